@@ -1,0 +1,67 @@
+//! A board of the manifest as the sprites that draw it.
+
+use crate::manifest::Board;
+use crate::tileset::{Luck, Tilesets};
+use crate::{BlobMask, Cell, CellMap, Manifest, SpriteId, TerrainId};
+
+/// One sprite of a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BoardSprite {
+    /// What to draw.
+    pub sprite: SpriteId,
+    /// The cell that it stands on.
+    pub cell: Cell,
+    /// How many blocks are stacked under it.
+    pub level: i32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Item {
+    Sprite(SpriteId),
+    Layer(TerrainId),
+}
+
+impl Manifest {
+    /// The sprites that draw a board, back to front, with terrains autotiled from their blob sets.
+    /// A terrain joins its neighbours on the same level only.
+    pub fn board_sprites(&self, board: &Board) -> Vec<BoardSprite> {
+        let tilesets = Tilesets::new(self);
+        let stacks =
+            CellMap::from_fn(board.cells.size(), |cell| self.stack(&board.cells[cell], &tilesets));
+        let mut sprites = Vec::new();
+        for cell in stacks.size().diagonals() {
+            for &(item, level) in &stacks[cell] {
+                let joins = |other| stacks.get(other).is_some_and(|s| s.contains(&(item, level)));
+                let sprite = match item {
+                    Item::Sprite(sprite) => Some(sprite),
+                    Item::Layer(layer) => {
+                        tilesets.blob(layer, BlobMask::around(cell, joins), Luck::at(cell, 0))
+                    }
+                };
+                sprites.extend(sprite.map(|sprite| BoardSprite { sprite, cell, level }));
+            }
+        }
+        sprites
+    }
+
+    /// A cell's items with their levels, each terrain preceded by those beneath it.
+    fn stack(&self, names: &[String], tilesets: &Tilesets) -> Vec<(Item, i32)> {
+        let mut stack = Vec::new();
+        let mut level = 0;
+        for name in names {
+            if let Some(terrain) = self.terrains.id(name) {
+                for &layer in tilesets.layers(terrain) {
+                    if !stack.contains(&(Item::Layer(layer), level)) {
+                        stack.push((Item::Layer(layer), level));
+                    }
+                }
+                level += self.terrains[terrain].block_height;
+            } else if let Some(sprite) = self.sprites.id(name) {
+                stack.push((Item::Sprite(sprite), level));
+                level += self.sprites[sprite].block_height;
+            }
+        }
+        stack
+    }
+}

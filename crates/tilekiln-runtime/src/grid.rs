@@ -1,0 +1,123 @@
+//! The projection between the map and the screen.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Cell, Corner, Footprint, MapSize, Offset, ScreenPoint, ScreenRect, Size};
+
+/// The shape of a cell on screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Shape {
+    /// A diamond. The cell's top left corner is its top tip.
+    #[default]
+    Isometric,
+    /// A rectangle.
+    Square,
+}
+
+/// How cells are laid out on screen.
+///
+/// ```text
+///         (0,0)
+///     (0,1)   (1,0)         each step is half a tile across and a half-row down
+/// (0,2)   (1,1)   (2,0)
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Grid {
+    /// The shape of a cell.
+    pub shape: Shape,
+    /// The size of a cell. Both sides are even and positive.
+    pub tile: Size,
+    /// Screen pixels per unit of block height.
+    pub block_px: i32,
+}
+
+impl Grid {
+    /// A grid of diamonds, with blocks as tall as a tile.
+    pub const fn isometric(tile: Size) -> Self {
+        Self { shape: Shape::Isometric, tile, block_px: tile.height }
+    }
+
+    /// A grid of rectangles, with blocks as tall as a tile.
+    pub const fn square(tile: Size) -> Self {
+        Self { shape: Shape::Square, tile, block_px: tile.height }
+    }
+
+    /// The same grid with another block height.
+    pub const fn with_block_px(self, block_px: i32) -> Self {
+        Self { block_px, ..self }
+    }
+
+    /// Half a tile's height: how far down the screen an isometric neighbour is.
+    pub const fn half_row(self) -> i32 {
+        self.tile.height / 2
+    }
+
+    const fn half_column(self) -> i32 {
+        self.tile.width / 2
+    }
+
+    /// The centre of a cell.
+    pub const fn cell_to_screen(self, Cell { x, y }: Cell) -> ScreenPoint {
+        match self.shape {
+            Shape::Isometric => {
+                ScreenPoint::new((x - y) * self.half_column(), (x + y) * self.half_row())
+            }
+            Shape::Square => ScreenPoint::new(x * self.tile.width, y * self.tile.height),
+        }
+    }
+
+    /// The inverse of [`Grid::cell_to_screen`]. It is exact on cell centres only; for the cell
+    /// under the mouse, use [`Grid::pick`].
+    pub const fn centre_to_cell(self, centre: ScreenPoint) -> Cell {
+        let across = centre.x.div_euclid(self.half_column());
+        let down = centre.y.div_euclid(self.half_row());
+        match self.shape {
+            Shape::Isometric => Cell::new((across + down) >> 1, (down - across) >> 1),
+            Shape::Square => Cell::new(across >> 1, down >> 1),
+        }
+    }
+
+    /// The cell whose floor holds the middle of this pixel.
+    pub const fn pick(self, pixel: ScreenPoint) -> Cell {
+        let (width, height) = (self.tile.width as i64, self.tile.height as i64);
+        // Scaled so that half a tile measures `half` in both directions.
+        let half = width * height;
+        let across = (2 * pixel.x as i64 + 1) * height;
+        let down = (2 * pixel.y as i64 + 1) * width;
+        let (east, south) = match self.shape {
+            Shape::Isometric => (down + across, down - across),
+            Shape::Square => (across, down),
+        };
+        let x = (east + half).div_euclid(2 * half);
+        let y = (south + half).div_euclid(2 * half);
+        Cell::new(x as i32, y as i32)
+    }
+
+    /// Where the anchor of a corner's display tile goes.
+    pub fn corner_to_screen(self, corner: Corner) -> ScreenPoint {
+        let left = match self.shape {
+            Shape::Isometric => 0,
+            Shape::Square => self.half_column(),
+        };
+        self.cell_to_screen(Cell::new(corner.x, corner.y)) + Offset::new(-left, -self.half_row())
+    }
+
+    /// From the centre of a footprint's smallest cell to the centre of the whole footprint.
+    pub const fn footprint_centre(self, footprint: Footprint) -> Offset {
+        let farthest = self.cell_to_screen(Cell::new(footprint.x - 1, footprint.y - 1));
+        Offset::new(farthest.x >> 1, farthest.y >> 1)
+    }
+
+    /// The rectangle around the floors of all cells of a map.
+    pub fn bounds(self, size: MapSize) -> ScreenRect {
+        let (east, south) = (size.width - 1, size.height - 1);
+        let to_top_left = Offset::new(-self.half_column(), -self.half_row());
+        [[0, 0], [east, 0], [0, south], [east, south]]
+            .map(|cell| ScreenRect::new(self.cell_to_screen(cell.into()) + to_top_left, self.tile))
+            .into_iter()
+            .fold(ScreenRect::default(), ScreenRect::union)
+    }
+}

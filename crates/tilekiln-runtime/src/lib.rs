@@ -1,0 +1,52 @@
+//! What a game links to use art baked by tilekiln: the grid, autotiling, occlusion, depth order
+//! and the manifest's types.
+//!
+//! It knows no engine, and touches no files, pixels or threads. All geometry is integer, with x
+//! to the right and y down.
+//!
+//! ```
+//! use tilekiln_runtime::{Cell, Grid, ScreenPoint, Size};
+//!
+//! let grid = Grid::isometric(Size::new(32, 16));
+//! assert_eq!(grid.cell_to_screen(Cell::new(3, 2)), ScreenPoint::new(16, 40));
+//! assert_eq!(grid.pick(ScreenPoint::new(20, 43)), Cell::new(3, 2));
+//! ```
+
+#![warn(missing_docs)]
+
+mod board;
+mod cell;
+mod cell_map;
+mod draw;
+mod grid;
+pub mod manifest;
+mod mask;
+mod occlusion;
+mod pair;
+mod pixel;
+mod tileset;
+
+pub use board::BoardSprite;
+pub use cell::{Cell, Corner, Footprint, MapSize};
+pub use cell_map::CellMap;
+pub use draw::Quad;
+pub use grid::{Grid, Shape};
+pub use manifest::{Manifest, ManifestError, SpriteId, TerrainId};
+pub use mask::{BlobMask, DualMask};
+pub use occlusion::Occlusion;
+pub use pixel::{
+    CanvasPoint, CanvasRect, Offset, PagePoint, PageRect, Point, Rect, ScreenPoint, ScreenRect,
+    Size, space,
+};
+
+/// Includes what `tilekiln::build()` generated: the modules `sprites` and `terrains`, the enum
+/// `Theme` with each theme's embedded pages, and `manifest()`.
+#[macro_export]
+macro_rules! include_assets {
+    () => {
+        include!(concat!(
+            env!("OUT_DIR", "no assets were baked: call `tilekiln::build()` from build.rs"),
+            "/tilekiln/assets.rs"
+        ));
+    };
+}

@@ -1,0 +1,147 @@
+//! What the manifest says about each page, theme, sprite, terrain and board.
+
+use serde::{Deserialize, Serialize};
+
+use super::PageId;
+use crate::{BlobMask, CanvasPoint, Cell, CellMap, Footprint, MapSize, PageRect, ScreenRect, Size};
+
+/// An atlas page.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Page {
+    /// The page group that it belongs to.
+    pub atlas: String,
+    /// Its size in every theme.
+    pub size: Size,
+}
+
+/// The textures to bind for one theme.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Theme {
+    /// A file for each [`PageId`]. Themes that draw a page alike share its file.
+    pub pages: Vec<PageFile>,
+}
+
+/// A page as one theme draws it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PageFile {
+    /// The PNG's path from the manifest's folder, with `/`.
+    pub file: String,
+    /// The SHA-256 of that file, in hex.
+    pub sha256: String,
+}
+
+/// Where a sprite is on its page, and how it stands on the grid.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Sprite {
+    /// The page that holds it.
+    pub page: PageId,
+    /// Its pixels as they lie on the page, without extrusion. Empty for a blank sprite.
+    pub rect: PageRect,
+    /// Whether it lies there turned 90° clockwise.
+    pub rotated: bool,
+    /// The untrimmed canvas.
+    pub size: Size,
+    /// Where the top left of the trimmed pixels is on the canvas.
+    pub offset: CanvasPoint,
+    /// The point that is put on the sprite's position.
+    pub anchor: CanvasPoint,
+    /// The cells that it stands on.
+    pub footprint: Footprint,
+    /// Its height in blocks.
+    pub block_height: i32,
+    /// The other cells whose floor its opaque pixels cover, the most covered first.
+    pub hides: Vec<Hidden>,
+}
+
+/// A floor that a sprite covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hidden {
+    /// The cell, for a sprite that stands on (0, 0).
+    pub cell: Cell,
+    /// How much of its floor is covered, in the theme that covers most.
+    pub permille: u16,
+}
+
+/// The autotile table, for readers that do not link this crate. See [`BlobMask`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Lut {
+    /// The tile index for each of the 256 raw masks.
+    pub blob: Vec<u8>,
+    /// The mask of each of the 47 tiles.
+    pub blob_masks: Vec<u8>,
+}
+
+impl Default for Lut {
+    fn default() -> Self {
+        Self { blob: BlobMask::TABLE.into(), blob_masks: BlobMask::ALL.map(BlobMask::bits).into() }
+    }
+}
+
+/// A terrain's two tilesets. Each slot names its variants, and is empty where nothing is drawn.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Terrain {
+    /// 47 slots, by [`BlobMask::index`].
+    pub blob: Vec<Vec<String>>,
+    /// 16 slots, by [`DualMask::index`](crate::DualMask::index).
+    pub dual: Vec<Vec<String>>,
+    /// Its height in blocks.
+    pub block_height: i32,
+    /// The terrain that is drawn beneath it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub over: Option<String>,
+}
+
+/// A map written in the settings.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Board {
+    /// Its extent.
+    pub size: MapSize,
+    /// The rectangle around its floors, stored as `[left, top, right, bottom]`.
+    #[serde(with = "edges")]
+    pub bounds: ScreenRect,
+    /// The greatest occlusion depth allowed, if there is a cap.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_occlusion: Option<i32>,
+    /// The sprites and terrains on each cell, from the ground up.
+    pub cells: CellMap<Vec<String>>,
+    /// The cells in draw order.
+    pub order: Vec<Cell>,
+    /// Each cell's height in blocks.
+    pub heights: CellMap<i32>,
+    /// Each cell's [occlusion depth](crate::Occlusion).
+    pub depth: CellMap<i32>,
+    /// The cells over the cap, in draw order.
+    pub violations: Vec<Violation>,
+}
+
+/// A cell whose occlusion depth is over its board's cap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Violation {
+    /// The cell.
+    pub cell: Cell,
+    /// Its depth.
+    pub depth: i32,
+}
+
+mod edges {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::{ScreenPoint, ScreenRect, Size};
+
+    pub fn serialize<S: Serializer>(rect: &ScreenRect, serializer: S) -> Result<S::Ok, S::Error> {
+        [rect.origin.x, rect.origin.y, rect.right(), rect.bottom()].serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ScreenRect, D::Error> {
+        let [left, top, right, bottom] = <[i32; 4]>::deserialize(deserializer)?;
+        let size = Size::new(right.saturating_sub(left), bottom.saturating_sub(top));
+        Ok(ScreenRect::new(ScreenPoint::new(left, top), size))
+    }
+}

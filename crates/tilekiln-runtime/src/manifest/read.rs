@@ -1,0 +1,92 @@
+//! Reading a manifest, and refusing one that a game could not rely on.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use super::Manifest;
+use crate::{BlobMask, DualMask};
+
+/// Why a manifest can't be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ManifestError {
+    /// A later tilekiln wrote it, in this format.
+    NewerFormat(u32),
+    /// It is not a manifest, or it contradicts itself.
+    Damaged(String),
+}
+
+impl fmt::Display for ManifestError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NewerFormat(format) => write!(
+                f,
+                "the manifest has format {format}, and this tilekiln-runtime reads up to {}: \
+                 update tilekiln-runtime",
+                Manifest::FORMAT
+            ),
+            Self::Damaged(cause) => write!(f, "the manifest is damaged ({cause}): build it again"),
+        }
+    }
+}
+
+impl std::error::Error for ManifestError {}
+
+impl Manifest {
+    /// Reads the text of a `manifest.json`. Fields that this version does not know are ignored.
+    ///
+    /// # Errors
+    ///
+    /// If the format is newer than [`Manifest::FORMAT`], the text is no manifest, or it names a
+    /// page, sprite or terrain that it does not have.
+    pub fn from_json(json: &str) -> Result<Self, ManifestError> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+        }
+        let damaged = |error: serde_json::Error| ManifestError::Damaged(error.to_string());
+
+        // The header goes first, because a newer format may not parse at all.
+        let Header { format } = serde_json::from_str(json).map_err(damaged)?;
+        if format > Self::FORMAT {
+            return Err(ManifestError::NewerFormat(format));
+        }
+        let manifest: Self = serde_json::from_str(json).map_err(damaged)?;
+        manifest.validate().map_err(ManifestError::Damaged)?;
+        Ok(manifest)
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        let require = |holds: bool, subject: &str, fault: &str| {
+            if holds { Ok(()) } else { Err(format!("`{subject}` {fault}")) }
+        };
+        let is_sprite = |name: &String| self.sprites.id(name).is_some();
+        let is_terrain = |name: &String| self.terrains.id(name).is_some();
+
+        if let Some(grid) = self.grid {
+            let smallest = grid.half_row().min(grid.tile.width / 2).min(grid.block_px);
+            require(smallest > 0, "grid", "has no size")?;
+        }
+        for (name, theme) in &self.themes {
+            require(theme.pages.len() == self.pages.len(), name, "lacks a file for each page")?;
+        }
+        for (_, name, sprite) in self.sprites.iter() {
+            require(usize::from(sprite.page) < self.pages.len(), name, "is on a missing page")?;
+        }
+        for (_, name, terrain) in self.terrains.iter() {
+            let slots = (terrain.blob.len(), terrain.dual.len());
+            let mut tiles = terrain.blob.iter().chain(&terrain.dual).flatten();
+            require(slots == (BlobMask::ALL.len(), DualMask::ALL.len()), name, "lacks slots")?;
+            require(tiles.all(is_sprite), name, "names a missing tile")?;
+            require(terrain.over.iter().all(is_terrain), name, "is over a missing terrain")?;
+        }
+        for (name, board) in &self.boards {
+            let sizes = [board.cells.size(), board.heights.size(), board.depth.size()];
+            require(sizes == [board.size; 3], name, "has maps of another size")?;
+            let mut items = board.size.rows().flat_map(|cell| &board.cells[cell]);
+            require(items.all(|i| is_sprite(i) || is_terrain(i)), name, "names a missing sprite")?;
+        }
+        Ok(())
+    }
+}

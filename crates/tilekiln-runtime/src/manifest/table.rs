@@ -1,0 +1,84 @@
+//! Entries that can be found by name or by id.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::ops::Index;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// Named entries, stored as an object. An entry's id is its place in the byte order of the names.
+///
+/// Indexing with an id from another manifest may panic.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table<Id, T> {
+    entries: Vec<(String, T)>,
+    id: PhantomData<Id>,
+}
+
+impl<Id: From<usize> + Into<usize>, T> Table<Id, T> {
+    /// The id of the entry with this name.
+    pub fn id(&self, name: &str) -> Option<Id> {
+        self.entries.binary_search_by(|(other, _)| other.as_str().cmp(name)).ok().map(Id::from)
+    }
+
+    /// The entry with this name.
+    pub fn get(&self, name: &str) -> Option<&T> {
+        self.id(name).map(|id| &self[id])
+    }
+
+    /// The name of the entry with this id.
+    pub fn name(&self, id: Id) -> &str {
+        &self.entries[id.into()].0
+    }
+
+    /// Every entry with its id and name.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Id, &str, &T)> {
+        let entries = self.entries.iter().enumerate();
+        entries.map(|(index, (name, entry))| (Id::from(index), name.as_str(), entry))
+    }
+
+    /// How many entries there are.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+}
+
+impl<Id, T> Default for Table<Id, T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), id: PhantomData }
+    }
+}
+
+impl<Id: Into<usize>, T> Index<Id> for Table<Id, T> {
+    type Output = T;
+    fn index(&self, id: Id) -> &T {
+        &self.entries[id.into()].1
+    }
+}
+
+impl<Id, T> FromIterator<(String, T)> for Table<Id, T> {
+    /// Of several entries with one name, the first is kept.
+    fn from_iter<I: IntoIterator<Item = (String, T)>>(entries: I) -> Self {
+        let mut entries: Vec<_> = entries.into_iter().collect();
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.dedup_by(|a, b| a.0 == b.0);
+        Self { entries, id: PhantomData }
+    }
+}
+
+impl<Id, T: Serialize> Serialize for Table<Id, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.entries.iter().map(|(name, entry)| (name, entry)))
+    }
+}
+
+impl<'de, Id, T: Deserialize<'de>> Deserialize<'de> for Table<Id, T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        BTreeMap::deserialize(deserializer).map(Self::from_iter)
+    }
+}

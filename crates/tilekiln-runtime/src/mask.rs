@@ -1,0 +1,120 @@
+//! Which neighbours hold the same terrain, as the bits that choose a tile.
+
+use crate::{Cell, Corner};
+
+/// The neighbours of a cell that decide its blob tile.
+///
+/// ```text
+/// NW 128   N  1   NE 2
+///  W  64           E 4
+/// SW  32   S 16   SE 8
+/// ```
+///
+/// A diagonal counts only when both its sides do, which leaves 47 masks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BlobMask(u8);
+
+/// The step to each neighbour, by bit.
+const NEIGHBOURS: [(i32, i32); 8] =
+    [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+
+impl BlobMask {
+    /// Every mask, ascending. A mask's place here is the index of its tile.
+    pub const ALL: [Self; 47] = {
+        let mut all = [Self(0); 47];
+        let mut raw = 0;
+        while raw < 256 {
+            all[Self::TABLE[raw] as usize] = Self::from_raw(raw as u8);
+            raw += 1;
+        }
+        all
+    };
+
+    /// The tile index for each raw set of eight neighbours.
+    pub const TABLE: [u8; 256] = {
+        let mut table = [0; 256];
+        let (mut raw, mut next) = (0, 0);
+        while raw < 256 {
+            let reduced = Self::from_raw(raw as u8).0 as usize;
+            if reduced == raw {
+                table[raw] = next;
+                next += 1;
+            } else {
+                // Reducing only clears bits, so this entry is already filled in.
+                table[raw] = table[reduced];
+            }
+            raw += 1;
+        }
+        table
+    };
+
+    /// Drops each diagonal that lacks one of its sides.
+    pub const fn from_raw(neighbours: u8) -> Self {
+        let sides = neighbours & 0b0101_0101;
+        Self(sides | (neighbours & sides.rotate_left(1) & sides.rotate_right(1)))
+    }
+
+    /// Asks which of the cell's eight neighbours hold the terrain.
+    pub fn around(cell: Cell, mut present: impl FnMut(Cell) -> bool) -> Self {
+        Self::from_raw(bits(NEIGHBOURS.map(|(east, south)| present(cell.step(east, south)))))
+    }
+
+    /// Whether the cell this many steps away is known to hold the terrain. The cell itself does.
+    pub fn has(self, east: i32, south: i32) -> bool {
+        match NEIGHBOURS.iter().position(|&step| step == (east, south)) {
+            Some(bit) => self.0 >> bit & 1 == 1,
+            None => (east, south) == (0, 0),
+        }
+    }
+
+    /// The mask as a number.
+    pub const fn bits(self) -> u8 {
+        self.0
+    }
+
+    /// The index of its tile, below 47.
+    pub const fn index(self) -> usize {
+        Self::TABLE[self.0 as usize] as usize
+    }
+}
+
+/// The cells around a corner that decide its display tile on the dual grid.
+///
+/// ```text
+/// TL 1   TR 2
+/// BL 8   BR 4
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DualMask(u8);
+
+impl DualMask {
+    /// Every mask, ascending.
+    pub const ALL: [Self; 16] = {
+        let mut all = [Self(0); 16];
+        let mut bits = 0;
+        while bits < 16 {
+            all[bits] = Self(bits as u8);
+            bits += 1;
+        }
+        all
+    };
+
+    /// Asks which of the corner's four cells hold the terrain.
+    pub fn around(corner: Corner, present: impl FnMut(Cell) -> bool) -> Self {
+        Self(bits(corner.cells().map(present)))
+    }
+
+    /// The mask as a number.
+    pub const fn bits(self) -> u8 {
+        self.0
+    }
+
+    /// The index of its tile, below 16.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+fn bits<const N: usize>(lowest_first: [bool; N]) -> u8 {
+    lowest_first.iter().rev().fold(0, |bits, &set| bits << 1 | u8::from(set))
+}

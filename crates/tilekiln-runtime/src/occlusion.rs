@@ -1,0 +1,55 @@
+//! How many tall things stand in front of each cell.
+
+use crate::{Cell, CellMap};
+
+/// The occlusion depth of every cell of an isometric board: the number of cells `(x + k, y + k)`,
+/// for `k ≥ 1`, whose height is at least 1.
+///
+/// This is a gameplay rule, and ignores distance. What art really covers is in
+/// [`Sprite::hides`](crate::manifest::Sprite::hides).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Occlusion {
+    heights: CellMap<i32>,
+    depths: CellMap<i32>,
+}
+
+impl Occlusion {
+    /// Measures a board from its heights, in blocks.
+    pub fn new(heights: CellMap<i32>) -> Self {
+        let size = heights.size();
+        let mut depths = CellMap::from_fn(size, |_| 0);
+        for y in (1..size.height).rev() {
+            for front in (1..size.width).map(|x| Cell::new(x, y)) {
+                depths[front.step(-1, -1)] = depths[front] + i32::from(is_tall(heights[front]));
+            }
+        }
+        Self { heights, depths }
+    }
+
+    /// The height of each cell.
+    pub fn heights(&self) -> &CellMap<i32> {
+        &self.heights
+    }
+
+    /// The depth of each cell.
+    pub fn depths(&self) -> &CellMap<i32> {
+        &self.depths
+    }
+
+    /// The cells whose depth is over `cap`, in draw order.
+    pub fn over(&self, cap: i32) -> impl Iterator<Item = Cell> {
+        self.depths.size().diagonals().filter(move |&cell| self.depths[cell] > cap)
+    }
+
+    /// The tall cells that make up this cell's depth, nearest first.
+    pub fn occluders(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        (1..)
+            .map(move |steps| cell.step(steps, steps))
+            .take_while(|&front| self.heights.size().contains(front))
+            .filter(|&front| is_tall(self.heights[front]))
+    }
+}
+
+fn is_tall(height: i32) -> bool {
+    height >= 1
+}
