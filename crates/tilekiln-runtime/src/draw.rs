@@ -4,7 +4,7 @@ use crate::manifest::{PageId, Sprite};
 use crate::{PageRect, ScreenPoint, ScreenRect};
 
 /// One textured rectangle to draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Quad {
     /// The page to bind.

@@ -1,0 +1,109 @@
+//! The entry point for `build.rs`, and the only part of the library that prints.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{env, fs};
+
+use tilekiln_runtime::Manifest;
+
+use crate::error::{Error, Result};
+use crate::export::{self, File, MANIFEST, Store};
+use crate::publish::Output;
+use crate::wording::one_line;
+use crate::{Project, Report, config, pipeline};
+
+/// Checks and bakes `assets/` for the package that is being built. Call it from `build.rs`, and
+/// use the result with `tilekiln_runtime::include_assets!()`.
+///
+/// The package needs `assets/` and `config/tilekiln.toml`, which may be empty. Faults are reported
+/// through Cargo, and errors fail the build. Files are written to `OUT_DIR` alone, unless the
+/// settings have `out`.
+pub fn build() {
+    // Cargo noted the time just before it started this script.
+    let before_start = SystemTime::now() - Duration::from_secs(2);
+    match run(before_start) {
+        Ok(report) => print_report(&report),
+        Err(error) => error.to_string().lines().for_each(|line| directive("error", line)),
+    }
+}
+
+fn run(before_start: SystemTime) -> Result<Report> {
+    let mut project = Project::new(cargo_path("CARGO_MANIFEST_DIR")?);
+    let out_dir = cargo_path("OUT_DIR")?;
+    project.jobs = env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok());
+
+    // Cargo would run the script on every build while a watched path is missing.
+    for needed in [&project.assets, &project.config_file()] {
+        if !needed.exists() {
+            let error = Error::new(format!("{} is missing", project.shown(needed)));
+            return Err(error.help("run `tilekiln init` in the package's folder"));
+        }
+    }
+    directive("rerun-if-changed", "assets");
+    directive("rerun-if-changed", "config");
+
+    let settings = config::load(&project)?;
+    if settings.out.is_none() {
+        project.out = Some(out_dir.join("tilekiln-out"));
+    }
+    let mut output = Output::open(&project.out_folder(&settings), &project.assets)?;
+    let report = project.on_threads(|| pipeline::build(&project, &settings, &mut output))?;
+    if !report.has_errors() {
+        // Still under the lock, so that another profile's build can't change the files midway.
+        embed(&output, &mut Output::open(&out_dir.join("tilekiln"), &project.assets)?)?;
+        if settings.out.is_some() {
+            output.files().try_for_each(|file| watch(&file, before_start))?;
+        }
+    }
+    Ok(report)
+}
+
+fn cargo_path(variable: &str) -> Result<PathBuf> {
+    env::var_os(variable).map(PathBuf::from).ok_or_else(|| {
+        Error::new(format!("{variable} is not set"))
+            .help("call `tilekiln::build()` from build.rs; other programs use `tilekiln::Project`")
+    })
+}
+
+/// Puts the generated code, and the files that it includes, where `include_assets!` looks.
+fn embed(published: &Output, embedded: &mut Output) -> Result<()> {
+    let json = published.read(MANIFEST)?;
+    let manifest = Manifest::from_json(&String::from_utf8_lossy(&json))
+        .map_err(|cause| Error::new(cause.to_string()))?;
+    let file =
+        |path: &str, bytes: &[u8]| Ok(File { path: path.into(), content: embedded.put(bytes)? });
+
+    let mut files = vec![file(MANIFEST, &json)?];
+    files.push(file("assets.rs", export::generate_rust(&manifest).as_bytes())?);
+    for page in manifest.themes.values().flat_map(|theme| &theme.pages) {
+        if !files.iter().any(|file| file.path == page.file) {
+            files.push(file(&page.file, &published.read(&page.file)?)?);
+        }
+    }
+    embedded.replace_all(&files)
+}
+
+/// Has Cargo run the script again if the file is deleted or changed. It is backdated, or Cargo
+/// would take this run's own writing for such a change.
+fn watch(path: &Path, before_start: SystemTime) -> Result<()> {
+    let backdate = || match fs::metadata(path)?.modified()? > before_start {
+        true => fs::File::options().write(true).open(path)?.set_modified(before_start),
+        false => Ok(()),
+    };
+    backdate().map_err(Error::io("set the time of", path))?;
+    directive("rerun-if-changed", &path.to_string_lossy());
+    Ok(())
+}
+
+fn print_report(report: &Report) {
+    for finding in &report.findings {
+        let (place, rule) = (finding.place(), finding.rule);
+        let text = format!("{place}: {} [{rule}]; help: {}", finding.message, finding.help);
+        directive(finding.severity(), &text);
+    }
+    report.notes.iter().for_each(|note| directive("warning", note));
+}
+
+fn directive(key: &str, value: &str) {
+    println!("cargo::{key}={}", one_line(value));
+}

@@ -1,0 +1,118 @@
+//! The fourth stage: the art is judged. Every rule runs, so that one run reports every fault.
+
+mod boards;
+mod layers;
+mod rules;
+mod shared_offset;
+mod sighting;
+mod survey;
+
+use std::collections::{BTreeMap, HashSet};
+
+use rayon::prelude::*;
+use tilekiln_runtime::Offset;
+use tilekiln_runtime::manifest::Board;
+
+pub use sighting::{Edges, Sighting};
+pub use survey::Survey;
+
+use crate::config::Settings;
+use crate::error::Result;
+use crate::load::{Art, Asset};
+use crate::scan::Inventory;
+use crate::{Finding, Level, Report, Rule, Summary};
+
+pub struct Checked<'a> {
+    pub report: Report,
+    /// For each finding of the report, the asset that it is about.
+    pub subjects: Vec<Option<&'a Asset<'a>>>,
+    pub boards: BTreeMap<String, Board>,
+}
+
+/// A finding that the settings do not waive.
+struct Fault<'a> {
+    finding: Finding,
+    subject: Option<&'a Asset<'a>>,
+}
+
+impl<'a> Fault<'a> {
+    fn new(
+        mut finding: Finding,
+        subject: Option<&'a Asset<'a>>,
+        allow: &[Rule],
+        settings: &Settings,
+    ) -> Option<Self> {
+        finding.level = settings.level(finding.rule, allow);
+        (finding.level != Level::Allow).then_some(Self { finding, subject })
+    }
+
+    fn about(asset: &'a Asset<'a>, finding: Finding, settings: &Settings) -> Option<Self> {
+        Self::new(finding, Some(asset), &asset.settings().allow, settings)
+    }
+}
+
+pub fn check<'a>(art: &'a Art, inventory: &Inventory, settings: &Settings) -> Result<Checked<'a>> {
+    layers::validate(art, settings)?;
+    let (boards, board_faults) = boards::measure(art, settings)?;
+
+    let (in_place, faults): (Vec<bool>, Vec<Vec<Fault>>) =
+        art.assets.par_iter().map(|asset| check_asset(asset, settings)).unzip();
+    let mut faults: Vec<_> = faults.into_iter().flatten().collect();
+    faults.extend(check_files(art, inventory, settings));
+    faults.extend(board_faults);
+    faults
+        .sort_by(|a, b| (&a.finding.file, a.finding.line).cmp(&(&b.finding.file, b.finding.line)));
+
+    let summary = summarise(art, &in_place, &faults);
+    let notes = shared_offset::notes(&faults, settings);
+    let (findings, subjects) = faults.into_iter().map(|f| (f.finding, f.subject)).unzip();
+    Ok(Checked { report: Report { findings, notes, summary }, subjects, boards })
+}
+
+/// What the rules about a base say of one drawing, before any is waived.
+pub fn check_base(survey: &Survey) -> impl Iterator<Item = Finding> {
+    rules::OF_BASES.iter().filter_map(|rule| rule(survey))
+}
+
+/// Whether the asset's base is in its place, and its faults.
+fn check_asset<'a>(asset: &'a Asset, settings: &Settings) -> (bool, Vec<Fault<'a>>) {
+    let survey = Survey::new(asset.file(), asset.picture(), asset.settings(), settings.grid);
+    let findings = (survey.iter().flat_map(check_base))
+        .chain(rules::terrain_size::check(asset, settings.grid))
+        .chain(rules::sprite_too_large::check(asset, settings))
+        .chain(rules::theme_geometry::check(asset, survey.as_ref(), settings));
+    let faults = findings.filter_map(|finding| Fault::about(asset, finding, settings)).collect();
+    (survey.and_then(|survey| survey.misplacement()) == Some(Offset::ZERO), faults)
+}
+
+/// The faults that no one picture shows.
+fn check_files<'a>(art: &'a Art, inventory: &Inventory, settings: &Settings) -> Vec<Fault<'a>> {
+    let fault = |finding, allow: &[Rule]| Fault::new(finding, None, allow, settings);
+    let collisions = rules::name_collision::check(&art.assets).into_iter();
+    let collisions = collisions.map(|(asset, finding)| Fault::about(asset, finding, settings));
+    let unreadable = art.unreadable.iter().map(|(source, unreadable)| {
+        fault(rules::unreadable_image::finding(source, unreadable), &[])
+    });
+    let orphans = art.orphans.iter().map(|source| {
+        fault(rules::theme_orphan::finding(source, art, settings), &source.settings.allow)
+    });
+    let unused = inventory.unused_globs.iter().map(|(glob, span)| {
+        fault(rules::unused_match::finding(glob, span.clone(), &settings.text), &[])
+    });
+    collisions.chain(unreadable).chain(orphans).chain(unused).flatten().collect()
+}
+
+fn summarise(art: &Art, in_place: &[bool], faults: &[Fault]) -> Summary {
+    let errors = faults.iter().filter(|fault| fault.finding.level == Level::Error);
+    let failed: HashSet<_> =
+        errors.filter_map(|fault| fault.subject).map(std::ptr::from_ref).collect();
+    let mut summary = Summary { failed: art.unreadable.len(), ..Summary::default() };
+    for (asset, in_place) in art.assets.iter().zip(in_place) {
+        match (failed.contains(&std::ptr::from_ref(asset)), in_place) {
+            (true, _) => summary.failed += 1,
+            (false, true) => summary.verified += 1,
+            (false, false) => summary.not_judged += 1,
+        }
+    }
+    summary
+}

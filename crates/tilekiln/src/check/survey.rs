@@ -1,0 +1,71 @@
+//! What the pixels of one drawing say about its base. The rules judge this.
+
+use std::borrow::Cow;
+
+use tilekiln_runtime::{CanvasPoint, Grid, Offset};
+
+use super::Sighting;
+use crate::config::{AssetSettings, BaseMode};
+use crate::picture::Picture;
+use crate::stance::{Base, Stance};
+use crate::terrain::Sheet;
+use crate::{Finding, Rule};
+
+pub struct Survey<'a> {
+    pub file: &'a str,
+    pub settings: &'a AssetSettings,
+    /// The sprite, or a terrain's fill tile.
+    pub picture: Cow<'a, Picture>,
+    pub base: Base,
+    pub stance: Stance,
+    /// Nothing is looked for in `free` art.
+    pub sighting: Sighting,
+}
+
+impl<'a> Survey<'a> {
+    /// `None` for art that has no base, and for a terrain sheet that does not fit.
+    pub fn new(
+        file: &'a str,
+        picture: &'a Picture,
+        settings: &'a AssetSettings,
+        grid: Option<Grid>,
+    ) -> Option<Self> {
+        let whole = Base::of(picture.canvas(), settings, grid)?;
+        let (picture, stance) = if settings.terrain.is_some() {
+            let sheet = Sheet::of(picture, settings, grid)?;
+            (Cow::Owned(sheet.fill(picture)), sheet.stance)
+        } else {
+            (Cow::Borrowed(picture), Stance::of(picture, settings, grid))
+        };
+        let base = Base { canvas: picture.canvas(), ..whole };
+        let sighting = match settings.base {
+            BaseMode::Full | BaseMode::Auto => Sighting::of(&picture, base),
+            BaseMode::Free | BaseMode::None => Sighting::Nothing,
+        };
+        Some(Self { file, settings, picture, base, stance, sighting })
+    }
+
+    pub fn is_terrain(&self) -> bool {
+        self.settings.terrain.is_some()
+    }
+
+    pub fn is_judged_full(&self) -> bool {
+        self.settings.base == BaseMode::Full || self.misplacement().is_some()
+    }
+
+    /// How far a whole base is from the nearest level that it may be on.
+    pub fn misplacement(&self) -> Option<Offset> {
+        let Sighting::Whole(found) = self.sighting else { return None };
+        let from_levels = self.settings.levels.iter().map(|level| found.y - level);
+        Some(Offset::new(found.x, from_levels.min_by_key(|down| down.abs())?))
+    }
+
+    /// Where the pixels say that the anchor is.
+    pub fn anchor_found(&self) -> Option<CanvasPoint> {
+        Some(self.base.anchor(self.settings.thickness) + self.misplacement()?)
+    }
+
+    pub fn finding(&self, rule: Rule, message: String, help: impl Into<String>) -> Finding {
+        Finding::new(rule, self.file, message, help)
+    }
+}

@@ -1,0 +1,180 @@
+//! `[[assets]]`: sections that match files, and what they add up to for one file.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, Shape};
+use toml::Spanned;
+
+use super::value::{FileName, Numbers, OneOrMany, Pixels, Waiver, Within};
+use super::{Settings, SettingsText};
+use crate::Rule;
+use crate::error::Result;
+use crate::scan::folded;
+use crate::terrain::Layout;
+
+const DEFAULT_ATLAS: &str = "main";
+
+/// Everything that the settings say about one file.
+#[derive(Clone, Debug)]
+pub struct AssetSettings {
+    pub base: BaseMode,
+    pub footprint: Footprint,
+    pub margin: i32,
+    pub outline: i32,
+    /// Never empty.
+    pub levels: Vec<i32>,
+    pub thickness: Option<i32>,
+    pub block_height: Option<i32>,
+    pub anchor: Option<CanvasPoint>,
+    pub allow: Vec<Rule>,
+    pub themed: bool,
+    pub trim: bool,
+    pub atlas: String,
+    pub terrain: Option<Layout>,
+    pub cut: Option<CanvasPoint>,
+    pub over: Option<Spanned<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BaseMode {
+    /// The art fills its base.
+    #[default]
+    Full,
+    /// `Full` where a whole base is found, else `Free`.
+    Auto,
+    /// It stands on the grid, but its pixels can't prove where.
+    Free,
+    /// It is not on the grid.
+    None,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Section {
+    r#match: Spanned<OneOrMany<Glob>>,
+    base: Option<BaseMode>,
+    footprint: Option<Numbers<2, 1, 64>>,
+    margin: Option<Pixels>,
+    outline: Option<Within<0, 64>>,
+    levels: Option<Spanned<Vec<Within<-4096, 4096>>>>,
+    thickness: Option<Pixels>,
+    block_height: Option<Within<0, 256>>,
+    anchor: Option<Numbers<2, -16384, 16384>>,
+    allow: Option<Vec<Waiver>>,
+    themed: Option<bool>,
+    atlas: Option<Spanned<FileName>>,
+    terrain: Option<Spanned<Layout>>,
+    cut: Option<Spanned<Numbers<2, 1, 2048>>>,
+    over: Option<Spanned<String>>,
+}
+
+impl Section {
+    pub fn globs(&self) -> &[Glob] {
+        self.r#match.get_ref().as_slice()
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.r#match.span()
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Glob {
+    pub typed: String,
+    folded: String,
+}
+
+impl Glob {
+    /// `path` must be [`folded`].
+    pub fn matches(&self, path: &str) -> bool {
+        fast_glob::glob_match(&self.folded, path)
+    }
+}
+
+impl TryFrom<String> for Glob {
+    type Error = String;
+
+    fn try_from(typed: String) -> std::result::Result<Self, String> {
+        if typed.contains(|c: char| c == '\\' || c.is_control()) {
+            return Err("a glob separates folders with `/`, not `\\`".into());
+        }
+        if typed.starts_with('!') {
+            return Err("a glob can't start with `!`: put exceptions in a later section".into());
+        }
+        fast_glob::validate(&typed).map_err(|cause| format!("this glob has an {cause}"))?;
+        Ok(Self { folded: folded(typed.trim_start_matches("./")), typed })
+    }
+}
+
+impl Settings {
+    /// What these sections say, with later ones overriding earlier ones key by key.
+    pub fn combine(&self, sections: &[&Section]) -> Result<AssetSettings> {
+        macro_rules! last {
+            ($key:ident) => {
+                sections.iter().rev().find_map(|section| section.$key.as_ref())
+            };
+        }
+        let terrain = last!(terrain).map(|layout| *layout.get_ref());
+        if let Some(cut) = last!(cut).filter(|_| terrain != Some(Layout::Minitiles)) {
+            let error = self.text.error(cut.span(), "`cut` is only for `minitiles` terrains");
+            return Err(error.help("narrow this section's `match`, or remove the key"));
+        }
+        if let Some(over) = last!(over).filter(|_| terrain.is_none()) {
+            let error = self.text.error(over.span(), "`over` is only for terrains");
+            return Err(error.help("add a `terrain` key, or narrow this section's `match`"));
+        }
+        let levels = last!(levels).map(|levels| levels.get_ref().iter().map(|level| level.0));
+        Ok(AssetSettings {
+            base: last!(base).copied().unwrap_or_default(),
+            footprint: last!(footprint)
+                .filter(|_| terrain.is_none())
+                .map_or(Footprint::ONE, |footprint| footprint.0.into()),
+            margin: last!(margin).map_or(0, |margin| margin.0),
+            outline: last!(outline).map_or(0, |outline| outline.0),
+            levels: levels.map_or(vec![0], Iterator::collect),
+            thickness: last!(thickness).map(|thickness| thickness.0),
+            block_height: last!(block_height).map(|height| height.0),
+            anchor: last!(anchor).filter(|_| terrain.is_none()).map(|anchor| anchor.0.into()),
+            allow: last!(allow).into_iter().flatten().map(|waiver| waiver.0).collect(),
+            themed: last!(themed).copied().unwrap_or(true),
+            trim: self.atlas.trim,
+            atlas: last!(atlas).map_or(DEFAULT_ATLAS, |name| &name.get_ref().0).to_owned(),
+            terrain,
+            cut: last!(cut).map(|cut| cut.get_ref().0.into()),
+            over: last!(over).cloned(),
+        })
+    }
+}
+
+pub fn validate(sections: &[Section], grid: Option<Grid>, text: &SettingsText) -> Result<()> {
+    let mut atlases = vec![DEFAULT_ATLAS];
+    for section in sections {
+        if let (Some(terrain), None) = (&section.terrain, grid) {
+            let error = text.error(terrain.span(), "a terrain needs a grid");
+            return Err(error.help("add `[grid]` with its `tile = [width, height]`"));
+        }
+        if let Some(levels) = section.levels.as_ref().filter(|list| list.get_ref().is_empty()) {
+            let error = text.error(levels.span(), "no level is accepted");
+            return Err(error.help("list at least one, such as `[0]`"));
+        }
+        if let (Some(cut), Some(grid)) = (&section.cut, grid)
+            && !(grid.shape == Shape::Square
+                && CanvasRect::of_size(grid.tile).contains(cut.get_ref().0.into()))
+        {
+            let error = text.error(cut.span(), "a cut must lie inside a tile of a square grid");
+            return Err(error.help("move it, or remove the key to cut in the middle"));
+        }
+        if let Some(atlas) = &section.atlas {
+            let name = &*atlas.get_ref().0;
+            if let Some(twin) = atlases.iter().find(|&&a| a != name && folded(a) == folded(name)) {
+                let message = format!("`{name}` and `{twin}` are one file name on some systems");
+                return Err(text.error(atlas.span(), message).help("spell them alike"));
+            }
+            atlases.push(name);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,125 @@
+//! The first stage: the settings file becomes [`Settings`], checked and with defaults filled in.
+
+mod assets;
+mod atlas;
+mod boards;
+mod grid;
+mod text;
+mod themes;
+mod value;
+
+use std::collections::BTreeMap;
+use std::{fs, io};
+
+use serde::Deserialize;
+use tilekiln_runtime::Grid;
+use toml::Spanned;
+
+pub use assets::{AssetSettings, BaseMode, Section};
+pub use atlas::AtlasSettings;
+pub use boards::BoardSettings;
+pub use text::SettingsText;
+pub use themes::{DEFAULT_THEME, Outline, Palette, Shades, ThemeSettings};
+
+use crate::error::{Error, Result};
+use crate::{Level, Project, Rule};
+use value::{FileName, Waiver};
+
+#[derive(Debug)]
+pub struct Settings {
+    pub text: SettingsText,
+    pub out: Option<String>,
+    pub exports: Vec<Export>,
+    pub grid: Option<Grid>,
+    pub atlas: AtlasSettings,
+    pub sections: Vec<Section>,
+    pub palette: Palette,
+    /// Every declared theme, the default first, whether it is baked or not.
+    pub themes: Vec<ThemeSettings>,
+    pub boards: Vec<BoardSettings>,
+    levels: BTreeMap<Rule, Level>,
+    deny_warnings: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Export {
+    Preview,
+}
+
+/// The file as it is written.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    out: Option<Spanned<String>>,
+    exports: Vec<Export>,
+    grid: Option<grid::GridTable>,
+    atlas: atlas::AtlasTable,
+    rules: BTreeMap<Rule, Spanned<Level>>,
+    assets: Vec<Section>,
+    palette: themes::PaletteTable,
+    themes: BTreeMap<Spanned<FileName>, themes::ThemeTable>,
+    boards: BTreeMap<Spanned<FileName>, boards::BoardTable>,
+}
+
+pub fn load(project: &Project) -> Result<Settings> {
+    let path = project.config_file();
+    let text = match fs::read_to_string(&path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound && project.config.is_none() => {
+            String::new()
+        }
+        read => read.map_err(Error::io("read", &path))?,
+    };
+    parse(SettingsText::new(project.shown(&path), &text), project.deny_warnings)
+}
+
+pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
+    let file: File = text.deserialize()?;
+    let grid = file.grid.map(grid::GridTable::resolve);
+    let palette = themes::resolve_palette(file.palette, &text)?;
+    assets::validate(&file.assets, grid, &text)?;
+    Ok(Settings {
+        out: file.out.map(|out| out_folder(out, &text)).transpose()?,
+        exports: file.exports,
+        grid,
+        atlas: file.atlas.resolve(),
+        sections: file.assets,
+        themes: themes::resolve(file.themes, &palette, &text)?,
+        palette,
+        boards: boards::resolve(file.boards, grid, &text)?,
+        levels: levels(file.rules, &text)?,
+        deny_warnings,
+        text,
+    })
+}
+
+impl Settings {
+    /// A rule's level for something that waives the rules in `allow`.
+    pub fn level(&self, rule: Rule, allow: &[Rule]) -> Level {
+        match self.levels.get(&rule).copied().unwrap_or(rule.default_level()) {
+            _ if allow.contains(&rule) => Level::Allow,
+            Level::Warn if self.deny_warnings => Level::Error,
+            level => level,
+        }
+    }
+}
+
+fn levels(
+    table: BTreeMap<Rule, Spanned<Level>>,
+    text: &SettingsText,
+) -> Result<BTreeMap<Rule, Level>> {
+    let level = |(rule, level): (Rule, Spanned<Level>)| match Waiver::try_from(rule) {
+        Err(refusal) if *level.get_ref() != Level::Error => Err(text.error(level.span(), refusal)),
+        _ => Ok((rule, level.into_inner())),
+    };
+    table.into_iter().map(level).collect()
+}
+
+fn out_folder(out: Spanned<String>, text: &SettingsText) -> Result<String> {
+    // In a TOML string, the `\t` of "target\tiles" is a tab.
+    if out.get_ref().is_empty() || out.get_ref().contains(|c: char| c.is_control() || c == '\\') {
+        let error = text.error(out.span(), "this is not a folder's path");
+        return Err(error.help("write it with `/`, as in \"target/atlases\""));
+    }
+    Ok(out.into_inner())
+}

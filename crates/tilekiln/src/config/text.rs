@@ -1,0 +1,85 @@
+//! The text of the settings file, and errors that point into it.
+
+use std::ops::Range;
+
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+use crate::wording::{did_you_mean, one_line};
+
+#[derive(Debug, Hash)]
+pub struct SettingsText {
+    /// The file's path, as messages show it.
+    pub file: String,
+    text: String,
+}
+
+impl SettingsText {
+    pub fn new(file: String, text: &str) -> Self {
+        Self { file, text: text.to_owned() }
+    }
+
+    pub(super) fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|cause| {
+            let span = cause.span().unwrap_or_default();
+            let (message, help) = explain(cause.message(), self.line_around(span.start));
+            self.error(span, message).help(help)
+        })
+    }
+
+    /// The number of the line on which a span starts, from 1.
+    pub fn line(&self, span: Range<usize>) -> usize {
+        self.before(span.start).matches('\n').count() + 1
+    }
+
+    /// An error that shows the span's line, with the span underlined.
+    pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
+        let number = self.line(span.clone());
+        let line = self.line_around(span.start).replace('\t', " ");
+        let column = self.before(span.start).chars().rev().take_while(|&c| c != '\n').count();
+        let spanned = self.text.get(span).and_then(|text| text.lines().next()).unwrap_or_default();
+        let gutter = " ".repeat(number.to_string().len());
+        Error::new(one_line(&message.into())).at(format!(
+            "{}:{number}:{}\n{number} | {}\n{gutter} | {}{}",
+            self.file,
+            column + 1,
+            one_line(&line),
+            " ".repeat(column),
+            "^".repeat(spanned.chars().count().max(1)),
+        ))
+    }
+
+    fn before(&self, position: usize) -> &str {
+        &self.text[..self.text.floor_char_boundary(position)]
+    }
+
+    fn line_around(&self, position: usize) -> &str {
+        let start = self.before(position).rfind('\n').map_or(0, |newline| newline + 1);
+        self.text[start..].lines().next().unwrap_or_default()
+    }
+}
+
+/// Turns what the parser said about a line into a message and a remedy.
+fn explain(said: &str, line: &str) -> (String, String) {
+    // serde quotes the unknown word first, then each word that it knows.
+    if said.starts_with("unknown field") || said.starts_with("unknown variant") {
+        let mut quoted = said.split('`').skip(1).step_by(2);
+        let typed = quoted.next().unwrap_or_default();
+        let kind = if said.starts_with("unknown field") { "key" } else { "name" };
+        let help = did_you_mean(typed, quoted.clone())
+            .unwrap_or_else(|| format!("choose from {}", quoted.collect::<Vec<_>>().join(", ")));
+        return (format!("unknown {kind} `{typed}`"), help);
+    }
+    let help = if line.contains('\\') {
+        "write paths with `/`, on Windows too: in TOML, `\\` starts an escape"
+    } else if line.contains(['“', '”', '‘', '’']) {
+        "replace the curly quotes with straight ones: \""
+    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "replace the non-breaking or wide space on this line with a plain one"
+    } else if line.trim() == "[assets]" {
+        "write `[[assets]]`, with two brackets"
+    } else {
+        "docs/settings.md shows each key with an example"
+    };
+    (said.replace("missing field", "missing key"), help.to_owned())
+}

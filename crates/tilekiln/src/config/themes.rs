@@ -1,0 +1,168 @@
+//! `[palette]` and `[themes]`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::SettingsText;
+use super::value::{FileName, OneOrMany, Within};
+use crate::error::Result;
+use crate::identifier;
+use crate::picture::Rgb;
+use crate::scan::folded;
+use crate::wording::did_you_mean;
+
+/// The theme that is the art as drawn.
+pub const DEFAULT_THEME: &str = "default";
+
+/// Each token's ramp, dark to light. No colour is in it twice, and no ramp is empty.
+pub type Palette = BTreeMap<String, Vec<Rgb>>;
+
+#[derive(Debug, Default)]
+pub struct ThemeSettings {
+    pub name: String,
+    pub bake: bool,
+    pub tokens: BTreeMap<String, Shades>,
+    pub outline: Option<Outline>,
+    pub noise: i32,
+    pub multiply: Option<Rgb>,
+    /// Per cent.
+    pub saturation: Option<i32>,
+}
+
+/// What a theme gives for a token.
+#[derive(Debug)]
+pub enum Shades {
+    /// As many colours as the token's ramp has.
+    Ramp(Vec<Rgb>),
+    Middle(Rgb),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Outline {
+    pub colour: Rgb,
+    pub width: i32,
+}
+
+pub type PaletteTable = BTreeMap<String, Spanned<OneOrMany<Rgb>>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ThemeTable {
+    bake: Option<Spanned<bool>>,
+    tokens: BTreeMap<Spanned<String>, Spanned<OneOrMany<Rgb>>>,
+    outline: Option<OutlineTable>,
+    noise: Option<Within<0, 255>>,
+    multiply: Option<Rgb>,
+    saturation: Option<Within<0, 1000>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OutlineTable {
+    color: Rgb,
+    width: Option<Within<0, 16>>,
+}
+
+pub fn resolve_palette(table: PaletteTable, text: &SettingsText) -> Result<Palette> {
+    let mut owners = BTreeMap::new();
+    for (token, ramp) in &table {
+        if ramp.get_ref().as_slice().is_empty() {
+            return Err(text.error(ramp.span(), "this ramp is empty").help("list its colours"));
+        }
+        for colour in ramp.get_ref().as_slice() {
+            if let Some(owner) = owners.insert(colour, token) {
+                let message =
+                    format!("{colour} is in the ramp of `{owner}`, and again in `{token}`");
+                let help = "a theme must know what a pixel is: keep each colour in one place";
+                return Err(text.error(ramp.span(), message).help(help));
+            }
+        }
+    }
+    Ok(table.into_iter().map(|(token, ramp)| (token, ramp.get_ref().as_slice().into())).collect())
+}
+
+pub fn resolve(
+    tables: BTreeMap<Spanned<FileName>, ThemeTable>,
+    palette: &Palette,
+    text: &SettingsText,
+) -> Result<Vec<ThemeSettings>> {
+    let as_drawn = ThemeSettings { name: DEFAULT_THEME.into(), bake: true, ..Default::default() };
+    let mut themes = vec![as_drawn];
+    let mut last_bake_key = 0..0;
+    for (key, table) in tables {
+        let name = &key.get_ref().0;
+        last_bake_key = table.bake.as_ref().map_or(last_bake_key, Spanned::span);
+        let theme = table.resolve(name, palette, text)?;
+        if name == DEFAULT_THEME {
+            if theme.has_style() {
+                let error =
+                    text.error(key.span(), "`default` is the art as drawn: it takes only `bake`");
+                return Err(error.help("give this theme another name"));
+            }
+            themes[0] = theme;
+        } else if let Some(twin) = themes.iter().find(|other| are_twins(&other.name, name)) {
+            let message =
+                format!("`{name}` and `{}` would share a folder or a Rust name", twin.name);
+            return Err(text.error(key.span(), message).help("rename one of them"));
+        } else {
+            themes.push(theme);
+        }
+    }
+    if !themes.iter().any(|theme| theme.bake) {
+        let error = text.error(last_bake_key, "no theme is left to bake");
+        return Err(error.help("add a theme, or remove `bake = false`"));
+    }
+    Ok(themes)
+}
+
+fn are_twins(a: &str, b: &str) -> bool {
+    folded(a) == folded(b) || identifier::theme(a) == identifier::theme(b)
+}
+
+impl ThemeSettings {
+    pub fn recolours(&self) -> bool {
+        !self.tokens.is_empty() || self.multiply.is_some() || self.saturation.is_some()
+    }
+
+    fn has_style(&self) -> bool {
+        self.recolours() || self.outline.is_some() || self.noise != 0
+    }
+}
+
+impl ThemeTable {
+    fn resolve(self, name: &str, palette: &Palette, text: &SettingsText) -> Result<ThemeSettings> {
+        let mut tokens = BTreeMap::new();
+        for (token, given) in self.tokens {
+            let Some(ramp) = palette.get(token.get_ref()) else {
+                let help = did_you_mean(token.get_ref(), palette.keys().map(String::as_str));
+                let error = text.error(token.span(), format!("there is no token `{token}`"));
+                return Err(error.help(help.unwrap_or("add its ramp under `[palette]`".into())));
+            };
+            let shades = match given.get_ref() {
+                OneOrMany::One(middle) => Shades::Middle(*middle),
+                OneOrMany::Many(all) if all.len() == ramp.len() => Shades::Ramp(all.clone()),
+                OneOrMany::Many(all) => {
+                    let (wanted, found) = (ramp.len(), all.len());
+                    let message = format!("`{token}` has {wanted} colours, and this ramp {found}");
+                    let help = "give as many, or only the middle colour without brackets";
+                    return Err(text.error(given.span(), message).help(help));
+                }
+            };
+            tokens.insert(token.into_inner(), shades);
+        }
+        Ok(ThemeSettings {
+            name: name.to_owned(),
+            bake: self.bake.is_none_or(Spanned::into_inner),
+            tokens,
+            outline: self.outline.map(|outline| Outline {
+                colour: outline.color,
+                width: outline.width.map_or(1, |width| width.0),
+            }),
+            noise: self.noise.map_or(0, |noise| noise.0),
+            multiply: self.multiply,
+            saturation: self.saturation.map(|saturation| saturation.0),
+        })
+    }
+}

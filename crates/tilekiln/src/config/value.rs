@@ -1,0 +1,157 @@
+//! Values that check themselves as they are read, so that the parser's error points at them.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::Deserialize;
+use serde::de::value::{SeqAccessDeserializer, StrDeserializer};
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+
+use crate::Rule;
+use crate::picture::Rgb;
+
+/// A whole number from `MIN` to `MAX`.
+#[derive(Clone, Copy, Debug)]
+pub struct Within<const MIN: i32, const MAX: i32>(pub i32);
+
+/// A length that may be nothing.
+pub type Pixels = Within<0, 4096>;
+
+impl<'de, const MIN: i32, const MAX: i32> Deserialize<'de> for Within<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_i64(Bounds(MIN, MAX)).map(Self)
+    }
+}
+
+struct Bounds(i32, i32);
+
+impl Visitor<'_> for Bounds {
+    type Value = i32;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a whole number from {} to {}", self.0, self.1)
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<i32, E> {
+        let within = i32::try_from(number).ok().filter(|n| (self.0..=self.1).contains(n));
+        within.ok_or_else(|| E::invalid_value(de::Unexpected::Signed(number), &self))
+    }
+}
+
+/// A list of exactly `N` numbers. A plain array would drop extra items without a word.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Vec<Within<MIN, MAX>>")]
+pub struct Numbers<const N: usize, const MIN: i32, const MAX: i32>(pub [i32; N]);
+
+impl<const N: usize, const MIN: i32, const MAX: i32> TryFrom<Vec<Within<MIN, MAX>>>
+    for Numbers<N, MIN, MAX>
+{
+    type Error = String;
+
+    fn try_from(list: Vec<Within<MIN, MAX>>) -> Result<Self, String> {
+        match <[_; N]>::try_from(list) {
+            Ok(numbers) => Ok(Self(numbers.map(|number| number.0))),
+            Err(list) => Err(format!("expected {N} numbers, found {}", list.len())),
+        }
+    }
+}
+
+/// One piece of text, or a list of them.
+#[derive(Clone, Debug)]
+pub enum OneOrMany<T> {
+    One(T),
+    Many(Vec<T>),
+}
+
+impl<T> OneOrMany<T> {
+    pub fn as_slice(&self) -> &[T] {
+        match self {
+            Self::One(one) => std::slice::from_ref(one),
+            Self::Many(many) => many,
+        }
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+            type Value = OneOrMany<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("text in quotes, or a list of such")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+                T::deserialize(StrDeserializer::new(text)).map(OneOrMany::One)
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(items)).map(OneOrMany::Many)
+            }
+        }
+
+        deserializer.deserialize_any(Either(PhantomData))
+    }
+}
+
+/// The name of a theme, atlas or board. It becomes part of an output path, so it must be a plain
+/// file name on every system.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub struct FileName(pub String);
+
+impl TryFrom<String> for FileName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let name = crate::scan::composed(&name).into_owned();
+        let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ' ');
+        if name.is_empty() || name.len() > 100 || name.trim() != name || !name.chars().all(is_plain)
+        {
+            return Err(format!(
+                "`{name}` can't name a file: use up to 100 letters, digits, `-`, `_` and inner spaces"
+            ));
+        }
+        let lower = name.to_lowercase();
+        let is_port = lower.len() == 4 && lower.ends_with(|c: char| c.is_ascii_digit());
+        if matches!(&*lower, "con" | "prn" | "aux" | "nul")
+            || is_port && (lower.starts_with("com") || lower.starts_with("lpt"))
+        {
+            return Err(format!("`{name}` can't name a file on Windows: choose another name"));
+        }
+        Ok(Self(name))
+    }
+}
+
+/// A rule that may be waived.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Rule")]
+pub struct Waiver(pub Rule);
+
+impl TryFrom<Rule> for Waiver {
+    type Error = String;
+
+    fn try_from(rule: Rule) -> Result<Self, String> {
+        if rule.can_be_waived() {
+            Ok(Self(rule))
+        } else {
+            Err(format!("`{rule}` can't be waived: mend the file, or remove it"))
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Rgb {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+        let digits = digits.filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        let Some(bits) = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()) else {
+            let message = format!("`{text}` is not a colour: write six hex digits, as \"#b0a490\"");
+            return Err(de::Error::custom(message));
+        };
+        let [_, red, green, blue] = bits.to_be_bytes();
+        Ok(Self([red, green, blue]))
+    }
+}

@@ -1,0 +1,90 @@
+//! The eighth stage: the baked result becomes the bytes of files.
+
+mod board_picture;
+mod manifest;
+mod page;
+mod png;
+mod rust;
+
+use std::collections::HashMap;
+
+use tilekiln_runtime::Manifest;
+use tilekiln_runtime::manifest::{Board, PageFile};
+
+pub use png::encode as encode_png;
+pub use rust::generate as generate_rust;
+
+use crate::bake::Baked;
+use crate::config::{Export, Settings};
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::pack::Layout;
+use crate::theme::Theme;
+
+pub const MANIFEST: &str = "manifest.json";
+
+/// Takes each file's bytes as they are made, so that they are never all in memory.
+pub trait Store: Sync {
+    fn put(&self, bytes: &[u8]) -> Result<Digest>;
+
+    /// As `put`, but calls `make` only if what `recipe` makes is not already there.
+    fn put_made(&self, recipe: Digest, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Digest>;
+
+    fn get(&self, content: Digest) -> Result<Vec<u8>>;
+}
+
+/// A file to publish, whose content is in the [`Store`].
+#[derive(Clone, Debug)]
+pub struct File {
+    /// From the output folder, with `/`.
+    pub path: String,
+    pub content: Digest,
+}
+
+pub fn export(
+    baked: Baked,
+    layout: &Layout,
+    boards: impl IntoIterator<Item = (String, Board)>,
+    themes: &[Theme],
+    settings: &Settings,
+    store: &impl Store,
+) -> Result<Vec<File>> {
+    let pages = page::paint_all(&baked.sprites, layout, themes, settings, store)?;
+    let mut manifest = manifest::describe(baked, layout, settings.grid);
+    manifest.boards.extend(boards);
+    let mut files = name_pages(&mut manifest, themes, &pages);
+    if settings.exports.contains(&Export::Preview) {
+        for (theme, pages) in themes.iter().zip(&pages) {
+            files.extend(board_picture::draw_all(&manifest, theme.name(), pages, store)?);
+        }
+    }
+    files.push(File { path: MANIFEST.into(), content: store.put(&manifest::to_json(&manifest))? });
+    Ok(files)
+}
+
+/// Gives each theme's pages their files. A page that is the same in several themes has one file,
+/// in the folder of the first.
+fn name_pages(manifest: &mut Manifest, themes: &[Theme], contents: &[Vec<Digest>]) -> Vec<File> {
+    let groups = manifest.pages.chunk_by(|a, b| a.atlas == b.atlas);
+    let numbered = groups.flat_map(|group| group.iter().enumerate());
+    let names: Vec<_> =
+        numbered.map(|(number, page)| format!("{}-{number}.png", page.atlas)).collect();
+
+    let mut paths = HashMap::new();
+    let mut files = Vec::new();
+    for (theme, contents) in themes.iter().zip(contents) {
+        let entry = manifest.themes.entry(theme.name().to_owned()).or_default();
+        for (name, &content) in names.iter().zip(contents) {
+            let path = paths.entry((name, content)).or_insert_with(|| {
+                let path = format!("{}/{name}", theme.name());
+                files.push(File { path: path.clone(), content });
+                path
+            });
+            let mut page = PageFile::default();
+            page.file.clone_from(path);
+            page.sha256 = content.to_string();
+            entry.pages.push(page);
+        }
+    }
+    files
+}

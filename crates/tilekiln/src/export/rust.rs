@@ -1,0 +1,128 @@
+//! The code that `include_assets!` includes. Users' text reaches it only as identifiers that were
+//! made legal, and as escaped string literals.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tilekiln_runtime::Manifest;
+
+use super::MANIFEST;
+use crate::config::DEFAULT_THEME;
+use crate::identifier;
+
+const ALLOW: &str =
+    "#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]";
+
+/// The code must be put beside the manifest and its pages.
+pub fn generate(manifest: &Manifest) -> String {
+    [constants(manifest), theme(manifest), manifest_function()].join("\n")
+}
+
+#[derive(Default)]
+struct Module {
+    /// Each one's type and id.
+    constants: BTreeMap<String, (&'static str, usize)>,
+    modules: BTreeMap<String, Module>,
+}
+
+impl Module {
+    fn add(&mut self, path: &str, kind: &'static str, id: impl Into<usize>) {
+        match path.split_once("::") {
+            Some((name, rest)) => self.modules.entry(name.into()).or_default().add(rest, kind, id),
+            None => _ = self.constants.entry(path.into()).or_insert((kind, id.into())),
+        }
+    }
+
+    fn source(&self, name: &str, depth: usize) -> String {
+        let indent = "    ".repeat(depth);
+        let constants = self.constants.iter().map(|(name, (kind, id))| {
+            let kind = format!("::tilekiln_runtime::{kind}");
+            format!("{indent}    pub const {name}: {kind} = {kind}::new({id});\n")
+        });
+        let modules = self.modules.iter().map(|(name, module)| module.source(name, depth + 1));
+        let body: String = constants.chain(modules).collect();
+        format!("{indent}pub mod {name} {{\n{body}{indent}}}\n")
+    }
+}
+
+fn constants(manifest: &Manifest) -> String {
+    let mut root = Module::default();
+    root.modules.extend(["sprites", "terrains"].map(|name| (name.into(), Module::default())));
+
+    let mut tiles = BTreeSet::new();
+    for (id, name, terrain) in manifest.terrains.iter() {
+        root.add(&identifier::terrain(name), "TerrainId", id);
+        tiles.extend(terrain.blob.iter().chain(&terrain.dual).flatten().map(String::as_str));
+    }
+    for (id, name, _) in manifest.sprites.iter().filter(|(_, name, _)| !tiles.contains(name)) {
+        root.add(&identifier::sprite(name), "SpriteId", id);
+    }
+    root.modules
+        .iter()
+        .map(|(name, module)| format!("{ALLOW}\n{}", module.source(name, 0)))
+        .collect()
+}
+
+fn theme(manifest: &Manifest) -> String {
+    let mut themes: Vec<_> = manifest.themes.iter().collect();
+    themes.sort_by_key(|(name, _)| *name != DEFAULT_THEME);
+    let files = themes.iter().flat_map(|(_, theme)| &theme.pages).map(|page| &page.file);
+    let files = Vec::from_iter(BTreeSet::from_iter(files));
+
+    let statics = files.iter().enumerate().map(|(index, file)| {
+        format!("        static FILE_{index}: &[u8] = include_bytes!({file:?});\n")
+    });
+    let pages = themes.iter().map(|(_, theme)| {
+        let indices = theme.pages.iter().filter_map(|page| files.binary_search(&&page.file).ok());
+        format!("&[{}]", list(indices.map(|index| format!("FILE_{index}"))))
+    });
+    let variants: Vec<_> = themes.iter().map(|(name, _)| identifier::theme(name)).collect();
+    format!(
+        "/// A baked theme. All themes share one layout: changing theme is binding other textures.
+{ALLOW}
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Theme {{ #[default] {variants} }}
+
+{ALLOW}
+impl Theme {{
+    /// Every theme.
+    pub const ALL: [Self; {count}] = [{all}];
+
+    /// Its name in the settings and the manifest.
+    pub const fn name(self) -> &'static str {{
+        [{names}][self as usize]
+    }}
+
+    /// The PNG of each page, by `PageId`.
+    pub fn pages(self) -> &'static [&'static [u8]] {{
+{statics}        static PAGES: [&[&[u8]]; {count}] = [{pages}];
+        PAGES[self as usize]
+    }}
+}}
+",
+        count = themes.len(),
+        all = list(variants.iter().map(|variant| format!("Self::{variant}"))),
+        variants = variants.join(", "),
+        names = list(themes.iter().map(|(name, _)| format!("{name:?}"))),
+        statics = statics.collect::<String>(),
+        pages = list(pages),
+    )
+}
+
+fn manifest_function() -> String {
+    format!(
+        "/// The embedded manifest, which the ids in `sprites` and `terrains` index.
+{ALLOW}
+pub fn manifest() -> &'static ::tilekiln_runtime::Manifest {{
+    static MANIFEST: ::std::sync::OnceLock<::tilekiln_runtime::Manifest> = ::std::sync::OnceLock::new();
+    MANIFEST.get_or_init(|| {{
+        ::tilekiln_runtime::Manifest::from_json(include_str!({MANIFEST:?}))
+            .expect(\"tilekiln-runtime is at least as new as the tilekiln that baked the assets\")
+    }})
+}}
+"
+    )
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    items.collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,99 @@
+//! The list of rules. Each one's code and text are in `check/rules/`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::Level;
+use crate::Error;
+use crate::wording::did_you_mean;
+
+macro_rules! rules {
+    ($($variant:ident $name:literal $level:ident $text:literal,)*) => {
+        /// Something that the art is checked for.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $(#[doc = include_str!(concat!("../check/rules/", $text))] $variant,)*
+        }
+
+        impl Rule {
+            /// Every rule.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+            const NAMES: &[&str] = &[$($name),*];
+
+            /// Its level where the settings give none.
+            pub fn default_level(self) -> Level {
+                [$(Level::$level),*][self as usize]
+            }
+
+            /// What it checks, why, and how to mend a fault, in Markdown.
+            pub fn explanation(self) -> &'static str {
+                [$(include_str!(concat!("../check/rules/", $text))),*][self as usize]
+            }
+        }
+    };
+}
+
+rules! {
+    BaseOffGrid "base-off-grid" Error "base_off_grid.md",
+    CanvasOffGrid "canvas-off-grid" Error "canvas_off_grid.md",
+    AnchorOffCentre "anchor-off-centre" Error "anchor_off_centre.md",
+    BaseMissing "base-missing" Error "base_missing.md",
+    ThemeGeometry "theme-geometry" Error "theme_geometry.md",
+    ThemeOrphan "theme-orphan" Error "theme_orphan.md",
+    TerrainSize "terrain-size" Error "terrain_size.md",
+    OcclusionOverCap "occlusion-over-cap" Error "occlusion_over_cap.md",
+    NameCollision "name-collision" Error "name_collision.md",
+    UnreadableImage "unreadable-image" Error "unreadable_image.md",
+    SpriteTooLarge "sprite-too-large" Error "sprite_too_large.md",
+    BaseSuspect "base-suspect" Warn "base_suspect.md",
+    BaseOverhang "base-overhang" Warn "base_overhang.md",
+    BlockHeightMismatch "block-height-mismatch" Warn "block_height_mismatch.md",
+    OddWidth "odd-width" Warn "odd_width.md",
+    UnusedMatch "unused-match" Warn "unused_match.md",
+}
+
+impl Rule {
+    /// Its name in settings and messages.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// Whether the settings may lower its level, or allow it for some files.
+    pub fn can_be_waived(self) -> bool {
+        !matches!(self, Self::UnreadableImage | Self::SpriteTooLarge)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::ALL.iter().copied().find(|rule| rule.name() == name).ok_or_else(|| {
+            let help = did_you_mean(name, Self::NAMES.iter().copied())
+                .unwrap_or_else(|| format!("the rules are {}", Self::NAMES.join(", ")));
+            Error::new(format!("there is no rule `{name}`")).help(help)
+        })
+    }
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Rule {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        name.parse().map_err(|_| de::Error::unknown_variant(&name, Self::NAMES))
+    }
+}

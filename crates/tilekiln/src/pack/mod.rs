@@ -1,0 +1,108 @@
+//! The seventh stage: every sprite gets a place on a page. One layout serves all themes.
+
+mod arrange;
+mod strategy;
+
+use std::collections::{BTreeMap, HashMap};
+
+use tilekiln_runtime::manifest::{Page, PageId};
+use tilekiln_runtime::{Offset, PageRect, Size};
+
+use crate::bake::Sprite;
+use crate::config::AtlasSettings;
+use arrange::{PageRules, arrange};
+use strategy::Item;
+
+pub struct Layout {
+    pub pages: Vec<Page>,
+    /// For each page, the sprites to paint on it. Duplicates of them are not listed.
+    pub contents: Vec<Vec<usize>>,
+    /// By sprite.
+    pub placements: Vec<Placement>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub struct Placement {
+    pub page: PageId,
+    /// Without extrusion.
+    pub rect: PageRect,
+    pub rotated: bool,
+}
+
+pub fn pack(sprites: &[Sprite], atlas: &AtlasSettings) -> Layout {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (index, sprite) in sprites.iter().enumerate() {
+        groups.entry(&sprite.asset.settings().atlas).or_default().push(index);
+    }
+    let placements = vec![Placement::default(); sprites.len()];
+    let mut layout = Layout { pages: Vec::new(), contents: Vec::new(), placements };
+    for (name, members) in groups {
+        layout.add_group(name, &members, sprites, atlas);
+    }
+    layout
+}
+
+impl Layout {
+    fn add_group(
+        &mut self,
+        name: &str,
+        members: &[usize],
+        sprites: &[Sprite],
+        atlas: &AtlasSettings,
+    ) {
+        // Blank sprites take no room, and keep this.
+        let blank = Placement { page: PageId::new(self.pages.len()), ..Placement::default() };
+        let twins = first_twins(members, sprites, atlas.dedupe);
+        let painted = members.iter().zip(&twins).filter(|(member, twin)| member == twin);
+        let painted: Vec<_> =
+            painted.map(|(&i, _)| i).filter(|&i| !sprites[i].region.is_empty()).collect();
+        members.iter().for_each(|&member| self.placements[member] = blank);
+
+        // Each slot has the gap on its right and bottom, where the last may hang over the page.
+        let border = 2 * atlas.extrude + atlas.padding;
+        let slot = |size: Size| Size::new(size.width + border, size.height + border);
+        let item = |&index: &usize| Item {
+            size: slot(sprites[index].region.size),
+            may_turn: atlas.rotate,
+        };
+        let items: Vec<_> = painted.iter().map(item).collect();
+        let AtlasSettings { max_size, padding, power_of_two, .. } = *atlas;
+
+        for plan in arrange(&items, PageRules { max_size, padding, power_of_two }) {
+            for spot in &plan.spots {
+                let upright = sprites[painted[spot.item]].region.size;
+                let origin = spot.origin + Offset::new(atlas.extrude, atlas.extrude);
+                self.placements[painted[spot.item]] = Placement {
+                    page: PageId::new(self.pages.len()),
+                    rect: PageRect::new(
+                        origin,
+                        if spot.turned { upright.turned() } else { upright },
+                    ),
+                    rotated: spot.turned,
+                };
+            }
+            let mut page = Page::default();
+            page.atlas = name.to_owned();
+            page.size = plan.size;
+            self.pages.push(page);
+            self.contents.push(plan.spots.iter().map(|spot| painted[spot.item]).collect());
+        }
+        for (&member, twin) in members.iter().zip(twins) {
+            self.placements[member] = self.placements[twin];
+        }
+    }
+}
+
+/// For each member, the first that looks the same in every theme: mostly itself.
+fn first_twins(members: &[usize], sprites: &[Sprite], dedupe: bool) -> Vec<usize> {
+    if !dedupe {
+        return members.to_vec();
+    }
+    let mut first = HashMap::with_capacity(members.len());
+    let first_twin = |&member: &usize| {
+        let sprite = &sprites[member];
+        let looks: Vec<_> = (0..sprite.looks.len()).map(|theme| sprite.likeness(theme)).collect();
+        *first.entry(looks).or_insert(member)
+    };
+    members.iter().map(first_twin).collect()
+}

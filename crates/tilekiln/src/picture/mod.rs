@@ -1,0 +1,91 @@
+//! Pixels in memory.
+
+mod colour;
+mod raster;
+
+use std::sync::OnceLock;
+
+use tilekiln_runtime::space::Canvas;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
+
+pub use colour::{CLEAR, Rgb, Rgba, divide_rounding, is_opaque, is_visible};
+pub use raster::Raster;
+
+use crate::digest::Digest;
+
+/// A canvas, of which only the box around the visible pixels is stored.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    canvas: Size,
+    ink: Raster<Canvas>,
+    digest: OnceLock<Digest>,
+}
+
+impl Picture {
+    /// Takes the rows of a whole canvas. The colour of invisible pixels is dropped.
+    pub fn from_pixels(canvas: Size, pixels: &[Rgba]) -> Self {
+        Self::of_ink(canvas, Raster::visible_part(CanvasRect::of_size(canvas), pixels))
+    }
+
+    pub fn from_fn(canvas: Size, pixel: impl FnMut(CanvasPoint) -> Rgba) -> Self {
+        Self::of_ink(canvas, Raster::from_fn(CanvasRect::of_size(canvas), pixel).trimmed())
+    }
+
+    /// `ink` must be trimmed, and lie on the canvas.
+    pub fn of_ink(canvas: Size, ink: Raster<Canvas>) -> Self {
+        Self { canvas, ink, digest: OnceLock::new() }
+    }
+
+    pub fn canvas(&self) -> Size {
+        self.canvas
+    }
+
+    pub fn ink(&self) -> &Raster<Canvas> {
+        &self.ink
+    }
+
+    pub fn into_ink(self) -> Raster<Canvas> {
+        self.ink
+    }
+
+    pub fn get(&self, pixel: CanvasPoint) -> Rgba {
+        self.ink.get(pixel)
+    }
+
+    /// Names the visible pixels, wherever they are on the canvas.
+    pub fn digest(&self) -> Digest {
+        *self.digest.get_or_init(|| Digest::of((self.ink.bounds().size, self.ink.bytes())))
+    }
+
+    /// A region as a picture of its own.
+    pub fn part(&self, region: CanvasRect) -> Self {
+        let ink = self.ink.reframed(region).placed(CanvasPoint::new(0, 0));
+        Self::of_ink(region.size, ink.trimmed())
+    }
+
+    /// Changes the colour of each visible pixel, and never its alpha.
+    pub fn recoloured(&self, mut colour: impl FnMut(CanvasPoint, Rgb) -> Rgb) -> Self {
+        let mut ink = self.ink.clone();
+        ink.for_each_mut(|at, pixel| {
+            if is_visible(*pixel) {
+                *pixel = colour(at, Rgb::of(*pixel)).with_alpha(pixel[3]);
+            }
+        });
+        Self::of_ink(self.canvas, ink)
+    }
+
+    /// The first row with an opaque pixel.
+    pub fn top(&self) -> Option<i32> {
+        self.ink.bounds().rows().find(|&y| self.ink.row(y).iter().copied().any(is_opaque))
+    }
+
+    /// For each column with an opaque pixel, the point under its lowest one, left to right.
+    pub fn underside(&self) -> Vec<CanvasPoint> {
+        let bounds = self.ink.bounds();
+        let under = |x| {
+            let lowest = bounds.rows().rfind(|&y| is_opaque(self.get(CanvasPoint::new(x, y))))?;
+            Some(CanvasPoint::new(x, lowest + 1))
+        };
+        bounds.columns().filter_map(under).collect()
+    }
+}

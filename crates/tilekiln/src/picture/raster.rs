@@ -1,0 +1,145 @@
+//! A rectangle of pixels that knows where it is.
+
+use std::ops::Range;
+
+use tilekiln_runtime::{Offset, Point, Rect};
+
+use super::colour::{CLEAR, Rgba, is_visible, over};
+
+/// Pixels somewhere in the space `S`. Everything outside its bounds reads as clear.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Raster<S> {
+    bounds: Rect<S>,
+    pixels: Vec<Rgba>,
+}
+
+impl<S: Copy> Raster<S> {
+    pub fn new(bounds: Rect<S>, pixels: Vec<Rgba>) -> Self {
+        assert_eq!(pixels.len(), bounds.size.area());
+        Self { bounds, pixels }
+    }
+
+    pub fn clear(bounds: Rect<S>) -> Self {
+        Self::new(bounds, vec![CLEAR; bounds.size.area()])
+    }
+
+    pub fn from_fn(bounds: Rect<S>, mut pixel: impl FnMut(Point<S>) -> Rgba) -> Self {
+        let mut raster = Self::clear(bounds);
+        raster.for_each_mut(|at, slot| *slot = pixel(at));
+        raster
+    }
+
+    /// The box around the visible ones of `pixels`, which fill `bounds`. The rest become `CLEAR`.
+    pub fn visible_part(bounds: Rect<S>, pixels: &[Rgba]) -> Self {
+        let rows = || pixels.chunks_exact(bounds.size.width.max(1) as usize).zip(bounds.rows());
+        let visible_run = |(row, y): (&[Rgba], i32)| {
+            let first = row.iter().position(|&pixel| is_visible(pixel))? as i32;
+            let last = row.iter().rposition(|&pixel| is_visible(pixel))? as i32;
+            Some(Rect::from_edges(bounds.origin.x + first, y, bounds.origin.x + last + 1, y + 1))
+        };
+        let nothing = Rect::from_edges(0, 0, 0, 0);
+        let visible = rows().filter_map(visible_run).fold(nothing, Rect::union);
+
+        let mut kept = Vec::with_capacity(visible.size.area());
+        for (row, _) in rows().filter(|(_, y)| visible.rows().contains(y)) {
+            let run = &row[within(visible.columns(), bounds.origin.x)];
+            kept.extend(run.iter().map(|&pixel| if is_visible(pixel) { pixel } else { CLEAR }));
+        }
+        Self::new(visible, kept)
+    }
+
+    pub fn bounds(&self) -> Rect<S> {
+        self.bounds
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.pixels.as_flattened()
+    }
+
+    pub fn get(&self, at: Point<S>) -> Rgba {
+        if self.bounds.contains(at) { self.pixels[self.index(at.x, at.y)] } else { CLEAR }
+    }
+
+    pub fn row(&self, y: i32) -> &[Rgba] {
+        self.run(self.bounds.columns(), y)
+    }
+
+    /// Part of a row, which must be within the bounds.
+    pub fn run(&self, columns: Range<i32>, y: i32) -> &[Rgba] {
+        &self.pixels[self.indices(columns, y)]
+    }
+
+    pub fn for_each_mut(&mut self, mut visit: impl FnMut(Point<S>, &mut Rgba)) {
+        let rows = self.pixels.chunks_exact_mut(self.bounds.size.width.max(1) as usize);
+        for (row, y) in rows.zip(self.bounds.rows()) {
+            for (pixel, x) in row.iter_mut().zip(self.bounds.columns()) {
+                visit(Point::new(x, y), pixel);
+            }
+        }
+    }
+
+    pub fn trimmed(&self) -> Self {
+        Self::visible_part(self.bounds, &self.pixels)
+    }
+
+    /// The same pixels in other bounds: cropped, or padded with clear ones.
+    pub fn reframed(&self, bounds: Rect<S>) -> Self {
+        let mut reframed = Self::clear(bounds);
+        reframed.paste(self, self.bounds.origin);
+        reframed
+    }
+
+    /// The same pixels with their top left at `origin`, which may be in another space.
+    pub fn placed<T: Copy>(self, origin: Point<T>) -> Raster<T> {
+        Raster::new(Rect::new(origin, self.bounds.size), self.pixels)
+    }
+
+    /// Turned 90° clockwise, about its own top left.
+    pub fn turned(&self) -> Self {
+        let Rect { origin, size } = self.bounds;
+        Self::from_fn(Rect::new(origin, size.turned()), |at| {
+            let step = at - origin;
+            self.get(origin + Offset::new(step.y, size.height - 1 - step.x))
+        })
+    }
+
+    /// Replaces pixels with those of `source`, whose top left goes at `origin`.
+    pub fn paste<T: Copy>(&mut self, source: &Raster<T>, origin: Point<S>) {
+        self.combine(source, origin, <[Rgba]>::copy_from_slice);
+    }
+
+    /// Composites `source` on top, with its top left at `origin`.
+    pub fn draw<T: Copy>(&mut self, source: &Raster<T>, origin: Point<S>) {
+        self.combine(source, origin, |below, above| {
+            below.iter_mut().zip(above).for_each(|(below, &above)| *below = over(above, *below));
+        });
+    }
+
+    fn combine<T: Copy>(
+        &mut self,
+        source: &Raster<T>,
+        origin: Point<S>,
+        combine_runs: impl Fn(&mut [Rgba], &[Rgba]),
+    ) {
+        let shared = self.bounds.intersection(Rect::new(origin, source.bounds.size));
+        for y in shared.rows() {
+            let source_row = source.row(source.bounds.origin.y + y - origin.y);
+            let run = self.indices(shared.columns(), y);
+            combine_runs(&mut self.pixels[run], &source_row[within(shared.columns(), origin.x)]);
+        }
+    }
+
+    fn indices(&self, columns: Range<i32>, y: i32) -> Range<usize> {
+        self.index(columns.start, y)..self.index(columns.end, y)
+    }
+
+    fn index(&self, x: i32, y: i32) -> usize {
+        let Rect { origin, size } = self.bounds;
+        (y - origin.y) as usize * size.width as usize + (x - origin.x) as usize
+    }
+}
+
+/// Where `columns` are in a row that starts at column `first`.
+fn within(columns: Range<i32>, first: i32) -> Range<usize> {
+    (columns.start - first) as usize..(columns.end - first) as usize
+}

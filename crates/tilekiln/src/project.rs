@@ -1,0 +1,119 @@
+//! Where a project's files are, and how to run it.
+
+use std::num::NonZeroUsize;
+use std::path::{Component, Path, PathBuf};
+
+use crate::config::{self, Settings};
+use crate::error::{Error, Result};
+use crate::publish::Output;
+use crate::{Report, pipeline};
+
+const CONFIG: &str = "config/tilekiln.toml";
+
+/// A folder of art with its settings.
+///
+/// ```no_run
+/// let report = tilekiln::Project::new("my-game").build()?;
+/// for finding in &report.findings {
+///     eprintln!("{finding}");
+/// }
+/// # Ok::<(), tilekiln::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Project {
+    /// The folder that findings and the settings' paths are relative to.
+    pub root: PathBuf,
+    /// The settings file. Without one, `config/tilekiln.toml` is read if it is there.
+    pub config: Option<PathBuf>,
+    /// The folder of art.
+    pub assets: PathBuf,
+    /// The output folder. Without one, the settings' `out` is used, or else `out`.
+    pub out: Option<PathBuf>,
+    /// Whether warnings are errors.
+    pub deny_warnings: bool,
+    /// How many threads to use. Without a number, one for each core.
+    pub jobs: Option<NonZeroUsize>,
+}
+
+impl Project {
+    /// The project in this folder, with its files in their usual places.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        let root = root.into();
+        let assets = root.join("assets");
+        Self { root, config: None, assets, out: None, deny_warnings: false, jobs: None }
+    }
+
+    /// The project in the nearest folder upward that has `config/tilekiln.toml`, or else in
+    /// `folder` itself.
+    pub fn around(folder: &Path) -> Self {
+        Self::new(folder.ancestors().find(|root| root.join(CONFIG).is_file()).unwrap_or(folder))
+    }
+
+    /// Checks the art.
+    ///
+    /// # Errors
+    ///
+    /// If the settings are wrong or a folder can't be read. Faults in the art are in the report.
+    pub fn check(&self) -> Result<Report> {
+        let settings = config::load(self)?;
+        self.on_threads(|| pipeline::check(self, &settings))
+    }
+
+    /// Checks the art and, if it has no errors, publishes the atlases and the manifest.
+    ///
+    /// # Errors
+    ///
+    /// As [`Project::check`], and if the output can't be written.
+    pub fn build(&self) -> Result<Report> {
+        let settings = config::load(self)?;
+        let mut output = Output::open(&self.out_folder(&settings), &self.assets)?;
+        self.on_threads(|| pipeline::build(self, &settings, &mut output))
+    }
+
+    pub(crate) fn config_file(&self) -> PathBuf {
+        self.config.clone().unwrap_or_else(|| self.root.join(CONFIG))
+    }
+
+    pub(crate) fn out_folder(&self, settings: &Settings) -> PathBuf {
+        let from_settings = || self.root.join(settings.out.as_deref().unwrap_or("out"));
+        self.out.clone().unwrap_or_else(from_settings)
+    }
+
+    pub(crate) fn on_threads<T: Send>(&self, work: impl Send + FnOnce() -> Result<T>) -> Result<T> {
+        let threads = self.jobs.map_or(0, NonZeroUsize::get);
+        match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+            Ok(pool) => pool.install(work),
+            Err(cause) => Err(Error::new(format!("can't start threads: {cause}"))
+                .help("ask for fewer with `--jobs`")),
+        }
+    }
+
+    /// A path as messages show it: from the project's folder, with `/`.
+    pub(crate) fn shown(&self, path: &Path) -> String {
+        relative(path, &self.root)
+    }
+}
+
+/// The way from the folder `from` to `path`, with `/`. Links are not resolved.
+pub(crate) fn relative(path: &Path, from: &Path) -> String {
+    let (path, from) = (normalised(path), normalised(from));
+    let shared = path.iter().zip(&from).take_while(|(a, b)| a == b).count();
+    let up = from.iter().skip(shared).map(|_| "..".into());
+    let down = path.iter().skip(shared).map(|part| part.to_string_lossy());
+    let way = up.chain(down).collect::<Vec<_>>().join("/");
+    if way.is_empty() { ".".into() } else { way }
+}
+
+/// The absolute path, without `.` and `..`.
+pub(crate) fn normalised(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
+    let mut normal = PathBuf::new();
+    for part in absolute.components() {
+        match part {
+            Component::ParentDir => _ = normal.pop(),
+            _ => normal.push(part),
+        }
+    }
+    normal
+}

@@ -1,0 +1,196 @@
+//! The last stage: files go into the output folder, so that no reader is ever misled.
+//!
+//! Everything is first written in full to a staging folder, where a full disk harms nothing. Then
+//! the old manifest is withdrawn, the files are renamed into place, and the new manifest goes last.
+
+mod ledger;
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::export::{File, MANIFEST, Store};
+use crate::project::normalised;
+use ledger::Ledger;
+
+/// The output folder, held by one build at a time.
+pub struct Output {
+    folder: PathBuf,
+    ledger: Ledger,
+    /// The published files that are still as they were written.
+    intact: BTreeMap<String, Digest>,
+    /// Where the bytes of each known content are: published, or staged.
+    contents: Mutex<HashMap<Digest, PathBuf>>,
+    _lock: fs::File,
+}
+
+impl Output {
+    /// Waits for any other build of this folder to end.
+    pub fn open(folder: &Path, assets: &Path) -> Result<Self> {
+        if resolved(folder).starts_with(resolved(assets)) {
+            let message = format!("the output folder {} is inside the art", folder.display());
+            return Err(Error::new(message)
+                .help("choose one outside it, or pages would be packed as sprites"));
+        }
+        let cache = folder.join(".cache");
+        fs::create_dir_all(&cache).map_err(Error::io("create", &cache))?;
+        let lock = cache.join("lock");
+        let lock = (fs::File::options().create(true).append(true).open(&lock))
+            .and_then(|file| file.lock().map(|()| file))
+            .map_err(Error::io("lock", &lock))?;
+
+        let ledger = Ledger::read(folder)?;
+        let is_intact = |(path, written): (&String, &Vec<String>)| {
+            let content = Digest::of_bytes(&fs::read(folder.join(path)).ok()?);
+            written.contains(&content.to_string()).then(|| (path.clone(), content))
+        };
+        let intact: BTreeMap<_, _> = ledger.entries().par_iter().filter_map(is_intact).collect();
+        let contents = intact.iter().map(|(path, &content)| (content, folder.join(path))).collect();
+        let output = Self {
+            folder: folder.into(),
+            ledger,
+            intact,
+            contents: Mutex::new(contents),
+            _lock: lock,
+        };
+
+        // A build that was killed leaves its staged files.
+        let staging = output.staging();
+        _ = fs::remove_dir_all(&staging);
+        fs::create_dir_all(&staging).map_err(Error::io("create", &staging))?;
+        Ok(output)
+    }
+
+    /// The path of every published file.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.intact.keys().map(|path| self.folder.join(path))
+    }
+
+    pub fn read(&self, path: &str) -> Result<Vec<u8>> {
+        let path = self.folder.join(path);
+        fs::read(&path).map_err(Error::io("read", &path))
+    }
+
+    /// Publishes these files in place of all that earlier builds published.
+    pub fn replace_all(&mut self, files: &[File]) -> Result<()> {
+        self.add(files)?;
+        let current: BTreeMap<_, _> =
+            files.iter().map(|file| (file.path.clone(), file.content)).collect();
+        // On a system that ignores case, a renamed theme's old path is its new one.
+        let is_current = |old: &Path| {
+            let twins = current.keys().map(|new| self.folder.join(new));
+            twins
+                .filter(|new| new.as_os_str().eq_ignore_ascii_case(old))
+                .any(|new| resolved(&new) == resolved(old))
+        };
+        for stale in self.files().filter(|path| !is_current(path)) {
+            fs::remove_file(&stale).map_err(Error::io("remove", &stale))?;
+            // Only folders that this left empty can be removed.
+            let parents = stale.ancestors().skip(1).take_while(|&parent| parent != self.folder);
+            _ = parents.map(fs::remove_dir).find(std::io::Result::is_err);
+        }
+        self.intact = current;
+        self.save_ledger(Ledger::default().with(files))
+    }
+
+    /// Publishes these files, and leaves the others.
+    pub fn add(&mut self, files: &[File]) -> Result<()> {
+        let mut changed: Vec<_> = files
+            .iter()
+            .filter(|file| self.intact.get(&file.path) != Some(&file.content))
+            .collect();
+        let manifest = files.iter().find(|file| file.path == MANIFEST);
+        let withdraws_manifest = changed.iter().any(|file| file.path.ends_with(".png"));
+        if withdraws_manifest || changed.iter().any(|file| file.path == MANIFEST) {
+            changed.retain(|file| file.path != MANIFEST);
+            changed.extend(manifest);
+        }
+        let staged = changed.iter().enumerate().map(|(index, file)| self.stage_for(file, index));
+        let staged = staged.collect::<Result<Vec<_>>>()?;
+
+        // The ledger learns of each file before it exists, so a killed build loses track of none.
+        self.save_ledger(self.ledger.clone().with(files))?;
+        if withdraws_manifest && manifest.is_some() {
+            _ = fs::remove_file(self.folder.join(MANIFEST));
+        }
+        for (file, staged) in changed.iter().zip(staged) {
+            let path = self.folder.join(&file.path);
+            fs::rename(staged, &path).map_err(Error::io("write", &path))?;
+            self.intact.insert(file.path.clone(), file.content);
+        }
+        Ok(())
+    }
+
+    /// A staged file with this content, for this path alone.
+    fn stage_for(&self, file: &File, number: usize) -> Result<PathBuf> {
+        let target = self.folder.join(&file.path);
+        let parent = target.parent().unwrap_or(&self.folder);
+        fs::create_dir_all(parent).map_err(Error::io("create", parent))?;
+
+        let (source, own) = (self.path_of(file.content), self.staging().join(number.to_string()));
+        let source = source.expect("every exported content was put in the store");
+        if source.ends_with(file.content.to_string()) {
+            fs::rename(&source, &own).map_err(Error::io("write", &own))?;
+            self.contents.lock().expect("no holder panics").insert(file.content, own.clone());
+        } else {
+            fs::copy(&source, &own).map_err(Error::io("write", &own))?;
+        }
+        Ok(own)
+    }
+
+    fn save_ledger(&mut self, ledger: Ledger) -> Result<()> {
+        if ledger != self.ledger {
+            ledger.write(&self.folder, &self.staging())?;
+            self.ledger = ledger;
+        }
+        Ok(())
+    }
+
+    fn path_of(&self, content: Digest) -> Option<PathBuf> {
+        self.contents.lock().expect("no holder panics").get(&content).cloned()
+    }
+
+    fn staging(&self) -> PathBuf {
+        self.folder.join(".cache/staging")
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        // If this fails, the next build clears it.
+        _ = fs::remove_dir_all(self.staging());
+    }
+}
+
+impl Store for Output {
+    fn put(&self, bytes: &[u8]) -> Result<Digest> {
+        let content = Digest::of_bytes(bytes);
+        if self.path_of(content).is_none() {
+            let path = self.staging().join(content.to_string());
+            fs::write(&path, bytes).map_err(Error::io("write", &path))?;
+            self.contents.lock().expect("no holder panics").insert(content, path);
+        }
+        Ok(content)
+    }
+
+    fn put_made(&self, _recipe: Digest, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Digest> {
+        self.put(&make()?)
+    }
+
+    fn get(&self, content: Digest) -> Result<Vec<u8>> {
+        let path = self.path_of(content).expect("only content that was put is asked for");
+        fs::read(&path).map_err(Error::io("read", &path))
+    }
+}
+
+/// The path with links resolved, as far as it exists.
+fn resolved(path: &Path) -> PathBuf {
+    let path = normalised(path);
+    let resolve = |part: &Path| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?));
+    path.ancestors().find_map(resolve).unwrap_or_else(|| path.clone())
+}

@@ -1,0 +1,77 @@
+//! The five states of a terrain, carved from its one drawn tile.
+
+use std::ops::Range;
+
+use tilekiln_runtime::CanvasPoint;
+
+use super::face::{Face, Spot};
+use super::tile::State;
+use crate::picture::{CLEAR, Picture};
+
+/// Open edges are set back by this share of half a cell, which leaves room for inner corners.
+const INSET_DIVISOR: i64 = 4;
+/// Outer corners are rounded by this share of half a cell. Any more, and a corner's side would
+/// hang in the columns of the next quarter.
+const RADIUS_DIVISOR: i64 = 2;
+
+/// Cuts the top face back to the state's shape. What is drawn above and below the face, such as
+/// tufts and sides, moves with the edge that it hangs on.
+pub fn carve(fill: &Picture, face: &Face, state: State) -> Picture {
+    let columns: Vec<_> = (0..face.canvas.width).map(|x| Column::new(x, face, state)).collect();
+    Picture::from_fn(face.canvas, |at| match columns[at.x as usize].source_row(at.y) {
+        Some(y) => fill.get(CanvasPoint::new(at.x, y)),
+        None => CLEAR,
+    })
+}
+
+struct Column {
+    /// The rows of the whole face.
+    face: Range<i32>,
+    /// The runs of those that are left, from the top.
+    kept: Vec<Range<i32>>,
+}
+
+impl Column {
+    fn new(x: i32, face: &Face, state: State) -> Self {
+        let is_on_face = |&y: &i32| face.contains(CanvasPoint::new(x, y));
+        let rows = 0..face.canvas.height;
+        // A column beside the tip has no face, and shares the fate of the tip.
+        let top = rows.clone().find(is_on_face).unwrap_or(face.centre.y);
+        let bottom = rows.clone().rfind(is_on_face).unwrap_or(face.centre.y) + 1;
+
+        let mut kept: Vec<Range<i32>> = Vec::new();
+        for y in (top..bottom).filter(|&y| is_kept(face.spot(CanvasPoint::new(x, y)), face, state))
+        {
+            match kept.last_mut() {
+                Some(run) if run.end == y => run.end += 1,
+                _ => kept.push(y..y + 1),
+            }
+        }
+        Self { face: top..bottom, kept }
+    }
+
+    fn source_row(&self, y: i32) -> Option<i32> {
+        Some(match self.kept.iter().rfind(|run| run.start <= y) {
+            Some(run) if run.contains(&y) => y,
+            Some(above) => self.face.end + (y - above.end),
+            None => self.face.start - (self.kept.first()?.start - y),
+        })
+    }
+}
+
+fn is_kept(spot: Spot, face: &Face, state: State) -> bool {
+    let (inset, radius) = (face.half() / INSET_DIVISOR, face.half() / RADIUS_DIVISOR);
+    // How far it is from the nearer east or west edge, and from the nearer north or south one.
+    let [sideways, lengthways] =
+        [spot.east, spot.south].map(|axis| (face.half() - axis.abs()).max(0));
+    match state {
+        State::Fill => true,
+        State::VerticalEdge => sideways >= inset,
+        State::HorizontalEdge => lengthways >= inset,
+        State::Inner => sideways.pow(2) + lengthways.pow(2) >= inset.pow(2),
+        State::Outer => {
+            let [a, b] = [sideways, lengthways].map(|distance| (inset + radius - distance).max(0));
+            a * a + b * b <= radius * radius
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The one composer: twenty pieces, and any tile of either set from four of them.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use tilekiln_runtime::space::Canvas;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Offset};
+
+use super::tile::{Quarter, State, Tile};
+use super::{Face, Sheet};
+use crate::picture::{CLEAR, Picture, Raster, is_visible};
+
+const OWN_CELL: Cell = Cell::new(0, 0);
+
+pub struct Tileset {
+    face: Face,
+    drawn: BTreeMap<Tile, Picture>,
+    /// By state, then quarter; each where it lies in a blob tile.
+    pieces: [[Raster<Canvas>; 4]; 5],
+}
+
+impl Tileset {
+    /// `finish` styles each drawn tile before pieces are cut, so that both sets get the same style.
+    pub fn new(
+        sheet: &Sheet,
+        picture: &Picture,
+        finish: impl Fn(Tile, Picture) -> Picture,
+    ) -> Self {
+        let tiles = sheet.tiles(picture).into_iter();
+        let drawn: BTreeMap<_, _> = tiles.map(|(tile, art)| (tile, finish(tile, art))).collect();
+        let face = sheet.face;
+        let pieces = State::ALL.map(|state| Quarter::ALL.map(|q| cut(&drawn, &face, state, q)));
+        Self { face, drawn, pieces }
+    }
+
+    pub fn tile(&self, tile: Tile) -> Cow<'_, Picture> {
+        if let Some(drawn) = self.drawn.get(&tile) {
+            return Cow::Borrowed(drawn);
+        }
+        let mut canvas = Raster::clear(CanvasRect::of_size(self.face.canvas));
+        for place in Quarter::BACK_TO_FRONT {
+            // A display tile's top left is the bottom right of its top left cell, and so on.
+            let (cell, quarter, shift) = match tile {
+                Tile::Blob(_) => (OWN_CELL, place, Offset::ZERO),
+                Tile::Dual(_) => {
+                    let cell = place.cell_at_hub();
+                    (cell, place.opposite(), self.face.shift_to_display_tile(cell))
+                }
+            };
+            if tile.holds(cell) {
+                let piece = self.piece(State::of(cell, quarter, |c| tile.holds(c)), quarter);
+                canvas.draw(piece, piece.bounds().origin + shift);
+            }
+        }
+        Cow::Owned(Picture::of_ink(self.face.canvas, canvas.trimmed()))
+    }
+
+    pub fn piece(&self, state: State, quarter: Quarter) -> &Raster<Canvas> {
+        &self.pieces[state as usize][quarter as usize]
+    }
+}
+
+fn cut(drawn: &BTreeMap<Tile, Picture>, face: &Face, state: State, q: Quarter) -> Raster<Canvas> {
+    let cell_in = |tile| match tile {
+        Tile::Blob(_) => OWN_CELL,
+        Tile::Dual(_) => q.opposite().cell_at_hub(),
+    };
+    let mut showing = drawn.iter().filter(|&(&tile, _)| {
+        tile.holds(cell_in(tile)) && State::of(cell_in(tile), q, |c| tile.holds(c)) == state
+    });
+    // The fullest blob tile is the one drawn to continue into its neighbours. The emptiest display
+    // tile is the one with no unrelated cell across the diagonal.
+    let is_dual = drawn.contains_key(&Tile::dual(15));
+    let source = if is_dual { showing.next() } else { showing.next_back() };
+    let (&tile, picture) = source.expect("every layout shows each quarter in each state");
+
+    let cell = cell_in(tile);
+    let shift = if is_dual { face.shift_to_display_tile(cell) } else { Offset::ZERO };
+    let piece = Raster::from_fn(CanvasRect::of_size(face.canvas), |at| {
+        let pixel = picture.get(at + shift);
+        let is_ours = || !is_dual || owner(tile, face, at + shift) == cell;
+        if is_visible(pixel) && face.quarter(at) == q && is_ours() { pixel } else { CLEAR }
+    });
+    piece.trimmed()
+}
+
+/// The cell that a pixel of a drawn display tile shows: the nearest whose face or side is there.
+fn owner(tile: Tile, face: &Face, pixel: CanvasPoint) -> Cell {
+    let above = (0..=face.sides).map(|rise| pixel + Offset::new(0, -rise));
+    let mut faces = above.filter(|&at| face.contains(at)).map(|at| face.cell_at(tile, at));
+    faces.find(|&cell| tile.holds(cell)).unwrap_or_else(|| face.quarter(pixel).cell_at_hub())
+}
