@@ -1,0 +1,67 @@
+use serde_json::json;
+use tilekiln_testkit::*;
+
+use crate::{command, finish, run};
+
+fn with_a_fault() -> Studio {
+    let studio = Studio::new(ISO);
+    studio
+        .draw("good", &block(16))
+        .draw("blocks/crate", &shifted(&padded(&block(8), [4, 8, 4, 0]), 2, -1));
+    studio
+}
+
+#[test]
+fn exit_codes_tell_art_from_settings() {
+    let studio = with_a_fault();
+    assert_eq!(run(&studio, "build").code, 1);
+    assert!(!studio.path("out/manifest.json").exists());
+    assert_eq!(run(studio.settings(""), "build --jobs 1").code, 0);
+    let ran = run(studio.settings("[gird]"), "check");
+    assert_eq!((ran.code, &*ran.stdout), (2, ""));
+    assert!(ran.stderr.contains("did you mean `grid`?"), "{}", ran.stderr);
+    assert_eq!(run(&studio, "bake").code, 2);
+}
+
+#[test]
+fn json_is_one_object_with_the_findings_and_the_summary() {
+    assert_eq!(
+        run(&with_a_fault(), "check --format json").json(),
+        json!({
+            "findings": [{
+                "rule": "base-off-grid", "level": "error", "file": "assets/blocks/crate.png",
+                "offset": [2, -1], "message": "the base is 2 px right of and 1 px above its place",
+                "help": "move the art 2 px left and 1 px down, or run `tilekiln fix`",
+            }],
+            "summary": {"verified": 1, "not_judged": 0, "failed": 1},
+        })
+    );
+}
+
+#[test]
+fn json_says_why_it_could_not_run() {
+    let studio = Studio::new("");
+    for (arguments, cause) in
+        [("--config gone.toml", "gone.toml"), ("--assets gone", "gone"), ("--nope", "--nope")]
+    {
+        let ran = run(&studio, &format!("check --format json {arguments}"));
+        assert_eq!(ran.code, 2);
+        assert!(ran.json()["error"].as_str().unwrap().contains(cause), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn the_project_is_found_from_a_folder_inside_it() {
+    let studio = with_a_fault();
+    let ran = finish(command(&studio, "check").current_dir(studio.path("assets/blocks")));
+    assert!(ran.stdout.contains(" --> assets/blocks/crate.png\n"), "{}", ran.stdout);
+    assert!(!studio.path("out").exists());
+}
+
+#[test]
+fn a_bare_folder_of_art_needs_no_settings() {
+    let studio = Studio::without_settings();
+    studio.write("art/a.png", png(&block(0)));
+    assert_eq!(run(&studio, "build --assets art --out baked").code, 0);
+    assert_same(&Built::read(&studio.path("baked")).sprite("a"), &block(0), "the sprite");
+}

@@ -1,0 +1,131 @@
+//! An output folder, read as the manifest's documentation says to.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use image::{RgbaImage, imageops};
+use sha2::{Digest, Sha256};
+use tilekiln_runtime::{Manifest, Shape};
+
+use crate::cropped;
+
+pub struct Built {
+    pub manifest: Manifest,
+    /// By theme.
+    pub pages: BTreeMap<String, Vec<RgbaImage>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Set {
+    Blob,
+    Dual,
+}
+
+impl Built {
+    /// Panics unless each page has the size and the hash that the manifest gives.
+    pub fn read(folder: &Path) -> Self {
+        let json = fs::read_to_string(folder.join("manifest.json")).unwrap();
+        let manifest = Manifest::from_json(&json).unwrap();
+        let mut pages = BTreeMap::<_, Vec<_>>::new();
+        for (name, theme) in &manifest.themes {
+            let images = pages.entry(name.clone()).or_default();
+            for (file, page) in theme.pages.iter().zip(&manifest.pages) {
+                let bytes = fs::read(folder.join(&file.file)).unwrap();
+                let hash: String =
+                    Sha256::digest(&bytes).iter().map(|b| format!("{b:02x}")).collect();
+                assert_eq!(hash, file.sha256, "{}", file.file);
+                let image = image::load_from_memory(&bytes).unwrap().into_rgba8();
+                assert_eq!(image.dimensions(), (page.size.width as u32, page.size.height as u32));
+                images.push(image);
+            }
+        }
+        Self { manifest, pages }
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.manifest.sprites.iter().map(|(_, name, _)| name).collect()
+    }
+
+    pub fn sprite(&self, name: &str) -> RgbaImage {
+        self.themed_sprite("default", name)
+    }
+
+    /// The untrimmed canvas.
+    #[track_caller]
+    pub fn themed_sprite(&self, theme: &str, name: &str) -> RgbaImage {
+        let sprite = self.manifest.sprites.get(name).unwrap_or_else(|| panic!("no `{name}`"));
+        let page = &self.pages[theme][usize::from(sprite.page)];
+        let mut pixels = cropped(page, <[i32; 4]>::from(sprite.rect).map(|n| n as u32));
+        if sprite.rotated {
+            pixels = imageops::rotate270(&pixels);
+        }
+        let mut canvas = RgbaImage::new(sprite.size.width as u32, sprite.size.height as u32);
+        imageops::replace(&mut canvas, &pixels, sprite.offset.x.into(), sprite.offset.y.into());
+        canvas
+    }
+
+    /// Sprites' pixels over pages' pixels, for a build without de-duplication.
+    pub fn occupancy(&self) -> f64 {
+        let used: usize = self.manifest.sprites.iter().map(|(_, _, s)| s.rect.size.area()).sum();
+        used as f64 / self.manifest.pages.iter().map(|page| page.size.area()).sum::<usize>() as f64
+    }
+
+    /// Where [`Built::map`] puts the centre of a cell, for a map with sides of `side` cells.
+    pub fn centre(&self, side: i32, x: i32, y: i32) -> [i32; 2] {
+        let grid = self.manifest.grid.unwrap();
+        let [width, height] = grid.tile.into();
+        match grid.shape {
+            Shape::Square => [(x + 2) * width, (y + 2) * height],
+            _ => [(side + 3 + x - y) * width / 2, (x + y + 2) * height / 2 + 64],
+        }
+    }
+
+    /// Draws a square map of one terrain's first variant, with masks worked out afresh.
+    pub fn map(&self, theme: &str, terrain: &str, set: Set, cells: &[Vec<bool>]) -> RgbaImage {
+        let side = cells.len() as i32;
+        let has = |x: i32, y: i32| {
+            x >= 0 && y >= 0 && x < side && y < side && cells[y as usize][x as usize]
+        };
+        let (terrain, grid) =
+            (self.manifest.terrains.get(terrain).unwrap(), self.manifest.grid.unwrap());
+        let width = (side + 3) * grid.tile.width;
+        let mut picture =
+            RgbaImage::new(width as u32, ((side + 3) * grid.tile.height + 128) as u32);
+
+        let mut places: Vec<_> = (0..=side).flat_map(|y| (0..=side).map(move |x| (x, y))).collect();
+        places.sort_by_key(|&(x, y)| (x + y, x));
+        for (x, y) in places {
+            let mask = |steps: &[(i32, i32)]| -> usize {
+                steps
+                    .iter()
+                    .zip(0..)
+                    .map(|(step, bit)| usize::from(has(x + step.0, y + step.1)) << bit)
+                    .sum()
+            };
+            let [mut left, mut top] = self.centre(side, x, y);
+            let slot = match set {
+                Set::Blob if !has(x, y) => continue,
+                Set::Blob => {
+                    let around =
+                        [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+                    &terrain.blob[usize::from(self.manifest.lut.blob[mask(&around)])]
+                }
+                Set::Dual => {
+                    left -= if grid.shape == Shape::Square { grid.tile.width / 2 } else { 0 };
+                    top -= grid.tile.height / 2;
+                    &terrain.dual[mask(&[(-1, -1), (0, -1), (0, 0), (-1, 0)])]
+                }
+            };
+            let Some(name) = slot.first() else { continue };
+            let anchor = self.manifest.sprites.get(name).unwrap().anchor;
+            for (x, y, &pixel) in self.themed_sprite(theme, name).enumerate_pixels() {
+                if pixel[3] != 0 {
+                    let at = [left - anchor.x + x as i32, top - anchor.y + y as i32];
+                    picture.put_pixel(at[0] as u32, at[1] as u32, pixel);
+                }
+            }
+        }
+        picture
+    }
+}

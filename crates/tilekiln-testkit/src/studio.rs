@@ -1,0 +1,116 @@
+//! A project in a temporary folder.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use image::RgbaImage;
+use tempfile::TempDir;
+use tilekiln::{Finding, Project, Report};
+use walkdir::WalkDir;
+
+use crate::{Built, png};
+
+pub struct Studio(TempDir);
+
+impl Studio {
+    pub fn new(settings: &str) -> Self {
+        let studio = Self::without_settings();
+        studio.settings(settings);
+        studio
+    }
+
+    pub fn without_settings() -> Self {
+        let studio = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(studio.path("assets")).unwrap();
+        studio
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), bytes).unwrap();
+        self
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    pub fn settings(&self, settings: &str) -> &Self {
+        self.write("config/tilekiln.toml", settings)
+    }
+
+    /// Saves `assets/<name>.png`.
+    pub fn draw(&self, name: &str, image: &RgbaImage) -> &Self {
+        self.write(&format!("assets/{name}.png"), png(image))
+    }
+
+    /// Copies a folder's files into `assets/`.
+    pub fn import(&self, folder: &Path) -> &Self {
+        for (name, path) in files_under(folder) {
+            self.write(&format!("assets/{name}"), fs::read(path).unwrap());
+        }
+        self
+    }
+
+    pub fn project(&self) -> Project {
+        Project::new(self.0.path())
+    }
+
+    #[track_caller]
+    pub fn check(&self) -> Report {
+        self.project().check().unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// The one finding that there must be.
+    #[track_caller]
+    pub fn finding(&self) -> Finding {
+        let mut findings = self.check().findings;
+        assert_eq!(findings.len(), 1, "{findings:#?}");
+        findings.remove(0)
+    }
+
+    /// Why a build can't run.
+    #[track_caller]
+    pub fn error(&self) -> String {
+        self.project().build().expect_err("the build should not run").to_string()
+    }
+
+    #[track_caller]
+    pub fn build(&self) -> Built {
+        let report = self.project().build().unwrap_or_else(|error| panic!("{error}"));
+        assert!(!report.has_errors(), "{:#?}", report.findings);
+        Built::read(&self.path("out"))
+    }
+
+    /// What is published.
+    pub fn output(&self) -> BTreeMap<String, Vec<u8>> {
+        snapshot(&self.path("out"))
+    }
+
+    /// What a build into an empty folder publishes.
+    pub fn clean_output(&self) -> BTreeMap<String, Vec<u8>> {
+        let folder = tempfile::tempdir().unwrap();
+        let mut project = self.project();
+        project.out = Some(folder.path().into());
+        project.build().unwrap();
+        snapshot(folder.path())
+    }
+}
+
+/// Each file by its path from the folder, but for those of the cache.
+pub fn files_under(folder: &Path) -> BTreeMap<String, PathBuf> {
+    let entries = WalkDir::new(folder).into_iter().filter_entry(|e| e.file_name() != ".cache");
+    let paths = entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+    let name =
+        |path: &Path| path.strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/");
+    paths.map(|path| (name(&path), path)).collect()
+}
+
+pub fn snapshot(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    files_under(folder).into_iter().map(|(name, path)| (name, fs::read(path).unwrap())).collect()
+}

@@ -1,0 +1,88 @@
+//! Other people's art. See `TILEKILN_CORPUS` in ARCHITECTURE.md.
+
+use fastrand::Rng;
+use tilekiln::Rule;
+use tilekiln_testkit::*;
+
+use crate::terrains::{blob_sheet, random_map, terrain};
+
+fn build_in_place(folder: &str, settings: &str) -> Built {
+    let studio = Studio::new(settings);
+    let mut project = studio.project();
+    project.assets = corpus(folder);
+    assert_eq!(project.build().unwrap().findings, []);
+    Built::read(&studio.path("out"))
+}
+
+#[test]
+#[ignore = "needs TILEKILN_CORPUS"]
+fn real_sprites_read_back_exactly() {
+    for (folder, count) in [("packing/kenney", 925), ("packing/dcss", 4357), ("pngsuite", 161)] {
+        let built = build_in_place(folder, "[atlas]\nrotate = true");
+        assert_eq!(built.names().len(), count);
+        for (file, path) in files_under(&corpus(folder)) {
+            if let Some(name) = file.strip_suffix(".png") {
+                assert_same(&built.sprite(name), &open(path), name);
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs TILEKILN_CORPUS"]
+fn isometric_packs_have_their_known_bases() {
+    let packs = [
+        ("route1rodent", [32, 16], 0, (34, 0)),
+        ("scrabling", [32, 16], 0, (86, 0)),
+        ("kenney_blocks", [112, 64], 0, (135, 0)),
+        ("kenney_landscape", [132, 66], 1, (128, 0)),
+        ("kenney_dungeon", [256, 128], 0, (77, 8)),
+        ("tiled_grass", [64, 32], 16, (8, 3)),
+    ];
+    for (pack, tile, margin, wanted) in packs {
+        let studio = Studio::new(&format!(
+            "grid.tile = {tile:?}\nrules.canvas-off-grid = 'allow'\n\
+             [[assets]]\nmatch = '**'\nbase = 'auto'\nmargin = {margin}"
+        ));
+        let report = studio.import(&corpus("iso").join(pack)).check();
+        let off =
+            report.findings.iter().filter(|finding| finding.rule == Rule::BaseOffGrid).count();
+        assert_eq!((report.summary.verified + off, off), wanted, "{pack}");
+    }
+}
+
+#[test]
+#[ignore = "needs TILEKILN_CORPUS"]
+fn minitiles_bake_to_webtyler_s_tiles() {
+    for (name, keys) in [("mini", ""), ("marginexample", "cut = [8, 12]")] {
+        let [source, mut wanted] =
+            ["", "out"].map(|end| open(corpus(&format!("autotile/webtyler/{name}{end}.png"))));
+        image::imageops::replace(&mut wanted, &solid(16, 16, CLEAR), 160, 16);
+        let built = terrain("square", [16, 16], "minitiles", keys).draw("t", &source).build();
+        assert_same(&blob_sheet(&built), &wanted, name);
+    }
+}
+
+/// Leaves a map from each sheet in `target/tmp`, to look at.
+#[test]
+#[ignore = "needs TILEKILN_CORPUS"]
+fn real_sheets_bake_without_a_finding() {
+    let sheets = [
+        ("webtyler/grassrpgmaker", "square", [16, 16], "rpgmaker-a2"),
+        ("itsjavi/demo", "square", [16, 16], "block-5x3"),
+        ("tiled/wangblob", "square", [32, 32], "blob-7x7"),
+        ("jess-hammer/DemoGrassTiles", "square", [16, 16], "dual-4x4"),
+        ("tilemapdual/tileset_standard", "square", [64, 64], "dual-4x4"),
+        ("tilemapdual/tileset_iso", "isometric", [64, 32], "dual-4x4"),
+    ];
+    let cells = random_map(&mut Rng::with_seed(4), 6);
+    for (file, shape, tile, layout) in sheets {
+        let studio = terrain(shape, tile, layout, "");
+        studio.draw("t", &open(corpus(&format!("autotile/{file}.png"))));
+        assert_eq!(studio.check().findings, [], "{file}");
+        let built = studio.build();
+        let maps = [Set::Blob, Set::Dual].map(|set| built.map("default", "t", set, &cells));
+        let path = format!("{}/map-{}.png", env!("CARGO_TARGET_TMPDIR"), file.replace('/', "-"));
+        sheet(&maps, 2).save(path).unwrap();
+    }
+}

@@ -1,0 +1,210 @@
+use tilekiln::{Level, Rule};
+use tilekiln_testkit::*;
+
+fn iso(keys: &str) -> Studio {
+    Studio::new(&format!("{ISO}[[assets]]\nmatch = '**'\n{keys}"))
+}
+
+/// A block with room to move.
+fn roomy() -> RgbaImage {
+    padded(&block(16), [4, 8, 4, 0])
+}
+
+/// A project that breaks the rule, or the nearest one that does not.
+fn example(rule: Rule, is_faulty: bool) -> Studio {
+    fn either<T>(is_faulty: bool, bad: T, good: T) -> T {
+        if is_faulty { bad } else { good }
+    }
+    let fault = u32::from(is_faulty);
+    let small = padded(&prism([24, 12], [1, 1], 4), [4, 0, 4, 0]);
+    let (keys, art) = match rule {
+        Rule::BaseOffGrid => ("", shifted(&roomy(), 0, -(fault as i32))),
+        Rule::CanvasOffGrid => ("", padded(&block(16), [0, 8 - fault, 0, 0])),
+        Rule::AnchorOffCentre => {
+            (either(is_faulty, "anchor = [16, 23]", "anchor = [16, 24]"), block(16))
+        }
+        Rule::BaseMissing => (either(is_faulty, "", "base = 'free'"), small),
+        Rule::BaseSuspect => (either(is_faulty, "base = 'auto'", "base = 'free'"), small),
+        Rule::BaseOverhang => {
+            ("base = 'free'\nmargin = 4", padded(&solid(4, 20, RED), [0, 0, 0, 2 - fault]))
+        }
+        Rule::BlockHeightMismatch => {
+            (either(is_faulty, "block_height = 2", "block_height = 1"), block(16))
+        }
+        Rule::OddWidth => ("", padded(&block(16), [1, 0, 1 + fault, 0])),
+        Rule::TerrainSize => ("terrain = 'minitiles'", sheet(&vec![block(0); 5], 5 + fault)),
+        Rule::SpriteTooLarge => {
+            (either(is_faulty, "[atlas]\nmax_size = 33", "[atlas]\nmax_size = 34"), block(16))
+        }
+        Rule::UnusedMatch => (
+            either(is_faulty, "[[assets]]\nmatch = 'b.png'", "[[assets]]\nmatch = 'A.PNG'"),
+            block(0),
+        ),
+        Rule::OcclusionOverCap => (
+            "[boards.b]\nmax_occlusion = 0\nrows = ['aa', 'aa']\nlegend = { a = 'a' }",
+            block(16 * fault),
+        ),
+        _ => ("[themes.dusk]", roomy()),
+    };
+    let studio = iso(keys);
+    studio.draw("a", &art);
+    match rule {
+        Rule::ThemeGeometry => studio.draw("themes/dusk/a", &shifted(&art, 2 * fault as i32, 0)),
+        Rule::ThemeOrphan => studio.draw(either(is_faulty, "themes/dsuk/a", "themes/dusk/a"), &art),
+        Rule::NameCollision => studio.draw("b-c", &art).draw(either(is_faulty, "b_c", "bc"), &art),
+        Rule::UnreadableImage => {
+            studio.write("assets/b.png", &png(&art)[..either(is_faulty, 60, png(&art).len())])
+        }
+        _ => &studio,
+    };
+    studio
+}
+
+#[test]
+fn every_rule_has_a_text_a_failing_example_and_a_passing_one() {
+    for &rule in Rule::ALL {
+        let paragraphs = rule.explanation().split("\n\n").count();
+        assert!(paragraphs >= 3, "{rule} should say what, why and how to mend");
+        let finding = example(rule, true).finding();
+        assert_eq!((finding.rule, finding.level), (rule, rule.default_level()));
+        assert!(!finding.help.is_empty());
+        assert_eq!(example(rule, false).check().findings, [], "{rule}");
+    }
+}
+
+#[test]
+fn a_finding_gives_the_place_the_fact_and_the_remedy() {
+    assert_eq!(
+        iso("").draw("blocks/crate", &shifted(&roomy(), 2, -1)).finding().to_string(),
+        "error[base-off-grid]: the base is 2 px right of and 1 px above its place\n \
+         --> assets/blocks/crate.png\n\
+         help: move the art 2 px left and 1 px down, or run `tilekiln fix`"
+    );
+}
+
+#[test]
+fn every_shift_is_measured_exactly_on_any_tile_and_footprint() {
+    for tile in [[32, 16], [36, 18], [64, 32], [112, 64], [132, 66]] {
+        for footprint in [[1, 1], [2, 1], [2, 3]] {
+            let studio = Studio::new(&format!(
+                "[grid]\ntile = {tile:?}\n[[assets]]\nmatch = '*'\nmargin = 4\nfootprint = {footprint:?}"
+            ));
+            let art = padded(&prism(tile, footprint, tile[1]), [4, tile[1] / 2, 4, 4]);
+            for (x, y) in
+                [-4, -1, 0, 1, 2].into_iter().flat_map(|x| [-2, -1, 0, 1, 4].map(|y| (x, y)))
+            {
+                studio.draw(&format!("{} {}", x + 4, y + 4), &shifted(&art, x, y));
+            }
+            let report = studio.check();
+            assert_eq!(
+                (report.summary.verified, report.findings.len()),
+                (1, 24),
+                "{tile:?} {footprint:?}"
+            );
+            for finding in report.findings {
+                let offset = finding.offset.unwrap_or_else(|| panic!("{tile:?} {finding}"));
+                assert_eq!(
+                    finding.file,
+                    format!("assets/{} {}.png", offset.x + 4, offset.y + 4),
+                    "{tile:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_style_of_stair_passes() {
+    let diamond = |widths: Vec<u32>| {
+        let top = 16 - widths.len() as u32;
+        RgbaImage::from_fn(32, 16, |x, y| match y.checked_sub(top) {
+            Some(row) if (2 * x + 1).abs_diff(32) < widths[row as usize] => RED,
+            _ => CLEAR,
+        })
+    };
+    let up = || (1..=8).map(|row| 4 * row);
+    let studio = iso("");
+    studio.draw("tessellating", &diamond(up().chain(up().rev().skip(1)).collect()));
+    studio
+        .draw("overlapping", &diamond(up().chain(up().rev()).collect()))
+        .draw("centres", &block(0));
+    assert_eq!(studio.check().summary.verified, 3);
+}
+
+#[test]
+fn one_run_reports_every_fault_and_counts_each_sprite_once() {
+    let studio = iso("[[assets]]\nmatch = 'prop.png'\nbase = 'free'");
+    studio.draw("good", &block(0)).draw("prop", &solid(4, 4, RED)).write("assets/torn.png", "");
+    studio.draw("twice", &padded(&block(0), [0, 0, 0, 1]));
+    let report = studio.check();
+    let rules: Vec<_> = report.findings.iter().map(|finding| finding.rule).collect();
+    assert_eq!(rules, [Rule::UnreadableImage, Rule::BaseOffGrid, Rule::CanvasOffGrid]);
+    assert_eq!(report.summary.to_string(), "4 sprites: 1 verified, 1 not judged, 2 failed");
+}
+
+#[test]
+fn settings_say_where_the_base_belongs() {
+    let anchor = |keys: &str, art: &RgbaImage| {
+        let studio = iso(keys);
+        assert_eq!(studio.draw("a", art).check().findings, [], "{keys}");
+        <[i32; 2]>::from(studio.build().manifest.sprites.get("a").unwrap().anchor)
+    };
+    assert_eq!(anchor("margin = 3", &padded(&block(8), [0, 0, 0, 3])), [16, 16]);
+    assert_eq!(anchor("thickness = 8", &block(8)), [16, 8]);
+    assert_eq!(anchor("footprint = [2, 1]", &prism([32, 16], [2, 1], 8)), [24, 20]);
+    assert_eq!(anchor("levels = [0, -6]", &shifted(&roomy(), 0, -6)), [20, 32]);
+    assert_eq!(anchor("margin = 1\noutline = 1", &padded(&block(9), [0; 4])), [16, 16]);
+    assert_eq!(anchor("base = 'free'\nanchor = [1, 2]", &solid(4, 4, RED)), [1, 2]);
+    assert_eq!(anchor("base = 'none'", &solid(6, 4, RED)), [3, 2]);
+}
+
+#[test]
+fn a_base_of_another_footprint_is_named() {
+    let finding = iso("footprint = [1, 2]").draw("a", &prism([32, 16], [2, 1], 8)).finding();
+    assert_eq!(finding.rule, Rule::BaseMissing);
+    assert!(finding.help.contains("footprint = [2, 1]"), "{finding}");
+}
+
+#[test]
+fn a_sunken_tile_in_an_auto_folder_is_suspect() {
+    let finding = iso("base = 'auto'").draw("a", &shifted(&block(0), 0, 6)).finding();
+    assert_eq!(finding.rule, Rule::BaseSuspect);
+}
+
+#[test]
+fn levels_and_waivers_decide_what_fails() {
+    let levels = |keys: &str, deny_warnings| {
+        let studio = iso(keys);
+        let mut project = studio.draw("a", &shifted(&roomy(), 0, -1)).project();
+        project.deny_warnings = deny_warnings;
+        let report = project.check().unwrap();
+        assert_eq!(report.summary.verified, 0, "a waived sprite is not a verified one");
+        report.findings.iter().map(|finding| finding.level).collect::<Vec<_>>()
+    };
+    assert_eq!(levels("[rules]\nbase-off-grid = 'warn'", false), [Level::Warn]);
+    assert_eq!(levels("[rules]\nbase-off-grid = 'warn'", true), [Level::Error]);
+    assert_eq!(levels("[rules]\nbase-off-grid = 'allow'", true), []);
+    assert_eq!(levels("allow = ['base-off-grid']", true), []);
+}
+
+#[test]
+fn a_shared_offset_is_told_once_with_the_setting_that_clears_it() {
+    let studio = iso("");
+    (0..5).for_each(|n| _ = studio.draw(&format!("pack/{n}"), &shifted(&roomy(), 0, -8)));
+    let notes = studio.check().notes;
+    assert!(
+        matches!(&notes[..], [note] if note.contains("5 sprites") && note.contains("`margin = 8`")),
+        "{notes:?}"
+    );
+    studio.settings(&format!("{ISO}[[assets]]\nmatch = 'pack/*'\nmargin = 8"));
+    assert_eq!(studio.check().summary.verified, 5);
+}
+
+#[test]
+fn a_failed_build_leaves_the_last_good_atlases() {
+    let studio = iso("");
+    let before = studio.draw("a", &roomy()).build();
+    assert!(studio.draw("b", &shifted(&roomy(), 0, -1)).project().build().unwrap().has_errors());
+    let after = Built::read(&studio.path("out"));
+    assert_eq!((after.manifest, after.pages), (before.manifest, before.pages));
+}

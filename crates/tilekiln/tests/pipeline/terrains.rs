@@ -1,0 +1,186 @@
+use fastrand::Rng;
+use tilekiln_runtime::Shape;
+use tilekiln_testkit::*;
+
+/// The masks of a 12×4 sheet, by row; 2 is its unused cell.
+pub const BLOB_12X4: [u8; 48] = [
+    16, 20, 84, 80, 213, 92, 116, 87, 28, 125, 124, 112, 17, 21, 85, 81, 29, 127, 253, 113, 31,
+    119, 2, 245, 1, 5, 69, 65, 23, 223, 247, 209, 95, 255, 221, 241, 0, 4, 68, 64, 117, 71, 197,
+    93, 7, 199, 215, 193,
+];
+const DUAL_4X4: [u8; 16] = [8, 6, 13, 12, 5, 14, 15, 11, 2, 3, 7, 9, 0, 4, 10, 1];
+
+pub fn terrain(shape: &str, tile: [u32; 2], layout: &str, keys: &str) -> Studio {
+    Studio::new(&format!(
+        "[grid]\nshape = '{shape}'\ntile = {tile:?}\n\
+         [[assets]]\nmatch = 't.png'\nterrain = '{layout}'\nbase = 'free'\n{keys}"
+    ))
+}
+
+pub fn random_map(rng: &mut Rng, side: usize) -> Vec<Vec<bool>> {
+    (0..side).map(|_| (0..side).map(|_| rng.u8(..3) > 0).collect()).collect()
+}
+
+/// A tile of the terrain `t`; a clear one for an empty slot.
+fn tile(built: &Built, set: &str, mask: u8) -> RgbaImage {
+    let name = format!("t#{set}-{mask}-0");
+    let (width, height) = built.sprite("t#blob-255-0").dimensions();
+    built.manifest.sprites.id(&name).map_or(RgbaImage::new(width, height), |_| built.sprite(&name))
+}
+
+pub fn blob_sheet(built: &Built) -> RgbaImage {
+    sheet(&BLOB_12X4.map(|mask| tile(built, "blob", mask)), 12)
+}
+
+fn dual_sheet(built: &Built) -> RgbaImage {
+    sheet(&DUAL_4X4.map(|mask| tile(built, "dual", mask)), 4)
+}
+
+#[test]
+fn blob_and_dual_sets_draw_the_same_picture() {
+    let layouts =
+        [("minitiles", 5, 1), ("rpgmaker-a2", 2, 3), ("block-5x3", 5, 3), ("single", 1, 1)];
+    for seed in 0..64 {
+        let mut rng = Rng::with_seed(seed);
+        let (layout, columns, rows) = layouts[seed as usize % 4];
+        let tile = match rng.choice([[32, 16], [36, 18], [64, 32], [132, 66]]).unwrap() {
+            _ if rng.bool() => [2 * rng.u32(3..20), 2 * rng.u32(2..12)],
+            common => common,
+        };
+        let (sides, overhang) = (rng.u32(0..=24), rng.u32(0..6));
+        let (shape, keys, extra) = match rng.u8(..4) {
+            0 if layout == "minitiles" => {
+                ("square", format!("cut = {:?}", tile.map(|side| rng.u32(1..side))), 0)
+            }
+            0 => ("square", String::new(), 0),
+            1 => ("isometric", String::new(), sides),
+            _ => ("isometric", format!("thickness = {sides}"), sides + overhang),
+        };
+        let style = "\n[themes.styled]\nnoise = 9\noutline = { color = '#000000', width = 2 }";
+        let studio = terrain(shape, tile, layout, &(keys + style));
+        let built = studio
+            .draw("t", &speckled(&mut rng, columns * tile[0], rows * (tile[1] + extra)))
+            .build();
+        let cells = random_map(&mut rng, 6);
+        for theme in ["default", "styled"] {
+            let [blob, dual] = [Set::Blob, Set::Dual].map(|set| built.map(theme, "t", set, &cells));
+            assert_same(&dual, &blob, &format!("the {theme} dual map of seed {seed}"));
+        }
+    }
+}
+
+#[test]
+fn a_baked_sheet_read_back_in_gives_the_same_sets() {
+    for seed in 0..12 {
+        let mut rng = Rng::with_seed(seed);
+        let (shape, tile) = match seed % 2 {
+            0 => ("square", [2 * rng.u32(2..12), 2 * rng.u32(2..12)]),
+            _ => ("isometric", [[32, 16], [36, 18], [64, 32], [28, 16]][rng.usize(..4)]),
+        };
+        let mut strip = speckled(&mut rng, 5 * tile[0], tile[1]);
+        if shape == "isometric" {
+            let faces = sheet(&vec![prism(tile, [1, 1], 0); 5], 5);
+            strip.pixels_mut().zip(faces.pixels()).for_each(|(pixel, face)| pixel[3] &= face[3]);
+        }
+        let first = terrain(shape, tile, "minitiles", "").draw("t", &strip).build();
+        for (layout, drawn) in [("blob-12x4", blob_sheet(&first)), ("dual-4x4", dual_sheet(&first))]
+        {
+            let again = terrain(shape, tile, layout, "").draw("t", &drawn).build();
+            let what = format!("a set from {layout}, seed {seed}");
+            assert_same(&blob_sheet(&again), &blob_sheet(&first), &what);
+            assert_same(&dual_sheet(&again), &dual_sheet(&first), &what);
+        }
+    }
+}
+
+/// Whether a tile shows terrain at a place, given in cells from the centre of its face.
+pub fn shows(built: &Built, name: &str, east: f64, south: f64) -> bool {
+    let grid = built.manifest.grid.unwrap();
+    let (x, y) = match grid.shape {
+        Shape::Square => (east, south),
+        _ => ((east - south) / 2.0, (east + south) / 2.0),
+    };
+    let pixel = |share: f64, side: i32| ((share + 0.5) * f64::from(side)) as u32;
+    built.sprite(name).get_pixel(pixel(x, grid.tile.width), pixel(y, grid.tile.height))[3] > 0
+}
+
+/// Judges every neighbourhood and corner state of `t`, whose open edges must be set back.
+pub fn assert_terrain_is_where_masks_say(built: &Built, what: &str) {
+    let terrain = built.manifest.terrains.get("t").unwrap();
+    let steps = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+    for raw in 0..256 {
+        let name = &terrain.blob[usize::from(built.manifest.lut.blob[raw])][0];
+        let has = |bit: usize| raw >> (bit % 8) & 1 == 1;
+        assert!(shows(built, name, 0.0, 0.0));
+        for (bit, (east, south)) in steps.into_iter().enumerate() {
+            let wanted = has(bit) && (bit % 2 == 0 || has(bit - 1) && has(bit + 1));
+            let found = shows(built, name, 0.46 * f64::from(east), 0.46 * f64::from(south));
+            assert_eq!(found, wanted, "{what}: bit {bit} of {raw}");
+        }
+    }
+    for (mask, slot) in terrain.dual.iter().enumerate() {
+        for (bit, (east, south)) in
+            [(-0.4, -0.4), (0.4, -0.4), (0.4, 0.4), (-0.4, 0.4)].into_iter().enumerate()
+        {
+            let found = slot.first().is_some_and(|name| shows(built, name, east, south));
+            assert_eq!(found, mask >> bit & 1 == 1, "{what}: corner {bit} of {mask}");
+        }
+    }
+}
+
+#[test]
+fn one_tile_shows_terrain_exactly_where_each_mask_says() {
+    for (shape, art) in [("square", solid(32, 32, RED)), ("isometric", prism([64, 32], [1, 1], 0))]
+    {
+        let built = terrain(shape, art.dimensions().into(), "single", "").draw("t", &art).build();
+        assert_terrain_is_where_masks_say(&built, shape);
+    }
+}
+
+#[test]
+fn drawn_tiles_are_kept_as_drawn() {
+    let mut rng = Rng::with_seed(3);
+    let drawn = speckled(&mut rng, 4 * 32, 4 * 22);
+    let built = terrain("isometric", [32, 16], "dual-4x4", "").draw("t", &drawn).build();
+    assert_same(&dual_sheet(&built), &drawn, "the dual set");
+
+    let mut drawn = speckled(&mut rng, 12 * 8, 4 * 8);
+    image::imageops::replace(&mut drawn, &solid(8, 8, CLEAR), 80, 8);
+    let built = terrain("square", [8, 8], "blob-12x4", "").draw("t", &drawn).build();
+    assert_same(&blob_sheet(&built), &drawn, "the blob set");
+}
+
+#[test]
+fn variants_fill_every_slot_in_the_order_of_their_numbers() {
+    let studio = terrain("square", [8, 8], "minitiles", "");
+    studio
+        .draw("t", &solid(40, 8, RED))
+        .draw("t~10", &solid(40, 8, BLUE))
+        .draw("t~2", &solid(40, 8, GREEN));
+    let built = studio.build();
+    let terrain = built.manifest.terrains.get("t").unwrap();
+    assert_eq!((built.manifest.terrains.len(), terrain.dual[0].len()), (1, 0));
+    assert_eq!(terrain.dual[15], ["t#dual-15-0", "t#dual-15-1", "t#dual-15-2"]);
+    for slot in &terrain.blob {
+        let colours: Vec<_> = slot.iter().map(|name| *built.sprite(name).get_pixel(0, 0)).collect();
+        assert_eq!(colours, [RED, GREEN, BLUE]);
+    }
+}
+
+#[test]
+fn a_sheet_of_the_wrong_size_is_told_the_sizes_and_layouts_that_fit() {
+    let finding =
+        terrain("square", [16, 16], "minitiles", "").draw("t", &solid(32, 48, RED)).finding();
+    assert_eq!(
+        finding.help,
+        "make it 80×16 px, or set `terrain` to a layout that fits it: rpgmaker-a2"
+    );
+}
+
+#[test]
+fn layers_must_exist_and_may_not_loop() {
+    let error =
+        |keys| terrain("square", [8, 8], "single", keys).draw("t", &solid(8, 8, RED)).error();
+    assert!(error("over = 'dirt'").contains("there is no terrain `dirt`"));
+    assert!(error("over = 't'").contains("would lie over itself"));
+}

@@ -1,0 +1,50 @@
+//! The sample's art, as `build.rs` baked and embedded it.
+
+use std::fs;
+use std::path::Path;
+
+use tilekiln_testkit::{Built, assert_same, open};
+
+tilekiln_runtime::include_assets!();
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+#[test]
+fn generated_names_index_the_manifest() {
+    assert_eq!(manifest().sprites.name(sprites::blocks::WALL), "blocks/wall");
+    assert_eq!(manifest().terrains.name(terrains::WOOD), "terrains/wood");
+    assert_eq!(Theme::ALL.map(Theme::name), ["default", "cozy-clean", "night", "voxel"]);
+}
+
+#[test]
+fn embedded_pages_are_the_published_ones() {
+    for theme in Theme::ALL {
+        let files = manifest().themes[theme.name()].pages.iter();
+        let published = files.map(|page| fs::read(root().join("out").join(&page.file)).unwrap());
+        assert!(published.eq(theme.pages().iter().copied()), "{theme:?}");
+    }
+}
+
+#[test]
+fn a_theme_takes_its_replacement_art() {
+    let built = Built::read(&root().join("out"));
+    let drawn = open(root().join("assets/props/tree.png"));
+    assert_same(&built.sprite("props/tree"), &drawn, "the default tree");
+    let replacement = open(root().join("assets/themes/voxel/props/tree.png"));
+    let voxel = built.themed_sprite("voxel", "props/tree");
+    assert!(voxel.pixels().map(|pixel| pixel[3]).eq(replacement.pixels().map(|pixel| pixel[3])));
+}
+
+#[test]
+fn heights_and_anchors_follow_the_art() {
+    let facts = |id| {
+        let sprite = &manifest().sprites[id];
+        (<[i32; 2]>::from(sprite.anchor), sprite.block_height)
+    };
+    assert_eq!(facts(sprites::blocks::WALL), ([16, 40], 2));
+    assert_eq!(facts(sprites::blocks::COUNTER), ([16, 24], 1));
+    assert_eq!(facts(sprites::props::TABLE), ([24, 28], 0));
+    assert_eq!(manifest().boards["inn"].violations, []);
+}
