@@ -6,6 +6,7 @@ use std::{env, io};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use tilekiln::Project;
+use tilekiln_runtime::{Footprint, Size};
 
 /// Checks isometric and tile art from its pixels, bakes tilesets, and packs atlases.
 #[derive(Parser)]
@@ -25,6 +26,50 @@ pub enum Command {
     Build,
     /// Check the art
     Check,
+    /// Write settings that fit the art that is there, and a build.rs in a Cargo package
+    Init(Init),
+    /// Move and pad PNG art whose base is off the grid
+    Fix {
+        /// Say what would change, and change nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Write a guide to draw over, into templates/ or --out
+    Template(Template),
+    /// Say what a rule checks, why, and how to mend a fault
+    Explain {
+        /// The rule's name; without it, the rules are listed
+        rule: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// The tile's size, if the art can't tell it
+    #[arg(long, value_name = "WxH", value_parser = tile)]
+    pub tile: Option<Size>,
+    /// The tiles are square, not isometric
+    #[arg(long, requires = "tile")]
+    pub square: bool,
+    /// Pack a plain atlas, with no grid
+    #[arg(long, conflicts_with = "tile")]
+    pub no_grid: bool,
+}
+
+#[derive(Args)]
+pub struct Template {
+    /// The cells that it stands on [default: 1x1]
+    #[arg(long, value_name = "XxY", value_parser = footprint, conflicts_with = "terrain")]
+    pub footprint: Option<Footprint>,
+    /// Its height in blocks
+    #[arg(long, value_name = "N", default_value_t)]
+    pub height: u8,
+    /// Draw a terrain sheet in this layout, such as minitiles, with a labelled key
+    #[arg(long, value_name = "LAYOUT")]
+    pub terrain: Option<String>,
+    /// An isometric tile's size [default: the project's grid]
+    #[arg(long, value_name = "WxH", value_parser = tile)]
+    pub tile: Option<Size>,
 }
 
 #[derive(Args)]
@@ -60,6 +105,8 @@ pub enum Format {
     Human,
     /// One object on standard output
     Json,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 impl Options {
@@ -75,6 +122,22 @@ impl Options {
         project.jobs = self.jobs;
         Ok(project)
     }
+}
+
+fn tile(text: &str) -> Result<Size, String> {
+    let is_side = |side: &i32| (2..=2048).contains(side) && side % 2 == 0;
+    let sides = pair(text).filter(|sides| sides.iter().all(is_side));
+    sides.map(Size::from).ok_or("give two even numbers up to 2048, as in 64x32".into())
+}
+
+fn footprint(text: &str) -> Result<Footprint, String> {
+    let cells = pair(text).filter(|cells| cells.iter().all(|count| (1..=64).contains(count)));
+    cells.map(Footprint::from).ok_or("give two numbers from 1 to 64, as in 2x1".into())
+}
+
+fn pair(text: &str) -> Option<[i32; 2]> {
+    let (first, second) = text.split_once(['x', 'X', '×', ','])?;
+    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
 }
 
 /// Whether JSON was asked for on a command line that does not parse.

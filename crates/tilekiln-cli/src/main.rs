@@ -1,14 +1,18 @@
 //! The `tilekiln` command.
 
 mod arguments;
+mod commands;
+mod github;
 mod print;
 
 use std::error::Error;
 use std::process::ExitCode;
 
 use clap::Parser;
+use tilekiln::Report;
 
 use arguments::{Arguments, Command, Format};
+use print::Printer;
 
 const ART_HAS_ERRORS: u8 = 1;
 const COULD_NOT_RUN: u8 = 2;
@@ -17,25 +21,30 @@ fn main() -> ExitCode {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(usage) if usage.use_stderr() && arguments::asks_for_json() => {
-            print::error(&usage, Format::Json);
+            Printer { format: Format::Json, project: ".".into() }.error(&usage);
             return COULD_NOT_RUN.into();
         }
         Err(usage) => usage.exit(),
     };
-    let format = arguments.options.format;
-    run(arguments).unwrap_or_else(|error| {
-        print::error(&error, format);
+    let mut printer = Printer { format: arguments.options.format, project: ".".into() };
+    run(arguments, &mut printer).unwrap_or_else(|error| {
+        printer.error(&*error);
         COULD_NOT_RUN.into()
     })
 }
 
-fn run(Arguments { command, options }: Arguments) -> Result<ExitCode, Box<dyn Error>> {
-    let format = options.format;
-    let project = options.project()?;
-    let report = match command {
-        Command::Build => project.build()?,
-        Command::Check => project.check()?,
+fn run(arguments: Arguments, printer: &mut Printer) -> Result<ExitCode, Box<dyn Error>> {
+    let project = arguments.options.project()?;
+    printer.project.clone_from(&project.root);
+    let outcome = match arguments.command {
+        Command::Build => project.build()?.into(),
+        Command::Check => project.check()?.into(),
+        Command::Init(init) => commands::init(&project, &init)?,
+        Command::Fix { dry_run } => commands::fix(&project, dry_run)?,
+        Command::Template(template) => commands::template(&project, template)?,
+        Command::Explain { rule } => commands::explain(rule.as_deref())?,
     };
-    print::report(&report, format);
-    Ok(if report.has_errors() { ART_HAS_ERRORS.into() } else { ExitCode::SUCCESS })
+    printer.outcome(&outcome);
+    let has_errors = outcome.report.as_ref().is_some_and(Report::has_errors);
+    Ok(if has_errors { ART_HAS_ERRORS.into() } else { ExitCode::SUCCESS })
 }

@@ -7,7 +7,7 @@ use std::{env, fs};
 use tilekiln_runtime::Manifest;
 
 use crate::error::{Error, Result};
-use crate::export::{self, File, MANIFEST, Store};
+use crate::export::{self, File, MANIFEST, REPORT, Store};
 use crate::publish::Output;
 use crate::wording::one_line;
 use crate::{Project, Report, config, pipeline};
@@ -55,7 +55,7 @@ fn run(before_start: SystemTime) -> Result<Report> {
             output.files().try_for_each(|file| watch(&file, before_start))?;
         }
     }
-    Ok(report)
+    Ok(Report { html: Some(output.path(REPORT)), ..report })
 }
 
 fn cargo_path(variable: &str) -> Result<PathBuf> {
@@ -102,6 +102,9 @@ fn print_report(report: &Report) {
         directive(finding.severity(), &text);
     }
     report.notes.iter().for_each(|note| directive("warning", note));
+    if let Some(page) = report.html.as_ref().filter(|_| !report.findings.is_empty()) {
+        directive("warning", &format!("see them drawn in {}", page.display()));
+    }
 }
 
 fn directive(key: &str, value: &str) {

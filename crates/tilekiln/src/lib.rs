@@ -34,6 +34,8 @@ mod publish;
 mod build_script;
 mod pipeline;
 mod project;
+#[cfg(feature = "tools")]
+pub mod tools;
 
 // What they share.
 mod digest;

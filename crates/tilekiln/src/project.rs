@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::config::{self, Settings};
 use crate::error::{Error, Result};
+use crate::export::REPORT;
 use crate::publish::Output;
 use crate::{Report, pipeline};
 
@@ -50,14 +51,17 @@ impl Project {
         Self::new(folder.ancestors().find(|root| root.join(CONFIG).is_file()).unwrap_or(folder))
     }
 
-    /// Checks the art.
+    /// Checks the art. If [`Project::out`] is set, it writes `report.html` there.
     ///
     /// # Errors
     ///
     /// If the settings are wrong or a folder can't be read. Faults in the art are in the report.
     pub fn check(&self) -> Result<Report> {
         let settings = config::load(self)?;
-        self.on_threads(|| pipeline::check(self, &settings))
+        let mut output =
+            self.out.as_ref().map(|out| Output::open(out, &self.assets)).transpose()?;
+        let report = self.on_threads(|| pipeline::check(self, &settings, output.as_mut()))?;
+        Ok(Report { html: output.map(|output| output.path(REPORT)), ..report })
     }
 
     /// Checks the art and, if it has no errors, publishes the atlases and the manifest.
@@ -68,7 +72,8 @@ impl Project {
     pub fn build(&self) -> Result<Report> {
         let settings = config::load(self)?;
         let mut output = Output::open(&self.out_folder(&settings), &self.assets)?;
-        self.on_threads(|| pipeline::build(self, &settings, &mut output))
+        let report = self.on_threads(|| pipeline::build(self, &settings, &mut output))?;
+        Ok(Report { html: Some(output.path(REPORT)), ..report })
     }
 
     pub(crate) fn config_file(&self) -> PathBuf {

@@ -28,6 +28,23 @@ impl Base {
         Self { grid, canvas, footprint, margin, outline }
     }
 
+    /// With no margin or outline.
+    #[cfg(feature = "tools")]
+    pub fn bare(grid: Grid, canvas: Size, footprint: Footprint) -> Self {
+        Self { grid, canvas, footprint, margin: 0, outline: 0 }
+    }
+
+    /// How wide its lower left and lower right edges are.
+    pub fn edges(self) -> [i32; 2] {
+        [self.footprint.x, self.footprint.y].map(|cells| cells * self.grid.tile.width / 2)
+    }
+
+    /// The bottom tip.
+    pub fn tip(self) -> CanvasPoint {
+        let [left, right] = self.edges();
+        CanvasPoint::new((self.canvas.width + left - right) / 2, self.bottom())
+    }
+
     pub fn size(self) -> Size {
         self.grid.bounds([self.footprint.x, self.footprint.y].into()).size
     }

@@ -1,6 +1,7 @@
 //! The command, as scripts and people run it.
 
 mod output;
+mod tools;
 
 use std::process::Command;
 

@@ -66,19 +66,22 @@ pub fn check<'a>(art: &'a Art, inventory: &Inventory, settings: &Settings) -> Re
     let summary = summarise(art, &in_place, &faults);
     let notes = shared_offset::notes(&faults, settings);
     let (findings, subjects) = faults.into_iter().map(|f| (f.finding, f.subject)).unzip();
-    Ok(Checked { report: Report { findings, notes, summary }, subjects, boards })
+    Ok(Checked { report: Report { findings, notes, summary, html: None }, subjects, boards })
 }
 
-/// What the rules about a base say of one drawing, before any is waived.
-pub fn check_base(survey: &Survey) -> impl Iterator<Item = Finding> {
-    rules::OF_BASES.iter().filter_map(|rule| rule(survey))
+/// What is found in one asset alone, and not waived.
+#[cfg(feature = "tools")]
+pub fn findings_about(asset: &Asset, settings: &Settings) -> Vec<Finding> {
+    check_asset(asset, settings).1.into_iter().map(|fault| fault.finding).collect()
 }
 
 /// Whether the asset's base is in its place, and its faults.
 fn check_asset<'a>(asset: &'a Asset, settings: &Settings) -> (bool, Vec<Fault<'a>>) {
     let survey = Survey::new(asset.file(), asset.picture(), asset.settings(), settings.grid);
-    let findings = (survey.iter().flat_map(check_base))
+    let of_base = rules::OF_BASES.iter().filter_map(|rule| rule(survey.as_ref()?));
+    let findings = of_base
         .chain(rules::terrain_size::check(asset, settings.grid))
+        .chain(rules::terrain_seam::check(asset, settings.grid))
         .chain(rules::sprite_too_large::check(asset, settings))
         .chain(rules::theme_geometry::check(asset, survey.as_ref(), settings));
     let faults = findings.filter_map(|finding| Fault::about(asset, finding, settings)).collect();
@@ -103,7 +106,7 @@ fn check_files<'a>(art: &'a Art, inventory: &Inventory, settings: &Settings) -> 
 }
 
 fn summarise(art: &Art, in_place: &[bool], faults: &[Fault]) -> Summary {
-    let errors = faults.iter().filter(|fault| fault.finding.level == Level::Error);
+    let errors = faults.iter().filter(|fault| fault.finding.fails());
     let failed: HashSet<_> =
         errors.filter_map(|fault| fault.subject).map(std::ptr::from_ref).collect();
     let mut summary = Summary { failed: art.unreadable.len(), ..Summary::default() };

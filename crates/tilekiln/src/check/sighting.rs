@@ -48,6 +48,13 @@ struct Column {
 }
 
 impl Sighting {
+    /// How many columns of an underside lie on edges with this base's slope.
+    #[cfg(feature = "tools")]
+    pub fn votes(underside: &[CanvasPoint], base: Base) -> usize {
+        let columns: Vec<_> = underside.iter().map(|&point| Column::new(point, base)).collect();
+        Vee::fit(&columns, base).map_or(0, |vee| vee.voters.iter().map(Vec::len).sum())
+    }
+
     pub fn of(picture: &Picture, base: Base) -> Self {
         let underside = picture.underside();
         let Size { width, height } = base.grid.tile;

@@ -36,6 +36,12 @@ pub struct AssetSettings {
     pub over: Option<Spanned<String>>,
 }
 
+impl Default for AssetSettings {
+    fn default() -> Self {
+        Self::combine(&[], true)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BaseMode {
@@ -101,51 +107,62 @@ impl TryFrom<String> for Glob {
         if typed.contains(|c: char| c == '\\' || c.is_control()) {
             return Err("a glob separates folders with `/`, not `\\`".into());
         }
-        if typed.starts_with('!') {
+        let pattern = folded(typed.trim_start_matches("./"));
+        if pattern.starts_with('!') {
             return Err("a glob can't start with `!`: put exceptions in a later section".into());
         }
         fast_glob::validate(&typed).map_err(|cause| format!("this glob has an {cause}"))?;
-        Ok(Self { folded: folded(typed.trim_start_matches("./")), typed })
+        Ok(Self { folded: pattern, typed })
     }
+}
+
+/// The value of a key in the last section that has it.
+macro_rules! last {
+    ($sections:ident.$key:ident) => {
+        $sections.iter().rev().find_map(|section| section.$key.as_ref())
+    };
 }
 
 impl Settings {
     /// What these sections say, with later ones overriding earlier ones key by key.
     pub fn combine(&self, sections: &[&Section]) -> Result<AssetSettings> {
-        macro_rules! last {
-            ($key:ident) => {
-                sections.iter().rev().find_map(|section| section.$key.as_ref())
-            };
-        }
-        let terrain = last!(terrain).map(|layout| *layout.get_ref());
-        if let Some(cut) = last!(cut).filter(|_| terrain != Some(Layout::Minitiles)) {
+        let combined = AssetSettings::combine(sections, self.atlas.trim);
+        let terrain = combined.terrain;
+        if let Some(cut) = last!(sections.cut).filter(|_| terrain != Some(Layout::Minitiles)) {
             let error = self.text.error(cut.span(), "`cut` is only for `minitiles` terrains");
             return Err(error.help("narrow this section's `match`, or remove the key"));
         }
-        if let Some(over) = last!(over).filter(|_| terrain.is_none()) {
+        if let Some(over) = last!(sections.over).filter(|_| terrain.is_none()) {
             let error = self.text.error(over.span(), "`over` is only for terrains");
             return Err(error.help("add a `terrain` key, or narrow this section's `match`"));
         }
-        let levels = last!(levels).map(|levels| levels.get_ref().iter().map(|level| level.0));
-        Ok(AssetSettings {
-            base: last!(base).copied().unwrap_or_default(),
-            footprint: last!(footprint)
+        Ok(combined)
+    }
+}
+
+impl AssetSettings {
+    fn combine(sections: &[&Section], trim: bool) -> Self {
+        let terrain = last!(sections.terrain).map(|layout| *layout.get_ref());
+        let levels = last!(sections.levels).map(|list| list.get_ref().iter().map(|level| level.0));
+        Self {
+            base: last!(sections.base).copied().unwrap_or_default(),
+            footprint: last!(sections.footprint)
                 .filter(|_| terrain.is_none())
                 .map_or(Footprint::ONE, |footprint| footprint.0.into()),
-            margin: last!(margin).map_or(0, |margin| margin.0),
-            outline: last!(outline).map_or(0, |outline| outline.0),
+            margin: last!(sections.margin).map_or(0, |margin| margin.0),
+            outline: last!(sections.outline).map_or(0, |outline| outline.0),
             levels: levels.map_or(vec![0], Iterator::collect),
-            thickness: last!(thickness).map(|thickness| thickness.0),
-            block_height: last!(block_height).map(|height| height.0),
-            anchor: last!(anchor).filter(|_| terrain.is_none()).map(|anchor| anchor.0.into()),
-            allow: last!(allow).into_iter().flatten().map(|waiver| waiver.0).collect(),
-            themed: last!(themed).copied().unwrap_or(true),
-            trim: self.atlas.trim,
-            atlas: last!(atlas).map_or(DEFAULT_ATLAS, |name| &name.get_ref().0).to_owned(),
+            thickness: last!(sections.thickness).map(|thickness| thickness.0),
+            block_height: last!(sections.block_height).map(|height| height.0),
+            anchor: last!(sections.anchor).filter(|_| terrain.is_none()).map(|at| at.0.into()),
+            allow: last!(sections.allow).into_iter().flatten().map(|waiver| waiver.0).collect(),
+            themed: last!(sections.themed).copied().unwrap_or(true),
+            trim,
+            atlas: last!(sections.atlas).map_or(DEFAULT_ATLAS, |name| &name.get_ref().0).to_owned(),
             terrain,
-            cut: last!(cut).map(|cut| cut.get_ref().0.into()),
-            over: last!(over).cloned(),
-        })
+            cut: last!(sections.cut).map(|cut| cut.get_ref().0.into()),
+            over: last!(sections.over).cloned(),
+        }
     }
 }
 

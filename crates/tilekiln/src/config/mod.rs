@@ -23,7 +23,8 @@ pub use themes::{DEFAULT_THEME, Outline, Palette, Shades, ThemeSettings};
 
 use crate::error::{Error, Result};
 use crate::{Level, Project, Rule};
-use value::{FileName, Waiver};
+pub use value::FileName;
+use value::Waiver;
 
 #[derive(Debug)]
 pub struct Settings {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Place, Result};
 use crate::wording::{did_you_mean, one_line};
 
 #[derive(Debug, Hash)]
@@ -39,14 +39,10 @@ impl SettingsText {
         let column = self.before(span.start).chars().rev().take_while(|&c| c != '\n').count();
         let spanned = self.text.get(span).and_then(|text| text.lines().next()).unwrap_or_default();
         let gutter = " ".repeat(number.to_string().len());
-        Error::new(one_line(&message.into())).at(format!(
-            "{}:{number}:{}\n{number} | {}\n{gutter} | {}{}",
-            self.file,
-            column + 1,
-            one_line(&line),
-            " ".repeat(column),
-            "^".repeat(spanned.chars().count().max(1)),
-        ))
+        let underline = " ".repeat(column) + &"^".repeat(spanned.chars().count().max(1));
+        let excerpt = format!("{number} | {}\n{gutter} | {underline}", one_line(&line));
+        let place = Place { file: self.file.clone(), line: number, column: column + 1, excerpt };
+        Error::new(one_line(&message.into())).at(place)
     }
 
     fn before(&self, position: usize) -> &str {

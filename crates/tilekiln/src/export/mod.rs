@@ -2,8 +2,10 @@
 
 mod board_picture;
 mod manifest;
+mod markup;
 mod page;
 mod png;
+mod report;
 mod rust;
 
 use std::collections::HashMap;
@@ -11,7 +13,8 @@ use std::collections::HashMap;
 use tilekiln_runtime::Manifest;
 use tilekiln_runtime::manifest::{Board, PageFile};
 
-pub use png::encode as encode_png;
+pub use png::encode_raster as encode_png;
+pub use report::{REPORT, export as report};
 pub use rust::generate as generate_rust;
 
 use crate::bake::Baked;

@@ -21,6 +21,10 @@ struct Band {
     length: usize,
 }
 
+pub fn encode_raster<S: Copy + Sync>(pixels: &Raster<S>) -> Vec<u8> {
+    encode(pixels.bounds(), |band| band.paste(pixels, pixels.bounds().origin))
+}
+
 /// Encodes the pixels in `bounds`. `paint` is given clear bands of it to fill.
 pub fn encode<S: Copy + Sync>(bounds: Rect<S>, paint: impl Fn(&mut Raster<S>) + Sync) -> Vec<u8> {
     let rows = (BAND_PIXELS / bounds.size.width).max(1);

@@ -25,6 +25,12 @@ pub enum Level {
     Error,
 }
 
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["allow", "warn", "error"][*self as usize])
+    }
+}
+
 /// One fault, written for the artist: the place, the fact and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -76,9 +82,13 @@ impl Finding {
         }
     }
 
+    pub(crate) fn fails(&self) -> bool {
+        self.level == Level::Error
+    }
+
     /// "error" or "warning".
     pub fn severity(&self) -> &'static str {
-        if self.level == Level::Error { "error" } else { "warning" }
+        if self.fails() { "error" } else { "warning" }
     }
 }
 

@@ -1,6 +1,7 @@
 //! All the findings of one run.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,9 @@ pub struct Report {
     pub notes: Vec<String>,
     /// How the sprites fared.
     pub summary: Summary,
+    /// Where `report.html` is, if this run wrote it.
+    #[serde(skip)]
+    pub html: Option<PathBuf>,
 }
 
 /// How the sprites fared. Each counts once, as verified, not judged or failed.

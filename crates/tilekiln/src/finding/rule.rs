@@ -52,6 +52,7 @@ rules! {
     BaseOverhang "base-overhang" Warn "base_overhang.md",
     BlockHeightMismatch "block-height-mismatch" Warn "block_height_mismatch.md",
     OddWidth "odd-width" Warn "odd_width.md",
+    TerrainSeam "terrain-seam" Warn "terrain_seam.md",
     UnusedMatch "unused-match" Warn "unused_match.md",
 }
 

@@ -25,14 +25,14 @@ pub struct Art<'a> {
 }
 
 /// A sprite or a terrain sheet, as drawn and as themes redraw it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Asset<'a> {
     pub name: String,
     pub original: Drawing<'a>,
     pub replacements: Vec<Drawing<'a>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Drawing<'a> {
     pub source: &'a Source,
     pub picture: Arc<Picture>,
@@ -90,7 +90,12 @@ fn read(source: &Source) -> Result<Arc<Picture>, Unreadable> {
     png::decode(&bytes).map(Arc::new)
 }
 
-impl Asset<'_> {
+impl<'a> Asset<'a> {
+    /// The original, then its replacements.
+    pub fn drawings(&self) -> impl Iterator<Item = &Drawing<'a>> {
+        std::iter::once(&self.original).chain(&self.replacements)
+    }
+
     pub fn settings(&self) -> &AssetSettings {
         &self.original.source.settings
     }

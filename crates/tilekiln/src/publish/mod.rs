@@ -71,8 +71,12 @@ impl Output {
         self.intact.keys().map(|path| self.folder.join(path))
     }
 
-    pub fn read(&self, path: &str) -> Result<Vec<u8>> {
-        let path = self.folder.join(path);
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.join(file)
+    }
+
+    pub fn read(&self, file: &str) -> Result<Vec<u8>> {
+        let path = self.path(file);
         fs::read(&path).map_err(Error::io("read", &path))
     }
 

@@ -27,6 +27,9 @@ pub struct Inventory {
 #[derive(Debug)]
 pub struct Source {
     pub path: PathBuf,
+    /// The path from the folder of art, with `/`.
+    #[cfg(feature = "tools")]
+    pub relative: String,
     /// The path as messages show it.
     pub file: String,
     /// The sprite that it draws, or replaces.
@@ -45,6 +48,8 @@ pub fn scan(files: Vec<Found>, project: &Project, settings: &Settings) -> Result
         let (theme, own_path) = name::split_theme(&composed);
         sources.push(Source {
             path,
+            #[cfg(feature = "tools")]
+            relative: relative.clone(),
             file: if assets == "." { relative.clone() } else { format!("{assets}/{relative}") },
             name: name::split_extension(own_path).0.to_owned(),
             theme: theme.map(str::to_owned),

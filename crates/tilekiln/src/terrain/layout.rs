@@ -25,35 +25,15 @@ pub enum Layout {
     Single,
 }
 
-/// What a sheet's cells hold.
-pub enum Content {
-    /// For each state and each quarter, the cell that shows that quarter in that state.
-    Pieces(&'static [[[i32; 2]; 4]; 5]),
-    /// Whole tiles, by row.
-    Tiles(&'static [&'static [u8]], fn(u8) -> Tile),
-}
-
 /// Marks a cell that is not read. It is no blob mask: a diagonal needs both its sides.
 const UNUSED: u8 = 2;
 
-const MINITILES: [[[i32; 2]; 4]; 5] =
-    [[[0, 0]; 4], [[1, 0]; 4], [[2, 0]; 4], [[3, 0]; 4], [[4, 0]; 4]];
+const MINITILES: &[&[u8]] = &[&[0, 17, 68, 85, 255]];
 
-const RPG_MAKER_A2: [[[i32; 2]; 4]; 5] = [
-    [[0, 1], [1, 1], [1, 2], [0, 2]],
-    [[0, 2], [1, 2], [1, 1], [0, 1]],
-    [[1, 1], [0, 1], [0, 2], [1, 2]],
-    [[1, 0]; 4],
-    [[1, 2], [0, 2], [0, 1], [1, 1]],
-];
+const RPG_MAKER_A2: &[&[u8]] = &[&[UNUSED, 85], &[28, 112], &[7, 193]];
 
-const BLOCK_5X3: [[[i32; 2]; 4]; 5] = [
-    [[0, 0], [2, 0], [2, 2], [0, 2]],
-    [[0, 1], [2, 1], [2, 1], [0, 1]],
-    [[1, 0], [1, 0], [1, 2], [1, 2]],
-    [[4, 1], [3, 1], [3, 0], [4, 0]],
-    [[1, 1]; 4],
-];
+const BLOCK_5X3: &[&[u8]] =
+    &[&[28, 124, 112, 247, 223], &[31, 255, 241, 253, 127], &[7, 199, 193, UNUSED, UNUSED]];
 
 const DUAL_4X4: &[&[u8]] = &[&[8, 6, 13, 12], &[5, 14, 15, 11], &[2, 3, 7, 9], &[0, 4, 10, 1]];
 
@@ -88,18 +68,26 @@ impl Layout {
         Self::Single,
     ];
 
-    fn table(self) -> (&'static str, [i32; 2], Content) {
-        use Content::{Pieces, Tiles};
+    /// Its name, and the mask of the tile in each cell, by row.
+    fn table(self) -> (&'static str, &'static [&'static [u8]]) {
         match self {
-            Self::Minitiles => ("minitiles", [5, 1], Pieces(&MINITILES)),
-            Self::RpgMakerA2 => ("rpgmaker-a2", [2, 3], Pieces(&RPG_MAKER_A2)),
-            Self::Block5x3 => ("block-5x3", [5, 3], Pieces(&BLOCK_5X3)),
-            Self::Dual4x4 => ("dual-4x4", [4, 4], Tiles(DUAL_4X4, Tile::dual)),
-            Self::DualPrototypes => ("dual-prototypes", [5, 1], Tiles(DUAL_PROTOTYPES, Tile::dual)),
-            Self::Blob12x4 => ("blob-12x4", [12, 4], Tiles(BLOB_12X4, Tile::blob)),
-            Self::Blob7x7 => ("blob-7x7", [7, 7], Tiles(BLOB_7X7, Tile::blob)),
-            Self::Single => ("single", [1, 1], Tiles(&[&[255]], Tile::blob)),
+            Self::Minitiles => ("minitiles", MINITILES),
+            Self::RpgMakerA2 => ("rpgmaker-a2", RPG_MAKER_A2),
+            Self::Block5x3 => ("block-5x3", BLOCK_5X3),
+            Self::Dual4x4 => ("dual-4x4", DUAL_4X4),
+            Self::DualPrototypes => ("dual-prototypes", DUAL_PROTOTYPES),
+            Self::Blob12x4 => ("blob-12x4", BLOB_12X4),
+            Self::Blob7x7 => ("blob-7x7", BLOB_7X7),
+            Self::Single => ("single", &[&[255]]),
         }
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn named(name: &str) -> Result<Self, crate::Error> {
+        Self::ALL.into_iter().find(|layout| layout.name() == name).ok_or_else(|| {
+            let help = format!("choose from {}", Self::ALL.map(Self::name).join(", "));
+            crate::Error::new(format!("there is no layout `{name}`")).help(help)
+        })
     }
 
     pub fn name(self) -> &'static str {
@@ -108,17 +96,27 @@ impl Layout {
 
     /// The sheet's columns and rows.
     pub fn cells(self) -> MapSize {
-        self.table().1.into()
+        let rows = self.table().1;
+        MapSize::new(rows[0].len() as i32, rows.len() as i32)
     }
 
-    pub fn content(self) -> Content {
-        self.table().2
+    pub fn is_dual(self) -> bool {
+        matches!(self, Self::Dual4x4 | Self::DualPrototypes)
     }
 
-    /// The whole tile that is drawn in a cell of the sheet, if the layout has one there.
-    pub fn tile_at(self, cell: Cell) -> Option<Tile> {
-        let Content::Tiles(rows, tile) = self.content() else { return None };
-        let bits = rows[cell.y as usize][cell.x as usize];
-        (bits != UNUSED || matches!(tile(bits), Tile::Dual(_))).then(|| tile(bits))
+    /// Whether it draws a whole set, which is then kept as drawn. The others draw only pieces.
+    pub fn is_whole_set(self) -> bool {
+        self.is_dual() || matches!(self, Self::Blob12x4 | Self::Blob7x7)
+    }
+
+    /// Each cell that is read, with the tile that is drawn in it.
+    pub fn tiles(self) -> impl Iterator<Item = (Cell, Tile)> {
+        self.cells().rows().filter_map(move |cell| {
+            match self.table().1[cell.y as usize][cell.x as usize] {
+                bits if self.is_dual() => Some((cell, Tile::dual(bits))),
+                UNUSED => None,
+                bits => Some((cell, Tile::blob(bits))),
+            }
+        })
     }
 }

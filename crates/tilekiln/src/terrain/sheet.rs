@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Grid, Offset, Shape, Size};
 
-use super::layout::{Content, Layout};
-use super::{Face, State, Tile, prototypes, single};
+use super::{Face, Layout, State, Tile, Tileset, prototypes, single};
 use crate::config::AssetSettings;
 use crate::picture::Picture;
 use crate::stance::{Base, Stance};
@@ -88,42 +87,25 @@ impl Sheet {
 
     /// The tile that has terrain on every side.
     pub fn fill(&self, picture: &Picture) -> Picture {
-        if let Content::Pieces(table) = self.layout.content() {
-            return self.assemble(picture, table[State::Fill as usize]);
+        match self.layout.tiles().find(|(_, tile)| [Tile::blob(255), Tile::dual(15)].contains(tile))
+        {
+            Some((cell, _)) => picture.part(self.region(cell)),
+            None => Tileset::new(self, picture, |_, art| art).tile(Tile::blob(255)).into_owned(),
         }
-        let is_fill = |tile| [Tile::blob(255), Tile::dual(15)].contains(&tile);
-        let cell =
-            self.layout.cells().rows().find(|&c| self.layout.tile_at(c).is_some_and(is_fill));
-        picture.part(self.region(cell.expect("every layout has a fill tile")))
     }
 
     /// Enough whole tiles, of one set, to cut every piece from.
     pub(super) fn tiles(&self, picture: &Picture) -> BTreeMap<Tile, Picture> {
-        let each_state = |draw: &dyn Fn(State) -> Picture| {
-            State::ALL.into_iter().map(|state| (state.tile(), draw(state))).collect()
-        };
-        if let Content::Pieces(table) = self.layout.content() {
-            return each_state(&|state| self.assemble(picture, table[state as usize]));
-        }
-        let drawn =
-            self.layout.cells().rows().filter_map(|cell| {
-                Some((self.layout.tile_at(cell)?, picture.part(self.region(cell))))
-            });
+        let drawn = self.layout.tiles().map(|(cell, tile)| (tile, picture.part(self.region(cell))));
         match self.layout {
             Layout::Single => {
                 let fill = self.fill(picture);
-                each_state(&|state| single::carve(&fill, &self.face, state))
+                State::ALL
+                    .map(|state| (state.tile(), single::carve(&fill, &self.face, state)))
+                    .into()
             }
             Layout::DualPrototypes => prototypes::all_turns(drawn, &self.fill(picture), &self.face),
             _ => drawn.collect(),
         }
-    }
-
-    /// A tile that takes each quarter from a cell of its own.
-    fn assemble(&self, picture: &Picture, cells: [[i32; 2]; 4]) -> Picture {
-        let shifts = cells.map(|cell| self.region(cell.into()).origin - CanvasPoint::new(0, 0));
-        Picture::from_fn(self.face.canvas, |at| {
-            picture.get(at + shifts[self.face.quarter(at) as usize])
-        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tilekiln_runtime::{BlobMask, Cell, Corner, DualMask};
+use tilekiln_runtime::{BlobMask, Cell, Corner, DualMask, Shape};
 
 /// The corner that display tiles are worked out around.
 pub const HUB: Corner = Corner::new(0, 0);
@@ -33,6 +33,16 @@ impl Tile {
             Self::Blob(mask) => mask.has(cell.x, cell.y),
             Self::Dual(mask) => DualMask::around(HUB, |c| c == cell).bits() & mask.bits() != 0,
         }
+    }
+
+    /// The piece that goes in one quarter of this tile, if any does.
+    pub fn piece_at(self, place: Quarter) -> Option<(State, Quarter)> {
+        // A display tile's top left is the bottom right of its top left cell, and so on.
+        let (cell, quarter) = match self {
+            Self::Blob(_) => (Cell::new(0, 0), place),
+            Self::Dual(_) => (place.cell_at_hub(), place.opposite()),
+        };
+        self.holds(cell).then(|| (State::of(cell, quarter, |c| self.holds(c)), quarter))
     }
 }
 
@@ -72,6 +82,16 @@ impl Quarter {
     /// The step, east and south, to the diagonal neighbour that it touches.
     pub fn outward(self) -> (i32, i32) {
         [(-1, -1), (1, -1), (1, 1), (-1, 1)][self as usize]
+    }
+
+    /// Where an artist sees it.
+    pub fn name(self, shape: Shape) -> &'static str {
+        match shape {
+            Shape::Square => {
+                ["top left", "top right", "bottom right", "bottom left"][self as usize]
+            }
+            _ => ["top", "right", "bottom", "left"][self as usize],
+        }
     }
 
     pub fn opposite(self) -> Self {

@@ -10,8 +10,6 @@ use super::tile::{Quarter, State, Tile};
 use super::{Face, Sheet};
 use crate::picture::{CLEAR, Picture, Raster, is_visible};
 
-const OWN_CELL: Cell = Cell::new(0, 0);
-
 pub struct Tileset {
     face: Face,
     drawn: BTreeMap<Tile, Picture>,
@@ -27,9 +25,11 @@ impl Tileset {
         finish: impl Fn(Tile, Picture) -> Picture,
     ) -> Self {
         let tiles = sheet.tiles(picture).into_iter();
-        let drawn: BTreeMap<_, _> = tiles.map(|(tile, art)| (tile, finish(tile, art))).collect();
+        let mut drawn: BTreeMap<_, _> =
+            tiles.map(|(tile, art)| (tile, finish(tile, art))).collect();
         let face = sheet.face;
         let pieces = State::ALL.map(|state| Quarter::ALL.map(|q| cut(&drawn, &face, state, q)));
+        drawn.retain(|_, _| sheet.layout.is_whole_set());
         Self { face, drawn, pieces }
     }
 
@@ -39,42 +39,33 @@ impl Tileset {
         }
         let mut canvas = Raster::clear(CanvasRect::of_size(self.face.canvas));
         for place in Quarter::BACK_TO_FRONT {
-            // A display tile's top left is the bottom right of its top left cell, and so on.
-            let (cell, quarter, shift) = match tile {
-                Tile::Blob(_) => (OWN_CELL, place, Offset::ZERO),
-                Tile::Dual(_) => {
-                    let cell = place.cell_at_hub();
-                    (cell, place.opposite(), self.face.shift_to_display_tile(cell))
-                }
-            };
-            if tile.holds(cell) {
-                let piece = self.piece(State::of(cell, quarter, |c| tile.holds(c)), quarter);
+            if let Some((state, quarter)) = tile.piece_at(place) {
+                let shift = match tile {
+                    Tile::Blob(_) => Offset::ZERO,
+                    Tile::Dual(_) => self.face.shift_to_display_tile(place.cell_at_hub()),
+                };
+                let piece = self.piece(state, quarter);
                 canvas.draw(piece, piece.bounds().origin + shift);
             }
         }
         Cow::Owned(Picture::of_ink(self.face.canvas, canvas.trimmed()))
     }
 
-    pub fn piece(&self, state: State, quarter: Quarter) -> &Raster<Canvas> {
+    fn piece(&self, state: State, quarter: Quarter) -> &Raster<Canvas> {
         &self.pieces[state as usize][quarter as usize]
     }
 }
 
 fn cut(drawn: &BTreeMap<Tile, Picture>, face: &Face, state: State, q: Quarter) -> Raster<Canvas> {
-    let cell_in = |tile| match tile {
-        Tile::Blob(_) => OWN_CELL,
-        Tile::Dual(_) => q.opposite().cell_at_hub(),
-    };
-    let mut showing = drawn.iter().filter(|&(&tile, _)| {
-        tile.holds(cell_in(tile)) && State::of(cell_in(tile), q, |c| tile.holds(c)) == state
-    });
+    let is_dual = drawn.contains_key(&Tile::dual(15));
+    let place = if is_dual { q.opposite() } else { q };
+    let mut showing = drawn.iter().filter(|(tile, _)| tile.piece_at(place) == Some((state, q)));
     // The fullest blob tile is the one drawn to continue into its neighbours. The emptiest display
     // tile is the one with no unrelated cell across the diagonal.
-    let is_dual = drawn.contains_key(&Tile::dual(15));
     let source = if is_dual { showing.next() } else { showing.next_back() };
     let (&tile, picture) = source.expect("every layout shows each quarter in each state");
 
-    let cell = cell_in(tile);
+    let cell = place.cell_at_hub();
     let shift = if is_dual { face.shift_to_display_tile(cell) } else { Offset::ZERO };
     let piece = Raster::from_fn(CanvasRect::of_size(face.canvas), |at| {
         let pixel = picture.get(at + shift);

@@ -2,8 +2,13 @@
 
 mod boards;
 mod corpus;
+mod detection;
+mod fix;
+mod init;
 mod packing;
+mod report;
 mod rules;
 mod settings;
+mod templates;
 mod terrains;
 mod themes;

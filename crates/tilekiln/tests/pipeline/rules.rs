@@ -1,17 +1,33 @@
 use tilekiln::{Level, Rule};
 use tilekiln_testkit::*;
 
-fn iso(keys: &str) -> Studio {
+pub fn iso(keys: &str) -> Studio {
     Studio::new(&format!("{ISO}[[assets]]\nmatch = '**'\n{keys}"))
 }
 
 /// A block with room to move.
-fn roomy() -> RgbaImage {
+pub fn roomy() -> RgbaImage {
     padded(&block(16), [4, 8, 4, 0])
 }
 
+/// Its `h-edge` tile may lack a line of pixels along its lower right edge.
+fn strip_with_a_crack(is_cracked: bool) -> RgbaImage {
+    let mut tiles = vec![block(0); 5];
+    for x in (16..31).filter(|_| is_cracked) {
+        tiles[2].put_pixel(x, 15 - (x - 15) / 2, CLEAR);
+    }
+    sheet(&tiles, 5)
+}
+
+#[test]
+fn a_seam_names_both_pieces() {
+    let finding = example(Rule::TerrainSeam, true).finding();
+    assert_eq!(finding.message.matches(" quarter of `").count(), 2, "{finding}");
+    assert!(finding.message.contains("`h-edge`"), "{finding}");
+}
+
 /// A project that breaks the rule, or the nearest one that does not.
-fn example(rule: Rule, is_faulty: bool) -> Studio {
+pub fn example(rule: Rule, is_faulty: bool) -> Studio {
     fn either<T>(is_faulty: bool, bad: T, good: T) -> T {
         if is_faulty { bad } else { good }
     }
@@ -33,6 +49,7 @@ fn example(rule: Rule, is_faulty: bool) -> Studio {
         }
         Rule::OddWidth => ("", padded(&block(16), [1, 0, 1 + fault, 0])),
         Rule::TerrainSize => ("terrain = 'minitiles'", sheet(&vec![block(0); 5], 5 + fault)),
+        Rule::TerrainSeam => ("terrain = 'minitiles'", strip_with_a_crack(is_faulty)),
         Rule::SpriteTooLarge => {
             (either(is_faulty, "[atlas]\nmax_size = 33", "[atlas]\nmax_size = 34"), block(16))
         }

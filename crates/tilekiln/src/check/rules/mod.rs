@@ -11,6 +11,7 @@ pub mod name_collision;
 pub mod occlusion_over_cap;
 pub mod odd_width;
 pub mod sprite_too_large;
+pub mod terrain_seam;
 pub mod terrain_size;
 pub mod theme_geometry;
 pub mod theme_orphan;

@@ -1,0 +1,57 @@
+//! Each command, as a call to the library and the words for its result.
+
+use serde_json::json;
+use tilekiln::tools::{self, GridChoice, Guide, Repair};
+use tilekiln::{Error, Project, Rule};
+
+use crate::arguments::{Init, Template};
+use crate::print::{Outcome, printable};
+
+pub fn init(project: &Project, arguments: &Init) -> Result<Outcome, Error> {
+    let grid = match *arguments {
+        Init { tile: Some(tile), square: true, .. } => GridChoice::Square(tile),
+        Init { tile: Some(tile), .. } => GridChoice::Isometric(tile),
+        Init { no_grid: true, .. } => GridChoice::Plain,
+        _ => GridChoice::Infer,
+    };
+    let done = tools::init(project, grid)?;
+    let created = done.created.iter().map(|file| format!("created {file}"));
+    let lines = created.chain(done.advice.iter().cloned()).collect();
+    Ok(Outcome { json: json!(done), lines, report: Some(done.report) })
+}
+
+pub fn fix(project: &Project, dry_run: bool) -> Result<Outcome, Error> {
+    let done = tools::fix(project, dry_run)?;
+    let say =
+        |verb, repair: &Repair| printable(&format!("{verb} {}: {}", repair.file, repair.message));
+    let mended = done.mended.iter().map(|r| say(if dry_run { "would mend" } else { "mended" }, r));
+    let mut lines: Vec<_> =
+        mended.chain(done.refused.iter().map(|r| say("can't mend", r))).collect();
+    if done.report.has_errors() {
+        lines.push("\nMoving and padding can't mend these:\n".into());
+    }
+    Ok(Outcome { json: json!(done), lines, report: Some(done.report) })
+}
+
+pub fn template(project: &Project, arguments: Template) -> Result<Outcome, Error> {
+    let mut guide = Guide::default();
+    guide.footprint = arguments.footprint;
+    guide.height = arguments.height;
+    guide.terrain = arguments.terrain;
+    guide.tile = arguments.tile;
+    let files: Vec<_> =
+        tools::template(project, &guide)?.iter().map(|f| f.display().to_string()).collect();
+    let lines = files.iter().map(|file| format!("wrote {file}")).collect();
+    Ok(Outcome { json: json!({ "files": files }), lines, report: None })
+}
+
+pub fn explain(name: Option<&str>) -> Result<Outcome, Error> {
+    let Some(name) = name else {
+        let lines = Rule::ALL.iter().map(Rule::to_string).collect();
+        return Ok(Outcome { json: json!({ "rules": Rule::ALL }), lines, report: None });
+    };
+    let rule: Rule = name.parse()?;
+    let (level, text) = (rule.default_level(), rule.explanation().trim_end());
+    let lines = vec![format!("{rule} (default: {level})\n\n{text}")];
+    Ok(Outcome { json: json!({ "rule": rule, "level": level, "text": text }), lines, report: None })
+}

@@ -1,0 +1,68 @@
+use tilekiln::Rule;
+use tilekiln_testkit::*;
+
+use crate::run;
+
+fn high() -> RgbaImage {
+    padded(&block(7), [0, 0, 0, 1])
+}
+
+#[test]
+#[cfg(unix)]
+fn annotations_are_escaped_and_name_files_from_the_repository() {
+    let studio = Studio::without_settings();
+    studio.write(".git/HEAD", "").write("game/config/tilekiln.toml", ISO);
+    studio.write("game/assets/50%, a:b\n::error.png", png(&high()));
+    let ran = run(&studio, "check --project game --format github");
+    assert_eq!(
+        ran.stdout.lines().next().unwrap(),
+        "::error file=game/assets/50%25%2C a%3Ab%0A%3A%3Aerror.png,title=base-off-grid::\
+         assets/50%25, a:b%0A::error.png: the base is 1 px above its place%0A\
+         help: move the art 1 px down, or run `tilekiln fix`"
+    );
+    assert_eq!((ran.code, ran.stdout.lines().count()), (1, 2));
+
+    let ran = run(
+        studio.write("game/config/tilekiln.toml", "\nx = 1"),
+        "check --project game --format github",
+    );
+    assert!(
+        ran.stdout.starts_with("::error file=game/config/tilekiln.toml,line=2,"),
+        "{}",
+        ran.stdout
+    );
+}
+
+#[test]
+fn fix_says_what_it_did_and_what_it_could_not() {
+    let studio = Studio::new(ISO);
+    studio.draw("high", &high()).draw("blob", &solid(8, 8, RED));
+    assert!(
+        run(&studio, "fix --dry-run")
+            .stdout
+            .starts_with("would mend assets/high.png: art 1 px down\n")
+    );
+    let ran = run(&studio, "fix --format json");
+    assert_eq!((ran.code, &ran.json()["mended"][0]["file"]), (1, &"assets/high.png".into()));
+    assert_eq!(ran.json()["findings"][0]["rule"], "base-missing");
+}
+
+#[test]
+fn init_then_template_then_build() {
+    let studio = Studio::without_settings();
+    assert_eq!(run(&studio, "init --tile 33x16").code, 2);
+    assert_eq!(run(&studio, "init --tile 64x32").code, 0);
+    assert_eq!(run(&studio, "template --height 2 --out assets").code, 0);
+    assert_eq!(
+        run(&studio, "build --deny-warnings --format json").json()["summary"]["verified"],
+        1
+    );
+}
+
+#[test]
+fn explain_prints_the_rule_s_text_or_the_nearest_name() {
+    let studio = Studio::without_settings();
+    assert!(run(&studio, "explain odd-width").stdout.ends_with(Rule::OddWidth.explanation()));
+    let ran = run(&studio, "explain odd_width");
+    assert!(ran.code == 2 && ran.stderr.contains("did you mean `odd-width`?"));
+}

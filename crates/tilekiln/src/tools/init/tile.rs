@@ -1,0 +1,83 @@
+//! The tile's size, from the bases that the art has in common.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use tilekiln_runtime::{Footprint, Grid, Size};
+
+use super::folders::{by_folder, commonest};
+use crate::check::Sighting;
+use crate::load::Asset;
+use crate::picture::Picture;
+use crate::stance::Base;
+
+pub const LEAST_AGREEING: usize = 5;
+const WIDTHS_PER_FOLDER: usize = 3;
+/// Enough sprites of one width to tell its slope.
+const SAMPLE: usize = 48;
+
+struct Candidate {
+    tile: Size,
+    agreeing: usize,
+    /// How many pixel columns lie on the edges. It tells near sizes apart.
+    votes: usize,
+}
+
+pub fn infer(assets: &[Asset]) -> Option<Grid> {
+    let canvas_width = |picture: &Picture| picture.canvas().width;
+    let ink_width = |picture: &Picture| picture.ink().bounds().size.width;
+    best_tile(assets, canvas_width).or_else(|| best_tile(assets, ink_width)).map(Grid::isometric)
+}
+
+fn best_tile(assets: &[Asset], width_of: fn(&Picture) -> i32) -> Option<Size> {
+    let common = by_folder(assets).into_values().flat_map(|members| {
+        let widths = members.iter().map(|asset| width_of(asset.picture()));
+        commonest(widths).into_iter().take(WIDTHS_PER_FOLDER)
+    });
+    let widths: BTreeSet<_> = common.flat_map(|width| [width & !1, (width + 1) & !1]).collect();
+    let candidate = |width: i32| {
+        let pictures = assets.iter().map(Asset::picture);
+        let pictures: Vec<_> = pictures.filter(|p| (width_of(p) - width).abs() <= 1).collect();
+        best_height(width, &pictures).filter(|candidate| candidate.agreeing >= LEAST_AGREEING)
+    };
+    let candidates: Vec<_> = widths
+        .into_iter()
+        .filter(|width| (8..=2048).contains(width))
+        .filter_map(candidate)
+        .collect();
+    let best = candidates.iter().max_by_key(|c| (c.agreeing, c.tile.width % 4 == 0, c.votes))?.tile;
+
+    // Buildings of 2×2 cells may outnumber the ground that they stand on.
+    let divides_best = |tile: &Size| {
+        let cells = best.width / tile.width;
+        Size::new(tile.width * cells, tile.height * cells) == best
+    };
+    candidates.iter().map(|candidate| candidate.tile).find(divides_best)
+}
+
+fn best_height(width: i32, pictures: &[&Picture]) -> Option<Candidate> {
+    let sample = pictures.iter().step_by(pictures.len().div_ceil(SAMPLE).max(1));
+    let sample: Vec<_> = sample.map(|picture| (picture.canvas(), picture.underside())).collect();
+    let base = |height, canvas| {
+        Base::bare(Grid::isometric(Size::new(width, height)), canvas, Footprint::ONE)
+    };
+    let votes = |height| -> usize {
+        sample
+            .iter()
+            .map(|(canvas, underside)| Sighting::votes(underside, base(height, *canvas)))
+            .sum()
+    };
+    let heights: Vec<_> =
+        (width * 2 / 5..=width * 3 / 4).filter(|height| height % 2 == 0).collect();
+    let scored = heights.into_par_iter().map(|height| (votes(height), height));
+    let (votes, height) =
+        scored.max_by_key(|&(votes, height)| (votes, Reverse((2 * height - width).abs())))?;
+
+    let is_two_to_one = width % 4 == 0 && (2 * height - width).abs() <= (width / 32).max(2);
+    let height = if is_two_to_one { width / 2 } else { height };
+    let agreeing = pictures.par_iter().filter(|picture| {
+        matches!(Sighting::of(picture, base(height, picture.canvas())), Sighting::Whole(at) if at.x == 0)
+    });
+    Some(Candidate { tile: Size::new(width, height), agreeing: agreeing.count(), votes })
+}

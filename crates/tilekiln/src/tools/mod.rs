@@ -1,0 +1,11 @@
+//! What the `tilekiln` command offers beside the pipeline. A build script needs none of it, so it
+//! is behind the `tools` feature.
+
+mod fix;
+mod init;
+mod template;
+mod write;
+
+pub use fix::{Fixed, Repair, fix};
+pub use init::{GridChoice, Initialised, init};
+pub use template::{Guide, template};

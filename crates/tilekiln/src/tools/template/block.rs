@@ -1,0 +1,54 @@
+//! A box that fills its base exactly.
+
+use tilekiln_runtime::space::Canvas;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Shape, Size};
+
+use crate::picture::{CLEAR, Raster, Rgba};
+use crate::stance::Base;
+
+const TOPS: [Rgba; 2] = [[176, 212, 240, 255], [156, 196, 230, 255]];
+/// The left side, then the right; alternate blocks differ.
+const SIDES: [[Rgba; 2]; 2] =
+    [[[112, 156, 204, 255], [100, 144, 194, 255]], [[76, 112, 168, 255], [66, 100, 156, 255]]];
+const ANCHOR: Rgba = [255, 64, 128, 255];
+
+/// The smallest canvas that holds the box.
+pub fn canvas(grid: Grid, footprint: Footprint, height: i32) -> Size {
+    let floor = grid.bounds(MapSize::new(footprint.x, footprint.y)).size;
+    Size::new(floor.width, floor.height + height * grid.block_px)
+}
+
+pub fn solid(grid: Grid, footprint: Footprint, height: i32) -> Raster<Canvas> {
+    let cells = MapSize::new(footprint.x, footprint.y);
+    let (origin, size) = (grid.bounds(cells).origin, canvas(grid, footprint, height));
+    let cell_at = |x, y| Some(grid.pick(origin + Offset::new(x, y))).filter(|&c| cells.contains(c));
+    let lowest = |x| (0..size.height).rfind(|&y| cell_at(x, y).is_some());
+    let top_ends: Vec<_> = (0..size.width).map(lowest).collect();
+    let tip = Base::bare(grid, size, footprint).tip();
+    Raster::from_fn(CanvasRect::of_size(size), |CanvasPoint { x, y, .. }| {
+        let below_top = top_ends[x as usize].map_or(-1, |end| y - end - 1);
+        match cell_at(x, y) {
+            Some(cell) => TOPS[(cell.x + cell.y) as usize % 2],
+            None if (0..height * grid.block_px).contains(&below_top) => {
+                SIDES[usize::from(x >= tip.x)][(below_top / grid.block_px) as usize % 2]
+            }
+            None => CLEAR,
+        }
+    })
+}
+
+/// The box on a canvas of whole half-rows, with its anchor marked.
+pub fn guide(grid: Grid, footprint: Footprint, height: i32) -> Raster<Canvas> {
+    let solid = solid(grid, footprint, height);
+    if grid.shape == Shape::Square {
+        return solid;
+    }
+    let mut base = Base::bare(grid, solid.bounds().size, footprint);
+    let padding = base.rows_short_of_grid();
+    base.canvas.height += padding;
+    let mut guide = Raster::clear(CanvasRect::of_size(base.canvas));
+    guide.paste(&solid, CanvasPoint::new(0, padding));
+    let mark = CanvasRect::new(base.centre(), Size::default()).grown(1);
+    guide.paste(&Raster::from_fn(mark, |_| ANCHOR), mark.origin);
+    guide
+}

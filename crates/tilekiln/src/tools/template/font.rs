@@ -1,0 +1,29 @@
+//! The letters that labels need, three dots wide and five high.
+
+use tilekiln_runtime::space::Canvas;
+use tilekiln_runtime::{CanvasRect, Size};
+
+use crate::picture::{CLEAR, Raster, Rgba};
+
+const LETTERS: &str = "abcdefghijklnorstuvw0123456789-";
+const DOTS: [&[u8]; 5] = [
+    b".#.##..####.######.###.####..##.##..###.#.##..######.##.##.####.#.##.##.#.####.###########...",
+    b"#.##.##..#.##..#..#..#.#.#...##.##..#.##.##.##...#.#.##.##.##.###...#..##.##..#....##.##.#...",
+    b"#####.#..#.###.##.#.####.#...###.#..#.##.###..#..#.#.##.#####.#.#..#..#.#####.###.#.#########",
+    b"#.##.##..#.##..#..#.##.#.#.#.##.##..#.##.##.#..#.#.#.##.#####.#.#.#....#..#..##.#.#.#.#..#...",
+    b"#.###..####.####...###.####.#.#.#####.#.#.#.###..#.###.#.#.############...###.###.#.#####....",
+];
+const DOT: i32 = 2;
+/// From one line of text to the next.
+pub const LINE: i32 = 7 * DOT;
+
+pub fn write(text: &str, ink: Rgba) -> Raster<Canvas> {
+    let glyphs: Vec<_> = text.chars().map(|letter| LETTERS.find(letter)).collect();
+    let size = Size::new(glyphs.len() as i32 * 4 * DOT, DOTS.len() as i32 * DOT);
+    Raster::from_fn(CanvasRect::of_size(size), |at| {
+        let (x, y) = ((at.x / DOT) as usize, (at.y / DOT) as usize);
+        let is_set =
+            x % 4 < 3 && glyphs[x / 4].is_some_and(|glyph| DOTS[y][3 * glyph + x % 4] == b'#');
+        if is_set { ink } else { CLEAR }
+    })
+}

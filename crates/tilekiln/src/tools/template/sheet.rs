@@ -1,0 +1,82 @@
+//! A terrain sheet that shows what goes in each cell, and its key.
+
+use tilekiln_runtime::space::Canvas;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Footprint, Grid, Offset, Size};
+
+use super::{block, font};
+use crate::config::AssetSettings;
+use crate::picture::{Picture, Raster, Rgba};
+use crate::terrain::{Layout, Sheet, State, Tile, Tileset};
+
+const PAPER: Rgba = [27, 26, 36, 255];
+const CELL: Rgba = [59, 58, 76, 255];
+const INK: Rgba = [236, 235, 242, 255];
+/// The least width of a cell in the key: room for the longest label.
+const KEY_CELL: i32 = 128;
+const GAP: i32 = 12;
+
+/// Each cell holds its tile of a plain terrain, so the guide is itself a sheet that works.
+pub fn guide(layout: Layout, grid: Grid, height: i32) -> Raster<Canvas> {
+    let fill = block::solid(grid, Footprint::ONE, height);
+    let fill = Picture::of_ink(fill.bounds().size, fill.trimmed());
+    let settings = AssetSettings { block_height: Some(height), ..AssetSettings::default() };
+    let single =
+        Sheet::fit(Layout::Single, fill.canvas(), &settings, grid).expect("it is one tile");
+    let tileset = Tileset::new(&single, &fill, |_, art| art);
+
+    let end = single.region(Cell::new(layout.cells().width, layout.cells().height)).origin;
+    let mut sheet = Raster::clear(CanvasRect::from_edges(0, 0, end.x, end.y));
+    for (cell, tile) in layout.tiles() {
+        let art = tileset.tile(tile).ink().reframed(CanvasRect::of_size(fill.canvas()));
+        sheet.paste(&art, single.region(cell).origin);
+    }
+    sheet
+}
+
+/// The guide, zoomed and spaced out, with a label under each cell.
+pub fn key(layout: Layout, guide: &Raster<Canvas>) -> Raster<Canvas> {
+    let (cells, size) = (layout.cells(), guide.bounds().size);
+    let tile = Size::new(size.width / cells.width, size.height / cells.height);
+    let zoom = (KEY_CELL + tile.width - 1) / tile.width;
+    let zoomed = Size::new(tile.width * zoom, tile.height * zoom);
+    let pitch = Size::new(zoomed.width + GAP, zoomed.height + 2 * font::LINE + GAP);
+    let origin =
+        |cell: Cell| CanvasPoint::new(GAP + cell.x * pitch.width, GAP + cell.y * pitch.height);
+
+    let end = origin(Cell::new(cells.width, cells.height));
+    let mut key = Raster::from_fn(CanvasRect::from_edges(0, 0, end.x, end.y), |_| PAPER);
+    for cell in cells.rows() {
+        let art = Raster::<Canvas>::from_fn(CanvasRect::of_size(zoomed), |at| {
+            guide
+                .get([cell.x * tile.width + at.x / zoom, cell.y * tile.height + at.y / zoom].into())
+        });
+        key.paste(&Raster::from_fn(art.bounds(), |_| CELL), origin(cell));
+        key.draw(&art, origin(cell));
+        for (text, line) in label(layout, cell).iter().zip(0..) {
+            let below = Offset::new(0, zoomed.height + 4 + line * font::LINE);
+            key.draw(&font::write(text, INK), origin(cell) + below);
+        }
+    }
+    key
+}
+
+/// What the cell is, then where its terrain goes on.
+fn label(layout: Layout, cell: Cell) -> [String; 2] {
+    let Some((_, tile)) = layout.tiles().find(|(place, _)| *place == cell) else {
+        return ["not read".into(), String::new()];
+    };
+    let (bits, names) = match tile {
+        Tile::Blob(mask) => (mask.bits(), &["n", "", "e", "", "s", "", "w", ""][..]),
+        Tile::Dual(mask) => (mask.bits(), &["nw", "ne", "se", "sw"][..]),
+    };
+    let held = names.iter().zip(0..).filter(|(name, bit)| !name.is_empty() && bits >> bit & 1 == 1);
+    let held = held.map(|(name, _)| *name).collect::<Vec<_>>().join(" ");
+    let state = State::ALL.into_iter().find(|state| state.tile() == tile);
+    let detail = match (tile, held.is_empty()) {
+        (Tile::Blob(_), true) => "joins nothing".into(),
+        (Tile::Blob(_), false) => format!("joins {held}"),
+        (Tile::Dual(_), true) => "background".into(),
+        (Tile::Dual(_), false) => format!("on {held}"),
+    };
+    [state.map_or(tile.to_string(), |state| state.name().into()), detail]
+}

@@ -1,0 +1,74 @@
+use tilekiln::tools::{GridChoice, init};
+use tilekiln_runtime::Size;
+use tilekiln_testkit::*;
+
+fn pack(tile: [u32; 2], padding: [u32; 4]) -> Studio {
+    let studio = Studio::without_settings();
+    (0..6).for_each(|n| {
+        _ = studio.draw(&format!("ground/{n}"), &padded(&prism(tile, [1, 1], 3 * n), padding))
+    });
+    studio
+}
+
+#[test]
+fn the_tile_and_the_margin_come_from_the_pixels() {
+    for (tile, sides) in
+        [([32, 16], 0), ([64, 32], 8), ([112, 64], 0), ([132, 66], 0), ([48, 32], 0)]
+    {
+        let studio = pack(tile, [sides, 0, sides, 3]);
+        let report = init(&studio.project(), GridChoice::Infer).unwrap().report;
+        assert_eq!((report.summary.verified, report.findings.len()), (6, 0), "{tile:?}");
+        let settings = studio.read("config/tilekiln.toml");
+        assert!(
+            settings.contains(&format!("tile = {tile:?}")) && settings.contains("margin = 3"),
+            "{settings}"
+        );
+    }
+}
+
+#[test]
+fn only_the_art_that_is_off_is_waived_whatever_its_name() {
+    let studio = pack([32, 16], [0; 4]);
+    (0..9).for_each(|n| {
+        _ = studio.draw(&format!("houses [old]/{n}"), &prism([32, 16], [2, 2], 8 * n))
+    });
+    studio.draw("houses [old]/long", &prism([32, 16], [3, 1], 8)).draw("tree", &solid(4, 20, RED));
+    studio
+        .draw("ground/{é}!", &padded(&block(6), [0, 0, 0, 2]))
+        .draw("themes/dusk/tree", &solid(4, 20, BLUE));
+    let report = init(&studio.project(), GridChoice::Infer).unwrap().report;
+    assert_eq!((report.summary.verified, report.summary.not_judged), (16, 2));
+    assert_eq!(report.findings, []);
+    assert_eq!(
+        studio.build().manifest.sprites.get("houses [old]/long").unwrap().footprint,
+        [3, 1].into()
+    );
+
+    let finding = studio.draw("ground/new", &padded(&block(6), [0, 0, 0, 2])).finding();
+    assert_eq!(finding.file, "assets/ground/new.png");
+}
+
+#[test]
+fn it_declines_to_guess_and_takes_a_tile() {
+    let studio = Studio::without_settings();
+    let project = studio.draw("only", &block(0)).project();
+    let error = init(&project, GridChoice::Infer).unwrap_err().to_string();
+    assert!(error.contains("can't tell the tile size") && error.contains("--tile"), "{error}");
+    assert_eq!(
+        init(&project, GridChoice::Isometric(Size::new(32, 16))).unwrap().report.summary.verified,
+        1
+    );
+}
+
+#[test]
+fn a_cargo_package_gets_a_build_script_and_nothing_is_overwritten() {
+    let studio = Studio::without_settings();
+    let project = studio.write("Cargo.toml", "[package]\nname = 'game'").project();
+    let done = init(&project, GridChoice::Infer).unwrap();
+    assert_eq!(done.created, ["config/tilekiln.toml", "build.rs"]);
+    assert!(done.advice.concat().contains("[build-dependencies]"));
+
+    let before = snapshot(&studio.settings("# mine").write("build.rs", "// mine").path(""));
+    assert!(init(&project, GridChoice::Plain).unwrap().created.is_empty());
+    assert_eq!(snapshot(&studio.path("")), before);
+}

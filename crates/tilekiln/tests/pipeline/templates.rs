@@ -1,0 +1,94 @@
+use tilekiln::tools::{Guide, template};
+use tilekiln_testkit::*;
+
+use crate::terrains::{assert_terrain_is_where_masks_say, terrain};
+
+const LAYOUTS: [&str; 8] = [
+    "minitiles",
+    "rpgmaker-a2",
+    "block-5x3",
+    "dual-4x4",
+    "dual-prototypes",
+    "blob-12x4",
+    "blob-7x7",
+    "single",
+];
+
+fn draw(studio: &Studio, describe: impl FnOnce(&mut Guide)) -> RgbaImage {
+    let mut guide = Guide::default();
+    describe(&mut guide);
+    open(template(&studio.project(), &guide).unwrap().last().unwrap())
+}
+
+#[test]
+fn art_that_fills_a_template_passes() {
+    for tile in [[16, 8], [30, 14], [32, 16], [36, 18], [112, 64], [132, 66]] {
+        for (footprint, height) in [([1, 1], 0), ([1, 1], 2), ([2, 1], 1), ([1, 4], 0), ([3, 2], 3)]
+        {
+            let studio = Studio::new(&format!(
+                "grid = {{ tile = {tile:?}, block_px = 13 }}\n[[assets]]\nmatch = '*'\nfootprint = {footprint:?}"
+            ));
+            let art = draw(&studio, |guide| {
+                (guide.footprint, guide.height) = (Some(footprint.into()), height)
+            });
+            let report = studio.draw("a", &art).check();
+            assert_eq!(
+                (report.summary.verified, report.findings),
+                (1, vec![]),
+                "{tile:?} {footprint:?}"
+            );
+            assert_eq!(
+                studio.build().manifest.sprites.get("a").unwrap().block_height,
+                i32::from(height),
+                "{tile:?} {footprint:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_layout_s_template_bakes_to_terrain_where_the_masks_say() {
+    for layout in LAYOUTS {
+        for (shape, tile) in [("square", [32, 32]), ("isometric", [64, 32])] {
+            let studio = terrain(shape, tile, layout, "");
+            studio.draw("t", &draw(&studio, |guide| guide.terrain = Some(layout.into())));
+            assert_eq!(studio.check().findings, [], "{shape} {layout}");
+            assert_terrain_is_where_masks_say(&studio.build(), &format!("{shape} {layout}"));
+        }
+    }
+}
+
+#[test]
+fn tall_templates_pass_and_draw_one_picture_in_both_sets() {
+    let cells = ["##.#", "###.", "#.##", ".###"].map(|row| row.chars().map(|c| c == '#').collect());
+    let mut first = None;
+    for layout in LAYOUTS.into_iter().filter(|&layout| layout != "dual-prototypes") {
+        let studio = Studio::new(&format!(
+            "{ISO}[[assets]]\nmatch = '*'\nterrain = '{layout}'\nblock_height = 1"
+        ));
+        studio.draw(
+            "t",
+            &draw(&studio, |guide| (guide.terrain, guide.height) = (Some(layout.into()), 1)),
+        );
+        assert_eq!(studio.check().findings, [], "{layout}");
+        let built = studio.build();
+        for set in [Set::Blob, Set::Dual] {
+            let map = built.map("default", "t", set, &cells);
+            assert_same(
+                &map,
+                first.get_or_insert_with(|| map.clone()),
+                &format!("{layout} as {set:?}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_template_that_was_drawn_on_is_not_overwritten() {
+    let studio = Studio::new(ISO);
+    draw(&studio, |_| {});
+    draw(&studio, |_| {});
+    studio.write("templates/block-1x1-h0.png", "an hour's work");
+    assert!(template(&studio.project(), &Guide::default()).is_err());
+    assert_eq!(studio.read("templates/block-1x1-h0.png"), "an hour's work");
+}
