@@ -138,7 +138,8 @@ impl Vee {
             |side: usize| 10 * self.voters[side].len() as i32 >= 3 * (cells[side] * width - cut);
         let are_firm = is_firm(0) && is_firm(1);
         let touches_side = first.x == 0 || last.x == base.canvas.width - 1;
-        let may_be_lost = if touches_side { offset.x.abs() } else { 0 };
+        // With no limit, any one long edge would pass for a base that is mostly off the canvas.
+        let may_be_lost = if touches_side { offset.x.abs().min((width / 8).max(4)) } else { 0 };
 
         // A 2×3 base is as wide as a 3×2 one; only the lengths of its edges tell them apart.
         let is_shaped = (2 * left - cells[0] * width).abs() <= width / 2 + 2 * may_be_lost;

@@ -20,6 +20,8 @@ pub struct Survey<'a> {
     pub stance: Stance,
     /// Nothing is looked for in `free` art.
     pub sighting: Sighting,
+    /// The level of a full display tile's top face. Its sides never show, so it may have none.
+    bare_face: Option<i32>,
 }
 
 impl<'a> Survey<'a> {
@@ -31,18 +33,19 @@ impl<'a> Survey<'a> {
         grid: Option<Grid>,
     ) -> Option<Self> {
         let whole = Base::of(picture.canvas(), settings, grid)?;
-        let (picture, stance) = if settings.terrain.is_some() {
+        let (picture, stance, bare_face) = if settings.terrain.is_some() {
             let sheet = Sheet::of(picture, settings, grid)?;
-            (Cow::Owned(sheet.fill(picture)), sheet.stance)
+            let bare_face = sheet.layout.is_dual().then_some(-sheet.face.sides);
+            (Cow::Owned(sheet.fill(picture)), sheet.stance, bare_face)
         } else {
-            (Cow::Borrowed(picture), Stance::of(picture, settings, grid))
+            (Cow::Borrowed(picture), Stance::of(picture, settings, grid), None)
         };
         let base = Base { canvas: picture.canvas(), ..whole };
         let sighting = match settings.base {
             BaseMode::Full | BaseMode::Auto => Sighting::of(&picture, base),
             BaseMode::Free | BaseMode::None => Sighting::Nothing,
         };
-        Some(Self { file, settings, picture, base, stance, sighting })
+        Some(Self { file, settings, picture, base, stance, sighting, bare_face })
     }
 
     pub fn is_terrain(&self) -> bool {
@@ -56,7 +59,8 @@ impl<'a> Survey<'a> {
     /// How far a whole base is from the nearest level that it may be on.
     pub fn misplacement(&self) -> Option<Offset> {
         let Sighting::Whole(found) = self.sighting else { return None };
-        let from_levels = self.settings.levels.iter().map(|level| found.y - level);
+        let levels = self.settings.levels.iter().copied().chain(self.bare_face);
+        let from_levels = levels.map(|level| found.y - level);
         Some(Offset::new(found.x, from_levels.min_by_key(|down| down.abs())?))
     }
 

@@ -18,10 +18,35 @@ const RADIUS_DIVISOR: i64 = 2;
 /// tufts and sides, moves with the edge that it hangs on.
 pub fn carve(fill: &Picture, face: &Face, state: State) -> Picture {
     let columns: Vec<_> = (0..face.canvas.width).map(|x| Column::new(x, face, state)).collect();
-    Picture::from_fn(face.canvas, |at| match columns[at.x as usize].source_row(at.y) {
-        Some(y) => fill.get(CanvasPoint::new(at.x, y)),
-        None => CLEAR,
+    Picture::from_fn(face.canvas, |at| {
+        let column = &columns[at.x as usize];
+        let source = match column.kept.iter().rfind(|run| run.start <= at.y) {
+            Some(run) if run.contains(&at.y) => Some(at),
+            Some(above) => {
+                let x = side_column(at, face, state);
+                Some(CanvasPoint::new(x, columns[x as usize].face.end + (at.y - above.end)))
+            }
+            None => (column.kept.first())
+                .map(|below| CanvasPoint::new(at.x, column.face.start - (below.start - at.y))),
+        };
+        source.map_or(CLEAR, |source| fill.get(source))
     })
+}
+
+/// The column to take a side from. A block's two sides are lit differently, and near the bottom
+/// tip a carved edge faces the other way than the one that was drawn under it.
+fn side_column(pixel: CanvasPoint, face: &Face, state: State) -> i32 {
+    let (spot, inset) = (face.spot(pixel), face.half() / INSET_DIVISOR);
+    let turned = match state {
+        State::VerticalEdge => -inset..0,
+        State::HorizontalEdge => 0..inset,
+        State::Inner => -inset..inset,
+        State::Outer | State::Fill => 0..0,
+    };
+    match face.sides > 0 && turned.contains(&(spot.east - spot.south)) {
+        true => face.canvas.width - 1 - pixel.x,
+        false => pixel.x,
+    }
 }
 
 struct Column {
@@ -48,14 +73,6 @@ impl Column {
             }
         }
         Self { face: top..bottom, kept }
-    }
-
-    fn source_row(&self, y: i32) -> Option<i32> {
-        Some(match self.kept.iter().rfind(|run| run.start <= y) {
-            Some(run) if run.contains(&y) => y,
-            Some(above) => self.face.end + (y - above.end),
-            None => self.face.start - (self.kept.first()?.start - y),
-        })
     }
 }
 

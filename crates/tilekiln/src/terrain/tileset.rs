@@ -69,15 +69,20 @@ fn cut(drawn: &BTreeMap<Tile, Picture>, face: &Face, state: State, q: Quarter) -
     let shift = if is_dual { face.shift_to_display_tile(cell) } else { Offset::ZERO };
     let piece = Raster::from_fn(CanvasRect::of_size(face.canvas), |at| {
         let pixel = picture.get(at + shift);
-        let is_ours = || !is_dual || owner(tile, face, at + shift) == cell;
+        let is_ours = || !is_dual || owner(tile, face, at + shift) == Some(cell);
         if is_visible(pixel) && face.quarter(at) == q && is_ours() { pixel } else { CLEAR }
     });
     piece.trimmed()
 }
 
 /// The cell that a pixel of a drawn display tile shows: the nearest whose face or side is there.
-fn owner(tile: Tile, face: &Face, pixel: CanvasPoint) -> Cell {
-    let above = (0..=face.sides).map(|rise| pixel + Offset::new(0, -rise));
-    let mut faces = above.filter(|&at| face.contains(at)).map(|at| face.cell_at(tile, at));
-    faces.find(|&cell| tile.holds(cell)).unwrap_or_else(|| face.quarter(pixel).cell_at_hub())
+fn owner(tile: Tile, face: &Face, pixel: CanvasPoint) -> Option<Cell> {
+    let could_own = |place: &Quarter| {
+        let cell = place.cell_at_hub();
+        let own_pixel = pixel + -face.shift_to_display_tile(cell);
+        tile.holds(cell) && face.quarter(own_pixel) == place.opposite()
+    };
+    let mut cells = Quarter::BACK_TO_FRONT.into_iter().filter(could_own).map(Quarter::cell_at_hub);
+    let mut above = (0..=face.sides).map(|rise| face.cell_at(tile, pixel + Offset::new(0, -rise)));
+    above.find(|&cell| cells.clone().any(|other| other == cell)).or_else(|| cells.next_back())
 }

@@ -69,7 +69,9 @@ fn svg(picture: &Picture, expected: Option<Mark>, found: Option<Mark>) -> Option
     let tips = expected.iter().chain(&found).flat_map(|mark| mark.tips);
     let dots = tips.map(|tip| CanvasRect::new(tip, Size::new(1, 1)));
     let view = dots.fold(CanvasRect::of_size(canvas), CanvasRect::union).grown(2);
-    let longest = view.size.width.max(view.size.height);
+    // A strip of tiles may take the whole width of its card.
+    let is_strip = view.size.width > 3 * view.size.height;
+    let longest = view.size.height.max(view.size.width / if is_strip { 2 } else { 1 });
     // Whole zooms keep pixels even.
     let zoomed =
         |side: i32| if longest > ROOM { side * ROOM / longest } else { ROOM / longest * side };

@@ -104,10 +104,14 @@ impl Draft {
         groups.into_iter().map(|((rules, offset), files)| {
             let comment = match offset {
                 Some(offset) => format!(
-                    "Waived: the base is {} its place. To mend that, remove this and run `tilekiln fix`.",
+                    "Waived: the base is {} its place. Remove this, then run `tilekiln fix`\n\
+                     # or, for ground that is sunken or raised on purpose, set `levels`.",
                     position(*offset)
                 ),
-                None => "Waived: no whole base of this size. Fine for props; check any that are tiles.".into(),
+                None => {
+                    "Waived: no whole base of this size. Fine for props; check any that are tiles."
+                        .into()
+                }
             };
             let rules: Vec<_> = rules.iter().map(|rule| rule.name()).collect();
             section(&comment, &file_list(&files), &format!("allow = {rules:?}\n"))

@@ -64,7 +64,10 @@ fn footing(picture: &Picture, grid: Grid) -> Option<Footing> {
         (2..=most).flat_map(|sum| (1..sum).map(move |x| Footprint::new(x, sum - x)));
     footprints.find_map(|footprint| {
         match Sighting::of(picture, Base::bare(grid, picture.canvas(), footprint)) {
-            Sighting::Whole(offset) => Some(Footing { footprint, margin: -offset.y }),
+            // Far off centre, it is the corner of something larger.
+            Sighting::Whole(offset) if offset.x.abs() <= grid.tile.width / 8 => {
+                Some(Footing { footprint, margin: -offset.y })
+            }
             _ => None,
         }
     })

@@ -26,7 +26,8 @@ struct Candidate {
 
 pub fn infer(assets: &[Asset]) -> Option<Grid> {
     let canvas_width = |picture: &Picture| picture.canvas().width;
-    let ink_width = |picture: &Picture| picture.ink().bounds().size.width;
+    // A diamond's widest row may be 2 px short of its tile.
+    let ink_width = |picture: &Picture| picture.ink().bounds().size.width + 1;
     best_tile(assets, canvas_width).or_else(|| best_tile(assets, ink_width)).map(Grid::isometric)
 }
 
@@ -46,7 +47,16 @@ fn best_tile(assets: &[Asset], width_of: fn(&Picture) -> i32) -> Option<Size> {
         .filter(|width| (8..=2048).contains(width))
         .filter_map(candidate)
         .collect();
-    let best = candidates.iter().max_by_key(|c| (c.agreeing, c.tile.width % 4 == 0, c.votes))?.tile;
+    let rank = |c: &&Candidate| (c.agreeing, c.tile.width % 4 == 0, c.votes);
+    let commonest = candidates.iter().max_by_key(rank)?;
+
+    // Upper storeys and roofs are set back from the cell's edge, and may outnumber the ground.
+    let width = commonest.tile.width;
+    let is_beneath = |c: &&Candidate| {
+        (width * 9 / 8..width * 3 / 2).contains(&c.tile.width)
+            && 4 * c.agreeing >= commonest.agreeing
+    };
+    let best = candidates.iter().filter(is_beneath).max_by_key(rank).unwrap_or(commonest).tile;
 
     // Buildings of 2×2 cells may outnumber the ground that they stand on.
     let divides_best = |tile: &Size| {

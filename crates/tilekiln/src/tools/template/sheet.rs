@@ -27,7 +27,9 @@ pub fn guide(layout: Layout, grid: Grid, height: i32) -> Raster<Canvas> {
     let end = single.region(Cell::new(layout.cells().width, layout.cells().height)).origin;
     let mut sheet = Raster::clear(CanvasRect::from_edges(0, 0, end.x, end.y));
     for (cell, tile) in layout.tiles() {
-        let art = tileset.tile(tile).ink().reframed(CanvasRect::of_size(fill.canvas()));
+        // The full display tile is the one whose base is checked.
+        let art = tileset.tile(if tile == Tile::dual(15) { Tile::blob(255) } else { tile });
+        let art = art.ink().reframed(CanvasRect::of_size(fill.canvas()));
         sheet.paste(&art, single.region(cell).origin);
     }
     sheet
