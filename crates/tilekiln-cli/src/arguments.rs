@@ -23,7 +23,11 @@ const EXIT_CODES: &str = "Exit codes: 0 done; 1 the art has errors; 2 could not 
 #[derive(Subcommand)]
 pub enum Command {
     /// Check the art, then write the atlases and the manifest
-    Build,
+    Build {
+        /// Print each stage's time, and what it took from the cache, on standard error
+        #[arg(long)]
+        timings: bool,
+    },
     /// Check the art
     Check,
     /// Write settings that fit the art that is there, and a build.rs in a Cargo package

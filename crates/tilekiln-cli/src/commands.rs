@@ -6,6 +6,15 @@ use tilekiln::{Error, Project, Rule};
 
 use crate::arguments::{Init, Template};
 use crate::print::{Outcome, printable};
+use crate::progress;
+
+pub fn build(project: &Project, timings: bool) -> Result<Outcome, Error> {
+    let report = progress::build(project)?;
+    if timings {
+        eprintln!("{}", progress::timings(&project.progress));
+    }
+    Ok(report.into())
+}
 
 pub fn init(project: &Project, arguments: &Init) -> Result<Outcome, Error> {
     let grid = match *arguments {

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod github;
 mod print;
+mod progress;
 
 use std::error::Error;
 use std::process::ExitCode;
@@ -37,7 +38,7 @@ fn run(arguments: Arguments, printer: &mut Printer) -> Result<ExitCode, Box<dyn 
     let project = arguments.options.project()?;
     printer.project.clone_from(&project.root);
     let outcome = match arguments.command {
-        Command::Build => project.build()?.into(),
+        Command::Build { timings } => commands::build(&project, timings)?,
         Command::Check => project.check()?.into(),
         Command::Init(init) => commands::init(&project, &init)?,
         Command::Fix { dry_run } => commands::fix(&project, dry_run)?,

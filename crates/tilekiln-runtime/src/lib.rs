@@ -14,6 +14,7 @@
 
 #![warn(missing_docs)]
 
+mod animation;
 mod board;
 mod cell;
 mod cell_map;
@@ -31,7 +32,7 @@ pub use cell::{Cell, Corner, Footprint, MapSize};
 pub use cell_map::CellMap;
 pub use draw::Quad;
 pub use grid::{Grid, Shape};
-pub use manifest::{Manifest, ManifestError, SpriteId, TerrainId};
+pub use manifest::{AnimationId, Manifest, ManifestError, SpriteId, TerrainId};
 pub use mask::{BlobMask, DualMask};
 pub use occlusion::Occlusion;
 pub use pixel::{
@@ -39,8 +40,8 @@ pub use pixel::{
     Size, space,
 };
 
-/// Includes what `tilekiln::build()` generated: the modules `sprites` and `terrains`, the enum
-/// `Theme` with each theme's embedded pages, and `manifest()`.
+/// Includes what `tilekiln::build()` generated: the modules `sprites`, `terrains` and
+/// `animations`, the enum `Theme` with each theme's embedded pages, and `manifest()`.
 #[macro_export]
 macro_rules! include_assets {
     () => {

@@ -7,10 +7,10 @@ use std::{env, fs};
 use tilekiln_runtime::Manifest;
 
 use crate::error::{Error, Result};
-use crate::export::{self, File, MANIFEST, REPORT, Store};
+use crate::export::{self, File, MANIFEST, Store};
 use crate::publish::Output;
 use crate::wording::one_line;
-use crate::{Project, Report, config, pipeline};
+use crate::{Project, Report, config};
 
 /// Checks and bakes `assets/` for the package that is being built. Call it from `build.rs`, and
 /// use the result with `tilekiln_runtime::include_assets!()`.
@@ -46,16 +46,11 @@ fn run(before_start: SystemTime) -> Result<Report> {
     if settings.out.is_none() {
         project.out = Some(out_dir.join("tilekiln-out"));
     }
-    let mut output = Output::open(&project.out_folder(&settings), &project.assets)?;
-    let report = project.on_threads(|| pipeline::build(&project, &settings, &mut output))?;
-    if !report.has_errors() {
-        // Still under the lock, so that another profile's build can't change the files midway.
-        embed(&output, &mut Output::open(&out_dir.join("tilekiln"), &project.assets)?)?;
-        if settings.out.is_some() {
-            output.files().try_for_each(|file| watch(&file, before_start))?;
-        }
-    }
-    Ok(Report { html: Some(output.path(REPORT)), ..report })
+    project.build_then(&settings, |output| {
+        embed(output, &mut Output::open(&out_dir.join("tilekiln"), &project)?)?;
+        let watched = output.files().into_iter().filter(|_| settings.out.is_some());
+        watched.map(|file| output.path(&file.path)).try_for_each(|path| watch(&path, before_start))
+    })
 }
 
 fn cargo_path(variable: &str) -> Result<PathBuf> {

@@ -1,13 +1,19 @@
 //! The Rust names that sprites, terrains and themes get in generated code.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use unicode_ident::{is_xid_continue, is_xid_start};
-use unicode_normalization::UnicodeNormalization;
+
+use crate::scan::composed;
 
 /// Keywords and reserved words of every edition.
 const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do \
     dyn else enum extern false final fn for gen if impl in let loop macro match mod move mut \
     override priv pub ref return self static struct super trait true try type typeof unsafe \
     unsized use virtual where while yield";
+
+static KEYWORD_SET: LazyLock<BTreeSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
 
 /// `blocks/old wall` becomes `sprites::blocks::OLD_WALL`.
 pub fn sprite(name: &str) -> String {
@@ -17,6 +23,11 @@ pub fn sprite(name: &str) -> String {
 /// `terrains/wood` becomes `terrains::WOOD`: the folder is not said twice.
 pub fn terrain(name: &str) -> String {
     constant("terrains", name.strip_prefix("terrains/").unwrap_or(name))
+}
+
+/// `hero/walk` becomes `animations::hero::WALK`.
+pub fn animation(name: &str) -> String {
+    constant("animations", name)
 }
 
 /// `cozy-clean` becomes `CozyClean`.
@@ -41,11 +52,12 @@ fn constant(root: &str, name: &str) -> String {
 
 fn legal(text: &str) -> String {
     // The compiler compares identifiers in NFC, and a change of case can leave that form.
-    let mut word: String = text.nfc().map(|c| if is_xid_continue(c) { c } else { '_' }).collect();
+    let mut word: String =
+        composed(text).chars().map(|c| if is_xid_continue(c) { c } else { '_' }).collect();
     if !word.starts_with(|c| c == '_' || is_xid_start(c)) {
         word.insert(0, '_');
     }
-    if KEYWORDS.split(' ').any(|keyword| keyword == word) {
+    if KEYWORD_SET.contains(&*word) {
         word.push('_');
     }
     word

@@ -38,11 +38,13 @@ mod project;
 pub mod tools;
 
 // What they share.
+mod cache;
 mod digest;
 mod error;
 mod finding;
 mod identifier;
 mod picture;
+mod progress;
 mod stance;
 mod terrain;
 mod wording;
@@ -50,4 +52,5 @@ mod wording;
 pub use build_script::build;
 pub use error::Error;
 pub use finding::{Finding, Level, Report, Rule, Summary};
+pub use progress::{Progress, Stage};
 pub use project::Project;

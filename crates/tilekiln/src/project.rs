@@ -7,7 +7,7 @@ use crate::config::{self, Settings};
 use crate::error::{Error, Result};
 use crate::export::REPORT;
 use crate::publish::Output;
-use crate::{Report, pipeline};
+use crate::{Progress, Report, pipeline};
 
 const CONFIG: &str = "config/tilekiln.toml";
 
@@ -35,6 +35,8 @@ pub struct Project {
     pub deny_warnings: bool,
     /// How many threads to use. Without a number, one for each core.
     pub jobs: Option<NonZeroUsize>,
+    /// How far [`Project::build`] has come, and what each stage cost.
+    pub progress: Progress,
 }
 
 impl Project {
@@ -42,7 +44,15 @@ impl Project {
     pub fn new(root: impl Into<PathBuf>) -> Self {
         let root = root.into();
         let assets = root.join("assets");
-        Self { root, config: None, assets, out: None, deny_warnings: false, jobs: None }
+        Self {
+            root,
+            config: None,
+            assets,
+            out: None,
+            deny_warnings: false,
+            jobs: None,
+            progress: Progress::default(),
+        }
     }
 
     /// The project in the nearest folder upward that has `config/tilekiln.toml`, or else in
@@ -58,10 +68,11 @@ impl Project {
     /// If the settings are wrong or a folder can't be read. Faults in the art are in the report.
     pub fn check(&self) -> Result<Report> {
         let settings = config::load(self)?;
-        let mut output =
-            self.out.as_ref().map(|out| Output::open(out, &self.assets)).transpose()?;
-        let report = self.on_threads(|| pipeline::check(self, &settings, output.as_mut()))?;
-        Ok(Report { html: output.map(|output| output.path(REPORT)), ..report })
+        self.on_threads(|| {
+            let mut output = self.out.as_ref().map(|out| Output::open(out, self)).transpose()?;
+            let report = pipeline::check(self, &settings, output.as_mut())?;
+            Ok(Report { html: output.map(|output| output.path(REPORT)), ..report })
+        })
     }
 
     /// Checks the art and, if it has no errors, publishes the atlases and the manifest.
@@ -70,10 +81,27 @@ impl Project {
     ///
     /// As [`Project::check`], and if the output can't be written.
     pub fn build(&self) -> Result<Report> {
-        let settings = config::load(self)?;
-        let mut output = Output::open(&self.out_folder(&settings), &self.assets)?;
-        let report = self.on_threads(|| pipeline::build(self, &settings, &mut output))?;
-        Ok(Report { html: Some(output.path(REPORT)), ..report })
+        self.build_then(&config::load(self)?, |_| Ok(()))
+    }
+
+    /// After a build without errors, `use_output` is called before any other build can start.
+    pub(crate) fn build_then(
+        &self,
+        settings: &Settings,
+        use_output: impl Send + FnOnce(&Output) -> Result<()>,
+    ) -> Result<Report> {
+        self.progress.restart();
+        self.progress.begin("open", 0);
+        let report = self.on_threads(|| {
+            let mut output = Output::open(&self.out_folder(settings), self)?;
+            let report = pipeline::build(self, settings, &mut output)?;
+            if !report.has_errors() {
+                use_output(&output)?;
+            }
+            Ok(Report { html: Some(output.path(REPORT)), ..report })
+        });
+        self.progress.end();
+        report
     }
 
     pub(crate) fn config_file(&self) -> PathBuf {

@@ -55,6 +55,45 @@ pub struct Sprite {
     pub block_height: i32,
     /// The other cells whose floor its opaque pixels cover, the most covered first.
     pub hides: Vec<Hidden>,
+    /// The borders that do not stretch, if it is a nine-slice. It is then never trimmed or rotated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nine_slice: Option<Borders>,
+}
+
+/// Widths in pixels from each edge of a canvas, stored as `[left, top, right, bottom]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "[i32; 4]", into = "[i32; 4]")]
+#[allow(missing_docs)]
+pub struct Borders {
+    pub left: i32,
+    pub top: i32,
+    pub right: i32,
+    pub bottom: i32,
+}
+
+impl From<[i32; 4]> for Borders {
+    fn from([left, top, right, bottom]: [i32; 4]) -> Self {
+        Self { left, top, right, bottom }
+    }
+}
+
+impl From<Borders> for [i32; 4] {
+    fn from(borders: Borders) -> Self {
+        [borders.left, borders.top, borders.right, borders.bottom]
+    }
+}
+
+/// Sprites shown one after another. [`Manifest::frame`](super::Manifest::frame) plays one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Animation {
+    /// The name of each frame's sprite, in the order of play. Never empty.
+    pub frames: Vec<String>,
+    /// How many milliseconds each frame lasts.
+    pub ms: Vec<u32>,
+    /// Whether it starts again when it ends.
+    #[serde(rename = "loop")]
+    pub loops: bool,
 }
 
 /// A floor that a sprite covers.

@@ -42,3 +42,8 @@ id! {
     #[derive(serde::Serialize, serde::Deserialize)]
     PageId
 }
+
+id! {
+    /// An animation of one manifest. Ids change as art is added, so saved games store names.
+    AnimationId
+}

@@ -9,8 +9,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use entries::{Board, Hidden, Lut, Page, PageFile, Sprite, Terrain, Theme, Violation};
-pub use id::{PageId, SpriteId, TerrainId};
+pub use entries::{
+    Animation, Board, Borders, Hidden, Lut, Page, PageFile, Sprite, Terrain, Theme, Violation,
+};
+pub use id::{AnimationId, PageId, SpriteId, TerrainId};
 pub use read::ManifestError;
 pub use table::Table;
 
@@ -31,6 +33,8 @@ pub struct Manifest {
     pub themes: BTreeMap<String, Theme>,
     /// Every sprite, baked terrain tiles among them.
     pub sprites: Table<SpriteId, Sprite>,
+    /// Each animation's frames.
+    pub animations: Table<AnimationId, Animation>,
     /// The autotile look-up table.
     pub lut: Lut,
     /// Each terrain's tiles.
@@ -59,6 +63,7 @@ impl Default for Manifest {
             pages: Vec::new(),
             themes: BTreeMap::new(),
             sprites: Table::default(),
+            animations: Table::default(),
             lut: Lut::default(),
             terrains: Table::default(),
             boards: BTreeMap::new(),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use super::Manifest;
+use super::{Animation, Manifest};
 use crate::{BlobMask, DualMask};
 
 /// Why a manifest can't be read.
@@ -73,6 +73,10 @@ impl Manifest {
         }
         for (_, name, sprite) in self.sprites.iter() {
             require(usize::from(sprite.page) < self.pages.len(), name, "is on a missing page")?;
+        }
+        for (_, name, Animation { frames, ms, .. }) in self.animations.iter() {
+            require(!frames.is_empty() && frames.len() == ms.len(), name, "lacks frames or times")?;
+            require(frames.iter().all(is_sprite), name, "names a missing frame")?;
         }
         for (_, name, terrain) in self.terrains.iter() {
             let slots = (terrain.blob.len(), terrain.dual.len());

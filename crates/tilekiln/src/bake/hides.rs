@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use tilekiln_runtime::manifest::Hidden;
 use tilekiln_runtime::{CanvasPoint, Cell, Footprint, Grid, MapSize, ScreenPoint};
 
 use crate::picture::{Picture, divide_rounding, is_opaque};
 
 /// For each cell, how much of its floor is covered, in ‰.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Cover(BTreeMap<Cell, u16>);
 
 impl Cover {

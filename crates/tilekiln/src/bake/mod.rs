@@ -8,14 +8,20 @@ mod hides;
 mod painter;
 mod terrain;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
-use tilekiln_runtime::manifest::{Hidden, Terrain};
+use serde::{Deserialize, Serialize};
+use tilekiln_runtime::manifest::{Animation, Hidden, Terrain};
 use tilekiln_runtime::{CanvasRect, Grid, Size};
 
 pub use painter::Painter;
+pub use terrain::TileLooks;
 
+use crate::cache::Memo;
+use crate::config::Settings;
 use crate::digest::Digest;
-use crate::load::Asset;
+use crate::load::{Art, Asset};
 use crate::stance::{Base, Stance};
 use crate::terrain::Tile;
 use crate::theme::Theme;
@@ -24,6 +30,7 @@ use hides::Cover;
 pub struct Baked<'a> {
     pub sprites: Vec<Sprite<'a>>,
     pub terrains: Vec<(String, Terrain)>,
+    pub animations: Vec<(String, Animation)>,
 }
 
 pub struct Sprite<'a> {
@@ -41,7 +48,7 @@ pub struct Sprite<'a> {
 }
 
 /// What one theme draws for a sprite.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Look {
     ink: CanvasRect,
     pixels: Digest,
@@ -55,12 +62,18 @@ impl Sprite<'_> {
     }
 }
 
-pub fn bake<'a>(assets: &'a [Asset], themes: &[Theme], grid: Option<Grid>) -> Baked<'a> {
-    let plain = assets.par_iter().filter(|asset| asset.settings().terrain.is_none());
-    let mut sprites: Vec<_> = plain.map(|asset| measure(asset, themes, grid)).collect();
-    let (tiles, terrains) = terrain::bake(assets, themes, grid);
+pub fn bake<'a>(
+    art: &'a Art,
+    themes: &[Theme],
+    settings: &Settings,
+    memo: &Memo<Arc<TileLooks>>,
+) -> Baked<'a> {
+    let plain = art.assets.par_iter().filter(|asset| asset.settings().terrain.is_none());
+    let mut sprites: Vec<_> = plain.map(|asset| measure(asset, themes, settings.grid)).collect();
+    let (tiles, terrains) = terrain::Baker { themes, settings, memo }.bake(&art.assets);
     sprites.extend(tiles);
-    Baked { sprites, terrains }
+    let animations = art.clips.iter().map(|clip| (clip.name.clone(), clip.animation.clone()));
+    Baked { sprites, terrains, animations: animations.collect() }
 }
 
 fn measure<'a>(asset: &'a Asset, themes: &[Theme], grid: Option<Grid>) -> Sprite<'a> {

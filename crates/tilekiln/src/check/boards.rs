@@ -53,7 +53,7 @@ fn stack_height(stack: &Spanned<Vec<String>>, art: &Art, settings: &Settings) ->
             Some(_) => Err(error(format!("`{name}` stands on more than one cell"))
                 .help("a board holds 1×1 sprites: place this one from the game")),
             // That file has a finding of its own.
-            None if art.unreadable.iter().any(|(source, _)| source.name == *name) => Ok(0),
+            None if art.has_lost(name) => Ok(0),
             None => {
                 let help = did_you_mean(name, art.assets.iter().map(Asset::public_name));
                 Err(error(format!("there is no sprite or terrain `{name}`"))

@@ -46,7 +46,11 @@ impl<'a> Fault<'a> {
         (finding.level != Level::Allow).then_some(Self { finding, subject })
     }
 
-    fn about(asset: &'a Asset<'a>, finding: Finding, settings: &Settings) -> Option<Self> {
+    fn about(asset: &'a Asset<'a>, mut finding: Finding, settings: &Settings) -> Option<Self> {
+        if let Some(part) = asset.part {
+            let noun = if asset.settings().slice.is_some() { "cell" } else { "frame" };
+            finding.message = format!("in {noun} {part}, {}", finding.message);
+        }
         Self::new(finding, Some(asset), &asset.settings().allow, settings)
     }
 }
@@ -78,10 +82,14 @@ pub fn findings_about(asset: &Asset, settings: &Settings) -> Vec<Finding> {
 /// Whether the asset's base is in its place, and its faults.
 fn check_asset<'a>(asset: &'a Asset, settings: &Settings) -> (bool, Vec<Fault<'a>>) {
     let survey = Survey::new(asset.file(), asset.picture(), asset.settings(), settings.grid);
+    // Sheets have spare cells, and animations blank frames.
+    let survey =
+        survey.filter(|_| asset.part.is_none() || !asset.picture().ink().bounds().is_empty());
     let of_base = rules::OF_BASES.iter().filter_map(|rule| rule(survey.as_ref()?));
     let findings = of_base
         .chain(rules::terrain_size::check(asset, settings.grid))
         .chain(rules::terrain_seam::check(asset, settings.grid))
+        .chain(rules::slice_size::check(asset))
         .chain(rules::sprite_too_large::check(asset, settings))
         .chain(rules::theme_geometry::check(asset, survey.as_ref(), settings));
     let faults = findings.filter_map(|finding| Fault::about(asset, finding, settings)).collect();
@@ -102,14 +110,25 @@ fn check_files<'a>(art: &'a Art, inventory: &Inventory, settings: &Settings) -> 
     let unused = inventory.unused_globs.iter().map(|(glob, span)| {
         fault(rules::unused_match::finding(glob, span.clone(), &settings.text), &[])
     });
-    collisions.chain(unreadable).chain(orphans).chain(unused).flatten().collect()
+    let misfits = art.misfits.iter().map(|(source, misfit)| {
+        fault(rules::slice_size::finding(source, *misfit), &source.settings.allow)
+    });
+    let unsupported = inventory
+        .unsupported
+        .iter()
+        .map(|source| fault(rules::unsupported_format::finding(source), &source.settings.allow));
+    let clips = rules::name_collision::of_clips(&art.clips);
+    let clips = clips.map(|(source, finding)| fault(finding, &source.settings.allow));
+    let of_sources = unreadable.chain(misfits).chain(orphans).chain(unsupported);
+    collisions.chain(clips).chain(of_sources).chain(unused).flatten().collect()
 }
 
 fn summarise(art: &Art, in_place: &[bool], faults: &[Fault]) -> Summary {
     let errors = faults.iter().filter(|fault| fault.finding.fails());
     let failed: HashSet<_> =
         errors.filter_map(|fault| fault.subject).map(std::ptr::from_ref).collect();
-    let mut summary = Summary { failed: art.unreadable.len(), ..Summary::default() };
+    let misfits = art.misfits.iter().filter(|(source, _)| source.theme.is_none()).count();
+    let mut summary = Summary { failed: art.unreadable.len() + misfits, ..Summary::default() };
     for (asset, in_place) in art.assets.iter().zip(in_place) {
         match (failed.contains(&std::ptr::from_ref(asset)), in_place) {
             (true, _) => summary.failed += 1,

@@ -7,6 +7,7 @@ use tilekiln_runtime::{CanvasPoint, Grid, Offset};
 use super::Sighting;
 use crate::config::{AssetSettings, BaseMode};
 use crate::picture::Picture;
+use crate::scan::folded;
 use crate::stance::{Base, Stance};
 use crate::terrain::Sheet;
 use crate::{Finding, Rule};
@@ -67,6 +68,12 @@ impl<'a> Survey<'a> {
     /// Where the pixels say that the anchor is.
     pub fn anchor_found(&self) -> Option<CanvasPoint> {
         Some(self.base.anchor(self.settings.thickness) + self.misplacement()?)
+    }
+
+    /// The end of a remedy, for the files that `fix` rewrites.
+    pub fn or_run_fix(&self) -> &'static str {
+        let is_whole_png = self.settings.slice.is_none() && folded(self.file).ends_with(".png");
+        if is_whole_png { ", or run `tilekiln fix`" } else { "" }
     }
 
     pub fn finding(&self, rule: Rule, message: String, help: impl Into<String>) -> Finding {

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, Shape};
+use tilekiln_runtime::manifest::Borders;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, Shape, Size};
 use toml::Spanned;
 
 use super::value::{FileName, Numbers, OneOrMany, Pixels, Waiver, Within};
@@ -34,6 +35,10 @@ pub struct AssetSettings {
     pub terrain: Option<Layout>,
     pub cut: Option<CanvasPoint>,
     pub over: Option<Spanned<String>>,
+    pub ignore: bool,
+    pub slice: Option<Size>,
+    pub frame_ms: Option<u32>,
+    pub nine_slice: Option<Borders>,
 }
 
 impl Default for AssetSettings {
@@ -69,7 +74,12 @@ pub struct Section {
     block_height: Option<Within<0, 256>>,
     anchor: Option<Numbers<2, -16384, 16384>>,
     allow: Option<Vec<Waiver>>,
+    ignore: Option<bool>,
     themed: Option<bool>,
+    trim: Option<bool>,
+    slice: Option<Spanned<Numbers<2, 1, 16384>>>,
+    frame_ms: Option<Within<1, 3_600_000>>,
+    nine_slice: Option<Numbers<4, 0, 16384>>,
     atlas: Option<Spanned<FileName>>,
     terrain: Option<Spanned<Layout>>,
     cut: Option<Spanned<Numbers<2, 1, 2048>>>,
@@ -128,6 +138,14 @@ impl Settings {
     pub fn combine(&self, sections: &[&Section]) -> Result<AssetSettings> {
         let combined = AssetSettings::combine(sections, self.atlas.trim);
         let terrain = combined.terrain;
+        if combined.ignore {
+            return Ok(combined);
+        }
+        if let Some(slice) = last!(sections.slice).filter(|_| terrain.is_some()) {
+            let error =
+                self.text.error(slice.span(), "a terrain is cut by its layout, not by `slice`");
+            return Err(error.help("narrow this section's `match`, or remove the key"));
+        }
         if let Some(cut) = last!(sections.cut).filter(|_| terrain != Some(Layout::Minitiles)) {
             let error = self.text.error(cut.span(), "`cut` is only for `minitiles` terrains");
             return Err(error.help("narrow this section's `match`, or remove the key"));
@@ -157,7 +175,13 @@ impl AssetSettings {
             anchor: last!(sections.anchor).filter(|_| terrain.is_none()).map(|at| at.0.into()),
             allow: last!(sections.allow).into_iter().flatten().map(|waiver| waiver.0).collect(),
             themed: last!(sections.themed).copied().unwrap_or(true),
-            trim,
+            trim: last!(sections.trim).copied().unwrap_or(trim),
+            ignore: last!(sections.ignore).copied().unwrap_or(false),
+            slice: last!(sections.slice).map(|cell| cell.get_ref().0.into()),
+            frame_ms: last!(sections.frame_ms).filter(|_| terrain.is_none()).map(|ms| ms.0 as u32),
+            nine_slice: last!(sections.nine_slice)
+                .filter(|_| terrain.is_none())
+                .map(|at| at.0.into()),
             atlas: last!(sections.atlas).map_or(DEFAULT_ATLAS, |name| &name.get_ref().0).to_owned(),
             terrain,
             cut: last!(sections.cut).map(|cut| cut.get_ref().0.into()),

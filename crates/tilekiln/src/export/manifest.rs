@@ -19,12 +19,14 @@ pub fn describe(baked: Baked, layout: &Layout, grid: Option<Grid>) -> Manifest {
         sprite.footprint = baked.asset.settings().footprint;
         sprite.block_height = baked.stance.block_height;
         sprite.hides = baked.hides;
+        sprite.nine_slice = baked.asset.settings().nine_slice;
         (baked.name, sprite)
     });
     let mut manifest = Manifest::default();
     manifest.grid = grid;
     manifest.pages.clone_from(&layout.pages);
     manifest.sprites = sprites.collect();
+    manifest.animations = baked.animations.into_iter().collect();
     manifest.terrains = baked.terrains.into_iter().collect();
     manifest
 }

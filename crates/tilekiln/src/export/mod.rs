@@ -10,6 +10,7 @@ mod rust;
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
 use tilekiln_runtime::Manifest;
 use tilekiln_runtime::manifest::{Board, PageFile};
 
@@ -37,7 +38,7 @@ pub trait Store: Sync {
 }
 
 /// A file to publish, whose content is in the [`Store`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
     /// From the output folder, with `/`.
     pub path: String,

@@ -46,7 +46,8 @@ impl Module {
 
 fn constants(manifest: &Manifest) -> String {
     let mut root = Module::default();
-    root.modules.extend(["sprites", "terrains"].map(|name| (name.into(), Module::default())));
+    root.modules
+        .extend(["sprites", "terrains", "animations"].map(|name| (name.into(), Module::default())));
 
     let mut tiles = BTreeSet::new();
     for (id, name, terrain) in manifest.terrains.iter() {
@@ -55,6 +56,9 @@ fn constants(manifest: &Manifest) -> String {
     }
     for (id, name, _) in manifest.sprites.iter().filter(|(_, name, _)| !tiles.contains(name)) {
         root.add(&identifier::sprite(name), "SpriteId", id);
+    }
+    for (id, name, _) in manifest.animations.iter() {
+        root.add(&identifier::animation(name), "AnimationId", id);
     }
     root.modules
         .iter()
@@ -110,7 +114,7 @@ impl Theme {{
 
 fn manifest_function() -> String {
     format!(
-        "/// The embedded manifest, which the ids in `sprites` and `terrains` index.
+        "/// The embedded manifest, which the ids in `sprites`, `terrains` and `animations` index.
 {ALLOW}
 pub fn manifest() -> &'static ::tilekiln_runtime::Manifest {{
     static MANIFEST: ::std::sync::OnceLock<::tilekiln_runtime::Manifest> = ::std::sync::OnceLock::new();

@@ -48,11 +48,13 @@ rules! {
     NameCollision "name-collision" Error "name_collision.md",
     UnreadableImage "unreadable-image" Error "unreadable_image.md",
     SpriteTooLarge "sprite-too-large" Error "sprite_too_large.md",
+    SliceSize "slice-size" Error "slice_size.md",
     BaseSuspect "base-suspect" Warn "base_suspect.md",
     BaseOverhang "base-overhang" Warn "base_overhang.md",
     BlockHeightMismatch "block-height-mismatch" Warn "block_height_mismatch.md",
     OddWidth "odd-width" Warn "odd_width.md",
     TerrainSeam "terrain-seam" Warn "terrain_seam.md",
+    UnsupportedFormat "unsupported-format" Warn "unsupported_format.md",
     UnusedMatch "unused-match" Warn "unused_match.md",
 }
 
@@ -64,7 +66,7 @@ impl Rule {
 
     /// Whether the settings may lower its level, or allow it for some files.
     pub fn can_be_waived(self) -> bool {
-        !matches!(self, Self::UnreadableImage | Self::SpriteTooLarge)
+        !matches!(self, Self::UnreadableImage | Self::SpriteTooLarge | Self::SliceSize)
     }
 }
 

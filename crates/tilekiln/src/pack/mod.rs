@@ -1,6 +1,7 @@
 //! The seventh stage: every sprite gets a place on a page. One layout serves all themes.
 
 mod arrange;
+mod shrink;
 mod strategy;
 
 use std::collections::{BTreeMap, HashMap};
@@ -9,7 +10,10 @@ use tilekiln_runtime::manifest::{Page, PageId};
 use tilekiln_runtime::{Offset, PageRect, Size};
 
 use crate::bake::Sprite;
+use crate::cache::Memo;
 use crate::config::AtlasSettings;
+use crate::digest::Digest;
+pub use arrange::PagePlan;
 use arrange::{PageRules, arrange};
 use strategy::Item;
 
@@ -29,7 +33,7 @@ pub struct Placement {
     pub rotated: bool,
 }
 
-pub fn pack(sprites: &[Sprite], atlas: &AtlasSettings) -> Layout {
+pub fn pack(sprites: &[Sprite], atlas: &AtlasSettings, memo: &Memo<Vec<PagePlan>>) -> Layout {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (index, sprite) in sprites.iter().enumerate() {
         groups.entry(&sprite.asset.settings().atlas).or_default().push(index);
@@ -37,7 +41,7 @@ pub fn pack(sprites: &[Sprite], atlas: &AtlasSettings) -> Layout {
     let placements = vec![Placement::default(); sprites.len()];
     let mut layout = Layout { pages: Vec::new(), contents: Vec::new(), placements };
     for (name, members) in groups {
-        layout.add_group(name, &members, sprites, atlas);
+        layout.add_group(name, &members, sprites, atlas, memo);
     }
     layout
 }
@@ -49,6 +53,7 @@ impl Layout {
         members: &[usize],
         sprites: &[Sprite],
         atlas: &AtlasSettings,
+        memo: &Memo<Vec<PagePlan>>,
     ) {
         // Blank sprites take no room, and keep this.
         let blank = Placement { page: PageId::new(self.pages.len()), ..Placement::default() };
@@ -63,12 +68,13 @@ impl Layout {
         let slot = |size: Size| Size::new(size.width + border, size.height + border);
         let item = |&index: &usize| Item {
             size: slot(sprites[index].region.size),
-            may_turn: atlas.rotate,
+            may_turn: atlas.rotate && sprites[index].asset.settings().nine_slice.is_none(),
         };
         let items: Vec<_> = painted.iter().map(item).collect();
         let AtlasSettings { max_size, padding, power_of_two, .. } = *atlas;
 
-        for plan in arrange(&items, PageRules { max_size, padding, power_of_two }) {
+        let rules = PageRules { max_size, padding, power_of_two };
+        for plan in memo.get_or_make(Digest::of((&items, rules)), || arrange(&items, rules)) {
             for spot in &plan.spots {
                 let upright = sprites[painted[spot.item]].region.size;
                 let origin = spot.origin + Offset::new(atlas.extrude, atlas.extrude);
@@ -102,7 +108,8 @@ fn first_twins(members: &[usize], sprites: &[Sprite], dedupe: bool) -> Vec<usize
     let first_twin = |&member: &usize| {
         let sprite = &sprites[member];
         let looks: Vec<_> = (0..sprite.looks.len()).map(|theme| sprite.likeness(theme)).collect();
-        *first.entry(looks).or_insert(member)
+        // A nine-slice can't share pixels that may be turned.
+        *first.entry((looks, sprite.asset.settings().nine_slice.is_some())).or_insert(member)
     };
     members.iter().map(first_twin).collect()
 }

@@ -2,6 +2,7 @@
 
 mod colour;
 mod raster;
+mod stored;
 
 use std::sync::OnceLock;
 

@@ -115,7 +115,8 @@ impl<S: Copy> Raster<S> {
         });
     }
 
-    fn combine<T: Copy>(
+    /// Calls `combine_runs` with each pair of rows that overlap when `source` is put at `origin`.
+    pub fn combine<T: Copy>(
         &mut self,
         source: &Raster<T>,
         origin: Point<S>,

@@ -12,6 +12,8 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use crate::Project;
+use crate::cache::Cache;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::export::{File, MANIFEST, Store};
@@ -20,6 +22,7 @@ use ledger::Ledger;
 
 /// The output folder, held by one build at a time.
 pub struct Output {
+    pub cache: Cache,
     folder: PathBuf,
     ledger: Ledger,
     /// The published files that are still as they were written.
@@ -31,8 +34,8 @@ pub struct Output {
 
 impl Output {
     /// Waits for any other build of this folder to end.
-    pub fn open(folder: &Path, assets: &Path) -> Result<Self> {
-        if resolved(folder).starts_with(resolved(assets)) {
+    pub fn open(folder: &Path, project: &Project) -> Result<Self> {
+        if resolved(folder).starts_with(resolved(&project.assets)) {
             let message = format!("the output folder {} is inside the art", folder.display());
             return Err(Error::new(message)
                 .help("choose one outside it, or pages would be packed as sprites"));
@@ -52,6 +55,7 @@ impl Output {
         let intact: BTreeMap<_, _> = ledger.entries().par_iter().filter_map(is_intact).collect();
         let contents = intact.iter().map(|(path, &content)| (content, folder.join(path))).collect();
         let output = Self {
+            cache: Cache::open(&cache, &project.progress),
             folder: folder.into(),
             ledger,
             intact,
@@ -66,9 +70,9 @@ impl Output {
         Ok(output)
     }
 
-    /// The path of every published file.
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.intact.keys().map(|path| self.folder.join(path))
+    /// Every published file that is intact, in order of their paths.
+    pub fn files(&self) -> Vec<File> {
+        self.intact.iter().map(|(path, &content)| File { path: path.clone(), content }).collect()
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -92,7 +96,8 @@ impl Output {
                 .filter(|new| new.as_os_str().eq_ignore_ascii_case(old))
                 .any(|new| resolved(&new) == resolved(old))
         };
-        for stale in self.files().filter(|path| !is_current(path)) {
+        let old = self.intact.keys().filter(|path| !current.contains_key(*path));
+        for stale in old.map(|path| self.path(path)).filter(|path| !is_current(path)) {
             fs::remove_file(&stale).map_err(Error::io("remove", &stale))?;
             // Only folders that this left empty can be removed.
             let parents = stale.ancestors().skip(1).take_while(|&parent| parent != self.folder);
@@ -182,8 +187,9 @@ impl Store for Output {
         Ok(content)
     }
 
-    fn put_made(&self, _recipe: Digest, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Digest> {
-        self.put(&make()?)
+    fn put_made(&self, recipe: Digest, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Digest> {
+        let is_here = |content: &Digest| self.path_of(*content).is_some();
+        self.cache.pictures.try_get_or_make(recipe, is_here, || self.put(&make()?))
     }
 
     fn get(&self, content: Digest) -> Result<Vec<u8>> {

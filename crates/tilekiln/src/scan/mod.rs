@@ -9,9 +9,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use name::{composed, folded, split_variant};
-pub use walk::{Found, walk};
+pub use walk::{Format, Found, walk};
 
 use crate::Project;
+use crate::cache::Stamp;
 use crate::config::{AssetSettings, Settings};
 use crate::error::Result;
 
@@ -19,6 +20,8 @@ use crate::error::Result;
 pub struct Inventory {
     /// In order of their paths.
     pub sources: Vec<Source>,
+    /// Images in formats that are not read.
+    pub unsupported: Vec<Source>,
     /// Each glob that matched no file, with its place in the settings.
     pub unused_globs: Vec<(String, Range<usize>)>,
 }
@@ -27,6 +30,8 @@ pub struct Inventory {
 #[derive(Debug)]
 pub struct Source {
     pub path: PathBuf,
+    pub format: Format,
+    pub stamp: Option<Stamp>,
     /// The path from the folder of art, with `/`.
     #[cfg(feature = "tools")]
     pub relative: String,
@@ -42,21 +47,31 @@ pub struct Source {
 pub fn scan(files: Vec<Found>, project: &Project, settings: &Settings) -> Result<Inventory> {
     let assets = project.shown(&project.assets);
     let mut matcher = Matcher::new(settings);
-    let mut sources = Vec::with_capacity(files.len());
-    for Found { path, relative } in files {
+    let mut inventory = Inventory::default();
+    for Found { path, relative, format, stamp } in files {
         let composed = composed(&relative);
         let (theme, own_path) = name::split_theme(&composed);
-        sources.push(Source {
+        let theirs = matcher.settings_for(own_path)?;
+        if theirs.ignore || theme.is_some() && matcher.settings_for(&composed)?.ignore {
+            continue;
+        }
+        let list = match format {
+            Format::Other => &mut inventory.unsupported,
+            _ => &mut inventory.sources,
+        };
+        list.push(Source {
             path,
-            #[cfg(feature = "tools")]
-            relative: relative.clone(),
+            format,
+            stamp,
             file: if assets == "." { relative.clone() } else { format!("{assets}/{relative}") },
             name: name::split_extension(own_path).0.to_owned(),
             theme: theme.map(str::to_owned),
-            settings: matcher.settings_for(own_path)?,
+            settings: theirs,
+            #[cfg(feature = "tools")]
+            relative,
         });
     }
-    Ok(Inventory { sources, unused_globs: matcher.unused_globs() })
+    Ok(Inventory { unused_globs: matcher.unused_globs(), ..inventory })
 }
 
 struct Matcher<'a> {

@@ -11,6 +11,9 @@ pub fn composed(text: &str) -> Cow<'_, str> {
 
 /// The form in which two spellings of one name are equal.
 pub fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     // Letter by letter, because a Greek sigma must not depend on what follows it.
     composed(text).chars().flat_map(char::to_lowercase).collect()
 }

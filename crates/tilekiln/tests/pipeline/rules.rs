@@ -53,6 +53,7 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         Rule::SpriteTooLarge => {
             (either(is_faulty, "[atlas]\nmax_size = 33", "[atlas]\nmax_size = 34"), block(16))
         }
+        Rule::SliceSize => (either(is_faulty, "slice = [30, 16]", "slice = [32, 16]"), block(0)),
         Rule::UnusedMatch => (
             either(is_faulty, "[[assets]]\nmatch = 'b.png'", "[[assets]]\nmatch = 'A.PNG'"),
             block(0),
@@ -69,6 +70,9 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         Rule::ThemeGeometry => studio.draw("themes/dusk/a", &shifted(&art, 2 * fault as i32, 0)),
         Rule::ThemeOrphan => studio.draw(either(is_faulty, "themes/dsuk/a", "themes/dusk/a"), &art),
         Rule::NameCollision => studio.draw("b-c", &art).draw(either(is_faulty, "b_c", "bc"), &art),
+        Rule::UnsupportedFormat => {
+            studio.write(either(is_faulty, "assets/b.JPG", "assets/b.psd"), "")
+        }
         Rule::UnreadableImage => {
             studio.write("assets/b.png", &png(&art)[..either(is_faulty, 60, png(&art).len())])
         }

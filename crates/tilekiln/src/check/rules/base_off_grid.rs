@@ -13,6 +13,6 @@ pub fn check(survey: &Survey) -> Option<Finding> {
         false => ("the base", "the art"),
     };
     let message = format!("{base} is {} its place", position(offset));
-    let help = format!("move {art} {}, or run `tilekiln fix`", movement(-offset));
+    let help = format!("move {art} {}{}", movement(-offset), survey.or_run_fix());
     Some(Finding { offset: Some(offset), ..survey.finding(Rule::BaseOffGrid, message, help) })
 }

@@ -13,7 +13,7 @@ pub fn check(survey: &Survey) -> Option<Finding> {
              number of {half_row} px half-rows"
         );
         let rows = counted(missing as usize, "empty row");
-        let help = format!("add {rows} at the top of the canvas, or run `tilekiln fix`");
+        let help = format!("add {rows} at the top of the canvas{}", survey.or_run_fix());
         survey.finding(Rule::CanvasOffGrid, message, help)
     })
 }

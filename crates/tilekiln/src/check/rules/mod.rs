@@ -10,12 +10,14 @@ pub mod canvas_off_grid;
 pub mod name_collision;
 pub mod occlusion_over_cap;
 pub mod odd_width;
+pub mod slice_size;
 pub mod sprite_too_large;
 pub mod terrain_seam;
 pub mod terrain_size;
 pub mod theme_geometry;
 pub mod theme_orphan;
 pub mod unreadable_image;
+pub mod unsupported_format;
 pub mod unused_match;
 
 use super::Survey;

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::identifier;
-use crate::load::Asset;
-use crate::scan::folded;
+use crate::load::{Asset, Clip};
+use crate::scan::{Source, folded};
 use crate::{Finding, Rule};
 
 pub fn check<'a>(assets: &'a [Asset]) -> Vec<(&'a Asset<'a>, Finding)> {
@@ -37,6 +37,20 @@ pub fn check<'a>(assets: &'a [Asset]) -> Vec<(&'a Asset<'a>, Finding)> {
     collisions
 }
 
+pub fn of_clips<'a>(clips: &'a [Clip]) -> impl Iterator<Item = (&'a Source, Finding)> {
+    let mut owners = HashMap::new();
+    clips.iter().filter_map(move |clip| {
+        let constant = identifier::animation(&clip.name);
+        let other = owners.insert(constant.clone(), clip)?;
+        let message = format!(
+            "the animations `{}` and `{}`, of {}, share the Rust name `{constant}`",
+            clip.name, other.name, other.source.file
+        );
+        let help = "rename one of the tags or files";
+        Some((clip.source, Finding::new(Rule::NameCollision, &clip.source.file, message, help)))
+    })
+}
+
 fn constant(asset: &Asset) -> String {
     match asset.settings().terrain {
         Some(_) => identifier::terrain(asset.public_name()),
@@ -64,5 +78,6 @@ fn twice_replaced(asset: &Asset) -> Option<Finding> {
 
 fn finding(file: &str, other: &str, what: &str) -> Finding {
     let message = format!("{file} and {other} share {what}");
-    Finding::new(Rule::NameCollision, file, message, "rename one of them")
+    let help = "rename one of them; if one is an export of the other, set `ignore = true` for it";
+    Finding::new(Rule::NameCollision, file, message, help)
 }

@@ -42,7 +42,7 @@ fn other_base(original: &Survey, replacement: &Drawing, settings: &Settings) -> 
     let offset = found + -wanted;
     (offset != Offset::ZERO && !original_is_to_blame).then(|| {
         let message = format!("the base is {} that of {}", position(offset), original.file);
-        let help = format!("move the art {}, or run `tilekiln fix`", movement(-offset));
+        let help = format!("move the art {}{}", movement(-offset), survey.or_run_fix());
         Finding { offset: Some(offset), ..survey.finding(Rule::ThemeGeometry, message, help) }
     })
 }

@@ -38,6 +38,10 @@ impl Strategy for Skyline {
         };
         queue.into_iter().filter_map(place).collect()
     }
+
+    fn cost(&self, items: usize) -> usize {
+        items * items.isqrt()
+    }
 }
 
 /// A texture with no pixels. The crate's own exporter is slow and not repeatable, so it is given

@@ -9,9 +9,11 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::write::Staged;
+use crate::cache::Cache;
 use crate::config::{self, Settings};
 use crate::error::Result;
 use crate::load::{self, Asset, Drawing, decode_png};
+use crate::scan::Format;
 use crate::{Finding, Project, Report, Rule, check, scan};
 use plan::Edit;
 
@@ -55,7 +57,7 @@ pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
     let settings = config::load(project)?;
     project.on_threads(|| {
         let inventory = scan::scan(scan::walk(&project.assets)?, project, &settings)?;
-        let mut art = load::load(&inventory.sources, &settings);
+        let mut art = load::load(&inventory.sources, &settings, &Cache::transient())?;
         // Mistakes in the settings come to light before any file is touched.
         check::check(&art, &inventory, &settings)?;
 
@@ -77,6 +79,7 @@ pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
                 }
             }
         }
+        refused.dedup_by(|a, b| a.file == b.file);
         Ok(Fixed { mended, refused, report: check::check(&art, &inventory, &settings)?.report })
     })
 }
@@ -108,6 +111,14 @@ fn redraw<'a>(asset: &Asset<'a>, settings: &Settings) -> Result<Vec<Redrawn<'a>>
 fn apply<'a>(drawing: &Drawing<'a>, edit: Edit) -> Result<Redrawn<'a>, String> {
     let Drawing { source, picture } = drawing;
     let refusal = |reason: String| format!("{} {reason}", source.file);
+    if source.format != Format::Png {
+        return Err(refusal(
+            "is an Aseprite file, which is never rewritten: move the art there".into(),
+        ));
+    }
+    if source.settings.slice.is_some() {
+        return Err(refusal("is a sheet of many sprites: move the art within its cell".into()));
+    }
     if fs::metadata(&source.path).is_ok_and(|file| file.permissions().readonly()) {
         return Err(refusal("is read-only: unlock it first".into()));
     }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use tilekiln_runtime::{Grid, Size};
 
 use super::write::create;
+use crate::cache::Cache;
 use crate::config::{self, SettingsText};
 use crate::error::{Error, Result};
 use crate::load::{self, Art};
@@ -82,7 +83,7 @@ fn infer(project: &Project, choice: GridChoice) -> Result<Draft> {
         let text = SettingsText::new(project.shown(&project.config_file()), &draft.text());
         let settings = config::parse(text, false)?;
         let inventory = scan::scan(scan::walk(&project.assets)?, project, &settings)?;
-        let art = load::load(&inventory.sources, &settings);
+        let art = load::load(&inventory.sources, &settings, &Cache::transient())?;
         revise(&art, check::check(&art, &inventory, &settings)?.report)
     };
     let first =
