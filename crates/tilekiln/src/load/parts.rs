@@ -63,7 +63,7 @@ impl<'a> Art<'a> {
                     }
                 }
                 Ok(other) => {
-                    self.misfits.push((source, Misfit::OtherCount { found: other.len(), wanted }))
+                    self.misfits.push((source, Misfit::OtherCount { found: other.len(), wanted }));
                 }
                 Err(misfit) => self.misfits.push((source, misfit)),
             }

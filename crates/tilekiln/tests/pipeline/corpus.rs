@@ -86,3 +86,12 @@ fn real_sheets_bake_without_a_finding() {
         sheet(&maps, 2).save(path).unwrap();
     }
 }
+
+#[test]
+#[ignore = "needs TILEKILN_CORPUS"]
+fn real_sprites_pack_as_tightly_as_in_the_tightest_other_packer() {
+    for (folder, least) in [("packing/kenney", 0.936), ("packing/dcss", 0.867)] {
+        let occupancy = build_in_place(folder, "[atlas]\nextrude = 0\ndedupe = false").occupancy();
+        assert!(occupancy >= least, "{folder}: {occupancy}");
+    }
+}

@@ -5,7 +5,7 @@ use tilekiln_testkit::*;
 fn pack(tile: [u32; 2], padding: [u32; 4]) -> Studio {
     let studio = Studio::without_settings();
     (0..6).for_each(|n| {
-        _ = studio.draw(&format!("ground/{n}"), &padded(&prism(tile, [1, 1], 3 * n), padding))
+        _ = studio.draw(&format!("ground/{n}"), &padded(&prism(tile, [1, 1], 3 * n), padding));
     });
     studio
 }
@@ -30,7 +30,7 @@ fn the_tile_and_the_margin_come_from_the_pixels() {
 fn only_the_art_that_is_off_is_waived_whatever_its_name() {
     let studio = pack([32, 16], [0; 4]);
     (0..9).for_each(|n| {
-        _ = studio.draw(&format!("houses [old]/{n}"), &prism([32, 16], [2, 2], 8 * n))
+        _ = studio.draw(&format!("houses [old]/{n}"), &prism([32, 16], [2, 2], 8 * n));
     });
     studio.draw("houses [old]/long", &prism([32, 16], [3, 1], 8)).draw("tree", &solid(4, 20, RED));
     studio

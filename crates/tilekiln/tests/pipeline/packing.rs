@@ -147,3 +147,19 @@ fn tall_and_short_art_put_their_bases_in_one_place() {
     assert_eq!(drawn("short"), [-31, -16, 62, 32].into());
     assert_eq!(drawn("tall"), [-31, -176, 62, 192].into());
 }
+
+#[test]
+fn pages_are_well_filled_for_any_mix_of_sizes() {
+    for (count, sides, least) in [(40, 8..120, 0.88), (400, 4..60, 0.95), (1500, 20..33, 0.96)] {
+        let mut rng = Rng::with_seed(count);
+        let studio = Studio::new(&format!("{BARE}dedupe = false\nmax_size = 700"));
+        for index in 0..count {
+            studio.draw(
+                &index.to_string(),
+                &solid(rng.u32(sides.clone()), rng.u32(sides.clone()), RED),
+            );
+        }
+        let occupancy = studio.build().occupancy();
+        assert!(occupancy >= least, "{count} sprites: {occupancy}");
+    }
+}

@@ -29,7 +29,7 @@ fn art_that_fills_a_template_passes() {
                 "grid = {{ tile = {tile:?}, block_px = 13 }}\n[[assets]]\nmatch = '*'\nfootprint = {footprint:?}"
             ));
             let art = draw(&studio, |guide| {
-                (guide.footprint, guide.height) = (Some(footprint.into()), height)
+                (guide.footprint, guide.height) = (Some(footprint.into()), height);
             });
             let report = studio.draw("a", &art).check();
             assert_eq!(

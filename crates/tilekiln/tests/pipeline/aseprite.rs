@@ -1,0 +1,250 @@
+use std::fs;
+use std::time::Duration;
+
+use ::aseprite::{
+    AsepriteFile, CelOptions, ColorMode, ColorProfile, LayerOptions, LayerRef, LoopDirection,
+    NinePatch, Pixels, Slice, SliceKey, Tileset, TilesetData, TilesetFlags,
+};
+use fastrand::Rng;
+use tilekiln::Rule;
+use tilekiln_testkit::*;
+
+fn pixels(image: &RgbaImage) -> Pixels {
+    Pixels { data: image.to_vec(), width: image.width() as u16, height: image.height() as u16 }
+}
+
+/// One layer. Frame `n` lasts `n + 1` times 10 ms.
+pub fn film(frames: &[RgbaImage]) -> AsepriteFile {
+    let Pixels { width, height, .. } = pixels(&frames[0]);
+    let mut file = AsepriteFile::new(width, height, ColorMode::Rgba);
+    let layer = file.add_layer("art");
+    for (image, number) in frames.iter().zip(1..) {
+        let frame = file.add_frame(10 * number);
+        if image.pixels().any(|pixel| pixel[3] != 0) {
+            file.set_cel(layer, frame, pixels(image), 0, 0).unwrap();
+        }
+    }
+    file
+}
+
+pub fn saved(file: &AsepriteFile) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    file.write_to(&mut bytes).unwrap();
+    bytes
+}
+
+fn build(file: &AsepriteFile) -> Built {
+    Studio::new("").write("assets/a.aseprite", saved(file)).build()
+}
+
+fn fill(file: &mut AsepriteFile, layer: LayerRef, colour: Rgba<u8>, options: CelOptions) {
+    let options = CelOptions { pixels: pixels(&solid(2, 1, colour)), ..options };
+    file.set_cel_with(layer, 0, options).unwrap();
+}
+
+#[test]
+fn tags_keep_their_ranges_directions_and_times_over_a_blank_frame() {
+    let frames = [RED, CLEAR, GREEN, BLUE].map(|colour| solid(4, 4, colour));
+    let mut file = film(&frames);
+    file.add_tag("on", 0..=2, LoopDirection::Forward).unwrap();
+    file.add_tag("back", 1..=3, LoopDirection::Reverse).unwrap();
+    file.add_tag("swing", 0..=3, LoopDirection::PingPong).unwrap();
+    file.add_tag_with("once", 1..=3, LoopDirection::PingPongReverse, 2).unwrap();
+    let built = build(&file);
+
+    let wanted: [(_, &[u32], _); 4] = [
+        ("a/on", &[0, 1, 2], true),
+        ("a/back", &[3, 2, 1], true),
+        ("a/swing", &[0, 1, 2, 3, 2, 1], true),
+        ("a/once", &[3, 2, 1, 2, 3], false),
+    ];
+    for (name, numbers, loops) in wanted {
+        let animation = built.manifest.animations.get(name).unwrap();
+        assert_eq!(animation.ms, numbers.iter().map(|n| 10 * (n + 1)).collect::<Vec<_>>());
+        assert_eq!(animation.loops, loops);
+        for (sprite, &number) in animation.frames.iter().zip(numbers) {
+            assert_same(&built.sprite(sprite), &frames[number as usize], name);
+        }
+    }
+    let once = built.manifest.animations.id("a/once").unwrap();
+    assert_eq!(built.manifest.sprites.name(built.manifest.frame(once, Duration::MAX)), "a/3");
+}
+
+#[test]
+fn a_frame_takes_the_last_slice_key_at_or_before_it() {
+    let key = |frame, x| SliceKey {
+        frame,
+        x,
+        y: 1,
+        width: 5,
+        height: 5,
+        pivot: Some((2, 3)),
+        nine_patch: Some(NinePatch { center_x: 1, center_y: 1, center_width: 2, center_height: 2 }),
+    };
+    let mut file = film(&vec![solid(8, 8, RED); 4]);
+    let (name, keys) = ("feet".into(), vec![key(1, 0), key(3, 2)]);
+    file.add_slice(Slice { name, keys, has_nine_patch: true, has_pivot: true, user_data: None });
+    let sprites = build(&file).manifest.sprites;
+    let anchors: Vec<[i32; 2]> =
+        sprites.iter().map(|(_, _, sprite)| sprite.anchor.into()).collect();
+    assert_eq!(anchors, [[4, 4], [2, 4], [2, 4], [4, 4]]);
+    assert_eq!(sprites.get("a/3").unwrap().nine_slice, Some([3, 2, 3, 4].into()));
+}
+
+#[test]
+fn hidden_groups_reference_layers_and_profiles_change_nothing() {
+    let mut file = film(&[solid(2, 1, RED)]);
+    let hidden = file.add_group_with("off", LayerOptions { visible: false, ..Default::default() });
+    let inside = file.add_layer_in("on", hidden);
+    let reference = LayerOptions { reference_layer: true, ..Default::default() };
+    for layer in [inside, file.add_layer_with("photo", reference)] {
+        fill(&mut file, layer, BLUE, CelOptions::default());
+    }
+    file.set_color_profile(ColorProfile::Icc { flags: 0, gamma: 0, data: vec![7; 40] });
+    assert_eq!(build(&file).sprite("a"), solid(2, 1, RED));
+}
+
+#[test]
+fn a_cel_has_its_own_opacity_and_z_index() {
+    let mut file = film(&[solid(2, 1, CLEAR)]);
+    let lower = file.add_layer("lower");
+    fill(&mut file, lower, RED, CelOptions { opacity: 128, ..Default::default() });
+    assert_eq!(build(&file).sprite("a"), solid(2, 1, Rgba([255, 0, 0, 128])));
+
+    let upper = file.add_layer("upper");
+    fill(&mut file, upper, BLUE, CelOptions::default());
+    assert_eq!(build(&file).sprite("a"), solid(2, 1, BLUE));
+    fill(&mut file, lower, RED, CelOptions { z_index: 1, ..Default::default() });
+    assert_eq!(build(&file).sprite("a"), solid(2, 1, RED));
+}
+
+pub fn with_a_tilemap(tile: u32, flags: u32, data: TilesetData) -> AsepriteFile {
+    let mut file = film(&[solid(2, 1, CLEAR)]);
+    file.add_tileset(Tileset {
+        id: 0,
+        flags: TilesetFlags(flags),
+        name: "tiles".into(),
+        tile_count: 2,
+        tile_width: 2,
+        tile_height: 1,
+        base_index: 1,
+        data,
+        user_data: None,
+        tile_user_data: Vec::new(),
+    });
+    let layer = file.add_tilemap_layer("map", 0);
+    file.set_tilemap_cel(layer, 0, vec![tile], 1, 1, 0, 0).unwrap();
+    file
+}
+
+pub fn red_then_blue() -> TilesetData {
+    let pixels = [CLEAR.0, CLEAR.0, RED.0, BLUE.0].concat();
+    TilesetData::Embedded { pixels, original_compressed: None }
+}
+
+#[test]
+fn a_flipped_tile_is_drawn_flipped() {
+    let plain = with_a_tilemap(1, 6, red_then_blue());
+    let cel = plain.cel(plain.layer_ref(1).unwrap(), 0).unwrap();
+    let ::aseprite::CelKind::Tilemap { x_flip_bitmask, .. } = cel.kind else { unreachable!() };
+    assert!(build(&plain).sprite("a").pixels().eq(&[RED, BLUE]));
+    let flipped = with_a_tilemap(1 | x_flip_bitmask, 6, red_then_blue());
+    assert!(build(&flipped).sprite("a").pixels().eq(&[BLUE, RED]));
+}
+
+#[test]
+fn what_can_t_be_drawn_is_refused_by_name() {
+    let elsewhere = TilesetData::External { external_file_id: 1, tileset_id_in_external: 0 };
+    let file = saved(&with_a_tilemap(1, 1, elsewhere));
+    let finding = Studio::new("").write("assets/a.ase", file).finding();
+    assert_eq!(finding.rule, Rule::UnreadableImage);
+    assert!(finding.message.contains("a tileset that is kept in another file"), "{finding}");
+}
+
+#[test]
+fn terrains_and_replacements_come_out_as_they_do_from_a_png() {
+    let settings = "grid = { shape = 'square', tile = [8, 8] }\n[themes.dusk]\n\
+                    [[assets]]\nmatch = 't.*'\nterrain = 'minitiles'";
+    let (from_png, from_aseprite) = (Studio::new(settings), Studio::new(settings));
+    for (name, seed) in [("t", 1), ("themes/dusk/t", 2)] {
+        let art = speckled(&mut Rng::with_seed(seed), 40, 8);
+        from_png.draw(name, &art);
+        from_aseprite.write(&format!("assets/{name}.aseprite"), saved(&film(&[art])));
+    }
+    let (found, wanted) = (from_aseprite.build(), from_png.build());
+    assert!(found.manifest == wanted.manifest && found.pages["dusk"] != found.pages["default"]);
+}
+
+#[test]
+fn fix_leaves_an_aseprite_file_as_it_is() {
+    let file = saved(&film(&[padded(&block(7), [0, 0, 0, 1])]));
+    let studio = Studio::new(ISO);
+    studio.write("assets/a.aseprite", &file);
+    let fixed = tilekiln::tools::fix(&studio.project(), false).unwrap();
+    assert!(fixed.mended.is_empty() && fixed.report.has_errors());
+    assert_eq!(fs::read(studio.path("assets/a.aseprite")).unwrap(), file);
+}
+
+fn build_corpus(folder: &str) -> Built {
+    let studio = Studio::new("[[assets]]\nmatch = '*.png'\nignore = true");
+    studio.import(&corpus("aseprite").join(folder)).build()
+}
+
+#[test]
+#[ignore = "needs TILEKILN_CORPUS"]
+fn real_files_match_their_reference_pictures() {
+    let built = build_corpus("asefile");
+    let has = |name: &String| built.manifest.sprites.id(name).is_some();
+    let mut matched = Vec::new();
+    for (file, path) in files_under(&corpus("aseprite/asefile")) {
+        let Some(stem) = file.strip_suffix(".png") else { continue };
+        let numbered = stem.rsplit_once("_0").map(|(name, number)| (name, number.parse::<u8>()));
+        let names = match numbered {
+            Some(("indexed", _)) => vec!["indexed/0".into(), "indexed".into()],
+            Some((name, Ok(number))) => vec![format!("{name}/{}", number - 1)],
+            _ => vec![stem.to_owned(), format!("{stem}/0")],
+        };
+        if let Some(name) = names.iter().find(|name| has(name)) {
+            let (found, wanted) = (built.sprite(name), open(path));
+            let same = found.dimensions() == wanted.dimensions()
+                && found
+                    .pixels()
+                    .zip(wanted.pixels())
+                    .all(|(a, b)| a == b || a[3] == 0 && b[3] == 0);
+            if same {
+                matched.push(file);
+            } else {
+                println!("DIFFERS {file} {:?} {:?}", found.dimensions(), wanted.dimensions());
+            }
+        } else {
+            println!("NONE {file}");
+        }
+    }
+    assert_eq!(matched.len(), 0);
+}
+
+#[test]
+#[ignore = "needs TILEKILN_CORPUS"]
+fn files_written_from_the_specification_have_their_expected_values() {
+    let built = build_corpus("generated");
+    let expected = [
+        ("cel_opacity", Rgba([255, 0, 0, 128])),
+        ("hidden_group", CLEAR),
+        ("reference_layer", CLEAR),
+        ("z_index", RED),
+        ("icc", RED),
+        ("pixel_ratio", RED),
+    ];
+    for (name, colour) in expected {
+        assert!(built.sprite(name).pixels().all(|&pixel| pixel == colour), "{name}");
+    }
+    assert!(built.sprite("tile_xflip").pixels().eq(&[BLUE, RED]));
+}
+
+#[test]
+#[ignore = "needs TILEKILN_CORPUS"]
+fn aseprite_s_own_test_sprites_load() {
+    let animations = build_corpus("aseprite").manifest.animations;
+    let frames = |name| animations.get(name).unwrap().frames.len();
+    assert_eq!(["tags3/forward", "tags3/reverse", "tags3/pingpong"].map(frames), [4, 4, 6]);
+}

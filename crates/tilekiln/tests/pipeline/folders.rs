@@ -1,0 +1,56 @@
+//! Folders of art as people really have them.
+
+use tilekiln::{Level, Rule};
+use tilekiln_testkit::*;
+
+fn dot() -> Vec<u8> {
+    png(&solid(2, 2, RED))
+}
+
+#[test]
+fn names_are_kept_and_litter_is_passed_over() {
+    let studio = Studio::new("[[assets]]\nmatch = 'CAF\u{c9}.png'\nanchor = [0, 0]");
+    for file in ["Big Tree.PNG", "cafe\u{301}.png", "地形/стена.png", "v1.2.png"] {
+        studio.write(&format!("assets/{file}"), dot());
+    }
+    for litter in
+        ["Thumbs.db", ".DS_Store", "._x.png", "x.png~", "x.png.bak", "x.psd", "x.kra", ".git/x.png"]
+    {
+        studio.write(&format!("assets/{litter}"), "litter");
+    }
+    assert_eq!(studio.check().findings, []);
+    let built = studio.build();
+    assert_eq!(built.names(), ["Big Tree", "caf\u{e9}", "v1.2", "地形/стена"]);
+    assert_eq!(built.manifest.sprites.get("caf\u{e9}").unwrap().anchor, [0, 0].into());
+}
+
+#[test]
+fn an_image_in_another_format_is_a_warning() {
+    let finding = Studio::new("").write("assets/sky.JPG", "").finding();
+    assert_eq!((finding.rule, finding.level), (Rule::UnsupportedFormat, Level::Warn));
+}
+
+#[test]
+fn a_file_that_is_not_what_it_says_is_named_for_what_it_is() {
+    let files: [(&[u8], _); 3] = [
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "Git LFS pointer"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF\0", "JPEG"),
+        (b"", "empty"),
+    ];
+    for (bytes, cause) in files {
+        let finding = Studio::new("").write("assets/a.png", bytes).finding();
+        assert!(finding.message.contains(cause), "{finding}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn linked_folders_are_followed_and_a_loop_is_reported() {
+    use std::os::unix::fs::symlink;
+    let studio = Studio::new("");
+    studio.write("shared/a.png", dot());
+    symlink(studio.path("shared"), studio.path("assets/linked")).unwrap();
+    assert_eq!(studio.build().names(), ["linked/a"]);
+    symlink(studio.path("assets"), studio.path("shared/back")).unwrap();
+    assert!(studio.error().contains("linked/back makes a loop"), "{}", studio.error());
+}
