@@ -195,9 +195,12 @@ fn build_corpus(folder: &str) -> Built {
 fn real_files_match_their_reference_pictures() {
     let built = build_corpus("asefile");
     let has = |name: &String| built.manifest.sprites.id(name).is_some();
-    let mut matched = Vec::new();
+    // These are named after a sprite, and show one of its layers, tilesets or another size.
+    let others = ["layers_and_tags.png", "tileset.png", "util_extrude.png"];
+    let mut matched = 0;
     for (file, path) in files_under(&corpus("aseprite/asefile")) {
-        let Some(stem) = file.strip_suffix(".png") else { continue };
+        let stem = file.strip_suffix(".png").filter(|_| !others.contains(&file.as_str()));
+        let Some(stem) = stem else { continue };
         let numbered = stem.rsplit_once("_0").map(|(name, number)| (name, number.parse::<u8>()));
         let names = match numbered {
             Some(("indexed", _)) => vec!["indexed/0".into(), "indexed".into()],
@@ -205,22 +208,11 @@ fn real_files_match_their_reference_pictures() {
             _ => vec![stem.to_owned(), format!("{stem}/0")],
         };
         if let Some(name) = names.iter().find(|name| has(name)) {
-            let (found, wanted) = (built.sprite(name), open(path));
-            let same = found.dimensions() == wanted.dimensions()
-                && found
-                    .pixels()
-                    .zip(wanted.pixels())
-                    .all(|(a, b)| a == b || a[3] == 0 && b[3] == 0);
-            if same {
-                matched.push(file);
-            } else {
-                println!("DIFFERS {file} {:?} {:?}", found.dimensions(), wanted.dimensions());
-            }
-        } else {
-            println!("NONE {file}");
+            assert_same(&built.sprite(name), &open(path), &file);
+            matched += 1;
         }
     }
-    assert_eq!(matched.len(), 0);
+    assert_eq!(matched, 39);
 }
 
 #[test]
