@@ -2,7 +2,7 @@
 
 use crate::manifest::Board;
 use crate::tileset::{Luck, Tilesets};
-use crate::{BlobMask, Cell, CellMap, Manifest, SpriteId, TerrainId};
+use crate::{BlobMask, Cell, CellMap, Manifest, Position, SpriteId, TerrainId};
 
 /// One sprite of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,15 @@ pub struct BoardSprite {
     pub cell: Cell,
     /// How many blocks are stacked under it.
     pub level: i32,
+    /// The terrain that it is a tile of, if it is one.
+    pub terrain: Option<TerrainId>,
+}
+
+impl BoardSprite {
+    /// Where it stands.
+    pub const fn position(self) -> Position {
+        Position::on(self.cell, self.level)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,13 +42,14 @@ impl Manifest {
         for cell in stacks.size().diagonals() {
             for &(item, level) in &stacks[cell] {
                 let joins = |other| stacks.get(other).is_some_and(|s| s.contains(&(item, level)));
-                let sprite = match item {
-                    Item::Sprite(sprite) => Some(sprite),
+                let (sprite, terrain) = match item {
+                    Item::Sprite(sprite) => (Some(sprite), None),
                     Item::Layer(layer) => {
-                        tilesets.blob(layer, BlobMask::around(cell, joins), Luck::at(cell, 0))
+                        let mask = BlobMask::around(cell, joins);
+                        (tilesets.blob(layer, mask, Luck::at(cell, 0)), Some(layer))
                     }
                 };
-                sprites.extend(sprite.map(|sprite| BoardSprite { sprite, cell, level }));
+                sprites.extend(sprite.map(|sprite| BoardSprite { sprite, cell, level, terrain }));
             }
         }
         sprites

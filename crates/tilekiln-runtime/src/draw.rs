@@ -1,7 +1,7 @@
 //! From a sprite and a position to the rectangles that an engine draws.
 
 use crate::manifest::{PageId, Sprite};
-use crate::{PageRect, ScreenPoint, ScreenRect};
+use crate::{Grid, PagePoint, PageRect, Point, Position, Rect, ScreenPoint, ScreenRect, Size};
 
 /// One textured rectangle to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,15 +17,49 @@ pub struct Quad {
     pub destination: ScreenRect,
 }
 
+impl Quad {
+    /// The corners for a mesh, clockwise from the top left: where each is on the screen, and where
+    /// on the page. Rotation is accounted for.
+    pub fn vertices(self) -> [(ScreenPoint, PagePoint); 4] {
+        let (screen, page) = (corners(self.destination), corners(self.source));
+        std::array::from_fn(|at| (screen[at], page[(at + usize::from(self.rotated)) % 4]))
+    }
+}
+
+fn corners<S: Copy>(rect: Rect<S>) -> [Point<S>; 4] {
+    let (left, top, right, bottom) = (rect.origin.x, rect.origin.y, rect.right(), rect.bottom());
+    [[left, top], [right, top], [right, bottom], [left, bottom]].map(Point::from)
+}
+
 impl Sprite {
     /// What to draw to put the sprite's anchor on this point.
     pub fn quad(&self, anchor: ScreenPoint) -> Quad {
-        let size = if self.rotated { self.rect.size.turned() } else { self.rect.size };
         Quad {
             page: self.page,
             source: self.rect,
             rotated: self.rotated,
-            destination: ScreenRect::new(anchor + (self.offset - self.anchor), size),
+            destination: ScreenRect::new(anchor + (self.offset - self.anchor), self.trimmed_size()),
         }
+    }
+
+    /// The size of the trimmed pixels, upright.
+    pub fn trimmed_size(&self) -> Size {
+        if self.rotated { self.rect.size.turned() } else { self.rect.size }
+    }
+
+    /// The anchor for an engine whose y points up, in fractions of the trimmed pixels: `[0, 0]` is
+    /// their bottom left and `[1, 1]` their top right. It may lie outside them.
+    pub fn anchor_y_up(&self) -> [f32; 2] {
+        let (size, anchor) = (self.trimmed_size(), self.anchor - self.offset);
+        let fraction = |part: i32, whole: i32| part as f32 / whole.max(1) as f32;
+        [fraction(anchor.x, size.width), fraction(size.height - anchor.y, size.height)]
+    }
+}
+
+impl Grid {
+    /// What to draw for a sprite on a [`Cell`](crate::Cell), a [`Corner`](crate::Corner) or any
+    /// [`Position`]. A sprite of several cells has its smallest cell there.
+    pub fn quad(self, sprite: &Sprite, at: impl Into<Position>) -> Quad {
+        sprite.quad(self.to_screen(at.into()) + self.footprint_centre(sprite.footprint))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Corner, Footprint, MapSize, Offset, ScreenPoint, ScreenRect, Size};
+use crate::{Cell, Corner, Footprint, MapSize, Offset, Position, ScreenPoint, ScreenRect, Size};
 
 /// The shape of a cell on screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,6 +69,19 @@ impl Grid {
         }
     }
 
+    /// The pixel at a position. Parts of a pixel are rounded down.
+    pub const fn to_screen(self, position: Position) -> ScreenPoint {
+        let (x, y, z) = (position.x as i64, position.y as i64, position.z as i64);
+        let (columns, rows) = match self.shape {
+            Shape::Isometric => (x - y, x + y),
+            Shape::Square => (2 * x, 2 * y),
+        };
+        let across = columns * self.half_column() as i64;
+        let down = rows * self.half_row() as i64 - z * self.block_px as i64;
+        let unit = Position::UNIT as i64;
+        ScreenPoint::new(across.div_euclid(unit) as i32, down.div_euclid(unit) as i32)
+    }
+
     /// The inverse of [`Grid::cell_to_screen`]. It is exact on cell centres only; for the cell
     /// under the mouse, use [`Grid::pick`].
     pub const fn centre_to_cell(self, centre: ScreenPoint) -> Cell {
@@ -96,13 +109,14 @@ impl Grid {
         Cell::new(x as i32, y as i32)
     }
 
+    /// As [`Grid::pick`], for floors that are this many blocks up.
+    pub const fn pick_on_level(self, pixel: ScreenPoint, level: i32) -> Cell {
+        self.pick(ScreenPoint::new(pixel.x, pixel.y + level * self.block_px))
+    }
+
     /// Where the anchor of a corner's display tile goes.
     pub fn corner_to_screen(self, corner: Corner) -> ScreenPoint {
-        let left = match self.shape {
-            Shape::Isometric => 0,
-            Shape::Square => self.half_column(),
-        };
-        self.cell_to_screen(Cell::new(corner.x, corner.y)) + Offset::new(-left, -self.half_row())
+        self.to_screen(corner.into())
     }
 
     /// From the centre of a footprint's smallest cell to the centre of the whole footprint.

@@ -18,6 +18,7 @@ mod animation;
 mod board;
 mod cell;
 mod cell_map;
+pub mod depth;
 mod draw;
 mod grid;
 pub mod manifest;
@@ -25,6 +26,8 @@ mod mask;
 mod occlusion;
 mod pair;
 mod pixel;
+mod position;
+mod terrain;
 mod tileset;
 
 pub use board::BoardSprite;
@@ -39,6 +42,8 @@ pub use pixel::{
     CanvasPoint, CanvasRect, Offset, PagePoint, PageRect, Point, Rect, ScreenPoint, ScreenRect,
     Size, space,
 };
+pub use position::{Position, Shift};
+pub use terrain::{Changes, Chunk, Outside, TerrainMap, Tile};
 
 /// Includes what `tilekiln::build()` generated: the modules `sprites`, `terrains` and
 /// `animations`, the enum `Theme` with each theme's embedded pages, and `manifest()`.

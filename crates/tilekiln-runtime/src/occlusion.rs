@@ -26,6 +26,18 @@ impl Occlusion {
         Self { heights, depths }
     }
 
+    /// Changes a cell's height, and the depths of the cells behind it.
+    ///
+    /// # Panics
+    /// If the cell is off the board.
+    pub fn set_height(&mut self, cell: Cell, height: i32) {
+        let before = std::mem::replace(&mut self.heights[cell], height);
+        let change = i32::from(is_tall(height)) - i32::from(is_tall(before));
+        for steps in 1..=cell.x.min(cell.y) {
+            self.depths[cell.step(-steps, -steps)] += change;
+        }
+    }
+
     /// The height of each cell.
     pub fn heights(&self) -> &CellMap<i32> {
         &self.heights

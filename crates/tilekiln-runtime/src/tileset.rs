@@ -1,6 +1,6 @@
 //! The manifest's terrains with their names resolved, so that choosing a tile compares no text.
 
-use crate::{BlobMask, Cell, Manifest, SpriteId, TerrainId};
+use crate::{BlobMask, Cell, DualMask, Manifest, SpriteId, TerrainId};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tilesets(Vec<Tileset>);
@@ -10,6 +10,7 @@ struct Tileset {
     /// The terrains beneath this one from the bottom up, then this one.
     layers: Vec<TerrainId>,
     blob: Vec<Vec<SpriteId>>,
+    dual: Vec<Vec<SpriteId>>,
 }
 
 impl Tilesets {
@@ -21,7 +22,7 @@ impl Tilesets {
         let tilesets = manifest.terrains.iter().map(|(id, _, terrain)| {
             let mut layers: Vec<_> = manifest.layers_downward(id).collect();
             layers.reverse();
-            Tileset { layers, blob: resolve(&terrain.blob) }
+            Tileset { layers, blob: resolve(&terrain.blob), dual: resolve(&terrain.dual) }
         });
         Self(tilesets.collect())
     }
@@ -33,6 +34,16 @@ impl Tilesets {
 
     pub fn blob(&self, layer: TerrainId, mask: BlobMask, luck: Luck) -> Option<SpriteId> {
         luck.choose(self.0[usize::from(layer)].blob.get(mask.index())?)
+    }
+
+    pub fn dual(&self, layer: TerrainId, mask: DualMask, luck: Luck) -> Option<SpriteId> {
+        luck.choose(self.0[usize::from(layer)].dual.get(mask.index())?)
+    }
+
+    /// The terrain that all others lie over, if there is one.
+    pub fn common_bottom(&self) -> Option<TerrainId> {
+        let mut bottoms = self.0.iter().map(|tileset| tileset.layers[0]);
+        bottoms.next().filter(|&first| bottoms.all(|bottom| bottom == first))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use tilekiln_runtime::manifest::Board;
-use tilekiln_runtime::{CanvasRect, Manifest, Offset, Quad, ScreenRect};
+use tilekiln_runtime::{CanvasRect, Manifest, Quad, ScreenRect};
 
 use super::{File, Store, png};
 use crate::digest::Digest;
@@ -38,11 +38,8 @@ pub fn draw_all(
 
 fn quads(manifest: &Manifest, board: &Board) -> Vec<Quad> {
     let Some(grid) = manifest.grid else { return Vec::new() };
-    let quads = manifest.board_sprites(board).into_iter().map(|placed| {
-        let lift = Offset::new(0, -placed.level * grid.block_px);
-        manifest.sprites[placed.sprite].quad(grid.cell_to_screen(placed.cell) + lift)
-    });
-    quads.collect()
+    let sprites = manifest.board_sprites(board).into_iter();
+    sprites.map(|placed| grid.quad(&manifest.sprites[placed.sprite], placed.position())).collect()
 }
 
 fn draw(

@@ -1,0 +1,70 @@
+//! Which tiles a set of edits reaches.
+
+use std::collections::BTreeSet;
+use std::num::NonZeroU32;
+
+use crate::pair::pair;
+use crate::{Cell, Corner, MapSize};
+
+pair! {
+    /// A square of the map that a game draws as one mesh. With sides of `n`, it holds the cells
+    /// and corners from `(x·n, y·n)` to just before `(x·n + n, y·n + n)`.
+    Chunk {
+        /// Eastward.
+        x,
+        /// Southward.
+        y,
+    }
+}
+
+impl Chunk {
+    pub(super) const DEFAULT_SIDE: NonZeroU32 = NonZeroU32::new(16).unwrap();
+
+    fn holding(place: impl Into<[i32; 2]>, side: NonZeroU32) -> Self {
+        place.into().map(|along| (along as u32 / side) as i32).into()
+    }
+}
+
+/// The places whose tiles may differ after some edits: at most 9 cells and 4 corners for each.
+/// Every list is in draw order, and has no place twice.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Changes {
+    /// Where to ask again for [`blob_tiles`](super::TerrainMap::blob_tiles).
+    pub cells: Vec<Cell>,
+    /// Where to ask again for [`dual_tiles`](super::TerrainMap::dual_tiles).
+    pub corners: Vec<Corner>,
+    /// The chunks that hold those cells.
+    pub blob_chunks: Vec<Chunk>,
+    /// The chunks that hold those corners.
+    pub dual_chunks: Vec<Chunk>,
+}
+
+impl Changes {
+    pub(super) fn around(edited: &BTreeSet<Cell>, size: MapSize, side: NonZeroU32) -> Self {
+        let near = edited.iter().flat_map(|cell| {
+            MapSize::new(3, 3).rows().map(|step| cell.step(step.x - 1, step.y - 1))
+        });
+        let cells = in_draw_order(near.filter(|&cell| size.contains(cell)));
+        let corners = in_draw_order(edited.iter().flat_map(|cell| cell.corners()));
+        Self {
+            blob_chunks: in_draw_order(cells.iter().map(|&cell| Chunk::holding(cell, side))),
+            dual_chunks: in_draw_order(corners.iter().map(|&corner| Chunk::holding(corner, side))),
+            cells,
+            corners,
+        }
+    }
+}
+
+fn in_draw_order<T>(places: impl Iterator<Item = T>) -> Vec<T>
+where
+    T: Copy + PartialEq + Into<[i32; 2]>,
+{
+    let mut places = Vec::from_iter(places);
+    places.sort_unstable_by_key(|&place| {
+        let [x, y] = place.into();
+        (x + y, x)
+    });
+    places.dedup();
+    places
+}

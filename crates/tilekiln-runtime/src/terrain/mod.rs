@@ -1,0 +1,217 @@
+//! A map of terrains that is autotiled as it is edited.
+
+mod changes;
+
+use std::collections::BTreeSet;
+use std::num::NonZeroU32;
+
+pub use changes::{Changes, Chunk};
+
+use crate::manifest::Board;
+use crate::tileset::{Luck, Tilesets};
+use crate::{BlobMask, Cell, CellMap, Corner, DualMask, Manifest, MapSize, SpriteId, TerrainId};
+
+/// What the tiles at a map's edge take to lie beyond it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outside {
+    /// Nothing: terrains get a border at the edge.
+    #[default]
+    Empty,
+    /// The nearest cell again: terrains run off the edge.
+    Nearest,
+    /// This terrain, as a sea lies around an island.
+    Terrain(TerrainId),
+}
+
+/// One layer's tile at one place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Tile {
+    /// The layer.
+    pub terrain: TerrainId,
+    /// What to draw.
+    pub sprite: SpriteId,
+}
+
+/// A terrain, or none, for each cell, and the tiles that draw them.
+///
+/// A cell also counts as every terrain that its own lies `over`. Tiles are worked out when they
+/// are asked for, so they are never stale; a game that keeps meshes learns from
+/// [`flush`](Self::flush) which to renew.
+///
+/// ```
+/// # use tilekiln_runtime::*;
+/// # fn paint(manifest: &Manifest, grid: Grid, grass: TerrainId, draw: impl Fn(Quad)) {
+/// let mut map = TerrainMap::new(manifest, MapSize::new(64, 64)).with_outside(Outside::Nearest);
+/// map.set(Cell::new(3, 4), Some(grass));
+/// for cell in map.flush().cells {
+///     for tile in map.blob_tiles(cell) {
+///         draw(grid.quad(&manifest.sprites[tile.sprite], cell));
+///     }
+/// }
+/// # }
+/// ```
+#[derive(Clone, Debug)]
+pub struct TerrainMap {
+    tilesets: Tilesets,
+    cells: CellMap<Stored>,
+    outside: Outside,
+    bottom: Option<TerrainId>,
+    seed: u64,
+    chunk_side: NonZeroU32,
+    edited: BTreeSet<Cell>,
+}
+
+impl TerrainMap {
+    /// A map of empty cells, for the terrains of this manifest.
+    pub fn new(manifest: &Manifest, size: MapSize) -> Self {
+        Self::from_fn(manifest, size, |_| None)
+    }
+
+    /// A map that asks for each cell's terrain.
+    pub fn from_fn(
+        manifest: &Manifest,
+        size: MapSize,
+        mut terrain: impl FnMut(Cell) -> Option<TerrainId>,
+    ) -> Self {
+        let tilesets = Tilesets::new(manifest);
+        Self {
+            bottom: tilesets.common_bottom(),
+            tilesets,
+            cells: CellMap::from_fn(size, |cell| terrain(cell).into()),
+            outside: Outside::default(),
+            seed: 0,
+            chunk_side: Chunk::DEFAULT_SIDE,
+            edited: BTreeSet::new(),
+        }
+    }
+
+    /// The ground of a board: each cell whose stack starts with a terrain has that one.
+    pub fn from_board(manifest: &Manifest, board: &Board) -> Self {
+        Self::from_fn(manifest, board.cells.size(), |cell| {
+            manifest.terrains.id(board.cells[cell].first()?)
+        })
+    }
+
+    /// Chooses what lies beyond the edge.
+    #[must_use]
+    pub fn with_outside(self, outside: Outside) -> Self {
+        Self { outside, ..self }
+    }
+
+    /// Shuffles the variants; the default is 0. A place and a seed give the same variant on every
+    /// machine and in every release.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Chooses whose display tile 0 is drawn where four empty cells meet. The default is the
+    /// terrain that all others lie over, if the manifest has one.
+    #[must_use]
+    pub fn with_bottom(self, bottom: Option<TerrainId>) -> Self {
+        Self { bottom, ..self }
+    }
+
+    /// Sets how many cells a [`Chunk`] has along each side; the default is 16.
+    #[must_use]
+    pub fn with_chunk_side(self, chunk_side: NonZeroU32) -> Self {
+        Self { chunk_side, ..self }
+    }
+
+    /// The extent of the map.
+    pub fn size(&self) -> MapSize {
+        self.cells.size()
+    }
+
+    /// The cell's terrain; none if it is empty or off the map.
+    pub fn get(&self, cell: Cell) -> Option<TerrainId> {
+        self.cells.get(cell)?.terrain()
+    }
+
+    /// Changes a cell, and tells whether that made a difference. A cell off the map is ignored.
+    pub fn set(&mut self, cell: Cell, terrain: Option<TerrainId>) -> bool {
+        let differs = self.size().contains(cell) && self.get(cell) != terrain;
+        if differs {
+            self.cells[cell] = terrain.into();
+            self.edited.insert(cell);
+        }
+        differs
+    }
+
+    /// The places that the edits since the last flush have touched. Its cost follows the number
+    /// of edits, whatever the size of the map.
+    pub fn flush(&mut self) -> Changes {
+        Changes::around(&std::mem::take(&mut self.edited), self.size(), self.chunk_side)
+    }
+
+    /// The cell's tiles from the blob sets, from the bottom layer up.
+    pub fn blob_tiles(&self, cell: Cell) -> impl Iterator<Item = Tile> {
+        self.layers_of(self.get(cell)).iter().enumerate().filter_map(move |(depth, &terrain)| {
+            let mask = BlobMask::around(cell, |other| self.layer(other, depth) == Some(terrain));
+            let sprite = self.tilesets.blob(terrain, mask, Luck::at(cell, self.seed))?;
+            Some(Tile { terrain, sprite })
+        })
+    }
+
+    /// The corner's display tiles from the dual sets, from the bottom layer up.
+    pub fn dual_tiles(&self, corner: Corner) -> impl Iterator<Item = Tile> {
+        let luck = Luck::at(Cell::new(corner.x, corner.y), self.seed);
+        let stacks = corner.cells().map(|cell| self.layers_of(self.seen_at(cell)));
+        let tallest = stacks.iter().map(|stack| stack.len()).max().unwrap_or(0);
+        let present = (0..tallest).flat_map(move |depth| {
+            distinct(stacks.map(|stack| stack.get(depth).copied())).map(move |id| (depth, id))
+        });
+        let backdrop = self.bottom.filter(|_| tallest == 0).map(|id| (0, id));
+        present.chain(backdrop).filter_map(move |(depth, terrain)| {
+            let mask = DualMask::around(corner, |cell| self.layer(cell, depth) == Some(terrain));
+            Some(Tile { terrain, sprite: self.tilesets.dual(terrain, mask, luck)? })
+        })
+    }
+
+    /// A terrain always has the same layers beneath it, so it is found at one depth only.
+    fn layer(&self, cell: Cell, depth: usize) -> Option<TerrainId> {
+        self.layers_of(self.seen_at(cell)).get(depth).copied()
+    }
+
+    fn layers_of(&self, terrain: Option<TerrainId>) -> &[TerrainId] {
+        terrain.map_or(&[], |terrain| self.tilesets.layers(terrain))
+    }
+
+    fn seen_at(&self, cell: Cell) -> Option<TerrainId> {
+        let size = self.size();
+        match self.outside {
+            _ if size.contains(cell) => self.get(cell),
+            Outside::Empty => None,
+            Outside::Terrain(terrain) => Some(terrain),
+            Outside::Nearest => self.get(Cell::new(
+                cell.x.min(size.width - 1).max(0),
+                cell.y.min(size.height - 1).max(0),
+            )),
+        }
+    }
+}
+
+fn distinct(mut terrains: [Option<TerrainId>; 4]) -> impl Iterator<Item = TerrainId> {
+    terrains.sort_unstable();
+    (0..4)
+        .filter(move |&at| at == 0 || terrains[at] != terrains[at - 1])
+        .flat_map(move |at| terrains[at])
+}
+
+/// An `Option<TerrainId>` in half the memory.
+#[derive(Clone, Copy, Debug)]
+struct Stored(u32);
+
+impl Stored {
+    fn terrain(self) -> Option<TerrainId> {
+        self.0.checked_sub(1).map(|index| TerrainId::new(index as usize))
+    }
+}
+
+impl From<Option<TerrainId>> for Stored {
+    fn from(terrain: Option<TerrainId>) -> Self {
+        Self(terrain.map_or(0, |id| usize::from(id) as u32 + 1))
+    }
+}
