@@ -1,12 +1,95 @@
-//! Lists what `build.rs` baked, by its generated names.
+//! A small game on tilekiln and macroquad: walk the inn, ride the ferry and the lift, paint the
+//! ground. `world` is the game, `view` draws it, and `art` holds the atlases.
+
+mod art;
+mod platform;
+mod screenshot;
+mod view;
+mod world;
+
+use std::process::ExitCode;
+
+use macroquad::prelude::*;
+
+use art::Art;
+use view::{BRUSHES, View};
+use world::{Heading, TICK, World};
 
 tilekiln_runtime::include_assets!();
 
-fn main() {
-    let wall = &manifest().sprites[sprites::blocks::WALL];
-    println!("a wall is {} px, with its anchor at {:?}", wall.size, wall.anchor);
-    println!("wood has {} blob tiles", manifest().terrains[terrains::WOOD].blob.len());
-    for theme in Theme::ALL {
-        println!("{} has {} page(s)", theme.name(), theme.pages().len());
+fn main() -> ExitCode {
+    let shot = match screenshot::Request::parse(std::env::args_os().skip(1)) {
+        Ok(shot) => shot,
+        Err(usage) => return refuse(usage),
+    };
+    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
+        return refuse(
+            "there is no display to draw on: start it from a desktop, or with `xvfb-run`",
+        );
+    }
+    let window = Conf {
+        window_title: "tilekiln".into(),
+        window_width: 1120,
+        window_height: 680,
+        ..Conf::default()
+    };
+    match shot {
+        Some(shot) => macroquad::Window::from_config(window, shot.take()),
+        None => macroquad::Window::from_config(window, play()),
+    }
+    ExitCode::SUCCESS
+}
+
+fn refuse(reason: &str) -> ExitCode {
+    eprintln!("error: {reason}");
+    ExitCode::from(2)
+}
+
+async fn play() {
+    let mut art = Art::embedded();
+    let mut world = World::new(&art.manifest);
+    let mut view = View::new(&world);
+    let mut unspent = 0.0;
+    while !is_key_pressed(KeyCode::Escape) {
+        if cfg!(debug_assertions) && art.follow_published() {
+            world.reload(&art.manifest);
+            view.prepare(&world);
+        }
+        use_tools(&mut art, &mut world, &mut view);
+
+        unspent += get_frame_time().min(0.25);
+        while unspent >= TICK.as_secs_f32() {
+            unspent -= TICK.as_secs_f32();
+            world.tick(heading());
+        }
+        view.draw(&world, &art);
+        next_frame().await;
+    }
+}
+
+fn heading() -> Option<Heading> {
+    let keys = [
+        (KeyCode::Up, KeyCode::W, Heading::North),
+        (KeyCode::Right, KeyCode::D, Heading::East),
+        (KeyCode::Down, KeyCode::S, Heading::South),
+        (KeyCode::Left, KeyCode::A, Heading::West),
+    ];
+    let held =
+        keys.into_iter().find(|&(arrow, letter, _)| is_key_down(arrow) || is_key_down(letter));
+    held.map(|(.., heading)| heading)
+}
+
+fn use_tools(art: &mut Art, world: &mut World, view: &mut View) {
+    art.theme = Theme::ALL
+        [(art.theme as usize + usize::from(is_key_pressed(KeyCode::T))) % Theme::ALL.len()];
+    view.dual ^= is_key_pressed(KeyCode::G);
+    for (key, terrain) in BRUSHES {
+        if is_key_pressed(key) {
+            view.brush = terrain;
+        }
+    }
+    view.cursor = view::cell_under_mouse(world);
+    if let Some(cell) = view.cursor.filter(|_| is_mouse_button_down(MouseButton::Left)) {
+        world.ground.set(cell, Some(view.brush));
     }
 }

@@ -48,3 +48,12 @@ fn heights_and_anchors_follow_the_art() {
     assert_eq!(facts(sprites::props::TABLE), ([24, 28], 0));
     assert_eq!(manifest().boards["inn"].violations, []);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_display_the_game_says_so() {
+    let mut game = std::process::Command::new(env!("CARGO_BIN_EXE_tilekiln-sample"));
+    let output = game.args(["--screenshot", "unused.png"]).env_remove("DISPLAY").output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no display"));
+}

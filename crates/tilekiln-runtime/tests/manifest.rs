@@ -36,3 +36,25 @@ fn a_sprite_on_a_missing_page_is_named() {
     let error = Manifest::from_json(&json.to_string()).unwrap_err();
     assert!(error.to_string().contains("`wall` is on a missing page"), "{error}");
 }
+
+#[test]
+fn a_reload_keeps_ids_by_name_and_blanks_what_is_gone() {
+    let with = |names: &[&str]| {
+        let mut json = manifest();
+        let wall = json["sprites"]["wall"].take();
+        json["sprites"] = names.iter().map(|&name| (name, wall.clone())).collect();
+        json["sprites"]["wall"]["anchor"] = json!([names.len(), 0]);
+        json.to_string()
+    };
+    let embedded = Manifest::from_json(&with(&["door", "wall"])).unwrap();
+    let [door, wall] = ["door", "wall"].map(|name| embedded.sprites.id(name).unwrap());
+
+    let reloaded = embedded.reload(&with(&["arch", "bench", "wall"])).unwrap();
+    assert_eq!((reloaded.sprites.name(wall), reloaded.sprites[wall].anchor.x), ("wall", 3));
+    assert!(reloaded.sprites[door].rect.is_empty());
+    for (id, name, _) in reloaded.sprites.iter() {
+        assert_eq!(reloaded.sprites.id(name), Some(id));
+    }
+    let restored = reloaded.reload(&with(&["door", "wall"])).unwrap();
+    assert_eq!(restored.sprites[door], embedded.sprites[door]);
+}

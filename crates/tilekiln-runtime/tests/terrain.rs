@@ -125,3 +125,17 @@ fn variants_are_even_and_follow_the_cell_and_the_seed() {
         assert!((900..1100).contains(&variants(7).matches(variant).count()));
     }
 }
+
+#[test]
+fn a_reload_keeps_the_painting_and_uses_the_new_variants() {
+    let (manifest, size) = (terrains(1), MapSize::new(6, 6));
+    let lava = |_| manifest.terrains.id("lava");
+    let mut map = TerrainMap::from_fn(&manifest, size, lava);
+    let reloaded = manifest.reload(&serde_json::to_string(&terrains(3)).unwrap()).unwrap();
+    map.reload(&reloaded);
+    let fresh = TerrainMap::from_fn(&terrains(3), size, lava);
+    assert_eq!(
+        names(&reloaded, size.rows().flat_map(|cell| map.blob_tiles(cell))),
+        names(&terrains(3), size.rows().flat_map(|cell| fresh.blob_tiles(cell)))
+    );
+}

@@ -3,6 +3,7 @@
 mod entries;
 mod id;
 mod read;
+mod reload;
 mod table;
 
 use std::collections::BTreeMap;

@@ -57,7 +57,7 @@ impl Manifest {
         Ok(manifest)
     }
 
-    fn validate(&self) -> Result<(), String> {
+    pub(super) fn validate(&self) -> Result<(), String> {
         let require = |holds: bool, subject: &str, fault: &str| {
             if holds { Ok(()) } else { Err(format!("`{subject}` {fault}")) }
         };

@@ -6,19 +6,23 @@ use std::ops::Index;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// Named entries, stored as an object. An entry's id is its place in the byte order of the names.
+/// Named entries, stored as an object. An entry's id is its place in the byte order of the names,
+/// except that a [reload](super::Manifest::reload) keeps the ids that there were.
 ///
 /// Indexing with an id from another manifest may panic.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table<Id, T> {
     entries: Vec<(String, T)>,
+    /// The places of the entries, in the order of their names.
+    by_name: Vec<usize>,
     id: PhantomData<Id>,
 }
 
 impl<Id: From<usize> + Into<usize>, T> Table<Id, T> {
     /// The id of the entry with this name.
     pub fn id(&self, name: &str) -> Option<Id> {
-        self.entries.binary_search_by(|(other, _)| other.as_str().cmp(name)).ok().map(Id::from)
+        let found = self.by_name.binary_search_by_key(&name, |&place| &self.entries[place].0);
+        Some(self.by_name[found.ok()?].into())
     }
 
     /// The entry with this name.
@@ -48,9 +52,27 @@ impl<Id: From<usize> + Into<usize>, T> Table<Id, T> {
     }
 }
 
+impl<Id, T> Table<Id, T> {
+    fn in_order(entries: Vec<(String, T)>) -> Self {
+        let mut by_name = Vec::from_iter(0..entries.len());
+        by_name.sort_by_key(|&place| &entries[place].0);
+        Self { entries, by_name, id: PhantomData }
+    }
+
+    /// These entries under the ids that they have in `older`, with new names after those.
+    pub(super) fn with_ids_of(self, older: &Self, stand_in: impl Fn(&T) -> T) -> Self {
+        let mut newer = BTreeMap::from_iter(self.entries);
+        let mut entries = Vec::from_iter(older.entries.iter().map(|(name, old)| {
+            (name.clone(), newer.remove(name).unwrap_or_else(|| stand_in(old)))
+        }));
+        entries.extend(newer);
+        Self::in_order(entries)
+    }
+}
+
 impl<Id, T> Default for Table<Id, T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), id: PhantomData }
+        Self::in_order(Vec::new())
     }
 }
 
@@ -67,7 +89,7 @@ impl<Id, T> FromIterator<(String, T)> for Table<Id, T> {
         let mut entries: Vec<_> = entries.into_iter().collect();
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries.dedup_by(|a, b| a.0 == b.0);
-        Self { entries, id: PhantomData }
+        Self::in_order(entries)
     }
 }
 

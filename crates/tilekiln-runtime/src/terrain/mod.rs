@@ -120,6 +120,12 @@ impl TerrainMap {
         Self { chunk_side, ..self }
     }
 
+    /// Takes its tiles from a [reloaded](Manifest::reload) manifest, and keeps what is painted.
+    /// Every mesh is then out of date.
+    pub fn reload(&mut self, manifest: &Manifest) {
+        self.tilesets = Tilesets::new(manifest);
+    }
+
     /// The extent of the map.
     pub fn size(&self) -> MapSize {
         self.cells.size()

@@ -1,0 +1,37 @@
+//! Taking over a newly published manifest while a game runs.
+
+use super::{Animation, Manifest, ManifestError, Sprite, Terrain};
+
+impl Manifest {
+    /// Reads a newer build's manifest, and gives each name the id that it has in this one. So the
+    /// generated constants, and every id that the game holds, index the result as they did before.
+    ///
+    /// Art that is gone keeps its name and id, and draws nothing. New art is found by name. The
+    /// pages must be loaded again too, since sprites move.
+    ///
+    /// # Errors
+    ///
+    /// As [`Manifest::from_json`]; and if the newer build has no pages at all.
+    pub fn reload(&self, json: &str) -> Result<Self, ManifestError> {
+        let blank_sprite = |old: &Sprite| Sprite {
+            size: old.size,
+            footprint: old.footprint,
+            block_height: old.block_height,
+            ..Sprite::default()
+        };
+        let blank_terrain = |old: &Terrain| Terrain {
+            blob: vec![Vec::new(); old.blob.len()],
+            dual: vec![Vec::new(); old.dual.len()],
+            ..old.clone()
+        };
+        let newer = Self::from_json(json)?;
+        let rebound = Self {
+            sprites: newer.sprites.with_ids_of(&self.sprites, blank_sprite),
+            terrains: newer.terrains.with_ids_of(&self.terrains, blank_terrain),
+            animations: newer.animations.with_ids_of(&self.animations, Animation::clone),
+            ..newer
+        };
+        rebound.validate().map_err(ManifestError::Damaged)?;
+        Ok(rebound)
+    }
+}

@@ -1,0 +1,85 @@
+//! The manifest and each theme's textures: those in the executable, or newer ones from `out/`.
+
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+
+use macroquad::prelude::*;
+use tilekiln_runtime::{Manifest, Quad};
+
+use crate::Theme;
+
+const PUBLISHED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/out");
+const POLL_SECONDS: f64 = 0.1;
+
+pub struct Art {
+    pub manifest: Manifest,
+    pub theme: Theme,
+    /// By theme, then by page.
+    textures: Vec<Vec<Texture2D>>,
+    published_json: String,
+    next_poll: f64,
+}
+
+impl Art {
+    pub fn embedded() -> Self {
+        let pages = |theme: Theme| theme.pages().iter().map(|png| texture(png)).collect();
+        let textures: Result<_, _> = Theme::ALL.into_iter().map(pages).collect();
+        Self {
+            manifest: crate::manifest().clone(),
+            theme: Theme::default(),
+            textures: textures.expect("tilekiln bakes PNG files"),
+            published_json: String::new(),
+            next_poll: 0.0,
+        }
+    }
+
+    /// Takes over what `tilekiln watch` or `cargo build` has published, and tells if it was new.
+    pub fn follow_published(&mut self) -> bool {
+        if get_time() < self.next_poll {
+            return false;
+        }
+        self.next_poll = get_time() + POLL_SECONDS;
+        // The manifest is published last, so its pages are there when it is.
+        match fs::read_to_string(Path::new(PUBLISHED).join("manifest.json")) {
+            Ok(json) if json != self.published_json => {
+                self.published_json = json;
+                self.reload()
+                    .inspect_err(|error| eprintln!("the art stays as it was: {error}"))
+                    .is_ok()
+            }
+            _ => false,
+        }
+    }
+
+    fn reload(&mut self) -> Result<(), Box<dyn Error>> {
+        let manifest = self.manifest.reload(&self.published_json)?;
+        if !manifest.boards.contains_key("inn") {
+            return Err("the board `inn` is gone".into());
+        }
+        let pages = |theme: Theme| -> Result<Vec<_>, Box<dyn Error>> {
+            let pages = manifest.themes.get(theme.name()).ok_or("a theme is gone")?.pages.iter();
+            pages.map(|page| texture(&fs::read(Path::new(PUBLISHED).join(&page.file))?)).collect()
+        };
+        self.textures = Theme::ALL.into_iter().map(pages).collect::<Result<_, _>>()?;
+        self.manifest = manifest;
+        Ok(())
+    }
+
+    pub fn draw(&self, quad: Quad) {
+        let texture = &self.textures[self.theme as usize][usize::from(quad.page)];
+        let vertices = quad.vertices().map(|(screen, page)| {
+            let uv = vec2(page.x as f32, page.y as f32) / texture.size();
+            Vertex::new(screen.x as f32, screen.y as f32, 0.0, uv.x, uv.y, WHITE)
+        });
+        let indices = vec![0, 1, 2, 0, 2, 3];
+        draw_mesh(&Mesh { vertices: vertices.into(), indices, texture: Some(texture.clone()) });
+    }
+}
+
+fn texture(png: &[u8]) -> Result<Texture2D, Box<dyn Error>> {
+    let texture =
+        Texture2D::from_image(&Image::from_file_with_format(png, Some(ImageFormat::Png))?);
+    texture.set_filter(FilterMode::Nearest);
+    Ok(texture)
+}

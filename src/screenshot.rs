@@ -1,0 +1,62 @@
+//! `--screenshot FILE [SCENE]`: plays a fixed scene, saves its last frame and exits.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::PathBuf;
+
+use macroquad::prelude::*;
+use tilekiln_runtime::Cell;
+
+use crate::art::Art;
+use crate::view::View;
+use crate::world::{Heading, World};
+
+const USAGE: &str = "the arguments are `--screenshot FILE.png [lift|ferry|wall|loft]`, or none";
+
+/// The hero starts on a cell, walks for one cell, and waits for some ticks.
+type Scene = (Cell, Heading, u32);
+
+pub struct Request {
+    file: PathBuf,
+    scene: Scene,
+}
+
+impl Request {
+    pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Option<Self>, &'static str> {
+        let arguments = Vec::from_iter(arguments);
+        let (file, scene) = match &arguments[..] {
+            [] => return Ok(None),
+            [flag, file] if flag == "--screenshot" => (PathBuf::from(file), Some("lift")),
+            [flag, file, scene] if flag == "--screenshot" => (file.into(), scene.to_str()),
+            _ => return Err(USAGE),
+        };
+        let scene = match scene {
+            _ if file.extension().is_none_or(|extension| extension != "png") => return Err(USAGE),
+            Some("lift") => (Cell::new(4, 10), Heading::North, 70),
+            Some("ferry") => (Cell::new(8, 13), Heading::East, 128),
+            Some("wall") => (Cell::new(2, 9), Heading::North, 0),
+            Some("loft") => (Cell::new(5, 9), Heading::North, 0),
+            _ => return Err(USAGE),
+        };
+        Ok(Some(Self { file, scene }))
+    }
+
+    pub async fn take(self) {
+        let (art, (start, heading, wait)) = (Art::embedded(), self.scene);
+        let mut world = World::new(&art.manifest);
+        world.hero = start.into();
+        (0..16).for_each(|_| world.tick(Some(heading)));
+        (0..wait).for_each(|_| world.tick(None));
+        View::new(&world).draw(&world, &art);
+
+        let mut picture = get_screen_data();
+        // Blending leaves shadows translucent in the frame buffer.
+        picture.get_image_data_mut().iter_mut().for_each(|pixel| pixel[3] = u8::MAX);
+        // macroquad panics on a file that it can't write.
+        if let Err(error) = File::create(&self.file) {
+            eprintln!("error: can't write {}: {error}", self.file.display());
+            std::process::exit(2);
+        }
+        picture.export_png(&self.file.to_string_lossy());
+    }
+}

@@ -1,0 +1,199 @@
+//! The game's state and rules. It needs no window.
+
+use std::time::Duration;
+
+use tilekiln_runtime::depth::Volume;
+use tilekiln_runtime::manifest::Sprite;
+use tilekiln_runtime::{AnimationId, Cell, Grid, Manifest, Position, Shift, SpriteId, TerrainMap};
+
+use crate::platform::{self, Platform};
+use crate::{animations, sprites, terrains};
+
+pub const TICK: Duration = Duration::from_micros(16_667);
+
+const LOFT: [Cell; 4] = [Cell::new(4, 7), Cell::new(5, 7), Cell::new(4, 8), Cell::new(5, 8)];
+const LOFT_LEVEL: i32 = 2;
+const LIFT: Cell = Cell::new(4, 9);
+const FERRY: [Cell; 4] =
+    [Cell::new(9, 13), Cell::new(11, 13), Cell::new(11, 12), Cell::new(12, 12)];
+
+const HERO_WIDTH: i32 = 128;
+const HERO_HEIGHT: i32 = 384;
+const STRIDE: i32 = 16;
+
+#[derive(Clone, Copy)]
+pub enum Heading {
+    North,
+    East,
+    South,
+    West,
+}
+
+/// Something to draw, and the room that it takes up.
+#[derive(Clone, Copy)]
+pub struct Thing {
+    pub sprite: SpriteId,
+    pub position: Position,
+    pub volume: Volume,
+}
+
+pub struct World {
+    pub grid: Grid,
+    /// The flat terrains, which lie under everything else.
+    pub ground: TerrainMap,
+    pub still: Vec<Thing>,
+    pub hero: Position,
+    platforms: [Platform; 2],
+    animation: AnimationId,
+    walked: Duration,
+}
+
+impl World {
+    pub fn new(manifest: &Manifest) -> Self {
+        let (grid, board) =
+            (manifest.grid.expect("the settings have a grid"), &manifest.boards["inn"]);
+        let mut ground = TerrainMap::new(manifest, board.size);
+        let mut still = Vec::from_iter(LOFT.map(|cell| plank(Position::on(cell, LOFT_LEVEL))));
+        for placed in manifest.board_sprites(board) {
+            let (sprite, position) = (&manifest.sprites[placed.sprite], placed.position());
+            if placed.terrain.is_some() && sprite.block_height == 0 {
+                ground.set(placed.cell, placed.terrain);
+            } else {
+                still.push(Thing {
+                    sprite: placed.sprite,
+                    position,
+                    volume: room(grid, sprite, position),
+                });
+            }
+        }
+
+        let afloat = |cell| Position::from(cell) + Shift::new(0, 0, platform::THICKNESS);
+        let lift = Platform::new(&[afloat(LIFT), Position::on(LIFT, LOFT_LEVEL)]);
+        Self {
+            grid,
+            ground,
+            still,
+            hero: Cell::new(7, 10).into(),
+            platforms: [lift, Platform::new(&FERRY.map(afloat))],
+            animation: animations::characters::hero::WALK_SOUTH,
+            walked: Duration::ZERO,
+        }
+    }
+
+    /// Takes over new art, and keeps the hero and the painted ground.
+    pub fn reload(&mut self, manifest: &Manifest) {
+        Self { grid: self.grid, still: self.still, .. } = Self::new(manifest);
+        self.ground.reload(manifest);
+    }
+
+    pub fn movers(&self, manifest: &Manifest) -> [Thing; 3] {
+        let [lift, ferry] = self.platforms.each_ref().map(|platform| plank(platform.position));
+        let sprite = manifest.frame(self.animation, self.walked);
+        [lift, ferry, Thing { sprite, position: self.hero, volume: body(self.hero) }]
+    }
+
+    pub fn tick(&mut self, heading: Option<Heading>) {
+        for platform in &mut self.platforms {
+            let is_ridden =
+                platform.volume().intersects(Volume::standing(self.hero, HERO_WIDTH, -1));
+            let shift = platform.tick();
+            if is_ridden {
+                self.hero += shift;
+            }
+        }
+        match heading {
+            Some(heading) => self.walk(heading),
+            None => self.walked = Duration::ZERO,
+        }
+        self.hero.z = self.floor_under(self.hero).unwrap_or(0).max(self.hero.z - 2 * STRIDE);
+    }
+
+    fn walk(&mut self, heading: Heading) {
+        use animations::characters::hero::*;
+        let (east, south, animation) = match heading {
+            Heading::North => (0, -STRIDE, WALK_NORTH),
+            Heading::East => (STRIDE, 0, WALK_EAST),
+            Heading::South => (0, STRIDE, WALK_SOUTH),
+            Heading::West => (-STRIDE, 0, WALK_WEST),
+        };
+        (self.animation, self.walked) = (animation, self.walked + TICK);
+        let ahead = self.hero + Shift::new(east, south, 0);
+        // Painting can put water under the hero, who may then wade out.
+        if self.has_room(ahead) || self.floor_under(self.hero).is_none() {
+            self.hero = ahead;
+        }
+    }
+
+    fn has_room(&self, feet: Position) -> bool {
+        self.floor_under(feet).is_some_and(|floor| {
+            let body = body(Position { z: feet.z.max(floor), ..feet });
+            !self.solids().any(|solid| solid.intersects(body))
+        })
+    }
+
+    /// The highest surface that is at most a step above these feet.
+    fn floor_under(&self, feet: Position) -> Option<i32> {
+        let reach = feet.z + platform::THICKNESS;
+        let column = Volume::standing(Position { z: 0, ..feet }, HERO_WIDTH, reach);
+        let tops =
+            self.solids().filter(|solid| solid.intersects(column)).map(|solid| solid.max().z);
+        let land = self.ground.get(feet.cell()).filter(|&terrain| terrain != terrains::WATER);
+        tops.filter(|&top| top <= reach).chain(land.map(|_| 0)).max()
+    }
+
+    fn solids(&self) -> impl Iterator<Item = Volume> {
+        let still = self.still.iter().map(|thing| thing.volume);
+        still.chain(self.platforms.iter().map(Platform::volume))
+    }
+}
+
+fn body(feet: Position) -> Volume {
+    Volume::standing(feet, HERO_WIDTH, HERO_HEIGHT)
+}
+
+fn plank(position: Position) -> Thing {
+    Thing { sprite: sprites::blocks::PLATFORM, position, volume: platform::slab(position) }
+}
+
+/// A block fills its cells. A prop has no block height, and gets a box the size of its pixels.
+fn room(grid: Grid, sprite: &Sprite, position: Position) -> Volume {
+    if sprite.block_height > 0 {
+        return sprite.volume(position);
+    }
+    let side = sprite.trimmed_size().width * Position::UNIT / grid.tile.width;
+    let height = (sprite.anchor - sprite.offset).y * Position::UNIT / grid.block_px;
+    Volume::standing(position, side.min(Position::UNIT), height)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn play(start: Cell, moves: &[(Option<Heading>, u32)]) -> Position {
+        let mut world = World::new(crate::manifest());
+        world.hero = start.into();
+        for &(heading, ticks) in moves {
+            (0..ticks).for_each(|_| world.tick(heading));
+        }
+        world.hero
+    }
+
+    #[test]
+    fn walls_and_water_stop_the_hero() {
+        assert_eq!(play(Cell::new(2, 5), &[(Some(Heading::East), 99)]).cell(), Cell::new(2, 5));
+        assert_eq!(play(Cell::new(2, 5), &[(Some(Heading::West), 99)]).cell(), Cell::new(1, 5));
+    }
+
+    #[test]
+    fn the_ferry_takes_the_hero_to_the_islet() {
+        let moves = [(Some(Heading::East), 16), (None, 190), (Some(Heading::East), 20)];
+        assert_eq!(play(Cell::new(8, 13), &moves).cell(), Cell::new(13, 12));
+    }
+
+    #[test]
+    fn the_lift_takes_the_hero_to_the_loft() {
+        let moves =
+            [(Some(Heading::North), 16), (None, 110), (Some(Heading::North), 16), (None, 99)];
+        assert_eq!(play(Cell::new(4, 10), &moves), Position::on(Cell::new(4, 8), LOFT_LEVEL));
+    }
+}
