@@ -59,11 +59,14 @@ impl World {
             if placed.terrain.is_some() && sprite.block_height == 0 {
                 ground.set(placed.cell, placed.terrain);
             } else {
-                still.push(Thing {
-                    sprite: placed.sprite,
-                    position,
-                    volume: room(grid, sprite, position),
-                });
+                let is_block = placed.terrain.is_some()
+                    || manifest.sprites.name(placed.sprite).starts_with("blocks/");
+                let volume = if is_block {
+                    sprite.volume(position)
+                } else {
+                    around_pixels(grid, sprite, position)
+                };
+                still.push(Thing { sprite: placed.sprite, position, volume });
             }
         }
 
@@ -155,11 +158,8 @@ fn plank(position: Position) -> Thing {
     Thing { sprite: sprites::blocks::PLATFORM, position, volume: platform::slab(position) }
 }
 
-/// A block fills its cells. A prop has no block height, and gets a box the size of its pixels.
-fn room(grid: Grid, sprite: &Sprite, position: Position) -> Volume {
-    if sprite.block_height > 0 {
-        return sprite.volume(position);
-    }
+/// A prop rarely fills its cell, and gets a box the size of its pixels.
+fn around_pixels(grid: Grid, sprite: &Sprite, position: Position) -> Volume {
     let side = sprite.trimmed_size().width * Position::UNIT / grid.tile.width;
     let height = (sprite.anchor - sprite.offset).y * Position::UNIT / grid.block_px;
     Volume::standing(position, side.min(Position::UNIT), height)

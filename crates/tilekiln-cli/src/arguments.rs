@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::{env, io};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 use tilekiln::Project;
 use tilekiln_runtime::{Footprint, Size};
 
@@ -30,6 +31,8 @@ pub enum Command {
     },
     /// Check the art
     Check,
+    /// Build again after every save; an open preview.html follows
+    Watch,
     /// Write settings that fit the art that is there, and a build.rs in a Cargo package
     Init(Init),
     /// Move and pad PNG art whose base is off the grid
@@ -44,6 +47,11 @@ pub enum Command {
     Explain {
         /// The rule's name; without it, the rules are listed
         rule: Option<String>,
+    },
+    /// Print a script that completes this command in a shell
+    Completions {
+        /// The shell to write it for
+        shell: Shell,
     },
 }
 

@@ -1,10 +1,12 @@
 //! Each command, as a call to the library and the words for its result.
 
+use clap::CommandFactory;
+use clap_complete::Shell;
 use serde_json::json;
 use tilekiln::tools::{self, GridChoice, Guide, Repair};
 use tilekiln::{Error, Project, Rule};
 
-use crate::arguments::{Init, Template};
+use crate::arguments::{Arguments, Init, Template};
 use crate::print::{Outcome, printable};
 use crate::progress;
 
@@ -63,4 +65,11 @@ pub fn explain(name: Option<&str>) -> Result<Outcome, Error> {
     let (level, text) = (rule.default_level(), rule.explanation().trim_end());
     let lines = vec![format!("{rule} (default: {level})\n\n{text}")];
     Ok(Outcome { json: json!({ "rule": rule, "level": level, "text": text }), lines, report: None })
+}
+
+pub fn completions(shell: Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "tilekiln", &mut script);
+    let script = String::from_utf8_lossy(&script).into_owned();
+    Outcome { json: json!({ "script": script }), lines: vec![script], report: None }
 }

@@ -5,6 +5,7 @@ mod commands;
 mod github;
 mod print;
 mod progress;
+mod watch;
 
 use std::error::Error;
 use std::process::ExitCode;
@@ -40,6 +41,8 @@ fn run(arguments: Arguments, printer: &mut Printer) -> Result<ExitCode, Box<dyn 
     let outcome = match arguments.command {
         Command::Build { timings } => commands::build(&project, timings)?,
         Command::Check => project.check()?.into(),
+        Command::Watch => match watch::run(&project, printer)? {},
+        Command::Completions { shell } => commands::completions(shell),
         Command::Init(init) => commands::init(&project, &init)?,
         Command::Fix { dry_run } => commands::fix(&project, dry_run)?,
         Command::Template(template) => commands::template(&project, template)?,

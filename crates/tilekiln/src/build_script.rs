@@ -7,7 +7,7 @@ use std::{env, fs};
 use tilekiln_runtime::Manifest;
 
 use crate::error::{Error, Result};
-use crate::export::{self, File, MANIFEST, Store};
+use crate::export::{self, File, MANIFEST};
 use crate::publish::Output;
 use crate::wording::one_line;
 use crate::{Project, Report, config};
@@ -65,8 +65,7 @@ fn embed(published: &Output, embedded: &mut Output) -> Result<()> {
     let json = published.read(MANIFEST)?;
     let manifest = Manifest::from_json(&String::from_utf8_lossy(&json))
         .map_err(|cause| Error::new(cause.to_string()))?;
-    let file =
-        |path: &str, bytes: &[u8]| Ok(File { path: path.into(), content: embedded.put(bytes)? });
+    let file = |path: &str, bytes: &[u8]| File::put(path, bytes, embedded);
 
     let mut files = vec![file(MANIFEST, &json)?];
     files.push(file("assets.rs", export::generate_rust(&manifest).as_bytes())?);

@@ -1,7 +1,7 @@
 //! The stages, in order.
 
 use crate::cache::Cache;
-use crate::config::Settings;
+use crate::config::{Export, Settings};
 use crate::digest::Digest;
 use crate::error::Result;
 
@@ -56,7 +56,11 @@ fn run_stages(
     let checked = check::check(&art, &inventory, settings)?;
     let report_page = export::report(&checked, settings.grid, output)?;
     if checked.report.has_errors() {
-        output.add(&[report_page])?;
+        let mut files = vec![report_page];
+        if settings.exports.contains(&Export::Preview) {
+            files.extend(export::preview::failure(Ok(&checked.report), output)?);
+        }
+        output.add(&files)?;
         return Ok(checked.report);
     }
 
@@ -65,10 +69,10 @@ fn run_stages(
     let baked = bake::bake(&art, &themes, settings, &cache.tiles);
 
     progress.begin("pack", 0);
-    let layout = pack::pack(&baked.sprites, &settings.atlas, &cache.layouts);
+    let layout = pack::pack(&baked, settings, &cache.layouts);
 
     progress.begin("export", themes.len() * layout.pages.len());
-    let mut files = export::export(baked, &layout, checked.boards, &themes, settings, output)?;
+    let mut files = export::export(baked, &layout, &checked, &themes, settings, output)?;
     files.push(report_page);
 
     progress.begin("publish", 0);

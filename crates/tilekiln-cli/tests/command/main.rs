@@ -3,6 +3,7 @@
 mod mishaps;
 mod output;
 mod tools;
+mod watch;
 
 use std::process::Command;
 

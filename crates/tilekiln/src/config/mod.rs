@@ -3,12 +3,13 @@
 mod assets;
 mod atlas;
 mod boards;
+mod exports;
 mod grid;
 mod text;
 mod themes;
 mod value;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::{fs, io};
 
 use serde::Deserialize;
@@ -18,6 +19,7 @@ use toml::Spanned;
 pub use assets::{AssetSettings, BaseMode, Section};
 pub use atlas::AtlasSettings;
 pub use boards::BoardSettings;
+pub use exports::Export;
 pub use text::SettingsText;
 pub use themes::{DEFAULT_THEME, Outline, Palette, Shades, ThemeSettings};
 
@@ -30,7 +32,7 @@ use value::Waiver;
 pub struct Settings {
     pub text: SettingsText,
     pub out: Option<String>,
-    pub exports: Vec<Export>,
+    pub exports: BTreeSet<Export>,
     pub grid: Option<Grid>,
     pub atlas: AtlasSettings,
     pub sections: Vec<Section>,
@@ -42,18 +44,12 @@ pub struct Settings {
     deny_warnings: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Export {
-    Preview,
-}
-
 /// The file as it is written.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct File {
     out: Option<Spanned<String>>,
-    exports: Vec<Export>,
+    exports: Vec<Spanned<Export>>,
     grid: Option<grid::GridTable>,
     atlas: atlas::AtlasTable,
     rules: BTreeMap<Rule, Spanned<Level>>,
@@ -77,13 +73,14 @@ pub fn load(project: &Project) -> Result<Settings> {
 pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
     let file: File = text.deserialize()?;
     let grid = file.grid.map(grid::GridTable::resolve);
+    let atlas = file.atlas.resolve();
     let palette = themes::resolve_palette(file.palette, &text)?;
     assets::validate(&file.assets, grid, &text)?;
     Ok(Settings {
         out: file.out.map(|out| out_folder(out, &text)).transpose()?,
-        exports: file.exports,
+        exports: exports::resolve(file.exports, &atlas, &text)?,
         grid,
-        atlas: file.atlas.resolve(),
+        atlas,
         sections: file.assets,
         themes: themes::resolve(file.themes, &palette, &text)?,
         palette,

@@ -1,29 +1,40 @@
 //! The eighth stage: the baked result becomes the bytes of files.
 
+mod atlas;
 mod board_picture;
+mod godot;
 mod manifest;
 mod markup;
 mod page;
+mod phaser;
+mod pixi;
 mod png;
+pub mod preview;
 mod report;
 mod rust;
+mod stable;
+mod tile_sheet;
+mod tiled;
+mod web_frame;
 
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use tilekiln_runtime::Manifest;
-use tilekiln_runtime::manifest::{Board, PageFile};
+use tilekiln_runtime::manifest::PageFile;
 
 pub use png::encode_raster as encode_png;
 pub use report::{REPORT, export as report};
 pub use rust::generate as generate_rust;
 
 use crate::bake::Baked;
+use crate::check::Checked;
 use crate::config::{Export, Settings};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::pack::Layout;
 use crate::theme::Theme;
+use atlas::Atlas;
 
 pub const MANIFEST: &str = "manifest.json";
 
@@ -45,24 +56,40 @@ pub struct File {
     pub content: Digest,
 }
 
+impl File {
+    pub fn put(path: impl Into<String>, bytes: &[u8], store: &impl Store) -> Result<Self> {
+        Ok(Self { path: path.into(), content: store.put(bytes)? })
+    }
+}
+
 pub fn export(
     baked: Baked,
     layout: &Layout,
-    boards: impl IntoIterator<Item = (String, Board)>,
+    checked: &Checked,
     themes: &[Theme],
     settings: &Settings,
     store: &impl Store,
 ) -> Result<Vec<File>> {
     let pages = page::paint_all(&baked.sprites, layout, themes, settings, store)?;
     let mut manifest = manifest::describe(baked, layout, settings.grid);
-    manifest.boards.extend(boards);
+    manifest.boards.extend(checked.boards.clone());
     let mut files = name_pages(&mut manifest, themes, &pages);
-    if settings.exports.contains(&Export::Preview) {
-        for (theme, pages) in themes.iter().zip(&pages) {
-            files.extend(board_picture::draw_all(&manifest, theme.name(), pages, store)?);
+    for (theme, pages) in themes.iter().zip(&pages) {
+        let atlas = Atlas::new(&manifest, theme.name(), pages, store);
+        for export in &settings.exports {
+            files.extend(match export {
+                Export::Preview => board_picture::export(&atlas)?,
+                Export::Tiled => tiled::export(&atlas)?,
+                Export::Godot => godot::export(&atlas)?,
+                Export::Pixi => pixi::export(&atlas)?,
+                Export::Phaser => phaser::export(&atlas)?,
+            });
         }
     }
-    files.push(File { path: MANIFEST.into(), content: store.put(&manifest::to_json(&manifest))? });
+    if settings.exports.contains(&Export::Preview) {
+        files.extend(preview::export(&manifest, &checked.report, store)?);
+    }
+    files.push(File::put(MANIFEST, &manifest::to_json(&manifest), store)?);
     Ok(files)
 }
 

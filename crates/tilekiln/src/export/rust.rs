@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tilekiln_runtime::Manifest;
 
 use super::MANIFEST;
+use super::tile_sheet::plain_sprites;
 use crate::config::DEFAULT_THEME;
 use crate::identifier;
 
@@ -49,12 +50,10 @@ fn constants(manifest: &Manifest) -> String {
     root.modules
         .extend(["sprites", "terrains", "animations"].map(|name| (name.into(), Module::default())));
 
-    let mut tiles = BTreeSet::new();
-    for (id, name, terrain) in manifest.terrains.iter() {
+    for (id, name, _) in manifest.terrains.iter() {
         root.add(&identifier::terrain(name), "TerrainId", id);
-        tiles.extend(terrain.blob.iter().chain(&terrain.dual).flatten().map(String::as_str));
     }
-    for (id, name, _) in manifest.sprites.iter().filter(|(_, name, _)| !tiles.contains(name)) {
+    for (id, name, _) in plain_sprites(manifest) {
         root.add(&identifier::sprite(name), "SpriteId", id);
     }
     for (id, name, _) in manifest.animations.iter() {

@@ -3,19 +3,21 @@
 mod arrange;
 mod shrink;
 mod strategy;
+mod together;
 
 use std::collections::{BTreeMap, HashMap};
 
 use tilekiln_runtime::manifest::{Page, PageId};
 use tilekiln_runtime::{Offset, PageRect, Size};
 
-use crate::bake::Sprite;
+use crate::bake::{Baked, Sprite};
 use crate::cache::Memo;
-use crate::config::AtlasSettings;
+use crate::config::{AtlasSettings, Export, Settings};
 use crate::digest::Digest;
 pub use arrange::PagePlan;
-use arrange::{PageRules, arrange};
+use arrange::PageRules;
 use strategy::Item;
+use together::{Tie, arrange_tied};
 
 pub struct Layout {
     pub pages: Vec<Page>,
@@ -33,7 +35,10 @@ pub struct Placement {
     pub rotated: bool,
 }
 
-pub fn pack(sprites: &[Sprite], atlas: &AtlasSettings, memo: &Memo<Vec<PagePlan>>) -> Layout {
+pub fn pack(baked: &Baked, settings: &Settings, memo: &Memo<Vec<PagePlan>>) -> Layout {
+    let sprites = &baked.sprites;
+    let tied = baked.animations.iter().filter(|_| settings.exports.contains(&Export::Pixi));
+    let tied = Vec::from_iter(tied.map(|(_, animation)| &animation.frames[..]));
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (index, sprite) in sprites.iter().enumerate() {
         groups.entry(&sprite.asset.settings().atlas).or_default().push(index);
@@ -41,7 +46,7 @@ pub fn pack(sprites: &[Sprite], atlas: &AtlasSettings, memo: &Memo<Vec<PagePlan>
     let placements = vec![Placement::default(); sprites.len()];
     let mut layout = Layout { pages: Vec::new(), contents: Vec::new(), placements };
     for (name, members) in groups {
-        layout.add_group(name, &members, sprites, atlas, memo);
+        layout.add_group(name, &members, sprites, &tied, &settings.atlas, memo);
     }
     layout
 }
@@ -52,6 +57,7 @@ impl Layout {
         name: &str,
         members: &[usize],
         sprites: &[Sprite],
+        tied_names: &[&[String]],
         atlas: &AtlasSettings,
         memo: &Memo<Vec<PagePlan>>,
     ) {
@@ -74,7 +80,14 @@ impl Layout {
         let AtlasSettings { max_size, padding, power_of_two, .. } = *atlas;
 
         let rules = PageRules { max_size, padding, power_of_two };
-        for plan in memo.get_or_make(Digest::of((&items, rules)), || arrange(&items, rules)) {
+        let item_by_name: HashMap<_, _> = (members.iter().zip(&twins))
+            .filter_map(|(&i, twin)| Some((&sprites[i].name, painted.binary_search(twin).ok()?)))
+            .collect();
+        let ties: Vec<Tie> = (tied_names.iter())
+            .map(|names| names.iter().filter_map(|name| item_by_name.get(name).copied()).collect())
+            .collect();
+        let make = || arrange_tied(&items, &ties, rules);
+        for plan in memo.get_or_make(Digest::of((&items, &ties, rules)), make) {
             for spot in &plan.spots {
                 let upright = sprites[painted[spot.item]].region.size;
                 let origin = spot.origin + Offset::new(atlas.extrude, atlas.extrude);

@@ -199,7 +199,7 @@ impl Store for Output {
 }
 
 /// The path with links resolved, as far as it exists.
-fn resolved(path: &Path) -> PathBuf {
+pub fn resolved(path: &Path) -> PathBuf {
     let path = normalised(path);
     let resolve = |part: &Path| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?));
     path.ancestors().find_map(resolve).unwrap_or_else(|| path.clone())

@@ -4,8 +4,10 @@
 mod fix;
 mod init;
 mod template;
+mod watch;
 mod write;
 
 pub use fix::{Fixed, Repair, fix};
 pub use init::{GridChoice, Initialised, init};
 pub use template::{Guide, template};
+pub use watch::{Places, places, show_in_preview};

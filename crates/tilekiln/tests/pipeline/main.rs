@@ -8,6 +8,7 @@ mod boards;
 mod cache;
 mod corpus;
 mod detection;
+mod exports;
 mod fix;
 mod folders;
 mod init;

@@ -33,7 +33,7 @@ pub fn export(checked: &Checked, grid: Option<Grid>, store: &impl Store) -> Resu
         notes = notes,
         cards = cards,
     );
-    Ok(File { path: REPORT.into(), content: store.put(html.as_bytes())? })
+    File::put(REPORT, html.as_bytes(), store)
 }
 
 fn card(finding: &Finding, subject: Option<&Asset>, grid: Option<Grid>) -> String {

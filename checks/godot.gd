@@ -1,0 +1,83 @@
+# Loads the export as a game would, and writes what Godot makes of it to seen.json.
+extends SceneTree
+
+const FOLDER := "res://out/default/godot/"
+const STEPS: Array[Vector2i] = [
+	Vector2i(0, -1), Vector2i(1, -1), Vector2i(1, 0), Vector2i(1, 1),
+	Vector2i(0, 1), Vector2i(-1, 1), Vector2i(-1, 0), Vector2i(-1, -1),
+]
+
+
+func _init() -> void:
+	var tile_set: TileSet = load(FOLDER + "tileset.tres")
+	var seen := {"sets": {}, "animations": animations(), "sprites": sprites(FOLDER + "sprites/")}
+	for index in tile_set.get_terrain_sets_count():
+		seen.sets[tile_set.get_terrain_name(index, 0)] = paint(tile_set, index)
+	FileAccess.open("res://seen.json", FileAccess.WRITE).store_string(JSON.stringify(seen))
+	quit()
+
+
+# The tile that the terrain brush gives the middle cell of each of the 256 neighbourhoods.
+func paint(tile_set: TileSet, terrain_set: int) -> Array:
+	var layer := TileMapLayer.new()
+	layer.tile_set = tile_set
+	var tiles := []
+	for raw in 256:
+		var cells: Array[Vector2i] = [Vector2i.ZERO]
+		for bit in 8:
+			if raw >> bit & 1:
+				cells.append(STEPS[bit])
+		layer.clear()
+		layer.set_cells_terrain_connect(cells, terrain_set, 0)
+		tiles.append(middle_tile(layer))
+	layer.free()
+	return tiles
+
+
+func middle_tile(layer: TileMapLayer) -> Variant:
+	var data := layer.get_cell_tile_data(Vector2i.ZERO)
+	if data == null:
+		return null
+	var source: TileSetAtlasSource = layer.tile_set.get_source(layer.get_cell_source_id(Vector2i.ZERO))
+	var place := layer.get_cell_atlas_coords(Vector2i.ZERO)
+	var anchor := source.texture_region_size / 2 + data.texture_origin
+	var east := layer.map_to_local(Vector2i(1, 0)) - layer.map_to_local(Vector2i.ZERO)
+	return {
+		"place": [place.x, place.y],
+		"anchor": [anchor.x, anchor.y],
+		"east": [east.x, east.y],
+		"y_sort": data.y_sort_origin,
+		"png": png(source.texture.get_image().get_region(source.get_tile_texture_region(place))),
+	}
+
+
+func sprites(folder: String) -> Dictionary:
+	var found := {}
+	for inner in DirAccess.get_directories_at(folder):
+		found.merge(sprites(folder + inner + "/"))
+	for file in DirAccess.get_files_at(folder):
+		var texture: AtlasTexture = load(folder + file)
+		var anchor: Vector2 = texture.get_meta("anchor")
+		found[texture.resource_path] = {
+			"size": [texture.get_width(), texture.get_height()],
+			"offset": [texture.margin.position.x, texture.margin.position.y],
+			"anchor": [anchor.x, anchor.y],
+			"png": png(texture.get_image()),
+		}
+	return found
+
+
+func animations() -> Dictionary:
+	var frames: SpriteFrames = load(FOLDER + "animations.tres")
+	var found := {}
+	for name in frames.get_animation_names():
+		var clip := {"frames": [], "ms": [], "loop": frames.get_animation_loop(name)}
+		for index in frames.get_frame_count(name):
+			clip.frames.append(frames.get_frame_texture(name, index).resource_path)
+			clip.ms.append(round(1000 * frames.get_frame_duration(name, index) / frames.get_animation_speed(name)))
+		found[name] = clip
+	return found
+
+
+func png(image: Image) -> String:
+	return "," + Marshalls.raw_to_base64(image.save_png_to_buffer())

@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { PNG } from "pngjs";
+import { AWKWARD, Studio, differences, fromDataUrl, installed, speckled } from "./studio.js";
+
+const GODOT = installed("godot", "GODOT");
+const skip = !GODOT && "Godot 4 is not on the PATH, and GODOT does not name it";
+
+function square() {
+  const studio = new Studio(`exports = ["godot"]
+    grid = { shape = "square", tile = [16, 16] }
+    assets = [{ match = "ground/*", terrain = "minitiles" }, { match = "walk_*", frame_ms = 70 }]`);
+  studio.draw(`ground/${AWKWARD}`, speckled(1, 80, 16));
+  [0, 1].forEach((frame) => studio.draw(`walk_${frame}`, speckled(frame, 20, 20, [3, 1, 2, 5])));
+  studio.draw(AWKWARD, speckled(3, 9, 9));
+  return studio;
+}
+
+function check(studio, east) {
+  const manifest = studio.build();
+  studio.write("project.godot", "config_version=5\n");
+  studio.write("assets/.gdignore", "");
+  fs.copyFileSync(path.join(import.meta.dirname, "godot.gd"), studio.path("check.gd"));
+  studio.run(GODOT, "--headless", "--import");
+  studio.run(GODOT, "--headless", "--script", "check.gd");
+  const seen = JSON.parse(studio.read("seen.json"));
+
+  const pages = manifest.themes.default.pages.map(({ file }) => studio.picture(`out/${file}`));
+  const assertShows = (png, name, at) => {
+    const {
+      page,
+      rect: [x, y, width, height],
+    } = manifest.sprites[name];
+    const wanted = new PNG({ width, height });
+    PNG.bitblt(pages[page], wanted, x, y, width, height);
+    assert.equal(differences(fromDataUrl(png), wanted, { at }), 0, name);
+  };
+
+  for (const [name, terrain] of Object.entries(manifest.terrains)) {
+    for (let raw = 0; raw < 256; raw++) {
+      const slot = manifest.lut.blob[raw];
+      // The brush fills a corner where all four cells are painted.
+      const corners = [0b11000001, 0b111, 0b11100, 0b1110000].map(
+        (cells) => (raw & cells) === cells,
+      );
+      const mask = corners.reduce((sum, filled, bit) => sum + filled * 2 ** bit, 0);
+      for (const [set, index, columns, perVariant] of [
+        ["blob", slot, 8, 48],
+        ["dual", mask, 4, 16],
+      ]) {
+        const tile = seen.sets[`${name}#${set}`][raw];
+        const id = tile.place[1] * columns + tile.place[0];
+        assert.equal(id % perVariant, index, `${name} ${set} ${raw}`);
+        const sprite = terrain[set][index][Math.floor(id / perVariant)];
+        if (!sprite) continue;
+        assert.deepEqual(
+          [tile.anchor, tile.east, tile.y_sort],
+          [manifest.sprites[sprite].anchor, east, 0],
+        );
+        assertShows(tile.png, sprite, manifest.sprites[sprite].offset);
+      }
+    }
+  }
+
+  const nameOf = (file) =>
+    decodeURIComponent(file.replace(/^.*?sprites\/|\.tres$/g, "").replaceAll("+", "%"));
+  const plain = Object.keys(manifest.sprites).filter((name) => !/#(blob|dual)-/.test(name));
+  assert.deepEqual(Object.keys(seen.sprites).map(nameOf).sort(), plain.sort());
+  for (const [file, { png, ...geometry }] of Object.entries(seen.sprites)) {
+    const { size, offset, anchor } = manifest.sprites[nameOf(file)];
+    assert.deepEqual(geometry, { size, offset, anchor });
+    assertShows(png, nameOf(file));
+  }
+  Object.values(seen.animations).forEach((clip) => (clip.frames = clip.frames.map(nameOf)));
+  assert.deepEqual(seen.animations, manifest.animations);
+}
+
+test("Godot paints an isometric set, and loads sprites and animations", { skip }, () => {
+  check(Studio.sample(["godot"]), [16, 8]);
+});
+
+test("Godot paints a square set, and names stay text", { skip }, () => {
+  check(square(), [16, 0]);
+});

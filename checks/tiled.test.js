@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { AWKWARD, Studio, differences, installed, speckled } from "./studio.js";
+
+const [TILED, RASTERIZER] = [
+  installed("tiled", "TILED"),
+  installed("tmxrasterizer", "TMXRASTERIZER"),
+];
+
+const studio = Studio.sample(["tiled", "preview"]);
+studio.draw(`props/${AWKWARD}`, speckled(1, 16, 16));
+const manifest = studio.build();
+
+function reexported(file) {
+  studio.run(TILED, "--export-tileset", "json", `out/default/tiled/${file}`, "set.json");
+  return JSON.parse(studio.read("set.json"));
+}
+
+test("Tiled keeps all 47 and all 16 tiles, with the table's neighbours", () => {
+  for (const [name, terrain] of Object.entries(manifest.terrains)) {
+    const variants = terrain.blob[46].length;
+    const bits = (wangid, places) =>
+      places.reduce((sum, at, bit) => sum + (wangid[at] === 1) * 2 ** bit, 0);
+
+    const blob = reexported(`tiles/${name}.blob.tsx`);
+    assert.deepEqual(blob.grid, { orientation: "isometric", width: 32, height: 16 });
+    assert.equal(blob.wangsets[0].type, "mixed");
+    assert.equal(blob.wangsets[0].wangtiles.length, 47 * variants);
+    for (const { tileid, wangid } of blob.wangsets[0].wangtiles) {
+      assert.equal(bits(wangid, [0, 1, 2, 3, 4, 5, 6, 7]), manifest.lut.blob_masks[tileid % 48]);
+    }
+
+    const [dual] = reexported(`tiles/${name}.dual.tsx`).wangsets;
+    assert.deepEqual([dual.type, dual.wangtiles.length], ["corner", 16 * variants]);
+    dual.wangtiles.forEach(({ tileid, wangid }) =>
+      assert.equal(bits(wangid, [7, 1, 3, 5]), tileid % 16),
+    );
+  }
+});
+
+test("tmxrasterizer draws the board as the pipeline does, in every theme", () => {
+  for (const theme of Object.keys(manifest.themes)) {
+    studio.run(RASTERIZER, "--no-smoothing", `out/${theme}/tiled/inn.tmx`, "board.png");
+    const [found, wanted] = [
+      studio.picture("board.png"),
+      studio.picture(`out/${theme}/boards/inn.png`),
+    ];
+    // It crops to the floors, and so leaves out the sides of the nearest tile.
+    assert.deepEqual([found.width, found.height], [480, 240]);
+    assert.equal(differences(found, wanted, { slack: 1 }), 0, theme);
+  }
+});
+
+test("ids stay when art is added, and names stay text", () => {
+  const ids = () =>
+    new Map(reexported("sprites.tsx").tiles.map((tile) => [tile.properties[2].value, tile.id]));
+  const before = ids();
+  assert.ok(before.has(`props/${AWKWARD}`));
+  studio.run(RASTERIZER, "out/default/tiled/inn.tmx", "before.png");
+  fs.copyFileSync(
+    studio.path("out/default/tiled/inn.tmx"),
+    studio.path("out/default/tiled/mine.tmx"),
+  );
+
+  studio.draw("blocks/a-first", studio.picture("assets/blocks/wall.png"));
+  studio.draw("props/wide", speckled(2, 96, 64));
+  studio.draw("terrains/grass~4", studio.picture("assets/terrains/grass.png"));
+  studio.draw("terrains/a-first", studio.picture("assets/terrains/wood.png"));
+  studio.build();
+  const after = ids();
+  assert.equal(after.size, before.size + 2);
+  before.forEach((id, name) => assert.equal(after.get(name), id));
+  studio.run(RASTERIZER, "out/default/tiled/mine.tmx", "after.png");
+  assert.equal(differences(studio.picture("after.png"), studio.picture("before.png")), 0);
+});

@@ -1,0 +1,34 @@
+//! Prints what the runtime draws for a map, so that the preview's script can be held to it.
+//!
+//! Its arguments are a manifest's path, and the rows of terrain names as JSON.
+
+use std::error::Error;
+use std::{env, fs};
+
+use tilekiln_runtime::{CellMap, Manifest, Position, TerrainMap, Tile};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let [_, manifest, rows] = &Vec::from_iter(env::args())[..] else {
+        return Err("give a manifest and a map".into());
+    };
+    let manifest = Manifest::from_json(&fs::read_to_string(manifest)?)?;
+    let grid = manifest.grid.ok_or("the manifest has no grid")?;
+    let names: CellMap<String> = serde_json::from_str(rows)?;
+    let map =
+        TerrainMap::from_fn(&manifest, names.size(), |cell| manifest.terrains.id(&names[cell]));
+
+    let drawn = |tile: Tile, at: Position| {
+        let quad = grid.quad(&manifest.sprites[tile.sprite], at);
+        (quad.source, quad.destination)
+    };
+    let blob = map
+        .size()
+        .diagonals()
+        .flat_map(|at| map.blob_tiles(at).map(move |tile| drawn(tile, at.into())));
+    let dual = map
+        .size()
+        .corners()
+        .flat_map(|at| map.dual_tiles(at).map(move |tile| drawn(tile, at.into())));
+    println!("{}", serde_json::to_string(&[Vec::from_iter(blob), Vec::from_iter(dual)])?);
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! A sprite sheet for PixiJS 8 for each page. Loading one loads the rest of its page group.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+use tilekiln_runtime::Manifest;
+use tilekiln_runtime::manifest::{Animation, Borders, Page, PageId, Sprite};
+
+use super::{Atlas, File, Store, web_frame};
+use crate::error::{Error, Result};
+
+pub fn export(atlas: &Atlas<impl Store>) -> Result<Vec<File>> {
+    let manifest = atlas.manifest;
+    let pages =
+        || manifest.pages.iter().enumerate().map(|(index, page)| (PageId::new(index), page));
+    let file_name = |page: PageId| {
+        format!(
+            "{}.json",
+            Path::new(atlas.page_file(page)).file_stem().unwrap_or_default().display()
+        )
+    };
+    let mut animations = BTreeMap::<PageId, Vec<_>>::new();
+    for (_, name, animation) in manifest.animations.iter() {
+        animations.entry(page_of(manifest, name, animation)?).or_default().push((name, animation));
+    }
+
+    let sheet = |(id, page): (PageId, &Page)| {
+        let animations = animations.get(&id).map_or(&[][..], Vec::as_slice);
+        let by_animation = |value: fn(&Animation) -> Value| {
+            Map::from_iter(animations.iter().map(|&(name, played)| (name.into(), value(played))))
+        };
+        let is_played =
+            |name: &str| animations.iter().any(|(_, a)| a.frames.iter().any(|f| f == name));
+        let frames = (manifest.sprites.iter())
+            .filter(|&(_, name, sprite)| {
+                sprite.page == id || sprite.rect.is_empty() && is_played(name)
+            })
+            .map(|(_, name, sprite)| (name.into(), frame(sprite)));
+        let siblings =
+            pages().filter(|&(other, sibling)| other != id && sibling.atlas == page.atlas);
+        let json = json!({
+            "frames": Map::from_iter(frames),
+            "animations": by_animation(|animation| json!(animation.frames)),
+            "meta": {
+                "app": "tilekiln",
+                "image": format!("../../{}", atlas.page_file(id)),
+                "format": "RGBA8888",
+                "size": web_frame::size(page.size),
+                "scale": 1,
+                "related_multi_packs": Vec::from_iter(siblings.map(|(other, _)| file_name(other))),
+                "timing": by_animation(|animation| json!({"ms": animation.ms, "loop": animation.loops})),
+            },
+        });
+        atlas.text(&format!("pixi/{}", file_name(id)), &json.to_string())
+    };
+    pages().map(sheet).collect()
+}
+
+fn frame(sprite: &Sprite) -> Value {
+    let mut frame = web_frame::frame(sprite);
+    if let Some(Borders { left, top, right, bottom }) = sprite.nine_slice {
+        frame["borders"] = json!({"left": left, "top": top, "right": right, "bottom": bottom});
+    }
+    frame
+}
+
+/// The one page that has an animation's frames. Blank frames are at home on any.
+fn page_of(manifest: &Manifest, name: &str, animation: &Animation) -> Result<PageId> {
+    let frames = animation.frames.iter().filter_map(|frame| manifest.sprites.get(frame));
+    let mut pages = frames.filter(|frame| !frame.rect.is_empty()).map(|frame| frame.page);
+    let first = pages.next().unwrap_or_default();
+    if pages.any(|page| page != first) {
+        let message =
+            format!("PixiJS needs the frames of `{name}` on one page, and they take several");
+        return Err(
+            Error::new(message).help("raise `max_size`, and give all its frames one `atlas`")
+        );
+    }
+    Ok(first)
+}

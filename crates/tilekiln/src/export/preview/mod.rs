@@ -1,0 +1,68 @@
+//! `preview.html`, and the two scripts that tell it about each build.
+//!
+//! A page on the disk can't fetch files, but it can load scripts. So it follows the builds with no
+//! server: it keeps loading the small status, and loads the data when that names a new build.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use tilekiln_runtime::Manifest;
+use tilekiln_runtime::manifest::Board;
+
+use super::board_picture::Drawing;
+use super::{File, Store};
+use crate::Report;
+use crate::error::{Error, Result};
+
+pub const PAGE: &str = "preview.html";
+const DATA: &str = "preview.data.js";
+const STATUS: &str = "preview.status.js";
+
+const SCRIPT: &str = concat!(
+    "\"use strict\";\n",
+    include_str!("script/elements.js"),
+    include_str!("script/art.js"),
+    include_str!("script/boards.js"),
+    include_str!("script/sandbox.js"),
+    include_str!("script/pages.js"),
+    include_str!("script/sprites.js"),
+    include_str!("script/main.js"),
+);
+
+/// The status comes last, so that what it announces is already there.
+pub fn export(manifest: &Manifest, report: &Report, store: &impl Store) -> Result<[File; 3]> {
+    let drawings = manifest.boards.iter().map(|(name, board)| (name, drawing(manifest, board)));
+    let data = json!({"manifest": manifest, "drawings": BTreeMap::from_iter(drawings)});
+    let data = call(DATA, "receiveData", &data, store)?;
+    let status = json!({"build": data.content.to_string(), "findings": report.findings});
+    Ok([page(store)?, data, call(STATUS, "receiveStatus", &status, store)?])
+}
+
+/// Says why a build failed. The data stays that of the last good one.
+pub fn failure(cause: Result<&Report, &Error>, store: &impl Store) -> Result<[File; 2]> {
+    let status = match cause {
+        Ok(report) => json!({"findings": report.findings}),
+        Err(error) => json!({"findings": [], "error": error.to_string()}),
+    };
+    Ok([page(store)?, call(STATUS, "receiveStatus", &status, store)?])
+}
+
+fn page(store: &impl Store) -> Result<File> {
+    let html =
+        format!(include_str!("page.html"), style = include_str!("style.css"), script = SCRIPT);
+    File::put(PAGE, html.as_bytes(), store)
+}
+
+fn drawing(manifest: &Manifest, board: &Board) -> Value {
+    let Drawing { bounds, quads } = Drawing::of(manifest, board);
+    let quads = quads
+        .iter()
+        .map(|quad| json!([quad.page, quad.source, quad.rotated, quad.destination.origin]));
+    json!({"bounds": bounds, "quads": Vec::from_iter(quads)})
+}
+
+/// The value goes as a string of JSON: in an object literal, a sprite named `__proto__` is lost.
+fn call(path: &str, function: &str, value: &Value, store: &impl Store) -> Result<File> {
+    let text = Value::from(value.to_string());
+    File::put(path, format!("{function}(JSON.parse({text}));\n").as_bytes(), store)
+}

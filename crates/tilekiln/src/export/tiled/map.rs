@@ -1,0 +1,112 @@
+//! A board as a Tiled map: a tile layer for each flat terrain, under one layer of objects.
+
+use std::collections::{BTreeMap, HashMap};
+
+use tilekiln_runtime::manifest::Board;
+use tilekiln_runtime::{
+    BoardSprite, CanvasPoint, CellMap, Grid, Manifest, Size, SpriteId, TerrainId,
+};
+
+use super::xml::Element;
+use super::{SPRITES, VERSION, orientation, sheet_path, sized, tile_offset};
+use crate::export::tile_sheet::{Set, TileSheet};
+
+/// The tilesets that a map refers to, and where each sprite is in them.
+pub struct Palette<'a> {
+    /// Each one's first global id, and its file.
+    tilesets: Vec<(u32, String)>,
+    entries: HashMap<SpriteId, (u32, Option<&'a TileSheet<'a>>)>,
+}
+
+impl<'a> Palette<'a> {
+    pub fn new(
+        manifest: &Manifest,
+        sheets: &'a [TileSheet],
+        sprite_ids: &BTreeMap<&str, u32>,
+    ) -> Self {
+        let (mut tilesets, mut entries, mut first) = (Vec::new(), HashMap::new(), 1);
+        for sheet in sheets.iter().filter(|sheet| sheet.set == Set::Blob) {
+            tilesets.push((first, sheet_path(sheet)));
+            let tiles = sheet.tiles.iter();
+            entries.extend(
+                tiles.filter_map(|t| Some((t.sprite?, (first + t.id as u32, Some(sheet))))),
+            );
+            first += (sheet.columns * sheet.rows) as u32;
+        }
+        tilesets.push((first, SPRITES.into()));
+        let sprites = sprite_ids.iter();
+        entries.extend(
+            sprites.filter_map(|(name, id)| Some((manifest.sprites.id(name)?, (first + id, None)))),
+        );
+        Self { tilesets, entries }
+    }
+}
+
+pub fn board(manifest: &Manifest, grid: Grid, board: &Board, palette: &Palette) -> Element {
+    let mut floors = BTreeMap::new();
+    let mut objects = Vec::new();
+    for placed in manifest.board_sprites(board) {
+        let is_floor = |&terrain: &TerrainId| {
+            placed.level == 0 && manifest.terrains[terrain].block_height == 0
+        };
+        if let Some(terrain) = placed.terrain.filter(is_floor) {
+            let floor = floors.entry((layers_beneath(manifest, terrain), terrain));
+            floor.or_insert_with(|| CellMap::from_fn(board.size, |_| 0))[placed.cell] =
+                palette.entries[&placed.sprite].0;
+        } else {
+            objects.push(object(manifest, grid, placed, palette).with("id", objects.len() + 1));
+        }
+    }
+
+    let extent = Size::new(board.size.width, board.size.height);
+    let layers = floors.iter().zip(1..).map(|((&(_, terrain), gids), id)| {
+        let gids = Vec::from_iter(board.size.rows().map(|cell| gids[cell].to_string()));
+        let rows = Vec::from_iter(gids.chunks(extent.width as usize).map(|row| row.join(",")));
+        let data = Element::new("data").with("encoding", "csv");
+        sized(
+            Element::new("layer").with("id", id).with("name", manifest.terrains.name(terrain)),
+            extent,
+        )
+        .holding([data.with_text(format!("\n{}\n", rows.join(",\n")))])
+    });
+    let tilesets = palette.tilesets.iter();
+    let things = Element::new("objectgroup").with("id", floors.len() + 1).with("name", "things");
+    sized(
+        Element::new("map").with("version", VERSION).with("orientation", orientation(grid)),
+        extent,
+    )
+    .with("tilewidth", grid.tile.width)
+    .with("tileheight", grid.tile.height)
+    .with("nextlayerid", floors.len() + 2)
+    .with("nextobjectid", objects.len() + 1)
+    .holding(
+        tilesets.map(|(first, file)| {
+            Element::new("tileset").with("firstgid", first).with("source", file)
+        }),
+    )
+    .holding(layers)
+    .holding([things.with("draworder", "index").holding(objects)])
+}
+
+fn layers_beneath(manifest: &Manifest, terrain: TerrainId) -> usize {
+    let beneath = |name: &&str| manifest.terrains.get(name)?.over.as_deref();
+    std::iter::successors(manifest.terrains[terrain].over.as_deref(), beneath).count()
+}
+
+/// An object stands on the middle of its picture's bottom edge, and is then moved by its tileset's
+/// offset. Both of its coordinates run along the map's axes, a tile's height to a cell.
+fn object(manifest: &Manifest, grid: Grid, placed: BoardSprite, palette: &Palette) -> Element {
+    let (gid, sheet) = palette.entries[&placed.sprite];
+    let sprite = &manifest.sprites[placed.sprite];
+    let (size, [offset_x, offset_y]) =
+        sheet.map_or((sprite.size, [0, 0]), |sheet| (sheet.cell, tile_offset(grid, sheet)));
+    let to_bottom_left = CanvasPoint::new(-offset_x, size.height - offset_y) - sprite.anchor;
+    let corner = grid.to_screen(placed.position()) + to_bottom_left;
+
+    let slope = f64::from(grid.tile.height) / f64::from(grid.tile.width);
+    let across = (f64::from(corner.x) + f64::from(size.width) / 2.0) * slope;
+    let down = f64::from(corner.y + grid.half_row());
+    sized(Element::new("object").with("gid", gid), size)
+        .with("x", down + across)
+        .with("y", down - across)
+}

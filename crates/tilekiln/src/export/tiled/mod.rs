@@ -1,0 +1,129 @@
+//! Tilesets and maps for Tiled.
+
+mod map;
+mod xml;
+
+use rayon::prelude::*;
+use tilekiln_runtime::manifest::Sprite;
+use tilekiln_runtime::{Grid, ScreenPoint, ScreenRect, Shape, Size};
+
+use super::tile_sheet::{Set, SheetTile, TileSheet, plain_sprites};
+use super::{Atlas, File, Store, stable};
+use crate::error::Result;
+use xml::Element;
+
+const VERSION: &str = "1.8";
+/// A map has 28 bits for all its tiles. This leaves 18 million ids to other tilesets.
+const SPRITE_IDS: u32 = 250_000_000;
+const SPRITES: &str = "sprites.tsx";
+
+pub fn export(atlas: &Atlas<impl Store>) -> Result<Vec<File>> {
+    let manifest = atlas.manifest;
+    let sprites = plain_sprites(manifest);
+    let ids = stable::ids(sprites.iter().map(|&(_, name, _)| name), SPRITE_IDS)?;
+    let picture = |&(_, name, sprite): &(_, &str, &Sprite)| {
+        let quad = sprite.quad(ScreenPoint::new(sprite.anchor.x, sprite.anchor.y));
+        atlas.picture(
+            &format!("tiled/{}", sprite_path(name)),
+            ScreenRect::of_size(sprite.size),
+            &[quad],
+        )
+    };
+    let mut files = sprites.par_iter().map(picture).collect::<Result<Vec<_>>>()?;
+
+    let largest = sprites.iter().fold(Size::new(1, 1), |largest, (.., sprite)| {
+        Size::new(largest.width.max(sprite.size.width), largest.height.max(sprite.size.height))
+    });
+    let collection = tileset("sprites", largest, sprites.len() as i32, 0)
+        .holding(manifest.grid.map(grid_element))
+        .holding(sprites.iter().map(|&(_, name, sprite)| sprite_tile(ids[name], name, sprite)));
+    files.push(atlas.text(&format!("tiled/{SPRITES}"), &collection.document())?);
+
+    let Some(grid) = manifest.grid else { return Ok(files) };
+    let sheets = TileSheet::all(manifest);
+    for sheet in &sheets {
+        files.push(sheet.picture(atlas, "tiled/tiles")?);
+        let path = format!("tiled/{}", sheet_path(sheet));
+        files.push(atlas.text(&path, &terrain_tileset(grid, sheet).document())?);
+    }
+    let palette = map::Palette::new(manifest, &sheets, &ids);
+    for (name, board) in &manifest.boards {
+        let map = map::board(manifest, grid, board, &palette);
+        files.push(atlas.text(&format!("tiled/{name}.tmx"), &map.document())?);
+    }
+    Ok(files)
+}
+
+fn sprite_path(name: &str) -> String {
+    format!("sprites/{}.png", stable::path(name))
+}
+
+fn sheet_path(sheet: &TileSheet) -> String {
+    format!("tiles/{}.tsx", sheet.stem)
+}
+
+fn tileset(name: &str, tile: Size, count: i32, columns: i32) -> Element {
+    (Element::new("tileset").with("version", VERSION).with("name", name))
+        .with("tilewidth", tile.width)
+        .with("tileheight", tile.height)
+        .with("tilecount", count)
+        .with("columns", columns)
+}
+
+fn orientation(grid: Grid) -> &'static str {
+    if grid.shape == Shape::Isometric { "isometric" } else { "orthogonal" }
+}
+
+fn grid_element(grid: Grid) -> Element {
+    sized(Element::new("grid").with("orientation", orientation(grid)), grid.tile)
+}
+
+fn sized(element: Element, size: Size) -> Element {
+    element.with("width", size.width).with("height", size.height)
+}
+
+fn sprite_tile(id: u32, name: &str, sprite: &Sprite) -> Element {
+    let property = |key| Element::new("property").with("name", key);
+    let properties = [
+        property("anchor_x").with("type", "int").with("value", sprite.anchor.x),
+        property("anchor_y").with("type", "int").with("value", sprite.anchor.y),
+        property("sprite").with("value", name),
+    ];
+    let image = sized(Element::new("image").with("source", sprite_path(name)), sprite.size);
+    Element::new("tile")
+        .with("id", id)
+        .holding([Element::new("properties").holding(properties), image])
+}
+
+/// Tiled puts a tile's bottom left on its cell's. This moves the anchor to the cell's centre.
+fn tile_offset(grid: Grid, sheet: &TileSheet) -> [i32; 2] {
+    [grid.tile.width / 2 - sheet.anchor.x, sheet.cell.height - sheet.anchor.y - grid.half_row()]
+}
+
+fn terrain_tileset(grid: Grid, sheet: &TileSheet) -> Element {
+    let [x, y] = tile_offset(grid, sheet);
+    let file = format!("{}.png", sheet.stem.rsplit('/').next().unwrap_or_default());
+    tileset(&sheet.name, sheet.cell, sheet.columns * sheet.rows, sheet.columns).holding([
+        Element::new("tileoffset").with("x", x).with("y", y),
+        grid_element(grid),
+        sized(Element::new("image").with("source", file), sheet.size()),
+        Element::new("wangsets").holding([wang_set(sheet)]),
+    ])
+}
+
+/// Tiled drops a tile whose wang id is all zero, so what is around the terrain is a second colour.
+fn wang_set(sheet: &TileSheet) -> Element {
+    let colour = |(name, colour)| {
+        let element = Element::new("wangcolor").with("name", name).with("color", colour);
+        element.with("tile", -1).with("probability", 1)
+    };
+    let wang_tile = |tile: &SheetTile| {
+        let colours =
+            tile.joins.map(|joins| joins.map_or("0", |joins| if joins { "1" } else { "2" }));
+        Element::new("wangtile").with("tileid", tile.id).with("wangid", colours.join(","))
+    };
+    let kind = if sheet.set == Set::Blob { "mixed" } else { "corner" };
+    (Element::new("wangset").with("name", &sheet.name).with("type", kind).with("tile", -1))
+        .holding([(sheet.terrain, "#4cb266"), ("none", "#808080")].map(colour))
+        .holding(sheet.tiles.iter().map(wang_tile))
+}

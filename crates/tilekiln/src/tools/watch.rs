@@ -1,0 +1,46 @@
+//! What a program that builds on every save needs to know, and to tell an open preview.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::export::preview;
+use crate::publish::{Output, resolved};
+use crate::{Project, config};
+
+/// Where a build reads and writes. The paths are absolute, with links resolved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Places {
+    /// The folder of art.
+    pub assets: PathBuf,
+    /// The settings file, which need not exist.
+    pub config: PathBuf,
+    /// The output folder; none if only the settings could tell, and they can't be read.
+    pub out: Option<PathBuf>,
+}
+
+/// Finds where the project's next build will read and write.
+pub fn places(project: &Project) -> Places {
+    let from_settings = || config::load(project).ok().map(|settings| project.out_folder(&settings));
+    Places {
+        assets: resolved(&project.assets),
+        config: resolved(&project.config_file()),
+        out: project.out.clone().or_else(from_settings).map(|out| resolved(&out)),
+    }
+}
+
+/// Has the preview in `out`, if there is one, show why a build could not run.
+///
+/// # Errors
+///
+/// If that folder can't be written.
+pub fn show_in_preview(project: &Project, out: &Path, error: &Error) -> Result<()> {
+    if !out.join(preview::PAGE).exists() {
+        return Ok(());
+    }
+    let mut output = Output::open(out, project)?;
+    if output.files().iter().any(|file| file.path == preview::PAGE) {
+        output.add(&preview::failure(Err(error), &output)?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! What the exports promise whatever program reads them. `checks/` loads them in the real ones.
+
+use fastrand::Rng;
+use serde_json::Value;
+use tilekiln_testkit::{Studio, assert_same, open, speckled};
+
+const ALL: &str = r#"exports = ["preview", "tiled", "godot", "pixi", "phaser"]"#;
+
+#[test]
+fn rotation_is_refused_where_it_cannot_be_drawn() {
+    for (export, reader) in [("phaser", "Phaser"), ("godot", "Godot")] {
+        let error = Studio::new(&format!("exports = ['{export}']\natlas.rotate = true")).error();
+        assert!(error.contains(reader) && error.contains("rotate = false"), "{error}");
+    }
+}
+
+#[test]
+fn tiled_gets_rotated_and_trimmed_sprites_as_they_were_drawn() {
+    let studio = Studio::new("exports = ['tiled']\natlas.rotate = true");
+    let rng = &mut Rng::with_seed(0);
+    let art = [speckled(rng, 60, 7), speckled(rng, 7, 60), speckled(rng, 61, 9)];
+    art.iter()
+        .zip(0..)
+        .for_each(|(picture, number)| _ = studio.draw(&format!("{number}"), picture));
+    assert!(studio.build().manifest.sprites.iter().any(|(.., sprite)| sprite.rotated));
+    for (picture, number) in art.iter().zip(0..) {
+        let file = format!("out/default/tiled/sprites/{number}.png");
+        assert_same(&open(studio.path(&file)), picture, &file);
+    }
+}
+
+#[test]
+fn ids_and_file_names_follow_from_the_name_alone() {
+    let studio = Studio::new(&format!(
+        "{ALL}\ngrid = {{ shape = 'square', tile = [8, 8] }}\nassets = [{{ match = 'grass.png', terrain = 'single' }}]"
+    ));
+    let picture = speckled(&mut Rng::with_seed(0), 8, 8);
+    studio.draw("props/v1.2", &picture).draw("grass", &picture).build();
+    // The first eight bytes of each name's SHA-256, modulo the format's limit.
+    assert!(studio.read("out/default/tiled/sprites.tsx").contains(r#"<tile id="140510044">"#));
+    assert!(studio.read("out/default/godot/tileset.tres").contains("sources/28916 "));
+    assert!(studio.path("out/default/godot/sprites/props/v1+2E2.tres").exists());
+}
+
+#[test]
+fn names_with_one_id_are_refused_and_never_swapped() {
+    let studio = Studio::new(
+        "exports = ['godot']\ngrid = { shape = 'square', tile = [8, 8] }\nassets = [{ match = '*', terrain = 'single' }]",
+    );
+    let picture = speckled(&mut Rng::with_seed(0), 8, 8);
+    studio.draw("t32", &picture).draw("t188", &picture);
+    let error = studio.project().build().unwrap_err().to_string();
+    assert!(
+        error.contains("`t32`") && error.contains("`t188`") && error.contains("rename"),
+        "{error}"
+    );
+}
+
+#[test]
+fn pixi_gets_each_animation_whole_in_one_file_or_an_error() {
+    let settings =
+        "exports = ['pixi']\nassets = [{ match = 'clips/*', frame_ms = 50 }]\natlas.max_size";
+    let studio = Studio::new(&format!("{settings} = 96"));
+    let rng = &mut Rng::with_seed(0);
+    for number in 0..36 {
+        let (width, height) = (rng.u32(10..36), rng.u32(10..36));
+        let picture = speckled(rng, width, height);
+        studio.draw(&format!("clips/c{}_{}", number / 4, number % 4), &picture);
+        studio.draw(&format!("still{number}"), &speckled(rng, 12, 9));
+    }
+    let pages = studio.build().manifest.pages.len();
+    let mut animations = 0;
+    for page in 0..pages {
+        let sheet: Value =
+            serde_json::from_str(&studio.read(&format!("out/default/pixi/main-{page}.json")))
+                .unwrap();
+        for frames in sheet["animations"].as_object().unwrap().values() {
+            let mut frames = frames.as_array().unwrap().iter();
+            assert!(frames.all(|frame| sheet["frames"][frame.as_str().unwrap()].is_object()));
+            animations += 1;
+        }
+    }
+    assert!(pages > 2 && animations == 9, "{pages} pages, {animations} animations");
+
+    let error = studio.settings(&format!("{settings} = 40")).project().build().unwrap_err();
+    assert!(error.to_string().contains("on one page"), "{error}");
+}
+
+#[test]
+fn a_rebuild_of_every_export_equals_a_clean_build_and_leaves_nothing_stale() {
+    let studio = Studio::new(ALL);
+    let rng = &mut Rng::with_seed(0);
+    studio.build();
+    studio.draw("a/gone", &speckled(rng, 9, 9)).draw("kept", &speckled(rng, 5, 9)).build();
+    std::fs::remove_file(studio.path("assets/a/gone.png")).unwrap();
+    studio.draw("kept", &speckled(rng, 5, 9)).build();
+    assert_eq!(studio.output(), studio.clean_output());
+}
