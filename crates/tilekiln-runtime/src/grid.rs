@@ -6,6 +6,7 @@ use crate::{Cell, Corner, Footprint, MapSize, Offset, Position, ScreenPoint, Scr
 
 /// The shape of a cell on screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Shape {
@@ -24,6 +25,7 @@ pub enum Shape {
 /// (0,2)   (1,1)   (2,0)
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Grid {
     /// The shape of a cell.

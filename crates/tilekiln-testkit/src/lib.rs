@@ -20,3 +20,19 @@ pub fn corpus(path: &str) -> PathBuf {
     let root = std::env::var_os("TILEKILN_CORPUS").expect("TILEKILN_CORPUS names the corpus");
     PathBuf::from(root).join(path)
 }
+
+/// The root of the checkout.
+pub fn repository() -> &'static std::path::Path {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
+
+/// Fails unless a committed file is what the code generates. With `TILEKILN_BLESS`, it is written.
+#[track_caller]
+pub fn assert_generated(file: &str, contents: impl AsRef<[u8]>) {
+    let path = repository().join(file);
+    if std::env::var_os("TILEKILN_BLESS").is_some() {
+        std::fs::write(&path, &contents).unwrap();
+    }
+    let is_current = std::fs::read(path).is_ok_and(|stored| stored == contents.as_ref());
+    assert!(is_current, "{file} is out of date: run the tests with TILEKILN_BLESS=1");
+}

@@ -94,9 +94,9 @@ fn ten_copies(folder: &Path) {
     one.import(folder);
     let files = files_under(folder);
     for copy in 0..10 {
-        files.iter().for_each(|(name, path)| {
-            _ = ten.write(&format!("assets/{copy}/{name}"), fs::read(path).unwrap())
-        });
+        for (name, path) in &files {
+            ten.write(&format!("assets/{copy}/{name}"), fs::read(path).unwrap());
+        }
     }
     let all = median(3, || cold(&ten, &mut build(&ten)));
     ratio("ten / one", all, median(9, || cold(&one, &mut build(&one))));

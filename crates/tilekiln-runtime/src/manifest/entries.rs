@@ -7,6 +7,7 @@ use crate::{BlobMask, CanvasPoint, Cell, CellMap, Footprint, MapSize, PageRect, 
 
 /// An atlas page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Page {
     /// The page group that it belongs to.
@@ -17,6 +18,7 @@ pub struct Page {
 
 /// The textures to bind for one theme.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Theme {
     /// A file for each [`PageId`]. Themes that draw a page alike share its file.
@@ -25,6 +27,7 @@ pub struct Theme {
 
 /// A page as one theme draws it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PageFile {
     /// The PNG's path from the manifest's folder, with `/`.
@@ -35,6 +38,7 @@ pub struct PageFile {
 
 /// Where a sprite is on its page, and how it stands on the grid.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Sprite {
     /// The page that holds it.
@@ -85,6 +89,7 @@ impl From<Borders> for [i32; 4] {
 
 /// Sprites shown one after another. [`Manifest::frame`](super::Manifest::frame) plays one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Animation {
     /// The name of each frame's sprite, in the order of play. Never empty.
@@ -98,6 +103,7 @@ pub struct Animation {
 
 /// A floor that a sprite covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Hidden {
     /// The cell, for a sprite that stands on (0, 0).
     pub cell: Cell,
@@ -107,6 +113,7 @@ pub struct Hidden {
 
 /// The autotile table, for readers that do not link this crate. See [`BlobMask`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Lut {
     /// The tile index for each of the 256 raw masks.
@@ -123,6 +130,7 @@ impl Default for Lut {
 
 /// A terrain's two tilesets. Each slot names its variants, and is empty where nothing is drawn.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Terrain {
     /// 47 slots, by [`BlobMask::index`].
@@ -138,12 +146,14 @@ pub struct Terrain {
 
 /// A map written in the settings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Board {
     /// Its extent.
     pub size: MapSize,
     /// The rectangle around its floors, stored as `[left, top, right, bottom]`.
     #[serde(with = "edges")]
+    #[cfg_attr(test, schemars(with = "[i32; 4]"))]
     pub bounds: ScreenRect,
     /// The greatest occlusion depth allowed, if there is a cap.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -162,6 +172,7 @@ pub struct Board {
 
 /// A cell whose occlusion depth is over its board's cap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Violation {
     /// The cell.
     pub cell: Cell,

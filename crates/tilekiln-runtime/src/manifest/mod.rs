@@ -4,6 +4,8 @@ mod entries;
 mod id;
 mod read;
 mod reload;
+#[cfg(test)]
+mod schema;
 mod table;
 
 use std::collections::BTreeMap;
@@ -21,6 +23,7 @@ use crate::Grid;
 
 /// Everything that a build knows about its atlases. Read one with [`Manifest::from_json`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Manifest {
     /// The version of this layout.

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use tilekiln_runtime::manifest::{Board, Violation};
 use tilekiln_runtime::{CellMap, Footprint, Grid, Occlusion};
-use toml::Spanned;
 
 use super::{Fault, rules};
-use crate::config::{BoardSettings, Settings};
+use crate::config::{BoardSettings, Settings, Spanned};
 use crate::error::Result;
 use crate::load::{Art, Asset};
 use crate::stance::Stance;

@@ -23,7 +23,9 @@ pub fn validate(art: &Art, settings: &Settings) -> Result<()> {
     for (name, over) in terrains.iter().filter_map(|(name, over)| Some((name, (*over)?))) {
         if beneath(name).is_none() {
             let help = did_you_mean(over.get_ref(), terrains.keys().copied());
-            let error = settings.text.error(over.span(), format!("there is no terrain `{over}`"));
+            let error = settings
+                .text
+                .error(over.span(), format!("there is no terrain `{}`", over.get_ref()));
             return Err(error.help(help.unwrap_or("give its path, without the extension".into())));
         }
         if std::iter::successors(beneath(name), beneath).take(terrains.len()).any(|n| n == *name) {

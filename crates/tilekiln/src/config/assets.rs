@@ -5,9 +5,8 @@ use std::ops::Range;
 use serde::Deserialize;
 use tilekiln_runtime::manifest::Borders;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, Shape, Size};
-use toml::Spanned;
 
-use super::value::{FileName, Numbers, OneOrMany, Pixels, Waiver, Within};
+use super::value::{FileName, Numbers, OneOrMany, Pixels, Spanned, Waiver, Within};
 use super::{Settings, SettingsText};
 use crate::Rule;
 use crate::error::Result;
@@ -48,6 +47,7 @@ impl Default for AssetSettings {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum BaseMode {
     /// The art fills its base.
@@ -62,27 +62,48 @@ pub enum BaseMode {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Section {
+    /// A glob for paths under `assets/`, or a list of them.
     r#match: Spanned<OneOrMany<Glob>>,
+    /// How the art stands on the grid. Default: `full`.
     base: Option<BaseMode>,
+    /// Cells along x and y. Default: `[1, 1]`.
     footprint: Option<Numbers<2, 1, 64>>,
+    /// Pixels between the base's bottom tip and the bottom of the canvas.
     margin: Option<Pixels>,
+    /// Pixels drawn outside the base, discounted before it is judged.
     outline: Option<Within<0, 64>>,
+    /// Accepted vertical offsets of the base, down positive. Default: `[0]`.
     levels: Option<Spanned<Vec<Within<-4096, 4096>>>>,
+    /// Pixels of art below the walking surface. It lifts the anchor.
     thickness: Option<Pixels>,
+    /// Height in blocks.
     block_height: Option<Within<0, 256>>,
+    /// The anchor in canvas pixels, where it is not the base's centre.
     anchor: Option<Numbers<2, -16384, 16384>>,
+    /// Rules waived for these files.
     allow: Option<Vec<Waiver>>,
+    /// Leaves the files out.
     ignore: Option<bool>,
+    /// Whether themes recolour the files. Default: true.
     themed: Option<bool>,
+    /// Whether clear borders are cut off. Default: as `[atlas]` says.
     trim: Option<bool>,
+    /// Cuts a sheet into cells of this width and height.
     slice: Option<Spanned<Numbers<2, 1, 16384>>>,
+    /// Makes an animation of a sheet's cells or of numbered files, with frames this long.
     frame_ms: Option<Within<1, 3_600_000>>,
+    /// The borders that do not stretch: left, top, right, bottom.
     nine_slice: Option<Numbers<4, 0, 16384>>,
+    /// The page group. Default: `main`.
     atlas: Option<Spanned<FileName>>,
+    /// Makes the files terrains, drawn in this layout.
     terrain: Option<Spanned<Layout>>,
+    /// Where a square `minitiles` tile is cut into quarters. Default: its middle.
     cut: Option<Spanned<Numbers<2, 1, 2048>>>,
+    /// The terrain that is drawn beneath this one.
     over: Option<Spanned<String>>,
 }
 

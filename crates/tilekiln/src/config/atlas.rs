@@ -17,14 +17,22 @@ pub struct AtlasSettings {
 }
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct AtlasTable {
+    /// The longest side of a page. Default: 2048.
     max_size: Option<Within<1, 16384>>,
+    /// Empty pixels between neighbours, outside their extrusion. Default: 2.
     padding: Option<Within<0, 256>>,
+    /// How many times a sprite's edge pixels are repeated around it. Default: 1.
     extrude: Option<Within<0, 256>>,
+    /// Whether clear borders are cut off. Default: true.
     trim: Option<bool>,
+    /// Whether sprites may be turned 90° clockwise. Default: false.
     rotate: Option<bool>,
+    /// Whether equal sprites share their pixels. Default: true.
     dedupe: Option<bool>,
+    /// Whether a page's sides are powers of two. Default: false.
     power_of_two: Option<bool>,
 }
 

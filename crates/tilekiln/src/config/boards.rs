@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use tilekiln_runtime::{CellMap, Grid, MapSize, Shape};
-use toml::Spanned;
 
 use super::SettingsText;
-use super::value::{FileName, OneOrMany, Waiver, Within};
+use super::value::{FileName, OneOrMany, Spanned, Waiver, Within};
 use crate::Rule;
 use crate::error::Result;
 use crate::scan::{composed, folded};
@@ -28,11 +27,16 @@ pub struct BoardSettings {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct BoardTable {
+    /// The greatest occlusion depth that a cell may have.
     max_occlusion: Option<Within<0, 4096>>,
+    /// The map, with a character for each cell.
     rows: Spanned<Vec<Spanned<String>>>,
+    /// What each character stands for: a name, or a stack of them from the ground up.
     legend: BTreeMap<Spanned<String>, Spanned<OneOrMany<String>>>,
+    /// Rules waived for this board.
     #[serde(default)]
     allow: Vec<Waiver>,
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
-use toml::Spanned;
 
+use super::value::Spanned;
 use super::{AtlasSettings, SettingsText};
 use crate::error::Result;
 
 /// Files to write beside the atlases and the manifest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Export {
     Preview,

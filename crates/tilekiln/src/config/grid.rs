@@ -1,27 +1,41 @@
 //! `[grid]`.
 
 use serde::Deserialize;
-use tilekiln_runtime::{Grid, Shape, Size};
+use tilekiln_runtime::{Grid, Size};
 
 use super::value::{Numbers, Within};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct GridTable {
-    #[serde(default)]
-    shape: Shape,
+    /// Default: `isometric`.
+    shape: Option<Shape>,
+    /// A tile's width and height in pixels, both even.
+    #[cfg_attr(test, schemars(with = "Sides"))]
     tile: Tile,
+    /// Screen pixels for each unit of block height. Default: the tile's height.
     block_px: Option<Within<1, 4096>>,
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "Numbers<2, 2, 2048>")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+enum Shape {
+    Isometric,
+    Square,
+}
+
+type Sides = Numbers<2, 2, 2048>;
+
+#[derive(Deserialize)]
+#[serde(try_from = "Sides")]
 struct Tile(Size);
 
-impl TryFrom<Numbers<2, 2, 2048>> for Tile {
+impl TryFrom<Sides> for Tile {
     type Error = String;
 
-    fn try_from(Numbers(sides): Numbers<2, 2, 2048>) -> Result<Self, String> {
+    fn try_from(Numbers(sides): Sides) -> Result<Self, String> {
         let even = sides.map(|side| side + side % 2);
         if even == sides {
             Ok(Self(sides.into()))
@@ -34,8 +48,8 @@ impl TryFrom<Numbers<2, 2, 2048>> for Tile {
 impl GridTable {
     pub fn resolve(self) -> Grid {
         let grid = match self.shape {
-            Shape::Square => Grid::square(self.tile.0),
-            _ => Grid::isometric(self.tile.0),
+            Some(Shape::Square) => Grid::square(self.tile.0),
+            Some(Shape::Isometric) | None => Grid::isometric(self.tile.0),
         };
         self.block_px.map_or(grid, |block_px| grid.with_block_px(block_px.0))
     }

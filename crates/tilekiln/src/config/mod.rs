@@ -5,6 +5,8 @@ mod atlas;
 mod boards;
 mod exports;
 mod grid;
+#[cfg(test)]
+mod schema;
 mod text;
 mod themes;
 mod value;
@@ -14,7 +16,6 @@ use std::{fs, io};
 
 use serde::Deserialize;
 use tilekiln_runtime::Grid;
-use toml::Spanned;
 
 pub use assets::{AssetSettings, BaseMode, Section};
 pub use atlas::AtlasSettings;
@@ -25,8 +26,8 @@ pub use themes::{DEFAULT_THEME, Outline, Palette, Shades, ThemeSettings};
 
 use crate::error::{Error, Result};
 use crate::{Level, Project, Rule};
-pub use value::FileName;
 use value::Waiver;
+pub use value::{FileName, Spanned};
 
 #[derive(Debug)]
 pub struct Settings {
@@ -44,18 +45,28 @@ pub struct Settings {
     deny_warnings: bool,
 }
 
-/// The file as it is written.
+/// The settings of tilekiln, as `config/tilekiln.toml` has them.
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 struct File {
+    /// A folder that `cargo build` publishes to, besides `OUT_DIR`.
     out: Option<Spanned<String>>,
+    /// Files to write beside the atlases and the manifest.
     exports: Vec<Spanned<Export>>,
+    /// The grid. Without it, tilekiln is a plain atlas packer.
     grid: Option<grid::GridTable>,
+    /// How pages are packed.
     atlas: atlas::AtlasTable,
+    /// Each rule's level.
     rules: BTreeMap<Rule, Spanned<Level>>,
+    /// Settings for the files that a glob matches. Later sections override earlier ones.
     assets: Vec<Section>,
+    /// The colours that the art is drawn in: a ramp for each token, dark to light.
     palette: themes::PaletteTable,
+    /// Other looks for the same art.
     themes: BTreeMap<Spanned<FileName>, themes::ThemeTable>,
+    /// Maps whose occlusion is checked.
     boards: BTreeMap<Spanned<FileName>, boards::BoardTable>,
 }
 

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use toml::Spanned;
 
 use super::SettingsText;
-use super::value::{FileName, OneOrMany, Within};
+use super::value::{FileName, OneOrMany, Spanned, Within};
 use crate::error::Result;
 use crate::identifier;
 use crate::picture::Rgb;
@@ -48,20 +47,30 @@ pub struct Outline {
 pub type PaletteTable = BTreeMap<String, Spanned<OneOrMany<Rgb>>>;
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct ThemeTable {
+    /// Whether this theme is written. Default: true.
     bake: Option<Spanned<bool>>,
+    /// For each token, a ramp as long as the palette's, or its middle colour.
     tokens: BTreeMap<Spanned<String>, Spanned<OneOrMany<Rgb>>>,
+    /// A line along the open edges of terrains.
     outline: Option<OutlineTable>,
+    /// The strength of a seeded brightness grain on terrains.
     noise: Option<Within<0, 255>>,
+    /// A tint for colours that are in no ramp.
     multiply: Option<Rgb>,
+    /// Saturation in per cent, for colours that are in no ramp.
     saturation: Option<Within<0, 1000>>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct OutlineTable {
+    /// The line's colour.
     color: Rgb,
+    /// Its width in pixels. Default: 1.
     width: Option<Within<0, 16>>,
 }
 
@@ -137,7 +146,8 @@ impl ThemeTable {
         for (token, given) in self.tokens {
             let Some(ramp) = palette.get(token.get_ref()) else {
                 let help = did_you_mean(token.get_ref(), palette.keys().map(String::as_str));
-                let error = text.error(token.span(), format!("there is no token `{token}`"));
+                let error =
+                    text.error(token.span(), format!("there is no token `{}`", token.get_ref()));
                 return Err(error.help(help.unwrap_or("add its ramp under `[palette]`".into())));
             };
             let shades = match given.get_ref() {
@@ -145,7 +155,10 @@ impl ThemeTable {
                 OneOrMany::Many(all) if all.len() == ramp.len() => Shades::Ramp(all.clone()),
                 OneOrMany::Many(all) => {
                     let (wanted, found) = (ramp.len(), all.len());
-                    let message = format!("`{token}` has {wanted} colours, and this ramp {found}");
+                    let message = format!(
+                        "`{}` has {wanted} colours, and this ramp {found}",
+                        token.get_ref()
+                    );
                     let help = "give as many, or only the middle colour without brackets";
                     return Err(text.error(given.span(), message).help(help));
                 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use serde::Deserialize;
 use serde::de::value::{SeqAccessDeserializer, StrDeserializer};
@@ -9,6 +10,29 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
 use crate::Rule;
 use crate::picture::Rgb;
+
+/// A value with its place in the file. It is our own type so that it can have a schema.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(transparent)]
+pub struct Spanned<T>(toml::Spanned<T>);
+
+impl<T> Spanned<T> {
+    pub fn new(span: Range<usize>, value: T) -> Self {
+        Self(toml::Spanned::new(span, value))
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.0.span()
+    }
+
+    pub fn get_ref(&self) -> &T {
+        self.0.get_ref()
+    }
+
+    pub fn into_inner(self) -> T {
+        self.0.into_inner()
+    }
+}
 
 /// A whole number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Debug)]

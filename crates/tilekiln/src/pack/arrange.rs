@@ -47,6 +47,7 @@ pub fn arrange(items: &[Item], rules: PageRules) -> Vec<PagePlan> {
             .rev()
             .filter(left)
             .for_each(|place| waiting.push_back(offer[place]));
+        put_in_reading_order(&mut plan.spots, items);
         pages.push(plan);
     }
     pages
@@ -68,6 +69,18 @@ fn take_offer(waiting: &mut VecDeque<usize>, items: &[Item], bin: Size) -> [Vec<
     // Large items leave large gaps, which only those of middling size can fill.
     let large = take(bin.area() * 2, VecDeque::pop_front);
     [large, take(bin.area() / 4, VecDeque::pop_back)]
+}
+
+/// Items of one size can swap places. Neighbours by name tend to share colours, and deflate sees
+/// only the last few rows, so the page is smaller when they are side by side.
+fn put_in_reading_order(spots: &mut [Spot], items: &[Item]) {
+    let kind = |spot: &Spot| (items[spot.item].size, items[spot.item].may_turn);
+    spots.sort_unstable_by_key(|spot| (kind(spot), spot.origin.y, spot.origin.x));
+    for alike in spots.chunk_by_mut(|a, b| kind(a) == kind(b)) {
+        let mut indices = Vec::from_iter(alike.iter().map(|spot| spot.item));
+        indices.sort_unstable();
+        alike.iter_mut().zip(indices).for_each(|(spot, index)| spot.item = index);
+    }
 }
 
 fn fill_page(items: &[Item], rules: PageRules, may_be_last: bool) -> PagePlan {

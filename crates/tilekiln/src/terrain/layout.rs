@@ -6,6 +6,7 @@ use tilekiln_runtime::{Cell, MapSize};
 use super::tile::Tile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Layout {
     #[serde(rename = "minitiles")]
     Minitiles,

@@ -1,0 +1,51 @@
+//! Keeps `schemas/manifest.json` in step with the types.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::{env, fs};
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, schema_for};
+
+use super::{Borders, Manifest, PageId, Table};
+use crate::{Cell, CellMap, Footprint, MapSize, Point, Rect, Size};
+
+macro_rules! stored_as {
+    ($([$($generics:tt)*] $type:ty => $stored:ty,)*) => {$(
+        impl<$($generics)*> JsonSchema for $type {
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn schema_name() -> Cow<'static, str> {
+                <$stored>::schema_name()
+            }
+
+            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+                <$stored>::json_schema(generator)
+            }
+        }
+    )*};
+}
+
+stored_as! {
+    [] Borders => [i32; 4],
+    [] Cell => [i32; 2],
+    [] Footprint => [i32; 2],
+    [] MapSize => [i32; 2],
+    [] PageId => u32,
+    [] Size => [i32; 2],
+    [S] Point<S> => [i32; 2],
+    [S] Rect<S> => [i32; 4],
+    [T: JsonSchema] CellMap<T> => Vec<Vec<T>>,
+    [Id, T: JsonSchema] Table<Id, T> => BTreeMap<String, T>,
+}
+
+#[test]
+fn the_published_schema_is_that_of_the_types() {
+    let path = "../../schemas/manifest.json";
+    let schema = format!("{:#}\n", schema_for!(Manifest).as_value());
+    if env::var_os("TILEKILN_BLESS").is_some() {
+        fs::write(path, &schema).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == schema, "run the tests with TILEKILN_BLESS=1");
+}

@@ -1,0 +1,15 @@
+//! The manual's pages that have Rust in them, as doctests.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+#[doc = include_str!("getting-started.md")]
+mod getting_started {}
+
+#[doc = include_str!("command.md")]
+mod command {}
+
+#[doc = include_str!("runtime.md")]
+mod runtime {}

@@ -1,0 +1,83 @@
+//! The manual's pictures that the pipeline draws.
+
+use std::fs;
+
+use image::imageops::{self, FilterType};
+use tilekiln::tools::{Guide, template};
+use tilekiln_testkit::{
+    ISO, RgbaImage, Set, Studio, assert_generated, open, padded, png, repository, sheet,
+};
+
+const LAYOUTS: [&str; 8] = [
+    "minitiles",
+    "rpgmaker-a2",
+    "block-5x3",
+    "dual-4x4",
+    "dual-prototypes",
+    "blob-12x4",
+    "blob-7x7",
+    "single",
+];
+
+fn assert_picture(name: &str, zoom: u32, image: &RgbaImage) {
+    let (width, height) = (image.width() * zoom, image.height() * zoom);
+    let zoomed = imageops::resize(image, width, height, FilterType::Nearest);
+    assert_generated(&format!("docs/pictures/{name}.png"), png(&zoomed));
+}
+
+/// With an even clear border.
+fn framed(image: &RgbaImage) -> RgbaImage {
+    let seen = || image.enumerate_pixels().filter(|(.., pixel)| pixel[3] != 0);
+    let (columns, rows) = (|| seen().map(|at| at.0), || seen().map(|at| at.1));
+    let (left, top) = (columns().min().unwrap(), rows().min().unwrap());
+    let (right, bottom) = (columns().max().unwrap(), rows().max().unwrap());
+    let content = imageops::crop_imm(image, left, top, right - left + 1, bottom - top + 1);
+    padded(&content.to_image(), [4; 4])
+}
+
+fn island() -> Vec<Vec<bool>> {
+    let rows = ["###..#", "####..", "#.####", "####.#", "..#..#", "#.#.##"];
+    rows.map(|row| row.chars().map(|cell| cell == '#').collect()).into()
+}
+
+#[test]
+fn the_inn() {
+    let board = |theme| open(repository().join(format!("out/{theme}/boards/inn.png")));
+    assert_picture("inn", 2, &framed(&board("default")));
+    let themes = ["default", "cozy-clean", "voxel", "night"].map(|theme| framed(&board(theme)));
+    assert_picture("themes", 1, &sheet(&themes, 2));
+}
+
+#[test]
+fn a_guide_beside_the_art_that_fills_it() {
+    let studio = Studio::new(ISO);
+    let mut guide = Guide::default();
+    guide.height = 2;
+    let guide = open(&template(&studio.project(), &guide).unwrap()[0]);
+    let art = |name| open(repository().join(format!("assets/blocks/{name}.png")));
+    let row = [guide, art("wall"), art("window")].map(|image| padded(&image, [4; 4]));
+    assert_picture("guide", 4, &sheet(&row, 3));
+}
+
+#[test]
+fn a_strip_and_the_map_that_it_draws() {
+    let strip = repository().join("assets/terrains/stone.png");
+    let studio = Studio::new(&format!("{ISO}[[assets]]\nmatch = '*'\nterrain = 'minitiles'"));
+    let built = studio.write("assets/stone.png", fs::read(&strip).unwrap()).build();
+    assert_picture("stone-strip", 2, &open(strip));
+    assert_picture("stone-map", 2, &framed(&built.map("default", "stone", Set::Blob, &island())));
+}
+
+#[test]
+fn each_layout_and_the_map_that_it_draws() {
+    for layout in LAYOUTS {
+        let studio = Studio::new(&format!("{ISO}[[assets]]\nmatch = '*'\nterrain = '{layout}'"));
+        let mut guide = Guide::default();
+        guide.terrain = Some(layout.into());
+        let source = open(template(&studio.project(), &guide).unwrap().pop().unwrap());
+        let map =
+            studio.draw("ground", &source).build().map("default", "ground", Set::Dual, &island());
+        assert_picture(&format!("{layout}-sheet"), 1, &source);
+        assert_picture(&format!("{layout}-map"), 1, &framed(&map));
+    }
+}
