@@ -66,3 +66,13 @@ fn explain_prints_the_rule_s_text_or_the_nearest_name() {
     let ran = run(&studio, "explain odd_width");
     assert!(ran.code == 2 && ran.stderr.contains("did you mean `odd-width`?"));
 }
+
+#[test]
+fn completions_know_the_commands_and_options() {
+    let studio = Studio::without_settings();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let ran = run(&studio, &format!("completions {shell}"));
+        let is_known = |word| ran.stdout.contains(word);
+        assert!(ran.code == 0 && is_known("template") && is_known("deny-warnings"), "{shell}");
+    }
+}

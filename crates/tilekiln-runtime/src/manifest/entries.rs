@@ -102,8 +102,9 @@ pub struct Animation {
 }
 
 /// A floor that a sprite covers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Hidden {
     /// The cell, for a sprite that stands on (0, 0).
     pub cell: Cell,
@@ -171,8 +172,9 @@ pub struct Board {
 }
 
 /// A cell whose occlusion depth is over its board's cap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Violation {
     /// The cell.
     pub cell: Cell,

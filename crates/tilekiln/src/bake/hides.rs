@@ -47,8 +47,11 @@ impl Cover {
 
     /// The most covered first; of equals, the nearest.
     pub fn into_list(self) -> Vec<Hidden> {
-        let mut list: Vec<_> =
-            self.0.into_iter().map(|(cell, permille)| Hidden { cell, permille }).collect();
+        let mut list = Vec::from_iter(self.0.into_iter().map(|covered| {
+            let mut hidden = Hidden::default();
+            (hidden.cell, hidden.permille) = covered;
+            hidden
+        }));
         list.sort_by_key(|hidden| {
             (Reverse(hidden.permille), Reverse(hidden.cell.x + hidden.cell.y))
         });

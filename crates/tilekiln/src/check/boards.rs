@@ -83,7 +83,10 @@ fn describe(settings: &BoardSettings, occlusion: &Occlusion, grid: Grid) -> Boar
     board.order = size.diagonals().collect();
     board.heights = occlusion.heights().clone();
     board.depth = occlusion.depths().clone();
-    board.violations =
-        over.map(|cell| Violation { cell, depth: occlusion.depths()[cell] }).collect();
+    board.violations = Vec::from_iter(over.map(|cell| {
+        let mut violation = Violation::default();
+        (violation.cell, violation.depth) = (cell, occlusion.depths()[cell]);
+        violation
+    }));
     board
 }

@@ -71,7 +71,7 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
             true => created.push("build.rs".into()),
             false => advice.push("build.rs is kept: see that it calls `tilekiln::build()`.".into()),
         }
-        advice.push(format!("Add these lines to Cargo.toml:\n\n{}", include_str!("cargo.toml")));
+        advice.push(format!("Add these lines to Cargo.toml:\n\n{}", include_str!("profile.toml")));
     }
     let report = Project { out: None, ..project.clone() }.check()?;
     Ok(Initialised { created, advice, report })
