@@ -71,7 +71,8 @@ fn a_strip_and_the_map_that_it_draws() {
 #[test]
 fn each_layout_and_the_map_that_it_draws() {
     for layout in LAYOUTS {
-        let studio = Studio::new(&format!("{ISO}[[assets]]\nmatch = '*'\nterrain = '{layout}'"));
+        let grid = "grid = { shape = 'square', tile = [24, 24] }";
+        let studio = Studio::new(&format!("{grid}\n[[assets]]\nmatch = '*'\nterrain = '{layout}'"));
         let mut guide = Guide::default();
         guide.terrain = Some(layout.into());
         let source = open(template(&studio.project(), &guide).unwrap().pop().unwrap());
