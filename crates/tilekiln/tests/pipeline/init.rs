@@ -67,6 +67,8 @@ fn a_cargo_package_gets_a_build_script_and_nothing_is_overwritten() {
     let done = init(&project, GridChoice::Infer).unwrap();
     assert_eq!(done.created, ["config/tilekiln.toml", "build.rs"]);
     assert!(done.advice.concat().contains("[build-dependencies]"));
+    studio.write("Cargo.toml", "package.name = 'game'\nbuild-dependencies.tilekiln.path = '..'");
+    assert!(!init(&project, GridChoice::Plain).unwrap().advice.concat().contains("dependencies"));
 
     let before = snapshot(&studio.settings("# mine").write("build.rs", "// mine").path(""));
     assert!(init(&project, GridChoice::Plain).unwrap().created.is_empty());

@@ -66,15 +66,29 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
     }
 
     let cargo = fs::read_to_string(project.root.join("Cargo.toml")).unwrap_or_default();
-    if cargo.parse::<toml::Table>().is_ok_and(|table| table.contains_key("package")) {
+    let cargo = cargo.parse::<toml::Table>().unwrap_or_default();
+    if cargo.contains_key("package") {
         match create(&project.root.join("build.rs"), BUILD_SCRIPT.as_bytes())? {
             true => created.push("build.rs".into()),
             false => advice.push("build.rs is kept: see that it calls `tilekiln::build()`.".into()),
         }
-        advice.push(format!("Add these lines to Cargo.toml:\n\n{}", include_str!("profile.toml")));
+        advice.extend(lines_to_add(&cargo));
     }
     let report = Project { out: None, ..project.clone() }.check()?;
     Ok(Initialised { created, advice, report })
+}
+
+fn lines_to_add(cargo: &toml::Table) -> impl Iterator<Item = String> {
+    let dependencies = concat!(
+        "Add these lines to Cargo.toml, with the URL that you installed tilekiln from:\n\n",
+        include_str!("dependencies.toml")
+    );
+    let profile = concat!(
+        "To bake much art quickly, add these lines to Cargo.toml:\n\n",
+        include_str!("profile.toml")
+    );
+    let is_added = cargo.get("build-dependencies").is_some_and(|all| all.get("tilekiln").is_some());
+    (!is_added).then_some(dependencies).into_iter().chain([profile]).map(String::from)
 }
 
 /// Drafts settings from the pixels, judges the art under them, and excuses what is left.
