@@ -5,19 +5,8 @@ use std::fs;
 use image::imageops::{self, FilterType};
 use tilekiln::tools::{Guide, template};
 use tilekiln_testkit::{
-    ISO, RgbaImage, Set, Studio, assert_generated, open, padded, png, repository, sheet,
+    ISO, LAYOUTS, RgbaImage, Set, Studio, assert_generated, open, padded, png, repository, sheet,
 };
-
-const LAYOUTS: [&str; 8] = [
-    "minitiles",
-    "rpgmaker-a2",
-    "block-5x3",
-    "dual-4x4",
-    "dual-prototypes",
-    "blob-12x4",
-    "blob-7x7",
-    "single",
-];
 
 fn assert_picture(name: &str, zoom: u32, image: &RgbaImage) {
     let (width, height) = (image.width() * zoom, image.height() * zoom);

@@ -39,7 +39,7 @@ pub fn fix(project: &Project, dry_run: bool) -> Result<Outcome, Error> {
     let mut lines: Vec<_> =
         mended.chain(done.refused.iter().map(|r| say("can't mend", r))).collect();
     if done.report.has_errors() {
-        lines.push("\nMoving and padding can't mend these:\n".into());
+        lines.push("\nStill to mend:\n".into());
     }
     Ok(Outcome { json: json!(done), lines, report: Some(done.report) })
 }

@@ -15,6 +15,18 @@ pub use studio::{Studio, files_under, snapshot};
 /// The settings of the grid that [`block`] draws for.
 pub const ISO: &str = "[grid]\ntile = [32, 16]\n";
 
+/// The name of every terrain layout.
+pub const LAYOUTS: [&str; 8] = [
+    "minitiles",
+    "rpgmaker-a2",
+    "block-5x3",
+    "dual-4x4",
+    "dual-prototypes",
+    "blob-12x4",
+    "blob-7x7",
+    "single",
+];
+
 /// A file or folder of other people's art, for ignored tests.
 pub fn corpus(path: &str) -> PathBuf {
     let root = std::env::var_os("TILEKILN_CORPUS").expect("TILEKILN_CORPUS names the corpus");

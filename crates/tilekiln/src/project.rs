@@ -71,7 +71,7 @@ impl Project {
         self.on_threads(|| {
             let mut output = self.out.as_ref().map(|out| Output::open(out, self)).transpose()?;
             let report = pipeline::check(self, &settings, output.as_mut())?;
-            Ok(Report { html: output.map(|output| output.path(REPORT)), ..report })
+            Ok(self.annotate(report, output.as_ref()))
         })
     }
 
@@ -98,9 +98,21 @@ impl Project {
             if !report.has_errors() {
                 use_output(&output)?;
             }
-            Ok(Report { html: Some(output.path(REPORT)), ..report })
+            Ok(self.annotate(report, Some(&output)))
         });
         self.progress.end();
+        report
+    }
+
+    fn annotate(&self, mut report: Report, output: Option<&Output>) -> Report {
+        report.html = output.map(|output| output.path(REPORT));
+        // A misnamed settings file must not pass for a clean check.
+        if !self.config_file().exists() {
+            let note = format!(
+                "there is no {CONFIG}, so alignment is not checked; `tilekiln init` writes one"
+            );
+            report.notes.push(note);
+        }
         report
     }
 

@@ -29,7 +29,12 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// "did you mean `x`?", if any of the choices is near what was typed.
 pub fn did_you_mean<'a>(typed: &str, choices: impl Iterator<Item = &'a str>) -> Option<String> {
-    let likeness = |choice| strsim::jaro_winkler(&typed.to_lowercase(), choice);
+    let typed = typed.to_lowercase();
+    // A name is often typed without its folder.
+    let likeness = |choice: &str| match choice.rsplit('/').next() == Some(&typed) {
+        true => 1.0,
+        false => strsim::jaro_winkler(&typed, choice),
+    };
     let scored = choices.map(|choice| (likeness(choice), choice)).filter(|(score, _)| *score > 0.7);
     let (_, nearest) = scored.min_by(|a, b| b.0.total_cmp(&a.0))?;
     Some(format!("did you mean `{nearest}`?"))

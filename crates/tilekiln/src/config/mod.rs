@@ -130,5 +130,9 @@ fn out_folder(out: Spanned<String>, text: &SettingsText) -> Result<String> {
         let error = text.error(out.span(), "this is not a folder's path");
         return Err(error.help("write it with `/`, as in \"target/atlases\""));
     }
+    if out.get_ref().starts_with("~/") {
+        let error = text.error(out.span(), "only a shell knows `~` as the home folder");
+        return Err(error.help("write the path in full, or from the project's folder"));
+    }
     Ok(out.into_inner())
 }

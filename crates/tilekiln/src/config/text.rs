@@ -62,8 +62,12 @@ fn explain(said: &str, line: &str) -> (String, String) {
         let mut quoted = said.split('`').skip(1).step_by(2);
         let typed = quoted.next().unwrap_or_default();
         let kind = if said.starts_with("unknown field") { "key" } else { "name" };
-        let help = did_you_mean(typed, quoted.clone())
-            .unwrap_or_else(|| format!("choose from {}", quoted.collect::<Vec<_>>().join(", ")));
+        let help = match (kind, typed) {
+            ("key", "out" | "exports") => "move it to the top, above the first section".into(),
+            _ => did_you_mean(typed, quoted.clone()).unwrap_or_else(|| {
+                format!("choose from {}", quoted.collect::<Vec<_>>().join(", "))
+            }),
+        };
         return (format!("unknown {kind} `{typed}`"), help);
     }
     let help = if line.contains('\\') {
@@ -74,8 +78,12 @@ fn explain(said: &str, line: &str) -> (String, String) {
         "replace the non-breaking or wide space on this line with a plain one"
     } else if line.trim() == "[assets]" {
         "write `[[assets]]`, with two brackets"
+    } else if said.ends_with("expected a sequence") {
+        "write a list in square brackets, as in [2, 1] or [\"preview\"]"
+    } else if said.starts_with("invalid type: string") {
+        "numbers, `true` and `false` have no quotes"
     } else {
-        "docs/settings.md shows each key with an example"
+        "the manual's Settings page shows each key with an example"
     };
     (said.replace("missing field", "missing key"), help.to_owned())
 }

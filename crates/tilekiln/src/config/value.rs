@@ -172,7 +172,8 @@ impl<'de> Deserialize<'de> for Rgb {
         let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
         let digits = digits.filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
         let Some(bits) = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()) else {
-            let message = format!("`{text}` is not a colour: write six hex digits, as \"#b0a490\"");
+            let message =
+                format!("`{text}` is not a colour: write `#` and six hex digits, as \"#b0a490\"");
             return Err(de::Error::custom(message));
         };
         let [_, red, green, blue] = bits.to_be_bytes();

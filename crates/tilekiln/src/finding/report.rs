@@ -14,7 +14,7 @@ use crate::wording::counted;
 pub struct Report {
     /// Every error and warning, by file.
     pub findings: Vec<Finding>,
-    /// Advice about many findings at once.
+    /// Advice about the whole project, or about many findings at once.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// How the sprites fared.

@@ -41,15 +41,8 @@ pub fn of_numbered_files<'a>(assets: &[Asset<'a>]) -> Vec<Clip<'a>> {
     let mut sequences = BTreeMap::<_, Vec<_>>::new();
     for asset in assets.iter().filter(|asset| asset.part.is_none()) {
         if let Some(ms) = asset.settings().frame_ms {
-            let stem = asset.name.trim_end_matches(|c: char| c.is_ascii_digit());
-            let digits = asset.name[stem.len()..].trim_start_matches('0');
-            let name = Some(stem.trim_end_matches(['_', '-', ' ', '.', '/']))
-                .filter(|name| !name.is_empty());
-            sequences.entry(name.unwrap_or("frames")).or_default().push((
-                (digits.len(), digits),
-                asset,
-                ms,
-            ));
+            let (name, digits) = split_number(&asset.name);
+            sequences.entry(name).or_default().push(((digits.len(), digits), asset, ms));
         }
     }
     let clip = |(name, mut frames): (&str, Vec<(_, &Asset<'a>, u32)>)| {
@@ -58,6 +51,15 @@ pub fn of_numbered_files<'a>(assets: &[Asset<'a>]) -> Vec<Clip<'a>> {
         Clip::new(name.into(), source, frames.iter().map(|&(_, asset, ms)| (asset, ms)), true)
     };
     sequences.into_iter().map(clip).collect()
+}
+
+/// `walk_07` is `walk` and `7`. So is `walk (7)`, as Windows numbers files.
+fn split_number(name: &str) -> (&str, &str) {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let name = name.strip_suffix(')').filter(|rest| rest.ends_with(is_digit)).unwrap_or(name);
+    let (stem, digits) = name.split_at(name.trim_end_matches(is_digit).len());
+    let stem = stem.trim_end_matches(['_', '-', ' ', '.', '/', '(']);
+    (if stem.is_empty() { "frames" } else { stem }, digits.trim_start_matches('0'))
 }
 
 impl<'a> Clip<'a> {

@@ -25,12 +25,20 @@ impl Tileset {
         finish: impl Fn(Tile, Picture) -> Picture,
     ) -> Self {
         let tiles = sheet.tiles(picture).into_iter();
-        let mut drawn: BTreeMap<_, _> =
-            tiles.map(|(tile, art)| (tile, finish(tile, art))).collect();
-        let face = sheet.face;
-        let pieces = State::ALL.map(|state| Quarter::ALL.map(|q| cut(&drawn, &face, state, q)));
-        drawn.retain(|_, _| sheet.layout.is_whole_set());
-        Self { face, drawn, pieces }
+        let drawn = tiles.map(|(tile, art)| (tile, finish(tile, art))).collect();
+        let pieces = Self::of_pieces(&drawn, sheet.face);
+        if sheet.layout.is_whole_set() { Self { drawn, ..pieces } } else { pieces }
+    }
+
+    /// The set that is composed from this one's five states, once `finish` has styled them.
+    pub fn recomposed(&self, finish: impl Fn(Tile, &Picture) -> Picture) -> Self {
+        let states = State::ALL.map(State::tile).map(|tile| (tile, finish(tile, &self.tile(tile))));
+        Self::of_pieces(&states.into(), self.face)
+    }
+
+    fn of_pieces(source: &BTreeMap<Tile, Picture>, face: Face) -> Self {
+        let pieces = State::ALL.map(|state| Quarter::ALL.map(|q| cut(source, &face, state, q)));
+        Self { face, drawn: BTreeMap::new(), pieces }
     }
 
     pub fn tile(&self, tile: Tile) -> Cow<'_, Picture> {

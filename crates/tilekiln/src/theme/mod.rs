@@ -56,13 +56,13 @@ impl Theme<'_> {
         let is_themed = asset.settings().themed;
         let noise = Noise::new(&asset.name, self.settings.noise).filter(|_| is_themed);
         let outline = self.settings.outline.filter(|_| is_themed);
-        let outline = outline.map(|outline| (outline, sheet.fill(&picture)));
+        let pen = outline.map(|outline| outline::Pen::new(outline, sheet, &picture));
         Tileset::new(sheet, &picture, |tile, mut art| {
             if let Some(noise) = &noise {
                 art = noise.apply(&art);
             }
-            if let Some((outline, fill)) = &outline {
-                art = outline::apply(*outline, &art, tile, fill, &sheet.face);
+            if let Some(pen) = &pen {
+                art = pen.apply(tile, &art);
             }
             art
         })

@@ -4,28 +4,69 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Shape};
 
 use crate::config::Outline;
 use crate::picture::{Picture, is_opaque};
-use crate::terrain::{Face, Tile};
+use crate::terrain::{Face, Sheet, Tile, Tileset};
 
-/// The line is drawn inside the art, so that it changes no rectangle.
-pub fn apply(outline: Outline, art: &Picture, tile: Tile, fill: &Picture, face: &Face) -> Picture {
-    // A pixel is on the top of a block if the block is still there a side's height further down.
-    let is_top = |picture: &Picture, at: CanvasPoint| {
-        is_opaque(picture.get(at)) && is_opaque(picture.get(at + Offset::new(0, face.sides)))
+/// Draws the line on one sheet's tiles. It lies inside the art, so that it changes no rectangle.
+pub struct Pen {
+    outline: Outline,
+    face: Face,
+    fill: Picture,
+    /// On a tall display tile, cliffs and faces overlap, and no column tells them apart. So its
+    /// line is copied from a set that is composed of whole cells: here without it, and with it.
+    models: Option<[Tileset; 2]>,
+}
+
+impl Pen {
+    pub fn new(outline: Outline, sheet: &Sheet, picture: &Picture) -> Self {
+        let pen = Self { outline, face: sheet.face, fill: sheet.fill(picture), models: None };
+        let models = (sheet.layout.is_dual() && sheet.face.sides > 0).then(|| {
+            let drawn = Tileset::new(sheet, picture, |_, art| art);
+            [
+                drawn.recomposed(|_, art| art.clone()),
+                drawn.recomposed(|tile, art| pen.trace(tile, art)),
+            ]
+        });
+        Self { models, ..pen }
+    }
+
+    pub fn apply(&self, tile: Tile, art: &Picture) -> Picture {
+        let Some(models) = &self.models else { return self.trace(tile, art) };
+        let [plain, lined] = models.each_ref().map(|model| model.tile(tile));
+        self.paint(art, |at| plain.get(at) != lined.get(at))
+    }
+
+    fn trace(&self, tile: Tile, art: &Picture) -> Picture {
+        let face = &self.face;
+        let is_open = |at: CanvasPoint| {
+            !is_top(art, tile, face, at)
+                && match tile {
+                    // A gap that the fill tile has too is part of the pattern, and no edge.
+                    _ if face.contains(at) => is_opaque(self.fill.get(at)),
+                    Tile::Blob(_) => !tile.holds(face.cell_at(tile, at)),
+                    Tile::Dual(_) => false,
+                }
+        };
+        let reach = reach(self.outline.width, face.grid.shape);
+        self.paint(art, |at| {
+            is_top(art, tile, face, at) && reach.iter().any(|&step| is_open(at + step))
+        })
+    }
+
+    fn paint(&self, art: &Picture, is_on_line: impl Fn(CanvasPoint) -> bool) -> Picture {
+        art.recoloured(|at, colour| if is_on_line(at) { self.outline.colour } else { colour })
+    }
+}
+
+/// A pixel is on the top of a block if the block is still there a side's height further down, or
+/// if its column has no side: one that a neighbour hides need not be drawn.
+fn is_top(art: &Picture, tile: Tile, face: &Face, at: CanvasPoint) -> bool {
+    let is_drawn = |down| is_opaque(art.get(at + Offset::new(0, down)));
+    let has_no_side = || {
+        let to_edge = (0..).find(|&down| !face.contains(at + Offset::new(0, down))).unwrap_or(0);
+        let is_hidden = tile.holds(face.cell_at(tile, at + Offset::new(0, to_edge)));
+        to_edge > 0 && is_hidden && is_drawn(to_edge - 1) && !is_drawn(to_edge + 1)
     };
-    let is_open = |at: CanvasPoint| {
-        !is_top(art, at)
-            && match tile {
-                // A gap that the fill tile has too is part of the pattern, and no edge.
-                _ if face.contains(at) => is_top(fill, at),
-                Tile::Blob(_) => !tile.holds(face.cell_at(tile, at)),
-                Tile::Dual(_) => false,
-            }
-    };
-    let reach = reach(outline.width, face.grid.shape);
-    art.recoloured(|at, colour| {
-        let is_on_line = is_top(art, at) && reach.iter().any(|&step| is_open(at + step));
-        if is_on_line { outline.colour } else { colour }
-    })
+    is_drawn(0) && (is_drawn(face.sides) || has_no_side())
 }
 
 /// The steps to the pixels within `width`. Isometric edges are stairs, and diagonal steps would

@@ -55,3 +55,13 @@ fn nine_slices_and_untrimmed_sections_keep_their_whole_canvas_upright() {
     assert_eq!(sprite("panel").nine_slice, Some([1, 2, 3, 4].into()));
     assert_eq!(["loose", "tight"].map(|name| sprite(name).rect.size.area()), [8 * 64, 4 * 60]);
 }
+
+#[test]
+fn frames_may_be_numbered_in_any_usual_way() {
+    for pattern in ["run_N", "runN", "run-00N", "run/N", "run (N)"] {
+        let names = ["1", "2"].map(|number| pattern.replace('N', number));
+        let studio = matching("**", "frame_ms = 100");
+        names.iter().for_each(|name| _ = studio.draw(name, &solid(2, 2, RED)));
+        assert_eq!(studio.build().manifest.animations.get("run").unwrap().frames, names);
+    }
+}

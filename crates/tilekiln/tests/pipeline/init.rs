@@ -74,3 +74,11 @@ fn a_cargo_package_gets_a_build_script_and_nothing_is_overwritten() {
     assert!(init(&project, GridChoice::Plain).unwrap().created.is_empty());
     assert_eq!(snapshot(&studio.path("")), before);
 }
+
+#[test]
+fn characters_do_not_sway_the_tile() {
+    let studio = Studio::without_settings();
+    init(&studio.import(&repository().join("assets")).project(), GridChoice::Infer).unwrap();
+    let settings = studio.read("config/tilekiln.toml");
+    assert!(settings.contains("tile = [32, 16]"), "{settings}");
+}

@@ -229,3 +229,17 @@ fn a_failed_build_leaves_the_last_good_atlases() {
     let after = Built::read(&studio.path("out"));
     assert_eq!((after.manifest, after.pages), (before.manifest, before.pages));
 }
+
+#[test]
+fn a_missing_base_names_the_likely_mistake() {
+    let mistakes = [
+        (solid(32, 32, CLEAR), "it is blank"),
+        (solid(32, 32, RED), "without its background"),
+        (sheet(&vec![block(0); 5], 5), "set `terrain` or `slice`"),
+        (prism([64, 32], [1, 1], 16), "export it at 100%"),
+    ];
+    for (art, remedy) in mistakes {
+        let finding = iso("").draw("a", &art).finding().to_string();
+        assert!(finding.contains(remedy), "{finding}");
+    }
+}

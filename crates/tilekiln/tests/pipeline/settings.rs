@@ -14,6 +14,10 @@ fn each_mistake_is_named_with_its_line() {
     let mistakes = [
         ("[grid]\ntile = [111, 64]", "write [112, 64]"),
         ("[grid]\ntile = [32, 16, 8]", "expected 2 numbers"),
+        ("[grid]\ntile = '32x16'", "square brackets"),
+        ("[atlas]\npadding = '2'", "no quotes"),
+        ("[themes.x]\nout = 'out'", "above the first section"),
+        ("\nout = '~/out'", "home folder"),
         ("[atlas]\npadding = -1", "from 0 to 256"),
         ("[rules]\nbase-of-grid = 'warn'", "did you mean `base-off-grid`?"),
         ("[rules]\nunreadable-image = 'allow'", "can't be waived"),
@@ -71,4 +75,19 @@ fn settings_in_another_encoding_are_named_as_such() {
     let utf16: Vec<_> = "\u{feff}[atlas]".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let error = Studio::new("").write("config/tilekiln.toml", utf16).error();
     assert!(error.contains("tilekiln.toml") && error.contains("save it as UTF-8"), "{error}");
+}
+
+#[test]
+fn a_run_without_settings_says_so() {
+    let studio = Studio::without_settings();
+    let notes = studio.write("config/tilekiln.toml.txt", ISO).check().notes;
+    assert!(notes.concat().contains("there is no config/tilekiln.toml"), "{notes:?}");
+    assert!(studio.settings("").check().notes.is_empty());
+}
+
+#[test]
+fn a_name_without_its_folder_is_completed() {
+    let studio = Studio::new(&format!("{ISO}[boards.b]\nrows = ['#']\nlegend.'#' = 'wall'"));
+    let error = studio.draw("blocks/wall", &block(8)).draw("well", &block(8)).error();
+    assert!(error.contains("did you mean `blocks/wall`?"), "{error}");
 }

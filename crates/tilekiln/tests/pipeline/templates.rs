@@ -3,17 +3,6 @@ use tilekiln_testkit::*;
 
 use crate::terrains::{assert_terrain_is_where_masks_say, terrain};
 
-const LAYOUTS: [&str; 8] = [
-    "minitiles",
-    "rpgmaker-a2",
-    "block-5x3",
-    "dual-4x4",
-    "dual-prototypes",
-    "blob-12x4",
-    "blob-7x7",
-    "single",
-];
-
 fn draw(studio: &Studio, describe: impl FnOnce(&mut Guide)) -> RgbaImage {
     let mut guide = Guide::default();
     describe(&mut guide);
@@ -91,4 +80,22 @@ fn a_template_that_was_drawn_on_is_not_overwritten() {
     studio.write("templates/block-1x1-h0.png", "an hour's work");
     assert!(template(&studio.project(), &Guide::default()).is_err());
     assert_eq!(studio.read("templates/block-1x1-h0.png"), "an hour's work");
+}
+
+#[test]
+fn a_tall_terrain_has_the_same_outline_in_every_layout() {
+    let cells = ["##.#", "####", "#.##", "###."].map(|row| row.chars().map(|c| c == '#').collect());
+    let line = |layout: &str, set| {
+        let keys = "block_height = 1\n[themes.t]\noutline.color = '#ff0000'";
+        let studio = terrain("isometric", [32, 16], layout, keys);
+        let art = draw(&studio, |guide| (guide.terrain, guide.height) = (Some(layout.into()), 1));
+        let map = studio.draw("t", &art).build().map("t", "t", set, &cells);
+        Vec::from_iter(map.enumerate_pixels().filter(|at| *at.2 == RED).map(|(x, y, _)| (x, y)))
+    };
+    let wanted = line("minitiles", Set::Blob);
+    assert!(wanted.len() > 200);
+    for layout in LAYOUTS.into_iter().filter(|&layout| layout != "dual-prototypes") {
+        assert!(line(layout, Set::Blob) == wanted, "{layout}, blob");
+        assert!(line(layout, Set::Dual) == wanted, "{layout}, dual");
+    }
 }

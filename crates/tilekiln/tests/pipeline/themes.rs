@@ -104,3 +104,18 @@ fn the_outline_runs_along_open_edges_and_nowhere_else() {
         assert_eq!(pixel, if is_at_edge { BLUE } else { RED }, "at ({x}, {y})");
     }
 }
+
+#[test]
+fn a_side_that_is_never_seen_need_not_be_drawn_for_the_outline() {
+    let outlined = |fill: RgbaImage| {
+        let studio = Studio::new(&format!(
+            "{ISO}[[assets]]\nmatch = '*'\nterrain = 'minitiles'\nblock_height = 1\nbase = 'free'\n\
+             [themes.t]\noutline.color = '#0000ff'"
+        ));
+        let strip = sheet(&[block(16), block(16), block(16), fill.clone(), fill], 5);
+        let map =
+            studio.draw("t", &strip).build().map("t", "t", Set::Blob, &vec![vec![true; 3]; 3]);
+        Vec::from_iter(map.pixels().map(|&pixel| pixel == BLUE))
+    };
+    assert!(outlined(padded(&block(0), [0, 0, 0, 16])) == outlined(block(16)));
+}

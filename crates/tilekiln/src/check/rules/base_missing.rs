@@ -1,7 +1,10 @@
 #![doc = include_str!("base_missing.md")]
 
+use tilekiln_runtime::CanvasRect;
+
 use crate::check::{Edges, Sighting, Survey};
 use crate::config::BaseMode;
+use crate::picture::is_opaque;
 use crate::wording::{movement, position};
 use crate::{Finding, Rule};
 
@@ -19,8 +22,21 @@ pub fn describe(survey: &Survey) -> Option<(String, String)> {
         true => "",
         false => ", or set `base = \"free\"` if it is a prop or a character",
     };
+    let (canvas, ink) = (survey.picture.canvas(), survey.picture.ink());
     Some(match survey.sighting {
         Sighting::Whole(_) => return None,
+        _ if ink.bounds().is_empty() => {
+            ("it is blank".into(), "show its layers and save it again, or remove it".into())
+        }
+        _ if CanvasRect::of_size(canvas).pixels().all(|at| is_opaque(ink.get(at))) => (
+            "no base was found, since no pixel is transparent".into(),
+            "export it without its background, or set `base = \"none\"` if it is not on the grid"
+                .into(),
+        ),
+        _ if is_sheet(survey) => (
+            format!("no one base was found across its {} px; {needs}", canvas.width),
+            format!("if it is a sheet, set `terrain` or `slice` for it; else {redraw}{or_free}"),
+        ),
         Sighting::Nothing => (format!("no base was found; {needs}"), format!("{redraw}{or_free}")),
         Sighting::Cropped(offset) => (
             format!(
@@ -41,6 +57,12 @@ pub fn describe(survey: &Survey) -> Option<(String, String)> {
             };
             match footprint_of(edges, tile.width).filter(|&found| found != <[i32; 2]>::from(cells))
             {
+                Some(found @ [x, y]) if x == y && !survey.is_terrain() => (
+                    message,
+                    format!(
+                        "set `footprint = {found:?}` for it, or export it at 100% if it is scaled"
+                    ),
+                ),
                 Some(found) if !survey.is_terrain() => {
                     (message, format!("set `footprint = {found:?}` for it, or {redraw}"))
                 }
@@ -48,6 +70,13 @@ pub fn describe(survey: &Survey) -> Option<(String, String)> {
             }
         }
     })
+}
+
+/// Several tiles wide, and not one base of several cells.
+fn is_sheet(survey: &Survey) -> bool {
+    let (width, tile) = (survey.base.canvas.width, survey.base.grid.tile);
+    let is_one_shape = matches!(survey.sighting, Sighting::Other(edges) if edges.are_firm && footprint_of(edges, tile.width).is_some_and(|[x, y]| x + y > 2));
+    width >= 2 * survey.base.size().width && width % tile.width == 0 && !is_one_shape
 }
 
 /// The footprint that these edges fit, if they are about whole cells long.

@@ -10,6 +10,11 @@ use crate::load::Art;
 use crate::wording::{counted, position};
 use crate::{Report, Rule};
 
+const PREVIEW_HINT: &str =
+    "# To see the art in out/preview.html:\n# out = \"out\"\n# exports = [\"preview\"]\n";
+const TERRAIN_HINT: &str = "# Terrain sheets are packed as sprites until their layout is named:\n\
+    # [[assets]]\n# match = \"terrains/*\"\n# terrain = \"minitiles\"\n";
+
 #[derive(Clone, Default)]
 pub struct Draft {
     grid: Option<Grid>,
@@ -74,7 +79,7 @@ impl Draft {
     }
 
     pub fn text(&self) -> String {
-        let mut parts = vec![self.grid_table()];
+        let mut parts = vec![PREVIEW_HINT.into(), self.grid_table()];
         parts.extend(self.max_size.map(|size| format!("[atlas]\nmax_size = {size}\n")));
         if !self.relaxed.is_empty() {
             let lines: String =
@@ -83,6 +88,7 @@ impl Draft {
         }
         parts.extend(self.folders.iter().flat_map(folder_sections));
         parts.extend(self.waiver_sections());
+        parts.extend(self.grid.map(|_| TERRAIN_HINT.into()));
         parts.extend(self.themes.iter().map(|theme| format!("[themes.{}]\n", quoted(theme))));
         parts.join("\n")
     }
@@ -108,6 +114,9 @@ impl Draft {
                      # or, for ground that is sunken or raised on purpose, set `levels`.",
                     position(*offset)
                 ),
+                None if rules.contains(&Rule::BaseOverhang) => {
+                    "Waived: it hangs below its base. Check its `margin` and `footprint`.".into()
+                }
                 None => {
                     "Waived: no whole base of this size. Fine for props; check any that are tiles."
                         .into()

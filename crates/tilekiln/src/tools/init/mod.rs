@@ -57,7 +57,8 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
     let (mut created, mut advice) = (Vec::new(), Vec::new());
     let settings_file = project.config_file();
     if settings_file.exists() {
-        advice.push(format!("{} is already there, and is kept.", project.shown(&settings_file)));
+        let file = project.shown(&settings_file);
+        advice.push(format!("{file} is kept as it is. For new settings, remove it and run again."));
     } else {
         let draft = project.on_threads(|| infer(project, grid))?;
         create(&settings_file, draft.text().as_bytes())?;

@@ -68,14 +68,15 @@ fn best_tile(assets: &[Asset], width_of: fn(&Picture) -> i32) -> Option<Size> {
 
 fn best_height(width: i32, pictures: &[&Picture]) -> Option<Candidate> {
     let sample = pictures.iter().step_by(pictures.len().div_ceil(SAMPLE).max(1));
-    let sample: Vec<_> = sample.map(|picture| (picture.canvas(), picture.underside())).collect();
+    let sample: Vec<_> = sample.map(|&picture| (picture, picture.underside())).collect();
     let base = |height, canvas| {
         Base::bare(Grid::isometric(Size::new(width, height)), canvas, Footprint::ONE)
     };
+    let agrees = |height, picture: &Picture| matches!(Sighting::of(picture, base(height, picture.canvas())), Sighting::Whole(at) if at.x == 0);
+    // Only bases vote: the frames of a character would outnumber them with the slope of its feet.
     let votes = |height| -> usize {
-        sample
-            .iter()
-            .map(|(canvas, underside)| Sighting::votes(underside, base(height, *canvas)))
+        (sample.iter().filter(|(picture, _)| agrees(height, picture)))
+            .map(|(picture, underside)| Sighting::votes(underside, base(height, picture.canvas())))
             .sum()
     };
     let heights: Vec<_> =
@@ -86,8 +87,6 @@ fn best_height(width: i32, pictures: &[&Picture]) -> Option<Candidate> {
 
     let is_two_to_one = width % 4 == 0 && (2 * height - width).abs() <= (width / 32).max(2);
     let height = if is_two_to_one { width / 2 } else { height };
-    let agreeing = pictures.par_iter().filter(|picture| {
-        matches!(Sighting::of(picture, base(height, picture.canvas())), Sighting::Whole(at) if at.x == 0)
-    });
+    let agreeing = pictures.par_iter().filter(|picture| agrees(height, picture));
     Some(Candidate { tile: Size::new(width, height), agreeing: agreeing.count(), votes })
 }

@@ -8,6 +8,7 @@ const chosen = { theme: "", zoom: 0 };
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
