@@ -125,7 +125,7 @@ impl Options {
     pub fn project(self) -> io::Result<Project> {
         let mut project = match self.project {
             Some(folder) => Project::new(folder),
-            None => Project::around(&env::current_dir()?),
+            None => Project::around(env::current_dir()?),
         };
         project.assets = self.assets.unwrap_or(project.assets);
         project.config = self.config;

@@ -38,13 +38,26 @@ pub struct Grid {
 
 impl Grid {
     /// A grid of diamonds, with blocks as tall as a tile.
+    ///
+    /// # Panics
+    ///
+    /// If a side of the tile is under 2 pixels.
     pub const fn isometric(tile: Size) -> Self {
-        Self { shape: Shape::Isometric, tile, block_px: tile.height }
+        Self::new(Shape::Isometric, tile)
     }
 
     /// A grid of rectangles, with blocks as tall as a tile.
+    ///
+    /// # Panics
+    ///
+    /// If a side of the tile is under 2 pixels.
     pub const fn square(tile: Size) -> Self {
-        Self { shape: Shape::Square, tile, block_px: tile.height }
+        Self::new(Shape::Square, tile)
+    }
+
+    const fn new(shape: Shape, tile: Size) -> Self {
+        assert!(tile.width >= 2 && tile.height >= 2, "a tile is at least 2×2 pixels");
+        Self { shape, tile, block_px: tile.height }
     }
 
     /// The same grid with another block height.

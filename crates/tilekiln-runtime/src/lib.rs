@@ -35,7 +35,7 @@ pub use cell::{Cell, Corner, Footprint, MapSize};
 pub use cell_map::CellMap;
 pub use draw::Quad;
 pub use grid::{Grid, Shape};
-pub use manifest::{AnimationId, Manifest, ManifestError, SpriteId, TerrainId};
+pub use manifest::{AnimationId, Manifest, ManifestError, PageId, SpriteId, TerrainId};
 pub use mask::{BlobMask, DualMask};
 pub use occlusion::Occlusion;
 pub use pixel::{

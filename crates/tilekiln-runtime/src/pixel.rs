@@ -58,6 +58,13 @@ impl Add for Offset {
     }
 }
 
+impl Sub for Offset {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
 impl Neg for Offset {
     type Output = Self;
     fn neg(self) -> Self {
@@ -136,6 +143,13 @@ impl<S> Add<Offset> for Point<S> {
     type Output = Self;
     fn add(self, offset: Offset) -> Self {
         Self::new(self.x + offset.x, self.y + offset.y)
+    }
+}
+
+impl<S> Sub<Offset> for Point<S> {
+    type Output = Self;
+    fn sub(self, offset: Offset) -> Self {
+        Self::new(self.x - offset.x, self.y - offset.y)
     }
 }
 

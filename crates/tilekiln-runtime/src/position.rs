@@ -2,11 +2,13 @@
 
 use std::ops::{Add, AddAssign, Sub};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Cell, Corner};
 
 /// A point of the map, in 1/256 of a cell along `x` and `y`, and in 1/256 of a block along `z`.
 /// The origin is the centre of the floor of cell (0, 0).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Position {
     /// Eastward.
     pub x: i32,
@@ -51,7 +53,7 @@ impl From<Corner> for Position {
 }
 
 /// A movement, in the units of a [`Position`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Shift {
     /// Eastward.
     pub x: i32,

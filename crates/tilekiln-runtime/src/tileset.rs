@@ -29,15 +29,15 @@ impl Tilesets {
 
     /// What a cell of this terrain draws, from the bottom up.
     pub fn layers(&self, terrain: TerrainId) -> &[TerrainId] {
-        &self.0[usize::from(terrain)].layers
+        self.0.get(usize::from(terrain)).map_or(&[], |tileset| &tileset.layers)
     }
 
     pub fn blob(&self, layer: TerrainId, mask: BlobMask, luck: Luck) -> Option<SpriteId> {
-        luck.choose(self.0[usize::from(layer)].blob.get(mask.index())?)
+        luck.choose(self.0.get(usize::from(layer))?.blob.get(mask.index())?)
     }
 
     pub fn dual(&self, layer: TerrainId, mask: DualMask, luck: Luck) -> Option<SpriteId> {
-        luck.choose(self.0[usize::from(layer)].dual.get(mask.index())?)
+        luck.choose(self.0.get(usize::from(layer))?.dual.get(mask.index())?)
     }
 
     /// The terrain that all others lie over, if there is one.

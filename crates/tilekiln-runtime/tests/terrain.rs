@@ -139,3 +139,17 @@ fn a_reload_keeps_the_painting_and_uses_the_new_variants() {
         names(&terrains(3), size.rows().flat_map(|cell| fresh.blob_tiles(cell)))
     );
 }
+
+#[test]
+fn the_bottom_terrain_fills_empty_ground_and_one_that_is_gone_draws_nothing() {
+    let manifest = terrains(1);
+    let corner = tilekiln_runtime::Corner::new(1, 1);
+    let map = TerrainMap::new(&manifest, MapSize::new(2, 2));
+    assert_eq!(names(&manifest, map.dual_tiles(corner)), ["water#dual-0-0"]);
+    let mut map = map.with_bottom(manifest.terrains.id("lava"));
+    assert_eq!(names(&manifest, map.dual_tiles(corner)), ["lava#dual-0-0"]);
+
+    map.set(Cell::new(0, 0), manifest.terrains.id("sand"));
+    map.reload(&Manifest::default());
+    assert_eq!(map.blob_tiles(Cell::new(0, 0)).chain(map.dual_tiles(corner)).count(), 0);
+}

@@ -43,6 +43,7 @@ mod digest;
 mod error;
 mod finding;
 mod identifier;
+mod paths;
 mod picture;
 mod progress;
 mod stance;
@@ -54,3 +55,5 @@ pub use error::Error;
 pub use finding::{Finding, Level, Report, Rule, Summary};
 pub use progress::{Progress, Stage};
 pub use project::Project;
+/// The runtime, whose `Cell`, `Offset` and `Size` are in this crate's types.
+pub use tilekiln_runtime as runtime;

@@ -1,11 +1,12 @@
 //! Where a project's files are, and how to run it.
 
 use std::num::NonZeroUsize;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::config::{self, Settings};
 use crate::error::{Error, Result};
 use crate::export::REPORT;
+use crate::paths::{normalised, relative};
 use crate::publish::Output;
 use crate::{Progress, Report, pipeline};
 
@@ -57,8 +58,9 @@ impl Project {
 
     /// The project in the nearest folder upward that has `config/tilekiln.toml`, or else in
     /// `folder` itself.
-    pub fn around(folder: &Path) -> Self {
-        Self::new(folder.ancestors().find(|root| root.join(CONFIG).is_file()).unwrap_or(folder))
+    pub fn around(folder: impl AsRef<Path>) -> Self {
+        let folder = normalised(folder.as_ref());
+        Self::new(folder.ancestors().find(|root| root.join(CONFIG).is_file()).unwrap_or(&folder))
     }
 
     /// Checks the art. If [`Project::out`] is set, it writes `report.html` there.
@@ -106,6 +108,7 @@ impl Project {
 
     fn annotate(&self, mut report: Report, output: Option<&Output>) -> Report {
         report.html = output.map(|output| output.path(REPORT));
+        report.notes.extend(output.and_then(Output::note));
         // A misnamed settings file must not pass for a clean check.
         if !self.config_file().exists() {
             let note = format!(
@@ -138,27 +141,4 @@ impl Project {
     pub(crate) fn shown(&self, path: &Path) -> String {
         relative(path, &self.root)
     }
-}
-
-/// The way from the folder `from` to `path`, with `/`. Links are not resolved.
-pub(crate) fn relative(path: &Path, from: &Path) -> String {
-    let (path, from) = (normalised(path), normalised(from));
-    let shared = path.iter().zip(&from).take_while(|(a, b)| a == b).count();
-    let up = from.iter().skip(shared).map(|_| "..".into());
-    let down = path.iter().skip(shared).map(|part| part.to_string_lossy());
-    let way = up.chain(down).collect::<Vec<_>>().join("/");
-    if way.is_empty() { ".".into() } else { way }
-}
-
-/// The absolute path, without `.` and `..`.
-pub(crate) fn normalised(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
-    let mut normal = PathBuf::new();
-    for part in absolute.components() {
-        match part {
-            Component::ParentDir => _ = normal.pop(),
-            _ => normal.push(part),
-        }
-    }
-    normal
 }

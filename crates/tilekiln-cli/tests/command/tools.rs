@@ -42,6 +42,9 @@ fn fix_says_what_it_did_and_what_it_could_not() {
             .stdout
             .starts_with("would mend assets/high.png: art 1 px down\n")
     );
+    let only_high = Studio::new(ISO);
+    assert_eq!(run(only_high.draw("high", &high()), "fix --dry-run").code, 1);
+    assert_eq!(run(&only_high, "fix").code, 0);
     let ran = run(&studio, "fix --format json");
     assert_eq!((ran.code, &ran.json()["mended"][0]["file"]), (1, &"assets/high.png".into()));
     assert_eq!(ran.json()["findings"][0]["rule"], "base-missing");

@@ -20,7 +20,7 @@ pub struct Page {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
-pub struct Theme {
+pub struct ThemePages {
     /// A file for each [`PageId`]. Themes that draw a page alike share its file.
     pub pages: Vec<PageFile>,
 }

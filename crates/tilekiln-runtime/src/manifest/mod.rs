@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use entries::{
-    Animation, Board, Borders, Hidden, Lut, Page, PageFile, Sprite, Terrain, Theme, Violation,
+    Animation, Board, Borders, Hidden, Lut, Page, PageFile, Sprite, Terrain, ThemePages, Violation,
 };
 pub use id::{AnimationId, PageId, SpriteId, TerrainId};
 pub use read::ManifestError;
@@ -34,7 +34,7 @@ pub struct Manifest {
     /// The pages, by [`PageId`]. All themes share them.
     pub pages: Vec<Page>,
     /// Each theme's files.
-    pub themes: BTreeMap<String, Theme>,
+    pub themes: BTreeMap<String, ThemePages>,
     /// Every sprite, baked terrain tiles among them.
     pub sprites: Table<SpriteId, Sprite>,
     /// Each animation's frames.
@@ -52,7 +52,7 @@ impl Manifest {
     pub const FORMAT: u32 = 1;
 
     /// This terrain, then each that lies beneath it.
-    pub(crate) fn layers_downward(&self, top: TerrainId) -> impl Iterator<Item = TerrainId> {
+    pub fn layers_downward(&self, top: TerrainId) -> impl Iterator<Item = TerrainId> {
         let beneath = |&id: &TerrainId| self.terrains.id(self.terrains[id].over.as_ref()?);
         // The limit ends a loop of `over`s.
         std::iter::successors(Some(top), beneath).take(self.terrains.len())

@@ -123,7 +123,10 @@ impl TerrainMap {
     /// Takes its tiles from a [reloaded](Manifest::reload) manifest, and keeps what is painted.
     /// Every mesh is then out of date.
     pub fn reload(&mut self, manifest: &Manifest) {
-        self.tilesets = Tilesets::new(manifest);
+        let old = std::mem::replace(&mut self.tilesets, Tilesets::new(manifest));
+        if self.bottom == old.common_bottom() {
+            self.bottom = self.tilesets.common_bottom();
+        }
     }
 
     /// The extent of the map.

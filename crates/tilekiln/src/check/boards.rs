@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 use tilekiln_runtime::manifest::{Board, Violation};
 use tilekiln_runtime::{CellMap, Footprint, Grid, Occlusion};
 
-use super::{Fault, rules};
+use super::{Fault, is_kept, rules};
 use crate::config::{BoardSettings, Settings, Spanned};
 use crate::error::Result;
 use crate::load::{Art, Asset};
 use crate::stance::Stance;
-use crate::terrain::Sheet;
+
 use crate::wording::did_you_mean;
-use crate::{Level, Rule};
 
 type Boards = BTreeMap<String, Board>;
 
@@ -61,14 +60,6 @@ fn stack_height(stack: &Spanned<Vec<String>>, art: &Art, settings: &Settings) ->
         }
     };
     stack.get_ref().iter().map(height).sum()
-}
-
-/// A sheet that does not fit either fails the build, or is waived and left out of it.
-fn is_kept(asset: &Asset, settings: &Settings) -> bool {
-    let theirs = asset.settings();
-    theirs.terrain.is_none()
-        || Sheet::of(asset.picture(), theirs, settings.grid).is_some()
-        || settings.level(Rule::TerrainSize, &theirs.allow) == Level::Error
 }
 
 fn describe(settings: &BoardSettings, occlusion: &Occlusion, grid: Grid) -> Board {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::is_kept;
 use crate::config::Settings;
 use crate::error::Result;
 use crate::load::Art;
@@ -9,7 +10,8 @@ use crate::scan::composed;
 use crate::wording::did_you_mean;
 
 pub fn validate(art: &Art, settings: &Settings) -> Result<()> {
-    let readable = art.assets.iter().map(|asset| (asset.public_name(), asset.settings()));
+    let kept = art.assets.iter().filter(|asset| is_kept(asset, settings));
+    let readable = kept.map(|asset| (asset.public_name(), asset.settings()));
     let unreadable = art.unreadable.iter().map(|(source, _)| (&*source.name, &*source.settings));
     let terrains: BTreeMap<_, _> = (readable.chain(unreadable).rev())
         .filter(|(_, theirs)| theirs.terrain.is_some())

@@ -20,6 +20,7 @@ use crate::config::Settings;
 use crate::error::Result;
 use crate::load::{Art, Asset};
 use crate::scan::Inventory;
+use crate::terrain::Sheet;
 use crate::{Finding, Level, Report, Rule, Summary};
 
 pub struct Checked<'a> {
@@ -94,6 +95,14 @@ fn check_asset<'a>(asset: &'a Asset, settings: &Settings) -> (bool, Vec<Fault<'a
         .chain(rules::theme_geometry::check(asset, survey.as_ref(), settings));
     let faults = findings.filter_map(|finding| Fault::about(asset, finding, settings)).collect();
     (survey.and_then(|survey| survey.misplacement()) == Some(Offset::ZERO), faults)
+}
+
+/// A sheet that does not fit either fails the build, or is waived and left out of it.
+fn is_kept(asset: &Asset, settings: &Settings) -> bool {
+    let theirs = asset.settings();
+    theirs.terrain.is_none()
+        || Sheet::of(asset.picture(), theirs, settings.grid).is_some()
+        || settings.level(Rule::TerrainSize, &theirs.allow) == Level::Error
 }
 
 /// The faults that no one picture shows.

@@ -86,7 +86,7 @@ pub struct Section {
     /// Rules waived for these files.
     allow: Option<Vec<Waiver>>,
     /// Leaves the files out.
-    ignore: Option<bool>,
+    pub ignore: Option<bool>,
     /// Whether themes recolour the files. Default: true.
     themed: Option<bool>,
     /// Whether clear borders are cut off. Default: as `[atlas]` says.

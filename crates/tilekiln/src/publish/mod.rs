@@ -17,8 +17,11 @@ use crate::cache::Cache;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::export::{File, MANIFEST, Store};
-use crate::project::normalised;
+use crate::paths::resolved;
+use crate::wording::counted;
 use ledger::Ledger;
+
+const REPLACED: &str = ".cache/replaced";
 
 /// The output folder, held by one build at a time.
 pub struct Output {
@@ -29,6 +32,7 @@ pub struct Output {
     intact: BTreeMap<String, Digest>,
     /// Where the bytes of each known content are: published, or staged.
     contents: Mutex<HashMap<Digest, PathBuf>>,
+    rescued: Vec<String>,
     _lock: fs::File,
 }
 
@@ -60,6 +64,7 @@ impl Output {
             ledger,
             intact,
             contents: Mutex::new(contents),
+            rescued: Vec::new(),
             _lock: lock,
         };
 
@@ -90,14 +95,12 @@ impl Output {
         let current: BTreeMap<_, _> =
             files.iter().map(|file| (file.path.clone(), file.content)).collect();
         // On a system that ignores case, a renamed theme's old path is its new one.
-        let is_current = |old: &Path| {
-            let twins = current.keys().map(|new| self.folder.join(new));
-            twins
-                .filter(|new| new.as_os_str().eq_ignore_ascii_case(old))
-                .any(|new| resolved(&new) == resolved(old))
+        let twins: HashMap<_, _> = current.keys().map(|new| (new.to_lowercase(), new)).collect();
+        let is_current = |old: &String| {
+            let is_same = |new: &&String| resolved(&self.path(new)) == resolved(&self.path(old));
+            current.contains_key(old) || twins.get(&old.to_lowercase()).is_some_and(is_same)
         };
-        let old = self.intact.keys().filter(|path| !current.contains_key(*path));
-        for stale in old.map(|path| self.path(path)).filter(|path| !is_current(path)) {
+        for stale in self.intact.keys().filter(|old| !is_current(old)).map(|old| self.path(old)) {
             fs::remove_file(&stale).map_err(Error::io("remove", &stale))?;
             // Only folders that this left empty can be removed.
             let parents = stale.ancestors().skip(1).take_while(|&parent| parent != self.folder);
@@ -122,6 +125,10 @@ impl Output {
         let staged = changed.iter().enumerate().map(|(index, file)| self.stage_for(file, index));
         let staged = staged.collect::<Result<Vec<_>>>()?;
 
+        for file in &changed {
+            self.rescue(file)?;
+        }
+
         // The ledger learns of each file before it exists, so a killed build loses track of none.
         self.save_ledger(self.ledger.clone().with(files))?;
         if withdraws_manifest && manifest.is_some() {
@@ -133,6 +140,32 @@ impl Output {
             self.intact.insert(file.path.clone(), file.content);
         }
         Ok(())
+    }
+
+    /// Keeps a copy of what is in the file's way, unless a build wrote it: a map edited in place.
+    fn rescue(&mut self, file: &File) -> Result<()> {
+        if self.intact.contains_key(&file.path) {
+            return Ok(());
+        }
+        let in_the_way = fs::read(self.path(&file.path)).ok();
+        if let Some(bytes) = in_the_way.filter(|bytes| Digest::of_bytes(bytes) != file.content) {
+            let copy = self.path(REPLACED).join(&file.path);
+            (fs::create_dir_all(copy.parent().unwrap_or(&self.folder)))
+                .and_then(|()| fs::write(&copy, bytes))
+                .map_err(Error::io("write", &copy))?;
+            self.rescued.push(file.path.clone());
+        }
+        Ok(())
+    }
+
+    /// A word about the files that were written over, and that no build had left there.
+    pub fn note(&self) -> Option<String> {
+        let (first, count) = (self.rescued.first()?, counted(self.rescued.len(), "file"));
+        let folder = self.path(REPLACED);
+        Some(format!(
+            "the build replaced {count} that it did not know, such as {first}; copies are in {}",
+            folder.display()
+        ))
     }
 
     /// A staged file with this content, for this path alone.
@@ -196,11 +229,4 @@ impl Store for Output {
         let path = self.path_of(content).expect("only content that was put is asked for");
         fs::read(&path).map_err(Error::io("read", &path))
     }
-}
-
-/// The path with links resolved, as far as it exists.
-pub fn resolved(path: &Path) -> PathBuf {
-    let path = normalised(path);
-    let resolve = |part: &Path| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?));
-    path.ancestors().find_map(resolve).unwrap_or_else(|| path.clone())
 }

@@ -52,7 +52,7 @@ pub fn scan(files: Vec<Found>, project: &Project, settings: &Settings) -> Result
         let composed = composed(&relative);
         let (theme, own_path) = name::split_theme(&composed);
         let theirs = matcher.settings_for(own_path)?;
-        if theirs.ignore || theme.is_some() && matcher.settings_for(&composed)?.ignore {
+        if theirs.ignore || theme.is_some() && matcher.ignores(&composed) {
             continue;
         }
         let list = match format {
@@ -88,7 +88,8 @@ impl<'a> Matcher<'a> {
         Self { settings, used: used.collect(), combined: HashMap::new() }
     }
 
-    fn settings_for(&mut self, path: &str) -> Result<Arc<AssetSettings>> {
+    /// The sections that speak of this path, by their place in the settings.
+    fn sections_for(&mut self, path: &str) -> Vec<usize> {
         let path = folded(path);
         // What is said of `grass.png` holds for `grass~2.png`.
         let (stem, extension) = name::split_extension(&path);
@@ -103,6 +104,16 @@ impl<'a> Matcher<'a> {
                 }
             }
         }
+        matching
+    }
+
+    fn ignores(&mut self, path: &str) -> bool {
+        let mut latest_first = self.sections_for(path).into_iter().rev();
+        latest_first.find_map(|index| self.settings.sections[index].ignore) == Some(true)
+    }
+
+    fn settings_for(&mut self, path: &str) -> Result<Arc<AssetSettings>> {
+        let matching = self.sections_for(path);
         Ok(match self.combined.entry(matching) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(new) => {

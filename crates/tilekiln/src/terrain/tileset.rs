@@ -87,7 +87,7 @@ fn cut(drawn: &BTreeMap<Tile, Picture>, face: &Face, state: State, q: Quarter) -
 fn owner(tile: Tile, face: &Face, pixel: CanvasPoint) -> Option<Cell> {
     let could_own = |place: &Quarter| {
         let cell = place.cell_at_hub();
-        let own_pixel = pixel + -face.shift_to_display_tile(cell);
+        let own_pixel = pixel - face.shift_to_display_tile(cell);
         tile.holds(cell) && face.quarter(own_pixel) == place.opposite()
     };
     let mut cells = Quarter::BACK_TO_FRONT.into_iter().filter(could_own).map(Quarter::cell_at_hub);

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::export::preview;
-use crate::publish::{Output, resolved};
+use crate::paths::resolved;
+use crate::publish::Output;
 use crate::{Project, config};
 
 /// Where a build reads and writes. The paths are absolute, with links resolved.

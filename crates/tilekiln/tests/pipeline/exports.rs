@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use serde_json::Value;
-use tilekiln_testkit::{Studio, assert_same, open, speckled};
+use tilekiln_testkit::*;
 
 const ALL: &str = r#"exports = ["preview", "tiled", "godot", "pixi", "phaser"]"#;
 
@@ -95,4 +95,14 @@ fn a_rebuild_of_every_export_equals_a_clean_build_and_leaves_nothing_stale() {
     std::fs::remove_file(studio.path("assets/a/gone.png")).unwrap();
     studio.draw("kept", &speckled(rng, 5, 9)).build();
     assert_eq!(studio.output(), studio.clean_output());
+}
+
+#[test]
+fn a_waived_collision_with_a_tile_s_name_does_not_stop_an_export() {
+    let studio = Studio::new(&format!(
+        "exports = ['tiled']\nrules.name-collision = 'allow'\n{ISO}[[assets]]\nmatch = 't.png'\n\
+         terrain = 'single'\n[boards.b]\nrows = ['.']\nlegend.'.' = ['t', 't#dual-1-0']"
+    ));
+    studio.draw("t", &block(0)).draw("t#dual-1-0", &block(8)).build();
+    assert!(studio.read("out/default/tiled/b.tmx").contains("<layer"));
 }

@@ -54,3 +54,8 @@ fn linked_folders_are_followed_and_a_loop_is_reported() {
     symlink(studio.path("assets"), studio.path("shared/back")).unwrap();
     assert!(studio.error().contains("linked/back makes a loop"), "{}", studio.error());
 }
+
+#[test]
+fn the_project_around_a_relative_folder_is_found_above_it() {
+    assert_eq!(tilekiln::Project::around("src").root, repository());
+}

@@ -48,3 +48,16 @@ fn a_page_that_can_t_be_written_leaves_no_manifest_and_the_next_build_mends_all(
     studio.build();
     assert!(studio.output() == studio.clean_output());
 }
+
+#[test]
+fn a_file_that_was_edited_in_place_is_kept_aside_and_named() {
+    let studio = Studio::new("exports = ['tiled']");
+    studio.draw("a", &solid(2, 2, RED)).build();
+    let report = studio.write("out/default/tiled/sprites.tsx", "mine").project().build().unwrap();
+    assert!(report.notes.concat().contains("default/tiled/sprites.tsx"), "{:?}", report.notes);
+    assert_eq!(studio.read("out/.cache/replaced/default/tiled/sprites.tsx"), "mine");
+    assert!(studio.output() == studio.clean_output());
+
+    let report = studio.draw("b", &solid(2, 2, BLUE)).project().build().unwrap();
+    assert!(report.notes.is_empty(), "{:?}", report.notes);
+}

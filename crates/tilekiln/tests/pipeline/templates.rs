@@ -95,7 +95,19 @@ fn a_tall_terrain_has_the_same_outline_in_every_layout() {
     let wanted = line("minitiles", Set::Blob);
     assert!(wanted.len() > 200);
     for layout in LAYOUTS.into_iter().filter(|&layout| layout != "dual-prototypes") {
-        assert!(line(layout, Set::Blob) == wanted, "{layout}, blob");
-        assert!(line(layout, Set::Dual) == wanted, "{layout}, dual");
+        for found in [Set::Blob, Set::Dual].map(|set| line(layout, set)) {
+            assert!(found.iter().all(|pixel| wanted.contains(pixel)), "{layout} has a stray line");
+            // At the sides of an inner corner, a display tile shows the cliff in place of the face.
+            let slack = if layout == "dual-4x4" { wanted.len() / 20 } else { 0 };
+            assert!(wanted.len() - found.len() <= slack, "{layout}: {}", found.len());
+        }
     }
+}
+
+#[test]
+fn the_key_of_a_thin_tile_is_not_zoomed_without_bound() {
+    let studio = Studio::new("grid.tile = [2, 2048]");
+    let mut guide = Guide::default();
+    guide.terrain = Some("single".into());
+    assert!(open(&template(&studio.project(), &guide).unwrap()[0]).height() < 2200);
 }

@@ -184,3 +184,19 @@ fn layers_must_exist_and_may_not_loop() {
     assert!(error("over = 'dirt'").contains("there is no terrain `dirt`"));
     assert!(error("over = 't'").contains("would lie over itself"));
 }
+
+#[test]
+fn nothing_lies_over_a_sheet_that_is_left_out() {
+    let water = "over = 'water'\n[[assets]]\nmatch = 'water.png'\nterrain = 'single'\nallow = ['terrain-size']";
+    let studio = terrain("square", [16, 16], "single", water);
+    let error = studio.draw("t", &solid(16, 16, RED)).draw("water", &solid(5, 5, BLUE)).error();
+    assert!(error.contains("there is no terrain `water`"), "{error}");
+}
+
+#[test]
+fn a_replacement_has_its_original_s_settings_whatever_its_own_path_matches() {
+    let keys = "[[assets]]\nmatch = '**/t.png'\nover = 'u'\n[[assets]]\nmatch = 'u.png'\nterrain = 'single'\n[themes.w]";
+    let studio = terrain("square", [16, 16], "single", keys);
+    ["t", "u", "themes/w/t"].iter().for_each(|name| _ = studio.draw(name, &solid(16, 16, RED)));
+    assert_eq!(studio.build().manifest.terrains.get("t").unwrap().over.as_deref(), Some("u"));
+}

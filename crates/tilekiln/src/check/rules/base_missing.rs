@@ -1,6 +1,6 @@
 #![doc = include_str!("base_missing.md")]
 
-use tilekiln_runtime::CanvasRect;
+use tilekiln_runtime::{CanvasPoint, CanvasRect};
 
 use crate::check::{Edges, Sighting, Survey};
 use crate::config::BaseMode;
@@ -72,11 +72,14 @@ pub fn describe(survey: &Survey) -> Option<(String, String)> {
     })
 }
 
-/// Several tiles wide, and not one base of several cells.
+/// Whole tiles wide, with several tips on its lowest row.
 fn is_sheet(survey: &Survey) -> bool {
-    let (width, tile) = (survey.base.canvas.width, survey.base.grid.tile);
-    let is_one_shape = matches!(survey.sighting, Sighting::Other(edges) if edges.are_firm && footprint_of(edges, tile.width).is_some_and(|[x, y]| x + y > 2));
-    width >= 2 * survey.base.size().width && width % tile.width == 0 && !is_one_shape
+    let (underside, tile) = (survey.picture.underside(), survey.base.grid.tile);
+    let lowest = survey.picture.ink().bounds().bottom();
+    let tips = Vec::from_iter(underside.iter().filter(|point| point.y == lowest));
+    let are_apart = |pair: &[&CanvasPoint]| pair[1].x - pair[0].x > tile.width / 2;
+    let width = survey.base.canvas.width;
+    width > survey.base.size().width && width % tile.width == 0 && tips.windows(2).any(are_apart)
 }
 
 /// The footprint that these edges fit, if they are about whole cells long.

@@ -39,7 +39,7 @@ fn other_base(original: &Survey, replacement: &Drawing, settings: &Settings) -> 
     let original_is_to_blame = original.misplacement() != Some(Offset::ZERO)
         && survey.misplacement() == Some(Offset::ZERO)
         && settings.level(Rule::BaseOffGrid, &original.settings.allow) != Level::Allow;
-    let offset = found + -wanted;
+    let offset = found - wanted;
     (offset != Offset::ZERO && !original_is_to_blame).then(|| {
         let message = format!("the base is {} that of {}", position(offset), original.file);
         let help = format!("move the art {}{}", movement(-offset), survey.or_run_fix());

@@ -36,9 +36,9 @@ fn expected(survey: &Survey, finding: &Finding) -> Mark {
     // A replacement belongs where its original is, and sunken ground on its nearest level.
     let shift = match survey.sighting {
         Sighting::Whole(found) if finding.rule == Rule::ThemeGeometry => {
-            found + -finding.offset.unwrap_or(found)
+            found - finding.offset.unwrap_or(found)
         }
-        Sighting::Whole(found) => found + -survey.misplacement().unwrap_or(found),
+        Sighting::Whole(found) => found - survey.misplacement().unwrap_or(found),
         _ => Offset::ZERO,
     };
     Mark { tips: tips(survey.base, shift, survey.base.edges()), anchor: Some(survey.stance.anchor) }

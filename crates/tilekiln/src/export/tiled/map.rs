@@ -45,12 +45,14 @@ impl<'a> Palette<'a> {
 pub fn board(manifest: &Manifest, grid: Grid, board: &Board, palette: &Palette) -> Element {
     let mut floors = BTreeMap::new();
     let mut objects = Vec::new();
-    for placed in manifest.board_sprites(board) {
+    // Where `name-collision` is waived, a sprite may have lost its name to a display tile.
+    let is_exported = |placed: &BoardSprite| palette.entries.contains_key(&placed.sprite);
+    for placed in manifest.board_sprites(board).into_iter().filter(is_exported) {
         let is_floor = |&terrain: &TerrainId| {
             placed.level == 0 && manifest.terrains[terrain].block_height == 0
         };
         if let Some(terrain) = placed.terrain.filter(is_floor) {
-            let floor = floors.entry((layers_beneath(manifest, terrain), terrain));
+            let floor = floors.entry((manifest.layers_downward(terrain).count(), terrain));
             floor.or_insert_with(|| CellMap::from_fn(board.size, |_| 0))[placed.cell] =
                 palette.entries[&placed.sprite].0;
         } else {
@@ -86,11 +88,6 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, palette: &Palette) 
     )
     .holding(layers)
     .holding([things.with("draworder", "index").holding(objects)])
-}
-
-fn layers_beneath(manifest: &Manifest, terrain: TerrainId) -> usize {
-    let beneath = |name: &&str| manifest.terrains.get(name)?.over.as_deref();
-    std::iter::successors(manifest.terrains[terrain].over.as_deref(), beneath).count()
 }
 
 /// An object stands on the middle of its picture's bottom edge, and is then moved by its tileset's

@@ -25,7 +25,7 @@ pub struct Fixed {
     pub mended: Vec<Repair>,
     /// The files that moving or padding would harm, and why.
     pub refused: Vec<Repair>,
-    /// What is still wrong afterwards.
+    /// What is wrong with the files afterwards. After a dry run, that is all that was before.
     #[serde(flatten)]
     pub report: Report,
 }
@@ -59,7 +59,7 @@ pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
         let inventory = scan::scan(scan::walk(&project.assets)?, project, &settings)?;
         let mut art = load::load(&inventory.sources, &settings, &Cache::transient())?;
         // Mistakes in the settings come to light before any file is touched.
-        check::check(&art, &inventory, &settings)?;
+        let before = check::check(&art, &inventory, &settings)?.report;
 
         let (mut mended, mut refused) = (Vec::new(), Vec::new());
         for asset in &mut art.assets {
@@ -80,7 +80,9 @@ pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
             }
         }
         refused.dedup_by(|a, b| a.file == b.file);
-        Ok(Fixed { mended, refused, report: check::check(&art, &inventory, &settings)?.report })
+        let report =
+            if dry_run { before } else { check::check(&art, &inventory, &settings)?.report };
+        Ok(Fixed { mended, refused, report })
     })
 }
 

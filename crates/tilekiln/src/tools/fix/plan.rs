@@ -56,7 +56,7 @@ pub fn edits(
         (Sighting::Whole(wanted), Some(Survey { sighting: Sighting::Whole(found), .. }))
             if is_enforced(Rule::ThemeGeometry) =>
         {
-            wanted + own_shift + -found
+            wanted + own_shift - found
         }
         _ => own_shift,
     };

@@ -39,7 +39,7 @@ fn rewrite(bytes: &[u8], picture: &Picture, edit: Edit) -> Result<Vec<u8>, Box<d
     };
     let mut samples = vec![0; first_bit([0, edit.canvas.height].into(), edit.canvas.width) / 8];
     for at in CanvasRect::of_size(edit.canvas).pixels() {
-        let source = Some(at + -edit.travel(old.size)).filter(|&source| old.contains(source));
+        let source = Some(at - edit.travel(old.size)).filter(|&source| old.contains(source));
         let from = first_bit(source.unwrap_or(blank), old.size.width);
         for (from, to) in (from..from + depth).zip(first_bit(at, edit.canvas.width)..) {
             samples[to / 8] |= (stored[from / 8] << (from % 8) & 0x80) >> (to % 8);

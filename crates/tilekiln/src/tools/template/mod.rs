@@ -52,7 +52,8 @@ pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
     }
     let cells = layout.map_or(1, |layout| layout.cells().rows().count());
     let size = block::canvas(grid, footprint, height);
-    if size.area() * cells > MOST_PIXELS {
+    let key_cell = Size::new(size.width.max(sheet::KEY_CELL), size.height);
+    if key_cell.area() * cells > MOST_PIXELS {
         return Err(
             Error::new(format!("a guide of {size} px is too large")).help("ask for a smaller one")
         );

@@ -12,7 +12,8 @@ const PAPER: Rgba = [27, 26, 36, 255];
 const CELL: Rgba = [59, 58, 76, 255];
 const INK: Rgba = [236, 235, 242, 255];
 /// The least width of a cell in the key: room for the longest label.
-const KEY_CELL: i32 = 128;
+pub const KEY_CELL: i32 = 128;
+const TALLEST_ZOOMED: i32 = 512;
 const GAP: i32 = 12;
 
 /// Each cell holds its tile of a plain terrain, so the guide is itself a sheet that works.
@@ -39,9 +40,9 @@ pub fn guide(layout: Layout, grid: Grid, height: i32) -> Raster<Canvas> {
 pub fn key(layout: Layout, guide: &Raster<Canvas>) -> Raster<Canvas> {
     let (cells, size) = (layout.cells(), guide.bounds().size);
     let tile = Size::new(size.width / cells.width, size.height / cells.height);
-    let zoom = (KEY_CELL + tile.width - 1) / tile.width;
+    let zoom = ((KEY_CELL + tile.width - 1) / tile.width).min(1 + TALLEST_ZOOMED / tile.height);
     let zoomed = Size::new(tile.width * zoom, tile.height * zoom);
-    let pitch = Size::new(zoomed.width + GAP, zoomed.height + 2 * font::LINE + GAP);
+    let pitch = Size::new(zoomed.width.max(KEY_CELL) + GAP, zoomed.height + 2 * font::LINE + GAP);
     let origin =
         |cell: Cell| CanvasPoint::new(GAP + cell.x * pitch.width, GAP + cell.y * pitch.height);
 
