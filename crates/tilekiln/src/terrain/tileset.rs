@@ -8,7 +8,7 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Offset};
 
 use super::tile::{Quarter, State, Tile};
 use super::{Face, Sheet};
-use crate::picture::{CLEAR, Picture, Raster, is_visible};
+use crate::picture::{CLEAR, Picture, Raster, is_opaque, is_visible};
 
 pub struct Tileset {
     face: Face,
@@ -75,16 +75,19 @@ fn cut(drawn: &BTreeMap<Tile, Picture>, face: &Face, state: State, q: Quarter) -
 
     let cell = place.cell_at_hub();
     let shift = if is_dual { face.shift_to_display_tile(cell) } else { Offset::ZERO };
+    // Beyond a cell, a sheet with a background shows that, where others show art that spills over.
+    let may_spill =
+        drawn.get(&Tile::dual(0)).is_none_or(|empty| !is_opaque(empty.get(face.centre)));
     let piece = Raster::from_fn(CanvasRect::of_size(face.canvas), |at| {
         let pixel = picture.get(at + shift);
-        let is_ours = || !is_dual || owner(tile, face, at + shift) == Some(cell);
+        let is_ours = || !is_dual || owner(tile, face, at + shift, may_spill) == Some(cell);
         if is_visible(pixel) && face.quarter(at) == q && is_ours() { pixel } else { CLEAR }
     });
     piece.trimmed()
 }
 
 /// The cell that a pixel of a drawn display tile shows: the nearest whose face or side is there.
-fn owner(tile: Tile, face: &Face, pixel: CanvasPoint) -> Option<Cell> {
+fn owner(tile: Tile, face: &Face, pixel: CanvasPoint, may_spill: bool) -> Option<Cell> {
     let could_own = |place: &Quarter| {
         let cell = place.cell_at_hub();
         let own_pixel = pixel - face.shift_to_display_tile(cell);
@@ -92,5 +95,7 @@ fn owner(tile: Tile, face: &Face, pixel: CanvasPoint) -> Option<Cell> {
     };
     let mut cells = Quarter::BACK_TO_FRONT.into_iter().filter(could_own).map(Quarter::cell_at_hub);
     let mut above = (0..=face.sides).map(|rise| face.cell_at(tile, pixel + Offset::new(0, -rise)));
-    above.find(|&cell| cells.clone().any(|other| other == cell)).or_else(|| cells.next_back())
+    above
+        .find(|&cell| cells.clone().any(|other| other == cell))
+        .or_else(|| cells.next_back().filter(|_| may_spill))
 }

@@ -200,3 +200,13 @@ fn a_replacement_has_its_original_s_settings_whatever_its_own_path_matches() {
     ["t", "u", "themes/w/t"].iter().for_each(|name| _ = studio.draw(name, &solid(16, 16, RED)));
     assert_eq!(studio.build().manifest.terrains.get("t").unwrap().over.as_deref(), Some("u"));
 }
+
+#[test]
+fn blob_tiles_that_are_cut_from_a_sheet_with_a_background_stay_within_their_cells() {
+    let studio = terrain("isometric", [32, 16], "dual-4x4", "");
+    let built = studio.draw("t", &sheet(&vec![block(0); 16], 4)).build();
+    let shape = |image: RgbaImage| Vec::from_iter(image.pixels().map(|pixel| pixel[3]));
+    for mask in [0, 17, 68, 85, 255] {
+        assert!(shape(tile(&built, "blob", mask)) == shape(block(0)), "blob-{mask}");
+    }
+}
