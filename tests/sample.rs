@@ -1,15 +1,10 @@
 //! The sample's art, as `build.rs` baked and embedded it.
 
 use std::fs;
-use std::path::Path;
 
-use tilekiln_testkit::{Built, assert_same, open};
+use tilekiln_testkit::{Built, assert_same, open, repository};
 
 tilekiln_runtime::include_assets!();
-
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
 
 #[test]
 fn generated_names_index_the_manifest() {
@@ -22,17 +17,18 @@ fn generated_names_index_the_manifest() {
 fn embedded_pages_are_the_published_ones() {
     for theme in Theme::ALL {
         let files = manifest().themes[theme.name()].pages.iter();
-        let published = files.map(|page| fs::read(root().join("out").join(&page.file)).unwrap());
+        let published =
+            files.map(|page| fs::read(repository().join("out").join(&page.file)).unwrap());
         assert!(published.eq(theme.pages().iter().copied()), "{theme:?}");
     }
 }
 
 #[test]
 fn a_theme_takes_its_replacement_art() {
-    let built = Built::read(&root().join("out"));
-    let drawn = open(root().join("assets/props/tree.png"));
+    let built = Built::read(&repository().join("out"));
+    let drawn = open(repository().join("assets/props/tree.png"));
     assert_same(&built.sprite("props/tree"), &drawn, "the default tree");
-    let replacement = open(root().join("assets/themes/voxel/props/tree.png"));
+    let replacement = open(repository().join("assets/themes/voxel/props/tree.png"));
     let voxel = built.themed_sprite("voxel", "props/tree");
     assert!(voxel.pixels().map(|pixel| pixel[3]).eq(replacement.pixels().map(|pixel| pixel[3])));
 }

@@ -16,7 +16,7 @@ use std::{env, fs};
 
 use fastrand::Rng;
 use measure::{median, peak_megabytes, ratio, run, timed};
-use tilekiln_testkit::{Built, Studio, files_under, open, prism, scribble, sheet};
+use tilekiln_testkit::{Built, Studio, files_under, open, prism, repository, scribble, sheet};
 
 /// What FastPack is asked for as well.
 const PLAIN: &str = "[atlas]\nextrude = 0\ndedupe = false\n";
@@ -146,7 +146,7 @@ fn themes() {
 /// On the sample, from the end of a save to the build's result.
 fn save_to_output() {
     println!("watching the sample");
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let root = repository();
     let studio = Studio::new(&fs::read_to_string(root.join("config/tilekiln.toml")).unwrap());
     studio.import(&root.join("assets"));
     let mut picture = open(studio.path("assets/props/barrel.png"));

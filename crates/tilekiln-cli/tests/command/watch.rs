@@ -7,9 +7,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use serde_json::Value;
-use tilekiln_testkit::{Built, Studio, block, png, shifted};
+use tilekiln_testkit::{Built, ISO, Studio, block, png, shifted};
 
-const GRID: &str = "[grid]\ntile = [32, 16]\n";
 /// Only a test that is going to fail waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -53,7 +52,7 @@ fn published(studio: &Studio) -> Vec<String> {
 
 #[test]
 fn good_art_is_published_misaligned_art_is_reported_and_mended_art_is_published() {
-    let studio = Studio::new(GRID);
+    let studio = Studio::new(ISO);
     let watch = Watch::start(&studio);
     watch.sees_verified(0);
     studio.draw("blocks/new/crate", &block(16));
@@ -72,7 +71,7 @@ fn good_art_is_published_misaligned_art_is_reported_and_mended_art_is_published(
 
 #[test]
 fn it_outlives_half_written_files_bursts_broken_settings_and_replaced_folders() {
-    let studio = Studio::new(GRID);
+    let studio = Studio::new(ISO);
     let watch = Watch::start(&studio);
     studio.write("assets/crate.png", &png(&block(16))[..60]);
     watch.sees("unreadable-image");
@@ -83,7 +82,7 @@ fn it_outlives_half_written_files_bursts_broken_settings_and_replaced_folders() 
     studio.settings("[gird]");
     watch.sees("gird");
     fs::remove_dir_all(studio.path("config")).unwrap();
-    studio.settings(&format!("out = 'elsewhere'\n{GRID}"));
+    studio.settings(&format!("out = 'elsewhere'\n{ISO}"));
     watch.sees_verified(51);
     assert!(studio.path("elsewhere/manifest.json").exists());
 
@@ -97,7 +96,7 @@ fn it_outlives_half_written_files_bursts_broken_settings_and_replaced_folders() 
 
 #[test]
 fn its_own_reading_and_writing_start_no_build() {
-    let studio = Studio::new(&format!("out = 'config'\nexports = ['preview']\n{GRID}"));
+    let studio = Studio::new(&format!("out = 'config'\nexports = ['preview']\n{ISO}"));
     studio.draw("crate", &block(16));
     let watch = Watch::start(&studio);
     watch.sees_verified(1);

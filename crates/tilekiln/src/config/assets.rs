@@ -86,7 +86,7 @@ pub struct Section {
     /// Rules waived for these files.
     allow: Option<Vec<Waiver>>,
     /// Leaves the files out.
-    pub ignore: Option<bool>,
+    ignore: Option<bool>,
     /// Whether themes recolour the files. Default: true.
     themed: Option<bool>,
     /// Whether clear borders are cut off. Default: as `[atlas]` says.
@@ -155,8 +155,18 @@ macro_rules! last {
 }
 
 impl Settings {
+    fn sections_at(&self, places: &[usize]) -> Vec<&Section> {
+        places.iter().map(|&place| &self.sections[place]).collect()
+    }
+
+    /// Whether these sections leave a file out. Their other keys need not suit it.
+    pub fn ignores(&self, places: &[usize]) -> bool {
+        AssetSettings::combine(&self.sections_at(places), self.atlas.trim).ignore
+    }
+
     /// What these sections say, with later ones overriding earlier ones key by key.
-    pub fn combine(&self, sections: &[&Section]) -> Result<AssetSettings> {
+    pub fn combine(&self, places: &[usize]) -> Result<AssetSettings> {
+        let sections = &self.sections_at(places);
         let combined = AssetSettings::combine(sections, self.atlas.trim);
         let terrain = combined.terrain;
         if combined.ignore {

@@ -5,6 +5,7 @@ mod shrink;
 mod strategy;
 mod together;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap};
 
 use tilekiln_runtime::manifest::{Page, PageId};
@@ -80,9 +81,10 @@ impl Layout {
         let AtlasSettings { max_size, padding, power_of_two, .. } = *atlas;
 
         let rules = PageRules { max_size, padding, power_of_two };
-        let item_by_name: HashMap<_, _> = (members.iter().zip(&twins))
-            .filter_map(|(&i, twin)| Some((&sprites[i].name, painted.binary_search(twin).ok()?)))
-            .collect();
+        let named_items = (members.iter().zip(&twins))
+            .filter_map(|(&i, twin)| Some((&sprites[i].name, painted.binary_search(twin).ok()?)));
+        // Most builds have no ties, and never need it.
+        let item_by_name = LazyCell::new(|| HashMap::<_, _>::from_iter(named_items));
         let ties: Vec<Tie> = (tied_names.iter())
             .map(|names| names.iter().filter_map(|name| item_by_name.get(name).copied()).collect())
             .collect();

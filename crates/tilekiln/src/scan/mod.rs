@@ -108,8 +108,8 @@ impl<'a> Matcher<'a> {
     }
 
     fn ignores(&mut self, path: &str) -> bool {
-        let mut latest_first = self.sections_for(path).into_iter().rev();
-        latest_first.find_map(|index| self.settings.sections[index].ignore) == Some(true)
+        let matching = self.sections_for(path);
+        self.settings.ignores(&matching)
     }
 
     fn settings_for(&mut self, path: &str) -> Result<Arc<AssetSettings>> {
@@ -117,9 +117,8 @@ impl<'a> Matcher<'a> {
         Ok(match self.combined.entry(matching) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(new) => {
-                let sections: Vec<_> =
-                    new.key().iter().map(|&i| &self.settings.sections[i]).collect();
-                new.insert(Arc::new(self.settings.combine(&sections)?)).clone()
+                let combined = self.settings.combine(new.key())?;
+                new.insert(Arc::new(combined)).clone()
             }
         })
     }

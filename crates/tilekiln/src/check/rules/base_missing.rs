@@ -57,14 +57,9 @@ pub fn describe(survey: &Survey) -> Option<(String, String)> {
             };
             match footprint_of(edges, tile.width).filter(|&found| found != <[i32; 2]>::from(cells))
             {
-                Some(found @ [x, y]) if x == y && !survey.is_terrain() => (
-                    message,
-                    format!(
-                        "set `footprint = {found:?}` for it, or export it at 100% if it is scaled"
-                    ),
-                ),
-                Some(found) if !survey.is_terrain() => {
-                    (message, format!("set `footprint = {found:?}` for it, or {redraw}"))
+                Some(found @ [x, y]) if !survey.is_terrain() => {
+                    let other = if x == y { "export it at 100% if it is scaled" } else { redraw };
+                    (message, format!("set `footprint = {found:?}` for it, or {other}"))
                 }
                 _ => (message, format!("{redraw}{or_free}")),
             }

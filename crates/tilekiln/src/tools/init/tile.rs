@@ -72,7 +72,10 @@ fn best_height(width: i32, pictures: &[&Picture]) -> Option<Candidate> {
     let base = |height, canvas| {
         Base::bare(Grid::isometric(Size::new(width, height)), canvas, Footprint::ONE)
     };
-    let agrees = |height, picture: &Picture| matches!(Sighting::of(picture, base(height, picture.canvas())), Sighting::Whole(at) if at.x == 0);
+    let agrees = |height, picture: &Picture| {
+        let sighting = Sighting::of(picture, base(height, picture.canvas()));
+        matches!(sighting, Sighting::Whole(at) if at.x == 0)
+    };
     // Only bases vote: the frames of a character would outnumber them with the slope of its feet.
     let votes = |height| -> usize {
         (sample.iter().filter(|(picture, _)| agrees(height, picture)))
