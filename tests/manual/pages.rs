@@ -95,7 +95,11 @@ fn the_rules_page_is_what_explain_prints() {
     );
     for rule in Rule::ALL {
         let level = if rule.default_level() == Level::Error { "An error" } else { "A warning" };
-        page += &format!("\n## {rule}\n\n*{level} by default.* {}", rule.explanation());
+        let since = match rule.edition() {
+            1 => String::new(),
+            edition => format!(", and a note before edition {edition}"),
+        };
+        page += &format!("\n## {rule}\n\n*{level} by default{since}.* {}", rule.explanation());
     }
     assert_generated("docs/rules.md", page);
 }

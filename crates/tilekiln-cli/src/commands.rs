@@ -3,17 +3,17 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
-use tilekiln::tools::{self, GridChoice, Guide, Repair};
+use tilekiln::tools::{self, GridChoice, Guide, Pipeline, Repair};
 use tilekiln::{Error, Project, Rule};
 
 use crate::arguments::{Arguments, Init, Template};
-use crate::print::{Outcome, printable};
+use crate::print::{Outcome, aside, printable};
 use crate::progress;
 
 pub fn build(project: &Project, timings: bool) -> Result<Outcome, Error> {
-    let report = progress::build(project)?;
+    let report = progress::build(&mut Pipeline::new(project.clone())?, &project.progress)?;
     if timings {
-        eprintln!("{}", progress::timings(&project.progress));
+        aside(&progress::timings(&project.progress));
     }
     Ok(report.into())
 }
@@ -26,7 +26,7 @@ pub fn init(project: &Project, arguments: &Init) -> Result<Outcome, Error> {
         _ => GridChoice::Infer,
     };
     let done = tools::init(project, grid)?;
-    let created = done.created.iter().map(|file| format!("created {file}"));
+    let created = done.created.iter().map(|file| printable(&format!("created {file}")));
     let lines = created.chain(done.advice.iter().cloned()).collect();
     Ok(Outcome { json: json!(done), lines, report: Some(done.report) })
 }
@@ -52,7 +52,7 @@ pub fn template(project: &Project, arguments: Template) -> Result<Outcome, Error
     guide.tile = arguments.tile;
     let files: Vec<_> =
         tools::template(project, &guide)?.iter().map(|f| f.display().to_string()).collect();
-    let lines = files.iter().map(|file| format!("wrote {file}")).collect();
+    let lines = files.iter().map(|file| printable(&format!("wrote {file}"))).collect();
     Ok(Outcome { json: json!({ "files": files }), lines, report: None })
 }
 

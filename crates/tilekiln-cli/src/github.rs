@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::print::printable;
+
 /// One command, on one line. `file` is from `project`.
 pub fn annotation(
     level: &str,
@@ -33,7 +35,7 @@ fn from_repository(project: &Path, file: &str) -> Option<String> {
 }
 
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
 }
 
 fn property(text: &str) -> String {

@@ -48,7 +48,7 @@ fn run(arguments: Arguments, printer: &mut Printer) -> Result<ExitCode, Box<dyn 
         Command::Template(template) => commands::template(&project, template)?,
         Command::Explain { rule } => commands::explain(rule.as_deref())?,
     };
-    printer.outcome(&outcome);
+    printer.outcome(&outcome)?;
     let has_errors = outcome.report.as_ref().is_some_and(Report::has_errors);
     Ok(if has_errors { ART_HAS_ERRORS.into() } else { ExitCode::SUCCESS })
 }

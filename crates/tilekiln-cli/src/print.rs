@@ -1,11 +1,12 @@
 //! Results, in each format.
 
 use std::error::Error;
+use std::fmt;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use tilekiln::Report;
+use tilekiln::{Finding, Level, Report};
 
 use crate::arguments::Format;
 use crate::github::annotation;
@@ -32,61 +33,104 @@ impl From<Report> for Outcome {
 }
 
 impl Printer {
-    pub fn outcome(&self, outcome: &Outcome) {
+    pub fn outcome(&self, outcome: &Outcome) -> Result<(), CantPrint> {
         if self.format == Format::Json {
-            return line(&outcome.json.to_string());
+            return line(&json_text(&outcome.json));
         }
-        outcome.lines.iter().for_each(|text| line(text));
-        let Some(report) = &outcome.report else { return };
+        outcome.lines.iter().try_for_each(|text| line(text))?;
+        let Some(report) = &outcome.report else { return Ok(()) };
         for finding in &report.findings {
             line(&match self.format {
-                Format::Github => {
-                    let (level, title) = (finding.severity(), finding.rule.name());
-                    // A job's log does not show the `file` property.
-                    let message =
-                        format!("{}: {}\nhelp: {}", finding.file, finding.message, finding.help);
-                    annotation(
-                        level,
-                        title,
-                        Some((&finding.file, finding.line)),
-                        &message,
-                        &self.project,
-                    )
-                }
+                Format::Github => self.annotation_of(finding),
                 _ => format!("{finding}\n"),
-            });
+            })?;
         }
-        for note in &report.notes {
+        for note in report.notes.iter().map(|note| printable(note)) {
             line(&match self.format {
-                Format::Github => annotation("notice", "tilekiln", None, note, &self.project),
-                _ => format!("note: {}\n", printable(note)),
-            });
+                Format::Github => annotation("notice", "tilekiln", None, &note, &self.project),
+                _ => format!("note: {note}\n"),
+            })?;
         }
-        line(&report.totals());
-        if let Some(page) = report.html.as_ref().filter(|_| !report.findings.is_empty()) {
-            line(&format!("see them drawn in {}", printable(&page.to_string_lossy())));
+        line(&report.totals())?;
+        match report.html.as_ref().filter(|_| !report.findings.is_empty()) {
+            Some(page) => {
+                line(&format!("see them drawn in {}", printable(&page.to_string_lossy())))
+            }
+            None => Ok(()),
         }
+    }
+
+    fn annotation_of(&self, finding: &Finding) -> String {
+        let level = if finding.level == Level::Note { "notice" } else { finding.severity() };
+        // A job's log does not show the `file` property.
+        let message = format!("{}: {}\nhelp: {}", finding.file, finding.message, finding.help);
+        let place = Some((&*finding.file, finding.line));
+        annotation(level, finding.rule.name(), place, &message, &self.project)
     }
 
     pub fn error(&self, error: &(dyn Error + 'static)) {
-        match self.format {
-            Format::Human => eprintln!("error: {error}"),
-            Format::Json => line(&json!({ "error": error.to_string() }).to_string()),
+        let printed = match self.format {
+            Format::Human => false,
+            Format::Json => line(&json_text(&json!({ "error": error.to_string() }))).is_ok(),
             Format::Github => {
                 let place = error.downcast_ref().and_then(tilekiln::Error::location);
                 let place = place.map(|(file, line)| (file, Some(line)));
-                line(&annotation("error", "tilekiln", place, &error.to_string(), &self.project));
+                line(&annotation("error", "tilekiln", place, &error.to_string(), &self.project))
+                    .is_ok()
             }
+        };
+        if !printed {
+            aside(&format!("error: {error}"));
         }
     }
 }
 
-/// A file's name can't start a line of its own, or steer the terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+/// Standard output can't be written, so whoever reads it would miss the findings.
+#[derive(Debug)]
+pub struct CantPrint(io::Error);
+
+impl fmt::Display for CantPrint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "can't write the results: {}\nhelp: send them somewhere that has room", self.0)
+    }
 }
 
-/// A closed pipe, as after `| head`, is no reason to panic or to change the exit code.
-fn line(text: &str) {
-    _ = writeln!(io::stdout(), "{text}");
+impl Error for CantPrint {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&self.0)
+    }
+}
+
+/// Whether a character could start a line of its own, steer the terminal, or turn the text around.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub fn printable(text: &str) -> String {
+    text.replace(is_unprintable, "\u{fffd}")
+}
+
+/// JSON has to escape only the first 32 control characters, and a terminal obeys others too.
+fn json_text(value: &Value) -> String {
+    let mut text = String::new();
+    for c in value.to_string().chars() {
+        match is_unprintable(c) {
+            true => text += &format!("\\u{:04x}", u32::from(c)),
+            false => text.push(c),
+        }
+    }
+    text
+}
+
+/// A closed pipe, as after `| head`, is no reason to change the exit code.
+fn line(text: &str) -> Result<(), CantPrint> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(CantPrint(cause)),
+        _ => Ok(()),
+    }
+}
+
+/// A line on standard error. If even that fails, there is nowhere left to say so.
+pub fn aside(text: &str) {
+    _ = writeln!(io::stderr(), "{text}");
 }

@@ -6,20 +6,21 @@ use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tilekiln::{Error, Progress, Project, Report, Stage};
+use tilekiln::tools::Pipeline;
+use tilekiln::{Error, Progress, Report, Stage};
 
 /// A build that is over by then shows no bar.
 const PATIENCE: Duration = Duration::from_millis(400);
 const REDRAW: Duration = Duration::from_millis(80);
 
-pub fn build(project: &Project) -> Result<Report, Error> {
+pub fn build(pipeline: &mut Pipeline, progress: &Progress) -> Result<Report, Error> {
     if !io::stderr().is_terminal() {
-        return project.build();
+        return pipeline.build();
     }
     thread::scope(|scope| {
         let (_running, ended) = mpsc::channel();
-        scope.spawn(move || draw_until(&ended, &project.progress));
-        project.build()
+        scope.spawn(move || draw_until(&ended, progress));
+        pipeline.build()
     })
 }
 

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 use tilekiln::Project;
-use tilekiln::tools::{self, Places};
+use tilekiln::tools::{self, Pipeline, Places};
 
-use crate::print::Printer;
+use crate::print::{Printer, aside, printable};
 use crate::progress;
 
 /// A save is over when nothing more has happened for this long.
@@ -22,6 +22,7 @@ pub fn run(project: &Project, printer: &Printer) -> Result<Infallible, Box<dyn E
     let (sender, events) = mpsc::channel();
     let mut watcher = notify::recommended_watcher(sender)?;
     let (mut out, mut announced) = (project.root.join("out"), false);
+    let mut pipeline = Pipeline::new(project.clone())?;
     loop {
         // Watches are set before each build: a folder may be new, and no save may fall in a gap.
         let places = tools::places(project);
@@ -29,20 +30,23 @@ pub fn run(project: &Project, printer: &Printer) -> Result<Infallible, Box<dyn E
         out = places.out.clone().unwrap_or(out);
 
         let start = Instant::now();
-        match progress::build(project) {
-            Ok(report) => printer.outcome(&report.into()),
+        match progress::build(&mut pipeline, &project.progress) {
+            Ok(report) => printer.outcome(&report.into())?,
             Err(error) => {
                 printer.error(&error);
                 tools::show_in_preview(project, &out, &error)
-                    .unwrap_or_else(|e| eprintln!("error: {e}"));
+                    .unwrap_or_else(|error| aside(&format!("error: {error}")));
             }
         }
         let preview = out.join("preview.html");
         if !announced && preview.exists() {
-            eprintln!("open {} to follow each build", preview.display());
+            aside(&printable(&format!("open {} to follow each build", preview.display())));
             announced = true;
         }
-        eprintln!("took {} ms; waiting for a save (Ctrl-C stops)", start.elapsed().as_millis());
+        aside(&format!(
+            "took {} ms; waiting for a save (Ctrl-C stops)",
+            start.elapsed().as_millis()
+        ));
         wait_for_save(&events, &places)?;
     }
 }

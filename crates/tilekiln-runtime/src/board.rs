@@ -1,7 +1,7 @@
 //! A board of the manifest as the sprites that draw it.
 
 use crate::manifest::Board;
-use crate::tileset::{Luck, Tilesets};
+use crate::tileset::{Tilesets, VariantHash};
 use crate::{BlobMask, Cell, CellMap, Manifest, Position, SpriteId, TerrainId};
 
 /// One sprite of a board.
@@ -46,7 +46,7 @@ impl Manifest {
                     Item::Sprite(sprite) => (Some(sprite), None),
                     Item::Layer(layer) => {
                         let mask = BlobMask::around(cell, joins);
-                        (tilesets.blob(layer, mask, Luck::at(cell, 0)), Some(layer))
+                        (tilesets.blob(layer, mask, VariantHash::at(cell, 0)), Some(layer))
                     }
                 };
                 sprites.extend(sprite.map(|sprite| BoardSprite { sprite, cell, level, terrain }));

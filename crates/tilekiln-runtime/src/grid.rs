@@ -75,6 +75,13 @@ impl Grid {
     }
 
     /// The centre of a cell.
+    ///
+    /// ```
+    /// # use tilekiln_runtime::{Cell, Grid, ScreenPoint, Size};
+    /// let grid = Grid::isometric(Size::new(32, 16));
+    /// assert_eq!(grid.cell_to_screen(Cell::new(1, 0)), ScreenPoint::new(16, 8));
+    /// assert_eq!(grid.cell_to_screen(Cell::new(0, 1)), ScreenPoint::new(-16, 8));
+    /// ```
     pub const fn cell_to_screen(self, Cell { x, y }: Cell) -> ScreenPoint {
         match self.shape {
             Shape::Isometric => {
@@ -109,6 +116,14 @@ impl Grid {
     }
 
     /// The cell whose floor holds the middle of this pixel.
+    ///
+    /// ```
+    /// # use tilekiln_runtime::{Cell, Grid, ScreenPoint, Size};
+    /// let grid = Grid::isometric(Size::new(32, 16));
+    /// assert_eq!(grid.pick(ScreenPoint::new(13, 0)), Cell::new(0, 0));
+    /// // This is inside the box around that cell, but outside its diamond.
+    /// assert_eq!(grid.pick(ScreenPoint::new(13, 6)), Cell::new(1, 0));
+    /// ```
     pub const fn pick(self, pixel: ScreenPoint) -> Cell {
         let (width, height) = (self.tile.width as i64, self.tile.height as i64);
         // Scaled so that half a tile measures `half` in both directions.
@@ -141,6 +156,12 @@ impl Grid {
     }
 
     /// The rectangle around the floors of all cells of a map.
+    ///
+    /// ```
+    /// # use tilekiln_runtime::{Grid, MapSize, Size};
+    /// let grid = Grid::isometric(Size::new(32, 16));
+    /// assert_eq!(grid.bounds(MapSize::new(3, 1)).size, Size::new(64, 32));
+    /// ```
     pub fn bounds(self, size: MapSize) -> ScreenRect {
         let (east, south) = (size.width - 1, size.height - 1);
         let to_top_left = Offset::new(-self.half_column(), -self.half_row());

@@ -49,12 +49,24 @@ impl BlobMask {
     };
 
     /// Drops each diagonal that lacks one of its sides.
+    ///
+    /// ```
+    /// # use tilekiln_runtime::BlobMask;
+    /// assert_eq!(BlobMask::from_raw(1 + 2).bits(), 1);
+    /// assert_eq!(BlobMask::from_raw(1 + 2 + 4).bits(), 7);
+    /// ```
     pub const fn from_raw(neighbours: u8) -> Self {
         let sides = neighbours & 0b0101_0101;
         Self(sides | (neighbours & sides.rotate_left(1) & sides.rotate_right(1)))
     }
 
     /// Asks which of the cell's eight neighbours hold the terrain.
+    ///
+    /// ```
+    /// # use tilekiln_runtime::{BlobMask, Cell};
+    /// let road = |cell: Cell| cell.y == 0;
+    /// assert_eq!(BlobMask::around(Cell::new(5, 0), road).bits(), 4 + 64);
+    /// ```
     pub fn around(cell: Cell, mut present: impl FnMut(Cell) -> bool) -> Self {
         Self::from_raw(bits(NEIGHBOURS.map(|(east, south)| present(cell.step(east, south)))))
     }
@@ -100,6 +112,13 @@ impl DualMask {
     };
 
     /// Asks which of the corner's four cells hold the terrain.
+    ///
+    /// ```
+    /// # use tilekiln_runtime::{Cell, Corner, DualMask};
+    /// let pond = |cell| cell == Cell::new(2, 2);
+    /// // A corner is the top left of the cell with its coordinates.
+    /// assert_eq!(DualMask::around(Corner::new(2, 2), pond).bits(), 4);
+    /// ```
     pub fn around(corner: Corner, present: impl FnMut(Cell) -> bool) -> Self {
         Self(bits(corner.cells().map(present)))
     }

@@ -15,6 +15,14 @@ pub struct Occlusion {
 
 impl Occlusion {
     /// Measures a board from its heights, in blocks.
+    ///
+    /// ```
+    /// # use tilekiln_runtime::{Cell, CellMap, MapSize, Occlusion};
+    /// let tower = Cell::new(2, 2);
+    /// let heights = CellMap::from_fn(MapSize::new(3, 3), |cell| i32::from(cell == tower));
+    /// let hidden: Vec<_> = Occlusion::new(heights).over(0).collect();
+    /// assert_eq!(hidden, [Cell::new(0, 0), Cell::new(1, 1)]);
+    /// ```
     pub fn new(heights: CellMap<i32>) -> Self {
         let size = heights.size();
         let mut depths = CellMap::from_fn(size, |_| 0);

@@ -32,12 +32,12 @@ impl Tilesets {
         self.0.get(usize::from(terrain)).map_or(&[], |tileset| &tileset.layers)
     }
 
-    pub fn blob(&self, layer: TerrainId, mask: BlobMask, luck: Luck) -> Option<SpriteId> {
-        luck.choose(self.0.get(usize::from(layer))?.blob.get(mask.index())?)
+    pub fn blob(&self, layer: TerrainId, mask: BlobMask, hash: VariantHash) -> Option<SpriteId> {
+        hash.choose(self.0.get(usize::from(layer))?.blob.get(mask.index())?)
     }
 
-    pub fn dual(&self, layer: TerrainId, mask: DualMask, luck: Luck) -> Option<SpriteId> {
-        luck.choose(self.0.get(usize::from(layer))?.dual.get(mask.index())?)
+    pub fn dual(&self, layer: TerrainId, mask: DualMask, hash: VariantHash) -> Option<SpriteId> {
+        hash.choose(self.0.get(usize::from(layer))?.dual.get(mask.index())?)
     }
 
     /// The terrain that all others lie over, if there is one.
@@ -49,9 +49,9 @@ impl Tilesets {
 
 /// A number that is fixed for a place and a seed, and looks random. It chooses among variants.
 #[derive(Clone, Copy)]
-pub(crate) struct Luck(u64);
+pub(crate) struct VariantHash(u64);
 
-impl Luck {
+impl VariantHash {
     pub fn at(Cell { x, y }: Cell, seed: u64) -> Self {
         let place = u64::from(x as u32) << 32 | u64::from(y as u32);
         Self(mix(mix(seed) ^ place))

@@ -1,16 +1,20 @@
 //! The entry point for `build.rs`, and the only part of the library that prints.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
 use tilekiln_runtime::Manifest;
 
-use crate::error::{Error, Result};
-use crate::export::{self, File, MANIFEST};
+use crate::error::{Error, ErrorKind, Result};
+use crate::export::{self, MANIFEST};
+use crate::finding::{Level, Report};
+use crate::paths::displayed;
+use crate::pipeline::Pipeline;
+use crate::project::Project;
 use crate::publish::Output;
 use crate::wording::one_line;
-use crate::{Project, Report, config};
 
 /// Checks and bakes `assets/` for the package that is being built. Call it from `build.rs`, and
 /// use the result with `tilekiln_runtime::include_assets!()`.
@@ -35,27 +39,28 @@ fn run(before_start: SystemTime) -> Result<Report> {
     // Cargo would run the script on every build while a watched path is missing.
     for needed in [&project.assets, &project.config_file()] {
         if !needed.exists() {
-            let error = Error::new(format!("{} is missing", project.shown(needed)));
+            let error =
+                Error::new(ErrorKind::Settings, format!("{} is missing", project.shown(needed)));
             return Err(error.help("run `tilekiln init` in the package's folder"));
         }
     }
     directive("rerun-if-changed", "assets");
     directive("rerun-if-changed", "config");
 
-    let settings = config::load(&project)?;
+    let settings = project.settings()?;
     if settings.out.is_none() {
         project.out = Some(out_dir.join("tilekiln-out"));
     }
-    project.build_then(&settings, |output| {
-        embed(output, &mut Output::open(&out_dir.join("tilekiln"), &project)?)?;
-        let watched = output.files().into_iter().filter(|_| settings.out.is_some());
-        watched.map(|file| output.path(&file.path)).try_for_each(|path| watch(&path, before_start))
+    Pipeline::new(project)?.build_then(&settings, |output| {
+        embed(output, &mut Output::open(&out_dir.join("tilekiln"))?)?;
+        let watched = output.files().filter(|_| settings.out.is_some());
+        watched.map(|file| output.path(file)).try_for_each(|path| watch(&path, before_start))
     })
 }
 
 fn cargo_path(variable: &str) -> Result<PathBuf> {
     env::var_os(variable).map(PathBuf::from).ok_or_else(|| {
-        Error::new(format!("{variable} is not set"))
+        Error::usage(format!("{variable} is not set"))
             .help("call `tilekiln::build()` from build.rs; other programs use `tilekiln::Project`")
     })
 }
@@ -63,16 +68,16 @@ fn cargo_path(variable: &str) -> Result<PathBuf> {
 /// Puts the generated code, and the files that it includes, where `include_assets!` looks.
 fn embed(published: &Output, embedded: &mut Output) -> Result<()> {
     let json = published.read(MANIFEST)?;
-    let manifest = Manifest::from_json(&String::from_utf8_lossy(&json))
-        .map_err(|cause| Error::new(cause.to_string()))?;
-    let file = |path: &str, bytes: &[u8]| File::put(path, bytes, embedded);
+    let manifest = Manifest::from_json(&String::from_utf8_lossy(&json)).map_err(|cause| {
+        Error::usage(format!("the game could not load its manifest: {cause}")).caused_by(cause)
+    })?;
+    let file = |path: &str, bytes: &[u8]| embedded.staging.put_file(path, bytes);
 
     let mut files = vec![file(MANIFEST, &json)?];
     files.push(file("assets.rs", export::generate_rust(&manifest).as_bytes())?);
-    for page in manifest.themes.values().flat_map(|theme| &theme.pages) {
-        if !files.iter().any(|file| file.path == page.file) {
-            files.push(file(&page.file, &published.read(&page.file)?)?);
-        }
+    let pages = manifest.themes.values().flat_map(|theme| &theme.pages);
+    for path in BTreeSet::from_iter(pages.map(|page| &page.file)) {
+        files.push(file(path, &published.read(path)?)?);
     }
     embedded.replace_all(&files)
 }
@@ -93,11 +98,16 @@ fn print_report(report: &Report) {
     for finding in &report.findings {
         let (place, rule) = (finding.place(), finding.rule);
         let text = format!("{place}: {} [{rule}]; help: {}", finding.message, finding.help);
-        directive(finding.severity(), &text);
+        match finding.level {
+            Level::Error => directive("error", &text),
+            Level::Warn => directive("warning", &text),
+            // Cargo shows nothing milder than a warning.
+            Level::Note | Level::Allow => directive("warning", &format!("note: {text}")),
+        }
     }
     report.notes.iter().for_each(|note| directive("warning", note));
     if let Some(page) = report.html.as_ref().filter(|_| !report.findings.is_empty()) {
-        directive("warning", &format!("see them drawn in {}", page.display()));
+        directive("warning", &format!("see them drawn in {}", displayed(page)));
     }
 }
 

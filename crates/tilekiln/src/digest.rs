@@ -1,7 +1,8 @@
 //! SHA-256, as the name of some content.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::path::Path;
+use std::{fmt, fs, io};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
@@ -12,6 +13,20 @@ pub struct Digest(pub [u8; 32]);
 impl Digest {
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
+    }
+
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let mut hasher = Sha256Hasher(Sha256::new());
+        io::copy(&mut io::BufReader::with_capacity(1 << 16, fs::File::open(path)?), &mut hasher)?;
+        Ok(Self(hasher.0.finalize().into()))
+    }
+
+    /// The inverse of `to_string`.
+    pub fn from_hex(text: &str) -> Option<Self> {
+        let digit = |byte: u8| char::from(byte).to_digit(16).map(|value| value as u8);
+        let (pairs, []) = text.as_bytes().as_chunks() else { return None };
+        let bytes = pairs.iter().map(|&[high, low]| Some(digit(high)? << 4 | digit(low)?));
+        Some(Self(bytes.collect::<Option<Vec<_>>>()?.try_into().ok()?))
     }
 
     /// Names a value. `Hash` differs between platforms, so this must never reach the output.
@@ -29,6 +44,17 @@ impl fmt::Display for Digest {
 }
 
 struct Sha256Hasher(Sha256);
+
+impl io::Write for Sha256Hasher {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
 
 impl Hasher for Sha256Hasher {
     fn write(&mut self, bytes: &[u8]) {

@@ -1,17 +1,52 @@
 //! Why a run could not happen at all. Faults in the art are findings, not errors.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 use std::{fmt, io};
+
+use crate::paths::displayed;
+use crate::wording::one_line;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The settings are wrong, or a file could not be read or written. Its text gives the cause, the
 /// place and the remedy.
+///
+/// ```
+/// use std::error::Error as _;
+///
+/// let mut project = tilekiln::Project::new(".");
+/// project.config = Some("no-such-settings.toml".into());
+///
+/// let error = project.check().unwrap_err();
+/// assert_eq!(error.kind(), tilekiln::ErrorKind::Io);
+/// assert!(error.source().is_some_and(|source| source.is::<std::io::Error>()));
+/// ```
 #[derive(Debug)]
 pub struct Error {
+    kind: ErrorKind,
     message: String,
     place: Option<Box<Place>>,
     help: Option<String>,
+    source: Option<Box<dyn std::error::Error + Send + Sync>>,
+}
+
+// The source is never changed, so a panic can't leave it in a broken state.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
+
+/// What sort of thing stopped a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The settings are missing, or have a mistake.
+    Settings,
+    /// What was asked for can't be done as it was asked, such as a build into the folder of art.
+    Usage,
+    /// The system refused to read or write a file, or to start a thread.
+    Io,
+    /// A file changed while the run was using it. Another run may succeed.
+    Changed,
 }
 
 #[derive(Debug)]
@@ -24,13 +59,45 @@ pub(crate) struct Place {
 }
 
 impl Error {
+    /// What sort of error it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
     /// The file, from the project's folder, and the line of a mistake in the settings.
     pub fn location(&self) -> Option<(&str, usize)> {
         self.place.as_ref().map(|place| (&*place.file, place.line))
     }
 
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, help: None }
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), place: None, help: None, source: None }
+    }
+
+    pub(crate) fn usage(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Usage, message)
+    }
+
+    pub(crate) fn changed(path: &Path) -> Self {
+        let message = format!("{} changed while it was in use", displayed(path));
+        Self::new(ErrorKind::Changed, message).help("try again")
+    }
+
+    /// For `map_err`: a failure to do `action` to `path`.
+    pub(crate) fn io<'a>(action: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
+        move |cause| {
+            let help = match cause.kind() {
+                io::ErrorKind::NotFound => "check the path",
+                io::ErrorKind::StorageFull => "free some disk space, then build again",
+                io::ErrorKind::InvalidData => "save it as UTF-8 text",
+                io::ErrorKind::InvalidFilename => "give it a shorter or plainer name",
+                _ => {
+                    "check its permissions, that no program has it open, and that nothing else \
+                      is in its place"
+                }
+            };
+            let message = format!("can't {action} {}: {cause}", displayed(path));
+            Self::new(ErrorKind::Io, message).help(help).caused_by(cause)
+        }
     }
 
     pub(crate) fn at(self, place: Place) -> Self {
@@ -41,31 +108,26 @@ impl Error {
         Self { help: Some(help.into()), ..self }
     }
 
-    /// For `map_err`: a failure to do `action` to `path`.
-    pub(crate) fn io<'a>(action: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
-        move |cause| {
-            let help = match cause.kind() {
-                io::ErrorKind::NotFound => "check the path",
-                io::ErrorKind::StorageFull => "free some disk space, then build again",
-                io::ErrorKind::InvalidData => "save it as UTF-8 text",
-                _ => "check its permissions, and that nothing else is in its place",
-            };
-            Self::new(format!("can't {action} {}: {cause}", path.display())).help(help)
-        }
+    pub(crate) fn caused_by(self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self { source: Some(source.into()), ..self }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)?;
+        f.write_str(&one_line(&self.message))?;
         if let Some(Place { file, line, column, excerpt }) = self.place.as_deref() {
-            write!(f, "\n --> {file}:{line}:{column}\n{excerpt}")?;
+            write!(f, "\n --> {}:{line}:{column}\n{excerpt}", one_line(file))?;
         }
         if let Some(help) = &self.help {
-            write!(f, "\nhelp: {help}")?;
+            write!(f, "\nhelp: {}", one_line(help))?;
         }
         Ok(())
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.source.as_deref()?)
+    }
+}

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::scan::composed;
+use crate::names::composed;
 
 /// Keywords and reserved words of every edition.
 const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do \
@@ -36,7 +36,9 @@ pub fn theme(name: &str) -> String {
         let mut letters = word.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
     });
-    legal(&capitalised.collect::<String>())
+    let variant = legal(&capitalised.collect::<String>());
+    // A variant would hide the constant `Theme::ALL`.
+    if variant == "ALL" { variant + "_" } else { variant }
 }
 
 fn constant(root: &str, name: &str) -> String {
@@ -75,5 +77,6 @@ mod tests {
         assert_eq!(terrain("terrains/wood"), "terrains::WOOD");
         assert_eq!(terrain("ground/wood"), "terrains::ground::WOOD");
         assert_eq!(["cozy-clean", "self", "8bit"].map(theme), ["CozyClean", "Self_", "_8bit"]);
+        assert_eq!(["ALL", "all"].map(theme), ["ALL_", "All"]);
     }
 }

@@ -11,47 +11,54 @@
 
 #![warn(missing_docs)]
 
-// The stages, in order.
+// Each module imports only those above it, and `tests/pipeline/layers.rs` holds it to that. The
+// blank lines keep rustfmt from sorting them.
+
+// Plain values and arithmetic.
+mod digest;
+mod names;
+mod paths;
+mod progress;
+mod wording;
+
+mod error;
+mod identifier;
+mod picture;
+
+mod base;
+mod finding;
+mod terrain;
+
+// What the stages share.
 mod config;
+mod model;
+mod store;
+mod theme;
 
-mod scan;
-
-mod load;
+// The stages.
+mod import;
+mod resolve;
 
 mod check;
 
-mod theme;
-
 mod bake;
-
 mod pack;
+mod render;
 
 mod export;
-
 mod publish;
 
 // What runs them.
-mod build_script;
-mod pipeline;
 mod project;
+
+mod pipeline;
+
+mod build_script;
 #[cfg(feature = "tools")]
 pub mod tools;
 
-// What they share.
-mod cache;
-mod digest;
-mod error;
-mod finding;
-mod identifier;
-mod paths;
-mod picture;
-mod progress;
-mod stance;
-mod terrain;
-mod wording;
-
 pub use build_script::build;
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use finding::{Finding, Level, Report, Rule, Summary};
 pub use progress::{Progress, Stage};
 pub use project::Project;

@@ -1,11 +1,26 @@
 //! Paths on the disk, compared and shown.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+
+/// The path as messages show it: with `/`, and without the `\\?\` that Windows puts before a
+/// resolved one.
+pub fn displayed(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let plain = match text.strip_prefix(r"\\?\UNC\") {
+        Some(share) => format!(r"\\{share}"),
+        None => text.strip_prefix(r"\\?\").unwrap_or(&text).to_owned(),
+    };
+    plain.replace(MAIN_SEPARATOR, "/")
+}
 
 /// The way from the folder `from` to `path`, with `/`. Links are not resolved.
 pub fn relative(path: &Path, from: &Path) -> String {
     let (path, from) = (normalised(path), normalised(from));
     let shared = path.iter().zip(&from).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        // There is no way from one Windows drive to another.
+        return displayed(&path);
+    }
     let up = from.iter().skip(shared).map(|_| "..".into());
     let down = path.iter().skip(shared).map(|part| part.to_string_lossy());
     let way = up.chain(down).collect::<Vec<_>>().join("/");
@@ -30,4 +45,22 @@ pub fn resolved(path: &Path) -> PathBuf {
     let path = normalised(path);
     let resolve = |part: &Path| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?));
     path.ancestors().find_map(resolve).unwrap_or_else(|| path.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_verbatim_windows_path_is_shown_as_people_write_it() {
+        let shown = |path: &str| displayed(Path::new(path)).replace('\\', "/");
+        assert_eq!(shown(r"\\?\C:\game\out"), "C:/game/out");
+        assert_eq!(shown(r"\\?\UNC\server\art\a.png"), "//server/art/a.png");
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn art_on_another_drive_is_shown_by_its_whole_path() {
+        assert_eq!(relative(Path::new(r"D:\art\a.png"), Path::new(r"C:\game")), "D:/art/a.png");
+    }
 }

@@ -56,10 +56,12 @@ impl Progress {
         }
     }
 
-    pub(crate) fn step(&self, is_reused: bool) {
-        if let Some(stage) = self.log().stages.last_mut() {
-            *(if is_reused { &mut stage.reused } else { &mut stage.made }) += 1;
-        }
+    pub(crate) fn count_made(&self) {
+        self.log().stages.last_mut().into_iter().for_each(|stage| stage.made += 1);
+    }
+
+    pub(crate) fn count_reused(&self) {
+        self.log().stages.last_mut().into_iter().for_each(|stage| stage.reused += 1);
     }
 
     fn log(&self) -> MutexGuard<'_, Log> {

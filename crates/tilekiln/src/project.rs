@@ -2,15 +2,18 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use crate::config::{self, Settings};
-use crate::error::{Error, Result};
-use crate::export::REPORT;
-use crate::paths::{normalised, relative};
-use crate::publish::Output;
-use crate::{Progress, Report, pipeline};
+use crate::config::{self, Settings, SettingsText};
+use crate::error::{Error, ErrorKind, Result};
+use crate::export;
+use crate::paths::{displayed, normalised, relative, resolved};
+use crate::progress::Progress;
+use crate::publish::RESCUED;
 
-const CONFIG: &str = "config/tilekiln.toml";
+pub(crate) const CONFIG: &str = "config/tilekiln.toml";
+/// It lies beside the settings.
+const LOCK: &str = "tilekiln.lock";
 
 /// A folder of art with its settings.
 ///
@@ -63,60 +66,31 @@ impl Project {
         Self::new(folder.ancestors().find(|root| root.join(CONFIG).is_file()).unwrap_or(&folder))
     }
 
-    /// Checks the art. If [`Project::out`] is set, it writes `report.html` there.
-    ///
-    /// # Errors
-    ///
-    /// If the settings are wrong or a folder can't be read. Faults in the art are in the report.
-    pub fn check(&self) -> Result<Report> {
-        let settings = config::load(self)?;
-        self.on_threads(|| {
-            let mut output = self.out.as_ref().map(|out| Output::open(out, self)).transpose()?;
-            let report = pipeline::check(self, &settings, output.as_mut())?;
-            Ok(self.annotate(report, output.as_ref()))
-        })
-    }
-
-    /// Checks the art and, if it has no errors, publishes the atlases and the manifest.
-    ///
-    /// # Errors
-    ///
-    /// As [`Project::check`], and if the output can't be written.
-    pub fn build(&self) -> Result<Report> {
-        self.build_then(&config::load(self)?, |_| Ok(()))
-    }
-
-    /// After a build without errors, `use_output` is called before any other build can start.
-    pub(crate) fn build_then(
-        &self,
-        settings: &Settings,
-        use_output: impl Send + FnOnce(&Output) -> Result<()>,
-    ) -> Result<Report> {
-        self.progress.restart();
-        self.progress.begin("open", 0);
-        let report = self.on_threads(|| {
-            let mut output = Output::open(&self.out_folder(settings), self)?;
-            let report = pipeline::build(self, settings, &mut output)?;
-            if !report.has_errors() {
-                use_output(&output)?;
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        let path = self.config_file();
+        let text = match fs::read_to_string(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && self.config.is_none() => {
+                self.refuse_lost_settings()?;
+                String::new()
             }
-            Ok(self.annotate(report, Some(&output)))
-        });
-        self.progress.end();
-        report
+            read => read.map_err(Error::io("read", &path))?,
+        };
+        let settings =
+            config::parse(SettingsText::new(self.shown(&path), &text), self.deny_warnings)?;
+        export::validate(&settings)?;
+        Ok(settings)
     }
 
-    fn annotate(&self, mut report: Report, output: Option<&Output>) -> Report {
-        report.html = output.map(|output| output.path(REPORT));
-        report.notes.extend(output.and_then(Output::note));
-        // A misnamed settings file must not pass for a clean check.
-        if !self.config_file().exists() {
-            let note = format!(
-                "there is no {CONFIG}, so alignment is not checked; `tilekiln init` writes one"
-            );
-            report.notes.push(note);
+    /// A project may have no settings. One that had them must not pass with nothing checked.
+    fn refuse_lost_settings(&self) -> Result<()> {
+        let lock = self.config_file().with_file_name(LOCK);
+        if !lock.exists() {
+            return Ok(());
         }
-        report
+        let message =
+            format!("{CONFIG} is missing, and {} shows that there was one", self.shown(&lock));
+        Err(Error::new(ErrorKind::Settings, message)
+            .help("restore it from version control, or write another with `tilekiln init`"))
     }
 
     pub(crate) fn config_file(&self) -> PathBuf {
@@ -124,16 +98,34 @@ impl Project {
     }
 
     pub(crate) fn out_folder(&self, settings: &Settings) -> PathBuf {
-        let from_settings = || self.root.join(settings.out.as_deref().unwrap_or("out"));
-        self.out.clone().unwrap_or_else(from_settings)
+        self.out.clone().unwrap_or_else(|| self.usual_out_folder(settings))
     }
 
-    pub(crate) fn on_threads<T: Send>(&self, work: impl Send + FnOnce() -> Result<T>) -> Result<T> {
-        let threads = self.jobs.map_or(0, NonZeroUsize::get);
-        match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
-            Ok(pool) => pool.install(work),
-            Err(cause) => Err(Error::new(format!("can't start threads: {cause}"))
-                .help("ask for fewer with `--jobs`")),
+    fn usual_out_folder(&self, settings: &Settings) -> PathBuf {
+        self.root.join(settings.out.as_deref().unwrap_or("out"))
+    }
+
+    /// The folders in which builds put pictures, with links resolved.
+    pub(crate) fn picture_folders(&self, settings: &Settings) -> Vec<PathBuf> {
+        let mut folders = Vec::new();
+        for out in self.out.iter().chain([&self.usual_out_folder(settings)]) {
+            let names = settings.themes.iter().map(|theme| &*theme.name).chain([RESCUED]);
+            folders.extend(names.map(|name| resolved(&out.join(name))));
+        }
+        folders
+    }
+
+    pub(crate) fn refuse_output_among_art(&self, settings: &Settings) -> Result<()> {
+        let (out, assets) = (self.out_folder(settings), resolved(&self.assets));
+        let baked = settings.themes.iter().filter(|theme| theme.bake);
+        let mut folders = [out.clone()].into_iter().chain(baked.map(|theme| out.join(&theme.name)));
+        match folders.find(|folder| resolved(folder).starts_with(&assets)) {
+            None => Ok(()),
+            Some(folder) => {
+                let message = format!("the output folder {} is inside the art", displayed(&folder));
+                Err(Error::usage(message)
+                    .help("choose one outside it, or pages would be packed as sprites"))
+            }
         }
     }
 

@@ -40,12 +40,42 @@ pub fn did_you_mean<'a>(typed: &str, choices: impl Iterator<Item = &'a str>) -> 
     Some(format!("did you mean `{nearest}`?"))
 }
 
-/// Escapes control characters, so that a user's text can't start a line or steer a terminal.
+/// [`did_you_mean`] for a rule that may have thousands of findings. Each search looks at every
+/// name, so only the first few findings get one.
+#[derive(Default)]
+pub struct Suggestions {
+    searches: usize,
+}
+
+impl Suggestions {
+    const MOST: usize = 100;
+
+    pub fn nearest_or<'a>(
+        &mut self,
+        typed: &str,
+        choices: impl Iterator<Item = &'a str>,
+        otherwise: &str,
+    ) -> String {
+        self.searches += 1;
+        let nearest = if self.searches <= Self::MOST { did_you_mean(typed, choices) } else { None };
+        nearest.unwrap_or_else(|| otherwise.to_owned())
+    }
+}
+
+/// Escapes each character that could start a line, steer a terminal, turn the text around, or
+/// make XML ill-formed.
 pub fn one_line(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
+    if !text.contains(is_unprintable) {
         return text.into();
     }
     let escape =
-        |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
+        |c: char| if is_unprintable(c) { c.escape_default().collect() } else { c.to_string() };
     text.chars().map(escape).collect::<String>().into()
+}
+
+fn is_unprintable(c: char) -> bool {
+    let is_line_break = matches!(c, '\u{2028}' | '\u{2029}');
+    let sets_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_no_character = matches!(c, '\u{fffe}' | '\u{ffff}');
+    c.is_control() || is_line_break || sets_direction || is_no_character
 }

@@ -1,13 +1,13 @@
 //! Builds that are killed, race, or run out of disk or memory.
 
 use std::process::{Child, Stdio};
+use std::thread;
 use std::time::Instant;
-use std::{fs, thread};
 
 use fastrand::Rng;
 use tilekiln_testkit::*;
 
-use crate::{command, finish, run};
+use crate::{command, run};
 
 fn many_pages(rng: &mut Rng) -> Studio {
     let studio = Studio::new("atlas.max_size = 64\n[themes.dim]\nsaturation = 40");
@@ -36,10 +36,8 @@ fn a_killed_build_misleads_no_reader_and_the_next_mends_all() {
         let mut build = start_build(&studio);
         thread::sleep(whole_build * moment / 30);
         build.kill().and_then(|()| build.wait()).unwrap();
-        if studio.path("out/manifest.json").exists() {
-            // This checks each page against the manifest's hash.
-            Built::read(&studio.path("out"));
-        }
+        // This checks each page against the manifest's hash.
+        Built::read(&studio.path("out"));
         // Every other time, the next build is killed too.
         if moment % 2 == 1 {
             assert_eq!(run(&studio, "build").code, 0);
@@ -72,10 +70,50 @@ fn another_version_s_cache_gives_the_bytes_of_a_clean_build() {
 }
 
 #[cfg(target_os = "linux")]
-fn build_within(studio: &Studio, limit: &str) -> crate::Ran {
-    let script = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" build --jobs 2");
+fn run_within(studio: &Studio, limit: &str, arguments: &str) -> crate::Ran {
+    let script = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" --jobs 2 {arguments}");
     let mut shell = std::process::Command::new("sh");
-    finish(shell.args(["-c", &script, env!("CARGO_BIN_EXE_tilekiln")]).current_dir(studio.path("")))
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_tilekiln")]).current_dir(studio.path(""));
+    crate::finish(&mut shell)
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn init_and_fix_leave_nothing_behind_on_a_full_disk() {
+    let studio = Studio::without_settings();
+    let before = snapshot(&studio.draw("a", &padded(&block(0), [0, 7, 0, 1])).path(""));
+    assert_eq!(run_within(&studio, "-f 0", "init --tile 32x16").code, 2);
+    assert!(snapshot(&studio.path("")) == before && !studio.path("config").exists());
+
+    let before = snapshot(&studio.settings(ISO).path(""));
+    assert_eq!(run_within(&studio, "-f 0", "fix").code, 2);
+    assert!(snapshot(&studio.path("")) == before && !studio.path("out").exists());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn results_that_can_t_be_printed_are_a_failure() {
+    for format in ["human", "json", "github"] {
+        let arguments = format!("check --format {format} >/dev/full");
+        let ran = run_within(&Studio::new(""), "-c 0", &arguments);
+        assert!(ran.code == 2 && ran.stderr.contains("can't write the results"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn art_of_400_mb_builds_and_exports_in_less_memory_than_that() {
+    let studio = Studio::new("exports = ['tiled']\natlas.extrude = 0");
+    for number in 0..100 {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 1000, 1000);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(vec![number, 0, 0]);
+        encoder.write_header().unwrap().write_image_data(&vec![0; 1000 * 1000]).unwrap();
+        studio.write(&format!("assets/{number}.png"), file);
+    }
+    let ran = run_within(&studio, "-d 250000", "build");
+    assert_eq!(ran.code, 0, "{}", ran.stderr);
 }
 
 #[test]
@@ -87,7 +125,7 @@ fn running_out_of_room_leaves_the_last_good_output() {
     let good = studio.output();
 
     redraw(&studio, &mut rng);
-    let ran = build_within(&studio, "-f 8");
+    let ran = run_within(&studio, "-f 8", "build");
     assert!(ran.code == 2 && ran.stderr.contains("can't write"), "{}", ran.stderr);
     assert!(studio.output() == good);
     assert_eq!(run(&studio, "build").code, 0);
@@ -102,7 +140,7 @@ fn a_header_that_claims_60000_px_is_refused_within_1_gb() {
     // The header's CRC-32, for this size.
     file[29..33].copy_from_slice(&0x80d2_7542_u32.to_be_bytes());
     let studio = Studio::new("");
-    fs::write(studio.path("assets/vast.png"), file).unwrap();
-    let ran = build_within(&studio, "-v 1000000");
+    studio.write("assets/vast.png", file);
+    let ran = run_within(&studio, "-v 1000000", "build");
     assert!(ran.code == 1 && ran.stdout.contains("60000×60000"), "{}{}", ran.stdout, ran.stderr);
 }

@@ -6,7 +6,7 @@ use crate::Grid;
 /// The grid wraps around, so it covers any coordinates with about one bucket per silhouette.
 #[derive(Clone, Debug)]
 pub(super) struct Buckets {
-    layout: Layout,
+    bucket_grid: BucketGrid,
     silhouettes: Vec<Silhouette>,
     /// Where each bucket's members start, and at the end their count.
     starts: Vec<u32>,
@@ -14,14 +14,14 @@ pub(super) struct Buckets {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Layout {
+struct BucketGrid {
     /// A bucket is `1 << shift` wide: about two cells.
     shift: u32,
     /// The buckets along each side; a power of two.
     side: i64,
 }
 
-impl Layout {
+impl BucketGrid {
     fn bucket(self, column: i64, row: i64) -> usize {
         ((row & (self.side - 1)) * self.side + (column & (self.side - 1))) as usize
     }
@@ -43,8 +43,9 @@ impl Layout {
 
 impl Buckets {
     pub fn new(grid: Grid) -> Self {
-        let layout = Layout { shift: Silhouette::cell_span(grid).max(1).ilog2() + 1, side: 1 };
-        Self { layout, silhouettes: Vec::new(), starts: vec![0; 2], members: Vec::new() }
+        let bucket_grid =
+            BucketGrid { shift: Silhouette::cell_span(grid).max(1).ilog2() + 1, side: 1 };
+        Self { bucket_grid, silhouettes: Vec::new(), starts: vec![0; 2], members: Vec::new() }
     }
 
     /// Replaces the contents, in the same memory.
@@ -52,13 +53,13 @@ impl Buckets {
         self.silhouettes.clear();
         self.silhouettes.extend(silhouettes);
         let side = self.silhouettes.len().isqrt().next_power_of_two();
-        self.layout.side = side as i64;
+        self.bucket_grid.side = side as i64;
 
         // A counting sort: each start begins at its bucket's end, and steps back as that fills.
         self.starts.clear();
         self.starts.resize(side * side + 1, 0);
         for silhouette in &self.silhouettes {
-            self.layout.each_under(silhouette, |bucket| self.starts[bucket] += 1);
+            self.bucket_grid.each_under(silhouette, |bucket| self.starts[bucket] += 1);
         }
         let mut total = 0;
         for start in &mut self.starts {
@@ -67,7 +68,7 @@ impl Buckets {
         }
         self.members.resize(total as usize, 0);
         for (index, silhouette) in self.silhouettes.iter().enumerate() {
-            self.layout.each_under(silhouette, |bucket| {
+            self.bucket_grid.each_under(silhouette, |bucket| {
                 self.starts[bucket] -= 1;
                 self.members[self.starts[bucket] as usize] = index as u32;
             });
@@ -76,12 +77,14 @@ impl Buckets {
 
     /// Gives the index of each silhouette that overlaps this one, once.
     pub fn each_overlapping(&self, silhouette: &Silhouette, mut found: impl FnMut(usize)) {
-        self.layout.each_under(silhouette, |bucket| {
+        self.bucket_grid.each_under(silhouette, |bucket| {
             for &index in
                 &self.members[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
             {
                 let other = &self.silhouettes[index as usize];
-                if silhouette.overlaps(other) & (self.layout.meeting(silhouette, other) == bucket) {
+                if silhouette.overlaps(other)
+                    & (self.bucket_grid.meeting(silhouette, other) == bucket)
+                {
                     found(index as usize);
                 }
             }

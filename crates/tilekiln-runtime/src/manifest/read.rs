@@ -42,13 +42,13 @@ impl Manifest {
     /// page, sprite or terrain that it does not have.
     pub fn from_json(json: &str) -> Result<Self, ManifestError> {
         #[derive(Deserialize)]
-        struct Header {
+        struct FormatOnly {
             format: u32,
         }
         let damaged = |error: serde_json::Error| ManifestError::Damaged(error.to_string());
 
-        // The header goes first, because a newer format may not parse at all.
-        let Header { format } = serde_json::from_str(json).map_err(damaged)?;
+        // The format is read first, because a newer format may not parse at all.
+        let FormatOnly { format } = serde_json::from_str(json).map_err(damaged)?;
         if format > Self::FORMAT {
             return Err(ManifestError::NewerFormat(format));
         }

@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 pub use changes::{Changes, Chunk};
 
 use crate::manifest::Board;
-use crate::tileset::{Luck, Tilesets};
+use crate::tileset::{Tilesets, VariantHash};
 use crate::{BlobMask, Cell, CellMap, Corner, DualMask, Manifest, MapSize, SpriteId, TerrainId};
 
 /// What the tiles at a map's edge take to lie beyond it.
@@ -159,14 +159,14 @@ impl TerrainMap {
     pub fn blob_tiles(&self, cell: Cell) -> impl Iterator<Item = Tile> {
         self.layers_of(self.get(cell)).iter().enumerate().filter_map(move |(depth, &terrain)| {
             let mask = BlobMask::around(cell, |other| self.layer(other, depth) == Some(terrain));
-            let sprite = self.tilesets.blob(terrain, mask, Luck::at(cell, self.seed))?;
+            let sprite = self.tilesets.blob(terrain, mask, VariantHash::at(cell, self.seed))?;
             Some(Tile { terrain, sprite })
         })
     }
 
     /// The corner's display tiles from the dual sets, from the bottom layer up.
     pub fn dual_tiles(&self, corner: Corner) -> impl Iterator<Item = Tile> {
-        let luck = Luck::at(Cell::new(corner.x, corner.y), self.seed);
+        let hash = VariantHash::at(Cell::new(corner.x, corner.y), self.seed);
         let stacks = corner.cells().map(|cell| self.layers_of(self.seen_at(cell)));
         let tallest = stacks.iter().map(|stack| stack.len()).max().unwrap_or(0);
         let present = (0..tallest).flat_map(move |depth| {
@@ -175,7 +175,7 @@ impl TerrainMap {
         let backdrop = self.bottom.filter(|_| tallest == 0).map(|id| (0, id));
         present.chain(backdrop).filter_map(move |(depth, terrain)| {
             let mask = DualMask::around(corner, |cell| self.layer(cell, depth) == Some(terrain));
-            Some(Tile { terrain, sprite: self.tilesets.dual(terrain, mask, luck)? })
+            Some(Tile { terrain, sprite: self.tilesets.dual(terrain, mask, hash)? })
         })
     }
 

@@ -1,108 +1,143 @@
-//! The sixth stage: assets become the sprites of the atlas, terrains becoming their tiles, and each
-//! is measured in every theme.
-//!
-//! No pixels are kept. A [`Painter`] draws them again for the pages that need them, so memory does
-//! not grow with the number of themes.
+//! The catalog becomes atlas items: each sprite, and each tile of each terrain, measured in every
+//! theme. No pixels are kept, so memory does not grow with the art or with the themes.
 
 mod hides;
-mod painter;
 mod terrain;
-
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use tilekiln_runtime::manifest::{Animation, Hidden, Terrain};
-use tilekiln_runtime::{CanvasRect, Grid, Size};
+use tilekiln_runtime::manifest::{Borders, Hidden, Terrain};
+use tilekiln_runtime::{CanvasRect, Grid, Offset, Size};
 
-pub use painter::Painter;
-pub use terrain::TileLooks;
-
-use crate::cache::Memo;
-use crate::config::Settings;
+use crate::base::{Anchoring, Base};
 use crate::digest::Digest;
-use crate::load::{Art, Asset};
-use crate::stance::{Base, Stance};
-use crate::terrain::Tile;
+use crate::error::Result;
+use crate::model::{Artwork, Catalog, Sprite, Variant, packed_region};
+use crate::store::{Memo, Store};
+use crate::terrain::TileMask;
 use crate::theme::Theme;
 use hides::Cover;
 
+/// The floors that a drawing covers.
+const COVERS: Memo<Cover> = Memo::new("covers").sharded();
+
 pub struct Baked<'a> {
-    pub sprites: Vec<Sprite<'a>>,
+    /// The catalog's sprites, each at its own index, and then the terrains' tiles.
+    pub items: Vec<AtlasItem<'a>>,
     pub terrains: Vec<(String, Terrain)>,
-    pub animations: Vec<(String, Animation)>,
 }
 
-pub struct Sprite<'a> {
+/// A picture that gets a place on a page, and an entry among the manifest's sprites.
+pub struct AtlasItem<'a> {
     pub name: String,
-    pub asset: &'a Asset<'a>,
-    /// Which tile of the asset it is, if that is a terrain.
-    pub tile: Option<Tile>,
+    pub source: Source<'a>,
     pub canvas: Size,
     /// The part of the canvas that goes on the page, in every theme.
     pub region: CanvasRect,
-    pub stance: Stance,
+    pub anchoring: Anchoring,
+    pub nine_slice: Option<Borders>,
     pub hides: Vec<Hidden>,
     /// By theme.
-    pub looks: Vec<Look>,
+    looks: Vec<Look>,
 }
 
-/// What one theme draws for a sprite.
+/// What an item's pixels are painted from.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Whole(&'a Artwork),
+    Tile(&'a Variant, TileMask),
+}
+
+/// What one theme draws on an item's canvas.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Look {
+struct Look {
     ink: CanvasRect,
     pixels: Digest,
 }
 
-impl Sprite<'_> {
-    /// Is equal for two sprites only if a theme fills their regions with the same pixels.
-    pub fn likeness(&self, theme: usize) -> impl Eq + std::hash::Hash + use<> {
-        let Look { ink, pixels } = self.looks[theme];
-        (self.region.size, ink.origin - self.region.origin, pixels)
+/// Is equal for two items only if their regions are filled with the same pixels.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Appearance {
+    region: Size,
+    ink: Offset,
+    pixels: Digest,
+}
+
+impl<'a> AtlasItem<'a> {
+    pub fn artwork(&self) -> &'a Artwork {
+        match self.source {
+            Source::Whole(artwork) => artwork,
+            Source::Tile(variant, _) => &variant.artwork,
+        }
+    }
+
+    /// By theme.
+    pub fn appearances(&self) -> impl Iterator<Item = Appearance> {
+        self.looks.iter().map(|look| self.appearance_of(look))
+    }
+
+    pub fn appearance(&self, theme: &Theme) -> Appearance {
+        self.appearance_of(&self.looks[theme.index()])
+    }
+
+    fn appearance_of(&self, &Look { ink, pixels }: &Look) -> Appearance {
+        Appearance { region: self.region.size, ink: ink.origin - self.region.origin, pixels }
     }
 }
 
 pub fn bake<'a>(
-    art: &'a Art,
+    catalog: &'a Catalog,
     themes: &[Theme],
-    settings: &Settings,
-    memo: &Memo<Arc<TileLooks>>,
-) -> Baked<'a> {
-    let plain = art.assets.par_iter().filter(|asset| asset.settings().terrain.is_none());
-    let mut sprites: Vec<_> = plain.map(|asset| measure(asset, themes, settings.grid)).collect();
-    let (tiles, terrains) = terrain::Baker { themes, settings, memo }.bake(&art.assets);
-    sprites.extend(tiles);
-    let animations = art.clips.iter().map(|clip| (clip.name.clone(), clip.animation.clone()));
-    Baked { sprites, terrains, animations: animations.collect() }
+    grid: Option<Grid>,
+    store: &Store,
+) -> Result<Baked<'a>> {
+    let sprites = catalog.sprites.par_iter().map(|sprite| bake_sprite(sprite, themes, grid, store));
+    let mut baked = Baked { items: sprites.collect::<Result<_>>()?, terrains: Vec::new() };
+
+    let terrains = catalog.terrains.par_iter().map(|terrain| terrain::bake(terrain, themes, store));
+    for (terrain, slots) in catalog.terrains.iter().zip(terrains.collect::<Result<Vec<_>>>()?) {
+        baked.terrains.push((terrain.name.clone(), terrain::describe(terrain, &slots, catalog)));
+        baked.items.extend(slots.into_iter().flatten());
+    }
+    Ok(baked)
 }
 
-fn measure<'a>(asset: &'a Asset, themes: &[Theme], grid: Option<Grid>) -> Sprite<'a> {
-    let canvas = asset.picture().canvas();
-    let stance = Stance::of(asset.picture(), asset.settings(), grid);
-    let pictures = || themes.iter().map(|theme| asset.picture_in(theme.name()));
+fn bake_sprite<'a>(
+    sprite: &'a Sprite,
+    themes: &[Theme],
+    grid: Option<Grid>,
+    store: &Store,
+) -> Result<AtlasItem<'a>> {
+    let (artwork, anchoring) = (&sprite.artwork, sprite.anchoring(grid));
+    let look = |theme: &Theme| Look {
+        ink: theme.drawing(artwork).measurements.ink,
+        pixels: theme.picture_digest(artwork),
+    };
+    let looks = Vec::from_iter(themes.iter().map(look));
 
     let mut cover = Cover::default();
-    if let Some(base) = Base::of(canvas, asset.settings(), grid) {
-        let mut distinct: Vec<_> = pictures().collect();
-        distinct.dedup_by(|a, b| std::ptr::eq(*a, *b));
-        for picture in distinct {
-            cover.raise_to(Cover::of(picture, stance.anchor, base.footprint, base.grid));
+    if let Some(Base { footprint, grid, .. }) =
+        Base::of(artwork.canvas(), &artwork.settings.base, grid)
+    {
+        let mut drawings = Vec::from_iter(themes.iter().map(|theme| theme.drawing(artwork)));
+        drawings.dedup_by_key(|drawing| drawing.measurements.key());
+        for drawing in drawings {
+            let key = Digest::of((drawing.measurements.key(), anchoring.anchor, footprint, grid));
+            cover.raise_to(store.memos.try_get_or_make(&COVERS, key, || {
+                let picture = store.pixels.get(&drawing.art)?;
+                Result::<_>::Ok(Cover::of(&picture, anchoring.anchor, footprint, grid))
+            })?);
         }
     }
-    let looks: Vec<_> = (pictures().zip(themes))
-        .map(|(picture, theme)| Look {
-            ink: picture.ink().bounds(),
-            pixels: theme.sprite_digest(asset),
-        })
-        .collect();
-    Sprite {
-        name: asset.name.clone(),
-        asset,
-        tile: None,
-        canvas,
-        region: asset.kept_region(canvas, looks.iter().map(|look| look.ink)),
-        stance,
+    let inks = looks.iter().map(|look| look.ink);
+    Ok(AtlasItem {
+        name: artwork.name.clone(),
+        source: Source::Whole(artwork),
+        canvas: artwork.canvas(),
+        region: packed_region(artwork.canvas(), inks, sprite.is_trimmed()),
+        anchoring,
+        nine_slice: sprite.nine_slice,
         hides: cover.into_list(),
         looks,
-    }
+    })
 }

@@ -6,36 +6,43 @@ use std::collections::BTreeMap;
 use tilekiln_runtime::Offset;
 
 use super::Fault;
-use crate::Rule;
-use crate::config::{AssetSettings, Settings};
+use crate::base::BaseSettings;
+use crate::config::{MAX_MARGIN, MAX_OUTLINE, Settings};
+use crate::finding::Rule;
 use crate::wording::position;
 
 const MANY: usize = 4;
 
 pub(super) fn notes(faults: &[Fault], settings: &Settings) -> Vec<String> {
     let mut groups = BTreeMap::new();
-    for Fault { finding, subject } in faults.iter().filter(|f| f.finding.rule == Rule::BaseOffGrid)
+    for (finding, subject) in faults.iter().filter(|(finding, _)| finding.rule == Rule::BaseOffGrid)
     {
-        if let (Some(offset), Some(asset)) = (finding.offset, subject) {
+        let analysis = subject.and_then(|subject| subject.base());
+        if let (Some(offset), Some(analysis)) = (finding.offset, analysis) {
             let folder = finding.file.rsplit_once('/').map_or(".", |(folder, _)| folder);
-            groups.entry((folder, offset)).or_insert((0, asset.settings())).0 += 1;
+            groups.entry((folder, offset)).or_insert((0, analysis.settings)).0 += 1;
         }
     }
     let many = groups.into_iter().filter(|(_, (count, _))| *count >= MANY);
-    many.map(|((folder, offset), (count, theirs))| {
-        let (position, advice) = (position(offset), advice(offset, theirs, &settings.text.file));
+    many.map(|((folder, offset), (count, base))| {
+        let (position, advice) = (position(offset), advice(offset, base, &settings.text.file));
         format!("{count} sprites in {folder} have their base {position} its place. {advice}")
     })
     .collect()
 }
 
-fn advice(offset: Offset, theirs: &AssetSettings, file: &str) -> String {
-    let margin = theirs.margin - offset.y;
-    let level = theirs.levels[0] + offset.y;
+fn advice(offset: Offset, base: &BaseSettings, file: &str) -> String {
+    let margin = base.margin - offset.y;
+    let level = base.levels[0] + offset.y;
     let setting = match offset {
-        Offset { x: 0, .. } if margin >= 0 => format!("`margin = {margin}`"),
-        Offset { x: 0, y: 1 } => format!("`outline = {}`", theirs.outline + 1),
-        Offset { x: 0, .. } => format!("`levels = {:?}`", [&theirs.levels[..], &[level]].concat()),
+        Offset { x: 0, .. } if (0..=MAX_MARGIN).contains(&margin) => format!("`margin = {margin}`"),
+        Offset { x: 0, y: 1 } if base.outline < MAX_OUTLINE => {
+            format!("`outline = {}`", base.outline + 1)
+        }
+        Offset { x: 0, .. } if level.abs() > MAX_MARGIN => {
+            return "That is too far for any setting: `tilekiln fix` moves them all.".into();
+        }
+        Offset { x: 0, .. } => format!("`levels = {:?}`", [&base.levels[..], &[level]].concat()),
         _ => return "No setting moves a base sideways: `tilekiln fix` moves them all.".into(),
     };
     format!("If they are drawn that way on purpose, set {setting} for them in {file}.")

@@ -4,6 +4,9 @@ use serde::Deserialize;
 
 use super::value::Within;
 
+/// The longest side that a page may be given.
+pub const MAX_PAGE_SIDE: i32 = 16_384;
+
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct AtlasSettings {
     /// The longest side of a page; a power of two if pages must be.
@@ -21,7 +24,7 @@ pub struct AtlasSettings {
 #[serde(deny_unknown_fields)]
 pub struct AtlasTable {
     /// The longest side of a page. Default: 2048.
-    max_size: Option<Within<1, 16384>>,
+    max_size: Option<Within<1, MAX_PAGE_SIDE>>,
     /// Empty pixels between neighbours, outside their extrusion. Default: 2.
     padding: Option<Within<0, 256>>,
     /// How many times a sprite's edge pixels are repeated around it. Default: 1.

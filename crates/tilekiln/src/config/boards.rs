@@ -7,9 +7,9 @@ use tilekiln_runtime::{CellMap, Grid, MapSize, Shape};
 
 use super::SettingsText;
 use super::value::{FileName, OneOrMany, Spanned, Waiver, Within};
-use crate::Rule;
 use crate::error::Result;
-use crate::scan::{composed, folded};
+use crate::finding::Rule;
+use crate::names::{composed, folded};
 
 const MAX_SIDE: usize = 512;
 
@@ -24,6 +24,8 @@ pub struct BoardSettings {
     pub legend: BTreeMap<char, Spanned<Vec<String>>>,
     /// The line of the settings file that each row is on.
     pub row_lines: Vec<usize>,
+    /// The line on which the board is declared.
+    pub line: usize,
 }
 
 #[derive(Deserialize)]
@@ -66,6 +68,7 @@ pub fn resolve(
             allow: table.allow.iter().map(|waiver| waiver.0).collect(),
             symbols: table.symbols(|symbol| legend.contains_key(&symbol), text)?,
             legend,
+            line: text.line(key.span()),
             row_lines: table.rows.get_ref().iter().map(|row| text.line(row.span())).collect(),
         });
     }

@@ -13,7 +13,7 @@ pub struct GridTable {
     shape: Option<Shape>,
     /// A tile's width and height in pixels, both even.
     #[cfg_attr(test, schemars(with = "Sides"))]
-    tile: Tile,
+    tile: TileSize,
     /// Screen pixels for each unit of block height. Default: the tile's height.
     block_px: Option<Within<1, 4096>>,
 }
@@ -30,9 +30,9 @@ type Sides = Numbers<2, 2, 2048>;
 
 #[derive(Deserialize)]
 #[serde(try_from = "Sides")]
-struct Tile(Size);
+struct TileSize(Size);
 
-impl TryFrom<Sides> for Tile {
+impl TryFrom<Sides> for TileSize {
     type Error = String;
 
     fn try_from(Numbers(sides): Sides) -> Result<Self, String> {

@@ -1,39 +1,44 @@
-//! The first stage: the settings file becomes [`Settings`], checked and with defaults filled in.
+//! The settings file becomes [`Settings`], checked and with defaults filled in.
 
 mod assets;
 mod atlas;
 mod boards;
 mod exports;
+mod glob;
 mod grid;
 #[cfg(test)]
 mod schema;
+mod section;
 mod text;
 mod themes;
 mod value;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::{fs, io};
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use tilekiln_runtime::Grid;
 
-pub use assets::{AssetSettings, BaseMode, Section};
-pub use atlas::AtlasSettings;
+pub use assets::{ArtSettings, AssetSettings};
+pub use atlas::{AtlasSettings, MAX_PAGE_SIDE};
 pub use boards::BoardSettings;
-pub use exports::Export;
+pub use exports::{Export, Exports};
+pub use glob::{Glob, GlobSet};
+pub use section::{MAX_BLOCK_HEIGHT, MAX_FOOTPRINT, MAX_MARGIN, MAX_OUTLINE, Scope, Section};
 pub use text::SettingsText;
-pub use themes::{DEFAULT_THEME, Outline, Palette, Shades, ThemeSettings};
+pub use themes::{DEFAULT_THEME, Outline, Palette, Ramp, Shades, ThemeSettings};
 
-use crate::error::{Error, Result};
-use crate::{Level, Project, Rule};
-use value::Waiver;
+use crate::error::Result;
+use crate::finding::{Level, Rule};
 pub use value::{FileName, Spanned};
+use value::{Waiver, Within};
+
+pub const LATEST_EDITION: i32 = 2;
 
 #[derive(Debug)]
 pub struct Settings {
     pub text: SettingsText,
     pub out: Option<String>,
-    pub exports: BTreeSet<Export>,
+    pub exports: Exports,
     pub grid: Option<Grid>,
     pub atlas: AtlasSettings,
     pub sections: Vec<Section>,
@@ -41,6 +46,7 @@ pub struct Settings {
     /// Every declared theme, the default first, whether it is baked or not.
     pub themes: Vec<ThemeSettings>,
     pub boards: Vec<BoardSettings>,
+    edition: u32,
     levels: BTreeMap<Rule, Level>,
     deny_warnings: bool,
 }
@@ -49,7 +55,9 @@ pub struct Settings {
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
-struct File {
+struct SettingsFile {
+    /// The rules of later editions than this give notes, which fail nothing. Default: 1.
+    edition: Option<Within<1, LATEST_EDITION>>,
     /// A folder that `cargo build` publishes to, besides `OUT_DIR`.
     out: Option<Spanned<String>>,
     /// Files to write beside the atlases and the manifest.
@@ -70,32 +78,22 @@ struct File {
     boards: BTreeMap<Spanned<FileName>, boards::BoardTable>,
 }
 
-pub fn load(project: &Project) -> Result<Settings> {
-    let path = project.config_file();
-    let text = match fs::read_to_string(&path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound && project.config.is_none() => {
-            String::new()
-        }
-        read => read.map_err(Error::io("read", &path))?,
-    };
-    parse(SettingsText::new(project.shown(&path), &text), project.deny_warnings)
-}
-
 pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
-    let file: File = text.deserialize()?;
+    let file: SettingsFile = text.deserialize()?;
     let grid = file.grid.map(grid::GridTable::resolve);
     let atlas = file.atlas.resolve();
     let palette = themes::resolve_palette(file.palette, &text)?;
-    assets::validate(&file.assets, grid, &text)?;
+    section::validate(&file.assets, grid, &text)?;
     Ok(Settings {
         out: file.out.map(|out| out_folder(out, &text)).transpose()?,
-        exports: exports::resolve(file.exports, &atlas, &text)?,
+        exports: exports::resolve(&file.exports),
         grid,
         atlas,
         sections: file.assets,
         themes: themes::resolve(file.themes, &palette, &text)?,
         palette,
         boards: boards::resolve(file.boards, grid, &text)?,
+        edition: file.edition.map_or(1, |edition| edition.0 as u32),
         levels: levels(file.rules, &text)?,
         deny_warnings,
         text,
@@ -105,7 +103,9 @@ pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
 impl Settings {
     /// A rule's level for something that waives the rules in `allow`.
     pub fn level(&self, rule: Rule, allow: &[Rule]) -> Level {
-        match self.levels.get(&rule).copied().unwrap_or(rule.default_level()) {
+        let default =
+            if rule.edition() > self.edition { Level::Note } else { rule.default_level() };
+        match self.levels.get(&rule).copied().unwrap_or(default) {
             _ if allow.contains(&rule) => Level::Allow,
             Level::Warn if self.deny_warnings => Level::Error,
             level => level,

@@ -8,10 +8,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::Value;
 use tilekiln_testkit::{assert_generated, repository};
 
-use super::File;
-use super::assets::Glob;
+use super::SettingsFile;
+use super::glob::Glob;
 use super::value::{FileName, Numbers, OneOrMany, Spanned, Waiver, Within};
-use crate::Rule;
+use crate::finding::Rule;
 use crate::picture::Rgb;
 
 macro_rules! written_as {
@@ -70,7 +70,7 @@ fn without_null(schema: &mut Schema) {
 fn schema() -> Value {
     // Draft 7 is what editors' TOML plug-ins read.
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(without_null));
-    let mut schema = settings.into_generator().into_root_schema_for::<File>();
+    let mut schema = settings.into_generator().into_root_schema_for::<SettingsFile>();
     schema.insert("title".into(), "tilekiln.toml".into());
     schema.into()
 }

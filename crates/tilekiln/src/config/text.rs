@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, Place, Result};
+use crate::error::{Error, ErrorKind, Place, Result};
 use crate::wording::{did_you_mean, one_line};
 
 #[derive(Debug, Hash)]
@@ -12,24 +12,27 @@ pub struct SettingsText {
     /// The file's path, as messages show it.
     pub file: String,
     text: String,
+    /// Where each line but the first starts.
+    line_starts: Vec<usize>,
 }
 
 impl SettingsText {
     pub fn new(file: String, text: &str) -> Self {
-        Self { file, text: text.to_owned() }
+        let line_starts = text.match_indices('\n').map(|(newline, _)| newline + 1).collect();
+        Self { file, text: text.to_owned(), line_starts }
     }
 
     pub(super) fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|cause| {
             let span = cause.span().unwrap_or_default();
             let (message, help) = explain(cause.message(), self.line_around(span.start));
-            self.error(span, message).help(help)
+            self.error(span, message).help(help).caused_by(cause)
         })
     }
 
     /// The number of the line on which a span starts, from 1.
     pub fn line(&self, span: Range<usize>) -> usize {
-        self.before(span.start).matches('\n').count() + 1
+        self.line_starts.partition_point(|&start| start <= span.start) + 1
     }
 
     /// An error that shows the span's line, with the span underlined.
@@ -42,7 +45,7 @@ impl SettingsText {
         let underline = " ".repeat(column) + &"^".repeat(spanned.chars().count().max(1));
         let excerpt = format!("{number} | {}\n{gutter} | {underline}", one_line(&line));
         let place = Place { file: self.file.clone(), line: number, column: column + 1, excerpt };
-        Error::new(one_line(&message.into())).at(place)
+        Error::new(ErrorKind::Settings, message).at(place)
     }
 
     fn before(&self, position: usize) -> &str {
@@ -63,7 +66,9 @@ fn explain(said: &str, line: &str) -> (String, String) {
         let typed = quoted.next().unwrap_or_default();
         let kind = if said.starts_with("unknown field") { "key" } else { "name" };
         let help = match (kind, typed) {
-            ("key", "out" | "exports") => "move it to the top, above the first section".into(),
+            ("key", "edition" | "out" | "exports") => {
+                "move it to the top, above the first section".into()
+            }
             _ => did_you_mean(typed, quoted.clone()).unwrap_or_else(|| {
                 format!("choose from {}", quoted.collect::<Vec<_>>().join(", "))
             }),

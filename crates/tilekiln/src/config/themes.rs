@@ -8,15 +8,22 @@ use super::SettingsText;
 use super::value::{FileName, OneOrMany, Spanned, Within};
 use crate::error::Result;
 use crate::identifier;
+use crate::names::folded;
 use crate::picture::Rgb;
-use crate::scan::folded;
 use crate::wording::did_you_mean;
 
 /// The theme that is the art as drawn.
 pub const DEFAULT_THEME: &str = "default";
 
 /// Each token's ramp, dark to light. No colour is in it twice, and no ramp is empty.
-pub type Palette = BTreeMap<String, Vec<Rgb>>;
+pub type Palette = BTreeMap<String, Ramp>;
+
+#[derive(Debug)]
+pub struct Ramp {
+    pub colours: Vec<Rgb>,
+    /// Its line in the settings.
+    pub line: usize,
+}
 
 #[derive(Debug, Default)]
 pub struct ThemeSettings {
@@ -38,7 +45,7 @@ pub enum Shades {
     Middle(Rgb),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Outline {
     pub colour: Rgb,
     pub width: i32,
@@ -89,7 +96,10 @@ pub fn resolve_palette(table: PaletteTable, text: &SettingsText) -> Result<Palet
             }
         }
     }
-    Ok(table.into_iter().map(|(token, ramp)| (token, ramp.get_ref().as_slice().into())).collect())
+    let resolve = |(token, ramp): (String, Spanned<OneOrMany<Rgb>>)| {
+        (token, Ramp { colours: ramp.get_ref().as_slice().into(), line: text.line(ramp.span()) })
+    };
+    Ok(table.into_iter().map(resolve).collect())
 }
 
 pub fn resolve(
@@ -144,7 +154,7 @@ impl ThemeTable {
     fn resolve(self, name: &str, palette: &Palette, text: &SettingsText) -> Result<ThemeSettings> {
         let mut tokens = BTreeMap::new();
         for (token, given) in self.tokens {
-            let Some(ramp) = palette.get(token.get_ref()) else {
+            let Some(Ramp { colours: ramp, .. }) = palette.get(token.get_ref()) else {
                 let help = did_you_mean(token.get_ref(), palette.keys().map(String::as_str));
                 let error =
                     text.error(token.span(), format!("there is no token `{}`", token.get_ref()));

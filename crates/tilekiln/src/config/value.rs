@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde::de::value::{SeqAccessDeserializer, StrDeserializer};
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
-use crate::Rule;
+use crate::finding::Rule;
+use crate::names::{composed, is_windows_device};
 use crate::picture::Rgb;
 
 /// A value with its place in the file. It is our own type so that it can have a schema.
@@ -130,7 +131,7 @@ impl TryFrom<String> for FileName {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let name = crate::scan::composed(&name).into_owned();
+        let name = composed(&name).into_owned();
         let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ' ');
         if name.is_empty() || name.len() > 100 || name.trim() != name || !name.chars().all(is_plain)
         {
@@ -138,11 +139,7 @@ impl TryFrom<String> for FileName {
                 "`{name}` can't name a file: use up to 100 letters, digits, `-`, `_` and inner spaces"
             ));
         }
-        let lower = name.to_lowercase();
-        let is_port = lower.len() == 4 && lower.ends_with(|c: char| c.is_ascii_digit());
-        if matches!(&*lower, "con" | "prn" | "aux" | "nul")
-            || is_port && (lower.starts_with("com") || lower.starts_with("lpt"))
-        {
+        if is_windows_device(&name) {
             return Err(format!("`{name}` can't name a file on Windows: choose another name"));
         }
         Ok(Self(name))

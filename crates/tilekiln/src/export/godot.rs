@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use tilekiln_runtime::manifest::Sprite;
 use tilekiln_runtime::{Cell, Grid, Manifest, Shape, Size};
 
+use super::exporter::{Exporter, Refusal};
 use super::tile_sheet::{Set, SheetTile, TileSheet, plain_sprites};
-use super::{Atlas, File, Store, stable};
+use super::{Atlas, stable};
 use crate::error::Result;
+use crate::store::OutputFile;
 
 /// Godot's names for the neighbours, clockwise from north. It ignores the wrong shape's silently.
 #[rustfmt::skip]
@@ -24,16 +26,36 @@ const ISOMETRIC_BITS: [&str; 8] = [
 const TERRAIN_IDS: u32 = 1 << 14;
 /// A frame's duration is counted in these.
 const BEAT_MS: f64 = 100.0;
+const TILES: &str = "godot/tiles";
 
-pub fn export(atlas: &Atlas<impl Store>) -> Result<Vec<File>> {
+pub const EXPORTER: Exporter = Exporter {
+    reader: "Godot's AtlasTexture",
+    draws_rotated_sprites: false,
+    needs_each_animation_on_one_page: false,
+    refusals: Some(refusals),
+    write,
+};
+
+fn refusals(manifest: &Manifest) -> Vec<Refusal<'_>> {
+    let sheets = TileSheet::all(manifest);
+    let terrains = BTreeSet::from_iter(sheets.iter().map(|sheet| sheet.terrain));
+    let mut refusals = stable::id_collisions(terrains.into_iter(), TERRAIN_IDS, "Godot");
+    refusals.extend(sheets.iter().filter_map(|sheet| sheet.refusal(TILES)));
+    for (_, name, _) in plain_sprites(manifest) {
+        refusals.extend(stable::reserved(name, format!("godot/{}", sprite_path(name))));
+    }
+    refusals
+}
+
+fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     let manifest = atlas.manifest;
     let mut files = Vec::new();
     if let Some(grid) = manifest.grid {
         let sheets = TileSheet::all(manifest);
         for sheet in &sheets {
-            files.push(sheet.picture(atlas, "godot/tiles")?);
+            files.push(sheet.picture(atlas, TILES)?);
         }
-        files.push(atlas.text("godot/tileset.tres", &tile_set(grid, &sheets)?)?);
+        files.push(atlas.text("godot/tileset.tres", &tile_set(grid, &sheets))?);
     }
     for (_, name, sprite) in plain_sprites(manifest) {
         let path = format!("godot/{}", sprite_path(name));
@@ -47,12 +69,12 @@ pub fn export(atlas: &Atlas<impl Store>) -> Result<Vec<File>> {
 }
 
 fn sprite_path(name: &str) -> String {
-    format!("sprites/{}.tres", stable::path(name))
+    format!("sprites/{}", stable::path(name, ".tres"))
 }
 
-/// Godot reads JSON's escapes.
+/// Godot reads JSON's escapes, but its strings can't hold a NUL.
 fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    serde_json::Value::from(text.replace('\0', "\u{fffd}")).to_string()
 }
 
 fn resource(kind: &str, links: &str, body: &str) -> String {
@@ -109,9 +131,7 @@ fn sprite_frames(manifest: &Manifest) -> String {
 }
 
 /// Each sheet is a terrain set of its own, so that painting one never borrows another's tiles.
-fn tile_set(grid: Grid, sheets: &[TileSheet]) -> Result<String> {
-    let ids =
-        stable::ids(BTreeSet::from_iter(sheets.iter().map(|sheet| sheet.terrain)), TERRAIN_IDS)?;
+fn tile_set(grid: Grid, sheets: &[TileSheet]) -> String {
     let (bit_names, mut body) = match grid.shape {
         Shape::Isometric => (ISOMETRIC_BITS, "tile_shape = 1\ntile_layout = 5\n".to_owned()),
         _ => (SQUARE_BITS, String::new()),
@@ -131,10 +151,10 @@ fn tile_set(grid: Grid, sheets: &[TileSheet]) -> Result<String> {
              terrain_set_{index}/terrain_0/color = Color(0.3, 0.7, 0.4, 1)\n\
              sources/{source} = SubResource(\"{index}\")\n",
             mode = u32::from(sheet.set == Set::Dual),
-            source = 2 * ids[sheet.terrain] + u32::from(sheet.set == Set::Dual),
+            source = 2 * stable::id(sheet.terrain, TERRAIN_IDS) + u32::from(sheet.set == Set::Dual),
         );
     }
-    Ok(resource("TileSet", &(links + &sources), &body))
+    resource("TileSet", &(links + &sources), &body)
 }
 
 fn tile_data(

@@ -1,34 +1,79 @@
 //! `manifest.json`.
 
-use tilekiln_runtime::manifest::Sprite;
-use tilekiln_runtime::{Grid, Manifest};
+use tilekiln_runtime::manifest::{Animation, Board, Sprite, Violation};
+use tilekiln_runtime::{CellMap, Grid, Manifest};
 
-use crate::bake::Baked;
-use crate::pack::Layout;
+use crate::bake::AtlasItem;
+use crate::model::{self, Catalog};
+use crate::pack::{AtlasLayout, Placement};
 
-/// The part of the manifest that every theme shares.
-pub fn describe(baked: Baked, layout: &Layout, grid: Option<Grid>) -> Manifest {
-    let sprites = baked.sprites.into_iter().zip(&layout.placements).map(|(baked, placement)| {
-        let mut sprite = Sprite::default();
-        sprite.page = placement.page;
-        sprite.rect = placement.rect;
-        sprite.rotated = placement.rotated;
-        sprite.size = baked.canvas;
-        sprite.offset = baked.region.origin;
-        sprite.anchor = baked.stance.anchor;
-        sprite.footprint = baked.asset.settings().footprint;
-        sprite.block_height = baked.stance.block_height;
-        sprite.hides = baked.hides;
-        sprite.nine_slice = baked.asset.settings().nine_slice;
-        (baked.name, sprite)
-    });
+/// All of the manifest but its terrains and themes.
+pub fn describe(
+    catalog: &Catalog,
+    items: &[AtlasItem],
+    layout: &AtlasLayout,
+    grid: Option<Grid>,
+) -> Manifest {
     let mut manifest = Manifest::default();
     manifest.grid = grid;
     manifest.pages.clone_from(&layout.pages);
-    manifest.sprites = sprites.collect();
-    manifest.animations = baked.animations.into_iter().collect();
-    manifest.terrains = baked.terrains.into_iter().collect();
+    let placed = items.iter().zip(&layout.placements);
+    manifest.sprites = placed.map(|(item, at)| (item.name.clone(), sprite(item, at))).collect();
+    let animations = catalog.animations.iter();
+    manifest.animations =
+        animations.map(|one| (one.name.clone(), animation(one, catalog))).collect();
+    if let Some(grid) = grid {
+        let boards = catalog.boards.iter();
+        manifest.boards = boards.map(|one| (one.name.clone(), board(one, catalog, grid))).collect();
+    }
     manifest
+}
+
+fn sprite(item: &AtlasItem, placement: &Placement) -> Sprite {
+    let mut sprite = Sprite::default();
+    sprite.page = placement.page;
+    sprite.rect = placement.rect;
+    sprite.rotated = placement.rotated;
+    sprite.size = item.canvas;
+    sprite.offset = item.region.origin;
+    sprite.anchor = item.anchoring.anchor;
+    sprite.footprint = item.artwork().settings.base.footprint;
+    sprite.block_height = item.anchoring.block_height;
+    sprite.hides.clone_from(&item.hides);
+    sprite.nine_slice = item.nine_slice;
+    sprite
+}
+
+fn animation(source: &model::Animation, catalog: &Catalog) -> Animation {
+    let frames = source.frames.iter().map(|&(id, ms)| (catalog.sprites[id].name().to_owned(), ms));
+    let mut animation = Animation::default();
+    (animation.frames, animation.ms) = frames.unzip();
+    animation.loops = source.loops;
+    animation
+}
+
+fn board(source: &model::Board, catalog: &Catalog, grid: Grid) -> Board {
+    let (size, occlusion) = (source.symbols.size(), &source.occlusion);
+    let names_on = |cell| {
+        let stack = source.legend[&source.symbols[cell]].iter();
+        stack.map(|&occupant| catalog.name_of(occupant).to_owned()).collect()
+    };
+    let violation = |cell| {
+        let mut violation = Violation::default();
+        (violation.cell, violation.depth) = (cell, occlusion.depths()[cell]);
+        violation
+    };
+    let mut board = Board::default();
+    board.size = size;
+    board.bounds = grid.bounds(size);
+    board.max_occlusion = source.max_occlusion;
+    board.cells = CellMap::from_fn(size, names_on);
+    board.order = size.diagonals().collect();
+    board.heights = occlusion.heights().clone();
+    board.depth = occlusion.depths().clone();
+    board.violations =
+        occlusion.over(source.max_occlusion.unwrap_or(i32::MAX)).map(violation).collect();
+    board
 }
 
 pub fn to_json(manifest: &Manifest) -> Vec<u8> {

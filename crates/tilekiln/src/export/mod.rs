@@ -1,14 +1,14 @@
-//! The eighth stage: the baked result becomes the bytes of files.
+//! The manifest, and the files that other programs read.
 
 mod atlas;
 mod board_picture;
+mod exporter;
 mod godot;
 mod manifest;
 mod markup;
-mod page;
 mod phaser;
 mod pixi;
-mod png;
+mod plan;
 pub mod preview;
 mod report;
 mod rust;
@@ -19,83 +19,62 @@ mod web_frame;
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
 use tilekiln_runtime::Manifest;
 use tilekiln_runtime::manifest::PageFile;
 
-pub use png::encode_raster as encode_png;
+pub use exporter::{can_refuse, constraints, refusals, validate};
+pub use plan::Plan;
 pub use report::{REPORT, export as report};
 pub use rust::generate as generate_rust;
 
-use crate::bake::Baked;
-use crate::check::Checked;
 use crate::config::{Export, Settings};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::pack::Layout;
+use crate::finding::Report;
+use crate::render::Renderer;
+use crate::store::{OutputFile, Staging, Store};
 use crate::theme::Theme;
 use atlas::Atlas;
 
 pub const MANIFEST: &str = "manifest.json";
 
-/// Takes each file's bytes as they are made, so that they are never all in memory.
-pub trait Store: Sync {
-    fn put(&self, bytes: &[u8]) -> Result<Digest>;
-
-    /// As `put`, but calls `make` only if what `recipe` makes is not already there.
-    fn put_made(&self, recipe: Digest, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Digest>;
-
-    fn get(&self, content: Digest) -> Result<Vec<u8>>;
-}
-
-/// A file to publish, whose content is in the [`Store`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct File {
-    /// From the output folder, with `/`.
-    pub path: String,
-    pub content: Digest,
-}
-
-impl File {
-    pub fn put(path: impl Into<String>, bytes: &[u8], store: &impl Store) -> Result<Self> {
-        Ok(Self { path: path.into(), content: store.put(bytes)? })
-    }
-}
-
+/// Stages every file of a build but the report. The plan must have no [`refusals`].
 pub fn export(
-    baked: Baked,
-    layout: &Layout,
-    checked: &Checked,
+    plan: Plan,
     themes: &[Theme],
+    report: &Report,
     settings: &Settings,
-    store: &impl Store,
-) -> Result<Vec<File>> {
-    let pages = page::paint_all(&baked.sprites, layout, themes, settings, store)?;
-    let mut manifest = manifest::describe(baked, layout, settings.grid);
-    manifest.boards.extend(checked.boards.clone());
-    let mut files = name_pages(&mut manifest, themes, &pages);
-    for (theme, pages) in themes.iter().zip(&pages) {
-        let atlas = Atlas::new(&manifest, theme.name(), pages, store);
-        for export in &settings.exports {
-            files.extend(match export {
-                Export::Preview => board_picture::export(&atlas)?,
-                Export::Tiled => tiled::export(&atlas)?,
-                Export::Godot => godot::export(&atlas)?,
-                Export::Pixi => pixi::export(&atlas)?,
-                Export::Phaser => phaser::export(&atlas)?,
-            });
+    store: &Store,
+    staging: &Staging,
+) -> Result<Vec<OutputFile>> {
+    let Plan { items, layout, mut manifest } = plan;
+    let renderer = |theme| Renderer { items: &items, theme, store, staging };
+    let pages = themes.iter().map(|theme| renderer(theme).pages(&layout, settings.atlas.extrude));
+    let mut files = name_pages(&mut manifest, themes, &pages.collect::<Result<Vec<_>>>()?);
+
+    if !settings.exports.is_empty() {
+        let item_indices = atlas::item_indices(&items, &manifest);
+        for theme in themes {
+            let atlas = Atlas::new(&manifest, &item_indices, renderer(theme));
+            for (exporter, _) in exporter::chosen(settings) {
+                files.extend((exporter.write)(&atlas)?);
+            }
         }
     }
-    if settings.exports.contains(&Export::Preview) {
-        files.extend(preview::export(&manifest, &checked.report, store)?);
+    if settings.exports.contains_key(&Export::Preview) {
+        files.extend(preview::export(&manifest, report, staging)?);
     }
-    files.push(File::put(MANIFEST, &manifest::to_json(&manifest), store)?);
+    files.push(staging.put_file(MANIFEST, &manifest::to_json(&manifest))?);
     Ok(files)
 }
 
 /// Gives each theme's pages their files. A page that is the same in several themes has one file,
 /// in the folder of the first.
-fn name_pages(manifest: &mut Manifest, themes: &[Theme], contents: &[Vec<Digest>]) -> Vec<File> {
+fn name_pages(
+    manifest: &mut Manifest,
+    themes: &[Theme],
+    contents: &[Vec<Digest>],
+) -> Vec<OutputFile> {
     let groups = manifest.pages.chunk_by(|a, b| a.atlas == b.atlas);
     let numbered = groups.flat_map(|group| group.iter().enumerate());
     let names: Vec<_> =
@@ -108,7 +87,7 @@ fn name_pages(manifest: &mut Manifest, themes: &[Theme], contents: &[Vec<Digest>
         for (name, &content) in names.iter().zip(contents) {
             let path = paths.entry((name, content)).or_insert_with(|| {
                 let path = format!("{}/{name}", theme.name());
-                files.push(File { path: path.clone(), content });
+                files.push(OutputFile { path: path.clone(), content });
                 path
             });
             let mut page = PageFile::default();

@@ -3,10 +3,20 @@
 use serde_json::json;
 use tilekiln_runtime::manifest::{Borders, Page, PageId, Sprite};
 
-use super::{Atlas, File, Store, web_frame};
+use super::exporter::Exporter;
+use super::{Atlas, web_frame};
 use crate::error::Result;
+use crate::store::OutputFile;
 
-pub fn export(atlas: &Atlas<impl Store>) -> Result<Vec<File>> {
+pub const EXPORTER: Exporter = Exporter {
+    reader: "Phaser",
+    draws_rotated_sprites: false,
+    needs_each_animation_on_one_page: false,
+    refusals: None,
+    write,
+};
+
+fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     let texture = |(index, page): (usize, &Page)| {
         let id = PageId::new(index);
         let sprites = atlas.manifest.sprites.iter().filter(|(.., sprite)| sprite.page == id);

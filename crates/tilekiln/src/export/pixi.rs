@@ -1,16 +1,39 @@
 //! A sprite sheet for PixiJS 8 for each page. Loading one loads the rest of its page group.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
 use tilekiln_runtime::Manifest;
 use tilekiln_runtime::manifest::{Animation, Borders, Page, PageId, Sprite};
 
-use super::{Atlas, File, Store, web_frame};
-use crate::error::{Error, Result};
+use super::exporter::{Exporter, Refusal};
+use super::{Atlas, web_frame};
+use crate::error::Result;
+use crate::store::OutputFile;
 
-pub fn export(atlas: &Atlas<impl Store>) -> Result<Vec<File>> {
+pub const EXPORTER: Exporter = Exporter {
+    reader: "PixiJS",
+    draws_rotated_sprites: true,
+    needs_each_animation_on_one_page: true,
+    refusals: Some(refusals),
+    write,
+};
+
+fn refusals(manifest: &Manifest) -> Vec<Refusal<'_>> {
+    let mut refusals = Vec::new();
+    for (_, name, animation) in manifest.animations.iter() {
+        if pages_of(manifest, animation).len() > 1 {
+            let cause =
+                format!("PixiJS needs the frames of `{name}` on one page, and they take several");
+            let remedy = "give all its frames one `atlas`, and a `max_size` that holds them";
+            refusals.push(Refusal::new(name, cause, remedy));
+        }
+    }
+    refusals
+}
+
+fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     let manifest = atlas.manifest;
     let pages =
         || manifest.pages.iter().enumerate().map(|(index, page)| (PageId::new(index), page));
@@ -22,7 +45,8 @@ pub fn export(atlas: &Atlas<impl Store>) -> Result<Vec<File>> {
     };
     let mut animations = BTreeMap::<PageId, Vec<_>>::new();
     for (_, name, animation) in manifest.animations.iter() {
-        animations.entry(page_of(manifest, name, animation)?).or_default().push((name, animation));
+        let page = pages_of(manifest, animation).pop_first().unwrap_or_default();
+        animations.entry(page).or_default().push((name, animation));
     }
 
     let sheet = |(id, page): (PageId, &Page)| {
@@ -65,17 +89,8 @@ fn frame(sprite: &Sprite) -> Value {
     frame
 }
 
-/// The one page that has an animation's frames. Blank frames are at home on any.
-fn page_of(manifest: &Manifest, name: &str, animation: &Animation) -> Result<PageId> {
+/// The pages that have an animation's frames. Blank frames are at home on any.
+fn pages_of(manifest: &Manifest, animation: &Animation) -> BTreeSet<PageId> {
     let frames = animation.frames.iter().filter_map(|frame| manifest.sprites.get(frame));
-    let mut pages = frames.filter(|frame| !frame.rect.is_empty()).map(|frame| frame.page);
-    let first = pages.next().unwrap_or_default();
-    if pages.any(|page| page != first) {
-        let message =
-            format!("PixiJS needs the frames of `{name}` on one page, and they take several");
-        return Err(
-            Error::new(message).help("raise `max_size`, and give all its frames one `atlas`")
-        );
-    }
-    Ok(first)
+    frames.filter(|frame| !frame.rect.is_empty()).map(|frame| frame.page).collect()
 }

@@ -1,23 +1,47 @@
 //! File names and numbers that follow from a name alone. Users' maps and scenes store them, so they
 //! can't move when art is added, and these formulas can't change.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
+use super::exporter::Refusal;
 use crate::digest::Digest;
-use crate::error::{Error, Result};
+use crate::model::ProblemKind;
+use crate::names::is_windows_device;
 
-/// A relative path for a name, without an extension. Tag names may hold anything, so each byte of
-/// a character that is not plain becomes `+` and two hex digits.
-pub fn path(name: &str) -> String {
+/// The most bytes that file systems take for one name.
+const MAX_PART: usize = 255;
+/// Leaves the output folder room within the 4,096 bytes that Linux takes for a path.
+const MAX_PATH: usize = 3500;
+/// How much of a name that is too long is kept.
+const KEPT: usize = 200;
+
+/// A relative path for a name. Tag names may hold anything, so each byte of a character that is not
+/// plain becomes `+` and two hex digits. What is then too long is cut, and ends with a hash.
+pub fn path(name: &str, extension: &str) -> String {
+    let mut parts = Vec::from_iter(name.split('/').map(escaped));
+    let last = parts.len() - 1;
+    for (index, part) in parts.iter_mut().enumerate() {
+        let room = if index == last { MAX_PART - extension.len() } else { MAX_PART };
+        if part.len() > room {
+            *part = shortened(part);
+        }
+    }
+    let path = parts.join("/");
+    (if path.len() > MAX_PATH { shortened(&path) } else { path }) + extension
+}
+
+fn escaped(part: &str) -> String {
     let character = |c: char| match c.is_alphanumeric() || matches!(c, '-' | '_' | '~' | ' ') {
         true => c.to_string(),
         false => c.to_string().bytes().map(|byte| format!("+{byte:02X}")).collect(),
     };
-    let part = |part: &str| match part {
-        "" => "+".to_owned(),
-        _ => part.chars().map(character).collect(),
-    };
-    Vec::from_iter(name.split('/').map(part)).join("/")
+    if part.is_empty() { "+".into() } else { part.chars().map(character).collect() }
+}
+
+/// An escape has two hex digits, so no other name has `++` in it.
+fn shortened(text: &str) -> String {
+    let hash = Digest::of_bytes(text.as_bytes()).to_string();
+    format!("{}++{}", &text[..text.floor_char_boundary(KEPT)], &hash[..16])
 }
 
 /// The way from a file's folder up to the folder that its path starts in.
@@ -25,21 +49,30 @@ pub fn way_up(path: &str) -> String {
     "../".repeat(path.matches('/').count())
 }
 
-/// A number below `limit` for each name.
-pub fn ids<'a>(
-    names: impl IntoIterator<Item = &'a str>,
+/// A refusal, if Windows can't hold the path that this name is exported to.
+pub fn reserved(name: &str, path: String) -> Option<Refusal<'_>> {
+    let is_reserved = path.split('/').any(|part| is_windows_device(part) || part.ends_with(' '));
+    is_reserved.then_some(Refusal { name, kind: ProblemKind::ReservedName { path } })
+}
+
+/// A number below `limit`.
+pub fn id(name: &str, limit: u32) -> u32 {
+    let Digest([a, b, c, d, e, f, g, h, ..]) = Digest::of_bytes(name.as_bytes());
+    (u64::from_be_bytes([a, b, c, d, e, f, g, h]) % u64::from(limit)) as u32
+}
+
+/// A refusal for each name whose [`id`] an earlier one has.
+pub fn id_collisions<'a>(
+    names: impl Iterator<Item = &'a str>,
     limit: u32,
-) -> Result<BTreeMap<&'a str, u32>> {
-    let mut named = BTreeMap::new();
-    for name in names {
-        let Digest([a, b, c, d, e, f, g, h, ..]) = Digest::of_bytes(name.as_bytes());
-        let id = (u64::from_be_bytes([a, b, c, d, e, f, g, h]) % u64::from(limit)) as u32;
-        if let Some(other) = named.insert(id, name) {
-            let message = format!("`{other}` and `{name}` would have the same id in an export");
-            return Err(
-                Error::new(message).help("rename the newer one: ids are a hash of the name")
-            );
-        }
-    }
-    Ok(named.into_iter().map(|(id, name)| (name, id)).collect())
+    reader: &str,
+) -> Vec<Refusal<'a>> {
+    let mut owners = HashMap::new();
+    let collision = |name: &'a str| {
+        let owner = *owners.entry(id(name, limit)).or_insert(name);
+        let cause = (owner != name)
+            .then(|| format!("`{owner}` and `{name}` would have the same id in {reader}"))?;
+        Some(Refusal::new(name, cause, "rename the newer one: ids are a hash of the name"))
+    };
+    names.filter_map(collision).collect()
 }

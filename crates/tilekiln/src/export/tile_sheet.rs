@@ -11,8 +11,11 @@ use tilekiln_runtime::{
     SpriteId,
 };
 
-use super::{Atlas, File, Store, stable};
+use super::exporter::Refusal;
+use super::{Atlas, stable};
 use crate::error::Result;
+use crate::render::MAX_PICTURE_SIDE;
+use crate::store::OutputFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Set {
@@ -73,11 +76,12 @@ impl<'a> TileSheet<'a> {
         };
         let tiles =
             (0..variants).flat_map(|variant| (0..slots.len()).map(move |slot| (variant, slot)));
+        let picture = stable::path(name, &format!(".{set_name}.png"));
         Some(Self {
             terrain: name,
             set,
             name: format!("{name}#{set_name}"),
-            stem: format!("{}.{set_name}", stable::path(name)),
+            stem: picture.trim_end_matches(".png").to_owned(),
             cell: Size::new(size.width + size.width % 2, size.height + size.height % 2),
             anchor,
             columns,
@@ -90,15 +94,33 @@ impl<'a> TileSheet<'a> {
         Size::new(self.columns * self.cell.width, self.rows * self.cell.height)
     }
 
-    pub fn picture(&self, atlas: &Atlas<impl Store>, folder: &str) -> Result<File> {
-        let quads = self.tiles.iter().filter_map(|tile| {
-            let corner =
-                Offset::new(tile.place.x * self.cell.width, tile.place.y * self.cell.height);
-            let anchor = ScreenPoint::new(self.anchor.x, self.anchor.y) + corner;
-            Some(atlas.manifest.sprites[tile.sprite?].quad(anchor))
+    pub fn picture(&self, atlas: &Atlas, folder: &str) -> Result<OutputFile> {
+        let sprites = self.tiles.iter().filter_map(|tile| {
+            let cell =
+                ScreenPoint::new(tile.place.x * self.cell.width, tile.place.y * self.cell.height);
+            let anchor = cell + Offset::new(self.anchor.x, self.anchor.y);
+            let sprite = tile.sprite?;
+            Some((sprite, atlas.manifest.sprites[sprite].quad(anchor).destination.origin))
         });
-        let path = format!("{folder}/{}.png", self.stem);
-        atlas.picture(&path, ScreenRect::of_size(self.size()), &Vec::from_iter(quads))
+        atlas.picture(&self.picture_path(folder), ScreenRect::of_size(self.size()), sprites)
+    }
+
+    fn picture_path(&self, folder: &str) -> String {
+        format!("{folder}/{}.png", self.stem)
+    }
+
+    /// Why [`TileSheet::picture`] can't be written, if it can't.
+    pub fn refusal(&self, folder: &str) -> Option<Refusal<'a>> {
+        let (path, size) = (self.picture_path(folder), self.size());
+        if size.width.max(size.height) > MAX_PICTURE_SIDE {
+            let remedy = format!(
+                "keep it within {MAX_PICTURE_SIDE} px each way with fewer variants, or take its \
+                 export out of `exports`"
+            );
+            return Some(Refusal::new(self.terrain, format!("{path} would be {size} px"), remedy));
+        }
+        // Both sets have the same folder and name, so one finding is enough.
+        stable::reserved(self.terrain, path).filter(|_| self.set == Set::Blob)
     }
 }
 

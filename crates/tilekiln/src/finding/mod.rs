@@ -1,5 +1,6 @@
 //! What the checks say about the art.
 
+mod level;
 mod report;
 mod rule;
 
@@ -8,30 +9,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use tilekiln_runtime::{Cell, Offset};
 
+pub use level::Level;
 pub use report::{Report, Summary};
 pub use rule::Rule;
 
 use crate::wording::one_line;
-
-/// How much a rule matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Level {
-    /// It is not reported.
-    Allow,
-    /// It is reported, and the build goes on.
-    Warn,
-    /// It fails the build.
-    Error,
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["allow", "warn", "error"][*self as usize])
-    }
-}
 
 /// One fault, written for the artist: the place, the fact and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +25,7 @@ pub struct Finding {
     pub level: Level,
     /// The file, from the project's folder, with `/`.
     pub file: String,
-    /// The line, if the file is the settings.
+    /// The line, if the file is text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
     /// Where the thing is, minus where it should be.
@@ -62,20 +44,6 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(crate) fn new(rule: Rule, file: &str, message: String, help: impl Into<String>) -> Self {
-        Self {
-            rule,
-            level: rule.default_level(),
-            file: file.to_owned(),
-            line: None,
-            offset: None,
-            theme: None,
-            cell: None,
-            message,
-            help: help.into(),
-        }
-    }
-
     /// The file, and the line if there is one.
     pub(crate) fn place(&self) -> String {
         match self.line {
@@ -88,9 +56,13 @@ impl Finding {
         self.level == Level::Error
     }
 
-    /// "error" or "warning".
+    /// "error", "warning" or "note".
     pub fn severity(&self) -> &'static str {
-        if self.fails() { "error" } else { "warning" }
+        match self.level {
+            Level::Error => "error",
+            Level::Warn => "warning",
+            Level::Note | Level::Allow => "note",
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::wording::counted;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// Every error and warning, by file.
+    /// Every error, warning and note, by file.
     pub findings: Vec<Finding>,
     /// Advice about the whole project, or about many findings at once.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -46,7 +46,10 @@ impl Report {
     pub fn totals(&self) -> String {
         let errors = counted(self.count(Level::Error), "error");
         let warnings = counted(self.count(Level::Warn), "warning");
-        format!("{}; {errors}, {warnings}", self.summary)
+        match self.count(Level::Note) {
+            0 => format!("{}; {errors}, {warnings}", self.summary),
+            notes => format!("{}; {errors}, {warnings}, {}", self.summary, counted(notes, "note")),
+        }
     }
 
     fn count(&self, level: Level) -> usize {

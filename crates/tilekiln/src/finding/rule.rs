@@ -6,11 +6,11 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Level;
-use crate::Error;
+use crate::error::Error;
 use crate::wording::did_you_mean;
 
 macro_rules! rules {
-    ($($variant:ident $name:literal $level:ident $text:literal,)*) => {
+    ($($variant:ident $name:literal $level:ident $edition:literal $text:literal,)*) => {
         /// Something that the art is checked for.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
@@ -23,9 +23,15 @@ macro_rules! rules {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
             const NAMES: &[&str] = &[$($name),*];
 
-            /// Its level where the settings give none.
+            /// Its level where the settings give none. In a project of an earlier
+            /// [edition](Rule::edition) than the rule's, that is [`Level::Note`] instead.
             pub fn default_level(self) -> Level {
                 [$(Level::$level),*][self as usize]
+            }
+
+            /// The first edition in which it has its default level.
+            pub fn edition(self) -> u32 {
+                [$($edition),*][self as usize]
             }
 
             /// What it checks, why, and how to mend a fault, in Markdown.
@@ -36,26 +42,32 @@ macro_rules! rules {
     };
 }
 
+// Each rule's variant, name, default level, edition and text.
 rules! {
-    BaseOffGrid "base-off-grid" Error "base_off_grid.md",
-    CanvasOffGrid "canvas-off-grid" Error "canvas_off_grid.md",
-    AnchorOffCentre "anchor-off-centre" Error "anchor_off_centre.md",
-    BaseMissing "base-missing" Error "base_missing.md",
-    ThemeGeometry "theme-geometry" Error "theme_geometry.md",
-    ThemeOrphan "theme-orphan" Error "theme_orphan.md",
-    TerrainSize "terrain-size" Error "terrain_size.md",
-    OcclusionOverCap "occlusion-over-cap" Error "occlusion_over_cap.md",
-    NameCollision "name-collision" Error "name_collision.md",
-    UnreadableImage "unreadable-image" Error "unreadable_image.md",
-    SpriteTooLarge "sprite-too-large" Error "sprite_too_large.md",
-    SliceSize "slice-size" Error "slice_size.md",
-    BaseSuspect "base-suspect" Warn "base_suspect.md",
-    BaseOverhang "base-overhang" Warn "base_overhang.md",
-    BlockHeightMismatch "block-height-mismatch" Warn "block_height_mismatch.md",
-    OddWidth "odd-width" Warn "odd_width.md",
-    TerrainSeam "terrain-seam" Warn "terrain_seam.md",
-    UnsupportedFormat "unsupported-format" Warn "unsupported_format.md",
-    UnusedMatch "unused-match" Warn "unused_match.md",
+    BaseOffGrid "base-off-grid" Error 1 "base_off_grid.md",
+    CanvasOffGrid "canvas-off-grid" Error 1 "canvas_off_grid.md",
+    AnchorOffCentre "anchor-off-centre" Error 1 "anchor_off_centre.md",
+    BaseMissing "base-missing" Error 1 "base_missing.md",
+    ThemeGeometry "theme-geometry" Error 1 "theme_geometry.md",
+    ThemeOrphan "theme-orphan" Error 1 "theme_orphan.md",
+    TerrainSize "terrain-size" Error 1 "terrain_size.md",
+    OcclusionOverCap "occlusion-over-cap" Error 1 "occlusion_over_cap.md",
+    NameCollision "name-collision" Error 1 "name_collision.md",
+    UnreadableImage "unreadable-image" Error 1 "unreadable_image.md",
+    SpriteTooLarge "sprite-too-large" Error 1 "sprite_too_large.md",
+    SliceSize "slice-size" Error 1 "slice_size.md",
+    BaseSuspect "base-suspect" Warn 1 "base_suspect.md",
+    BaseOverhang "base-overhang" Warn 1 "base_overhang.md",
+    BlockHeightMismatch "block-height-mismatch" Warn 1 "block_height_mismatch.md",
+    OddWidth "odd-width" Warn 1 "odd_width.md",
+    TerrainSeam "terrain-seam" Warn 1 "terrain_seam.md",
+    UnsupportedFormat "unsupported-format" Warn 1 "unsupported_format.md",
+    UnusedMatch "unused-match" Warn 1 "unused_match.md",
+    BrokenReference "broken-reference" Error 1 "broken_reference.md",
+    ExportRefused "export-refused" Error 1 "export_refused.md",
+    ReservedName "reserved-name" Warn 2 "reserved_name.md",
+    UnusedKey "unused-key" Warn 2 "unused_key.md",
+    UnusedToken "unused-token" Warn 2 "unused_token.md",
 }
 
 impl Rule {
@@ -66,7 +78,14 @@ impl Rule {
 
     /// Whether the settings may lower its level, or allow it for some files.
     pub fn can_be_waived(self) -> bool {
-        !matches!(self, Self::UnreadableImage | Self::SpriteTooLarge | Self::SliceSize)
+        !matches!(
+            self,
+            Self::UnreadableImage
+                | Self::SpriteTooLarge
+                | Self::SliceSize
+                | Self::BrokenReference
+                | Self::ExportRefused
+        )
     }
 }
 
@@ -83,7 +102,7 @@ impl FromStr for Rule {
         Self::ALL.iter().copied().find(|rule| rule.name() == name).ok_or_else(|| {
             let help = did_you_mean(name, Self::NAMES.iter().copied())
                 .unwrap_or_else(|| format!("the rules are {}", Self::NAMES.join(", ")));
-            Error::new(format!("there is no rule `{name}`")).help(help)
+            Error::usage(format!("there is no rule `{name}`")).help(help)
         })
     }
 }

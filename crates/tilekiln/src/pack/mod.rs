@@ -1,30 +1,37 @@
-//! The seventh stage: every sprite gets a place on a page. One layout serves all themes.
+//! Every item gets a place on a page. One layout serves all themes.
 
 mod arrange;
 mod shrink;
 mod strategy;
 mod together;
 
-use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap};
 
 use tilekiln_runtime::manifest::{Page, PageId};
 use tilekiln_runtime::{Offset, PageRect, Size};
 
-use crate::bake::{Baked, Sprite};
-use crate::cache::Memo;
-use crate::config::{AtlasSettings, Export, Settings};
+use crate::bake::AtlasItem;
+use crate::config::AtlasSettings;
 use crate::digest::Digest;
-pub use arrange::PagePlan;
-use arrange::PageRules;
+use crate::store::{Memo, Memos};
+use arrange::{PagePlan, PageRules};
 use strategy::Item;
 use together::{Tie, arrange_tied};
 
-pub struct Layout {
+const PLANS: Memo<Vec<PagePlan>> = Memo::new("layouts").counted();
+
+/// What those who read the pages ask of the layout.
+#[derive(Default)]
+pub struct Constraints {
+    /// Sets of items, by index, that should each share a page.
+    pub together: Vec<Vec<usize>>,
+}
+
+pub struct AtlasLayout {
     pub pages: Vec<Page>,
-    /// For each page, the sprites to paint on it. Duplicates of them are not listed.
+    /// For each page, the items to paint on it. Duplicates of them are not listed.
     pub contents: Vec<Vec<usize>>,
-    /// By sprite.
+    /// By item.
     pub placements: Vec<Placement>,
 }
 
@@ -36,95 +43,114 @@ pub struct Placement {
     pub rotated: bool,
 }
 
-pub fn pack(baked: &Baked, settings: &Settings, memo: &Memo<Vec<PagePlan>>) -> Layout {
-    let sprites = &baked.sprites;
-    let tied = baked.animations.iter().filter(|_| settings.exports.contains(&Export::Pixi));
-    let tied = Vec::from_iter(tied.map(|(_, animation)| &animation.frames[..]));
+/// Every item must fit on a page by itself.
+pub fn pack(
+    items: &[AtlasItem],
+    constraints: &Constraints,
+    atlas: &AtlasSettings,
+    memos: &Memos,
+) -> AtlasLayout {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for (index, sprite) in sprites.iter().enumerate() {
-        groups.entry(&sprite.asset.settings().atlas).or_default().push(index);
+    for (index, item) in items.iter().enumerate() {
+        groups.entry(&item.artwork().settings.atlas).or_default().push(index);
     }
-    let placements = vec![Placement::default(); sprites.len()];
-    let mut layout = Layout { pages: Vec::new(), contents: Vec::new(), placements };
+    let placements = vec![Placement::default(); items.len()];
+    let mut layout = AtlasLayout { pages: Vec::new(), contents: Vec::new(), placements };
     for (name, members) in groups {
-        layout.add_group(name, &members, sprites, &tied, &settings.atlas, memo);
+        let group = Group::new(name, members, items, atlas.dedupe);
+        layout.add_group(&group, group.arrange(constraints, atlas, memos), atlas.extrude);
     }
     layout
 }
 
-impl Layout {
-    fn add_group(
-        &mut self,
-        name: &str,
-        members: &[usize],
-        sprites: &[Sprite],
-        tied_names: &[&[String]],
+/// The items that share pages. All lists of them are in order of their indices.
+struct Group<'a> {
+    name: &'a str,
+    items: &'a [AtlasItem<'a>],
+    members: Vec<usize>,
+    /// For each member, the first that looks the same in every theme: mostly itself.
+    twins: Vec<usize>,
+    /// The members that take room: those that are neither blank nor a duplicate.
+    painted: Vec<usize>,
+}
+
+impl<'a> Group<'a> {
+    fn new(name: &'a str, members: Vec<usize>, items: &'a [AtlasItem], dedupe: bool) -> Self {
+        let twins = if dedupe { first_twins(&members, items) } else { members.clone() };
+        let distinct = members.iter().zip(&twins).filter(|(member, twin)| member == twin);
+        let painted =
+            distinct.map(|(&member, _)| member).filter(|&member| !items[member].region.is_empty());
+        Self { name, items, painted: painted.collect(), members, twins }
+    }
+
+    /// The plans count items by their place among the painted ones.
+    fn arrange(
+        &self,
+        constraints: &Constraints,
         atlas: &AtlasSettings,
-        memo: &Memo<Vec<PagePlan>>,
-    ) {
-        // Blank sprites take no room, and keep this.
-        let blank = Placement { page: PageId::new(self.pages.len()), ..Placement::default() };
-        let twins = first_twins(members, sprites, atlas.dedupe);
-        let painted = members.iter().zip(&twins).filter(|(member, twin)| member == twin);
-        let painted: Vec<_> =
-            painted.map(|(&i, _)| i).filter(|&i| !sprites[i].region.is_empty()).collect();
-        members.iter().for_each(|&member| self.placements[member] = blank);
+        memos: &Memos,
+    ) -> Vec<PagePlan> {
+        let AtlasSettings { max_size, padding, power_of_two, extrude, rotate, .. } = *atlas;
+        let rules = PageRules { max_size, padding, power_of_two };
 
         // Each slot has the gap on its right and bottom, where the last may hang over the page.
-        let border = 2 * atlas.extrude + atlas.padding;
-        let slot = |size: Size| Size::new(size.width + border, size.height + border);
-        let item = |&index: &usize| Item {
-            size: slot(sprites[index].region.size),
-            may_turn: atlas.rotate && sprites[index].asset.settings().nine_slice.is_none(),
+        let border = 2 * extrude + padding;
+        let slot = |&index: &usize| {
+            let AtlasItem { region, nine_slice, .. } = &self.items[index];
+            let size = Size::new(region.size.width + border, region.size.height + border);
+            Item { size, may_turn: rotate && nine_slice.is_none() }
         };
-        let items: Vec<_> = painted.iter().map(item).collect();
-        let AtlasSettings { max_size, padding, power_of_two, .. } = *atlas;
+        let slots = Vec::from_iter(self.painted.iter().map(slot));
 
-        let rules = PageRules { max_size, padding, power_of_two };
-        let named_items = (members.iter().zip(&twins))
-            .filter_map(|(&i, twin)| Some((&sprites[i].name, painted.binary_search(twin).ok()?)));
-        // Most builds have no ties, and never need it.
-        let item_by_name = LazyCell::new(|| HashMap::<_, _>::from_iter(named_items));
-        let ties: Vec<Tie> = (tied_names.iter())
-            .map(|names| names.iter().filter_map(|name| item_by_name.get(name).copied()).collect())
-            .collect();
-        let make = || arrange_tied(&items, &ties, rules);
-        for plan in memo.get_or_make(Digest::of((&items, &ties, rules)), make) {
+        let slot_of = |item: &usize| {
+            let twin = self.twins[self.members.binary_search(item).ok()?];
+            self.painted.binary_search(&twin).ok()
+        };
+        let ties =
+            constraints.together.iter().map(|items| items.iter().filter_map(slot_of).collect());
+        let ties: Vec<Tie> = ties.collect();
+        memos.get_or_make(&PLANS, Digest::of((&slots, &ties, rules)), || {
+            arrange_tied(&slots, &ties, rules)
+        })
+    }
+}
+
+impl AtlasLayout {
+    fn add_group(&mut self, group: &Group, plans: Vec<PagePlan>, extrude: i32) {
+        // Blank items take no room, and keep this.
+        let blank = Placement { page: PageId::new(self.pages.len()), ..Placement::default() };
+        group.members.iter().for_each(|&member| self.placements[member] = blank);
+
+        for plan in plans {
             for spot in &plan.spots {
-                let upright = sprites[painted[spot.item]].region.size;
-                let origin = spot.origin + Offset::new(atlas.extrude, atlas.extrude);
-                self.placements[painted[spot.item]] = Placement {
+                let index = group.painted[spot.item];
+                let upright = group.items[index].region.size;
+                let size = if spot.turned { upright.turned() } else { upright };
+                self.placements[index] = Placement {
                     page: PageId::new(self.pages.len()),
-                    rect: PageRect::new(
-                        origin,
-                        if spot.turned { upright.turned() } else { upright },
-                    ),
+                    rect: PageRect::new(spot.origin + Offset::new(extrude, extrude), size),
                     rotated: spot.turned,
                 };
             }
             let mut page = Page::default();
-            page.atlas = name.to_owned();
+            page.atlas = group.name.to_owned();
             page.size = plan.size;
             self.pages.push(page);
-            self.contents.push(plan.spots.iter().map(|spot| painted[spot.item]).collect());
+            self.contents.push(plan.spots.iter().map(|spot| group.painted[spot.item]).collect());
         }
-        for (&member, twin) in members.iter().zip(twins) {
+        for (&member, &twin) in group.members.iter().zip(&group.twins) {
             self.placements[member] = self.placements[twin];
         }
     }
 }
 
-/// For each member, the first that looks the same in every theme: mostly itself.
-fn first_twins(members: &[usize], sprites: &[Sprite], dedupe: bool) -> Vec<usize> {
-    if !dedupe {
-        return members.to_vec();
-    }
+fn first_twins(members: &[usize], items: &[AtlasItem]) -> Vec<usize> {
     let mut first = HashMap::with_capacity(members.len());
     let first_twin = |&member: &usize| {
-        let sprite = &sprites[member];
-        let looks: Vec<_> = (0..sprite.looks.len()).map(|theme| sprite.likeness(theme)).collect();
+        let item = &items[member];
         // A nine-slice can't share pixels that may be turned.
-        *first.entry((looks, sprite.asset.settings().nine_slice.is_some())).or_insert(member)
+        let key = (Vec::from_iter(item.appearances()), item.nine_slice.is_some());
+        *first.entry(key).or_insert(member)
     };
     members.iter().map(first_twin).collect()
 }

@@ -1,15 +1,14 @@
 //! Pixels in memory.
 
 mod colour;
+mod measurements;
 mod raster;
-mod stored;
-
-use std::sync::OnceLock;
 
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 
-pub use colour::{CLEAR, Rgb, Rgba, divide_rounding, is_opaque, is_visible};
+pub use colour::{CLEAR, Rgb, Rgba, divide_rounding, is_opaque, is_visible, over};
+pub use measurements::Measurements;
 pub use raster::Raster;
 
 use crate::digest::Digest;
@@ -19,7 +18,6 @@ use crate::digest::Digest;
 pub struct Picture {
     canvas: Size,
     ink: Raster<Canvas>,
-    digest: OnceLock<Digest>,
 }
 
 impl Picture {
@@ -34,7 +32,7 @@ impl Picture {
 
     /// `ink` must be trimmed, and lie on the canvas.
     pub fn of_ink(canvas: Size, ink: Raster<Canvas>) -> Self {
-        Self { canvas, ink, digest: OnceLock::new() }
+        Self { canvas, ink }
     }
 
     pub fn canvas(&self) -> Size {
@@ -45,17 +43,13 @@ impl Picture {
         &self.ink
     }
 
-    pub fn into_ink(self) -> Raster<Canvas> {
-        self.ink
-    }
-
     pub fn get(&self, pixel: CanvasPoint) -> Rgba {
         self.ink.get(pixel)
     }
 
     /// Names the visible pixels, wherever they are on the canvas.
     pub fn digest(&self) -> Digest {
-        *self.digest.get_or_init(|| Digest::of((self.ink.bounds().size, self.ink.bytes())))
+        Digest::of((self.ink.bounds().size, self.ink.bytes()))
     }
 
     /// A region as a picture of its own.
@@ -73,20 +67,5 @@ impl Picture {
             }
         });
         Self::of_ink(self.canvas, ink)
-    }
-
-    /// The first row with an opaque pixel.
-    pub fn top(&self) -> Option<i32> {
-        self.ink.bounds().rows().find(|&y| self.ink.row(y).iter().copied().any(is_opaque))
-    }
-
-    /// For each column with an opaque pixel, the point under its lowest one, left to right.
-    pub fn underside(&self) -> Vec<CanvasPoint> {
-        let bounds = self.ink.bounds();
-        let under = |x| {
-            let lowest = bounds.rows().rfind(|&y| is_opaque(self.get(CanvasPoint::new(x, y))))?;
-            Some(CanvasPoint::new(x, lowest + 1))
-        };
-        bounds.columns().filter_map(under).collect()
     }
 }

@@ -60,6 +60,12 @@ impl<S: Copy> Raster<S> {
         if self.bounds.contains(at) { self.pixels[self.index(at.x, at.y)] } else { CLEAR }
     }
 
+    /// `at` must be within the bounds.
+    pub fn set(&mut self, at: Point<S>, pixel: Rgba) {
+        let index = self.index(at.x, at.y);
+        self.pixels[index] = pixel;
+    }
+
     pub fn row(&self, y: i32) -> &[Rgba] {
         self.run(self.bounds.columns(), y)
     }

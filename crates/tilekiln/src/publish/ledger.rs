@@ -2,70 +2,72 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Component, Path};
+use std::path::Path;
 
-use serde::{Deserialize, Serialize};
 use tilekiln_runtime::Manifest;
 
+use super::files::is_inside;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::export::{File, MANIFEST};
+use crate::export::MANIFEST;
+use crate::paths::displayed;
 
-const LEDGER: &str = ".cache/published.json";
+/// It lies beside the files that it lists, so that it lasts as long as they do.
+pub const LEDGER: &str = ".tilekiln-files.json";
+/// Where version 0.1.0 kept it, with a list of contents for each path.
+const CACHED_LEDGER: &str = ".cache/published.json";
 
-/// For each path, the SHA-256 of each content that a build may have left there.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Ledger(BTreeMap<String, Vec<String>>);
+#[derive(Default)]
+pub struct Ledger {
+    /// For each path, each content that a build may have left there.
+    pub entries: BTreeMap<String, Vec<Digest>>,
+    /// That of the ledger's own file, if that could be read.
+    pub content: Option<Digest>,
+}
 
 impl Ledger {
     pub fn read(folder: &Path) -> Result<Self> {
-        let stored = fs::read(folder.join(LEDGER)).ok();
-        let stored = stored.and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
-        let mut ledger = stored.unwrap_or_default();
-        if !ledger.0.contains_key(MANIFEST) {
+        let mut ledger = Self::default();
+        let bytes = fs::read(folder.join(LEDGER)).unwrap_or_default();
+        if let Ok(listed) = serde_json::from_slice::<BTreeMap<String, String>>(&bytes) {
+            ledger.content = Some(Digest::of_bytes(&bytes));
+            listed.into_iter().for_each(|(path, sha256)| ledger.add(path, &sha256));
+        }
+        let cached = fs::read(folder.join(CACHED_LEDGER)).unwrap_or_default();
+        let cached = serde_json::from_slice::<BTreeMap<String, Vec<String>>>(&cached);
+        for (path, contents) in cached.unwrap_or_default() {
+            contents.iter().for_each(|sha256| ledger.add(path.clone(), sha256));
+        }
+        if !ledger.entries.contains_key(MANIFEST) {
             ledger.learn_from_manifest(&folder.join(MANIFEST))?;
         }
-        let is_inside =
-            |path: &str| Path::new(path).components().all(|c| matches!(c, Component::Normal(_)));
-        ledger.0.retain(|path, _| is_inside(path));
         Ok(ledger)
     }
 
-    /// Without the cache, the last manifest still tells which pages were written.
+    /// The file that lists these paths and contents.
+    pub fn text<'a>(files: impl Iterator<Item = (&'a String, &'a Digest)>) -> String {
+        let listed = BTreeMap::from_iter(files.map(|(path, content)| (path, content.to_string())));
+        serde_json::to_string_pretty(&listed).expect("a ledger's keys are all text") + "\n"
+    }
+
+    fn add(&mut self, path: String, sha256: &str) {
+        if is_inside(&path) {
+            self.entries.entry(path).or_default().extend(Digest::from_hex(sha256));
+        }
+    }
+
+    /// With no ledger, the last manifest still tells which pages were written.
     fn learn_from_manifest(&mut self, path: &Path) -> Result<()> {
         let Ok(json) = fs::read_to_string(path) else { return Ok(()) };
         if let Ok(manifest) = Manifest::from_json(&json) {
             let pages = manifest.themes.into_values().flat_map(|theme| theme.pages);
-            self.0.extend(pages.map(|page| (page.file, vec![page.sha256])));
-            self.0.insert(MANIFEST.into(), vec![Digest::of_bytes(json.as_bytes()).to_string()]);
+            pages.for_each(|page| self.add(page.file, &page.sha256));
+            self.entries.insert(MANIFEST.into(), vec![Digest::of_bytes(json.as_bytes())]);
         } else if is_foreign(&json) {
-            return Err(Error::new(format!("{} was not written by tilekiln", path.display()))
+            return Err(Error::usage(format!("{} was not written by tilekiln", displayed(path)))
                 .help("choose another output folder, or move that file away"));
         }
         Ok(())
-    }
-
-    pub fn entries(&self) -> &BTreeMap<String, Vec<String>> {
-        &self.0
-    }
-
-    pub fn with(mut self, files: &[File]) -> Self {
-        for file in files {
-            let contents = self.0.entry(file.path.clone()).or_default();
-            if !contents.contains(&file.content.to_string()) {
-                // The newest and the one that it replaces are all that can be on the disk.
-                contents.truncate(1);
-                contents.insert(0, file.content.to_string());
-            }
-        }
-        self
-    }
-
-    pub fn write(&self, folder: &Path, staging: &Path) -> Result<()> {
-        let (staged, path) = (staging.join("ledger"), folder.join(LEDGER));
-        let json = serde_json::to_vec(self).expect("a ledger's keys are all text");
-        (fs::write(&staged, json).and_then(|()| fs::rename(&staged, &path)))
-            .map_err(Error::io("write", &path))
     }
 }
 

@@ -1,83 +1,91 @@
-//! The last stage: files go into the output folder, so that no reader is ever misled.
+//! Files go into the output folder, so that nothing is lost and no reader is misled.
 //!
-//! Everything is first written in full to a staging folder, where a full disk harms nothing. Then
-//! the old manifest is withdrawn, the files are renamed into place, and the new manifest goes last.
+//! Every file is first staged in full, where a full disk harms nothing. A [`Transaction`] then
+//! renames them into place. At every moment there is a manifest, and the pages that it names are
+//! those that it describes.
 
+mod bridge;
+mod files;
 mod ledger;
+mod transaction;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use crate::Project;
-use crate::cache::Cache;
+pub use transaction::RESCUED;
+
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::export::{File, MANIFEST, Store};
-use crate::paths::resolved;
+use crate::export::MANIFEST;
+use crate::paths::{displayed, resolved};
+use crate::store::{OutputFile, Staging};
 use crate::wording::counted;
-use ledger::Ledger;
+use ledger::{LEDGER, Ledger};
+use transaction::{Rescue, Step, Transaction};
 
-const REPLACED: &str = ".cache/replaced";
+pub const CACHE: &str = ".cache";
+
+/// Contents by path.
+type Files = BTreeMap<String, Digest>;
+
+/// On a system that ignores case, a renamed theme's new paths lead to its old files. This gives
+/// the old path for each such new one.
+type Renamed = HashMap<String, String>;
 
 /// The output folder, held by one build at a time.
 pub struct Output {
-    pub cache: Cache,
+    pub staging: Staging,
     folder: PathBuf,
-    ledger: Ledger,
     /// The published files that are still as they were written.
-    intact: BTreeMap<String, Digest>,
-    /// Where the bytes of each known content are: published, or staged.
-    contents: Mutex<HashMap<Digest, PathBuf>>,
-    rescued: Vec<String>,
+    intact: Files,
+    /// The content of the ledger's own file.
+    ledger: Option<Digest>,
+    rescues: Vec<Rescue>,
+    /// Last, so that it outlasts the staging folder.
     _lock: fs::File,
 }
 
 impl Output {
     /// Waits for any other build of this folder to end.
-    pub fn open(folder: &Path, project: &Project) -> Result<Self> {
-        if resolved(folder).starts_with(resolved(&project.assets)) {
-            let message = format!("the output folder {} is inside the art", folder.display());
-            return Err(Error::new(message)
-                .help("choose one outside it, or pages would be packed as sprites"));
-        }
-        let cache = folder.join(".cache");
+    pub fn open(folder: &Path) -> Result<Self> {
+        let cache = folder.join(CACHE);
         fs::create_dir_all(&cache).map_err(Error::io("create", &cache))?;
-        let lock = cache.join("lock");
-        let lock = (fs::File::options().create(true).append(true).open(&lock))
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(Error::io("lock", &lock))?;
+        let lock = files::lock(&cache.join("lock"))?;
+        let rescues = Transaction::recover(folder)?;
 
         let ledger = Ledger::read(folder)?;
-        let is_intact = |(path, written): (&String, &Vec<String>)| {
-            let content = Digest::of_bytes(&fs::read(folder.join(path)).ok()?);
-            written.contains(&content.to_string()).then(|| (path.clone(), content))
+        let if_intact = |(path, written): (String, Vec<Digest>)| {
+            let content = Digest::of_file(&folder.join(&path)).ok()?;
+            written.contains(&content).then_some((path, content))
         };
-        let intact: BTreeMap<_, _> = ledger.entries().par_iter().filter_map(is_intact).collect();
-        let contents = intact.iter().map(|(path, &content)| (content, folder.join(path))).collect();
-        let output = Self {
-            cache: Cache::open(&cache, &project.progress),
+        let intact: Files = ledger.entries.into_par_iter().filter_map(if_intact).collect();
+        let published = intact.iter().map(|(path, &content)| (content, folder.join(path)));
+        Ok(Self {
+            staging: Staging::new(cache.join("staging"), published),
             folder: folder.into(),
-            ledger,
             intact,
-            contents: Mutex::new(contents),
-            rescued: Vec::new(),
+            ledger: ledger.content,
+            rescues,
             _lock: lock,
-        };
-
-        // A build that was killed leaves its staged files.
-        let staging = output.staging();
-        _ = fs::remove_dir_all(&staging);
-        fs::create_dir_all(&staging).map_err(Error::io("create", &staging))?;
-        Ok(output)
+        })
     }
 
-    /// Every published file that is intact, in order of their paths.
-    pub fn files(&self) -> Vec<File> {
-        self.intact.iter().map(|(path, &content)| File { path: path.clone(), content }).collect()
+    /// Refuses, as [`Output::open`] would, a folder that is another program's. It writes nothing.
+    pub fn validate(folder: &Path) -> Result<()> {
+        Ledger::read(folder).map(drop)
+    }
+
+    /// The path of every published file that is intact.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.intact.keys().map(String::as_str)
+    }
+
+    /// Names all that is published and intact.
+    pub fn fingerprint(&self) -> Digest {
+        Digest::of((&self.intact, self.ledger))
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -86,147 +94,83 @@ impl Output {
 
     pub fn read(&self, file: &str) -> Result<Vec<u8>> {
         let path = self.path(file);
-        fs::read(&path).map_err(Error::io("read", &path))
+        let bytes = fs::read(&path).map_err(Error::io("read", &path))?;
+        match self.intact.get(file) == Some(&Digest::of_bytes(&bytes)) {
+            true => Ok(bytes),
+            false => Err(Error::changed(&path)),
+        }
     }
 
     /// Publishes these files in place of all that earlier builds published.
-    pub fn replace_all(&mut self, files: &[File]) -> Result<()> {
-        self.add(files)?;
-        let current: BTreeMap<_, _> =
-            files.iter().map(|file| (file.path.clone(), file.content)).collect();
-        // On a system that ignores case, a renamed theme's old path is its new one.
-        let twins: HashMap<_, _> = current.keys().map(|new| (new.to_lowercase(), new)).collect();
-        let is_current = |old: &String| {
-            let is_same = |new: &&String| resolved(&self.path(new)) == resolved(&self.path(old));
-            current.contains_key(old) || twins.get(&old.to_lowercase()).is_some_and(is_same)
-        };
-        for stale in self.intact.keys().filter(|old| !is_current(old)).map(|old| self.path(old)) {
-            fs::remove_file(&stale).map_err(Error::io("remove", &stale))?;
-            // Only folders that this left empty can be removed.
-            let parents = stale.ancestors().skip(1).take_while(|&parent| parent != self.folder);
-            _ = parents.map(fs::remove_dir).find(std::io::Result::is_err);
-        }
-        self.intact = current;
-        self.save_ledger(Ledger::default().with(files))
+    pub fn replace_all(&mut self, files: &[OutputFile]) -> Result<()> {
+        self.publish(files, Files::new())
     }
 
     /// Publishes these files, and leaves the others.
-    pub fn add(&mut self, files: &[File]) -> Result<()> {
-        let mut changed: Vec<_> = files
-            .iter()
-            .filter(|file| self.intact.get(&file.path) != Some(&file.content))
-            .collect();
-        let manifest = files.iter().find(|file| file.path == MANIFEST);
-        let withdraws_manifest = changed.iter().any(|file| file.path.ends_with(".png"));
-        if withdraws_manifest || changed.iter().any(|file| file.path == MANIFEST) {
-            changed.retain(|file| file.path != MANIFEST);
-            changed.extend(manifest);
-        }
-        let staged = changed.iter().enumerate().map(|(index, file)| self.stage_for(file, index));
-        let staged = staged.collect::<Result<Vec<_>>>()?;
-
-        for file in &changed {
-            self.rescue(file)?;
-        }
-
-        // The ledger learns of each file before it exists, so a killed build loses track of none.
-        self.save_ledger(self.ledger.clone().with(files))?;
-        if withdraws_manifest && manifest.is_some() {
-            _ = fs::remove_file(self.folder.join(MANIFEST));
-        }
-        for (file, staged) in changed.iter().zip(staged) {
-            let path = self.folder.join(&file.path);
-            fs::rename(staged, &path).map_err(Error::io("write", &path))?;
-            self.intact.insert(file.path.clone(), file.content);
-        }
-        Ok(())
+    pub fn add(&mut self, files: &[OutputFile]) -> Result<()> {
+        self.publish(files, self.intact.clone())
     }
 
-    /// Keeps a copy of what is in the file's way, unless a build wrote it: a map edited in place.
-    fn rescue(&mut self, file: &File) -> Result<()> {
-        if self.intact.contains_key(&file.path) {
-            return Ok(());
-        }
-        let in_the_way = fs::read(self.path(&file.path)).ok();
-        if let Some(bytes) = in_the_way.filter(|bytes| Digest::of_bytes(bytes) != file.content) {
-            let copy = self.path(REPLACED).join(&file.path);
-            (fs::create_dir_all(copy.parent().unwrap_or(&self.folder)))
-                .and_then(|()| fs::write(&copy, bytes))
-                .map_err(Error::io("write", &copy))?;
-            self.rescued.push(file.path.clone());
-        }
-        Ok(())
-    }
-
-    /// A word about the files that were written over, and that no build had left there.
+    /// A word about the files that were in the way, and that no build had left there.
     pub fn note(&self) -> Option<String> {
-        let (first, count) = (self.rescued.first()?, counted(self.rescued.len(), "file"));
-        let folder = self.path(REPLACED);
+        let Rescue { path, kept_at } = self.rescues.first()?;
         Some(format!(
-            "the build replaced {count} that it did not know, such as {first}; copies are in {}",
-            folder.display()
+            "the build replaced {} that it did not know, and kept each: {path} is now {}",
+            counted(self.rescues.len(), "file"),
+            displayed(kept_at)
         ))
     }
 
-    /// A staged file with this content, for this path alone.
-    fn stage_for(&self, file: &File, number: usize) -> Result<PathBuf> {
-        let target = self.folder.join(&file.path);
-        let parent = target.parent().unwrap_or(&self.folder);
-        fs::create_dir_all(parent).map_err(Error::io("create", parent))?;
+    /// Publishes `files`, in order, and removes what is neither among them nor `kept`.
+    fn publish(&mut self, files: &[OutputFile], kept: Files) -> Result<()> {
+        let mut after = kept;
+        after.extend(files.iter().map(|file| (file.path.clone(), file.content)));
+        let ledger = self.staging.put(Ledger::text(after.iter()).as_bytes())?;
+        let renamed = self.renamed_by_case(&after);
 
-        let (source, own) = (self.path_of(file.content), self.staging().join(number.to_string()));
-        let source = source.expect("every exported content was put in the store");
-        if source.ends_with(file.content.to_string()) {
-            fs::rename(&source, &own).map_err(Error::io("write", &own))?;
-            self.contents.lock().expect("no holder panics").insert(file.content, own.clone());
-        } else {
-            fs::copy(&source, &own).map_err(Error::io("write", &own))?;
+        let step = |file: &OutputFile| {
+            let old_path = renamed.get(&file.path).unwrap_or(&file.path);
+            let old = self.intact.get(old_path).copied();
+            // A file that is already as it should be is adopted, whoever put it there.
+            let present = old.or_else(|| Digest::of_file(&self.path(&file.path)).ok());
+            (present != Some(file.content)).then(|| Step {
+                path: file.path.clone(),
+                new: Some(file.content),
+                old,
+            })
+        };
+        let mut steps: Vec<_> = files.par_iter().filter_map(step).collect();
+        steps.sort_by_key(|step| step.path == MANIFEST);
+        if self.ledger != Some(ledger) {
+            steps.push(Step { path: LEDGER.into(), new: Some(ledger), old: self.ledger });
         }
-        Ok(own)
-    }
+        let renamed_from = HashSet::<_>::from_iter(renamed.values());
+        let is_current = |path: &String| after.contains_key(path) || renamed_from.contains(path);
+        let stale = self.intact.iter().filter(|(path, _)| !is_current(path));
+        steps.extend(stale.map(|(path, &old)| Step {
+            path: path.clone(),
+            new: None,
+            old: Some(old),
+        }));
 
-    fn save_ledger(&mut self, ledger: Ledger) -> Result<()> {
-        if ledger != self.ledger {
-            ledger.write(&self.folder, &self.staging())?;
-            self.ledger = ledger;
+        if !steps.is_empty() {
+            let transaction = Transaction::new(&self.folder);
+            let stand_ins = bridge::insert(&mut steps, self, &renamed, &transaction)?;
+            let staged = self.staging.hand_over(steps.iter().filter_map(|step| step.new))?;
+            self.rescues.extend(transaction.run(steps, staged, &stand_ins)?);
         }
+        (self.intact, self.ledger) = (after, Some(ledger));
         Ok(())
     }
 
-    fn path_of(&self, content: Digest) -> Option<PathBuf> {
-        self.contents.lock().expect("no holder panics").get(&content).cloned()
-    }
-
-    fn staging(&self) -> PathBuf {
-        self.folder.join(".cache/staging")
-    }
-}
-
-impl Drop for Output {
-    fn drop(&mut self) {
-        // If this fails, the next build clears it.
-        _ = fs::remove_dir_all(self.staging());
-    }
-}
-
-impl Store for Output {
-    fn put(&self, bytes: &[u8]) -> Result<Digest> {
-        let content = Digest::of_bytes(bytes);
-        if self.path_of(content).is_none() {
-            let path = self.staging().join(content.to_string());
-            fs::write(&path, bytes).map_err(Error::io("write", &path))?;
-            self.contents.lock().expect("no holder panics").insert(content, path);
-        }
-        Ok(content)
-    }
-
-    fn put_made(&self, recipe: Digest, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Digest> {
-        let is_here = |content: &Digest| self.path_of(*content).is_some();
-        self.cache.pictures.try_get_or_make(recipe, is_here, || self.put(&make()?))
-    }
-
-    fn get(&self, content: Digest) -> Result<Vec<u8>> {
-        let path = self.path_of(content).expect("only content that was put is asked for");
-        fs::read(&path).map_err(Error::io("read", &path))
+    fn renamed_by_case(&self, after: &Files) -> Renamed {
+        let stale = self.intact.keys().filter(|old| !after.contains_key(*old));
+        let stale = HashMap::<_, _>::from_iter(stale.map(|old| (old.to_lowercase(), old)));
+        let with_old = |new: &String| {
+            let old = *stale.get(&new.to_lowercase())?;
+            (resolved(&self.path(new)) == resolved(&self.path(old)))
+                .then(|| (new.clone(), old.clone()))
+        };
+        after.keys().filter_map(with_old).collect()
     }
 }

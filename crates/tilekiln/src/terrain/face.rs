@@ -2,9 +2,9 @@
 
 use tilekiln_runtime::{CanvasPoint, Cell, Grid, Offset, ScreenPoint, Shape, Size};
 
-use super::tile::{HUB, Quarter, Tile};
+use super::mask::{HUB, Quarter, TileMask};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Face {
     pub grid: Grid,
     pub canvas: Size,
@@ -17,7 +17,7 @@ pub struct Face {
 
 /// A place in map space, from the centre of the face, in units of [`Face::half`] to half a cell.
 #[derive(Clone, Copy, Debug)]
-pub struct Spot {
+pub struct MapPoint {
     pub east: i64,
     pub south: i64,
 }
@@ -34,16 +34,16 @@ impl Face {
         (i64::from((2 * step.x + 1) * tile.height), i64::from((2 * step.y + 1) * tile.width))
     }
 
-    pub fn spot(&self, pixel: CanvasPoint) -> Spot {
+    pub fn map_point(&self, pixel: CanvasPoint) -> MapPoint {
         let (across, down) = self.scaled(pixel);
         match self.grid.shape {
-            Shape::Square => Spot { east: across, south: down },
-            _ => Spot { east: down + across, south: down - across },
+            Shape::Square => MapPoint { east: across, south: down },
+            _ => MapPoint { east: down + across, south: down - across },
         }
     }
 
-    /// The inverse of [`Face::spot`].
-    pub fn pixel(&self, Spot { east, south }: Spot) -> CanvasPoint {
+    /// The inverse of [`Face::map_point`].
+    pub fn pixel(&self, MapPoint { east, south }: MapPoint) -> CanvasPoint {
         let (across, down) = match self.grid.shape {
             Shape::Square => (east, south),
             _ => ((east - south) / 2, (east + south) / 2),
@@ -68,17 +68,17 @@ impl Face {
         }
     }
 
-    /// The cell whose face a pixel of this tile is on, counted as in [`Tile::holds`].
-    pub fn cell_at(&self, tile: Tile, pixel: CanvasPoint) -> Cell {
+    /// The cell whose face a pixel of this tile is on, counted as in [`TileMask::holds`].
+    pub fn cell_at(&self, tile: TileMask, pixel: CanvasPoint) -> Cell {
         let centre = match tile {
-            Tile::Blob(_) => ScreenPoint::new(0, 0),
-            Tile::Dual(_) => self.grid.corner_to_screen(HUB),
+            TileMask::Blob(_) => ScreenPoint::new(0, 0),
+            TileMask::Dual(_) => self.grid.corner_to_screen(HUB),
         };
         self.grid.pick(centre + (pixel - self.centre))
     }
 
     pub fn contains(&self, pixel: CanvasPoint) -> bool {
-        self.cell_at(Tile::blob(0), pixel) == Cell::new(0, 0)
+        self.cell_at(TileMask::blob(0), pixel) == Cell::new(0, 0)
     }
 
     /// How far a display tile's anchor is from a blob tile's. It undoes a moved cut.

@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use tilekiln_runtime::{Cell, MapSize};
 
-use super::tile::Tile;
+use super::mask::TileMask;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub enum Layout {
+pub enum SheetLayout {
     #[serde(rename = "minitiles")]
     Minitiles,
     #[serde(rename = "rpgmaker-a2")]
@@ -57,7 +57,7 @@ const BLOB_7X7: &[&[u8]] = &[
     &[UNUSED, 1, 7, 197, 69, 68, 65],
 ];
 
-impl Layout {
+impl SheetLayout {
     pub const ALL: [Self; 8] = [
         Self::Minitiles,
         Self::RpgMakerA2,
@@ -84,10 +84,10 @@ impl Layout {
     }
 
     #[cfg(feature = "tools")]
-    pub fn named(name: &str) -> Result<Self, crate::Error> {
+    pub fn named(name: &str) -> Result<Self, crate::error::Error> {
         Self::ALL.into_iter().find(|layout| layout.name() == name).ok_or_else(|| {
             let help = format!("choose from {}", Self::ALL.map(Self::name).join(", "));
-            crate::Error::new(format!("there is no layout `{name}`")).help(help)
+            crate::error::Error::usage(format!("there is no layout `{name}`")).help(help)
         })
     }
 
@@ -111,12 +111,12 @@ impl Layout {
     }
 
     /// Each cell that is read, with the tile that is drawn in it.
-    pub fn tiles(self) -> impl Iterator<Item = (Cell, Tile)> {
+    pub fn tiles(self) -> impl Iterator<Item = (Cell, TileMask)> {
         self.cells().rows().filter_map(move |cell| {
             match self.table().1[cell.y as usize][cell.x as usize] {
-                bits if self.is_dual() => Some((cell, Tile::dual(bits))),
+                bits if self.is_dual() => Some((cell, TileMask::dual(bits))),
                 UNUSED => None,
-                bits => Some((cell, Tile::blob(bits))),
+                bits => Some((cell, TileMask::blob(bits))),
             }
         })
     }

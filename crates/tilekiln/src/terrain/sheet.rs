@@ -4,30 +4,30 @@ use std::collections::BTreeMap;
 
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Grid, Offset, Shape, Size};
 
-use super::{Face, Layout, State, Tile, Tileset, prototypes, single};
-use crate::config::AssetSettings;
+use super::{Face, QuarterState, SheetLayout, TileMask, Tileset, prototypes, single};
+use crate::base::{Anchoring, Base, BaseSettings};
 use crate::picture::Picture;
-use crate::stance::{Base, Stance};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Sheet {
-    pub layout: Layout,
+    pub layout: SheetLayout,
     pub face: Face,
-    /// That of its blob tiles.
-    pub stance: Stance,
+    /// Anchor and height of the blob tiles.
+    pub anchoring: Anchoring,
 }
 
 impl Sheet {
-    /// `None` for art that is no terrain, or does not fit.
-    pub fn of(picture: &Picture, settings: &AssetSettings, grid: Option<Grid>) -> Option<Self> {
-        Self::fit(settings.terrain?, picture.canvas(), settings, grid?)
-    }
-
-    pub fn fit(layout: Layout, size: Size, settings: &AssetSettings, grid: Grid) -> Option<Self> {
+    /// `None` if a sheet of this size does not hold the layout on this grid.
+    pub fn fit(
+        layout: SheetLayout,
+        size: Size,
+        settings: &BaseSettings,
+        grid: Grid,
+    ) -> Option<Self> {
         let cells = layout.cells();
         let least = Self::smallest_cell(settings, grid);
         // Packs such as Kenney's draw a lone diamond one pixel narrow, to give it a middle column.
-        let is_narrow = layout == Layout::Single && grid.shape != Shape::Square;
+        let is_narrow = layout == SheetLayout::Single && grid.shape != Shape::Square;
         let width = if is_narrow { size.width + size.width % 2 } else { size.width };
         let canvas = Size::new(width / cells.width, size.height / cells.height);
 
@@ -37,11 +37,17 @@ impl Sheet {
             && (canvas.height == least.height
                 || canvas.height > least.height && Self::may_be_taller(layout, grid));
         let sheet = fits.then(|| Self::measure(layout, canvas, settings, grid))?;
-        (layout != Layout::DualPrototypes || sheet.face.sides == 0).then_some(sheet)
+        (layout != SheetLayout::DualPrototypes || sheet.face.sides == 0).then_some(sheet)
+    }
+
+    /// The same sheet with its tiles' quarters meeting at `cut`, if there is one.
+    pub fn cut_at(mut self, cut: Option<CanvasPoint>) -> Self {
+        self.face.cut = cut.unwrap_or(self.face.cut);
+        self
     }
 
     /// The size of a cell that has no overhang.
-    pub fn smallest_cell(settings: &AssetSettings, grid: Grid) -> Size {
+    pub fn smallest_cell(settings: &BaseSettings, grid: Grid) -> Size {
         if grid.shape == Shape::Square {
             return grid.tile;
         }
@@ -50,16 +56,16 @@ impl Sheet {
         Size::new(grid.tile.width + 2 * settings.outline, grid.tile.height + below)
     }
 
-    pub fn may_be_taller(layout: Layout, grid: Grid) -> bool {
-        grid.shape != Shape::Square && layout != Layout::DualPrototypes
+    pub fn may_be_taller(layout: SheetLayout, grid: Grid) -> bool {
+        grid.shape != Shape::Square && layout != SheetLayout::DualPrototypes
     }
 
-    fn measure(layout: Layout, canvas: Size, settings: &AssetSettings, grid: Grid) -> Self {
+    fn measure(layout: SheetLayout, canvas: Size, settings: &BaseSettings, grid: Grid) -> Self {
         let block_height = settings.block_height.unwrap_or(0);
         if grid.shape == Shape::Square {
             let centre = CanvasPoint::new(canvas.width / 2, canvas.height / 2);
-            let face = Face { grid, canvas, centre, sides: 0, cut: settings.cut.unwrap_or(centre) };
-            return Self { layout, face, stance: Stance { anchor: centre, block_height } };
+            let face = Face { grid, canvas, centre, sides: 0, cut: centre };
+            return Self { layout, face, anchoring: Anchoring { anchor: centre, block_height } };
         }
         let thickness = match (settings.thickness, settings.block_height) {
             (None, None) => canvas.height - Self::smallest_cell(settings, grid).height,
@@ -69,13 +75,13 @@ impl Sheet {
         let block = block_height * grid.block_px;
         let centre = anchor + Offset::new(0, -block);
         let face = Face { grid, canvas, centre, sides: block + thickness, cut: centre };
-        Self { layout, face, stance: Stance { anchor, block_height } }
+        Self { layout, face, anchoring: Anchoring { anchor, block_height } }
     }
 
-    pub fn anchor(&self, tile: Tile) -> CanvasPoint {
+    pub fn anchor(&self, tile: TileMask) -> CanvasPoint {
         match tile {
-            Tile::Blob(_) => self.stance.anchor,
-            Tile::Dual(_) => self.stance.anchor + self.face.dual_anchor_shift(),
+            TileMask::Blob(_) => self.anchoring.anchor,
+            TileMask::Dual(_) => self.anchoring.anchor + self.face.dual_anchor_shift(),
         }
     }
 
@@ -87,24 +93,31 @@ impl Sheet {
 
     /// The tile that has terrain on every side.
     pub fn fill(&self, picture: &Picture) -> Picture {
-        match self.layout.tiles().find(|(_, tile)| [Tile::blob(255), Tile::dual(15)].contains(tile))
+        match self
+            .layout
+            .tiles()
+            .find(|(_, tile)| [TileMask::blob(255), TileMask::dual(15)].contains(tile))
         {
             Some((cell, _)) => picture.part(self.region(cell)),
-            None => Tileset::new(self, picture, |_, art| art).tile(Tile::blob(255)).into_owned(),
+            None => {
+                Tileset::new(self, picture, |_, art| art).tile(TileMask::blob(255)).into_owned()
+            }
         }
     }
 
     /// Enough whole tiles, of one set, to cut every piece from.
-    pub(super) fn tiles(&self, picture: &Picture) -> BTreeMap<Tile, Picture> {
+    pub(super) fn tiles(&self, picture: &Picture) -> BTreeMap<TileMask, Picture> {
         let drawn = self.layout.tiles().map(|(cell, tile)| (tile, picture.part(self.region(cell))));
         match self.layout {
-            Layout::Single => {
+            SheetLayout::Single => {
                 let fill = self.fill(picture);
-                State::ALL
+                QuarterState::ALL
                     .map(|state| (state.tile(), single::carve(&fill, &self.face, state)))
                     .into()
             }
-            Layout::DualPrototypes => prototypes::all_turns(drawn, &self.fill(picture), &self.face),
+            SheetLayout::DualPrototypes => {
+                prototypes::all_turns(drawn, &self.fill(picture), &self.face)
+            }
             _ => drawn.collect(),
         }
     }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use tilekiln_runtime::CanvasPoint;
 
-use super::face::{Face, Spot};
-use super::tile::State;
+use super::face::{Face, MapPoint};
+use super::mask::QuarterState;
 use crate::picture::{CLEAR, Picture};
 
 /// Open edges are set back by this share of half a cell, which leaves room for inner corners.
@@ -16,7 +16,7 @@ const RADIUS_DIVISOR: i64 = 2;
 
 /// Cuts the top face back to the state's shape. What is drawn above and below the face, such as
 /// tufts and sides, moves with the edge that it hangs on.
-pub fn carve(fill: &Picture, face: &Face, state: State) -> Picture {
+pub fn carve(fill: &Picture, face: &Face, state: QuarterState) -> Picture {
     let columns: Vec<_> = (0..face.canvas.width).map(|x| Column::new(x, face, state)).collect();
     Picture::from_fn(face.canvas, |at| {
         let column = &columns[at.x as usize];
@@ -35,15 +35,15 @@ pub fn carve(fill: &Picture, face: &Face, state: State) -> Picture {
 
 /// The column to take a side from. A block's two sides are lit differently, and near the bottom
 /// tip a carved edge faces the other way than the one that was drawn under it.
-fn side_column(pixel: CanvasPoint, face: &Face, state: State) -> i32 {
-    let (spot, inset) = (face.spot(pixel), face.half() / INSET_DIVISOR);
+fn side_column(pixel: CanvasPoint, face: &Face, state: QuarterState) -> i32 {
+    let (map_point, inset) = (face.map_point(pixel), face.half() / INSET_DIVISOR);
     let turned = match state {
-        State::VerticalEdge => -inset..0,
-        State::HorizontalEdge => 0..inset,
-        State::Inner => -inset..inset,
-        State::Outer | State::Fill => 0..0,
+        QuarterState::VerticalEdge => -inset..0,
+        QuarterState::HorizontalEdge => 0..inset,
+        QuarterState::Inner => -inset..inset,
+        QuarterState::Outer | QuarterState::Fill => 0..0,
     };
-    match face.sides > 0 && turned.contains(&(spot.east - spot.south)) {
+    match face.sides > 0 && turned.contains(&(map_point.east - map_point.south)) {
         true => face.canvas.width - 1 - pixel.x,
         false => pixel.x,
     }
@@ -57,7 +57,7 @@ struct Column {
 }
 
 impl Column {
-    fn new(x: i32, face: &Face, state: State) -> Self {
+    fn new(x: i32, face: &Face, state: QuarterState) -> Self {
         let is_on_face = |&y: &i32| face.contains(CanvasPoint::new(x, y));
         let rows = 0..face.canvas.height;
         // A column beside the tip has no face, and shares the fate of the tip.
@@ -65,7 +65,8 @@ impl Column {
         let bottom = rows.clone().rfind(is_on_face).unwrap_or(face.centre.y) + 1;
 
         let mut kept: Vec<Range<i32>> = Vec::new();
-        for y in (top..bottom).filter(|&y| is_kept(face.spot(CanvasPoint::new(x, y)), face, state))
+        for y in
+            (top..bottom).filter(|&y| is_kept(face.map_point(CanvasPoint::new(x, y)), face, state))
         {
             match kept.last_mut() {
                 Some(run) if run.end == y => run.end += 1,
@@ -76,17 +77,17 @@ impl Column {
     }
 }
 
-fn is_kept(spot: Spot, face: &Face, state: State) -> bool {
+fn is_kept(map_point: MapPoint, face: &Face, state: QuarterState) -> bool {
     let (inset, radius) = (face.half() / INSET_DIVISOR, face.half() / RADIUS_DIVISOR);
     // How far it is from the nearer east or west edge, and from the nearer north or south one.
     let [sideways, lengthways] =
-        [spot.east, spot.south].map(|axis| (face.half() - axis.abs()).max(0));
+        [map_point.east, map_point.south].map(|axis| (face.half() - axis.abs()).max(0));
     match state {
-        State::Fill => true,
-        State::VerticalEdge => sideways >= inset,
-        State::HorizontalEdge => lengthways >= inset,
-        State::Inner => sideways.pow(2) + lengthways.pow(2) >= inset.pow(2),
-        State::Outer => {
+        QuarterState::Fill => true,
+        QuarterState::VerticalEdge => sideways >= inset,
+        QuarterState::HorizontalEdge => lengthways >= inset,
+        QuarterState::Inner => sideways.pow(2) + lengthways.pow(2) >= inset.pow(2),
+        QuarterState::Outer => {
             let [a, b] = [sideways, lengthways].map(|distance| (inset + radius - distance).max(0));
             a * a + b * b <= radius * radius
         }

@@ -6,13 +6,13 @@ use std::collections::BTreeMap;
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Offset};
 
-use super::tile::{Quarter, State, Tile};
+use super::mask::{Quarter, QuarterState, TileMask};
 use super::{Face, Sheet};
 use crate::picture::{CLEAR, Picture, Raster, is_opaque, is_visible};
 
 pub struct Tileset {
     face: Face,
-    drawn: BTreeMap<Tile, Picture>,
+    drawn: BTreeMap<TileMask, Picture>,
     /// By state, then quarter; each where it lies in a blob tile.
     pieces: [[Raster<Canvas>; 4]; 5],
 }
@@ -22,7 +22,7 @@ impl Tileset {
     pub fn new(
         sheet: &Sheet,
         picture: &Picture,
-        finish: impl Fn(Tile, Picture) -> Picture,
+        finish: impl Fn(TileMask, Picture) -> Picture,
     ) -> Self {
         let tiles = sheet.tiles(picture).into_iter();
         let drawn = tiles.map(|(tile, art)| (tile, finish(tile, art))).collect();
@@ -31,17 +31,20 @@ impl Tileset {
     }
 
     /// The set that is composed from this one's five states, once `finish` has styled them.
-    pub fn recomposed(&self, finish: impl Fn(Tile, &Picture) -> Picture) -> Self {
-        let states = State::ALL.map(State::tile).map(|tile| (tile, finish(tile, &self.tile(tile))));
+    pub fn recomposed(&self, finish: impl Fn(TileMask, &Picture) -> Picture) -> Self {
+        let states = QuarterState::ALL
+            .map(QuarterState::tile)
+            .map(|tile| (tile, finish(tile, &self.tile(tile))));
         Self::of_pieces(&states.into(), self.face)
     }
 
-    fn of_pieces(source: &BTreeMap<Tile, Picture>, face: Face) -> Self {
-        let pieces = State::ALL.map(|state| Quarter::ALL.map(|q| cut(source, &face, state, q)));
+    fn of_pieces(source: &BTreeMap<TileMask, Picture>, face: Face) -> Self {
+        let pieces =
+            QuarterState::ALL.map(|state| Quarter::ALL.map(|q| cut(source, &face, state, q)));
         Self { face, drawn: BTreeMap::new(), pieces }
     }
 
-    pub fn tile(&self, tile: Tile) -> Cow<'_, Picture> {
+    pub fn tile(&self, tile: TileMask) -> Cow<'_, Picture> {
         if let Some(drawn) = self.drawn.get(&tile) {
             return Cow::Borrowed(drawn);
         }
@@ -49,8 +52,8 @@ impl Tileset {
         for place in Quarter::BACK_TO_FRONT {
             if let Some((state, quarter)) = tile.piece_at(place) {
                 let shift = match tile {
-                    Tile::Blob(_) => Offset::ZERO,
-                    Tile::Dual(_) => self.face.shift_to_display_tile(place.cell_at_hub()),
+                    TileMask::Blob(_) => Offset::ZERO,
+                    TileMask::Dual(_) => self.face.shift_to_display_tile(place.cell_at_hub()),
                 };
                 let piece = self.piece(state, quarter);
                 canvas.draw(piece, piece.bounds().origin + shift);
@@ -59,13 +62,18 @@ impl Tileset {
         Cow::Owned(Picture::of_ink(self.face.canvas, canvas.trimmed()))
     }
 
-    fn piece(&self, state: State, quarter: Quarter) -> &Raster<Canvas> {
+    fn piece(&self, state: QuarterState, quarter: Quarter) -> &Raster<Canvas> {
         &self.pieces[state as usize][quarter as usize]
     }
 }
 
-fn cut(drawn: &BTreeMap<Tile, Picture>, face: &Face, state: State, q: Quarter) -> Raster<Canvas> {
-    let is_dual = drawn.contains_key(&Tile::dual(15));
+fn cut(
+    drawn: &BTreeMap<TileMask, Picture>,
+    face: &Face,
+    state: QuarterState,
+    q: Quarter,
+) -> Raster<Canvas> {
+    let is_dual = drawn.contains_key(&TileMask::dual(15));
     let place = if is_dual { q.opposite() } else { q };
     let mut showing = drawn.iter().filter(|(tile, _)| tile.piece_at(place) == Some((state, q)));
     // The fullest blob tile is the one drawn to continue into its neighbours. The emptiest display
@@ -77,7 +85,7 @@ fn cut(drawn: &BTreeMap<Tile, Picture>, face: &Face, state: State, q: Quarter) -
     let shift = if is_dual { face.shift_to_display_tile(cell) } else { Offset::ZERO };
     // Beyond a cell, a sheet with a background shows that, where others show art that spills over.
     let may_spill =
-        drawn.get(&Tile::dual(0)).is_none_or(|empty| !is_opaque(empty.get(face.centre)));
+        drawn.get(&TileMask::dual(0)).is_none_or(|empty| !is_opaque(empty.get(face.centre)));
     let piece = Raster::from_fn(CanvasRect::of_size(face.canvas), |at| {
         let pixel = picture.get(at + shift);
         let is_ours = || !is_dual || owner(tile, face, at + shift, may_spill) == Some(cell);
@@ -87,7 +95,7 @@ fn cut(drawn: &BTreeMap<Tile, Picture>, face: &Face, state: State, q: Quarter) -
 }
 
 /// The cell that a pixel of a drawn display tile shows: the nearest whose face or side is there.
-fn owner(tile: Tile, face: &Face, pixel: CanvasPoint, may_spill: bool) -> Option<Cell> {
+fn owner(tile: TileMask, face: &Face, pixel: CanvasPoint, may_spill: bool) -> Option<Cell> {
     let could_own = |place: &Quarter| {
         let cell = place.cell_at_hub();
         let own_pixel = pixel - face.shift_to_display_tile(cell);

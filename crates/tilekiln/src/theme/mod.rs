@@ -1,21 +1,24 @@
-//! The fifth stage: how each theme draws an asset. No theme moves, adds or removes a pixel of the
-//! art that it starts from.
+//! How each theme draws an artwork. No theme moves, adds or removes a pixel of the art that it
+//! starts from.
 
 mod noise;
 mod outline;
 mod recolour;
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
-use crate::config::{Settings, ThemeSettings};
+use crate::config::{Outline, Settings, ThemeSettings};
 use crate::digest::Digest;
-use crate::load::Asset;
+use crate::error::Result;
+use crate::model::{Artwork, Drawing, Variant};
 use crate::picture::Picture;
-use crate::terrain::{Sheet, Tileset};
+use crate::store::Pixels;
+use crate::terrain::Tileset;
 use noise::Noise;
 use recolour::Recolour;
 
 pub struct Theme<'a> {
+    index: usize,
     settings: &'a ThemeSettings,
     /// With its digest. `None` if the theme changes no colour.
     recolour: Option<(Recolour, Digest)>,
@@ -29,35 +32,44 @@ pub fn resolve(settings: &Settings) -> Vec<Theme<'_>> {
         let digest = Digest::of(&recolour);
         Some((recolour, digest))
     };
-    baked.map(|theme| Theme { settings: theme, recolour: resolve(theme) }).collect()
+    let theme = |(index, settings)| Theme { index, settings, recolour: resolve(settings) };
+    baked.enumerate().map(theme).collect()
 }
 
 impl Theme<'_> {
+    /// Its place among the baked themes.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
     pub fn name(&self) -> &str {
         &self.settings.name
     }
 
-    pub fn sprite<'a>(&self, asset: &'a Asset) -> Cow<'a, Picture> {
-        let picture = asset.picture_in(self.name());
-        match self.recolour_for(asset) {
-            Some((recolour, _)) => Cow::Owned(recolour.apply(picture)),
-            None => Cow::Borrowed(picture),
-        }
+    /// What it starts from: its own replacement, or else the original.
+    pub fn drawing<'a>(&self, artwork: &'a Artwork) -> &'a Drawing {
+        artwork.drawing_in(self.name())
     }
 
-    /// Names the pixels of [`Theme::sprite`] without drawing them.
-    pub fn sprite_digest(&self, asset: &Asset) -> Digest {
-        let drawn = asset.picture_in(self.name()).digest();
-        self.recolour_for(asset).map_or(drawn, |(_, recolour)| Digest::of((drawn, recolour)))
+    pub fn picture(&self, artwork: &Artwork, pixels: &Pixels) -> Result<Arc<Picture>> {
+        let picture = pixels.get(&self.drawing(artwork).art)?;
+        Ok(match self.recolour_for(artwork) {
+            Some((recolour, _)) => Arc::new(recolour.apply(&picture)),
+            None => picture,
+        })
     }
 
-    pub fn tileset(&self, asset: &Asset, sheet: &Sheet) -> Tileset {
-        let picture = self.sprite(asset);
-        let is_themed = asset.settings().themed;
-        let noise = Noise::new(&asset.name, self.settings.noise).filter(|_| is_themed);
-        let outline = self.settings.outline.filter(|_| is_themed);
-        let pen = outline.map(|outline| outline::Pen::new(outline, sheet, &picture));
-        Tileset::new(sheet, &picture, |tile, mut art| {
+    /// Names the visible pixels of [`Theme::picture`] without drawing them.
+    pub fn picture_digest(&self, artwork: &Artwork) -> Digest {
+        let drawn = self.drawing(artwork).measurements.pixels;
+        self.recolour_for(artwork).map_or(drawn, |(_, recolour)| Digest::of((drawn, recolour)))
+    }
+
+    pub fn tileset(&self, variant: &Variant, pixels: &Pixels) -> Result<Tileset> {
+        let picture = self.picture(&variant.artwork, pixels)?;
+        let (noise, outline) = self.terrain_style(&variant.artwork);
+        let pen = outline.map(|outline| outline::Pen::new(outline, &variant.sheet, &picture));
+        Ok(Tileset::new(&variant.sheet, &picture, |tile, mut art| {
             if let Some(noise) = &noise {
                 art = noise.apply(&art);
             }
@@ -65,10 +77,23 @@ impl Theme<'_> {
                 art = pen.apply(tile, &art);
             }
             art
-        })
+        }))
     }
 
-    fn recolour_for(&self, asset: &Asset) -> Option<&(Recolour, Digest)> {
-        self.recolour.as_ref().filter(|_| asset.settings().themed)
+    /// Names all that [`Theme::tileset`] follows from.
+    pub fn tileset_digest(&self, Variant { artwork, sheet }: &Variant) -> Digest {
+        let drawn = self.drawing(artwork).measurements.key();
+        Digest::of((drawn, self.picture_digest(artwork), sheet, self.terrain_style(artwork)))
+    }
+
+    fn terrain_style(&self, artwork: &Artwork) -> (Option<Noise>, Option<Outline>) {
+        if !artwork.settings.themed {
+            return (None, None);
+        }
+        (Noise::new(&artwork.name, self.settings.noise), self.settings.outline)
+    }
+
+    fn recolour_for(&self, artwork: &Artwork) -> Option<&(Recolour, Digest)> {
+        self.recolour.as_ref().filter(|_| artwork.settings.themed)
     }
 }

@@ -5,6 +5,7 @@ use tilekiln_runtime::CanvasPoint;
 use crate::digest::Digest;
 use crate::picture::Picture;
 
+#[derive(Hash)]
 pub struct Noise {
     seed: u32,
     strength: i32,

@@ -4,7 +4,7 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Shape};
 
 use crate::config::Outline;
 use crate::picture::{Picture, is_opaque};
-use crate::terrain::{Face, Sheet, Tile, Tileset};
+use crate::terrain::{Face, Sheet, TileMask, Tileset};
 
 /// Draws the line on one sheet's tiles. It lies inside the art, so that it changes no rectangle.
 pub struct Pen {
@@ -29,21 +29,21 @@ impl Pen {
         Self { models, ..pen }
     }
 
-    pub fn apply(&self, tile: Tile, art: &Picture) -> Picture {
+    pub fn apply(&self, tile: TileMask, art: &Picture) -> Picture {
         let Some(models) = &self.models else { return self.trace(tile, art) };
         let [plain, lined] = models.each_ref().map(|model| model.tile(tile));
         self.paint(art, |at| plain.get(at) != lined.get(at))
     }
 
-    fn trace(&self, tile: Tile, art: &Picture) -> Picture {
+    fn trace(&self, tile: TileMask, art: &Picture) -> Picture {
         let face = &self.face;
         let is_open = |at: CanvasPoint| {
             !is_top(art, tile, face, at)
                 && match tile {
                     // A gap that the fill tile has too is part of the pattern, and no edge.
                     _ if face.contains(at) => is_opaque(self.fill.get(at)),
-                    Tile::Blob(_) => !tile.holds(face.cell_at(tile, at)),
-                    Tile::Dual(_) => false,
+                    TileMask::Blob(_) => !tile.holds(face.cell_at(tile, at)),
+                    TileMask::Dual(_) => false,
                 }
         };
         let reach = reach(self.outline.width, face.grid.shape);
@@ -59,7 +59,7 @@ impl Pen {
 
 /// A pixel is on the top of a block if the block is still there a side's height further down, or
 /// if its column has no side: one that a neighbour hides need not be drawn.
-fn is_top(art: &Picture, tile: Tile, face: &Face, at: CanvasPoint) -> bool {
+fn is_top(art: &Picture, tile: TileMask, face: &Face, at: CanvasPoint) -> bool {
     let is_drawn = |down| is_opaque(art.get(at + Offset::new(0, down)));
     let has_no_side = || {
         let to_edge = (0..).find(|&down| !face.contains(at + Offset::new(0, down))).unwrap_or(0);

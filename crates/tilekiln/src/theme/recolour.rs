@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::config::{Palette, Shades, ThemeSettings};
+use crate::config::{Palette, Ramp, Shades, ThemeSettings};
 use crate::picture::{Picture, Rgb, divide_rounding};
 
 #[derive(Debug, Hash)]
@@ -15,7 +15,7 @@ pub struct Recolour {
 
 impl Recolour {
     pub fn new(theme: &ThemeSettings, palette: &Palette) -> Self {
-        let swaps = palette.iter().flat_map(|(token, drawn)| {
+        let swaps = palette.iter().flat_map(|(token, Ramp { colours: drawn, .. })| {
             let themed = match theme.tokens.get(token) {
                 Some(Shades::Ramp(ramp)) => ramp.clone(),
                 Some(Shades::Middle(middle)) => derive_ramp(drawn, *middle),

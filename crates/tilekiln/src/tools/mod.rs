@@ -7,6 +7,7 @@ mod template;
 mod watch;
 mod write;
 
+pub use crate::pipeline::Pipeline;
 pub use fix::{Fixed, Repair, fix};
 pub use init::{GridChoice, Initialised, init};
 pub use template::{Guide, template};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::export::preview;
 use crate::paths::resolved;
+use crate::project::Project;
 use crate::publish::Output;
-use crate::{Project, config};
 
 /// Where a build reads and writes. The paths are absolute, with links resolved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub struct Places {
 
 /// Finds where the project's next build will read and write.
 pub fn places(project: &Project) -> Places {
-    let from_settings = || config::load(project).ok().map(|settings| project.out_folder(&settings));
+    let from_settings = || project.settings().ok().map(|settings| project.out_folder(&settings));
     Places {
         assets: resolved(&project.assets),
         config: resolved(&project.config_file()),
@@ -36,12 +36,12 @@ pub fn places(project: &Project) -> Places {
 ///
 /// If that folder can't be written.
 pub fn show_in_preview(project: &Project, out: &Path, error: &Error) -> Result<()> {
-    if !out.join(preview::PAGE).exists() {
+    if !out.join(preview::PAGE).exists() || resolved(out).starts_with(resolved(&project.assets)) {
         return Ok(());
     }
-    let mut output = Output::open(out, project)?;
-    if output.files().iter().any(|file| file.path == preview::PAGE) {
-        output.add(&preview::failure(Err(error), &output)?)?;
+    let mut output = Output::open(out)?;
+    if output.files().any(|file| file == preview::PAGE) {
+        output.add(&preview::failure(Err(error), &output.staging)?)?;
     }
     Ok(())
 }

@@ -240,3 +240,41 @@ fn aseprite_s_own_test_sprites_load() {
     let frames = |name| animations.get(name).unwrap().frames.len();
     assert_eq!(["tags3/forward", "tags3/reverse", "tags3/pingpong"].map(frames), [4, 4, 6]);
 }
+
+#[test]
+fn a_replacement_goes_to_the_original_in_its_own_format() {
+    let studio = Studio::new("[themes.x]");
+    studio.write("assets/hero.aseprite", saved(&film(&[RED, GREEN].map(|one| solid(4, 4, one)))));
+    let built =
+        studio.draw("hero", &solid(2, 2, RED)).draw("themes/x/hero", &solid(2, 2, BLUE)).build();
+    assert_eq!(built.themed_sprite("x", "hero"), solid(2, 2, BLUE));
+    assert_eq!(built.themed_sprite("x", "hero/0"), solid(4, 4, RED));
+}
+
+#[test]
+fn each_cell_of_a_sliced_file_keeps_the_file_s_animations() {
+    let frames =
+        [[RED, GREEN], [BLUE, RED]].map(|cells| sheet(&cells.map(|one| solid(2, 2, one)), 2));
+    let mut file = film(&frames);
+    file.add_tag("glow", 0..=1, LoopDirection::Forward).unwrap();
+    let studio = Studio::new("[[assets]]\nmatch = '*'\nslice = [2, 2]");
+    let built = studio.write("assets/a.aseprite", saved(&file)).build();
+    let second = built.manifest.animations.get("a/glow/1").unwrap();
+    let shown = Vec::from_iter(second.frames.iter().map(|frame| built.sprite(frame)));
+    assert_eq!(
+        (&shown[..], &second.ms[..]),
+        (&[solid(2, 2, GREEN), solid(2, 2, RED)][..], &[10, 20][..])
+    );
+}
+
+#[test]
+fn many_frames_of_a_full_screen_build() {
+    let mut file = AsepriteFile::new(1920, 1080, ColorMode::Rgba);
+    let layer = file.add_layer("art");
+    for number in 0..33 {
+        let frame = file.add_frame(10);
+        file.set_cel(layer, frame, pixels(&solid(2, 2, Rgba([number, 0, 0, 255]))), 9, 9).unwrap();
+    }
+    let built = build(&file);
+    assert_eq!(*built.sprite("a/32").get_pixel(9, 9), Rgba([32, 0, 0, 255]));
+}

@@ -28,7 +28,9 @@ fn png_of(
 }
 
 fn deflated(rows: &[u8]) -> Vec<u8> {
-    zlib_rs::compress_slice(&mut [0; 256], rows, Default::default()).0.to_vec()
+    zlib_rs::compress_slice(&mut vec![0; 256 + rows.len() / 100], rows, Default::default())
+        .0
+        .to_vec()
 }
 
 #[test]
@@ -91,15 +93,64 @@ fn art_over_a_limit_is_refused_from_its_header() {
             "{finding}"
         );
     }
-    let studio = Studio::new("");
-    (0..17).for_each(|n| _ = studio.write(&format!("assets/{n}.png"), claiming(8_192)));
-    assert!(studio.error().contains("the limit is 1073741824"));
 
     let many = Studio::new("[[assets]]\nmatch = '*'\nslice = [1, 1]");
     assert!(many.draw("a", &solid(129, 128, RED)).finding().message.contains("16384"));
     let board = format!("{ISO}[boards.b]\nrows = ['{}']\nlegend = {{ a = [] }}", "a".repeat(513));
     assert!(Studio::new(&board).error().contains("from 1 to 512"));
     assert!(Studio::new("atlas.max_size = 16385").error().contains("to 16384"));
+}
+
+#[test]
+fn all_the_art_together_has_no_limit() {
+    let studio = Studio::new("");
+    let clear =
+        [(b"PLTE", &[0; 3][..]), (b"tRNS", &[0]), (b"IDAT", &deflated(&vec![0; 257 * 2048]))];
+    let canvas = png_of([2048; 2], BitDepth::One, ColorType::Indexed, false, &clear);
+    (0..257).for_each(|n| _ = studio.write(&format!("assets/{n}.png"), &canvas));
+    assert_eq!(studio.build().names().len(), 257);
+}
+
+#[test]
+fn advice_on_the_largest_sprite_clears_its_finding() {
+    for (width, advice) in [(16_382, "`max_size = 16384` under"), (16_384, "and `extrude = 0`")] {
+        let studio = Studio::new("");
+        let help = studio.draw("a", &solid(width, 1, RED)).finding().help;
+        assert!(help.contains(advice), "{help}");
+        let keys = Vec::from_iter(help.split('`').filter(|span| span.contains(" = ")));
+        studio.settings(&format!("[atlas]\n{}", keys.join("\n"))).build();
+    }
+}
+
+/// Their checksums are right, so they get past the test that stops a spoilt file.
+#[test]
+fn a_png_with_odd_chunks_loads_or_is_a_finding() {
+    use {BitDepth::*, ColorType::*};
+    let (studio, mut rng) = (Studio::new(""), Rng::with_seed(2));
+    let names = [b"PLTE", b"tRNS", b"sBIT", b"gAMA", b"bKGD", b"iCCP", b"acTL", b"fcTL", b"tEXt"];
+    for number in 0..1500 {
+        let mut chunk = || {
+            let length = [rng.usize(..10), rng.usize(760..780), 26][rng.usize(..3)];
+            (
+                names[rng.usize(..names.len()).min(rng.usize(..20))],
+                Vec::from_iter((0..length).map(|_| rng.u8(..3))),
+            )
+        };
+        let odd = [chunk(), chunk(), (b"IDAT", deflated(&[0; 9]))];
+        let chunks = Vec::from_iter(odd.iter().map(|(name, data)| (*name, &data[..])));
+        let depth = [One, Two, Four, Eight, Eight, Sixteen][rng.usize(..6)];
+        let colour = [Grayscale, Rgb, Indexed, Indexed, GrayscaleAlpha, Rgba][rng.usize(..6)];
+        studio.write(
+            &format!("assets/{number}.png"),
+            png_of([1, 1], depth, colour, rng.bool(), &chunks),
+        );
+    }
+    let report = studio.check();
+    assert!(report.findings.iter().all(|finding| finding.rule == Rule::UnreadableImage));
+    assert!(
+        report.findings.iter().any(|finding| finding.message.contains("its palette has 4 bytes"))
+    );
+    assert!(report.summary.not_judged > 100, "{}", report.summary);
 }
 
 /// Cut off, or with a few bytes changed.

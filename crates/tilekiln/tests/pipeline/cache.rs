@@ -44,6 +44,51 @@ fn a_build_costs_only_what_changed() {
 }
 
 #[test]
+fn a_board_is_drawn_again_only_if_its_own_art_changed() {
+    let studio = Studio::new(&format!(
+        "exports = ['preview']\n{ISO}[boards.b]\nrows = ['aa']\nlegend.a = 'a'"
+    ));
+    assert_eq!(work(studio.draw("a", &block(8)))[2], 2);
+    assert_eq!(work(studio.draw("unused", &block(24)))[2], 1);
+    assert_eq!(work(studio.draw("a", &block(16)))[2], 2);
+}
+
+#[test]
+fn a_comment_in_the_settings_bakes_no_terrain_again() {
+    let settings =
+        format!("{ISO}[[assets]]\nmatch = '*'\nterrain = 'single'\n[themes.dim]\nnoise = 4");
+    let studio = Studio::new(&settings);
+    let baked = |studio: &Studio| {
+        let project = studio.project();
+        project.build().unwrap();
+        project.progress.stages().iter().find(|stage| stage.name == "bake").unwrap().made
+    };
+    assert_eq!(baked(studio.draw("t", &block(0))), 2);
+    assert_eq!(baked(studio.settings(&format!("# Why.\n{settings}"))), 0);
+    assert_eq!(baked(studio.settings(&settings.replace("= 4", "= 5"))), 1);
+}
+
+#[test]
+fn a_page_of_which_some_bands_are_kept_equals_a_clean_one() {
+    let (studio, mut rng) = (Studio::new("atlas.rotate = true"), Rng::with_seed(5));
+    let sizes = Vec::from_iter((0..60).map(|_| [rng.u32(60..140), rng.u32(60..140)]));
+    let mut redraw = |number: usize| {
+        let mut art = solid(sizes[number][0], sizes[number][1], Rgba([rng.u8(..), 0, 0, 255]));
+        art.put_pixel(1, 1, CLEAR);
+        studio.draw(&number.to_string(), &art);
+    };
+    (0..60).for_each(&mut redraw);
+    assert!(studio.build().manifest.pages[0].size.area() > 4 << 17);
+    for number in (0..60).step_by(5) {
+        redraw(number);
+        studio.build();
+        assert!(studio.output() == studio.clean_output(), "after {number}");
+    }
+}
+
+/// Windows gives no time of the last change that a copy can't forge.
+#[test]
+#[cfg(unix)]
 fn an_older_file_copied_over_a_newer_one_is_noticed() {
     let studio = four_pages();
     settle();
@@ -68,10 +113,7 @@ fn damage_to_any_cached_or_published_file_is_mended() {
     studio.build();
     let wanted = studio.output();
     let cached = files_under(&studio.path("out/.cache/memos")).into_values();
-    let files: Vec<_> = cached
-        .chain(files_under(&studio.path("out")).into_values())
-        .chain([studio.path("out/.cache/published.json")])
-        .collect();
+    let files: Vec<_> = cached.chain(files_under(&studio.path("out")).into_values()).collect();
     assert!(files.len() > 12);
     for _ in 0..60 {
         for path in rng.choose_multiple(files.iter().filter(|path| path.exists()), 3) {

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use serde_json::Value;
+use tilekiln::{Finding, Rule};
 use tilekiln_testkit::*;
 
 const ALL: &str = r#"exports = ["preview", "tiled", "godot", "pixi", "phaser"]"#;
@@ -49,15 +50,64 @@ fn names_with_one_id_are_refused_and_never_swapped() {
     );
     let picture = speckled(&mut Rng::with_seed(0), 8, 8);
     studio.draw("t32", &picture).draw("t188", &picture);
-    let error = studio.project().build().unwrap_err().to_string();
-    assert!(
-        error.contains("`t32`") && error.contains("`t188`") && error.contains("rename"),
-        "{error}"
-    );
+    let finding = refusal(&studio);
+    let text = finding.to_string();
+    assert!(text.contains("`t32`") && text.contains("`t188`") && text.contains("rename"), "{text}");
+    assert_eq!(finding.file, "assets/t32.png");
+}
+
+/// The first thing that an export refuses. A check must find all that a build does.
+fn refusal(studio: &Studio) -> Finding {
+    let mut findings = studio.project().build().unwrap().findings;
+    assert_eq!(studio.check().findings, findings);
+    assert!(findings.iter().all(|finding| finding.rule == Rule::ExportRefused), "{findings:?}");
+    findings.remove(0)
 }
 
 #[test]
-fn pixi_gets_each_animation_whole_in_one_file_or_an_error() {
+fn a_name_that_is_too_long_once_escaped_gets_a_shorter_path() {
+    let studio = Studio::new("exports = ['tiled', 'godot']");
+    let long = "「あ」".repeat(12);
+    studio
+        .draw(&format!("{long}1"), &solid(2, 2, RED))
+        .draw(&format!("{long}2"), &solid(2, 2, BLUE));
+    studio.build();
+    let pictures = files_under(&studio.path("out/default/tiled/sprites"));
+    assert_eq!(pictures.len(), 2);
+    for name in pictures.keys() {
+        assert!(name.len() <= 255 && studio.read("out/default/tiled/sprites.tsx").contains(name));
+    }
+}
+
+#[test]
+fn a_board_that_is_too_large_for_a_picture_is_scaled_down() {
+    let row = "a".repeat(33);
+    let studio = Studio::new(&format!(
+        "exports = ['preview']\ngrid.tile = [2048, 4]\nassets = [{{ match = '*', base = 'free' }}]\n\
+         [boards.b]\nrows = ['{row}']\nlegend.a = 'a'"
+    ));
+    let art = speckled(&mut Rng::with_seed(1), 9, 4);
+    let manifest = studio.draw("a", &art).build().manifest;
+    let picture = open(studio.path("out/default/boards/b.png"));
+    assert_eq!(picture.dimensions(), (17 * 1024, 34));
+
+    let anchor = manifest.sprites.get("a").unwrap().anchor;
+    let mut full = RgbaImage::new(34 * 1024, 68);
+    for (cell, (x, y, &pixel)) in
+        (0..33).flat_map(|cell| art.enumerate_pixels().map(move |one| (cell, one)))
+    {
+        full.put_pixel(
+            (cell + 1) * 1024 + x - anchor.x as u32,
+            (cell + 1) * 2 + y - anchor.y as u32,
+            pixel,
+        );
+    }
+    let halved = RgbaImage::from_fn(17 * 1024, 34, |x, y| *full.get_pixel(2 * x, 2 * y));
+    assert_same(&picture, &halved, "the board");
+}
+
+#[test]
+fn pixi_gets_each_animation_whole_in_one_file_or_a_finding() {
     let settings =
         "exports = ['pixi']\nassets = [{ match = 'clips/*', frame_ms = 50 }]\natlas.max_size";
     let studio = Studio::new(&format!("{settings} = 96"));
@@ -82,8 +132,8 @@ fn pixi_gets_each_animation_whole_in_one_file_or_an_error() {
     }
     assert!(pages > 2 && animations == 9, "{pages} pages, {animations} animations");
 
-    let error = studio.settings(&format!("{settings} = 40")).project().build().unwrap_err();
-    assert!(error.to_string().contains("on one page"), "{error}");
+    let finding = refusal(studio.settings(&format!("{settings} = 40")));
+    assert!(finding.message.contains("on one page"), "{finding}");
 }
 
 #[test]

@@ -1,11 +1,11 @@
 use tilekiln::Rule;
 use tilekiln_testkit::*;
 
-use crate::rules::{example, iso, roomy};
+use crate::rules::{example, iso, roomy, rules_with_an_example};
 
 #[test]
 fn every_build_writes_a_report_of_its_own_findings() {
-    for &rule in Rule::ALL {
+    for rule in rules_with_an_example() {
         let studio = example(rule, true);
         studio.project().build().unwrap();
         assert!(studio.read("out/report.html").contains(&format!("· {rule}</p>")), "{rule}");

@@ -62,9 +62,39 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
             "[boards.b]\nmax_occlusion = 0\nrows = ['aa', 'aa']\nlegend = { a = 'a' }",
             block(16 * fault),
         ),
+        Rule::BrokenReference => (
+            either(
+                is_faulty,
+                "[boards.b]\nrows = ['a']\nlegend.a = 'b'",
+                "[boards.b]\nrows = ['a']\nlegend.a = 'a'",
+            ),
+            block(0),
+        ),
+        Rule::ExportRefused => (
+            either(
+                is_faulty,
+                "frame_ms = 9\n[atlas]\nmax_size = 40",
+                "frame_ms = 9\n[atlas]\nmax_size = 80",
+            ),
+            block(16),
+        ),
+        Rule::UnusedKey => {
+            (either(is_faulty, "terrain = 'single'\nframe_ms = 9", "frame_ms = 9"), block(0))
+        }
+        Rule::UnusedToken => (
+            either(is_faulty, "[palette]\ntop = '#00fe00'", "[palette]\ntop = '#00ff00'"),
+            block(0),
+        ),
         _ => ("[themes.dusk]", roomy()),
     };
-    let studio = iso(keys);
+    let exports = match rule {
+        Rule::ExportRefused => "['pixi']",
+        Rule::ReservedName => "['tiled']",
+        _ => "[]",
+    };
+    let studio = Studio::new(&format!(
+        "edition = 2\nexports = {exports}\n{ISO}[[assets]]\nmatch = '**'\n{keys}"
+    ));
     studio.draw("a", &art);
     match rule {
         Rule::ThemeGeometry => studio.draw("themes/dusk/a", &shifted(&art, 2 * fault as i32, 0)),
@@ -76,16 +106,41 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         Rule::UnreadableImage => {
             studio.write("assets/b.png", &png(&art)[..either(is_faulty, 60, png(&art).len())])
         }
+        Rule::ExportRefused => studio.draw("a_2", &block(8)),
+        Rule::ReservedName => studio.draw(either(is_faulty, "aux", "aux-power"), &art),
         _ => &studio,
     };
     studio
 }
 
+/// Windows can't hold the file that would break `reserved-name`.
+pub fn rules_with_an_example() -> impl Iterator<Item = Rule> {
+    Rule::ALL.iter().copied().filter(|&rule| !cfg!(windows) || rule != Rule::ReservedName)
+}
+
+#[test]
+fn a_rule_of_a_later_edition_gives_a_note_that_fails_nothing() {
+    for rule in rules_with_an_example().filter(|rule| rule.edition() == 2) {
+        let studio = example(rule, true);
+        let released = studio.read("config/tilekiln.toml").replace("edition = 2\n", "");
+        let level = |settings: &str| {
+            let mut project = studio.settings(settings).project();
+            project.deny_warnings = true;
+            project.build().unwrap().findings[0].level
+        };
+        assert_eq!(level(&released), Level::Note, "{rule}");
+        assert_eq!(level(&format!("edition = 2\n{released}")), Level::Error, "{rule}");
+        assert_eq!(level(&format!("rules.{rule} = 'error'\n{released}")), Level::Error, "{rule}");
+    }
+}
+
 #[test]
 fn every_rule_has_a_text_a_failing_example_and_a_passing_one() {
-    for &rule in Rule::ALL {
+    for rule in rules_with_an_example() {
+        let text = rule.explanation();
+        assert!(text.contains("\n\nFails: ") && text.contains("\n\nPasses: "), "{rule}");
         let paragraphs = rule.explanation().split("\n\n").count();
-        assert!(paragraphs >= 3, "{rule} should say what, why and how to mend");
+        assert!(paragraphs >= 5, "{rule} should say what, why and how to mend");
         let finding = example(rule, true).finding();
         assert_eq!((finding.rule, finding.level), (rule, rule.default_level()));
         assert!(!finding.help.is_empty());

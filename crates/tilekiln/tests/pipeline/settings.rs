@@ -1,3 +1,4 @@
+use tilekiln::{ErrorKind, Rule};
 use tilekiln_testkit::*;
 
 #[test]
@@ -38,10 +39,8 @@ fn each_mistake_is_named_with_its_line() {
             "grid.tile = [32, 16]\nboards.b = { rows = ['..', '.'], legend = { '.' = [] } }",
             "equally long",
         ),
-        (
-            "grid.tile = [32, 16]\nboards.b = { rows = ['.'], legend = { '.' = 'wal' } }",
-            "no sprite or terrain `wal`",
-        ),
+        ("\nedition = 3", "from 1 to 2"),
+        ("atlas.rotate = true\nexports = ['godot']", "can't draw rotated sprites"),
     ];
     for (settings, cause) in mistakes {
         let error = Studio::new(settings).error();
@@ -88,6 +87,46 @@ fn a_run_without_settings_says_so() {
 #[test]
 fn a_name_without_its_folder_is_completed() {
     let studio = Studio::new(&format!("{ISO}[boards.b]\nrows = ['#']\nlegend.'#' = 'wall'"));
-    let error = studio.draw("blocks/wall", &block(8)).draw("well", &block(8)).error();
-    assert!(error.contains("did you mean `blocks/wall`?"), "{error}");
+    let finding = studio.draw("blocks/wall", &block(8)).draw("well", &block(8)).finding();
+    assert_eq!(finding.message, "there is no sprite or terrain `wall`");
+    assert_eq!((finding.line, &*finding.help), (Some(5), "did you mean `blocks/wall`?"));
+}
+
+#[test]
+fn a_name_that_is_gone_from_a_board_hides_no_other_finding() {
+    let studio = Studio::new(&format!("{ISO}[boards.b]\nrows = ['#']\nlegend.'#' = 'gone'"));
+    let report = studio.draw("high", &padded(&block(0), [0, 7, 0, 1])).project().build().unwrap();
+    let rules = Vec::from_iter(report.findings.iter().map(|finding| finding.rule));
+    assert_eq!(rules, [Rule::BaseOffGrid, Rule::BrokenReference]);
+}
+
+#[test]
+fn lost_settings_are_an_error_where_a_lock_shows_that_there_were_some() {
+    let studio = Studio::without_settings();
+    let error = studio.write("config/tilekiln.lock", "").project().check().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Settings);
+    assert!(error.to_string().contains("config/tilekiln.toml is missing"), "{error}");
+}
+
+#[test]
+fn each_key_that_can_t_apply_is_named_with_its_line() {
+    for key in
+        ["frame_ms = 9", "anchor = [1, 1]", "footprint = [2, 1]", "nine_slice = [1, 1, 1, 1]"]
+    {
+        let studio =
+            Studio::new(&format!("{ISO}[[assets]]\nmatch = '*'\nterrain = 'single'\n{key}"));
+        let finding = studio.draw("t", &block(0)).finding();
+        assert_eq!((finding.rule, finding.line), (Rule::UnusedKey, Some(6)), "{key}");
+    }
+}
+
+#[test]
+fn each_of_thousands_of_sections_reaches_its_own_file() {
+    let section = |n: i32| format!("[[assets]]\nmatch = '**/s{n}.png'\nanchor = [{n}, 0]\n");
+    let studio = Studio::new(&String::from_iter((0..2000).map(section)));
+    let dot = png(&solid(1, 1, RED));
+    (0..2000).for_each(|n| _ = studio.write(&format!("assets/a/s{n}.png"), &dot));
+    for (_, name, sprite) in studio.build().manifest.sprites.iter() {
+        assert_eq!(name, format!("a/s{}", sprite.anchor.x));
+    }
 }

@@ -22,7 +22,7 @@ pub fn random_map(rng: &mut Rng, side: usize) -> Vec<Vec<bool>> {
 }
 
 /// A tile of the terrain `t`; a clear one for an empty slot.
-fn tile(built: &Built, set: &str, mask: u8) -> RgbaImage {
+pub fn tile(built: &Built, set: &str, mask: u8) -> RgbaImage {
     let name = format!("t#{set}-{mask}-0");
     let (width, height) = built.sprite("t#blob-255-0").dimensions();
     built.manifest.sprites.id(&name).map_or(RgbaImage::new(width, height), |_| built.sprite(&name))
@@ -179,18 +179,18 @@ fn a_sheet_of_the_wrong_size_is_told_the_sizes_and_layouts_that_fit() {
 
 #[test]
 fn layers_must_exist_and_may_not_loop() {
-    let error =
-        |keys| terrain("square", [8, 8], "single", keys).draw("t", &solid(8, 8, RED)).error();
-    assert!(error("over = 'dirt'").contains("there is no terrain `dirt`"));
-    assert!(error("over = 't'").contains("would lie over itself"));
+    let studio = terrain("square", [8, 8], "single", "over = 'dirt'");
+    assert_eq!(studio.draw("t", &solid(8, 8, RED)).finding().message, "there is no terrain `dirt`");
+    let studio = terrain("square", [8, 8], "single", "over = 't'");
+    assert!(studio.draw("t", &solid(8, 8, RED)).error().contains("would lie over itself"));
 }
 
 #[test]
 fn nothing_lies_over_a_sheet_that_is_left_out() {
     let water = "over = 'water'\n[[assets]]\nmatch = 'water.png'\nterrain = 'single'\nallow = ['terrain-size']";
     let studio = terrain("square", [16, 16], "single", water);
-    let error = studio.draw("t", &solid(16, 16, RED)).draw("water", &solid(5, 5, BLUE)).error();
-    assert!(error.contains("there is no terrain `water`"), "{error}");
+    let finding = studio.draw("t", &solid(16, 16, RED)).draw("water", &solid(5, 5, BLUE)).finding();
+    assert_eq!(finding.message, "there is no terrain `water`");
 }
 
 #[test]

@@ -1,15 +1,17 @@
 #![doc = include_str!("anchor_off_centre.md")]
 
-use crate::check::Survey;
+use super::{Complaint, Evidence, Violation};
 use crate::wording::position;
-use crate::{Finding, Rule};
 
-pub fn check(survey: &Survey) -> Option<Finding> {
-    let (declared, found) = (survey.settings.anchor?, survey.anchor_found()?);
-    (declared != found).then(|| {
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    evidence.judge_bases(|analysis| {
+        let (declared, found) = (analysis.declared_anchor?, analysis.anchor_found()?);
+        if declared == found {
+            return None;
+        }
         let offset = declared - found;
         let message = format!("the anchor is {} the centre of the base", position(offset));
         let help = format!("put the anchor at [{}, {}], or declare none", found.x, found.y);
-        Finding { offset: Some(offset), ..survey.finding(Rule::AnchorOffCentre, message, help) }
+        Some(Complaint::new(message, help).off_by(offset))
     })
 }

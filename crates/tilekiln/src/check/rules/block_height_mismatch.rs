@@ -1,19 +1,27 @@
 #![doc = include_str!("block_height_mismatch.md")]
 
-use crate::check::Survey;
-use crate::{Finding, Rule};
+use super::{Complaint, Evidence, Violation};
+use crate::config::MAX_BLOCK_HEIGHT;
 
-pub fn check(survey: &Survey) -> Option<Finding> {
-    let (declared, block_px) = (survey.settings.block_height?, survey.base.grid.block_px);
-    // A blank frame has no height to compare.
-    survey.picture.top()?;
-    let rise = survey.base.rise(&survey.picture, survey.stance.anchor);
-    ((rise - declared * block_px).abs() >= block_px).then(|| {
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    evidence.judge_bases(|analysis| {
+        let (declared, block_px) = (analysis.settings.block_height?, analysis.base.grid.block_px);
+        // A blank frame has no height to compare.
+        analysis.art.top?;
+        let rise = analysis.base.rise(&analysis.art, analysis.anchoring.anchor);
+        if (rise - declared * block_px).abs() < block_px {
+            return None;
+        }
         let message = format!(
             "`block_height` is {declared}, or {} px, but the art rises {rise} px",
             declared * block_px
         );
-        let help = format!("set `block_height = {}`, or redraw it that tall", rise / block_px);
-        survey.finding(Rule::BlockHeightMismatch, message, help)
+        let help = match rise / block_px {
+            blocks @ ..=MAX_BLOCK_HEIGHT => {
+                format!("set `block_height = {blocks}`, or redraw it that tall")
+            }
+            _ => "remove `block_height` to have it measured, or redraw it that tall".into(),
+        };
+        Some(Complaint::new(message, help))
     })
 }

@@ -1,19 +1,21 @@
 #![doc = include_str!("canvas_off_grid.md")]
 
-use crate::check::Survey;
+use super::{Complaint, Evidence, Violation};
 use crate::wording::counted;
-use crate::{Finding, Rule};
 
-pub fn check(survey: &Survey) -> Option<Finding> {
-    let (bottom, half_row) = (survey.base.bottom(), survey.base.grid.half_row());
-    let missing = survey.base.rows_short_of_grid();
-    (survey.is_judged_full() && !survey.is_terrain() && missing != 0).then(|| {
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    evidence.judge_bases(|analysis| {
+        let missing = analysis.base.rows_short_of_grid();
+        if missing == 0 || !analysis.is_judged_full() || analysis.is_terrain() {
+            return None;
+        }
+        let (bottom, half_row) = (analysis.base.bottom(), analysis.base.grid.half_row());
         let message = format!(
             "the base's tip belongs {bottom} px below the canvas's top, which is not a whole \
              number of {half_row} px half-rows"
         );
         let rows = counted(missing as usize, "empty row");
-        let help = format!("add {rows} at the top of the canvas{}", survey.or_run_fix());
-        survey.finding(Rule::CanvasOffGrid, message, help)
+        let help = format!("add {rows} at the top of the canvas{}", analysis.or_run_fix());
+        Some(Complaint::new(message, help))
     })
 }

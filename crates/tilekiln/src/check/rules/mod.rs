@@ -1,36 +1,61 @@
 //! A file for each rule. The text beside it is its documentation, here and for users.
 
-pub mod anchor_off_centre;
-pub mod base_missing;
-pub mod base_off_grid;
-pub mod base_overhang;
-pub mod base_suspect;
-pub mod block_height_mismatch;
-pub mod canvas_off_grid;
-pub mod name_collision;
-pub mod occlusion_over_cap;
-pub mod odd_width;
-pub mod slice_size;
+mod anchor_off_centre;
+mod base_missing;
+mod base_off_grid;
+mod base_overhang;
+mod base_suspect;
+mod block_height_mismatch;
+mod broken_reference;
+mod canvas_off_grid;
+mod export_refused;
+mod name_collision;
+mod occlusion_over_cap;
+mod odd_width;
+mod reserved_name;
+mod slice_size;
 pub mod sprite_too_large;
-pub mod terrain_seam;
-pub mod terrain_size;
-pub mod theme_geometry;
-pub mod theme_orphan;
-pub mod unreadable_image;
-pub mod unsupported_format;
-pub mod unused_match;
+mod terrain_seam;
+mod terrain_size;
+mod theme_geometry;
+mod theme_orphan;
+mod unreadable_image;
+mod unsupported_format;
+mod unused_key;
+mod unused_match;
+mod unused_token;
 
-use super::Survey;
-use crate::Finding;
+use super::Evidence;
+use super::violation::{Complaint, Violation};
+use crate::finding::Rule;
 
-/// The rules that judge one drawing against its base.
-pub const OF_BASES: &[fn(&Survey) -> Option<Finding>] = &[
-    base_off_grid::check,
-    base_missing::check,
-    canvas_off_grid::check,
-    anchor_off_centre::check,
-    base_suspect::check,
-    base_overhang::check,
-    block_height_mismatch::check,
-    odd_width::check,
+/// The shape of every rule. It knows nothing of levels, or of what is waived.
+pub type Check = for<'a> fn(&'a Evidence) -> Vec<Violation<'a>>;
+
+/// In the order in which one file's findings are listed.
+pub const ALL: [(Rule, Check); Rule::ALL.len()] = [
+    (Rule::BaseOffGrid, base_off_grid::check),
+    (Rule::BaseMissing, base_missing::check),
+    (Rule::CanvasOffGrid, canvas_off_grid::check),
+    (Rule::AnchorOffCentre, anchor_off_centre::check),
+    (Rule::BaseSuspect, base_suspect::check),
+    (Rule::BaseOverhang, base_overhang::check),
+    (Rule::BlockHeightMismatch, block_height_mismatch::check),
+    (Rule::OddWidth, odd_width::check),
+    (Rule::TerrainSize, terrain_size::check),
+    (Rule::TerrainSeam, terrain_seam::check),
+    (Rule::SliceSize, slice_size::check),
+    (Rule::SpriteTooLarge, sprite_too_large::check),
+    (Rule::ThemeGeometry, theme_geometry::check),
+    (Rule::NameCollision, name_collision::check),
+    (Rule::UnreadableImage, unreadable_image::check),
+    (Rule::ThemeOrphan, theme_orphan::check),
+    (Rule::UnsupportedFormat, unsupported_format::check),
+    (Rule::UnusedMatch, unused_match::check),
+    (Rule::UnusedKey, unused_key::check),
+    (Rule::UnusedToken, unused_token::check),
+    (Rule::BrokenReference, broken_reference::check),
+    (Rule::OcclusionOverCap, occlusion_over_cap::check),
+    (Rule::ExportRefused, export_refused::check),
+    (Rule::ReservedName, reserved_name::check),
 ];

@@ -1,83 +1,96 @@
 #![doc = include_str!("name_collision.md")]
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::ptr;
 
 use rayon::prelude::*;
 
+use super::{Complaint, Evidence, Violation};
+use crate::check::Inspection;
 use crate::identifier;
-use crate::load::{Asset, Clip};
-use crate::scan::{Source, folded};
-use crate::{Finding, Rule};
+use crate::model::{Animation, Drawing};
+use crate::names::folded;
 
-pub fn check<'a>(assets: &'a [Asset]) -> Vec<(&'a Asset<'a>, Finding)> {
-    let keys: Vec<_> =
-        assets.par_iter().map(|asset| (folded(&asset.name), constant(asset))).collect();
-    let terrains: HashMap<_, _> = (assets.iter().rev())
-        .filter(|asset| asset.settings().terrain.is_some())
-        .map(|asset| (asset.public_name(), asset))
-        .collect();
-
-    let mut names = HashMap::with_capacity(assets.len());
-    let mut constants = HashMap::with_capacity(assets.len());
-    let mut collisions = Vec::new();
-    for (asset, (name, constant)) in assets.iter().zip(&keys) {
-        let namesake = *names.entry(name).or_insert(asset);
-        let owner = *constants.entry(constant).or_insert(asset);
-        let clash = if !std::ptr::eq(namesake, asset) {
-            Some((namesake, format!("the name `{}`", namesake.name)))
-        } else if owner.public_name() != asset.public_name() {
-            Some((owner, format!("the Rust name `{constant}`")))
-        } else {
-            taken_by_terrain(asset, &terrains)
-                .map(|other| (other, format!("the name `{}`", asset.name)))
-        };
-        let clash = clash.map(|(other, what)| finding(asset.file(), other.file(), &what));
-        collisions.extend(clash.into_iter().chain(twice_replaced(asset)).map(|f| (asset, f)));
-    }
-    collisions
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    let mut violations = of_artworks(&evidence.inspections);
+    violations.extend(evidence.inspections.iter().filter_map(twice_replaced));
+    violations.extend(of_animations(evidence.animations));
+    violations
 }
 
-pub fn of_clips<'a>(clips: &'a [Clip]) -> impl Iterator<Item = (&'a Source, Finding)> {
+fn of_artworks<'a>(inspections: &'a [Inspection]) -> Vec<Violation<'a>> {
+    let key = |inspection: &Inspection| (folded(&inspection.artwork.name), constant(inspection));
+    let keys: Vec<_> = inspections.par_iter().map(key).collect();
+    let sheets = inspections.iter().rev().filter(|inspection| inspection.is_sheet());
+    let terrains = HashMap::from_iter(sheets.map(|sheet| (sheet.public_name(), sheet)));
+
+    let mut names = HashMap::with_capacity(inspections.len());
+    let mut constants = HashMap::with_capacity(inspections.len());
+    let mut violations = Vec::new();
+    for (inspection, (name, constant)) in inspections.iter().zip(&keys) {
+        let namesake = *names.entry(name).or_insert(inspection);
+        let owner = *constants.entry(constant).or_insert(inspection);
+        let (other, shared) = if !ptr::eq(namesake, inspection) {
+            (namesake, format!("the name `{}`", namesake.artwork.name))
+        } else if owner.public_name() != inspection.public_name() {
+            (owner, format!("the Rust name `{constant}`"))
+        } else if let Some(terrain) = taken_by_terrain(inspection, &terrains) {
+            (terrain, format!("the name `{}`", inspection.artwork.name))
+        } else {
+            continue;
+        };
+        let drawing = &inspection.artwork.original;
+        violations
+            .push(share(drawing, &other.artwork.original, &shared).about(inspection, drawing));
+    }
+    violations
+}
+
+fn of_animations(animations: &[Animation]) -> impl Iterator<Item = Violation<'_>> {
     let mut owners = HashMap::new();
-    clips.iter().filter_map(move |clip| {
-        let constant = identifier::animation(&clip.name);
-        let other = owners.insert(constant.clone(), clip)?;
+    animations.iter().filter_map(move |animation| {
+        let constant = identifier::animation(&animation.name);
+        let other = owners.insert(constant.clone(), animation)?;
         let message = format!(
             "the animations `{}` and `{}`, of {}, share the Rust name `{constant}`",
-            clip.name, other.name, other.source.file
+            animation.name, other.name, other.origin.file
         );
-        let help = "rename one of the tags or files";
-        Some((clip.source, Finding::new(Rule::NameCollision, &clip.source.file, message, help)))
+        let complaint = Complaint::new(message, "rename one of the tags or files");
+        Some(complaint.at(animation.origin.clone(), &animation.allow))
     })
 }
 
-fn constant(asset: &Asset) -> String {
-    match asset.settings().terrain {
-        Some(_) => identifier::terrain(asset.public_name()),
-        None => identifier::sprite(&asset.name),
+fn constant(inspection: &Inspection) -> String {
+    match inspection.is_sheet() {
+        true => identifier::terrain(inspection.public_name()),
+        false => identifier::sprite(inspection.public_name()),
     }
 }
 
 /// The terrain whose own name, or the name of one of whose tiles, a sprite has.
 fn taken_by_terrain<'a>(
-    asset: &Asset,
-    terrains: &HashMap<&str, &'a Asset<'a>>,
-) -> Option<&'a Asset<'a>> {
-    let tile = asset.name.rsplit_once("#blob-").or_else(|| asset.name.rsplit_once("#dual-"));
-    let name = tile.map_or(&*asset.name, |(terrain, _)| terrain);
-    terrains.get(name).copied().filter(|_| asset.settings().terrain.is_none())
+    inspection: &Inspection,
+    terrains: &HashMap<&str, &'a Inspection<'a>>,
+) -> Option<&'a Inspection<'a>> {
+    if inspection.is_sheet() {
+        return None;
+    }
+    let name = inspection.public_name();
+    let tile = name.rsplit_once("#blob-").or_else(|| name.rsplit_once("#dual-"));
+    terrains.get(tile.map_or(name, |(terrain, _)| terrain)).copied()
 }
 
-fn twice_replaced(asset: &Asset) -> Option<Finding> {
-    let mut themes = HashSet::new();
-    let mut sources = asset.replacements.iter().map(|replacement| replacement.source);
-    let second = sources.clone().find(|source| !themes.insert(&source.theme))?;
-    let first = sources.find(|source| source.theme == second.theme)?;
-    Some(finding(&second.file, &first.file, &format!("the name `{}`", asset.name)))
+fn twice_replaced<'a>(inspection: &'a Inspection) -> Option<Violation<'a>> {
+    let mut by_theme = HashMap::new();
+    inspection.artwork.replacements.iter().find_map(|second| {
+        let first = by_theme.insert(&second.origin.theme, second)?;
+        let name = format!("the name `{}`", inspection.artwork.name);
+        Some(share(second, first, &name).about(inspection, second))
+    })
 }
 
-fn finding(file: &str, other: &str, what: &str) -> Finding {
-    let message = format!("{file} and {other} share {what}");
+fn share(one: &Drawing, other: &Drawing, what: &str) -> Complaint {
+    let message = format!("{} and {} share {what}", one.origin.file, other.origin.file);
     let help = "rename one of them; if one is an export of the other, set `ignore = true` for it";
-    Finding::new(Rule::NameCollision, file, message, help)
+    Complaint::new(message, help)
 }

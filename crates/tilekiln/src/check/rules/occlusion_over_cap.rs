@@ -1,18 +1,16 @@
 #![doc = include_str!("occlusion_over_cap.md")]
 
-use tilekiln_runtime::Occlusion;
-
-use crate::config::{BoardSettings, SettingsText};
-use crate::{Finding, Rule};
+use super::{Complaint, Evidence, Violation};
+use crate::model::{Board, Origin};
 
 const MOST_NAMED: usize = 8;
 
-pub fn check(
-    board: &BoardSettings,
-    occlusion: &Occlusion,
-    text: &SettingsText,
-) -> impl Iterator<Item = Finding> {
-    let cap = board.max_occlusion.unwrap_or(i32::MAX);
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    evidence.boards.iter().flat_map(cells_over_cap).collect()
+}
+
+fn cells_over_cap(board: &Board) -> impl Iterator<Item = Violation<'_>> {
+    let (occlusion, cap) = (&board.occlusion, board.max_occlusion.unwrap_or(i32::MAX));
     occlusion.over(cap).map(move |cell| {
         let depth = occlusion.depths()[cell];
         let message = format!(
@@ -26,10 +24,7 @@ pub fn check(
             depth - cap,
             tall.join(", ")
         );
-        Finding {
-            line: Some(board.row_lines[cell.y as usize]),
-            cell: Some(cell),
-            ..Finding::new(Rule::OcclusionOverCap, &text.file, message, help)
-        }
+        let row = Origin { line: Some(board.row_lines[cell.y as usize]), ..board.origin.clone() };
+        Violation { cell: Some(cell), ..Complaint::new(message, help).at(row, &board.allow) }
     })
 }

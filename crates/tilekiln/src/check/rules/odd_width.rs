@@ -1,13 +1,14 @@
 #![doc = include_str!("odd_width.md")]
 
-use crate::check::Survey;
-use crate::{Finding, Rule};
+use super::{Complaint, Evidence, Violation};
 
-pub fn check(survey: &Survey) -> Option<Finding> {
-    let (canvas, base) = (survey.base.canvas.width, survey.base.size().width);
-    (survey.is_judged_full() && (canvas - base) % 2 != 0).then(|| {
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    evidence.judge_bases(|analysis| {
+        let (canvas, base) = (analysis.base.canvas.width, analysis.base.size().width);
+        if !analysis.is_judged_full() || (canvas - base) % 2 == 0 {
+            return None;
+        }
         let message = format!("a base {base} px wide can't be centred on a canvas of {canvas} px");
-        let help = format!("make the canvas {} px wide", canvas + 1);
-        survey.finding(Rule::OddWidth, message, help)
+        Some(Complaint::new(message, format!("make the canvas {} px wide", canvas + 1)))
     })
 }

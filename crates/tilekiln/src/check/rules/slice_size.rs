@@ -2,41 +2,43 @@
 
 use tilekiln_runtime::manifest::Borders;
 
-use crate::load::{Asset, Misfit};
-use crate::scan::Source;
-use crate::{Finding, Rule};
+use super::{Complaint, Evidence, Violation};
+use crate::check::{Inspection, Role};
+use crate::model::{ProblemKind, SliceError};
 
-pub fn check(asset: &Asset) -> Option<Finding> {
-    let (borders, canvas) = (asset.settings().nine_slice?, asset.picture().canvas());
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    let mut violations = evidence.judge_artworks(nine_slice);
+    violations.extend(evidence.judge_problems(slice));
+    violations
+}
+
+fn nine_slice(inspection: &Inspection) -> Option<Complaint> {
+    let Role::Sprite(sprite) = inspection.role else { return None };
+    let (borders, canvas) = (sprite.nine_slice?, inspection.artwork.canvas());
     let (Borders { left, top, right, bottom }, all) = (borders, <[i32; 4]>::from(borders));
     let fits = all.iter().all(|&side| side >= 0)
         && left + right <= canvas.width
         && top + bottom <= canvas.height;
-    (!fits).then(|| {
-        let message =
-            format!("the nine-slice's borders, {all:?}, do not fit a canvas of {canvas} px");
-        let help = "give each as a width from its own edge: left, top, right, bottom";
-        Finding::new(Rule::SliceSize, asset.file(), message, help)
-    })
+    if fits {
+        return None;
+    }
+    let message = format!("the nine-slice's borders, {all:?}, do not fit a canvas of {canvas} px");
+    Some(Complaint::new(
+        message,
+        "give each as a width from its own edge: left, top, right, bottom",
+    ))
 }
 
-pub fn finding(source: &Source, misfit: Misfit) -> Finding {
-    let (rule, message, help) = match misfit {
-        Misfit::Remainder { canvas, cell } => (
-            Rule::SliceSize,
+fn slice(problem: &ProblemKind) -> Option<Complaint> {
+    let ProblemKind::Slice(error) = problem else { return None };
+    Some(match error {
+        SliceError::Remainder { canvas, cell } => Complaint::new(
             format!("the sheet is {canvas} px, which is not a whole number of {cell} px cells"),
             "set `slice` to the size of one cell in pixels, or resize the sheet",
         ),
-        Misfit::TooManyCells { count, most } => (
-            Rule::SliceSize,
+        SliceError::TooManyCells { count, most } => Complaint::new(
             format!("`slice` makes {count} cells of it, and the limit is {most}"),
             "set `slice` to the size of one cell in pixels, not the number of cells",
         ),
-        Misfit::OtherCount { found, wanted } => (
-            Rule::ThemeGeometry,
-            format!("it has {found} frames or cells, and its original has {wanted}"),
-            "give it as many as the original",
-        ),
-    };
-    Finding { theme: source.theme.clone(), ..Finding::new(rule, &source.file, message, help) }
+    })
 }

@@ -1,27 +1,39 @@
 #![doc = include_str!("sprite_too_large.md")]
 
-use crate::config::Settings;
-use crate::load::Asset;
-use crate::terrain::Sheet;
-use crate::{Finding, Rule};
+use tilekiln_runtime::Size;
 
-pub fn check(asset: &Asset, settings: &Settings) -> Option<Finding> {
-    let size = match asset.settings().terrain {
-        Some(_) => Sheet::of(asset.picture(), asset.settings(), settings.grid)?.face.canvas,
-        None => {
-            let baked = settings.themes.iter().filter(|theme| theme.bake);
-            let inks = baked.map(|theme| asset.picture_in(&theme.name).ink().bounds());
-            asset.kept_region(asset.picture().canvas(), inks).size
+use super::{Complaint, Evidence, Violation};
+use crate::check::{Inspection, Role};
+use crate::config::{MAX_PAGE_SIDE, Settings};
+use crate::model::packed_region;
+
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    let (most, extrude) = (evidence.settings.atlas.max_size, evidence.settings.atlas.extrude);
+    evidence.judge_artworks(|inspection| {
+        let size = packed_size(inspection, evidence.settings);
+        let side = size.width.max(size.height);
+        if size.area() == 0 || side + 2 * extrude <= most {
+            return None;
         }
-    };
-    let (most, extrude) = (settings.atlas.max_size, settings.atlas.extrude);
-    let needed = size.width.max(size.height) + 2 * extrude;
-    (size.area() > 0 && needed > most).then(|| {
         let message = format!(
             "it is {size} px with {extrude} px of extrusion around it, and a page is at most {most} px"
         );
-        let enough = (needed as u32).next_power_of_two();
-        let help = format!("set `max_size = {enough}` under `[atlas]`, or make the art smaller");
-        Finding::new(Rule::SpriteTooLarge, asset.file(), message, help)
+        let keys = match side + 2 * extrude {
+            needed @ ..=MAX_PAGE_SIDE => format!("`max_size = {}`", (needed as u32).next_power_of_two()),
+            _ => format!("`max_size = {MAX_PAGE_SIDE}` and `extrude = 0`"),
+        };
+        Some(Complaint::new(message, format!("set {keys} under `[atlas]`, or make the art smaller")))
     })
+}
+
+fn packed_size(inspection: &Inspection, settings: &Settings) -> Size {
+    let artwork = inspection.artwork;
+    match inspection.role {
+        Role::Sheet(_, sheet) => sheet.face.canvas,
+        Role::Sprite(sprite) => {
+            let baked = settings.themes.iter().filter(|theme| theme.bake);
+            let inks = baked.map(|theme| artwork.drawing_in(&theme.name).measurements.ink);
+            packed_region(artwork.canvas(), inks, sprite.is_trimmed()).size
+        }
+    }
 }

@@ -2,47 +2,64 @@
 
 use tilekiln_runtime::Offset;
 
-use crate::check::{Sighting, Survey};
+use super::{Complaint, Evidence, Violation};
+use crate::base::BaseDetection;
+use crate::check::Inspection;
 use crate::config::Settings;
-use crate::load::{Asset, Drawing};
+use crate::finding::{Level, Rule};
+use crate::model::{Artwork, Drawing, ProblemKind};
 use crate::wording::{movement, position};
-use crate::{Finding, Level, Rule};
 
-pub fn check(asset: &Asset, original: Option<&Survey>, settings: &Settings) -> Vec<Finding> {
-    let finding = |replacement: &Drawing| {
-        let finding = other_canvas(asset, replacement)
-            .or_else(|| other_base(original?, replacement, settings))?;
-        Some(Finding { theme: replacement.source.theme.clone(), ..finding })
-    };
-    asset.replacements.iter().filter_map(finding).collect()
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    let mut violations = evidence.judge_problems(other_count);
+    for inspection in &evidence.inspections {
+        for replacement in &inspection.artwork.replacements {
+            let complaint = other_canvas(inspection.artwork, replacement)
+                .or_else(|| other_base(inspection, replacement, evidence.settings));
+            violations.extend(complaint.map(|complaint| complaint.about(inspection, replacement)));
+        }
+    }
+    violations
 }
 
-fn other_canvas(asset: &Asset, replacement: &Drawing) -> Option<Finding> {
-    let (wanted, found) = (asset.picture().canvas(), replacement.picture.canvas());
-    (found != wanted).then(|| {
-        let message = format!("the canvas is {found} px, and that of {} is {wanted}", asset.file());
-        let help =
-            format!("resize the canvas to {wanted} px, with the base where the original's is");
-        Finding::new(Rule::ThemeGeometry, &replacement.source.file, message, help)
-    })
+fn other_count(problem: &ProblemKind) -> Option<Complaint> {
+    let ProblemKind::PartCount { found, wanted } = problem else { return None };
+    let message = format!("it has {found} frames or cells, and its original has {wanted}");
+    Some(Complaint::new(message, "give it as many as the original"))
 }
 
-fn other_base(original: &Survey, replacement: &Drawing, settings: &Settings) -> Option<Finding> {
-    let Sighting::Whole(wanted) = original.sighting else { return None };
-    let file = &replacement.source.file;
-    let survey = Survey::new(file, &replacement.picture, original.settings, settings.grid)?;
-    let Sighting::Whole(found) = survey.sighting else {
-        let message = format!("it has no whole base, and {} has one", original.file);
-        return Some(survey.finding(Rule::ThemeGeometry, message, "redraw it over the original"));
+fn other_canvas(artwork: &Artwork, replacement: &Drawing) -> Option<Complaint> {
+    let (wanted, found) = (artwork.canvas(), replacement.measurements.canvas);
+    if found == wanted {
+        return None;
+    }
+    let file = &artwork.origin().file;
+    let message = format!("the canvas is {found} px, and that of {file} is {wanted}");
+    let help = format!("resize the canvas to {wanted} px, with the base where the original's is");
+    Some(Complaint::new(message, help))
+}
+
+fn other_base(
+    inspection: &Inspection,
+    replacement: &Drawing,
+    settings: &Settings,
+) -> Option<Complaint> {
+    let (original, replacement) = (inspection.base()?, inspection.base_of(replacement)?);
+    let file = &inspection.artwork.origin().file;
+    let BaseDetection::Whole(wanted) = original.detection else { return None };
+    let BaseDetection::Whole(found) = replacement.detection else {
+        let message = format!("it has no whole base, and {file} has one");
+        return Some(Complaint::new(message, "redraw it over the original"));
     };
     // When only the original is off the grid, it is the one to mend, and has its own finding.
-    let original_is_to_blame = original.misplacement() != Some(Offset::ZERO)
-        && survey.misplacement() == Some(Offset::ZERO)
-        && settings.level(Rule::BaseOffGrid, &original.settings.allow) != Level::Allow;
+    let original_is_to_blame = !original.is_in_place()
+        && replacement.is_in_place()
+        && settings.level(Rule::BaseOffGrid, &inspection.artwork.settings.allow) != Level::Allow;
     let offset = found - wanted;
-    (offset != Offset::ZERO && !original_is_to_blame).then(|| {
-        let message = format!("the base is {} that of {}", position(offset), original.file);
-        let help = format!("move the art {}{}", movement(-offset), survey.or_run_fix());
-        Finding { offset: Some(offset), ..survey.finding(Rule::ThemeGeometry, message, help) }
-    })
+    if offset == Offset::ZERO || original_is_to_blame {
+        return None;
+    }
+    let message = format!("the base is {} that of {file}", position(offset));
+    let help = format!("move the art {}{}", movement(-offset), replacement.or_run_fix());
+    Some(Complaint::new(message, help).off_by(offset))
 }

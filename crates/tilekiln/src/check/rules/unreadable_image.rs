@@ -1,11 +1,12 @@
 #![doc = include_str!("unreadable_image.md")]
 
-use crate::load::Unreadable;
-use crate::scan::Source;
-use crate::{Finding, Rule};
+use super::{Complaint, Evidence, Violation};
+use crate::model::ProblemKind;
 
-pub fn finding(source: &Source, unreadable: &Unreadable) -> Finding {
-    let message = format!("the image can't be read: {}", unreadable.cause);
-    let finding = Finding::new(Rule::UnreadableImage, &source.file, message, unreadable.remedy);
-    Finding { theme: source.theme.clone(), ..finding }
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    evidence.judge_problems(|problem| {
+        let ProblemKind::Unreadable(unreadable) = problem else { return None };
+        let message = format!("the image can't be read: {}", unreadable.cause);
+        Some(Complaint::new(message, unreadable.remedy))
+    })
 }

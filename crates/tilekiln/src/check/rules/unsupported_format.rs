@@ -1,10 +1,12 @@
 #![doc = include_str!("unsupported_format.md")]
 
-use crate::scan::Source;
-use crate::{Finding, Rule};
+use super::{Complaint, Evidence, Violation};
+use crate::model::ProblemKind;
 
-pub fn finding(source: &Source) -> Finding {
-    let message = "it is left out: only PNG and Aseprite files are read".into();
-    let help = "export it as a PNG, or set `ignore = true` for it";
-    Finding::new(Rule::UnsupportedFormat, &source.file, message, help)
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    evidence.judge_problems(|problem| {
+        let ProblemKind::UnsupportedFormat = problem else { return None };
+        let message = "it is left out: only PNG and Aseprite files are read";
+        Some(Complaint::new(message, "export it as a PNG, or set `ignore = true` for it"))
+    })
 }

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use tilekiln_runtime::Manifest;
 use tilekiln_runtime::manifest::Board;
 
-use super::board_picture::Drawing;
-use super::{File, Store};
-use crate::Report;
+use super::board_picture::BoardDrawing;
 use crate::error::{Error, Result};
+use crate::finding::Report;
+use crate::store::{OutputFile, Staging};
 
 pub const PAGE: &str = "preview.html";
 const DATA: &str = "preview.data.js";
@@ -30,39 +30,39 @@ const SCRIPT: &str = concat!(
 );
 
 /// The status comes last, so that what it announces is already there.
-pub fn export(manifest: &Manifest, report: &Report, store: &impl Store) -> Result<[File; 3]> {
+pub fn export(manifest: &Manifest, report: &Report, staging: &Staging) -> Result<[OutputFile; 3]> {
     let drawings = manifest.boards.iter().map(|(name, board)| (name, drawing(manifest, board)));
     let data = json!({"manifest": manifest, "drawings": BTreeMap::from_iter(drawings)});
-    let data = call(DATA, "receiveData", &data, store)?;
+    let data = call(DATA, "receiveData", &data, staging)?;
     let status = json!({"build": data.content.to_string(), "findings": report.findings});
-    Ok([page(store)?, data, call(STATUS, "receiveStatus", &status, store)?])
+    Ok([page(staging)?, data, call(STATUS, "receiveStatus", &status, staging)?])
 }
 
 /// Says why a build failed. The data stays that of the last good one.
-pub fn failure(cause: Result<&Report, &Error>, store: &impl Store) -> Result<[File; 2]> {
+pub fn failure(cause: Result<&Report, &Error>, staging: &Staging) -> Result<[OutputFile; 2]> {
     let status = match cause {
         Ok(report) => json!({"findings": report.findings}),
         Err(error) => json!({"findings": [], "error": error.to_string()}),
     };
-    Ok([page(store)?, call(STATUS, "receiveStatus", &status, store)?])
+    Ok([page(staging)?, call(STATUS, "receiveStatus", &status, staging)?])
 }
 
-fn page(store: &impl Store) -> Result<File> {
+fn page(staging: &Staging) -> Result<OutputFile> {
     let html =
         format!(include_str!("page.html"), style = include_str!("style.css"), script = SCRIPT);
-    File::put(PAGE, html.as_bytes(), store)
+    staging.put_file(PAGE, html.as_bytes())
 }
 
 fn drawing(manifest: &Manifest, board: &Board) -> Value {
-    let Drawing { bounds, quads } = Drawing::of(manifest, board);
+    let BoardDrawing { bounds, quads } = BoardDrawing::of(manifest, board);
     let quads = quads
         .iter()
-        .map(|quad| json!([quad.page, quad.source, quad.rotated, quad.destination.origin]));
+        .map(|(_, quad)| json!([quad.page, quad.source, quad.rotated, quad.destination.origin]));
     json!({"bounds": bounds, "quads": Vec::from_iter(quads)})
 }
 
 /// The value goes as a string of JSON: in an object literal, a sprite named `__proto__` is lost.
-fn call(path: &str, function: &str, value: &Value, store: &impl Store) -> Result<File> {
+fn call(path: &str, function: &str, value: &Value, staging: &Staging) -> Result<OutputFile> {
     let text = Value::from(value.to_string());
-    File::put(path, format!("{function}(JSON.parse({text}));\n").as_bytes(), store)
+    staging.put_file(path, format!("{function}(JSON.parse({text}));\n").as_bytes())
 }

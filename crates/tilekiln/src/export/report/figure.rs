@@ -1,14 +1,15 @@
 //! A sprite, zoomed, under the diamonds and anchors that a finding is about.
 
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Grid, Offset, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
-use crate::check::{Sighting, Survey};
-use crate::export::encode_png;
+use crate::base::{Base, BaseDetection};
+use crate::check::{BaseAnalysis, Subject};
+use crate::error::Result;
 use crate::export::markup::png_url;
-use crate::load::Asset;
+use crate::finding::{Finding, Rule};
 use crate::picture::Picture;
-use crate::stance::Base;
-use crate::{Finding, Rule};
+use crate::render::encode_png;
+use crate::store::Pixels;
 
 /// The room for a figure, in CSS pixels.
 const ROOM: i32 = 280;
@@ -22,35 +23,44 @@ struct Mark {
     anchor: Option<CanvasPoint>,
 }
 
-pub fn draw(finding: &Finding, asset: &Asset, grid: Option<Grid>) -> Option<String> {
-    let drawing = asset.drawings().find(|drawing| drawing.source.file == finding.file);
-    let picture = &drawing.unwrap_or(&asset.original).picture;
-    let survey = Survey::new(&finding.file, picture, asset.settings(), grid);
-    match survey.filter(|_| finding.rule != Rule::TerrainSeam) {
-        Some(survey) => svg(&survey.picture, Some(expected(&survey, finding)), found(&survey)),
-        None => svg(picture, None, None),
+/// `None` for art that is too large for a figure.
+pub fn pixel_count(subject: Subject) -> Option<usize> {
+    Some(subject.drawing.measurements.ink.size.area()).filter(|&count| count <= MOST_PIXELS)
+}
+
+pub fn draw(finding: &Finding, subject: Subject, pixels: &Pixels) -> Result<String> {
+    let picture = pixels.get(&subject.drawing.art)?;
+    let Some(analysis) = subject.base().filter(|_| finding.rule != Rule::TerrainSeam) else {
+        return Ok(svg(&picture, None, None));
+    };
+    let fill = analysis.sheet.map(|sheet| sheet.fill(&picture));
+    Ok(svg(fill.as_ref().unwrap_or(&picture), Some(expected(analysis, finding)), found(analysis)))
+}
+
+fn expected(analysis: &BaseAnalysis, finding: &Finding) -> Mark {
+    // A replacement belongs where its original is, and sunken ground on its nearest level.
+    let shift = match analysis.detection {
+        BaseDetection::Whole(found) if finding.rule == Rule::ThemeGeometry => {
+            found - finding.offset.unwrap_or(found)
+        }
+        BaseDetection::Whole(found) => found - analysis.misplacement().unwrap_or(found),
+        _ => Offset::ZERO,
+    };
+    Mark {
+        tips: tips(analysis.base, shift, analysis.base.edges()),
+        anchor: Some(analysis.anchoring.anchor),
     }
 }
 
-fn expected(survey: &Survey, finding: &Finding) -> Mark {
-    // A replacement belongs where its original is, and sunken ground on its nearest level.
-    let shift = match survey.sighting {
-        Sighting::Whole(found) if finding.rule == Rule::ThemeGeometry => {
-            found - finding.offset.unwrap_or(found)
+fn found(analysis: &BaseAnalysis) -> Option<Mark> {
+    let (shift, edges) = match analysis.detection {
+        BaseDetection::Whole(offset) | BaseDetection::Cropped(offset) => {
+            (offset, analysis.base.edges())
         }
-        Sighting::Whole(found) => found - survey.misplacement().unwrap_or(found),
-        _ => Offset::ZERO,
+        BaseDetection::Other(edges) => (edges.offset, [edges.left, edges.right]),
+        BaseDetection::Nothing => return None,
     };
-    Mark { tips: tips(survey.base, shift, survey.base.edges()), anchor: Some(survey.stance.anchor) }
-}
-
-fn found(survey: &Survey) -> Option<Mark> {
-    let (shift, edges) = match survey.sighting {
-        Sighting::Whole(offset) | Sighting::Cropped(offset) => (offset, survey.base.edges()),
-        Sighting::Other(edges) => (edges.offset, [edges.left, edges.right]),
-        Sighting::Nothing => return None,
-    };
-    Some(Mark { tips: tips(survey.base, shift, edges), anchor: survey.anchor_found() })
+    Some(Mark { tips: tips(analysis.base, shift, edges), anchor: analysis.anchor_found() })
 }
 
 /// The diamond whose bottom tip is `shift` from the base's, with lower edges this many pixels wide.
@@ -61,11 +71,8 @@ fn tips(base: Base, shift: Offset, [left, right]: [i32; 2]) -> [CanvasPoint; 4] 
     [bottom + to_left, bottom, bottom + to_right, bottom + to_left + to_right]
 }
 
-fn svg(picture: &Picture, expected: Option<Mark>, found: Option<Mark>) -> Option<String> {
+fn svg(picture: &Picture, expected: Option<Mark>, found: Option<Mark>) -> String {
     let (canvas, ink) = (picture.canvas(), picture.ink());
-    if ink.bounds().size.area() > MOST_PIXELS {
-        return None;
-    }
     let tips = expected.iter().chain(&found).flat_map(|mark| mark.tips);
     let dots = tips.map(|tip| CanvasRect::new(tip, Size::new(1, 1)));
     let view = dots.fold(CanvasRect::of_size(canvas), CanvasRect::union).grown(2);
@@ -99,10 +106,10 @@ fn svg(picture: &Picture, expected: Option<Mark>, found: Option<Mark>) -> Option
         caption += &format!("<span class={class}>{legend}</span>");
     }
     let [x, y, width, height] = view.into();
-    Some(format!(
+    format!(
         "<figure><svg role='img' aria-label='The sprite' viewBox='{x} {y} {width} {height}' \
          width='{}' height='{}'>{shapes}</svg><figcaption>{caption}</figcaption></figure>",
         zoomed(width),
         zoomed(height),
-    ))
+    )
 }

@@ -3,27 +3,38 @@
 mod figure;
 
 use rayon::prelude::*;
-use tilekiln_runtime::Grid;
 
 use super::markup::escaped;
-use super::{File, Store};
-use crate::Finding;
-use crate::check::Checked;
+use crate::check::{Checked, Subject};
 use crate::error::Result;
-use crate::load::Asset;
+use crate::finding::{Finding, Level};
+use crate::store::{OutputFile, Pixels, Staging};
 
 pub const REPORT: &str = "report.html";
+/// Findings go without a figure once those before them have this many pixels.
+const MOST_PIXELS_IN_ALL: usize = 1 << 26;
 
-pub fn export(checked: &Checked, grid: Option<Grid>, store: &impl Store) -> Result<File> {
+pub fn export<'a>(checked: &Checked<'a>, pixels: &Pixels, staging: &Staging) -> Result<OutputFile> {
     let report = &checked.report;
-    let findings = report.findings.par_iter().zip(&checked.subjects);
-    let cards: String = findings.map(|(finding, subject)| card(finding, *subject, grid)).collect();
+    let mut room = MOST_PIXELS_IN_ALL;
+    let if_there_is_room = |subject: &Option<Subject<'a>>| {
+        room = room.checked_sub(figure::pixel_count((*subject)?)?)?;
+        *subject
+    };
+    let subjects = Vec::from_iter(checked.subjects.iter().map(if_there_is_room));
+    let card = |(finding, subject): (&Finding, Option<Subject>)| {
+        let figure = subject.map(|subject| figure::draw(finding, subject, pixels)).transpose()?;
+        Ok(card(finding, &figure.unwrap_or_default()))
+    };
+    let cards: String =
+        report.findings.par_iter().zip(subjects).map(card).collect::<Result<_>>()?;
     let notes: String =
-        report.notes.iter().map(|note| format!("<p class=note>{}</p>\n", prose(note))).collect();
-    let headline = match (report.has_errors(), report.findings.is_empty()) {
-        (true, _) => "Some art needs mending",
-        (false, false) => "The art builds, with warnings",
-        (false, true) => "No faults found",
+        report.notes.iter().map(|note| format!("<p class=advice>{}</p>\n", prose(note))).collect();
+    let headline = match report.findings.iter().map(|finding| finding.level).max() {
+        Some(Level::Error) => "Some art needs mending",
+        Some(Level::Warn) => "The art builds, with warnings",
+        Some(_) => "The art builds, with notes",
+        None => "No faults found",
     };
     let html = format!(
         include_str!("page.html"),
@@ -33,17 +44,16 @@ pub fn export(checked: &Checked, grid: Option<Grid>, store: &impl Store) -> Resu
         notes = notes,
         cards = cards,
     );
-    File::put(REPORT, html.as_bytes(), store)
+    staging.put_file(REPORT, html.as_bytes())
 }
 
-fn card(finding: &Finding, subject: Option<&Asset>, grid: Option<Grid>) -> String {
+fn card(finding: &Finding, figure: &str) -> String {
     let paragraphs = finding.rule.explanation().split("\n\n");
     format!(
         "<article class={severity}>{figure}<div>\n<p class=rule>{severity} · {rule}</p>\n\
          <h2>{place}</h2>\n<p>{message}.</p>\n<p class=help>{help}</p>\n\
          <details><summary>About this rule</summary>{about}</details>\n</div></article>\n",
         severity = finding.severity(),
-        figure = subject.and_then(|asset| figure::draw(finding, asset, grid)).unwrap_or_default(),
         rule = finding.rule,
         place = escaped(&finding.place()),
         message = prose(&finding.message),

@@ -8,45 +8,41 @@ use tilekiln_runtime::{
 };
 
 use super::xml::Element;
-use super::{SPRITES, VERSION, orientation, sheet_path, sized, tile_offset};
-use crate::export::tile_sheet::{Set, TileSheet};
+use super::{SPRITE_IDS, SPRITES, VERSION, orientation, sheet_path, sized, tile_offset};
+use crate::export::stable;
+use crate::export::tile_sheet::{Set, TileSheet, plain_sprites};
 
 /// The tilesets that a map refers to, and where each sprite is in them.
-pub struct Palette<'a> {
+pub struct Tilesets<'a> {
     /// Each one's first global id, and its file.
-    tilesets: Vec<(u32, String)>,
+    files: Vec<(u32, String)>,
     entries: HashMap<SpriteId, (u32, Option<&'a TileSheet<'a>>)>,
 }
 
-impl<'a> Palette<'a> {
-    pub fn new(
-        manifest: &Manifest,
-        sheets: &'a [TileSheet],
-        sprite_ids: &BTreeMap<&str, u32>,
-    ) -> Self {
-        let (mut tilesets, mut entries, mut first) = (Vec::new(), HashMap::new(), 1);
+impl<'a> Tilesets<'a> {
+    pub fn new(manifest: &Manifest, sheets: &'a [TileSheet]) -> Self {
+        let (mut files, mut entries, mut first) = (Vec::new(), HashMap::new(), 1);
         for sheet in sheets.iter().filter(|sheet| sheet.set == Set::Blob) {
-            tilesets.push((first, sheet_path(sheet)));
+            files.push((first, sheet_path(sheet)));
             let tiles = sheet.tiles.iter();
             entries.extend(
                 tiles.filter_map(|t| Some((t.sprite?, (first + t.id as u32, Some(sheet))))),
             );
             first += (sheet.columns * sheet.rows) as u32;
         }
-        tilesets.push((first, SPRITES.into()));
-        let sprites = sprite_ids.iter();
-        entries.extend(
-            sprites.filter_map(|(name, id)| Some((manifest.sprites.id(name)?, (first + id, None)))),
-        );
-        Self { tilesets, entries }
+        files.push((first, SPRITES.into()));
+        for (sprite, name, _) in plain_sprites(manifest) {
+            entries.insert(sprite, (first + stable::id(name, SPRITE_IDS), None));
+        }
+        Self { files, entries }
     }
 }
 
-pub fn board(manifest: &Manifest, grid: Grid, board: &Board, palette: &Palette) -> Element {
+pub fn board(manifest: &Manifest, grid: Grid, board: &Board, tilesets: &Tilesets) -> Element {
     let mut floors = BTreeMap::new();
     let mut objects = Vec::new();
     // Where `name-collision` is waived, a sprite may have lost its name to a display tile.
-    let is_exported = |placed: &BoardSprite| palette.entries.contains_key(&placed.sprite);
+    let is_exported = |placed: &BoardSprite| tilesets.entries.contains_key(&placed.sprite);
     for placed in manifest.board_sprites(board).into_iter().filter(is_exported) {
         let is_floor = |&terrain: &TerrainId| {
             placed.level == 0 && manifest.terrains[terrain].block_height == 0
@@ -54,9 +50,9 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, palette: &Palette) 
         if let Some(terrain) = placed.terrain.filter(is_floor) {
             let floor = floors.entry((manifest.layers_downward(terrain).count(), terrain));
             floor.or_insert_with(|| CellMap::from_fn(board.size, |_| 0))[placed.cell] =
-                palette.entries[&placed.sprite].0;
+                tilesets.entries[&placed.sprite].0;
         } else {
-            objects.push(object(manifest, grid, placed, palette).with("id", objects.len() + 1));
+            objects.push(object(manifest, grid, placed, tilesets).with("id", objects.len() + 1));
         }
     }
 
@@ -71,7 +67,7 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, palette: &Palette) 
         )
         .holding([data.with_text(format!("\n{}\n", rows.join(",\n")))])
     });
-    let tilesets = palette.tilesets.iter();
+    let files = tilesets.files.iter();
     let things = Element::new("objectgroup").with("id", floors.len() + 1).with("name", "things");
     sized(
         Element::new("map").with("version", VERSION).with("orientation", orientation(grid)),
@@ -82,7 +78,7 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, palette: &Palette) 
     .with("nextlayerid", floors.len() + 2)
     .with("nextobjectid", objects.len() + 1)
     .holding(
-        tilesets.map(|(first, file)| {
+        files.map(|(first, file)| {
             Element::new("tileset").with("firstgid", first).with("source", file)
         }),
     )
@@ -92,8 +88,8 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, palette: &Palette) 
 
 /// An object stands on the middle of its picture's bottom edge, and is then moved by its tileset's
 /// offset. Both of its coordinates run along the map's axes, a tile's height to a cell.
-fn object(manifest: &Manifest, grid: Grid, placed: BoardSprite, palette: &Palette) -> Element {
-    let (gid, sheet) = palette.entries[&placed.sprite];
+fn object(manifest: &Manifest, grid: Grid, placed: BoardSprite, tilesets: &Tilesets) -> Element {
+    let (gid, sheet) = tilesets.entries[&placed.sprite];
     let sprite = &manifest.sprites[placed.sprite];
     let (size, [offset_x, offset_y]) =
         sheet.map_or((sprite.size, [0, 0]), |sheet| (sheet.cell, tile_offset(grid, sheet)));

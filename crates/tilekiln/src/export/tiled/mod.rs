@@ -5,57 +5,90 @@ mod xml;
 
 use rayon::prelude::*;
 use tilekiln_runtime::manifest::Sprite;
-use tilekiln_runtime::{Grid, ScreenPoint, ScreenRect, Shape, Size};
+use tilekiln_runtime::{Grid, Manifest, ScreenPoint, ScreenRect, Shape, Size, SpriteId};
 
+use super::exporter::{Exporter, Refusal};
 use super::tile_sheet::{Set, SheetTile, TileSheet, plain_sprites};
-use super::{Atlas, File, Store, stable};
+use super::{Atlas, stable};
 use crate::error::Result;
+use crate::store::OutputFile;
 use xml::Element;
 
 const VERSION: &str = "1.8";
 /// A map has 28 bits for all its tiles. This leaves 18 million ids to other tilesets.
 const SPRITE_IDS: u32 = 250_000_000;
 const SPRITES: &str = "sprites.tsx";
+const TILES: &str = "tiled/tiles";
+/// Larger pictures take turns, each on all threads, so that few are in memory at once.
+const MOST_PIXELS_SIDE_BY_SIDE: usize = 1 << 18;
 
-pub fn export(atlas: &Atlas<impl Store>) -> Result<Vec<File>> {
+pub const EXPORTER: Exporter = Exporter {
+    reader: "Tiled",
+    draws_rotated_sprites: true,
+    needs_each_animation_on_one_page: false,
+    refusals: Some(refusals),
+    write,
+};
+
+fn refusals(manifest: &Manifest) -> Vec<Refusal<'_>> {
+    let names = Vec::from_iter(plain_sprites(manifest).into_iter().map(|(_, name, _)| name));
+    let mut refusals = stable::id_collisions(names.iter().copied(), SPRITE_IDS, "Tiled");
+    refusals.extend(TileSheet::all(manifest).iter().filter_map(|sheet| sheet.refusal(TILES)));
+    for name in names {
+        refusals.extend(stable::reserved(name, format!("tiled/{}", sprite_path(name))));
+    }
+    refusals
+}
+
+fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     let manifest = atlas.manifest;
     let sprites = plain_sprites(manifest);
-    let ids = stable::ids(sprites.iter().map(|&(_, name, _)| name), SPRITE_IDS)?;
-    let picture = |&(_, name, sprite): &(_, &str, &Sprite)| {
-        let quad = sprite.quad(ScreenPoint::new(sprite.anchor.x, sprite.anchor.y));
-        atlas.picture(
-            &format!("tiled/{}", sprite_path(name)),
-            ScreenRect::of_size(sprite.size),
-            &[quad],
-        )
-    };
-    let mut files = sprites.par_iter().map(picture).collect::<Result<Vec<_>>>()?;
+    let mut files = sprite_pictures(atlas, &sprites)?;
 
     let largest = sprites.iter().fold(Size::new(1, 1), |largest, (.., sprite)| {
         Size::new(largest.width.max(sprite.size.width), largest.height.max(sprite.size.height))
     });
     let collection = tileset("sprites", largest, sprites.len() as i32, 0)
         .holding(manifest.grid.map(grid_element))
-        .holding(sprites.iter().map(|&(_, name, sprite)| sprite_tile(ids[name], name, sprite)));
+        .holding(sprites.iter().map(|&(_, name, sprite)| sprite_tile(name, sprite)));
     files.push(atlas.text(&format!("tiled/{SPRITES}"), &collection.document())?);
 
     let Some(grid) = manifest.grid else { return Ok(files) };
     let sheets = TileSheet::all(manifest);
     for sheet in &sheets {
-        files.push(sheet.picture(atlas, "tiled/tiles")?);
+        files.push(sheet.picture(atlas, TILES)?);
         let path = format!("tiled/{}", sheet_path(sheet));
         files.push(atlas.text(&path, &terrain_tileset(grid, sheet).document())?);
     }
-    let palette = map::Palette::new(manifest, &sheets, &ids);
+    let tilesets = map::Tilesets::new(manifest, &sheets);
     for (name, board) in &manifest.boards {
-        let map = map::board(manifest, grid, board, &palette);
+        let map = map::board(manifest, grid, board, &tilesets);
         files.push(atlas.text(&format!("tiled/{name}.tmx"), &map.document())?);
     }
     Ok(files)
 }
 
+/// Tiled takes a tile's picture from a file of its own.
+fn sprite_pictures(
+    atlas: &Atlas,
+    sprites: &[(SpriteId, &str, &Sprite)],
+) -> Result<Vec<OutputFile>> {
+    let picture = |&(id, name, sprite): &(SpriteId, &str, &Sprite)| {
+        let path = format!("tiled/{}", sprite_path(name));
+        let at = ScreenPoint::new(sprite.offset.x, sprite.offset.y);
+        atlas.picture(&path, ScreenRect::of_size(sprite.size), [(id, at)])
+    };
+    let (small, large): (Vec<_>, Vec<_>) =
+        sprites.iter().partition(|(.., sprite)| sprite.size.area() <= MOST_PIXELS_SIDE_BY_SIDE);
+    let mut files = small.into_par_iter().map(picture).collect::<Result<Vec<_>>>()?;
+    for sprite in large {
+        files.push(picture(sprite)?);
+    }
+    Ok(files)
+}
+
 fn sprite_path(name: &str) -> String {
-    format!("sprites/{}.png", stable::path(name))
+    format!("sprites/{}", stable::path(name, ".png"))
 }
 
 fn sheet_path(sheet: &TileSheet) -> String {
@@ -82,7 +115,7 @@ fn sized(element: Element, size: Size) -> Element {
     element.with("width", size.width).with("height", size.height)
 }
 
-fn sprite_tile(id: u32, name: &str, sprite: &Sprite) -> Element {
+fn sprite_tile(name: &str, sprite: &Sprite) -> Element {
     let property = |key| Element::new("property").with("name", key);
     let properties = [
         property("anchor_x").with("type", "int").with("value", sprite.anchor.x),
@@ -91,7 +124,7 @@ fn sprite_tile(id: u32, name: &str, sprite: &Sprite) -> Element {
     ];
     let image = sized(Element::new("image").with("source", sprite_path(name)), sprite.size);
     Element::new("tile")
-        .with("id", id)
+        .with("id", stable::id(name, SPRITE_IDS))
         .holding([Element::new("properties").holding(properties), image])
 }
 

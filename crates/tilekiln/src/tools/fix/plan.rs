@@ -1,14 +1,16 @@
-//! How far to move each of an asset's drawings, and the canvas that they then need.
+//! How far to move each of an artwork's drawings, and the canvas that they then need.
 
 use tilekiln_runtime::{CanvasRect, Offset, Size};
 
-use crate::check::{Sighting, Survey};
-use crate::config::Settings;
-use crate::load::{Asset, Drawing};
-use crate::stance::Base;
+use super::Refusal;
+use crate::base::{Base, BaseDetection};
+use crate::check::Inspection;
+use crate::finding::{Finding, Level, Rule};
+use crate::model::Drawing;
+use crate::pipeline::Run;
+use crate::store::Pixels;
 use crate::terrain::Sheet;
 use crate::wording::movement;
-use crate::{Finding, Level, Rule};
 
 /// The rules that moving art mends.
 pub const MOVES: [Rule; 2] = [Rule::BaseOffGrid, Rule::ThemeGeometry];
@@ -38,32 +40,36 @@ impl Edit {
     }
 }
 
-/// One edit for each of [`Asset::drawings`], or none if no finding asks for any.
+/// One edit for each of the artwork's drawings, or none if no finding asks for any.
 pub fn edits(
-    asset: &Asset,
+    inspection: &Inspection,
     findings: &[Finding],
-    settings: &Settings,
-) -> Result<Vec<Edit>, String> {
+    run: Run,
+) -> Result<Vec<Edit>, Refusal> {
+    let artwork = inspection.artwork;
     let breaks = |rule| findings.iter().any(|finding| finding.rule == rule);
     let is_needed = MOVES.into_iter().chain([Rule::CanvasOffGrid]).any(breaks);
-    let Some(original) = survey(&asset.original, asset, settings).filter(|_| is_needed) else {
+    let Some(original) = inspection.base().filter(|_| is_needed) else {
         return Ok(Vec::new());
     };
     let misplacement = original.misplacement().filter(|_| breaks(Rule::BaseOffGrid));
     let own_shift = -misplacement.unwrap_or_default();
-    let is_enforced = |rule| settings.level(rule, &asset.settings().allow) != Level::Allow;
-    let shift = |drawing| match (original.sighting, survey(drawing, asset, settings)) {
-        (Sighting::Whole(wanted), Some(Survey { sighting: Sighting::Whole(found), .. }))
+    let is_enforced = |rule| run.settings.level(rule, &artwork.settings.allow) != Level::Allow;
+    let shift = |drawing| match (
+        original.detection,
+        inspection.base_of(drawing).map(|base| base.detection),
+    ) {
+        (BaseDetection::Whole(wanted), Some(BaseDetection::Whole(found)))
             if is_enforced(Rule::ThemeGeometry) =>
         {
             wanted + own_shift - found
         }
         _ => own_shift,
     };
-    let shifts: Vec<_> = asset.drawings().map(|drawing| (drawing, shift(drawing))).collect();
+    let shifts: Vec<_> = artwork.drawings().map(|drawing| (drawing, shift(drawing))).collect();
 
-    let canvas = match Sheet::of(asset.picture(), asset.settings(), settings.grid) {
-        Some(sheet) => room_in_cells(&shifts, &sheet, asset.picture().canvas())?,
+    let canvas = match original.sheet {
+        Some(sheet) => room_in_cells(&shifts, sheet, artwork.canvas(), &run.store.pixels)?,
         None => {
             let mut canvas = room_for(&shifts)?;
             if original.is_judged_full() && is_enforced(Rule::CanvasOffGrid) {
@@ -75,22 +81,18 @@ pub fn edits(
     Ok(shifts.into_iter().map(|(_, shift)| Edit { canvas, shift }).collect())
 }
 
-fn survey<'a>(drawing: &'a Drawing, asset: &'a Asset, settings: &Settings) -> Option<Survey<'a>> {
-    Survey::new(&drawing.source.file, &drawing.picture, asset.settings(), settings.grid)
-}
-
 /// The smallest canvas that holds every old canvas, and all the art once it is moved.
-fn room_for(shifts: &[(&Drawing, Offset)]) -> Result<Size, String> {
+fn room_for(shifts: &[(&Drawing, Offset)]) -> Result<Size, Refusal> {
     let mut room = Size::default();
-    for &(Drawing { source, picture }, shift) in shifts {
-        let (old, ink) = (picture.canvas(), picture.ink().bounds());
+    for &(Drawing { origin, measurements, .. }, shift) in shifts {
+        let (old, ink) = (measurements.canvas, measurements.ink);
         let needed = CanvasRect::of_size(old).union(CanvasRect::new(ink.origin + shift, ink.size));
         let lost = needed.bottom() - old.height;
         if lost > 0 {
             return Err(format!(
                 "{lost} px of what {} has under its base, such as a shadow, would leave the \
                  canvas: set `margin` to leave room for it",
-                source.file
+                origin.file
             ));
         }
         let sides = (-needed.origin.x).max(needed.right() - old.width);
@@ -101,11 +103,17 @@ fn room_for(shifts: &[(&Drawing, Offset)]) -> Result<Size, String> {
 }
 
 /// A sheet's cells have a fixed size, so art can only move within them.
-fn room_in_cells(shifts: &[(&Drawing, Offset)], sheet: &Sheet, size: Size) -> Result<Size, String> {
+fn room_in_cells(
+    shifts: &[(&Drawing, Offset)],
+    sheet: &Sheet,
+    size: Size,
+    pixels: &Pixels,
+) -> Result<Size, Refusal> {
     let stays = |(drawing, shift): &(&Drawing, Offset)| {
-        drawing.picture.canvas() == size
+        let Ok(picture) = pixels.get(&drawing.art) else { return false };
+        picture.canvas() == size
             && sheet.layout.cells().rows().all(|cell| {
-                let tile = drawing.picture.part(sheet.region(cell));
+                let tile = picture.part(sheet.region(cell));
                 let (whole, ink) = (CanvasRect::of_size(tile.canvas()), tile.ink().bounds());
                 whole.union(CanvasRect::new(ink.origin + *shift, ink.size)) == whole
             })

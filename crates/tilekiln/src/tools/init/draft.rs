@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use tilekiln_runtime::{Footprint, Grid, Offset, Shape};
 
+use super::Specimen;
 use super::folders::{self, Folder, Footing};
-use crate::config::{DEFAULT_THEME, FileName};
-use crate::load::Art;
+use crate::config::{
+    DEFAULT_THEME, FileName, LATEST_EDITION, MAX_MARGIN, MAX_OUTLINE, MAX_PAGE_SIDE,
+};
+use crate::finding::{Report, Rule};
+use crate::model::{Problem, ProblemKind};
 use crate::wording::{counted, position};
-use crate::{Report, Rule};
 
 const PREVIEW_HINT: &str =
     "# To see the art in out/preview.html:\n# out = \"out\"\n# exports = [\"preview\"]\n";
@@ -27,38 +30,38 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn of(art: &Art, grid: Option<Grid>) -> Self {
+    pub fn of(art: &[Specimen], problems: &[Problem], grid: Option<Grid>) -> Self {
         let isometric = grid.filter(|grid| grid.shape == Shape::Isometric);
-        let themes = art.orphans.iter().filter_map(|orphan| orphan.theme.clone());
+        let orphans = problems.iter().filter(|one| matches!(one.kind, ProblemKind::Orphan { .. }));
+        let themes = orphans.filter_map(|orphan| orphan.origin.theme.as_deref().map(str::to_owned));
         let is_usable =
             |name: &String| name != DEFAULT_THEME && FileName::try_from(name.clone()).is_ok();
         Self {
             grid,
-            folders: isometric.map(|grid| folders::survey(&art.assets, grid)).unwrap_or_default(),
+            folders: isometric.map(|grid| folders::survey(art, grid)).unwrap_or_default(),
             themes: themes.filter(is_usable).collect(),
             ..Self::default()
         }
     }
 
     /// The draft with what the report found excused, as narrowly as possible.
-    pub fn excusing(&self, report: &Report, art: &Art) -> Self {
-        let assets: HashMap<_, _> = art.assets.iter().map(|asset| (asset.file(), asset)).collect();
+    pub fn excusing(&self, report: &Report, art: &[Specimen]) -> Self {
+        let by_file: HashMap<_, _> = art.iter().map(|specimen| (specimen.file, specimen)).collect();
         let mut draft = self.clone();
         for finding in &report.findings {
-            let Some(asset) = assets.get(&*finding.file) else { continue };
+            let Some(specimen) = by_file.get(&*finding.file) else { continue };
             match finding.rule {
                 Rule::CanvasOffGrid | Rule::OddWidth => _ = draft.relaxed.insert(finding.rule),
                 Rule::BaseOffGrid | Rule::BaseMissing | Rule::BaseSuspect | Rule::BaseOverhang => {
-                    let waiver =
-                        draft.waivers.entry(asset.original.source.relative.clone()).or_default();
+                    let waiver = draft.waivers.entry(specimen.path.to_owned()).or_default();
                     waiver.0.insert(finding.rule);
                     waiver.1 =
                         finding.offset.filter(|_| finding.rule == Rule::BaseOffGrid).or(waiver.1);
                 }
                 Rule::SpriteTooLarge => {
-                    let size = asset.picture().canvas();
+                    let size = specimen.art.canvas;
                     let enough = (size.width.max(size.height) as u32 + 2).next_power_of_two();
-                    draft.max_size = draft.max_size.max(Some(enough.min(16_384)));
+                    draft.max_size = draft.max_size.max(Some(enough.min(MAX_PAGE_SIDE as u32)));
                 }
                 _ => {}
             }
@@ -79,7 +82,8 @@ impl Draft {
     }
 
     pub fn text(&self) -> String {
-        let mut parts = vec![PREVIEW_HINT.into(), self.grid_table()];
+        let mut parts =
+            vec![format!("edition = {LATEST_EDITION}\n"), PREVIEW_HINT.into(), self.grid_table()];
         parts.extend(self.max_size.map(|size| format!("[atlas]\nmax_size = {size}\n")));
         if !self.relaxed.is_empty() {
             let lines: String =
@@ -147,8 +151,8 @@ fn footing_keys(own: Footing, inherited: Footing) -> String {
     let keys = |Footing { footprint, margin }| {
         [
             format!("footprint = {:?}\n", <[i32; 2]>::from(footprint)),
-            format!("margin = {}\n", margin.clamp(0, 4096)),
-            format!("outline = {}\n", (-margin).clamp(0, 64)),
+            format!("margin = {}\n", margin.clamp(0, MAX_MARGIN)),
+            format!("outline = {}\n", (-margin).clamp(0, MAX_OUTLINE)),
         ]
     };
     keys(own).into_iter().zip(keys(inherited)).filter(|(a, b)| a != b).map(|(own, _)| own).collect()

@@ -7,10 +7,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use tilekiln_runtime::{Footprint, Grid};
 
-use crate::check::Sighting;
-use crate::load::Asset;
-use crate::picture::Picture;
-use crate::stance::Base;
+use super::Specimen;
+use crate::base::{Base, BaseDetection};
+use crate::picture::Measurements;
 
 /// The most cells along x and y together that are tried.
 const MOST_CELLS: i32 = 24;
@@ -35,16 +34,17 @@ pub struct Folder {
     pub exceptions: Vec<(Footing, Vec<String>)>,
 }
 
-pub fn survey(assets: &[Asset], grid: Grid) -> Vec<Folder> {
-    let survey_folder = |(path, members): (&str, Vec<&Asset>)| {
-        let footings: Vec<_> = members.par_iter().map(|a| footing(a.picture(), grid)).collect();
+pub fn survey(specimens: &[Specimen], grid: Grid) -> Vec<Folder> {
+    let survey_folder = |(path, members): (&str, Vec<&Specimen>)| {
+        let footings: Vec<_> =
+            members.par_iter().map(|specimen| footing(specimen.art, grid)).collect();
         let found: Vec<_> =
             members.iter().zip(footings).filter_map(|(a, f)| Some((a, f?))).collect();
         let footprints = commonest(found.iter().map(|(_, footing)| footing.footprint));
         let mut groups = footprints.into_iter().map(|footprint| {
             let group = found.iter().filter(|(_, footing)| footing.footprint == footprint);
             let margin = commonest(group.clone().map(|(_, footing)| footing.margin))[0];
-            let files = group.map(|(asset, _)| asset.original.source.relative.clone());
+            let files = group.map(|(specimen, _)| specimen.path.to_owned());
             (Footing { footprint, margin }, files.collect())
         });
         Folder {
@@ -55,17 +55,17 @@ pub fn survey(assets: &[Asset], grid: Grid) -> Vec<Folder> {
             exceptions: groups.collect(),
         }
     };
-    by_folder(assets).into_iter().map(survey_folder).collect()
+    by_folder(specimens).into_iter().map(survey_folder).collect()
 }
 
-fn footing(picture: &Picture, grid: Grid) -> Option<Footing> {
-    let most = (2 * (picture.canvas().width + 2) / grid.tile.width).clamp(2, MOST_CELLS);
+fn footing(art: &Measurements, grid: Grid) -> Option<Footing> {
+    let most = (2 * (art.canvas.width + 2) / grid.tile.width).clamp(2, MOST_CELLS);
     let mut footprints =
         (2..=most).flat_map(|sum| (1..sum).map(move |x| Footprint::new(x, sum - x)));
     footprints.find_map(|footprint| {
-        match Sighting::of(picture, Base::bare(grid, picture.canvas(), footprint)) {
+        match BaseDetection::of(art, Base::bare(grid, art.canvas, footprint)) {
             // Far off centre, it is the corner of something larger.
-            Sighting::Whole(offset) if offset.x.abs() <= grid.tile.width / 8 => {
+            BaseDetection::Whole(offset) if offset.x.abs() <= grid.tile.width / 8 => {
                 Some(Footing { footprint, margin: -offset.y })
             }
             _ => None,
@@ -73,14 +73,14 @@ fn footing(picture: &Picture, grid: Grid) -> Option<Footing> {
     })
 }
 
-pub fn by_folder<'a>(assets: &'a [Asset]) -> BTreeMap<&'a str, Vec<&'a Asset<'a>>> {
+pub fn by_folder<'a>(specimens: &'a [Specimen]) -> BTreeMap<&'a str, Vec<&'a Specimen<'a>>> {
     let mut folders = BTreeMap::<_, Vec<_>>::new();
-    for asset in assets {
-        let path = &asset.original.source.relative;
+    for specimen in specimens {
+        let path = specimen.path;
         folders
             .entry(&path[..path.rfind('/').map_or(0, |slash| slash + 1)])
             .or_default()
-            .push(asset);
+            .push(specimen);
     }
     folders
 }

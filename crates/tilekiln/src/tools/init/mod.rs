@@ -10,11 +10,14 @@ use serde::Serialize;
 use tilekiln_runtime::{Grid, Size};
 
 use super::write::create;
-use crate::cache::Cache;
+use crate::check::{Evidence, check};
 use crate::config::{self, SettingsText};
 use crate::error::{Error, Result};
-use crate::load::{self, Art};
-use crate::{Project, Report, check, scan};
+use crate::finding::Report;
+use crate::picture::Measurements;
+use crate::pipeline::Pipeline;
+use crate::project::Project;
+use crate::resolve::Resolved;
 use draft::Draft;
 
 const BUILD_SCRIPT: &str = "fn main() {\n    tilekiln::build();\n}\n";
@@ -46,6 +49,15 @@ pub struct Initialised {
     pub report: Report,
 }
 
+/// A sprite, as far as settings are inferred from it.
+struct Specimen<'a> {
+    /// As findings name it.
+    file: &'a str,
+    /// From the folder of art.
+    path: &'a str,
+    art: &'a Measurements,
+}
+
 /// Writes settings that fit the project's art and, in a Cargo package, a `build.rs`. It overwrites
 /// nothing.
 ///
@@ -55,12 +67,13 @@ pub struct Initialised {
 pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
     fs::create_dir_all(&project.assets).map_err(Error::io("create", &project.assets))?;
     let (mut created, mut advice) = (Vec::new(), Vec::new());
+    let mut pipeline = Pipeline::new(Project { out: None, ..project.clone() })?;
     let settings_file = project.config_file();
     if settings_file.exists() {
         let file = project.shown(&settings_file);
         advice.push(format!("{file} is kept as it is. For new settings, remove it and run again."));
     } else {
-        let draft = project.on_threads(|| infer(project, grid))?;
+        let draft = infer(&pipeline, project, grid)?;
         create(&settings_file, draft.text().as_bytes())?;
         created.push(project.shown(&settings_file));
         advice.push(draft.summary());
@@ -75,7 +88,7 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
         }
         advice.extend(lines_to_add(&cargo));
     }
-    let report = Project { out: None, ..project.clone() }.check()?;
+    let report = pipeline.check()?;
     Ok(Initialised { created, advice, report })
 }
 
@@ -93,31 +106,40 @@ fn lines_to_add(cargo: &toml::Table) -> impl Iterator<Item = String> {
 }
 
 /// Drafts settings from the pixels, judges the art under them, and excuses what is left.
-fn infer(project: &Project, choice: GridChoice) -> Result<Draft> {
-    let with_art = |draft: &Draft, revise: &dyn Fn(&Art, Report) -> Result<Draft>| {
-        let text = SettingsText::new(project.shown(&project.config_file()), &draft.text());
-        let settings = config::parse(text, false)?;
-        let inventory = scan::scan(scan::walk(&project.assets)?, project, &settings)?;
-        let art = load::load(&inventory.sources, &settings, &Cache::transient())?;
-        revise(&art, check::check(&art, &inventory, &settings)?.report)
-    };
-    let first =
-        with_art(&Draft::default(), &|art, _| Ok(Draft::of(art, choose_grid(art, choice)?)))?;
-    with_art(&first, &|art, report| Ok(first.excusing(&report, art)))
+fn infer(pipeline: &Pipeline, project: &Project, choice: GridChoice) -> Result<Draft> {
+    let revise =
+        |draft: &Draft, step: &(dyn Sync + Fn(&Evidence, &[Specimen]) -> Result<Draft>)| {
+            let text = SettingsText::new(project.shown(&project.config_file()), &draft.text());
+            pipeline.run(&config::parse(text, false)?, |run| {
+                let Resolved { catalog, problems } = run.resolve(&run.scan()?)?;
+                let folder = run.art_folder();
+                let specimens = catalog.artworks().map(|artwork| Specimen {
+                    file: &artwork.origin().file,
+                    path: folder.path_of(artwork.origin()),
+                    art: &artwork.original.measurements,
+                });
+                let evidence = Evidence::gather(&catalog, problems, run.settings, run.store)?;
+                step(&evidence, &Vec::from_iter(specimens))
+            })
+        };
+    let first = revise(&Draft::default(), &|evidence, art| {
+        Ok(Draft::of(art, &evidence.problems, choose_grid(art, choice)?))
+    })?;
+    revise(&first, &|evidence, art| Ok(first.excusing(&check(evidence).report, art)))
 }
 
-fn choose_grid(art: &Art, choice: GridChoice) -> Result<Option<Grid>> {
+fn choose_grid(art: &[Specimen], choice: GridChoice) -> Result<Option<Grid>> {
     Ok(match choice {
         GridChoice::Isometric(tile) => Some(Grid::isometric(tile)),
         GridChoice::Square(tile) => Some(Grid::square(tile)),
         GridChoice::Plain => None,
-        GridChoice::Infer if art.assets.is_empty() => None,
-        GridChoice::Infer => Some(tile::infer(&art.assets).ok_or_else(|| {
+        GridChoice::Infer if art.is_empty() => None,
+        GridChoice::Infer => Some(tile::infer(art).ok_or_else(|| {
             let message = format!(
                 "can't tell the tile size: fewer than {} sprites agree on an isometric base",
                 tile::LEAST_AGREEING
             );
-            Error::new(message).help(
+            Error::usage(message).help(
                 "give it, as in `--tile 64x32` or `--tile 16x16 --square`; \
                  for a plain atlas, pass `--no-grid`",
             )

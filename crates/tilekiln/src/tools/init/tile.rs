@@ -6,11 +6,10 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use tilekiln_runtime::{Footprint, Grid, Size};
 
+use super::Specimen;
 use super::folders::{by_folder, commonest};
-use crate::check::Sighting;
-use crate::load::Asset;
-use crate::picture::Picture;
-use crate::stance::Base;
+use crate::base::{Base, BaseDetection};
+use crate::picture::Measurements;
 
 pub const LEAST_AGREEING: usize = 5;
 const WIDTHS_PER_FOLDER: usize = 3;
@@ -24,21 +23,23 @@ struct Candidate {
     votes: usize,
 }
 
-pub fn infer(assets: &[Asset]) -> Option<Grid> {
-    let canvas_width = |picture: &Picture| picture.canvas().width;
+pub fn infer(specimens: &[Specimen]) -> Option<Grid> {
+    let canvas_width = |picture: &Measurements| picture.canvas.width;
     // A diamond's widest row may be 2 px short of its tile.
-    let ink_width = |picture: &Picture| picture.ink().bounds().size.width + 1;
-    best_tile(assets, canvas_width).or_else(|| best_tile(assets, ink_width)).map(Grid::isometric)
+    let ink_width = |picture: &Measurements| picture.ink.size.width + 1;
+    best_tile(specimens, canvas_width)
+        .or_else(|| best_tile(specimens, ink_width))
+        .map(Grid::isometric)
 }
 
-fn best_tile(assets: &[Asset], width_of: fn(&Picture) -> i32) -> Option<Size> {
-    let common = by_folder(assets).into_values().flat_map(|members| {
-        let widths = members.iter().map(|asset| width_of(asset.picture()));
+fn best_tile(specimens: &[Specimen], width_of: fn(&Measurements) -> i32) -> Option<Size> {
+    let common = by_folder(specimens).into_values().flat_map(|members| {
+        let widths = members.iter().map(|specimen| width_of(specimen.art));
         commonest(widths).into_iter().take(WIDTHS_PER_FOLDER)
     });
     let widths: BTreeSet<_> = common.flat_map(|width| [width & !1, (width + 1) & !1]).collect();
     let candidate = |width: i32| {
-        let pictures = assets.iter().map(Asset::picture);
+        let pictures = specimens.iter().map(|specimen| specimen.art);
         let pictures: Vec<_> = pictures.filter(|p| (width_of(p) - width).abs() <= 1).collect();
         best_height(width, &pictures).filter(|candidate| candidate.agreeing >= LEAST_AGREEING)
     };
@@ -66,20 +67,20 @@ fn best_tile(assets: &[Asset], width_of: fn(&Picture) -> i32) -> Option<Size> {
     candidates.iter().map(|candidate| candidate.tile).find(divides_best)
 }
 
-fn best_height(width: i32, pictures: &[&Picture]) -> Option<Candidate> {
+fn best_height(width: i32, pictures: &[&Measurements]) -> Option<Candidate> {
     let sample = pictures.iter().step_by(pictures.len().div_ceil(SAMPLE).max(1));
-    let sample: Vec<_> = sample.map(|&picture| (picture, picture.underside())).collect();
+    let sample = Vec::from_iter(sample.copied());
     let base = |height, canvas| {
         Base::bare(Grid::isometric(Size::new(width, height)), canvas, Footprint::ONE)
     };
-    let agrees = |height, picture: &Picture| {
-        let sighting = Sighting::of(picture, base(height, picture.canvas()));
-        matches!(sighting, Sighting::Whole(at) if at.x == 0)
+    let agrees = |height, picture: &Measurements| {
+        let detection = BaseDetection::of(picture, base(height, picture.canvas));
+        matches!(detection, BaseDetection::Whole(at) if at.x == 0)
     };
     // Only bases vote: the frames of a character would outnumber them with the slope of its feet.
     let votes = |height| -> usize {
-        (sample.iter().filter(|(picture, _)| agrees(height, picture)))
-            .map(|(picture, underside)| Sighting::votes(underside, base(height, picture.canvas())))
+        (sample.iter().filter(|picture| agrees(height, picture)))
+            .map(|picture| BaseDetection::votes(picture, base(height, picture.canvas)))
             .sum()
     };
     let heights: Vec<_> =

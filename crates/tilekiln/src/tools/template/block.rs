@@ -3,8 +3,8 @@
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Shape, Size};
 
+use crate::base::Base;
 use crate::picture::{CLEAR, Raster, Rgba};
-use crate::stance::Base;
 
 const TOPS: [Rgba; 2] = [[176, 212, 240, 255], [156, 196, 230, 255]];
 /// The left side, then the right; alternate blocks differ.

@@ -11,9 +11,10 @@ use tilekiln_runtime::{Footprint, Grid, Shape, Size};
 
 use super::write::create;
 use crate::error::{Error, Result};
-use crate::export::encode_png;
-use crate::terrain::Layout;
-use crate::{Project, config};
+use crate::paths::displayed;
+use crate::project::Project;
+use crate::render::encode_png;
+use crate::terrain::SheetLayout;
 
 const MOST_PIXELS: usize = 1 << 26;
 
@@ -38,25 +39,22 @@ pub struct Guide {
 ///
 /// If there is no grid, the guide can't exist on it, or another picture has its name.
 pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
-    let grid =
-        guide.tile.map(Grid::isometric).or(config::load(project)?.grid).ok_or_else(|| {
-            Error::new("a template needs a grid")
-                .help("add `[grid]` to the settings, or pass `--tile 32x16`")
-        })?;
+    let grid = guide.tile.map(Grid::isometric).or(project.settings()?.grid).ok_or_else(|| {
+        Error::usage("a template needs a grid")
+            .help("add `[grid]` to the settings, or pass `--tile 32x16`")
+    })?;
     let (footprint, height) = (guide.footprint.unwrap_or(Footprint::ONE), i32::from(guide.height));
-    let layout = guide.terrain.as_deref().map(Layout::named).transpose()?;
-    if height > 0 && (grid.shape == Shape::Square || layout == Some(Layout::DualPrototypes)) {
-        return Err(
-            Error::new("square tiles and `dual-prototypes` are flat").help("leave out `--height`")
-        );
+    let layout = guide.terrain.as_deref().map(SheetLayout::named).transpose()?;
+    if height > 0 && (grid.shape == Shape::Square || layout == Some(SheetLayout::DualPrototypes)) {
+        return Err(Error::usage("square tiles and `dual-prototypes` are flat")
+            .help("leave out `--height`"));
     }
     let cells = layout.map_or(1, |layout| layout.cells().rows().count());
     let size = block::canvas(grid, footprint, height);
     let key_cell = Size::new(size.width.max(sheet::KEY_CELL), size.height);
     if key_cell.area() * cells > MOST_PIXELS {
-        return Err(
-            Error::new(format!("a guide of {size} px is too large")).help("ask for a smaller one")
-        );
+        return Err(Error::usage(format!("a guide of {size} px is too large"))
+            .help("ask for a smaller one"));
     }
 
     let pictures = match layout {
@@ -81,6 +79,6 @@ fn save(folder: &Path, name: &str, png: &[u8]) -> Result<PathBuf> {
     if create(&path, png)? || fs::read(&path).is_ok_and(|old| old == png) {
         return Ok(path);
     }
-    Err(Error::new(format!("another picture is at {}", path.display()))
+    Err(Error::usage(format!("another picture is at {}", displayed(&path)))
         .help("move it away, or pass `--out`"))
 }

@@ -4,9 +4,9 @@ use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Footprint, Grid, Offset, Size};
 
 use super::{block, font};
-use crate::config::AssetSettings;
+use crate::base::BaseSettings;
 use crate::picture::{Picture, Raster, Rgba};
-use crate::terrain::{Layout, Sheet, State, Tile, Tileset};
+use crate::terrain::{QuarterState, Sheet, SheetLayout, TileMask, Tileset};
 
 const PAPER: Rgba = [27, 26, 36, 255];
 const CELL: Rgba = [59, 58, 76, 255];
@@ -17,19 +17,19 @@ const TALLEST_ZOOMED: i32 = 512;
 const GAP: i32 = 12;
 
 /// Each cell holds its tile of a plain terrain, so the guide is itself a sheet that works.
-pub fn guide(layout: Layout, grid: Grid, height: i32) -> Raster<Canvas> {
+pub fn guide(layout: SheetLayout, grid: Grid, height: i32) -> Raster<Canvas> {
     let fill = block::solid(grid, Footprint::ONE, height);
     let fill = Picture::of_ink(fill.bounds().size, fill.trimmed());
-    let settings = AssetSettings { block_height: Some(height), ..AssetSettings::default() };
+    let settings = BaseSettings { block_height: Some(height), ..BaseSettings::default() };
     let single =
-        Sheet::fit(Layout::Single, fill.canvas(), &settings, grid).expect("it is one tile");
+        Sheet::fit(SheetLayout::Single, fill.canvas(), &settings, grid).expect("it is one tile");
     let tileset = Tileset::new(&single, &fill, |_, art| art);
 
     let end = single.region(Cell::new(layout.cells().width, layout.cells().height)).origin;
     let mut sheet = Raster::clear(CanvasRect::from_edges(0, 0, end.x, end.y));
     for (cell, tile) in layout.tiles() {
         // The full display tile is the one whose base is checked.
-        let art = tileset.tile(if tile == Tile::dual(15) { Tile::blob(255) } else { tile });
+        let art = tileset.tile(if tile == TileMask::dual(15) { TileMask::blob(255) } else { tile });
         let art = art.ink().reframed(CanvasRect::of_size(fill.canvas()));
         sheet.paste(&art, single.region(cell).origin);
     }
@@ -37,7 +37,7 @@ pub fn guide(layout: Layout, grid: Grid, height: i32) -> Raster<Canvas> {
 }
 
 /// The guide, zoomed and spaced out, with a label under each cell.
-pub fn key(layout: Layout, guide: &Raster<Canvas>) -> Raster<Canvas> {
+pub fn key(layout: SheetLayout, guide: &Raster<Canvas>) -> Raster<Canvas> {
     let (cells, size) = (layout.cells(), guide.bounds().size);
     let tile = Size::new(size.width / cells.width, size.height / cells.height);
     let zoom = ((KEY_CELL + tile.width - 1) / tile.width).min(1 + TALLEST_ZOOMED / tile.height);
@@ -64,22 +64,22 @@ pub fn key(layout: Layout, guide: &Raster<Canvas>) -> Raster<Canvas> {
 }
 
 /// What the cell is, then where its terrain goes on.
-fn label(layout: Layout, cell: Cell) -> [String; 2] {
+fn label(layout: SheetLayout, cell: Cell) -> [String; 2] {
     let Some((_, tile)) = layout.tiles().find(|(place, _)| *place == cell) else {
         return ["not read".into(), String::new()];
     };
     let (bits, names) = match tile {
-        Tile::Blob(mask) => (mask.bits(), &["n", "", "e", "", "s", "", "w", ""][..]),
-        Tile::Dual(mask) => (mask.bits(), &["nw", "ne", "se", "sw"][..]),
+        TileMask::Blob(mask) => (mask.bits(), &["n", "", "e", "", "s", "", "w", ""][..]),
+        TileMask::Dual(mask) => (mask.bits(), &["nw", "ne", "se", "sw"][..]),
     };
     let held = names.iter().zip(0..).filter(|(name, bit)| !name.is_empty() && bits >> bit & 1 == 1);
     let held = held.map(|(name, _)| *name).collect::<Vec<_>>().join(" ");
-    let state = State::ALL.into_iter().find(|state| state.tile() == tile);
+    let state = QuarterState::ALL.into_iter().find(|state| state.tile() == tile);
     let detail = match (tile, held.is_empty()) {
-        (Tile::Blob(_), true) => "joins nothing".into(),
-        (Tile::Blob(_), false) => format!("joins {held}"),
-        (Tile::Dual(_), true) => "background".into(),
-        (Tile::Dual(_), false) => format!("on {held}"),
+        (TileMask::Blob(_), true) => "joins nothing".into(),
+        (TileMask::Blob(_), false) => format!("joins {held}"),
+        (TileMask::Dual(_), true) => "background".into(),
+        (TileMask::Dual(_), false) => format!("on {held}"),
     };
     [state.map_or(tile.to_string(), |state| state.name().into()), detail]
 }

@@ -64,16 +64,19 @@ function showStatus(status) {
   if (JSON.stringify(status) === shown.statusText) return;
   shown.statusText = JSON.stringify(status);
   const { build, error, findings } = status;
-  const className = !build ? "error" : findings.length > 0 ? "warn" : "";
+  const warnings = findings.filter(({ level }) => level === "warn").length;
+  const worst = warnings > 0 ? "warning" : "note";
+  const className = !build ? "error" : warnings > 0 ? "warn" : findings.length > 0 ? "note" : "";
   const summary = !build
     ? "Build failed"
     : findings.length > 0
-      ? counted(findings.length, "warning")
+      ? counted(warnings || findings.length, worst)
       : "Built";
   Object.assign(part("status"), { className, textContent: summary });
   document.title = `${build ? "" : "Failed: "}tilekiln preview`;
 
-  const errorsFirst = [...findings].sort((a, b) => a.level.localeCompare(b.level));
+  const rank = (/** @type {string} */ level) => ["error", "warn", "note"].indexOf(level);
+  const errorsFirst = [...findings].sort((a, b) => rank(a.level) - rank(b.level));
   const entries = errorsFirst
     .slice(0, 100)
     .map(({ level, file, message, rule, help }) =>
@@ -89,7 +92,7 @@ function showStatus(status) {
       "h2",
       {},
       build
-        ? "The art builds, with warnings"
+        ? `The art builds, with ${worst}s`
         : "The build failed. Any art below is from the last good one.",
     ),
     error

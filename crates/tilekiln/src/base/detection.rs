@@ -1,0 +1,311 @@
+//! Finding the base diamond in a sprite's pixels.
+//!
+//! Each column's lowest opaque pixel votes for where the diamond's left and right lower edges
+//! would be if it lay on them. Two edges with enough votes meet at the tip. Voting copes with what
+//! a bounding box does not: shadows, overhangs, anti-aliasing and every style of stair.
+//!
+//! ```text
+//!  o                             o    an eave: its columns agree with no others
+//!    L L                     R R
+//!        L L             R R          L and R: columns whose residuals, their heights
+//!            L o     R R              above or below the expected edge, agree
+//!              o L R
+//!                 ^ the tip           the o on the left edge is a tuft of grass
+//! ```
+
+use tilekiln_runtime::{CanvasPoint, Offset, Size};
+
+use super::Base;
+use crate::picture::{Measurements, divide_rounding};
+
+/// Distances here are in sixteenths of a pixel.
+const PIXEL: i64 = 16;
+/// Fewer columns than this make no edge.
+const MIN_VOTERS: usize = 4;
+/// The share of an edge's columns that must vote for it, if the base is to count as whole.
+const FIRM_PERCENT: i32 = 60;
+/// How far from an edge a column may be, and still lengthen it.
+const EDGE_TOLERANCE: i64 = PIXEL * 3 / 2;
+/// A tip this far to one side is in its place: a canvas of odd width can't do better.
+const SIDEWAYS_TOLERANCE: i64 = PIXEL / 2;
+/// A tip this far above a whole row counts as on it, and so does one up to the rest of a pixel
+/// below. The band is lopsided, to admit bottom rows of both 2, 6, 10… and 4, 8, 12… pixels.
+const UPWARD_TOLERANCE: i64 = PIXEL / 8;
+/// A base may be this many pixels too wide or too narrow, or this share of its width if that is
+/// more.
+const WIDTH_TOLERANCE: i32 = 2;
+const WIDTH_TOLERANCE_DIVISOR: i32 = 32;
+/// This many pixels of a base may be off the canvas's side, or this share of a tile if that is
+/// more. With no limit, any one long edge would pass for a base that is mostly off the canvas.
+const OFF_CANVAS: i32 = 4;
+const OFF_CANVAS_DIVISOR: i32 = 8;
+
+/// The sides, as indices.
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
+
+/// What stands where a base should.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BaseDetection {
+    /// A base of the right size, this far from where it belongs.
+    Whole(Offset),
+    /// Two edges that make a base of another size or shape.
+    Other(Edges),
+    /// A base whose tip lies so far below the canvas that too little is left to measure. It is
+    /// about this far from where it belongs.
+    Cropped(Offset),
+    Nothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edges {
+    /// From where the tip belongs to where the edges meet.
+    pub offset: Offset,
+    /// How many columns each edge spans.
+    pub left: i32,
+    pub right: i32,
+    /// Whether both have the votes that a whole base needs.
+    pub are_firm: bool,
+}
+
+impl BaseDetection {
+    pub fn of(art: &Measurements, base: Base) -> Self {
+        let underside = Vec::from_iter(art.underside());
+        let cropped_columns = cropped_columns(&underside, base);
+
+        // The columns of a cropped tip end on the canvas's edge, not on the base's.
+        let may_vote = |point: &&CanvasPoint| cropped_columns == 0 || point.y < base.canvas.height;
+        let columns = Vec::from_iter(underside.iter().map(|&point| Column::new(point, base)));
+        let voters = underside.iter().filter(may_vote).map(|&point| Column::new(point, base));
+
+        let edges = EdgeFit::new(&Vec::from_iter(voters), base);
+        match edges.and_then(|edges| edges.measure(&columns, cropped_columns)) {
+            Some(whole @ Self::Whole(_)) => whole,
+            other => cropped(&underside, cropped_columns, base).or(other).unwrap_or(Self::Nothing),
+        }
+    }
+
+    /// How many columns of the art lie on edges with this base's slope.
+    #[cfg(feature = "tools")]
+    pub fn votes(art: &Measurements, base: Base) -> usize {
+        let columns = Vec::from_iter(art.underside().map(|point| Column::new(point, base)));
+        EdgeFit::new(&columns, base).map_or(0, |edges| edges.voters.iter().map(Vec::len).sum())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Column {
+    x: i32,
+    /// How far right of the expected tip it is.
+    across: i64,
+    /// How far below the expected left edge, and right edge, it ends; times the tile's width.
+    residuals: [i64; 2],
+}
+
+impl Column {
+    fn new(under: CanvasPoint, base: Base) -> Self {
+        let Size { width, height } = base.grid.tile;
+        let tip_in_quarters = 2 * base.canvas.width + (base.footprint.x - base.footprint.y) * width;
+        let middle_in_quarters = 4 * under.x + 2;
+        let across = i64::from(middle_in_quarters - tip_in_quarters) * PIXEL / 4;
+        let down = i64::from(under.y - base.outline - base.bottom()) * PIXEL * i64::from(width);
+        let slope = across * i64::from(height);
+        Self { x: under.x, across, residuals: [down - slope, down + slope] }
+    }
+}
+
+/// The two lower edges, as the columns that vote for each.
+struct EdgeFit {
+    base: Base,
+    voters: [Vec<Column>; 2],
+}
+
+impl EdgeFit {
+    fn new(columns: &[Column], base: Base) -> Option<Self> {
+        let window = PIXEL * i64::from(base.grid.tile.width);
+        let voters = [LEFT, RIGHT].map(|side| densest(columns, side, window));
+        let mut edges = Self { base, voters };
+
+        // A column beyond the tip lies on an edge's line only by chance.
+        let (tip, _) = edges.tip()?;
+        edges.voters[LEFT].retain(|column| column.across <= tip);
+        edges.voters[RIGHT].retain(|column| column.across >= tip);
+        Some(edges)
+    }
+
+    /// How far below its expected place an edge is.
+    fn drop(&self, side: usize) -> Option<i64> {
+        let voters = &self.voters[side];
+        if voters.len() < MIN_VOTERS {
+            return None;
+        }
+        let sum = voters.iter().map(|column| column.residuals[side]).sum();
+        Some(divide_rounding(sum, voters.len() as i64 * i64::from(self.base.grid.tile.width)))
+    }
+
+    /// How far right of and below its expected place the tip is.
+    fn tip(&self) -> Option<(i64, i64)> {
+        let (left, right, tile) = (self.drop(LEFT)?, self.drop(RIGHT)?, self.base.grid.tile);
+        let across =
+            divide_rounding((right - left) * i64::from(tile.width), 2 * i64::from(tile.height));
+        Some((across, divide_rounding(left + right, 2)))
+    }
+
+    fn measure(&self, columns: &[Column], cropped_columns: i32) -> Option<BaseDetection> {
+        let (base, tile_width) = (self.base, self.base.grid.tile.width);
+        let (across, down) = self.tip()?;
+        let offset = in_whole_pixels(across, down);
+
+        let [first, last] = self.ends(columns, across)?;
+        let span = last.x - first.x + 1;
+        let left = divide_rounding(across - first.across + PIXEL / 2, PIXEL) as i32;
+
+        let touches_side = first.x == 0 || last.x == base.canvas.width - 1;
+        let most_off_canvas = (tile_width / OFF_CANVAS_DIVISOR).max(OFF_CANVAS);
+        let off_canvas = if touches_side { offset.x.abs().min(most_off_canvas) } else { 0 };
+
+        let are_firm = [LEFT, RIGHT].into_iter().all(|side| self.is_firm(side, cropped_columns));
+        // A 2×3 base is as wide as a 3×2 one; only the lengths of its edges tell them apart.
+        let left_error = (left - base.edges()[LEFT]).abs();
+        let is_shaped = left_error <= tile_width / 4 + off_canvas;
+
+        if are_firm && is_shaped && is_base_wide(span, base, off_canvas) {
+            Some(BaseDetection::Whole(offset))
+        } else {
+            Some(BaseDetection::Other(Edges { offset, left, right: span - left, are_firm }))
+        }
+    }
+
+    /// The first and the last column that lie on the edges, whose tip is `tip` across.
+    fn ends(&self, columns: &[Column], tip: i64) -> Option<[Column; 2]> {
+        let tile_width = i64::from(self.base.grid.tile.width);
+        let drops = [self.drop(LEFT)?, self.drop(RIGHT)?];
+        let mut on_edges = columns.iter().filter(|column| {
+            let side = if column.across > tip { RIGHT } else { LEFT };
+            let distance = (column.residuals[side] - drops[side] * tile_width).abs();
+            distance <= EDGE_TOLERANCE * tile_width
+        });
+        Some([*on_edges.next()?, *on_edges.next_back()?])
+    }
+
+    fn is_firm(&self, side: usize, cropped_columns: i32) -> bool {
+        // Each edge has lost half of the cropped columns, so all is counted twice.
+        let possible = 2 * self.base.edges()[side] - cropped_columns;
+        let votes = 2 * self.voters[side].len() as i32;
+        100 * votes >= FIRM_PERCENT * possible
+    }
+}
+
+fn in_whole_pixels(across: i64, down: i64) -> Offset {
+    let beyond_tolerance = (across.abs() - SIDEWAYS_TOLERANCE).max(0);
+    let x = across.signum() * (beyond_tolerance + PIXEL - 1).div_euclid(PIXEL);
+    let y = (down + UPWARD_TOLERANCE).div_euclid(PIXEL);
+    Offset::new(x as i32, y as i32)
+}
+
+/// The columns in the window of residuals that holds most; of equals, the lowest on screen.
+fn densest(columns: &[Column], side: usize, window: i64) -> Vec<Column> {
+    let mut sorted = columns.to_vec();
+    sorted.sort_by_key(|column| column.residuals[side]);
+    let windows = (0..sorted.len()).map(|start| {
+        let limit = sorted[start].residuals[side] + window;
+        start..sorted.partition_point(|column| column.residuals[side] < limit)
+    });
+    sorted[windows.max_by_key(ExactSizeIterator::len).unwrap_or_default()].to_vec()
+}
+
+fn is_base_wide(span: i32, base: Base, off_canvas: i32) -> bool {
+    let wanted = base.size().width;
+    let tolerance = (wanted / WIDTH_TOLERANCE_DIVISOR).max(WIDTH_TOLERANCE) + off_canvas;
+    (wanted - tolerance..=wanted + tolerance + 2 * base.outline).contains(&span)
+}
+
+/// How many columns end on the canvas's bottom edge, if that is more than a whole tip has there.
+fn cropped_columns(underside: &[CanvasPoint], base: Base) -> i32 {
+    let Size { width, height } = base.grid.tile;
+    let on_edge = underside.iter().filter(|point| point.y == base.canvas.height).count() as i32;
+    // A diamond is this wide a row and a half above its tip.
+    let widest_tip = 3 * width / height;
+    if on_edge > widest_tip { on_edge } else { 0 }
+}
+
+/// Looks for a flat bottom on the canvas's edge, with the stubs of both edges rising from it.
+fn cropped(underside: &[CanvasPoint], flat: i32, base: Base) -> Option<BaseDetection> {
+    if flat == 0 {
+        return None;
+    }
+    let Size { width, height } = base.grid.tile;
+    let first = underside.iter().find(|point| point.y == base.canvas.height)?.x;
+    let last = first + flat - 1;
+    let is_on_stub = |point: &&CanvasPoint| {
+        let outward = (first - point.x).max(point.x - last);
+        let rise = base.canvas.height - point.y;
+        let distance = i64::from(rise * width - outward * height).abs() * PIXEL;
+        outward > 0 && rise > 0 && distance <= EDGE_TOLERANCE * i64::from(width)
+    };
+    let stubs = underside.iter().filter(is_on_stub).count() as i32;
+    if stubs < 2 || !is_base_wide(flat + stubs, base, 0) {
+        return None;
+    }
+    let [left, right] = base.edges();
+    let across = (2 * first + flat - base.canvas.width - (left - right)) / 2;
+    let lost_rows = (flat * height - 1) / (2 * width);
+    Some(BaseDetection::Cropped(Offset::new(across, base.margin + lost_rows)))
+}
+
+#[cfg(test)]
+mod tests {
+    use tilekiln_runtime::{Footprint, Grid};
+
+    use super::*;
+    use crate::picture::{CLEAR, Picture};
+
+    const CANVAS: Size = Size::new(48, 32);
+
+    /// A 2:1 diamond this wide, with its tip `shift` from the middle of the canvas's bottom edge.
+    fn detect(width: i32, shift: [i32; 2], is_hidden: impl Fn(i32) -> bool) -> BaseDetection {
+        let centre = CanvasPoint::new(24, 32 - width / 4) + Offset::from(shift);
+        let picture = Picture::from_fn(CANVAS, |at| {
+            let Offset { x, y } = at - centre;
+            let is_inside = (2 * x + 1).abs() + 2 * (2 * y + 1).abs() <= width;
+            if is_inside && !is_hidden(at.x) { [255; 4] } else { CLEAR }
+        });
+        let base = Base::bare(Grid::isometric(Size::new(32, 16)), CANVAS, Footprint::ONE);
+        BaseDetection::of(&Measurements::of(&picture), base)
+    }
+
+    #[test]
+    fn a_whole_diamond_is_found_where_it_is() {
+        for shift in [[0, 0], [1, 0], [-3, -1], [0, -7], [2, 2]] {
+            assert_eq!(detect(32, shift, |_| false), BaseDetection::Whole(shift.into()));
+        }
+    }
+
+    #[test]
+    fn a_smaller_diamond_is_measured() {
+        let edges = Edges { offset: Offset::ZERO, left: 11, right: 11, are_firm: true };
+        assert_eq!(detect(24, [0, 0], |_| false), BaseDetection::Other(edges));
+    }
+
+    #[test]
+    fn an_edge_needs_three_fifths_of_its_columns() {
+        // The left edge is drawn in the 15 columns from 9 to 23, of a possible 16.
+        let is_whole = |gap: i32| {
+            let detection = detect(32, [0, 0], |x| (11..11 + gap).contains(&x));
+            matches!(detection, BaseDetection::Whole(_))
+        };
+        assert!(is_whole(5) && !is_whole(6));
+    }
+
+    #[test]
+    fn a_sunken_diamond_is_cropped() {
+        assert_eq!(detect(32, [0, 6], |_| false), BaseDetection::Cropped(Offset::new(0, 6)));
+    }
+
+    #[test]
+    fn half_a_pixel_sideways_is_in_place_and_any_more_is_not() {
+        let across = [-25, -24, -9, -8, 0, 8, 9].map(|across| in_whole_pixels(across, 0).x);
+        assert_eq!(across, [-2, -1, -1, 0, 0, 0, 1]);
+        assert_eq!([-3, -2, 13, 14].map(|down| in_whole_pixels(0, down).y), [-1, 0, 0, 1]);
+    }
+}

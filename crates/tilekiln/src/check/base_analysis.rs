@@ -1,0 +1,109 @@
+//! What the pixels of one drawing say about its base. The rules judge this.
+
+use std::sync::Arc;
+
+use tilekiln_runtime::{CanvasPoint, Grid, Offset};
+
+use crate::base::{Anchoring, Base, BaseDetection, BaseMode, BaseSettings};
+use crate::model::Drawing;
+use crate::picture::Measurements;
+use crate::terrain::Sheet;
+
+pub struct BaseAnalysis<'a> {
+    pub drawing: &'a Drawing,
+    pub settings: &'a BaseSettings,
+    /// The sheet, if it is a terrain's fill tile that is judged.
+    pub sheet: Option<&'a Sheet>,
+    /// Those of the sprite, or of the fill tile.
+    pub art: Arc<Measurements>,
+    pub base: Base,
+    pub declared_anchor: Option<CanvasPoint>,
+    pub anchoring: Anchoring,
+    pub detection: BaseDetection,
+}
+
+impl<'a> BaseAnalysis<'a> {
+    /// `None` for art that has no base.
+    pub fn of_sprite(
+        drawing: &'a Drawing,
+        declared_anchor: Option<CanvasPoint>,
+        settings: &'a BaseSettings,
+        grid: Option<Grid>,
+    ) -> Option<Self> {
+        let art = drawing.measurements.clone();
+        let base = Base::of(art.canvas, settings, grid)?;
+        let anchoring = Anchoring::of(&art, declared_anchor, settings, grid);
+        let detection = detect(&art, base, settings.mode);
+        Some(Self {
+            drawing,
+            settings,
+            sheet: None,
+            art,
+            base,
+            declared_anchor,
+            anchoring,
+            detection,
+        })
+    }
+
+    /// `None` for a terrain that has no base.
+    pub fn of_sheet(
+        drawing: &'a Drawing,
+        sheet: &'a Sheet,
+        fill: Arc<Measurements>,
+        settings: &'a BaseSettings,
+    ) -> Option<Self> {
+        let base = Base::of(fill.canvas, settings, Some(sheet.face.grid))?;
+        Some(Self {
+            drawing,
+            settings,
+            sheet: Some(sheet),
+            detection: detect(&fill, base, settings.mode),
+            art: fill,
+            base,
+            declared_anchor: None,
+            anchoring: sheet.anchoring,
+        })
+    }
+
+    pub fn is_terrain(&self) -> bool {
+        self.sheet.is_some()
+    }
+
+    pub fn is_judged_full(&self) -> bool {
+        self.settings.mode == BaseMode::Full || self.misplacement().is_some()
+    }
+
+    pub fn is_in_place(&self) -> bool {
+        self.misplacement() == Some(Offset::ZERO)
+    }
+
+    /// How far a whole base is from the nearest level that it may be on.
+    pub fn misplacement(&self) -> Option<Offset> {
+        let BaseDetection::Whole(found) = self.detection else { return None };
+        // The sides of a full display tile never show, so it may be drawn as its top face alone.
+        let display_tiles = self.sheet.filter(|sheet| sheet.layout.is_dual());
+        let bare_face = display_tiles.map(|sheet| -sheet.face.sides);
+
+        let levels = self.settings.levels.iter().copied().chain(bare_face);
+        let from_levels = levels.map(|level| found.y - level);
+        Some(Offset::new(found.x, from_levels.min_by_key(|down| down.abs())?))
+    }
+
+    /// Where the pixels say that the anchor is.
+    pub fn anchor_found(&self) -> Option<CanvasPoint> {
+        Some(self.base.anchor(self.settings.thickness) + self.misplacement()?)
+    }
+
+    /// The end of a remedy, for the files that `fix` rewrites.
+    pub fn or_run_fix(&self) -> &'static str {
+        if self.drawing.immovable.is_none() { ", or run `tilekiln fix`" } else { "" }
+    }
+}
+
+fn detect(art: &Measurements, base: Base, mode: BaseMode) -> BaseDetection {
+    match mode {
+        BaseMode::Full | BaseMode::Auto => BaseDetection::of(art, base),
+        BaseMode::Free | BaseMode::None => BaseDetection::Nothing,
+    }
+}

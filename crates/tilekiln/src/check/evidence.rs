@@ -1,0 +1,165 @@
+//! All that the rules look at. Whatever needs pixels is worked out here, so no rule can fail.
+
+use std::ptr;
+
+use rayon::prelude::*;
+
+use super::sheet_analysis::{Seam, SheetAnalysis};
+use super::violation::{Complaint, Violation};
+use super::{BaseAnalysis, tokens};
+use crate::config::Settings;
+use crate::error::Result;
+use crate::model::{Animation, Artwork, Board, Catalog, Drawing, Problem, ProblemKind};
+use crate::model::{Sprite, Terrain};
+use crate::store::Store;
+use crate::terrain::Sheet;
+
+pub struct Evidence<'a> {
+    pub settings: &'a Settings,
+    /// One for each artwork, in order of their files.
+    pub inspections: Vec<Inspection<'a>>,
+    pub animations: &'a [Animation],
+    pub boards: &'a [Board],
+    pub problems: Vec<Problem>,
+    /// Those of the palette's tokens that no pixel has.
+    pub unused_tokens: Vec<&'a str>,
+}
+
+/// An artwork, and what its pixels say.
+pub struct Inspection<'a> {
+    pub artwork: &'a Artwork,
+    pub role: Role<'a>,
+    /// For each drawing that has a base.
+    bases: Vec<BaseAnalysis<'a>>,
+    /// The first in each drawing of a sheet that has any.
+    pub seams: Vec<(&'a Drawing, Seam)>,
+}
+
+/// What an artwork is for.
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    Sprite(&'a Sprite),
+    Sheet(&'a Terrain, &'a Sheet),
+}
+
+impl<'a> Evidence<'a> {
+    pub fn gather(
+        catalog: &'a Catalog,
+        problems: Vec<Problem>,
+        settings: &'a Settings,
+        store: &Store,
+    ) -> Result<Self> {
+        let sprites = catalog.sprites.iter().map(|sprite| (&sprite.artwork, Role::Sprite(sprite)));
+        let sheets = catalog.terrains.iter().flat_map(|terrain| {
+            let variants = terrain.variants.iter();
+            variants.map(move |variant| (&variant.artwork, Role::Sheet(terrain, &variant.sheet)))
+        });
+        let mut artworks = Vec::from_iter(sprites.chain(sheets));
+        artworks.sort_by_key(|(artwork, _)| artwork.origin().place());
+        let inspect = |(artwork, role)| Inspection::new(artwork, role, settings, store);
+
+        // A token may well be in a picture that could not be read.
+        let has_all_art = problems.iter().all(|problem| problem.lost_picture().is_none());
+        Ok(Self {
+            settings,
+            inspections: artworks.into_par_iter().map(inspect).collect::<Result<_>>()?,
+            animations: &catalog.animations,
+            boards: &catalog.boards,
+            problems,
+            unused_tokens: match has_all_art {
+                true => tokens::unused(catalog, &settings.palette, store)?,
+                false => Vec::new(),
+            },
+        })
+    }
+
+    /// For judging one artwork apart from the rest.
+    #[cfg(feature = "tools")]
+    pub fn of_one(inspection: Inspection<'a>, settings: &'a Settings) -> Self {
+        Self {
+            settings,
+            inspections: vec![inspection],
+            animations: &[],
+            boards: &[],
+            problems: Vec::new(),
+            unused_tokens: Vec::new(),
+        }
+    }
+
+    /// For a rule that judges each artwork's original.
+    pub(super) fn judge_artworks(
+        &self,
+        judge: impl Fn(&Inspection) -> Option<Complaint>,
+    ) -> Vec<Violation<'_>> {
+        let mut violations = Vec::new();
+        for inspection in &self.inspections {
+            let original = &inspection.artwork.original;
+            violations.extend(judge(inspection).map(|found| found.about(inspection, original)));
+        }
+        violations
+    }
+
+    /// For a rule that judges each original's base.
+    pub(super) fn judge_bases(
+        &self,
+        judge: impl Fn(&BaseAnalysis) -> Option<Complaint>,
+    ) -> Vec<Violation<'_>> {
+        self.judge_artworks(|inspection| judge(inspection.base()?))
+    }
+
+    /// For a rule that puts one kind of problem into words.
+    pub(super) fn judge_problems(
+        &self,
+        mut judge: impl FnMut(&ProblemKind) -> Option<Complaint>,
+    ) -> Vec<Violation<'_>> {
+        self.problems.iter().filter_map(|problem| Some(judge(&problem.kind)?.of(problem))).collect()
+    }
+}
+
+impl<'a> Inspection<'a> {
+    pub fn new(
+        artwork: &'a Artwork,
+        role: Role<'a>,
+        settings: &Settings,
+        store: &Store,
+    ) -> Result<Self> {
+        let (mut bases, mut seams) = (Vec::new(), Vec::new());
+        let base = &artwork.settings.base;
+        match role {
+            Role::Sprite(sprite) => bases.extend(artwork.drawings().filter_map(|drawing| {
+                BaseAnalysis::of_sprite(drawing, sprite.declared_anchor, base, settings.grid)
+            })),
+            Role::Sheet(_, sheet) => {
+                for drawing in artwork.usable_drawings() {
+                    let SheetAnalysis { fill, seam } = SheetAnalysis::of(drawing, sheet, store)?;
+                    bases.extend(BaseAnalysis::of_sheet(drawing, sheet, fill, base));
+                    seams.extend(seam.map(|seam| (drawing, seam)));
+                }
+            }
+        }
+        Ok(Self { artwork, role, bases, seams })
+    }
+
+    /// That of the original, unless it has none to judge.
+    pub fn base(&self) -> Option<&BaseAnalysis<'a>> {
+        let original = &self.artwork.original;
+        let is_spare = self.artwork.may_be_blank && original.measurements.is_blank();
+        self.base_of(original).filter(|_| !is_spare)
+    }
+
+    pub fn base_of(&self, drawing: &Drawing) -> Option<&BaseAnalysis<'a>> {
+        self.bases.iter().find(|analysis| ptr::eq(analysis.drawing, drawing))
+    }
+
+    /// The name that it goes by in the game: variants of a terrain share theirs.
+    pub fn public_name(&self) -> &'a str {
+        match self.role {
+            Role::Sprite(_) => &self.artwork.name,
+            Role::Sheet(terrain, _) => &terrain.name,
+        }
+    }
+
+    pub fn is_sheet(&self) -> bool {
+        matches!(self.role, Role::Sheet(..))
+    }
+}

@@ -1,0 +1,107 @@
+//! What each exporter asks of the atlas and what it would refuse, stated before anything is written.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use tilekiln_runtime::Manifest;
+
+use super::{Atlas, Plan, board_picture, godot, phaser, pixi, tiled};
+use crate::config::{Export, Settings};
+use crate::error::Result;
+use crate::model::{Catalog, Origin, Problem, ProblemKind};
+use crate::pack::Constraints;
+use crate::store::OutputFile;
+
+pub struct Exporter {
+    /// What reads its files, as messages name it.
+    pub reader: &'static str,
+    pub draws_rotated_sprites: bool,
+    pub needs_each_animation_on_one_page: bool,
+    /// Lists what it can't write. `None` if it can write anything.
+    pub refusals: Option<fn(&Manifest) -> Vec<Refusal<'_>>>,
+    /// Stages one theme's files.
+    pub write: fn(&Atlas) -> Result<Vec<OutputFile>>,
+}
+
+/// Something that an exporter can't write, or not for every system.
+pub struct Refusal<'a> {
+    /// The sprite, terrain or animation.
+    pub name: &'a str,
+    pub kind: ProblemKind,
+}
+
+impl<'a> Refusal<'a> {
+    pub fn new(name: &'a str, cause: String, remedy: impl Into<String>) -> Self {
+        Self { name, kind: ProblemKind::ExportRefused { cause, remedy: remedy.into() } }
+    }
+}
+
+/// Each with its place in the settings.
+pub fn chosen(settings: &Settings) -> impl Iterator<Item = (&'static Exporter, Range<usize>)> {
+    settings.exports.iter().map(|(export, span)| {
+        let exporter = match export {
+            Export::Preview => &board_picture::EXPORTER,
+            Export::Tiled => &tiled::EXPORTER,
+            Export::Godot => &godot::EXPORTER,
+            Export::Pixi => &pixi::EXPORTER,
+            Export::Phaser => &phaser::EXPORTER,
+        };
+        (exporter, span.clone())
+    })
+}
+
+/// Refuses settings that an export can't work with, whatever the art.
+pub fn validate(settings: &Settings) -> Result<()> {
+    for (exporter, span) in chosen(settings) {
+        if settings.atlas.rotate && !exporter.draws_rotated_sprites {
+            let message = format!("{} can't draw rotated sprites", exporter.reader);
+            let help = "set `rotate = false` under `[atlas]`, or take this export out";
+            return Err(settings.text.error(span, message).help(help));
+        }
+    }
+    Ok(())
+}
+
+pub fn constraints(catalog: &Catalog, settings: &Settings) -> Constraints {
+    let mut constraints = Constraints::default();
+    if chosen(settings).any(|(exporter, _)| exporter.needs_each_animation_on_one_page) {
+        let frames = catalog.animations.iter().map(|animation| animation.frames.iter());
+        constraints.together.extend(frames.map(|all| all.map(|(id, _)| id.index()).collect()));
+    }
+    constraints
+}
+
+/// Whether a check has to plan the build, to find all that a build would.
+pub fn can_refuse(settings: &Settings) -> bool {
+    chosen(settings).any(|(exporter, _)| exporter.refusals.is_some())
+}
+
+pub fn refusals(plan: &Plan, catalog: &Catalog, settings: &Settings) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (exporter, span) in chosen(settings) {
+        let refusals = exporter.refusals.map(|list| list(&plan.manifest)).unwrap_or_default();
+        if refusals.is_empty() {
+            continue;
+        }
+        let sprites = catalog.sprites.iter().map(|sprite| (sprite.name(), &sprite.artwork));
+        let terrains = catalog.terrains.iter().map(|one| (&*one.name, &one.variants[0].artwork));
+        let places =
+            sprites.chain(terrains).map(|(name, art)| (name, (art.origin(), &art.settings.allow)));
+        let animations =
+            catalog.animations.iter().map(|one| (&*one.name, (&one.origin, &one.allow)));
+        let places = HashMap::<_, _>::from_iter(animations.chain(places));
+
+        problems.extend(refusals.into_iter().map(
+            |Refusal { name, kind }| match places.get(name) {
+                Some(&(origin, allow)) => {
+                    Problem { origin: origin.clone(), allow: allow.clone(), kind }
+                }
+                None => Problem::new(
+                    Origin::line(&settings.text.file, settings.text.line(span.clone())),
+                    kind,
+                ),
+            },
+        ));
+    }
+    problems
+}

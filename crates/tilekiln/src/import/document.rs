@@ -1,0 +1,67 @@
+//! What one file holds, whatever its format, and the limits on that.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tilekiln_runtime::manifest::Borders;
+use tilekiln_runtime::{CanvasPoint, Size};
+
+use crate::model::{ImageFile, Unreadable};
+use crate::picture::Measurements;
+
+const MAX_SIDE: u64 = 16_384;
+/// Of one frame, which is decoded whole.
+pub const MAX_FRAME_PIXELS: u64 = 1 << 26;
+/// Of all of a file's frames. A small file could otherwise ask for hours of work.
+const MAX_FILE_PIXELS: u64 = 1 << 32;
+pub const MAX_FRAMES: usize = 16_384;
+
+#[derive(Debug)]
+pub struct Document {
+    pub file: Arc<ImageFile>,
+    pub info: ImageInfo,
+    /// By frame.
+    pub measurements: Vec<Arc<Measurements>>,
+}
+
+/// All that a file says, but for its pixels.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ImageInfo {
+    pub canvas: Size,
+    /// Never empty.
+    pub frames: Vec<Frame>,
+    pub tags: Vec<Tag>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Frame {
+    pub ms: u32,
+    pub pivot: Option<CanvasPoint>,
+    pub nine_slice: Option<Borders>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Tag {
+    pub name: String,
+    /// In the order of play.
+    pub frames: Vec<usize>,
+    pub loops: bool,
+}
+
+/// The canvas that a header claims, if the file is within the limits.
+pub fn canvas_within_limits(width: u64, height: u64, frames: usize) -> Result<Size, Unreadable> {
+    let frame_pixels = width.saturating_mul(height);
+    let file_pixels = frame_pixels.saturating_mul(frames as u64);
+    let cause = if width.max(height) > MAX_SIDE {
+        format!("it is {width}×{height} px, and the limit is {MAX_SIDE} px a side")
+    } else if frame_pixels > MAX_FRAME_PIXELS {
+        format!("its canvas has {frame_pixels} pixels, and the limit is {MAX_FRAME_PIXELS}")
+    } else if frames > MAX_FRAMES {
+        format!("it has {frames} frames, and the limit is {MAX_FRAMES}")
+    } else if file_pixels > MAX_FILE_PIXELS {
+        format!("its frames hold {file_pixels} pixels, and the limit is {MAX_FILE_PIXELS}")
+    } else {
+        return Ok(Size::new(width as i32, height as i32));
+    };
+    Err(Unreadable::new(cause, "split it into smaller files, or set `ignore = true` for it"))
+}

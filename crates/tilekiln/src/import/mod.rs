@@ -1,0 +1,131 @@
+//! Image files become documents. This is the only stage that knows a file format.
+
+#[cfg(feature = "aseprite")]
+mod aseprite;
+mod document;
+mod png;
+mod walk;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use document::{Document, ImageInfo, MAX_FRAMES};
+pub use walk::{Format, FoundFile, walk};
+
+use crate::digest::Digest;
+use crate::model::{Decoder, ImageFile, Unreadable};
+use crate::picture::Measurements;
+use crate::store::{Memo, Store, read_file};
+
+/// A file's content, by its path and stamp.
+const CONTENTS: Memo<Digest> = Memo::new("contents").sharded();
+/// By a file's content and format.
+const IMAGES: Memo<MeasuredImage> = Memo::new("images").sharded().counted();
+
+#[derive(Serialize, Deserialize)]
+struct MeasuredImage {
+    info: ImageInfo,
+    frames: Vec<Arc<Measurements>>,
+}
+
+/// How to read one format.
+#[derive(Clone, Copy)]
+struct Reader {
+    format: Format,
+    /// Reads all but the pixels, and refuses a file that is over a limit.
+    read_info: fn(&[u8]) -> Result<ImageInfo, Unreadable>,
+    decode: Decoder,
+}
+
+/// Neither reads nor decodes a file that the store knows.
+pub fn import(found: &FoundFile, store: &Store) -> Result<Document, Unreadable> {
+    let reader = Reader::of(found.format)?;
+    let stamp = found.stamp.map(|stamp| Digest::of((found.path.as_os_str(), stamp)));
+    if let Some(content) = stamp.and_then(|stamp| store.memos.get(&CONTENTS, stamp))
+        && let Some(image) = store.memos.get(&IMAGES, reader.key(content))
+    {
+        return Ok(reader.document(&found.path, content, image));
+    }
+
+    let bytes = read_file(&found.path)?;
+    let content = Digest::of_bytes(&bytes);
+    if let Some(stamp) = stamp {
+        store.memos.insert(&CONTENTS, stamp, &content);
+    }
+    let measure = || reader.measure(&found.path, &bytes, content, store);
+    let image = store.memos.try_get_or_make(&IMAGES, reader.key(content), measure)?;
+    Ok(reader.document(&found.path, content, image))
+}
+
+/// Has every file read again, even if its stamp is as it was.
+pub fn distrust_stamps(store: &Store) {
+    store.memos.forget(&CONTENTS);
+}
+
+impl Reader {
+    fn of(format: Format) -> Result<Self, Unreadable> {
+        match format {
+            Format::Png => Ok(Self { format, read_info: png::read_info, decode: png::decode }),
+            #[cfg(feature = "aseprite")]
+            Format::Aseprite => {
+                Ok(Self { format, read_info: aseprite::read_info, decode: aseprite::decode })
+            }
+            _ => {
+                let remedy = "turn on tilekiln's `aseprite` feature, or export it as a PNG";
+                Err(Unreadable::new("this build does not read Aseprite files", remedy))
+            }
+        }
+    }
+
+    fn key(self, content: Digest) -> Digest {
+        Digest::of((content, self.format))
+    }
+
+    fn measure(
+        self,
+        path: &Path,
+        bytes: &[u8],
+        content: Digest,
+        store: &Store,
+    ) -> Result<MeasuredImage, Unreadable> {
+        refuse_stand_in(bytes)?;
+        let info = (self.read_info)(bytes)?;
+        let file = self.file(path, content, &info);
+        let measure = |frame| {
+            let picture = store.pixels.frame(&file, frame, Some(bytes))?;
+            Ok(Arc::new(Measurements::of(&picture)))
+        };
+        let frames = (0..file.frames).map(measure).collect::<Result<_, _>>()?;
+        Ok(MeasuredImage { info, frames })
+    }
+
+    fn file(self, path: &Path, content: Digest, info: &ImageInfo) -> ImageFile {
+        ImageFile {
+            path: path.to_owned(),
+            content,
+            canvas: info.canvas,
+            frames: info.frames.len(),
+            decode: self.decode,
+            unsaved: None,
+        }
+    }
+
+    fn document(self, path: &Path, content: Digest, image: MeasuredImage) -> Document {
+        let file = Arc::new(self.file(path, content, &image.info));
+        Document { file, info: image.info, measurements: image.frames }
+    }
+}
+
+/// What is found in place of an image, when a save or a checkout went wrong.
+fn refuse_stand_in(bytes: &[u8]) -> Result<(), Unreadable> {
+    if bytes.is_empty() {
+        return Err(Unreadable::new("the file is empty", "save it again"));
+    }
+    if bytes.starts_with(b"version https://git-lfs") {
+        let remedy = "run `git lfs pull`; in CI, check out with LFS turned on";
+        return Err(Unreadable::new("it is a Git LFS pointer, not the image itself", remedy));
+    }
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! Finding the image files under a folder.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::error::{Error, Result};
+use crate::paths::{displayed, resolved};
+use crate::store::Stamp;
+
+/// Pictures that someone may expect to be packed. Working files, such as `.psd`, are not among them.
+const OTHER_FORMATS: [&str; 15] = [
+    "apng", "avif", "bmp", "dds", "exr", "gif", "heic", "jpeg", "jpg", "qoi", "svg", "tga", "tif",
+    "tiff", "webp",
+];
+
+#[derive(Debug, Hash)]
+pub struct FoundFile {
+    pub path: PathBuf,
+    /// From the walked folder, with `/`.
+    pub relative: String,
+    pub format: Format,
+    pub stamp: Option<Stamp>,
+}
+
+/// What a file's extension says that it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    Png,
+    Aseprite,
+    /// An image that can't be read.
+    Other,
+}
+
+impl Format {
+    fn of(path: &Path) -> Option<Self> {
+        match &*path.extension()?.to_str()?.to_ascii_lowercase() {
+            "png" => Some(Self::Png),
+            "ase" | "aseprite" => Some(Self::Aseprite),
+            other => OTHER_FORMATS.contains(&other).then_some(Self::Other),
+        }
+    }
+}
+
+/// Lists the images in an order that no file system affects. Nothing in the `output` folders is
+/// listed, even if a link leads there; their paths must be [`resolved`].
+pub fn walk(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
+    if !folder.is_dir() {
+        return Err(Error::usage(format!("there is no folder of art at {}", displayed(folder)))
+            .help("put your sprites there and run `tilekiln init`, or name it with `--assets`"));
+    }
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+    let mut fence = OutputFence { output, behind_links: Vec::new() };
+    let mut images = Vec::new();
+    for entry in
+        entries.filter_entry(|entry| !is_hidden(entry.file_name()) && !fence.excludes(entry))
+    {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => {
+                images.extend(Format::of(entry.path()).map(|format| (entry.into_path(), format)));
+            }
+            Ok(_) => {}
+            Err(cause) => unreachable_entry(cause, folder, output)?,
+        }
+    }
+    let now = SystemTime::now();
+    let describe = |(path, format): (PathBuf, Format)| {
+        let parts = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy();
+        let relative = parts.replace(std::path::MAIN_SEPARATOR, "/");
+        let stamp = fs::metadata(&path).ok().and_then(|file| Stamp::settled(&file, now));
+        FoundFile { path, relative, format, stamp }
+    };
+    let mut found: Vec<_> = images.into_par_iter().map(describe).collect();
+    found.sort_unstable_by(|a, b| (&a.relative, &a.path).cmp(&(&b.relative, &b.path)));
+    Ok(found)
+}
+
+/// Keeps a walk out of the output, or pages would be packed as sprites.
+struct OutputFence<'a> {
+    output: &'a [PathBuf],
+    /// The paths by which the links so far lead to output folders further down.
+    behind_links: Vec<PathBuf>,
+}
+
+impl OutputFence<'_> {
+    fn excludes(&mut self, entry: &DirEntry) -> bool {
+        if !entry.path_is_symlink() {
+            return self.behind_links.iter().any(|path| path == entry.path());
+        }
+        let target = resolved(entry.path());
+        let further_down =
+            self.output.iter().filter_map(|folder| folder.strip_prefix(&target).ok());
+        self.behind_links.extend(further_down.map(|rest| entry.path().join(rest)));
+        self.output.iter().any(|folder| target.starts_with(folder))
+    }
+}
+
+/// Whether a link points into or above output that no build has written yet.
+fn awaits_output(link: &Path, output: &[PathBuf]) -> bool {
+    let Ok(target) = fs::read_link(link) else { return false };
+    let target = resolved(&link.with_file_name(target));
+    output.iter().any(|folder| folder.starts_with(&target) || target.starts_with(folder))
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+fn unreachable_entry(cause: walkdir::Error, folder: &Path, output: &[PathBuf]) -> Result<()> {
+    let path = cause.path().unwrap_or(folder).to_owned();
+    // Editors lock files with hidden links to nowhere, and their temporary files come and go.
+    let is_missing = cause.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound);
+    if path.file_name().is_some_and(is_hidden) && cause.depth() > 0
+        || is_missing && (!path.is_symlink() || awaits_output(&path, output))
+    {
+        return Ok(());
+    }
+    Err(match cause.into_io_error() {
+        Some(cause) if path.is_symlink() => Error::io("follow the link", &path)(cause)
+            .help("remove the link, or restore what it points to"),
+        Some(cause) => Error::io("read", &path)(cause),
+        None => Error::usage(format!("the link {} makes a loop of folders", displayed(&path)))
+            .help("remove the link, or point it outside the folders that hold it"),
+    })
+}

@@ -1,0 +1,46 @@
+//! References to pixels. The store turns them into pictures when it is asked to.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tilekiln_runtime::{CanvasRect, Size};
+
+use crate::digest::Digest;
+use crate::picture::Picture;
+
+/// One frame of a file, or a region of it.
+#[derive(Clone, Debug)]
+pub struct Art {
+    pub file: Arc<ImageFile>,
+    pub frame: usize,
+    pub region: Option<CanvasRect>,
+}
+
+/// A file that has been decoded once, and so can be again.
+#[derive(Clone, Debug)]
+pub struct ImageFile {
+    pub path: PathBuf,
+    pub content: Digest,
+    pub canvas: Size,
+    pub frames: usize,
+    pub decode: Decoder,
+    /// Its bytes, if they are not on the disk yet.
+    pub unsaved: Option<Arc<[u8]>>,
+}
+
+/// Gives a picture for each of these frames of a file.
+pub type Decoder = fn(bytes: &[u8], frames: Range<usize>) -> Result<Vec<Picture>, Unreadable>;
+
+/// Why a file gave no picture.
+#[derive(Clone, Debug)]
+pub struct Unreadable {
+    pub cause: String,
+    pub remedy: &'static str,
+}
+
+impl Unreadable {
+    pub fn new(cause: impl ToString, remedy: &'static str) -> Self {
+        Self { cause: cause.to_string(), remedy }
+    }
+}

@@ -1,0 +1,130 @@
+//! The catalog: all that a project's files and settings add up to.
+//!
+//! It is resolved once, and the later stages read nothing else. It holds no pixels, and does not
+//! say what kind of file anything came from.
+
+mod arena;
+mod art;
+mod artwork;
+mod origin;
+mod problem;
+
+use std::collections::BTreeMap;
+
+use tilekiln_runtime::manifest::Borders;
+use tilekiln_runtime::{CanvasPoint, CellMap, Grid, Occlusion};
+
+pub use arena::{Arena, Id};
+pub use art::{Art, Decoder, ImageFile, Unreadable};
+pub use artwork::{Artwork, Drawing, packed_region};
+pub use origin::{Origin, Part};
+pub use problem::{Problem, ProblemKind, SliceError};
+
+use crate::base::Anchoring;
+use crate::finding::Rule;
+use crate::terrain::Sheet;
+
+#[derive(Debug, Default)]
+pub struct Catalog {
+    /// In order of their files' paths.
+    pub sprites: Arena<Sprite>,
+    pub animations: Vec<Animation>,
+    /// In order of their names.
+    pub terrains: Arena<Terrain>,
+    pub boards: Vec<Board>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sprite {
+    pub artwork: Artwork,
+    /// The anchor that the settings or the file give, if they do.
+    pub declared_anchor: Option<CanvasPoint>,
+    pub nine_slice: Option<Borders>,
+}
+
+#[derive(Debug)]
+pub struct Animation {
+    pub name: String,
+    /// That of its first frame's file.
+    pub origin: Origin,
+    pub allow: Vec<Rule>,
+    /// Each with how many milliseconds it lasts. Never empty.
+    pub frames: Vec<(Id<Sprite>, u32)>,
+    pub loops: bool,
+}
+
+#[derive(Debug)]
+pub struct Terrain {
+    pub name: String,
+    /// In order of their numbers. Never empty.
+    pub variants: Vec<Variant>,
+    pub over: Option<Id<Terrain>>,
+}
+
+/// One drawing of a terrain's tiles.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub artwork: Artwork,
+    pub sheet: Sheet,
+}
+
+/// A map that is written in the settings.
+#[derive(Debug)]
+pub struct Board {
+    pub name: String,
+    pub origin: Origin,
+    /// The line that each row is on.
+    pub row_lines: Vec<usize>,
+    pub allow: Vec<Rule>,
+    /// Each is a key of `legend`.
+    pub symbols: CellMap<char>,
+    /// What stands on a cell, from the ground up.
+    pub legend: BTreeMap<char, Vec<Occupant>>,
+    pub occlusion: Occlusion,
+    pub max_occlusion: Option<i32>,
+}
+
+/// Something that stands on a cell of a board.
+#[derive(Clone, Copy, Debug)]
+pub enum Occupant {
+    Sprite(Id<Sprite>),
+    Terrain(Id<Terrain>),
+}
+
+impl Catalog {
+    /// That of every sprite, then of every terrain's variants.
+    pub fn artworks(&self) -> impl Iterator<Item = &Artwork> {
+        let variants = self.terrains.iter().flat_map(|terrain| &terrain.variants);
+        let of_sprites = self.sprites.iter().map(|sprite| &sprite.artwork);
+        of_sprites.chain(variants.map(|variant| &variant.artwork))
+    }
+
+    pub fn name_of(&self, occupant: Occupant) -> &str {
+        match occupant {
+            Occupant::Sprite(id) => self.sprites[id].name(),
+            Occupant::Terrain(id) => &self.terrains[id].name,
+        }
+    }
+}
+
+impl Sprite {
+    pub fn name(&self) -> &str {
+        &self.artwork.name
+    }
+
+    /// A nine-slice is measured from the edges of its canvas, so it keeps them.
+    pub fn is_trimmed(&self) -> bool {
+        self.artwork.settings.trim && self.nine_slice.is_none()
+    }
+
+    pub fn anchoring(&self, grid: Option<Grid>) -> Anchoring {
+        let Artwork { original, settings, .. } = &self.artwork;
+        Anchoring::of(&original.measurements, self.declared_anchor, &settings.base, grid)
+    }
+}
+
+impl Terrain {
+    pub fn block_height(&self) -> i32 {
+        self.variants[0].sheet.anchoring.block_height
+    }
+}

@@ -1,0 +1,51 @@
+//! The names of files and sprites, and their parts.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The text in NFC. macOS stores accents apart from their letters, and other systems do not.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// The form in which two spellings of one name are equal.
+pub fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    // Letter by letter, because a Greek sigma must not depend on what follows it.
+    composed(text).chars().flat_map(char::to_lowercase).collect()
+}
+
+/// `a/b.png` is `a/b` and `png`.
+pub fn split_extension(path: &str) -> (&str, &str) {
+    path.rsplit_once('.').filter(|(_, after)| !after.contains('/')).unwrap_or((path, ""))
+}
+
+/// `themes/night/a.png` is `night` and `a.png`.
+pub fn split_theme(path: &str) -> (Option<&str>, &str) {
+    match path.split_once('/') {
+        Some((folder, rest)) if folder.eq_ignore_ascii_case("themes") => {
+            let (theme, own_path) = rest.split_once('/').unwrap_or(("", rest));
+            (Some(theme), own_path)
+        }
+        _ => (None, path),
+    }
+}
+
+/// `grass~2` is `grass` and 2.
+pub fn split_variant(name: &str) -> Option<(&str, u32)> {
+    let (original, digits) = name.rsplit_once('~')?;
+    let number = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
+    Some((original, number))
+}
+
+/// Whether Windows takes a file or folder of this name for a device, whatever its extension.
+pub fn is_windows_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(' ').to_ascii_lowercase();
+    let port = stem.strip_prefix("com").or_else(|| stem.strip_prefix("lpt"));
+    let is_port =
+        port.is_some_and(|number| matches!(number.parse(), Ok('0'..='9' | '¹' | '²' | '³')));
+    is_port || matches!(&*stem, "con" | "prn" | "aux" | "nul")
+}

@@ -1,0 +1,68 @@
+//! What is known of a picture without its pixels.
+
+use serde::{Deserialize, Serialize};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
+
+use super::{Picture, is_opaque};
+use crate::digest::Digest;
+
+/// All that the base rules and the packer need of a picture. It follows from the pixels alone, so
+/// it is cached with their digest.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Measurements {
+    pub canvas: Size,
+    /// The box around the visible pixels.
+    pub ink: CanvasRect,
+    /// Names the visible pixels, wherever they are on the canvas.
+    pub pixels: Digest,
+    /// The first row with an opaque pixel.
+    pub top: Option<i32>,
+    /// Whether every pixel of the canvas is opaque.
+    pub fills_canvas: bool,
+    /// For each column of `ink`, the y under its lowest opaque pixel; 0 if it has none.
+    bottoms: Vec<u16>,
+}
+
+impl Measurements {
+    pub fn of(picture: &Picture) -> Self {
+        let (canvas, ink) = (picture.canvas(), picture.ink());
+        let mut rows = ink.bounds().rows();
+        let is_solid = |y| ink.row(y).iter().copied().all(is_opaque);
+        Self {
+            canvas,
+            ink: ink.bounds(),
+            pixels: picture.digest(),
+            fills_canvas: ink.bounds().size == canvas && rows.clone().all(is_solid),
+            top: rows.find(|&y| ink.row(y).iter().copied().any(is_opaque)),
+            bottoms: bottoms(picture),
+        }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.ink.is_empty()
+    }
+
+    /// Names the whole picture: its pixels, and their place on its canvas.
+    pub fn key(&self) -> (Size, CanvasRect, Digest) {
+        (self.canvas, self.ink, self.pixels)
+    }
+
+    /// For each column with an opaque pixel, the point under its lowest one, left to right.
+    pub fn underside(&self) -> impl Iterator<Item = CanvasPoint> {
+        let columns = self.ink.columns().zip(&self.bottoms);
+        columns.filter(|(_, y)| **y != 0).map(|(x, &y)| CanvasPoint::new(x, y.into()))
+    }
+}
+
+fn bottoms(picture: &Picture) -> Vec<u16> {
+    let ink = picture.ink();
+    let mut bottoms = vec![0; ink.bounds().columns().len()];
+    let mut open_columns = Vec::from_iter(0..bottoms.len());
+    for y in ink.bounds().rows().rev() {
+        let row = ink.row(y);
+        for column in open_columns.extract_if(.., |&mut column| is_opaque(row[column])) {
+            bottoms[column] = y as u16 + 1;
+        }
+    }
+    bottoms
+}

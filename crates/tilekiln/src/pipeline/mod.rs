@@ -1,0 +1,163 @@
+//! The one value that runs a project, and owns its caches.
+
+mod stages;
+
+use std::num::NonZeroUsize;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::config::Settings;
+use crate::error::{Error, ErrorKind, Result};
+use crate::export::REPORT;
+use crate::finding::Report;
+use crate::import::distrust_stamps;
+use crate::project::{CONFIG, Project};
+use crate::publish::{CACHE, Output};
+use crate::store::{Memos, Store};
+pub(crate) use stages::Run;
+
+impl Project {
+    /// Checks the art, and finds all that a build would. If [`Project::out`] is set, it writes
+    /// `report.html` there.
+    ///
+    /// # Errors
+    ///
+    /// If the settings are wrong or a folder can't be read. Faults in the art are in the report.
+    pub fn check(&self) -> Result<Report> {
+        Pipeline::new(self.clone())?.check()
+    }
+
+    /// Checks the art and, if it has no errors, publishes the atlases and the manifest.
+    ///
+    /// # Errors
+    ///
+    /// As [`Project::check`], and if the output can't be written.
+    pub fn build(&self) -> Result<Report> {
+        Pipeline::new(self.clone())?.build()
+    }
+}
+
+/// A project with its threads and caches. Keep one to run a project again and again: pictures that
+/// it has decoded are then still at hand. Each run reads the settings and the folder anew.
+pub struct Pipeline {
+    project: Project,
+    threads: ThreadPool,
+    store: Store,
+}
+
+impl Pipeline {
+    /// Starts the project's threads.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses them.
+    pub fn new(project: Project) -> Result<Self> {
+        let count = project.jobs.map_or(0, NonZeroUsize::get);
+        let threads = ThreadPoolBuilder::new().num_threads(count).build().map_err(|cause| {
+            let error = Error::new(ErrorKind::Io, format!("can't start threads: {cause}"));
+            error.help("ask for fewer with `--jobs`").caused_by(cause)
+        })?;
+        Ok(Self { store: Store::new(&project.progress), threads, project })
+    }
+
+    /// As [`Project::check`].
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn check(&mut self) -> Result<Report> {
+        let settings = self.project.settings()?;
+        let (folder, writes_report) =
+            (self.project.out_folder(&settings), self.project.out.is_some());
+        if writes_report || settings.out.is_some() {
+            self.project.refuse_output_among_art(&settings)?;
+            Output::validate(&folder)?;
+        }
+        self.run(&settings, |run| {
+            let mut output = writes_report.then(|| Output::open(&folder)).transpose()?;
+            let report = run.check(output.as_mut())?;
+            Ok(annotate(report, run.project, output.as_ref()))
+        })
+    }
+
+    /// As [`Project::build`].
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn build(&mut self) -> Result<Report> {
+        self.build_then(&self.project.settings()?, |_| Ok(()))
+    }
+
+    /// After a build without errors, `use_output` is called before any other build can start.
+    pub(crate) fn build_then(
+        &mut self,
+        settings: &Settings,
+        use_output: impl Sync + Fn(&Output) -> Result<()>,
+    ) -> Result<Report> {
+        self.project.refuse_output_among_art(settings)?;
+        let Self { project, threads, store } = self;
+        let folder = project.out_folder(settings);
+        let report = threads.install(|| {
+            with_second_try(|is_second| {
+                project.progress.restart();
+                project.progress.begin("open", 0);
+                let mut output = Output::open(&folder)?;
+                store.memos = Memos::open(&folder.join(CACHE), &project.progress);
+                if is_second {
+                    distrust_stamps(store);
+                }
+                let report = Run { project, settings, store }.build(&mut output)?;
+                if !report.has_errors() {
+                    use_output(&output)?;
+                }
+                Ok(annotate(report, project, Some(&output)))
+            })
+        });
+        project.progress.end();
+        // Without the output folder's lock, its memos must not be read.
+        store.memos = Memos::in_memory(&project.progress);
+        report
+    }
+
+    /// Does some work on the project's threads. If a file changes under it, it is done again.
+    pub(crate) fn run<T: Send>(
+        &self,
+        settings: &Settings,
+        work: impl Sync + Fn(Run) -> Result<T>,
+    ) -> Result<T> {
+        let Self { project, threads, store } = self;
+        let result = threads.install(|| {
+            with_second_try(|is_second| {
+                project.progress.restart();
+                if is_second {
+                    distrust_stamps(store);
+                }
+                work(Run { project, settings, store })
+            })
+        });
+        project.progress.end();
+        result
+    }
+}
+
+/// Pixels are read when they are needed, so a save in the middle of a run can spoil it.
+fn with_second_try<T>(mut attempt: impl FnMut(bool) -> Result<T>) -> Result<T> {
+    match attempt(false) {
+        Err(error) if error.kind() == ErrorKind::Changed => attempt(true),
+        result => result,
+    }
+}
+
+fn annotate(mut report: Report, project: &Project, output: Option<&Output>) -> Report {
+    report.html = output.map(|output| output.path(REPORT));
+    report.notes.extend(output.and_then(Output::note));
+    // A misnamed settings file must not pass for a clean check.
+    if !project.config_file().exists() {
+        let note = format!(
+            "there is no {CONFIG}, so alignment is not checked; `tilekiln init` writes one"
+        );
+        report.notes.push(note);
+    }
+    report
+}

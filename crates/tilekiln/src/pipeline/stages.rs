@@ -1,0 +1,134 @@
+//! The stages, in order.
+
+use crate::check::{Checked, Evidence};
+use crate::config::{Export, Settings};
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::export::Plan;
+use crate::finding::Report;
+use crate::import::FoundFile;
+use crate::model::Catalog;
+use crate::project::Project;
+use crate::publish::Output;
+use crate::resolve::{ArtFolder, Resolved};
+use crate::store::{Memo, Store};
+use crate::theme::Theme;
+use crate::{bake, check, export, import, pack, resolve, theme};
+
+/// By all that a build read: its report as JSON, and the fingerprint of what it published.
+const BUILDS: Memo<(String, Digest)> = Memo::new("builds");
+
+/// One pass over a project's files.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub project: &'a Project,
+    pub settings: &'a Settings,
+    pub store: &'a Store,
+}
+
+impl<'a> Run<'a> {
+    /// Publishes the report alone, and only if there is an output.
+    pub fn check(self, output: Option<&mut Output>) -> Result<Report> {
+        let Resolved { catalog, problems } = self.resolve(&self.scan()?)?;
+        let mut evidence = Evidence::gather(&catalog, problems, self.settings, self.store)?;
+        let (checked, _) = self.judge(&mut evidence, &catalog, &theme::resolve(self.settings))?;
+        if let Some(output) = output {
+            output.add(&[export::report(&checked, &self.store.pixels, &output.staging)?])?;
+        }
+        Ok(checked.report)
+    }
+
+    pub(super) fn build(self, output: &mut Output) -> Result<Report> {
+        let files = self.scan()?;
+        let inputs = self.digest_of_inputs(&files);
+        if let Some(report) = inputs.and_then(|inputs| self.already_published(inputs, output)) {
+            return Ok(report);
+        }
+        let report = self.build_from(&files, output)?;
+        if let (Some(inputs), false) = (inputs, report.has_errors()) {
+            let json = serde_json::to_string(&report).expect("a report's keys are all text");
+            self.store.memos.insert(&BUILDS, inputs, &(json, output.fingerprint()));
+        }
+        self.store.memos.save();
+        Ok(report)
+    }
+
+    fn build_from(self, files: &[FoundFile], output: &mut Output) -> Result<Report> {
+        let Self { project, settings, store } = self;
+        let Resolved { catalog, problems } = self.resolve(files)?;
+        let themes = theme::resolve(settings);
+
+        project.progress.begin("check", 0);
+        let mut evidence = Evidence::gather(&catalog, problems, settings, store)?;
+        let (checked, plan) = self.judge(&mut evidence, &catalog, &themes)?;
+        let mut files = vec![export::report(&checked, &store.pixels, &output.staging)?];
+        let report = checked.report;
+        if report.has_errors() {
+            if settings.exports.contains_key(&Export::Preview) {
+                files.extend(export::preview::failure(Ok(&report), &output.staging)?);
+            }
+            output.add(&files)?;
+            return Ok(report);
+        }
+
+        let plan = plan.map_or_else(|| self.plan(&catalog, &themes), Ok)?;
+        project.progress.begin("export", themes.len() * plan.page_count());
+        files.extend(export::export(plan, &themes, &report, settings, store, &output.staging)?);
+
+        project.progress.begin("publish", 0);
+        output.replace_all(&files)?;
+        Ok(report)
+    }
+
+    pub fn scan(self) -> Result<Vec<FoundFile>> {
+        self.project.progress.begin("scan", 0);
+        import::walk(&self.project.assets, &self.project.picture_folders(self.settings))
+    }
+
+    pub fn resolve(self, files: &[FoundFile]) -> Result<Resolved> {
+        self.project.progress.begin("load", files.len());
+        resolve::resolve(files, &self.art_folder(), self.settings, self.store)
+    }
+
+    pub fn art_folder(self) -> ArtFolder {
+        ArtFolder::new(&self.project.shown(&self.project.assets))
+    }
+
+    /// Runs the rules. If an export may refuse something, that takes a plan, which is returned too.
+    fn judge<'e>(
+        self,
+        evidence: &'e mut Evidence,
+        catalog: &'a Catalog,
+        themes: &[Theme],
+    ) -> Result<(Checked<'e>, Option<Plan<'a>>)> {
+        let mut plan = None;
+        if export::can_refuse(self.settings) && check::fits_on_pages(evidence) {
+            let plan = plan.insert(self.plan(catalog, themes)?);
+            evidence.problems.extend(export::refusals(plan, catalog, self.settings));
+        }
+        Ok((check::check(evidence), plan))
+    }
+
+    fn plan(self, catalog: &'a Catalog, themes: &[Theme]) -> Result<Plan<'a>> {
+        let Self { project, settings, store } = self;
+        project.progress.begin("bake", 0);
+        let baked = bake::bake(catalog, themes, settings.grid, store)?;
+
+        project.progress.begin("pack", 0);
+        let constraints = export::constraints(catalog, settings);
+        let layout = pack::pack(&baked.items, &constraints, &settings.atlas, &store.memos);
+        Ok(Plan::new(catalog, baked, layout, settings.grid))
+    }
+
+    /// `None` while any file is too fresh for its stamp to be trusted.
+    fn digest_of_inputs(self, files: &[FoundFile]) -> Option<Digest> {
+        let options = (self.art_folder(), self.project.deny_warnings);
+        let is_settled = files.iter().all(|file| file.stamp.is_some());
+        is_settled.then(|| Digest::of((files, &self.settings.text, options)))
+    }
+
+    fn already_published(self, inputs: Digest, output: &Output) -> Option<Report> {
+        let (report, published) = self.store.memos.get(&BUILDS, inputs)?;
+        (published == output.fingerprint()).then(|| serde_json::from_str(&report).ok())?
+    }
+}

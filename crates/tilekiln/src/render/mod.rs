@@ -1,0 +1,181 @@
+//! Items become PNG files: atlas pages, and the pictures that exports ask for.
+//!
+//! A picture is made a strip at a time, and only the items on that strip are in memory.
+
+mod composition;
+mod painter;
+mod patch;
+mod png;
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::ops::Range;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tilekiln_runtime::{PageRect, ScreenPoint, ScreenRect};
+
+pub use png::encode_png;
+
+use crate::bake::AtlasItem;
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::pack::AtlasLayout;
+use crate::store::{Memo, Staging, Store};
+use crate::theme::Theme;
+use composition::{Blend, Composition, Layer};
+use painter::Painter;
+use patch::Finish;
+use png::{Band, Bands, Checksum};
+
+/// The longest side of a picture that image viewers and editors can be trusted to open.
+pub const MAX_PICTURE_SIDE: i32 = 32_768;
+/// About 16 MB of pixels, and enough work for every thread.
+const BANDS_PER_STRIP: usize = 32;
+
+/// A picture's content, by all that it follows from.
+const PICTURES: Memo<Digest> = Memo::new("pictures").sharded().counted();
+/// By a picture's place in the output.
+const EARLIER: Memo<EncodedPicture> = Memo::new("bands");
+
+/// What a build made for some place. The next takes from it the bands that have not changed.
+#[derive(Serialize, Deserialize)]
+struct EncodedPicture {
+    content: Digest,
+    /// By their recipes: each one's bytes in the file.
+    bands: HashMap<Digest, (Range<usize>, Checksum)>,
+}
+
+/// Makes the pictures of one theme.
+#[derive(Clone, Copy)]
+pub struct Renderer<'a> {
+    pub items: &'a [AtlasItem<'a>],
+    pub theme: &'a Theme<'a>,
+    pub store: &'a Store,
+    pub staging: &'a Staging,
+}
+
+impl Renderer<'_> {
+    /// The content of each page. They take turns, each on all threads.
+    pub fn pages(&self, layout: &AtlasLayout, extrude: i32) -> Result<Vec<Digest>> {
+        let layer = |&item: &usize| {
+            let placement = layout.placements[item];
+            Layer {
+                item,
+                finish: Finish { rotated: placement.rotated, extrude },
+                rect: placement.rect,
+            }
+        };
+        let page = |index: usize| {
+            let layers = layout.contents[index].iter().map(layer).collect();
+            let size = layout.pages[index].size;
+            self.render(index, &Composition { size, blend: Blend::Replace, layers })
+        };
+        (0..layout.pages.len()).map(page).collect()
+    }
+
+    /// A picture of what lies within `bounds`, given where each item's region is drawn. One that is
+    /// over [`MAX_PICTURE_SIDE`] is scaled down.
+    pub fn picture(
+        &self,
+        path: &str,
+        bounds: ScreenRect,
+        drawn: impl Iterator<Item = (usize, ScreenPoint)>,
+    ) -> Result<Digest> {
+        let layer = |(item, at): (usize, ScreenPoint)| {
+            let origin = <[i32; 2]>::from(at - bounds.origin).into();
+            let rect = PageRect::new(origin, self.items[item].region.size);
+            Layer { item, finish: Finish::default(), rect }
+        };
+        let layers = drawn.map(layer).filter(|layer| !layer.rect.is_empty()).collect();
+        let step = (bounds.size.width.max(bounds.size.height) - 1) / MAX_PICTURE_SIDE + 1;
+        self.render(path, &Composition { size: bounds.size, blend: Blend::Over { step }, layers })
+    }
+
+    fn render(&self, place: impl Hash, composition: &Composition) -> Result<Digest> {
+        let memos = &self.store.memos;
+        let place = Digest::of((self.theme.name(), place));
+        // Asked for even if it is not needed, or the store would drop it.
+        let earlier = memos.get(&EARLIER, place);
+
+        let recipe = self.recipe(composition, None, composition.layers.iter());
+        if let Some(content) = memos.get_if(&PICTURES, recipe, |&content| self.staging.has(content))
+        {
+            return Ok(content);
+        }
+        let encoded = self.encode(composition, earlier)?;
+        memos.insert(&PICTURES, recipe, &encoded.content);
+        if encoded.bands.len() > 1 {
+            memos.insert(&EARLIER, place, &encoded);
+        }
+        Ok(encoded.content)
+    }
+
+    /// Names the pixels of a picture, or of one of its bands, given the layers on that.
+    fn recipe<'b>(
+        &self,
+        composition: &Composition,
+        band: Option<usize>,
+        layers: impl Iterator<Item = &'b Layer>,
+    ) -> Digest {
+        let key = |layer: &Layer| {
+            (self.items[layer.item].appearance(self.theme), layer.finish, layer.rect)
+        };
+        Digest::of((composition.size, composition.blend, band, Vec::from_iter(layers.map(key))))
+    }
+
+    fn encode(
+        &self,
+        composition: &Composition,
+        earlier: Option<EncodedPicture>,
+    ) -> Result<EncodedPicture> {
+        let bands = Bands::of(composition.scaled_size());
+        let mut layers = vec![Vec::new(); bands.count()];
+        for layer in &composition.layers {
+            bands.touching(composition.rows_of(layer)).for_each(|band| layers[band].push(layer));
+        }
+        let recipe =
+            |band: usize| self.recipe(composition, Some(band), layers[band].iter().copied());
+        let recipes: Vec<_> = (0..bands.count()).into_par_iter().map(recipe).collect();
+
+        let mut encoded = self.unchanged_bands(&recipes, earlier);
+        let changed = Vec::from_iter((0..bands.count()).filter(|&band| encoded[band].is_none()));
+        let mut painter = Painter::new(self.items, self.theme, &self.store.pixels);
+        for strip in changed.chunks(BANDS_PER_STRIP) {
+            painter.prepare(strip.iter().flat_map(|&band| &layers[band]).copied())?;
+            let encode = |&band: &usize| {
+                bands.encode(band, |pixels| {
+                    for layer in &layers[band] {
+                        composition.paint(pixels, layer, painter.patch(layer));
+                    }
+                })
+            };
+            let made: Vec<_> = strip.par_iter().with_max_len(1).map(encode).collect();
+            strip.iter().zip(made).for_each(|(&band, made)| encoded[band] = Some(made));
+        }
+        drop(painter);
+
+        let encoded = Vec::from_iter(encoded.into_iter().flatten());
+        let sums = Vec::from_iter(encoded.iter().map(|band| band.sum));
+        let (file, places) = bands.join(encoded);
+        let bands = recipes.into_iter().zip(places.into_iter().zip(sums)).collect();
+        Ok(EncodedPicture { content: self.staging.put(&file)?, bands })
+    }
+
+    /// For each recipe, the band that the earlier picture has for it, if its file is still there.
+    fn unchanged_bands(
+        &self,
+        recipes: &[Digest],
+        earlier: Option<EncodedPicture>,
+    ) -> Vec<Option<Band>> {
+        let earlier = earlier
+            .filter(|earlier| recipes.iter().any(|recipe| earlier.bands.contains_key(recipe)))
+            .and_then(|earlier| Some((self.staging.get(earlier.content).ok()?, earlier.bands)));
+        let band = |recipe: &Digest| {
+            let (file, bands) = earlier.as_ref()?;
+            let (bytes, sum) = bands.get(recipe)?.clone();
+            Some(Band { deflated: file.get(bytes)?.to_vec(), sum })
+        };
+        recipes.iter().map(band).collect()
+    }
+}

@@ -1,0 +1,158 @@
+//! Results that are kept between builds, each under the digest of all that it follows from.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::{env, fs};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::lock;
+use super::shard::Shards;
+use crate::digest::Digest;
+use crate::progress::Progress;
+
+/// A debug build script, a release one and the command may share an output folder.
+const PROGRAMS_KEPT: usize = 3;
+/// How many hex digits name a program's folder.
+const PROGRAM_DIGITS: usize = 16;
+
+/// One kind of result. The stage that works it out declares this as a constant.
+pub struct Memo<T> {
+    name: &'static str,
+    shards: usize,
+    counts_as_step: bool,
+    result: PhantomData<T>,
+}
+
+impl<T> Memo<T> {
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, shards: 1, counts_as_step: false, result: PhantomData }
+    }
+
+    /// For results of which each sprite has one: an edit then rewrites few of them.
+    pub const fn sharded(self) -> Self {
+        Self { shards: 16, ..self }
+    }
+
+    /// Has each result show in the build's progress, as made or as reused.
+    pub const fn counted(self) -> Self {
+        Self { counts_as_step: true, ..self }
+    }
+}
+
+/// The results of every kind. One that a build does not ask for is dropped, which bounds the size.
+pub struct Memos {
+    folder: Option<PathBuf>,
+    /// The kinds that have been asked for.
+    kinds: Mutex<BTreeMap<&'static str, Arc<Shards>>>,
+    progress: Progress,
+}
+
+impl Memos {
+    pub fn in_memory(progress: &Progress) -> Self {
+        Self { folder: None, kinds: Mutex::default(), progress: progress.clone() }
+    }
+
+    /// Those that this program saved in `cache`. The caller must hold that folder's lock.
+    pub fn open(cache: &Path, progress: &Progress) -> Self {
+        Self { folder: own_folder(&cache.join("memos")), ..Self::in_memory(progress) }
+    }
+
+    /// A kind that was asked for nothing is left as it is: its stage did not run.
+    pub fn save(&self) {
+        let kinds = Vec::from_iter(lock(&self.kinds).values().cloned());
+        kinds.iter().for_each(|shards| shards.save());
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, memo: &Memo<T>, key: Digest) -> Option<T> {
+        self.get_if(memo, key, |_| true)
+    }
+
+    /// As `get`, for a result that may no longer hold.
+    pub fn get_if<T: DeserializeOwned>(
+        &self,
+        memo: &Memo<T>,
+        key: Digest,
+        still_holds: impl FnOnce(&T) -> bool,
+    ) -> Option<T> {
+        let bytes = self.shards(memo.name, memo.shards).get(key)?;
+        let result = postcard::from_bytes(&bytes).ok().filter(still_holds)?;
+        if memo.counts_as_step {
+            self.progress.count_reused();
+        }
+        Some(result)
+    }
+
+    pub fn insert<T: Serialize>(&self, memo: &Memo<T>, key: Digest, result: &T) {
+        if let Ok(bytes) = postcard::to_allocvec(result) {
+            self.shards(memo.name, memo.shards).insert(key, bytes.into());
+        }
+        if memo.counts_as_step {
+            self.progress.count_made();
+        }
+    }
+
+    pub fn get_or_make<T: Serialize + DeserializeOwned>(
+        &self,
+        memo: &Memo<T>,
+        key: Digest,
+        make: impl FnOnce() -> T,
+    ) -> T {
+        let Ok(result) = self.try_get_or_make(memo, key, || Ok::<_, Infallible>(make()));
+        result
+    }
+
+    /// A failure is not remembered.
+    pub fn try_get_or_make<T: Serialize + DeserializeOwned, E>(
+        &self,
+        memo: &Memo<T>,
+        key: Digest,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        match self.get(memo, key) {
+            Some(result) => Ok(result),
+            None => make().inspect(|result| self.insert(memo, key, result)),
+        }
+    }
+
+    pub fn forget<T>(&self, memo: &Memo<T>) {
+        self.shards(memo.name, memo.shards).clear();
+    }
+
+    fn shards(&self, name: &'static str, count: usize) -> Arc<Shards> {
+        let open =
+            || Arc::new(Shards::new(self.folder.as_ref().map(|folder| folder.join(name)), count));
+        lock(&self.kinds).entry(name).or_insert_with(open).clone()
+    }
+}
+
+/// Each program has a folder of its own. A version number is not enough to tell them apart:
+/// another revision, or another deflate library, makes other bytes.
+fn own_folder(parent: &Path) -> Option<PathBuf> {
+    let file = env::current_exe().and_then(fs::metadata).ok()?;
+    let program = Digest::of((env!("CARGO_PKG_VERSION"), file.len(), file.modified().ok()?));
+    let own = parent.join(&program.to_string()[..PROGRAM_DIGITS]);
+    if !own.is_dir() {
+        remove_oldest_programs(parent);
+        fs::create_dir_all(&own).ok()?;
+    }
+    Some(own)
+}
+
+fn remove_oldest_programs(parent: &Path) {
+    let is_program = |entry: &fs::DirEntry| {
+        let name = entry.file_name().into_encoded_bytes();
+        name.len() == PROGRAM_DIGITS && name.iter().all(u8::is_ascii_hexdigit)
+    };
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+    let mut programs = Vec::from_iter(entries.filter(is_program));
+    programs.sort_by_cached_key(|entry| Reverse(entry.metadata().and_then(|m| m.modified()).ok()));
+    for old in programs.iter().skip(PROGRAMS_KEPT - 1) {
+        Shards::remove_all(&old.path());
+    }
+}

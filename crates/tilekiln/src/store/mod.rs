@@ -1,0 +1,38 @@
+//! What is worth keeping while a run lasts, or from one to the next: pixels, results and the bytes
+//! of output files.
+//!
+//! The store can only save time. Whatever is missing or damaged is worked out again, so a failure
+//! to write it is no error.
+
+mod budget;
+mod memo;
+mod pixels;
+mod shard;
+mod staging;
+mod stamp;
+
+use std::sync::{Mutex, MutexGuard};
+
+pub use memo::{Memo, Memos};
+pub use pixels::{Pixels, read_file};
+pub use staging::{OutputFile, Staging};
+pub use stamp::Stamp;
+
+use crate::progress::Progress;
+
+/// The caches of a project. Every stage that needs pixels or an earlier result asks here.
+pub struct Store {
+    pub pixels: Pixels,
+    pub memos: Memos,
+}
+
+impl Store {
+    /// Its memos start empty, and stay in memory.
+    pub fn new(progress: &Progress) -> Self {
+        Self { pixels: Pixels::default(), memos: Memos::in_memory(progress) }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no holder panics")
+}

@@ -1,0 +1,140 @@
+//! Tiles, their quarters, and the states that a quarter can be in.
+
+use std::fmt;
+
+use tilekiln_runtime::{BlobMask, Cell, Corner, DualMask, Shape};
+
+/// The corner that display tiles are worked out around.
+pub const HUB: Corner = Corner::new(0, 0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum TileMask {
+    Blob(BlobMask),
+    Dual(DualMask),
+}
+
+impl TileMask {
+    pub const fn blob(bits: u8) -> Self {
+        Self::Blob(BlobMask::from_raw(bits))
+    }
+
+    pub const fn dual(bits: u8) -> Self {
+        Self::Dual(DualMask::ALL[bits as usize])
+    }
+
+    /// The 47, then the 16.
+    pub fn all() -> impl Iterator<Item = Self> {
+        BlobMask::ALL.map(Self::Blob).into_iter().chain(DualMask::ALL.map(Self::Dual))
+    }
+
+    /// Whether a cell holds the terrain, when this is the tile of cell (0, 0) or of [`HUB`].
+    pub fn holds(self, cell: Cell) -> bool {
+        match self {
+            Self::Blob(mask) => mask.has(cell.x, cell.y),
+            Self::Dual(mask) => DualMask::around(HUB, |c| c == cell).bits() & mask.bits() != 0,
+        }
+    }
+
+    /// The piece that goes in one quarter of this tile, if any does.
+    pub fn piece_at(self, place: Quarter) -> Option<(QuarterState, Quarter)> {
+        // A display tile's top left is the bottom right of its top left cell, and so on.
+        let (cell, quarter) = match self {
+            Self::Blob(_) => (Cell::new(0, 0), place),
+            Self::Dual(_) => (place.cell_at_hub(), place.opposite()),
+        };
+        self.holds(cell).then(|| (QuarterState::of(cell, quarter, |c| self.holds(c)), quarter))
+    }
+}
+
+impl fmt::Display for TileMask {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blob(mask) => write!(f, "blob-{}", mask.bits()),
+            Self::Dual(mask) => write!(f, "dual-{}", mask.bits()),
+        }
+    }
+}
+
+/// A quarter of a cell, in map space. On an isometric grid: top, right, bottom and left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Quarter {
+    TopLeft,
+    TopRight,
+    BottomRight,
+    BottomLeft,
+}
+
+impl Quarter {
+    /// Clockwise, as [`Corner::cells`] is.
+    pub const ALL: [Self; 4] = [Self::TopLeft, Self::TopRight, Self::BottomRight, Self::BottomLeft];
+    pub const BACK_TO_FRONT: [Self; 4] =
+        [Self::TopLeft, Self::BottomLeft, Self::TopRight, Self::BottomRight];
+
+    pub fn on_side(is_east: bool, is_south: bool) -> Self {
+        match (is_east, is_south) {
+            (false, false) => Self::TopLeft,
+            (true, false) => Self::TopRight,
+            (true, true) => Self::BottomRight,
+            (false, true) => Self::BottomLeft,
+        }
+    }
+
+    /// The step, east and south, to the diagonal neighbour that it touches.
+    pub fn outward(self) -> (i32, i32) {
+        [(-1, -1), (1, -1), (1, 1), (-1, 1)][self as usize]
+    }
+
+    /// Where an artist sees it.
+    pub fn name(self, shape: Shape) -> &'static str {
+        match shape {
+            Shape::Square => {
+                ["top left", "top right", "bottom right", "bottom left"][self as usize]
+            }
+            _ => ["top", "right", "bottom", "left"][self as usize],
+        }
+    }
+
+    pub fn opposite(self) -> Self {
+        Self::ALL[(self as usize + 2) % 4]
+    }
+
+    /// The cell under this quarter of the display tile at [`HUB`].
+    pub fn cell_at_hub(self) -> Cell {
+        HUB.cells()[self as usize]
+    }
+}
+
+/// What a quarter looks like, which follows from the three neighbours that it touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum QuarterState {
+    Outer,
+    VerticalEdge,
+    HorizontalEdge,
+    Inner,
+    Fill,
+}
+
+impl QuarterState {
+    pub const ALL: [Self; 5] =
+        [Self::Outer, Self::VerticalEdge, Self::HorizontalEdge, Self::Inner, Self::Fill];
+
+    pub fn of(cell: Cell, quarter: Quarter, holds: impl Fn(Cell) -> bool) -> Self {
+        let (east, south) = quarter.outward();
+        match (holds(cell.step(0, south)), holds(cell.step(east, 0))) {
+            (false, false) => Self::Outer,
+            (true, false) => Self::VerticalEdge,
+            (false, true) => Self::HorizontalEdge,
+            (true, true) if holds(cell.step(east, south)) => Self::Fill,
+            (true, true) => Self::Inner,
+        }
+    }
+
+    /// The blob tile that has all four quarters in this state.
+    pub fn tile(self) -> TileMask {
+        TileMask::blob([0, 17, 68, 85, 255][self as usize])
+    }
+
+    pub fn name(self) -> &'static str {
+        ["outer", "v-edge", "h-edge", "inner", "fill"][self as usize]
+    }
+}
