@@ -42,7 +42,12 @@ func middle_tile(layer: TileMapLayer) -> Variant:
 	var place := layer.get_cell_atlas_coords(Vector2i.ZERO)
 	var anchor := source.texture_region_size / 2 + data.texture_origin
 	var east := layer.map_to_local(Vector2i(1, 0)) - layer.map_to_local(Vector2i.ZERO)
+	var custom := {}
+	for index in layer.tile_set.get_custom_data_layers_count():
+		var key := layer.tile_set.get_custom_data_layer_name(index)
+		custom[key] = data.get_custom_data(key)
 	return {
+		"data": custom,
 		"place": [place.x, place.y],
 		"anchor": [anchor.x, anchor.y],
 		"east": [east.x, east.y],
@@ -62,6 +67,7 @@ func sprites(folder: String) -> Dictionary:
 			"size": [texture.get_width(), texture.get_height()],
 			"offset": [texture.margin.position.x, texture.margin.position.y],
 			"anchor": [anchor.x, anchor.y],
+			"data": texture.get_meta("data", {}),
 			"png": png(texture.get_image()),
 		}
 	return found

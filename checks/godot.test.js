@@ -3,7 +3,15 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { PNG } from "pngjs";
-import { AWKWARD, Studio, differences, fromDataUrl, installed, speckled } from "./studio.js";
+import {
+  AWKWARD,
+  DATA_SECTION,
+  Studio,
+  differences,
+  fromDataUrl,
+  installed,
+  speckled,
+} from "./studio.js";
 
 const GODOT = installed("godot", "GODOT");
 const skip = !GODOT && "Godot 4 is not on the PATH, and GODOT does not name it";
@@ -53,6 +61,7 @@ function check(studio, east) {
         const tile = seen.sets[`${name}#${set}`][raw];
         const id = tile.place[1] * columns + tile.place[0];
         assert.equal(id % perVariant, index, `${name} ${set} ${raw}`);
+        if (terrain.data) assert.deepEqual(tile.data, terrain.data);
         const sprite = terrain[set][index][Math.floor(id / perVariant)];
         if (!sprite) continue;
         assert.deepEqual(
@@ -69,8 +78,8 @@ function check(studio, east) {
   const plain = Object.keys(manifest.sprites).filter((name) => !/#(blob|dual)-/.test(name));
   assert.deepEqual(Object.keys(seen.sprites).map(nameOf).sort(), plain.sort());
   for (const [file, { png, ...geometry }] of Object.entries(seen.sprites)) {
-    const { size, offset, anchor } = manifest.sprites[nameOf(file)];
-    assert.deepEqual(geometry, { size, offset, anchor });
+    const { size, offset, anchor, data = {} } = manifest.sprites[nameOf(file)];
+    assert.deepEqual(geometry, { size, offset, anchor, data });
     assertShows(png, nameOf(file));
   }
   Object.values(seen.animations).forEach((clip) => (clip.frames = clip.frames.map(nameOf)));
@@ -78,7 +87,7 @@ function check(studio, east) {
 }
 
 test("Godot paints an isometric set, and loads sprites and animations", { skip }, () => {
-  check(Studio.sample(["godot"]), [16, 8]);
+  check(Studio.sample(["godot"], DATA_SECTION), [16, 8]);
 });
 
 test("Godot paints a square set, and names stay text", { skip }, () => {

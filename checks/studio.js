@@ -13,6 +13,20 @@ export const ROOT = path.join(import.meta.dirname, "..");
 /** Needs escaping in HTML, XML, URLs and Godot's text format. */
 export const AWKWARD = `<img src=x onerror="window.injected=1"> & 'é' #1 100%`;
 
+/** A section that gives the sample's walls and grass a value of every type. */
+export const DATA_SECTION = `
+[[assets]]
+sprites = ["blocks/wall", "terrains/grass"]
+[assets.data]
+solid = true
+cost = -3
+speed = 0.5
+note = ${JSON.stringify(AWKWARD)}
+lines = "one\\n\\ttwo"
+drops = ["wood", 2]
+light = { radius = 4 }
+`;
+
 export function program(name) {
   return path.join(process.env.CARGO_TARGET_DIR ?? path.join(ROOT, "target"), "debug", name);
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { AWKWARD, Studio, differences, installed, speckled } from "./studio.js";
+import { AWKWARD, DATA_SECTION, Studio, differences, installed, speckled } from "./studio.js";
 
 const [TILED, RASTERIZER] = [
   installed("tiled", "TILED"),
@@ -73,4 +73,23 @@ test("ids stay when art is added, and names stay text", () => {
   before.forEach((id, name) => assert.equal(after.get(name), id));
   studio.run(RASTERIZER, "out/default/tiled/mine.tmx", "after.png");
   assert.equal(differences(studio.picture("after.png"), studio.picture("before.png")), 0);
+});
+
+test("data arrives as typed properties, on a sprite and on each tile of a terrain", () => {
+  const studio = Studio.sample(["tiled"], DATA_SECTION);
+  const { data } = studio.build().sprites["blocks/wall"];
+  const propertiesIn = (file) => {
+    studio.run(TILED, "--export-tileset", "json", `out/default/tiled/${file}`, "set.json");
+    return JSON.parse(studio.read("set.json")).tiles.map(({ properties }) =>
+      Object.fromEntries(properties.map(({ name, value }) => [name, value])),
+    );
+  };
+  const wanted = { ...data, drops: '["wood",2]', light: '{"radius":4}' };
+  assert.deepEqual(
+    propertiesIn("sprites.tsx").find(({ sprite }) => sprite === "blocks/wall"),
+    { ...wanted, anchor_x: 16, anchor_y: 40, sprite: "blocks/wall" },
+  );
+  const tiles = propertiesIn("tiles/terrains/grass.blob.tsx");
+  assert.equal(tiles.length, 47 * manifest.terrains["terrains/grass"].blob[46].length);
+  tiles.forEach((properties) => assert.deepEqual(properties, wanted));
 });

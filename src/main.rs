@@ -10,10 +10,11 @@ mod world;
 use std::process::ExitCode;
 
 use macroquad::prelude::*;
+use tilekiln_runtime::Direction;
 
 use art::Art;
 use view::{BRUSHES, View};
-use world::{Heading, TICK, World};
+use world::{TICK, World};
 
 tilekiln_runtime::include_assets!();
 
@@ -67,12 +68,12 @@ async fn play() {
     }
 }
 
-fn heading() -> Option<Heading> {
+fn heading() -> Option<Direction> {
     let keys = [
-        (KeyCode::Up, KeyCode::W, Heading::North),
-        (KeyCode::Right, KeyCode::D, Heading::East),
-        (KeyCode::Down, KeyCode::S, Heading::South),
-        (KeyCode::Left, KeyCode::A, Heading::West),
+        (KeyCode::Up, KeyCode::W, Direction::North),
+        (KeyCode::Right, KeyCode::D, Direction::East),
+        (KeyCode::Down, KeyCode::S, Direction::South),
+        (KeyCode::Left, KeyCode::A, Direction::West),
     ];
     let held =
         keys.into_iter().find(|&(arrow, letter, _)| is_key_down(arrow) || is_key_down(letter));

@@ -5,16 +5,16 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use macroquad::prelude::*;
-use tilekiln_runtime::Cell;
+use tilekiln_runtime::{Cell, Direction};
 
 use crate::art::Art;
 use crate::view::View;
-use crate::world::{Heading, World};
+use crate::world::World;
 
 const USAGE: &str = "the arguments are `--screenshot FILE.png [lift|ferry|wall|loft]`, or none";
 
 /// The hero starts on a cell, walks for one cell, and waits for some ticks.
-type Scene = (Cell, Heading, u32);
+type Scene = (Cell, Direction, u32);
 
 pub struct Request {
     file: PathBuf,
@@ -32,10 +32,10 @@ impl Request {
         };
         let scene = match scene {
             _ if file.extension().is_none_or(|extension| extension != "png") => return Err(USAGE),
-            Some("lift") => (Cell::new(4, 10), Heading::North, 70),
-            Some("ferry") => (Cell::new(8, 13), Heading::East, 128),
-            Some("wall") => (Cell::new(2, 9), Heading::North, 0),
-            Some("loft") => (Cell::new(5, 9), Heading::North, 0),
+            Some("lift") => (Cell::new(4, 10), Direction::North, 70),
+            Some("ferry") => (Cell::new(8, 13), Direction::East, 128),
+            Some("wall") => (Cell::new(2, 9), Direction::North, 0),
+            Some("loft") => (Cell::new(5, 9), Direction::North, 0),
             _ => return Err(USAGE),
         };
         Ok(Some(Self { file, scene }))

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use tilekiln_runtime::depth::Volume;
 use tilekiln_runtime::manifest::Sprite;
-use tilekiln_runtime::{AnimationId, Cell, Grid, Manifest, Position, Shift, SpriteId, TerrainMap};
+use tilekiln_runtime::{Cell, Direction, Grid, Manifest, Position, Shift, SpriteId, TerrainMap};
 
 use crate::platform::{self, Platform};
-use crate::{animations, sprites, terrains};
+use crate::{facings, sprites, terrains};
 
 pub const TICK: Duration = Duration::from_micros(16_667);
 
@@ -20,14 +20,6 @@ const FERRY: [Cell; 4] =
 const HERO_WIDTH: i32 = 128;
 const HERO_HEIGHT: i32 = 384;
 const STRIDE: i32 = 16;
-
-#[derive(Clone, Copy)]
-pub enum Heading {
-    North,
-    East,
-    South,
-    West,
-}
 
 /// Something to draw, and the room that it takes up.
 #[derive(Clone, Copy)]
@@ -44,7 +36,7 @@ pub struct World {
     pub still: Vec<Thing>,
     pub hero: Position,
     platforms: [Platform; 2],
-    animation: AnimationId,
+    heading: Direction,
     walked: Duration,
 }
 
@@ -78,7 +70,7 @@ impl World {
             still,
             hero: Cell::new(7, 10).into(),
             platforms: [lift, Platform::new(&FERRY.map(afloat))],
-            animation: animations::characters::hero::WALK_SOUTH,
+            heading: Direction::South,
             walked: Duration::ZERO,
         }
     }
@@ -91,11 +83,12 @@ impl World {
 
     pub fn movers(&self, manifest: &Manifest) -> [Thing; 3] {
         let [lift, ferry] = self.platforms.each_ref().map(|platform| plank(platform.position));
-        let sprite = manifest.frame(self.animation, self.walked);
+        let sprite =
+            manifest.pose(facings::characters::hero::WALK, self.heading, self.walked).sprite;
         [lift, ferry, Thing { sprite, position: self.hero, volume: body(self.hero) }]
     }
 
-    pub fn tick(&mut self, heading: Option<Heading>) {
+    pub fn tick(&mut self, heading: Option<Direction>) {
         for platform in &mut self.platforms {
             let is_ridden =
                 platform.volume().intersects(Volume::standing(self.hero, HERO_WIDTH, -1));
@@ -111,16 +104,10 @@ impl World {
         self.hero.z = self.floor_under(self.hero).unwrap_or(0).max(self.hero.z - 2 * STRIDE);
     }
 
-    fn walk(&mut self, heading: Heading) {
-        use animations::characters::hero::*;
-        let (east, south, animation) = match heading {
-            Heading::North => (0, -STRIDE, WALK_NORTH),
-            Heading::East => (STRIDE, 0, WALK_EAST),
-            Heading::South => (0, STRIDE, WALK_SOUTH),
-            Heading::West => (-STRIDE, 0, WALK_WEST),
-        };
-        (self.animation, self.walked) = (animation, self.walked + TICK);
-        let ahead = self.hero + Shift::new(east, south, 0);
+    fn walk(&mut self, heading: Direction) {
+        (self.heading, self.walked) = (heading, self.walked + TICK);
+        let (east, south) = heading.step();
+        let ahead = self.hero + Shift::new(east * STRIDE, south * STRIDE, 0);
         // Painting can put water under the hero, who may then wade out.
         if self.has_room(ahead) || self.floor_under(self.hero).is_none() {
             self.hero = ahead;
@@ -169,7 +156,7 @@ fn around_pixels(grid: Grid, sprite: &Sprite, position: Position) -> Volume {
 mod tests {
     use super::*;
 
-    fn play(start: Cell, moves: &[(Option<Heading>, u32)]) -> Position {
+    fn play(start: Cell, moves: &[(Option<Direction>, u32)]) -> Position {
         let mut world = World::new(crate::manifest());
         world.hero = start.into();
         for &(heading, ticks) in moves {
@@ -180,20 +167,20 @@ mod tests {
 
     #[test]
     fn walls_and_water_stop_the_hero() {
-        assert_eq!(play(Cell::new(2, 5), &[(Some(Heading::East), 99)]).cell(), Cell::new(2, 5));
-        assert_eq!(play(Cell::new(2, 5), &[(Some(Heading::West), 99)]).cell(), Cell::new(1, 5));
+        assert_eq!(play(Cell::new(2, 5), &[(Some(Direction::East), 99)]).cell(), Cell::new(2, 5));
+        assert_eq!(play(Cell::new(2, 5), &[(Some(Direction::West), 99)]).cell(), Cell::new(1, 5));
     }
 
     #[test]
     fn the_ferry_takes_the_hero_to_the_islet() {
-        let moves = [(Some(Heading::East), 16), (None, 190), (Some(Heading::East), 20)];
+        let moves = [(Some(Direction::East), 16), (None, 190), (Some(Direction::East), 20)];
         assert_eq!(play(Cell::new(8, 13), &moves).cell(), Cell::new(13, 12));
     }
 
     #[test]
     fn the_lift_takes_the_hero_to_the_loft() {
         let moves =
-            [(Some(Heading::North), 16), (None, 110), (Some(Heading::North), 16), (None, 99)];
+            [(Some(Direction::North), 16), (None, 110), (Some(Direction::North), 16), (None, 99)];
         assert_eq!(play(Cell::new(4, 10), &moves), Position::on(Cell::new(4, 8), LOFT_LEVEL));
     }
 }

@@ -10,6 +10,7 @@ tilekiln_runtime::include_assets!();
 fn generated_names_index_the_manifest() {
     assert_eq!(manifest().sprites.name(sprites::blocks::WALL), "blocks/wall");
     assert_eq!(manifest().terrains.name(terrains::WOOD), "terrains/wood");
+    assert_eq!(manifest().facings.name(facings::characters::hero::WALK), "characters/hero/walk");
     assert_eq!(Theme::ALL.map(Theme::name), ["default", "cozy-clean", "night", "voxel"]);
 }
 

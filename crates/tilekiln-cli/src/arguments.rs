@@ -93,7 +93,7 @@ pub struct Options {
     /// The settings [default: config/tilekiln.toml in the project, if it is there]
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The art [default: assets in the project]
+    /// The art [default: the settings' `source`, else assets in the project]
     #[arg(long, global = true, value_name = "DIR")]
     assets: Option<PathBuf>,
     /// Where to write [default: the settings' `out`, else out in the project]
@@ -127,7 +127,9 @@ impl Options {
             Some(folder) => Project::new(folder),
             None => Project::around(env::current_dir()?),
         };
-        project.assets = self.assets.unwrap_or(project.assets);
+        if let Some(folder) = self.assets {
+            project = project.with_assets(folder);
+        }
         project.config = self.config;
         project.out = self.out;
         project.deny_warnings = self.deny_warnings;

@@ -11,6 +11,11 @@ impl Animation {
         Duration::from_millis(self.ms.iter().copied().map(u64::from).sum())
     }
 
+    /// Whether it is over this long after its start. One that loops never is.
+    pub fn has_ended(&self, time: Duration) -> bool {
+        !self.loops && time >= self.duration()
+    }
+
     fn index_at(&self, time: Duration) -> usize {
         let now = match self.loops {
             true => time.as_millis().checked_rem(self.duration().as_millis()).unwrap_or(0),

@@ -1,6 +1,6 @@
 //! A board of the manifest as the sprites that draw it.
 
-use crate::manifest::Board;
+use crate::manifest::{Board, Sprite};
 use crate::tileset::{Tilesets, VariantHash};
 use crate::{BlobMask, Cell, CellMap, Manifest, Position, SpriteId, TerrainId};
 
@@ -16,12 +16,13 @@ pub struct BoardSprite {
     pub level: i32,
     /// The terrain that it is a tile of, if it is one.
     pub terrain: Option<TerrainId>,
+    z: i32,
 }
 
 impl BoardSprite {
     /// Where it stands.
     pub const fn position(self) -> Position {
-        Position::on(self.cell, self.level)
+        Position { z: self.z, ..Position::on(self.cell, 0) }
     }
 }
 
@@ -29,6 +30,14 @@ impl BoardSprite {
 enum Item {
     Sprite(SpriteId),
     Layer(TerrainId),
+}
+
+/// How high a stack is so far.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Height {
+    blocks: i32,
+    /// What the sprites with a `height_px` add to their blocks.
+    extra_px: i32,
 }
 
 impl Manifest {
@@ -40,8 +49,8 @@ impl Manifest {
             CellMap::from_fn(board.cells.size(), |cell| self.stack(&board.cells[cell], &tilesets));
         let mut sprites = Vec::new();
         for cell in stacks.size().diagonals() {
-            for &(item, level) in &stacks[cell] {
-                let joins = |other| stacks.get(other).is_some_and(|s| s.contains(&(item, level)));
+            for &(item, height) in &stacks[cell] {
+                let joins = |other| stacks.get(other).is_some_and(|s| s.contains(&(item, height)));
                 let (sprite, terrain) = match item {
                     Item::Sprite(sprite) => (Some(sprite), None),
                     Item::Layer(layer) => {
@@ -49,27 +58,40 @@ impl Manifest {
                         (tilesets.blob(layer, mask, VariantHash::at(cell, 0)), Some(layer))
                     }
                 };
-                sprites.extend(sprite.map(|sprite| BoardSprite { sprite, cell, level, terrain }));
+                let level = height.blocks;
+                let extra = self.grid.map_or(0, |grid| grid.pixels_to_z(height.extra_px));
+                let z = level * Position::UNIT + extra;
+                sprites.extend(sprite.map(|sprite| BoardSprite {
+                    sprite,
+                    cell,
+                    level,
+                    terrain,
+                    z,
+                }));
             }
         }
         sprites
     }
 
-    /// A cell's items with their levels, each terrain preceded by those beneath it.
-    fn stack(&self, names: &[String], tilesets: &Tilesets) -> Vec<(Item, i32)> {
+    /// A cell's items with the heights that they stand at, each terrain preceded by those beneath it.
+    fn stack(&self, names: &[String], tilesets: &Tilesets) -> Vec<(Item, Height)> {
         let mut stack = Vec::new();
-        let mut level = 0;
+        let mut height = Height::default();
         for name in names {
             if let Some(terrain) = self.terrains.id(name) {
                 for &layer in tilesets.layers(terrain) {
-                    if !stack.contains(&(Item::Layer(layer), level)) {
-                        stack.push((Item::Layer(layer), level));
+                    if !stack.contains(&(Item::Layer(layer), height)) {
+                        stack.push((Item::Layer(layer), height));
                     }
                 }
-                level += self.terrains[terrain].block_height;
+                height.blocks += self.terrains[terrain].block_height;
             } else if let Some(sprite) = self.sprites.id(name) {
-                stack.push((Item::Sprite(sprite), level));
-                level += self.sprites[sprite].block_height;
+                stack.push((Item::Sprite(sprite), height));
+                let Sprite { block_height, height_px, .. } = self.sprites[sprite];
+                height.blocks += block_height;
+                if let (Some(pixels), Some(grid)) = (height_px, self.grid) {
+                    height.extra_px += pixels - block_height * grid.block_px;
+                }
             }
         }
         stack

@@ -1,5 +1,8 @@
 //! Map space: cells, the corners between them, and extents in cells. North is y − 1.
 
+use serde::{Deserialize, Serialize};
+
+use crate::Position;
 use crate::pair::pair;
 
 pair! {
@@ -57,6 +60,37 @@ pair! {
 impl Footprint {
     /// A single cell.
     pub const ONE: Self = Self::new(1, 1);
+}
+
+/// The ground that a sprite takes, from the north-west corner of its footprint, in the units of a
+/// [`Position`]. It is stored as `[west, north, east, south]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "[i32; 4]", into = "[i32; 4]")]
+#[allow(missing_docs)]
+pub struct GroundBox {
+    pub west: i32,
+    pub north: i32,
+    pub east: i32,
+    pub south: i32,
+}
+
+impl From<Footprint> for GroundBox {
+    /// All of it.
+    fn from(footprint: Footprint) -> Self {
+        [0, 0, footprint.x * Position::UNIT, footprint.y * Position::UNIT].into()
+    }
+}
+
+impl From<[i32; 4]> for GroundBox {
+    fn from([west, north, east, south]: [i32; 4]) -> Self {
+        Self { west, north, east, south }
+    }
+}
+
+impl From<GroundBox> for [i32; 4] {
+    fn from(ground: GroundBox) -> Self {
+        [ground.west, ground.north, ground.east, ground.south]
+    }
 }
 
 pair! {

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Corner, Footprint, MapSize, Offset, Position, ScreenPoint, ScreenRect, Size};
+use crate::{
+    Cell, Corner, Footprint, MapSize, Offset, Position, ScreenPoint, ScreenRect, Shift, Size,
+};
 
 /// The shape of a cell on screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -102,6 +104,30 @@ impl Grid {
         let down = rows * self.half_row() as i64 - z * self.block_px as i64;
         let unit = Position::UNIT as i64;
         ScreenPoint::new(across.div_euclid(unit) as i32, down.div_euclid(unit) as i32)
+    }
+
+    /// The movement along the ground that shows as this one on the screen, to the unit below.
+    ///
+    /// ```
+    /// # use tilekiln_runtime::{Grid, Offset, Shift, Size};
+    /// let grid = Grid::isometric(Size::new(32, 16));
+    /// assert_eq!(grid.to_ground(Offset::new(16, 8)), Shift::new(256, 0, 0));
+    /// ```
+    pub const fn to_ground(self, on_screen: Offset) -> Shift {
+        let (width, height) = (self.tile.width as i64, self.tile.height as i64);
+        let across = on_screen.x as i64 * height * Position::UNIT as i64;
+        let down = on_screen.y as i64 * width * Position::UNIT as i64;
+        let (east, south) = match self.shape {
+            Shape::Isometric => (down + across, down - across),
+            Shape::Square => (across, down),
+        };
+        let area = width * height;
+        Shift::new(east.div_euclid(area) as i32, south.div_euclid(area) as i32, 0)
+    }
+
+    /// The `z` of a [`Position`] that is drawn this many pixels above the floor.
+    pub const fn pixels_to_z(self, pixels: i32) -> i32 {
+        (pixels as i64 * Position::UNIT as i64).div_euclid(self.block_px as i64) as i32
     }
 
     /// The inverse of [`Grid::cell_to_screen`]. It is exact on cell centres only; for the cell

@@ -19,7 +19,9 @@ mod board;
 mod cell;
 mod cell_map;
 pub mod depth;
+mod direction;
 mod draw;
+mod facing;
 mod grid;
 pub mod manifest;
 mod mask;
@@ -31,11 +33,15 @@ mod terrain;
 mod tileset;
 
 pub use board::BoardSprite;
-pub use cell::{Cell, Corner, Footprint, MapSize};
+pub use cell::{Cell, Corner, Footprint, GroundBox, MapSize};
 pub use cell_map::CellMap;
+pub use direction::Direction;
 pub use draw::Quad;
+pub use facing::Pose;
 pub use grid::{Grid, Shape};
-pub use manifest::{AnimationId, Manifest, ManifestError, PageId, SpriteId, TerrainId};
+pub use manifest::{
+    AnimationId, FacingSetId, Manifest, ManifestError, PageId, SpriteId, TerrainId,
+};
 pub use mask::{BlobMask, DualMask};
 pub use occlusion::Occlusion;
 pub use pixel::{
@@ -46,7 +52,8 @@ pub use position::{Position, Shift};
 pub use terrain::{Changes, Chunk, Outside, TerrainMap, Tile};
 
 /// Includes what `tilekiln::build()` generated: the modules `sprites`, `terrains` and
-/// `animations`, the enum `Theme` with each theme's embedded pages, and `manifest()`.
+/// `animations`, the enum `Theme` with each theme's embedded pages, and `manifest()`. A project
+/// with facing sets also gets the module `facings`.
 #[macro_export]
 macro_rules! include_assets {
     () => {

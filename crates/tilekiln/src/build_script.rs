@@ -16,12 +16,12 @@ use crate::project::Project;
 use crate::publish::Output;
 use crate::wording::one_line;
 
-/// Checks and bakes `assets/` for the package that is being built. Call it from `build.rs`, and
+/// Checks and bakes the art of the package that is being built. Call it from `build.rs`, and
 /// use the result with `tilekiln_runtime::include_assets!()`.
 ///
-/// The package needs `assets/` and `config/tilekiln.toml`, which may be empty. Faults are reported
-/// through Cargo, and errors fail the build. Files are written to `OUT_DIR` alone, unless the
-/// settings have `out`.
+/// The package needs `config/tilekiln.toml`, which may be empty, and `assets/` or the folder that
+/// the settings name as `source`. Faults are reported through Cargo, and errors fail the build.
+/// Files are written to `OUT_DIR` alone, unless the settings have `out`.
 pub fn build() {
     // Cargo noted the time just before it started this script.
     let before_start = SystemTime::now() - Duration::from_secs(2);
@@ -36,18 +36,9 @@ fn run(before_start: SystemTime) -> Result<Report> {
     let out_dir = cargo_path("OUT_DIR")?;
     project.jobs = env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok());
 
-    // Cargo would run the script on every build while a watched path is missing.
-    for needed in [&project.assets, &project.config_file()] {
-        if !needed.exists() {
-            let error =
-                Error::new(ErrorKind::Settings, format!("{} is missing", project.shown(needed)));
-            return Err(error.help("run `tilekiln init` in the package's folder"));
-        }
-    }
-    directive("rerun-if-changed", "assets");
-    directive("rerun-if-changed", "config");
-
+    watch_input(&project, &project.config_file())?;
     let settings = project.settings()?;
+    watch_input(&project, &project.art_folder(&settings))?;
     if settings.out.is_none() {
         project.out = Some(out_dir.join("tilekiln-out"));
     }
@@ -56,6 +47,17 @@ fn run(before_start: SystemTime) -> Result<Report> {
         let watched = output.files().filter(|_| settings.out.is_some());
         watched.map(|file| output.path(file)).try_for_each(|path| watch(&path, before_start))
     })
+}
+
+/// Cargo would run the script on every build while a watched path is missing.
+fn watch_input(project: &Project, path: &Path) -> Result<()> {
+    let shown = project.shown(path);
+    if !path.exists() {
+        let error = Error::new(ErrorKind::Settings, format!("{shown} is missing"));
+        return Err(error.help("run `tilekiln init` in the package's folder, or correct `source`"));
+    }
+    directive("rerun-if-changed", &shown);
+    Ok(())
 }
 
 fn cargo_path(variable: &str) -> Result<PathBuf> {

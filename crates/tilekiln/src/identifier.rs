@@ -30,6 +30,11 @@ pub fn animation(name: &str) -> String {
     constant("animations", name)
 }
 
+/// `hero/walk` becomes `facings::hero::WALK`.
+pub fn facing_set(name: &str) -> String {
+    constant("facings", name)
+}
+
 /// `cozy-clean` becomes `CozyClean`.
 pub fn theme(name: &str) -> String {
     let capitalised = name.split(['-', '_', ' ']).flat_map(|word| {

@@ -31,7 +31,8 @@ pub struct Project {
     pub root: PathBuf,
     /// The settings file. Without one, `config/tilekiln.toml` is read if it is there.
     pub config: Option<PathBuf>,
-    /// The folder of art.
+    /// The folder of art. While it is left as [`Project::new`] set it, the settings' `source` is used
+    /// if they have one.
     pub assets: PathBuf,
     /// The output folder. Without one, the settings' `out` is used, or else `out`.
     pub out: Option<PathBuf>,
@@ -41,6 +42,8 @@ pub struct Project {
     pub jobs: Option<NonZeroUsize>,
     /// How far [`Project::build`] has come, and what each stage cost.
     pub progress: Progress,
+    /// What `assets` is while nobody has chosen it.
+    default_assets: Option<PathBuf>,
 }
 
 impl Project {
@@ -51,6 +54,7 @@ impl Project {
         Self {
             root,
             config: None,
+            default_assets: Some(assets.clone()),
             assets,
             out: None,
             deny_warnings: false,
@@ -64,6 +68,21 @@ impl Project {
     pub fn around(folder: impl AsRef<Path>) -> Self {
         let folder = normalised(folder.as_ref());
         Self::new(folder.ancestors().find(|root| root.join(CONFIG).is_file()).unwrap_or(&folder))
+    }
+
+    /// The project with this folder of art, whatever the settings' `source` is.
+    #[must_use]
+    pub fn with_assets(self, folder: impl Into<PathBuf>) -> Self {
+        Self { assets: folder.into(), default_assets: None, ..self }
+    }
+
+    pub(crate) fn art_folder(&self, settings: &Settings) -> PathBuf {
+        match &settings.source {
+            Some(source) if self.default_assets.as_ref() == Some(&self.assets) => {
+                self.root.join(source)
+            }
+            _ => self.assets.clone(),
+        }
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {
@@ -116,7 +135,7 @@ impl Project {
     }
 
     pub(crate) fn refuse_output_among_art(&self, settings: &Settings) -> Result<()> {
-        let (out, assets) = (self.out_folder(settings), resolved(&self.assets));
+        let (out, assets) = (self.out_folder(settings), resolved(&self.art_folder(settings)));
         let baked = settings.themes.iter().filter(|theme| theme.bake);
         let mut folders = [out.clone()].into_iter().chain(baked.map(|theme| out.join(&theme.name)));
         match folders.find(|folder| resolved(folder).starts_with(&assets)) {

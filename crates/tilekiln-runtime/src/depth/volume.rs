@@ -44,11 +44,15 @@ impl Volume {
 }
 
 impl Sprite {
-    /// The box of its footprint and block height, with its smallest cell at this place.
+    /// The room that it takes with its smallest cell at this place: its footprint and block
+    /// height, unless the settings give it a `side`, a `box` or a `height_px`.
     pub fn volume(&self, at: impl Into<Position>) -> Volume {
         let corner = at.into() + Shift::new(-Position::HALF, -Position::HALF, 0);
-        let [x, y, z] =
-            [self.footprint.x, self.footprint.y, self.block_height].map(|n| n * Position::UNIT);
-        Volume::new(corner, corner + Shift::new(x, y, z))
+        let ground = self.ground.unwrap_or(self.footprint.into());
+        let height = self.box_height.unwrap_or(self.block_height * Position::UNIT);
+        Volume::new(
+            corner + Shift::new(ground.west, ground.north, 0),
+            corner + Shift::new(ground.east, ground.south, height),
+        )
     }
 }

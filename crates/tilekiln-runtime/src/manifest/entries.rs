@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::PageId;
-use crate::{BlobMask, CanvasPoint, Cell, CellMap, Footprint, MapSize, PageRect, ScreenRect, Size};
+use super::{Data, PageId};
+use crate::{
+    BlobMask, CanvasPoint, Cell, CellMap, Direction, Footprint, GroundBox, MapSize, PageRect,
+    ScreenRect, Size,
+};
 
 /// An atlas page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,6 +65,21 @@ pub struct Sprite {
     /// The borders that do not stretch, if it is a nine-slice. It is then never trimmed or rotated.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nine_slice: Option<Borders>,
+    /// How many pixels high it stacks, where that is not `block_height` blocks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub height_px: Option<i32>,
+    /// The side of its footprint that it stands on, if it is a thin wall.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<Direction>,
+    /// The ground that its box takes, where that is not its footprint.
+    #[serde(rename = "box", default, skip_serializing_if = "Option::is_none")]
+    pub ground: Option<GroundBox>,
+    /// The height of its box in 256ths of a block, where that is not `block_height` blocks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub box_height: Option<i32>,
+    /// What the settings say about it for the game.
+    #[serde(default, skip_serializing_if = "Data::is_empty")]
+    pub data: Data,
 }
 
 /// Widths in pixels from each edge of a canvas, stored as `[left, top, right, bottom]`.
@@ -143,6 +161,9 @@ pub struct Terrain {
     /// The terrain that is drawn beneath it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub over: Option<String>,
+    /// What the settings say about it for the game.
+    #[serde(default, skip_serializing_if = "Data::is_empty")]
+    pub data: Data,
 }
 
 /// A map written in the settings.

@@ -47,3 +47,8 @@ id! {
     /// An animation of one manifest. Ids change as art is added, so saved games store names.
     AnimationId
 }
+
+id! {
+    /// A facing set of one manifest. Ids change as art is added, so saved games store names.
+    FacingSetId
+}

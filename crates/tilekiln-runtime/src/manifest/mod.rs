@@ -1,5 +1,6 @@
 //! The types of `manifest.json`.
 
+mod data;
 mod entries;
 mod id;
 mod read;
@@ -12,14 +13,19 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use data::Data;
 pub use entries::{
     Animation, Board, Borders, Hidden, Lut, Page, PageFile, Sprite, Terrain, ThemePages, Violation,
 };
-pub use id::{AnimationId, PageId, SpriteId, TerrainId};
+pub use id::{AnimationId, FacingSetId, PageId, SpriteId, TerrainId};
 pub use read::ManifestError;
 pub use table::Table;
 
-use crate::Grid;
+use crate::{Direction, Grid};
+
+/// One thing seen from several sides. For each direction that is drawn, it has the name of an
+/// animation, or else of a sprite. [`Manifest::pose`] chooses among them.
+pub type FacingSet = BTreeMap<Direction, String>;
 
 /// Everything that a build knows about its atlases. Read one with [`Manifest::from_json`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +45,9 @@ pub struct Manifest {
     pub sprites: Table<SpriteId, Sprite>,
     /// Each animation's frames.
     pub animations: Table<AnimationId, Animation>,
+    /// Each facing set's animations or sprites.
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub facings: Table<FacingSetId, FacingSet>,
     /// The autotile look-up table.
     pub lut: Lut,
     /// Each terrain's tiles.
@@ -68,6 +77,7 @@ impl Default for Manifest {
             themes: BTreeMap::new(),
             sprites: Table::default(),
             animations: Table::default(),
+            facings: Table::default(),
             lut: Lut::default(),
             terrains: Table::default(),
             boards: BTreeMap::new(),

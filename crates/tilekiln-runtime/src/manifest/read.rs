@@ -78,6 +78,10 @@ impl Manifest {
             require(!frames.is_empty() && frames.len() == ms.len(), name, "lacks frames or times")?;
             require(frames.iter().all(is_sprite), name, "names a missing frame")?;
         }
+        for (_, name, set) in self.facings.iter() {
+            let is_drawn = |shown| is_sprite(shown) || self.animations.id(shown).is_some();
+            require(!set.is_empty() && set.values().all(is_drawn), name, "lacks a facing's art")?;
+        }
         for (_, name, terrain) in self.terrains.iter() {
             let slots = (terrain.blob.len(), terrain.dual.len());
             let mut tiles = terrain.blob.iter().chain(&terrain.dual).flatten();

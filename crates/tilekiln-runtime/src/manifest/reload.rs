@@ -1,6 +1,6 @@
 //! Taking over a newly published manifest while a game runs.
 
-use super::{Animation, Manifest, ManifestError, Sprite, Terrain};
+use super::{Animation, FacingSet, Manifest, ManifestError, Sprite, Terrain};
 
 impl Manifest {
     /// Reads a newer build's manifest, and gives each name the id that it has in this one. So the
@@ -17,6 +17,11 @@ impl Manifest {
             size: old.size,
             footprint: old.footprint,
             block_height: old.block_height,
+            height_px: old.height_px,
+            side: old.side,
+            ground: old.ground,
+            box_height: old.box_height,
+            data: old.data.clone(),
             ..Sprite::default()
         };
         let blank_terrain = |old: &Terrain| Terrain {
@@ -29,6 +34,7 @@ impl Manifest {
             sprites: newer.sprites.with_ids_of(&self.sprites, blank_sprite),
             terrains: newer.terrains.with_ids_of(&self.terrains, blank_terrain),
             animations: newer.animations.with_ids_of(&self.animations, Animation::clone),
+            facings: newer.facings.with_ids_of(&self.facings, FacingSet::clone),
             ..newer
         };
         rebound.validate().map_err(ManifestError::Damaged)?;

@@ -7,7 +7,7 @@ use std::{env, fs};
 use schemars::{JsonSchema, Schema, SchemaGenerator, schema_for};
 
 use super::{Borders, Manifest, PageId, Table};
-use crate::{Cell, CellMap, Footprint, MapSize, Point, Rect, Size};
+use crate::{Cell, CellMap, Footprint, GroundBox, MapSize, Point, Rect, Size};
 
 macro_rules! stored_as {
     ($([$($generics:tt)*] $type:ty => $stored:ty,)*) => {$(
@@ -31,6 +31,7 @@ stored_as! {
     [] Borders => [i32; 4],
     [] Cell => [i32; 2],
     [] Footprint => [i32; 2],
+    [] GroundBox => [i32; 4],
     [] MapSize => [i32; 2],
     [] PageId => u32,
     [] Size => [i32; 2],

@@ -50,6 +50,7 @@ pub fn describe(terrain: &Terrain, slots: &Slots, catalog: &Catalog) -> manifest
     entry.blob = names.by_ref().take(BlobMask::ALL.len()).collect();
     entry.dual = names.collect();
     entry.block_height = terrain.block_height();
+    entry.data = terrain.variants[0].artwork.settings.data.clone();
     entry.over = terrain.over.map(|beneath| catalog.terrains[beneath].name.clone());
     entry
 }

@@ -10,9 +10,15 @@ use crate::picture::Measurements;
 pub struct Anchoring {
     pub anchor: CanvasPoint,
     pub block_height: i32,
+    /// The height of its box for the depth order, where whole blocks would be too coarse.
+    pub box_height: Option<i32>,
 }
 
 impl Anchoring {
+    pub fn new(anchor: CanvasPoint, block_height: i32) -> Self {
+        Self { anchor, block_height, box_height: None }
+    }
+
     /// What is not declared follows from the base, or from the canvas if there is no base.
     pub fn of(
         art: &Measurements,
@@ -26,7 +32,18 @@ impl Anchoring {
             (None, Some(base)) => base.anchor(settings.thickness),
             (None, None) => CanvasPoint::new(art.canvas.width / 2, art.canvas.height / 2),
         };
-        let measured_height = base.map_or(0, |base| base.rise(art, anchor) / base.grid.block_px);
-        Self { anchor, block_height: settings.block_height.unwrap_or(measured_height) }
+        let ground = settings.ground_taken();
+        let rise = base.map(|base| base.rise(art, anchor, ground));
+        let blocks =
+            settings.height_px.or(rise).zip(grid).map(|(pixels, grid)| pixels / grid.block_px);
+        let box_pixels = match (ground, settings.block_height) {
+            (Some(_), None) => settings.height_px.or(rise),
+            _ => settings.height_px,
+        };
+        Self {
+            anchor,
+            block_height: settings.block_height.or(blocks).unwrap_or(0),
+            box_height: box_pixels.zip(grid).map(|(pixels, grid)| grid.pixels_to_z(pixels)),
+        }
     }
 }

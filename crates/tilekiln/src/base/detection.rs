@@ -13,24 +13,15 @@
 //!                 ^ the tip           the o on the left edge is a tuft of grass
 //! ```
 
-use tilekiln_runtime::{CanvasPoint, Offset, Size};
+use tilekiln_runtime::{CanvasPoint, Offset, Position, Size};
 
-use super::Base;
+use super::column::{Column, EDGE_TOLERANCE, LEFT, MIN_VOTERS, PIXEL, RIGHT};
+use super::column::{densest, in_whole_pixels, mean_drop};
+use super::{Base, BaseMode, BaseSettings, wall};
 use crate::picture::{Measurements, divide_rounding};
 
-/// Distances here are in sixteenths of a pixel.
-const PIXEL: i64 = 16;
-/// Fewer columns than this make no edge.
-const MIN_VOTERS: usize = 4;
 /// The share of an edge's columns that must vote for it, if the base is to count as whole.
 const FIRM_PERCENT: i32 = 60;
-/// How far from an edge a column may be, and still lengthen it.
-const EDGE_TOLERANCE: i64 = PIXEL * 3 / 2;
-/// A tip this far to one side is in its place: a canvas of odd width can't do better.
-const SIDEWAYS_TOLERANCE: i64 = PIXEL / 2;
-/// A tip this far above a whole row counts as on it, and so does one up to the rest of a pixel
-/// below. The band is lopsided, to admit bottom rows of both 2, 6, 10… and 4, 8, 12… pixels.
-const UPWARD_TOLERANCE: i64 = PIXEL / 8;
 /// A base may be this many pixels too wide or too narrow, or this share of its width if that is
 /// more.
 const WIDTH_TOLERANCE: i32 = 2;
@@ -39,10 +30,6 @@ const WIDTH_TOLERANCE_DIVISOR: i32 = 32;
 /// more. With no limit, any one long edge would pass for a base that is mostly off the canvas.
 const OFF_CANVAS: i32 = 4;
 const OFF_CANVAS_DIVISOR: i32 = 8;
-
-/// The sides, as indices.
-const LEFT: usize = 0;
-const RIGHT: usize = 1;
 
 /// What stands where a base should.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +56,32 @@ pub struct Edges {
 }
 
 impl BaseDetection {
+    /// Looks for what the settings lead one to expect. It returns the base that it measured against.
+    pub fn as_declared(art: &Measurements, whole: Base, settings: &BaseSettings) -> (Base, Self) {
+        let part = Base { ground: settings.ground.unwrap_or(whole.ground), ..whole };
+        if matches!(settings.mode, BaseMode::Free | BaseMode::None) {
+            return (whole, Self::Nothing);
+        }
+        if let Some(side) = settings.side {
+            return (part, wall::offset(art, part, side).map_or(Self::Nothing, Self::Whole));
+        }
+        // A small thing may be drawn on a whole cell of floor.
+        let on_floor = Self::of(art, whole);
+        if part.fills_footprint() || matches!(on_floor, Self::Whole(_)) {
+            return (whole, on_floor);
+        }
+        // Art can't be drawn exactly on a tip that lies between pixels.
+        let inset = part.inset();
+        let is_exact = inset.x % Position::UNIT == 0 && inset.y % Position::UNIT == 0;
+        match Self::of(art, part) {
+            Self::Whole(Offset { x: -1..=1, y: -1..=1 }) if !is_exact => {
+                (part, Self::Whole(Offset::ZERO))
+            }
+            Self::Cropped(_) => (part, Self::Nothing),
+            found => (part, found),
+        }
+    }
+
     pub fn of(art: &Measurements, base: Base) -> Self {
         let underside = Vec::from_iter(art.underside());
         let cropped_columns = cropped_columns(&underside, base);
@@ -90,27 +103,6 @@ impl BaseDetection {
     pub fn votes(art: &Measurements, base: Base) -> usize {
         let columns = Vec::from_iter(art.underside().map(|point| Column::new(point, base)));
         EdgeFit::new(&columns, base).map_or(0, |edges| edges.voters.iter().map(Vec::len).sum())
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Column {
-    x: i32,
-    /// How far right of the expected tip it is.
-    across: i64,
-    /// How far below the expected left edge, and right edge, it ends; times the tile's width.
-    residuals: [i64; 2],
-}
-
-impl Column {
-    fn new(under: CanvasPoint, base: Base) -> Self {
-        let Size { width, height } = base.grid.tile;
-        let tip_in_quarters = 2 * base.canvas.width + (base.footprint.x - base.footprint.y) * width;
-        let middle_in_quarters = 4 * under.x + 2;
-        let across = i64::from(middle_in_quarters - tip_in_quarters) * PIXEL / 4;
-        let down = i64::from(under.y - base.outline - base.bottom()) * PIXEL * i64::from(width);
-        let slope = across * i64::from(height);
-        Self { x: under.x, across, residuals: [down - slope, down + slope] }
     }
 }
 
@@ -139,8 +131,7 @@ impl EdgeFit {
         if voters.len() < MIN_VOTERS {
             return None;
         }
-        let sum = voters.iter().map(|column| column.residuals[side]).sum();
-        Some(divide_rounding(sum, voters.len() as i64 * i64::from(self.base.grid.tile.width)))
+        Some(mean_drop(voters, side, self.base))
     }
 
     /// How far right of and below its expected place the tip is.
@@ -196,26 +187,8 @@ impl EdgeFit {
     }
 }
 
-fn in_whole_pixels(across: i64, down: i64) -> Offset {
-    let beyond_tolerance = (across.abs() - SIDEWAYS_TOLERANCE).max(0);
-    let x = across.signum() * (beyond_tolerance + PIXEL - 1).div_euclid(PIXEL);
-    let y = (down + UPWARD_TOLERANCE).div_euclid(PIXEL);
-    Offset::new(x as i32, y as i32)
-}
-
-/// The columns in the window of residuals that holds most; of equals, the lowest on screen.
-fn densest(columns: &[Column], side: usize, window: i64) -> Vec<Column> {
-    let mut sorted = columns.to_vec();
-    sorted.sort_by_key(|column| column.residuals[side]);
-    let windows = (0..sorted.len()).map(|start| {
-        let limit = sorted[start].residuals[side] + window;
-        start..sorted.partition_point(|column| column.residuals[side] < limit)
-    });
-    sorted[windows.max_by_key(ExactSizeIterator::len).unwrap_or_default()].to_vec()
-}
-
 fn is_base_wide(span: i32, base: Base, off_canvas: i32) -> bool {
-    let wanted = base.size().width;
+    let wanted = base.width();
     let tolerance = (wanted / WIDTH_TOLERANCE_DIVISOR).max(WIDTH_TOLERANCE) + off_canvas;
     (wanted - tolerance..=wanted + tolerance + 2 * base.outline).contains(&span)
 }
@@ -247,8 +220,7 @@ fn cropped(underside: &[CanvasPoint], flat: i32, base: Base) -> Option<BaseDetec
     if stubs < 2 || !is_base_wide(flat + stubs, base, 0) {
         return None;
     }
-    let [left, right] = base.edges();
-    let across = (2 * first + flat - base.canvas.width - (left - right)) / 2;
+    let across = (2 * first + flat - base.doubled_tip_x()) / 2;
     let lost_rows = (flat * height - 1) / (2 * width);
     Some(BaseDetection::Cropped(Offset::new(across, base.margin + lost_rows)))
 }

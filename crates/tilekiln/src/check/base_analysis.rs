@@ -31,9 +31,10 @@ impl<'a> BaseAnalysis<'a> {
         grid: Option<Grid>,
     ) -> Option<Self> {
         let art = drawing.measurements.clone();
-        let base = Base::of(art.canvas, settings, grid)?;
+        let (base, detection) =
+            BaseDetection::as_declared(&art, Base::of(art.canvas, settings, grid)?, settings);
         let anchoring = Anchoring::of(&art, declared_anchor, settings, grid);
-        let detection = detect(&art, base, settings.mode);
+
         Some(Self {
             drawing,
             settings,
@@ -54,11 +55,12 @@ impl<'a> BaseAnalysis<'a> {
         settings: &'a BaseSettings,
     ) -> Option<Self> {
         let base = Base::of(fill.canvas, settings, Some(sheet.face.grid))?;
+        let (base, detection) = BaseDetection::as_declared(&fill, base, settings);
         Some(Self {
             drawing,
             settings,
             sheet: Some(sheet),
-            detection: detect(&fill, base, settings.mode),
+            detection,
             art: fill,
             base,
             declared_anchor: None,
@@ -68,6 +70,11 @@ impl<'a> BaseAnalysis<'a> {
 
     pub fn is_terrain(&self) -> bool {
         self.sheet.is_some()
+    }
+
+    /// Whether its canvas says where its base belongs, and so has to suit the grid.
+    pub fn is_placed_by_canvas(&self) -> bool {
+        self.settings.placed_by.is_none()
     }
 
     pub fn is_judged_full(&self) -> bool {
@@ -98,12 +105,5 @@ impl<'a> BaseAnalysis<'a> {
     /// The end of a remedy, for the files that `fix` rewrites.
     pub fn or_run_fix(&self) -> &'static str {
         if self.drawing.immovable.is_none() { ", or run `tilekiln fix`" } else { "" }
-    }
-}
-
-fn detect(art: &Measurements, base: Base, mode: BaseMode) -> BaseDetection {
-    match mode {
-        BaseMode::Full | BaseMode::Auto => BaseDetection::of(art, base),
-        BaseMode::Free | BaseMode::None => BaseDetection::Nothing,
     }
 }

@@ -10,7 +10,7 @@ use super::{BaseAnalysis, tokens};
 use crate::config::Settings;
 use crate::error::Result;
 use crate::model::{Animation, Artwork, Board, Catalog, Drawing, Problem, ProblemKind};
-use crate::model::{Sprite, Terrain};
+use crate::model::{FacingSet, Sprite, Terrain};
 use crate::store::Store;
 use crate::terrain::Sheet;
 
@@ -18,7 +18,10 @@ pub struct Evidence<'a> {
     pub settings: &'a Settings,
     /// One for each artwork, in order of their files.
     pub inspections: Vec<Inspection<'a>>,
+    /// These are not inspected: the sprites that they are made from are.
+    pub mirror_images: Vec<&'a Artwork>,
     pub animations: &'a [Animation],
+    pub facing_sets: &'a [FacingSet],
     pub boards: &'a [Board],
     pub problems: Vec<Problem>,
     /// Those of the palette's tokens that no pixel has.
@@ -49,7 +52,9 @@ impl<'a> Evidence<'a> {
         settings: &'a Settings,
         store: &Store,
     ) -> Result<Self> {
-        let sprites = catalog.sprites.iter().map(|sprite| (&sprite.artwork, Role::Sprite(sprite)));
+        let (mirror_images, drawn): (Vec<_>, Vec<_>) =
+            catalog.sprites.iter().partition(|sprite| sprite.is_mirror_image);
+        let sprites = drawn.into_iter().map(|sprite| (&sprite.artwork, Role::Sprite(sprite)));
         let sheets = catalog.terrains.iter().flat_map(|terrain| {
             let variants = terrain.variants.iter();
             variants.map(move |variant| (&variant.artwork, Role::Sheet(terrain, &variant.sheet)))
@@ -63,7 +68,9 @@ impl<'a> Evidence<'a> {
         Ok(Self {
             settings,
             inspections: artworks.into_par_iter().map(inspect).collect::<Result<_>>()?,
+            mirror_images: mirror_images.into_iter().map(|sprite| &sprite.artwork).collect(),
             animations: &catalog.animations,
+            facing_sets: &catalog.facing_sets,
             boards: &catalog.boards,
             problems,
             unused_tokens: match has_all_art {
@@ -79,7 +86,9 @@ impl<'a> Evidence<'a> {
         Self {
             settings,
             inspections: vec![inspection],
+            mirror_images: Vec::new(),
             animations: &[],
+            facing_sets: &[],
             boards: &[],
             problems: Vec::new(),
             unused_tokens: Vec::new(),

@@ -46,7 +46,10 @@ pub fn fits_on_pages(evidence: &Evidence) -> bool {
 fn faults<'a>(evidence: &'a Evidence) -> Vec<Fault<'a>> {
     let judge = |&(rule, check): &(Rule, rules::Check)| {
         check(evidence).into_iter().filter_map(move |violation| {
-            let level = evidence.settings.level(rule, violation.allow);
+            let level = match violation.is_opt_in {
+                true => evidence.settings.full_level(rule, violation.allow),
+                false => evidence.settings.level(rule, violation.allow),
+            };
             (level != Level::Allow).then_some((rule, level, violation))
         })
     };

@@ -9,6 +9,7 @@ use super::Fault;
 use crate::base::BaseSettings;
 use crate::config::{MAX_MARGIN, MAX_OUTLINE, Settings};
 use crate::finding::Rule;
+use crate::model::Part;
 use crate::wording::position;
 
 const MANY: usize = 4;
@@ -19,7 +20,10 @@ pub(super) fn notes(faults: &[Fault], settings: &Settings) -> Vec<String> {
     {
         let analysis = subject.and_then(|subject| subject.base());
         if let (Some(offset), Some(analysis)) = (finding.offset, analysis) {
-            let folder = finding.file.rsplit_once('/').map_or(".", |(folder, _)| folder);
+            let folder = match analysis.drawing.origin.part {
+                Some(Part::Region(_)) => &finding.file,
+                _ => finding.file.rsplit_once('/').map_or(".", |(folder, _)| folder),
+            };
             groups.entry((folder, offset)).or_insert((0, analysis.settings)).0 += 1;
         }
     }
@@ -34,10 +38,16 @@ pub(super) fn notes(faults: &[Fault], settings: &Settings) -> Vec<String> {
 fn advice(offset: Offset, base: &BaseSettings, file: &str) -> String {
     let margin = base.margin - offset.y;
     let level = base.levels[0] + offset.y;
+    let has_margin = base.placed_by.is_none();
     let setting = match offset {
-        Offset { x: 0, .. } if (0..=MAX_MARGIN).contains(&margin) => format!("`margin = {margin}`"),
-        Offset { x: 0, y: 1 } if base.outline < MAX_OUTLINE => {
+        Offset { x: 0, .. } if has_margin && (0..=MAX_MARGIN).contains(&margin) => {
+            format!("`margin = {margin}`")
+        }
+        Offset { x: 0, y: 1 } if has_margin && base.outline < MAX_OUTLINE => {
             format!("`outline = {}`", base.outline + 1)
+        }
+        _ if !has_margin && (offset.x != 0 || level.abs() > MAX_MARGIN) => {
+            return format!("Correct their pivots, or set an `anchor` for them in {file}.");
         }
         Offset { x: 0, .. } if level.abs() > MAX_MARGIN => {
             return "That is too far for any setting: `tilekiln fix` moves them all.".into();

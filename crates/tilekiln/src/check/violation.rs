@@ -15,6 +15,8 @@ pub struct Violation<'a> {
     pub help: String,
     pub offset: Option<Offset>,
     pub cell: Option<Cell>,
+    /// Whether it is about keys that no project from before the rule has.
+    pub is_opt_in: bool,
 }
 
 /// The picture that a finding is about.
@@ -71,7 +73,16 @@ impl Complaint {
 
     pub fn at(self, origin: Origin, allow: &[Rule]) -> Violation<'_> {
         let Self { message, help, offset } = self;
-        Violation { origin, allow, subject: None, message, help, offset, cell: None }
+        Violation {
+            origin,
+            allow,
+            subject: None,
+            message,
+            help,
+            offset,
+            cell: None,
+            is_opt_in: false,
+        }
     }
 
     pub fn of(self, problem: &Problem) -> Violation<'_> {

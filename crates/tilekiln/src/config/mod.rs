@@ -1,14 +1,19 @@
 //! The settings file becomes [`Settings`], checked and with defaults filled in.
 
+mod animation;
 mod assets;
 mod atlas;
 mod boards;
+mod data;
 mod exports;
 mod glob;
 mod grid;
+mod pattern;
+mod placement;
 #[cfg(test)]
 mod schema;
 mod section;
+mod slice;
 mod text;
 mod themes;
 mod value;
@@ -18,18 +23,22 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use tilekiln_runtime::Grid;
 
-pub use assets::{ArtSettings, AssetSettings};
+pub use animation::{AnimationSettings, Facings, Play};
+pub use assets::{ArtSettings, AssetSettings, Cutting};
 pub use atlas::{AtlasSettings, MAX_PAGE_SIDE};
 pub use boards::BoardSettings;
 pub use exports::{Export, Exports};
 pub use glob::{Glob, GlobSet};
-pub use section::{MAX_BLOCK_HEIGHT, MAX_FOOTPRINT, MAX_MARGIN, MAX_OUTLINE, Scope, Section};
+pub use pattern::{Member, Pattern};
+pub use placement::{Anchor, MAX_FOOTPRINT};
+pub use section::{MAX_BLOCK_HEIGHT, MAX_MARGIN, MAX_OUTLINE, Scope, Section, Target};
+pub use slice::{CellGrid, CellNames};
 pub use text::SettingsText;
 pub use themes::{DEFAULT_THEME, Outline, Palette, Ramp, Shades, ThemeSettings};
 
 use crate::error::Result;
 use crate::finding::{Level, Rule};
-pub use value::{FileName, Spanned};
+pub use value::{FileName, Spanned, Written};
 use value::{Waiver, Within};
 
 pub const LATEST_EDITION: i32 = 2;
@@ -37,6 +46,7 @@ pub const LATEST_EDITION: i32 = 2;
 #[derive(Debug)]
 pub struct Settings {
     pub text: SettingsText,
+    pub source: Option<String>,
     pub out: Option<String>,
     pub exports: Exports,
     pub grid: Option<Grid>,
@@ -58,6 +68,8 @@ pub struct Settings {
 struct SettingsFile {
     /// The rules of later editions than this give notes, which fail nothing. Default: 1.
     edition: Option<Within<1, LATEST_EDITION>>,
+    /// The folder of art, from the project's. Default: `assets`.
+    source: Option<Spanned<String>>,
     /// A folder that `cargo build` publishes to, besides `OUT_DIR`.
     out: Option<Spanned<String>>,
     /// Files to write beside the atlases and the manifest.
@@ -69,7 +81,7 @@ struct SettingsFile {
     /// Each rule's level.
     rules: BTreeMap<Rule, Spanned<Level>>,
     /// Settings for the files that a glob matches. Later sections override earlier ones.
-    assets: Vec<Section>,
+    assets: Vec<Spanned<Section>>,
     /// The colours that the art is drawn in: a ramp for each token, dark to light.
     palette: themes::PaletteTable,
     /// Other looks for the same art.
@@ -85,11 +97,12 @@ pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
     let palette = themes::resolve_palette(file.palette, &text)?;
     section::validate(&file.assets, grid, &text)?;
     Ok(Settings {
-        out: file.out.map(|out| out_folder(out, &text)).transpose()?,
+        source: file.source.map(|source| folder(source, &text)).transpose()?,
+        out: file.out.map(|out| folder(out, &text)).transpose()?,
         exports: exports::resolve(&file.exports),
         grid,
         atlas,
-        sections: file.assets,
+        sections: file.assets.into_iter().map(Spanned::into_inner).collect(),
         themes: themes::resolve(file.themes, &palette, &text)?,
         palette,
         boards: boards::resolve(file.boards, grid, &text)?,
@@ -103,8 +116,16 @@ pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
 impl Settings {
     /// A rule's level for something that waives the rules in `allow`.
     pub fn level(&self, rule: Rule, allow: &[Rule]) -> Level {
-        let default =
-            if rule.edition() > self.edition { Level::Note } else { rule.default_level() };
+        self.level_in(self.edition, rule, allow)
+    }
+
+    /// As [`Settings::level`], for a fault in keys that no project from before the rule has.
+    pub fn full_level(&self, rule: Rule, allow: &[Rule]) -> Level {
+        self.level_in(rule.edition(), rule, allow)
+    }
+
+    fn level_in(&self, edition: u32, rule: Rule, allow: &[Rule]) -> Level {
+        let default = if rule.edition() > edition { Level::Note } else { rule.default_level() };
         match self.levels.get(&rule).copied().unwrap_or(default) {
             _ if allow.contains(&rule) => Level::Allow,
             Level::Warn if self.deny_warnings => Level::Error,
@@ -124,15 +145,15 @@ fn levels(
     table.into_iter().map(level).collect()
 }
 
-fn out_folder(out: Spanned<String>, text: &SettingsText) -> Result<String> {
+fn folder(path: Spanned<String>, text: &SettingsText) -> Result<String> {
     // In a TOML string, the `\t` of "target\tiles" is a tab.
-    if out.get_ref().is_empty() || out.get_ref().contains(|c: char| c.is_control() || c == '\\') {
-        let error = text.error(out.span(), "this is not a folder's path");
+    if path.get_ref().is_empty() || path.get_ref().contains(|c: char| c.is_control() || c == '\\') {
+        let error = text.error(path.span(), "this is not a folder's path");
         return Err(error.help("write it with `/`, as in \"target/atlases\""));
     }
-    if out.get_ref().starts_with("~/") {
-        let error = text.error(out.span(), "only a shell knows `~` as the home folder");
+    if path.get_ref().starts_with("~/") {
+        let error = text.error(path.span(), "only a shell knows `~` as the home folder");
         return Err(error.help("write the path in full, or from the project's folder"));
     }
-    Ok(out.into_inner())
+    Ok(path.into_inner())
 }

@@ -6,11 +6,14 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::Value;
+use tilekiln_runtime::Direction;
 use tilekiln_testkit::{assert_generated, repository};
 
-use super::SettingsFile;
+use super::data::DataTable;
 use super::glob::Glob;
-use super::value::{FileName, Numbers, OneOrMany, Spanned, Waiver, Within};
+use super::placement::{AnchorRule, BoxInCells, Side};
+use super::value::{FileName, Numbers, Spanned, Waiver, Within, Written};
+use super::{Facings, Pattern, SettingsFile};
 use crate::finding::Rule;
 use crate::picture::Rgb;
 
@@ -34,8 +37,8 @@ macro_rules! written_as {
 
 written_as! {
     [T: JsonSchema] Spanned<T> => |generator| generator.subschema_for::<T>(),
-    [T: JsonSchema] OneOrMany<T> => |generator| json_schema!({
-        "anyOf": [generator.subschema_for::<T>(), generator.subschema_for::<Vec<T>>()]
+    [L: JsonSchema, O: JsonSchema] Written<L, O> => |generator| json_schema!({
+        "anyOf": [generator.subschema_for::<O>(), generator.subschema_for::<L>()]
     }),
     [const MIN: i32, const MAX: i32] Within<MIN, MAX> => |_| json_schema!({
         "type": "integer", "minimum": MIN, "maximum": MAX
@@ -45,6 +48,28 @@ written_as! {
         "minItems": N, "maxItems": N
     }),
     [] Glob => |_| json_schema!({ "type": "string" }),
+    [] Pattern => |_| json_schema!({ "type": "string" }),
+    [] DataTable => |_| json_schema!({ "type": "object" }),
+    [] Side => |_| json_schema!({ "type": "string", "enum": ["n", "e", "s", "w"] }),
+    [] BoxInCells => |_| json_schema!({
+        "type": "array", "items": { "type": "number" }, "minItems": 4, "maxItems": 4
+    }),
+    [] Facings => |_| json_schema!({
+        "type": "object",
+        "propertyNames": { "enum": Direction::ALL },
+        "additionalProperties": { "type": ["string", "integer"] }
+    }),
+    [] AnchorRule => |_| json_schema!({
+        "anyOf": [
+            { "type": "string", "enum": ["centre", "center", "bottom"] },
+            {
+                "type": "object",
+                "properties": { "bottom": { "type": "integer" } },
+                "required": ["bottom"],
+                "additionalProperties": false
+            }
+        ]
+    }),
     [] FileName => |_| json_schema!({ "type": "string" }),
     [] Rgb => |_| json_schema!({ "type": "string", "pattern": "^#[0-9a-fA-F]{6}$" }),
     [] Rule => |_| one_of(|_| true),

@@ -6,15 +6,18 @@ use std::ops::Range;
 use serde::Deserialize;
 use tilekiln_runtime::{CanvasRect, Grid, Shape};
 
+use super::animation::{Facings, FrameTimes, Play};
 use super::assets::DEFAULT_ATLAS;
+use super::data::DataTable;
+use super::placement::{Anchor, BoxInCells, FootprintKey, Side};
+use super::slice::SliceKey;
 use super::value::{FileName, Numbers, OneOrMany, Pixels, Spanned, Waiver, Within};
-use super::{Glob, SettingsText};
+use super::{Glob, Pattern, SettingsText};
 use crate::base::BaseMode;
 use crate::error::Result;
 use crate::names::folded;
 use crate::terrain::SheetLayout;
 
-pub const MAX_FOOTPRINT: i32 = 64;
 /// Also the furthest that a level may be from 0.
 pub const MAX_MARGIN: i32 = 4096;
 pub const MAX_OUTLINE: i32 = 64;
@@ -24,12 +27,14 @@ pub const MAX_BLOCK_HEIGHT: i32 = 256;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Section {
-    /// A glob for paths under `assets/`, or a list of them.
-    r#match: Spanned<OneOrMany<Glob>>,
+    /// A glob for paths under the folder of art, or a list of them.
+    r#match: Option<Spanned<OneOrMany<Glob>>>,
+    /// In place of `match`: a glob for the names of sprites and tags, or a list of them.
+    sprites: Option<Spanned<OneOrMany<Glob>>>,
     /// How the art stands on the grid. Default: `full`.
     pub(super) base: Option<BaseMode>,
-    /// Cells along x and y. Default: `[1, 1]`.
-    pub(super) footprint: Option<Spanned<Numbers<2, 1, MAX_FOOTPRINT>>>,
+    /// Cells along x and y, or `canvas` for as many as the canvas is wide. Default: `[1, 1]`.
+    pub(super) footprint: Option<Spanned<FootprintKey>>,
     /// Pixels between the base's bottom tip and the bottom of the canvas.
     pub(super) margin: Option<Spanned<Within<0, MAX_MARGIN>>>,
     /// Pixels drawn outside the base, discounted before it is judged.
@@ -40,8 +45,16 @@ pub struct Section {
     pub(super) thickness: Option<Spanned<Pixels>>,
     /// Height in blocks.
     pub(super) block_height: Option<Within<0, MAX_BLOCK_HEIGHT>>,
-    /// The anchor in canvas pixels, where it is not the base's centre.
-    pub(super) anchor: Option<Spanned<Numbers<2, -16384, 16384>>>,
+    /// How many pixels high it stacks, where that is no whole number of blocks.
+    pub(super) height_px: Option<Spanned<Within<0, 16384>>>,
+    /// The anchor, where it is not the base's centre: a point in canvas pixels, or a rule.
+    pub(super) anchor: Option<Spanned<Anchor>>,
+    /// Makes it a thin wall on this side of its cell.
+    pub(super) side: Option<Spanned<Side>>,
+    /// The ground that it takes, in cells: x0, y0, x1, y1.
+    pub(super) r#box: Option<Spanned<BoxInCells>>,
+    /// Anything, for the game to read. Later sections add to it.
+    pub(super) data: Option<Spanned<DataTable>>,
     /// Rules waived for these files.
     pub(super) allow: Option<Vec<Waiver>>,
     /// Leaves the files out.
@@ -50,10 +63,21 @@ pub struct Section {
     pub(super) themed: Option<bool>,
     /// Whether clear borders are cut off. Default: as `[atlas]` says.
     pub(super) trim: Option<bool>,
-    /// Cuts a sheet into cells of this width and height.
-    pub(super) slice: Option<Spanned<Numbers<2, 1, 16384>>>,
-    /// Makes an animation of a sheet's cells or of numbered files, with frames this long.
-    pub(super) frame_ms: Option<Spanned<Within<1, 3_600_000>>>,
+    /// Cuts a sheet into cells: their width and height, or a table.
+    pub(super) slice: Option<Spanned<SliceKey>>,
+    /// Cuts a sheet into the named regions of the JSON or XML file beside it, or into its slices.
+    pub(super) regions: Option<Spanned<bool>>,
+    /// Makes an animation of a sheet's cells or of numbered files, with frames this long. A list
+    /// has a time for each frame.
+    pub(super) frame_ms: Option<Spanned<FrameTimes>>,
+    /// How animations play. Default: as their tags say, or else `loop`.
+    pub(super) play: Option<Spanned<Play>>,
+    /// How names end, with `{facing}`, `{frame}` and `*`.
+    pub(super) pattern: Option<Spanned<Pattern>>,
+    /// What `{facing}` is for each direction. Default: the direction's own name.
+    pub(super) facings: Option<Spanned<Facings>>,
+    /// Fills a missing facing from its mirror image.
+    pub(super) mirror: Option<Spanned<bool>>,
     /// The borders that do not stretch: left, top, right, bottom.
     pub(super) nine_slice: Option<Spanned<Numbers<4, 0, 16384>>>,
     /// The page group. Default: `main`.
@@ -66,35 +90,77 @@ pub struct Section {
     pub(super) over: Option<Spanned<String>>,
 }
 
+/// What a section's globs are matched against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Paths,
+    Names,
+}
+
 impl Section {
-    pub fn globs(&self) -> &[Glob] {
-        self.r#match.get_ref().as_slice()
+    pub fn target(&self) -> Target {
+        if self.sprites.is_some() { Target::Names } else { Target::Paths }
     }
 
-    pub fn span(&self) -> Range<usize> {
-        self.r#match.span()
+    /// Each with its place in the file.
+    pub fn globs(&self) -> impl Iterator<Item = (&Glob, Range<usize>)> {
+        let keys = self.r#match.iter().chain(&self.sprites);
+        keys.flat_map(|key| key.get_ref().as_slice().iter().map(|glob| (glob, key.span())))
+    }
+
+    pub fn pattern(&self) -> Option<&Spanned<Pattern>> {
+        self.pattern.as_ref()
     }
 
     /// Each of its keys that only some art can use.
     pub fn scoped_keys(&self) -> impl Iterator<Item = ScopedKey> {
-        fn key<T>(
-            name: &'static str,
-            scope: Scope,
-            value: &Option<Spanned<T>>,
-        ) -> Option<ScopedKey> {
-            Some(ScopedKey { name, scope, span: value.as_ref()?.span() })
+        /// A key's name, its scope, and the first edition that has it.
+        macro_rules! keys {
+            ($($key:ident $scope:ident $edition:literal,)*) => {
+                [$(self.$key.as_ref().map(|value| ScopedKey {
+                    name: stringify!($key).trim_start_matches("r#"),
+                    scope: Scope::$scope,
+                    span: value.span(),
+                    is_opt_in: $edition > 1 || self.target() == Target::Names,
+                })),*]
+            };
         }
-        let keys = [
-            key("footprint", Scope::Sprites, &self.footprint),
-            key("anchor", Scope::Sprites, &self.anchor),
-            key("frame_ms", Scope::Sprites, &self.frame_ms),
-            key("nine_slice", Scope::Sprites, &self.nine_slice),
-            key("margin", Scope::Bases, &self.margin),
-            key("outline", Scope::Bases, &self.outline),
-            key("levels", Scope::Bases, &self.levels),
-            key("thickness", Scope::Bases, &self.thickness),
+        let keys = keys! {
+            slice Files 1,
+            regions Files 2,
+            terrain Files 1,
+            cut Files 1,
+            over Files 1,
+            footprint Sprites 1,
+            anchor Sprites 1,
+            nine_slice Sprites 1,
+            frame_ms Animations 1,
+            play Animations 2,
+            facings FacingSets 2,
+            mirror FacingSets 2,
+            data Pictures 2,
+            height_px OnGrid 2,
+            side OnGrid 2,
+            r#box OnGrid 2,
+            margin Margins 1,
+            outline Bases 1,
+            levels Bases 1,
+            thickness Bases 1,
+        };
+        // Every file can use these, but a name may be that of a tag.
+        let general = [
+            ("base", self.base.is_some()),
+            ("block_height", self.block_height.is_some()),
+            ("themed", self.themed.is_some()),
+            ("trim", self.trim.is_some()),
+            ("atlas", self.atlas.is_some()),
         ];
-        keys.into_iter().flatten()
+        let general =
+            general.into_iter().filter(|(_, is_given)| *is_given).filter_map(|(name, _)| {
+                let span = self.sprites.as_ref()?.span();
+                Some(ScopedKey { name, scope: Scope::Pictures, span, is_opt_in: true })
+            });
+        keys.into_iter().flatten().chain(general)
     }
 }
 
@@ -103,20 +169,64 @@ pub struct ScopedKey {
     pub name: &'static str,
     pub scope: Scope,
     pub span: Range<usize>,
+    /// Whether no project from before editions can have it there.
+    pub is_opt_in: bool,
 }
 
 /// The art that a key can apply to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
+    /// Whole files, and not what is cut from them.
+    Files,
+    /// Sprites and terrains, and not tags.
+    Pictures,
     /// Sprites, and not terrains.
     Sprites,
+    /// Sprites in a project with a grid.
+    OnGrid,
     /// Art that stands on an isometric grid.
     Bases,
+    /// Bases that their canvas places, and not an anchor.
+    Margins,
+    /// Tags, and the sprites of an animation.
+    Animations,
+    /// What a pattern finds a facing in.
+    FacingSets,
 }
 
-pub fn validate(sections: &[Section], grid: Option<Grid>, text: &SettingsText) -> Result<()> {
+pub fn validate(
+    sections: &[Spanned<Section>],
+    grid: Option<Grid>,
+    text: &SettingsText,
+) -> Result<()> {
     let mut atlases = BTreeMap::from([(folded(DEFAULT_ATLAS), DEFAULT_ATLAS)]);
-    for section in sections {
+    for table in sections {
+        let section = table.get_ref();
+        match (&section.r#match, &section.sprites) {
+            (None, None) => {
+                let error = text.error(table.span(), "missing key `match`");
+                return Err(error.help("give it a glob of paths, or `sprites` a glob of names"));
+            }
+            (Some(_), Some(names)) => {
+                let error =
+                    text.error(names.span(), "a section has `match` or `sprites`, not both");
+                return Err(error.help("start another `[[assets]]` for one of them"));
+            }
+            _ => {}
+        }
+        if let (Some(_), Some(regions)) = (&section.slice, &section.regions)
+            && *regions.get_ref()
+        {
+            let error = text.error(regions.span(), "a sheet is cut by `slice` or by `regions`");
+            return Err(error.help("remove one of them"));
+        }
+        if let Some(times) =
+            section.frame_ms.as_ref().filter(|ms| ms.get_ref().as_slice().is_empty())
+        {
+            return Err(text
+                .error(times.span(), "no time is given")
+                .help("write one, such as 100"));
+        }
         if let (Some(terrain), None) = (&section.terrain, grid) {
             let error = text.error(terrain.span(), "a terrain needs a grid");
             return Err(error.help("add `[grid]` with its `tile = [width, height]`"));

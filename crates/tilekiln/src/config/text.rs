@@ -66,8 +66,11 @@ fn explain(said: &str, line: &str) -> (String, String) {
         let typed = quoted.next().unwrap_or_default();
         let kind = if said.starts_with("unknown field") { "key" } else { "name" };
         let help = match (kind, typed) {
-            ("key", "edition" | "out" | "exports") => {
+            ("key", "edition" | "source" | "out" | "exports") => {
                 "move it to the top, above the first section".into()
+            }
+            ("key", "skip_blank" | "spacing" | "names") if !said.contains("`size`") => {
+                format!("put it in a table: `slice = {{ size = [16, 16], {typed} = … }}`")
             }
             _ => did_you_mean(typed, quoted.clone()).unwrap_or_else(|| {
                 format!("choose from {}", quoted.collect::<Vec<_>>().join(", "))
@@ -83,7 +86,7 @@ fn explain(said: &str, line: &str) -> (String, String) {
         "replace the non-breaking or wide space on this line with a plain one"
     } else if line.trim() == "[assets]" {
         "write `[[assets]]`, with two brackets"
-    } else if said.ends_with("expected a sequence") {
+    } else if said.ends_with("expected a sequence") || said.ends_with("SliceTable") {
         "write a list in square brackets, as in [2, 1] or [\"preview\"]"
     } else if said.starts_with("invalid type: string") {
         "numbers, `true` and `false` have no quotes"

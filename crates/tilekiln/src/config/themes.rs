@@ -161,9 +161,9 @@ impl ThemeTable {
                 return Err(error.help(help.unwrap_or("add its ramp under `[palette]`".into())));
             };
             let shades = match given.get_ref() {
-                OneOrMany::One(middle) => Shades::Middle(*middle),
-                OneOrMany::Many(all) if all.len() == ramp.len() => Shades::Ramp(all.clone()),
-                OneOrMany::Many(all) => {
+                OneOrMany::Other(middle) => Shades::Middle(*middle),
+                OneOrMany::List(all) if all.len() == ramp.len() => Shades::Ramp(all.clone()),
+                OneOrMany::List(all) => {
                     let (wanted, found) = (ramp.len(), all.len());
                     let message = format!(
                         "`{}` has {wanted} colours, and this ramp {found}",

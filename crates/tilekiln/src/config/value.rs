@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use serde::Deserialize;
-use serde::de::value::{SeqAccessDeserializer, StrDeserializer};
-use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::finding::Rule;
 use crate::names::{composed, is_windows_device};
@@ -81,43 +81,54 @@ impl<const N: usize, const MIN: i32, const MAX: i32> TryFrom<Vec<Within<MIN, MAX
     }
 }
 
-/// One piece of text, or a list of them.
-#[derive(Clone, Debug)]
-pub enum OneOrMany<T> {
-    One(T),
-    Many(Vec<T>),
+/// A key that is written as a list, or in some other way. With serde's untagged enums, an error
+/// would not say what is wrong.
+#[derive(Clone, Copy, Debug)]
+pub enum Written<L, O> {
+    List(L),
+    Other(O),
 }
+
+pub type OneOrMany<T> = Written<Vec<T>, T>;
 
 impl<T> OneOrMany<T> {
     pub fn as_slice(&self) -> &[T] {
         match self {
-            Self::One(one) => std::slice::from_ref(one),
-            Self::Many(many) => many,
+            Self::List(many) => many,
+            Self::Other(one) => std::slice::from_ref(one),
         }
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
+impl<'de, L: Deserialize<'de>, O: Deserialize<'de>> Deserialize<'de> for Written<L, O> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either<T>(PhantomData<T>);
+        deserializer.deserialize_any(EitherWay(PhantomData))
+    }
+}
 
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
-            type Value = OneOrMany<T>;
+struct EitherWay<L, O>(PhantomData<(L, O)>);
 
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("text in quotes, or a list of such")
-            }
+impl<'de, L: Deserialize<'de>, O: Deserialize<'de>> Visitor<'de> for EitherWay<L, O> {
+    type Value = Written<L, O>;
 
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-                T::deserialize(StrDeserializer::new(text)).map(OneOrMany::One)
-            }
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a whole number, text in quotes or a list")
+    }
 
-            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(items)).map(OneOrMany::Many)
-            }
-        }
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+        L::deserialize(SeqAccessDeserializer::new(items)).map(Written::List)
+    }
 
-        deserializer.deserialize_any(Either(PhantomData))
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        O::deserialize(text.into_deserializer()).map(Written::Other)
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
+        O::deserialize(number.into_deserializer()).map(Written::Other)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
+        O::deserialize(MapAccessDeserializer::new(table)).map(Written::Other)
     }
 }
 

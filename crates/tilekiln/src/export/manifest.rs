@@ -3,7 +3,8 @@
 use tilekiln_runtime::manifest::{Animation, Board, Sprite, Violation};
 use tilekiln_runtime::{CellMap, Grid, Manifest};
 
-use crate::bake::AtlasItem;
+use crate::bake::{AtlasItem, Source};
+use crate::config::ArtSettings;
 use crate::model::{self, Catalog};
 use crate::pack::{AtlasLayout, Placement};
 
@@ -22,6 +23,8 @@ pub fn describe(
     let animations = catalog.animations.iter();
     manifest.animations =
         animations.map(|one| (one.name.clone(), animation(one, catalog))).collect();
+    manifest.facings =
+        catalog.facing_sets.iter().map(|set| (set.name.clone(), set.facings.clone())).collect();
     if let Some(grid) = grid {
         let boards = catalog.boards.iter();
         manifest.boards = boards.map(|one| (one.name.clone(), board(one, catalog, grid))).collect();
@@ -41,6 +44,14 @@ fn sprite(item: &AtlasItem, placement: &Placement) -> Sprite {
     sprite.block_height = item.anchoring.block_height;
     sprite.hides.clone_from(&item.hides);
     sprite.nine_slice = item.nine_slice;
+    if let Source::Whole(artwork) = item.source {
+        let ArtSettings { base, data, .. } = &*artwork.settings;
+        sprite.height_px = base.height_px;
+        sprite.side = base.side;
+        sprite.ground = base.ground_taken();
+        sprite.box_height = item.anchoring.box_height;
+        sprite.data = data.clone();
+    }
     sprite
 }
 

@@ -10,6 +10,7 @@ mod phaser;
 mod pixi;
 mod plan;
 pub mod preview;
+mod property;
 mod report;
 mod rust;
 mod stable;

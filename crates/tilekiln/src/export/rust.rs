@@ -59,6 +59,9 @@ fn constants(manifest: &Manifest) -> String {
     for (id, name, _) in manifest.animations.iter() {
         root.add(&identifier::animation(name), "AnimationId", id);
     }
+    for (id, name, _) in manifest.facings.iter() {
+        root.add(&identifier::facing_set(name), "FacingSetId", id);
+    }
     root.modules
         .iter()
         .map(|(name, module)| format!("{ALLOW}\n{}", module.source(name, 0)))

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use tilekiln_runtime::manifest::{Sprite, Terrain};
+use tilekiln_runtime::manifest::{Data, Sprite, Terrain};
 use tilekiln_runtime::{
     BlobMask, CanvasPoint, Cell, DualMask, Manifest, Offset, ScreenPoint, ScreenRect, Size,
     SpriteId,
@@ -25,6 +25,7 @@ pub enum Set {
 
 pub struct TileSheet<'a> {
     pub terrain: &'a str,
+    pub data: &'a Data,
     pub set: Set,
     /// The terrain's name and the set's, as in `terrains/grass#blob`.
     pub name: String,
@@ -58,7 +59,7 @@ impl<'a> TileSheet<'a> {
         sheets.flatten().collect()
     }
 
-    fn new(manifest: &Manifest, name: &'a str, terrain: &Terrain, set: Set) -> Option<Self> {
+    fn new(manifest: &Manifest, name: &'a str, terrain: &'a Terrain, set: Set) -> Option<Self> {
         let (slots, set_name, columns, rows) = match set {
             Set::Blob => (&terrain.blob, "blob", 8, 6),
             Set::Dual => (&terrain.dual, "dual", 4, 4),
@@ -79,6 +80,7 @@ impl<'a> TileSheet<'a> {
         let picture = stable::path(name, &format!(".{set_name}.png"));
         Some(Self {
             terrain: name,
+            data: &terrain.data,
             set,
             name: format!("{name}#{set_name}"),
             stem: picture.trim_end_matches(".png").to_owned(),

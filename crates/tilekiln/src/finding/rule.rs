@@ -68,6 +68,11 @@ rules! {
     ReservedName "reserved-name" Warn 2 "reserved_name.md",
     UnusedKey "unused-key" Warn 2 "unused_key.md",
     UnusedToken "unused-token" Warn 2 "unused_token.md",
+    UnreadableRegions "unreadable-regions" Error 1 "unreadable_regions.md",
+    IncompleteSet "incomplete-set" Warn 1 "incomplete_set.md",
+    FrameTimes "frame-times" Error 1 "frame_times.md",
+    AmbiguousPivot "ambiguous-pivot" Warn 2 "ambiguous_pivot.md",
+    ColourSpace "colour-space" Warn 2 "colour_space.md",
 }
 
 impl Rule {
@@ -81,6 +86,8 @@ impl Rule {
         !matches!(
             self,
             Self::UnreadableImage
+                | Self::UnreadableRegions
+                | Self::FrameTimes
                 | Self::SpriteTooLarge
                 | Self::SliceSize
                 | Self::BrokenReference

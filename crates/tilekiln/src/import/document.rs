@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tilekiln_runtime::manifest::Borders;
-use tilekiln_runtime::{CanvasPoint, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 
+use super::{Slice, Tag, borders_around};
 use crate::model::{ImageFile, Unreadable};
 use crate::picture::Measurements;
 
@@ -13,7 +14,7 @@ const MAX_SIDE: u64 = 16_384;
 /// Of one frame, which is decoded whole.
 pub const MAX_FRAME_PIXELS: u64 = 1 << 26;
 /// Of all of a file's frames. A small file could otherwise ask for hours of work.
-const MAX_FILE_PIXELS: u64 = 1 << 32;
+pub const MAX_FILE_PIXELS: u64 = 1 << 32;
 pub const MAX_FRAMES: usize = 16_384;
 
 #[derive(Debug)]
@@ -31,21 +32,30 @@ pub struct ImageInfo {
     /// Never empty.
     pub frames: Vec<Frame>,
     pub tags: Vec<Tag>,
+    pub slices: Vec<Slice>,
+    /// The exponent that its values were encoded with, if that is not sRGB's.
+    pub gamma: Option<f32>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+/// What a file says of one of its pictures.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Frame {
-    pub ms: u32,
+    pub ms: Option<u32>,
     pub pivot: Option<CanvasPoint>,
     pub nine_slice: Option<Borders>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Tag {
-    pub name: String,
-    /// In the order of play.
-    pub frames: Vec<usize>,
-    pub loops: bool,
+impl Frame {
+    /// With the pivot and the borders that the slices give to the whole of it.
+    pub fn under(slices: &[Slice], index: usize, canvas: Size, ms: Option<u32>) -> Self {
+        let key = Slice::of_canvas(slices).and_then(|slice| slice.at(index));
+        let centre = key.and_then(|key| key.centre);
+        Self {
+            ms,
+            pivot: key.and_then(|key| key.pivot),
+            nine_slice: centre.map(|centre| borders_around(centre, CanvasRect::of_size(canvas))),
+        }
+    }
 }
 
 /// The canvas that a header claims, if the file is within the limits.

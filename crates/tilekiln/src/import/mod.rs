@@ -1,9 +1,13 @@
-//! Image files become documents. This is the only stage that knows a file format.
+//! Image files become documents, and the files beside sheets become lists of regions.
+//! This is the only stage that knows a file format.
 
 #[cfg(feature = "aseprite")]
 mod aseprite;
 mod document;
 mod png;
+mod sidecar;
+mod slices;
+mod tags;
 mod walk;
 
 use std::path::Path;
@@ -11,13 +15,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use document::{Document, ImageInfo, MAX_FRAMES};
+pub use document::{Document, Frame, MAX_FRAMES};
+pub use sidecar::{Sidecar, SidecarError, read_sidecar};
+pub use slices::{Slice, borders_around};
+pub use tags::Tag;
 pub use walk::{Format, FoundFile, walk};
 
 use crate::digest::Digest;
 use crate::model::{Decoder, ImageFile, Unreadable};
 use crate::picture::Measurements;
 use crate::store::{Memo, Store, read_file};
+use document::ImageInfo;
 
 /// A file's content, by its path and stamp.
 const CONTENTS: Memo<Digest> = Memo::new("contents").sharded();

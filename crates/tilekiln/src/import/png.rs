@@ -13,6 +13,8 @@ use crate::picture::Picture;
 
 const REMEDY: &str = "export it again as a PNG, or restore it from version control";
 const MAX_PALETTE_COLOURS: usize = 256;
+/// What programs write for sRGB: 1/2.2, give or take their rounding.
+const SRGB_GAMMAS: Range<f32> = 0.44..0.47;
 
 pub fn read_info(bytes: &[u8]) -> Result<ImageInfo, Unreadable> {
     match image::guess_format(bytes) {
@@ -25,10 +27,21 @@ pub fn read_info(bytes: &[u8]) -> Result<ImageInfo, Unreadable> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     let header = decoder.read_header_info().map_err(damaged)?;
     let canvas = canvas_within_limits(header.width.into(), header.height.into(), 1)?;
-    if header.color_type == png::ColorType::Indexed {
-        validate_palette(decoder.read_info().map_err(damaged)?.info())?;
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let reader = decoder.read_info().map_err(damaged)?;
+    let info = reader.info();
+    if info.color_type == png::ColorType::Indexed {
+        validate_palette(info)?;
     }
-    Ok(ImageInfo { canvas, frames: vec![Frame::default()], tags: Vec::new() })
+    let gamma = info.gamma().map(png::ScaledFloat::into_value);
+    Ok(ImageInfo {
+        canvas,
+        frames: vec![Frame::default()],
+        tags: Vec::new(),
+        slices: Vec::new(),
+        gamma: gamma.filter(|gamma| !SRGB_GAMMAS.contains(gamma)),
+    })
 }
 
 /// The decoder panics on a palette of any other length.

@@ -1,4 +1,4 @@
-//! Finding the image files under a folder.
+//! Finding the images under a folder, and the files that may describe them.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -35,6 +35,9 @@ pub enum Format {
     Aseprite,
     /// An image that can't be read.
     Other,
+    /// These may list the regions of a sheet.
+    Json,
+    Xml,
 }
 
 impl Format {
@@ -42,27 +45,29 @@ impl Format {
         match &*path.extension()?.to_str()?.to_ascii_lowercase() {
             "png" => Some(Self::Png),
             "ase" | "aseprite" => Some(Self::Aseprite),
+            "json" => Some(Self::Json),
+            "xml" => Some(Self::Xml),
             other => OTHER_FORMATS.contains(&other).then_some(Self::Other),
         }
     }
 }
 
-/// Lists the images in an order that no file system affects. Nothing in the `output` folders is
+/// Lists the files in an order that no file system affects. Nothing in the `output` folders is
 /// listed, even if a link leads there; their paths must be [`resolved`].
 pub fn walk(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
     if !folder.is_dir() {
         return Err(Error::usage(format!("there is no folder of art at {}", displayed(folder)))
-            .help("put your sprites there and run `tilekiln init`, or name it with `--assets`"));
+            .help("put your sprites there and run `tilekiln init`, or name it as `source`"));
     }
     let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
     let mut fence = OutputFence { output, behind_links: Vec::new() };
-    let mut images = Vec::new();
+    let mut files = Vec::new();
     for entry in
         entries.filter_entry(|entry| !is_hidden(entry.file_name()) && !fence.excludes(entry))
     {
         match entry {
             Ok(entry) if entry.file_type().is_file() => {
-                images.extend(Format::of(entry.path()).map(|format| (entry.into_path(), format)));
+                files.extend(Format::of(entry.path()).map(|format| (entry.into_path(), format)));
             }
             Ok(_) => {}
             Err(cause) => unreachable_entry(cause, folder, output)?,
@@ -75,7 +80,7 @@ pub fn walk(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
         let stamp = fs::metadata(&path).ok().and_then(|file| Stamp::settled(&file, now));
         FoundFile { path, relative, format, stamp }
     };
-    let mut found: Vec<_> = images.into_par_iter().map(describe).collect();
+    let mut found: Vec<_> = files.into_par_iter().map(describe).collect();
     found.sort_unstable_by(|a, b| (&a.relative, &a.path).cmp(&(&b.relative, &b.path)));
     Ok(found)
 }

@@ -4,17 +4,18 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tilekiln_runtime::{CanvasRect, Size};
+use tilekiln_runtime::Size;
 
 use crate::digest::Digest;
-use crate::picture::Picture;
+use crate::picture::{Picture, Region};
 
 /// One frame of a file, or a region of it.
 #[derive(Clone, Debug)]
 pub struct Art {
     pub file: Arc<ImageFile>,
     pub frame: usize,
-    pub region: Option<CanvasRect>,
+    pub region: Option<Region>,
+    pub is_mirrored: bool,
 }
 
 /// A file that has been decoded once, and so can be again.

@@ -12,13 +12,13 @@ mod problem;
 use std::collections::BTreeMap;
 
 use tilekiln_runtime::manifest::Borders;
-use tilekiln_runtime::{CanvasPoint, CellMap, Grid, Occlusion};
+use tilekiln_runtime::{CanvasPoint, CellMap, Direction, Grid, Occlusion};
 
 pub use arena::{Arena, Id};
 pub use art::{Art, Decoder, ImageFile, Unreadable};
 pub use artwork::{Artwork, Drawing, packed_region};
 pub use origin::{Origin, Part};
-pub use problem::{Problem, ProblemKind, SliceError};
+pub use problem::{Gap, Problem, ProblemKind, SliceError};
 
 use crate::base::Anchoring;
 use crate::finding::Rule;
@@ -26,9 +26,10 @@ use crate::terrain::Sheet;
 
 #[derive(Debug, Default)]
 pub struct Catalog {
-    /// In order of their files' paths.
+    /// In order of their files' paths, and then the mirror images.
     pub sprites: Arena<Sprite>,
     pub animations: Vec<Animation>,
+    pub facing_sets: Vec<FacingSet>,
     /// In order of their names.
     pub terrains: Arena<Terrain>,
     pub boards: Vec<Board>,
@@ -40,9 +41,11 @@ pub struct Sprite {
     /// The anchor that the settings or the file give, if they do.
     pub declared_anchor: Option<CanvasPoint>,
     pub nine_slice: Option<Borders>,
+    /// Whether it is made from another sprite, which is judged in its place.
+    pub is_mirror_image: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Animation {
     pub name: String,
     /// That of its first frame's file.
@@ -51,6 +54,17 @@ pub struct Animation {
     /// Each with how many milliseconds it lasts. Never empty.
     pub frames: Vec<(Id<Sprite>, u32)>,
     pub loops: bool,
+}
+
+/// One thing, seen from several sides.
+#[derive(Debug)]
+pub struct FacingSet {
+    pub name: String,
+    /// That of its first facing.
+    pub origin: Origin,
+    pub allow: Vec<Rule>,
+    /// The name of each facing's animation or sprite. Never empty.
+    pub facings: BTreeMap<Direction, String>,
 }
 
 #[derive(Debug)]

@@ -16,10 +16,12 @@ pub struct Origin {
     pub theme: Option<Arc<str>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Frame(usize),
     Cell(usize),
+    NamedCell(Arc<str>),
+    Region(Arc<str>),
 }
 
 impl Origin {
@@ -32,8 +34,8 @@ impl Origin {
     }
 
     /// What findings are sorted by.
-    pub fn place(&self) -> (&str, Option<usize>, Option<Part>) {
-        (&self.file, self.line, self.part)
+    pub fn place(&self) -> (&str, Option<usize>, Option<&Part>) {
+        (&self.file, self.line, self.part.as_ref())
     }
 }
 
@@ -42,6 +44,18 @@ impl fmt::Display for Part {
         match self {
             Self::Frame(index) => write!(f, "frame {index}"),
             Self::Cell(index) => write!(f, "cell {index}"),
+            Self::NamedCell(name) => write!(f, "cell `{name}`"),
+            Self::Region(name) => write!(f, "region `{name}`"),
+        }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.part, self.line) {
+            (Some(part), _) => write!(f, "{part} of {}", self.file),
+            (None, Some(line)) => write!(f, "line {line} of {}", self.file),
+            (None, None) => f.write_str(&self.file),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use tilekiln_runtime::Size;
+use tilekiln_runtime::{Direction, Size};
 
 use super::{Drawing, Origin, Unreadable};
-use crate::config::{ArtSettings, Scope};
+use crate::config::{ArtSettings, Scope, Target};
 use crate::finding::Rule;
 use crate::terrain::SheetLayout;
 
@@ -22,7 +22,35 @@ pub enum ProblemKind {
     Unreadable(Unreadable),
     /// An image in a format that is not read.
     UnsupportedFormat,
+    /// The file says that its values are not those of sRGB.
+    Gamma(f32),
+    /// Of several slices, these have a pivot, and none is the anchor.
+    AmbiguousPivot {
+        slices: Vec<String>,
+    },
+    /// A sheet's list of regions is missing or wrong.
+    UnreadableRegions(Unreadable),
     Slice(SliceError),
+    /// Two regions have one name, or two pictures have one place in a set.
+    Repeated {
+        what: String,
+        other: Origin,
+    },
+    IncompleteSet {
+        set: String,
+        gap: Gap,
+    },
+    /// A list of times does not have one for each frame.
+    FrameTimes {
+        animation: String,
+        times: usize,
+        frames: usize,
+    },
+    /// A replacement with no regions of its own is not the size of the original sheet.
+    OtherSheet {
+        found: Size,
+        wanted: Size,
+    },
     /// A replacement has another number of cells or frames than its original.
     PartCount {
         found: usize,
@@ -38,14 +66,21 @@ pub enum ProblemKind {
         drawing: Box<Drawing>,
         settings: Arc<ArtSettings>,
     },
-    /// A glob matches no file.
+    /// A glob matches no file, or no name.
     UnusedGlob {
         glob: String,
+        target: Target,
+    },
+    /// A pattern fits no name, such as this one.
+    UnusedPattern {
+        pattern: String,
+        example: Option<String>,
     },
     /// A key applies to none of the files that its section matches.
     UnusedKey {
         key: &'static str,
         scope: Scope,
+        is_opt_in: bool,
     },
     /// The settings name something that is not there.
     MissingName {
@@ -75,6 +110,27 @@ pub enum SliceError {
         count: usize,
         most: usize,
     },
+    /// The list of names is longer than the sheet, or ends before the last cell that is drawn.
+    NameCount {
+        names: usize,
+        cells: usize,
+    },
+}
+
+/// What a facing set, or an animation of numbered frames, lacks.
+#[derive(Debug)]
+pub enum Gap {
+    Facings(Vec<Direction>),
+    Frames {
+        facing: Option<Direction>,
+        numbers: Vec<u64>,
+    },
+    /// A facing is shorter than another.
+    Length {
+        facing: Direction,
+        frames: usize,
+        longest: usize,
+    },
 }
 
 impl Problem {
@@ -88,6 +144,9 @@ impl Problem {
         match self.kind {
             ProblemKind::Unreadable(_) => Some(Rule::UnreadableImage),
             ProblemKind::SheetSize { .. } => Some(Rule::TerrainSize),
+            ProblemKind::UnreadableRegions(_) if self.origin.theme.is_none() => {
+                Some(Rule::UnreadableRegions)
+            }
             ProblemKind::Slice(_) if self.origin.theme.is_none() => Some(Rule::SliceSize),
             _ => None,
         }

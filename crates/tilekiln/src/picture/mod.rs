@@ -3,13 +3,15 @@
 mod colour;
 mod measurements;
 mod raster;
+mod region;
 
 use tilekiln_runtime::space::Canvas;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
 pub use colour::{CLEAR, Rgb, Rgba, divide_rounding, is_opaque, is_visible, over};
 pub use measurements::Measurements;
 pub use raster::Raster;
+pub use region::Region;
 
 use crate::digest::Digest;
 
@@ -52,10 +54,25 @@ impl Picture {
         Digest::of((self.ink.bounds().size, self.ink.bytes()))
     }
 
-    /// A region as a picture of its own.
-    pub fn part(&self, region: CanvasRect) -> Self {
-        let ink = self.ink.reframed(region).placed(CanvasPoint::new(0, 0));
-        Self::of_ink(region.size, ink.trimmed())
+    /// A region as a picture of its own, upright and on its whole canvas.
+    pub fn part(&self, region: impl Into<Region>) -> Self {
+        let region @ Region { rect, canvas, offset, .. } = region.into();
+        let ink = match region.rotated {
+            false => self.ink.reframed(rect).placed(offset),
+            true => Raster::from_fn(region.kept(), |at| {
+                let step = at - offset;
+                self.get(rect.origin + Offset::new(rect.size.width - 1 - step.y, step.x))
+            }),
+        };
+        Self::of_ink(canvas, ink.trimmed())
+    }
+
+    /// With left and right swapped.
+    pub fn mirrored(&self) -> Self {
+        let (width, ink) = (self.canvas.width, self.ink.bounds());
+        let bounds = CanvasRect::new(CanvasPoint::new(width - ink.right(), ink.origin.y), ink.size);
+        let ink = Raster::from_fn(bounds, |at| self.get(CanvasPoint::new(width - 1 - at.x, at.y)));
+        Self::of_ink(self.canvas, ink.trimmed())
     }
 
     /// Changes the colour of each visible pixel, and never its alpha.

@@ -82,7 +82,10 @@ impl<'a> Run<'a> {
 
     pub fn scan(self) -> Result<Vec<FoundFile>> {
         self.project.progress.begin("scan", 0);
-        import::walk(&self.project.assets, &self.project.picture_folders(self.settings))
+        import::walk(
+            &self.project.art_folder(self.settings),
+            &self.project.picture_folders(self.settings),
+        )
     }
 
     pub fn resolve(self, files: &[FoundFile]) -> Result<Resolved> {
@@ -91,7 +94,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn art_folder(self) -> ArtFolder {
-        ArtFolder::new(&self.project.shown(&self.project.assets))
+        ArtFolder::new(&self.project.shown(&self.project.art_folder(self.settings)))
     }
 
     /// Runs the rules. If an export may refuse something, that takes a plan, which is returned too.

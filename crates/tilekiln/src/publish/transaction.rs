@@ -124,7 +124,8 @@ impl Transaction {
             match step.new.and_then(|_| staged.next()) {
                 Some(new) => replace(&target, &new, &aside).map_err(Error::io("write", &target))?,
                 None => {
-                    unless_missing(rename(&target, &aside)).map_err(Error::io("remove", &target))?
+                    unless_missing(rename(&target, &aside))
+                        .map_err(Error::io("remove", &target))?;
                 }
             }
         }

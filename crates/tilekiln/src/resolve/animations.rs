@@ -1,81 +1,184 @@
-//! Animations: from tags, from the frames or cells of one file, and from numbered files.
+//! Animations: from a file's clips, from the cells of a sheet, and from numbered sprites.
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::sync::Arc;
 
 use super::Resolver;
+use super::plan::{Clip, Series};
 use super::sources::Source;
-use crate::import::ImageInfo;
-use crate::model::{Animation, Id, Sprite};
-use crate::names::composed;
+use crate::config::{AssetSettings, Play, Scope, Written};
+use crate::error::Result;
+use crate::model::{Animation, Id, Origin, Problem, ProblemKind, Sprite};
 
-/// The files that have a `frame_ms` and one picture, by their names without the number.
-pub type NumberedFiles<'a> = BTreeMap<&'a str, Vec<NumberedFile<'a>>>;
+/// For a frame whose time neither the settings nor its file give.
+const DEFAULT_MS: u32 = 100;
 
-pub struct NumberedFile<'a> {
-    /// With no leading zeros.
-    digits: &'a str,
-    source: &'a Source<'a>,
-    frame: (Id<Sprite>, u32),
+/// A sprite that may be a frame.
+#[derive(Clone)]
+pub struct Still {
+    pub id: Id<Sprite>,
+    pub settings: Arc<AssetSettings>,
+    /// The time that its file gives it.
+    pub ms: Option<u32>,
+    /// Whether its number makes it a frame of some animation.
+    pub is_numbered: bool,
 }
 
-impl<'a> Resolver<'a> {
-    /// `sprites` are the file's: frame by frame, then cell by cell.
-    pub(super) fn add_animations(
+/// Frames in order, before the settings have timed them.
+pub struct Sequence {
+    pub name: String,
+    /// Never empty.
+    pub stills: Vec<Still>,
+    pub loops: bool,
+    pub bounces: bool,
+}
+
+/// By the name of their animation, the sprites that a `frame_ms` groups, each with its number's
+/// digits.
+pub type Numbered = BTreeMap<String, Vec<(String, Still)>>;
+
+impl Resolver<'_> {
+    /// Whether the sprite's name or its place on its sheet makes it a frame.
+    pub(super) fn file_under_its_animation(
         &mut self,
-        source: &'a Source,
-        info: &ImageInfo,
-        sprites: &[Id<Sprite>],
-    ) {
-        let frame_ms = source.settings.frame_ms;
-        let cells = sprites.len() / info.frames.len();
-
-        // Each cell of a sheet plays through the file's frames on its own.
-        for cell in 0..cells {
-            let suffix = if cells > 1 { format!("/{cell}") } else { String::new() };
-            let frame = |index: usize| {
-                (sprites[index * cells + cell], frame_ms.unwrap_or(info.frames[index].ms))
-            };
-            for tag in &info.tags {
-                let name = format!("{}/{}{suffix}", source.name, composed(&tag.name));
-                let frames = tag.frames.iter().copied().map(frame).collect();
-                self.add_animation(name, source, frames, tag.loops);
-            }
-            if info.tags.is_empty() && info.frames.len() > 1 && frame_ms.is_none() {
-                let frames = (0..info.frames.len()).map(frame).collect();
-                self.add_animation(format!("{}{suffix}", source.name), source, frames, true);
-            }
+        source: &Source,
+        series: Series,
+        still: &Still,
+    ) -> bool {
+        let (settings, name) = (&still.settings, self.catalog.sprites[still.id].name());
+        if let Some(member) = self.matcher.member(settings, name) {
+            let is_frame = member.frame.is_some();
+            self.add_member(member, still.clone());
+            return is_frame;
         }
+        // What a pattern does not fit stays a plain sprite. A sheet of frames may fit one whole.
+        let pattern = settings.animation.pattern.as_ref().map(|pattern| pattern.get_ref());
+        let (animation, digits) = match series {
+            _ if settings.animation.frame_ms.is_none() => return false,
+            Series::ByName if pattern.is_none() => split_number(name),
+            Series::WholeSheet if pattern.is_none_or(|pattern| !pattern.has_frame()) => {
+                (&*source.name, "")
+            }
+            _ => return false,
+        };
+        self.numbered
+            .entry(animation.to_owned())
+            .or_default()
+            .push((digits.to_owned(), still.clone()));
+        true
+    }
 
-        let Some(ms) = frame_ms else { return };
-        if self.catalog.sprites[sprites[0]].artwork.origin().part.is_none() {
-            let (name, digits) = split_number(&source.name);
-            let file = NumberedFile { digits, source, frame: (sprites[0], ms) };
-            self.numbered_files.entry(name).or_default().push(file);
-        } else if info.tags.is_empty() || cells > 1 {
-            let frames = sprites.iter().map(|&sprite| (sprite, ms)).collect();
-            self.add_animation(source.name.clone(), source, frames, true);
+    /// `stills` has a place for each of the file's pieces.
+    pub(super) fn add_clip(
+        &mut self,
+        source: &Source,
+        clip: Clip,
+        stills: &[Option<Still>],
+    ) -> Result<()> {
+        let stills =
+            Vec::from_iter(clip.tag.frames.iter().filter_map(|&piece| stills[piece].clone()));
+        if stills.first().is_none_or(|first| clip.is_implied && first.is_numbered) {
+            return Ok(());
         }
+        let name = source.name_of(clip.suffix.as_deref());
+        self.add_sequence(Sequence {
+            name,
+            stills,
+            loops: clip.tag.loops,
+            bounces: clip.tag.bounces,
+        })
     }
 
     /// `walk_1`, `walk_2` and `walk_10` make `walk`, in that order.
-    pub(super) fn add_numbered_animations(&mut self) {
-        for (name, mut files) in mem::take(&mut self.numbered_files) {
-            files.sort_by_key(|file| (file.digits.len(), file.digits));
-            let frames = files.iter().map(|file| file.frame).collect();
-            self.add_animation(name.to_owned(), files[0].source, frames, true);
+    pub(super) fn add_numbered_animations(&mut self) -> Result<()> {
+        for (name, mut frames) in mem::take(&mut self.numbered) {
+            frames.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+            let stills = frames.into_iter().map(|(_, still)| still).collect();
+            self.add_sequence(Sequence { name, stills, loops: true, bounces: false })?;
         }
+        Ok(())
     }
 
-    fn add_animation(
+    /// Its own name may have a facing in it, as a tag's often does.
+    fn add_sequence(&mut self, sequence: Sequence) -> Result<()> {
+        let Some((animation, settings)) = self.time(sequence, None)? else { return Ok(()) };
+        let pattern = settings.animation.pattern.as_ref();
+        if pattern.is_some_and(|pattern| !pattern.get_ref().has_frame())
+            && let Some(member) = self.matcher.member(&settings, &animation.name)
+        {
+            self.add_played_member(member, &animation, settings);
+        }
+        self.catalog.animations.push(animation);
+        Ok(())
+    }
+
+    /// The animation, with the settings of its first frame. `None` if it is to be ignored.
+    pub(super) fn time(
         &mut self,
-        name: String,
-        source: &Source,
-        frames: Vec<(Id<Sprite>, u32)>,
-        loops: bool,
-    ) {
-        let (origin, allow) = (source.origin.clone(), source.settings.art.allow.clone());
-        self.catalog.animations.push(Animation { name, origin, allow, frames, loops });
+        sequence: Sequence,
+        set: Option<&str>,
+    ) -> Result<Option<(Animation, Arc<AssetSettings>)>> {
+        let Sequence { name, mut stills, loops, bounces } = sequence;
+        let names = Vec::from_iter([&*name].into_iter().chain(set));
+        for still in &mut stills {
+            let Some(settings) = self.matcher.named(&still.settings, &names)? else {
+                return Ok(None);
+            };
+            self.matcher.note(&settings, [Scope::Animations]);
+            still.settings = settings;
+        }
+        let settings = stills[0].settings.clone();
+        let play = settings.animation.play;
+
+        let mut frames = self.with_times(&name, &stills);
+        if play == Some(Play::PingPong) && !bounces && frames.len() > 2 {
+            let way_back = Vec::from_iter(frames[1..frames.len() - 1].iter().rev().copied());
+            frames.extend(way_back);
+        }
+        let animation = Animation {
+            name,
+            origin: Origin {
+                part: None,
+                ..self.catalog.sprites[stills[0].id].artwork.origin().clone()
+            },
+            allow: settings.art.allow.clone(),
+            frames,
+            loops: play.map_or(loops, |play| play != Play::Once),
+        };
+        Ok(Some((animation, settings)))
+    }
+
+    /// A list has a time for each frame that is played, or for each that is drawn.
+    fn with_times(&mut self, name: &str, stills: &[Still]) -> Vec<(Id<Sprite>, u32)> {
+        let mut drawn = BTreeMap::new();
+        for still in stills {
+            let next = drawn.len();
+            drawn.entry(still.id.index()).or_insert(next);
+        }
+        let mut wrong_list = None;
+        let time = |(index, still): (usize, &Still)| {
+            let key = still.settings.animation.frame_ms.as_ref();
+            let ms = key.and_then(|key| match key.get_ref() {
+                Written::Other(ms) => Some(ms.0),
+                Written::List(times) if times.len() == stills.len() => Some(times[index].0),
+                Written::List(times) if times.len() == drawn.len() => {
+                    Some(times[drawn[&still.id.index()]].0)
+                }
+                Written::List(times) => {
+                    wrong_list = Some((key.span(), times.len()));
+                    None
+                }
+            });
+            (still.id, ms.map(|ms| ms as u32).or(still.ms).unwrap_or(DEFAULT_MS))
+        };
+        let frames = stills.iter().enumerate().map(time).collect();
+        if let Some((span, times)) = wrong_list {
+            let kind =
+                ProblemKind::FrameTimes { animation: name.to_owned(), times, frames: drawn.len() };
+            self.problems.push(Problem::new(self.matcher.origin_of(span), kind));
+        }
+        frames
     }
 }
 

@@ -2,12 +2,19 @@
 
 mod animations;
 mod boards;
-mod parts;
+mod cells;
+mod cut;
+mod matcher;
+mod mirror;
+mod plan;
 mod replacements;
+mod sets;
 mod sources;
+mod sprites;
 mod terrains;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -15,12 +22,14 @@ pub use sources::ArtFolder;
 
 use crate::config::Settings;
 use crate::error::Result;
-use crate::import::{Document, FoundFile, import};
-use crate::model::{Artwork, Catalog, Problem, ProblemKind, Sprite};
+use crate::import::{FoundFile, import};
+use crate::model::{Catalog, Problem, ProblemKind};
 use crate::store::Store;
-use animations::NumberedFiles;
-use parts::{Cut, cut_with_replacements};
-use replacements::Group;
+use animations::Numbered;
+use cut::{Cut, cut_with_replacements};
+use matcher::Matcher;
+use replacements::{Group, ReadSource};
+use sets::Set;
 use sources::Source;
 use terrains::Sheets;
 
@@ -32,13 +41,18 @@ pub struct Resolved {
 /// A catalog in the making.
 struct Resolver<'a> {
     settings: &'a Settings,
+    store: &'a Store,
+    matcher: Matcher<'a>,
     catalog: Catalog,
     problems: Vec<Problem>,
     /// The names of files that have an error in place of their sprites or terrain. What refers to
     /// those needs no finding of its own.
     lost: BTreeSet<&'a str>,
+    /// By name, the replacements that are for no whole file.
+    unpaired: BTreeMap<&'a str, Vec<ReadSource<'a>>>,
     sheets: Sheets<'a>,
-    numbered_files: NumberedFiles<'a>,
+    numbered: Numbered,
+    sets: BTreeMap<String, Set>,
 }
 
 pub fn resolve(
@@ -47,68 +61,73 @@ pub fn resolve(
     settings: &Settings,
     store: &Store,
 ) -> Result<Resolved> {
-    let (sources, problems) = sources::select(files, folder, settings)?;
+    let mut matcher = Matcher::new(settings);
+    let (sources, problems) = sources::select(files, folder, &mut matcher)?;
     let documents: Vec<_> = sources.par_iter().map(|source| import(source.found, store)).collect();
 
     let mut resolver = Resolver {
         settings,
+        store,
+        matcher,
         catalog: Catalog::default(),
         problems,
         lost: BTreeSet::new(),
+        unpaired: BTreeMap::new(),
         sheets: Sheets::default(),
-        numbered_files: NumberedFiles::default(),
+        numbered: Numbered::default(),
+        sets: BTreeMap::new(),
     };
     let groups = resolver.group_with_replacements(&sources, &documents);
     let cuts = groups.par_iter().map(|group| cut_with_replacements(group, store));
     for (group, cut) in groups.iter().zip(cuts.collect::<Result<Vec<_>>>()?) {
-        resolver.add_file(group, cut);
+        resolver.add_file(group, cut)?;
     }
-    resolver.add_numbered_animations();
+    resolver.report_unpaired();
+    resolver.add_numbered_animations()?;
+    resolver.add_sets()?;
     resolver.add_terrains()?;
     resolver.add_boards()?;
-    Ok(Resolved { catalog: resolver.catalog, problems: resolver.problems })
+
+    let Resolver { catalog, mut problems, matcher, .. } = resolver;
+    problems.extend(matcher.unused());
+    Ok(Resolved { catalog, problems })
 }
 
 impl<'a> Resolver<'a> {
-    fn add_file(&mut self, group: &Group<'a>, cut: Cut) {
-        let (source, document) = group.original;
+    fn add_file(&mut self, group: &Group<'a>, cut: Cut) -> Result<()> {
+        let (source, _) = group.original;
         self.problems.extend(cut.problems);
-        if cut.artworks.is_empty() {
-            self.lost.insert(&source.name);
-            return;
+        for (source, document) in [&group.original].into_iter().chain(&group.replacements) {
+            self.problems
+                .extend(document.info.gamma.map(|gamma| source.problem(ProblemKind::Gamma(gamma))));
+        }
+        if cut.is_lost {
+            self.lose(source);
+            return Ok(());
         }
         match source.settings.terrain {
-            Some(layout) => self.add_sheets(source, layout, cut.artworks),
-            None => self.add_sprites(source, document, cut.artworks),
+            Some(layout) => {
+                self.add_sheets(source, layout, cut.pieces.into_iter().map(|(_, frame)| frame))
+            }
+            None => self.add_sprites(group.original, cut.pieces, cut.clips),
         }
     }
 
-    fn add_sprites(&mut self, source: &'a Source, document: &Document, artworks: Vec<Artwork>) {
-        let settings = &source.settings;
-        let add = |artwork: Artwork| {
-            // What a file says of its whole canvas means nothing for a cell of it.
-            let frame = &document.info.frames[artwork.original.art.frame];
-            let frame = settings.slice.is_none().then_some(frame);
-            self.catalog.sprites.push(Sprite {
-                declared_anchor: settings.anchor.or_else(|| frame?.pivot),
-                nine_slice: settings.nine_slice.or_else(|| frame?.nine_slice),
-                artwork,
-            })
-        };
-        let sprites = Vec::from_iter(artworks.into_iter().map(add));
-        self.add_animations(source, &document.info, &sprites);
+    fn lose(&mut self, source: &'a Source) {
+        self.lost.insert(&source.name);
+        self.matcher.excuse(&source.settings);
     }
 
     /// Whether a file that would have given this sprite or terrain has an error instead.
     fn has_lost(&self, name: &str) -> bool {
-        let file = name.rsplit_once('/').map(|(file, _)| file);
-        self.lost.contains(name) || file.is_some_and(|file| self.lost.contains(file))
+        let mut files = name.match_indices('/').map(|(slash, _)| &name[..slash]).chain([name]);
+        files.any(|file| self.lost.contains(file))
     }
 
-    fn report_missing(&mut self, name: &str, span: std::ops::Range<usize>, must_be_terrain: bool) {
+    fn report_missing(&mut self, name: &str, span: Range<usize>, must_be_terrain: bool) {
         if !self.has_lost(name) {
             let kind = ProblemKind::MissingName { name: name.to_owned(), must_be_terrain };
-            self.problems.push(Problem::new(sources::in_settings(self.settings, span), kind));
+            self.problems.push(Problem::new(self.matcher.origin_of(span), kind));
         }
     }
 }

@@ -1,12 +1,16 @@
-//! Each file under `themes/` is paired with the original that it replaces.
+//! Each file under `themes/` is paired with the file, or the one piece of a file, that it replaces.
 
 use std::collections::HashMap;
+use std::mem;
 
 use super::Resolver;
+use super::cut::drawings;
+use super::plan::Piece;
 use super::sources::Source;
 use crate::config::DEFAULT_THEME;
+use crate::error::Result;
 use crate::import::Document;
-use crate::model::{ProblemKind, Unreadable};
+use crate::model::{Artwork, Drawing, ProblemKind, Unreadable};
 
 pub type ReadSource<'a> = (&'a Source<'a>, &'a Document);
 
@@ -28,14 +32,18 @@ impl<'a> Resolver<'a> {
             match document {
                 Err(unreadable) => {
                     self.problems.push(source.problem(ProblemKind::Unreadable(unreadable.clone())));
-                    self.lost.extend((!source.is_replacement).then_some(&*source.name));
+                    if !source.is_replacement {
+                        self.lose(source);
+                    }
+                }
+                Ok(_) if source.is_replacement && !self.is_in_declared_theme(source) => {
+                    self.report_orphan(source);
                 }
                 Ok(document) if source.is_replacement => {
-                    match self.original_of(source, &originals[&*source.name], sources) {
+                    match original_of(source, &originals[&*source.name], sources) {
                         Some(original) => replacements[original].push((source, document)),
                         None => {
-                            let name = source.name.clone();
-                            self.problems.push(source.problem(ProblemKind::Orphan { name }));
+                            self.unpaired.entry(&source.name).or_default().push((source, document));
                         }
                     }
                 }
@@ -51,21 +59,48 @@ impl<'a> Resolver<'a> {
         groups.collect()
     }
 
-    /// Of `hero.aseprite` and `hero.png`, a replacement means the one in its own format.
-    fn original_of(
-        &self,
-        replacement: &Source,
-        namesakes: &[usize],
-        sources: &[Source],
-    ) -> Option<usize> {
-        let theme = replacement.origin.theme.as_deref()?;
-        if theme == DEFAULT_THEME || self.settings.themes.iter().all(|other| other.name != theme) {
-            return None;
-        }
-        let has_same_format =
-            |&&place: &&usize| sources[place].found.format == replacement.found.format;
-        namesakes.iter().find(has_same_format).or(namesakes.first()).copied()
+    fn is_in_declared_theme(&self, replacement: &Source) -> bool {
+        let theme = replacement.origin.theme.as_deref().filter(|&theme| theme != DEFAULT_THEME);
+        self.settings.themes.iter().any(|declared| Some(&*declared.name) == theme)
     }
+
+    /// Gives a piece the files that have its own name. They win over a theme's whole sheet.
+    pub(super) fn replace_piece(&mut self, artwork: &mut Artwork) -> Result<()> {
+        for replacement @ (source, document) in
+            self.unpaired.remove(&*artwork.name).unwrap_or_default()
+        {
+            if document.file.frames > 1 {
+                let kind = ProblemKind::PartCount { found: document.file.frames, wanted: 1 };
+                self.problems.push(source.problem(kind));
+                continue;
+            }
+            let is_from_its_sheet = |drawing: &Drawing| {
+                drawing.origin.theme == source.origin.theme && drawing.origin.part.is_some()
+            };
+            artwork.replacements.retain(|drawing| !is_from_its_sheet(drawing));
+            artwork.replacements.extend(drawings(replacement, &[Piece::default()], self.store)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn report_unpaired(&mut self) {
+        for (source, _) in mem::take(&mut self.unpaired).into_values().flatten() {
+            if !self.has_lost(&source.name) {
+                self.report_orphan(source);
+            }
+        }
+    }
+
+    fn report_orphan(&mut self, source: &Source) {
+        self.problems.push(source.problem(ProblemKind::Orphan { name: source.name.clone() }));
+    }
+}
+
+/// Of `hero.aseprite` and `hero.png`, a replacement means the one in its own format.
+fn original_of(replacement: &Source, namesakes: &[usize], sources: &[Source]) -> Option<usize> {
+    let has_same_format =
+        |&&place: &&usize| sources[place].found.format == replacement.found.format;
+    namesakes.iter().find(has_same_format).or(namesakes.first()).copied()
 }
 
 /// For each name that a replacement has, the places of the originals that have it.

@@ -1,15 +1,14 @@
-//! The files of art get their names and their settings. No glob goes further than this.
+//! The files of art get their names and their settings.
 
-use std::collections::{BTreeSet, HashMap};
-use std::ops::Range;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::base::Base;
-use crate::config::{AssetSettings, GlobSet, Scope, Settings};
+use super::matcher::Matcher;
+use crate::config::{AssetSettings, Cutting};
 use crate::error::Result;
 use crate::import::{Format, FoundFile};
 use crate::model::{Origin, Problem, ProblemKind};
-use crate::names::{composed, folded, split_extension, split_theme, split_variant};
+use crate::names::{composed, folded, split_extension, split_theme};
 
 /// The folder of art, as messages show it.
 #[derive(Hash)]
@@ -21,6 +20,12 @@ pub struct ArtFolder {
 impl ArtFolder {
     pub fn new(shown: &str) -> Self {
         Self { prefix: if shown == "." { String::new() } else { format!("{shown}/") } }
+    }
+
+    fn origin_of(&self, found: &FoundFile) -> Origin {
+        let path = composed(&found.relative);
+        let theme = split_theme(&path).0.filter(|theme| !theme.is_empty()).map(Arc::from);
+        Origin { theme, ..Origin::file(&[&self.prefix, &*found.relative].concat()) }
     }
 
     /// The path from this folder of a file in it.
@@ -39,138 +44,69 @@ pub struct Source<'a> {
     /// Whether it is under `themes/`, in a theme's folder or not.
     pub is_replacement: bool,
     pub settings: Arc<AssetSettings>,
+    /// The file that lists its regions, if it needs one and has one.
+    pub sidecar: Option<(&'a FoundFile, Origin)>,
 }
 
 impl Source<'_> {
     pub fn problem(&self, kind: ProblemKind) -> Problem {
-        Problem { origin: self.origin.clone(), allow: self.settings.art.allow.clone(), kind }
+        self.problem_at(self.origin.clone(), kind)
+    }
+
+    pub fn problem_at(&self, origin: Origin, kind: ProblemKind) -> Problem {
+        Problem { origin, allow: self.settings.art.allow.clone(), kind }
+    }
+
+    /// The name of something in the file, or of the file itself.
+    pub fn name_of(&self, suffix: Option<&str>) -> String {
+        suffix.map_or_else(|| self.name.clone(), |suffix| format!("{}/{suffix}", self.name))
     }
 }
 
-pub fn in_settings(settings: &Settings, span: Range<usize>) -> Origin {
-    Origin::line(&settings.text.file, settings.text.line(span))
-}
-
-/// The files that the settings do not ignore, in order.
+/// The images that the settings do not ignore, in order.
 pub fn select<'a>(
     files: &'a [FoundFile],
     folder: &ArtFolder,
-    settings: &Settings,
+    matcher: &mut Matcher,
 ) -> Result<(Vec<Source<'a>>, Vec<Problem>)> {
-    let mut matcher = Matcher::new(settings);
-    let (mut sources, mut problems) = (Vec::with_capacity(files.len()), Vec::new());
-    for found in files {
+    let (sidecars, images): (Vec<_>, Vec<_>) =
+        files.iter().partition(|found| matches!(found.format, Format::Json | Format::Xml));
+    let sidecars = HashMap::<_, _>::from_iter(
+        sidecars.into_iter().map(|found| (folded(&found.relative), found)),
+    );
+    let sidecar_of = |path: &str| {
+        let (path, stem) = (folded(path), folded(split_extension(path).0));
+        let names = [&stem, &path].map(|name| [format!("{name}.json"), format!("{name}.xml")]);
+        let found = *names.as_flattened().iter().find_map(|name| sidecars.get(name))?;
+        Some((found, folder.origin_of(found)))
+    };
+
+    let (mut sources, mut problems) = (Vec::with_capacity(images.len()), Vec::new());
+    for found in images {
         let path = composed(&found.relative);
         let (theme, own_path) = split_theme(&path);
         // A replacement has its original's settings, but may be ignored by its own path.
-        let sections = matcher.sections_for(own_path);
-        if settings.ignores(&sections)
-            || theme.is_some() && settings.ignores(&matcher.sections_for(&path))
+        let sections = matcher.sections_for_path(own_path);
+        if matcher.settings.ignores(&sections)
+            || theme.is_some() && matcher.settings.ignores(&matcher.sections_for_path(&path))
         {
             continue;
         }
+        let settings = matcher.combine(sections)?;
         let source = Source {
             found,
-            origin: Origin {
-                theme: theme.filter(|theme| !theme.is_empty()).map(Arc::from),
-                ..Origin::file(&[&folder.prefix, &*found.relative].concat())
-            },
+            origin: folder.origin_of(found),
             name: split_extension(own_path).0.to_owned(),
             is_replacement: theme.is_some(),
-            settings: matcher.settings_of(sections)?,
+            sidecar: matches!(settings.cutting, Cutting::Regions)
+                .then(|| sidecar_of(&path))
+                .flatten(),
+            settings,
         };
         match found.format {
             Format::Other => problems.push(source.problem(ProblemKind::UnsupportedFormat)),
             _ => sources.push(source),
         }
     }
-    problems.extend(matcher.unused_globs());
-    problems.extend(matcher.unused_keys());
     Ok((sources, problems))
-}
-
-struct Matcher<'a> {
-    settings: &'a Settings,
-    /// Those of all sections, in order.
-    globs: GlobSet<'a>,
-    /// For each glob, the place of its section.
-    sections: Vec<usize>,
-    /// For each glob, whether it has matched a file.
-    is_used: Vec<bool>,
-    /// Files that the same sections match share one value.
-    combined: HashMap<Vec<usize>, Arc<AssetSettings>>,
-}
-
-impl<'a> Matcher<'a> {
-    fn new(settings: &'a Settings) -> Self {
-        let (mut globs, mut sections) = (Vec::new(), Vec::new());
-        for (place, section) in settings.sections.iter().enumerate() {
-            globs.extend(section.globs());
-            sections.resize(globs.len(), place);
-        }
-        let is_used = vec![false; globs.len()];
-        Self { settings, globs: GlobSet::new(globs), sections, is_used, combined: HashMap::new() }
-    }
-
-    /// The sections that speak of this path, by their place in the settings.
-    fn sections_for(&mut self, path: &str) -> Vec<usize> {
-        let path = folded(path);
-        let mut matching = self.globs.matching(&path);
-
-        // What is said of `grass.png` holds for `grass~2.png`.
-        let (stem, extension) = split_extension(&path);
-        if let Some((original, _)) = split_variant(stem) {
-            matching.extend(self.globs.matching(&format!("{original}.{extension}")));
-            matching.sort_unstable();
-        }
-        matching.iter().for_each(|&glob| self.is_used[glob] = true);
-        matching.into_iter().map(|glob| self.sections[glob]).collect()
-    }
-
-    fn settings_of(&mut self, sections: Vec<usize>) -> Result<Arc<AssetSettings>> {
-        if let Some(known) = self.combined.get(&sections) {
-            return Ok(known.clone());
-        }
-        let combined = Arc::new(self.settings.combine(&sections)?);
-        self.combined.insert(sections, combined.clone());
-        Ok(combined)
-    }
-
-    fn unused_globs(&self) -> impl Iterator<Item = Problem> {
-        let globs = self
-            .settings
-            .sections
-            .iter()
-            .flat_map(|section| section.globs().iter().map(move |glob| (glob, section.span())));
-        globs.zip(&self.is_used).filter(|(_, is_used)| !**is_used).map(|((glob, span), _)| {
-            let kind = ProblemKind::UnusedGlob { glob: glob.typed.clone() };
-            Problem::new(in_settings(self.settings, span), kind)
-        })
-    }
-
-    fn unused_keys(&self) -> Vec<Problem> {
-        // For each section that matches any file, the scopes that its files are in.
-        let mut scopes = vec![None; self.settings.sections.len()];
-        for (sections, file) in &self.combined {
-            let is_sprite = file.terrain.is_none();
-            // A terrain's tiles are laid out around a base even if that is not judged.
-            let base = if is_sprite { &file.art.base } else { &Default::default() };
-            let has_base = Base::exists(base, self.settings.grid);
-            for &section in sections {
-                let scopes = scopes[section].get_or_insert_with(BTreeSet::new);
-                scopes.extend(is_sprite.then_some(Scope::Sprites));
-                scopes.extend(has_base.then_some(Scope::Bases));
-            }
-        }
-
-        let mut problems = Vec::new();
-        for (section, scopes) in self.settings.sections.iter().zip(scopes) {
-            let Some(scopes) = scopes else { continue };
-            for key in section.scoped_keys().filter(|key| !scopes.contains(&key.scope)) {
-                let kind = ProblemKind::UnusedKey { key: key.name, scope: key.scope };
-                problems.push(Problem::new(in_settings(self.settings, key.span), kind));
-            }
-        }
-        problems
-    }
 }

@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::{iter, mem};
 
+use tilekiln_runtime::Shape;
+
 use super::Resolver;
 use super::sources::Source;
+use crate::config::Scope;
 use crate::error::Result;
 use crate::finding::{Level, Rule};
 use crate::model::{Artwork, Problem, ProblemKind, Terrain, Variant};
@@ -20,11 +23,20 @@ impl<'a> Resolver<'a> {
         &mut self,
         source: &'a Source,
         layout: SheetLayout,
-        frames: Vec<Artwork>,
-    ) {
+        frames: impl Iterator<Item = Artwork>,
+    ) -> Result<()> {
         let grid = self.settings.grid.expect("the settings refuse a terrain with no grid");
         let (terrain, number) = split_variant(&source.name).unwrap_or((&source.name, 0));
-        for (frame, mut artwork) in frames.into_iter().enumerate() {
+        let Some(settings) = self.matcher.named(&source.settings, &[terrain])? else {
+            return Ok(());
+        };
+        // A terrain's tiles are laid out around a base even if that is not judged.
+        let of_bases =
+            [Scope::Bases, Scope::Margins].into_iter().filter(|_| grid.shape == Shape::Isometric);
+        self.matcher.note(&settings, of_bases.chain([Scope::Pictures]));
+
+        for (frame, mut artwork) in frames.enumerate() {
+            artwork.settings = settings.art.clone();
             // Later frames are variants too, numbered apart from those that files give.
             artwork.name = match frame {
                 0 => source.name.clone(),
@@ -38,6 +50,7 @@ impl<'a> Resolver<'a> {
                 None => self.leave_out(terrain, layout, artwork),
             }
         }
+        Ok(())
     }
 
     fn leave_out(&mut self, terrain: &'a str, layout: SheetLayout, artwork: Artwork) {

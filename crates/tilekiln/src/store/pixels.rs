@@ -46,10 +46,11 @@ impl Pixels {
     pub fn get(&self, art: &Art) -> Result<Arc<Picture>> {
         let frame =
             self.frame(&art.file, art.frame, None).map_err(|_| Error::changed(&art.file.path))?;
-        Ok(match art.region {
+        let picture = match art.region {
             Some(region) => Arc::new(frame.part(region)),
             None => frame,
-        })
+        };
+        Ok(if art.is_mirrored { Arc::new(picture.mirrored()) } else { picture })
     }
 
     /// One whole frame. `bytes` are the file's, if the caller has them at hand.

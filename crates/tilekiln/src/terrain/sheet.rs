@@ -65,7 +65,7 @@ impl Sheet {
         if grid.shape == Shape::Square {
             let centre = CanvasPoint::new(canvas.width / 2, canvas.height / 2);
             let face = Face { grid, canvas, centre, sides: 0, cut: centre };
-            return Self { layout, face, anchoring: Anchoring { anchor: centre, block_height } };
+            return Self { layout, face, anchoring: Anchoring::new(centre, block_height) };
         }
         let thickness = match (settings.thickness, settings.block_height) {
             (None, None) => canvas.height - Self::smallest_cell(settings, grid).height,
@@ -75,7 +75,7 @@ impl Sheet {
         let block = block_height * grid.block_px;
         let centre = anchor + Offset::new(0, -block);
         let face = Face { grid, canvas, centre, sides: block + thickness, cut: centre };
-        Self { layout, face, anchoring: Anchoring { anchor, block_height } }
+        Self { layout, face, anchoring: Anchoring::new(anchor, block_height) }
     }
 
     pub fn anchor(&self, tile: TileMask) -> CanvasPoint {

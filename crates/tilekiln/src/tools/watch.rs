@@ -22,9 +22,14 @@ pub struct Places {
 
 /// Finds where the project's next build will read and write.
 pub fn places(project: &Project) -> Places {
-    let from_settings = || project.settings().ok().map(|settings| project.out_folder(&settings));
+    let settings = project.settings().ok();
+    let from_settings = || settings.as_ref().map(|settings| project.out_folder(settings));
     Places {
-        assets: resolved(&project.assets),
+        assets: resolved(
+            &settings
+                .as_ref()
+                .map_or_else(|| project.assets.clone(), |settings| project.art_folder(settings)),
+        ),
         config: resolved(&project.config_file()),
         out: project.out.clone().or_else(from_settings).map(|out| resolved(&out)),
     }
@@ -36,7 +41,7 @@ pub fn places(project: &Project) -> Places {
 ///
 /// If that folder can't be written.
 pub fn show_in_preview(project: &Project, out: &Path, error: &Error) -> Result<()> {
-    if !out.join(preview::PAGE).exists() || resolved(out).starts_with(resolved(&project.assets)) {
+    if !out.join(preview::PAGE).exists() || resolved(out).starts_with(places(project).assets) {
         return Ok(());
     }
     let mut output = Output::open(out)?;

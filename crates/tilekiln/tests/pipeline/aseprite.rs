@@ -2,8 +2,8 @@ use std::fs;
 use std::time::Duration;
 
 use ::aseprite::{
-    AsepriteFile, CelOptions, ColorMode, ColorProfile, LayerOptions, LayerRef, LoopDirection,
-    NinePatch, Pixels, Slice, SliceKey, Tileset, TilesetData, TilesetFlags,
+    AsepriteFile, BlendMode, CelOptions, ColorMode, ColorProfile, LayerOptions, LayerRef,
+    LoopDirection, NinePatch, Pixels, Slice, SliceKey, Tileset, TilesetData, TilesetFlags,
 };
 use fastrand::Rng;
 use tilekiln::Rule;
@@ -116,6 +116,54 @@ fn a_cel_has_its_own_opacity_and_z_index() {
     assert_eq!(build(&file).sprite("a"), solid(2, 1, BLUE));
     fill(&mut file, lower, RED, CelOptions { z_index: 1, ..Default::default() });
     assert_eq!(build(&file).sprite("a"), solid(2, 1, RED));
+}
+
+#[test]
+fn a_z_index_counts_hidden_layers_and_never_passes_the_background() {
+    let mut file = film(&[solid(2, 1, CLEAR)]);
+    let lower = file.add_layer("lower");
+    let hidden = file.add_group_with("off", LayerOptions { visible: false, ..Default::default() });
+    file.add_layer_in("inside", hidden);
+    let upper = file.add_layer("upper");
+    fill(&mut file, upper, BLUE, CelOptions::default());
+    for (z_index, on_top) in [(2, BLUE), (3, RED)] {
+        fill(&mut file, lower, RED, CelOptions { z_index, ..Default::default() });
+        assert_eq!(build(&file).sprite("a"), solid(2, 1, on_top));
+    }
+
+    let mut file = AsepriteFile::new(2, 1, ColorMode::Rgba);
+    file.add_frame(10);
+    let background =
+        file.add_layer_with("sky", LayerOptions { background: true, ..Default::default() });
+    let upper = file.add_layer("upper");
+    fill(&mut file, background, RED, CelOptions::default());
+    fill(&mut file, upper, BLUE, CelOptions { z_index: -1, ..Default::default() });
+    assert_eq!(build(&file).sprite("a"), solid(2, 1, BLUE));
+}
+
+#[test]
+fn grey_takes_all_saturation_away_and_a_grey_file_has_no_such_modes() {
+    let blended = |colours: ColorMode, blend_mode, below: &[u8], above: &[u8]| {
+        let mut file = AsepriteFile::new(1, 1, colours);
+        file.add_frame(10);
+        for (blend_mode, data) in [(BlendMode::Normal, below), (blend_mode, above)] {
+            let layer = file.add_layer_with("a", LayerOptions { blend_mode, ..Default::default() });
+            file.set_cel(layer, 0, Pixels { data: data.into(), width: 1, height: 1 }, 0, 0)
+                .unwrap();
+        }
+        build(&file).sprite("a").get_pixel(0, 0).0
+    };
+    let grey = [128, 128, 128, 255];
+    assert_eq!(
+        blended(ColorMode::Rgba, BlendMode::Saturation, &[200, 60, 60, 255], &grey),
+        [102, 102, 102, 255]
+    );
+    for mode in [BlendMode::Hue, BlendMode::Saturation, BlendMode::Color, BlendMode::Luminosity] {
+        assert_eq!(
+            blended(ColorMode::Grayscale, mode, &[50, 255], &[200, 255]),
+            [200, 200, 200, 255]
+        );
+    }
 }
 
 pub fn with_a_tilemap(tile: u32, flags: u32, data: TilesetData) -> AsepriteFile {

@@ -10,11 +10,29 @@ use tilekiln_testkit::*;
 
 use crate::terrains::{blob_sheet, random_map, terrain, tile};
 
+fn has_odd_gamma(file: &[u8]) -> bool {
+    let chunk = |name: &[u8]| file.windows(8).find(|bytes| bytes.starts_with(name));
+    let gamma = chunk(b"gAMA").map(|bytes| u32::from_be_bytes(bytes[4..].try_into().unwrap()));
+    chunk(b"sRGB").is_none()
+        && gamma.is_some_and(|gamma| gamma != 0 && gamma.abs_diff(45_455) > 1000)
+}
+
 fn build_in_place(folder: &str, settings: &str) -> Built {
     let studio = Studio::new(settings);
     let mut project = studio.project();
     project.assets = corpus(folder);
-    assert_eq!(project.build().unwrap().findings, []);
+    let findings = project.build().unwrap().findings;
+    let noted = Vec::from_iter(
+        findings.iter().map(|finding| (finding.rule, finding.file.rsplit('/').next().unwrap())),
+    );
+    let files = files_under(&corpus(folder));
+    let not_srgb = files.iter().filter(|(_, path)| has_odd_gamma(&fs::read(path).unwrap()));
+    assert_eq!(
+        noted,
+        Vec::from_iter(
+            not_srgb.map(|(file, _)| (Rule::ColourSpace, file.rsplit('/').next().unwrap()))
+        )
+    );
     Built::read(&studio.path("out"))
 }
 

@@ -57,5 +57,26 @@ fn linked_folders_are_followed_and_a_loop_is_reported() {
 
 #[test]
 fn the_project_around_a_relative_folder_is_found_above_it() {
-    assert_eq!(tilekiln::Project::around("src").root, repository());
+    let root = tilekiln::Project::around("src").root;
+    assert_eq!(root.canonicalize().unwrap(), repository().canonicalize().unwrap());
+}
+
+#[test]
+fn source_names_the_folder_of_art_unless_the_caller_chooses_another() {
+    let studio = Studio::new("source = 'art/2d'\n[[assets]]\nmatch = 'a.png'\nslice = [3, 3]");
+    studio.write("art/2d/a.png", dot()).write("assets/b.png", dot()).write("other/c.png", dot());
+    assert_eq!(studio.finding().file, "art/2d/a.png");
+
+    studio.settings("source = 'art/2d'");
+    assert_eq!(studio.build().names(), ["a"]);
+    let mut changed = studio.project();
+    changed.assets = studio.path("other");
+    for (project, name) in
+        [(changed, "c"), (studio.project().with_assets(studio.path("assets")), "b")]
+    {
+        project.build().unwrap();
+        assert_eq!(Built::read(&studio.path("out")).names(), [name]);
+    }
+    assert!(studio.settings("source = 'gone'").error().contains("no folder of art"));
+    assert!(studio.settings("source = '.'").error().contains("inside the art"));
 }

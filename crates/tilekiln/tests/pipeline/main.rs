@@ -3,18 +3,25 @@
 mod animations;
 #[cfg(feature = "aseprite")]
 mod aseprite;
+#[cfg(feature = "aseprite")]
+mod aseprite_metadata;
 mod bad_files;
 mod boards;
 mod cache;
+mod cells;
 mod corpus;
 mod detection;
 mod exports;
+mod facings;
 mod fix;
 mod folders;
+mod games;
 mod init;
 mod layers;
 mod packing;
+mod placement;
 mod publishing;
+mod regions;
 mod report;
 mod rules;
 mod settings;

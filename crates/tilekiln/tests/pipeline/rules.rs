@@ -26,6 +26,15 @@ fn a_seam_names_both_pieces() {
     assert!(finding.message.contains("`h-edge`"), "{finding}");
 }
 
+fn with_gamma(art: &RgbaImage, gamma: f32) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = ::png::Encoder::new(&mut bytes, art.width(), art.height());
+    encoder.set_color(::png::ColorType::Rgba);
+    encoder.set_source_gamma(::png::ScaledFloat::new(gamma));
+    encoder.write_header().unwrap().write_image_data(art).unwrap();
+    bytes
+}
+
 /// A project that breaks the rule, or the nearest one that does not.
 pub fn example(rule: Rule, is_faulty: bool) -> Studio {
     fn either<T>(is_faulty: bool, bad: T, good: T) -> T {
@@ -85,6 +94,9 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
             either(is_faulty, "[palette]\ntop = '#00fe00'", "[palette]\ntop = '#00ff00'"),
             block(0),
         ),
+        Rule::UnreadableRegions => ("regions = true", block(0)),
+        Rule::IncompleteSet => ("pattern = '*_{facing}'\nfacings = { n = 'n', s = 's' }", block(0)),
+        Rule::FrameTimes => (either(is_faulty, "frame_ms = [9, 9]", "frame_ms = [9]"), block(0)),
         _ => ("[themes.dusk]", roomy()),
     };
     let exports = match rule {
@@ -106,6 +118,22 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         Rule::UnreadableImage => {
             studio.write("assets/b.png", &png(&art)[..either(is_faulty, 60, png(&art).len())])
         }
+        Rule::UnreadableRegions => studio.write(
+            "assets/a.xml",
+            format!("<SubTexture name='b' x='{fault}' y='0' width='32' height='16'/>"),
+        ),
+        Rule::IncompleteSet => studio.draw("b_n", &art).draw(either(is_faulty, "b_x", "b_s"), &art),
+        Rule::ColourSpace => {
+            studio.write("assets/b.png", with_gamma(&art, either(is_faulty, 1.0, 0.45455)))
+        }
+        #[cfg(feature = "aseprite")]
+        Rule::AmbiguousPivot => {
+            let names = ["hand", either(is_faulty, "feet", "anchor")];
+            studio.write(
+                "assets/b.ase",
+                crate::aseprite_metadata::with_pivots(&art, names.map(|name| (name, [20, 32]))),
+            )
+        }
         Rule::ExportRefused => studio.draw("a_2", &block(8)),
         Rule::ReservedName => studio.draw(either(is_faulty, "aux", "aux-power"), &art),
         _ => &studio,
@@ -115,7 +143,11 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
 
 /// Windows can't hold the file that would break `reserved-name`.
 pub fn rules_with_an_example() -> impl Iterator<Item = Rule> {
-    Rule::ALL.iter().copied().filter(|&rule| !cfg!(windows) || rule != Rule::ReservedName)
+    Rule::ALL.iter().copied().filter(|rule| match rule {
+        Rule::ReservedName => !cfg!(windows),
+        Rule::AmbiguousPivot => cfg!(feature = "aseprite"),
+        _ => true,
+    })
 }
 
 #[test]

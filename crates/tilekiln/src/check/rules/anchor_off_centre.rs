@@ -6,7 +6,8 @@ use crate::wording::position;
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     evidence.judge_bases(|analysis| {
         let (declared, found) = (analysis.declared_anchor?, analysis.anchor_found()?);
-        if declared == found {
+        // A base that is placed by the anchor has `base-off-grid` for this.
+        if declared == found || !analysis.is_placed_by_canvas() {
             return None;
         }
         let offset = declared - found;

@@ -37,6 +37,18 @@ pub fn describe(analysis: &BaseAnalysis) -> Option<Complaint> {
             "export it without its background, or set `base = \"none\"` if it is not on the grid"
                 .into(),
         ),
+        _ if analysis.settings.side.is_some() => (
+            "no wall was found that stands along a whole side of its footprint".into(),
+            "correct its `side`, or set `base = \"free\"` if its foot is ragged or hidden".into(),
+        ),
+        _ if !analysis.base.fills_footprint() => (
+            format!(
+                "no base was found that fits its `box`, which is {} px wide",
+                analysis.base.width()
+            ),
+            "correct the `box`, or set `base = \"free\"` if that is only for the depth order"
+                .into(),
+        ),
         _ if is_sheet(analysis) => (
             format!("no one base was found across its {} px; {needs}", canvas.width),
             format!("if it is a sheet, set `terrain` or `slice` for it; else {redraw}{or_free}"),

@@ -16,7 +16,11 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
             false => ("the base", "the art"),
         };
         let message = format!("{base} is {} its place", position(offset));
-        let help = format!("move {art} {}{}", movement(-offset), analysis.or_run_fix());
+        let otherwise = match analysis.anchor_found().filter(|_| !analysis.is_placed_by_canvas()) {
+            Some(at) => format!(", or put its pivot or `anchor` at [{}, {}]", at.x, at.y),
+            None => analysis.or_run_fix().into(),
+        };
+        let help = format!("move {art} {}{otherwise}", movement(-offset));
         Some(Complaint::new(message, help).off_by(offset))
     })
 }

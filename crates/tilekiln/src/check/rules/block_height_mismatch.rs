@@ -8,7 +8,11 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
         let (declared, block_px) = (analysis.settings.block_height?, analysis.base.grid.block_px);
         // A blank frame has no height to compare.
         analysis.art.top?;
-        let rise = analysis.base.rise(&analysis.art, analysis.anchoring.anchor);
+        let rise = analysis.base.rise(
+            &analysis.art,
+            analysis.anchoring.anchor,
+            analysis.settings.ground_taken(),
+        );
         if (rise - declared * block_px).abs() < block_px {
             return None;
         }

@@ -6,7 +6,11 @@ use crate::wording::counted;
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     evidence.judge_bases(|analysis| {
         let missing = analysis.base.rows_short_of_grid();
-        if missing == 0 || !analysis.is_judged_full() || analysis.is_terrain() {
+        if missing == 0
+            || !analysis.is_judged_full()
+            || analysis.is_terrain()
+            || !analysis.is_placed_by_canvas()
+        {
             return None;
         }
         let (bottom, half_row) = (analysis.base.bottom(), analysis.base.grid.half_row());

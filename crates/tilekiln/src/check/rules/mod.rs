@@ -1,5 +1,6 @@
 //! A file for each rule. The text beside it is its documentation, here and for users.
 
+mod ambiguous_pivot;
 mod anchor_off_centre;
 mod base_missing;
 mod base_off_grid;
@@ -8,7 +9,10 @@ mod base_suspect;
 mod block_height_mismatch;
 mod broken_reference;
 mod canvas_off_grid;
+mod colour_space;
 mod export_refused;
+mod frame_times;
+mod incomplete_set;
 mod name_collision;
 mod occlusion_over_cap;
 mod odd_width;
@@ -20,6 +24,7 @@ mod terrain_size;
 mod theme_geometry;
 mod theme_orphan;
 mod unreadable_image;
+mod unreadable_regions;
 mod unsupported_format;
 mod unused_key;
 mod unused_match;
@@ -49,6 +54,11 @@ pub const ALL: [(Rule, Check); Rule::ALL.len()] = [
     (Rule::ThemeGeometry, theme_geometry::check),
     (Rule::NameCollision, name_collision::check),
     (Rule::UnreadableImage, unreadable_image::check),
+    (Rule::UnreadableRegions, unreadable_regions::check),
+    (Rule::IncompleteSet, incomplete_set::check),
+    (Rule::FrameTimes, frame_times::check),
+    (Rule::AmbiguousPivot, ambiguous_pivot::check),
+    (Rule::ColourSpace, colour_space::check),
     (Rule::ThemeOrphan, theme_orphan::check),
     (Rule::UnsupportedFormat, unsupported_format::check),
     (Rule::UnusedMatch, unused_match::check),

@@ -7,14 +7,21 @@ use rayon::prelude::*;
 
 use super::{Complaint, Evidence, Violation};
 use crate::check::Inspection;
+use crate::finding::Rule;
 use crate::identifier;
-use crate::model::{Animation, Drawing};
+use crate::model::{Drawing, Origin, ProblemKind};
 use crate::names::folded;
 
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     let mut violations = of_artworks(&evidence.inspections);
     violations.extend(evidence.inspections.iter().filter_map(twice_replaced));
-    violations.extend(of_animations(evidence.animations));
+    violations.extend(of_mirror_images(evidence));
+    violations.extend(evidence.judge_problems(repeated));
+
+    let animations = evidence.animations.iter().map(|one| (&*one.name, &one.origin, &*one.allow));
+    violations.extend(of_constants("animations", identifier::animation, animations));
+    let sets = evidence.facing_sets.iter().map(|one| (&*one.name, &one.origin, &*one.allow));
+    violations.extend(of_constants("facing sets", identifier::facing_set, sets));
     violations
 }
 
@@ -46,18 +53,44 @@ fn of_artworks<'a>(inspections: &'a [Inspection]) -> Vec<Violation<'a>> {
     violations
 }
 
-fn of_animations(animations: &[Animation]) -> impl Iterator<Item = Violation<'_>> {
+fn of_constants<'a>(
+    kind: &'static str,
+    constant_of: fn(&str) -> String,
+    named: impl Iterator<Item = (&'a str, &'a Origin, &'a [Rule])>,
+) -> impl Iterator<Item = Violation<'a>> {
     let mut owners = HashMap::new();
-    animations.iter().filter_map(move |animation| {
-        let constant = identifier::animation(&animation.name);
-        let other = owners.insert(constant.clone(), animation)?;
+    named.filter_map(move |(name, origin, allow)| {
+        let constant = constant_of(name);
+        let (other, file) = owners.insert(constant.clone(), (name, &origin.file))?;
         let message = format!(
-            "the animations `{}` and `{}`, of {}, share the Rust name `{constant}`",
-            animation.name, other.name, other.origin.file
+            "the {kind} `{name}` and `{other}`, of {file}, share the Rust name `{constant}`"
         );
-        let complaint = Complaint::new(message, "rename one of the tags or files");
-        Some(complaint.at(animation.origin.clone(), &animation.allow))
+        Some(Complaint::new(message, "rename one of the tags or files").at(origin.clone(), allow))
     })
+}
+
+fn of_mirror_images<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    if evidence.mirror_images.is_empty() {
+        return Vec::new();
+    }
+    let drawn = evidence.inspections.iter().map(|one| (constant(one), one.artwork.origin()));
+    let drawn = HashMap::<_, _>::from_iter(drawn);
+    let collisions = evidence.mirror_images.iter().filter_map(|image| {
+        let other = drawn.get(&identifier::sprite(&image.name))?;
+        let message =
+            format!("its mirror image, `{}`, would share its name with {other}", image.name);
+        let complaint = Complaint::new(message, "rename that file, or have the `pattern` fit it");
+        Some(complaint.at(image.origin().clone(), &image.settings.allow))
+    });
+    collisions.collect()
+}
+
+fn repeated(problem: &ProblemKind) -> Option<Complaint> {
+    let ProblemKind::Repeated { what, other } = problem else { return None };
+    Some(Complaint::new(
+        format!("{what} is given twice: here, and in {other}"),
+        "rename or remove one of them",
+    ))
 }
 
 fn constant(inspection: &Inspection) -> String {
@@ -90,7 +123,7 @@ fn twice_replaced<'a>(inspection: &'a Inspection) -> Option<Violation<'a>> {
 }
 
 fn share(one: &Drawing, other: &Drawing, what: &str) -> Complaint {
-    let message = format!("{} and {} share {what}", one.origin.file, other.origin.file);
+    let message = format!("{} and {} share {what}", one.origin.file, other.origin);
     let help = "rename one of them; if one is an export of the other, set `ignore = true` for it";
     Complaint::new(message, help)
 }

@@ -34,7 +34,12 @@ fn slice(problem: &ProblemKind) -> Option<Complaint> {
     Some(match error {
         SliceError::Remainder { canvas, cell } => Complaint::new(
             format!("the sheet is {canvas} px, which is not a whole number of {cell} px cells"),
-            "set `slice` to the size of one cell in pixels, or resize the sheet",
+            "set `slice` to the size of one cell in pixels, with the `margin` and `spacing` of any \
+             gaps; or resize the sheet",
+        ),
+        SliceError::NameCount { names, cells } => Complaint::new(
+            format!("`names` lists {names} cells, and the sheet has {cells}"),
+            "give a name for each cell, row by row, and \"\" for one to leave out",
         ),
         SliceError::TooManyCells { count, most } => Complaint::new(
             format!("`slice` makes {count} cells of it, and the limit is {most}"),

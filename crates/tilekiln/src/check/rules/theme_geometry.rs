@@ -11,7 +11,8 @@ use crate::model::{Artwork, Drawing, ProblemKind};
 use crate::wording::{movement, position};
 
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
-    let mut violations = evidence.judge_problems(other_count);
+    let mut violations =
+        evidence.judge_problems(|problem| other_count(problem).or_else(|| other_sheet(problem)));
     for inspection in &evidence.inspections {
         for replacement in &inspection.artwork.replacements {
             let complaint = other_canvas(inspection.artwork, replacement)
@@ -26,6 +27,15 @@ fn other_count(problem: &ProblemKind) -> Option<Complaint> {
     let ProblemKind::PartCount { found, wanted } = problem else { return None };
     let message = format!("it has {found} frames or cells, and its original has {wanted}");
     Some(Complaint::new(message, "give it as many as the original"))
+}
+
+fn other_sheet(problem: &ProblemKind) -> Option<Complaint> {
+    let ProblemKind::OtherSheet { found, wanted } = problem else { return None };
+    let message = format!("the sheet is {found} px, and its original is {wanted}");
+    Some(Complaint::new(
+        message,
+        "paint over a copy of the original, or put its own `.json` or `.xml` beside it",
+    ))
 }
 
 fn other_canvas(artwork: &Artwork, replacement: &Drawing) -> Option<Complaint> {

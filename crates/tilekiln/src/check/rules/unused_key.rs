@@ -2,18 +2,51 @@
 
 use super::{Complaint, Evidence, Violation};
 use crate::config::Scope;
-use crate::model::ProblemKind;
+use crate::model::{Problem, ProblemKind};
 
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
-    evidence.judge_problems(|problem| {
-        let ProblemKind::UnusedKey { key, scope } = problem else { return None };
-        let reason = match scope {
-            Scope::Sprites => "it is for sprites, and this section matches only terrains",
-            Scope::Bases => {
-                "it is for art on an isometric grid, and this section matches none with a base"
-            }
-        };
-        let help = "remove the key, or correct the section's `match`";
-        Some(Complaint::new(format!("`{key}` does nothing: {reason}"), help))
-    })
+    let violation = |problem: &'a Problem| {
+        let ProblemKind::UnusedKey { key, scope, is_opt_in } = problem.kind else { return None };
+        let (reason, remedy) = explain(scope);
+        let complaint = Complaint::new(
+            format!("`{key}` does nothing: {reason}"),
+            format!("remove the key, or {remedy}"),
+        );
+        Some(Violation { is_opt_in, ..complaint.of(problem) })
+    };
+    evidence.problems.iter().filter_map(violation).collect()
+}
+
+fn explain(scope: Scope) -> (&'static str, &'static str) {
+    let rematch = "correct what the section matches";
+    match scope {
+        Scope::Files => (
+            "it is for whole files, and this section matches names",
+            "move it to a section with `match`",
+        ),
+        Scope::Pictures => (
+            "it is for pictures, and this section matches only animations",
+            "match the names of their frames",
+        ),
+        Scope::Sprites => ("it is for sprites, and this section matches none", rematch),
+        Scope::OnGrid => {
+            ("it is for sprites on a `[grid]`, and this section matches none", rematch)
+        }
+        Scope::Bases => (
+            "it is for art on an isometric grid, and this section matches none with a base",
+            rematch,
+        ),
+        Scope::Margins => (
+            "it is for a base that its canvas places, and this section matches none",
+            "use `levels` where an anchor or a pivot places it",
+        ),
+        Scope::Animations => (
+            "it is for animations, and this section matches none",
+            "make some with `frame_ms` or a `pattern`",
+        ),
+        Scope::FacingSets => (
+            "it is for facing sets, and this section matches none",
+            "add a `pattern` with `{facing}`",
+        ),
+    }
 }

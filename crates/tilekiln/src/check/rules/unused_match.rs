@@ -1,19 +1,40 @@
 #![doc = include_str!("unused_match.md")]
 
 use super::{Complaint, Evidence, Violation};
+use crate::config::Target;
 use crate::model::ProblemKind;
+use crate::names::split_extension;
 
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
-    evidence.judge_problems(|problem| {
-        let ProblemKind::UnusedGlob { glob } = problem else { return None };
-        let help = match glob.strip_prefix("assets/") {
-            Some(rest) => format!("globs start under `assets/`: write `{rest}`"),
-            None if !glob.contains(['.', '*']) => {
-                let stem = glob.trim_end_matches('/');
-                format!("write `{stem}.png` for a file, or `{stem}/**` for a folder")
-            }
-            None => "correct it or remove it; `*` stops at `/`, and `**` does not".into(),
-        };
-        Some(Complaint::new(format!("`{glob}` matches no file"), help))
+    let folder = evidence.settings.source.as_deref().unwrap_or("assets").trim_end_matches('/');
+    evidence.judge_problems(|problem| match problem {
+        ProblemKind::UnusedGlob { glob, target } => Some(unused_glob(glob, *target, folder)),
+        ProblemKind::UnusedPattern { pattern, example } => {
+            let such_as =
+                example.as_ref().map_or(String::new(), |name| format!(", such as `{name}`"));
+            let help = "write how the names end, without an extension, and list in `facings` what \
+                        they have for each direction";
+            Some(Complaint::new(
+                format!("the pattern `{pattern}` fits none of its section's names{such_as}"),
+                help,
+            ))
+        }
+        _ => None,
     })
+}
+
+fn unused_glob(glob: &str, target: Target, folder: &str) -> Complaint {
+    let (stem, extension) = split_extension(glob.trim_end_matches('/'));
+    let help = match (glob.strip_prefix(&format!("{folder}/")), target) {
+        (Some(rest), _) => format!("globs start under `{folder}/`: write `{rest}`"),
+        (None, Target::Paths) if !glob.contains(['.', '*']) => {
+            format!("write `{stem}.png` for a file, or `{stem}/**` for a folder")
+        }
+        (None, Target::Names) if ["png", "ase", "aseprite"].contains(&extension) => {
+            format!("names have no extension: write `{stem}`, or `{stem}/**` for a sheet's sprites")
+        }
+        _ => "correct it or remove it; `*` stops at `/`, and `**` does not".into(),
+    };
+    let kind = if target == Target::Paths { "file" } else { "name" };
+    Complaint::new(format!("`{glob}` matches no {kind}"), help)
 }

@@ -1,6 +1,7 @@
 //! Tilesets and maps for Tiled.
 
 mod map;
+mod properties;
 mod xml;
 
 use rayon::prelude::*;
@@ -31,10 +32,12 @@ pub const EXPORTER: Exporter = Exporter {
 };
 
 fn refusals(manifest: &Manifest) -> Vec<Refusal<'_>> {
-    let names = Vec::from_iter(plain_sprites(manifest).into_iter().map(|(_, name, _)| name));
-    let mut refusals = stable::id_collisions(names.iter().copied(), SPRITE_IDS, "Tiled");
+    let sprites = plain_sprites(manifest);
+    let mut refusals =
+        stable::id_collisions(sprites.iter().map(|&(_, name, _)| name), SPRITE_IDS, "Tiled");
     refusals.extend(TileSheet::all(manifest).iter().filter_map(|sheet| sheet.refusal(TILES)));
-    for name in names {
+    for (_, name, sprite) in sprites {
+        refusals.extend(properties::refusal(name, sprite));
         refusals.extend(stable::reserved(name, format!("tiled/{}", sprite_path(name))));
     }
     refusals
@@ -116,16 +119,10 @@ fn sized(element: Element, size: Size) -> Element {
 }
 
 fn sprite_tile(name: &str, sprite: &Sprite) -> Element {
-    let property = |key| Element::new("property").with("name", key);
-    let properties = [
-        property("anchor_x").with("type", "int").with("value", sprite.anchor.x),
-        property("anchor_y").with("type", "int").with("value", sprite.anchor.y),
-        property("sprite").with("value", name),
-    ];
     let image = sized(Element::new("image").with("source", sprite_path(name)), sprite.size);
     Element::new("tile")
         .with("id", stable::id(name, SPRITE_IDS))
-        .holding([Element::new("properties").holding(properties), image])
+        .holding([properties::of_sprite(name, sprite), image])
 }
 
 /// Tiled puts a tile's bottom left on its cell's. This moves the anchor to the cell's centre.
@@ -136,12 +133,17 @@ fn tile_offset(grid: Grid, sheet: &TileSheet) -> [i32; 2] {
 fn terrain_tileset(grid: Grid, sheet: &TileSheet) -> Element {
     let [x, y] = tile_offset(grid, sheet);
     let file = format!("{}.png", sheet.stem.rsplit('/').next().unwrap_or_default());
-    tileset(&sheet.name, sheet.cell, sheet.columns * sheet.rows, sheet.columns).holding([
-        Element::new("tileoffset").with("x", x).with("y", y),
-        grid_element(grid),
-        sized(Element::new("image").with("source", file), sheet.size()),
-        Element::new("wangsets").holding([wang_set(sheet)]),
-    ])
+    let with_data = |tile: &SheetTile| {
+        Some(Element::new("tile").with("id", tile.id).holding([properties::of_data(sheet.data)?]))
+    };
+    tileset(&sheet.name, sheet.cell, sheet.columns * sheet.rows, sheet.columns)
+        .holding([
+            Element::new("tileoffset").with("x", x).with("y", y),
+            grid_element(grid),
+            sized(Element::new("image").with("source", file), sheet.size()),
+        ])
+        .holding(sheet.tiles.iter().filter_map(with_data))
+        .holding([Element::new("wangsets").holding([wang_set(sheet)])])
 }
 
 /// Tiled drops a tile whose wang id is all zero, so what is around the terrain is a second colour.

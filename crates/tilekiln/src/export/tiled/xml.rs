@@ -35,6 +35,12 @@ impl Element {
         Self { text: Some(text), ..self }
     }
 
+    /// As `with_text`, for users' text. Of the control characters, it keeps line breaks and tabs.
+    pub fn with_lines(self, text: &str) -> Self {
+        let line = |line: &str| Vec::from_iter(line.split('\t').map(one_line)).join("\t");
+        self.with_text(Vec::from_iter(text.split('\n').map(line)).join("\n"))
+    }
+
     pub fn document(&self) -> String {
         let mut writer = Writer::new_with_indent(Vec::new(), b' ', 1);
         (writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None))))

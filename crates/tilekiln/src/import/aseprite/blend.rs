@@ -117,19 +117,6 @@ fn with_light(shade: Shade, wanted: f64) -> Shade {
 }
 
 fn with_spread(shade: Shade, wanted: f64) -> Shade {
-    let ([red, green, blue], (least, most)) = (shade, extremes(shade));
-    let stretch =
-        |value| if value > least { (value - least) * wanted / (most - least) } else { 0.0 };
-    let mut stretched = shade.map(stretch);
-    // Only the last of the greatest channels escapes the rounding of the division.
-    if let Some(greatest) = shade.iter().rposition(|&value| value == most && value > least) {
-        stretched[greatest] = wanted;
-    }
-    // Where green ties for the least, Aseprite leaves the first of the tied channels as it was.
-    if green == red && green <= blue {
-        stretched[0] = red;
-    } else if green == blue && green < red {
-        stretched[1] = green;
-    }
-    stretched
+    let (least, most) = extremes(shade);
+    shade.map(|value| if most > least { (value - least) * wanted / (most - least) } else { 0.0 })
 }

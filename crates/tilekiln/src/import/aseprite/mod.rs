@@ -7,29 +7,31 @@ mod validate;
 
 use std::ops::Range;
 
-use aseprite::{AsepriteFile, LoopDirection, SliceKey};
-use tilekiln_runtime::manifest::Borders;
-use tilekiln_runtime::{CanvasPoint, Size};
+use aseprite::{AsepriteFile, LoopDirection};
+use tilekiln_runtime::Size;
 
-use super::document::{Frame, ImageInfo, MAX_FRAMES, Tag};
+use super::document::{Frame, ImageInfo};
+use super::slices::{Slice, SliceKey};
+use super::tags::{self, TagSpan};
 use crate::model::Unreadable;
 use crate::picture::Picture;
 
-/// How far from the canvas a pivot or a border may be.
+/// How far from the canvas a slice, a pivot or a border may be.
 const REACH: i64 = 16_384;
 
 pub fn read_info(bytes: &[u8]) -> Result<ImageInfo, Unreadable> {
     let (file, canvas) = parse(bytes, 0..0)?;
+    let slices = file.slices().iter().map(slice).collect::<Result<Vec<_>, _>>()?;
+
+    // Old files have one time for all frames, and none for each.
+    let speed = validate::speed(bytes)?;
     let frame = |(index, frame): (usize, &aseprite::Frame)| {
-        Ok(Frame {
-            ms: frame.duration_ms.max(1).into(),
-            pivot: keys_at(&file, index).find_map(pivot).transpose()?,
-            nine_slice: keys_at(&file, index).find_map(|key| borders(key, canvas)).transpose()?,
-        })
+        let ms = if frame.duration_ms == 0 { speed.max(1) } else { frame.duration_ms };
+        Frame::under(&slices, index, canvas, Some(ms.into()))
     };
-    let frames: Vec<_> = file.frames().iter().enumerate().map(frame).collect::<Result<_, _>>()?;
-    let tags = file.tags().iter().map(|tag| play(tag, frames.len())).collect::<Result<_, _>>()?;
-    Ok(ImageInfo { canvas, frames, tags })
+    let frames = Vec::from_iter(file.frames().iter().enumerate().map(frame));
+    let spans = Vec::from_iter(file.tags().iter().map(|tag| span(tag, frames.len())));
+    Ok(ImageInfo { canvas, frames, tags: tags::play(&spans)?, slices, gamma: None })
 }
 
 pub fn decode(bytes: &[u8], frames: Range<usize>) -> Result<Vec<Picture>, Unreadable> {
@@ -56,26 +58,20 @@ fn refused(feature: &str) -> Unreadable {
     Unreadable::new(format!("it has {feature}, which tilekiln can't draw"), remedy)
 }
 
-/// Each slice's last key at or before the frame. An empty key hides its slice.
-fn keys_at(file: &AsepriteFile, frame: usize) -> impl Iterator<Item = &SliceKey> {
-    let keys = file.slices().iter().filter_map(move |slice| {
-        slice.keys.iter().filter(|key| key.frame as usize <= frame).max_by_key(|key| key.frame)
-    });
-    keys.filter(|key| key.width > 0 && key.height > 0)
-}
-
-fn pivot(key: &SliceKey) -> Option<Result<CanvasPoint, Unreadable>> {
-    let (x, y) = key.pivot?;
-    Some(within_reach([i64::from(key.x) + i64::from(x), i64::from(key.y) + i64::from(y)]))
-}
-
-fn borders(key: &SliceKey, canvas: Size) -> Option<Result<Borders, Unreadable>> {
-    let centre = key.nine_patch.as_ref()?;
-    let left = i64::from(key.x) + i64::from(centre.center_x);
-    let top = i64::from(key.y) + i64::from(centre.center_y);
-    let right = i64::from(canvas.width) - left - i64::from(centre.center_width);
-    let bottom = i64::from(canvas.height) - top - i64::from(centre.center_height);
-    Some(within_reach([left, top, right, bottom]))
+fn slice(slice: &aseprite::Slice) -> Result<Slice, Unreadable> {
+    let rect = |x: i32, y: i32, width: u32, height: u32| {
+        within_reach([x.into(), y.into(), width.into(), height.into()])
+    };
+    let key = |key: &aseprite::SliceKey| {
+        let pivot = key.pivot.map(|(x, y)| within_reach([x.into(), y.into()]));
+        let centre = key.nine_patch.as_ref().map(|centre| {
+            rect(centre.center_x, centre.center_y, centre.center_width, centre.center_height)
+        });
+        let bounds = rect(key.x, key.y, key.width, key.height)?;
+        Ok(SliceKey::new(key.frame as usize, bounds, pivot.transpose()?, centre.transpose()?))
+    };
+    let keys = slice.keys.iter().map(key).collect::<Result<_, _>>()?;
+    Ok(Slice { name: slice.name.clone(), keys })
 }
 
 fn within_reach<const N: usize, T: From<[i32; N]>>(numbers: [i64; N]) -> Result<T, Unreadable> {
@@ -85,31 +81,15 @@ fn within_reach<const N: usize, T: From<[i32; N]>>(numbers: [i64; N]) -> Result<
     }
 }
 
-/// A tag that repeats a set number of times is written out in full, and does not loop.
-fn play(tag: &aseprite::Tag, frame_count: usize) -> Result<Tag, Unreadable> {
-    let mut pass: Vec<_> = (tag.from_frame..=tag.to_frame.min(frame_count - 1)).collect();
-    if pass.is_empty() {
-        return Err(damaged(format!("the tag `{}` has no frames", tag.name)));
+fn span(tag: &aseprite::Tag, frame_count: usize) -> TagSpan {
+    TagSpan {
+        name: tag.name.clone(),
+        frames: tag.from_frame..frame_count.min(tag.to_frame + 1),
+        is_reversed: matches!(
+            tag.direction,
+            LoopDirection::Reverse | LoopDirection::PingPongReverse
+        ),
+        bounces: matches!(tag.direction, LoopDirection::PingPong | LoopDirection::PingPongReverse),
+        repeat: tag.repeat.into(),
     }
-    if pass.len() * usize::from(tag.repeat) > MAX_FRAMES {
-        let cause = format!("the tag `{}` plays more than {MAX_FRAMES} frames", tag.name);
-        return Err(Unreadable::new(cause, "lower its Repeat, or turn that off to have it loop"));
-    }
-    if matches!(tag.direction, LoopDirection::Reverse | LoopDirection::PingPongReverse) {
-        pass.reverse();
-    }
-    let bounces = pass.len() > 1
-        && matches!(tag.direction, LoopDirection::PingPong | LoopDirection::PingPongReverse);
-    let loops = tag.repeat == 0;
-
-    let mut frames = pass.clone();
-    for _ in 1..if loops && bounces { 2 } else { tag.repeat } {
-        if bounces {
-            pass.reverse();
-        }
-        // A turning point is shown once.
-        frames.extend(&pass[usize::from(bounces)..]);
-    }
-    frames.truncate(frames.len() - usize::from(loops && bounces));
-    Ok(Tag { name: tag.name.clone(), frames, loops })
 }

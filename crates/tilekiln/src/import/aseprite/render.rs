@@ -1,6 +1,6 @@
 //! One frame, with its layers in the order in which Aseprite draws them.
 
-use aseprite::{AsepriteFile, Cel, LayerKind};
+use aseprite::{AsepriteFile, BlendMode, Cel, ColorMode, Layer, LayerKind};
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasRect, Size};
 
@@ -39,13 +39,15 @@ impl Scene<'_> {
             return Err(refused("a z-index inside a group that is composed separately"));
         }
         let mut plan: Vec<_> = (0..).zip(plan).collect();
-        plan.sort_by_key(|&(place, layer)| (place + z_index(layer), z_index(layer)));
+        plan.sort_by_key(|&(place, layer)| {
+            (!self.file.layers()[layer].background, place + z_index(layer), z_index(layer))
+        });
 
         let mut picture = Raster::clear(self.canvas);
         for (_, index) in plan {
             let layer = &self.file.layers()[index];
             let (pixels, opacity) = match self.cel(index) {
-                _ if !layer.visible || layer.reference_layer => continue,
+                _ if !self.is_shown(layer) || layer.reference_layer => continue,
                 None if self.is_composed(index) => {
                     (self.compose(Some(index), nesting + 1)?, u8::MAX)
                 }
@@ -62,23 +64,40 @@ impl Scene<'_> {
                 true => scaled(opacity.into(), layer.opacity.into()) as u8,
                 false => opacity,
             };
+            let mode = self.blend_mode(layer);
             picture.combine(&pixels, pixels.bounds().origin, |below, above| {
                 for (below, &above) in below.iter_mut().zip(above) {
-                    *below = blend(layer.blend_mode, *below, above, opacity);
+                    *below = blend(mode, *below, above, opacity);
                 }
             });
         }
         Ok(picture)
     }
 
-    /// The layers that a z-index counts its steps over, from the bottom up.
+    /// The layers that a z-index counts its steps over, from the bottom up. Hidden ones count.
     fn list(&self, group: Option<usize>, plan: &mut Vec<usize>) {
         let layers = self.file.layers().iter().enumerate();
         for (index, layer) in layers.filter(|(_, layer)| layer.parent == group) {
             plan.push(index);
-            if layer.kind == LayerKind::Group && layer.visible && !self.is_composed(index) {
+            if layer.kind == LayerKind::Group && !self.is_composed(index) {
                 self.list(Some(index), plan);
             }
+        }
+    }
+
+    fn is_shown(&self, layer: &Layer) -> bool {
+        let group = |layer: &&Layer| self.file.layers().get(layer.parent?);
+        std::iter::successors(Some(layer), group).all(|layer| layer.visible)
+    }
+
+    /// Grey has no hue or saturation, so Aseprite has none of those modes for it.
+    fn blend_mode(&self, layer: &Layer) -> BlendMode {
+        match (self.file.color_mode(), layer.blend_mode) {
+            (
+                ColorMode::Grayscale,
+                BlendMode::Hue | BlendMode::Saturation | BlendMode::Color | BlendMode::Luminosity,
+            ) => BlendMode::Normal,
+            (_, mode) => mode,
         }
     }
 

@@ -9,14 +9,16 @@ use flate2::read::ZlibDecoder;
 
 use super::{damaged, refused};
 use crate::import::document::{MAX_FRAME_PIXELS, canvas_within_limits};
+use crate::import::tags::MAX_TAGS;
 use crate::model::Unreadable;
 
 const HEADER: usize = 128;
+const SPEED_AT: usize = 18;
 const FRAME_HEADER: usize = 16;
 const CHUNK_HEADER: usize = 6;
 const MAGIC: usize = 0xa5e0;
 const MAX_LAYERS: usize = 1024;
-const MAX_TAGS: usize = 1024;
+
 /// Of a palette's colours, and of a tileset's tiles.
 const MAX_ENTRIES: usize = 1 << 16;
 
@@ -55,6 +57,11 @@ fn header(mut file: Fields) -> Checked<FileHeader> {
     }
     canvas_within_limits(width as u64, height as u64, frames)?;
     Ok(FileHeader { frames, bytes_per_pixel: depth / 8 })
+}
+
+/// The header's milliseconds for a frame. The parser does not keep them.
+pub fn speed(bytes: &[u8]) -> Checked<u16> {
+    Ok(Fields(bytes).skip(SPEED_AT)?.word()? as u16)
 }
 
 /// The same file with only the chunks that are needed to draw these frames, each of them sound.

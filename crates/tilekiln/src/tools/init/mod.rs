@@ -9,6 +9,7 @@ use std::fs;
 use serde::Serialize;
 use tilekiln_runtime::{Grid, Size};
 
+use super::places;
 use super::write::create;
 use crate::check::{Evidence, check};
 use crate::config::{self, SettingsText};
@@ -65,9 +66,12 @@ struct Specimen<'a> {
 ///
 /// If the art does not tell the tile's size, or a file can't be written.
 pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
-    fs::create_dir_all(&project.assets).map_err(Error::io("create", &project.assets))?;
+    let art = places(project).assets;
+    fs::create_dir_all(&art).map_err(Error::io("create", &art))?;
     let (mut created, mut advice) = (Vec::new(), Vec::new());
-    let mut pipeline = Pipeline::new(Project { out: None, ..project.clone() })?;
+    let mut without_report = project.clone();
+    without_report.out = None;
+    let mut pipeline = Pipeline::new(without_report)?;
     let settings_file = project.config_file();
     if settings_file.exists() {
         let file = project.shown(&settings_file);

@@ -1,5 +1,7 @@
 //! Godot 4 resources: a `TileSet`, an `AtlasTexture` for each sprite, and `SpriteFrames`.
 
+mod data;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use tilekiln_runtime::manifest::Sprite;
@@ -10,6 +12,7 @@ use super::tile_sheet::{Set, SheetTile, TileSheet, plain_sprites};
 use super::{Atlas, stable};
 use crate::error::Result;
 use crate::store::OutputFile;
+use data::{Layers, literal, quoted};
 
 /// Godot's names for the neighbours, clockwise from north. It ignores the wrong shape's silently.
 #[rustfmt::skip]
@@ -72,11 +75,6 @@ fn sprite_path(name: &str) -> String {
     format!("sprites/{}", stable::path(name, ".tres"))
 }
 
-/// Godot reads JSON's escapes, but its strings can't hold a NUL.
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text.replace('\0', "\u{fffd}")).to_string()
-}
-
 fn resource(kind: &str, links: &str, body: &str) -> String {
     format!("[gd_resource type=\"{kind}\" format=3]\n\n{links}\n[resource]\n{body}")
 }
@@ -88,7 +86,10 @@ fn texture_link(id: usize, path: &str) -> String {
 fn atlas_texture(sprite: &Sprite, page: &str) -> String {
     let Sprite { rect, size, offset, anchor, .. } = *sprite;
     let [x, y, width, height] = rect.into();
-    let metadata = format!("metadata/anchor = Vector2({}, {})\n", anchor.x, anchor.y);
+    let mut metadata = format!("metadata/anchor = Vector2({}, {})\n", anchor.x, anchor.y);
+    if !sprite.data.is_empty() {
+        metadata += &format!("metadata/data = {}\n", literal(&sprite.data.0.clone().into()));
+    }
     // An empty region would mean the whole page.
     if rect.is_empty() {
         return resource("AtlasTexture", "", &metadata);
@@ -137,6 +138,8 @@ fn tile_set(grid: Grid, sheets: &[TileSheet]) -> String {
         _ => (SQUARE_BITS, String::new()),
     };
     body += &format!("tile_size = Vector2i({}, {})\n", grid.tile.width, grid.tile.height);
+    let layers = Layers::of(sheets.iter().map(|sheet| sheet.data));
+    body += &layers.declarations();
     let (mut links, mut sources) = (String::new(), String::new());
     for (index, sheet) in sheets.iter().enumerate() {
         let (name, Size { width, height }) = (quoted(&sheet.name), sheet.cell);
@@ -145,7 +148,9 @@ fn tile_set(grid: Grid, sheets: &[TileSheet]) -> String {
             "\n[sub_resource type=\"TileSetAtlasSource\" id=\"{index}\"]\nresource_name = {name}\n\
              texture = ExtResource(\"{index}\")\ntexture_region_size = Vector2i({width}, {height})\n"
         );
-        sources.extend(sheet.tiles.iter().map(|tile| tile_data(sheet, index, tile, bit_names)));
+        sources.extend(
+            sheet.tiles.iter().map(|tile| tile_data(sheet, index, tile, bit_names, &layers)),
+        );
         body += &format!(
             "terrain_set_{index}/mode = {mode}\nterrain_set_{index}/terrain_0/name = {name}\n\
              terrain_set_{index}/terrain_0/color = Color(0.3, 0.7, 0.4, 1)\n\
@@ -162,6 +167,7 @@ fn tile_data(
     terrain_set: usize,
     tile: &SheetTile,
     bit_names: [&str; 8],
+    layers: &Layers,
 ) -> String {
     // Godot centres the art on the cell, less this. It y-sorts by the cell's centre: the anchor.
     let origin = [sheet.anchor.x - sheet.cell.width / 2, sheet.anchor.y - sheet.cell.height / 2];
@@ -173,6 +179,7 @@ fn tile_data(
     ];
     let joined = bit_names.iter().zip(tile.joins).filter(|&(_, joins)| joins == Some(true));
     properties.extend(joined.map(|(bit, _)| format!("/terrains_peering_bit/{bit} = 0")));
+    properties.extend(layers.values(sheet.data));
     let Cell { x, y } = tile.place;
     properties.iter().map(|property| format!("{x}:{y}/0{property}\n")).collect()
 }

@@ -1,0 +1,34 @@
+//! Which sprite of a facing set shows for a heading and a time.
+
+use std::time::Duration;
+
+use crate::{Direction, FacingSetId, Manifest, Shift, SpriteId};
+
+/// What a facing set shows at one moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Pose {
+    /// What to draw.
+    pub sprite: SpriteId,
+    /// The facing that was chosen.
+    pub facing: Direction,
+    /// Whether an animation that plays once is over. One that loops never is, and nor is a still.
+    pub has_ended: bool,
+}
+
+impl Manifest {
+    /// What a set shows this long after its start, in the facing that is nearest to a
+    /// [`Direction`] or a movement. No movement faces south, so keep the last one of a character
+    /// that stops.
+    pub fn pose(&self, set: FacingSetId, heading: impl Into<Shift>, time: Duration) -> Pose {
+        let names = &self.facings[set];
+        let facing = Direction::nearest(heading.into(), names.keys().copied())
+            .expect("a manifest has no empty set");
+        let name = &names[&facing];
+        let (sprite, has_ended) = match self.animations.id(name) {
+            Some(played) => (self.frame(played, time), self.animations[played].has_ended(time)),
+            None => (self.sprites.id(name).expect("a manifest has all that a set names"), false),
+        };
+        Pose { sprite, facing, has_ended }
+    }
+}

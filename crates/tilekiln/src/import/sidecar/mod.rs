@@ -1,0 +1,154 @@
+//! The file beside a packed sheet, which names its regions.
+
+mod json;
+mod starling;
+
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
+
+use super::document::{Frame, MAX_FILE_PIXELS, MAX_FRAMES, canvas_within_limits};
+use super::{Format, FoundFile, Tag};
+use crate::model::Unreadable;
+use crate::names::composed;
+use crate::picture::Region;
+use crate::store::read_file;
+
+const MAX_NAME_BYTES: usize = 1024;
+/// No number in a sidecar that fits its sheet is further from 0.
+const REACH: f64 = 65_536.0;
+const EXPORT_AGAIN: &str = "export the sheet and this file again, together";
+
+#[derive(Default)]
+pub struct Sidecar {
+    /// In the file's order, by which tags count. Never empty.
+    pub regions: Vec<NamedRegion>,
+    pub tags: Vec<Tag>,
+}
+
+pub struct NamedRegion {
+    /// Without the extension of the image that it was packed from.
+    pub name: String,
+    pub line: usize,
+    pub region: Region,
+    pub frame: Frame,
+}
+
+pub struct SidecarError {
+    pub line: Option<usize>,
+    pub fault: Unreadable,
+}
+
+impl SidecarError {
+    fn at(line: usize, cause: impl ToString, remedy: &'static str) -> Self {
+        Self { line: Some(line), fault: Unreadable::new(cause, remedy) }
+    }
+}
+
+/// The sheet is the image beside the file, whatever path the file gives for it.
+pub fn read_sidecar(
+    found: &FoundFile,
+    sheet: &FoundFile,
+    sheet_size: Size,
+) -> Result<Sidecar, SidecarError> {
+    let bytes = read_file(&found.path).map_err(|fault| SidecarError { line: None, fault })?;
+    let text = str::from_utf8(&bytes).map_err(|cause| {
+        let line = Lines::of(&bytes).at(cause.valid_up_to());
+        SidecarError::at(line, "it is not UTF-8 text", "save it as UTF-8")
+    })?;
+    let text = text.trim_start_matches('\u{feff}');
+    let sidecar = match found.format {
+        Format::Xml => starling::parse(text)?,
+        _ => json::parse(text, &sheet.relative)?,
+    };
+    sidecar.validate(sheet_size)?;
+    Ok(sidecar)
+}
+
+impl Sidecar {
+    fn validate(&self, sheet: Size) -> Result<(), SidecarError> {
+        if self.regions.is_empty() {
+            return Err(SidecarError::at(1, "it lists no regions", EXPORT_AGAIN));
+        }
+        let mut pixels = 0;
+        for region in &self.regions {
+            let at_line = |fault| SidecarError { line: Some(region.line), fault };
+            region.validate(sheet).map_err(at_line)?;
+            pixels += region.region.canvas.area() as u64;
+            if pixels > MAX_FILE_PIXELS {
+                let cause = format!("its regions hold over {MAX_FILE_PIXELS} pixels, the limit");
+                return Err(SidecarError::at(region.line, cause, "split the sheet"));
+            }
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, region: NamedRegion) -> Result<(), SidecarError> {
+        if self.regions.len() == MAX_FRAMES {
+            let cause = format!("it has over {MAX_FRAMES} regions, the limit");
+            return Err(SidecarError::at(region.line, cause, "split the sheet"));
+        }
+        self.regions.push(region);
+        Ok(())
+    }
+}
+
+impl NamedRegion {
+    fn validate(&self, sheet: Size) -> Result<(), Unreadable> {
+        let Self { name, region: region @ Region { rect, canvas, .. }, .. } = self;
+        if name.is_empty() || name.len() > MAX_NAME_BYTES {
+            let cause = format!("a region's name must have from 1 to {MAX_NAME_BYTES} bytes");
+            return Err(Unreadable::new(cause, "rename it"));
+        }
+        let holds = |size: Size, inner: CanvasRect| {
+            let outer = CanvasRect::of_size(size);
+            inner.size.width.min(inner.size.height) >= 0 && outer.union(inner) == outer
+        };
+        let cause = if canvas.area() == 0 {
+            format!("the region `{name}` is {canvas} px")
+        } else if !holds(sheet, *rect) {
+            let (CanvasPoint { x, y, .. }, size) = (rect.origin, rect.size);
+            format!(
+                "the region `{name}`, {size} px at [{x}, {y}], is not within the {sheet} px sheet"
+            )
+        } else if !holds(*canvas, region.kept()) {
+            format!("the region `{name}` does not fit its untrimmed size of {canvas} px")
+        } else {
+            return canvas_within_limits(canvas.width as u64, canvas.height as u64, 1).map(drop);
+        };
+        Err(Unreadable::new(cause, EXPORT_AGAIN))
+    }
+}
+
+/// Packers name a region after its file.
+fn region_name(written: &str) -> String {
+    const EXTENSIONS: [&str; 12] =
+        ["png", "ase", "aseprite", "bmp", "gif", "jpeg", "jpg", "psd", "svg", "tga", "tif", "webp"];
+    let is_image =
+        |extension: &str| EXTENSIONS.iter().any(|one| one.eq_ignore_ascii_case(extension));
+    let stem = match written.rsplit_once('.') {
+        Some((stem, extension)) if is_image(extension) => stem,
+        _ => written,
+    };
+    composed(stem).replace('\\', "/")
+}
+
+/// To the nearest pixel. Halves go down, as the centre of an odd canvas does.
+fn whole_pixels(number: f64) -> Result<i32, String> {
+    match number.abs() <= REACH {
+        true => Ok((number - 0.5).ceil() as i32),
+        false => Err(format!("{number} is too many pixels")),
+    }
+}
+
+/// Where each line of a text ends.
+struct Lines(Vec<usize>);
+
+impl Lines {
+    fn of(text: &[u8]) -> Self {
+        Self((0..text.len()).filter(|&place| text[place] == b'\n').collect())
+    }
+
+    /// The number, from 1, of the line that has this byte.
+    fn at(&self, place: usize) -> usize {
+        self.0.partition_point(|&end| end < place) + 1
+    }
+}

@@ -1,0 +1,65 @@
+//! The cells that `slice` cuts a sheet into.
+
+use tilekiln_runtime::{CanvasPoint, CanvasRect, MapSize, Size};
+
+use crate::config::{CellGrid, CellNames};
+use crate::import::MAX_FRAMES;
+use crate::model::SliceError;
+
+pub struct SheetCell {
+    pub rect: CanvasRect,
+    pub label: Label,
+}
+
+pub enum Label {
+    /// It goes by its number.
+    Index,
+    Position(String),
+    Listed(String),
+    /// The list has an empty name for it.
+    Skipped,
+    /// The list ends before it.
+    Unlisted,
+}
+
+/// Row by row.
+pub fn cells(grid: &CellGrid, canvas: Size, frames: usize) -> Result<Vec<SheetCell>, SliceError> {
+    let CellGrid { cell, margin, spacing, .. } = *grid;
+    let columns = count(canvas.width, cell.width, margin.x, spacing.x);
+    let rows = count(canvas.height, cell.height, margin.y, spacing.y);
+    let (columns, rows) = columns.zip(rows).ok_or(SliceError::Remainder { canvas, cell })?;
+
+    let count = columns as usize * rows as usize;
+    if count * frames > MAX_FRAMES {
+        return Err(SliceError::TooManyCells { count: count * frames, most: MAX_FRAMES });
+    }
+    if let CellNames::Listed(names) = &grid.names
+        && names.len() > count
+    {
+        return Err(SliceError::NameCount { names: names.len(), cells: count });
+    }
+    let cells = MapSize::new(columns, rows).rows().enumerate().map(|(index, at)| {
+        let left = margin.x + at.x * (cell.width + spacing.x);
+        let top = margin.y + at.y * (cell.height + spacing.y);
+        let label = match &grid.names {
+            CellNames::Index => Label::Index,
+            CellNames::Position => Label::Position(format!("{}_{}", at.x, at.y)),
+            CellNames::Listed(names) => match names.get(index) {
+                Some(name) if name.is_empty() => Label::Skipped,
+                Some(name) => Label::Listed(name.clone()),
+                None => Label::Unlisted,
+            },
+        };
+        SheetCell { rect: CanvasRect::new(CanvasPoint::new(left, top), cell), label }
+    });
+    Ok(cells.collect())
+}
+
+/// How many cells fit along one side. Tools differ on what follows the last cell: the margin, the
+/// spacing, both or neither. Anything else means that the grid is wrong.
+fn count(side: i32, cell: i32, margin: i32, spacing: i32) -> Option<i32> {
+    [margin, 0, spacing, margin + spacing].into_iter().find_map(|after| {
+        let (room, pitch) = (side - margin - after + spacing, cell + spacing);
+        (room > 0 && room % pitch == 0).then_some(room / pitch)
+    })
+}

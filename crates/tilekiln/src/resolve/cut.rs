@@ -1,0 +1,155 @@
+//! A file and its replacements are cut as planned, and each piece is measured.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::plan::{Clip, Piece, Plan};
+use super::replacements::{Group, ReadSource};
+use crate::config::Cutting;
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::import::Format;
+use crate::model::{Art, Artwork, Drawing, Origin, Problem, ProblemKind};
+use crate::picture::{Measurements, Region};
+use crate::store::{Memo, Store};
+
+/// The measurements of a frame's regions, by its file's content and the regions.
+const REGIONS: Memo<Vec<Arc<Measurements>>> = Memo::new("regions").sharded();
+
+#[derive(Default)]
+pub struct Cut {
+    /// None if the original can't be cut.
+    pub pieces: Vec<(Piece, Artwork)>,
+    pub clips: Vec<Clip>,
+    pub problems: Vec<Problem>,
+    pub is_lost: bool,
+}
+
+pub fn cut_with_replacements(group: &Group, store: &Store) -> Result<Cut> {
+    let (source, document) = group.original;
+    let Plan { pieces, clips, problems } = match Plan::of(source, document) {
+        Ok(plan) => plan,
+        Err(problem) => {
+            return Ok(Cut { problems: vec![*problem], is_lost: true, ..Cut::default() });
+        }
+    };
+    let originals = drawings(group.original, &pieces, store)?;
+    let with_artwork = |(piece, original): (Piece, Drawing)| {
+        let artwork = Artwork {
+            name: source.name_of(piece.suffix.as_deref()),
+            may_be_blank: piece.part.is_some(),
+            original,
+            replacements: Vec::new(),
+            settings: source.settings.art.clone(),
+        };
+        (piece, artwork)
+    };
+    let pieces = pieces.into_iter().zip(originals).map(with_artwork).collect();
+
+    let mut cut = Cut { pieces, clips, problems, is_lost: false };
+    for &replacement in &group.replacements {
+        match cut.plan_for(replacement, group.original) {
+            Ok(pieces) => cut.replace(replacement, &pieces, store)?,
+            Err(problem) => cut.problems.push(*problem),
+        }
+    }
+    Ok(cut)
+}
+
+impl Cut {
+    fn plan_for(
+        &mut self,
+        (source, document): ReadSource,
+        (_, original): ReadSource,
+    ) -> Result<Vec<Piece>, Box<Problem>> {
+        let has_own_regions = source.sidecar.is_some() || !document.info.slices.is_empty();
+        let is_cut_by_regions = matches!(source.settings.cutting, Cutting::Regions);
+        let same_count = |found, wanted| match found == wanted {
+            true => Ok::<_, Box<_>>(()),
+            false => Err(source.problem(ProblemKind::PartCount { found, wanted }).into()),
+        };
+
+        // A repainted sheet has its regions where the original has them.
+        if is_cut_by_regions && !has_own_regions {
+            let (found, wanted) = (document.info.canvas, original.info.canvas);
+            if found != wanted {
+                return Err(source.problem(ProblemKind::OtherSheet { found, wanted }).into());
+            }
+            same_count(document.file.frames, original.file.frames)?;
+            return Ok(self.pieces.iter().map(|(piece, _)| piece.clone()).collect());
+        }
+        let plan = Plan::of(source, document)?;
+        self.problems.extend(plan.problems);
+        if !is_cut_by_regions {
+            same_count(plan.pieces.len(), self.pieces.len())?;
+        }
+        Ok(plan.pieces)
+    }
+
+    /// Regions are paired by name, so a theme may pack its own, or only some. The rest go in order.
+    fn replace(&mut self, replacement: ReadSource, pieces: &[Piece], store: &Store) -> Result<()> {
+        let (source, _) = replacement;
+        let suffixes = self.pieces.iter().map(|(piece, _)| piece.suffix.clone());
+        let by_suffix = HashMap::<_, _>::from_iter(suffixes.zip(0..));
+
+        let drawings = drawings(replacement, pieces, store)?;
+        for (index, (piece, drawing)) in pieces.iter().zip(drawings).enumerate() {
+            let place = match source.settings.cutting {
+                Cutting::Regions => by_suffix.get(&piece.suffix).copied(),
+                _ => Some(index),
+            };
+            match place {
+                Some(place) => self.pieces[place].1.replacements.push(drawing),
+                None => {
+                    let name = source.name_of(piece.suffix.as_deref());
+                    self.problems
+                        .push(source.problem_at(drawing.origin, ProblemKind::Orphan { name }));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One for each piece.
+pub fn drawings(
+    (source, document): ReadSource,
+    pieces: &[Piece],
+    store: &Store,
+) -> Result<Vec<Drawing>> {
+    let mut drawings = Vec::with_capacity(pieces.len());
+    for pieces in pieces.chunk_by(|a, b| a.frame == b.frame) {
+        let frame = pieces[0].frame;
+        let whole = Art { file: document.file.clone(), frame, region: None, is_mirrored: false };
+        let regions = Vec::from_iter(pieces.iter().filter_map(|piece| piece.region));
+        let measurements = match regions.is_empty() {
+            true => vec![document.measurements[frame].clone()],
+            false => measure(&whole, &regions, store)?,
+        };
+        let immovable = match (source.found.format, regions.is_empty()) {
+            (Format::Png, true) => None,
+            (Format::Png, false) => {
+                Some("is a sheet of many sprites: move the art within its cell")
+            }
+            _ => Some("is an Aseprite file, which is never rewritten: move the art there"),
+        };
+        drawings.extend(pieces.iter().zip(measurements).map(|(piece, measurements)| Drawing {
+            origin: Origin { part: piece.part.clone(), ..source.origin.clone() },
+            art: Art { region: piece.region, ..whole.clone() },
+            measurements,
+            immovable,
+        }));
+    }
+    Ok(drawings)
+}
+
+fn measure(sheet: &Art, regions: &[Region], store: &Store) -> Result<Vec<Arc<Measurements>>> {
+    let key = Digest::of((sheet.file.content, sheet.frame, regions));
+    store.memos.try_get_or_make(&REGIONS, key, || {
+        let picture = store.pixels.get(sheet)?;
+        let measure = |&region: &Region| Arc::new(Measurements::of(&picture.part(region)));
+        Ok(regions.par_iter().map(measure).collect())
+    })
+}

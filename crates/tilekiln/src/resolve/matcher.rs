@@ -1,0 +1,211 @@
+//! Which sections speak of a file or a name, and which of their globs and keys did nothing. No glob
+//! goes further than this.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::config::{AssetSettings, Glob, GlobSet, Member, Scope, Settings, Target};
+use crate::error::Result;
+use crate::model::{Origin, Problem, ProblemKind};
+use crate::names::{folded, split_extension, split_variant};
+
+pub struct Matcher<'a> {
+    pub settings: &'a Settings,
+    paths: Globs<'a>,
+    names: Globs<'a>,
+    /// Art that the same sections match shares one value.
+    combined: HashMap<Vec<usize>, Arc<AssetSettings>>,
+    /// For each section that matches anything in the catalog, the scopes that those things are in.
+    scopes: Vec<Option<BTreeSet<Scope>>>,
+    /// The sections that match a file which could not be read. What they do is unknown.
+    excused: BTreeSet<usize>,
+    has_lost_files: bool,
+    /// By each pattern's place in the settings.
+    patterns: BTreeMap<usize, PatternUse>,
+}
+
+enum PatternUse {
+    Fits,
+    /// It was tried on this name first.
+    FitsNone(String),
+}
+
+/// The globs of all sections with one target, in order.
+struct Globs<'a> {
+    set: GlobSet<'a>,
+    uses: Vec<GlobUse<'a>>,
+}
+
+struct GlobUse<'a> {
+    glob: &'a Glob,
+    span: Range<usize>,
+    section: usize,
+    has_matched: bool,
+}
+
+impl<'a> Globs<'a> {
+    fn new(settings: &'a Settings, target: Target) -> Self {
+        let mut uses = Vec::new();
+        for (section, table) in settings.sections.iter().enumerate() {
+            let globs = table.globs().filter(|_| table.target() == target);
+            uses.extend(globs.map(|(glob, span)| GlobUse {
+                glob,
+                span,
+                section,
+                has_matched: false,
+            }));
+        }
+        Self { set: GlobSet::new(uses.iter().map(|one| one.glob).collect()), uses }
+    }
+
+    /// Adds the sections that match, and keeps the list in order.
+    fn add_matching(&mut self, text: &str, sections: &mut Vec<usize>) {
+        if self.uses.is_empty() {
+            return;
+        }
+        for glob in self.set.matching(&folded(text)) {
+            self.uses[glob].has_matched = true;
+            sections.push(self.uses[glob].section);
+        }
+        sections.sort_unstable();
+        sections.dedup();
+    }
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        Self {
+            settings,
+            paths: Globs::new(settings, Target::Paths),
+            names: Globs::new(settings, Target::Names),
+            combined: HashMap::new(),
+            scopes: vec![None; settings.sections.len()],
+            excused: BTreeSet::new(),
+            has_lost_files: false,
+            patterns: BTreeMap::new(),
+        }
+    }
+
+    /// The sections that speak of this path, by their place in the settings.
+    pub fn sections_for_path(&mut self, path: &str) -> Vec<usize> {
+        let mut sections = Vec::new();
+        self.paths.add_matching(path, &mut sections);
+
+        // What is said of `grass.png` holds for `grass~2.png`.
+        let (stem, extension) = split_extension(path);
+        if let Some((original, _)) = split_variant(stem) {
+            self.paths.add_matching(&format!("{original}.{extension}"), &mut sections);
+        }
+        sections
+    }
+
+    pub fn combine(&mut self, sections: Vec<usize>) -> Result<Arc<AssetSettings>> {
+        if let Some(known) = self.combined.get(&sections) {
+            return Ok(known.clone());
+        }
+        let combined = Arc::new(self.settings.combine(&sections)?);
+        self.combined.insert(sections, combined.clone());
+        Ok(combined)
+    }
+
+    /// The settings with those that are given for these names. `None` if they are to be ignored.
+    pub fn named(
+        &mut self,
+        inherited: &Arc<AssetSettings>,
+        names: &[&str],
+    ) -> Result<Option<Arc<AssetSettings>>> {
+        if self.names.uses.is_empty() {
+            return Ok(Some(inherited.clone()));
+        }
+        let mut sections = inherited.sections.clone();
+        names.iter().for_each(|name| self.names.add_matching(name, &mut sections));
+        if self.settings.ignores(&sections) {
+            return Ok(None);
+        }
+        self.combine(sections).map(Some)
+    }
+
+    /// What the settings' pattern finds in a name.
+    pub fn member(&mut self, settings: &AssetSettings, name: &str) -> Option<Member> {
+        let pattern = settings.animation.pattern.as_ref()?;
+        let member = pattern.get_ref().find(name, &settings.animation.facings);
+        let used = self.patterns.entry(pattern.span().start);
+        let used = used.or_insert_with(|| PatternUse::FitsNone(name.to_owned()));
+        if member.is_some() {
+            *used = PatternUse::Fits;
+        }
+        member
+    }
+
+    /// Notes that something with these settings is in the catalog, and what keys it can use.
+    pub fn note(
+        &mut self,
+        settings: &AssetSettings,
+        scopes: impl IntoIterator<Item = Scope> + Clone,
+    ) {
+        for &section in &settings.sections {
+            self.scopes[section].get_or_insert_default().extend(scopes.clone());
+        }
+    }
+
+    pub fn excuse(&mut self, settings: &AssetSettings) {
+        self.excused.extend(&settings.sections);
+        self.has_lost_files = true;
+    }
+
+    /// The globs, patterns and keys that did nothing.
+    pub fn unused(&self) -> Vec<Problem> {
+        let mut unused = Vec::new();
+        // Any name may be that of a sprite in a file which could not be read.
+
+        for (globs, target) in [(&self.paths, Target::Paths), (&self.names, Target::Names)] {
+            for GlobUse { glob, span, .. } in globs.uses.iter().filter(|one| !one.has_matched) {
+                if target == Target::Paths || !self.has_lost_files {
+                    unused.push((
+                        span.clone(),
+                        ProblemKind::UnusedGlob { glob: glob.typed.clone(), target },
+                    ));
+                }
+            }
+        }
+        for place in (0..self.scopes.len()).filter(|place| !self.excused.contains(place)) {
+            unused.extend(self.unused_in(place));
+        }
+        unused.into_iter().map(|(span, kind)| Problem::new(self.origin_of(span), kind)).collect()
+    }
+
+    fn unused_in(&self, place: usize) -> Vec<(Range<usize>, ProblemKind)> {
+        let section = &self.settings.sections[place];
+        let Some(scopes) = &self.scopes[place] else { return Vec::new() };
+        let unused_pattern = section.pattern().and_then(|pattern| {
+            let example = match self.patterns.get(&pattern.span().start) {
+                Some(PatternUse::Fits) => return None,
+                Some(PatternUse::FitsNone(name)) => Some(name.clone()),
+                None => None,
+            };
+            let typed = pattern.get_ref().typed.clone();
+            Some((pattern.span(), ProblemKind::UnusedPattern { pattern: typed, example }))
+        });
+        let applies = |scope| match scope {
+            Scope::Files => section.target() == Target::Paths,
+            // These follow from the pattern, which has its own finding.
+            Scope::Animations | Scope::FacingSets if unused_pattern.is_some() => true,
+            _ => scopes.contains(&scope),
+        };
+        let keys = section.scoped_keys().filter(|key| !applies(key.scope)).map(|key| {
+            let kind = ProblemKind::UnusedKey {
+                key: key.name,
+                scope: key.scope,
+                is_opt_in: key.is_opt_in,
+            };
+            (key.span, kind)
+        });
+        let keys = Vec::from_iter(keys);
+        unused_pattern.into_iter().chain(keys).collect()
+    }
+
+    pub fn origin_of(&self, span: Range<usize>) -> Origin {
+        Origin::line(&self.settings.text.file, self.settings.text.line(span))
+    }
+}
