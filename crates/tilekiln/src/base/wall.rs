@@ -23,7 +23,7 @@ use super::column::{densest, in_whole_pixels, mean_drop};
 use crate::picture::{Measurements, divide_rounding};
 
 /// A doorway may take the rest of the foot.
-const LEAST_SHARE_DIVISOR: i64 = 3;
+const LEAST_SHARE_DIVISOR: i64 = 5;
 /// A foot may be this much too long or too short, or this share of its length if that is more.
 const LENGTH_TOLERANCE: i64 = 2 * PIXEL;
 const LENGTH_TOLERANCE_DIVISOR: i64 = 16;
@@ -56,6 +56,7 @@ struct Underside {
     end: i64,
     foot_drop: i64,
     cap_drop: Option<i64>,
+    is_cap_long: bool,
 }
 
 impl Underside {
@@ -71,15 +72,16 @@ impl Underside {
             return None;
         }
         let (foot_drop, foot_end) = (drop_of(&foot, LEFT, base)?, foot.last()?.across);
-        let beyond = &columns[columns.partition_point(|column| column.across <= foot_end)..];
+        // The column at the corner may lie on both lines.
+        let beyond = &columns[columns.partition_point(|column| column.across < foot_end)..];
         let cap = voters(beyond, RIGHT, base);
-        let cap_drop =
-            drop_of(&cap, RIGHT, base).filter(|&drop| is_on(&foot[foot.len() - 1], RIGHT, drop));
+        let last = &foot[foot.len() - 1];
+        let cap_drop = drop_of(&cap, RIGHT, base).filter(|&drop| is_on(last, RIGHT, drop));
 
-        let is_on_wall = |column: &&Column| {
-            is_on(column, LEFT, foot_drop)
-                || cap_drop.is_some_and(|drop| is_on(column, RIGHT, drop))
-        };
+        // A cap that is too short to vote still lengthens the wall.
+        let cap_line = cap_drop.unwrap_or(last.residuals[RIGHT] / width);
+        let is_on_wall =
+            |column: &&Column| is_on(column, LEFT, foot_drop) || is_on(column, RIGHT, cap_line);
         let start =
             columns.iter().find(|column| is_on(column, LEFT, foot_drop))?.across - PIXEL / 2;
         let end = columns.iter().rfind(is_on_wall)?.across + PIXEL / 2;
@@ -89,31 +91,45 @@ impl Underside {
         };
         let tolerance = (length / LENGTH_TOLERANCE_DIVISOR).max(LENGTH_TOLERANCE);
         let fits = (corner - start - length).abs() <= tolerance;
-        fits.then_some(Self { tile, length, start, corner, end, foot_drop, cap_drop })
+        fits.then_some(Self {
+            tile,
+            length,
+            start,
+            corner,
+            end,
+            foot_drop,
+            cap_drop,
+            is_cap_long: cap.len() >= MIN_VOTERS,
+        })
     }
 
     fn as_near(&self) -> Offset {
+        // Pixel art often leaves out the column at a side tip, and the foot is then short by as much.
+        let missing = (self.length - (self.corner - self.start)).clamp(0, PIXEL);
+        let inward = self.start + self.length;
         let across = match self.cap_drop {
             Some(_) => self.corner,
-            None => self.forgiving_short_tip(self.start + self.length),
+            None => inward - inward.clamp(0, missing),
         };
         self.on_line(across, |rise| self.foot_drop + rise)
     }
 
     /// `depth` is how far across the side tip is.
     fn as_far(&self, depth: i64) -> Offset {
-        let across = -self.forgiving_short_tip(depth - self.end);
-        let thickness = (self.end - self.start - self.length).max(0);
-        self.on_line(across, |rise| match self.cap_drop {
-            Some(cap_drop) => cap_drop - rise,
-            None => self.foot_drop + 2 * self.rise_over(depth - thickness) + rise,
-        })
-    }
-
-    /// Pixel art often leaves out the column at a side tip, and the foot is then short by as much.
-    fn forgiving_short_tip(&self, inward: i64) -> i64 {
-        let missing = (self.length - (self.corner - self.start)).clamp(0, PIXEL);
-        inward - inward.clamp(0, missing)
+        // The place of a short cap is less certain than the width that it adds to the foot.
+        let down = |end: i64, rise| {
+            let thickness = (end - self.start - self.length).max(0);
+            match self.cap_drop.filter(|_| self.is_cap_long) {
+                Some(cap_drop) => cap_drop - rise,
+                None => self.foot_drop + 2 * self.rise_over(depth - thickness) + rise,
+            }
+        };
+        // A wall that lacks the column at the side tip is in its place if its lines are.
+        let inward = depth - self.end;
+        if inward == PIXEL && self.on_line(0, |rise| down(depth, rise)) == Offset::ZERO {
+            return Offset::ZERO;
+        }
+        self.on_line(-inward, |rise| down(self.end, rise))
     }
 
     /// `down` is given how much an edge falls over the sideways part of the offset.

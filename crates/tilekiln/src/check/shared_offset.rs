@@ -9,7 +9,6 @@ use super::Fault;
 use crate::base::BaseSettings;
 use crate::config::{MAX_MARGIN, MAX_OUTLINE, Settings};
 use crate::finding::Rule;
-use crate::model::Part;
 use crate::wording::position;
 
 const MANY: usize = 4;
@@ -20,10 +19,12 @@ pub(super) fn notes(faults: &[Fault], settings: &Settings) -> Vec<String> {
     {
         let analysis = subject.and_then(|subject| subject.base());
         if let (Some(offset), Some(analysis)) = (finding.offset, analysis) {
-            let folder = match analysis.drawing.origin.part {
-                Some(Part::Region(_)) => &finding.file,
-                _ => finding.file.rsplit_once('/').map_or(".", |(folder, _)| folder),
-            };
+            // A sheet of pivots has conventions of its own, as a folder has.
+            let folder =
+                match analysis.drawing.origin.part.is_some() && !analysis.is_placed_by_canvas() {
+                    true => &finding.file,
+                    false => finding.file.rsplit_once('/').map_or(".", |(folder, _)| folder),
+                };
             groups.entry((folder, offset)).or_insert((0, analysis.settings)).0 += 1;
         }
     }

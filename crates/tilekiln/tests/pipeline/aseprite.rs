@@ -238,6 +238,32 @@ fn build_corpus(folder: &str) -> Built {
     studio.import(&corpus("aseprite").join(folder)).build()
 }
 
+/// The Aseprite that drew these pictures set a colour's saturation wrongly where green tied with
+/// another channel for the least, and rounded the greatest channel another way. That is mended in
+/// Aseprite 1.3.18. `layer` is the one whose colours have their saturation set.
+fn assert_same_but_for_ties(built: &Built, name: &str, layer: usize) {
+    let path = corpus("aseprite/asefile").join(name);
+    let file =
+        AsepriteFile::from_reader(&fs::read(path.with_extension("aseprite")).unwrap()[..]).unwrap();
+    let cel = &file.cel(file.layer_ref(layer).unwrap(), 0).unwrap().kind;
+    let ::aseprite::CelKind::Compressed { pixels, x, y, .. } = cel else { unreachable!() };
+    let cel = RgbaImage::from_raw(pixels.width.into(), pixels.height.into(), pixels.data.clone())
+        .unwrap();
+    let mut colours = RgbaImage::new(file.width().into(), file.height().into());
+    image::imageops::replace(&mut colours, &cel, (*x).into(), (*y).into());
+
+    let (found, wanted) = (built.sprite(name), open(path.with_extension("png")));
+    for (x, y, &Rgba([red, green, blue, _])) in colours.enumerate_pixels() {
+        let is_tie = green == red.min(blue);
+        let (found, wanted) = (found.get_pixel(x, y), wanted.get_pixel(x, y));
+        let is_near = (0..3).all(|channel| found[channel].abs_diff(wanted[channel]) <= 1);
+        assert!(
+            found[3] == wanted[3] && (is_near || is_tie || found[3] == 0),
+            "{name} at ({x}, {y})"
+        );
+    }
+}
+
 #[test]
 #[ignore = "needs TILEKILN_CORPUS"]
 fn real_files_match_their_reference_pictures() {
@@ -256,7 +282,13 @@ fn real_files_match_their_reference_pictures() {
             _ => vec![stem.to_owned(), format!("{stem}/0")],
         };
         if let Some(name) = names.iter().find(|name| has(name)) {
-            assert_same(&built.sprite(name), &open(path), &file);
+            match name.as_str() {
+                "blend_hue" => assert_same_but_for_ties(&built, name, 1),
+                "blend_saturation" | "blend_saturation_bug" => {
+                    assert_same_but_for_ties(&built, name, 0)
+                }
+                _ => assert_same(&built.sprite(name), &open(path), &file),
+            }
             matched += 1;
         }
     }

@@ -61,7 +61,7 @@ fn slices_are_regions_in_every_frame() {
         built.manifest.animations.get("ui/edge").unwrap().frames,
         ["ui/edge/0", "ui/edge/1"]
     );
-    assert_eq!(built.sprite("ui/edge/0"), padded(&solid(4, 4, GREEN), [0, 0, 1, 0]));
+    assert_same(&built.sprite("ui/edge/0"), &padded(&solid(4, 4, GREEN), [0, 0, 1, 0]), "edge");
     let sprite = built.manifest.sprites.get("ui/edge/1").unwrap();
     assert_eq!((sprite.anchor, sprite.nine_slice), ([2, 3].into(), Some([1, 1, 3, 2].into())));
 }

@@ -146,7 +146,9 @@ fn a_png_with_odd_chunks_loads_or_is_a_finding() {
         );
     }
     let report = studio.check();
-    assert!(report.findings.iter().all(|finding| finding.rule == Rule::UnreadableImage));
+    // A made-up gamma is not sRGB's.
+    let expected = [Rule::UnreadableImage, Rule::ColourSpace];
+    assert!(report.findings.iter().all(|finding| expected.contains(&finding.rule)));
     assert!(
         report.findings.iter().any(|finding| finding.message.contains("its palette has 4 bytes"))
     );

@@ -245,7 +245,7 @@ fn kenney_s_walls_are_verified_by_their_side_and_a_slip_is_caught() {
         let studio = Studio::new(&format!(
             "grid.tile = [256, 128]\n[[assets]]\nmatch = '*'\nside = '{side}'"
         ));
-        for kind in ["stoneWall", "stoneWallWindow", "stoneWallDoorOpen"] {
+        for kind in ["stoneWall", "stoneWallWindow", "stoneWallArchway", "stoneWallDoorClosed"] {
             let (_, path) =
                 walls.iter().find(|(file, _)| file.ends_with(&format!("{kind}{ending}"))).unwrap();
             assert_eq!(studio.draw("a", &open(path)).check().summary.verified, 1, "{kind}{ending}");

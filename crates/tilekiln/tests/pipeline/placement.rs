@@ -13,13 +13,13 @@ use crate::rules::iso;
 fn boxed(ground: [u32; 4], rise: u32) -> RgbaImage {
     let [west, north, east, south] = ground.map(f64::from);
     let art = RgbaImage::from_fn(32, 16 + rise, |x, y| {
-        let is_inside = |drop: u32| {
+        let is_inside = |eighths: u32| {
             let (across, down) =
-                (f64::from(x) - 15.5, 2.0 * (f64::from(y) - f64::from(drop)) + 1.0);
+                (f64::from(x) - 15.5, 2.0 * (f64::from(y) - f64::from(eighths) / 8.0) + 1.0);
             (west..east).contains(&((down + across) / 2.0))
                 && (north..south).contains(&((down - across) / 2.0))
         };
-        if (0..=rise).any(is_inside) { RED } else { CLEAR }
+        if (0..=8 * rise).any(is_inside) { RED } else { CLEAR }
     });
     padded(&art, [8, 8, 8, 8])
 }
