@@ -11,7 +11,7 @@ use super::assets::DEFAULT_ATLAS;
 use super::data::DataTable;
 use super::placement::{Anchor, BoxInCells, FootprintKey, Side};
 use super::slice::SliceKey;
-use super::value::{FileName, Numbers, OneOrMany, Pixels, Spanned, Waiver, Within};
+use super::value::{FileName, Numbers, OneOrMany, Pixels, Spanned, Waiver, Within, Written};
 use super::{Glob, Pattern, SettingsText};
 use crate::base::BaseMode;
 use crate::error::Result;
@@ -125,7 +125,7 @@ impl Section {
                 })),*]
             };
         }
-        let keys = keys! {
+        let mut keys = keys! {
             slice Files 1,
             regions Files 2,
             terrain Files 1,
@@ -136,7 +136,7 @@ impl Section {
             nine_slice Sprites 1,
             frame_ms Animations 1,
             play Animations 2,
-            facings FacingSets 2,
+            facings Facings 2,
             mirror FacingSets 2,
             data Pictures 2,
             height_px OnGrid 2,
@@ -160,6 +160,12 @@ impl Section {
                 let span = self.sprites.as_ref()?.span();
                 Some(ScopedKey { name, scope: Scope::Pictures, span, is_opt_in: true })
             });
+        // A canvas is measured in the grid's cells.
+        let is_of_canvas =
+            matches!(self.footprint.as_ref().map(Spanned::get_ref), Some(Written::Other(_)));
+        for key in keys.iter_mut().flatten().filter(|key| key.name == "footprint" && is_of_canvas) {
+            (key.scope, key.is_opt_in) = (Scope::OnGrid, true);
+        }
         keys.into_iter().flatten().chain(general)
     }
 }
@@ -191,6 +197,8 @@ pub enum Scope {
     /// Tags, and the sprites of an animation.
     Animations,
     /// What a pattern finds a facing in.
+    Facings,
+    /// Those things, and their sets.
     FacingSets,
 }
 

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use document::{Document, Frame, MAX_FRAMES};
 pub use sidecar::{Sidecar, SidecarError, read_sidecar};
 pub use slices::{Slice, borders_around};
-pub use tags::Tag;
+pub use tags::{MAX_PLAYED_FRAMES, Tag};
 pub use walk::{Format, FoundFile, walk};
 
 use crate::digest::Digest;

@@ -9,6 +9,8 @@ use super::MAX_FRAMES;
 use crate::model::Unreadable;
 
 pub const MAX_TAGS: usize = 1024;
+/// Of all the animations that one file gives.
+pub const MAX_PLAYED_FRAMES: usize = 1 << 18;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tag {
@@ -33,7 +35,7 @@ pub struct TagSpan {
 /// A tag that repeats a set number of times is written out in full, and does not loop. One that
 /// lies within another plays there too, with its own direction and repeats.
 pub fn play(spans: &[TagSpan]) -> Result<Vec<Tag>, Unreadable> {
-    let mut tags = vec![Tag::default(); spans.len()];
+    let (mut tags, mut played) = (vec![Tag::default(); spans.len()], 0);
     let mut shortest_first = Vec::from_iter(0..spans.len());
     shortest_first.sort_by_key(|&index| spans[index].frames.len());
 
@@ -60,6 +62,15 @@ pub fn play(spans: &[TagSpan]) -> Result<Vec<Tag>, Unreadable> {
         }
 
         let mut frames = span.passes(pass)?;
+        played += frames.len();
+        if played > MAX_PLAYED_FRAMES {
+            let cause =
+                format!("its tags play over {MAX_PLAYED_FRAMES} frames together, the limit");
+            return Err(Unreadable::new(
+                cause,
+                "lower their Repeats, or split it into smaller files",
+            ));
+        }
         starting_at.entry(span.frames.start).or_default().push((span, frames.clone()));
         let (loops, bounces) = (span.repeat == 0, span.bounces && span.frames.len() > 1);
         // The frame that a loop comes back to is its first.

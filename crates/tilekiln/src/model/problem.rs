@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tilekiln_runtime::{Direction, Size};
+use tilekiln_runtime::{Direction, Offset, Size};
 
 use super::{Drawing, Origin, Unreadable};
 use crate::config::{ArtSettings, Scope, Target};
@@ -51,6 +51,8 @@ pub enum ProblemKind {
         found: Size,
         wanted: Size,
     },
+    /// A replacement's pivot is this far from its original's.
+    OtherPivot(Offset),
     /// A replacement has another number of cells or frames than its original.
     PartCount {
         found: usize,
@@ -70,6 +72,11 @@ pub enum ProblemKind {
     UnusedGlob {
         glob: String,
         target: Target,
+    },
+    /// A glob matches only mirror images, such as this one.
+    GlobOfMirrorImage {
+        glob: String,
+        name: String,
     },
     /// A pattern fits no name, such as this one.
     UnusedPattern {
@@ -110,6 +117,10 @@ pub enum SliceError {
         count: usize,
         most: usize,
     },
+    /// Its cells and its tags together play too many frames.
+    TooManyFrames {
+        most: usize,
+    },
     /// The list of names is longer than the sheet, or ends before the last cell that is drawn.
     NameCount {
         names: usize,
@@ -121,9 +132,11 @@ pub enum SliceError {
 #[derive(Debug)]
 pub enum Gap {
     Facings(Vec<Direction>),
+    /// `numbers` are the first few of the `count` that are missing.
     Frames {
         facing: Option<Direction>,
         numbers: Vec<u64>,
+        count: u64,
     },
     /// A facing is shorter than another.
     Length {

@@ -56,9 +56,10 @@ pub fn cells(grid: &CellGrid, canvas: Size, frames: usize) -> Result<Vec<SheetCe
 }
 
 /// How many cells fit along one side. Tools differ on what follows the last cell: the margin, the
-/// spacing, both or neither. Anything else means that the grid is wrong.
+/// spacing, both or neither. Anything else means that the grid is wrong. Where a margin could be
+/// a cell, it is one, so that no art is lost.
 fn count(side: i32, cell: i32, margin: i32, spacing: i32) -> Option<i32> {
-    [margin, 0, spacing, margin + spacing].into_iter().find_map(|after| {
+    [0, spacing, margin, margin + spacing].into_iter().find_map(|after| {
         let (room, pitch) = (side - margin - after + spacing, cell + spacing);
         (room > 0 && room % pitch == 0).then_some(room / pitch)
     })

@@ -11,7 +11,7 @@ use crate::config::Cutting;
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::import::Format;
-use crate::model::{Art, Artwork, Drawing, Origin, Problem, ProblemKind};
+use crate::model::{Art, Artwork, Drawing, Origin, Part, Problem, ProblemKind};
 use crate::picture::{Measurements, Region};
 use crate::store::{Memo, Store};
 
@@ -88,26 +88,27 @@ impl Cut {
         Ok(plan.pieces)
     }
 
-    /// Regions are paired by name, so a theme may pack its own, or only some. The rest go in order.
+    /// Pieces are paired by name, so a theme may pack its own regions, or only some.
     fn replace(&mut self, replacement: ReadSource, pieces: &[Piece], store: &Store) -> Result<()> {
         let (source, _) = replacement;
         let suffixes = self.pieces.iter().map(|(piece, _)| piece.suffix.clone());
-        let by_suffix = HashMap::<_, _>::from_iter(suffixes.zip(0..));
+        let by_suffix = HashMap::<_, usize>::from_iter(suffixes.zip(0..));
 
-        let drawings = drawings(replacement, pieces, store)?;
-        for (index, (piece, drawing)) in pieces.iter().zip(drawings).enumerate() {
-            let place = match source.settings.cutting {
-                Cutting::Regions => by_suffix.get(&piece.suffix).copied(),
-                _ => Some(index),
+        for (piece, drawing) in pieces.iter().zip(drawings(replacement, pieces, store)?) {
+            let Some(&place) = by_suffix.get(&piece.suffix) else {
+                let name = source.name_of(piece.suffix.as_deref());
+                self.problems.push(source.problem_at(drawing.origin, ProblemKind::Orphan { name }));
+                continue;
             };
-            match place {
-                Some(place) => self.pieces[place].1.replacements.push(drawing),
-                None => {
-                    let name = source.name_of(piece.suffix.as_deref());
-                    self.problems
-                        .push(source.problem_at(drawing.origin, ProblemKind::Orphan { name }));
-                }
+            let (original, artwork) = &mut self.pieces[place];
+            if let (Some(Part::Region(_)), None) = (&piece.part, source.settings.anchor)
+                && let (Some(found), Some(wanted)) = (piece.stated.pivot, original.stated.pivot)
+                && found != wanted
+            {
+                let kind = ProblemKind::OtherPivot(found - wanted);
+                self.problems.push(source.problem_at(drawing.origin.clone(), kind));
             }
+            artwork.replacements.push(drawing);
         }
         Ok(())
     }

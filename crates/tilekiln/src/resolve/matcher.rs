@@ -42,6 +42,7 @@ struct GlobUse<'a> {
     span: Range<usize>,
     section: usize,
     has_matched: bool,
+    mirror_image: Option<String>,
 }
 
 impl<'a> Globs<'a> {
@@ -54,6 +55,7 @@ impl<'a> Globs<'a> {
                 span,
                 section,
                 has_matched: false,
+                mirror_image: None,
             }));
         }
         Self { set: GlobSet::new(uses.iter().map(|one| one.glob).collect()), uses }
@@ -135,7 +137,17 @@ impl<'a> Matcher<'a> {
         if member.is_some() {
             *used = PatternUse::Fits;
         }
+        if member.as_ref().is_some_and(|member| member.facing.is_some()) {
+            self.note(settings, [Scope::Facings]);
+        }
         member
+    }
+
+    /// Mirror images take no settings of their own, which a glob that means one must be told.
+    pub fn note_mirror_image(&mut self, name: &str) {
+        for glob in self.names.set.matching(&folded(name)) {
+            self.names.uses[glob].mirror_image.get_or_insert_with(|| name.to_owned());
+        }
     }
 
     /// Notes that something with these settings is in the catalog, and what keys it can use.
@@ -160,12 +172,16 @@ impl<'a> Matcher<'a> {
         // Any name may be that of a sprite in a file which could not be read.
 
         for (globs, target) in [(&self.paths, Target::Paths), (&self.names, Target::Names)] {
-            for GlobUse { glob, span, .. } in globs.uses.iter().filter(|one| !one.has_matched) {
+            for GlobUse { glob, span, mirror_image, .. } in
+                globs.uses.iter().filter(|one| !one.has_matched)
+            {
                 if target == Target::Paths || !self.has_lost_files {
-                    unused.push((
-                        span.clone(),
-                        ProblemKind::UnusedGlob { glob: glob.typed.clone(), target },
-                    ));
+                    let glob = glob.typed.clone();
+                    let kind = match mirror_image.clone() {
+                        Some(name) => ProblemKind::GlobOfMirrorImage { glob, name },
+                        None => ProblemKind::UnusedGlob { glob, target },
+                    };
+                    unused.push((span.clone(), kind));
                 }
             }
         }
@@ -190,7 +206,9 @@ impl<'a> Matcher<'a> {
         let applies = |scope| match scope {
             Scope::Files => section.target() == Target::Paths,
             // These follow from the pattern, which has its own finding.
-            Scope::Animations | Scope::FacingSets if unused_pattern.is_some() => true,
+            Scope::Animations | Scope::Facings | Scope::FacingSets if unused_pattern.is_some() => {
+                true
+            }
             _ => scopes.contains(&scope),
         };
         let keys = section.scoped_keys().filter(|key| !applies(key.scope)).map(|key| {

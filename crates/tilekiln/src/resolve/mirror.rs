@@ -32,6 +32,7 @@ impl Resolver<'_> {
                 continue;
             };
             let name = animation_name(set, Some(facing));
+            self.matcher.note_mirror_image(&name);
             let shows = match &view.shows {
                 Shown::Still(id) => Shown::Still(self.add_mirror_image(*id, name)?),
                 Shown::Played { animation, numbers, .. } => {
@@ -68,6 +69,7 @@ impl Resolver<'_> {
         let anchor = self.catalog.sprites[source].anchoring(grid).anchor;
         let anchor = CanvasPoint::new(artwork.canvas().width - anchor.x, anchor.y);
 
+        self.matcher.note_mirror_image(&name);
         artwork.name = name;
         mirror_base(&mut Arc::make_mut(&mut artwork.settings).base, anchor, grid);
         for drawing in [&mut artwork.original].into_iter().chain(&mut artwork.replacements) {

@@ -8,7 +8,7 @@ use super::cells::{Label, SheetCell, cells};
 use super::sources::Source;
 use crate::config::{CellGrid, Cutting};
 use crate::import::{Document, Format, Frame, MAX_FRAMES, Sidecar, SidecarError, Slice, Tag};
-use crate::import::{borders_around, read_sidecar};
+use crate::import::{MAX_PLAYED_FRAMES, borders_around, read_sidecar};
 use crate::model::{Origin, Part, Problem, ProblemKind, SliceError, Unreadable};
 use crate::names::composed;
 use crate::picture::Region;
@@ -116,6 +116,9 @@ impl Plan {
     fn of_cells(grid: &CellGrid, document: &Document) -> Result<Self, SliceError> {
         let (info, frames) = (&document.info, document.file.frames);
         let cells = cells(grid, info.canvas, frames)?;
+        if plays_too_much(&info.tags, cells.len()) {
+            return Err(SliceError::TooManyFrames { most: MAX_PLAYED_FRAMES });
+        }
         let plays_as_one = info.tags.is_empty() || cells.len() > 1;
 
         let (mut plan, mut places) = (Self::default(), HashMap::new());
@@ -175,6 +178,10 @@ impl Plan {
                 "it has no slices".into(),
                 "mark them in Aseprite, or narrow the `match` that sets `regions`",
             ));
+        }
+        if plays_too_much(&info.tags, info.slices.len()) {
+            let cause = format!("its slices play over {MAX_PLAYED_FRAMES} frames, the limit");
+            return Err(refusal(cause, "split it into smaller files"));
         }
         if info.slices.len() * frames > MAX_FRAMES {
             let cause = format!("its slices make over {MAX_FRAMES} sprites, the limit");
@@ -263,6 +270,11 @@ impl Plan {
             self.clips.push(Clip { suffix: within.map(str::to_owned), tag, is_implied: true });
         }
     }
+}
+
+/// Each cell or slice plays every tag.
+fn plays_too_much(tags: &[Tag], players: usize) -> bool {
+    tags.iter().map(|tag| tag.frames.len()).sum::<usize>() * players > MAX_PLAYED_FRAMES
 }
 
 fn in_frame(name: &str, frame: usize, frames: usize) -> String {

@@ -13,6 +13,9 @@ use crate::config::{AssetSettings, Facings, Member, Scope};
 use crate::error::Result;
 use crate::model::{Animation, FacingSet, Gap, Id, Origin, Problem, ProblemKind, Sprite};
 
+/// A finding names no more missing frames than this.
+const MOST_LISTED: usize = 8;
+
 #[derive(Default)]
 pub struct Set {
     /// Each facing's frames by their numbers. A pattern with no `{facing}` gives one animation.
@@ -174,27 +177,8 @@ impl Resolver<'_> {
     ) {
         let Some(fullest) = facings.values().max_by_key(|frames| frames.len()) else { return };
         for (&facing, frames) in facings {
-            let mut numbers = holes(frames);
-            let lacking =
-                Vec::from_iter(fullest.keys().filter(|number| !frames.contains_key(number)));
-            let gap = match facing {
-                // Some games number frames on through all facings, so only the counts compare.
-                Some(facing)
-                    if numbers.is_empty() && lacking.len() > fullest.len() - frames.len() =>
-                {
-                    (frames.len() < fullest.len()).then_some(Gap::Length {
-                        facing,
-                        frames: frames.len(),
-                        longest: fullest.len(),
-                    })
-                }
-                _ => {
-                    if numbers.is_empty() {
-                        numbers.extend(lacking);
-                    }
-                    (!numbers.is_empty()).then_some(Gap::Frames { facing, numbers })
-                }
-            };
+            let gap = skipped_frames(facing, frames)
+                .or_else(|| frames_of_others(facing?, frames, fullest));
             if let (Some(gap), Some(first)) = (gap, frames.values().next()) {
                 let origin = Origin {
                     part: None,
@@ -219,14 +203,34 @@ pub fn animation_name(set: &str, facing: Option<Direction>) -> String {
 }
 
 /// The numbers that a count skips. Frames that go up in twos or tens skip none.
-fn holes(frames: &BTreeMap<u64, Still>) -> Vec<u64> {
-    let numbers = Vec::from_iter(frames.keys().copied());
-    let (first, last) = (numbers[0], numbers[numbers.len() - 1]);
-    let counts_by_one = numbers.windows(2).any(|pair| pair[1] - pair[0] == 1);
-    if !counts_by_one || last - first >= 2 * numbers.len() as u64 {
-        return Vec::new();
+fn skipped_frames(facing: Option<Direction>, frames: &BTreeMap<u64, Still>) -> Option<Gap> {
+    let (&first, &last) = (frames.keys().next()?, frames.keys().next_back()?);
+    let counts_by_one = frames.keys().zip(frames.keys().skip(1)).any(|(one, next)| next - one == 1);
+    let count = last - first - (frames.len() as u64 - 1);
+    let skipped = (first..last).filter(|number| !frames.contains_key(number));
+    (counts_by_one && count > 0).then(|| Gap::Frames {
+        facing,
+        numbers: skipped.take(MOST_LISTED).collect(),
+        count,
+    })
+}
+
+/// What a facing lacks of the one with the most frames.
+fn frames_of_others(
+    facing: Direction,
+    frames: &BTreeMap<u64, Still>,
+    fullest: &BTreeMap<u64, Still>,
+) -> Option<Gap> {
+    let mut numbers =
+        Vec::from_iter(fullest.keys().copied().filter(|number| !frames.contains_key(number)));
+    // Some games number frames on through all facings, so only the counts compare.
+    if numbers.len() == fullest.len() {
+        let (frames, longest) = (frames.len(), fullest.len());
+        return (frames < longest).then_some(Gap::Length { facing, frames, longest });
     }
-    (first..last).filter(|number| !frames.contains_key(number)).collect()
+    let count = numbers.len() as u64;
+    numbers.truncate(MOST_LISTED);
+    (count > 0).then_some(Gap::Frames { facing: Some(facing), numbers, count })
 }
 
 /// A set needs every facing that the settings list, or else the four sides or the four diagonals.

@@ -285,7 +285,7 @@ fn real_files_match_their_reference_pictures() {
             match name.as_str() {
                 "blend_hue" => assert_same_but_for_ties(&built, name, 1),
                 "blend_saturation" | "blend_saturation_bug" => {
-                    assert_same_but_for_ties(&built, name, 0)
+                    assert_same_but_for_ties(&built, name, 0);
                 }
                 _ => assert_same(&built.sprite(name), &open(path), &file),
             }

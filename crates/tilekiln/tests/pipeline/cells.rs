@@ -16,7 +16,9 @@ fn cell(index: u32) -> RgbaImage {
 
 #[test]
 fn margins_and_gaps_are_left_out_whatever_follows_the_last_cell() {
-    for (margin, spacing, after) in [(0, 1, 0), (0, 1, 1), (2, 1, 2), (2, 1, 0), (1, 2, 3)] {
+    for (margin, spacing, after) in
+        [(0, 1, 0), (0, 1, 1), (2, 1, 2), (2, 1, 0), (1, 2, 3), (4, 0, 0)]
+    {
         let side = |cells: u32| margin + cells * (4 + spacing) - spacing + after;
         let mut art = solid(side(17), side(2), GREEN);
         for index in 0..34 {
@@ -41,6 +43,14 @@ fn names_by_position_survive_a_wider_sheet() {
     for art in [art.clone(), padded(&art, [0, 0, 4, 0])] {
         assert_eq!(studio.draw("a", &art).build().sprite("a/0_1"), cell(2));
     }
+}
+
+#[test]
+fn a_theme_s_cells_are_paired_by_their_names() {
+    let (studio, cells) = (sliced("names = 'position'", "[themes.x]"), [0, 1].map(cell));
+    let finding =
+        studio.draw("a", &sheet(&cells, 2)).draw("themes/x/a", &sheet(&cells, 1)).finding();
+    assert!(finding.message.ends_with("no original `a/0_1` for it to replace"), "{finding}");
 }
 
 #[test]

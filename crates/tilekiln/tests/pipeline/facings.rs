@@ -83,13 +83,19 @@ fn off_an_isometric_grid_east_mirrors_west() {
     let studio = drawn("", &["a_n", "a_e", "a_s"]);
     studio.settings("[[assets]]\nmatch = '*'\npattern = '*_{facing}'\nmirror = true");
     assert_eq!(facings(&studio.build().manifest, "a"), "n=a_n e=a_e s=a_s w=a/w");
-    assert_eq!(studio.draw("a/w", &solid(1, 1, RED)).finding().rule, Rule::NameCollision);
+    let settings = studio.read("config/tilekiln.toml");
+    let finding = studio.settings(&format!("{settings}\n[[assets]]\nsprites = 'a/w'")).finding();
+    assert!(finding.message.contains("only mirror images"), "{finding}");
+    assert_eq!(
+        studio.settings(&settings).draw("a/w", &solid(1, 1, RED)).finding().rule,
+        Rule::NameCollision
+    );
 }
 
 #[test]
 fn what_a_set_lacks_or_has_twice_is_named() {
     let two = "pattern = '*_{facing}_{frame}'\nfacings = { n = 'n', s = 's' }";
-    let cases: [(_, &[_], _); 7] = [
+    let cases: [(_, &[_], _); 9] = [
         ("pattern = '*_{facing}'", &["a_n", "a_e", "a_s"], "`a` lacks facing w"),
         (
             "pattern = '*_{facing}'",
@@ -97,6 +103,12 @@ fn what_a_set_lacks_or_has_twice_is_named() {
             "`a` lacks facings se, sw",
         ),
         ("pattern = '*{frame}'", &["a0", "a1", "a3"], "`a` lacks frame 2"),
+        (
+            "pattern = '*{frame}'",
+            &["a0", "a1", "a99"],
+            "`a` lacks frames 2, 3, 4, 5, 6, 7, 8, 9 and 89 more",
+        ),
+        (two, &["a_n_0", "a_n_1", "a_s_1", "a_s_2"], "`a` facing n lacks frame 2"),
         (two, &["a_n_0", "a_n_1", "a_s_1"], "`a` facing s lacks frame 0"),
         (two, &["a_n_0", "a_n_1", "a_s_2"], "`a` facing s has 1 frame, and another facing 2"),
         (
@@ -122,6 +134,7 @@ fn a_new_key_that_can_t_apply_is_a_warning_on_its_line_in_any_edition() {
         "match = 'b.png'\nplay = 'once'",
         "match = 'b.png'\nmirror = true",
         "sprites = 'b'\nslice = [1, 1]",
+        "sprites = 'b'\nfacings.n = 'up'",
         "sprites = 'a'\nanchor = 'bottom'",
         "sprites = 'b'\nframe_ms = 9\n[[assets]]\nsprites = 'b'\nignore = true\n[[assets]]\nsprites = 'a'\ndata.x = 1",
     ];

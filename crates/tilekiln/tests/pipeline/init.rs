@@ -82,3 +82,12 @@ fn characters_do_not_sway_the_tile() {
     let settings = studio.read("config/tilekiln.toml");
     assert!(settings.contains("tile = [32, 16]"), "{settings}");
 }
+
+#[test]
+fn art_in_another_folder_is_named_as_the_source() {
+    let studio = Studio::without_settings();
+    let project =
+        studio.write("art/a.png", png(&block(0))).project().with_assets(studio.path("art"));
+    tilekiln::tools::init(&project, tilekiln::tools::GridChoice::Plain).unwrap();
+    assert_eq!(studio.build().names(), ["a"]);
+}

@@ -235,6 +235,13 @@ fn aseprite_s_tags_count_frames_in_file_order_whatever_their_keys() {
 }
 
 #[test]
+fn tags_that_play_too_much_together_are_refused() {
+    let tags = vec![json!({"name": "a", "from": 0, "to": 0, "repeat": "16384"}); 1024];
+    let file = json!({"frames": [pack(1).1[0].json()], "meta": {"frameTags": tags}});
+    assert!(with_sidecar("", "json", file.to_string()).finding().message.contains("the limit"));
+}
+
+#[test]
 fn a_region_has_settings_by_its_name() {
     let keys = "[[assets]]\nsprites = 'sheet/set/a.1'\nanchor = [7, 7]\natlas = 'ui'\n\
                 [[assets]]\nsprites = 'sheet/set/a.[2-7]'\nignore = true";
@@ -278,6 +285,11 @@ fn a_theme_replaces_a_whole_sheet_some_regions_or_one() {
     assert_eq!(
         studio.write("assets/themes/some/sheet.xml", own.replace("a.3", "b")).finding().rule,
         Rule::ThemeOrphan
+    );
+    let moved = own.replace("/>", " pivotX='0'/>");
+    assert_eq!(
+        studio.write("assets/themes/some/sheet.xml", moved).finding().rule,
+        Rule::ThemeGeometry
     );
     studio
         .write("assets/themes/some/sheet.xml", own)

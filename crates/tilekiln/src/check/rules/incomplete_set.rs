@@ -15,9 +15,10 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
                 format!("`{set}` lacks {}", listed("facing", missing)),
                 "draw what is missing, set `mirror = true`, or list only what is drawn in `facings`",
             ),
-            Gap::Frames { facing, numbers } => {
+            Gap::Frames { facing, numbers, count } => {
+let more = match count - numbers.len() as u64 { 0 => String::new(), more => format!(" and {more} more") };
                 let facing = facing.map_or(String::new(), |facing| format!(" facing {facing}"));
-                Complaint::new(format!("`{set}`{facing} lacks {}", listed("frame", numbers)), add_frames)
+                Complaint::new(format!("`{set}`{facing} lacks {}{more}", listed("frame", numbers)), add_frames)
             }
             Gap::Length { facing, frames, longest } => {
                 let frames = counted(*frames, "frame");

@@ -41,6 +41,10 @@ fn slice(problem: &ProblemKind) -> Option<Complaint> {
             format!("`names` lists {names} cells, and the sheet has {cells}"),
             "give a name for each cell, row by row, and \"\" for one to leave out",
         ),
+        SliceError::TooManyFrames { most } => Complaint::new(
+            format!("its tags play over {most} frames in all its cells together, the limit"),
+            "split it into smaller files",
+        ),
         SliceError::TooManyCells { count, most } => Complaint::new(
             format!("`slice` makes {count} cells of it, and the limit is {most}"),
             "set `slice` to the size of one cell in pixels, not the number of cells",

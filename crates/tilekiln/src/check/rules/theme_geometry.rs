@@ -11,8 +11,7 @@ use crate::model::{Artwork, Drawing, ProblemKind};
 use crate::wording::{movement, position};
 
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
-    let mut violations =
-        evidence.judge_problems(|problem| other_count(problem).or_else(|| other_sheet(problem)));
+    let mut violations = evidence.judge_problems(other_layout);
     for inspection in &evidence.inspections {
         for replacement in &inspection.artwork.replacements {
             let complaint = other_canvas(inspection.artwork, replacement)
@@ -23,19 +22,23 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     violations
 }
 
-fn other_count(problem: &ProblemKind) -> Option<Complaint> {
-    let ProblemKind::PartCount { found, wanted } = problem else { return None };
-    let message = format!("it has {found} frames or cells, and its original has {wanted}");
-    Some(Complaint::new(message, "give it as many as the original"))
-}
-
-fn other_sheet(problem: &ProblemKind) -> Option<Complaint> {
-    let ProblemKind::OtherSheet { found, wanted } = problem else { return None };
-    let message = format!("the sheet is {found} px, and its original is {wanted}");
-    Some(Complaint::new(
-        message,
-        "paint over a copy of the original, or put its own `.json` or `.xml` beside it",
-    ))
+fn other_layout(problem: &ProblemKind) -> Option<Complaint> {
+    Some(match *problem {
+        ProblemKind::PartCount { found, wanted } => Complaint::new(
+            format!("it has {found} frames or cells, and its original has {wanted}"),
+            "give it as many as the original",
+        ),
+        ProblemKind::OtherSheet { found, wanted } => Complaint::new(
+            format!("the sheet is {found} px, and its original is {wanted}"),
+            "paint over a copy of the original, or put its own `.json` or `.xml` beside it",
+        ),
+        ProblemKind::OtherPivot(offset) => {
+            let message = format!("the pivot is {} that of its original", position(offset));
+            Complaint::new(message, "give it the original's pivot: all themes share one")
+                .off_by(offset)
+        }
+        _ => return None,
+    })
 }
 
 fn other_canvas(artwork: &Artwork, replacement: &Drawing) -> Option<Complaint> {

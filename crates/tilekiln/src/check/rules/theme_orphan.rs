@@ -24,6 +24,12 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
                 did_you_mean(theme, themes())
                     .unwrap_or_else(|| format!("add `[themes.{theme}]` to {}", settings.text.file)),
             ),
+            Some(_) if evidence.mirror_images.iter().any(|image| image.name == *name) => {
+                Complaint::new(
+                    format!("`{name}` is a mirror image, which has no art of its own"),
+                    "replace the facing that it is made from",
+                )
+            }
             Some(_) => Complaint::new(
                 format!("there is no original `{name}` for it to replace"),
                 suggestions.nearest_or(name, originals(), "add the original, or remove this file"),

@@ -44,6 +44,10 @@ fn explain(scope: Scope) -> (&'static str, &'static str) {
             "it is for animations, and this section matches none",
             "make some with `frame_ms` or a `pattern`",
         ),
+        Scope::Facings => (
+            "it is for the names that a pattern finds a facing in, and this section matches none",
+            "put it beside a `pattern` with `{facing}`",
+        ),
         Scope::FacingSets => (
             "it is for facing sets, and this section matches none",
             "add a `pattern` with `{facing}`",

@@ -9,6 +9,10 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     let folder = evidence.settings.source.as_deref().unwrap_or("assets").trim_end_matches('/');
     evidence.judge_problems(|problem| match problem {
         ProblemKind::UnusedGlob { glob, target } => Some(unused_glob(glob, *target, folder)),
+        ProblemKind::GlobOfMirrorImage { glob, name } => Some(Complaint::new(
+            format!("`{glob}` matches only mirror images, such as `{name}`"),
+            "match the facing that it is made from: a mirror image has the same settings",
+        )),
         ProblemKind::UnusedPattern { pattern, example } => {
             let such_as =
                 example.as_ref().map_or(String::new(), |name| format!(", such as `{name}`"));

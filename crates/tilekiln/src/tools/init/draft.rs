@@ -20,6 +20,8 @@ const TERRAIN_HINT: &str = "# Terrain sheets are packed as sprites until their l
 
 #[derive(Clone, Default)]
 pub struct Draft {
+    /// The folder of art, if it is not the usual one.
+    source: Option<String>,
     grid: Option<Grid>,
     folders: Vec<Folder>,
     themes: BTreeSet<String>,
@@ -42,6 +44,12 @@ impl Draft {
             themes: themes.filter(is_usable).collect(),
             ..Self::default()
         }
+    }
+
+    /// The draft for art in this folder, from the project's.
+    pub fn for_art_in(self, folder: String) -> Self {
+        let can_be_written = !folder.contains(|c: char| c.is_control() || c == '\\');
+        Self { source: (folder != "assets" && can_be_written).then_some(folder), ..self }
     }
 
     /// The draft with what the report found excused, as narrowly as possible.
@@ -82,8 +90,15 @@ impl Draft {
     }
 
     pub fn text(&self) -> String {
-        let mut parts =
-            vec![format!("edition = {LATEST_EDITION}\n"), PREVIEW_HINT.into(), self.grid_table()];
+        let source = self
+            .source
+            .as_ref()
+            .map_or(String::new(), |folder| format!("source = {}\n", quoted(folder)));
+        let mut parts = vec![
+            format!("edition = {LATEST_EDITION}\n{source}"),
+            PREVIEW_HINT.into(),
+            self.grid_table(),
+        ];
         parts.extend(self.max_size.map(|size| format!("[atlas]\nmax_size = {size}\n")));
         if !self.relaxed.is_empty() {
             let lines: String =

@@ -77,7 +77,7 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
         let file = project.shown(&settings_file);
         advice.push(format!("{file} is kept as it is. For new settings, remove it and run again."));
     } else {
-        let draft = infer(&pipeline, project, grid)?;
+        let draft = infer(&pipeline, project, grid)?.for_art_in(project.shown(&project.assets));
         create(&settings_file, draft.text().as_bytes())?;
         created.push(project.shown(&settings_file));
         advice.push(draft.summary());
