@@ -29,8 +29,10 @@ use document::ImageInfo;
 
 /// A file's content, by its path and stamp.
 const CONTENTS: Memo<Digest> = Memo::new("contents").sharded();
-/// By a file's content and format.
-const IMAGES: Memo<MeasuredImage> = Memo::new("images").sharded().counted();
+/// By a file's content.
+const PNGS: Memo<MeasuredImage> = Memo::new("pngs").sharded().counted();
+#[cfg(feature = "aseprite")]
+const ASEPRITE_FILES: Memo<MeasuredImage> = Memo::new("aseprite").sharded().counted();
 
 #[derive(Serialize, Deserialize)]
 struct MeasuredImage {
@@ -41,7 +43,7 @@ struct MeasuredImage {
 /// How to read one format.
 #[derive(Clone, Copy)]
 struct Reader {
-    format: Format,
+    memo: &'static Memo<MeasuredImage>,
     /// Reads all but the pixels, and refuses a file that is over a limit.
     read_info: fn(&[u8]) -> Result<ImageInfo, Unreadable>,
     decode: Decoder,
@@ -52,7 +54,7 @@ pub fn import(found: &FoundFile, store: &Store) -> Result<Document, Unreadable> 
     let reader = Reader::of(found.format)?;
     let stamp = found.stamp.map(|stamp| Digest::of((found.path.as_os_str(), stamp)));
     if let Some(content) = stamp.and_then(|stamp| store.memos.get(&CONTENTS, stamp))
-        && let Some(image) = store.memos.get(&IMAGES, reader.key(content))
+        && let Some(image) = store.memos.get(reader.memo, content)
     {
         return Ok(reader.document(&found.path, content, image));
     }
@@ -63,7 +65,7 @@ pub fn import(found: &FoundFile, store: &Store) -> Result<Document, Unreadable> 
         store.memos.insert(&CONTENTS, stamp, &content);
     }
     let measure = || reader.measure(&found.path, &bytes, content, store);
-    let image = store.memos.try_get_or_make(&IMAGES, reader.key(content), measure)?;
+    let image = store.memos.try_get_or_make(reader.memo, content, measure)?;
     Ok(reader.document(&found.path, content, image))
 }
 
@@ -75,20 +77,18 @@ pub fn distrust_stamps(store: &Store) {
 impl Reader {
     fn of(format: Format) -> Result<Self, Unreadable> {
         match format {
-            Format::Png => Ok(Self { format, read_info: png::read_info, decode: png::decode }),
+            Format::Png => Ok(Self { memo: &PNGS, read_info: png::read_info, decode: png::decode }),
             #[cfg(feature = "aseprite")]
-            Format::Aseprite => {
-                Ok(Self { format, read_info: aseprite::read_info, decode: aseprite::decode })
-            }
+            Format::Aseprite => Ok(Self {
+                memo: &ASEPRITE_FILES,
+                read_info: aseprite::read_info,
+                decode: aseprite::decode,
+            }),
             _ => {
                 let remedy = "turn on tilekiln's `aseprite` feature, or export it as a PNG";
                 Err(Unreadable::new("this build does not read Aseprite files", remedy))
             }
         }
-    }
-
-    fn key(self, content: Digest) -> Digest {
-        Digest::of((content, self.format))
     }
 
     fn measure(

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::files::{create_parent, duplicate, is_inside, is_present, remove_empty_parents, rename};
@@ -156,16 +157,15 @@ impl Transaction {
 
     /// Empties its folder. Whatever can't be moved stays there, for the next build to try again.
     fn sweep(&self) -> Vec<Rescue> {
+        let spare: Vec<_> =
+            (0..self.steps.len()).into_par_iter().map(|step| self.is_spare(step)).collect();
         let (mut rescues, mut is_clear) = (Vec::new(), true);
         for (number, step) in self.steps.iter().enumerate() {
             let (target, aside) = (self.output.join(&step.path), self.aside(number));
             is_clear &=
                 unless_missing(fs::remove_file(self.output.join(self.stand_in(number)))).is_ok();
             if is_present(&aside) {
-                let content = Digest::of_file(&aside).ok();
-                let is_spare = content.is_some()
-                    && (content == step.old || content == Digest::of_file(&target).ok());
-                is_clear &= match is_spare {
+                is_clear &= match spare[number] {
                     true => fs::remove_file(&aside).is_ok(),
                     false => self.rescue(&aside, &step.path).map(|one| rescues.push(one)).is_ok(),
                 };
@@ -179,6 +179,14 @@ impl Transaction {
             remove_empty_parents(&self.own(JOURNAL), &self.output);
         }
         rescues
+    }
+
+    /// Whether what a step set aside is a build's work, or is in its place again.
+    fn is_spare(&self, step: usize) -> bool {
+        let Step { path, old, .. } = &self.steps[step];
+        let content = Digest::of_file(&self.aside(step)).ok();
+        content.is_some()
+            && (content == *old || content == Digest::of_file(&self.output.join(path)).ok())
     }
 
     /// The first file from some path keeps that path. Later ones go in numbered folders.
