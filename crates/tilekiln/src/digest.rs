@@ -1,6 +1,7 @@
 //! SHA-256, as the name of some content.
 
-use std::hash::{Hash, Hasher};
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hash, Hasher};
 use std::path::Path;
 use std::{fmt, fs, io};
 
@@ -63,5 +64,23 @@ impl Hasher for Sha256Hasher {
 
     fn finish(&self) -> u64 {
         self.0.clone().finalize()[..8].iter().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+    }
+}
+
+/// A map whose keys hold a digest. That is as good as random, so it needs no further scrambling.
+pub type DigestMap<K, V> = HashMap<K, V, BuildHasherDefault<LastBytes>>;
+
+#[derive(Default)]
+pub struct LastBytes(u64);
+
+impl Hasher for LastBytes {
+    fn write(&mut self, bytes: &[u8]) {
+        // The first byte of a digest chooses its shard, so it varies little within one map.
+        let word = bytes.last_chunk().map_or(0, |&word| u64::from_le_bytes(word));
+        self.0 = self.0.rotate_left(7) ^ word;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
     }
 }

@@ -89,7 +89,7 @@ impl<Id, T> FromIterator<(String, T)> for Table<Id, T> {
         let mut entries: Vec<_> = entries.into_iter().collect();
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries.dedup_by(|a, b| a.0 == b.0);
-        Self::in_order(entries)
+        Self { by_name: Vec::from_iter(0..entries.len()), entries, id: PhantomData }
     }
 }
 

@@ -1,5 +1,6 @@
 //! `manifest.json`.
 
+use rayon::prelude::*;
 use tilekiln_runtime::manifest::{Animation, Board, Sprite, Violation};
 use tilekiln_runtime::{CellMap, Grid, Manifest};
 
@@ -18,8 +19,10 @@ pub fn describe(
     let mut manifest = Manifest::default();
     manifest.grid = grid;
     manifest.pages.clone_from(&layout.pages);
-    let placed = items.iter().zip(&layout.placements);
-    manifest.sprites = placed.map(|(item, at)| (item.name.clone(), sprite(item, at))).collect();
+    let placed = items.par_iter().zip(&layout.placements);
+    let sprites =
+        Vec::from_par_iter(placed.map(|(item, at)| (item.name.clone(), sprite(item, at))));
+    manifest.sprites = sprites.into_iter().collect();
     let animations = catalog.animations.iter();
     manifest.animations =
         animations.map(|one| (one.name.clone(), animation(one, catalog))).collect();

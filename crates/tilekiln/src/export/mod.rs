@@ -33,7 +33,7 @@ use crate::digest::Digest;
 use crate::error::Result;
 use crate::finding::Report;
 use crate::render::Renderer;
-use crate::store::{OutputFile, Staging, Store};
+use crate::store::{OutputFile, Staging, Store, drop_later};
 use crate::theme::Theme;
 use atlas::Atlas;
 
@@ -66,6 +66,7 @@ pub fn export(
         files.extend(preview::export(&manifest, report, staging)?);
     }
     files.push(staging.put_file(MANIFEST, &manifest::to_json(&manifest))?);
+    drop_later(manifest);
     Ok(files)
 }
 

@@ -19,7 +19,7 @@ const OTHER_FORMATS: [&str; 15] = [
     "tiff", "webp",
 ];
 
-#[derive(Debug, Hash)]
+#[derive(Debug)]
 pub struct FoundFile {
     pub path: PathBuf,
     /// From the walked folder, with `/`.

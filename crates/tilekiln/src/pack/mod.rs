@@ -6,6 +6,7 @@ mod strategy;
 mod together;
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use tilekiln_runtime::manifest::{Page, PageId};
 use tilekiln_runtime::{Offset, PageRect, Size};
@@ -51,8 +52,13 @@ pub fn pack(
     memos: &Memos,
 ) -> AtlasLayout {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for (index, item) in items.iter().enumerate() {
-        groups.entry(&item.artwork().settings.atlas).or_default().push(index);
+    let mut first = 0;
+    for run in items.chunk_by(|a, b| Arc::ptr_eq(&a.artwork().settings, &b.artwork().settings)) {
+        groups
+            .entry(&run[0].artwork().settings.atlas)
+            .or_default()
+            .extend(first..first + run.len());
+        first += run.len();
     }
     let placements = vec![Placement::default(); items.len()];
     let mut layout = AtlasLayout { pages: Vec::new(), contents: Vec::new(), placements };

@@ -1,5 +1,7 @@
 //! The stages, in order.
 
+use rayon::prelude::*;
+
 use crate::check::{Checked, Evidence};
 use crate::config::{Export, Settings};
 use crate::digest::Digest;
@@ -7,16 +9,18 @@ use crate::error::Result;
 use crate::export::Plan;
 use crate::finding::Report;
 use crate::import::FoundFile;
-use crate::model::Catalog;
+use crate::model::{Catalog, Problem};
 use crate::project::Project;
 use crate::publish::Output;
 use crate::resolve::{ArtFolder, Resolved};
-use crate::store::{Memo, Store};
+use crate::store::{Memo, Store, drop_later};
 use crate::theme::Theme;
 use crate::{bake, check, export, import, pack, resolve, theme};
 
 /// By all that a build read: its report as JSON, and the fingerprint of what it published.
 const BUILDS: Memo<(String, Digest)> = Memo::new("builds");
+
+const FILES_PER_TASK: usize = 1024;
 
 /// One pass over a project's files.
 #[derive(Clone, Copy)]
@@ -44,23 +48,29 @@ impl<'a> Run<'a> {
         if let Some(report) = inputs.and_then(|inputs| self.already_published(inputs, output)) {
             return Ok(report);
         }
-        let report = self.build_from(&files, output)?;
+        let Resolved { catalog, problems } = self.resolve(&files)?;
+        let report = self.build_from(&catalog, problems, output)?;
         if let (Some(inputs), false) = (inputs, report.has_errors()) {
             let json = serde_json::to_string(&report).expect("a report's keys are all text");
             self.store.memos.insert(&BUILDS, inputs, &(json, output.fingerprint()));
         }
         self.store.memos.save();
+        drop_later((files, catalog));
         Ok(report)
     }
 
-    fn build_from(self, files: &[FoundFile], output: &mut Output) -> Result<Report> {
+    fn build_from(
+        self,
+        catalog: &'a Catalog,
+        problems: Vec<Problem>,
+        output: &mut Output,
+    ) -> Result<Report> {
         let Self { project, settings, store } = self;
-        let Resolved { catalog, problems } = self.resolve(files)?;
         let themes = theme::resolve(settings);
 
         project.progress.begin("check", 0);
-        let mut evidence = Evidence::gather(&catalog, problems, settings, store)?;
-        let (checked, plan) = self.judge(&mut evidence, &catalog, &themes)?;
+        let mut evidence = Evidence::gather(catalog, problems, settings, store)?;
+        let (checked, plan) = self.judge(&mut evidence, catalog, &themes)?;
         let mut files = vec![export::report(&checked, &store.pixels, &output.staging)?];
         let report = checked.report;
         if report.has_errors() {
@@ -71,7 +81,7 @@ impl<'a> Run<'a> {
             return Ok(report);
         }
 
-        let plan = plan.map_or_else(|| self.plan(&catalog, &themes), Ok)?;
+        let plan = plan.map_or_else(|| self.plan(catalog, &themes), Ok)?;
         project.progress.begin("export", themes.len() * plan.page_count());
         files.extend(export::export(plan, &themes, &report, settings, store, &output.staging)?);
 
@@ -126,8 +136,12 @@ impl<'a> Run<'a> {
     /// `None` while any file is too fresh for its stamp to be trusted.
     fn digest_of_inputs(self, files: &[FoundFile]) -> Option<Digest> {
         let options = (self.art_folder(), self.project.deny_warnings);
-        let is_settled = files.iter().all(|file| file.stamp.is_some());
-        is_settled.then(|| Digest::of((files, &self.settings.text, options)))
+        let digest = |files: &[FoundFile]| {
+            let stamped = files.iter().map(|file| Some((file.path.as_os_str(), file.stamp?)));
+            Some(Digest::of(stamped.collect::<Option<Vec<_>>>()?))
+        };
+        let stamps = files.par_chunks(FILES_PER_TASK).map(digest).collect::<Option<Vec<_>>>()?;
+        Some(Digest::of((stamps, &self.settings.text, options)))
     }
 
     fn already_published(self, inputs: Digest, output: &Output) -> Option<Report> {

@@ -33,6 +33,9 @@ pub const MAX_PICTURE_SIDE: i32 = 32_768;
 /// About 16 MB of pixels, and enough work for every thread.
 const BANDS_PER_STRIP: usize = 32;
 
+/// Pages are made side by side up to this many pixels, so that no thread waits while one is saved.
+const MOST_PIXELS_IN_FLIGHT: usize = 1 << 24;
+
 /// A picture's content, by all that it follows from.
 const PICTURES: Memo<Digest> = Memo::new("pictures").sharded().counted();
 /// By a picture's place in the output.
@@ -56,7 +59,7 @@ pub struct Renderer<'a> {
 }
 
 impl Renderer<'_> {
-    /// The content of each page. They take turns, each on all threads.
+    /// The content of each page.
     pub fn pages(&self, layout: &AtlasLayout, extrude: i32) -> Result<Vec<Digest>> {
         let layer = |&item: &usize| {
             let placement = layout.placements[item];
@@ -71,7 +74,13 @@ impl Renderer<'_> {
             let size = layout.pages[index].size;
             self.render(index, &Composition { size, blend: Blend::Replace, layers })
         };
-        (0..layout.pages.len()).map(page).collect()
+        let largest = layout.pages.iter().map(|page| page.size.area()).max().unwrap_or(1);
+        let indices = Vec::from_iter(0..layout.pages.len());
+        let mut contents = Vec::new();
+        for turn in indices.chunks((MOST_PIXELS_IN_FLIGHT / largest).max(1)) {
+            contents.extend(turn.par_iter().copied().map(page).collect::<Result<Vec<_>>>()?);
+        }
+        Ok(contents)
     }
 
     /// A picture of what lies within `bounds`, given where each item's region is drawn. One that is

@@ -1,8 +1,7 @@
 //! The patches that a stretch of a picture needs, painted from the store.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ptr;
 use std::sync::Arc;
+use std::{mem, ptr};
 
 use rayon::prelude::*;
 
@@ -20,52 +19,60 @@ pub struct Painter<'a> {
     items: &'a [AtlasItem<'a>],
     theme: &'a Theme<'a>,
     pixels: &'a Pixels,
-    patches: HashMap<PatchKey, Patch>,
+    /// In order of their keys.
+    patches: Vec<(PatchKey, Patch)>,
 }
 
 impl<'a> Painter<'a> {
     pub fn new(items: &'a [AtlasItem], theme: &'a Theme, pixels: &'a Pixels) -> Self {
-        Self { items, theme, pixels, patches: HashMap::new() }
+        Self { items, theme, pixels, patches: Vec::new() }
     }
 
     /// Paints the patches of these layers, and drops all others.
     pub fn prepare<'b>(&mut self, layers: impl Iterator<Item = &'b Layer>) -> Result<()> {
-        let wanted: HashSet<PatchKey> = layers.map(|layer| (layer.item, layer.finish)).collect();
-        self.patches.retain(|key, _| wanted.contains(key));
+        let mut wanted = Vec::from_iter(layers.map(|layer| (layer.item, layer.finish)));
+        wanted.sort_unstable();
+        wanted.dedup();
+        let mut earlier = mem::take(&mut self.patches);
+        earlier.retain(|(key, _)| wanted.binary_search(key).is_ok());
+        wanted.retain(|key| earlier.binary_search_by_key(key, |&(key, _)| key).is_err());
 
-        // In order of their files, so that a sheet is decoded once for all its cells.
-        let mut by_artwork = BTreeMap::<_, Vec<_>>::new();
-        for key in wanted.into_iter().filter(|key| !self.patches.contains_key(key)) {
-            let artwork = self.items[key.0].artwork();
-            let art = &self.theme.drawing(artwork).art;
-            let place = (art.file.content, art.frame, ptr::from_ref(artwork).addr());
-            by_artwork.entry(place).or_default().push(key);
-        }
-        let groups = Vec::from_iter(by_artwork.into_values());
-        let painted = groups.par_iter().map(|keys| self.paint(keys)).collect::<Result<Vec<_>>>()?;
-        self.patches.extend(groups.into_iter().flatten().zip(painted.into_iter().flatten()));
+        // Items are in order of their files, so a sheet is decoded once for all its cells.
+        let artwork = |key: &PatchKey| self.items[key.0].artwork();
+        wanted.sort_by_key(|key| {
+            matches!(self.items[key.0].source, Source::Tile(..))
+                .then(|| ptr::from_ref(artwork(key)))
+        });
+        let groups = wanted.par_chunk_by(|a, b| ptr::eq(artwork(a), artwork(b)));
+        let painted = groups.try_fold(Vec::new, |mut patches, keys| {
+            self.paint(keys, &mut patches).map(|()| patches)
+        });
+        earlier.extend(painted.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        earlier.sort_by_key(|&(key, _)| key);
+        self.patches = earlier;
         Ok(())
     }
 
     /// The layer must be among those that were last prepared.
     pub fn patch(&self, layer: &Layer) -> &Patch {
-        &self.patches[&(layer.item, layer.finish)]
+        let place = self.patches.partition_point(|&(key, _)| key < (layer.item, layer.finish));
+        &self.patches[place].1
     }
 
     /// The items are all of one artwork.
-    fn paint(&self, keys: &[PatchKey]) -> Result<Vec<Patch>> {
+    fn paint(&self, keys: &[PatchKey], patches: &mut Vec<(PatchKey, Patch)>) -> Result<()> {
         let tileset = match self.items[keys[0].0].source {
             Source::Tile(variant, _) => Some(self.theme.tileset(variant, self.pixels)?),
             Source::Whole(_) => None,
         };
-        let patch = |&(item, finish): &PatchKey| {
+        for &key @ (item, finish) in keys {
             let item = &self.items[item];
             let picture = match (item.source, &tileset) {
                 (Source::Tile(_, tile), Some(tileset)) => Arc::new(tileset.tile(tile).into_owned()),
                 _ => self.theme.picture(item.artwork(), self.pixels)?,
             };
-            Ok(Patch::new(picture, item.region, finish))
-        };
-        keys.par_iter().map(patch).collect()
+            patches.push((key, Patch::new(picture, item.region, finish)));
+        }
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 use crate::picture::{Picture, Raster, Rgb, divide_rounding, is_visible};
 
 /// What is done to an item's pixels on the way.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Finish {
     pub rotated: bool,
     pub extrude: i32,

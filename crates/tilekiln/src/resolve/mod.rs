@@ -20,11 +20,11 @@ use rayon::prelude::*;
 
 pub use sources::ArtFolder;
 
-use crate::config::Settings;
+use crate::config::{Cutting, Settings};
 use crate::error::Result;
 use crate::import::{FoundFile, import};
 use crate::model::{Catalog, Problem, ProblemKind};
-use crate::store::Store;
+use crate::store::{Store, drop_later};
 use animations::Numbered;
 use cut::{Cut, cut_with_replacements};
 use matcher::Matcher;
@@ -78,9 +78,14 @@ pub fn resolve(
         sets: BTreeMap::new(),
     };
     let groups = resolver.group_with_replacements(&sources, &documents);
-    let cuts = groups.par_iter().map(|group| cut_with_replacements(group, store));
-    for (group, cut) in groups.iter().zip(cuts.collect::<Result<Vec<_>>>()?) {
-        resolver.add_file(group, cut)?;
+    // A file that is one picture is measured already, and is not worth handing to a thread.
+    let is_sheet = |group: &&Group| !matches!(group.original.0.settings.cutting, Cutting::Frames);
+    let sheets =
+        groups.par_iter().filter(is_sheet).map(|group| cut_with_replacements(group, store));
+    let mut sheets = Vec::from_par_iter(sheets).into_iter();
+    for group in &groups {
+        let cut = is_sheet(&group).then(|| sheets.next()).flatten();
+        resolver.add_file(group, cut.unwrap_or_else(|| cut_with_replacements(group, store))?)?;
     }
     resolver.report_unpaired();
     resolver.add_numbered_animations()?;
@@ -90,6 +95,7 @@ pub fn resolve(
 
     let Resolver { catalog, mut problems, matcher, .. } = resolver;
     problems.extend(matcher.unused());
+    drop_later(documents);
     Ok(Resolved { catalog, problems })
 }
 

@@ -1,17 +1,15 @@
 //! Results that are kept between builds, each under the digest of all that it follows from.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::OnceLock;
 use std::{env, fs};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::lock;
 use super::shard::Shards;
 use crate::digest::Digest;
 use crate::progress::Progress;
@@ -20,6 +18,8 @@ use crate::progress::Progress;
 const PROGRAMS_KEPT: usize = 3;
 /// How many hex digits name a program's folder.
 const PROGRAM_DIGITS: usize = 16;
+/// More than the stages declare.
+const MOST_KINDS: usize = 32;
 
 /// One kind of result. The stage that works it out declares this as a constant.
 pub struct Memo<T> {
@@ -48,14 +48,14 @@ impl<T> Memo<T> {
 /// The results of every kind. One that a build does not ask for is dropped, which bounds the size.
 pub struct Memos {
     folder: Option<PathBuf>,
-    /// The kinds that have been asked for.
-    kinds: Mutex<BTreeMap<&'static str, Arc<Shards>>>,
+    /// The kinds that have been asked for, by name. Every sprite looks here, so there is no lock.
+    kinds: [OnceLock<(&'static str, Shards)>; MOST_KINDS],
     progress: Progress,
 }
 
 impl Memos {
     pub fn in_memory(progress: &Progress) -> Self {
-        Self { folder: None, kinds: Mutex::default(), progress: progress.clone() }
+        Self { folder: None, kinds: Default::default(), progress: progress.clone() }
     }
 
     /// Those that this program saved in `cache`. The caller must hold that folder's lock.
@@ -65,8 +65,7 @@ impl Memos {
 
     /// A kind that was asked for nothing is left as it is: its stage did not run.
     pub fn save(&self) {
-        let kinds = Vec::from_iter(lock(&self.kinds).values().cloned());
-        kinds.iter().for_each(|shards| shards.save());
+        self.kinds.iter().filter_map(OnceLock::get).for_each(|(_, shards)| shards.save());
     }
 
     pub fn get<T: DeserializeOwned>(&self, memo: &Memo<T>, key: Digest) -> Option<T> {
@@ -80,8 +79,8 @@ impl Memos {
         key: Digest,
         still_holds: impl FnOnce(&T) -> bool,
     ) -> Option<T> {
-        let bytes = self.shards(memo.name, memo.shards).get(key)?;
-        let result = postcard::from_bytes(&bytes).ok().filter(still_holds)?;
+        let read = |bytes: &[u8]| postcard::from_bytes(bytes).ok().filter(still_holds);
+        let result = self.shards(memo.name, memo.shards).find(key, read)?;
         if memo.counts_as_step {
             self.progress.count_reused();
         }
@@ -124,10 +123,11 @@ impl Memos {
         self.shards(memo.name, memo.shards).clear();
     }
 
-    fn shards(&self, name: &'static str, count: usize) -> Arc<Shards> {
+    fn shards(&self, name: &'static str, count: usize) -> &Shards {
         let open =
-            || Arc::new(Shards::new(self.folder.as_ref().map(|folder| folder.join(name)), count));
-        lock(&self.kinds).entry(name).or_insert_with(open).clone()
+            || (name, Shards::new(self.folder.as_ref().map(|folder| folder.join(name)), count));
+        let mut kinds = self.kinds.iter().map(|kind| kind.get_or_init(open));
+        &kinds.find(|(other, _)| *other == name).expect("there is room for every kind").1
     }
 }
 

@@ -36,3 +36,8 @@ impl Store {
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("no holder panics")
 }
+
+/// Frees a large value on an idle thread. A process that ends first never has to.
+pub fn drop_later(value: impl Send + 'static) {
+    rayon::spawn(move || drop(value));
+}

@@ -1,6 +1,5 @@
 //! Pictures, decoded when they are asked for. The most recently used are kept, within a budget.
 
-use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io::Read;
 use std::ops::Range;
@@ -9,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use super::budget::Budget;
 use super::lock;
-use crate::digest::Digest;
+use crate::digest::{Digest, DigestMap};
 use crate::error::{Error, Result};
 use crate::model::{Art, ImageFile, Unreadable};
 use crate::picture::{Picture, Rgba};
@@ -19,6 +18,8 @@ const MAX_FILE_BYTES: u64 = 1 << 29;
 const KEPT_BYTES: usize = 96 << 20;
 /// For the pictures that all threads together are decoding.
 const DECODING_BYTES: usize = 64 << 20;
+/// Asking the budget would take longer than decoding a picture this small.
+const UNBUDGETED_BYTES: usize = 1 << 18;
 /// A file's frames are decoded in batches of about this size: each batch has to parse the file.
 const BATCH_BYTES: usize = 32 << 20;
 
@@ -84,7 +85,8 @@ impl Pixels {
         frames: Range<usize>,
         bytes: Option<&[u8]>,
     ) -> Result<Batch, Unreadable> {
-        let _reservation = self.decoding.reserve(frame_bytes(file) * frames.len());
+        let size = frame_bytes(file) * frames.len();
+        let _reservation = (size > UNBUDGETED_BYTES).then(|| self.decoding.reserve(size));
         let pictures = match bytes.or(file.unsaved.as_deref()) {
             Some(bytes) => (file.decode)(bytes, frames)?,
             None => (file.decode)(&read_again(file)?, frames)?,
@@ -128,9 +130,7 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Unreadable> {
 
 #[derive(Default)]
 struct RecentlyUsed {
-    entries: HashMap<BatchKey, Entry>,
-    /// The entries by the time of their last use.
-    by_age: BTreeMap<u64, BatchKey>,
+    entries: DigestMap<BatchKey, Entry>,
     clock: u64,
     bytes: usize,
 }
@@ -147,9 +147,9 @@ impl RecentlyUsed {
     fn slot(&mut self, key: BatchKey) -> Arc<Mutex<Option<Batch>>> {
         self.clock += 1;
         let entry = self.entries.entry(key).or_default();
-        self.by_age.remove(&entry.last_used);
+
         entry.last_used = self.clock;
-        self.by_age.insert(self.clock, key);
+
         entry.slot.clone()
     }
 
@@ -158,13 +158,21 @@ impl RecentlyUsed {
         if let Some(entry) = self.entries.get_mut(&key) {
             self.bytes += bytes - std::mem::replace(&mut entry.bytes, bytes);
         }
+        if self.bytes <= KEPT_BYTES {
+            return;
+        }
+        let mut by_age =
+            Vec::from_iter(self.entries.iter().map(|(&key, entry)| (entry.last_used, key)));
+        by_age.sort_unstable();
         // A sheet that is larger than the budget must not be decoded anew for each of its cells,
         // so two batches always stay: one to cut from, and one to cut from next.
-        while self.bytes > KEPT_BYTES
-            && self.by_age.len() > 2
-            && let Some((_, oldest)) = self.by_age.pop_first()
-        {
+        by_age.truncate(by_age.len().saturating_sub(2));
+        for (_, oldest) in by_age {
             self.bytes -= self.entries.remove(&oldest).map_or(0, |entry| entry.bytes);
+            // Some room is made ahead, so that the next picture needs no sorting.
+            if self.bytes <= KEPT_BYTES - KEPT_BYTES / 8 {
+                break;
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{Complaint, Evidence, Violation};
 use crate::check::Inspection;
+use crate::digest::{Digest, DigestMap};
 use crate::finding::Rule;
 use crate::identifier;
 use crate::model::{Drawing, Origin, ProblemKind};
@@ -26,21 +27,24 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
 }
 
 fn of_artworks<'a>(inspections: &'a [Inspection]) -> Vec<Violation<'a>> {
-    let key = |inspection: &Inspection| (folded(&inspection.artwork.name), constant(inspection));
+    let key = |inspection: &Inspection| {
+        [folded(&inspection.artwork.name), constant(inspection)]
+            .map(|text| Digest::of_bytes(text.as_bytes()))
+    };
     let keys: Vec<_> = inspections.par_iter().map(key).collect();
     let sheets = inspections.iter().rev().filter(|inspection| inspection.is_sheet());
     let terrains = HashMap::from_iter(sheets.map(|sheet| (sheet.public_name(), sheet)));
 
-    let mut names = HashMap::with_capacity(inspections.len());
-    let mut constants = HashMap::with_capacity(inspections.len());
+    let [mut names, mut constants] = [(); 2]
+        .map(|()| DigestMap::with_capacity_and_hasher(inspections.len(), Default::default()));
     let mut violations = Vec::new();
-    for (inspection, (name, constant)) in inspections.iter().zip(&keys) {
+    for (inspection, [name, rust_name]) in inspections.iter().zip(&keys) {
         let namesake = *names.entry(name).or_insert(inspection);
-        let owner = *constants.entry(constant).or_insert(inspection);
+        let owner = *constants.entry(rust_name).or_insert(inspection);
         let (other, shared) = if !ptr::eq(namesake, inspection) {
             (namesake, format!("the name `{}`", namesake.artwork.name))
-        } else if owner.public_name() != inspection.public_name() {
-            (owner, format!("the Rust name `{constant}`"))
+        } else if !ptr::eq(owner, inspection) && owner.public_name() != inspection.public_name() {
+            (owner, format!("the Rust name `{}`", constant(inspection)))
         } else if let Some(terrain) = taken_by_terrain(inspection, &terrains) {
             (terrain, format!("the name `{}`", inspection.artwork.name))
         } else {
