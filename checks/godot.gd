@@ -46,13 +46,19 @@ func middle_tile(layer: TileMapLayer) -> Variant:
 	for index in layer.tile_set.get_custom_data_layers_count():
 		var key := layer.tile_set.get_custom_data_layer_name(index)
 		custom[key] = data.get_custom_data(key)
+	var frames := []
+	for frame in source.get_tile_animation_frames_count(place):
+		var seconds := source.get_tile_animation_frame_duration(place, frame) / source.get_tile_animation_speed(place)
+		var pixels := source.texture.get_image().get_region(source.get_tile_texture_region(place, frame))
+		frames.append({"ms": round(1000 * seconds), "png": png(pixels)})
 	return {
+		"frames": frames,
+		"weight": data.probability,
 		"data": custom,
 		"place": [place.x, place.y],
 		"anchor": [anchor.x, anchor.y],
 		"east": [east.x, east.y],
 		"y_sort": data.y_sort_origin,
-		"png": png(source.texture.get_image().get_region(source.get_tile_texture_region(place))),
 	}
 
 

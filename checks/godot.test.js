@@ -19,7 +19,9 @@ const skip = !GODOT && "Godot 4 is not on the PATH, and GODOT does not name it";
 function square() {
   const studio = new Studio(`exports = ["godot"]
     grid = { shape = "square", tile = [16, 16] }
-    assets = [{ match = "ground/*", terrain = "minitiles" }, { match = "walk_*", frame_ms = 70 }]`);
+    assets = [{ match = "ground/*", terrain = "minitiles" }, { match = "walk_*", frame_ms = 70 }]
+terrains.lava = { joins = "none", pieces = { walk = "", rock = { weight = 3 } } }`);
+  studio.draw("rock", speckled(4, 16, 16));
   studio.draw(`ground/${AWKWARD}`, speckled(1, 80, 16));
   [0, 1].forEach((frame) => studio.draw(`walk_${frame}`, speckled(frame, 20, 20, [3, 1, 2, 5])));
   studio.draw(AWKWARD, speckled(3, 9, 9));
@@ -62,13 +64,22 @@ function check(studio, east) {
         const id = tile.place[1] * columns + tile.place[0];
         assert.equal(id % perVariant, index, `${name} ${set} ${raw}`);
         if (terrain.data) assert.deepEqual(tile.data, terrain.data);
-        const sprite = terrain[set][index][Math.floor(id / perVariant)];
+        const slotNames = terrain[set][index];
+        const sprite = [...new Set(slotNames)][Math.floor(id / perVariant)];
         if (!sprite) continue;
+        const { anchor, animation = { frames: [sprite], ms: [1000] } } = manifest.sprites[sprite];
+        const weight = slotNames.filter((other) => other === sprite).length;
         assert.deepEqual(
-          [tile.anchor, tile.east, tile.y_sort],
-          [manifest.sprites[sprite].anchor, east, 0],
+          [tile.anchor, tile.east, tile.y_sort, tile.weight],
+          [anchor, east, 0, weight],
         );
-        assertShows(tile.png, sprite, manifest.sprites[sprite].offset);
+        assert.deepEqual(
+          tile.frames.map(({ ms }) => ms),
+          animation.ms,
+        );
+        animation.frames.forEach((frame, at) =>
+          assertShows(tile.frames[at].png, frame, manifest.sprites[frame].offset),
+        );
       }
     }
   }

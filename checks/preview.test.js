@@ -23,8 +23,12 @@ function project(more = "") {
 }
 
 /** Opens the page from the disk, as an artist does. The test fails on any script error. */
-async function open(t, studio, view, launched = chromium) {
-  const page = await launched.newPage({ viewport: { width: 1300, height: 900 }, offline: true });
+async function open(t, studio, view, launched = chromium, reducedMotion = "reduce") {
+  const page = await launched.newPage({
+    viewport: { width: 1300, height: 900 },
+    offline: true,
+    reducedMotion,
+  });
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));
   await page.addInitScript(() => {
@@ -143,13 +147,51 @@ test("painting gives the runtime's tiles, from both sets", async (t) => {
       await clickCell(page, x, y, name ? "left" : "right");
     }
   }
-  const [blob, dual] = JSON.parse(
-    studio.run(program("runtime_tiles"), "out/manifest.json", JSON.stringify(rows)),
-  );
+  const [blob, dual] = studio.tiles(rows).map((tiles) => tiles.map(([, , ...rects]) => rects));
   assert.ok(blob.length > 200);
   assert.deepEqual(await page.$eval(".well canvas", (canvas) => canvas.drawn), blob);
   await page.getByRole("button", { name: "Dual grid" }).click();
   assert.deepEqual(await page.$eval(".well canvas", (canvas) => canvas.drawn), dual);
+});
+
+test("water moves on a board and in the sandbox", async (t) => {
+  for (const view of ["boards", "terrains"]) {
+    const page = await open(t, studio, view, chromium, "no-preference");
+    const first = await page.$eval(".well canvas", (canvas) => String(canvas.drawn));
+    await page.waitForFunction(
+      (frame) => String(document.querySelector(".well canvas").drawn) !== frame,
+      first,
+    );
+  }
+});
+
+test("opaque and connected terrains are painted as the runtime does", async (t) => {
+  const { studio } = project(`
+[terrains.street]
+joins = "sides"
+over = "terrains/grass"
+opaque = true
+connects = "terrains/road"
+pieces = { "roads/n-s" = "n s", "roads/e-w" = "e w" }
+`);
+  const page = await open(t, studio, "terrains");
+  await page.getByRole("button", { name: "Clear" }).click();
+  const rows = Array.from({ length: 12 }, () => Array(12).fill(""));
+  for (const [x, name] of [
+    "terrains/stone",
+    "street",
+    "terrains/road",
+    "terrains/wood",
+  ].entries()) {
+    await page.getByRole("button", { name }).click();
+    await clickCell(page, 4 + x, 5);
+    rows[5][4 + x] = name;
+  }
+  for (const [set, tiles] of studio.tiles(rows).entries()) {
+    await page.getByRole("button", { name: ["Blob", "Dual grid"][set] }).click();
+    const wanted = tiles.map(([, , ...rects]) => rects);
+    assert.deepEqual(await page.$eval(".well canvas", (canvas) => canvas.drawn), wanted);
+  }
 });
 
 test("names stay text, the search finds them, and animations play", async (t) => {

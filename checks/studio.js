@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
+import http from "node:http";
 import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
@@ -94,6 +96,13 @@ export class Studio {
     return JSON.parse(this.read("out/manifest.json"));
   }
 
+  /** What the runtime draws for rows of terrain names, from the blob set and from the dual set. */
+  tiles(rows) {
+    return JSON.parse(
+      this.run(program("runtime_tiles"), "out/manifest.json", JSON.stringify(rows)),
+    );
+  }
+
   run(executable, ...parameters) {
     const env = { ...process.env, QT_QPA_PLATFORM: "offscreen", HOME: this.root };
     return execFileSync(executable, parameters, {
@@ -147,4 +156,19 @@ export function differences(found, wanted, { at = [0, 0], slack = 0 } = {}) {
 
 export function fromDataUrl(url) {
   return PNG.sync.read(Buffer.from(url.split(",")[1], "base64"));
+}
+
+/** A page with this library, served from the project's folder on a free loopback port. */
+export async function pageWith(chromium, studio, library) {
+  studio.write("index.html", "<!doctype html><body></body>");
+  const server = http.createServer(({ url }, response) => {
+    fs.readFile(studio.path(decodeURIComponent(url)), (error, bytes) =>
+      response.writeHead(error ? 404 : 200).end(bytes),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const page = await chromium.newPage();
+  await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
+  await page.addScriptTag({ path: path.join(import.meta.dirname, "node_modules", library) });
+  return page;
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
+import { PNG } from "pngjs";
 import { AWKWARD, DATA_SECTION, Studio, differences, installed, speckled } from "./studio.js";
 
 const [TILED, RASTERIZER] = [
@@ -92,4 +93,44 @@ test("data arrives as typed properties, on a sprite and on each tile of a terrai
   const tiles = propertiesIn("tiles/terrains/grass.blob.tsx");
   assert.equal(tiles.length, 47 * manifest.terrains["terrains/grass"].blob[46].length);
   tiles.forEach((properties) => assert.deepEqual(properties, wanted));
+});
+
+test("moving tiles arrive with their frames, and variants with their weights", () => {
+  const studio = Studio.sample(
+    ["tiled"],
+    '[terrains.paving]\njoins = "none"\npieces = { "roads/n-s" = "", "roads/e-w" = { weight = 3 } }',
+  );
+  const { sprites, themes } = studio.build();
+  const tilesOf = (name) => {
+    studio.run(
+      TILED,
+      "--export-tileset",
+      "json",
+      `out/default/tiled/tiles/${name}.blob.tsx`,
+      "set.json",
+    );
+    return JSON.parse(studio.read("set.json")).tiles;
+  };
+  assert.deepEqual(
+    tilesOf("paving").map(({ id, probability }) => [id >= 48, probability]),
+    Array(47).fill([true, 3]),
+  );
+
+  const { frames, ms } = sprites["terrains/water#blob-255-0"].animation;
+  const { animation } = tilesOf("terrains/water").find(({ id }) => id === 46);
+  assert.deepEqual(
+    animation.map(({ duration }) => duration),
+    ms,
+  );
+  const sheet = studio.picture("out/default/tiled/tiles/terrains/water.blob.png");
+  animation.forEach(({ tileid }, at) => {
+    const { page, rect, size, offset } = sprites[frames[at]];
+    const found = new PNG({ width: rect[2], height: rect[3] });
+    PNG.bitblt(studio.picture(`out/${themes.default.pages[page].file}`), found, ...rect);
+    const cell = [(tileid % 8) * size[0], Math.floor(tileid / 8) * size[1]];
+    assert.equal(
+      differences(found, sheet, { at: [0, 1].map((axis) => -cell[axis] - offset[axis]) }),
+      0,
+    );
+  });
 });

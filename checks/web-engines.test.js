@@ -1,10 +1,14 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import fs from "node:fs";
-import http from "node:http";
-import path from "node:path";
 import { test } from "node:test";
-import { AWKWARD, Studio, browser, differences, fromDataUrl, speckled } from "./studio.js";
+import {
+  AWKWARD,
+  Studio,
+  browser,
+  differences,
+  fromDataUrl,
+  pageWith,
+  speckled,
+} from "./studio.js";
 
 const chromium = await browser();
 const [SIDE, ANCHOR_AT] = [160, 80];
@@ -40,21 +44,6 @@ function project(name, rotate) {
   return { studio, sources, manifest };
 }
 
-/** A page with this library, served from the project's folder on a free loopback port. */
-async function open(studio, library) {
-  studio.write("index.html", "<!doctype html><body></body>");
-  const server = http.createServer(({ url }, response) => {
-    fs.readFile(studio.path(decodeURIComponent(url)), (error, bytes) =>
-      response.writeHead(error ? 404 : 200).end(bytes),
-    );
-  });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  const page = await chromium.newPage();
-  await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
-  await page.addScriptTag({ path: path.join(import.meta.dirname, "node_modules", library) });
-  return page;
-}
-
 function assertDrawn(drawn, sources) {
   for (const [name, source] of Object.entries(sources)) {
     const at = name === "panel" ? [ANCHOR_AT, ANCHOR_AT] : [ANCHOR_AT - 11, ANCHOR_AT - 23];
@@ -65,7 +54,7 @@ function assertDrawn(drawn, sources) {
 for (const rotate of [false, true]) {
   test(`PixiJS draws the source's pixels${rotate ? " from rotated frames" : ""}`, async () => {
     const { studio, sources, manifest } = project("pixi", rotate);
-    const page = await open(studio, "pixi.js/dist/pixi.min.js");
+    const page = await pageWith(chromium, studio, "pixi.js/dist/pixi.min.js");
     const seen = await page.evaluate(
       async ([names, side, at]) => {
         const app = new PIXI.Application();
@@ -106,7 +95,7 @@ for (const rotate of [false, true]) {
 for (const library of ["phaser", "phaser3"]) {
   test(`${library} draws the source's pixels`, async () => {
     const { studio, sources } = project("phaser", false);
-    const page = await open(studio, `${library}/dist/phaser.min.js`);
+    const page = await pageWith(chromium, studio, `${library}/dist/phaser.min.js`);
     const { drawn, borders } = await page.evaluate(
       async ([names, side, at]) => {
         const scene = await new Promise((resolve) => {

@@ -10,7 +10,7 @@ mod world;
 use std::process::ExitCode;
 
 use macroquad::prelude::*;
-use tilekiln_runtime::Direction;
+use tilekiln_runtime::{Direction, Tiling};
 
 use art::Art;
 use view::{BRUSHES, View};
@@ -83,7 +83,9 @@ fn heading() -> Option<Direction> {
 fn use_tools(art: &mut Art, world: &mut World, view: &mut View) {
     art.theme = Theme::ALL
         [(art.theme as usize + usize::from(is_key_pressed(KeyCode::T))) % Theme::ALL.len()];
-    view.dual ^= is_key_pressed(KeyCode::G);
+    if is_key_pressed(KeyCode::G) {
+        view.tiling = if view.tiling == Tiling::Blob { Tiling::Dual } else { Tiling::Blob };
+    }
     for (key, terrain) in BRUSHES {
         if is_key_pressed(key) {
             view.brush = terrain;

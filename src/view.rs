@@ -2,21 +2,22 @@
 
 use macroquad::prelude::*;
 use tilekiln_runtime::depth::{Piece, Sorter};
-use tilekiln_runtime::{Cell, Position, ScreenPoint, TerrainId};
+use tilekiln_runtime::{Cell, Position, ScreenPoint, TerrainId, Tiling};
 
 use crate::art::Art;
 use crate::terrains;
 use crate::world::World;
 
-pub const BRUSHES: [(KeyCode, TerrainId); 4] = [
+pub const BRUSHES: [(KeyCode, TerrainId); 5] = [
     (KeyCode::Key1, terrains::WATER),
     (KeyCode::Key2, terrains::SAND),
     (KeyCode::Key3, terrains::GRASS),
     (KeyCode::Key4, terrains::WOOD),
+    (KeyCode::Key5, terrains::ROAD),
 ];
 
 pub struct View {
-    pub dual: bool,
+    pub tiling: Tiling,
     pub brush: TerrainId,
     pub cursor: Option<Cell>,
     sorter: Sorter,
@@ -24,7 +25,7 @@ pub struct View {
 
 impl View {
     pub fn new(world: &World) -> Self {
-        Self { dual: false, brush: terrains::SAND, cursor: None, sorter: sorter(world) }
+        Self { tiling: Tiling::Blob, brush: terrains::SAND, cursor: None, sorter: sorter(world) }
     }
 
     /// Call it when the world's still things have changed.
@@ -38,15 +39,8 @@ impl View {
         let draw =
             |sprite, at: Position| art.draw(world.grid.quad(&art.manifest.sprites[sprite], at));
 
-        let ground = &world.ground;
-        if self.dual {
-            for corner in ground.size().corners() {
-                ground.dual_tiles(corner).for_each(|tile| draw(tile.sprite, corner.into()));
-            }
-        } else {
-            for cell in ground.size().diagonals() {
-                ground.blob_tiles(cell).for_each(|tile| draw(tile.sprite, cell.into()));
-            }
+        for (position, tile) in world.ground.tiles(self.tiling) {
+            draw(art.manifest.tile_frame(tile.sprite, world.time), position);
         }
         if let Some(cell) = self.cursor {
             outline(world, cell);
@@ -69,8 +63,11 @@ impl View {
         let lines = [
             "Arrows, WASD  walk".to_owned(),
             "Mouse         paint".to_owned(),
-            format!("1-4           brush: {}", art.manifest.terrains.name(self.brush)),
-            format!("G             tiles: {}", if self.dual { "dual grid" } else { "blob" }),
+            format!("1-5           brush: {}", art.manifest.terrains.name(self.brush)),
+            format!(
+                "G             tiles: {}",
+                if self.tiling == Tiling::Dual { "dual grid" } else { "blob" }
+            ),
             format!("T             theme: {}", art.theme.name()),
             "Esc           quit".to_owned(),
         ];

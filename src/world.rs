@@ -35,6 +35,8 @@ pub struct World {
     pub ground: TerrainMap,
     pub still: Vec<Thing>,
     pub hero: Position,
+    /// Since the game began.
+    pub time: Duration,
     platforms: [Platform; 2],
     heading: Direction,
     walked: Duration,
@@ -69,6 +71,7 @@ impl World {
             ground,
             still,
             hero: Cell::new(7, 10).into(),
+            time: Duration::ZERO,
             platforms: [lift, Platform::new(&FERRY.map(afloat))],
             heading: Direction::South,
             walked: Duration::ZERO,
@@ -89,6 +92,7 @@ impl World {
     }
 
     pub fn tick(&mut self, heading: Option<Direction>) {
+        self.time += TICK;
         for platform in &mut self.platforms {
             let is_ridden =
                 platform.volume().intersects(Volume::standing(self.hero, HERO_WIDTH, -1));

@@ -45,7 +45,7 @@ impl Printer {
                 _ => format!("{finding}\n"),
             })?;
         }
-        for note in report.notes.iter().map(|note| printable(note)) {
+        for note in report.composed.iter().chain(&report.notes).map(|note| printable(note)) {
             line(&match self.format {
                 Format::Github => annotation("notice", "tilekiln", None, &note, &self.project),
                 _ => format!("note: {note}\n"),

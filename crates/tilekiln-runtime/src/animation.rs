@@ -34,7 +34,27 @@ impl Manifest {
     /// The sprite that an animation shows this long after its start. One that does not loop stays
     /// on its last frame.
     pub fn frame(&self, animation: AnimationId, time: Duration) -> SpriteId {
-        let animation = &self.animations[animation];
+        self.showing(&self.animations[animation], time)
+    }
+
+    /// The sprite that a terrain's tile shows at this time: itself, unless the terrain moves. All
+    /// of a terrain's tiles must be given the same time, or their edges would not meet.
+    ///
+    /// ```
+    /// # use tilekiln_runtime::*;
+    /// # fn draw(manifest: &Manifest, map: &TerrainMap, grid: Grid, draw: impl Fn(Quad)) {
+    /// let time = std::time::Duration::from_millis(450);
+    /// for (position, tile) in map.tiles(Tiling::Blob) {
+    ///     draw(grid.quad(&manifest.sprites[manifest.tile_frame(tile.sprite, time)], position));
+    /// }
+    /// # }
+    /// ```
+    pub fn tile_frame(&self, tile: SpriteId, time: Duration) -> SpriteId {
+        let animation = self.sprites[tile].animation.as_ref();
+        animation.map_or(tile, |animation| self.showing(animation, time))
+    }
+
+    fn showing(&self, animation: &Animation, time: Duration) -> SpriteId {
         let name = &animation.frames[animation.index_at(time)];
         self.sprites.id(name).expect("a manifest has every frame that it names")
     }

@@ -2,7 +2,7 @@
 
 use crate::manifest::{Board, Sprite};
 use crate::tileset::{Tilesets, VariantHash};
-use crate::{BlobMask, Cell, CellMap, Manifest, Position, SpriteId, TerrainId};
+use crate::{BlobMask, Cell, CellMap, Manifest, Position, SpriteId, TerrainId, Tiling};
 
 /// One sprite of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,35 +42,44 @@ struct Height {
 
 impl Manifest {
     /// The sprites that draw a board, back to front, with terrains autotiled from their blob sets.
-    /// A terrain joins its neighbours on the same level only.
+    /// A terrain joins its neighbours on the same level only. Layered ground comes first, pass by
+    /// pass.
     pub fn board_sprites(&self, board: &Board) -> Vec<BoardSprite> {
         let tilesets = Tilesets::new(self);
         let stacks =
             CellMap::from_fn(board.cells.size(), |cell| self.stack(&board.cells[cell], &tilesets));
         let mut sprites = Vec::new();
         for cell in stacks.size().diagonals() {
-            for &(item, height) in &stacks[cell] {
-                let joins = |other| stacks.get(other).is_some_and(|s| s.contains(&(item, height)));
+            for (place, &(item, height)) in stacks[cell].iter().enumerate() {
                 let (sprite, terrain) = match item {
                     Item::Sprite(sprite) => (Some(sprite), None),
                     Item::Layer(layer) => {
-                        let mask = BlobMask::around(cell, joins);
-                        (tilesets.blob(layer, mask, VariantHash::at(cell, 0)), Some(layer))
+                        (tile(&stacks, cell, layer, height, &tilesets), Some(layer))
                     }
+                };
+                let Some(sprite) = sprite else { continue };
+                let pass = match terrain {
+                    Some(layer) if height == Height::default() => {
+                        tilesets.pass(layer, Tiling::Blob)
+                    }
+                    None if place == 0 && self.is_floor_slab(sprite) => 0,
+                    _ => tilesets.last_pass(Tiling::Blob),
                 };
                 let level = height.blocks;
                 let extra = self.grid.map_or(0, |grid| grid.pixels_to_z(height.extra_px));
                 let z = level * Position::UNIT + extra;
-                sprites.extend(sprite.map(|sprite| BoardSprite {
-                    sprite,
-                    cell,
-                    level,
-                    terrain,
-                    z,
-                }));
+                sprites.push((pass, BoardSprite { sprite, cell, level, terrain, z }));
             }
         }
-        sprites
+        sprites.sort_by_key(|&(pass, _)| pass);
+        sprites.into_iter().map(|(_, sprite)| sprite).collect()
+    }
+
+    /// Whether it has sides below the floor, which the ground in front must hide, and no height.
+    fn is_floor_slab(&self, sprite: SpriteId) -> bool {
+        let sprite = &self.sprites[sprite];
+        let lowest = sprite.offset.y + sprite.trimmed_size().height - sprite.anchor.y;
+        sprite.block_height == 0 && self.grid.is_some_and(|grid| lowest > grid.half_row())
     }
 
     /// A cell's items with the heights that they stand at, each terrain preceded by those beneath it.
@@ -96,4 +105,26 @@ impl Manifest {
         }
         stack
     }
+}
+
+/// `None` if the slot is empty, or an opaque layer is drawn in its place.
+fn tile(
+    stacks: &CellMap<Vec<(Item, Height)>>,
+    cell: Cell,
+    layer: TerrainId,
+    height: Height,
+    tilesets: &Tilesets,
+) -> Option<SpriteId> {
+    let layers_on = |cell| {
+        stacks.get(cell).into_iter().flatten().filter_map(|&(item, at)| match item {
+            Item::Layer(other) if at == height => Some(other),
+            _ => None,
+        })
+    };
+    if layers_on(cell).any(|upper| tilesets.replaces(upper, layer, Tiling::Blob)) {
+        return None;
+    }
+    let mask =
+        BlobMask::around(cell, |near| layers_on(near).any(|other| tilesets.joins(layer, other)));
+    tilesets.blob(layer, mask, VariantHash::at(cell, 0))
 }

@@ -42,7 +42,7 @@ pub use grid::{Grid, Shape};
 pub use manifest::{
     AnimationId, FacingSetId, Manifest, ManifestError, PageId, SpriteId, TerrainId,
 };
-pub use mask::{BlobMask, DualMask};
+pub use mask::{BlobMask, DualMask, Tiling};
 pub use occlusion::Occlusion;
 pub use pixel::{
     CanvasPoint, CanvasRect, Offset, PagePoint, PageRect, Point, Rect, ScreenPoint, ScreenRect,

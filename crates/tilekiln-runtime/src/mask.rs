@@ -1,6 +1,19 @@
 //! Which neighbours hold the same terrain, as the bits that choose a tile.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Cell, Corner};
+
+/// One of a terrain's two tilesets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Tiling {
+    /// 47 tiles, which lie on cells.
+    Blob,
+    /// 16 display tiles, which lie on corners.
+    Dual,
+}
 
 /// The neighbours of a cell that decide its blob tile.
 ///

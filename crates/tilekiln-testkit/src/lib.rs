@@ -3,12 +3,14 @@
 
 mod art;
 mod built;
+mod ground;
 mod studio;
 
 use std::path::PathBuf;
 
 pub use art::*;
 pub use built::{Built, Set};
+pub use ground::{Ground, coast, diamond, road};
 pub use image::{Rgba, RgbaImage};
 pub use studio::{Studio, files_under, snapshot};
 

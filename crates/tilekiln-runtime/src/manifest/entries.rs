@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Data, PageId};
 use crate::{
     BlobMask, CanvasPoint, Cell, CellMap, Direction, Footprint, GroundBox, MapSize, PageRect,
-    ScreenRect, Size,
+    ScreenRect, Size, Tiling,
 };
 
 /// An atlas page.
@@ -77,6 +77,10 @@ pub struct Sprite {
     /// The height of its box in 256ths of a block, where that is not `block_height` blocks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub box_height: Option<i32>,
+    /// Its frames, if it is a terrain's tile that moves. It is itself the first.
+    /// [`Manifest::tile_frame`](super::Manifest::tile_frame) plays them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub animation: Option<Box<Animation>>,
     /// What the settings say about it for the game.
     #[serde(default, skip_serializing_if = "Data::is_empty")]
     pub data: Data,
@@ -148,6 +152,7 @@ impl Default for Lut {
 }
 
 /// A terrain's two tilesets. Each slot names its variants, and is empty where nothing is drawn.
+/// A variant is named as many times as its weight.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -161,6 +166,21 @@ pub struct Terrain {
     /// The terrain that is drawn beneath it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub over: Option<String>,
+    /// The set whose tiles already show the terrain beneath, and are drawn in its place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opaque: Option<Tiling>,
+    /// Other terrains that count as its neighbours.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub connects: Vec<String>,
+    /// How many pixels its sides hang below the floor, if it is a slab.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thickness: Option<i32>,
+    /// The slots that had no piece, and were composed from others: `blob-17`, `dual-5`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub composed: Vec<String>,
+    /// The place of each variant on an exported sheet, where their numbers leave gaps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variant_places: Vec<u32>,
     /// What the settings say about it for the game.
     #[serde(default, skip_serializing_if = "Data::is_empty")]
     pub data: Data,

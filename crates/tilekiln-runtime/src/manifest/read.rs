@@ -74,7 +74,12 @@ impl Manifest {
         for (_, name, sprite) in self.sprites.iter() {
             require(usize::from(sprite.page) < self.pages.len(), name, "is on a missing page")?;
         }
-        for (_, name, Animation { frames, ms, .. }) in self.animations.iter() {
+        let moving_tiles = self
+            .sprites
+            .iter()
+            .filter_map(|(_, name, tile)| Some((name, tile.animation.as_deref()?)));
+        let animations = self.animations.iter().map(|(_, name, animation)| (name, animation));
+        for (name, Animation { frames, ms, .. }) in animations.chain(moving_tiles) {
             require(!frames.is_empty() && frames.len() == ms.len(), name, "lacks frames or times")?;
             require(frames.iter().all(is_sprite), name, "names a missing frame")?;
         }
@@ -88,6 +93,11 @@ impl Manifest {
             require(slots == (BlobMask::ALL.len(), DualMask::ALL.len()), name, "lacks slots")?;
             require(tiles.all(is_sprite), name, "names a missing tile")?;
             require(terrain.over.iter().all(is_terrain), name, "is over a missing terrain")?;
+            require(
+                terrain.connects.iter().all(is_terrain),
+                name,
+                "connects to a missing terrain",
+            )?;
         }
         for (name, board) in &self.boards {
             let sizes = [board.cells.size(), board.heights.size(), board.depth.size()];

@@ -10,6 +10,7 @@ pub use changes::{Changes, Chunk};
 use crate::manifest::Board;
 use crate::tileset::{Tilesets, VariantHash};
 use crate::{BlobMask, Cell, CellMap, Corner, DualMask, Manifest, MapSize, SpriteId, TerrainId};
+use crate::{Position, Tiling};
 
 /// What the tiles at a map's edge take to lie beyond it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,6 +33,8 @@ pub struct Tile {
     pub terrain: TerrainId,
     /// What to draw.
     pub sprite: SpriteId,
+    /// Tiles overlap, so all those of one pass are drawn, back to front, before any of the next.
+    pub pass: u32,
 }
 
 /// A terrain, or none, for each cell, and the tiles that draw them.
@@ -155,33 +158,65 @@ impl TerrainMap {
         Changes::around(&std::mem::take(&mut self.edited), self.size(), self.chunk_side)
     }
 
-    /// The cell's tiles from the blob sets, from the bottom layer up.
-    pub fn blob_tiles(&self, cell: Cell) -> impl Iterator<Item = Tile> {
-        self.layers_of(self.get(cell)).iter().enumerate().filter_map(move |(depth, &terrain)| {
-            let mask = BlobMask::around(cell, |other| self.layer(other, depth) == Some(terrain));
-            let sprite = self.tilesets.blob(terrain, mask, VariantHash::at(cell, self.seed))?;
-            Some(Tile { terrain, sprite })
+    /// Every tile of the map from one set, with its place, in the order to draw them.
+    pub fn tiles(&self, tiling: Tiling) -> impl Iterator<Item = (Position, Tile)> {
+        let on_cell = move |cell: Cell| self.blob_tiles(cell).map(move |tile| (cell.into(), tile));
+        let on_corner =
+            move |corner: Corner| self.dual_tiles(corner).map(move |tile| (corner.into(), tile));
+        (0..=self.tilesets.last_pass(tiling)).flat_map(move |pass| {
+            let blob = (tiling == Tiling::Blob).then(|| self.size().diagonals().flat_map(on_cell));
+            let dual = (tiling == Tiling::Dual).then(|| self.size().corners().flat_map(on_corner));
+            let all = blob.into_iter().flatten().chain(dual.into_iter().flatten());
+            all.filter(move |(_, tile): &(Position, Tile)| tile.pass == pass)
         })
     }
 
-    /// The corner's display tiles from the dual sets, from the bottom layer up.
+    /// The [pass](Tile::pass) of a terrain's tiles.
+    pub fn pass(&self, terrain: TerrainId, tiling: Tiling) -> u32 {
+        self.tilesets.pass(terrain, tiling)
+    }
+
+    /// The cell's tiles from the blob sets, from the bottom layer up.
+    pub fn blob_tiles(&self, cell: Cell) -> impl Iterator<Item = Tile> {
+        let layers = self.layers_of(self.get(cell));
+        let shows = move |lower: &TerrainId| {
+            !layers.iter().any(|&upper| self.tilesets.replaces(upper, *lower, Tiling::Blob))
+        };
+        layers.iter().copied().filter(shows).filter_map(move |terrain| {
+            let mask = BlobMask::around(cell, |other| self.runs_into(terrain, other));
+            let sprite = self.tilesets.blob(terrain, mask, VariantHash::at(cell, self.seed))?;
+            Some(Tile { terrain, sprite, pass: self.tilesets.pass(terrain, Tiling::Blob) })
+        })
+    }
+
+    /// The corner's display tiles from the dual sets: the flat layers from the bottom up, and then
+    /// the tall ones.
     pub fn dual_tiles(&self, corner: Corner) -> impl Iterator<Item = Tile> {
         let hash = VariantHash::at(Cell::new(corner.x, corner.y), self.seed);
         let stacks = corner.cells().map(|cell| self.layers_of(self.seen_at(cell)));
         let tallest = stacks.iter().map(|stack| stack.len()).max().unwrap_or(0);
-        let present = (0..tallest).flat_map(move |depth| {
-            distinct(stacks.map(|stack| stack.get(depth).copied())).map(move |id| (depth, id))
-        });
-        let backdrop = self.bottom.filter(|_| tallest == 0).map(|id| (0, id));
-        present.chain(backdrop).filter_map(move |(depth, terrain)| {
-            let mask = DualMask::around(corner, |cell| self.layer(cell, depth) == Some(terrain));
-            Some(Tile { terrain, sprite: self.tilesets.dual(terrain, mask, hash)? })
-        })
+        let present = move |is_flat: bool| {
+            let at_depth = move |depth| distinct(stacks.map(|stack| stack.get(depth).copied()));
+            (0..tallest).flat_map(at_depth).filter(move |&id| self.tilesets.is_flat(id) == is_flat)
+        };
+        let shows = move |lower: &TerrainId| {
+            !stacks
+                .into_iter()
+                .flatten()
+                .any(|&upper| self.tilesets.replaces(upper, *lower, Tiling::Dual))
+        };
+        let backdrop = self.bottom.filter(|_| tallest == 0);
+        present(true).chain(present(false)).filter(shows).chain(backdrop).filter_map(
+            move |terrain| {
+                let mask = DualMask::around(corner, |cell| self.runs_into(terrain, cell));
+                let sprite = self.tilesets.dual(terrain, mask, hash)?;
+                Some(Tile { terrain, sprite, pass: self.tilesets.pass(terrain, Tiling::Dual) })
+            },
+        )
     }
 
-    /// A terrain always has the same layers beneath it, so it is found at one depth only.
-    fn layer(&self, cell: Cell, depth: usize) -> Option<TerrainId> {
-        self.layers_of(self.seen_at(cell)).get(depth).copied()
+    fn runs_into(&self, layer: TerrainId, cell: Cell) -> bool {
+        self.layers_of(self.seen_at(cell)).iter().any(|&other| self.tilesets.joins(layer, other))
     }
 
     fn layers_of(&self, terrain: Option<TerrainId>) -> &[TerrainId] {

@@ -5,7 +5,7 @@
 use std::error::Error;
 use std::{env, fs};
 
-use tilekiln_runtime::{CellMap, Manifest, Position, TerrainMap, Tile};
+use tilekiln_runtime::{CellMap, Manifest, Position, TerrainMap, Tile, Tiling};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let [_, manifest, rows] = &Vec::from_iter(env::args())[..] else {
@@ -17,18 +17,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let map =
         TerrainMap::from_fn(&manifest, names.size(), |cell| manifest.terrains.id(&names[cell]));
 
-    let drawn = |tile: Tile, at: Position| {
+    let drawn = |(at, tile): (Position, Tile)| {
         let quad = grid.quad(&manifest.sprites[tile.sprite], at);
-        (quad.source, quad.destination)
+        (manifest.sprites.name(tile.sprite), grid.to_screen(at), quad.source, quad.destination)
     };
-    let blob = map
-        .size()
-        .diagonals()
-        .flat_map(|at| map.blob_tiles(at).map(move |tile| drawn(tile, at.into())));
-    let dual = map
-        .size()
-        .corners()
-        .flat_map(|at| map.dual_tiles(at).map(move |tile| drawn(tile, at.into())));
-    println!("{}", serde_json::to_string(&[Vec::from_iter(blob), Vec::from_iter(dual)])?);
+    let sets =
+        [Tiling::Blob, Tiling::Dual].map(|tiling| Vec::from_iter(map.tiles(tiling).map(drawn)));
+    println!("{}", serde_json::to_string(&sets)?);
     Ok(())
 }

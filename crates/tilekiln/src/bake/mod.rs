@@ -3,16 +3,20 @@
 
 mod hides;
 mod terrain;
+mod terrain_entry;
+
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use tilekiln_runtime::manifest::{Borders, Hidden, Terrain};
+use tilekiln_runtime::manifest::{Animation, Borders, Hidden, Terrain};
 use tilekiln_runtime::{CanvasRect, Grid, Offset, Size};
 
 use crate::base::{Anchoring, Base};
+use crate::config::ArtSettings;
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::model::{Artwork, Catalog, Sprite, Variant, packed_region};
+use crate::model::{Artwork, Catalog, Sprite, TileSource, packed_region};
 use crate::store::{Memo, Store};
 use crate::terrain::TileMask;
 use crate::theme::Theme;
@@ -37,6 +41,8 @@ pub struct AtlasItem<'a> {
     pub anchoring: Anchoring,
     pub nine_slice: Option<Borders>,
     pub hides: Vec<Hidden>,
+    /// The frames of a tile that moves.
+    pub animation: Option<Box<Animation>>,
     /// By theme.
     looks: Vec<Look>,
 }
@@ -45,11 +51,11 @@ pub struct AtlasItem<'a> {
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
     Whole(&'a Artwork),
-    Tile(&'a Variant, TileMask),
+    Tile { source: TileSource<'a>, tile: TileMask, variant: usize },
 }
 
 /// What one theme draws on an item's canvas.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Look {
     ink: CanvasRect,
     pixels: Digest,
@@ -64,10 +70,10 @@ pub struct Appearance {
 }
 
 impl<'a> AtlasItem<'a> {
-    pub fn artwork(&self) -> &'a Artwork {
+    pub fn settings(&self) -> &'a Arc<ArtSettings> {
         match self.source {
-            Source::Whole(artwork) => artwork,
-            Source::Tile(variant, _) => &variant.artwork,
+            Source::Whole(artwork) => &artwork.settings,
+            Source::Tile { source, .. } => source.settings(),
         }
     }
 
@@ -94,10 +100,14 @@ pub fn bake<'a>(
     let sprites = catalog.sprites.par_iter().map(|sprite| bake_sprite(sprite, themes, grid, store));
     let mut baked = Baked { items: sprites.collect::<Result<_>>()?, terrains: Vec::new() };
 
-    let terrains = catalog.terrains.par_iter().map(|terrain| terrain::bake(terrain, themes, store));
+    let Some(grid) = grid else { return Ok(baked) };
+    let terrains =
+        catalog.terrains.par_iter().map(|terrain| terrain::bake(terrain, themes, grid, store));
     for (terrain, slots) in catalog.terrains.iter().zip(terrains.collect::<Result<Vec<_>>>()?) {
-        baked.terrains.push((terrain.name.clone(), terrain::describe(terrain, &slots, catalog)));
-        baked.items.extend(slots.into_iter().flatten());
+        baked
+            .terrains
+            .push((terrain.name.clone(), terrain_entry::describe(terrain, &slots, catalog, grid)));
+        baked.items.extend(slots.into_iter().flatten().flat_map(|tile| tile.frames));
     }
     Ok(baked)
 }
@@ -138,6 +148,7 @@ fn bake_sprite<'a>(
         anchoring,
         nine_slice: sprite.nine_slice,
         hides: cover.into_list(),
+        animation: None,
         looks,
     })
 }

@@ -1,105 +1,169 @@
-//! Both tilesets of a terrain, measured in every theme.
+//! Both tilesets of a terrain, measured in every theme and every frame.
 
-use std::ptr;
+use std::{iter, ptr};
 
 use rayon::prelude::*;
-use tilekiln_runtime::{BlobMask, Footprint, Shape, manifest};
+use serde::{Deserialize, Serialize};
+use tilekiln_runtime::manifest::Animation;
+use tilekiln_runtime::{Footprint, Grid, Shape, Tiling};
 
 use super::hides::Cover;
 use super::{AtlasItem, Look, Source};
 use crate::base::Anchoring;
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::model::{Catalog, Terrain, Variant, packed_region};
+use crate::model::{Terrain, TileSource, packed_region};
 use crate::store::{Memo, Store};
 use crate::terrain::TileMask;
 use crate::theme::Theme;
 
 const TILES: Memo<TileLooks> = Memo::new("tiles").counted();
 
-/// What one theme draws for each of [`TileMask::all`], and the floors that it covers.
-type TileLooks = Vec<(Look, Cover)>;
+/// For each of [`TileMask::all`], and each of its variants: what one theme draws.
+type TileLooks = Vec<Vec<TileLook>>;
 
-/// For each of [`TileMask::all`], a tile for each variant; none if all of them are blank.
-pub type Slots<'a> = Vec<Vec<AtlasItem<'a>>>;
+#[derive(Serialize, Deserialize)]
+struct TileLook {
+    look: Look,
+    cover: Cover,
+}
 
-pub fn bake<'a>(terrain: &'a Terrain, themes: &[Theme], store: &Store) -> Result<Slots<'a>> {
+/// For each of [`TileMask::all`], its variants; none if all of them are blank.
+pub type Slots<'a> = Vec<Vec<BakedTile<'a>>>;
+
+pub struct BakedTile<'a> {
+    pub weight: u32,
+    /// Never empty. The first has the animation, if there are several.
+    pub frames: Vec<AtlasItem<'a>>,
+}
+
+/// A source, and what each theme draws from it.
+type Measured<'a> = (TileSource<'a>, Vec<TileLooks>);
+
+pub fn bake<'a>(
+    terrain: &'a Terrain,
+    themes: &[Theme],
+    grid: Grid,
+    store: &Store,
+) -> Result<Slots<'a>> {
     let mut slots: Slots = TileMask::all().map(|_| Vec::new()).collect();
-    for (number, variant) in terrain.variants.iter().enumerate() {
-        let by_theme = themes.par_iter().map(|theme| looks_in(theme, &themes[0], variant, store));
-        let by_theme = by_theme.collect::<Result<Vec<_>>>()?;
-        for (index, tile) in TileMask::all().enumerate() {
-            let name = format!("{}#{tile}-{number}", terrain.name);
-            slots[index].push(item(
-                name,
-                variant,
-                tile,
-                by_theme.iter().map(|tiles| &tiles[index]),
-            ));
+    for frames in terrain.sources() {
+        let measure = |&source: &TileSource<'a>| {
+            let by_theme =
+                themes.par_iter().map(|theme| looks_in(theme, &themes[0], source, grid, store));
+            Ok((source, by_theme.collect::<Result<_>>()?))
+        };
+        let measured: Vec<Measured> = frames.par_iter().map(measure).collect::<Result<_>>()?;
+        for (tile, slot) in TileMask::all().zip(&mut slots) {
+            for (variant, weight) in frames[0].weights(tile).into_iter().enumerate() {
+                let name = format!("{}#{tile}-{}", terrain.name, slot.len());
+                let items = measured.iter().map(|frame| item(terrain, frame, tile, variant));
+                slot.push(BakedTile { weight, frames: animate(name, items, &terrain.frame_ms) });
+            }
         }
     }
-    for slot in slots.iter_mut().filter(|slot| slot.iter().all(|tile| tile.region.is_empty())) {
-        slot.clear();
-    }
+    let is_blank = |tile: &BakedTile| tile.frames.iter().all(|frame| frame.region.is_empty());
+    slots.iter_mut().filter(|slot| slot.iter().all(is_blank)).for_each(Vec::clear);
     Ok(slots)
 }
 
-pub fn describe(terrain: &Terrain, slots: &Slots, catalog: &Catalog) -> manifest::Terrain {
-    let mut names = slots.iter().map(|slot| slot.iter().map(|tile| tile.name.clone()).collect());
-    let mut entry = manifest::Terrain::default();
-    entry.blob = names.by_ref().take(BlobMask::ALL.len()).collect();
-    entry.dual = names.collect();
-    entry.block_height = terrain.block_height();
-    entry.data = terrain.variants[0].artwork.settings.data.clone();
-    entry.over = terrain.over.map(|beneath| catalog.terrains[beneath].name.clone());
-    entry
+/// Names a tile's frames, and leaves out each that looks like the one before.
+fn animate<'a>(
+    name: String,
+    items: impl Iterator<Item = AtlasItem<'a>>,
+    frame_ms: &[u32],
+) -> Vec<AtlasItem<'a>> {
+    let (mut frames, mut animation) = (Vec::<AtlasItem>::new(), Animation::default());
+    for (mut item, ms) in items.zip(frame_ms.iter().copied().chain(iter::repeat(0))) {
+        match frames.last().zip(animation.ms.last_mut()) {
+            Some((last, time)) if last.looks == item.looks => *time += ms,
+            _ => {
+                item.name = if frames.is_empty() {
+                    name.clone()
+                } else {
+                    format!("{name}@{}", frames.len())
+                };
+                animation.frames.push(item.name.clone());
+                animation.ms.push(ms);
+                frames.push(item);
+            }
+        }
+    }
+    if frames.len() > 1 {
+        share_one_region(&mut frames);
+        animation.loops = true;
+        frames[0].animation = Some(animation.into());
+    }
+    frames
 }
 
-fn item<'a, 'b>(
-    name: String,
-    variant: &'a Variant,
+/// A mesh then only has to change its texture coordinates from frame to frame.
+fn share_one_region(frames: &mut [AtlasItem]) {
+    if frames.iter().all(|frame| frame.canvas == frames[0].canvas) {
+        let region = packed_region(frames[0].canvas, frames.iter().map(|frame| frame.region), true);
+        frames.iter_mut().for_each(|frame| frame.region = region);
+    }
+}
+
+/// It has no name yet.
+fn item<'a>(
+    terrain: &Terrain,
+    (source, by_theme): &Measured<'a>,
     tile: TileMask,
-    by_theme: impl Iterator<Item = &'b (Look, Cover)>,
+    variant: usize,
 ) -> AtlasItem<'a> {
     let (mut looks, mut cover) = (Vec::new(), Cover::default());
-    for (look, covered) in by_theme {
-        looks.push(*look);
-        cover.raise_to(covered.clone());
+    for measured in by_theme.iter().map(|tiles| &tiles[tile.index()][variant]) {
+        looks.push(measured.look);
+        cover.raise_to(measured.cover.clone());
     }
-    let Variant { artwork, sheet } = variant;
-    let canvas = sheet.face.canvas;
+    let (canvas, anchor) = source.canvas(tile);
+    let block_height = match source {
+        TileSource::Sheet(variant) => variant.sheet.anchoring.block_height,
+        TileSource::Pieces { .. } => terrain.block_height,
+    };
     AtlasItem {
-        name,
-        source: Source::Tile(variant, tile),
+        name: String::new(),
+        source: Source::Tile { source: *source, tile, variant },
         canvas,
-        region: packed_region(canvas, looks.iter().map(|look| look.ink), artwork.settings.trim),
-        anchoring: Anchoring { anchor: sheet.anchor(tile), ..sheet.anchoring },
+        region: packed_region(canvas, looks.iter().map(|look| look.ink), source.settings().trim),
+        anchoring: Anchoring::new(anchor, block_height),
         nine_slice: None,
         hides: cover.into_list(),
+        animation: None,
         looks,
     }
 }
 
-fn looks_in(theme: &Theme, first: &Theme, variant: &Variant, store: &Store) -> Result<TileLooks> {
-    let Variant { artwork, sheet } = variant;
+fn looks_in(
+    theme: &Theme,
+    first: &Theme,
+    source: TileSource,
+    grid: Grid,
+    store: &Store,
+) -> Result<TileLooks> {
     // Only replacement art can cover other floors than the first theme does.
-    let is_new_shape =
-        ptr::eq(theme, first) || !ptr::eq(theme.drawing(artwork), first.drawing(artwork));
-    let grid = sheet.face.grid;
-
-    let key = Digest::of((theme.tileset_digest(variant), is_new_shape));
+    let is_replaced = |artwork| !ptr::eq(theme.drawing(artwork), first.drawing(artwork));
+    let is_new_shape = ptr::eq(theme, first) || source.artworks().into_iter().any(is_replaced);
+    let key = Digest::of((theme.tiles_digest(source), is_new_shape));
     store.memos.try_get_or_make(&TILES, key, || {
-        let tileset = theme.tileset(variant, &store.pixels)?;
-        let measure = |tile| {
-            let picture = tileset.tile(tile);
-            let stands_on_a_cell =
-                matches!(tile, TileMask::Blob(_)) && grid.shape == Shape::Isometric;
+        let tiles = theme.tiles(source, &store.pixels)?;
+        let measure = |tile: TileMask, variant| {
+            let picture = tiles.sealed(tile, variant);
+            let stands_on_a_cell = tile.tiling() == Tiling::Blob && grid.shape == Shape::Isometric;
             let cover = match is_new_shape && stands_on_a_cell {
-                true => Cover::of(&picture, sheet.anchor(tile), Footprint::ONE, grid),
+                true => Cover::of(
+                    &tiles.visible(tile, variant),
+                    source.canvas(tile).1,
+                    Footprint::ONE,
+                    grid,
+                ),
                 false => Cover::default(),
             };
-            (Look { ink: picture.ink().bounds(), pixels: picture.digest() }, cover)
+            TileLook { look: Look { ink: picture.ink().bounds(), pixels: picture.digest() }, cover }
         };
-        Ok(TileMask::all().map(measure).collect())
+        let variants =
+            |tile| (0..source.weights(tile).len()).map(|variant| measure(tile, variant)).collect();
+        Ok(TileMask::all().map(variants).collect())
     })
 }

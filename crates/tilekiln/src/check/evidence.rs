@@ -4,8 +4,10 @@ use std::ptr;
 
 use rayon::prelude::*;
 
+use super::edges::FlawKind;
+use super::flawed_tiles::FlawedTile;
 use super::sheet_analysis::{Seam, SheetAnalysis};
-use super::violation::{Complaint, Violation};
+use super::violation::{Complaint, Subject, Violation};
 use super::{BaseAnalysis, tokens};
 use crate::config::Settings;
 use crate::error::Result;
@@ -22,6 +24,9 @@ pub struct Evidence<'a> {
     pub mirror_images: Vec<&'a Artwork>,
     pub animations: &'a [Animation],
     pub facing_sets: &'a [FacingSet],
+    pub terrains: &'a [Terrain],
+    /// Those of sheets are in their inspections.
+    flawed_pieces: Vec<FlawedTile<'a>>,
     pub boards: &'a [Board],
     pub problems: Vec<Problem>,
     /// Those of the palette's tokens that no pixel has.
@@ -36,6 +41,7 @@ pub struct Inspection<'a> {
     bases: Vec<BaseAnalysis<'a>>,
     /// The first in each drawing of a sheet that has any.
     pub seams: Vec<(&'a Drawing, Seam)>,
+    flawed_tiles: Vec<FlawedTile<'a>>,
 }
 
 /// What an artwork is for.
@@ -56,13 +62,19 @@ impl<'a> Evidence<'a> {
             catalog.sprites.iter().partition(|sprite| sprite.is_mirror_image);
         let sprites = drawn.into_iter().map(|sprite| (&sprite.artwork, Role::Sprite(sprite)));
         let sheets = catalog.terrains.iter().flat_map(|terrain| {
-            let variants = terrain.variants.iter();
+            let variants = terrain.sheets().iter();
             variants.map(move |variant| (&variant.artwork, Role::Sheet(terrain, &variant.sheet)))
         });
         let mut artworks = Vec::from_iter(sprites.chain(sheets));
         artworks.sort_by_key(|(artwork, _)| artwork.origin().place());
         let inspect = |(artwork, role)| Inspection::new(artwork, role, settings, store);
 
+        let own_pieces = |terrain: &'a Terrain| {
+            Some((terrain, terrain.pieces().filter(|pieces| !pieces.is_borrowed)?))
+        };
+        let flawed = catalog.terrains.par_iter().filter_map(own_pieces);
+        let flawed =
+            flawed.map(|(terrain, pieces)| FlawedTile::among_pieces(terrain, pieces, store));
         // A token may well be in a picture that could not be read.
         let has_all_art = problems.iter().all(|problem| problem.lost_picture().is_none());
         Ok(Self {
@@ -71,6 +83,8 @@ impl<'a> Evidence<'a> {
             mirror_images: mirror_images.into_iter().map(|sprite| &sprite.artwork).collect(),
             animations: &catalog.animations,
             facing_sets: &catalog.facing_sets,
+            terrains: &catalog.terrains,
+            flawed_pieces: flawed.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect(),
             boards: &catalog.boards,
             problems,
             unused_tokens: match has_all_art {
@@ -89,6 +103,8 @@ impl<'a> Evidence<'a> {
             mirror_images: Vec::new(),
             animations: &[],
             facing_sets: &[],
+            terrains: &[],
+            flawed_pieces: Vec::new(),
             boards: &[],
             problems: Vec::new(),
             unused_tokens: Vec::new(),
@@ -116,6 +132,35 @@ impl<'a> Evidence<'a> {
         self.judge_artworks(|inspection| judge(inspection.base()?))
     }
 
+    /// For a rule that puts one kind of flaw in a terrain's tiles into words.
+    pub(super) fn judge_tiles(
+        &self,
+        judge: impl Fn(&FlawedTile, FlawKind) -> Option<Complaint>,
+    ) -> Vec<Violation<'_>> {
+        let on_sheets = self
+            .inspections
+            .iter()
+            .flat_map(|sheet| sheet.flawed_tiles.iter().map(move |tile| (tile, Some(sheet))));
+        let pieces = self.flawed_pieces.iter().map(|piece| {
+            (
+                piece,
+                self.inspections.iter().find(|sprite| sprite.artwork.name == piece.artwork.name),
+            )
+        });
+        let violations = on_sheets.chain(pieces).filter_map(|(tile, inspection)| {
+            let complaint = judge(tile, tile.kind)?;
+            let is_piece = tile.terrain.pieces().is_some();
+            let violation = complaint.at(tile.drawing.origin.clone(), &tile.artwork.settings.allow);
+            Some(Violation {
+                subject: Some(Subject { drawing: tile.drawing, inspection, tile: Some(tile) }),
+                also_allow: if is_piece { &tile.terrain.settings.allow } else { &[] },
+                is_opt_in: is_piece,
+                ..violation
+            })
+        });
+        violations.collect()
+    }
+
     /// For a rule that puts one kind of problem into words.
     pub(super) fn judge_problems(
         &self,
@@ -132,21 +177,25 @@ impl<'a> Inspection<'a> {
         settings: &Settings,
         store: &Store,
     ) -> Result<Self> {
-        let (mut bases, mut seams) = (Vec::new(), Vec::new());
+        let (mut bases, mut seams, mut flawed_tiles) = (Vec::new(), Vec::new(), Vec::new());
         let base = &artwork.settings.base;
         match role {
             Role::Sprite(sprite) => bases.extend(artwork.drawings().filter_map(|drawing| {
                 BaseAnalysis::of_sprite(drawing, sprite.declared_anchor, base, settings.grid)
             })),
-            Role::Sheet(_, sheet) => {
+            Role::Sheet(terrain, sheet) => {
                 for drawing in artwork.usable_drawings() {
-                    let SheetAnalysis { fill, seam } = SheetAnalysis::of(drawing, sheet, store)?;
+                    let SheetAnalysis { fill, seam, flaws } =
+                        SheetAnalysis::of(drawing, sheet, store)?;
                     bases.extend(BaseAnalysis::of_sheet(drawing, sheet, fill, base));
                     seams.extend(seam.map(|seam| (drawing, seam)));
+                    let flawed =
+                        |flaw| FlawedTile::on_sheet(flaw, terrain, artwork, drawing, sheet);
+                    flawed_tiles.extend(flaws.into_iter().map(flawed));
                 }
             }
         }
-        Ok(Self { artwork, role, bases, seams })
+        Ok(Self { artwork, role, bases, seams, flawed_tiles })
     }
 
     /// That of the original, unless it has none to judge.

@@ -1,7 +1,10 @@
 //! The catalog is judged. Every rule runs, so that one run reports every fault.
 
 mod base_analysis;
+mod edges;
 mod evidence;
+mod filled_slots;
+mod flawed_tiles;
 mod rules;
 mod shared_offset;
 mod sheet_analysis;
@@ -15,6 +18,7 @@ use rayon::prelude::*;
 
 pub use base_analysis::BaseAnalysis;
 pub use evidence::{Evidence, Inspection, Role};
+pub use flawed_tiles::{FlawedTile, ShownTile};
 pub use violation::Subject;
 
 use crate::finding::{Finding, Level, Report, Rule, Summary};
@@ -34,7 +38,8 @@ pub fn check<'a>(evidence: &'a Evidence) -> Checked<'a> {
     let summary = summarise(evidence, &faults);
     let notes = shared_offset::notes(&faults, evidence.settings);
     let (findings, subjects) = faults.into_iter().unzip();
-    Checked { report: Report { findings, notes, summary, html: None }, subjects }
+    let composed = filled_slots::describe(evidence.terrains);
+    Checked { report: Report { findings, notes, composed, summary, html: None }, subjects }
 }
 
 /// Whether the art can be laid out on pages, whatever else is wrong with it.
@@ -50,7 +55,8 @@ fn faults<'a>(evidence: &'a Evidence) -> Vec<Fault<'a>> {
                 true => evidence.settings.full_level(rule, violation.allow),
                 false => evidence.settings.level(rule, violation.allow),
             };
-            (level != Level::Allow).then_some((rule, level, violation))
+            let is_waived = level == Level::Allow || violation.also_allow.contains(&rule);
+            (!is_waived).then_some((rule, level, violation))
         })
     };
     let mut kept: Vec<(Rule, Level, Violation)> =
@@ -64,11 +70,17 @@ fn summarise(evidence: &Evidence, faults: &[Fault]) -> Summary {
     let failed: HashSet<_> =
         errors.filter_map(|(_, subject)| subject.as_ref()?.inspection).map(ptr::from_ref).collect();
 
+    let about_tiles =
+        faults.iter().filter_map(|(_, subject)| subject.filter(|subject| subject.tile.is_some()));
+    let doubted: HashSet<_> =
+        about_tiles.filter_map(|subject| subject.inspection).map(ptr::from_ref).collect();
     let mut summary = Summary::default();
     for inspection in &evidence.inspections {
         if failed.contains(&ptr::from_ref(inspection)) {
             summary.failed += 1;
-        } else if inspection.base().is_some_and(BaseAnalysis::is_in_place) {
+        } else if inspection.base().is_some_and(BaseAnalysis::is_in_place)
+            && !doubted.contains(&ptr::from_ref(inspection))
+        {
             summary.verified += 1;
         } else {
             summary.not_judged += 1;

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset};
 
+use super::edges::Flaw;
+use super::flawed_tiles::sheet_flaws;
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::model::Drawing;
@@ -19,6 +21,7 @@ pub struct SheetAnalysis {
     /// Those of the tile that has terrain on every side.
     pub fill: Arc<Measurements>,
     pub seam: Option<Seam>,
+    pub flaws: Vec<Flaw>,
 }
 
 /// The names of two pieces that leave a hole where they meet.
@@ -32,7 +35,11 @@ impl SheetAnalysis {
             || {
                 let picture = store.pixels.get(&drawing.art)?;
                 let fill = Arc::new(Measurements::of(&sheet.fill(&picture)));
-                Ok(Self { fill, seam: first_seam(sheet, &picture) })
+                Ok(Self {
+                    fill,
+                    seam: first_seam(sheet, &picture),
+                    flaws: sheet_flaws(sheet, &picture),
+                })
             },
         )
     }

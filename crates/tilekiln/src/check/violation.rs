@@ -2,7 +2,7 @@
 
 use tilekiln_runtime::{Cell, Offset};
 
-use super::{BaseAnalysis, Fault, Inspection};
+use super::{BaseAnalysis, Fault, FlawedTile, Inspection};
 use crate::finding::{Finding, Level, Rule};
 use crate::model::{Drawing, Origin, Problem};
 
@@ -10,6 +10,8 @@ pub struct Violation<'a> {
     pub origin: Origin,
     /// The rules that are waived there.
     pub allow: &'a [Rule],
+    /// Those that are waived for the terrain that it is a piece of.
+    pub also_allow: &'a [Rule],
     pub subject: Option<Subject<'a>>,
     pub message: String,
     pub help: String,
@@ -25,6 +27,8 @@ pub struct Subject<'a> {
     pub drawing: &'a Drawing,
     /// `None` if the drawing is not in the catalog.
     pub inspection: Option<&'a Inspection<'a>>,
+    /// The tile in it, if the finding is about one.
+    pub tile: Option<&'a FlawedTile<'a>>,
 }
 
 impl<'a> Subject<'a> {
@@ -76,6 +80,7 @@ impl Complaint {
         Violation {
             origin,
             allow,
+            also_allow: &[],
             subject: None,
             message,
             help,
@@ -91,7 +96,7 @@ impl Complaint {
 
     /// `drawing` is the artwork's original, or one of its replacements.
     pub fn about<'a>(self, inspection: &'a Inspection<'a>, drawing: &'a Drawing) -> Violation<'a> {
-        let subject = Some(Subject { drawing, inspection: Some(inspection) });
+        let subject = Some(Subject { drawing, inspection: Some(inspection), tile: None });
         Violation { subject, ..self.at(drawing.origin.clone(), &inspection.artwork.settings.allow) }
     }
 }

@@ -29,6 +29,8 @@ pub struct AssetSettings {
     pub terrain: Option<SheetLayout>,
     pub cut: Option<CanvasPoint>,
     pub over: Option<Spanned<String>>,
+    /// Whether its `frame_ms` is for its terrain: given with `terrain`, or after it.
+    pub is_moving_terrain: bool,
 }
 
 /// How a file becomes sprites.
@@ -127,6 +129,8 @@ impl Settings {
             terrain,
             cut: last_value!(of_file.cut).map(|cut| cut.0.into()),
             over: last!(of_file.over).cloned(),
+            is_moving_terrain: (sections.iter().skip_while(|section| section.terrain.is_none()))
+                .any(|section| section.frame_ms.is_some()),
         })
     }
 

@@ -14,6 +14,7 @@ mod placement;
 mod schema;
 mod section;
 mod slice;
+mod terrains;
 mod text;
 mod themes;
 mod value;
@@ -33,6 +34,7 @@ pub use pattern::{Member, Pattern};
 pub use placement::{Anchor, MAX_FOOTPRINT};
 pub use section::{MAX_BLOCK_HEIGHT, MAX_MARGIN, MAX_OUTLINE, Scope, Section, Target};
 pub use slice::{CellGrid, CellNames};
+pub use terrains::TerrainSettings;
 pub use text::SettingsText;
 pub use themes::{DEFAULT_THEME, Outline, Palette, Ramp, Shades, ThemeSettings};
 
@@ -52,6 +54,7 @@ pub struct Settings {
     pub grid: Option<Grid>,
     pub atlas: AtlasSettings,
     pub sections: Vec<Section>,
+    pub terrains: Vec<TerrainSettings>,
     pub palette: Palette,
     /// Every declared theme, the default first, whether it is baked or not.
     pub themes: Vec<ThemeSettings>,
@@ -82,6 +85,8 @@ struct SettingsFile {
     rules: BTreeMap<Rule, Spanned<Level>>,
     /// Settings for the files that a glob matches. Later sections override earlier ones.
     assets: Vec<Spanned<Section>>,
+    /// Terrains that are made of loose pieces.
+    terrains: BTreeMap<Spanned<String>, terrains::TerrainTable>,
     /// The colours that the art is drawn in: a ramp for each token, dark to light.
     palette: themes::PaletteTable,
     /// Other looks for the same art.
@@ -103,6 +108,7 @@ pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
         grid,
         atlas,
         sections: file.assets.into_iter().map(Spanned::into_inner).collect(),
+        terrains: terrains::resolve(file.terrains, grid, &text)?,
         themes: themes::resolve(file.themes, &palette, &text)?,
         palette,
         boards: boards::resolve(file.boards, grid, &text)?,

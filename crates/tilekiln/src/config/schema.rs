@@ -12,6 +12,7 @@ use tilekiln_testkit::{assert_generated, repository};
 use super::data::DataTable;
 use super::glob::Glob;
 use super::placement::{AnchorRule, BoxInCells, Side};
+use super::terrains::{PieceKey, PieceTable};
 use super::value::{FileName, Numbers, Spanned, Waiver, Within, Written};
 use super::{Facings, Pattern, SettingsFile};
 use crate::finding::Rule;
@@ -48,6 +49,9 @@ written_as! {
         "minItems": N, "maxItems": N
     }),
     [] Glob => |_| json_schema!({ "type": "string" }),
+    [] PieceKey => |generator| json_schema!({
+        "anyOf": [{ "type": "string" }, generator.subschema_for::<PieceTable>()]
+    }),
     [] Pattern => |_| json_schema!({ "type": "string" }),
     [] DataTable => |_| json_schema!({ "type": "object" }),
     [] Side => |_| json_schema!({ "type": "string", "enum": ["n", "e", "s", "w"] }),

@@ -67,8 +67,8 @@ pub struct Section {
     pub(super) slice: Option<Spanned<SliceKey>>,
     /// Cuts a sheet into the named regions of the JSON or XML file beside it, or into its slices.
     pub(super) regions: Option<Spanned<bool>>,
-    /// Makes an animation of a sheet's cells or of numbered files, with frames this long. A list
-    /// has a time for each frame.
+    /// Makes an animation of a sheet's cells, of numbered files or of a terrain's variants, with
+    /// frames this long. A list has a time for each frame.
     pub(super) frame_ms: Option<Spanned<FrameTimes>>,
     /// How animations play. Default: as their tags say, or else `loop`.
     pub(super) play: Option<Spanned<Play>>,
@@ -134,7 +134,7 @@ impl Section {
             footprint Sprites 1,
             anchor Sprites 1,
             nine_slice Sprites 1,
-            frame_ms Animations 1,
+            frame_ms FrameTimes 1,
             play Animations 2,
             facings Facings 2,
             mirror FacingSets 2,
@@ -196,6 +196,8 @@ pub enum Scope {
     Margins,
     /// Tags, and the sprites of an animation.
     Animations,
+    /// Those, and terrains with several sheets.
+    FrameTimes,
     /// What a pattern finds a facing in.
     Facings,
     /// Those things, and their sets.

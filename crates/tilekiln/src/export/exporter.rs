@@ -83,13 +83,13 @@ pub fn refusals(plan: &Plan, catalog: &Catalog, settings: &Settings) -> Vec<Prob
         if refusals.is_empty() {
             continue;
         }
-        let sprites = catalog.sprites.iter().map(|sprite| (sprite.name(), &sprite.artwork));
-        let terrains = catalog.terrains.iter().map(|one| (&*one.name, &one.variants[0].artwork));
-        let places =
-            sprites.chain(terrains).map(|(name, art)| (name, (art.origin(), &art.settings.allow)));
+        let sprites = catalog.sprites.iter().map(|sprite| &sprite.artwork);
+        let sprites = sprites.map(|art| (&*art.name, (art.origin(), &art.settings.allow)));
+        let terrains =
+            catalog.terrains.iter().map(|one| (&*one.name, (&one.origin, &one.settings.allow)));
         let animations =
             catalog.animations.iter().map(|one| (&*one.name, (&one.origin, &one.allow)));
-        let places = HashMap::<_, _>::from_iter(animations.chain(places));
+        let places = HashMap::<_, _>::from_iter(animations.chain(sprites).chain(terrains));
 
         problems.extend(refusals.into_iter().map(
             |Refusal { name, kind }| match places.get(name) {

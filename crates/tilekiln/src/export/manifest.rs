@@ -43,10 +43,11 @@ fn sprite(item: &AtlasItem, placement: &Placement) -> Sprite {
     sprite.size = item.canvas;
     sprite.offset = item.region.origin;
     sprite.anchor = item.anchoring.anchor;
-    sprite.footprint = item.artwork().settings.base.footprint;
+    sprite.footprint = item.settings().base.footprint;
     sprite.block_height = item.anchoring.block_height;
     sprite.hides.clone_from(&item.hides);
     sprite.nine_slice = item.nine_slice;
+    sprite.animation.clone_from(&item.animation);
     if let Source::Whole(artwork) = item.source {
         let ArtSettings { base, data, .. } = &*artwork.settings;
         sprite.height_px = base.height_px;

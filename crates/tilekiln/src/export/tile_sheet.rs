@@ -1,14 +1,14 @@
 //! A tileset as a regular sheet, which is what map editors paint from.
 //!
 //! Each variant is a block of rows with its tiles in the order of the manifest's slots, so a tile
-//! keeps its place when variants are added.
+//! keeps its place when variants are added. Each later frame is a copy of all that, further down.
 
 use std::collections::BTreeSet;
 
 use tilekiln_runtime::manifest::{Data, Sprite, Terrain};
 use tilekiln_runtime::{
     BlobMask, CanvasPoint, Cell, DualMask, Manifest, Offset, ScreenPoint, ScreenRect, Size,
-    SpriteId,
+    SpriteId, Tiling,
 };
 
 use super::exporter::Refusal;
@@ -17,25 +17,21 @@ use crate::error::Result;
 use crate::render::MAX_PICTURE_SIDE;
 use crate::store::OutputFile;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Set {
-    Blob,
-    Dual,
-}
-
 pub struct TileSheet<'a> {
     pub terrain: &'a str,
     pub data: &'a Data,
-    pub set: Set,
+    pub set: Tiling,
     /// The terrain's name and the set's, as in `terrains/grass#blob`.
     pub name: String,
     /// Its path without an extension.
     pub stem: String,
-    /// The size of a tile: the canvas, made even so that its centre is a whole pixel.
+    /// The size of a tile: all their canvases, made even so that its centre is a whole pixel.
     pub cell: Size,
     pub anchor: CanvasPoint,
     pub columns: i32,
     pub rows: i32,
+    /// From a tile down to its next frame.
+    pub rows_per_frame: i32,
     pub tiles: Vec<SheetTile>,
 }
 
@@ -45,6 +41,11 @@ pub struct SheetTile {
     pub id: i32,
     /// None for a slot that draws nothing.
     pub sprite: Option<SpriteId>,
+    /// Its frames with their times, if it moves.
+    pub frames: Vec<(SpriteId, u32)>,
+    /// How often a brush chooses it. One of 0 is in a gap of the variants' numbers, and shows a later
+    /// variant to the maps that were painted when that had its id.
+    pub weight: usize,
     /// Whether the terrain reaches each side and corner, clockwise from north. A display tile has
     /// no sides.
     pub joins: [Option<bool>; 8],
@@ -54,29 +55,44 @@ impl<'a> TileSheet<'a> {
     /// Both sheets of each terrain that draws anything.
     pub fn all(manifest: &'a Manifest) -> Vec<Self> {
         let sheets = manifest.terrains.iter().flat_map(|(_, name, terrain)| {
-            [Set::Blob, Set::Dual].map(|set| Self::new(manifest, name, terrain, set))
+            [Tiling::Blob, Tiling::Dual].map(|set| Self::new(manifest, name, terrain, set))
         });
         sheets.flatten().collect()
     }
 
-    fn new(manifest: &Manifest, name: &'a str, terrain: &'a Terrain, set: Set) -> Option<Self> {
+    fn new(manifest: &Manifest, name: &'a str, terrain: &'a Terrain, set: Tiling) -> Option<Self> {
         let (slots, set_name, columns, rows) = match set {
-            Set::Blob => (&terrain.blob, "blob", 8, 6),
-            Set::Dual => (&terrain.dual, "dual", 4, 4),
+            Tiling::Blob => (&terrain.blob, "blob", 8, 6),
+            Tiling::Dual => (&terrain.dual, "dual", 4, 4),
         };
-        let Sprite { size, anchor, .. } = *manifest.sprites.get(slots.iter().flatten().next()?)?;
-        let variants = slots.iter().map(Vec::len).max()?;
-        let tile = |variant: usize, slot: usize| {
-            let id = variant as i32 * columns * rows + slot as i32;
-            SheetTile {
-                place: Cell::new(id % columns, id / columns),
-                id,
-                sprite: slots[slot].get(variant).and_then(|name| manifest.sprites.id(name)),
-                joins: joins(set, slot),
+        let slots =
+            Vec::from_iter(slots.iter().map(|slot| Vec::from_iter(slot.chunk_by(String::eq))));
+        let variants = slots.iter().map(Vec::len).max().filter(|&count| count > 0)?;
+        let blocks = blocks(variants, &terrain.variant_places);
+        let mut tiles = Vec::new();
+        for (block, &(variant, is_own_place)) in blocks.iter().enumerate() {
+            for (slot, variants) in slots.iter().enumerate() {
+                let names = variants.get(variant);
+                let sprite = names.and_then(|names| manifest.sprites.id(&names[0]));
+                let id = block as i32 * columns * rows + slot as i32;
+                tiles.extend((names.is_some() || variants.is_empty()).then(|| SheetTile {
+                    place: Cell::new(id % columns, id / columns),
+                    id,
+                    sprite,
+                    frames: sprite.map(|sprite| frames(manifest, sprite)).unwrap_or_default(),
+                    weight: if is_own_place { names.map_or(1, |names| names.len()) } else { 0 },
+                    joins: joins(set, slot),
+                }));
             }
+        }
+
+        let sprites = tiles.iter().flat_map(SheetTile::sprites).map(|id| &manifest.sprites[id]);
+        let from_anchor = |sprite: &Sprite| {
+            ScreenRect::new(ScreenPoint::new(-sprite.anchor.x, -sprite.anchor.y), sprite.size)
         };
-        let tiles =
-            (0..variants).flat_map(|variant| (0..slots.len()).map(move |slot| (variant, slot)));
+        let ScreenRect { origin, size } = sprites.map(from_anchor).reduce(ScreenRect::union)?;
+        let most_frames = tiles.iter().map(|tile| tile.frames.len()).fold(1, usize::max);
+        let rows_per_frame = rows * blocks.len() as i32;
         let picture = stable::path(name, &format!(".{set_name}.png"));
         Some(Self {
             terrain: name,
@@ -85,10 +101,11 @@ impl<'a> TileSheet<'a> {
             name: format!("{name}#{set_name}"),
             stem: picture.trim_end_matches(".png").to_owned(),
             cell: Size::new(size.width + size.width % 2, size.height + size.height % 2),
-            anchor,
+            anchor: CanvasPoint::new(-origin.x, -origin.y),
             columns,
-            rows: rows * variants as i32,
-            tiles: tiles.map(|(variant, slot)| tile(variant, slot)).collect(),
+            rows: rows_per_frame * most_frames as i32,
+            rows_per_frame,
+            tiles,
         })
     }
 
@@ -97,12 +114,13 @@ impl<'a> TileSheet<'a> {
     }
 
     pub fn picture(&self, atlas: &Atlas, folder: &str) -> Result<OutputFile> {
-        let sprites = self.tiles.iter().filter_map(|tile| {
-            let cell =
-                ScreenPoint::new(tile.place.x * self.cell.width, tile.place.y * self.cell.height);
-            let anchor = cell + Offset::new(self.anchor.x, self.anchor.y);
-            let sprite = tile.sprite?;
-            Some((sprite, atlas.manifest.sprites[sprite].quad(anchor).destination.origin))
+        let sprites = self.tiles.iter().flat_map(|tile| {
+            tile.sprites().zip(0..).map(|(sprite, frame)| {
+                let Cell { x, y } = tile.place.step(0, frame * self.rows_per_frame);
+                let cell = ScreenPoint::new(x * self.cell.width, y * self.cell.height);
+                let anchor = cell + Offset::new(self.anchor.x, self.anchor.y);
+                (sprite, atlas.manifest.sprites[sprite].quad(anchor).destination.origin)
+            })
         });
         atlas.picture(&self.picture_path(folder), ScreenRect::of_size(self.size()), sprites)
     }
@@ -116,21 +134,44 @@ impl<'a> TileSheet<'a> {
         let (path, size) = (self.picture_path(folder), self.size());
         if size.width.max(size.height) > MAX_PICTURE_SIDE {
             let remedy = format!(
-                "keep it within {MAX_PICTURE_SIDE} px each way with fewer variants, or take its \
+                "keep it within {MAX_PICTURE_SIDE} px each way with fewer variants or frames, or take its \
                  export out of `exports`"
             );
             return Some(Refusal::new(self.terrain, format!("{path} would be {size} px"), remedy));
         }
         // Both sets have the same folder and name, so one finding is enough.
-        stable::reserved(self.terrain, path).filter(|_| self.set == Set::Blob)
+        stable::reserved(self.terrain, path).filter(|_| self.set == Tiling::Blob)
     }
 }
 
-fn joins(set: Set, slot: usize) -> [Option<bool>; 8] {
+impl SheetTile {
+    /// Frame by frame.
+    fn sprites(&self) -> impl Iterator<Item = SpriteId> {
+        self.sprite.into_iter().chain(self.frames.iter().skip(1).map(|&(frame, _)| frame))
+    }
+}
+
+/// For each block of a sheet, the variant that it shows, and whether that is the variant's place.
+fn blocks(variants: usize, places: &[u32]) -> Vec<(usize, bool)> {
+    let count = places.last().map_or(variants, |&last| last as usize + 1);
+    let block = |block: usize| match places.iter().position(|&place| place as usize == block) {
+        Some(variant) => (variant, true),
+        None => (block.min(variants - 1), places.is_empty()),
+    };
+    (0..count).map(block).collect()
+}
+
+fn frames(manifest: &Manifest, tile: SpriteId) -> Vec<(SpriteId, u32)> {
+    let frames =
+        manifest.sprites[tile].animation.iter().flat_map(|one| one.frames.iter().zip(&one.ms));
+    frames.filter_map(|(name, &ms)| Some((manifest.sprites.id(name)?, ms))).collect()
+}
+
+fn joins(set: Tiling, slot: usize) -> [Option<bool>; 8] {
     let bit = |bits: u8, bit: usize| Some(bits >> bit & 1 == 1);
     match set {
-        Set::Blob => std::array::from_fn(|at| bit(BlobMask::ALL[slot].bits(), at)),
-        Set::Dual => {
+        Tiling::Blob => std::array::from_fn(|at| bit(BlobMask::ALL[slot].bits(), at)),
+        Tiling::Dual => {
             let [top_left, top_right, bottom_right, bottom_left] =
                 std::array::from_fn(|at| bit(DualMask::ALL[slot].bits(), at));
             [None, top_right, None, bottom_right, None, bottom_left, None, top_left]
@@ -138,10 +179,12 @@ fn joins(set: Set, slot: usize) -> [Option<bool>; 8] {
     }
 }
 
-/// The sprites that are not tiles of a terrain.
+/// The sprites that are not tiles of a terrain, or their frames.
 pub fn plain_sprites(manifest: &Manifest) -> Vec<(SpriteId, &str, &Sprite)> {
     let slots =
         manifest.terrains.iter().flat_map(|(.., terrain)| terrain.blob.iter().chain(&terrain.dual));
-    let tiles = BTreeSet::from_iter(slots.flatten().map(String::as_str));
+    let animations = manifest.sprites.iter().filter_map(|(.., sprite)| sprite.animation.as_ref());
+    let names = slots.chain(animations.map(|animation| &animation.frames)).flatten();
+    let tiles = BTreeSet::from_iter(names.map(String::as_str));
     manifest.sprites.iter().filter(|(_, name, _)| !tiles.contains(name)).collect()
 }

@@ -17,6 +17,9 @@ pub struct Report {
     /// Advice about the whole project, or about many findings at once.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// Which slots of each terrain have no piece, and are composed or fall back. These are no faults.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub composed: Vec<String>,
     /// How the sprites fared.
     pub summary: Summary,
     /// Where `report.html` is, if this run wrote it.

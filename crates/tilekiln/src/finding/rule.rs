@@ -73,6 +73,11 @@ rules! {
     FrameTimes "frame-times" Error 1 "frame_times.md",
     AmbiguousPivot "ambiguous-pivot" Warn 2 "ambiguous_pivot.md",
     ColourSpace "colour-space" Warn 2 "colour_space.md",
+    PieceMissing "piece-missing" Error 1 "piece_missing.md",
+    PieceBlank "piece-blank" Error 2 "piece_blank.md",
+    PieceOffBase "piece-off-base" Error 2 "piece_off_base.md",
+    PieceInWrongSlot "piece-in-wrong-slot" Error 2 "piece_in_wrong_slot.md",
+    EdgeMismatch "edge-mismatch" Warn 2 "edge_mismatch.md",
 }
 
 impl Rule {

@@ -8,6 +8,7 @@ mod art;
 mod artwork;
 mod origin;
 mod problem;
+mod terrain;
 
 use std::collections::BTreeMap;
 
@@ -19,10 +20,10 @@ pub use art::{Art, Decoder, ImageFile, Unreadable};
 pub use artwork::{Artwork, Drawing, packed_region};
 pub use origin::{Origin, Part};
 pub use problem::{Gap, Problem, ProblemKind, SliceError};
+pub use terrain::{AnchoredArt, Piece, Pieces, Terrain, TerrainArt, TileSource, Variant};
 
 use crate::base::Anchoring;
 use crate::finding::Rule;
-use crate::terrain::Sheet;
 
 #[derive(Debug, Default)]
 pub struct Catalog {
@@ -30,7 +31,7 @@ pub struct Catalog {
     pub sprites: Arena<Sprite>,
     pub animations: Vec<Animation>,
     pub facing_sets: Vec<FacingSet>,
-    /// In order of their names.
+    /// Those from sheets in order of their names, and then those from pieces.
     pub terrains: Arena<Terrain>,
     pub boards: Vec<Board>,
 }
@@ -67,21 +68,6 @@ pub struct FacingSet {
     pub facings: BTreeMap<Direction, String>,
 }
 
-#[derive(Debug)]
-pub struct Terrain {
-    pub name: String,
-    /// In order of their numbers. Never empty.
-    pub variants: Vec<Variant>,
-    pub over: Option<Id<Terrain>>,
-}
-
-/// One drawing of a terrain's tiles.
-#[derive(Clone, Debug)]
-pub struct Variant {
-    pub artwork: Artwork,
-    pub sheet: Sheet,
-}
-
 /// A map that is written in the settings.
 #[derive(Debug)]
 pub struct Board {
@@ -108,7 +94,7 @@ pub enum Occupant {
 impl Catalog {
     /// That of every sprite, then of every terrain's variants.
     pub fn artworks(&self) -> impl Iterator<Item = &Artwork> {
-        let variants = self.terrains.iter().flat_map(|terrain| &terrain.variants);
+        let variants = self.terrains.iter().flat_map(Terrain::sheets);
         let of_sprites = self.sprites.iter().map(|sprite| &sprite.artwork);
         of_sprites.chain(variants.map(|variant| &variant.artwork))
     }
@@ -134,11 +120,5 @@ impl Sprite {
     pub fn anchoring(&self, grid: Option<Grid>) -> Anchoring {
         let Artwork { original, settings, .. } = &self.artwork;
         Anchoring::of(&original.measurements, self.declared_anchor, &settings.base, grid)
-    }
-}
-
-impl Terrain {
-    pub fn block_height(&self) -> i32 {
-        self.variants[0].sheet.anchoring.block_height
     }
 }

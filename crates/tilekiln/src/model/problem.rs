@@ -94,6 +94,19 @@ pub enum ProblemKind {
         name: String,
         must_be_terrain: bool,
     },
+    /// A terrain's glob or fallback names no sprite or animation.
+    MissingPiece {
+        name: String,
+    },
+    /// A terrain has no piece at all.
+    NoPieces {
+        terrain: String,
+    },
+    /// A terrain's tiles would have a canvas of this size.
+    TilesTooLarge {
+        terrain: String,
+        size: Size,
+    },
     /// An export can't be written.
     ExportRefused {
         cause: String,

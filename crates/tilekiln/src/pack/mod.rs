@@ -53,11 +53,8 @@ pub fn pack(
 ) -> AtlasLayout {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     let mut first = 0;
-    for run in items.chunk_by(|a, b| Arc::ptr_eq(&a.artwork().settings, &b.artwork().settings)) {
-        groups
-            .entry(&run[0].artwork().settings.atlas)
-            .or_default()
-            .extend(first..first + run.len());
+    for run in items.chunk_by(|a, b| Arc::ptr_eq(a.settings(), b.settings())) {
+        groups.entry(&run[0].settings().atlas).or_default().extend(first..first + run.len());
         first += run.len();
     }
     let placements = vec![Placement::default(); items.len()];

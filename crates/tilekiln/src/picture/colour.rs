@@ -16,6 +16,11 @@ pub fn is_opaque(pixel: Rgba) -> bool {
     pixel[3] >= 128
 }
 
+/// Whether nothing at all shows through a pixel.
+pub fn is_solid(pixel: Rgba) -> bool {
+    pixel[3] == u8::MAX
+}
+
 /// `top` composited over `bottom`.
 pub fn over(top: Rgba, bottom: Rgba) -> Rgba {
     if !is_visible(top) {
@@ -32,6 +37,23 @@ pub fn over(top: Rgba, bottom: Rgba) -> Rgba {
         divide_rounding(sum, total) as u8
     };
     [mix(0), mix(1), mix(2), divide_rounding(total, 255) as u8]
+}
+
+/// The mean of some pixels, with premultiplied alpha, so that clear ones are all alike.
+pub fn mean(pixels: impl Iterator<Item = Rgba>) -> Rgba {
+    let (mut sums, mut count) = ([0; 4], 0);
+    for [red, green, blue, alpha] in pixels {
+        for (sum, value) in sums.iter_mut().zip([red, green, blue, u8::MAX]) {
+            *sum += i64::from(value) * i64::from(alpha);
+        }
+        count += 1;
+    }
+    sums.map(|sum| divide_rounding(sum, 255 * count.max(1)) as u8)
+}
+
+/// The greatest difference in any channel.
+pub fn difference(one: Rgba, other: Rgba) -> u32 {
+    (0..4).map(|channel| one[channel].abs_diff(other[channel]).into()).fold(0, u32::max)
 }
 
 /// Divides by a positive number, to the nearest whole; halves go up.

@@ -27,12 +27,12 @@ impl Measurements {
     pub fn of(picture: &Picture) -> Self {
         let (canvas, ink) = (picture.canvas(), picture.ink());
         let mut rows = ink.bounds().rows();
-        let is_solid = |y| ink.row(y).iter().copied().all(is_opaque);
+        let is_filled = |y| ink.row(y).iter().copied().all(is_opaque);
         Self {
             canvas,
             ink: ink.bounds(),
             pixels: picture.digest(),
-            fills_canvas: ink.bounds().size == canvas && rows.clone().all(is_solid),
+            fills_canvas: ink.bounds().size == canvas && rows.clone().all(is_filled),
             top: rows.find(|&y| ink.row(y).iter().copied().any(is_opaque)),
             bottoms: bottoms(picture),
         }

@@ -5,10 +5,14 @@ mod measurements;
 mod raster;
 mod region;
 
+use std::ops::Range;
+
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
-pub use colour::{CLEAR, Rgb, Rgba, divide_rounding, is_opaque, is_visible, over};
+pub use colour::{
+    CLEAR, Rgb, Rgba, difference, divide_rounding, is_opaque, is_solid, is_visible, mean, over,
+};
 pub use measurements::Measurements;
 pub use raster::Raster;
 pub use region::Region;
@@ -30,6 +34,10 @@ impl Picture {
 
     pub fn from_fn(canvas: Size, pixel: impl FnMut(CanvasPoint) -> Rgba) -> Self {
         Self::of_ink(canvas, Raster::from_fn(CanvasRect::of_size(canvas), pixel).trimmed())
+    }
+
+    pub fn blank(canvas: Size) -> Self {
+        Self::of_ink(canvas, Raster::default())
     }
 
     /// `ink` must be trimmed, and lie on the canvas.
@@ -65,6 +73,32 @@ impl Picture {
             }),
         };
         Self::of_ink(canvas, ink.trimmed())
+    }
+
+    /// The same art on another canvas, moved by `shift`. What falls off that is lost.
+    pub fn moved(&self, canvas: Size, shift: Offset) -> Self {
+        let placed = self.ink.clone().placed(self.ink.bounds().origin + shift);
+        let kept = placed.bounds().intersection(CanvasRect::of_size(canvas));
+        Self::of_ink(canvas, placed.reframed(kept).trimmed())
+    }
+
+    /// Only the pixels at which `keep` is true.
+    pub fn masked(&self, keep: impl Fn(CanvasPoint) -> bool) -> Self {
+        let mut ink = self.ink.clone();
+        ink.for_each_mut(|at, pixel| {
+            if is_visible(*pixel) && !keep(at) {
+                *pixel = CLEAR;
+            }
+        });
+        Self::of_ink(self.canvas, ink.trimmed())
+    }
+
+    /// The rows from the first to the last opaque pixel of a column.
+    pub fn opaque_rows(&self, x: i32) -> Option<Range<i32>> {
+        let mut rows =
+            self.ink.bounds().rows().filter(|&y| is_opaque(self.get(CanvasPoint::new(x, y))));
+        let first = rows.next()?;
+        Some(first..rows.next_back().unwrap_or(first) + 1)
     }
 
     /// With left and right swapped.

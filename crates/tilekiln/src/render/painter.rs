@@ -1,7 +1,7 @@
 //! The patches that a stretch of a picture needs, painted from the store.
 
+use std::mem;
 use std::sync::Arc;
-use std::{mem, ptr};
 
 use rayon::prelude::*;
 
@@ -37,13 +37,13 @@ impl<'a> Painter<'a> {
         earlier.retain(|(key, _)| wanted.binary_search(key).is_ok());
         wanted.retain(|key| earlier.binary_search_by_key(key, |&(key, _)| key).is_err());
 
-        // Items are in order of their files, so a sheet is decoded once for all its cells.
-        let artwork = |key: &PatchKey| self.items[key.0].artwork();
-        wanted.sort_by_key(|key| {
-            matches!(self.items[key.0].source, Source::Tile(..))
-                .then(|| ptr::from_ref(artwork(key)))
-        });
-        let groups = wanted.par_chunk_by(|a, b| ptr::eq(artwork(a), artwork(b)));
+        // Sprites stay in order of their files, so that a sheet is decoded once for all its cells.
+        let tileset = |key: &PatchKey| match self.items[key.0].source {
+            Source::Tile { source, .. } => Some(source.identity()),
+            Source::Whole(_) => None,
+        };
+        wanted.sort_by_key(tileset);
+        let groups = wanted.par_chunk_by(|a, b| tileset(a).is_some() && tileset(a) == tileset(b));
         let painted = groups.try_fold(Vec::new, |mut patches, keys| {
             self.paint(keys, &mut patches).map(|()| patches)
         });
@@ -59,17 +59,20 @@ impl<'a> Painter<'a> {
         &self.patches[place].1
     }
 
-    /// The items are all of one artwork.
+    /// The items are one sprite, or tiles from one source.
     fn paint(&self, keys: &[PatchKey], patches: &mut Vec<(PatchKey, Patch)>) -> Result<()> {
-        let tileset = match self.items[keys[0].0].source {
-            Source::Tile(variant, _) => Some(self.theme.tileset(variant, self.pixels)?),
-            Source::Whole(_) => None,
-        };
+        let mut tiles = None;
         for &key @ (item, finish) in keys {
             let item = &self.items[item];
-            let picture = match (item.source, &tileset) {
-                (Source::Tile(_, tile), Some(tileset)) => Arc::new(tileset.tile(tile).into_owned()),
-                _ => self.theme.picture(item.artwork(), self.pixels)?,
+            let picture = match item.source {
+                Source::Whole(artwork) => self.theme.picture(artwork, self.pixels)?,
+                Source::Tile { source, tile, variant } => {
+                    let tiles = match &tiles {
+                        Some(tiles) => tiles,
+                        None => tiles.insert(self.theme.tiles(source, self.pixels)?),
+                    };
+                    Arc::new(tiles.sealed(tile, variant))
+                }
             };
             patches.push((key, Patch::new(picture, item.region, finish)));
         }

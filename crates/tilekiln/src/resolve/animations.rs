@@ -125,7 +125,7 @@ impl Resolver<'_> {
             let Some(settings) = self.matcher.named(&still.settings, &names)? else {
                 return Ok(None);
             };
-            self.matcher.note(&settings, [Scope::Animations]);
+            self.matcher.note(&settings, [Scope::Animations, Scope::FrameTimes]);
             still.settings = settings;
         }
         let settings = stills[0].settings.clone();

@@ -58,7 +58,7 @@ impl Resolver<'_> {
             Occupant::Sprite(id) => {
                 self.catalog.sprites[id].anchoring(self.settings.grid).block_height
             }
-            Occupant::Terrain(id) => self.catalog.terrains[id].block_height(),
+            Occupant::Terrain(id) => self.catalog.terrains[id].block_height,
         };
         let heights: BTreeMap<char, i32> = legend
             .iter()

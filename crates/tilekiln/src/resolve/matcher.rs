@@ -206,7 +206,9 @@ impl<'a> Matcher<'a> {
         let applies = |scope| match scope {
             Scope::Files => section.target() == Target::Paths,
             // These follow from the pattern, which has its own finding.
-            Scope::Animations | Scope::Facings | Scope::FacingSets if unused_pattern.is_some() => {
+            Scope::Animations | Scope::FrameTimes | Scope::Facings | Scope::FacingSets
+                if unused_pattern.is_some() =>
+            {
                 true
             }
             _ => scopes.contains(&scope),

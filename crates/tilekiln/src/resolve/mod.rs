@@ -6,12 +6,14 @@ mod cells;
 mod cut;
 mod matcher;
 mod mirror;
+mod pieces;
 mod plan;
 mod replacements;
 mod sets;
 mod sources;
 mod sprites;
 mod terrains;
+mod timeline;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

@@ -1,21 +1,35 @@
-//! Sheets become terrains, and each `over` is looked up.
+//! Sheets become terrains, and what each terrain says of others is looked up.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 use std::{iter, mem};
 
 use tilekiln_runtime::Shape;
 
 use super::Resolver;
 use super::sources::Source;
-use crate::config::Scope;
+use crate::config::{AssetSettings, Scope, Spanned, Written};
 use crate::error::Result;
 use crate::finding::{Level, Rule};
-use crate::model::{Artwork, Problem, ProblemKind, Terrain, Variant};
+use crate::model::{Artwork, Id, Problem, ProblemKind, Terrain, TerrainArt, Variant};
 use crate::names::{composed, split_variant};
 use crate::terrain::{Sheet, SheetLayout};
 
 /// The variants that fit their layouts, by the name of their terrain.
-pub type Sheets<'a> = BTreeMap<&'a str, Vec<(Variant, &'a Source<'a>)>>;
+pub type Sheets<'a> = BTreeMap<&'a str, Vec<SheetFile>>;
+
+pub struct SheetFile {
+    variant: Variant,
+    settings: Arc<AssetSettings>,
+}
+
+/// The names of the terrains that one refers to.
+struct Links<'a> {
+    id: Id<Terrain>,
+    over: Option<Spanned<String>>,
+    connects: &'a [Spanned<String>],
+}
 
 impl<'a> Resolver<'a> {
     /// `frames` are the file's.
@@ -44,8 +58,13 @@ impl<'a> Resolver<'a> {
             };
             match Sheet::fit(layout, artwork.canvas(), &artwork.settings.base, grid) {
                 Some(sheet) => {
-                    let variant = Variant { artwork, sheet: sheet.cut_at(source.settings.cut) };
-                    self.sheets.entry(terrain).or_default().push((variant, source));
+                    let grain = artwork.name.clone();
+                    let variant =
+                        Variant { artwork, sheet: sheet.cut_at(source.settings.cut), grain };
+                    self.sheets
+                        .entry(terrain)
+                        .or_default()
+                        .push(SheetFile { variant, settings: settings.clone() });
                 }
                 None => self.leave_out(terrain, layout, artwork),
             }
@@ -66,33 +85,104 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn add_terrains(&mut self) -> Result<()> {
-        let (mut ids, mut overs) = (BTreeMap::new(), Vec::new());
-        for (name, mut sheets) in mem::take(&mut self.sheets) {
-            sheets.sort_by_key(|(variant, _)| split_variant(&variant.artwork.name).map(|(_, n)| n));
-            let over = sheets[0].1.settings.over.as_ref();
-            let variants = sheets.into_iter().map(|(variant, _)| variant).collect();
-            let id =
-                self.catalog.terrains.push(Terrain { name: name.into(), variants, over: None });
-            ids.insert(name, id);
-            overs.extend(over.map(|over| (id, over)));
+        let mut links = Vec::new();
+        for (name, sheets) in mem::take(&mut self.sheets) {
+            links.push(self.add_sheet_terrain(name, sheets));
         }
-
-        for (id, over) in overs {
-            let name = composed(over.get_ref());
-            let Some(&beneath) = ids.get(&*name) else {
-                self.report_missing(&name, over.span(), true);
-                continue;
-            };
-            let terrains = &mut self.catalog.terrains;
-            if iter::successors(Some(beneath), |&lower| terrains[lower].over)
-                .any(|lower| lower == id)
+        for (id, settings) in self.add_piece_terrains()? {
+            links.push(Links { id, over: settings.over.clone(), connects: &settings.connects });
+        }
+        let names = self.catalog.terrains.with_ids().rev().map(|(id, one)| (one.name.clone(), id));
+        let ids = BTreeMap::from_iter(names);
+        for Links { id, over, connects } in links {
+            let connects =
+                connects.iter().filter_map(|name| self.terrain_named(name, &ids)).collect();
+            self.catalog.terrains[id].connects = connects;
+            if let Some(over) = over
+                && let Some(beneath) = self.terrain_named(&over, &ids)
             {
-                let message = format!("`{}` would lie over itself", terrains[id].name);
-                let error = self.settings.text.error(over.span(), message);
-                return Err(error.help("the bottom terrain has no `over`: narrow the `match`"));
+                self.lay_over(id, beneath, over.span())?;
             }
-            terrains[id].over = Some(beneath);
         }
+        Ok(())
+    }
+
+    fn add_sheet_terrain(&mut self, name: &str, mut sheets: Vec<SheetFile>) -> Links<'a> {
+        sheets.sort_by_key(|sheet| split_variant(&sheet.variant.artwork.name).map(|(_, n)| n));
+        let frame_ms = self.frame_times(name, &sheets);
+        let over = sheets[0].settings.over.clone();
+        let mut variants = Vec::from_iter(sheets.into_iter().map(|sheet| sheet.variant));
+        if !frame_ms.is_empty() {
+            variants.iter_mut().for_each(|frame| frame.grain = name.into());
+        }
+        let Variant { artwork, sheet, .. } = &variants[0];
+        let id = self.catalog.terrains.push(Terrain {
+            name: name.into(),
+            origin: artwork.origin().clone(),
+            settings: artwork.settings.clone(),
+            block_height: sheet.anchoring.block_height,
+            art: TerrainArt::Sheets(variants),
+            frame_ms,
+            over: None,
+            is_opaque: false,
+            connects: Vec::new(),
+        });
+        Links { id, over, connects: &[] }
+    }
+
+    /// Empty unless the settings make frames of the sheets.
+    fn frame_times(&mut self, name: &str, sheets: &[SheetFile]) -> Vec<u32> {
+        let settings = &sheets[0].settings;
+        let key = settings.animation.frame_ms.as_ref();
+        let Some(key) = key.filter(|_| settings.is_moving_terrain && sheets.len() > 1) else {
+            return Vec::new();
+        };
+        self.matcher.note(settings, [Scope::FrameTimes]);
+        match key.get_ref() {
+            Written::Other(ms) => vec![ms.0 as u32; sheets.len()],
+            Written::List(times) if times.len() == sheets.len() => {
+                times.iter().map(|ms| ms.0 as u32).collect()
+            }
+            Written::List(times) => {
+                let kind = ProblemKind::FrameTimes {
+                    animation: name.into(),
+                    times: times.len(),
+                    frames: sheets.len(),
+                };
+                self.problems.push(Problem::new(self.matcher.origin_of(key.span()), kind));
+                Vec::new()
+            }
+        }
+    }
+
+    fn terrain_named(
+        &mut self,
+        name: &Spanned<String>,
+        ids: &BTreeMap<String, Id<Terrain>>,
+    ) -> Option<Id<Terrain>> {
+        let (span, name) = (name.span(), composed(name.get_ref()));
+        let id = ids.get(&*name).copied();
+        if id.is_none() {
+            self.report_missing(&name, span, true);
+        }
+        id
+    }
+
+    fn lay_over(
+        &mut self,
+        id: Id<Terrain>,
+        beneath: Id<Terrain>,
+        span: Range<usize>,
+    ) -> Result<()> {
+        let terrains = &mut self.catalog.terrains;
+        if iter::successors(Some(beneath), |&lower| terrains[lower].over).any(|lower| lower == id) {
+            let message = format!("`{}` would lie over itself", terrains[id].name);
+            let error = self.settings.text.error(span, message);
+            return Err(
+                error.help("the bottom terrain has no `over`: remove it, or narrow the `match`")
+            );
+        }
+        terrains[id].over = Some(beneath);
         Ok(())
     }
 }

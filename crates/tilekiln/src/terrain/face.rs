@@ -1,7 +1,8 @@
 //! The geometry of one tile's canvas: where its top face is, and which quarter owns each pixel.
 
-use tilekiln_runtime::{CanvasPoint, Cell, Grid, Offset, ScreenPoint, Shape, Size};
+use tilekiln_runtime::{CanvasPoint, Cell, Corner, Grid, Offset, ScreenPoint, Shape, Size};
 
+use super::Octant;
 use super::mask::{HUB, Quarter, TileMask};
 
 #[derive(Clone, Copy, Debug, Hash)]
@@ -66,6 +67,33 @@ impl Face {
             true => Quarter::on_side(down > 0, down > 0),
             false => Quarter::on_side(across > 0, across < 0),
         }
+    }
+
+    /// Every pixel has an octant, by the same rule as it has a quarter.
+    pub fn octant(&self, pixel: CanvasPoint) -> Octant {
+        if self.grid.shape == Shape::Square {
+            return Octant::at(self.map_point(pixel));
+        }
+        let (across, down) = self.scaled(pixel);
+        let to_edge = (self.half() - across.abs()).max(1);
+        let down = down.clamp(-to_edge, to_edge);
+        Octant::at(MapPoint { east: down + across, south: down - across })
+    }
+
+    /// The same face, drawn this many pixels higher.
+    pub fn raised(self, rise: i32) -> Self {
+        let centre = self.centre + Offset::new(0, -rise);
+        Self { centre, cut: centre, ..self }
+    }
+
+    /// From one tile to the tile that is `step` away.
+    pub fn shift_to(&self, step: Cell) -> Offset {
+        self.grid.cell_to_screen(step) - ScreenPoint::new(0, 0)
+    }
+
+    /// From a blob tile to the display tile on one of its cell's corners.
+    pub fn shift_to_corner(&self, corner: Corner) -> Offset {
+        self.grid.corner_to_screen(corner) - ScreenPoint::new(0, 0) - self.dual_anchor_shift()
     }
 
     /// The cell whose face a pixel of this tile is on, counted as in [`TileMask::holds`].

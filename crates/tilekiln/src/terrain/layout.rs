@@ -83,14 +83,6 @@ impl SheetLayout {
         }
     }
 
-    #[cfg(feature = "tools")]
-    pub fn named(name: &str) -> Result<Self, crate::error::Error> {
-        Self::ALL.into_iter().find(|layout| layout.name() == name).ok_or_else(|| {
-            let help = format!("choose from {}", Self::ALL.map(Self::name).join(", "));
-            crate::error::Error::usage(format!("there is no layout `{name}`")).help(help)
-        })
-    }
-
     pub fn name(self) -> &'static str {
         self.table().0
     }

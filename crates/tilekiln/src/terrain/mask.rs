@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tilekiln_runtime::{BlobMask, Cell, Corner, DualMask, Shape};
+use tilekiln_runtime::{BlobMask, Cell, Corner, DualMask, Shape, Tiling};
 
 /// The corner that display tiles are worked out around.
 pub const HUB: Corner = Corner::new(0, 0);
@@ -25,6 +25,42 @@ impl TileMask {
     /// The 47, then the 16.
     pub fn all() -> impl Iterator<Item = Self> {
         BlobMask::ALL.map(Self::Blob).into_iter().chain(DualMask::ALL.map(Self::Dual))
+    }
+
+    /// Its place in [`TileMask::all`].
+    pub fn index(self) -> usize {
+        match self {
+            Self::Blob(mask) => mask.index(),
+            Self::Dual(mask) => BlobMask::ALL.len() + mask.index(),
+        }
+    }
+
+    pub fn bits(self) -> u8 {
+        match self {
+            Self::Blob(mask) => mask.bits(),
+            Self::Dual(mask) => mask.bits(),
+        }
+    }
+
+    pub fn tiling(self) -> Tiling {
+        match self {
+            Self::Blob(_) => Tiling::Blob,
+            Self::Dual(_) => Tiling::Dual,
+        }
+    }
+
+    /// Whether it has terrain all over.
+    pub fn is_fill(self) -> bool {
+        [Self::blob(255), Self::dual(15)].contains(&self)
+    }
+
+    /// The emptiest tile of the same set that may lie one step away.
+    pub fn neighbour(self, step: Cell) -> Option<Self> {
+        let holds = |cell| self.holds(cell);
+        match self {
+            Self::Blob(_) => holds(step).then(|| Self::Blob(BlobMask::around(step, holds))),
+            Self::Dual(_) => Some(Self::Dual(DualMask::around(Corner::new(step.x, step.y), holds))),
+        }
     }
 
     /// Whether a cell holds the terrain, when this is the tile of cell (0, 0) or of [`HUB`].

@@ -1,18 +1,30 @@
-//! From a terrain sheet to its tiles. The checks and the bake both read sheets through this.
+//! From a terrain's art to its tiles. The checks and the bake both read it through this.
 //!
 //! Every [`SheetLayout`] yields some drawn tiles. Twenty pieces are cut from those, one for each
 //! [`Quarter`] in each state, and every tile that was not drawn is composed from four of them.
+//! A [`PieceSet`] has loose tiles in place of a sheet. Either way, [`Tiles`] seals their seams.
 
 mod face;
+mod joins;
 mod layout;
 mod mask;
+mod octant;
+mod pieces;
 mod prototypes;
+mod seal;
 mod sheet;
 mod single;
+mod surface;
+mod tiles;
 mod tileset;
 
 pub use face::Face;
+pub use joins::Joins;
 pub use layout::SheetLayout;
 pub use mask::{Quarter, QuarterState, TileMask};
+pub use octant::{Edge, Octant};
+pub use pieces::{Backdrop, Filling, Fit, PieceCanvas, PieceId, PieceSet, PieceTileset};
 pub use sheet::Sheet;
+pub use surface::{FLAT_PIXELS, Surface};
+pub use tiles::Tiles;
 pub use tileset::Tileset;

@@ -93,11 +93,7 @@ impl Sheet {
 
     /// The tile that has terrain on every side.
     pub fn fill(&self, picture: &Picture) -> Picture {
-        match self
-            .layout
-            .tiles()
-            .find(|(_, tile)| [TileMask::blob(255), TileMask::dual(15)].contains(tile))
-        {
+        match self.layout.tiles().find(|(_, tile)| tile.is_fill()) {
             Some((cell, _)) => picture.part(self.region(cell)),
             None => {
                 Tileset::new(self, picture, |_, art| art).tile(TileMask::blob(255)).into_owned()

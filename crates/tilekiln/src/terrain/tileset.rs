@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use tilekiln_runtime::space::Canvas;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Offset};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Corner, DualMask, Offset};
 
 use super::mask::{Quarter, QuarterState, TileMask};
+use super::seal::{Placed, is_solid_ground, lay_together};
 use super::{Face, Sheet};
 use crate::picture::{CLEAR, Picture, Raster, is_opaque, is_visible};
 
@@ -15,6 +16,7 @@ pub struct Tileset {
     drawn: BTreeMap<TileMask, Picture>,
     /// By state, then quarter; each where it lies in a blob tile.
     pieces: [[Raster<Canvas>; 4]; 5],
+    is_solid_ground: bool,
 }
 
 impl Tileset {
@@ -26,7 +28,7 @@ impl Tileset {
     ) -> Self {
         let tiles = sheet.tiles(picture).into_iter();
         let drawn = tiles.map(|(tile, art)| (tile, finish(tile, art))).collect();
-        let pieces = Self::of_pieces(&drawn, sheet.face);
+        let pieces = Self::cut_from(&drawn, sheet.face);
         if sheet.layout.is_whole_set() { Self { drawn, ..pieces } } else { pieces }
     }
 
@@ -35,36 +37,69 @@ impl Tileset {
         let states = QuarterState::ALL
             .map(QuarterState::tile)
             .map(|tile| (tile, finish(tile, &self.tile(tile))));
-        Self::of_pieces(&states.into(), self.face)
+        Self::cut_from(&states.into(), self.face)
     }
 
-    fn of_pieces(source: &BTreeMap<TileMask, Picture>, face: Face) -> Self {
+    /// `source` must show each quarter in each state.
+    pub(super) fn cut_from(source: &BTreeMap<TileMask, Picture>, face: Face) -> Self {
         let pieces =
             QuarterState::ALL.map(|state| Quarter::ALL.map(|q| cut(source, &face, state, q)));
-        Self { face, drawn: BTreeMap::new(), pieces }
+        let mut tileset = Self { face, drawn: BTreeMap::new(), pieces, is_solid_ground: false };
+        tileset.is_solid_ground = match source.iter().find(|(tile, _)| tile.is_fill()) {
+            Some((_, fill)) => is_solid_ground(fill, &face),
+            None => is_solid_ground(&tileset.tile(TileMask::blob(255)), &face),
+        };
+        tileset
+    }
+
+    pub fn face(&self) -> &Face {
+        &self.face
+    }
+
+    pub fn is_solid_ground(&self) -> bool {
+        self.is_solid_ground
     }
 
     pub fn tile(&self, tile: TileMask) -> Cow<'_, Picture> {
         if let Some(drawn) = self.drawn.get(&tile) {
             return Cow::Borrowed(drawn);
         }
-        let mut canvas = Raster::clear(CanvasRect::of_size(self.face.canvas));
-        for place in Quarter::BACK_TO_FRONT {
-            if let Some((state, quarter)) = tile.piece_at(place) {
-                let shift = match tile {
-                    TileMask::Blob(_) => Offset::ZERO,
-                    TileMask::Dual(_) => self.face.shift_to_display_tile(place.cell_at_hub()),
-                };
-                let piece = self.piece(state, quarter);
-                canvas.draw(piece, piece.bounds().origin + shift);
-            }
+        let part = |place: Quarter| {
+            let (state, quarter) = tile.piece_at(place)?;
+            let shift = match tile {
+                TileMask::Blob(_) => Offset::ZERO,
+                TileMask::Dual(_) => self.face.shift_to_display_tile(place.cell_at_hub()),
+            };
+            Some(Placed { art: &self.pieces[state as usize][quarter as usize], shift })
+        };
+        let parts = Vec::from_iter(Quarter::BACK_TO_FRONT.into_iter().filter_map(part));
+        let quartered = lay_together(self.face.canvas, &parts, self.is_solid_ground);
+        if !self.drawn.contains_key(&TileMask::dual(15)) {
+            return Cow::Owned(quartered);
         }
-        Cow::Owned(Picture::of_ink(self.face.canvas, canvas.trimmed()))
+        // Display tiles may overhang one another, so a cell shows what they draw there together.
+        let whole = under_display_tiles(tile, &self.face, self.is_solid_ground, |corner| {
+            self.drawn.get(&corner)
+        });
+        let pixel = |at| if self.face.contains(at) { whole.get(at) } else { quartered.get(at) };
+        Cow::Owned(Picture::from_fn(self.face.canvas, pixel))
     }
+}
 
-    fn piece(&self, state: QuarterState, quarter: Quarter) -> &Raster<Canvas> {
-        &self.pieces[state as usize][quarter as usize]
-    }
+/// The four display tiles on the corners of a blob tile's cell, drawn as a game would draw them.
+pub(super) fn under_display_tiles<'a>(
+    tile: TileMask,
+    face: &Face,
+    is_solid_ground: bool,
+    display_tile: impl Fn(TileMask) -> Option<&'a Picture>,
+) -> Picture {
+    let part = |place: Quarter| {
+        let corner: Corner = Cell::new(0, 0).corners()[place as usize];
+        let art = display_tile(TileMask::Dual(DualMask::around(corner, |cell| tile.holds(cell))))?;
+        Some(Placed { art: art.ink(), shift: face.shift_to_corner(corner) })
+    };
+    let parts = Vec::from_iter(Quarter::BACK_TO_FRONT.into_iter().filter_map(part));
+    lay_together(face.canvas, &parts, is_solid_ground)
 }
 
 fn cut(

@@ -10,11 +10,12 @@ use std::sync::Arc;
 use crate::config::{Outline, Settings, ThemeSettings};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::model::{Artwork, Drawing, Variant};
+use crate::model::{AnchoredArt, Artwork, Drawing, Piece, Pieces, TileSource, Variant};
 use crate::picture::Picture;
 use crate::store::Pixels;
-use crate::terrain::Tileset;
+use crate::terrain::{PieceTileset, Tiles, Tileset};
 use noise::Noise;
+use outline::Pen;
 use recolour::Recolour;
 
 pub struct Theme<'a> {
@@ -65,32 +66,59 @@ impl Theme<'_> {
         self.recolour_for(artwork).map_or(drawn, |(_, recolour)| Digest::of((drawn, recolour)))
     }
 
-    pub fn tileset(&self, variant: &Variant, pixels: &Pixels) -> Result<Tileset> {
-        let picture = self.picture(&variant.artwork, pixels)?;
-        let (noise, outline) = self.terrain_style(&variant.artwork);
-        let pen = outline.map(|outline| outline::Pen::new(outline, &variant.sheet, &picture));
-        Ok(Tileset::new(&variant.sheet, &picture, |tile, mut art| {
-            if let Some(noise) = &noise {
-                art = noise.apply(&art);
+    pub fn tiles(&self, source: TileSource, pixels: &Pixels) -> Result<Tiles> {
+        let (noise, outline) = self.terrain_style(source);
+        let grained = |art: Picture| noise.as_ref().map(|noise| noise.apply(&art)).unwrap_or(art);
+        match source {
+            TileSource::Sheet(Variant { artwork, sheet, .. }) => {
+                let picture = self.picture(artwork, pixels)?;
+                let pen = outline.map(|outline| Pen::for_sheet(outline, sheet, &picture));
+                Ok(Tiles::of_sheet(Tileset::new(sheet, &picture, |tile, art| {
+                    let art = grained(art);
+                    pen.as_ref().map(|pen| pen.apply(tile, &art)).unwrap_or(art)
+                })))
             }
-            if let Some(pen) = &pen {
-                art = pen.apply(tile, &art);
+            TileSource::Pieces { pieces: Pieces { set, pieces, .. }, frame, .. } => {
+                let placed = |piece: &Piece| {
+                    let AnchoredArt { artwork, anchor } = piece.frame(frame);
+                    Ok(grained(set.canvas.place(&*self.picture(artwork, pixels)?, *anchor)))
+                };
+                let pictures = pieces.iter().map(placed).collect::<Result<Vec<_>>>()?;
+                // No pixel of an opaque piece says where its terrain ends.
+                let pen = outline
+                    .filter(|_| !set.is_opaque())
+                    .map(|outline| Pen::for_pieces(outline, set.face()));
+                Ok(Tiles::of_pieces(PieceTileset::new(set, &pictures, |tile, art| {
+                    pen.as_ref().map(|pen| pen.apply(tile, &art).into()).unwrap_or(art)
+                })))
             }
-            art
-        }))
+        }
     }
 
-    /// Names all that [`Theme::tileset`] follows from.
-    pub fn tileset_digest(&self, Variant { artwork, sheet }: &Variant) -> Digest {
-        let drawn = self.drawing(artwork).measurements.key();
-        Digest::of((drawn, self.picture_digest(artwork), sheet, self.terrain_style(artwork)))
+    /// Names all that [`Theme::tiles`] follows from.
+    pub fn tiles_digest(&self, source: TileSource) -> Digest {
+        let key =
+            |artwork| (self.drawing(artwork).measurements.key(), self.picture_digest(artwork));
+        let shape = match source {
+            TileSource::Sheet(variant) => Digest::of(variant.sheet),
+            TileSource::Pieces { pieces, frame, .. } => {
+                let anchors = pieces.pieces.iter().map(|piece| piece.frame(frame).anchor);
+                Digest::of((&pieces.set, Vec::from_iter(anchors)))
+            }
+        };
+        let drawn = Vec::from_iter(source.artworks().into_iter().map(key));
+        Digest::of((drawn, shape, self.terrain_style(source)))
     }
 
-    fn terrain_style(&self, artwork: &Artwork) -> (Option<Noise>, Option<Outline>) {
-        if !artwork.settings.themed {
+    fn terrain_style(&self, source: TileSource) -> (Option<Noise>, Option<Outline>) {
+        if !source.settings().themed {
             return (None, None);
         }
-        (Noise::new(&artwork.name, self.settings.noise), self.settings.outline)
+        let grain = match source {
+            TileSource::Sheet(variant) => &variant.grain,
+            TileSource::Pieces { terrain, .. } => &terrain.name,
+        };
+        (Noise::new(grain, self.settings.noise), self.settings.outline)
     }
 
     fn recolour_for(&self, artwork: &Artwork) -> Option<&(Recolour, Digest)> {

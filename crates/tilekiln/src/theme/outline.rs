@@ -4,26 +4,32 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Shape};
 
 use crate::config::Outline;
 use crate::picture::{Picture, is_opaque};
-use crate::terrain::{Face, Sheet, TileMask, Tileset};
+use crate::terrain::{Face, Quarter, QuarterState, Sheet, TileMask, Tileset};
 
-/// Draws the line on one sheet's tiles. It lies inside the art, so that it changes no rectangle.
+/// Draws the line on one terrain's tiles. It lies inside the art, so that it changes no rectangle.
 pub struct Pen {
     outline: Outline,
     face: Face,
-    fill: Picture,
+    fill: Option<Picture>,
     /// On a tall display tile, cliffs and faces overlap, and no column tells them apart. So its
     /// line is copied from a set that is composed of whole cells: here without it, and with it.
     models: Option<[Tileset; 2]>,
 }
 
 impl Pen {
-    pub fn new(outline: Outline, sheet: &Sheet, picture: &Picture) -> Self {
-        let pen = Self { outline, face: sheet.face, fill: sheet.fill(picture), models: None };
+    pub fn for_pieces(outline: Outline, face: Face) -> Self {
+        Self { outline, face, fill: None, models: None }
+    }
+
+    pub fn for_sheet(outline: Outline, sheet: &Sheet, picture: &Picture) -> Self {
+        let pen = Self { outline, face: sheet.face, fill: Some(sheet.fill(picture)), models: None };
         let models = (sheet.layout.is_dual() && sheet.face.sides > 0).then(|| {
             let drawn = Tileset::new(sheet, picture, |_, art| art);
             [
-                drawn.recomposed(|_, art| art.clone()),
-                drawn.recomposed(|tile, art| pen.trace(tile, art)),
+                drawn.recomposed(|tile, art| without_cliffs_behind(tile, art, &sheet.face)),
+                drawn.recomposed(|tile, art| {
+                    pen.trace(tile, &without_cliffs_behind(tile, art, &sheet.face))
+                }),
             ]
         });
         Self { models, ..pen }
@@ -41,7 +47,9 @@ impl Pen {
             !is_top(art, tile, face, at)
                 && match tile {
                     // A gap that the fill tile has too is part of the pattern, and no edge.
-                    _ if face.contains(at) => is_opaque(self.fill.get(at)),
+                    _ if face.contains(at) => {
+                        self.fill.as_ref().is_none_or(|fill| is_opaque(fill.get(at)))
+                    }
                     TileMask::Blob(_) => !tile.holds(face.cell_at(tile, at)),
                     TileMask::Dual(_) => false,
                 }
@@ -55,6 +63,29 @@ impl Pen {
     fn paint(&self, art: &Picture, is_on_line: impl Fn(CanvasPoint) -> bool) -> Picture {
         art.recoloured(|at, colour| if is_on_line(at) { self.outline.colour } else { colour })
     }
+}
+
+/// In its left and right inner corners, a cell shows the cliff of the cell behind, and no gap tells
+/// that from its own face. The top corner has nothing behind it, so it gives their size.
+fn without_cliffs_behind(tile: TileMask, art: &Picture, face: &Face) -> Picture {
+    if tile != QuarterState::Inner.tile() {
+        return art.clone();
+    }
+    let from_corner = |at| {
+        let point = face.map_point(at);
+        (face.half() - point.east.abs()).pow(2) + (face.half() - point.south.abs()).pow(2)
+    };
+    let is_in =
+        |at, quarters: &[Quarter]| face.contains(at) && quarters.contains(&face.quarter(at));
+    let top = art
+        .ink()
+        .bounds()
+        .pixels()
+        .filter(|&at| is_in(at, &[Quarter::TopLeft]) && is_opaque(art.get(at)));
+    let notch = top.map(from_corner).min().unwrap_or(0);
+    art.masked(|at| {
+        !is_in(at, &[Quarter::BottomLeft, Quarter::TopRight]) || from_corner(at) >= notch
+    })
 }
 
 /// A pixel is on the top of a block if the block is still there a side's height further down, or

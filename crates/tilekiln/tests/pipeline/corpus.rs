@@ -91,6 +91,8 @@ fn minitiles_bake_to_webtyler_s_tiles() {
 fn real_sheets_bake_without_a_finding() {
     let sheets = [
         ("webtyler/grassrpgmaker", "square", [16, 16], "rpgmaker-a2"),
+        ("webtyler/miniout", "square", [16, 16], "blob-12x4"),
+        ("webtyler/marginexampleout", "square", [16, 16], "blob-12x4"),
         ("itsjavi/demo", "square", [16, 16], "block-5x3"),
         ("tiled/wangblob", "square", [32, 32], "blob-7x7"),
         ("jess-hammer/DemoGrassTiles", "square", [16, 16], "dual-4x4"),

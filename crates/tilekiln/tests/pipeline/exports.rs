@@ -156,3 +156,50 @@ fn a_waived_collision_with_a_tile_s_name_does_not_stop_an_export() {
     studio.draw("t", &block(0)).draw("t#dual-1-0", &block(8)).build();
     assert!(studio.read("out/default/tiled/b.tmx").contains("<layer"));
 }
+
+/// The colour of the fill in each block of a terrain's exported blob sheet, and the brush's ids.
+fn blob_sheet_in_tiled(studio: &Studio) -> (Vec<Rgba<u8>>, Vec<u32>) {
+    studio.build();
+    let picture = open(studio.path("out/default/tiled/tiles/g.blob.png"));
+    let fills =
+        (0..picture.height() / 48).map(|block| *picture.get_pixel(6 * 8 + 4, block * 48 + 44));
+    let tileset = studio.read("out/default/tiled/tiles/g.blob.tsx");
+    let ids = tileset
+        .split("<wangtile tileid=\"")
+        .skip(1)
+        .map(|rest| rest.split('"').next().unwrap().parse().unwrap());
+    (fills.collect(), ids.filter(|id| id % 48 == 46).collect())
+}
+
+#[test]
+fn a_variant_s_ids_follow_its_number_and_those_that_it_had_in_a_gap_still_show_it() {
+    let studio = Studio::new(
+        "exports = ['tiled']\ngrid = { shape = 'square', tile = [8, 8] }\n[[assets]]\nmatch = '*'\nterrain = 'single'",
+    );
+    studio.draw("g", &solid(8, 8, RED)).draw("g~3", &solid(8, 8, BLUE));
+    assert_eq!(blob_sheet_in_tiled(&studio), (vec![RED, BLUE, BLUE], vec![46, 142]));
+    studio.draw("g~2", &solid(8, 8, GREEN));
+    assert_eq!(blob_sheet_in_tiled(&studio), (vec![RED, GREEN, BLUE], vec![46, 94, 142]));
+}
+
+#[test]
+fn variants_on_canvases_of_different_heights_are_all_whole_on_an_exported_sheet() {
+    let studio = Studio::new(&format!(
+        "exports = ['tiled']\n{ISO}[[assets]]\nmatch = '*'\nterrain = 'minitiles'"
+    ));
+    let built = studio
+        .draw("g", &sheet(&vec![block(0); 5], 5))
+        .draw("g~2", &sheet(&vec![block(16); 5], 5))
+        .build();
+    let picture = open(studio.path("out/default/tiled/tiles/g.blob.png"));
+    for (slot, names) in (0..).zip(&built.manifest.terrains.get("g").unwrap().blob) {
+        for (variant, name) in (0..).zip(names) {
+            let wanted = padded(&built.sprite(name), [0, 0, 0, 16 - 16 * variant]);
+            assert_same(
+                &cropped(&picture, [slot % 8 * 32, (slot / 8 + 6 * variant) * 32, 32, 32]),
+                &wanted,
+                name,
+            );
+        }
+    }
+}

@@ -97,6 +97,13 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         Rule::UnreadableRegions => ("regions = true", block(0)),
         Rule::IncompleteSet => ("pattern = '*_{facing}'\nfacings = { n = 'n', s = 's' }", block(0)),
         Rule::FrameTimes => (either(is_faulty, "frame_ms = [9, 9]", "frame_ms = [9]"), block(0)),
+        Rule::PieceMissing
+        | Rule::PieceBlank
+        | Rule::PieceOffBase
+        | Rule::PieceInWrongSlot
+        | Rule::EdgeMismatch => {
+            return crate::tile_checks::example(rule, is_faulty);
+        }
         _ => ("[themes.dusk]", roomy()),
     };
     let exports = match rule {

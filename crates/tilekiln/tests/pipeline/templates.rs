@@ -1,6 +1,8 @@
 use tilekiln::tools::{Guide, template};
+use tilekiln_runtime::Cell;
 use tilekiln_testkit::*;
 
+use crate::pieces::BOTH;
 use crate::terrains::{assert_terrain_is_where_masks_say, terrain};
 
 fn draw(studio: &Studio, describe: impl FnOnce(&mut Guide)) -> RgbaImage {
@@ -97,9 +99,41 @@ fn a_tall_terrain_has_the_same_outline_in_every_layout() {
     for layout in LAYOUTS.into_iter().filter(|&layout| layout != "dual-prototypes") {
         for found in [Set::Blob, Set::Dual].map(|set| line(layout, set)) {
             assert!(found.iter().all(|pixel| wanted.contains(pixel)), "{layout} has a stray line");
-            // At the sides of an inner corner, a display tile shows the cliff in place of the face.
-            let slack = if layout == "dual-4x4" { wanted.len() / 20 } else { 0 };
-            assert!(wanted.len() - found.len() <= slack, "{layout}: {}", found.len());
+            assert_eq!(found.len(), wanted.len(), "{layout}");
+        }
+    }
+}
+
+#[test]
+fn a_guide_of_pieces_builds_with_the_settings_beside_it() {
+    for joins in ["sides", "corners", "blob", "none"] {
+        for (grid, height) in [
+            ("tile = [64, 32]", 0),
+            ("tile = [32, 16]", 1),
+            ("shape = 'square'\ntile = [32, 32]", 0),
+        ] {
+            let studio = Studio::new(&format!("[grid]\n{grid}"));
+            let art =
+                draw(&studio, |guide| (guide.terrain, guide.height) = (Some(joins.into()), height));
+            let (name, what) = (format!("{joins}-h{height}"), format!("{joins} on {grid}"));
+            studio.settings(&format!(
+                "edition = 2\n[grid]\n{grid}\n{}",
+                studio.read(&format!("templates/{name}.toml"))
+            ));
+            let report = studio.draw(&name, &art).check();
+            assert_eq!((report.findings, report.composed), (vec![], vec![]), "{what}");
+
+            let (built, terrain) = (studio.build(), format!("terrains/{joins}"));
+            let cells = ["##.#", "###.", "#.##", ".###"];
+            let is_held = |cell: Cell| cells[cell.y as usize].as_bytes()[cell.x as usize] == b'#';
+            let map = built.terrain_map(4, |cell| if is_held(cell) { &terrain } else { "" });
+            let [blob, dual] = BOTH.map(|tiling| built.ground(&map, tiling, Default::default()));
+            for cell in map.size().rows().filter(|_| height == 0) {
+                let shows =
+                    [&blob, &dual].map(|ground| ground.at(cell.x.into(), cell.y.into())[3] > 0);
+                assert_eq!(shows, [is_held(cell); 2], "{what}: {cell:?}");
+            }
+            assert_same(&dual.picture, &blob.picture, &what);
         }
     }
 }

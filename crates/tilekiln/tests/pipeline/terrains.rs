@@ -205,8 +205,15 @@ fn a_replacement_has_its_original_s_settings_whatever_its_own_path_matches() {
 fn blob_tiles_that_are_cut_from_a_sheet_with_a_background_stay_within_their_cells() {
     let studio = terrain("isometric", [32, 16], "dual-4x4", "");
     let built = studio.draw("t", &sheet(&vec![block(0); 16], 4)).build();
-    let shape = |image: RgbaImage| Vec::from_iter(image.pixels().map(|pixel| pixel[3]));
-    for mask in [0, 17, 68, 85, 255] {
-        assert!(shape(tile(&built, "blob", mask)) == shape(block(0)), "blob-{mask}");
+    let cells = random_map(&mut Rng::with_seed(6), 6);
+    let found = built.map("default", "t", Set::Blob, &cells);
+    let mut wanted = RgbaImage::new(found.width(), found.height());
+    for (x, y) in (0..6)
+        .flat_map(|x| (0..6).map(move |y| (x, y)))
+        .filter(|&(x, y)| cells[y as usize][x as usize])
+    {
+        let [left, top] = built.centre(6, x, y);
+        image::imageops::overlay(&mut wanted, &block(0), (left - 16).into(), (top - 8).into());
     }
+    assert_same(&found, &wanted, "the map");
 }

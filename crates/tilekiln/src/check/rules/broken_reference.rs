@@ -7,11 +7,18 @@ use crate::wording::Suggestions;
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     let mut suggestions = Suggestions::default();
     evidence.judge_problems(|problem| {
+        if let ProblemKind::MissingPiece { name } = problem {
+            let sprites = evidence.inspections.iter().filter(|art| !art.is_sheet()).map(|art| art.public_name());
+            let names = sprites.chain(evidence.animations.iter().map(|animation| &*animation.name));
+            let help = suggestions.nearest_or(name, names, "give its path, without the extension; `*` stops at `/`");
+            return Some(Complaint::new(format!("there is no sprite or animation `{name}`"), help));
+        }
         let ProblemKind::MissingName { name, must_be_terrain } = problem else { return None };
-        let suitable = evidence.inspections.iter().filter(|art| art.is_sheet() || !must_be_terrain);
+        let sprites = evidence.inspections.iter().filter(|art| !art.is_sheet() && !must_be_terrain);
+ let terrains = evidence.terrains.iter().map(|terrain| &*terrain.name);
         let help = suggestions.nearest_or(
             name,
-            suitable.map(|art| art.public_name()),
+            sprites.map(|art| art.public_name()).chain(terrains),
             "give its path, without the extension; if it was deleted, restore it or remove the name",
         );
         let kind = if *must_be_terrain { "terrain" } else { "sprite or terrain" };

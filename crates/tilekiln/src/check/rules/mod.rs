@@ -10,12 +10,17 @@ mod block_height_mismatch;
 mod broken_reference;
 mod canvas_off_grid;
 mod colour_space;
+mod edge_mismatch;
 mod export_refused;
 mod frame_times;
 mod incomplete_set;
 mod name_collision;
 mod occlusion_over_cap;
 mod odd_width;
+mod piece_blank;
+mod piece_in_wrong_slot;
+mod piece_missing;
+mod piece_off_base;
 mod reserved_name;
 mod slice_size;
 pub mod sprite_too_large;
@@ -49,6 +54,11 @@ pub const ALL: [(Rule, Check); Rule::ALL.len()] = [
     (Rule::OddWidth, odd_width::check),
     (Rule::TerrainSize, terrain_size::check),
     (Rule::TerrainSeam, terrain_seam::check),
+    (Rule::PieceMissing, piece_missing::check),
+    (Rule::PieceBlank, piece_blank::check),
+    (Rule::PieceOffBase, piece_off_base::check),
+    (Rule::PieceInWrongSlot, piece_in_wrong_slot::check),
+    (Rule::EdgeMismatch, edge_mismatch::check),
     (Rule::SliceSize, slice_size::check),
     (Rule::SpriteTooLarge, sprite_too_large::check),
     (Rule::ThemeGeometry, theme_geometry::check),

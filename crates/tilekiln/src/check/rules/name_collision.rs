@@ -17,6 +17,7 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     let mut violations = of_artworks(&evidence.inspections);
     violations.extend(evidence.inspections.iter().filter_map(twice_replaced));
     violations.extend(of_mirror_images(evidence));
+    violations.extend(of_piece_terrains(evidence));
     violations.extend(evidence.judge_problems(repeated));
 
     let animations = evidence.animations.iter().map(|one| (&*one.name, &one.origin, &*one.allow));
@@ -89,6 +90,38 @@ fn of_mirror_images<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     collisions.collect()
 }
 
+fn of_piece_terrains<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    if evidence.settings.terrains.is_empty() {
+        return Vec::new();
+    }
+    let sprites = evidence.inspections.iter().filter(|one| !one.is_sheet()).map(|one| one.artwork);
+    let sprites = sprites.chain(evidence.mirror_images.iter().copied());
+    let sprites =
+        HashMap::<_, _>::from_iter(sprites.map(|one| (without_tile(&one.name), one.origin())));
+    let (mut constants, mut violations) = (HashMap::new(), Vec::new());
+    for terrain in evidence.terrains {
+        let constant = identifier::terrain(&terrain.name);
+        let twin = constants.insert(constant.clone(), &terrain.origin);
+        let (shared, other) = match (twin, sprites.get(&*terrain.name)) {
+            _ if terrain.pieces().is_none() => continue,
+            (Some(twin), _) => (format!("the Rust name `{constant}`"), twin),
+            (None, Some(&sprite)) => ("its name".into(), sprite),
+            (None, None) => continue,
+        };
+        let message = format!("the terrain `{}` shares {shared} with {other}", terrain.name);
+        let complaint =
+            Complaint::new(message, "give the terrain another name, such as one under `terrains/`");
+        violations.push(complaint.at(terrain.origin.clone(), &terrain.settings.allow));
+    }
+    violations
+}
+
+/// `grass#blob-0-0` is a tile of `grass`.
+fn without_tile(name: &str) -> &str {
+    let tile = name.rsplit_once("#blob-").or_else(|| name.rsplit_once("#dual-"));
+    tile.map_or(name, |(terrain, _)| terrain)
+}
+
 fn repeated(problem: &ProblemKind) -> Option<Complaint> {
     let ProblemKind::Repeated { what, other } = problem else { return None };
     Some(Complaint::new(
@@ -112,9 +145,7 @@ fn taken_by_terrain<'a>(
     if inspection.is_sheet() {
         return None;
     }
-    let name = inspection.public_name();
-    let tile = name.rsplit_once("#blob-").or_else(|| name.rsplit_once("#dual-"));
-    terrains.get(tile.map_or(name, |(terrain, _)| terrain)).copied()
+    terrains.get(without_tile(inspection.public_name())).copied()
 }
 
 fn twice_replaced<'a>(inspection: &'a Inspection) -> Option<Violation<'a>> {

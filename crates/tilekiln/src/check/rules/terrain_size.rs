@@ -14,7 +14,7 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     for problem in &evidence.problems {
         if let ProblemKind::SheetSize { layout, drawing, settings } = &problem.kind {
             let complaint = describe(*layout, drawing.measurements.canvas, &settings.base, grid);
-            let subject = Some(Subject { drawing, inspection: None });
+            let subject = Some(Subject { drawing, inspection: None, tile: None });
             violations.push(Violation { subject, ..complaint.of(problem) });
         }
     }

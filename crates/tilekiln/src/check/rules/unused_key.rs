@@ -40,7 +40,7 @@ fn explain(scope: Scope) -> (&'static str, &'static str) {
             "it is for a base that its canvas places, and this section matches none",
             "use `levels` where an anchor or a pivot places it",
         ),
-        Scope::Animations => (
+        Scope::Animations | Scope::FrameTimes => (
             "it is for animations, and this section matches none",
             "make some with `frame_ms` or a `pattern`",
         ),

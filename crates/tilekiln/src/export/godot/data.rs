@@ -34,7 +34,7 @@ impl<'a> Layers<'a> {
     /// The properties of a tile with this data.
     pub fn values(&self, data: &Data) -> impl Iterator<Item = String> {
         let value = |(index, key): (usize, &&str)| {
-            Some(format!("/custom_data_{index} = {}", literal(data.0.get(*key)?)))
+            Some(format!("0/custom_data_{index} = {}", literal(data.0.get(*key)?)))
         };
         self.0.keys().enumerate().filter_map(value)
     }

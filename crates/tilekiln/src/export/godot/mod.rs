@@ -5,10 +5,10 @@ mod data;
 use std::collections::{BTreeMap, BTreeSet};
 
 use tilekiln_runtime::manifest::Sprite;
-use tilekiln_runtime::{Cell, Grid, Manifest, Shape, Size};
+use tilekiln_runtime::{Cell, Grid, Manifest, Shape, Size, Tiling};
 
 use super::exporter::{Exporter, Refusal};
-use super::tile_sheet::{Set, SheetTile, TileSheet, plain_sprites};
+use super::tile_sheet::{SheetTile, TileSheet, plain_sprites};
 use super::{Atlas, stable};
 use crate::error::Result;
 use crate::store::OutputFile;
@@ -155,8 +155,9 @@ fn tile_set(grid: Grid, sheets: &[TileSheet]) -> String {
             "terrain_set_{index}/mode = {mode}\nterrain_set_{index}/terrain_0/name = {name}\n\
              terrain_set_{index}/terrain_0/color = Color(0.3, 0.7, 0.4, 1)\n\
              sources/{source} = SubResource(\"{index}\")\n",
-            mode = u32::from(sheet.set == Set::Dual),
-            source = 2 * stable::id(sheet.terrain, TERRAIN_IDS) + u32::from(sheet.set == Set::Dual),
+            mode = u32::from(sheet.set == Tiling::Dual),
+            source =
+                2 * stable::id(sheet.terrain, TERRAIN_IDS) + u32::from(sheet.set == Tiling::Dual),
         );
     }
     resource("TileSet", &(links + &sources), &body)
@@ -171,15 +172,26 @@ fn tile_data(
 ) -> String {
     // Godot centres the art on the cell, less this. It y-sorts by the cell's centre: the anchor.
     let origin = [sheet.anchor.x - sheet.cell.width / 2, sheet.anchor.y - sheet.cell.height / 2];
-    let mut properties = vec![
-        " = 0".to_owned(),
-        format!("/texture_origin = Vector2i({}, {})", origin[0], origin[1]),
-        format!("/terrain_set = {terrain_set}"),
-        "/terrain = 0".to_owned(),
-    ];
-    let joined = bit_names.iter().zip(tile.joins).filter(|&(_, joins)| joins == Some(true));
-    properties.extend(joined.map(|(bit, _)| format!("/terrains_peering_bit/{bit} = 0")));
+    let mut properties = Vec::new();
+    if !tile.frames.is_empty() {
+        properties.push("animation_columns = 1".to_owned());
+        properties
+            .push(format!("animation_separation = Vector2i(0, {})", sheet.rows_per_frame - 1));
+    }
+    for (frame, &(_, ms)) in tile.frames.iter().enumerate() {
+        properties.push(format!("animation_frame_{frame}/duration = {:?}", f64::from(ms) / 1000.0));
+    }
+    properties.push("0 = 0".into());
+    properties.push(format!("0/texture_origin = Vector2i({}, {})", origin[0], origin[1]));
+    if tile.weight > 0 {
+        properties.extend([format!("0/terrain_set = {terrain_set}"), "0/terrain = 0".into()]);
+        let joined = bit_names.iter().zip(tile.joins).filter(|&(_, joins)| joins == Some(true));
+        properties.extend(joined.map(|(bit, _)| format!("0/terrains_peering_bit/{bit} = 0")));
+    }
+    if tile.weight > 1 {
+        properties.push(format!("0/probability = {}.0", tile.weight));
+    }
     properties.extend(layers.values(sheet.data));
     let Cell { x, y } = tile.place;
-    properties.iter().map(|property| format!("{x}:{y}/0{property}\n")).collect()
+    properties.iter().map(|property| format!("{x}:{y}/{property}\n")).collect()
 }

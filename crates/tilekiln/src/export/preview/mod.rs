@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use tilekiln_runtime::Manifest;
 use tilekiln_runtime::manifest::Board;
+use tilekiln_runtime::{Manifest, MapSize, TerrainMap, Tiling};
 
 use super::board_picture::BoardDrawing;
 use crate::error::{Error, Result};
@@ -22,6 +22,7 @@ const SCRIPT: &str = concat!(
     "\"use strict\";\n",
     include_str!("script/elements.js"),
     include_str!("script/art.js"),
+    include_str!("script/animation.js"),
     include_str!("script/boards.js"),
     include_str!("script/sandbox.js"),
     include_str!("script/pages.js"),
@@ -32,7 +33,12 @@ const SCRIPT: &str = concat!(
 /// The status comes last, so that what it announces is already there.
 pub fn export(manifest: &Manifest, report: &Report, staging: &Staging) -> Result<[OutputFile; 3]> {
     let drawings = manifest.boards.iter().map(|(name, board)| (name, drawing(manifest, board)));
-    let data = json!({"manifest": manifest, "drawings": BTreeMap::from_iter(drawings)});
+    let map = TerrainMap::new(manifest, MapSize::default());
+    let passes = manifest.terrains.iter().map(|(id, name, _)| {
+        (name, json!({"blob": map.pass(id, Tiling::Blob), "dual": map.pass(id, Tiling::Dual)}))
+    });
+    let (drawings, passes) = (BTreeMap::from_iter(drawings), BTreeMap::from_iter(passes));
+    let data = json!({"manifest": manifest, "drawings": drawings, "passes": passes});
     let data = call(DATA, "receiveData", &data, staging)?;
     let status = json!({"build": data.content.to_string(), "findings": report.findings});
     Ok([page(staging)?, data, call(STATUS, "receiveStatus", &status, staging)?])
@@ -55,10 +61,11 @@ fn page(staging: &Staging) -> Result<OutputFile> {
 
 fn drawing(manifest: &Manifest, board: &Board) -> Value {
     let BoardDrawing { bounds, quads } = BoardDrawing::of(manifest, board);
-    let quads = quads
-        .iter()
-        .map(|(_, quad)| json!([quad.page, quad.source, quad.rotated, quad.destination.origin]));
-    json!({"bounds": bounds, "quads": Vec::from_iter(quads)})
+    let anchored = quads.iter().map(|&(id, quad)| {
+        let sprite = &manifest.sprites[id];
+        (manifest.sprites.name(id), quad.destination.origin + (sprite.anchor - sprite.offset))
+    });
+    json!({"bounds": bounds, "sprites": Vec::from_iter(anchored)})
 }
 
 /// The value goes as a string of JSON: in an object literal, a sprite named `__proto__` is lost.

@@ -21,7 +21,25 @@ struct Mark {
     /// The left, bottom, right and top tips.
     tips: [CanvasPoint; 4],
     anchor: Option<CanvasPoint>,
+    style: Style,
 }
+
+struct Style {
+    class: &'static str,
+    legend: &'static str,
+    /// The two strokes that mark its anchor.
+    arms: [[i32; 2]; 2],
+}
+
+const EXPECTED: Style = Style {
+    class: "expected",
+    legend: "◇ where the base belongs, + the anchor",
+    arms: [[1, 0], [0, 1]],
+};
+const FOUND: Style =
+    Style {
+        class: "found", legend: "◇ the base as drawn, × its centre", arms: [[1, 1], [1, -1]]
+    };
 
 /// `None` for art that is too large for a figure.
 pub fn pixel_count(subject: Subject) -> Option<usize> {
@@ -29,12 +47,26 @@ pub fn pixel_count(subject: Subject) -> Option<usize> {
 }
 
 pub fn draw(finding: &Finding, subject: Subject, pixels: &Pixels) -> Result<String> {
+    if let Some(flawed) = subject.tile {
+        let (pair, own) = super::tile_pair::draw(flawed, pixels)?;
+        let (left, top, right, bottom) = (own.origin.x, own.origin.y, own.right(), own.bottom());
+        let tips =
+            [[left, top], [left, bottom], [right, bottom], [right, top]].map(CanvasPoint::from);
+        let legend = "□ the tile, beside one that it should meet";
+        return Ok(svg(
+            &pair,
+            "",
+            [Some(Mark { tips, anchor: None, style: Style { legend, ..FOUND } }), None],
+        ));
+    }
     let picture = pixels.get(&subject.drawing.art)?;
+    let caption = |picture: &Picture| format!("Canvas: {} px", picture.canvas());
     let Some(analysis) = subject.base().filter(|_| finding.rule != Rule::TerrainSeam) else {
-        return Ok(svg(&picture, None, None));
+        return Ok(svg(&picture, &caption(&picture), [None, None]));
     };
     let fill = analysis.sheet.map(|sheet| sheet.fill(&picture));
-    Ok(svg(fill.as_ref().unwrap_or(&picture), Some(expected(analysis, finding)), found(analysis)))
+    let shown = fill.as_ref().unwrap_or(&picture);
+    Ok(svg(shown, &caption(shown), [Some(expected(analysis, finding)), found(analysis)]))
 }
 
 fn expected(analysis: &BaseAnalysis, finding: &Finding) -> Mark {
@@ -49,6 +81,7 @@ fn expected(analysis: &BaseAnalysis, finding: &Finding) -> Mark {
     Mark {
         tips: tips(analysis.base, shift, analysis.base.edges()),
         anchor: Some(analysis.anchoring.anchor),
+        style: EXPECTED,
     }
 }
 
@@ -60,7 +93,11 @@ fn found(analysis: &BaseAnalysis) -> Option<Mark> {
         BaseDetection::Other(edges) => (edges.offset, [edges.left, edges.right]),
         BaseDetection::Nothing => return None,
     };
-    Some(Mark { tips: tips(analysis.base, shift, edges), anchor: analysis.anchor_found() })
+    Some(Mark {
+        tips: tips(analysis.base, shift, edges),
+        anchor: analysis.anchor_found(),
+        style: FOUND,
+    })
 }
 
 /// The diamond whose bottom tip is `shift` from the base's, with lower edges this many pixels wide.
@@ -71,9 +108,9 @@ fn tips(base: Base, shift: Offset, [left, right]: [i32; 2]) -> [CanvasPoint; 4] 
     [bottom + to_left, bottom, bottom + to_right, bottom + to_left + to_right]
 }
 
-fn svg(picture: &Picture, expected: Option<Mark>, found: Option<Mark>) -> String {
+fn svg(picture: &Picture, caption: &str, marks: [Option<Mark>; 2]) -> String {
     let (canvas, ink) = (picture.canvas(), picture.ink());
-    let tips = expected.iter().chain(&found).flat_map(|mark| mark.tips);
+    let tips = marks.iter().flatten().flat_map(|mark| mark.tips);
     let dots = tips.map(|tip| CanvasRect::new(tip, Size::new(1, 1)));
     let view = dots.fold(CanvasRect::of_size(canvas), CanvasRect::union).grown(2);
     // A strip of tiles may take the whole width of its card.
@@ -90,13 +127,8 @@ fn svg(picture: &Picture, expected: Option<Mark>, found: Option<Mark>) -> String
         shapes +=
             &format!("<image x='{x}' y='{y}' width='{width}' height='{height}' href='{url}'/>");
     }
-    let mut caption = format!("Canvas: {canvas} px");
-    let marks = [
-        (expected, "expected", "◇ where the base belongs, + the anchor", [[1, 0], [0, 1]]),
-        (found, "found", "◇ the base as drawn, × its centre", [[1, 1], [1, -1]]),
-    ];
-    for (mark, class, legend, arms) in marks {
-        let Some(Mark { tips, anchor }) = mark else { continue };
+    let mut caption = caption.to_owned();
+    for Mark { tips, anchor, style: Style { class, legend, arms } } in marks.into_iter().flatten() {
         let mut path = format!("M{}Z", tips.map(|tip| format!("{},{}", tip.x, tip.y)).join(" "));
         for (at, arm) in anchor.into_iter().flat_map(|at| arms.map(|arm| (at, arm))) {
             let [x, y] = arm.map(|step| step * (longest / 32).max(1));

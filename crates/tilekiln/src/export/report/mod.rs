@@ -1,6 +1,7 @@
 //! `report.html`: each finding beside a picture of it, in one file.
 
 mod figure;
+mod tile_pair;
 
 use rayon::prelude::*;
 
@@ -28,8 +29,12 @@ pub fn export<'a>(checked: &Checked<'a>, pixels: &Pixels, staging: &Staging) -> 
     };
     let cards: String =
         report.findings.par_iter().zip(subjects).map(card).collect::<Result<_>>()?;
-    let notes: String =
-        report.notes.iter().map(|note| format!("<p class=advice>{}</p>\n", prose(note))).collect();
+    let notes: String = report
+        .notes
+        .iter()
+        .chain(&report.composed)
+        .map(|note| format!("<p class=advice>{}</p>\n", prose(note)))
+        .collect();
     let headline = match report.findings.iter().map(|finding| finding.level).max() {
         Some(Level::Error) => "Some art needs mending",
         Some(Level::Warn) => "The art builds, with warnings",

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use tilekiln_runtime::manifest::Board;
 use tilekiln_runtime::{
-    BoardSprite, CanvasPoint, CellMap, Grid, Manifest, Size, SpriteId, TerrainId,
+    BoardSprite, CanvasPoint, CellMap, Grid, Manifest, Size, SpriteId, TerrainId, Tiling,
 };
 
 use super::xml::Element;
 use super::{SPRITE_IDS, SPRITES, VERSION, orientation, sheet_path, sized, tile_offset};
 use crate::export::stable;
-use crate::export::tile_sheet::{Set, TileSheet, plain_sprites};
+use crate::export::tile_sheet::{TileSheet, plain_sprites};
 
 /// The tilesets that a map refers to, and where each sprite is in them.
 pub struct Tilesets<'a> {
@@ -22,9 +22,9 @@ pub struct Tilesets<'a> {
 impl<'a> Tilesets<'a> {
     pub fn new(manifest: &Manifest, sheets: &'a [TileSheet]) -> Self {
         let (mut files, mut entries, mut first) = (Vec::new(), HashMap::new(), 1);
-        for sheet in sheets.iter().filter(|sheet| sheet.set == Set::Blob) {
+        for sheet in sheets.iter().filter(|sheet| sheet.set == Tiling::Blob) {
             files.push((first, sheet_path(sheet)));
-            let tiles = sheet.tiles.iter();
+            let tiles = sheet.tiles.iter().filter(|tile| tile.weight > 0);
             entries.extend(
                 tiles.filter_map(|t| Some((t.sprite?, (first + t.id as u32, Some(sheet))))),
             );
@@ -48,6 +48,10 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, tilesets: &Tilesets
             placed.level == 0 && manifest.terrains[terrain].block_height == 0
         };
         if let Some(terrain) = placed.terrain.filter(is_floor) {
+            // An opaque terrain takes the place of the one beneath, on that one's layer.
+            let has_layer =
+                |&layer: &TerrainId| manifest.terrains[layer].opaque != Some(Tiling::Blob);
+            let terrain = manifest.layers_downward(terrain).find(has_layer).unwrap_or(terrain);
             let floor = floors.entry((manifest.layers_downward(terrain).count(), terrain));
             floor.or_insert_with(|| CellMap::from_fn(board.size, |_| 0))[placed.cell] =
                 tilesets.entries[&placed.sprite].0;

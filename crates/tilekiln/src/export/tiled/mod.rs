@@ -6,10 +6,10 @@ mod xml;
 
 use rayon::prelude::*;
 use tilekiln_runtime::manifest::Sprite;
-use tilekiln_runtime::{Grid, Manifest, ScreenPoint, ScreenRect, Shape, Size, SpriteId};
+use tilekiln_runtime::{Grid, Manifest, ScreenPoint, ScreenRect, Shape, Size, SpriteId, Tiling};
 
 use super::exporter::{Exporter, Refusal};
-use super::tile_sheet::{Set, SheetTile, TileSheet, plain_sprites};
+use super::tile_sheet::{SheetTile, TileSheet, plain_sprites};
 use super::{Atlas, stable};
 use crate::error::Result;
 use crate::store::OutputFile;
@@ -133,17 +133,31 @@ fn tile_offset(grid: Grid, sheet: &TileSheet) -> [i32; 2] {
 fn terrain_tileset(grid: Grid, sheet: &TileSheet) -> Element {
     let [x, y] = tile_offset(grid, sheet);
     let file = format!("{}.png", sheet.stem.rsplit('/').next().unwrap_or_default());
-    let with_data = |tile: &SheetTile| {
-        Some(Element::new("tile").with("id", tile.id).holding([properties::of_data(sheet.data)?]))
-    };
+
     tileset(&sheet.name, sheet.cell, sheet.columns * sheet.rows, sheet.columns)
         .holding([
             Element::new("tileoffset").with("x", x).with("y", y),
             grid_element(grid),
             sized(Element::new("image").with("source", file), sheet.size()),
         ])
-        .holding(sheet.tiles.iter().filter_map(with_data))
+        .holding(sheet.tiles.iter().filter_map(|tile| terrain_tile(sheet, tile)))
         .holding([Element::new("wangsets").holding([wang_set(sheet)])])
+}
+
+/// `None` if there is nothing to say of it.
+fn terrain_tile(sheet: &TileSheet, tile: &SheetTile) -> Option<Element> {
+    let frame = |(&(_, ms), frame): (&(SpriteId, u32), i32)| {
+        let id = tile.id + frame * sheet.rows_per_frame * sheet.columns;
+        Element::new("frame").with("tileid", id).with("duration", ms)
+    };
+    let animation = Element::new("animation").holding(tile.frames.iter().zip(0..).map(frame));
+    let animation = (!tile.frames.is_empty()).then_some(animation);
+    let children = Vec::from_iter(properties::of_data(sheet.data).into_iter().chain(animation));
+    let element = Element::new("tile").with("id", tile.id);
+    match tile.weight {
+        ..=1 => (!children.is_empty()).then(|| element.holding(children)),
+        weight => Some(element.with("probability", weight).holding(children)),
+    }
 }
 
 /// Tiled drops a tile whose wang id is all zero, so what is around the terrain is a second colour.
@@ -157,8 +171,8 @@ fn wang_set(sheet: &TileSheet) -> Element {
             tile.joins.map(|joins| joins.map_or("0", |joins| if joins { "1" } else { "2" }));
         Element::new("wangtile").with("tileid", tile.id).with("wangid", colours.join(","))
     };
-    let kind = if sheet.set == Set::Blob { "mixed" } else { "corner" };
+    let kind = if sheet.set == Tiling::Blob { "mixed" } else { "corner" };
     (Element::new("wangset").with("name", &sheet.name).with("type", kind).with("tile", -1))
         .holding([(sheet.terrain, "#4cb266"), ("none", "#808080")].map(colour))
-        .holding(sheet.tiles.iter().map(wang_tile))
+        .holding(sheet.tiles.iter().filter(|tile| tile.weight > 0).map(wang_tile))
 }

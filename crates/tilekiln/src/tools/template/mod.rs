@@ -2,6 +2,7 @@
 
 mod block;
 mod font;
+mod pieces;
 mod sheet;
 
 use std::fs;
@@ -14,7 +15,8 @@ use crate::error::{Error, Result};
 use crate::paths::displayed;
 use crate::project::Project;
 use crate::render::encode_png;
-use crate::terrain::SheetLayout;
+use crate::terrain::{Joins, SheetLayout};
+use sheet::Chart;
 
 const MOST_PIXELS: usize = 1 << 26;
 
@@ -26,7 +28,7 @@ pub struct Guide {
     pub footprint: Option<Footprint>,
     /// Its height in blocks.
     pub height: u8,
-    /// The name of a terrain layout, for a whole sheet and its labelled key.
+    /// A terrain layout, or a way for pieces to join, for a whole sheet and its labelled key.
     pub terrain: Option<String>,
     /// An isometric tile to use in place of the project's grid.
     pub tile: Option<Size>,
@@ -37,19 +39,20 @@ pub struct Guide {
 ///
 /// # Errors
 ///
-/// If there is no grid, the guide can't exist on it, or another picture has its name.
+/// If there is no grid, the guide can't exist on it, or another file has its name.
 pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
     let grid = guide.tile.map(Grid::isometric).or(project.settings()?.grid).ok_or_else(|| {
         Error::usage("a template needs a grid")
             .help("add `[grid]` to the settings, or pass `--tile 32x16`")
     })?;
     let (footprint, height) = (guide.footprint.unwrap_or(Footprint::ONE), i32::from(guide.height));
-    let layout = guide.terrain.as_deref().map(SheetLayout::named).transpose()?;
+    let terrain = guide.terrain.as_deref().map(TerrainGuide::named).transpose()?;
+    let layout = terrain.as_ref().and_then(|terrain| terrain.layout);
     if height > 0 && (grid.shape == Shape::Square || layout == Some(SheetLayout::DualPrototypes)) {
         return Err(Error::usage("square tiles and `dual-prototypes` are flat")
             .help("leave out `--height`"));
     }
-    let cells = layout.map_or(1, |layout| layout.cells().rows().count());
+    let cells = terrain.as_ref().map_or(1, |terrain| terrain.chart.cells.rows().count());
     let size = block::canvas(grid, footprint, height);
     let key_cell = Size::new(size.width.max(sheet::KEY_CELL), size.height);
     if key_cell.area() * cells > MOST_PIXELS {
@@ -57,28 +60,65 @@ pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
             .help("ask for a smaller one"));
     }
 
-    let pictures = match layout {
+    let mut files = Vec::new();
+    match terrain {
         None => {
-            let name = format!("block-{}x{}-h{height}", footprint.x, footprint.y);
-            vec![(name, block::guide(grid, footprint, height))]
+            let name = format!("block-{}x{}-h{height}.png", footprint.x, footprint.y);
+            files.push((name, encode_png(&block::guide(grid, footprint, height))));
         }
-        Some(layout) => {
-            let (name, sheet) =
-                (format!("{}-h{height}", layout.name()), sheet::guide(layout, grid, height));
-            vec![(format!("{name}-key"), sheet::key(layout, &sheet)), (name, sheet)]
+        Some(TerrainGuide { name, chart, joins, .. }) => {
+            let (name, sheet) = (format!("{name}-h{height}"), sheet::guide(&chart, grid, height));
+            files.push((format!("{name}-key.png"), encode_png(&sheet::key(&chart, &sheet))));
+            files.extend(joins.map(|joins| {
+                (format!("{name}.toml"), pieces::settings(&name, joins, size, height).into())
+            }));
+            files.push((format!("{name}.png"), encode_png(&sheet)));
         }
-    };
+    }
     let folder = project.out.clone().unwrap_or_else(|| project.root.join("templates"));
-    let save_each = pictures.iter().map(|(name, pixels)| save(&folder, name, &encode_png(pixels)));
-    save_each.collect()
+    files.iter().map(|(name, bytes)| save(&folder, name, bytes)).collect()
 }
 
-fn save(folder: &Path, name: &str, png: &[u8]) -> Result<PathBuf> {
-    let path = folder.join(format!("{name}.png"));
+/// A sheet in a layout, or of pieces that join in some way.
+struct TerrainGuide {
+    name: &'static str,
+    chart: Chart,
+    layout: Option<SheetLayout>,
+    joins: Option<Joins>,
+}
+
+impl TerrainGuide {
+    fn all() -> impl Iterator<Item = Self> {
+        let of_layout = |one: SheetLayout| Self {
+            name: one.name(),
+            chart: one.into(),
+            layout: Some(one),
+            joins: None,
+        };
+        let of_pieces = |one: Joins| Self {
+            name: one.name(),
+            chart: one.into(),
+            layout: None,
+            joins: Some(one),
+        };
+        SheetLayout::ALL.into_iter().map(of_layout).chain(pieces::KINDS.map(of_pieces))
+    }
+
+    fn named(name: &str) -> Result<Self> {
+        Self::all().find(|guide| guide.name == name).ok_or_else(|| {
+            let names = Vec::from_iter(Self::all().map(|guide| guide.name));
+            Error::usage(format!("there is no layout `{name}`"))
+                .help(format!("choose from {}", names.join(", ")))
+        })
+    }
+}
+
+fn save(folder: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+    let path = folder.join(name);
     // An artist may have drawn straight onto the last one.
-    if create(&path, png)? || fs::read(&path).is_ok_and(|old| old == png) {
+    if create(&path, bytes)? || fs::read(&path).is_ok_and(|old| old == bytes) {
         return Ok(path);
     }
-    Err(Error::usage(format!("another picture is at {}", displayed(&path)))
+    Err(Error::usage(format!("another file is at {}", displayed(&path)))
         .help("move it away, or pass `--out`"))
 }

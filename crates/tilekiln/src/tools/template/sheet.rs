@@ -1,7 +1,7 @@
 //! A terrain sheet that shows what goes in each cell, and its key.
 
 use tilekiln_runtime::space::Canvas;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Footprint, Grid, Offset, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Footprint, Grid, MapSize, Offset, Size};
 
 use super::{block, font};
 use crate::base::BaseSettings;
@@ -16,8 +16,20 @@ pub const KEY_CELL: i32 = 128;
 const TALLEST_ZOOMED: i32 = 512;
 const GAP: i32 = 12;
 
+/// Which tile each cell of a guide is for.
+pub struct Chart {
+    pub cells: MapSize,
+    pub tiles: Vec<(Cell, TileMask)>,
+}
+
+impl From<SheetLayout> for Chart {
+    fn from(layout: SheetLayout) -> Self {
+        Self { cells: layout.cells(), tiles: layout.tiles().collect() }
+    }
+}
+
 /// Each cell holds its tile of a plain terrain, so the guide is itself a sheet that works.
-pub fn guide(layout: SheetLayout, grid: Grid, height: i32) -> Raster<Canvas> {
+pub fn guide(chart: &Chart, grid: Grid, height: i32) -> Raster<Canvas> {
     let fill = block::solid(grid, Footprint::ONE, height);
     let fill = Picture::of_ink(fill.bounds().size, fill.trimmed());
     let settings = BaseSettings { block_height: Some(height), ..BaseSettings::default() };
@@ -25,9 +37,9 @@ pub fn guide(layout: SheetLayout, grid: Grid, height: i32) -> Raster<Canvas> {
         Sheet::fit(SheetLayout::Single, fill.canvas(), &settings, grid).expect("it is one tile");
     let tileset = Tileset::new(&single, &fill, |_, art| art);
 
-    let end = single.region(Cell::new(layout.cells().width, layout.cells().height)).origin;
+    let end = single.region(Cell::new(chart.cells.width, chart.cells.height)).origin;
     let mut sheet = Raster::clear(CanvasRect::from_edges(0, 0, end.x, end.y));
-    for (cell, tile) in layout.tiles() {
+    for &(cell, tile) in &chart.tiles {
         // The full display tile is the one whose base is checked.
         let art = tileset.tile(if tile == TileMask::dual(15) { TileMask::blob(255) } else { tile });
         let art = art.ink().reframed(CanvasRect::of_size(fill.canvas()));
@@ -37,8 +49,8 @@ pub fn guide(layout: SheetLayout, grid: Grid, height: i32) -> Raster<Canvas> {
 }
 
 /// The guide, zoomed and spaced out, with a label under each cell.
-pub fn key(layout: SheetLayout, guide: &Raster<Canvas>) -> Raster<Canvas> {
-    let (cells, size) = (layout.cells(), guide.bounds().size);
+pub fn key(chart: &Chart, guide: &Raster<Canvas>) -> Raster<Canvas> {
+    let (cells, size) = (chart.cells, guide.bounds().size);
     let tile = Size::new(size.width / cells.width, size.height / cells.height);
     let zoom = ((KEY_CELL + tile.width - 1) / tile.width).min(1 + TALLEST_ZOOMED / tile.height);
     let zoomed = Size::new(tile.width * zoom, tile.height * zoom);
@@ -55,7 +67,7 @@ pub fn key(layout: SheetLayout, guide: &Raster<Canvas>) -> Raster<Canvas> {
         });
         key.paste(&Raster::from_fn(art.bounds(), |_| CELL), origin(cell));
         key.draw(&art, origin(cell));
-        for (text, line) in label(layout, cell).iter().zip(0..) {
+        for (text, line) in label(chart, cell).iter().zip(0..) {
             let below = Offset::new(0, zoomed.height + 4 + line * font::LINE);
             key.draw(&font::write(text, INK), origin(cell) + below);
         }
@@ -64,8 +76,8 @@ pub fn key(layout: SheetLayout, guide: &Raster<Canvas>) -> Raster<Canvas> {
 }
 
 /// What the cell is, then where its terrain goes on.
-fn label(layout: SheetLayout, cell: Cell) -> [String; 2] {
-    let Some((_, tile)) = layout.tiles().find(|(place, _)| *place == cell) else {
+fn label(chart: &Chart, cell: Cell) -> [String; 2] {
+    let Some(&(_, tile)) = chart.tiles.iter().find(|(place, _)| *place == cell) else {
         return ["not read".into(), String::new()];
     };
     let (bits, names) = match tile {

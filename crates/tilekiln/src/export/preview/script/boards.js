@@ -11,7 +11,7 @@ function boardsView(art) {
 
 /** @param {Art} art @param {Grid} grid @param {string} name @param {Board} board */
 function boardSection(art, grid, name, board) {
-  const { bounds, quads } = art.drawings[name];
+  const { bounds, sprites } = art.drawings[name];
   const columns = art.images.size > 1 ? 2 : 1;
   /** @type {Stage[]} */
   const stages = [];
@@ -20,7 +20,7 @@ function boardSection(art, grid, name, board) {
 
   const cards = [...art.images].map(([theme, pages]) => {
     const stage = new Stage(bounds, [Math.max(innerWidth / columns - 64, 640), Infinity]);
-    stage.draw(pages, quads);
+    tilePlayer(stage, pages, art.manifest.sprites)(sprites);
     stage.outline(
       "over",
       board.violations.map(({ cell }) => floorOf(grid, cell)),

@@ -42,8 +42,8 @@ function sandboxView(art) {
     .filter(Boolean)
     .flatMap((tile) => extremes.flatMap((at) => cornersOf(canvasAt(sprites[tile], at))));
   const stage = new Stage(around([...extremes, ...reach]), [innerWidth - 56, innerHeight - 200]);
-  const redraw = () =>
-    stage.draw(chosenPages(art), sandboxQuads(art.manifest, grid, layers, cells));
+  const show = tilePlayer(stage, chosenPages(art), sprites);
+  const redraw = () => show(sandboxTiles(art, grid, layers, cells));
   redraw();
   stage.outline(
     "lattice",
@@ -131,30 +131,41 @@ function inDrawOrder(side) {
   return cells.sort((a, b) => a[0] + a[1] - (b[0] + b[1]));
 }
 
-/**
- * @param {Manifest} manifest @param {Grid} grid
- * @param {Map<string, string[]>} layers @param {Map<string, string>} cells
- */
-function sandboxQuads({ terrains, sprites, lut }, grid, layers, cells) {
-  const isBlob = sandbox.set === "blob";
-  const upward = [...layers].sort((a, b) => a[1].length - b[1].length).map(([name]) => name);
+/** The tiles of the painted map in the order to draw them, each with its anchor's place.
+ * @param {Art} art @param {Grid} grid @param {Map<string, string[]>} layers
+ * @param {Map<string, string>} cells @returns {[string, Pixel][]} */
+function sandboxTiles({ manifest: { terrains, lut }, passes }, grid, layers, cells) {
+  const { set } = sandbox;
+  const depth = (/** @type {string} */ name) => layers.get(name)?.length ?? 0;
+  const upward = [...layers.keys()].sort((a, b) => depth(a) - depth(b));
   const bottoms = upward.filter((name) => terrains[name].over === undefined);
+  const isTall = (/** @type {string} */ name) =>
+    Number(layers.get(name)?.some((layer) => terrains[layer].block_height > 0));
+  upward.sort((a, b) => isTall(a) - isTall(b));
 
-  return inDrawOrder(SANDBOX_SIDE + Number(!isBlob)).flatMap(([x, y]) => {
+  const tiles = inDrawOrder(SANDBOX_SIDE + Number(set === "dual")).flatMap(([x, y]) => {
     const stackAt = (/** @type {Cell} */ [east, south]) =>
       layers.get(cells.get(`${x + east},${y + south}`) ?? "") ?? [];
-    const mask = (/** @type {Cell[]} */ steps, /** @type {string} */ layer) =>
-      steps.reduce((bits, step, bit) => bits | (Number(stackAt(step).includes(layer)) << bit), 0);
-    const shows = (/** @type {string} */ layer) =>
-      mask(AROUND_CORNER, layer) > 0 || (bottoms.length === 1 && layer === bottoms[0]);
-    const slots = isBlob
-      ? stackAt([0, 0]).map((layer) => terrains[layer].blob[lut.blob[mask(NEIGHBOURS, layer)]])
-      : upward.filter(shows).map((layer) => terrains[layer].dual[mask(AROUND_CORNER, layer)]);
-    const anchor = toScreen(grid, isBlob ? [x, y] : [x - 0.5, y - 0.5]);
-    return slots
-      .filter((slot) => slot.length > 0)
-      .map((slot) => quadAt(sprites[variantAt(slot, [x, y])], anchor));
+    const mask = (/** @type {Cell[]} */ steps, /** @type {string} */ layer) => {
+      const joined = [layer, ...(terrains[layer].connects ?? [])];
+      const bits = steps.map((step) => stackAt(step).some((other) => joined.includes(other)));
+      return bits.reduce((sum, isSet, bit) => sum | (Number(isSet) << bit), 0);
+    };
+    const present = set === "blob" ? stackAt([0, 0]) : AROUND_CORNER.flatMap(stackAt);
+    const replaced = present
+      .filter((layer) => terrains[layer].opaque === set)
+      .flatMap((layer) => layers.get(layer)?.slice(0, -1));
+    const backdrop = set === "dual" && present.length === 0 && bottoms.length === 1 ? bottoms : [];
+    const shown = upward.filter((layer) => present.includes(layer) && !replaced.includes(layer));
+    const anchor = toScreen(grid, set === "blob" ? [x, y] : [x - 0.5, y - 0.5]);
+    return [...shown, ...backdrop].flatMap((layer) => {
+      const index = set === "blob" ? lut.blob[mask(NEIGHBOURS, layer)] : mask(AROUND_CORNER, layer);
+      const slot = terrains[layer][set][index];
+      return slot.length > 0 ? [{ tile: variantAt(slot, [x, y]), anchor, layer }] : [];
+    });
   });
+  tiles.sort((a, b) => passes[a.layer][set] - passes[b.layer][set]);
+  return tiles.map(({ tile, anchor }) => [tile, anchor]);
 }
 
 /** The runtime's choice with seed 0, by SplitMix64. @param {string[]} variants @param {Cell} place */

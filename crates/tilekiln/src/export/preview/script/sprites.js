@@ -3,9 +3,6 @@
 const CARDS_AT_ONCE = 200;
 const natural = new Intl.Collator("en", { numeric: true });
 const gallery = { search: "", guides: true, tiles: false, limit: CARDS_AT_ONCE };
-/** One for each animation on the page; it is given the time. @type {((now: number) => void)[]} */
-let players = [];
-
 /** @param {Art} art */
 function spritesView(art) {
   const results = make("section", {});
@@ -45,6 +42,9 @@ function galleryResults(art, update) {
   const { sprites, animations, terrains } = art.manifest;
   const tiles = new Set(
     Object.values(terrains).flatMap(({ blob, dual }) => [...blob, ...dual].flat()),
+  );
+  [...tiles].forEach((tile) =>
+    sprites[tile].animation?.frames.forEach((frame) => tiles.add(frame)),
   );
   const frames = new Set(Object.values(animations).flatMap((clip) => clip.frames));
   const stills = Object.keys(sprites).filter((name) => gallery.tiles || !tiles.has(name));
@@ -97,23 +97,14 @@ function spriteCard(art, name) {
 }
 
 /** @param {Art} art @param {string} name @param {Clip} clip */
-function clipCard(art, name, { frames, ms }) {
-  const stage = spriteStage(art, frames);
-  const total = ms.reduce((sum, time) => sum + time, 0);
-  let showing = 0;
+function clipCard(art, name, clip) {
+  const stage = spriteStage(art, clip.frames);
+  let showing = clip.frames[0];
   players.push((now) => {
-    let left = now % total;
-    const index = ms.findIndex((time) => (left -= time) < 0);
-    if (index >= 0 && index !== showing) {
-      showing = index;
-      stage.draw(chosenPages(art), [quadAt(art.manifest.sprites[frames[index]], [0, 0])]);
+    if (frameAt(clip, now) !== showing) {
+      showing = frameAt(clip, now);
+      stage.draw(chosenPages(art), [quadAt(art.manifest.sprites[showing], [0, 0])]);
     }
   });
-  return card(name, `${counted(frames.length, "frame")}, ${total} ms`, stage);
-}
-
-/** @param {number} now */
-function playAnimations(now) {
-  players.forEach((play) => play(now));
-  requestAnimationFrame(playAnimations);
+  return card(name, `${counted(clip.frames.length, "frame")}, ${lengthOf(clip)} ms`, stage);
 }

@@ -23,12 +23,16 @@ interface Sprite {
   anchor: Pixel;
   footprint: Pair;
   block_height: number;
+  animation?: Clip;
 }
 
 interface Terrain {
   blob: string[][];
   dual: string[][];
+  block_height: number;
   over?: string;
+  opaque?: "blob" | "dual";
+  connects?: string[];
 }
 
 interface Board {
@@ -59,7 +63,9 @@ interface Manifest {
 
 interface BuildData {
   manifest: Manifest;
-  drawings: Named<{ bounds: Rect; quads: Quad[] }>;
+  drawings: Named<{ bounds: Rect; sprites: [name: string, anchor: Pixel][] }>;
+  /** For each terrain, the pass in which each of its sets is drawn. */
+  passes: Named<{ blob: number; dual: number }>;
 }
 
 /** A build with its pages loaded, by theme. */

@@ -1,0 +1,28 @@
+#![doc = include_str!("piece_in_wrong_slot.md")]
+
+use super::{Complaint, Evidence, Violation};
+use crate::check::edges::FlawKind;
+use crate::terrain::TileMask;
+
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    evidence.judge_tiles(|flawed, kind| {
+        let FlawKind::WrongSlot(index) = kind else { return None };
+        let suited = TileMask::all().nth(index)?;
+        let (tile, terrain) = (&flawed.tile.name, &flawed.terrain.name);
+        let [own, other] = [flawed.slot, suited].map(|slot| flawed.slot_name(slot));
+        let mut message =
+            format!("`{terrain}` has {tile} for {own}, but its edges are those for {other}");
+        if let Some(beside) = &flawed.beside {
+            message +=
+                &format!(", and do not fit {} on its `{}` side", beside.tile.name, beside.side);
+        }
+        let help = match flawed.terrain.pieces() {
+            Some(_) => format!(
+                "write \"{}\" for it in `pieces`, or check that its file has the right art",
+                flawed.joins.words(suited)
+            ),
+            None => "put each tile where the key of `tilekiln template` shows it".into(),
+        };
+        Some(Complaint::new(message, help))
+    })
+}

@@ -1,0 +1,301 @@
+//! Sprites and animations become the pieces of the terrains in `[terrains]`.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use tilekiln_runtime::{Footprint, Grid};
+
+use super::Resolver;
+use super::timeline::{MAX_FRAMES, Timeline};
+use crate::base::BaseSettings;
+use crate::config::{ArtSettings, GlobSet, TerrainSettings};
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::model::{
+    AnchoredArt, Catalog, Id, Piece, Pieces, Problem, ProblemKind, Sprite, Terrain, TerrainArt,
+};
+use crate::names::{composed, folded};
+use crate::store::Memo;
+use crate::terrain::{Backdrop, Fit, Joins, PieceCanvas, PieceId, PieceSet, TileMask};
+
+/// The most pieces that one slot may have.
+const MAX_VARIANTS: usize = 64;
+
+const FITS: Memo<Fit> = Memo::new("fits");
+
+/// A sprite or an animation that the settings name.
+#[derive(Clone)]
+struct Named {
+    name: String,
+    frames: Vec<Id<Sprite>>,
+    /// Empty for a sprite.
+    times: Vec<u32>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn add_piece_terrains(&mut self) -> Result<Vec<(Id<Terrain>, &'a TerrainSettings)>> {
+        let (all, Some(grid)) = (&self.settings.terrains, self.settings.grid) else {
+            return Ok(Vec::new());
+        };
+        let mut matches = matches(all, &self.catalog).into_iter();
+        let mut added = Vec::new();
+        for settings in all.iter().filter(|settings| !settings.pieces.is_empty()) {
+            let named = matches.by_ref().take(settings.pieces.len()).collect();
+            match self.piece_terrain(settings, named, grid)? {
+                Some(terrain) => added.push((self.catalog.terrains.push(terrain), settings)),
+                None => _ = self.lost.insert(&settings.name),
+            }
+        }
+        for settings in all.iter().filter(|settings| settings.pieces.is_empty()) {
+            match self.borrowed_terrain(settings, &added) {
+                Some(terrain) => added.push((self.catalog.terrains.push(terrain), settings)),
+                None => {
+                    self.report_about(
+                        settings,
+                        settings.span.clone(),
+                        ProblemKind::NoPieces { terrain: settings.name.clone() },
+                    );
+                    self.lost.insert(&settings.name);
+                }
+            }
+        }
+        Ok(added)
+    }
+
+    /// `matches` are by glob. `None` if it has a problem in place of any tile.
+    fn piece_terrain(
+        &mut self,
+        settings: &TerrainSettings,
+        matches: Vec<Vec<Named>>,
+        grid: Grid,
+    ) -> Result<Option<Terrain>> {
+        let (mut named, mut drawn) = (Vec::new(), Vec::new());
+        for (piece, matches) in settings.pieces.iter().zip(matches) {
+            if matches.is_empty() {
+                self.report_missing_piece(settings, &piece.glob.typed, piece.span.clone());
+            }
+            for one in matches {
+                self.refuse_large_piece(&one, piece.span.clone())?;
+                drawn.push((piece.slot, PieceId(named.len()), piece.weight));
+                named.push(one);
+            }
+            if drawn.iter().filter(|(slot, ..)| *slot == piece.slot).count() > MAX_VARIANTS {
+                let message =
+                    format!("this gives one slot over {MAX_VARIANTS} variants, the limit");
+                return Err(self
+                    .settings
+                    .text
+                    .error(piece.span.clone(), message)
+                    .help("narrow the glob"));
+            }
+        }
+        if named.is_empty() {
+            return Ok(None);
+        }
+        let fallback = self.fallback(settings)?.map(|fallback| {
+            named.push(fallback);
+            PieceId(named.len() - 1)
+        });
+
+        let timeline = self.timeline(settings, &named)?;
+        let pieces = Vec::from_iter(named.iter().map(|one| self.piece(one, &timeline)));
+        let inks = pieces.iter().flat_map(|piece| &piece.frames).flat_map(|art| {
+            art.artwork.usable_drawings().map(|drawing| (drawing.measurements.ink, art.anchor))
+        });
+        let canvas = PieceCanvas::around(inks, settings.joins, grid);
+        let atlas = self.settings.atlas;
+        if canvas.size.width.max(canvas.size.height) + 2 * atlas.extrude > atlas.max_size {
+            let kind =
+                ProblemKind::TilesTooLarge { terrain: settings.name.clone(), size: canvas.size };
+            self.report_about(settings, settings.span.clone(), kind);
+            return Ok(None);
+        }
+
+        let has_bare_tile = drawn.iter().any(|(slot, ..)| *slot == TileMask::dual(0));
+        let backdrop = match (settings.is_opaque || has_bare_tile, &settings.over, settings.joins) {
+            (true, Some(_), _) => Backdrop::Beneath,
+            (true, None, Joins::Corners) => Backdrop::Own,
+            _ => Backdrop::Clear,
+        };
+        let mut set = PieceSet::new(settings.joins, backdrop, canvas, drawn.into_iter());
+        set.complete(self.fit(&set, &pieces)?, fallback);
+        let mut heights = Vec::from_iter(
+            named
+                .iter()
+                .map(|one| self.catalog.sprites[one.frames[0]].anchoring(Some(grid)).block_height),
+        );
+        heights.sort_unstable();
+        let pieces = Pieces { set, pieces, is_borrowed: false };
+        Ok(Some(self.terrain(settings, pieces, heights[heights.len() / 2], timeline.frame_ms())))
+    }
+
+    /// Plain ground with no pieces is composed from those of an opaque terrain that lies over it.
+    fn borrowed_terrain(
+        &self,
+        settings: &TerrainSettings,
+        others: &[(Id<Terrain>, &TerrainSettings)],
+    ) -> Option<Terrain> {
+        let lies_over = |upper: &TerrainSettings| {
+            upper.over.as_ref().is_some_and(|over| composed(over.get_ref()) == settings.name)
+        };
+        let uppers =
+            others.iter().filter(|(_, upper)| settings.joins == Joins::None && lies_over(upper));
+        uppers.map(|&(id, _)| &self.catalog.terrains[id]).find_map(|upper| {
+            let lent = upper.pieces()?;
+            let pieces = Pieces {
+                set: lent.set.ground_beneath()?,
+                pieces: lent.pieces.clone(),
+                is_borrowed: true,
+            };
+            Some(self.terrain(settings, pieces, 0, upper.frame_ms.clone()))
+        })
+    }
+
+    fn terrain(
+        &self,
+        settings: &TerrainSettings,
+        pieces: Pieces,
+        block_height: i32,
+        frame_ms: Vec<u32>,
+    ) -> Terrain {
+        let first = &pieces.pieces[0].frames[0].artwork.settings;
+        let art = ArtSettings {
+            base: BaseSettings { thickness: first.base.thickness, ..BaseSettings::default() },
+            allow: settings.allow.clone(),
+            data: settings.data.clone(),
+            ..ArtSettings::clone(first)
+        };
+        Terrain {
+            name: settings.name.clone(),
+            origin: self.matcher.origin_of(settings.span.clone()),
+            settings: art.into(),
+            art: TerrainArt::Pieces(pieces.into()),
+            block_height: settings.block_height.unwrap_or(block_height),
+            frame_ms,
+            over: None,
+            is_opaque: settings.is_opaque,
+            connects: Vec::new(),
+        }
+    }
+
+    fn fallback(&mut self, settings: &TerrainSettings) -> Result<Option<Named>> {
+        let Some(key) = &settings.fallback else { return Ok(None) };
+        let name = composed(key.get_ref());
+        let found = everything(&self.catalog, |other| other == name).into_iter().next();
+        match &found {
+            Some(found) => self.refuse_large_piece(found, key.span())?,
+            None => self.report_missing_piece(settings, &name, key.span()),
+        }
+        Ok(found)
+    }
+
+    fn timeline(&self, settings: &TerrainSettings, named: &[Named]) -> Result<Timeline> {
+        let moving = named.iter().filter(|one| one.times.len() > 1);
+        Timeline::of(&BTreeSet::from_iter(moving.map(|one| one.times.clone()))).ok_or_else(|| {
+            let message = format!("its pieces have over {MAX_FRAMES} frames, the limit, before they start again together");
+            let error = self.settings.text.error(settings.span.clone(), message);
+            error.help("give their animations the same times, and fewer frames")
+        })
+    }
+
+    fn piece(&self, named: &Named, timeline: &Timeline) -> Piece {
+        let art = |&id: &Id<Sprite>| {
+            let sprite = &self.catalog.sprites[id];
+            AnchoredArt {
+                artwork: Arc::new(sprite.artwork.clone()),
+                anchor: sprite.anchoring(self.settings.grid).anchor,
+            }
+        };
+        let mut frames = Vec::from_iter(named.frames.iter().map(art));
+        if frames.len() > 1 {
+            frames = timeline.frames_of(&named.times).map(|frame| frames[frame].clone()).collect();
+        }
+        Piece { name: named.name.clone(), frames }
+    }
+
+    /// It is measured on the originals of the first frame.
+    fn fit(&self, set: &PieceSet, pieces: &[Piece]) -> Result<Fit> {
+        let firsts = || {
+            pieces.iter().map(|piece| (&piece.frames[0].artwork.original, piece.frames[0].anchor))
+        };
+        let keys =
+            Vec::from_iter(firsts().map(|(drawing, anchor)| (drawing.measurements.key(), anchor)));
+        self.store.memos.try_get_or_make(&FITS, Digest::of((set, keys)), || {
+            let placed = firsts().map(|(drawing, anchor)| {
+                Ok(set.canvas.place(&*self.store.pixels.get(&drawing.art)?, anchor))
+            });
+            Ok(set.measure(&placed.collect::<Result<Vec<_>>>()?))
+        })
+    }
+
+    fn refuse_large_piece(&self, named: &Named, span: Range<usize>) -> Result<()> {
+        let is_large = |&id: &Id<Sprite>| {
+            self.catalog.sprites[id].artwork.settings.base.footprint != Footprint::ONE
+        };
+        if named.frames.iter().any(is_large) {
+            let error = self
+                .settings
+                .text
+                .error(span, format!("`{}` stands on more than one cell", named.name));
+            return Err(
+                error.help("a piece is one cell: narrow the glob, or correct its `footprint`")
+            );
+        }
+        Ok(())
+    }
+
+    fn report_missing_piece(&mut self, settings: &TerrainSettings, name: &str, span: Range<usize>) {
+        if !self.has_lost(name) {
+            self.report_about(settings, span, ProblemKind::MissingPiece { name: name.into() });
+        }
+    }
+
+    fn report_about(&mut self, settings: &TerrainSettings, span: Range<usize>, kind: ProblemKind) {
+        self.problems.push(Problem {
+            origin: self.matcher.origin_of(span),
+            allow: settings.allow.clone(),
+            kind,
+        });
+    }
+}
+
+/// For each glob of each terrain, what it matches. An animation stands for its frames.
+fn matches(terrains: &[TerrainSettings], catalog: &Catalog) -> Vec<Vec<Named>> {
+    let globs = Vec::from_iter(
+        terrains.iter().flat_map(|terrain| &terrain.pieces).map(|piece| &piece.glob),
+    );
+    let mut matches = vec![Vec::<Named>::new(); globs.len()];
+    if globs.is_empty() {
+        return matches;
+    }
+    let set = GlobSet::new(globs);
+    let mut played = HashMap::<usize, HashSet<usize>>::new();
+    for named in everything(catalog, |name| !set.matching(&folded(name)).is_empty()) {
+        for glob in set.matching(&folded(&named.name)) {
+            let played = played.entry(glob).or_default();
+            if !named.times.is_empty() {
+                played.extend(named.frames.iter().map(|id| id.index()));
+            } else if played.contains(&named.frames[0].index()) {
+                continue;
+            }
+            matches[glob].push(named.clone());
+        }
+    }
+    matches
+}
+
+/// The animations, and then the sprites, whose names are wanted.
+fn everything(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Vec<Named> {
+    let animations = catalog.animations.iter().filter(|one| is_wanted(&one.name)).map(|one| {
+        let (frames, times) = one.frames.iter().copied().unzip();
+        Named { name: one.name.clone(), frames, times }
+    });
+    let sprites = catalog.sprites.with_ids().filter(|(_, sprite)| is_wanted(sprite.name()));
+    let sprites = sprites.map(|(id, sprite)| Named {
+        name: sprite.name().into(),
+        frames: vec![id],
+        times: Vec::new(),
+    });
+    animations.chain(sprites).collect()
+}

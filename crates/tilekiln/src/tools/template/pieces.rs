@@ -1,0 +1,40 @@
+//! A guide for a terrain of loose pieces, and the settings that cut it up.
+
+use tilekiln_runtime::{MapSize, Size};
+
+use super::sheet::Chart;
+use crate::terrain::{Joins, TileMask};
+
+pub const KINDS: [Joins; 4] = [Joins::Sides, Joins::Corners, Joins::Blob, Joins::None];
+
+impl From<Joins> for Chart {
+    fn from(joins: Joins) -> Self {
+        let slots = Vec::from_iter(joins.slots().filter(|&slot| slot != TileMask::dual(0)));
+        let cells = match joins {
+            Joins::Sides | Joins::Corners => MapSize::new(4, 4),
+            Joins::Blob => MapSize::new(8, 6),
+            Joins::None => MapSize::new(1, 1),
+        };
+        Self { cells, tiles: cells.rows().zip(slots).collect() }
+    }
+}
+
+/// For a guide whose file is `NAME.png`.
+pub fn settings(name: &str, joins: Joins, cell: Size, height: i32) -> String {
+    let slots =
+        Vec::from_iter(Chart::from(joins).tiles.into_iter().map(|(_, slot)| joins.words(slot)));
+    let piece =
+        |words: &String| if words.is_empty() { "lone".into() } else { words.replace(' ', "-") };
+    let names = String::from_iter(slots.iter().map(|words| format!("    \"{}\",\n", piece(words))));
+    let pieces = String::from_iter(
+        slots.iter().map(|words| format!("\"{name}/{}\" = \"{words}\"\n", piece(words))),
+    );
+    let (Size { width, height: cell_height }, joins) = (cell, joins.name());
+    format!(
+        "# Put {name}.png among your art, and these lines in the settings.\n\
+         [[assets]]\nmatch = \"{name}.png\"\nbase = \"free\"\n\
+         slice.size = [{width}, {cell_height}]\nslice.names = [\n{names}]\n\n\
+         [terrains.\"terrains/{joins}\"]\njoins = \"{joins}\"\nblock_height = {height}\n\n\
+         [terrains.\"terrains/{joins}\".pieces]\n{pieces}"
+    )
+}
