@@ -79,24 +79,25 @@ fn is_near_solid(at: CanvasPoint, down: i32, art: impl Fn(CanvasPoint) -> Rgba) 
     (1..=REACH).any(|steps| is_solid(art(at + Offset::new(0, down * steps))))
 }
 
-/// The tile with its seams sealed. Nothing is added outside `room`.
-pub fn seal(tile: &Picture, room: CanvasRect, around: &Neighbours) -> Picture {
+/// The tile with its seams sealed. It goes `depth` pixels under solid art, and nothing is added
+/// outside `room`.
+pub fn seal(tile: &Picture, room: CanvasRect, around: &Neighbours, depth: i32) -> Picture {
     let mut sealed = tile.ink().reframed(room);
-    // Each with whether the tile has art of its own there. Past that, it only goes under solid art.
-    let mut frontier = Vec::from_iter(rim(&sealed).into_iter().map(|at| (at, true)));
+    let mut frontier = Vec::from_iter(rim(&sealed).into_iter().map(|from| Growth { from, is_drawn: true, depth }));
     for _ in 0..REACH {
-        for (from, is_drawn) in std::mem::take(&mut frontier) {
+        for Growth { from, is_drawn, depth } in std::mem::take(&mut frontier) {
             for at in CanvasRect::new(from, Size::new(1, 1)).grown(1).intersection(room).pixels() {
                 let own = sealed.get(at);
                 if is_solid(own) {
                     continue;
                 }
-                let colour = Rgb::of(if is_visible(own) { own } else { sealed.get(from) });
+                let solid = Rgb::of(if is_visible(own) { own } else { sealed.get(from) }).with_alpha(u8::MAX);
                 if around.later.iter().any(|later| is_solid(later.get(at))) {
-                    sealed.set(at, colour.with_alpha(u8::MAX));
+                    sealed.set(at, solid);
+                    frontier.extend((depth > 1).then_some(Growth { from: at, is_drawn: false, depth: depth - 1 }));
                 } else if is_drawn && around.is_soft_joint(at, own) {
-                    sealed.set(at, colour.with_alpha(u8::MAX));
-                    frontier.push((at, is_visible(own)));
+                    sealed.set(at, solid);
+                    frontier.push(Growth { from: at, is_drawn: is_visible(own), depth });
                 } else if at.y == room.origin.y && from.y == at.y {
                     // The tile above has no room under its tip, so this one's tip widens to meet it.
                     sealed.set(at, around.solid_behind(at).unwrap_or(own));
@@ -105,6 +106,14 @@ pub fn seal(tile: &Picture, room: CanvasRect, around: &Neighbours) -> Picture {
         }
     }
     Picture::of_ink(tile.canvas(), sealed.trimmed())
+}
+
+/// A solid pixel from which a tile may be carried on.
+struct Growth {
+    from: CanvasPoint,
+    /// Whether the tile has art of its own there. Past that, it only goes under solid art.
+    is_drawn: bool,
+    depth: i32,
 }
 
 /// A slab's side would show as a dark line through the soft edge of the tile in front. So its top

@@ -59,7 +59,9 @@ impl Tiles {
             Composer::Sheet(_) => ink,
             Composer::Pieces(_) => ink.grown(REACH).intersection(CanvasRect::of_size(face.canvas)),
         };
-        self.framed(tile, seal(&art, room, &self.around(tile, face)))
+        // A display tile's mask says little of its neighbours, and loose ones differ in their edges.
+        let is_loose = matches!((&self.composer, tile), (Composer::Pieces(_), TileMask::Dual(_)));
+        self.framed(tile, seal(&art, room, &self.around(tile, face), if is_loose { 2 } else { 1 }))
     }
 
     fn around(&self, tile: TileMask, face: &Face) -> Neighbours<'_> {
