@@ -142,7 +142,9 @@ impl<'a> FlawedTile<'a> {
         let is_all_one_theme =
             drawn.iter().all(|(.., drawing)| drawing.origin.theme.as_deref() == theme);
         let holds = |flaw: &Flaw| {
-            is_all_one_theme || matches!(flaw.kind, FlawKind::Blank | FlawKind::Moved(_))
+            is_all_one_theme
+                || drawn[flaw.tile].2.origin.theme.is_some()
+                    && !matches!(flaw.kind, FlawKind::Mismatch)
         };
         let shown = |tile: usize| {
             let (_, art, drawing) = drawn[tile];
@@ -175,12 +177,12 @@ impl<'a> FlawedTile<'a> {
     }
 }
 
-/// Such as "`n e`" or "no side".
+/// Such as "`n e`" or "the lone piece".
 pub fn slot_name(joins: Joins, slot: TileMask) -> String {
     match (joins.words(slot), joins) {
         (_, Joins::None) => "the ground".into(),
-        (words, Joins::Corners) if words.is_empty() => "no corner".into(),
-        (words, _) if words.is_empty() => "no side".into(),
+        (words, Joins::Corners) if words.is_empty() => "bare ground".into(),
+        (words, _) if words.is_empty() => "the lone piece".into(),
         (words, _) => format!("`{words}`"),
     }
 }

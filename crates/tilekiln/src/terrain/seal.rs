@@ -8,7 +8,7 @@ use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
 use super::Face;
-use crate::picture::{Picture, Raster, Rgb, Rgba, is_solid, is_visible};
+use crate::picture::{Picture, Raster, Rgb, Rgba, is_opaque, is_solid, is_visible};
 
 /// The farthest that a tile is carried: across a soft edge, and one pixel more.
 pub const REACH: i32 = 4;
@@ -83,7 +83,8 @@ fn is_near_solid(at: CanvasPoint, down: i32, art: impl Fn(CanvasPoint) -> Rgba) 
 /// outside `room`.
 pub fn seal(tile: &Picture, room: CanvasRect, around: &Neighbours, depth: i32) -> Picture {
     let mut sealed = tile.ink().reframed(room);
-    let mut frontier = Vec::from_iter(rim(&sealed).into_iter().map(|from| Growth { from, is_drawn: true, depth }));
+    let mut frontier =
+        Vec::from_iter(rim(&sealed).into_iter().map(|from| Growth { from, is_drawn: true, depth }));
     for _ in 0..REACH {
         for Growth { from, is_drawn, depth } in std::mem::take(&mut frontier) {
             for at in CanvasRect::new(from, Size::new(1, 1)).grown(1).intersection(room).pixels() {
@@ -91,10 +92,15 @@ pub fn seal(tile: &Picture, room: CanvasRect, around: &Neighbours, depth: i32) -
                 if is_solid(own) {
                     continue;
                 }
-                let solid = Rgb::of(if is_visible(own) { own } else { sealed.get(from) }).with_alpha(u8::MAX);
+                let solid = Rgb::of(if is_opaque(own) { own } else { sealed.get(from) })
+                    .with_alpha(u8::MAX);
                 if around.later.iter().any(|later| is_solid(later.get(at))) {
                     sealed.set(at, solid);
-                    frontier.extend((depth > 1).then_some(Growth { from: at, is_drawn: false, depth: depth - 1 }));
+                    frontier.extend((depth > 1).then_some(Growth {
+                        from: at,
+                        is_drawn: false,
+                        depth: depth - 1,
+                    }));
                 } else if is_drawn && around.is_soft_joint(at, own) {
                     sealed.set(at, solid);
                     frontier.push(Growth { from: at, is_drawn: is_visible(own), depth });
@@ -126,7 +132,10 @@ pub fn carry_top_down(tile: &Picture, in_front: &[Placed]) -> Picture {
         let Some(soft) = art.bounds().rows().find(|&y| cover(y) > 0) else { continue };
         let solid = (soft..soft + REACH).find(|&y| cover(y) == u8::MAX);
         // At a tip, the top is too thin to have a solid pixel.
-        let inward = Offset::new(if x < art.bounds().origin.x + REACH { REACH } else { -REACH }, 0);
+        let inward = Offset::new(
+            x.max(art.bounds().origin.x + REACH).min(art.bounds().right() - 1 - REACH) - x,
+            0,
+        );
         let above = at(soft - 1);
         let top = art.get(if is_solid(art.get(above)) { above } else { above + inward });
         for y in solid.filter(|_| is_solid(top)).map_or(0..0, |solid| soft..solid + 1) {

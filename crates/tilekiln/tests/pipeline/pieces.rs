@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tilekiln::Rule;
-use tilekiln_runtime::{Cell, Tiling};
+use tilekiln_runtime::{Cell, Outside, Tiling};
 use tilekiln_testkit::*;
 
 pub const BOTH: [Tiling; 2] = [Tiling::Blob, Tiling::Dual];
@@ -56,11 +56,9 @@ fn two_straights_make_a_road_that_leads_to_each_neighbour_and_nowhere_else() {
         let studio = roads(keys, &["n s", "e w"], verge);
         let report = studio.check();
         assert_eq!(report.findings, []);
-        assert!(
-            report.composed[0].starts_with(
-                "`road` is composed from its other pieces for no side, `n`, `e`, `n e`"
-            )
-        );
+        assert!(report.composed[0].starts_with(
+            "`road` is composed from its other pieces for the lone piece, `n`, `e`, `n e`"
+        ));
 
         let built = studio.build();
         assert_eq!(built.manifest.terrains.get("road").unwrap().composed.len(), 14);
@@ -172,6 +170,7 @@ fn variants_are_chosen_by_their_weights() {
     let built = studio.build();
     let map = built.terrain_map(40, |_| "t");
     for tiling in BOTH {
+        let map = map.clone().with_outside(Outside::Nearest);
         let blue = map
             .tiles(tiling)
             .filter(|(_, tile)| built.manifest.sprites.name(tile.sprite).ends_with("-2"));
@@ -210,7 +209,7 @@ fn a_slot_that_can_t_be_composed_takes_the_fallback_or_is_an_error() {
     let report = studio.draw("plaza", &diamond([64, 32], |_, _| RED)).check();
     assert!(
         report.findings.is_empty()
-            && report.composed[0].starts_with("`road` falls back on `plaza` for no side")
+            && report.composed[0].starts_with("`road` falls back on `plaza` for the lone piece")
     );
     let built = studio.build();
     assert_eq!(
@@ -302,6 +301,10 @@ fn wrong_settings_are_told_their_line_and_remedy() {
         (typo.rule, typo.line, &*typo.help),
         (Rule::BrokenReference, Some(9), "did you mean `lawn`?")
     );
+    assert_eq!(
+        finding("[terrains.t]\njoins = 'none'\npieces.'lawn.png' = ''").help,
+        "names have no extension: write `lawn`"
+    );
     assert_eq!(finding("[terrains.t]\njoins = 'none'").rule, Rule::PieceMissing);
     assert_eq!(
         finding("[terrains.lawn]\njoins = 'none'\npieces.lawn = ''").rule,
@@ -313,4 +316,33 @@ fn wrong_settings_are_told_their_line_and_remedy() {
     );
     let far = "anchor = [9000, 0]\n[terrains.t]\njoins = 'none'\npieces.lawn = ''\n[rules]\nbase-overhang = 'allow'";
     assert_eq!(finding(far).rule, Rule::SpriteTooLarge);
+}
+
+#[test]
+fn a_coast_that_is_nearly_the_colour_of_its_ground_is_whole_in_the_blob_set() {
+    let (dark, darker) = (Rgba([120, 40, 40, 255]), Rgba([100, 30, 44, 255]));
+    let mud = table("mud", "joins = 'corners'\nopaque = true\nover = 'dirt'", &COASTS);
+    let studio = Studio::new(&format!("{GRID}[terrains.dirt]\njoins = 'none'\n{mud}"));
+    COASTS.iter().for_each(|at| _ = studio.draw(&format!("mud/{at}"), &coast(at, darker, dark)));
+    let built = studio.build();
+    let map = built.terrain_map(5, |cell| if cell.x == 2 { "mud" } else { "dirt" });
+    let [blob, dual] = BOTH.map(|tiling| built.ground(&map, tiling, Duration::ZERO));
+    assert!(blob.inland().eq(dual.inland()) && blob.at(2.4, 2.0) == darker);
+}
+
+#[test]
+fn the_middle_of_a_variant_of_plain_ground_stays_whole_in_the_dual_set() {
+    let flower = diamond([64, 32], |east, south| if east.hypot(south) < 0.3 { RED } else { GREEN });
+    let studio = Studio::new(&format!("{GRID}[terrains.t]\njoins = 'none'\npieces.'*' = ''"));
+    let built =
+        studio.draw("bare", &diamond([64, 32], |_, _| GREEN)).draw("flower", &flower).build();
+    let map = built.terrain_map(6, |_| "t");
+    let ground = built.ground(&map, Tiling::Dual, Duration::ZERO);
+    let petals = |art: &RgbaImage| art.pixels().filter(|&&pixel| pixel == RED).count();
+    let flowers = map
+        .size()
+        .rows()
+        .filter(|cell| ground.at(f64::from(cell.x) + 0.5, f64::from(cell.y) + 0.5) == RED)
+        .count();
+    assert!(flowers > 0 && petals(&ground.picture) == flowers * petals(&flower));
 }

@@ -126,9 +126,17 @@ fn a_piece_of_another_coast_is_shown_beside_one_that_it_should_meet() {
     let finding = studio.draw("sand/nw ne", &coast("nw ne", GREY, GREEN)).finding();
     assert_eq!((finding.rule, &*finding.file), (Rule::EdgeMismatch, "assets/sand/nw ne.png"));
     studio.build();
-    // Two diamonds that share an edge, and the figure's border.
-    assert!(studio.read("out/report.html").contains("viewBox='-2 -2 "));
+    // Two diamonds that share an edge.
     assert!(studio.read("out/report.html").contains("<rect width='94' height='48'/>"));
+}
+
+#[test]
+fn a_theme_s_lone_replacement_may_have_other_colours_but_not_another_slot_s_edges() {
+    let studio = roads("", &STRAIGHTS_AND_BENDS, CLEAR);
+    studio.settings(&(studio.read("config/tilekiln.toml") + "[themes.snow]"));
+    assert_eq!(studio.draw("themes/snow/road/n s", &road("n s", BLUE, CLEAR)).check().findings, []);
+    let finding = studio.draw("themes/snow/road/n s", &road("e w", GREY, CLEAR)).finding();
+    assert_eq!((finding.rule, finding.theme.as_deref()), (Rule::PieceInWrongSlot, Some("snow")));
 }
 
 #[test]

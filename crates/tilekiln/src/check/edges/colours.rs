@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use tilekiln_runtime::{CanvasPoint, CanvasRect};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Tiling};
 
 use super::{DrawnSet, FlawKind, Suspect};
-use crate::picture::{Rgba, difference, mean};
+use crate::picture::{Picture, Rgba, difference, mean};
 use crate::terrain::{Edge, Face, Octant, Surface, TileMask};
 
 /// Half an edge is compared in this many stretches, just inside the edge and just outside it.
@@ -30,6 +30,9 @@ pub struct Colours<'a> {
     sampled: [usize; 8],
     /// By tile, then by octant: the colour of each stretch.
     edges: Vec<[Vec<Stretch>; 8]>,
+    /// The same at the outermost height that an edge has, where a sunken tile shows none of its
+    /// inside.
+    rims: Vec<[Vec<Stretch>; 8]>,
 }
 
 /// Its colour outside the edge, and inside.
@@ -41,20 +44,25 @@ pub type Distances = [BTreeMap<Edge, f32>; 8];
 impl<'a> Colours<'a> {
     pub fn new(set: &'a DrawnSet, surface: Surface) -> Self {
         let shows_cliffs = set.shows_cliffs(surface);
-        let mut stretches = stretches(&set.face.raised(surface.terrain));
+        let mut stretches = samples(&set.face.raised(surface.terrain));
         if shows_cliffs {
             stretches.as_flattened_mut().iter_mut().for_each(|[outside, _]| outside.clear());
         }
-        let edges = set.tiles.iter().map(|(_, art)| {
-            let colour = |pixels: &Vec<CanvasPoint>| mean(pixels.iter().map(|&at| art.get(at)));
-            stretches.each_ref().map(|stretches| {
-                stretches.iter().map(|sides| sides.each_ref().map(colour)).collect()
-            })
-        });
+        let beneath = if set.is_opaque { surface.beneath } else { surface.terrain };
+        let [low, high] = [beneath.min(surface.terrain), beneath.max(surface.terrain)]
+            .map(|rise| samples(&set.face.raised(rise)));
+        let rims =
+            Octant::ALL.map(|at| if at.is_in_front() { &low } else { &high }[at.index()].clone());
         let sampled = stretches
             .each_ref()
             .map(|all| all.as_flattened().iter().filter(|pixels| !pixels.is_empty()).count());
-        Self { set, shows_cliffs, sampled, edges: edges.collect() }
+        Self {
+            set,
+            shows_cliffs,
+            sampled,
+            edges: colours(set, &stretches),
+            rims: colours(set, &rims),
+        }
     }
 
     /// How far each of these tiles is from the others.
@@ -167,11 +175,8 @@ impl<'a> Colours<'a> {
         }
         let mut flaws = Vec::new();
         for halves in Octant::ALL.as_chunks::<2>().0 {
-            let meeting = sound
-                .iter()
-                .filter(|&&tile| halves.iter().any(|&half| self.set.must_meet(tile, half)));
             let gaps = Vec::from_iter(
-                meeting.filter_map(|&tile| Some((self.gap(tile, halves, sound)?, tile))),
+                sound.iter().filter_map(|&tile| Some((self.gap(tile, halves, sound)?, tile))),
             );
             let limit =
                 MISMATCH + MISMATCH_RATIO * quantile(gaps.iter().map(|(gap, _)| *gap).collect(), 2);
@@ -183,13 +188,12 @@ impl<'a> Colours<'a> {
         greatest(flaws.into_iter())
     }
 
-    /// How far most of one side is from the others of its kind, if there are any.
+    /// How far most of one side is from the nearest of its kind, if there are any.
     fn gap(&self, tile: usize, halves: &[Octant; 2], sound: &[usize]) -> Option<f32> {
         let mut gaps = Vec::new();
-        for &half in halves {
-            let mut alike = Vec::from_iter(
-                self.set.alike(tile, half, sound).filter(|_| self.set.must_meet(tile, half)),
-            );
+        // Where a terrain ends, its border may come as near to the edge as the artist likes.
+        for &half in halves.iter().filter(|half| half.edge(self.slot(tile)).is_crossed) {
+            let mut alike = Vec::from_iter(self.set.alike(tile, half, sound));
             // Near a corner, an edge also depends on the side around that corner.
             let has_same_corner = |&other: &usize| {
                 half.twin().edge(self.slot(other)) == half.twin().edge(self.slot(tile))
@@ -200,13 +204,14 @@ impl<'a> Colours<'a> {
                     STRETCHES
                 }
                 false if alike.is_empty() => 0,
+                false if self.slot(tile).tiling() == Tiling::Dual => STRETCHES,
                 false => STRETCHES / 2,
             };
-            for (at, own) in self.edges[tile][half.index()].iter().enumerate().take(stretches) {
+            for (at, own) in self.rims[tile][half.index()].iter().enumerate().take(stretches) {
                 let from = |&other: &usize| {
-                    difference(own[1], self.edges[other][half.index()][at][1]) as f32
+                    difference(own[1], self.rims[other][half.index()][at][1]) as f32
                 };
-                gaps.push(quantile(alike.iter().map(from).collect(), 2));
+                gaps.extend(alike.iter().map(from).reduce(f32::min));
             }
         }
         gaps.sort_unstable_by(f32::total_cmp);
@@ -215,8 +220,20 @@ impl<'a> Colours<'a> {
 }
 
 /// For each octant and each of its stretches, the pixels outside the edge and those inside.
-fn stretches(top: &Face) -> [[[Vec<CanvasPoint>; 2]; STRETCHES]; 8] {
-    let mut stretches: [[[Vec<_>; 2]; STRETCHES]; 8] = Default::default();
+type Samples = [[[Vec<CanvasPoint>; 2]; STRETCHES]; 8];
+
+fn colours(set: &DrawnSet, samples: &Samples) -> Vec<[Vec<Stretch>; 8]> {
+    let of_tile = |(_, art): &(TileMask, &Picture)| {
+        let colour = |pixels: &Vec<CanvasPoint>| mean(pixels.iter().map(|&at| art.get(at)));
+        samples
+            .each_ref()
+            .map(|stretches| stretches.iter().map(|sides| sides.each_ref().map(colour)).collect())
+    };
+    set.tiles.iter().map(of_tile).collect()
+}
+
+fn samples(top: &Face) -> Samples {
+    let mut stretches = Samples::default();
     let (half, band) = (top.half(), top.half() / DEPTH_DIVISOR);
     for at in CanvasRect::of_size(top.canvas).pixels() {
         let point = top.map_point(at);

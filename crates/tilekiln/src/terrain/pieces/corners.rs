@@ -3,17 +3,54 @@
 //! A display tile draws its border partly outside the terrain's cells. So a blob tile is what the
 //! display tiles draw on its own cell, and on the parts of empty cells that are nearest to it.
 
+use std::array;
+
 use tilekiln_runtime::{CanvasPoint, Cell, MapSize, Offset};
 
-use crate::picture::{CLEAR, Picture, difference};
+use crate::picture::{CLEAR, Picture, Rgba, is_solid};
 use crate::terrain::{Face, TileMask};
 
 const OWN: Cell = Cell::new(0, 0);
 /// A pixel that differs from the ground beneath by the first is bare, and by the second terrain.
-const BARE_TO_TERRAIN: [u32; 2] = [8, 32];
+const BARE_TO_TERRAIN: [u32; 2] = [4, 16];
 
-/// Ground in light or shade is still this many times further from the terrain.
-const STILL_GROUND: u32 = 3;
+/// The range of colours that opaque display tiles show where they have no terrain.
+pub struct Ground {
+    least: Rgba,
+    most: Rgba,
+}
+
+impl Ground {
+    /// It is taken from the corners that are farthest from any terrain.
+    pub fn of<'a>(tiles: impl Iterator<Item = (TileMask, &'a Picture)>, ground: &Face) -> Self {
+        let mut range = Self { least: [u8::MAX; 4], most: CLEAR };
+        for (tile, art) in tiles.filter(|(tile, _)| tile.bits().count_ones() == 1) {
+            for at in art
+                .ink()
+                .bounds()
+                .pixels()
+                .filter(|&at| ground.contains(at) && is_solid(art.get(at)))
+            {
+                let point = ground.map_point(at);
+                let is_far = tile.holds(ground.quarter(at).opposite().cell_at_hub());
+                if is_far && 4 * point.east.abs().min(point.south.abs()) > 3 * ground.half() {
+                    range.least =
+                        array::from_fn(|channel| range.least[channel].min(art.get(at)[channel]));
+                    range.most =
+                        array::from_fn(|channel| range.most[channel].max(art.get(at)[channel]));
+                }
+            }
+        }
+        range
+    }
+
+    fn distance(&self, pixel: Rgba) -> u32 {
+        let beyond = |at: usize| {
+            self.least[at].saturating_sub(pixel[at]).max(pixel[at].saturating_sub(self.most[at]))
+        };
+        (0..3).map(beyond).fold(0, u8::max).into()
+    }
+}
 
 /// For see-through display tiles. `whole` is what the four of them draw.
 pub fn with_border(tile: TileMask, whole: &Picture, face: &Face) -> Picture {
@@ -35,17 +72,11 @@ pub fn with_ground(tile: TileMask, whole: &Picture, face: &Face) -> Picture {
     })
 }
 
-/// For opaque display tiles over a terrain, which is drawn first. They would draw `bare` with
-/// no terrain of their own, and `fill` with nothing else.
+/// For opaque display tiles over a terrain, which is drawn first.
 ///
 /// A mask knows a corner only if both its sides are held. At any other it has to guess, so there
-/// the tile keeps just its terrain, and hides none that a neighbour has drawn.
-pub fn over_ground(
-    tile: TileMask,
-    whole: &Picture,
-    [bare, fill]: [&Picture; 2],
-    face: &Face,
-) -> Picture {
+/// the tile leaves out its bare ground, which could hide terrain that a neighbour has drawn.
+pub fn over_ground(tile: TileMask, whole: &Picture, ground: &Ground, face: &Face) -> Picture {
     Picture::from_fn(face.canvas, |at| {
         let point = face.map_point(at);
         let corner =
@@ -55,11 +86,11 @@ pub fn over_ground(
         match is_known {
             _ if !is_near(at, face) => CLEAR,
             true if !tile.holds(corner) || is_own() => pixel,
+            // No neighbour's border reaches the middle of a cell.
+            false if 2 * point.east.abs().max(point.south.abs()) < face.half() => pixel,
             false if is_own() => {
                 let [none, all] = BARE_TO_TERRAIN;
-                let from_bare = difference(pixel, bare.get(at));
-                let is_ground = difference(pixel, fill.get(at)) > STILL_GROUND * from_bare.max(all);
-                let share = if is_ground { 0 } else { from_bare.clamp(none, all) - none };
+                let share = ground.distance(pixel).clamp(none, all) - none;
                 pixel[3] = (u32::from(pixel[3]) * share / (all - none)) as u8;
                 pixel
             }

@@ -137,7 +137,7 @@ impl PieceSet {
     /// The weight of each variant of a tile. Of the set that is cut from the other, only the fill
     /// has variants: two variants of an edge need not meet where they are cut.
     pub fn weights(&self, tile: TileMask) -> Vec<u32> {
-        let varies = self.joins == Joins::None || tile.is_fill() && self.joins != Joins::Sides;
+        let varies = tile.is_fill() && self.joins != Joins::Sides;
         let slot = self.joins.slot_of(tile).or(varies.then(|| self.joins.fullest()));
         match slot.and_then(|slot| self.slots.get(&slot)) {
             Some(Filling::Drawn(variants)) => variants.iter().map(|&(_, weight)| weight).collect(),

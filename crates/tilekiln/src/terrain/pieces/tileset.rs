@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use tilekiln_runtime::{CanvasRect, Cell};
 
+use super::corners::Ground;
 use super::{Backdrop, Filling, PieceSet, corners};
 use crate::picture::{Picture, is_solid, over};
 use crate::terrain::seal::{Neighbours, Placed, carry_top_down, is_solid_ground};
@@ -20,6 +21,7 @@ pub struct PieceTileset {
     outer_corners: Option<Arc<Picture>>,
     /// For each variant of the fill, what composes display tiles from the pieces' quarters.
     quarters: Vec<OnceLock<Tileset>>,
+    ground: OnceLock<Ground>,
     is_solid_ground: bool,
 }
 
@@ -53,6 +55,7 @@ impl PieceTileset {
                 .corners
                 .map(|recipe| finish(TileMask::blob(0), recipe.draw(pictures, &face).into())),
             quarters: (0..fill.map_or(1, Vec::len)).map(|_| OnceLock::new()).collect(),
+            ground: OnceLock::new(),
             is_solid_ground: fill.is_some_and(|fill| is_solid_ground(&fill[0], &face)),
         };
         if tileset.is_solid_ground && face.sides > 0 {
@@ -109,6 +112,12 @@ impl PieceTileset {
                 self.drawn(tile, variant).map_or_else(|| Cow::Owned(self.blank()), Cow::Borrowed)
             }
             (None, TileMask::Blob(_)) => Cow::Owned(self.blob_tile(tile, variant)),
+            // Quarters of different variants would cut up whatever is drawn in a cell's middle.
+            (None, TileMask::Dual(_))
+                if tile.is_fill() && self.set.joins == Joins::None && self.quarters.len() > 1 =>
+            {
+                self.tile(TileMask::blob(255), variant)
+            }
             (None, TileMask::Dual(_)) => {
                 self.quarters[variant].get_or_init(|| self.quartered(variant)).tile(tile)
             }
@@ -124,27 +133,26 @@ impl PieceTileset {
     }
 
     fn blob_tile(&self, tile: TileMask, variant: usize) -> Picture {
-        let draw = |display_tile: &dyn Fn(TileMask) -> TileMask| {
-            under_display_tiles(tile, &self.face, self.is_solid_ground, |corner| {
-                self.drawn(display_tile(corner), variant)
-            })
+        let whole = under_display_tiles(tile, &self.face, self.is_solid_ground, |corner| {
+            self.drawn(corner, variant)
+        });
+        let ground = || {
+            let tiles = self.drawn.iter().map(|(&tile, variants)| (tile, &*variants[0]));
+            Ground::of(tiles, &self.set.canvas.floor().raised(self.set.surface.beneath))
         };
-        let whole = draw(&|corner| corner);
         match self.set.backdrop {
             Backdrop::Clear => corners::with_border(tile, &whole, &self.face),
             Backdrop::Own => corners::with_ground(tile, &whole, &self.face),
             Backdrop::Beneath => {
-                let plain = [0, 15].map(|bits| draw(&|_| TileMask::dual(bits)));
-                corners::over_ground(tile, &whole, plain.each_ref(), &self.face)
+                corners::over_ground(tile, &whole, self.ground.get_or_init(ground), &self.face)
             }
         }
     }
 
     fn quartered(&self, variant: usize) -> Tileset {
         let state = |state: QuarterState| {
-            let varies = state == QuarterState::Fill || self.set.joins == Joins::None;
             let corners = self.outer_corners.as_deref().filter(|_| state == QuarterState::Outer);
-            let art = corners.or(self.drawn(state.tile(), if varies { variant } else { 0 }));
+            let art = corners.or(self.drawn(state.tile(), variant));
             let art = match (art, self.set.is_opaque()) {
                 (None, _) => self.blank(),
                 (Some(art), false) => art.clone(),
