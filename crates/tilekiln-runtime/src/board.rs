@@ -124,7 +124,7 @@ fn tile(
     if layers_on(cell).any(|upper| tilesets.replaces(upper, layer, Tiling::Blob)) {
         return None;
     }
-    let mask =
-        BlobMask::around(cell, |near| layers_on(near).any(|other| tilesets.joins(layer, other)));
+    let joins = |other| other == layer || tilesets.connects(layer).contains(&other);
+    let mask = BlobMask::around(cell, |near| layers_on(near).any(joins));
     tilesets.blob(layer, mask, VariantHash::at(cell, 0))
 }

@@ -86,9 +86,9 @@ impl Tilesets {
         self.get(upper).filter(is_opaque).is_some_and(|set| set.layers.contains(&lower))
     }
 
-    /// Whether `layer` runs on into a cell that has the layer `other`.
-    pub fn joins(&self, layer: TerrainId, other: TerrainId) -> bool {
-        layer == other || self.get(layer).is_some_and(|set| set.connects.contains(&other))
+    /// The other terrains that count as its neighbours.
+    pub fn connects(&self, terrain: TerrainId) -> &[TerrainId] {
+        self.get(terrain).map_or(&[], |set| &set.connects)
     }
 
     fn get(&self, terrain: TerrainId) -> Option<&Tileset> {

@@ -183,7 +183,7 @@ impl TerrainMap {
             !layers.iter().any(|&upper| self.tilesets.replaces(upper, *lower, Tiling::Blob))
         };
         layers.iter().copied().filter(shows).filter_map(move |terrain| {
-            let mask = BlobMask::around(cell, |other| self.runs_into(terrain, other));
+            let mask = BlobMask::around(cell, self.runs_into(terrain));
             let sprite = self.tilesets.blob(terrain, mask, VariantHash::at(cell, self.seed))?;
             Some(Tile { terrain, sprite, pass: self.tilesets.pass(terrain, Tiling::Blob) })
         })
@@ -208,15 +208,22 @@ impl TerrainMap {
         let backdrop = self.bottom.filter(|_| tallest == 0);
         present(true).chain(present(false)).filter(shows).chain(backdrop).filter_map(
             move |terrain| {
-                let mask = DualMask::around(corner, |cell| self.runs_into(terrain, cell));
+                let mask = DualMask::around(corner, self.runs_into(terrain));
                 let sprite = self.tilesets.dual(terrain, mask, hash)?;
                 Some(Tile { terrain, sprite, pass: self.tilesets.pass(terrain, Tiling::Dual) })
             },
         )
     }
 
-    fn runs_into(&self, layer: TerrainId, cell: Cell) -> bool {
-        self.layers_of(self.seen_at(cell)).iter().any(|&other| self.tilesets.joins(layer, other))
+    /// Tells whether a layer runs on into a cell.
+    fn runs_into(&self, layer: TerrainId) -> impl Fn(Cell) -> bool {
+        // A terrain always has the same layers beneath it, so it is found at one depth only.
+        let depth = self.tilesets.layers(layer).len().saturating_sub(1);
+        let connects = self.tilesets.connects(layer);
+        move |cell| {
+            let layers = self.layers_of(self.seen_at(cell));
+            layers.get(depth) == Some(&layer) || connects.iter().any(|other| layers.contains(other))
+        }
     }
 
     fn layers_of(&self, terrain: Option<TerrainId>) -> &[TerrainId] {
