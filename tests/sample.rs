@@ -54,3 +54,9 @@ fn without_a_display_the_game_says_so() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("no display"));
 }
+
+#[test]
+fn every_sprite_is_verified_or_guarded() {
+    let report = tilekiln::Project::new(repository()).check().unwrap();
+    assert_eq!((report.summary.unguarded(), report.unaccepted), (0, vec![]));
+}

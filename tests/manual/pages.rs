@@ -94,7 +94,11 @@ fn the_rules_page_is_what_explain_prints() {
          [Checks](checks.md) says how to\nchange a level or waive a rule.\n",
     );
     for rule in Rule::ALL {
-        let level = if rule.default_level() == Level::Error { "An error" } else { "A warning" };
+        let level = match rule.default_level() {
+            Level::Error => "An error",
+            Level::Allow => "Off",
+            _ => "A warning",
+        };
         let since = match rule.edition() {
             1 => String::new(),
             edition => format!(", and a note before edition {edition}"),

@@ -35,7 +35,16 @@ pub enum Command {
     Watch,
     /// Write settings that fit the art that is there, and a build.rs in a Cargo package
     Init(Init),
-    /// Move and pad PNG art whose base is off the grid
+    /// Record where the art stands in tilekiln.lock, so that a later move fails the check
+    Accept {
+        /// The names or files of the sprites to accept [default: all]
+        #[arg(value_name = "GLOB")]
+        globs: Vec<String>,
+        /// Record new names only, and approve no change
+        #[arg(long)]
+        new: bool,
+    },
+    /// Move and pad PNG art that is off the grid, or has moved since it was accepted
     Fix {
         /// Say what would change, and change nothing
         #[arg(long)]

@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
-use tilekiln::tools::{self, GridChoice, Guide, Pipeline, Repair};
+use tilekiln::tools::{self, GridChoice, Guide, Pipeline, Repair, Selection};
 use tilekiln::{Error, Project, Rule};
 
 use crate::arguments::{Arguments, Init, Template};
@@ -31,6 +31,29 @@ pub fn init(project: &Project, arguments: &Init) -> Result<Outcome, Error> {
     Ok(Outcome { json: json!(done), lines, report: Some(done.report) })
 }
 
+pub fn accept(project: &Project, globs: Vec<String>, only_new: bool) -> Result<Outcome, Error> {
+    let mut selection = Selection::default();
+    (selection.globs, selection.only_new) = (globs, only_new);
+    let done = tools::accept(project, &selection)?;
+
+    // What is approved is worth reading, and what is only recorded is not.
+    let approved = [("move", &done.moved), ("new drawing", &done.redrawn)];
+    let approved = approved.iter().flat_map(|(what, names)| {
+        names.iter().map(move |name| printable(&format!("approved the {what} of {name}")))
+    });
+    let counts = [
+        ("new", &done.new),
+        ("renamed", &done.renamed),
+        ("moved", &done.moved),
+        ("redrawn", &done.redrawn),
+        ("removed", &done.removed),
+    ];
+    let counts = counts.map(|(kind, names)| format!("{} {kind}", names.len())).join(", ");
+    let lines =
+        approved.chain([printable(&format!("{}: {counts}. Commit it.", done.lock))]).collect();
+    Ok(Outcome { json: json!(done), lines, report: Some(done.report) })
+}
+
 pub fn fix(project: &Project, dry_run: bool) -> Result<Outcome, Error> {
     let done = tools::fix(project, dry_run)?;
     let say =
@@ -38,6 +61,12 @@ pub fn fix(project: &Project, dry_run: bool) -> Result<Outcome, Error> {
     let mended = done.mended.iter().map(|r| say(if dry_run { "would mend" } else { "mended" }, r));
     let mut lines: Vec<_> =
         mended.chain(done.refused.iter().map(|r| say("can't mend", r))).collect();
+    let sections =
+        Vec::from_iter(done.refused.iter().filter_map(|refused| refused.settings.as_deref()));
+    if !sections.is_empty() {
+        lines.push("\nTo leave that art as it is, paste this at the end of the settings:\n".into());
+        lines.extend(sections.join("\n").lines().map(printable));
+    }
     if done.report.has_errors() {
         lines.push("\nStill to mend:\n".into());
     }

@@ -44,6 +44,7 @@ fn run(arguments: Arguments, printer: &mut Printer) -> Result<ExitCode, Box<dyn 
         Command::Watch => match watch::run(&project, printer)? {},
         Command::Completions { shell } => commands::completions(shell),
         Command::Init(init) => commands::init(&project, &init)?,
+        Command::Accept { globs, new } => commands::accept(&project, globs, new)?,
         Command::Fix { dry_run } => commands::fix(&project, dry_run)?,
         Command::Template(template) => commands::template(&project, template)?,
         Command::Explain { rule } => commands::explain(rule.as_deref())?,

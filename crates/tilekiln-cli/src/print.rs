@@ -45,7 +45,10 @@ impl Printer {
                 _ => format!("{finding}\n"),
             })?;
         }
-        for note in report.composed.iter().chain(&report.notes).map(|note| printable(note)) {
+        let advice = report.guard_advice();
+        for note in
+            report.composed.iter().chain(&report.notes).chain(&advice).map(|note| printable(note))
+        {
             line(&match self.format {
                 Format::Github => annotation("notice", "tilekiln", None, &note, &self.project),
                 _ => format!("note: {note}\n"),

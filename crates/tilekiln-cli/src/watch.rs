@@ -92,7 +92,14 @@ fn matters(event: notify::Result<Event>, places: &Places) -> bool {
     let is_hidden =
         |inner: &Path| inner.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
     let is_input = |path: &Path| match path.strip_prefix(&places.assets) {
-        _ if places.config.starts_with(path) => true,
+        _ if places.config.starts_with(path) || places.lock == path => true,
+        _ if places
+            .out
+            .as_ref()
+            .is_some_and(|out| path.starts_with(out) && out.starts_with(&places.assets)) =>
+        {
+            false
+        }
         Ok(inner) => !is_hidden(inner),
         Err(_) => places.assets.starts_with(path),
     };

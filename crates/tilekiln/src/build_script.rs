@@ -39,6 +39,9 @@ fn run(before_start: SystemTime) -> Result<Report> {
     watch_input(&project, &project.config_file())?;
     let settings = project.settings()?;
     watch_input(&project, &project.art_folder(&settings))?;
+    if project.lock_file().exists() {
+        watch_input(&project, &project.lock_file())?;
+    }
     if settings.out.is_none() {
         project.out = Some(out_dir.join("tilekiln-out"));
     }

@@ -7,6 +7,7 @@ use std::{fmt, fs, io};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
+use tilekiln_runtime::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Digest(pub [u8; 32]);
@@ -14,6 +15,12 @@ pub struct Digest(pub [u8; 32]);
 impl Digest {
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
+    }
+
+    /// Names rows of data. Unlike [`Digest::of`], it is the same on every platform.
+    pub fn of_rows(size: Size, rows: &[u8]) -> Self {
+        let sides = [size.width, size.height].map(i32::to_le_bytes);
+        Self(Sha256::new().chain_update(sides.as_flattened()).chain_update(rows).finalize().into())
     }
 
     pub fn of_file(path: &Path) -> io::Result<Self> {

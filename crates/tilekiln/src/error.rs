@@ -47,6 +47,8 @@ pub enum ErrorKind {
     Io,
     /// A file changed while the run was using it. Another run may succeed.
     Changed,
+    /// The lock is damaged, has a merge conflict, or is of a later format.
+    Lock,
 }
 
 #[derive(Debug)]
@@ -64,7 +66,7 @@ impl Error {
         self.kind
     }
 
-    /// The file, from the project's folder, and the line of a mistake in the settings.
+    /// The file, from the project's folder, and the line of a mistake in the settings or the lock.
     pub fn location(&self) -> Option<(&str, usize)> {
         self.place.as_ref().map(|place| (&*place.file, place.line))
     }

@@ -31,6 +31,8 @@ mod terrain;
 
 // What the stages share.
 mod config;
+
+mod lock;
 mod model;
 mod store;
 mod theme;
@@ -59,7 +61,7 @@ pub mod tools;
 
 pub use build_script::build;
 pub use error::{Error, ErrorKind};
-pub use finding::{Finding, Level, Report, Rule, Summary};
+pub use finding::{Finding, Level, Report, Rule, Summary, Unaccepted};
 pub use progress::{Progress, Stage};
 pub use project::Project;
 /// The runtime, whose `Cell`, `Offset` and `Size` are in this crate's types.

@@ -7,11 +7,13 @@ use std::{fs, io};
 use crate::config::{self, Settings, SettingsText};
 use crate::error::{Error, ErrorKind, Result};
 use crate::export;
+use crate::lock::Lock;
 use crate::paths::{displayed, normalised, relative, resolved};
 use crate::progress::Progress;
 use crate::publish::RESCUED;
 
 pub(crate) const CONFIG: &str = "config/tilekiln.toml";
+const USUAL_OUT: &str = "out";
 /// It lies beside the settings.
 const LOCK: &str = "tilekiln.lock";
 
@@ -78,11 +80,19 @@ impl Project {
 
     pub(crate) fn art_folder(&self, settings: &Settings) -> PathBuf {
         match &settings.source {
-            Some(source) if self.default_assets.as_ref() == Some(&self.assets) => {
-                self.root.join(source)
-            }
+            Some(source) if !self.has_chosen_assets() => self.root.join(source),
             _ => self.assets.clone(),
         }
+    }
+
+    pub(crate) fn has_chosen_assets(&self) -> bool {
+        self.default_assets.as_ref() != Some(&self.assets)
+    }
+
+    /// A game whose art lies all over its folder has nowhere else for its output.
+    pub(crate) fn keeps_output_beside_art(&self, settings: &Settings) -> bool {
+        let (root, out) = (resolved(&self.root), resolved(&self.out_folder(settings)));
+        resolved(&self.art_folder(settings)) == root && out == root.join(USUAL_OUT)
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {
@@ -102,7 +112,7 @@ impl Project {
 
     /// A project may have no settings. One that had them must not pass with nothing checked.
     fn refuse_lost_settings(&self) -> Result<()> {
-        let lock = self.config_file().with_file_name(LOCK);
+        let lock = self.lock_file();
         if !lock.exists() {
             return Ok(());
         }
@@ -116,12 +126,21 @@ impl Project {
         self.config.clone().unwrap_or_else(|| self.root.join(CONFIG))
     }
 
+    pub(crate) fn lock_file(&self) -> PathBuf {
+        self.config_file().with_file_name(LOCK)
+    }
+
+    pub(crate) fn lock(&self) -> Result<Option<Lock>> {
+        let path = self.lock_file();
+        Lock::read(&path, &self.shown(&path))
+    }
+
     pub(crate) fn out_folder(&self, settings: &Settings) -> PathBuf {
         self.out.clone().unwrap_or_else(|| self.usual_out_folder(settings))
     }
 
     fn usual_out_folder(&self, settings: &Settings) -> PathBuf {
-        self.root.join(settings.out.as_deref().unwrap_or("out"))
+        self.root.join(settings.out.as_deref().unwrap_or(USUAL_OUT))
     }
 
     /// The folders in which builds put pictures, with links resolved.
@@ -131,6 +150,9 @@ impl Project {
             let names = settings.themes.iter().map(|theme| &*theme.name).chain([RESCUED]);
             folders.extend(names.map(|name| resolved(&out.join(name))));
         }
+        folders.extend(
+            self.keeps_output_beside_art(settings).then(|| resolved(&self.out_folder(settings))),
+        );
         folders
     }
 
@@ -140,6 +162,7 @@ impl Project {
         let mut folders = [out.clone()].into_iter().chain(baked.map(|theme| out.join(&theme.name)));
         match folders.find(|folder| resolved(folder).starts_with(&assets)) {
             None => Ok(()),
+            Some(_) if self.keeps_output_beside_art(settings) => Ok(()),
             Some(folder) => {
                 let message = format!("the output folder {} is inside the art", displayed(&folder));
                 Err(Error::usage(message)

@@ -79,3 +79,19 @@ fn is_unprintable(c: char) -> bool {
     let is_no_character = matches!(c, '\u{fffe}' | '\u{ffff}');
     c.is_control() || is_line_break || sets_direction || is_no_character
 }
+
+/// The command that accepts one sprite, in backticks and ready for a shell.
+pub fn accept_command(name: &str) -> String {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "/_-.".contains(c));
+    let word =
+        if is_plain { name.to_owned() } else { format!("'{}'", name.replace('\'', r"'\''")) };
+    format!("`tilekiln accept {}{word}`", if name.starts_with('-') { "-- " } else { "" })
+}
+
+/// The first few names in backticks, and how many more there are.
+pub fn first_few<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const MOST: usize = 8;
+    let more = names.len().saturating_sub(MOST);
+    let listed = Vec::from_iter(names.take(MOST).map(|name| format!("`{name}`"))).join(", ");
+    if more == 0 { listed } else { format!("{listed} and {more} more") }
+}

@@ -101,14 +101,32 @@ fn ten_copies(folder: &Path) {
     let all = median(3, || cold(&ten, &mut build(&ten)));
     ratio("ten / one", all, median(9, || cold(&one, &mut build(&one))));
 
+    let unchanged = |studio: &Studio| {
+        // A file that was written this instant is not trusted to be as it was.
+        (0..2).for_each(|_| _ = run(&mut build(studio)));
+        median(21, || run(&mut build(studio)))
+    };
+    let without_lock = unchanged(&ten);
+    run(Command::new(env!("CARGO_BIN_EXE_tilekiln")).arg("accept").current_dir(ten.path("")));
+    ratio("nothing changed, with a lock / without", unchanged(&ten), without_lock);
+    let lock = ten.path("config/tilekiln.lock");
+    let set_aside = ten.path("config/aside");
+    fs::rename(&lock, &set_aside).unwrap();
+
     let name = files.keys().find_map(|name| name.strip_suffix(".png")).expect("a PNG");
     let mut picture = open(&files[&format!("{name}.png")]);
-    let recoloured = median(5, || {
-        picture.pixels_mut().for_each(|pixel| pixel[0] = pixel[0].wrapping_add(1));
-        ten.draw(&format!("3/{name}"), &picture);
-        run(&mut build(&ten))
-    });
-    ratio("one sprite recoloured / cold build", recoloured, all);
+    let mut recoloured = || {
+        median(5, || {
+            picture.pixels_mut().for_each(|pixel| pixel[0] = pixel[0].wrapping_add(1));
+            ten.draw(&format!("3/{name}"), &picture);
+            run(&mut build(&ten))
+        })
+    };
+    let without_lock = recoloured();
+    ratio("one sprite recoloured / cold build", without_lock, all);
+    fs::rename(&set_aside, &lock).unwrap();
+    ratio("the same with a lock / without", recoloured(), without_lock);
+    fs::remove_file(&lock).unwrap();
     fs::remove_dir_all(ten.path("out")).unwrap();
     println!("  peak memory: {}", peak_megabytes(&build(&ten)));
 }

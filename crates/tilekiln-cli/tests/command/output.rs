@@ -33,7 +33,7 @@ fn json_is_one_object_with_the_findings_and_the_summary() {
                 "offset": [2, -1], "message": "the base is 2 px right of and 1 px above its place",
                 "help": "move the art 2 px left and 1 px down, or run `tilekiln fix`",
             }],
-            "summary": {"verified": 1, "not_judged": 0, "failed": 1},
+            "summary": {"verified": 1, "not_judged": 0, "guarded": 0, "failed": 1},
         })
     );
 }

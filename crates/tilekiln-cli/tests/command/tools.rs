@@ -79,3 +79,27 @@ fn completions_know_the_commands_and_options() {
         assert!(ran.code == 0 && is_known("template") && is_known("deny-warnings"), "{shell}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn the_accept_command_that_a_finding_gives_can_be_pasted_into_a_shell() {
+    let studio = Studio::new(&format!("{ISO}[[assets]]\nmatch = '*'\nbase = 'free'"));
+    let (name, art) = ("-it's $HOME [1]", padded(&solid(4, 20, RED), [2, 2, 2, 2]));
+    assert!(run(studio.draw(name, &art), "check").stdout.contains("Run `tilekiln accept`"));
+    assert_eq!(run(&studio, "accept --format json").json()["summary"]["guarded"], 1);
+
+    let ran = run(studio.draw(name, &shifted(&art, 1, 0)), "accept --new --format json");
+    let help = ran.json()["findings"][0]["help"].as_str().unwrap().to_owned();
+    assert_eq!(ran.code, 1);
+    let pasted =
+        help.rsplit('`').nth(1).unwrap().replacen("tilekiln", env!("CARGO_BIN_EXE_tilekiln"), 1);
+    let ran = crate::finish(
+        std::process::Command::new("sh").args(["-c", &pasted]).current_dir(studio.path("")),
+    );
+    assert!(
+        ran.code == 0 && ran.stdout.starts_with(&format!("approved the move of {name}\n")),
+        "{}",
+        ran.stderr
+    );
+    assert_eq!(run(&studio, "accept nothing").code, 2);
+}

@@ -35,7 +35,7 @@ impl Watch {
     }
 
     fn sees_verified(&self, count: usize) {
-        self.sees(&format!(r#""failed":0,"not_judged":0,"verified":{count}}}"#));
+        self.sees(&format!(r#""failed":0,"guarded":0,"not_judged":0,"verified":{count}}}"#));
     }
 }
 

@@ -6,6 +6,7 @@ mod column;
 mod detection;
 mod footprint;
 mod settings;
+mod underside;
 mod wall;
 
 use tilekiln_runtime::{CanvasPoint, Footprint, Grid, GroundBox, Offset, Position, Shape, Size};
@@ -14,6 +15,7 @@ pub use anchoring::Anchoring;
 pub use detection::{BaseDetection, Edges};
 pub use footprint::footprint_of_canvas;
 pub use settings::{BaseMode, BaseSettings};
+pub use underside::{Motion, Underside};
 
 use crate::picture::Measurements;
 

@@ -81,6 +81,12 @@ impl<'a> BaseAnalysis<'a> {
         self.settings.mode == BaseMode::Full || self.misplacement().is_some()
     }
 
+    /// Whether its base can't be centred. A canvas that is far too narrow has no such base at all.
+    pub fn has_odd_width(&self) -> bool {
+        let spare = self.base.canvas.width - self.base.size().width;
+        self.is_judged_full() && self.is_placed_by_canvas() && spare % 2 != 0 && spare >= -1
+    }
+
     pub fn is_in_place(&self) -> bool {
         self.misplacement() == Some(Offset::ZERO)
     }
@@ -102,8 +108,14 @@ impl<'a> BaseAnalysis<'a> {
         Some(self.base.anchor(self.settings.thickness) + self.misplacement()?)
     }
 
-    /// The end of a remedy, for the files that `fix` rewrites.
-    pub fn or_run_fix(&self) -> &'static str {
-        if self.drawing.immovable.is_none() { ", or run `tilekiln fix`" } else { "" }
+    /// How far below its place with no `levels` a whole base is.
+    pub fn level_found(&self) -> Option<i32> {
+        let BaseDetection::Whole(found) = self.detection else { return None };
+        Some(found.y)
+    }
+
+    /// The same art, as it would be judged against another base.
+    pub fn against(&self, base: Base) -> Self {
+        Self { base, detection: BaseDetection::of(&self.art, base), art: self.art.clone(), ..*self }
     }
 }

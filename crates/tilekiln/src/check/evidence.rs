@@ -1,25 +1,27 @@
 //! All that the rules look at. Whatever needs pixels is worked out here, so no rule can fail.
 
-use std::ptr;
-
 use rayon::prelude::*;
 
 use super::edges::FlawKind;
 use super::flawed_tiles::FlawedTile;
-use super::sheet_analysis::{Seam, SheetAnalysis};
+
 use super::violation::{Complaint, Subject, Violation};
-use super::{BaseAnalysis, tokens};
+use super::{BaseAnalysis, Inspection, Role, acceptance, tokens};
 use crate::config::Settings;
 use crate::error::Result;
-use crate::model::{Animation, Artwork, Board, Catalog, Drawing, Problem, ProblemKind};
+use crate::lock::Lock;
+use crate::model::{Animation, Arena, Artwork, Board, Catalog, Id, Problem, ProblemKind};
 use crate::model::{FacingSet, Sprite, Terrain};
 use crate::store::Store;
-use crate::terrain::Sheet;
 
 pub struct Evidence<'a> {
     pub settings: &'a Settings,
+    pub lock: Option<&'a Lock>,
     /// One for each artwork, in order of their files.
     pub inspections: Vec<Inspection<'a>>,
+    /// For each sprite of the catalog, the place of its inspection.
+    places: Vec<Option<usize>>,
+    pub sprites: &'a Arena<Sprite>,
     /// These are not inspected: the sprites that they are made from are.
     pub mirror_images: Vec<&'a Artwork>,
     pub animations: &'a [Animation],
@@ -33,41 +35,43 @@ pub struct Evidence<'a> {
     pub unused_tokens: Vec<&'a str>,
 }
 
-/// An artwork, and what its pixels say.
-pub struct Inspection<'a> {
-    pub artwork: &'a Artwork,
-    pub role: Role<'a>,
-    /// For each drawing that has a base.
-    bases: Vec<BaseAnalysis<'a>>,
-    /// The first in each drawing of a sheet that has any.
-    pub seams: Vec<(&'a Drawing, Seam)>,
-    flawed_tiles: Vec<FlawedTile<'a>>,
-}
-
-/// What an artwork is for.
-#[derive(Clone, Copy)]
-pub enum Role<'a> {
-    Sprite(&'a Sprite),
-    Sheet(&'a Terrain, &'a Sheet),
-}
-
 impl<'a> Evidence<'a> {
     pub fn gather(
         catalog: &'a Catalog,
         problems: Vec<Problem>,
         settings: &'a Settings,
+        lock: Option<&'a Lock>,
         store: &Store,
     ) -> Result<Self> {
         let (mirror_images, drawn): (Vec<_>, Vec<_>) =
-            catalog.sprites.iter().partition(|sprite| sprite.is_mirror_image);
-        let sprites = drawn.into_iter().map(|sprite| (&sprite.artwork, Role::Sprite(sprite)));
+            catalog.sprites.with_ids().partition(|(_, sprite)| sprite.is_mirror_image);
+        let sprites =
+            drawn.into_iter().map(|(id, sprite)| (&sprite.artwork, Role::Sprite(sprite), Some(id)));
         let sheets = catalog.terrains.iter().flat_map(|terrain| {
             let variants = terrain.sheets().iter();
-            variants.map(move |variant| (&variant.artwork, Role::Sheet(terrain, &variant.sheet)))
+            variants
+                .map(move |variant| (&variant.artwork, Role::Sheet(terrain, &variant.sheet), None))
         });
         let mut artworks = Vec::from_iter(sprites.chain(sheets));
-        artworks.sort_by_key(|(artwork, _)| artwork.origin().place());
-        let inspect = |(artwork, role)| Inspection::new(artwork, role, settings, store);
+        artworks.sort_by_key(|(artwork, ..)| artwork.origin().place());
+        let mut places = vec![None; catalog.sprites.len()];
+        for (place, (.., id)) in artworks.iter().enumerate() {
+            if let Some(id) = id {
+                places[id.index()] = Some(place);
+            }
+        }
+
+        let inspect = |(artwork, role, _)| Inspection::new(artwork, role, settings, store);
+        let mut inspections: Vec<_> =
+            artworks.into_par_iter().map(inspect).collect::<Result<_>>()?;
+        if let Some(lock) = lock {
+            let pictures = inspections.par_iter().map(|one| one.pictures(settings.grid)).collect();
+            for (inspection, comparisons) in
+                inspections.iter_mut().zip(acceptance::compare(pictures, lock, store)?)
+            {
+                inspection.comparisons = comparisons;
+            }
+        }
 
         let own_pieces = |terrain: &'a Terrain| {
             Some((terrain, terrain.pieces().filter(|pieces| !pieces.is_borrowed)?))
@@ -79,8 +83,11 @@ impl<'a> Evidence<'a> {
         let has_all_art = problems.iter().all(|problem| problem.lost_picture().is_none());
         Ok(Self {
             settings,
-            inspections: artworks.into_par_iter().map(inspect).collect::<Result<_>>()?,
-            mirror_images: mirror_images.into_iter().map(|sprite| &sprite.artwork).collect(),
+            lock,
+            inspections,
+            places,
+            sprites: &catalog.sprites,
+            mirror_images: mirror_images.into_iter().map(|(_, sprite)| &sprite.artwork).collect(),
             animations: &catalog.animations,
             facing_sets: &catalog.facing_sets,
             terrains: &catalog.terrains,
@@ -94,21 +101,10 @@ impl<'a> Evidence<'a> {
         })
     }
 
-    /// For judging one artwork apart from the rest.
-    #[cfg(feature = "tools")]
-    pub fn of_one(inspection: Inspection<'a>, settings: &'a Settings) -> Self {
-        Self {
-            settings,
-            inspections: vec![inspection],
-            mirror_images: Vec::new(),
-            animations: &[],
-            facing_sets: &[],
-            terrains: &[],
-            flawed_pieces: Vec::new(),
-            boards: &[],
-            problems: Vec::new(),
-            unused_tokens: Vec::new(),
-        }
+    /// `None` for a mirror image.
+    pub fn inspection_of(&self, sprite: Id<Sprite>) -> Option<&Inspection<'a>> {
+        let place = self.places.get(sprite.index()).copied().flatten()?;
+        Some(&self.inspections[place])
     }
 
     /// For a rule that judges each artwork's original.
@@ -130,6 +126,20 @@ impl<'a> Evidence<'a> {
         judge: impl Fn(&BaseAnalysis) -> Option<Complaint>,
     ) -> Vec<Violation<'_>> {
         self.judge_artworks(|inspection| judge(inspection.base()?))
+    }
+
+    /// For a rule that judges a canvas, which an original shares with its replacements.
+    pub(super) fn judge_canvases(
+        &self,
+        judge: impl Fn(&BaseAnalysis) -> Option<Complaint>,
+    ) -> Vec<Violation<'_>> {
+        let mut violations = Vec::new();
+        for inspection in &self.inspections {
+            let Some(complaint) = inspection.base().and_then(&judge) else { continue };
+            let drawings = inspection.artwork.usable_drawings();
+            violations.extend(drawings.map(|drawing| complaint.clone().about(inspection, drawing)));
+        }
+        violations
     }
 
     /// For a rule that puts one kind of flaw in a terrain's tiles into words.
@@ -167,57 +177,5 @@ impl<'a> Evidence<'a> {
         mut judge: impl FnMut(&ProblemKind) -> Option<Complaint>,
     ) -> Vec<Violation<'_>> {
         self.problems.iter().filter_map(|problem| Some(judge(&problem.kind)?.of(problem))).collect()
-    }
-}
-
-impl<'a> Inspection<'a> {
-    pub fn new(
-        artwork: &'a Artwork,
-        role: Role<'a>,
-        settings: &Settings,
-        store: &Store,
-    ) -> Result<Self> {
-        let (mut bases, mut seams, mut flawed_tiles) = (Vec::new(), Vec::new(), Vec::new());
-        let base = &artwork.settings.base;
-        match role {
-            Role::Sprite(sprite) => bases.extend(artwork.drawings().filter_map(|drawing| {
-                BaseAnalysis::of_sprite(drawing, sprite.declared_anchor, base, settings.grid)
-            })),
-            Role::Sheet(terrain, sheet) => {
-                for drawing in artwork.usable_drawings() {
-                    let SheetAnalysis { fill, seam, flaws } =
-                        SheetAnalysis::of(drawing, sheet, store)?;
-                    bases.extend(BaseAnalysis::of_sheet(drawing, sheet, fill, base));
-                    seams.extend(seam.map(|seam| (drawing, seam)));
-                    let flawed =
-                        |flaw| FlawedTile::on_sheet(flaw, terrain, artwork, drawing, sheet);
-                    flawed_tiles.extend(flaws.into_iter().map(flawed));
-                }
-            }
-        }
-        Ok(Self { artwork, role, bases, seams, flawed_tiles })
-    }
-
-    /// That of the original, unless it has none to judge.
-    pub fn base(&self) -> Option<&BaseAnalysis<'a>> {
-        let original = &self.artwork.original;
-        let is_spare = self.artwork.may_be_blank && original.measurements.is_blank();
-        self.base_of(original).filter(|_| !is_spare)
-    }
-
-    pub fn base_of(&self, drawing: &Drawing) -> Option<&BaseAnalysis<'a>> {
-        self.bases.iter().find(|analysis| ptr::eq(analysis.drawing, drawing))
-    }
-
-    /// The name that it goes by in the game: variants of a terrain share theirs.
-    pub fn public_name(&self) -> &'a str {
-        match self.role {
-            Role::Sprite(_) => &self.artwork.name,
-            Role::Sheet(terrain, _) => &terrain.name,
-        }
-    }
-
-    pub fn is_sheet(&self) -> bool {
-        matches!(self.role, Role::Sheet(..))
     }
 }

@@ -1,10 +1,14 @@
 //! The catalog is judged. Every rule runs, so that one run reports every fault.
 
+mod acceptance;
 mod base_analysis;
 mod edges;
 mod evidence;
 mod filled_slots;
 mod flawed_tiles;
+mod guard;
+mod inspection;
+mod remedy;
 mod rules;
 mod shared_offset;
 mod sheet_analysis;
@@ -16,30 +20,51 @@ use std::ptr;
 
 use rayon::prelude::*;
 
+pub use acceptance::Move;
 pub use base_analysis::BaseAnalysis;
-pub use evidence::{Evidence, Inspection, Role};
+pub use evidence::Evidence;
 pub use flawed_tiles::{FlawedTile, ShownTile};
+pub use inspection::{Inspection, Role};
+pub use remedy::Remedy;
 pub use violation::Subject;
+#[cfg(feature = "tools")]
+pub use {
+    acceptance::Comparison,
+    remedy::{Edit, Refusal},
+    shared_offset::is_setting,
+};
 
 use crate::finding::{Finding, Level, Report, Rule, Summary};
+use shared_offset::SharedOffsets;
 use violation::Violation;
 
 pub struct Checked<'a> {
     pub report: Report,
     /// For each finding of the report, the picture that it is about.
     pub subjects: Vec<Option<Subject<'a>>>,
+    /// What `fix` would do about them.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
+    pub remedies: Vec<Remedy<'a>>,
 }
 
 /// A violation that the settings do not waive.
 type Fault<'a> = (Finding, Option<Subject<'a>>);
 
 pub fn check<'a>(evidence: &'a Evidence) -> Checked<'a> {
-    let faults = faults(evidence);
+    let mut faults = faults(evidence);
     let summary = summarise(evidence, &faults);
-    let notes = shared_offset::notes(&faults, evidence.settings);
+    let shared = SharedOffsets::of(&faults);
+    let unaccepted = guard::list(evidence);
+    let notes = [shared.notes(evidence.settings), guard::notes(evidence, &unaccepted)].concat();
+    let remedies = remedy::plan_all(&faults, &shared, evidence.settings);
+    remedy::advise(&mut faults, &remedies);
     let (findings, subjects) = faults.into_iter().unzip();
     let composed = filled_slots::describe(evidence.terrains);
-    Checked { report: Report { findings, notes, composed, summary, html: None }, subjects }
+    Checked {
+        report: Report { findings, notes, composed, unaccepted, summary, html: None },
+        subjects,
+        remedies,
+    }
 }
 
 /// Whether the art can be laid out on pages, whatever else is wrong with it.
@@ -84,6 +109,8 @@ fn summarise(evidence: &Evidence, faults: &[Fault]) -> Summary {
             summary.verified += 1;
         } else {
             summary.not_judged += 1;
+            let is_held = inspection.is_held_to(Rule::ArtMoved, evidence.settings);
+            summary.guarded += usize::from(is_held && inspection.is_accepted());
         }
     }
     for problem in &evidence.problems {

@@ -1,60 +1,108 @@
-//! When many files of a folder are off by the same amount, the settings are likelier to be wrong
-//! than the art.
+//! A base that is far from its place, or as far as many others, is likelier to lack a setting than
+//! to have slipped.
 
 use std::collections::BTreeMap;
 
-use tilekiln_runtime::Offset;
+use tilekiln_runtime::{Grid, Offset};
 
-use super::Fault;
-use crate::base::BaseSettings;
+use super::{BaseAnalysis, Fault, Inspection};
+use crate::base::Base;
 use crate::config::{MAX_MARGIN, MAX_OUTLINE, Settings};
 use crate::finding::Rule;
 use crate::wording::position;
 
 const MANY: usize = 4;
 
-pub(super) fn notes(faults: &[Fault], settings: &Settings) -> Vec<String> {
-    let mut groups = BTreeMap::new();
-    for (finding, subject) in faults.iter().filter(|(finding, _)| finding.rule == Rule::BaseOffGrid)
-    {
-        let analysis = subject.and_then(|subject| subject.base());
-        if let (Some(offset), Some(analysis)) = (finding.offset, analysis) {
-            // A sheet of pivots has conventions of its own, as a folder has.
-            let folder =
-                match analysis.drawing.origin.part.is_some() && !analysis.is_placed_by_canvas() {
-                    true => &finding.file,
-                    false => finding.file.rsplit_once('/').map_or(".", |(folder, _)| folder),
-                };
-            groups.entry((folder, offset)).or_insert((0, analysis.settings)).0 += 1;
-        }
-    }
-    let many = groups.into_iter().filter(|(_, (count, _))| *count >= MANY);
-    many.map(|((folder, offset), (count, base))| {
-        let (position, advice) = (position(offset), advice(offset, base, &settings.text.file));
-        format!("{count} sprites in {folder} have their base {position} its place. {advice}")
-    })
-    .collect()
+/// By folder and offset, how many bases are off, and the first of them.
+pub struct SharedOffsets<'a>(BTreeMap<(&'a str, Offset), (usize, &'a Inspection<'a>)>);
+
+/// Whether so many sprites that are this far off are taken to be drawn that way on purpose. The
+/// further off they are, the fewer it takes: one is enough for a half-row.
+pub fn is_setting(offset: Offset, sprites: usize, grid: Grid) -> bool {
+    offset.x == 0 && (sprites >= MANY || sprites as i32 * offset.y.abs() >= grid.half_row())
 }
 
-fn advice(offset: Offset, base: &BaseSettings, file: &str) -> String {
-    let margin = base.margin - offset.y;
-    let level = base.levels[0] + offset.y;
-    let has_margin = base.placed_by.is_none();
-    let setting = match offset {
-        Offset { x: 0, .. } if has_margin && (0..=MAX_MARGIN).contains(&margin) => {
-            format!("`margin = {margin}`")
+impl<'a> SharedOffsets<'a> {
+    pub(super) fn of(faults: &[Fault<'a>]) -> Self {
+        let mut groups = BTreeMap::new();
+        let is_counted =
+            |(finding, _): &&Fault| finding.rule == Rule::BaseOffGrid && finding.theme.is_none();
+        for inspection in
+            faults.iter().filter(is_counted).filter_map(|(_, subject)| subject.as_ref()?.inspection)
+        {
+            // The lock knows better what is a slip.
+            if let Some(group) =
+                group_of(inspection).filter(|_| inspection.moves().next().is_none())
+            {
+                groups.entry(group).or_insert((0, inspection)).0 += 1;
+            }
         }
-        Offset { x: 0, y: 1 } if has_margin && base.outline < MAX_OUTLINE => {
-            format!("`outline = {}`", base.outline + 1)
-        }
-        _ if !has_margin && (offset.x != 0 || level.abs() > MAX_MARGIN) => {
-            return format!("Correct their pivots, or set an `anchor` for them in {file}.");
-        }
-        Offset { x: 0, .. } if level.abs() > MAX_MARGIN => {
-            return "That is too far for any setting: `tilekiln fix` moves them all.".into();
-        }
-        Offset { x: 0, .. } => format!("`levels = {:?}`", [&base.levels[..], &[level]].concat()),
-        _ => return "No setting moves a base sideways: `tilekiln fix` moves them all.".into(),
+        Self(groups)
+    }
+
+    /// The key that would put a base in its place, if it is taken to be off on purpose.
+    pub fn setting_for(&self, inspection: &'a Inspection, settings: &Settings) -> Option<String> {
+        let group @ (_, offset) = group_of(inspection)?;
+        let (sprites, _) = self.0.get(&group)?;
+        key_for(inspection, settings)
+            .filter(|_| settings.grid.is_some_and(|grid| is_setting(offset, *sprites, grid)))
+    }
+
+    pub fn notes(&self, settings: &Settings) -> Vec<String> {
+        let note =
+            |(&(folder, offset), &(count, first)): (&(&str, Offset), &(usize, &Inspection))| {
+                let file = &settings.text.file;
+                let advice = match key_for(first, settings) {
+                    Some(key) => format!(
+                        "If they are drawn that way on purpose, set `{key}` for them in {file}."
+                    ),
+                    None if first.artwork.original.immovable.is_some() => {
+                        format!("Correct their pivots, or set an `anchor` for them in {file}.")
+                    }
+                    None => {
+                        "No setting moves a base that way: `tilekiln fix` moves them all.".into()
+                    }
+                };
+                format!(
+                    "{count} sprites in {folder} have their base {} its place. {advice}",
+                    position(offset)
+                )
+            };
+        self.0.iter().filter(|(_, (count, _))| *count >= MANY).map(note).collect()
+    }
+}
+
+fn group_of<'a>(inspection: &'a Inspection) -> Option<(&'a str, Offset)> {
+    let analysis = inspection.base()?;
+    let origin = &analysis.drawing.origin;
+    // A sheet of pivots has conventions of its own, as a folder has.
+    let folder = match origin.part.is_some() && !analysis.is_placed_by_canvas() {
+        true => &origin.file,
+        false => origin.file.rsplit_once('/').map_or(".", |(folder, _)| folder),
     };
-    format!("If they are drawn that way on purpose, set {setting} for them in {file}.")
+    Some((folder, analysis.misplacement()?))
+}
+
+fn key_for(inspection: &Inspection, settings: &Settings) -> Option<String> {
+    let analysis @ BaseAnalysis { base, settings: own, .. } = inspection.base()?;
+    let offset = analysis.misplacement().filter(|offset| offset.x == 0)?;
+    let (margin, level) = (own.margin - offset.y, analysis.level_found()?);
+
+    // A margin moves the anchor, and may take the base off its canvas's half-rows.
+    let is_canvas_sound = Base { margin, ..*base }.rows_short_of_grid() == 0
+        || base.rows_short_of_grid() != 0
+        || !inspection.is_held_to(Rule::CanvasOffGrid, settings);
+    let has_margin = analysis.is_placed_by_canvas();
+    if has_margin
+        && (0..=MAX_MARGIN).contains(&margin)
+        && is_canvas_sound
+        && analysis.declared_anchor.is_none()
+    {
+        Some(format!("margin = {margin}"))
+    } else if has_margin && offset.y == 1 && own.outline < MAX_OUTLINE {
+        Some(format!("outline = {}", own.outline + 1))
+    } else {
+        (level.abs() <= MAX_MARGIN)
+            .then(|| format!("levels = {:?}", [&own.levels[..], &[level]].concat()))
+    }
 }

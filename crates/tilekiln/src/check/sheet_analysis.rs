@@ -22,6 +22,8 @@ pub struct SheetAnalysis {
     pub fill: Arc<Measurements>,
     pub seam: Option<Seam>,
     pub flaws: Vec<Flaw>,
+    /// In the order of the layout's tiles.
+    pub tiles: Vec<Arc<Measurements>>,
 }
 
 /// The names of two pieces that leave a hole where they meet.
@@ -35,8 +37,11 @@ impl SheetAnalysis {
             || {
                 let picture = store.pixels.get(&drawing.art)?;
                 let fill = Arc::new(Measurements::of(&sheet.fill(&picture)));
+                let measure =
+                    |(cell, _)| Arc::new(Measurements::of(&picture.part(sheet.region(cell))));
                 Ok(Self {
                     fill,
+                    tiles: sheet.layout.tiles().map(measure).collect(),
                     seam: first_seam(sheet, &picture),
                     flaws: sheet_flaws(sheet, &picture),
                 })

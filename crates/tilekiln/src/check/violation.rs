@@ -59,6 +59,7 @@ impl<'a> Violation<'a> {
 }
 
 /// The fact and the remedy, before they are given a place.
+#[derive(Clone)]
 pub struct Complaint {
     message: String,
     help: String,

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tilekiln_runtime::{Cell, Offset};
 
 pub use level::Level;
-pub use report::{Report, Summary};
+pub use report::{Report, Summary, Unaccepted};
 pub use rule::Rule;
 
 use crate::wording::one_line;

@@ -20,6 +20,9 @@ pub struct Report {
     /// Which slots of each terrain have no piece, and are composed or fall back. These are no faults.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub composed: Vec<String>,
+    /// The art that is new or redrawn since it was accepted. Empty if there is no lock.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unaccepted: Vec<Unaccepted>,
     /// How the sprites fared.
     pub summary: Summary,
     /// Where `report.html` is, if this run wrote it.
@@ -35,11 +38,43 @@ pub struct Summary {
     pub verified: usize,
     /// Those with no error, whose alignment is not proved.
     pub not_judged: usize,
+    /// Those of `not_judged` that the lock holds, so that a move is caught.
+    #[serde(default)]
+    pub guarded: usize,
     /// Those with an error.
     pub failed: usize,
 }
 
+/// A sprite, or a theme's replacement for one, that the lock does not guard yet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Unaccepted {
+    /// Its name.
+    pub sprite: String,
+    /// The file, from the project's folder, with `/`.
+    pub file: String,
+    /// Whether the lock has no line for it. Otherwise it has been redrawn.
+    pub is_new: bool,
+}
+
+impl Summary {
+    /// How many sprites could move by any amount, and pass.
+    pub fn unguarded(self) -> usize {
+        self.not_judged.saturating_sub(self.guarded)
+    }
+}
+
 impl Report {
+    /// How to guard the unguarded sprites, if there are any and no note says it.
+    pub fn guard_advice(&self) -> Option<String> {
+        (self.summary.unguarded() > 0 && self.unaccepted.is_empty()).then(|| {
+            format!(
+                "{} could move unnoticed. Run `tilekiln accept` to guard them, unless `art-moved` is waived",
+                counted(self.summary.unguarded(), "sprite")
+            )
+        })
+    }
+
     /// Whether any finding fails the build.
     pub fn has_errors(&self) -> bool {
         self.count(Level::Error) > 0
@@ -62,8 +97,12 @@ impl Report {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { verified, not_judged, failed } = self;
+        let Self { verified, not_judged, guarded, failed } = self;
         let sprites = counted(verified + not_judged + failed, "sprite");
-        write!(f, "{sprites}: {verified} verified, {not_judged} not judged, {failed} failed")
+        write!(f, "{sprites}: {verified} verified, {not_judged} not judged")?;
+        if *not_judged > 0 {
+            write!(f, " ({guarded} guarded, {} unguarded)", self.unguarded())?;
+        }
+        write!(f, ", {failed} failed")
     }
 }

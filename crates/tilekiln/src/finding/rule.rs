@@ -78,6 +78,11 @@ rules! {
     PieceOffBase "piece-off-base" Error 2 "piece_off_base.md",
     PieceInWrongSlot "piece-in-wrong-slot" Error 2 "piece_in_wrong_slot.md",
     EdgeMismatch "edge-mismatch" Warn 2 "edge_mismatch.md",
+    ArtMoved "art-moved" Error 1 "art_moved.md",
+    ArtUnaccepted "art-unaccepted" Allow 1 "art_unaccepted.md",
+    AxisOffAnchor "axis-off-anchor" Warn 2 "axis_off_anchor.md",
+    FrameJump "frame-jump" Warn 2 "frame_jump.md",
+    AnchorOffArt "anchor-off-art" Warn 2 "anchor_off_art.md",
 }
 
 impl Rule {

@@ -35,6 +35,8 @@ pub struct ImageInfo {
     pub slices: Vec<Slice>,
     /// The exponent that its values were encoded with, if that is not sRGB's.
     pub gamma: Option<f32>,
+    /// Whether it holds an animation of which only one picture is read.
+    pub has_unread_frames: bool,
 }
 
 /// What a file says of one of its pictures.

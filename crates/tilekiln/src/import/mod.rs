@@ -10,13 +10,12 @@ mod slices;
 mod tags;
 mod walk;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use document::{Document, Frame, MAX_FRAMES};
-pub use sidecar::{Sidecar, SidecarError, read_sidecar};
+pub use sidecar::{Sidecar, SidecarError, Sidecars, read_sidecar};
 pub use slices::{Slice, borders_around};
 pub use tags::{MAX_PLAYED_FRAMES, Tag};
 pub use walk::{Format, FoundFile, walk};
@@ -56,17 +55,20 @@ pub fn import(found: &FoundFile, store: &Store) -> Result<Document, Unreadable> 
     if let Some(content) = stamp.and_then(|stamp| store.memos.get(&CONTENTS, stamp))
         && let Some(image) = store.memos.get(reader.memo, content)
     {
-        return Ok(reader.document(&found.path, content, image));
+        return Ok(reader.document(found, content, image));
     }
 
-    let bytes = read_file(&found.path)?;
+    let bytes = found
+        .unsaved
+        .as_deref()
+        .map_or_else(|| read_file(&found.path), |bytes| Ok(bytes.into()))?;
     let content = Digest::of_bytes(&bytes);
     if let Some(stamp) = stamp {
         store.memos.insert(&CONTENTS, stamp, &content);
     }
-    let measure = || reader.measure(&found.path, &bytes, content, store);
+    let measure = || reader.measure(found, &bytes, content, store);
     let image = store.memos.try_get_or_make(reader.memo, content, measure)?;
-    Ok(reader.document(&found.path, content, image))
+    Ok(reader.document(found, content, image))
 }
 
 /// Has every file read again, even if its stamp is as it was.
@@ -93,14 +95,14 @@ impl Reader {
 
     fn measure(
         self,
-        path: &Path,
+        found: &FoundFile,
         bytes: &[u8],
         content: Digest,
         store: &Store,
     ) -> Result<MeasuredImage, Unreadable> {
         refuse_stand_in(bytes)?;
         let info = (self.read_info)(bytes)?;
-        let file = self.file(path, content, &info);
+        let file = self.file(found, content, &info);
         let measure = |frame| {
             let picture = store.pixels.frame(&file, frame, Some(bytes))?;
             Ok(Arc::new(Measurements::of(&picture)))
@@ -109,19 +111,19 @@ impl Reader {
         Ok(MeasuredImage { info, frames })
     }
 
-    fn file(self, path: &Path, content: Digest, info: &ImageInfo) -> ImageFile {
+    fn file(self, found: &FoundFile, content: Digest, info: &ImageInfo) -> ImageFile {
         ImageFile {
-            path: path.to_owned(),
+            path: found.path.clone(),
             content,
             canvas: info.canvas,
             frames: info.frames.len(),
             decode: self.decode,
-            unsaved: None,
+            unsaved: found.unsaved.clone(),
         }
     }
 
-    fn document(self, path: &Path, content: Digest, image: MeasuredImage) -> Document {
-        let file = Arc::new(self.file(path, content, &image.info));
+    fn document(self, found: &FoundFile, content: Digest, image: MeasuredImage) -> Document {
+        let file = Arc::new(self.file(found, content, &image.info));
         Document { file, info: image.info, measurements: image.frames }
     }
 }

@@ -40,6 +40,7 @@ pub fn read_info(bytes: &[u8]) -> Result<ImageInfo, Unreadable> {
         frames: vec![Frame::default()],
         tags: Vec::new(),
         slices: Vec::new(),
+        has_unread_frames: info.is_animated(),
         gamma: gamma.filter(|gamma| !SRGB_GAMMAS.contains(gamma)),
     })
 }

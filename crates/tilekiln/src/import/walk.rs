@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use rayon::prelude::*;
@@ -26,6 +27,8 @@ pub struct FoundFile {
     pub relative: String,
     pub format: Format,
     pub stamp: Option<Stamp>,
+    /// Bytes to read in place of those on the disk, to try a change before it is saved.
+    pub unsaved: Option<Arc<[u8]>>,
 }
 
 /// What a file's extension says that it is.
@@ -41,7 +44,11 @@ pub enum Format {
 }
 
 impl Format {
-    fn of(path: &Path) -> Option<Self> {
+    pub fn may_list_regions(self) -> bool {
+        matches!(self, Self::Json | Self::Xml)
+    }
+
+    pub fn of(path: &Path) -> Option<Self> {
         match &*path.extension()?.to_str()?.to_ascii_lowercase() {
             "png" => Some(Self::Png),
             "ase" | "aseprite" => Some(Self::Aseprite),
@@ -60,7 +67,8 @@ pub fn walk(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
             .help("put your sprites there and run `tilekiln init`, or name it as `source`"));
     }
     let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-    let mut fence = OutputFence { output, behind_links: Vec::new() };
+    let mut fence = OutputFence { output, ahead: Vec::new() };
+    fence.note_those_under(folder, &resolved(folder));
     let mut files = Vec::new();
     for entry in
         entries.filter_entry(|entry| !is_hidden(entry.file_name()) && !fence.excludes(entry))
@@ -78,7 +86,7 @@ pub fn walk(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
         let parts = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy();
         let relative = parts.replace(std::path::MAIN_SEPARATOR, "/");
         let stamp = fs::metadata(&path).ok().and_then(|file| Stamp::settled(&file, now));
-        FoundFile { path, relative, format, stamp }
+        FoundFile { path, relative, format, stamp, unsaved: None }
     };
     let mut found: Vec<_> = files.into_par_iter().map(describe).collect();
     found.sort_unstable_by(|a, b| (&a.relative, &a.path).cmp(&(&b.relative, &b.path)));
@@ -88,20 +96,24 @@ pub fn walk(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
 /// Keeps a walk out of the output, or pages would be packed as sprites.
 struct OutputFence<'a> {
     output: &'a [PathBuf],
-    /// The paths by which the links so far lead to output folders further down.
-    behind_links: Vec<PathBuf>,
+    /// The paths by which the walk and its links so far lead to output folders further down.
+    ahead: Vec<PathBuf>,
 }
 
 impl OutputFence<'_> {
     fn excludes(&mut self, entry: &DirEntry) -> bool {
         if !entry.path_is_symlink() {
-            return self.behind_links.iter().any(|path| path == entry.path());
+            return self.ahead.iter().any(|path| path == entry.path());
         }
         let target = resolved(entry.path());
-        let further_down =
-            self.output.iter().filter_map(|folder| folder.strip_prefix(&target).ok());
-        self.behind_links.extend(further_down.map(|rest| entry.path().join(rest)));
+        self.note_those_under(entry.path(), &target);
         self.output.iter().any(|folder| target.starts_with(folder))
+    }
+
+    /// `path` leads to `target`.
+    fn note_those_under(&mut self, path: &Path, target: &Path) {
+        let further_down = self.output.iter().filter_map(|folder| folder.strip_prefix(target).ok());
+        self.ahead.extend(further_down.map(|rest| path.join(rest)));
     }
 }
 

@@ -13,7 +13,7 @@ mod terrain;
 use std::collections::BTreeMap;
 
 use tilekiln_runtime::manifest::Borders;
-use tilekiln_runtime::{CanvasPoint, CellMap, Direction, Grid, Occlusion};
+use tilekiln_runtime::{CanvasPoint, CellMap, Direction, Grid, Occlusion, Size};
 
 pub use arena::{Arena, Id};
 pub use art::{Art, Decoder, ImageFile, Unreadable};
@@ -23,6 +23,7 @@ pub use problem::{Gap, Problem, ProblemKind, SliceError};
 pub use terrain::{AnchoredArt, Piece, Pieces, Terrain, TerrainArt, TileSource, Variant};
 
 use crate::base::Anchoring;
+use crate::config::Anchor;
 use crate::finding::Rule;
 
 #[derive(Debug, Default)]
@@ -41,6 +42,8 @@ pub struct Sprite {
     pub artwork: Artwork,
     /// The anchor that the settings or the file give, if they do.
     pub declared_anchor: Option<CanvasPoint>,
+    /// What the settings say of it. A pivot is no part of this.
+    pub anchor_setting: Option<Anchor>,
     pub nine_slice: Option<Borders>,
     /// Whether it is made from another sprite, which is judged in its place.
     pub is_mirror_image: bool,
@@ -66,6 +69,8 @@ pub struct FacingSet {
     pub allow: Vec<Rule>,
     /// The name of each facing's animation or sprite. Never empty.
     pub facings: BTreeMap<Direction, String>,
+    /// The sprites that each facing shows, in order.
+    pub frames: BTreeMap<Direction, Vec<Id<Sprite>>>,
 }
 
 /// A map that is written in the settings.
@@ -115,6 +120,11 @@ impl Sprite {
     /// A nine-slice is measured from the edges of its canvas, so it keeps them.
     pub fn is_trimmed(&self) -> bool {
         self.artwork.settings.trim && self.nine_slice.is_none()
+    }
+
+    /// The declared anchor, were its canvas of this size.
+    pub fn anchor_on(&self, canvas: Size) -> Option<CanvasPoint> {
+        self.anchor_setting.map(|anchor| anchor.on(canvas)).or(self.declared_anchor)
     }
 
     pub fn anchoring(&self, grid: Option<Grid>) -> Anchoring {

@@ -165,6 +165,13 @@ impl Problem {
         Self { origin, allow: Vec::new(), kind }
     }
 
+    /// Whether a sprite or a replacement may be missing from the catalog because of it.
+    #[cfg(feature = "tools")]
+    pub fn may_hide_art(&self) -> bool {
+        self.lost_picture().is_some()
+            || self.origin.theme.is_some() && !matches!(self.kind, ProblemKind::Gamma(_))
+    }
+
     /// If it stands for a picture that is not in the catalog: the rule that reports it.
     pub fn lost_picture(&self) -> Option<Rule> {
         match self.kind {

@@ -1,10 +1,15 @@
 //! What is known of a picture without its pixels.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 
 use super::{Picture, is_opaque};
 use crate::digest::Digest;
+
+/// Rendered shadows are often more than half opaque, but seldom this much.
+const BODY_ALPHA: u8 = 224;
 
 /// All that the base rules and the packer need of a picture. It follows from the pixels alone, so
 /// it is cached with their digest.
@@ -19,6 +24,8 @@ pub struct Measurements {
     pub top: Option<i32>,
     /// Whether every pixel of the canvas is opaque.
     pub fills_canvas: bool,
+    /// The columns from the first to the last that have a pixel too dense to be a shadow's.
+    pub body: Option<Range<i32>>,
     /// For each column of `ink`, the y under its lowest opaque pixel; 0 if it has none.
     bottoms: Vec<u16>,
 }
@@ -34,6 +41,7 @@ impl Measurements {
             pixels: picture.digest(),
             fills_canvas: ink.bounds().size == canvas && rows.clone().all(is_filled),
             top: rows.find(|&y| ink.row(y).iter().copied().any(is_opaque)),
+            body: body(picture),
             bottoms: bottoms(picture),
         }
     }
@@ -65,4 +73,11 @@ fn bottoms(picture: &Picture) -> Vec<u16> {
         }
     }
     bottoms
+}
+
+fn body(picture: &Picture) -> Option<Range<i32>> {
+    let bounds = picture.ink().bounds();
+    let has_body =
+        |&x: &i32| bounds.rows().any(|y| picture.get(CanvasPoint::new(x, y))[3] >= BODY_ALPHA);
+    Some(bounds.columns().find(has_body)?..bounds.columns().rfind(has_body)? + 1)
 }

@@ -59,7 +59,14 @@ impl Picture {
 
     /// Names the visible pixels, wherever they are on the canvas.
     pub fn digest(&self) -> Digest {
-        Digest::of((self.ink.bounds().size, self.ink.bytes()))
+        Digest::of_rows(self.ink.bounds().size, self.ink.bytes())
+    }
+
+    /// Names which pixels are visible, whatever their colours and their place on the canvas.
+    pub fn shape(&self) -> Digest {
+        let alphas = self.ink.bytes().as_chunks().0.iter();
+        let mask = Vec::from_iter(alphas.map(|&pixel| u8::from(is_visible(pixel))));
+        Digest::of_rows(self.ink.bounds().size, &mask)
     }
 
     /// A region as a picture of its own, upright and on its whole canvas.

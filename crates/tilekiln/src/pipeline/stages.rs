@@ -1,5 +1,8 @@
 //! The stages, in order.
 
+use std::fs;
+use std::time::SystemTime;
+
 use rayon::prelude::*;
 
 use crate::check::{Checked, Evidence};
@@ -9,11 +12,12 @@ use crate::error::Result;
 use crate::export::Plan;
 use crate::finding::Report;
 use crate::import::FoundFile;
+use crate::lock::Lock;
 use crate::model::{Catalog, Problem};
 use crate::project::Project;
 use crate::publish::Output;
 use crate::resolve::{ArtFolder, Resolved};
-use crate::store::{Memo, Store, drop_later};
+use crate::store::{Memo, Stamp, Store, drop_later};
 use crate::theme::Theme;
 use crate::{bake, check, export, import, pack, resolve, theme};
 
@@ -34,7 +38,8 @@ impl<'a> Run<'a> {
     /// Publishes the report alone, and only if there is an output.
     pub fn check(self, output: Option<&mut Output>) -> Result<Report> {
         let Resolved { catalog, problems } = self.resolve(&self.scan()?)?;
-        let mut evidence = Evidence::gather(&catalog, problems, self.settings, self.store)?;
+        let lock = self.project.lock()?;
+        let mut evidence = self.gather(&catalog, problems, lock.as_ref())?;
         let (checked, _) = self.judge(&mut evidence, &catalog, &theme::resolve(self.settings))?;
         if let Some(output) = output {
             output.add(&[export::report(&checked, &self.store.pixels, &output.staging)?])?;
@@ -69,7 +74,8 @@ impl<'a> Run<'a> {
         let themes = theme::resolve(settings);
 
         project.progress.begin("check", 0);
-        let mut evidence = Evidence::gather(catalog, problems, settings, store)?;
+        let lock = project.lock()?;
+        let mut evidence = self.gather(catalog, problems, lock.as_ref())?;
         let (checked, plan) = self.judge(&mut evidence, catalog, &themes)?;
         let mut files = vec![export::report(&checked, &store.pixels, &output.staging)?];
         let report = checked.report;
@@ -101,6 +107,15 @@ impl<'a> Run<'a> {
     pub fn resolve(self, files: &[FoundFile]) -> Result<Resolved> {
         self.project.progress.begin("load", files.len());
         resolve::resolve(files, &self.art_folder(), self.settings, self.store)
+    }
+
+    pub fn gather(
+        self,
+        catalog: &'a Catalog,
+        problems: Vec<Problem>,
+        lock: Option<&'a Lock>,
+    ) -> Result<Evidence<'a>> {
+        Evidence::gather(catalog, problems, self.settings, lock, self.store)
     }
 
     pub fn art_folder(self) -> ArtFolder {
@@ -141,7 +156,11 @@ impl<'a> Run<'a> {
             Some(Digest::of(stamped.collect::<Option<Vec<_>>>()?))
         };
         let stamps = files.par_chunks(FILES_PER_TASK).map(digest).collect::<Option<Vec<_>>>()?;
-        Some(Digest::of((stamps, &self.settings.text, options)))
+        let lock = match fs::metadata(self.project.lock_file()) {
+            Ok(file) => Some(Stamp::settled(&file, SystemTime::now())?),
+            Err(_) => None,
+        };
+        Some(Digest::of((stamps, &self.settings.text, lock, options)))
     }
 
     fn already_published(self, inputs: Digest, output: &Output) -> Option<Report> {

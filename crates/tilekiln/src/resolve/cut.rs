@@ -130,11 +130,12 @@ pub fn drawings(
             false => measure(&whole, &regions, store)?,
         };
         let immovable = match (source.found.format, regions.is_empty()) {
-            (Format::Png, true) => None,
-            (Format::Png, false) => {
-                Some("is a sheet of many sprites: move the art within its cell")
+            (Format::Png, true) if document.info.has_unread_frames => {
+                Some("is an animated PNG, whose other frames would be left behind")
             }
-            _ => Some("is an Aseprite file, which is never rewritten: move the art there"),
+            (Format::Png, true) => None,
+            (Format::Png, false) => Some("is a sheet of many sprites"),
+            _ => Some("is an Aseprite file"),
         };
         drawings.extend(pieces.iter().zip(measurements).map(|(piece, measurements)| Drawing {
             origin: Origin { part: piece.part.clone(), ..source.origin.clone() },

@@ -85,6 +85,7 @@ impl Resolver<'_> {
         Ok(self.catalog.sprites.push(Sprite {
             artwork,
             declared_anchor: Some(anchor),
+            anchor_setting: None,
             nine_slice: nine_slice.map(|borders| Borders {
                 left: borders.right,
                 right: borders.left,

@@ -43,6 +43,15 @@ pub enum Shown {
     },
 }
 
+impl Shown {
+    fn sprites(&self) -> Vec<Id<Sprite>> {
+        match self {
+            Self::Still(id) => vec![*id],
+            Self::Played { animation, .. } => animation.frames.iter().map(|&(id, _)| id).collect(),
+        }
+    }
+}
+
 impl Resolver<'_> {
     pub(super) fn add_member(&mut self, Member { set, facing, frame }: Member, still: Still) {
         let origin = self.catalog.sprites[still.id].artwork.origin().clone();
@@ -152,6 +161,7 @@ impl Resolver<'_> {
             let kind = ProblemKind::IncompleteSet { set: name.clone(), gap: Gap::Facings(missing) };
             self.report(Origin { part: None, ..origin.clone() }, &settings, kind);
         }
+        let frames = views.iter().map(|(&facing, view)| (facing, view.shows.sprites())).collect();
         let name_of = |(facing, view): (Direction, View)| match view.shows {
             Shown::Still(id) => (facing, self.catalog.sprites[id].name().to_owned()),
             Shown::Played { animation, is_listed, .. } => {
@@ -166,6 +176,7 @@ impl Resolver<'_> {
             origin,
             allow: settings.art.allow.clone(),
             facings,
+            frames,
         });
         Ok(())
     }

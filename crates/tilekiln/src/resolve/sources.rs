@@ -1,14 +1,13 @@
 //! The files of art get their names and their settings.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::matcher::Matcher;
 use crate::config::{AssetSettings, Cutting};
 use crate::error::Result;
-use crate::import::{Format, FoundFile};
+use crate::import::{Format, FoundFile, Sidecars};
 use crate::model::{Origin, Problem, ProblemKind};
-use crate::names::{composed, folded, split_extension, split_theme};
+use crate::names::{composed, split_extension, split_theme};
 
 /// The folder of art, as messages show it.
 #[derive(Hash)]
@@ -69,18 +68,9 @@ pub fn select<'a>(
     folder: &ArtFolder,
     matcher: &mut Matcher,
 ) -> Result<(Vec<Source<'a>>, Vec<Problem>)> {
-    let (sidecars, images): (Vec<_>, Vec<_>) =
-        files.iter().partition(|found| matches!(found.format, Format::Json | Format::Xml));
-    let sidecars = HashMap::<_, _>::from_iter(
-        sidecars.into_iter().map(|found| (folded(&found.relative), found)),
-    );
-    let sidecar_of = |path: &str| {
-        let (path, stem) = (folded(path), folded(split_extension(path).0));
-        let names = [&stem, &path].map(|name| [format!("{name}.json"), format!("{name}.xml")]);
-        let found = *names.as_flattened().iter().find_map(|name| sidecars.get(name))?;
-        Some((found, folder.origin_of(found)))
-    };
-
+    let sidecars = Sidecars::among(files);
+    let sidecar_of = |image| sidecars.beside(image).map(|found| (found, folder.origin_of(found)));
+    let images = Vec::from_iter(files.iter().filter(|found| !found.format.may_list_regions()));
     let (mut sources, mut problems) = (Vec::with_capacity(images.len()), Vec::new());
     for found in images {
         let path = composed(&found.relative);
@@ -99,7 +89,7 @@ pub fn select<'a>(
             name: split_extension(own_path).0.to_owned(),
             is_replacement: theme.is_some(),
             sidecar: matches!(settings.cutting, Cutting::Regions)
-                .then(|| sidecar_of(&path))
+                .then(|| sidecar_of(found))
                 .flatten(),
             settings,
         };

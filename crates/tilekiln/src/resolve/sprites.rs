@@ -61,10 +61,6 @@ impl<'a> Resolver<'a> {
                 || matches!(piece.part, Some(Part::Region(_))));
         if is_placed_by_anchor {
             Arc::make_mut(&mut artwork.settings).base.placed_by = declared_anchor;
-            for drawing in [&mut artwork.original].into_iter().chain(&mut artwork.replacements) {
-                drawing.immovable =
-                    Some("is placed by its anchor: correct that, or move the art in an editor");
-            }
         }
         if let Some(grid) = grid.filter(|_| settings.has_footprint_of_canvas) {
             let base = &mut Arc::make_mut(&mut artwork.settings).base;
@@ -87,6 +83,7 @@ impl<'a> Resolver<'a> {
         let id = self.catalog.sprites.push(Sprite {
             artwork,
             declared_anchor,
+            anchor_setting: settings.anchor,
             nine_slice,
             is_mirror_image: false,
         });

@@ -1,13 +1,16 @@
 //! What the `tilekiln` command offers beside the pipeline. A build script needs none of it, so it
 //! is behind the `tools` feature.
 
+mod accept;
 mod fix;
 mod init;
+mod section;
 mod template;
 mod watch;
 mod write;
 
 pub use crate::pipeline::Pipeline;
+pub use accept::{Accepted, Selection, accept};
 pub use fix::{Fixed, Repair, fix};
 pub use init::{GridChoice, Initialised, init};
 pub use template::{Guide, template};

@@ -16,6 +16,8 @@ pub struct Places {
     pub assets: PathBuf,
     /// The settings file, which need not exist.
     pub config: PathBuf,
+    /// The lock, which need not exist.
+    pub lock: PathBuf,
     /// The output folder; none if only the settings could tell, and they can't be read.
     pub out: Option<PathBuf>,
 }
@@ -31,6 +33,7 @@ pub fn places(project: &Project) -> Places {
                 .map_or_else(|| project.assets.clone(), |settings| project.art_folder(settings)),
         ),
         config: resolved(&project.config_file()),
+        lock: resolved(&project.lock_file()),
         out: project.out.clone().or_else(from_settings).map(|out| resolved(&out)),
     }
 }
@@ -41,7 +44,9 @@ pub fn places(project: &Project) -> Places {
 ///
 /// If that folder can't be written.
 pub fn show_in_preview(project: &Project, out: &Path, error: &Error) -> Result<()> {
-    if !out.join(preview::PAGE).exists() || resolved(out).starts_with(places(project).assets) {
+    let art = places(project).assets;
+    let is_among_art = resolved(out).starts_with(&art) && art != resolved(&project.root);
+    if !out.join(preview::PAGE).exists() || is_among_art {
         return Ok(());
     }
     let mut output = Output::open(out)?;

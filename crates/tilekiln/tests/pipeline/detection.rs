@@ -127,12 +127,13 @@ fn every_pack_builds_after_init_which_waives_only_what_is_off() {
 
         // Without the waivers, each file that they name has a finding, and none more is verified.
         let bare = studio.settings(&settings.replace("\nallow =", "\n# allow =")).check();
+        // Each says how many sprites it is for, and lists its rules on its last line.
+        let excused = |section: &str| {
+            let sprites: usize = section.split(' ').nth(3).unwrap().parse().unwrap();
+            sprites * section.lines().last().unwrap().split(',').count()
+        };
         let waivers = settings.split("\n\n").filter(|section| section.starts_with("# Waived"));
-        assert_eq!(
-            bare.findings.len(),
-            waivers.map(|s| s.matches(".png\"").count()).sum::<usize>(),
-            "{pack}"
-        );
+        assert_eq!(bare.findings.len(), waivers.map(excused).sum::<usize>(), "{pack}");
         assert_eq!(bare.summary.verified, report.summary.verified, "{pack}");
         let off = bare.findings.iter().filter(|finding| finding.rule == Rule::BaseOffGrid).count();
         println!(

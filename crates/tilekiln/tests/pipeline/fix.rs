@@ -120,3 +120,57 @@ fn a_terrain_s_tiles_move_within_their_cells() {
     assert_eq!(mend(studio.draw("t", &strip([0, 1, 0, 3]))).report.findings, []);
     assert_same(&open(studio.path("assets/t.png")), &strip([0, 4, 0, 0]), "the sheet");
 }
+
+#[test]
+fn every_chunk_but_the_image_s_own_is_copied_as_bytes() {
+    let chunks: [(&[u8; 4], &[u8]); 6] = [
+        (b"gAMA", &[0, 0, 0xb1, 0x8f]),
+        (b"cHRM", &[1; 32]),
+        (b"cICP", &[1, 13, 0, 1]),
+        (b"sBIT", &[5, 6, 5, 1]),
+        (b"prVt", b"mine"),
+        (b"prVT", b"after the pixels"),
+    ];
+    let saved = |art: &RgbaImage| {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, art.width(), art.height());
+        encoder.set_color(ColorType::Rgba);
+        let mut writer = encoder.write_header().unwrap();
+        for (kind, data) in chunks {
+            if kind == b"prVT" {
+                writer.write_image_data(art).unwrap();
+            }
+            writer.write_chunk(png::chunk::ChunkType(*kind), data).unwrap();
+        }
+        writer.finish().unwrap();
+        [&bytes[..], b"a trailer"].concat()
+    };
+    let studio = iso("");
+    mend(studio.write("assets/a.png", saved(&shifted(&roomy(), 1, -1))));
+    assert!(std::fs::read(studio.path("assets/a.png")).unwrap() == saved(&roomy()));
+}
+
+#[test]
+fn a_large_or_shared_offset_is_refused_with_its_setting() {
+    for (count, height, key) in [(1, 8, "margin = 8"), (4, 1, "levels = [0, -1]")] {
+        let studio = iso("");
+        (0..count)
+            .for_each(|name| _ = studio.draw(&name.to_string(), &shifted(&roomy(), 0, -height)));
+        let fixed = mend(&studio);
+        assert!(fixed.mended.is_empty() && fixed.refused[0].message.contains(key), "{fixed:?}");
+        assert!(fixed.report.findings.iter().all(|finding| !finding.help.contains("fix")));
+    }
+}
+
+#[test]
+fn a_replacement_on_a_larger_canvas_is_fitted_to_its_original_or_left_alone() {
+    let studio = iso("anchor = [16, 24]\n[themes.t]");
+    studio.draw("a", &block(16)).draw("themes/t/a", &padded(&block(16), [4, 8, 4, 0]));
+    let fixed = mend(&studio);
+    assert_eq!((fixed.mended.len(), fixed.report.findings), (1, vec![]));
+    assert_same(&open(studio.path("assets/themes/t/a.png")), &block(16), "the replacement");
+
+    let files = snapshot(&studio.draw("themes/t/a", &block(24)).path("assets"));
+    assert!(mend(&studio).refused[0].message.contains("assets/a.png, which has no fault"));
+    assert!(snapshot(&studio.path("assets")) == files);
+}

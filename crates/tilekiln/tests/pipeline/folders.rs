@@ -78,5 +78,5 @@ fn source_names_the_folder_of_art_unless_the_caller_chooses_another() {
         assert_eq!(Built::read(&studio.path("out")).names(), [name]);
     }
     assert!(studio.settings("source = 'gone'").error().contains("no folder of art"));
-    assert!(studio.settings("source = '.'").error().contains("inside the art"));
+    assert!(studio.settings("source = '.'\nout = 'art/baked'").error().contains("inside the art"));
 }

@@ -91,3 +91,93 @@ fn art_in_another_folder_is_named_as_the_source() {
     tilekiln::tools::init(&project, tilekiln::tools::GridChoice::Plain).unwrap();
     assert_eq!(studio.build().names(), ["a"]);
 }
+
+fn settings_for(studio: &Studio, grid: GridChoice) -> String {
+    let done = init(&studio.project(), grid).unwrap();
+    assert_eq!(done.report.findings, []);
+    assert!(done.advice.last().unwrap().contains("tilekiln accept"));
+    studio.read("config/tilekiln.toml")
+}
+
+const TILE: GridChoice = GridChoice::Isometric(Size::new(32, 16));
+
+#[test]
+fn the_folder_of_art_is_found() {
+    for (folders, source) in
+        [(["content/gfx/a", "content/gfx/b"], "content/gfx"), (["a", "b"], ".")]
+    {
+        let studio = Studio::without_settings();
+        studio.write("docs/shot.png", png(&block(0))).write("assets/tune.ogg", "");
+        folders
+            .iter()
+            .for_each(|folder| _ = studio.write(&format!("{folder}/x.png"), png(&block(0))));
+        assert!(settings_for(&studio, TILE).contains(&format!("source = \"{source}\"")));
+        studio.build();
+        assert!(studio.build().names().ends_with(if source == "." {
+            &["docs/shot"]
+        } else {
+            &["a/x", "b/x"]
+        }));
+    }
+}
+
+#[test]
+fn sheets_are_cut_by_their_sidecars_or_by_their_bases() {
+    let studio = Studio::without_settings();
+    studio.draw("grid", &sheet(&vec![padded(&block(5), [0, 3, 0, 0]); 6], 3));
+    studio
+        .draw("packed", &block(0))
+        .write("assets/packed.xml", "<SubTexture name='b' x='0' y='0' width='32' height='16'/>");
+    studio
+        .draw("plain", &block(0))
+        .write("assets/plain.json", "{\"hit_points\": 3}")
+        .write("assets/photo.JPG", "");
+    settings_for(&studio, TILE);
+    let built = studio.build();
+    assert_eq!(built.names()[5..], ["grid/5", "packed/b", "plain"]);
+    assert_eq!(studio.check().summary.verified, 8);
+}
+
+#[test]
+fn ground_at_several_levels_keeps_one_anchor() {
+    let studio = Studio::without_settings();
+    for (folder, height) in [("grass", 3), ("sand", 1)] {
+        (0..5).for_each(|n| {
+            _ = studio.draw(
+                &format!("{folder}/{n}"),
+                &padded(&block(n), [0, 16 - n - height, 0, height]),
+            );
+        });
+    }
+    assert!(settings_for(&studio, GridChoice::Infer).contains("levels = [-3]"));
+    assert!(
+        studio.build().manifest.sprites.iter().all(|(.., sprite)| sprite.anchor == [16, 24].into())
+    );
+    assert_eq!(studio.check().summary.verified, 10);
+}
+
+#[test]
+fn facings_and_frames_are_found_in_names_and_other_numbers_are_left_alone() {
+    let studio = Studio::without_settings();
+    let mut pebble = solid(6, 5, RED);
+    pebble.put_pixel(0, 0, CLEAR);
+    let draw = |name: String| _ = studio.draw(&name, &pebble);
+    for frame in 0..2 {
+        ["up", "down", "left", "right"]
+            .iter()
+            .for_each(|way| draw(format!("cat/walk-{way}-{frame}")));
+        (0..8).for_each(|turn| draw(format!("orc/{}/{frame}", 45 * turn)));
+        (0..9).for_each(|row| draw(format!("rocks/rock_{row}_{frame}")));
+        draw(format!("torch/idle{frame}"));
+    }
+    let settings = settings_for(&studio, TILE);
+    assert!(settings.contains("# Unsure: these are cropped"), "{settings}");
+    let manifest = studio.build().manifest;
+    assert_eq!(
+        Vec::from_iter(manifest.facings.iter().map(|(_, name, _)| name)),
+        ["cat/walk", "orc"]
+    );
+    assert_eq!(manifest.animations.get("cat/walk/ne").unwrap().frames[0], "cat/walk-right-0");
+    assert_eq!(manifest.animations.len(), 4 + 8 + 1);
+    assert!(manifest.sprites.iter().all(|(.., sprite)| sprite.anchor == [3, 5].into()));
+}

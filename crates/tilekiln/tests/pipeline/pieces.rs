@@ -314,7 +314,7 @@ fn wrong_settings_are_told_their_line_and_remedy() {
         finding("[terrains.t]\njoins = 'none'\nconnects = 'u'\npieces.lawn = ''").rule,
         Rule::BrokenReference
     );
-    let far = "anchor = [9000, 0]\n[terrains.t]\njoins = 'none'\npieces.lawn = ''\n[rules]\nbase-overhang = 'allow'";
+    let far = "anchor = [9000, 0]\nallow = ['anchor-off-art']\n[terrains.t]\njoins = 'none'\npieces.lawn = ''\n[rules]\nbase-overhang = 'allow'";
     assert_eq!(finding(far).rule, Rule::SpriteTooLarge);
 }
 

@@ -46,7 +46,7 @@ fn one_rule_anchors_canvases_of_any_size() {
 }
 
 #[test]
-fn cropped_blocks_are_verified_by_their_anchor_and_left_alone_by_fix() {
+fn cropped_blocks_are_verified_by_their_anchor_and_mended_by_fix() {
     let studio = iso("anchor = { bottom = 8 }");
     let report = studio.draw("a", &block(3)).draw("b", &block(13)).check();
     assert_eq!((report.findings, report.summary.verified), (vec![], 2));
@@ -55,7 +55,7 @@ fn cropped_blocks_are_verified_by_their_anchor_and_left_alone_by_fix() {
         Some([0, -2].into())
     );
     let fixed = tilekiln::tools::fix(&studio.project(), false).unwrap();
-    assert_eq!((fixed.mended.len(), fixed.refused.len()), (0, 1));
+    assert_eq!((fixed.mended.len(), fixed.report.findings), (1, vec![]));
 }
 
 #[test]

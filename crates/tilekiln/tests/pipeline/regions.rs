@@ -313,7 +313,8 @@ fn a_region_s_base_is_judged_around_its_pivot() {
     let finding = with_pivot(17, 14).finding();
     assert_eq!((finding.rule, finding.offset), (Rule::BaseOffGrid, Some([2, -1].into())));
     assert!(
-        finding.message.starts_with("in region `a`") && finding.help.ends_with("at [19, 13]"),
+        finding.message.starts_with("in region `a`")
+            && finding.help.ends_with("set `anchor = [19, 13]` for it"),
         "{finding}"
     );
 }

@@ -1,6 +1,8 @@
 use tilekiln::{Level, Rule};
 use tilekiln_testkit::*;
 
+use crate::lock::{accept_all, tree};
+
 pub fn iso(keys: &str) -> Studio {
     Studio::new(&format!("{ISO}[[assets]]\nmatch = '**'\n{keys}"))
 }
@@ -104,6 +106,16 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         | Rule::EdgeMismatch => {
             return crate::tile_checks::example(rule, is_faulty);
         }
+        Rule::AxisOffAnchor => return crate::set_evidence::off_its_axis(3 * fault as i32),
+        Rule::FrameJump => {
+            return crate::set_evidence::frames(|frame| [0, -i32::from(is_faulty && frame == 2)]);
+        }
+        Rule::AnchorOffArt => (
+            either(is_faulty, "base = 'free'", "base = 'free'\nanchor = 'bottom'"),
+            solid(8, 6, RED),
+        ),
+        Rule::ArtMoved => ("base = 'free'", tree()),
+        Rule::ArtUnaccepted => ("base = 'free'\n[rules]\nart-unaccepted = 'warn'", tree()),
         _ => ("[themes.dusk]", roomy()),
     };
     let exports = match rule {
@@ -140,6 +152,13 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
                 "assets/b.ase",
                 crate::aseprite_metadata::with_pivots(&art, names.map(|name| (name, [20, 32]))),
             )
+        }
+        Rule::ArtMoved | Rule::ArtUnaccepted => {
+            accept_all(&studio);
+            match rule {
+                Rule::ArtMoved => studio.draw("a", &padded(&art, [0, 2 - 2 * fault, 0, 2 * fault])),
+                _ => studio.draw(either(is_faulty, "b", "a"), &art),
+            }
         }
         Rule::ExportRefused => studio.draw("a_2", &block(8)),
         Rule::ReservedName => studio.draw(either(is_faulty, "aux", "aux-power"), &art),
@@ -181,7 +200,8 @@ fn every_rule_has_a_text_a_failing_example_and_a_passing_one() {
         let paragraphs = rule.explanation().split("\n\n").count();
         assert!(paragraphs >= 5, "{rule} should say what, why and how to mend");
         let finding = example(rule, true).finding();
-        assert_eq!((finding.rule, finding.level), (rule, rule.default_level()));
+        // The example of a rule that is off by default turns it on.
+        assert_eq!((finding.rule, finding.level), (rule, rule.default_level().max(Level::Warn)));
         assert!(!finding.help.is_empty());
         assert_eq!(example(rule, false).check().findings, [], "{rule}");
     }
@@ -249,12 +269,15 @@ fn every_style_of_stair_passes() {
 #[test]
 fn one_run_reports_every_fault_and_counts_each_sprite_once() {
     let studio = iso("[[assets]]\nmatch = 'prop.png'\nbase = 'free'");
-    studio.draw("good", &block(0)).draw("prop", &solid(4, 4, RED)).write("assets/torn.png", "");
+    studio.draw("good", &block(0)).draw("prop", &solid(4, 12, RED)).write("assets/torn.png", "");
     studio.draw("twice", &padded(&block(0), [0, 0, 0, 1]));
     let report = studio.check();
     let rules: Vec<_> = report.findings.iter().map(|finding| finding.rule).collect();
     assert_eq!(rules, [Rule::UnreadableImage, Rule::BaseOffGrid, Rule::CanvasOffGrid]);
-    assert_eq!(report.summary.to_string(), "4 sprites: 1 verified, 1 not judged, 2 failed");
+    assert_eq!(
+        report.summary.to_string(),
+        "4 sprites: 1 verified, 1 not judged (0 guarded, 1 unguarded), 2 failed"
+    );
 }
 
 #[test]

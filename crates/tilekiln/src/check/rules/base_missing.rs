@@ -1,9 +1,10 @@
 #![doc = include_str!("base_missing.md")]
 
-use tilekiln_runtime::CanvasPoint;
+use tilekiln_runtime::{CanvasPoint, Footprint};
 
+use super::base_overhang::{levels_for, overhang};
 use super::{Complaint, Evidence, Violation};
-use crate::base::{BaseDetection, BaseMode, Edges};
+use crate::base::{Base, BaseDetection, BaseMode, BaseSettings, Edges};
 use crate::check::BaseAnalysis;
 use crate::config::MAX_FOOTPRINT;
 use crate::wording::{movement, position};
@@ -22,9 +23,13 @@ pub fn describe(analysis: &BaseAnalysis) -> Option<Complaint> {
     let (wanted, cells) = (analysis.base.size(), analysis.base.footprint);
     let needs = format!("a {}×{} footprint needs one of {wanted} px", cells.x, cells.y);
     let redraw = "redraw it over `tilekiln template`";
+    let free = match overhang(analysis) {
+        Some(overhang) => format!("`base = \"free\"` and `{}`", levels_for(analysis, overhang)),
+        None => "`base = \"free\"`".into(),
+    };
     let or_free = match analysis.is_terrain() {
-        true => "",
-        false => ", or set `base = \"free\"` if it is a prop or a character",
+        true => String::new(),
+        false => format!(", or set {free} if it is a prop or a character"),
     };
     let canvas = analysis.art.canvas;
     let (message, help) = match analysis.detection {
@@ -39,15 +44,14 @@ pub fn describe(analysis: &BaseAnalysis) -> Option<Complaint> {
         ),
         _ if analysis.settings.side.is_some() => (
             "no wall was found that stands along a whole side of its footprint".into(),
-            "correct its `side`, or set `base = \"free\"` if its foot is ragged or hidden".into(),
+            format!("correct its `side`, or set {free} if its foot is ragged or hidden"),
         ),
         _ if !analysis.base.fills_footprint() => (
             format!(
                 "no base was found that fits its `box`, which is {} px wide",
                 analysis.base.width()
             ),
-            "correct the `box`, or set `base = \"free\"` if that is only for the depth order"
-                .into(),
+            format!("correct the `box`, or set {free} if that is only for the depth order"),
         ),
         _ if is_sheet(analysis) => (
             format!("no one base was found across its {} px; {needs}", canvas.width),
@@ -73,7 +77,8 @@ pub fn describe(analysis: &BaseAnalysis) -> Option<Complaint> {
                     cells.x, cells.y
                 ),
             };
-            match footprint_of(edges, tile.width).filter(|&found| found != <[i32; 2]>::from(cells))
+            match footprint_of(edges, tile.width)
+                .filter(|&found| would_verify(analysis, found.into()))
             {
                 Some(found @ [x, y]) if !analysis.is_terrain() => {
                     let other = if x == y { "export it at 100% if it is scaled" } else { redraw };
@@ -94,6 +99,12 @@ fn is_sheet(analysis: &BaseAnalysis) -> bool {
     let are_apart = |pair: &[CanvasPoint]| pair[1].x - pair[0].x > tile.width / 2;
     let width = analysis.base.canvas.width;
     width > analysis.base.size().width && width % tile.width == 0 && tips.windows(2).any(are_apart)
+}
+
+/// Edges may be whole cells long by chance, as those of a building that fills part of its ground.
+fn would_verify(analysis: &BaseAnalysis, footprint: Footprint) -> bool {
+    let settings = BaseSettings { footprint, ..analysis.settings.clone() };
+    analysis.against(Base::on(analysis.base.grid, analysis.base.canvas, &settings)).is_in_place()
 }
 
 /// The footprint that these edges fit, if they are about whole cells long.

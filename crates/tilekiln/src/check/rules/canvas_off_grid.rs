@@ -4,7 +4,7 @@ use super::{Complaint, Evidence, Violation};
 use crate::wording::counted;
 
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
-    evidence.judge_bases(|analysis| {
+    evidence.judge_canvases(|analysis| {
         let missing = analysis.base.rows_short_of_grid();
         if missing == 0
             || !analysis.is_judged_full()
@@ -19,7 +19,12 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
              number of {half_row} px half-rows"
         );
         let rows = counted(missing as usize, "empty row");
-        let help = format!("add {rows} at the top of the canvas{}", analysis.or_run_fix());
+        let with_anchor = if analysis.declared_anchor.is_some() {
+            ", and move its anchor down with the art"
+        } else {
+            ""
+        };
+        let help = format!("add {rows} at the top of the canvas{with_anchor}");
         Some(Complaint::new(message, help))
     })
 }

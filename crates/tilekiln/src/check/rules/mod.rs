@@ -1,7 +1,11 @@
 //! A file for each rule. The text beside it is its documentation, here and for users.
 
 mod ambiguous_pivot;
+mod anchor_off_art;
 mod anchor_off_centre;
+mod art_moved;
+mod art_unaccepted;
+mod axis_off_anchor;
 mod base_missing;
 mod base_off_grid;
 mod base_overhang;
@@ -12,6 +16,7 @@ mod canvas_off_grid;
 mod colour_space;
 mod edge_mismatch;
 mod export_refused;
+mod frame_jump;
 mod frame_times;
 mod incomplete_set;
 mod name_collision;
@@ -45,9 +50,13 @@ pub type Check = for<'a> fn(&'a Evidence) -> Vec<Violation<'a>>;
 /// In the order in which one file's findings are listed.
 pub const ALL: [(Rule, Check); Rule::ALL.len()] = [
     (Rule::BaseOffGrid, base_off_grid::check),
+    (Rule::ArtMoved, art_moved::check),
     (Rule::BaseMissing, base_missing::check),
     (Rule::CanvasOffGrid, canvas_off_grid::check),
     (Rule::AnchorOffCentre, anchor_off_centre::check),
+    (Rule::AnchorOffArt, anchor_off_art::check),
+    (Rule::AxisOffAnchor, axis_off_anchor::check),
+    (Rule::FrameJump, frame_jump::check),
     (Rule::BaseSuspect, base_suspect::check),
     (Rule::BaseOverhang, base_overhang::check),
     (Rule::BlockHeightMismatch, block_height_mismatch::check),
@@ -78,4 +87,5 @@ pub const ALL: [(Rule, Check); Rule::ALL.len()] = [
     (Rule::OcclusionOverCap, occlusion_over_cap::check),
     (Rule::ExportRefused, export_refused::check),
     (Rule::ReservedName, reserved_name::check),
+    (Rule::ArtUnaccepted, art_unaccepted::check),
 ];

@@ -1,15 +1,25 @@
 #![doc = include_str!("odd_width.md")]
 
+use tilekiln_runtime::Offset;
+
 use super::{Complaint, Evidence, Violation};
+use crate::base::Base;
 
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
-    evidence.judge_bases(|analysis| {
+    evidence.judge_canvases(|analysis| {
         let (canvas, base) = (analysis.base.canvas.width, analysis.base.size().width);
-        if !analysis.is_judged_full() || !analysis.is_placed_by_canvas() || (canvas - base) % 2 == 0
-        {
+        if !analysis.has_odd_width() {
             return None;
         }
+        let slip_with = |axis| {
+            let offset = analysis.against(Base { axis, ..analysis.base }).misplacement();
+            offset.map_or(i32::MAX, |Offset { x, .. }| x.abs())
+        };
+        let side = if slip_with(canvas - 1) < slip_with(canvas + 1) { "left" } else { "right" };
         let message = format!("a base {base} px wide can't be centred on a canvas of {canvas} px");
-        Some(Complaint::new(message, format!("make the canvas {} px wide", canvas + 1)))
+        Some(Complaint::new(
+            message,
+            format!("make the canvas {} px wide, by a column on its {side}", canvas + 1),
+        ))
     })
 }

@@ -2,8 +2,9 @@
 
 use tilekiln_runtime::Offset;
 
+use super::base_off_grid::misplaced;
 use super::{Complaint, Evidence, Violation};
-use crate::base::BaseDetection;
+
 use crate::check::Inspection;
 use crate::config::Settings;
 use crate::finding::{Level, Rule};
@@ -57,22 +58,22 @@ fn other_base(
     replacement: &Drawing,
     settings: &Settings,
 ) -> Option<Complaint> {
-    let (original, replacement) = (inspection.base()?, inspection.base_of(replacement)?);
     let file = &inspection.artwork.origin().file;
-    let BaseDetection::Whole(wanted) = original.detection else { return None };
-    let BaseDetection::Whole(found) = replacement.detection else {
+    inspection.base()?.misplacement()?;
+    let Some(offset) = inspection.offset_from_original(replacement) else {
         let message = format!("it has no whole base, and {file} has one");
         return Some(Complaint::new(message, "redraw it over the original"));
     };
-    // When only the original is off the grid, it is the one to mend, and has its own finding.
-    let original_is_to_blame = !original.is_in_place()
-        && replacement.is_in_place()
-        && settings.level(Rule::BaseOffGrid, &inspection.artwork.settings.allow) != Level::Allow;
-    let offset = found - wanted;
-    if offset == Offset::ZERO || original_is_to_blame {
+    // An original that is off the grid is no model, and `base-off-grid` speaks of both.
+    let is_reported = misplaced(inspection).is_some()
+        && match settings.level(Rule::BaseOffGrid, &inspection.artwork.settings.allow) {
+            Level::Error => true,
+            Level::Allow => false,
+            _ => inspection.base_of(replacement)?.is_in_place(),
+        };
+    if offset == Offset::ZERO || is_reported {
         return None;
     }
     let message = format!("the base is {} that of {file}", position(offset));
-    let help = format!("move the art {}{}", movement(-offset), replacement.or_run_fix());
-    Some(Complaint::new(message, help).off_by(offset))
+    Some(Complaint::new(message, format!("move the art {}", movement(-offset))).off_by(offset))
 }

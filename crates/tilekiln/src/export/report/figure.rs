@@ -1,9 +1,11 @@
 //! A sprite, zoomed, under the diamonds and anchors that a finding is about.
 
+use std::ptr;
+
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
 use crate::base::{Base, BaseDetection};
-use crate::check::{BaseAnalysis, Subject};
+use crate::check::{BaseAnalysis, Move, Subject};
 use crate::error::Result;
 use crate::export::markup::png_url;
 use crate::finding::{Finding, Rule};
@@ -16,9 +18,9 @@ const ROOM: i32 = 280;
 /// Larger art would make the page slow to open, and is left out.
 const MOST_PIXELS: usize = 1 << 23;
 
-/// A diamond and its anchor.
+/// A diamond or a box, and its anchor.
 struct Mark {
-    /// The left, bottom, right and top tips.
+    /// Its corners, in order.
     tips: [CanvasPoint; 4],
     anchor: Option<CanvasPoint>,
     style: Style,
@@ -49,15 +51,18 @@ pub fn pixel_count(subject: Subject) -> Option<usize> {
 pub fn draw(finding: &Finding, subject: Subject, pixels: &Pixels) -> Result<String> {
     if let Some(flawed) = subject.tile {
         let (pair, own) = super::tile_pair::draw(flawed, pixels)?;
-        let (left, top, right, bottom) = (own.origin.x, own.origin.y, own.right(), own.bottom());
-        let tips =
-            [[left, top], [left, bottom], [right, bottom], [right, top]].map(CanvasPoint::from);
+        let tips = corners(own);
         let legend = "□ the tile, beside one that it should meet";
         return Ok(svg(
             &pair,
             "",
             [Some(Mark { tips, anchor: None, style: Style { legend, ..FOUND } }), None],
         ));
+    }
+    if finding.rule == Rule::ArtMoved
+        && let Some(moved) = move_of(finding, subject)
+    {
+        return draw_move(moved, pixels);
     }
     let picture = pixels.get(&subject.drawing.art)?;
     let caption = |picture: &Picture| format!("Canvas: {} px", picture.canvas());
@@ -67,6 +72,37 @@ pub fn draw(finding: &Finding, subject: Subject, pixels: &Pixels) -> Result<Stri
     let fill = analysis.sheet.map(|sheet| sheet.fill(&picture));
     let shown = fill.as_ref().unwrap_or(&picture);
     Ok(svg(shown, &caption(shown), [Some(expected(analysis, finding)), found(analysis)]))
+}
+
+fn move_of<'a>(finding: &Finding, subject: Subject<'a>) -> Option<Move<'a>> {
+    let is_meant = |moved: &Move| {
+        ptr::eq(moved.picture.drawing, subject.drawing) && Some(moved.offset) == finding.offset
+    };
+    subject.inspection?.moves().find(is_meant)
+}
+
+fn draw_move(Move { picture, offset, .. }: Move, pixels: &Pixels) -> Result<String> {
+    let ink = picture.art.ink;
+    let accepted = Mark {
+        tips: corners(CanvasRect::new(ink.origin - offset, ink.size)),
+        anchor: Some(picture.anchor),
+        style: Style { legend: "□ where the art was accepted, + the anchor", ..EXPECTED },
+    };
+    let now = Mark {
+        tips: corners(ink),
+        anchor: None,
+        style: Style { legend: "□ where it is", ..FOUND },
+    };
+    Ok(svg(
+        &*pixels.get(&picture.source())?,
+        &format!("Canvas: {} px", picture.art.canvas),
+        [Some(accepted), Some(now)],
+    ))
+}
+
+fn corners(rect: CanvasRect) -> [CanvasPoint; 4] {
+    let (left, top, right, bottom) = (rect.origin.x, rect.origin.y, rect.right(), rect.bottom());
+    [[left, top], [left, bottom], [right, bottom], [right, top]].map(CanvasPoint::from)
 }
 
 fn expected(analysis: &BaseAnalysis, finding: &Finding) -> Mark {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::markup::escaped;
 use crate::check::{Checked, Subject};
 use crate::error::Result;
-use crate::finding::{Finding, Level};
+use crate::finding::{Finding, Level, Unaccepted};
 use crate::store::{OutputFile, Pixels, Staging};
 
 pub const REPORT: &str = "report.html";
@@ -33,6 +33,7 @@ pub fn export<'a>(checked: &Checked<'a>, pixels: &Pixels, staging: &Staging) -> 
         .notes
         .iter()
         .chain(&report.composed)
+        .chain(&report.guard_advice())
         .map(|note| format!("<p class=advice>{}</p>\n", prose(note)))
         .collect();
     let headline = match report.findings.iter().map(|finding| finding.level).max() {
@@ -47,9 +48,29 @@ pub fn export<'a>(checked: &Checked<'a>, pixels: &Pixels, staging: &Staging) -> 
         headline = headline,
         totals = report.totals(),
         notes = notes,
+        unaccepted = unaccepted(&report.unaccepted),
         cards = cards,
     );
     staging.put_file(REPORT, html.as_bytes())
+}
+
+fn unaccepted(art: &[Unaccepted]) -> String {
+    if art.is_empty() {
+        return String::new();
+    }
+    let item = |one: &Unaccepted| {
+        let change = if one.is_new { "new" } else { "redrawn" };
+        format!(
+            "<li><code>{}</code> is {change}, in {}</li>\n",
+            escaped(&one.sprite),
+            escaped(&one.file)
+        )
+    };
+    let items = String::from_iter(art.iter().map(item));
+    format!(
+        "<details><summary>Not accepted yet: {}</summary><ul>\n{items}</ul></details>\n",
+        art.len()
+    )
 }
 
 fn card(finding: &Finding, figure: &str) -> String {

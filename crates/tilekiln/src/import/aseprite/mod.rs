@@ -31,7 +31,14 @@ pub fn read_info(bytes: &[u8]) -> Result<ImageInfo, Unreadable> {
     };
     let frames = Vec::from_iter(file.frames().iter().enumerate().map(frame));
     let spans = Vec::from_iter(file.tags().iter().map(|tag| span(tag, frames.len())));
-    Ok(ImageInfo { canvas, frames, tags: tags::play(&spans)?, slices, gamma: None })
+    Ok(ImageInfo {
+        canvas,
+        frames,
+        tags: tags::play(&spans)?,
+        slices,
+        gamma: None,
+        has_unread_frames: false,
+    })
 }
 
 pub fn decode(bytes: &[u8], frames: Range<usize>) -> Result<Vec<Picture>, Unreadable> {

@@ -3,12 +3,14 @@
 mod json;
 mod starling;
 
+use std::collections::HashMap;
+
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 
 use super::document::{Frame, MAX_FILE_PIXELS, MAX_FRAMES, canvas_within_limits};
 use super::{Format, FoundFile, Tag};
 use crate::model::Unreadable;
-use crate::names::composed;
+use crate::names::{composed, folded, split_extension};
 use crate::picture::Region;
 use crate::store::read_file;
 
@@ -40,6 +42,24 @@ pub struct SidecarError {
 impl SidecarError {
     fn at(line: usize, cause: impl ToString, remedy: &'static str) -> Self {
         Self { line: Some(line), fault: Unreadable::new(cause, remedy) }
+    }
+}
+
+/// The files that may list regions, by their paths in any letter case.
+pub struct Sidecars<'a>(HashMap<String, &'a FoundFile>);
+
+impl<'a> Sidecars<'a> {
+    pub fn among(files: &'a [FoundFile]) -> Self {
+        let lists = files.iter().filter(|found| found.format.may_list_regions());
+        Self(lists.map(|found| (folded(&found.relative), found)).collect())
+    }
+
+    /// For `a.png`: `a.json`, `a.xml`, `a.png.json` or `a.png.xml`.
+    pub fn beside(&self, sheet: &FoundFile) -> Option<&'a FoundFile> {
+        let path = folded(&sheet.relative);
+        let names = [split_extension(&path).0, &path]
+            .map(|name| [format!("{name}.json"), format!("{name}.xml")]);
+        names.as_flattened().iter().find_map(|name| self.0.get(name)).copied()
     }
 }
 

@@ -1,26 +1,22 @@
-//! `tilekiln fix`: moves and pads art until its base is in its place.
+//! `tilekiln fix`: moves and pads art until it is in its place.
 
-mod plan;
 mod png;
+mod proposal;
+mod refusals;
 
-use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
-use std::{fs, ptr};
+use std::sync::Mutex;
 
 use serde::Serialize;
 
-use super::write::{Scratch, Staged};
-use crate::check::{Evidence, Inspection, check};
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::finding::{Finding, Report, Rule};
-use crate::model::{Art, Drawing, ImageFile};
-use crate::picture::Measurements;
+use super::write::Scratch;
+use crate::check::{Remedy, check};
+use crate::error::Result;
+use crate::finding::Report;
 use crate::pipeline::{Pipeline, Run};
 use crate::project::Project;
 use crate::publish::CACHE;
 use crate::resolve::Resolved;
-use plan::Edit;
+use proposal::Proposal;
 
 /// What [`fix`] did, or would do.
 #[derive(Clone, Debug, Serialize)]
@@ -43,150 +39,54 @@ pub struct Repair {
     pub file: String,
     /// What was done to it, or why nothing was.
     pub message: String,
+    /// Sections to paste at the end of the settings, which mend a file that was left as it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settings: Option<String>,
 }
 
-/// A drawing, and what it is to become.
-struct Redrawn<'a> {
-    old: &'a Drawing,
-    new: Drawing,
-    png: Arc<[u8]>,
-    message: String,
-}
-
-/// Why an artwork is left as it is.
-type Refusal = String;
-
-/// Moves and pads PNG art that is off the grid, each with its theme replacements. No visible pixel
-/// is lost. With `dry_run`, nothing is written.
+/// Moves and pads PNG art that is off the grid, or has moved since it was accepted. Only files with
+/// a finding change, and no visible pixel is lost. With `dry_run`, nothing is written.
 ///
 /// # Errors
 ///
-/// If the settings are wrong, or a file can't be written.
+/// If the settings or the lock are wrong, or a file can't be written.
 pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
     let (settings, pipeline) = (project.settings()?, Pipeline::new(project.clone())?);
-    let repairs = Mutex::default();
-    pipeline.run(&settings, |run| mend_all(run, dry_run, &repairs))?;
+    // Files that were mended stay so, if the run has to start again.
+    let mended = Mutex::default();
+    let refused = pipeline.run(&settings, |run| {
+        mend_all(run, dry_run, &mut mended.lock().expect("no holder panics"))
+    })?;
     let report = pipeline.run(&settings, |run| run.check(None))?;
-    let Repairs { mended, mut refused } = repairs.into_inner().expect("no holder panics");
-    refused.dedup_by(|a, b| a.file == b.file);
-    Ok(Fixed { mended, refused, report })
+    Ok(Fixed { mended: mended.into_inner().expect("no holder panics"), refused, report })
 }
 
-/// It outlasts a run that has to start again, because the files that were mended stay so.
-#[derive(Default)]
-struct Repairs {
-    mended: Vec<Repair>,
-    refused: Vec<Repair>,
-}
+/// Returns what it refuses.
+fn mend_all(run: Run, dry_run: bool, mended: &mut Vec<Repair>) -> Result<Vec<Repair>> {
+    let (mut files, lock) = (run.scan()?, run.project.lock()?);
+    let Resolved { catalog, problems } = run.resolve(&files)?;
+    let evidence = run.gather(&catalog, problems, lock.as_ref())?;
+    let checked = check(&evidence);
 
-fn mend_all(run: Run, dry_run: bool, repairs: &Mutex<Repairs>) -> Result<()> {
-    let repairs = &mut *repairs.lock().expect("no holder panics");
-    repairs.refused.clear();
-    repairs.mended.retain(|_| !dry_run);
-
-    let Resolved { catalog, problems } = run.resolve(&run.scan()?)?;
-    let evidence = Evidence::gather(&catalog, problems, run.settings, run.store)?;
-    let subjects = check(&evidence).subjects.into_iter().flatten();
-    let faulty: HashSet<_> = subjects.filter_map(|one| one.inspection).map(ptr::from_ref).collect();
+    let (mut proposals, mut refused) = (Vec::new(), Vec::new());
+    for remedy @ Remedy { edits, .. } in &checked.remedies {
+        match edits
+            .as_ref()
+            .map_err(Clone::clone)
+            .and_then(|edits| Ok(Proposal::new(remedy, edits, run)?))
+        {
+            Ok(proposal) => proposals.extend(proposal),
+            Err(refusal) => refused.push((remedy, refusal)),
+        }
+    }
+    refused.extend(proposal::drop_harmful(&mut proposals, &mut files, &checked.report, run)?);
 
     let scratch = run.project.out_folder(run.settings).join(CACHE).join("fix");
-    for inspection in
-        evidence.inspections.iter().filter(|&one| faulty.contains(&ptr::from_ref(one)))
-    {
-        let repair =
-            |drawing: &Drawing, message| Repair { file: drawing.origin.file.to_string(), message };
-        match redraw(inspection, run)? {
-            Err(refusal) => repairs.refused.push(repair(&inspection.artwork.original, refusal)),
-            Ok(redrawn) => {
-                if !dry_run && !redrawn.is_empty() {
-                    save(&redrawn, &Scratch::open(&scratch)?)?;
-                }
-                repairs.mended.extend(redrawn.into_iter().map(|one| repair(one.old, one.message)));
-            }
+    for proposal in proposals {
+        if !dry_run {
+            proposal.save(&Scratch::open(&scratch)?)?;
         }
+        mended.extend(proposal.repairs());
     }
-    Ok(())
-}
-
-/// All of an artwork's files are mended, or none. The new files are decoded and judged again, so
-/// that a mistake here can't reach the disk.
-fn redraw<'a>(inspection: &Inspection<'a>, run: Run) -> Result<Result<Vec<Redrawn<'a>>, Refusal>> {
-    let findings_about = |artwork| {
-        let inspection = Inspection::new(artwork, inspection.role, run.settings, run.store)?;
-        Result::<_>::Ok(check(&Evidence::of_one(inspection, run.settings)).report.findings)
-    };
-    let before = findings_about(inspection.artwork)?;
-    let redrawn = plan::edits(inspection, &before, run).and_then(|edits| {
-        let edits = inspection.artwork.drawings().zip(edits);
-        let changed = edits.filter(|(drawing, edit)| edit.changes(drawing.measurements.canvas));
-        changed.map(|(drawing, edit)| apply(drawing, edit, run)).collect::<Result<Vec<_>, _>>()
-    });
-    let redrawn = match redrawn {
-        Ok(redrawn) if !redrawn.is_empty() => redrawn,
-        nothing_to_do => return Ok(nothing_to_do),
-    };
-
-    let mut artwork = inspection.artwork.clone();
-    let slots = std::iter::once(&mut artwork.original).chain(&mut artwork.replacements);
-    for (slot, old) in slots.zip(inspection.artwork.drawings()) {
-        if let Some(one) = redrawn.iter().find(|one| ptr::eq(one.old, old)) {
-            slot.clone_from(&one.new);
-        }
-    }
-    Ok(harm(&before, &findings_about(&artwork)?).map_or(Ok(redrawn), Err))
-}
-
-/// What would still be wrong, or newly so, once the art is moved.
-fn harm(before: &[Finding], after: &[Finding]) -> Option<Refusal> {
-    let is_new = |finding: &Finding| before.iter().all(|old| old.rule != finding.rule);
-    let is_left =
-        |finding: &Finding| finding.offset.is_some() && plan::MOVES.contains(&finding.rule);
-    let finding =
-        after.iter().find(|finding| is_left(finding) || is_new(finding) && finding.fails())?;
-    Some(match finding.rule {
-        Rule::AnchorOffCentre => {
-            "its declared `anchor` would be left behind: remove that key first".into()
-        }
-        _ => format!("even when it is moved, {}", finding.message),
-    })
-}
-
-fn apply<'a>(old: &'a Drawing, edit: Edit, run: Run) -> Result<Redrawn<'a>, Refusal> {
-    let file = &*old.art.file;
-    let refusal = |reason: &str| format!("{} {reason}", old.origin.file);
-    if let Some(reason) = old.immovable {
-        return Err(refusal(reason));
-    }
-    if fs::metadata(&file.path).is_ok_and(|file| file.permissions().readonly()) {
-        return Err(refusal("is read-only: unlock it first"));
-    }
-    let bytes =
-        fs::read(&file.path).map_err(|cause| refusal(&format!("can't be read: {cause}")))?;
-    let picture =
-        run.store.pixels.get(&old.art).ok().filter(|_| Digest::of_bytes(&bytes) == file.content);
-    let picture = picture.ok_or_else(|| refusal("has changed since it was checked"))?;
-    let png: Arc<[u8]> =
-        png::moved(&bytes, &picture, edit).map_err(|reason| refusal(&reason))?.into();
-
-    let (content, unsaved) = (Digest::of_bytes(&png), Some(png.clone()));
-    let file = ImageFile { content, canvas: edit.canvas, unsaved, ..file.clone() };
-    let art = Art { file: file.into(), ..old.art.clone() };
-    let measurements = run.store.pixels.get(&art).ok().map(|moved| Measurements::of(&moved));
-    let measurements = measurements.filter(|moved| moved.pixels == old.measurements.pixels);
-    let measurements = measurements.ok_or_else(|| refusal("would not keep every pixel"))?.into();
-    let new = Drawing { art, measurements, ..old.clone() };
-    Ok(Redrawn { old, new, png, message: edit.describe(picture.canvas()) })
-}
-
-/// All are written before any is replaced, so a full disk can't part a sprite from its themes.
-fn save(redrawn: &[Redrawn], scratch: &Scratch) -> Result<()> {
-    let staged = redrawn.iter().map(|one| scratch.stage(&one.old.art.file.path, &one.png));
-    let staged = staged.collect::<Result<Vec<_>>>()?;
-    // An artist may have saved in the meantime.
-    for ImageFile { path, content, .. } in redrawn.iter().map(|one| &*one.old.art.file) {
-        if Digest::of_file(path).map_err(Error::io("read", path))? != *content {
-            return Err(Error::changed(path));
-        }
-    }
-    staged.into_iter().try_for_each(Staged::replace)
+    Ok(refusals::by_file(refused))
 }

@@ -1,60 +1,98 @@
-//! Moving a PNG's pixels as they are stored, so that its palette, depth and metadata are kept.
+//! Moving a PNG's pixels as they are stored. Only its header and its image data are written anew:
+//! every other chunk is copied as bytes.
 
 use std::error::Error;
 use std::io::Cursor;
 
-use png::{BitDepth, ColorType, Decoder, Encoder};
+use png::{Decoder, Encoder, Info};
 use tilekiln_runtime::{CanvasPoint, CanvasRect};
 
-use super::plan::Edit;
+use crate::check::Edit;
 use crate::picture::{Picture, is_visible};
 
-/// The error completes a sentence that starts with the file's name.
-pub fn moved(bytes: &[u8], picture: &Picture, edit: Edit) -> Result<Vec<u8>, String> {
-    rewrite(bytes, picture, edit).map_err(|cause| format!("can't be rewritten: {cause}"))
+const SIGNATURE_BYTES: usize = 8;
+/// A chunk's length, its kind and its checksum.
+const FRAMING_BYTES: usize = 12;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+struct Chunk<'a> {
+    kind: &'a [u8],
+    bytes: &'a [u8],
 }
 
-fn rewrite(bytes: &[u8], picture: &Picture, edit: Edit) -> Result<Vec<u8>, Box<dyn Error>> {
+pub fn moved(bytes: &[u8], picture: &Picture, edit: Edit) -> Result<Vec<u8>> {
     let mut reader = Decoder::new(Cursor::new(bytes)).read_info()?;
-    if reader.info().is_animated() {
-        return Err("it is an animated PNG, and its other frames would be lost".into());
-    }
-    let (old, mut info) = (CanvasRect::of_size(picture.canvas()), reader.info().clone());
-    if info.size() != (old.size.width as u32, old.size.height as u32) {
-        return Err("it has changed since it was checked".into());
-    }
     let mut stored = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
     reader.next_frame(&mut stored)?;
-    // Text may follow the pixels.
-    if reader.finish().is_ok() {
-        info = reader.info().clone();
-    }
+    let samples = moved_samples(&stored, reader.info().bits_per_pixel(), picture, edit)?;
+    Ok(spliced(bytes, &encoded(&samples, reader.info(), edit)?))
+}
 
+/// `depth` is in bits for each pixel.
+fn moved_samples(stored: &[u8], depth: usize, picture: &Picture, edit: Edit) -> Result<Vec<u8>> {
+    let old = CanvasRect::of_size(picture.canvas());
     // Whatever the format, a copy of an invisible pixel is invisible.
     let blank = old.pixels().find(|&at| !is_visible(picture.get(at)));
-    let blank = blank.ok_or("it has no transparent pixel to pad it with")?;
-    let depth = info.bits_per_pixel();
     let first_bit = |at: CanvasPoint, width: i32| {
         at.y as usize * (width as usize * depth).next_multiple_of(8) + at.x as usize * depth
     };
     let mut samples = vec![0; first_bit([0, edit.canvas.height].into(), edit.canvas.width) / 8];
     for at in CanvasRect::of_size(edit.canvas).pixels() {
-        let source = Some(at - edit.travel(old.size)).filter(|&source| old.contains(source));
-        let from = first_bit(source.unwrap_or(blank), old.size.width);
+        let source = Some(at - edit.travel).filter(|&source| old.contains(source)).or(blank);
+        let from =
+            first_bit(source.ok_or("it has no transparent pixel to pad it with")?, old.size.width);
         for (from, to) in (from..from + depth).zip(first_bit(at, edit.canvas.width)..) {
             samples[to / 8] |= (stored[from / 8] << (from % 8) & 0x80) >> (to % 8);
         }
     }
+    Ok(samples)
+}
 
-    (info.width, info.height) = (edit.canvas.width as u32, edit.canvas.height as u32);
-    info.interlaced = false;
-    // The decoder shortens a colour key to a byte a sample, and the file needs two.
-    if info.color_type != ColorType::Indexed && info.bit_depth != BitDepth::Sixteen {
-        info.trns = info.trns.map(|key| key.iter().flat_map(|&sample| [0, sample]).collect());
-    }
+fn encoded(samples: &[u8], like: &Info, edit: Edit) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut writer = Encoder::with_info(&mut bytes, info)?.write_header()?;
-    writer.write_image_data(&samples)?;
+    let mut encoder = Encoder::new(&mut bytes, edit.canvas.width as u32, edit.canvas.height as u32);
+    encoder.set_color(like.color_type);
+    encoder.set_depth(like.bit_depth);
+    if let Some(palette) = like.palette.as_deref() {
+        encoder.set_palette(palette);
+    }
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(samples)?;
     writer.finish()?;
     Ok(bytes)
+}
+
+/// The old file, with the header and the image data of the new one.
+fn spliced(old: &[u8], new: &[u8]) -> Vec<u8> {
+    let ((old_chunks, trailer), (mut new_chunks, _)) = (chunks(old), chunks(new));
+    let mut file = old[..SIGNATURE_BYTES].to_vec();
+    for Chunk { kind, bytes } in old_chunks {
+        match kind {
+            b"IHDR" | b"IDAT" => {
+                new_chunks
+                    .extract_if(.., |new| new.kind == kind)
+                    .for_each(|new| file.extend(new.bytes));
+            }
+            // Apple's index into the old image data would mislead its decoder.
+            b"iDOT" => {}
+            _ => file.extend(bytes),
+        }
+    }
+    file.extend(trailer);
+    file
+}
+
+/// The chunks, and whatever follows the last whole one.
+fn chunks(file: &[u8]) -> (Vec<Chunk<'_>>, &[u8]) {
+    let (mut chunks, mut rest) = (Vec::<Chunk>::new(), &file[SIGNATURE_BYTES..]);
+    while let Some(&length) = rest.first_chunk()
+        && let Some((bytes, after)) = rest
+            .split_at_checked((u32::from_be_bytes(length) as usize).saturating_add(FRAMING_BYTES))
+        && chunks.last().is_none_or(|last| last.kind != b"IEND")
+    {
+        chunks.push(Chunk { kind: &bytes[4..8], bytes });
+        rest = after;
+    }
+    (chunks, rest)
 }

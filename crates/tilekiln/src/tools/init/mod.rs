@@ -1,25 +1,31 @@
 //! `tilekiln init`: settings under which a folder of art builds as it is.
 
+mod bases;
 mod draft;
-mod folders;
+mod facings;
+mod footprints;
+mod generalise;
+mod margins;
+mod pieces;
+mod sheets;
+mod source;
+mod survey;
 mod tile;
+mod waivers;
 
 use std::fs;
 
 use serde::Serialize;
-use tilekiln_runtime::{Grid, Size};
+use tilekiln_runtime::{Grid, Shape, Size};
 
 use super::places;
 use super::write::create;
-use crate::check::{Evidence, check};
-use crate::config::{self, SettingsText};
 use crate::error::{Error, Result};
 use crate::finding::Report;
-use crate::picture::Measurements;
 use crate::pipeline::Pipeline;
 use crate::project::Project;
-use crate::resolve::Resolved;
 use draft::Draft;
+use survey::{Survey, Surveyor};
 
 const BUILD_SCRIPT: &str = "fn main() {\n    tilekiln::build();\n}\n";
 
@@ -50,15 +56,6 @@ pub struct Initialised {
     pub report: Report,
 }
 
-/// A sprite, as far as settings are inferred from it.
-struct Specimen<'a> {
-    /// As findings name it.
-    file: &'a str,
-    /// From the folder of art.
-    path: &'a str,
-    art: &'a Measurements,
-}
-
 /// Writes settings that fit the project's art and, in a Cargo package, a `build.rs`. It overwrites
 /// nothing.
 ///
@@ -66,25 +63,30 @@ struct Specimen<'a> {
 ///
 /// If the art does not tell the tile's size, or a file can't be written.
 pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
-    let art = places(project).assets;
-    fs::create_dir_all(&art).map_err(Error::io("create", &art))?;
+    let cargo = fs::read_to_string(project.root.join("Cargo.toml")).unwrap_or_default();
+    let cargo = cargo.parse::<toml::Table>().unwrap_or_default();
     let (mut created, mut advice) = (Vec::new(), Vec::new());
+
     let mut without_report = project.clone();
     without_report.out = None;
     let mut pipeline = Pipeline::new(without_report)?;
     let settings_file = project.config_file();
     if settings_file.exists() {
+        let art = places(project).assets;
+        fs::create_dir_all(&art).map_err(Error::io("create", &art))?;
         let file = project.shown(&settings_file);
         advice.push(format!("{file} is kept as it is. For new settings, remove it and run again."));
     } else {
-        let draft = infer(&pipeline, project, grid)?.for_art_in(project.shown(&project.assets));
+        let source = source::find(project, cargo.contains_key("package"));
+        let folder = project.root.join(&source.folder);
+        fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
+        let draft =
+            infer(Surveyor { pipeline: &pipeline, project }, Draft::for_art_in(source), grid)?;
         create(&settings_file, draft.text().as_bytes())?;
         created.push(project.shown(&settings_file));
         advice.push(draft.summary());
     }
 
-    let cargo = fs::read_to_string(project.root.join("Cargo.toml")).unwrap_or_default();
-    let cargo = cargo.parse::<toml::Table>().unwrap_or_default();
     if cargo.contains_key("package") {
         match create(&project.root.join("build.rs"), BUILD_SCRIPT.as_bytes())? {
             true => created.push("build.rs".into()),
@@ -93,6 +95,9 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
         advice.extend(lines_to_add(&cargo));
     }
     let report = pipeline.check()?;
+    if !project.lock_file().exists() {
+        advice.push("Once the art stands where it should, run `tilekiln accept` and commit the lock: from then on, any sprite that moves fails the check.".into());
+    }
     Ok(Initialised { created, advice, report })
 }
 
@@ -109,44 +114,45 @@ fn lines_to_add(cargo: &toml::Table) -> impl Iterator<Item = String> {
     (!is_added).then_some(dependencies).into_iter().chain([profile]).map(String::from)
 }
 
-/// Drafts settings from the pixels, judges the art under them, and excuses what is left.
-fn infer(pipeline: &Pipeline, project: &Project, choice: GridChoice) -> Result<Draft> {
-    let revise =
-        |draft: &Draft, step: &(dyn Sync + Fn(&Evidence, &[Specimen]) -> Result<Draft>)| {
-            let text = SettingsText::new(project.shown(&project.config_file()), &draft.text());
-            pipeline.run(&config::parse(text, false)?, |run| {
-                let Resolved { catalog, problems } = run.resolve(&run.scan()?)?;
-                let folder = run.art_folder();
-                let specimens = catalog.artworks().map(|artwork| Specimen {
-                    file: &artwork.origin().file,
-                    path: folder.path_of(artwork.origin()),
-                    art: &artwork.original.measurements,
-                });
-                let evidence = Evidence::gather(&catalog, problems, run.settings, run.store)?;
-                step(&evidence, &Vec::from_iter(specimens))
-            })
-        };
-    let first = revise(&Draft::default(), &|evidence, art| {
-        Ok(Draft::of(art, &evidence.problems, choose_grid(art, choice)?))
+/// Each step looks at the art as the settings so far have it, and adds to them.
+fn infer(surveyor: Surveyor, draft: Draft, choice: GridChoice) -> Result<Draft> {
+    let draft = surveyor.revise(&draft, sheets::find_files)?;
+    let draft = surveyor.revise(&draft, |survey, draft| {
+        draft.grid = choose_grid(survey, choice)?;
+        sheets::find_grids(survey, draft)
     })?;
-    revise(&first, &|evidence, art| Ok(first.excusing(&check(evidence).report, art)))
+    let draft = surveyor.revise(&draft, |survey, draft| {
+        if let Some(grid) = draft.grid.filter(|grid| grid.shape == Shape::Isometric) {
+            let footprints = footprints::infer(&survey.sprites, grid, draft);
+            let placements = margins::infer(&survey.sprites, footprints, grid, draft);
+            bases::infer(&survey.sprites, placements, grid, draft);
+        }
+        facings::infer(survey, draft);
+        Ok(())
+    })?;
+    let draft = pieces::infer(surveyor, &draft)?;
+    surveyor.revise(&draft, waivers::excuse)
 }
 
-fn choose_grid(art: &[Specimen], choice: GridChoice) -> Result<Option<Grid>> {
+fn choose_grid(survey: &Survey, choice: GridChoice) -> Result<Option<Grid>> {
+    let undecided = || {
+        let message = format!(
+            "can't tell the tile size: fewer than {} sprites agree on an isometric base",
+            tile::LEAST_AGREEING
+        );
+        Error::usage(message).help(
+            "give it, as in `--tile 64x32` or `--tile 16x16 --square`; \
+             for a plain atlas, pass `--no-grid`",
+        )
+    };
     Ok(match choice {
         GridChoice::Isometric(tile) => Some(Grid::isometric(tile)),
         GridChoice::Square(tile) => Some(Grid::square(tile)),
         GridChoice::Plain => None,
-        GridChoice::Infer if art.is_empty() => None,
-        GridChoice::Infer => Some(tile::infer(art).ok_or_else(|| {
-            let message = format!(
-                "can't tell the tile size: fewer than {} sprites agree on an isometric base",
-                tile::LEAST_AGREEING
-            );
-            Error::usage(message).help(
-                "give it, as in `--tile 64x32` or `--tile 16x16 --square`; \
-                 for a plain atlas, pass `--no-grid`",
-            )
-        })?),
+        GridChoice::Infer if survey.sprites.is_empty() => None,
+        GridChoice::Infer => {
+            let of_maps = || tile::of_maps(&survey.run.project.art_folder(survey.run.settings));
+            Some(tile::infer(&survey.sprites).or_else(of_maps).ok_or_else(undecided)?)
+        }
     })
 }

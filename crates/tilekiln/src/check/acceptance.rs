@@ -1,0 +1,202 @@
+//! Each picture, held against the line that the lock has for it.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use tilekiln_runtime::{CanvasPoint, Offset};
+
+use crate::base::{Motion, Underside};
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::lock::{Entry, Key, Lock, ShortDigest};
+use crate::model::{Art, Drawing};
+use crate::picture::{Measurements, Region};
+use crate::store::{Memo, Store};
+
+/// By a picture's pixels. Only pictures that have changed are asked for theirs.
+const SHAPES: Memo<Digest> = Memo::new("shapes");
+
+/// What the lock has a line for: a drawing, or one tile of it.
+pub struct Anchored<'a> {
+    pub key: Key<'a>,
+    pub drawing: &'a Drawing,
+    /// Where the tile is in the drawing.
+    pub region: Option<Region>,
+    pub art: Arc<Measurements>,
+    pub anchor: CanvasPoint,
+    /// How far its base is from its place, if it has a whole one.
+    pub misplacement: Option<Offset>,
+}
+
+pub struct Comparison<'a> {
+    pub picture: Anchored<'a>,
+    /// Its line, which has another name if it was renamed.
+    pub accepted: Option<&'a Entry>,
+    /// `Redrawn` for one that has no line.
+    pub motion: Motion,
+}
+
+/// What it takes to follow pixels from one name to another.
+struct Renames<'a> {
+    /// The lines whose pixels no longer go by their names, by those pixels.
+    vacated: HashMap<ShortDigest, Vec<Vacancy<'a>>>,
+    /// The pixels that have come to a name since it was accepted, or to a new one.
+    arrived: HashSet<ShortDigest>,
+}
+
+struct Vacancy<'a> {
+    entry: &'a Entry,
+    /// Whether nothing at all has its name now.
+    is_gone: bool,
+}
+
+/// A comparison for each picture, in the same groups.
+pub fn compare<'a>(
+    groups: Vec<Vec<Anchored<'a>>>,
+    lock: &'a Lock,
+    store: &Store,
+) -> Result<Vec<Vec<Comparison<'a>>>> {
+    let renames = Renames::among(&groups, lock);
+    let compare = |picture: Anchored<'a>| picture.compare(lock, &renames, store);
+    groups.into_par_iter().map(|group| group.into_iter().map(compare).collect()).collect()
+}
+
+impl<'a> Renames<'a> {
+    fn among(groups: &[Vec<Anchored>], lock: &'a Lock) -> Self {
+        let (mut pixels_now, mut arrived) = (vec![None; lock.entries().len()], HashSet::new());
+        for picture in groups.iter().flatten() {
+            let places = lock.places_of(picture.key);
+            if lock.entries()[places.clone()].iter().all(|entry| entry.pixels != picture.pixels()) {
+                arrived.insert(picture.pixels());
+            }
+            pixels_now[places].fill(Some(picture.pixels()));
+        }
+        let mut vacated = HashMap::<_, Vec<_>>::new();
+        for (entry, now) in
+            lock.entries().iter().zip(pixels_now).filter(|(entry, now)| *now != Some(entry.pixels))
+        {
+            vacated
+                .entry(entry.pixels)
+                .or_default()
+                .push(Vacancy { entry, is_gone: now.is_none() });
+        }
+        Self { vacated, arrived }
+    }
+
+    /// The line that a picture had under another name. `own` are those that have its name now.
+    fn former_line(&self, picture: &Anchored, own: &[Entry]) -> Option<&'a Entry> {
+        // A name is free if its own art has gone on to another, as when a frame is put in.
+        let is_free = |entry: &Entry| {
+            entry.pixels != picture.pixels() && self.arrived.contains(&entry.pixels)
+        };
+        if !own.iter().all(is_free) {
+            return None;
+        }
+        let has_moved = |entry: &Entry| picture.shift_from(entry) != Offset::ZERO;
+        let fits = |Vacancy { entry, is_gone }: &&Vacancy| {
+            (entry.theme.as_deref(), entry.tile) == (picture.key.theme, picture.key.tile)
+                && (!has_moved(entry) || *is_gone && own.is_empty())
+        };
+        let vacancies = self.vacated.get(&picture.pixels())?.iter().filter(fits);
+        vacancies.map(|vacancy| vacancy.entry).min_by_key(|entry| has_moved(entry))
+    }
+}
+
+impl<'a> Anchored<'a> {
+    pub fn pixels(&self) -> ShortDigest {
+        self.art.pixels.into()
+    }
+
+    pub fn source(&self) -> Art {
+        Art { region: self.region.or(self.drawing.art.region), ..self.drawing.art.clone() }
+    }
+
+    pub fn shape(&self, store: &Store) -> Result<ShortDigest> {
+        let shape = || Result::<_>::Ok(store.pixels.get(&self.source())?.shape());
+        Ok(store.memos.try_get_or_make(&SHAPES, self.art.pixels, shape)?.into())
+    }
+
+    fn compare(
+        self,
+        lock: &'a Lock,
+        renames: &Renames<'a>,
+        store: &Store,
+    ) -> Result<Comparison<'a>> {
+        let own = &lock.entries()[lock.places_of(self.key)];
+        let lines = own.iter().chain(renames.former_line(&self, own));
+        let judged = lines.map(|entry| Ok((entry, self.motion_from(entry, store)?)));
+        let likeness = |&(entry, motion): &(&Entry, Motion)| {
+            (motion != Motion::InPlace, motion == Motion::Redrawn, entry.pixels != self.pixels())
+        };
+        let nearest = judged.collect::<Result<Vec<_>>>()?.into_iter().min_by_key(likeness);
+        Ok(Comparison {
+            accepted: nearest.map(|(entry, _)| entry),
+            motion: nearest.map_or(Motion::Redrawn, |(_, motion)| motion),
+            picture: self,
+        })
+    }
+
+    fn motion_from(&self, entry: &Entry, store: &Store) -> Result<Motion> {
+        let shift = self.shift_from(entry);
+        let by_underside = || entry.underside().motion_to(&Underside::of(&self.art, self.anchor));
+        let motion = if entry.pixels == self.pixels() {
+            if shift == Offset::ZERO { Motion::InPlace } else { Motion::Moved(shift) }
+        } else if entry.shape != self.shape(store)? {
+            by_underside()
+        } else if shift != Offset::ZERO {
+            Motion::Moved(shift)
+        } else {
+            // A faint haze may keep its outline while the art in it moves.
+            match by_underside() {
+                Motion::Redrawn => Motion::InPlace,
+                motion => motion,
+            }
+        };
+        let is_mended = self.misplacement == Some(Offset::ZERO)
+            && entry.off_grid.is_some_and(|offset| motion == Motion::Moved(-offset));
+        Ok(if is_mended { Motion::InPlace } else { motion })
+    }
+
+    /// How far the box around its pixels has moved against its anchor.
+    fn shift_from(&self, entry: &Entry) -> Offset {
+        if self.art.is_blank() {
+            Offset::ZERO
+        } else {
+            self.art.ink.origin - self.anchor - entry.reach()
+        }
+    }
+}
+
+/// A drawing, or one tile of it, that has moved since it was accepted.
+#[derive(Clone, Copy)]
+pub struct Move<'a> {
+    pub picture: &'a Anchored<'a>,
+    pub accepted: &'a Entry,
+    pub offset: Offset,
+    /// The tile's column and row, unless all of its sheet has moved alike.
+    pub tile: Option<[u8; 2]>,
+}
+
+impl<'a> Move<'a> {
+    /// `comparisons` are those of one drawing.
+    pub fn all_among(comparisons: &'a [Comparison<'a>]) -> Vec<Self> {
+        let as_move = |Comparison { picture, accepted, motion }: &'a Comparison| {
+            let Motion::Moved(offset) = *motion else { return None };
+            Some(Self { picture, accepted: (*accepted)?, offset, tile: picture.key.tile })
+        };
+        let moves = Vec::from_iter(comparisons.iter().filter_map(as_move));
+        let Some(&first) = moves.first() else { return moves };
+        let mut drawn = comparisons.iter().filter(|one| !one.picture.art.is_blank());
+        match drawn.all(|one| one.motion == Motion::Moved(first.offset)) {
+            true => vec![Self { tile: None, ..first }],
+            false => moves,
+        }
+    }
+
+    /// Whether the canvas is as it was, and the settings or a pivot put the anchor elsewhere.
+    pub fn is_of_anchor(self) -> bool {
+        self.accepted.canvas == self.picture.art.canvas
+            && self.accepted.anchor - self.picture.anchor == self.offset
+    }
+}

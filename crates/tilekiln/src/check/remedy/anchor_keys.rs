@@ -1,0 +1,39 @@
+//! The settings that take the anchor to art which can't be taken to its anchor.
+
+use tilekiln_runtime::Offset;
+
+use super::edit::Mending;
+use crate::check::Role;
+use crate::finding::Rule;
+
+/// None if the drawings of the artwork would need different anchors.
+pub fn following_the_art(mending: &Mending) -> Vec<String> {
+    let Mending { inspection, settings, .. } = mending;
+    let Role::Sprite(sprite) = inspection.role else { return Vec::new() };
+    let (artwork, canvas) = (&sprite.artwork, sprite.artwork.canvas());
+    let shift = mending.shift(&artwork.original);
+    if shift == Offset::ZERO || artwork.drawings().any(|drawing| mending.shift(drawing) != shift) {
+        return Vec::new();
+    }
+
+    let whole = inspection.base().and_then(|base| Some((base, base.anchor_found()?)));
+    let anchor = match whole {
+        Some((_, found)) if mending.moves().is_empty() => found,
+        _ => sprite.anchoring(settings.grid).anchor - shift,
+    };
+    let point = format!("anchor = [{}, {}]", anchor.x, anchor.y);
+    let Some((base, _)) = whole else { return vec![point] };
+
+    let has_rule = sprite.anchor_setting.is_some_and(|anchor| anchor.is_rule());
+    if !base.is_placed_by_canvas() && !has_rule {
+        vec![point]
+    } else if anchor.x == canvas.width / 2 && base.settings.margin == 0 {
+        vec![format!("anchor = {{ bottom = {} }}", canvas.height - anchor.y)]
+    } else {
+        // A point does not move where the base belongs. `anchor-off-centre` still holds it to the base.
+        let of_canvas = [Rule::CanvasOffGrid, Rule::OddWidth].into_iter().filter(|_| has_rule);
+        let waived =
+            artwork.settings.allow.iter().copied().chain([Rule::BaseOffGrid]).chain(of_canvas);
+        vec![point, format!("allow = {:?}", Vec::from_iter(waived.map(Rule::name)))]
+    }
+}

@@ -1,0 +1,157 @@
+//! What `fix` would do about the findings. It is worked out with them, so that none advises `fix`
+//! for a file that it would refuse.
+
+mod anchor_keys;
+mod edit;
+
+use std::collections::HashMap;
+use std::ptr;
+
+pub use edit::Edit;
+
+use super::shared_offset::SharedOffsets;
+use super::{Fault, Inspection};
+use crate::config::Settings;
+use crate::finding::Rule;
+use crate::model::Drawing;
+use crate::wording::accept_command;
+use edit::Mending;
+
+/// The rules that moving or padding art mends.
+const MENDED_BY_EDITS: [Rule; 4] =
+    [Rule::ArtMoved, Rule::BaseOffGrid, Rule::ThemeGeometry, Rule::CanvasOffGrid];
+
+/// The rules whose remedies may move art against its anchor.
+const MENDED_BY_MOVES: [Rule; 10] = [
+    Rule::AnchorOffArt,
+    Rule::AnchorOffCentre,
+    Rule::AxisOffAnchor,
+    Rule::BaseMissing,
+    Rule::BaseOverhang,
+    Rule::BaseSuspect,
+    Rule::FrameJump,
+    Rule::OddWidth,
+    Rule::PieceOffBase,
+    Rule::ThemeGeometry,
+];
+
+/// All of an artwork's files are mended, or none.
+pub struct Remedy<'a> {
+    pub inspection: &'a Inspection<'a>,
+    /// Each with the rule that it breaks. Never empty.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
+    pub faults: Vec<(&'a Drawing, Rule)>,
+    pub edits: Result<Vec<(&'a Drawing, Edit)>, Refusal>,
+}
+
+/// Why an artwork's files are left as they are.
+#[derive(Clone)]
+pub struct Refusal {
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
+    pub reason: String,
+    /// The keys that clear its findings in place of an edit, if there are any.
+    pub keys: Vec<String>,
+}
+
+impl From<String> for Refusal {
+    fn from(reason: String) -> Self {
+        Self { reason, keys: Vec::new() }
+    }
+}
+
+pub(super) fn plan_all<'a>(
+    faults: &[Fault<'a>],
+    shared: &SharedOffsets<'a>,
+    settings: &Settings,
+) -> Vec<Remedy<'a>> {
+    let (mut grouped, mut places) = (Vec::new(), HashMap::new());
+    for (finding, subject) in
+        faults.iter().filter(|(finding, _)| MENDED_BY_EDITS.contains(&finding.rule))
+    {
+        let Some((inspection, drawing)) =
+            subject.and_then(|one| Some((one.inspection?, one.drawing)))
+        else {
+            continue;
+        };
+        let place = *places.entry(ptr::from_ref(inspection)).or_insert(grouped.len());
+        if place == grouped.len() {
+            grouped.push((inspection, Vec::new()));
+        }
+        grouped[place].1.push((drawing, finding.rule));
+    }
+    let plan = |(inspection, faults): (&'a Inspection, Vec<_>)| {
+        let edits = plan(&Mending { inspection, faults: &faults, settings }, shared);
+        Remedy { inspection, faults, edits }
+    };
+    grouped.into_iter().map(plan).collect()
+}
+
+fn plan<'a>(
+    mending: &Mending<'a, '_>,
+    shared: &SharedOffsets<'a>,
+) -> Result<Vec<(&'a Drawing, Edit)>, Refusal> {
+    let moves = mending.moves();
+    if moves.iter().any(|moved| moved.is_of_anchor()) {
+        return Err("its anchor has changed, and not its art: undo that, or accept it"
+            .to_owned()
+            .into());
+    }
+    if moves.iter().any(|moved| moved.tile.is_some()) {
+        return Err("only some tiles of its sheet have moved: move them back in an editor"
+            .to_owned()
+            .into());
+    }
+    if let Some(key) =
+        shared.setting_for(mending.inspection, mending.settings).filter(|_| moves.is_empty())
+    {
+        let reason = format!(
+            "an offset so large, or shared by so many, is likelier to be meant than a slip: set `{key}`"
+        );
+        return Err(Refusal { reason, keys: vec![key] });
+    }
+    let immovable = |(drawing, _): &(&Drawing, Rule)| {
+        Some(format!("{} {}", drawing.origin.file, drawing.immovable?))
+    };
+    let edits = match mending.faults.iter().find_map(immovable) {
+        Some(reason) => {
+            Err(format!("{reason}, which is never rewritten: move the art in its editor"))
+        }
+        None => mending.edits(),
+    };
+    edits.map_err(|reason| Refusal { reason, keys: anchor_keys::following_the_art(mending) })
+}
+
+/// Ends each finding's help with the commands and the settings that are open to it.
+pub(super) fn advise(faults: &mut [Fault], remedies: &[Remedy]) {
+    let edits = HashMap::<_, _>::from_iter(
+        remedies.iter().map(|one| (ptr::from_ref(one.inspection), &one.edits)),
+    );
+    for (finding, subject) in faults {
+        let Some((inspection, drawing)) =
+            subject.and_then(|one| Some((one.inspection?, one.drawing)))
+        else {
+            continue;
+        };
+        match edits
+            .get(&ptr::from_ref(inspection))
+            .filter(|_| MENDED_BY_EDITS.contains(&finding.rule))
+        {
+            Some(Ok(edits)) if edits.iter().any(|(edited, _)| ptr::eq(*edited, drawing)) => {
+                finding.help += ", or run `tilekiln fix`";
+            }
+            Some(Err(Refusal { keys, .. })) if !keys.is_empty() && finding.offset.is_some() => {
+                finding.help += &format!(", or set `{}` for it", keys.join("` and `"));
+            }
+            _ => {}
+        }
+
+        if finding.rule == Rule::ArtMoved {
+            finding.help += &format!(
+                "; if the move is meant, run {}",
+                accept_command(&inspection.artwork.name)
+            );
+        } else if MENDED_BY_MOVES.contains(&finding.rule) && inspection.is_accepted() {
+            finding.help += "; then run `tilekiln accept` if that has moved the art or its anchor";
+        }
+    }
+}

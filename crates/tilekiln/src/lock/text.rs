@@ -1,0 +1,96 @@
+//! The lock's file: a JSON object on each line, so that changes to two sprites merge.
+
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use super::{Entry, Lock};
+use crate::error::{Error, ErrorKind, Place, Result};
+use crate::wording::one_line;
+
+const FORMAT: u32 = 1;
+const MERGE_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
+/// An error shows this much of its line.
+const EXCERPT_CHARACTERS: usize = 80;
+const RESTORE: &str =
+    "restore the lock from version control; or remove this line, and run `tilekiln accept --new`";
+
+#[derive(Deserialize)]
+struct Header {
+    format: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    file: &'a str,
+    number: usize,
+    text: &'a str,
+}
+
+pub fn parse(bytes: &[u8], file: &str) -> Result<Lock> {
+    let text = str::from_utf8(bytes).map_err(|cause| {
+        let number = bytes[..cause.valid_up_to()].split(|&byte| byte == b'\n').count();
+        Line { file, number, text: "" }.error("the lock is not UTF-8 text", "save it as UTF-8")
+    })?;
+    let lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
+    let lines = lines.map(|(text, number)| Line { file, number, text: text.trim() });
+    let lines = Vec::from_iter(lines.filter(|line| !line.text.is_empty()));
+    if let Some(marker) = lines.iter().find(|line| line.is_merge_marker()) {
+        let help = "remove the marker lines and keep both sides, then run `tilekiln accept --new`";
+        return Err(marker.error("the lock has a merge conflict", help));
+    }
+
+    let header = lines.first().copied().unwrap_or(Line { file, number: 1, text: "" });
+    header.require_format()?;
+    // Two branches that each began a lock both have a header.
+    let rest = lines.par_iter().filter(|line| line.text != header.text);
+    let entries = Vec::from_par_iter(rest.map(|line| line.entry()));
+    Ok(Lock::new(entries.into_iter().collect::<Result<_>>()?))
+}
+
+impl Line<'_> {
+    fn is_merge_marker(self) -> bool {
+        MERGE_MARKERS.iter().any(|marker| self.text.starts_with(marker))
+    }
+
+    fn require_format(self) -> Result<()> {
+        match serde_json::from_str(self.text) {
+            Ok(Header { format: FORMAT }) => Ok(()),
+            Ok(Header { format }) => Err(self.error(
+                &format!("the lock has format {format}, and this tilekiln reads format {FORMAT}"),
+                "update tilekiln",
+            )),
+            Err(_) => Err(self.error(
+                "the lock does not start with its format",
+                "restore it from version control; or delete it, and run `tilekiln accept`",
+            )),
+        }
+    }
+
+    fn entry(self) -> Result<Entry> {
+        let damaged = |cause: &str| self.error(&format!("the lock is damaged: {cause}"), RESTORE);
+        let entry: Entry = serde_json::from_str(self.text).map_err(|cause| {
+            // The parser counts this line as the first.
+            let place = format!(" at line {} column {}", cause.line(), cause.column());
+            damaged(cause.to_string().trim_end_matches(&place)).caused_by(cause)
+        })?;
+        if entry.is_within_limits() { Ok(entry) } else { Err(damaged("a number is too large")) }
+    }
+
+    fn error(self, message: &str, help: &str) -> Error {
+        let start = String::from_iter(self.text.chars().take(EXCERPT_CHARACTERS));
+        let excerpt = format!("{} | {}", self.number, one_line(&start));
+        let place = Place { file: self.file.into(), line: self.number, column: 1, excerpt };
+        Error::new(ErrorKind::Lock, message).at(place).help(help)
+    }
+}
+
+#[cfg(feature = "tools")]
+impl Lock {
+    pub fn text(&self) -> String {
+        let about = "Written by `tilekiln accept`. Commit it.";
+        let line =
+            |entry| serde_json::to_string(entry).expect("an entry's keys are all text") + "\n";
+        let lines = String::from_iter(self.entries.iter().map(line));
+        format!("{{\"format\":{FORMAT},\"about\":\"{about}\"}}\n{lines}")
+    }
+}

@@ -1,0 +1,193 @@
+//! `tilekiln accept`: records in the lock where the art stands.
+
+mod selector;
+
+use std::collections::HashSet;
+use std::{fs, ptr};
+
+use rayon::prelude::*;
+use serde::Serialize;
+use tilekiln_runtime::Offset;
+
+use super::write::{Scratch, create};
+use crate::base::Motion;
+use crate::check::{Comparison, Evidence};
+use crate::error::{Error, Result};
+use crate::finding::Report;
+use crate::lock::{Entry, Heights, Key, Lock};
+use crate::pipeline::{Pipeline, Run};
+use crate::project::Project;
+use crate::publish::CACHE;
+use crate::resolve::Resolved;
+use crate::store::Store;
+use selector::Selector;
+
+/// What [`accept`] is to record. The default is everything.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Selection {
+    /// Globs of sprites' names, or of their files. With none, every sprite is selected.
+    pub globs: Vec<String>,
+    /// Whether to record only new names, and approve no change.
+    pub only_new: bool,
+}
+
+/// What [`accept`] did. Each list has the names of sprites.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Accepted {
+    /// The lock, from the project's folder.
+    pub lock: String,
+    /// Those that it had no line for.
+    pub new: Vec<String>,
+    /// Those that it had under another name.
+    pub renamed: Vec<String>,
+    /// Those whose move is now approved.
+    pub moved: Vec<String>,
+    /// Those whose new drawing is now approved.
+    pub redrawn: Vec<String>,
+    /// Those that are gone, and whose lines were dropped.
+    pub removed: Vec<String>,
+    /// How the art fares afterwards.
+    #[serde(flatten)]
+    pub report: Report,
+}
+
+/// Records where each selected sprite stands against its anchor, in `tilekiln.lock` beside the
+/// settings. From then on, a check fails if it moves.
+///
+/// ```no_run
+/// use tilekiln::tools::{Selection, accept};
+///
+/// let mut selection = Selection::default();
+/// selection.globs.push("props/**".into());
+/// let accepted = accept(&tilekiln::Project::new("my-game"), &selection)?;
+/// println!("approved the moves of {:?}", accepted.moved);
+/// # Ok::<(), tilekiln::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the settings are missing or wrong, a glob matches nothing, or the lock is damaged or can't be
+/// written. The lock is then as it was.
+pub fn accept(project: &Project, selection: &Selection) -> Result<Accepted> {
+    let (settings, pipeline) = (project.settings()?, Pipeline::new(project.clone())?);
+    if !project.config_file().exists() {
+        let message = format!(
+            "there is no {} to keep the lock beside",
+            project.shown(&project.config_file())
+        );
+        return Err(Error::usage(message).help("run `tilekiln init` first"));
+    }
+    let accepted = pipeline.run(&settings, |run| record(run, selection))?;
+    Ok(Accepted { report: pipeline.run(&settings, |run| run.check(None))?, ..accepted })
+}
+
+fn record(run: Run, selection: &Selection) -> Result<Accepted> {
+    let old = run.project.lock()?.unwrap_or_default();
+    let Resolved { catalog, problems } = run.resolve(&run.scan()?)?;
+    let evidence = run.gather(&catalog, problems, Some(&old))?;
+    let comparisons = Vec::from_iter(evidence.inspections.iter().flat_map(|one| &one.comparisons));
+    let gone = gone(&old, &comparisons);
+    let selector = Selector::new(&selection.globs, run.art_folder());
+    selector.refuse_unused(&comparisons, &gone)?;
+
+    let mut accepted =
+        Accepted { lock: run.project.shown(&run.project.lock_file()), ..Accepted::default() };
+    let line = |&comparison: &&Comparison| {
+        let is_selected = selector.selects(comparison);
+        match comparison.accepted {
+            _ if is_selected && (!selection.only_new || comparison.accepted.is_none()) => {
+                entry_of(comparison, run.store).map(|entry| Some((entry, true)))
+            }
+            // A line follows its sprite's name, and approves nothing by that.
+            kept => Ok(kept.map(|entry| {
+                (Entry { sprite: comparison.picture.key.sprite.into(), ..entry.clone() }, false)
+            })),
+        }
+    };
+    let lines = comparisons.par_iter().map(line).collect::<Result<Vec<_>>>()?;
+    let mut entries = Vec::new();
+    for (comparison, (entry, is_approved)) in
+        comparisons.iter().zip(lines).filter_map(|(one, line)| Some((one, line?)))
+    {
+        accepted.count(comparison, is_approved);
+        entries.push(entry);
+    }
+
+    let may_drop = !selection.only_new && has_all_art(&evidence);
+    for entry in gone {
+        match may_drop && selector.selects_name(&entry.sprite) {
+            true => push_once(&mut accepted.removed, &entry.sprite),
+            false => entries.push(entry.clone()),
+        }
+    }
+    save(&Lock::new(entries), run)?;
+    Ok(accepted)
+}
+
+impl Accepted {
+    fn count(&mut self, Comparison { picture, accepted, motion }: &Comparison, is_approved: bool) {
+        let list = match (accepted, motion) {
+            (None, _) => &mut self.new,
+            (_, Motion::Moved(_)) if is_approved => &mut self.moved,
+            (_, Motion::Redrawn) if is_approved => &mut self.redrawn,
+            (Some(entry), _) if entry.sprite != picture.key.sprite => &mut self.renamed,
+            _ => return,
+        };
+        push_once(list, picture.key.sprite);
+    }
+}
+
+/// The lines of one sprite come one after another.
+fn push_once(names: &mut Vec<String>, name: &str) {
+    if names.last().is_none_or(|last| last != name) {
+        names.push(name.to_owned());
+    }
+}
+
+/// The lines that no picture has, by its name or by its pixels.
+fn gone<'a>(lock: &'a Lock, comparisons: &[&Comparison]) -> Vec<&'a Entry> {
+    let followed = HashSet::<_>::from_iter(
+        comparisons.iter().filter_map(|one| one.accepted).map(ptr::from_ref),
+    );
+    let named = HashSet::<Key>::from_iter(comparisons.iter().map(|one| one.picture.key));
+    let is_gone =
+        |entry: &&Entry| !followed.contains(&ptr::from_ref(entry)) && !named.contains(&entry.key());
+    lock.entries().iter().filter(is_gone).collect()
+}
+
+/// The sprites of a file that can't be read are not gone.
+fn has_all_art(evidence: &Evidence) -> bool {
+    evidence.problems.iter().all(|problem| !problem.may_hide_art())
+}
+
+fn entry_of(Comparison { picture, .. }: &Comparison, store: &Store) -> Result<Entry> {
+    let ink = picture.art.ink;
+    let mut heights = vec![0; ink.size.width as usize];
+    for point in picture.art.underside() {
+        let Offset { x, y } = point - ink.origin;
+        heights[x as usize] = y as i16;
+    }
+    Ok(Entry {
+        sprite: picture.key.sprite.into(),
+        theme: picture.key.theme.map(String::from),
+        tile: picture.key.tile,
+        canvas: picture.art.canvas,
+        anchor: picture.anchor,
+        art: ink.origin,
+        off_grid: picture.misplacement.filter(|&offset| offset != Offset::ZERO),
+        pixels: picture.pixels(),
+        shape: picture.shape(store)?,
+        underside: Heights(heights),
+    })
+}
+
+fn save(lock: &Lock, run: Run) -> Result<()> {
+    let (path, text) = (run.project.lock_file(), lock.text());
+    if create(&path, text.as_bytes())? || fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+        return Ok(());
+    }
+    let scratch = Scratch::open(&run.project.out_folder(run.settings).join(CACHE).join("accept"))?;
+    scratch.stage(&path, text.as_bytes())?.replace()
+}

@@ -1,0 +1,30 @@
+//! What `fix` leaves alone, with the settings that mend it instead.
+
+use std::collections::BTreeMap;
+
+use super::Repair;
+use crate::check::{Refusal, Remedy};
+use crate::tools::section::{literal, section};
+
+/// One for each file, however many of its frames or regions are refused.
+pub fn by_file(refused: Vec<(&Remedy, Refusal)>) -> Vec<Repair> {
+    let mut files = BTreeMap::new();
+    for (Remedy { inspection, faults, .. }, Refusal { reason, keys }) in refused {
+        let (_, names_by_keys) =
+            files.entry(&faults[0].0.origin.file).or_insert((reason, BTreeMap::<_, Vec<_>>::new()));
+        if !keys.is_empty() {
+            names_by_keys.entry(keys).or_default().push(literal(inspection.public_name()));
+        }
+    }
+    let repairs = files.into_iter().map(|(file, (message, names_by_keys))| {
+        let sections = Vec::from_iter(
+            names_by_keys.iter().map(|(keys, names)| section("sprites", names, keys)),
+        );
+        Repair {
+            file: file.to_string(),
+            message,
+            settings: (!sections.is_empty()).then(|| sections.join("\n")),
+        }
+    });
+    repairs.collect()
+}

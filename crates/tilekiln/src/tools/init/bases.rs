@@ -1,0 +1,136 @@
+//! Which sprites are judged by their base, and at which level.
+
+use rayon::prelude::*;
+use tilekiln_runtime::{Grid, Offset};
+
+use super::draft::{Draft, UNSURE};
+use super::generalise::{Choices, cost};
+use super::survey::{Specimen, grouped, names};
+use crate::base::{Base, BaseDetection, BaseMode, BaseSettings, Edges};
+use crate::check::is_setting;
+use crate::config::MAX_MARGIN;
+use crate::wording::{counted, position};
+
+/// Fewer tiles at one level are as likely to have slipped.
+const LEAST_AT_A_LEVEL: usize = 3;
+
+struct Found {
+    detection: BaseDetection,
+    /// Whether it rises less than a tile's height above its base.
+    is_ground: bool,
+}
+
+pub fn infer(sprites: &[Specimen], settings: Vec<BaseSettings>, grid: Grid, draft: &mut Draft) {
+    let find = |(sprite, settings): (&Specimen, BaseSettings)| {
+        let base = Base::on(grid, sprite.art.canvas, &settings);
+        let detection = BaseDetection::of(sprite.art, base);
+        Found {
+            detection,
+            is_ground: sprite.art.ink.size.height < base.size().height + grid.tile.height,
+        }
+    };
+    let found = Vec::from_par_iter(sprites.par_iter().zip(settings).map(find));
+    let levels = levels(&found, &names(sprites), grid, draft);
+    modes(sprites, &found, &levels, draft);
+}
+
+impl Found {
+    fn level(&self) -> Option<i32> {
+        let BaseDetection::Whole(Offset { x: 0, y }) = self.detection else { return None };
+        (y.abs() <= MAX_MARGIN).then_some(y)
+    }
+}
+
+fn levels(found: &[Found], names: &[&str], grid: Grid, draft: &mut Draft) -> Vec<i32> {
+    let ground = grouped(
+        found.iter().filter(|one| one.is_ground).filter_map(|one| Some((one.level()?, ()))),
+    );
+    let is_shared = |&(&level, tiles): &(&i32, &Vec<()>)| {
+        level != 0
+            && tiles.len() >= LEAST_AT_A_LEVEL
+            && is_setting(Offset::new(0, level), tiles.len(), grid)
+    };
+    let values = Vec::from_iter(
+        [0].into_iter().chain(ground.iter().filter(is_shared).map(|(&level, _)| level)),
+    );
+    let cost = |sprite: usize, &level: &i32| match found[sprite].level() {
+        Some(own) if own == level && (found[sprite].is_ground || level == 0) => 0,
+        Some(own) if own == 0 || found[sprite].is_ground && values.contains(&own) => cost::WRONG,
+        // Nothing says that a building is meant to lie as low as some water does.
+        Some(own) if own == level => cost::WRONG,
+        _ => cost::NEEDLESS * u64::from(level != 0),
+    };
+    let generalised = Choices { values: &values, can_restore: true, cost: &cost }.generalise(names);
+    for rule in &generalised.rules {
+        let reason = match *rule.value {
+            0 => "These lie on the floor.".into(),
+            level => format!(
+                "In all, {} tiles of ground lie {} the floor, so that is taken to be meant.",
+                ground[&level].len(),
+                position(Offset::new(0, level))
+            ),
+        };
+        draft.add_for_sprites(&reason, &rule.globs, &[format!("levels = [{}]", rule.value)]);
+    }
+    generalised.values.into_iter().copied().collect()
+}
+
+fn modes(sprites: &[Specimen], found: &[Found], levels: &[i32], draft: &mut Draft) {
+    use BaseMode::{Auto, Free, Full, None};
+    let is_in_place = |sprite: usize| found[sprite].level() == Some(levels[sprite]);
+    let is_suspect = |sprite: usize| {
+        matches!(
+            found[sprite].detection,
+            BaseDetection::Cropped(_) | BaseDetection::Other(Edges { are_firm: true, .. })
+        )
+    };
+    let cost = |sprite: usize, mode: &BaseMode| match (found[sprite].detection, mode) {
+        (_, None) => cost::FORBIDDEN * u64::from(!sprites[sprite].art.fills_canvas),
+        (_, Full) if sprites[sprite].art.is_blank() && sprites[sprite].part.is_some() => 0,
+        (BaseDetection::Whole(_), Full) => 0,
+        (BaseDetection::Whole(_), Auto) => cost::NEEDLESS,
+        (BaseDetection::Whole(_), Free) => {
+            if is_in_place(sprite) {
+                cost::WRONG
+            } else {
+                cost::DOUBTFUL
+            }
+        }
+        (_, Full) => cost::FORBIDDEN,
+        (_, Auto) if is_suspect(sprite) => cost::WRONG,
+        (_, _) if sprites[sprite].art.fills_canvas => cost::DOUBTFUL,
+        (_, Auto) => cost::NEEDLESS,
+        (_, Free) => 0,
+    };
+    let found_modes = Choices { values: &[Full, Auto, Free, None], can_restore: true, cost: &cost }
+        .generalise(&names(sprites));
+    for rule in &found_modes.rules {
+        let count = |holds: &dyn Fn(usize) -> bool| {
+            rule.sprites.iter().filter(|&&sprite| holds(sprite)).count()
+        };
+        let (mode, reason) = match (rule.value, count(&is_in_place), count(&is_suspect)) {
+            (Full, ..) => ("full", "Each of these fills a base.".into()),
+            (Auto, bases, _) => (
+                "auto",
+                format!(
+                    "{bases} of {} fill a base, and are judged by it.",
+                    counted(rule.sprites.len(), "sprite")
+                ),
+            ),
+            (Free, 0, 0) => ("free", "These fill no base, so only the lock can guard them.".into()),
+            (Free, _, 0) => {
+                ("free", "Few of these fill a base, so they are left to the lock.".into())
+            }
+            (Free, _, suspects) => (
+                "free",
+                format!(
+                    "{UNSURE} these are taken for props, but {suspects} of them have edges like a base of another size."
+                ),
+            ),
+            (None, ..) => {
+                ("none", "These have no transparent pixel, so they are not on the grid.".into())
+            }
+        };
+        draft.add_for_sprites(&reason, &rule.globs, &[format!("base = \"{mode}\"")]);
+    }
+}

@@ -1,0 +1,158 @@
+//! Files that are not one sprite each: packed sheets, grids of tiles, exports and other formats.
+
+use std::collections::{BTreeSet, HashSet};
+
+use rayon::prelude::*;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Shape, Size};
+
+use super::draft::{Draft, UNSURE, commented_out};
+use super::survey::{Specimen, Survey, grouped};
+use crate::base::{Base, BaseDetection};
+use crate::config::{DEFAULT_THEME, FileName};
+use crate::error::Result;
+use crate::import::{Format, MAX_FRAMES, Sidecars, read_sidecar};
+use crate::model::ProblemKind;
+use crate::names::{composed, folded, split_extension, split_theme};
+use crate::picture::{Measurements, Picture};
+use crate::terrain::SheetLayout;
+use crate::tools::section::{comment, literal, section};
+
+/// A cell is at most this many times as high as its tile is wide.
+const TALLEST_CELL: i32 = 4;
+/// A file is a grid if this many of its cells fill a base, and at least a fourth of those drawn.
+const LEAST_BASES: usize = 2;
+
+/// Finds the packed sheets, the themes, and what is to be left out.
+pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
+    let originals = || survey.files.iter().filter(|file| split_theme(&file.relative).0.is_none());
+    let glob = |path: &str| literal(&composed(path));
+    let stem = |path: &str| folded(split_extension(path).0);
+
+    let sidecars = Sidecars::among(survey.files);
+    let canvases = grouped(survey.sprites.iter().map(|sprite| (sprite.path, sprite.art.canvas)));
+    let is_packed = |file| {
+        let sidecar = sidecars.beside(file)?;
+        read_sidecar(sidecar, file, canvases.get(&*file.relative)?[0]).ok()
+    };
+    // An Aseprite file has all that its export does.
+    let masters = originals().filter(|file| file.format == Format::Aseprite);
+    let masters = HashSet::<_>::from_iter(masters.map(|file| stem(&file.relative)));
+    let (exports, pngs): (Vec<_>, Vec<_>) = originals()
+        .filter(|file| file.format == Format::Png)
+        .partition(|file| masters.contains(&stem(&file.relative)));
+    let packed = pngs.into_iter().filter(|file| is_packed(file).is_some());
+    draft.packed_sheets = packed.map(|file| glob(&file.relative)).collect();
+
+    let ignore = ["ignore = true".into()];
+    let exports = Vec::from_iter(exports.iter().map(|file| glob(&file.relative)));
+    draft.add_for_files("Each is an export of the Aseprite file beside it.", &exports, &ignore);
+    let others = survey.files.iter().filter(|file| file.format == Format::Other);
+    let others = BTreeSet::from_iter(
+        others.map(|file| format!("**/*.{}", folded(split_extension(&file.relative).1))),
+    );
+    draft.add_for_files("Only PNG and Aseprite files are read.", &Vec::from_iter(others), &ignore);
+
+    let orphans = survey
+        .evidence
+        .problems
+        .iter()
+        .filter(|one| matches!(one.kind, ProblemKind::Orphan { .. }));
+    let themes = orphans.filter_map(|orphan| orphan.origin.theme.as_deref().map(str::to_owned));
+    let is_usable =
+        |name: &String| name != DEFAULT_THEME && FileName::try_from(name.clone()).is_ok();
+    draft.themes = themes.filter(is_usable).collect();
+    Ok(())
+}
+
+/// Finds the files that are rows and columns of tiles.
+pub fn find_grids(survey: &Survey, draft: &mut Draft) -> Result<()> {
+    let Some(grid) = draft.grid else { return Ok(()) };
+    let is_candidate = |sprite: &&Specimen| {
+        let Size { width, height } = sprite.art.canvas;
+        sprite.part.is_none()
+            && width % grid.tile.width == 0
+            && width >= 2 * grid.tile.width
+            && height >= grid.tile.height
+    };
+    let cell = |sprite: &Specimen| match grid.shape {
+        Shape::Square => {
+            Ok((sprite.art.canvas.height % grid.tile.height == 0).then_some(grid.tile))
+        }
+        _ => survey
+            .run
+            .store
+            .pixels
+            .get(sprite.source)
+            .map(|picture| cell_with_bases(&picture, grid)),
+    };
+    let candidates = survey.sprites.par_iter().filter(is_candidate);
+    let cells =
+        candidates.map(|sprite| Ok(cell(sprite)?.map(|cell| (<[i32; 2]>::from(cell), sprite))));
+    let cells = cells.collect::<Result<Vec<_>>>()?;
+
+    for (cell, sheets) in grouped(cells.into_iter().flatten()) {
+        let globs = Vec::from_iter(sheets.iter().map(|sheet| literal(&composed(sheet.path))));
+        let keys = [format!("slice = {{ size = {cell:?}, skip_blank = true }}")];
+        if grid.shape == Shape::Square {
+            let reason =
+                format!("{UNSURE} these are whole tiles in size. To cut those that are sheets:");
+            draft
+                .terrain_hints
+                .push(comment(&reason) + &commented_out(&section("match", &globs, &keys)));
+        } else {
+            draft.add_for_files(
+                "Cut into cells of this size, these show a base in cell after cell.",
+                &globs,
+                &keys,
+            );
+        }
+        suggest_layouts(&sheets, cell.into(), draft);
+    }
+    Ok(())
+}
+
+/// The size of cell in which most bases are found, if there are enough.
+fn cell_with_bases(picture: &Picture, grid: Grid) -> Option<Size> {
+    let (canvas, width) = (picture.canvas(), grid.tile.width);
+    let heights =
+        (grid.tile.height..=TALLEST_CELL * width).filter(|height| canvas.height % height == 0);
+    let count_bases = |height: i32| {
+        let (size, cells) =
+            (Size::new(width, height), MapSize::new(canvas.width / width, canvas.height / height));
+        let rects = cells
+            .rows()
+            .map(|at| CanvasRect::new(CanvasPoint::new(at.x * width, at.y * height), size));
+        let drawn = rects.take(MAX_FRAMES + 1).map(|rect| Measurements::of(&picture.part(rect)));
+        let drawn = Vec::from_iter(drawn.filter(|cell| !cell.is_blank()));
+        let has_base = |cell: &&Measurements| {
+            let base = Base::bare(grid, size, Footprint::ONE);
+            matches!(BaseDetection::of(cell, base), BaseDetection::Whole(Offset { x: 0, .. }))
+        };
+        let bases = drawn.iter().filter(has_base).count();
+        // A cut through a tall tile leaves its base whole, and its top in a cell of its own.
+        let is_grid = bases >= LEAST_BASES && 4 * bases >= drawn.len() && drawn.len() <= MAX_FRAMES;
+        is_grid.then_some((bases, height, size))
+    };
+    heights
+        .filter_map(count_bases)
+        .max_by_key(|&(bases, height, _)| (bases, height))
+        .map(|(.., size)| size)
+}
+
+fn suggest_layouts(sheets: &[&Specimen], cell: Size, draft: &mut Draft) {
+    let layout = |sheet: &&Specimen| {
+        let cells = MapSize::new(
+            sheet.art.canvas.width / cell.width,
+            sheet.art.canvas.height / cell.height,
+        );
+        let layout = SheetLayout::ALL.into_iter().find(|layout| layout.cells() == cells)?;
+        Some((layout.name(), literal(&composed(sheet.path))))
+    };
+    for (layout, globs) in grouped(sheets.iter().filter_map(layout)) {
+        let reason = format!(
+            "{UNSURE} these have the cells of a terrain's layout. If they are one, leave them uncut, and add:"
+        );
+        let settings = section("match", &globs, &[format!("terrain = \"{layout}\"")]);
+        draft.terrain_hints.push(comment(&reason) + &commented_out(&settings));
+    }
+}

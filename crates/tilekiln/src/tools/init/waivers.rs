@@ -1,0 +1,104 @@
+//! What the art still breaks is excused, as narrowly as fits on a page.
+
+use std::collections::{BTreeSet, HashMap};
+
+use tilekiln_runtime::Offset;
+
+use super::draft::Draft;
+use super::generalise::{Choices, cost};
+use super::survey::{Survey, commonest, names};
+use crate::check::check;
+use crate::config::MAX_PAGE_SIDE;
+use crate::error::Result;
+use crate::finding::Rule;
+use crate::wording::{counted, position};
+
+/// The rules that are waived for single sprites, and what breaking each means.
+const WAIVABLE: [(Rule, &str); 7] = [
+    (Rule::BaseOffGrid, "the base is off its place"),
+    (Rule::BaseSuspect, "the edges are like a base of another size"),
+    (Rule::BaseOverhang, "the art hangs below its base"),
+    (Rule::AnchorOffCentre, "the pivot is not the base's centre"),
+    (Rule::AnchorOffArt, "the anchor is off the art"),
+    (Rule::AxisOffAnchor, "the facings don't turn about the anchor"),
+    (Rule::FrameJump, "a frame jumps"),
+];
+
+#[derive(Clone, Default)]
+struct Faults {
+    rules: BTreeSet<Rule>,
+    off_grid: Option<Offset>,
+}
+
+pub fn excuse(survey: &Survey, draft: &mut Draft) -> Result<()> {
+    let checked = check(survey.evidence);
+    let mut by_name = HashMap::<_, Faults>::new();
+    for (finding, subject) in checked.report.findings.iter().zip(&checked.subjects) {
+        let Some(artwork) = subject.and_then(|subject| Some(subject.inspection?.artwork)) else {
+            continue;
+        };
+        match finding.rule {
+            Rule::CanvasOffGrid | Rule::OddWidth => _ = draft.relaxed.insert(finding.rule),
+            Rule::SpriteTooLarge => {
+                let side = artwork.canvas().width.max(artwork.canvas().height);
+                let enough = (side as u32 + 2).next_power_of_two();
+                draft.max_size = draft.max_size.max(Some(enough.min(MAX_PAGE_SIDE as u32)));
+            }
+            rule if WAIVABLE.iter().any(|&(waivable, _)| waivable == rule) => {
+                let faults = by_name.entry(&*artwork.name).or_default();
+                faults.rules.insert(rule);
+                faults.off_grid =
+                    faults.off_grid.or(finding.offset.filter(|_| rule == Rule::BaseOffGrid));
+            }
+            _ => {}
+        }
+    }
+    draft.waived = by_name.len();
+
+    let faults = Vec::from_iter(
+        survey.sprites.iter().map(|one| by_name.get(one.name).cloned().unwrap_or_default()),
+    );
+    let mut values = vec![BTreeSet::new()];
+    values.extend(commonest(
+        faults.iter().map(|one| one.rules.clone()).filter(|rules| !rules.is_empty()),
+    ));
+    let cost = |sprite: usize, waived: &BTreeSet<Rule>| match faults[sprite].rules.is_subset(waived)
+    {
+        true => waived.difference(&faults[sprite].rules).count() as u64 * cost::WRONG,
+        false => cost::FORBIDDEN,
+    };
+    let found = Choices { values: &values, can_restore: true, cost: &cost }
+        .generalise(&names(&survey.sprites));
+    for rule in &found.rules {
+        let excused = Vec::from_iter(
+            rule.sprites.iter().map(|&sprite| &faults[sprite]).filter(|one| !one.rules.is_empty()),
+        );
+        let waived = Vec::from_iter(rule.value.iter().map(|rule| rule.name()));
+        draft.add_for_sprites(
+            &reason(rule.value, &excused),
+            &rule.globs,
+            &[format!("allow = {waived:?}")],
+        );
+    }
+    Ok(())
+}
+
+fn reason(rules: &BTreeSet<Rule>, excused: &[&Faults]) -> String {
+    if rules.is_empty() {
+        return "These need no waiver.".into();
+    }
+    let offsets = BTreeSet::from_iter(excused.iter().filter_map(|one| one.off_grid));
+    let meaning = |&(rule, meaning): &(Rule, &str)| match offsets.first() {
+        Some(&offset) if rule == Rule::BaseOffGrid && offsets.len() == 1 => {
+            format!("the base is {} its place", position(offset))
+        }
+        _ => meaning.into(),
+    };
+    let meanings =
+        Vec::from_iter(WAIVABLE.iter().filter(|(rule, _)| rules.contains(rule)).map(meaning));
+    format!(
+        "Waived for {}: {}. Remove this, and `tilekiln check` says how to mend each.",
+        counted(excused.len(), "sprite"),
+        meanings.join(", and ")
+    )
+}
