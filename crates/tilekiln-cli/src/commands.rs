@@ -1,5 +1,7 @@
 //! Each command, as a call to the library and the words for its result.
 
+use std::fs;
+
 use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
@@ -33,7 +35,9 @@ pub fn init(project: &Project, arguments: &Init) -> Result<Outcome, Error> {
 
 pub fn accept(project: &Project, globs: Vec<String>, only_new: bool) -> Result<Outcome, Error> {
     let mut selection = Selection::default();
-    (selection.globs, selection.only_new) = (globs, only_new);
+    selection.globs =
+        globs.into_iter().map(|typed| file_in(project, &typed).unwrap_or(typed)).collect();
+    selection.only_new = only_new;
     let done = tools::accept(project, &selection)?;
 
     // What is approved is worth reading, and what is only recorded is not.
@@ -52,6 +56,12 @@ pub fn accept(project: &Project, globs: Vec<String>, only_new: bool) -> Result<O
     let lines =
         approved.chain([printable(&format!("{}: {counts}. Commit it.", done.lock))]).collect();
     Ok(Outcome { json: json!(done), lines, report: Some(done.report) })
+}
+
+/// The path from the project's folder, if what was typed leads to a file from the current one.
+fn file_in(project: &Project, typed: &str) -> Option<String> {
+    let (file, root) = (fs::canonicalize(typed).ok()?, fs::canonicalize(&project.root).ok()?);
+    file.strip_prefix(root).ok().filter(|_| file.is_file())?.to_str().map(String::from)
 }
 
 pub fn fix(project: &Project, dry_run: bool) -> Result<Outcome, Error> {

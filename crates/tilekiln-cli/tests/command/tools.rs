@@ -103,3 +103,14 @@ fn the_accept_command_that_a_finding_gives_can_be_pasted_into_a_shell() {
     );
     assert_eq!(run(&studio, "accept nothing").code, 2);
 }
+
+#[test]
+fn accept_takes_a_file_by_its_path_from_the_current_folder() {
+    let studio = Studio::new("");
+    studio.draw("props/a", &solid(2, 2, RED)).draw("props/b", &solid(2, 2, BLUE));
+    let ran = crate::finish(
+        crate::command(&studio, "accept a.png --format json")
+            .current_dir(studio.path("assets/props")),
+    );
+    assert_eq!(ran.json()["new"], serde_json::json!(["props/a"]));
+}

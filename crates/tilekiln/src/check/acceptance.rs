@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use tilekiln_runtime::{CanvasPoint, Offset};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
 use crate::base::{Motion, Underside};
 use crate::digest::Digest;
@@ -192,6 +192,18 @@ impl<'a> Move<'a> {
             true => vec![Self { tile: None, ..first }],
             false => moves,
         }
+    }
+
+    /// Whether it has taken part of the art off the canvas.
+    pub fn has_clipped(self) -> bool {
+        let (Entry { canvas, art, underside, .. }, picture) = (self.accepted, self.picture);
+        let size = Size::new(
+            underside.0.len() as i32,
+            underside.0.iter().max().map_or(0, |&rows| rows.into()),
+        );
+        let whole = CanvasRect::of_size(*canvas);
+        (*canvas, self.accepted.anchor) == (picture.art.canvas, picture.anchor)
+            && whole.union(CanvasRect::new(*art + self.offset, size)) != whole
     }
 
     /// Whether the canvas is as it was, and the settings or a pivot put the anchor elsewhere.

@@ -9,7 +9,7 @@ use super::BaseAnalysis;
 use super::acceptance::{Anchored, Comparison, Move};
 use super::flawed_tiles::FlawedTile;
 use super::sheet_analysis::{Seam, SheetAnalysis};
-use crate::base::{Anchoring, BaseDetection, Motion};
+use crate::base::{Anchoring, Base, BaseDetection, Motion};
 use crate::config::Settings;
 use crate::error::Result;
 use crate::finding::{Level, Rule};
@@ -82,7 +82,15 @@ impl<'a> Inspection<'a> {
 
     /// How far a replacement's base is from the original's, if both are whole.
     pub fn offset_from_original(&self, replacement: &Drawing) -> Option<Offset> {
-        match (self.base()?.detection, self.base_of(replacement)?.detection) {
+        let (original, own) = (self.base()?, self.base_of(replacement)?);
+        // Canvases of odd and even widths have their middles half a pixel apart.
+        let axis = own.base.axis & !1 | original.base.axis & 1;
+        let found = if axis == own.base.axis {
+            own.detection
+        } else {
+            own.against(Base { axis, ..own.base }).detection
+        };
+        match (original.detection, found) {
             (BaseDetection::Whole(wanted), BaseDetection::Whole(found)) => Some(found - wanted),
             _ => None,
         }

@@ -295,6 +295,27 @@ fn it_loads_as_editors_and_merges_leave_it() {
 }
 
 #[test]
+fn ci_can_refuse_two_lines_for_one_sprite() {
+    let studio = accepted_trees("[rules]\nart-unaccepted = 'warn'", &["a"]);
+    let old = studio.read(LOCK);
+    accept_all(studio.draw("a", &shifted(&tree(), 1, 0)));
+    let finding = studio.write(LOCK, old + &studio.read(LOCK)).finding();
+    assert!(
+        finding.rule == Rule::ArtUnaccepted && finding.message.contains("two lines"),
+        "{finding}"
+    );
+}
+
+#[test]
+fn art_that_a_move_has_cut_off_is_to_be_restored_and_is_not_fixed() {
+    let studio = accepted_trees("", &["a"]);
+    let finding = studio.draw("a", &shifted(&tree(), 0, -6)).finding();
+    assert!(finding.help.starts_with("restore the file"), "{finding}");
+    let fixed = fix(&studio.project(), false).unwrap();
+    assert_eq!((fixed.mended.len(), fixed.refused.len()), (0, 1));
+}
+
+#[test]
 fn a_damaged_lock_names_its_line_and_is_never_replaced() {
     let studio = accepted_trees("", &["a", "b"]);
     let good = studio.read(LOCK);

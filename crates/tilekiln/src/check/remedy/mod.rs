@@ -96,6 +96,9 @@ fn plan<'a>(
             .to_owned()
             .into());
     }
+    if moves.iter().any(|moved| moved.has_clipped()) {
+        return Err("the canvas's edge has cut part of it off: restore the file".to_owned().into());
+    }
     if moves.iter().any(|moved| moved.tile.is_some()) {
         return Err("only some tiles of its sheet have moved: move them back in an editor"
             .to_owned()

@@ -28,6 +28,8 @@ fn describe(moved: Move) -> Complaint {
     let help = if moved.is_of_anchor() {
         message += &format!(", since its anchor has gone from {before:?} to {now:?}");
         "undo the change to its settings or its pivot".into()
+    } else if moved.has_clipped() {
+        "restore the file, since the canvas's edge has cut part of it off".into()
     } else if accepted.canvas != picture.art.canvas {
         message +=
             &format!(", on a canvas that was {} px and is {}", accepted.canvas, picture.art.canvas);

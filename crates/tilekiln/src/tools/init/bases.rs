@@ -124,7 +124,7 @@ fn modes(sprites: &[Specimen], found: &[Found], levels: &[i32], draft: &mut Draf
             (Free, _, suspects) => (
                 "free",
                 format!(
-                    "{UNSURE} these are taken for props, but {suspects} of them have edges like a base of another size."
+                    "{UNSURE} these are taken for props, but the edges of {suspects} are like a base of another size."
                 ),
             ),
             (None, ..) => {

@@ -8,7 +8,7 @@ use super::source::Source;
 use crate::config::LATEST_EDITION;
 use crate::finding::Rule;
 use crate::tools::section::{comment, quoted, section};
-use crate::wording::counted;
+use crate::wording::{counted, first_few};
 
 const PREVIEW_HINT: &str =
     "# To see the art in out/preview.html:\n# out = \"out\"\n# exports = [\"preview\"]\n";
@@ -59,6 +59,12 @@ impl Draft {
             None => "There is no `[grid]`, so the art is packed, and its alignment is not checked."
                 .into(),
         }];
+        if !self.relaxed.is_empty() {
+            sentences.push(format!(
+                "`[rules]` turns off {} for all art.",
+                first_few(self.relaxed.iter().map(|rule| rule.name()))
+            ));
+        }
         if self.text().contains(&format!("# {UNSURE}")) {
             sentences
                 .push(format!("Read the comments that start with `{UNSURE}`, which are guesses."));

@@ -130,7 +130,9 @@ pub fn infer(survey: &Survey, draft: &mut Draft) {
         let Some(reading) = rule.value.map(|reading| &readings[reading]) else { continue };
         let members = rule.sprites.iter().filter_map(|&name| reading.find(names[name]));
         let sets = BTreeSet::from_iter(members.map(|member| member.set));
-        draft.add_for_sprites(&reading.reason(&sets), &rule.globs, &reading.keys());
+        if !sets.is_empty() {
+            draft.add_for_sprites(&reading.reason(&sets), &rule.globs, &reading.keys());
+        }
     }
 }
 

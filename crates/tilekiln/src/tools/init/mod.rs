@@ -136,10 +136,7 @@ fn infer(surveyor: Surveyor, draft: Draft, choice: GridChoice) -> Result<Draft> 
 
 fn choose_grid(survey: &Survey, choice: GridChoice) -> Result<Option<Grid>> {
     let undecided = || {
-        let message = format!(
-            "can't tell the tile size: fewer than {} sprites agree on an isometric base",
-            tile::LEAST_AGREEING
-        );
+        let message = "can't tell the tile size: too few sprites agree on an isometric base";
         Error::usage(message).help(
             "give it, as in `--tile 64x32` or `--tile 16x16 --square`; \
              for a plain atlas, pass `--no-grid`",

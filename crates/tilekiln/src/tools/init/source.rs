@@ -57,7 +57,7 @@ pub fn find(project: &Project, is_package: bool) -> Source {
     let Some(folder) = folder else { return named };
     let reason = match pictures.len() - counts[folder].len() {
         0 => "It holds every picture.".into(),
-        others => format!("{UNSURE} it holds most pictures, and {others} lie elsewhere."),
+        others => format!("{UNSURE} it holds all the pictures but {others}."),
     };
     let folder = if folder.as_os_str().is_empty() { ".".into() } else { displayed(folder) };
     let found = Source { folder, reason: Some(reason) };

@@ -13,7 +13,9 @@ use super::survey::{Specimen, commonest, grouped};
 use crate::base::{Base, BaseDetection};
 use crate::picture::Measurements;
 
-pub const LEAST_AGREEING: usize = 5;
+const LEAST_AGREEING: usize = 5;
+/// Among thousands of sprites, a few look like diamonds by chance.
+const SPRITES_PER_AGREEING: usize = 100;
 const WIDTHS_PER_FOLDER: usize = 3;
 /// Enough sprites of one width to tell its slope.
 const SAMPLE: usize = 48;
@@ -66,10 +68,11 @@ fn best_tile(specimens: &[Specimen], width_of: fn(&Measurements) -> i32) -> Opti
         commonest(widths).into_iter().take(WIDTHS_PER_FOLDER)
     });
     let widths: BTreeSet<_> = common.flat_map(|width| [width & !1, (width + 1) & !1]).collect();
+    let least = LEAST_AGREEING.max(specimens.len() / SPRITES_PER_AGREEING);
     let candidate = |width: i32| {
         let pictures = specimens.iter().map(|specimen| specimen.art);
         let pictures: Vec<_> = pictures.filter(|p| (width_of(p) - width).abs() <= 1).collect();
-        best_height(width, &pictures).filter(|candidate| candidate.agreeing >= LEAST_AGREEING)
+        best_height(width, &pictures).filter(|candidate| candidate.agreeing >= least)
     };
     let candidates: Vec<_> = widths
         .into_iter()

@@ -34,6 +34,9 @@ pub fn excuse(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let checked = check(survey.evidence);
     let mut by_name = HashMap::<_, Faults>::new();
     for (finding, subject) in checked.report.findings.iter().zip(&checked.subjects) {
+        if finding.rule == Rule::IncompleteSet {
+            draft.relaxed.insert(finding.rule);
+        }
         let Some(artwork) = subject.and_then(|subject| Some(subject.inspection?.artwork)) else {
             continue;
         };

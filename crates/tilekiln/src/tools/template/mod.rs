@@ -41,7 +41,8 @@ pub struct Guide {
 ///
 /// If there is no grid, the guide can't exist on it, or another file has its name.
 pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
-    let grid = guide.tile.map(Grid::isometric).or(project.settings()?.grid).ok_or_else(|| {
+    let settings = project.settings()?;
+    let grid = guide.tile.map(Grid::isometric).or(settings.grid).ok_or_else(|| {
         Error::usage("a template needs a grid")
             .help("add `[grid]` to the settings, or pass `--tile 32x16`")
     })?;
@@ -75,7 +76,13 @@ pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
             files.push((format!("{name}.png"), encode_png(&sheet)));
         }
     }
-    let folder = project.out.clone().unwrap_or_else(|| project.root.join("templates"));
+    // Where all of the project's folder is art, a guide anywhere else would be packed.
+    let parent = if project.keeps_output_beside_art(&settings) {
+        project.out_folder(&settings)
+    } else {
+        project.root.clone()
+    };
+    let folder = project.out.clone().unwrap_or_else(|| parent.join("templates"));
     files.iter().map(|(name, bytes)| save(&folder, name, bytes)).collect()
 }
 
