@@ -90,7 +90,16 @@ function check(studio, east) {
   assert.deepEqual(Object.keys(seen.sprites).map(nameOf).sort(), plain.sort());
   for (const [file, { png, ...geometry }] of Object.entries(seen.sprites)) {
     const { size, offset, anchor, data = {} } = manifest.sprites[nameOf(file)];
-    assert.deepEqual(geometry, { size, offset, anchor, data });
+    const fromAnchor = (point, origin) => point.map((along, axis) => along - origin[axis]);
+    assert.deepEqual(
+      [fromAnchor(geometry.offset, geometry.anchor), geometry.data],
+      [fromAnchor(offset, anchor), data],
+    );
+    assert.deepEqual(
+      geometry.size.map((side) => side >> 1),
+      geometry.anchor,
+    );
+    assert.ok(geometry.size.every((side, axis) => side >= size[axis]));
     assertShows(png, nameOf(file));
   }
   Object.values(seen.animations).forEach((clip) => (clip.frames = clip.frames.map(nameOf)));
@@ -104,3 +113,44 @@ test("Godot paints an isometric set, and loads sprites and animations", { skip }
 test("Godot paints a square set, and names stay text", { skip }, () => {
   check(square(), [16, 0]);
 });
+
+test(
+  "Godot draws painted tiles, terrain and a placed sprite as the pipeline does",
+  { skip },
+  () => {
+    const studio = Studio.sample(
+      ["godot", "preview"],
+      `
+[boards.yard]
+rows = ["~~~~~.", "~~~~..", "~~.~..", "......", "#.T.B.", "....=."]
+legend = { "~" = "terrains/water", "." = [], "#" = "blocks/wall", T = "props/tree", B = "props/barrel", "=" = "blocks/platform" }`,
+    );
+    const { boards } = studio.build();
+    studio.write(
+      "project.godot",
+      "config_version=5\n[rendering]\ntextures/canvas_textures/default_texture_filter=0\n",
+    );
+    studio.write("assets/.gdignore", "");
+    fs.copyFileSync(path.join(import.meta.dirname, "godot-picture.gd"), studio.path("picture.gd"));
+    studio.run(GODOT, "--headless", "--import");
+    studio.run(
+      "xvfb-run",
+      "-a",
+      GODOT,
+      "--rendering-driver",
+      "opengl3",
+      "--audio-driver",
+      "Dummy",
+      "--script",
+      "picture.gd",
+    );
+    const [found, wanted] = [
+      studio.picture("godot.png"),
+      studio.picture("out/default/boards/yard.png"),
+    ];
+    // Godot's has the centre of cell (0, 0) at (160, 80). Ours starts at the left of the floors, and
+    // at the top of the first.
+    const at = [160 + boards.yard.bounds[0], 80 + boards.yard.bounds[1]];
+    assert.equal(differences(found, wanted, { at, slack: 2 }), 0);
+  },
+);

@@ -249,3 +249,11 @@ test("a first build that fails still has a page that says why", async (t) => {
   assert.throws(() => broken.build());
   assert.match(await (await open(t, broken, "")).innerText("#findings"), /half\.png/);
 });
+
+test("a map's picture is shown in the chosen theme", async (t) => {
+  const page = await open(t, project('[[maps]]\nmatch = "maps/*"\n').studio, "maps");
+  await page.getByLabel("Theme").selectOption("night");
+  await page.waitForFunction(
+    () => document.querySelector("img[src^='night/maps/']")?.naturalWidth === 480,
+  );
+});

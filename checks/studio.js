@@ -56,11 +56,14 @@ export class Studio {
     this.write("config/tilekiln.toml", settings);
   }
 
-  /** A copy of the sample's art, with these exports and further settings. */
+  /** A copy of the sample's art, with a board for its map, and these exports and further settings. */
   static sample(exports, more = "") {
     const settings = fs.readFileSync(path.join(ROOT, "config/tilekiln.toml"), "utf8");
+    const board = fs.readFileSync(path.join(import.meta.dirname, "inn.toml"), "utf8");
     const studio = new Studio(
-      settings.replace(/^exports = .*/m, `exports = ${JSON.stringify(exports)}`) + more,
+      settings
+        .replace(/^exports = .*/m, `exports = ${JSON.stringify(exports)}`)
+        .replace(/^\[\[maps]][^]*/m, board) + more,
     );
     fs.cpSync(path.join(ROOT, "assets"), studio.path("assets"), { recursive: true });
     return studio;

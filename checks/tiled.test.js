@@ -18,7 +18,7 @@ function reexported(file) {
   return JSON.parse(studio.read("set.json"));
 }
 
-test("Tiled keeps all 47 and all 16 tiles, with the table's neighbours", () => {
+test("Tiled keeps each tile that has a neighbour, with those of the table", () => {
   for (const [name, terrain] of Object.entries(manifest.terrains)) {
     const variants = terrain.blob[46].length;
     const bits = (wangid, places) =>
@@ -27,13 +27,13 @@ test("Tiled keeps all 47 and all 16 tiles, with the table's neighbours", () => {
     const blob = reexported(`tiles/${name}.blob.tsx`);
     assert.deepEqual(blob.grid, { orientation: "isometric", width: 32, height: 16 });
     assert.equal(blob.wangsets[0].type, "mixed");
-    assert.equal(blob.wangsets[0].wangtiles.length, 47 * variants);
+    assert.equal(blob.wangsets[0].wangtiles.length, 46 * variants);
     for (const { tileid, wangid } of blob.wangsets[0].wangtiles) {
       assert.equal(bits(wangid, [0, 1, 2, 3, 4, 5, 6, 7]), manifest.lut.blob_masks[tileid % 48]);
     }
 
     const [dual] = reexported(`tiles/${name}.dual.tsx`).wangsets;
-    assert.deepEqual([dual.type, dual.wangtiles.length], ["corner", 16 * variants]);
+    assert.deepEqual([dual.type, dual.wangtiles.length], ["corner", 15 * variants]);
     dual.wangtiles.forEach(({ tileid, wangid }) =>
       assert.equal(bits(wangid, [7, 1, 3, 5]), tileid % 16),
     );
@@ -87,7 +87,7 @@ test("data arrives as typed properties, on a sprite and on each tile of a terrai
   };
   const wanted = { ...data, drops: '["wood",2]', light: '{"radius":4}' };
   assert.deepEqual(
-    propertiesIn("sprites.tsx").find(({ sprite }) => sprite === "blocks/wall"),
+    propertiesIn("objects.tsx").find(({ sprite }) => sprite === "blocks/wall"),
     { ...wanted, anchor_x: 16, anchor_y: 40, sprite: "blocks/wall" },
   );
   const tiles = propertiesIn("tiles/terrains/grass.blob.tsx");
@@ -122,12 +122,12 @@ test("moving tiles arrive with their frames, and variants with their weights", (
     animation.map(({ duration }) => duration),
     ms,
   );
-  const sheet = studio.picture("out/default/tiled/tiles/terrains/water.blob.png");
+  const sheet = studio.picture("out/default/tiled/extruded/terrains/water.blob.png");
   animation.forEach(({ tileid }, at) => {
     const { page, rect, size, offset } = sprites[frames[at]];
     const found = new PNG({ width: rect[2], height: rect[3] });
     PNG.bitblt(studio.picture(`out/${themes.default.pages[page].file}`), found, ...rect);
-    const cell = [(tileid % 8) * size[0], Math.floor(tileid / 8) * size[1]];
+    const cell = [(tileid % 8) * (size[0] + 2) + 1, Math.floor(tileid / 8) * (size[1] + 2) + 1];
     assert.equal(
       differences(found, sheet, { at: [0, 1].map((axis) => -cell[axis] - offset[axis]) }),
       0,

@@ -135,3 +135,62 @@ for (const library of ["phaser", "phaser3"]) {
     assert.deepEqual(borders, [2, 3, 4, 5]);
   });
 }
+
+test("PixiJS loads all sheets at once, and keeps one theme when another is unloaded", async () => {
+  const { studio, manifest } = project("pixi", false);
+  studio.write("config/tilekiln.toml", studio.read("config/tilekiln.toml") + "\n[themes.same]");
+  studio.build();
+  const page = await pageWith(chromium, studio, "pixi.js/dist/pixi.min.js");
+  const areAlive = await page.evaluate(async (count) => {
+    const urls = (theme) =>
+      Array.from({ length: count }, (_, at) => `out/${theme}/pixi/main-${at}.json`);
+    await PIXI.Assets.load(urls("default"));
+    const sheets = Object.values(await PIXI.Assets.load(urls("same")));
+    await PIXI.Assets.unload(urls("default"));
+    return sheets.map(({ textureSource }) => !textureSource.destroyed);
+  }, manifest.pages.length);
+  assert.deepEqual(
+    areAlive,
+    manifest.pages.map(() => true),
+  );
+});
+
+for (const library of ["phaser", "phaser3"]) {
+  test(`${library} plays the animations, and keeps the origin of art with no anchor`, async () => {
+    const studio = new Studio(
+      'exports = ["phaser"]\nassets = [{ match = "*", frame_ms = [70, 200], play = "once" }]',
+    );
+    [0, 1].forEach((frame) => studio.draw(`walk_${frame}`, speckled(frame, 8, 8)));
+    studio.build();
+    const page = await pageWith(chromium, studio, `${library}/dist/phaser.min.js`);
+    const seen = await page.evaluate(
+      () =>
+        new Promise((resolve) => {
+          const preload = function () {
+            this.load.multiatlas("art", "out/default/phaser/atlas.json", "out");
+            this.load.animation("animations", "out/default/phaser/animations.json");
+          };
+          const create = function () {
+            const sprite = this.add.sprite(0, 0, "art", "walk_0").setOrigin(0, 1).play("walk");
+            const after = (ms) => {
+              sprite.anims.update(0, ms);
+              return [sprite.frame.name, sprite.anims.isPlaying];
+            };
+            resolve([...[69, 2, 198, 2].map(after), [sprite.originX, sprite.originY]]);
+          };
+          new Phaser.Game({
+            type: Phaser.CANVAS,
+            audio: { noAudio: true },
+            scene: { preload, create },
+          });
+        }),
+    );
+    assert.deepEqual(seen, [
+      ["walk_0", true],
+      ["walk_1", true],
+      ["walk_1", true],
+      ["walk_1", false],
+      [0, 1],
+    ]);
+  });
+}

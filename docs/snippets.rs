@@ -13,3 +13,6 @@ mod command {}
 
 #[doc = include_str!("runtime.md")]
 mod runtime {}
+
+#[doc = include_str!("maps.md")]
+mod maps {}

@@ -5,15 +5,16 @@ use std::fs;
 use std::path::Path;
 
 use macroquad::prelude::*;
-use tilekiln_runtime::{Manifest, Quad};
+use tilekiln_runtime::{Manifest, Map, Quad};
 
-use crate::Theme;
+use crate::{Theme, maps};
 
 const PUBLISHED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/out");
 const POLL_SECONDS: f64 = 0.1;
 
 pub struct Art {
     pub manifest: Manifest,
+    pub island: Map,
     pub theme: Theme,
     /// By theme, then by page.
     textures: Vec<Vec<Texture2D>>,
@@ -27,6 +28,7 @@ impl Art {
         let textures: Result<_, _> = Theme::ALL.into_iter().map(pages).collect();
         Self {
             manifest: crate::manifest().clone(),
+            island: maps::load(maps::ISLAND),
             theme: Theme::default(),
             textures: textures.expect("tilekiln bakes PNG files"),
             published_json: String::new(),
@@ -54,15 +56,15 @@ impl Art {
 
     fn reload(&mut self) -> Result<(), Box<dyn Error>> {
         let manifest = self.manifest.reload(&self.published_json)?;
-        if !manifest.boards.contains_key("inn") {
-            return Err("the board `inn` is gone".into());
-        }
+        let island =
+            fs::read_to_string(Path::new(PUBLISHED).join(&manifest.maps[maps::ISLAND].file))?;
+        let island = Map::from_json(&island, &manifest)?;
         let pages = |theme: Theme| -> Result<Vec<_>, Box<dyn Error>> {
             let pages = manifest.themes.get(theme.name()).ok_or("a theme is gone")?.pages.iter();
             pages.map(|page| texture(&fs::read(Path::new(PUBLISHED).join(&page.file))?)).collect()
         };
         self.textures = Theme::ALL.into_iter().map(pages).collect::<Result<_, _>>()?;
-        self.manifest = manifest;
+        (self.manifest, self.island) = (manifest, island);
         Ok(())
     }
 

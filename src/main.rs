@@ -48,12 +48,12 @@ fn refuse(reason: &str) -> ExitCode {
 
 async fn play() {
     let mut art = Art::embedded();
-    let mut world = World::new(&art.manifest);
+    let mut world = World::new(&art.manifest, &art.island);
     let mut view = View::new(&world);
     let mut unspent = 0.0;
     while !is_key_pressed(KeyCode::Escape) {
         if cfg!(debug_assertions) && art.follow_published() {
-            world.reload(&art.manifest);
+            world.reload(&art.manifest, &art.island);
             view.prepare(&world);
         }
         use_tools(&mut art, &mut world, &mut view);

@@ -43,7 +43,7 @@ impl Request {
 
     pub async fn take(self) {
         let (art, (start, heading, wait)) = (Art::embedded(), self.scene);
-        let mut world = World::new(&art.manifest);
+        let mut world = World::new(&art.manifest, &art.island);
         world.hero = start.into();
         (0..16).for_each(|_| world.tick(Some(heading)));
         (0..wait).for_each(|_| world.tick(None));

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use tilekiln_runtime::depth::Volume;
 use tilekiln_runtime::manifest::Sprite;
-use tilekiln_runtime::{Cell, Direction, Grid, Manifest, Position, Shift, SpriteId, TerrainMap};
+use tilekiln_runtime::map::Layer;
+use tilekiln_runtime::{
+    Cell, Direction, Grid, Manifest, Map, Position, Shift, SpriteId, TerrainMap, Tiling,
+};
 
 use crate::platform::{self, Platform};
 use crate::{facings, sprites, terrains};
@@ -43,27 +46,24 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(manifest: &Manifest) -> Self {
-        let (grid, board) =
-            (manifest.grid.expect("the settings have a grid"), &manifest.boards["inn"]);
-        let mut ground = TerrainMap::new(manifest, board.size);
+    pub fn new(manifest: &Manifest, island: &Map) -> Self {
+        let grid = manifest.grid.expect("the settings have a grid");
+        let is_ground = |layer: &Layer| layer.name.starts_with("ground/");
+        let ground = island.terrains(manifest, Tiling::Blob, is_ground);
         let mut still = Vec::from_iter(LOFT.map(|cell| plank(Position::on(cell, LOFT_LEVEL))));
-        for placed in manifest.board_sprites(board) {
-            let (sprite, position) = (&manifest.sprites[placed.sprite], placed.position());
-            if placed.terrain.is_some() && sprite.block_height == 0 {
-                ground.set(placed.cell, placed.terrain);
+        for placed in
+            island.sprites(manifest, Duration::ZERO).filter(|placed| !is_ground(placed.layer))
+        {
+            let (sprite, position) = (&manifest.sprites[placed.sprite], placed.position);
+            let is_block =
+                placed.tile.terrain.is_some() || placed.tile.sprite.starts_with("blocks/");
+            let volume = if is_block {
+                sprite.volume(position)
             } else {
-                let is_block = placed.terrain.is_some()
-                    || manifest.sprites.name(placed.sprite).starts_with("blocks/");
-                let volume = if is_block {
-                    sprite.volume(position)
-                } else {
-                    around_pixels(grid, sprite, position)
-                };
-                still.push(Thing { sprite: placed.sprite, position, volume });
-            }
+                around_pixels(grid, sprite, position)
+            };
+            still.push(Thing { sprite: placed.sprite, position, volume });
         }
-
         let afloat = |cell| Position::from(cell) + Shift::new(0, 0, platform::THICKNESS);
         let lift = Platform::new(&[afloat(LIFT), Position::on(LIFT, LOFT_LEVEL)]);
         Self {
@@ -79,8 +79,8 @@ impl World {
     }
 
     /// Takes over new art, and keeps the hero and the painted ground.
-    pub fn reload(&mut self, manifest: &Manifest) {
-        Self { grid: self.grid, still: self.still, .. } = Self::new(manifest);
+    pub fn reload(&mut self, manifest: &Manifest, island: &Map) {
+        Self { grid: self.grid, still: self.still, .. } = Self::new(manifest, island);
         self.ground.reload(manifest);
     }
 
@@ -161,7 +161,7 @@ mod tests {
     use super::*;
 
     fn play(start: Cell, moves: &[(Option<Direction>, u32)]) -> Position {
-        let mut world = World::new(crate::manifest());
+        let mut world = World::new(crate::manifest(), &crate::maps::load(crate::maps::ISLAND));
         world.hero = start.into();
         for &(heading, ticks) in moves {
             (0..ticks).for_each(|_| world.tick(heading));

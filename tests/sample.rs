@@ -11,6 +11,8 @@ fn generated_names_index_the_manifest() {
     assert_eq!(manifest().sprites.name(sprites::blocks::WALL), "blocks/wall");
     assert_eq!(manifest().terrains.name(terrains::WOOD), "terrains/wood");
     assert_eq!(manifest().facings.name(facings::characters::hero::WALK), "characters/hero/walk");
+    assert_eq!(manifest().maps.name(maps::ISLAND), "maps/island");
+    assert!(maps::load(maps::ISLAND).layer("things").is_some());
     assert_eq!(Theme::ALL.map(Theme::name), ["default", "cozy-clean", "night", "voxel"]);
 }
 
@@ -43,7 +45,6 @@ fn heights_and_anchors_follow_the_art() {
     assert_eq!(facts(sprites::blocks::WALL), ([16, 40], 2));
     assert_eq!(facts(sprites::blocks::COUNTER), ([16, 24], 1));
     assert_eq!(facts(sprites::props::TABLE), ([24, 28], 0));
-    assert_eq!(manifest().boards["inn"].violations, []);
 }
 
 #[test]

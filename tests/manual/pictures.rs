@@ -31,7 +31,7 @@ fn island() -> Vec<Vec<bool>> {
 
 #[test]
 fn the_inn() {
-    let board = |theme| open(repository().join(format!("out/{theme}/boards/inn.png")));
+    let board = |theme| open(repository().join(format!("out/{theme}/maps/maps/island.png")));
     assert_picture("inn", 2, &framed(&board("default")));
     let themes = ["default", "cozy-clean", "voxel", "night"].map(|theme| framed(&board(theme)));
     assert_picture("themes", 1, &sheet(&themes, 2));

@@ -16,6 +16,11 @@ impl Animation {
         !self.loops && time >= self.duration()
     }
 
+    /// The name of the sprite that it shows this long after its start.
+    pub fn frame_at(&self, time: Duration) -> &String {
+        &self.frames[self.index_at(time)]
+    }
+
     fn index_at(&self, time: Duration) -> usize {
         let now = match self.loops {
             true => time.as_millis().checked_rem(self.duration().as_millis()).unwrap_or(0),
@@ -54,8 +59,7 @@ impl Manifest {
         animation.map_or(tile, |animation| self.showing(animation, time))
     }
 
-    fn showing(&self, animation: &Animation, time: Duration) -> SpriteId {
-        let name = &animation.frames[animation.index_at(time)];
-        self.sprites.id(name).expect("a manifest has every frame that it names")
+    pub(crate) fn showing(&self, animation: &Animation, time: Duration) -> SpriteId {
+        self.sprites.id(animation.frame_at(time)).expect("a manifest has every frame that it names")
     }
 }

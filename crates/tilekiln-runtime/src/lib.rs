@@ -24,6 +24,7 @@ mod draw;
 mod facing;
 mod grid;
 pub mod manifest;
+pub mod map;
 mod mask;
 mod occlusion;
 mod pair;
@@ -40,8 +41,9 @@ pub use draw::Quad;
 pub use facing::Pose;
 pub use grid::{Grid, Shape};
 pub use manifest::{
-    AnimationId, FacingSetId, Manifest, ManifestError, PageId, SpriteId, TerrainId,
+    AnimationId, FacingSetId, Manifest, ManifestError, MapId, PageId, SpriteId, TerrainId,
 };
+pub use map::{Map, MapError, MapSprite};
 pub use mask::{BlobMask, DualMask, Tiling};
 pub use occlusion::Occlusion;
 pub use pixel::{
@@ -53,7 +55,8 @@ pub use terrain::{Changes, Chunk, Outside, TerrainMap, Tile};
 
 /// Includes what `tilekiln::build()` generated: the modules `sprites`, `terrains` and
 /// `animations`, the enum `Theme` with each theme's embedded pages, and `manifest()`. A project
-/// with facing sets also gets the module `facings`.
+/// with facing sets also gets the module `facings`, and one with maps the module `maps`, whose
+/// `load` gives the embedded [`Map`] for each of its constants.
 #[macro_export]
 macro_rules! include_assets {
     () => {

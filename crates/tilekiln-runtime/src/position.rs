@@ -9,6 +9,7 @@ use crate::{Cell, Corner};
 /// A point of the map, in 1/256 of a cell along `x` and `y`, and in 1/256 of a block along `z`.
 /// The origin is the centre of the floor of cell (0, 0).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Position {
     /// Eastward.
     pub x: i32,

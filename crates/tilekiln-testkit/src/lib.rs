@@ -5,6 +5,7 @@ mod art;
 mod built;
 mod ground;
 mod studio;
+mod tmx;
 
 use std::path::PathBuf;
 
@@ -13,6 +14,7 @@ pub use built::{Built, Set};
 pub use ground::{Ground, coast, diamond, road};
 pub use image::{Rgba, RgbaImage};
 pub use studio::{Studio, files_under, snapshot};
+pub use tmx::{collection, tile_layer, tmx};
 
 /// The settings of the grid that [`block`] draws for.
 pub const ISO: &str = "[grid]\ntile = [32, 16]\n";

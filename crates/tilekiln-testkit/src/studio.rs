@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use image::RgbaImage;
 use tempfile::TempDir;
 use tilekiln::{Finding, Project, Report};
+use tilekiln_runtime::{Manifest, Map};
 use walkdir::WalkDir;
 
 use crate::{Built, png};
@@ -85,6 +86,15 @@ impl Studio {
         let report = self.project().build().unwrap_or_else(|error| panic!("{error}"));
         assert!(!report.has_errors(), "{:#?}", report.findings);
         Built::read(&self.path("out"))
+    }
+
+    /// Builds, and reads a baked map as a game would.
+    #[track_caller]
+    pub fn map(&self, name: &str) -> (Manifest, Map) {
+        let manifest = self.build().manifest;
+        let json = self.read(&format!("out/{}", manifest.maps.get(name).expect(name).file));
+        let map = Map::from_json(&json, &manifest).unwrap();
+        (manifest, map)
     }
 
     /// What is published.

@@ -81,7 +81,9 @@ fn embed(published: &Output, embedded: &mut Output) -> Result<()> {
     let mut files = vec![file(MANIFEST, &json)?];
     files.push(file("assets.rs", export::generate_rust(&manifest).as_bytes())?);
     let pages = manifest.themes.values().flat_map(|theme| &theme.pages);
-    for path in BTreeSet::from_iter(pages.map(|page| &page.file)) {
+    for path in BTreeSet::from_iter(
+        pages.map(|page| &page.file).chain(manifest.maps.iter().map(|(.., map)| &map.file)),
+    ) {
         files.push(file(path, &published.read(path)?)?);
     }
     embedded.replace_all(&files)

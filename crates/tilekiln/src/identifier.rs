@@ -35,6 +35,11 @@ pub fn facing_set(name: &str) -> String {
     constant("facings", name)
 }
 
+/// `maps/island` becomes `maps::ISLAND`.
+pub fn map(name: &str) -> String {
+    constant("maps", name.strip_prefix("maps/").unwrap_or(name))
+}
+
 /// `cozy-clean` becomes `CozyClean`.
 pub fn theme(name: &str) -> String {
     let capitalised = name.split(['-', '_', ' ']).flat_map(|word| {

@@ -6,6 +6,7 @@
 //! ```
 
 mod floor;
+mod maps;
 mod measure;
 
 use std::io::{BufRead, BufReader};
@@ -41,6 +42,7 @@ fn main() {
     }
     ten_copies(&folders[folders.len() - 1]);
     themes();
+    maps::large_map();
     save_to_output();
 }
 

@@ -39,6 +39,17 @@ pub struct PageFile {
     pub sha256: String,
 }
 
+/// Where a baked map is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct MapFile {
+    /// Its path from the manifest's folder, with `/`.
+    pub file: String,
+    /// The SHA-256 of that file, in hex. After a reload, only a map with another has changed.
+    pub sha256: String,
+}
+
 /// Where a sprite is on its page, and how it stands on the grid.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -52,3 +52,8 @@ id! {
     /// A facing set of one manifest. Ids change as art is added, so saved games store names.
     FacingSetId
 }
+
+id! {
+    /// A map of one manifest. Ids change as maps are added, so saved games store names.
+    MapId
+}

@@ -15,9 +15,10 @@ use serde::{Deserialize, Serialize};
 
 pub use data::Data;
 pub use entries::{
-    Animation, Board, Borders, Hidden, Lut, Page, PageFile, Sprite, Terrain, ThemePages, Violation,
+    Animation, Board, Borders, Hidden, Lut, MapFile, Page, PageFile, Sprite, Terrain, ThemePages,
+    Violation,
 };
-pub use id::{AnimationId, FacingSetId, PageId, SpriteId, TerrainId};
+pub use id::{AnimationId, FacingSetId, MapId, PageId, SpriteId, TerrainId};
 pub use read::ManifestError;
 pub use table::Table;
 
@@ -54,6 +55,9 @@ pub struct Manifest {
     pub terrains: Table<TerrainId, Terrain>,
     /// Each board's cells and occlusion.
     pub boards: BTreeMap<String, Board>,
+    /// Each map's file, which [`Map::from_json`](crate::Map::from_json) reads.
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub maps: Table<MapId, MapFile>,
 }
 
 impl Manifest {
@@ -81,6 +85,7 @@ impl Default for Manifest {
             lut: Lut::default(),
             terrains: Table::default(),
             boards: BTreeMap::new(),
+            maps: Table::default(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Taking over a newly published manifest while a game runs.
 
-use super::{Animation, FacingSet, Manifest, ManifestError, Sprite, Terrain};
+use super::{Animation, FacingSet, Manifest, ManifestError, MapFile, Sprite, Terrain};
 
 impl Manifest {
     /// Reads a newer build's manifest, and gives each name the id that it has in this one. So the
@@ -35,6 +35,7 @@ impl Manifest {
             terrains: newer.terrains.with_ids_of(&self.terrains, blank_terrain),
             animations: newer.animations.with_ids_of(&self.animations, Animation::clone),
             facings: newer.facings.with_ids_of(&self.facings, FacingSet::clone),
+            maps: newer.maps.with_ids_of(&self.maps, MapFile::clone),
             ..newer
         };
         rebound.validate().map_err(ManifestError::Damaged)?;

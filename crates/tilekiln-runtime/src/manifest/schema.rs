@@ -1,4 +1,4 @@
-//! Keeps `schemas/manifest.json` in step with the types.
+//! Keeps the schemas of the manifest and the maps in step with the types.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -7,7 +7,8 @@ use std::{env, fs};
 use schemars::{JsonSchema, Schema, SchemaGenerator, schema_for};
 
 use super::{Borders, Manifest, PageId, Table};
-use crate::{Cell, CellMap, Footprint, GroundBox, MapSize, Point, Rect, Size};
+use crate::map::Cells;
+use crate::{Cell, CellMap, Footprint, GroundBox, Map, MapSize, Offset, Point, Rect, Size};
 
 macro_rules! stored_as {
     ($([$($generics:tt)*] $type:ty => $stored:ty,)*) => {$(
@@ -34,6 +35,8 @@ stored_as! {
     [] GroundBox => [i32; 4],
     [] MapSize => [i32; 2],
     [] PageId => u32,
+    [] Offset => [i32; 2],
+    [] Cells => Vec<i32>,
     [] Size => [i32; 2],
     [S] Point<S> => [i32; 2],
     [S] Rect<S> => [i32; 4],
@@ -42,11 +45,13 @@ stored_as! {
 }
 
 #[test]
-fn the_published_schema_is_that_of_the_types() {
-    let path = "../../schemas/manifest.json";
-    let schema = format!("{:#}\n", schema_for!(Manifest).as_value());
-    if env::var_os("TILEKILN_BLESS").is_some() {
-        fs::write(path, &schema).unwrap();
+fn the_published_schemas_are_those_of_the_types() {
+    for (name, schema) in [("manifest", schema_for!(Manifest)), ("map", schema_for!(Map))] {
+        let (path, schema) =
+            (format!("../../schemas/{name}.json"), format!("{:#}\n", schema.as_value()));
+        if env::var_os("TILEKILN_BLESS").is_some() {
+            fs::write(&path, &schema).unwrap();
+        }
+        assert!(fs::read_to_string(path).unwrap() == schema, "run the tests with TILEKILN_BLESS=1");
     }
-    assert!(fs::read_to_string(path).unwrap() == schema, "run the tests with TILEKILN_BLESS=1");
 }

@@ -39,6 +39,8 @@ pub struct AtlasItem<'a> {
     /// The part of the canvas that goes on the page, in every theme.
     pub region: CanvasRect,
     pub anchoring: Anchoring,
+    /// Whether its anchor is only the middle of its canvas, for want of any other.
+    pub is_unanchored: bool,
     pub nine_slice: Option<Borders>,
     pub hides: Vec<Hidden>,
     /// The frames of a tile that moves.
@@ -146,6 +148,8 @@ fn bake_sprite<'a>(
         canvas: artwork.canvas(),
         region: packed_region(artwork.canvas(), inks, sprite.is_trimmed()),
         anchoring,
+        is_unanchored: sprite.declared_anchor.is_none()
+            && !Base::exists(&artwork.settings.base, grid),
         nine_slice: sprite.nine_slice,
         hides: cover.into_list(),
         animation: None,

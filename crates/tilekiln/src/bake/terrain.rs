@@ -128,6 +128,7 @@ fn item<'a>(
         canvas,
         region: packed_region(canvas, looks.iter().map(|look| look.ink), source.settings().trim),
         anchoring: Anchoring::new(anchor, block_height),
+        is_unanchored: false,
         nine_slice: None,
         hides: cover.into_list(),
         animation: None,

@@ -9,9 +9,10 @@ use super::violation::{Complaint, Subject, Violation};
 use super::{BaseAnalysis, Inspection, Role, acceptance, tokens};
 use crate::config::Settings;
 use crate::error::Result;
+use crate::finding::Rule;
 use crate::lock::Lock;
 use crate::model::{Animation, Arena, Artwork, Board, Catalog, Id, Problem, ProblemKind};
-use crate::model::{FacingSet, Sprite, Terrain};
+use crate::model::{FacingSet, Map, Sprite, Terrain};
 use crate::store::Store;
 
 pub struct Evidence<'a> {
@@ -30,6 +31,7 @@ pub struct Evidence<'a> {
     /// Those of sheets are in their inspections.
     flawed_pieces: Vec<FlawedTile<'a>>,
     pub boards: &'a [Board],
+    pub maps: &'a [Map],
     pub problems: Vec<Problem>,
     /// Those of the palette's tokens that no pixel has.
     pub unused_tokens: Vec<&'a str>,
@@ -93,6 +95,7 @@ impl<'a> Evidence<'a> {
             terrains: &catalog.terrains,
             flawed_pieces: flawed.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect(),
             boards: &catalog.boards,
+            maps: &catalog.maps,
             problems,
             unused_tokens: match has_all_art {
                 true => tokens::unused(catalog, &settings.palette, store)?,
@@ -167,6 +170,18 @@ impl<'a> Evidence<'a> {
                 is_opt_in: is_piece,
                 ..violation
             })
+        });
+        violations.collect()
+    }
+
+    /// The problems that were put into words for this rule.
+    pub(super) fn stated(&self, rule: Rule) -> Vec<Violation<'_>> {
+        let violations = self.problems.iter().filter_map(|problem| match &problem.kind {
+            ProblemKind::Stated(fault) if fault.rule == rule => Some(Violation {
+                cell: fault.cell,
+                ..Complaint::new(&fault.message, &fault.help).of(problem)
+            }),
+            _ => None,
         });
         violations.collect()
     }

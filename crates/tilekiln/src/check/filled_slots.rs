@@ -1,13 +1,16 @@
 //! Which slots of each terrain show something that the artist did not draw for them.
 
 use super::flawed_tiles::slot_name;
+use crate::finding::Rule;
 use crate::model::{Pieces, Terrain};
 use crate::terrain::{Filling, TileMask};
 
-/// A sentence for each terrain and each way of filling.
+/// A sentence for each terrain and each way of filling, unless it is allowed to lack pieces.
 pub fn describe(terrains: &[Terrain]) -> Vec<String> {
     let mut sentences = Vec::new();
-    for terrain in terrains {
+    for terrain in
+        terrains.iter().filter(|terrain| !terrain.settings.allow.contains(&Rule::PieceMissing))
+    {
         let Some(Pieces { set, pieces, is_borrowed }) = terrain.pieces() else { continue };
         // With a terrain beneath, the tile with no corner is never drawn.
         let shown = set

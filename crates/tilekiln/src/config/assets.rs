@@ -22,6 +22,10 @@ pub struct AssetSettings {
     pub art: Arc<ArtSettings>,
     pub cutting: Cutting,
     pub anchor: Option<Anchor>,
+    /// Whether a section gives `base`.
+    pub states_base: bool,
+    /// Whether one gives a key that says where the base is on the canvas.
+    pub places_base: bool,
     /// Whether the footprint in `art` is yet to be measured, by each sprite's canvas.
     pub has_footprint_of_canvas: bool,
     pub nine_slice: Option<Borders>,
@@ -114,6 +118,8 @@ impl Settings {
             art: art.into(),
             cutting: cutting(of_file),
             anchor: last_value!(sections.anchor).copied(),
+            states_base: last!(sections.base).is_some(),
+            places_base: last!(sections.margin).is_some() || last!(sections.footprint).is_some(),
             has_footprint_of_canvas: matches!(
                 last_value!(sections.footprint),
                 Some(Written::Other(_))

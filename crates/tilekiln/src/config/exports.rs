@@ -25,3 +25,15 @@ pub type Exports = BTreeMap<Export, Range<usize>>;
 pub fn resolve(exports: &[Spanned<Export>]) -> Exports {
     exports.iter().map(|export| (*export.get_ref(), export.span())).collect()
 }
+
+/// The kind of ids that sprites have in Tiled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum IdKind {
+    /// A hash of the name, below 250,000,000.
+    #[default]
+    Hashed,
+    /// A hash of the name in a small range, which the lock holds.
+    Small,
+}

@@ -14,6 +14,10 @@ pub struct Glob {
 }
 
 impl Glob {
+    pub fn matches(&self, text: &str) -> bool {
+        fast_glob::glob_match(&self.folded, folded(text))
+    }
+
     /// Short runs of bytes, each of which is in every path that the glob matches.
     fn fragments(&self) -> impl Iterator<Item = Fragment> {
         // What lies within or between classes and alternatives may be optional.

@@ -8,6 +8,7 @@ mod data;
 mod exports;
 mod glob;
 mod grid;
+mod maps;
 mod pattern;
 mod placement;
 #[cfg(test)]
@@ -28,8 +29,11 @@ pub use animation::{AnimationSettings, Facings, Play};
 pub use assets::{ArtSettings, AssetSettings, Cutting};
 pub use atlas::{AtlasSettings, MAX_PAGE_SIDE};
 pub use boards::BoardSettings;
-pub use exports::{Export, Exports};
+pub use exports::{Export, Exports, IdKind};
 pub use glob::{Glob, GlobSet};
+pub use maps::MapSection;
+#[cfg(feature = "maps")]
+pub use maps::MapSettings;
 pub use pattern::{Member, Pattern};
 pub use placement::{Anchor, MAX_FOOTPRINT};
 pub use section::{MAX_BLOCK_HEIGHT, MAX_MARGIN, MAX_OUTLINE, Scope, Section, Target};
@@ -51,6 +55,7 @@ pub struct Settings {
     pub source: Option<String>,
     pub out: Option<String>,
     pub exports: Exports,
+    pub ids: IdKind,
     pub grid: Option<Grid>,
     pub atlas: AtlasSettings,
     pub sections: Vec<Section>,
@@ -59,6 +64,7 @@ pub struct Settings {
     /// Every declared theme, the default first, whether it is baked or not.
     pub themes: Vec<ThemeSettings>,
     pub boards: Vec<BoardSettings>,
+    pub maps: Vec<MapSection>,
     edition: u32,
     levels: BTreeMap<Rule, Level>,
     deny_warnings: bool,
@@ -77,6 +83,8 @@ struct SettingsFile {
     out: Option<Spanned<String>>,
     /// Files to write beside the atlases and the manifest.
     exports: Vec<Spanned<Export>>,
+    /// The kind of ids that sprites have in Tiled. Default: `hashed`.
+    ids: Option<IdKind>,
     /// The grid. Without it, tilekiln is a plain atlas packer.
     grid: Option<grid::GridTable>,
     /// How pages are packed.
@@ -91,7 +99,9 @@ struct SettingsFile {
     palette: themes::PaletteTable,
     /// Other looks for the same art.
     themes: BTreeMap<Spanned<FileName>, themes::ThemeTable>,
-    /// Maps whose occlusion is checked.
+    /// Tiled maps to check and bake. Later sections override earlier ones.
+    maps: Vec<MapSection>,
+    /// Small maps that are written here, and whose occlusion is checked.
     boards: BTreeMap<Spanned<FileName>, boards::BoardTable>,
 }
 
@@ -101,10 +111,13 @@ pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
     let atlas = file.atlas.resolve();
     let palette = themes::resolve_palette(file.palette, &text)?;
     section::validate(&file.assets, grid, &text)?;
+    maps::validate(&file.maps, grid, &text)?;
     Ok(Settings {
         source: file.source.map(|source| folder(source, &text)).transpose()?,
         out: file.out.map(|out| folder(out, &text)).transpose()?,
         exports: exports::resolve(&file.exports),
+        ids: file.ids.unwrap_or_default(),
+        maps: file.maps,
         grid,
         atlas,
         sections: file.assets.into_iter().map(Spanned::into_inner).collect(),

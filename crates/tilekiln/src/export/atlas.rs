@@ -1,39 +1,43 @@
 //! One theme's finished atlas, as every exporter is given it.
 
-use tilekiln_runtime::manifest::PageId;
-use tilekiln_runtime::{Manifest, ScreenPoint, ScreenRect, SpriteId};
+use rayon::prelude::*;
+use tilekiln_runtime::manifest::{PageFile, PageId};
+use tilekiln_runtime::{CanvasRect, Manifest, PagePoint, ScreenPoint, ScreenRect, Size, SpriteId};
 
-use crate::bake::AtlasItem;
+use super::Plan;
+use crate::digest::Digest;
 use crate::error::Result;
-use crate::render::Renderer;
+use crate::render::{Renderer, SheetCell};
 use crate::store::OutputFile;
+
+/// Larger pictures take turns, each on all threads, so that few are in memory at once.
+const MOST_PIXELS_SIDE_BY_SIDE: usize = 1 << 18;
 
 pub struct Atlas<'a> {
     pub manifest: &'a Manifest,
-    item_indices: &'a [usize],
-    renderer: Renderer<'a>,
-}
-
-/// For each of the manifest's sprites, the index of its item.
-pub fn item_indices(items: &[AtlasItem], manifest: &Manifest) -> Vec<usize> {
-    let mut indices = vec![0; manifest.sprites.len()];
-    // Of several items with one name, the manifest has the first.
-    for (index, item) in items.iter().enumerate().rev() {
-        if let Some(id) = manifest.sprites.id(&item.name) {
-            indices[usize::from(id)] = index;
-        }
-    }
-    indices
+    pub plan: &'a Plan<'a>,
+    pub renderer: Renderer<'a>,
 }
 
 impl<'a> Atlas<'a> {
-    pub fn new(manifest: &'a Manifest, item_indices: &'a [usize], renderer: Renderer<'a>) -> Self {
-        Self { manifest, item_indices, renderer }
+    pub fn new(plan: &'a Plan, renderer: Renderer<'a>) -> Self {
+        Self { manifest: &plan.manifest, plan, renderer }
     }
 
     /// The page's file, from the output folder.
     pub fn page_file(&self, page: PageId) -> &'a str {
-        &self.manifest.themes[self.renderer.theme.name()].pages[usize::from(page)].file
+        &self.page(page).file
+    }
+
+    /// A copy of the page at this path in the theme's folder, if its own file is another theme's.
+    pub fn unshared_page(&self, page: PageId, path: &str) -> Option<OutputFile> {
+        let content = Digest::from_hex(&self.page(page).sha256)?;
+        (!self.page_file(page).starts_with(&self.in_theme_folder("")))
+            .then(|| OutputFile { path: self.in_theme_folder(path), content })
+    }
+
+    fn page(&self, page: PageId) -> &'a PageFile {
+        &self.manifest.themes[self.renderer.theme.name()].pages[usize::from(page)]
     }
 
     /// A file at this path in the theme's folder.
@@ -49,12 +53,45 @@ impl<'a> Atlas<'a> {
         bounds: ScreenRect,
         sprites: impl IntoIterator<Item = (SpriteId, ScreenPoint)>,
     ) -> Result<OutputFile> {
-        let items = sprites.into_iter().map(|(id, at)| (self.item_indices[usize::from(id)], at));
+        let items = sprites.into_iter().map(|(id, at)| (self.plan.item_index(id), at));
         let content = self.renderer.picture(path, bounds, items)?;
         Ok(OutputFile { path: self.in_theme_folder(path), content })
     }
 
-    fn in_theme_folder(&self, path: &str) -> String {
+    /// A PNG of cells whose edges are repeated outward by `extrude`. Each is some part of a sprite's
+    /// canvas, with the place of its top left.
+    pub fn sheet(
+        &self,
+        path: &str,
+        size: Size,
+        extrude: i32,
+        cells: impl Iterator<Item = (SpriteId, CanvasRect, PagePoint)>,
+    ) -> Result<OutputFile> {
+        let cells =
+            cells.map(|(id, part, at)| SheetCell { item: self.plan.item_index(id), part, at });
+        Ok(OutputFile {
+            path: self.in_theme_folder(path),
+            content: self.renderer.sheet(path, size, extrude, cells)?,
+        })
+    }
+
+    /// A PNG for each sprite, at its path and of this part of its canvas, for editors that want files.
+    pub fn sprite_pictures(
+        &self,
+        sprites: Vec<(SpriteId, String, CanvasRect)>,
+    ) -> Result<Vec<OutputFile>> {
+        let picture = |(id, path, part): (SpriteId, String, CanvasRect)| {
+            let at = ScreenPoint::new(0, 0) + (self.manifest.sprites[id].offset - part.origin);
+            self.picture(&path, ScreenRect::of_size(part.size), [(id, at)])
+        };
+        let (small, large): (Vec<_>, Vec<_>) = sprites
+            .into_iter()
+            .partition(|(.., part)| part.size.area() <= MOST_PIXELS_SIDE_BY_SIDE);
+        let small = Vec::from_par_iter(small.into_par_iter().map(picture));
+        small.into_iter().chain(large.into_iter().map(picture)).collect()
+    }
+
+    pub fn in_theme_folder(&self, path: &str) -> String {
         format!("{}/{path}", self.renderer.theme.name())
     }
 }

@@ -3,14 +3,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use tilekiln_runtime::Manifest;
-
 use super::{Atlas, Plan, board_picture, godot, phaser, pixi, tiled};
 use crate::config::{Export, Settings};
 use crate::error::Result;
 use crate::model::{Catalog, Origin, Problem, ProblemKind};
 use crate::pack::Constraints;
-use crate::store::OutputFile;
+use crate::store::{OutputFile, Store};
 
 pub struct Exporter {
     /// What reads its files, as messages name it.
@@ -18,7 +16,7 @@ pub struct Exporter {
     pub draws_rotated_sprites: bool,
     pub needs_each_animation_on_one_page: bool,
     /// Lists what it can't write. `None` if it can write anything.
-    pub refusals: Option<fn(&Manifest) -> Vec<Refusal<'_>>>,
+    pub refusals: Option<for<'a> fn(&'a Plan) -> Vec<Refusal<'a>>>,
     /// Stages one theme's files.
     pub write: fn(&Atlas) -> Result<Vec<OutputFile>>,
 }
@@ -72,14 +70,23 @@ pub fn constraints(catalog: &Catalog, settings: &Settings) -> Constraints {
 }
 
 /// Whether a check has to plan the build, to find all that a build would.
-pub fn can_refuse(settings: &Settings) -> bool {
-    chosen(settings).any(|(exporter, _)| exporter.refusals.is_some())
+pub fn can_refuse(catalog: &Catalog, settings: &Settings) -> bool {
+    !catalog.maps.is_empty() || chosen(settings).any(|(exporter, _)| exporter.refusals.is_some())
 }
 
-pub fn refusals(plan: &Plan, catalog: &Catalog, settings: &Settings) -> Vec<Problem> {
-    let mut problems = Vec::new();
+/// All that only the plan shows.
+#[cfg_attr(not(feature = "maps"), expect(unused_variables))]
+pub fn problems(plan: &Plan, settings: &Settings, store: &Store) -> Result<Vec<Problem>> {
+    let problems = refusals(plan, settings).into_iter().chain(plan.ids.problems());
+    #[cfg(feature = "maps")]
+    let problems = problems.chain(super::maps::problems(plan, store)?);
+    Ok(problems.collect())
+}
+
+fn refusals(plan: &Plan, settings: &Settings) -> Vec<Problem> {
+    let (catalog, mut problems) = (plan.catalog, Vec::new());
     for (exporter, span) in chosen(settings) {
-        let refusals = exporter.refusals.map(|list| list(&plan.manifest)).unwrap_or_default();
+        let refusals = exporter.refusals.map(|list| list(plan)).unwrap_or_default();
         if refusals.is_empty() {
             continue;
         }

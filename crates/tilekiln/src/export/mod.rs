@@ -4,7 +4,10 @@ mod atlas;
 mod board_picture;
 mod exporter;
 mod godot;
+mod ids;
 mod manifest;
+#[cfg(feature = "maps")]
+mod maps;
 mod markup;
 mod phaser;
 mod pixi;
@@ -23,7 +26,8 @@ use std::collections::HashMap;
 use tilekiln_runtime::Manifest;
 use tilekiln_runtime::manifest::PageFile;
 
-pub use exporter::{can_refuse, constraints, refusals, validate};
+pub use exporter::{can_refuse, constraints, problems, validate};
+pub use ids::Ids;
 pub use plan::Plan;
 pub use report::{REPORT, export as report};
 pub use rust::generate as generate_rust;
@@ -39,34 +43,44 @@ use atlas::Atlas;
 
 pub const MANIFEST: &str = "manifest.json";
 
-/// Stages every file of a build but the report. The plan must have no [`refusals`].
+/// Stages every file of a build but the report. The plan must have no errors among its [`problems`].
 pub fn export(
-    plan: Plan,
+    mut plan: Plan,
     themes: &[Theme],
     report: &Report,
     settings: &Settings,
     store: &Store,
     staging: &Staging,
 ) -> Result<Vec<OutputFile>> {
-    let Plan { items, layout, mut manifest } = plan;
-    let renderer = |theme| Renderer { items: &items, theme, store, staging };
-    let pages = themes.iter().map(|theme| renderer(theme).pages(&layout, settings.atlas.extrude));
-    let mut files = name_pages(&mut manifest, themes, &pages.collect::<Result<Vec<_>>>()?);
-
-    if !settings.exports.is_empty() {
-        let item_indices = atlas::item_indices(&items, &manifest);
-        for theme in themes {
-            let atlas = Atlas::new(&manifest, &item_indices, renderer(theme));
-            for (exporter, _) in exporter::chosen(settings) {
-                files.extend((exporter.write)(&atlas)?);
-            }
+    let pages = |theme| {
+        Renderer { items: &plan.items, theme, store, staging }
+            .pages(&plan.layout, settings.atlas.extrude)
+    };
+    let pages = themes.iter().map(pages).collect::<Result<Vec<_>>>()?;
+    let mut files = name_pages(&mut plan.manifest, themes, &pages);
+    let atlases =
+        Vec::from_iter(themes.iter().map(|theme| {
+            Atlas::new(&plan, Renderer { items: &plan.items, theme, store, staging })
+        }));
+    for atlas in &atlases {
+        for (exporter, _) in exporter::chosen(settings) {
+            files.extend((exporter.write)(atlas)?);
         }
     }
-    if settings.exports.contains_key(&Export::Preview) {
-        files.extend(preview::export(&manifest, report, staging)?);
+    if let Some(json) = plan.ids.json() {
+        files.push(staging.put_file(ids::IDS, &json)?);
     }
-    files.push(staging.put_file(MANIFEST, &manifest::to_json(&manifest))?);
-    drop_later(manifest);
+    let has_preview = settings.exports.contains_key(&Export::Preview);
+    #[cfg(feature = "maps")]
+    {
+        let pictured = if has_preview { &atlases[..] } else { &[] };
+        plan.manifest.maps = maps::export(&plan, pictured, store, staging, &mut files)?;
+    }
+    if has_preview {
+        files.extend(preview::export(&plan.manifest, report, staging)?);
+    }
+    files.push(staging.put_file(MANIFEST, &manifest::to_json(&plan.manifest))?);
+    drop_later(plan.manifest);
     Ok(files)
 }
 

@@ -1,12 +1,15 @@
-//! A multiatlas for Phaser 3 and 4.
+//! A multiatlas and its animations for Phaser 3 and 4.
 
 use serde_json::json;
-use tilekiln_runtime::manifest::{Borders, Page, PageId, Sprite};
+use tilekiln_runtime::manifest::{Animation, Borders, Page, PageId, Sprite};
 
 use super::exporter::Exporter;
 use super::{Atlas, web_frame};
 use crate::error::Result;
 use crate::store::OutputFile;
+
+/// The key that the animations expect the atlas to be loaded with.
+const TEXTURE: &str = "art";
 
 pub const EXPORTER: Exporter = Exporter {
     reader: "Phaser",
@@ -25,16 +28,36 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
             "format": "RGBA8888",
             "size": web_frame::size(page.size),
             "scale": 1,
-            "frames": Vec::from_iter(sprites.map(|(_, name, sprite)| frame(name, sprite))),
+            "frames": Vec::from_iter(sprites.map(|(id, name, sprite)| frame(name, sprite, atlas.plan.item(id).is_unanchored))),
         })
     };
     let textures = Vec::from_iter(atlas.manifest.pages.iter().enumerate().map(texture));
     let json = json!({"textures": textures, "meta": {"app": "tilekiln"}});
-    Ok(vec![atlas.text("phaser/atlas.json", &json.to_string())?])
+    let mut files = vec![atlas.text("phaser/atlas.json", &json.to_string())?];
+    if !atlas.manifest.animations.is_empty() {
+        let animations = Vec::from_iter(
+            atlas.manifest.animations.iter().map(|(_, name, played)| animation(name, played)),
+        );
+        files
+            .push(atlas.text("phaser/animations.json", &json!({"anims": animations}).to_string())?);
+    }
+    Ok(files)
 }
 
-fn frame(name: &str, sprite: &Sprite) -> serde_json::Value {
+fn animation(name: &str, Animation { frames, ms, loops, .. }: &Animation) -> serde_json::Value {
+    let frames = frames
+        .iter()
+        .zip(ms)
+        .map(|(frame, ms)| json!({"key": TEXTURE, "frame": frame, "duration": ms}));
+    json!({"key": name, "frames": Vec::from_iter(frames), "repeat": -i32::from(*loops)})
+}
+
+fn frame(name: &str, sprite: &Sprite, is_unanchored: bool) -> serde_json::Value {
     let mut frame = web_frame::frame(sprite);
+    // Phaser puts a frame's anchor over the origin that the game has set.
+    if let Some(fields) = frame.as_object_mut().filter(|_| is_unanchored) {
+        fields.remove("anchor");
+    }
     frame["filename"] = name.into();
     if let Some(Borders { left, top, right, bottom }) = sprite.nine_slice {
         let (w, h) = (sprite.size.width - left - right, sprite.size.height - top - bottom);

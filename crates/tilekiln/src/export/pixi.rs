@@ -1,4 +1,4 @@
-//! A sprite sheet for PixiJS 8 for each page. Loading one loads the rest of its page group.
+//! A sprite sheet for PixiJS 8 for each page. Loading the first loads the rest of its page group.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -8,7 +8,7 @@ use tilekiln_runtime::Manifest;
 use tilekiln_runtime::manifest::{Animation, Borders, Page, PageId, Sprite};
 
 use super::exporter::{Exporter, Refusal};
-use super::{Atlas, web_frame};
+use super::{Atlas, Plan, web_frame};
 use crate::error::Result;
 use crate::store::OutputFile;
 
@@ -20,7 +20,7 @@ pub const EXPORTER: Exporter = Exporter {
     write,
 };
 
-fn refusals(manifest: &Manifest) -> Vec<Refusal<'_>> {
+fn refusals<'a>(Plan { manifest, .. }: &'a Plan) -> Vec<Refusal<'a>> {
     let mut refusals = Vec::new();
     for (_, name, animation) in manifest.animations.iter() {
         if pages_of(manifest, animation).len() > 1 {
@@ -61,14 +61,20 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
                 sprite.page == id || sprite.rect.is_empty() && is_played(name)
             })
             .map(|(_, name, sprite)| (name.into(), frame(sprite)));
-        let siblings =
-            pages().filter(|&(other, sibling)| other != id && sibling.atlas == page.atlas);
+        // Sheets that listed one another would each wait for the rest.
+        let mut group = pages().filter(|(_, sibling)| sibling.atlas == page.atlas);
+        let is_first = group.next().is_some_and(|(first, _)| first == id);
+        let siblings = group.filter(|_| is_first);
+        // PixiJS keeps one texture for each URL, and destroys it with any sheet that has it.
+        let copy =
+            atlas.unshared_page(id, &format!("pixi/{}", file_name(id).replace(".json", ".png")));
+        let image = copy.as_ref().map_or(atlas.page_file(id), |copy| &copy.path);
         let json = json!({
             "frames": Map::from_iter(frames),
             "animations": by_animation(|animation| json!(animation.frames)),
             "meta": {
                 "app": "tilekiln",
-                "image": format!("../../{}", atlas.page_file(id)),
+                "image": format!("../../{image}"),
                 "format": "RGBA8888",
                 "size": web_frame::size(page.size),
                 "scale": 1,
@@ -76,9 +82,11 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
                 "timing": by_animation(|animation| json!({"ms": animation.ms, "loop": animation.loops})),
             },
         });
-        atlas.text(&format!("pixi/{}", file_name(id)), &json.to_string())
+        Ok(copy
+            .into_iter()
+            .chain([atlas.text(&format!("pixi/{}", file_name(id)), &json.to_string())?]))
     };
-    pages().map(sheet).collect()
+    Ok(pages().map(sheet).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 fn frame(sprite: &Sprite) -> Value {

@@ -1,33 +1,58 @@
 //! What a build will write, known before any page is drawn.
 
-use tilekiln_runtime::{Grid, Manifest};
+use std::sync::OnceLock;
 
-use super::manifest;
+use tilekiln_runtime::{Grid, Manifest, SpriteId};
+
+use super::{Ids, manifest};
 use crate::bake::{AtlasItem, Baked};
 use crate::model::Catalog;
 use crate::pack::AtlasLayout;
 
 pub struct Plan<'a> {
+    pub(super) catalog: &'a Catalog,
     pub(super) items: Vec<AtlasItem<'a>>,
     pub(super) layout: AtlasLayout,
-    /// Without its themes.
+    /// Without its themes and its maps.
     pub(super) manifest: Manifest,
+    pub(super) ids: Ids<'a>,
+    /// For each of the manifest's sprites, the index of its item. Only exports ask.
+    item_indices: OnceLock<Vec<usize>>,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(
-        catalog: &Catalog,
+        catalog: &'a Catalog,
         baked: Baked<'a>,
         layout: AtlasLayout,
+        ids: Ids<'a>,
         grid: Option<Grid>,
     ) -> Self {
         let Baked { items, terrains } = baked;
         let mut manifest = manifest::describe(catalog, &items, &layout, grid);
         manifest.terrains = terrains.into_iter().collect();
-        Self { items, layout, manifest }
+        Self { catalog, items, layout, manifest, ids, item_indices: OnceLock::new() }
     }
 
     pub fn page_count(&self) -> usize {
         self.layout.pages.len()
+    }
+
+    pub(super) fn item_index(&self, sprite: SpriteId) -> usize {
+        let indices = self.item_indices.get_or_init(|| {
+            let mut indices = vec![0; self.manifest.sprites.len()];
+            // Of several items with one name, the manifest has the first.
+            for (index, item) in self.items.iter().enumerate().rev() {
+                if let Some(id) = self.manifest.sprites.id(&item.name) {
+                    indices[usize::from(id)] = index;
+                }
+            }
+            indices
+        });
+        indices[usize::from(sprite)]
+    }
+
+    pub(super) fn item(&self, sprite: SpriteId) -> &AtlasItem<'a> {
+        &self.items[self.item_index(sprite)]
     }
 }

@@ -23,6 +23,7 @@ struct Module {
     /// Each one's type and id.
     constants: BTreeMap<String, (&'static str, usize)>,
     modules: BTreeMap<String, Module>,
+    functions: String,
 }
 
 impl Module {
@@ -40,7 +41,7 @@ impl Module {
             format!("{indent}    pub const {name}: {kind} = {kind}::new({id});\n")
         });
         let modules = self.modules.iter().map(|(name, module)| module.source(name, depth + 1));
-        let body: String = constants.chain(modules).collect();
+        let body = String::from_iter(constants.chain(modules)) + &self.functions;
         format!("{indent}pub mod {name} {{\n{body}{indent}}}\n")
     }
 }
@@ -61,6 +62,12 @@ fn constants(manifest: &Manifest) -> String {
     }
     for (id, name, _) in manifest.facings.iter() {
         root.add(&identifier::facing_set(name), "FacingSetId", id);
+    }
+    for (id, name, _) in manifest.maps.iter() {
+        root.add(&identifier::map(name), "MapId", id);
+    }
+    if let Some(maps) = root.modules.get_mut("maps") {
+        maps.functions = load_function(manifest);
     }
     root.modules
         .iter()
@@ -111,6 +118,19 @@ impl Theme {{
         names = list(themes.iter().map(|(name, _)| format!("{name:?}"))),
         statics = statics.collect::<String>(),
         pages = list(pages),
+    )
+}
+
+fn load_function(manifest: &Manifest) -> String {
+    format!(
+        "    /// Reads an embedded map.
+    pub fn load(map: ::tilekiln_runtime::MapId) -> ::tilekiln_runtime::Map {{
+        static FILES: &[&str] = &[{files}];
+        ::tilekiln_runtime::Map::from_json(FILES[usize::from(map)], super::manifest())
+            .expect(\"tilekiln-runtime is at least as new as the tilekiln that baked the assets\")
+    }}
+",
+        files = list(manifest.maps.iter().map(|(.., map)| format!("include_str!({:?})", map.file))),
     )
 }
 

@@ -1,8 +1,6 @@
 //! File names and numbers that follow from a name alone. Users' maps and scenes store them, so they
 //! can't move when art is added, and these formulas can't change.
 
-use std::collections::HashMap;
-
 use super::exporter::Refusal;
 use crate::digest::Digest;
 use crate::model::ProblemKind;
@@ -59,20 +57,4 @@ pub fn reserved(name: &str, path: String) -> Option<Refusal<'_>> {
 pub fn id(name: &str, limit: u32) -> u32 {
     let Digest([a, b, c, d, e, f, g, h, ..]) = Digest::of_bytes(name.as_bytes());
     (u64::from_be_bytes([a, b, c, d, e, f, g, h]) % u64::from(limit)) as u32
-}
-
-/// A refusal for each name whose [`id`] an earlier one has.
-pub fn id_collisions<'a>(
-    names: impl Iterator<Item = &'a str>,
-    limit: u32,
-    reader: &str,
-) -> Vec<Refusal<'a>> {
-    let mut owners = HashMap::new();
-    let collision = |name: &'a str| {
-        let owner = *owners.entry(id(name, limit)).or_insert(name);
-        let cause = (owner != name)
-            .then(|| format!("`{owner}` and `{name}` would have the same id in {reader}"))?;
-        Some(Refusal::new(name, cause, "rename the newer one: ids are a hash of the name"))
-    };
-    names.filter_map(collision).collect()
 }

@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 
 use tilekiln_runtime::manifest::{Data, Sprite, Terrain};
 use tilekiln_runtime::{
-    BlobMask, CanvasPoint, Cell, DualMask, Manifest, Offset, ScreenPoint, ScreenRect, Size,
-    SpriteId, Tiling,
+    BlobMask, CanvasPoint, CanvasRect, Cell, DualMask, Manifest, PagePoint, ScreenPoint,
+    ScreenRect, Size, SpriteId, Tiling,
 };
 
 use super::exporter::Refusal;
-use super::{Atlas, stable};
+use super::{Atlas, Plan, stable};
 use crate::error::Result;
 use crate::render::MAX_PICTURE_SIDE;
 use crate::store::OutputFile;
@@ -53,14 +53,19 @@ pub struct SheetTile {
 
 impl<'a> TileSheet<'a> {
     /// Both sheets of each terrain that draws anything.
-    pub fn all(manifest: &'a Manifest) -> Vec<Self> {
-        let sheets = manifest.terrains.iter().flat_map(|(_, name, terrain)| {
-            [Tiling::Blob, Tiling::Dual].map(|set| Self::new(manifest, name, terrain, set))
+    pub fn all(plan: &'a Plan) -> Vec<Self> {
+        let sheets = plan.manifest.terrains.iter().flat_map(|(_, name, terrain)| {
+            [Tiling::Blob, Tiling::Dual].map(|set| Self::new(plan, name, terrain, set))
         });
         sheets.flatten().collect()
     }
 
-    fn new(manifest: &Manifest, name: &'a str, terrain: &'a Terrain, set: Tiling) -> Option<Self> {
+    fn new(
+        Plan { manifest, ids, .. }: &Plan,
+        name: &'a str,
+        terrain: &'a Terrain,
+        set: Tiling,
+    ) -> Option<Self> {
         let (slots, set_name, columns, rows) = match set {
             Tiling::Blob => (&terrain.blob, "blob", 8, 6),
             Tiling::Dual => (&terrain.dual, "dual", 4, 4),
@@ -93,7 +98,7 @@ impl<'a> TileSheet<'a> {
         let ScreenRect { origin, size } = sprites.map(from_anchor).reduce(ScreenRect::union)?;
         let most_frames = tiles.iter().map(|tile| tile.frames.len()).fold(1, usize::max);
         let rows_per_frame = rows * blocks.len() as i32;
-        let picture = stable::path(name, &format!(".{set_name}.png"));
+        let picture = stable::path(ids.files_of(name), &format!(".{set_name}.png"));
         Some(Self {
             terrain: name,
             data: &terrain.data,
@@ -109,29 +114,40 @@ impl<'a> TileSheet<'a> {
         })
     }
 
-    pub fn size(&self) -> Size {
-        Size::new(self.columns * self.cell.width, self.rows * self.cell.height)
+    /// With each tile's edges repeated outward by `extrude`.
+    pub fn size(&self, extrude: i32) -> Size {
+        Size::new(
+            self.columns * (self.cell.width + 2 * extrude),
+            self.rows * (self.cell.height + 2 * extrude),
+        )
     }
 
-    pub fn picture(&self, atlas: &Atlas, folder: &str) -> Result<OutputFile> {
-        let sprites = self.tiles.iter().flat_map(|tile| {
+    pub fn picture(&self, atlas: &Atlas, folder: &str, extrude: i32) -> Result<OutputFile> {
+        let cells = self.tiles.iter().flat_map(|tile| {
             tile.sprites().zip(0..).map(|(sprite, frame)| {
                 let Cell { x, y } = tile.place.step(0, frame * self.rows_per_frame);
-                let cell = ScreenPoint::new(x * self.cell.width, y * self.cell.height);
-                let anchor = cell + Offset::new(self.anchor.x, self.anchor.y);
-                (sprite, atlas.manifest.sprites[sprite].quad(anchor).destination.origin)
+                let start = |place: i32, side: i32| place * (side + 2 * extrude) + extrude;
+                let part = CanvasRect::new(
+                    CanvasPoint::new(0, 0) + (atlas.manifest.sprites[sprite].anchor - self.anchor),
+                    self.cell,
+                );
+                (
+                    sprite,
+                    part,
+                    PagePoint::new(start(x, self.cell.width), start(y, self.cell.height)),
+                )
             })
         });
-        atlas.picture(&self.picture_path(folder), ScreenRect::of_size(self.size()), sprites)
+        atlas.sheet(&self.picture_path(folder), self.size(extrude), extrude, cells)
     }
 
-    fn picture_path(&self, folder: &str) -> String {
+    pub fn picture_path(&self, folder: &str) -> String {
         format!("{folder}/{}.png", self.stem)
     }
 
     /// Why [`TileSheet::picture`] can't be written, if it can't.
-    pub fn refusal(&self, folder: &str) -> Option<Refusal<'a>> {
-        let (path, size) = (self.picture_path(folder), self.size());
+    pub fn refusal(&self, folder: &str, extrude: i32) -> Option<Refusal<'a>> {
+        let (path, size) = (self.picture_path(folder), self.size(extrude));
         if size.width.max(size.height) > MAX_PICTURE_SIDE {
             let remedy = format!(
                 "keep it within {MAX_PICTURE_SIDE} px each way with fewer variants or frames, or take its \

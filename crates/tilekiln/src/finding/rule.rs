@@ -83,6 +83,16 @@ rules! {
     AxisOffAnchor "axis-off-anchor" Warn 2 "axis_off_anchor.md",
     FrameJump "frame-jump" Warn 2 "frame_jump.md",
     AnchorOffArt "anchor-off-art" Warn 2 "anchor_off_art.md",
+    UnreadableMap "unreadable-map" Error 1 "unreadable_map.md",
+    UnsupportedMap "unsupported-map" Error 1 "unsupported_map.md",
+    MapFeatureIgnored "map-feature-ignored" Warn 1 "map_feature_ignored.md",
+    MapGrid "map-grid" Error 1 "map_grid.md",
+    MissingTile "missing-tile" Error 1 "missing_tile.md",
+    TilesetMismatch "tileset-mismatch" Error 1 "tileset_mismatch.md",
+    FootprintOverlap "footprint-overlap" Error 1 "footprint_overlap.md",
+    IdCollision "id-collision" Error 1 "id_collision.md",
+    IdDisplaced "id-displaced" Warn 2 "id_displaced.md",
+    IdUnaccepted "id-unaccepted" Warn 1 "id_unaccepted.md",
 }
 
 impl Rule {
@@ -97,6 +107,7 @@ impl Rule {
             self,
             Self::UnreadableImage
                 | Self::UnreadableRegions
+                | Self::UnreadableMap
                 | Self::FrameTimes
                 | Self::SpriteTooLarge
                 | Self::SliceSize

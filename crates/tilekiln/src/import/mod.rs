@@ -1,4 +1,4 @@
-//! Image files become documents, and the files beside sheets become lists of regions.
+//! Image files and maps become documents, and the files beside sheets become lists of regions.
 //! This is the only stage that knows a file format.
 
 #[cfg(feature = "aseprite")]
@@ -8,6 +8,9 @@ mod png;
 mod sidecar;
 mod slices;
 mod tags;
+mod text;
+#[cfg(feature = "maps")]
+pub mod tiled;
 mod walk;
 
 use std::sync::Arc;

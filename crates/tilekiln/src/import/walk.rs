@@ -41,9 +41,17 @@ pub enum Format {
     /// These may list the regions of a sheet.
     Json,
     Xml,
+    /// A Tiled map.
+    Map,
+    /// A tileset or a template, which maps refer to.
+    MapPart,
 }
 
 impl Format {
+    pub fn is_image(self) -> bool {
+        matches!(self, Self::Png | Self::Aseprite | Self::Other)
+    }
+
     pub fn may_list_regions(self) -> bool {
         matches!(self, Self::Json | Self::Xml)
     }
@@ -54,6 +62,8 @@ impl Format {
             "ase" | "aseprite" => Some(Self::Aseprite),
             "json" => Some(Self::Json),
             "xml" => Some(Self::Xml),
+            "tmx" | "tmj" => Some(Self::Map),
+            "tsx" | "tsj" | "tx" | "tj" => Some(Self::MapPart),
             other => OTHER_FORMATS.contains(&other).then_some(Self::Other),
         }
     }

@@ -67,7 +67,7 @@ impl Entry {
 }
 
 /// The start of a digest. It only has to tell one project's pictures apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct ShortDigest(u64);
 

@@ -1,6 +1,8 @@
-//! The lock: where each picture stood against its anchor when it was accepted.
+//! The lock: where each picture stood against its anchor when it was accepted, and the ids that
+//! editors know it by.
 
 mod entry;
+mod ids;
 mod text;
 
 use std::ops::Range;
@@ -10,6 +12,7 @@ use std::{fs, io};
 #[cfg(feature = "tools")]
 pub use entry::Heights;
 pub use entry::{Entry, Key, ShortDigest};
+pub use ids::IdEntry;
 
 use crate::error::{Error, Result};
 
@@ -17,13 +20,17 @@ use crate::error::{Error, Result};
 pub struct Lock {
     /// In order of their keys. A merge may leave several with one key.
     entries: Vec<Entry>,
+    /// In order of their names.
+    ids: Vec<IdEntry>,
 }
 
 impl Lock {
-    pub fn new(mut entries: Vec<Entry>) -> Self {
+    pub fn new(mut entries: Vec<Entry>, mut ids: Vec<IdEntry>) -> Self {
         entries.sort_by(|a, b| a.key().cmp(&b.key()));
         entries.dedup();
-        Self { entries }
+        ids.sort();
+        ids.dedup();
+        Self { entries, ids }
     }
 
     /// `None` if there is no such file. `shown` is its path as messages show it.
@@ -36,6 +43,10 @@ impl Lock {
 
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    pub fn ids(&self) -> &[IdEntry] {
+        &self.ids
     }
 
     /// Where the entries with this key are.

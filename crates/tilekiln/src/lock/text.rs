@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
-use super::{Entry, Lock};
+use super::{Entry, IdEntry, Lock};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::wording::one_line;
 
@@ -43,8 +44,21 @@ pub fn parse(bytes: &[u8], file: &str) -> Result<Lock> {
     header.require_format()?;
     // Two branches that each began a lock both have a header.
     let rest = lines.par_iter().filter(|line| line.text != header.text);
-    let entries = Vec::from_par_iter(rest.map(|line| line.entry()));
-    Ok(Lock::new(entries.into_iter().collect::<Result<_>>()?))
+    let (ids, pictures): (Vec<&Line>, Vec<&Line>) = rest
+        .partition(|line| line.text.trim_start_matches(['{', ' ']).starts_with(IdEntry::FIRST_KEY));
+    Ok(Lock::new(
+        entries(&pictures, Entry::is_within_limits)?,
+        entries(&ids, IdEntry::is_within_limits)?,
+    ))
+}
+
+fn entries<T: DeserializeOwned + Send>(
+    lines: &[&Line],
+    is_within_limits: fn(&T) -> bool,
+) -> Result<Vec<T>> {
+    Vec::from_par_iter(lines.par_iter().map(|line| line.entry(is_within_limits)))
+        .into_iter()
+        .collect()
 }
 
 impl Line<'_> {
@@ -66,14 +80,14 @@ impl Line<'_> {
         }
     }
 
-    fn entry(self) -> Result<Entry> {
+    fn entry<T: DeserializeOwned>(self, is_within_limits: fn(&T) -> bool) -> Result<T> {
         let damaged = |cause: &str| self.error(&format!("the lock is damaged: {cause}"), RESTORE);
-        let entry: Entry = serde_json::from_str(self.text).map_err(|cause| {
+        let entry = serde_json::from_str(self.text).map_err(|cause| {
             // The parser counts this line as the first.
             let place = format!(" at line {} column {}", cause.line(), cause.column());
             damaged(cause.to_string().trim_end_matches(&place)).caused_by(cause)
         })?;
-        if entry.is_within_limits() { Ok(entry) } else { Err(damaged("a number is too large")) }
+        if is_within_limits(&entry) { Ok(entry) } else { Err(damaged("a number is too large")) }
     }
 
     fn error(self, message: &str, help: &str) -> Error {
@@ -88,9 +102,10 @@ impl Line<'_> {
 impl Lock {
     pub fn text(&self) -> String {
         let about = "Written by `tilekiln accept`. Commit it.";
-        let line =
-            |entry| serde_json::to_string(entry).expect("an entry's keys are all text") + "\n";
-        let lines = String::from_iter(self.entries.iter().map(line));
+        let pictures = self.entries.iter().map(serde_json::to_string);
+        let lines = pictures.chain(self.ids.iter().map(serde_json::to_string));
+        let lines =
+            String::from_iter(lines.map(|line| line.expect("an entry's keys are all text") + "\n"));
         format!("{{\"format\":{FORMAT},\"about\":\"{about}\"}}\n{lines}")
     }
 }

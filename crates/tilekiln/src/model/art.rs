@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tilekiln_runtime::Size;
 
 use crate::digest::Digest;
-use crate::picture::{Picture, Region};
+use crate::picture::{Picture, Region, Rgb};
 
 /// One frame of a file, or a region of it.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub struct Art {
     pub frame: usize,
     pub region: Option<Region>,
     pub is_mirrored: bool,
+    /// The colour that stands for clear.
+    pub colour_key: Option<Rgb>,
 }
 
 /// A file that has been decoded once, and so can be again.

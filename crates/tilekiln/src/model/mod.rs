@@ -6,6 +6,7 @@
 mod arena;
 mod art;
 mod artwork;
+mod map;
 mod origin;
 mod problem;
 mod terrain;
@@ -18,8 +19,11 @@ use tilekiln_runtime::{CanvasPoint, CellMap, Direction, Grid, Occlusion, Size};
 pub use arena::{Arena, Id};
 pub use art::{Art, Decoder, ImageFile, Unreadable};
 pub use artwork::{Artwork, Drawing, packed_region};
+#[cfg(feature = "maps")]
+pub use map::{CellSource, ExportedTile, MapCells, MapLayer, TileUse};
+pub use map::{ExportedTileset, Map};
 pub use origin::{Origin, Part};
-pub use problem::{Gap, Problem, ProblemKind, SliceError};
+pub use problem::{Gap, Problem, ProblemKind, SliceError, Statement};
 pub use terrain::{AnchoredArt, Piece, Pieces, Terrain, TerrainArt, TileSource, Variant};
 
 use crate::base::Anchoring;
@@ -35,6 +39,7 @@ pub struct Catalog {
     /// Those from sheets in order of their names, and then those from pieces.
     pub terrains: Arena<Terrain>,
     pub boards: Vec<Board>,
+    pub maps: Vec<Map>,
 }
 
 #[derive(Clone, Debug)]

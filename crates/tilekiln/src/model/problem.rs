@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use tilekiln_runtime::{Direction, Offset, Size};
+use serde::{Deserialize, Serialize};
+use tilekiln_runtime::{Cell, Direction, Offset, Size};
 
 use super::{Drawing, Origin, Unreadable};
 use crate::config::{ArtSettings, Scope, Target};
@@ -116,6 +117,31 @@ pub enum ProblemKind {
     ReservedName {
         path: String,
     },
+    Stated(Statement),
+}
+
+/// A fault in a map or an id. It is put into words where it is found, since only there is it known
+/// what the editor calls things.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Statement {
+    pub rule: Rule,
+    pub message: String,
+    pub help: String,
+    pub cell: Option<Cell>,
+}
+
+impl Statement {
+    pub fn new(rule: Rule, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { rule, message: message.into(), help: help.into(), cell: None }
+    }
+
+    pub fn on(self, cell: Option<Cell>) -> Self {
+        Self { cell, ..self }
+    }
+
+    pub fn at(self, origin: Origin, allow: &[Rule]) -> Problem {
+        Problem { origin, allow: allow.to_vec(), kind: ProblemKind::Stated(self) }
+    }
 }
 
 /// Why a file can't be cut as its settings say.
@@ -168,7 +194,10 @@ impl Problem {
     /// Whether a sprite or a replacement may be missing from the catalog because of it.
     #[cfg(feature = "tools")]
     pub fn may_hide_art(&self) -> bool {
-        self.lost_picture().is_some()
+        let hides_tiles =
+            matches!(&self.kind, ProblemKind::Stated(fault) if fault.rule == Rule::UnreadableMap);
+        hides_tiles
+            || self.lost_picture().is_some()
             || self.origin.theme.is_some() && !matches!(self.kind, ProblemKind::Gamma(_))
     }
 

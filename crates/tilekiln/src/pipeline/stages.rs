@@ -9,7 +9,7 @@ use crate::check::{Checked, Evidence};
 use crate::config::{Export, Settings};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::export::Plan;
+use crate::export::{Ids, Plan};
 use crate::finding::Report;
 use crate::import::FoundFile;
 use crate::lock::Lock;
@@ -87,7 +87,7 @@ impl<'a> Run<'a> {
             return Ok(report);
         }
 
-        let plan = plan.map_or_else(|| self.plan(catalog, &themes), Ok)?;
+        let plan = plan.map_or_else(|| self.plan(catalog, &themes, lock.as_ref()), Ok)?;
         project.progress.begin("export", themes.len() * plan.page_count());
         files.extend(export::export(plan, &themes, &report, settings, store, &output.staging)?);
 
@@ -118,6 +118,10 @@ impl<'a> Run<'a> {
         Evidence::gather(catalog, problems, self.settings, lock, self.store)
     }
 
+    pub fn ids(self, catalog: &'a Catalog, lock: Option<&Lock>) -> Ids<'a> {
+        Ids::assign(catalog, self.settings, lock, &self.project.out_folder(self.settings))
+    }
+
     pub fn art_folder(self) -> ArtFolder {
         ArtFolder::new(&self.project.shown(&self.project.art_folder(self.settings)))
     }
@@ -130,14 +134,14 @@ impl<'a> Run<'a> {
         themes: &[Theme],
     ) -> Result<(Checked<'e>, Option<Plan<'a>>)> {
         let mut plan = None;
-        if export::can_refuse(self.settings) && check::fits_on_pages(evidence) {
-            let plan = plan.insert(self.plan(catalog, themes)?);
-            evidence.problems.extend(export::refusals(plan, catalog, self.settings));
+        if export::can_refuse(catalog, self.settings) && check::fits_on_pages(evidence) {
+            let plan = plan.insert(self.plan(catalog, themes, evidence.lock)?);
+            evidence.problems.extend(export::problems(plan, self.settings, self.store)?);
         }
         Ok((check::check(evidence), plan))
     }
 
-    fn plan(self, catalog: &'a Catalog, themes: &[Theme]) -> Result<Plan<'a>> {
+    fn plan(self, catalog: &'a Catalog, themes: &[Theme], lock: Option<&Lock>) -> Result<Plan<'a>> {
         let Self { project, settings, store } = self;
         project.progress.begin("bake", 0);
         let baked = bake::bake(catalog, themes, settings.grid, store)?;
@@ -145,7 +149,7 @@ impl<'a> Run<'a> {
         project.progress.begin("pack", 0);
         let constraints = export::constraints(catalog, settings);
         let layout = pack::pack(&baked.items, &constraints, &settings.atlas, &store.memos);
-        Ok(Plan::new(catalog, baked, layout, settings.grid))
+        Ok(Plan::new(catalog, baked, layout, self.ids(catalog, lock), settings.grid))
     }
 
     /// `None` while any file is too fresh for its stamp to be trusted.

@@ -6,6 +6,8 @@ mod composition;
 mod painter;
 mod patch;
 mod png;
+#[cfg(feature = "maps")]
+mod stamps;
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -13,9 +15,11 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use tilekiln_runtime::{PageRect, ScreenPoint, ScreenRect};
+use tilekiln_runtime::{CanvasRect, PagePoint, PageRect, ScreenPoint, ScreenRect, Size};
 
 pub use png::encode_png;
+#[cfg(feature = "maps")]
+pub use stamps::Stamp;
 
 use crate::bake::AtlasItem;
 use crate::digest::Digest;
@@ -49,6 +53,13 @@ struct EncodedPicture {
     bands: HashMap<Digest, (Range<usize>, Checksum)>,
 }
 
+/// Some part of an item's canvas, and the place of its top left.
+pub struct SheetCell {
+    pub item: usize,
+    pub part: CanvasRect,
+    pub at: PagePoint,
+}
+
 /// Makes the pictures of one theme.
 #[derive(Clone, Copy)]
 pub struct Renderer<'a> {
@@ -65,7 +76,7 @@ impl Renderer<'_> {
             let placement = layout.placements[item];
             Layer {
                 item,
-                finish: Finish { rotated: placement.rotated, extrude },
+                finish: Finish { rotated: placement.rotated, extrude, part: None },
                 rect: placement.rect,
             }
         };
@@ -99,6 +110,29 @@ impl Renderer<'_> {
         let layers = drawn.map(layer).filter(|layer| !layer.rect.is_empty()).collect();
         let step = (bounds.size.width.max(bounds.size.height) - 1) / MAX_PICTURE_SIDE + 1;
         self.render(path, &Composition { size: bounds.size, blend: Blend::Over { step }, layers })
+    }
+
+    /// A picture of cells whose edges are repeated outward by `extrude`.
+    pub fn sheet(
+        &self,
+        path: &str,
+        size: Size,
+        extrude: i32,
+        cells: impl Iterator<Item = SheetCell>,
+    ) -> Result<Digest> {
+        let layer = |SheetCell { item, part, at }| {
+            let from_region = part.origin - self.items[item].region.origin;
+            let finish = Finish {
+                rotated: false,
+                extrude,
+                part: Some([from_region.x, from_region.y, part.size.width, part.size.height]),
+            };
+            Layer { item, finish, rect: PageRect::new(at, part.size) }
+        };
+        self.render(
+            path,
+            &Composition { size, blend: Blend::Replace, layers: cells.map(layer).collect() },
+        )
     }
 
     fn render(&self, place: impl Hash, composition: &Composition) -> Result<Digest> {

@@ -12,6 +12,8 @@ use crate::picture::{Picture, Raster, Rgb, divide_rounding, is_visible};
 pub struct Finish {
     pub rotated: bool,
     pub extrude: i32,
+    /// What is taken in place of the item's region: x and y from that, a width and a height.
+    pub part: Option<[i32; 4]>,
 }
 
 pub struct Patch {
@@ -27,6 +29,9 @@ enum PatchPixels {
 
 impl Patch {
     pub fn new(picture: Arc<Picture>, region: CanvasRect, finish: Finish) -> Self {
+        let region = finish.part.map_or(region, |[x, y, width, height]| {
+            CanvasRect::new(region.origin + Offset::new(x, y), Size::new(width, height))
+        });
         let corner = region.origin;
         if finish == Finish::default() {
             return Self { pixels: PatchPixels::AsDrawn(picture), corner };

@@ -61,12 +61,22 @@ impl Bands {
         band_at(rows.start)..self.count().min(band_at(rows.end - 1 + self.rows_above) + 1)
     }
 
+    /// All that has to be painted to encode a band.
+    pub fn area(self, band: usize) -> PageRect {
+        let top = band as i32 * self.rows;
+        PageRect::from_edges(
+            0,
+            (top - self.rows_above).max(0),
+            self.size.width,
+            self.size.height.min(top + self.rows),
+        )
+    }
+
     /// `paint` is given the band, clear, to fill.
     pub fn encode(self, band: usize, paint: impl FnOnce(&mut Raster<Page>)) -> Band {
-        let top = band as i32 * self.rows;
-        let (above, bottom) =
-            ((top - self.rows_above).max(0), self.size.height.min(top + self.rows));
-        let mut pixels = Raster::clear(PageRect::from_edges(0, above, self.size.width, bottom));
+        let area = self.area(band);
+        let (above, top, bottom) = (area.origin.y, band as i32 * self.rows, area.bottom());
+        let mut pixels = Raster::clear(area);
         paint(&mut pixels);
         let [before, rows] = [above..top, top..bottom].map(|rows| scanlines(&pixels, rows));
         compress(&before, &rows, bottom == self.size.height)

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use tilekiln_runtime::CanvasRect;
 
 use super::plan::{Clip, Piece, Plan};
 use super::replacements::{Group, ReadSource};
@@ -72,7 +73,7 @@ impl Cut {
         };
 
         // A repainted sheet has its regions where the original has them.
-        if is_cut_by_regions && !has_own_regions {
+        if is_cut_by_regions && !has_own_regions || source.tileset().is_some() {
             let (found, wanted) = (document.info.canvas, original.info.canvas);
             if found != wanted {
                 return Err(source.problem(ProblemKind::OtherSheet { found, wanted }).into());
@@ -121,11 +122,23 @@ pub fn drawings(
     store: &Store,
 ) -> Result<Vec<Drawing>> {
     let mut drawings = Vec::with_capacity(pieces.len());
-    for pieces in pieces.chunk_by(|a, b| a.frame == b.frame) {
+    for pieces in
+        pieces.chunk_by(|a, b| (a.frame, a.region.is_some()) == (b.frame, b.region.is_some()))
+    {
         let frame = pieces[0].frame;
-        let whole = Art { file: document.file.clone(), frame, region: None, is_mirrored: false };
+        let colour_key = source.map_use.and_then(|used| used.colour_key);
+        let whole = Art {
+            file: document.file.clone(),
+            frame,
+            region: None,
+            is_mirrored: false,
+            colour_key,
+        };
         let regions = Vec::from_iter(pieces.iter().filter_map(|piece| piece.region));
         let measurements = match regions.is_empty() {
+            true if colour_key.is_some() => {
+                measure(&whole, &[CanvasRect::of_size(document.info.canvas).into()], store)?
+            }
             true => vec![document.measurements[frame].clone()],
             false => measure(&whole, &regions, store)?,
         };
@@ -133,7 +146,7 @@ pub fn drawings(
             (Format::Png, true) if document.info.has_unread_frames => {
                 Some("is an animated PNG, whose other frames would be left behind")
             }
-            (Format::Png, true) => None,
+            (Format::Png, true) => colour_key.map(|_| "has a colour key"),
             (Format::Png, false) => Some("is a sheet of many sprites"),
             _ => Some("is an Aseprite file"),
         };
@@ -148,7 +161,7 @@ pub fn drawings(
 }
 
 fn measure(sheet: &Art, regions: &[Region], store: &Store) -> Result<Vec<Arc<Measurements>>> {
-    let key = Digest::of((sheet.file.content, sheet.frame, regions));
+    let key = Digest::of((sheet.file.content, sheet.frame, sheet.colour_key, regions));
     store.memos.try_get_or_make(&REGIONS, key, || {
         let picture = store.pixels.get(sheet)?;
         let measure = |&region: &Region| Arc::new(Measurements::of(&picture.part(region)));

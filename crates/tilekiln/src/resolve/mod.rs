@@ -4,6 +4,9 @@ mod animations;
 mod boards;
 mod cells;
 mod cut;
+mod map_use;
+#[cfg(feature = "maps")]
+mod maps;
 mod matcher;
 mod mirror;
 mod pieces;
@@ -22,7 +25,7 @@ use rayon::prelude::*;
 
 pub use sources::ArtFolder;
 
-use crate::config::{Cutting, Settings};
+use crate::config::Settings;
 use crate::error::Result;
 use crate::import::{FoundFile, import};
 use crate::model::{Catalog, Problem, ProblemKind};
@@ -64,7 +67,11 @@ pub fn resolve(
     store: &Store,
 ) -> Result<Resolved> {
     let mut matcher = Matcher::new(settings);
-    let (sources, problems) = sources::select(files, folder, &mut matcher)?;
+    #[cfg(feature = "maps")]
+    let (maps, map_uses) = maps::Library::read(files, folder, settings, store);
+    #[cfg(not(feature = "maps"))]
+    let map_uses = map_use::MapUses::new();
+    let (sources, problems) = sources::select(files, folder, &map_uses, &mut matcher)?;
     let documents: Vec<_> = sources.par_iter().map(|source| import(source.found, store)).collect();
 
     let mut resolver = Resolver {
@@ -81,7 +88,7 @@ pub fn resolve(
     };
     let groups = resolver.group_with_replacements(&sources, &documents);
     // A file that is one picture is measured already, and is not worth handing to a thread.
-    let is_sheet = |group: &&Group| !matches!(group.original.0.settings.cutting, Cutting::Frames);
+    let is_sheet = |group: &&Group| group.original.0.is_sheet();
     let sheets =
         groups.par_iter().filter(is_sheet).map(|group| cut_with_replacements(group, store));
     let mut sheets = Vec::from_par_iter(sheets).into_iter();
@@ -93,6 +100,8 @@ pub fn resolve(
     resolver.add_numbered_animations()?;
     resolver.add_sets()?;
     resolver.add_terrains()?;
+    #[cfg(feature = "maps")]
+    resolver.add_maps(maps)?;
     resolver.add_boards()?;
 
     let Resolver { catalog, mut problems, matcher, .. } = resolver;

@@ -20,17 +20,17 @@ use crate::store::Memo;
 use crate::terrain::{Backdrop, Fit, Joins, PieceCanvas, PieceId, PieceSet, TileMask};
 
 /// The most pieces that one slot may have.
-const MAX_VARIANTS: usize = 64;
+pub const MAX_VARIANTS: usize = 64;
 
 const FITS: Memo<Fit> = Memo::new("fits");
 
 /// A sprite or an animation that the settings name.
 #[derive(Clone)]
-struct Named {
-    name: String,
-    frames: Vec<Id<Sprite>>,
+pub struct Named {
+    pub name: String,
+    pub frames: Vec<Id<Sprite>>,
     /// Empty for a sprite.
-    times: Vec<u32>,
+    pub times: Vec<u32>,
 }
 
 impl<'a> Resolver<'a> {
@@ -98,7 +98,19 @@ impl<'a> Resolver<'a> {
             PieceId(named.len() - 1)
         });
 
-        let timeline = self.timeline(settings, &named)?;
+        self.assemble(settings, &named, drawn, fallback, grid)
+    }
+
+    /// `drawn` gives each of the `named` a slot and a weight. `None` if its tiles are too large.
+    pub(super) fn assemble(
+        &mut self,
+        settings: &TerrainSettings,
+        named: &[Named],
+        drawn: Vec<(TileMask, PieceId, u32)>,
+        fallback: Option<PieceId>,
+        grid: Grid,
+    ) -> Result<Option<Terrain>> {
+        let timeline = self.timeline(settings, named)?;
         let pieces = Vec::from_iter(named.iter().map(|one| self.piece(one, &timeline)));
         let inks = pieces.iter().flat_map(|piece| &piece.frames).flat_map(|art| {
             art.artwork.usable_drawings().map(|drawing| (drawing.measurements.ink, art.anchor))

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use tilekiln_runtime::{CanvasPoint, CanvasRect};
 
 use super::cells::{Label, SheetCell, cells};
+use super::map_use::{MapUse, TilePart};
 use super::sources::Source;
 use crate::config::{CellGrid, Cutting};
 use crate::import::{Document, Format, Frame, MAX_FRAMES, Sidecar, SidecarError, Slice, Tag};
@@ -67,6 +68,9 @@ pub struct Clip {
 
 impl Plan {
     pub fn of(source: &Source, document: &Document) -> Result<Self, Box<Problem>> {
+        if let Some(tileset) = source.tileset() {
+            return Ok(Self::of_tileset(tileset));
+        }
         match (&source.settings.cutting, &source.sidecar) {
             (Cutting::Frames, _) => Ok(Self::of_frames(document)),
             (Cutting::Cells(grid), _) => Self::of_cells(grid, document)
@@ -111,6 +115,21 @@ impl Plan {
         };
         plan.add_clips(&document.info.tags, document.file.frames, None, Some);
         plan
+    }
+
+    fn of_tileset(tileset: &MapUse) -> Self {
+        let piece = |part: &TilePart| Piece {
+            suffix: Some(part.name.clone()),
+            part: Some(
+                part.name
+                    .parse()
+                    .map_or_else(|_| Part::NamedCell(part.name.as_str().into()), Part::Cell),
+            ),
+            region: Some(part.rect.into()),
+            ..Piece::default()
+        };
+        let pieces = tileset.parts.iter().map(piece).chain(tileset.is_whole.then(Piece::default));
+        Self { pieces: pieces.collect(), ..Self::default() }
     }
 
     fn of_cells(grid: &CellGrid, document: &Document) -> Result<Self, SliceError> {

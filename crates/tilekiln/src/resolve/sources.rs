@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::map_use::{MapUse, MapUses};
 use super::matcher::Matcher;
 use crate::config::{AssetSettings, Cutting};
 use crate::error::Result;
@@ -21,7 +22,7 @@ impl ArtFolder {
         Self { prefix: if shown == "." { String::new() } else { format!("{shown}/") } }
     }
 
-    fn origin_of(&self, found: &FoundFile) -> Origin {
+    pub(super) fn origin_of(&self, found: &FoundFile) -> Origin {
         let path = composed(&found.relative);
         let theme = split_theme(&path).0.filter(|theme| !theme.is_empty()).map(Arc::from);
         Origin { theme, ..Origin::file(&[&self.prefix, &*found.relative].concat()) }
@@ -45,6 +46,7 @@ pub struct Source<'a> {
     pub settings: Arc<AssetSettings>,
     /// The file that lists its regions, if it needs one and has one.
     pub sidecar: Option<(&'a FoundFile, Origin)>,
+    pub map_use: Option<&'a MapUse>,
 }
 
 impl Source<'_> {
@@ -54,6 +56,18 @@ impl Source<'_> {
 
     pub fn problem_at(&self, origin: Origin, kind: ProblemKind) -> Problem {
         Problem { origin, allow: self.settings.art.allow.clone(), kind }
+    }
+
+    /// Whether it is cut into several pictures, each of which has to be measured.
+    pub fn is_sheet(&self) -> bool {
+        !matches!(self.settings.cutting, Cutting::Frames) || self.tileset().is_some()
+    }
+
+    /// What the maps say, if they cut it and the settings do not.
+    pub fn tileset(&self) -> Option<&MapUse> {
+        let is_uncut =
+            matches!(self.settings.cutting, Cutting::Frames) && self.settings.terrain.is_none();
+        self.map_use.filter(|used| is_uncut && !used.parts.is_empty())
     }
 
     /// The name of something in the file, or of the file itself.
@@ -66,11 +80,12 @@ impl Source<'_> {
 pub fn select<'a>(
     files: &'a [FoundFile],
     folder: &ArtFolder,
+    map_uses: &'a MapUses<'a>,
     matcher: &mut Matcher,
 ) -> Result<(Vec<Source<'a>>, Vec<Problem>)> {
     let sidecars = Sidecars::among(files);
     let sidecar_of = |image| sidecars.beside(image).map(|found| (found, folder.origin_of(found)));
-    let images = Vec::from_iter(files.iter().filter(|found| !found.format.may_list_regions()));
+    let images = Vec::from_iter(files.iter().filter(|found| found.format.is_image()));
     let (mut sources, mut problems) = (Vec::with_capacity(images.len()), Vec::new());
     for found in images {
         let path = composed(&found.relative);
@@ -88,6 +103,7 @@ pub fn select<'a>(
             origin: folder.origin_of(found),
             name: split_extension(own_path).0.to_owned(),
             is_replacement: theme.is_some(),
+            map_use: map_uses.get(split_theme(&found.relative).1),
             sidecar: matches!(settings.cutting, Cutting::Regions)
                 .then(|| sidecar_of(found))
                 .flatten(),

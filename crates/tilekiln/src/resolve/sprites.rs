@@ -6,7 +6,7 @@ use super::Resolver;
 use super::animations::Still;
 use super::plan::{Clip, Keep, Piece};
 use super::sources::Source;
-use crate::base::{Base, footprint_of_canvas};
+use crate::base::{Base, BaseMode, footprint_of_canvas};
 use crate::config::{AssetSettings, CellGrid, CellNames, Cutting, MAX_FOOTPRINT, Scope};
 use crate::error::Result;
 use crate::import::{Document, Slice};
@@ -51,14 +51,22 @@ impl<'a> Resolver<'a> {
         settings: Arc<AssetSettings>,
     ) -> Still {
         let grid = self.settings.grid;
-        let declared_anchor =
+        let stated_anchor =
             settings.anchor.map(|anchor| anchor.on(artwork.canvas())).or(piece.stated.pivot);
+        let on_map = source.map_use.filter(|_| stated_anchor.is_none() && !settings.places_base);
+        let on_map = on_map.and_then(|used| used.anchor_of(piece.region, artwork.canvas()));
+        let declared_anchor = stated_anchor.or(on_map);
         artwork.settings = settings.art.clone();
+        if let Some(used) = source.map_use.filter(|_| !settings.states_base) {
+            Arc::make_mut(&mut artwork.settings).base.mode =
+                if used.has_tiles() { BaseMode::Auto } else { BaseMode::None };
+        }
 
         // A packed or cropped canvas says nothing of where its base belongs.
         let is_placed_by_anchor = declared_anchor.is_some()
             && (settings.anchor.is_some_and(|anchor| anchor.is_rule())
-                || matches!(piece.part, Some(Part::Region(_))));
+                || matches!(piece.part, Some(Part::Region(_)))
+                || on_map.is_some());
         if is_placed_by_anchor {
             Arc::make_mut(&mut artwork.settings).base.placed_by = declared_anchor;
         }

@@ -51,6 +51,10 @@ impl Pixels {
             Some(region) => Arc::new(frame.part(region)),
             None => frame,
         };
+        let picture = match art.colour_key {
+            Some(key) => Arc::new(picture.masked(|at| picture.get(at) != key.with_alpha(u8::MAX))),
+            None => picture,
+        };
         Ok(if art.is_mirrored { Arc::new(picture.mirrored()) } else { picture })
     }
 

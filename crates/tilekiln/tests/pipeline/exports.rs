@@ -43,19 +43,6 @@ fn ids_and_file_names_follow_from_the_name_alone() {
     assert!(studio.path("out/default/godot/sprites/props/v1+2E2.tres").exists());
 }
 
-#[test]
-fn names_with_one_id_are_refused_and_never_swapped() {
-    let studio = Studio::new(
-        "exports = ['godot']\ngrid = { shape = 'square', tile = [8, 8] }\nassets = [{ match = '*', terrain = 'single' }]",
-    );
-    let picture = speckled(&mut Rng::with_seed(0), 8, 8);
-    studio.draw("t32", &picture).draw("t188", &picture);
-    let finding = refusal(&studio);
-    let text = finding.to_string();
-    assert!(text.contains("`t32`") && text.contains("`t188`") && text.contains("rename"), "{text}");
-    assert_eq!(finding.file, "assets/t32.png");
-}
-
 /// The first thing that an export refuses. A check must find all that a build does.
 fn refusal(studio: &Studio) -> Finding {
     let mut findings = studio.project().build().unwrap().findings;
@@ -202,4 +189,21 @@ fn variants_on_canvases_of_different_heights_are_all_whole_on_an_exported_sheet(
             );
         }
     }
+}
+
+#[test]
+fn the_sheet_that_a_tileset_names_repeats_each_tile_s_edges() {
+    let studio = Studio::new(
+        "exports = ['tiled']\ngrid = { shape = 'square', tile = [8, 8] }\nassets = [{ match = '*', terrain = 'single' }]",
+    );
+    studio.draw("g", &solid(8, 8, RED)).build();
+    let tileset = tiled::Loader::new()
+        .load_tsx_tileset(studio.path("out/default/tiled/tiles/g.blob.tsx"))
+        .unwrap();
+    assert_eq!((tileset.margin, tileset.spacing), (1, 2));
+    assert_same(
+        &cropped(&open(tileset.image.unwrap().source), [60, 50, 10, 10]),
+        &solid(10, 10, RED),
+        "the fill",
+    );
 }

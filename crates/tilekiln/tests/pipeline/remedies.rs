@@ -38,7 +38,9 @@ fn spoilt(seed: u64) -> Studio {
     }
     let spoil = |rng: &mut Rng| match rng.u8(..if is_sheet { 3 } else { 6 }) {
         // These have their fault already, and it would hide another.
-        _ if sound.height() == 5 || keys.starts_with('#') => sound.clone(),
+        _ if sound.height() == 5 || keys.starts_with('#') || keys.contains("margin") => {
+            sound.clone()
+        }
         0 => sound.clone(),
         1 => shifted(&sound, 0, -rng.i32(1..10)),
         2 => shifted(&sound, rng.i32(-3..4), -rng.i32(0..3)),
@@ -112,7 +114,7 @@ fn places(findings: &[Finding]) -> BTreeSet<(Rule, &str)> {
 #[test]
 fn following_any_remedy_clears_its_finding_and_raises_no_other() {
     let mut followed = BTreeMap::<_, usize>::new();
-    for seed in 0..300 {
+    for seed in 0..500 {
         let before = spoilt(seed).check().findings;
         for finding in &before {
             let alternatives =

@@ -106,6 +106,16 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         | Rule::EdgeMismatch => {
             return crate::tile_checks::example(rule, is_faulty);
         }
+        Rule::UnreadableMap
+        | Rule::UnsupportedMap
+        | Rule::MapFeatureIgnored
+        | Rule::MapGrid
+        | Rule::MissingTile
+        | Rule::TilesetMismatch
+        | Rule::FootprintOverlap => return crate::map_faults::example(rule, is_faulty),
+        Rule::IdCollision | Rule::IdDisplaced | Rule::IdUnaccepted => {
+            return crate::ids::example(rule, is_faulty);
+        }
         Rule::AxisOffAnchor => return crate::set_evidence::off_its_axis(3 * fault as i32),
         Rule::FrameJump => {
             return crate::set_evidence::frames(|frame| [0, -i32::from(is_faulty && frame == 2)]);

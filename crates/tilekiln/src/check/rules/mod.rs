@@ -1,4 +1,5 @@
 //! A file for each rule. The text beside it is its documentation, here and for users.
+//! The rules for maps and ids have only that text: their faults come already stated.
 
 mod ambiguous_pivot;
 mod anchor_off_art;
@@ -84,6 +85,16 @@ pub const ALL: [(Rule, Check); Rule::ALL.len()] = [
     (Rule::UnusedKey, unused_key::check),
     (Rule::UnusedToken, unused_token::check),
     (Rule::BrokenReference, broken_reference::check),
+    (Rule::UnreadableMap, |evidence| evidence.stated(Rule::UnreadableMap)),
+    (Rule::UnsupportedMap, |evidence| evidence.stated(Rule::UnsupportedMap)),
+    (Rule::MapFeatureIgnored, |evidence| evidence.stated(Rule::MapFeatureIgnored)),
+    (Rule::MapGrid, |evidence| evidence.stated(Rule::MapGrid)),
+    (Rule::MissingTile, |evidence| evidence.stated(Rule::MissingTile)),
+    (Rule::TilesetMismatch, |evidence| evidence.stated(Rule::TilesetMismatch)),
+    (Rule::FootprintOverlap, |evidence| evidence.stated(Rule::FootprintOverlap)),
+    (Rule::IdCollision, |evidence| evidence.stated(Rule::IdCollision)),
+    (Rule::IdDisplaced, |evidence| evidence.stated(Rule::IdDisplaced)),
+    (Rule::IdUnaccepted, |evidence| evidence.stated(Rule::IdUnaccepted)),
     (Rule::OcclusionOverCap, occlusion_over_cap::check),
     (Rule::ExportRefused, export_refused::check),
     (Rule::ReservedName, reserved_name::check),

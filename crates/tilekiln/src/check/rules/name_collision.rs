@@ -24,6 +24,8 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     violations.extend(of_constants("animations", identifier::animation, animations));
     let sets = evidence.facing_sets.iter().map(|one| (&*one.name, &one.origin, &*one.allow));
     violations.extend(of_constants("facing sets", identifier::facing_set, sets));
+    let maps = evidence.maps.iter().map(|one| (&*one.name, &one.origin, &*one.allow));
+    violations.extend(of_constants("maps", identifier::map, maps));
     violations
 }
 

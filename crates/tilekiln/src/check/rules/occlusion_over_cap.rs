@@ -1,12 +1,18 @@
 #![doc = include_str!("occlusion_over_cap.md")]
 
 use super::{Complaint, Evidence, Violation};
+use crate::finding::Rule;
 use crate::model::{Board, Origin};
 
 const MOST_NAMED: usize = 8;
 
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
-    evidence.boards.iter().flat_map(cells_over_cap).collect()
+    evidence
+        .boards
+        .iter()
+        .flat_map(cells_over_cap)
+        .chain(evidence.stated(Rule::OcclusionOverCap))
+        .collect()
 }
 
 fn cells_over_cap(board: &Board) -> impl Iterator<Item = Violation<'_>> {

@@ -2,12 +2,13 @@
 
 use super::{Complaint, Evidence, Violation};
 use crate::config::Target;
+use crate::finding::Rule;
 use crate::model::ProblemKind;
 use crate::names::split_extension;
 
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     let folder = evidence.settings.source.as_deref().unwrap_or("assets").trim_end_matches('/');
-    evidence.judge_problems(|problem| match problem {
+    let mut violations = evidence.judge_problems(|problem| match problem {
         ProblemKind::UnusedGlob { glob, target } => Some(unused_glob(glob, *target, folder)),
         ProblemKind::GlobOfMirrorImage { glob, name } => Some(Complaint::new(
             format!("`{glob}` matches only mirror images, such as `{name}`"),
@@ -24,7 +25,9 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
             ))
         }
         _ => None,
-    })
+    });
+    violations.extend(evidence.stated(Rule::UnusedMatch));
+    violations
 }
 
 fn unused_glob(glob: &str, target: Target, folder: &str) -> Complaint {

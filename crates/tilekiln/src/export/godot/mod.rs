@@ -1,35 +1,22 @@
 //! Godot 4 resources: a `TileSet`, an `AtlasTexture` for each sprite, and `SpriteFrames`.
 
 mod data;
+mod tile_set;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use tilekiln_runtime::manifest::Sprite;
-use tilekiln_runtime::{Cell, Grid, Manifest, Shape, Size, Tiling};
+use tilekiln_runtime::{CanvasRect, Manifest};
 
 use super::exporter::{Exporter, Refusal};
-use super::tile_sheet::{SheetTile, TileSheet, plain_sprites};
-use super::{Atlas, stable};
+use super::tile_sheet::{TileSheet, plain_sprites};
+use super::{Atlas, Plan, stable};
 use crate::error::Result;
 use crate::store::OutputFile;
-use data::{Layers, literal, quoted};
+use data::{literal, quoted};
 
-/// Godot's names for the neighbours, clockwise from north. It ignores the wrong shape's silently.
-#[rustfmt::skip]
-const SQUARE_BITS: [&str; 8] = [
-    "top_side", "top_right_corner", "right_side", "bottom_right_corner",
-    "bottom_side", "bottom_left_corner", "left_side", "top_left_corner",
-];
-#[rustfmt::skip]
-const ISOMETRIC_BITS: [&str; 8] = [
-    "top_right_side", "right_corner", "bottom_right_side", "bottom_corner",
-    "bottom_left_side", "left_corner", "top_left_side", "top_corner",
-];
-/// A painted cell keeps 15 bits of its source's id, and each terrain takes two ids.
-const TERRAIN_IDS: u32 = 1 << 14;
 /// A frame's duration is counted in these.
 const BEAT_MS: f64 = 100.0;
-const TILES: &str = "godot/tiles";
 
 pub const EXPORTER: Exporter = Exporter {
     reader: "Godot's AtlasTexture",
@@ -39,12 +26,11 @@ pub const EXPORTER: Exporter = Exporter {
     write,
 };
 
-fn refusals(manifest: &Manifest) -> Vec<Refusal<'_>> {
-    let sheets = TileSheet::all(manifest);
-    let terrains = BTreeSet::from_iter(sheets.iter().map(|sheet| sheet.terrain));
-    let mut refusals = stable::id_collisions(terrains.into_iter(), TERRAIN_IDS, "Godot");
-    refusals.extend(sheets.iter().filter_map(|sheet| sheet.refusal(TILES)));
-    for (_, name, _) in plain_sprites(manifest) {
+fn refusals<'a>(plan: &'a Plan) -> Vec<Refusal<'a>> {
+    let mut refusals = Vec::from_iter(
+        TileSheet::all(plan).iter().filter_map(|sheet| sheet.refusal(tile_set::TILES, 0)),
+    );
+    for (_, name, _) in plain_sprites(&plan.manifest) {
         refusals.extend(stable::reserved(name, format!("godot/{}", sprite_path(name))));
     }
     refusals
@@ -54,11 +40,7 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     let manifest = atlas.manifest;
     let mut files = Vec::new();
     if let Some(grid) = manifest.grid {
-        let sheets = TileSheet::all(manifest);
-        for sheet in &sheets {
-            files.push(sheet.picture(atlas, TILES)?);
-        }
-        files.push(atlas.text("godot/tileset.tres", &tile_set(grid, &sheets))?);
+        files.extend(tile_set::write(atlas, grid)?);
     }
     for (_, name, sprite) in plain_sprites(manifest) {
         let path = format!("godot/{}", sprite_path(name));
@@ -83,8 +65,20 @@ fn texture_link(id: usize, path: &str) -> String {
     format!("[ext_resource type=\"Texture2D\" path={} id=\"{id}\"]\n", quoted(path))
 }
 
+/// A `Sprite2D` puts the middle of its texture on its position, so the anchor is made that. A
+/// nine-slice is measured from its own edges.
+fn centred_canvas(&Sprite { size, anchor, nine_slice, .. }: &Sprite) -> CanvasRect {
+    if nine_slice.is_some() || [anchor.x, anchor.y] == [size.width / 2, size.height / 2] {
+        return CanvasRect::of_size(size);
+    }
+    let (across, down) =
+        (anchor.x.max(size.width - anchor.x), anchor.y.max(size.height - anchor.y));
+    CanvasRect::from_edges(anchor.x - across, anchor.y - down, anchor.x + across, anchor.y + down)
+}
+
 fn atlas_texture(sprite: &Sprite, page: &str) -> String {
-    let Sprite { rect, size, offset, anchor, .. } = *sprite;
+    let CanvasRect { origin, size } = centred_canvas(sprite);
+    let (rect, offset, anchor) = (sprite.rect, sprite.offset - origin, sprite.anchor - origin);
     let [x, y, width, height] = rect.into();
     let mut metadata = format!("metadata/anchor = Vector2({}, {})\n", anchor.x, anchor.y);
     if !sprite.data.is_empty() {
@@ -129,69 +123,4 @@ fn sprite_frames(manifest: &Manifest) -> String {
     });
     let body = format!("animations = [{}]\n", Vec::from_iter(animations).join(", "));
     resource("SpriteFrames", &links, &body)
-}
-
-/// Each sheet is a terrain set of its own, so that painting one never borrows another's tiles.
-fn tile_set(grid: Grid, sheets: &[TileSheet]) -> String {
-    let (bit_names, mut body) = match grid.shape {
-        Shape::Isometric => (ISOMETRIC_BITS, "tile_shape = 1\ntile_layout = 5\n".to_owned()),
-        _ => (SQUARE_BITS, String::new()),
-    };
-    body += &format!("tile_size = Vector2i({}, {})\n", grid.tile.width, grid.tile.height);
-    let layers = Layers::of(sheets.iter().map(|sheet| sheet.data));
-    body += &layers.declarations();
-    let (mut links, mut sources) = (String::new(), String::new());
-    for (index, sheet) in sheets.iter().enumerate() {
-        let (name, Size { width, height }) = (quoted(&sheet.name), sheet.cell);
-        links += &texture_link(index, &format!("tiles/{}.png", sheet.stem));
-        sources += &format!(
-            "\n[sub_resource type=\"TileSetAtlasSource\" id=\"{index}\"]\nresource_name = {name}\n\
-             texture = ExtResource(\"{index}\")\ntexture_region_size = Vector2i({width}, {height})\n"
-        );
-        sources.extend(
-            sheet.tiles.iter().map(|tile| tile_data(sheet, index, tile, bit_names, &layers)),
-        );
-        body += &format!(
-            "terrain_set_{index}/mode = {mode}\nterrain_set_{index}/terrain_0/name = {name}\n\
-             terrain_set_{index}/terrain_0/color = Color(0.3, 0.7, 0.4, 1)\n\
-             sources/{source} = SubResource(\"{index}\")\n",
-            mode = u32::from(sheet.set == Tiling::Dual),
-            source =
-                2 * stable::id(sheet.terrain, TERRAIN_IDS) + u32::from(sheet.set == Tiling::Dual),
-        );
-    }
-    resource("TileSet", &(links + &sources), &body)
-}
-
-fn tile_data(
-    sheet: &TileSheet,
-    terrain_set: usize,
-    tile: &SheetTile,
-    bit_names: [&str; 8],
-    layers: &Layers,
-) -> String {
-    // Godot centres the art on the cell, less this. It y-sorts by the cell's centre: the anchor.
-    let origin = [sheet.anchor.x - sheet.cell.width / 2, sheet.anchor.y - sheet.cell.height / 2];
-    let mut properties = Vec::new();
-    if !tile.frames.is_empty() {
-        properties.push("animation_columns = 1".to_owned());
-        properties
-            .push(format!("animation_separation = Vector2i(0, {})", sheet.rows_per_frame - 1));
-    }
-    for (frame, &(_, ms)) in tile.frames.iter().enumerate() {
-        properties.push(format!("animation_frame_{frame}/duration = {:?}", f64::from(ms) / 1000.0));
-    }
-    properties.push("0 = 0".into());
-    properties.push(format!("0/texture_origin = Vector2i({}, {})", origin[0], origin[1]));
-    if tile.weight > 0 {
-        properties.extend([format!("0/terrain_set = {terrain_set}"), "0/terrain = 0".into()]);
-        let joined = bit_names.iter().zip(tile.joins).filter(|&(_, joins)| joins == Some(true));
-        properties.extend(joined.map(|(bit, _)| format!("0/terrains_peering_bit/{bit} = 0")));
-    }
-    if tile.weight > 1 {
-        properties.push(format!("0/probability = {}.0", tile.weight));
-    }
-    properties.extend(layers.values(sheet.data));
-    let Cell { x, y } = tile.place;
-    properties.iter().map(|property| format!("{x}:{y}/{property}\n")).collect()
 }

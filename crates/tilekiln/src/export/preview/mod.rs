@@ -10,6 +10,7 @@ use tilekiln_runtime::manifest::Board;
 use tilekiln_runtime::{Manifest, MapSize, TerrainMap, Tiling};
 
 use super::board_picture::BoardDrawing;
+use super::stable;
 use crate::error::{Error, Result};
 use crate::finding::Report;
 use crate::store::{OutputFile, Staging};
@@ -23,6 +24,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/elements.js"),
     include_str!("script/art.js"),
     include_str!("script/animation.js"),
+    include_str!("script/maps.js"),
     include_str!("script/boards.js"),
     include_str!("script/sandbox.js"),
     include_str!("script/pages.js"),
@@ -38,10 +40,17 @@ pub fn export(manifest: &Manifest, report: &Report, staging: &Staging) -> Result
         (name, json!({"blob": map.pass(id, Tiling::Blob), "dual": map.pass(id, Tiling::Dual)}))
     });
     let (drawings, passes) = (BTreeMap::from_iter(drawings), BTreeMap::from_iter(passes));
-    let data = json!({"manifest": manifest, "drawings": drawings, "passes": passes});
+    let maps =
+        BTreeMap::from_iter(manifest.maps.iter().map(|(_, name, _)| (name, picture_path(name))));
+    let data = json!({"manifest": manifest, "maps": maps, "drawings": drawings, "passes": passes});
     let data = call(DATA, "receiveData", &data, staging)?;
     let status = json!({"build": data.content.to_string(), "findings": report.findings});
     Ok([page(staging)?, data, call(STATUS, "receiveStatus", &status, staging)?])
+}
+
+/// That of a map's picture, from its theme's folder.
+pub fn picture_path(map: &str) -> String {
+    format!("maps/{}", stable::path(map, ".png"))
 }
 
 /// Says why a build failed. The data stays that of the last good one.

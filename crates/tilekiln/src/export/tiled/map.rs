@@ -8,8 +8,8 @@ use tilekiln_runtime::{
 };
 
 use super::xml::Element;
-use super::{SPRITE_IDS, SPRITES, VERSION, orientation, sheet_path, sized, tile_offset};
-use crate::export::stable;
+use super::{Collection, VERSION, bottom_left, orientation, sheet_path, shift_to, sized};
+use crate::export::Plan;
 use crate::export::tile_sheet::{TileSheet, plain_sprites};
 
 /// The tilesets that a map refers to, and where each sprite is in them.
@@ -20,7 +20,7 @@ pub struct Tilesets<'a> {
 }
 
 impl<'a> Tilesets<'a> {
-    pub fn new(manifest: &Manifest, sheets: &'a [TileSheet]) -> Self {
+    pub fn new(plan: &Plan, sheets: &'a [TileSheet]) -> Self {
         let (mut files, mut entries, mut first) = (Vec::new(), HashMap::new(), 1);
         for sheet in sheets.iter().filter(|sheet| sheet.set == Tiling::Blob) {
             files.push((first, sheet_path(sheet)));
@@ -30,9 +30,9 @@ impl<'a> Tilesets<'a> {
             );
             first += (sheet.columns * sheet.rows) as u32;
         }
-        files.push((first, SPRITES.into()));
-        for (sprite, name, _) in plain_sprites(manifest) {
-            entries.insert(sprite, (first + stable::id(name, SPRITE_IDS), None));
+        files.push((first, format!("{}.tsx", Collection::plain(plan).name())));
+        for (sprite, name, _) in plain_sprites(&plan.manifest) {
+            entries.extend(plan.ids.in_tiled(name).map(|id| (sprite, (first + id, None))));
         }
         Self { files, entries }
     }
@@ -79,6 +79,8 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, tilesets: &Tilesets
     )
     .with("tilewidth", grid.tile.width)
     .with("tileheight", grid.tile.height)
+    .with("renderorder", "right-down")
+    .with("infinite", 0)
     .with("nextlayerid", floors.len() + 2)
     .with("nextobjectid", objects.len() + 1)
     .holding(
@@ -95,8 +97,9 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, tilesets: &Tilesets
 fn object(manifest: &Manifest, grid: Grid, placed: BoardSprite, tilesets: &Tilesets) -> Element {
     let (gid, sheet) = tilesets.entries[&placed.sprite];
     let sprite = &manifest.sprites[placed.sprite];
-    let (size, [offset_x, offset_y]) =
-        sheet.map_or((sprite.size, [0, 0]), |sheet| (sheet.cell, tile_offset(grid, sheet)));
+    let (size, [offset_x, offset_y]) = sheet.map_or((sprite.size, [0, 0]), |sheet| {
+        (sheet.cell, shift_to(grid, bottom_left(sheet)).into())
+    });
     let to_bottom_left = CanvasPoint::new(-offset_x, size.height - offset_y) - sprite.anchor;
     let corner = grid.to_screen(placed.position()) + to_bottom_left;
 

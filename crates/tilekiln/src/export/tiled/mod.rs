@@ -1,27 +1,26 @@
 //! Tilesets and maps for Tiled.
 
+mod collection;
 mod map;
 mod properties;
 mod xml;
 
-use rayon::prelude::*;
-use tilekiln_runtime::manifest::Sprite;
-use tilekiln_runtime::{Grid, Manifest, ScreenPoint, ScreenRect, Shape, Size, SpriteId, Tiling};
+use tilekiln_runtime::{Grid, Offset, ScreenPoint, Shape, Size, SpriteId, Tiling};
+
+pub use collection::Collection;
 
 use super::exporter::{Exporter, Refusal};
 use super::tile_sheet::{SheetTile, TileSheet, plain_sprites};
-use super::{Atlas, stable};
+use super::{Atlas, Plan, stable};
 use crate::error::Result;
 use crate::store::OutputFile;
 use xml::Element;
 
 const VERSION: &str = "1.8";
-/// A map has 28 bits for all its tiles. This leaves 18 million ids to other tilesets.
-const SPRITE_IDS: u32 = 250_000_000;
-const SPRITES: &str = "sprites.tsx";
 const TILES: &str = "tiled/tiles";
-/// Larger pictures take turns, each on all threads, so that few are in memory at once.
-const MOST_PIXELS_SIDE_BY_SIDE: usize = 1 << 18;
+/// Engines that draw a map from these sheets would filter one tile into the next.
+const EXTRUDE: i32 = 1;
+const EXTRUDED: &str = "extruded";
 
 pub const EXPORTER: Exporter = Exporter {
     reader: "Tiled",
@@ -31,67 +30,39 @@ pub const EXPORTER: Exporter = Exporter {
     write,
 };
 
-fn refusals(manifest: &Manifest) -> Vec<Refusal<'_>> {
-    let sprites = plain_sprites(manifest);
-    let mut refusals =
-        stable::id_collisions(sprites.iter().map(|&(_, name, _)| name), SPRITE_IDS, "Tiled");
-    refusals.extend(TileSheet::all(manifest).iter().filter_map(|sheet| sheet.refusal(TILES)));
-    for (_, name, sprite) in sprites {
+fn refusals<'a>(plan: &'a Plan) -> Vec<Refusal<'a>> {
+    let mut refusals = Vec::from_iter(
+        TileSheet::all(plan).iter().filter_map(|sheet| sheet.refusal(TILES, EXTRUDE)),
+    );
+    let plain = Collection::plain(plan);
+    for (_, name, sprite) in plain_sprites(&plan.manifest) {
         refusals.extend(properties::refusal(name, sprite));
-        refusals.extend(stable::reserved(name, format!("tiled/{}", sprite_path(name))));
+        refusals.extend(stable::reserved(name, format!("tiled/{}", plain.image_path(name))));
     }
     refusals
 }
 
 fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
-    let manifest = atlas.manifest;
-    let sprites = plain_sprites(manifest);
-    let mut files = sprite_pictures(atlas, &sprites)?;
-
-    let largest = sprites.iter().fold(Size::new(1, 1), |largest, (.., sprite)| {
-        Size::new(largest.width.max(sprite.size.width), largest.height.max(sprite.size.height))
-    });
-    let collection = tileset("sprites", largest, sprites.len() as i32, 0)
-        .holding(manifest.grid.map(grid_element))
-        .holding(sprites.iter().map(|&(_, name, sprite)| sprite_tile(name, sprite)));
-    files.push(atlas.text(&format!("tiled/{SPRITES}"), &collection.document())?);
-
+    let Atlas { manifest, plan, .. } = atlas;
+    let mut files = Collection::plain(plan).write(atlas)?;
     let Some(grid) = manifest.grid else { return Ok(files) };
-    let sheets = TileSheet::all(manifest);
+    files.extend(Collection::padded(plan).write(atlas)?);
+    let sheets = TileSheet::all(plan);
     for sheet in &sheets {
-        files.push(sheet.picture(atlas, TILES)?);
+        // A map may have a copy of a tileset that names the sheet with no extrusion.
+        files.extend([
+            sheet.picture(atlas, TILES, 0)?,
+            sheet.picture(atlas, &format!("tiled/{EXTRUDED}"), EXTRUDE)?,
+        ]);
         let path = format!("tiled/{}", sheet_path(sheet));
         files.push(atlas.text(&path, &terrain_tileset(grid, sheet).document())?);
     }
-    let tilesets = map::Tilesets::new(manifest, &sheets);
+    let tilesets = map::Tilesets::new(plan, &sheets);
     for (name, board) in &manifest.boards {
         let map = map::board(manifest, grid, board, &tilesets);
         files.push(atlas.text(&format!("tiled/{name}.tmx"), &map.document())?);
     }
     Ok(files)
-}
-
-/// Tiled takes a tile's picture from a file of its own.
-fn sprite_pictures(
-    atlas: &Atlas,
-    sprites: &[(SpriteId, &str, &Sprite)],
-) -> Result<Vec<OutputFile>> {
-    let picture = |&(id, name, sprite): &(SpriteId, &str, &Sprite)| {
-        let path = format!("tiled/{}", sprite_path(name));
-        let at = ScreenPoint::new(sprite.offset.x, sprite.offset.y);
-        atlas.picture(&path, ScreenRect::of_size(sprite.size), [(id, at)])
-    };
-    let (small, large): (Vec<_>, Vec<_>) =
-        sprites.iter().partition(|(.., sprite)| sprite.size.area() <= MOST_PIXELS_SIDE_BY_SIDE);
-    let mut files = small.into_par_iter().map(picture).collect::<Result<Vec<_>>>()?;
-    for sprite in large {
-        files.push(picture(sprite)?);
-    }
-    Ok(files)
-}
-
-fn sprite_path(name: &str) -> String {
-    format!("sprites/{}", stable::path(name, ".png"))
 }
 
 fn sheet_path(sheet: &TileSheet) -> String {
@@ -118,27 +89,31 @@ fn sized(element: Element, size: Size) -> Element {
     element.with("width", size.width).with("height", size.height)
 }
 
-fn sprite_tile(name: &str, sprite: &Sprite) -> Element {
-    let image = sized(Element::new("image").with("source", sprite_path(name)), sprite.size);
-    Element::new("tile")
-        .with("id", stable::id(name, SPRITE_IDS))
-        .holding([properties::of_sprite(name, sprite), image])
+/// Tiled puts a tile's bottom left on its cell's. This moves it to a point from the cell's centre.
+fn shift_to(grid: Grid, bottom_left: ScreenPoint) -> Offset {
+    bottom_left - ScreenPoint::new(-grid.tile.width / 2, grid.half_row())
 }
 
-/// Tiled puts a tile's bottom left on its cell's. This moves the anchor to the cell's centre.
-fn tile_offset(grid: Grid, sheet: &TileSheet) -> [i32; 2] {
-    [grid.tile.width / 2 - sheet.anchor.x, sheet.cell.height - sheet.anchor.y - grid.half_row()]
+fn tile_offset(grid: Grid, bottom_left: ScreenPoint) -> Element {
+    let Offset { x, y } = shift_to(grid, bottom_left);
+    Element::new("tileoffset").with("x", x).with("y", y)
+}
+
+/// That of each of its tiles, from the centre of the cell.
+fn bottom_left(sheet: &TileSheet) -> ScreenPoint {
+    ScreenPoint::new(-sheet.anchor.x, sheet.cell.height - sheet.anchor.y)
 }
 
 fn terrain_tileset(grid: Grid, sheet: &TileSheet) -> Element {
-    let [x, y] = tile_offset(grid, sheet);
-    let file = format!("{}.png", sheet.stem.rsplit('/').next().unwrap_or_default());
-
+    let image = Element::new("image")
+        .with("source", stable::way_up(&sheet_path(sheet)) + &sheet.picture_path(EXTRUDED));
     tileset(&sheet.name, sheet.cell, sheet.columns * sheet.rows, sheet.columns)
+        .with("spacing", 2 * EXTRUDE)
+        .with("margin", EXTRUDE)
         .holding([
-            Element::new("tileoffset").with("x", x).with("y", y),
+            tile_offset(grid, bottom_left(sheet)),
             grid_element(grid),
-            sized(Element::new("image").with("source", file), sheet.size()),
+            sized(image, sheet.size(EXTRUDE)),
         ])
         .holding(sheet.tiles.iter().filter_map(|tile| terrain_tile(sheet, tile)))
         .holding([Element::new("wangsets").holding([wang_set(sheet)])])
@@ -160,19 +135,17 @@ fn terrain_tile(sheet: &TileSheet, tile: &SheetTile) -> Option<Element> {
     }
 }
 
-/// Tiled drops a tile whose wang id is all zero, so what is around the terrain is a second colour.
+/// What is around the terrain has no colour, so that the brush paints on an empty layer. Tiled then
+/// has no way to tell the lone tile from no tile, and that one is stamped.
 fn wang_set(sheet: &TileSheet) -> Element {
-    let colour = |(name, colour)| {
-        let element = Element::new("wangcolor").with("name", name).with("color", colour);
-        element.with("tile", -1).with("probability", 1)
-    };
+    let colour = Element::new("wangcolor").with("name", sheet.terrain).with("color", "#4cb266");
+    let is_painted = |tile: &&SheetTile| tile.weight > 0 && tile.joins.contains(&Some(true));
     let wang_tile = |tile: &SheetTile| {
-        let colours =
-            tile.joins.map(|joins| joins.map_or("0", |joins| if joins { "1" } else { "2" }));
+        let colours = tile.joins.map(|joins| if joins == Some(true) { "1" } else { "0" });
         Element::new("wangtile").with("tileid", tile.id).with("wangid", colours.join(","))
     };
     let kind = if sheet.set == Tiling::Blob { "mixed" } else { "corner" };
     (Element::new("wangset").with("name", &sheet.name).with("type", kind).with("tile", -1))
-        .holding([(sheet.terrain, "#4cb266"), ("none", "#808080")].map(colour))
-        .holding(sheet.tiles.iter().filter(|tile| tile.weight > 0).map(wang_tile))
+        .holding([colour.with("tile", -1).with("probability", 1)])
+        .holding(sheet.tiles.iter().filter(is_painted).map(wang_tile))
 }

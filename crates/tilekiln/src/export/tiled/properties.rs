@@ -1,6 +1,7 @@
 //! `data` as Tiled's custom properties.
 
 use serde_json::Value;
+use tilekiln_runtime::Offset;
 use tilekiln_runtime::manifest::{Data, Sprite};
 
 use super::xml::Element;
@@ -10,11 +11,11 @@ use crate::export::property::PropertyType;
 /// The properties that every sprite has.
 const OWN: [&str; 3] = ["anchor_x", "anchor_y", "sprite"];
 
-pub fn of_sprite(name: &str, sprite: &Sprite) -> Element {
-    let values = [sprite.anchor.x.into(), sprite.anchor.y.into()];
+pub fn of_sprite(name: &str, anchor: Offset, data: &Data) -> Element {
+    let values = [anchor.x.into(), anchor.y.into()];
     let anchor = OWN.into_iter().zip(&values).map(|(key, value)| property(key, value));
     let name = Element::new("property").with("name", OWN[2]).with("value", name);
-    Element::new("properties").holding(anchor).holding([name]).holding(properties(&sprite.data))
+    Element::new("properties").holding(anchor).holding([name]).holding(properties(data))
 }
 
 /// `None` if there is no data.

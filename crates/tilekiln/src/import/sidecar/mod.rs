@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 
 use super::document::{Frame, MAX_FILE_PIXELS, MAX_FRAMES, canvas_within_limits};
+use super::text::{self, Lines};
 use super::{Format, FoundFile, Tag};
 use crate::model::Unreadable;
 use crate::names::{composed, folded, split_extension};
@@ -70,11 +71,8 @@ pub fn read_sidecar(
     sheet_size: Size,
 ) -> Result<Sidecar, SidecarError> {
     let bytes = read_file(&found.path).map_err(|fault| SidecarError { line: None, fault })?;
-    let text = str::from_utf8(&bytes).map_err(|cause| {
-        let line = Lines::of(&bytes).at(cause.valid_up_to());
-        SidecarError::at(line, "it is not UTF-8 text", "save it as UTF-8")
-    })?;
-    let text = text.trim_start_matches('\u{feff}');
+    let text = text::of(&bytes)
+        .map_err(|line| SidecarError::at(line, text::NOT_UTF_8, text::SAVE_AS_UTF_8))?;
     let sidecar = match found.format {
         Format::Xml => starling::parse(text)?,
         _ => json::parse(text, &sheet.relative)?,
@@ -156,19 +154,5 @@ fn whole_pixels(number: f64) -> Result<i32, String> {
     match number.abs() <= REACH {
         true => Ok((number - 0.5).ceil() as i32),
         false => Err(format!("{number} is too many pixels")),
-    }
-}
-
-/// Where each line of a text ends.
-struct Lines(Vec<usize>);
-
-impl Lines {
-    fn of(text: &[u8]) -> Self {
-        Self((0..text.len()).filter(|&place| text[place] == b'\n').collect())
-    }
-
-    /// The number, from 1, of the line that has this byte.
-    fn at(&self, place: usize) -> usize {
-        self.0.partition_point(|&end| end < place) + 1
     }
 }

@@ -122,7 +122,13 @@ fn record(run: Run, selection: &Selection) -> Result<Accepted> {
             false => entries.push(entry.clone()),
         }
     }
-    save(&Lock::new(entries), run)?;
+    // Ids mean the same whatever is approved, so all are recorded.
+    let ids = if has_all_art(&evidence) {
+        run.ids(&catalog, Some(&old)).into_lines()
+    } else {
+        old.ids().to_vec()
+    };
+    save(&Lock::new(entries, ids), run)?;
     Ok(accepted)
 }
 

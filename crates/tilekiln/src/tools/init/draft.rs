@@ -23,6 +23,8 @@ pub struct Draft {
     pub grid: Option<Grid>,
     pub max_size: Option<u32>,
     pub relaxed: BTreeSet<Rule>,
+    /// The section for maps, if there is anything to say of any.
+    pub maps: String,
     /// The files that have their regions beside them.
     pub packed_sheets: Vec<String>,
     /// Each is a section under its reason.
@@ -74,7 +76,7 @@ impl Draft {
 
     pub fn text(&self) -> String {
         let mut parts = vec![
-            format!("edition = {LATEST_EDITION}\n{}", self.source.key()),
+            format!("edition = {LATEST_EDITION}\nids = \"small\"\n{}", self.source.key()),
             PREVIEW_HINT.into(),
             self.grid_table(),
         ];
@@ -86,6 +88,7 @@ impl Draft {
                 comment("This art breaks these rules, and still draws correctly by its anchors.");
             parts.push(format!("{reason}[rules]\n{lines}"));
         }
+        parts.extend(Some(self.maps.clone()).filter(|maps| !maps.is_empty()));
         if !self.packed_sheets.is_empty() {
             let reason = comment("Each has a packer's list of its regions beside it.");
             parts.push(reason + &section("match", &self.packed_sheets, &["regions = true".into()]));

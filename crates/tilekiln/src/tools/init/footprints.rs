@@ -73,7 +73,7 @@ pub fn infer(sprites: &[Specimen], grid: Grid, draft: &mut Draft) -> Vec<Footpri
 
 impl Clue {
     fn of(sprite: &Specimen, grid: Grid) -> Self {
-        let settings = BaseSettings { placed_by: sprite.placed_by(), ..BaseSettings::default() };
+        let settings = BaseSettings { placed_by: sprite.placed_by, ..BaseSettings::default() };
         let of_canvas = footprint_of_canvas(sprite.art, &settings, grid, MAX_FOOTPRINT);
         let likely = match shown_base(sprite, &settings, grid) {
             // A small base that is high on a wide canvas may be a hut in the middle of its yard.

@@ -47,7 +47,7 @@ pub fn infer(
             footprint: one.base.footprint,
             margin: margin.max(0),
             outline: (-margin).max(0),
-            placed_by: by_rule.or(one.sprite.placed_by()),
+            placed_by: by_rule.or(one.sprite.placed_by),
             ..BaseSettings::default()
         }
     };
@@ -58,7 +58,7 @@ impl Bare<'_> {
     /// How far above the canvas's bottom the tip of a whole base is. An outline makes it negative.
     fn tip_height(&self) -> Option<i32> {
         match self.detection {
-            BaseDetection::Whole(Offset { x: -1..=1, y }) if self.sprite.placed_by().is_none() => {
+            BaseDetection::Whole(Offset { x: -1..=1, y }) if self.sprite.placed_by.is_none() => {
                 Some(-y)
             }
             _ => None,

@@ -5,6 +5,7 @@ mod draft;
 mod facings;
 mod footprints;
 mod generalise;
+mod maps;
 mod margins;
 mod pieces;
 mod sheets;
@@ -25,6 +26,7 @@ use crate::finding::Report;
 use crate::pipeline::Pipeline;
 use crate::project::Project;
 use draft::Draft;
+use maps::Maps;
 use survey::{Survey, Surveyor};
 
 const BUILD_SCRIPT: &str = "fn main() {\n    tilekiln::build();\n}\n";
@@ -33,7 +35,7 @@ const BUILD_SCRIPT: &str = "fn main() {\n    tilekiln::build();\n}\n";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GridChoice {
-    /// The isometric one that the art's bases agree on.
+    /// That of the project's maps, or else the isometric one that the art's bases agree on.
     Infer,
     /// An isometric one with this tile.
     Isometric(Size),
@@ -92,7 +94,7 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
             true => created.push("build.rs".into()),
             false => advice.push("build.rs is kept: see that it calls `tilekiln::build()`.".into()),
         }
-        advice.extend(lines_to_add(&cargo));
+        advice.extend(lines_to_add(&cargo, !project.settings()?.maps.is_empty()));
     }
     let report = pipeline.check()?;
     if !project.lock_file().exists() {
@@ -101,7 +103,7 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
     Ok(Initialised { created, advice, report })
 }
 
-fn lines_to_add(cargo: &toml::Table) -> impl Iterator<Item = String> {
+fn lines_to_add(cargo: &toml::Table, has_maps: bool) -> impl Iterator<Item = String> {
     let dependencies = concat!(
         "Add these lines to Cargo.toml, with the URL that you installed tilekiln from:\n\n",
         include_str!("dependencies.toml")
@@ -110,17 +112,30 @@ fn lines_to_add(cargo: &toml::Table) -> impl Iterator<Item = String> {
         "To bake much art quickly, add these lines to Cargo.toml:\n\n",
         include_str!("profile.toml")
     );
-    let is_added = cargo.get("build-dependencies").is_some_and(|all| all.get("tilekiln").is_some());
-    (!is_added).then_some(dependencies).into_iter().chain([profile]).map(String::from)
+    let dependencies =
+        match (cargo.get("build-dependencies").and_then(|all| all.get("tilekiln")), has_maps) {
+            (None, false) => Some(dependencies.into()),
+            (None, true) => {
+                Some(dependencies.replace("tilekiln = { ", "tilekiln = { features = [\"maps\"], "))
+            }
+            (Some(_), true) => Some(
+                "For the maps, see that tilekiln has `features = [\"maps\"]` in Cargo.toml.".into(),
+            ),
+            (Some(_), false) => None,
+        };
+    dependencies.into_iter().chain([profile.into()])
 }
 
 /// Each step looks at the art as the settings so far have it, and adds to them.
 fn infer(surveyor: Surveyor, draft: Draft, choice: GridChoice) -> Result<Draft> {
     let draft = surveyor.revise(&draft, sheets::find_files)?;
     let draft = surveyor.revise(&draft, |survey, draft| {
-        draft.grid = choose_grid(survey, choice)?;
-        sheets::find_grids(survey, draft)
+        let maps = Maps::find(survey);
+        draft.grid = choose_grid(survey, &maps, choice)?;
+        maps.add_to(draft);
+        Ok(())
     })?;
+    let draft = surveyor.revise(&draft, sheets::find_grids)?;
     let draft = surveyor.revise(&draft, |survey, draft| {
         if let Some(grid) = draft.grid.filter(|grid| grid.shape == Shape::Isometric) {
             let footprints = footprints::infer(&survey.sprites, grid, draft);
@@ -134,7 +149,7 @@ fn infer(surveyor: Surveyor, draft: Draft, choice: GridChoice) -> Result<Draft> 
     surveyor.revise(&draft, waivers::excuse)
 }
 
-fn choose_grid(survey: &Survey, choice: GridChoice) -> Result<Option<Grid>> {
+fn choose_grid(survey: &Survey, maps: &Maps, choice: GridChoice) -> Result<Option<Grid>> {
     let undecided = || {
         let message = "can't tell the tile size: too few sprites agree on an isometric base";
         Error::usage(message).help(
@@ -148,8 +163,7 @@ fn choose_grid(survey: &Survey, choice: GridChoice) -> Result<Option<Grid>> {
         GridChoice::Plain => None,
         GridChoice::Infer if survey.sprites.is_empty() => None,
         GridChoice::Infer => {
-            let of_maps = || tile::of_maps(&survey.run.project.art_folder(survey.run.settings));
-            Some(tile::infer(&survey.sprites).or_else(of_maps).ok_or_else(undecided)?)
+            Some(maps.grid().or_else(|| tile::infer(&survey.sprites)).ok_or_else(undecided)?)
         }
     })
 }

@@ -39,6 +39,8 @@ pub struct Specimen<'a> {
     pub art: &'a Measurements,
     /// The anchor that its file gives it.
     pub pivot: Option<CanvasPoint>,
+    /// That anchor, if its base belongs around it: on a packed sheet, or on a map.
+    pub placed_by: Option<CanvasPoint>,
 }
 
 impl Surveyor<'_> {
@@ -75,6 +77,12 @@ impl Surveyor<'_> {
                     source: &drawing.art,
                     art: &drawing.measurements,
                     pivot: sprite.declared_anchor.filter(|_| sprite.anchor_setting.is_none()),
+                    placed_by: sprite
+                        .artwork
+                        .settings
+                        .base
+                        .placed_by
+                        .filter(|_| sprite.anchor_setting.is_none()),
                 })
             });
             read(&Survey { run, files: &files, evidence: &evidence, sprites: sprites.collect() })
@@ -86,11 +94,6 @@ impl<'a> Specimen<'a> {
     /// Its name up to the last `/`. A sheet is the folder of its sprites.
     pub fn folder(&self) -> &'a str {
         &self.name[..self.name.rfind('/').unwrap_or(0)]
-    }
-
-    /// The pivot of a region, which its base belongs around.
-    pub fn placed_by(&self) -> Option<CanvasPoint> {
-        self.pivot.filter(|_| matches!(self.part, Some(Part::Region(_))))
     }
 
     /// How far above the canvas's bottom its lowest opaque pixel ends.

@@ -2,12 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::path::Path;
 
-use quick_xml::events::Event;
 use rayon::prelude::*;
 use tilekiln_runtime::{Footprint, Grid, Size};
-use walkdir::WalkDir;
 
 use super::survey::{Specimen, commonest, grouped};
 use crate::base::{Base, BaseDetection};
@@ -34,31 +31,6 @@ pub fn infer(specimens: &[Specimen]) -> Option<Grid> {
     best_tile(specimens, canvas_width)
         .or_else(|| best_tile(specimens, ink_width))
         .map(Grid::isometric)
-}
-
-/// The grid of most of the isometric Tiled maps in a folder.
-pub fn of_maps(folder: &Path) -> Option<Grid> {
-    let files = WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path);
-    let maps = files.filter(|path| path.extension().is_some_and(|extension| extension == "tmx"));
-    commonest(maps.filter_map(|path| tile_of_map(&path)))
-        .first()
-        .map(|&tile| Grid::isometric(tile.into()))
-}
-
-fn tile_of_map(path: &Path) -> Option<[i32; 2]> {
-    let (mut reader, mut buffer) = (quick_xml::Reader::from_file(path).ok()?, Vec::new());
-    let map = loop {
-        match reader.read_event_into(&mut buffer).ok()? {
-            Event::Start(map) => break map,
-            Event::Eof => return None,
-            _ => {}
-        }
-    };
-    let text = |key: &str| String::from_utf8(map.try_get_attribute(key).ok()??.value.into()).ok();
-    let side = |key| {
-        text(key)?.parse().ok().filter(|side: &i32| (2..=2048).contains(side) && side % 2 == 0)
-    };
-    (text("orientation")? == "isometric").then_some([side("tilewidth")?, side("tileheight")?])
 }
 
 fn best_tile(specimens: &[Specimen], width_of: fn(&Measurements) -> i32) -> Option<Size> {

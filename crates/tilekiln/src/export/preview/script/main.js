@@ -2,6 +2,7 @@
 
 const POLL_MS = 200;
 const VIEWS = new Map([
+  ["Maps", mapsView],
   ["Boards", boardsView],
   ["Terrains", sandboxView],
   ["Pages", pagesView],
@@ -123,11 +124,14 @@ function menu(label, options, value, choose) {
 
 function currentView() {
   const { boards = {}, terrains = {} } = shown.art?.manifest ?? {};
-  const first = Object.keys(boards).length
-    ? "Boards"
-    : Object.keys(terrains).length
-      ? "Terrains"
-      : "Sprites";
+  const hasMaps = Object.keys(shown.art?.maps ?? {}).length > 0;
+  const first = hasMaps
+    ? "Maps"
+    : Object.keys(boards).length
+      ? "Boards"
+      : Object.keys(terrains).length
+        ? "Terrains"
+        : "Sprites";
   return [...VIEWS.keys()].find((name) => location.hash === `#${name.toLowerCase()}`) ?? first;
 }
 

@@ -62,6 +62,8 @@ interface Manifest {
 }
 
 interface BuildData {
+  /** Each map's picture, from a theme's folder. */
+  maps: Named<string>;
   manifest: Manifest;
   drawings: Named<{ bounds: Rect; sprites: [name: string, anchor: Pixel][] }>;
   /** For each terrain, the pass in which each of its sets is drawn. */

@@ -1,0 +1,35 @@
+//! A large map, beside the `tiled` crate, which only parses it.
+
+use fastrand::Rng;
+use tilekiln_testkit::{ISO, Studio, block, sheet, tile_layer, tmx};
+
+use crate::measure::{median, peak_megabytes, ratio, run, timed};
+use crate::{build, cold};
+
+const SIZE: [usize; 2] = [1024, 1024];
+const TILESET: &str = "<tileset firstgid='1' name='s' tilewidth='32' tileheight='16' tilecount='256' columns='16'><image source='s.png' width='512' height='256'/></tileset>";
+
+pub fn large_map() {
+    println!("a map of 1024×1024 cells and four layers");
+    let (studio, mut rng) =
+        (Studio::new(&format!("{ISO}[[maps]]\nmatch = '*.tmx'")), Rng::with_seed(0));
+    let mut layer = |name| {
+        tile_layer(name, SIZE, &Vec::from_iter((0..SIZE[0] * SIZE[1]).map(|_| rng.u32(0..=256))))
+    };
+    let layers = ["a", "b", "c", "d"].map(&mut layer).concat();
+    studio
+        .draw("s", &sheet(&vec![block(0); 256], 16))
+        .write("assets/large.tmx", tmx(SIZE, &format!("{TILESET}{layers}")));
+    let ours = median(5, || cold(&studio, &mut build(&studio)));
+    let theirs = median(5, || {
+        timed(|| tiled::Loader::new().load_tmx_map(studio.path("assets/large.tmx")).unwrap())
+    });
+    ratio("cold build / the tiled crate", ours, theirs);
+    let edited = median(5, || {
+        let layer = tile_layer("a", [1, 1], &[rng.u32(1..=256)]);
+        run(&mut build(studio.write("assets/small.tmx", tmx([1, 1], &format!("{TILESET}{layer}")))))
+    });
+    ratio("another map edited / cold build", edited, ours);
+    std::fs::remove_dir_all(studio.path("out")).unwrap();
+    println!("  peak memory: {}", peak_megabytes(&build(&studio)));
+}

@@ -1,0 +1,78 @@
+//! The cells of a tile layer, and how they are written.
+
+use std::fmt;
+
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::TileIndex;
+
+/// A tile, or none, for each cell of a map, row by row. [`Map::tile_at`](super::Map::tile_at) reads
+/// one.
+///
+/// It is stored as numbers: 0 for an empty cell, `n` for the map's `n`th tile, counted from 1, and
+/// `-n` for `n` more of the cell before.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cells(Vec<u32>);
+
+impl Cells {
+    /// The most that a map's layers have together.
+    pub const MAX: usize = 1 << 26;
+
+    pub(super) fn get(&self, place: usize) -> Option<TileIndex> {
+        self.0.get(place)?.checked_sub(1).map(TileIndex)
+    }
+
+    /// Whether there are this many, and none names a tile past so many.
+    pub(super) fn fit(&self, cells: usize, tiles: usize) -> bool {
+        self.0.len() == cells && self.0.iter().all(|&number| number as usize <= tiles)
+    }
+}
+
+impl FromIterator<Option<TileIndex>> for Cells {
+    fn from_iter<I: IntoIterator<Item = Option<TileIndex>>>(tiles: I) -> Self {
+        Self(tiles.into_iter().map(|tile| tile.map_or(0, |index| index.0 + 1)).collect())
+    }
+}
+
+impl Serialize for Cells {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let numbers = self.0.chunk_by(u32::eq).flat_map(|run| {
+            let repeats = run.len() as i32 - 1;
+            [run[0] as i32].into_iter().chain((repeats > 0).then_some(-repeats))
+        });
+        serializer.collect_seq(numbers)
+    }
+}
+
+impl<'de> Deserialize<'de> for Cells {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Runs)
+    }
+}
+
+struct Runs;
+
+impl<'de> Visitor<'de> for Runs {
+    type Value = Cells;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of tiles and repeats")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut numbers: A) -> Result<Cells, A::Error> {
+        let mut cells = Vec::new();
+        while let Some(number) = numbers.next_element::<i32>()? {
+            let (tile, count) = match u32::try_from(number) {
+                Ok(tile) => (Some(tile), 1),
+                Err(_) => (cells.last().copied(), number.unsigned_abs() as usize),
+            };
+            let tile = tile.filter(|_| cells.len() + count <= Cells::MAX);
+            cells.resize(
+                cells.len() + count,
+                tile.ok_or_else(|| Error::custom("a repeat is out of place"))?,
+            );
+        }
+        Ok(Cells(cells))
+    }
+}

@@ -1,0 +1,46 @@
+//! The terrains that a map's tiles stand for, to be autotiled and painted in the game.
+
+use super::{Layer, Map};
+use crate::{CellMap, Manifest, MapSize, TerrainMap, Tiling};
+
+impl Map {
+    /// The terrains of the layers that are `wanted`. Where several have one, the highest counts.
+    /// The map's `origin` is cell (0, 0) of the result.
+    ///
+    /// [`Tiling::Blob`] takes the tiles that put a terrain on their cell. [`Tiling::Dual`] takes
+    /// those that put terrains on their corners: each corner of the map is then a cell of the
+    /// result, which is one larger each way and lies half a cell further north and west.
+    pub fn terrains(
+        &self,
+        manifest: &Manifest,
+        tiling: Tiling,
+        wanted: impl Fn(&Layer) -> bool,
+    ) -> TerrainMap {
+        let id = |name: &Option<String>| manifest.terrains.id(name.as_ref()?);
+        let terrains = Vec::from_iter(
+            self.tiles.iter().map(|tile| (id(&tile.terrain), tile.corners.each_ref().map(id))),
+        );
+        let extra = i32::from(tiling == Tiling::Dual);
+        let size = MapSize::new(self.size.width + extra, self.size.height + extra);
+
+        let mut found = CellMap::from_fn(size, |_| None);
+        for layer in self.layers.iter().filter(|layer| wanted(layer)) {
+            for cell in self.size.rows() {
+                let Some(tile) = self.index_at(layer, cell.step(self.origin.x, self.origin.y))
+                else {
+                    continue;
+                };
+                let (on_cell, on_corners) = terrains[usize::from(tile)];
+                if tiling == Tiling::Blob {
+                    found[cell] = on_cell.or(found[cell]);
+                    continue;
+                }
+                for (corner, terrain) in cell.corners().into_iter().zip(on_corners) {
+                    let place = &mut found[<[i32; 2]>::from(corner).into()];
+                    *place = terrain.or(*place);
+                }
+            }
+        }
+        TerrainMap::from_fn(manifest, size, |cell| found[cell])
+    }
+}

@@ -1,0 +1,183 @@
+//! Which part of which image each tile of a tileset is.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+
+use tilekiln_runtime::{CanvasRect, Offset, Size};
+
+use super::library::{Library, Site};
+use crate::finding::Rule;
+use crate::import::tiled::{Image, SheetCut, TilesetDocument};
+use crate::import::{Format, FoundFile, MAX_FRAMES, import};
+use crate::model::Statement;
+use crate::names::{composed, split_extension};
+use crate::picture::Rgb;
+use crate::resolve::map_use::TilePart;
+
+pub struct Tileset<'a> {
+    pub document: TilesetDocument,
+    pub site: Site<'a>,
+    /// What its terrains' names start with.
+    pub name: String,
+    /// Those whose images are there.
+    pub tiles: BTreeMap<u32, TileImage<'a>>,
+    /// Whether its sheet has a finding in place of any tile.
+    pub is_lost: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct TileImage<'a> {
+    pub file: &'a FoundFile,
+    /// None for the whole.
+    pub rect: Option<CanvasRect>,
+    colour_key: Option<[u8; 3]>,
+}
+
+impl<'a> Tileset<'a> {
+    pub fn open(
+        document: TilesetDocument,
+        site: Site<'a>,
+        is_embedded: bool,
+        library: &mut Library<'a>,
+    ) -> Self {
+        library
+            .problems
+            .extend(document.ignored.iter().map(|what| site.ignored(document.line, what)));
+        let stem = |file: &FoundFile| composed(split_extension(&file.relative).0).into_owned();
+        let mut name = if is_embedded {
+            format!("{}/{}", stem(site.file), segment(&document.name))
+        } else {
+            stem(site.file)
+        };
+        let mut tiles = BTreeMap::new();
+        if let Some((image, cut)) = &document.sheet {
+            tiles = library.cut_sheet(image, *cut, &site).unwrap_or_default();
+            name = tiles.get(&0).map_or(name, |tile| stem(tile.file));
+        }
+        let is_lost = document.sheet.is_some() && tiles.is_empty();
+        for (&id, tile) in &document.tiles {
+            let Some((image, file)) =
+                tile.image.as_ref().and_then(|image| Some((image, library.image(image, &site)?)))
+            else {
+                continue;
+            };
+            let rect = tile.rect.filter(|&rect| {
+                library.size_of(file).is_some_and(|size| rect != CanvasRect::of_size(size))
+            });
+            tiles.insert(id, TileImage { file, rect, colour_key: image.colour_key });
+        }
+        Self { document, site, name, tiles, is_lost }
+    }
+}
+
+/// A name from Tiled as one part of a name of ours.
+pub fn segment(name: &str) -> String {
+    if name.is_empty() { "unnamed".into() } else { composed(name).replace('/', "-") }
+}
+
+impl<'a> Library<'a> {
+    fn image(&mut self, image: &Image, site: &Site) -> Option<&'a FoundFile> {
+        let file = self.require("image", &image.source, image.line, site)?;
+        let is_read = matches!(file.format, Format::Png | Format::Aseprite);
+        if !is_read {
+            let message = format!("the image `{}` is in a format that is not read", image.source);
+            self.problems.push(site.problem(
+                image.line,
+                Statement::new(
+                    Rule::MissingTile,
+                    message,
+                    "save it as a PNG, and choose that in Tiled",
+                ),
+            ));
+        }
+        is_read.then_some(file)
+    }
+
+    /// An image that can't be read gets its finding with the rest of the art.
+    fn size_of(&self, file: &FoundFile) -> Option<Size> {
+        import(file, self.store).ok().map(|document| document.info.canvas)
+    }
+
+    fn cut_sheet(
+        &mut self,
+        image: &Image,
+        cut: SheetCut,
+        site: &Site,
+    ) -> Option<BTreeMap<u32, TileImage<'a>>> {
+        let file = self.image(image, site)?;
+        let size = self.size_of(file)?;
+        let (cells, source) = (cut.cells(size), &image.source);
+        let count = cells.width as usize * cells.height as usize;
+        let mut report = |rule, message, help| {
+            self.problems.push(site.problem(image.line, Statement::new(rule, message, help)));
+        };
+        if !(1..=MAX_FRAMES).contains(&count) {
+            let message = format!(
+                "`{source}` holds {count} tiles of {} px, and the limit is from 1 to {MAX_FRAMES}",
+                cut.tile
+            );
+            report(
+                Rule::UnreadableMap,
+                message,
+                "correct the tileset's tile size, or split its image",
+            );
+            return None;
+        }
+        let saved_columns =
+            image.width.map_or(cells.width, |width| cut.cells(Size { width, ..size }).width);
+        if saved_columns != cells.width {
+            let message = format!(
+                "`{source}` has {} columns of tiles, and had {saved_columns} when this was saved",
+                cells.width
+            );
+            report(
+                Rule::TilesetMismatch,
+                message,
+                "open each map that uses it in Tiled, let that adjust the tiles, and save them and the tileset",
+            );
+        }
+        let tile =
+            |id| (id, TileImage { file, rect: cut.rect(id, size), colour_key: image.colour_key });
+        Some((0..count as u32).map(tile).collect())
+    }
+
+    /// That of an image layer.
+    pub fn note_picture(&mut self, image: &Image, site: &Site) {
+        if let Some(file) = self.image(image, site) {
+            let used = self.uses.entry(&file.relative).or_default();
+            used.is_whole = true;
+            used.colour_key = used.colour_key.or(image.colour_key.map(Rgb));
+        }
+    }
+
+    /// Where tilesets differ on an image, the one with the most tiles has the say.
+    pub fn note_tiles(&mut self) {
+        let Some(grid) = self.settings.grid else { return };
+        let mut tilesets = Vec::from_iter(&self.tilesets);
+        tilesets.sort_by_key(|tileset| Reverse(tileset.tiles.len()));
+        let mut names = HashSet::new();
+        for tileset in tilesets {
+            let to_cell =
+                Offset::new(grid.tile.width / 2, -grid.half_row()) - tileset.document.offset;
+            for (&id, tile) in &tileset.tiles {
+                let used = self.uses.entry(&tile.file.relative).or_default();
+                used.colour_key = used.colour_key.or(tile.colour_key.map(Rgb));
+                if used.to_cell.contains_key(&tile.rect) {
+                    continue;
+                }
+                used.to_cell.insert(tile.rect, to_cell);
+                let Some(rect) = tile.rect else {
+                    used.is_whole = true;
+                    continue;
+                };
+                let [x, y, width, height] = rect.into();
+                let name = if names.insert((&tile.file.relative, id)) {
+                    id.to_string()
+                } else {
+                    format!("{width}x{height}/{x}_{y}")
+                };
+                used.parts.push(TilePart { name, rect });
+            }
+        }
+    }
+}

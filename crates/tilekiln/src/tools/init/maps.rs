@@ -1,0 +1,89 @@
+//! The project's Tiled maps, and the grid that they are on.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::atomic::AtomicUsize;
+
+use tilekiln_runtime::{Grid, Shape};
+
+use super::draft::Draft;
+use super::survey::{Survey, commonest};
+use crate::import::tiled::read_map;
+use crate::import::{Format, FoundFile};
+use crate::names::{composed, folded, split_extension};
+use crate::tools::section::{comment, literal, quoted};
+use crate::wording::first_few;
+
+/// The sides that the settings take for a tile.
+const SIDES: RangeInclusive<i32> = 2..=2048;
+
+pub struct Maps<'a>(Vec<(&'a FoundFile, Option<Grid>)>);
+
+impl<'a> Maps<'a> {
+    /// Each has its grid, if it can be read and the settings could have that.
+    pub fn find(survey: &Survey<'a>) -> Self {
+        let kept_cells = AtomicUsize::new(0);
+        let with_grid = |file: &'a FoundFile| {
+            let read = read_map(file, survey.run.store, &kept_cells)
+                .ok()
+                .map(|(map, _)| map)
+                .filter(|map| !map.layers.is_empty());
+            let is_map = file.format == Format::Map || read.is_some();
+            let usable = read.filter(|map| {
+                [map.tile.width, map.tile.height]
+                    .iter()
+                    .all(|side| SIDES.contains(side) && side % 2 == 0)
+            });
+            is_map.then(|| {
+                (
+                    file,
+                    usable.map(|map| {
+                        if map.shape == Shape::Square {
+                            Grid::square(map.tile)
+                        } else {
+                            Grid::isometric(map.tile)
+                        }
+                    }),
+                )
+            })
+        };
+        Self(
+            survey
+                .files
+                .iter()
+                .filter(|file| matches!(file.format, Format::Map | Format::Json))
+                .filter_map(with_grid)
+                .collect(),
+        )
+    }
+
+    /// That of most of them.
+    pub fn grid(&self) -> Option<Grid> {
+        let key = |grid: &Grid| (grid.shape == Shape::Square, <[i32; 2]>::from(grid.tile));
+        let grids = || self.0.iter().filter_map(|(_, grid)| *grid);
+        let commonest = *commonest(grids().map(|grid| key(&grid))).first()?;
+        grids().find(|grid| key(grid) == commonest)
+    }
+
+    pub fn add_to(&self, draft: &mut Draft) {
+        let (named, others): (Vec<&_>, Vec<&_>) =
+            self.0.iter().partition(|(_, grid)| grid.is_some() && *grid == draft.grid);
+        let glob =
+            |(file, _): &&(&FoundFile, _)| match others.is_empty() && file.format == Format::Map {
+                true => format!("**/*.{}", folded(split_extension(&file.relative).1)),
+                false => literal(&composed(&file.relative)),
+            };
+        let globs = Vec::from_iter(
+            BTreeSet::from_iter(named.iter().map(glob)).iter().map(|glob| quoted(glob)),
+        );
+        if !others.is_empty() {
+            let paths = first_few(others.iter().map(|(file, _)| &*file.relative));
+            draft.maps += &comment(&format!(
+                "These maps are left out, as they are on another grid or can't be read: {paths}."
+            ));
+        }
+        if !globs.is_empty() {
+            draft.maps += &format!("[[maps]]\nmatch = [{}]\n", globs.join(", "));
+        }
+    }
+}
