@@ -5,11 +5,16 @@ import { test } from "node:test";
 
 import { ROOT, Studio, differences, installed, program, speckled } from "./studio.js";
 
+const { CURRENT_TILED, TILEKILN_CORPUS } = process.env;
 const [TILED, RASTERIZER] = [
   installed("tiled", "TILED"),
-  installed("tmxrasterizer", "TMXRASTERIZER"),
+
+  // That of 1.8 puts an infinite isometric map off its picture.
+  CURRENT_TILED
+    ? path.join(CURRENT_TILED, "../tmxrasterizer")
+    : installed("tmxrasterizer", "TMXRASTERIZER"),
 ];
-const { CURRENT_TILED, TILEKILN_CORPUS } = process.env;
+const needsCurrent = !CURRENT_TILED && "CURRENT_TILED names no Tiled from 1.11 on";
 
 /** The share of the pixels that either picture draws which differ by more than 2 levels. */
 function unlikeness(studio, map, name) {
@@ -62,26 +67,30 @@ for (const [orientation, infinite, order] of [
   ["orthogonal", 0, "left-up"],
   ["orthogonal", 1, "right-down"],
 ]) {
-  test(`an ${orientation} map${infinite ? " with no bounds" : ""} is drawn as Tiled does, from XML and from JSON`, () => {
-    const shape = orientation === "isometric" ? orientation : "square";
-    const studio = new Studio(`exports = ["preview"]
+  test(
+    `an ${orientation} map${infinite ? " with no bounds" : ""} is drawn as Tiled does, from XML and from JSON`,
+    { skip: infinite === 1 && needsCurrent },
+    () => {
+      const shape = orientation === "isometric" ? orientation : "square";
+      const studio = new Studio(`exports = ["preview"]
 grid = { shape = "${shape}", tile = [32, 16] }
 maps = [{ match = "*.{tmx,tmj}" }]`);
-    studio.draw("sheet", speckled(1, 104, 53));
-    studio.draw("post", speckled(2, 20, 40, [3, 1, 0, 2]));
-    studio.draw("sky", speckled(3, 50, 30));
-    studio.write("assets/a.tmx", everything(orientation, infinite, order));
-    studio.run(TILED, "--export-map", "json", "assets/a.tmx", "assets/b.tmj");
-    studio.build();
-    assert.equal(unlikeness(studio, "assets/a.tmx", "a"), 0);
-    assert.equal(
-      differences(
-        studio.picture("out/default/maps/b.png"),
-        studio.picture("out/default/maps/a.png"),
-      ),
-      0,
-    );
-  });
+      studio.draw("sheet", speckled(1, 104, 53));
+      studio.draw("post", speckled(2, 20, 40, [3, 1, 0, 2]));
+      if (!infinite) studio.draw("sky", speckled(3, 50, 30));
+      studio.write("assets/a.tmx", everything(orientation, infinite, order));
+      studio.run(TILED, "--export-map", "json", "assets/a.tmx", "assets/b.tmj");
+      studio.build();
+      assert.equal(unlikeness(studio, "assets/a.tmx", "a"), 0);
+      assert.equal(
+        differences(
+          studio.picture("out/default/maps/b.png"),
+          studio.picture("out/default/maps/a.png"),
+        ),
+        0,
+      );
+    },
+  );
 }
 
 test("the sample's island is drawn as Tiled does", () => {
@@ -121,20 +130,28 @@ maps = [{ match = "${name}.tmx" }]`);
 
 test(
   "what Tiled's brush paints and stamps comes back on the same cells",
-  { skip: !CURRENT_TILED && "CURRENT_TILED names no Tiled from 1.11 on" },
+  { skip: needsCurrent },
   () => {
     const studio = Studio.sample(["tiled", "preview"]);
     studio.build();
+    const tilesets = ["tiles/terrains/grass.blob", "tiles/terrains/sand.dual", "sprites"].map(
+      (name, at) =>
+        `<tileset firstgid="${1 + 200 * at}" source="../out/default/tiled/${name}.tsx"/>`,
+    );
+    studio.write(
+      "assets/level.tmx",
+      `<map orientation="isometric" width="10" height="10" tilewidth="32" tileheight="16">${tilesets.join("")}</map>`,
+    );
     studio.run(
       CURRENT_TILED,
       "--evaluate",
       path.join(import.meta.dirname, "paint.tiled.js"),
-      studio.path("out/default/tiled"),
       studio.path("assets/level.tmx"),
     );
     studio.write(
       "config/tilekiln.toml",
-      studio.read("config/tilekiln.toml") + '[[maps]]\nmatch = "level.tmx"\n',
+      studio.read("config/tilekiln.toml").replace(/^\[boards[^]*/m, "") +
+        '[[maps]]\nmatch = "level.tmx"\n',
     );
     studio.run(program("tilekiln"), "accept");
     for (const tree of ["props/tree", "props/oak"]) {

@@ -1,19 +1,14 @@
 // Run by `tiled --evaluate`: paints with the terrain brush's own filler, stamps sprites, and saves.
-/* global tiled, TileMap, TileLayer, WangIndex */
+/* global tiled, TileLayer, WangIndex */
 
-const [folder, file] = tiled.scriptArguments;
-const map = new TileMap();
-map.orientation = TileMap.Isometric;
-map.setSize(10, 10);
-map.setTileSize(32, 16);
+const [file] = tiled.scriptArguments;
+const map = tiled.mapFormat("tmx").read(file);
 
-function layerWith(path) {
-  const tileset = tiled.tilesetFormat("tsx").read(`${folder}/${path}`);
-  const layer = new TileLayer(path);
-  [layer.width, layer.height] = [10, 10];
-  map.addTileset(tileset);
+function layerWith(place) {
+  const layer = new TileLayer(`layer ${place}`);
+  [layer.width, layer.height] = [map.width, map.height];
   map.addLayer(layer);
-  return [tileset, layer];
+  return [map.tilesets[place], layer];
 }
 
 function stroke(layer, tileset, paint) {
@@ -23,15 +18,15 @@ function stroke(layer, tileset, paint) {
   brush.apply();
 }
 
-const [grass, lawn] = layerWith("tiles/terrains/grass.blob.tsx");
+const [grass, lawn] = layerWith(0);
 stroke(lawn, grass, (brush) => brush.setCorner(2, 2, 1));
 stroke(lawn, grass, (brush) => brush.setEdge(6, 2, WangIndex.Right, 1));
 
-const [sand, beach] = layerWith("tiles/terrains/sand.dual.tsx");
+const [sand, beach] = layerWith(1);
 stroke(beach, sand, (brush) => [2, 3, 4].forEach((x) => brush.setCorner(x, 8, 1)));
 stroke(beach, sand, (brush) => brush.setCorner(3, 8, 0));
 
-const [sprites, things] = layerWith("sprites.tsx");
+const [sprites, things] = layerWith(2);
 const stamps = things.edit();
 ["props/tree", "blocks/platform", "props/table"].forEach((name, at) =>
   stamps.setTile(

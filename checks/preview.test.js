@@ -45,7 +45,7 @@ async function open(t, studio, view, launched = chromium, reducedMotion = "reduc
     });
   });
   await page.goto(`${pathToFileURL(studio.path("out/preview.html"))}#${view}`);
-  await page.waitForSelector("canvas, #status.error");
+  await page.waitForSelector("canvas, img, #status.error");
   t.after(async () => {
     const injected = await page.evaluate(() => window.injected);
     await page.close();
