@@ -9,7 +9,7 @@ const { CURRENT_TILED, TILEKILN_CORPUS } = process.env;
 const [TILED, RASTERIZER] = [
   installed("tiled", "TILED"),
 
-  // That of 1.8 puts an infinite isometric map off its picture.
+  // That of 1.8 crops image layers, and puts an infinite isometric map off its picture.
   CURRENT_TILED
     ? path.join(CURRENT_TILED, "../tmxrasterizer")
     : installed("tmxrasterizer", "TMXRASTERIZER"),
@@ -69,7 +69,7 @@ for (const [orientation, infinite, order] of [
 ]) {
   test(
     `an ${orientation} map${infinite ? " with no bounds" : ""} is drawn as Tiled does, from XML and from JSON`,
-    { skip: infinite === 1 && needsCurrent },
+    { skip: needsCurrent },
     () => {
       const shape = orientation === "isometric" ? orientation : "square";
       const studio = new Studio(`exports = ["preview"]

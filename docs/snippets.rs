@@ -16,3 +16,6 @@ mod runtime {}
 
 #[doc = include_str!("maps.md")]
 mod maps {}
+
+#[doc = include_str!("scene.md")]
+mod scene {}

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use macroquad::prelude::*;
-use tilekiln_runtime::{Manifest, Map, Quad};
+use tilekiln_runtime::{Drawn, Grid, Manifest, Map, Scene};
 
 use crate::{Theme, maps};
 
@@ -36,25 +36,22 @@ impl Art {
         }
     }
 
-    /// Takes over what `tilekiln watch` or `cargo build` has published, and tells if it was new.
-    pub fn follow_published(&mut self) -> bool {
+    /// Takes over what `tilekiln watch` or `cargo build` has published.
+    pub fn follow_published(&mut self, scene: &mut Scene) {
         if get_time() < self.next_poll {
-            return false;
+            return;
         }
         self.next_poll = get_time() + POLL_SECONDS;
         // The manifest is published last, so its pages are there when it is.
-        match fs::read_to_string(Path::new(PUBLISHED).join("manifest.json")) {
-            Ok(json) if json != self.published_json => {
-                self.published_json = json;
-                self.reload()
-                    .inspect_err(|error| eprintln!("the art stays as it was: {error}"))
-                    .is_ok()
-            }
-            _ => false,
+        let json = fs::read_to_string(Path::new(PUBLISHED).join("manifest.json"));
+        if let Some(json) = json.ok().filter(|json| *json != self.published_json) {
+            self.published_json = json;
+            self.reload(scene)
+                .unwrap_or_else(|error| eprintln!("the art stays as it was: {error}"));
         }
     }
 
-    fn reload(&mut self) -> Result<(), Box<dyn Error>> {
+    fn reload(&mut self, scene: &mut Scene) -> Result<(), Box<dyn Error>> {
         let manifest = self.manifest.reload(&self.published_json)?;
         let island =
             fs::read_to_string(Path::new(PUBLISHED).join(&manifest.maps[maps::ISLAND].file))?;
@@ -64,15 +61,25 @@ impl Art {
             pages.map(|page| texture(&fs::read(Path::new(PUBLISHED).join(&page.file))?)).collect()
         };
         self.textures = Theme::ALL.into_iter().map(pages).collect::<Result<_, _>>()?;
+        scene.reload(&manifest);
+        // What is painted stays, unless the map itself has changed.
+        if island != self.island {
+            scene.load(&manifest, &island);
+        }
         (self.manifest, self.island) = (manifest, island);
         Ok(())
     }
 
-    pub fn draw(&self, quad: Quad) {
-        let texture = &self.textures[self.theme as usize][usize::from(quad.page)];
-        let vertices = quad.vertices().map(|(screen, page)| {
+    pub fn grid(&self) -> Grid {
+        self.manifest.grid.expect("the settings have a grid")
+    }
+
+    pub fn draw(&self, drawn: Drawn) {
+        let texture = &self.textures[self.theme as usize]
+            [usize::from(self.manifest.sprites[drawn.sprite].page)];
+        let vertices = drawn.vertices(&self.manifest).map(|([x, y], page)| {
             let uv = vec2(page.x as f32, page.y as f32) / texture.size();
-            Vertex::new(screen.x as f32, screen.y as f32, 0.0, uv.x, uv.y, WHITE)
+            Vertex::new(x, y, 0.0, uv.x, uv.y, drawn.style.tint.into())
         });
         let indices = vec![0, 1, 2, 0, 2, 3];
         draw_mesh(&Mesh { vertices: vertices.into(), indices, texture: Some(texture.clone()) });

@@ -49,21 +49,20 @@ fn refuse(reason: &str) -> ExitCode {
 async fn play() {
     let mut art = Art::embedded();
     let mut world = World::new(&art.manifest, &art.island);
-    let mut view = View::new(&world);
+    let mut view = View::new();
     let mut unspent = 0.0;
     while !is_key_pressed(KeyCode::Escape) {
-        if cfg!(debug_assertions) && art.follow_published() {
-            world.reload(&art.manifest, &art.island);
-            view.prepare(&world);
+        if cfg!(debug_assertions) {
+            art.follow_published(&mut world.scene);
         }
         use_tools(&mut art, &mut world, &mut view);
 
         unspent += get_frame_time().min(0.25);
         while unspent >= TICK.as_secs_f32() {
             unspent -= TICK.as_secs_f32();
-            world.tick(heading());
+            world.tick(heading(), &art.manifest);
         }
-        view.draw(&world, &art);
+        view.draw(&mut world, &art);
         next_frame().await;
     }
 }
@@ -84,15 +83,19 @@ fn use_tools(art: &mut Art, world: &mut World, view: &mut View) {
     art.theme = Theme::ALL
         [(art.theme as usize + usize::from(is_key_pressed(KeyCode::T))) % Theme::ALL.len()];
     if is_key_pressed(KeyCode::G) {
-        view.tiling = if view.tiling == Tiling::Blob { Tiling::Dual } else { Tiling::Blob };
+        world.scene.set_tiling(if world.scene.tiling() == Tiling::Blob {
+            Tiling::Dual
+        } else {
+            Tiling::Blob
+        });
     }
     for (key, terrain) in BRUSHES {
         if is_key_pressed(key) {
             view.brush = terrain;
         }
     }
-    view.cursor = view::cell_under_mouse(world);
+    view.cursor = Some(world.scene.pick(&art.manifest, view::pixel_under_mouse(art)).cell);
     if let Some(cell) = view.cursor.filter(|_| is_mouse_button_down(MouseButton::Left)) {
-        world.ground.set(cell, Some(view.brush));
+        world.scene.paint(cell, Some(view.brush));
     }
 }

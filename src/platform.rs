@@ -1,6 +1,5 @@
 //! A platform that shuttles along a route.
 
-use tilekiln_runtime::depth::Volume;
 use tilekiln_runtime::{Position, Shift};
 
 /// The slab hangs this far below its walking surface: `thickness` in the settings, in map units.
@@ -19,10 +18,6 @@ pub struct Platform {
 impl Platform {
     pub fn new(route: &[Position]) -> Self {
         Self { position: route[0], route: route.to_vec(), next: 0, pause: PAUSE_TICKS }
-    }
-
-    pub fn volume(&self) -> Volume {
-        slab(self.position)
     }
 
     /// Moves on, and tells by how much.
@@ -44,8 +39,4 @@ impl Platform {
         }
         shift
     }
-}
-
-pub fn slab(surface: Position) -> Volume {
-    Volume::standing(surface, Position::UNIT, -THICKNESS)
 }

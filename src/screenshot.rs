@@ -45,9 +45,9 @@ impl Request {
         let (art, (start, heading, wait)) = (Art::embedded(), self.scene);
         let mut world = World::new(&art.manifest, &art.island);
         world.hero = start.into();
-        (0..16).for_each(|_| world.tick(Some(heading)));
-        (0..wait).for_each(|_| world.tick(None));
-        View::new(&world).draw(&world, &art);
+        (0..16).for_each(|_| world.tick(Some(heading), &art.manifest));
+        (0..wait).for_each(|_| world.tick(None, &art.manifest));
+        View::new().draw(&mut world, &art);
 
         let mut picture = get_screen_data();
         // Blending leaves shadows translucent in the frame buffer.

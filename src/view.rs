@@ -1,8 +1,7 @@
 //! Draws the world: the ground, then everything else back to front, then the keys.
 
 use macroquad::prelude::*;
-use tilekiln_runtime::depth::{Piece, Sorter};
-use tilekiln_runtime::{Cell, Position, ScreenPoint, TerrainId, Tiling};
+use tilekiln_runtime::{Cell, Grid, ScreenPoint, ScreenRect, TerrainId, Tiling};
 
 use crate::art::Art;
 use crate::terrains;
@@ -17,56 +16,40 @@ pub const BRUSHES: [(KeyCode, TerrainId); 5] = [
 ];
 
 pub struct View {
-    pub tiling: Tiling,
     pub brush: TerrainId,
     pub cursor: Option<Cell>,
-    sorter: Sorter,
 }
 
 impl View {
-    pub fn new(world: &World) -> Self {
-        Self { tiling: Tiling::Blob, brush: terrains::SAND, cursor: None, sorter: sorter(world) }
+    pub fn new() -> Self {
+        Self { brush: terrains::SAND, cursor: None }
     }
 
-    /// Call it when the world's still things have changed.
-    pub fn prepare(&mut self, world: &World) {
-        self.sorter = sorter(world);
-    }
-
-    pub fn draw(&mut self, world: &World, art: &Art) {
+    pub fn draw(&self, world: &mut World, art: &Art) {
         clear_background(Color::from_hex(0x1c1a24));
-        set_camera(&camera(world));
-        let draw =
-            |sprite, at: Position| art.draw(world.grid.quad(&art.manifest.sprites[sprite], at));
-
-        for (position, tile) in world.ground.tiles(self.tiling) {
-            draw(art.manifest.tile_frame(tile.sprite, world.time), position);
-        }
+        set_camera(&camera(art));
+        let [top_left, bottom_right] =
+            [Vec2::ZERO, vec2(screen_width(), screen_height())].map(|at| pixel_at(at, art));
+        let in_view =
+            ScreenRect::from_edges(top_left.x, top_left.y, bottom_right.x + 1, bottom_right.y + 1);
+        let frame = world.scene.frame(&art.manifest, in_view, world.time);
+        frame.ground().for_each(|drawn| art.draw(drawn));
         if let Some(cell) = self.cursor {
-            outline(world, cell);
+            outline(cell, art.grid());
         }
-
-        let movers = world.movers(&art.manifest);
-        for piece in self.sorter.sort(movers.map(|thing| thing.volume)).pieces() {
-            let thing = match piece {
-                Piece::Still(index) => world.still[index],
-                Piece::Mover(index) => movers[index],
-            };
-            draw(thing.sprite, thing.position);
-        }
-
+        frame.things().iter().for_each(|shown| art.draw(shown.drawn));
         set_default_camera();
-        self.draw_keys(art);
+        self.draw_keys(world.scene.tiling(), art);
     }
 
-    fn draw_keys(&self, art: &Art) {
+    fn draw_keys(&self, tiling: Tiling, art: &Art) {
         let lines = [
             "Arrows, WASD  walk".to_owned(),
             "Mouse         paint".to_owned(),
             format!("1-5           brush: {}", art.manifest.terrains.name(self.brush)),
             format!(
                 "G             tiles: {}",
-                if self.tiling == Tiling::Dual { "dual grid" } else { "blob" }
+                if tiling == Tiling::Dual { "dual grid" } else { "blob" }
             ),
             format!("T             theme: {}", art.theme.name()),
             "Esc           quit".to_owned(),
@@ -77,13 +60,9 @@ impl View {
     }
 }
 
-fn sorter(world: &World) -> Sorter {
-    Sorter::new(world.grid, world.still.iter().map(|thing| thing.volume))
-}
-
-/// Centres the board at the greatest whole zoom that fits, so that pixels stay square.
-fn camera(world: &World) -> Camera2D {
-    let bounds = world.grid.bounds(world.ground.size());
+/// Centres the island at the greatest whole zoom that fits, so that pixels stay square.
+fn camera(art: &Art) -> Camera2D {
+    let bounds = art.grid().bounds(art.island.size);
     let size = vec2(bounds.size.width as f32, bounds.size.height as f32);
     let window = vec2(screen_width(), screen_height());
     let scale = (window / size).min_element().floor().max(1.0);
@@ -94,14 +73,16 @@ fn camera(world: &World) -> Camera2D {
     }
 }
 
-pub fn cell_under_mouse(world: &World) -> Option<Cell> {
-    let pixel = camera(world).screen_to_world(mouse_position().into()).floor();
-    let cell = world.grid.pick(ScreenPoint::new(pixel.x as i32, pixel.y as i32));
-    world.ground.size().contains(cell).then_some(cell)
+fn pixel_at(in_window: Vec2, art: &Art) -> ScreenPoint {
+    camera(art).screen_to_world(in_window).floor().as_ivec2().to_array().into()
 }
 
-fn outline(world: &World, cell: Cell) {
-    let tips = cell.corners().map(|corner| vector(world.grid.corner_to_screen(corner)));
+pub fn pixel_under_mouse(art: &Art) -> ScreenPoint {
+    pixel_at(mouse_position().into(), art)
+}
+
+fn outline(cell: Cell, grid: Grid) {
+    let tips = cell.corners().map(|corner| vector(grid.corner_to_screen(corner)));
     for (from, to) in tips.iter().zip(tips.iter().cycle().skip(1)) {
         draw_line(from.x, from.y, to.x, to.y, 1.0, WHITE);
     }

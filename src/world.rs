@@ -3,14 +3,11 @@
 use std::time::Duration;
 
 use tilekiln_runtime::depth::Volume;
-use tilekiln_runtime::manifest::Sprite;
-use tilekiln_runtime::map::Layer;
-use tilekiln_runtime::{
-    Cell, Direction, Grid, Manifest, Map, Position, Shift, SpriteId, TerrainMap, Tiling,
-};
+use tilekiln_runtime::{Cell, Direction, Manifest, Map, Position, Scene, Shift, ThingId};
 
+use crate::facings::characters::hero::WALK;
 use crate::platform::{self, Platform};
-use crate::{facings, sprites, terrains};
+use crate::{sprites, terrains};
 
 pub const TICK: Duration = Duration::from_micros(16_667);
 
@@ -24,88 +21,58 @@ const HERO_WIDTH: i32 = 128;
 const HERO_HEIGHT: i32 = 384;
 const STRIDE: i32 = 16;
 
-/// Something to draw, and the room that it takes up.
-#[derive(Clone, Copy)]
-pub struct Thing {
-    pub sprite: SpriteId,
-    pub position: Position,
-    pub volume: Volume,
-}
-
 pub struct World {
-    pub grid: Grid,
-    /// The flat terrains, which lie under everything else.
-    pub ground: TerrainMap,
-    pub still: Vec<Thing>,
+    pub scene: Scene,
     pub hero: Position,
     /// Since the game began.
     pub time: Duration,
-    platforms: [Platform; 2],
+    hero_thing: ThingId,
+    platforms: [(Platform, ThingId); 2],
     heading: Direction,
     walked: Duration,
 }
 
 impl World {
     pub fn new(manifest: &Manifest, island: &Map) -> Self {
-        let grid = manifest.grid.expect("the settings have a grid");
-        let is_ground = |layer: &Layer| layer.name.starts_with("ground/");
-        let ground = island.terrains(manifest, Tiling::Blob, is_ground);
-        let mut still = Vec::from_iter(LOFT.map(|cell| plank(Position::on(cell, LOFT_LEVEL))));
-        for placed in
-            island.sprites(manifest, Duration::ZERO).filter(|placed| !is_ground(placed.layer))
-        {
-            let (sprite, position) = (&manifest.sprites[placed.sprite], placed.position);
-            let is_block =
-                placed.tile.terrain.is_some() || placed.tile.sprite.starts_with("blocks/");
-            let volume = if is_block {
-                sprite.volume(position)
-            } else {
-                around_pixels(grid, sprite, position)
-            };
-            still.push(Thing { sprite: placed.sprite, position, volume });
+        let mut scene = Scene::new(manifest);
+        scene.load(manifest, island);
+        for cell in LOFT {
+            scene.add(sprites::blocks::PLATFORM, Position::on(cell, LOFT_LEVEL));
         }
         let afloat = |cell| Position::from(cell) + Shift::new(0, 0, platform::THICKNESS);
-        let lift = Platform::new(&[afloat(LIFT), Position::on(LIFT, LOFT_LEVEL)]);
-        Self {
-            grid,
-            ground,
-            still,
-            hero: Cell::new(7, 10).into(),
-            time: Duration::ZERO,
-            platforms: [lift, Platform::new(&FERRY.map(afloat))],
-            heading: Direction::South,
-            walked: Duration::ZERO,
-        }
+        let platforms = [
+            Platform::new(&[afloat(LIFT), Position::on(LIFT, LOFT_LEVEL)]),
+            Platform::new(&FERRY.map(afloat)),
+        ];
+        let platforms = platforms.map(|platform| {
+            let thing = scene.add(sprites::blocks::PLATFORM, platform.position);
+            (platform, thing)
+        });
+        let (hero, heading, walked) = (Cell::new(7, 10).into(), Direction::South, Duration::ZERO);
+        let hero_thing = scene.add(manifest.pose(WALK, heading, walked).sprite, hero);
+        scene.update(manifest);
+        Self { scene, hero, time: Duration::ZERO, hero_thing, platforms, heading, walked }
     }
 
-    /// Takes over new art, and keeps the hero and the painted ground.
-    pub fn reload(&mut self, manifest: &Manifest, island: &Map) {
-        Self { grid: self.grid, still: self.still, .. } = Self::new(manifest, island);
-        self.ground.reload(manifest);
-    }
-
-    pub fn movers(&self, manifest: &Manifest) -> [Thing; 3] {
-        let [lift, ferry] = self.platforms.each_ref().map(|platform| plank(platform.position));
-        let sprite =
-            manifest.pose(facings::characters::hero::WALK, self.heading, self.walked).sprite;
-        [lift, ferry, Thing { sprite, position: self.hero, volume: body(self.hero) }]
-    }
-
-    pub fn tick(&mut self, heading: Option<Direction>) {
+    pub fn tick(&mut self, heading: Option<Direction>, manifest: &Manifest) {
         self.time += TICK;
-        for platform in &mut self.platforms {
-            let is_ridden =
-                platform.volume().intersects(Volume::standing(self.hero, HERO_WIDTH, -1));
+        let under_feet = Volume::standing(self.hero, HERO_WIDTH, -1);
+        for (platform, thing) in &mut self.platforms {
             let shift = platform.tick();
-            if is_ridden {
+            if self.scene.intersecting(under_feet).any(|(other, _)| other == *thing) {
                 self.hero += shift;
             }
+            self.scene.move_to(*thing, platform.position);
         }
+        self.scene.update(manifest);
         match heading {
             Some(heading) => self.walk(heading),
             None => self.walked = Duration::ZERO,
         }
         self.hero.z = self.floor_under(self.hero).unwrap_or(0).max(self.hero.z - 2 * STRIDE);
+        self.scene.move_to(self.hero_thing, self.hero);
+        self.scene
+            .set_sprite(self.hero_thing, manifest.pose(WALK, self.heading, self.walked).sprite);
     }
 
     fn walk(&mut self, heading: Direction) {
@@ -120,8 +87,12 @@ impl World {
 
     fn has_room(&self, feet: Position) -> bool {
         self.floor_under(feet).is_some_and(|floor| {
-            let body = body(Position { z: feet.z.max(floor), ..feet });
-            !self.solids().any(|solid| solid.intersects(body))
+            let body = Volume::standing(
+                Position { z: feet.z.max(floor), ..feet },
+                HERO_WIDTH,
+                HERO_HEIGHT,
+            );
+            self.solids(body).next().is_none()
         })
     }
 
@@ -129,31 +100,17 @@ impl World {
     fn floor_under(&self, feet: Position) -> Option<i32> {
         let reach = feet.z + platform::THICKNESS;
         let column = Volume::standing(Position { z: 0, ..feet }, HERO_WIDTH, reach);
-        let tops =
-            self.solids().filter(|solid| solid.intersects(column)).map(|solid| solid.max().z);
-        let land = self.ground.get(feet.cell()).filter(|&terrain| terrain != terrains::WATER);
+        let tops = self.solids(column).map(|solid| solid.max().z);
+        let land = self.scene.terrain(feet).filter(|&terrain| terrain != terrains::WATER);
         tops.filter(|&top| top <= reach).chain(land.map(|_| 0)).max()
     }
 
-    fn solids(&self) -> impl Iterator<Item = Volume> {
-        let still = self.still.iter().map(|thing| thing.volume);
-        still.chain(self.platforms.iter().map(Platform::volume))
+    fn solids(&self, within: Volume) -> impl Iterator<Item = Volume> {
+        self.scene
+            .intersecting(within)
+            .filter(|&(thing, _)| thing != self.hero_thing)
+            .map(|(_, volume)| volume)
     }
-}
-
-fn body(feet: Position) -> Volume {
-    Volume::standing(feet, HERO_WIDTH, HERO_HEIGHT)
-}
-
-fn plank(position: Position) -> Thing {
-    Thing { sprite: sprites::blocks::PLATFORM, position, volume: platform::slab(position) }
-}
-
-/// A prop rarely fills its cell, and gets a box the size of its pixels.
-fn around_pixels(grid: Grid, sprite: &Sprite, position: Position) -> Volume {
-    let side = sprite.trimmed_size().width * Position::UNIT / grid.tile.width;
-    let height = (sprite.anchor - sprite.offset).y * Position::UNIT / grid.block_px;
-    Volume::standing(position, side.min(Position::UNIT), height)
 }
 
 #[cfg(test)]
@@ -164,7 +121,7 @@ mod tests {
         let mut world = World::new(crate::manifest(), &crate::maps::load(crate::maps::ISLAND));
         world.hero = start.into();
         for &(heading, ticks) in moves {
-            (0..ticks).for_each(|_| world.tick(heading));
+            (0..ticks).for_each(|_| world.tick(heading, crate::manifest()));
         }
         world.hero
     }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use tilekiln_runtime::Embedded;
 use tilekiln_testkit::{Built, assert_same, open, repository};
 
 tilekiln_runtime::include_assets!();
@@ -13,6 +14,7 @@ fn generated_names_index_the_manifest() {
     assert_eq!(manifest().facings.name(facings::characters::hero::WALK), "characters/hero/walk");
     assert_eq!(manifest().maps.name(maps::ISLAND), "maps/island");
     assert!(maps::load(maps::ISLAND).layer("things").is_some());
+    assert_eq!(["night", "noon"].map(Theme::from_name), [Some(Theme::Night), None]);
     assert_eq!(Theme::ALL.map(Theme::name), ["default", "cozy-clean", "night", "voxel"]);
 }
 

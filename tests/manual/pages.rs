@@ -28,6 +28,7 @@ fn code_blocks(page: &str, language: &str) -> Vec<String> {
 fn every_settings_example_is_accepted() {
     let studio = Studio::without_settings();
     studio.import(&repository().join("assets"));
+    fs::create_dir(studio.path("art")).unwrap();
     let mut tried = 0;
     for (path, page) in pages() {
         // `checks/newcomer` builds a game with the lines for Cargo.
@@ -44,7 +45,9 @@ fn every_settings_example_is_accepted() {
 
 #[test]
 fn every_page_with_rust_is_a_doctest() {
-    let doctests = fs::read_to_string(repository().join("docs/snippets.rs")).unwrap();
+    let doctests = ["docs/snippets.rs", "bevy_tilekiln/src/lib.rs"]
+        .map(|file| fs::read_to_string(repository().join(file)).unwrap())
+        .concat();
     for (path, page) in pages() {
         let is_listed = doctests.contains(path.file_name().unwrap().to_str().unwrap());
         assert!(is_listed || code_blocks(&page, "rust").is_empty(), "{}", path.display());

@@ -21,6 +21,18 @@ impl Animation {
         &self.frames[self.index_at(time)]
     }
 
+    /// When the frame that shows at this time ends. The last of one that does not loop never does.
+    pub(crate) fn next_change(&self, time: Duration) -> Duration {
+        let (whole, index) = (self.duration().as_millis(), self.index_at(time));
+        if whole == 0 || !self.loops && index + 1 == self.ms.len() {
+            return Duration::MAX;
+        }
+        let start = time.as_millis() - time.as_millis() % whole;
+        Duration::from_millis(
+            start as u64 + self.ms[..=index].iter().copied().map(u64::from).sum::<u64>(),
+        )
+    }
+
     fn index_at(&self, time: Duration) -> usize {
         let now = match self.loops {
             true => time.as_millis().checked_rem(self.duration().as_millis()).unwrap_or(0),

@@ -93,17 +93,31 @@ impl Grid {
         }
     }
 
-    /// The pixel at a position. Parts of a pixel are rounded down.
+    /// The pixel at a position. Each axis of the map is rounded down to whole pixels on its own, so
+    /// that a slow walk along one takes even steps.
     pub const fn to_screen(self, position: Position) -> ScreenPoint {
-        let (x, y, z) = (position.x as i64, position.y as i64, position.z as i64);
-        let (columns, rows) = match self.shape {
-            Shape::Isometric => (x - y, x + y),
-            Shape::Square => (2 * x, 2 * y),
+        let (unit, lift) = (Position::UNIT as i64, position.z as i64 * self.block_px as i64);
+        let (half_column, half_row) = (self.half_column() as i64, self.half_row() as i64);
+        let (across, down) = match self.shape {
+            Shape::Isometric => {
+                let (x, y) =
+                    (self.half_pixels_along(position.x), self.half_pixels_along(position.y));
+                ((x - y) * unit / 2, ((x + y) * half_row * unit).div_euclid(2 * half_column))
+            }
+            Shape::Square => {
+                (2 * position.x as i64 * half_column, 2 * position.y as i64 * half_row)
+            }
         };
-        let across = columns * self.half_column() as i64;
-        let down = rows * self.half_row() as i64 - z * self.block_px as i64;
-        let unit = Position::UNIT as i64;
-        ScreenPoint::new(across.div_euclid(unit) as i32, down.div_euclid(unit) as i32)
+        ScreenPoint::new(across.div_euclid(unit) as i32, (down - lift).div_euclid(unit) as i32)
+    }
+
+    /// How far across the screen a distance along an isometric axis goes. It is exact at each half cell,
+    /// so that corners are.
+    const fn half_pixels_along(self, distance: i32) -> i64 {
+        let (halves, rest) =
+            (distance.div_euclid(Position::HALF), distance.rem_euclid(Position::HALF));
+        halves as i64 * self.half_column() as i64
+            + 2 * (rest as i64 * self.half_column() as i64 / Position::UNIT as i64)
     }
 
     /// The movement along the ground that shows as this one on the screen, to the unit below.

@@ -21,6 +21,8 @@ mod cell_map;
 pub mod depth;
 mod direction;
 mod draw;
+mod drawn;
+mod embedded;
 mod facing;
 mod grid;
 pub mod manifest;
@@ -30,6 +32,8 @@ mod occlusion;
 mod pair;
 mod pixel;
 mod position;
+mod saving;
+pub mod scene;
 mod terrain;
 mod tileset;
 
@@ -38,6 +42,8 @@ pub use cell::{Cell, Corner, Footprint, GroundBox, MapSize};
 pub use cell_map::CellMap;
 pub use direction::Direction;
 pub use draw::Quad;
+pub use drawn::{Drawn, Style};
+pub use embedded::Embedded;
 pub use facing::Pose;
 pub use grid::{Grid, Shape};
 pub use manifest::{
@@ -51,7 +57,9 @@ pub use pixel::{
     Size, space,
 };
 pub use position::{Position, Shift};
-pub use terrain::{Changes, Chunk, Outside, TerrainMap, Tile};
+pub use saving::RestoreError;
+pub use scene::{Scene, ThingId};
+pub use terrain::{Changes, Chunk, Outside, SavedTerrainMap, TerrainMap, Tile};
 
 /// Includes what `tilekiln::build()` generated: the modules `sprites`, `terrains` and
 /// `animations`, the enum `Theme` with each theme's embedded pages, and `manifest()`. A project

@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use tilekiln_runtime::Manifest;
 
+use crate::config::Settings;
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::{self, MANIFEST};
 use crate::finding::{Level, Report};
@@ -46,7 +47,7 @@ fn run(before_start: SystemTime) -> Result<Report> {
         project.out = Some(out_dir.join("tilekiln-out"));
     }
     Pipeline::new(project)?.build_then(&settings, |output| {
-        embed(output, &mut Output::open(&out_dir.join("tilekiln"))?)?;
+        embed(output, &settings, &mut Output::open(&out_dir.join("tilekiln"))?)?;
         let watched = output.files().filter(|_| settings.out.is_some());
         watched.map(|file| output.path(file)).try_for_each(|path| watch(&path, before_start))
     })
@@ -71,11 +72,15 @@ fn cargo_path(variable: &str) -> Result<PathBuf> {
 }
 
 /// Puts the generated code, and the files that it includes, where `include_assets!` looks.
-fn embed(published: &Output, embedded: &mut Output) -> Result<()> {
+fn embed(published: &Output, settings: &Settings, embedded: &mut Output) -> Result<()> {
     let json = published.read(MANIFEST)?;
-    let manifest = Manifest::from_json(&String::from_utf8_lossy(&json)).map_err(|cause| {
+    let mut manifest = Manifest::from_json(&String::from_utf8_lossy(&json)).map_err(|cause| {
         Error::usage(format!("the game could not load its manifest: {cause}")).caused_by(cause)
     })?;
+    // The generated code includes the pages that this copy names.
+    for theme in settings.themes.iter().filter(|theme| !theme.embed) {
+        manifest.themes.get_mut(&theme.name).into_iter().for_each(|theme| theme.pages.clear());
+    }
     let file = |path: &str, bytes: &[u8]| embedded.staging.put_file(path, bytes);
 
     let mut files = vec![file(MANIFEST, &json)?];

@@ -9,7 +9,7 @@
 mod buckets;
 mod graph;
 mod level;
-mod silhouette;
+pub(crate) mod silhouette;
 mod sorter;
 mod volume;
 mod walk;

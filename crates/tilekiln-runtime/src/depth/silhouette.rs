@@ -8,7 +8,7 @@ use crate::{Grid, Position, Shape};
 /// A box's outline on screen, as its extents along three measures that are constant on a line of
 /// sight. On an isometric grid these are the three directions of a hexagon's sides.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Silhouette {
+pub(crate) struct Silhouette {
     pub start: [i64; 3],
     pub end: [i64; 3],
 }
@@ -45,7 +45,7 @@ impl Silhouette {
 ///
 /// A box is behind when it ends at or before the other's start on some axis. Boxes that intersect
 /// are ordered as if they had been pulled apart the shortest way.
-pub(super) fn compare(shape: Shape, a: Volume, b: Volume) -> Ordering {
+pub(crate) fn compare(shape: Shape, a: Volume, b: Volume) -> Ordering {
     let reach = |back: Volume, front: Volume| {
         let (end, start) = (back.max(), front.min());
         let past = |end: i32, start: i32| i64::from(end) - i64::from(start);

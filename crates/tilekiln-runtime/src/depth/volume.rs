@@ -44,8 +44,8 @@ impl Volume {
 }
 
 impl Sprite {
-    /// The room that it takes with its smallest cell at this place: its footprint and block
-    /// height, unless the settings give it a `side`, a `box` or a `height_px`.
+    /// The room that it takes with its smallest cell at this place: its footprint, and the
+    /// height of its art, unless the settings give it a `side`, a `box` or a `height_px`.
     pub fn volume(&self, at: impl Into<Position>) -> Volume {
         let corner = at.into() + Shift::new(-Position::HALF, -Position::HALF, 0);
         let ground = self.ground.unwrap_or(self.footprint.into());

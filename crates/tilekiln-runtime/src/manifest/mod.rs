@@ -11,7 +11,7 @@ mod table;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 pub use data::Data;
 pub use entries::{
@@ -28,8 +28,9 @@ use crate::{Direction, Grid};
 /// animation, or else of a sprite. [`Manifest::pose`] chooses among them.
 pub type FacingSet = BTreeMap<Direction, String>;
 
-/// Everything that a build knows about its atlases. Read one with [`Manifest::from_json`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Everything that a build knows about its atlases. Read one with [`Manifest::from_json`], or
+/// through serde, which refuses the same faults.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Manifest {

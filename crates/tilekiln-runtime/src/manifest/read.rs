@@ -1,11 +1,14 @@
 //! Reading a manifest, and refusing one that a game could not rely on.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 
-use super::{Animation, Manifest};
-use crate::{BlobMask, DualMask};
+use super::{
+    Animation, Board, FacingSet, Lut, Manifest, MapFile, Page, Sprite, Table, Terrain, ThemePages,
+};
+use crate::{AnimationId, BlobMask, DualMask, FacingSetId, Grid, MapId, SpriteId, TerrainId};
 
 /// Why a manifest can't be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +36,36 @@ impl fmt::Display for ManifestError {
 
 impl std::error::Error for ManifestError {}
 
+#[derive(Deserialize)]
+#[serde(remote = "Manifest")]
+struct Unchecked {
+    format: u32,
+    #[serde(default)]
+    grid: Option<Grid>,
+    pages: Vec<Page>,
+    themes: BTreeMap<String, ThemePages>,
+    sprites: Table<SpriteId, Sprite>,
+    animations: Table<AnimationId, Animation>,
+    #[serde(default)]
+    facings: Table<FacingSetId, FacingSet>,
+    lut: Lut,
+    terrains: Table<TerrainId, Terrain>,
+    boards: BTreeMap<String, Board>,
+    #[serde(default)]
+    maps: Table<MapId, MapFile>,
+}
+
+impl<'de> Deserialize<'de> for Manifest {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let manifest = Unchecked::deserialize(deserializer)?;
+        let checked = match manifest.format {
+            newer if newer > Self::FORMAT => Err(ManifestError::NewerFormat(newer)),
+            _ => manifest.validate().map_err(ManifestError::Damaged),
+        };
+        checked.map(|()| manifest).map_err(de::Error::custom)
+    }
+}
+
 impl Manifest {
     /// Reads the text of a `manifest.json`. Fields that this version does not know are ignored.
     ///
@@ -52,7 +85,8 @@ impl Manifest {
         if format > Self::FORMAT {
             return Err(ManifestError::NewerFormat(format));
         }
-        let manifest: Self = serde_json::from_str(json).map_err(damaged)?;
+        let mut reader = serde_json::Deserializer::from_str(json);
+        let manifest = Unchecked::deserialize(&mut reader).map_err(damaged)?;
         manifest.validate().map_err(ManifestError::Damaged)?;
         Ok(manifest)
     }

@@ -5,7 +5,7 @@
 //! # fn show(manifest: &Manifest, json: &str, draw: impl Fn([([f32; 2], PagePoint); 4])) -> Result<(), MapError> {
 //! let map = Map::from_json(json, manifest)?;
 //! for placed in map.sprites(manifest, std::time::Duration::ZERO) {
-//!     draw(placed.vertices(manifest));
+//!     draw(placed.drawn.vertices(manifest));
 //! }
 //! let start = map.objects().find(|object| object.name == "start");
 //! # Ok(())
@@ -48,6 +48,9 @@ pub struct Map {
     /// The colour behind it: red, green, blue and alpha.
     #[serde(default, skip_serializing_if = "is_default")]
     pub background: Option<[u8; 4]>,
+    /// The point of Tiled's picture at which parallax moves no layer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parallax_origin: [f32; 2],
     /// Its class in Tiled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub class: String,

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use super::{Content, Flip, Layer, Map, MapTile, Object, ObjectShape, RenderOrder, TileIndex};
 use crate::{
-    Cell, Grid, Manifest, Offset, PagePoint, Position, ScreenPoint, ScreenRect, Shape, Shift,
-    SpriteId,
+    Cell, Drawn, Grid, Manifest, Offset, Position, ScreenPoint, ScreenRect, Shape, Shift, Style,
 };
 
 /// One sprite of a map.
@@ -13,7 +12,7 @@ use crate::{
 #[non_exhaustive]
 pub struct MapSprite<'a> {
     /// What to draw.
-    pub sprite: SpriteId,
+    pub drawn: Drawn,
     /// The tile that it is, with its terrain and its properties.
     pub tile: &'a MapTile,
     /// The layer that it is on, with its tint.
@@ -22,8 +21,9 @@ pub struct MapSprite<'a> {
     pub object: Option<&'a Object>,
     /// Where it stands: the smallest cell of its footprint.
     pub position: Position,
-    /// From its tile's box to the screen.
-    transform: Transform,
+    pub(crate) index: TileIndex,
+    /// That of its layer, if it is on one.
+    pub(crate) cell: Cell,
 }
 
 /// Where a box's top left goes, and where a step across and a step down in it do.
@@ -79,22 +79,32 @@ impl Map {
             let position = Position::from(cell)
                 + grid.to_ground(stands_at - grid.cell_to_screen(cell))
                 + lift(layer, grid);
-            Some(MapSprite {
+            let Transform { steps, .. } = transform;
+            let anchor =
+                transform.moved(layer.offset).apply(tile.anchor.into()).map(|pixels| pixels as f32);
+            let drawn = Drawn {
                 sprite,
-                tile,
-                layer,
-                object,
-                position,
-                transform: transform.moved(layer.offset),
-            })
+                anchor,
+                style: Style {
+                    axes: steps.map(|step| step.map(|pixels| pixels as f32)),
+                    tint: layer.tint,
+                },
+            };
+            Some(MapSprite { drawn, tile, index, layer, object, cell, position })
         })
     }
 
-    /// The rectangle around its floors, with room for its layers' offsets, as Tiled's pictures have.
+    /// The rectangle around its floors and images, with room for its layers' offsets, as Tiled's pictures have.
     pub fn bounds(&self, grid: Grid) -> ScreenRect {
         let ScreenRect { origin, size } = grid.bounds(self.size);
         let origin = origin + (grid.cell_to_screen(self.origin) - ScreenPoint::new(0, 0));
-        let moved = self.layers.iter().map(|layer| ScreenRect::new(origin + layer.offset, size));
+        let moved = self.layers.iter().map(|layer| match layer.content {
+            Content::Image(tile) => {
+                let frame = self.tiles[usize::from(tile)].frame;
+                ScreenRect::new(frame.origin + layer.offset, frame.size)
+            }
+            _ => ScreenRect::new(origin + layer.offset, size),
+        });
         moved.fold(ScreenRect::new(origin, size), ScreenRect::union)
     }
 
@@ -143,17 +153,6 @@ fn lift(layer: &Layer, grid: Grid) -> Shift {
             Shift::new(0, 0, grid.pixels_to_z(-y))
         }
         offset => grid.to_ground(offset),
-    }
-}
-
-impl MapSprite<'_> {
-    /// The corners for a mesh: where each is on the screen, and where on the sprite's page. They
-    /// go clockwise from the top left of the sprite as it was drawn, before any flip.
-    pub fn vertices(&self, manifest: &Manifest) -> [([f32; 2], PagePoint); 4] {
-        let quad = manifest.sprites[self.sprite].quad(<[i32; 2]>::from(self.tile.anchor).into());
-        quad.vertices().map(|(in_box, on_page)| {
-            (self.transform.apply(in_box.into()).map(|pixels| pixels as f32), on_page)
-        })
     }
 }
 

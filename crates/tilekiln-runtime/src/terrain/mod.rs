@@ -1,15 +1,19 @@
 //! A map of terrains that is autotiled as it is edited.
 
+mod autotiler;
 mod changes;
+mod saved;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
+pub(crate) use autotiler::Autotiler;
 pub use changes::{Changes, Chunk};
+pub use saved::SavedTerrainMap;
 
 use crate::manifest::Board;
-use crate::tileset::{Tilesets, VariantHash};
-use crate::{BlobMask, Cell, CellMap, Corner, DualMask, Manifest, MapSize, SpriteId, TerrainId};
+use crate::tileset::Tilesets;
+use crate::{Cell, CellMap, Corner, Manifest, MapSize, SpriteId, TerrainId};
 use crate::{Position, Tiling};
 
 /// What the tiles at a map's edge take to lie beyond it.
@@ -178,56 +182,21 @@ impl TerrainMap {
 
     /// The cell's tiles from the blob sets, from the bottom layer up.
     pub fn blob_tiles(&self, cell: Cell) -> impl Iterator<Item = Tile> {
-        let layers = self.layers_of(self.get(cell));
-        let shows = move |lower: &TerrainId| {
-            !layers.iter().any(|&upper| self.tilesets.replaces(upper, *lower, Tiling::Blob))
-        };
-        layers.iter().copied().filter(shows).filter_map(move |terrain| {
-            let mask = BlobMask::around(cell, self.runs_into(terrain));
-            let sprite = self.tilesets.blob(terrain, mask, VariantHash::at(cell, self.seed))?;
-            Some(Tile { terrain, sprite, pass: self.tilesets.pass(terrain, Tiling::Blob) })
-        })
+        self.autotiler().blob_tiles(cell, self.get(cell))
     }
 
     /// The corner's display tiles from the dual sets: the flat layers from the bottom up, and then
     /// the tall ones.
     pub fn dual_tiles(&self, corner: Corner) -> impl Iterator<Item = Tile> {
-        let hash = VariantHash::at(Cell::new(corner.x, corner.y), self.seed);
-        let stacks = corner.cells().map(|cell| self.layers_of(self.seen_at(cell)));
-        let tallest = stacks.iter().map(|stack| stack.len()).max().unwrap_or(0);
-        let present = move |is_flat: bool| {
-            let at_depth = move |depth| distinct(stacks.map(|stack| stack.get(depth).copied()));
-            (0..tallest).flat_map(at_depth).filter(move |&id| self.tilesets.is_flat(id) == is_flat)
-        };
-        let shows = move |lower: &TerrainId| {
-            !stacks
-                .into_iter()
-                .flatten()
-                .any(|&upper| self.tilesets.replaces(upper, *lower, Tiling::Dual))
-        };
-        let backdrop = self.bottom.filter(|_| tallest == 0);
-        present(true).chain(present(false)).filter(shows).chain(backdrop).filter_map(
-            move |terrain| {
-                let mask = DualMask::around(corner, self.runs_into(terrain));
-                let sprite = self.tilesets.dual(terrain, mask, hash)?;
-                Some(Tile { terrain, sprite, pass: self.tilesets.pass(terrain, Tiling::Dual) })
-            },
-        )
+        self.autotiler().dual_tiles(corner, self.bottom)
     }
 
-    /// Tells whether a layer runs on into a cell.
-    fn runs_into(&self, layer: TerrainId) -> impl Fn(Cell) -> bool {
-        // A terrain always has the same layers beneath it, so it is found at one depth only.
-        let depth = self.tilesets.layers(layer).len().saturating_sub(1);
-        let connects = self.tilesets.connects(layer);
-        move |cell| {
-            let layers = self.layers_of(self.seen_at(cell));
-            layers.get(depth) == Some(&layer) || connects.iter().any(|other| layers.contains(other))
+    fn autotiler(&self) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
+        Autotiler {
+            tilesets: &self.tilesets,
+            seed: self.seed,
+            terrain_at: |cell| self.seen_at(cell),
         }
-    }
-
-    fn layers_of(&self, terrain: Option<TerrainId>) -> &[TerrainId] {
-        terrain.map_or(&[], |terrain| self.tilesets.layers(terrain))
     }
 
     fn seen_at(&self, cell: Cell) -> Option<TerrainId> {
@@ -244,19 +213,12 @@ impl TerrainMap {
     }
 }
 
-fn distinct(mut terrains: [Option<TerrainId>; 4]) -> impl Iterator<Item = TerrainId> {
-    terrains.sort_unstable();
-    (0..4)
-        .filter(move |&at| at == 0 || terrains[at] != terrains[at - 1])
-        .flat_map(move |at| terrains[at])
-}
-
 /// An `Option<TerrainId>` in half the memory.
-#[derive(Clone, Copy, Debug)]
-struct Stored(u32);
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stored(u32);
 
 impl Stored {
-    fn terrain(self) -> Option<TerrainId> {
+    pub fn terrain(self) -> Option<TerrainId> {
         self.0.checked_sub(1).map(|index| TerrainId::new(index as usize))
     }
 }

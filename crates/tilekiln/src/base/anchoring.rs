@@ -5,6 +5,9 @@ use tilekiln_runtime::{CanvasPoint, Grid};
 use super::{Base, BaseSettings};
 use crate::picture::Measurements;
 
+/// Art may rise past its blocks by less than this share of a tile, as tufts of grass do.
+const FLAT_SHARE: i32 = 4;
+
 /// The point of a picture that goes on its cell, and how high the picture stacks.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Anchoring {
@@ -36,13 +39,20 @@ impl Anchoring {
         let rise = base.map(|base| base.rise(art, anchor, ground));
         let blocks =
             settings.height_px.or(rise).zip(grid).map(|(pixels, grid)| pixels / grid.block_px);
+        let block_height = settings.block_height.or(blocks).unwrap_or(0);
+        let is_past_blocks = |&rise: &i32| {
+            grid.is_some_and(|grid| {
+                FLAT_SHARE * (rise - block_height * grid.block_px) >= grid.tile.height
+            })
+        };
         let box_pixels = match (ground, settings.block_height) {
             (Some(_), None) => settings.height_px.or(rise),
-            _ => settings.height_px,
+            (Some(_), Some(_)) => settings.height_px,
+            (None, _) => settings.height_px.or(rise.filter(is_past_blocks)),
         };
         Self {
             anchor,
-            block_height: settings.block_height.or(blocks).unwrap_or(0),
+            block_height,
             box_height: box_pixels.zip(grid).map(|(pixels, grid)| grid.pixels_to_z(pixels)),
         }
     }

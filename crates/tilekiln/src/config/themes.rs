@@ -29,6 +29,7 @@ pub struct Ramp {
 pub struct ThemeSettings {
     pub name: String,
     pub bake: bool,
+    pub embed: bool,
     pub tokens: BTreeMap<String, Shades>,
     pub outline: Option<Outline>,
     pub noise: i32,
@@ -59,6 +60,8 @@ pub type PaletteTable = BTreeMap<String, Spanned<OneOrMany<Rgb>>>;
 pub struct ThemeTable {
     /// Whether this theme is written. Default: true.
     bake: Option<Spanned<bool>>,
+    /// Whether `include_assets!` puts its pages in the program. Default: true.
+    embed: Option<bool>,
     /// For each token, a ramp as long as the palette's, or its middle colour.
     tokens: BTreeMap<Spanned<String>, Spanned<OneOrMany<Rgb>>>,
     /// A line along the open edges of terrains.
@@ -107,7 +110,8 @@ pub fn resolve(
     palette: &Palette,
     text: &SettingsText,
 ) -> Result<Vec<ThemeSettings>> {
-    let as_drawn = ThemeSettings { name: DEFAULT_THEME.into(), bake: true, ..Default::default() };
+    let as_drawn =
+        ThemeSettings { name: DEFAULT_THEME.into(), bake: true, embed: true, ..Default::default() };
     let mut themes = vec![as_drawn];
     let mut last_bake_key = 0..0;
     for (key, table) in tables {
@@ -116,8 +120,10 @@ pub fn resolve(
         let theme = table.resolve(name, palette, text)?;
         if name == DEFAULT_THEME {
             if theme.has_style() {
-                let error =
-                    text.error(key.span(), "`default` is the art as drawn: it takes only `bake`");
+                let error = text.error(
+                    key.span(),
+                    "`default` is the art as drawn: it takes only `bake` and `embed`",
+                );
                 return Err(error.help("give this theme another name"));
             }
             themes[0] = theme;
@@ -178,6 +184,7 @@ impl ThemeTable {
         Ok(ThemeSettings {
             name: name.to_owned(),
             bake: self.bake.is_none_or(Spanned::into_inner),
+            embed: self.embed.unwrap_or(true),
             tokens,
             outline: self.outline.map(|outline| Outline {
                 colour: outline.color,

@@ -2,12 +2,13 @@
 
 use rayon::prelude::*;
 use tilekiln_runtime::manifest::{Animation, Board, Sprite, Violation};
-use tilekiln_runtime::{CellMap, Grid, Manifest};
+use tilekiln_runtime::{CellMap, Corner, Footprint, Grid, GroundBox, Manifest, Position};
 
 use crate::bake::{AtlasItem, Source};
 use crate::config::ArtSettings;
 use crate::model::{self, Catalog};
 use crate::pack::{AtlasLayout, Placement};
+use crate::terrain::TileMask;
 
 /// All of the manifest but its terrains and themes.
 pub fn describe(
@@ -56,7 +57,22 @@ fn sprite(item: &AtlasItem, placement: &Placement) -> Sprite {
         sprite.box_height = item.anchoring.box_height;
         sprite.data = data.clone();
     }
+    if let Source::Tile { tile: tile @ TileMask::Dual(_), .. } = item.source {
+        sprite.ground = filled_quarters(tile).filter(|_| sprite.block_height > 0);
+    }
     sprite
+}
+
+/// The ground that a display tile's terrain takes, unless that is all or none of it.
+fn filled_quarters(tile: TileMask) -> Option<GroundBox> {
+    let half = Position::UNIT / 2;
+    let filled = Corner::new(0, 0).cells().into_iter().filter(|&cell| tile.holds(cell));
+    let boxes = filled
+        .map(|cell| [cell.x + 1, cell.y + 1, cell.x + 2, cell.y + 2].map(|halves| halves * half));
+    let ground = boxes
+        .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?
+        .into();
+    (ground != Footprint::ONE.into()).then_some(ground)
 }
 
 fn animation(source: &model::Animation, catalog: &Catalog) -> Animation {

@@ -15,7 +15,7 @@ const ALLOW: &str =
 
 /// The code must be put beside the manifest and its pages.
 pub fn generate(manifest: &Manifest) -> String {
-    [constants(manifest), theme(manifest), manifest_function()].join("\n")
+    [constants(manifest), theme(manifest), embedded(manifest), manifest_function()].join("\n")
 }
 
 #[derive(Default)]
@@ -23,7 +23,7 @@ struct Module {
     /// Each one's type and id.
     constants: BTreeMap<String, (&'static str, usize)>,
     modules: BTreeMap<String, Module>,
-    functions: String,
+    functions: &'static str,
 }
 
 impl Module {
@@ -41,7 +41,7 @@ impl Module {
             format!("{indent}    pub const {name}: {kind} = {kind}::new({id});\n")
         });
         let modules = self.modules.iter().map(|(name, module)| module.source(name, depth + 1));
-        let body = String::from_iter(constants.chain(modules)) + &self.functions;
+        let body = String::from_iter(constants.chain(modules)) + self.functions;
         format!("{indent}pub mod {name} {{\n{body}{indent}}}\n")
     }
 }
@@ -67,7 +67,7 @@ fn constants(manifest: &Manifest) -> String {
         root.add(&identifier::map(name), "MapId", id);
     }
     if let Some(maps) = root.modules.get_mut("maps") {
-        maps.functions = load_function(manifest);
+        maps.functions = LOAD_MAP;
     }
     root.modules
         .iter()
@@ -121,14 +121,24 @@ impl Theme {{
     )
 }
 
-fn load_function(manifest: &Manifest) -> String {
-    format!(
-        "    /// Reads an embedded map.
-    pub fn load(map: ::tilekiln_runtime::MapId) -> ::tilekiln_runtime::Map {{
-        static FILES: &[&str] = &[{files}];
-        ::tilekiln_runtime::Map::from_json(FILES[usize::from(map)], super::manifest())
+const LOAD_MAP: &str = "    /// Reads an embedded map.
+    pub fn load(map: ::tilekiln_runtime::MapId) -> ::tilekiln_runtime::Map {
+        let json = <super::Theme as ::tilekiln_runtime::Embedded>::maps()[usize::from(map)];
+        ::tilekiln_runtime::Map::from_json(json, super::manifest())
             .expect(\"tilekiln-runtime is at least as new as the tilekiln that baked the assets\")
-    }}
+    }
+";
+
+fn embedded(manifest: &Manifest) -> String {
+    format!(
+        "{ALLOW}
+impl ::tilekiln_runtime::Embedded for Theme {{
+    const THEMES: &'static [Self] = &Self::ALL;
+    fn name(self) -> &'static str {{ Self::name(self) }}
+    fn pages(self) -> &'static [&'static [u8]] {{ Self::pages(self) }}
+    fn manifest() -> &'static ::tilekiln_runtime::Manifest {{ manifest() }}
+    fn maps() -> &'static [&'static str] {{ &[{files}] }}
+}}
 ",
         files = list(manifest.maps.iter().map(|(.., map)| format!("include_str!({:?})", map.file))),
     )

@@ -166,6 +166,17 @@ fn two_branches_that_took_one_id_are_told_which_maps_have_it() {
 }
 
 #[test]
+fn a_line_that_a_merge_has_left_gives_its_id_to_nothing() {
+    let studio = painted();
+    accept_all(&studio);
+    let old = studio.read(LOCK);
+    rename(&studio, "a", "z");
+    accept_all(&studio);
+    accept_all(studio.write(LOCK, old + &studio.read(LOCK)));
+    assert_eq!(studio.draw("a", &block(24)).check().findings, []);
+}
+
+#[test]
 fn in_a_collision_the_name_that_the_last_output_has_keeps_its_id() {
     for [first, second] in [["t32", "t188"], ["t188", "t32"]] {
         let studio = Studio::new(&format!(

@@ -121,6 +121,22 @@ fn cells_over_the_cap_are_those_behind_tall_sprites_of_any_layer() {
 }
 
 #[test]
+fn what_is_not_baked_is_told() {
+    let keyed = SHEET.replace("gid='1'", "gid='9'").replace("<image", "<image trans='ff0000'");
+    for more in [
+        "<objectgroup><object opacity='0.3'/></objectgroup>",
+        "<objectgroup><object><capsule/></object></objectgroup>",
+        &keyed,
+    ] {
+        assert_eq!(
+            project("", &floor().replace("</map>", &format!("{more}</map>"))).finding().rule,
+            Rule::MapFeatureIgnored,
+            "{more}"
+        );
+    }
+}
+
+#[test]
 fn globs_and_keys_that_can_do_nothing_are_reported() {
     assert_eq!(
         project("no_overlap = 'flor'", &floor()).finding().message,

@@ -26,7 +26,7 @@ pub fn project(keys: &str, map: &str) -> Studio {
 
 pub fn placed(manifest: &Manifest, map: &Map) -> Vec<(String, Position)> {
     map.sprites(manifest, Duration::ZERO)
-        .map(|one| (manifest.sprites.name(one.sprite).into(), one.position))
+        .map(|one| (manifest.sprites.name(one.drawn.sprite).into(), one.position))
         .collect()
 }
 
@@ -155,7 +155,7 @@ fn tiles_are_cut_keyed_animated_and_themed_with_no_settings() {
     let showing = |ms| {
         manifest
             .sprites
-            .name(map.sprites(&manifest, Duration::from_millis(ms)).next().unwrap().sprite)
+            .name(map.sprites(&manifest, Duration::from_millis(ms)).next().unwrap().drawn.sprite)
     };
     assert_eq!([49, 50, 120].map(showing), ["k/0", "k/1", "k/0"]);
 }

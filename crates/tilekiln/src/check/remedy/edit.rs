@@ -60,12 +60,18 @@ impl<'a> Mending<'a, '_> {
                 .filter(|_| self.breaks(drawing, Rule::BaseOffGrid))
                 .unwrap_or_default();
         }
-        if self.move_to_undo(original).is_some() && self.inspection.is_as_accepted(drawing) {
+        if self.stays_put(drawing) {
             return Offset::ZERO;
         }
         let offset =
             self.inspection.offset_from_original(drawing).filter(|_| self.has_fault(drawing));
         offset.map_or(Offset::ZERO, |offset| self.shift(original) - offset)
+    }
+
+    /// Whether it is a replacement that is right, since the original is to be moved back.
+    fn stays_put(&self, drawing: &Drawing) -> bool {
+        self.move_to_undo(&self.inspection.artwork.original).is_some()
+            && self.inspection.is_as_accepted(drawing)
     }
 
     /// Art that was accepted off the grid goes onto that, and not back.
@@ -189,7 +195,7 @@ impl<'a> Mending<'a, '_> {
         let origin_moves = match moved.filter(|moved| moved.accepted.canvas == canvas) {
             Some(moved) => moved.accepted.anchor - moved.picture.anchor,
             // Where an anchor places bases, all were measured from the original's.
-            None if whole_base.is_some() && !is_by_base => {
+            None if whole_base.is_some() && !is_by_base && !self.stays_put(drawing) => {
                 origin(canvas) - origin(sprite.artwork.canvas())
             }
             None => origin(canvas) - origin(drawing.measurements.canvas),

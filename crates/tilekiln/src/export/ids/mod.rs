@@ -59,7 +59,13 @@ impl<'a> Ids<'a> {
         let locked = Vec::from_iter(paired.iter().map(|line| line.map(|line| lines[line].clone())));
         let mut entries = entries(&holders, &locked, lines);
         let in_use = HashSet::<usize>::from_iter(paired.into_iter().flatten());
-        let retired = lines.iter().enumerate().filter(|(line, _)| !in_use.contains(line));
+        // A merge may leave an old line beside the one that has taken over its ids.
+        let ids_of = |line: &IdEntry| (line.files.clone(), line.small, line.hashed, line.godot);
+        let mut known = HashSet::<_>::from_iter(locked.iter().flatten().map(ids_of));
+        let retired = lines
+            .iter()
+            .enumerate()
+            .filter(|(place, line)| !in_use.contains(place) && known.insert(ids_of(line)));
         entries.extend(retired.map(|(_, line)| IdEntry { retired: true, ..line.clone() }));
 
         let last: Vec<IdEntry> = fs::read(out.join(IDS))

@@ -44,7 +44,7 @@ impl<'a> Judge<'a> {
         layers.flat_map(move |(place, layer)| {
             let sprites = self.map.sprites_of(layer, self.manifest, Duration::ZERO);
             sprites.map(move |placed| {
-                (place, placed, self.manifest.sprites[placed.sprite].volume(placed.position))
+                (place, placed, self.manifest.sprites[placed.drawn.sprite].volume(placed.position))
             })
         })
     }
@@ -53,7 +53,7 @@ impl<'a> Judge<'a> {
         let Map { origin, size, layers, .. } = self.map;
         let mut tall_layers = CellMap::from_fn(*size, |_| None);
         for (layer, placed, _) in self.standing(|layer| !layers[layer].hidden) {
-            let sprite = &self.manifest.sprites[placed.sprite];
+            let sprite = &self.manifest.sprites[placed.drawn.sprite];
             if placed.position.z + sprite.block_height * Position::UNIT >= Position::UNIT {
                 let first = placed.position.cell().step(-origin.x, -origin.y);
                 let cells = MapSize::new(sprite.footprint.x, sprite.footprint.y)
@@ -113,9 +113,9 @@ impl<'a> Judge<'a> {
                         .iter()
                         .find(|(.., other)| other.intersects(ground))
                         .map(|&(layer, sprite, _)| (cell, layer, sprite)));
-                    others.push((layer, placed.sprite, ground));
+                    others.push((layer, placed.drawn.sprite, ground));
                 }
-                Some((layer, placed.sprite, overlap?))
+                Some((layer, placed.drawn.sprite, overlap?))
             },
         );
         listed(overlaps, |(layer, sprite, (cell, other_layer, other))| {

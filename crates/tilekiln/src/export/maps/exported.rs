@@ -64,7 +64,12 @@ impl<'a> ExportedTiles<'a> {
     ) -> Option<Statement> {
         let Plan { manifest, ids, .. } = self.plan;
         let Some((entry, is_held)) = ids.with_tiled_id(id) else {
-            return Some(gone(format!("the id {id}, which no sprite has")));
+            let help = "if `ids` in the settings was changed, change it back; else restore the sprite, or replace it in Tiled";
+            return Some(Statement::new(
+                Rule::MissingTile,
+                format!("the id {id}, which no sprite has"),
+                help,
+            ));
         };
         let name = &entry.ids_of;
         let Some(sprite) = manifest.sprites.id(name).filter(|_| !entry.retired) else {

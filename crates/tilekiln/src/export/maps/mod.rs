@@ -164,9 +164,9 @@ impl<'a> PlannedMap<'a> {
             (self.whole()?, manifest.grid.expect("the settings refuse a map with no grid"));
         let items = Vec::from_iter(self.sprites(plan).into_iter().map(|id| plan.item_index(id)));
         let stamp = |placed: MapSprite| Stamp {
-            item: plan.item_index(placed.sprite),
-            corners: placed.vertices(manifest).map(|(screen, _)| screen),
-            tint: placed.layer.tint,
+            item: plan.item_index(placed.drawn.sprite),
+            corners: placed.drawn.vertices(manifest).map(|(screen, _)| screen),
+            tint: placed.drawn.style.tint,
         };
         renderer
             .stamped(map.bounds(grid), &items, || map.sprites(manifest, Duration::ZERO).map(stamp))

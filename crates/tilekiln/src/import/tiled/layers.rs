@@ -93,6 +93,20 @@ impl LayerDocument {
             .get("mode")
             .filter(|&mode| mode != "normal")
             .map(|mode| format!("the blend mode `{mode}`"));
+        let objects = || node.all("object");
+        let unsupported = [
+            (repeats, "a picture that repeats"),
+            (
+                objects().any(|object| object.get("opacity").is_some_and(|opacity| opacity != "1")),
+                "an object's own opacity",
+            ),
+            (
+                objects().any(|object| object.child("capsule").is_some()),
+                "the round ends of a capsule",
+            ),
+        ];
+        let unsupported =
+            unsupported.into_iter().filter(|(has, _)| *has).map(|(_, what)| what.into());
         Ok(Self {
             name: format!("{prefix}{}", node.text_of("name")),
             line: node.line,
@@ -103,13 +117,7 @@ impl LayerDocument {
             parallax: [0, 1].map(|axis| self.parallax[axis] * parallax[axis]),
             properties: node.properties()?.over(&self.properties),
             content,
-            ignored: self
-                .ignored
-                .iter()
-                .cloned()
-                .chain(blend)
-                .chain(repeats.then(|| "a picture that repeats".into()))
-                .collect(),
+            ignored: self.ignored.iter().cloned().chain(blend).chain(unsupported).collect(),
         })
     }
 }

@@ -20,6 +20,7 @@ pub struct MapDocument {
     pub stated_rows: i32,
     pub order: RenderOrder,
     pub background: Option<[u8; 4]>,
+    pub parallax_origin: [f64; 2],
     pub class: String,
     pub properties: Properties,
     /// In order of their first numbers.
@@ -63,6 +64,15 @@ pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
     let side = |key| map.whole(key, 1..=tileset::MAX_SIDE, None);
     let tile = Size::new(side("tilewidth")?, side("tileheight")?);
 
+    if tile.width % 2 != 0 || tile.height % 2 != 0 {
+        let cause = format!("its tiles are {tile} px, and only even sides are supported");
+        let fault = Fault::at(
+            map.line,
+            cause,
+            "redraw its tiles with even sides, or narrow the `match` of `[[maps]]` to leave it out",
+        );
+        return Err(Fault { is_unsupported: true, ..fault });
+    }
     let (mut layers, tile_layers) = layers::read(map)?;
     let (extent, indexed) = cells::read(map, &tile_layers)?;
     let lists = layers.iter_mut().filter_map(|layer| match &mut layer.content {
@@ -89,6 +99,7 @@ pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
             _ => RenderOrder::RightDown,
         },
         background: map.colour("backgroundcolor")?,
+        parallax_origin: map.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?,
         class: map.text_of("class"),
         properties: map.properties()?,
         tilesets: tilesets(map)?,

@@ -106,7 +106,11 @@ impl<'a> Node<'a> {
                 range.start(),
                 range.end()
             );
-            Fault::at(self.line, cause, "make it smaller, or split it into several")
+            Fault::at(
+                self.line,
+                cause,
+                if number > 0 { "make it smaller, or split it into several" } else { SAVE_AGAIN },
+            )
         })
     }
 

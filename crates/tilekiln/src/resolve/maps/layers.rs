@@ -21,6 +21,7 @@ pub fn resolve(map: OpenMap, context: Context) -> (Map, Vec<Problem>) {
     (outline.origin, outline.size, outline.order) =
         (document.origin, document.size, document.order);
     outline.background = document.background;
+    outline.parallax_origin = document.parallax_origin.map(|pixels| pixels as f32);
     outline.class.clone_from(&document.class);
     outline.properties = Data(document.properties.values());
     outline.tiles = tiles.tiles;

@@ -68,7 +68,7 @@ pub enum Link {
     /// A place among the library's tilesets.
     Own(usize),
     Exported(ExportedTileset),
-    /// It has a finding already.
+    /// It has a finding already, or draws nothing.
     Lost,
 }
 
@@ -219,6 +219,10 @@ impl<'a> Library<'a> {
     }
 
     fn open_tileset(&mut self, path: &str, line: usize, site: &Site<'a>) -> Link {
+        // Tiled has these within itself, for the rules of automapping.
+        if path.starts_with(":/") || path.starts_with("qrc:") {
+            return Link::Lost;
+        }
         if let Some(tileset) = self.exported(path, site) {
             return Link::Exported(tileset);
         }

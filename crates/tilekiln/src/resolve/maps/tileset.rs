@@ -159,9 +159,13 @@ impl<'a> Library<'a> {
         for tileset in tilesets {
             let to_cell =
                 Offset::new(grid.tile.width / 2, -grid.half_row()) - tileset.document.offset;
+            let mut has_other_key = false;
             for (&id, tile) in &tileset.tiles {
                 let used = self.uses.entry(&tile.file.relative).or_default();
-                used.colour_key = used.colour_key.or(tile.colour_key.map(Rgb));
+                if !used.has_tiles() {
+                    used.colour_key = tile.colour_key.map(Rgb);
+                }
+                has_other_key |= used.colour_key != tile.colour_key.map(Rgb);
                 if used.to_cell.contains_key(&tile.rect) {
                     continue;
                 }
@@ -178,6 +182,9 @@ impl<'a> Library<'a> {
                 };
                 used.parts.push(TilePart { name, rect });
             }
+            let what = "another transparent colour than a tileset with the same image";
+            self.problems
+                .extend(has_other_key.then(|| tileset.site.ignored(tileset.document.line, what)));
         }
     }
 }

@@ -30,9 +30,7 @@ impl<'a> Maps<'a> {
                 .filter(|map| !map.layers.is_empty());
             let is_map = file.format == Format::Map || read.is_some();
             let usable = read.filter(|map| {
-                [map.tile.width, map.tile.height]
-                    .iter()
-                    .all(|side| SIDES.contains(side) && side % 2 == 0)
+                [map.tile.width, map.tile.height].iter().all(|side| SIDES.contains(side))
             });
             is_map.then(|| {
                 (

@@ -1,7 +1,8 @@
 //! Prints the runtime's costs as ratios to the plain way of doing the same job.
 
-#[path = "../tests/common/mod.rs"]
+#[path = "../../tests/common/mod.rs"]
 mod common;
+mod scene;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -94,6 +95,8 @@ fn depth(name: &str, is_filled: impl Fn(&mut Rng) -> bool) {
 }
 
 fn main() {
+    scene::edits();
+    scene::frames();
     autotiling();
     depth("of blocks", |_| true);
     depth("of floors, a third with blocks", |rng| rng.u8(..3) == 0);

@@ -1,0 +1,69 @@
+//! The sample's island. Arrows walk, the mouse paints sand, and T changes the theme.
+//!
+//! Run `cargo build` at the root first. With `tilekiln watch` running there, saved art shows at once.
+
+use bevy::prelude::*;
+use bevy_tilekiln::prelude::*;
+use bevy_tilekiln::runtime::Direction::{East, North, South, West};
+
+/// In 256ths of a cell each second.
+const SPEED: f32 = 900.0;
+
+fn main() -> AppExit {
+    let assets = AssetPlugin { file_path: "../out".into(), ..default() };
+    let defaults = DefaultPlugins.set(assets).set(ImagePlugin::default_nearest());
+    App::new().add_plugins((defaults, game)).run()
+}
+
+pub fn game(app: &mut App) {
+    app.add_plugins(TilekilnPlugin::new("manifest.json"))
+        .add_systems(Startup, set_up)
+        .add_systems(Update, (walk, paint, change_theme).run_if(resource_exists::<Art>));
+}
+
+fn set_up(mut commands: Commands) {
+    let zoomed = Transform::from_xyz(0.0, -104.0, 0.0).with_scale(Vec3::new(0.5, 0.5, 1.0));
+    commands.spawn((Camera2d, Msaa::Off, zoomed));
+    commands.spawn(TileMap::new("maps/island"));
+    commands
+        .spawn((TileAnimation::new("characters/hero/walk"), GridPosition::new(Cell::new(7, 10))));
+}
+
+fn walk(
+    hero: Single<(&mut GridPosition, &mut Facing, &mut TileAnimation)>,
+    keys: Res<ButtonInput<KeyCode>>,
+    time: Res<Time>,
+) {
+    let (mut position, mut facing, mut animation) = hero.into_inner();
+    let ways = [
+        (KeyCode::ArrowUp, North),
+        (KeyCode::ArrowRight, East),
+        (KeyCode::ArrowDown, South),
+        (KeyCode::ArrowLeft, West),
+    ];
+    let Some((_, way)) = ways.into_iter().find(|&(key, _)| keys.pressed(key)) else {
+        animation.elapsed = default();
+        return;
+    };
+    let ((east, south), stride) = (way.step(), (SPEED * time.delta_secs()) as i32);
+    **position += Shift::new(east * stride, south * stride, 0);
+    **facing = way;
+}
+
+fn paint(
+    mouse: Res<ButtonInput<MouseButton>>,
+    hovered: Res<Hovered>,
+    art: Res<Art>,
+    mut scene: ResMut<TileScene>,
+) {
+    if let Some(hit) = hovered.filter(|_| mouse.pressed(MouseButton::Left)) {
+        scene.paint(hit.position, art.terrains.id("terrains/sand"));
+    }
+}
+
+fn change_theme(keys: Res<ButtonInput<KeyCode>>, art: Res<Art>, mut theme: ResMut<ActiveTheme>) {
+    if keys.just_pressed(KeyCode::KeyT) {
+        let later = art.themes.keys().filter(|name| **name > **theme);
+        **theme = later.chain(art.themes.keys()).next().cloned().unwrap_or_default();
+    }
+}

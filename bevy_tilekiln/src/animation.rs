@@ -1,0 +1,127 @@
+//! Animations and facing sets.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use tilekiln_runtime::{AnimationId, Direction, FacingSetId, Manifest, SpriteId};
+
+use crate::{Art, GridPosition, TileSprite};
+
+/// Plays an animation or a facing set, by setting the entity's [`TileSprite`]. Insert another to start anew.
+#[derive(Component, Clone, Debug)]
+#[require(Facing, GridPosition)]
+pub struct TileAnimation {
+    /// What it plays.
+    pub clip: Clip,
+    /// How far it has come.
+    pub elapsed: Duration,
+    /// 1 is as it was drawn, and 0 is a pause.
+    pub speed: f32,
+    has_ended: bool,
+}
+
+/// What a [`TileAnimation`] plays.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Clip {
+    /// One animation.
+    Animation(AnimationId),
+    /// That of a set which is nearest to the entity's [`Facing`].
+    Facings(FacingSetId),
+    /// The set of this name, or else the animation.
+    Name(String),
+}
+
+/// The way that an entity looks.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Deref, DerefMut)]
+pub struct Facing(pub Direction);
+
+/// Triggered once, when an animation that does not loop is over.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+pub struct AnimationEnded {
+    /// The one that played it.
+    pub entity: Entity,
+}
+
+impl Default for Facing {
+    fn default() -> Self {
+        Self(Direction::South)
+    }
+}
+
+impl From<AnimationId> for Clip {
+    fn from(id: AnimationId) -> Self {
+        Self::Animation(id)
+    }
+}
+
+impl From<FacingSetId> for Clip {
+    fn from(id: FacingSetId) -> Self {
+        Self::Facings(id)
+    }
+}
+
+impl From<&str> for Clip {
+    fn from(name: &str) -> Self {
+        Self::Name(name.into())
+    }
+}
+
+impl TileAnimation {
+    /// By an id or a name.
+    pub fn new(clip: impl Into<Clip>) -> Self {
+        Self { clip: clip.into(), elapsed: Duration::ZERO, speed: 1.0, has_ended: false }
+    }
+}
+
+impl Clip {
+    /// The sprite, and whether it is over.
+    fn at(
+        &self,
+        time: Duration,
+        facing: Direction,
+        manifest: &Manifest,
+    ) -> Option<(SpriteId, bool)> {
+        match *self {
+            Self::Animation(id) => {
+                Some((manifest.frame(id, time), manifest.animations[id].has_ended(time)))
+            }
+            Self::Facings(id) => {
+                let pose = manifest.pose(id, facing, time);
+                Some((pose.sprite, pose.has_ended))
+            }
+            Self::Name(ref name) => {
+                let clip = manifest
+                    .facings
+                    .id(name)
+                    .map(Self::from)
+                    .or_else(|| manifest.animations.id(name).map(Self::from));
+                clip?.at(time, facing, manifest)
+            }
+        }
+    }
+}
+
+pub fn play(
+    mut animations: Query<(Entity, &mut TileAnimation, &Facing, Option<&mut TileSprite>)>,
+    art: Res<Art>,
+    time: Res<Time>,
+    mut commands: Commands,
+) {
+    for (entity, mut animation, facing, shown) in &mut animations {
+        let Some((sprite, has_ended)) = animation.clip.at(animation.elapsed, **facing, &art) else {
+            if animation.is_changed() {
+                error!("the manifest has no animation or facing set {:?}", animation.clip);
+            }
+            continue;
+        };
+        match shown {
+            Some(mut shown) => _ = shown.set_if_neq(TileSprite::new(sprite)),
+            None => _ = commands.entity(entity).insert(TileSprite::new(sprite)),
+        }
+        if has_ended && !animation.has_ended {
+            commands.trigger(AnimationEnded { entity });
+        }
+        let step = time.delta().mul_f32(animation.speed.max(0.0));
+        (animation.elapsed, animation.has_ended) = (animation.elapsed + step, has_ended);
+    }
+}

@@ -1,0 +1,183 @@
+//! The manifest and the pages that are in use, and taking over others.
+
+use std::collections::HashMap;
+use std::ops::Deref;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::image::{CompressedImageFormats, ImageSampler, ImageType};
+use bevy::prelude::*;
+use tilekiln_runtime::{Embedded, Manifest, Map, MapId, PageId, Position, Scene};
+
+use crate::TileScene;
+use crate::files::{Files, Published};
+
+/// The art that is drawn. It is there once the first good build has loaded, and derefs to its manifest.
+#[derive(Resource)]
+pub struct Art {
+    build: Build,
+    theme: String,
+    pages: Vec<Handle<Image>>,
+    pub(crate) materials: Vec<Handle<ColorMaterial>>,
+}
+
+/// The name of the theme to draw in. Set it to change theme.
+#[derive(Resource, Clone, Debug, PartialEq, Eq, Deref, DerefMut)]
+pub struct ActiveTheme(pub String);
+
+impl Default for ActiveTheme {
+    fn default() -> Self {
+        Self("default".into())
+    }
+}
+
+impl<T: Embedded> From<T> for ActiveTheme {
+    fn from(theme: T) -> Self {
+        Self(theme.name().into())
+    }
+}
+
+#[derive(Clone)]
+pub struct Build {
+    manifest: Manifest,
+    files: Files,
+}
+
+#[derive(Resource)]
+pub struct Sources {
+    pub published: Option<Handle<Published>>,
+    /// Until it is taken over.
+    pub embedded: Option<Build>,
+}
+
+impl Deref for Art {
+    type Target = Manifest;
+
+    fn deref(&self) -> &Manifest {
+        &self.build.manifest
+    }
+}
+
+impl Art {
+    /// A page, in the active theme.
+    pub fn page(&self, page: PageId) -> &Handle<Image> {
+        &self.pages[usize::from(page)]
+    }
+
+    /// Where a position is drawn, as for a camera that follows it.
+    pub fn to_world(&self, position: Position) -> Vec2 {
+        self.grid
+            .map(|grid| grid.to_screen(position))
+            .map_or(Vec2::ZERO, |at| Vec2::new(at.x as f32, -at.y as f32))
+    }
+
+    /// The error names the file.
+    pub(crate) fn map(&self, map: MapId) -> Result<Map, String> {
+        let file = &self.maps[map].file;
+        Map::from_json(&String::from_utf8_lossy(self.build.file(file)?), self)
+            .map_err(|cause| format!("{file}: {cause}"))
+    }
+}
+
+impl Build {
+    pub fn embedded<T: Embedded>() -> Self {
+        let (manifest, mut files) = (T::manifest().clone(), HashMap::new());
+        for theme in T::THEMES {
+            let pages = manifest.themes[theme.name()].pages.iter().zip(theme.pages());
+            files.extend(pages.map(|(page, &bytes)| (page.file.clone(), bytes.into())));
+        }
+        files.extend(
+            manifest
+                .maps
+                .iter()
+                .zip(T::maps())
+                .map(|((.., map), json)| (map.file.clone(), json.as_bytes().into())),
+        );
+        Self { manifest, files: files.into() }
+    }
+
+    fn file(&self, path: &str) -> Result<&[u8], String> {
+        self.files
+            .get(path)
+            .map(|bytes| &**bytes)
+            .ok_or_else(|| format!("{path} is not in this build, or is not embedded"))
+    }
+
+    /// The error names the file.
+    fn pages(&self, theme: &str) -> Result<Vec<Image>, String> {
+        self.manifest.grid.ok_or("the manifest has no grid")?;
+        let files = &self
+            .manifest
+            .themes
+            .get(theme)
+            .ok_or_else(|| format!("the manifest has no theme {theme}"))?
+            .pages;
+        let decode = |file: &String| {
+            let (kind, formats) = (ImageType::Extension("png"), CompressedImageFormats::NONE);
+            // Picking reads the pixels, so they stay in the main world too.
+            let image = Image::from_buffer(
+                self.file(file)?,
+                kind,
+                formats,
+                true,
+                ImageSampler::Default,
+                RenderAssetUsages::all(),
+            );
+            image.map_err(|cause| format!("{file}: {cause}"))
+        };
+        files.iter().map(|page| decode(&page.file)).collect()
+    }
+}
+
+/// The build that has just been loaded, with the ids that the game has now.
+pub fn newer(
+    mut sources: ResMut<Sources>,
+    mut events: MessageReader<AssetEvent<Published>>,
+    published: Res<Assets<Published>>,
+    art: Option<Res<Art>>,
+) -> Option<Build> {
+    if let Some(embedded) = sources.embedded.take() {
+        return Some(embedded);
+    }
+    let handle = sources.published.as_ref()?;
+    events.read().filter(|event| event.is_added(handle) || event.is_modified(handle)).last()?;
+    let Published { manifest: json, files } = published.get(handle)?;
+    let manifest = art.map_or_else(|| Manifest::from_json(json), |art| art.reload(json));
+    let manifest = manifest
+        .inspect_err(|cause| error!("the art stays as it was: {:?}: {cause}", handle.path()))
+        .ok()?;
+    Some(Build { manifest, files: files.clone() })
+}
+
+pub fn take_over(
+    In(newer): In<Option<Build>>,
+    (art, scene): (Option<ResMut<Art>>, Option<ResMut<TileScene>>),
+    theme: Res<ActiveTheme>,
+    mut images: ResMut<Assets<Image>>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
+    mut commands: Commands,
+) {
+    let rethemed = art.as_ref().filter(|art| theme.is_changed() && art.theme != **theme);
+    let Some(build) = newer.as_ref().or(rethemed.map(|art| &art.build)) else { return };
+    let pages = match build.pages(&theme) {
+        Ok(pages) => Vec::from_iter(pages.into_iter().map(|page| images.add(page))),
+        Err(cause) => return error!("the art stays as it was: {cause}"),
+    };
+    // The ground's meshes keep their materials through a change of theme.
+    let mut old = art.iter().flat_map(|art| &art.materials).cloned();
+    let material = |page: &Handle<Image>| match old.next() {
+        Some(old) if materials.insert(&old, page.clone().into()).is_ok() => old,
+        _ => materials.add(page.clone()),
+    };
+    let (materials, theme) = (pages.iter().map(material).collect(), theme.0.clone());
+    match (art, newer) {
+        (Some(mut art), None) => (art.theme, art.pages, art.materials) = (theme, pages, materials),
+        (_, Some(build)) => {
+            match scene {
+                Some(mut scene) => scene.reload(&build.manifest),
+                None => commands.insert_resource(TileScene(Scene::new(&build.manifest))),
+            }
+            commands.insert_resource(Art { build, theme, pages, materials });
+        }
+        (None, None) => {}
+    }
+}

@@ -1,0 +1,50 @@
+//! A build's files, read as one asset, so that a manifest never meets the pages of another build.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bevy::asset::io::Reader;
+use bevy::asset::{AssetLoader, AssetPath, LoadContext};
+use bevy::prelude::*;
+use tilekiln_runtime::Manifest;
+
+/// Pages and maps, by their paths in the manifest.
+pub type Files = Arc<HashMap<String, Cow<'static, [u8]>>>;
+
+#[derive(Asset, TypePath)]
+pub struct Published {
+    pub manifest: String,
+    pub files: Files,
+}
+
+#[derive(TypePath)]
+pub struct PublishedLoader;
+
+impl AssetLoader for PublishedLoader {
+    type Asset = Published;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<Published> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).await?;
+        let json = String::from_utf8(bytes)?;
+        let (manifest, mut files) = (Manifest::from_json(&json)?, HashMap::new());
+        let pages = manifest.themes.values().flat_map(|theme| &theme.pages).map(|page| &page.file);
+        for file in Vec::from_iter(pages.chain(manifest.maps.iter().map(|(.., map)| &map.file))) {
+            if !files.contains_key(file) {
+                // A path that is parsed would lose what follows a `#`.
+                let path = AssetPath::from_path_buf(context.path().path().with_file_name(file))
+                    .with_source(context.path().source().clone_owned());
+                files.insert(file.clone(), context.read_asset_bytes(path).await?.into());
+            }
+        }
+        Ok(Published { manifest: json, files: files.into() })
+    }
+}

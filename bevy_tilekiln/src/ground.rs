@@ -1,0 +1,107 @@
+//! The ground, as meshes of chunks. Only those in view exist, and only those that change are rebuilt.
+
+use std::collections::HashMap;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::ecs::system::SystemParam;
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+use tilekiln_runtime::Chunk;
+use tilekiln_runtime::scene::{Frame, GroundSprite};
+
+use crate::Art;
+
+/// That of the mesh furthest back, just within a 2D camera's reach.
+const FIRST_Z: f32 = -999.0;
+const Z_STEP: f32 = 1.0 / 256.0;
+
+/// Sprites of one chunk that follow one another, with one stratum and one page.
+struct Batch {
+    entity: Entity,
+    mesh: Handle<Mesh>,
+    stratum: [u32; 2],
+}
+
+#[derive(Default)]
+pub struct Batches(HashMap<Chunk, Vec<Batch>>);
+
+#[derive(SystemParam)]
+pub struct GroundMeshes<'w, 's> {
+    batches: Local<'s, Batches>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    commands: Commands<'w, 's>,
+}
+
+impl GroundMeshes<'_, '_> {
+    pub fn update(&mut self, frame: Frame, art: &Art) {
+        for (_, gone) in
+            self.batches.0.extract_if(|chunk, _| frame.chunks().all(|shown| shown != *chunk))
+        {
+            gone.into_iter().for_each(|batch| self.commands.entity(batch.entity).try_despawn());
+        }
+        let changed =
+            frame.changed_chunks().map(|(chunk, sprites)| self.rebuild(chunk, sprites, art));
+        if changed.count() > 0 {
+            self.order();
+        }
+    }
+
+    fn rebuild(&mut self, chunk: Chunk, sprites: &[GroundSprite], art: &Art) {
+        let page = |sprite: &GroundSprite| usize::from(art.sprites[sprite.drawn.sprite].page);
+        let batches = self.batches.0.entry(chunk).or_default();
+        let mut old = std::mem::take(batches).into_iter();
+        for run in sprites.chunk_by(|a, b| (a.stratum, page(a)) == (b.stratum, page(b))) {
+            let (entity, handle) = match old.next() {
+                Some(batch) => (batch.entity, batch.mesh),
+                None => (self.commands.spawn(NoFrustumCulling).id(), self.meshes.reserve_handle()),
+            };
+            self.meshes
+                .insert(&handle, mesh(run, art))
+                .expect("a handle that is held keeps its place");
+            self.commands.entity(entity).try_insert((
+                Mesh2d(handle.clone()),
+                MeshMaterial2d(art.materials[page(&run[0])].clone()),
+            ));
+            batches.push(Batch { entity, mesh: handle, stratum: run[0].stratum });
+        }
+        old.for_each(|batch| self.commands.entity(batch.entity).try_despawn());
+    }
+
+    fn order(&mut self) {
+        let turns = self.batches.0.iter().flat_map(|(chunk, batches)| {
+            batches.iter().enumerate().map(|(place, batch)| {
+                (batch.stratum, chunk.x + chunk.y, chunk.x, place, batch.entity)
+            })
+        });
+        let mut turns = Vec::from_iter(turns);
+        turns.sort_unstable();
+        for (turn, (.., entity)) in turns.into_iter().enumerate() {
+            self.commands.entity(entity).try_insert(Transform::from_xyz(
+                0.0,
+                0.0,
+                FIRST_Z + turn as f32 * Z_STEP,
+            ));
+        }
+    }
+}
+
+fn mesh(sprites: &[GroundSprite], art: &Art) -> Mesh {
+    let (mut positions, mut uvs, mut colours) = (Vec::new(), Vec::new(), Vec::new());
+    for GroundSprite { drawn, .. } in sprites {
+        let page = art.pages[usize::from(art.sprites[drawn.sprite].page)].size;
+        let [red, green, blue, alpha] = drawn.style.tint;
+        for ([x, y], on_page) in drawn.vertices(art) {
+            positions.push([x, -y, 0.0]);
+            uvs.push([on_page.x as f32 / page.width as f32, on_page.y as f32 / page.height as f32]);
+            colours.push(Color::srgba_u8(red, green, blue, alpha).to_linear().to_f32_array());
+        }
+    }
+    let indices = (0..sprites.len() as u32)
+        .flat_map(|quad| [0, 2, 1, 0, 3, 2].map(|corner| 4 * quad + corner));
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::all())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+        .with_inserted_indices(Indices::U32(indices.collect()))
+}

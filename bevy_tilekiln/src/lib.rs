@@ -1,0 +1,133 @@
+//! Draws art that tilekiln has baked, in Bevy: maps, autotiled terrain, animations with facings, the
+//! right depth order and picking.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_tilekiln::prelude::*;
+//!
+//! App::new()
+//!     .add_plugins((DefaultPlugins, TilekilnPlugin::new("baked/manifest.json")))
+//!     .add_systems(Startup, |mut commands: Commands| {
+//!         commands.spawn(Camera2d);
+//!         commands.spawn(TileMap::new("maps/island"));
+//!         commands.spawn((TileSprite::new("props/tree"), GridPosition::new(Cell::new(3, 2))));
+//!     })
+//!     .run();
+//! ```
+//!
+//! A pixel of the art is a unit of the world, with the centre of cell (0, 0) at the origin. The ground
+//! has a `z` below −512, and things one from there to 512.
+
+#![warn(missing_docs)]
+
+mod animation;
+mod art;
+mod files;
+mod ground;
+mod map;
+mod named;
+mod picking;
+mod scene;
+mod things;
+
+use bevy::asset::AssetEventSystems;
+use bevy::camera::CameraUpdateSystems;
+use bevy::camera::visibility::VisibilitySystems;
+use bevy::prelude::*;
+use tilekiln_runtime::Embedded;
+
+pub use animation::{AnimationEnded, Clip, Facing, TileAnimation};
+pub use art::{ActiveTheme, Art};
+pub use map::{LoadedMap, TileMap};
+pub use named::Named;
+pub use picking::{Hit, Hovered};
+pub use scene::TileScene;
+pub use things::{GridPosition, InScene, TileSprite};
+/// The runtime, whose types are in this crate's.
+pub use tilekiln_runtime as runtime;
+
+/// What most games need.
+pub mod prelude {
+    pub use crate::runtime::{Cell, Position, Shift};
+    pub use crate::{
+        ActiveTheme, AnimationEnded, Art, Facing, GridPosition, Hovered, LoadedMap, TileAnimation,
+        TileMap, TileScene, TileSprite, TilekilnPlugin, TilekilnSystems,
+    };
+}
+
+/// Loads the art, and draws every [`TileMap`], [`TileSprite`] and [`TileAnimation`].
+#[derive(Clone, Debug)]
+pub struct TilekilnPlugin {
+    manifest: Option<String>,
+    embedded: Option<fn() -> art::Build>,
+}
+
+/// When the plugin's systems run.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TilekilnSystems {
+    /// In `PreUpdate`: takes over new art, a new theme or a new map, and finds what is [`Hovered`].
+    Load,
+    /// In `PostUpdate`: plays animations, and gives sprites their transforms.
+    Draw,
+}
+
+impl TilekilnPlugin {
+    /// Loads the `manifest.json` at this path of the asset server, with all that it names. Where the
+    /// server watches for changes, each new build is taken over.
+    pub fn new(manifest: impl Into<String>) -> Self {
+        Self { manifest: Some(manifest.into()), embedded: None }
+    }
+
+    /// Uses the art that `include_assets!` has put in the program. `T` is the generated `Theme`.
+    pub fn embedded<T: Embedded>() -> Self {
+        Self { manifest: None, embedded: Some(art::Build::embedded::<T>) }
+    }
+
+    /// Goes on from the embedded art to that at this path. The generated constants still hold.
+    #[must_use]
+    pub fn reloading_from(self, manifest: impl Into<String>) -> Self {
+        Self { manifest: Some(manifest.into()), ..self }
+    }
+}
+
+impl Plugin for TilekilnPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_asset::<files::Published>().register_asset_loader(files::PublishedLoader);
+        let published =
+            self.manifest.clone().map(|path| app.world().resource::<AssetServer>().load(path));
+        let load = (
+            art::newer.pipe(art::take_over),
+            (map::load, picking::hover).chain().run_if(resource_exists::<Art>),
+        );
+        let draw =
+            (animation::play, things::place, scene::find_view.pipe(scene::draw), things::follow);
+        app.insert_resource(art::Sources {
+            published,
+            embedded: self.embedded.map(|build| build()),
+        })
+        .init_resource::<ActiveTheme>()
+        .init_resource::<Hovered>()
+        .init_resource::<things::Entities>()
+        .add_observer(things::leave)
+        .add_observer(things::remove)
+        .add_observer(map::unload)
+        .configure_sets(
+            PostUpdate,
+            TilekilnSystems::Draw
+                .after(CameraUpdateSystems)
+                .before(AssetEventSystems)
+                .before(TransformSystems::Propagate)
+                .before(VisibilitySystems::CalculateBounds),
+        )
+        .add_systems(PreUpdate, load.chain().in_set(TilekilnSystems::Load))
+        .add_systems(
+            PostUpdate,
+            draw.chain().in_set(TilekilnSystems::Draw).run_if(resource_exists::<Art>),
+        );
+    }
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bevy.md")]
+mod manual {}

@@ -1,0 +1,62 @@
+//! The map that the scene shows.
+
+use bevy::prelude::*;
+use tilekiln_runtime::{Map, MapId};
+
+use crate::{Art, Named, TileScene};
+
+/// Shows a map: its ground, its terrains and what stands on it. A world shows one at a time, until
+/// this is changed or removed.
+#[derive(Component, Clone, Debug, PartialEq, Eq)]
+pub struct TileMap(pub Named<MapId>);
+
+impl TileMap {
+    /// By its id or its name.
+    pub fn new(map: impl Into<Named<MapId>>) -> Self {
+        Self(map.into())
+    }
+}
+
+/// A [`TileMap`]'s layers, objects and properties. It is inserted each time that the map is loaded, so
+/// an observer of `Insert` can spawn what the objects stand for.
+#[derive(Component, Clone, Debug, Deref)]
+pub struct LoadedMap {
+    #[deref]
+    map: Map,
+    sha256: String,
+}
+
+pub fn load(
+    maps: Query<(Entity, Ref<TileMap>, Option<&LoadedMap>)>,
+    art: Res<Art>,
+    mut scene: ResMut<TileScene>,
+    mut commands: Commands,
+) {
+    for (entity, wanted, loaded) in
+        maps.iter().filter(|(_, wanted, _)| wanted.is_changed() || art.is_changed())
+    {
+        let Some(id) = wanted.0.find(&art.maps, "map") else { continue };
+        let sha256 = &art.maps[id].sha256;
+        // What the game has painted stays, unless the map itself is another.
+        if !wanted.is_changed() && loaded.is_some_and(|loaded| loaded.sha256 == *sha256) {
+            continue;
+        }
+        match art.map(id) {
+            Ok(map) => {
+                scene.load(&art, &map);
+                commands.entity(entity).insert(LoadedMap { map, sha256: sha256.clone() });
+            }
+            Err(cause) => error!("the map stays as it was: {cause}"),
+        }
+    }
+}
+
+pub fn unload(
+    removed: On<Remove, TileMap>,
+    art: If<Res<Art>>,
+    mut scene: If<ResMut<TileScene>>,
+    mut commands: Commands,
+) {
+    scene.load(&art, &Map::default());
+    commands.entity(removed.entity).try_remove::<LoadedMap>();
+}

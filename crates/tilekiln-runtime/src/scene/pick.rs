@@ -1,0 +1,94 @@
+//! What is seen at a pixel.
+
+use super::things::Source;
+use super::{Scene, Shown, ThingId};
+use crate::depth::Volume;
+use crate::{Cell, Grid, Manifest, PageId, PagePoint, Position, ScreenPoint, Shape, Shift};
+
+/// What the last frame showed at a pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pick {
+    /// None for the ground, and for a tall terrain.
+    pub thing: Option<ThingId>,
+    /// The cell that it stands on. On a plateau, that is the one whose top or side is seen.
+    pub cell: Cell,
+    /// The point of the ground, or of the thing's box.
+    pub position: Position,
+}
+
+impl Scene {
+    /// The frontmost thing whose box is at a pixel of the last frame, or else the ground.
+    pub fn pick(&self, manifest: &Manifest, pixel: ScreenPoint) -> Pick {
+        self.pick_by(pixel, |shown| {
+            shown.drawn.pixel_at(manifest, pixel).is_some()
+                && entry(shown.volume, pixel, self.grid).is_some()
+        })
+    }
+
+    /// As [`Scene::pick`], to the pixel, for a game that can tell whether a page's pixel is opaque.
+    pub fn pick_opaque(
+        &self,
+        manifest: &Manifest,
+        pixel: ScreenPoint,
+        is_opaque: impl Fn(PageId, PagePoint) -> bool,
+    ) -> Pick {
+        self.pick_by(pixel, |Shown { drawn, .. }| {
+            drawn
+                .pixel_at(manifest, pixel)
+                .is_some_and(|at| is_opaque(manifest.sprites[drawn.sprite].page, at))
+        })
+    }
+
+    fn pick_by(&self, pixel: ScreenPoint, is_hit: impl Fn(&Shown) -> bool) -> Pick {
+        let mut hits = self.view.things.iter().rev().filter(|shown| is_hit(shown));
+        let Some((shown, thing)) =
+            hits.find_map(|shown| Some((shown, self.things.get(shown.thing)?)))
+        else {
+            return Pick {
+                thing: None,
+                cell: self.grid.pick(pixel),
+                position: under(pixel, 0, self.grid),
+            };
+        };
+        let (min, max) = (shown.volume.min(), shown.volume.max() + Shift::new(-1, -1, 0));
+        let at = entry(shown.volume, pixel, self.grid).unwrap_or(thing.position);
+        let position = Position::new(
+            at.x.min(max.x).max(min.x),
+            at.y.min(max.y).max(min.y),
+            at.z.clamp(min.z, max.z),
+        );
+        Pick {
+            thing: Some(thing.id).filter(|_| thing.source != Source::Terrain),
+            cell: position.cell(),
+            position,
+        }
+    }
+}
+
+/// The point at this height that the middle of a pixel shows.
+fn under(pixel: ScreenPoint, z: i32, grid: Grid) -> Position {
+    let [width, height] = <[i32; 2]>::from(grid.tile).map(f64::from);
+    let lift = f64::from(z) * f64::from(grid.block_px) / f64::from(Position::UNIT);
+    let (across, down) =
+        ((f64::from(pixel.x) + 0.5) / width, (f64::from(pixel.y) + 0.5 + lift) / height);
+    let cells = if grid.shape == Shape::Isometric {
+        [down + across, down - across]
+    } else {
+        [across, down]
+    };
+    let [x, y] = cells.map(|cells| (cells * f64::from(Position::UNIT)).floor() as i32);
+    Position::new(x, y, z)
+}
+
+/// Where the line of sight through a pixel first meets a box.
+fn entry(volume: Volume, pixel: ScreenPoint, grid: Grid) -> Option<Position> {
+    let (min, max) = (volume.min(), volume.max());
+    let top = under(pixel, max.z, grid);
+    // From the height of the box's top, the line goes back as it goes down.
+    let along_x = i32::from(grid.shape == Shape::Isometric);
+    let back = (top.y - max.y).max(along_x * (top.x - max.x)).max(0);
+    let down = i64::from(back) * i64::from(grid.tile.height) / i64::from(grid.block_px);
+    let at = Position::new(top.x - along_x * back, top.y - back, max.z.saturating_sub(down as i32));
+    ((min.x..=max.x).contains(&at.x) && at.y >= min.y && at.z >= min.z).then_some(at)
+}
