@@ -19,3 +19,6 @@ mod maps {}
 
 #[doc = include_str!("scene.md")]
 mod scene {}
+
+#[doc = include_str!("pages.md")]
+mod pages {}

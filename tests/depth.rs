@@ -54,8 +54,8 @@ fn walk_around(mut scene: Scene, Built { manifest, pages }: &Built, hero: &str) 
                     .pixels()
                     .any(|at| is_opaque(other, at) && is_opaque(&shown[own], at)),
             );
-            assert!(!meets || !(x < min.x && y < min.y) || own < turn, "at ({x}, {y})");
-            assert!(!meets || !(x > max.x && y > max.y) || own > turn, "at ({x}, {y})");
+            assert!(!(meets && x < min.x && y < min.y) || own < turn, "at ({x}, {y})");
+            assert!(!(meets && x > max.x && y > max.y) || own > turn, "at ({x}, {y})");
         }
     }
     settled

@@ -4,19 +4,20 @@ use std::collections::HashMap;
 use std::ops::Deref;
 
 use bevy::asset::RenderAssetUsages;
-use bevy::image::{CompressedImageFormats, ImageSampler, ImageType};
+
 use bevy::prelude::*;
 use tilekiln_runtime::{Embedded, Manifest, Map, MapId, PageId, Position, Scene};
 
 use crate::TileScene;
 use crate::files::{Files, Published};
+use crate::pages::{Preference, Textures};
 
 /// The art that is drawn. It is there once the first good build has loaded, and derefs to its manifest.
 #[derive(Resource)]
 pub struct Art {
     build: Build,
     theme: String,
-    pages: Vec<Handle<Image>>,
+    pub(crate) pages: Pages,
     pub(crate) materials: Vec<Handle<ColorMaterial>>,
 }
 
@@ -40,6 +41,13 @@ impl<T: Embedded> From<T> for ActiveTheme {
 pub struct Build {
     manifest: Manifest,
     files: Files,
+    preference: Preference,
+}
+
+pub struct Pages {
+    pub drawn: Textures,
+    pub picked: Textures,
+    channels: HashMap<String, Textures>,
 }
 
 #[derive(Resource)]
@@ -60,7 +68,12 @@ impl Deref for Art {
 impl Art {
     /// A page, in the active theme.
     pub fn page(&self, page: PageId) -> &Handle<Image> {
-        &self.pages[usize::from(page)]
+        &self.pages.drawn.images[usize::from(page)]
+    }
+
+    /// A page of a channel, such as `normal`, for a material of the game's own. None in embedded art.
+    pub fn channel(&self, name: &str, page: PageId) -> Option<&Handle<Image>> {
+        self.pages.channels.get(name)?.images.get(usize::from(page))
     }
 
     /// Where a position is drawn, as for a camera that follows it.
@@ -73,14 +86,15 @@ impl Art {
     /// The error names the file.
     pub(crate) fn map(&self, map: MapId) -> Result<Map, String> {
         let file = &self.maps[map].file;
-        Map::from_json(&String::from_utf8_lossy(self.build.file(file)?), self)
+        Map::from_json(&String::from_utf8_lossy(self.build.files.get(file)?), self)
             .map_err(|cause| format!("{file}: {cause}"))
     }
 }
 
 impl Build {
     pub fn embedded<T: Embedded>() -> Self {
-        let (manifest, mut files) = (T::manifest().clone(), HashMap::new());
+        let (mut manifest, mut files) = (T::manifest().clone(), HashMap::new());
+        manifest.channels.clear();
         for theme in T::THEMES {
             let pages = manifest.themes[theme.name()].pages.iter().zip(theme.pages());
             files.extend(pages.map(|(page, &bytes)| (page.file.clone(), bytes.into())));
@@ -92,39 +106,39 @@ impl Build {
                 .zip(T::maps())
                 .map(|((.., map), json)| (map.file.clone(), json.as_bytes().into())),
         );
-        Self { manifest, files: files.into() }
-    }
-
-    fn file(&self, path: &str) -> Result<&[u8], String> {
-        self.files
-            .get(path)
-            .map(|bytes| &**bytes)
-            .ok_or_else(|| format!("{path} is not in this build, or is not embedded"))
+        Self { manifest, files: Files(files.into()), preference: Preference::default() }
     }
 
     /// The error names the file.
-    fn pages(&self, theme: &str) -> Result<Vec<Image>, String> {
+    fn pages(&self, theme: &str, images: &mut Assets<Image>) -> Result<Pages, String> {
         self.manifest.grid.ok_or("the manifest has no grid")?;
-        let files = &self
+        let theme = self
             .manifest
             .themes
             .get(theme)
-            .ok_or_else(|| format!("the manifest has no theme {theme}"))?
-            .pages;
-        let decode = |file: &String| {
-            let (kind, formats) = (ImageType::Extension("png"), CompressedImageFormats::NONE);
-            // Picking reads the pixels, so they stay in the main world too.
-            let image = Image::from_buffer(
-                self.file(file)?,
-                kind,
-                formats,
-                true,
-                ImageSampler::Default,
-                RenderAssetUsages::all(),
-            );
-            image.map_err(|cause| format!("{file}: {cause}"))
+            .ok_or_else(|| format!("the manifest has no theme {theme}"))?;
+        let mut decode =
+            |copy, space, usage| Textures::decode(&copy, space, &self.files, usage, images);
+        let (to_draw, to_pick) = (self.preference.to_draw(theme), self.preference.to_pick(theme));
+        let is_readable = to_draw == to_pick;
+        let drawn = decode(to_draw, theme.colour_space, RenderAssetUsages::all())?;
+        let picked = if is_readable {
+            drawn.clone()
+        } else {
+            decode(to_pick, theme.colour_space, RenderAssetUsages::MAIN_WORLD)?
         };
-        files.iter().map(|page| decode(&page.file)).collect()
+        let mut channels = HashMap::new();
+        for (name, channel) in &self.manifest.channels {
+            channels.insert(
+                name.clone(),
+                decode(
+                    self.preference.to_draw(channel),
+                    channel.colour_space,
+                    RenderAssetUsages::all(),
+                )?,
+            );
+        }
+        Ok(Pages { drawn, picked, channels })
     }
 }
 
@@ -140,12 +154,12 @@ pub fn newer(
     }
     let handle = sources.published.as_ref()?;
     events.read().filter(|event| event.is_added(handle) || event.is_modified(handle)).last()?;
-    let Published { manifest: json, files } = published.get(handle)?;
+    let Published { manifest: json, files, preference } = published.get(handle)?;
     let manifest = art.map_or_else(|| Manifest::from_json(json), |art| art.reload(json));
     let manifest = manifest
         .inspect_err(|cause| error!("the art stays as it was: {:?}: {cause}", handle.path()))
         .ok()?;
-    Some(Build { manifest, files: files.clone() })
+    Some(Build { manifest, files: files.clone(), preference: preference.clone() })
 }
 
 pub fn take_over(
@@ -158,8 +172,8 @@ pub fn take_over(
 ) {
     let rethemed = art.as_ref().filter(|art| theme.is_changed() && art.theme != **theme);
     let Some(build) = newer.as_ref().or(rethemed.map(|art| &art.build)) else { return };
-    let pages = match build.pages(&theme) {
-        Ok(pages) => Vec::from_iter(pages.into_iter().map(|page| images.add(page))),
+    let pages = match build.pages(&theme, &mut images) {
+        Ok(pages) => pages,
         Err(cause) => return error!("the art stays as it was: {cause}"),
     };
     // The ground's meshes keep their materials through a change of theme.
@@ -168,7 +182,7 @@ pub fn take_over(
         Some(old) if materials.insert(&old, page.clone().into()).is_ok() => old,
         _ => materials.add(page.clone()),
     };
-    let (materials, theme) = (pages.iter().map(material).collect(), theme.0.clone());
+    let (materials, theme) = (pages.drawn.images.iter().map(material).collect(), theme.0.clone());
     match (art, newer) {
         (Some(mut art), None) => (art.theme, art.pages, art.materials) = (theme, pages, materials),
         (_, Some(build)) => {

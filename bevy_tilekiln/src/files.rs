@@ -9,17 +9,30 @@ use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
 use tilekiln_runtime::Manifest;
 
+use crate::pages::Preference;
+
 /// Pages and maps, by their paths in the manifest.
-pub type Files = Arc<HashMap<String, Cow<'static, [u8]>>>;
+#[derive(Clone)]
+pub struct Files(pub Arc<HashMap<String, Cow<'static, [u8]>>>);
+
+impl Files {
+    pub fn get(&self, path: &str) -> Result<&[u8], String> {
+        self.0
+            .get(path)
+            .map(|bytes| &**bytes)
+            .ok_or_else(|| format!("{path} is not in this build, or is not embedded"))
+    }
+}
 
 #[derive(Asset, TypePath)]
 pub struct Published {
     pub manifest: String,
     pub files: Files,
+    pub preference: Preference,
 }
 
 #[derive(TypePath)]
-pub struct PublishedLoader;
+pub struct PublishedLoader(pub Preference);
 
 impl AssetLoader for PublishedLoader {
     type Asset = Published;
@@ -36,7 +49,18 @@ impl AssetLoader for PublishedLoader {
         reader.read_to_end(&mut bytes).await?;
         let json = String::from_utf8(bytes)?;
         let (manifest, mut files) = (Manifest::from_json(&json)?, HashMap::new());
-        let pages = manifest.themes.values().flat_map(|theme| &theme.pages).map(|page| &page.file);
+        let drawn = manifest
+            .themes
+            .values()
+            .chain(manifest.channels.values())
+            .map(|pages| self.0.to_draw(pages));
+        let copies = Vec::from_iter(
+            drawn.chain(manifest.themes.values().map(|pages| self.0.to_pick(pages))),
+        );
+        let pages = copies
+            .iter()
+            .flat_map(|copy| copy.mipmaps.iter().flatten().chain(&copy.pages))
+            .map(|page| &page.file);
         for file in Vec::from_iter(pages.chain(manifest.maps.iter().map(|(.., map)| &map.file))) {
             if !files.contains_key(file) {
                 // A path that is parsed would lose what follows a `#`.
@@ -45,6 +69,6 @@ impl AssetLoader for PublishedLoader {
                 files.insert(file.clone(), context.read_asset_bytes(path).await?.into());
             }
         }
-        Ok(Published { manifest: json, files: files.into() })
+        Ok(Published { manifest: json, files: Files(files.into()), preference: self.0.clone() })
     }
 }

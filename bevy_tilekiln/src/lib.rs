@@ -26,6 +26,7 @@ mod files;
 mod ground;
 mod map;
 mod named;
+mod pages;
 mod picking;
 mod scene;
 mod things;
@@ -60,6 +61,7 @@ pub mod prelude {
 pub struct TilekilnPlugin {
     manifest: Option<String>,
     embedded: Option<fn() -> art::Build>,
+    scale: f32,
 }
 
 /// When the plugin's systems run.
@@ -76,12 +78,12 @@ impl TilekilnPlugin {
     /// Loads the `manifest.json` at this path of the asset server, with all that it names. Where the
     /// server watches for changes, each new build is taken over.
     pub fn new(manifest: impl Into<String>) -> Self {
-        Self { manifest: Some(manifest.into()), embedded: None }
+        Self { manifest: Some(manifest.into()), embedded: None, scale: 1.0 }
     }
 
     /// Uses the art that `include_assets!` has put in the program. `T` is the generated `Theme`.
     pub fn embedded<T: Embedded>() -> Self {
-        Self { manifest: None, embedded: Some(art::Build::embedded::<T>) }
+        Self { manifest: None, embedded: Some(art::Build::embedded::<T>), scale: 1.0 }
     }
 
     /// Goes on from the embedded art to that at this path. The generated constants still hold.
@@ -89,13 +91,17 @@ impl TilekilnPlugin {
     pub fn reloading_from(self, manifest: impl Into<String>) -> Self {
         Self { manifest: Some(manifest.into()), ..self }
     }
+
+    /// Loads the pages at this one of the settings' `scales`, if the build has it. The world stays the same size.
+    #[must_use]
+    pub fn at_scale(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
 }
 
 impl Plugin for TilekilnPlugin {
     fn build(&self, app: &mut App) {
-        app.init_asset::<files::Published>().register_asset_loader(files::PublishedLoader);
-        let published =
-            self.manifest.clone().map(|path| app.world().resource::<AssetServer>().load(path));
+        app.init_asset::<files::Published>();
         let load = (
             art::newer.pipe(art::take_over),
             (map::load, picking::hover).chain().run_if(resource_exists::<Art>),
@@ -103,7 +109,7 @@ impl Plugin for TilekilnPlugin {
         let draw =
             (animation::play, things::place, scene::find_view.pipe(scene::draw), things::follow);
         app.insert_resource(art::Sources {
-            published,
+            published: None,
             embedded: self.embedded.map(|build| build()),
         })
         .init_resource::<ActiveTheme>()
@@ -125,6 +131,14 @@ impl Plugin for TilekilnPlugin {
             PostUpdate,
             draw.chain().in_set(TilekilnSystems::Draw).run_if(resource_exists::<Art>),
         );
+    }
+
+    // Only now is it known which formats the GPU takes.
+    fn finish(&self, app: &mut App) {
+        let preference = pages::Preference::new(self.scale, app.world());
+        let world = app.register_asset_loader(files::PublishedLoader(preference)).world_mut();
+        world.resource_mut::<art::Sources>().published =
+            self.manifest.clone().map(|path| world.resource::<AssetServer>().load(path));
     }
 }
 

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use tilekiln_runtime::{Cell, PageId, PagePoint, Position, ScreenPoint, ThingId};
 
+use crate::pages::Textures;
 use crate::things::Entities;
 use crate::{Art, TileScene};
 
@@ -48,9 +49,10 @@ pub fn hover(
     });
     // A page whose pixels can't be read is taken for opaque.
     let is_opaque = |page: PageId, at: PagePoint| {
-        let colour = images
-            .get(art.page(page))
-            .and_then(|image| image.get_color_at(at.x as u32, at.y as u32).ok());
+        let Textures { images: pages, scale } = &art.pages.picked;
+        let [x, y] = [at.x, at.y].map(|pixels| (pixels as f32 * scale) as u32);
+        let colour =
+            images.get(&pages[usize::from(page)]).and_then(|image| image.get_color_at(x, y).ok());
         colour.is_none_or(|colour| colour.alpha() >= 0.5)
     };
     let pick = point.map(|point| {

@@ -99,7 +99,8 @@ pub fn follow(
             continue;
         };
         if (&sprite.image, sprite.rect) != (&wanted.0.image, wanted.0.rect) {
-            (sprite.image, sprite.rect) = (wanted.0.image, wanted.0.rect);
+            (sprite.image, sprite.rect, sprite.custom_size) =
+                (wanted.0.image, wanted.0.rect, wanted.0.custom_size);
         }
         anchor.set_if_neq(wanted.1);
         transform.set_if_neq(wanted.2);
@@ -111,9 +112,11 @@ pub fn components(Shown { drawn, depth, .. }: &Shown, art: &Art) -> (Sprite, Anc
     let baked = &art.sprites[drawn.sprite];
     let [x, y, width, height] = <[i32; 4]>::from(baked.rect).map(|pixels| pixels as f32);
     let [red, green, blue, alpha] = drawn.style.tint;
+    let scale = art.pages.drawn.scale;
     let sprite = Sprite {
         image: art.page(baked.page).clone(),
-        rect: Some(Rect::new(x, y, x + width, y + height)),
+        rect: Some(Rect::new(x * scale, y * scale, (x + width) * scale, (y + height) * scale)),
+        custom_size: Some(Vec2::new(width, height)),
         color: Color::srgba_u8(red, green, blue, alpha),
         ..default()
     };

@@ -1,5 +1,6 @@
 //! What Bevy draws, against tilekiln's own pictures.
 
+mod copies;
 #[allow(dead_code)]
 #[path = "../../examples/island.rs"]
 mod island;

@@ -40,7 +40,7 @@ pub fn published() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../out")
 }
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from)
         .expect("`cargo build` has run at the root")
@@ -66,8 +66,12 @@ struct Captured(Image);
 impl Stage {
     /// Its time stands still, and the game must spawn a camera.
     pub fn new(game: fn(&mut App)) -> Self {
+        Self::with_art(&published(), game)
+    }
+
+    pub fn with_art(art: &Path, game: fn(&mut App)) -> Self {
         let (mut app, folder) = (App::new(), tempfile::tempdir().unwrap());
-        copy(&published(), folder.path());
+        copy(art, folder.path());
         let plugins = DefaultPlugins
             .set(AssetPlugin {
                 file_path: folder.path().display().to_string(),

@@ -10,8 +10,8 @@
 //! Other programs run the same pipeline through a [`Project`], and get its findings back as data.
 
 #![warn(missing_docs)]
-// The catalog has room for maps whether or not anything reads them.
-#![cfg_attr(not(feature = "maps"), allow(dead_code))]
+// The stages have room for maps and copies whether or not anything makes them.
+#![cfg_attr(not(all(feature = "maps", feature = "scaling")), allow(dead_code))]
 
 // Each module imports only those above it, and `tests/pipeline/layers.rs` holds it to that. The
 // blank lines keep rustfmt from sorting them.

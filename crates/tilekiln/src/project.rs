@@ -147,7 +147,12 @@ impl Project {
     pub(crate) fn picture_folders(&self, settings: &Settings) -> Vec<PathBuf> {
         let mut folders = Vec::new();
         for out in self.out.iter().chain([&self.usual_out_folder(settings)]) {
-            let names = settings.themes.iter().map(|theme| &*theme.name).chain([RESCUED]);
+            let names = settings
+                .themes
+                .iter()
+                .map(|theme| &*theme.name)
+                .chain(settings.channels.iter().map(|channel| &*channel.name))
+                .chain([RESCUED]);
             folders.extend(names.map(|name| resolved(&out.join(name))));
         }
         folders.extend(

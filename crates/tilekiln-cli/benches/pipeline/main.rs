@@ -8,6 +8,7 @@
 mod floor;
 mod maps;
 mod measure;
+mod pages;
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -40,6 +41,7 @@ fn main() {
         println!("{}", folder.display());
         one_folder(folder);
     }
+    pages::mixed_sizes(&folders);
     ten_copies(&folders[folders.len() - 1]);
     themes();
     maps::large_map();
@@ -76,6 +78,14 @@ fn one_folder(folder: &Path) {
     let unchanged = median(21, || run(&mut build(&studio)));
     ratio("nothing changed / walk and stat", unchanged, median(21, || floor::walk(&assets)));
 
+    pages::smallest(folder);
+    beside_fastpack(&studio, &built, ours);
+}
+
+fn beside_fastpack(studio: &Studio, built: &Built, ours: Duration) {
+    let sprites = built.manifest.sprites.len();
+    let pixels: usize =
+        built.manifest.sprites.iter().map(|(.., sprite)| sprite.rect.size.area()).sum();
     if Command::new("fastpack").arg("--version").output().is_err() {
         return println!("  FastPack is not on the PATH");
     }
@@ -84,8 +94,13 @@ fn one_folder(folder: &Path) {
         peer.args(["pack", "assets", "-o", "out", "--pack-mode", mode])
             .args(FASTPACK.split_whitespace());
         if runs > 0 {
-            let theirs = median(runs, || cold(&studio, peer.current_dir(studio.path(""))));
+            let theirs = median(runs, || cold(studio, peer.current_dir(studio.path(""))));
             ratio(&format!("FastPack {mode} / cold build"), theirs, ours);
+            let pages = files_under(&studio.path("out"))
+                .into_values()
+                .filter_map(|file| image::image_dimensions(file).ok());
+            let area: u32 = pages.map(|(width, height)| width * height).sum();
+            println!("    {:.2}% occupied", 100.0 * pixels as f64 / f64::from(area));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Data, PageId};
+use super::{ColourSpace, Data, PageCopy, PageId};
 use crate::{
     BlobMask, CanvasPoint, Cell, CellMap, Direction, Footprint, GroundBox, MapSize, PageRect,
     ScreenRect, Size, Tiling,
@@ -19,13 +19,20 @@ pub struct Page {
     pub size: Size,
 }
 
-/// The textures to bind for one theme.
+/// The textures to bind for one theme, or one channel.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ThemePages {
-    /// A file for each [`PageId`]. Themes that draw a page alike share its file.
+    /// A PNG at scale 1, with straight alpha, for each [`PageId`].
+    /// Themes that draw a page alike share its file.
     pub pages: Vec<PageFile>,
+    /// What their values are. Only a channel's may be no colours.
+    #[serde(default)]
+    pub colour_space: ColourSpace,
+    /// The same pages in the other scales and formats that the settings ask for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub copies: Vec<PageCopy>,
 }
 
 /// A page as one theme draws it.
@@ -33,7 +40,7 @@ pub struct ThemePages {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PageFile {
-    /// The PNG's path from the manifest's folder, with `/`.
+    /// Its path from the manifest's folder, with `/`.
     pub file: String,
     /// The SHA-256 of that file, in hex.
     pub sha256: String,

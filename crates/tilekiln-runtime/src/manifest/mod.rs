@@ -1,5 +1,6 @@
 //! The types of `manifest.json`.
 
+mod copies;
 mod data;
 mod entries;
 mod id;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+pub use copies::{ColourSpace, PageCopy, PageFormat, Scale};
 pub use data::Data;
 pub use entries::{
     Animation, Board, Borders, Hidden, Lut, MapFile, Page, PageFile, Sprite, Terrain, ThemePages,
@@ -43,6 +45,9 @@ pub struct Manifest {
     pub pages: Vec<Page>,
     /// Each theme's files.
     pub themes: BTreeMap<String, ThemePages>,
+    /// Each channel's files, such as the normal maps. All themes share them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub channels: BTreeMap<String, ThemePages>,
     /// Every sprite, baked terrain tiles among them.
     pub sprites: Table<SpriteId, Sprite>,
     /// Each animation's frames.
@@ -80,6 +85,7 @@ impl Default for Manifest {
             grid: None,
             pages: Vec::new(),
             themes: BTreeMap::new(),
+            channels: BTreeMap::new(),
             sprites: Table::default(),
             animations: Table::default(),
             facings: Table::default(),

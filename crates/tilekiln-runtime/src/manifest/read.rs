@@ -44,6 +44,8 @@ struct Unchecked {
     grid: Option<Grid>,
     pages: Vec<Page>,
     themes: BTreeMap<String, ThemePages>,
+    #[serde(default)]
+    channels: BTreeMap<String, ThemePages>,
     sprites: Table<SpriteId, Sprite>,
     animations: Table<AnimationId, Animation>,
     #[serde(default)]
@@ -102,8 +104,14 @@ impl Manifest {
             let smallest = grid.half_row().min(grid.tile.width / 2).min(grid.block_px);
             require(smallest > 0, "grid", "has no size")?;
         }
-        for (name, theme) in &self.themes {
-            require(theme.pages.len() == self.pages.len(), name, "lacks a file for each page")?;
+        for (name, theme) in self.themes.iter().chain(&self.channels) {
+            let copies =
+                theme.copies.iter().flat_map(|copy| copy.mipmaps.iter().chain([&copy.pages]));
+            require(
+                copies.chain([&theme.pages]).all(|files| files.len() == self.pages.len()),
+                name,
+                "lacks a file for each page",
+            )?;
         }
         for (_, name, sprite) in self.sprites.iter() {
             require(usize::from(sprite.page) < self.pages.len(), name, "is on a missing page")?;

@@ -134,7 +134,7 @@ impl Things {
         // The order that gives way is one that is wrong already, or the ring would flicker.
         match nearest_in_ring {
             Some(nearest) if nearest < own.depth => {
-                pushes.in_front.retain(|&(_, depth)| depth > nearest)
+                pushes.in_front.retain(|&(_, depth)| depth > nearest);
             }
             _ => pushes.behind.retain(|&(other, _)| self.placed(other).pushed_to.is_none()),
         }

@@ -5,18 +5,21 @@ mod hides;
 mod terrain;
 mod terrain_entry;
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tilekiln_runtime::manifest::{Animation, Borders, Hidden, Terrain};
-use tilekiln_runtime::{CanvasRect, Grid, Offset, Size};
+use tilekiln_runtime::{
+    CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, ScreenPoint, Size,
+};
 
-use crate::base::{Anchoring, Base};
-use crate::config::ArtSettings;
+use crate::base::{Anchoring, Base, BaseMode};
+use crate::config::{ArtSettings, AtlasSettings, Settings};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::model::{Artwork, Catalog, Sprite, TileSource, packed_region};
+use crate::model::{Artwork, Catalog, Drawing, Sprite, TileSource, packed_region};
 use crate::store::{Memo, Store};
 use crate::terrain::TileMask;
 use crate::theme::Theme;
@@ -24,6 +27,9 @@ use hides::Cover;
 
 /// The floors that a drawing covers.
 const COVERS: Memo<Cover> = Memo::new("covers").sharded();
+
+/// By a drawing and a threshold: the box around its pixels that reach that.
+const TRIMMED: Memo<CanvasRect> = Memo::new("trimmed").sharded();
 
 pub struct Baked<'a> {
     /// The catalog's sprites, each at its own index, and then the terrains' tiles.
@@ -45,6 +51,8 @@ pub struct AtlasItem<'a> {
     pub hides: Vec<Hidden>,
     /// The frames of a tile that moves.
     pub animation: Option<Box<Animation>>,
+    /// That of a sprite that may fill its base.
+    floor: Option<(Grid, Footprint)>,
     /// By theme.
     looks: Vec<Look>,
 }
@@ -79,6 +87,29 @@ impl<'a> AtlasItem<'a> {
         }
     }
 
+    /// Whether a pixel of its canvas may meet a neighbour's ground: anywhere on a terrain's tile, and on
+    /// the floor of a sprite that fills its base.
+    pub fn is_ground_at(&self, pixel: CanvasPoint) -> bool {
+        let on_floor = |(grid, footprint): (Grid, Footprint)| {
+            let cell = grid.pick(
+                ScreenPoint::new(0, 0)
+                    + grid.footprint_centre(footprint)
+                    + (pixel - self.anchoring.anchor),
+            );
+            MapSize::new(footprint.x, footprint.y).contains(cell)
+        };
+        matches!(self.source, Source::Tile { .. }) || self.floor.is_some_and(on_floor)
+    }
+
+    /// Names all that [`AtlasItem::is_ground_at`] follows from.
+    pub fn ground_key(&self) -> impl Hash {
+        (
+            matches!(self.source, Source::Tile { .. }),
+            self.floor,
+            self.region.origin - self.anchoring.anchor,
+        )
+    }
+
     /// By theme.
     pub fn appearances(&self) -> impl Iterator<Item = Appearance> {
         self.looks.iter().map(|look| self.appearance_of(look))
@@ -96,10 +127,12 @@ impl<'a> AtlasItem<'a> {
 pub fn bake<'a>(
     catalog: &'a Catalog,
     themes: &[Theme],
-    grid: Option<Grid>,
+    settings: &Settings,
     store: &Store,
 ) -> Result<Baked<'a>> {
-    let sprites = catalog.sprites.par_iter().map(|sprite| bake_sprite(sprite, themes, grid, store));
+    let (grid, atlas) = (settings.grid, &settings.atlas);
+    let sprites =
+        catalog.sprites.par_iter().map(|sprite| bake_sprite(sprite, themes, grid, atlas, store));
     let mut baked = Baked { items: sprites.collect::<Result<_>>()?, terrains: Vec::new() };
 
     let Some(grid) = grid else { return Ok(baked) };
@@ -109,7 +142,11 @@ pub fn bake<'a>(
         baked
             .terrains
             .push((terrain.name.clone(), terrain_entry::describe(terrain, &slots, catalog, grid)));
-        baked.items.extend(slots.into_iter().flatten().flat_map(|tile| tile.frames));
+        let tiles = slots.into_iter().flatten().flat_map(|tile| tile.frames);
+        baked.items.extend(tiles.map(|tile| AtlasItem {
+            region: atlas.region_around(tile.region, tile.canvas, tile.anchoring.anchor),
+            ..tile
+        }));
     }
     Ok(baked)
 }
@@ -118,6 +155,7 @@ fn bake_sprite<'a>(
     sprite: &'a Sprite,
     themes: &[Theme],
     grid: Option<Grid>,
+    atlas: &AtlasSettings,
     store: &Store,
 ) -> Result<AtlasItem<'a>> {
     let (artwork, anchoring) = (&sprite.artwork, sprite.anchoring(grid));
@@ -141,18 +179,40 @@ fn bake_sprite<'a>(
             })?);
         }
     }
-    let inks = looks.iter().map(|look| look.ink);
+    let inks =
+        themes.iter().map(|theme| trimmed(theme.drawing(artwork), atlas.trim_threshold, store));
+    let needed = packed_region(
+        artwork.canvas(),
+        inks.collect::<Result<Vec<_>>>()?.into_iter(),
+        sprite.is_trimmed(),
+    );
     Ok(AtlasItem {
         name: artwork.name.clone(),
         source: Source::Whole(artwork),
         canvas: artwork.canvas(),
-        region: packed_region(artwork.canvas(), inks, sprite.is_trimmed()),
+        region: atlas.region_around(needed, artwork.canvas(), anchoring.anchor),
         anchoring,
         is_unanchored: sprite.declared_anchor.is_none()
             && !Base::exists(&artwork.settings.base, grid),
         nine_slice: sprite.nine_slice,
         hides: cover.into_list(),
         animation: None,
+        floor: grid
+            .filter(|_| matches!(artwork.settings.base.mode, BaseMode::Full | BaseMode::Auto))
+            .map(|grid| (grid, artwork.settings.base.footprint)),
         looks,
+    })
+}
+
+fn trimmed(
+    Drawing { art, measurements, .. }: &Drawing,
+    threshold: u8,
+    store: &Store,
+) -> Result<CanvasRect> {
+    if threshold == 1 || art.file.is_raw {
+        return Ok(measurements.ink);
+    }
+    store.memos.try_get_or_make(&TRIMMED, Digest::of((measurements.key(), threshold)), || {
+        Ok(store.pixels.get(art)?.bounds_from(threshold))
     })
 }

@@ -132,6 +132,7 @@ fn item<'a>(
         nine_slice: None,
         hides: cover.into_list(),
         animation: None,
+        floor: None,
         looks,
     }
 }

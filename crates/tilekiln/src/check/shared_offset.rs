@@ -44,6 +44,15 @@ impl<'a> SharedOffsets<'a> {
     pub fn setting_for(&self, inspection: &'a Inspection, settings: &Settings) -> Option<String> {
         let group @ (_, offset) = group_of(inspection)?;
         let (sprites, _) = self.0.get(&group)?;
+        // A replacement that stands elsewhere shows that one of the two has slipped.
+        let mut apart = inspection
+            .artwork
+            .usable_drawings()
+            .skip(1)
+            .filter_map(|replacement| inspection.offset_from_original(replacement));
+        if apart.any(|apart| apart != Offset::ZERO) {
+            return None;
+        }
         key_for(inspection, settings)
             .filter(|_| settings.grid.is_some_and(|grid| is_setting(offset, *sprites, grid)))
     }

@@ -22,6 +22,7 @@ pub struct AssetSettings {
     pub art: Arc<ArtSettings>,
     pub cutting: Cutting,
     pub anchor: Option<Anchor>,
+    pub keeps_hidden: bool,
     /// Whether a section gives `base`.
     pub states_base: bool,
     /// Whether one gives a key that says where the base is on the canvas.
@@ -118,6 +119,7 @@ impl Settings {
             art: art.into(),
             cutting: cutting(of_file),
             anchor: last_value!(sections.anchor).copied(),
+            keeps_hidden: last!(of_file.keep_hidden) == Some(&true),
             states_base: last!(sections.base).is_some(),
             places_base: last!(sections.margin).is_some() || last!(sections.footprint).is_some(),
             has_footprint_of_canvas: matches!(

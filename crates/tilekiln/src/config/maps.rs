@@ -73,12 +73,7 @@ impl<'a> MapSettings<'a> {
 
 pub fn validate(sections: &[MapSection], grid: Option<Grid>, text: &SettingsText) -> Result<()> {
     for section in sections {
-        if cfg!(not(feature = "maps")) {
-            let help = "add `features = [\"maps\"]` to tilekiln under `[build-dependencies]` in Cargo.toml";
-            return Err(text
-                .error(section.span(), "this build of tilekiln does not read maps")
-                .help(help));
-        }
+        text.require_feature("maps", cfg!(feature = "maps"), section.span())?;
         let Some(grid) = grid else {
             let help = "add `[grid]` with the maps' `shape` and `tile = [width, height]`";
             return Err(text.error(section.span(), "a map needs a grid").help(help));

@@ -4,6 +4,7 @@ mod animation;
 mod assets;
 mod atlas;
 mod boards;
+mod channels;
 mod data;
 mod exports;
 mod glob;
@@ -27,8 +28,9 @@ use tilekiln_runtime::Grid;
 
 pub use animation::{AnimationSettings, Facings, Play};
 pub use assets::{ArtSettings, AssetSettings, Cutting};
-pub use atlas::{AtlasSettings, MAX_PAGE_SIDE};
+pub use atlas::{AtlasSettings, Compression, MAX_PAGE_SIDE, round_up};
 pub use boards::BoardSettings;
+pub use channels::{ChannelKind, ChannelSettings};
 pub use exports::{Export, Exports, IdKind};
 pub use glob::{Glob, GlobSet};
 pub use maps::MapSection;
@@ -63,6 +65,7 @@ pub struct Settings {
     pub palette: Palette,
     /// Every declared theme, the default first, whether it is baked or not.
     pub themes: Vec<ThemeSettings>,
+    pub channels: Vec<ChannelSettings>,
     pub boards: Vec<BoardSettings>,
     pub maps: Vec<MapSection>,
     edition: u32,
@@ -99,6 +102,8 @@ struct SettingsFile {
     palette: themes::PaletteTable,
     /// Other looks for the same art.
     themes: BTreeMap<Spanned<FileName>, themes::ThemeTable>,
+    /// Further pictures of each sprite, such as normal maps, on pages with the same layout.
+    channels: BTreeMap<Spanned<FileName>, channels::ChannelTable>,
     /// Tiled maps to check and bake. Later sections override earlier ones.
     maps: Vec<MapSection>,
     /// Small maps that are written here, and whose occlusion is checked.
@@ -108,8 +113,9 @@ struct SettingsFile {
 pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
     let file: SettingsFile = text.deserialize()?;
     let grid = file.grid.map(grid::GridTable::resolve);
-    let atlas = file.atlas.resolve();
+    let atlas = file.atlas.resolve(grid, &text)?;
     let palette = themes::resolve_palette(file.palette, &text)?;
+    let themes = themes::resolve(file.themes, &palette, &text)?;
     section::validate(&file.assets, grid, &text)?;
     maps::validate(&file.maps, grid, &text)?;
     Ok(Settings {
@@ -122,7 +128,8 @@ pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
         atlas,
         sections: file.assets.into_iter().map(Spanned::into_inner).collect(),
         terrains: terrains::resolve(file.terrains, grid, &text)?,
-        themes: themes::resolve(file.themes, &palette, &text)?,
+        channels: channels::resolve(file.channels, &themes, &text)?,
+        themes,
         palette,
         boards: boards::resolve(file.boards, grid, &text)?,
         edition: file.edition.map_or(1, |edition| edition.0 as u32),

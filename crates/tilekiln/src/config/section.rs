@@ -63,6 +63,8 @@ pub struct Section {
     pub(super) themed: Option<bool>,
     /// Whether clear borders are cut off. Default: as `[atlas]` says.
     pub(super) trim: Option<bool>,
+    /// Whether clear pixels keep their colour, as those of a data texture must. Default: false.
+    pub(super) keep_hidden: Option<bool>,
     /// Cuts a sheet into cells: their width and height, or a table.
     pub(super) slice: Option<Spanned<SliceKey>>,
     /// Cuts a sheet into the named regions of the JSON or XML file beside it, or into its slices.

@@ -95,3 +95,16 @@ fn explain(said: &str, line: &str) -> (String, String) {
     };
     (said.replace("missing field", "missing key"), help.to_owned())
 }
+
+impl SettingsText {
+    /// Refuses a key whose cargo feature is off.
+    pub fn require_feature(&self, feature: &str, is_on: bool, span: Range<usize>) -> Result<()> {
+        if is_on {
+            return Ok(());
+        }
+        let help = format!(
+            "add `features = [\"{feature}\"]` to tilekiln under `[build-dependencies]`, or install the command with `--features {feature}`"
+        );
+        Err(self.error(span, format!("this needs tilekiln's `{feature}` feature")).help(help))
+    }
+}

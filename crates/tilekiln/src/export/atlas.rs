@@ -1,7 +1,9 @@
 //! One theme's finished atlas, as every exporter is given it.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
-use tilekiln_runtime::manifest::{PageFile, PageId};
+use tilekiln_runtime::manifest::{PageFile, PageFormat, PageId, Scale, ThemePages};
 use tilekiln_runtime::{CanvasRect, Manifest, PagePoint, ScreenPoint, ScreenRect, Size, SpriteId};
 
 use super::Plan;
@@ -26,18 +28,33 @@ impl<'a> Atlas<'a> {
 
     /// The page's file, from the output folder.
     pub fn page_file(&self, page: PageId) -> &'a str {
-        &self.page(page).file
+        &self.theme_pages().pages[usize::from(page)].file
     }
 
-    /// A copy of the page at this path in the theme's folder, if its own file is another theme's.
-    pub fn unshared_page(&self, page: PageId, path: &str) -> Option<OutputFile> {
-        let content = Digest::from_hex(&self.page(page).sha256)?;
-        (!self.page_file(page).starts_with(&self.in_theme_folder("")))
-            .then(|| OutputFile { path: self.in_theme_folder(path), content })
+    /// The pages for a browser at each scale that has any: in WebP if they can be.
+    pub fn web_pages(&self) -> Vec<(Scale, &'a [PageFile])> {
+        let theme = self.theme_pages();
+        let scales =
+            BTreeSet::from_iter(theme.copies.iter().map(|copy| copy.scale).chain([Scale::ONE]));
+        let pages = |scale: Scale| {
+            let copy = theme
+                .copy(scale.factor(), &[PageFormat::Webp, PageFormat::Png])
+                .map(|copy| &copy.pages);
+            Some((scale, &**copy.or((scale == Scale::ONE).then_some(&theme.pages))?))
+        };
+        scales.into_iter().filter_map(pages).collect()
     }
 
-    fn page(&self, page: PageId) -> &'a PageFile {
-        &self.manifest.themes[self.renderer.theme.name()].pages[usize::from(page)]
+    /// A copy of a page in this folder of the theme's, if its own file is another theme's.
+    pub fn unshared(&self, page: &PageFile, folder: &str) -> Option<OutputFile> {
+        let (theme, name) = page.file.split_once('/')?;
+        let content =
+            Digest::from_hex(&page.sha256).filter(|_| theme != self.renderer.theme.name())?;
+        Some(OutputFile { path: self.in_theme_folder(&format!("{folder}/{name}")), content })
+    }
+
+    fn theme_pages(&self) -> &'a ThemePages {
+        &self.manifest.themes[self.renderer.theme.name()]
     }
 
     /// A file at this path in the theme's folder.

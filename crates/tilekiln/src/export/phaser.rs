@@ -1,7 +1,7 @@
 //! A multiatlas and its animations for Phaser 3 and 4.
 
 use serde_json::json;
-use tilekiln_runtime::manifest::{Animation, Borders, Page, PageId, Sprite};
+use tilekiln_runtime::manifest::{Animation, Borders, Page, PageId, Scale, Sprite};
 
 use super::exporter::Exporter;
 use super::{Atlas, web_frame};
@@ -20,16 +20,22 @@ pub const EXPORTER: Exporter = Exporter {
 };
 
 fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
+    let full_size = atlas.web_pages().into_iter().find(|(scale, _)| *scale == Scale::ONE);
+    let files = full_size.map_or(&[][..], |(_, files)| files);
     let texture = |(index, page): (usize, &Page)| {
         let id = PageId::new(index);
         let sprites = atlas.manifest.sprites.iter().filter(|(.., sprite)| sprite.page == id);
-        json!({
-            "image": atlas.page_file(id),
+        let mut texture = json!({
+            "image": files[index].file,
             "format": "RGBA8888",
-            "size": web_frame::size(page.size),
+            "size": web_frame::size(page.size, Scale::ONE),
             "scale": 1,
             "frames": Vec::from_iter(sprites.map(|(id, name, sprite)| frame(name, sprite, atlas.plan.item(id).is_unanchored))),
-        })
+        });
+        if let Some(normals) = atlas.manifest.channels.get("normal") {
+            texture["normalMap"] = normals.pages[index].file.clone().into();
+        }
+        texture
     };
     let textures = Vec::from_iter(atlas.manifest.pages.iter().enumerate().map(texture));
     let json = json!({"textures": textures, "meta": {"app": "tilekiln"}});
@@ -53,7 +59,7 @@ fn animation(name: &str, Animation { frames, ms, loops, .. }: &Animation) -> ser
 }
 
 fn frame(name: &str, sprite: &Sprite, is_unanchored: bool) -> serde_json::Value {
-    let mut frame = web_frame::frame(sprite);
+    let mut frame = web_frame::frame(sprite, Scale::ONE);
     // Phaser puts a frame's anchor over the origin that the game has set.
     if let Some(fields) = frame.as_object_mut().filter(|_| is_unanchored) {
         fields.remove("anchor");

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 use tilekiln_runtime::Manifest;
-use tilekiln_runtime::manifest::{Animation, Borders, Page, PageId, Sprite};
+use tilekiln_runtime::manifest::{Animation, Borders, Page, PageFile, PageId, Scale, Sprite};
 
 use super::exporter::{Exporter, Refusal};
+use super::pages::scale_suffix;
 use super::{Atlas, Plan, web_frame};
 use crate::error::Result;
 use crate::store::OutputFile;
@@ -34,13 +35,19 @@ fn refusals<'a>(Plan { manifest, .. }: &'a Plan) -> Vec<Refusal<'a>> {
 }
 
 fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
+    let sets = atlas.web_pages().into_iter().map(|(scale, files)| write_at(atlas, scale, files));
+    Ok(sets.collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn write_at(atlas: &Atlas, scale: Scale, files: &[PageFile]) -> Result<Vec<OutputFile>> {
     let manifest = atlas.manifest;
     let pages =
         || manifest.pages.iter().enumerate().map(|(index, page)| (PageId::new(index), page));
     let file_name = |page: PageId| {
         format!(
-            "{}.json",
-            Path::new(atlas.page_file(page)).file_stem().unwrap_or_default().display()
+            "{}{}.json",
+            Path::new(atlas.page_file(page)).file_stem().unwrap_or_default().display(),
+            scale_suffix(scale)
         )
     };
     let mut animations = BTreeMap::<PageId, Vec<_>>::new();
@@ -60,15 +67,15 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
             .filter(|&(_, name, sprite)| {
                 sprite.page == id || sprite.rect.is_empty() && is_played(name)
             })
-            .map(|(_, name, sprite)| (name.into(), frame(sprite)));
+            .map(|(_, name, sprite)| (name.into(), frame(sprite, scale)));
         // Sheets that listed one another would each wait for the rest.
         let mut group = pages().filter(|(_, sibling)| sibling.atlas == page.atlas);
         let is_first = group.next().is_some_and(|(first, _)| first == id);
         let siblings = group.filter(|_| is_first);
         // PixiJS keeps one texture for each URL, and destroys it with any sheet that has it.
-        let copy =
-            atlas.unshared_page(id, &format!("pixi/{}", file_name(id).replace(".json", ".png")));
-        let image = copy.as_ref().map_or(atlas.page_file(id), |copy| &copy.path);
+        let file = &files[usize::from(id)];
+        let copy = atlas.unshared(file, "pixi");
+        let image = copy.as_ref().map_or(&file.file, |copy| &copy.path);
         let json = json!({
             "frames": Map::from_iter(frames),
             "animations": by_animation(|animation| json!(animation.frames)),
@@ -76,8 +83,8 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
                 "app": "tilekiln",
                 "image": format!("../../{image}"),
                 "format": "RGBA8888",
-                "size": web_frame::size(page.size),
-                "scale": 1,
+                "size": web_frame::size(page.size, scale),
+                "scale": scale.factor(),
                 "related_multi_packs": Vec::from_iter(siblings.map(|(other, _)| file_name(other))),
                 "timing": by_animation(|animation| json!({"ms": animation.ms, "loop": animation.loops})),
             },
@@ -89,8 +96,8 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     Ok(pages().map(sheet).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
-fn frame(sprite: &Sprite) -> Value {
-    let mut frame = web_frame::frame(sprite);
+fn frame(sprite: &Sprite, scale: Scale) -> Value {
+    let mut frame = web_frame::frame(sprite, scale);
     if let Some(Borders { left, top, right, bottom }) = sprite.nine_slice {
         frame["borders"] = json!({"left": left, "top": top, "right": right, "bottom": bottom});
     }

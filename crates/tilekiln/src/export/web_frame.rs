@@ -2,18 +2,21 @@
 
 use serde_json::{Value, json};
 use tilekiln_runtime::Size;
-use tilekiln_runtime::manifest::Sprite;
+use tilekiln_runtime::manifest::{Scale, Sprite};
 
-pub fn frame(sprite: &Sprite) -> Value {
+pub fn frame(sprite: &Sprite, scale: Scale) -> Value {
+    let at_scale = |pixels| scaled(pixels, scale);
     // The size stays upright even where the pixels lie turned.
-    let (Size { width: w, height: h }, origin) = (sprite.trimmed_size(), sprite.rect.origin);
+    let ([w, h], origin) =
+        (<[i32; 2]>::from(sprite.trimmed_size()).map(at_scale), sprite.rect.origin);
+    let [left, top] = [sprite.offset.x, sprite.offset.y].map(at_scale);
     let fraction = |part: i32, whole: i32| f64::from(part) / f64::from(whole);
     json!({
-        "frame": {"x": origin.x, "y": origin.y, "w": w, "h": h},
+        "frame": {"x": at_scale(origin.x), "y": at_scale(origin.y), "w": w, "h": h},
         "rotated": sprite.rotated,
-        "trimmed": sprite.trimmed_size() != sprite.size,
-        "spriteSourceSize": {"x": sprite.offset.x, "y": sprite.offset.y, "w": w, "h": h},
-        "sourceSize": size(sprite.size),
+        "trimmed": sprite.trimmed_size() != sprite.size || sprite.offset != [0, 0].into(),
+        "spriteSourceSize": {"x": left, "y": top, "w": w, "h": h},
+        "sourceSize": size(sprite.size, scale),
         "anchor": {
             "x": fraction(sprite.anchor.x, sprite.size.width),
             "y": fraction(sprite.anchor.y, sprite.size.height),
@@ -21,6 +24,17 @@ pub fn frame(sprite: &Sprite) -> Value {
     })
 }
 
-pub fn size(size: Size) -> Value {
-    json!({"w": size.width, "h": size.height})
+pub fn size(size: Size, scale: Scale) -> Value {
+    json!({"w": scaled(size.width, scale), "h": scaled(size.height, scale)})
+}
+
+/// A canvas need not come to whole pixels, though all that is on a page does.
+fn scaled(pixels: i32, scale: Scale) -> Value {
+    let (product, denominator) =
+        (pixels * i32::from(scale.numerator), i32::from(scale.denominator));
+    if product % denominator == 0 {
+        (product / denominator).into()
+    } else {
+        (f64::from(product) / f64::from(denominator)).into()
+    }
 }

@@ -93,6 +93,8 @@ rules! {
     IdCollision "id-collision" Error 1 "id_collision.md",
     IdDisplaced "id-displaced" Warn 2 "id_displaced.md",
     IdUnaccepted "id-unaccepted" Warn 1 "id_unaccepted.md",
+    ChannelSize "channel-size" Error 1 "channel_size.md",
+    FaintPixels "faint-pixels" Warn 2 "faint_pixels.md",
 }
 
 impl Rule {

@@ -33,6 +33,7 @@ use document::ImageInfo;
 const CONTENTS: Memo<Digest> = Memo::new("contents").sharded();
 /// By a file's content.
 const PNGS: Memo<MeasuredImage> = Memo::new("pngs").sharded().counted();
+const RAW_PNGS: Memo<MeasuredImage> = Memo::new("raw-pngs").counted();
 #[cfg(feature = "aseprite")]
 const ASEPRITE_FILES: Memo<MeasuredImage> = Memo::new("aseprite").sharded().counted();
 
@@ -49,11 +50,16 @@ struct Reader {
     /// Reads all but the pixels, and refuses a file that is over a limit.
     read_info: fn(&[u8]) -> Result<ImageInfo, Unreadable>,
     decode: Decoder,
+    is_raw: bool,
 }
 
 /// Neither reads nor decodes a file that the store knows.
-pub fn import(found: &FoundFile, store: &Store) -> Result<Document, Unreadable> {
-    let reader = Reader::of(found.format)?;
+pub fn import(
+    found: &FoundFile,
+    keeps_hidden: bool,
+    store: &Store,
+) -> Result<Document, Unreadable> {
+    let reader = Reader::of(found.format, keeps_hidden)?;
     let stamp = found.stamp.map(|stamp| Digest::of((found.path.as_os_str(), stamp)));
     if let Some(content) = stamp.and_then(|stamp| store.memos.get(&CONTENTS, stamp))
         && let Some(image) = store.memos.get(reader.memo, content)
@@ -80,14 +86,26 @@ pub fn distrust_stamps(store: &Store) {
 }
 
 impl Reader {
-    fn of(format: Format) -> Result<Self, Unreadable> {
+    fn of(format: Format, keeps_hidden: bool) -> Result<Self, Unreadable> {
         match format {
-            Format::Png => Ok(Self { memo: &PNGS, read_info: png::read_info, decode: png::decode }),
+            Format::Png if keeps_hidden => Ok(Self {
+                memo: &RAW_PNGS,
+                read_info: png::read_info,
+                decode: png::decode_raw,
+                is_raw: true,
+            }),
+            Format::Png => Ok(Self {
+                memo: &PNGS,
+                read_info: png::read_info,
+                decode: png::decode,
+                is_raw: false,
+            }),
             #[cfg(feature = "aseprite")]
             Format::Aseprite => Ok(Self {
                 memo: &ASEPRITE_FILES,
                 read_info: aseprite::read_info,
                 decode: aseprite::decode,
+                is_raw: false,
             }),
             _ => {
                 let remedy = "turn on tilekiln's `aseprite` feature, or export it as a PNG";
@@ -121,6 +139,7 @@ impl Reader {
             canvas: info.canvas,
             frames: info.frames.len(),
             decode: self.decode,
+            is_raw: self.is_raw,
             unsaved: found.unsaved.clone(),
         }
     }

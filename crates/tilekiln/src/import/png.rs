@@ -3,8 +3,6 @@
 use std::io::Cursor;
 use std::ops::Range;
 
-use image::codecs::png::PngDecoder;
-use image::{DynamicImage, ImageFormat};
 use tilekiln_runtime::Size;
 
 use super::document::{Frame, ImageInfo, canvas_within_limits};
@@ -12,17 +10,24 @@ use crate::model::Unreadable;
 use crate::picture::Picture;
 
 const REMEDY: &str = "export it again as a PNG, or restore it from version control";
+const OTHER_SIGNATURES: [(&[u8], &str); 7] = [
+    (b"\xff\xd8\xff", "JPEG"),
+    (b"GIF8", "GIF"),
+    (b"RIFF", "WEBP"),
+    (b"BM", "BMP"),
+    (b"II*\0", "TIFF"),
+    (b"MM\0*", "TIFF"),
+    (b"8BPS", "PSD"),
+];
 const MAX_PALETTE_COLOURS: usize = 256;
 /// What programs write for sRGB: 1/2.2, give or take their rounding.
 const SRGB_GAMMAS: Range<f32> = 0.44..0.47;
 
 pub fn read_info(bytes: &[u8]) -> Result<ImageInfo, Unreadable> {
-    match image::guess_format(bytes) {
-        Ok(ImageFormat::Png) | Err(_) => {}
-        Ok(other) => {
-            let name = format!("{other:?}").to_uppercase();
-            return Err(damaged(format!("it is a {name} with the name of a PNG")));
-        }
+    if let Some((_, name)) =
+        OTHER_SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature))
+    {
+        return Err(damaged(format!("it is a {name} with the name of a PNG")));
     }
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     let header = decoder.read_header_info().map_err(damaged)?;
@@ -57,10 +62,44 @@ fn validate_palette(info: &png::Info) -> Result<(), Unreadable> {
 }
 
 pub fn decode(bytes: &[u8], _: Range<usize>) -> Result<Vec<Picture>, Unreadable> {
-    let image = PngDecoder::new(Cursor::new(bytes)).and_then(DynamicImage::from_decoder);
-    let image = image.map_err(damaged)?.into_rgba8();
-    let canvas = Size::new(image.width() as i32, image.height() as i32);
-    Ok(vec![Picture::from_pixels(canvas, image.as_raw().as_chunks().0)])
+    let (canvas, samples) = samples(bytes).map_err(damaged)?;
+    Ok(vec![Picture::from_pixels(canvas, samples.as_chunks().0)])
+}
+
+/// As [`decode`], with the colours of clear pixels.
+pub fn decode_raw(bytes: &[u8], _: Range<usize>) -> Result<Vec<Picture>, Unreadable> {
+    let (canvas, samples) = samples(bytes).map_err(damaged)?;
+    Ok(vec![Picture::raw(canvas, samples.as_chunks().0.to_vec())])
+}
+
+/// Four to a pixel, of 8 bits each.
+fn samples(bytes: &[u8]) -> Result<(Size, Vec<u8>), png::DecodingError> {
+    let mut decoder =
+        png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: usize::MAX });
+    decoder.set_transformations(png::Transformations::EXPAND | png::Transformations::ALPHA);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let mut reader = decoder.read_info()?;
+    let mut samples =
+        vec![0; reader.output_buffer_size().ok_or(png::DecodingError::LimitsExceeded)?];
+    let frame = reader.next_frame(&mut samples)?;
+    if frame.bit_depth == png::BitDepth::Sixteen {
+        samples = samples
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&sample| ((u32::from(u16::from_be_bytes(sample)) + 128) / 257) as u8)
+            .collect();
+    }
+    if frame.color_type == png::ColorType::GrayscaleAlpha {
+        samples = samples
+            .as_chunks()
+            .0
+            .iter()
+            .flat_map(|&[grey, alpha]| [grey, grey, grey, alpha])
+            .collect();
+    }
+    Ok((Size::new(reader.info().width as i32, reader.info().height as i32), samples))
 }
 
 fn damaged(cause: impl ToString) -> Unreadable {

@@ -28,6 +28,8 @@ pub struct ImageFile {
     pub canvas: Size,
     pub frames: usize,
     pub decode: Decoder,
+    /// Whether that keeps the colours of clear pixels.
+    pub is_raw: bool,
     /// Its bytes, if they are not on the disk yet.
     pub unsaved: Option<Arc<[u8]>>,
 }

@@ -14,6 +14,8 @@ pub struct Artwork {
     pub name: String,
     pub original: Drawing,
     pub replacements: Vec<Drawing>,
+    /// Each with its channel's place in the settings.
+    pub channels: Vec<(usize, Drawing)>,
     pub settings: Arc<ArtSettings>,
     /// Whether having no pixels is no fault, as for a sheet's spare cell or a pause in an animation.
     pub may_be_blank: bool,

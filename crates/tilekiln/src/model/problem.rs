@@ -52,6 +52,11 @@ pub enum ProblemKind {
         found: Size,
         wanted: Size,
     },
+    /// A channel's file has another canvas, or number of frames, than its sprite's.
+    ChannelSize {
+        found: (Size, usize),
+        wanted: (Size, usize),
+    },
     /// A replacement's pivot is this far from its original's.
     OtherPivot(Offset),
     /// A replacement has another number of cells or frames than its original.

@@ -1,6 +1,7 @@
 //! Every item gets a place on a page. One layout serves all themes.
 
 mod arrange;
+mod lattice;
 mod shrink;
 mod strategy;
 mod together;
@@ -8,14 +9,15 @@ mod together;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use tilekiln_runtime::PageRect;
 use tilekiln_runtime::manifest::{Page, PageId};
-use tilekiln_runtime::{Offset, PageRect, Size};
 
 use crate::bake::AtlasItem;
 use crate::config::AtlasSettings;
 use crate::digest::Digest;
 use crate::store::{Memo, Memos};
-use arrange::{PagePlan, PageRules};
+use arrange::PagePlan;
+use lattice::Lattice;
 use strategy::Item;
 use together::{Tie, arrange_tied};
 
@@ -61,7 +63,9 @@ pub fn pack(
     let mut layout = AtlasLayout { pages: Vec::new(), contents: Vec::new(), placements };
     for (name, members) in groups {
         let group = Group::new(name, members, items, atlas.dedupe);
-        layout.add_group(&group, group.arrange(constraints, atlas, memos), atlas.extrude);
+        let lattice =
+            Lattice::new(atlas, group.painted.iter().map(|&index| items[index].region.size));
+        layout.add_group(&group, group.arrange(constraints, atlas.rotate, lattice, memos), lattice);
     }
     layout
 }
@@ -90,19 +94,20 @@ impl<'a> Group<'a> {
     fn arrange(
         &self,
         constraints: &Constraints,
-        atlas: &AtlasSettings,
+        may_turn: bool,
+        lattice: Lattice,
         memos: &Memos,
     ) -> Vec<PagePlan> {
-        let AtlasSettings { max_size, padding, power_of_two, extrude, rotate, .. } = *atlas;
-        let rules = PageRules { max_size, padding, power_of_two };
-
-        // Each slot has the gap on its right and bottom, where the last may hang over the page.
-        let border = 2 * extrude + padding;
         let slot = |&index: &usize| {
             let AtlasItem { region, nine_slice, .. } = &self.items[index];
-            let size = Size::new(region.size.width + border, region.size.height + border);
-            Item { size, may_turn: rotate && nine_slice.is_none() }
+            Item {
+                size: lattice.slot(region.size),
+                may_turn: may_turn
+                    && nine_slice.is_none()
+                    && lattice.stays_aligned_if_turned(region.size),
+            }
         };
+        let rules = lattice.rules();
         let slots = Vec::from_iter(self.painted.iter().map(slot));
 
         let slot_of = |item: &usize| {
@@ -119,7 +124,7 @@ impl<'a> Group<'a> {
 }
 
 impl AtlasLayout {
-    fn add_group(&mut self, group: &Group, plans: Vec<PagePlan>, extrude: i32) {
+    fn add_group(&mut self, group: &Group, plans: Vec<PagePlan>, lattice: Lattice) {
         // Blank items take no room, and keep this.
         let blank = Placement { page: PageId::new(self.pages.len()), ..Placement::default() };
         group.members.iter().for_each(|&member| self.placements[member] = blank);
@@ -131,13 +136,13 @@ impl AtlasLayout {
                 let size = if spot.turned { upright.turned() } else { upright };
                 self.placements[index] = Placement {
                     page: PageId::new(self.pages.len()),
-                    rect: PageRect::new(spot.origin + Offset::new(extrude, extrude), size),
+                    rect: PageRect::new(lattice.place(spot.origin), size),
                     rotated: spot.turned,
                 };
             }
             let mut page = Page::default();
             page.atlas = group.name.to_owned();
-            page.size = plan.size;
+            page.size = lattice.page(plan.size);
             self.pages.push(page);
             self.contents.push(plan.spots.iter().map(|spot| group.painted[spot.item]).collect());
         }

@@ -16,7 +16,7 @@ const EFFORT: usize = 12_000;
 /// `best` already holds every item.
 pub fn shrink(mut best: PagePlan, items: &[Item], rules: PageRules) -> PagePlan {
     let needed: usize = items.iter().map(|item| item.size.area()).sum();
-    let mut too_small = needed.saturating_sub(needed.isqrt() * 2 * rules.padding as usize);
+    let mut too_small = needed.saturating_sub(needed.isqrt() * 2 * rules.padding.max(0) as usize);
     for round in 0..ROUNDS {
         // A first fit is far too large, and most art packs to within an eighth of its own area.
         let area = match too_small.midpoint(best.size.area()) {

@@ -11,6 +11,9 @@ use crate::digest::Digest;
 /// Rendered shadows are often more than half opaque, but seldom this much.
 const BODY_ALPHA: u8 = 224;
 
+/// An eraser or a soft brush leaves pixels as faint as this.
+pub const FAINT_ALPHA: u8 = 3;
+
 /// All that the base rules and the packer need of a picture. It follows from the pixels alone, so
 /// it is cached with their digest.
 #[derive(Debug, Serialize, Deserialize)]
@@ -18,6 +21,8 @@ pub struct Measurements {
     pub canvas: Size,
     /// The box around the visible pixels.
     pub ink: CanvasRect,
+    /// The box around those that anyone could see.
+    pub core: CanvasRect,
     /// Names the visible pixels, wherever they are on the canvas.
     pub pixels: Digest,
     /// The first row with an opaque pixel.
@@ -38,6 +43,11 @@ impl Measurements {
         Self {
             canvas,
             ink: ink.bounds(),
+            core: if picture.is_raw() {
+                ink.bounds()
+            } else {
+                picture.bounds_from(FAINT_ALPHA + 1)
+            },
             pixels: picture.digest(),
             fills_canvas: ink.bounds().size == canvas && rows.clone().all(is_filled),
             top: rows.find(|&y| ink.row(y).iter().copied().any(is_opaque)),

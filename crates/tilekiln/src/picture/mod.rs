@@ -13,7 +13,7 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 pub use colour::{
     CLEAR, Rgb, Rgba, difference, divide_rounding, is_opaque, is_solid, is_visible, mean, over,
 };
-pub use measurements::Measurements;
+pub use measurements::{FAINT_ALPHA, Measurements};
 pub use raster::Raster;
 pub use region::Region;
 
@@ -24,12 +24,47 @@ use crate::digest::Digest;
 pub struct Picture {
     canvas: Size,
     ink: Raster<Canvas>,
+    /// Whether its clear pixels have colours that matter. It then stores its whole canvas.
+    is_raw: bool,
 }
 
 impl Picture {
     /// Takes the rows of a whole canvas. The colour of invisible pixels is dropped.
     pub fn from_pixels(canvas: Size, pixels: &[Rgba]) -> Self {
         Self::of_ink(canvas, Raster::visible_part(CanvasRect::of_size(canvas), pixels))
+    }
+
+    /// As [`Picture::from_pixels`], but nothing is dropped.
+    pub fn raw(canvas: Size, pixels: Vec<Rgba>) -> Self {
+        Self { canvas, ink: Raster::new(CanvasRect::of_size(canvas), pixels), is_raw: true }
+    }
+
+    pub fn is_raw(&self) -> bool {
+        self.is_raw
+    }
+
+    /// Another picture of the same kind.
+    fn with_pixels(&self, canvas: Size, pixels: &Raster<Canvas>) -> Self {
+        let ink = if self.is_raw {
+            pixels.reframed(CanvasRect::of_size(canvas))
+        } else {
+            pixels.trimmed()
+        };
+        Self { canvas, ink, is_raw: self.is_raw }
+    }
+
+    /// The box around the pixels that have at least this alpha.
+    pub fn bounds_from(&self, alpha: u8) -> CanvasRect {
+        let ink = self.ink.bounds();
+        let has_any = |y: &i32| self.ink.row(*y).iter().any(|pixel| pixel[3] >= alpha);
+        let Some((top, bottom)) = ink.rows().find(has_any).zip(ink.rows().rfind(has_any)) else {
+            return CanvasRect::default();
+        };
+        let has_any =
+            |&x: &i32| (top..=bottom).any(|y| self.get(CanvasPoint::new(x, y))[3] >= alpha);
+        let (left, right) =
+            ink.columns().find(has_any).zip(ink.columns().rfind(has_any)).unwrap_or_default();
+        CanvasRect::from_edges(left, top, right + 1, bottom + 1)
     }
 
     pub fn from_fn(canvas: Size, pixel: impl FnMut(CanvasPoint) -> Rgba) -> Self {
@@ -42,7 +77,7 @@ impl Picture {
 
     /// `ink` must be trimmed, and lie on the canvas.
     pub fn of_ink(canvas: Size, ink: Raster<Canvas>) -> Self {
-        Self { canvas, ink }
+        Self { canvas, ink, is_raw: false }
     }
 
     pub fn canvas(&self) -> Size {
@@ -79,7 +114,7 @@ impl Picture {
                 self.get(rect.origin + Offset::new(rect.size.width - 1 - step.y, step.x))
             }),
         };
-        Self::of_ink(canvas, ink.trimmed())
+        self.with_pixels(canvas, &ink)
     }
 
     /// The same art on another canvas, moved by `shift`. What falls off that is lost.
@@ -113,7 +148,7 @@ impl Picture {
         let (width, ink) = (self.canvas.width, self.ink.bounds());
         let bounds = CanvasRect::new(CanvasPoint::new(width - ink.right(), ink.origin.y), ink.size);
         let ink = Raster::from_fn(bounds, |at| self.get(CanvasPoint::new(width - 1 - at.x, at.y)));
-        Self::of_ink(self.canvas, ink.trimmed())
+        self.with_pixels(self.canvas, &ink)
     }
 
     /// Changes the colour of each visible pixel, and never its alpha.
@@ -124,6 +159,6 @@ impl Picture {
                 *pixel = colour(at, Rgb::of(*pixel)).with_alpha(pixel[3]);
             }
         });
-        Self::of_ink(self.canvas, ink)
+        Self { ink, ..*self }
     }
 }

@@ -75,6 +75,16 @@ impl<S: Copy> Raster<S> {
         &self.pixels[self.indices(columns, y)]
     }
 
+    pub fn run_mut(&mut self, columns: Range<i32>, y: i32) -> &mut [Rgba] {
+        let run = self.indices(columns, y);
+        &mut self.pixels[run]
+    }
+
+    /// Row by row.
+    pub fn as_mut_slice(&mut self) -> &mut [Rgba] {
+        &mut self.pixels
+    }
+
     pub fn for_each_mut(&mut self, mut visit: impl FnMut(Point<S>, &mut Rgba)) {
         let rows = self.pixels.chunks_exact_mut(self.bounds.size.width.max(1) as usize);
         for (row, y) in rows.zip(self.bounds.rows()) {

@@ -144,7 +144,7 @@ impl<'a> Run<'a> {
     fn plan(self, catalog: &'a Catalog, themes: &[Theme], lock: Option<&Lock>) -> Result<Plan<'a>> {
         let Self { project, settings, store } = self;
         project.progress.begin("bake", 0);
-        let baked = bake::bake(catalog, themes, settings.grid, store)?;
+        let baked = bake::bake(catalog, themes, settings, store)?;
 
         project.progress.begin("pack", 0);
         let constraints = export::constraints(catalog, settings);

@@ -5,8 +5,13 @@ use std::ops::Range;
 use tilekiln_runtime::space::Page;
 use tilekiln_runtime::{Offset, PagePoint, PageRect, Size};
 
+use super::bleed::halo;
+use super::painter::Painter;
 use super::patch::{Finish, Patch};
 use crate::picture::{Raster, over};
+
+/// One pixel of the third mip level.
+const HALO: i32 = 8;
 
 pub struct Composition {
     /// At full scale.
@@ -18,8 +23,9 @@ pub struct Composition {
 
 #[derive(Clone, Copy, Hash)]
 pub enum Blend {
-    /// Pixels are copied, with the colour of the clear ones.
-    Replace,
+    /// Pixels are copied, with the colour of the clear ones. That is carried on across a `gap` between
+    /// layers, and a little way into empty room.
+    Replace { gap: Option<i32> },
     /// Pixels are composited, and only every `step`th row and column is kept.
     Over { step: i32 },
 }
@@ -35,7 +41,7 @@ pub struct Layer {
 impl Composition {
     fn step(&self) -> i32 {
         match self.blend {
-            Blend::Replace => 1,
+            Blend::Replace { .. } => 1,
             Blend::Over { step } => step,
         }
     }
@@ -46,13 +52,31 @@ impl Composition {
 
     /// The rows of the finished picture that a layer touches.
     pub fn rows_of(&self, layer: &Layer) -> Range<i32> {
-        self.scaled(layer.rect.grown(layer.finish.extrude)).rows()
+        self.scaled(layer.rect.grown(layer.finish.extrude + self.halos().max().unwrap_or(0))).rows()
     }
 
-    pub fn paint(&self, band: &mut Raster<Page>, layer: &Layer, patch: &Patch) {
+    /// How far each reaches. The nearer is painted last, so that a gap is shared fairly.
+    fn halos(&self) -> impl Iterator<Item = i32> {
+        let Blend::Replace { gap: Some(gap) } = self.blend else {
+            return None.into_iter().flatten();
+        };
+        Some([HALO.max(gap), gap / 2].into_iter().filter(|&reach| reach > 0)).into_iter().flatten()
+    }
+
+    pub fn paint(&self, band: &mut Raster<Page>, layers: &[&Layer], painter: &Painter) {
+        let patches = Vec::from_iter(layers.iter().map(|&layer| (layer, painter.patch(layer))));
+        for reach in self.halos() {
+            patches.iter().for_each(|(layer, patch)| {
+                halo(band, patch.pixels(), layer.rect.origin + patch.offset(), reach);
+            });
+        }
+        patches.into_iter().for_each(|(layer, patch)| self.paint_one(band, layer, patch));
+    }
+
+    fn paint_one(&self, band: &mut Raster<Page>, layer: &Layer, patch: &Patch) {
         let (pixels, origin) = (patch.pixels(), layer.rect.origin + patch.offset());
         match self.blend {
-            Blend::Replace => band.paste(pixels, origin),
+            Blend::Replace { .. } => band.paste(pixels, origin),
             Blend::Over { step: 1 } => band.draw(pixels, origin),
             Blend::Over { step } => {
                 let area = self.scaled(PageRect::new(origin, pixels.bounds().size));

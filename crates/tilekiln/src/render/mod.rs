@@ -2,10 +2,18 @@
 //!
 //! A picture is made a strip at a time, and only the items on that strip are in memory.
 
+#[cfg(feature = "best")]
+mod best_png;
+mod bleed;
 mod composition;
+#[cfg(feature = "gpu")]
+mod ktx2;
+mod pages;
 mod painter;
 mod patch;
 mod png;
+#[cfg(feature = "scaling")]
+mod resample;
 #[cfg(feature = "maps")]
 mod stamps;
 
@@ -15,8 +23,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use tilekiln_runtime::manifest::Scale;
 use tilekiln_runtime::{CanvasRect, PagePoint, PageRect, ScreenPoint, ScreenRect, Size};
 
+pub use pages::Rendition;
 pub use png::encode_png;
 #[cfg(feature = "maps")]
 pub use stamps::Stamp;
@@ -24,7 +34,6 @@ pub use stamps::Stamp;
 use crate::bake::AtlasItem;
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::pack::AtlasLayout;
 use crate::store::{Memo, Staging, Store};
 use crate::theme::Theme;
 use composition::{Blend, Composition, Layer};
@@ -36,9 +45,6 @@ use png::{Band, Bands, Checksum};
 pub const MAX_PICTURE_SIDE: i32 = 32_768;
 /// About 16 MB of pixels, and enough work for every thread.
 const BANDS_PER_STRIP: usize = 32;
-
-/// Pages are made side by side up to this many pixels, so that no thread waits while one is saved.
-const MOST_PIXELS_IN_FLIGHT: usize = 1 << 24;
 
 /// A picture's content, by all that it follows from.
 const PICTURES: Memo<Digest> = Memo::new("pictures").sharded().counted();
@@ -70,30 +76,6 @@ pub struct Renderer<'a> {
 }
 
 impl Renderer<'_> {
-    /// The content of each page.
-    pub fn pages(&self, layout: &AtlasLayout, extrude: i32) -> Result<Vec<Digest>> {
-        let layer = |&item: &usize| {
-            let placement = layout.placements[item];
-            Layer {
-                item,
-                finish: Finish { rotated: placement.rotated, extrude, part: None },
-                rect: placement.rect,
-            }
-        };
-        let page = |index: usize| {
-            let layers = layout.contents[index].iter().map(layer).collect();
-            let size = layout.pages[index].size;
-            self.render(index, &Composition { size, blend: Blend::Replace, layers })
-        };
-        let largest = layout.pages.iter().map(|page| page.size.area()).max().unwrap_or(1);
-        let indices = Vec::from_iter(0..layout.pages.len());
-        let mut contents = Vec::new();
-        for turn in indices.chunks((MOST_PIXELS_IN_FLIGHT / largest).max(1)) {
-            contents.extend(turn.par_iter().copied().map(page).collect::<Result<Vec<_>>>()?);
-        }
-        Ok(contents)
-    }
-
     /// A picture of what lies within `bounds`, given where each item's region is drawn. One that is
     /// over [`MAX_PICTURE_SIDE`] is scaled down.
     pub fn picture(
@@ -123,15 +105,20 @@ impl Renderer<'_> {
         let layer = |SheetCell { item, part, at }| {
             let from_region = part.origin - self.items[item].region.origin;
             let finish = Finish {
-                rotated: false,
                 extrude,
+                bleeds: extrude > 0,
                 part: Some([from_region.x, from_region.y, part.size.width, part.size.height]),
+                ..Finish::default()
             };
             Layer { item, finish, rect: PageRect::new(at, part.size) }
         };
         self.render(
             path,
-            &Composition { size, blend: Blend::Replace, layers: cells.map(layer).collect() },
+            &Composition {
+                size,
+                blend: Blend::Replace { gap: None },
+                layers: cells.map(layer).collect(),
+            },
         )
     }
 
@@ -162,7 +149,13 @@ impl Renderer<'_> {
         layers: impl Iterator<Item = &'b Layer>,
     ) -> Digest {
         let key = |layer: &Layer| {
-            (self.items[layer.item].appearance(self.theme), layer.finish, layer.rect)
+            let item = &self.items[layer.item];
+            (
+                item.appearance(self.theme),
+                (layer.finish.scale != Scale::ONE).then(|| item.ground_key()),
+                layer.finish,
+                layer.rect,
+            )
         };
         Digest::of((composition.size, composition.blend, band, Vec::from_iter(layers.map(key))))
     }
@@ -187,11 +180,7 @@ impl Renderer<'_> {
         for strip in changed.chunks(BANDS_PER_STRIP) {
             painter.prepare(strip.iter().flat_map(|&band| &layers[band]).copied())?;
             let encode = |&band: &usize| {
-                bands.encode(band, |pixels| {
-                    for layer in &layers[band] {
-                        composition.paint(pixels, layer, painter.patch(layer));
-                    }
-                })
+                bands.encode(band, |pixels| composition.paint(pixels, &layers[band], &painter))
             };
             let made: Vec<_> = strip.par_iter().with_max_len(1).map(encode).collect();
             strip.iter().zip(made).for_each(|(&band, made)| encoded[band] = Some(made));

@@ -74,7 +74,7 @@ impl<'a> Painter<'a> {
                     Arc::new(tiles.sealed(tile, variant))
                 }
             };
-            patches.push((key, Patch::new(picture, item.region, finish)));
+            patches.push((key, Patch::new(picture, item, self.theme.channel(), finish)));
         }
         Ok(())
     }

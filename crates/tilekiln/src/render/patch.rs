@@ -2,16 +2,24 @@
 
 use std::sync::Arc;
 
+use tilekiln_runtime::manifest::Scale;
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
-use crate::picture::{Picture, Raster, Rgb, divide_rounding, is_visible};
+use super::bleed::{bleed, extrude};
+use crate::bake::AtlasItem;
+use crate::config::ChannelKind;
+use crate::picture::{Picture, Raster};
 
 /// What is done to an item's pixels on the way.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Finish {
     pub rotated: bool,
+    pub scale: Scale,
+    /// At that scale.
     pub extrude: i32,
+    pub bleeds: bool,
+    pub premultiplies: bool,
     /// What is taken in place of the item's region: x and y from that, a width and a height.
     pub part: Option<[i32; 4]>,
 }
@@ -28,26 +36,44 @@ enum PatchPixels {
 }
 
 impl Patch {
-    pub fn new(picture: Arc<Picture>, region: CanvasRect, finish: Finish) -> Self {
-        let region = finish.part.map_or(region, |[x, y, width, height]| {
-            CanvasRect::new(region.origin + Offset::new(x, y), Size::new(width, height))
+    /// `channel` is what the picture is, unless it is a theme's.
+    pub fn new(
+        picture: Arc<Picture>,
+        item: &AtlasItem,
+        channel: Option<ChannelKind>,
+        finish: Finish,
+    ) -> Self {
+        let region = finish.part.map_or(item.region, |[x, y, width, height]| {
+            CanvasRect::new(item.region.origin + Offset::new(x, y), Size::new(width, height))
         });
-        let corner = region.origin;
-        if finish == Finish::default() {
-            return Self { pixels: PatchPixels::AsDrawn(picture), corner };
+        if finish == Finish::default() && region.union(picture.ink().bounds()) == region {
+            return Self { pixels: PatchPixels::AsDrawn(picture), corner: region.origin };
         }
-        let (mut pixels, inner) = if finish.rotated {
-            let turned = picture.ink().reframed(region).turned();
-            (turned.reframed(turned.bounds().grown(finish.extrude)), turned.bounds())
-        } else {
-            (picture.ink().reframed(region.grown(finish.extrude)), region)
-        };
+        let mut pixels = picture.ink().reframed(region);
+        #[cfg(feature = "scaling")]
+        if finish.scale != Scale::ONE {
+            let is_colour = channel.map_or(!picture.is_raw(), |kind| kind == ChannelKind::Colour);
+            pixels = super::resample::resample(&pixels, finish.scale, is_colour, |at| {
+                !picture.is_raw() && item.is_ground_at(at)
+            });
+        }
+        if finish.rotated {
+            pixels = pixels.turned();
+            turn_normals(&mut pixels, channel);
+        }
+        if finish.premultiplies {
+            pixels.for_each_mut(|_, pixel| {
+                for channel in 0..3 {
+                    pixel[channel] =
+                        ((u32::from(pixel[channel]) * u32::from(pixel[3]) + 127) / 255) as u8;
+                }
+            });
+        } else if finish.bleeds && !picture.is_raw() {
+            bleed(&mut pixels);
+        }
         // Extrude after trimming, or the border would repeat empty pixels.
-        if finish.extrude > 0 {
-            bleed(&mut pixels, inner);
-            extrude(&mut pixels, inner);
-        }
-        Self { pixels: PatchPixels::Finished(pixels), corner }
+        let corner = pixels.bounds().origin;
+        Self { pixels: PatchPixels::Finished(extrude(pixels, finish.extrude)), corner }
     }
 
     pub fn pixels(&self) -> &Raster<Canvas> {
@@ -63,42 +89,16 @@ impl Patch {
     }
 }
 
-/// Gives each clear pixel of `area` the colour of its visible neighbours. Bilinear filtering mixes
-/// that colour in, and black would show as a dark fringe. There must be a border around `area`.
-fn bleed(pixels: &mut Raster<Canvas>, area: CanvasRect) {
-    for at in area.pixels() {
-        if is_visible(pixels.get(at)) {
-            continue;
+/// On a page, what pointed up now points right.
+fn turn_normals(pixels: &mut Raster<Canvas>, channel: Option<ChannelKind>) {
+    let turned: fn(u8, u8) -> [u8; 2] = match channel {
+        Some(ChannelKind::Normal) => |red, green| [green, u8::MAX - red],
+        Some(ChannelKind::NormalDown) => |red, green| [u8::MAX - green, red],
+        _ => return,
+    };
+    pixels.for_each_mut(|_, pixel| {
+        if pixel[3] > 0 {
+            [pixel[0], pixel[1]] = turned(pixel[0], pixel[1]);
         }
-        let around = CanvasRect::new(at, Size::new(1, 1)).grown(1);
-        let (mut sums, mut weight) = ([0; 3], 0);
-        for y in around.rows() {
-            for &[red, green, blue, alpha] in pixels.run(around.columns(), y) {
-                weight += i64::from(alpha);
-                for (sum, value) in sums.iter_mut().zip([red, green, blue]) {
-                    *sum += i64::from(value) * i64::from(alpha);
-                }
-            }
-        }
-        // It stays clear, so it has no weight when its neighbours' turn comes.
-        if weight > 0 {
-            pixels.set(at, Rgb(sums.map(|sum| divide_rounding(sum, weight) as u8)).with_alpha(0));
-        }
-    }
-}
-
-/// Fills the border around `inner` with the nearest pixel of that.
-fn extrude(pixels: &mut Raster<Canvas>, inner: CanvasRect) {
-    let outer = pixels.bounds();
-    for y in outer.rows() {
-        let gap =
-            if inner.rows().contains(&y) { inner.columns() } else { outer.right()..outer.right() };
-        for x in (outer.origin.x..gap.start).chain(gap.end..outer.right()) {
-            let nearest = CanvasPoint::new(
-                x.clamp(inner.origin.x, inner.right() - 1),
-                y.clamp(inner.origin.y, inner.bottom() - 1),
-            );
-            pixels.set(CanvasPoint::new(x, y), pixels.get(nearest));
-        }
-    }
+    });
 }

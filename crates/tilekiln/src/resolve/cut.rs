@@ -11,7 +11,7 @@ use super::replacements::{Group, ReadSource};
 use crate::config::Cutting;
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::import::Format;
+use crate::import::{Document, Format};
 use crate::model::{Art, Artwork, Drawing, Origin, Part, Problem, ProblemKind};
 use crate::picture::{Measurements, Region};
 use crate::store::{Memo, Store};
@@ -43,6 +43,7 @@ pub fn cut_with_replacements(group: &Group, store: &Store) -> Result<Cut> {
             may_be_blank: piece.part.is_some(),
             original,
             replacements: Vec::new(),
+            channels: Vec::new(),
             settings: source.settings.art.clone(),
         };
         (piece, artwork)
@@ -56,10 +57,35 @@ pub fn cut_with_replacements(group: &Group, store: &Store) -> Result<Cut> {
             Err(problem) => cut.problems.push(*problem),
         }
     }
+    for &channel in &group.channels {
+        cut.add_channel(channel, document, store)?;
+    }
     Ok(cut)
 }
 
 impl Cut {
+    /// It is cut just as its original is.
+    fn add_channel(
+        &mut self,
+        channel @ (source, document): ReadSource,
+        original: &Document,
+        store: &Store,
+    ) -> Result<()> {
+        let [found, wanted] =
+            [document, original].map(|document| (document.info.canvas, document.file.frames));
+        if found != wanted {
+            self.problems.push(source.problem(ProblemKind::ChannelSize { found, wanted }));
+            return Ok(());
+        }
+        let pieces = Vec::from_iter(self.pieces.iter().map(|(piece, _)| piece.clone()));
+        for ((_, artwork), drawing) in
+            self.pieces.iter_mut().zip(drawings(channel, &pieces, store)?)
+        {
+            artwork.channels.extend(source.channel.map(|channel| (channel, drawing)));
+        }
+        Ok(())
+    }
+
     fn plan_for(
         &mut self,
         (source, document): ReadSource,
@@ -161,7 +187,8 @@ pub fn drawings(
 }
 
 fn measure(sheet: &Art, regions: &[Region], store: &Store) -> Result<Vec<Arc<Measurements>>> {
-    let key = Digest::of((sheet.file.content, sheet.frame, sheet.colour_key, regions));
+    let key =
+        Digest::of((sheet.file.content, sheet.frame, sheet.file.is_raw, sheet.colour_key, regions));
     store.memos.try_get_or_make(&REGIONS, key, || {
         let picture = store.pixels.get(sheet)?;
         let measure = |&region: &Region| Arc::new(Measurements::of(&picture.part(region)));

@@ -82,6 +82,7 @@ impl Resolver<'_> {
                 measure,
             )?;
         }
+        artwork.channels.iter_mut().for_each(|(_, drawing)| drawing.art.is_mirrored = true);
         Ok(self.catalog.sprites.push(Sprite {
             artwork,
             declared_anchor: Some(anchor),

@@ -3,6 +3,7 @@
 mod animations;
 mod boards;
 mod cells;
+mod channels;
 mod cut;
 mod map_use;
 #[cfg(feature = "maps")]
@@ -71,8 +72,12 @@ pub fn resolve(
     let (maps, map_uses) = maps::Library::read(files, folder, settings, store);
     #[cfg(not(feature = "maps"))]
     let map_uses = map_use::MapUses::new();
-    let (sources, problems) = sources::select(files, folder, &map_uses, &mut matcher)?;
-    let documents: Vec<_> = sources.par_iter().map(|source| import(source.found, store)).collect();
+    let (mut sources, mut problems) = sources::select(files, folder, &map_uses, &mut matcher)?;
+    problems.extend(channels::mark(&mut sources, settings));
+    let documents: Vec<_> = sources
+        .par_iter()
+        .map(|source| import(source.found, source.keeps_hidden(settings), store))
+        .collect();
 
     let mut resolver = Resolver {
         settings,

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use tilekiln_runtime::{Footprint, Grid};
+use tilekiln_runtime::{CanvasRect, Footprint, Grid};
 
 use super::Resolver;
 use super::timeline::{MAX_FRAMES, Timeline};
@@ -116,10 +116,11 @@ impl<'a> Resolver<'a> {
             art.artwork.usable_drawings().map(|drawing| (drawing.measurements.ink, art.anchor))
         });
         let canvas = PieceCanvas::around(inks, settings.joins, grid);
-        let atlas = self.settings.atlas;
-        if canvas.size.width.max(canvas.size.height) + 2 * atlas.extrude > atlas.max_size {
-            let kind =
-                ProblemKind::TilesTooLarge { terrain: settings.name.clone(), size: canvas.size };
+        let atlas = &self.settings.atlas;
+        let size =
+            atlas.region_around(CanvasRect::of_size(canvas.size), canvas.size, canvas.anchor).size;
+        if size.width.max(size.height) > atlas.max_size {
+            let kind = ProblemKind::TilesTooLarge { terrain: settings.name.clone(), size };
             self.report_about(settings, settings.span.clone(), kind);
             return Ok(None);
         }

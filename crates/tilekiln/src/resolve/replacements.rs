@@ -17,6 +17,7 @@ pub type ReadSource<'a> = (&'a Source<'a>, &'a Document);
 pub struct Group<'a> {
     pub original: ReadSource<'a>,
     pub replacements: Vec<ReadSource<'a>>,
+    pub channels: Vec<ReadSource<'a>>,
 }
 
 impl<'a> Resolver<'a> {
@@ -27,12 +28,13 @@ impl<'a> Resolver<'a> {
         documents: &'a [Result<Document, Unreadable>],
     ) -> Vec<Group<'a>> {
         let mut replacements = vec![Vec::new(); sources.len()];
+        let mut channels = HashMap::<_, Vec<_>>::new();
         let originals = originals_by_name(sources);
         for (source, document) in sources.iter().zip(documents) {
             match document {
                 Err(unreadable) => {
                     self.problems.push(source.problem(ProblemKind::Unreadable(unreadable.clone())));
-                    if !source.is_replacement {
+                    if !source.is_replacement && source.channel.is_none() {
                         self.lose(source);
                     }
                 }
@@ -47,14 +49,24 @@ impl<'a> Resolver<'a> {
                         }
                     }
                 }
+                Ok(document) if source.channel.is_some() => {
+                    channels.entry(&*source.name).or_default().push((source, document));
+                }
                 Ok(_) => {}
             }
         }
 
         let files = sources.iter().zip(documents).zip(replacements);
         let groups = files.filter_map(|((source, document), replacements)| {
-            let document = document.as_ref().ok().filter(|_| !source.is_replacement)?;
-            Some(Group { original: (source, document), replacements })
+            let document = document
+                .as_ref()
+                .ok()
+                .filter(|_| !source.is_replacement && source.channel.is_none())?;
+            Some(Group {
+                original: (source, document),
+                replacements,
+                channels: channels.remove(&*source.name).unwrap_or_default(),
+            })
         });
         groups.collect()
     }
@@ -107,7 +119,11 @@ fn original_of(replacement: &Source, namesakes: &[usize], sources: &[Source]) ->
 fn originals_by_name<'a>(sources: &'a [Source]) -> HashMap<&'a str, Vec<usize>> {
     let replacements = sources.iter().filter(|source| source.is_replacement);
     let mut originals = HashMap::from_iter(replacements.map(|source| (&*source.name, Vec::new())));
-    for (place, source) in sources.iter().enumerate().filter(|(_, source)| !source.is_replacement) {
+    for (place, source) in sources
+        .iter()
+        .enumerate()
+        .filter(|(_, source)| !source.is_replacement && source.channel.is_none())
+    {
         if let Some(namesakes) = originals.get_mut(&*source.name) {
             namesakes.push(place);
         }

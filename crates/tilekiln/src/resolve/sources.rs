@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::map_use::{MapUse, MapUses};
 use super::matcher::Matcher;
-use crate::config::{AssetSettings, Cutting};
+use crate::config::{AssetSettings, ChannelKind, Cutting, Settings};
 use crate::error::Result;
 use crate::import::{Format, FoundFile, Sidecars};
 use crate::model::{Origin, Problem, ProblemKind};
@@ -47,6 +47,8 @@ pub struct Source<'a> {
     /// The file that lists its regions, if it needs one and has one.
     pub sidecar: Option<(&'a FoundFile, Origin)>,
     pub map_use: Option<&'a MapUse>,
+    /// The place in the settings of the channel that it is, if it is one.
+    pub channel: Option<usize>,
 }
 
 impl Source<'_> {
@@ -56,6 +58,12 @@ impl Source<'_> {
 
     pub fn problem_at(&self, origin: Origin, kind: ProblemKind) -> Problem {
         Problem { origin, allow: self.settings.art.allow.clone(), kind }
+    }
+
+    pub fn keeps_hidden(&self, settings: &Settings) -> bool {
+        self.channel.map_or(self.settings.keeps_hidden, |channel| {
+            settings.channels[channel].kind == ChannelKind::Data
+        })
     }
 
     /// Whether it is cut into several pictures, each of which has to be measured.
@@ -103,6 +111,7 @@ pub fn select<'a>(
             origin: folder.origin_of(found),
             name: split_extension(own_path).0.to_owned(),
             is_replacement: theme.is_some(),
+            channel: None,
             map_use: map_uses.get(split_theme(&found.relative).1),
             sidecar: matches!(settings.cutting, Cutting::Regions)
                 .then(|| sidecar_of(found))

@@ -19,7 +19,7 @@ const PROGRAMS_KEPT: usize = 3;
 /// How many hex digits name a program's folder.
 const PROGRAM_DIGITS: usize = 16;
 /// More than the stages declare.
-const MOST_KINDS: usize = 32;
+const MOST_KINDS: usize = 48;
 
 /// One kind of result. The stage that works it out declares this as a constant.
 pub struct Memo<T> {
@@ -55,7 +55,11 @@ pub struct Memos {
 
 impl Memos {
     pub fn in_memory(progress: &Progress) -> Self {
-        Self { folder: None, kinds: Default::default(), progress: progress.clone() }
+        Self {
+            folder: None,
+            kinds: [const { OnceLock::new() }; MOST_KINDS],
+            progress: progress.clone(),
+        }
     }
 
     /// Those that this program saved in `cache`. The caller must hold that folder's lock.
@@ -134,14 +138,31 @@ impl Memos {
 /// Each program has a folder of its own. A version number is not enough to tell them apart:
 /// another revision, or another deflate library, makes other bytes.
 fn own_folder(parent: &Path) -> Option<PathBuf> {
-    let file = env::current_exe().and_then(fs::metadata).ok()?;
-    let program = Digest::of((env!("CARGO_PKG_VERSION"), file.len(), file.modified().ok()?));
+    let program = program(parent)?;
     let own = parent.join(&program.to_string()[..PROGRAM_DIGITS]);
     if !own.is_dir() {
         remove_oldest_programs(parent);
         fs::create_dir_all(&own).ok()?;
     }
     Some(own)
+}
+
+/// The digest of this executable, which outlasts a restored cache's new file times. It is noted
+/// beside its length and time, so that it is not worked out for every build.
+fn program(parent: &Path) -> Option<Digest> {
+    let (path, note) = (env::current_exe().ok()?, parent.join("last-program"));
+    let stamp = fs::metadata(&path)
+        .and_then(|file| Ok(Digest::of((&path, file.len(), file.modified()?))))
+        .ok()?;
+    let noted = fs::read_to_string(&note).ok();
+    noted.and_then(|text| Digest::from_hex(text.strip_prefix(&format!("{stamp} "))?)).or_else(
+        || {
+            let program = Digest::of_file(&path).ok()?;
+            _ = fs::create_dir_all(parent)
+                .and_then(|()| fs::write(&note, format!("{stamp} {program}")));
+            Some(program)
+        },
+    )
 }
 
 fn remove_oldest_programs(parent: &Path) {

@@ -26,7 +26,7 @@ const BATCH_BYTES: usize = 32 << 20;
 /// Some consecutive frames of a file.
 type Batch = Arc<[Arc<Picture>]>;
 
-/// A file's content, and the first frame of a batch.
+/// A file's content, and the first frame of a batch, inverted if that is raw.
 type BatchKey = (Digest, usize);
 
 pub struct Pixels {
@@ -66,7 +66,7 @@ impl Pixels {
         bytes: Option<&[u8]>,
     ) -> Result<Arc<Picture>, Unreadable> {
         let frames = batch_around(file, frame);
-        let key = (file.content, frames.start);
+        let key = (file.content, if file.is_raw { !frames.start } else { frames.start });
         let slot = lock(&self.kept).slot(key);
 
         // Other threads that want the batch wait here, so that it is decoded once.

@@ -1,40 +1,57 @@
 //! How each theme draws an artwork. No theme moves, adds or removes a pixel of the art that it
 //! starts from.
 
+mod channel;
 mod noise;
 mod outline;
 mod recolour;
 
 use std::sync::Arc;
 
-use crate::config::{Outline, Settings, ThemeSettings};
+use tilekiln_runtime::manifest::ColourSpace;
+
+use crate::config::{ChannelKind, Outline, Settings, ThemeSettings};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::model::{AnchoredArt, Artwork, Drawing, Piece, Pieces, TileSource, Variant};
 use crate::picture::Picture;
 use crate::store::Pixels;
 use crate::terrain::{PieceTileset, Tiles, Tileset};
+use channel::Channel;
 use noise::Noise;
 use outline::Pen;
 use recolour::Recolour;
 
+/// A theme, or a channel, which is one more way to draw the same art.
 pub struct Theme<'a> {
     index: usize,
+    name: &'a str,
+    channel: Option<Channel>,
     settings: &'a ThemeSettings,
     /// With its digest. `None` if the theme changes no colour.
     recolour: Option<(Recolour, Digest)>,
 }
 
-/// The themes to bake, the default first.
-pub fn resolve(settings: &Settings) -> Vec<Theme<'_>> {
+/// The themes to bake, the default first, and then the channels.
+pub fn resolve<'a>(settings: &'a Settings) -> Vec<Theme<'a>> {
     let baked = settings.themes.iter().filter(|theme| theme.bake);
     let resolve = |theme: &'_ ThemeSettings| {
         let recolour = theme.recolours().then(|| Recolour::new(theme, &settings.palette))?;
         let digest = Digest::of(&recolour);
         Some((recolour, digest))
     };
-    let theme = |(index, settings)| Theme { index, settings, recolour: resolve(settings) };
-    baked.enumerate().map(theme).collect()
+    let themes = baked.map(|theme| (&theme.name, theme, None));
+    let channels = settings.channels.iter().enumerate().map(|(place, channel)| {
+        (&channel.name, &settings.themes[0], Some(Channel { place, kind: channel.kind }))
+    });
+    let theme = |(index, (name, settings, channel)): (_, (&'a String, _, _))| Theme {
+        index,
+        name,
+        channel,
+        settings,
+        recolour: resolve(settings),
+    };
+    themes.chain(channels).enumerate().map(theme).collect()
 }
 
 impl Theme<'_> {
@@ -44,7 +61,20 @@ impl Theme<'_> {
     }
 
     pub fn name(&self) -> &str {
-        &self.settings.name
+        self.name
+    }
+
+    pub fn colour_space(&self) -> ColourSpace {
+        if self.channel().is_none_or(|kind| kind == ChannelKind::Colour) {
+            ColourSpace::Srgb
+        } else {
+            ColourSpace::Linear
+        }
+    }
+
+    /// `None` for a theme.
+    pub fn channel(&self) -> Option<ChannelKind> {
+        self.channel.map(|channel| channel.kind)
     }
 
     /// What it starts from: its own replacement, or else the original.
@@ -53,6 +83,9 @@ impl Theme<'_> {
     }
 
     pub fn picture(&self, artwork: &Artwork, pixels: &Pixels) -> Result<Arc<Picture>> {
+        if let Some(channel) = self.channel {
+            return channel.picture(artwork, pixels);
+        }
         let picture = pixels.get(&self.drawing(artwork).art)?;
         Ok(match self.recolour_for(artwork) {
             Some((recolour, _)) => Arc::new(recolour.apply(&picture)),
@@ -62,16 +95,25 @@ impl Theme<'_> {
 
     /// Names the visible pixels of [`Theme::picture`] without drawing them.
     pub fn picture_digest(&self, artwork: &Artwork) -> Digest {
+        if let Some(channel) = self.channel {
+            return channel.digest(artwork);
+        }
         let drawn = self.drawing(artwork).measurements.pixels;
         self.recolour_for(artwork).map_or(drawn, |(_, recolour)| Digest::of((drawn, recolour)))
     }
 
     pub fn tiles(&self, source: TileSource, pixels: &Pixels) -> Result<Tiles> {
         let (noise, outline) = self.terrain_style(source);
+        let picture = |artwork: &Artwork| {
+            self.channel.map_or_else(
+                || self.picture(artwork, pixels),
+                |channel| channel.picture_in_shape(artwork, pixels),
+            )
+        };
         let grained = |art: Picture| noise.as_ref().map(|noise| noise.apply(&art)).unwrap_or(art);
         match source {
             TileSource::Sheet(Variant { artwork, sheet, .. }) => {
-                let picture = self.picture(artwork, pixels)?;
+                let picture = picture(artwork)?;
                 let pen = outline.map(|outline| Pen::for_sheet(outline, sheet, &picture));
                 Ok(Tiles::of_sheet(Tileset::new(sheet, &picture, |tile, art| {
                     let art = grained(art);
@@ -81,7 +123,7 @@ impl Theme<'_> {
             TileSource::Pieces { pieces: Pieces { set, pieces, .. }, frame, .. } => {
                 let placed = |piece: &Piece| {
                     let AnchoredArt { artwork, anchor } = piece.frame(frame);
-                    Ok(grained(set.canvas.place(&*self.picture(artwork, pixels)?, *anchor)))
+                    Ok(grained(set.canvas.place(&*picture(artwork)?, *anchor)))
                 };
                 let pictures = pieces.iter().map(placed).collect::<Result<Vec<_>>>()?;
                 // No pixel of an opaque piece says where its terrain ends.

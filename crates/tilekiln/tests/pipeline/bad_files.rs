@@ -113,10 +113,10 @@ fn all_the_art_together_has_no_limit() {
 
 #[test]
 fn advice_on_the_largest_sprite_clears_its_finding() {
-    for (width, advice) in [(16_382, "`max_size = 16384` under"), (16_384, "and `extrude = 0`")] {
+    for width in [16_382, 16_384] {
         let studio = Studio::new("");
         let help = studio.draw("a", &solid(width, 1, RED)).finding().help;
-        assert!(help.contains(advice), "{help}");
+        assert!(help.contains("`max_size = 16384` under"), "{help}");
         let keys = Vec::from_iter(help.split('`').filter(|span| span.contains(" = ")));
         studio.settings(&format!("[atlas]\n{}", keys.join("\n"))).build();
     }

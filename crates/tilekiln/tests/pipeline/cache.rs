@@ -210,3 +210,20 @@ fn after_any_edits_a_cached_build_equals_a_clean_one() {
         }
     }
 }
+
+#[test]
+fn a_cache_that_is_restored_elsewhere_with_new_times_saves_all_the_work() {
+    let (studio, restored) = (four_pages(), Studio::without_settings());
+    studio.build();
+    for entry in walkdir::WalkDir::new(studio.path(""))
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
+        restored.write(
+            entry.path().strip_prefix(studio.path("")).unwrap().to_str().unwrap(),
+            fs::read(entry.path()).unwrap(),
+        );
+    }
+    assert_eq!(work(&restored), [0; 3]);
+}

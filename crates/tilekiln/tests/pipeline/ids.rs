@@ -109,7 +109,7 @@ fn no_id_changes_its_meaning_through_any_history() {
         match rng.u8(..4) {
             0 if present.len() > 1 => {
                 fs::remove_file(studio.path(&format!("assets/{}.png", present.remove(0).0)))
-                    .unwrap()
+                    .unwrap();
             }
             1 if !present.is_empty() => {
                 let new = names.next().unwrap();

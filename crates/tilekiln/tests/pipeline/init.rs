@@ -181,3 +181,12 @@ fn facings_and_frames_are_found_in_names_and_other_numbers_are_left_alone() {
     assert_eq!(manifest.animations.len(), 4 + 8 + 1);
     assert!(manifest.sprites.iter().all(|(.., sprite)| sprite.anchor == [3, 5].into()));
 }
+
+#[test]
+fn the_lines_for_cargo_have_the_features_that_the_settings_need() {
+    let studio = Studio::new("atlas = { formats = ['webp'], mipmaps = 1 }");
+    studio.write("Cargo.toml", "[package]\nname = 'game'");
+    let advice =
+        tilekiln::tools::init(&studio.project(), Default::default()).unwrap().advice.concat();
+    assert!(advice.contains(r#"tilekiln = { features = ["scaling", "webp"], "#), "{advice}");
+}

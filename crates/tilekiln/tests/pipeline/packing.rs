@@ -34,7 +34,8 @@ fn random_sprites_keep_their_gap_and_read_back_exactly() {
             built.manifest.sprites.iter().filter(|s| !s.2.rect.is_empty()).collect();
         for (index, &(_, name, a)) in placed.iter().enumerate() {
             let page = &built.manifest.pages[usize::from(a.page)];
-            let extruded = a.rect.grown(extrude);
+            // The edge of a page whose size is fixed stands in for extrusion.
+            let extruded = a.rect.grown(if power_of_two { 0 } else { extrude });
             assert_eq!(
                 extruded.intersection(PageRect::of_size(page.size)),
                 extruded,

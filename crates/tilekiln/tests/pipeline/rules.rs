@@ -62,7 +62,7 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         Rule::TerrainSize => ("terrain = 'minitiles'", sheet(&vec![block(0); 5], 5 + fault)),
         Rule::TerrainSeam => ("terrain = 'minitiles'", strip_with_a_crack(is_faulty)),
         Rule::SpriteTooLarge => {
-            (either(is_faulty, "[atlas]\nmax_size = 33", "[atlas]\nmax_size = 34"), block(16))
+            (either(is_faulty, "[atlas]\nmax_size = 31", "[atlas]\nmax_size = 32"), block(16))
         }
         Rule::SliceSize => (either(is_faulty, "slice = [30, 16]", "slice = [32, 16]"), block(0)),
         Rule::UnusedMatch => (
@@ -125,6 +125,12 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
             solid(8, 6, RED),
         ),
         Rule::ArtMoved => ("base = 'free'", tree()),
+        Rule::FaintPixels => {
+            let mut art = padded(&solid(8, 8, RED), [100; 4]);
+            art.put_pixel(0, 0, Rgba([0, 0, 0, 1]));
+            (either(is_faulty, "base = 'none'", "base = 'none'\n[atlas]\ntrim_threshold = 4"), art)
+        }
+        Rule::ChannelSize => ("[channels.normal]\nsuffix = '_normal'", block(0)),
         Rule::ArtUnaccepted => ("base = 'free'\n[rules]\nart-unaccepted = 'warn'", tree()),
         _ => ("[themes.dusk]", roomy()),
     };
@@ -171,6 +177,7 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
             }
         }
         Rule::ExportRefused => studio.draw("a_2", &block(8)),
+        Rule::ChannelSize => studio.draw("a_normal", &block(fault)),
         Rule::ReservedName => studio.draw(either(is_faulty, "aux", "aux-power"), &art),
         _ => &studio,
     };

@@ -14,9 +14,11 @@ mod base_suspect;
 mod block_height_mismatch;
 mod broken_reference;
 mod canvas_off_grid;
+mod channel_size;
 mod colour_space;
 mod edge_mismatch;
 mod export_refused;
+mod faint_pixels;
 mod frame_jump;
 mod frame_times;
 mod incomplete_set;
@@ -71,6 +73,8 @@ pub const ALL: [(Rule, Check); Rule::ALL.len()] = [
     (Rule::EdgeMismatch, edge_mismatch::check),
     (Rule::SliceSize, slice_size::check),
     (Rule::SpriteTooLarge, sprite_too_large::check),
+    (Rule::FaintPixels, faint_pixels::check),
+    (Rule::ChannelSize, channel_size::check),
     (Rule::ThemeGeometry, theme_geometry::check),
     (Rule::NameCollision, name_collision::check),
     (Rule::UnreadableImage, unreadable_image::check),

@@ -1,6 +1,6 @@
 #![doc = include_str!("sprite_too_large.md")]
 
-use tilekiln_runtime::Size;
+use tilekiln_runtime::{CanvasRect, Size};
 
 use super::{Complaint, Evidence, Violation};
 use crate::check::{Inspection, Role};
@@ -8,7 +8,7 @@ use crate::config::{AtlasSettings, MAX_PAGE_SIDE, Settings};
 use crate::model::{ProblemKind, packed_region};
 
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
-    let atlas = evidence.settings.atlas;
+    let atlas = &evidence.settings.atlas;
     let mut violations = evidence.judge_artworks(|inspection| {
         too_large("it is", packed_size(inspection, evidence.settings), atlas)
     });
@@ -19,32 +19,35 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
     violations
 }
 
-fn too_large(subject: &str, size: Size, atlas: AtlasSettings) -> Option<Complaint> {
-    let (most, extrude) = (atlas.max_size, atlas.extrude);
-    let side = size.width.max(size.height);
-    if size.area() == 0 || side + 2 * extrude <= most {
-        return None;
-    }
-    let message = format!(
-        "{subject} {size} px with {extrude} px of extrusion around it, and a page is at most {most} px"
-    );
-    let keys = match side + 2 * extrude {
-        needed @ ..=MAX_PAGE_SIDE => {
-            format!("`max_size = {}`", (needed as u32).next_power_of_two())
+/// A page's own edge needs no extrusion.
+fn too_large(subject: &str, size: Size, atlas: &AtlasSettings) -> Option<Complaint> {
+    let (most, side) = (atlas.max_size, size.width.max(size.height));
+    let message =
+        (side > most).then(|| format!("{subject} {size} px, and a page is at most {most} px"))?;
+    let help = match (side as u32).next_power_of_two() {
+        needed if side <= MAX_PAGE_SIDE => {
+            format!("set `max_size = {needed}` under `[atlas]`, or make the art smaller")
         }
-        _ => format!("`max_size = {MAX_PAGE_SIDE}` and `extrude = 0`"),
+        _ => "make the art smaller".into(),
     };
-    Some(Complaint::new(message, format!("set {keys} under `[atlas]`, or make the art smaller")))
+    Some(Complaint::new(message, help))
 }
 
 fn packed_size(inspection: &Inspection, settings: &Settings) -> Size {
     let artwork = inspection.artwork;
-    match inspection.role {
-        Role::Sheet(_, sheet) => sheet.face.canvas,
+    let (canvas, needed, anchor) = match inspection.role {
+        Role::Sheet(_, sheet) => {
+            (sheet.face.canvas, CanvasRect::of_size(sheet.face.canvas), sheet.anchoring.anchor)
+        }
         Role::Sprite(sprite) => {
             let baked = settings.themes.iter().filter(|theme| theme.bake);
             let inks = baked.map(|theme| artwork.drawing_in(&theme.name).measurements.ink);
-            packed_region(artwork.canvas(), inks, sprite.is_trimmed()).size
+            (
+                artwork.canvas(),
+                packed_region(artwork.canvas(), inks, sprite.is_trimmed()),
+                sprite.anchoring(settings.grid).anchor,
+            )
         }
-    }
+    };
+    settings.atlas.region_around(needed, canvas, anchor).size
 }

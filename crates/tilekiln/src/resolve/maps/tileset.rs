@@ -95,7 +95,7 @@ impl<'a> Library<'a> {
 
     /// An image that can't be read gets its finding with the rest of the art.
     fn size_of(&self, file: &FoundFile) -> Option<Size> {
-        import(file, self.store).ok().map(|document| document.info.canvas)
+        import(file, false, self.store).ok().map(|document| document.info.canvas)
     }
 
     fn cut_sheet(

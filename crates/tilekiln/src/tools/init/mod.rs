@@ -17,10 +17,12 @@ mod waivers;
 use std::fs;
 
 use serde::Serialize;
+use tilekiln_runtime::manifest::{PageFormat, Scale};
 use tilekiln_runtime::{Grid, Shape, Size};
 
 use super::places;
 use super::write::create;
+use crate::config::{Compression, Settings};
 use crate::error::{Error, Result};
 use crate::finding::Report;
 use crate::pipeline::Pipeline;
@@ -94,7 +96,7 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
             true => created.push("build.rs".into()),
             false => advice.push("build.rs is kept: see that it calls `tilekiln::build()`.".into()),
         }
-        advice.extend(lines_to_add(&cargo, !project.settings()?.maps.is_empty()));
+        advice.extend(lines_to_add(&cargo, &features_for(&project.settings()?)));
     }
     let report = pipeline.check()?;
     if !project.lock_file().exists() {
@@ -103,7 +105,20 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
     Ok(Initialised { created, advice, report })
 }
 
-fn lines_to_add(cargo: &toml::Table, has_maps: bool) -> impl Iterator<Item = String> {
+/// The cargo features that a build script needs for these settings.
+fn features_for(Settings { atlas, maps, .. }: &Settings) -> Vec<&'static str> {
+    let has = |format| atlas.formats.contains(&format);
+    let features = [
+        ("best", atlas.compression == Compression::Best),
+        ("gpu", has(PageFormat::Bc7) || has(PageFormat::Astc)),
+        ("maps", !maps.is_empty()),
+        ("scaling", atlas.mipmaps > 0 || atlas.scales != [Scale::ONE]),
+        ("webp", has(PageFormat::Webp)),
+    ];
+    features.into_iter().filter(|&(_, is_needed)| is_needed).map(|(feature, _)| feature).collect()
+}
+
+fn lines_to_add(cargo: &toml::Table, features: &[&str]) -> impl Iterator<Item = String> {
     let dependencies = concat!(
         "Add these lines to Cargo.toml, with the URL that you installed tilekiln from:\n\n",
         include_str!("dependencies.toml")
@@ -112,16 +127,15 @@ fn lines_to_add(cargo: &toml::Table, has_maps: bool) -> impl Iterator<Item = Str
         "To bake much art quickly, add these lines to Cargo.toml:\n\n",
         include_str!("profile.toml")
     );
+    let key = format!("features = {features:?}");
     let dependencies =
-        match (cargo.get("build-dependencies").and_then(|all| all.get("tilekiln")), has_maps) {
-            (None, false) => Some(dependencies.into()),
-            (None, true) => {
-                Some(dependencies.replace("tilekiln = { ", "tilekiln = { features = [\"maps\"], "))
+        match (cargo.get("build-dependencies").and_then(|all| all.get("tilekiln")), features) {
+            (None, []) => Some(dependencies.into()),
+            (None, _) => {
+                Some(dependencies.replace("tilekiln = { ", &format!("tilekiln = {{ {key}, ")))
             }
-            (Some(_), true) => Some(
-                "For the maps, see that tilekiln has `features = [\"maps\"]` in Cargo.toml.".into(),
-            ),
-            (Some(_), false) => None,
+            (Some(_), []) => None,
+            (Some(_), _) => Some(format!("See that tilekiln has `{key}` in Cargo.toml.")),
         };
     dependencies.into_iter().chain([profile.into()])
 }

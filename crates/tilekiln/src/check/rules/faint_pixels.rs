@@ -1,0 +1,32 @@
+#![doc = include_str!("faint_pixels.md")]
+
+use super::{Complaint, Evidence, Violation};
+use crate::check::Role;
+use crate::picture::FAINT_ALPHA;
+
+/// Fewer wasted pixels than this are not worth a word.
+const LEAST_WASTE: usize = 4096;
+const LEAST_FACTOR: usize = 4;
+
+pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
+    evidence.judge_artworks(|inspection| {
+        let Role::Sprite(sprite) = inspection.role else { return None };
+        let art = &sprite.artwork.original.measurements;
+        let (taken, seen) = (art.ink.size, art.core.size);
+        let is_wasteful = seen.area() > 0
+            && taken.area() >= (LEAST_FACTOR * seen.area()).max(seen.area() + LEAST_WASTE);
+        (is_wasteful && sprite.is_trimmed() && evidence.settings.atlas.trim_threshold == 1).then(
+            || {
+                Complaint::new(
+                    format!(
+                        "pixels too faint to see make it take {taken} px, where {seen} would do"
+                    ),
+                    format!(
+                        "erase them, or set `trim_threshold = {}` under `[atlas]`",
+                        FAINT_ALPHA + 1
+                    ),
+                )
+            },
+        )
+    })
+}

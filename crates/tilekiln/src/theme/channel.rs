@@ -1,0 +1,66 @@
+//! What a channel draws for an artwork.
+
+use std::sync::Arc;
+
+use crate::config::ChannelKind;
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::model::{Artwork, Drawing};
+use crate::picture::{CLEAR, Picture, Rgb, is_visible};
+use crate::store::Pixels;
+
+/// The normal that points at the viewer.
+const FLAT: Rgb = Rgb([128, 128, 255]);
+
+#[derive(Clone, Copy, Hash)]
+pub struct Channel {
+    /// Its place in the settings.
+    pub place: usize,
+    pub kind: ChannelKind,
+}
+
+impl Channel {
+    fn drawing(self, artwork: &Artwork) -> Option<&Drawing> {
+        artwork.channels.iter().find(|(place, _)| *place == self.place).map(|(_, drawing)| drawing)
+    }
+
+    /// Art with no file for it is flat, or else clear.
+    pub fn picture(self, artwork: &Artwork, pixels: &Pixels) -> Result<Arc<Picture>> {
+        let Some(Drawing { art, .. }) = self.drawing(artwork) else {
+            let flat =
+                self.kind.is_normal().then(|| pixels.get(&artwork.original.art)).transpose()?;
+            return Ok(flat
+                .map_or(Picture::blank(artwork.canvas()), |art| art.recoloured(|_, _| FLAT))
+                .into());
+        };
+        let picture = pixels.get(art)?;
+        let facing_the_other_way = |_, Rgb([red, green, blue])| Rgb([u8::MAX - red, green, blue]);
+        Ok(if art.is_mirrored && self.kind.is_normal() {
+            picture.recoloured(facing_the_other_way).into()
+        } else {
+            picture
+        })
+    }
+
+    /// With the art's own alpha, so that a terrain's tiles are cut from both alike.
+    pub fn picture_in_shape(self, artwork: &Artwork, pixels: &Pixels) -> Result<Arc<Picture>> {
+        let (own, shape) = (self.picture(artwork, pixels)?, pixels.get(&artwork.original.art)?);
+        let pixel = |at| {
+            if is_visible(shape.get(at)) {
+                Rgb::of(own.get(at)).with_alpha(shape.get(at)[3])
+            } else {
+                CLEAR
+            }
+        };
+        Ok(Picture::from_fn(shape.canvas(), pixel).into())
+    }
+
+    /// Names the pixels of both, given where the art's own are.
+    pub fn digest(self, artwork: &Artwork) -> Digest {
+        let original = &artwork.original.measurements;
+        let own = self
+            .drawing(artwork)
+            .map(|own| (own.measurements.key(), own.art.is_mirrored, original.ink));
+        Digest::of((self.kind, own, original.pixels))
+    }
+}
