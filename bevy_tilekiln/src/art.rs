@@ -17,7 +17,7 @@ use crate::pages::{Preference, Textures};
 pub struct Art {
     build: Build,
     theme: String,
-    pub(crate) pages: Pages,
+    pub(crate) textures: Pages,
     pub(crate) materials: Vec<Handle<ColorMaterial>>,
 }
 
@@ -68,12 +68,12 @@ impl Deref for Art {
 impl Art {
     /// A page, in the active theme.
     pub fn page(&self, page: PageId) -> &Handle<Image> {
-        &self.pages.drawn.images[usize::from(page)]
+        &self.textures.drawn.images[usize::from(page)]
     }
 
     /// A page of a channel, such as `normal`, for a material of the game's own. None in embedded art.
     pub fn channel(&self, name: &str, page: PageId) -> Option<&Handle<Image>> {
-        self.pages.channels.get(name)?.images.get(usize::from(page))
+        self.textures.channels.get(name)?.images.get(usize::from(page))
     }
 
     /// Where a position is drawn, as for a camera that follows it.
@@ -184,13 +184,15 @@ pub fn take_over(
     };
     let (materials, theme) = (pages.drawn.images.iter().map(material).collect(), theme.0.clone());
     match (art, newer) {
-        (Some(mut art), None) => (art.theme, art.pages, art.materials) = (theme, pages, materials),
+        (Some(mut art), None) => {
+            (art.theme, art.textures, art.materials) = (theme, pages, materials);
+        }
         (_, Some(build)) => {
             match scene {
                 Some(mut scene) => scene.reload(&build.manifest),
                 None => commands.insert_resource(TileScene(Scene::new(&build.manifest))),
             }
-            commands.insert_resource(Art { build, theme, pages, materials });
+            commands.insert_resource(Art { build, theme, textures: pages, materials });
         }
         (None, None) => {}
     }

@@ -49,7 +49,7 @@ pub fn hover(
     });
     // A page whose pixels can't be read is taken for opaque.
     let is_opaque = |page: PageId, at: PagePoint| {
-        let Textures { images: pages, scale } = &art.pages.picked;
+        let Textures { images: pages, scale } = &art.textures.picked;
         let [x, y] = [at.x, at.y].map(|pixels| (pixels as f32 * scale) as u32);
         let colour =
             images.get(&pages[usize::from(page)]).and_then(|image| image.get_color_at(x, y).ok());

@@ -55,7 +55,9 @@ pub fn draw(
     ground.update(frame, &art);
     // A scene that the game has put in place of the last knows nothing of what that one showed.
     let shown = HashSet::<ThingId>::from_iter(frame.things().iter().map(|shown| shown.thing));
-    for (_, gone) in in_view.extract_if(|thing, _| !shown.contains(thing)) {
+    for (_, gone) in
+        in_view.extract_if(|thing, _| !shown.contains(thing) || of_game.contains_key(thing))
+    {
         commands.entity(gone).try_despawn();
     }
     let changed = if art.is_changed() { frame.things() } else { frame.changed_things() };

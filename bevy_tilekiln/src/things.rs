@@ -53,9 +53,11 @@ pub fn place(
     mut entities: ResMut<Entities>,
     mut commands: Commands,
 ) {
-    for (entity, sprite, position, thing) in &sprites {
-        let thing = thing.filter(|thing| scene.position(thing.0).is_some());
-        let is_new = sprite.is_changed() || art.is_changed() || scene.is_added();
+    // The game may have put another scene in place of the last.
+    entities.retain(|&thing, _| scene.position(thing).is_some());
+    for (entity, sprite, position, was) in &sprites {
+        let thing = was.filter(|thing| entities.get(&thing.0) == Some(&entity));
+        let is_new = sprite.is_changed() || art.is_changed() || scene.is_added() || was != thing;
         let sprite = is_new.then(|| sprite.0.find(&art.sprites, "sprite")).flatten();
         match (thing, sprite) {
             (Some(&InScene(thing)), _) => {
@@ -83,8 +85,10 @@ pub fn remove(
     mut entities: ResMut<Entities>,
 ) -> Result {
     let InScene(thing) = things.get(removed.entity)?;
-    scene.remove(*thing);
-    entities.remove(thing);
+    if entities.get(thing) == Some(&removed.entity) {
+        scene.remove(*thing);
+        entities.remove(thing);
+    }
     Ok(())
 }
 
@@ -112,7 +116,7 @@ pub fn components(Shown { drawn, depth, .. }: &Shown, art: &Art) -> (Sprite, Anc
     let baked = &art.sprites[drawn.sprite];
     let [x, y, width, height] = <[i32; 4]>::from(baked.rect).map(|pixels| pixels as f32);
     let [red, green, blue, alpha] = drawn.style.tint;
-    let scale = art.pages.drawn.scale;
+    let scale = art.textures.drawn.scale;
     let sprite = Sprite {
         image: art.page(baked.page).clone(),
         rect: Some(Rect::new(x * scale, y * scale, (x + width) * scale, (y + height) * scale)),

@@ -100,6 +100,30 @@ fn the_hero_walks_behind_the_lamp_on_painted_ground() {
 }
 
 #[test]
+fn a_scene_that_is_put_back_is_drawn_as_it_was_and_a_new_one_gets_the_hero() {
+    let (mut stage, hero) = example();
+    let (before, world) = (stage.picture(), stage.app.world_mut());
+    let (kept, stone) = (
+        world.resource::<TileScene>().clone(),
+        world.resource::<Art>().terrains.id("terrains/stone"),
+    );
+    world.resource_mut::<TileScene>().paint(Cell::new(3, 12), stone);
+    assert!(stage.picture() != before);
+    stage.app.insert_resource(kept);
+    assert!(stage.picture() == before);
+
+    let empty = bevy_tilekiln::runtime::Scene::new(stage.app.world().resource::<Art>());
+    stage.app.insert_resource(TileScene(empty));
+    assert_alike(&stage.picture(), &drawn_without_bevy(&stage));
+    let world = stage.app.world();
+    let thing = **world.get::<bevy_tilekiln::InScene>(hero).unwrap();
+    assert_eq!(
+        world.resource::<TileScene>().position(thing),
+        Some(**world.get::<GridPosition>(hero).unwrap())
+    );
+}
+
+#[test]
 fn a_new_build_is_taken_over_and_a_broken_one_is_logged_and_is_not() {
     let (mut stage, hero) = example();
     stage.app.world_mut().despawn(hero);

@@ -12,7 +12,8 @@ use super::{PageFile, ThemePages};
 pub struct PageCopy {
     /// How its files are encoded.
     pub format: PageFormat,
-    /// What every page, rectangle and anchor is multiplied by. Each comes to whole pixels.
+    /// What every page, rectangle and anchor is multiplied by. Each comes to whole pixels, but for
+    /// those of a nine-slice.
     pub scale: Scale,
     /// Whether its stored colours are multiplied by their alpha.
     pub premultiplied: bool,

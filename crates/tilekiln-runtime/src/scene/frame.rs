@@ -33,8 +33,15 @@ pub struct GroundSprite {
     turn: u32,
 }
 
+/// A copy has shown nothing yet, so its first frame tells of all that is in view.
+impl Clone for View {
+    fn clone(&self) -> Self {
+        Self { is_outdated: true, number: self.number, ..Self::default() }
+    }
+}
+
 /// What the last frame showed.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct View {
     /// Whether the art or the map is another than it was then.
     pub is_outdated: bool,

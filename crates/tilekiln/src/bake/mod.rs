@@ -102,11 +102,10 @@ impl<'a> AtlasItem<'a> {
     }
 
     /// Names all that [`AtlasItem::is_ground_at`] follows from.
-    pub fn ground_key(&self) -> impl Hash {
+    pub fn ground_key(&self) -> impl Hash + Eq {
         (
             matches!(self.source, Source::Tile { .. }),
-            self.floor,
-            self.region.origin - self.anchoring.anchor,
+            self.floor.map(|floor| (floor, self.region.origin - self.anchoring.anchor)),
         )
     }
 
@@ -190,7 +189,12 @@ fn bake_sprite<'a>(
         name: artwork.name.clone(),
         source: Source::Whole(artwork),
         canvas: artwork.canvas(),
-        region: atlas.region_around(needed, artwork.canvas(), anchoring.anchor),
+        // Its borders are measured from the edges of its canvas.
+        region: if sprite.nine_slice.is_some() {
+            needed
+        } else {
+            atlas.region_around(needed, artwork.canvas(), anchoring.anchor)
+        },
         anchoring,
         is_unanchored: sprite.declared_anchor.is_none()
             && !Base::exists(&artwork.settings.base, grid),

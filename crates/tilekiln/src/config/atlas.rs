@@ -111,8 +111,7 @@ impl AtlasTable {
         }
 
         // One pixel of the smallest copy, in those of the largest.
-        let texel = scales.iter().map(|scale| i32::from(scale.denominator)).fold(1, least_multiple)
-            << mipmaps;
+        let texel = scale_step(&scales) << mipmaps;
         let has_blocks =
             formats.iter().any(|format| matches!(format, PageFormat::Bc7 | PageFormat::Astc));
         let block = if has_blocks { (texel >> mipmaps) * BLOCK } else { 1 };
@@ -131,6 +130,7 @@ impl AtlasTable {
                 .max_size
                 .map(|key| key.span())
                 .or(self.scales.map(|key| key.span()))
+                .or(self.mipmaps.map(|key| key.span()))
                 .unwrap_or_default();
             let message = format!(
                 "a page of {max_size} px can't be a multiple of {align}, which `align`, `scales` and `mipmaps` ask for"
@@ -177,22 +177,31 @@ impl AtlasSettings {
         if needed.is_empty() {
             return needed;
         }
-        let whole = CanvasRect::of_size(canvas);
-        let (rect, is_scaled) =
-            (needed.grown(self.trim_margin).intersection(whole), self.scales != [Scale::ONE]);
-        // A still body then falls on the same mip pixels in every frame, and an anchor on a whole one
-        // at every scale.
-        let origin = if is_scaled { anchor } else { whole.origin };
-        let down = |edge: i32, origin: i32| edge - (edge - origin).rem_euclid(self.align);
-        let up = |edge: i32, origin: i32| edge + (origin - edge).rem_euclid(self.align);
-        let snapped = CanvasRect::from_edges(
-            down(rect.origin.x, origin.x),
-            down(rect.origin.y, origin.y),
-            up(rect.right(), origin.x),
-            up(rect.bottom(), origin.y),
-        );
-        if is_scaled || self.mipmaps > 0 { snapped } else { snapped.intersection(whole) }
+        let snapped = |rect: CanvasRect, origin: CanvasPoint, step: i32| {
+            let down = |edge: i32, origin: i32| edge - (edge - origin).rem_euclid(step);
+            let up = |edge: i32, origin: i32| edge + (origin - edge).rem_euclid(step);
+            CanvasRect::from_edges(
+                down(rect.origin.x, origin.x),
+                down(rect.origin.y, origin.y),
+                up(rect.right(), origin.x),
+                up(rect.bottom(), origin.y),
+            )
+        };
+        // The anchor then falls on a whole pixel at every scale, and a still body on the same mip pixels
+        // in every frame.
+        let whole = snapped(CanvasRect::of_size(canvas), anchor, scale_step(&self.scales));
+        snapped(needed.grown(self.trim_margin), whole.origin, self.align).intersection(whole)
     }
+
+    /// Whether any pixels are resampled.
+    pub fn has_other_sizes(&self) -> bool {
+        self.mipmaps > 0 || self.scales != [Scale::ONE]
+    }
+}
+
+/// The fewest pixels that are whole at each scale.
+fn scale_step(scales: &[Scale]) -> i32 {
+    scales.iter().map(|scale| i32::from(scale.denominator)).fold(1, least_multiple)
 }
 
 pub fn round_up(pixels: i32, multiple: i32) -> i32 {
@@ -224,16 +233,19 @@ fn listed<W, T: PartialEq>(
 }
 
 fn scale(key: &Spanned<f64>, grid: Option<Grid>, text: &SettingsText) -> Result<Scale> {
+    if !(*key.get_ref() > 0.0 && *key.get_ref() <= MAX_SCALE) {
+        return Err(text
+            .error(key.span(), "this scale is out of range")
+            .help(format!("write one above 0, and up to {MAX_SCALE}")));
+    }
     let fraction = |denominator: u16| {
         let numerator = key.get_ref() * f64::from(denominator);
-        let is_whole = (numerator - numerator.round()).abs() < 0.002
-            && numerator > 0.5
-            && *key.get_ref() <= MAX_SCALE;
+        let is_whole = (numerator - numerator.round()).abs() < 0.002 && numerator > 0.5;
         is_whole.then(|| Scale { numerator: numerator.round() as u16, denominator })
     };
     let Some(scale) = (1..=MAX_DENOMINATOR).find_map(fraction) else {
         let help = format!(
-            "write a fraction up to {MAX_SCALE} with a denominator up to {MAX_DENOMINATOR}, such as 0.5, 0.75 or 2"
+            "write a fraction with a denominator up to {MAX_DENOMINATOR}, such as 0.5, 0.75 or 2"
         );
         return Err(text
             .error(key.span(), "anchors would fall between pixels at this scale")

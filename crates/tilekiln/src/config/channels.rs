@@ -71,8 +71,8 @@ pub fn resolve(
             themes.iter().map(|theme| &theme.name).chain(channels.iter().map(|other| &other.name));
         if let Some(twin) = folders.find(|other| folded(other) == folded(&name)) {
             return Err(text
-                .error(key.span(), format!("`{name}` and `{twin}` would share a folder"))
-                .help("rename one of them"));
+                .error(key.span(), format!("the theme or channel `{twin}` has this folder already"))
+                .help("give this channel another name"));
         }
         let kind = table.kind.unwrap_or(if name == "normal" {
             ChannelKind::Normal

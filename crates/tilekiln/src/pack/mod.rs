@@ -62,7 +62,7 @@ pub fn pack(
     let placements = vec![Placement::default(); items.len()];
     let mut layout = AtlasLayout { pages: Vec::new(), contents: Vec::new(), placements };
     for (name, members) in groups {
-        let group = Group::new(name, members, items, atlas.dedupe);
+        let group = Group::new(name, members, items, atlas);
         let lattice =
             Lattice::new(atlas, group.painted.iter().map(|&index| items[index].region.size));
         layout.add_group(&group, group.arrange(constraints, atlas.rotate, lattice, memos), lattice);
@@ -82,8 +82,17 @@ struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    fn new(name: &'a str, members: Vec<usize>, items: &'a [AtlasItem], dedupe: bool) -> Self {
-        let twins = if dedupe { first_twins(&members, items) } else { members.clone() };
+    fn new(
+        name: &'a str,
+        members: Vec<usize>,
+        items: &'a [AtlasItem],
+        atlas: &AtlasSettings,
+    ) -> Self {
+        let twins = if atlas.dedupe {
+            first_twins(&members, items, atlas.has_other_sizes())
+        } else {
+            members.clone()
+        };
         let distinct = members.iter().zip(&twins).filter(|(member, twin)| member == twin);
         let painted =
             distinct.map(|(&member, _)| member).filter(|&member| !items[member].region.is_empty());
@@ -152,12 +161,16 @@ impl AtlasLayout {
     }
 }
 
-fn first_twins(members: &[usize], items: &[AtlasItem]) -> Vec<usize> {
+fn first_twins(members: &[usize], items: &[AtlasItem], is_resampled: bool) -> Vec<usize> {
     let mut first = HashMap::with_capacity(members.len());
     let first_twin = |&member: &usize| {
         let item = &items[member];
-        // A nine-slice can't share pixels that may be turned.
-        let key = (Vec::from_iter(item.appearances()), item.nine_slice.is_some());
+        // A nine-slice can't share pixels that may be turned, and ground is resampled in its own way.
+        let key = (
+            Vec::from_iter(item.appearances()),
+            item.nine_slice.is_some(),
+            is_resampled.then(|| item.ground_key()),
+        );
         *first.entry(key).or_insert(member)
     };
     members.iter().map(first_twin).collect()

@@ -24,7 +24,7 @@ use crate::digest::Digest;
 pub struct Picture {
     canvas: Size,
     ink: Raster<Canvas>,
-    /// Whether its clear pixels have colours that matter. It then stores its whole canvas.
+    /// Whether its clear pixels have colours that matter. Its box is then not trimmed.
     is_raw: bool,
 }
 
@@ -41,6 +41,12 @@ impl Picture {
 
     pub fn is_raw(&self) -> bool {
         self.is_raw
+    }
+
+    /// With the red of another as its alpha. Its box stays the same.
+    pub fn with_alpha(mut self, alpha: &Self, is_raw: bool) -> Self {
+        self.ink.for_each_mut(|at, pixel| pixel[3] = alpha.get(at)[0]);
+        Self { is_raw, ..self }
     }
 
     /// Another picture of the same kind.

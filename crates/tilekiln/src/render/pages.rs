@@ -7,7 +7,7 @@ use tilekiln_runtime::{PageRect, Size};
 
 use super::composition::{Blend, Composition, Layer};
 use super::painter::Painter;
-use super::patch::Finish;
+use super::patch::{Finish, scaled};
 use super::{PICTURES, Renderer};
 use crate::config::{AtlasSettings, Compression};
 use crate::digest::Digest;
@@ -54,9 +54,7 @@ impl Renderer<'_> {
                 _ => self.render_whole(&levels, rendition),
             }
         };
-        let area = |size: Size| {
-            Size::new(rendition.scale.of(size.width), rendition.scale.of(size.height)).area()
-        };
+        let area = |size: Size| scaled(size, rendition.scale).area();
         let largest = layout.pages.iter().map(|page| area(page.size)).max().unwrap_or(1);
         let mut contents = Vec::new();
         for turn in
@@ -120,8 +118,7 @@ fn composition(
     Rendition { scale, is_premultiplied, .. }: Rendition,
 ) -> Composition {
     let (bleeds, extrude) = (atlas.bleed && !is_premultiplied, scale.of(atlas.extrude));
-    let scaled =
-        |rect: PageRect| PageRect::from(<[i32; 4]>::from(rect).map(|pixels| scale.of(pixels)));
+
     let layer = |&item: &usize| {
         let placement = layout.placements[item];
         let finish = Finish {
@@ -132,10 +129,15 @@ fn composition(
             premultiplies: is_premultiplied,
             part: None,
         };
-        Layer { item, finish, rect: scaled(placement.rect) }
+        let origin = <[i32; 2]>::from(placement.rect.origin).map(|pixels| scale.of(pixels));
+        Layer {
+            item,
+            finish,
+            rect: PageRect::new(origin.into(), scaled(placement.rect.size, scale)),
+        }
     };
     Composition {
-        size: scaled(PageRect::of_size(layout.pages[page].size)).size,
+        size: scaled(layout.pages[page].size, scale),
         blend: Blend::Replace { gap: bleeds.then(|| scale.of(atlas.padding)) },
         layers: layout.contents[page].iter().map(layer).collect(),
     }

@@ -52,16 +52,19 @@ impl Patch {
         let mut pixels = picture.ink().reframed(region);
         #[cfg(feature = "scaling")]
         if finish.scale != Scale::ONE {
-            let is_colour = channel.map_or(!picture.is_raw(), |kind| kind == ChannelKind::Colour);
-            pixels = super::resample::resample(&pixels, finish.scale, is_colour, |at| {
-                !picture.is_raw() && item.is_ground_at(at)
-            });
+            use super::resample::{Values, resample};
+            let values = match channel {
+                _ if picture.is_raw() => Values::Raw,
+                Some(kind) if kind.is_normal() => Values::Normals,
+                _ => Values::Colours,
+            };
+            pixels = resample(&pixels, finish.scale, values, |at| item.is_ground_at(at));
         }
         if finish.rotated {
             pixels = pixels.turned();
             turn_normals(&mut pixels, channel);
         }
-        if finish.premultiplies {
+        if finish.premultiplies && !picture.is_raw() {
             pixels.for_each_mut(|_, pixel| {
                 for channel in 0..3 {
                     pixel[channel] =
@@ -87,6 +90,11 @@ impl Patch {
     pub fn offset(&self) -> Offset {
         self.pixels().bounds().origin - self.corner
     }
+}
+
+/// Rounded up: the last pixels are repeated to fill the last new one.
+pub fn scaled(size: Size, scale: Scale) -> Size {
+    Size::new(-scale.of(-size.width), -scale.of(-size.height))
 }
 
 /// On a page, what pointed up now points right.

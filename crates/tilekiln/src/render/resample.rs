@@ -2,8 +2,9 @@
 
 use tilekiln_runtime::manifest::Scale;
 use tilekiln_runtime::space::Canvas;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect};
 
+use super::patch::scaled;
 use crate::picture::{Raster, divide_rounding, is_solid};
 
 /// The light of each sRGB value, out of 65,535. A table gives the same on every platform.
@@ -28,15 +29,23 @@ const LIGHT: [u16; 256] = [
     60396, 60955, 61517, 62082, 62650, 63221, 63795, 64372, 64952, 65535,
 ];
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Values {
+    Colours,
+    Normals,
+    /// Alpha hides none of the others.
+    Raw,
+}
+
 /// The result starts at (0, 0). Where `stays_solid` holds for a pixel of the source, any new one that
 /// touches a solid one is solid: two tiles that each cover half a pixel would let a quarter through.
 pub fn resample(
     source: &Raster<Canvas>,
     scale: Scale,
-    is_colour: bool,
+    values: Values,
     stays_solid: impl Fn(CanvasPoint) -> bool,
 ) -> Raster<Canvas> {
-    let CanvasRect { origin, size } = source.bounds();
+    let (CanvasRect { origin, size }, is_colour) = (source.bounds(), values == Values::Colours);
     let [old, new] = [scale.numerator, scale.denominator].map(i32::from);
     // In units where an old pixel is `old` long and a new one `new`: each old one under a new one.
     let under = |place: i32| {
@@ -46,37 +55,38 @@ pub fn resample(
     };
     let light =
         |value: u8| i64::from(if is_colour { LIGHT[usize::from(value)] } else { value.into() });
-    Raster::from_fn(
-        CanvasRect::of_size(Size::new(scale.of(size.width), scale.of(size.height))),
-        |at| {
-            let (mut sums, mut weights, mut alpha, mut is_ground) = ([0; 3], 0, 0, false);
-            for ((x, width), (y, height)) in
-                under(at.y).flat_map(|row| under(at.x).map(move |column| (column, row)))
-            {
-                let from = CanvasPoint::new(origin.x + x, origin.y + y);
-                let pixel = source.get(from);
-                // A clear pixel's colour counts only where all are clear.
-                let weight = width * height * (1 + (i64::from(pixel[3]) << 10));
-                sums = [0, 1, 2].map(|channel| sums[channel] + weight * light(pixel[channel]));
-                weights += weight;
-                alpha += width * height * i64::from(pixel[3]);
-                is_ground |= is_solid(pixel) && stays_solid(from);
-            }
-            let [red, green, blue] = sums
-                .map(|sum| divide_rounding(sum, weights))
-                .map(|mean| if is_colour { encoded(mean) } else { mean as u8 });
-            [
-                red,
-                green,
-                blue,
-                if is_ground {
-                    u8::MAX
-                } else {
-                    divide_rounding(alpha, i64::from(new) * i64::from(new)) as u8
-                },
-            ]
-        },
-    )
+    Raster::from_fn(CanvasRect::of_size(scaled(size, scale)), |at| {
+        let (mut sums, mut weights, mut alpha, mut is_ground) = ([0; 3], 0, 0, false);
+        for ((x, width), (y, height)) in
+            under(at.y).flat_map(|row| under(at.x).map(move |column| (column, row)))
+        {
+            let from = CanvasPoint::new(
+                origin.x + x.min(size.width - 1),
+                origin.y + y.min(size.height - 1),
+            );
+            let pixel = source.get(from);
+            // A clear pixel's colour counts only where all are clear.
+            let opacity = if values == Values::Raw { 1 } else { 1 + (i64::from(pixel[3]) << 10) };
+            let weight = width * height * opacity;
+            sums = [0, 1, 2].map(|channel| sums[channel] + weight * light(pixel[channel]));
+            weights += weight;
+            alpha += width * height * i64::from(pixel[3]);
+            is_ground |= is_solid(pixel) && values != Values::Raw && stays_solid(from);
+        }
+        let [red, green, blue] = sums
+            .map(|sum| divide_rounding(sum, weights))
+            .map(|mean| if is_colour { encoded(mean) } else { mean as u8 });
+        [
+            red,
+            green,
+            blue,
+            if is_ground {
+                u8::MAX
+            } else {
+                divide_rounding(alpha, i64::from(new) * i64::from(new)) as u8
+            },
+        ]
+    })
 }
 
 /// The sRGB value whose light is nearest.

@@ -13,6 +13,8 @@ pub struct Tiles {
     composer: Composer,
     /// By [`TileMask::index`]: the first variant of each tile that has been asked for as a neighbour.
     neighbours: Vec<OnceLock<Picture>>,
+    /// For a channel: the same tiles with its alpha as their red, and whether its values are raw.
+    alpha: Option<(Box<Tiles>, bool)>,
 }
 
 enum Composer {
@@ -30,7 +32,16 @@ impl Tiles {
     }
 
     fn new(composer: Composer) -> Self {
-        Self { composer, neighbours: TileMask::all().map(|_| OnceLock::new()).collect() }
+        Self {
+            composer,
+            neighbours: TileMask::all().map(|_| OnceLock::new()).collect(),
+            alpha: None,
+        }
+    }
+
+    /// Tiles are cut by the art's alpha, so a channel's own has to be cut beside them.
+    pub fn with_alpha(self, alpha: Self, is_raw: bool) -> Self {
+        Self { alpha: Some((alpha.into(), is_raw)), ..self }
     }
 
     /// The tile as it is seen on a map.
@@ -40,6 +51,14 @@ impl Tiles {
 
     /// The tile as it goes on a page, with what its neighbours hide.
     pub fn sealed(&self, tile: TileMask, variant: usize) -> Picture {
+        let picture = self.with_underlap(tile, variant);
+        match &self.alpha {
+            Some((alpha, is_raw)) => picture.with_alpha(&alpha.sealed(tile, variant), *is_raw),
+            None => picture,
+        }
+    }
+
+    fn with_underlap(&self, tile: TileMask, variant: usize) -> Picture {
         let (face, is_solid_ground) = match &self.composer {
             Composer::Sheet(tileset) => (tileset.face(), tileset.is_solid_ground()),
             Composer::Pieces(tileset) => (tileset.face(), tileset.is_solid_ground()),

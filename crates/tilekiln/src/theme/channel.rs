@@ -6,11 +6,11 @@ use crate::config::ChannelKind;
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::model::{Artwork, Drawing};
-use crate::picture::{CLEAR, Picture, Rgb, is_visible};
+use crate::picture::{CLEAR, Picture, Rgb, Rgba, is_visible};
 use crate::store::Pixels;
 
 /// The normal that points at the viewer.
-const FLAT: Rgb = Rgb([128, 128, 255]);
+const FLAT: Rgba = [128, 128, 255, 255];
 
 #[derive(Clone, Copy, Hash)]
 pub struct Channel {
@@ -27,11 +27,8 @@ impl Channel {
     /// Art with no file for it is flat, or else clear.
     pub fn picture(self, artwork: &Artwork, pixels: &Pixels) -> Result<Arc<Picture>> {
         let Some(Drawing { art, .. }) = self.drawing(artwork) else {
-            let flat =
-                self.kind.is_normal().then(|| pixels.get(&artwork.original.art)).transpose()?;
-            return Ok(flat
-                .map_or(Picture::blank(artwork.canvas()), |art| art.recoloured(|_, _| FLAT))
-                .into());
+            let fill = if self.kind.is_normal() { FLAT } else { CLEAR };
+            return Ok(Picture::from_fn(artwork.canvas(), |_| fill).into());
         };
         let picture = pixels.get(art)?;
         let facing_the_other_way = |_, Rgb([red, green, blue])| Rgb([u8::MAX - red, green, blue]);
@@ -42,12 +39,17 @@ impl Channel {
         })
     }
 
-    /// With the art's own alpha, so that a terrain's tiles are cut from both alike.
-    pub fn picture_in_shape(self, artwork: &Artwork, pixels: &Pixels) -> Result<Arc<Picture>> {
+    /// Some of its values as colours, with the art's own alpha, so that a terrain's tiles are cut from both alike.
+    pub fn picture_in_shape(
+        self,
+        artwork: &Artwork,
+        pixels: &Pixels,
+        values: fn(Rgba) -> Rgb,
+    ) -> Result<Arc<Picture>> {
         let (own, shape) = (self.picture(artwork, pixels)?, pixels.get(&artwork.original.art)?);
         let pixel = |at| {
             if is_visible(shape.get(at)) {
-                Rgb::of(own.get(at)).with_alpha(shape.get(at)[3])
+                values(own.get(at)).with_alpha(shape.get(at)[3])
             } else {
                 CLEAR
             }

@@ -14,7 +14,7 @@ use crate::config::{ChannelKind, Outline, Settings, ThemeSettings};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::model::{AnchoredArt, Artwork, Drawing, Piece, Pieces, TileSource, Variant};
-use crate::picture::Picture;
+use crate::picture::{Picture, Rgb};
 use crate::store::Pixels;
 use crate::terrain::{PieceTileset, Tiles, Tileset};
 use channel::Channel;
@@ -103,13 +103,24 @@ impl Theme<'_> {
     }
 
     pub fn tiles(&self, source: TileSource, pixels: &Pixels) -> Result<Tiles> {
-        let (noise, outline) = self.terrain_style(source);
-        let picture = |artwork: &Artwork| {
-            self.channel.map_or_else(
-                || self.picture(artwork, pixels),
-                |channel| channel.picture_in_shape(artwork, pixels),
-            )
+        let Some(channel) = self.channel else {
+            return self.cut(source, &|artwork| self.picture(artwork, pixels));
         };
+        let cut =
+            |values| self.cut(source, &|artwork| channel.picture_in_shape(artwork, pixels, values));
+        if channel.kind.is_normal() {
+            return cut(Rgb::of);
+        }
+        Ok(cut(Rgb::of)?
+            .with_alpha(cut(|pixel| Rgb([pixel[3]; 3]))?, channel.kind == ChannelKind::Data))
+    }
+
+    fn cut(
+        &self,
+        source: TileSource,
+        picture: &dyn Fn(&Artwork) -> Result<Arc<Picture>>,
+    ) -> Result<Tiles> {
+        let (noise, outline) = self.terrain_style(source);
         let grained = |art: Picture| noise.as_ref().map(|noise| noise.apply(&art)).unwrap_or(art);
         match source {
             TileSource::Sheet(Variant { artwork, sheet, .. }) => {

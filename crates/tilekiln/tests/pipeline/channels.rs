@@ -115,3 +115,46 @@ fn a_terrain_s_tiles_and_a_sheet_s_cells_have_their_channel() {
     );
     assert!(pixels.all(|(colour, normal)| colour[3] == 0 || normal == BLUE));
 }
+
+#[test]
+fn a_terrain_keeps_a_channel_s_own_alpha() {
+    for (kind, values) in
+        [("data", [10, 20, 30, 0]), ("data", [10, 20, 30, 40]), ("colour", [255, 200, 0, 128])]
+    {
+        let studio = Studio::new(&format!(
+            "{ISO}[channels.c]\nsuffix = '_c'\nkind = '{kind}'\n[[assets]]\nmatch = '*'\nterrain = 'minitiles'"
+        ));
+        let strip = sheet(&vec![block(0); 5], 5);
+        studio.draw("a", &strip).draw("a_c", &solid(160, 16, Rgba(values))).draw("b", &strip);
+        assert_eq!(
+            ["a#dual-15-0", "b#dual-15-0"]
+                .map(|tile| in_channel(&studio, "c", tile).get_pixel(15, 8).0),
+            [values, [0; 4]]
+        );
+    }
+}
+
+#[test]
+fn halved_data_is_not_weighted_by_its_fourth_number() {
+    let studio = Studio::new("atlas.scales = [0.5]\nchannels.c.suffix = '_c'");
+    let columns = RgbaImage::from_fn(4, 4, |x, _| {
+        Rgba(if x % 2 == 0 { [0, 0, 0, 255] } else { [200, 200, 200, 0] })
+    });
+    let manifest = studio.draw("a", &solid(4, 4, RED)).draw("a_c", &columns).build().manifest;
+    assert_eq!(
+        read(&studio, &manifest.channels["c"].copies[0].pages[0]),
+        solid(4, 4, Rgba([100, 100, 100, 128]))
+    );
+}
+
+#[test]
+fn fix_parts_no_sprite_from_its_channel() {
+    let (studio, art) =
+        (Studio::new(&format!("{ISO}{NORMALS}")), shifted(&crate::rules::roomy(), 2, -1));
+    let before = snapshot(&studio.draw("a", &art).draw("a_normal", &art).path("assets"));
+    let fixed = tilekiln::tools::fix(&studio.project(), false).unwrap();
+    assert!(
+        fixed.refused[0].message.contains("a_normal.png")
+            && snapshot(&studio.path("assets")) == before
+    );
+}

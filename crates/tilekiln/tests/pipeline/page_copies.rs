@@ -33,7 +33,7 @@ fn no_mip_level_has_colour_from_another_sprite_within_a_filter_s_reach() {
     for name in (0..30).map(|number| number.to_string()) {
         studio.draw(
             &name,
-            &padded(&disc(rng.u32(3..40), colour(&name)), [rng.u32(..9), rng.u32(..9), 0, 20]),
+            &padded(&disc(rng.u32(3..40), colour(&name)), [rng.u32(..9), rng.u32(..9), 8, 20]),
         );
     }
     let manifest = studio.build().manifest;
@@ -135,4 +135,43 @@ fn only_a_copy_is_premultiplied() {
     assert_eq!(built.sprite("a"), solid(2, 2, Rgba([255, 100, 0, 51])));
     assert_eq!(read(&studio, &theme.copies[0].pages[0]), solid(4, 4, Rgba([51, 20, 0, 51])));
     assert!(theme.copies[0].premultiplied && theme.copy(1.0, &[PageFormat::Png]).is_none());
+}
+
+#[test]
+fn a_square_tile_and_a_nine_slice_keep_their_size_whatever_the_mipmaps_need() {
+    let studio = Studio::new(
+        "grid = { shape = 'square', tile = [20, 20] }\natlas = { scales = [1, 0.5], mipmaps = 3 }\n[[assets]]\nmatch = 'panel.png'\nnine_slice = [3, 3, 3, 3]",
+    );
+    let manifest = studio
+        .draw("tile", &solid(20, 20, RED))
+        .draw("panel", &solid(15, 15, BLUE))
+        .build()
+        .manifest;
+    let smallest = read(&studio, &manifest.themes["default"].copies[1].mipmaps[2][0]);
+    for (name, colour) in [("tile", RED), ("panel", BLUE)] {
+        let sprite = manifest.sprites.get(name).unwrap();
+        assert_eq!((sprite.rect.size, sprite.offset), (sprite.size, [0, 0].into()));
+        assert_eq!(
+            cropped(
+                &smallest,
+                [sprite.rect.origin.x as u32 / 16, sprite.rect.origin.y as u32 / 16, 2, 2]
+            ),
+            solid(2, 2, colour)
+        );
+    }
+}
+
+#[test]
+fn ground_shares_no_scaled_pixels_with_a_prop_that_looks_the_same() {
+    let studio = Studio::new(&format!(
+        "{ISO}[atlas]\nscales = [0.5]\n[[assets]]\nmatch = 'a.png'\nbase = 'free'"
+    ));
+    let manifest = studio.draw("a", &block(0)).draw("b", &block(0)).build().manifest;
+    let page = read(&studio, &manifest.themes["default"].copies[0].pages[0]);
+    let is_soft = |name| {
+        part(&page, manifest.sprites.get(name).unwrap().rect, [1, 2])
+            .pixels()
+            .any(|pixel| pixel[3] % 255 != 0)
+    };
+    assert_eq!(["a", "b"].map(is_soft), [true, false]);
 }

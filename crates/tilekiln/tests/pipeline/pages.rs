@@ -123,8 +123,8 @@ fn a_page_s_own_edge_needs_no_extrusion() {
 fn settings_that_can_t_be_met_name_their_cause() {
     for (keys, cause) in [
         ("scales = [0.37]", "between pixels"),
-        ("scales = [nan]", "between pixels"),
-        ("scales = [-1]", "between pixels"),
+        ("scales = [nan]", "range"),
+        ("scales = [-1]", "range"),
         ("scales = []", "empty"),
         ("scales = [0.0625]", "would not meet"),
         ("align = 3\npower_of_two = true", "no multiple of 3"),

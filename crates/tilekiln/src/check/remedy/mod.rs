@@ -13,7 +13,7 @@ use super::shared_offset::SharedOffsets;
 use super::{Fault, Inspection};
 use crate::config::Settings;
 use crate::finding::Rule;
-use crate::model::Drawing;
+use crate::model::{Artwork, Drawing};
 use crate::wording::accept_command;
 use edit::Mending;
 
@@ -121,6 +121,13 @@ fn plan<'a>(
         }
         None => mending.edits(),
     };
+    let Artwork { original, channels, .. } = mending.inspection.artwork;
+    let edits = edits.and_then(|edits| match channels.first() {
+        Some((_, channel)) if edits.iter().any(|(drawing, _)| ptr::eq(*drawing, original)) => Err(
+            format!("its channel {} has to match it: move them in an editor", channel.origin.file),
+        ),
+        _ => Ok(edits),
+    });
     edits.map_err(|reason| Refusal { reason, keys: anchor_keys::following_the_art(mending) })
 }
 

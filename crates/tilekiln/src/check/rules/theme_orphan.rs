@@ -30,6 +30,17 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
                     "replace the facing that it is made from",
                 )
             }
+            Some(_)
+                if settings.channels.iter().any(|channel| {
+                    name.strip_suffix(&channel.suffix)
+                        .is_some_and(|name| originals().any(|original| original == name))
+                }) =>
+            {
+                Complaint::new(
+                    format!("`{name}` is a channel, which all themes share"),
+                    "remove this file",
+                )
+            }
             Some(_) => Complaint::new(
                 format!("there is no original `{name}` for it to replace"),
                 suggestions.nearest_or(name, originals(), "add the original, or remove this file"),

@@ -17,7 +17,7 @@ mod waivers;
 use std::fs;
 
 use serde::Serialize;
-use tilekiln_runtime::manifest::{PageFormat, Scale};
+use tilekiln_runtime::manifest::PageFormat;
 use tilekiln_runtime::{Grid, Shape, Size};
 
 use super::places;
@@ -112,7 +112,7 @@ fn features_for(Settings { atlas, maps, .. }: &Settings) -> Vec<&'static str> {
         ("best", atlas.compression == Compression::Best),
         ("gpu", has(PageFormat::Bc7) || has(PageFormat::Astc)),
         ("maps", !maps.is_empty()),
-        ("scaling", atlas.mipmaps > 0 || atlas.scales != [Scale::ONE]),
+        ("scaling", atlas.has_other_sizes()),
         ("webp", has(PageFormat::Webp)),
     ];
     features.into_iter().filter(|&(_, is_needed)| is_needed).map(|(feature, _)| feature).collect()
