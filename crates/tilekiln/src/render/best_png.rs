@@ -13,7 +13,7 @@ use crate::picture::{Raster, Rgb, Rgba, is_solid};
 const SAMPLED_ROWS: usize = 16;
 const SAMPLE_STEP: usize = 6;
 const TRIAL_LEVEL: i32 = 6;
-const FINAL_LEVEL: i32 = 10;
+const FINAL_LEVEL: i32 = 11;
 
 /// The pixels in as few bytes as lose nothing.
 struct Samples {

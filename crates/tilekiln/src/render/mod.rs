@@ -16,6 +16,8 @@ mod png;
 mod resample;
 #[cfg(feature = "maps")]
 mod stamps;
+#[cfg(feature = "webp")]
+mod webp;
 
 use std::collections::HashMap;
 use std::hash::Hash;

@@ -101,7 +101,7 @@ impl Renderer<'_> {
             #[cfg(feature = "best")]
             PageFormat::Png => Ok(super::best_png::encode(&levels[0])),
             #[cfg(feature = "webp")]
-            PageFormat::Webp => webp(&levels[0]),
+            PageFormat::Webp => super::webp::encode(&levels[0]),
             #[cfg(feature = "gpu")]
             PageFormat::Bc7 | PageFormat::Astc => {
                 super::ktx2::encode(levels, rendition, self.theme.colour_space())
@@ -141,22 +141,4 @@ fn composition(
         blend: Blend::Replace { gap: bleeds.then(|| scale.of(atlas.padding)) },
         layers: layout.contents[page].iter().map(layer).collect(),
     }
-}
-
-#[cfg(feature = "webp")]
-fn webp(pixels: &Raster<Page>) -> Result<Vec<u8>> {
-    let (Size { width, height }, mut file) = (pixels.bounds().size, Vec::new());
-    let written = image_webp::WebPEncoder::new(&mut file).encode(
-        pixels.bytes(),
-        width as u32,
-        height as u32,
-        image_webp::ColorType::Rgba8,
-    );
-    written.map_err(|cause| {
-        crate::error::Error::usage(format!(
-            "a page of {width}×{height} px can't be a WebP: {cause}"
-        ))
-        .help("lower `max_size`, or the greatest of `scales`")
-    })?;
-    Ok(file)
 }

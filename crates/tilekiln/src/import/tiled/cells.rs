@@ -132,8 +132,9 @@ impl Block<'_> {
         let (wanted, text) = (area(self.extent.size), &*self.holder.text);
         let gids: Vec<u32> = match self.data.get("encoding").unwrap_or("csv") {
             "csv" => {
+                // A lone `char` as the pattern starts a search, which is slow for such short words.
                 let numbers =
-                    text.split(',').map(str::trim_ascii).filter(|number| !number.is_empty());
+                    text.split([',']).map(str::trim_ascii).filter(|number| !number.is_empty());
                 let gids = numbers
                     .take(wanted + 1)
                     .map(|number| number.parse().map_err(|_| self.no_number(number)));
