@@ -186,7 +186,6 @@ fn facings_and_frames_are_found_in_names_and_other_numbers_are_left_alone() {
 fn the_lines_for_cargo_have_the_features_that_the_settings_need() {
     let studio = Studio::new("atlas = { formats = ['webp'], mipmaps = 1 }");
     studio.write("Cargo.toml", "[package]\nname = 'game'");
-    let advice =
-        tilekiln::tools::init(&studio.project(), Default::default()).unwrap().advice.concat();
+    let advice = init(&studio.project(), GridChoice::Infer).unwrap().advice.concat();
     assert!(advice.contains(r#"tilekiln = { features = ["scaling", "webp"], "#), "{advice}");
 }
