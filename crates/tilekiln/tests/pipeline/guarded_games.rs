@@ -79,9 +79,9 @@ fn every_sprite_of_every_pack_is_verified_or_guarded_and_a_move_of_one_pixel_fai
         loose.write("config/tilekiln.lock", studio.read("config/tilekiln.lock"));
         let (mut rng, mut settings, mut wanted) =
             (Rng::with_seed(0), String::new(), BTreeMap::new());
-        for (_, name, sprite) in
-            built.manifest.sprites.iter().filter(|(.., sprite)| !sprite.rect.is_empty())
-        {
+        // A terrain's tiles are baked from its pieces, which are the art that can move.
+        let drawn = built.manifest.sprites.iter().filter(|(_, name, _)| !name.contains('#'));
+        for (_, name, sprite) in drawn.filter(|(.., sprite)| !sprite.rect.is_empty()) {
             let [x, y] = AROUND[rng.usize(..AROUND.len())];
             let art = shifted(&padded(&built.sprite(name), [1; 4]), x, y);
             // With other colours, the shape alone has to tell.
