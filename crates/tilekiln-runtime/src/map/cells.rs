@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::de::{Error, SeqAccess, Visitor};
+use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::TileIndex;
@@ -37,11 +38,14 @@ impl FromIterator<Option<TileIndex>> for Cells {
 
 impl Serialize for Cells {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let numbers = self.0.chunk_by(u32::eq).flat_map(|run| {
-            let repeats = run.len() as i32 - 1;
-            [run[0] as i32].into_iter().chain((repeats > 0).then_some(-repeats))
-        });
-        serializer.collect_seq(numbers)
+        let mut numbers = serializer.serialize_seq(None)?;
+        for run in self.0.chunk_by(u32::eq) {
+            numbers.serialize_element(&run[0])?;
+            if run.len() > 1 {
+                numbers.serialize_element(&(1 - run.len() as i32))?;
+            }
+        }
+        numbers.end()
     }
 }
 

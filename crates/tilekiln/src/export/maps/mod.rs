@@ -8,6 +8,7 @@ mod exported;
 use std::cell::OnceCell;
 use std::time::Duration;
 
+use rayon::prelude::*;
 use tilekiln_runtime::manifest::{MapFile, Table};
 use tilekiln_runtime::map::{Content, ObjectShape};
 use tilekiln_runtime::{MapId, MapSprite, SpriteId};
@@ -137,14 +138,16 @@ impl<'a> PlannedMap<'a> {
             .iter_mut()
             .zip(&self.source.layers)
             .filter(|(layer, _)| matches!(layer.content, Content::Tiles(_)));
-        for ((layer, source), numbers) in layers.zip(cells.iter()) {
-            layer.content = Content::Tiles(
-                numbers
-                    .iter()
-                    .map(|&number| source.tiles[number.checked_sub(1)? as usize])
-                    .collect(),
-            );
-        }
+        Vec::from_iter(layers.zip(cells.iter())).into_par_iter().for_each(
+            |((layer, source), numbers)| {
+                layer.content = Content::Tiles(
+                    numbers
+                        .iter()
+                        .map(|&number| source.tiles[number.checked_sub(1)? as usize])
+                        .collect(),
+                );
+            },
+        );
         Ok(self.whole.get_or_init(|| whole))
     }
 
