@@ -56,6 +56,11 @@ pub fn difference(one: Rgba, other: Rgba) -> u32 {
     (0..4).map(|channel| one[channel].abs_diff(other[channel]).into()).fold(0, u32::max)
 }
 
+/// A value times a share, where 255 is all of it.
+pub fn multiply(value: u8, share: u8) -> u8 {
+    divide_rounding(i64::from(value) * i64::from(share), 255) as u8
+}
+
 /// Divides by a positive number, to the nearest whole; halves go up.
 pub fn divide_rounding(numerator: i64, denominator: i64) -> i64 {
     (2 * numerator + denominator).div_euclid(2 * denominator)

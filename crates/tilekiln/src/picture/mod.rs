@@ -11,7 +11,8 @@ use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
 pub use colour::{
-    CLEAR, Rgb, Rgba, difference, divide_rounding, is_opaque, is_solid, is_visible, mean, over,
+    CLEAR, Rgb, Rgba, difference, divide_rounding, is_opaque, is_solid, is_visible, mean, multiply,
+    over,
 };
 pub use measurements::{FAINT_ALPHA, Measurements};
 pub use raster::Raster;

@@ -131,16 +131,13 @@ impl Renderer<'_> {
         let earlier = memos.get(&EARLIER, place);
 
         let recipe = self.recipe(composition, None, composition.layers.iter());
-        if let Some(content) = memos.get_if(&PICTURES, recipe, |&content| self.staging.has(content))
-        {
-            return Ok(content);
-        }
-        let encoded = self.encode(composition, earlier)?;
-        memos.insert(&PICTURES, recipe, &encoded.content);
-        if encoded.bands.len() > 1 {
-            memos.insert(&EARLIER, place, &encoded);
-        }
-        Ok(encoded.content)
+        self.staging.get_or_make(memos, &PICTURES, recipe, || {
+            let encoded = self.encode(composition, earlier)?;
+            if encoded.bands.len() > 1 {
+                memos.insert(&EARLIER, place, &encoded);
+            }
+            Ok(encoded.content)
+        })
     }
 
     /// Names the pixels of a picture, or of one of its bands, given the layers on that.

@@ -70,11 +70,7 @@ impl Renderer<'_> {
         let recipes = Vec::from_iter(
             levels.iter().map(|level| self.recipe(level, None, level.layers.iter())),
         );
-        let (memos, key) =
-            (&self.store.memos, Digest::of((recipes, rendition, self.theme.colour_space())));
-        if let Some(content) = memos.get_if(&PICTURES, key, |&content| self.staging.has(content)) {
-            return Ok(content);
-        }
+        let key = Digest::of((recipes, rendition, self.theme.colour_space()));
         let paint = |level: &Composition| {
             let (mut painter, mut pixels) = (
                 Painter::new(self.items, self.theme, &self.store.pixels),
@@ -84,12 +80,10 @@ impl Renderer<'_> {
             level.paint(&mut pixels, &Vec::from_iter(&level.layers), &painter);
             Ok(pixels)
         };
-        let content = self.staging.put(
-            &self
-                .encode_whole(&levels.iter().map(paint).collect::<Result<Vec<_>>>()?, rendition)?,
-        )?;
-        memos.insert(&PICTURES, key, &content);
-        Ok(content)
+        self.staging.get_or_make(&self.store.memos, &PICTURES, key, || {
+            let levels = levels.iter().map(paint).collect::<Result<Vec<_>>>()?;
+            self.staging.put(&self.encode_whole(&levels, rendition)?)
+        })
     }
 
     #[cfg_attr(

@@ -9,7 +9,7 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 use super::bleed::{bleed, extrude};
 use crate::bake::AtlasItem;
 use crate::config::ChannelKind;
-use crate::picture::{Picture, Raster};
+use crate::picture::{Picture, Raster, multiply};
 
 /// What is done to an item's pixels on the way.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -67,8 +67,7 @@ impl Patch {
         if finish.premultiplies && !picture.is_raw() {
             pixels.for_each_mut(|_, pixel| {
                 for channel in 0..3 {
-                    pixel[channel] =
-                        ((u32::from(pixel[channel]) * u32::from(pixel[3]) + 127) / 255) as u8;
+                    pixel[channel] = multiply(pixel[channel], pixel[3]);
                 }
             });
         } else if finish.bleeds && !picture.is_raw() {

@@ -13,7 +13,7 @@ use super::png::Bands;
 use super::{BANDS_PER_STRIP, MAX_PICTURE_SIDE, Renderer};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::picture::{Raster, Rgba, is_visible, over};
+use crate::picture::{Raster, Rgba, is_visible, multiply, over};
 
 /// A picture with more pixels than this is scaled down.
 const MOST_PIXELS: usize = 1 << 27;
@@ -127,9 +127,7 @@ fn paint<'a>(
             }));
         let pixel = source.get(source.bounds().origin + within - patch.offset());
         if is_visible(pixel) {
-            let tinted = [0, 1, 2, 3].map(|channel| {
-                ((u32::from(pixel[channel]) * u32::from(tint[channel]) + 127) / 255) as u8
-            });
+            let tinted = [0, 1, 2, 3].map(|channel| multiply(pixel[channel], tint[channel]));
             pixels.set(at, over(tinted, pixels.get(at)));
         }
     }

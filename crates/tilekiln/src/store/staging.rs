@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
-use super::lock;
+use super::{Memo, Memos, lock};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 
@@ -32,6 +32,20 @@ impl Staging {
         let staging = Self { folder, places: Mutex::new(published.collect()) };
         staging.clear();
         staging
+    }
+
+    /// The content that a memo has for a key, or else, if there is none or its file is gone, what `make` stages.
+    pub fn get_or_make(
+        &self,
+        memos: &Memos,
+        memo: &Memo<Digest>,
+        key: Digest,
+        make: impl FnOnce() -> Result<Digest>,
+    ) -> Result<Digest> {
+        match memos.get_if(memo, key, |&content| self.has(content)) {
+            Some(content) => Ok(content),
+            None => make().inspect(|content| memos.insert(memo, key, content)),
+        }
     }
 
     pub fn has(&self, content: Digest) -> bool {

@@ -71,14 +71,6 @@ pub fn export(
     staging: &Staging,
     files: &mut Vec<OutputFile>,
 ) -> Result<Table<MapId, MapFile>> {
-    let remembered = |key: Digest, make: &dyn Fn() -> Result<Digest>| match store.memos.get_if(
-        &FILES,
-        key,
-        |&content| staging.has(content),
-    ) {
-        Some(content) => Ok(content),
-        None => make().inspect(|content| store.memos.insert(&FILES, key, content)),
-    };
     let (exported, mut entries) = (ExportedTiles::of(plan), Vec::<(String, MapFile)>::new());
     for source in &plan.catalog.maps {
         // Where `name-collision` is waived, the first map has the name.
@@ -86,7 +78,8 @@ pub fn export(
             continue;
         }
         let map = PlannedMap::new(source, &exported, &mut Vec::new());
-        let content = remembered(map.key, &|| staging.put(&json(map.whole()?)))?;
+        let content = staging
+            .get_or_make(&store.memos, &FILES, map.key, || staging.put(&json(map.whole()?)))?;
         let mut entry = MapFile::default();
         (entry.file, entry.sha256) =
             (format!("maps/{}", stable::path(&source.name, ".json")), content.to_string());
@@ -104,7 +97,7 @@ pub fn export(
             ));
             files.push(OutputFile {
                 path: atlas.in_theme_folder(&picture_path(&source.name)),
-                content: remembered(key, &|| map.picture(atlas))?,
+                content: staging.get_or_make(&store.memos, &FILES, key, || map.picture(atlas))?,
             });
         }
     }
