@@ -4,7 +4,7 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   {
-    // The preview's scripts share one scope. The type check knows that, and finds undefined names.
+    // A page's scripts share one scope. The type check knows that, and finds undefined names.
     files: ["crates/**/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },

@@ -1,17 +1,19 @@
 // Throwaway projects, made-up art, and ways to compare pictures.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { PNG } from "pngjs";
 
 export const ROOT = path.join(import.meta.dirname, "..");
+const SCRATCH = fs.mkdtempSync(path.join(os.tmpdir(), "tilekiln-"));
+process.on("exit", () => fs.rmSync(SCRATCH, { recursive: true, force: true }));
 /** Needs escaping in HTML, XML, URLs and Godot's text format. */
 export const AWKWARD = `<img src=x onerror="window.injected=1"> & 'é' #1 100%`;
 
@@ -49,10 +51,16 @@ export async function browser(...flags) {
   return opened;
 }
 
+/** Playwright drives a stock Firefox through WebDriver BiDi. From 1.66 it sends a command that the ESR lacks. */
+export async function stockFirefox() {
+  const opened = await firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox-esr", "FIREFOX") });
+  after(() => opened.close());
+  return opened;
+}
+
 export class Studio {
   constructor(settings) {
-    this.root = fs.mkdtempSync(path.join(os.tmpdir(), "tilekiln-"));
-    process.on("exit", () => fs.rmSync(this.root, { recursive: true, force: true }));
+    this.root = fs.mkdtempSync(path.join(SCRATCH, "studio-"));
     this.write("config/tilekiln.toml", settings);
   }
 
@@ -88,6 +96,25 @@ export class Studio {
 
   picture(file) {
     return PNG.sync.read(fs.readFileSync(this.path(file)));
+  }
+
+  /** Runs the command, and gives its exit code. */
+  tilekiln(...parameters) {
+    return spawnSync(program("tilekiln"), [...parameters, "--project", this.root], { stdio: "ignore" }).status;
+  }
+
+  /** Builds after every save, until the test ends. */
+  watch(t) {
+    const watch = spawn(program("tilekiln"), ["watch", "--project", this.root], { stdio: "ignore" });
+    // A hook that fails skips those after it.
+    watch.unref();
+    process.on("exit", () => watch.kill());
+    t.after(() => watch.kill());
+  }
+
+  /** Replaces the settings with what a function makes of them. */
+  edit(change) {
+    this.write("config/tilekiln.toml", change(this.read("config/tilekiln.toml")));
   }
 
   /** Builds, and gives the manifest. */

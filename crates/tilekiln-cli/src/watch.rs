@@ -21,25 +21,20 @@ const LONGEST_WAIT: Duration = Duration::from_secs(2);
 pub fn run(project: &Project, printer: &Printer) -> Result<Infallible, Box<dyn Error>> {
     let (sender, events) = mpsc::channel();
     let mut watcher = notify::recommended_watcher(sender)?;
-    let (mut out, mut announced) = (project.root.join("out"), false);
-    let mut pipeline = Pipeline::new(project.clone())?;
+    let mut announced = false;
+    let mut pipeline = Pipeline::new(project.clone())?.watching();
     loop {
         // Watches are set before each build: a folder may be new, and no save may fall in a gap.
         let places = tools::places(project);
         set_watches(&mut watcher, &places)?;
-        out = places.out.clone().unwrap_or(out);
 
         let start = Instant::now();
         match progress::build(&mut pipeline, &project.progress) {
             Ok(report) => printer.outcome(&report.into())?,
-            Err(error) => {
-                printer.error(&error);
-                tools::show_in_preview(project, &out, &error)
-                    .unwrap_or_else(|error| aside(&format!("error: {error}")));
-            }
+            Err(error) => printer.error(&error),
         }
-        let preview = out.join("preview.html");
-        if !announced && preview.exists() {
+        let preview = places.out.as_ref().map(|out| out.join("preview.html"));
+        if let Some(preview) = preview.filter(|page| !announced && page.exists()) {
             aside(&printable(&format!("open {} to follow each build", preview.display())));
             announced = true;
         }

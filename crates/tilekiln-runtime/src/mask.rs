@@ -28,7 +28,7 @@ pub enum Tiling {
 pub struct BlobMask(u8);
 
 /// The step to each neighbour, by bit.
-const NEIGHBOURS: [(i32, i32); 8] =
+pub(crate) const NEIGHBOURS: [(i32, i32); 8] =
     [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
 impl BlobMask {

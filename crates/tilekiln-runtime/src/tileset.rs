@@ -125,8 +125,13 @@ impl VariantHash {
         Self(mix(mix(seed) ^ place))
     }
 
+    /// The place of the chosen one among so many.
+    pub fn among(self, count: usize) -> Option<usize> {
+        self.0.checked_rem(count as u64).map(|index| index as usize)
+    }
+
     fn choose(self, variants: &[SpriteId]) -> Option<SpriteId> {
-        self.0.checked_rem(variants.len() as u64).map(|index| variants[index as usize])
+        Some(variants[self.among(variants.len())?])
     }
 }
 

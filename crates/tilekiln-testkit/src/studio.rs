@@ -97,6 +97,14 @@ impl Studio {
         (manifest, map)
     }
 
+    /// The value of one of the report's data blocks.
+    #[track_caller]
+    pub fn report_block(&self, id: &str) -> serde_json::Value {
+        let html = self.read("out/report.html");
+        let (_, block) = html.split_once(&format!(" id=\"{id}\">")).expect(id);
+        serde_json::from_str(block.split_once("</script>").unwrap().0).unwrap()
+    }
+
     /// What is published.
     pub fn output(&self) -> BTreeMap<String, Vec<u8>> {
         snapshot(&self.path("out"))

@@ -13,9 +13,12 @@ use crate::export::{self, MANIFEST};
 use crate::finding::{Level, Report};
 use crate::paths::displayed;
 use crate::pipeline::Pipeline;
-use crate::project::Project;
-use crate::publish::Output;
+use crate::project::{Project, USUAL_OUT};
+use crate::publish::{Output, Purpose, announce_error};
 use crate::wording::one_line;
+
+/// The output folder within `OUT_DIR`, for settings that name none.
+const OWN_OUT: &str = "tilekiln-out";
 
 /// Checks and bakes the art of the package that is being built. Call it from `build.rs`, and
 /// use the result with `tilekiln_runtime::include_assets!()`.
@@ -33,8 +36,17 @@ pub fn build() {
 }
 
 fn run(before_start: SystemTime) -> Result<Report> {
-    let mut project = Project::new(cargo_path("CARGO_MANIFEST_DIR")?);
-    let out_dir = cargo_path("OUT_DIR")?;
+    let (project, out_dir) =
+        (Project::new(cargo_path("CARGO_MANIFEST_DIR")?), cargo_path("OUT_DIR")?);
+    bake(project.clone(), &out_dir, before_start).inspect_err(|error| {
+        let named = project.likely_out_folder().unwrap_or_else(|| project.root.join(USUAL_OUT));
+        for out in [named, out_dir.join(OWN_OUT)] {
+            announce_error(&out, Purpose::Build, error);
+        }
+    })
+}
+
+fn bake(mut project: Project, out_dir: &Path, before_start: SystemTime) -> Result<Report> {
     project.jobs = env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok());
 
     watch_input(&project, &project.config_file())?;
@@ -44,7 +56,7 @@ fn run(before_start: SystemTime) -> Result<Report> {
         watch_input(&project, &project.lock_file())?;
     }
     if settings.out.is_none() {
-        project.out = Some(out_dir.join("tilekiln-out"));
+        project.out = Some(out_dir.join(OWN_OUT));
     }
     Pipeline::new(project)?.build_then(&settings, |output| {
         embed(output, &settings, &mut Output::open(&out_dir.join("tilekiln"))?)?;

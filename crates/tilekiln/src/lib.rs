@@ -21,6 +21,7 @@ mod digest;
 mod names;
 mod paths;
 mod progress;
+mod tally;
 mod wording;
 
 mod error;

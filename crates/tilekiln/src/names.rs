@@ -49,3 +49,25 @@ pub fn is_windows_device(name: &str) -> bool {
         port.is_some_and(|number| matches!(number.parse(), Ok('0'..='9' | '¹' | '²' | '³')));
     is_port || matches!(&*stem, "con" | "prn" | "aux" | "nul")
 }
+
+/// The folders that a name lies in, outermost first: `a/b/c` gives ``, `a/` and `a/b/`.
+pub fn folders_above(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::once("").chain(name.match_indices('/').map(|(slash, _)| &name[..=slash]))
+}
+
+/// `a/b.png` is in `a`, and `b.png` in `.`.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or(".", |(folder, _)| folder)
+}
+
+/// A key that sorts `walk2` before `walk10`.
+pub fn in_natural_order(name: &str) -> Vec<u8> {
+    let mut key = Vec::with_capacity(name.len() + 4);
+    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            key.extend([b'0', run.len().min(u8::MAX.into()) as u8]);
+        }
+        key.extend(run.iter().map(u8::to_ascii_lowercase));
+    }
+    key
+}

@@ -73,19 +73,25 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
     text.chars().map(escape).collect::<String>().into()
 }
 
-fn is_unprintable(c: char) -> bool {
+pub fn is_unprintable(c: char) -> bool {
     let is_line_break = matches!(c, '\u{2028}' | '\u{2029}');
     let sets_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let is_no_character = matches!(c, '\u{fffe}' | '\u{ffff}');
     c.is_control() || is_line_break || sets_direction || is_no_character
 }
 
-/// The command that accepts one sprite, in backticks and ready for a shell.
+/// The command that accepts one sprite, ready for a shell.
 pub fn accept_command(name: &str) -> String {
-    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "/_-.".contains(c));
-    let word =
-        if is_plain { name.to_owned() } else { format!("'{}'", name.replace('\'', r"'\''")) };
-    format!("`tilekiln accept {}{word}`", if name.starts_with('-') { "-- " } else { "" })
+    let has_only = |marks: &str| name.chars().all(|c| c.is_alphanumeric() || marks.contains(c));
+    let word = if has_only("/_-.") {
+        name.to_owned()
+    } else if has_only("/_-. ()[]{}&'#~+,;=@") {
+        // Windows' command prompt knows no other quotes.
+        format!("\"{name}\"")
+    } else {
+        format!("'{}'", name.replace('\'', r"'\''"))
+    };
+    format!("tilekiln accept {}{word}", if name.starts_with('-') { "-- " } else { "" })
 }
 
 /// The first few names in backticks, and how many more there are.

@@ -56,7 +56,7 @@ impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
     }
 
     /// Tells whether a layer runs on into a cell.
-    fn runs_into(self, layer: TerrainId) -> impl Fn(Cell) -> bool {
+    pub fn runs_into(self, layer: TerrainId) -> impl Fn(Cell) -> bool {
         // A terrain always has the same layers beneath it, so it is found at one depth only.
         let depth = self.tilesets.layers(layer).len().saturating_sub(1);
         let connects = self.tilesets.connects(layer);

@@ -3,6 +3,7 @@
 mod autotiler;
 mod changes;
 mod saved;
+mod tables;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
@@ -173,11 +174,6 @@ impl TerrainMap {
             let all = blob.into_iter().flatten().chain(dual.into_iter().flatten());
             all.filter(move |(_, tile): &(Position, Tile)| tile.pass == pass)
         })
-    }
-
-    /// The [pass](Tile::pass) of a terrain's tiles.
-    pub fn pass(&self, terrain: TerrainId, tiling: Tiling) -> u32 {
-        self.tilesets.pass(terrain, tiling)
     }
 
     /// The cell's tiles from the blob sets, from the bottom layer up.

@@ -99,7 +99,6 @@ impl BaseDetection {
     }
 
     /// How many columns of the art lie on edges with this base's slope.
-    #[cfg(feature = "tools")]
     pub fn votes(art: &Measurements, base: Base) -> usize {
         let columns = Vec::from_iter(art.underside().map(|point| Column::new(point, base)));
         EdgeFit::new(&columns, base).map_or(0, |edges| edges.voters.iter().map(Vec::len).sum())

@@ -6,6 +6,7 @@ mod column;
 mod detection;
 mod footprint;
 mod settings;
+mod tile_size;
 mod underside;
 mod wall;
 
@@ -15,6 +16,7 @@ pub use anchoring::Anchoring;
 pub use detection::{BaseDetection, Edges};
 pub use footprint::footprint_of_canvas;
 pub use settings::{BaseMode, BaseSettings};
+pub use tile_size::infer_grid;
 pub use underside::{Motion, Underside};
 
 use crate::picture::Measurements;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tilekiln_runtime::{CanvasPoint, Grid, Offset};
 
 use crate::base::{Anchoring, Base, BaseDetection, BaseMode, BaseSettings};
+use crate::config::MAX_MARGIN;
 use crate::model::Drawing;
 use crate::picture::Measurements;
 use crate::terrain::Sheet;
@@ -112,6 +113,18 @@ impl<'a> BaseAnalysis<'a> {
     pub fn level_found(&self) -> Option<i32> {
         let BaseDetection::Whole(found) = self.detection else { return None };
         Some(found.y)
+    }
+
+    /// The `margin` that would put a whole base in its place.
+    pub fn margin_found(&self) -> Option<i32> {
+        let offset = self.misplacement().filter(|offset| offset.x == 0)?;
+        let takes_margin = self.is_placed_by_canvas() && self.declared_anchor.is_none();
+        Some(self.settings.margin - offset.y)
+            .filter(|margin| takes_margin && (0..=MAX_MARGIN).contains(margin))
+    }
+
+    pub fn is_on_half_rows_with(&self, margin: i32) -> bool {
+        Base { margin, ..self.base }.rows_short_of_grid() == 0
     }
 
     /// The same art, as it would be judged against another base.

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::edges::FlawKind;
 use super::flawed_tiles::FlawedTile;
 
-use super::violation::{Complaint, Subject, Violation};
+use super::violation::{Complaint, Sight, Subject, Violation};
 use super::{BaseAnalysis, Inspection, Role, acceptance, tokens};
 use crate::config::Settings;
 use crate::error::Result;
@@ -179,6 +179,7 @@ impl<'a> Evidence<'a> {
         let violations = self.problems.iter().filter_map(|problem| match &problem.kind {
             ProblemKind::Stated(fault) if fault.rule == rule => Some(Violation {
                 cell: fault.cell,
+                sight: fault.sightline.as_deref().map(Sight::Map),
                 ..Complaint::new(&fault.message, &fault.help).of(problem)
             }),
             _ => None,

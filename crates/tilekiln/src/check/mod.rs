@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod base_analysis;
+mod causes;
 mod edges;
 mod evidence;
 mod filled_slots;
@@ -22,11 +23,12 @@ use rayon::prelude::*;
 
 pub use acceptance::Move;
 pub use base_analysis::BaseAnalysis;
+pub use causes::{Cause, Setting};
 pub use evidence::Evidence;
 pub use flawed_tiles::{FlawedTile, ShownTile};
 pub use inspection::{Inspection, Role};
 pub use remedy::Remedy;
-pub use violation::Subject;
+pub use violation::{Sight, Subject};
 #[cfg(feature = "tools")]
 pub use {
     acceptance::Comparison,
@@ -42,17 +44,21 @@ pub struct Checked<'a> {
     pub report: Report,
     /// For each finding of the report, the picture that it is about.
     pub subjects: Vec<Option<Subject<'a>>>,
+    /// For each that is about a hidden cell, where that is.
+    pub sights: Vec<Option<Sight<'a>>>,
     /// What `fix` would do about them.
-    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
     pub remedies: Vec<Remedy<'a>>,
+    /// The art that is neither verified nor failed, each with whether the lock guards it.
+    pub not_judged: Vec<(&'a Inspection<'a>, bool)>,
+    evidence: &'a Evidence<'a>,
 }
 
 /// A violation that the settings do not waive.
 type Fault<'a> = (Finding, Option<Subject<'a>>);
 
 pub fn check<'a>(evidence: &'a Evidence) -> Checked<'a> {
-    let mut faults = faults(evidence);
-    let summary = summarise(evidence, &faults);
+    let (mut faults, sights) = faults(evidence);
+    let (summary, not_judged) = summarise(evidence, &faults);
     let shared = SharedOffsets::of(&faults);
     let unaccepted = guard::list(evidence);
     let notes = [shared.notes(evidence.settings), guard::notes(evidence, &unaccepted)].concat();
@@ -63,7 +69,10 @@ pub fn check<'a>(evidence: &'a Evidence) -> Checked<'a> {
     Checked {
         report: Report { findings, notes, composed, unaccepted, summary, html: None },
         subjects,
+        sights,
         remedies,
+        not_judged,
+        evidence,
     }
 }
 
@@ -73,7 +82,7 @@ pub fn fits_on_pages(evidence: &Evidence) -> bool {
 }
 
 /// In order of their places, and then of the rules.
-fn faults<'a>(evidence: &'a Evidence) -> Vec<Fault<'a>> {
+fn faults<'a>(evidence: &'a Evidence) -> (Vec<Fault<'a>>, Vec<Option<Sight<'a>>>) {
     let judge = |&(rule, check): &(Rule, rules::Check)| {
         check(evidence).into_iter().filter_map(move |violation| {
             let level = match violation.is_opt_in {
@@ -87,10 +96,19 @@ fn faults<'a>(evidence: &'a Evidence) -> Vec<Fault<'a>> {
     let mut kept: Vec<(Rule, Level, Violation)> =
         rules::ALL.par_iter().with_max_len(1).flat_map_iter(judge).collect();
     kept.sort_by(|(.., a), (.., b)| a.origin.place().cmp(&b.origin.place()));
-    kept.into_iter().map(|(rule, level, violation)| violation.into_fault(rule, level)).collect()
+    let sights = kept.iter().map(|(.., violation)| violation.sight).collect();
+    (
+        kept.into_iter()
+            .map(|(rule, level, violation)| violation.into_fault(rule, level))
+            .collect(),
+        sights,
+    )
 }
 
-fn summarise(evidence: &Evidence, faults: &[Fault]) -> Summary {
+fn summarise<'a>(
+    evidence: &'a Evidence,
+    faults: &[Fault],
+) -> (Summary, Vec<(&'a Inspection<'a>, bool)>) {
     let errors = faults.iter().filter(|(finding, _)| finding.fails());
     let failed: HashSet<_> =
         errors.filter_map(|(_, subject)| subject.as_ref()?.inspection).map(ptr::from_ref).collect();
@@ -99,7 +117,7 @@ fn summarise(evidence: &Evidence, faults: &[Fault]) -> Summary {
         faults.iter().filter_map(|(_, subject)| subject.filter(|subject| subject.tile.is_some()));
     let doubted: HashSet<_> =
         about_tiles.filter_map(|subject| subject.inspection).map(ptr::from_ref).collect();
-    let mut summary = Summary::default();
+    let (mut summary, mut not_judged) = (Summary::default(), Vec::new());
     for inspection in &evidence.inspections {
         if failed.contains(&ptr::from_ref(inspection)) {
             summary.failed += 1;
@@ -110,7 +128,9 @@ fn summarise(evidence: &Evidence, faults: &[Fault]) -> Summary {
         } else {
             summary.not_judged += 1;
             let is_held = inspection.is_held_to(Rule::ArtMoved, evidence.settings);
-            summary.guarded += usize::from(is_held && inspection.is_accepted());
+            let is_guarded = is_held && inspection.is_accepted();
+            summary.guarded += usize::from(is_guarded);
+            not_judged.push((inspection, is_guarded));
         }
     }
     for problem in &evidence.problems {
@@ -120,5 +140,5 @@ fn summarise(evidence: &Evidence, faults: &[Fault]) -> Summary {
             None => {}
         }
     }
-    summary
+    (summary, not_judged)
 }

@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use tilekiln_runtime::{Grid, Offset};
 
 use super::{BaseAnalysis, Fault, Inspection};
-use crate::base::Base;
+
 use crate::config::{MAX_MARGIN, MAX_OUTLINE, Settings};
 use crate::finding::Rule;
+use crate::names::folder_of;
 use crate::wording::position;
 
 const MANY: usize = 4;
@@ -87,28 +88,25 @@ fn group_of<'a>(inspection: &'a Inspection) -> Option<(&'a str, Offset)> {
     // A sheet of pivots has conventions of its own, as a folder has.
     let folder = match origin.part.is_some() && !analysis.is_placed_by_canvas() {
         true => &origin.file,
-        false => origin.file.rsplit_once('/').map_or(".", |(folder, _)| folder),
+        false => folder_of(&origin.file),
     };
     Some((folder, analysis.misplacement()?))
 }
 
 fn key_for(inspection: &Inspection, settings: &Settings) -> Option<String> {
-    let analysis @ BaseAnalysis { base, settings: own, .. } = inspection.base()?;
+    let analysis @ BaseAnalysis { settings: own, .. } = inspection.base()?;
     let offset = analysis.misplacement().filter(|offset| offset.x == 0)?;
-    let (margin, level) = (own.margin - offset.y, analysis.level_found()?);
+    let level = analysis.level_found()?;
 
     // A margin moves the anchor, and may take the base off its canvas's half-rows.
-    let is_canvas_sound = Base { margin, ..*base }.rows_short_of_grid() == 0
-        || base.rows_short_of_grid() != 0
-        || !inspection.is_held_to(Rule::CanvasOffGrid, settings);
-    let has_margin = analysis.is_placed_by_canvas();
-    if has_margin
-        && (0..=MAX_MARGIN).contains(&margin)
-        && is_canvas_sound
-        && analysis.declared_anchor.is_none()
-    {
+    let keeps_canvas_sound = |&margin: &i32| {
+        analysis.is_on_half_rows_with(margin)
+            || !analysis.is_on_half_rows_with(analysis.base.margin)
+            || !inspection.is_held_to(Rule::CanvasOffGrid, settings)
+    };
+    if let Some(margin) = analysis.margin_found().filter(keeps_canvas_sound) {
         Some(format!("margin = {margin}"))
-    } else if has_margin && offset.y == 1 && own.outline < MAX_OUTLINE {
+    } else if analysis.is_placed_by_canvas() && offset.y == 1 && own.outline < MAX_OUTLINE {
         Some(format!("outline = {}", own.outline + 1))
     } else {
         (level.abs() <= MAX_MARGIN)

@@ -4,7 +4,7 @@ use tilekiln_runtime::{Cell, Offset};
 
 use super::{BaseAnalysis, Fault, FlawedTile, Inspection};
 use crate::finding::{Finding, Level, Rule};
-use crate::model::{Drawing, Origin, Problem};
+use crate::model::{Board, Drawing, Origin, Problem, Sightline};
 
 pub struct Violation<'a> {
     pub origin: Origin,
@@ -17,6 +17,7 @@ pub struct Violation<'a> {
     pub help: String,
     pub offset: Option<Offset>,
     pub cell: Option<Cell>,
+    pub sight: Option<Sight<'a>>,
     /// Whether it is about keys that no project from before the rule has.
     pub is_opt_in: bool,
 }
@@ -29,6 +30,14 @@ pub struct Subject<'a> {
     pub inspection: Option<&'a Inspection<'a>>,
     /// The tile in it, if the finding is about one.
     pub tile: Option<&'a FlawedTile<'a>>,
+}
+
+/// Where the cell of a finding is hidden.
+#[derive(Clone, Copy)]
+pub enum Sight<'a> {
+    Board(&'a Board),
+    /// A map's cells are not kept, so this was drawn up when they were at hand.
+    Map(&'a Sightline),
 }
 
 impl<'a> Subject<'a> {
@@ -87,6 +96,7 @@ impl Complaint {
             help,
             offset,
             cell: None,
+            sight: None,
             is_opt_in: false,
         }
     }

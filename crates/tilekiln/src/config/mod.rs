@@ -20,6 +20,7 @@ mod terrains;
 mod text;
 mod themes;
 mod value;
+pub mod writing;
 
 use std::collections::BTreeMap;
 
@@ -139,7 +140,17 @@ pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
     })
 }
 
+/// The `out` of settings that may have mistakes.
+pub fn out_in(text: &str) -> Option<String> {
+    let (table, _) = toml::de::DeTable::parse_recoverable(text);
+    table.get_ref().get("out")?.get_ref().as_str().map(String::from)
+}
+
 impl Settings {
+    pub fn has_preview(&self) -> bool {
+        self.exports.contains_key(&Export::Preview)
+    }
+
     /// A rule's level for something that waives the rules in `allow`.
     pub fn level(&self, rule: Rule, allow: &[Rule]) -> Level {
         self.level_in(self.edition, rule, allow)

@@ -1,7 +1,7 @@
 //! A picture of each board, drawn as a game would draw it from the manifest.
 
+use tilekiln_runtime::ScreenRect;
 use tilekiln_runtime::manifest::Board;
-use tilekiln_runtime::{Manifest, Quad, ScreenRect, SpriteId};
 
 use super::Atlas;
 use super::exporter::Exporter;
@@ -16,29 +16,25 @@ pub const EXPORTER: Exporter = Exporter {
     write,
 };
 
+/// That of a board's picture, from its theme's folder.
+pub fn path(board: &str) -> String {
+    format!("boards/{board}.png")
+}
+
 fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
-    let picture = |(name, board)| {
-        let BoardDrawing { bounds, quads } = BoardDrawing::of(atlas.manifest, board);
-        let sprites = quads.into_iter().map(|(sprite, quad)| (sprite, quad.destination.origin));
-        atlas.picture(&format!("boards/{name}.png"), bounds, sprites)
-    };
-    atlas.manifest.boards.iter().map(picture).collect()
-}
-
-pub struct BoardDrawing {
-    pub bounds: ScreenRect,
-    /// Back to front.
-    pub quads: Vec<(SpriteId, Quad)>,
-}
-
-impl BoardDrawing {
-    pub fn of(manifest: &Manifest, board: &Board) -> Self {
-        let quads =
+    let manifest = atlas.manifest;
+    let picture = |(name, board): (&String, &Board)| {
+        let drawn =
             Vec::from_iter(manifest.board_sprites(board).into_iter().filter_map(|placed| {
                 let quad = manifest.grid?.quad(&manifest.sprites[placed.sprite], placed.position());
-                Some((placed.sprite, quad))
+                Some((placed.sprite, quad.destination))
             }));
-        let drawn = quads.iter().map(|(_, quad)| quad.destination);
-        Self { bounds: drawn.fold(board.bounds, ScreenRect::union), quads }
-    }
+        let bounds = drawn.iter().map(|&(_, rect)| rect).fold(board.bounds, ScreenRect::union);
+        atlas.picture(
+            &path(name),
+            bounds,
+            drawn.into_iter().map(|(sprite, rect)| (sprite, rect.origin)),
+        )
+    };
+    manifest.boards.iter().map(picture).collect()
 }

@@ -31,10 +31,16 @@ impl<'a> PageWriter<'a> {
         Self { layout, atlas, names, paths: HashMap::new(), files: Vec::new() }
     }
 
-    pub fn write(&mut self, renderer: Renderer) -> Result<ThemePages> {
-        let (atlas, mut entry) = (self.atlas, ThemePages::default());
+    /// The pages without their copies.
+    pub fn write_plain(&mut self, renderer: Renderer) -> Result<ThemePages> {
+        let mut entry = ThemePages::default();
         entry.pages = self.write_level(renderer, Rendition::default(), 0)?;
         entry.colour_space = renderer.theme.colour_space();
+        Ok(entry)
+    }
+
+    pub fn write(&mut self, renderer: Renderer) -> Result<ThemePages> {
+        let (atlas, mut entry) = (self.atlas, self.write_plain(renderer)?);
         let is_premultiplied = atlas.premultiply && entry.colour_space == ColourSpace::Srgb;
         let renditions = atlas.scales.iter().flat_map(|&scale| {
             atlas.formats.iter().map(move |&format| Rendition { format, scale, is_premultiplied })

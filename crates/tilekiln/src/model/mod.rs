@@ -9,6 +9,7 @@ mod artwork;
 mod map;
 mod origin;
 mod problem;
+mod sightline;
 mod terrain;
 
 use std::collections::BTreeMap;
@@ -24,6 +25,7 @@ pub use map::{CellSource, ExportedTile, MapCells, MapLayer, TileUse};
 pub use map::{ExportedTileset, Map};
 pub use origin::{Origin, Part};
 pub use problem::{Gap, Problem, ProblemKind, SliceError, Statement};
+pub use sightline::Sightline;
 pub use terrain::{AnchoredArt, Piece, Pieces, Terrain, TerrainArt, TileSource, Variant};
 
 use crate::base::Anchoring;

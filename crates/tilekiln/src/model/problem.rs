@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tilekiln_runtime::{Cell, Direction, Offset, Size};
 
-use super::{Drawing, Origin, Unreadable};
+use super::{Drawing, Origin, Sightline, Unreadable};
 use crate::config::{ArtSettings, Scope, Target};
 use crate::finding::Rule;
 use crate::terrain::SheetLayout;
@@ -133,11 +133,12 @@ pub struct Statement {
     pub message: String,
     pub help: String,
     pub cell: Option<Cell>,
+    pub sightline: Option<Box<Sightline>>,
 }
 
 impl Statement {
     pub fn new(rule: Rule, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { rule, message: message.into(), help: help.into(), cell: None }
+        Self { rule, message: message.into(), help: help.into(), cell: None, sightline: None }
     }
 
     pub fn on(self, cell: Option<Cell>) -> Self {

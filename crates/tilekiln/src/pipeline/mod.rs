@@ -3,6 +3,7 @@
 mod stages;
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -11,8 +12,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::export::REPORT;
 use crate::finding::Report;
 use crate::import::distrust_stamps;
-use crate::project::{CONFIG, Project};
-use crate::publish::{CACHE, Output};
+use crate::project::{CONFIG, Project, USUAL_OUT};
+use crate::publish::{CACHE, Output, Purpose, announce_error};
 use crate::store::{Memos, Store};
 pub(crate) use stages::Run;
 
@@ -43,6 +44,10 @@ pub struct Pipeline {
     project: Project,
     threads: ThreadPool,
     store: Store,
+    /// What its builds are for.
+    purpose: Purpose,
+    /// The output folder that a settings file last named or implied.
+    out: Option<PathBuf>,
 }
 
 impl Pipeline {
@@ -57,7 +62,20 @@ impl Pipeline {
             let error = Error::new(ErrorKind::Io, format!("can't start threads: {cause}"));
             error.help("ask for fewer with `--jobs`").caused_by(cause)
         })?;
-        Ok(Self { store: Store::new(&project.progress), threads, project })
+        Ok(Self {
+            store: Store::new(&project.progress),
+            threads,
+            project,
+            purpose: Purpose::Build,
+            out: None,
+        })
+    }
+
+    /// Has its builds tell an open report or preview to expect more, so that those stay attentive.
+    #[cfg(feature = "tools")]
+    #[must_use]
+    pub fn watching(self) -> Self {
+        Self { purpose: Purpose::Watch, ..self }
     }
 
     /// As [`Project::check`].
@@ -66,14 +84,21 @@ impl Pipeline {
     ///
     /// As there.
     pub fn check(&mut self) -> Result<Report> {
-        let settings = self.project.settings()?;
+        let report = self.settings().and_then(|settings| self.check_with(&settings));
+        if let (Err(error), Some(out)) = (&report, &self.project.out) {
+            announce_error(out, Purpose::Check, error);
+        }
+        report
+    }
+
+    fn check_with(&self, settings: &Settings) -> Result<Report> {
         let (folder, writes_report) =
-            (self.project.out_folder(&settings), self.project.out.is_some());
+            (self.project.out_folder(settings), self.project.out.is_some());
         if writes_report || settings.out.is_some() {
-            self.project.refuse_output_among_art(&settings)?;
+            self.project.refuse_output_among_art(settings)?;
             Output::validate(&folder)?;
         }
-        self.run(&settings, |run| {
+        self.run(settings, |run| {
             let mut output = writes_report.then(|| Output::open(&folder)).transpose()?;
             let report = run.check(output.as_mut())?;
             Ok(annotate(report, run.project, output.as_ref()))
@@ -86,7 +111,40 @@ impl Pipeline {
     ///
     /// As there.
     pub fn build(&mut self) -> Result<Report> {
-        self.build_then(&self.project.settings()?, |_| Ok(()))
+        let report = self.settings().and_then(|settings| self.build_then(&settings, |_| Ok(())));
+        report.inspect_err(|error| {
+            let out = self.project.likely_out_folder().or(self.out.clone());
+            announce_error(
+                &out.unwrap_or_else(|| self.project.root.join(USUAL_OUT)),
+                self.purpose,
+                error,
+            );
+        })
+    }
+
+    /// Checks again after the art or the lock was changed, and brings the pages up to date if there are any.
+    #[cfg(feature = "tools")]
+    pub(crate) fn check_again(&self, settings: &Settings) -> Result<Report> {
+        let folder = self.project.out_folder(settings);
+        let may_have_report = folder.join(REPORT).exists() && Output::validate(&folder).is_ok();
+        self.run(settings, |run| {
+            let output = may_have_report.then(|| Output::open(&folder)).transpose()?;
+            run.check(output.filter(|output| output.has(REPORT)).as_mut())
+        })
+    }
+
+    /// Settings that were there for an earlier run must not be taken for none.
+    fn settings(&mut self) -> Result<Settings> {
+        let settings = self.project.settings()?;
+        let file = self.project.config_file();
+        if file.exists() {
+            self.out = Some(self.project.out_folder(&settings));
+        } else if self.out.is_some() {
+            let message = format!("{} has gone", self.project.shown(&file));
+            return Err(Error::new(ErrorKind::Settings, message)
+                .help("restore it, or start again to build with no settings"));
+        }
+        Ok(settings)
     }
 
     /// After a build without errors, `use_output` is called before any other build can start.
@@ -96,7 +154,7 @@ impl Pipeline {
         use_output: impl Sync + Fn(&Output) -> Result<()>,
     ) -> Result<Report> {
         self.project.refuse_output_among_art(settings)?;
-        let Self { project, threads, store } = self;
+        let Self { project, threads, store, purpose, .. } = self;
         let folder = project.out_folder(settings);
         let report = threads.install(|| {
             with_second_try(|is_second| {
@@ -108,6 +166,7 @@ impl Pipeline {
                     distrust_stamps(store);
                 }
                 let report = Run { project, settings, store }.build(&mut output)?;
+                output.announce(*purpose);
                 if !report.has_errors() {
                     use_output(&output)?;
                 }
@@ -126,7 +185,7 @@ impl Pipeline {
         settings: &Settings,
         work: impl Sync + Fn(Run) -> Result<T>,
     ) -> Result<T> {
-        let Self { project, threads, store } = self;
+        let Self { project, threads, store, .. } = self;
         let result = threads.install(|| {
             with_second_try(|is_second| {
                 project.progress.restart();

@@ -6,18 +6,18 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 use crate::check::{Checked, Evidence};
-use crate::config::{Export, Settings};
+use crate::config::Settings;
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::export::{Ids, Plan};
+use crate::export::{Ids, Materials, Plan, preview};
 use crate::finding::Report;
 use crate::import::FoundFile;
 use crate::lock::Lock;
 use crate::model::{Catalog, Problem};
 use crate::project::Project;
-use crate::publish::Output;
+use crate::publish::{Output, Purpose};
 use crate::resolve::{ArtFolder, Resolved};
-use crate::store::{Memo, Stamp, Store, drop_later};
+use crate::store::{Memo, OutputFile, Stamp, Store, drop_later};
 use crate::theme::Theme;
 use crate::{bake, check, export, import, pack, resolve, theme};
 
@@ -42,7 +42,8 @@ impl<'a> Run<'a> {
         let mut evidence = self.gather(&catalog, problems, lock.as_ref())?;
         let (checked, _) = self.judge(&mut evidence, &catalog, &theme::resolve(self.settings))?;
         if let Some(output) = output {
-            output.add(&[export::report(&checked, &self.store.pixels, &output.staging)?])?;
+            output.add(&self.pages(&checked, output.has(preview::PAGE), output)?)?;
+            output.announce(Purpose::Check);
         }
         Ok(checked.report)
     }
@@ -77,23 +78,46 @@ impl<'a> Run<'a> {
         let lock = project.lock()?;
         let mut evidence = self.gather(catalog, problems, lock.as_ref())?;
         let (checked, plan) = self.judge(&mut evidence, catalog, &themes)?;
-        let mut files = vec![export::report(&checked, &store.pixels, &output.staging)?];
+        let pages = self.pages(&checked, settings.has_preview(), output)?;
         let report = checked.report;
+        let plan = || plan.map_or_else(|| self.plan(catalog, &themes, lock.as_ref()), Ok);
+        let materials = Materials {
+            themes: &themes,
+            report: &report,
+            settings,
+            store,
+            staging: &output.staging,
+        };
         if report.has_errors() {
-            if settings.exports.contains_key(&Export::Preview) {
-                files.extend(export::preview::failure(Ok(&report), &output.staging)?);
-            }
-            output.add(&files)?;
+            let has_draft = settings.has_preview() && check::fits_on_pages(&evidence);
+            let draft = if has_draft { materials.draft(plan()?)? } else { Vec::new() };
+            output.add(&[draft, pages].concat())?;
             return Ok(report);
         }
 
-        let plan = plan.map_or_else(|| self.plan(catalog, &themes, lock.as_ref()), Ok)?;
+        let plan = plan()?;
         project.progress.begin("export", themes.len() * plan.page_count());
-        files.extend(export::export(plan, &themes, &report, settings, store, &output.staging)?);
+        let files = materials.export(plan)?;
 
         project.progress.begin("publish", 0);
-        output.replace_all(&files)?;
+        output.replace_all(&[files, pages].concat())?;
         Ok(report)
+    }
+
+    /// Stages the pages that tell of the findings.
+    fn pages(
+        self,
+        checked: &Checked,
+        with_preview: bool,
+        output: &Output,
+    ) -> Result<Vec<OutputFile>> {
+        let has_settings = self.project.config_file().exists();
+        let mut files =
+            vec![export::report(checked, has_settings, &self.store.pixels, &output.staging)?];
+        if with_preview {
+            files.extend(preview::status(&checked.report, &output.staging)?);
+        }
+        Ok(files)
     }
 
     pub fn scan(self) -> Result<Vec<FoundFile>> {
@@ -154,7 +178,8 @@ impl<'a> Run<'a> {
 
     /// `None` while any file is too fresh for its stamp to be trusted.
     fn digest_of_inputs(self, files: &[FoundFile]) -> Option<Digest> {
-        let options = (self.art_folder(), self.project.deny_warnings);
+        let options =
+            (self.art_folder(), self.project.deny_warnings, self.project.config_file().exists());
         let digest = |files: &[FoundFile]| {
             let stamped = files.iter().map(|file| Some((file.path.as_os_str(), file.stamp?)));
             Some(Digest::of(stamped.collect::<Option<Vec<_>>>()?))

@@ -6,6 +6,7 @@
 
 mod bridge;
 mod files;
+mod latest_run;
 mod ledger;
 mod transaction;
 
@@ -15,11 +16,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+pub use latest_run::{Purpose, announce_error};
 pub use transaction::RESCUED;
 
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::export::MANIFEST;
+use crate::export::{DRAFT, MANIFEST};
 use crate::paths::{displayed, resolved};
 use crate::store::{OutputFile, Staging};
 use crate::wording::counted;
@@ -83,6 +85,10 @@ impl Output {
         self.intact.keys().map(String::as_str)
     }
 
+    pub fn has(&self, file: &str) -> bool {
+        self.intact.contains_key(file)
+    }
+
     /// Names all that is published and intact.
     pub fn fingerprint(&self) -> Digest {
         Digest::of((&self.intact, self.ledger))
@@ -106,9 +112,11 @@ impl Output {
         self.publish(files, Files::new())
     }
 
-    /// Publishes these files, and leaves the others.
+    /// Publishes these files, and leaves the others but for an earlier run's draft.
     pub fn add(&mut self, files: &[OutputFile]) -> Result<()> {
-        self.publish(files, self.intact.clone())
+        let mut kept = self.intact.clone();
+        kept.retain(|path, _| !path.starts_with(DRAFT));
+        self.publish(files, kept)
     }
 
     /// A word about the files that were in the way, and that no build had left there.

@@ -14,6 +14,7 @@ mod patch;
 mod png;
 #[cfg(feature = "scaling")]
 mod resample;
+mod silhouette;
 #[cfg(feature = "maps")]
 mod stamps;
 #[cfg(feature = "webp")]

@@ -4,7 +4,7 @@
 mod accept;
 mod fix;
 mod init;
-mod section;
+
 mod template;
 mod watch;
 mod write;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::export::preview;
+
 use crate::paths::resolved;
 use crate::project::Project;
-use crate::publish::Output;
+use crate::publish::{Purpose, announce_error};
 
 /// Where a build reads and writes. The paths are absolute, with links resolved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,20 +38,13 @@ pub fn places(project: &Project) -> Places {
     }
 }
 
-/// Has the preview in `out`, if there is one, show why a build could not run.
+/// Has the report and the preview in `out`, if there are any, show why a build could not run. A build
+/// does this itself for its own errors.
 ///
 /// # Errors
 ///
-/// If that folder can't be written.
-pub fn show_in_preview(project: &Project, out: &Path, error: &Error) -> Result<()> {
-    let art = places(project).assets;
-    let is_among_art = resolved(out).starts_with(&art) && art != resolved(&project.root);
-    if !out.join(preview::PAGE).exists() || is_among_art {
-        return Ok(());
-    }
-    let mut output = Output::open(out)?;
-    if output.files().any(|file| file == preview::PAGE) {
-        output.add(&preview::failure(Err(error), &output.staging)?)?;
-    }
+/// None: pages that can't be told are left as they are.
+pub fn show_in_preview(_project: &Project, out: &Path, error: &Error) -> Result<()> {
+    announce_error(out, Purpose::Watch, error);
     Ok(())
 }

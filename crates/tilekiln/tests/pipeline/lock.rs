@@ -118,7 +118,10 @@ fn new_and_redrawn_art_is_listed_and_can_be_refused() {
         report.totals()
     );
     studio.build();
-    assert!(studio.read("out/report.html").contains("<code>c</code> is new"));
+    assert_eq!(
+        studio.report_block("sprites")["unaccepted"][1],
+        serde_json::json!(["c", true, "tilekiln accept c"])
+    );
 
     studio.settings(&format!(
         "rules.art-unaccepted = 'warn'\n{}",

@@ -28,7 +28,7 @@ fn a_name_in_the_settings_is_harmless_in_errors_findings_and_the_report() {
     findings.iter().for_each(|finding| assert_printable(&finding.to_string(), "a finding"));
     let report = studio.read("out/report.html");
     assert_printable(&report, "the report");
-    assert!(report.contains("&lt;/script&gt;]]&gt;"));
+    assert!(studio.report_block("listing").to_string().contains("</script>]]>"));
 }
 
 #[test]

@@ -127,7 +127,7 @@ fn a_piece_of_another_coast_is_shown_beside_one_that_it_should_meet() {
     assert_eq!((finding.rule, &*finding.file), (Rule::EdgeMismatch, "assets/sand/nw ne.png"));
     studio.build();
     // Two diamonds that share an edge.
-    assert!(studio.read("out/report.html").contains("<rect width='94' height='48'/>"));
+    assert_eq!(studio.report_block("figure-0")["art"]["canvas"], serde_json::json!([94, 48]));
 }
 
 #[test]

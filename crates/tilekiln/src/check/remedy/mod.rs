@@ -44,6 +44,12 @@ pub struct Remedy<'a> {
     pub edits: Result<Vec<(&'a Drawing, Edit)>, Refusal>,
 }
 
+impl Remedy<'_> {
+    pub fn mends(&self, rule: Rule) -> bool {
+        MENDED_BY_EDITS.contains(&rule) && self.edits.as_ref().is_ok_and(|edits| !edits.is_empty())
+    }
+}
+
 /// Why an artwork's files are left as they are.
 #[derive(Clone)]
 pub struct Refusal {
@@ -157,7 +163,7 @@ pub(super) fn advise(faults: &mut [Fault], remedies: &[Remedy]) {
 
         if finding.rule == Rule::ArtMoved {
             finding.help += &format!(
-                "; if the move is meant, run {}",
+                "; if the move is meant, run `{}`",
                 accept_command(&inspection.artwork.name)
             );
         } else if MENDED_BY_MOVES.contains(&finding.rule) && inspection.is_accepted() {

@@ -27,7 +27,7 @@ pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
                 false => "it has been redrawn since it was accepted",
             };
             let help = format!(
-                "if it stands where it should, run {}",
+                "if it stands where it should, run `{}`",
                 accept_command(&inspection.artwork.name)
             );
             violations.push(Complaint::new(message, help).about(inspection, drawing));

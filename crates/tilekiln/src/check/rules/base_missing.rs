@@ -23,10 +23,7 @@ pub fn describe(analysis: &BaseAnalysis) -> Option<Complaint> {
     let (wanted, cells) = (analysis.base.size(), analysis.base.footprint);
     let needs = format!("a {}×{} footprint needs one of {wanted} px", cells.x, cells.y);
     let redraw = "redraw it over `tilekiln template`";
-    let free = match overhang(analysis) {
-        Some(overhang) => format!("`base = \"free\"` and `{}`", levels_for(analysis, overhang)),
-        None => "`base = \"free\"`".into(),
-    };
+    let free = format!("`{}`", keys_of_a_prop(analysis).join("` and `"));
     let or_free = match analysis.is_terrain() {
         true => String::new(),
         false => format!(", or set {free} if it is a prop or a character"),
@@ -77,10 +74,8 @@ pub fn describe(analysis: &BaseAnalysis) -> Option<Complaint> {
                     cells.x, cells.y
                 ),
             };
-            match footprint_of(edges, tile.width)
-                .filter(|&found| would_verify(analysis, found.into()))
-            {
-                Some(found @ [x, y]) if !analysis.is_terrain() => {
+            match footprint_found(analysis) {
+                Some(found @ [x, y]) => {
                     let other = if x == y { "export it at 100% if it is scaled" } else { redraw };
                     (message, format!("set `footprint = {found:?}` for it, or {other}"))
                 }
@@ -91,8 +86,21 @@ pub fn describe(analysis: &BaseAnalysis) -> Option<Complaint> {
     Some(Complaint::new(message, help))
 }
 
+/// The keys that have the art judged as a prop or a character.
+pub fn keys_of_a_prop(analysis: &BaseAnalysis) -> Vec<String> {
+    let levels = overhang(analysis).map(|overhang| levels_for(analysis, overhang));
+    ["base = \"free\"".into()].into_iter().chain(levels).collect()
+}
+
+/// Another footprint, with which a sprite's base would be in its place.
+pub fn footprint_found(analysis: &BaseAnalysis) -> Option<[i32; 2]> {
+    let BaseDetection::Other(edges) = analysis.detection else { return None };
+    let found = footprint_of(edges, analysis.base.grid.tile.width)?;
+    (!analysis.is_terrain() && would_verify(analysis, found.into())).then_some(found)
+}
+
 /// Whole tiles wide, with several tips on its lowest row.
-fn is_sheet(analysis: &BaseAnalysis) -> bool {
+pub fn is_sheet(analysis: &BaseAnalysis) -> bool {
     let tile = analysis.base.grid.tile;
     let lowest = analysis.art.ink.bottom();
     let tips = Vec::from_iter(analysis.art.underside().filter(|point| point.y == lowest));

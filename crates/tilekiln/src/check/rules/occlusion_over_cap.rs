@@ -1,6 +1,7 @@
 #![doc = include_str!("occlusion_over_cap.md")]
 
 use super::{Complaint, Evidence, Violation};
+use crate::check::Sight;
 use crate::finding::Rule;
 use crate::model::{Board, Origin};
 
@@ -31,6 +32,6 @@ fn cells_over_cap(board: &Board) -> impl Iterator<Item = Violation<'_>> {
             tall.join(", ")
         );
         let row = Origin { line: Some(board.row_lines[cell.y as usize]), ..board.origin.clone() };
-        Violation { cell: Some(cell), ..Complaint::new(message, help).at(row, &board.allow) }
+        Violation { cell: Some(cell), sight: Some(Sight::Board(board)), ..Complaint::new(message, help).at(row, &board.allow) }
     })
 }

@@ -10,7 +10,7 @@ use tilekiln_runtime::{
 };
 
 use crate::finding::Rule;
-use crate::model::{self, Statement};
+use crate::model::{self, Sightline, Statement};
 
 /// Each rule lists this many of a map's cells, and counts the rest.
 const MOST_LISTED: usize = 100;
@@ -89,10 +89,10 @@ impl<'a> Judge<'a> {
                 depth - cap,
                 named.join(", ")
             );
-            (
-                self.source.layers[nearest].line,
-                Statement::new(Rule::OcclusionOverCap, message, help).on(Some(on_map(cell))),
-            )
+            let fault =
+                Statement::new(Rule::OcclusionOverCap, message, help).on(Some(on_map(cell)));
+            let sightline = Some(Sightline::of(&occlusion, cell, *origin).into());
+            (self.source.layers[nearest].line, Statement { sightline, ..fault })
         };
         listed(occlusion.over(cap), fault)
     }

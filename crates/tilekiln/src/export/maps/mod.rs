@@ -4,8 +4,10 @@
 
 mod checks;
 mod exported;
+mod scene;
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -13,7 +15,7 @@ use tilekiln_runtime::manifest::{MapFile, Table};
 use tilekiln_runtime::map::{Content, ObjectShape};
 use tilekiln_runtime::{MapId, MapSprite, SpriteId};
 
-use super::preview::picture_path;
+use super::preview::Scene;
 use super::{Atlas, Plan, stable};
 use crate::digest::Digest;
 use crate::error::Result;
@@ -63,28 +65,25 @@ pub fn problems(plan: &Plan, store: &Store) -> Result<Vec<Problem>> {
     Ok(problems)
 }
 
-/// Adds each map's file, and its picture from each of the atlases.
-pub fn export(
-    plan: &Plan,
+/// Adds each map's file, and its picture from each of the atlases. With any, it adds its scene too.
+pub fn export<'a>(
+    plan: &'a Plan,
     atlases: &[Atlas],
     store: &Store,
     staging: &Staging,
     files: &mut Vec<OutputFile>,
+    scenes: &mut Vec<Scene<'a>>,
 ) -> Result<Table<MapId, MapFile>> {
-    let (exported, mut entries) = (ExportedTiles::of(plan), Vec::<(String, MapFile)>::new());
-    for source in &plan.catalog.maps {
-        // Where `name-collision` is waived, the first map has the name.
-        if entries.iter().any(|(name, _)| *name == source.name) {
-            continue;
-        }
-        let map = PlannedMap::new(source, &exported, &mut Vec::new());
+    let mut entries = Vec::new();
+    for map in planned(plan) {
+        let name = &map.source.name;
         let content = staging
             .get_or_make(&store.memos, &FILES, map.key, || staging.put(&json(map.whole()?)))?;
         let mut entry = MapFile::default();
         (entry.file, entry.sha256) =
-            (format!("maps/{}", stable::path(&source.name, ".json")), content.to_string());
+            (format!("maps/{}", stable::path(name, ".json")), content.to_string());
         files.push(OutputFile { path: entry.file.clone(), content });
-        entries.push((source.name.clone(), entry));
+        entries.push((name.clone(), entry));
         for atlas in atlases {
             let look = |id| {
                 let item = plan.item(id);
@@ -96,12 +95,29 @@ pub fn export(
                 Vec::from_iter(map.sprites(plan).into_iter().map(look)),
             ));
             files.push(OutputFile {
-                path: atlas.in_theme_folder(&picture_path(&source.name)),
+                path: atlas.in_theme_folder(&picture_path(name)),
                 content: staging.get_or_make(&store.memos, &FILES, key, || map.picture(atlas))?,
             });
         }
+        scenes.extend(atlases.first().map(|atlas| map.scene(atlas)).transpose()?);
     }
     Ok(entries.into_iter().collect())
+}
+
+pub fn scenes<'a>(atlas: &Atlas<'a>) -> Result<Vec<Scene<'a>>> {
+    planned(atlas.plan).map(|map| map.scene(atlas)).collect()
+}
+
+/// Where `name-collision` is waived, the first map has the name.
+fn planned<'a>(plan: &'a Plan) -> impl Iterator<Item = PlannedMap<'a>> {
+    let (exported, mut names) = (ExportedTiles::of(plan), HashSet::new());
+    let named = plan.catalog.maps.iter().filter(move |source| names.insert(&source.name));
+    named.map(move |source| PlannedMap::new(source, &exported, &mut Vec::new()))
+}
+
+/// That of a map's picture, from its theme's folder.
+fn picture_path(map: &str) -> String {
+    format!("maps/{}", stable::path(map, ".png"))
 }
 
 fn json(map: &tilekiln_runtime::Map) -> Vec<u8> {

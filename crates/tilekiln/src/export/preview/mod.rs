@@ -1,84 +1,115 @@
-//! `preview.html`, and the two scripts that tell it about each build.
-//!
-//! A page on the disk can't fetch files, but it can load scripts. So it follows the builds with no
-//! server: it keeps loading the small status, and loads the data when that names a new build.
+//! `preview.html`, and the files that tell it about each run.
 
+mod chunks;
+mod scene;
+mod sprites;
+
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use tilekiln_runtime::manifest::Board;
-use tilekiln_runtime::{Manifest, MapSize, TerrainMap, Tiling};
+use tilekiln_runtime::{Cell, Manifest, MapSize, TerrainMap};
 
-use super::board_picture::BoardDrawing;
-use super::stable;
-use crate::error::{Error, Result};
+pub use scene::Scene;
+#[cfg(feature = "maps")]
+pub use {
+    chunks::Placed,
+    scene::{Drawing, Faults},
+};
+
+use super::Plan;
+use super::web::{Page, data_script};
+use crate::config::DEFAULT_THEME;
+use crate::error::Result;
 use crate::finding::Report;
 use crate::store::{OutputFile, Staging};
 
 pub const PAGE: &str = "preview.html";
-const DATA: &str = "preview.data.js";
-const STATUS: &str = "preview.status.js";
+pub const DATA: &str = "preview.data.js";
+pub const STATUS: &str = "preview.status.js";
+
+/// The preview lists this many findings, and leaves the rest to the report.
+const MOST_FINDINGS: usize = 100;
+/// The map that terrains are painted on.
+const SANDBOX: MapSize = MapSize::new(12, 12);
 
 const SCRIPT: &str = concat!(
-    "\"use strict\";\n",
-    include_str!("script/elements.js"),
+    include_str!("script/geometry.js"),
     include_str!("script/art.js"),
+    include_str!("script/drawing.js"),
     include_str!("script/animation.js"),
-    include_str!("script/maps.js"),
-    include_str!("script/boards.js"),
+    include_str!("script/controls.js"),
+    include_str!("script/gestures.js"),
+    include_str!("script/viewport.js"),
+    include_str!("script/chunks.js"),
+    include_str!("script/scenes.js"),
+    include_str!("script/depths.js"),
+    include_str!("script/painting.js"),
     include_str!("script/sandbox.js"),
     include_str!("script/pages.js"),
-    include_str!("script/sprites.js"),
+    include_str!("script/gallery.js"),
+    include_str!("script/player.js"),
+    include_str!("script/settings.js"),
+    include_str!("script/setup.js"),
+    include_str!("script/status.js"),
     include_str!("script/main.js"),
 );
 
-/// The status comes last, so that what it announces is already there.
-pub fn export(manifest: &Manifest, report: &Report, staging: &Staging) -> Result<[OutputFile; 3]> {
-    let drawings = manifest.boards.iter().map(|(name, board)| (name, drawing(manifest, board)));
-    let map = TerrainMap::new(manifest, MapSize::default());
-    let passes = manifest.terrains.iter().map(|(id, name, _)| {
-        (name, json!({"blob": map.pass(id, Tiling::Blob), "dual": map.pass(id, Tiling::Dual)}))
-    });
-    let (drawings, passes) = (BTreeMap::from_iter(drawings), BTreeMap::from_iter(passes));
-    let maps =
-        BTreeMap::from_iter(manifest.maps.iter().map(|(_, name, _)| (name, picture_path(name))));
-    let data = json!({"manifest": manifest, "maps": maps, "drawings": drawings, "passes": passes});
-    let data = call(DATA, "receiveData", &data, staging)?;
-    let status = json!({"build": data.content.to_string(), "findings": report.findings});
-    Ok([page(staging)?, data, call(STATUS, "receiveStatus", &status, staging)?])
-}
-
-/// That of a map's picture, from its theme's folder.
-pub fn picture_path(map: &str) -> String {
-    format!("maps/{}", stable::path(map, ".png"))
-}
-
-/// Says why a build failed. The data stays that of the last good one.
-pub fn failure(cause: Result<&Report, &Error>, staging: &Staging) -> Result<[OutputFile; 2]> {
-    let status = match cause {
-        Ok(report) => json!({"findings": report.findings}),
-        Err(error) => json!({"findings": [], "error": error.to_string()}),
+/// The page, and what a run found.
+pub fn status(report: &Report, staging: &Staging) -> Result<[OutputFile; 2]> {
+    let page = Page {
+        title: "tilekiln preview",
+        style: include_str!("style.css"),
+        body: include_str!("body.html"),
+        script: SCRIPT,
     };
-    Ok([page(staging)?, call(STATUS, "receiveStatus", &status, staging)?])
+    let mut findings = Vec::from_iter(&report.findings);
+    findings.sort_by_key(|finding| Reverse(finding.level));
+    let mut counts = BTreeMap::<_, usize>::new();
+    findings.iter().for_each(|finding| *counts.entry(finding.level).or_default() += 1);
+    findings.truncate(MOST_FINDINGS);
+    let status = json!({"counts": counts, "findings": findings});
+    Ok([
+        staging.put_file(PAGE, page.html().as_bytes())?,
+        staging.put_file(STATUS, &data_script(&status))?,
+    ])
 }
 
-fn page(staging: &Staging) -> Result<OutputFile> {
-    let html =
-        format!(include_str!("page.html"), style = include_str!("style.css"), script = SCRIPT);
-    staging.put_file(PAGE, html.as_bytes())
-}
-
-fn drawing(manifest: &Manifest, board: &Board) -> Value {
-    let BoardDrawing { bounds, quads } = BoardDrawing::of(manifest, board);
-    let anchored = quads.iter().map(|&(id, quad)| {
-        let sprite = &manifest.sprites[id];
-        (manifest.sprites.name(id), quad.destination.origin + (sprite.anchor - sprite.offset))
+/// The art of a plan whose pages are written, and the files that its scenes are drawn from.
+pub fn data(
+    plan: &Plan,
+    mut scenes: Vec<Scene>,
+    report: &Report,
+    staging: &Staging,
+) -> Result<Vec<OutputFile>> {
+    let manifest = &plan.manifest;
+    scenes.iter_mut().for_each(|scene| scene.mark(report));
+    let files = BTreeMap::from_iter(
+        scenes.iter().flat_map(Scene::files).map(|file| (file.path.clone(), file)),
+    );
+    let grid = manifest.grid.map(|grid| {
+        let steps = [Cell::new(1, 0), Cell::new(0, 1)].map(|cell| grid.cell_to_screen(cell));
+        json!({"steps": steps, "block_px": grid.block_px})
     });
-    json!({"bounds": bounds, "sprites": Vec::from_iter(anchored)})
+    let rest = json!({
+        "grid": grid,
+        "pages": sprites::pages(manifest),
+        "looks": looks(manifest),
+        "animations": manifest.animations,
+        "facings": manifest.facings,
+        "tiling": TerrainMap::new(manifest, SANDBOX).tables(manifest),
+    });
+    let data =
+        staging.put_file(DATA, &data_script(&(rest, sprites::Sprites::of(plan), &scenes)))?;
+    Ok(files.into_values().chain([data]).collect())
 }
 
-/// The value goes as a string of JSON: in an object literal, a sprite named `__proto__` is lost.
-fn call(path: &str, function: &str, value: &Value, staging: &Staging) -> Result<OutputFile> {
-    let text = Value::from(value.to_string());
-    staging.put_file(path, format!("{function}(JSON.parse({text}));\n").as_bytes())
+/// The themes, and then the channels.
+fn looks(manifest: &Manifest) -> Vec<Value> {
+    let mut themes = Vec::from_iter(&manifest.themes);
+    themes.sort_by_key(|(name, _)| *name != DEFAULT_THEME);
+    let looks = themes.into_iter().chain(&manifest.channels).map(|(name, look)| {
+        json!({"name": name, "is_channel": manifest.channels.contains_key(name), "pages": look.pages})
+    });
+    looks.collect()
 }

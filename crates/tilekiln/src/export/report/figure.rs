@@ -1,77 +1,115 @@
-//! A sprite, zoomed, under the diamonds and anchors that a finding is about.
+//! What is drawn beside a finding: a sprite under the diamonds and anchors that it is about, or a
+//! hidden cell on its map.
 
 use std::ptr;
 
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Serialize;
+use tilekiln_runtime::space::Canvas;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Offset, Size};
 
 use crate::base::{Base, BaseDetection};
-use crate::check::{BaseAnalysis, Move, Subject};
+use crate::check::{BaseAnalysis, Checked, Move, Sight, Subject};
 use crate::error::Result;
-use crate::export::markup::png_url;
 use crate::finding::{Finding, Rule};
-use crate::picture::Picture;
+use crate::model::Sightline;
+use crate::picture::{Picture, Raster};
 use crate::render::encode_png;
 use crate::store::Pixels;
 
-/// The room for a figure, in CSS pixels.
-const ROOM: i32 = 280;
-/// Larger art would make the page slow to open, and is left out.
-const MOST_PIXELS: usize = 1 << 23;
+/// Larger art is scaled down to this many pixels a side.
+const LONGEST_SIDE: i32 = 320;
+/// How many pixels the magnified view shows around both ends of a slip.
+const AROUND_SLIP: i32 = 8;
+/// A longer slip shows without being magnified.
+const LONGEST_SLIP: i32 = 24;
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Figure {
+    Art(Box<Art>),
+    Sightline(Sightline),
+}
+
+#[derive(Serialize)]
+pub struct Art {
+    canvas: Size,
+    /// `None` for blank art.
+    image: Option<Image>,
+    expected: Option<Mark>,
+    found: Option<Mark>,
+    slip: Option<Slip>,
+}
+
+/// A PNG as a URL, and the part of the canvas that it covers.
+#[derive(Serialize)]
+struct Image {
+    rect: CanvasRect,
+    url: String,
+}
 
 /// A diamond or a box, and its anchor.
+#[derive(Serialize)]
 struct Mark {
     /// Its corners, in order.
     tips: [CanvasPoint; 4],
     anchor: Option<CanvasPoint>,
-    style: Style,
-}
-
-struct Style {
-    class: &'static str,
     legend: &'static str,
-    /// The two strokes that mark its anchor.
-    arms: [[i32; 2]; 2],
 }
 
-const EXPECTED: Style = Style {
-    class: "expected",
-    legend: "◇ where the base belongs, + the anchor",
-    arms: [[1, 0], [0, 1]],
-};
-const FOUND: Style =
-    Style {
-        class: "found", legend: "◇ the base as drawn, × its centre", arms: [[1, 1], [1, -1]]
-    };
-
-/// `None` for art that is too large for a figure.
-pub fn pixel_count(subject: Subject) -> Option<usize> {
-    Some(subject.drawing.measurements.ink.size.area()).filter(|&count| count <= MOST_PIXELS)
+/// A point of the art that is off its place.
+#[derive(Serialize)]
+struct Slip {
+    from: CanvasPoint,
+    to: CanvasPoint,
+    /// Whether the art was once at `to`.
+    has_moved: bool,
+    /// What to magnify, and the pixels that are there before the move or after it.
+    detail: Option<(CanvasRect, Image)>,
 }
 
-pub fn draw(finding: &Finding, subject: Subject, pixels: &Pixels) -> Result<String> {
+/// That of the finding at this place in the report, if it has one.
+pub fn of(checked: &Checked, place: usize, pixels: &Pixels) -> Result<Option<Figure>> {
+    let finding = &checked.report.findings[place];
+    Ok(match (checked.subjects[place], checked.sights[place].zip(finding.cell)) {
+        (Some(subject), _) => Some(Figure::Art(art(finding, subject, pixels)?.into())),
+        (_, Some((Sight::Map(sightline), _))) => Some(Figure::Sightline(sightline.clone())),
+        (_, Some((Sight::Board(board), cell))) => {
+            Some(Figure::Sightline(Sightline::of(&board.occlusion, cell, Cell::new(0, 0))))
+        }
+        (None, None) => None,
+    })
+}
+
+fn art(finding: &Finding, subject: Subject, pixels: &Pixels) -> Result<Art> {
     if let Some(flawed) = subject.tile {
         let (pair, own) = super::tile_pair::draw(flawed, pixels)?;
-        let tips = corners(own);
-        let legend = "□ the tile, beside one that it should meet";
-        return Ok(svg(
-            &pair,
-            "",
-            [Some(Mark { tips, anchor: None, style: Style { legend, ..FOUND } }), None],
-        ));
+        let legend = "the tile, beside one that it should meet";
+        return Ok(Art {
+            found: Some(Mark { tips: corners(own), anchor: None, legend }),
+            ..Art::of(&pair)
+        });
     }
     if finding.rule == Rule::ArtMoved
         && let Some(moved) = move_of(finding, subject)
     {
-        return draw_move(moved, pixels);
+        return moved_art(moved, pixels);
     }
     let picture = pixels.get(&subject.drawing.art)?;
-    let caption = |picture: &Picture| format!("Canvas: {} px", picture.canvas());
     let Some(analysis) = subject.base().filter(|_| finding.rule != Rule::TerrainSeam) else {
-        return Ok(svg(&picture, &caption(&picture), [None, None]));
+        return Ok(Art::of(&picture));
     };
     let fill = analysis.sheet.map(|sheet| sheet.fill(&picture));
     let shown = fill.as_ref().unwrap_or(&picture);
-    Ok(svg(shown, &caption(shown), [Some(expected(analysis, finding)), found(analysis)]))
+    let (expected, found) = (expected(analysis, finding), found(analysis));
+    let ends = found.as_ref().and_then(|found| match finding.rule {
+        Rule::BaseOffGrid | Rule::ThemeGeometry => Some((found.tips[1], expected.tips[1])),
+        Rule::AnchorOffCentre => expected.anchor.zip(found.anchor),
+        _ => None,
+    });
+    let slip = ends.filter(|(from, to)| from != to).map(|(from, to)| Slip::new(shown, from, to));
+    Ok(Art { expected: Some(expected), found, slip, ..Art::of(shown) })
 }
 
 fn move_of<'a>(finding: &Finding, subject: Subject<'a>) -> Option<Move<'a>> {
@@ -81,23 +119,57 @@ fn move_of<'a>(finding: &Finding, subject: Subject<'a>) -> Option<Move<'a>> {
     subject.inspection?.moves().find(is_meant)
 }
 
-fn draw_move(Move { picture, offset, .. }: Move, pixels: &Pixels) -> Result<String> {
-    let ink = picture.art.ink;
+fn moved_art(Move { picture, offset, .. }: Move, pixels: &Pixels) -> Result<Art> {
+    let (shown, ink) = (pixels.get(&picture.source())?, picture.art.ink);
     let accepted = Mark {
         tips: corners(CanvasRect::new(ink.origin - offset, ink.size)),
         anchor: Some(picture.anchor),
-        style: Style { legend: "□ where the art was accepted, + the anchor", ..EXPECTED },
+        legend: "where the art was accepted, + the anchor",
     };
-    let now = Mark {
-        tips: corners(ink),
-        anchor: None,
-        style: Style { legend: "□ where it is", ..FOUND },
-    };
-    Ok(svg(
-        &*pixels.get(&picture.source())?,
-        &format!("Canvas: {} px", picture.art.canvas),
-        [Some(accepted), Some(now)],
-    ))
+    let foot =
+        picture.art.underside().max_by_key(|point| (point.y, -(point.x - picture.anchor.x).abs()));
+    let foot = foot.unwrap_or(ink.origin);
+    Ok(Art {
+        expected: Some(accepted),
+        found: Some(Mark { tips: corners(ink), anchor: None, legend: "where it is" }),
+        slip: Some(Slip { has_moved: true, ..Slip::new(&shown, foot, foot - offset) }),
+        ..Art::of(&shown)
+    })
+}
+
+impl Art {
+    fn of(picture: &Picture) -> Self {
+        let image = (!picture.ink().bounds().is_empty()).then(|| Image::of(picture.ink()));
+        Self { canvas: picture.canvas(), image, expected: None, found: None, slip: None }
+    }
+}
+
+impl Image {
+    fn of(pixels: &Raster<Canvas>) -> Self {
+        let CanvasRect { origin, size } = pixels.bounds();
+        let step = (size.width.max(size.height) - 1) / LONGEST_SIDE + 1;
+        let scaled = Size::new((size.width - 1) / step + 1, (size.height - 1) / step + 1);
+        let sampled = Raster::from_fn(CanvasRect::of_size(scaled), |at| {
+            pixels.get(origin + Offset::new(at.x * step + step / 2, at.y * step + step / 2))
+        });
+        Self {
+            rect: CanvasRect::new(origin, Size::new(scaled.width * step, scaled.height * step)),
+            url: format!("data:image/png;base64,{}", STANDARD.encode(encode_png(&sampled))),
+        }
+    }
+}
+
+impl Slip {
+    fn new(picture: &Picture, from: CanvasPoint, to: CanvasPoint) -> Self {
+        let length = (to.x - from.x).abs().max((to.y - from.y).abs());
+        let detail = (length <= LONGEST_SLIP).then(|| {
+            let [start, end] =
+                [from, to].map(|point| CanvasRect::new(point, Size::new(0, 0)).grown(AROUND_SLIP));
+            let view = start.union(end);
+            (view, Image::of(&picture.ink().reframed(view.grown(length))))
+        });
+        Self { from, to, has_moved: false, detail }
+    }
 }
 
 fn corners(rect: CanvasRect) -> [CanvasPoint; 4] {
@@ -117,7 +189,7 @@ fn expected(analysis: &BaseAnalysis, finding: &Finding) -> Mark {
     Mark {
         tips: tips(analysis.base, shift, analysis.base.edges()),
         anchor: Some(analysis.anchoring.anchor),
-        style: EXPECTED,
+        legend: "where the base belongs, + the anchor",
     }
 }
 
@@ -132,7 +204,7 @@ fn found(analysis: &BaseAnalysis) -> Option<Mark> {
     Some(Mark {
         tips: tips(analysis.base, shift, edges),
         anchor: analysis.anchor_found(),
-        style: FOUND,
+        legend: "the base as drawn, × its centre",
     })
 }
 
@@ -142,42 +214,4 @@ fn tips(base: Base, shift: Offset, [left, right]: [i32; 2]) -> [CanvasPoint; 4] 
     let (to_left, to_right) = (Offset::new(-left, -rise(left)), Offset::new(right, -rise(right)));
     let bottom = base.tip() + shift;
     [bottom + to_left, bottom, bottom + to_right, bottom + to_left + to_right]
-}
-
-fn svg(picture: &Picture, caption: &str, marks: [Option<Mark>; 2]) -> String {
-    let (canvas, ink) = (picture.canvas(), picture.ink());
-    let tips = marks.iter().flatten().flat_map(|mark| mark.tips);
-    let dots = tips.map(|tip| CanvasRect::new(tip, Size::new(1, 1)));
-    let view = dots.fold(CanvasRect::of_size(canvas), CanvasRect::union).grown(2);
-    // A strip of tiles may take the whole width of its card.
-    let is_strip = view.size.width > 3 * view.size.height;
-    let longest = view.size.height.max(view.size.width / if is_strip { 2 } else { 1 });
-    // Whole zooms keep pixels even.
-    let zoomed =
-        |side: i32| if longest > ROOM { side * ROOM / longest } else { ROOM / longest * side };
-
-    let mut shapes = format!("<rect width='{}' height='{}'/>", canvas.width, canvas.height);
-    if !ink.bounds().is_empty() {
-        let [x, y, width, height] = ink.bounds().into();
-        let url = png_url(&encode_png(ink));
-        shapes +=
-            &format!("<image x='{x}' y='{y}' width='{width}' height='{height}' href='{url}'/>");
-    }
-    let mut caption = caption.to_owned();
-    for Mark { tips, anchor, style: Style { class, legend, arms } } in marks.into_iter().flatten() {
-        let mut path = format!("M{}Z", tips.map(|tip| format!("{},{}", tip.x, tip.y)).join(" "));
-        for (at, arm) in anchor.into_iter().flat_map(|at| arms.map(|arm| (at, arm))) {
-            let [x, y] = arm.map(|step| step * (longest / 32).max(1));
-            path += &format!("M{},{}l{},{}", at.x - x, at.y - y, 2 * x, 2 * y);
-        }
-        shapes += &format!("<path class='{class}' d='{path}'/>");
-        caption += &format!("<span class={class}>{legend}</span>");
-    }
-    let [x, y, width, height] = view.into();
-    format!(
-        "<figure><svg role='img' aria-label='The sprite' viewBox='{x} {y} {width} {height}' \
-         width='{}' height='{}'>{shapes}</svg><figcaption>{caption}</figcaption></figure>",
-        zoomed(width),
-        zoomed(height),
-    )
 }

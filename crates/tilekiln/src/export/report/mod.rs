@@ -1,97 +1,88 @@
-//! `report.html`: each finding beside a picture of it, in one file.
+//! `report.html`: the findings by their causes, each beside a picture of it, in one file.
 
 mod figure;
+mod listing;
 mod tile_pair;
 
 use rayon::prelude::*;
 
-use super::markup::escaped;
-use crate::check::{Checked, Subject};
+use super::web::{Page, data_block};
+use crate::check::Checked;
 use crate::error::Result;
-use crate::finding::{Finding, Level, Unaccepted};
+use crate::finding::{Level, Report};
 use crate::store::{OutputFile, Pixels, Staging};
+use listing::Listing;
 
 pub const REPORT: &str = "report.html";
-/// Findings go without a figure once those before them have this many pixels.
-const MOST_PIXELS_IN_ALL: usize = 1 << 26;
 
-pub fn export<'a>(checked: &Checked<'a>, pixels: &Pixels, staging: &Staging) -> Result<OutputFile> {
-    let report = &checked.report;
-    let mut room = MOST_PIXELS_IN_ALL;
-    let if_there_is_room = |subject: &Option<Subject<'a>>| {
-        room = room.checked_sub(figure::pixel_count((*subject)?)?)?;
-        *subject
-    };
-    let subjects = Vec::from_iter(checked.subjects.iter().map(if_there_is_room));
-    let card = |(finding, subject): (&Finding, Option<Subject>)| {
-        let figure = subject.map(|subject| figure::draw(finding, subject, pixels)).transpose()?;
-        Ok(card(finding, &figure.unwrap_or_default()))
-    };
-    let cards: String =
-        report.findings.par_iter().zip(subjects).map(card).collect::<Result<_>>()?;
-    let notes: String = report
-        .notes
-        .iter()
-        .chain(&report.composed)
-        .chain(&report.guard_advice())
-        .map(|note| format!("<p class=advice>{}</p>\n", prose(note)))
-        .collect();
-    let headline = match report.findings.iter().map(|finding| finding.level).max() {
-        Some(Level::Error) => "Some art needs mending",
-        Some(Level::Warn) => "The art builds, with warnings",
-        Some(_) => "The art builds, with notes",
-        None => "No faults found",
-    };
-    let html = format!(
-        include_str!("page.html"),
-        style = include_str!("style.css"),
-        headline = headline,
-        totals = report.totals(),
-        notes = notes,
-        unaccepted = unaccepted(&report.unaccepted),
-        cards = cards,
-    );
+const SCRIPT: &str = concat!(
+    include_str!("script/drawing.js"),
+    include_str!("script/figure.js"),
+    include_str!("script/sightline.js"),
+    include_str!("script/findings.js"),
+    include_str!("script/overview.js"),
+    include_str!("script/sprites.js"),
+    include_str!("script/main.js"),
+);
+
+/// Findings go without a figure once those before them take this many bytes,
+const MOST_FIGURE_BYTES: usize = 8 << 20;
+/// or have had this many pixels decoded.
+const MOST_PIXELS: usize = 1 << 26;
+const FIGURES_AT_ONCE: usize = 16;
+
+pub fn export(
+    checked: &Checked,
+    has_settings: bool,
+    pixels: &Pixels,
+    staging: &Staging,
+) -> Result<OutputFile> {
+    let (report, causes) = (&checked.report, checked.causes());
+    let (listing, headline) = (Listing::of(checked, &causes), headline(report, has_settings));
+    let body = format!(include_str!("body.html"), headline = headline, totals = report.totals())
+        + &data_block("listing", &listing);
+    let title = &format!("tilekiln: {headline}");
+    let mut html =
+        Page { title, style: include_str!("style.css"), body: &body, script: SCRIPT }.html();
+
+    // These come after the script, so that the page is usable before they have been read.
+    html += &figures(checked, &listing.places, pixels)?;
+    html += &data_block("sprites", &listing::sprites(checked));
     staging.put_file(REPORT, html.as_bytes())
 }
 
-fn unaccepted(art: &[Unaccepted]) -> String {
-    if art.is_empty() {
-        return String::new();
+fn headline(report: &Report, has_settings: bool) -> &'static str {
+    match report.findings.iter().map(|finding| finding.level).max() {
+        Some(Level::Error) => "Some art needs mending",
+        _ if !has_settings => "There are no settings, so alignment was not checked",
+        Some(Level::Warn) => "The art builds, with warnings",
+        Some(_) => "The art builds, with notes",
+        None => "No faults found",
     }
-    let item = |one: &Unaccepted| {
-        let change = if one.is_new { "new" } else { "redrawn" };
-        format!(
-            "<li><code>{}</code> is {change}, in {}</li>\n",
-            escaped(&one.sprite),
-            escaped(&one.file)
-        )
+}
+
+/// Those of as many of these findings as there is room for.
+fn figures(checked: &Checked, places: &[usize], pixels: &Pixels) -> Result<String> {
+    let mut pixels_left = MOST_PIXELS;
+    let is_affordable = |&&place: &&usize| {
+        let cost =
+            checked.subjects[place].map_or(0, |one| one.drawing.measurements.ink.size.area());
+        pixels_left.checked_sub(cost).map(|left| pixels_left = left).is_some()
     };
-    let items = String::from_iter(art.iter().map(item));
-    format!(
-        "<details><summary>Not accepted yet: {}</summary><ul>\n{items}</ul></details>\n",
-        art.len()
-    )
-}
+    let affordable = Vec::from_iter(places.iter().filter(is_affordable));
 
-fn card(finding: &Finding, figure: &str) -> String {
-    let paragraphs = finding.rule.explanation().split("\n\n");
-    format!(
-        "<article class={severity}>{figure}<div>\n<p class=rule>{severity} · {rule}</p>\n\
-         <h2>{place}</h2>\n<p>{message}.</p>\n<p class=help>{help}</p>\n\
-         <details><summary>About this rule</summary>{about}</details>\n</div></article>\n",
-        severity = finding.severity(),
-        rule = finding.rule,
-        place = escaped(&finding.place()),
-        message = prose(&finding.message),
-        help = prose(&finding.help),
-        about = paragraphs
-            .map(|text| format!("<p>{}</p>", prose(&text.replace('\n', " "))))
-            .collect::<String>(),
-    )
-}
-
-/// Escapes the text, and sets what is between backticks as code.
-fn prose(text: &str) -> String {
-    let spans = text.split('`').map(escaped).enumerate();
-    spans.map(|(n, span)| if n % 2 == 1 { format!("<code>{span}</code>") } else { span }).collect()
+    let mut html = String::new();
+    for batch in affordable.chunks(FIGURES_AT_ONCE) {
+        let block = |&&place: &&usize| {
+            let figure = figure::of(checked, place, pixels)?;
+            Ok(figure
+                .map_or_else(String::new, |figure| data_block(&format!("figure-{place}"), &figure)))
+        };
+        let blocks = batch.par_iter().map(block).collect::<Result<String>>()?;
+        if html.len() + blocks.len() > MOST_FIGURE_BYTES {
+            break;
+        }
+        html += &blocks;
+    }
+    Ok(html)
 }

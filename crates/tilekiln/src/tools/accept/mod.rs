@@ -80,7 +80,7 @@ pub fn accept(project: &Project, selection: &Selection) -> Result<Accepted> {
         return Err(Error::usage(message).help("run `tilekiln init` first"));
     }
     let accepted = pipeline.run(&settings, |run| record(run, selection))?;
-    Ok(Accepted { report: pipeline.run(&settings, |run| run.check(None))?, ..accepted })
+    Ok(Accepted { report: pipeline.check_again(&settings)?, ..accepted })
 }
 
 fn record(run: Run, selection: &Selection) -> Result<Accepted> {

@@ -57,7 +57,10 @@ pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
     let refused = pipeline.run(&settings, |run| {
         mend_all(run, dry_run, &mut mended.lock().expect("no holder panics"))
     })?;
-    let report = pipeline.run(&settings, |run| run.check(None))?;
+    let report = match dry_run {
+        true => pipeline.run(&settings, |run| run.check(None))?,
+        false => pipeline.check_again(&settings)?,
+    };
     Ok(Fixed { mended: mended.into_inner().expect("no holder panics"), refused, report })
 }
 

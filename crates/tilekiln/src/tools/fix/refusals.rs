@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Repair;
 use crate::check::{Refusal, Remedy};
-use crate::tools::section::{literal, section};
+use crate::config::writing::{literal, section};
 
 /// One for each file, however many of its frames or regions are refused.
 pub fn by_file(refused: Vec<(&Remedy, Refusal)>) -> Vec<Repair> {

@@ -5,10 +5,11 @@ use tilekiln_runtime::{Grid, Offset};
 
 use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
-use super::survey::{Specimen, grouped, names};
+use super::survey::{Specimen, names};
 use crate::base::{Base, BaseDetection, BaseMode, BaseSettings, Edges};
 use crate::check::is_setting;
 use crate::config::MAX_MARGIN;
+use crate::tally::grouped;
 use crate::wording::{counted, position};
 
 /// Fewer tiles at one level are as likely to have slipped.

@@ -6,8 +6,8 @@ use tilekiln_runtime::{Grid, Shape};
 
 use super::source::Source;
 use crate::config::LATEST_EDITION;
+use crate::config::writing::{comment, quoted, section};
 use crate::finding::Rule;
-use crate::tools::section::{comment, quoted, section};
 use crate::wording::{counted, first_few};
 
 const PREVIEW_HINT: &str =

@@ -7,10 +7,11 @@ use tilekiln_runtime::{Direction, Shape};
 
 use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
-use super::survey::{Survey, commonest, grouped};
+use super::survey::Survey;
+use crate::config::writing::quoted;
 use crate::config::{Facings, Member, Pattern};
 use crate::model::Part;
-use crate::tools::section::quoted;
+use crate::tally::{commonest, grouped};
 use crate::wording::counted;
 
 /// The more telling first.

@@ -5,10 +5,11 @@ use tilekiln_runtime::{Footprint, Grid};
 
 use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
-use super::survey::{Specimen, commonest, names};
+use super::survey::{Specimen, names};
 use crate::base::{Base, BaseDetection, BaseSettings, footprint_of_canvas};
 use crate::config::MAX_FOOTPRINT;
-use crate::tools::section::quoted;
+use crate::config::writing::quoted;
+use crate::tally::commonest;
 use crate::wording::counted;
 
 /// The most cells along x and y together that are tried.

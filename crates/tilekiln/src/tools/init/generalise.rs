@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::tools::section::literal;
+use crate::config::writing::literal;
 
 /// How badly a value suits a sprite, beside the price of one glob in a small project.
 pub mod cost {

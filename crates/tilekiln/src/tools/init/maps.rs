@@ -7,11 +7,12 @@ use std::sync::atomic::AtomicUsize;
 use tilekiln_runtime::{Grid, Shape};
 
 use super::draft::Draft;
-use super::survey::{Survey, commonest};
+use super::survey::Survey;
+use crate::config::writing::{comment, literal, quoted};
 use crate::import::tiled::read_map;
 use crate::import::{Format, FoundFile};
 use crate::names::{composed, folded, split_extension};
-use crate::tools::section::{comment, literal, quoted};
+use crate::tally::commonest;
 use crate::wording::first_few;
 
 /// The sides that the settings take for a tile.

@@ -7,9 +7,10 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, Offset};
 
 use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
-use super::survey::{Specimen, commonest, grouped, names};
+use super::survey::{Specimen, names};
 use crate::base::{Base, BaseDetection, BaseSettings, Edges};
 use crate::config::MAX_MARGIN;
+use crate::tally::{commonest, grouped};
 
 /// A height above the canvas's bottom is a convention if this share of all bases as wide have it.
 const CONVENTION_PERCENT: usize = 90;

@@ -11,7 +11,7 @@ mod pieces;
 mod sheets;
 mod source;
 mod survey;
-mod tile;
+
 mod waivers;
 
 use std::fs;
@@ -22,6 +22,7 @@ use tilekiln_runtime::{Grid, Shape, Size};
 
 use super::places;
 use super::write::create;
+use crate::base::infer_grid;
 use crate::config::{Compression, Settings};
 use crate::error::{Error, Result};
 use crate::finding::Report;
@@ -177,7 +178,8 @@ fn choose_grid(survey: &Survey, maps: &Maps, choice: GridChoice) -> Result<Optio
         GridChoice::Plain => None,
         GridChoice::Infer if survey.sprites.is_empty() => None,
         GridChoice::Infer => {
-            Some(maps.grid().or_else(|| tile::infer(&survey.sprites)).ok_or_else(undecided)?)
+            let art = Vec::from_iter(survey.sprites.iter().map(|one| (one.folder(), one.art)));
+            Some(maps.grid().or_else(|| infer_grid(&art)).ok_or_else(undecided)?)
         }
     })
 }

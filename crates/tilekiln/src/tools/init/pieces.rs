@@ -4,11 +4,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::{Draft, UNSURE, commented_out};
-use super::survey::{Survey, Surveyor, grouped};
+use super::survey::{Survey, Surveyor};
 use crate::check::check;
+use crate::config::writing::{comment, literal, quoted, wrapped};
 use crate::error::Result;
 use crate::finding::Rule;
-use crate::tools::section::{comment, literal, quoted, wrapped};
+use crate::tally::grouped;
 use crate::wording::first_few;
 
 const SIDES: [char; 4] = ['N', 'E', 'S', 'W'];

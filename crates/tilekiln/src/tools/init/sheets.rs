@@ -6,16 +6,17 @@ use rayon::prelude::*;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Shape, Size};
 
 use super::draft::{Draft, UNSURE, commented_out};
-use super::survey::{Specimen, Survey, grouped};
+use super::survey::{Specimen, Survey};
 use crate::base::{Base, BaseDetection};
+use crate::config::writing::{comment, literal, section};
 use crate::config::{DEFAULT_THEME, FileName};
 use crate::error::Result;
 use crate::import::{Format, MAX_FRAMES, Sidecars, read_sidecar};
 use crate::model::ProblemKind;
 use crate::names::{composed, folded, split_extension, split_theme};
 use crate::picture::{Measurements, Picture};
+use crate::tally::grouped;
 use crate::terrain::SheetLayout;
-use crate::tools::section::{comment, literal, section};
 
 /// A cell is at most this many times as high as its tile is wide.
 const TALLEST_CELL: i32 = 4;

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::draft::UNSURE;
-use super::survey::{commonest, grouped};
+use crate::config::writing::{comment, quoted};
 use crate::import::{self, Format};
 use crate::paths::displayed;
 use crate::project::Project;
-use crate::tools::section::{comment, quoted};
+use crate::tally::{commonest, grouped};
 
 const USUAL: &str = "assets";
 /// What tools write, and what is not in the game.
@@ -37,11 +37,15 @@ pub fn find(project: &Project, is_package: bool) -> Source {
     if project.has_chosen_assets() || project.assets.is_dir() && has_pictures() {
         return named;
     }
-    let pictures = pictures_under(&project.root);
+    let pictures = files_under(&project.root, is_picture);
+    // A map outside the folder could not be built.
+    let maps = files_under(&project.root, |format| format == Format::Map);
     let folders = pictures.iter().flat_map(|picture| picture.ancestors().skip(1));
     let counts = grouped(folders.map(|folder| (folder, ())));
-    let holds_most =
-        |(_, held): &(&&Path, &Vec<()>)| 100 * held.len() >= MOST_PERCENT * pictures.len();
+    let holds_most = |(folder, held): &(&&Path, &Vec<()>)| {
+        100 * held.len() >= MOST_PERCENT * pictures.len()
+            && (is_package || maps.iter().all(|map| map.starts_with(folder)))
+    };
     // Below a folder that holds all, a smaller one would only lose the rest.
     let deepest = counts.iter().filter(holds_most).max_by_key(|(folder, held)| {
         (!folder.as_os_str().is_empty(), held.len(), folder.components().count())
@@ -83,14 +87,14 @@ impl Source {
 }
 
 /// Their paths from the folder.
-fn pictures_under(folder: &Path) -> Vec<PathBuf> {
+fn files_under(folder: &Path, is_wanted: fn(Format) -> bool) -> Vec<PathBuf> {
     let is_searched = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         !name.starts_with('.') && (entry.depth() > 1 || !SKIPPED.contains(&&*name))
     };
     let entries = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_searched).flatten();
-    let pictures = entries.filter(|entry| Format::of(entry.path()).is_some_and(is_picture));
-    pictures.filter_map(|entry| Some(entry.path().strip_prefix(folder).ok()?.to_owned())).collect()
+    let files = entries.filter(|entry| Format::of(entry.path()).is_some_and(is_wanted));
+    files.filter_map(|entry| Some(entry.path().strip_prefix(folder).ok()?.to_owned())).collect()
 }
 
 fn is_picture(format: Format) -> bool {

@@ -1,8 +1,5 @@
 //! The art, as some draft of the settings has it.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
 use tilekiln_runtime::CanvasPoint;
 
 use super::draft::Draft;
@@ -104,17 +101,4 @@ impl<'a> Specimen<'a> {
 
 pub fn names<'a>(sprites: &[Specimen<'a>]) -> Vec<&'a str> {
     sprites.iter().map(|sprite| sprite.name).collect()
-}
-
-pub fn grouped<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> BTreeMap<K, Vec<V>> {
-    let mut groups = BTreeMap::<_, Vec<_>>::new();
-    pairs.for_each(|(key, value)| groups.entry(key).or_default().push(value));
-    groups
-}
-
-/// The distinct values, the commonest first; of equals, the least.
-pub fn commonest<T: Ord + Clone>(values: impl Iterator<Item = T>) -> Vec<T> {
-    let mut groups = Vec::from_iter(grouped(values.map(|value| (value, ()))));
-    groups.sort_by_key(|(_, group)| Reverse(group.len()));
-    groups.into_iter().map(|(value, _)| value).collect()
 }

@@ -6,11 +6,12 @@ use tilekiln_runtime::Offset;
 
 use super::draft::Draft;
 use super::generalise::{Choices, cost};
-use super::survey::{Survey, commonest, names};
+use super::survey::{Survey, names};
 use crate::check::check;
 use crate::config::MAX_PAGE_SIDE;
 use crate::error::Result;
 use crate::finding::Rule;
+use crate::tally::commonest;
 use crate::wording::{counted, position};
 
 /// The rules that are waived for single sprites, and what breaking each means.

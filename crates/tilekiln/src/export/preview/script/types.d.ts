@@ -1,83 +1,172 @@
-// What the build tells the page. The scripts in this folder are joined, and share one scope.
+// What the build tells the preview, and what its parts tell one another.
 
-type Pair = [x: number, y: number];
-/** A cell of the map, or a corner between cells. */
-type Cell = Pair;
-type Pixel = Pair;
-type Rect = [x: number, y: number, width: number, height: number];
-type Named<T> = Record<string, T>;
-type Quad = [page: number, source: Rect, rotated: boolean, topLeft: Pixel];
+/** A terrain, by its place in `Tiling.terrains`. */
+type TerrainId = number;
+/** Names a file by its content. */
+type Content = string;
+type TileSet = "blob" | "dual";
 
 interface Grid {
-  shape: "isometric" | "square";
-  tile: Pair;
+  /** Where a step along x goes on the screen, and where one along y does. */
+  steps: [Pixel, Pixel];
   block_px: number;
 }
 
-interface Sprite {
-  page: number;
-  rect: Rect;
-  rotated: boolean;
-  size: Pair;
-  offset: Pixel;
-  anchor: Pixel;
-  footprint: Pair;
-  block_height: number;
-  animation?: Clip;
-}
-
-interface Terrain {
-  blob: string[][];
-  dual: string[][];
-  block_height: number;
-  over?: string;
-  opaque?: "blob" | "dual";
-  connects?: string[];
-}
-
-interface Board {
-  size: Pair;
-  max_occlusion?: number;
-  cells: string[][][];
-  order: Cell[];
-  heights: number[][];
-  depth: number[][];
-  violations: { cell: Cell }[];
+/** A theme or a channel. */
+interface Look {
+  name: string;
+  is_channel: boolean;
+  pages: { file: string; sha256: string }[];
 }
 
 interface Clip {
   frames: string[];
   ms: number[];
+  loop: boolean;
 }
 
-interface Manifest {
-  grid?: Grid;
-  pages: { atlas: string; size: Pair }[];
-  themes: Named<{ pages: { file: string; sha256: string }[] }>;
-  sprites: Named<Sprite>;
+interface Facts {
+  grid: Grid | null;
+  pages: { size: Pair; sprites: number; occupied: number }[];
+  looks: Look[];
   animations: Named<Clip>;
-  lut: { blob: number[] };
-  terrains: Named<Terrain>;
-  boards: Named<Board>;
+  /** For each set, each direction's animation or sprite. */
+  facings: Named<Named<string>>;
+  tiling: Tiling;
 }
 
-interface BuildData {
-  /** Each map's picture, from a theme's folder. */
-  maps: Named<string>;
-  manifest: Manifest;
-  drawings: Named<{ bounds: Rect; sprites: [name: string, anchor: Pixel][] }>;
-  /** For each terrain, the pass in which each of its sets is drawn. */
-  passes: Named<{ blob: number; dual: number }>;
+interface SpriteTable {
+  names: string[];
+  numbers: number[];
+  clips: Record<number, Clip>;
+  globs: Record<number, string>;
 }
 
-/** A build with its pages loaded, by theme. */
-interface Art extends BuildData {
-  images: Map<string, HTMLImageElement[]>;
+interface Sprite {
+  name: string;
+  /** Its name, as the settings write it. */
+  glob: string;
+  role: "still" | "frame" | "mirror image" | "tile";
+  page: number;
+  rect: Rect;
+  rotated: boolean;
+  /** Whether the checks look for its base. */
+  isJudged: boolean;
+  blocks: number;
+  size: Pair;
+  offset: Pixel;
+  anchor: Pixel;
+  footprint: Pair;
+  /** The frames of a tile that moves. */
+  clip?: Clip;
 }
 
-interface BuildStatus {
-  /** Names the data. A build that failed has none. */
-  build?: string;
-  error?: string;
-  findings: { rule: string; level: string; file: string; message: string; help: string }[];
+/** The runtime's autotiler, as tables. */
+interface Tiling extends Record<TileSet, TilePlaces> {
+  size: Pair;
+  terrains: Terrain[];
+  /** The order in which one place's tiles are drawn. */
+  upward: TerrainId[];
+  /** The terrain that shows between empty cells. */
+  bottom: TerrainId | null;
+}
+
+interface TilePlaces {
+  /** From a place to the cell that gives each bit of its mask. */
+  steps: Cell[];
+  /** By mask. */
+  slots: number[];
+  /** Back to front, each with the variant that it takes, by how many there are. */
+  places: { cell: Cell; variants: Record<number, number> }[];
+}
+
+interface Terrain extends Record<
+  TileSet,
+  { slots: string[][]; pass: number; replaces: TerrainId[] }
+> {
+  name: string;
+  blocks: number;
+  composed: string[];
+  /** Itself, and those beneath it. */
+  layers: TerrainId[];
+  /** The terrains whose cells it runs on into. */
+  joins: TerrainId[];
+}
+
+/** A map or a board. */
+interface Scene {
+  name: string;
+  origin: Cell;
+  size: Pair;
+  layers: [name: string, isHidden: boolean][];
+  picture: string;
+  drawing: { chunks: { bounds: Rect; side: number; contents: Content[] }; silhouettes: Content };
+  board: Board | null;
+  faults: { level: Level | null; cells: Cell[] };
+}
+
+interface Board {
+  cap: number | null;
+  legend: Named<string[]>;
+  rows: string[];
+  heights: number[][];
+  depths: number[][];
+}
+
+interface Chunk {
+  stamps: { sprite: string; animation: Clip | null; style: Style | null; layer: number }[];
+  /** Back to front. */
+  placed: [stamp: number, anchorX: number, anchorY: number, cellX: number, cellY: number][];
+}
+
+interface Style {
+  axes: [Pair, Pair];
+  tint: [red: number, green: number, blue: number, alpha: number];
+}
+
+interface RunStatus {
+  counts: Partial<Record<Level, number>>;
+  /** The first few, with errors first. */
+  findings: { rule: string; level: Level; file: string; message: string; help: string }[];
+}
+
+/** What part of the art a viewport shows. */
+interface Camera {
+  centre: Pixel;
+  zoom: number;
+  /** Whether the other two follow the viewport's size. A new camera has yet to decide. */
+  fits: boolean | undefined;
+}
+
+/** What a viewport shows, and what the user can do to it. Places are in the art's pixels. */
+interface Subject {
+  /** Viewports with one key share a camera, which outlives them. */
+  key: string;
+  label: string;
+  bounds: Rect;
+  /** It starts at this zoom if it would be smaller when fitted. */
+  leastFirstZoom?: number;
+  paint(context: CanvasRenderingContext2D, view: Rect): void;
+  guide?(context: CanvasRenderingContext2D, view: Rect): void;
+  /** The pointer is here, or has left. It gives the text to show beside that. */
+  hover?(pixel: Pixel | undefined): string;
+  click?(pixel: Pixel): void;
+  /** Starts a drag of the left or right button, or of one finger. Without this, those pan. */
+  drag?(pixel: Pixel, isSecondary: boolean): Drag;
+  /** Tells whether it used the key. */
+  press?(event: KeyboardEvent): boolean;
+}
+
+interface Drag {
+  move(pixel: Pixel): void;
+  end?(): void;
+  /** It was the start of a gesture with two fingers. */
+  cancel?(): void;
+}
+
+/** How a sprite stands. */
+interface Stance {
+  anchor: Pixel;
+  footprint: Pair;
+  blocks: number;
 }

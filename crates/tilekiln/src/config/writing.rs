@@ -1,7 +1,5 @@
 //! Writing `[[assets]]` sections. Users' names stay text in them.
 
-use crate::wording::one_line;
-
 /// Lines are broken before they are this long.
 const LINE_WIDTH: usize = 100;
 
@@ -25,8 +23,9 @@ fn list(items: impl Iterator<Item = String>, key_length: usize) -> String {
 }
 
 /// The text as comment lines.
+#[cfg(feature = "tools")]
 pub fn comment(text: &str) -> String {
-    let text = one_line(text);
+    let text = crate::wording::one_line(text);
     let lines = wrapped(text.split(' ').map(str::to_owned), LINE_WIDTH - "# ".len());
     lines.iter().map(|line| format!("# {line}\n")).collect()
 }

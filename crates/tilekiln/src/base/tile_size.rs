@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use tilekiln_runtime::{Footprint, Grid, Size};
 
-use super::survey::{Specimen, commonest, grouped};
-use crate::base::{Base, BaseDetection};
+use super::{Base, BaseDetection};
 use crate::picture::Measurements;
+use crate::tally::{commonest, grouped};
 
 const LEAST_AGREEING: usize = 5;
 /// Among thousands of sprites, a few look like diamonds by chance.
@@ -24,25 +24,27 @@ struct Candidate {
     votes: usize,
 }
 
-pub fn infer(specimens: &[Specimen]) -> Option<Grid> {
+/// Each sprite comes with its folder.
+pub fn infer_grid(sprites: &[(&str, &Measurements)]) -> Option<Grid> {
     let canvas_width = |picture: &Measurements| picture.canvas.width;
     // A diamond's widest row may be 2 px short of its tile.
     let ink_width = |picture: &Measurements| picture.ink.size.width + 1;
-    best_tile(specimens, canvas_width)
-        .or_else(|| best_tile(specimens, ink_width))
-        .map(Grid::isometric)
+    best_tile(sprites, canvas_width).or_else(|| best_tile(sprites, ink_width)).map(Grid::isometric)
 }
 
-fn best_tile(specimens: &[Specimen], width_of: fn(&Measurements) -> i32) -> Option<Size> {
-    let folders = grouped(specimens.iter().map(|specimen| (specimen.folder(), specimen)));
+fn best_tile(
+    sprites: &[(&str, &Measurements)],
+    width_of: fn(&Measurements) -> i32,
+) -> Option<Size> {
+    let folders = grouped(sprites.iter().copied());
     let common = folders.into_values().flat_map(|members| {
-        let widths = members.iter().map(|specimen| width_of(specimen.art));
+        let widths = members.iter().map(|art| width_of(art));
         commonest(widths).into_iter().take(WIDTHS_PER_FOLDER)
     });
     let widths: BTreeSet<_> = common.flat_map(|width| [width & !1, (width + 1) & !1]).collect();
-    let least = LEAST_AGREEING.max(specimens.len() / SPRITES_PER_AGREEING);
+    let least = LEAST_AGREEING.max(sprites.len() / SPRITES_PER_AGREEING);
     let candidate = |width: i32| {
-        let pictures = specimens.iter().map(|specimen| specimen.art);
+        let pictures = sprites.iter().map(|&(_, art)| art);
         let pictures: Vec<_> = pictures.filter(|p| (width_of(p) - width).abs() <= 1).collect();
         best_height(width, &pictures).filter(|candidate| candidate.agreeing >= least)
     };
