@@ -18,7 +18,8 @@ function sample() {
 
 function tenCopies(folder) {
   const studio = new Studio('exports = ["preview"]');
-  for (let copy = 0; copy < 10; copy++) fs.cpSync(folder, studio.path(`assets/${copy}`), { recursive: true });
+  for (let copy = 0; copy < 10; copy++)
+    fs.cpSync(folder, studio.path(`assets/${copy}`), { recursive: true });
   return studio;
 }
 
@@ -27,12 +28,24 @@ function largeMap() {
   const studio = sample();
   studio.edit((text) => text.replace(/^(max_occlusion|no_overlap).*/gm, ""));
   const repeated = (_, start, csv) => {
-    const rows = csv.trim().split("\n").map((row) => row.split(",").filter(Boolean));
-    const cell = (_, at) => rows[Math.floor(at / MAP_SIDE) % rows.length][(at % MAP_SIDE) % rows[0].length];
+    const rows = csv
+      .trim()
+      .split("\n")
+      .map((row) => row.split(",").filter(Boolean));
+    const cell = (_, at) =>
+      rows[Math.floor(at / MAP_SIDE) % rows.length][(at % MAP_SIDE) % rows[0].length];
     return start + Array.from({ length: MAP_SIDE ** 2 }, cell).join();
   };
-  const map = studio.read("assets/maps/island.tmx").replace(/(<data encoding="csv">)([^<]*)/g, repeated);
-  studio.write("assets/maps/island.tmx", map.replace(/(<(?:map|layer) [^>]*?)width="\d+" height="\d+"/g, `$1width="${MAP_SIDE}" height="${MAP_SIDE}"`));
+  const map = studio
+    .read("assets/maps/island.tmx")
+    .replace(/(<data encoding="csv">)([^<]*)/g, repeated);
+  studio.write(
+    "assets/maps/island.tmx",
+    map.replace(
+      /(<(?:map|layer) [^>]*?)width="\d+" height="\d+"/g,
+      `$1width="${MAP_SIDE}" height="${MAP_SIDE}"`,
+    ),
+  );
   return studio;
 }
 
@@ -47,15 +60,22 @@ function timeUsable() {
     isDue = true;
     queueMicrotask(() => [usable(), (isDue = false)]);
   };
-  new MutationObserver((_, observer) => document.querySelector("time") && [usable(), observer.disconnect()]).observe(document, { childList: true, subtree: true });
+  new MutationObserver(
+    (_, observer) => document.querySelector("time") && [usable(), observer.disconnect()],
+  ).observe(document, { childList: true, subtree: true });
 }
 
 const browser = await chromium.launch({ executablePath: installed("chromium", "CHROMIUM") });
 async function milliseconds(studio, address) {
-  const page = await browser.newPage({ viewport: { width: 1300, height: 900 }, reducedMotion: "reduce" });
+  const page = await browser.newPage({
+    viewport: { width: 1300, height: 900 },
+    reducedMotion: "reduce",
+  });
   await page.addInitScript(timeUsable);
   await page.goto(`${pathToFileURL(studio.path("out"))}/${address}`);
-  await page.waitForFunction(() => performance.now() > window.usableAt + 500, null, { polling: 100 });
+  await page.waitForFunction(() => performance.now() > window.usableAt + 500, null, {
+    polling: 100,
+  });
   const time = await page.evaluate(() => window.usableAt);
   await page.close();
   return time;
@@ -75,7 +95,9 @@ for (const [name, studio, addresses] of cases) {
       small.push(await milliseconds(own, address));
       large.push(await milliseconds(studio, address));
     }
-    console.log(`${name}, ${address}: ${(median(large) / median(small)).toFixed(1)} times the sample's ${median(small).toFixed(0)} ms`);
+    console.log(
+      `${name}, ${address}: ${(median(large) / median(small)).toFixed(1)} times the sample's ${median(small).toFixed(0)} ms`,
+    );
   }
 }
 await browser.close();

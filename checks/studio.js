@@ -53,7 +53,10 @@ export async function browser(...flags) {
 
 /** Playwright drives a stock Firefox through WebDriver BiDi. From 1.66 it sends a command that the ESR lacks. */
 export async function stockFirefox() {
-  const opened = await firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox-esr", "FIREFOX") });
+  const opened = await firefox.launch({
+    channel: "moz-firefox",
+    executablePath: installed("firefox-esr", "FIREFOX"),
+  });
   after(() => opened.close());
   return opened;
 }
@@ -100,12 +103,16 @@ export class Studio {
 
   /** Runs the command, and gives its exit code. */
   tilekiln(...parameters) {
-    return spawnSync(program("tilekiln"), [...parameters, "--project", this.root], { stdio: "ignore" }).status;
+    return spawnSync(program("tilekiln"), [...parameters, "--project", this.root], {
+      stdio: "ignore",
+    }).status;
   }
 
   /** Builds after every save, until the test ends. */
   watch(t) {
-    const watch = spawn(program("tilekiln"), ["watch", "--project", this.root], { stdio: "ignore" });
+    const watch = spawn(program("tilekiln"), ["watch", "--project", this.root], {
+      stdio: "ignore",
+    });
     // A hook that fails skips those after it.
     watch.unref();
     process.on("exit", () => watch.kill());

@@ -29,13 +29,14 @@ function spy() {
     },
   });
   // A blank tab has no clipboard.
-if (navigator.clipboard) navigator.clipboard.writeText = async (text) => void (window.copied = text);
+  if (navigator.clipboard)
+    navigator.clipboard.writeText = async (text) => void (window.copied = text);
 }
 
 /** The test fails on any script error. */
 export async function open(t, launched, studio, address, options = {}) {
   const page = await launched.newPage({ viewport: { width: 1300, height: 900 }, ...options });
-page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(20_000);
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));
   await page.addInitScript(spy);
@@ -50,8 +51,12 @@ page.setDefaultTimeout(20_000);
 }
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-export const says = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
-export const painted = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+export const says = (page, selector, text) =>
+  page.locator(selector, { hasText: text }).first().waitFor();
+export const painted = (page) =>
+  page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
 
 export async function copy(page) {
   await page.getByRole("button", { name: "Copy" }).first().click();
@@ -64,15 +69,23 @@ export async function drawn(page) {
   return page.$eval("canvas.art", (canvas) => canvas.drawn);
 }
 
-export const hasArt = (page) => page.waitForFunction(() => document.querySelector("canvas.art")?.drawn?.length > 0);
+export const hasArt = (page) =>
+  page.waitForFunction(() => document.querySelector("canvas.art")?.drawn?.length > 0);
 
 /** Where a pixel of the art is in the window. */
 export async function inWindow(page, pixel) {
   await painted(page);
-  return page.$eval("canvas.art", (canvas, [x, y]) => {
-    const [point, box] = [canvas.getContext("2d").getTransform().transformPoint({ x, y }), canvas.getBoundingClientRect()];
-    return [box.left + point.x, box.top + point.y];
-  }, pixel);
+  return page.$eval(
+    "canvas.art",
+    (canvas, [x, y]) => {
+      const [point, box] = [
+        canvas.getContext("2d").getTransform().transformPoint({ x, y }),
+        canvas.getBoundingClientRect(),
+      ];
+      return [box.left + point.x, box.top + point.y];
+    },
+    pixel,
+  );
 }
 
 /** The same for the centre of a cell of the sample's grid, or a point so far above that. */

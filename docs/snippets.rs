@@ -22,3 +22,6 @@ mod scene {}
 
 #[doc = include_str!("pages.md")]
 mod pages {}
+
+#[doc = include_str!("existing-game.md")]
+mod existing_game {}

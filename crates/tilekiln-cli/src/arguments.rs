@@ -126,7 +126,7 @@ pub enum Format {
     Human,
     /// One object on standard output
     Json,
-    /// Annotations for GitHub Actions
+    /// Annotations and a job summary for GitHub Actions
     Github,
 }
 

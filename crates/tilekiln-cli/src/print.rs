@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tilekiln::{Finding, Level, Report};
 
 use crate::arguments::Format;
-use crate::github::annotation;
+use crate::github::{self, annotation};
 
 pub struct Printer {
     pub format: Format,
@@ -55,6 +55,9 @@ impl Printer {
             })?;
         }
         line(&report.totals())?;
+        if self.format == Format::Github {
+            github::summarise(report).map_err(CantPrint)?;
+        }
         match report.html.as_ref().filter(|_| !report.findings.is_empty()) {
             Some(page) => {
                 line(&format!("see them drawn in {}", printable(&page.to_string_lossy())))

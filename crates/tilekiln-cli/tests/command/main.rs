@@ -2,6 +2,7 @@
 
 mod mishaps;
 mod output;
+mod released;
 mod tools;
 mod watch;
 
@@ -24,7 +25,10 @@ impl Ran {
 
 fn command(studio: &Studio, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tilekiln"));
-    command.current_dir(studio.path("")).args(arguments.split(' '));
+    command
+        .current_dir(studio.path(""))
+        .args(arguments.split(' '))
+        .env_remove("GITHUB_STEP_SUMMARY");
     command
 }
 

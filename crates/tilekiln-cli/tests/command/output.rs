@@ -65,3 +65,17 @@ fn a_bare_folder_of_art_needs_no_settings() {
     assert_eq!(run(&studio, "build --assets art --out baked").code, 0);
     assert_same(&Built::read(&studio.path("baked")).sprite("a"), &block(0), "the sprite");
 }
+
+#[test]
+fn a_job_s_summary_has_every_finding_as_plain_text() {
+    let studio = Studio::new(ISO);
+    (0..30).for_each(|n| _ = studio.draw(&format!("[{n}](x)"), &solid(2, 2, RED)));
+    let summary = studio.write("summary.md", "earlier\n").path("summary.md");
+    let ran = finish(command(&studio, "check --format github").env("GITHUB_STEP_SUMMARY", summary));
+    let summary = studio.read("summary.md");
+    assert!(ran.code == 1 && summary.starts_with("earlier\n### tilekiln\n"), "{summary}");
+    assert!(
+        (0..30).all(|n| summary.contains(&format!("\n     --> assets/[{n}](x).png\n"))),
+        "{summary}"
+    );
+}

@@ -163,3 +163,10 @@ fn a_steady_frame_allocates_nothing() {
     assert!(allocation_counter::measure(&mut lap).count_total > 0);
     assert_eq!(allocation_counter::measure(&mut lap).count_total, 0);
 }
+
+#[test]
+fn on_a_square_grid_how_far_boxes_overlap_sideways_does_not_count() {
+    let grid = tilekiln_runtime::Grid::square(GRID.tile);
+    let scene = [boxed([0, 2, 0], [8, 10, 8]), boxed([7, 0, 0], [15, 8, 8])];
+    assert_eq!(sort(&mut Sorter::new(grid, []), &scene, 0).0, [1, 0]);
+}

@@ -10,8 +10,9 @@ use super::tile_sheet::plain_sprites;
 use crate::config::DEFAULT_THEME;
 use crate::identifier;
 
-const ALLOW: &str =
-    "#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]";
+/// The code is compiled under its user's lints.
+const ALLOW: &str = "#[allow(dead_code, missing_docs, nonstandard_style, unreachable_pub, unused_qualifications, \
+    clippy::all, clippy::nursery, clippy::pedantic)]";
 
 /// The code must be put beside the manifest and its pages.
 pub fn generate(manifest: &Manifest) -> String {

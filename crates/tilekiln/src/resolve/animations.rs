@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Resolver;
 use super::plan::{Clip, Series};
 use super::sources::Source;
-use crate::config::{AnimationSettings, Spanned, AssetSettings, Play, Scope, Written};
+use crate::config::{AnimationSettings, AssetSettings, Play, Scope, Spanned, Written};
 use crate::error::Result;
 use crate::model::{Animation, Id, Origin, Problem, ProblemKind, Sprite};
 
@@ -104,8 +104,12 @@ impl Resolver<'_> {
     fn add_sequence(&mut self, sequence: Sequence) -> Result<()> {
         let AnimationSettings { pattern, facings, .. } = &sequence.stills[0].settings.animation;
         let pattern = pattern.as_ref().map(Spanned::get_ref).filter(|pattern| !pattern.has_frame());
-        let set = pattern.and_then(|pattern| pattern.find(&sequence.name, facings)).map(|member| member.set);
-        let Some((animation, settings)) = self.time(sequence, set.as_deref())? else { return Ok(()) };
+        let set = pattern
+            .and_then(|pattern| pattern.find(&sequence.name, facings))
+            .map(|member| member.set);
+        let Some((animation, settings)) = self.time(sequence, set.as_deref())? else {
+            return Ok(());
+        };
         let pattern = settings.animation.pattern.as_ref();
         if pattern.is_some_and(|pattern| !pattern.get_ref().has_frame())
             && let Some(member) = self.matcher.member(&settings, &animation.name)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use image::imageops::{FilterType, resize};
 use tilekiln::tools::{GridChoice, init};
-use tilekiln::{Report, Rule};
+use tilekiln::{Level, Report, Rule};
 use tilekiln_testkit::*;
 
 /// Each pack's tile and margin, and whether it is pixel art.
@@ -77,20 +77,27 @@ fn shifted_copies_are_caught() {
     for (kind, [tried, ..]) in &tally {
         println!("| {kind} | {tried} | {:.1}% | {:.1}% |", per_cent(kind, 1), per_cent(kind, 2));
     }
-    assert!(per_cent("vertically by 1, 2 or 4 px", 2) >= 99.0);
-    assert!(per_cent("sideways by 2 or 4 px", 1) >= 99.0);
-    assert!(per_cent("sideways by 1 px, pixel art", 1) >= 95.0);
+    // These are the manual's figures.
+    let least = [
+        ("vertically by 1, 2 or 4 px", 100.0, 99.85),
+        ("sideways by 2 or 4 px", 100.0, 89.25),
+        ("sideways by 1 px, pixel art", 97.5, 0.0),
+        ("sideways by 1 px, anti-aliased art", 87.25, 0.0),
+    ];
+    for (kind, caught, exact) in least {
+        assert!(per_cent(kind, 1) >= caught && per_cent(kind, 2) >= exact, "{kind}");
+    }
 }
 
 #[test]
 #[ignore = "needs TILEKILN_CORPUS"]
-fn in_a_full_folder_no_spoilt_copy_escapes_judgement() {
+fn in_a_full_folder_every_spoilt_copy_fails_but_one_that_looks_like_a_sound_tile() {
     let shrunk = |sprite: &RgbaImage| {
         let (width, height) = sprite.dimensions();
         let small = resize(sprite, width * 3 / 4, height * 3 / 4, FilterType::Nearest);
         padded(&small, [width / 8, height / 4, width / 8, 0])
     };
-    let (mut tried, mut failed) = (0, 0);
+    let mut escapes = Vec::new();
     for (pack, tile, margin, _) in PACKS {
         let sprites = verified(pack, tile, margin);
         let folder = |keys| full_folder(tile, margin, keys);
@@ -102,15 +109,25 @@ fn in_a_full_folder_no_spoilt_copy_escapes_judgement() {
         .chain([check_copies(folder("footprint = [2, 1]"), &sprites, Clone::clone)]);
         for (index, report) in reports.enumerate() {
             assert_eq!(report.summary.not_judged, 0, "{pack}, spoiler {index}");
-            failed += report.summary.failed;
-            tried += sprites.len();
+            let has_failed = |n: &usize| {
+                report
+                    .findings
+                    .iter()
+                    .any(|one| one.level == Level::Error && one.file == format!("assets/{n}.png"))
+            };
+            escapes.extend(
+                (0..sprites.len())
+                    .filter(|n| !has_failed(n))
+                    .map(|n| (pack, shifts.get(index).copied(), sprites[n].clone())),
+            );
         }
     }
-    println!(
-        "{failed} of {tried} copies shifted by 8 or 16 px, shrunk or on a wrong footprint fail"
-    );
-    // A wireframe block, lowered by its own height, stands on its lid.
-    assert!(1000 * failed >= 999 * tried);
+    // Lowered by its own height, a see-through block loses its foot off the canvas. The lower edges of
+    // its lid are then a whole base, in its place, as a flat tile's would be.
+    let [(pack, shift, sprite)] = &escapes[..] else { panic!("{} copies pass", escapes.len()) };
+    let (_, top, _) = sprite.enumerate_pixels().find(|(.., pixel)| pixel[3] > 0).unwrap();
+    let rise = (sprite.height() - 16 - top) as i32;
+    assert_eq!((*pack, *shift), ("route1rodent", Some([0, rise])));
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod folders;
 mod game_terrains;
 mod games;
 mod guarded_games;
+mod hides;
 mod ids;
 mod init;
 mod layers;

@@ -137,3 +137,13 @@ fn settings_that_can_t_be_met_name_their_cause() {
         assert!(Studio::new("atlas.formats = ['bc7']").error().contains("`gpu` feature"));
     }
 }
+
+#[test]
+fn a_new_trim_threshold_trims_anew() {
+    let studio = Studio::new("");
+    studio.draw("a", &sheet(&[5, 50, 255].map(|alpha| solid(1, 1, Rgba([9, 9, 9, alpha]))), 3));
+    for (threshold, width) in [(10, 2), (100, 1)] {
+        let built = studio.settings(&format!("atlas.trim_threshold = {threshold}")).build();
+        assert_eq!(built.manifest.sprites.get("a").unwrap().rect.size.width, width);
+    }
+}

@@ -377,3 +377,11 @@ fn a_missing_base_names_the_likely_mistake() {
         assert!(finding.contains(remedy), "{finding}");
     }
 }
+
+#[test]
+fn an_outline_is_no_part_of_an_overhang() {
+    let studio = iso("[[assets]]\nmatch = '*'\nbase = 'free'\nmargin = 8\noutline = 2");
+    let post = |below_tip: u32| padded(&solid(4, 16 + below_tip, RED), [14, 0, 14, 8 - below_tip]);
+    assert_eq!(studio.draw("a", &post(4)).check().findings, []);
+    assert_eq!(studio.draw("a", &post(5)).finding().offset, Some([0, 3].into()));
+}

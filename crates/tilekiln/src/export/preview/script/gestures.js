@@ -12,9 +12,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 /** @param {Viewport} viewport */
 function followPointers(viewport) {
-  const { element, subject } = viewport;
-  /** Where each pointer that is down last was. @type {Map<number, Pair>} */
-  const pointers = new Map();
+  const { element, subject, pointers } = viewport;
   /** @type {Drag | undefined} */
   let drag;
   let travel = 0;

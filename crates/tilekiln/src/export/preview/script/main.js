@@ -61,6 +61,8 @@ function render() {
 async function showRun(run) {
   const versions =
     run?.versions ?? (shown.statusUrl ? undefined : { status: "any", data: "any", draft: null });
+  // A new view would cut short a drag in this one.
+  if (viewports.some(({ pointers }) => pointers.size > 0)) return false;
   shown.run = run;
   try {
     if (versions && !versions.status) throw new Error("The latest build made no preview.");
@@ -100,5 +102,15 @@ async function loadArt(folder, version) {
   render();
 }
 
-addEventListener("hashchange", render);
+/** What had the focus at each address, for the way back. @type {Map<string, Place["focus"]>} */
+const focusByAddress = new Map();
+addEventListener("hashchange", ({ oldURL, newURL }) => {
+  if (currentRoute().view !== "pages") pageChoices.sought = "";
+  render();
+  focusByAddress.set(oldURL, place.focus);
+  if (document.activeElement !== document.body) return;
+  part("view").focus();
+  place.focus = focusByAddress.get(newURL);
+  restorePlace();
+});
 followRuns(showRun);

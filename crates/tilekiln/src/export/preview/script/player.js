@@ -53,7 +53,7 @@ function playerView(art, view, name) {
     clips.map(([, clip]) => clip),
   );
   const cards = clips.map(([title, clip]) => {
-    const frame = make("a", {});
+    const frame = keyed(`frame:${title}`, make("a", { href: "#" }));
     const choose = () => {
       const shown =
         player.since === undefined

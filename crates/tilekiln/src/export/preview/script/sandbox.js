@@ -32,8 +32,12 @@ function sandboxView(art) {
     box("group", setButton("blob", "Blob"), setButton("dual", "Dual grid")),
     box(
       "group",
-      action("Undo", () => painting.travel("undos"), { disabled: state.undos.length === 0 }),
-      action("Redo", () => painting.travel("redos"), { disabled: state.redos.length === 0 }),
+      action("Undo", () => painting.travel("undos"), {
+        ariaDisabled: String(state.undos.length === 0),
+      }),
+      action("Redo", () => painting.travel("redos"), {
+        ariaDisabled: String(state.redos.length === 0),
+      }),
       action("Clear", clear),
     ),
     lookMenu(art),

@@ -5,6 +5,7 @@ const FIRST_TILE_WIDTH = 32;
 
 const sceneChoices = {
   isEveryTheme: false,
+  last: { maps: "", boards: "" },
   /** By a scene's key and a layer's place. @type {Map<string, boolean>} */
   layers: new Map(),
   /** What was last clicked in each scene. @type {Map<string, { cell: Cell, sprite?: string }>} */
@@ -14,11 +15,15 @@ const sceneChoices = {
 /** @param {Art} art @param {"maps" | "boards"} view @param {string} name */
 function scenesView(art, view, name) {
   const scenes = art[view];
-  const scene = scenes.find((one) => one.name === name) ?? scenes.find(hasFailed) ?? scenes[0];
+  const scene =
+    scenes.find((one) => one.name === (name || sceneChoices.last[view])) ??
+    scenes.find(hasFailed) ??
+    scenes[0];
   if (!scene || !art.grid) {
     const section = view === "maps" ? "[[maps]]" : "[boards.NAME]";
     return [remark(`There are no ${view}. Add a ${section} section to see art in place.`)];
   }
+  sceneChoices.last[view] = scene.name;
   const { grid } = art;
   const key = addressOf(view, scene.name);
   const isShown = (/** @type {number} */ layer) =>

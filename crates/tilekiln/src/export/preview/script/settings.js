@@ -32,21 +32,24 @@ function hasNewBase(sprite, stance) {
 }
 
 /** @param {Sprite} sprite @param {Stance} stance
- * @param {{ glob: string, isFolder: boolean, checksBase: boolean }} options */
-function sectionFor(sprite, stance, { glob, isFolder, checksBase }) {
+ * @param {{ glob: string, isFolder: boolean, checksBase: boolean, isTrusted: boolean, changed: Partial<Stance> }} options */
+function sectionFor(sprite, stance, { glob, isFolder, checksBase, isTrusted, changed }) {
   const { anchor, footprint, blocks } = stance;
-  const hasNewHeight = blocks !== sprite.blocks;
+  // What this sprite has by now may still be new to the rest of its folder.
+  const hasNewHeight = blocks !== sprite.blocks || (isFolder && "blocks" in changed);
+  const hasNewFootprint =
+    !isSame(footprint, sprite.footprint) || (isFolder && "footprint" in changed);
   const lines = ["[[assets]]", `sprites = ${JSON.stringify(glob)}`];
   // A change of height alone leaves the anchor to whatever gives it now.
-  if (hasNewBase(sprite, stance) || !hasNewHeight) {
+  if (hasNewBase(sprite, stance) || hasNewFootprint || "anchor" in changed || !hasNewHeight) {
     const isRule =
       isCentred(sprite, stance) && (isFolder || (checksBase && hasNewBase(sprite, stance)));
     lines.push(
       `anchor = ${isRule ? `{ bottom = ${sprite.size[1] - anchor[1]} }` : `[${anchor.join(", ")}]`}`,
     );
   }
-  if (!isSame(footprint, sprite.footprint)) lines.push(`footprint = [${footprint.join(", ")}]`);
+  if (hasNewFootprint) lines.push(`footprint = [${footprint.join(", ")}]`);
   if (hasNewHeight) lines.push(`block_height = ${blocks}`);
-  if (sprite.isJudged && hasNewBase(sprite, stance) && !checksBase) lines.push('base = "free"');
+  if (isTrusted) lines.push('base = "free"');
   return `\n${lines.join("\n")}\n`;
 }

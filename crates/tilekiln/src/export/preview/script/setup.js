@@ -19,6 +19,8 @@ const COMPANY = [
 const setup = {
   /** What the user has changed, by sprite. @type {Map<string, Partial<Stance>>} */
   changes: new Map(),
+  /** How each of those stood in the build that was last shown. @type {Map<string, Stance>} */
+  built: new Map(),
   company: "folder",
   prefix: "",
   checksBase: false,
@@ -29,10 +31,23 @@ function stanceOf({ name, anchor, footprint, blocks }) {
   return { anchor, footprint, blocks, ...setup.changes.get(name) };
 }
 
+/** Drops each change that the settings have overtaken with another value. @param {Sprite} sprite */
+function followSettings(sprite) {
+  const [changed = {}, before = sprite] = [
+    setup.changes.get(sprite.name),
+    setup.built.get(sprite.name),
+  ];
+  for (const key of /** @type {(keyof Stance)[]} */ (Object.keys(changed))) {
+    if (![before[key], changed[key]].map(String).includes(String(sprite[key]))) delete changed[key];
+  }
+  setup.built.set(sprite.name, sprite);
+}
+
 /** @param {Art} art @param {string} name */
 function setupView(art, name) {
   const sprite = art.sprites.named(name);
   if (!sprite) return [remark(`There is no sprite named ${name} now.`)];
+  followSettings(sprite);
   const isSettable = sprite.role === "still" || sprite.role === "frame";
   const settings = box("stack");
   /** @type {(() => void)[]} */
@@ -142,7 +157,12 @@ function settingsFor(art, sprite) {
     others.some((place) => !isSame(art.sprites.at(place).size, sprite.size));
   /** @type {[string, string][]} */
   const options = scopes.map((scope) => [scope.prefix, scope.prefix ? scope.glob : "This sprite"]);
-  const hasMoved = hasNewBase(sprite, stance);
+  const changed = setup.changes.get(sprite.name) ?? {};
+  const hasMoved =
+    hasNewBase(sprite, stance) ||
+    (prefix !== "" && ("anchor" in changed || "footprint" in changed));
+  const movesBase =
+    hasMoved && (sprite.isJudged || others.some((place) => art.sprites.at(place).isJudged));
   return [
     menu("Settings for", options, prefix, (chosenPrefix) => (setup.prefix = chosenPrefix)),
     prefix
@@ -150,7 +170,7 @@ function settingsFor(art, sprite) {
           `${counted(others.length, "sprite")}.${isUneven ? " Their canvases differ, so one point may not suit them all. A centred anchor would." : ""}`,
         )
       : "",
-    sprite.isJudged && hasMoved
+    movesBase
       ? checkbox(
           "Check its base around this anchor",
           setup.checksBase,
@@ -159,7 +179,13 @@ function settingsFor(art, sprite) {
       : "",
     copyable(
       "settings",
-      sectionFor(sprite, stance, { glob, isFolder: prefix !== "", checksBase: setup.checksBase }),
+      sectionFor(sprite, stance, {
+        glob,
+        isFolder: prefix !== "",
+        checksBase: setup.checksBase,
+        isTrusted: movesBase && !setup.checksBase,
+        changed,
+      }),
     ),
     remark(
       ...prose(
@@ -211,12 +237,11 @@ function setupSubject(art, sprite, change) {
             ),
           ),
         );
-      
-      
+
       company.slice(0, 2).forEach((other, at) => drawNeighbour(other, SIDES[at]));
       drawSprite(context, art, look, sprite, sprite.anchor);
       // Those in front are faint, so that they hide nothing.
-context.globalAlpha = 0.3;
+      context.globalAlpha = 0.3;
       company.slice(2).forEach((other, at) => drawNeighbour(other, SIDES[2 + at]));
       context.globalAlpha = 1;
     },

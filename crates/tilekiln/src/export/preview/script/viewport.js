@@ -31,6 +31,8 @@ class Viewport {
       fits: undefined,
     };
     cameras.set(subject.key, this.camera);
+    /** Where each pointer that is down last was. @type {Map<number, Pair>} */
+    this.pointers = new Map();
     this.art = make("canvas", { className: "art" });
     this.guides = make("canvas", { className: "guides" });
     this.readout = make("output", { className: "dim" });

@@ -15,13 +15,18 @@ function folderOf({ file }) {
   return file.includes("/") ? file.slice(0, file.lastIndexOf("/")) : ".";
 }
 
+/** @param {string} folder */
+function folderTitle(folder) {
+  return folder === "." ? "the project's folder" : folder;
+}
+
 /** @param {Entry} entry @param {Finding[]} findings Those that pass the filters. @param {Listing} listing */
 function entrySection(entry, findings, { explanations }) {
   const rules = [...new Set(entry.findings.map(({ rule }) => rule))];
   const folders = [...new Set(findings.map(folderOf))];
   const others = folders.length - MOST_FOLDERS_NAMED;
   const where =
-    folders.slice(0, MOST_FOLDERS_NAMED).join(", ") +
+    folders.slice(0, MOST_FOLDERS_NAMED).map(folderTitle).join(", ") +
     (others > 0 ? ` and ${counted(others, "more folder")}` : "");
   const key = entry.title ?? `${entry.level} ${rules[0]}`;
   const paragraphs = (/** @type {string} */ rule) =>

@@ -19,7 +19,7 @@ function overviewOf({ rules, folders }, update) {
           `${kind}:${name}`,
           toggle,
           make("span", { className: "level" }, count.toLocaleString("en")),
-          name,
+          folderTitle(name),
         );
         return Object.assign(row, {
           className: level,
@@ -41,7 +41,7 @@ function filterChips(update) {
         filters[kind] = "";
         update();
       };
-      return Object.assign(button(`clear:${kind}`, clear, `${filters[kind]} ✕`), {
+      return Object.assign(button(`clear:${kind}`, clear, `${folderTitle(filters[kind])} ✕`), {
         title: `Show every ${kind}`,
       });
     });

@@ -1,0 +1,60 @@
+//! A lock, a baked map and a saved scene of format 1. Every later release must read them whole.
+
+use std::fs;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tilekiln::Rule;
+use tilekiln_runtime::{Manifest, Map, Scene, ScreenRect};
+use tilekiln_testkit::{Studio, open, repository, shifted};
+
+fn stored(path: &str) -> String {
+    fs::read_to_string(repository().join("tests/stored").join(path)).unwrap()
+}
+
+fn manifest() -> Manifest {
+    Manifest::from_json(&stored("island-1/manifest.json")).unwrap()
+}
+
+fn assert_draws_the_island(scene: &mut Scene, manifest: &Manifest) {
+    let view = ScreenRect::from_edges(-500, -200, 500, 500);
+    let frame = scene.frame(manifest, view, Duration::ZERO);
+    let drawn =
+        Vec::from_iter(frame.sprites().map(|one| (manifest.sprites.name(one.sprite), one.anchor)));
+    let wanted: Value = serde_json::from_str(&stored("island-1/drawn.json")).unwrap();
+    // The order of sprites that do not overlap may change.
+    let sorted = |list: Value| {
+        let mut items = Vec::from_iter(list.as_array().unwrap().iter().map(Value::to_string));
+        items.sort();
+        items
+    };
+    assert_eq!(sorted(json!(drawn)), sorted(wanted));
+}
+
+#[test]
+fn a_baked_map_draws_what_it_drew() {
+    let manifest = manifest();
+    let mut scene = Scene::new(&manifest);
+    scene.load(&manifest, &Map::from_json(&stored("island-1/map.json"), &manifest).unwrap());
+    assert_draws_the_island(&mut scene, &manifest);
+}
+
+#[test]
+fn a_saved_scene_draws_what_it_drew() {
+    let (manifest, saved) =
+        (manifest(), serde_json::from_str(&stored("island-1/scene.json")).unwrap());
+    assert_draws_the_island(&mut Scene::restore(&saved, &manifest).unwrap(), &manifest);
+}
+
+#[test]
+fn a_lock_guards_what_it_guarded() {
+    let studio = Studio::new(&stored("release-0.1/tilekiln.toml"));
+    studio.import(&repository().join("tests/stored/release-0.1/assets"));
+    let report = studio.write("config/tilekiln.lock", stored("lock-1/tilekiln.lock")).check();
+    assert!(report.summary.guarded > 0 && report.summary.unguarded() == 0);
+    assert!(report.findings.is_empty() && report.unaccepted.is_empty(), "{report:?}");
+
+    let moved = shifted(&open(studio.path("assets/props/tree.png")), 0, -1);
+    let finding = studio.draw("props/tree", &moved).finding();
+    assert_eq!((finding.rule, finding.offset), (Rule::ArtMoved, Some([0, -1].into())));
+}
