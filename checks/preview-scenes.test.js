@@ -42,6 +42,7 @@ for (const [name, built] of [
 ]) {
   test(`boards from ${name} sprites equal the pipeline's pictures`, async (t) => {
     for (const board of ["inn", "tight"]) {
+      const corner = await cornerOfPicture(t, board);
       const page = await open(t, reader, built, `preview.html#boards/${board}`, STILL);
       for (const theme of ["default", "cozy-clean", "night", "voxel"]) {
         await page.getByLabel("Theme", { exact: true }).selectOption(theme);
@@ -49,15 +50,11 @@ for (const [name, built] of [
           (theme) => document.querySelector("canvas.art").source?.includes(theme),
           theme,
         );
-        const corner = [0, 1].map(
-          (axis) => (all) =>
-            Math.min(manifest.boards[board].bounds[axis], ...all.map(([, to]) => to[axis])),
-        );
-        const upright = await drawn(name === "upright" ? page : await openDrawn(t, board));
+
         await assertShows(
           page,
           built.picture(`out/${theme}/boards/${board}.png`),
-          corner.map((least) => least(upright)),
+          corner,
           `${board} in ${theme}`,
         );
       }
@@ -65,10 +62,14 @@ for (const [name, built] of [
   });
 }
 
-async function openDrawn(t, board) {
-  const page = await open(t, chromium, studio, `preview.html#boards/${board}`);
+/** A board's picture starts at its floors, or at the first sprite that reaches past them. */
+async function cornerOfPicture(t, board) {
+  const page = await open(t, chromium, studio, `preview.html#boards/${board}`, STILL);
   await hasArt(page);
-  return page;
+  const places = (await drawn(page)).map(([, to]) => to);
+  return [0, 1].map((axis) =>
+    Math.min(manifest.boards[board].bounds[axis], ...places.map((to) => to[axis])),
+  );
 }
 
 inBoth("a map is shown in every theme, and its layers can be hidden", async (t, browser) => {

@@ -13,7 +13,7 @@ use crate::export::{self, MANIFEST};
 use crate::finding::{Level, Report};
 use crate::paths::displayed;
 use crate::pipeline::Pipeline;
-use crate::project::{Project, USUAL_OUT};
+use crate::project::Project;
 use crate::publish::{Output, Purpose, announce_error};
 use crate::wording::one_line;
 
@@ -39,8 +39,7 @@ fn run(before_start: SystemTime) -> Result<Report> {
     let (project, out_dir) =
         (Project::new(cargo_path("CARGO_MANIFEST_DIR")?), cargo_path("OUT_DIR")?);
     bake(project.clone(), &out_dir, before_start).inspect_err(|error| {
-        let named = project.likely_out_folder().unwrap_or_else(|| project.root.join(USUAL_OUT));
-        for out in [named, out_dir.join(OWN_OUT)] {
+        for out in [project.likely_out_folder(None), out_dir.join(OWN_OUT)] {
             announce_error(&out, Purpose::Build, error);
         }
     })

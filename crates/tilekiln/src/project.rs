@@ -13,7 +13,7 @@ use crate::progress::Progress;
 use crate::publish::RESCUED;
 
 pub(crate) const CONFIG: &str = "config/tilekiln.toml";
-pub(crate) const USUAL_OUT: &str = "out";
+const USUAL_OUT: &str = "out";
 /// It lies beside the settings.
 const LOCK: &str = "tilekiln.lock";
 
@@ -139,10 +139,11 @@ impl Project {
         self.out.clone().unwrap_or_else(|| self.usual_out_folder(settings))
     }
 
-    /// The output folder, as far as settings that may be wrong or missing tell it.
-    pub(crate) fn likely_out_folder(&self) -> Option<PathBuf> {
-        let named = || config::out_in(&fs::read_to_string(self.config_file()).ok()?);
-        self.out.clone().or_else(|| Some(self.root.join(named()?)))
+    /// The output folder, as far as settings that may be wrong or missing tell it, and else the `last` that was used.
+    pub(crate) fn likely_out_folder(&self, last: Option<PathBuf>) -> PathBuf {
+        let named =
+            || Some(self.root.join(config::out_in(&fs::read_to_string(self.config_file()).ok()?)?));
+        self.out.clone().or_else(named).or(last).unwrap_or_else(|| self.root.join(USUAL_OUT))
     }
 
     fn usual_out_folder(&self, settings: &Settings) -> PathBuf {

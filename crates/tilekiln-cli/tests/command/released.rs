@@ -55,6 +55,17 @@ fn its_commands_give_the_same_exit_codes_and_json() {
     }
 }
 
+/// The release gave bare ground the Wang colour 2, with which Tiled's brush painted nothing. It is now
+/// 0, and Tiled keeps no entry that is all 0. A map holds only the tiles' ids.
+fn as_written_today(passage: &str) -> Option<String> {
+    match passage.split_once("wangid=") {
+        Some((tile, colours)) => {
+            colours.contains('1').then(|| format!("{tile}wangid={}", colours.replace('2', "0")))
+        }
+        None => Some(passage.into()),
+    }
+}
+
 #[test]
 fn its_exports_keep_their_files_and_their_ids() {
     let studio = its_sample();
@@ -63,8 +74,13 @@ fn its_exports_keep_their_files_and_their_ids() {
         serde_json::from_slice(&fs::read(stored("export-ids.json")).unwrap()).unwrap();
     for (file, passages) in files.as_object().unwrap() {
         let text = String::from_iter(studio.read(&format!("out/{file}")).split_whitespace());
-        for passage in passages.as_array().unwrap() {
-            assert!(text.contains(passage.as_str().unwrap()), "{file}: {passage}");
+        for passage in passages
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|one| as_written_today(one.as_str().unwrap()))
+        {
+            assert!(text.contains(&passage), "{file}: {passage}");
         }
     }
 }

@@ -112,8 +112,7 @@ impl AtlasTable {
 
         // One pixel of the smallest copy, in those of the largest.
         let texel = scale_step(&scales) << mipmaps;
-        let has_blocks =
-            formats.iter().any(|format| matches!(format, PageFormat::Bc7 | PageFormat::Astc));
+        let has_blocks = formats.iter().copied().any(is_gpu_format);
         let block = if has_blocks { (texel >> mipmaps) * BLOCK } else { 1 };
         let align =
             [texel, block].into_iter().fold(self.align.map_or(1, |align| align.0), least_multiple);
@@ -273,4 +272,9 @@ fn format(key: &Spanned<Format>, text: &SettingsText) -> Result<PageFormat> {
         Format::Astc => (PageFormat::Astc, "gpu", cfg!(feature = "gpu")),
     };
     text.require_feature(feature, is_on, key.span()).map(|()| format)
+}
+
+/// Whether it is stored in blocks, in a KTX2 file.
+pub fn is_gpu_format(format: PageFormat) -> bool {
+    matches!(format, PageFormat::Bc7 | PageFormat::Astc)
 }

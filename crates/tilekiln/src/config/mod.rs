@@ -29,7 +29,7 @@ use tilekiln_runtime::Grid;
 
 pub use animation::{AnimationSettings, Facings, Play};
 pub use assets::{ArtSettings, AssetSettings, Cutting};
-pub use atlas::{AtlasSettings, Compression, MAX_PAGE_SIDE, round_up};
+pub use atlas::{AtlasSettings, Compression, MAX_PAGE_SIDE, is_gpu_format, round_up};
 pub use boards::BoardSettings;
 pub use channels::{ChannelKind, ChannelSettings};
 pub use exports::{Export, Exports, IdKind};

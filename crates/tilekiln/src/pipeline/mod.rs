@@ -12,7 +12,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::export::REPORT;
 use crate::finding::Report;
 use crate::import::distrust_stamps;
-use crate::project::{CONFIG, Project, USUAL_OUT};
+use crate::project::{CONFIG, Project};
 use crate::publish::{CACHE, Output, Purpose, announce_error};
 use crate::store::{Memos, Store};
 pub(crate) use stages::Run;
@@ -113,12 +113,7 @@ impl Pipeline {
     pub fn build(&mut self) -> Result<Report> {
         let report = self.settings().and_then(|settings| self.build_then(&settings, |_| Ok(())));
         report.inspect_err(|error| {
-            let out = self.project.likely_out_folder().or(self.out.clone());
-            announce_error(
-                &out.unwrap_or_else(|| self.project.root.join(USUAL_OUT)),
-                self.purpose,
-                error,
-            );
+            announce_error(&self.project.likely_out_folder(self.out.clone()), self.purpose, error);
         })
     }
 

@@ -9,7 +9,7 @@ use super::composition::{Blend, Composition, Layer};
 use super::painter::Painter;
 use super::patch::{Finish, scaled};
 use super::{PICTURES, Renderer};
-use crate::config::{AtlasSettings, Compression};
+use crate::config::{AtlasSettings, Compression, is_gpu_format};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::pack::AtlasLayout;
@@ -28,7 +28,7 @@ pub struct Rendition {
 
 impl Rendition {
     pub fn holds_mipmaps(self) -> bool {
-        matches!(self.format, PageFormat::Bc7 | PageFormat::Astc)
+        is_gpu_format(self.format)
     }
 
     pub fn at_level(self, level: u32) -> Self {

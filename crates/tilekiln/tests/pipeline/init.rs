@@ -189,3 +189,16 @@ fn the_lines_for_cargo_have_the_features_that_the_settings_need() {
     let advice = init(&studio.project(), GridChoice::Infer).unwrap().advice.concat();
     assert!(advice.contains(r#"tilekiln = { features = ["scaling", "webp"], "#), "{advice}");
 }
+
+#[test]
+fn the_folder_of_art_holds_the_maps_too() {
+    let studio = Studio::without_settings();
+    (0..20).for_each(|n| _ = studio.write(&format!("people/{n}.png"), png(&solid(4, 4, RED))));
+    studio.write("level/floor.png", png(&block(0)));
+    studio.write(
+        "level/m.tmx",
+        tmx([1, 1], &(collection(&["floor"]) + &tile_layer("l", [1, 1], &[1]))),
+    );
+    init(&studio.project(), GridChoice::Infer).unwrap();
+    assert!(studio.build().manifest.maps.get("level/m").is_some());
+}
