@@ -146,3 +146,13 @@ fn a_check_with_an_output_writes_the_report_and_leaves_the_atlases() {
     assert!(studio.read("out/report.html").contains("assets/b.png"));
     assert_eq!(Built::read(&studio.path("out")).names(), ["a"]);
 }
+
+#[test]
+fn a_map_with_nothing_on_it_has_a_preview() {
+    let studio = Studio::new(&format!("exports = ['preview']\n{ISO}[[maps]]\nmatch = '*.tmx'"));
+    let empty = tmx([2, 2], "");
+    studio
+        .write("assets/a.tmx", &empty)
+        .write("assets/b.tmx", empty.replace("<map ", "<map infinite=\"1\" "));
+    assert_eq!(studio.build().manifest.maps.len(), 2);
+}

@@ -74,7 +74,7 @@ impl Chunks {
             .map(|placed| placed.reach(manifest))
             .reduce(ScreenRect::union)
             .unwrap_or(floor);
-        let longest = bounds.size.width.max(bounds.size.height);
+        let longest = bounds.size.width.max(bounds.size.height).max(1);
         let area_each = bounds.size.area() / sprites.len().div_ceil(SPRITES_PER_CHUNK).max(1);
         let side = match sprites.len() {
             ..=SPRITES_PER_CHUNK => longest,

@@ -65,7 +65,9 @@ function followPointers(viewport) {
   };
   // The middle button would start the browser's own scrolling, or paste.
   element.onmousedown = (event) => void (event.button === MIDDLE_BUTTON && event.preventDefault());
-  element.oncontextmenu = (event) => void (subject.drag && event.preventDefault());
+  // A menu swallows the end of the press that opened it.
+  element.oncontextmenu = (event) =>
+    void (subject.drag ? event.preventDefault() : pointers.clear());
   element.addEventListener(
     "wheel",
     (event) => {
