@@ -72,6 +72,41 @@ async function cornerOfPicture(t, board) {
   );
 }
 
+async function canvases(page, selector) {
+  const urls = await page.$$eval(selector, (all) => all.map((canvas) => canvas.toDataURL()));
+  return urls.map(fromDataUrl);
+}
+
+test("every canvas of every view has pixels", async (t) => {
+  for (const view of ["maps", "boards", "terrains", "pages", "sprites"]) {
+    // A card has pixels only while it is in view.
+    const page = await open(t, reader, studio, `preview.html#${view}`, {
+      viewport: { width: 1600, height: 2400 },
+    });
+    const selector = "canvas:not(.guides)";
+    await page.waitForFunction((selector) => {
+      const all = [...document.querySelectorAll(selector)];
+      return all.length > 0 && all.every(({ drawn }) => drawn?.length > 0);
+    }, selector);
+    const all = await canvases(page, selector);
+    assert.ok(all.length > 0 && all.every(({ data }) => data.some(Boolean)), view);
+  }
+});
+
+test("themes side by side have one shape, in other colours", async (t) => {
+  const page = await open(t, reader, studio, "preview.html#boards/inn", STILL);
+  await page.getByLabel("Every theme").check();
+  await page.waitForFunction(
+    () => [...document.querySelectorAll("canvas.art")].filter(({ source }) => source).length === 4,
+  );
+  await page.evaluate(() => window.aimCamera("#boards/inn", [0, 100], 1));
+  await painted(page);
+  const all = await canvases(page, "canvas.art");
+  const alpha = ({ data }) => data.filter((_, at) => at % 4 === 3);
+  assert.deepEqual(alpha(all[0]), alpha(all[2]));
+  assert.ok(differences(all[0], all[2]) > 10_000);
+});
+
 inBoth("a map is shown in every theme, and its layers can be hidden", async (t, browser) => {
   const page = await open(t, browser, studio, "preview.html");
   await hasArt(page);
