@@ -7,7 +7,7 @@ use tilekiln::{Level, Rule};
 use tilekiln_testkit::{Studio, assert_generated, files_under, repository};
 
 fn pages() -> BTreeMap<PathBuf, String> {
-    let top = ["README.md", "ARCHITECTURE.md"].map(|name| repository().join(name));
+    let top = ["README.md", "ARCHITECTURE.md", "CHANGELOG.md"].map(|name| repository().join(name));
     let files = files_under(&repository().join("docs")).into_values().chain(top);
     let pages = files.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
@@ -99,14 +99,9 @@ fn the_rules_page_is_what_explain_prints() {
     for rule in Rule::ALL {
         let level = match rule.default_level() {
             Level::Error => "An error",
-            Level::Allow => "Off",
             _ => "A warning",
         };
-        let since = match rule.edition() {
-            1 => String::new(),
-            edition => format!(", and a note before edition {edition}"),
-        };
-        page += &format!("\n## {rule}\n\n*{level} by default{since}.* {}", rule.explanation());
+        page += &format!("\n## {rule}\n\n*{level} by default.* {}", rule.explanation());
     }
     assert_generated("docs/rules.md", page);
 }

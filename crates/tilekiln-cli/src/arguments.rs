@@ -23,7 +23,7 @@ const EXIT_CODES: &str = "Exit codes: 0 done; 1 the art has errors; 2 could not 
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Check the art, then write the atlases and the manifest
+    /// Check the art, then write the atlases and the manifest, and add new ids to the lock
     Build {
         /// Print each stage's time, and what it took from the cache, on standard error
         #[arg(long)]
@@ -32,10 +32,14 @@ pub enum Command {
     /// Check the art
     Check,
     /// Build again after every save; an open preview.html follows
-    Watch,
+    Watch {
+        /// Look for saves twice a second, on a drive that reports none, such as NFS or WSL's /mnt/c
+        #[arg(long)]
+        poll: bool,
+    },
     /// Write settings that fit the art that is there, and a build.rs in a Cargo package
     Init(Init),
-    /// Record where the art stands in tilekiln.lock, so that a later move fails the check
+    /// Record where the art stands in the lock, so that a later move fails the check
     Accept {
         /// The names or files of the sprites to accept [default: all]
         #[arg(value_name = "GLOB")]
@@ -43,7 +47,13 @@ pub enum Command {
         /// Record new names only, and approve no change
         #[arg(long)]
         new: bool,
+        /// Accept only this theme's replacements, or with `default` only the originals
+        #[arg(long, value_name = "NAME")]
+        theme: Option<String>,
     },
+    /// Answer a build's question about the ids that maps are painted with
+    #[command(subcommand)]
+    Ids(Ids),
     /// Move and pad PNG art that is off the grid, or has moved since it was accepted
     Fix {
         /// Say what would change, and change nothing
@@ -61,6 +71,27 @@ pub enum Command {
     Completions {
         /// The shell to write it for
         shell: Shell,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Ids {
+    /// Say that the art which is gone from one name is now under another, and keeps its ids
+    Move {
+        /// The name of the sprite, terrain, sheet or folder that is gone
+        old: String,
+        /// Its name now
+        new: String,
+    },
+    /// Say that the art which is gone from this name was deleted
+    Retire {
+        /// The name of the sprite, terrain, sheet or folder that is gone
+        name: String,
+    },
+    /// Give art new ids in place of those that it shares with other art
+    Renumber {
+        /// The name of the sprite or terrain
+        name: String,
     },
 }
 

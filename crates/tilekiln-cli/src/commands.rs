@@ -6,10 +6,10 @@ use std::mem::ManuallyDrop;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
-use tilekiln::tools::{self, GridChoice, Guide, Pipeline, Repair, Selection};
+use tilekiln::tools::{self, Answer, GridChoice, Guide, Pipeline, Repair, Selection};
 use tilekiln::{Error, Project, Rule};
 
-use crate::arguments::{Arguments, Init, Template};
+use crate::arguments::{Arguments, Ids, Init, Template};
 use crate::print::{Outcome, aside, printable};
 use crate::progress;
 
@@ -36,11 +36,17 @@ pub fn init(project: &Project, arguments: &Init) -> Result<Outcome, Error> {
     Ok(Outcome { json: json!(done), lines, report: Some(done.report) })
 }
 
-pub fn accept(project: &Project, globs: Vec<String>, only_new: bool) -> Result<Outcome, Error> {
+pub fn accept(
+    project: &Project,
+    globs: Vec<String>,
+    only_new: bool,
+    theme: Option<String>,
+) -> Result<Outcome, Error> {
     let mut selection = Selection::default();
     selection.globs =
         globs.into_iter().map(|typed| file_in(project, &typed).unwrap_or(typed)).collect();
     selection.only_new = only_new;
+    selection.theme = theme;
     let done = tools::accept(project, &selection)?;
 
     // What is approved is worth reading, and what is only recorded is not.
@@ -65,6 +71,17 @@ pub fn accept(project: &Project, globs: Vec<String>, only_new: bool) -> Result<O
 fn file_in(project: &Project, typed: &str) -> Option<String> {
     let (file, root) = (fs::canonicalize(typed).ok()?, fs::canonicalize(&project.root).ok()?);
     file.strip_prefix(root).ok().filter(|_| file.is_file())?.to_str().map(String::from)
+}
+
+pub fn ids(project: &Project, arguments: Ids) -> Result<Outcome, Error> {
+    let answer = match arguments {
+        Ids::Move { old, new } => Answer::Move { old, new },
+        Ids::Retire { name } => Answer::Retire(name),
+        Ids::Renumber { name } => Answer::Renumber(name),
+    };
+    let report = tools::answer(project, &answer)?;
+    let lines = vec!["The lock has the answer. Commit it.".into()];
+    Ok(Outcome { json: json!(report), lines, report: Some(report) })
 }
 
 pub fn fix(project: &Project, dry_run: bool) -> Result<Outcome, Error> {

@@ -41,10 +41,11 @@ fn run(arguments: Arguments, printer: &mut Printer) -> Result<ExitCode, Box<dyn 
     let outcome = match arguments.command {
         Command::Build { timings } => commands::build(&project, timings)?,
         Command::Check => project.check()?.into(),
-        Command::Watch => match watch::run(&project, printer)? {},
+        Command::Watch { poll } => match watch::run(&project, poll, printer)? {},
         Command::Completions { shell } => commands::completions(shell),
         Command::Init(init) => commands::init(&project, &init)?,
-        Command::Accept { globs, new } => commands::accept(&project, globs, new)?,
+        Command::Accept { globs, new, theme } => commands::accept(&project, globs, new, theme)?,
+        Command::Ids(ids) => commands::ids(&project, ids)?,
         Command::Fix { dry_run } => commands::fix(&project, dry_run)?,
         Command::Template(template) => commands::template(&project, template)?,
         Command::Explain { rule } => commands::explain(rule.as_deref())?,

@@ -1,12 +1,13 @@
 //! `tilekiln watch`: a build after every save.
 
+use std::collections::HashSet;
 use std::convert::Infallible;
 use std::error::Error;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use notify::{Event, EventKind, RecursiveMode, Watcher};
+use notify::{Config, Event, EventKind, PollWatcher, RecursiveMode, Watcher};
 use tilekiln::Project;
 use tilekiln::tools::{self, Pipeline, Places};
 
@@ -17,16 +18,21 @@ use crate::progress;
 const QUIET: Duration = Duration::from_millis(50);
 /// A stream of saves that never pauses is still built this often.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(500);
 
-pub fn run(project: &Project, printer: &Printer) -> Result<Infallible, Box<dyn Error>> {
+/// With `poll`, saves are found by looking at the files, for drives that send no events.
+pub fn run(project: &Project, poll: bool, printer: &Printer) -> Result<Infallible, Box<dyn Error>> {
     let (sender, events) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(sender)?;
-    let mut announced = false;
+    let mut watcher: Box<dyn Watcher> = match poll {
+        true => Box::new(PollWatcher::new(sender, Config::default().with_poll_interval(POLL))?),
+        false => Box::new(notify::recommended_watcher(sender)?),
+    };
+    let (mut announced, mut known_errors) = (false, HashSet::new());
     let mut pipeline = Pipeline::new(project.clone())?.watching();
     loop {
         // Watches are set before each build: a folder may be new, and no save may fall in a gap.
         let places = tools::places(project);
-        set_watches(&mut watcher, &places)?;
+        set_watches(&mut *watcher, &places)?;
 
         let start = Instant::now();
         match progress::build(&mut pipeline, &project.progress) {
@@ -42,12 +48,12 @@ pub fn run(project: &Project, printer: &Printer) -> Result<Infallible, Box<dyn E
             "took {} ms; waiting for a save (Ctrl-C stops)",
             start.elapsed().as_millis()
         ));
-        wait_for_save(&events, &places)?;
+        wait_for_save(&events, &places, &mut known_errors)?;
     }
 }
 
 /// Editors save by renaming, and Git replaces folders, so the folders above are watched as well.
-fn set_watches(watcher: &mut impl Watcher, places: &Places) -> Result<(), Box<dyn Error>> {
+fn set_watches(watcher: &mut dyn Watcher, places: &Places) -> Result<(), Box<dyn Error>> {
     let above_config = places.config.ancestors().skip(1).filter(|path| path.is_dir()).take(2);
     let above_assets = places.assets.ancestors().skip(1).find(|path| path.is_dir());
     let above = above_config.chain(above_assets).map(|path| (path, RecursiveMode::NonRecursive));
@@ -66,24 +72,29 @@ fn set_watches(watcher: &mut impl Watcher, places: &Places) -> Result<(), Box<dy
 fn wait_for_save(
     events: &Receiver<notify::Result<Event>>,
     places: &Places,
+    known_errors: &mut HashSet<String>,
 ) -> Result<(), mpsc::RecvError> {
-    while !matters(events.recv()?, places) {}
+    let mut matters = |event: notify::Result<Event>| match event {
+        Ok(event) => is_a_save(&event, places),
+        // An error may stand for lost events. But one about a link that loops, or a folder that
+        // can't be read, comes again each time that the watches are set.
+        Err(error) => known_errors.insert(error.to_string()),
+    };
+    while !matters(events.recv()?) {}
     let latest = Instant::now() + LONGEST_WAIT;
     let mut end = Instant::now() + QUIET;
     while let Some(Ok(event)) =
         end.checked_duration_since(Instant::now()).map(|left| events.recv_timeout(left))
     {
-        if matters(event, places) {
+        if matters(event) {
             end = latest.min(Instant::now() + QUIET);
         }
     }
     Ok(())
 }
 
-/// A build only reads its inputs, and writes elsewhere, so nothing that it does matters.
-fn matters(event: notify::Result<Event>, places: &Places) -> bool {
-    // An error may stand for lost events.
-    let Ok(event) = event else { return true };
+/// Of what a build writes, only new ids in the lock count. The build that follows writes none.
+fn is_a_save(event: &Event, places: &Places) -> bool {
     let is_hidden =
         |inner: &Path| inner.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
     let is_input = |path: &Path| match path.strip_prefix(&places.assets) {

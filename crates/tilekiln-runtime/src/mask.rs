@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use crate::{Cell, Corner};
 
 /// One of a terrain's two tilesets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Tiling {
     /// 47 tiles, which lie on cells.
+    #[default]
     Blob,
     /// 16 display tiles, which lie on corners.
     Dual,

@@ -1,13 +1,31 @@
 //! The manifest's terrains with their names resolved, so that choosing a tile compares no text.
 
-use crate::manifest::Terrain;
 use crate::{BlobMask, Cell, DualMask, Manifest, SpriteId, TerrainId, Tiling};
+
+/// Which of its two sets each terrain is drawn with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sets {
+    AllBlob,
+    AllDual,
+    /// That of its entry in the manifest, unless [`Tilesets::choose`] has given it another.
+    Own,
+}
+
+impl Sets {
+    const ALL: [Self; 3] = [Self::AllBlob, Self::AllDual, Self::Own];
+}
+
+impl From<Tiling> for Sets {
+    fn from(tiling: Tiling) -> Self {
+        if tiling == Tiling::Blob { Self::AllBlob } else { Self::AllDual }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tilesets {
     sets: Vec<Tileset>,
-    /// By [`Tiling`]: the last pass, which is that of all that stands on the ground.
-    last_pass: [u32; 2],
+    /// By [`Sets`]: the last pass, which is that of all that stands on the ground.
+    last_pass: [u32; 3],
 }
 
 #[derive(Clone, Debug)]
@@ -16,8 +34,14 @@ struct Tileset {
     layers: Vec<TerrainId>,
     connects: Vec<TerrainId>,
     opaque: Option<Tiling>,
-    /// By [`Tiling`]. `None` if it is tall, or lies on a terrain that is.
-    ground_pass: Option<[u32; 2]>,
+    is_slab: bool,
+    /// `false` if it is tall, or lies on a terrain that is.
+    is_flat: bool,
+    made_for: Tiling,
+    /// The set that it has with [`Sets::Own`].
+    own: Tiling,
+    /// By [`Sets`], if it is flat.
+    pass: [u32; 3],
     blob: Vec<Vec<SpriteId>>,
     dual: Vec<Vec<SpriteId>>,
 }
@@ -31,10 +55,6 @@ impl Tileset {
         let terrain = &manifest.terrains[id];
         let mut layers = Vec::from_iter(manifest.layers_downward(id));
         layers.reverse();
-        let stack = || layers.iter().map(|&layer| &manifest.terrains[layer]);
-        let pass =
-            |tiling| stack().skip(1).filter(|layer| needs_own_pass(layer, tiling)).count() as u32;
-        let is_flat = stack().all(|layer| layer.block_height == 0);
         Self {
             connects: terrain
                 .connects
@@ -42,7 +62,11 @@ impl Tileset {
                 .filter_map(|name| manifest.terrains.id(name))
                 .collect(),
             opaque: terrain.opaque,
-            ground_pass: is_flat.then(|| [Tiling::Blob, Tiling::Dual].map(pass)),
+            is_slab: terrain.thickness.is_some(),
+            is_flat: layers.iter().all(|&layer| manifest.terrains[layer].block_height == 0),
+            made_for: terrain.tiling,
+            own: terrain.tiling,
+            pass: [0; 3],
             blob: resolve(&terrain.blob),
             dual: resolve(&terrain.dual),
             layers,
@@ -50,40 +74,82 @@ impl Tileset {
     }
 }
 
-/// Tiles overlap their neighbours, so a layer must wait until all that is beneath it is drawn. But
-/// the sides of a slab, or of a tile that replaces one, must be hidden by the ground in front.
-fn needs_own_pass(layer: &Terrain, tiling: Tiling) -> bool {
-    layer.opaque.map_or(layer.thickness.is_none(), |opaque| opaque != tiling)
-}
-
 impl Tilesets {
     pub fn new(manifest: &Manifest) -> Self {
-        let sets =
-            Vec::from_iter(manifest.terrains.iter().map(|(id, ..)| Tileset::new(manifest, id)));
-        let last_pass = [0, 1].map(|tiling| {
-            let top = sets.iter().filter_map(|set| Some(set.ground_pass?[tiling])).max();
+        let sets = manifest.terrains.iter().map(|(id, ..)| Tileset::new(manifest, id)).collect();
+        let mut tilesets = Self { sets, last_pass: [0; 3] };
+        tilesets.choose(|_| None);
+        tilesets
+    }
+
+    /// Gives flat terrains other sets than those that they were made for.
+    pub fn choose(&mut self, chosen: impl Fn(TerrainId) -> Option<Tiling>) {
+        for (set, id) in self.sets.iter_mut().zip(0..) {
+            set.own = chosen(TerrainId::new(id)).filter(|_| set.is_flat).unwrap_or(set.made_for);
+        }
+        for place in 0..self.sets.len() {
+            let pairs = self.sets[place].layers.windows(2);
+            self.sets[place].pass = Sets::ALL.map(|sets| {
+                pairs.clone().filter(|pair| self.needs_own_pass(pair[1], pair[0], sets)).count()
+                    as u32
+            });
+        }
+        self.last_pass = Sets::ALL.map(|sets| {
+            let flat = self.sets.iter().filter(|set| set.is_flat);
             // Ground that has no layers can be drawn along with what stands on it.
-            top.filter(|&top| top > 0).map_or(0, |top| top + 1)
+            match flat.map(|set| set.pass[sets as usize]).max() {
+                None | Some(0) => 0,
+                Some(top) => top + 1,
+            }
         });
-        Self { sets, last_pass }
     }
 
-    pub fn last_pass(&self, tiling: Tiling) -> u32 {
-        self.last_pass[tiling as usize]
+    /// Tiles overlap their neighbours, so a layer must wait until all that is beneath it is drawn. But
+    /// the sides of a slab, or of a tile that replaces one, must be hidden by the ground in front.
+    fn needs_own_pass(&self, upper: TerrainId, lower: TerrainId, sets: Sets) -> bool {
+        let set = &self.sets[usize::from(upper)];
+        if set.opaque.is_some() { !self.replaces(upper, lower, sets) } else { !set.is_slab }
     }
 
-    pub fn pass(&self, terrain: TerrainId, tiling: Tiling) -> u32 {
-        self.get(terrain).and_then(|set| set.ground_pass).unwrap_or(self.last_pass)[tiling as usize]
+    /// Each terrain, with the set that it was made for.
+    pub fn made_for(&self) -> impl Iterator<Item = (TerrainId, Tiling)> {
+        (0..).map(TerrainId::new).zip(self.sets.iter().map(|set| set.made_for))
+    }
+
+    pub fn tiling(&self, terrain: TerrainId, sets: Sets) -> Tiling {
+        match sets {
+            Sets::AllBlob => Tiling::Blob,
+            Sets::AllDual => Tiling::Dual,
+            Sets::Own => self.get(terrain).map_or(Tiling::Blob, |set| set.own),
+        }
+    }
+
+    /// Whether any terrain is drawn with this set.
+    pub fn uses(&self, tiling: Tiling) -> bool {
+        self.sets.iter().any(|set| set.own == tiling)
+    }
+
+    pub fn last_pass(&self, sets: Sets) -> u32 {
+        self.last_pass[sets as usize]
+    }
+
+    pub fn pass(&self, terrain: TerrainId, sets: Sets) -> u32 {
+        let flat = self.get(terrain).filter(|set| set.is_flat);
+        flat.map_or(self.last_pass, |set| set.pass)[sets as usize]
     }
 
     pub fn is_flat(&self, terrain: TerrainId) -> bool {
-        self.get(terrain).is_some_and(|set| set.ground_pass.is_some())
+        self.get(terrain).is_some_and(|set| set.is_flat)
     }
 
     /// Whether a tile of `upper` is drawn in place of one of `lower`.
-    pub fn replaces(&self, upper: TerrainId, lower: TerrainId, tiling: Tiling) -> bool {
-        let is_opaque = |set: &&Tileset| set.opaque == Some(tiling) && upper != lower;
-        self.get(upper).filter(is_opaque).is_some_and(|set| set.layers.contains(&lower))
+    pub fn replaces(&self, upper: TerrainId, lower: TerrainId, sets: Sets) -> bool {
+        let tiling = self.tiling(upper, sets);
+        upper != lower
+            && self
+                .get(upper)
+                .is_some_and(|set| set.opaque == Some(tiling) && set.layers.contains(&lower))
+            && self.tiling(lower, sets) == tiling
     }
 
     /// The other terrains that count as its neighbours.

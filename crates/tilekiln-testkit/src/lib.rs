@@ -3,6 +3,7 @@
 
 mod art;
 mod built;
+mod editors;
 mod ground;
 mod studio;
 mod tmx;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 pub use art::*;
 pub use built::{Built, Set};
+pub use editors::{GodotCell, TiledCell, godot_cells, tiled_cells};
 pub use ground::{Ground, coast, diamond, road};
 pub use image::{Rgba, RgbaImage};
 pub use studio::{Studio, files_under, snapshot};

@@ -51,13 +51,13 @@ fn bake(mut project: Project, out_dir: &Path, before_start: SystemTime) -> Resul
     watch_input(&project, &project.config_file())?;
     let settings = project.settings()?;
     watch_input(&project, &project.art_folder(&settings))?;
-    if project.lock_file().exists() {
-        watch_input(&project, &project.lock_file())?;
-    }
+    // Cargo can't watch for a missing file, but it sees one come into a folder.
+    let lock = project.lock_file();
+    watch_input(&project, lock.ancestors().find(|path| path.exists()).unwrap_or(&lock))?;
     if settings.out.is_none() {
         project.out = Some(out_dir.join(OWN_OUT));
     }
-    Pipeline::new(project)?.build_then(&settings, |output| {
+    Pipeline::new(project)?.build_then(&settings, None, |output| {
         embed(output, &settings, &mut Output::open(&out_dir.join("tilekiln"))?)?;
         let watched = output.files().filter(|_| settings.out.is_some());
         watched.map(|file| output.path(file)).try_for_each(|path| watch(&path, before_start))

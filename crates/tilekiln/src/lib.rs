@@ -17,6 +17,7 @@
 // blank lines keep rustfmt from sorting them.
 
 // Plain values and arithmetic.
+mod commands;
 mod digest;
 mod names;
 mod paths;
@@ -27,6 +28,7 @@ mod wording;
 mod error;
 mod identifier;
 mod picture;
+mod stable;
 
 mod base;
 mod finding;
@@ -43,6 +45,8 @@ mod theme;
 // The stages.
 mod import;
 mod resolve;
+
+mod ids;
 
 mod check;
 

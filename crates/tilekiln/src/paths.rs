@@ -43,7 +43,11 @@ pub fn normalised(path: &Path) -> PathBuf {
 /// The path with links resolved, as far as it exists.
 pub fn resolved(path: &Path) -> PathBuf {
     let path = normalised(path);
-    let resolve = |part: &Path| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?));
+    let resolve = |part: &Path| {
+        let mut whole = part.canonicalize().ok()?;
+        whole.extend(path.strip_prefix(part).ok()?);
+        Some(whole)
+    };
     path.ancestors().find_map(resolve).unwrap_or_else(|| path.clone())
 }
 

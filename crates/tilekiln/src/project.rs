@@ -1,5 +1,6 @@
 //! Where a project's files are, and how to run it.
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -7,14 +8,15 @@ use std::{fs, io};
 use crate::config::{self, Settings, SettingsText};
 use crate::error::{Error, ErrorKind, Result};
 use crate::export;
-use crate::lock::Lock;
+use crate::lock::{Lock, Turn};
+use crate::model::Catalog;
 use crate::paths::{displayed, normalised, relative, resolved};
 use crate::progress::Progress;
 use crate::publish::RESCUED;
 
 pub(crate) const CONFIG: &str = "config/tilekiln.toml";
 const USUAL_OUT: &str = "out";
-/// It lies beside the settings.
+/// The lock of the usual settings. Other settings have a lock of their own name.
 const LOCK: &str = "tilekiln.lock";
 
 /// A folder of art with its settings.
@@ -104,8 +106,14 @@ impl Project {
             }
             read => read.map_err(Error::io("read", &path))?,
         };
-        let settings =
+        let mut settings =
             config::parse(SettingsText::new(self.shown(&path), &text), self.deny_warnings)?;
+        if self.shown(&path) != CONFIG {
+            settings.commands.add_option("--config", &self.shown(&path));
+        }
+        if self.has_chosen_assets() {
+            settings.commands.add_option("--assets", &self.shown(&self.assets));
+        }
         export::validate(&settings)?;
         Ok(settings)
     }
@@ -126,13 +134,58 @@ impl Project {
         self.config.clone().unwrap_or_else(|| self.root.join(CONFIG))
     }
 
+    /// `config/ui.toml` has `config/ui.lock`.
     pub(crate) fn lock_file(&self) -> PathBuf {
-        self.config_file().with_file_name(LOCK)
+        let settings = self.config_file();
+        match settings.extension() == Some("toml".as_ref()) {
+            true => settings.with_extension("lock"),
+            false => settings.with_added_extension("lock"),
+        }
     }
 
-    pub(crate) fn lock(&self) -> Result<Option<Lock>> {
-        let path = self.lock_file();
-        Lock::read(&path, &self.shown(&path))
+    /// The file that the lock is read from. Settings of any name may have stored their lines in
+    /// `tilekiln.lock`, and those hold until they have a lock of their own.
+    pub(crate) fn stored_lock_file(&self) -> PathBuf {
+        let (own, shared) = (self.lock_file(), self.config_file().with_file_name(LOCK));
+        if !own.exists() && shared.exists() { shared } else { own }
+    }
+
+    /// An empty lock if there is none.
+    pub(crate) fn lock(&self, catalog: &Catalog) -> Result<Lock> {
+        let path = self.stored_lock_file();
+        let lock = Lock::read(&path, &self.shown(&path))?.unwrap_or_default();
+        let is_another_s = path != self.lock_file() && path.with_extension("toml").exists();
+        if !is_another_s {
+            return Ok(lock);
+        }
+        let terrains = catalog.terrains.iter().map(|terrain| &*terrain.name);
+        let names = HashSet::from_iter(catalog.artworks().map(|art| &*art.name).chain(terrains));
+        Ok(lock.narrowed_to(&names))
+    }
+
+    /// Waits until no other run is changing the project's locks or its art.
+    pub(crate) fn take_turn(&self) -> Result<Turn> {
+        Turn::take(&self.root)
+    }
+
+    /// Whether `--assets` names other art than the settings' own, which the lock is about.
+    pub(crate) fn has_stand_in_art(&self, settings: &Settings) -> bool {
+        let own = self.root.join(settings.source.as_deref().unwrap_or("assets"));
+        own.exists() && resolved(&own) != resolved(&self.art_folder(settings))
+    }
+
+    /// With no settings there is no grid, so a check would pass whatever the art is like.
+    pub(crate) fn require_settings(&self) -> Result<()> {
+        let path = self.config_file();
+        if path.exists() {
+            return Ok(());
+        }
+        let message = format!(
+            "there are no settings to check by: {} is missing",
+            displayed(&resolved(&path))
+        );
+        Err(Error::new(ErrorKind::Settings, message)
+            .help("run `tilekiln init` there, or name the settings with `--config` or `--project`"))
     }
 
     pub(crate) fn out_folder(&self, settings: &Settings) -> PathBuf {

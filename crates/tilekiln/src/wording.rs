@@ -80,20 +80,6 @@ pub fn is_unprintable(c: char) -> bool {
     c.is_control() || is_line_break || sets_direction || is_no_character
 }
 
-/// The command that accepts one sprite, ready for a shell.
-pub fn accept_command(name: &str) -> String {
-    let has_only = |marks: &str| name.chars().all(|c| c.is_alphanumeric() || marks.contains(c));
-    let word = if has_only("/_-.") {
-        name.to_owned()
-    } else if has_only("/_-. ()[]{}&'#~+,;=@") {
-        // Windows' command prompt knows no other quotes.
-        format!("\"{name}\"")
-    } else {
-        format!("'{}'", name.replace('\'', r"'\''"))
-    };
-    format!("tilekiln accept {}{word}", if name.starts_with('-') { "-- " } else { "" })
-}
-
 /// The first few names in backticks, and how many more there are.
 pub fn first_few<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     const MOST: usize = 8;

@@ -1,5 +1,7 @@
 //! The command, as scripts and people run it.
 
+#[cfg(unix)]
+mod advice;
 mod mishaps;
 mod output;
 mod released;

@@ -19,7 +19,11 @@ struct Watch {
 
 impl Watch {
     fn start(studio: &Studio) -> Self {
-        let mut command = crate::command(studio, "watch --format json");
+        Self::with_options(studio, "")
+    }
+
+    fn with_options(studio: &Studio, options: &str) -> Self {
+        let mut command = crate::command(studio, &format!("watch --format json{options}"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
         let (sender, builds) = mpsc::channel();
@@ -102,4 +106,28 @@ fn its_own_reading_and_writing_start_no_build() {
     watch.sees_verified(1);
     studio.write("assets/.crate.png.swp", "").write("notes.txt", "");
     assert_eq!(watch.builds.recv_timeout(Duration::from_millis(500)).ok(), None);
+}
+
+#[test]
+fn polling_sees_new_and_changed_art() {
+    let studio = Studio::new(ISO);
+    let watch = Watch::with_options(&studio, " --poll");
+    watch.sees_verified(0);
+    studio.draw("blocks/crate", &block(16));
+    watch.sees_verified(1);
+    studio.draw("blocks/crate", &shifted(&block(16), 0, -1));
+    watch.sees("base-off-grid");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_that_makes_a_loop_is_reported_once() {
+    let studio = Studio::new(ISO);
+    studio.draw("blocks/crate", &block(16));
+    let watch = Watch::start(&studio);
+    watch.sees_verified(1);
+    std::os::unix::fs::symlink(studio.path("assets"), studio.path("assets/blocks/back")).unwrap();
+    watch.sees("makes a loop");
+    let more = std::iter::from_fn(|| watch.builds.recv_timeout(Duration::from_millis(700)).ok());
+    assert!(more.take(5).count() < 3);
 }

@@ -184,6 +184,9 @@ pub struct Terrain {
     /// The terrain that is drawn beneath it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub over: Option<String>,
+    /// The set that it was made for, which draws it unless the game chooses the other.
+    #[serde(default, skip_serializing_if = "is_blob")]
+    pub tiling: Tiling,
     /// The set whose tiles already show the terrain beneath, and are drawn in its place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opaque: Option<Tiling>,
@@ -196,12 +199,13 @@ pub struct Terrain {
     /// The slots that had no piece, and were composed from others: `blob-17`, `dual-5`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub composed: Vec<String>,
-    /// The place of each variant on an exported sheet, where their numbers leave gaps.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub variant_places: Vec<u32>,
     /// What the settings say about it for the game.
     #[serde(default, skip_serializing_if = "Data::is_empty")]
     pub data: Data,
+}
+
+fn is_blob(tiling: &Tiling) -> bool {
+    *tiling == Tiling::Blob
 }
 
 /// A map written in the settings.

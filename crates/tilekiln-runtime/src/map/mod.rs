@@ -18,6 +18,7 @@
 mod cells;
 mod layer;
 mod read;
+mod slabs;
 mod sprites;
 mod terrains;
 mod tile;

@@ -1,7 +1,10 @@
 //! A map as the sprites that draw it, where Tiled draws them.
 
+use std::ptr;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::slabs::Slabs;
 use super::{Content, Flip, Layer, Map, MapTile, Object, ObjectShape, RenderOrder, TileIndex};
 use crate::{
     Cell, Drawn, Grid, Manifest, Offset, Position, ScreenPoint, ScreenRect, Shape, Shift, Style,
@@ -21,6 +24,10 @@ pub struct MapSprite<'a> {
     pub object: Option<&'a Object>,
     /// Where it stands: the smallest cell of its footprint.
     pub position: Position,
+    /// The place of its layer among the map's.
+    pub layer_index: usize,
+    /// The place of the layer that it is drawn with.
+    pub(crate) host: usize,
     pub(crate) index: TileIndex,
     /// That of its layer, if it is on one.
     pub(crate) cell: Cell,
@@ -35,17 +42,53 @@ struct Transform {
 
 impl Map {
     /// The sprites of the layers that are not hidden, layer by layer and back to front, as they
-    /// are at this time.
+    /// are at this time. A terrain of slabs is drawn among the tiles of the terrain beneath, whatever
+    /// its layer, so that those hide its sides.
     pub fn sprites<'a>(
         &'a self,
         manifest: &'a Manifest,
         time: Duration,
     ) -> impl Iterator<Item = MapSprite<'a>> {
-        let shown = self.layers.iter().filter(|layer| !layer.hidden);
-        shown.flat_map(move |layer| self.sprites_of(layer, manifest, time))
+        self.sprites_where(manifest, time, |layer| !layer.hidden)
     }
 
-    /// As [`Map::sprites`], for one layer of this map, hidden or not.
+    /// As [`Map::sprites`], for the layers that are `wanted`, hidden or not.
+    pub fn sprites_where<'a>(
+        &'a self,
+        manifest: &'a Manifest,
+        time: Duration,
+        wanted: impl Fn(&Layer) -> bool + Copy + 'a,
+    ) -> impl Iterator<Item = MapSprite<'a>> {
+        let slabs = Arc::new(Slabs::of(self, manifest));
+        (0..self.layers.len()).flat_map(move |host| {
+            let drawn_here = |place: usize| {
+                let slabs = slabs.clone();
+                let sprites = self.sprites_of(&self.layers[place], manifest, time);
+                let sprites = sprites.filter(move |sprite| slabs.host_of(sprite, place) == host);
+                sprites.map(move |sprite| MapSprite { host, ..sprite })
+            };
+            let mut places = [vec![host], slabs.guests_of(host)].concat();
+            places.retain(|&place| wanted(&self.layers[place]));
+            // Most layers are drawn alone, and those are never held in memory.
+            let alone = if let [place] = places[..] { Some(drawn_here(place)) } else { None };
+            let mut together = Vec::new();
+            if places.len() > 1 {
+                together.extend(places.into_iter().flat_map(drawn_here));
+                together.sort_by_key(|sprite| (sprite.cell.x + sprite.cell.y, sprite.cell.x));
+                together.dedup_by(|upper, lower| {
+                    let replaces =
+                        upper.cell == lower.cell && slabs.replaces(upper, lower, manifest);
+                    if replaces {
+                        *lower = *upper;
+                    }
+                    replaces
+                });
+            }
+            alone.into_iter().flatten().chain(together)
+        })
+    }
+
+    /// The sprites of one layer of this map, hidden or not, back to front.
     pub fn sprites_of<'a>(
         &'a self,
         layer: &'a Layer,
@@ -59,6 +102,7 @@ impl Map {
             }
         };
         let sprites = Vec::from_iter(self.tiles.iter().map(showing));
+        let layer_index = self.layers.iter().position(|own| ptr::eq(own, layer)).unwrap_or(0);
         let places = manifest
             .grid
             .into_iter()
@@ -90,7 +134,17 @@ impl Map {
                     tint: layer.tint,
                 },
             };
-            Some(MapSprite { drawn, tile, index, layer, object, cell, position })
+            Some(MapSprite {
+                drawn,
+                tile,
+                index,
+                layer,
+                layer_index,
+                host: layer_index,
+                object,
+                cell,
+                position,
+            })
         })
     }
 

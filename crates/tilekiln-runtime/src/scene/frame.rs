@@ -1,6 +1,7 @@
 //! What is in view, in order, and how that differs from the last frame.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::{Depth, Scene, ThingId};
@@ -33,6 +34,18 @@ pub struct GroundSprite {
     turn: u32,
 }
 
+/// Tells the scenes of one run apart. A copy and a restored scene each have their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SceneId(usize);
+
+impl Default for SceneId {
+    /// One that no scene has.
+    fn default() -> Self {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 /// A copy has shown nothing yet, so its first frame tells of all that is in view.
 impl Clone for View {
     fn clone(&self) -> Self {
@@ -43,6 +56,7 @@ impl Clone for View {
 /// What the last frame showed.
 #[derive(Debug, Default)]
 pub struct View {
+    scene: SceneId,
     /// Whether the art or the map is another than it was then.
     pub is_outdated: bool,
     number: u64,
@@ -127,24 +141,41 @@ fn turn_of(chunk: Chunk) -> (i32, i32) {
 }
 
 impl Scene {
+    /// A frame tells what has changed since this scene's last. So an engine that keeps sprites
+    /// starts anew when this is another.
+    pub fn id(&self) -> SceneId {
+        self.view.scene
+    }
+
     /// Works the edits in, and gives what to draw within a rectangle at this time.
     pub fn frame(&mut self, manifest: &Manifest, view: ScreenRect, time: Duration) -> Frame<'_> {
+        self.frame_of_views(manifest, &[view], time)
+    }
+
+    /// As [`Scene::frame`], for several cameras. What lies between their views costs nothing.
+    pub fn frame_of_views(
+        &mut self,
+        manifest: &Manifest,
+        views: &[ScreenRect],
+        time: Duration,
+    ) -> Frame<'_> {
         self.update(manifest);
         self.view.number += 1;
-        self.show_things(manifest, view, time);
-        self.choose_chunks(view);
+        self.show_things(manifest, views, time);
+        self.choose_chunks(views);
         self.show_ground(manifest, time);
         self.view.is_outdated = false;
         Frame(&self.view)
     }
 
-    fn show_things(&mut self, manifest: &Manifest, rect: ScreenRect, time: Duration) {
+    fn show_things(&mut self, manifest: &Manifest, rects: &[ScreenRect], time: Duration) {
         let Self { things, view, animations, .. } = self;
         view.gone_things.clear();
         view.gone_things.extend(view.things.drain(..).map(|shown| shown.thing));
-        for (thing, _) in
-            things.near(rect).filter(|(_, placed)| !placed.art.intersection(rect).is_empty())
-        {
+        let within = |&rect| {
+            things.near(rect).filter(move |(_, placed)| !placed.art.intersection(rect).is_empty())
+        };
+        for (thing, _) in rects.iter().flat_map(within) {
             let sprite = thing
                 .look
                 .frames(manifest, animations)
@@ -156,6 +187,7 @@ impl Scene {
             );
         }
         view.things.sort_unstable_by_key(|shown| (shown.depth, shown.thing));
+        view.things.dedup_by_key(|shown| shown.thing);
         view.changed_things.clear();
         for &shown in &view.things {
             let before = things
@@ -173,11 +205,12 @@ impl Scene {
         });
     }
 
-    fn choose_chunks(&mut self, rect: ScreenRect) {
+    fn choose_chunks(&mut self, rects: &[ScreenRect]) {
         let View { chunks, gone_chunks, wanted, spare, .. } = &mut self.view;
         wanted.clear();
-        wanted.extend(self.ground.in_view(rect));
+        wanted.extend(rects.iter().flat_map(|&rect| self.ground.in_view(rect)));
         wanted.sort_unstable();
+        wanted.dedup();
         gone_chunks.clear();
         for gone in chunks.extract_if(.., |shown| wanted.binary_search(&shown.chunk).is_err()) {
             gone_chunks.push(gone.chunk);

@@ -9,10 +9,10 @@ use super::spatial::SpatialHash;
 use super::{Look, boxes};
 use crate::depth::Volume;
 use crate::terrain::{Autotiler, Stored};
-use crate::tileset::Tilesets;
+use crate::tileset::{Sets, Tilesets};
 use crate::{
     Cell, Chunk, Corner, Grid, Manifest, MapSize, Position, ScreenRect, Shift, SpriteId, TerrainId,
-    Tiling,
+    Tile, Tiling,
 };
 
 const SIDE: i32 = 16;
@@ -20,13 +20,14 @@ pub const CHUNK_CELLS: usize = (SIDE * SIDE) as usize;
 
 #[derive(Clone, Debug)]
 pub struct Ground {
+    /// The set of the terrains in `terrain_layers`.
     pub tiling: Tiling,
     /// Whether terrains are on the map's corners. Terrain cell (x, y) is then corner (x, y).
     pub is_on_corners: bool,
     pub chunks: HashMap<Chunk, ChunkCells>,
     /// What the chunks' numbers stand for, from 1.
     pub tiles: Vec<GroundTile>,
-    /// The layer of the map that has each terrain.
+    /// The layer of the map that has each terrain. A terrain whose set the game has changed is here too.
     pub terrain_layers: BTreeMap<TerrainId, u32>,
     tilesets: Tilesets,
     /// How far any sprite of the ground reaches from its cell's centre.
@@ -43,7 +44,7 @@ pub struct Ground {
 pub struct ChunkCells {
     pub terrains: [Stored; CHUNK_CELLS],
     pub is_autotiled: [bool; CHUNK_CELLS],
-    /// By the map's layers.
+    /// By [`layer_key`].
     pub layers: BTreeMap<u32, Box<[u32; CHUNK_CELLS]>>,
     /// That of its last edit.
     pub revision: u64,
@@ -57,6 +58,15 @@ pub struct GroundTile {
 
 /// A sprite of the ground, with the layer and the pass that it is drawn in.
 pub type Flat = ([u32; 2], Look, Position);
+
+/// No map has this many layers.
+const LAYER_KEYS: u32 = 1 << 16;
+
+/// Where the tiles of one layer of a map are kept that are drawn among those of `host`, which is that
+/// layer or a lower one.
+pub fn layer_key(layer: u32, host: u32) -> u32 {
+    host + (layer - host) * LAYER_KEYS
+}
 
 pub fn chunk_of(cell: Cell) -> (Chunk, usize) {
     let chunk = Chunk::new(cell.x.div_euclid(SIDE), cell.y.div_euclid(SIDE));
@@ -91,6 +101,7 @@ impl Ground {
     pub fn reload(&mut self, manifest: &Manifest, grid: Grid) {
         (self.tilesets, self.grid, self.index) =
             (Tilesets::new(manifest), grid, SpatialHash::new(grid, SIDE));
+        self.choose_sets();
         let terrains = manifest
             .terrains
             .iter()
@@ -196,7 +207,22 @@ impl Ground {
     }
 
     pub fn set_tiling(&mut self, tiling: Tiling) {
-        if std::mem::replace(&mut self.tiling, tiling) == tiling {
+        let sets = |ground: &Self| {
+            Vec::from_iter(
+                ground.tilesets.made_for().map(|(id, _)| ground.tilesets.tiling(id, Sets::Own)),
+            )
+        };
+        let before = (self.tiling, sets(self));
+        self.tiling = tiling;
+        self.choose_sets();
+        // A save keeps the choice by these entries.
+        for (terrain, _) in Vec::from_iter(self.tilesets.made_for()) {
+            if !self.is_tall(terrain) && self.tilesets.tiling(terrain, Sets::Own) != tiling {
+                self.terrain_layers.insert(terrain, self.layer_of(terrain));
+            }
+        }
+        self.choose_sets();
+        if (self.tiling, sets(self)) == before {
             return;
         }
         for chunk in Vec::from_iter(self.chunks.keys().copied()) {
@@ -214,8 +240,18 @@ impl Ground {
         }
     }
 
-    fn autotiler(&self) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
-        Autotiler { tilesets: &self.tilesets, seed: 0, terrain_at: |cell| self.terrain(cell) }
+    /// A terrain is drawn with the set that it was made for, unless the game has chosen one, or it
+    /// has to meet the map's own tiles of it.
+    fn choose_sets(&mut self) {
+        let is_for_all = self.tiling == Tiling::Dual && !self.is_on_corners;
+        let on_map = self.terrain_layers.keys().flat_map(|&terrain| self.tilesets.layers(terrain));
+        let on_map = BTreeSet::from_iter(on_map.copied());
+        self.tilesets
+            .choose(|terrain| (is_for_all || on_map.contains(&terrain)).then_some(self.tiling));
+    }
+
+    fn autotiler(&self, sets: Sets) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
+        Autotiler { tilesets: &self.tilesets, sets, seed: 0, terrain_at: |cell| self.terrain(cell) }
     }
 
     pub fn next_tall_cell(&mut self) -> Option<Cell> {
@@ -223,7 +259,7 @@ impl Ground {
     }
 
     pub fn tall_tiles(&self, cell: Cell) -> impl Iterator<Item = SpriteId> {
-        self.autotiler()
+        self.autotiler(Sets::AllBlob)
             .blob_tiles(cell, self.terrain(cell))
             .filter(|tile| self.is_tall(tile.terrain))
             .map(|tile| tile.sprite)
@@ -232,6 +268,7 @@ impl Ground {
     /// Cell by cell, from the back.
     pub fn each_sprite(&self, chunk: Chunk, mut found: impl FnMut(Flat)) {
         let Some(cells) = self.chunks.get(&chunk) else { return };
+        let (autotiler, has_dual) = (self.autotiler(Sets::Own), self.tilesets.uses(Tiling::Dual));
         for cell in cells_of(chunk) {
             let place = chunk_of(cell).1;
             for (&layer, numbers) in &cells.layers {
@@ -239,7 +276,7 @@ impl Ground {
                 if let Some(tile) =
                     tile.filter(|tile| !tile.is_terrain || !cells.is_autotiled[place])
                 {
-                    found(([layer, 0], tile.look, cell.into()));
+                    found(([layer % LAYER_KEYS, 0], tile.look, cell.into()));
                 }
             }
             if !cells.is_autotiled[place] {
@@ -250,22 +287,17 @@ impl Ground {
             } else {
                 Corner::new(cell.x, cell.y)
             };
-            let blob = (self.tiling == Tiling::Blob)
-                .then(|| self.autotiler().blob_tiles(cell, self.terrain(cell)));
-            let dual = blob.is_none().then(|| self.autotiler().dual_tiles(corner, None));
-            let position = if blob.is_some() {
-                self.position_of(cell)
-            } else {
-                Position::from(corner) + self.shift()
+            let mut add = |tile: Tile, position| {
+                if !self.is_tall(tile.terrain) {
+                    found(([self.layer_of(tile.terrain), tile.pass], tile.sprite.into(), position));
+                }
             };
-            for tile in blob
-                .into_iter()
-                .flatten()
-                .chain(dual.into_iter().flatten())
-                .filter(|tile| !self.is_tall(tile.terrain))
-            {
-                found(([self.layer_of(tile.terrain), tile.pass], tile.sprite.into(), position));
+            if has_dual {
+                let position = Position::from(corner) + self.shift();
+                autotiler.dual_tiles(corner, None).for_each(|tile| add(tile, position));
             }
+            let position = self.position_of(cell);
+            autotiler.blob_tiles(cell, self.terrain(cell)).for_each(|tile| add(tile, position));
         }
     }
 

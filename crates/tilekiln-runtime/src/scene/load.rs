@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::ground::{CHUNK_CELLS, Ground, GroundTile};
+use super::ground::{CHUNK_CELLS, Ground, GroundTile, layer_key};
 use super::things::Source;
 use super::{Look, Scene, ThingId, boxes};
 use crate::map::{Content, MapTile, TileIndex};
@@ -17,8 +17,12 @@ impl Scene {
     /// The rest become things. The map must have been read with this manifest.
     pub fn load(&mut self, manifest: &Manifest, map: &Map) {
         self.clear_tall_tiles();
-        let of_old_map =
-            self.things.slots.iter().flatten().filter(|thing| thing.source != Source::Game);
+        let of_old_map = self
+            .things
+            .slots
+            .iter()
+            .flatten()
+            .filter(|thing| !matches!(thing.source, Source::Game | Source::Owned(_)));
         Vec::from_iter(of_old_map.map(|thing| thing.id))
             .into_iter()
             .for_each(|thing| _ = self.things.remove(thing));
@@ -30,32 +34,27 @@ impl Scene {
             Some(self.animations.len() as u32 - 1)
         };
         let animations = Vec::from_iter(map.tiles.iter().map(&mut animation_of));
-        for (layer, place) in map.layers.iter().zip(0..).filter(|(layer, _)| !layer.hidden) {
-            // What a tile is on one cell of a layer, it is on all.
-            let mut numbers = HashMap::<TileIndex, Option<u32>>::new();
-            for placed in map.sprites_of(layer, manifest, Duration::ZERO) {
-                let look =
-                    |at| self.look_of(&placed, at, animations[usize::from(placed.index)], manifest);
-                let (on_cell, standing) = (look(placed.cell.into()), look(placed.position));
-                let number = match placed.object {
-                    Some(_) => None,
-                    None => *numbers
-                        .entry(placed.index)
-                        .or_insert_with(|| self.add_ground_tile(&placed, on_cell, place, manifest)),
-                };
-                if let Some(number) = number {
-                    let (cells, cell) = self.ground.edit(placed.cell);
-                    cells.layers.entry(place).or_insert_with(|| Box::new([0; CHUNK_CELLS]))[cell] =
-                        number;
-                } else if !self.is_drawn_by_terrain(&placed, manifest) {
-                    self.things.add(
-                        standing,
-                        placed.position,
-                        placed
-                            .object
-                            .map_or(Source::MapTile, |object| Source::MapObject(object.id)),
-                    );
-                }
+        // What a tile is on one cell of a layer, it is on all.
+        let mut numbers = HashMap::<(usize, TileIndex), Option<u32>>::new();
+        for placed in map.sprites(manifest, Duration::ZERO) {
+            let look =
+                |at| self.look_of(&placed, at, animations[usize::from(placed.index)], manifest);
+            let (on_cell, standing) = (look(placed.cell.into()), look(placed.position));
+            let host = placed.host as u32;
+            let number = match placed.object {
+                Some(_) => None,
+                None => *numbers
+                    .entry((placed.layer_index, placed.index))
+                    .or_insert_with(|| self.add_ground_tile(&placed, on_cell, host, manifest)),
+            };
+            if let Some(number) = number {
+                let (cells, cell) = self.ground.edit(placed.cell);
+                let layer = cells.layers.entry(layer_key(placed.layer_index as u32, host));
+                layer.or_insert_with(|| Box::new([0; CHUNK_CELLS]))[cell] = number;
+            } else if !self.is_drawn_by_terrain(&placed, manifest) {
+                let source =
+                    placed.object.map_or(Source::MapTile, |object| Source::MapObject(object.id));
+                self.things.add(standing, placed.position, source);
             }
         }
         self.ground.reload(manifest, self.grid);

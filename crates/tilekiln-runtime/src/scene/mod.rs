@@ -33,18 +33,18 @@ mod things;
 
 use std::collections::HashMap;
 
-pub use frame::{Frame, GroundSprite, Shown};
+pub use frame::{Frame, GroundSprite, SceneId, Shown};
 pub use order::Depth;
 pub use pick::Pick;
 pub use saved::SavedScene;
-pub use things::ThingId;
+pub use things::{Owner, ThingId};
 
 use crate::depth::Volume;
 use crate::manifest::Animation;
 use crate::{Cell, Drawn, Grid, Manifest, Position, SpriteId, Style, TerrainId, Tiling};
 use frame::View;
 use ground::Ground;
-use things::{Source, Things};
+use things::{Source, Thing, Things};
 
 /// Terrain on a grid with no edges, a map's tiles, and sprites that are added, moved and removed.
 ///
@@ -157,6 +157,24 @@ impl Scene {
         self.things.restyle(thing, |look| Look { style: Style { tint, ..look.style }, ..look });
     }
 
+    /// Says whose a thing is that the game has added. An engine's plugin finds its entities' things in
+    /// a restored scene by this.
+    pub fn set_owner(&mut self, thing: ThingId, owner: Owner) {
+        if let Some(Thing { source: source @ (Source::Game | Source::Owned(_)), .. }) =
+            self.things.get_mut(thing)
+        {
+            *source = Source::Owned(owner);
+        }
+    }
+
+    /// The things that have [an owner](Self::set_owner).
+    pub fn owned(&self) -> impl Iterator<Item = (ThingId, Owner)> {
+        self.things.slots.iter().flatten().filter_map(|thing| match thing.source {
+            Source::Owned(owner) => Some((thing.id, owner)),
+            _ => None,
+        })
+    }
+
     /// Where a thing is; none if it is gone.
     pub fn position(&self, thing: ThingId) -> Option<Position> {
         Some(self.things.get(thing)?.position)
@@ -186,13 +204,14 @@ impl Scene {
         self.ground.terrain(self.ground.cell_of(at.into()))
     }
 
-    /// The set that flat terrains are drawn from.
+    /// The set that was last [chosen](Scene::set_tiling), or else the one that the map was painted with.
     pub fn tiling(&self) -> Tiling {
         self.ground.tiling
     }
 
-    /// Draws flat terrains from this set, the map's too. Tall ones are always drawn cell by cell, since
-    /// a thing may stand between the parts of a display tile.
+    /// Draws all flat terrains from this set, the map's too. Until then, each is drawn from the set
+    /// that the map has it in, or else the one that it was made for. Tall ones are always drawn cell by
+    /// cell, since a thing may stand between the parts of a display tile.
     pub fn set_tiling(&mut self, tiling: Tiling) {
         self.ground.set_tiling(tiling);
     }

@@ -17,6 +17,10 @@ pub struct ThingId {
     pub(super) slot: u32,
 }
 
+/// Whose a thing is, by a number of the game's choosing. A save keeps it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Owner(pub u64);
+
 /// What put a thing in the scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
@@ -25,6 +29,8 @@ pub enum Source {
     /// With its number in Tiled.
     MapObject(u32),
     Terrain,
+    /// The game did, and has said whose it is. Saves in binary formats number these, so it is last.
+    Owned(Owner),
 }
 
 #[derive(Clone, Debug)]

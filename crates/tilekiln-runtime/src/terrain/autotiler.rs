@@ -1,12 +1,13 @@
 //! Chooses the tiles of one place from the terrains around it, however those are stored.
 
 use super::Tile;
-use crate::tileset::{Tilesets, VariantHash};
+use crate::tileset::{Sets, Tilesets, VariantHash};
 use crate::{BlobMask, Cell, Corner, DualMask, TerrainId, Tiling};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Autotiler<'a, F> {
     pub tilesets: &'a Tilesets,
+    pub sets: Sets,
     pub seed: u64,
     pub terrain_at: F,
 }
@@ -14,14 +15,15 @@ pub(crate) struct Autotiler<'a, F> {
 impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
     /// Those of a cell that has this terrain, from the bottom layer up.
     pub fn blob_tiles(self, cell: Cell, own: Option<TerrainId>) -> impl Iterator<Item = Tile> {
-        let (tilesets, layers) = (self.tilesets, self.layers_of(own));
+        let (Self { tilesets, sets, .. }, layers) = (self, self.layers_of(own));
         let shows = move |lower: &TerrainId| {
-            !layers.iter().any(|&upper| tilesets.replaces(upper, *lower, Tiling::Blob))
+            tilesets.tiling(*lower, sets) == Tiling::Blob
+                && !layers.iter().any(|&upper| tilesets.replaces(upper, *lower, sets))
         };
         layers.iter().copied().filter(shows).filter_map(move |terrain| {
             let mask = BlobMask::around(cell, self.runs_into(terrain));
             let sprite = tilesets.blob(terrain, mask, VariantHash::at(cell, self.seed))?;
-            Some(Tile { terrain, sprite, pass: tilesets.pass(terrain, Tiling::Blob) })
+            Some(Tile { terrain, sprite, pass: tilesets.pass(terrain, sets) })
         })
     }
 
@@ -31,8 +33,8 @@ impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
         corner: Corner,
         bottom: Option<TerrainId>,
     ) -> impl Iterator<Item = Tile> {
-        let (tilesets, hash) =
-            (self.tilesets, VariantHash::at(Cell::new(corner.x, corner.y), self.seed));
+        let Self { tilesets, sets, .. } = self;
+        let hash = VariantHash::at(Cell::new(corner.x, corner.y), self.seed);
         let stacks = corner.cells().map(|cell| self.layers_of((self.terrain_at)(cell)));
         let tallest = stacks.iter().map(|stack| stack.len()).max().unwrap_or(0);
         let present = move |is_flat: bool| {
@@ -40,17 +42,18 @@ impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
             (0..tallest).flat_map(at_depth).filter(move |&id| tilesets.is_flat(id) == is_flat)
         };
         let shows = move |lower: &TerrainId| {
-            !stacks
-                .into_iter()
-                .flatten()
-                .any(|&upper| tilesets.replaces(upper, *lower, Tiling::Dual))
+            tilesets.tiling(*lower, sets) == Tiling::Dual
+                && !stacks
+                    .into_iter()
+                    .flatten()
+                    .any(|&upper| tilesets.replaces(upper, *lower, sets))
         };
         let backdrop = bottom.filter(|_| tallest == 0);
-        present(true).chain(present(false)).filter(shows).chain(backdrop).filter_map(
+        present(true).chain(present(false)).chain(backdrop).filter(shows).filter_map(
             move |terrain| {
                 let mask = DualMask::around(corner, self.runs_into(terrain));
                 let sprite = tilesets.dual(terrain, mask, hash)?;
-                Some(Tile { terrain, sprite, pass: tilesets.pass(terrain, Tiling::Dual) })
+                Some(Tile { terrain, sprite, pass: tilesets.pass(terrain, sets) })
             },
         )
     }

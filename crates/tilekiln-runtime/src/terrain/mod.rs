@@ -13,7 +13,7 @@ pub use changes::{Changes, Chunk};
 pub use saved::SavedTerrainMap;
 
 use crate::manifest::Board;
-use crate::tileset::Tilesets;
+use crate::tileset::{Sets, Tilesets};
 use crate::{Cell, CellMap, Corner, Manifest, MapSize, SpriteId, TerrainId};
 use crate::{Position, Tiling};
 
@@ -171,7 +171,7 @@ impl TerrainMap {
         let on_cell = move |cell: Cell| self.blob_tiles(cell).map(move |tile| (cell.into(), tile));
         let on_corner =
             move |corner: Corner| self.dual_tiles(corner).map(move |tile| (corner.into(), tile));
-        (0..=self.tilesets.last_pass(tiling)).flat_map(move |pass| {
+        (0..=self.tilesets.last_pass(tiling.into())).flat_map(move |pass| {
             let blob = (tiling == Tiling::Blob).then(|| self.size().diagonals().flat_map(on_cell));
             let dual = (tiling == Tiling::Dual).then(|| self.size().corners().flat_map(on_corner));
             let all = blob.into_iter().flatten().chain(dual.into_iter().flatten());
@@ -179,20 +179,37 @@ impl TerrainMap {
         })
     }
 
+    /// As [`TerrainMap::tiles`], with each terrain from the set that it was made for.
+    pub fn own_tiles(&self) -> impl Iterator<Item = (Position, Tile)> {
+        let autotiler = self.autotiler(Sets::Own);
+        let mut tiles = Vec::new();
+        for corner in self.size().corners() {
+            let cell = Cell::new(corner.x, corner.y);
+            tiles.extend(
+                autotiler.dual_tiles(corner, self.bottom).map(|tile| (corner.into(), tile)),
+            );
+            tiles
+                .extend(autotiler.blob_tiles(cell, self.get(cell)).map(|tile| (cell.into(), tile)));
+        }
+        tiles.sort_by_key(|(_, tile): &(Position, Tile)| tile.pass);
+        tiles.into_iter()
+    }
+
     /// The cell's tiles from the blob sets, from the bottom layer up.
     pub fn blob_tiles(&self, cell: Cell) -> impl Iterator<Item = Tile> {
-        self.autotiler().blob_tiles(cell, self.get(cell))
+        self.autotiler(Sets::AllBlob).blob_tiles(cell, self.get(cell))
     }
 
     /// The corner's display tiles from the dual sets: the flat layers from the bottom up, and then
     /// the tall ones.
     pub fn dual_tiles(&self, corner: Corner) -> impl Iterator<Item = Tile> {
-        self.autotiler().dual_tiles(corner, self.bottom)
+        self.autotiler(Sets::AllDual).dual_tiles(corner, self.bottom)
     }
 
-    fn autotiler(&self) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
+    fn autotiler(&self, sets: Sets) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
         Autotiler {
             tilesets: &self.tilesets,
+            sets,
             seed: self.seed,
             terrain_at: |cell| self.seen_at(cell),
         }

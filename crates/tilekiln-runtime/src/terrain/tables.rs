@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{Autotiler, TerrainMap};
 use crate::manifest::Terrain;
 use crate::mask::NEIGHBOURS;
-use crate::tileset::VariantHash;
+use crate::tileset::{Sets, VariantHash};
 use crate::{Cell, Corner, DualMask, Manifest, TerrainId, Tiling};
 
 impl TerrainMap {
@@ -22,14 +22,17 @@ impl TerrainMap {
         };
         let terrain = |(id, name, terrain): (TerrainId, &str, &Terrain)| {
             let is_joined = |other| {
-                let all_other = Autotiler { tilesets, seed: 0, terrain_at: |_| Some(other) };
+                let all_other =
+                    Autotiler { tilesets, sets: Sets::Own, seed: 0, terrain_at: |_| Some(other) };
                 all_other.runs_into(id)(Cell::new(0, 0))
             };
-            let set = |tiling, slots| {
+            let set = |sets| {
+                let tiling = tilesets.tiling(id, sets);
                 json!({
-                    "slots": slots,
-                    "pass": tilesets.pass(id, tiling),
-                    "replaces": those(&|lower| tilesets.replaces(id, lower, tiling)),
+                    "set": tiling,
+                    "slots": if tiling == Tiling::Blob { &terrain.blob } else { &terrain.dual },
+                    "pass": tilesets.pass(id, sets),
+                    "replaces": those(&|lower| tilesets.replaces(id, lower, sets)),
                 })
             };
             let layers = tilesets.layers(id).iter().map(|&layer| &manifest.terrains[layer]);
@@ -39,8 +42,9 @@ impl TerrainMap {
                 "composed": terrain.composed,
                 "layers": those(&|layer| tilesets.layers(id).contains(&layer)),
                 "joins": those(&is_joined),
-                "blob": set(Tiling::Blob, &terrain.blob),
-                "dual": set(Tiling::Dual, &terrain.dual),
+                "blob": set(Sets::AllBlob),
+                "dual": set(Sets::AllDual),
+                "own": set(Sets::Own),
             })
         };
 

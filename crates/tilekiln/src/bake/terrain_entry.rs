@@ -1,16 +1,12 @@
 //! What the manifest says of a terrain.
 
-use std::iter;
+use std::{iter, ptr};
 
-use tilekiln_runtime::{BlobMask, Grid, manifest};
+use tilekiln_runtime::{BlobMask, Grid, Tiling, manifest};
 
 use super::terrain::{BakedTile, Slots};
-use crate::model::{Catalog, Terrain, Variant};
-use crate::names::split_variant;
+use crate::model::{Catalog, Terrain};
 use crate::terrain::{FLAT_PIXELS, Filling, TileMask};
-
-/// A variant with a higher number than this follows the one before it, or its sheet would be huge.
-const MAX_PLACED_NUMBER: u32 = 32;
 
 pub fn describe(
     terrain: &Terrain,
@@ -29,6 +25,7 @@ pub fn describe(
     entry.over = terrain.over.map(|beneath| catalog.terrains[beneath].name.clone());
     entry.connects =
         terrain.connects.iter().map(|&other| catalog.terrains[other].name.clone()).collect();
+    entry.tiling = tiling(terrain, catalog);
     entry.thickness = thickness(terrain, slots, grid);
     if let Some(pieces) = terrain.pieces() {
         entry.opaque =
@@ -36,10 +33,29 @@ pub fn describe(
         let composed =
             pieces.set.slots.iter().filter(|(_, filling)| matches!(filling, Filling::Composed(_)));
         entry.composed = composed.map(|(slot, _)| slot.to_string()).collect();
-    } else if terrain.frame_ms.is_empty() {
-        entry.variant_places = variant_places(terrain.sheets());
     }
     entry
+}
+
+/// The set that it is drawn with unless a game chooses. Plain ground goes with the opaque tiles that
+/// take its place. Tall terrain is drawn cell by cell, since things stand between its parts.
+fn tiling(terrain: &Terrain, catalog: &Catalog) -> Tiling {
+    let beneath = |upper: &Terrain| upper.over.map(|lower| &catalog.terrains[lower]);
+    if iter::successors(Some(terrain), |&upper| beneath(upper)).any(|layer| layer.block_height > 0)
+    {
+        return Tiling::Blob;
+    }
+    let takes_its_place = |upper: &&Terrain| {
+        upper.is_opaque && beneath(upper).is_some_and(|lower| ptr::eq(lower, terrain))
+    };
+    terrain.made_for().unwrap_or_else(|| {
+        let mut uppers = catalog.terrains.iter().filter(takes_its_place);
+        if uppers.any(|upper| tiling(upper, catalog) == Tiling::Dual) {
+            Tiling::Dual
+        } else {
+            Tiling::Blob
+        }
+    })
 }
 
 /// It matters only to the order in which a flat layer is drawn. A canvas that is taller than its
@@ -53,16 +69,4 @@ fn thickness(terrain: &Terrain, slots: &Slots, grid: Grid) -> Option<i32> {
     let drawn = fill.looks[0].ink.size.height - grid.tile.height;
     let is_layer = terrain.over.is_some() && terrain.block_height == 0;
     (is_layer && stated > 0 && drawn >= stated.min(FLAT_PIXELS + 1)).then_some(stated)
-}
-
-/// `grass~3` is the third, whether or not there is a `grass~2`. Empty if that leaves no gap.
-fn variant_places(variants: &[Variant]) -> Vec<u32> {
-    let mut places = Vec::<u32>::new();
-    for variant in variants {
-        let number = split_variant(&variant.artwork.name).map(|(_, number)| number);
-        let wanted =
-            number.filter(|&number| number <= MAX_PLACED_NUMBER).unwrap_or(0).saturating_sub(1);
-        places.push(places.last().map_or(0, |last| last + 1).max(wanted));
-    }
-    if places.iter().copied().eq(0..places.len() as u32) { Vec::new() } else { places }
 }

@@ -30,6 +30,10 @@ const WIDTH_TOLERANCE_DIVISOR: i32 = 32;
 /// more. With no limit, any one long edge would pass for a base that is mostly off the canvas.
 const OFF_CANVAS: i32 = 4;
 const OFF_CANVAS_DIVISOR: i32 = 8;
+/// A smaller base may reach this many columns out of its footprint, or this share of a tile if that
+/// is more, and still be inside it.
+const LOT_SLACK: i32 = 2;
+const LOT_SLACK_DIVISOR: i32 = 16;
 
 /// What stands where a base should.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +70,14 @@ impl BaseDetection {
             return (part, wall::offset(art, part, side).map_or(Self::Nothing, Self::Whole));
         }
         // A small thing may be drawn on a whole cell of floor.
-        let on_floor = Self::of(art, whole);
+        let (on_floor, edges) = Self::with_edges(art, whole);
+        let is_set_back = |edges: Edges| on_floor.is_set_back(edges, art, whole, &settings.levels);
+        if settings.mode == BaseMode::Auto
+            && part.fills_footprint()
+            && edges.is_some_and(is_set_back)
+        {
+            return (whole, Self::Nothing);
+        }
         if part.fills_footprint() || matches!(on_floor, Self::Whole(_)) {
             return (whole, on_floor);
         }
@@ -83,6 +94,11 @@ impl BaseDetection {
     }
 
     pub fn of(art: &Measurements, base: Base) -> Self {
+        Self::with_edges(art, base).0
+    }
+
+    /// What is found, and the edges that it was found from.
+    fn with_edges(art: &Measurements, base: Base) -> (Self, Option<Edges>) {
         let underside = Vec::from_iter(art.underside());
         let cropped_columns = cropped_columns(&underside, base);
 
@@ -91,11 +107,41 @@ impl BaseDetection {
         let columns = Vec::from_iter(underside.iter().map(|&point| Column::new(point, base)));
         let voters = underside.iter().filter(may_vote).map(|&point| Column::new(point, base));
 
-        let edges = EdgeFit::new(&Vec::from_iter(voters), base);
-        match edges.and_then(|edges| edges.measure(&columns, cropped_columns)) {
+        let fit = EdgeFit::new(&Vec::from_iter(voters), base);
+        let (measured, edges) = fit.and_then(|fit| fit.measure(&columns, cropped_columns)).unzip();
+        let detection = match measured {
             Some(whole @ Self::Whole(_)) => whole,
             other => cropped(&underside, cropped_columns, base).or(other).unwrap_or(Self::Nothing),
-        }
+        };
+        (detection, edges)
+    }
+
+    /// Whether these edges are those of a smaller base that lies inside the footprint, as those of
+    /// a house that stands back in its lot are.
+    fn is_set_back(self, edges: Edges, art: &Measurements, base: Base, levels: &[i32]) -> bool {
+        let Size { width, height } = base.grid.tile;
+        let [left, right] = base.edges();
+        let has_full_edge = edges.left + 1 >= left || edges.right + 1 >= right;
+        let slack = match self {
+            // One full edge may be that of a whole base that has slipped off one side of its canvas,
+            // and left the other side empty.
+            Self::Whole(_) if has_full_edge && art.core.size.width < base.width() => return false,
+            Self::Whole(_) => 0,
+            Self::Other(_) => (width / LOT_SLACK_DIVISOR).max(LOT_SLACK),
+            Self::Cropped(_) | Self::Nothing => return false,
+        };
+        let is_within = |side: usize, end: i32| end <= base.edges()[side] + base.outline + slack;
+        let fits_across = is_within(LEFT, edges.left - edges.offset.x)
+            && is_within(RIGHT, edges.right + edges.offset.x);
+        // The tip has gone back along both lower edges, or at least has crossed neither.
+        let is_behind = |level: &i32| {
+            (level - edges.offset.y) * width / height + 2 * slack >= edges.offset.x.abs()
+        };
+        let span = edges.left + edges.right;
+        span < base.width()
+            && !is_base_wide(span, base, 0)
+            && fits_across
+            && levels.iter().any(is_behind)
     }
 
     /// How many columns of the art lie on edges with this base's slope.
@@ -141,7 +187,7 @@ impl EdgeFit {
         Some((across, divide_rounding(left + right, 2)))
     }
 
-    fn measure(&self, columns: &[Column], cropped_columns: i32) -> Option<BaseDetection> {
+    fn measure(&self, columns: &[Column], cropped_columns: i32) -> Option<(BaseDetection, Edges)> {
         let (base, tile_width) = (self.base, self.base.grid.tile.width);
         let (across, down) = self.tip()?;
         let offset = in_whole_pixels(across, down);
@@ -159,11 +205,12 @@ impl EdgeFit {
         let left_error = (left - base.edges()[LEFT]).abs();
         let is_shaped = left_error <= tile_width / 4 + off_canvas;
 
-        if are_firm && is_shaped && is_base_wide(span, base, off_canvas) {
-            Some(BaseDetection::Whole(offset))
-        } else {
-            Some(BaseDetection::Other(Edges { offset, left, right: span - left, are_firm }))
-        }
+        let edges = Edges { offset, left, right: span - left, are_firm };
+        let is_whole = are_firm && is_shaped && is_base_wide(span, base, off_canvas);
+        Some((
+            if is_whole { BaseDetection::Whole(offset) } else { BaseDetection::Other(edges) },
+            edges,
+        ))
     }
 
     /// The first and the last column that lie on the edges, whose tip is `tip` across.

@@ -14,7 +14,7 @@ use tilekiln_runtime::{CanvasPoint, Footprint, Grid, GroundBox, Offset, Position
 
 pub use anchoring::Anchoring;
 pub use detection::{BaseDetection, Edges};
-pub use footprint::footprint_of_canvas;
+pub use footprint::{footprint_by_outline, footprint_of_canvas, standing_columns};
 pub use settings::{BaseMode, BaseSettings};
 pub use tile_size::infer_grid;
 pub use underside::{Motion, Underside};

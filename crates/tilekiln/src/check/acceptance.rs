@@ -1,21 +1,17 @@
 //! Each picture, held against the line that the lock has for it.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
+use super::renames::Renames;
 use crate::base::{Motion, Underside};
-use crate::digest::Digest;
 use crate::error::Result;
 use crate::lock::{Entry, Key, Lock, ShortDigest};
 use crate::model::{Art, Drawing};
 use crate::picture::{Measurements, Region};
-use crate::store::{Memo, Store};
-
-/// By a picture's pixels. Only pictures that have changed are asked for theirs.
-const SHAPES: Memo<Digest> = Memo::new("shapes");
+use crate::store::Store;
 
 /// What the lock has a line for: a drawing, or one tile of it.
 pub struct Anchored<'a> {
@@ -37,70 +33,15 @@ pub struct Comparison<'a> {
     pub motion: Motion,
 }
 
-/// What it takes to follow pixels from one name to another.
-struct Renames<'a> {
-    /// The lines whose pixels no longer go by their names, by those pixels.
-    vacated: HashMap<ShortDigest, Vec<Vacancy<'a>>>,
-    /// The pixels that have come to a name since it was accepted, or to a new one.
-    arrived: HashSet<ShortDigest>,
-}
-
-struct Vacancy<'a> {
-    entry: &'a Entry,
-    /// Whether nothing at all has its name now.
-    is_gone: bool,
-}
-
 /// A comparison for each picture, in the same groups.
 pub fn compare<'a>(
     groups: Vec<Vec<Anchored<'a>>>,
     lock: &'a Lock,
     store: &Store,
 ) -> Result<Vec<Vec<Comparison<'a>>>> {
-    let renames = Renames::among(&groups, lock);
+    let renames = Renames::among(&groups, lock, store)?;
     let compare = |picture: Anchored<'a>| picture.compare(lock, &renames, store);
     groups.into_par_iter().map(|group| group.into_iter().map(compare).collect()).collect()
-}
-
-impl<'a> Renames<'a> {
-    fn among(groups: &[Vec<Anchored>], lock: &'a Lock) -> Self {
-        let (mut pixels_now, mut arrived) = (vec![None; lock.entries().len()], HashSet::new());
-        for picture in groups.iter().flatten() {
-            let places = lock.places_of(picture.key);
-            if lock.entries()[places.clone()].iter().all(|entry| entry.pixels != picture.pixels()) {
-                arrived.insert(picture.pixels());
-            }
-            pixels_now[places].fill(Some(picture.pixels()));
-        }
-        let mut vacated = HashMap::<_, Vec<_>>::new();
-        for (entry, now) in
-            lock.entries().iter().zip(pixels_now).filter(|(entry, now)| *now != Some(entry.pixels))
-        {
-            vacated
-                .entry(entry.pixels)
-                .or_default()
-                .push(Vacancy { entry, is_gone: now.is_none() });
-        }
-        Self { vacated, arrived }
-    }
-
-    /// The line that a picture had under another name. `own` are those that have its name now.
-    fn former_line(&self, picture: &Anchored, own: &[Entry]) -> Option<&'a Entry> {
-        // A name is free if its own art has gone on to another, as when a frame is put in.
-        let is_free = |entry: &Entry| {
-            entry.pixels != picture.pixels() && self.arrived.contains(&entry.pixels)
-        };
-        if !own.iter().all(is_free) {
-            return None;
-        }
-        let has_moved = |entry: &Entry| picture.shift_from(entry) != Offset::ZERO;
-        let fits = |Vacancy { entry, is_gone }: &&Vacancy| {
-            (entry.theme.as_deref(), entry.tile) == (picture.key.theme, picture.key.tile)
-                && (!has_moved(entry) || *is_gone && own.is_empty())
-        };
-        let vacancies = self.vacated.get(&picture.pixels())?.iter().filter(fits);
-        vacancies.map(|vacancy| vacancy.entry).min_by_key(|entry| has_moved(entry))
-    }
 }
 
 impl<'a> Anchored<'a> {
@@ -108,13 +49,17 @@ impl<'a> Anchored<'a> {
         self.art.pixels.into()
     }
 
+    /// The names of cells and frames pass from one to the next when another is put in.
+    pub fn is_part_of_a_file(&self) -> bool {
+        self.drawing.origin.part.is_some()
+    }
+
     pub fn source(&self) -> Art {
         Art { region: self.region.or(self.drawing.art.region), ..self.drawing.art.clone() }
     }
 
     pub fn shape(&self, store: &Store) -> Result<ShortDigest> {
-        let shape = || Result::<_>::Ok(store.pixels.get(&self.source())?.shape());
-        Ok(store.memos.try_get_or_make(&SHAPES, self.art.pixels, shape)?.into())
+        store.shape(&self.source(), &self.art)
     }
 
     fn compare(
@@ -124,12 +69,19 @@ impl<'a> Anchored<'a> {
         store: &Store,
     ) -> Result<Comparison<'a>> {
         let own = &lock.entries()[lock.places_of(self.key)];
-        let lines = own.iter().chain(renames.former_line(&self, own));
+        let former = renames.former_line(&self, own, store)?;
+        let lines = own.iter().chain(former);
         let judged = lines.map(|entry| Ok((entry, self.motion_from(entry, store)?)));
         let likeness = |&(entry, motion): &(&Entry, Motion)| {
             (motion != Motion::InPlace, motion == Motion::Redrawn, entry.pixels != self.pixels())
         };
-        let nearest = judged.collect::<Result<Vec<_>>>()?.into_iter().min_by_key(likeness);
+        let mut judged = judged.collect::<Result<Vec<_>>>()?;
+        // A new cell has not moved from where the cell stood that had its number.
+        judged.retain(|&(entry, motion)| {
+            let is_of_other_art = entry.key() == self.key && renames.has_left(entry, &self);
+            !(self.is_part_of_a_file() && is_of_other_art && motion != Motion::InPlace)
+        });
+        let nearest = judged.into_iter().min_by_key(likeness);
         Ok(Comparison {
             accepted: nearest.map(|(entry, _)| entry),
             motion: nearest.map_or(Motion::Redrawn, |(_, motion)| motion),
@@ -160,11 +112,12 @@ impl<'a> Anchored<'a> {
 
     /// How far the box around its pixels has moved against its anchor.
     fn shift_from(&self, entry: &Entry) -> Offset {
-        if self.art.is_blank() {
-            Offset::ZERO
-        } else {
-            self.art.ink.origin - self.anchor - entry.reach()
-        }
+        if self.art.is_blank() { Offset::ZERO } else { self.reach() - entry.reach() }
+    }
+
+    /// From its anchor to the top left of its visible pixels.
+    pub fn reach(&self) -> Offset {
+        self.art.ink.origin - self.anchor
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tilekiln_runtime::{CanvasPoint, Grid, Offset};
+use tilekiln_runtime::{CanvasPoint, Footprint, Grid, Offset};
 
 use crate::base::{Anchoring, Base, BaseDetection, BaseMode, BaseSettings};
 use crate::config::MAX_MARGIN;
@@ -21,6 +21,8 @@ pub struct BaseAnalysis<'a> {
     pub declared_anchor: Option<CanvasPoint>,
     pub anchoring: Anchoring,
     pub detection: BaseDetection,
+    /// The ground that it seems to stand on, if that is more than it is given.
+    pub likely_footprint: Option<Footprint>,
 }
 
 impl<'a> BaseAnalysis<'a> {
@@ -45,6 +47,7 @@ impl<'a> BaseAnalysis<'a> {
             declared_anchor,
             anchoring,
             detection,
+            likely_footprint: None,
         })
     }
 
@@ -66,6 +69,7 @@ impl<'a> BaseAnalysis<'a> {
             base,
             declared_anchor: None,
             anchoring: sheet.anchoring,
+            likely_footprint: None,
         })
     }
 

@@ -59,11 +59,13 @@ struct Case<'a> {
     place: usize,
     inspection: Option<&'a Inspection<'a>>,
     keys: Option<Vec<String>>,
+    /// The names of other art that must get the same keys, to stay level with it.
+    followers: &'a [String],
 }
 
 impl<'a> Checked<'a> {
     /// Every finding under one cause: the worst first, and then the commonest.
-    pub fn causes(&self) -> Vec<Cause> {
+    pub fn causes(&'a self) -> Vec<Cause> {
         let findings = &self.report.findings;
         if findings.is_empty() {
             return Vec::new();
@@ -79,18 +81,22 @@ impl<'a> Checked<'a> {
             findings.iter().zip(&self.subjects).enumerate().map(|(place, (finding, subject))| {
                 let inspection = subject.and_then(|subject| subject.inspection);
                 let explained = || unsaid(finding, inspection?.base()?, remedy_of(inspection));
-                let (diagnosis, keys) =
-                    match tile.filter(|_| RULES_OF_THE_TILE.contains(&finding.rule)) {
-                        Some(tile) => (Diagnosis::OtherTile(tile.into()), None),
-                        None => match explained() {
-                            Some((title, keys)) => (Diagnosis::Unsaid(title), Some(keys)),
-                            None => (
-                                Diagnosis::Unknown(finding.rule, finding.level),
-                                inspection.and_then(|one| waiver(finding.rule, one)),
-                            ),
-                        },
-                    };
-                (diagnosis, Case { place, inspection, keys })
+                let (diagnosis, keys) = match tile
+                    .filter(|_| RULES_OF_THE_TILE.contains(&finding.rule))
+                {
+                    Some(tile) => (Diagnosis::OtherTile(tile.into()), None),
+                    None => match explained() {
+                        Some((title, keys)) => (Diagnosis::Unsaid(title), Some(keys)),
+                        None => {
+                            (Diagnosis::Unknown(finding.rule, finding.level), waiver(finding.rule))
+                        }
+                    },
+                };
+                let followers = match (&diagnosis, remedy_of(inspection).map(|one| &one.edits)) {
+                    (Diagnosis::Unsaid(_), Some(Err(refusal))) => &refusal.followers[..],
+                    _ => &[],
+                };
+                (diagnosis, Case { place, inspection, keys, followers })
             });
 
         let totals = count_by_folder(
@@ -181,6 +187,11 @@ fn without_base(analysis: &BaseAnalysis) -> Option<(String, Vec<String>)> {
         Some((format!("The base is that of {x}×{y} cells"), vec![format!("footprint = {cells:?}")]))
     } else if analysis.is_terrain() || analysis.art.is_blank() || base_missing::is_sheet(analysis) {
         None
+    } else if analysis.likely_footprint.is_some() {
+        Some((
+            "The art stands on several cells, and does not fill them".into(),
+            base_missing::keys_of_a_prop(analysis),
+        ))
     } else if analysis.art.fills_canvas {
         Some((
             "The art fills its canvas, as an icon or a backdrop does".into(),
@@ -194,26 +205,32 @@ fn without_base(analysis: &BaseAnalysis) -> Option<(String, Vec<String>)> {
     }
 }
 
-fn waiver(rule: Rule, inspection: &Inspection) -> Option<Vec<String>> {
-    let waived = inspection.artwork.settings.allow.iter().copied().chain([rule]);
+fn waiver(rule: Rule) -> Option<Vec<String>> {
     let is_offered = rule.can_be_waived() && !rule.is_cleared_by_accepting();
-    is_offered.then(|| vec![allow(waived)])
+    is_offered.then(|| vec![allow([rule].into_iter())])
 }
 
 /// `None` unless every case has keys. `totals` counts all the names in each folder.
 fn sections(cases: &[Case], totals: &BTreeMap<&str, usize>) -> Option<String> {
-    let named =
-        cases.iter().map(|case| Some((case.keys.as_ref()?, case.inspection?.public_name())));
-    let sections =
-        grouped(named.collect::<Option<Vec<_>>>()?.into_iter()).into_iter().map(|(keys, names)| {
-            let counts = count_by_folder(names.iter().copied().collect());
-            let is_covered = |folder: &&str| counts[folder] > 1 && counts[folder] == totals[folder];
-            let glob = |name: &&str| match folders_above(name).find(is_covered) {
-                Some(folder) => literal(folder) + "**",
-                None => literal(name),
-            };
-            section("sprites", &Vec::from_iter(BTreeSet::from_iter(names.iter().map(glob))), keys)
-        });
+    let mut named = Vec::new();
+    for case in cases {
+        let (keys, name) = (case.keys.as_ref()?, case.inspection?.public_name());
+        named.extend(
+            [name]
+                .into_iter()
+                .chain(case.followers.iter().map(String::as_str))
+                .map(|name| (keys, name)),
+        );
+    }
+    let sections = grouped(named.into_iter()).into_iter().map(|(keys, names)| {
+        let counts = count_by_folder(names.iter().copied().collect());
+        let is_covered = |folder: &&str| counts[folder] > 1 && counts[folder] == totals[folder];
+        let glob = |name: &&str| match folders_above(name).find(is_covered) {
+            Some(folder) => literal(folder) + "**",
+            None => literal(name),
+        };
+        section("sprites", &Vec::from_iter(BTreeSet::from_iter(names.iter().map(glob))), keys)
+    });
     Some(Vec::from_iter(sections).join("\n"))
 }
 

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::flawed_tiles::FlawedTile;
 use super::violation::{Complaint, Sight, Subject, Violation};
-use super::{BaseAnalysis, Inspection, Role, acceptance, tokens};
+use super::{BaseAnalysis, Inspection, Role, acceptance, tokens, wide_art};
 use crate::config::Settings;
 use crate::error::Result;
 use crate::finding::Rule;
@@ -15,6 +15,7 @@ use crate::store::Store;
 
 pub struct Evidence<'a> {
     pub settings: &'a Settings,
+    /// `None` until some art has been accepted.
     pub lock: Option<&'a Lock>,
     /// One for each artwork, in order of their files.
     pub inspections: Vec<Inspection<'a>>,
@@ -40,9 +41,11 @@ impl<'a> Evidence<'a> {
         catalog: &'a Catalog,
         problems: Vec<Problem>,
         settings: &'a Settings,
-        lock: Option<&'a Lock>,
+        lock: &'a Lock,
         store: &Store,
     ) -> Result<Self> {
+        // A lock that holds only ids guards nothing.
+        let lock = lock.has_accepted_art().then_some(lock);
         let (mirror_images, drawn): (Vec<_>, Vec<_>) =
             catalog.sprites.with_ids().partition(|(_, sprite)| sprite.is_mirror_image);
         let sprites =
@@ -64,14 +67,7 @@ impl<'a> Evidence<'a> {
         let inspect = |(artwork, role, _)| Inspection::new(artwork, role, settings, store);
         let mut inspections: Vec<_> =
             artworks.into_par_iter().map(inspect).collect::<Result<_>>()?;
-        if let Some(lock) = lock {
-            let pictures = inspections.par_iter().map(|one| one.pictures(settings.grid)).collect();
-            for (inspection, comparisons) in
-                inspections.iter_mut().zip(acceptance::compare(pictures, lock, store)?)
-            {
-                inspection.comparisons = comparisons;
-            }
-        }
+        wide_art::find_footprints(&mut inspections);
 
         let own_pieces = |terrain: &'a Terrain| {
             Some((terrain, terrain.pieces().filter(|pieces| !pieces.is_borrowed)?))
@@ -81,7 +77,7 @@ impl<'a> Evidence<'a> {
             flawed.map(|(terrain, pieces)| FlawedTile::among_pieces(terrain, pieces, store));
         // A token may well be in a picture that could not be read.
         let has_all_art = problems.iter().all(|problem| problem.lost_picture().is_none());
-        Ok(Self {
+        let mut evidence = Self {
             settings,
             lock,
             inspections,
@@ -99,7 +95,22 @@ impl<'a> Evidence<'a> {
                 true => tokens::unused(catalog, &settings.palette, store)?,
                 false => Vec::new(),
             },
-        })
+        };
+        if let Some(lock) = lock {
+            evidence.compare_with(lock, store)?;
+        }
+        Ok(evidence)
+    }
+
+    /// Holds each picture against the line that a lock has for it, if any.
+    pub fn compare_with(&mut self, lock: &'a Lock, store: &Store) -> Result<()> {
+        let grid = self.settings.grid;
+        let pictures = self.inspections.par_iter().map(|one| one.pictures(grid)).collect();
+        let comparisons = acceptance::compare(pictures, lock, store)?;
+        for (inspection, comparisons) in self.inspections.iter_mut().zip(comparisons) {
+            inspection.comparisons = comparisons;
+        }
+        Ok(())
     }
 
     /// `None` for a mirror image.
@@ -165,7 +176,6 @@ impl<'a> Evidence<'a> {
             Some(Violation {
                 subject: Some(Subject { drawing: tile.drawing, inspection, tile: Some(tile) }),
                 also_allow: if is_piece { &tile.terrain.settings.allow } else { &[] },
-                is_opt_in: is_piece,
                 ..violation
             })
         });
@@ -177,6 +187,7 @@ impl<'a> Evidence<'a> {
         let violations = self.problems.iter().filter_map(|problem| match &problem.kind {
             ProblemKind::Stated(fault) if fault.rule == rule => Some(Violation {
                 cell: fault.cell,
+                presumes_all_art: fault.presumes_all_art,
                 sight: fault.sightline.as_deref().map(Sight::Map),
                 ..Complaint::new(&fault.message, &fault.help).of(problem)
             }),

@@ -18,24 +18,39 @@ pub fn unaccepted<'a>(inspection: &Inspection<'a>) -> Vec<(&'a Drawing, bool)> {
     changed.collect()
 }
 
-/// Empty if there is no lock.
-pub fn list(evidence: &Evidence) -> Vec<Unaccepted> {
+/// Every drawing that is redrawn or new, with whether it is new. Empty until some art is accepted.
+pub fn unaccepted_drawings<'a>(
+    evidence: &'a Evidence,
+) -> Vec<(&'a Inspection<'a>, &'a Drawing, bool)> {
     let mut all = Vec::new();
-    for inspection in evidence.inspections.iter().filter(|_| evidence.lock.is_some()) {
-        all.extend(unaccepted(inspection).into_iter().map(|(drawing, is_new)| Unaccepted {
-            sprite: inspection.artwork.name.clone(),
-            file: drawing.origin.file.to_string(),
-            is_new,
-        }));
+    if evidence.lock.is_none() {
+        return all;
+    }
+    for inspection in &evidence.inspections {
+        for (drawing, is_new) in unaccepted(inspection) {
+            all.push((inspection, drawing, is_new));
+        }
     }
     all
 }
 
+pub fn list(evidence: &Evidence) -> Vec<Unaccepted> {
+    let drawings = unaccepted_drawings(evidence).into_iter();
+    let list = drawings.map(|(inspection, drawing, is_new)| Unaccepted {
+        sprite: inspection.artwork.name.clone(),
+        file: drawing.origin.file.to_string(),
+        is_new,
+    });
+    list.collect()
+}
+
 pub fn notes(evidence: &Evidence, unaccepted: &[Unaccepted]) -> Vec<String> {
     let mut notes = Vec::new();
+    let commands = &evidence.settings.commands;
+    let accept_new = commands.plain("accept --new");
     let kinds = [
-        (true, "new", "`tilekiln accept --new`"),
-        (false, "redrawn", "`tilekiln accept` with their names"),
+        (true, "new", format!("`{accept_new}`")),
+        (false, "redrawn", format!("`{}` with their names", commands.plain("accept"))),
     ];
     for (is_new, kind, command) in kinds {
         let of_kind = unaccepted.iter().filter(|one| one.is_new == is_new);
@@ -53,7 +68,7 @@ pub fn notes(evidence: &Evidence, unaccepted: &[Unaccepted]) -> Vec<String> {
     if !repeated.is_empty() {
         let names = first_few(repeated.iter().map(|entry| &*entry.sprite));
         notes.push(format!(
-            "a merge has left the lock with two lines for {names}. `tilekiln accept --new` keeps those that fit the art"
+            "a merge has left the lock with two lines for {names}. `{accept_new}` keeps those that fit the art"
         ));
     }
     notes

@@ -10,7 +10,7 @@ use super::acceptance::{Anchored, Comparison, Move};
 use super::flawed_tiles::FlawedTile;
 use super::sheet_analysis::{Seam, SheetAnalysis};
 use crate::base::{Anchoring, Base, BaseDetection, Motion};
-use crate::config::Settings;
+use crate::config::{DEFAULT_THEME, Settings};
 use crate::error::Result;
 use crate::finding::{Level, Rule};
 use crate::lock::Key;
@@ -22,8 +22,8 @@ use crate::terrain::Sheet;
 pub struct Inspection<'a> {
     pub artwork: &'a Artwork,
     pub role: Role<'a>,
-    /// For each drawing that has a base.
-    bases: Vec<BaseAnalysis<'a>>,
+    /// For each drawing that has a base, the original's first.
+    pub(super) bases: Vec<BaseAnalysis<'a>>,
     /// The first in each drawing of a sheet that has any.
     pub seams: Vec<(&'a Drawing, Seam)>,
     pub(super) flawed_tiles: Vec<FlawedTile<'a>>,
@@ -102,6 +102,18 @@ impl<'a> Inspection<'a> {
             Role::Sprite(_) => &self.artwork.name,
             Role::Sheet(terrain, _) => &terrain.name,
         }
+    }
+
+    /// The command that accepts one of its drawings, and no other.
+    pub fn accept_command(&self, drawing: &Drawing, settings: &Settings) -> String {
+        let theme = drawing.origin.theme.as_deref().unwrap_or(DEFAULT_THEME);
+        let has_other_drawings = !self.artwork.replacements.is_empty();
+        settings.commands.accept(&self.artwork.name, has_other_drawings.then_some(theme))
+    }
+
+    /// Whether its base was found in its place.
+    pub fn has_base_in_place(&self) -> bool {
+        self.base().is_some_and(BaseAnalysis::is_in_place)
     }
 
     pub fn is_sheet(&self) -> bool {

@@ -3,18 +3,22 @@
 mod acceptance;
 mod base_analysis;
 mod causes;
+mod consequences;
 mod edges;
 mod evidence;
 mod filled_slots;
 mod flawed_tiles;
 mod guard;
 mod inspection;
+mod margins;
 mod remedy;
+mod renames;
 mod rules;
 mod shared_offset;
 mod sheet_analysis;
 mod tokens;
 mod violation;
+mod wide_art;
 
 use std::collections::HashSet;
 use std::ptr;
@@ -26,6 +30,7 @@ pub use base_analysis::BaseAnalysis;
 pub use causes::{Cause, Setting};
 pub use evidence::Evidence;
 pub use flawed_tiles::{FlawedTile, ShownTile};
+pub use guard::unaccepted_drawings;
 pub use inspection::{Inspection, Role};
 pub use remedy::Remedy;
 pub use violation::{Sight, Subject};
@@ -50,7 +55,7 @@ pub struct Checked<'a> {
     pub remedies: Vec<Remedy<'a>>,
     /// The art that is neither verified nor failed, each with whether the lock guards it.
     pub not_judged: Vec<(&'a Inspection<'a>, bool)>,
-    evidence: &'a Evidence<'a>,
+    pub evidence: &'a Evidence<'a>,
 }
 
 /// A violation that the settings do not waive.
@@ -59,11 +64,11 @@ type Fault<'a> = (Finding, Option<Subject<'a>>);
 pub fn check<'a>(evidence: &'a Evidence) -> Checked<'a> {
     let (mut faults, sights) = faults(evidence);
     let (summary, not_judged) = summarise(evidence, &faults);
-    let shared = SharedOffsets::of(&faults);
+    let shared = SharedOffsets::of(&faults, evidence);
     let unaccepted = guard::list(evidence);
     let notes = [shared.notes(evidence.settings), guard::notes(evidence, &unaccepted)].concat();
     let remedies = remedy::plan_all(&faults, &shared, evidence.settings);
-    remedy::advise(&mut faults, &remedies);
+    remedy::advise(&mut faults, &remedies, evidence.settings);
     let (findings, subjects) = faults.into_iter().unzip();
     let composed = filled_slots::describe(evidence.terrains);
     Checked {
@@ -85,16 +90,14 @@ pub fn fits_on_pages(evidence: &Evidence) -> bool {
 fn faults<'a>(evidence: &'a Evidence) -> (Vec<Fault<'a>>, Vec<Option<Sight<'a>>>) {
     let judge = |&(rule, check): &(Rule, rules::Check)| {
         check(evidence).into_iter().filter_map(move |violation| {
-            let level = match violation.is_opt_in {
-                true => evidence.settings.full_level(rule, violation.allow),
-                false => evidence.settings.level(rule, violation.allow),
-            };
+            let level = evidence.settings.level(rule, violation.allow);
             let is_waived = level == Level::Allow || violation.also_allow.contains(&rule);
             (!is_waived).then_some((rule, level, violation))
         })
     };
     let mut kept: Vec<(Rule, Level, Violation)> =
         rules::ALL.par_iter().with_max_len(1).flat_map_iter(judge).collect();
+    consequences::remove(&mut kept);
     kept.sort_by(|(.., a), (.., b)| a.origin.place().cmp(&b.origin.place()));
     let sights = kept.iter().map(|(.., violation)| violation.sight).collect();
     (
@@ -121,9 +124,7 @@ fn summarise<'a>(
     for inspection in &evidence.inspections {
         if failed.contains(&ptr::from_ref(inspection)) {
             summary.failed += 1;
-        } else if inspection.base().is_some_and(BaseAnalysis::is_in_place)
-            && !doubted.contains(&ptr::from_ref(inspection))
-        {
+        } else if inspection.has_base_in_place() && !doubted.contains(&ptr::from_ref(inspection)) {
             summary.verified += 1;
         } else {
             summary.not_judged += 1;

@@ -5,17 +5,20 @@ use std::collections::BTreeMap;
 
 use tilekiln_runtime::{Grid, Offset};
 
-use super::{BaseAnalysis, Fault, Inspection};
-
+use super::margins::Margins;
+use super::{BaseAnalysis, Evidence, Fault, Inspection};
 use crate::config::{MAX_MARGIN, MAX_OUTLINE, Settings};
 use crate::finding::Rule;
 use crate::names::folder_of;
-use crate::wording::position;
+use crate::wording::{counted, position};
 
 const MANY: usize = 4;
 
-/// By folder and offset, how many bases are off, and the first of them.
-pub struct SharedOffsets<'a>(BTreeMap<(&'a str, Offset), (usize, &'a Inspection<'a>)>);
+pub struct SharedOffsets<'a> {
+    /// By folder and offset, how many bases are off, and the first of them.
+    groups: BTreeMap<(&'a str, Offset), (usize, &'a Inspection<'a>)>,
+    margins: Margins<'a>,
+}
 
 /// Whether so many sprites that are this far off are taken to be drawn that way on purpose. The
 /// further off they are, the fewer it takes: one is enough for a half-row.
@@ -24,7 +27,7 @@ pub fn is_setting(offset: Offset, sprites: usize, grid: Grid) -> bool {
 }
 
 impl<'a> SharedOffsets<'a> {
-    pub(super) fn of(faults: &[Fault<'a>]) -> Self {
+    pub(super) fn of(faults: &[Fault<'a>], evidence: &'a Evidence) -> Self {
         let mut groups = BTreeMap::new();
         let is_counted =
             |(finding, _): &&Fault| finding.rule == Rule::BaseOffGrid && finding.theme.is_none();
@@ -38,47 +41,62 @@ impl<'a> SharedOffsets<'a> {
                 groups.entry(group).or_insert((0, inspection)).0 += 1;
             }
         }
-        Self(groups)
+        let margins =
+            if groups.is_empty() { Margins::default() } else { Margins::of(&evidence.inspections) };
+        Self { groups, margins }
     }
 
-    /// The key that would put a base in its place, if it is taken to be off on purpose.
-    pub fn setting_for(&self, inspection: &'a Inspection, settings: &Settings) -> Option<String> {
-        let group @ (_, offset) = group_of(inspection)?;
-        let (sprites, _) = self.0.get(&group)?;
+    /// The keys that would put a base in its place. None unless it is taken to be off on purpose.
+    pub fn keys_for(&self, inspection: &'a Inspection) -> Vec<String> {
+        let Some(&(sprites, _)) = group_of(inspection).and_then(|group| self.groups.get(&group))
+        else {
+            return Vec::new();
+        };
         // A replacement that stands elsewhere shows that one of the two has slipped.
-        let mut apart = inspection
-            .artwork
-            .usable_drawings()
-            .skip(1)
-            .filter_map(|replacement| inspection.offset_from_original(replacement));
-        if apart.any(|apart| apart != Offset::ZERO) {
-            return None;
+        let replacements = inspection.artwork.usable_drawings().skip(1);
+        let mut apart = replacements.filter_map(|one| inspection.offset_from_original(one));
+        match inspection.base() {
+            Some(analysis) if apart.all(|apart| apart == Offset::ZERO) => {
+                keys(analysis, self.margins.for_art(inspection), sprites)
+            }
+            _ => Vec::new(),
         }
-        key_for(inspection, settings)
-            .filter(|_| settings.grid.is_some_and(|grid| is_setting(offset, *sprites, grid)))
+    }
+
+    /// The names of other art that must get the same keys, to stay level with this.
+    pub fn followers_of(&self, inspection: &'a Inspection) -> Vec<String> {
+        self.margins.followers_of(inspection)
     }
 
     pub fn notes(&self, settings: &Settings) -> Vec<String> {
-        let note =
-            |(&(folder, offset), &(count, first)): (&(&str, Offset), &(usize, &Inspection))| {
-                let file = &settings.text.file;
-                let advice = match key_for(first, settings) {
-                    Some(key) => format!(
-                        "If they are drawn that way on purpose, set `{key}` for them in {file}."
-                    ),
-                    None if first.artwork.original.immovable.is_some() => {
-                        format!("Correct their pivots, or set an `anchor` for them in {file}.")
-                    }
-                    None => {
-                        "No setting moves a base that way: `tilekiln fix` moves them all.".into()
+        let (file, mut notes) = (&settings.text.file, Vec::new());
+        for (&(folder, offset), &(count, first)) in &self.groups {
+            let Some(analysis) = first.base().filter(|_| count >= MANY) else { continue };
+            let keys = keys(analysis, self.margins.for_art(first), count).join("` and `");
+            let advice = if !keys.is_empty() {
+                let others = match self.followers_of(first).len() {
+                    0 => String::new(),
+                    count => {
+                        format!(" and {} there", counted(count, "other sprite"))
                     }
                 };
                 format!(
-                    "{count} sprites in {folder} have their base {} its place. {advice}",
-                    position(offset)
+                    "If they are drawn that way on purpose, set `{keys}` for them{others} in {file}."
+                )
+            } else if first.artwork.original.immovable.is_some() {
+                format!("Correct their pivots, or set an `anchor` for them in {file}.")
+            } else {
+                format!(
+                    "No setting moves a base that way: `{}` moves them all.",
+                    settings.commands.plain("fix")
                 )
             };
-        self.0.iter().filter(|(_, (count, _))| *count >= MANY).map(note).collect()
+            let place = position(offset);
+            notes.push(format!(
+                "{count} sprites in {folder} have their base {place} its place. {advice}"
+            ));
+        }
+        notes
     }
 }
 
@@ -93,23 +111,35 @@ fn group_of<'a>(inspection: &'a Inspection) -> Option<(&'a str, Offset)> {
     Some((folder, analysis.misplacement()?))
 }
 
-fn key_for(inspection: &Inspection, settings: &Settings) -> Option<String> {
-    let analysis @ BaseAnalysis { settings: own, .. } = inspection.base()?;
-    let offset = analysis.misplacement().filter(|offset| offset.x == 0)?;
-    let level = analysis.level_found()?;
-
-    // A margin moves the anchor, and may take the base off its canvas's half-rows.
-    let keeps_canvas_sound = |&margin: &i32| {
-        analysis.is_on_half_rows_with(margin)
-            || !analysis.is_on_half_rows_with(analysis.base.margin)
-            || !inspection.is_held_to(Rule::CanvasOffGrid, settings)
+/// The keys for one of so many `sprites` that are equally far off. `margin` is the one that it
+/// should have, if that is another than it has.
+fn keys(analysis: &BaseAnalysis, margin: Option<i32>, sprites: usize) -> Vec<String> {
+    let own = analysis.settings;
+    let mut keys = Vec::from_iter(margin.map(|margin| format!("margin = {margin}")));
+    let Some((offset, level)) = analysis.misplacement().zip(analysis.level_found()) else {
+        return keys;
     };
-    if let Some(margin) = analysis.margin_found().filter(keeps_canvas_sound) {
-        Some(format!("margin = {margin}"))
-    } else if analysis.is_placed_by_canvas() && offset.y == 1 && own.outline < MAX_OUTLINE {
-        Some(format!("outline = {}", own.outline + 1))
-    } else {
-        (level.abs() <= MAX_MARGIN)
-            .then(|| format!("levels = {:?}", [&own.levels[..], &[level]].concat()))
+    // A larger margin raises the base's place, which leaves the base that much further below it.
+    let raised = margin.map_or(0, |margin| margin - own.margin);
+    let (offset, level) = (offset + Offset::new(0, raised), level + raised);
+    let is_meant = is_setting(offset, sprites, analysis.base.grid)
+        || sprites > 1 && margin.is_none() && has_not_slipped_up(analysis, offset);
+    if offset == Offset::ZERO || !is_meant {
+        return keys;
     }
+    if analysis.is_placed_by_canvas() && offset.y == 1 && own.outline < MAX_OUTLINE {
+        keys.push(format!("outline = {}", own.outline + 1));
+    } else if level.abs() <= MAX_MARGIN {
+        keys.push(format!("levels = {:?}", [&own.levels[..], &[level]].concat()));
+    }
+    keys
+}
+
+/// Art that has slipped up a canvas which suits the grid leaves as many empty rows beneath it.
+fn has_not_slipped_up(analysis: &BaseAnalysis, offset: Offset) -> bool {
+    let empty_rows = analysis.art.canvas.height - analysis.art.ink.bottom();
+    offset.x == 0
+        && -offset.y > empty_rows
+        && analysis.is_placed_by_canvas()
+        && analysis.is_on_half_rows_with(analysis.settings.margin)
 }

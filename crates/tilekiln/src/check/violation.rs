@@ -18,8 +18,8 @@ pub struct Violation<'a> {
     pub offset: Option<Offset>,
     pub cell: Option<Cell>,
     pub sight: Option<Sight<'a>>,
-    /// Whether it is about keys that no project from before the rule has.
-    pub is_opt_in: bool,
+    /// Whether it says that art is gone, which may instead be in a file that could not be read.
+    pub presumes_all_art: bool,
 }
 
 /// The picture that a finding is about.
@@ -97,7 +97,7 @@ impl Complaint {
             offset,
             cell: None,
             sight: None,
-            is_opt_in: false,
+            presumes_all_art: false,
         }
     }
 

@@ -108,7 +108,7 @@ impl Settings {
         }
         let art = ArtSettings {
             base,
-            allow: last!(sections.allow).into_iter().flatten().map(|waiver| waiver.0).collect(),
+            allow: waivers(sections),
             themed: last!(sections.themed).copied().unwrap_or(true),
             trim: last!(sections.trim).copied().unwrap_or(self.atlas.trim),
             atlas: last_value!(sections.atlas).map_or(DEFAULT_ATLAS, |name| &name.0).to_owned(),
@@ -174,6 +174,20 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+/// A list replaces the one before, as for any key. But the report's sections, which go by names,
+/// are pasted one after another, so a list of theirs adds to it unless it is empty.
+fn waivers(sections: &[&Section]) -> Vec<Rule> {
+    let mut rules = Vec::new();
+    for section in sections {
+        let Some(list) = &section.allow else { continue };
+        if section.target() == Target::Paths || list.is_empty() {
+            rules.clear();
+        }
+        rules.extend(list.iter().map(|waiver| waiver.0));
+    }
+    rules
 }
 
 /// Of `slice` and `regions`, the later one holds.

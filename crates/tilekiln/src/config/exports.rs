@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::value::Spanned;
 
@@ -26,14 +26,14 @@ pub fn resolve(exports: &[Spanned<Export>]) -> Exports {
     exports.iter().map(|export| (*export.get_ref(), export.span())).collect()
 }
 
-/// The kind of ids that sprites have in Tiled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+/// The ids in Tiled of the art that is there when the lock first records any. Later art gets small ids.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum IdKind {
     /// A hash of the name, below 250,000,000.
     #[default]
     Hashed,
-    /// A hash of the name in a small range, which the lock holds.
+    /// A hash of the name, below 65,536 while there is room.
     Small,
 }

@@ -15,7 +15,26 @@ pub struct Glob {
 
 impl Glob {
     pub fn matches(&self, text: &str) -> bool {
-        fast_glob::glob_match(&self.folded, folded(text))
+        self.matches_folded(&folded(text))
+    }
+
+    fn matches_folded(&self, text: &str) -> bool {
+        if text.is_ascii() || !self.folded.contains(['?', '[']) {
+            return fast_glob::glob_match(&self.folded, text);
+        }
+        // The library's `?` and `[…]` take one byte. So each letter outside ASCII becomes one byte, by
+        // its place among those of the glob, which keeps both equality and ranges.
+        let letters = BTreeSet::from_iter(self.folded.chars().filter(|letter| !letter.is_ascii()));
+        let byte = |letter: char| {
+            if letter.is_ascii() {
+                return letter as u8;
+            }
+            let place =
+                2 * letters.range(..letter).count() + usize::from(letters.contains(&letter));
+            u8::try_from(0x80 + place).unwrap_or(u8::MAX)
+        };
+        let [glob, text] = [&*self.folded, text].map(|text| Vec::from_iter(text.chars().map(byte)));
+        fast_glob::glob_match(glob, text)
     }
 
     /// Short runs of bytes, each of which is in every path that the glob matches.
@@ -102,7 +121,7 @@ impl<'a> GlobSet<'a> {
         }
         candidates.sort_unstable();
         candidates.dedup();
-        candidates.retain(|&index| fast_glob::glob_match(&self.globs[index].folded, path));
+        candidates.retain(|&index| self.globs[index].matches_folded(path));
         candidates
     }
 }
@@ -127,12 +146,31 @@ mod tests {
 
         let mut matches = 0;
         for path in (0..600).map(|_| join(&literals)) {
-            let is_match = |&index: &usize| fast_glob::glob_match(&globs[index].folded, &path);
+            let is_match = |&index: &usize| globs[index].matches(&path);
             let wanted = Vec::from_iter((0..globs.len()).filter(is_match));
             assert_eq!(set.matching(&path), wanted, "{path}");
             matches += wanted.len();
         }
         assert!(matches > 1000, "{matches}");
+    }
+
+    #[test]
+    fn a_wildcard_takes_one_letter_of_any_alphabet() {
+        let cases = [
+            ("caf?", "café", true),
+            ("caf??", "café", false),
+            ("地?/[а-я]", "地形/ж", true),
+            ("地?/[а-я]", "形形/ж", false),
+            ("[!é]", "è", true),
+            ("[!é]", "É", false),
+        ];
+        for (glob, text, wanted) in cases {
+            assert_eq!(
+                Glob::try_from(glob.to_owned()).unwrap().matches(text),
+                wanted,
+                "{glob} {text}"
+            );
+        }
     }
 
     #[test]

@@ -45,12 +45,11 @@ pub use terrains::TerrainSettings;
 pub use text::SettingsText;
 pub use themes::{DEFAULT_THEME, Outline, Palette, Ramp, Shades, ThemeSettings};
 
+use crate::commands::Commands;
 use crate::error::Result;
 use crate::finding::{Level, Rule};
 pub use value::{FileName, Spanned, Written};
 use value::{Waiver, Within};
-
-pub const LATEST_EDITION: i32 = 2;
 
 #[derive(Debug)]
 pub struct Settings {
@@ -69,7 +68,8 @@ pub struct Settings {
     pub channels: Vec<ChannelSettings>,
     pub boards: Vec<BoardSettings>,
     pub maps: Vec<MapSection>,
-    edition: u32,
+    /// How advice spells a command for this project.
+    pub commands: Commands,
     levels: BTreeMap<Rule, Level>,
     deny_warnings: bool,
 }
@@ -79,15 +79,16 @@ pub struct Settings {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 struct SettingsFile {
-    /// The rules of later editions than this give notes, which fail nothing. Default: 1.
-    edition: Option<Within<1, LATEST_EDITION>>,
+    /// Has no effect. Stored settings may have it.
+    #[serde(rename = "edition")]
+    _edition: Option<Within<1, 2>>,
     /// The folder of art, from the project's. Default: `assets`.
     source: Option<Spanned<String>>,
     /// A folder that `cargo build` publishes to, besides `OUT_DIR`.
     out: Option<Spanned<String>>,
     /// Files to write beside the atlases and the manifest.
     exports: Vec<Spanned<Export>>,
-    /// The kind of ids that sprites have in Tiled. Default: `hashed`.
+    /// The ids in Tiled of the art that is there when the lock first records any. Default: `hashed`.
     ids: Option<IdKind>,
     /// The grid. Without it, tilekiln is a plain atlas packer.
     grid: Option<grid::GridTable>,
@@ -133,7 +134,7 @@ pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
         themes,
         palette,
         boards: boards::resolve(file.boards, grid, &text)?,
-        edition: file.edition.map_or(1, |edition| edition.0 as u32),
+        commands: Commands::default(),
         levels: levels(file.rules, &text)?,
         deny_warnings,
         text,
@@ -151,23 +152,24 @@ impl Settings {
         self.exports.contains_key(&Export::Preview)
     }
 
+    /// Whether an editor may be given ids for the art.
+    pub fn may_have_ids(&self) -> bool {
+        let has = |export| self.exports.contains_key(&export);
+        has(Export::Tiled) || has(Export::Godot) || !self.maps.is_empty()
+    }
+
     /// A rule's level for something that waives the rules in `allow`.
     pub fn level(&self, rule: Rule, allow: &[Rule]) -> Level {
-        self.level_in(self.edition, rule, allow)
-    }
-
-    /// As [`Settings::level`], for a fault in keys that no project from before the rule has.
-    pub fn full_level(&self, rule: Rule, allow: &[Rule]) -> Level {
-        self.level_in(rule.edition(), rule, allow)
-    }
-
-    fn level_in(&self, edition: u32, rule: Rule, allow: &[Rule]) -> Level {
-        let default = if rule.edition() > edition { Level::Note } else { rule.default_level() };
-        match self.levels.get(&rule).copied().unwrap_or(default) {
+        match self.levels.get(&rule).copied().unwrap_or(rule.default_level()) {
             _ if allow.contains(&rule) => Level::Allow,
             Level::Warn if self.deny_warnings => Level::Error,
             level => level,
         }
+    }
+
+    /// Whether `[rules]` gives this rule a level.
+    pub fn names_rule(&self, rule: Rule) -> bool {
+        self.levels.contains_key(&rule)
     }
 }
 

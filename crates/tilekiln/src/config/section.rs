@@ -55,7 +55,7 @@ pub struct Section {
     pub(super) r#box: Option<Spanned<BoxInCells>>,
     /// Anything, for the game to read. Later sections add to it.
     pub(super) data: Option<Spanned<DataTable>>,
-    /// Rules waived for these files.
+    /// Rules waived for these files. Beside `sprites`, they are added to those of earlier sections.
     pub(super) allow: Option<Vec<Waiver>>,
     /// Leaves the files out.
     pub(super) ignore: Option<bool>,
@@ -116,38 +116,37 @@ impl Section {
 
     /// Each of its keys that only some art can use.
     pub fn scoped_keys(&self) -> impl Iterator<Item = ScopedKey> {
-        /// A key's name, its scope, and the first edition that has it.
+        /// Takes each key's name and its scope.
         macro_rules! keys {
-            ($($key:ident $scope:ident $edition:literal,)*) => {
+            ($($key:ident $scope:ident,)*) => {
                 [$(self.$key.as_ref().map(|value| ScopedKey {
                     name: stringify!($key).trim_start_matches("r#"),
                     scope: Scope::$scope,
                     span: value.span(),
-                    is_opt_in: $edition > 1 || self.target() == Target::Names,
                 })),*]
             };
         }
         let mut keys = keys! {
-            slice Files 1,
-            regions Files 2,
-            terrain Files 1,
-            cut Files 1,
-            over Files 1,
-            footprint Sprites 1,
-            anchor Sprites 1,
-            nine_slice Sprites 1,
-            frame_ms FrameTimes 1,
-            play Animations 2,
-            facings Facings 2,
-            mirror FacingSets 2,
-            data Pictures 2,
-            height_px OnGrid 2,
-            side OnGrid 2,
-            r#box OnGrid 2,
-            margin Margins 1,
-            outline Bases 1,
-            levels Bases 1,
-            thickness Bases 1,
+            slice Files,
+            regions Files,
+            terrain Files,
+            cut Files,
+            over Files,
+            footprint Sprites,
+            anchor Sprites,
+            nine_slice Sprites,
+            frame_ms FrameTimes,
+            play Animations,
+            facings Facings,
+            mirror FacingSets,
+            data Pictures,
+            height_px OnGrid,
+            side OnGrid,
+            r#box OnGrid,
+            margin Margins,
+            outline Bases,
+            levels Bases,
+            thickness Bases,
         };
         // Every file can use these, but a name may be that of a tag.
         let general = [
@@ -160,13 +159,13 @@ impl Section {
         let general =
             general.into_iter().filter(|(_, is_given)| *is_given).filter_map(|(name, _)| {
                 let span = self.sprites.as_ref()?.span();
-                Some(ScopedKey { name, scope: Scope::Pictures, span, is_opt_in: true })
+                Some(ScopedKey { name, scope: Scope::Pictures, span })
             });
         // A canvas is measured in the grid's cells.
         let is_of_canvas =
             matches!(self.footprint.as_ref().map(Spanned::get_ref), Some(Written::Other(_)));
         for key in keys.iter_mut().flatten().filter(|key| key.name == "footprint" && is_of_canvas) {
-            (key.scope, key.is_opt_in) = (Scope::OnGrid, true);
+            key.scope = Scope::OnGrid;
         }
         keys.into_iter().flatten().chain(general)
     }
@@ -177,8 +176,6 @@ pub struct ScopedKey {
     pub name: &'static str,
     pub scope: Scope,
     pub span: Range<usize>,
-    /// Whether no project from before editions can have it there.
-    pub is_opt_in: bool,
 }
 
 /// The art that a key can apply to.

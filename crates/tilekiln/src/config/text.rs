@@ -18,8 +18,10 @@ pub struct SettingsText {
 
 impl SettingsText {
     pub fn new(file: String, text: &str) -> Self {
+        // Git may check the file out with CRLF, and the parser keeps a CR within a string.
+        let text = text.replace("\r\n", "\n");
         let line_starts = text.match_indices('\n').map(|(newline, _)| newline + 1).collect();
-        Self { file, text: text.to_owned(), line_starts }
+        Self { file, text, line_starts }
     }
 
     pub(super) fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
@@ -66,7 +68,7 @@ fn explain(said: &str, line: &str) -> (String, String) {
         let typed = quoted.next().unwrap_or_default();
         let kind = if said.starts_with("unknown field") { "key" } else { "name" };
         let help = match (kind, typed) {
-            ("key", "edition" | "source" | "out" | "exports") => {
+            ("key", "ids" | "source" | "out" | "exports") => {
                 "move it to the top, above the first section".into()
             }
             ("key", "skip_blank" | "spacing" | "names") if !said.contains("`size`") => {

@@ -7,6 +7,7 @@ use super::{Atlas, Plan, board_picture, godot, phaser, pixi, tiled};
 use crate::config::{Export, Settings};
 use crate::error::Result;
 use crate::model::{Catalog, Origin, Problem, ProblemKind};
+use crate::names::is_windows_device;
 use crate::pack::Constraints;
 use crate::store::{OutputFile, Store};
 
@@ -31,6 +32,13 @@ pub struct Refusal<'a> {
 impl<'a> Refusal<'a> {
     pub fn new(name: &'a str, cause: String, remedy: impl Into<String>) -> Self {
         Self { name, kind: ProblemKind::ExportRefused { cause, remedy: remedy.into() } }
+    }
+
+    /// A refusal, if Windows can't hold the path that this name is exported to.
+    pub fn of_reserved(name: &'a str, path: String) -> Option<Self> {
+        let is_reserved =
+            path.split('/').any(|part| is_windows_device(part) || part.ends_with(' '));
+        is_reserved.then_some(Self { name, kind: ProblemKind::ReservedName { path } })
     }
 }
 
@@ -77,7 +85,7 @@ pub fn can_refuse(catalog: &Catalog, settings: &Settings) -> bool {
 /// All that only the plan shows.
 #[cfg_attr(not(feature = "maps"), expect(unused_variables))]
 pub fn problems(plan: &Plan, settings: &Settings, store: &Store) -> Result<Vec<Problem>> {
-    let problems = refusals(plan, settings).into_iter().chain(plan.ids.problems());
+    let problems = refusals(plan, settings).into_iter();
     #[cfg(feature = "maps")]
     let problems = problems.chain(super::maps::problems(plan, store)?);
     Ok(problems.collect())

@@ -4,7 +4,6 @@ mod atlas;
 mod board_picture;
 mod exporter;
 mod godot;
-mod ids;
 mod manifest;
 #[cfg(feature = "maps")]
 mod maps;
@@ -16,14 +15,12 @@ pub mod preview;
 mod property;
 mod report;
 mod rust;
-mod stable;
 mod tile_sheet;
 mod tiled;
 pub mod web;
 mod web_frame;
 
 pub use exporter::{can_refuse, constraints, problems, validate};
-pub use ids::Ids;
 pub use plan::Plan;
 pub use report::{REPORT, export as report};
 pub use rust::generate as generate_rust;
@@ -34,6 +31,7 @@ use crate::bake::AtlasItem;
 use crate::config::Settings;
 use crate::error::Result;
 use crate::finding::Report;
+use crate::ids;
 use crate::render::Renderer;
 use crate::store::{OutputFile, Staging, Store, drop_later};
 use crate::theme::Theme;
@@ -67,8 +65,8 @@ impl<'a> Materials<'a> {
                 files.extend((exporter.write)(atlas)?);
             }
         }
-        if let Some(json) = plan.ids.json() {
-            files.push(staging.put_file(ids::IDS, &json)?);
+        if let Some(json) = plan.ids.listing() {
+            files.push(staging.put_file(ids::LISTING, &json)?);
         }
 
         let previewed = if settings.has_preview() { &atlases[..] } else { &[] };

@@ -2,10 +2,13 @@
 
 use std::sync::OnceLock;
 
-use tilekiln_runtime::{Grid, Manifest, SpriteId};
+use tilekiln_runtime::{Manifest, SpriteId};
 
-use super::{Ids, manifest};
+use super::manifest;
 use crate::bake::{AtlasItem, Baked};
+use crate::commands::Commands;
+use crate::config::Settings;
+use crate::ids::Ids;
 use crate::model::Catalog;
 use crate::pack::AtlasLayout;
 
@@ -15,7 +18,8 @@ pub struct Plan<'a> {
     pub(super) layout: AtlasLayout,
     /// Without its themes and its maps.
     pub(super) manifest: Manifest,
-    pub(super) ids: Ids<'a>,
+    pub(super) ids: &'a Ids<'a>,
+    pub(super) commands: &'a Commands,
     /// For each of the manifest's sprites, the index of its item. Only exports ask.
     item_indices: OnceLock<Vec<usize>>,
 }
@@ -25,13 +29,21 @@ impl<'a> Plan<'a> {
         catalog: &'a Catalog,
         baked: Baked<'a>,
         layout: AtlasLayout,
-        ids: Ids<'a>,
-        grid: Option<Grid>,
+        ids: &'a Ids<'a>,
+        settings: &'a Settings,
     ) -> Self {
         let Baked { items, terrains } = baked;
-        let mut manifest = manifest::describe(catalog, &items, &layout, grid);
+        let mut manifest = manifest::describe(catalog, &items, &layout, settings.grid);
         manifest.terrains = terrains.into_iter().collect();
-        Self { catalog, items, layout, manifest, ids, item_indices: OnceLock::new() }
+        Self {
+            catalog,
+            items,
+            layout,
+            manifest,
+            ids,
+            commands: &settings.commands,
+            item_indices: OnceLock::new(),
+        }
     }
 
     pub fn page_count(&self) -> usize {

@@ -12,10 +12,13 @@ use tilekiln_runtime::{
 };
 
 use super::exporter::Refusal;
-use super::{Atlas, Plan, stable};
+use super::{Atlas, Plan};
 use crate::error::Result;
+use crate::ids::block_size;
 use crate::render::MAX_PICTURE_SIDE;
+use crate::stable;
 use crate::store::OutputFile;
+use crate::terrain::TileMask;
 
 pub struct TileSheet<'a> {
     pub terrain: &'a str,
@@ -43,8 +46,8 @@ pub struct SheetTile {
     pub sprite: Option<SpriteId>,
     /// Its frames with their times, if it moves.
     pub frames: Vec<(SpriteId, u32)>,
-    /// How often a brush chooses it. One of 0 is in a gap of the variants' numbers, and shows a later
-    /// variant to the maps that were painted when that had its id.
+    /// How often a brush chooses it. It is 0 for a second id of a variant, which only serves the maps
+    /// that have it.
     pub weight: usize,
     /// Whether the terrain reaches each side and corner, clockwise from north. A display tile has
     /// no sides.
@@ -66,30 +69,44 @@ impl<'a> TileSheet<'a> {
         terrain: &'a Terrain,
         set: Tiling,
     ) -> Option<Self> {
-        let (slots, set_name, columns, rows) = match set {
-            Tiling::Blob => (&terrain.blob, "blob", 8, 6),
-            Tiling::Dual => (&terrain.dual, "dual", 4, 4),
+        let (slots, set_name) = match set {
+            Tiling::Blob => (&terrain.blob, "blob"),
+            Tiling::Dual => (&terrain.dual, "dual"),
         };
-        let slots =
-            Vec::from_iter(slots.iter().map(|slot| Vec::from_iter(slot.chunk_by(String::eq))));
-        let variants = slots.iter().map(Vec::len).max().filter(|&count| count > 0)?;
-        let blocks = blocks(variants, &terrain.variant_places);
+        let (columns, rows) = block_size(set);
+        let masks = Vec::from_iter(TileMask::all().filter(|tile| tile.tiling() == set));
+        let blocks = Vec::from_iter(masks.iter().map(|&tile| ids.blocks_of(name, tile)));
+        // Frames follow the blocks, so a deleted variant keeps its room, or its ids would show them.
+        let in_use = blocks.iter().flatten().flatten().map(|last| last + 1);
+        let taken = masks.iter().map(|&tile| ids.blocks_taken(name, tile));
+        let block_count = in_use.chain(taken).max()? as i32;
+
         let mut tiles = Vec::new();
-        for (block, &(variant, is_own_place)) in blocks.iter().enumerate() {
-            for (slot, variants) in slots.iter().enumerate() {
-                let names = variants.get(variant);
-                let sprite = names.and_then(|names| manifest.sprites.id(&names[0]));
-                let id = block as i32 * columns * rows + slot as i32;
-                tiles.extend((names.is_some() || variants.is_empty()).then(|| SheetTile {
+        for (slot, (names, blocks)) in slots.iter().zip(&blocks).enumerate() {
+            let tile = |block: i32, sprite: Option<SpriteId>, weight| {
+                let id = block * columns * rows + slot as i32;
+                SheetTile {
                     place: Cell::new(id % columns, id / columns),
                     id,
                     sprite,
                     frames: sprite.map(|sprite| frames(manifest, sprite)).unwrap_or_default(),
-                    weight: if is_own_place { names.map_or(1, |names| names.len()) } else { 0 },
+                    weight,
                     joins: joins(set, slot),
-                }));
+                }
+            };
+            if names.is_empty() {
+                tiles.extend((0..block_count).map(|block| tile(block, None, 1)));
+            }
+            // The manifest repeats a variant's name as often as its weight.
+            for (repeats, blocks) in names.chunk_by(String::eq).zip(blocks) {
+                for block in blocks {
+                    let weight = if Some(block) == blocks.last() { repeats.len() } else { 0 };
+                    tiles.push(tile(*block as i32, manifest.sprites.id(&repeats[0]), weight));
+                }
             }
         }
+        tiles.sort_by_key(|tile| tile.id);
+        tiles.dedup_by_key(|tile| tile.id);
 
         let sprites = tiles.iter().flat_map(SheetTile::sprites).map(|id| &manifest.sprites[id]);
         let from_anchor = |sprite: &Sprite| {
@@ -97,14 +114,13 @@ impl<'a> TileSheet<'a> {
         };
         let ScreenRect { origin, size } = sprites.map(from_anchor).reduce(ScreenRect::union)?;
         let most_frames = tiles.iter().map(|tile| tile.frames.len()).fold(1, usize::max);
-        let rows_per_frame = rows * blocks.len() as i32;
-        let picture = stable::path(ids.files_of(name), &format!(".{set_name}.png"));
+        let rows_per_frame = rows * block_count;
         Some(Self {
             terrain: name,
             data: &terrain.data,
             set,
             name: format!("{name}#{set_name}"),
-            stem: picture.trim_end_matches(".png").to_owned(),
+            stem: format!("{}.{set_name}", stable::terrain_stem(ids.files_of(name))),
             cell: Size::new(size.width + size.width % 2, size.height + size.height % 2),
             anchor: CanvasPoint::new(-origin.x, -origin.y),
             columns,
@@ -156,7 +172,7 @@ impl<'a> TileSheet<'a> {
             return Some(Refusal::new(self.terrain, format!("{path} would be {size} px"), remedy));
         }
         // Both sets have the same folder and name, so one finding is enough.
-        stable::reserved(self.terrain, path).filter(|_| self.set == Tiling::Blob)
+        Refusal::of_reserved(self.terrain, path).filter(|_| self.set == Tiling::Blob)
     }
 }
 
@@ -165,16 +181,6 @@ impl SheetTile {
     fn sprites(&self) -> impl Iterator<Item = SpriteId> {
         self.sprite.into_iter().chain(self.frames.iter().skip(1).map(|&(frame, _)| frame))
     }
-}
-
-/// For each block of a sheet, the variant that it shows, and whether that is the variant's place.
-fn blocks(variants: usize, places: &[u32]) -> Vec<(usize, bool)> {
-    let count = places.last().map_or(variants, |&last| last as usize + 1);
-    let block = |block: usize| match places.iter().position(|&place| place as usize == block) {
-        Some(variant) => (variant, true),
-        None => (block.min(variants - 1), places.is_empty()),
-    };
-    (0..count).map(block).collect()
 }
 
 fn frames(manifest: &Manifest, tile: SpriteId) -> Vec<(SpriteId, u32)> {

@@ -20,7 +20,7 @@ pub struct Report {
     /// Which slots of each terrain have no piece, and are composed or fall back. These are no faults.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub composed: Vec<String>,
-    /// The art that is new or redrawn since it was accepted. Empty if there is no lock.
+    /// The art that is new or redrawn since it was accepted. Empty until some art has been accepted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unaccepted: Vec<Unaccepted>,
     /// How the sprites fared.
@@ -78,6 +78,11 @@ impl Report {
     /// Whether any finding fails the build.
     pub fn has_errors(&self) -> bool {
         self.count(Level::Error) > 0
+    }
+
+    /// Whether some art may be missing from the catalog, for a file that could not be read.
+    pub(crate) fn has_hidden_art(&self) -> bool {
+        self.findings.iter().any(|finding| finding.fails() && finding.rule.hides_art())
     }
 
     /// One line of totals.

@@ -121,7 +121,6 @@ impl Reader {
         content: Digest,
         store: &Store,
     ) -> Result<MeasuredImage, Unreadable> {
-        refuse_stand_in(bytes)?;
         let info = (self.read_info)(bytes)?;
         let file = self.file(found, content, &info);
         let measure = |frame| {
@@ -148,16 +147,4 @@ impl Reader {
         let file = Arc::new(self.file(found, content, &image.info));
         Document { file, info: image.info, measurements: image.frames }
     }
-}
-
-/// What is found in place of an image, when a save or a checkout went wrong.
-fn refuse_stand_in(bytes: &[u8]) -> Result<(), Unreadable> {
-    if bytes.is_empty() {
-        return Err(Unreadable::new("the file is empty", "save it again"));
-    }
-    if bytes.starts_with(b"version https://git-lfs") {
-        let remedy = "run `git lfs pull`; in CI, check out with LFS turned on";
-        return Err(Unreadable::new("it is a Git LFS pointer, not the image itself", remedy));
-    }
-    Ok(())
 }

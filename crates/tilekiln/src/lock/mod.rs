@@ -2,43 +2,38 @@
 //! editors know it by.
 
 mod entry;
+mod file;
 mod ids;
 mod text;
 
+use std::collections::HashSet;
 use std::ops::Range;
-use std::path::Path;
-use std::{fs, io};
 
 #[cfg(feature = "tools")]
 pub use entry::Heights;
 pub use entry::{Entry, Key, ShortDigest};
-pub use ids::IdEntry;
+pub use file::Turn;
+pub use ids::{ArtKind, IdEntry, SheetCell};
 
-use crate::error::{Error, Result};
+use crate::config::IdKind;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lock {
     /// In order of their keys. A merge may leave several with one key.
     entries: Vec<Entry>,
     /// In order of their names.
     ids: Vec<IdEntry>,
+    /// `None` until ids are recorded with all that their art is recognised by.
+    id_kind: Option<IdKind>,
 }
 
 impl Lock {
-    pub fn new(mut entries: Vec<Entry>, mut ids: Vec<IdEntry>) -> Self {
+    pub fn new(mut entries: Vec<Entry>, mut ids: Vec<IdEntry>, id_kind: Option<IdKind>) -> Self {
         entries.sort_by(|a, b| a.key().cmp(&b.key()));
         entries.dedup();
         ids.sort();
         ids.dedup();
-        Self { entries, ids }
-    }
-
-    /// `None` if there is no such file. `shown` is its path as messages show it.
-    pub fn read(path: &Path, shown: &str) -> Result<Option<Self>> {
-        match fs::read(path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            read => text::parse(&read.map_err(Error::io("read", path))?, shown).map(Some),
-        }
+        Self { entries, ids, id_kind }
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -47,6 +42,22 @@ impl Lock {
 
     pub fn ids(&self) -> &[IdEntry] {
         &self.ids
+    }
+
+    pub fn id_kind(&self) -> Option<IdKind> {
+        self.id_kind
+    }
+
+    /// Whether `accept` has recorded any art. A build records only ids.
+    pub fn has_accepted_art(&self) -> bool {
+        !self.entries.is_empty()
+    }
+
+    /// Only the lines of the art that has one of these names.
+    pub fn narrowed_to(mut self, names: &HashSet<&str>) -> Self {
+        self.entries.retain(|entry| names.contains(&*entry.sprite));
+        self.ids.retain(|entry| names.contains(&*entry.ids_of));
+        Self { id_kind: self.id_kind.filter(|_| !self.ids.is_empty()), ..self }
     }
 
     /// Where the entries with this key are.

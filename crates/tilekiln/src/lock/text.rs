@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
+use super::ids::KindLine;
 use super::{Entry, IdEntry, Lock};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::wording::one_line;
@@ -18,6 +19,22 @@ const RESTORE: &str =
 #[derive(Deserialize)]
 struct Header {
     format: u32,
+}
+
+/// The keys that tell one kind of line from another. A tool may have put them in any order.
+#[derive(Default, Deserialize)]
+struct Keys {
+    format: Option<IgnoredAny>,
+    ids_of: Option<IgnoredAny>,
+    ids: Option<IgnoredAny>,
+}
+
+enum Content {
+    /// Two branches that each began a lock both have one.
+    Header,
+    Picture(Entry),
+    Ids(IdEntry),
+    Kind(KindLine),
 }
 
 #[derive(Clone, Copy)]
@@ -42,28 +59,35 @@ pub fn parse(bytes: &[u8], file: &str) -> Result<Lock> {
 
     let header = lines.first().copied().unwrap_or(Line { file, number: 1, text: "" });
     header.require_format()?;
-    // Two branches that each began a lock both have a header.
-    let rest = lines.par_iter().filter(|line| line.text != header.text);
-    let (ids, pictures): (Vec<&Line>, Vec<&Line>) = rest
-        .partition(|line| line.text.trim_start_matches(['{', ' ']).starts_with(IdEntry::FIRST_KEY));
-    Ok(Lock::new(
-        entries(&pictures, Entry::is_within_limits)?,
-        entries(&ids, IdEntry::is_within_limits)?,
-    ))
-}
-
-fn entries<T: DeserializeOwned + Send>(
-    lines: &[&Line],
-    is_within_limits: fn(&T) -> bool,
-) -> Result<Vec<T>> {
-    Vec::from_par_iter(lines.par_iter().map(|line| line.entry(is_within_limits)))
-        .into_iter()
-        .collect()
+    let parsed = Vec::from_par_iter(lines.par_iter().map(|line| line.content()));
+    let (mut entries, mut ids, mut id_kind) = (Vec::new(), Vec::new(), None);
+    for content in parsed {
+        match content? {
+            Content::Header => {}
+            Content::Picture(entry) => entries.push(entry),
+            Content::Ids(entry) => ids.push(entry),
+            Content::Kind(line) => id_kind = id_kind.or(Some(line.ids)),
+        }
+    }
+    Ok(Lock::new(entries, ids, id_kind))
 }
 
 impl Line<'_> {
     fn is_merge_marker(self) -> bool {
         MERGE_MARKERS.iter().any(|marker| self.text.starts_with(marker))
+    }
+
+    fn content(self) -> Result<Content> {
+        let keys: Keys = serde_json::from_str(self.text).unwrap_or_default();
+        if keys.format.is_some() {
+            self.require_format().map(|()| Content::Header)
+        } else if keys.ids_of.is_some() {
+            self.entry(IdEntry::is_within_limits).map(Content::Ids)
+        } else if keys.ids.is_some() {
+            self.entry(|_| true).map(Content::Kind)
+        } else {
+            self.entry(Entry::is_within_limits).map(Content::Picture)
+        }
     }
 
     fn require_format(self) -> Result<()> {
@@ -98,12 +122,12 @@ impl Line<'_> {
     }
 }
 
-#[cfg(feature = "tools")]
 impl Lock {
-    pub fn text(&self) -> String {
-        let about = "Written by `tilekiln accept`. Commit it.";
+    pub(super) fn text(&self) -> String {
+        let about = "Written by tilekiln. Commit it.";
         let pictures = self.entries.iter().map(serde_json::to_string);
-        let lines = pictures.chain(self.ids.iter().map(serde_json::to_string));
+        let kind = self.id_kind.map(|ids| serde_json::to_string(&KindLine { ids }));
+        let lines = pictures.chain(kind).chain(self.ids.iter().map(serde_json::to_string));
         let lines =
             String::from_iter(lines.map(|line| line.expect("an entry's keys are all text") + "\n"));
         format!("{{\"format\":{FORMAT},\"about\":\"{about}\"}}\n{lines}")

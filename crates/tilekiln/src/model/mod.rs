@@ -22,7 +22,7 @@ pub use art::{Art, Decoder, ImageFile, Unreadable};
 pub use artwork::{Artwork, Drawing, packed_region};
 #[cfg(feature = "maps")]
 pub use map::{CellSource, ExportedTile, MapCells, MapLayer, TileUse};
-pub use map::{ExportedTileset, Map};
+pub use map::{ExportedTileset, Map, SpriteTileset};
 pub use origin::{Origin, Part};
 pub use problem::{Gap, Problem, ProblemKind, SliceError, Statement};
 pub use sightline::Sightline;
@@ -31,6 +31,7 @@ pub use terrain::{AnchoredArt, Piece, Pieces, Terrain, TerrainArt, TileSource, V
 use crate::base::Anchoring;
 use crate::config::{Anchor, AtlasSettings};
 use crate::finding::Rule;
+use crate::lock::SheetCell;
 
 #[derive(Debug, Default)]
 pub struct Catalog {
@@ -47,6 +48,8 @@ pub struct Catalog {
 #[derive(Clone, Debug)]
 pub struct Sprite {
     pub artwork: Artwork,
+    /// Where it is on its sheet, if that is cut by a grid.
+    pub cell: Option<SheetCell>,
     /// The anchor that the settings or the file give, if they do.
     pub declared_anchor: Option<CanvasPoint>,
     /// What the settings say of it. A pivot is no part of this.

@@ -33,11 +33,6 @@ impl Origin {
         Self { line: Some(line), ..Self::file(file) }
     }
 
-    /// Whether the art goes by its number on a sheet, which changes when that is widened.
-    pub fn is_numbered_cell(&self) -> bool {
-        matches!(self.part, Some(Part::Cell(_)))
-    }
-
     /// What findings are sorted by.
     pub fn place(&self) -> (&str, Option<usize>, Option<&Part>) {
         (&self.file, self.line, self.part.as_ref())

@@ -10,7 +10,7 @@ use crate::config::{ArtSettings, Scope, Target};
 use crate::finding::Rule;
 use crate::terrain::SheetLayout;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Problem {
     pub origin: Origin,
     /// The rules that are waived there.
@@ -18,7 +18,7 @@ pub struct Problem {
     pub kind: ProblemKind,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ProblemKind {
     Unreadable(Unreadable),
     /// An image in a format that is not read.
@@ -93,7 +93,6 @@ pub enum ProblemKind {
     UnusedKey {
         key: &'static str,
         scope: Scope,
-        is_opt_in: bool,
     },
     /// The settings name something that is not there.
     MissingName {
@@ -134,11 +133,18 @@ pub struct Statement {
     pub help: String,
     pub cell: Option<Cell>,
     pub sightline: Option<Box<Sightline>>,
+    /// Whether it says that art is gone, which may instead be in a file that could not be read.
+    pub presumes_all_art: bool,
 }
 
 impl Statement {
     pub fn new(rule: Rule, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { rule, message: message.into(), help: help.into(), cell: None, sightline: None }
+        let (message, help) = (message.into(), help.into());
+        Self { rule, message, help, cell: None, sightline: None, presumes_all_art: false }
+    }
+
+    pub fn presuming_all_art(self) -> Self {
+        Self { presumes_all_art: true, ..self }
     }
 
     pub fn on(self, cell: Option<Cell>) -> Self {
@@ -174,7 +180,7 @@ pub enum SliceError {
 }
 
 /// What a facing set, or an animation of numbered frames, lacks.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Gap {
     Facings(Vec<Direction>),
     /// `numbers` are the first few of the `count` that are missing.
@@ -205,6 +211,18 @@ impl Problem {
         hides_tiles
             || self.lost_picture().is_some()
             || self.origin.theme.is_some() && !matches!(self.kind, ProblemKind::Gamma(_))
+    }
+
+    /// Whether it is an error that keeps a sprite or a terrain out of the catalog.
+    #[cfg(feature = "tools")]
+    pub fn hides_originals(&self, settings: &crate::config::Settings) -> bool {
+        let rule = match &self.kind {
+            ProblemKind::Stated(statement) => Some(statement.rule),
+            _ => self.lost_picture(),
+        };
+        rule.is_some_and(|rule| {
+            rule.hides_art() && settings.level(rule, &self.allow) == crate::finding::Level::Error
+        })
     }
 
     /// If it stands for a picture that is not in the catalog: the rule that reports it.

@@ -3,11 +3,11 @@
 use std::ptr;
 use std::sync::Arc;
 
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size, Tiling};
 
 use super::{Artwork, Id, Origin};
 use crate::config::ArtSettings;
-use crate::terrain::{PieceSet, Sheet, TileMask};
+use crate::terrain::{Joins, PieceSet, Sheet, TileMask};
 
 #[derive(Debug)]
 pub struct Terrain {
@@ -39,6 +39,8 @@ pub struct Variant {
     pub sheet: Sheet,
     /// The name that seeds a theme's noise. Frames share one, or the ground would flicker.
     pub grain: String,
+    /// Whether its terrain has other variants, whose tiles may lie beside its own.
+    pub has_siblings: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -78,6 +80,18 @@ impl Terrain {
 
     pub fn pieces(&self) -> Option<&Pieces> {
         if let TerrainArt::Pieces(pieces) = &self.art { Some(pieces) } else { None }
+    }
+
+    /// The set that its art is drawn for. `None` if both sets draw the same picture.
+    pub fn made_for(&self) -> Option<Tiling> {
+        match &self.art {
+            TerrainArt::Pieces(pieces) if pieces.set.joins == Joins::None => None,
+            TerrainArt::Pieces(pieces) => Some(pieces.set.joins.tiling()),
+            TerrainArt::Sheets(sheets) => match sheets[0].sheet.layout {
+                layout if layout.is_dual() => Some(Tiling::Dual),
+                layout => layout.is_whole_set().then_some(Tiling::Blob),
+            },
+        }
     }
 
     /// The frames of each source of variants.

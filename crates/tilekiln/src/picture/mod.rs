@@ -111,6 +111,29 @@ impl Picture {
         Digest::of_rows(self.ink.bounds().size, &mask)
     }
 
+    /// Whether its outline has no dent or hole, as that of a bare tile or a block has none.
+    pub fn is_convex(&self) -> bool {
+        /// The stairs of a slanting edge stray this many half pixels from its line.
+        const SLACK: usize = 3;
+        let mut runs = Vec::new();
+        for y in self.ink.bounds().rows() {
+            let row = self.ink.row(y);
+            let start = row.iter().position(|&pixel| is_visible(pixel)).unwrap_or(0);
+            let end = row.iter().rposition(|&pixel| is_visible(pixel)).unwrap_or(0);
+            if !row[start..=end].iter().copied().all(is_visible) {
+                return false;
+            }
+            runs.push((start, end));
+        }
+        // No row is narrower than the mean of two that lie equally far above and below it.
+        (0..runs.len()).all(|y| {
+            (1..=y.min(runs.len() - 1 - y)).all(|distance| {
+                let (above, own, below) = (runs[y - distance], runs[y], runs[y + distance]);
+                2 * own.0 <= above.0 + below.0 + SLACK && 2 * own.1 + SLACK >= above.1 + below.1
+            })
+        })
+    }
+
     /// A region as a picture of its own, upright and on its whole canvas.
     pub fn part(&self, region: impl Into<Region>) -> Self {
         let region @ Region { rect, canvas, offset, .. } = region.into();

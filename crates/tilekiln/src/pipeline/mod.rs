@@ -12,9 +12,12 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::export::REPORT;
 use crate::finding::Report;
 use crate::import::distrust_stamps;
+use crate::lock::Turn;
 use crate::project::{CONFIG, Project};
 use crate::publish::{CACHE, Output, Purpose, announce_error};
 use crate::store::{Memos, Store};
+#[cfg(feature = "tools")]
+pub(crate) use stages::IdUse;
 pub(crate) use stages::Run;
 
 impl Project {
@@ -23,16 +26,17 @@ impl Project {
     ///
     /// # Errors
     ///
-    /// If the settings are wrong or a folder can't be read. Faults in the art are in the report.
+    /// If the settings are missing or wrong, or a folder can't be read. Faults in the art are in the report.
     pub fn check(&self) -> Result<Report> {
         Pipeline::new(self.clone())?.check()
     }
 
-    /// Checks the art and, if it has no errors, publishes the atlases and the manifest.
+    /// Checks the art and, if it has no errors, publishes the atlases and the manifest. With the Tiled
+    /// or the Godot export, it adds the ids of new art to the lock.
     ///
     /// # Errors
     ///
-    /// As [`Project::check`], and if the output can't be written.
+    /// If the settings are wrong, a folder can't be read, or the output or the lock can't be written.
     pub fn build(&self) -> Result<Report> {
         Pipeline::new(self.clone())?.build()
     }
@@ -92,6 +96,7 @@ impl Pipeline {
     }
 
     fn check_with(&self, settings: &Settings) -> Result<Report> {
+        self.project.require_settings()?;
         let (folder, writes_report) =
             (self.project.out_folder(settings), self.project.out.is_some());
         if writes_report || settings.out.is_some() {
@@ -111,7 +116,11 @@ impl Pipeline {
     ///
     /// As there.
     pub fn build(&mut self) -> Result<Report> {
-        let report = self.settings().and_then(|settings| self.build_then(&settings, |_| Ok(())));
+        let report = self.settings().and_then(|settings| {
+            let records_ids = settings.may_have_ids() && !self.project.has_stand_in_art(&settings);
+            let turn = records_ids.then(|| self.project.take_turn()).transpose()?;
+            self.build_then(&settings, turn.as_ref(), |_| Ok(()))
+        });
         report.inspect_err(|error| {
             announce_error(&self.project.likely_out_folder(self.out.clone()), self.purpose, error);
         })
@@ -143,9 +152,11 @@ impl Pipeline {
     }
 
     /// After a build without errors, `use_output` is called before any other build can start.
+    /// Only a build that is given the project's turn records ids in the lock.
     pub(crate) fn build_then(
         &mut self,
         settings: &Settings,
+        turn: Option<&Turn>,
         use_output: impl Sync + Fn(&Output) -> Result<()>,
     ) -> Result<Report> {
         self.project.refuse_output_among_art(settings)?;
@@ -160,7 +171,7 @@ impl Pipeline {
                 if is_second {
                     distrust_stamps(store);
                 }
-                let report = Run { project, settings, store }.build(&mut output)?;
+                let report = Run { project, settings, store }.build(&mut output, turn)?;
                 output.announce(*purpose);
                 if !report.has_errors() {
                     use_output(&output)?;

@@ -9,10 +9,11 @@ use crate::check::{Checked, Evidence};
 use crate::config::Settings;
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::export::{Ids, Materials, Plan, preview};
+use crate::export::{Materials, Plan, preview};
 use crate::finding::Report;
+use crate::ids::{Answer, IdSources, Ids};
 use crate::import::FoundFile;
-use crate::lock::Lock;
+use crate::lock::{Lock, Turn};
 use crate::model::{Catalog, Problem};
 use crate::project::Project;
 use crate::publish::{Output, Purpose};
@@ -26,6 +27,16 @@ const BUILDS: Memo<(String, Digest)> = Memo::new("builds");
 
 const FILES_PER_TASK: usize = 1024;
 
+/// What a run does with the ids that it works out.
+#[derive(Clone, Copy)]
+pub enum IdUse<'a> {
+    Read,
+    Record,
+    /// It records them, with what the user has said about some.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
+    Answer(&'a Answer),
+}
+
 /// One pass over a project's files.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
@@ -37,10 +48,11 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     /// Publishes the report alone, and only if there is an output.
     pub fn check(self, output: Option<&mut Output>) -> Result<Report> {
-        let Resolved { catalog, problems } = self.resolve(&self.scan()?)?;
-        let lock = self.project.lock()?;
-        let mut evidence = self.gather(&catalog, problems, lock.as_ref())?;
-        let (checked, _) = self.judge(&mut evidence, &catalog, &theme::resolve(self.settings))?;
+        let (Resolved { catalog, problems }, lock) = self.resolve_with_lock(&self.scan()?)?;
+        let ids = self.ids(&catalog, &lock, IdUse::Read)?;
+        let mut evidence = self.gather(&catalog, problems, &lock)?;
+        let themes = theme::resolve(self.settings);
+        let (checked, _) = self.judge(&mut evidence, &catalog, &ids, &themes)?;
         if let Some(output) = output {
             output.add(&self.stage_findings(&checked, output.has(preview::PAGE), output)?)?;
             output.announce(Purpose::Check);
@@ -48,15 +60,20 @@ impl<'a> Run<'a> {
         Ok(checked.report)
     }
 
-    pub(super) fn build(self, output: &mut Output) -> Result<Report> {
+    /// Records ids in the lock only if it is given the project's turn.
+    pub(super) fn build(self, output: &mut Output, turn: Option<&Turn>) -> Result<Report> {
         let files = self.scan()?;
-        let inputs = self.digest_of_inputs(&files);
+        let inputs = self.digest_of_inputs(&files, turn.is_some());
         if let Some(report) = inputs.and_then(|inputs| self.already_published(inputs, output)) {
             return Ok(report);
         }
-        let Resolved { catalog, problems } = self.resolve(&files)?;
-        let report = self.build_from(&catalog, problems, output)?;
-        if let (Some(inputs), false) = (inputs, report.has_errors()) {
+        let (Resolved { catalog, problems }, lock) = self.resolve_with_lock(&files)?;
+        let report = self.build_from(&catalog, problems, lock, output, turn)?;
+        // A build that has written the lock must do so again if the old one comes back.
+        if let Some(inputs) = inputs
+            && !report.has_errors()
+            && self.digest_of_inputs(&files, turn.is_some()) == Some(inputs)
+        {
             let json = serde_json::to_string(&report).expect("a report's keys are all text");
             self.store.memos.insert(&BUILDS, inputs, &(json, output.fingerprint()));
         }
@@ -69,18 +86,31 @@ impl<'a> Run<'a> {
         self,
         catalog: &'a Catalog,
         problems: Vec<Problem>,
+        lock: Lock,
         output: &mut Output,
+        turn: Option<&Turn>,
     ) -> Result<Report> {
         let Self { project, settings, store } = self;
         let themes = theme::resolve(settings);
 
         project.progress.begin("check", 0);
-        let lock = project.lock()?;
-        let mut evidence = self.gather(catalog, problems, lock.as_ref())?;
-        let (checked, plan) = self.judge(&mut evidence, catalog, &themes)?;
+        let ids =
+            self.ids(catalog, &lock, if turn.is_some() { IdUse::Record } else { IdUse::Read })?;
+        let mut evidence = self.gather(catalog, problems, &lock)?;
+        let (checked, plan) = self.judge(&mut evidence, catalog, &ids, &themes)?;
         let findings = self.stage_findings(&checked, settings.has_preview(), output)?;
         let report = checked.report;
-        let plan = || plan.map_or_else(|| self.plan(catalog, &themes, lock.as_ref()), Ok);
+        // A build that fails records too, so that the next edit is compared with this one.
+        if let Some(turn) = turn
+            && !report.has_hidden_art()
+        {
+            let recorded = ids.recorded_in(&lock, store)?;
+            if recorded != lock {
+                recorded.write(&project.lock_file(), turn)?;
+            }
+        }
+
+        let plan = || plan.map_or_else(|| self.plan(catalog, &ids, &themes), Ok);
         let materials = Materials {
             themes: &themes,
             report: &report,
@@ -133,17 +163,35 @@ impl<'a> Run<'a> {
         resolve::resolve(files, &self.art_folder(), self.settings, self.store)
     }
 
+    /// The catalog, with its terrains' variants in the order that the lock has for them.
+    pub fn resolve_with_lock(self, files: &[FoundFile]) -> Result<(Resolved, Lock)> {
+        let mut resolved = self.resolve(files)?;
+        let lock = self.project.lock(&resolved.catalog)?;
+        if !lock.ids().is_empty() && resolve::has_piece_variants(&resolved.catalog) {
+            let order = self.ids(&resolved.catalog, &lock, IdUse::Read)?.variant_order();
+            resolve::order_variants(&mut resolved.catalog, &order, self.store)?;
+        }
+        Ok((resolved, lock))
+    }
+
     pub fn gather(
         self,
         catalog: &'a Catalog,
         problems: Vec<Problem>,
-        lock: Option<&'a Lock>,
+        lock: &'a Lock,
     ) -> Result<Evidence<'a>> {
         Evidence::gather(catalog, problems, self.settings, lock, self.store)
     }
 
-    pub fn ids(self, catalog: &'a Catalog, lock: Option<&Lock>) -> Ids<'a> {
-        Ids::assign(catalog, self.settings, lock, &self.project.out_folder(self.settings))
+    pub fn ids(self, catalog: &'a Catalog, lock: &Lock, purpose: IdUse) -> Result<Ids<'a>> {
+        let sources = IdSources {
+            lock,
+            lock_file: &self.project.shown(&self.project.lock_file()),
+            out: &self.project.out_folder(self.settings),
+            will_record: !matches!(purpose, IdUse::Read),
+            answer: if let IdUse::Answer(answer) = purpose { Some(answer) } else { None },
+        };
+        Ids::assign(catalog, self.settings, sources, self.store)
     }
 
     pub fn art_folder(self) -> ArtFolder {
@@ -155,17 +203,19 @@ impl<'a> Run<'a> {
         self,
         evidence: &'e mut Evidence,
         catalog: &'a Catalog,
+        ids: &'a Ids<'a>,
         themes: &[Theme],
     ) -> Result<(Checked<'e>, Option<Plan<'a>>)> {
+        evidence.problems.extend(ids.problems.iter().cloned());
         let mut plan = None;
         if export::can_refuse(catalog, self.settings) && check::fits_on_pages(evidence) {
-            let plan = plan.insert(self.plan(catalog, themes, evidence.lock)?);
+            let plan = plan.insert(self.plan(catalog, ids, themes)?);
             evidence.problems.extend(export::problems(plan, self.settings, self.store)?);
         }
         Ok((check::check(evidence), plan))
     }
 
-    fn plan(self, catalog: &'a Catalog, themes: &[Theme], lock: Option<&Lock>) -> Result<Plan<'a>> {
+    fn plan(self, catalog: &'a Catalog, ids: &'a Ids<'a>, themes: &[Theme]) -> Result<Plan<'a>> {
         let Self { project, settings, store } = self;
         project.progress.begin("bake", 0);
         let baked = bake::bake(catalog, themes, settings, store)?;
@@ -173,19 +223,24 @@ impl<'a> Run<'a> {
         project.progress.begin("pack", 0);
         let constraints = export::constraints(catalog, settings);
         let layout = pack::pack(&baked.items, &constraints, &settings.atlas, &store.memos);
-        Ok(Plan::new(catalog, baked, layout, self.ids(catalog, lock), settings.grid))
+        Ok(Plan::new(catalog, baked, layout, ids, settings))
     }
 
     /// `None` while any file is too fresh for its stamp to be trusted.
-    fn digest_of_inputs(self, files: &[FoundFile]) -> Option<Digest> {
-        let options =
-            (self.art_folder(), self.project.deny_warnings, self.project.config_file().exists());
+    fn digest_of_inputs(self, files: &[FoundFile], records_ids: bool) -> Option<Digest> {
+        let options = (
+            self.art_folder(),
+            self.project.deny_warnings,
+            self.project.config_file().exists(),
+            records_ids,
+            self.settings.commands.plain(""),
+        );
         let digest = |files: &[FoundFile]| {
             let stamped = files.iter().map(|file| Some((file.path.as_os_str(), file.stamp?)));
             Some(Digest::of(stamped.collect::<Option<Vec<_>>>()?))
         };
         let stamps = files.par_chunks(FILES_PER_TASK).map(digest).collect::<Option<Vec<_>>>()?;
-        let lock = match fs::metadata(self.project.lock_file()) {
+        let lock = match fs::metadata(self.project.stored_lock_file()) {
             Ok(file) => Some(Stamp::settled(&file, SystemTime::now())?),
             Err(_) => None,
         };

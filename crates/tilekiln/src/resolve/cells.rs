@@ -1,12 +1,14 @@
 //! The cells that `slice` cuts a sheet into.
 
-use tilekiln_runtime::{CanvasPoint, CanvasRect, MapSize, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, MapSize, Size};
 
 use crate::config::{CellGrid, CellNames};
 use crate::import::MAX_FRAMES;
 use crate::model::SliceError;
 
 pub struct SheetCell {
+    /// Its column and its row.
+    pub at: Cell,
     pub rect: CanvasRect,
     pub label: Label,
 }
@@ -50,7 +52,7 @@ pub fn cells(grid: &CellGrid, canvas: Size, frames: usize) -> Result<Vec<SheetCe
                 None => Label::Unlisted,
             },
         };
-        SheetCell { rect: CanvasRect::new(CanvasPoint::new(left, top), cell), label }
+        SheetCell { at, rect: CanvasRect::new(CanvasPoint::new(left, top), cell), label }
     });
     Ok(cells.collect())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Offset, Size};
 
 use crate::picture::{Region, Rgb};
 
@@ -24,6 +24,8 @@ pub struct MapUse {
 pub struct TilePart {
     pub name: String,
     pub rect: CanvasRect,
+    /// Its column and its row, if it is cut by the grid that numbers the image's tiles.
+    pub cell: Option<Cell>,
 }
 
 impl MapUse {

@@ -214,11 +214,7 @@ impl<'a> Matcher<'a> {
             _ => scopes.contains(&scope),
         };
         let keys = section.scoped_keys().filter(|key| !applies(key.scope)).map(|key| {
-            let kind = ProblemKind::UnusedKey {
-                key: key.name,
-                scope: key.scope,
-                is_opt_in: key.is_opt_in,
-            };
+            let kind = ProblemKind::UnusedKey { key: key.name, scope: key.scope };
             (key.span, kind)
         });
         let keys = Vec::from_iter(keys);

@@ -85,6 +85,7 @@ impl Resolver<'_> {
         artwork.channels.iter_mut().for_each(|(_, drawing)| drawing.art.is_mirrored = true);
         Ok(self.catalog.sprites.push(Sprite {
             artwork,
+            cell: None,
             declared_anchor: Some(anchor),
             anchor_setting: None,
             nine_slice: nine_slice.map(|borders| Borders {

@@ -18,6 +18,7 @@ mod sources;
 mod sprites;
 mod terrains;
 mod timeline;
+mod variant_order;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -25,6 +26,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 pub use sources::ArtFolder;
+pub use variant_order::{VariantOrder, has_piece_variants, order_variants};
 
 use crate::config::Settings;
 use crate::error::Result;
@@ -148,6 +150,15 @@ impl<'a> Resolver<'a> {
     fn has_lost(&self, name: &str) -> bool {
         let mut files = name.match_indices('/').map(|(slash, _)| &name[..slash]).chain([name]);
         files.any(|file| self.lost.contains(file))
+    }
+
+    /// As [`Resolver::has_lost`], for a glob. What such a file holds is unknown, so only the glob's
+    /// plain start can rule it out.
+    fn may_have_lost(&self, glob: &str) -> bool {
+        let Some((start, _)) = glob.split_once(['*', '?', '[', '{']) else {
+            return self.has_lost(glob);
+        };
+        self.has_lost(start) || self.lost.iter().any(|file| file.starts_with(start))
     }
 
     fn report_missing(&mut self, name: &str, span: Range<usize>, must_be_terrain: bool) {

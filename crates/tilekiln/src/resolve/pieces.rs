@@ -16,7 +16,7 @@ use crate::model::{
     AnchoredArt, Catalog, Id, Piece, Pieces, Problem, ProblemKind, Sprite, Terrain, TerrainArt,
 };
 use crate::names::{composed, folded};
-use crate::store::Memo;
+use crate::store::{Memo, Store};
 use crate::terrain::{Backdrop, Fit, Joins, PieceCanvas, PieceId, PieceSet, TileMask};
 
 /// The most pieces that one slot may have.
@@ -72,7 +72,10 @@ impl<'a> Resolver<'a> {
     ) -> Result<Option<Terrain>> {
         let (mut named, mut drawn) = (Vec::new(), Vec::new());
         for (piece, matches) in settings.pieces.iter().zip(matches) {
-            if matches.is_empty() {
+            if matches.is_empty() && self.may_have_lost(&piece.glob.typed) {
+                // Without that piece, sound ones would be blamed for the slots that it fills.
+                return Ok(None);
+            } else if matches.is_empty() {
                 self.report_missing_piece(settings, &piece.glob.typed, piece.span.clone());
             }
             for one in matches {
@@ -132,7 +135,7 @@ impl<'a> Resolver<'a> {
             _ => Backdrop::Clear,
         };
         let mut set = PieceSet::new(settings.joins, backdrop, canvas, drawn.into_iter());
-        set.complete(self.fit(&set, &pieces)?, fallback);
+        set.complete(fit(&set, &pieces, self.store)?, fallback);
         let mut heights = Vec::from_iter(
             named
                 .iter()
@@ -227,21 +230,6 @@ impl<'a> Resolver<'a> {
         Piece { name: named.name.clone(), frames }
     }
 
-    /// It is measured on the originals of the first frame.
-    fn fit(&self, set: &PieceSet, pieces: &[Piece]) -> Result<Fit> {
-        let firsts = || {
-            pieces.iter().map(|piece| (&piece.frames[0].artwork.original, piece.frames[0].anchor))
-        };
-        let keys =
-            Vec::from_iter(firsts().map(|(drawing, anchor)| (drawing.measurements.key(), anchor)));
-        self.store.memos.try_get_or_make(&FITS, Digest::of((set, keys)), || {
-            let placed = firsts().map(|(drawing, anchor)| {
-                Ok(set.canvas.place(&*self.store.pixels.get(&drawing.art)?, anchor))
-            });
-            Ok(set.measure(&placed.collect::<Result<Vec<_>>>()?))
-        })
-    }
-
     fn refuse_large_piece(&self, named: &Named, span: Range<usize>) -> Result<()> {
         let is_large = |&id: &Id<Sprite>| {
             self.catalog.sprites[id].artwork.settings.base.footprint != Footprint::ONE
@@ -271,6 +259,20 @@ impl<'a> Resolver<'a> {
             kind,
         });
     }
+}
+
+/// A set is measured on the originals of the first frame.
+pub fn fit(set: &PieceSet, pieces: &[Piece], store: &Store) -> Result<Fit> {
+    let firsts =
+        || pieces.iter().map(|piece| (&piece.frames[0].artwork.original, piece.frames[0].anchor));
+    let keys =
+        Vec::from_iter(firsts().map(|(drawing, anchor)| (drawing.measurements.key(), anchor)));
+    store.memos.try_get_or_make(&FITS, Digest::of((set, keys)), || {
+        let placed = firsts().map(|(drawing, anchor)| {
+            Ok(set.canvas.place(&*store.pixels.get(&drawing.art)?, anchor))
+        });
+        Ok(set.measure(&placed.collect::<Result<Vec<_>>>()?))
+    })
 }
 
 /// For each glob of each terrain, what it matches. An animation stands for its frames.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tilekiln_runtime::{CanvasPoint, CanvasRect};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell};
 
 use super::cells::{Label, SheetCell, cells};
 use super::map_use::{MapUse, TilePart};
@@ -31,6 +31,8 @@ pub struct Piece {
     pub part: Option<Part>,
     pub frame: usize,
     pub region: Option<Region>,
+    /// Its column and its row, if the file is cut by a grid.
+    pub cell: Option<Cell>,
     /// Its time, pivot and borders, as far as the file gives them.
     pub stated: Frame,
     pub series: Series,
@@ -126,6 +128,7 @@ impl Plan {
                     .map_or_else(|_| Part::NamedCell(part.name.as_str().into()), Part::Cell),
             ),
             region: Some(part.rect.into()),
+            cell: part.cell,
             ..Piece::default()
         };
         let pieces = tileset.parts.iter().map(piece).chain(tileset.is_whole.then(Piece::default));
@@ -142,7 +145,7 @@ impl Plan {
 
         let (mut plan, mut places) = (Self::default(), HashMap::new());
         for (frame, stated) in info.frames.iter().enumerate() {
-            for (cell, SheetCell { rect, label }) in cells.iter().enumerate() {
+            for (cell, SheetCell { at, rect, label }) in cells.iter().enumerate() {
                 let index = frame * cells.len() + cell;
                 let (suffix, part) = match label {
                     Label::Skipped => continue,
@@ -158,6 +161,7 @@ impl Plan {
                     part: Some(part),
                     frame,
                     region: Some((*rect).into()),
+                    cell: Some(*at),
                     // What a file says of its whole canvas means nothing for a cell of it.
                     stated: Frame { ms: stated.ms, ..Frame::default() },
                     series: match label {

@@ -10,6 +10,7 @@ use crate::base::{Base, BaseMode, footprint_of_canvas};
 use crate::config::{AssetSettings, CellGrid, CellNames, Cutting, MAX_FOOTPRINT, Scope};
 use crate::error::Result;
 use crate::import::{Document, Slice};
+use crate::lock::SheetCell;
 use crate::model::{Artwork, Part, ProblemKind, SliceError, Sprite};
 
 impl<'a> Resolver<'a> {
@@ -88,8 +89,13 @@ impl<'a> Resolver<'a> {
         );
 
         let nine_slice = settings.nine_slice.or(piece.stated.nine_slice);
+        let cell = piece.cell.map(|cell| SheetCell {
+            sheet: source.name.clone(),
+            at: [cell.x as u32, cell.y as u32, piece.frame as u32],
+        });
         let id = self.catalog.sprites.push(Sprite {
             artwork,
+            cell,
             declared_anchor,
             anchor_setting: settings.anchor,
             nine_slice,

@@ -59,8 +59,12 @@ impl<'a> Resolver<'a> {
             match Sheet::fit(layout, artwork.canvas(), &artwork.settings.base, grid) {
                 Some(sheet) => {
                     let grain = artwork.name.clone();
-                    let variant =
-                        Variant { artwork, sheet: sheet.cut_at(source.settings.cut), grain };
+                    let variant = Variant {
+                        artwork,
+                        sheet: sheet.cut_at(source.settings.cut),
+                        grain,
+                        has_siblings: false,
+                    };
                     self.sheets
                         .entry(terrain)
                         .or_default()
@@ -114,6 +118,8 @@ impl<'a> Resolver<'a> {
         let mut variants = Vec::from_iter(sheets.into_iter().map(|sheet| sheet.variant));
         if !frame_ms.is_empty() {
             variants.iter_mut().for_each(|frame| frame.grain = name.into());
+        } else if variants.len() > 1 {
+            variants.iter_mut().for_each(|variant| variant.has_siblings = true);
         }
         let Variant { artwork, sheet, .. } = &variants[0];
         let id = self.catalog.terrains.push(Terrain {

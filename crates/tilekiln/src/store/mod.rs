@@ -18,7 +18,15 @@ pub use pixels::{Pixels, read_file};
 pub use staging::{OutputFile, Staging};
 pub use stamp::Stamp;
 
+use crate::digest::Digest;
+use crate::error::Result;
+use crate::lock::ShortDigest;
+use crate::model::Art;
+use crate::picture::Measurements;
 use crate::progress::Progress;
+
+/// By a picture's pixels. Only pictures that have changed are asked for theirs.
+const SHAPES: Memo<Digest> = Memo::new("shapes");
 
 /// The caches of a project. Every stage that needs pixels or an earlier result asks here.
 pub struct Store {
@@ -30,6 +38,12 @@ impl Store {
     /// Its memos start empty, and stay in memory.
     pub fn new(progress: &Progress) -> Self {
         Self { pixels: Pixels::default(), memos: Memos::in_memory(progress) }
+    }
+
+    /// Names which pixels of a picture are visible. `measurements` are those of `art`.
+    pub fn shape(&self, art: &Art, measurements: &Measurements) -> Result<ShortDigest> {
+        let shape = || Result::<_>::Ok(self.pixels.get(art)?.shape());
+        Ok(self.memos.try_get_or_make(&SHAPES, measurements.pixels, shape)?.into())
     }
 }
 

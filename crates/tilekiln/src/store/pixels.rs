@@ -135,7 +135,20 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Unreadable> {
     }
     let mut bytes = Vec::with_capacity(length as usize);
     file.take(length).read_to_end(&mut bytes).map_err(failure)?;
+    refuse_stand_in(&bytes)?;
     Ok(bytes)
+}
+
+/// What is found in place of a file, when a save or a checkout went wrong.
+fn refuse_stand_in(bytes: &[u8]) -> Result<(), Unreadable> {
+    if bytes.is_empty() {
+        return Err(Unreadable::new("the file is empty", "save it again"));
+    }
+    if bytes.starts_with(b"version https://git-lfs") {
+        let remedy = "run `git lfs pull`; in CI, check out with LFS turned on";
+        return Err(Unreadable::new("it is a Git LFS pointer, not the file itself", remedy));
+    }
+    Ok(())
 }
 
 #[derive(Default)]

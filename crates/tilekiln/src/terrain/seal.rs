@@ -80,8 +80,15 @@ fn is_near_solid(at: CanvasPoint, down: i32, art: impl Fn(CanvasPoint) -> Rgba) 
 }
 
 /// The tile with its seams sealed. It goes `depth` pixels under solid art, and nothing is added
-/// outside `room`.
-pub fn seal(tile: &Picture, room: CanvasRect, around: &Neighbours, depth: i32) -> Picture {
+/// outside `room`. `always_behind` gives the colour that a pixel has on every map, where the tiles
+/// behind leave no doubt of it.
+pub fn seal(
+    tile: &Picture,
+    room: CanvasRect,
+    around: &Neighbours,
+    depth: i32,
+    always_behind: impl Fn(CanvasPoint) -> Option<Rgba>,
+) -> Picture {
     let mut sealed = tile.ink().reframed(room);
     let mut frontier =
         Vec::from_iter(rim(&sealed).into_iter().map(|from| Growth { from, is_drawn: true, depth }));
@@ -105,8 +112,10 @@ pub fn seal(tile: &Picture, room: CanvasRect, around: &Neighbours, depth: i32) -
                     sealed.set(at, solid);
                     frontier.push(Growth { from: at, is_drawn: is_visible(own), depth });
                 } else if at.y == room.origin.y && from.y == at.y {
-                    // The tile above has no room under its tip, so this one's tip widens to meet it.
-                    sealed.set(at, around.solid_behind(at).unwrap_or(own));
+                    // The tile above may have no room under its tip, so this one's tip widens to meet it.
+                    let behind =
+                        always_behind(at).filter(|&colour| around.solid_behind(at) == Some(colour));
+                    sealed.set(at, behind.unwrap_or(own));
                 }
             }
         }
@@ -123,25 +132,26 @@ struct Growth {
 }
 
 /// A slab's side would show as a dark line through the soft edge of the tile in front. So its top
-/// is carried down over the side, for as far as that edge is soft.
-pub fn carry_top_down(tile: &Picture, in_front: &[Placed]) -> Picture {
-    let mut art = tile.ink().clone();
-    for x in art.bounds().columns() {
+/// is carried on over the side, for as far as that edge is soft. It goes along the map's axes, as
+/// the kerb of a road does.
+pub fn carry_top_down(tile: &Picture, in_front: &[Placed], face: &Face) -> Picture {
+    let (drawn, mut art) = (tile.ink(), tile.ink().clone());
+    let (bounds, Size { width, height }) = (drawn.bounds(), face.grid.tile);
+    let cover = |at| in_front.iter().map(|tile| tile.get(at)[3]).max().unwrap_or(0);
+    for x in bounds.columns() {
         let at = |y| CanvasPoint::new(x, y);
-        let cover = |y| in_front.iter().map(|tile| tile.get(at(y))[3]).max().unwrap_or(0);
-        let Some(soft) = art.bounds().rows().find(|&y| cover(y) > 0) else { continue };
-        let solid = (soft..soft + REACH).find(|&y| cover(y) == u8::MAX);
-        // At a tip, the top is too thin to have a solid pixel.
-        let inward = Offset::new(
-            x.max(art.bounds().origin.x + REACH).min(art.bounds().right() - 1 - REACH) - x,
-            0,
-        );
-        let above = at(soft - 1);
-        let top = art.get(if is_solid(art.get(above)) { above } else { above + inward });
-        for y in solid.filter(|_| is_solid(top)).map_or(0..0, |solid| soft..solid + 1) {
-            let side = art.get(at(y));
-            if is_visible(side) {
-                art.set(at(y), Rgb::of(top).with_alpha(side[3]));
+        let Some(soft) = bounds.rows().find(|&y| cover(at(y)) > 0) else { continue };
+        let Some(solid) = (soft..soft + REACH).find(|&y| cover(at(y)) == u8::MAX) else { continue };
+        let inward = if x < face.centre.x { 1 } else { -1 };
+        for y in (soft..=solid).filter(|&y| is_visible(drawn.get(at(y)))) {
+            let back = |rows: i32| {
+                at(y - rows) + Offset::new(inward * ((rows * width + height / 2) / height), 0)
+            };
+            let is_top = |&point: &CanvasPoint| cover(point) == 0 && is_solid(drawn.get(point));
+            // At a tip, the way back along the axis is all soft edge.
+            let at_tip = at(soft - 1) + Offset::new(inward * REACH, 0);
+            if let Some(top) = (1..=REACH).map(back).chain([at_tip]).find(is_top) {
+                art.set(at(y), Rgb::of(drawn.get(top)).with_alpha(drawn.get(at(y))[3]));
             }
         }
     }

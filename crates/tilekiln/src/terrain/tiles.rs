@@ -3,16 +3,18 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use tilekiln_runtime::{CanvasRect, Cell, Direction, Shape};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Direction, Shape, Size};
 
 use super::seal::{Neighbours, Placed, REACH, seal};
-use super::{Face, PieceTileset, TileMask, Tileset};
-use crate::picture::Picture;
+use super::{Face, Octant, PieceTileset, TileMask, Tileset};
+use crate::picture::{Picture, Rgba};
 
 pub struct Tiles {
     composer: Composer,
     /// By [`TileMask::index`]: the first variant of each tile that has been asked for as a neighbour.
     neighbours: Vec<OnceLock<Picture>>,
+    /// Whether tiles from other sheets may lie beside these.
+    has_other_variants: bool,
     /// For a channel: the same tiles with its alpha as their red, and whether its values are raw.
     alpha: Option<(Box<Tiles>, bool)>,
 }
@@ -23,8 +25,8 @@ enum Composer {
 }
 
 impl Tiles {
-    pub fn of_sheet(tileset: Tileset) -> Self {
-        Self::new(Composer::Sheet(tileset.into()))
+    pub fn of_sheet(tileset: Tileset, has_other_variants: bool) -> Self {
+        Self { has_other_variants, ..Self::new(Composer::Sheet(tileset.into())) }
     }
 
     pub fn of_pieces(tileset: PieceTileset) -> Self {
@@ -35,6 +37,7 @@ impl Tiles {
         Self {
             composer,
             neighbours: TileMask::all().map(|_| OnceLock::new()).collect(),
+            has_other_variants: true,
             alpha: None,
         }
     }
@@ -74,13 +77,35 @@ impl Tiles {
         };
         let ink = art.ink().bounds();
         let room = match self.composer {
-            // Stored manifests and games' meshes have the trimmed rectangles of a sheet's tiles.
-            Composer::Sheet(_) => ink,
-            Composer::Pieces(_) => ink.grown(REACH).intersection(CanvasRect::of_size(face.canvas)),
+            // Stored manifests have the offsets of a sheet's tiles, so those only grow downward.
+            Composer::Sheet(_) => {
+                CanvasRect::new(ink.origin, Size::new(ink.size.width, ink.size.height + 1))
+            }
+            Composer::Pieces(_) => ink.grown(REACH),
         };
+        let room = room.intersection(CanvasRect::of_size(face.canvas));
         // A display tile's mask says little of its neighbours, and loose ones differ in their edges.
         let is_loose = matches!((&self.composer, tile), (Composer::Pieces(_), TileMask::Dual(_)));
-        self.framed(tile, seal(&art, room, &self.around(tile, face), if is_loose { 2 } else { 1 }))
+        let (around, depth) = (self.around(tile, face), if is_loose { 2 } else { 1 });
+        self.framed(tile, seal(&art, room, &around, depth, |at| self.always_behind(tile, at, face)))
+    }
+
+    /// The colour of a pixel of the tile to the west or the north, if every tile that may lie there has it.
+    fn always_behind(&self, tile: TileMask, at: CanvasPoint, face: &Face) -> Option<Rgba> {
+        if self.has_other_variants {
+            return None;
+        }
+        let side = if at.x < face.centre.x { Direction::West } else { Direction::North };
+        let shift = face.shift_to(Cell::from(<[i32; 2]>::from(side.step())));
+        let fits = |other: &TileMask| {
+            let mut halves = Octant::ALL.into_iter().filter(|half| half.side() == side);
+            other.tiling() == tile.tiling()
+                && halves.all(|half| half.edge(tile) == half.across().edge(*other))
+        };
+        let mut colours =
+            TileMask::all().filter(fits).map(|other| self.first(other).get(at - shift));
+        let first = colours.next()?;
+        colours.all(|colour| colour == first).then_some(first)
     }
 
     fn around(&self, tile: TileMask, face: &Face) -> Neighbours<'_> {

@@ -123,13 +123,14 @@ impl Theme<'_> {
         let (noise, outline) = self.terrain_style(source);
         let grained = |art: Picture| noise.as_ref().map(|noise| noise.apply(&art)).unwrap_or(art);
         match source {
-            TileSource::Sheet(Variant { artwork, sheet, .. }) => {
+            TileSource::Sheet(Variant { artwork, sheet, has_siblings, .. }) => {
                 let picture = picture(artwork)?;
                 let pen = outline.map(|outline| Pen::for_sheet(outline, sheet, &picture));
-                Ok(Tiles::of_sheet(Tileset::new(sheet, &picture, |tile, art| {
+                let tileset = Tileset::new(sheet, &picture, |tile, art| {
                     let art = grained(art);
                     pen.as_ref().map(|pen| pen.apply(tile, &art)).unwrap_or(art)
-                })))
+                });
+                Ok(Tiles::of_sheet(tileset, *has_siblings))
             }
             TileSource::Pieces { pieces: Pieces { set, pieces, .. }, frame, .. } => {
                 let placed = |piece: &Piece| {
@@ -153,7 +154,7 @@ impl Theme<'_> {
         let key =
             |artwork| (self.drawing(artwork).measurements.key(), self.picture_digest(artwork));
         let shape = match source {
-            TileSource::Sheet(variant) => Digest::of(variant.sheet),
+            TileSource::Sheet(variant) => Digest::of((variant.sheet, variant.has_siblings)),
             TileSource::Pieces { pieces, frame, .. } => {
                 let anchors = pieces.pieces.iter().map(|piece| piece.frame(frame).anchor);
                 Digest::of((&pieces.set, Vec::from_iter(anchors)))

@@ -4,6 +4,8 @@ use std::{fs, thread};
 use fastrand::Rng;
 use tilekiln_testkit::*;
 
+use crate::terrains::NOISE;
+
 /// Lets fresh files age enough for a build to trust their stamps.
 fn settle() {
     thread::sleep(Duration::from_millis(30));
@@ -149,7 +151,7 @@ fn random_settings(rng: &mut Rng) -> String {
     format!(
         "exports = [{}]\n[grid]\ntile = [32, {}]\n[atlas]\nmax_size = {}\n{}\n[palette]\nred = ['#ff0000']\n\
          [themes.dim]\n{}\n{}\n[[assets]]\nmatch = '**'\nbase = '{}'\n{}\n\
-         [[assets]]\nmatch = 't.png'\nterrain = 'minitiles'\n{}\n[rules]\nterrain-seam = 'allow'\n\
+         [[assets]]\nmatch = 't.png'\nterrain = 'minitiles'\n{}\n[rules]\nterrain-seam = 'allow'\n{NOISE}\n\
          [boards.b]\nrows = ['{}', 'tt']\nlegend = {{ t = 't', '.' = [] }}",
         pick(&["", "'preview'"]),
         pick(&["16", "16", "20"]),

@@ -166,7 +166,7 @@ fn a_variant_s_ids_follow_its_number_and_those_that_it_had_in_a_gap_still_show_i
     studio.draw("g", &solid(8, 8, RED)).draw("g~3", &solid(8, 8, BLUE));
     assert_eq!(blob_sheet_in_tiled(&studio), (vec![RED, BLUE, BLUE], vec![46, 142]));
     studio.draw("g~2", &solid(8, 8, GREEN));
-    assert_eq!(blob_sheet_in_tiled(&studio), (vec![RED, GREEN, BLUE], vec![46, 94, 142]));
+    assert_eq!(blob_sheet_in_tiled(&studio), (vec![RED, BLUE, BLUE, GREEN], vec![46, 142, 190]));
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn what_a_set_lacks_or_has_twice_is_named() {
 }
 
 #[test]
-fn a_new_key_that_can_t_apply_is_a_warning_on_its_line_in_any_edition() {
+fn a_key_that_can_t_apply_is_a_warning_on_its_line() {
     let cases = [
         "match = 'b.png'\nplay = 'once'",
         "match = 'b.png'\nmirror = true",

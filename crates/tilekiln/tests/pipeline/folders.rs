@@ -44,6 +44,31 @@ fn a_file_that_is_not_what_it_says_is_named_for_what_it_is() {
 }
 
 #[test]
+#[cfg(feature = "maps")]
+fn a_git_lfs_pointer_is_named_in_place_of_a_map_a_tileset_or_a_list_of_regions() {
+    let map = tmx([1, 1], "<tileset firstgid='1' source='set.tsx'/>");
+    for file in ["m.tmx", "n.tmj", "set.tsx", "sheet.json", "sheet.xml"] {
+        let is_list = file.starts_with("sheet");
+        let studio = Studio::new(&match is_list {
+            true => "[[assets]]\nmatch = 'sheet.png'\nregions = true".into(),
+            false => format!("{ISO}[[maps]]\nmatch = '*.tm?'"),
+        });
+        if is_list {
+            studio.write("assets/sheet.png", dot());
+        } else if file == "set.tsx" {
+            studio.write("assets/m.tmx", &map);
+        }
+        let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";
+        let finding = studio.write(&format!("assets/{file}"), pointer).finding();
+        assert!(finding.message.contains("Git LFS pointer"), "{finding}");
+        assert!(
+            finding.to_string().contains(file) && finding.help.contains("git lfs pull"),
+            "{finding}"
+        );
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn linked_folders_are_followed_and_a_loop_is_reported() {
     use std::os::unix::fs::symlink;

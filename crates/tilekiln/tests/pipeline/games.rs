@@ -13,7 +13,7 @@ use crate::facings::facings;
 
 fn build(folder: &str, settings: &str) -> (Built, Report) {
     let source = corpus(folder).to_str().unwrap().replace('\\', "/");
-    let settings = format!("edition = 2\nsource = '{source}'\n{settings}");
+    let settings = format!("source = '{source}'\n{settings}");
     assert!(settings.lines().count() <= 40);
     let studio = Studio::new(&settings);
     let report = studio.project().build().unwrap();

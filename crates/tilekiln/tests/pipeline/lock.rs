@@ -1,5 +1,5 @@
 use tilekiln::tools::{Accepted, Selection, accept, fix};
-use tilekiln::{ErrorKind, Rule};
+use tilekiln::{ErrorKind, Level, Rule};
 use tilekiln_testkit::*;
 
 use crate::rules::{iso, roomy};
@@ -111,7 +111,9 @@ fn new_and_redrawn_art_is_listed_and_can_be_refused() {
         .draw("c", &tree())
         .check();
     let listed = Vec::from_iter(report.unaccepted.iter().map(|one| (&*one.sprite, one.is_new)));
-    assert_eq!((listed, &report.findings), (vec![("b", false), ("c", true)], &vec![]));
+    assert_eq!(listed, [("b", false), ("c", true)]);
+    let findings = Vec::from_iter(report.findings.iter().map(|one| (one.rule, one.level)));
+    assert_eq!(findings, [(Rule::ArtUnaccepted, Level::Warn); 2]);
     assert!(
         report.totals().contains("3 not judged (1 guarded, 2 unguarded)"),
         "{}",

@@ -1,5 +1,6 @@
 //! The pipeline, from files in a folder to files in a folder.
 
+mod advice;
 mod animations;
 #[cfg(feature = "aseprite")]
 mod aseprite;
@@ -11,15 +12,18 @@ mod cache;
 mod cells;
 mod channels;
 mod corpus;
+mod defaults;
 mod detection;
 mod exports;
 mod facings;
+mod false_alarms;
 mod fix;
 mod folders;
 mod game_terrains;
 mod games;
 mod guarded_games;
 mod hides;
+mod id_histories;
 mod ids;
 mod init;
 mod layers;
@@ -27,6 +31,7 @@ mod lock;
 mod map_faults;
 mod maps;
 mod moving_terrains;
+mod own_sets;
 mod packing;
 mod page_copies;
 mod pages;
@@ -40,6 +45,7 @@ mod rules;
 mod seams;
 mod set_evidence;
 mod settings;
+mod stored_ids;
 mod templates;
 mod terrains;
 mod text;

@@ -17,9 +17,8 @@ pub const SHEET: &str = "<tileset firstgid='1' name='s' tilewidth='32' tileheigh
 
 /// With a sheet of four floors, `s`.
 pub fn project(keys: &str, map: &str) -> Studio {
-    let studio = Studio::new(&format!(
-        "edition = 2\nexports = ['preview']\n{ISO}[[maps]]\nmatch = '*.tm?'\n{keys}"
-    ));
+    let studio =
+        Studio::new(&format!("exports = ['preview']\n{ISO}[[maps]]\nmatch = '*.tm?'\n{keys}"));
     studio.draw("s", &sheet(&vec![block(0); 4], 2)).write("assets/m.tmx", map);
     studio
 }

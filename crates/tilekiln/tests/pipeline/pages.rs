@@ -97,7 +97,7 @@ fn trimming_keeps_a_margin_and_drops_what_is_under_the_threshold() {
 fn colour_under_no_alpha_can_be_kept() {
     let data =
         RgbaImage::from_fn(5, 4, |x, y| Rgba([x as u8, y as u8, 7, if x == 2 { 255 } else { 0 }]));
-    let studio = Studio::new("edition = 2\n[[assets]]\nmatch = 'data.png'\nkeep_hidden = true");
+    let studio = Studio::new("[[assets]]\nmatch = 'data.png'\nkeep_hidden = true");
     assert_eq!(studio.draw("data", &data).draw("other", &solid(3, 3, RED)).check().findings, []);
     assert_eq!(studio.build().sprite("data"), data);
 }

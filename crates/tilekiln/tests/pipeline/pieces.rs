@@ -8,8 +8,7 @@ use tilekiln_runtime::{Cell, Outside, Tiling};
 use tilekiln_testkit::*;
 
 pub const BOTH: [Tiling; 2] = [Tiling::Blob, Tiling::Dual];
-pub const GRID: &str =
-    "edition = 2\n[grid]\ntile = [64, 32]\n[[assets]]\nmatch = '**'\nbase = 'free'\n";
+pub const GRID: &str = "[grid]\ntile = [64, 32]\n[[assets]]\nmatch = '**'\nbase = 'free'\n";
 pub const STRAIGHTS_AND_BENDS: [&str; 6] = ["n s", "e w", "n e", "e s", "s w", "n w"];
 /// All but the diagonals, the fill and the empty tile.
 pub const COASTS: [&str; 12] = [
@@ -202,7 +201,7 @@ fn a_road_runs_on_into_what_it_connects_to() {
 #[test]
 fn a_slot_that_can_t_be_composed_takes_the_fallback_or_is_an_error() {
     let finding = roads("", &["n s"], CLEAR).finding();
-    assert_eq!((finding.rule, finding.line), (Rule::PieceMissing, Some(10)));
+    assert_eq!((finding.rule, finding.line), (Rule::PieceMissing, Some(9)));
     assert!(finding.message.contains("`e w`") && !finding.message.contains("`n s`"), "{finding}");
 
     let studio = roads("fallback = 'plaza'", &["n s"], CLEAR);
@@ -299,7 +298,7 @@ fn wrong_settings_are_told_their_line_and_remedy() {
     let typo = finding("[terrains.t]\njoins = 'none'\npieces.lwan = ''");
     assert_eq!(
         (typo.rule, typo.line, &*typo.help),
-        (Rule::BrokenReference, Some(9), "did you mean `lawn`?")
+        (Rule::BrokenReference, Some(8), "did you mean `lawn`?")
     );
     assert_eq!(
         finding("[terrains.t]\njoins = 'none'\npieces.'lawn.png' = ''").help,

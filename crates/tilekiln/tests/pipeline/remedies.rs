@@ -26,9 +26,7 @@ fn spoilt(seed: u64) -> Studio {
     let (width, height) = (art.width() + 12, art.height() + 16);
     let is_sheet = rng.u8(..4) == 0;
     let slice = if is_sheet { format!("slice = [{width}, {height}]") } else { String::new() };
-    studio.settings(&format!(
-        "edition = 2\n{ISO}[themes.t]\n[[assets]]\nmatch = '*'\n{keys}\n{slice}\n"
-    ));
+    studio.settings(&format!("{ISO}[themes.t]\n[[assets]]\nmatch = '*'\n{keys}\n{slice}\n"));
 
     let sound = if art.height() > 5 || is_sheet { padded(&art, [6, 16, 6, 0]) } else { art };
     let names = &["a", "themes/t/a"][..rng.usize(1..=2)];
@@ -82,7 +80,9 @@ fn follow(studio: &Studio, finding: &Finding, remedy: &str) -> Option<&'static s
         "fix"
     } else if let Some(name) = between(remedy, "meant, run `tilekiln accept ", "`") {
         let mut selection = Selection::default();
-        selection.globs.push(name.into());
+        let words = Vec::from_iter(name.split(' '));
+        selection.globs.push(words[words.len() - 1].into());
+        selection.theme = (words[0] == "--theme").then(|| words[1].into());
         accept(&studio.project(), &selection).unwrap();
         "accept"
     } else if remedy.starts_with("set `") && remedy.contains(" = ") {
@@ -101,7 +101,7 @@ fn follow(studio: &Studio, finding: &Finding, remedy: &str) -> Option<&'static s
         save(padded(&art, [u32::from(is_left), 0, u32::from(!is_left), 0]));
         "column"
     };
-    if finding.help.contains("then run `tilekiln accept`") && kind != "fix" {
+    if finding.help.contains("then run `tilekiln accept ") && kind != "fix" {
         accept_all(studio);
     }
     Some(kind)

@@ -5,10 +5,16 @@ use tilekiln_testkit::*;
 use crate::rules::{example, iso, roomy, rules_with_an_example};
 
 #[test]
-fn every_build_writes_a_report_of_its_own_findings() {
+fn every_run_writes_a_report_of_its_own_findings() {
     for rule in rules_with_an_example() {
         let studio = example(rule, true);
-        studio.project().build().unwrap();
+        let mut project = studio.project();
+        project.out = Some(studio.path("out"));
+        // A build would record the ids that these two are about.
+        match rule {
+            Rule::IdUnaccepted | Rule::MapIdUnaccepted => project.check().unwrap(),
+            _ => project.build().unwrap(),
+        };
         assert!(
             studio.report_block("listing")["entries"]
                 .to_string()

@@ -51,7 +51,9 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
             (either(is_faulty, "anchor = [16, 23]", "anchor = [16, 24]"), block(16))
         }
         Rule::BaseMissing => (either(is_faulty, "", "base = 'free'"), small),
-        Rule::BaseSuspect => (either(is_faulty, "base = 'auto'", "base = 'free'"), small),
+        Rule::BaseSuspect => {
+            ("base = 'auto'", either(is_faulty, prism([40, 20], [1, 1], 4), small))
+        }
         Rule::BaseOverhang => {
             ("base = 'free'\nmargin = 4", padded(&solid(4, 20, RED), [0, 0, 0, 2 - fault]))
         }
@@ -113,7 +115,7 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         | Rule::MissingTile
         | Rule::TilesetMismatch
         | Rule::FootprintOverlap => return crate::map_faults::example(rule, is_faulty),
-        Rule::IdCollision | Rule::IdDisplaced | Rule::IdUnaccepted => {
+        Rule::IdCollision | Rule::IdInDoubt | Rule::IdUnaccepted | Rule::MapIdUnaccepted => {
             return crate::ids::example(rule, is_faulty);
         }
         Rule::AxisOffAnchor => return crate::set_evidence::off_its_axis(3 * fault as i32),
@@ -131,7 +133,7 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
             (either(is_faulty, "base = 'none'", "base = 'none'\n[atlas]\ntrim_threshold = 4"), art)
         }
         Rule::ChannelSize => ("[channels.normal]\nsuffix = '_normal'", block(0)),
-        Rule::ArtUnaccepted => ("base = 'free'\n[rules]\nart-unaccepted = 'warn'", tree()),
+        Rule::ArtUnaccepted => ("base = 'free'", tree()),
         _ => ("[themes.dusk]", roomy()),
     };
     let exports = match rule {
@@ -139,9 +141,8 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         Rule::ReservedName => "['tiled']",
         _ => "[]",
     };
-    let studio = Studio::new(&format!(
-        "edition = 2\nexports = {exports}\n{ISO}[[assets]]\nmatch = '**'\n{keys}"
-    ));
+    let studio =
+        Studio::new(&format!("exports = {exports}\n{ISO}[[assets]]\nmatch = '**'\n{keys}"));
     studio.draw("a", &art);
     match rule {
         Rule::ThemeGeometry => studio.draw("themes/dusk/a", &shifted(&art, 2 * fault as i32, 0)),
@@ -178,7 +179,10 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         }
         Rule::ExportRefused => studio.draw("a_2", &block(8)),
         Rule::ChannelSize => studio.draw("a_normal", &block(fault)),
-        Rule::ReservedName => studio.draw(either(is_faulty, "aux", "aux-power"), &art),
+        Rule::ReservedName => {
+            studio.draw(either(is_faulty, "aux", "aux-power"), &art).build();
+            &studio
+        }
         _ => &studio,
     };
     studio
@@ -194,18 +198,14 @@ pub fn rules_with_an_example() -> impl Iterator<Item = Rule> {
 }
 
 #[test]
-fn a_rule_of_a_later_edition_gives_a_note_that_fails_nothing() {
-    for rule in rules_with_an_example().filter(|rule| rule.edition() == 2) {
+fn a_stored_edition_changes_no_rule_s_level() {
+    for rule in [Rule::PieceBlank, Rule::PieceInWrongSlot, Rule::UnusedKey, Rule::FrameJump] {
         let studio = example(rule, true);
-        let released = studio.read("config/tilekiln.toml").replace("edition = 2\n", "");
-        let level = |settings: &str| {
-            let mut project = studio.settings(settings).project();
-            project.deny_warnings = true;
-            project.build().unwrap().findings[0].level
-        };
-        assert_eq!(level(&released), Level::Note, "{rule}");
-        assert_eq!(level(&format!("edition = 2\n{released}")), Level::Error, "{rule}");
-        assert_eq!(level(&format!("rules.{rule} = 'error'\n{released}")), Level::Error, "{rule}");
+        let settings = studio.read("config/tilekiln.toml");
+        for key in ["", "edition = 1\n", "edition = 2\n"] {
+            let finding = studio.settings(&format!("{key}{settings}")).finding();
+            assert_eq!((finding.rule, finding.level), (rule, rule.default_level()), "{key}");
+        }
     }
 }
 
@@ -217,8 +217,7 @@ fn every_rule_has_a_text_a_failing_example_and_a_passing_one() {
         let paragraphs = rule.explanation().split("\n\n").count();
         assert!(paragraphs >= 5, "{rule} should say what, why and how to mend");
         let finding = example(rule, true).finding();
-        // The example of a rule that is off by default turns it on.
-        assert_eq!((finding.rule, finding.level), (rule, rule.default_level().max(Level::Warn)));
+        assert_eq!((finding.rule, finding.level), (rule, rule.default_level()));
         assert!(!finding.help.is_empty());
         assert_eq!(example(rule, false).check().findings, [], "{rule}");
     }

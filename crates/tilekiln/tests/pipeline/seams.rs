@@ -124,3 +124,44 @@ fn a_floor_is_never_drawn_over_a_wall_beside_it() {
     };
     assert!(wall("wood") == wall(""));
 }
+
+/// Five tiles with sides of this height, in which no two pixels need be alike.
+fn minitiles_of_noise(rng: &mut Rng, sides: u32, alpha: u8) -> RgbaImage {
+    let mut art = sheet(&vec![block(sides); 5], 5);
+    for pixel in art.pixels_mut().filter(|pixel| pixel[3] > 0) {
+        *pixel = Rgba([rng.u8(..), rng.u8(..), rng.u8(..), alpha]);
+    }
+    art
+}
+
+#[test]
+fn no_seal_covers_a_pixel_of_a_sheet_in_either_set() {
+    let waivers = "allow = ['edge-mismatch', 'piece-in-wrong-slot']";
+    for (seed, sides, keys) in [(1, 0, ""), (2, 16, "block_height = 1"), (3, 5, "thickness = 5")] {
+        // Art that is not quite opaque gets no seal, and hides what is behind it all but as well.
+        let [sealed, plain] = [255, 254].map(|alpha| {
+            Studio::new(&format!(
+                "{ISO}[[assets]]\nmatch = '*'\nterrain = 'minitiles'\n{waivers}\n{keys}"
+            ))
+            .draw("t", &minitiles_of_noise(&mut Rng::with_seed(seed), sides, alpha))
+            .build()
+        });
+        let mut rng = Rng::with_seed(seed);
+        let cells =
+            Vec::from_iter((0..12).map(|_| Vec::from_iter((0..12).map(|_| rng.u8(..4) > 0))));
+        let [blob, dual] = [Set::Blob, Set::Dual].map(|set| {
+            let [found, wanted] =
+                [&sealed, &plain].map(|built| built.map("default", "t", set, &cells));
+            let is_covered = |(found, wanted): &(&Rgba<u8>, &Rgba<u8>)| {
+                (0..4).any(|channel| found[channel].abs_diff(wanted[channel]) > 3) && wanted[3] > 0
+            };
+            assert_eq!(
+                found.pixels().zip(wanted.pixels()).filter(is_covered).count(),
+                0,
+                "{keys} {set:?}"
+            );
+            found
+        });
+        assert_same(&blob, &dual, keys);
+    }
+}

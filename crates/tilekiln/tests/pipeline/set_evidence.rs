@@ -26,7 +26,7 @@ fn turned(eighths: usize) -> RgbaImage {
 
 pub fn facings(art: impl Fn(usize) -> RgbaImage) -> Studio {
     let studio = Studio::new(&format!(
-        "edition = 2\n{ISO}[[assets]]\nmatch = '*'\nbase = 'free'\npattern = '{{facing}}'"
+        "{ISO}[[assets]]\nmatch = '*'\nbase = 'free'\npattern = '{{facing}}'"
     ));
     FACINGS
         .iter()
@@ -40,9 +40,7 @@ pub fn off_its_axis(by: i32) -> Studio {
 }
 
 pub fn frames(shift: impl Fn(usize) -> [i32; 2]) -> Studio {
-    let studio = Studio::new(&format!(
-        "edition = 2\n{ISO}[[assets]]\nmatch = '*'\nbase = 'free'\nframe_ms = 9"
-    ));
+    let studio = Studio::new(&format!("{ISO}[[assets]]\nmatch = '*'\nbase = 'free'\nframe_ms = 9"));
     for frame in 0..6 {
         let mut art = tree();
         art.put_pixel(12 + frame as u32, 3, BLUE);

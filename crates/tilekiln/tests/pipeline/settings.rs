@@ -77,9 +77,9 @@ fn settings_in_another_encoding_are_named_as_such() {
 }
 
 #[test]
-fn a_run_without_settings_says_so() {
+fn a_build_without_settings_says_so() {
     let studio = Studio::without_settings();
-    let notes = studio.write("config/tilekiln.toml.txt", ISO).check().notes;
+    let notes = studio.write("config/tilekiln.toml.txt", ISO).project().build().unwrap().notes;
     assert!(notes.concat().contains("there is no config/tilekiln.toml"), "{notes:?}");
     assert!(studio.settings("").check().notes.is_empty());
 }

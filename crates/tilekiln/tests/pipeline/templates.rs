@@ -117,7 +117,7 @@ fn a_guide_of_pieces_builds_with_the_settings_beside_it() {
                 draw(&studio, |guide| (guide.terrain, guide.height) = (Some(joins.into()), height));
             let (name, what) = (format!("{joins}-h{height}"), format!("{joins} on {grid}"));
             studio.settings(&format!(
-                "edition = 2\n[grid]\n{grid}\n{}",
+                "[grid]\n{grid}\n{}",
                 studio.read(&format!("templates/{name}.toml"))
             ));
             let report = studio.draw(&name, &art).check();

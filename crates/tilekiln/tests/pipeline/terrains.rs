@@ -10,6 +10,14 @@ pub const BLOB_12X4: [u8; 48] = [
 ];
 const DUAL_4X4: [u8; 16] = [8, 6, 13, 12, 5, 14, 15, 11, 2, 3, 7, 9, 0, 4, 10, 1];
 
+/// Lines for `[rules]`. The edges of random pixels suit one slot or another by chance.
+pub const NOISE: &str = "piece-in-wrong-slot = 'allow'\npiece-off-base = 'allow'";
+
+/// As [`terrain`], for a sheet of random pixels.
+pub fn noisy_terrain(shape: &str, tile: [u32; 2], layout: &str, keys: &str) -> Studio {
+    terrain(shape, tile, layout, &format!("{keys}\n[rules]\n{NOISE}"))
+}
+
 pub fn terrain(shape: &str, tile: [u32; 2], layout: &str, keys: &str) -> Studio {
     Studio::new(&format!(
         "[grid]\nshape = '{shape}'\ntile = {tile:?}\n\
@@ -57,7 +65,7 @@ fn blob_and_dual_sets_draw_the_same_picture() {
             _ => ("isometric", format!("thickness = {sides}"), sides + overhang),
         };
         let style = "\n[themes.styled]\nnoise = 9\noutline = { color = '#000000', width = 2 }";
-        let studio = terrain(shape, tile, layout, &(keys + style));
+        let studio = noisy_terrain(shape, tile, layout, &(keys + style));
         let built = studio
             .draw("t", &speckled(&mut rng, columns * tile[0], rows * (tile[1] + extra)))
             .build();
@@ -179,12 +187,12 @@ fn five_turned_prototypes_show_terrain_exactly_where_each_mask_says() {
 fn drawn_tiles_are_kept_as_drawn() {
     let mut rng = Rng::with_seed(3);
     let drawn = speckled(&mut rng, 4 * 32, 4 * 22);
-    let built = terrain("isometric", [32, 16], "dual-4x4", "").draw("t", &drawn).build();
+    let built = noisy_terrain("isometric", [32, 16], "dual-4x4", "").draw("t", &drawn).build();
     assert_same(&dual_sheet(&built), &drawn, "the dual set");
 
     let mut drawn = speckled(&mut rng, 12 * 8, 4 * 8);
     image::imageops::replace(&mut drawn, &solid(8, 8, CLEAR), 80, 8);
-    let built = terrain("square", [8, 8], "blob-12x4", "").draw("t", &drawn).build();
+    let built = noisy_terrain("square", [8, 8], "blob-12x4", "").draw("t", &drawn).build();
     assert_same(&blob_sheet(&built), &drawn, "the blob set");
 }
 

@@ -9,7 +9,7 @@ use crate::pieces::{GREY, STRAIGHTS_AND_BENDS, coasts, roads};
 /// A project whose terrain `t` is a layout's guide, changed cell by cell.
 fn spoilt_sheet(layout: &str, headroom: u32, spoil: impl FnOnce(&mut [RgbaImage])) -> Studio {
     let studio = Studio::new(&format!(
-        "edition = 2\n[grid]\ntile = [64, 32]\n[[assets]]\nmatch = '*'\nterrain = '{layout}'\nthickness = 0"
+        "[grid]\ntile = [64, 32]\n[[assets]]\nmatch = '*'\nterrain = '{layout}'\nthickness = 0"
     ));
     let mut guide = Guide::default();
     guide.terrain = Some(layout.into());
@@ -79,18 +79,16 @@ fn a_raised_corner_is_found_with_its_offset() {
 }
 
 #[test]
-fn a_sheet_with_swapped_tiles_is_not_verified_in_any_edition() {
+fn a_sheet_with_swapped_tiles_is_not_verified() {
     for layout in ["minitiles", "block-5x3", "dual-4x4", "blob-7x7"] {
         assert_eq!(spoilt_sheet(layout, 0, |_| {}).check().summary.verified, 1, "{layout}");
         let studio = spoilt_sheet(layout, 0, |cells| cells.swap(1, 2));
-        let report = studio
-            .settings(&studio.read("config/tilekiln.toml").replace("edition = 2", ""))
-            .check();
-        let is_note = |finding: &Finding| {
-            (finding.rule, finding.level) == (Rule::PieceInWrongSlot, Level::Note)
+        let report = studio.check();
+        let is_error = |finding: &Finding| {
+            (finding.rule, finding.level) == (Rule::PieceInWrongSlot, Level::Error)
         };
         assert!(
-            report.summary.verified == 0 && report.findings.iter().any(is_note),
+            report.summary.verified == 0 && report.findings.iter().any(is_error),
             "{layout}: {report:#?}"
         );
     }

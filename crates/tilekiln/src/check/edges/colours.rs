@@ -18,6 +18,9 @@ const GRAIN: f32 = 4.0;
 const WRONG_RATIO: f32 = 3.0;
 /// Less will do for two tiles of which each suits the slot of the other.
 const SWAPPED_RATIO: f32 = 1.4;
+/// Two such tiles must also be, on average, this many times further from the very nearest edge of
+/// their own kinds than from the nearest of the other's.
+const SWAPPED_NEAREST_RATIO: f32 = 1.25;
 /// An edge is like no other if it is this far from its kind, and this many times further than
 /// those are from one another.
 const MISMATCH: f32 = 24.0;
@@ -70,16 +73,27 @@ impl<'a> Colours<'a> {
         sound.iter().map(|&tile| (tile, self.distances(tile, sound))).collect()
     }
 
-    /// The two tiles of which each most clearly suits the slot of the other.
-    pub fn swapped(&self, tiles: &[(usize, Distances)]) -> Option<[Suspect; 2]> {
+    /// Of the pairs in which each tile clearly suits the slot of the other, the one whose exchange
+    /// would mend most.
+    pub fn swapped(&self, tiles: &[(usize, Distances)], sound: &[usize]) -> Option<[Suspect; 2]> {
         let pairs = tiles
             .iter()
             .enumerate()
             .flat_map(|(at, one)| tiles[..at].iter().map(move |other| (one, other)));
         greatest(pairs.filter_map(|(one, other)| {
-            let (one, other) =
-                (self.suspect(one, self.slot(other.0))?, self.suspect(other, self.slot(one.0))?);
-            (one.0.min(other.0) >= SWAPPED_RATIO).then_some((one.0 + other.0, [one.1, other.1]))
+            let (ratio, suspect) = self.suspect(one, self.slot(other.0))?;
+            let (other_ratio, other_suspect) = self.suspect(other, self.slot(one.0))?;
+            if ratio.min(other_ratio) < SWAPPED_RATIO {
+                return None;
+            }
+            let by_nearest = self.ratio_by_nearest(one.0, self.slot(other.0), sound)
+                + self.ratio_by_nearest(other.0, self.slot(one.0), sound);
+            (by_nearest >= 2.0 * SWAPPED_NEAREST_RATIO).then(|| {
+                (
+                    self.gain(one, self.slot(other.0)) + self.gain(other, self.slot(one.0)),
+                    [suspect, other_suspect],
+                )
+            })
         }))
     }
 
@@ -91,14 +105,20 @@ impl<'a> Colours<'a> {
             halves.any(|half| self.set.alike(tile, half, sound).count() > 1)
         };
         let worst = |one: &(usize, Distances)| {
-            let suspects = self.set.slots.iter().filter_map(|&slot| self.suspect(one, slot));
-            let clear =
-                suspects.filter(|&(ratio, suspect)| ratio >= WRONG_RATIO && is_outvoted(suspect));
-            let (ratio, suspect) = clear.max_by(|a, b| a.0.total_cmp(&b.0))?;
-            Some((
-                ratio,
-                Suspect { kind: FlawKind::WrongSlot(self.best_slot(&one.1).index()), ..suspect },
-            ))
+            let is_clear = |slot: TileMask| {
+                let (ratio, suspect) = self.suspect(one, slot)?;
+                let is_clear = ratio >= WRONG_RATIO
+                    && is_outvoted(suspect)
+                    && self.ratio_by_nearest(one.0, slot, sound) > 1.0;
+                is_clear.then_some((ratio, (ratio, suspect)))
+            };
+            let (ratio, suspect) = greatest(self.set.slots.iter().copied().filter_map(is_clear))?;
+            let best = self.best_slot(&one.1);
+            let kind = match best == self.slot(one.0) {
+                true => suspect.kind,
+                false => FlawKind::WrongSlot(best.index()),
+            };
+            Some((ratio, Suspect { kind, ..suspect }))
         };
         greatest(tiles.iter().filter_map(worst))
     }
@@ -120,6 +140,39 @@ impl<'a> Colours<'a> {
         let side = greatest(telling.clone().map(|(side, own, other)| (own - other, side)))?;
         let suspect = Suspect { tile: *tile, kind: FlawKind::WrongSlot(slot.index()), side };
         (telling.count() >= 2).then_some((from_own / from_other, suspect))
+    }
+
+    /// How much nearer a tile's edges are to those of a slot than to those of its own.
+    fn gain(&self, (tile, distances): &(usize, Distances), slot: TileMask) -> f32 {
+        let nearer = |at: Octant| {
+            let from = |kind| distances[at.index()].get(&at.edge(kind));
+            Some(from(self.slot(*tile))? - from(slot)?)
+        };
+        Octant::ALL.into_iter().filter_map(nearer).sum()
+    }
+
+    /// As [`Colours::suspect`], but by the one nearest edge of each kind. One kind may be drawn in
+    /// several ways, as the open side of a straight road and of a round end are, and a tile that is
+    /// like any of them is sound. The tiles of both slots are left out, since they may all be wrong.
+    fn ratio_by_nearest(&self, tile: usize, slot: TileMask, sound: &[usize]) -> f32 {
+        let own = self.slot(tile);
+        let nearest = |octant: Octant, kind: TileMask| {
+            let is_witness = |other: &usize| {
+                let of_other = self.slot(*other);
+                ![own, slot].contains(&of_other) && octant.edge(of_other) == octant.edge(kind)
+            };
+            let witnesses = sound.iter().copied().filter(is_witness);
+            witnesses.map(|other| self.distance(tile, other, octant)).reduce(f32::min)
+        };
+        let (mut from_own, mut from_other) = (0.0, 0.0);
+        for octant in Octant::ALL.into_iter().filter(|at| at.edge(own) != at.edge(slot)) {
+            if let Some((own, other)) = nearest(octant, own).zip(nearest(octant, slot)) {
+                from_own += own;
+                from_other += other + GRAIN;
+            }
+        }
+        // With no witness, nothing speaks for the tile.
+        if from_other == 0.0 { f32::INFINITY } else { from_own / from_other }
     }
 
     fn slot(&self, tile: usize) -> TileMask {

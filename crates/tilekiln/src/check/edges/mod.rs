@@ -79,7 +79,8 @@ pub fn flaws(set: &DrawnSet) -> Vec<Flaw> {
                 .or_else(|| colours.misplaced(&distances, &sound))
                 .or_else(|| colours.mismatch(&sound))
         };
-        let worst = colours.swapped(&distances).map_or_else(|| Vec::from_iter(alone()), Vec::from);
+        let worst =
+            colours.swapped(&distances, &sound).map_or_else(|| Vec::from_iter(alone()), Vec::from);
         if worst.is_empty() {
             break;
         }

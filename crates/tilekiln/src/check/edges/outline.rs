@@ -86,6 +86,12 @@ impl<'a> Outlines<'a> {
         if !has_slope(0) || !has_slope(1) {
             return None;
         }
+        // Where a terrain ends in front, its foot may spread as far as the artist likes.
+        let is_open_foot =
+            |side: &Expected| side.octant.is_in_front() && !self.set.must_meet(tile, side.octant);
+        if sides.iter().all(is_open_foot) {
+            return None;
+        }
         let matching = |side: &Expected, offset: Offset| {
             let is_there = |&&(x, y): &&(i32, i32)| {
                 self.outline(tile, side.octant, x + offset.x) == Some(y + offset.y)

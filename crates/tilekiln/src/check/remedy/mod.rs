@@ -15,7 +15,6 @@ use super::{Fault, Inspection, Move};
 use crate::config::Settings;
 use crate::finding::Rule;
 use crate::model::{Artwork, Drawing};
-use crate::wording::accept_command;
 use edit::Mending;
 
 /// The rules that moving or padding art mends.
@@ -58,11 +57,13 @@ pub struct Refusal {
     pub reason: String,
     /// The keys that clear its findings in place of an edit, if there are any.
     pub keys: Vec<String>,
+    /// The names of other art that must get those keys too, to stay level with it.
+    pub followers: Vec<String>,
 }
 
 impl From<String> for Refusal {
     fn from(reason: String) -> Self {
-        Self { reason, keys: Vec::new() }
+        Self { reason, keys: Vec::new(), followers: Vec::new() }
     }
 }
 
@@ -111,13 +112,13 @@ fn plan<'a>(
             .to_owned()
             .into());
     }
-    if let Some(key) =
-        shared.setting_for(mending.inspection, mending.settings).filter(|_| moves.is_empty())
-    {
+    let keys = shared.keys_for(mending.inspection);
+    if !keys.is_empty() && moves.is_empty() {
         let reason = format!(
-            "an offset so large, or shared by so many, is likelier to be meant than a slip: set `{key}`"
+            "an offset so large, or shared by so many, is likelier to be meant than a slip: set `{}`",
+            keys.join("` and `")
         );
-        return Err(Refusal { reason, keys: vec![key] });
+        return Err(Refusal { reason, keys, followers: shared.followers_of(mending.inspection) });
     }
     let immovable = |(drawing, _): &(&Drawing, Rule)| {
         Some(format!("{} {}", drawing.origin.file, drawing.immovable?))
@@ -135,11 +136,14 @@ fn plan<'a>(
         ),
         _ => Ok(edits),
     });
-    edits.map_err(|reason| Refusal { reason, keys: anchor_keys::following_the_art(mending) })
+    edits.map_err(|reason| Refusal {
+        keys: anchor_keys::following_the_art(mending),
+        ..reason.into()
+    })
 }
 
 /// Ends each finding's help with the commands and the settings that are open to it.
-pub(super) fn advise(faults: &mut [Fault], remedies: &[Remedy]) {
+pub(super) fn advise(faults: &mut [Fault], remedies: &[Remedy], settings: &Settings) {
     let edits = HashMap::<_, _>::from_iter(
         remedies.iter().map(|one| (ptr::from_ref(one.inspection), &one.edits)),
     );
@@ -160,7 +164,7 @@ pub(super) fn advise(faults: &mut [Fault], remedies: &[Remedy]) {
             .filter(|_| MENDED_BY_EDITS.contains(&finding.rule))
         {
             Some(Ok(edits)) if edits.iter().any(|(edited, _)| ptr::eq(*edited, drawing)) => {
-                finding.help += ", or run `tilekiln fix`";
+                finding.help += &format!(", or run `{}`", settings.commands.plain("fix"));
             }
             Some(Err(Refusal { keys, .. })) if !keys.is_empty() && finding.offset.is_some() => {
                 finding.help += &format!(", or set `{}` for it", keys.join("` and `"));
@@ -171,10 +175,12 @@ pub(super) fn advise(faults: &mut [Fault], remedies: &[Remedy]) {
         if finding.rule == Rule::ArtMoved {
             finding.help += &format!(
                 "; if the move is meant, run `{}`",
-                accept_command(&inspection.artwork.name)
+                inspection.accept_command(drawing, settings)
             );
         } else if MENDED_BY_MOVES.contains(&finding.rule) && inspection.is_accepted() {
-            finding.help += "; then run `tilekiln accept` if that has moved the art or its anchor";
+            let command = settings.commands.accept(&inspection.artwork.name, None);
+            finding.help +=
+                &format!("; then run `{command}` if that has moved the art or its anchor");
         }
     }
 }

@@ -26,6 +26,9 @@ pub fn describe(analysis: &BaseAnalysis) -> Option<Complaint> {
     let free = format!("`{}`", keys_of_a_prop(analysis).join("` and `"));
     let or_free = match analysis.is_terrain() {
         true => String::new(),
+        false if analysis.likely_footprint.is_some() => {
+            format!(", or set {free} if it stands on that many cells without filling them")
+        }
         false => format!(", or set {free} if it is a prop or a character"),
     };
     let canvas = analysis.art.canvas;
@@ -86,17 +89,31 @@ pub fn describe(analysis: &BaseAnalysis) -> Option<Complaint> {
     Some(Complaint::new(message, help))
 }
 
-/// The keys that have the art judged as a prop or a character.
+/// The keys that have the art judged as a prop, a character or a building that does not fill its lot.
 pub fn keys_of_a_prop(analysis: &BaseAnalysis) -> Vec<String> {
-    let levels = overhang(analysis).map(|overhang| levels_for(analysis, overhang));
-    ["base = \"free\"".into()].into_iter().chain(levels).collect()
+    let mut keys = Vec::new();
+    if let Some(Footprint { x, y }) = analysis.likely_footprint {
+        keys.push(format!("footprint = [{x}, {y}]"));
+    }
+    keys.push("base = \"free\"".into());
+    keys.extend(overhang(analysis).map(|overhang| levels_for(analysis, overhang)));
+    keys
 }
 
-/// Another footprint, with which a sprite's base would be in its place.
+/// Another footprint, with which a sprite would have a whole base. Edges may be whole cells long by
+/// chance, as those of a building that fills part of its ground, so it is tried.
 pub fn footprint_found(analysis: &BaseAnalysis) -> Option<[i32; 2]> {
-    let BaseDetection::Other(edges) = analysis.detection else { return None };
-    let found = footprint_of(edges, analysis.base.grid.tile.width)?;
-    (!analysis.is_terrain() && would_verify(analysis, found.into())).then_some(found)
+    if let BaseDetection::Other(edges) = analysis.detection
+        && let Some(found) = footprint_of(edges, analysis.base.grid.tile.width)
+        && !analysis.is_terrain()
+        && with_footprint(analysis, found.into()).is_in_place()
+    {
+        return Some(found);
+    }
+    // A whole base at another level, as of sunken water, then gets advice of its own.
+    let likely = analysis.likely_footprint?;
+    let offset = with_footprint(analysis, likely).misplacement()?;
+    (offset.x == 0 && offset.y.abs() < analysis.base.grid.half_row()).then_some(likely.into())
 }
 
 /// Whole tiles wide, with several tips on its lowest row.
@@ -109,10 +126,9 @@ pub fn is_sheet(analysis: &BaseAnalysis) -> bool {
     width > analysis.base.size().width && width % tile.width == 0 && tips.windows(2).any(are_apart)
 }
 
-/// Edges may be whole cells long by chance, as those of a building that fills part of its ground.
-fn would_verify(analysis: &BaseAnalysis, footprint: Footprint) -> bool {
+fn with_footprint<'a>(analysis: &BaseAnalysis<'a>, footprint: Footprint) -> BaseAnalysis<'a> {
     let settings = BaseSettings { footprint, ..analysis.settings.clone() };
-    analysis.against(Base::on(analysis.base.grid, analysis.base.canvas, &settings)).is_in_place()
+    analysis.against(Base::on(analysis.base.grid, analysis.base.canvas, &settings))
 }
 
 /// The footprint that these edges fit, if they are about whole cells long.

@@ -2,19 +2,17 @@
 
 use super::{Complaint, Evidence, Violation};
 use crate::config::Scope;
-use crate::model::{Problem, ProblemKind};
+use crate::model::ProblemKind;
 
 pub fn check<'a>(evidence: &'a Evidence) -> Vec<Violation<'a>> {
-    let violation = |problem: &'a Problem| {
-        let ProblemKind::UnusedKey { key, scope, is_opt_in } = problem.kind else { return None };
+    evidence.judge_problems(|kind| {
+        let ProblemKind::UnusedKey { key, scope } = *kind else { return None };
         let (reason, remedy) = explain(scope);
-        let complaint = Complaint::new(
+        Some(Complaint::new(
             format!("`{key}` does nothing: {reason}"),
             format!("remove the key, or {remedy}"),
-        );
-        Some(Violation { is_opt_in, ..complaint.of(problem) })
-    };
-    evidence.problems.iter().filter_map(violation).collect()
+        ))
+    })
 }
 
 fn explain(scope: Scope) -> (&'static str, &'static str) {

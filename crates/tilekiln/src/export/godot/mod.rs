@@ -10,8 +10,9 @@ use tilekiln_runtime::{CanvasRect, Manifest};
 
 use super::exporter::{Exporter, Refusal};
 use super::tile_sheet::{TileSheet, plain_sprites};
-use super::{Atlas, Plan, stable};
+use super::{Atlas, Plan};
 use crate::error::Result;
+use crate::stable;
 use crate::store::OutputFile;
 use data::{literal, quoted};
 
@@ -31,7 +32,7 @@ fn refusals<'a>(plan: &'a Plan) -> Vec<Refusal<'a>> {
         TileSheet::all(plan).iter().filter_map(|sheet| sheet.refusal(tile_set::TILES, 0)),
     );
     for (_, name, _) in plain_sprites(&plan.manifest) {
-        refusals.extend(stable::reserved(name, format!("godot/{}", sprite_path(name))));
+        refusals.extend(Refusal::of_reserved(name, format!("godot/{}", sprite_path(name))));
     }
     refusals
 }
@@ -68,7 +69,7 @@ fn texture_link(id: usize, path: &str) -> String {
 /// A `Sprite2D` puts the middle of its texture on its position, so the anchor is made that. A
 /// nine-slice is measured from its own edges.
 fn centred_canvas(&Sprite { size, anchor, nine_slice, .. }: &Sprite) -> CanvasRect {
-    if nine_slice.is_some() || [anchor.x, anchor.y] == [size.width / 2, size.height / 2] {
+    if nine_slice.is_some() {
         return CanvasRect::of_size(size);
     }
     let (across, down) =

@@ -7,8 +7,9 @@ use tilekiln_runtime::{CanvasRect, Cell, Grid, Offset, Shape, Size, Tiling};
 use super::data::{Layers, literal, quoted};
 use super::{resource, texture_link};
 use crate::error::Result;
+use crate::export::Atlas;
 use crate::export::tile_sheet::{SheetTile, TileSheet, plain_sprites};
-use crate::export::{Atlas, stable};
+use crate::stable;
 use crate::store::OutputFile;
 
 pub const TILES: &str = "godot/tiles";
@@ -39,14 +40,13 @@ struct TileSet {
 pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
     let (ids, sheets) = (&atlas.plan.ids, TileSheet::all(atlas.plan));
     let sprites = plain_sprites(atlas.manifest).into_iter();
-    let sprites = Vec::from_iter(
-        sprites.filter_map(|(id, name, sprite)| Some((id, name, sprite, ids.in_godot(name)?))),
-    );
+    let sprites =
+        Vec::from_iter(sprites.filter(|(_, name, _)| ids.in_godot(name).next().is_some()));
     let layers = Layers::of(
         sheets
             .iter()
             .map(|sheet| sheet.data)
-            .chain(sprites.iter().map(|(_, _, sprite, _)| &sprite.data)),
+            .chain(sprites.iter().map(|(.., sprite)| &sprite.data)),
     );
     let mut set = TileSet::default();
     if grid.shape == Shape::Isometric {
@@ -59,7 +59,7 @@ pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
         layers.declarations()
     );
 
-    let pictures = sprites.iter().map(|&(id, name, sprite, _)| {
+    let pictures = sprites.iter().map(|&(id, name, sprite)| {
         (id, format!("godot/{}", stamp_path(name)), even_canvas(sprite))
     });
     let mut files = atlas.sprite_pictures(pictures.collect())?;
@@ -68,8 +68,10 @@ pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
         files.push(sheet.picture(atlas, TILES, 0)?);
         set.add_sheet(sheet, first + u32::from(sheet.set == Tiling::Dual), grid, &layers);
     }
-    for (_, name, sprite, source) in sprites {
-        set.add_sprite(name, sprite, source, grid, &layers);
+    for (_, name, sprite) in sprites {
+        for source in ids.in_godot(name) {
+            set.add_sprite(name, sprite, source, grid, &layers);
+        }
     }
     let TileSet { links, sources, body, source_ids, terrain_sets } = set;
     let metadata = format!(

@@ -5,22 +5,34 @@ use std::collections::HashMap;
 use tilekiln_runtime::map::MapTile;
 use tilekiln_runtime::{CanvasPoint, ScreenPoint, ScreenRect, Tiling};
 
+use crate::config::IdKind;
 use crate::export::Plan;
 use crate::export::tile_sheet::TileSheet;
 use crate::export::tiled::Collection;
 use crate::finding::Rule;
-use crate::model::{ExportedTile, ExportedTileset, Statement};
+use crate::ids::Meaning;
+use crate::model::{ExportedTile, ExportedTileset, SpriteTileset, Statement};
+
+const REPLACE: &str = "restore it, or replace it in Tiled";
 
 pub struct ExportedTiles<'a> {
     plan: &'a Plan<'a>,
     sheets: HashMap<ExportedTileset, TileSheet<'a>>,
+    /// What each stem that the maps have stands for.
+    terrains: HashMap<&'a str, Meaning<'a>>,
     /// The plain one, and the padded one.
     collections: Vec<Collection<'a>>,
 }
 
 impl<'a> ExportedTiles<'a> {
     pub fn of(plan: &'a Plan) -> Self {
-        let mut tiles = Self { plan, sheets: HashMap::new(), collections: Vec::new() };
+        let (sheets, terrains, collections) = Default::default();
+        let mut tiles = Self { plan, sheets, terrains, collections };
+        for tile in plan.catalog.maps.iter().flat_map(|map| &map.exported_tiles) {
+            if let ExportedTileset::Terrain(stem, _) = &tile.tileset {
+                tiles.terrains.entry(stem).or_insert_with(|| plan.ids.meaning_of_files(stem));
+            }
+        }
         if plan.catalog.maps.iter().any(|map| !map.exported_tiles.is_empty()) {
             let key = |sheet: &TileSheet| {
                 ExportedTileset::Terrain(
@@ -37,63 +49,86 @@ impl<'a> ExportedTiles<'a> {
 
     /// Gives a tile its art, and says what is wrong with it.
     pub fn fill(&self, exported: &ExportedTile, tile: &mut MapTile) -> Option<Statement> {
+        let ids = self.plan.ids;
         match &exported.tileset {
-            ExportedTileset::Sprites { is_padded } => {
-                self.fill_sprite(exported.id, &self.collections[usize::from(*is_padded)], tile)
+            ExportedTileset::Sprites(tileset) => {
+                let is_padded = match tileset {
+                    SpriteTileset::Main => ids.kind == IdKind::Small,
+                    named => *named == SpriteTileset::Padded,
+                };
+                let meaning = ids.meaning_in_tiled(exported.id);
+                if let Meaning::Art { name, .. } = meaning {
+                    self.fill_sprite(name, &self.collections[usize::from(is_padded)], tile);
+                }
+                self.fault(meaning, &format!("the id {}", exported.id))
             }
             ExportedTileset::Terrain(stem, _) => {
-                let Some(sheet) = self.sheets.get(&exported.tileset) else {
-                    return Some(gone(format!("a tile of the terrain `{stem}`, which is gone")));
-                };
-                let fault = || {
-                    gone(format!(
-                        "tile {} of `{}`, which that no longer has",
-                        exported.id, sheet.name
-                    ))
-                };
-                self.fill_terrain(exported.id, sheet, tile).is_none().then(fault)
+                let terrain = self.terrains[stem.as_str()];
+                match self.sheets.get(&exported.tileset) {
+                    Some(sheet) => {
+                        let fault = self.fill_terrain(exported.id, sheet, tile);
+                        self.fault(terrain, stem).or(fault)
+                    }
+                    None if matches!(terrain, Meaning::Art { .. }) => {
+                        Some(missing(format!("a tile of `{stem}`, which draws nothing"), REPLACE))
+                    }
+                    None => self.fault(terrain, &format!("a tile of the terrain `{stem}`")),
+                }
             }
         }
     }
 
-    fn fill_sprite(
-        &self,
-        id: u32,
-        collection: &Collection,
-        tile: &mut MapTile,
-    ) -> Option<Statement> {
-        let Plan { manifest, ids, .. } = self.plan;
-        let Some((entry, is_held)) = ids.with_tiled_id(id) else {
-            let help = "if `ids` in the settings was changed, change it back; else restore the sprite, or replace it in Tiled";
-            return Some(Statement::new(
-                Rule::MissingTile,
-                format!("the id {id}, which no sprite has"),
-                help,
-            ));
-        };
-        let name = &entry.ids_of;
-        let Some(sprite) = manifest.sprites.id(name).filter(|_| !entry.retired) else {
-            return Some(gone(format!("`{name}`, which is gone")));
-        };
-        let part = collection.part_of(sprite);
-        tile.sprite.clone_from(name);
-        tile.frame = collection.frame_of(sprite);
-        tile.anchor = CanvasPoint::new(0, 0) + (manifest.sprites[sprite].anchor - part.origin);
-        tile.properties = manifest.sprites[sprite].data.clone();
-        (!is_held).then(|| {
-            Statement::new(
-                Rule::IdUnaccepted,
+    /// What is wrong with painting an id that means this. `painted` describes the id.
+    fn fault(&self, meaning: Meaning, painted: &str) -> Option<Statement> {
+        let commands = &self.plan.commands;
+        match meaning {
+            Meaning::Art { is_recorded: true, .. } | Meaning::InDoubt => None,
+            Meaning::Art { name, .. } => Some(Statement::new(
+                Rule::MapIdUnaccepted,
                 format!("`{name}`, whose id the lock does not hold yet"),
-                "run `tilekiln accept --new`, and commit the lock with the map",
-            )
-        })
+                format!("run `{}`, and commit the lock with the map", commands.plain("build")),
+            )),
+            Meaning::Gone(name) => {
+                let command = commands.with_names("ids move", &[name, "NEW"]);
+                let help = format!("{REPLACE}; if other art is to take its place, run `{command}`");
+                Some(missing(format!("`{name}`, which is gone"), &help))
+            }
+            Meaning::Contested => Some(missing(
+                format!("{painted}, which two branches gave to different art"),
+                "paint it again in Tiled",
+            )),
+            Meaning::Unknown => Some(missing(
+                format!("{painted}, which no art has"),
+                "restore the art or the lock that had it, or replace it in Tiled",
+            )),
+        }
     }
 
-    fn fill_terrain(&self, id: u32, sheet: &TileSheet, tile: &mut MapTile) -> Option<()> {
+    fn fill_sprite(&self, name: &str, collection: &Collection, tile: &mut MapTile) {
+        let sprites = &self.plan.manifest.sprites;
+        let sprite = sprites.id(name).expect("the manifest has every sprite of the catalog");
+        let part = collection.part_of(sprite);
+        tile.sprite = name.into();
+        tile.frame = collection.frame_of(sprite);
+        tile.anchor = CanvasPoint::new(0, 0) + (sprites[sprite].anchor - part.origin);
+        tile.properties = sprites[sprite].data.clone();
+    }
+
+    fn fill_terrain(&self, id: u32, sheet: &TileSheet, tile: &mut MapTile) -> Option<Statement> {
+        let painted = format!("tile {id} of `{}`", sheet.name);
         // A later frame of a tile stands for that tile.
-        let id = (id < (sheet.rows * sheet.columns) as u32)
-            .then(|| id as i32 % (sheet.rows_per_frame * sheet.columns))?;
-        let found = sheet.tiles.iter().find(|tile| tile.id == id)?;
+        let is_on_sheet = id < (sheet.rows * sheet.columns) as u32;
+        let id = if is_on_sheet { id % (sheet.rows_per_frame * sheet.columns) as u32 } else { id };
+        let meaning = self.plan.ids.meaning_of_tile(sheet.terrain, sheet.set, id);
+        let Some(found) = sheet.tiles.iter().find(|tile| tile.id as u32 == id) else {
+            return match meaning {
+                Meaning::Art { name, .. } => Some(missing(
+                    format!("{painted}, which `{name}` is no longer a piece for"),
+                    REPLACE,
+                )),
+                _ => self.fault(meaning, &painted),
+            };
+        };
         tile.sprite = found
             .sprite
             .map(|sprite| self.plan.manifest.sprites.name(sprite).into())
@@ -110,11 +145,14 @@ impl<'a> ExportedTiles<'a> {
                 });
             }
         }
-        Some(())
+        match meaning {
+            Meaning::Art { .. } => self.fault(meaning, &painted),
+            // A tile that is composed or blank has no variant of its own.
+            _ => None,
+        }
     }
 }
 
-fn gone(what: String) -> Statement {
-    let help = "restore it, or replace it in Tiled; if it was renamed and redrawn at once, give its `ids_of` line in the lock the new name";
-    Statement::new(Rule::MissingTile, what, help)
+fn missing(what: String, help: &str) -> Statement {
+    Statement::new(Rule::MissingTile, what, help).presuming_all_art()
 }

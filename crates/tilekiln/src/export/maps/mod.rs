@@ -16,11 +16,12 @@ use tilekiln_runtime::map::{Content, ObjectShape};
 use tilekiln_runtime::{MapId, MapSprite, SpriteId};
 
 use super::preview::Scene;
-use super::{Atlas, Plan, stable};
+use super::{Atlas, Plan};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::model::{Map, Origin, Problem, Statement};
 use crate::render::Stamp;
+use crate::stable;
 use crate::store::{Memo, OutputFile, Staging, Store};
 use exported::ExportedTiles;
 
@@ -90,7 +91,7 @@ pub fn export<'a>(
                 (item.appearance(atlas.renderer.theme), item.region.origin - item.anchoring.anchor)
             };
             let key = Digest::of((
-                map.key,
+                map.key_of_order(plan),
                 plan.manifest.grid,
                 Vec::from_iter(map.sprites(plan).into_iter().map(look)),
             ));
@@ -126,14 +127,25 @@ fn json(map: &tilekiln_runtime::Map) -> Vec<u8> {
 
 impl<'a> PlannedMap<'a> {
     fn new(source: &'a Map, exported: &ExportedTiles, problems: &mut Vec<Problem>) -> Self {
-        let mut outline = source.outline.clone();
+        let (mut outline, mut reported) = (source.outline.clone(), HashSet::new());
         for tile in &source.exported_tiles {
-            let fault = exported.fill(tile, &mut outline.tiles[usize::from(tile.index)]);
-            problems.extend(fault.map(|fault| tile.first_use.problem(fault, &source.allow)));
+            // A terrain has many tiles, and one finding about it is enough.
+            if let Some(fault) = exported.fill(tile, &mut outline.tiles[usize::from(tile.index)])
+                && reported.insert(fault.message.clone())
+            {
+                problems.push(tile.first_use.problem(fault, &source.allow));
+            }
         }
         inherit_from_tiles(&mut outline);
         let key = Digest::of((source.cells.content, &source.layers, json(&outline)));
         Self { source, outline, key, whole: OnceCell::new() }
+    }
+
+    /// Names the map, and what the manifest says of the order in which its terrains are drawn.
+    fn key_of_order(&self, plan: &Plan) -> Digest {
+        let terrains = plan.manifest.terrains.iter();
+        let layering = terrains.map(|(_, name, one)| (name, &one.over, one.opaque, one.thickness));
+        Digest::of((self.key, Vec::from_iter(layering)))
     }
 
     /// With its cells.

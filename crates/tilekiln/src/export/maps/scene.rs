@@ -13,16 +13,14 @@ impl<'a> PlannedMap<'a> {
         let floor = outline.bounds(manifest.grid.expect("the settings refuse a map with no grid"));
         let placed = || {
             let map = self.whole()?;
-            Ok(map.layers.iter().enumerate().flat_map(move |(place, layer)| {
-                map.sprites_of(layer, manifest, Duration::ZERO).map(move |one| Placed {
-                    sprite: one.drawn.sprite,
-                    animation: one.tile.animation.as_ref(),
-                    style: one.drawn.style,
-                    layer: place,
-                    anchor: one.drawn.anchor,
-                    bounds: one.drawn.bounds(manifest),
-                    cell: one.position.cell(),
-                })
+            Ok(map.sprites_where(manifest, Duration::ZERO, |_| true).map(move |one| Placed {
+                sprite: one.drawn.sprite,
+                animation: one.tile.animation.as_ref(),
+                style: one.drawn.style,
+                layer: one.layer_index,
+                anchor: one.drawn.anchor,
+                bounds: one.drawn.bounds(manifest),
+                cell: one.position.cell(),
             }))
         };
         let sprites = self.sprites(atlas.plan).into_iter().collect();
@@ -33,7 +31,7 @@ impl<'a> PlannedMap<'a> {
             size: outline.size,
             layers: outline.layers.iter().map(|layer| (layer.name.clone(), layer.hidden)).collect(),
             picture: picture_path(&self.source.name),
-            drawing: Drawing::of(atlas, self.key, sprites, floor, placed)?,
+            drawing: Drawing::of(atlas, self.key_of_order(atlas.plan), sprites, floor, placed)?,
             board: None,
             faults: Faults::default(),
         })

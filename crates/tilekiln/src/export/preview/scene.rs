@@ -128,7 +128,10 @@ impl<'a> Scene<'a> {
                 layer: 0,
                 anchor: anchor.map(|pixels| pixels as f32),
                 bounds,
-                cell: one.cell,
+                cell: Cell::new(
+                    one.cell.x.min(board.size.width - 1),
+                    one.cell.y.min(board.size.height - 1),
+                ),
             }
         });
         let key = Digest::of(Vec::from_iter(

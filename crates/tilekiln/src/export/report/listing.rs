@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tilekiln_runtime::Cell;
 
-use crate::check::{Cause, Checked, Setting};
+use crate::check::{Cause, Checked, Setting, unaccepted_drawings};
+use crate::commands::Commands;
 use crate::finding::{Finding, Level, Rule};
 use crate::names::folder_of;
 use crate::tally::grouped;
-use crate::wording::{accept_command, one_line};
+use crate::wording::one_line;
 
 /// Findings are only counted once those before them take about this many bytes.
 const MOST_BYTES: usize = 7 << 20;
@@ -46,7 +47,7 @@ struct Entry<'a> {
     title: Option<&'a str>,
     count: usize,
     /// How to clear them all, and the text to copy for that.
-    remedies: Vec<(&'static str, &'a str)>,
+    remedies: Vec<(&'static str, Cow<'a, str>)>,
     findings: Vec<Listed<'a>>,
 }
 
@@ -67,8 +68,8 @@ struct Listed<'a> {
 
 impl<'a> Listing<'a> {
     pub fn of(checked: &'a Checked, causes: &'a [Cause]) -> Self {
-        let report = &checked.report;
-        let mut entries = Vec::from_iter(causes.iter().map(Entry::of));
+        let (report, commands) = (&checked.report, &checked.evidence.settings.commands);
+        let mut entries = Vec::from_iter(causes.iter().map(|cause| Entry::of(cause, commands)));
         let mut in_turn = Vec::new();
         for (entry, cause) in causes.iter().enumerate() {
             in_turn.extend(
@@ -120,16 +121,17 @@ fn counts<'a>(findings: &'a [Finding], name_of: fn(&Finding) -> &str) -> Vec<Cou
 }
 
 impl<'a> Entry<'a> {
-    fn of(cause: &'a Cause) -> Self {
-        let command =
-            cause.is_mendable.then_some(("To have the art moved or padded, run", "tilekiln fix"));
+    fn of(cause: &'a Cause, commands: &Commands) -> Self {
+        let command = cause
+            .is_mendable
+            .then(|| ("To have the art moved or padded, run", commands.plain("fix").into()));
         let setting = cause.setting.as_ref().map(|setting| match setting {
-            Setting::Tile(line) => ("Put this under [grid], in place of its tile", &**line),
+            Setting::Tile(line) => ("Put this under [grid], in place of its tile", line.into()),
             Setting::Sections(text) => {
-                ("If that is so, paste this at the end of the settings", &**text)
+                ("If that is so, paste this at the end of the settings", text.into())
             }
             Setting::Waiver(text) => {
-                ("To leave this art unchecked, paste this at the end of the settings", &**text)
+                ("To leave this art unchecked, paste this at the end of the settings", text.into())
             }
         });
         Self {
@@ -146,8 +148,13 @@ impl<'a> Listed<'a> {
     fn of(checked: &'a Checked, place: usize) -> Self {
         let Finding { rule, level, file, line, cell, message, help, .. } =
             &checked.report.findings[place];
-        let sprite = checked.subjects[place].and_then(|one| Some(&*one.inspection?.artwork.name));
-
+        let art = checked.subjects[place].and_then(|one| Some((one.inspection?, one.drawing)));
+        let command = match art {
+            Some((inspection, drawing)) if rule.is_cleared_by_accepting() => {
+                Some(inspection.accept_command(drawing, checked.evidence.settings))
+            }
+            _ => None,
+        };
         Self {
             place,
             rule: *rule,
@@ -155,10 +162,10 @@ impl<'a> Listed<'a> {
             file: one_line(file),
             line: *line,
             cell: *cell,
-            sprite: sprite.map(one_line),
+            sprite: art.map(|(inspection, _)| one_line(&inspection.artwork.name)),
             message: one_line(message),
             help: one_line(help),
-            command: sprite.filter(|_| rule.is_cleared_by_accepting()).map(accept_command),
+            command,
         }
     }
 
@@ -185,12 +192,15 @@ pub fn sprites<'a>(checked: &'a Checked) -> Sprites<'a> {
         let those = checked.not_judged.iter().filter(|(_, is_guarded)| *is_guarded == are_guarded);
         those.map(|(inspection, _)| one_line(&inspection.artwork.name)).collect()
     };
-    let unaccepted = checked.report.unaccepted.iter();
+    let unaccepted = unaccepted_drawings(checked.evidence).into_iter();
     Sprites {
         unguarded: names(false),
         guarded: names(true),
         unaccepted: unaccepted
-            .map(|one| (one_line(&one.sprite), one.is_new, accept_command(&one.sprite)))
+            .map(|(inspection, drawing, is_new)| {
+                let command = inspection.accept_command(drawing, checked.evidence.settings);
+                (one_line(&inspection.artwork.name), is_new, command)
+            })
             .collect(),
     }
 }

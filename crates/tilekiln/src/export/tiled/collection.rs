@@ -13,7 +13,8 @@ use crate::base::BaseMode;
 use crate::config::IdKind;
 use crate::error::Result;
 use crate::export::tile_sheet::plain_sprites;
-use crate::export::{Atlas, Plan, stable};
+use crate::export::{Atlas, Plan};
+use crate::stable;
 use crate::store::OutputFile;
 
 pub struct Collection<'a> {
@@ -97,24 +98,25 @@ impl<'a> Collection<'a> {
         let largest = sizes
             .fold(Size::new(1, 1), |a, b| Size::new(a.width.max(b.width), a.height.max(b.height)));
         let grid = atlas.manifest.grid;
-        let tileset = tileset(self.name(), largest, sprites.len() as i32, 0)
+        let mut tiles = Vec::new();
+        for &(id, name, sprite) in &sprites {
+            let tile_ids = self.plan.ids.in_tiled(name);
+            tiles.extend(tile_ids.map(|tile_id| self.tile(id, name, sprite).with("id", tile_id)));
+        }
+        let tileset = tileset(self.name(), largest, tiles.len() as i32, 0)
             .holding(
                 grid.filter(|_| self.is_padded).map(|grid| tile_offset(grid, self.bottom_left)),
             )
             .holding(grid.map(grid_element))
-            .holding(sprites.iter().filter_map(|&(id, name, sprite)| self.tile(id, name, sprite)));
+            .holding(tiles);
         files.push(atlas.text(&format!("tiled/{}.tsx", self.name()), &tileset.document())?);
         Ok(files)
     }
 
-    fn tile(&self, id: SpriteId, name: &str, sprite: &Sprite) -> Option<Element> {
+    fn tile(&self, id: SpriteId, name: &str, sprite: &Sprite) -> Element {
         let part = self.part_of(id);
         let image = sized(Element::new("image").with("source", self.image_path(name)), part.size);
         let properties = properties::of_sprite(name, sprite.anchor - part.origin, &sprite.data);
-        Some(
-            Element::new("tile")
-                .with("id", self.plan.ids.in_tiled(name)?)
-                .holding([properties, image]),
-        )
+        Element::new("tile").holding([properties, image])
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use tilekiln_runtime::manifest::Board;
 use tilekiln_runtime::{
-    BoardSprite, CanvasPoint, CellMap, Grid, Manifest, Size, SpriteId, TerrainId, Tiling,
+    BoardSprite, CanvasPoint, CellMap, Grid, Manifest, MapSize, Size, SpriteId, TerrainId, Tiling,
 };
 
 use super::xml::Element;
@@ -22,7 +22,15 @@ pub struct Tilesets<'a> {
 impl<'a> Tilesets<'a> {
     pub fn new(plan: &Plan, sheets: &'a [TileSheet]) -> Self {
         let (mut files, mut entries, mut first) = (Vec::new(), HashMap::new(), 1);
-        for sheet in sheets.iter().filter(|sheet| sheet.set == Tiling::Blob) {
+        let is_used = |sheet: &&TileSheet| {
+            sheet.set == Tiling::Blob
+                || plan
+                    .manifest
+                    .terrains
+                    .get(sheet.terrain)
+                    .is_some_and(|one| one.tiling == Tiling::Dual)
+        };
+        for sheet in sheets.iter().filter(is_used) {
             files.push((first, sheet_path(sheet)));
             let tiles = sheet.tiles.iter().filter(|tile| tile.weight > 0);
             entries.extend(
@@ -32,7 +40,7 @@ impl<'a> Tilesets<'a> {
         }
         files.push((first, format!("{}.tsx", Collection::plain(plan).name())));
         for (sprite, name, _) in plain_sprites(&plan.manifest) {
-            entries.extend(plan.ids.in_tiled(name).map(|id| (sprite, (first + id, None))));
+            entries.extend(plan.ids.in_tiled(name).next().map(|id| (sprite, (first + id, None))));
         }
         Self { files, entries }
     }
@@ -43,33 +51,41 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, tilesets: &Tilesets
     let mut objects = Vec::new();
     // Where `name-collision` is waived, a sprite may have lost its name to a display tile.
     let is_exported = |placed: &BoardSprite| tilesets.entries.contains_key(&placed.sprite);
-    for placed in manifest.board_sprites(board).into_iter().filter(is_exported) {
+    let sprites = manifest.board_sprites(board);
+    // Display tiles lie on corners, of which there is one more each way.
+    let extra = i32::from(sprites.iter().any(|placed| placed.tiling == Tiling::Dual));
+    let size = MapSize::new(board.size.width + extra, board.size.height + extra);
+    for placed in sprites.into_iter().filter(is_exported) {
         let is_floor = |&terrain: &TerrainId| {
             placed.level == 0 && manifest.terrains[terrain].block_height == 0
         };
         if let Some(terrain) = placed.terrain.filter(is_floor) {
             // An opaque terrain takes the place of the one beneath, on that one's layer.
-            let has_layer =
-                |&layer: &TerrainId| manifest.terrains[layer].opaque != Some(Tiling::Blob);
+            let has_layer = |&layer: &TerrainId| {
+                let beneath = manifest.layers_downward(layer).nth(1);
+                manifest.terrains[layer].opaque != Some(placed.tiling)
+                    || beneath.is_none_or(|lower| manifest.terrains[lower].tiling != placed.tiling)
+            };
             let terrain = manifest.layers_downward(terrain).find(has_layer).unwrap_or(terrain);
             let floor = floors.entry((manifest.layers_downward(terrain).count(), terrain));
-            floor.or_insert_with(|| CellMap::from_fn(board.size, |_| 0))[placed.cell] =
+            floor.or_insert_with(|| CellMap::from_fn(size, |_| 0))[placed.cell] =
                 tilesets.entries[&placed.sprite].0;
         } else {
             objects.push(object(manifest, grid, placed, tilesets).with("id", objects.len() + 1));
         }
     }
 
-    let extent = Size::new(board.size.width, board.size.height);
+    let extent = Size::new(size.width, size.height);
     let layers = floors.iter().zip(1..).map(|((&(_, terrain), gids), id)| {
-        let gids = Vec::from_iter(board.size.rows().map(|cell| gids[cell].to_string()));
+        let gids = Vec::from_iter(size.rows().map(|cell| gids[cell].to_string()));
         let rows = Vec::from_iter(gids.chunks(extent.width as usize).map(|row| row.join(",")));
         let data = Element::new("data").with("encoding", "csv");
-        sized(
-            Element::new("layer").with("id", id).with("name", manifest.terrains.name(terrain)),
-            extent,
-        )
-        .holding([data.with_text(format!("\n{}\n", rows.join(",\n")))])
+        let mut layer =
+            Element::new("layer").with("id", id).with("name", manifest.terrains.name(terrain));
+        if manifest.terrains[terrain].tiling == Tiling::Dual {
+            layer = layer.with("offsety", -grid.half_row());
+        }
+        sized(layer, extent).holding([data.with_text(format!("\n{}\n", rows.join(",\n")))])
     });
     let files = tilesets.files.iter();
     let things = Element::new("objectgroup").with("id", floors.len() + 1).with("name", "things");

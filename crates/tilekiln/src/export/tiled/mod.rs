@@ -11,8 +11,9 @@ pub use collection::Collection;
 
 use super::exporter::{Exporter, Refusal};
 use super::tile_sheet::{SheetTile, TileSheet, plain_sprites};
-use super::{Atlas, Plan, stable};
+use super::{Atlas, Plan};
 use crate::error::Result;
+use crate::stable;
 use crate::store::OutputFile;
 use xml::Element;
 
@@ -37,7 +38,7 @@ fn refusals<'a>(plan: &'a Plan) -> Vec<Refusal<'a>> {
     let plain = Collection::plain(plan);
     for (_, name, sprite) in plain_sprites(&plan.manifest) {
         refusals.extend(properties::refusal(name, sprite));
-        refusals.extend(stable::reserved(name, format!("tiled/{}", plain.image_path(name))));
+        refusals.extend(Refusal::of_reserved(name, format!("tiled/{}", plain.image_path(name))));
     }
     refusals
 }

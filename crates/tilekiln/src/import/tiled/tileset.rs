@@ -31,8 +31,9 @@ pub struct Image {
     /// From the folder of the file that names it.
     pub source: String,
     pub line: usize,
-    /// As it was when the file was saved.
+    /// Its width and its height when the file was saved.
     pub width: Option<i32>,
+    pub height: Option<i32>,
     /// The colour that stands for clear.
     pub colour_key: Option<[u8; 3]>,
 }
@@ -122,6 +123,7 @@ impl Image {
             source: node.text_of("source"),
             line: node.line,
             width: node.parsed("width")?.filter(|width| (1..=MAX_SIDE).contains(width)),
+            height: node.parsed("height")?.filter(|height| (1..=MAX_SIDE).contains(height)),
             colour_key: node.colour("trans")?.map(|[red, green, blue, _]| [red, green, blue]),
         };
         Ok(Some(image).filter(|image| !image.source.is_empty()))

@@ -2,8 +2,8 @@
 
 use tilekiln_runtime::Tiling;
 
-use crate::config::{IdKind, Settings};
-use crate::model::ExportedTileset;
+use crate::config::Settings;
+use crate::model::{ExportedTileset, SpriteTileset};
 
 /// The tileset that a path names, or has an image of.
 pub fn tileset_at(path: &str, settings: &Settings) -> Option<ExportedTileset> {
@@ -21,10 +21,11 @@ pub fn tileset_at(path: &str, settings: &Settings) -> Option<ExportedTileset> {
             .1;
         return Some(ExportedTileset::Terrain(stem.into(), tiling));
     }
-    let is_padded = match (file.split_once('/').map_or(file, |(folder, _)| folder), settings.ids) {
-        ("stamps" | "stamps.tsx", _) | ("sprites.tsx", IdKind::Small) => true,
-        ("sprites" | "objects.tsx" | "sprites.tsx", _) => false,
+    let tileset = match file.split_once('/').map_or(file, |(folder, _)| folder) {
+        "stamps" | "stamps.tsx" => SpriteTileset::Padded,
+        "sprites" | "objects.tsx" => SpriteTileset::Plain,
+        "sprites.tsx" => SpriteTileset::Main,
         _ => return None,
     };
-    Some(ExportedTileset::Sprites { is_padded })
+    Some(ExportedTileset::Sprites(tileset))
 }

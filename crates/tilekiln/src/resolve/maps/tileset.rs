@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use tilekiln_runtime::{CanvasRect, Offset, Size};
+use tilekiln_runtime::{CanvasRect, Cell, Offset, Size};
 
 use super::library::{Library, Site};
 use crate::finding::Rule;
@@ -30,6 +30,8 @@ pub struct TileImage<'a> {
     pub file: &'a FoundFile,
     /// None for the whole.
     pub rect: Option<CanvasRect>,
+    /// Its column and its row, if the tileset is a sheet.
+    cell: Option<Cell>,
     colour_key: Option<[u8; 3]>,
 }
 
@@ -64,7 +66,7 @@ impl<'a> Tileset<'a> {
             let rect = tile.rect.filter(|&rect| {
                 library.size_of(file).is_some_and(|size| rect != CanvasRect::of_size(size))
             });
-            tiles.insert(id, TileImage { file, rect, colour_key: image.colour_key });
+            tiles.insert(id, TileImage { file, rect, cell: None, colour_key: image.colour_key });
         }
         Self { document, site, name, tiles, is_lost }
     }
@@ -125,7 +127,11 @@ impl<'a> Library<'a> {
         }
         let saved_columns =
             image.width.map_or(cells.width, |width| cut.cells(Size { width, ..size }).width);
-        if saved_columns != cells.width {
+        // The tiles of the first row keep their numbers at any width.
+        let saved_rows =
+            image.height.map_or(cells.height, |height| cut.cells(Size { height, ..size }).height);
+        let has_one_row = saved_rows == 1 && (cells.width > saved_columns || cells.height == 1);
+        if saved_columns != cells.width && !has_one_row {
             let message = format!(
                 "`{source}` has {} columns of tiles, and had {saved_columns} when this was saved",
                 cells.width
@@ -136,9 +142,11 @@ impl<'a> Library<'a> {
                 "open each map that uses it in Tiled, let that adjust the tiles, and save them and the tileset",
             );
         }
-        let tile =
-            |id| (id, TileImage { file, rect: cut.rect(id, size), colour_key: image.colour_key });
-        Some((0..count as u32).map(tile).collect())
+        let tile = |(id, cell)| {
+            let rect = cut.rect(id, size);
+            (id, TileImage { file, rect, cell: Some(cell), colour_key: image.colour_key })
+        };
+        Some((0..).zip(cells.rows()).map(tile).collect())
     }
 
     /// That of an image layer.
@@ -175,12 +183,12 @@ impl<'a> Library<'a> {
                     continue;
                 };
                 let [x, y, width, height] = rect.into();
-                let name = if names.insert((&tile.file.relative, id)) {
-                    id.to_string()
+                let (name, cell) = if names.insert((&tile.file.relative, id)) {
+                    (id.to_string(), tile.cell)
                 } else {
-                    format!("{width}x{height}/{x}_{y}")
+                    (format!("{width}x{height}/{x}_{y}"), None)
                 };
-                used.parts.push(TilePart { name, rect });
+                used.parts.push(TilePart { name, rect, cell });
             }
             let what = "another transparent colour than a tileset with the same image";
             self.problems

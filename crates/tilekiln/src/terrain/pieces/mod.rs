@@ -49,6 +49,7 @@ pub struct PieceSet {
     pub slots: BTreeMap<TileMask, Filling>,
     /// Outer corners for the dual set, which must meet the straight pieces in a cell's middle.
     corners: Option<Recipe>,
+    fallback: Option<PieceId>,
 }
 
 /// What a set's pixels say. Every theme and every frame follows it.
@@ -74,7 +75,15 @@ impl PieceSet {
         }
         let slots =
             variants.into_iter().map(|(slot, pieces)| (slot, Filling::Drawn(pieces))).collect();
-        Self { joins, backdrop, canvas, surface: Surface::default(), slots, corners: None }
+        Self {
+            joins,
+            backdrop,
+            canvas,
+            surface: Surface::default(),
+            slots,
+            corners: None,
+            fallback: None,
+        }
     }
 
     /// `pictures` are by piece, on the set's canvas.
@@ -95,12 +104,32 @@ impl PieceSet {
 
     /// Fills the slots that have no piece, as far as that can be done.
     pub fn complete(&mut self, fit: Fit, fallback: Option<PieceId>) {
-        (self.surface, self.corners) = (fit.surface, fit.corners);
+        (self.surface, self.corners, self.fallback) = (fit.surface, fit.corners, fallback);
         for (slot, recipe) in Vec::from_iter(self.missing()).into_iter().zip(fit.recipes) {
             let fallback = fallback.filter(|_| slot != TileMask::dual(0));
             let filling = recipe.map(Filling::Composed).or(fallback.map(Filling::Fallback));
             self.slots.extend(filling.map(|filling| (slot, filling)));
         }
+    }
+
+    /// Undoes [`PieceSet::complete`], and returns the fallback that it was given.
+    pub fn take_apart(&mut self) -> Option<PieceId> {
+        self.slots.retain(|_, filling| matches!(filling, Filling::Drawn(_)));
+        (self.surface, self.corners) = (Surface::default(), None);
+        self.fallback.take()
+    }
+
+    /// Sorts the pieces of each slot. Returns whether any slot has another first piece.
+    pub fn sort_variants<K: Ord>(&mut self, key: impl Fn(TileMask, PieceId) -> K) -> bool {
+        let mut has_changed = false;
+        for (&slot, filling) in &mut self.slots {
+            if let Filling::Drawn(variants) = filling {
+                let first = variants[0];
+                variants.sort_by_key(|&(piece, _)| key(slot, piece));
+                has_changed |= variants[0] != first;
+            }
+        }
+        has_changed
     }
 
     /// Plain ground of what this set's pieces show beneath their terrain, if they show that whole.
@@ -113,6 +142,7 @@ impl PieceSet {
             surface: Surface { terrain: self.surface.beneath, ..self.surface },
             slots: [(Joins::None.fullest(), fill)].into(),
             corners: None,
+            fallback: None,
         })
     }
 
@@ -122,10 +152,9 @@ impl PieceSet {
 
     /// Each drawn piece with its slot.
     pub fn drawn(&self) -> impl Iterator<Item = (TileMask, PieceId)> {
-        self.slots.iter().flat_map(|(&slot, filling)| {
-            let variants = if let Filling::Drawn(variants) = filling { &variants[..] } else { &[] };
-            variants.iter().map(move |&(piece, _)| (slot, piece))
-        })
+        self.slots
+            .keys()
+            .flat_map(|&slot| self.variants(slot).iter().map(move |&(piece, _)| (slot, piece)))
     }
 
     /// The slots that should show something, and do not.
@@ -134,14 +163,26 @@ impl PieceSet {
         self.joins.slots().filter(is_needed).filter(|slot| !self.slots.contains_key(slot))
     }
 
-    /// The weight of each variant of a tile. Of the set that is cut from the other, only the fill
-    /// has variants: two variants of an edge need not meet where they are cut.
-    pub fn weights(&self, tile: TileMask) -> Vec<u32> {
+    /// The slot whose pieces are a tile's variants. Of the set that is cut from the other, only the
+    /// fill has one: two variants of an edge need not meet where they are cut.
+    pub fn slot_of_variants(&self, tile: TileMask) -> Option<TileMask> {
         let varies = tile.is_fill() && self.joins != Joins::Sides;
-        let slot = self.joins.slot_of(tile).or(varies.then(|| self.joins.fullest()));
-        match slot.and_then(|slot| self.slots.get(&slot)) {
-            Some(Filling::Drawn(variants)) => variants.iter().map(|&(_, weight)| weight).collect(),
-            _ => vec![1],
+        self.joins.slot_of(tile).or(varies.then(|| self.joins.fullest()))
+    }
+
+    /// The pieces that are drawn for a slot, each with its weight.
+    pub fn variants(&self, slot: TileMask) -> &[(PieceId, u32)] {
+        match self.slots.get(&slot) {
+            Some(Filling::Drawn(variants)) => variants,
+            _ => &[],
+        }
+    }
+
+    /// The weight of each variant of a tile.
+    pub fn weights(&self, tile: TileMask) -> Vec<u32> {
+        match self.slot_of_variants(tile).map(|slot| self.variants(slot)) {
+            None | Some([]) => vec![1],
+            Some(variants) => variants.iter().map(|&(_, weight)| weight).collect(),
         }
     }
 

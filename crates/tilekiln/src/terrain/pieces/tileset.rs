@@ -81,6 +81,7 @@ impl PieceTileset {
             &Vec::from_iter(
                 [[1, 0], [0, 1], [1, 1]].into_iter().map(Cell::from).filter_map(placed),
             ),
+            &self.face,
         )
     }
 

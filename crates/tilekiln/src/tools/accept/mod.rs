@@ -3,21 +3,19 @@
 mod selector;
 
 use std::collections::HashSet;
-use std::{fs, ptr};
+use std::ptr;
 
 use rayon::prelude::*;
 use serde::Serialize;
 use tilekiln_runtime::Offset;
 
-use super::write::{Scratch, create};
 use crate::base::Motion;
 use crate::check::{Comparison, Evidence};
 use crate::error::{Error, Result};
 use crate::finding::Report;
-use crate::lock::{Entry, Heights, Key, Lock};
-use crate::pipeline::{Pipeline, Run};
+use crate::lock::{Entry, Heights, Key, Lock, Turn};
+use crate::pipeline::{IdUse, Pipeline, Run};
 use crate::project::Project;
-use crate::publish::CACHE;
 use crate::resolve::Resolved;
 use crate::store::Store;
 use selector::Selector;
@@ -30,6 +28,8 @@ pub struct Selection {
     pub globs: Vec<String>,
     /// Whether to record only new names, and approve no change.
     pub only_new: bool,
+    /// Records only this theme's replacements, or with `default` only the originals.
+    pub theme: Option<String>,
 }
 
 /// What [`accept`] did. Each list has the names of sprites.
@@ -53,7 +53,7 @@ pub struct Accepted {
     pub report: Report,
 }
 
-/// Records where each selected sprite stands against its anchor, in `tilekiln.lock` beside the
+/// Records where each selected sprite stands against its anchor, in the lock beside the
 /// settings. From then on, a check fails if it moves.
 ///
 /// ```no_run
@@ -79,18 +79,21 @@ pub fn accept(project: &Project, selection: &Selection) -> Result<Accepted> {
         );
         return Err(Error::usage(message).help("run `tilekiln init` first"));
     }
-    let accepted = pipeline.run(&settings, |run| record(run, selection))?;
+    let turn = project.take_turn()?;
+    let accepted = pipeline.run(&settings, |run| record(run, selection, &turn))?;
     Ok(Accepted { report: pipeline.check_again(&settings)?, ..accepted })
 }
 
-fn record(run: Run, selection: &Selection) -> Result<Accepted> {
-    let old = run.project.lock()?.unwrap_or_default();
+fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
     let Resolved { catalog, problems } = run.resolve(&run.scan()?)?;
-    let evidence = run.gather(&catalog, problems, Some(&old))?;
+    let old = run.project.lock(&catalog)?;
+    let mut evidence = run.gather(&catalog, problems, &old)?;
+    if evidence.lock.is_none() {
+        evidence.compare_with(&old, run.store)?;
+    }
     let comparisons = Vec::from_iter(evidence.inspections.iter().flat_map(|one| &one.comparisons));
     let gone = gone(&old, &comparisons);
-    let selector = Selector::new(&selection.globs, run.art_folder());
-    selector.refuse_unused(&comparisons, &gone)?;
+    let selector = Selector::new(selection, run.art_folder(), &comparisons, &gone)?;
 
     let mut accepted =
         Accepted { lock: run.project.shown(&run.project.lock_file()), ..Accepted::default() };
@@ -117,18 +120,17 @@ fn record(run: Run, selection: &Selection) -> Result<Accepted> {
 
     let may_drop = !selection.only_new && has_all_art(&evidence);
     for entry in gone {
-        match may_drop && selector.selects_name(&entry.sprite) {
+        match may_drop && selector.selects_line(entry) {
             true => push_once(&mut accepted.removed, &entry.sprite),
             false => entries.push(entry.clone()),
         }
     }
     // Ids mean the same whatever is approved, so all are recorded.
-    let ids = if has_all_art(&evidence) {
-        run.ids(&catalog, Some(&old)).into_lines()
-    } else {
-        old.ids().to_vec()
-    };
-    save(&Lock::new(entries, ids), run)?;
+    let mut lock = Lock::new(entries, old.ids().to_vec(), old.id_kind());
+    if !evidence.problems.iter().any(|problem| problem.hides_originals(run.settings)) {
+        lock = run.ids(&catalog, &old, IdUse::Record)?.recorded_in(&lock, run.store)?;
+    }
+    lock.write(&run.project.lock_file(), turn)?;
     Ok(accepted)
 }
 
@@ -187,13 +189,4 @@ fn entry_of(Comparison { picture, .. }: &Comparison, store: &Store) -> Result<En
         shape: picture.shape(store)?,
         underside: Heights(heights),
     })
-}
-
-fn save(lock: &Lock, run: Run) -> Result<()> {
-    let (path, text) = (run.project.lock_file(), lock.text());
-    if create(&path, text.as_bytes())? || fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
-        return Ok(());
-    }
-    let scratch = Scratch::open(&run.project.out_folder(run.settings).join(CACHE).join("accept"))?;
-    scratch.stage(&path, text.as_bytes())?.replace()
 }

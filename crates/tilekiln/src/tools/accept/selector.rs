@@ -1,65 +1,110 @@
 //! Which sprites the arguments of `accept` mean.
 
+use std::collections::BTreeSet;
 use std::path::MAIN_SEPARATOR;
 
+use fast_glob::glob_match;
+
+use super::Selection;
 use crate::check::Comparison;
+use crate::config::DEFAULT_THEME;
 use crate::error::{Error, Result};
-use crate::lock::Entry;
+use crate::lock::{Entry, Key};
 use crate::names::folded;
 use crate::resolve::ArtFolder;
 use crate::wording::did_you_mean;
 
 pub struct Selector<'a> {
-    /// Each as it was typed, and as it is matched.
-    globs: Vec<(&'a str, String)>,
+    arguments: Vec<Argument>,
+    theme: Option<&'a str>,
     folder: ArtFolder,
 }
 
+/// What one argument is taken for. The text is folded.
+enum Argument {
+    Name(String),
+    File(String),
+    Glob(String),
+}
+
 impl<'a> Selector<'a> {
-    pub fn new(globs: &'a [String], folder: ArtFolder) -> Self {
-        let plain =
-            |typed: &str| folded(typed.replace(MAIN_SEPARATOR, "/").trim_start_matches("./"));
-        Self { globs: globs.iter().map(|typed| (&**typed, plain(typed))).collect(), folder }
+    /// An argument that is a sprite's name or file means that alone, though it may have a glob's
+    /// brackets in it. One that matches nothing is an error, so that a typo can't pass for an approval.
+    pub fn new(
+        selection: &'a Selection,
+        folder: ArtFolder,
+        comparisons: &[&Comparison],
+        gone: &[&Entry],
+    ) -> Result<Self> {
+        let mut selector =
+            Self { arguments: Vec::new(), theme: selection.theme.as_deref(), folder };
+        if selection.globs.is_empty() {
+            return Ok(selector);
+        }
+        let (mut names, mut files) = (BTreeSet::new(), BTreeSet::new());
+        for comparison in comparisons.iter().filter(|one| selector.has_theme(one.picture.key)) {
+            names.insert(folded(comparison.picture.key.sprite));
+            files.extend(selector.paths_of(comparison).map(folded));
+        }
+        names.extend(gone.iter().map(|entry| folded(&entry.sprite)));
+
+        for typed in &selection.globs {
+            let text = folded(typed.replace(MAIN_SEPARATOR, "/").trim_start_matches("./"));
+            let argument = if names.contains(&text) {
+                Argument::Name(text)
+            } else if files.contains(&text) {
+                Argument::File(text)
+            } else if names.iter().chain(&files).any(|known| glob_match(&text, known)) {
+                Argument::Glob(text)
+            } else {
+                let help = help_for(&text, &names, &files);
+                return Err(Error::usage(format!("`{typed}` matches no sprite")).help(help));
+            };
+            selector.arguments.push(argument);
+        }
+        Ok(selector)
     }
 
     pub fn selects(&self, comparison: &Comparison) -> bool {
-        self.globs.is_empty()
-            || self.spellings(comparison).into_iter().any(|text| self.selects_name(text))
+        self.selects_art(comparison.picture.key, &self.paths_of(comparison))
     }
 
-    pub fn selects_name(&self, name: &str) -> bool {
-        let name = folded(name);
-        self.globs.is_empty() || self.globs.iter().any(|(_, glob)| matches(glob, &name))
+    /// For a line of the lock whose art is gone.
+    pub fn selects_line(&self, entry: &Entry) -> bool {
+        self.selects_art(entry.key(), &[])
     }
 
-    /// A slip of the keyboard must not pass for an approval.
-    pub fn refuse_unused(&self, comparisons: &[&Comparison], gone: &[&Entry]) -> Result<()> {
-        let present = comparisons.iter().flat_map(|comparison| self.spellings(comparison));
-        let all =
-            Vec::from_iter(present.chain(gone.iter().map(|entry| &*entry.sprite)).map(folded));
-        let Some((typed, glob)) =
-            self.globs.iter().find(|(_, glob)| !all.iter().any(|text| matches(glob, text)))
-        else {
-            return Ok(());
-        };
-        let folder = format!("{}/", glob.trim_end_matches('/'));
-        let help = match all.iter().any(|text| text.starts_with(&folder)) {
-            true => Some(format!("for all that is in it, write '{folder}**'")),
-            false => did_you_mean(typed, comparisons.iter().map(|one| one.picture.key.sprite)),
-        };
-        let otherwise = "give a sprite's name or its file; `*` stops at `/`, and `**` does not";
-        Err(Error::usage(format!("`{typed}` matches no sprite"))
-            .help(help.unwrap_or(otherwise.into())))
+    fn selects_art(&self, key: Key, paths: &[&str]) -> bool {
+        if !self.has_theme(key) {
+            return false;
+        }
+        if self.arguments.is_empty() {
+            return true;
+        }
+        let (name, paths) = (folded(key.sprite), Vec::from_iter(paths.iter().copied().map(folded)));
+        self.arguments.iter().any(|argument| match argument {
+            Argument::Name(wanted) => *wanted == name,
+            Argument::File(wanted) => paths.contains(wanted),
+            Argument::Glob(glob) => paths.iter().chain([&name]).any(|text| glob_match(glob, text)),
+        })
     }
 
-    /// Its name, and its file from the project's folder and from that of the art.
-    fn spellings<'c>(&self, Comparison { picture, .. }: &'c Comparison) -> [&'c str; 3] {
-        let origin = &picture.drawing.origin;
-        [picture.key.sprite, &origin.file, self.folder.path_of(origin)]
+    fn has_theme(&self, key: Key) -> bool {
+        self.theme.is_none_or(|theme| theme == key.theme.unwrap_or(DEFAULT_THEME))
+    }
+
+    /// A picture's file, from the project's folder and from the art folder.
+    fn paths_of<'c>(&self, comparison: &'c Comparison) -> [&'c str; 2] {
+        let origin = &comparison.picture.drawing.origin;
+        [&origin.file, self.folder.path_of(origin)]
     }
 }
 
-/// A name that was pasted from a finding may have a glob's brackets in it.
-fn matches(glob: &str, text: &str) -> bool {
-    glob == text || fast_glob::glob_match(glob, text)
+fn help_for(text: &str, names: &BTreeSet<String>, files: &BTreeSet<String>) -> String {
+    let folder = format!("{}/", text.trim_end_matches('/'));
+    if names.iter().chain(files).any(|known| known.starts_with(&folder)) {
+        return format!("for all that is in it, write '{folder}**'");
+    }
+    let otherwise = "give a sprite's name or its file; `*` stops at `/`, and `**` does not";
+    did_you_mean(text, names.iter().map(String::as_str)).unwrap_or(otherwise.into())
 }

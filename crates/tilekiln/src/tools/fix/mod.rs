@@ -52,6 +52,7 @@ pub struct Repair {
 /// If the settings or the lock are wrong, or a file can't be written.
 pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
     let (settings, pipeline) = (project.settings()?, Pipeline::new(project.clone())?);
+    let _turn = project.take_turn()?;
     // Files that were mended stay so, if the run has to start again.
     let mended = Mutex::default();
     let refused = pipeline.run(&settings, |run| {
@@ -66,9 +67,9 @@ pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
 
 /// Returns what it refuses.
 fn mend_all(run: Run, dry_run: bool, mended: &mut Vec<Repair>) -> Result<Vec<Repair>> {
-    let (mut files, lock) = (run.scan()?, run.project.lock()?);
-    let Resolved { catalog, problems } = run.resolve(&files)?;
-    let evidence = run.gather(&catalog, problems, lock.as_ref())?;
+    let mut files = run.scan()?;
+    let (Resolved { catalog, problems }, lock) = run.resolve_with_lock(&files)?;
+    let evidence = run.gather(&catalog, problems, &lock)?;
     let checked = check(&evidence);
 
     let (mut proposals, mut refused) = (Vec::new(), Vec::new());

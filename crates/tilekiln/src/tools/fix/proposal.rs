@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::finding::{Finding, Report};
 use crate::import::FoundFile;
 use crate::model::{Drawing, ImageFile};
+use crate::paths::resolved;
 use crate::pipeline::Run;
 use crate::resolve::Resolved;
 use crate::tools::write::{Scratch, Staged};
@@ -143,11 +144,13 @@ fn findings_with(
     run: Run,
 ) -> Result<Vec<Finding>> {
     let redrawn = proposals.iter().flat_map(|proposal| &proposal.files);
-    let unsaved = HashMap::<_, _>::from_iter(redrawn.map(|one| (&one.old.art.file.path, &one.png)));
+    // A file that is rewritten changes under every link to it too.
+    let unsaved =
+        HashMap::<_, _>::from_iter(redrawn.map(|one| (resolved(&one.old.art.file.path), &one.png)));
     for file in &mut *files {
-        file.unsaved = unsaved.get(&file.path).copied().cloned();
+        file.unsaved = unsaved.get(&resolved(&file.path)).copied().cloned();
         file.stamp = file.stamp.filter(|_| file.unsaved.is_none());
     }
-    let (Resolved { catalog, problems }, lock) = (run.resolve(files)?, run.project.lock()?);
-    Ok(check(&run.gather(&catalog, problems, lock.as_ref())?).report.findings)
+    let (Resolved { catalog, problems }, lock) = run.resolve_with_lock(files)?;
+    Ok(check(&run.gather(&catalog, problems, &lock)?).report.findings)
 }

@@ -9,11 +9,13 @@ use crate::config::writing::{literal, section};
 /// One for each file, however many of its frames or regions are refused.
 pub fn by_file(refused: Vec<(&Remedy, Refusal)>) -> Vec<Repair> {
     let mut files = BTreeMap::new();
-    for (Remedy { inspection, faults, .. }, Refusal { reason, keys }) in refused {
+    for (Remedy { inspection, faults, .. }, Refusal { reason, keys, followers }) in refused {
         let (_, names_by_keys) =
             files.entry(&faults[0].0.origin.file).or_insert((reason, BTreeMap::<_, Vec<_>>::new()));
         if !keys.is_empty() {
-            names_by_keys.entry(keys).or_default().push(literal(inspection.public_name()));
+            let names = names_by_keys.entry(keys).or_default();
+            names.push(literal(inspection.public_name()));
+            names.extend(followers.iter().map(|name| literal(name)));
         }
     }
     let repairs = files.into_iter().map(|(file, (message, names_by_keys))| {

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use tilekiln_runtime::{Grid, Shape};
 
 use super::source::Source;
-use crate::config::LATEST_EDITION;
 use crate::config::writing::{comment, quoted, section};
 use crate::finding::Rule;
 use crate::wording::{counted, first_few};
@@ -78,7 +77,7 @@ impl Draft {
 
     pub fn text(&self) -> String {
         let mut parts = vec![
-            format!("edition = {LATEST_EDITION}\nids = \"small\"\n{}", self.source.key()),
+            format!("ids = \"small\"\n{}", self.source.key()),
             PREVIEW_HINT.into(),
             self.grid_table(),
         ];

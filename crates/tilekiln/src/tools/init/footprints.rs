@@ -6,7 +6,9 @@ use tilekiln_runtime::{Footprint, Grid};
 use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
 use super::survey::{Specimen, names};
-use crate::base::{Base, BaseDetection, BaseSettings, footprint_of_canvas};
+use crate::base::{
+    Base, BaseDetection, BaseSettings, footprint_by_outline, footprint_of_canvas, standing_columns,
+};
 use crate::config::MAX_FOOTPRINT;
 use crate::config::writing::quoted;
 use crate::tally::commonest;
@@ -126,26 +128,11 @@ fn by_outline(sprite: &Specimen, of_canvas: Footprint, grid: Grid) -> Option<(Fo
     if sprite.pivot.is_some() || canvas.width % half_tile != 0 || sprite.art.fills_canvas {
         return one_cell.filter(|_| of_canvas != Footprint::ONE);
     }
-    let both_sides = canvas.width / half_tile;
-    if both_sides <= 2 || both_sides > MAX_FOOTPRINT {
-        return None;
+    let cells = footprint_by_outline(sprite.art, grid, MAX_FOOTPRINT)?;
+    let standing = standing_columns(sprite.art, cells, grid)?;
+    if standing.end() - standing.start() > grid.tile.width {
+        return Some((cells, cost::WRONG));
     }
-
-    // Eaves and leaves end higher than the middle of the ground.
-    let middle = canvas.height - both_sides * grid.half_row() / 2 - grid.half_row() / 2;
-    let standing = Vec::from_iter(sprite.art.underside().filter(|point| point.y > middle));
-    if standing.last()?.x - standing[0].x <= grid.tile.width {
-        let is_on_axis = (standing[0].x..=standing.last()?.x).contains(&(canvas.width / 2));
-        return one_cell
-            .filter(|_| is_on_axis && sprite.gap_below() < Some(grid.tile.height * 3 / 4));
-    }
-    // An odd number of half tiles is no square, and its tip is on the side of its shorter edge.
-    let (short, long) = (both_sides / 2, both_sides - both_sides / 2);
-    let tip = standing.iter().max_by_key(|point| point.y)?;
-    let cells = if 2 * tip.x < canvas.width {
-        Footprint::new(short, long)
-    } else {
-        Footprint::new(long, short)
-    };
-    Some((cells, cost::WRONG))
+    let is_near_the_bottom = sprite.gap_below() < Some(grid.tile.height * 3 / 4);
+    if standing.contains(&(canvas.width / 2)) && is_near_the_bottom { one_cell } else { None }
 }

@@ -7,6 +7,7 @@ use crate::check::{Evidence, Role};
 use crate::config::{self, SettingsText};
 use crate::error::Result;
 use crate::import::FoundFile;
+use crate::lock::Lock;
 use crate::model::{Art, Part};
 use crate::picture::Measurements;
 use crate::pipeline::{Pipeline, Run};
@@ -63,7 +64,8 @@ impl Surveyor<'_> {
         self.pipeline.run(&config::parse(text, false)?, |run| {
             let (files, folder) = (run.scan()?, run.art_folder());
             let Resolved { catalog, problems } = run.resolve(&files)?;
-            let evidence = run.gather(&catalog, problems, None)?;
+            let no_lock = Lock::default();
+            let evidence = run.gather(&catalog, problems, &no_lock)?;
             let sprites = evidence.inspections.iter().filter_map(|inspection| {
                 let Role::Sprite(sprite) = inspection.role else { return None };
                 let drawing = &sprite.artwork.original;

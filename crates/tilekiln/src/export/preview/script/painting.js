@@ -8,11 +8,11 @@ class Painting {
   /** @param {Tiling} tiling */
   constructor(tiling) {
     this.tiling = tiling;
-    /** @type {{ names: string[], brush: string, set: TileSet, cells: string[], undos: string[][], redos: string[][] }} */
+    /** @type {{ names: string[], brush: string, set: SetChoice, cells: string[], undos: string[][], redos: string[][] }} */
     this.state = loadStored() ?? {
       names: [],
       brush: "?",
-      set: "blob",
+      set: "own",
       cells: island(tiling),
       undos: [],
       redos: [],
@@ -88,29 +88,36 @@ class Painting {
 
   /** The tiles in the order to draw them, each with the cell or the corner that it is on. */
   tiles() {
+    const tiles = [...this.tilesFrom("dual"), ...this.tilesFrom("blob")];
+    return tiles.sort((a, b) => a.pass - b.pass || a.row - b.row || a.column - b.column);
+  }
+
+  /** The tiles of the terrains that are drawn with one set. @param {TileSet} set */
+  tilesFrom(set) {
     const { terrains, upward, bottom } = this.tiling;
-    const { set } = this.state;
+    const drawing = (/** @type {TerrainId} */ id) => terrains[id][this.state.set];
     const { steps, slots, places } = this.tiling[set];
-    const tiles = places.flatMap(({ cell, variants }) => {
+    return places.flatMap(({ cell, variants }) => {
       const near = steps.map((step) => this.get(plus(cell, step)));
       const present = (set === "blob" ? [this.get(cell)] : near).flatMap(
         (id) => terrains[id]?.layers ?? [],
       );
-      const replaced = present.flatMap((id) => terrains[id][set].replaces);
+      const replaced = present.flatMap((id) => drawing(id).replaces);
       const layers = upward.filter((id) => present.includes(id) && !replaced.includes(id));
       if (set === "dual" && present.length === 0 && bottom !== null) layers.push(bottom);
       return layers.flatMap((id) => {
+        const { set: ownSet, slots: names, pass } = drawing(id);
+        if (ownSet !== set) return [];
         const mask = near.reduce(
           (sum, other, bit) => sum | (Number(terrains[id].joins.includes(other)) << bit),
           0,
         );
-        const { slots: names, pass } = terrains[id][set];
         const slot = names[slots[mask]];
         const at = set === "blob" ? cell : minus(cell, [0.5, 0.5]);
-        return slot.length > 0 ? [{ name: slot[variants[slot.length]], at, pass }] : [];
+        const order = { pass, row: cell[0] + cell[1], column: cell[0] };
+        return slot.length > 0 ? [{ name: slot[variants[slot.length]], at, ...order }] : [];
       });
     });
-    return tiles.sort((a, b) => a.pass - b.pass);
   }
 }
 

@@ -25,11 +25,16 @@ function sandboxView(art) {
     state.cells.fill("");
     change.end();
   };
-  const setButton = (/** @type {TileSet} */ set, /** @type {string} */ label) =>
+  const setButton = (/** @type {SetChoice} */ set, /** @type {string} */ label) =>
     action(label, () => (state.set = set), { ariaPressed: String(state.set === set) });
   const bar = box(
     "bar",
-    box("group", setButton("blob", "Blob"), setButton("dual", "Dual grid")),
+    box(
+      "group",
+      setButton("own", "As made"),
+      setButton("blob", "Blob"),
+      setButton("dual", "Dual grid"),
+    ),
     box(
       "group",
       action("Undo", () => painting.travel("undos"), {

@@ -5,6 +5,8 @@ type TerrainId = number;
 /** Names a file by its content. */
 type Content = string;
 type TileSet = "blob" | "dual";
+/** One set for all terrains, or for each the set that it was made for. */
+type SetChoice = TileSet | "own";
 
 interface Grid {
   /** Where a step along x goes on the screen, and where one along y does. */
@@ -81,8 +83,8 @@ interface TilePlaces {
 }
 
 interface Terrain extends Record<
-  TileSet,
-  { slots: string[][]; pass: number; replaces: TerrainId[] }
+  SetChoice,
+  { set: TileSet; slots: string[][]; pass: number; replaces: TerrainId[] }
 > {
   name: string;
   blocks: number;

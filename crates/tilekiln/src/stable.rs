@@ -1,10 +1,7 @@
 //! File names and numbers that follow from a name alone. Users' maps and scenes store them, so they
 //! can't move when art is added, and these formulas can't change.
 
-use super::exporter::Refusal;
 use crate::digest::Digest;
-use crate::model::ProblemKind;
-use crate::names::is_windows_device;
 
 /// The most bytes that file systems take for one name.
 const MAX_PART: usize = 255;
@@ -47,10 +44,12 @@ pub fn way_up(path: &str) -> String {
     "../".repeat(path.matches('/').count())
 }
 
-/// A refusal, if Windows can't hold the path that this name is exported to.
-pub fn reserved(name: &str, path: String) -> Option<Refusal<'_>> {
-    let is_reserved = path.split('/').any(|part| is_windows_device(part) || part.ends_with(' '));
-    is_reserved.then_some(Refusal { name, kind: ProblemKind::ReservedName { path } })
+/// The path of a terrain's exported files, without the tiling and the extension that end it.
+pub fn terrain_stem(name: &str) -> String {
+    const ENDING: &str = ".blob.png";
+    let mut stem = path(name, ENDING);
+    stem.truncate(stem.len() - ENDING.len());
+    stem
 }
 
 /// A number below `limit`.

@@ -1,0 +1,198 @@
+//! Art that lacks an id gets one. Maps may have been painted before the lock held it, so these
+//! formulas, and the order in which they are tried, can't change.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::painted::Painted;
+use super::record::Id;
+use super::variants::VariantList;
+use super::{Ids, Owner};
+use crate::config::IdKind;
+use crate::lock::ArtKind;
+use crate::names::folded;
+use crate::stable;
+use crate::terrain::TileMask;
+
+/// A map has 28 bits for all its tiles. This leaves 18 million ids to other tilesets.
+const HASHED_IDS: u32 = 250_000_000;
+const SMALL_IDS: u32 = 1 << 16;
+/// A painted cell keeps 15 bits of its source's id.
+const GODOT_IDS: u32 = 1 << 15;
+/// The range of small ids doubles after this many tries.
+const TRIES_PER_RANGE: u32 = 8;
+const MOST_TRIES: u32 = 12 * TRIES_PER_RANGE;
+
+/// The ids that the last output gave to each name.
+pub type LastOutput = HashMap<(ArtKind, String), Vec<Id>>;
+
+#[derive(Clone, Copy)]
+enum Formula {
+    Tiled(IdKind),
+    Godot,
+}
+
+impl Formula {
+    /// The id that a name takes on this try, from 0, if that is free.
+    fn choice(self, kind: ArtKind, name: &str, attempt: u32) -> Id {
+        let text = if attempt == 0 { name.to_owned() } else { format!("{name}#{attempt}") };
+        match self {
+            Self::Tiled(IdKind::Small) => {
+                Id::Tiled(stable::id(&text, SMALL_IDS << (attempt / TRIES_PER_RANGE)))
+            }
+            Self::Tiled(IdKind::Hashed) => Id::Tiled(stable::id(&text, HASHED_IDS)),
+            Self::Godot if kind == ArtKind::Terrain => {
+                Id::Godot(2 * stable::id(&text, GODOT_IDS / 2))
+            }
+            Self::Godot => Id::Godot(stable::id(&text, GODOT_IDS)),
+        }
+    }
+
+    fn gives(self, id: &Id) -> bool {
+        matches!((self, id), (Self::Tiled(_), Id::Tiled(_)) | (Self::Godot, Id::Godot(_)))
+    }
+
+    fn is_for(self, kind: ArtKind) -> bool {
+        kind == ArtKind::Sprite || matches!((self, kind), (Self::Godot, ArtKind::Terrain))
+    }
+}
+
+impl Ids<'_> {
+    /// `is_first_record` says that the lock has yet to hold the ids that the art was exported with.
+    pub(super) fn number_new_art(
+        &mut self,
+        painted: &Painted,
+        is_first_record: bool,
+        last: &LastOutput,
+    ) {
+        if painted.has_tiled {
+            let kind = if is_first_record { self.kind } else { IdKind::Small };
+            self.give_painted_ids(painted);
+            self.give_numbers(Formula::Tiled(kind), last);
+        }
+        if painted.has_godot {
+            self.give_numbers(Formula::Godot, last);
+        }
+        if painted.has_tiled || painted.has_godot {
+            self.give_file_names();
+            for list in self.variant_lists() {
+                self.give_blocks(list, is_first_record);
+            }
+        }
+    }
+
+    /// Gives an id to a holder, if no record has it.
+    fn give(&mut self, holder: usize, id: Id) -> bool {
+        let kind = self.holders.all[holder].kind;
+        if id.with_companions(kind).any(|id| self.owners.contains_key(&id)) {
+            return false;
+        }
+        let owner = Owner { record: holder, is_recorded: false };
+        self.owners.extend(id.with_companions(kind).map(|id| (id, owner)));
+        self.records[holder].add([id]);
+        self.unrecorded.insert(holder);
+        true
+    }
+
+    fn holders_lacking(&self, formula: Formula) -> Vec<usize> {
+        let lacks_id = |&holder: &usize| {
+            let record = &self.records[holder];
+            formula.is_for(record.kind) && !record.ids.iter().any(|id| formula.gives(id))
+        };
+        (0..self.holders.all.len()).filter(lacks_id).collect()
+    }
+
+    /// A map that comes from a branch, or from other settings, may have either kind of id.
+    fn give_painted_ids(&mut self, painted: &Painted) {
+        for holder in self.holders_lacking(Formula::Tiled(self.kind)) {
+            for kind in [IdKind::Hashed, IdKind::Small] {
+                let name = self.holders.all[holder].name;
+                let id = Formula::Tiled(kind).choice(ArtKind::Sprite, name, 0);
+                // The project's own small ids are given out in order, as two names may want one.
+                let is_given_in_order = (kind, self.kind) == (IdKind::Small, IdKind::Small);
+                if painted.is_on_a_map(&id) && !is_given_in_order {
+                    self.give(holder, id);
+                }
+            }
+        }
+    }
+
+    /// Only in Godot can ids run out.
+    fn give_numbers(&mut self, formula: Formula, last: &LastOutput) {
+        let mut waiting = self.holders_lacking(formula);
+        waiting.retain(|&holder| {
+            let record = &self.records[holder];
+            let had = last.get(&(record.kind, record.name.clone()));
+            let had = had.and_then(|ids| ids.iter().find(|id| formula.gives(id)));
+            !had.is_some_and(|id| self.give(holder, id.clone()))
+        });
+        // All make one try before any makes the next, so that none takes another's first choice.
+        for attempt in 0..MOST_TRIES {
+            waiting.retain(|&holder| {
+                let art = &self.holders.all[holder];
+                !self.give(holder, formula.choice(art.kind, art.name, attempt))
+            });
+        }
+    }
+
+    /// Some file systems ignore case, so no two names differ only in that.
+    fn give_file_names(&mut self) {
+        let names = self.owners.keys().filter_map(|id| match id {
+            Id::Files(name) => Some(folded(name)),
+            _ => None,
+        });
+        let mut taken = HashSet::<_>::from_iter(names);
+        for holder in 0..self.holders.all.len() {
+            let record = &self.records[holder];
+            if record.kind != ArtKind::Terrain || record.files().is_some() {
+                continue;
+            }
+            let (mut name, mut number) = (record.name.clone(), 1);
+            while !taken.insert(folded(&name)) {
+                number += 1;
+                name = format!("{}-{number}", record.name);
+            }
+            self.give(holder, Id::Files(name));
+        }
+    }
+}
+
+impl<'a> Ids<'a> {
+    fn variant_lists(&self) -> BTreeSet<VariantList<'a>> {
+        let mut lists = BTreeSet::new();
+        for (holder, record) in self.holders.all.iter().zip(&self.records) {
+            if let Some((terrain, files)) = holder.terrain.zip(record.files()) {
+                lists.extend(
+                    TileMask::all().filter_map(|tile| VariantList::of(terrain, files, tile)),
+                );
+            }
+        }
+        lists
+    }
+
+    fn give_blocks(&mut self, mut list: VariantList, is_first_record: bool) {
+        let kind = list.kind;
+        if is_first_record {
+            // A piece that the lock has never seen came after those that it has.
+            list.members.sort_by_key(|member| {
+                kind == ArtKind::Sprite
+                    && self.holders.named(kind, member).is_some_and(|one| !self.had_line[one])
+            });
+            for (member, block) in list.members_by_rank().into_iter().zip(0..) {
+                if let Some(holder) = self.holders.named(kind, member) {
+                    self.give(holder, list.id(block));
+                }
+            }
+        }
+        for member in &list.members {
+            let Some(holder) = self.holders.named(kind, member) else { continue };
+            if self.records[holder].blocks_in(&list.name).next().is_some() {
+                continue;
+            }
+            for block in list.block_by_name(member).into_iter().chain(0..) {
+                if self.give(holder, list.id(block)) {
+                    break;
+                }
+            }
+        }
+    }
+}
