@@ -32,12 +32,21 @@ pub struct Published {
 }
 
 #[derive(TypePath)]
-pub struct PublishedLoader(pub Preference);
+pub struct PublishedLoader {
+    pub preference: Preference,
+    /// Bevy's asset processor marks a file as not to be loaded unless a loader has its extension.
+    /// Without the processor the loader is found by its type, and the game's own files are left alone.
+    pub claims_json: bool,
+}
 
 impl AssetLoader for PublishedLoader {
     type Asset = Published;
     type Settings = ();
     type Error = BevyError;
+
+    fn extensions(&self) -> &[&str] {
+        if self.claims_json { &["json"] } else { &[] }
+    }
 
     async fn load(
         &self,
@@ -53,9 +62,9 @@ impl AssetLoader for PublishedLoader {
             .themes
             .values()
             .chain(manifest.channels.values())
-            .map(|pages| self.0.to_draw(pages));
+            .map(|pages| self.preference.to_draw(pages));
         let copies = Vec::from_iter(
-            drawn.chain(manifest.themes.values().map(|pages| self.0.to_pick(pages))),
+            drawn.chain(manifest.themes.values().map(|pages| self.preference.to_pick(pages))),
         );
         let pages = copies
             .iter()
@@ -69,6 +78,10 @@ impl AssetLoader for PublishedLoader {
                 files.insert(file.clone(), context.read_asset_bytes(path).await?.into());
             }
         }
-        Ok(Published { manifest: json, files: Files(files.into()), preference: self.0.clone() })
+        Ok(Published {
+            manifest: json,
+            files: Files(files.into()),
+            preference: self.preference.clone(),
+        })
     }
 }

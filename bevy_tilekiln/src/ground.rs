@@ -11,6 +11,7 @@ use tilekiln_runtime::Chunk;
 use tilekiln_runtime::scene::{Frame, GroundSprite};
 
 use crate::Art;
+use crate::things::colour;
 
 /// That of the mesh furthest back, just within a 2D camera's reach.
 const FIRST_Z: f32 = -999.0;
@@ -59,10 +60,8 @@ impl GroundMeshes<'_, '_> {
             self.meshes
                 .insert(&handle, mesh(run, art))
                 .expect("a handle that is held keeps its place");
-            self.commands.entity(entity).try_insert((
-                Mesh2d(handle.clone()),
-                MeshMaterial2d(art.materials[page(&run[0])].clone()),
-            ));
+            let material = MeshMaterial2d(art.materials[page(&run[0])].clone());
+            self.commands.entity(entity).try_insert(material);
             batches.push(Batch { entity, mesh: handle, stratum: run[0].stratum });
         }
         old.for_each(|batch| self.commands.entity(batch.entity).try_despawn());
@@ -71,17 +70,15 @@ impl GroundMeshes<'_, '_> {
     fn order(&mut self) {
         let turns = self.batches.0.iter().flat_map(|(chunk, batches)| {
             batches.iter().enumerate().map(|(place, batch)| {
-                (batch.stratum, chunk.x + chunk.y, chunk.x, place, batch.entity)
+                (batch.stratum, chunk.x + chunk.y, chunk.x, place, batch.entity, &batch.mesh)
             })
         });
         let mut turns = Vec::from_iter(turns);
         turns.sort_unstable();
-        for (turn, (.., entity)) in turns.into_iter().enumerate() {
-            self.commands.entity(entity).try_insert(Transform::from_xyz(
-                0.0,
-                0.0,
-                FIRST_Z + turn as f32 * Z_STEP,
-            ));
+        for (turn, (.., entity, mesh)) in turns.into_iter().enumerate() {
+            let transform = Transform::from_xyz(0.0, 0.0, FIRST_Z + turn as f32 * Z_STEP);
+            // Bevy sorts a mesh by the `z` that it had when its `Mesh2d` was last changed.
+            self.commands.entity(entity).try_insert((transform, Mesh2d(mesh.clone())));
         }
     }
 }
@@ -90,11 +87,10 @@ fn mesh(sprites: &[GroundSprite], art: &Art) -> Mesh {
     let (mut positions, mut uvs, mut colours) = (Vec::new(), Vec::new(), Vec::new());
     for GroundSprite { drawn, .. } in sprites {
         let page = art.pages[usize::from(art.sprites[drawn.sprite].page)].size;
-        let [red, green, blue, alpha] = drawn.style.tint;
         for ([x, y], on_page) in drawn.vertices(art) {
             positions.push([x, -y, 0.0]);
             uvs.push([on_page.x as f32 / page.width as f32, on_page.y as f32 / page.height as f32]);
-            colours.push(Color::srgba_u8(red, green, blue, alpha).to_linear().to_f32_array());
+            colours.push(colour(drawn.style.tint).to_linear().to_f32_array());
         }
     }
     let indices = (0..sprites.len() as u32)

@@ -22,6 +22,8 @@
 
 mod animation;
 mod art;
+mod cameras;
+mod entities;
 mod files;
 mod ground;
 mod map;
@@ -31,7 +33,7 @@ mod picking;
 mod scene;
 mod things;
 
-use bevy::asset::AssetEventSystems;
+use bevy::asset::{AssetEventSystems, AssetServerMode};
 use bevy::camera::CameraUpdateSystems;
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
@@ -39,11 +41,12 @@ use tilekiln_runtime::Embedded;
 
 pub use animation::{AnimationEnded, Clip, Facing, TileAnimation};
 pub use art::{ActiveTheme, Art};
+pub use entities::{InScene, Restored};
 pub use map::{LoadedMap, TileMap};
 pub use named::Named;
 pub use picking::{Hit, Hovered};
 pub use scene::TileScene;
-pub use things::{GridPosition, InScene, TileSprite};
+pub use things::{GridPosition, TileSprite};
 /// The runtime, whose types are in this crate's.
 pub use tilekiln_runtime as runtime;
 
@@ -51,8 +54,8 @@ pub use tilekiln_runtime as runtime;
 pub mod prelude {
     pub use crate::runtime::{Cell, Position, Shift};
     pub use crate::{
-        ActiveTheme, AnimationEnded, Art, Facing, GridPosition, Hovered, LoadedMap, TileAnimation,
-        TileMap, TileScene, TileSprite, TilekilnPlugin, TilekilnSystems,
+        ActiveTheme, AnimationEnded, Art, Facing, GridPosition, Hovered, InScene, LoadedMap,
+        Restored, TileAnimation, TileMap, TileScene, TileSprite, TilekilnPlugin, TilekilnSystems,
     };
 }
 
@@ -106,17 +109,22 @@ impl Plugin for TilekilnPlugin {
             art::newer.pipe(art::take_over),
             (map::load, picking::hover).chain().run_if(resource_exists::<Art>),
         );
-        let draw =
-            (animation::play, things::place, scene::find_view.pipe(scene::draw), things::follow);
+        let draw = (
+            entities::match_up,
+            animation::play,
+            things::place,
+            cameras::find_views.pipe(scene::draw),
+            things::follow,
+        );
         app.insert_resource(art::Sources {
             published: None,
             embedded: self.embedded.map(|build| build()),
         })
         .init_resource::<ActiveTheme>()
         .init_resource::<Hovered>()
-        .init_resource::<things::Entities>()
-        .add_observer(things::leave)
-        .add_observer(things::remove)
+        .init_resource::<entities::Entities>()
+        .add_observer(entities::leave)
+        .add_observer(entities::remove)
         .add_observer(map::unload)
         .configure_sets(
             PostUpdate,
@@ -136,7 +144,13 @@ impl Plugin for TilekilnPlugin {
     // Only now is it known which formats the GPU takes.
     fn finish(&self, app: &mut App) {
         let preference = pages::Preference::new(self.scale, app.world());
-        let world = app.register_asset_loader(files::PublishedLoader(preference)).world_mut();
+        let is_processed =
+            app.world().resource::<AssetServer>().mode() == AssetServerMode::Processed;
+        let loader = files::PublishedLoader {
+            preference,
+            claims_json: is_processed && self.manifest.is_some(),
+        };
+        let world = app.register_asset_loader(loader).world_mut();
         world.resource_mut::<art::Sources>().published =
             self.manifest.clone().map(|path| world.resource::<AssetServer>().load(path));
     }

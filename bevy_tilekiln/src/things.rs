@@ -1,21 +1,21 @@
 //! Entities that stand in the scene, and the sprites that draw them.
 
-use std::collections::HashMap;
-
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
 use tilekiln_runtime::scene::Shown;
-use tilekiln_runtime::{Position, SpriteId, ThingId};
+use tilekiln_runtime::{Position, SpriteId};
 
-use crate::{Art, Named, TileScene};
+use crate::entities::Entities;
+use crate::{Art, InScene, Named, TileScene};
 
 /// A power of two, so that no two depths become one `z`.
 const DEPTHS_PER_Z: f32 = 32_768.0;
 
 /// Shows a sprite at the entity's [`GridPosition`], in the right order.
 ///
-/// The plugin sets the entity's `Transform`, and all of its `Sprite` but the colour. So it should have
-/// no parent that moves.
+/// The plugin sets the entity's `Transform`, so it should have no parent that moves, and its `Sprite`.
+/// The sprite's colour is the thing's tint: set either.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 #[require(GridPosition, Sprite)]
 pub struct TileSprite(pub Named<SpriteId>);
@@ -24,13 +24,14 @@ pub struct TileSprite(pub Named<SpriteId>);
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, DerefMut)]
 pub struct GridPosition(pub Position);
 
-/// The thing in the [`TileScene`] that a [`TileSprite`] is. The plugin inserts it.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Deref)]
-pub struct InScene(ThingId);
+/// The colour that an entity's `Sprite` and its thing last agreed on. The one that differs from it
+/// has been set since, and the other follows.
+#[derive(Component, Clone, Copy, PartialEq)]
+pub struct Tint(pub [u8; 4]);
 
-/// The game's entities, by their things.
-#[derive(Resource, Default, Deref, DerefMut)]
-pub struct Entities(HashMap<ThingId, Entity>);
+pub fn colour([red, green, blue, alpha]: [u8; 4]) -> Color {
+    Color::srgba_u8(red, green, blue, alpha)
+}
 
 impl TileSprite {
     /// By its id or its name.
@@ -46,62 +47,65 @@ impl GridPosition {
     }
 }
 
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Standing {
+    entity: Entity,
+    wanted: Ref<'static, TileSprite>,
+    position: &'static GridPosition,
+    sprite: &'static Sprite,
+    in_scene: Option<(Ref<'static, InScene>, &'static mut Tint)>,
+}
+
+/// The things follow the game's entities.
 pub fn place(
-    sprites: Query<(Entity, Ref<TileSprite>, &GridPosition, Option<&InScene>)>,
+    mut standing: Query<Standing>,
     art: Res<Art>,
     mut scene: ResMut<TileScene>,
     mut entities: ResMut<Entities>,
     mut commands: Commands,
 ) {
-    // The game may have put another scene in place of the last.
-    entities.retain(|&thing, _| scene.position(thing).is_some());
-    for (entity, sprite, position, was) in &sprites {
-        let thing = was.filter(|thing| entities.get(&thing.0) == Some(&entity));
-        let is_new = sprite.is_changed() || art.is_changed() || scene.is_added() || was != thing;
-        let sprite = is_new.then(|| sprite.0.find(&art.sprites, "sprite")).flatten();
-        match (thing, sprite) {
-            (Some(&InScene(thing)), _) => {
-                scene.move_to(thing, **position);
-                sprite.into_iter().for_each(|sprite| scene.set_sprite(thing, sprite));
+    entities.keep_those_in(&scene);
+    for StandingItem { entity, wanted, position, sprite, in_scene } in &mut standing {
+        let (had_thing, tint) = (in_scene.is_some(), sprite.color.to_srgba().to_u8_array());
+        let is_new = wanted.is_changed() || art.is_changed() || scene.is_added();
+        let find = || wanted.0.find(&art.sprites, "sprite");
+        match in_scene.filter(|(thing, _)| entities.of(***thing) == Some(entity)) {
+            Some((thing, mut agreed)) => {
+                scene.move_to(**thing, **position);
+                if let Some(sprite) = (is_new || thing.is_changed()).then(find).flatten() {
+                    scene.set_sprite(**thing, sprite);
+                }
+                if agreed.set_if_neq(Tint(tint)) {
+                    scene.set_tint(**thing, tint);
+                }
             }
-            (None, Some(sprite)) => {
+            None => {
+                let Some(sprite) = (is_new || had_thing).then(find).flatten() else { continue };
                 let thing = scene.add(sprite, **position);
-                entities.insert(thing, entity);
-                commands.entity(entity).insert(InScene(thing));
+                scene.set_tint(thing, tint);
+                commands
+                    .entity(entity)
+                    .insert((entities.claim(entity, thing, &mut scene), Tint(tint)));
             }
-            (None, None) => {}
         }
     }
 }
 
-pub fn leave(removed: On<Remove, TileSprite>, mut commands: Commands) {
-    commands.entity(removed.entity).try_remove::<(InScene, Sprite)>();
-}
-
-pub fn remove(
-    removed: On<Remove, InScene>,
-    things: Query<&InScene>,
-    mut scene: If<ResMut<TileScene>>,
-    mut entities: ResMut<Entities>,
-) -> Result {
-    let InScene(thing) = things.get(removed.entity)?;
-    if entities.get(thing) == Some(&removed.entity) {
-        scene.remove(*thing);
-        entities.remove(thing);
-    }
-    Ok(())
-}
-
 /// The game's entities follow their things, in view or not.
 pub fn follow(
-    mut sprites: Query<(&InScene, &mut Sprite, &mut Anchor, &mut Transform)>,
-    art: Res<Art>,
-    scene: Res<TileScene>,
+    mut sprites: Query<(Entity, &InScene, &mut Tint, &mut Sprite, &mut Anchor, &mut Transform)>,
+    (art, scene, entities): (Res<Art>, Res<TileScene>, Res<Entities>),
 ) {
-    for (thing, mut sprite, mut anchor, mut transform) in &mut sprites {
-        let Some(wanted) = scene.shown(thing.0).map(|shown| components(&shown, &art)) else {
+    for (entity, thing, mut agreed, mut sprite, mut anchor, mut transform) in &mut sprites {
+        let Some(shown) = scene.shown(**thing).filter(|_| entities.of(**thing) == Some(entity))
+        else {
             continue;
         };
+        let wanted = components(&shown, &art);
+        if agreed.set_if_neq(Tint(shown.drawn.style.tint)) {
+            sprite.color = wanted.0.color;
+        }
         if (&sprite.image, sprite.rect) != (&wanted.0.image, wanted.0.rect) {
             (sprite.image, sprite.rect, sprite.custom_size) =
                 (wanted.0.image, wanted.0.rect, wanted.0.custom_size);
@@ -115,13 +119,12 @@ pub fn follow(
 pub fn components(Shown { drawn, depth, .. }: &Shown, art: &Art) -> (Sprite, Anchor, Transform) {
     let baked = &art.sprites[drawn.sprite];
     let [x, y, width, height] = <[i32; 4]>::from(baked.rect).map(|pixels| pixels as f32);
-    let [red, green, blue, alpha] = drawn.style.tint;
     let scale = art.textures.drawn.scale;
     let sprite = Sprite {
         image: art.page(baked.page).clone(),
         rect: Some(Rect::new(x * scale, y * scale, (x + width) * scale, (y + height) * scale)),
         custom_size: Some(Vec2::new(width, height)),
-        color: Color::srgba_u8(red, green, blue, alpha),
+        color: colour(drawn.style.tint),
         ..default()
     };
     let in_world = |[x, y]: [f32; 2]| Vec2::new(x, -y);

@@ -1,15 +1,19 @@
 //! What Bevy draws, against tilekiln's own pictures.
 
+mod cameras;
 mod copies;
+mod histories;
 #[allow(dead_code)]
 #[path = "../../examples/island.rs"]
 mod island;
+mod saving;
 mod stage;
 
 use std::fs;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use bevy::asset::processor::{AssetProcessor, FileTransactionLogFactory};
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_tilekiln::prelude::*;
@@ -148,6 +152,27 @@ fn a_new_build_is_taken_over_and_a_broken_one_is_logged_and_is_not() {
     fs::write(folder.join("manifest.json"), manifest.replace(&sha256, "another")).unwrap();
     stage.run_until_logged(&["maps/maps/island.json", "damaged"]);
     assert_alike(&stage.picture(), &island_in("night"));
+}
+
+#[test]
+fn the_art_loads_through_the_asset_processor() {
+    static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
+    let assets = AssetPlugin {
+        mode: AssetMode::Processed,
+        use_asset_processor_override: Some(true),
+        processed_file_path: FOLDER.path().join("processed").display().to_string(),
+        ..default()
+    };
+    let mut stage = Stage::with_assets(&published(), assets, |app| {
+        let log = FileTransactionLogFactory { file_path: FOLDER.path().join("log") };
+        app.world().resource::<AssetProcessor>().data().set_log_factory(Box::new(log)).unwrap();
+        app.add_plugins(TilekilnPlugin::new("manifest.json"));
+        app.world_mut().spawn((Camera2d, Msaa::Off));
+        app.world_mut().spawn(TileMap::new("maps/island"));
+    })
+    .loaded();
+    assert_alike(&stage.picture(), &island_in("default"));
+    std::fs::remove_dir_all(FOLDER.path()).unwrap();
 }
 
 /// As the generated `Theme` would be, with every sprite turned on its page, and one animation that ends.

@@ -57,7 +57,8 @@ pub fn copy(from: &Path, to: &Path) {
 pub struct Stage {
     pub app: App,
     pub folder: tempfile::TempDir,
-    target: Handle<Image>,
+    pub camera: Entity,
+    pub target: Handle<Image>,
 }
 
 #[derive(Resource)]
@@ -70,13 +71,17 @@ impl Stage {
     }
 
     pub fn with_art(art: &Path, game: fn(&mut App)) -> Self {
+        Self::with_assets(art, AssetPlugin::default(), game)
+    }
+
+    pub fn with_assets(art: &Path, assets: AssetPlugin, game: fn(&mut App)) -> Self {
         let (mut app, folder) = (App::new(), tempfile::tempdir().unwrap());
         copy(art, folder.path());
         let plugins = DefaultPlugins
             .set(AssetPlugin {
                 file_path: folder.path().display().to_string(),
                 watch_for_changes_override: Some(true),
-                ..default()
+                ..assets
             })
             .set(ImagePlugin::default_nearest())
             .set(WindowPlugin {
@@ -110,7 +115,7 @@ impl Stage {
             CompositingSpace::Srgb,
             Transform::from_xyz(0.0, -104.0, 0.0),
         ));
-        Self { app, folder, target }
+        Self { app, folder, camera, target }
     }
 
     #[track_caller]
@@ -125,6 +130,13 @@ impl Stage {
         panic!("it never happened:\n{}", String::from_utf8_lossy(&LOG.lock().unwrap()));
     }
 
+    /// Once the art and any map have loaded.
+    pub fn loaded(mut self) -> Self {
+        self.run_until(|world| world.contains_resource::<bevy_tilekiln::Art>());
+        self.app.update();
+        self
+    }
+
     #[track_caller]
     pub fn run_until_logged(&mut self, words: &[&str]) {
         self.run_until(|_| {
@@ -136,6 +148,10 @@ impl Stage {
 
     pub fn picture(&mut self) -> RgbaImage {
         (0..3).for_each(|_| self.app.update());
+        self.next_frame()
+    }
+
+    pub fn next_frame(&mut self) -> RgbaImage {
         let keep = |captured: On<ScreenshotCaptured>, mut commands: Commands| {
             commands.insert_resource(Captured(captured.image.clone()));
         };

@@ -1,0 +1,129 @@
+//! What the game's cameras see of the scene.
+
+use bevy::camera::RenderTarget;
+use bevy::camera::visibility::RenderLayers;
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::sprite::Anchor;
+use bevy::window::{PrimaryWindow, WindowRef};
+use tilekiln_runtime::ScreenRect;
+
+/// Far beyond any map, and near enough that no arithmetic on a view overflows.
+const REACH: f32 = (1 << 28) as f32;
+
+#[derive(QueryData)]
+pub struct Viewer {
+    entity: Entity,
+    camera: &'static Camera,
+    target: &'static RenderTarget,
+    projection: &'static Projection,
+    layers: Option<&'static RenderLayers>,
+}
+
+impl ViewerItem<'_, '_> {
+    fn sees(&self, layers: Option<&RenderLayers>) -> bool {
+        self.camera.is_active
+            && self.layers.unwrap_or_default().intersects(layers.unwrap_or_default())
+    }
+
+    /// The scene is on the default layer, which a HUD's camera does not see.
+    fn sees_scene(&self) -> bool {
+        self.sees(None)
+    }
+}
+
+/// A rectangle for each camera that sees the scene.
+pub fn find_views(
+    viewers: Query<Viewer, With<Camera2d>>,
+    transforms: TransformHelper,
+) -> Vec<ScreenRect> {
+    let view = |viewer: ViewerItem| {
+        let Projection::Orthographic(OrthographicProjection { area, .. }) = viewer.projection
+        else {
+            return None;
+        };
+        let transform = transforms.compute_global_transform(viewer.entity).ok()?;
+        let seen = [area.min, area.max, area.min.with_x(area.max.x), area.max.with_x(area.min.x)]
+            .map(|corner| transform.transform_point(corner.extend(0.0)).truncate())
+            .into_iter()
+            .fold(Rect::EMPTY, |seen, corner| seen.union_point(corner));
+        let [min, max] = [seen.min.floor(), seen.max.ceil()]
+            .map(|at| at.clamp(Vec2::splat(-REACH), Vec2::splat(REACH)).as_ivec2());
+        (!seen.is_empty()).then(|| ScreenRect::from_edges(min.x, -max.y, max.x, -min.y))
+    };
+    viewers.iter().filter(ViewerItem::sees_scene).filter_map(view).collect()
+}
+
+/// A sprite, which may show the image that a camera draws to.
+#[derive(QueryData)]
+struct Canvas {
+    sprite: &'static Sprite,
+    anchor: &'static Anchor,
+    transform: &'static GlobalTransform,
+    layers: &'static RenderLayers,
+}
+
+/// The mouse, and the cameras through which it may point at the scene.
+#[derive(SystemParam)]
+pub struct Cursor<'w, 's> {
+    windows: Query<'w, 's, (Entity, &'static Window), With<PrimaryWindow>>,
+    viewers: Query<'w, 's, (Viewer, &'static GlobalTransform), With<Camera2d>>,
+    canvases: Query<'w, 's, Canvas>,
+    images: Res<'w, Assets<Image>>,
+    atlases: Res<'w, Assets<TextureAtlasLayout>>,
+}
+
+impl Cursor<'_, '_> {
+    /// The point of the world that is seen under the mouse, through the camera that is on top there.
+    pub fn in_world(&self) -> Option<Vec2> {
+        let (window, cursor) = self
+            .windows
+            .iter()
+            .find_map(|(entity, window)| Some((entity, window.cursor_position()?)))?;
+        let is_window = |target: &RenderTarget| match *target {
+            RenderTarget::Window(WindowRef::Primary) => true,
+            RenderTarget::Window(WindowRef::Entity(entity)) => entity == window,
+            _ => false,
+        };
+        // A game that draws only to an image presents that itself, in place of the window.
+        let is_offscreen = !self.viewers.iter().any(|(viewer, _)| is_window(viewer.target));
+        let is_presented = |target: &RenderTarget| {
+            is_window(target) || is_offscreen && target.as_image().is_some()
+        };
+        self.topmost(is_presented, cursor, |viewer, point| match viewer.sees_scene() {
+            true => Some(point),
+            false => self.through_canvas(viewer, point),
+        })
+    }
+
+    /// Pixel art is often drawn to a small image, which a second camera shows enlarged.
+    fn through_canvas(&self, outer: &ViewerItem, point: Vec2) -> Option<Vec2> {
+        self.canvases.iter().filter(|canvas| outer.sees(Some(canvas.layers))).find_map(|canvas| {
+            let CanvasItem { sprite, anchor, transform, .. } = canvas;
+            let local = transform.affine().inverse().transform_point3(point.extend(0.0)).truncate();
+            let pixel =
+                sprite.compute_pixel_space_point(local, *anchor, &self.images, &self.atlases);
+            let is_shown = |target: &RenderTarget| target.as_image() == Some(&sprite.image);
+            self.topmost(is_shown, pixel.ok()?, |inner, point| inner.sees_scene().then_some(point))
+        })
+    }
+
+    /// Asks each camera that covers a point of its target, with that point in the world, and gives
+    /// the answer of the one that draws last.
+    fn topmost(
+        &self,
+        is_target: impl Fn(&RenderTarget) -> bool,
+        at: Vec2,
+        ask: impl Fn(&ViewerItem, Vec2) -> Option<Vec2>,
+    ) -> Option<Vec2> {
+        let answers = self.viewers.iter().filter_map(|(viewer, transform)| {
+            let covers =
+                is_target(viewer.target) && viewer.camera.logical_viewport_rect()?.contains(at);
+            let point =
+                viewer.camera.viewport_to_world_2d(transform, at).ok().filter(|_| covers)?;
+            Some((viewer.camera.order, ask(&viewer, point)?))
+        });
+        answers.max_by_key(|&(order, _)| order).map(|(_, point)| point)
+    }
+}
