@@ -19,6 +19,8 @@ jobs:
         with:
           # The crates are compared with a past commit.
           fetch-depth: 0
+      # The checkout belongs to the runner's user, and Git in the container runs as root.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/setup-node@v4
         with:
           node-version: 20
