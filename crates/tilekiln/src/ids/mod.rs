@@ -24,6 +24,7 @@ use rayon::prelude::*;
 
 pub use answer::Answer;
 pub use listing::LISTING;
+#[cfg(feature = "maps")]
 pub use lookup::Meaning;
 pub use variants::block_size;
 
