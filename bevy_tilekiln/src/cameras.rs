@@ -118,10 +118,10 @@ impl Cursor<'_, '_> {
         ask: impl Fn(&ViewerItem, Vec2) -> Option<Vec2>,
     ) -> Option<Vec2> {
         let answers = self.viewers.iter().filter_map(|(viewer, transform)| {
-            let covers =
-                is_target(viewer.target) && viewer.camera.logical_viewport_rect()?.contains(at);
-            let point =
-                viewer.camera.viewport_to_world_2d(transform, at).ok().filter(|_| covers)?;
+            if !is_target(viewer.target) || !viewer.camera.logical_viewport_rect()?.contains(at) {
+                return None;
+            }
+            let point = viewer.camera.viewport_to_world_2d(transform, at).ok()?;
             Some((viewer.camera.order, ask(&viewer, point)?))
         });
         answers.max_by_key(|&(order, _)| order).map(|(_, point)| point)

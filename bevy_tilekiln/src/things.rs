@@ -98,10 +98,10 @@ pub fn follow(
     (art, scene, entities): (Res<Art>, Res<TileScene>, Res<Entities>),
 ) {
     for (entity, thing, mut agreed, mut sprite, mut anchor, mut transform) in &mut sprites {
-        let Some(shown) = scene.shown(**thing).filter(|_| entities.of(**thing) == Some(entity))
-        else {
+        if entities.of(**thing) != Some(entity) {
             continue;
-        };
+        }
+        let Some(shown) = scene.shown(**thing) else { continue };
         let wanted = components(&shown, &art);
         if agreed.set_if_neq(Tint(shown.drawn.style.tint)) {
             sprite.color = wanted.0.color;

@@ -85,7 +85,7 @@ impl Manifest {
     }
 
     /// Whether it has sides below the floor, which the ground in front must hide, and no height.
-    pub(crate) fn is_floor_slab(&self, sprite: SpriteId) -> bool {
+    fn is_floor_slab(&self, sprite: SpriteId) -> bool {
         let sprite = &self.sprites[sprite];
         let lowest = sprite.offset.y + sprite.trimmed_size().height - sprite.anchor.y;
         sprite.block_height == 0 && self.grid.is_some_and(|grid| lowest > grid.half_row())

@@ -7,7 +7,7 @@ use crate::{BlobMask, Cell, DualMask, Manifest, SpriteId, TerrainId, Tiling};
 pub(crate) enum Sets {
     AllBlob,
     AllDual,
-    /// That of its entry in the manifest, unless [`Tilesets::choose`] has given it another.
+    /// The set that it was made for, unless [`Tilesets::choose`] has given it another.
     Own,
 }
 

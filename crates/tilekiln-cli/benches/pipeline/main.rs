@@ -43,6 +43,7 @@ fn main() {
     }
     pages::mixed_sizes(&folders);
     ten_copies(&folders[folders.len() - 1]);
+    renames();
     themes();
     maps::large_map();
     save_to_output();
@@ -165,6 +166,25 @@ fn recolour(studio: &Studio, sprite: &str) {
     let mut picture = open(studio.path(&format!("assets/{sprite}.png")));
     picture.pixels_mut().for_each(|pixel| pixel[0] = pixel[0].wrapping_add(1));
     studio.draw(sprite, &picture);
+}
+
+/// Equal cells are the worst case for telling which art was renamed to which.
+fn renames() {
+    println!("three sheets of 15,625 equal cells");
+    let [kept, renamed] = ["old", "new"].map(|name| {
+        let studio = Studio::new("exports = ['tiled']\nids = 'small'\ngrid = { shape = 'square', tile = [2, 2] }\n[[assets]]\nmatch = '*'\nslice = [2, 2]");
+        (0..3).for_each(|sheet| _ = studio.draw(&format!("old{sheet}"), &solid(250, 250, RED)));
+        run(Command::new(env!("CARGO_BIN_EXE_tilekiln")).arg("accept").current_dir(studio.path("")));
+        for sheet in 0..3 {
+            let [old, new] = ["old", name].map(|name| studio.path(&format!("assets/{name}{sheet}.png")));
+            fs::rename(old, new).unwrap();
+        }
+        studio
+    });
+    let check = |studio: &Studio| {
+        run(Command::new(env!("CARGO_BIN_EXE_tilekiln")).arg("check").current_dir(studio.path("")))
+    };
+    compare("a check after renaming them / before", 5, || check(&renamed), || check(&kept));
 }
 
 fn themes() {

@@ -19,13 +19,11 @@ impl Slabs {
     pub fn of(map: &Map, manifest: &Manifest) -> Self {
         let terrains = Vec::from_iter(map.tiles.iter().map(|tile| terrain_of(tile, manifest)));
         let is_slab = |(tile, terrain): (&MapTile, &Option<(TerrainId, Tiling)>)| {
-            terrain.is_some_and(|(terrain, tiling)| {
-                let entry = &manifest.terrains[terrain];
-                entry.opaque.map_or(entry.thickness.is_some(), |opaque| opaque == tiling)
-            }) && manifest
-                .sprites
-                .id(&tile.sprite)
-                .is_some_and(|sprite| manifest.is_floor_slab(sprite))
+            let Some((terrain, tiling)) = *terrain else { return false };
+            let entry = &manifest.terrains[terrain];
+            let lies_in_ground =
+                entry.opaque.map_or(entry.thickness.is_some(), |opaque| opaque == tiling);
+            lies_in_ground && has_sides(tile, manifest)
         };
         let are_slabs = Vec::from_iter(map.tiles.iter().zip(&terrains).map(is_slab));
         let is_isometric = manifest.grid.is_some_and(|grid| grid.shape == Shape::Isometric);
@@ -52,7 +50,8 @@ impl Slabs {
                     .layers_downward(terrain)
                     .nth(1)
                     .filter(|lower| !on_layer.contains_key(lower));
-                let host = beneath.and_then(|lower| drawn_with.get(&lower)).filter(|_| is_slab);
+                let host =
+                    if is_slab { beneath.and_then(|lower| drawn_with.get(&lower)) } else { None };
                 hosts.extend(host.map(|&host| ((place, terrain), host)));
                 own.push((terrain, host.copied().unwrap_or(place)));
             }
@@ -72,8 +71,12 @@ impl Slabs {
 
     /// The place of the layer that a sprite of the layer at `place` is drawn with.
     pub fn host_of(&self, sprite: &MapSprite, place: usize) -> usize {
-        let terrain = self.terrain_of(sprite).filter(|_| sprite.object.is_none());
-        terrain.and_then(|(terrain, _)| self.hosts.get(&(place, terrain))).copied().unwrap_or(place)
+        match (self.terrain_of(sprite), sprite.object) {
+            (Some((terrain, _)), None) => {
+                self.hosts.get(&(place, terrain)).copied().unwrap_or(place)
+            }
+            _ => place,
+        }
     }
 
     /// Whether `upper` is drawn in place of `lower`, which is on the same cell.
@@ -90,6 +93,17 @@ impl Slabs {
     fn terrain_of(&self, sprite: &MapSprite) -> Option<(TerrainId, Tiling)> {
         *self.terrains.get(usize::from(sprite.index))?
     }
+}
+
+/// Whether a tile of no height is deeper than a flat one. Its sides may hang below the floor, or
+/// stand on it.
+fn has_sides(tile: &MapTile, manifest: &Manifest) -> bool {
+    /// The rows that sealing adds to a flat tile.
+    const SEAL: i32 = 2;
+    let Some((sprite, grid)) = manifest.sprites.get(&tile.sprite).zip(manifest.grid) else {
+        return false;
+    };
+    sprite.block_height == 0 && sprite.trimmed_size().height > grid.tile.height + SEAL
 }
 
 fn terrain_of(tile: &MapTile, manifest: &Manifest) -> Option<(TerrainId, Tiling)> {

@@ -39,7 +39,7 @@ pub struct GroundSprite {
 pub struct SceneId(usize);
 
 impl Default for SceneId {
-    /// One that no scene has.
+    /// An id that no scene has yet.
     fn default() -> Self {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))

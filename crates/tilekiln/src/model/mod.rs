@@ -21,9 +21,9 @@ pub use arena::{Arena, Id};
 pub use art::{Art, Decoder, ImageFile, Unreadable};
 pub use artwork::{Artwork, Drawing, packed_region};
 #[cfg(feature = "maps")]
-pub use map::{CellSource, ExportedTile, MapCells, MapLayer, TileUse};
-#[cfg(feature = "maps")]
 pub use map::SpriteTileset;
+#[cfg(feature = "maps")]
+pub use map::{CellSource, ExportedTile, MapCells, MapLayer, TileUse};
 pub use map::{ExportedTileset, Map};
 pub use origin::{Origin, Part};
 pub use problem::{Gap, Problem, ProblemKind, SliceError, Statement};

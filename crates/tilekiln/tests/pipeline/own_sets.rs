@@ -84,9 +84,15 @@ fn slab(top: &RgbaImage) -> RgbaImage {
 #[test]
 #[cfg(feature = "maps")]
 fn slabs_on_a_layer_for_each_terrain_look_as_they_do_on_one_layer() {
+    // The sides hang below the floor, or stand on it.
+    ["thickness = 8", ""].into_iter().for_each(assert_layers_make_no_difference);
+}
+
+#[cfg(feature = "maps")]
+fn assert_layers_make_no_difference(thickness: &str) {
     const SIDE: usize = 7;
     let studio = Studio::new(&format!(
-        "exports = ['preview', 'tiled']\n{GRID}thickness = 8\n[[maps]]\nmatch = '*.tmx'\n\
+        "exports = ['preview', 'tiled']\n{GRID}{thickness}\n[[maps]]\nmatch = '*.tmx'\n\
          [terrains.grass]\njoins = 'none'\npieces.lawn = ''\n\
          [terrains.road]\njoins = 'sides'\nover = 'grass'\nopaque = true\npieces = {{ ns = 'n s', ew = 'e w' }}"
     ));
@@ -132,5 +138,5 @@ fn slabs_on_a_layer_for_each_terrain_look_as_they_do_on_one_layer() {
     assert_same(&two.1, &one.1, "the scene");
     assert_same(&two.2, &one.2, "the picture");
     // Earth shows only along the map's two front edges.
-    assert!(cropped(&two.1, [400 - 96, 100 + 48, 192, 96]).pixels().all(|&pixel| pixel != RED));
+    assert!(cropped(&two.1, [400 - 88, 100 + 44, 176, 88]).pixels().all(|&pixel| pixel != RED));
 }

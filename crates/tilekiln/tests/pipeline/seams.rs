@@ -165,3 +165,34 @@ fn no_seal_covers_a_pixel_of_a_sheet_in_either_set() {
         assert_same(&blob, &dual, keys);
     }
 }
+
+#[test]
+fn the_kerb_of_a_road_on_soft_edged_slabs_has_no_nick_at_a_join() {
+    let mut fine = RgbaImage::new(512, 256 + 64);
+    let side = diamond([512, 256], |_, _| GREEN);
+    (1..=64).for_each(|down| image::imageops::overlay(&mut fine, &side, 0, down));
+    let top = diamond([512, 256], |_, south| if south.abs() < 0.4 { BLUE } else { RED });
+    image::imageops::overlay(&mut fine, &top, 0, 0);
+    let slab = RgbaImage::from_fn(64, 40, |x, y| {
+        let square = cropped(&fine, [8 * x, 8 * y, 8, 8]);
+        let drawn = Vec::from_iter(square.pixels().filter(|pixel| pixel[3] > 0));
+        let mean = |channel| {
+            drawn.iter().map(|pixel| usize::from(pixel[channel])).sum::<usize>()
+                / drawn.len().max(1)
+        };
+        Rgba([mean(0), mean(1), mean(2), drawn.len() * 255 / 64].map(|value| value as u8))
+    });
+    let built =
+        Studio::new(&format!("{GRID}thickness = 8\n[terrains.t]\njoins = 'none'\npieces.a = ''"))
+            .draw("a", &slab)
+            .build();
+    let ground = built.ground(&built.terrain_map(5, |_| "t"), Tiling::Blob, Duration::ZERO).picture;
+    // The stripe runs along the map's x axis, which is 2 px right for each 1 px down.
+    for (x, y, pixel) in cropped(&ground, [64 + 112, 64 + 56, 96, 48]).enumerate_pixels() {
+        let next = ground.get_pixel(64 + 112 + x + 2, 64 + 56 + y + 1);
+        assert!(
+            (0..4).all(|channel| pixel[channel].abs_diff(next[channel]) < 32),
+            "{x} {y}: {pixel:?}, {next:?}"
+        );
+    }
+}
