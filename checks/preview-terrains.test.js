@@ -74,6 +74,22 @@ pieces = { "roads/n-s" = "n s", "roads/e-w" = "e w" }
   await assertPainted(page, studio, cells, 1);
 });
 
+test("a terrain from corners is painted with its display tiles, unless Blob is chosen", async (t) => {
+  const { studio } = project(`
+[terrains.shore]
+joins = "corners"
+pieces = { "blocks/counter" = "nw ne se sw" }
+fallback = "blocks/counter"
+block_height = 0
+`);
+  const page = await emptySandbox(t, chromium, studio, STILL);
+  await press(page, "shore");
+  await page.mouse.click(...(await atCell(page, 4, 5)));
+  assert.equal(await assertPainted(page, studio, [[4, 5, "shore"]], 1), 4);
+  await press(page, "Blob");
+  assert.equal(await assertPainted(page, studio, [[4, 5, "shore"]]), 1);
+});
+
 inBoth(
   "a quick stroke has no gaps, a plateau's top is hit, and the middle button pans",
   async (t, browser) => {

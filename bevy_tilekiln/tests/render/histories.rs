@@ -115,7 +115,8 @@ fn fresh(project: &TempDir, edits: &[Edit], view: View) -> Stage {
 #[test]
 fn each_frame_of_a_random_game_is_that_of_a_fresh_world() {
     let project = baked();
-    for seed in 0..2 {
+    // Each step needs a world of its own, so more than one game is slow.
+    for seed in 0..std::env::var("TILEKILN_HISTORIES").map_or(1, |count| count.parse().unwrap()) {
         let mut rng = Rng::with_seed(seed);
         let mut edits =
             vec![Edit::Paint { from: Cell::new(14, -20), side: SIDE, terrain: Some(TERRAINS[0]) }];

@@ -18,7 +18,9 @@ use std::{env, fs};
 
 use fastrand::Rng;
 use measure::{compare, peak_megabytes, run, timed};
-use tilekiln_testkit::{Built, Studio, files_under, open, prism, repository, scribble, sheet};
+use tilekiln_testkit::{
+    Built, RED, Studio, files_under, open, prism, repository, scribble, sheet, solid,
+};
 
 /// What FastPack is asked for as well.
 const PLAIN: &str = "[atlas]\nextrude = 0\ndedupe = false\nbleed = false\n";

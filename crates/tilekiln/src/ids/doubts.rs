@@ -10,6 +10,7 @@ use crate::config::Settings;
 use crate::finding::Rule;
 use crate::lock::{ArtKind, ShortDigest};
 use crate::model::{Problem, Statement};
+use crate::wording::first_few;
 
 /// What new art must have to be a candidate: a kind, and a shape unless any will do.
 type Likeness = (ArtKind, Option<ShortDigest>);
@@ -21,6 +22,7 @@ pub struct Doubts<'a> {
     new_art: HashMap<Likeness, Vec<usize>>,
     /// The first of those in each place.
     new_art_by_place: HashMap<(Likeness, Place<'a>), usize>,
+    rearranged_sheets: HashSet<&'a str>,
     /// The names of the sprites, sheets and terrains that have been asked about.
     asked: HashSet<&'a str>,
     /// The likenesses whose new art is among the candidates.
@@ -42,58 +44,92 @@ impl<'a> Doubts<'a> {
             }
         }
         let (asked, doubted, candidates, problems) = Default::default();
-        Self { holders, matching, new_art, new_art_by_place, asked, doubted, candidates, problems }
+        let rearranged_sheets = matching.rearranged_sheets();
+        Self {
+            holders,
+            matching,
+            new_art,
+            new_art_by_place,
+            rearranged_sheets,
+            asked,
+            doubted,
+            candidates,
+            problems,
+        }
     }
 
     /// Asks about a record that no art has matched, if that is needed. Returns whether it is in doubt.
     pub fn consider(&mut self, record: &'a Record, painted: &Painted, settings: &Settings) -> bool {
         // A terrain's first picture changes with its pieces, so its shape says nothing.
         let likeness = (record.kind, record.shape.filter(|_| record.kind != ArtKind::Terrain));
-        let Some(candidate) = self.likeliest_for(record, likeness, painted) else { return false };
-        self.candidates.insert(candidate);
+        let matters = record.ids.iter().any(|id| painted.may_be_in_use(id));
+        if record.is_retired || record.pixels.is_none() || !matters {
+            return false;
+        }
+        let likeliest = self.likeliest_for(record, likeness);
+        let alike = self.new_art.get(&likeness).map_or(&[][..], Vec::as_slice);
+        let Some(&first) = likeliest.as_ref().or(alike.first()) else { return false };
+        self.candidates.insert(first);
         if self.doubted.insert(likeness) {
-            self.candidates.extend(self.new_art.get(&likeness).into_iter().flatten());
+            self.candidates.extend(alike);
         }
 
-        let holder = &self.holders.all[candidate];
+        let holder = &self.holders.all[first];
         let (old, new) = match (&record.cell, holder.cell) {
-            (Some(old), Some(new)) if old.at == new.at => (&*old.sheet, &*new.sheet),
-            _ => (&*record.name, holder.name),
+            _ if likeliest.is_none() => (&*record.name, None),
+            (Some(old), Some(new)) if old.at == new.at => (&*old.sheet, Some(&*new.sheet)),
+            (None, Some(new)) if record.name == holder.name => (&*new.sheet, Some(&*new.sheet)),
+            _ => (&*record.name, Some(holder.name)),
         };
         if self.asked.insert(old) {
-            self.problems.push(question(old, new, settings).at(holder.origin.clone(), &[]));
+            let names = alike.iter().map(|&one| self.holders.all[one].name);
+            self.problems.push(question(old, new, names, settings).at(holder.origin.clone(), &[]));
         }
         true
     }
 
-    fn likeliest_for(
-        &self,
-        record: &'a Record,
-        likeness: Likeness,
-        painted: &Painted,
-    ) -> Option<usize> {
-        let matters = record.ids.iter().any(|id| painted.may_be_in_use(id));
-        if record.is_retired || record.pixels.is_none() || !matters {
-            return None;
-        }
+    /// `None` if nothing speaks for one candidate over another.
+    fn likeliest_for(&self, record: &'a Record, likeness: Likeness) -> Option<usize> {
         let in_its_place =
             self.matching.in_place_of(record).filter(|&one| !self.matching.has_record(one));
+        let cell = in_its_place.and_then(|one| self.holders.all[one].cell);
         let place = Place::of(&record.name, record.cell.as_ref());
-        let alike = self.new_art_by_place.get(&(likeness, place));
-        alike.or(self.new_art.get(&likeness).map(|all| &all[0])).copied().or(in_its_place)
+        match self.new_art.get(&likeness).map(Vec::as_slice) {
+            // A stored line knows a cell only by its name.
+            _ if cell.is_some() && record.cell.is_none() => in_its_place,
+            None => in_its_place,
+            Some(&[only]) => Some(only),
+            Some(_) if cell.is_some_and(|cell| self.rearranged_sheets.contains(&*cell.sheet)) => {
+                None
+            }
+            Some(_) => self.new_art_by_place.get(&(likeness, place)).copied(),
+        }
     }
 }
 
-fn question(old: &str, new: &str, settings: &Settings) -> Statement {
-    let message = match old == new {
-        true => format!("`{new}` may be the art that had this name before, or new art"),
-        false => {
+/// With no `new` name, the user has to choose among those that are `alike`.
+fn question<'a>(
+    old: &str,
+    new: Option<&str>,
+    alike: impl ExactSizeIterator<Item = &'a str>,
+    settings: &Settings,
+) -> Statement {
+    let message = match new {
+        Some(new) if new == old => {
+            format!("`{new}` may be the art that had this name before, or new art")
+        }
+        Some(new) => {
             format!("`{old}` is no longer there, and `{new}` may be that art with new colours")
         }
+        None => format!(
+            "`{old}` is no longer as it was, and any of {} may be that art with new colours",
+            first_few(alike)
+        ),
     };
     let help = format!(
-        "if it is the same, run `{}`, and what was painted with it stays; if not, run `{}`",
-        settings.commands.with_names("ids move", &[old, new]),
+        "if {}, run `{}`, and what was painted with it stays; if not, run `{}`",
+        if new.is_some() { "it is the same" } else { "one is, and its name is NEW" },
+        settings.commands.with_names("ids move", &[old, new.unwrap_or("NEW")]),
         settings.commands.with_names("ids retire", &[old]),
     );
     Statement::new(Rule::IdInDoubt, message, help).presuming_all_art()

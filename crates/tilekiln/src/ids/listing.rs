@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Ids;
 use super::numbering::LastOutput;
 use super::painted::Painted;
-use super::record::ids_on;
+use super::record::{Id, ids_on};
 use crate::config::IdKind;
 use crate::lock::{ArtKind, IdEntry};
 
@@ -29,6 +29,11 @@ impl Ids<'_> {
                 godot: record.godot_ids().next(),
                 ..IdEntry::default()
             };
+            for id in &record.ids {
+                if let Id::Block { list, block } = id {
+                    entry.blocks.insert(list.clone(), *block);
+                }
+            }
             match self.kind {
                 IdKind::Small => entry.small = record.tiled_ids().next(),
                 IdKind::Hashed => entry.hashed = record.tiled_ids().next(),
@@ -39,7 +44,7 @@ impl Ids<'_> {
     }
 }
 
-/// Where two names wanted one id before the lock held any, only the last output knows which got it.
+/// Until the lock holds them, only the last output knows which ids the art was exported with.
 pub fn read(out: &Path, kind: IdKind, painted: &Painted) -> LastOutput {
     let json = fs::read(out.join(LISTING)).unwrap_or_default();
     let entries: Vec<IdEntry> = serde_json::from_slice(&json).unwrap_or_default();

@@ -8,7 +8,8 @@ use std::hash::Hash;
 use rayon::prelude::*;
 
 use super::answer::Answer;
-use super::holder::Holders;
+use super::holder::{Holder, Holders};
+use super::numbering::LastOutput;
 use super::record::Record;
 use crate::error::Result;
 use crate::lock::{ArtKind, SheetCell, ShortDigest};
@@ -28,6 +29,8 @@ pub struct Matching<'a> {
     /// The name that each renamed sheet has now.
     new_sheet_names: HashMap<&'a str, &'a str>,
     cells: HashMap<(&'a str, [u32; 3]), usize>,
+    /// The ids that the last output had, if the records are a stored lock's.
+    last_output: Option<&'a LastOutput>,
     /// Whether the user's answer has moved any record.
     pub is_answered: bool,
 }
@@ -53,6 +56,7 @@ impl<'a> Matching<'a> {
         holders: &'a Holders<'a>,
         records: &'a [Record],
         answer: Option<&Answer>,
+        last_output: Option<&'a LastOutput>,
         store: &Store,
     ) -> Result<Self> {
         let cells =
@@ -67,6 +71,7 @@ impl<'a> Matching<'a> {
             shapes: HashMap::new(),
             new_sheet_names: HashMap::new(),
             cells: cells.collect(),
+            last_output,
             is_answered: false,
         };
         matching.match_unchanged(Age::Live);
@@ -74,6 +79,7 @@ impl<'a> Matching<'a> {
             matching.match_as_answered(answer);
         }
         matching.match_merged_lines(|a, b| a.pixels == b.pixels);
+        matching.match_stored_by_name(|_, holder| holder.cell.is_none());
         matching.match_by_pixels(Age::Live);
 
         matching.measure_shapes(store)?;
@@ -85,6 +91,7 @@ impl<'a> Matching<'a> {
         matching.match_unchanged(Age::Retired);
         matching.match_merged_lines(|_, _| true);
         matching.match_by_pixels(Age::Retired);
+        matching.match_stored_by_name(|record, _| record.is_retired);
         Ok(matching)
     }
 
@@ -123,6 +130,23 @@ impl<'a> Matching<'a> {
         for (index, record) in self.open_records(age) {
             if let Some(holder) = self.in_place_of(record)
                 && self.holders.all[holder].pixels() == record.pixels
+            {
+                self.pair(index, holder);
+            }
+        }
+    }
+
+    /// A stored lock's ids were exported with whatever had their names, however its pixels had changed
+    /// since it was accepted. Maps were painted with those exports.
+    fn match_stored_by_name(&mut self, applies: fn(&Record, &Holder) -> bool) {
+        if self.last_output.is_none() {
+            return;
+        }
+        for (index, record) in [Age::Live, Age::Retired].map(|age| self.open_records(age)).concat()
+        {
+            if let Some(holder) = self.holders.named(record.kind, &record.name)
+                && !self.is_matched[holder]
+                && applies(record, &self.holders.all[holder])
             {
                 self.pair(index, holder);
             }
@@ -228,6 +252,15 @@ impl<'a> Matching<'a> {
         }
     }
 
+    /// The sheets on which some pixels have gone to another cell, as when a column is put in.
+    pub fn rearranged_sheets(&self) -> HashSet<&'a str> {
+        let moved = |(record, holder): (&Record, &Option<usize>)| {
+            let (old, new) = (record.cell.as_ref()?, self.holders.all[(*holder)?].cell?);
+            (old.at != new.at).then_some(&*new.sheet)
+        };
+        self.records.iter().zip(&self.holder_of).filter_map(moved).collect()
+    }
+
     /// Art that has changed where it is keeps its ids.
     fn match_by_place(&mut self, change: Change) {
         self.find_renamed_sheets();
@@ -246,9 +279,14 @@ impl<'a> Matching<'a> {
         let new_art = Vec::from_iter(self.open_holders().filter(|one| !claims.contains_key(one)));
         let new_shapes =
             HashSet::<_>::from_iter(new_art.iter().filter_map(|one| self.shapes.get(one).copied()));
-        let grown_sheets = HashSet::<&str>::from_iter(
-            new_art.iter().filter_map(|&one| Some(&*self.holders.all[one].cell?.sheet)),
-        );
+        let was_exported = |art: &&Holder| {
+            self.last_output.is_some_and(|last| last.contains_key(&(art.kind, art.name.into())))
+        };
+        let unexported =
+            new_art.iter().map(|&one| &self.holders.all[one]).filter(|art| !was_exported(art));
+        let grown_sheets =
+            HashSet::<&str>::from_iter(unexported.filter_map(|art| Some(&*art.cell?.sheet)));
+        let rearranged_sheets = self.rearranged_sheets();
 
         for (holder, claimants) in claims {
             let (record, cell) = (&self.records[claimants[0]], self.holders.all[holder].cell);
@@ -257,13 +295,17 @@ impl<'a> Matching<'a> {
             // A stored line may know a cell only by its number, which changes as the sheet grows.
             let may_be_renumbered = record.cell.is_none()
                 && cell.is_some_and(|cell| grown_sheets.contains(&*cell.sheet));
-            // The sprite may have been renamed and recoloured, and its old name used for new art.
-            let may_be_elsewhere = record.kind == ArtKind::Sprite
-                && cell.is_none()
+            let has_lookalike = record.kind == ArtKind::Sprite
                 && record.shape.is_some_and(|shape| new_shapes.contains(&shape));
-            let fits = match change {
-                Change::Recoloured => record.shape == self.shapes.get(&holder).copied(),
-                Change::Redrawn => !may_be_elsewhere,
+            let fits = match (change, cell) {
+                // It may have been retouched, and moved along with its neighbours.
+                (_, Some(cell)) if has_lookalike && rearranged_sheets.contains(&*cell.sheet) => {
+                    false
+                }
+                (Change::Recoloured, _) => record.shape == self.shapes.get(&holder).copied(),
+                // It may have been renamed and recoloured, and its old name used for new art.
+                (Change::Redrawn, None) => !has_lookalike,
+                (Change::Redrawn, Some(_)) => true,
             };
             if has_one_claim && fits && !may_be_renumbered {
                 self.pair(claimants[0], holder);

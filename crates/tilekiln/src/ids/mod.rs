@@ -102,7 +102,9 @@ impl<'a> Ids<'a> {
             return Ok(ids);
         }
         let (holders, stored) = (Holders::of(catalog), Record::all_in(lock, ids.kind, &painted));
-        let matching = Matching::find(&holders, &stored, answer, store)?;
+        let is_first_record = lock.id_kind().is_none();
+        let last = is_first_record.then(|| listing::read(sources.out, ids.kind, &painted));
+        let matching = Matching::find(&holders, &stored, answer, last.as_ref(), store)?;
         for (record, holder) in stored.iter().zip(&matching.holder_of) {
             if let Some(files) = record.files() {
                 painted.add_terrain(files, holder.and_then(|holder| holders.all[holder].terrain));
@@ -110,17 +112,12 @@ impl<'a> Ids<'a> {
         }
         ids.take_over_matched(&holders, &stored, &matching);
         ids.retire_the_rest(&holders, &stored, &matching, (&painted, answer, settings));
-        let is_first_record = lock.id_kind().is_none();
         let is_as_accepted = is_first_record && ids.is_as_accepted(&holders, &stored, lock);
         ids.holders = holders;
 
         ids.settle_collisions(&painted, answer, settings);
         ids.index_owners();
-        let last = match is_first_record {
-            true => listing::read(sources.out, ids.kind, &painted),
-            false => HashMap::new(),
-        };
-        ids.number_new_art(&painted, is_first_record, &last);
+        ids.number_new_art(&painted, last.as_ref());
         if is_as_accepted {
             ids.trust_stored_order();
         }

@@ -57,15 +57,10 @@ impl Formula {
 }
 
 impl Ids<'_> {
-    /// `is_first_record` says that the lock has yet to hold the ids that the art was exported with.
-    pub(super) fn number_new_art(
-        &mut self,
-        painted: &Painted,
-        is_first_record: bool,
-        last: &LastOutput,
-    ) {
+    /// `last` is given while the lock has yet to hold the ids that the art was exported with.
+    pub(super) fn number_new_art(&mut self, painted: &Painted, last: Option<&LastOutput>) {
         if painted.has_tiled {
-            let kind = if is_first_record { self.kind } else { IdKind::Small };
+            let kind = if last.is_some() { self.kind } else { IdKind::Small };
             self.give_painted_ids(painted);
             self.give_numbers(Formula::Tiled(kind), last);
         }
@@ -75,7 +70,10 @@ impl Ids<'_> {
         if painted.has_tiled || painted.has_godot {
             self.give_file_names();
             for list in self.variant_lists() {
-                self.give_blocks(list, is_first_record);
+                if let Some(last) = last {
+                    self.give_exported_blocks(&list, last);
+                }
+                self.give_blocks(&list);
             }
         }
     }
@@ -117,11 +115,11 @@ impl Ids<'_> {
     }
 
     /// Only in Godot can ids run out.
-    fn give_numbers(&mut self, formula: Formula, last: &LastOutput) {
+    fn give_numbers(&mut self, formula: Formula, last: Option<&LastOutput>) {
         let mut waiting = self.holders_lacking(formula);
         waiting.retain(|&holder| {
             let record = &self.records[holder];
-            let had = last.get(&(record.kind, record.name.clone()));
+            let had = last.and_then(|last| last.get(&(record.kind, record.name.clone())));
             let had = had.and_then(|ids| ids.iter().find(|id| formula.gives(id)));
             !had.is_some_and(|id| self.give(holder, id.clone()))
         });
@@ -169,20 +167,47 @@ impl<'a> Ids<'a> {
         lists
     }
 
-    fn give_blocks(&mut self, mut list: VariantList, is_first_record: bool) {
-        let kind = list.kind;
-        if is_first_record {
-            // A piece that the lock has never seen came after those that it has.
-            list.members.sort_by_key(|member| {
-                kind == ArtKind::Sprite
-                    && self.holders.named(kind, member).is_some_and(|one| !self.had_line[one])
-            });
-            for (member, block) in list.members_by_rank().into_iter().zip(0..) {
-                if let Some(holder) = self.holders.named(kind, member) {
-                    self.give(holder, list.id(block));
-                }
+    /// Gives the variants the blocks that they had in the last output. Unless that lists blocks, they
+    /// went by the order of the names.
+    fn give_exported_blocks(&mut self, list: &VariantList, last: &LastOutput) {
+        let exported = |member: &str| last.get(&(list.kind, member.to_owned()));
+        let mut blocks = Vec::new();
+        for &member in &list.members {
+            let is_of_list =
+                |id: &&Id| matches!(id, Id::Block { list: name, .. } if *name == list.name);
+            blocks.extend(
+                exported(member)
+                    .into_iter()
+                    .flatten()
+                    .filter(is_of_list)
+                    .map(|id| (member, id.clone())),
+            );
+        }
+        if blocks.is_empty() {
+            // A piece that neither the last output nor the lock has came after those that they have.
+            let is_later = |member: &&str| {
+                let is_unseen =
+                    self.holders.named(list.kind, member).is_some_and(|one| !self.had_line[one]);
+                list.kind == ArtKind::Sprite
+                    && !last.is_empty()
+                    && exported(member).is_none()
+                    && is_unseen
+            };
+            let mut earlier = list.clone();
+            earlier.members.retain(|member| !is_later(member));
+            blocks.extend(
+                earlier.members_by_rank().into_iter().zip((0..).map(|block| list.id(block))),
+            );
+        }
+        for (member, block) in blocks {
+            if let Some(holder) = self.holders.named(list.kind, member) {
+                self.give(holder, block);
             }
         }
+    }
+
+    fn give_blocks(&mut self, list: &VariantList) {
+        let kind = list.kind;
         for member in &list.members {
             let Some(holder) = self.holders.named(kind, member) else { continue };
             if self.records[holder].blocks_in(&list.name).next().is_some() {

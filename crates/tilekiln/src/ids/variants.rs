@@ -13,7 +13,7 @@ use crate::terrain::TileMask;
 const MAX_PLACED_NUMBER: u32 = 32;
 
 /// The variants that a tile has: all of a terrain's sheets, or the pieces of one slot.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct VariantList<'a> {
     /// What the lock calls the list. It outlasts a rename of the terrain.
     pub name: String,

@@ -269,6 +269,7 @@ fn the_id_of_deleted_art_goes_only_to_the_same_pixels_or_where_the_user_says() {
     remove(&studio, "a");
     assert!(studio.project().build().unwrap().has_errors());
     assert!(studio.draw("a", &block(24)).project().build().unwrap().has_errors());
+    assert!(studio.finding().help.contains("`tilekiln ids move a a`"));
     assert_eq!(answer(&studio.project(), &moved("a", "a")).unwrap().findings, []);
     let (manifest, map) = studio.map("m");
     assert_eq!(placed(&manifest, &map)[1].0, "a");
@@ -310,6 +311,36 @@ fn a_common_shape_makes_the_build_ask_until_it_is_answered() {
             assert_eq!(after.get(&cell).map(|now| now[0]), is_the_same.then_some(colour[0] + 1));
         }
     }
+}
+
+#[test]
+fn among_several_lookalikes_no_command_is_advised_that_may_be_wrong() {
+    let studio = square("");
+    let ids = in_tiled(studio.draw("a", &tile(10)).draw("b", &tile(20)));
+    paint(&studio, "sprites.tsx", &[ids["a"], ids["b"]]);
+    ["a", "b"].iter().for_each(|name| remove(&studio, name));
+    let findings =
+        studio.draw("y", &tile(21)).draw("z", &tile(11)).project().build().unwrap().findings;
+    assert_eq!(findings.len(), 2);
+    for (finding, old) in findings.iter().zip(["a", "b"]) {
+        assert!(finding.message.contains("`y`") && finding.message.contains("`z`"), "{finding}");
+        assert!(finding.help.contains(&format!("`tilekiln ids move {old} NEW`")), "{finding}");
+    }
+    let last = answer(&studio.project(), &moved("a", "z")).unwrap().findings;
+    assert!(last[0].help.contains("`tilekiln ids move b y`"), "{last:#?}");
+    answer(&studio.project(), &moved("b", "y")).unwrap();
+    assert_eq!(shown(&studio), [11, 21]);
+}
+
+#[test]
+fn a_cell_that_is_retouched_while_a_column_is_put_in_is_asked_about() {
+    let studio = square("assets = [{ match = '*.png', slice = [8, 8] }]");
+    let ids = in_tiled(studio.draw("s", &sheet(&[10, 20, 30].map(tile), 3)));
+    paint(&studio, "sprites.tsx", &["s/0", "s/1", "s/2"].map(|name| ids[name]));
+    let finding = studio.draw("s", &sheet(&[90, 11, 20, 30].map(tile), 4)).finding();
+    assert!(finding.help.contains("`tilekiln ids move s/0 NEW`"), "{finding}");
+    answer(&studio.project(), &moved("s/0", "s/1")).unwrap();
+    assert_eq!(shown(&studio), [11, 20, 30]);
 }
 
 #[test]

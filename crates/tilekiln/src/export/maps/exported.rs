@@ -88,6 +88,13 @@ impl<'a> ExportedTiles<'a> {
                 format!("`{name}`, whose id the lock does not hold yet"),
                 format!("run `{}`, and commit the lock with the map", commands.plain("build")),
             )),
+            Meaning::Gone(name) if self.plan.manifest.sprites.get(name).is_some() => {
+                let command = commands.with_names("ids move", &[name, name]);
+                let help = format!(
+                    "if the new `{name}` is to take its place, run `{command}`; if not, replace it in Tiled"
+                );
+                Some(missing(format!("the `{name}` that was deleted"), &help))
+            }
             Meaning::Gone(name) => {
                 let command = commands.with_names("ids move", &[name, "NEW"]);
                 let help = format!("{REPLACE}; if other art is to take its place, run `{command}`");
