@@ -13,8 +13,8 @@ const FORMAT: u32 = 1;
 const MERGE_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 /// An error shows this much of its line.
 const EXCERPT_CHARACTERS: usize = 80;
-const RESTORE: &str =
-    "restore the lock from version control; or remove this line, and run `tilekiln accept --new`";
+const RESTORE: &str = "restore the lock from version control; or remove this line, which loses any \
+    ids on it that maps are painted with, and run `tilekiln accept --new`";
 
 #[derive(Deserialize)]
 struct Header {
@@ -99,7 +99,8 @@ impl Line<'_> {
             )),
             Err(_) => Err(self.error(
                 "the lock does not start with its format",
-                "restore it from version control; or delete it, and run `tilekiln accept`",
+                "restore it from version control; or delete it, which loses any ids that maps are \
+                 painted with, and run `tilekiln accept`",
             )),
         }
     }
