@@ -121,6 +121,9 @@ impl Reader {
         content: Digest,
         store: &Store,
     ) -> Result<MeasuredImage, Unreadable> {
+        if bytes.is_empty() {
+            return Err(Unreadable::new("the file is empty", "save it again"));
+        }
         let info = (self.read_info)(bytes)?;
         let file = self.file(found, content, &info);
         let measure = |frame| {

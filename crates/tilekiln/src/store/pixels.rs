@@ -123,7 +123,7 @@ fn read_again(file: &ImageFile) -> Result<Vec<u8>, Unreadable> {
     Ok(bytes)
 }
 
-/// The bytes of a file of art, unless it is over the limit.
+/// The bytes of a file of art, unless it is over the limit or was never checked out.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Unreadable> {
     let failure =
         |cause| Unreadable::new(cause, "check that the file is there, and that you may read it");
@@ -135,20 +135,11 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Unreadable> {
     }
     let mut bytes = Vec::with_capacity(length as usize);
     file.take(length).read_to_end(&mut bytes).map_err(failure)?;
-    refuse_stand_in(&bytes)?;
-    Ok(bytes)
-}
-
-/// What is found in place of a file, when a save or a checkout went wrong.
-fn refuse_stand_in(bytes: &[u8]) -> Result<(), Unreadable> {
-    if bytes.is_empty() {
-        return Err(Unreadable::new("the file is empty", "save it again"));
-    }
     if bytes.starts_with(b"version https://git-lfs") {
         let remedy = "run `git lfs pull`; in CI, check out with LFS turned on";
         return Err(Unreadable::new("it is a Git LFS pointer, not the file itself", remedy));
     }
-    Ok(())
+    Ok(bytes)
 }
 
 #[derive(Default)]
