@@ -1,6 +1,7 @@
 //! The names of files and sprites, and their parts.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -70,4 +71,23 @@ pub fn in_natural_order(name: &str) -> Vec<u8> {
         key.extend(run.iter().map(u8::to_ascii_lowercase));
     }
     key
+}
+
+/// Both must be [`folded`].
+pub fn glob_match(glob: &str, text: &str) -> bool {
+    if text.is_ascii() || !glob.contains(['?', '[']) {
+        return fast_glob::glob_match(glob, text);
+    }
+    // The library's `?` and `[…]` take one byte. So each letter outside ASCII becomes one byte, by
+    // its place among those of the glob, which keeps both equality and ranges.
+    let letters = BTreeSet::from_iter(glob.chars().filter(|letter| !letter.is_ascii()));
+    let byte = |letter: char| {
+        if letter.is_ascii() {
+            return letter as u8;
+        }
+        let place = 2 * letters.range(..letter).count() + usize::from(letters.contains(&letter));
+        u8::try_from(0x80 + place).unwrap_or(u8::MAX)
+    };
+    let [glob, text] = [glob, text].map(|text| Vec::from_iter(text.chars().map(byte)));
+    fast_glob::glob_match(glob, text)
 }

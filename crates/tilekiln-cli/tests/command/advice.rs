@@ -7,11 +7,11 @@ use tilekiln_testkit::*;
 
 use crate::{finish, run};
 
-fn paste(studio: &Studio, line: &str) {
+fn paste(studio: &Studio, line: &str, wanted_code: i32) {
     let programs = Path::new(env!("CARGO_BIN_EXE_tilekiln")).parent().unwrap();
     let mut shell = Command::new("/bin/sh");
     let ran = finish(shell.args(["-c", line]).env("PATH", programs).current_dir(studio.path("")));
-    assert_eq!(ran.code, 0, "{line}: {}", ran.stderr);
+    assert_eq!(ran.code, wanted_code, "{line}: {}", ran.stderr);
 }
 
 fn post(right: i32) -> RgbaImage {
@@ -53,7 +53,8 @@ fn a_card_s_command_accepts_that_card_and_nothing_else() {
         assert_eq!(wanted.len(), files.len());
         while !wanted.is_empty() {
             let [_, command] = wanted.remove(0);
-            paste(&studio, &command);
+            // It exits as a check would afterwards.
+            paste(&studio, &command, i32::from(!wanted.is_empty()));
             assert_eq!(cards(), wanted, "{command}");
         }
     }
@@ -74,7 +75,11 @@ fn the_command_that_a_doubt_advises_settles_it() {
     let findings = &run(&studio, "build --format json").json()["findings"];
     assert_eq!(findings[0]["rule"], "id-in-doubt");
     let help = findings[0]["help"].as_str().unwrap();
-    paste(&studio, help.split('`').find(|part| part.starts_with("tilekiln ids move")).expect(help));
+    paste(
+        &studio,
+        help.split('`').find(|part| part.starts_with("tilekiln ids move")).expect(help),
+        0,
+    );
     assert_eq!(run(&studio, "build").code, 0);
     assert_eq!(cell_of(BLUE), painted);
     assert_eq!(run(&studio, "ids retire nothing").code, 2);

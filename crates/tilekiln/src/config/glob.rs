@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use crate::names::folded;
+use crate::names::{folded, glob_match};
 
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "String")]
@@ -15,26 +15,7 @@ pub struct Glob {
 
 impl Glob {
     pub fn matches(&self, text: &str) -> bool {
-        self.matches_folded(&folded(text))
-    }
-
-    fn matches_folded(&self, text: &str) -> bool {
-        if text.is_ascii() || !self.folded.contains(['?', '[']) {
-            return fast_glob::glob_match(&self.folded, text);
-        }
-        // The library's `?` and `[…]` take one byte. So each letter outside ASCII becomes one byte, by
-        // its place among those of the glob, which keeps both equality and ranges.
-        let letters = BTreeSet::from_iter(self.folded.chars().filter(|letter| !letter.is_ascii()));
-        let byte = |letter: char| {
-            if letter.is_ascii() {
-                return letter as u8;
-            }
-            let place =
-                2 * letters.range(..letter).count() + usize::from(letters.contains(&letter));
-            u8::try_from(0x80 + place).unwrap_or(u8::MAX)
-        };
-        let [glob, text] = [&*self.folded, text].map(|text| Vec::from_iter(text.chars().map(byte)));
-        fast_glob::glob_match(glob, text)
+        glob_match(&self.folded, &folded(text))
     }
 
     /// Short runs of bytes, each of which is in every path that the glob matches.
@@ -121,7 +102,7 @@ impl<'a> GlobSet<'a> {
         }
         candidates.sort_unstable();
         candidates.dedup();
-        candidates.retain(|&index| self.globs[index].matches_folded(path));
+        candidates.retain(|&index| glob_match(&self.globs[index].folded, path));
         candidates
     }
 }

@@ -3,14 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::MAIN_SEPARATOR;
 
-use fast_glob::glob_match;
-
 use super::Selection;
 use crate::check::Comparison;
 use crate::config::DEFAULT_THEME;
 use crate::error::{Error, Result};
 use crate::lock::{Entry, Key};
-use crate::names::folded;
+use crate::names::{folded, glob_match};
 use crate::resolve::ArtFolder;
 use crate::wording::did_you_mean;
 
