@@ -2,14 +2,14 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
+  { ignores: ["crates/tilekiln-web/pages/bundle"] },
   js.configs.recommended,
   {
-    // A page's scripts share one scope. The type check knows that, and finds undefined names.
-    files: ["crates/**/*.js"],
-    languageOptions: { sourceType: "script" },
-    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+    files: ["crates/tilekiln-web/pages/**/*.js"],
+    languageOptions: { globals: globals.browser },
   },
   {
+    // The tests run in Node, but they also contain functions that Playwright runs in the browser.
     files: ["checks/*.js"],
     languageOptions: {
       globals: { ...globals.node, ...globals.browser, PIXI: false, Phaser: false },

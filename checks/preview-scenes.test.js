@@ -20,20 +20,30 @@ const { studio, manifest } = project('[[maps]]\nmatch = "maps/*"\n');
 const reader = await browser("--allow-file-access-from-files");
 const STILL = { reducedMotion: "reduce" };
 
+/** Sets the zoom to exactly 1×, by zooming in until the limit of 64× and then halving six times. */
+async function zoomToActualSize(page) {
+  await page.locator(".viewport").first().focus();
+  await page.keyboard.type("+".repeat(8) + "-".repeat(6));
+  await painted(page);
+  const scale = await page.$eval(
+    "canvas.art",
+    (canvas) => canvas.getContext("2d").getTransform().a,
+  );
+  assert.equal(scale, 1);
+}
+
 /** Compares the viewport, at full size, with a picture whose top left is this pixel of the art. */
 async function assertShows(page, picture, corner, what) {
   await hasArt(page);
-  await page.evaluate((key) => window.aimCamera(key, [0, 100], 1), new URL(page.url()).hash);
   const [[x, y], box] = [
     await inWindow(page, corner),
     await page.locator("canvas.art").boundingBox(),
   ];
   const shown = fromDataUrl(await page.$eval("canvas.art", (canvas) => canvas.toDataURL()));
-  assert.equal(
-    differences(shown, picture, { at: [x - box.x, y - box.y].map(Math.round), slack: 1 }),
-    0,
-    what,
-  );
+  const [left, top] = [x - box.x, y - box.y].map(Math.round);
+  const fits = left + picture.width <= shown.width && top + picture.height <= shown.height;
+  assert.ok(left >= 0 && top >= 0 && fits, `all of ${what} is in view`);
+  assert.equal(differences(shown, picture, { at: [left, top], slack: 1 }), 0, what);
 }
 
 for (const [name, built] of [
@@ -44,6 +54,8 @@ for (const [name, built] of [
     for (const board of ["inn", "tight"]) {
       const corner = await cornerOfPicture(t, board);
       const page = await open(t, reader, built, `preview.html#boards/${board}`, STILL);
+      await hasArt(page);
+      await zoomToActualSize(page);
       for (const theme of ["default", "cozy-clean", "night", "voxel"]) {
         await page.getByLabel("Theme", { exact: true }).selectOption(theme);
         await page.waitForFunction(
@@ -99,8 +111,7 @@ test("themes side by side have one shape, in other colours", async (t) => {
   await page.waitForFunction(
     () => [...document.querySelectorAll("canvas.art")].filter(({ source }) => source).length === 4,
   );
-  await page.evaluate(() => window.aimCamera("#boards/inn", [0, 100], 1));
-  await painted(page);
+  await zoomToActualSize(page);
   const all = await canvases(page, "canvas.art");
   const alpha = ({ data }) => data.filter((_, at) => at % 4 === 3);
   assert.deepEqual(alpha(all[0]), alpha(all[2]));

@@ -1,101 +1,121 @@
-// Which frame shows when, and small pictures of sprites that may move.
+// Works out which frame of an animation (a "clip") to show, and schedules a repaint for the next
+// one.
 
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-const alarm = { at: Infinity, timer: 0 };
+import { pluralize } from "../shared/text.js";
+import { requestRepaint } from "./updates.js";
 
-/** When each frame starts, and then when the last ends. @param {Clip} clip */
-function startsOf({ ms }) {
+/** @import { Art } from "./art.js" */
+/** @import { Clip } from "./types.js" */
+
+/** The compass directions that a facing set can have, in display order. */
+const DIRECTIONS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+/** All animations share one timer, which is set for the earliest upcoming change of frame. */
+const nextRepaint = { time: Infinity, timer: 0 };
+
+/**
+ * Returns the start time of each frame in milliseconds, followed by the clip's total duration.
+ * @param {Clip} clip
+ */
+export function frameStartTimes(clip) {
+  const starts = [0];
   let time = 0;
-  return [0, ...ms.map((length) => (time += length))];
-}
-
-/** The place of the frame that shows this long after a clip's start, and how much longer it does.
- * @param {Clip} clip @param {number} time */
-function frameAt(clip, time) {
-  const starts = startsOf(clip);
-  const within = clip.loop ? time % starts[clip.ms.length] : time;
-  const next = starts.findIndex((start) => start > within);
-  return next < 0
-    ? { frame: clip.ms.length - 1, left: Infinity }
-    : { frame: next - 1, left: starts[next] - within };
-}
-
-/** The sprite that a clip shows now. All is painted again when that changes.
- * @param {Clip} clip @param {number} time */
-function playing(clip, time) {
-  const { frame, left } = frameAt(clip, time);
-  if (performance.now() + left < alarm.at) {
-    clearTimeout(alarm.timer);
-    alarm.at = performance.now() + left;
-    alarm.timer = setTimeout(() => {
-      alarm.at = Infinity;
-      repaint();
-    }, left);
+  for (const duration of clip.ms) {
+    time += duration;
+    starts.push(time);
   }
-  return clip.frames[frame];
-}
-
-/** What a tile shows at a time. @param {Art} art @param {string} name @param {number} time
- * @param {Clip | null} own A map's animation for it. */
-function tileFrame(art, name, time, own = null) {
-  const clip = own ?? art.sprites.named(name)?.clip;
-  return art.sprites.named(clip && !stillness.matches ? playing(clip, time) : name);
+  return starts;
 }
 
 /**
- * A picture that can hold each of some sprites, with their anchors on one point. It has pixels only while it is in view.
- * @param {Art} art @param {Sprite[]} sprites
- * @param {{ zoom: number, room: number, hasGuides: boolean }} options A zoom of 0 fits it in the room.
- * @param {(time: number) => Sprite | undefined} choose It is given the time since the picture came into view.
+ * Returns the index of the frame that shows at a time, and the milliseconds until it changes. A
+ * clip that does not loop stays on its last frame.
+ * @param {Clip} clip
+ * @param {number} time Milliseconds since the clip started.
  */
-function thumbnail(art, sprites, { zoom, room, hasGuides }, choose = () => sprites[0]) {
-  const base = art.grid && hasGuides ? floorOf(art.grid, [0, 0], sprites[0].footprint) : [];
-  const boxes = sprites.filter(({ rect }) => rect[2] > 0).map((sprite) => inkOf(sprite));
-  const bounds = around(
-    [...new Set(boxes)]
-      .flatMap(cornersOf)
-      .concat(base, cornersOf([0, 0, 1, 1]))
-      .map(rounded),
-  );
-  const fit = Math.min(room / bounds[2], room / bounds[3], 4);
-  const scale = zoom || (fit >= 2 ? Math.floor(fit) : fit);
+export function frameAt(clip, time) {
+  const starts = frameStartTimes(clip);
+  const duration = starts[clip.ms.length];
+  const timeInClip = clip.loop ? time % duration : time;
+  const next = starts.findIndex((start) => start > timeInClip);
+  if (next < 0) return { index: clip.ms.length - 1, remainingMs: Infinity };
+  return { index: next - 1, remainingMs: starts[next] - timeInClip };
+}
 
-  const canvas = make("canvas", { width: 0, height: 0 });
-  const guide = (/** @type {string} */ kind, /** @type {Pixel[][]} */ lines) =>
-    shape("path", { class: kind, d: pathOf(lines) });
-  const guides = hasGuides
-    ? [guide("base", base.length > 0 ? [base] : []), guide("anchor", crossAt([0, 0], 4 / scale))]
-    : [];
-  const element = box("thumbnail", canvas, shape("svg", { viewBox: bounds.join(" ") }, ...guides));
-  Object.assign(element.style, {
-    width: `${bounds[2] * scale}px`,
-    height: `${bounds[3] * scale}px`,
+/**
+ * Returns the name of the sprite that a clip shows at a time, and schedules a repaint for when the
+ * next frame is due.
+ * @param {Clip} clip
+ * @param {number} time Milliseconds since the clip started.
+ */
+export function playClip(clip, time) {
+  const { index, remainingMs } = frameAt(clip, time);
+  if (performance.now() + remainingMs < nextRepaint.time) {
+    clearTimeout(nextRepaint.timer);
+    nextRepaint.time = performance.now() + remainingMs;
+    nextRepaint.timer = setTimeout(() => {
+      nextRepaint.time = Infinity;
+      requestRepaint();
+    }, remainingMs);
+  }
+  return clip.frames[index];
+}
+
+/**
+ * Returns the sprite to draw for a tile. That is the current frame if the tile is animated, unless
+ * the user prefers reduced motion.
+ * @param {Art} art
+ * @param {string} name
+ * @param {number} time In milliseconds.
+ * @param {Clip | null} mapClip An animation from the map, which overrides the tile's own.
+ */
+export function tileFrame(art, name, time, mapClip = null) {
+  const clip = mapClip ?? art.sprites.named(name)?.clip;
+  if (!clip || reducedMotion.matches) return art.sprites.named(name);
+  return art.sprites.named(playClip(clip, time));
+}
+
+/**
+ * Returns the clips of an animation or a facing set, each with a title. An animation has one clip,
+ * and a facing set has one for each direction. The result is empty if the name is unknown.
+ * @param {Art} art
+ * @param {"set" | "animation"} kind
+ * @param {string} name
+ * @returns {{ title: string, clip: Clip }[]}
+ */
+export function titledClips({ facings, animations }, kind, name) {
+  if (kind === "animation") {
+    const clip = animations.get(name);
+    return clip ? [{ title: name, clip }] : [];
+  }
+  const set = facings.get(name) ?? {};
+  return DIRECTIONS.filter((direction) => direction in set).map((direction) => {
+    // A direction that is a still sprite becomes a clip of one frame.
+    const clip = animations.get(set[direction]) ?? {
+      frames: [set[direction]],
+      ms: [1],
+      loop: false,
+    };
+    return { title: direction, clip };
   });
+}
 
-  /** @type {Sprite | undefined} */
-  let drawn;
-  const paint = (/** @type {number} */ time) => {
-    const sprite = choose(time);
-    if (!sprite || sprite === drawn) return;
-    const density = Math.min(scale * devicePixelRatio, 1);
-    Object.assign(canvas, {
-      width: Math.ceil(bounds[2] * density),
-      height: Math.ceil(bounds[3] * density),
-    });
-    const context = contextOf(canvas);
-    context.imageSmoothingQuality = "high";
-    context.setTransform(density, 0, 0, density, -bounds[0] * density, -bounds[1] * density);
-    drawn = drawSprite(context, art, chosenLook(art), sprite, [0, 0]) ? sprite : undefined;
-  };
-  new IntersectionObserver((changes) => {
-    const start = performance.now();
-    if (changes.at(-1)?.isIntersecting) {
-      painters.set(element, () => paint(performance.now() - start));
-      repaint();
-    } else {
-      painters.delete(element);
-      [canvas.width, drawn] = [0, undefined];
-    }
-  }).observe(element);
-  return element;
+/**
+ * Returns every sprite that these clips use, without duplicates.
+ * @param {Art} art
+ * @param {Clip[]} clips
+ */
+export function clipSprites(art, clips) {
+  const names = new Set(clips.flatMap(({ frames }) => frames));
+  return [...names].flatMap((name) => art.sprites.named(name) ?? []);
+}
+
+/**
+ * Summarises a clip, such as "4 frames, 400 ms, once".
+ * @param {Clip} clip
+ */
+export function describeClip(clip) {
+  const duration = frameStartTimes(clip).at(-1);
+  return `${pluralize(clip.frames.length, "frame")}, ${duration} ms${clip.loop ? "" : ", once"}`;
 }

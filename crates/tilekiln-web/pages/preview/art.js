@@ -1,137 +1,205 @@
-// One build's sprites, and its pages, which are loaded when they are first drawn.
+// The output of one build: its sprites, its scenes, and the atlas pages and data files that are
+// loaded on demand.
 
+import { html } from "../shared/elements.js";
+import { loadDataScript } from "../shared/runs.js";
+import { requestRepaint } from "./updates.js";
+
+/** @import { Pair } from "../shared/types.js" */
+/** @import { BuildInfo, ContentHash, Scene, Sprite, SpriteTable, Theme } from "./types.js" */
+
+/** The sprite roles, in the order in which the Rust code numbers them. */
 const ROLES = /** @type {const} */ (["still", "frame", "mirror image", "tile"]);
 
+/**
+ * Looks up sprites in the sprite table. Rows are decoded on demand, so that a project with very
+ * many sprites opens quickly.
+ */
 class Sprites {
   /** @param {SpriteTable} table */
   constructor(table) {
     this.table = table;
     this.names = table.names;
     this.rowLength = table.numbers.length / table.names.length;
-    /** @type {Map<string, Sprite | undefined>} */
-    this.found = new Map();
-    /** It is made when it is first needed. @type {Map<string, number> | undefined} */
-    this.places = undefined;
+    /**
+     * The results of earlier calls to `named`.
+     * @type {Map<string, Sprite | undefined>}
+     */
+    this.cache = new Map();
+    /**
+     * The index of each sprite, built on the first call to `named`.
+     * @type {Map<string, number> | undefined}
+     */
+    this.indexByName = undefined;
   }
 
-  /** @param {number} place */
-  roleAt(place) {
-    return ROLES[this.table.numbers[place * this.rowLength]];
+  /**
+   * Returns a sprite's role without decoding the rest of its row.
+   * @param {number} index
+   */
+  roleAt(index) {
+    return ROLES[this.table.numbers[index * this.rowLength]];
   }
 
-  /** @param {number} place @returns {Sprite} */
-  at(place) {
+  /**
+   * Decodes the sprite at an index. The fields are read in the order in which the Rust code writes
+   * them.
+   * @param {number} index
+   * @returns {Sprite}
+   */
+  at(index) {
     const { names, numbers, clips, globs } = this.table;
-    let next = place * this.rowLength;
-    const one = () => numbers[next++];
-    const two = () => /** @type {Pair} */ ([one(), one()]);
+    let cursor = index * this.rowLength;
+    const readNumber = () => numbers[cursor++];
+    const readPair = () => /** @type {Pair} */ ([readNumber(), readNumber()]);
     return {
-      name: names[place],
-      glob: globs[place] ?? names[place],
-      clip: clips[place],
-      role: ROLES[one()],
-      page: one(),
-      rect: [...two(), ...two()],
-      rotated: one() === 1,
-      isJudged: one() === 1,
-      blocks: one(),
-      size: two(),
-      offset: two(),
-      anchor: two(),
-      footprint: two(),
+      name: names[index],
+      glob: globs[index] ?? names[index],
+      clip: clips[index],
+      role: ROLES[readNumber()],
+      page: readNumber(),
+      rect: [...readPair(), ...readPair()],
+      rotated: readNumber() === 1,
+      isBaseChecked: readNumber() === 1,
+      blocks: readNumber(),
+      size: readPair(),
+      offset: readPair(),
+      anchor: readPair(),
+      footprint: readPair(),
     };
   }
 
-  /** @param {string} name */
+  /**
+   * Returns the sprite with this name, or undefined. The same name always gives the same object.
+   * @param {string} name
+   */
   named(name) {
-    if (!this.found.has(name)) {
-      this.places ??= new Map(this.names.map((name, place) => [name, place]));
-      const place = this.places.get(name);
-      this.found.set(name, place === undefined ? undefined : this.at(place));
+    if (!this.cache.has(name)) {
+      this.indexByName ??= new Map(this.names.map((name, index) => [name, index]));
+      const index = this.indexByName.get(name);
+      this.cache.set(name, index === undefined ? undefined : this.at(index));
     }
-    return this.found.get(name);
+    return this.cache.get(name);
   }
 
-  /** The places of those whose names pass a test. @param {(name: string, place: number) => boolean} passes */
-  where(passes) {
-    return [...this.names.keys()].filter((place) => passes(this.names[place], place));
+  /**
+   * Returns the indices of the sprites that satisfy a predicate.
+   * @param {(name: string, index: number) => boolean} predicate
+   */
+  findIndices(predicate) {
+    return [...this.names.keys()].filter((index) => predicate(this.names[index], index));
   }
 }
 
-class Art {
-  /** @param {[Facts, SpriteTable, Scene[]]} data @param {string} folder Where its files are. */
-  constructor([facts, sprites, scenes], folder) {
+/** All the art of one build. A new build gets a new instance. */
+export class Art {
+  /**
+   * @param {[BuildInfo, SpriteTable, Scene[]]} data The value in `preview.data.js`.
+   * @param {string} folder The URL prefix of the build's files. It is empty for a published build,
+   *   and names the draft folder for a build that failed its checks.
+   * @param {(error: Error, art: Art) => void} onLoadError Called when one of the build's files
+   *   cannot be loaded.
+   */
+  constructor([info, sprites, scenes], folder, onLoadError) {
     this.folder = folder;
-    this.grid = facts.grid;
-    this.pages = facts.pages;
-    this.looks = facts.looks;
-    this.tiling = facts.tiling;
-    this.animations = new Map(Object.entries(facts.animations));
-    this.facings = new Map(Object.entries(facts.facings));
+    this.onLoadError = onLoadError;
+    this.grid = info.grid;
+    this.pages = info.pages;
+    /** The themes, followed by the channels, which the preview displays in the same way. */
+    this.themes = info.looks;
+    this.tiling = info.tiling;
+    this.animations = new Map(Object.entries(info.animations));
+    this.facings = new Map(Object.entries(info.facings));
     this.sprites = new Sprites(sprites);
     this.maps = scenes.filter(({ board }) => !board);
     this.boards = scenes.filter(({ board }) => board);
-    /** @type {Map<Look, HTMLImageElement[]>} */
-    this.images = new Map(this.looks.map((look) => [look, []]));
-    /** @type {Map<Content, any>} */
-    this.values = new Map();
+    /**
+     * The atlas pages requested so far. Each theme has a sparse array, indexed by page.
+     * @type {Map<Theme, HTMLImageElement[]>}
+     */
+    this.pageImages = new Map(this.themes.map((theme) => [theme, []]));
+    /**
+     * The values of the data files requested so far. A value is undefined until its file has
+     * loaded.
+     * @type {Map<ContentHash, any>}
+     */
+    this.dataFiles = new Map();
   }
 
-  /** @param {string} file */
+  /**
+   * Returns the URL of one of the build's files.
+   * @param {string} file A path relative to the output folder.
+   */
   urlOf(file) {
     return this.folder + file.split("/").map(encodeURIComponent).join("/");
   }
 
-  /** @param {Look} look @param {number} page */
-  request(look, page) {
-    const { file, sha256 } = look.pages[page];
-    const images = /** @type {HTMLImageElement[]} */ (this.images.get(look));
-    const onerror = () => this.lose(new Error(`Can't load ${file}.`));
-    return (images[page] ??= make("img", {
-      onload: repaint,
-      onerror,
+  /**
+   * Returns the image element of an atlas page, and starts to load it on the first call.
+   * @param {Theme} theme
+   * @param {number} page
+   */
+  requestPage(theme, page) {
+    const { file, sha256 } = theme.pages[page];
+    const images = /** @type {HTMLImageElement[]} */ (this.pageImages.get(theme));
+    images[page] ??= html("img", {
+      onload: requestRepaint,
+      onerror: () => this.onLoadError(new Error(`Can't load ${file}.`), this),
+      // The hash keeps the browser from using a cached page from an earlier build.
       src: `${this.urlOf(file)}?${sha256}`,
-    }));
+    });
+    return images[page];
   }
 
-  /** A page, if it has loaded. All is painted again when it does. @param {Look} look @param {number} page */
-  image(look, page) {
-    const image = this.request(look, page);
+  /**
+   * Returns the image of an atlas page, or undefined while it is loading. The preview is repainted
+   * when the image arrives.
+   * @param {Theme} theme
+   * @param {number} page
+   */
+  pageIfLoaded(theme, page) {
+    const image = this.requestPage(theme, page);
     return image.complete && image.naturalWidth > 0 ? image : undefined;
   }
 
-  /** As `image`, for the value of a file that is named by its content. @param {Content} content */
-  value(content) {
-    if (!this.values.has(content)) {
-      this.values.set(content, undefined);
-      loadValue(this.urlOf(`preview.files/${content}.js`)).then(
-        (value) => this.values.set(content, value) && repaint(),
-        (error) => this.lose(error),
+  /**
+   * Returns the value in a data file, or undefined while it is loading. The first call starts the
+   * load, and the preview is repainted when it finishes.
+   * @param {ContentHash} hash
+   */
+  dataIfLoaded(hash) {
+    if (!this.dataFiles.has(hash)) {
+      this.dataFiles.set(hash, undefined);
+      loadDataScript(this.urlOf(`preview.files/${hash}.js`)).then(
+        (value) => {
+          this.dataFiles.set(hash, value);
+          requestRepaint();
+        },
+        (error) => this.onLoadError(error, this),
       );
     }
-    return this.values.get(content);
+    return this.dataFiles.get(hash);
   }
 
-  /** Loads what an earlier build had in use, so that nothing blinks. @param {Art} earlier */
-  async takeOver(earlier) {
-    const scenes = [...this.maps, ...this.boards];
-    for (const content of scenes.flatMap(({ drawing }) => [
-      ...drawing.chunks.contents,
-      drawing.silhouettes,
-    ])) {
-      if (earlier.values.get(content)) this.values.set(content, earlier.values.get(content));
+  /**
+   * Prepares this build to replace the one on screen without flicker. It reuses the data files that
+   * have not changed, and waits for its own version of each atlas page that was in use.
+   * @param {Art} previous
+   */
+  async preloadFrom(previous) {
+    for (const { drawing } of [...this.maps, ...this.boards]) {
+      for (const hash of [...drawing.chunks.contents, drawing.silhouettes]) {
+        const value = previous.dataFiles.get(hash);
+        if (value) this.dataFiles.set(hash, value);
+      }
     }
-    const loading = [...earlier.images].flatMap(([{ name }, images]) => {
-      const look = this.looks.find((one) => one.name === name);
-      return images.flatMap((_, page) =>
-        look?.pages[page] ? [this.request(look, page).decode()] : [],
-      );
-    });
+    const loading = [];
+    for (const [previousTheme, images] of previous.pageImages) {
+      const theme = this.themes.find(({ name }) => name === previousTheme.name);
+      for (const [page, image] of images.entries()) {
+        if (image && theme?.pages[page]) loading.push(this.requestPage(theme, page).decode());
+      }
+    }
     await Promise.allSettled(loading);
-  }
-
-  /** @param {Error} error */
-  lose(error) {
-    if (this === shown.art) showStatus(error);
   }
 }

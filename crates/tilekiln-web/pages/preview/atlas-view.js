@@ -1,133 +1,191 @@
-// The atlas pages, and each sprite's place on them.
+// The Pages tab, which shows the atlas pages and where each sprite is packed on them.
 
-/** A sprite that is looked for is shown about this many CSS pixels wide, or at full size. */
-const FOUND_SIDE = 160;
-const MOST_NAMES_IN_TIP = 8;
+import { dimText, div, html } from "../shared/elements.js";
+import { clamp } from "../shared/geometry.js";
+import { paginate } from "../shared/lists.js";
+import { pluralize, searchMatcher } from "../shared/text.js";
+import {
+  menu,
+  preferences,
+  routeHash,
+  selectedTheme,
+  sidePanel,
+  spriteSearchBox,
+  themeMenu,
+  viewLink,
+} from "./controls.js";
+import { drawOutlines } from "./drawing.js";
+import { centreOf, contains, cornersOf } from "./geometry.js";
+import { Viewport, moveCamera } from "./viewport.js";
 
-/** `sought` is the sprite that the camera was last turned to. */
-const pageChoices = { page: 0, sought: "" };
+/** @import { Pixel, Rect } from "../shared/types.js" */
+/** @import { Art } from "./art.js" */
+/** @import { MenuOption, Sprite, ViewportContent } from "./types.js" */
 
-/** @param {Art} art @param {string} name That of a sprite to show. */
-function pagesView(art, name) {
-  if (art.pages.length === 0) return [remark("There is no art yet.")];
+/**
+ * The camera zooms in on a selected sprite until it is about this many CSS pixels across. A larger
+ * sprite is shown at 1×.
+ */
+const SELECTED_SPRITE_SIZE = 160;
+const MAX_SELECTED_SPRITE_ZOOM = 4;
+const MAX_NAMES_IN_TOOLTIP = 8;
+
+/** The index of the atlas page that is shown. */
+let selectedPage = 0;
+/**
+ * The name of the sprite that the camera was last centred on. It is kept so that a re-render does
+ * not undo the user's panning by centring on the same sprite again.
+ */
+let centredSprite = "";
+
+/** Makes the camera centre on the selected sprite again when this view is next opened. */
+export function forgetCentredSprite() {
+  centredSprite = "";
+}
+
+/**
+ * Creates the view of one atlas page, with a toolbar and a side panel for searching.
+ * @param {Art} art
+ * @param {string} name The name of the sprite to select, or "" for none.
+ */
+export function atlasView(art, name) {
+  if (art.pages.length === 0) return [dimText("There is no art yet.")];
   const sprite = art.sprites.named(name);
-  if (sprite && sprite.rect[2] > 0 && pageChoices.sought !== name) {
-    pageChoices.page = sprite.page;
-    const zoom = Math.min(
-      Math.floor(FOUND_SIDE / Math.max(sprite.rect[2], sprite.rect[3])) || 1,
-      4,
-    );
-    aimCamera(`page:${sprite.page}`, centreOf(sprite.rect), zoom);
-  }
-  pageChoices.sought = name;
-  const page = Math.min(pageChoices.page, art.pages.length - 1);
-  const viewport = new Viewport(pageSubject(art, page, sprite));
+  if (sprite && sprite.rect[2] > 0 && centredSprite !== name) centreOnSprite(sprite);
+  centredSprite = name;
+  // A new build may have fewer pages than the one in which the page was selected.
+  const page = Math.min(selectedPage, art.pages.length - 1);
+  const viewport = new Viewport(atlasPageContent(art, page, sprite));
 
-  const results = box("stack");
-  const update = () => {
-    const list = box("stack results");
-    const found = chosen.search
-      ? art.sprites.where(matcher(chosen.search)).map((place) => art.sprites.names[place])
-      : [];
-    const result = (/** @type {string} */ one) =>
-      Object.assign(link("pages", one, one), { ariaCurrent: String(one === name) });
-    const more = growingList(
-      { key: `found:${chosen.search}`, container: list, first: 50 },
-      found,
-      result,
-    );
-    results.replaceChildren(
-      remark(
-        chosen.search
-          ? `${counted(found.length, "sprite")} found`
-          : "Search for a sprite, or click one.",
-      ),
-      list,
-      more,
-    );
-  };
-  update();
-
-  const { size, sprites, occupied } = art.pages[page];
-  /** @type {[string, string][]} */
-  const files = chosenLook(art).pages.map(({ file }, at) => [String(at), file]);
-  const bar = box(
+  const results = div("stack", ...searchResults(art, name));
+  /** @type {MenuOption[]} */
+  const pageOptions = selectedTheme(art).pages.map(({ file }, index) => [String(index), file]);
+  const toolbar = div(
     "bar",
-    spriteSearch(update),
-    menu("Page", files, String(page), (at) => (pageChoices.page = Number(at))),
-    lookMenu(art),
+    spriteSearchBox(() => results.replaceChildren(...searchResults(art, name))),
+    menu("Page", pageOptions, String(page), (index) => (selectedPage = Number(index))),
+    themeMenu(art),
     viewport.zoomControls(),
   );
-  const facts = remark(
-    `${size.join("×")} px, ${counted(sprites, "sprite")}, ${((100 * occupied) / (size[0] * size[1])).toFixed(1)}% occupied`,
+
+  const { size, sprites, occupied } = art.pages[page];
+  const percent = ((100 * occupied) / (size[0] * size[1])).toFixed(1);
+  const summary = dimText(
+    `${size.join("×")} px, ${pluralize(sprites, "sprite")}, ${percent}% occupied`,
   );
+  const panel = sidePanel(
+    "pages",
+    summary,
+    ...(sprite ? spriteLocation(art, sprite) : []),
+    results,
+  );
+  return [toolbar, div("split", viewport.element, panel)];
+}
+
+/**
+ * Switches to the sprite's atlas page, and points the camera at the sprite.
+ * @param {Sprite} sprite
+ */
+function centreOnSprite({ page, rect }) {
+  selectedPage = page;
+  const zoom = Math.floor(SELECTED_SPRITE_SIZE / Math.max(rect[2], rect[3]));
+  moveCamera(`page:${page}`, centreOf(rect), clamp(zoom, 1, MAX_SELECTED_SPRITE_ZOOM));
+}
+
+/**
+ * Creates a list of links to the sprites that match the search, with their count above it.
+ * @param {Art} art
+ * @param {string} selectedName
+ */
+function searchResults({ sprites }, selectedName) {
+  const { search } = preferences;
+  const names = search ? sprites.names.filter(searchMatcher(search)) : [];
+  const list = div("stack results");
+  const options = { key: `found:${search}`, container: list, initialCount: 50 };
+  const moreButton = paginate(options, names, (name) => {
+    const link = viewLink("pages", name, name);
+    link.ariaCurrent = String(name === selectedName);
+    return link;
+  });
+  const heading = search
+    ? `${pluralize(names.length, "sprite")} found`
+    : "Search for a sprite, or click one.";
+  return [dimText(heading), list, moreButton];
+}
+
+/**
+ * Creates the side panel's text about where a sprite is in the atlas.
+ * @param {Art} art
+ * @param {Sprite} sprite
+ */
+function spriteLocation(art, { name, page, rotated, rect: [x, y, width, height] }) {
+  const { file } = selectedTheme(art).pages[page];
+  const text = `${width}×${height} px at ${x}, ${y} of ${file}${rotated ? ", turned" : ""}`;
   return [
-    bar,
-    box(
-      "split",
-      viewport.element,
-      sidePanel("pages", facts, ...(sprite ? placeOnPage(art, sprite) : []), results),
-    ),
+    html("h2", {}, name),
+    dimText(width > 0 ? text : "It is blank, and takes no room."),
+    viewLink("sprite", name, "Open the sprite"),
   ];
 }
 
-/** @param {Art} art @param {Sprite} sprite */
-function placeOnPage(art, { name, page, rotated, rect: [x, y, width, height] }) {
-  const place = `${width}×${height} px at ${x}, ${y} of ${chosenLook(art).pages[page].file}${rotated ? ", turned" : ""}`;
-  return [
-    make("h2", {}, name),
-    remark(width > 0 ? place : "It is blank, and takes no room."),
-    link("sprite", name, "Open the sprite"),
-  ];
-}
-
-/** @param {Art} art @param {number} page @param {Sprite | undefined} sought @returns {Subject} */
-function pageSubject(art, page, sought) {
+/**
+ * Returns the viewport content for an atlas page. Hovering names the sprites under the pointer, and
+ * clicking selects one.
+ * @param {Art} art
+ * @param {number} page
+ * @param {Sprite | undefined} selected
+ * @returns {ViewportContent}
+ */
+function atlasPageContent(art, page, selected) {
   /** @type {Rect} */
   const bounds = [0, 0, ...art.pages[page].size];
-  /** @type {Sprite[] | undefined} */
-  let onPage;
-  /** Duplicates share a place. @param {Pixel} pixel */
-  const spritesAt = (pixel) => {
-    onPage ??= art.sprites.names
-      .map((_, place) => art.sprites.at(place))
-      .filter((one) => one.page === page);
-    return onPage.filter(({ rect }) => contains(rect, pixel));
-  };
+  /**
+   * The sprites on this page. They are decoded on first use, as there may be very many.
+   * @type {Sprite[] | undefined}
+   */
+  let spritesOnPage;
   /** @type {Sprite[]} */
-  let pointed = [];
+  let hovered = [];
+
+  /**
+   * Returns the sprites at a pixel. There may be several, because identical sprites share one
+   * rectangle.
+   * @param {Pixel} pixel
+   */
+  function spritesAt(pixel) {
+    spritesOnPage ??= art.sprites.names
+      .map((_, index) => art.sprites.at(index))
+      .filter((sprite) => sprite.page === page);
+    return spritesOnPage.filter(({ rect }) => contains(rect, pixel));
+  }
+
   return {
     key: `page:${page}`,
     label: "The page. The arrow keys pan, + and - zoom, and 0 fits",
     bounds,
     paint(context) {
-      const image = art.image(chosenLook(art), page);
+      const image = art.pageIfLoaded(selectedTheme(art), page);
       context.fillStyle = "#565565";
       context.fillRect(...bounds);
       if (image) context.drawImage(image, 0, 0);
     },
-    guide(context) {
-      outline(
-        context,
-        "pointed",
-        pointed.slice(0, 1).map(({ rect }) => cornersOf(rect)),
-      );
-      const marked = sought?.page === page ? [cornersOf(sought.rect)] : [];
-      outline(context, "halo", marked);
-      outline(context, "chosen", marked);
+    paintGuides(context) {
+      if (hovered.length > 0) drawOutlines(context, "hovered", [cornersOf(hovered[0].rect)]);
+      if (selected?.page === page) {
+        drawOutlines(context, "halo", [cornersOf(selected.rect)]);
+        drawOutlines(context, "selected", [cornersOf(selected.rect)]);
+      }
     },
-    hover(pixel) {
-      pointed = pixel ? spritesAt(pixel) : [];
-      const more = pointed.length - MOST_NAMES_IN_TIP;
-      return pointed
-        .slice(0, MOST_NAMES_IN_TIP)
-        .map(({ name }) => name)
-        .concat(more > 0 ? [`and ${more} more`] : [])
-        .join("\n");
+    onHover(pixel) {
+      hovered = pixel ? spritesAt(pixel) : [];
+      const lines = hovered.slice(0, MAX_NAMES_IN_TOOLTIP).map(({ name }) => name);
+      if (hovered.length > lines.length) lines.push(`and ${hovered.length - lines.length} more`);
+      return lines.join("\n");
     },
-    click(pixel) {
-      pageChoices.sought = spritesAt(pixel)[0]?.name ?? "";
-      location.hash = addressOf("pages", pageChoices.sought);
+    onClick(pixel) {
+      // The clicked sprite is already in view, so count it as centred to keep the camera still.
+      centredSprite = spritesAt(pixel)[0]?.name ?? "";
+      location.hash = routeHash("pages", centredSprite);
     },
   };
 }

@@ -1,110 +1,180 @@
-// Drawing a map or a board from its chunks, and finding what is seen at a point.
+// Draws a map or a board, and finds the sprite under the pointer. A scene is cut into square
+// chunks, each in its own data file, so that only the chunks in view need to be loaded and drawn.
 
-/** Chunks that are smaller on the screen are drawn from pictures of this many pixels a side, or fewer. */
-const MINIATURE_SIDE = 384;
-/** A frame stops making those after this many milliseconds. */
-const MINIATURE_MS = 12;
+import { html } from "../shared/elements.js";
+import { boundingRect, polygonPath } from "../shared/geometry.js";
+import { tileFrame } from "./animation.js";
+import { context2d, drawSprite } from "./drawing.js";
+import {
+  contains,
+  cornersOf,
+  intersects,
+  minus,
+  rounded,
+  spriteBounds,
+  times,
+  toBasis,
+} from "./geometry.js";
+import { requestRepaint } from "./updates.js";
 
-class SceneDrawing {
-  /** @param {Art} art @param {Scene} scene @param {Look} look @param {(layer: number) => boolean} isShown */
-  constructor(art, scene, look, isShown) {
+/** @import { Pixel, Rect } from "../shared/types.js" */
+/** @import { Art } from "./art.js" */
+/** @import { Chunk, ContentHash, Scene, Sprite, Stamp, Theme } from "./types.js" */
+
+/**
+ * A chunk that is at most this many device pixels wide on screen is drawn from a cached
+ * low-resolution image, and not sprite by sprite.
+ */
+const MAX_CACHED_CHUNK_SIZE = 384;
+/**
+ * One frame spends about this many milliseconds on rendering cached images, and leaves the rest for
+ * later frames.
+ */
+const CACHE_BUDGET_MS = 12;
+
+/** Draws one scene in one theme. */
+export class SceneRenderer {
+  /**
+   * @param {Art} art
+   * @param {Scene} scene
+   * @param {Theme} theme
+   * @param {(layer: number) => boolean} isLayerVisible
+   */
+  constructor(art, scene, theme, isLayerVisible) {
     this.art = art;
-    this.look = look;
-    this.isShown = isShown;
-    this.silhouettes = scene.drawing.silhouettes;
+    this.theme = theme;
+    this.isLayerVisible = isLayerVisible;
+    this.silhouettesHash = scene.drawing.silhouettes;
     const { bounds, side, contents } = scene.drawing.chunks;
-    const columns = Math.ceil(bounds[2] / side);
-    /** @type {{ content: Content, rect: Rect, miniature?: HTMLCanvasElement }[]} */
-    this.squares = contents.map((content, place) => ({
-      content,
-      rect: [
-        bounds[0] + (place % columns) * side,
-        bounds[1] + Math.floor(place / columns) * side,
-        side,
-        side,
-      ],
-    }));
-    this.side = side;
-    /** Each silhouette, once they have loaded. @type {Map<string, number[]> | undefined} */
-    this.runs = undefined;
+    const [left, top, width] = bounds;
+    const columns = Math.ceil(width / side);
+    /**
+     * The data file of each chunk, and the square of the scene that it covers.
+     * @type {{ hash: ContentHash, rect: Rect, cachedImage?: HTMLCanvasElement }[]}
+     */
+    this.squares = contents.map((hash, index) => {
+      const column = index % columns;
+      const row = Math.floor(index / columns);
+      return { hash, rect: [left + column * side, top + row * side, side, side] };
+    });
+    this.chunkSize = side;
+    /**
+     * The run-length encoded opacity mask of each sprite, by name, once the masks have loaded.
+     * @type {Map<string, number[]> | undefined}
+     */
+    this.silhouettes = undefined;
   }
 
-  /** @param {CanvasRenderingContext2D} context @param {Rect} view */
-  paint(context, view) {
-    const { a: scale } = context.getTransform();
-    const start = performance.now();
-    const inView = this.squares.filter(({ rect }) => overlap(rect, view));
-    const side = 2 ** Math.ceil(Math.log2(Math.max(this.side * scale, 8)));
-    for (const square of inView) {
-      const chunk = this.art.value(square.content);
+  /**
+   * Draws the chunks that intersect the visible area. A chunk that is still loading is skipped.
+   * @param {CanvasRenderingContext2D} context
+   * @param {Rect} visible
+   */
+  paint(context, visible) {
+    const scale = context.getTransform().a;
+    const now = performance.now();
+    const visibleSquares = this.squares.filter(({ rect }) => intersects(rect, visible));
+    const sizeOnScreen = this.chunkSize * scale;
+    const usesCache = sizeOnScreen <= MAX_CACHED_CHUNK_SIZE && visibleSquares.length !== 1;
+    // Rounding up to a power of two lets one cached image serve a range of zooms.
+    const cacheSize = 2 ** Math.ceil(Math.log2(Math.max(sizeOnScreen, 8)));
+
+    for (const square of visibleSquares) {
+      const chunk = this.art.dataIfLoaded(square.hash);
       if (!chunk) continue;
-      // Squares meet on whole device pixels, or a line would show between them.
-      const onPixels = around(
-        cornersOf(square.rect).map((corner) => times(rounded(times(corner, scale)), 1 / scale)),
-      );
-      if (this.side * scale > MINIATURE_SIDE || inView.length === 1) {
+      // Chunks must meet on whole device pixels, or a seam would show between them.
+      const snapped = snapToDevicePixels(square.rect, scale);
+      if (usesCache) {
+        if ((square.cachedImage?.width ?? 0) < cacheSize) {
+          if (performance.now() - now > CACHE_BUDGET_MS) requestRepaint();
+          else square.cachedImage = this.renderToImage(chunk, square.rect, cacheSize);
+        }
+        if (square.cachedImage) context.drawImage(square.cachedImage, ...snapped);
+      } else {
         context.save();
-        context.clip(new Path2D(pathOf([cornersOf(onPixels)])));
-        this.paintChunk(context, chunk, view, (stamp) =>
-          tileFrame(this.art, stamp.sprite, start, stamp.animation),
+        context.clip(new Path2D(polygonPath([cornersOf(snapped)])));
+        this.paintChunk(context, chunk, visible, (stamp) =>
+          tileFrame(this.art, stamp.sprite, now, stamp.animation),
         );
         context.restore();
-        continue;
       }
-      if ((square.miniature?.width ?? 0) < side) {
-        if (performance.now() - start > MINIATURE_MS) repaint();
-        else square.miniature = this.miniatureOf(chunk, square.rect, side);
-      }
-      if (square.miniature) context.drawImage(square.miniature, ...onPixels);
     }
   }
 
-  /** None while a page is loading. @param {Chunk} chunk @param {Rect} rect @param {number} side */
-  miniatureOf(chunk, rect, side) {
-    const context = contextOf(make("canvas", { width: side, height: side }));
-    context.scale(side / rect[2], side / rect[3]);
+  /**
+   * Renders a chunk, without animation, to a new square canvas. Returns undefined if an atlas page
+   * is still loading, so that an incomplete image is never cached.
+   * @param {Chunk} chunk
+   * @param {Rect} rect The square of the scene that the chunk covers.
+   * @param {number} size The width and height of the canvas.
+   */
+  renderToImage(chunk, rect, size) {
+    const context = context2d(html("canvas", { width: size, height: size }));
+    context.scale(size / rect[2], size / rect[3]);
     context.translate(-rect[0], -rect[1]);
-    const isWhole = this.paintChunk(context, chunk, rect, ({ sprite }) =>
-      this.art.sprites.named(sprite),
+    const isComplete = this.paintChunk(context, chunk, rect, (stamp) =>
+      this.art.sprites.named(stamp.sprite),
     );
-    return isWhole ? context.canvas : undefined;
+    return isComplete ? context.canvas : undefined;
   }
 
-  /** Tells whether all its pages had loaded.
-   * @param {CanvasRenderingContext2D} context @param {Chunk} chunk @param {Rect} view
-   * @param {(stamp: Chunk["stamps"][0]) => Sprite | undefined} spriteOf */
-  paintChunk(context, { stamps, placed }, view, spriteOf) {
+  /**
+   * Draws a chunk's sprites from back to front. Returns false if any was left out because its atlas
+   * page is still loading.
+   * @param {CanvasRenderingContext2D} context
+   * @param {Chunk} chunk
+   * @param {Rect} visible
+   * @param {(stamp: Stamp) => Sprite | undefined} spriteFor Chooses the sprite, or the animation
+   *   frame, to draw.
+   */
+  paintChunk(context, { stamps, placed }, visible, spriteFor) {
     const sprites = stamps.map((stamp) =>
-      this.isShown(stamp.layer) ? spriteOf(stamp) : undefined,
+      this.isLayerVisible(stamp.layer) ? spriteFor(stamp) : undefined,
     );
-    let isWhole = true;
-    for (const [stamp, x, y] of placed) {
-      const [sprite, { style }] = [sprites[stamp], stamps[stamp]];
-      if (sprite && (style || overlap(inkOf(sprite, [x, y]), view))) {
-        isWhole = drawSprite(context, this.art, this.look, sprite, [x, y], style) && isWhole;
-      }
+    let isComplete = true;
+    for (const [stampIndex, x, y] of placed) {
+      const sprite = sprites[stampIndex];
+      if (!sprite) continue;
+      // A style may rotate or scale the sprite beyond its plain bounds, so styled sprites are not
+      // culled.
+      const { style } = stamps[stampIndex];
+      if (!style && !intersects(spriteBounds(sprite, [x, y]), visible)) continue;
+      if (!drawSprite(context, this.art, this.theme, sprite, [x, y], style)) isComplete = false;
     }
-    return isWhole;
+    return isComplete;
   }
 
-  /** The frontmost sprite that is opaque at a point, with its layer and its cell. @param {Pixel} pixel */
-  pick(pixel) {
+  /**
+   * Returns the sprites' opacity masks, or undefined while they are loading. The first call starts
+   * the load. A page opened from the disk may not read an image's pixels, so hit testing needs
+   * these masks.
+   * @returns {[name: string, runs: number[]][] | undefined}
+   */
+  requestSilhouettes() {
+    return this.art.dataIfLoaded(this.silhouettesHash);
+  }
+
+  /**
+   * Returns the frontmost visible sprite that is opaque at a pixel, with its layer and its cell.
+   * Returns undefined if there is none, or if the data is still loading.
+   * @param {Pixel} pixel
+   */
+  hitTest(pixel) {
     const square = this.squares.find(({ rect }) => contains(rect, pixel));
     /** @type {Chunk | undefined} */
-    const chunk = square && this.art.value(square.content);
-    /** @type {[name: string, runs: number[]][] | undefined} */
-    const silhouettes = this.art.value(this.silhouettes);
+    const chunk = square && this.art.dataIfLoaded(square.hash);
+    const silhouettes = this.requestSilhouettes();
     if (!chunk || !silhouettes) return undefined;
-    const runs = (this.runs ??= new Map(silhouettes));
-    for (const [stamp, x, y, ...cell] of chunk.placed.toReversed()) {
-      const { sprite: name, style, layer } = chunk.stamps[stamp];
+    this.silhouettes ??= new Map(silhouettes);
+
+    for (const [stampIndex, x, y, ...cell] of chunk.placed.toReversed()) {
+      const { sprite: name, style, layer } = chunk.stamps[stampIndex];
       const sprite = this.art.sprites.named(name);
-      const fromAnchor = style ? inSteps(style.axes, minus(pixel, [x, y])) : minus(pixel, [x, y]);
-      if (
-        sprite &&
-        this.isShown(layer) &&
-        isOpaqueAt(inkOf(sprite), runs.get(name) ?? [], fromAnchor)
-      ) {
+      if (!sprite || !this.isLayerVisible(layer)) continue;
+      let fromAnchor = minus(pixel, [x, y]);
+      // Undo the map's flip, rotation and scale, as the mask is of the untransformed sprite.
+      if (style) fromAnchor = toBasis(style.axes, fromAnchor);
+      if (isOpaqueAt(spriteBounds(sprite), this.silhouettes.get(name) ?? [], fromAnchor)) {
         return { sprite, layer, cell };
       }
     }
@@ -112,9 +182,31 @@ class SceneDrawing {
   }
 }
 
-/** @param {Rect} ink @param {number[]} runs Of clear and opaque pixels by turns, row after row. @param {Pixel} pixel */
-function isOpaqueAt(ink, runs, pixel) {
-  if (!contains(ink, pixel)) return false;
-  let before = Math.floor(pixel[1] - ink[1]) * ink[2] + Math.floor(pixel[0] - ink[0]);
-  return runs.findIndex((length) => (before -= length) < 0) % 2 === 1;
+/**
+ * Moves each corner of a rectangle to the nearest whole device pixel.
+ * @param {Rect} rect
+ * @param {number} scale Device pixels per art pixel.
+ */
+function snapToDevicePixels(rect, scale) {
+  const deviceCorners = cornersOf(rect).map((corner) => rounded(times(corner, scale)));
+  return boundingRect(deviceCorners.map((corner) => times(corner, 1 / scale)));
+}
+
+/**
+ * Tests one pixel of a run-length encoded opacity mask.
+ * @param {Rect} bounds The rectangle that the mask covers.
+ * @param {number[]} runs The lengths of alternating transparent and opaque runs, in row-major
+ *   order. The first run is transparent.
+ * @param {Pixel} pixel
+ */
+function isOpaqueAt(bounds, runs, pixel) {
+  if (!contains(bounds, pixel)) return false;
+  const [left, top, width] = bounds;
+  const pixelIndex = Math.floor(pixel[1] - top) * width + Math.floor(pixel[0] - left);
+  let runEnd = 0;
+  for (let run = 0; run < runs.length; run++) {
+    runEnd += runs[run];
+    if (pixelIndex < runEnd) return run % 2 === 1;
+  }
+  return false;
 }

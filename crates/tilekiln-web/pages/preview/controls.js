@@ -1,105 +1,169 @@
-// The controls that the views share, and the addresses of the views.
+// The links, form controls and layout pieces that the preview's views share.
 
-/** What the user chose. It outlives builds. A zoom of 0 means "to fit". */
-const chosen = { look: "", cardZoom: 0, search: "" };
+import { button, byId, html, searchBox } from "../shared/elements.js";
+import { withKey } from "../shared/ui-state.js";
+import { rerender } from "./updates.js";
+
+/** @import { Child } from "../shared/types.js" */
+/** @import { Art } from "./art.js" */
+/** @import { MenuOption } from "./types.js" */
+
+/** The display options that all views share. They are kept when a new build arrives. */
+export const preferences = {
+  /** The name of the selected theme or channel. An unknown name selects the default theme. */
+  theme: "",
+  /** The zoom of the thumbnails on cards. 0 means that each is scaled to fit its card. */
+  cardZoom: 0,
+  /** Whether the thumbnails on cards show the sprite's anchor and base. */
+  showGuides: true,
+  search: "",
+};
 const CARD_ZOOMS = [0, 0.25, 0.5, 1, 2, 3, 4, 6, 8];
 
-/** @param {string} view @param {string} name What it is to show. */
-function addressOf(view, name = "") {
+/**
+ * Returns the URL fragment that opens a view, such as "#sprite/wall".
+ * @param {string} view
+ * @param {string} name The sprite, scene or animation that the view should show.
+ */
+export function routeHash(view, name = "") {
   return name ? `#${view}/${encodeURIComponent(name)}` : `#${view}`;
 }
 
-/** @param {string} view @param {string} name @param {...Child} text */
-function link(view, name, ...text) {
-  const href = addressOf(view, name);
-  return keyed(href, make("a", { href }, ...text));
+/**
+ * Creates a link that opens a view.
+ * @param {string} view
+ * @param {string} name The sprite, scene or animation that the view should show, or "" for none.
+ * @param {...Child} text
+ */
+export function viewLink(view, name, ...text) {
+  const href = routeHash(view, name);
+  return withKey(href, html("a", { href }, ...text));
 }
 
-/** @param {string} label @param {[value: string, text: string][]} options @param {string} value
- * @param {(value: string) => void} choose The view is made anew after it. */
-function menu(label, options, value, choose) {
-  const select = make("select", { ariaLabel: label });
-  options.forEach(([key, text]) => select.add(new Option(text, key, false, key === value)));
+/**
+ * Creates a labelled drop-down menu. A change calls `onChange` and then re-renders the view.
+ * @param {string} label
+ * @param {MenuOption[]} options
+ * @param {string} selected
+ * @param {(value: string) => void} onChange
+ */
+export function menu(label, options, selected, onChange) {
+  const select = html("select", { ariaLabel: label });
+  for (const [value, text] of options) {
+    select.add(new Option(text, value, false, value === selected));
+  }
   select.onchange = () => {
-    choose(select.value);
-    render();
+    onChange(select.value);
+    rerender();
   };
-  return make("label", {}, label, keyed(label, select));
+  return html("label", {}, label, withKey(label, select));
 }
 
-/** @param {string} label @param {boolean} checked @param {(isOn: boolean) => void} choose The view is made anew after it. */
-function checkbox(label, checked, choose, key = label) {
-  const input = make("input", { type: "checkbox", checked });
+/**
+ * Creates a labelled checkbox. A change calls `onChange` and then re-renders the view.
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => void} onChange
+ * @param {string} key Identifies the checkbox across re-renders. Pass one if the label may not be
+ *   unique.
+ */
+export function checkbox(label, checked, onChange, key = label) {
+  const input = html("input", { type: "checkbox", checked });
   input.onchange = () => {
-    choose(input.checked);
-    render();
+    onChange(input.checked);
+    rerender();
   };
-  return make("label", {}, keyed(key, input), label);
+  return html("label", {}, withKey(key, input), label);
 }
 
-/** A button after which the view is made anew.
- * @param {string} label @param {() => void} act @param {Partial<HTMLButtonElement>} properties */
-function action(label, act, properties = {}) {
-  const press = () => {
-    act();
-    render();
-  };
-  return Object.assign(button(label, press, label), properties);
+/**
+ * Creates a button. A click calls `onClick` and then re-renders the view.
+ * @param {string} label
+ * @param {() => void} onClick
+ * @param {Partial<HTMLButtonElement>} properties
+ */
+export function actionButton(label, onClick, properties = {}) {
+  function handleClick() {
+    onClick();
+    rerender();
+  }
+  return Object.assign(button(label, handleClick, label), properties);
 }
 
-/** @param {Art} art */
-function chosenLook(art) {
-  return art.looks.find(({ name }) => name === chosen.look) ?? art.looks[0];
+/**
+ * Returns the theme or channel that the user selected, or the default theme if this build has none
+ * of that name.
+ * @param {Art} art
+ */
+export function selectedTheme(art) {
+  return art.themes.find(({ name }) => name === preferences.theme) ?? art.themes[0];
 }
 
-/** @param {Art} art */
-function lookMenu(art) {
-  /** @type {[string, string][]} */
-  const options = art.looks.map(({ name, is_channel }) => [
+/**
+ * Creates the menu of themes and channels, or returns "" if there is nothing to choose between.
+ * @param {Art} art
+ */
+export function themeMenu(art) {
+  if (art.themes.length <= 1) return "";
+  /** @type {MenuOption[]} */
+  const options = art.themes.map(({ name, is_channel }) => [
     name,
     is_channel ? `${name} (channel)` : name,
   ]);
-  return options.length > 1
-    ? menu("Theme", options, chosenLook(art).name, (name) => (chosen.look = name))
-    : "";
+  return menu("Theme", options, selectedTheme(art).name, (name) => (preferences.theme = name));
 }
 
-/** @param {number} zoom */
-function zoomText(zoom) {
-  return zoom === 0
-    ? "Fit"
-    : zoom >= 1
-      ? `${Number(zoom.toFixed(1))}×`
-      : `${Math.round(zoom * 100)}%`;
+/**
+ * Formats a zoom as "2×" or "50%". A zoom of 0 is "Fit".
+ * @param {number} zoom
+ */
+export function formatZoom(zoom) {
+  if (zoom === 0) return "Fit";
+  if (zoom >= 1) return `${Number(zoom.toFixed(1))}×`;
+  return `${Math.round(zoom * 100)}%`;
 }
 
-function cardZoomMenu() {
-  /** @type {[string, string][]} */
-  const options = CARD_ZOOMS.map((zoom) => [String(zoom), zoomText(zoom)]);
-  return menu("Zoom", options, String(chosen.cardZoom), (zoom) => (chosen.cardZoom = Number(zoom)));
-}
-
-/** All views search for the same words. @param {() => void} update */
-function spriteSearch(update) {
-  return searchBox("Search by name", chosen.search, (text) => {
-    chosen.search = text;
-    update();
+/** Creates the menu that sets the zoom of the thumbnails on cards. */
+export function cardZoomMenu() {
+  /** @type {MenuOption[]} */
+  const options = CARD_ZOOMS.map((zoom) => [String(zoom), formatZoom(zoom)]);
+  return menu("Zoom", options, String(preferences.cardZoom), (zoom) => {
+    preferences.cardZoom = Number(zoom);
   });
 }
 
-/** @param {string} key @param {...Child} children */
-function sidePanel(key, ...children) {
-  return keyed(`panel:${key}`, make("aside", { className: "stack" }, ...children));
+/**
+ * Creates the search box for sprite names. All views share its text, so a search carries over from
+ * one view to the next.
+ * @param {() => void} onInput
+ */
+export function spriteSearchBox(onInput) {
+  return searchBox("Search by name", preferences.search, (text) => {
+    preferences.search = text;
+    onInput();
+  });
 }
 
-/** @param {string} title @param {string} detail @param {Node} picture */
-function cardParts(title, detail, picture) {
-  return [box("well", picture), box("caption", make("p", {}, title), remark(detail))];
+/**
+ * Creates the panel beside a viewport.
+ * @param {string} key Identifies the panel, so that it keeps its scroll position after a re-render.
+ * @param {...Child} children
+ */
+export function sidePanel(key, ...children) {
+  return withKey(`panel:${key}`, html("aside", { className: "stack" }, ...children));
 }
 
-/** Shows text beside the pointer, or hides it if there is none. @param {string} text @param {MouseEvent} event */
-function showTip(text, event) {
-  const tip = Object.assign(part("tip"), { textContent: text, hidden: !text });
-  tip.style.left = `${Math.max(0, Math.min(event.clientX + 16, innerWidth - tip.offsetWidth - 8))}px`;
-  tip.style.top = `${Math.min(event.clientY + 16, innerHeight - tip.offsetHeight - 8)}px`;
+/**
+ * Shows a tooltip beside the pointer, kept inside the window. Empty text hides the tooltip.
+ * @param {string} text
+ * @param {MouseEvent} event
+ */
+export function showTooltip(text, event) {
+  const tooltip = byId("tip");
+  tooltip.textContent = text;
+  tooltip.hidden = !text;
+  const maxLeft = innerWidth - tooltip.offsetWidth - 8;
+  tooltip.style.left = `${Math.max(0, Math.min(event.clientX + 16, maxLeft))}px`;
+  const maxTop = innerHeight - tooltip.offsetHeight - 8;
+  tooltip.style.top = `${Math.min(event.clientY + 16, maxTop)}px`;
 }

@@ -1,66 +1,100 @@
-// What stands in front of each cell of a board.
+// The table of a board's occlusion depths. A cell's depth counts the tall cells that stand in front
+// of it, and the board's cap is the greatest depth that the settings allow.
 
-/** @param {Board} board @param {Cell} cell */
-function stackOn({ rows, legend }, [x, y]) {
-  return legend[[...rows[y]][x]].join(" + ") || "empty";
+import { dimText, div, html } from "../shared/elements.js";
+import { collapsible, paginate } from "../shared/lists.js";
+import { pluralize } from "../shared/text.js";
+import { withKey } from "../shared/ui-state.js";
+import { actionButton } from "./controls.js";
+
+/** @import { Cell } from "../shared/types.js" */
+/** @import { Board } from "./types.js" */
+
+/**
+ * Lists the terrains and sprites on a cell from the ground up, such as "grass + tree".
+ * @param {Board} board
+ * @param {Cell} cell
+ */
+export function describeCellContents({ rows, legend }, [x, y]) {
+  // Spreading splits the row by code point, so a symbol such as an emoji counts as one cell.
+  const symbol = [...rows[y]][x];
+  return legend[symbol].join(" + ") || "empty";
 }
 
-/** The cells that are deeper than this, the deepest first. @param {Board} board @param {number} least */
-function cellsDeeperThan({ depths }, least) {
+/**
+ * Returns the cells whose depth is greater than `limit`, with the deepest first.
+ * @param {Board} board
+ * @param {number} limit
+ */
+function cellsDeeperThan({ depths }, limit) {
   /** @type {Cell[][]} */
-  const byDepth = [];
-  depths.forEach((row, y) =>
-    row.forEach((depth, x) => depth > least && (byDepth[depth] ??= []).push([x, y])),
-  );
-  return byDepth.reverse().flat();
+  const cellsByDepth = [];
+  for (let y = 0; y < depths.length; y++) {
+    for (let x = 0; x < depths[y].length; x++) {
+      const depth = depths[y][x];
+      if (depth <= limit) continue;
+      cellsByDepth[depth] ??= [];
+      cellsByDepth[depth].push([x, y]);
+    }
+  }
+  return cellsByDepth.reverse().flat();
 }
 
-/** @param {Board} board */
-function cellsOverCap(board) {
+/**
+ * Returns the cells whose depth exceeds the board's cap, or none if it has no cap.
+ * @param {Board} board
+ */
+export function cellsOverCap(board) {
   return board.cap === null ? [] : cellsDeeperThan(board, board.cap);
 }
 
-/** @param {string} key @param {Board} board @param {(cell: Cell) => void} reveal */
-function depthTable(key, board, reveal) {
+/**
+ * Creates a line that counts the cells over the cap, and a collapsible table of every occluded
+ * cell.
+ * @param {string} key Identifies the board across re-renders.
+ * @param {Board} board
+ * @param {(cell: Cell) => void} onSelect Called when the user clicks a cell's coordinates.
+ */
+export function depthTable(key, board, onSelect) {
   const cells = cellsDeeperThan(board, 0);
-  const isOver = (/** @type {Cell} */ [x, y]) => board.depths[y][x] > (board.cap ?? Infinity);
-  const row = (/** @type {Cell} */ [x, y]) => {
-    const facts = [
-      action(`${x}, ${y}`, () => reveal([x, y])),
-      `${board.depths[y][x]}`,
-      `${board.heights[y][x]}`,
-      stackOn(board, [x, y]),
-    ];
-    return make(
-      "tr",
-      { className: isOver([x, y]) ? "error" : "" },
-      ...facts.map((fact) => make("td", {}, fact)),
-    );
-  };
-  const table = () => {
-    const head = make(
-      "tr",
-      {},
-      ...["Cell", "Depth", "Height", "Holds"].map((title) => make("th", {}, title)),
-    );
-    const body = make("tbody", {});
-    const more = growingList({ key: `depths:${key}`, container: body, first: 50 }, cells, row);
-    return [
-      keyed(`table:${key}`, box("depths", make("table", {}, make("thead", {}, head), body), more)),
-    ];
-  };
-  const verdict =
+  function createTable() {
+    const headings = ["Cell", "Depth", "Height", "Holds"].map((title) => html("th", {}, title));
+    const head = html("thead", {}, html("tr", {}, ...headings));
+    const body = html("tbody", {});
+    const options = { key: `depths:${key}`, container: body, initialCount: 50 };
+    const moreButton = paginate(options, cells, (cell) => depthRow(board, cell, onSelect));
+    return [withKey(`table:${key}`, div("depths", html("table", {}, head, body), moreButton))];
+  }
+  const summary =
     board.cap === null
       ? "No occlusion cap"
-      : `${counted(cells.filter(isOver).length, "cell")} over the occlusion cap of ${board.cap}`;
-  return box(
+      : `${pluralize(cellsOverCap(board).length, "cell")} over the occlusion cap of ${board.cap}`;
+  const title = `${pluralize(cells.length, "cell")} with something tall in front`;
+  return div(
     "stack",
-    remark(verdict),
-    fold(
-      `depths:${key}`,
-      `${counted(cells.length, "cell")} with something tall in front`,
-      table,
-      cells.length > 0,
-    ),
+    dimText(summary),
+    collapsible(`depths:${key}`, title, createTable, cells.length > 0),
+  );
+}
+
+/**
+ * Creates the table row for one cell. It is coloured as an error if the cell is over the cap.
+ * @param {Board} board
+ * @param {Cell} cell
+ * @param {(cell: Cell) => void} onSelect
+ */
+function depthRow(board, [x, y], onSelect) {
+  const depth = board.depths[y][x];
+  const isOverCap = board.cap !== null && depth > board.cap;
+  const columns = [
+    actionButton(`${x}, ${y}`, () => onSelect([x, y])),
+    String(depth),
+    String(board.heights[y][x]),
+    describeCellContents(board, [x, y]),
+  ];
+  return html(
+    "tr",
+    { className: isOverCap ? "error" : "" },
+    ...columns.map((content) => html("td", {}, content)),
   );
 }

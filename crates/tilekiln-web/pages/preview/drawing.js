@@ -1,62 +1,62 @@
-// Drawing sprites and guides on canvases, and asking for that to be done again.
+// Draws sprites and outlines on a canvas.
 
-const GUIDES = {
-  lattice: { stroke: "#ffffff1c", width: 1 },
+import { html } from "../shared/elements.js";
+import { polygonPath } from "../shared/geometry.js";
+import { spriteBounds } from "./geometry.js";
+
+/** @import { Pixel, Rect } from "../shared/types.js" */
+/** @import { Art } from "./art.js" */
+/** @import { Sprite, Style, Theme } from "./types.js" */
+
+/** The style of each kind of outline. Widths are in CSS pixels. */
+const OUTLINE_STYLES = {
+  grid: { stroke: "#ffffff1c", width: 1 },
   base: { stroke: "#4fe3a0", width: 1.5 },
   volume: { stroke: "#4fe3a080", width: 1 },
-  pointed: { stroke: "#ffffff", width: 1.5 },
-  chosen: { stroke: "#f8b040", width: 2 },
+  hovered: { stroke: "#ffffff", width: 1.5 },
+  selected: { stroke: "#f8b040", width: 2 },
   halo: { stroke: "#000000", width: 4 },
-  fault: { stroke: "#ff7a6b", width: 1.5, fill: "#ff7a6b40" },
+  finding: { stroke: "#ff7a6b", width: 1.5, fill: "#ff7a6b40" },
 };
 
-/** What paints each canvas, for as long as that is on the page. @type {Map<Element, () => void>} */
-const painters = new Map();
-let isRepaintDue = false;
-
-function repaint() {
-  if (isRepaintDue) return;
-  isRepaintDue = true;
-  requestAnimationFrame(() => {
-    isRepaintDue = false;
-    painters.forEach((paint, element) =>
-      element.isConnected ? paint() : painters.delete(element),
-    );
-  });
-}
-
 /** @param {HTMLCanvasElement} canvas */
-function contextOf(canvas) {
+export function context2d(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 }
 
 /**
- * Draws a sprite with its anchor on a point, and tells whether its page had loaded.
- * @param {CanvasRenderingContext2D} context @param {Art} art @param {Look} look @param {Sprite} sprite
- * @param {Pixel} at @param {Style | null} style
+ * Draws a sprite with its anchor at a position. Returns false, and draws nothing, if the sprite's
+ * atlas page has not loaded yet.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Art} art
+ * @param {Theme} theme
+ * @param {Sprite} sprite
+ * @param {Pixel} position
+ * @param {Style | null} style The transform and the tint that a map applies to the sprite.
  */
-function drawSprite(context, art, look, sprite, at, style = null) {
+export function drawSprite(context, art, theme, sprite, position, style = null) {
   const [, , width, height] = sprite.rect;
   if (width === 0) return true;
-  const image = art.image(look, sprite.page);
+  const image = art.pageIfLoaded(theme, sprite.page);
   if (!image) return false;
   if (!style && !sprite.rotated) {
-    context.drawImage(image, ...sprite.rect, ...inkOf(sprite, at));
+    context.drawImage(image, ...sprite.rect, ...spriteBounds(sprite, position));
     return true;
   }
-  const [x, y] = inkOf(sprite);
-  const [across, down] = style?.axes ?? [
-    [1, 0],
-    [0, 1],
-  ];
+
   context.save();
-  context.transform(across[0], across[1], down[0], down[1], ...at);
-  context.translate(x, y);
+  if (style) context.transform(...style.axes[0], ...style.axes[1], ...position);
+  else context.translate(...position);
+  const [left, top] = spriteBounds(sprite);
+  context.translate(left, top);
+  // Undo the quarter turn with which the sprite was packed into the atlas.
   if (sprite.rotated) context.transform(0, -1, 1, 0, 0, width);
-  const tint = look.is_channel ? undefined : style?.tint;
-  context.globalAlpha *= (tint?.[3] ?? 255) / 255;
-  if (tint?.slice(0, 3).some((channel) => channel < 255)) {
-    context.drawImage(tinted(image, sprite.rect, tint), 0, 0);
+
+  // A channel holds data such as normals, not colours, so it is never tinted.
+  const tint = theme.is_channel ? undefined : style?.tint;
+  if (tint) context.globalAlpha *= tint[3] / 255;
+  if (tint && (tint[0] < 255 || tint[1] < 255 || tint[2] < 255)) {
+    context.drawImage(tintedCopy(image, sprite.rect, tint), 0, 0);
   } else {
     context.drawImage(image, ...sprite.rect, 0, 0, width, height);
   }
@@ -64,37 +64,54 @@ function drawSprite(context, art, look, sprite, at, style = null) {
   return true;
 }
 
-/** @type {WeakMap<HTMLImageElement, Map<string, HTMLCanvasElement>>} */
-const tintedParts = new WeakMap();
+/**
+ * The results of `tintedCopy`, by atlas page and then by colour and rectangle.
+ * @type {WeakMap<HTMLImageElement, Map<string, HTMLCanvasElement>>}
+ */
+const tintCache = new WeakMap();
 
-/** Part of a page, multiplied by a colour. @param {HTMLImageElement} image @param {Rect} rect @param {Style["tint"]} tint */
-function tinted(image, rect, [red, green, blue]) {
-  const parts = tintedParts.get(image) ?? new Map();
-  const [colour, [, , width, height]] = [`rgb(${red} ${green} ${blue})`, rect];
-  if (!parts.has(colour + rect)) {
-    const context = contextOf(make("canvas", { width, height }));
+/**
+ * Returns a canvas that holds a rectangle of an atlas page, multiplied by the tint's colour. The
+ * tint's alpha is ignored.
+ * @param {HTMLImageElement} image
+ * @param {Rect} rect
+ * @param {Style["tint"]} tint
+ */
+function tintedCopy(image, rect, [red, green, blue]) {
+  const colour = `rgb(${red} ${green} ${blue})`;
+  const key = `${colour}${rect}`;
+  const copies = tintCache.get(image) ?? new Map();
+  if (!copies.has(key)) {
+    const [, , width, height] = rect;
+    const context = context2d(html("canvas", { width, height }));
     context.fillStyle = colour;
     context.fillRect(0, 0, width, height);
-    for (const operation of /** @type {const} */ (["multiply", "destination-in"])) {
-      context.globalCompositeOperation = operation;
-      context.drawImage(image, ...rect, 0, 0, width, height);
-    }
-    tintedParts.set(image, parts.set(colour + rect, context.canvas));
+    context.globalCompositeOperation = "multiply";
+    context.drawImage(image, ...rect, 0, 0, width, height);
+    // The fill made the whole canvas opaque, so draw the sprite again to restore its transparency.
+    context.globalCompositeOperation = "destination-in";
+    context.drawImage(image, ...rect, 0, 0, width, height);
+    copies.set(key, context.canvas);
+    tintCache.set(image, copies);
   }
-  return parts.get(colour + rect);
+  return copies.get(key);
 }
 
-/** Lines that stay thin at any zoom.
- * @param {CanvasRenderingContext2D} context @param {keyof typeof GUIDES} kind @param {Pixel[][]} polygons */
-function outline(context, kind, polygons) {
-  const guide = GUIDES[kind];
-  const path = new Path2D(pathOf(polygons));
-  if ("fill" in guide) {
-    context.fillStyle = guide.fill;
+/**
+ * Outlines polygons, with lines that have the same width on screen at any zoom.
+ * @param {CanvasRenderingContext2D} context
+ * @param {keyof typeof OUTLINE_STYLES} kind
+ * @param {Pixel[][]} polygons
+ */
+export function drawOutlines(context, kind, polygons) {
+  const style = OUTLINE_STYLES[kind];
+  const path = new Path2D(polygonPath(polygons));
+  if ("fill" in style) {
+    context.fillStyle = style.fill;
     context.fill(path);
   }
-  context.strokeStyle = guide.stroke;
+  context.strokeStyle = style.stroke;
   context.lineJoin = "round";
-  context.lineWidth = (guide.width * devicePixelRatio) / context.getTransform().a;
+  context.lineWidth = (style.width * devicePixelRatio) / context.getTransform().a;
   context.stroke(path);
 }

@@ -1,10 +1,29 @@
-// Every facing set, animation and sprite, as cards.
+// The Sprites tab: a searchable gallery with a card for each facing set, animation and sprite.
 
-const CARDS_AT_ONCE = 48;
-/** The room for a card's art when it is fitted, in CSS pixels. */
-const CARD_ROOM = 150;
-/** @type {[string, string][]} */
-const GALLERY_KINDS = [
+import { dimText, div, html } from "../shared/elements.js";
+import { paginate } from "../shared/lists.js";
+import { pluralize, searchMatcher } from "../shared/text.js";
+import { withKey } from "../shared/ui-state.js";
+import { clipSprites, describeClip, playClip, reducedMotion, titledClips } from "./animation.js";
+import {
+  cardZoomMenu,
+  checkbox,
+  menu,
+  preferences,
+  spriteSearchBox,
+  themeMenu,
+  viewLink,
+} from "./controls.js";
+import { thumbnail } from "./thumbnail.js";
+
+/** @import { Art } from "./art.js" */
+/** @import { MenuOption } from "./types.js" */
+
+const CARDS_PER_PAGE = 48;
+/** The largest width and height of a card's thumbnail when the zoom is "Fit", in CSS pixels. */
+const THUMBNAIL_SIZE = 150;
+/** @type {MenuOption[]} */
+const CATEGORIES = [
   ["art", "All art"],
   ["sets", "Facing sets"],
   ["clips", "Animations"],
@@ -12,100 +31,132 @@ const GALLERY_KINDS = [
   ["tiles", "Terrain tiles"],
 ];
 
-const gallery = { kind: "art", hasGuides: true };
+/** The selected value of the menu of `CATEGORIES`. */
+let category = "art";
 
-/** @param {Art} art */
-function galleryView(art) {
-  const results = keyed("gallery", box("scroll"));
-  const count = make("output", { className: "dim" });
-  const update = () => {
-    const found = galleryItems(art);
-    const cards = box("cards");
-    const key = `cards:${gallery.kind}:${chosen.search}`;
-    const more = growingList({ key, container: cards, first: CARDS_AT_ONCE }, found, (item) =>
-      galleryCard(art, item),
-    );
-    // Scrolling near the end is as good as pressing the button.
-    const nearEnd = new IntersectionObserver(
-      (changes) => changes.at(-1)?.isIntersecting && more.click(),
+/**
+ * The subject of one card: either a sprite's index, or a facing set or an animation with its name.
+ * @typedef {number | { kind: "set" | "animation", name: string }} GalleryItem
+ */
+
+/**
+ * Creates the gallery's toolbar and its scrolling list of cards.
+ * @param {Art} art
+ */
+export function galleryView(art) {
+  const results = withKey("gallery", div("scroll"));
+  const count = html("output", { className: "dim" });
+  function updateResults() {
+    const items = galleryItems(art);
+    const cards = div("cards");
+    const key = `cards:${category}:${preferences.search}`;
+    const options = { key, container: cards, initialCount: CARDS_PER_PAGE };
+    const moreButton = paginate(options, items, (item) => galleryCard(art, item));
+    // Load more cards when the button is about to scroll into view. The huge horizontal margin
+    // makes that work however far the list is scrolled sideways.
+    const observer = new IntersectionObserver(
+      (changes) => {
+        if (changes.at(-1)?.isIntersecting) moreButton.click();
+      },
       { root: results, rootMargin: "200px 100000px" },
     );
-    nearEnd.observe(more);
-    results.replaceChildren(cards, more);
-    count.value = `${found.length.toLocaleString("en")} found`;
-  };
-  update();
-  const search = spriteSearch(() => {
-    update();
+    observer.observe(moreButton);
+    results.replaceChildren(cards, moreButton);
+    count.value = `${items.length.toLocaleString("en")} found`;
+  }
+  updateResults();
+
+  const search = spriteSearchBox(() => {
+    updateResults();
     results.scrollTo(0, 0);
   });
-  const bar = box(
+  const toolbar = div(
     "bar",
     search,
-    menu("Show", GALLERY_KINDS, gallery.kind, (kind) => (gallery.kind = kind)),
-    lookMenu(art),
+    menu("Show", CATEGORIES, category, (value) => (category = value)),
+    themeMenu(art),
     cardZoomMenu(),
-    checkbox("Anchors and bases", gallery.hasGuides, (isOn) => (gallery.hasGuides = isOn)),
+    checkbox("Anchors and bases", preferences.showGuides, (checked) => {
+      preferences.showGuides = checked;
+    }),
     count,
   );
-  return [bar, results];
+  return [toolbar, results];
 }
 
-/** A sprite's place, or the view and the name of a set or an animation.
- * @typedef {number | ["set" | "animation", string]} GalleryItem */
-
-/** "All art" leaves out what a set or an animation stands for, unless it is searched for.
- * @param {Art} art @returns {GalleryItem[]} */
+/**
+ * Returns the items in the selected category that match the search. To avoid repetition, "All art"
+ * without a search leaves out the frames of animations and the members of facing sets.
+ * @param {Art} art
+ * @returns {GalleryItem[]}
+ */
 function galleryItems({ sprites, facings, animations }) {
-  const { kind } = gallery;
-  const matches = matcher(chosen.search);
-  const isBrief = kind === "art" && !chosen.search;
-  const inSets = new Set(isBrief ? [...facings.values()].flatMap(Object.values) : []);
-  /** @param {"set" | "animation"} view @param {Iterable<string>} names @returns {GalleryItem[]} */
-  const items = (view, names) =>
-    [...names].filter((name) => matches(name) && !inSets.has(name)).map((name) => [view, name]);
-  const isWanted = (/** @type {string} */ name, /** @type {number} */ place) => {
-    const role = sprites.roleAt(place);
-    return (
-      (role === "tile") === (kind === "tiles") &&
-      (isBrief ? role !== "frame" && !inSets.has(name) : matches(name))
-    );
-  };
-  return [
-    ...(["art", "sets"].includes(kind) ? items("set", facings.keys()) : []),
-    ...(["art", "clips"].includes(kind) ? items("animation", animations.keys()) : []),
-    ...(["art", "sprites", "tiles"].includes(kind) ? sprites.where(isWanted) : []),
-  ];
+  const matchesSearch = searchMatcher(preferences.search);
+  const hidesMembers = category === "art" && !preferences.search;
+  const hiddenNames = new Set(hidesMembers ? [...facings.values()].flatMap(Object.values) : []);
+  /** @type {(name: string) => boolean} */
+  const isListed = (name) => matchesSearch(name) && !hiddenNames.has(name);
+
+  /** @type {GalleryItem[]} */
+  const items = [];
+  if (category === "art" || category === "sets") {
+    for (const name of facings.keys()) {
+      if (isListed(name)) items.push({ kind: "set", name });
+    }
+  }
+  if (category === "art" || category === "clips") {
+    for (const name of animations.keys()) {
+      if (isListed(name)) items.push({ kind: "animation", name });
+    }
+  }
+  if (category === "sets" || category === "clips") return items;
+
+  const spriteIndices = sprites.findIndices((name, index) => {
+    const role = sprites.roleAt(index);
+    if (category === "tiles") return role === "tile" && isListed(name);
+    if (role === "tile" || (role === "frame" && hidesMembers)) return false;
+    return isListed(name);
+  });
+  return items.concat(spriteIndices);
 }
 
-/** @param {Art} art @param {GalleryItem} item */
+/**
+ * Creates the card for an item, with a thumbnail and a line of details.
+ * @param {Art} art
+ * @param {GalleryItem} item
+ */
 function galleryCard(art, item) {
-  const options = { zoom: chosen.cardZoom, room: CARD_ROOM, hasGuides: gallery.hasGuides };
-  const card = (/** @type {string} */ view, /** @type {Parameters<typeof cardParts>} */ ...parts) =>
-    Object.assign(link(view, parts[0], ...cardParts(...parts)), { className: "card" });
+  const { cardZoom: zoom, showGuides } = preferences;
+  const options = { zoom, fitSize: THUMBNAIL_SIZE, showGuides };
   if (typeof item === "number") {
     const sprite = art.sprites.at(item);
-    const height = sprite.blocks ? `, ${counted(sprite.blocks, "block")} tall` : "";
-    return card(
-      "sprite",
-      sprite.name,
-      `${sprite.size.join("×")}, anchor ${sprite.anchor.join(", ")}${height}`,
-      thumbnail(art, [sprite], options),
-    );
+    let details = `${sprite.size.join("×")}, anchor ${sprite.anchor.join(", ")}`;
+    if (sprite.blocks) details += `, ${pluralize(sprite.blocks, "block")} tall`;
+    return linkCard("sprite", sprite.name, details, thumbnail(art, [sprite], options));
   }
-  const [view, name] = item;
-  const clips = clipsOf(art, view, name);
-  const [[, clip]] = clips;
-  const facts = [
-    view === "set" && counted(clips.length, "facing"),
-    clip.frames.length > 1 && clipFacts(clip),
-  ];
-  const choose = (/** @type {number} */ time) =>
-    art.sprites.named(stillness.matches ? clip.frames[0] : playing(clip, time));
-  return card(
-    view,
-    name,
-    facts.filter(Boolean).join(", "),
-    thumbnail(art, framesOf(art, [clip]), options, choose),
+
+  const clips = titledClips(art, item.kind, item.name);
+  // The card of a facing set shows only its first direction.
+  const { clip } = clips[0];
+  const details = [];
+  if (item.kind === "set") details.push(pluralize(clips.length, "facing"));
+  if (clip.frames.length > 1) details.push(describeClip(clip));
+  const picture = thumbnail(art, clipSprites(art, [clip]), options, (time) =>
+    art.sprites.named(reducedMotion.matches ? clip.frames[0] : playClip(clip, time)),
   );
+  return linkCard(item.kind, item.name, details.join(", "), picture);
+}
+
+/**
+ * Creates a card that opens the named item in another view when it is clicked.
+ * @param {string} view
+ * @param {string} name
+ * @param {string} details
+ * @param {Node} picture
+ */
+function linkCard(view, name, details, picture) {
+  const caption = div("caption", html("p", {}, name), dimText(details));
+  const card = viewLink(view, name, div("well", picture), caption);
+  card.className = "card";
+  return card;
 }

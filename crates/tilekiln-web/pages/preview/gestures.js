@@ -1,98 +1,170 @@
-// What the mouse, fingers and keys do to a viewport.
+// Mouse, touch and keyboard input for a viewport.
 
+import { showTooltip } from "./controls.js";
+import { minus, times } from "./geometry.js";
+import { requestRepaint } from "./updates.js";
+
+/** @import { Pair } from "../shared/types.js" */
+/** @import { DragHandler } from "./types.js" */
+/** @import { Viewport } from "./viewport.js" */
+
+const LEFT_BUTTON = 0;
 const MIDDLE_BUTTON = 1;
 const RIGHT_BUTTON = 2;
-/** A press that moves less than this many CSS pixels is a click. */
-const CLICK_SLACK = 4;
-const KEY_PAN = 60;
-/** The wheel doubles the zoom in this many pixels of scrolling. */
-const WHEEL_DOUBLING = 240;
-/** @type {Named<Pair | undefined>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/**
+ * A press counts as a click if the pointer moves fewer than this many CSS pixels before its
+ * release.
+ */
+const CLICK_TOLERANCE = 4;
+/** How far one press of an arrow key pans, in CSS pixels. */
+const KEY_PAN_DISTANCE = 60;
+/** Scrolling the wheel by this many pixels doubles or halves the zoom. */
+const WHEEL_PIXELS_PER_DOUBLING = 240;
+/**
+ * The unit vector for each arrow key.
+ * @type {Record<string, Pair | undefined>}
+ */
+export const ARROW_KEYS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
-/** @param {Viewport} viewport */
-function followPointers(viewport) {
-  const { element, subject, pointers } = viewport;
-  /** @type {Drag | undefined} */
+/**
+ * Returns the pointer's position in the window, in CSS pixels.
+ * @param {MouseEvent} event
+ * @returns {Pair}
+ */
+function clientPoint(event) {
+  return [event.clientX, event.clientY];
+}
+
+/**
+ * Returns the distance between the first two pointers, or 1 if fewer than two are down.
+ * @param {Map<number, Pair>} pointers
+ */
+function pinchDistance(pointers) {
+  const [first, second] = pointers.values();
+  return second ? Math.hypot(...minus(first, second)) : 1;
+}
+
+/**
+ * Makes a viewport respond to the mouse and to touch. The wheel and pinching zoom. A drag goes to
+ * the viewport's content if that handles drags, and pans otherwise. The middle button, Shift and
+ * two fingers always pan.
+ * @param {Viewport} viewport
+ * @param {() => void} repaintGuides Redraws the outlines that depend on what is under the pointer.
+ */
+export function addPointerHandlers(viewport, repaintGuides) {
+  const { element, content, pointers } = viewport;
+  /** @type {DragHandler | undefined} */
   let drag;
-  let travel = 0;
-  /** @param {MouseEvent} event @returns {Pair} */
-  const pointOf = (event) => [event.clientX, event.clientY];
-  const spread = () => {
-    const [first, second] = pointers.values();
-    return second ? Math.hypot(...minus(first, second)) : 1;
-  };
+  /**
+   * How far the pointer has moved since it was pressed. It is infinite if the press cannot be a
+   * click.
+   */
+  let distanceMoved = 0;
 
   element.onpointerdown = (event) => {
     element.setPointerCapture(event.pointerId);
-    pointers.set(event.pointerId, pointOf(event));
-    travel = pointers.size > 1 || event.button !== 0 ? Infinity : 0;
+    pointers.set(event.pointerId, clientPoint(event));
+    const isMultiTouch = pointers.size > 1;
+    distanceMoved = isMultiTouch || event.button !== LEFT_BUTTON ? Infinity : 0;
     drag?.cancel?.();
-    const pans = pointers.size > 1 || event.button === MIDDLE_BUTTON || event.shiftKey;
-    drag = pans
-      ? undefined
-      : subject.drag?.(viewport.pixelAt(pointOf(event)), event.button === RIGHT_BUTTON);
+    if (isMultiTouch || event.button === MIDDLE_BUTTON || event.shiftKey) {
+      drag = undefined;
+    } else {
+      drag = content.startDrag?.(
+        viewport.pixelAt(clientPoint(event)),
+        event.button === RIGHT_BUTTON,
+      );
+    }
   };
+
   element.onpointermove = (event) => {
-    const [last, point] = [pointers.get(event.pointerId), pointOf(event)];
-    if (last) {
-      const spreadBefore = spread();
+    const point = clientPoint(event);
+    // Only a pointer that is pressed has a previous position.
+    const previous = pointers.get(event.pointerId);
+    if (previous) {
+      const previousPinch = pinchDistance(pointers);
       pointers.set(event.pointerId, point);
-      travel += Math.hypot(...minus(point, last));
+      distanceMoved += Math.hypot(...minus(point, previous));
       if (drag) {
-        const steps = event.getCoalescedEvents?.() ?? [];
-        [...steps, event].forEach((step) => drag?.move(viewport.pixelAt(pointOf(step))));
+        // The browser merges fast movements into one event. Replay them all to follow the true
+        // path.
+        for (const step of [...(event.getCoalescedEvents?.() ?? []), event]) {
+          drag.move(viewport.pixelAt(clientPoint(step)));
+        }
       } else {
-        viewport.pan(times(minus(last, point), 1 / pointers.size));
-        if (pointers.size > 1) viewport.zoomBy(spread() / spreadBefore || 1, point);
+        // Each finger sends its own events, so each contributes only its share of the pan.
+        viewport.pan(times(minus(previous, point), 1 / pointers.size));
+        if (pointers.size > 1) viewport.zoomBy(pinchDistance(pointers) / previousPinch || 1, point);
       }
     }
-    const text = subject.hover?.(viewport.pixelAt(point)) ?? "";
-    showTip(last ? "" : text, event);
+    const tooltip = content.onHover?.(viewport.pixelAt(point)) ?? "";
+    showTooltip(previous ? "" : tooltip, event);
     repaintGuides();
   };
-  element.onpointerup = element.onpointercancel = (event) => {
-    if (!pointers.delete(event.pointerId)) return;
-    const ended = drag;
+
+  /** @param {PointerEvent} event */
+  function onRelease(event) {
+    const wasPressed = pointers.delete(event.pointerId);
+    if (!wasPressed) return;
+    const finishedDrag = drag;
     drag = undefined;
-    ended?.end?.();
-    if (event.type === "pointerup" && travel < CLICK_SLACK)
-      subject.click?.(viewport.pixelAt(pointOf(event)));
-  };
+    finishedDrag?.end?.();
+    if (event.type === "pointerup" && distanceMoved < CLICK_TOLERANCE) {
+      content.onClick?.(viewport.pixelAt(clientPoint(event)));
+    }
+  }
+  element.onpointerup = onRelease;
+  element.onpointercancel = onRelease;
+
   element.onpointerleave = (event) => {
-    showTip(subject.hover?.(undefined) ?? "", event);
+    showTooltip(content.onHover?.(undefined) ?? "", event);
     repaintGuides();
   };
-  // The middle button would start the browser's own scrolling, or paste.
-  element.onmousedown = (event) => void (event.button === MIDDLE_BUTTON && event.preventDefault());
-  // A menu swallows the end of the press that opened it.
-  element.oncontextmenu = (event) =>
-    void (subject.drag ? event.preventDefault() : pointers.clear());
+
+  element.onmousedown = (event) => {
+    // By default, the middle button starts the browser's autoscroll or pastes the selection.
+    if (event.button === MIDDLE_BUTTON) event.preventDefault();
+  };
+
+  element.oncontextmenu = (event) => {
+    if (content.startDrag) {
+      // The right button is used for dragging here, so the context menu must not open.
+      event.preventDefault();
+    } else {
+      // No pointerup event arrives once the context menu is open, so forget the press now.
+      pointers.clear();
+    }
+  };
+
   element.addEventListener(
     "wheel",
     (event) => {
       event.preventDefault();
-      viewport.zoomBy(2 ** (-event.deltaY / WHEEL_DOUBLING), pointOf(event));
+      viewport.zoomBy(2 ** (-event.deltaY / WHEEL_PIXELS_PER_DOUBLING), clientPoint(event));
     },
     { passive: false },
   );
 }
 
-/** @param {Viewport} viewport */
-function followKeys(viewport) {
-  /** @type {Named<(() => void) | undefined>} */
-  const zooms = {
-    "+": () => viewport.zoomBy(2),
-    "=": () => viewport.zoomBy(2),
-    "-": () => viewport.zoomBy(1 / 2),
-    0: () => viewport.fit(),
-  };
+/**
+ * Makes a viewport respond to the keyboard. Its content gets each key first, unless Shift is held.
+ * Otherwise the arrow keys pan, + and - zoom, and 0 fits the art in the viewport.
+ * @param {Viewport} viewport
+ */
+export function addKeyHandler(viewport) {
   viewport.element.onkeydown = (event) => {
-    const [arrow, zoom] = [ARROWS[event.key], zooms[event.key]];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!event.shiftKey && viewport.subject.press?.(event)) repaint();
-    else if (arrow) viewport.pan(times(arrow, KEY_PAN));
-    else if (zoom) zoom();
+    const direction = ARROW_KEYS[event.key];
+    if (!event.shiftKey && viewport.content.onKey?.(event)) requestRepaint();
+    else if (direction) viewport.pan(times(direction, KEY_PAN_DISTANCE));
+    else if (event.key === "+" || event.key === "=") viewport.zoomBy(2);
+    else if (event.key === "-") viewport.zoomBy(1 / 2);
+    else if (event.key === "0") viewport.fit();
     else return;
     event.preventDefault();
   };

@@ -1,80 +1,147 @@
-// What has been painted in the sandbox, its history, and the tiles that draw it.
+// The map that the user paints in the Terrains tab: its cells, its undo history, and the autotiling
+// that turns its cells into tiles.
 
-const MOST_UNDOS = 50;
+import { clamp } from "../shared/geometry.js";
+import { contains, minus, plus } from "./geometry.js";
+
+/** @import { Cell } from "../shared/types.js" */
+/** @import { Terrain, TerrainId, TileSet, TileSetChoice, Tiling } from "./types.js" */
+
+const MAX_UNDO_STEPS = 50;
+/** The key includes the page's path, so that each project has its own painting. */
 const STORAGE_KEY = `tilekiln painting in ${location.pathname}`;
 
-/** Terrains go by their names, which outlive a build. An empty name is no terrain. */
-class Painting {
-  /** @param {Tiling} tiling */
+/**
+ * The part of a painting that is saved in `localStorage`. It refers to terrains by name, because
+ * their ids can change between builds. The empty name means no terrain.
+ * @typedef {object} PaintingState
+ * @property {string[]} names The terrain names of the latest build, indexed by terrain id.
+ * @property {string} brush The terrain that the user paints with.
+ * @property {TileSetChoice} set The autotiling scheme to draw with.
+ * @property {string[]} cells The terrain of each cell, in row-major order.
+ * @property {string[][]} undos Earlier copies of `cells`, with the most recent last.
+ * @property {string[][]} redos Copies of `cells` that were undone, with the most recent last.
+ */
+
+export class Painting {
+  /**
+   * Restores the saved painting, or starts with an example island if there is none.
+   * @param {Tiling} tiling
+   */
   constructor(tiling) {
     this.tiling = tiling;
-    /** @type {{ names: string[], brush: string, set: SetChoice, cells: string[], undos: string[][], redos: string[][] }} */
-    this.state = loadStored() ?? {
+    /** @type {PaintingState} */
+    this.state = loadSavedState() ?? {
       names: [],
+      // No terrain has this name, so `setTiling` replaces it with the top terrain.
       brush: "?",
       set: "own",
-      cells: island(tiling),
+      cells: exampleIsland(tiling),
       undos: [],
       redos: [],
     };
-    this.follow(tiling);
+    this.setTiling(tiling);
   }
 
-  /** Takes the terrains of another build. @param {Tiling} tiling */
-  follow(tiling) {
+  /**
+   * Switches to the terrains of a new build. If exactly one terrain has gone and one has been
+   * added, it is taken to be a rename, and the painting keeps those cells.
+   * @param {Tiling} tiling
+   */
+  setTiling(tiling) {
     const { state } = this;
     const names = tiling.terrains.map(({ name }) => name);
-    const [gone, added] = [
-      state.names.filter((name) => !names.includes(name)),
-      names.filter((name) => !state.names.includes(name)),
-    ];
-    if (gone.length === 1 && added.length === 1) {
-      const renamed = (/** @type {string} */ name) => (name === gone[0] ? added[0] : name);
-      [state.cells, ...state.undos, ...state.redos].forEach((cells) =>
-        cells.forEach((name, at) => (cells[at] = renamed(name))),
-      );
-      state.brush = renamed(state.brush);
+    const removed = state.names.filter((name) => !names.includes(name));
+    const added = names.filter((name) => !state.names.includes(name));
+    if (removed.length === 1 && added.length === 1) this.renameTerrain(removed[0], added[0]);
+    if (state.brush && !names.includes(state.brush)) {
+      const topTerrain = tiling.upward[names.length - 1];
+      state.brush = names[topTerrain];
     }
-    if (state.brush && !names.includes(state.brush))
-      state.brush = names[tiling.upward[names.length - 1]];
-    [this.tiling, state.names] = [tiling, names];
+    this.tiling = tiling;
+    state.names = names;
+  }
+
+  /**
+   * Renames a terrain in the cells, in the undo history and in the brush.
+   * @param {string} oldName
+   * @param {string} newName
+   */
+  renameTerrain(oldName, newName) {
+    const { state } = this;
+    for (const cells of [state.cells, ...state.undos, ...state.redos]) {
+      for (let index = 0; index < cells.length; index++) {
+        if (cells[index] === oldName) cells[index] = newName;
+      }
+    }
+    if (state.brush === oldName) state.brush = newName;
   }
 
   /** @param {Cell} cell */
-  has(cell) {
+  isInBounds(cell) {
     return contains([0, 0, ...this.tiling.size], cell);
   }
 
-  /** The cell's terrain, or -1. @param {Cell} cell @returns {TerrainId} */
-  get(cell) {
-    return this.has(cell)
-      ? this.state.names.indexOf(this.state.cells[cell[1] * this.tiling.size[0] + cell[0]])
-      : -1;
+  /**
+   * Returns the index of a cell in `state.cells`.
+   * @param {Cell} cell
+   */
+  indexOf([x, y]) {
+    return y * this.tiling.size[0] + x;
   }
 
-  /** @param {Cell} cell @param {string} name */
-  set(cell, name) {
-    if (this.has(cell)) this.state.cells[cell[1] * this.tiling.size[0] + cell[0]] = name;
+  /**
+   * Returns the id of a cell's terrain. It is -1 if the cell is empty or out of bounds, or if its
+   * terrain no longer exists.
+   * @param {Cell} cell
+   * @returns {TerrainId}
+   */
+  terrainAt(cell) {
+    if (!this.isInBounds(cell)) return -1;
+    return this.state.names.indexOf(this.state.cells[this.indexOf(cell)]);
   }
 
-  /** Starts a change that is undone as one. */
-  begin() {
+  /**
+   * Paints a cell with the named terrain, or erases it if the name is empty. A cell that is out of
+   * bounds is ignored.
+   * @param {Cell} cell
+   * @param {string} name
+   */
+  setTerrain(cell, name) {
+    if (this.isInBounds(cell)) this.state.cells[this.indexOf(cell)] = name;
+  }
+
+  /**
+   * Starts an edit that may change many cells. Call `commit` on the result to record it as one undo
+   * step, or `cancel` to put the cells back.
+   */
+  beginEdit() {
     const { state } = this;
     const before = [...state.cells];
     return {
-      cancel: () => void (state.cells = before),
-      end: () => {
-        if (before.every((name, at) => name === state.cells[at])) return;
-        [state.undos, state.redos] = [[...state.undos, before].slice(-MOST_UNDOS), []];
+      cancel() {
+        state.cells = before;
+      },
+      commit() {
+        const isUnchanged = before.every((name, index) => name === state.cells[index]);
+        if (isUnchanged) return;
+        state.undos = [...state.undos, before].slice(-MAX_UNDO_STEPS);
+        state.redos = [];
       },
     };
   }
 
-  /** @param {"undos" | "redos"} from */
-  travel(from) {
-    const cells = this.state[from].pop();
+  undo() {
+    const cells = this.state.undos.pop();
     if (!cells) return;
-    this.state[from === "undos" ? "redos" : "undos"].push(this.state.cells);
+    this.state.redos.push(this.state.cells);
+    this.state.cells = cells;
+  }
+
+  redo() {
+    const cells = this.state.redos.pop();
+    if (!cells) return;
+    this.state.undos.push(this.state.cells);
     this.state.cells = cells;
   }
 
@@ -82,66 +149,109 @@ class Painting {
     try {
       localStorage.setItem(STORAGE_KEY, JSON.stringify(this.state));
     } catch {
-      // The browser keeps nothing for this page, so the painting lasts until it is closed.
+      // Storage is disabled or full, so the painting will last only until the page is closed.
     }
   }
 
-  /** The tiles in the order to draw them, each with the cell or the corner that it is on. */
+  /**
+   * Returns the tiles that draw the painting, in drawing order. Each has a sprite name and a
+   * position in cell coordinates.
+   */
   tiles() {
-    const tiles = [...this.tilesFrom("dual"), ...this.tilesFrom("blob")];
-    return tiles.sort((a, b) => a.pass - b.pass || a.row - b.row || a.column - b.column);
+    const tiles = [...this.autotile("dual"), ...this.autotile("blob")];
+    return tiles.sort((a, b) => a.pass - b.pass || a.diagonal - b.diagonal || a.x - b.x);
   }
 
-  /** The tiles of the terrains that are drawn with one set. @param {TileSet} set */
-  tilesFrom(set) {
+  /**
+   * Chooses the tiles for the terrains that are drawn with one autotiling scheme. The result must
+   * match the runtime's autotiler.
+   * @param {TileSet} tileSet
+   */
+  autotile(tileSet) {
+    const { steps, slots: slotByMask, places } = this.tiling[tileSet];
+    const tiles = [];
+    for (const { cell, variants: variantByCount } of places) {
+      const neighbours = steps.map((step) => this.terrainAt(plus(cell, step)));
+      // A blob tile draws its own cell. A dual-grid tile draws the corner where four cells meet.
+      const painted = tileSet === "blob" ? [this.terrainAt(cell)] : neighbours;
+      const position = tileSet === "blob" ? cell : minus(cell, [0.5, 0.5]);
+
+      for (const id of this.layersToDraw(painted, tileSet)) {
+        const terrain = this.tiling.terrains[id];
+        const { set, slots, pass } = terrain[this.state.set];
+        if (set !== tileSet) continue;
+        const variants = slots[slotByMask[neighbourMask(terrain, neighbours)]];
+        if (variants.length === 0) continue;
+        const name = variants[variantByCount[variants.length]];
+        tiles.push({ name, position, pass, diagonal: cell[0] + cell[1], x: cell[0] });
+      }
+    }
+    return tiles;
+  }
+
+  /**
+   * Returns the terrains to draw at one tile position, from the bottom up. They are the painted
+   * terrains and the layers beneath them, without any layer that a higher one replaces.
+   * @param {TerrainId[]} painted The terrains of the cells that the tile touches, with -1 for an
+   *   empty cell.
+   * @param {TileSet} tileSet
+   */
+  layersToDraw(painted, tileSet) {
     const { terrains, upward, bottom } = this.tiling;
-    const drawing = (/** @type {TerrainId} */ id) => terrains[id][this.state.set];
-    const { steps, slots, places } = this.tiling[set];
-    return places.flatMap(({ cell, variants }) => {
-      const near = steps.map((step) => this.get(plus(cell, step)));
-      const present = (set === "blob" ? [this.get(cell)] : near).flatMap(
-        (id) => terrains[id]?.layers ?? [],
-      );
-      const replaced = present.flatMap((id) => drawing(id).replaces);
-      const layers = upward.filter((id) => present.includes(id) && !replaced.includes(id));
-      if (set === "dual" && present.length === 0 && bottom !== null) layers.push(bottom);
-      return layers.flatMap((id) => {
-        const { set: ownSet, slots: names, pass } = drawing(id);
-        if (ownSet !== set) return [];
-        const mask = near.reduce(
-          (sum, other, bit) => sum | (Number(terrains[id].joins.includes(other)) << bit),
-          0,
-        );
-        const slot = names[slots[mask]];
-        const at = set === "blob" ? cell : minus(cell, [0.5, 0.5]);
-        const order = { pass, row: cell[0] + cell[1], column: cell[0] };
-        return slot.length > 0 ? [{ name: slot[variants[slot.length]], at, ...order }] : [];
-      });
-    });
+    const present = painted.flatMap((id) => terrains[id]?.layers ?? []);
+    if (present.length === 0 && tileSet === "dual" && bottom !== null) return [bottom];
+    const replaced = present.flatMap((id) => terrains[id][this.state.set].replaces);
+    return upward.filter((id) => present.includes(id) && !replaced.includes(id));
   }
 }
 
-function loadStored() {
+/**
+ * Returns a bit mask in which bit N is set if the terrain connects to neighbour N.
+ * @param {Terrain} terrain
+ * @param {TerrainId[]} neighbours
+ */
+function neighbourMask(terrain, neighbours) {
+  let mask = 0;
+  for (const [bit, neighbour] of neighbours.entries()) {
+    if (terrain.joins.includes(neighbour)) mask |= 1 << bit;
+  }
+  return mask;
+}
+
+/**
+ * Returns the painting that was saved in `localStorage`, or null if there is none or it cannot be
+ * read.
+ * @returns {PaintingState | null}
+ */
+function loadSavedState() {
   try {
     return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "null");
   } catch {
-    return undefined;
+    return null;
   }
 }
 
-/** Something to start from: uneven rings of the terrain that has the most layers. @param {Tiling} tiling */
-function island({ terrains, size: [width, height] }) {
-  const { layers } = terrains.reduce((most, one) =>
-    one.layers.length > most.layers.length ? one : most,
-  );
-  return Array.from({ length: width * height }, (_, at) => {
-    const [x, y] = [at % width, Math.floor(at / width)];
-    const fromCentre =
-      Math.hypot(x - (width - 1) / 2, y - (height - 1) / 2) +
-      0.9 * Math.sin(x * 1.3) * Math.cos(y * 0.9);
-    const ring = Math.floor((1 - fromCentre / (0.57 * width)) * layers.length);
-    return ring < 0 && layers.length === 1
-      ? ""
-      : terrains[layers[Math.min(Math.max(ring, 0), layers.length - 1)]].name;
-  });
+/**
+ * Returns the cells of a first painting. It takes the terrain with the most layers, and paints
+ * those layers as uneven rings, with the top one in the middle.
+ * @param {Tiling} tiling
+ */
+function exampleIsland({ terrains, size: [width, height] }) {
+  let layers = terrains[0].layers;
+  for (const terrain of terrains) {
+    if (terrain.layers.length > layers.length) layers = terrain.layers;
+  }
+  const radius = 0.57 * width;
+  const cells = [];
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const wobble = 0.9 * Math.sin(x * 1.3) * Math.cos(y * 0.9);
+      const distance = Math.hypot(x - (width - 1) / 2, y - (height - 1) / 2) + wobble;
+      const ring = Math.floor((1 - distance / radius) * layers.length);
+      // A lone terrain would fill the map, so leave the outside empty to show its edges.
+      if (ring < 0 && layers.length === 1) cells.push("");
+      else cells.push(terrains[layers[clamp(ring, 0, layers.length - 1)]].name);
+    }
+  }
+  return cells;
 }

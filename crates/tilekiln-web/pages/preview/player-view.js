@@ -1,128 +1,152 @@
-// An animation, or the facings of a set side by side, played as the game would.
+// The view that plays one animation, or all the directions of a facing set side by side.
 
-const DIRECTIONS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
-/** The room for each facing when it is fitted, in CSS pixels. */
-const PLAYER_ROOM = 240;
+import { button, dimText, div, html } from "../shared/elements.js";
+import { clamp } from "../shared/geometry.js";
+import { withKey } from "../shared/ui-state.js";
+import {
+  clipSprites,
+  describeClip,
+  frameAt,
+  frameStartTimes,
+  playClip,
+  reducedMotion,
+  titledClips,
+} from "./animation.js";
+import { cardZoomMenu, preferences, routeHash, themeMenu } from "./controls.js";
+import { thumbnail } from "./thumbnail.js";
+import { painters, requestRepaint } from "./updates.js";
 
-/** While it plays, `since` is when it was at `time`. @type {{ name: string, time: number, since?: number }} */
-const player = { name: "", time: 0 };
+/** @import { Art } from "./art.js" */
+/** @import { Clip, Sprite } from "./types.js" */
 
-/** Each with its title. A facing that does not move is a clip of one frame.
- * @param {Art} art @param {"set" | "animation"} view @param {string} name @returns {[string, Clip][]} */
-function clipsOf({ facings, animations }, view, name) {
-  const clip = animations.get(name);
-  if (view === "animation") return clip ? [[name, clip]] : [];
-  const set = facings.get(name) ?? {};
-  return DIRECTIONS.filter((direction) => direction in set).map((direction) => [
-    direction,
-    animations.get(set[direction]) ?? { frames: [set[direction]], ms: [1], loop: false },
-  ]);
+/** The largest width and height of each picture when the zoom is "Fit", in CSS pixels. */
+const PICTURE_SIZE = 240;
+
+/** The playback state, which is kept across re-renders. */
+const playback = {
+  /** The name of the animation or facing set that was last opened. */
+  name: "",
+  /** The playback position at the last seek, in milliseconds. */
+  seekTime: 0,
+  /**
+   * The value of `performance.now()` at the last seek, or undefined while playback is paused.
+   * @type {number | undefined}
+   */
+  startedAt: undefined,
+};
+
+function isPlaying() {
+  return playback.startedAt !== undefined;
 }
 
-/** @param {Art} art @param {Clip[]} clips */
-function framesOf(art, clips) {
-  return [...new Set(clips.flatMap(({ frames }) => frames))].flatMap(
-    (name) => art.sprites.named(name) ?? [],
-  );
+/** Returns the current playback position, in milliseconds. */
+function playbackTime() {
+  if (playback.startedAt === undefined) return playback.seekTime;
+  return playback.seekTime + (performance.now() - playback.startedAt);
 }
 
-/** @param {Clip} clip */
-function clipFacts(clip) {
-  return `${counted(clip.frames.length, "frame")}, ${startsOf(clip).at(-1)} ms${clip.loop ? "" : ", once"}`;
+/**
+ * Jumps to a playback position, and either plays from there or pauses.
+ * @param {number} time In milliseconds.
+ * @param {{ play: boolean }} options
+ */
+function seek(time, { play }) {
+  playback.seekTime = time;
+  playback.startedAt = play ? performance.now() : undefined;
+  requestRepaint();
 }
 
-function playerTime() {
-  return player.time + (player.since === undefined ? 0 : performance.now() - player.since);
-}
+/**
+ * Creates the player's toolbar, and a card for each clip. All the clips play in step.
+ * @param {Art} art
+ * @param {"set" | "animation"} kind
+ * @param {string} name
+ */
+export function playerView(art, kind, name) {
+  const titled = titledClips(art, kind, name);
+  if (titled.length === 0) return [dimText(`There is no ${kind} named ${name} now.`)];
+  if (playback.name !== name) seek(0, { play: !reducedMotion.matches });
+  playback.name = name;
 
-/** @param {number} time @param {boolean} plays */
-function seek(time, plays) {
-  Object.assign(player, { time, since: plays ? performance.now() : undefined });
-  repaint();
-}
-
-/** @param {Art} art @param {"set" | "animation"} view @param {string} name */
-function playerView(art, view, name) {
-  const clips = clipsOf(art, view, name);
-  if (clips.length === 0) return [remark(`There is no ${view} named ${name} now.`)];
-  if (player.name !== name) seek(0, !stillness.matches);
-  player.name = name;
-
-  const all = framesOf(
-    art,
-    clips.map(([, clip]) => clip),
-  );
-  const cards = clips.map(([title, clip]) => {
-    const frame = keyed(`frame:${title}`, make("a", { href: "#" }));
-    const choose = () => {
-      const shown =
-        player.since === undefined
-          ? clip.frames[frameAt(clip, player.time).frame]
-          : playing(clip, playerTime());
-      Object.assign(frame, { textContent: shown, href: addressOf("sprite", shown) });
-      return art.sprites.named(shown);
-    };
-    const picture = thumbnail(
-      art,
-      all,
-      { zoom: chosen.cardZoom, room: PLAYER_ROOM, hasGuides: gallery.hasGuides },
-      choose,
-    );
-    return box(
-      "card",
-      box("well", picture),
-      box("caption", make("p", {}, title), make("p", {}, frame)),
-    );
-  });
-  const longest = clips
-    .map(([, clip]) => clip)
-    .reduce((most, one) => (one.frames.length > most.frames.length ? one : most));
-  const bar = box(
+  const clips = titled.map(({ clip }) => clip);
+  const allFrames = clipSprites(art, clips);
+  const cards = titled.map(({ title, clip }) => clipCard(art, title, clip, allFrames));
+  let longest = clips[0];
+  for (const clip of clips) {
+    if (clip.frames.length > longest.frames.length) longest = clip;
+  }
+  const toolbar = div(
     "bar",
-    make("h2", {}, name),
-    ...(longest.frames.length > 1 ? transport(longest) : []),
-    lookMenu(art),
+    html("h2", {}, name),
+    ...(longest.frames.length > 1 ? playbackControls(longest) : []),
+    themeMenu(art),
     cardZoomMenu(),
   );
-  return [bar, keyed("facings", box("scroll", box("cards", ...cards)))];
+  return [toolbar, withKey("facings", div("scroll", div("cards", ...cards)))];
 }
 
-/** The controls that pause and step through a clip. @param {Clip} clip */
-function transport(clip) {
-  const [starts, count] = [startsOf(clip), clip.frames.length];
-  const current = () => frameAt(clip, playerTime()).frame;
-  const hasEnded = () => !clip.loop && playerTime() >= starts[count];
-  const step = (/** @type {number} */ by) => {
-    const frame = current() + by;
-    seek(
-      starts[clip.loop ? (frame + count) % count : Math.min(Math.max(frame, 0), count - 1)],
-      false,
-    );
-  };
-  const toggle = button("play", () =>
-    hasEnded() ? seek(0, true) : seek(playerTime(), player.since === undefined),
-  );
-  const slider = keyed(
-    "frame",
-    make("input", { type: "range", ariaLabel: "Frame", max: String(count - 1) }),
-  );
-  slider.oninput = () => seek(starts[slider.valueAsNumber], false);
-  const readout = make("output", { className: "dim" });
-  painters.set(readout, () => {
-    if (player.since !== undefined) playing(clip, playerTime());
-    toggle.textContent = hasEnded() ? "Play again" : player.since === undefined ? "Play" : "Pause";
-    slider.valueAsNumber = current();
-    readout.value = `Frame ${current() + 1} of ${clipFacts(clip)}`;
+/**
+ * Creates the card that plays one clip, with a link to the sprite of its current frame.
+ * @param {Art} art
+ * @param {string} title
+ * @param {Clip} clip
+ * @param {Sprite[]} allFrames The frames of every clip in the view, so that all the cards have the
+ *   same size.
+ */
+function clipCard(art, title, clip, allFrames) {
+  const frameLink = withKey(`frame:${title}`, html("a", { href: "#" }));
+  const { cardZoom: zoom, showGuides } = preferences;
+  const picture = thumbnail(art, allFrames, { zoom, fitSize: PICTURE_SIZE, showGuides }, () => {
+    const time = playbackTime();
+    const frameName = isPlaying() ? playClip(clip, time) : clip.frames[frameAt(clip, time).index];
+    frameLink.textContent = frameName;
+    frameLink.href = routeHash("sprite", frameName);
+    return art.sprites.named(frameName);
   });
-  repaint();
-  return [
-    box(
-      "group",
-      button("back", () => step(-1), "Step back"),
-      button("on", () => step(1), "Step on"),
-      toggle,
-    ),
-    slider,
-    readout,
-  ];
+  const caption = div("caption", html("p", {}, title), html("p", {}, frameLink));
+  return div("card", div("well", picture), caption);
+}
+
+/**
+ * Creates the step and play buttons, the frame slider and the frame counter for a clip.
+ * @param {Clip} clip
+ */
+function playbackControls(clip) {
+  const startTimes = frameStartTimes(clip);
+  const frameCount = clip.frames.length;
+  const currentFrame = () => frameAt(clip, playbackTime()).index;
+  const hasEnded = () => !clip.loop && playbackTime() >= startTimes[frameCount];
+
+  /**
+   * Pauses on the next or the previous frame. A looping clip wraps around at its ends.
+   * @param {1 | -1} direction
+   */
+  function step(direction) {
+    const target = currentFrame() + direction;
+    const frame = clip.loop ? (target + frameCount) % frameCount : clamp(target, 0, frameCount - 1);
+    seek(startTimes[frame], { play: false });
+  }
+  const backButton = button("back", () => step(-1), "Step back");
+  const forwardButton = button("on", () => step(1), "Step on");
+  const playButton = button("play", () => {
+    if (hasEnded()) seek(0, { play: true });
+    else seek(playbackTime(), { play: !isPlaying() });
+  });
+  const slider = withKey(
+    "frame",
+    html("input", { type: "range", ariaLabel: "Frame", max: String(frameCount - 1) }),
+  );
+  slider.oninput = () => seek(startTimes[slider.valueAsNumber], { play: false });
+
+  const counter = html("output", { className: "dim" });
+  painters.set(counter, () => {
+    // Schedule the next repaint, so that the controls advance even when no card is in view.
+    if (isPlaying()) playClip(clip, playbackTime());
+    if (hasEnded()) playButton.textContent = "Play again";
+    else playButton.textContent = isPlaying() ? "Pause" : "Play";
+    slider.valueAsNumber = currentFrame();
+    counter.value = `Frame ${currentFrame() + 1} of ${describeClip(clip)}`;
+  });
+  requestRepaint();
+  return [div("group", backButton, forwardButton, playButton), slider, counter];
 }

@@ -1,192 +1,310 @@
-// The views of maps and of boards.
+// The Maps tab and the Boards tab. Both show a scene: a Tiled map, or a board from the settings.
 
-/** A large scene starts with its tiles about this many CSS pixels wide, and not fitted. */
-const FIRST_TILE_WIDTH = 32;
+import { dimText, div, html } from "../shared/elements.js";
+import { boundingRect, expandRect } from "../shared/geometry.js";
+import { collapsible } from "../shared/lists.js";
+import { pluralize } from "../shared/text.js";
+import { SceneRenderer } from "./chunks.js";
+import {
+  actionButton,
+  checkbox,
+  menu,
+  routeHash,
+  selectedTheme,
+  sidePanel,
+  themeMenu,
+  viewLink,
+} from "./controls.js";
+import { cellsOverCap, depthTable, describeCellContents } from "./depth-table.js";
+import { drawOutlines } from "./drawing.js";
+import { cellToPixel, contains, floorCorners, pixelToCell } from "./geometry.js";
+import { rerender } from "./updates.js";
+import { Viewport, moveCamera } from "./viewport.js";
 
-const sceneChoices = {
-  isEveryTheme: false,
-  last: { maps: "", boards: "" },
-  /** By a scene's key and a layer's place. @type {Map<string, boolean>} */
-  layers: new Map(),
-  /** What was last clicked in each scene. @type {Map<string, { cell: Cell, sprite?: string }>} */
-  pinned: new Map(),
-};
+/** @import { Cell, Pixel } from "../shared/types.js" */
+/** @import { Art } from "./art.js" */
+/** @import { Grid, MenuOption, Scene, ViewportContent } from "./types.js" */
 
-/** @param {Art} art @param {"maps" | "boards"} view @param {string} name */
-function scenesView(art, view, name) {
-  const scenes = art[view];
-  const scene =
-    scenes.find((one) => one.name === (name || sceneChoices.last[view])) ??
-    scenes.find(hasFailed) ??
-    scenes[0];
-  if (!scene || !art.grid) {
-    const section = view === "maps" ? "[[maps]]" : "[boards.NAME]";
-    return [remark(`There are no ${view}. Add a ${section} section to see art in place.`)];
-  }
-  sceneChoices.last[view] = scene.name;
+/**
+ * A large scene does not start zoomed out to fit, but with tiles about this many CSS pixels wide.
+ */
+const INITIAL_TILE_WIDTH = 32;
+
+/**
+ * What is at a point of a scene: the cell, and the names of the sprite and its layer if a sprite is
+ * there.
+ * @typedef {{ cell: Cell, sprite?: string, layer?: string }} SceneHit
+ */
+
+/** Whether the scene is shown in all the themes side by side. */
+let showsEveryTheme = false;
+/** The name of the scene that each tab showed last, so that returning to the tab shows it again. */
+const lastSceneName = { maps: "", boards: "" };
+/**
+ * The layers that the user has shown or hidden, under the key `SCENE_KEY/LAYER_INDEX`.
+ * @type {Map<string, boolean>}
+ */
+const layerVisibility = new Map();
+/**
+ * What the user last clicked in each scene, by the scene's key.
+ * @type {Map<string, SceneHit>}
+ */
+const selections = new Map();
+
+/**
+ * Creates the view of one scene, with a toolbar and a side panel.
+ * @param {Art} art
+ * @param {"maps" | "boards"} tab
+ * @param {string} name The scene to show. If it is empty, the tab's last scene is shown. If there
+ *   is no such scene, the first with errors is shown, or else the first of all.
+ */
+export function sceneView(art, tab, name) {
   const { grid } = art;
-  const key = addressOf(view, scene.name);
-  const isShown = (/** @type {number} */ layer) =>
-    sceneChoices.layers.get(`${key}/${layer}`) ?? !scene.layers[layer]?.[1];
-  const themes = art.looks.filter((look) => !look.is_channel);
-  const looks = sceneChoices.isEveryTheme ? themes : [chosenLook(art)];
+  const scenes = art[tab];
+  const wantedName = name || lastSceneName[tab];
+  const scene =
+    scenes.find((scene) => scene.name === wantedName) ?? scenes.find(hasErrors) ?? scenes[0];
+  if (!scene || !grid) {
+    const section = tab === "maps" ? "[[maps]]" : "[boards.NAME]";
+    return [dimText(`There are no ${tab}. Add a ${section} section to see art in place.`)];
+  }
+  lastSceneName[tab] = scene.name;
+  const key = routeHash(tab, scene.name);
+
+  const allThemes = art.themes.filter((theme) => !theme.is_channel);
+  const shownThemes = showsEveryTheme ? allThemes : [selectedTheme(art)];
   /** @type {{ cell?: Cell }} */
-  const pointed = {};
-  const windows = looks.map((look) => {
-    const drawing = new SceneDrawing(art, scene, look, isShown);
-    return new Viewport(
-      sceneSubject(key, grid, scene, drawing, pointed),
-      looks.length > 1 ? look.name : "",
+  const hovered = {};
+  const viewports = shownThemes.map((theme) => {
+    const renderer = new SceneRenderer(art, scene, theme, (layer) =>
+      isLayerVisible(key, scene, layer),
     );
+    const title = shownThemes.length > 1 ? theme.name : "";
+    return new Viewport(sceneContent(key, grid, scene, renderer, hovered), title);
   });
 
-  /** @type {[string, string][]} */
-  const names = scenes.map((one) => [one.name, hasFailed(one) ? `${one.name} (failed)` : one.name]);
-  const bar = box(
-    "bar",
-    menu(
-      view === "maps" ? "Map" : "Board",
-      names,
-      scene.name,
-      (name) => (location.hash = addressOf(view, name)),
-    ),
-    sceneChoices.isEveryTheme ? "" : lookMenu(art),
-    themes.length > 1
-      ? checkbox(
-          "Every theme",
-          sceneChoices.isEveryTheme,
-          (isOn) => (sceneChoices.isEveryTheme = isOn),
-        )
-      : "",
-    windows[0].zoomControls(),
-  );
-  const reveal = (/** @type {Cell} */ cell) => {
-    sceneChoices.pinned.set(key, { cell });
-    aimCamera(key, toScreen(grid, cell));
+  const toolbar = div("bar", sceneMenu(tab, scenes, scene));
+  if (!showsEveryTheme) toolbar.append(themeMenu(art));
+  if (allThemes.length > 1) {
+    toolbar.append(
+      checkbox("Every theme", showsEveryTheme, (checked) => (showsEveryTheme = checked)),
+    );
+  }
+  // The viewports share one camera, so one set of controls zooms them all.
+  toolbar.append(viewports[0].zoomControls());
+
+  /** @type {(cell: Cell) => void} */
+  const goToCell = (cell) => {
+    selections.set(key, { cell });
+    moveCamera(key, cellToPixel(grid, cell));
   };
-  const layers = scene.layers.map(([layer], at) =>
-    checkbox(
-      layer,
-      isShown(at),
-      (isOn) => sceneChoices.layers.set(`${key}/${at}`, isOn),
-      `layer:${at}`,
-    ),
-  );
   const panel = sidePanel(
     key,
     ...sceneSummary(art, scene),
-    pinnedFacts(scene, sceneChoices.pinned.get(key)),
-    scene.board ? depthTable(key, scene.board, reveal) : faultyCells(key, scene, reveal),
-    layers.length > 0
-      ? fold("layers", "Layers", () => [box("stack results", ...layers.toReversed())], true)
-      : "",
+    selectionDetails(scene, selections.get(key)),
+    scene.board ? depthTable(key, scene.board, goToCell) : cellsWithFindings(key, scene, goToCell),
+    layerCheckboxes(key, scene),
   );
-  return [bar, box("split", box("viewports", ...windows.map(({ element }) => element)), panel)];
+  const viewportGrid = div("viewports", ...viewports.map(({ element }) => element));
+  return [toolbar, div("split", viewportGrid, panel)];
 }
 
 /** @param {Scene} scene */
-function hasFailed(scene) {
+export function hasErrors(scene) {
   return scene.faults.level === "error";
 }
 
-/** @param {string} key @param {Grid} grid @param {Scene} scene @param {SceneDrawing} drawing
- * @param {{ cell?: Cell }} pointed All themes outline it. @returns {Subject} */
-function sceneSubject(key, grid, scene, drawing, pointed) {
-  const faulty = scene.board ? cellsOverCap(scene.board) : scene.faults.cells;
-  const tile = around(floorOf(grid, [0, 0]));
-  /** @param {Pixel} pixel */
-  const seenAt = (pixel) => {
-    const hit = drawing.pick(pixel);
-    const floor = toCell(grid, pixel);
+/**
+ * Returns whether to draw a layer. The user's choice overrides the visibility that is saved in the
+ * map.
+ * @param {string} key The scene's key.
+ * @param {Scene} scene
+ * @param {number} layer
+ */
+function isLayerVisible(key, scene, layer) {
+  // A board has no list of layers, and all its sprites are visible.
+  const isHiddenInMap = scene.layers[layer]?.[1] ?? false;
+  return layerVisibility.get(`${key}/${layer}`) ?? !isHiddenInMap;
+}
+
+/**
+ * Creates the menu that navigates to another scene of the same tab.
+ * @param {"maps" | "boards"} tab
+ * @param {Scene[]} scenes
+ * @param {Scene} selected
+ */
+function sceneMenu(tab, scenes, selected) {
+  /** @type {MenuOption[]} */
+  const options = scenes.map((scene) => [
+    scene.name,
+    hasErrors(scene) ? `${scene.name} (failed)` : scene.name,
+  ]);
+  return menu(tab === "maps" ? "Map" : "Board", options, selected.name, (name) => {
+    location.hash = routeHash(tab, name);
+  });
+}
+
+/**
+ * Creates a checkbox that shows or hides each layer, with the top layer first. Returns "" if the
+ * scene has no layers.
+ * @param {string} key The scene's key.
+ * @param {Scene} scene
+ */
+function layerCheckboxes(key, scene) {
+  if (scene.layers.length === 0) return "";
+  const checkboxes = scene.layers.map(([name], index) =>
+    checkbox(
+      name,
+      isLayerVisible(key, scene, index),
+      (checked) => layerVisibility.set(`${key}/${index}`, checked),
+      `layer:${index}`,
+    ),
+  );
+  return collapsible(
+    "layers",
+    "Layers",
+    () => [div("stack results", ...checkboxes.toReversed())],
+    true,
+  );
+}
+
+/**
+ * Returns the viewport content for a scene in one theme. Hovering describes what is under the
+ * pointer, and clicking selects it.
+ * @param {string} key The scene's key.
+ * @param {Grid} grid
+ * @param {Scene} scene
+ * @param {SceneRenderer} renderer
+ * @param {{ cell?: Cell }} hovered The cell under the pointer. The viewports of all the themes
+ *   share this object, so that they all outline that cell.
+ * @returns {ViewportContent}
+ */
+function sceneContent(key, grid, scene, renderer, hovered) {
+  const flaggedCells = scene.board ? cellsOverCap(scene.board) : scene.faults.cells;
+  const [, , tileWidth] = boundingRect(floorCorners(grid, [0, 0]));
+  const { bounds, contents } = scene.drawing.chunks;
+  const isLarge = contents.length > 1;
+
+  /**
+   * Returns the sprite at a pixel, or else the bare cell there. Returns undefined if there is
+   * neither.
+   * @param {Pixel} pixel
+   * @returns {SceneHit | undefined}
+   */
+  function hitAt(pixel) {
+    const hit = renderer.hitTest(pixel);
     if (hit)
       return { cell: hit.cell, sprite: hit.sprite.name, layer: scene.layers[hit.layer]?.[0] };
-    return contains([...scene.origin, ...scene.size], floor) ? { cell: floor } : undefined;
-  };
+    const cell = pixelToCell(grid, pixel);
+    return contains([...scene.origin, ...scene.size], cell) ? { cell } : undefined;
+  }
+
   return {
     key,
     label: `${scene.name}. The arrow keys pan, + and - zoom, and 0 fits`,
-    bounds: scene.drawing.chunks.bounds,
-    leastFirstZoom:
-      scene.drawing.chunks.contents.length > 1 ? Math.min(FIRST_TILE_WIDTH / tile[2], 1) : 0,
-    paint(context, view) {
-      drawing.paint(context, view);
-      // These are asked for now, so that the first touch finds what it is on.
-      drawing.art.value(drawing.silhouettes);
+    bounds,
+    minInitialZoom: isLarge ? Math.min(INITIAL_TILE_WIDTH / tileWidth, 1) : 0,
+    paint(context, visible) {
+      renderer.paint(context, visible);
+      // Load the hit-testing masks now. On a touch screen, no hover comes before the first tap.
+      renderer.requestSilhouettes();
     },
-    guide(context, view) {
-      const near = grown(view, tile[2]);
-      const floors = (/** @type {(Cell | undefined)[]} */ cells) =>
-        cells.flatMap((cell) =>
-          cell && contains(near, toScreen(grid, cell)) ? [floorOf(grid, cell)] : [],
-        );
-      outline(context, "fault", floors(faulty));
-      outline(context, "chosen", floors([sceneChoices.pinned.get(key)?.cell]));
-      outline(context, "pointed", floors([pointed.cell]));
+    paintGuides(context, visible) {
+      // The margin includes the cells that are only partly in view.
+      const area = expandRect(visible, tileWidth);
+      /** @type {(cells: Cell[]) => Pixel[][]} */
+      const floorsInView = (cells) =>
+        cells
+          .filter((cell) => contains(area, cellToPixel(grid, cell)))
+          .map((cell) => floorCorners(grid, cell));
+      const selection = selections.get(key);
+      drawOutlines(context, "finding", floorsInView(flaggedCells));
+      if (selection) drawOutlines(context, "selected", floorsInView([selection.cell]));
+      if (hovered.cell) drawOutlines(context, "hovered", floorsInView([hovered.cell]));
     },
-    hover(pixel) {
-      const seen = pixel && seenAt(pixel);
-      pointed.cell = seen?.cell;
-      return seen
-        ? [seen.sprite, seen.layer, ...cellFacts(scene, seen.cell)].filter(Boolean).join("\n")
-        : "";
+    onHover(pixel) {
+      const hit = pixel && hitAt(pixel);
+      hovered.cell = hit?.cell;
+      if (!hit) return "";
+      return [hit.sprite, hit.layer, ...describeCell(scene, hit.cell)].filter(Boolean).join("\n");
     },
-    click(pixel) {
-      const seen = seenAt(pixel);
-      if (seen) sceneChoices.pinned.set(key, seen);
-      else sceneChoices.pinned.delete(key);
-      render();
+    onClick(pixel) {
+      const hit = hitAt(pixel);
+      if (hit) selections.set(key, hit);
+      else selections.delete(key);
+      rerender();
     },
   };
 }
 
-/** @param {Art} art @param {Scene} scene */
+/**
+ * Creates the top of the side panel: the scene's name, whether it has errors, its size, and a link
+ * to a PNG of it.
+ * @param {Art} art
+ * @param {Scene} scene
+ */
 function sceneSummary(art, scene) {
-  const theme =
-    art.looks.find((look) => look === chosenLook(art) && !look.is_channel) ?? art.looks[0];
-  const picture = make(
-    "a",
-    { href: art.urlOf(`${theme.name}/${scene.picture}`), target: "_blank" },
-    "one picture",
-  );
   const isTooLarge = scene.drawing.chunks.contents.length === 0;
+  const details = dimText(
+    `${scene.size.join("×")} cells${isTooLarge ? ", too many to draw here" : ""}. `,
+  );
+  // The PNG exists only in a published build, whose folder is "", and only for themes.
+  if (!art.folder) {
+    const theme = selectedTheme(art).is_channel ? art.themes[0] : selectedTheme(art);
+    const href = art.urlOf(`${theme.name}/${scene.picture}`);
+    details.append("See it as ", html("a", { href, target: "_blank" }, "one picture"), ".");
+  }
   return [
-    make("h2", {}, scene.name),
-    hasFailed(scene) ? make("p", { className: "error level" }, "Failed: this has errors") : "",
-    remark(
-      `${scene.size.join("×")} cells${isTooLarge ? ", too many to draw here" : ""}. `,
-      ...(art.folder ? [] : ["See it as ", picture, "."]),
-    ),
+    html("h2", {}, scene.name),
+    hasErrors(scene) ? html("p", { className: "error level" }, "Failed: this has errors") : "",
+    details,
   ];
 }
 
-/** @param {Scene} scene @param {{ cell: Cell, sprite?: string } | undefined} pinned */
-function pinnedFacts(scene, pinned) {
-  if (!pinned)
-    return remark("Drag to pan, and scroll or pinch to zoom. Click a sprite to name it.");
-  const { sprite, cell } = pinned;
-  return box(
+/**
+ * Describes the selected sprite and cell, or explains the controls if nothing is selected.
+ * @param {Scene} scene
+ * @param {SceneHit | undefined} selection
+ */
+function selectionDetails(scene, selection) {
+  if (!selection)
+    return dimText("Drag to pan, and scroll or pinch to zoom. Click a sprite to name it.");
+  const { sprite, cell } = selection;
+  return div(
     "stack results",
-    sprite ? link("sprite", sprite, sprite) : "",
-    ...cellFacts(scene, cell).map((fact) => remark(fact)),
+    sprite ? viewLink("sprite", sprite, sprite) : "",
+    ...describeCell(scene, cell).map((line) => dimText(line)),
   );
 }
 
-/** @param {Scene} scene @param {Cell} cell */
-function cellFacts({ board }, [x, y]) {
+/**
+ * Returns lines of text about a cell: its coordinates and, on a board, its height, occlusion depth
+ * and contents.
+ * @param {Scene} scene
+ * @param {Cell} cell
+ */
+function describeCell({ board }, [x, y]) {
   if (board?.depths[y]?.[x] === undefined) return [`Cell ${x}, ${y}`];
   return [
     `Cell ${x}, ${y}`,
     `height ${board.heights[y][x]}, depth ${board.depths[y][x]}`,
-    stackOn(board, [x, y]),
+    describeCellContents(board, [x, y]),
   ];
 }
 
-/** @param {string} key @param {Scene} scene @param {(cell: Cell) => void} reveal */
-function faultyCells(key, { faults: { cells } }, reveal) {
-  const buttons = () => [
-    box("group", ...cells.map((cell) => action(cell.join(", "), () => reveal(cell)))),
-  ];
-  return cells.length > 0
-    ? fold(`faults:${key}`, `${counted(cells.length, "cell")} with a finding`, buttons, true)
-    : "";
+/**
+ * Creates a button for each cell of a map that has a finding. Returns "" if there are none.
+ * @param {string} key The scene's key.
+ * @param {Scene} scene
+ * @param {(cell: Cell) => void} onSelect
+ */
+function cellsWithFindings(key, scene, onSelect) {
+  const { cells } = scene.faults;
+  if (cells.length === 0) return "";
+  function createButtons() {
+    const buttons = cells.map((cell) => actionButton(cell.join(", "), () => onSelect(cell)));
+    return [div("group", ...buttons)];
+  }
+  const title = `${pluralize(cells.length, "cell")} with a finding`;
+  return collapsible(`faults:${key}`, title, createButtons, true);
 }

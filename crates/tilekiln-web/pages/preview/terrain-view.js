@@ -1,179 +1,288 @@
-// The view in which terrains are painted.
+// The Terrains tab, where the user paints terrains on a small map to try out their autotiling.
 
-/** @type {{ painting?: Painting, cursor?: Cell }} */
-const sandbox = {};
+import { dimText, div } from "../shared/elements.js";
+import { boundingRect } from "../shared/geometry.js";
+import { tileFrame } from "./animation.js";
+import { actionButton, selectedTheme, sidePanel, themeMenu } from "./controls.js";
+import { drawOutlines, drawSprite } from "./drawing.js";
+import { cellToPixel, floorCorners, minus, pixelToCell, plus, rounded, times } from "./geometry.js";
+import { ARROW_KEYS } from "./gestures.js";
+import { Painting } from "./painting.js";
+import { thumbnail } from "./thumbnail.js";
+import { requestRepaint, rerender } from "./updates.js";
+import { Viewport } from "./viewport.js";
 
-/** @param {Art} art */
-function sandboxView(art) {
+/** @import { Cell, Pixel } from "../shared/types.js" */
+/** @import { Art } from "./art.js" */
+/** @import { Grid, TileSetChoice, ViewportContent } from "./types.js" */
+
+/** The size of the sample tile on a brush's button, in CSS pixels. */
+const SWATCH_SIZE = 40;
+
+/**
+ * The painting is created when this tab is first opened, and kept across builds.
+ * @type {Painting | undefined}
+ */
+let currentPainting;
+/**
+ * The highlighted cell, which follows the pointer and the arrow keys.
+ * @type {Cell | undefined}
+ */
+let cursor;
+
+/**
+ * Creates the toolbar, the paintable map and the panel of brushes.
+ * @param {Art} art
+ */
+export function terrainView(art) {
   const { grid, tiling } = art;
   if (!grid || tiling.terrains.length === 0) {
     return [
-      remark(
+      dimText(
         "There are no terrains. Give a sheet a terrain layout, or add a [terrains.NAME] section.",
       ),
     ];
   }
-  const painting = (sandbox.painting ??= new Painting(tiling));
-  const { state } = painting;
-  painting.follow(tiling);
-  // Every change ends by making the view anew.
+  currentPainting ??= new Painting(tiling);
+  const painting = currentPainting;
+  painting.setTiling(tiling);
+  // Every edit ends with a re-render, so saving here saves every edit.
   painting.save();
 
-  const viewport = new Viewport(sandboxSubject(art, grid, painting));
-  const clear = () => {
-    const change = painting.begin();
-    state.cells.fill("");
-    change.end();
-  };
-  const setButton = (/** @type {SetChoice} */ set, /** @type {string} */ label) =>
-    action(label, () => (state.set = set), { ariaPressed: String(state.set === set) });
-  const bar = box(
+  const viewport = new Viewport(paintingContent(art, grid, painting));
+  const toolbar = div(
     "bar",
-    box(
-      "group",
-      setButton("own", "As made"),
-      setButton("blob", "Blob"),
-      setButton("dual", "Dual grid"),
-    ),
-    box(
-      "group",
-      action("Undo", () => painting.travel("undos"), {
-        ariaDisabled: String(state.undos.length === 0),
-      }),
-      action("Redo", () => painting.travel("redos"), {
-        ariaDisabled: String(state.redos.length === 0),
-      }),
-      action("Clear", clear),
-    ),
-    lookMenu(art),
+    tileSetButtons(painting),
+    editButtons(painting),
+    themeMenu(art),
     viewport.zoomControls(),
   );
-  const brush = (/** @type {string} */ name) =>
-    action(name || "Erase", () => (state.brush = name), {
-      className: "brush",
-      ariaPressed: String(state.brush === name),
-    });
-  const brushes = tiling.upward.map((id) => {
-    const { name, blob } = tiling.terrains[id];
+  return [toolbar, div("split", viewport.element, brushPanel(art, painting))];
+}
+
+/**
+ * Creates the buttons that choose the autotiling scheme.
+ * @param {Painting} painting
+ */
+function tileSetButtons({ state }) {
+  /** @type {[TileSetChoice, string][]} */
+  const choices = [
+    ["own", "As made"],
+    ["blob", "Blob"],
+    ["dual", "Dual grid"],
+  ];
+  const buttons = choices.map(([set, label]) =>
+    actionButton(label, () => (state.set = set), { ariaPressed: String(state.set === set) }),
+  );
+  return div("group", ...buttons);
+}
+
+/**
+ * Creates the Undo, Redo and Clear buttons.
+ * @param {Painting} painting
+ */
+function editButtons(painting) {
+  const { state } = painting;
+  function clear() {
+    const edit = painting.beginEdit();
+    state.cells.fill("");
+    edit.commit();
+  }
+  return div(
+    "group",
+    actionButton("Undo", () => painting.undo(), { ariaDisabled: String(state.undos.length === 0) }),
+    actionButton("Redo", () => painting.redo(), { ariaDisabled: String(state.redos.length === 0) }),
+    actionButton("Clear", clear),
+  );
+}
+
+/**
+ * Creates the side panel, with a brush for each terrain and an eraser.
+ * @param {Art} art
+ * @param {Painting} painting
+ */
+function brushPanel(art, { state }) {
+  const { terrains, upward } = art.tiling;
+  /** @param {string} name A terrain's name, or "" for the eraser. */
+  function brushButton(name) {
+    const properties = { className: "brush", ariaPressed: String(state.brush === name) };
+    return actionButton(name || "Erase", () => (state.brush = name), properties);
+  }
+  const brushes = upward.map((id) => {
+    const { name, blob } = terrains[id];
+    const brush = brushButton(name);
+    // The terrain's last tile is the one with the most neighbours, so it makes the best sample.
     const swatch = art.sprites.named(blob.slots.flat().at(-1) ?? "");
-    const element = brush(name);
-    element.prepend(
-      swatch ? thumbnail(art, [swatch], { zoom: 0, room: 40, hasGuides: false }) : "",
-    );
-    return element;
+    if (swatch)
+      brush.prepend(thumbnail(art, [swatch], { zoom: 0, fitSize: SWATCH_SIZE, showGuides: false }));
+    return brush;
   });
-  const composed = tiling.terrains.find(({ name }) => name === state.brush)?.composed ?? [];
-  const panel = sidePanel(
+  const composed = terrains.find(({ name }) => name === state.brush)?.composed ?? [];
+  return sidePanel(
     "terrains",
     ...brushes,
-    brush(""),
-    composed.length > 0 ? remark(`Composed from other pieces: ${composed.join(", ")}.`) : "",
-    remark(
+    brushButton(""),
+    composed.length > 0 ? dimText(`Composed from other pieces: ${composed.join(", ")}.`) : "",
+    dimText(
       "Drag to paint; the right button erases. Pan with the middle button, Shift or two fingers. By keyboard: the arrows, Space and Delete.",
     ),
   );
-  return [bar, box("split", viewport.element, panel)];
 }
 
-/** @param {Art} art @param {Grid} grid @param {Painting} painting @returns {Subject} */
-function sandboxSubject(art, grid, painting) {
+/**
+ * Returns the viewport content that draws the painting, and edits it with the pointer and the
+ * keyboard.
+ * @param {Art} art
+ * @param {Grid} grid
+ * @param {Painting} painting
+ * @returns {ViewportContent}
+ */
+function paintingContent(art, grid, painting) {
   const { size, terrains } = art.tiling;
-  const heightOf = (/** @type {Cell} */ cell) =>
-    (terrains[painting.get(cell)]?.blocks ?? 0) * grid.block_px;
-  const tallest = Math.max(...terrains.map(({ blocks }) => blocks)) * grid.block_px;
-  /** How high the top or the side that is seen at a point is. @param {Pixel} pixel */
-  const liftAt = (pixel) => {
-    let lift = tallest;
-    while (lift > 0 && heightOf(toCell(grid, plus(pixel, [0, lift]))) < lift) lift--;
-    return lift;
-  };
-  const paint = (/** @type {Cell} */ cell, /** @type {string} */ name) => {
-    const change = painting.begin();
-    painting.set(cell, name);
-    change.end();
-    render();
-  };
-  const [left, top, width, height] = around(
-    floorOf(grid, times(minus(size, [1, 1]), 0.5), plus(size, [1, 1])),
+  const maxHeight = Math.max(...terrains.map(({ blocks }) => blocks)) * grid.block_px;
+
+  /**
+   * Returns the height of a cell's terrain, in pixels.
+   * @param {Cell} cell
+   */
+  function heightOf(cell) {
+    return (terrains[painting.terrainAt(cell)]?.blocks ?? 0) * grid.block_px;
+  }
+
+  /**
+   * Returns the cell under a pixel, if the pixel shows a point at this elevation above the floor.
+   * @param {Pixel} pixel
+   * @param {number} elevation In pixels.
+   */
+  function cellUnder(pixel, elevation) {
+    return pixelToCell(grid, plus(pixel, [0, elevation]));
+  }
+
+  /**
+   * Returns the elevation of the surface that is visible at a pixel. It follows the line of sight
+   * down from the greatest height, until it meets the top or the side of a tall terrain, or the
+   * floor.
+   * @param {Pixel} pixel
+   */
+  function elevationAt(pixel) {
+    let elevation = maxHeight;
+    while (elevation > 0 && heightOf(cellUnder(pixel, elevation)) < elevation) elevation--;
+    return elevation;
+  }
+
+  // Dual-grid tiles reach half a cell past each edge of the map, so the floor is one cell larger.
+  const centreCell = times(minus(size, [1, 1]), 0.5);
+  const [left, top, width, height] = boundingRect(
+    floorCorners(grid, centreCell, plus(size, [1, 1])),
   );
   return {
     key: "terrains",
     label: "The map to paint. The arrow keys choose a cell, Space paints it, and Delete erases it",
-    bounds: [left, top - tallest, width, height + tallest],
+    bounds: [left, top - maxHeight, width, height + maxHeight],
     paint(context) {
       const now = performance.now();
-      for (const { name, at } of painting.tiles()) {
+      for (const { name, position } of painting.tiles()) {
         const sprite = tileFrame(art, name, now);
-        if (sprite) drawSprite(context, art, chosenLook(art), sprite, toScreen(grid, at));
+        if (sprite)
+          drawSprite(context, art, selectedTheme(art), sprite, cellToPixel(grid, position));
       }
     },
-    guide(context) {
-      const { cursor } = sandbox;
-      const empty = art.tiling.blob.places.filter(({ cell }) => painting.get(cell) < 0);
-      outline(
-        context,
-        "lattice",
-        empty.map(({ cell }) => floorOf(grid, cell)),
-      );
-      if (!cursor || !painting.has(cursor)) return;
-      outline(context, "pointed", [
-        floorOf(grid, cursor).map((corner) => minus(corner, [0, heightOf(cursor)])),
-      ]);
+    paintGuides(context) {
+      const empty = art.tiling.blob.places.filter(({ cell }) => painting.terrainAt(cell) < 0);
+      const emptyFloors = empty.map(({ cell }) => floorCorners(grid, cell));
+      drawOutlines(context, "grid", emptyFloors);
+      if (!cursor || !painting.isInBounds(cursor)) return;
+      const elevation = heightOf(cursor);
+      const topFace = floorCorners(grid, cursor).map((corner) => minus(corner, [0, elevation]));
+      drawOutlines(context, "hovered", [topFace]);
     },
-    hover(pixel) {
-      sandbox.cursor = pixel && toCell(grid, plus(pixel, [0, liftAt(pixel)]));
+    onHover(pixel) {
+      cursor = pixel && cellUnder(pixel, elevationAt(pixel));
       return "";
     },
-    drag(start, erases) {
-      // A stroke keeps to the height at which it began, or it would climb what it has just painted.
-      const lift = liftAt(start);
-      const [change, name] = [painting.begin(), erases ? "" : painting.state.brush];
-      let last = toCell(grid, plus(start, [0, lift]));
-      const move = (/** @type {Pixel} */ pixel) => {
-        const next = toCell(grid, plus(pixel, [0, lift]));
-        cellsBetween(last, next).forEach((cell) => painting.set(cell, name));
-        last = next;
-        repaint();
-      };
+    startDrag(start, isRightButton) {
+      // A stroke stays at the elevation where it began. Otherwise, painting a tall terrain would
+      // raise the surface under the pointer, and the stroke would jump to another cell.
+      const elevation = elevationAt(start);
+      const terrainName = isRightButton ? "" : painting.state.brush;
+      const edit = painting.beginEdit();
+      let lastCell = cellUnder(start, elevation);
+      /** @param {Pixel} pixel */
+      function move(pixel) {
+        const nextCell = cellUnder(pixel, elevation);
+        for (const cell of cellsOnLine(lastCell, nextCell)) painting.setTerrain(cell, terrainName);
+        lastCell = nextCell;
+        requestRepaint();
+      }
+      function end() {
+        edit.commit();
+        rerender();
+      }
       move(start);
-      const end = () => {
-        change.end();
-        render();
-      };
-      return { move, end, cancel: change.cancel };
+      return { move, end, cancel: edit.cancel };
     },
-    press({ key }) {
-      const cursor =
-        sandbox.cursor && painting.has(sandbox.cursor) ? sandbox.cursor : rounded(times(size, 0.5));
-      const next = plus(cursor, ARROWS[key] ?? [0, 0]);
-      const [paints, erases] = [
-        [" ", "Enter"].includes(key),
-        ["Delete", "Backspace"].includes(key),
-      ];
-      if (!ARROWS[key] && !paints && !erases) return false;
-      sandbox.cursor = painting.has(next) ? next : cursor;
-      if (paints || erases) paint(cursor, paints ? painting.state.brush : "");
-      return true;
-    },
+    onKey: ({ key }) => handlePaintKey(painting, key),
   };
 }
 
-/** A line of cells, each of which shares a side with the next. @param {Cell} from @param {Cell} to */
-function cellsBetween(from, to) {
-  const [across, down] = minus(to, from).map(Math.abs);
+/**
+ * Moves the cursor for an arrow key, paints its cell for Space or Enter, and erases its cell for
+ * Delete or Backspace. Returns false for any other key.
+ * @param {Painting} painting
+ * @param {string} key
+ */
+function handlePaintKey(painting, key) {
+  const mapCentre = rounded(times(painting.tiling.size, 0.5));
+  const cell = cursor && painting.isInBounds(cursor) ? cursor : mapCentre;
+  const direction = ARROW_KEYS[key];
+  if (direction) {
+    const next = plus(cell, direction);
+    cursor = painting.isInBounds(next) ? next : cell;
+    return true;
+  }
+
+  const isPaintKey = key === " " || key === "Enter";
+  const isEraseKey = key === "Delete" || key === "Backspace";
+  if (!isPaintKey && !isEraseKey) return false;
+  cursor = cell;
+  const edit = painting.beginEdit();
+  painting.setTerrain(cell, isPaintKey ? painting.state.brush : "");
+  edit.commit();
+  rerender();
+  return true;
+}
+
+/**
+ * Returns the cells on a straight line, including both ends. The line takes no diagonal steps, so
+ * each cell shares an edge with the next and a painted road has no gaps.
+ * @param {Cell} from
+ * @param {Cell} to
+ */
+function cellsOnLine(from, to) {
+  const [dx, dy] = minus(to, from);
   const cells = [from];
-  for (let [x, y] = [0, 0]; x < across || y < down;) {
-    if ((x + 0.5) * down < (y + 0.5) * across) x++;
-    else y++;
-    cells.push(plus(from, [x * Math.sign(to[0] - from[0]), y * Math.sign(to[1] - from[1])]));
+  let stepsX = 0;
+  let stepsY = 0;
+  while (stepsX < Math.abs(dx) || stepsY < Math.abs(dy)) {
+    // Step along the axis whose next cell boundary the line crosses first.
+    if ((stepsX + 0.5) * Math.abs(dy) < (stepsY + 0.5) * Math.abs(dx)) stepsX++;
+    else stepsY++;
+    cells.push(plus(from, [stepsX * Math.sign(dx), stepsY * Math.sign(dy)]));
   }
   return cells;
 }
 
-addEventListener("keydown", (event) => {
-  const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-  if (currentRoute().view !== "terrains" || (key !== "z" && key !== "y")) return;
+/**
+ * Undoes an edit of the painting for Ctrl+Z, and redoes one for Ctrl+Y or Ctrl+Shift+Z. Cmd works
+ * in place of Ctrl. Other keys are ignored.
+ * @param {KeyboardEvent} event
+ */
+export function handleUndoShortcut(event) {
+  if (!event.ctrlKey && !event.metaKey) return;
+  const key = event.key.toLowerCase();
+  if (key !== "z" && key !== "y") return;
   event.preventDefault();
-  sandbox.painting?.travel(key === "z" && !event.shiftKey ? "undos" : "redos");
-  render();
-});
+  if (key === "z" && !event.shiftKey) currentPainting?.undo();
+  else currentPainting?.redo();
+  rerender();
+}

@@ -1,174 +1,277 @@
-// What the build tells the preview, and what its parts tell one another.
+// The types of the preview. Those up to `RunStatus` describe the JSON that tilekiln writes, so
+// their field names must match the Rust code. The rest are used only between the preview's own
+// modules.
 
-/** A terrain, by its place in `Tiling.terrains`. */
-type TerrainId = number;
-/** Names a file by its content. */
-type Content = string;
-type TileSet = "blob" | "dual";
-/** One set for all terrains, or for each the set that it was made for. */
-type SetChoice = TileSet | "own";
+import type { Cell, Level, Pair, Pixel, Rect } from "../shared/types.js";
 
-interface Grid {
-  /** Where a step along x goes on the screen, and where one along y does. */
+/** The index of a terrain in `Tiling.terrains`. */
+export type TerrainId = number;
+/** The hash of a data file's content, which is also its name in the folder `preview.files`. */
+export type ContentHash = string;
+/**
+ * An autotiling scheme. Blob tiles sit on cells, and dual-grid tiles sit on the corners between.
+ */
+export type TileSet = "blob" | "dual";
+/**
+ * The scheme to draw all terrains with, or "own" to draw each with the one its art was made for.
+ */
+export type TileSetChoice = TileSet | "own";
+
+/** The projection from cells to pixels. */
+export interface Grid {
+  /** The pixel offset of one step along the grid's x axis, and of one step along its y axis. */
   steps: [Pixel, Pixel];
+  /** The height of one block, in pixels. */
   block_px: number;
 }
 
-/** A theme or a channel. */
-interface Look {
+/**
+ * One set of images for the atlas pages. It is either a theme, which restyles the art, or a
+ * channel, which holds other data such as normal maps. All of them share one atlas layout.
+ */
+export interface Theme {
   name: string;
   is_channel: boolean;
   pages: { file: string; sha256: string }[];
 }
 
-interface Clip {
+/** An animation. */
+export interface Clip {
+  /** The sprite name of each frame. */
   frames: string[];
+  /** The duration of each frame, in milliseconds. */
   ms: number[];
   loop: boolean;
 }
 
-interface Facts {
+/** Everything that the preview knows about a build, apart from its sprites and its scenes. */
+export interface BuildInfo {
   grid: Grid | null;
+  /** Each atlas page's size, its number of sprites, and the number of pixels that they cover. */
   pages: { size: Pair; sprites: number; occupied: number }[];
-  looks: Look[];
-  animations: Named<Clip>;
-  /** For each set, each direction's animation or sprite. */
-  facings: Named<Named<string>>;
+  /** The themes, with the default one first, and then the channels. */
+  looks: Theme[];
+  animations: Record<string, Clip>;
+  /** Maps the name of a facing set, and then a compass direction, to an animation or a sprite. */
+  facings: Record<string, Record<string, string>>;
   tiling: Tiling;
 }
 
-interface SpriteTable {
+/**
+ * All the sprites, in a compact form that parses quickly. A sprite's index is its position in
+ * `names`.
+ */
+export interface SpriteTable {
   names: string[];
+  /** A flat array with one row of numbers for each sprite. `Sprites.at` decodes a row. */
   numbers: number[];
+  /** The animation of each animated tile, by sprite index. */
   clips: Record<number, Clip>;
+  /** The escaped form of each name that contains glob characters, by sprite index. */
   globs: Record<number, string>;
 }
 
-interface Sprite {
+/** One decoded row of the `SpriteTable`. */
+export interface Sprite {
   name: string;
-  /** Its name, as the settings write it. */
+  /** The name with any glob characters escaped, for use in the settings file. */
   glob: string;
   role: "still" | "frame" | "mirror image" | "tile";
+  /** The index of the atlas page that holds the sprite. */
   page: number;
+  /** The sprite's rectangle on its atlas page. A blank sprite has a width of 0. */
   rect: Rect;
+  /** Whether the sprite is stored on its page turned by 90 degrees. */
   rotated: boolean;
-  /** Whether the checks look for its base. */
-  isJudged: boolean;
+  /** Whether the alignment checks look for a base diamond in the sprite's pixels. */
+  isBaseChecked: boolean;
+  /** The sprite's height, in blocks. */
   blocks: number;
+  /** The size of the source image, before its transparent margins were trimmed. */
   size: Pair;
+  /** The position of the trimmed pixels in the source image. */
   offset: Pixel;
+  /** The point of the source image that is placed on the grid. */
   anchor: Pixel;
+  /** The number of cells that the sprite covers along each axis. */
   footprint: Pair;
-  /** The frames of a tile that moves. */
+  /** The animation, if the sprite is an animated tile. */
   clip?: Clip;
 }
 
-/** The runtime's autotiler, as tables. */
-interface Tiling extends Record<TileSet, TilePlaces> {
+/**
+ * Lookup tables exported from the runtime's autotiler, so that the preview picks the same tiles.
+ */
+export interface Tiling extends Record<TileSet, TileSetTables> {
+  /** The size of the paintable map, in cells. */
   size: Pair;
   terrains: Terrain[];
-  /** The order in which one place's tiles are drawn. */
+  /** All the terrains, from the bottom layer to the top one. */
   upward: TerrainId[];
-  /** The terrain that shows between empty cells. */
+  /** The terrain that the dual grid draws at a corner whose four cells are all empty. */
   bottom: TerrainId | null;
 }
 
-interface TilePlaces {
-  /** From a place to the cell that gives each bit of its mask. */
+/** The lookup tables for one autotiling scheme. */
+export interface TileSetTables {
+  /** For each bit of the neighbour mask, the offset from a tile's position to that neighbour. */
   steps: Cell[];
-  /** By mask. */
+  /** Maps a neighbour mask to an index into `TerrainTiles.slots`. */
   slots: number[];
-  /** Back to front, each with the variant that it takes, by how many there are. */
+  /**
+   * Every position that can hold a tile, from back to front. `variants` maps the number of variants
+   * that a tile has to the index of the variant to draw at this position.
+   */
   places: { cell: Cell; variants: Record<number, number> }[];
 }
 
-interface Terrain extends Record<
-  SetChoice,
-  { set: TileSet; slots: string[][]; pass: number; replaces: TerrainId[] }
-> {
+/** The tiles that draw a terrain under one `TileSetChoice`. */
+export interface TerrainTiles {
+  set: TileSet;
+  /** For each tile shape, the sprite names of its variants. */
+  slots: string[][];
+  /** The drawing pass. Tiles with a lower pass are drawn first. */
+  pass: number;
+  /** The lower terrains that are not drawn where this terrain is. */
+  replaces: TerrainId[];
+}
+
+export interface Terrain extends Record<TileSetChoice, TerrainTiles> {
   name: string;
+  /** The terrain's height, in blocks. */
   blocks: number;
+  /** The pieces that the art lacked, and that tilekiln composed from other pieces. */
   composed: string[];
-  /** Itself, and those beneath it. */
+  /** This terrain and the terrains that are drawn beneath it, from the bottom up. */
   layers: TerrainId[];
-  /** The terrains whose cells it runs on into. */
+  /** The terrains that this terrain connects to without an edge, when they are its neighbours. */
   joins: TerrainId[];
 }
 
-/** A map or a board. */
-interface Scene {
+/** A Tiled map, or a board, which is a small map written as text in the settings. */
+export interface Scene {
   name: string;
+  /** The cell with the smallest coordinates. */
   origin: Cell;
   size: Pair;
   layers: [name: string, isHidden: boolean][];
+  /** The path of a PNG of the whole scene, relative to a theme's folder. */
   picture: string;
-  drawing: { chunks: { bounds: Rect; side: number; contents: Content[] }; silhouettes: Content };
+  drawing: {
+    /**
+     * The scene's pixel bounds are cut into squares of `side` pixels. `contents` has the data file
+     * of each square, row by row, and is empty if the scene is too large to preview.
+     */
+    chunks: { bounds: Rect; side: number; contents: ContentHash[] };
+    /** The data file with the opacity mask of each sprite, for hit testing. */
+    silhouettes: ContentHash;
+  };
+  /** The cells of a board. It is null for a Tiled map. */
   board: Board | null;
+  /**
+   * The highest severity among the scene's findings, and the cells of a Tiled map that have one.
+   */
   faults: { level: Level | null; cells: Cell[] };
 }
 
-interface Board {
+export interface Board {
+  /** The greatest occlusion depth that the settings allow, if they set a limit. */
   cap: number | null;
-  legend: Named<string[]>;
+  /**
+   * Maps each character in `rows` to the terrains and sprites on such a cell, from the ground up.
+   */
+  legend: Record<string, string[]>;
+  /** A string for each row of the board, with one character for each cell. */
   rows: string[];
+  /** The height of each cell in blocks, indexed by row and then by column. */
   heights: number[][];
+  /** The occlusion depth of each cell, which counts the tall cells that stand in front of it. */
   depths: number[][];
 }
 
-interface Chunk {
-  stamps: { sprite: string; animation: Clip | null; style: Style | null; layer: number }[];
-  /** Back to front. */
+/** The sprites in one square of a scene. */
+export interface Chunk {
+  stamps: Stamp[];
+  /** Each placed sprite, from back to front. `stamp` is an index into `stamps`. */
   placed: [stamp: number, anchorX: number, anchorY: number, cellX: number, cellY: number][];
 }
 
-interface Style {
+/** Everything about a placed sprite except its position, so that many placements can share it. */
+export interface Stamp {
+  sprite: string;
+  /** An animation that the map plays in place of the sprite. */
+  animation: Clip | null;
+  style: Style | null;
+  /** An index into `Scene.layers`. */
+  layer: number;
+}
+
+/** How a map flips, rotates, scales and tints a sprite. */
+export interface Style {
+  /** The vectors that the sprite's x axis and y axis are transformed to. */
   axes: [Pair, Pair];
+  /** The colour to multiply the sprite by. Each component is from 0 to 255. */
   tint: [red: number, green: number, blue: number, alpha: number];
 }
 
-interface RunStatus {
+/** The findings of the latest check or build. */
+export interface RunStatus {
   counts: Partial<Record<Level, number>>;
-  /** The first few, with errors first. */
+  /** The most severe findings, with errors first. The report has the full list. */
   findings: { rule: string; level: Level; file: string; message: string; help: string }[];
 }
 
-/** What part of the art a viewport shows. */
-interface Camera {
+/** The pan and zoom of a viewport. */
+export interface Camera {
+  /** The point of the art that is in the middle of the viewport. */
   centre: Pixel;
+  /** CSS pixels per art pixel. */
   zoom: number;
-  /** Whether the other two follow the viewport's size. A new camera has yet to decide. */
-  fits: boolean | undefined;
+  /**
+   * Whether `centre` and `zoom` are recomputed on each paint so that all the art fits. It is
+   * undefined until the first paint, which decides it from `ViewportContent.minInitialZoom`.
+   */
+  autoFit: boolean | undefined;
 }
 
-/** What a viewport shows, and what the user can do to it. Places are in the art's pixels. */
-interface Subject {
-  /** Viewports with one key share a camera, which outlives them. */
+/** What a viewport draws, and how that responds to input. Positions are in the art's pixels. */
+export interface ViewportContent {
+  /** Viewports with the same key share one camera, which is kept across re-renders. */
   key: string;
+  /** The description of the viewport for screen readers. */
   label: string;
   bounds: Rect;
-  /** It starts at this zoom if it would be smaller when fitted. */
-  leastFirstZoom?: number;
-  paint(context: CanvasRenderingContext2D, view: Rect): void;
-  guide?(context: CanvasRenderingContext2D, view: Rect): void;
-  /** The pointer is here, or has left. It gives the text to show beside that. */
-  hover?(pixel: Pixel | undefined): string;
-  click?(pixel: Pixel): void;
-  /** Starts a drag of the left or right button, or of one finger. Without this, those pan. */
-  drag?(pixel: Pixel, isSecondary: boolean): Drag;
-  /** Tells whether it used the key. */
-  press?(event: KeyboardEvent): boolean;
+  /**
+   * If fitting all the art would need a smaller zoom than this, the viewport starts at this zoom.
+   */
+  minInitialZoom?: number;
+  /** Draws the art. `visible` is the area that is in view. */
+  paint(context: CanvasRenderingContext2D, visible: Rect): void;
+  /** Draws outlines and other guides, on a separate canvas above the art. */
+  paintGuides?(context: CanvasRenderingContext2D, visible: Rect): void;
+  /**
+   * Called when the pointer moves, or with undefined when it leaves. Returns the tooltip's text.
+   */
+  onHover?(pixel: Pixel | undefined): string;
+  onClick?(pixel: Pixel): void;
+  /**
+   * Starts a drag with the left or right button, or one finger. If it is absent, such drags pan.
+   */
+  startDrag?(pixel: Pixel, isRightButton: boolean): DragHandler;
+  /** Returns true if it handled the key. Otherwise the viewport may use the key to pan or zoom. */
+  onKey?(event: KeyboardEvent): boolean;
 }
 
-interface Drag {
+/** The callbacks for one drag in a viewport. */
+export interface DragHandler {
   move(pixel: Pixel): void;
   end?(): void;
-  /** It was the start of a gesture with two fingers. */
+  /** Reverts the drag. It is called when a second finger turns the drag into a pan or a pinch. */
   cancel?(): void;
 }
 
-/** How a sprite stands. */
-interface Stance {
-  anchor: Pixel;
-  footprint: Pair;
-  blocks: number;
-}
+/** The settings that place a sprite on the grid, which the user can edit in the sprite view. */
+export type Placement = Pick<Sprite, "anchor" | "footprint" | "blocks">;
+
+/** The value and the visible text of one option in a drop-down menu. */
+export type MenuOption = [value: string, text: string];

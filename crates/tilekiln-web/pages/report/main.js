@@ -1,83 +1,116 @@
-// The report as a whole. It is one file, so it follows the runs by loading itself again.
+// The entry point of the report. The report's data is embedded in its HTML file, so the page shows
+// a new run of tilekiln by reloading itself.
+
+import { byId, dimText, div, html, searchBox, withInlineCode } from "../shared/elements.js";
+import { paginate } from "../shared/lists.js";
+import { pollRuns, runTimestamp } from "../shared/runs.js";
+import { preservingUiState, restoreUiState, saveUiState, uiState } from "../shared/ui-state.js";
+import { readJsonBlock } from "./data.js";
+import { filters, findingFilter } from "./filters.js";
+import { groupSection } from "./findings.js";
+import { clearFilterButtons, overviewTables } from "./overview.js";
+import { spriteLists } from "./sprites.js";
+
+/** @import { Run, UiState } from "../shared/types.js" */
+/** @import { Listing, UnverifiedSprites } from "./types.js" */
 
 /** @type {Listing} */
-const listing = dataBlock("listing");
-const ownHeadline = part("headline").textContent;
-const chips = box("bar");
-/** @type {SpriteLists | undefined} */
-let sprites;
-/** What the page left for itself when it last loaded itself again.
- * @type {{ version?: string | null, place?: Place, filters?: typeof filters, scroll?: number }} */
-const handedOver = history.state ?? {};
-let version = handedOver.version;
+const listing = readJsonBlock("listing");
+const originalHeadline = byId("headline").textContent;
+const activeFilterBar = div("bar");
+/**
+ * The sprite lists are at the end of the file, so they are undefined until the page has loaded.
+ * @type {UnverifiedSprites | undefined}
+ */
+let unverifiedSprites;
+/**
+ * The state that the page saved in the browser's history just before it reloaded itself. `place` is
+ * its UI state, and `scroll` is the window's vertical scroll position.
+ * @type {{ version?: string | null, place?: UiState, filters?: typeof filters, scroll?: number }}
+ */
+const beforeReload = history.state ?? {};
+/** The content hash of the report that is on screen, once it is known. */
+let version = beforeReload.version;
 
+/** Rebuilds every part of the page that depends on the filters. */
 function render() {
-  const passes = findingFilter();
-  const found = listing.entries.map((entry) => ({
-    entry,
-    findings: entry.findings.filter(passes),
-  }));
-  const shown = found.filter(({ findings }) => findings.length > 0);
-  keepingPlace(() => {
-    part("overview").replaceChildren(...overviewOf(listing, render));
-    chips.replaceChildren(...filterChips(render));
-    const entries = box("stack");
-    const more = growingList(
-      { key: "entries", container: entries, first: 12 },
-      shown,
-      ({ entry, findings }) => entrySection(entry, findings, listing),
+  const passesFilters = findingFilter();
+  const matches = listing.entries
+    .map((group) => ({ group, findings: group.findings.filter(passesFilters) }))
+    .filter(({ findings }) => findings.length > 0);
+  const isAllFilteredOut = matches.length === 0 && listing.entries.length > 0;
+
+  preservingUiState(() => {
+    byId("overview").replaceChildren(...overviewTables(listing, render));
+    activeFilterBar.replaceChildren(...clearFilterButtons(render));
+    const sections = div("stack");
+    const moreButton = paginate(
+      { key: "entries", container: sections, initialCount: 12 },
+      matches,
+      ({ group, findings }) => groupSection(group, findings, listing),
     );
-    part("entries").replaceChildren(
-      entries,
-      more,
-      shown.length === 0 && found.length > 0 ? remark("No finding matches.") : "",
+    byId("entries").replaceChildren(
+      sections,
+      moreButton,
+      isAllFilteredOut ? dimText("No finding matches.") : "",
     );
-    part("art").replaceChildren(...(sprites ? spriteLists(sprites) : []));
+    byId("art").replaceChildren(...(unverifiedSprites ? spriteLists(unverifiedSprites) : []));
   });
 }
 
-/** @param {Run | undefined} run */
+/**
+ * Reloads the page if the run wrote a different report. Otherwise it shows the run's time, and its
+ * error if it has one. It always returns true, which tells `pollRuns` that the run was handled.
+ * @param {Run | undefined} run
+ */
 function showRun(run) {
   if (run?.versions?.report) {
+    // A newly opened page does not know its own hash, so it checks whether the run came after it
+    // was opened.
     const isOutdated = version ? version !== run.versions.report : run.at > performance.timeOrigin;
     version = run.versions.report;
     if (isOutdated) {
-      notePlace();
-      history.replaceState({ version, place, filters, scroll: scrollY }, "");
+      saveUiState();
+      history.replaceState({ version, place: uiState, filters, scroll: scrollY }, "");
       location.reload();
       return true;
     }
   }
-  const headline = run?.error ? "The latest run failed" : ownHeadline;
-  part("headline").textContent = headline;
+  const error = run?.error;
+  const headline = error ? "The latest run failed" : originalHeadline;
+  byId("headline").textContent = headline;
   document.title = `tilekiln: ${headline}`;
-  part("time").replaceChildren(timeOf(run));
-  const failure = `${run?.error}\n\nWhat follows is from an earlier run.`;
-  Object.assign(part("failure"), { hidden: !run?.error, textContent: run?.error ? failure : "" });
-  part("results").classList.toggle("stale", Boolean(run?.error));
+  byId("time").replaceChildren(runTimestamp(run));
+  byId("failure").hidden = !error;
+  byId("failure").textContent = error ? `${error}\n\nWhat follows is from an earlier run.` : "";
+  byId("results").classList.toggle("stale", Boolean(error));
   return true;
 }
 
-Object.assign(filters, handedOver.filters);
-Object.assign(place, handedOver.place, { scrolls: {} });
-const handedFocus = place.focus;
+Object.assign(filters, beforeReload.filters);
+// The scroll positions are restored later, when the figures have given the page its full height.
+Object.assign(uiState, beforeReload.place, { scrolls: {} });
+const focusBeforeReload = uiState.focus;
+
 const search = searchBox("Search files, sprites and messages", filters.search, (text) => {
   filters.search = text;
   render();
 });
-part("filters").append(search, chips);
-part("notes").append(
-  ...listing.notes.map((note) => make("p", { className: "advice" }, ...prose(note))),
-);
+byId("filters").append(search, activeFilterBar);
+for (const note of listing.notes) {
+  byId("notes").append(html("p", { className: "advice" }, ...withInlineCode(note)));
+}
 render();
+
 addEventListener("DOMContentLoaded", () => {
-  sprites = dataBlock("sprites");
+  unverifiedSprites = readJsonBlock("sprites");
   render();
-  if (handedOver.place) {
-    Object.assign(place, { scrolls: handedOver.place.scrolls, focus: handedFocus });
-    restorePlace();
-    scrollTo(0, handedOver.scroll ?? 0);
+  if (beforeReload.place) {
+    uiState.scrolls = beforeReload.place.scrolls;
+    uiState.focus = focusBeforeReload;
+    restoreUiState();
+    scrollTo(0, beforeReload.scroll ?? 0);
     history.replaceState({ version }, "");
   }
 });
-followRuns(showRun);
+pollRuns(showRun);

@@ -1,52 +1,73 @@
-// The art that has no finding, but is not verified either.
+// The lists at the end of the report. They name the sprites that have no finding, but whose
+// alignment the checks could not verify either.
 
-const NAMES_AT_ONCE = 300;
+import { copyableText, dimText, html, withInlineCode } from "../shared/elements.js";
+import { collapsible, paginate } from "../shared/lists.js";
+import { searchMatcher } from "../shared/text.js";
+import { filters } from "./filters.js";
 
-/** @param {SpriteLists} lists */
-function spriteLists({ unguarded, guarded, unaccepted }) {
-  const matches = matcher(filters.search);
-  const plain = (/** @type {string} */ name) => make("li", {}, name);
-  const withCommand = (/** @type {SpriteLists["unaccepted"][0]} */ [name, isNew, command]) =>
-    make(
-      "li",
-      {},
-      `${name} is ${isNew ? "new" : "redrawn"}`,
-      copyable(`unaccepted:${name}`, command),
-    );
+/** @import { UnverifiedSprites } from "./types.js" */
+
+const NAMES_PER_PAGE = 300;
+
+/**
+ * Creates a collapsible list for each category that has a sprite matching the search.
+ * @param {UnverifiedSprites} sprites
+ */
+export function spriteLists({ unguarded, guarded, unaccepted }) {
+  const matchesSearch = searchMatcher(filters.search);
   const notJudged = "Their pixels can't prove their alignment, as with props and characters.";
   return [
-    spriteList(
+    ...spriteList(
       "Not accepted yet",
       "The lock does not guard these as they are now.",
-      unaccepted.filter(([name]) => matches(name)),
-      withCommand,
+      unaccepted.filter(([name]) => matchesSearch(name)),
+      unacceptedItem,
     ),
-    spriteList(
+    ...spriteList(
       "Not judged, and unguarded",
       `${notJudged} Run \`tilekiln accept\`, and a move will fail the check.`,
-      unguarded.filter(matches),
-      plain,
+      unguarded.filter(matchesSearch),
+      nameItem,
     ),
-    spriteList(
+    ...spriteList(
       "Not judged, but guarded",
       `${notJudged} They have been accepted, so a move fails the check.`,
-      guarded.filter(matches),
-      plain,
+      guarded.filter(matchesSearch),
+      nameItem,
     ),
-  ].flat();
+  ];
 }
 
-/** @template T @param {string} title @param {string} about @param {T[]} items @param {(item: T) => Node} show */
-function spriteList(title, about, items, show) {
-  const content = () => {
-    const list = make("ul", { className: typeof items[0] === "string" ? "names" : "" });
-    return [
-      remark(...prose(about)),
-      list,
-      growingList({ key: title, container: list, first: NAMES_AT_ONCE }, items, show),
-    ];
-  };
-  return items.length > 0
-    ? [fold(title, `${title}: ${items.length.toLocaleString("en")}`, content)]
-    : [];
+/** @param {string} name */
+function nameItem(name) {
+  return html("li", {}, name);
+}
+
+/**
+ * Creates the list item for a new or redrawn sprite, with the command that accepts it.
+ * @param {UnverifiedSprites["unaccepted"][number]} sprite
+ */
+function unacceptedItem([name, isNew, command]) {
+  const text = `${name} is ${isNew ? "new" : "redrawn"}`;
+  return html("li", {}, text, copyableText(`unaccepted:${name}`, command));
+}
+
+/**
+ * Returns an array with one collapsible list of the items, or an empty array if there are none.
+ * @template T
+ * @param {string} title
+ * @param {string} description
+ * @param {T[]} items
+ * @param {(item: T) => Node} renderItem
+ */
+function spriteList(title, description, items, renderItem) {
+  if (items.length === 0) return [];
+  function createContent() {
+    // The class "names" lays out a list of bare names in columns.
+    const list = html("ul", { className: typeof items[0] === "string" ? "names" : "" });
+    const options = { key: title, container: list, initialCount: NAMES_PER_PAGE };
+    return [dimText(...withInlineCode(description)), list, paginate(options, items, renderItem)];
+  }
+  return [collapsible(title, `${title}: ${items.length.toLocaleString("en")}`, createContent)];
 }

@@ -1,30 +1,43 @@
-// What the build tells the report. `listing.rs` and `figure.rs` write it.
+// The JSON data that tilekiln embeds in the report. The field names must match the Rust structs
+// that are serialized to it.
 
-interface Listing {
+import type { Cell, Level, Pair, Pixel, Rect } from "../shared/types.js";
+
+/** The main content of the report. */
+export interface Listing {
+  /** General advice, which is shown at the end of the report. */
   notes: string[];
-  rules: Count[];
-  folders: Count[];
-  explanations: Named<string>;
-  entries: Entry[];
+  /** The number of findings for each rule. */
+  rules: FindingCount[];
+  /** The number of findings in each folder. */
+  folders: FindingCount[];
+  /** The documentation of each rule, by the rule's name. */
+  explanations: Record<string, string>;
+  entries: FindingGroup[];
 }
 
-interface Count {
+/** How many findings one rule or one folder has, and their highest severity. */
+export interface FindingCount {
   name: string;
   level: Level;
   count: number;
 }
 
-/** The findings that have one cause. */
-interface Entry {
+/** The findings that share one cause, such as one wrong setting. */
+export interface FindingGroup {
   level: Level;
+  /** Describes the cause. It is null if the findings only have their rule in common. */
   title: string | null;
-  /** It may be more than are listed. */
+  /** The total number of findings. `findings` has fewer if the report reached its size limit. */
   count: number;
+  /** Ways to fix the whole group, each with a command or a settings snippet to copy. */
   remedies: [advice: string, text: string][];
   findings: Finding[];
 }
 
-interface Finding {
+/** One problem that a check found. */
+export interface Finding {
+  /** The index of the finding. Its figure is in the JSON block with the id `figure-INDEX`. */
   place: number;
   rule: string;
   level: Level;
@@ -33,40 +46,72 @@ interface Finding {
   sprite: string | null;
   message: string;
   help: string;
+  /** A shell command that resolves this finding. */
   command: string | null;
 }
 
-interface SpriteLists {
+/** The sprites whose alignment the checks did not verify. */
+export interface UnverifiedSprites {
+  /** Sprites that cannot be checked from their pixels, and are not in the lock file. */
   unguarded: string[];
+  /** Sprites that cannot be checked from their pixels, but whose position the lock file records. */
   guarded: string[];
+  /**
+   * Sprites that were added or redrawn since `tilekiln accept`, with the command to accept each.
+   */
   unaccepted: [name: string, isNew: boolean, command: string][];
 }
 
-type Figure = { art: ArtFigure } | { sightline: Sightline };
+/** The illustration of a finding. */
+export type Figure = { art: SpriteFigure } | { sightline: Sightline };
 
-interface ArtFigure {
+/** A sprite with alignment marks over it. All positions are in the pixels of its source image. */
+export interface SpriteFigure {
+  /** The size of the source image. */
   canvas: Pair;
-  image: Picture | null;
+  /** The sprite's pixels, or null if it is blank. */
+  image: EmbeddedImage | null;
+  /** Where the check expected the sprite's base. */
   expected: Mark | null;
+  /** Where the check found the sprite's base. */
   found: Mark | null;
-  slip: { from: Pixel; to: Pixel; has_moved: boolean; detail: [Rect, Picture] | null } | null;
+  slip: Misalignment | null;
 }
 
-interface Picture {
+/** A point of the sprite that is at `from`, but belongs at `to`. */
+export interface Misalignment {
+  from: Pixel;
+  to: Pixel;
+  /** Whether the point was at `to` when the sprite was accepted, and has moved since. */
+  has_moved: boolean;
+  /** The area to show magnified, and the pixels to draw there. */
+  detail: [Rect, EmbeddedImage] | null;
+}
+
+/** A PNG as a data URL, and the part of the source image that it covers. */
+export interface EmbeddedImage {
   rect: Rect;
   url: string;
 }
 
-interface Mark {
+/** An outline to draw over a sprite: a diamond or a box, with an optional anchor point. */
+export interface Mark {
+  /** The corners of the outline, in order. */
   tips: Pixel[];
   anchor: Pixel | null;
+  /** The text that explains this mark in the figure's caption. */
   legend: string;
 }
 
-interface Sightline {
+/** An excerpt of a map, around a cell that is hidden behind too many tall cells. */
+export interface Sightline {
+  /** The map coordinates of the excerpt's first cell. The other cells here are relative to it. */
   origin: Cell;
+  /** The height of each cell in blocks, indexed by row and then by column. */
   heights: number[][];
   hidden: Cell;
+  /** The cells within the excerpt that stand in front of the hidden cell. */
   occluders: Cell[];
+  /** The total number of cells in front of the hidden cell, including those outside the excerpt. */
   depth: number;
 }

@@ -1,106 +1,118 @@
-// The parts that both pages are made of. Text only ever enters a page as text nodes.
+// Functions that create the DOM elements of both pages. They insert text only as text nodes, so a
+// file name can never be interpreted as markup.
 
-const LEVEL_NOUNS = { error: "error", warn: "warning", note: "note" };
+import { withKey } from "./ui-state.js";
+
+/** @import { Child } from "./types.js" */
 
 /**
+ * Creates an HTML element with these properties and children.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {...Child} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-function make(tag, properties, ...children) {
+export function html(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
 }
 
-/** @param {string} tag @param {Named<string | number>} attributes @param {...Node} children */
-function shape(tag, attributes, ...children) {
+/**
+ * Creates an SVG element with these attributes and children.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...Node} children
+ */
+export function svg(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, String(value)));
+  for (const [name, value] of Object.entries(attributes)) {
+    element.setAttribute(name, String(value));
+  }
   element.append(...children);
   return element;
 }
 
-/** An SVG path of closed shapes. @param {Pixel[][]} polygons */
-function pathOf(polygons) {
-  return polygons.map((points) => `M${points.join(" ")}Z`).join("");
+/**
+ * @param {string} className
+ * @param {...Child} children
+ */
+export function div(className, ...children) {
+  return html("div", { className }, ...children);
 }
 
-/** The rectangle around these points. @param {Pixel[]} points @returns {Rect} */
-function around(points) {
-  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
-  const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  return [left, top, Math.max(...xs) - left, Math.max(...ys) - top];
-}
-
-/** @param {Rect} rect @param {number} margin @returns {Rect} */
-function grown([x, y, width, height], margin) {
-  return [x - margin, y - margin, width + 2 * margin, height + 2 * margin];
-}
-
-/** @param {string} className @param {...Child} children */
-function box(className, ...children) {
-  return make("div", { className }, ...children);
-}
-
-/** @param {string} id */
-function part(id) {
+/**
+ * Returns an element of the page's `body.html`, which is known to exist.
+ * @param {string} id
+ */
+export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** @param {number} count @param {string} noun */
-function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+/**
+ * Creates a paragraph of secondary text, in a dim colour.
+ * @param {...Child} text
+ */
+export function dimText(...text) {
+  return html("p", { className: "dim" }, ...text);
 }
 
-/** @param {...Child} text */
-function remark(...text) {
-  return make("p", { className: "dim" }, ...text);
+/**
+ * Creates a button.
+ * @param {string} key Identifies the button, so that it keeps the focus after a re-render.
+ * @param {() => void} onclick
+ * @param {...Child} label
+ */
+export function button(key, onclick, ...label) {
+  return withKey(key, html("button", { onclick }, ...label));
 }
 
-/** @param {string} key @param {() => void} onclick @param {...Child} label */
-function button(key, onclick, ...label) {
-  return keyed(key, make("button", { onclick }, ...label));
+/**
+ * Splits text into nodes, with each span between backticks in a code element. The backticks stay
+ * visible, because they may be part of a file name and not markup.
+ * @param {string} text
+ * @returns {Child[]}
+ */
+export function withInlineCode(text) {
+  const backtick = () => html("span", { className: "tick" }, "`");
+  // Because the pattern has a capture group, the code spans are at the odd indices.
+  return text
+    .split(/`([^`]*)`/)
+    .map((span, index) =>
+      index % 2 === 1 ? html("code", {}, backtick(), span, backtick()) : span,
+    );
 }
 
-/** Text with what is between backticks set as code. A name may have backticks of its own, so they stay.
- * @param {string} text @returns {Child[]} */
-function prose(text) {
-  const tick = () => make("span", { className: "tick" }, "`");
-  const asCode = (/** @type {string} */ span) => make("code", {}, tick(), span, tick());
-  return text.split(/`([^`]*)`/).map((span, place) => (place % 2 === 1 ? asCode(span) : span));
+/**
+ * Shows a command or a settings snippet beside a button that copies it to the clipboard.
+ * @param {string} key Identifies the block across re-renders.
+ * @param {string} text
+ */
+export function copyableText(key, text) {
+  const block = withKey(`text:${key}`, html("pre", {}, text));
+  const copyButton = button(`copy:${key}`, copy, "Copy");
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      copyButton.textContent = "Copied";
+    } catch {
+      // The browser refused access to the clipboard, so select the text for the user to copy.
+      getSelection()?.selectAllChildren(block);
+      copyButton.textContent = "Press Ctrl+C";
+    }
+  }
+  return div("copyable", block, copyButton);
 }
 
-/** A command or some settings, with a button that copies them. @param {string} key @param {string} text */
-function copyable(key, text) {
-  const shown = keyed(`text:${key}`, make("pre", {}, text));
-  const copy = button(
-    `copy:${key}`,
-    async () => {
-      try {
-        await navigator.clipboard.writeText(text);
-        copy.textContent = "Copied";
-      } catch {
-        getSelection()?.selectAllChildren(shown);
-        copy.textContent = "Press Ctrl+C";
-      }
-    },
-    "Copy",
-  );
-  return box("copyable", shown, copy);
-}
-
-/** @param {string} label @param {string} value @param {(text: string) => void} search */
-function searchBox(label, value, search) {
-  const input = make("input", { type: "search", placeholder: label, ariaLabel: label, value });
-  input.oninput = () => search(input.value);
-  return keyed(label, input);
-}
-
-/** Tells whether a text has each of the words. @param {string} search */
-function matcher(search) {
-  const words = search.normalize().toLowerCase().split(" ").filter(Boolean);
-  return (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word));
+/**
+ * Creates a search field that calls `onInput` after every edit.
+ * @param {string} label
+ * @param {string} value
+ * @param {(text: string) => void} onInput
+ */
+export function searchBox(label, value, onInput) {
+  const input = html("input", { type: "search", placeholder: label, ariaLabel: label, value });
+  input.oninput = () => onInput(input.value);
+  return withKey(label, input);
 }

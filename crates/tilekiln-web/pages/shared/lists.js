@@ -1,38 +1,58 @@
-// Elements whose content is made only when it is asked for.
+// Collapsible sections and "Show more" lists. Both create their content only when the user asks for
+// it, which keeps a page with thousands of items fast.
 
-/** @param {string} key @param {Child} title @param {() => Child[]} content @param {boolean} startsOpen */
-function fold(key, title, content, startsOpen = false) {
-  const open = place.folds[key] ?? startsOpen;
-  const details = make("details", { open }, keyed(key, make("summary", {}, title)));
-  const fill = () => details.open && details.children.length === 1 && details.append(...content());
+import { button, html } from "./elements.js";
+import { uiState, withKey } from "./ui-state.js";
+
+/** @import { Child } from "./types.js" */
+
+/**
+ * Creates a collapsible section that remembers whether it is open across re-renders.
+ * @param {string} key Identifies the section across re-renders.
+ * @param {Child} title
+ * @param {() => Child[]} createContent Called when the section is first opened.
+ * @param {boolean} startsOpen
+ */
+export function collapsible(key, title, createContent, startsOpen = false) {
+  const open = uiState.folds[key] ?? startsOpen;
+  const details = html("details", { open }, withKey(key, html("summary", {}, title)));
+  function fillIfOpen() {
+    const hasOnlySummary = details.children.length === 1;
+    if (details.open && hasOnlySummary) details.append(...createContent());
+  }
   details.ontoggle = () => {
-    place.folds[key] = details.open;
-    fill();
+    uiState.folds[key] = details.open;
+    fillIfOpen();
   };
-  fill();
+  fillIfOpen();
   return details;
 }
 
 /**
- * Puts the first items in a container, and gives a button that adds more.
+ * Appends the first `initialCount` items to a container, and returns a "Show more" button that
+ * appends at least `step` more on each click. The list remembers its length under `key` across
+ * re-renders.
  * @template T
- * @param {{ key: string, container: HTMLElement, first: number, step?: number }} list
+ * @param {{ key: string, container: HTMLElement, initialCount: number, step?: number }} options
  * @param {T[]} items
- * @param {(item: T) => Node} show
+ * @param {(item: T) => Node} renderItem
  */
-function growingList({ key, container, first, step = first }, items, show) {
+export function paginate({ key, container, initialCount, step = initialCount }, items, renderItem) {
   let length = 0;
-  const growTo = (/** @type {number} */ wanted) => {
-    items.slice(length, wanted).forEach((item) => container.append(show(item)));
-    length = Math.min(wanted, items.length);
-    more.textContent = `Show more: ${(items.length - length).toLocaleString("en")} left`;
-    more.hidden = length === items.length;
-  };
-  // Each press adds more than the last, so that the end of a long list can be reached.
-  const more = button(`more:${key}`, () =>
-    growTo((place.lengths[key] = length + Math.max(step, length >> 1))),
-  );
-  more.className = "more";
-  growTo(place.lengths[key] ?? first);
-  return more;
+  const moreButton = button(`more:${key}`, () => {
+    // A long list grows by half on each click, so that its end takes few clicks to reach.
+    uiState.lengths[key] = length + Math.max(step, Math.floor(length / 2));
+    growTo(uiState.lengths[key]);
+  });
+  moreButton.className = "more";
+
+  /** @param {number} newLength */
+  function growTo(newLength) {
+    for (const item of items.slice(length, newLength)) container.append(renderItem(item));
+    length = Math.min(newLength, items.length);
+    moreButton.textContent = `Show more: ${(items.length - length).toLocaleString("en")} left`;
+    moreButton.hidden = length === items.length;
+  }
+  growTo(uiState.lengths[key] ?? initialCount);
+  return moreButton;
 }

@@ -1,49 +1,68 @@
-// Keeping the user's place while the page is made anew. An element is known again by its key.
+// Preserves the focus and the scroll positions when a page re-renders. A re-render replaces the
+// elements, so each old element is matched to its replacement by its `data-key` attribute.
 
-/** @type {Place} */
-const place = { folds: {}, lengths: {}, scrolls: {} };
+/** @import { UiState } from "./types.js" */
 
-/** @template {HTMLElement} T @param {string} key @param {T} element */
-function keyed(key, element) {
+/** @type {UiState} */
+export const uiState = { folds: {}, lengths: {}, scrolls: {} };
+
+/**
+ * Gives an element the key that identifies it across re-renders, and returns the element.
+ * @template {HTMLElement} T
+ * @param {string} key
+ * @param {T} element
+ */
+export function withKey(key, element) {
   element.dataset.key = key;
   return element;
 }
 
-function keyedElements() {
+function elementsByKey() {
   const all = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-key]"));
   return new Map([...all].map((element) => [String(element.dataset.key), element]));
 }
 
-function notePlace() {
-  place.focus = undefined;
-  for (const [key, element] of keyedElements()) {
-    if (element.scrollLeft || element.scrollTop || key in place.scrolls) {
-      place.scrolls[key] = [element.scrollLeft, element.scrollTop];
+/** Records the current scroll positions and the focus in `uiState`. */
+export function saveUiState() {
+  uiState.focus = undefined;
+  for (const [key, element] of elementsByKey()) {
+    if (element.scrollLeft || element.scrollTop || key in uiState.scrolls) {
+      uiState.scrolls[key] = [element.scrollLeft, element.scrollTop];
     }
     if (element === document.activeElement) {
-      const isText = element instanceof HTMLInputElement && element.type === "search";
-      place.focus = {
+      const isSearchBox = element instanceof HTMLInputElement && element.type === "search";
+      uiState.focus = {
         key,
-        selection: isText ? [element.selectionStart, element.selectionEnd] : undefined,
+        selection: isSearchBox ? [element.selectionStart, element.selectionEnd] : undefined,
       };
     }
   }
 }
 
-function restorePlace() {
-  const elements = keyedElements();
-  Object.entries(place.scrolls).forEach(([key, scroll]) => elements.get(key)?.scrollTo(...scroll));
-  const focused = place.focus && elements.get(place.focus.key);
-  if (!focused || focused === document.activeElement) return;
-  focused.focus({ preventScroll: true });
-  if (focused instanceof HTMLInputElement && place.focus?.selection) {
-    focused.setSelectionRange(...place.focus.selection);
+/**
+ * Applies the scroll positions and the focus in `uiState` to the elements that now have those keys.
+ */
+export function restoreUiState() {
+  const elements = elementsByKey();
+  for (const [key, scroll] of Object.entries(uiState.scrolls)) {
+    elements.get(key)?.scrollTo(...scroll);
+  }
+  const { focus } = uiState;
+  if (!focus) return;
+  const element = elements.get(focus.key);
+  if (!element || element === document.activeElement) return;
+  element.focus({ preventScroll: true });
+  if (element instanceof HTMLInputElement && focus.selection) {
+    element.setSelectionRange(...focus.selection);
   }
 }
 
-/** @param {() => void} remake */
-function keepingPlace(remake) {
-  notePlace();
-  remake();
-  restorePlace();
+/**
+ * Calls a function that replaces elements, and then restores the focus and the scroll positions.
+ * @param {() => void} replaceElements
+ */
+export function preservingUiState(replaceElements) {
+  saveUiState();
+  replaceElements();
+  restoreUiState();
 }
