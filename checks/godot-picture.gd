@@ -1,4 +1,5 @@
-# Paints the board `yard` with the export, as a game would, and saves what Godot draws.
+# Builds the board `yard` from tilekiln's Godot export, as a game would, and saves Godot's rendering
+# of it to godot.png, for godot.test.js to check.
 extends SceneTree
 
 const FOLDER := "res://out/default/godot/"
@@ -34,7 +35,7 @@ func _initialize() -> void:
 					layer.set_cell(Vector2i(x, y), tile_set.get_meta("sources")[name], Vector2i.ZERO)
 	layer.set_cells_terrain_connect(water, tile_set.get_meta("terrain_sets")["terrains/water#blob"], 0)
 
-	# The water would move on while the first frames are drawn.
+	# Stop time, so that the animated water stays on its first frame while the scene is rendered.
 	Engine.time_scale = 0
 	for frame in 3:
 		await RenderingServer.frame_post_draw

@@ -1,8 +1,9 @@
-# Loads the export as a game would, and writes what Godot makes of it to seen.json.
+# Loads tilekiln's Godot export as a game would, and writes a description of its tiles, sprites and
+# animations to seen.json, for godot.test.js to check.
 extends SceneTree
 
 const FOLDER := "res://out/default/godot/"
-const STEPS: Array[Vector2i] = [
+const NEIGHBOUR_OFFSETS: Array[Vector2i] = [
 	Vector2i(0, -1), Vector2i(1, -1), Vector2i(1, 0), Vector2i(1, 1),
 	Vector2i(0, 1), Vector2i(-1, 1), Vector2i(-1, 0), Vector2i(-1, -1),
 ]
@@ -17,16 +18,17 @@ func _init() -> void:
 	quit()
 
 
-# The tile that the terrain brush gives the middle cell of each of the 256 neighbourhoods.
+# Paints a cell with each of the 256 combinations of its eight neighbours, using Godot's terrain
+# brush. Returns a description of the tile that the middle cell gets each time.
 func paint(tile_set: TileSet, terrain_set: int) -> Array:
 	var layer := TileMapLayer.new()
 	layer.tile_set = tile_set
 	var tiles := []
-	for raw in 256:
+	for neighbours in 256:
 		var cells: Array[Vector2i] = [Vector2i.ZERO]
 		for bit in 8:
-			if raw >> bit & 1:
-				cells.append(STEPS[bit])
+			if neighbours >> bit & 1:
+				cells.append(NEIGHBOUR_OFFSETS[bit])
 		layer.clear()
 		layer.set_cells_terrain_connect(cells, terrain_set, 0)
 		tiles.append(middle_tile(layer))
@@ -34,12 +36,13 @@ func paint(tile_set: TileSet, terrain_set: int) -> Array:
 	return tiles
 
 
+# Describes the tile on cell (0, 0), or returns null if that cell is empty.
 func middle_tile(layer: TileMapLayer) -> Variant:
 	var data := layer.get_cell_tile_data(Vector2i.ZERO)
 	if data == null:
 		return null
 	var source: TileSetAtlasSource = layer.tile_set.get_source(layer.get_cell_source_id(Vector2i.ZERO))
-	var place := layer.get_cell_atlas_coords(Vector2i.ZERO)
+	var coords := layer.get_cell_atlas_coords(Vector2i.ZERO)
 	var anchor := source.texture_region_size / 2 + data.texture_origin
 	var east := layer.map_to_local(Vector2i(1, 0)) - layer.map_to_local(Vector2i.ZERO)
 	var custom := {}
@@ -47,21 +50,22 @@ func middle_tile(layer: TileMapLayer) -> Variant:
 		var key := layer.tile_set.get_custom_data_layer_name(index)
 		custom[key] = data.get_custom_data(key)
 	var frames := []
-	for frame in source.get_tile_animation_frames_count(place):
-		var seconds := source.get_tile_animation_frame_duration(place, frame) / source.get_tile_animation_speed(place)
-		var pixels := source.texture.get_image().get_region(source.get_tile_texture_region(place, frame))
+	for frame in source.get_tile_animation_frames_count(coords):
+		var seconds := source.get_tile_animation_frame_duration(coords, frame) / source.get_tile_animation_speed(coords)
+		var pixels := source.texture.get_image().get_region(source.get_tile_texture_region(coords, frame))
 		frames.append({"ms": round(1000 * seconds), "png": png(pixels)})
 	return {
 		"frames": frames,
 		"weight": data.probability,
 		"data": custom,
-		"place": [place.x, place.y],
+		"place": [coords.x, coords.y],
 		"anchor": [anchor.x, anchor.y],
 		"east": [east.x, east.y],
 		"y_sort": data.y_sort_origin,
 	}
 
 
+# Describes every sprite texture in a folder and its subfolders, by resource path.
 func sprites(folder: String) -> Dictionary:
 	var found := {}
 	for inner in DirAccess.get_directories_at(folder):
@@ -91,5 +95,6 @@ func animations() -> Dictionary:
 	return found
 
 
+# Encodes an image as the end of a data URL, from the comma on, which is what the test decodes.
 func png(image: Image) -> String:
 	return "," + Marshalls.raw_to_base64(image.save_png_to_buffer())

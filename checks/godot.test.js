@@ -1,68 +1,79 @@
+// Loads the Godot export in Godot itself, and compares what Godot sees with the manifest.
+
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { PNG } from "pngjs";
 import {
-  AWKWARD,
+  HOSTILE_NAME,
   DATA_SECTION,
-  Studio,
-  differences,
-  fromDataUrl,
-  installed,
-  speckled,
-} from "./studio.js";
+  TestProject,
+  countDifferences,
+  findProgram,
+  imageFromDataUrl,
+  patternImage,
+} from "./helpers.js";
 
-const GODOT = installed("godot", "GODOT");
+const GODOT = findProgram("godot", "GODOT");
 const skip = !GODOT && "Godot 4 is not on the PATH, and GODOT does not name it";
 
-function square() {
-  const studio = new Studio(`exports = ["godot"]
+/** Creates a project with a square grid, an animated terrain, and names that need escaping. */
+function squareGridProject() {
+  const project = new TestProject(`exports = ["godot"]
     grid = { shape = "square", tile = [16, 16] }
     assets = [{ match = "ground/*", terrain = "minitiles" }, { match = "walk_*", frame_ms = 70 }]
 terrains.lava = { joins = "none", pieces = { walk = "", rock = { weight = 3 } } }`);
-  studio.draw("rock", speckled(4, 16, 16));
-  studio.draw(`ground/${AWKWARD}`, speckled(1, 80, 16));
-  [0, 1].forEach((frame) => studio.draw(`walk_${frame}`, speckled(frame, 20, 20, [3, 1, 2, 5])));
-  studio.draw(AWKWARD, speckled(3, 9, 9));
-  return studio;
+  project.writeSprite("rock", patternImage(4, 16, 16));
+  project.writeSprite(`ground/${HOSTILE_NAME}`, patternImage(1, 80, 16));
+  [0, 1].forEach((frame) =>
+    project.writeSprite(`walk_${frame}`, patternImage(frame, 20, 20, [3, 1, 2, 5])),
+  );
+  project.writeSprite(HOSTILE_NAME, patternImage(3, 9, 9));
+  return project;
 }
 
-function check(studio, east) {
-  const manifest = studio.build();
-  studio.write("project.godot", "config_version=5\n");
-  studio.write("assets/.gdignore", "");
-  fs.copyFileSync(path.join(import.meta.dirname, "godot.gd"), studio.path("check.gd"));
-  studio.run(GODOT, "--headless", "--import");
-  studio.run(GODOT, "--headless", "--script", "check.gd");
-  const seen = JSON.parse(studio.read("seen.json"));
+/**
+ * Builds the project, runs godot.gd on its export, and asserts that the tiles, sprites and
+ * animations that Godot reports match the manifest. `east` is the expected pixel offset from one
+ * cell to the next along x.
+ */
+function assertGodotMatchesManifest(project, east) {
+  const manifest = project.build();
+  project.write("project.godot", "config_version=5\n");
+  project.write("assets/.gdignore", "");
+  fs.copyFileSync(path.join(import.meta.dirname, "godot.gd"), project.path("check.gd"));
+  project.run(GODOT, "--headless", "--import");
+  project.run(GODOT, "--headless", "--script", "check.gd");
+  const seen = JSON.parse(project.read("seen.json"));
 
-  const pages = manifest.themes.default.pages.map(({ file }) => studio.picture(`out/${file}`));
+  const pages = manifest.themes.default.pages.map(({ file }) => project.readImage(`out/${file}`));
   const assertShows = (png, name, at) => {
     const {
       page,
       rect: [x, y, width, height],
     } = manifest.sprites[name];
-    const wanted = new PNG({ width, height });
-    PNG.bitblt(pages[page], wanted, x, y, width, height);
-    assert.equal(differences(fromDataUrl(png), wanted, { at }), 0, name);
+    const expected = new PNG({ width, height });
+    PNG.bitblt(pages[page], expected, x, y, width, height);
+    assert.equal(countDifferences(imageFromDataUrl(png), expected, { at }), 0, name);
   };
 
   for (const [name, terrain] of Object.entries(manifest.terrains)) {
-    for (let raw = 0; raw < 256; raw++) {
-      const slot = manifest.lut.blob[raw];
-      // The brush fills a corner where all four cells are painted.
+    for (let neighbours = 0; neighbours < 256; neighbours++) {
+      const slot = manifest.lut.blob[neighbours];
+      // Godot's brush fills a corner if all four cells around it are painted. Each of these masks
+      // selects the three neighbours that share one corner with the middle cell.
       const corners = [0b11000001, 0b111, 0b11100, 0b1110000].map(
-        (cells) => (raw & cells) === cells,
+        (cells) => (neighbours & cells) === cells,
       );
       const mask = corners.reduce((sum, filled, bit) => sum + filled * 2 ** bit, 0);
       for (const [set, index, columns, perVariant] of [
         ["blob", slot, 8, 48],
         ["dual", mask, 4, 16],
       ]) {
-        const tile = seen.sets[`${name}#${set}`][raw];
+        const tile = seen.sets[`${name}#${set}`][neighbours];
         const id = tile.place[1] * columns + tile.place[0];
-        assert.equal(id % perVariant, index, `${name} ${set} ${raw}`);
+        assert.equal(id % perVariant, index, `${name} ${set} ${neighbours}`);
         if (terrain.data) assert.deepEqual(tile.data, terrain.data);
         const slotNames = terrain[set][index];
         const sprite = [...new Set(slotNames)][Math.floor(id / perVariant)];
@@ -77,19 +88,19 @@ function check(studio, east) {
           tile.frames.map(({ ms }) => ms),
           animation.ms,
         );
-        animation.frames.forEach((frame, at) =>
-          assertShows(tile.frames[at].png, frame, manifest.sprites[frame].offset),
+        animation.frames.forEach((frame, index) =>
+          assertShows(tile.frames[index].png, frame, manifest.sprites[frame].offset),
         );
       }
     }
   }
 
-  const nameOf = (file) =>
+  const spriteNameOf = (file) =>
     decodeURIComponent(file.replace(/^.*?sprites\/|\.tres$/g, "").replaceAll("+", "%"));
-  const plain = Object.keys(manifest.sprites).filter((name) => !/#(blob|dual)-/.test(name));
-  assert.deepEqual(Object.keys(seen.sprites).map(nameOf).sort(), plain.sort());
+  const nonTiles = Object.keys(manifest.sprites).filter((name) => !/#(blob|dual)-/.test(name));
+  assert.deepEqual(Object.keys(seen.sprites).map(spriteNameOf).sort(), nonTiles.sort());
   for (const [file, { png, ...geometry }] of Object.entries(seen.sprites)) {
-    const { size, offset, anchor, data = {} } = manifest.sprites[nameOf(file)];
+    const { size, offset, anchor, data = {} } = manifest.sprites[spriteNameOf(file)];
     const fromAnchor = (point, origin) => point.map((along, axis) => along - origin[axis]);
     assert.deepEqual(
       [fromAnchor(geometry.offset, geometry.anchor), geometry.data],
@@ -100,40 +111,40 @@ function check(studio, east) {
       geometry.anchor,
     );
     assert.ok(geometry.size.every((side, axis) => side >= size[axis]));
-    assertShows(png, nameOf(file));
+    assertShows(png, spriteNameOf(file));
   }
-  Object.values(seen.animations).forEach((clip) => (clip.frames = clip.frames.map(nameOf)));
+  Object.values(seen.animations).forEach((clip) => (clip.frames = clip.frames.map(spriteNameOf)));
   assert.deepEqual(seen.animations, manifest.animations);
 }
 
 test("Godot paints an isometric set, and loads sprites and animations", { skip }, () => {
-  check(Studio.sample(["godot"], DATA_SECTION), [16, 8]);
+  assertGodotMatchesManifest(TestProject.sample(["godot"], DATA_SECTION), [16, 8]);
 });
 
 test("Godot paints a square set, and names stay text", { skip }, () => {
-  check(square(), [16, 0]);
+  assertGodotMatchesManifest(squareGridProject(), [16, 0]);
 });
 
 test(
   "Godot draws painted tiles, terrain and a placed sprite as the pipeline does",
   { skip },
   () => {
-    const studio = Studio.sample(
+    const project = TestProject.sample(
       ["godot", "preview"],
       `
 [boards.yard]
 rows = ["~~~~~.", "~~~~..", "~~.~..", "......", "#.T.B.", "....=."]
 legend = { "~" = "terrains/water", "." = [], "#" = "blocks/wall", T = "props/tree", B = "props/barrel", "=" = "blocks/platform" }`,
     );
-    const { boards } = studio.build();
-    studio.write(
+    const { boards } = project.build();
+    project.write(
       "project.godot",
       "config_version=5\n[rendering]\ntextures/canvas_textures/default_texture_filter=0\n",
     );
-    studio.write("assets/.gdignore", "");
-    fs.copyFileSync(path.join(import.meta.dirname, "godot-picture.gd"), studio.path("picture.gd"));
-    studio.run(GODOT, "--headless", "--import");
-    studio.run(
+    project.write("assets/.gdignore", "");
+    fs.copyFileSync(path.join(import.meta.dirname, "godot-picture.gd"), project.path("picture.gd"));
+    project.run(GODOT, "--headless", "--import");
+    project.run(
       "xvfb-run",
       "-a",
       GODOT,
@@ -144,13 +155,11 @@ legend = { "~" = "terrains/water", "." = [], "#" = "blocks/wall", T = "props/tre
       "--script",
       "picture.gd",
     );
-    const [found, wanted] = [
-      studio.picture("godot.png"),
-      studio.picture("out/default/boards/yard.png"),
-    ];
-    // Godot's has the centre of cell (0, 0) at (160, 80). Ours starts at the left of the floors, and
-    // at the top of the first.
+    const actual = project.readImage("godot.png");
+    const expected = project.readImage("out/default/boards/yard.png");
+    // Godot's picture has the centre of cell (0, 0) at (160, 80). The top left corner of ours is
+    // that of the board's bounds, which are relative to the same point.
     const at = [160 + boards.yard.bounds[0], 80 + boards.yard.bounds[1]];
-    assert.equal(differences(found, wanted, { at, slack: 2 }), 0);
+    assert.equal(countDifferences(actual, expected, { at, tolerance: 2 }), 0);
   },
 );

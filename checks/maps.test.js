@@ -1,45 +1,66 @@
+// Compares tilekiln's pictures of Tiled maps with the pictures that Tiled's own rasterizer draws.
+
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { ROOT, Studio, differences, installed, program, speckled } from "./studio.js";
+import {
+  ROOT,
+  TestProject,
+  builtProgram,
+  countDifferences,
+  findProgram,
+  patternImage,
+} from "./helpers.js";
 
 const { CURRENT_TILED, TILEKILN_CORPUS } = process.env;
-const [TILED, RASTERIZER] = [
-  installed("tiled", "TILED"),
+const TILED = findProgram("tiled", "TILED");
+// Prefer the current rasterizer. The one in Tiled 1.8 crops image layers, and draws an infinite
+// isometric map outside its picture.
+const RASTERIZER = CURRENT_TILED
+  ? path.join(CURRENT_TILED, "../tmxrasterizer")
+  : findProgram("tmxrasterizer", "TMXRASTERIZER");
+const skipWithoutCurrentTiled = !CURRENT_TILED && "CURRENT_TILED names no Tiled from 1.11 on";
 
-  // That of 1.8 crops image layers, and puts an infinite isometric map off its picture.
-  CURRENT_TILED
-    ? path.join(CURRENT_TILED, "../tmxrasterizer")
-    : installed("tmxrasterizer", "TMXRASTERIZER"),
-];
-const needsCurrent = !CURRENT_TILED && "CURRENT_TILED names no Tiled from 1.11 on";
-
-/** The share of the pixels that either picture draws which differ by more than 2 levels. */
-function unlikeness(studio, map, name) {
-  studio.run(RASTERIZER, "--no-smoothing", map, "tiled.png");
-  const [found, wanted] = [`out/default/maps/${name}.png`, "tiled.png"].map((file) =>
-    studio.picture(file),
-  );
-  assert.deepEqual([found.width, found.height], [wanted.width, wanted.height]);
-  let [drawn, unlike] = [0, 0];
-  for (let at = 0; at < found.data.length; at += 4) {
-    const [a, b] = [found.data[at + 3], wanted.data[at + 3]];
-    if (a === 0 && b === 0) continue;
-    const gap = (channel) =>
-      Math.abs(found.data[at + channel] * a - wanted.data[at + channel] * b) / 255;
-    drawn += 1;
-    unlike += Math.max(gap(0), gap(1), gap(2), Math.abs(a - b)) > 2;
+/**
+ * Rasterizes a map file with Tiled, and compares the result with tilekiln's picture of the map
+ * called `name`. Among the pixels that are visible in either picture, it returns the fraction that
+ * differ by more than 2 out of 255 in some channel.
+ */
+function fractionDifferent(project, mapFile, name) {
+  project.run(RASTERIZER, "--no-smoothing", mapFile, "tiled.png");
+  const ours = project.readImage(`out/default/maps/${name}.png`);
+  const theirs = project.readImage("tiled.png");
+  assert.deepEqual([ours.width, ours.height], [theirs.width, theirs.height]);
+  let visible = 0;
+  let different = 0;
+  for (let offset = 0; offset < ours.data.length; offset += 4) {
+    const ourAlpha = ours.data[offset + 3];
+    const theirAlpha = theirs.data[offset + 3];
+    if (ourAlpha === 0 && theirAlpha === 0) continue;
+    // The colours are compared with premultiplied alpha.
+    const colourErrors = [offset, offset + 1, offset + 2].map(
+      (index) => Math.abs(ours.data[index] * ourAlpha - theirs.data[index] * theirAlpha) / 255,
+    );
+    visible++;
+    if (Math.max(...colourErrors, Math.abs(ourAlpha - theirAlpha)) > 2) different++;
   }
-  assert.ok(drawn > 1000);
-  return unlike / drawn;
+  assert.ok(visible > 1000);
+  return different / visible;
 }
 
-/** Every way to place a tile, with all the flips. */
-function everything(orientation, infinite, order) {
+/**
+ * Returns the XML of a map that places tiles in every way that Tiled can: flipped, offset, tinted,
+ * translucent, hidden, grouped, and as scaled or rotated objects.
+ */
+function mapWithEveryFeature(orientation, infinite, order) {
+  // Each id selects one of the seven tiles, and its top three bits are Tiled's flip flags.
   const gids = (seed) =>
-    Array.from({ length: 16 }, (_, at) => ((at * 7 + seed) % 7) + 1 + ((at + seed) % 8) * 2 ** 29);
+    Array.from(
+      { length: 16 },
+      (_, index) => ((index * 7 + seed) % 7) + 1 + ((index + seed) % 8) * 2 ** 29,
+    );
   const layer = (seed, attributes) => {
     const cells = infinite
       ? `<chunk x="${4 * seed - 8}" y="-4" width="4" height="4">${gids(seed)}</chunk>`
@@ -69,23 +90,23 @@ for (const [orientation, infinite, order] of [
 ]) {
   test(
     `an ${orientation} map${infinite ? " with no bounds" : ""} is drawn as Tiled does, from XML and from JSON`,
-    { skip: needsCurrent },
+    { skip: skipWithoutCurrentTiled },
     () => {
       const shape = orientation === "isometric" ? orientation : "square";
-      const studio = new Studio(`exports = ["preview"]
+      const project = new TestProject(`exports = ["preview"]
 grid = { shape = "${shape}", tile = [32, 16] }
 maps = [{ match = "*.{tmx,tmj}" }]`);
-      studio.draw("sheet", speckled(1, 104, 53));
-      studio.draw("post", speckled(2, 20, 40, [3, 1, 0, 2]));
-      if (!infinite) studio.draw("sky", speckled(3, 50, 30));
-      studio.write("assets/a.tmx", everything(orientation, infinite, order));
-      studio.run(TILED, "--export-map", "json", "assets/a.tmx", "assets/b.tmj");
-      studio.build();
-      assert.equal(unlikeness(studio, "assets/a.tmx", "a"), 0);
+      project.writeSprite("sheet", patternImage(1, 104, 53));
+      project.writeSprite("post", patternImage(2, 20, 40, [3, 1, 0, 2]));
+      if (!infinite) project.writeSprite("sky", patternImage(3, 50, 30));
+      project.write("assets/a.tmx", mapWithEveryFeature(orientation, infinite, order));
+      project.run(TILED, "--export-map", "json", "assets/a.tmx", "assets/b.tmj");
+      project.build();
+      assert.equal(fractionDifferent(project, "assets/a.tmx", "a"), 0);
       assert.equal(
-        differences(
-          studio.picture("out/default/maps/b.png"),
-          studio.picture("out/default/maps/a.png"),
+        countDifferences(
+          project.readImage("out/default/maps/b.png"),
+          project.readImage("out/default/maps/a.png"),
         ),
         0,
       );
@@ -94,10 +115,10 @@ maps = [{ match = "*.{tmx,tmj}" }]`);
 }
 
 test("the sample's island is drawn as Tiled does", () => {
-  const studio = new Studio(fs.readFileSync(path.join(ROOT, "config/tilekiln.toml")));
-  fs.cpSync(path.join(ROOT, "assets"), studio.path("assets"), { recursive: true });
-  studio.build();
-  assert.equal(unlikeness(studio, "assets/maps/island.tmx", "maps/island"), 0);
+  const project = new TestProject(fs.readFileSync(path.join(ROOT, "config/tilekiln.toml")));
+  fs.cpSync(path.join(ROOT, "assets"), project.path("assets"), { recursive: true });
+  project.build();
+  assert.equal(fractionDifferent(project, "assets/maps/island.tmx", "maps/island"), 0);
 });
 
 for (const [folder, name, grid] of [
@@ -109,61 +130,63 @@ for (const [folder, name, grid] of [
     `the tile layers of ${folder}/${name} are drawn as Tiled does`,
     { skip: !TILEKILN_CORPUS && "TILEKILN_CORPUS is not set" },
     (t) => {
-      const studio = new Studio(`exports = ["preview"]
+      const project = new TestProject(`exports = ["preview"]
 grid = { ${grid} }
 assets = [{ match = "*", base = "auto" }]
 maps = [{ match = "${name}.tmx" }]`);
-      fs.cpSync(path.join(TILEKILN_CORPUS, "games", folder), studio.path("assets"), {
+      fs.cpSync(path.join(TILEKILN_CORPUS, "games", folder), project.path("assets"), {
         recursive: true,
       });
       const file = `assets/${name}.tmx`;
-      studio.build();
-      // Tiled draws the outlines of shapes too.
-      studio.write(file, studio.read(file).replace(/<objectgroup id[^]*<\/objectgroup>/, ""));
-      studio.build();
-      const share = unlikeness(studio, file, name);
-      t.diagnostic(`${100 * share}% of the pixels differ`);
-      assert.ok(share <= 0.001);
+      project.build();
+      // Remove the object layers, because Tiled draws the outlines of their shapes and tilekiln
+      // does not.
+      project.write(file, project.read(file).replace(/<objectgroup id[^]*<\/objectgroup>/, ""));
+      project.build();
+      const fraction = fractionDifferent(project, file, name);
+      t.diagnostic(`${100 * fraction}% of the pixels differ`);
+      assert.ok(fraction <= 0.001);
     },
   );
 }
 
 test(
   "what Tiled's brush paints and stamps comes back on the same cells",
-  { skip: needsCurrent },
+  { skip: skipWithoutCurrentTiled },
   () => {
-    const studio = Studio.sample(["tiled", "preview"]);
-    studio.build();
+    const project = TestProject.sample(["tiled", "preview"]);
+    project.build();
     const tilesets = ["tiles/terrains/grass.blob", "tiles/terrains/sand.dual", "sprites"].map(
-      (name, at) =>
-        `<tileset firstgid="${1 + 200 * at}" source="../out/default/tiled/${name}.tsx"/>`,
+      (name, index) =>
+        `<tileset firstgid="${1 + 200 * index}" source="../out/default/tiled/${name}.tsx"/>`,
     );
-    studio.write(
+    project.write(
       "assets/level.tmx",
       `<map orientation="isometric" width="10" height="10" tilewidth="32" tileheight="16">${tilesets.join("")}</map>`,
     );
-    studio.run(
+    project.run(
       CURRENT_TILED,
       "--evaluate",
       path.join(import.meta.dirname, "paint.tiled.js"),
-      studio.path("assets/level.tmx"),
+      project.path("assets/level.tmx"),
     );
-    studio.write(
+    project.write(
       "config/tilekiln.toml",
-      studio.read("config/tilekiln.toml").replace(/^\[boards[^]*/m, "") +
+      project.read("config/tilekiln.toml").replace(/^\[boards[^]*/m, "") +
         '[[maps]]\nmatch = "level.tmx"\n',
     );
-    studio.run(program("tilekiln"), "accept");
+    project.run(builtProgram("tilekiln"), "accept");
+    // The second pass renames the tree, which the map must follow.
     for (const tree of ["props/tree", "props/oak"]) {
       for (const folder of ["assets", "assets/themes/voxel"])
         fs.renameSync(
-          studio.path(`${folder}/props/tree.png`),
-          studio.path(`${folder}/${tree}.png`),
+          project.path(`${folder}/props/tree.png`),
+          project.path(`${folder}/${tree}.png`),
         );
-      fs.rmSync(studio.path("out"), { recursive: true });
-      studio.build();
+      fs.rmSync(project.path("out"), { recursive: true });
+      project.build();
       const { blob, dual, sprites } = JSON.parse(
-        studio.run(program("runtime_map"), "out", "level"),
+        project.run(builtProgram("runtime_map"), "out", "level"),
       );
       assert.deepEqual(
         blob,
@@ -183,9 +206,9 @@ test(
           [4, 8],
         ].map((corner) => [corner, "terrains/sand"]),
       );
-      const onCell = (name, at) => [{ x: 256 * (4 + at), y: 256 * (5 + at), z: 0 }, name];
+      const onCell = (name, index) => [{ x: 256 * (4 + index), y: 256 * (5 + index), z: 0 }, name];
       assert.deepEqual(sprites, [tree, "blocks/platform", "props/table"].map(onCell));
-      assert.equal(unlikeness(studio, "assets/level.tmx", "level"), 0);
+      assert.equal(fractionDifferent(project, "assets/level.tmx", "level"), 0);
     }
   },
 );

@@ -1,15 +1,17 @@
+// Checks that PixiJS can use the scaled and WebP copies of the atlas pages.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Studio, browser, fromDataUrl, pageWith } from "./studio.js";
+import { TestProject, imageFromDataUrl, launchChromium, openPageWithLibrary } from "./helpers.js";
 
-const chromium = await browser();
+const chromium = await launchChromium();
 
 test("PixiJS draws a map from half-scale WebP pages in place, with no cracks", async () => {
-  const studio = Studio.sample(["pixi"], '\n[atlas]\nscales = [1, 0.5]\nformats = ["webp"]');
-  const manifest = studio.build();
+  const project = TestProject.sample(["pixi"], '\n[atlas]\nscales = [1, 0.5]\nformats = ["webp"]');
+  const manifest = project.build();
   const [tile] = manifest.terrains["terrains/grass"].dual[15];
-  const page = await pageWith(chromium, studio, "pixi.js/dist/pixi.min.js");
+  const page = await openPageWithLibrary(chromium, project, "pixi.js/dist/pixi.min.js");
   const draw = async ([sheet, name]) => {
     const app = new PIXI.Application();
     await app.init({ width: 64, height: 64, backgroundAlpha: 0, preference: "webgl" });
@@ -32,6 +34,6 @@ test("PixiJS draws a map from half-scale WebP pages in place, with no cracks", a
 
   assert.match(half.label, /0\.5x\.webp/);
   assert.deepEqual([half.tree, 2 * half.pixelWidth], [full.tree, full.pixelWidth]);
-  const ground = fromDataUrl(half.url);
-  assert.ok(ground.data.every((value, at) => at % 4 !== 3 || value === 255));
+  const ground = imageFromDataUrl(half.url);
+  assert.ok(ground.data.every((value, index) => index % 4 !== 3 || value === 255));
 });

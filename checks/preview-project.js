@@ -1,6 +1,6 @@
 // The project that the preview's tests open.
 
-import { AWKWARD, Studio, speckled } from "./studio.js";
+import { HOSTILE_NAME, TestProject, patternImage } from "./helpers.js";
 
 const BOARD = `
 [rules]
@@ -8,13 +8,16 @@ occlusion-over-cap = "warn"
 [boards.tight]
 max_occlusion = 1
 rows = ["?..", ".#.", "..#"]
-legend = { "." = "terrains/wood", "#" = "blocks/wall", "?" = ${JSON.stringify(`props/${AWKWARD}`)} }
+legend = { "." = "terrains/wood", "#" = "blocks/wall", "?" = ${JSON.stringify(`props/${HOSTILE_NAME}`)} }
 `;
 
-/** The sample with a second board and some awkward names, built. */
-export function project(more = "") {
-  const studio = Studio.sample(["preview"], BOARD + more);
-  studio.draw(`props/${AWKWARD}`, speckled(1, 16, 16));
-  studio.draw("__proto__", studio.picture("assets/blocks/counter.png"));
-  return { studio, manifest: studio.build() };
+/**
+ * Builds a copy of the sample with an extra board, and with sprite names that need escaping.
+ * Returns the project and its manifest.
+ */
+export function buildPreviewProject(extraSettings = "") {
+  const project = TestProject.sample(["preview"], BOARD + extraSettings);
+  project.writeSprite(`props/${HOSTILE_NAME}`, patternImage(1, 16, 16));
+  project.writeSprite("__proto__", project.readImage("assets/blocks/counter.png"));
+  return { project, manifest: project.build() };
 }

@@ -1,57 +1,75 @@
+// Tests of the preview's Terrains tab, where the user paints terrains on a small map.
+
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { project } from "./preview-project.js";
-import { atCell, chromium, drag, drawn, hasArt, inBoth, open, press } from "./visitor.js";
+import { seededRandom } from "./helpers.js";
+import { buildPreviewProject } from "./preview-project.js";
+import {
+  cellInWindow,
+  chromium,
+  clickButton,
+  drag,
+  drawnRects,
+  openPage,
+  testInBothBrowsers,
+  waitForArt,
+} from "./page-helpers.js";
 
-const { studio, manifest } = project();
-const STILL = { reducedMotion: "reduce" };
+const { project, manifest } = buildPreviewProject();
+const REDUCED_MOTION = { reducedMotion: "reduce" };
 
-async function emptySandbox(t, browser, studio, options = {}) {
-  const page = await open(t, browser, studio, "preview.html#terrains", options);
-  await hasArt(page);
-  await press(page, "Clear");
+/** Opens the Terrains tab, and clears the example painting that it starts with. */
+async function openEmptyPainting(t, browser, project, options = {}) {
+  const page = await openPage(t, browser, project, "preview.html#terrains", options);
+  await waitForArt(page);
+  await clickButton(page, "Clear");
   return page;
 }
 
-/** Holds the page to what the runtime draws for these cells: each x, y and a terrain. */
-async function assertPainted(page, studio, cells, set = 0) {
+/**
+ * Asserts that the page draws the same tiles as the Rust runtime, and returns how many there are.
+ * Each of `cells` is `[x, y, terrainName]`. `set` is 0 for the blob set, or 1 for the dual-grid
+ * set.
+ */
+async function assertPainted(page, project, cells, set = 0) {
   const rows = Array.from({ length: 12 }, () => Array(12).fill(""));
-  cells.forEach(([x, y, name]) => (rows[y][x] = name));
-  const wanted = studio.tiles(rows)[set].map(([, , ...rects]) => rects);
-  // Water is seen in whichever frame it has reached, unless the browser asks for stillness.
+  for (const [x, y, name] of cells) rows[y][x] = name;
+  const expected = project.runtimeTiles(rows)[set].map(([, , ...rects]) => rects);
+  // Animated water may be on any frame, so only the destination rectangles can be compared, unless
+  // reduced motion has stopped the animation.
   const isStill = await page.evaluate(() => matchMedia("(prefers-reduced-motion: reduce)").matches);
-  const compared = (tiles) => tiles.map((rects) => (isStill ? rects : rects[1]));
-  assert.deepEqual(compared(await drawn(page)), compared(wanted));
-  return wanted.length;
+  const comparable = (tiles) => tiles.map((rects) => (isStill ? rects : rects[1]));
+  assert.deepEqual(comparable(await drawnRects(page)), comparable(expected));
+  return expected.length;
 }
 
 test("painting gives the runtime's tiles, from both sets", async (t) => {
-  const page = await emptySandbox(t, chromium, studio, STILL);
+  const page = await openEmptyPainting(t, chromium, project, REDUCED_MOTION);
   const cells = [];
-  let seed = 1;
-  const next = (below) => (seed = (seed * 48271) % 2147483647) % below;
-  const liftOf = (x, y) =>
+  const random = seededRandom();
+  // Stone is the sample's only tall terrain, and is 16 pixels high.
+  const elevationOf = (x, y) =>
     cells.findLast((cell) => cell[0] === x && cell[1] === y)?.[2] === "terrains/stone" ? 16 : 0;
   for (const name of [...Object.keys(manifest.terrains), "terrains/grass", ""]) {
-    await press(page, name || "terrains/sand");
+    await clickButton(page, name || "terrains/sand");
     for (let stroke = 0; stroke < (name ? 30 : 8); stroke++) {
-      const [x, y] = [next(12), next(12)];
-      // A floor that is behind a plateau can't be seen.
-      if (liftOf(x + 1, y + 1) > liftOf(x, y)) continue;
-      await page.mouse.click(...(await atCell(page, x, y, liftOf(x, y))), {
+      const [x, y] = [random() % 12, random() % 12];
+      // Skip a cell that is hidden behind taller stone, because a click would hit the stone.
+      if (elevationOf(x + 1, y + 1) > elevationOf(x, y)) continue;
+      await page.mouse.click(...(await cellInWindow(page, x, y, elevationOf(x, y))), {
         button: name ? "left" : "right",
       });
       cells.push([x, y, name]);
     }
   }
-  assert.ok((await assertPainted(page, studio, cells)) > 200);
-  await press(page, "Dual grid");
-  await assertPainted(page, studio, cells, 1);
+  assert.ok((await assertPainted(page, project, cells)) > 200);
+  await clickButton(page, "Dual grid");
+  await assertPainted(page, project, cells, 1);
 });
 
 test("opaque and connected terrains are painted as the runtime does", async (t) => {
-  const { studio } = project(`
+  const { project } = buildPreviewProject(`
 [terrains.street]
 joins = "sides"
 over = "terrains/grass"
@@ -59,69 +77,69 @@ opaque = true
 connects = "terrains/road"
 pieces = { "roads/n-s" = "n s", "roads/e-w" = "e w" }
 `);
-  const page = await emptySandbox(t, chromium, studio, STILL);
+  const page = await openEmptyPainting(t, chromium, project, REDUCED_MOTION);
   const cells = ["terrains/stone", "street", "terrains/road", "terrains/wood"].map((name, x) => [
     4 + x,
     5,
     name,
   ]);
   for (const [x, y, name] of cells) {
-    await press(page, name);
-    await page.mouse.click(...(await atCell(page, x, y)));
+    await clickButton(page, name);
+    await page.mouse.click(...(await cellInWindow(page, x, y)));
   }
-  await assertPainted(page, studio, cells);
-  await press(page, "Dual grid");
-  await assertPainted(page, studio, cells, 1);
+  await assertPainted(page, project, cells);
+  await clickButton(page, "Dual grid");
+  await assertPainted(page, project, cells, 1);
 });
 
 test("a terrain from corners is painted with its display tiles, unless Blob is chosen", async (t) => {
-  const { studio } = project(`
+  const { project } = buildPreviewProject(`
 [terrains.shore]
 joins = "corners"
 pieces = { "blocks/counter" = "nw ne se sw" }
 fallback = "blocks/counter"
 block_height = 0
 `);
-  const page = await emptySandbox(t, chromium, studio, STILL);
-  await press(page, "shore");
-  await page.mouse.click(...(await atCell(page, 4, 5)));
-  assert.equal(await assertPainted(page, studio, [[4, 5, "shore"]], 1), 4);
-  await press(page, "Blob");
-  assert.equal(await assertPainted(page, studio, [[4, 5, "shore"]]), 1);
+  const page = await openEmptyPainting(t, chromium, project, REDUCED_MOTION);
+  await clickButton(page, "shore");
+  await page.mouse.click(...(await cellInWindow(page, 4, 5)));
+  assert.equal(await assertPainted(page, project, [[4, 5, "shore"]], 1), 4);
+  await clickButton(page, "Blob");
+  assert.equal(await assertPainted(page, project, [[4, 5, "shore"]]), 1);
 });
 
-inBoth(
+testInBothBrowsers(
   "a quick stroke has no gaps, a plateau's top is hit, and the middle button pans",
   async (t, browser) => {
-    const page = await emptySandbox(t, browser, studio);
-    await press(page, "terrains/stone");
-    await drag(page, await atCell(page, 2, 5), await atCell(page, 9, 5));
+    const page = await openEmptyPainting(t, browser, project);
+    await clickButton(page, "terrains/stone");
+    await drag(page, await cellInWindow(page, 2, 5), await cellInWindow(page, 9, 5));
     const wall = [2, 3, 4, 5, 6, 7, 8, 9].map((x) => [x, 5, "terrains/stone"]);
-    await assertPainted(page, studio, wall);
-    await page.mouse.click(...(await atCell(page, 5, 5, 16)), { button: "right" });
+    await assertPainted(page, project, wall);
+    await page.mouse.click(...(await cellInWindow(page, 5, 5, 16)), { button: "right" });
     const breached = [...wall, [5, 5, ""]];
-    await assertPainted(page, studio, breached);
+    await assertPainted(page, project, breached);
 
-    const [x, y] = await atCell(page, 8, 5);
+    const [x, y] = await cellInWindow(page, 8, 5);
     await drag(page, [x, y], [x + 30, y + 20], "middle");
-    assert.deepEqual(await atCell(page, 8, 5), [x + 30, y + 20]);
-    await assertPainted(page, studio, breached);
+    assert.deepEqual(await cellInWindow(page, 8, 5), [x + 30, y + 20]);
+    await assertPainted(page, project, breached);
   },
 );
 
-inBoth(
+testInBothBrowsers(
   "a painting outlives a reload and a renamed terrain, and can be undone",
   async (t, browser) => {
-    const { studio } = project();
-    const page = await emptySandbox(t, browser, studio);
-    await press(page, "terrains/wood");
-    await page.mouse.click(...(await atCell(page, 2, 3)));
+    const { project } = buildPreviewProject();
+    const page = await openEmptyPainting(t, browser, project);
+    await clickButton(page, "terrains/wood");
+    await page.mouse.click(...(await cellInWindow(page, 2, 3)));
     fs.renameSync(
-      studio.path("assets/terrains/wood.png"),
-      studio.path("assets/terrains/planks.png"),
+      project.path("assets/terrains/wood.png"),
+      project.path("assets/terrains/planks.png"),
     );
-    studio.edit((text) => text.replaceAll("terrains/wood", "terrains/planks"));
-    studio.build();
+    project.editSettings((text) => text.replaceAll("terrains/wood", "terrains/planks"));
+    project.build();
     await page.getByRole("button", { name: "terrains/planks", pressed: true }).waitFor();
     await page.mouse.move(0, 0);
     for (const key of ["ArrowRight", " "]) await page.locator(".viewport").press(key);
@@ -131,17 +149,17 @@ inBoth(
     ];
 
     await page.reload();
-    await hasArt(page);
-    await assertPainted(page, studio, cells);
+    await waitForArt(page);
+    await assertPainted(page, project, cells);
     await page.keyboard.press("Control+z");
-    await assertPainted(page, studio, cells.slice(0, 1));
-    await press(page, "Redo");
-    await assertPainted(page, studio, cells);
+    await assertPainted(page, project, cells.slice(0, 1));
+    await clickButton(page, "Redo");
+    await assertPainted(page, project, cells);
   },
 );
 
 test("on a touch screen one finger paints, and two pan and paint nothing", async (t) => {
-  const page = await emptySandbox(t, chromium, studio, {
+  const page = await openEmptyPainting(t, chromium, project, {
     hasTouch: true,
     viewport: { width: 400, height: 800 },
   });
@@ -152,36 +170,36 @@ test("on a touch screen one finger paints, and two pan and paint nothing", async
       touchPoints: points.map(([x, y], id) => ({ x, y, id })),
     });
   await page.getByRole("button", { name: "terrains/sand" }).tap();
-  await touch("touchStart", await atCell(page, 3, 3));
-  await touch("touchMove", await atCell(page, 3, 5));
+  await touch("touchStart", await cellInWindow(page, 3, 3));
+  await touch("touchMove", await cellInWindow(page, 3, 5));
   await touch("touchEnd");
   const cells = [3, 4, 5].map((y) => [3, y, "terrains/sand"]);
-  await assertPainted(page, studio, cells);
+  await assertPainted(page, project, cells);
 
-  const [x, y] = await atCell(page, 8, 8);
+  const [x, y] = await cellInWindow(page, 8, 8);
   await touch("touchStart", [x, y]);
   await touch("touchStart", [x, y], [x + 80, y]);
   await touch("touchMove", [x, y - 40], [x + 80, y - 40]);
   await touch("touchEnd");
-  assert.ok(Math.abs((await atCell(page, 8, 8))[1] - (y - 40)) < 4);
-  await assertPainted(page, studio, cells);
+  assert.ok(Math.abs((await cellInWindow(page, 8, 8))[1] - (y - 40)) < 4);
+  await assertPainted(page, project, cells);
 });
 
 test("a build in the middle of a stroke waits for its end", async (t) => {
-  const { studio } = project();
-  const page = await emptySandbox(t, chromium, studio, STILL);
-  await press(page, "terrains/sand");
-  await page.mouse.move(...(await atCell(page, 3, 3)));
+  const { project } = buildPreviewProject();
+  const page = await openEmptyPainting(t, chromium, project, REDUCED_MOTION);
+  await clickButton(page, "terrains/sand");
+  await page.mouse.move(...(await cellInWindow(page, 3, 3)));
   await page.mouse.down();
-  studio.draw("terrains/added", studio.picture("assets/terrains/wood.png"));
-  studio.build();
-  for (let look = 0; look < 3; look++) await page.waitForRequest(/latest-run/);
-  await page.mouse.move(...(await atCell(page, 3, 5)));
+  project.writeSprite("terrains/added", project.readImage("assets/terrains/wood.png"));
+  project.build();
+  for (let poll = 0; poll < 3; poll++) await page.waitForRequest(/latest-run/);
+  await page.mouse.move(...(await cellInWindow(page, 3, 5)));
   await page.mouse.up();
   await page.getByRole("button", { name: "terrains/added" }).waitFor();
   await assertPainted(
     page,
-    studio,
+    project,
     [3, 4, 5].map((y) => [3, y, "terrains/sand"]),
   );
 });

@@ -1,26 +1,42 @@
-// Ground in PixiJS, with linear filtering, at zooms that put texels between pixels.
+// Checks that no seams show between terrain tiles. PixiJS draws them with linear filtering, at
+// zooms where the texels do not line up with the screen's pixels.
+
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { PNG } from "pngjs";
-import { ROOT, Studio, browser, fromDataUrl, pageWith, pixel } from "./studio.js";
+import {
+  ROOT,
+  TestProject,
+  imageFromDataUrl,
+  launchChromium,
+  openPageWithLibrary,
+  pixelAt,
+  seededRandom,
+} from "./helpers.js";
 
-const chromium = await browser();
-const [SIDE, ZOOMS] = [10, [1, 1.5, 0.75, 2.3]];
+const chromium = await launchChromium();
+/** The width and height of each test map, in cells. */
+const SIDE = 10;
+const ZOOMS = [1, 1.5, 0.75, 2.3];
 const CORPUS = process.env.TILEKILN_CORPUS;
 
+/** Returns the rows of a square map in which each cell has a random one of these terrain names. */
 function randomRows(names) {
-  let seed = 1;
-  const next = () => names[(seed = (seed * 48271) % 2147483647) % names.length];
+  const random = seededRandom();
+  const next = () => names[random() % names.length];
   return Array.from({ length: SIDE }, () => Array.from({ length: SIDE }, next));
 }
 
-/** Fails if anything shows through a random map of each list of terrains, from either set. */
-async function assertSolid(studio, ...lists) {
-  const { grid } = studio.build();
+/**
+ * Draws a random map for each list of terrain names, with both tile sets and at every zoom. Asserts
+ * that every pixel away from the map's border is fully opaque.
+ */
+async function assertSolid(project, ...lists) {
+  const { grid } = project.build();
   const [width, height] = grid.tile;
-  const page = await pageWith(chromium, studio, "pixi.js/dist/pixi.min.js");
+  const page = await openPageWithLibrary(chromium, project, "pixi.js/dist/pixi.min.js");
   const view = { size: [2.3 * SIDE * width, 2.3 * SIDE * height], left: (SIDE * width) / 2 };
   await page.evaluate(async ([width, height]) => {
     window.app = new PIXI.Application();
@@ -30,17 +46,20 @@ async function assertSolid(studio, ...lists) {
   }, view.size);
   const holes = {};
   for (const names of lists) {
-    for (const [set, tiles] of studio.tiles(randomRows(names)).entries()) {
+    for (const [set, tiles] of project.runtimeTiles(randomRows(names)).entries()) {
       for (const zoom of ZOOMS) {
-        const picture = fromDataUrl(await page.evaluate(draw, [tiles, zoom, view.left]));
+        const picture = imageFromDataUrl(await page.evaluate(draw, [tiles, zoom, view.left]));
         let count = 0;
         for (let y = 0; y < picture.height; y++) {
           for (let x = 0; x < picture.width; x++) {
-            const [across, down] = [(x / zoom - view.left) / width, y / zoom / height];
-            const isInland = [down + across, down - across].every(
-              (at) => at > 0.5 && at < SIDE - 2,
+            // Convert the pixel to isometric cell coordinates, to skip the map's border.
+            const across = (x / zoom - view.left) / width;
+            const down = y / zoom / height;
+            const cell = [down + across, down - across];
+            const isInterior = cell.every(
+              (coordinate) => coordinate > 0.5 && coordinate < SIDE - 2,
             );
-            count += isInland && pixel(picture, x, y)[3] < 255;
+            if (isInterior && pixelAt(picture, x, y)[3] < 255) count++;
           }
         }
         if (count > 0) holes[`${names.at(-1)}, ${["blob", "dual"][set]}, zoom ${zoom}`] = count;
@@ -51,7 +70,10 @@ async function assertSolid(studio, ...lists) {
   assert.deepEqual(holes, {});
 }
 
-/** Runs in the page. */
+/**
+ * Runs in the browser. Draws the tiles, moved right by `left`, and returns the canvas as a data
+ * URL.
+ */
 function draw([tiles, zoom, left]) {
   const { stage } = window.app;
   stage.removeChildren();
@@ -63,33 +85,41 @@ function draw([tiles, zoom, left]) {
   return window.app.canvas.toDataURL();
 }
 
-/** A 64×32 diamond. Each pixel's alpha is the share of its samples that are inside. */
+/**
+ * Generates a 64×32 diamond, anti-aliased with `samples` × `samples` points in each pixel. One
+ * sample gives a hard edge.
+ */
 function diamond(samples) {
   const picture = new PNG({ width: 64, height: 32 });
   const offsets = Array.from({ length: samples }, (_, at) => (at + 0.5) / samples);
-  for (let at = 0; at < 64 * 32; at++) {
-    const isInside = (right, down) =>
-      Math.abs((at % 64) + right - 32) / 32 + Math.abs((at >> 6) + down - 16) / 16 < 1;
-    const inside = offsets.flatMap((right) => offsets.filter((down) => isInside(right, down)));
-    picture.data.set([200, 80, 40, Math.round((255 * inside.length) / samples ** 2)], 4 * at);
+  for (let y = 0; y < 32; y++) {
+    for (let x = 0; x < 64; x++) {
+      let inside = 0;
+      for (const dy of offsets) {
+        for (const dx of offsets) {
+          if (Math.abs(x + dx - 32) / 32 + Math.abs(y + dy - 16) / 16 < 1) inside++;
+        }
+      }
+      picture.data.set([200, 80, 40, Math.round((255 * inside) / samples ** 2)], 4 * (y * 64 + x));
+    }
   }
   return picture;
 }
 
 test("hard and anti-aliased diamonds are solid ground, as sheets and as pieces", async () => {
-  const studio = new Studio(`exports = ["pixi"]
+  const project = new TestProject(`exports = ["pixi"]
 grid.tile = [64, 32]
 assets = [{ match = "*", base = "free" }, { match = "*-sheet.png", terrain = "single" }]
 terrains.hard-pieces = { joins = "none", pieces.hard = "" }
 terrains.soft-pieces = { joins = "none", pieces.soft = "" }`);
-  ["hard", "hard-sheet"].forEach((name) => studio.draw(name, diamond(1)));
-  ["soft", "soft-sheet"].forEach((name) => studio.draw(name, diamond(8)));
-  await assertSolid(studio, ["hard-sheet"], ["soft-sheet"], ["hard-pieces"], ["soft-pieces"]);
+  ["hard", "hard-sheet"].forEach((name) => project.writeSprite(name, diamond(1)));
+  ["soft", "soft-sheet"].forEach((name) => project.writeSprite(name, diamond(8)));
+  await assertSolid(project, ["hard-sheet"], ["soft-sheet"], ["hard-pieces"], ["soft-pieces"]);
 });
 
 test("the sample's layers are solid ground", async () => {
   const names = ["water", "sand", "grass", "road", "wood"].map((name) => `terrains/${name}`);
-  await assertSolid(Studio.sample(["pixi"]), names);
+  await assertSolid(TestProject.sample(["pixi"]), names);
 });
 
 for (const [game, ...lists] of [
@@ -106,6 +136,9 @@ for (const [game, ...lists] of [
   test(`${game} is solid ground`, { skip: !CORPUS && "TILEKILN_CORPUS is not set" }, async () => {
     const settings = fs.readFileSync(path.join(ROOT, `crates/tilekiln/tests/games/${game}.toml`));
     const source = JSON.stringify(path.join(CORPUS, "games", game));
-    await assertSolid(new Studio(`exports = ["pixi"]\nsource = ${source}\n${settings}`), ...lists);
+    await assertSolid(
+      new TestProject(`exports = ["pixi"]\nsource = ${source}\n${settings}`),
+      ...lists,
+    );
   });
 }
