@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
+use tilekiln_core::error::{Error, ErrorKind, Result};
+use tilekiln_core::finding::{Level, Report};
+use tilekiln_core::paths::displayed;
+use tilekiln_core::wording::one_line;
+use tilekiln_export::{MANIFEST, generate_rust};
+use tilekiln_model::config::Settings;
 use tilekiln_runtime::Manifest;
 
-use crate::config::Settings;
-use crate::error::{Error, ErrorKind, Result};
-use crate::export::{self, MANIFEST};
-use crate::finding::{Level, Report};
-use crate::paths::displayed;
 use crate::pipeline::Pipeline;
 use crate::project::Project;
 use crate::publish::{Output, Purpose, announce_error};
-use crate::wording::one_line;
 
 /// The output folder within `OUT_DIR`, for settings that name none.
 const OWN_OUT: &str = "tilekiln-out";
@@ -95,7 +95,7 @@ fn embed(published: &Output, settings: &Settings, embedded: &mut Output) -> Resu
     let file = |path: &str, bytes: &[u8]| embedded.staging.put_file(path, bytes);
 
     let mut files = vec![file(MANIFEST, &json)?];
-    files.push(file("assets.rs", export::generate_rust(&manifest).as_bytes())?);
+    files.push(file("assets.rs", generate_rust(&manifest).as_bytes())?);
     let pages = manifest.themes.values().flat_map(|theme| &theme.pages);
     for path in BTreeSet::from_iter(
         pages.map(|page| &page.file).chain(manifest.maps.iter().map(|(.., map)| &map.file)),
@@ -125,7 +125,7 @@ fn print_report(report: &Report) {
             Level::Error => directive("error", &text),
             Level::Warn => directive("warning", &text),
             // Cargo shows nothing milder than a warning.
-            Level::Note | Level::Allow => directive("warning", &format!("note: {text}")),
+            _ => directive("warning", &format!("note: {text}")),
         }
     }
     report.notes.iter().for_each(|note| directive("warning", note));

@@ -5,16 +5,18 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::config::{self, Settings, SettingsText};
-use crate::error::{Error, ErrorKind, Result};
-use crate::export;
-use crate::lock::{Lock, Turn};
-use crate::model::Catalog;
-use crate::paths::{displayed, normalised, relative, resolved};
-use crate::progress::Progress;
+use tilekiln_core::error::{Error, ErrorKind, Result};
+use tilekiln_core::paths::{displayed, normalised, relative, resolved};
+use tilekiln_core::progress::Progress;
+use tilekiln_import::StoredLock;
+use tilekiln_model::catalog::Catalog;
+use tilekiln_model::config::{self, Settings, SettingsText};
+use tilekiln_model::lock::{Lock, Turn};
+
 use crate::publish::RESCUED;
 
 pub(crate) const CONFIG: &str = "config/tilekiln.toml";
+pub(crate) const USUAL_ASSETS: &str = "assets";
 const USUAL_OUT: &str = "out";
 /// The lock of the usual settings. Other settings have a lock of their own name.
 const LOCK: &str = "tilekiln.lock";
@@ -35,9 +37,8 @@ pub struct Project {
     pub root: PathBuf,
     /// The settings file. Without one, `config/tilekiln.toml` is read if it is there.
     pub config: Option<PathBuf>,
-    /// The folder of art. While it is left as [`Project::new`] set it, the settings' `source` is used
-    /// if they have one.
-    pub assets: PathBuf,
+    /// The art folder. Without one, the settings' `source` is used, or else `assets`.
+    pub assets: Option<PathBuf>,
     /// The output folder. Without one, the settings' `out` is used, or else `out`.
     pub out: Option<PathBuf>,
     /// Whether warnings are errors.
@@ -46,20 +47,15 @@ pub struct Project {
     pub jobs: Option<NonZeroUsize>,
     /// How far [`Project::build`] has come, and what each stage cost.
     pub progress: Progress,
-    /// What `assets` is while nobody has chosen it.
-    default_assets: Option<PathBuf>,
 }
 
 impl Project {
     /// The project in this folder, with its files in their usual places.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        let root = root.into();
-        let assets = root.join("assets");
         Self {
-            root,
+            root: root.into(),
             config: None,
-            default_assets: Some(assets.clone()),
-            assets,
+            assets: None,
             out: None,
             deny_warnings: false,
             jobs: None,
@@ -77,18 +73,22 @@ impl Project {
     /// The project with this folder of art, whatever the settings' `source` is.
     #[must_use]
     pub fn with_assets(self, folder: impl Into<PathBuf>) -> Self {
-        Self { assets: folder.into(), default_assets: None, ..self }
+        Self { assets: Some(folder.into()), ..self }
     }
 
     pub(crate) fn art_folder(&self, settings: &Settings) -> PathBuf {
-        match &settings.source {
-            Some(source) if !self.has_chosen_assets() => self.root.join(source),
-            _ => self.assets.clone(),
-        }
+        self.assets.clone().unwrap_or_else(|| self.own_art_folder(settings))
     }
 
-    pub(crate) fn has_chosen_assets(&self) -> bool {
-        self.default_assets.as_ref() != Some(&self.assets)
+    /// The art folder as far as it is known without the settings.
+    #[cfg(feature = "tools")]
+    pub(crate) fn likely_art_folder(&self) -> PathBuf {
+        self.assets.clone().unwrap_or_else(|| self.root.join(USUAL_ASSETS))
+    }
+
+    /// The art folder that the settings name or imply.
+    fn own_art_folder(&self, settings: &Settings) -> PathBuf {
+        self.root.join(settings.source.as_deref().unwrap_or(USUAL_ASSETS))
     }
 
     /// A game whose art lies all over its folder has nowhere else for its output.
@@ -111,10 +111,10 @@ impl Project {
         if self.shown(&path) != CONFIG {
             settings.commands.add_option("--config", &self.shown(&path));
         }
-        if self.has_chosen_assets() {
-            settings.commands.add_option("--assets", &self.shown(&self.assets));
+        if let Some(assets) = &self.assets {
+            settings.commands.add_option("--assets", &self.shown(assets));
         }
-        export::validate(&settings)?;
+        tilekiln_export::validate(&settings)?;
         Ok(settings)
     }
 
@@ -150,17 +150,13 @@ impl Project {
         if !own.exists() && shared.exists() { shared } else { own }
     }
 
-    /// An empty lock if there is none.
-    pub(crate) fn lock(&self, catalog: &Catalog) -> Result<Lock> {
+    /// Reads the lock, which is empty if there is no such file.
+    pub(crate) fn lock(&self) -> Result<StoredLock> {
         let path = self.stored_lock_file();
-        let lock = Lock::read(&path, &self.shown(&path))?.unwrap_or_default();
-        let is_another_s = path != self.lock_file() && path.with_extension("toml").exists();
-        if !is_another_s {
-            return Ok(lock);
-        }
-        let terrains = catalog.terrains.iter().map(|terrain| &*terrain.name);
-        let names = HashSet::from_iter(catalog.artworks().map(|art| &*art.name).chain(terrains));
-        Ok(lock.narrowed_to(&names))
+        Ok(StoredLock {
+            lock: Lock::read(&path, &self.shown(&path))?.unwrap_or_default(),
+            is_shared: path != self.lock_file() && path.with_extension("toml").exists(),
+        })
     }
 
     /// Waits until no other run is changing the project's locks or its art.
@@ -170,7 +166,7 @@ impl Project {
 
     /// Whether `--assets` names other art than the settings' own, which the lock is about.
     pub(crate) fn has_stand_in_art(&self, settings: &Settings) -> bool {
-        let own = self.root.join(settings.source.as_deref().unwrap_or("assets"));
+        let own = self.own_art_folder(settings);
         own.exists() && resolved(&own) != resolved(&self.art_folder(settings))
     }
 

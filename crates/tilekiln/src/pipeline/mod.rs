@@ -1,24 +1,25 @@
 //! The one value that runs a project, and owns its caches.
 
+mod run;
 mod stages;
+mod unchanged;
+
+pub(crate) use run::Run;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use tilekiln_core::error::{Error, ErrorKind, Result};
+use tilekiln_core::finding::Report;
+use tilekiln_core::store::{Memos, Store};
+use tilekiln_import::formats::distrust_stamps;
+use tilekiln_model::config::Settings;
+use tilekiln_model::lock::Turn;
+use tilekiln_web::report;
 
-use crate::config::Settings;
-use crate::error::{Error, ErrorKind, Result};
-use crate::export::REPORT;
-use crate::finding::Report;
-use crate::import::distrust_stamps;
-use crate::lock::Turn;
 use crate::project::{CONFIG, Project};
 use crate::publish::{CACHE, Output, Purpose, announce_error};
-use crate::store::{Memos, Store};
-#[cfg(feature = "tools")]
-pub(crate) use stages::IdUse;
-pub(crate) use stages::Run;
 
 impl Project {
     /// Checks the art, and finds all that a build would. If [`Project::out`] is set, it writes
@@ -130,10 +131,11 @@ impl Pipeline {
     #[cfg(feature = "tools")]
     pub(crate) fn check_again(&self, settings: &Settings) -> Result<Report> {
         let folder = self.project.out_folder(settings);
-        let may_have_report = folder.join(REPORT).exists() && Output::validate(&folder).is_ok();
+        let may_have_report =
+            folder.join(report::PAGE).exists() && Output::validate(&folder).is_ok();
         self.run(settings, |run| {
             let output = may_have_report.then(|| Output::open(&folder)).transpose()?;
-            run.check(output.filter(|output| output.has(REPORT)).as_mut())
+            run.check(output.filter(|output| output.has(report::PAGE)).as_mut())
         })
     }
 
@@ -215,7 +217,7 @@ fn with_second_try<T>(mut attempt: impl FnMut(bool) -> Result<T>) -> Result<T> {
 }
 
 fn annotate(mut report: Report, project: &Project, output: Option<&Output>) -> Report {
-    report.html = output.map(|output| output.path(REPORT));
+    report.html = output.map(|output| output.path(report::PAGE));
     report.notes.extend(output.and_then(Output::note));
     // A misnamed settings file must not pass for a clean check.
     if !project.config_file().exists() {

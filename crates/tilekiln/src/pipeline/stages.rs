@@ -1,140 +1,166 @@
-//! The stages, in order.
+//! The stages, in order. Each runs once, and reads only what the stages before it have made.
 
-use std::fs;
-use std::time::SystemTime;
+use tilekiln_atlas::bake::bake;
+use tilekiln_atlas::pack::pack;
+use tilekiln_atlas::render::{Copies, Renderer, render_pages};
+use tilekiln_atlas::theme;
+use tilekiln_check::{Checked, check};
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::{Level, Report, Rule};
+use tilekiln_core::store::{DropLater, OutputFile};
+use tilekiln_export::{Atlas, ExportContext, can_refuse, constraints, diagnose, export};
+use tilekiln_import::scan::FoundFile;
+use tilekiln_import::{IdUse, Resolved};
+use tilekiln_model::lock::Turn;
+use tilekiln_web::{preview, report};
 
-use rayon::prelude::*;
-
-use crate::check::{Checked, Evidence};
-use crate::config::Settings;
-use crate::digest::Digest;
-use crate::error::Result;
-use crate::export::{Materials, Plan, preview};
-use crate::finding::Report;
-use crate::ids::{Answer, IdSources, Ids};
-use crate::import::FoundFile;
-use crate::lock::{Lock, Turn};
-use crate::model::{Catalog, Problem};
-use crate::project::Project;
+use super::Run;
 use crate::publish::{Output, Purpose};
-use crate::resolve::{ArtFolder, Resolved};
-use crate::store::{Memo, OutputFile, Stamp, Store, drop_later};
-use crate::theme::Theme;
-use crate::{bake, check, export, import, pack, resolve, theme};
 
-/// By all that a build read: its report as JSON, and the fingerprint of what it published.
-const BUILDS: Memo<(String, Digest)> = Memo::new("builds");
-
-const FILES_PER_TASK: usize = 1024;
-
-/// What a run does with the ids that it works out.
-#[derive(Clone, Copy)]
-pub enum IdUse<'a> {
-    Read,
-    Record,
-    /// It records them, with what the user has said about some.
-    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
-    Answer(&'a Answer),
+/// How far a run goes.
+enum Goal<'a> {
+    /// The run finds all that a build would. If it has an output, it publishes the report there.
+    Check(Option<&'a mut Output>),
+    /// The run publishes the art too. If it has the project's turn, it records new ids in the lock.
+    Build(&'a mut Output, Option<&'a Turn>),
 }
 
-/// One pass over a project's files.
-#[derive(Clone, Copy)]
-pub struct Run<'a> {
-    pub project: &'a Project,
-    pub settings: &'a Settings,
-    pub store: &'a Store,
-}
+impl Run<'_> {
+    /// Runs every stage after the scan, as far as the goal needs and the findings allow.
+    fn run_stages(self, files: &[FoundFile], goal: Goal) -> Result<Report> {
+        let Self { project, settings, store } = self;
+        let resolved =
+            DropLater::new(self.import_and_resolve(files, project.lock()?, goal.id_use())?);
+        let catalog = &resolved.catalog;
 
-impl<'a> Run<'a> {
-    /// Publishes the report alone, and only if there is an output.
-    pub fn check(self, output: Option<&mut Output>) -> Result<Report> {
-        let (Resolved { catalog, problems }, lock) = self.resolve_with_lock(&self.scan()?)?;
-        let ids = self.ids(&catalog, &lock, IdUse::Read)?;
-        let mut evidence = self.gather(&catalog, problems, &lock)?;
-        let themes = theme::resolve(self.settings);
-        let (checked, _) = self.judge(&mut evidence, &catalog, &ids, &themes)?;
-        if let Some(output) = output {
-            output.add(&self.stage_findings(&checked, output.has(preview::PAGE), output)?)?;
-            output.announce(Purpose::Check);
+        let inspected = self.inspect(&resolved)?;
+        let mut diagnostics = check(&inspected);
+        if !self.needs_layout(&diagnostics, &goal) {
+            return self.publish(
+                Checked::new(&inspected, diagnostics),
+                Vec::new(),
+                &resolved,
+                goal,
+            );
         }
-        Ok(checked.report)
+
+        project.progress.begin("bake", 0);
+        let themes = theme::resolve(settings);
+        let baked = bake(catalog, &themes, settings, store)?;
+
+        project.progress.begin("pack", 0);
+        let layout =
+            pack(&baked.items, &constraints(catalog, settings), &settings.atlas, &store.memos);
+        let mut context = ExportContext::new(catalog, &baked, &layout, settings)?;
+        diagnostics.extend(diagnose(&context));
+        let checked = Checked::new(&inspected, diagnostics);
+        let has_errors = checked.report.has_errors();
+        let staging = match &goal {
+            // Art that has errors is still rendered, if the preview is to show it.
+            Goal::Build(output, _) if !has_errors || settings.has_preview() => &output.staging,
+            _ => return self.publish(checked, Vec::new(), &resolved, goal),
+        };
+
+        project.progress.begin("export", themes.len() * layout.pages.len());
+        let renderers = Vec::from_iter(themes.iter().map(|theme| Renderer {
+            items: &baked.items,
+            theme,
+            store,
+            staging,
+        }));
+        let copies = if has_errors { Copies::None } else { Copies::All };
+        let mut art =
+            context.add_pages(render_pages(&renderers, &layout, &settings.atlas, copies)?);
+        if !has_errors {
+            art.extend(export(&mut context, &renderers, store, staging)?);
+        }
+        if settings.has_preview() {
+            art.extend(preview::art(&Atlas::of_each_theme(&context, &renderers), &checked.report)?);
+        }
+        let _manifest = DropLater::new(context.manifest);
+
+        self.publish(checked, art, &resolved, goal)
     }
 
-    /// Records ids in the lock only if it is given the project's turn.
+    /// Checks the art. If there is an output, it publishes the report there.
+    pub fn check(self, output: Option<&mut Output>) -> Result<Report> {
+        self.run_stages(&self.scan()?, Goal::Check(output))
+    }
+
+    /// Builds the art. It records ids in the lock only if it is given the project's turn.
     pub(super) fn build(self, output: &mut Output, turn: Option<&Turn>) -> Result<Report> {
-        let files = self.scan()?;
+        let files = DropLater::new(self.scan()?);
         let inputs = self.digest_of_inputs(&files, turn.is_some());
-        if let Some(report) = inputs.and_then(|inputs| self.already_published(inputs, output)) {
+        if let Some(report) = inputs.and_then(|inputs| self.earlier_report(inputs, output)) {
             return Ok(report);
         }
-        let (Resolved { catalog, problems }, lock) = self.resolve_with_lock(&files)?;
-        let report = self.build_from(&catalog, problems, lock, output, turn)?;
-        // A build that has written the lock must do so again if the old one comes back.
+        let report = self.run_stages(&files, Goal::Build(output, turn))?;
+        // Writing the lock changes the inputs. Such a build is not remembered, because it would have to
+        // write the lock again if the old one came back.
         if let Some(inputs) = inputs
             && !report.has_errors()
             && self.digest_of_inputs(&files, turn.is_some()) == Some(inputs)
         {
-            let json = serde_json::to_string(&report).expect("a report's keys are all text");
-            self.store.memos.insert(&BUILDS, inputs, &(json, output.fingerprint()));
+            self.remember_build(inputs, &report, output);
         }
         self.store.memos.save();
-        drop_later((files, catalog));
         Ok(report)
     }
 
-    fn build_from(
-        self,
-        catalog: &'a Catalog,
-        problems: Vec<Problem>,
-        lock: Lock,
-        output: &mut Output,
-        turn: Option<&Turn>,
-    ) -> Result<Report> {
-        let Self { project, settings, store } = self;
-        let themes = theme::resolve(settings);
+    /// Whether the art has to be baked and packed, and can be.
+    fn needs_layout(self, diagnostics: &[Diagnostic], goal: &Goal) -> bool {
+        let settings = self.settings;
+        if diagnostics.iter().any(|diagnostic| diagnostic.rule == Rule::SpriteTooLarge) {
+            return false;
+        }
+        let has_errors = diagnostics
+            .iter()
+            .any(|diagnostic| settings.level(diagnostic.rule, &diagnostic.allow) == Level::Error);
+        let will_render =
+            matches!(goal, Goal::Build(..)) && (!has_errors || settings.has_preview());
+        will_render || can_refuse(settings)
+    }
 
-        project.progress.begin("check", 0);
-        let ids =
-            self.ids(catalog, &lock, if turn.is_some() { IdUse::Record } else { IdUse::Read })?;
-        let mut evidence = self.gather(catalog, problems, &lock)?;
-        let (checked, plan) = self.judge(&mut evidence, catalog, &ids, &themes)?;
-        let findings = self.stage_findings(&checked, settings.has_preview(), output)?;
-        let report = checked.report;
-        // A build that fails records too, so that the next edit is compared with this one.
-        if let Some(turn) = turn
-            && !report.has_hidden_art()
-        {
-            let recorded = ids.recorded_in(&lock, store)?;
-            if recorded != lock {
-                recorded.write(&project.lock_file(), turn)?;
+    /// The last stage: puts the report and the staged `art` in the output folder, and new ids in the lock.
+    fn publish(
+        self,
+        checked: Checked,
+        mut art: Vec<OutputFile>,
+        resolved: &Resolved,
+        goal: Goal,
+    ) -> Result<Report> {
+        match goal {
+            Goal::Check(None) => {}
+            Goal::Check(Some(output)) => {
+                output.add(&self.stage_findings(&checked, output.has(preview::PAGE), output)?)?;
+                output.announce(Purpose::Check);
+            }
+            Goal::Build(output, turn) => {
+                self.project.progress.begin("publish", 0);
+                let findings =
+                    self.stage_findings(&checked, self.settings.has_preview(), output)?;
+                // A build that fails records ids too, so that the next edit is compared with this one.
+                if let Some((turn, lines)) = turn.zip(resolved.id_lines.as_ref())
+                    && !checked.report.has_hidden_art()
+                {
+                    let lock = lines.added_to(&resolved.lock);
+                    if lock != resolved.lock {
+                        lock.write(&self.project.lock_file(), turn)?;
+                    }
+                }
+                if checked.report.has_errors() {
+                    art.iter_mut().for_each(|file| file.path.insert_str(0, preview::DRAFT));
+                    output.add(&[art, findings].concat())?;
+                } else {
+                    output.replace_all(&[art, findings].concat())?;
+                }
             }
         }
-
-        let plan = || plan.map_or_else(|| self.plan(catalog, &ids, &themes), Ok);
-        let materials = Materials {
-            themes: &themes,
-            report: &report,
-            settings,
-            store,
-            staging: &output.staging,
-        };
-        if report.has_errors() {
-            let has_draft = settings.has_preview() && check::fits_on_pages(&evidence);
-            let draft = if has_draft { materials.draft(plan()?)? } else { Vec::new() };
-            output.add(&[draft, findings].concat())?;
-            return Ok(report);
-        }
-
-        let plan = plan()?;
-        project.progress.begin("export", themes.len() * plan.page_count());
-        let files = materials.export(plan)?;
-
-        project.progress.begin("publish", 0);
-        output.replace_all(&[files, findings].concat())?;
-        Ok(report)
+        Ok(checked.report)
     }
 
-    /// The report, and what the preview shows of it.
+    /// Stages the report and, with `with_preview`, the preview's page and its list of findings.
     fn stage_findings(
         self,
         checked: &Checked,
@@ -143,112 +169,19 @@ impl<'a> Run<'a> {
     ) -> Result<Vec<OutputFile>> {
         let has_settings = self.project.config_file().exists();
         let mut files =
-            vec![export::report(checked, has_settings, &self.store.pixels, &output.staging)?];
+            vec![report::write(checked, has_settings, &self.store.pixels, &output.staging)?];
         if with_preview {
             files.extend(preview::status(&checked.report, &output.staging)?);
         }
         Ok(files)
     }
+}
 
-    pub fn scan(self) -> Result<Vec<FoundFile>> {
-        self.project.progress.begin("scan", 0);
-        import::walk(
-            &self.project.art_folder(self.settings),
-            &self.project.picture_folders(self.settings),
-        )
-    }
-
-    pub fn resolve(self, files: &[FoundFile]) -> Result<Resolved> {
-        self.project.progress.begin("load", files.len());
-        resolve::resolve(files, &self.art_folder(), self.settings, self.store)
-    }
-
-    /// The catalog, with its terrains' variants in the order that the lock has for them.
-    pub fn resolve_with_lock(self, files: &[FoundFile]) -> Result<(Resolved, Lock)> {
-        let mut resolved = self.resolve(files)?;
-        let lock = self.project.lock(&resolved.catalog)?;
-        if !lock.ids().is_empty() && resolve::has_piece_variants(&resolved.catalog) {
-            let order = self.ids(&resolved.catalog, &lock, IdUse::Read)?.variant_order();
-            resolve::order_variants(&mut resolved.catalog, &order, self.store)?;
+impl Goal<'_> {
+    fn id_use(&self) -> IdUse<'static> {
+        match self {
+            Self::Build(_, Some(_)) => IdUse::Record,
+            _ => IdUse::Read,
         }
-        Ok((resolved, lock))
-    }
-
-    pub fn gather(
-        self,
-        catalog: &'a Catalog,
-        problems: Vec<Problem>,
-        lock: &'a Lock,
-    ) -> Result<Evidence<'a>> {
-        Evidence::gather(catalog, problems, self.settings, lock, self.store)
-    }
-
-    pub fn ids(self, catalog: &'a Catalog, lock: &Lock, purpose: IdUse) -> Result<Ids<'a>> {
-        let sources = IdSources {
-            lock,
-            lock_file: &self.project.shown(&self.project.lock_file()),
-            out: &self.project.out_folder(self.settings),
-            will_record: !matches!(purpose, IdUse::Read),
-            answer: if let IdUse::Answer(answer) = purpose { Some(answer) } else { None },
-        };
-        Ids::assign(catalog, self.settings, sources, self.store)
-    }
-
-    pub fn art_folder(self) -> ArtFolder {
-        ArtFolder::new(&self.project.shown(&self.project.art_folder(self.settings)))
-    }
-
-    /// Runs the rules. If an export may refuse something, that takes a plan, which is returned too.
-    fn judge<'e>(
-        self,
-        evidence: &'e mut Evidence,
-        catalog: &'a Catalog,
-        ids: &'a Ids<'a>,
-        themes: &[Theme],
-    ) -> Result<(Checked<'e>, Option<Plan<'a>>)> {
-        evidence.problems.extend(ids.problems.iter().cloned());
-        let mut plan = None;
-        if export::can_refuse(catalog, self.settings) && check::fits_on_pages(evidence) {
-            let plan = plan.insert(self.plan(catalog, ids, themes)?);
-            evidence.problems.extend(export::problems(plan, self.settings, self.store)?);
-        }
-        Ok((check::check(evidence), plan))
-    }
-
-    fn plan(self, catalog: &'a Catalog, ids: &'a Ids<'a>, themes: &[Theme]) -> Result<Plan<'a>> {
-        let Self { project, settings, store } = self;
-        project.progress.begin("bake", 0);
-        let baked = bake::bake(catalog, themes, settings, store)?;
-
-        project.progress.begin("pack", 0);
-        let constraints = export::constraints(catalog, settings);
-        let layout = pack::pack(&baked.items, &constraints, &settings.atlas, &store.memos);
-        Ok(Plan::new(catalog, baked, layout, ids, settings))
-    }
-
-    /// `None` while any file is too fresh for its stamp to be trusted.
-    fn digest_of_inputs(self, files: &[FoundFile], records_ids: bool) -> Option<Digest> {
-        let options = (
-            self.art_folder(),
-            self.project.deny_warnings,
-            self.project.config_file().exists(),
-            records_ids,
-            self.settings.commands.plain(""),
-        );
-        let digest = |files: &[FoundFile]| {
-            let stamped = files.iter().map(|file| Some((file.path.as_os_str(), file.stamp?)));
-            Some(Digest::of(stamped.collect::<Option<Vec<_>>>()?))
-        };
-        let stamps = files.par_chunks(FILES_PER_TASK).map(digest).collect::<Option<Vec<_>>>()?;
-        let lock = match fs::metadata(self.project.stored_lock_file()) {
-            Ok(file) => Some(Stamp::settled(&file, SystemTime::now())?),
-            Err(_) => None,
-        };
-        Some(Digest::of((stamps, &self.settings.text, lock, options)))
-    }
-
-    fn already_published(self, inputs: Digest, output: &Output) -> Option<Report> {
-        let (report, published) = self.store.memos.get(&BUILDS, inputs)?;
-        (published == output.fingerprint()).then(|| serde_json::from_str(&report).ok())?
     }
 }

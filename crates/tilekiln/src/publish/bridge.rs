@@ -4,10 +4,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::mem;
 
+use tilekiln_core::error::Result;
+use tilekiln_export::MANIFEST;
+
 use super::transaction::{Step, Transaction};
 use super::{Output, Renamed};
-use crate::error::Result;
-use crate::export::MANIFEST;
 
 /// What comes before each page's path. The path needs no escapes, and a quote in any other text
 /// has one. Editing the text is much quicker than parsing a large manifest.

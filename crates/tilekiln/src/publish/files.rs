@@ -4,7 +4,7 @@ use std::path::{Component, Path};
 use std::time::Duration;
 use std::{fs, io, thread};
 
-use crate::error::{Error, Result};
+use tilekiln_core::error::{Error, Result};
 
 /// Whether a path that was read from a file stays within the output folder.
 pub fn is_inside(path: &str) -> bool {

@@ -8,11 +8,11 @@ use std::time::SystemTime;
 use std::{fs, process};
 
 use serde_json::{Value, json};
+use tilekiln_core::error::Error;
+use tilekiln_web::preview::{self, DRAFT};
+use tilekiln_web::{data_script, report};
 
 use super::{Output, files};
-use crate::error::Error;
-use crate::export::web::data_script;
-use crate::export::{DRAFT, REPORT, preview};
 
 const LATEST_RUN: &str = ".cache/latest-run.js";
 
@@ -31,7 +31,7 @@ impl Output {
     pub fn announce(&self, purpose: Purpose) {
         let version = |path: &str| self.intact.get(path).map(ToString::to_string);
         let versions = json!({
-            "report": version(REPORT),
+            "report": version(report::PAGE),
             "status": version(preview::STATUS),
             "data": version(preview::DATA),
             "draft": version(&format!("{DRAFT}{}", preview::DATA)),

@@ -4,18 +4,16 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::paths::displayed;
+use tilekiln_export::MANIFEST;
 use tilekiln_runtime::Manifest;
 
 use super::files::is_inside;
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::export::MANIFEST;
-use crate::paths::displayed;
 
 /// It lies beside the files that it lists, so that it lasts as long as they do.
 pub const LEDGER: &str = ".tilekiln-files.json";
-/// Where version 0.1.0 kept it, with a list of contents for each path.
-const CACHED_LEDGER: &str = ".cache/published.json";
 
 #[derive(Default)]
 pub struct Ledger {
@@ -32,11 +30,6 @@ impl Ledger {
         if let Ok(listed) = serde_json::from_slice::<BTreeMap<String, String>>(&bytes) {
             ledger.content = Some(Digest::of_bytes(&bytes));
             listed.into_iter().for_each(|(path, sha256)| ledger.add(path, &sha256));
-        }
-        let cached = fs::read(folder.join(CACHED_LEDGER)).unwrap_or_default();
-        let cached = serde_json::from_slice::<BTreeMap<String, Vec<String>>>(&cached);
-        for (path, contents) in cached.unwrap_or_default() {
-            contents.iter().for_each(|sha256| ledger.add(path.clone(), sha256));
         }
         if !ledger.entries.contains_key(MANIFEST) {
             ledger.learn_from_manifest(&folder.join(MANIFEST))?;

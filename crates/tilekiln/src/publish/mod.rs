@@ -10,21 +10,22 @@ mod latest_run;
 mod ledger;
 mod transaction;
 
+pub use latest_run::{Purpose, announce_error};
+pub use transaction::RESCUED;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::paths::{displayed, resolved};
+use tilekiln_core::store::{OutputFile, Staging};
+use tilekiln_core::wording::counted;
+use tilekiln_export::MANIFEST;
+use tilekiln_web::preview::DRAFT;
 
-pub use latest_run::{Purpose, announce_error};
-pub use transaction::RESCUED;
-
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::export::{DRAFT, MANIFEST};
-use crate::paths::{displayed, resolved};
-use crate::store::{OutputFile, Staging};
-use crate::wording::counted;
 use ledger::{LEDGER, Ledger};
 use transaction::{Rescue, Step, Transaction};
 

@@ -10,10 +10,10 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::{Error, Result};
 
 use super::files::{create_parent, duplicate, is_inside, is_present, remove_empty_parents, rename};
-use crate::digest::Digest;
-use crate::error::{Error, Result};
 
 /// It holds a folder for each transaction. It is not in `.cache`, which may be deleted at any time.
 const TRANSACTIONS: &str = ".tilekiln-publishing";

@@ -1,12 +1,12 @@
 //! `tilekiln ids`: records what the user says about ids that a build could not decide.
 
-use crate::error::{Error, Result};
-use crate::finding::Report;
-use crate::ids::Answer;
-use crate::lock::Turn;
-use crate::pipeline::{IdUse, Pipeline, Run};
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::finding::Report;
+use tilekiln_import::{Answer, IdUse, Resolved};
+use tilekiln_model::lock::Turn;
+
+use crate::pipeline::{Pipeline, Run};
 use crate::project::Project;
-use crate::resolve::Resolved;
 
 /// Records an answer in the lock, and says how the art fares afterwards. It approves no change to
 /// the art.
@@ -24,26 +24,18 @@ pub fn answer(project: &Project, answer: &Answer) -> Result<Report> {
 }
 
 fn record(run: Run, answer: &Answer, turn: &Turn) -> Result<()> {
-    let Resolved { catalog, problems } = run.resolve(&run.scan()?)?;
-    if let Some(problem) = problems.iter().find(|problem| problem.hides_originals(run.settings)) {
+    let resolved =
+        run.import_and_resolve(&run.scan()?, run.project.lock()?, IdUse::Answer(answer))?;
+    if let Some(error) = resolved.error_that_hides_art(run.settings) {
         let message =
-            format!("{} can't be read, so some art may only seem gone", problem.origin.file);
+            format!("{} can't be read, so some art may only seem gone", error.origin.file);
         let help = format!("mend what `{}` reports first", run.settings.commands.plain("check"));
         return Err(Error::usage(message).help(help));
     }
-    let lock = run.project.lock(&catalog)?;
-    let ids = run.ids(&catalog, &lock, IdUse::Answer(answer))?;
-    if !ids.is_answered {
-        let message = match answer {
-            Answer::Move { old, new } => {
-                format!("no art is gone from `{old}` that `{new}` could be")
-            }
-            Answer::Retire(name) => format!("no art that has ids is gone from `{name}`"),
-            Answer::Renumber(name) => format!("`{name}` shares no id with other art"),
-        };
-        return Err(
-            Error::usage(message).help("give names as findings show them, with no extension")
-        );
+    let lines = resolved.id_lines.as_ref().expect("an answer is recorded");
+    if !lines.is_answered {
+        return Err(Error::usage(answer.why_unused())
+            .help("give names as findings show them, with no extension"));
     }
-    ids.recorded_in(&lock, run.store)?.write(&run.project.lock_file(), turn)
+    lines.added_to(&resolved.lock).write(&run.project.lock_file(), turn)
 }

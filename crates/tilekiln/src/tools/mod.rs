@@ -10,11 +10,11 @@ mod template;
 mod watch;
 mod write;
 
-pub use crate::ids::Answer;
 pub use crate::pipeline::Pipeline;
 pub use accept::{Accepted, Selection, accept};
 pub use fix::{Fixed, Repair, fix};
 pub use ids::answer;
 pub use init::{GridChoice, Initialised, init};
 pub use template::{Guide, template};
-pub use watch::{Places, places, show_in_preview};
+pub use tilekiln_import::Answer;
+pub use watch::{Places, places};

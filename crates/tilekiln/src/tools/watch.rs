@@ -1,10 +1,10 @@
-//! What a program that builds on every save needs to know, and to tell an open preview.
+//! What a program that builds on every save needs to know.
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::paths::resolved;
 
-use crate::paths::resolved;
 use crate::project::Project;
 use crate::publish::{Purpose, announce_error};
 
@@ -28,23 +28,13 @@ pub fn places(project: &Project) -> Places {
     let from_settings = || settings.as_ref().map(|settings| project.out_folder(settings));
     Places {
         assets: resolved(
-            &settings
-                .as_ref()
-                .map_or_else(|| project.assets.clone(), |settings| project.art_folder(settings)),
+            &settings.as_ref().map_or_else(
+                || project.likely_art_folder(),
+                |settings| project.art_folder(settings),
+            ),
         ),
         config: resolved(&project.config_file()),
         lock: resolved(&project.lock_file()),
         out: project.out.clone().or_else(from_settings).map(|out| resolved(&out)),
     }
-}
-
-/// Has the report and the preview in `out`, if there are any, show why a build could not run. A build
-/// does this itself for its own errors.
-///
-/// # Errors
-///
-/// None: pages that can't be told are left as they are.
-pub fn show_in_preview(_project: &Project, out: &Path, error: &Error) -> Result<()> {
-    announce_error(out, Purpose::Watch, error);
-    Ok(())
 }

@@ -6,8 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
-
-use crate::error::{Error, Result};
+use tilekiln_core::error::{Error, Result};
 
 const TEMPORARY_PREFIX: &str = ".tilekiln-";
 

@@ -238,27 +238,41 @@ fn build_corpus(folder: &str) -> Built {
     studio.import(&corpus("aseprite").join(folder)).build()
 }
 
-/// The Aseprite that drew these pictures set a colour's saturation wrongly where green tied with
-/// another channel for the least, and rounded the greatest channel another way. That is mended in
-/// Aseprite 1.3.18. `layer` is the one whose colours have their saturation set.
+/// For the hue and saturation modes, which give the colours of one `layer` the saturation of the other.
+///
+/// The reference pictures come from an Aseprite before 1.3.18, and we follow the later ones. The two
+/// differ in just two cases, and every other pixel must be exact:
+///
+/// - The old one sorted the channels wrongly where green tied with another for the least.
+/// - It set the greatest channel to the saturation, where the new one multiplies and then divides by
+///   the old saturation. If that loses the last bit of the float, a channel can come out 1 off.
 fn assert_same_but_for_ties(built: &Built, name: &str, layer: usize) {
     let path = corpus("aseprite/asefile").join(name);
     let file =
         AsepriteFile::from_reader(&fs::read(path.with_extension("aseprite")).unwrap()[..]).unwrap();
-    let cel = &file.cel(file.layer_ref(layer).unwrap(), 0).unwrap().kind;
-    let ::aseprite::CelKind::Compressed { pixels, x, y, .. } = cel else { unreachable!() };
-    let cel = RgbaImage::from_raw(pixels.width.into(), pixels.height.into(), pixels.data.clone())
-        .unwrap();
-    let mut colours = RgbaImage::new(file.width().into(), file.height().into());
-    image::imageops::replace(&mut colours, &cel, (*x).into(), (*y).into());
+    let [colours, others] = [layer, 1 - layer].map(|layer| {
+        let cel = &file.cel(file.layer_ref(layer).unwrap(), 0).unwrap().kind;
+        let ::aseprite::CelKind::Compressed { pixels, x, y, .. } = cel else { unreachable!() };
+        let cel =
+            RgbaImage::from_raw(pixels.width.into(), pixels.height.into(), pixels.data.clone())
+                .unwrap();
+        let mut colours = RgbaImage::new(file.width().into(), file.height().into());
+        image::imageops::replace(&mut colours, &cel, (*x).into(), (*y).into());
+        colours
+    });
+    let saturation = |&Rgba([red, green, blue, _]): &Rgba<u8>| {
+        f64::from(red.max(green).max(blue)) / 255.0 - f64::from(red.min(green).min(blue)) / 255.0
+    };
 
     let (found, wanted) = (built.sprite(name), open(path.with_extension("png")));
-    for (x, y, &Rgba([red, green, blue, _])) in colours.enumerate_pixels() {
+    for (x, y, colour @ &Rgba([red, green, blue, _])) in colours.enumerate_pixels() {
         let is_tie = green == red.min(blue);
+        let (old, new) = (saturation(colour), saturation(others.get_pixel(x, y)));
+        let tolerance = u8::from(old * new / old != new);
         let (found, wanted) = (found.get_pixel(x, y), wanted.get_pixel(x, y));
-        let is_near = (0..3).all(|channel| found[channel].abs_diff(wanted[channel]) <= 1);
+        let is_right = (0..3).all(|channel| found[channel].abs_diff(wanted[channel]) <= tolerance);
         assert!(
-            found[3] == wanted[3] && (is_near || is_tie || found[3] == 0),
+            found[3] == wanted[3] && (is_right || is_tie || found[3] == 0),
             "{name} at ({x}, {y})"
         );
     }

@@ -20,7 +20,7 @@ fn has_odd_gamma(file: &[u8]) -> bool {
 fn build_in_place(folder: &str, settings: &str) -> Built {
     let studio = Studio::new(settings);
     let mut project = studio.project();
-    project.assets = corpus(folder);
+    project.assets = Some(corpus(folder));
     let findings = project.build().unwrap().findings;
     let noted = Vec::from_iter(
         findings.iter().map(|finding| (finding.rule, finding.file.rsplit('/').next().unwrap())),

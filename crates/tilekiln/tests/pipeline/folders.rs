@@ -95,7 +95,7 @@ fn source_names_the_folder_of_art_unless_the_caller_chooses_another() {
     studio.settings("source = 'art/2d'");
     assert_eq!(studio.build().names(), ["a"]);
     let mut changed = studio.project();
-    changed.assets = studio.path("other");
+    changed.assets = Some(studio.path("other"));
     for (project, name) in
         [(changed, "c"), (studio.project().with_assets(studio.path("assets")), "b")]
     {

@@ -36,20 +36,6 @@ fn only_files_that_a_build_wrote_are_removed_with_or_without_the_cache() {
 }
 
 #[test]
-fn output_that_the_first_release_listed_in_its_cache_is_known() {
-    let studio = Studio::new("exports = ['tiled']");
-    studio.draw("a", &solid(2, 2, RED)).build();
-    let listed: BTreeMap<String, String> =
-        serde_json::from_str(&studio.read(&format!("out/{LEDGER}"))).unwrap();
-    let lists = BTreeMap::from_iter(listed.into_iter().map(|(path, sha256)| (path, [sha256])));
-    studio.write("out/.cache/published.json", serde_json::to_vec(&lists).unwrap());
-    fs::remove_file(studio.path(&format!("out/{LEDGER}"))).unwrap();
-
-    let report = studio.settings("").draw("a", &solid(2, 2, BLUE)).project().build().unwrap();
-    assert!(report.notes.is_empty() && studio.output() == studio.clean_output());
-}
-
-#[test]
 #[cfg(unix)]
 fn a_link_from_the_art_to_the_output_packs_no_page() {
     for target in ["../out", "../out/default", "../out/default/tiled"] {

@@ -7,17 +7,17 @@ use std::ptr;
 
 use rayon::prelude::*;
 use serde::Serialize;
+use tilekiln_check::{CheckContext, Comparison};
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::finding::Report;
+use tilekiln_core::store::Store;
+use tilekiln_import::{IdUse, Resolved};
+use tilekiln_model::base::Motion;
+use tilekiln_model::lock::{Entry, Heights, Key, Lock, Turn};
 use tilekiln_runtime::Offset;
 
-use crate::base::Motion;
-use crate::check::{Comparison, Evidence};
-use crate::error::{Error, Result};
-use crate::finding::Report;
-use crate::lock::{Entry, Heights, Key, Lock, Turn};
-use crate::pipeline::{IdUse, Pipeline, Run};
+use crate::pipeline::{Pipeline, Run};
 use crate::project::Project;
-use crate::resolve::Resolved;
-use crate::store::Store;
 use selector::Selector;
 
 /// What [`accept`] is to record. The default is everything.
@@ -85,14 +85,13 @@ pub fn accept(project: &Project, selection: &Selection) -> Result<Accepted> {
 }
 
 fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
-    let Resolved { catalog, problems } = run.resolve(&run.scan()?)?;
-    let old = run.project.lock(&catalog)?;
-    let mut evidence = run.gather(&catalog, problems, &old)?;
-    if evidence.lock.is_none() {
-        evidence.compare_with(&old, run.store)?;
+    let resolved = run.import_and_resolve(&run.scan()?, run.project.lock()?, IdUse::Record)?;
+    let (old, mut context) = (&resolved.lock, run.inspect(&resolved)?);
+    if context.lock.is_none() {
+        context.compare_with(old, run.store)?;
     }
-    let comparisons = Vec::from_iter(evidence.inspections.iter().flat_map(|one| &one.comparisons));
-    let gone = gone(&old, &comparisons);
+    let comparisons = Vec::from_iter(context.inspections.iter().flat_map(|one| &one.comparisons));
+    let gone = gone(old, &comparisons);
     let selector = Selector::new(selection, run.art_folder(), &comparisons, &gone)?;
 
     let mut accepted =
@@ -118,7 +117,7 @@ fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
         entries.push(entry);
     }
 
-    let may_drop = !selection.only_new && has_all_art(&evidence);
+    let may_drop = !selection.only_new && !resolved.may_lack_art();
     for entry in gone {
         match may_drop && selector.selects_line(entry) {
             true => push_once(&mut accepted.removed, &entry.sprite),
@@ -127,8 +126,8 @@ fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
     }
     // Ids mean the same whatever is approved, so all are recorded.
     let mut lock = Lock::new(entries, old.ids().to_vec(), old.id_kind());
-    if !evidence.problems.iter().any(|problem| problem.hides_originals(run.settings)) {
-        lock = run.ids(&catalog, &old, IdUse::Record)?.recorded_in(&lock, run.store)?;
+    if let (Some(lines), None) = (&resolved.id_lines, resolved.error_that_hides_art(run.settings)) {
+        lock = lines.added_to(&lock);
     }
     lock.write(&run.project.lock_file(), turn)?;
     Ok(accepted)
@@ -163,11 +162,6 @@ fn gone<'a>(lock: &'a Lock, comparisons: &[&Comparison]) -> Vec<&'a Entry> {
     let is_gone =
         |entry: &&Entry| !followed.contains(&ptr::from_ref(entry)) && !named.contains(&entry.key());
     lock.entries().iter().filter(is_gone).collect()
-}
-
-/// The sprites of a file that can't be read are not gone.
-fn has_all_art(evidence: &Evidence) -> bool {
-    evidence.problems.iter().all(|problem| !problem.may_hide_art())
 }
 
 fn entry_of(Comparison { picture, .. }: &Comparison, store: &Store) -> Result<Entry> {

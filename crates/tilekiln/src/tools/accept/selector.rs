@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::MAIN_SEPARATOR;
 
+use tilekiln_check::Comparison;
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::names::{folded, glob_match};
+use tilekiln_core::wording::did_you_mean;
+use tilekiln_import::ArtFolder;
+use tilekiln_model::config::DEFAULT_THEME;
+use tilekiln_model::lock::{Entry, Key};
+
 use super::Selection;
-use crate::check::Comparison;
-use crate::config::DEFAULT_THEME;
-use crate::error::{Error, Result};
-use crate::lock::{Entry, Key};
-use crate::names::{folded, glob_match};
-use crate::resolve::ArtFolder;
-use crate::wording::did_you_mean;
 
 pub struct Selector<'a> {
     arguments: Vec<Argument>,

@@ -7,15 +7,15 @@ mod refusals;
 use std::sync::Mutex;
 
 use serde::Serialize;
+use tilekiln_check::{Checked, Remedy, check};
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::Report;
+use tilekiln_import::{IdUse, Resolved};
 
 use super::write::Scratch;
-use crate::check::{Remedy, check};
-use crate::error::Result;
-use crate::finding::Report;
 use crate::pipeline::{Pipeline, Run};
 use crate::project::Project;
 use crate::publish::CACHE;
-use crate::resolve::Resolved;
 use proposal::Proposal;
 
 /// What [`fix`] did, or would do.
@@ -68,9 +68,9 @@ pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
 /// Returns what it refuses.
 fn mend_all(run: Run, dry_run: bool, mended: &mut Vec<Repair>) -> Result<Vec<Repair>> {
     let mut files = run.scan()?;
-    let (Resolved { catalog, problems }, lock) = run.resolve_with_lock(&files)?;
-    let evidence = run.gather(&catalog, problems, &lock)?;
-    let checked = check(&evidence);
+    let resolved = run.import_and_resolve(&files, run.project.lock()?, IdUse::Read)?;
+    let context = run.inspect(&resolved)?;
+    let checked = Checked::new(&context, check(&context));
 
     let (mut proposals, mut refused) = (Vec::new(), Vec::new());
     for remedy @ Remedy { edits, .. } in &checked.remedies {

@@ -5,10 +5,9 @@ use std::error::Error;
 use std::io::Cursor;
 
 use png::{Decoder, Encoder, Info};
+use tilekiln_check::Edit;
+use tilekiln_core::picture::{Picture, is_visible};
 use tilekiln_runtime::{CanvasPoint, CanvasRect};
-
-use crate::check::Edit;
-use crate::picture::{Picture, is_visible};
 
 const SIGNATURE_BYTES: usize = 8;
 /// A chunk's length, its kind and its checksum.

@@ -5,20 +5,21 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::sync::Arc;
 
+use tilekiln_check::{Checked, Edit, ManualFix, Remedy, check};
+use tilekiln_core::art::ImageFile;
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::finding::{Finding, Report};
+use tilekiln_core::paths::resolved;
+use tilekiln_core::wording::movement;
+use tilekiln_import::scan::FoundFile;
+use tilekiln_import::{IdUse, Resolved};
+use tilekiln_model::catalog::Drawing;
 use tilekiln_runtime::Offset;
 
 use super::{Repair, png};
-use crate::check::{Edit, Refusal, Remedy, check};
-use crate::digest::Digest;
-use crate::error::{Error, Result};
-use crate::finding::{Finding, Report};
-use crate::import::FoundFile;
-use crate::model::{Drawing, ImageFile};
-use crate::paths::resolved;
 use crate::pipeline::Run;
-use crate::resolve::Resolved;
 use crate::tools::write::{Scratch, Staged};
-use crate::wording::movement;
 
 pub struct Proposal<'a> {
     remedy: &'a Remedy<'a>,
@@ -103,7 +104,7 @@ pub fn drop_harmful<'a>(
     files: &mut [FoundFile],
     before: &Report,
     run: Run,
-) -> Result<Vec<(&'a Remedy<'a>, Refusal)>> {
+) -> Result<Vec<(&'a Remedy<'a>, ManualFix)>> {
     let known = HashSet::<_>::from_iter(before.findings.iter().map(|old| (old.rule, &*old.file)));
     let is_new_error =
         |finding: &Finding| finding.fails() && !known.contains(&(finding.rule, &*finding.file));
@@ -151,6 +152,7 @@ fn findings_with(
         file.unsaved = unsaved.get(&resolved(&file.path)).copied().cloned();
         file.stamp = file.stamp.filter(|_| file.unsaved.is_none());
     }
-    let (Resolved { catalog, problems }, lock) = run.resolve_with_lock(files)?;
-    Ok(check(&run.gather(&catalog, problems, &lock)?).report.findings)
+    let resolved = run.import_and_resolve(files, run.project.lock()?, IdUse::Read)?;
+    let context = run.inspect(&resolved)?;
+    Ok(Checked::new(&context, check(&context)).report.findings)
 }

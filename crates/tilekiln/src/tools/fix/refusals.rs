@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use tilekiln_check::{ManualFix, Remedy};
+use tilekiln_model::config::Target;
+use tilekiln_model::config::writing::{literal, section};
+
 use super::Repair;
-use crate::check::{Refusal, Remedy};
-use crate::config::writing::{literal, section};
 
 /// One for each file, however many of its frames or regions are refused.
-pub fn by_file(refused: Vec<(&Remedy, Refusal)>) -> Vec<Repair> {
+pub fn by_file(refused: Vec<(&Remedy, ManualFix)>) -> Vec<Repair> {
     let mut files = BTreeMap::new();
-    for (Remedy { inspection, faults, .. }, Refusal { reason, keys, followers }) in refused {
+    for (Remedy { inspection, faults, .. }, ManualFix { reason, keys, followers }) in refused {
         let (_, names_by_keys) =
             files.entry(&faults[0].0.origin.file).or_insert((reason, BTreeMap::<_, Vec<_>>::new()));
         if !keys.is_empty() {
@@ -20,7 +22,7 @@ pub fn by_file(refused: Vec<(&Remedy, Refusal)>) -> Vec<Repair> {
     }
     let repairs = files.into_iter().map(|(file, (message, names_by_keys))| {
         let sections = Vec::from_iter(
-            names_by_keys.iter().map(|(keys, names)| section("sprites", names, keys)),
+            names_by_keys.iter().map(|(keys, names)| section(Target::Names, names, keys)),
         );
         Repair {
             file: file.to_string(),

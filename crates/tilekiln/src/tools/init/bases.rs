@@ -1,16 +1,16 @@
 //! Which sprites are judged by their base, and at which level.
 
 use rayon::prelude::*;
+use tilekiln_check::is_setting;
+use tilekiln_core::tally::grouped;
+use tilekiln_core::wording::{counted, position};
+use tilekiln_model::base::{Base, BaseDetection, BaseMode, BaseSettings, Edges};
+use tilekiln_model::config::{Key, MAX_MARGIN};
 use tilekiln_runtime::{Grid, Offset};
 
 use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
-use super::survey::{Specimen, names};
-use crate::base::{Base, BaseDetection, BaseMode, BaseSettings, Edges};
-use crate::check::is_setting;
-use crate::config::MAX_MARGIN;
-use crate::tally::grouped;
-use crate::wording::{counted, position};
+use super::survey::{SpriteStats, names};
 
 /// Fewer tiles at one level are as likely to have slipped.
 const LEAST_AT_A_LEVEL: usize = 3;
@@ -21,8 +21,8 @@ struct Found {
     is_ground: bool,
 }
 
-pub fn infer(sprites: &[Specimen], settings: Vec<BaseSettings>, grid: Grid, draft: &mut Draft) {
-    let find = |(sprite, settings): (&Specimen, BaseSettings)| {
+pub fn infer(sprites: &[SpriteStats], settings: Vec<BaseSettings>, grid: Grid, draft: &mut Draft) {
+    let find = |(sprite, settings): (&SpriteStats, BaseSettings)| {
         let base = Base::on(grid, sprite.art.canvas, &settings);
         let detection = BaseDetection::of(sprite.art, base);
         Found {
@@ -71,12 +71,12 @@ fn levels(found: &[Found], names: &[&str], grid: Grid, draft: &mut Draft) -> Vec
                 position(Offset::new(0, level))
             ),
         };
-        draft.add_for_sprites(&reason, &rule.globs, &[format!("levels = [{}]", rule.value)]);
+        draft.add_for_sprites(&reason, &rule.globs, &[Key::Levels(vec![*rule.value])]);
     }
     generalised.values.into_iter().copied().collect()
 }
 
-fn modes(sprites: &[Specimen], found: &[Found], levels: &[i32], draft: &mut Draft) {
+fn modes(sprites: &[SpriteStats], found: &[Found], levels: &[i32], draft: &mut Draft) {
     use BaseMode::{Auto, Free, Full, None};
     let is_in_place = |sprite: usize| found[sprite].level() == Some(levels[sprite]);
     let is_suspect = |sprite: usize| {
@@ -109,29 +109,19 @@ fn modes(sprites: &[Specimen], found: &[Found], levels: &[i32], draft: &mut Draf
         let count = |holds: &dyn Fn(usize) -> bool| {
             rule.sprites.iter().filter(|&&sprite| holds(sprite)).count()
         };
-        let (mode, reason) = match (rule.value, count(&is_in_place), count(&is_suspect)) {
-            (Full, ..) => ("full", "Each of these fills a base.".into()),
-            (Auto, bases, _) => (
-                "auto",
-                format!(
-                    "{bases} of {} fill a base, and are judged by it.",
-                    counted(rule.sprites.len(), "sprite")
-                ),
+        let reason = match (rule.value, count(&is_in_place), count(&is_suspect)) {
+            (Full, ..) => "Each of these fills a base.".into(),
+            (Auto, bases, _) => format!(
+                "{bases} of {} fill a base, and are judged by it.",
+                counted(rule.sprites.len(), "sprite")
             ),
-            (Free, 0, 0) => ("free", "These fill no base, so only the lock can guard them.".into()),
-            (Free, _, 0) => {
-                ("free", "Few of these fill a base, so they are left to the lock.".into())
-            }
-            (Free, _, suspects) => (
-                "free",
-                format!(
-                    "{UNSURE} these are taken for props, but the edges of {suspects} are like a base of another size."
-                ),
+            (Free, 0, 0) => "These fill no base, so only the lock can guard them.".into(),
+            (Free, _, 0) => "Few of these fill a base, so they are left to the lock.".into(),
+            (Free, _, suspects) => format!(
+                "{UNSURE} these are taken for props, but the edges of {suspects} are like a base of another size."
             ),
-            (None, ..) => {
-                ("none", "These have no transparent pixel, so they are not on the grid.".into())
-            }
+            (None, ..) => "These have no transparent pixel, so they are not on the grid.".into(),
         };
-        draft.add_for_sprites(&reason, &rule.globs, &[format!("base = \"{mode}\"")]);
+        draft.add_for_sprites(&reason, &rule.globs, &[Key::Base(*rule.value)]);
     }
 }

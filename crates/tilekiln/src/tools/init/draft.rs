@@ -1,119 +1,98 @@
-//! Settings in the making, and their text.
+//! The settings that `init` has inferred so far, as values. Each step of the inference looks at the art
+//! under [`Draft::settings`], and nothing is printed until the last step is done.
 
 use std::collections::BTreeSet;
 
-use tilekiln_runtime::{Grid, Shape};
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::finding::Rule;
+use tilekiln_model::config::{self, Key, MapSection, Section, Settings, Target, ThemeSettings};
+use tilekiln_runtime::Grid;
 
-use super::source::Source;
-use crate::config::writing::{comment, quoted, section};
-use crate::finding::Rule;
-use crate::wording::{counted, first_few};
+use super::pieces::PieceTerrain;
+use super::source::ArtSource;
 
-const PREVIEW_HINT: &str =
-    "# To see the art in out/preview.html:\n# out = \"out\"\n# exports = [\"preview\"]\n";
-const TERRAIN_HINT: &str = "# Terrain sheets are packed as sprites until their layout is named:\n\
-                            # [[assets]]\n# match = \"terrains/*\"\n# terrain = \"minitiles\"\n";
-/// It starts each reason that is a guess.
+/// The word that starts each reason that is a guess.
 pub const UNSURE: &str = "Unsure:";
 
 #[derive(Clone, Default)]
 pub struct Draft {
-    source: Source,
+    pub source: ArtSource,
     pub grid: Option<Grid>,
     pub max_size: Option<u32>,
+    /// The rules that are turned off for all art.
     pub relaxed: BTreeSet<Rule>,
-    /// The section for maps, if there is anything to say of any.
-    pub maps: String,
-    /// The files that have their regions beside them.
-    pub packed_sheets: Vec<String>,
-    /// Each is a section under its reason.
-    sections: Vec<String>,
-    /// Each is all comment.
-    pub terrain_hints: Vec<String>,
-    /// How many quarters clockwise from the grid's north that of the names is, if pieces show it.
+    /// Globs for the maps that are to be baked.
+    pub maps: BTreeSet<String>,
+    /// The paths of the maps that are on another grid or can't be read.
+    pub maps_left_out: Vec<String>,
+    pub sections: Vec<DraftSection>,
+    pub hints: Vec<Hint>,
+    /// How many quarter turns clockwise from the grid's north the north in the art's names is, if the
+    /// pieces of a terrain show it.
     pub north: Option<usize>,
     pub themes: BTreeSet<String>,
-    /// How many sprites a rule is waived for.
+    /// How many sprites some rule is waived for.
     pub waived: usize,
 }
 
-impl Draft {
-    pub fn for_art_in(source: Source) -> Self {
-        Self { source, ..Self::default() }
-    }
+/// An `[[assets]]` section, with the reason that is printed above it.
+#[derive(Clone)]
+pub struct DraftSection {
+    pub reason: String,
+    pub target: Target,
+    pub globs: Vec<String>,
+    pub keys: Vec<Key>,
+}
 
-    pub fn add_for_files(&mut self, reason: &str, globs: &[String], keys: &[String]) {
-        if !globs.is_empty() {
-            self.sections.push(comment(reason) + &section("match", globs, keys));
-        }
-    }
+/// Something that `init` only suggests. It is printed as a comment, for the user to switch on.
+#[derive(Clone)]
+pub enum Hint {
+    Section(DraftSection),
+    Terrain { reason: String, terrain: PieceTerrain },
+    Remark(String),
+}
 
-    pub fn add_for_sprites(&mut self, reason: &str, globs: &[String], keys: &[String]) {
-        self.sections.push(comment(reason) + &section("sprites", globs, keys));
-    }
-
-    pub fn summary(&self) -> String {
-        let mut sentences = vec![match self.grid {
-            Some(grid) => format!(
-                "The tile is {} px. Rules are waived for {}.",
-                grid.tile,
-                counted(self.waived, "sprite")
-            ),
-            None => "There is no `[grid]`, so the art is packed, and its alignment is not checked."
-                .into(),
-        }];
-        if !self.relaxed.is_empty() {
-            sentences.push(format!(
-                "`[rules]` turns off {} for all art.",
-                first_few(self.relaxed.iter().map(|rule| rule.name()))
-            ));
+impl DraftSection {
+    pub fn for_files(reason: &str, globs: &[String], keys: &[Key]) -> Self {
+        Self {
+            reason: reason.into(),
+            target: Target::Paths,
+            globs: globs.into(),
+            keys: keys.into(),
         }
-        if self.text().contains(&format!("# {UNSURE}")) {
-            sentences
-                .push(format!("Read the comments that start with `{UNSURE}`, which are guesses."));
-        }
-        sentences.join(" ")
-    }
-
-    pub fn text(&self) -> String {
-        let mut parts = vec![
-            format!("ids = \"small\"\n{}", self.source.key()),
-            PREVIEW_HINT.into(),
-            self.grid_table(),
-        ];
-        parts.extend(self.max_size.map(|size| format!("[atlas]\nmax_size = {size}\n")));
-        if !self.relaxed.is_empty() {
-            let lines =
-                String::from_iter(self.relaxed.iter().map(|rule| format!("{rule} = \"allow\"\n")));
-            let reason =
-                comment("This art breaks these rules, and still draws correctly by its anchors.");
-            parts.push(format!("{reason}[rules]\n{lines}"));
-        }
-        parts.extend(Some(self.maps.clone()).filter(|maps| !maps.is_empty()));
-        if !self.packed_sheets.is_empty() {
-            let reason = comment("Each has a packer's list of its regions beside it.");
-            parts.push(reason + &section("match", &self.packed_sheets, &["regions = true".into()]));
-        }
-        parts.extend(self.sections.iter().chain(&self.terrain_hints).cloned());
-        parts.extend(
-            self.grid.filter(|_| self.terrain_hints.is_empty()).map(|_| TERRAIN_HINT.into()),
-        );
-        parts.extend(self.themes.iter().map(|theme| format!("[themes.{}]\n", quoted(theme))));
-        parts.join("\n")
-    }
-
-    fn grid_table(&self) -> String {
-        let Some(grid) = self.grid else {
-            return "# Without a grid this is a plain atlas packer. For base checks and terrains:\n\
-                    # [grid]\n# shape = \"isometric\"\n# tile = [32, 16]\n"
-                .into();
-        };
-        let shape = if grid.shape == Shape::Square { "square" } else { "isometric" };
-        format!("[grid]\nshape = \"{shape}\"\ntile = {:?}\n", <[i32; 2]>::from(grid.tile))
     }
 }
 
-/// Settings as a comment, for the user to switch on.
-pub fn commented_out(settings: &str) -> String {
-    settings.lines().map(|line| format!("# {line}\n")).collect()
+impl Draft {
+    /// Adds a section that matches paths, unless there is no glob for it.
+    pub fn add_for_files(&mut self, reason: &str, globs: &[String], keys: &[Key]) {
+        if !globs.is_empty() {
+            self.sections.push(DraftSection::for_files(reason, globs, keys));
+        }
+    }
+
+    /// Adds a section that matches the names of sprites.
+    pub fn add_for_sprites(&mut self, reason: &str, globs: &[String], keys: &[Key]) {
+        self.sections.push(DraftSection {
+            target: Target::Names,
+            ..DraftSection::for_files(reason, globs, keys)
+        });
+    }
+
+    /// The settings to look at the art under. `file` is their path, as messages show it. They lack
+    /// `max_size` and `relaxed`, which only the last step sets.
+    pub fn settings(&self, file: String) -> Result<Settings> {
+        let mut settings = config::defaults(file)?;
+        settings.source = Some(self.source.folder.clone());
+        settings.grid = self.grid;
+        settings.themes.extend(self.themes.iter().map(|name| ThemeSettings::plain(name)));
+        for DraftSection { target, globs, keys, .. } in &self.sections {
+            settings.sections.push(Section::new(*target, globs, keys).map_err(Error::usage)?);
+        }
+        if !self.maps.is_empty() {
+            let globs = Vec::from_iter(self.maps.iter().cloned());
+            settings.maps.push(MapSection::new(&globs).map_err(Error::usage)?);
+        }
+        Ok(settings)
+    }
 }

@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
+use tilekiln_core::origin::Part;
+use tilekiln_core::tally::{commonest, grouped};
+use tilekiln_core::wording::counted;
+use tilekiln_model::config::writing::quoted;
+use tilekiln_model::config::{Facings, Key, Member, Pattern};
 use tilekiln_runtime::{Direction, Shape};
 
 use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
 use super::survey::Survey;
-use crate::config::writing::quoted;
-use crate::config::{Facings, Member, Pattern};
-use crate::model::Part;
-use crate::tally::{commonest, grouped};
-use crate::wording::counted;
 
 /// The more telling first.
 const PATTERNS: [&str; 12] = [
@@ -105,7 +105,7 @@ pub fn infer(survey: &Survey, draft: &mut Draft) {
     // The frames of a file are in its animations already, and those may have facings.
     let stills =
         survey.sprites.iter().filter(|sprite| !matches!(sprite.part, Some(Part::Frame(_))));
-    let tags = survey.evidence.animations.iter().map(|animation| &*animation.name);
+    let tags = survey.context.catalog.animations.iter().map(|animation| &*animation.name);
     let names = Vec::from_iter(stills.map(|sprite| sprite.name).chain(tags));
 
     let is_isometric = draft.grid.is_some_and(|grid| grid.shape == Shape::Isometric);
@@ -234,14 +234,13 @@ impl Reading {
             }
     }
 
-    fn keys(&self) -> Vec<String> {
+    fn keys(&self) -> Vec<Key> {
         let Facings(words) = &self.words.facings;
-        let pairs = Vec::from_iter(
-            words.iter().map(|(facing, word)| format!("{facing} = {}", quoted(word))),
-        );
-        let is_default = words.iter().all(|(facing, word)| facing.name() == word);
-        let facings = (!is_default).then(|| format!("facings = {{ {} }}", pairs.join(", ")));
-        [format!("pattern = {}", quoted(&self.pattern.typed))].into_iter().chain(facings).collect()
+        let mut keys = vec![Key::Pattern(self.pattern.typed.clone())];
+        if words.iter().any(|(facing, word)| facing.name() != word) {
+            keys.push(Key::Facings(words.clone()));
+        }
+        keys
     }
 
     fn reason(&self, sets: &BTreeSet<String>, pieces_show_north: bool) -> String {

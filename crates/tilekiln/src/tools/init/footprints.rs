@@ -1,24 +1,24 @@
 //! How many cells each sprite stands on.
 
 use rayon::prelude::*;
+use tilekiln_core::tally::commonest;
+use tilekiln_core::wording::counted;
+use tilekiln_model::base::{
+    Base, BaseDetection, BaseSettings, footprint_by_outline, footprint_of_canvas, standing_columns,
+};
+use tilekiln_model::config::writing::quoted;
+use tilekiln_model::config::{Key, MAX_FOOTPRINT};
 use tilekiln_runtime::{Footprint, Grid};
 
 use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
-use super::survey::{Specimen, names};
-use crate::base::{
-    Base, BaseDetection, BaseSettings, footprint_by_outline, footprint_of_canvas, standing_columns,
-};
-use crate::config::MAX_FOOTPRINT;
-use crate::config::writing::quoted;
-use crate::tally::commonest;
-use crate::wording::counted;
+use super::survey::{SpriteStats, names};
 
 /// The most cells along x and y together that are tried.
 const MOST_CELLS: i32 = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Key {
+enum Choice {
     Cells([i32; 2]),
     Canvas,
 }
@@ -31,22 +31,24 @@ struct Clue {
     shows_base: bool,
 }
 
-pub fn infer(sprites: &[Specimen], grid: Grid, draft: &mut Draft) -> Vec<Footprint> {
+pub fn infer(sprites: &[SpriteStats], grid: Grid, draft: &mut Draft) -> Vec<Footprint> {
     let clues = Vec::from_par_iter(sprites.par_iter().map(|sprite| Clue::of(sprite, grid)));
     let unusual =
         clues.iter().filter_map(|clue| clue.likely.filter(|(cells, _)| *cells != Footprint::ONE));
-    let mut values = vec![Key::Cells([1, 1]), Key::Canvas];
-    values.extend(commonest(unusual.map(|(cells, _)| Key::Cells(cells.into()))));
+    let mut values = vec![Choice::Cells([1, 1]), Choice::Canvas];
+    values.extend(commonest(unusual.map(|(cells, _)| Choice::Cells(cells.into()))));
 
-    let cost =
-        |sprite: usize, key: &Key| match (clues[sprite].likely, clues[sprite].footprint(*key), key)
-        {
-            (Some((likely, cost)), footprint, _) if footprint != likely => cost,
-            (None, footprint, Key::Cells(_)) if footprint != Footprint::ONE => cost::WRONG,
-            (Some((Footprint::ONE, _)) | None, _, _) | (_, _, Key::Canvas) => 0,
-            // The rule that suits more art is the better one.
-            _ => cost::NEEDLESS,
-        };
+    let cost = |sprite: usize, key: &Choice| match (
+        clues[sprite].likely,
+        clues[sprite].footprint(*key),
+        key,
+    ) {
+        (Some((likely, cost)), footprint, _) if footprint != likely => cost,
+        (None, footprint, Choice::Cells(_)) if footprint != Footprint::ONE => cost::WRONG,
+        (Some((Footprint::ONE, _)) | None, _, _) | (_, _, Choice::Canvas) => 0,
+        // The rule that suits more art is the better one.
+        _ => cost::NEEDLESS,
+    };
     let found =
         Choices { values: &values, can_restore: true, cost: &cost }.generalise(&names(sprites));
     for rule in &found.rules {
@@ -57,25 +59,24 @@ pub fn infer(sprites: &[Specimen], grid: Grid, draft: &mut Draft) -> Vec<Footpri
             .filter(|clue| clue.footprint(*rule.value) != Footprint::ONE);
         let is_shown = wide.clone().all(|clue| clue.shows_base);
         let reason = match rule.value {
-            Key::Cells([1, 1]) => "These stand on one cell, however wide their canvas.".into(),
+            Choice::Cells([1, 1]) => "These stand on one cell, however wide their canvas.".into(),
             _ if is_shown => "Their bases show how many cells these stand on.".into(),
             _ => format!(
                 "{UNSURE} their width makes {} stand on several cells, with too little of a base to tell. Check any that are not square.",
                 counted(wide.count(), "sprite")
             ),
         };
-        let key = if let Key::Cells(cells) = rule.value {
-            format!("{cells:?}")
-        } else {
-            quoted("canvas")
+        let key = match *rule.value {
+            Choice::Cells(cells) => Key::Footprint(cells),
+            Choice::Canvas => Key::FootprintOfCanvas,
         };
-        draft.add_for_sprites(&reason, &rule.globs, &[format!("footprint = {key}")]);
+        draft.add_for_sprites(&reason, &rule.globs, &[key]);
     }
     clues.iter().zip(found.values).map(|(clue, key)| clue.footprint(*key)).collect()
 }
 
 impl Clue {
-    fn of(sprite: &Specimen, grid: Grid) -> Self {
+    fn of(sprite: &SpriteStats, grid: Grid) -> Self {
         let settings = BaseSettings { placed_by: sprite.placed_by, ..BaseSettings::default() };
         let of_canvas = footprint_of_canvas(sprite.art, &settings, grid, MAX_FOOTPRINT);
         let likely = match shown_base(sprite, &settings, grid) {
@@ -95,16 +96,20 @@ impl Clue {
         Self { of_canvas, likely, shows_base: true }
     }
 
-    fn footprint(&self, key: Key) -> Footprint {
+    fn footprint(&self, key: Choice) -> Footprint {
         match key {
-            Key::Cells(cells) => cells.into(),
-            Key::Canvas => self.of_canvas,
+            Choice::Cells(cells) => cells.into(),
+            Choice::Canvas => self.of_canvas,
         }
     }
 }
 
 /// The footprint of a whole base, and how far below its place that is.
-fn shown_base(sprite: &Specimen, settings: &BaseSettings, grid: Grid) -> Option<(Footprint, i32)> {
+fn shown_base(
+    sprite: &SpriteStats,
+    settings: &BaseSettings,
+    grid: Grid,
+) -> Option<(Footprint, i32)> {
     let most = (2 * (sprite.art.canvas.width + 2) / grid.tile.width).clamp(2, MOST_CELLS);
     let mut footprints =
         (2..=most).flat_map(|sum| (1..sum).map(move |x| Footprint::new(x, sum - x)));
@@ -122,7 +127,7 @@ fn shown_base(sprite: &Specimen, settings: &BaseSettings, grid: Grid) -> Option<
 }
 
 /// For art with no whole base: how much of the ground that its canvas could hold it stands on.
-fn by_outline(sprite: &Specimen, of_canvas: Footprint, grid: Grid) -> Option<(Footprint, u64)> {
+fn by_outline(sprite: &SpriteStats, of_canvas: Footprint, grid: Grid) -> Option<(Footprint, u64)> {
     let (canvas, half_tile) = (sprite.art.canvas, grid.tile.width / 2);
     let one_cell = Some((Footprint::ONE, cost::DOUBTFUL));
     if sprite.pivot.is_some() || canvas.width % half_tile != 0 || sprite.art.fills_canvas {

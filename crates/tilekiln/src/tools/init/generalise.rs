@@ -2,13 +2,13 @@
 //!
 //! Names form a tree by their common starts. Any branch may get a glob, at a price, and each sprite
 //! has a cost for each value. The cheapest choice is found from the leaves up, so a convention
-//! becomes one rule, and only firm evidence pays for an exception to it.
+//! becomes one rule, and only firm context pays for an exception to it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::config::writing::literal;
+use tilekiln_model::config::writing::literal;
 
 /// How badly a value suits a sprite, beside the price of one glob in a small project.
 pub mod cost {
@@ -217,7 +217,7 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
-    use crate::names::folded;
+    use tilekiln_core::names::folded;
 
     #[test]
     fn the_globs_give_every_name_the_value_that_it_must_have() {

@@ -4,16 +4,17 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicUsize;
 
+use tilekiln_core::names::{composed, folded, split_extension};
+use tilekiln_core::tally::commonest;
+use tilekiln_core::wording::first_few;
+use tilekiln_import::formats::read_map;
+use tilekiln_import::scan::{Format, FoundFile};
+use tilekiln_model::config::shape_name;
+use tilekiln_model::config::writing::{comment, literal, quoted};
 use tilekiln_runtime::{Grid, Shape};
 
 use super::draft::Draft;
 use super::survey::Survey;
-use crate::config::writing::{comment, literal, quoted};
-use crate::import::tiled::read_map;
-use crate::import::{Format, FoundFile};
-use crate::names::{composed, folded, split_extension};
-use crate::tally::commonest;
-use crate::wording::first_few;
 
 /// The sides that the settings take for a tile.
 const SIDES: RangeInclusive<i32> = 2..=2048;
@@ -33,18 +34,7 @@ impl<'a> Maps<'a> {
             let usable = read.filter(|map| {
                 [map.tile.width, map.tile.height].iter().all(|side| SIDES.contains(side))
             });
-            is_map.then(|| {
-                (
-                    file,
-                    usable.map(|map| {
-                        if map.shape == Shape::Square {
-                            Grid::square(map.tile)
-                        } else {
-                            Grid::isometric(map.tile)
-                        }
-                    }),
-                )
-            })
+            is_map.then(|| (file, usable.map(|map| map.grid())))
         };
         Self(
             survey
@@ -58,7 +48,7 @@ impl<'a> Maps<'a> {
 
     /// That of most of them.
     pub fn grid(&self) -> Option<Grid> {
-        let key = |grid: &Grid| (grid.shape == Shape::Square, <[i32; 2]>::from(grid.tile));
+        let key = |grid: &Grid| (shape_name(*grid), <[i32; 2]>::from(grid.tile));
         let grids = || self.0.iter().filter_map(|(_, grid)| *grid);
         let commonest = *commonest(grids().map(|grid| key(&grid))).first()?;
         grids().find(|grid| key(grid) == commonest)
@@ -72,17 +62,7 @@ impl<'a> Maps<'a> {
                 true => format!("**/*.{}", folded(split_extension(&file.relative).1)),
                 false => literal(&composed(&file.relative)),
             };
-        let globs = Vec::from_iter(
-            BTreeSet::from_iter(named.iter().map(glob)).iter().map(|glob| quoted(glob)),
-        );
-        if !others.is_empty() {
-            let paths = first_few(others.iter().map(|(file, _)| &*file.relative));
-            draft.maps += &comment(&format!(
-                "These maps are left out, as they are on another grid or can't be read: {paths}."
-            ));
-        }
-        if !globs.is_empty() {
-            draft.maps += &format!("[[maps]]\nmatch = [{}]\n", globs.join(", "));
-        }
+        draft.maps = named.iter().map(glob).collect();
+        draft.maps_left_out = others.iter().map(|(file, _)| file.relative.clone()).collect();
     }
 }

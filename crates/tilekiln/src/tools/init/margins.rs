@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use tilekiln_core::tally::{commonest, grouped};
+use tilekiln_model::base::{Base, BaseDetection, BaseSettings, Edges};
+use tilekiln_model::config::{Key, MAX_MARGIN};
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, Offset};
 
 use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
-use super::survey::{Specimen, names};
-use crate::base::{Base, BaseDetection, BaseSettings, Edges};
-use crate::config::MAX_MARGIN;
-use crate::tally::{commonest, grouped};
+use super::survey::{SpriteStats, names};
 
 /// A height above the canvas's bottom is a convention if this share of all bases as wide have it.
 const CONVENTION_PERCENT: usize = 90;
@@ -21,14 +21,14 @@ const MOST_ANCHORS: usize = 16;
 
 /// A sprite, against a base at the very bottom of its canvas.
 struct Bare<'a> {
-    sprite: &'a Specimen<'a>,
+    sprite: &'a SpriteStats<'a>,
     base: Base,
     detection: BaseDetection,
 }
 
 /// For each sprite, the settings so far.
 pub fn infer(
-    sprites: &[Specimen],
+    sprites: &[SpriteStats],
     footprints: Vec<Footprint>,
     grid: Grid,
     draft: &mut Draft,
@@ -89,8 +89,8 @@ fn margins(bare: &[Bare], names: &[&str], draft: &mut Draft) -> Vec<i32> {
         let margin = *rule.value;
         let has = |is_key: fn(&i32) -> bool| values.iter().any(is_key);
         let keys = [
-            has(|&margin| margin > 0).then(|| format!("margin = {}", margin.max(0))),
-            has(|&margin| margin < 0).then(|| format!("outline = {}", (-margin).max(0))),
+            has(|&margin| margin > 0).then_some(Key::Margin(margin.max(0))),
+            has(|&margin| margin < 0).then_some(Key::Outline((-margin).max(0))),
         ];
         let agreeing = rule
             .sprites
@@ -154,7 +154,7 @@ fn lifts(bare: &[Bare], margins: &[i32], names: &[&str], draft: &mut Draft) -> V
     let mut gaps = grouped(gaps);
     gaps.values_mut().for_each(|gaps| gaps.sort_unstable());
 
-    let wish = |(one, &margin): (&Bare, &i32)| -> Wish {
+    let wish = |(one, &margin): (&Bare, &i32)| -> AnchorPreference {
         let (art, base) = (one.sprite.art, Base { margin: margin.max(0), ..one.base });
         let has_base = matches!(
             one.detection,
@@ -164,35 +164,35 @@ fn lifts(bare: &[Bare], margins: &[i32], names: &[&str], draft: &mut Draft) -> V
         let is_narrow = art.canvas.width + 1 < base.grid.tile.width;
         match gaps.get(&<[i32; 2]>::from(art.canvas)).map(|gaps| gaps[gaps.len() / 2]) {
             _ if one.sprite.pivot.is_some() || has_base && base.centre().y >= 0 => {
-                Wish::None(cost::FORBIDDEN)
+                AnchorPreference::None(cost::FORBIDDEN)
             }
-            _ if art.fills_canvas || art.is_blank() => Wish::None(cost::DOUBTFUL),
+            _ if art.fills_canvas || art.is_blank() => AnchorPreference::None(cost::DOUBTFUL),
             _ if is_cropped && (is_narrow || art.canvas.width % (base.grid.tile.width / 2) > 1) => {
-                Wish::Lift(0)
+                AnchorPreference::Lift(0)
             }
-            feet if base.centre().y < 0 => Wish::Lift(feet.unwrap_or(0)),
+            feet if base.centre().y < 0 => AnchorPreference::Lift(feet.unwrap_or(0)),
             Some(feet)
                 if is_narrow
                     && (art.canvas.height - feet - base.centre().y).abs()
                         > base.grid.half_row() / 4 =>
             {
-                Wish::Lift(feet)
+                AnchorPreference::Lift(feet)
             }
-            _ => Wish::None(if is_narrow { cost::DOUBTFUL } else { cost::WRONG }),
+            _ => AnchorPreference::None(if is_narrow { cost::DOUBTFUL } else { cost::WRONG }),
         }
     };
     let wishes = Vec::from_iter(bare.iter().zip(margins).map(wish));
-    let wished = wishes
-        .iter()
-        .filter_map(|wish| if let Wish::Lift(lift) = wish { Some(Some(*lift)) } else { None });
+    let wished = wishes.iter().filter_map(|wish| {
+        if let AnchorPreference::Lift(lift) = wish { Some(Some(*lift)) } else { None }
+    });
     let mut values = vec![None];
     values.extend(commonest(wished).into_iter().take(MOST_ANCHORS));
 
     let cost = |sprite: usize, lift: &Option<i32>| match (wishes[sprite], *lift) {
-        (Wish::None(_), None) => 0,
-        (Wish::None(cost), Some(_)) => cost,
-        (Wish::Lift(_), None) => cost::WRONG,
-        (Wish::Lift(wished), Some(lift)) => {
+        (AnchorPreference::None(_), None) => 0,
+        (AnchorPreference::None(cost), Some(_)) => cost,
+        (AnchorPreference::Lift(_), None) => cost::WRONG,
+        (AnchorPreference::Lift(wished), Some(lift)) => {
             (u64::from(wished.abs_diff(lift)) * cost::DOUBTFUL).min(cost::WRONG)
         }
     };
@@ -201,25 +201,21 @@ fn lifts(bare: &[Bare], margins: &[i32], names: &[&str], draft: &mut Draft) -> V
         let (reason, anchor) = match rule.value {
             Some(lift @ 1..) => (
                 "are narrower than a tile, and their feet mostly end this high",
-                format!("{{ bottom = {lift} }}"),
+                Key::AnchorAboveBottom(*lift),
             ),
             _ => (
                 "are cropped, with no room for a base, so they stand on their lowest row",
-                "\"bottom\"".into(),
+                Key::AnchorOnBottom,
             ),
         };
-        draft.add_for_sprites(
-            &format!("{UNSURE} these {reason}."),
-            &rule.globs,
-            &[format!("anchor = {anchor}")],
-        );
+        draft.add_for_sprites(&format!("{UNSURE} these {reason}."), &rule.globs, &[anchor]);
     }
     found.values.into_iter().copied().collect()
 }
 
 /// The anchor rule that suits a sprite.
 #[derive(Clone, Copy)]
-enum Wish {
+enum AnchorPreference {
     /// With the cost of any.
     None(u64),
     /// This far above the canvas's bottom.

@@ -8,6 +8,7 @@ mod generalise;
 mod maps;
 mod margins;
 mod pieces;
+mod print;
 mod sheets;
 mod source;
 mod survey;
@@ -17,20 +18,20 @@ mod waivers;
 use std::fs;
 
 use serde::Serialize;
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::finding::Report;
+use tilekiln_model::base::infer_grid;
+use tilekiln_model::config::{self, Compression, Settings, SettingsText};
 use tilekiln_runtime::manifest::PageFormat;
 use tilekiln_runtime::{Grid, Shape, Size};
 
 use super::places;
 use super::write::create;
-use crate::base::infer_grid;
-use crate::config::{Compression, Settings};
-use crate::error::{Error, Result};
-use crate::finding::Report;
 use crate::pipeline::Pipeline;
 use crate::project::Project;
 use draft::Draft;
 use maps::Maps;
-use survey::{Survey, Surveyor};
+use survey::{ArtProbe, Survey};
 
 const BUILD_SCRIPT: &str = "fn main() {\n    tilekiln::build();\n}\n";
 
@@ -85,11 +86,17 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
         let source = source::find(project, cargo.contains_key("package"));
         let folder = project.root.join(&source.folder);
         fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
-        let draft =
-            infer(Surveyor { pipeline: &pipeline, project }, Draft::for_art_in(source), grid)?;
-        create(&settings_file, draft.text().as_bytes())?;
+        let draft = infer(
+            ArtProbe { pipeline: &pipeline, project },
+            Draft { source, ..Draft::default() },
+            grid,
+        )?;
+        let text = print::settings_text(&draft);
+        // Settings that a build would refuse, such as two themes with one folder, are not written.
+        config::parse(SettingsText::new(project.shown(&settings_file), &text), false)?;
+        create(&settings_file, text.as_bytes())?;
         created.push(project.shown(&settings_file));
-        advice.push(draft.summary());
+        advice.push(print::summary(&draft, &text));
     }
 
     if cargo.contains_key("package") {
@@ -142,16 +149,16 @@ fn lines_to_add(cargo: &toml::Table, features: &[&str]) -> impl Iterator<Item = 
 }
 
 /// Each step looks at the art as the settings so far have it, and adds to them.
-fn infer(surveyor: Surveyor, draft: Draft, choice: GridChoice) -> Result<Draft> {
-    let draft = surveyor.revise(&draft, sheets::find_files)?;
-    let draft = surveyor.revise(&draft, |survey, draft| {
+fn infer(probe: ArtProbe, draft: Draft, choice: GridChoice) -> Result<Draft> {
+    let draft = probe.revise(&draft, sheets::find_files)?;
+    let draft = probe.revise(&draft, |survey, draft| {
         let maps = Maps::find(survey);
         draft.grid = choose_grid(survey, &maps, choice)?;
         maps.add_to(draft);
         Ok(())
     })?;
-    let draft = surveyor.revise(&draft, sheets::find_grids)?;
-    let draft = surveyor.revise(&draft, |survey, draft| {
+    let draft = probe.revise(&draft, sheets::find_grids)?;
+    let draft = probe.revise(&draft, |survey, draft| {
         if let Some(grid) = draft.grid.filter(|grid| grid.shape == Shape::Isometric) {
             let footprints = footprints::infer(&survey.sprites, grid, draft);
             let placements = margins::infer(&survey.sprites, footprints, grid, draft);
@@ -159,12 +166,12 @@ fn infer(surveyor: Surveyor, draft: Draft, choice: GridChoice) -> Result<Draft> 
         }
         Ok(())
     })?;
-    let draft = pieces::infer(surveyor, &draft)?;
-    let draft = surveyor.revise(&draft, |survey, draft| {
+    let draft = pieces::infer(probe, &draft)?;
+    let draft = probe.revise(&draft, |survey, draft| {
         facings::infer(survey, draft);
         Ok(())
     })?;
-    surveyor.revise(&draft, waivers::excuse)
+    probe.revise(&draft, waivers::excuse)
 }
 
 fn choose_grid(survey: &Survey, maps: &Maps, choice: GridChoice) -> Result<Option<Grid>> {

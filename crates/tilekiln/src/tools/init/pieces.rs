@@ -3,14 +3,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::draft::{Draft, UNSURE, commented_out};
-use super::survey::{Survey, Surveyor};
-use crate::check::check;
-use crate::config::writing::{comment, literal, quoted, wrapped};
-use crate::error::Result;
-use crate::finding::Rule;
-use crate::tally::{commonest, grouped};
-use crate::wording::first_few;
+use tilekiln_check::check;
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::finding::Rule;
+use tilekiln_core::tally::{commonest, grouped};
+use tilekiln_core::wording::first_few;
+use tilekiln_model::config::writing::{comment, literal, quoted, wrapped};
+use tilekiln_model::config::{PieceSettings, TerrainSettings};
+use tilekiln_model::terrain::{Joins, TileMask};
+
+use super::draft::{Draft, Hint, UNSURE};
+use super::survey::{ArtProbe, Survey};
 
 const SIDES: [char; 4] = ['N', 'E', 'S', 'W'];
 /// What packs call the pieces of a coast or a road that are not `straight`.
@@ -21,39 +24,70 @@ const LEAST_COMBINATIONS: usize = 5;
 /// By the name that they share: each piece's own, and the sides that it names.
 type Families = BTreeMap<String, Vec<(String, BTreeSet<usize>)>>;
 
-pub fn infer(surveyor: Surveyor, draft: &Draft) -> Result<Draft> {
+/// A terrain whose pieces join by their sides.
+#[derive(Clone)]
+pub struct PieceTerrain {
+    pub name: String,
+    /// Each piece's sprite, and the slot that it fills.
+    pub pieces: Vec<(String, TileMask)>,
+}
+
+impl PieceTerrain {
+    pub const JOINS: Joins = Joins::Sides;
+
+    /// The terrain of a family whose north is `turn` quarter turns clockwise from the grid's.
+    fn new(stem: &str, pieces: &[(String, BTreeSet<usize>)], turn: usize) -> Self {
+        let directions = Self::JOINS.directions();
+        let pieces = pieces.iter().map(|(name, sides)| {
+            let bits = sides.iter().map(|side| directions[(side + turn) % 4].1).sum();
+            (name.clone(), Self::JOINS.slot(bits).expect("any sides make a slot"))
+        });
+        Self {
+            name: format!("terrains/{}", stem.rsplit('/').next().unwrap_or(stem)),
+            pieces: pieces.collect(),
+        }
+    }
+
+    fn settings(self) -> Result<TerrainSettings> {
+        let mut settings = TerrainSettings::new(self.name, Self::JOINS);
+        for (name, slot) in self.pieces {
+            let glob = literal(&name).try_into().map_err(Error::usage)?;
+            settings.pieces.push(PieceSettings { glob, span: 0..0, slot, weight: 1 });
+        }
+        Ok(settings)
+    }
+}
+
+pub fn infer(probe: ArtProbe, draft: &Draft) -> Result<Draft> {
     let mut draft = draft.clone();
     if draft.grid.is_none() {
         return Ok(draft);
     }
-    let settings = draft.text();
-    let (families, others) =
-        surveyor.look(&settings, |survey| Ok((families(survey), other_sets(survey))))?;
-
+    let (families, others) = probe
+        .look(&probe.settings(&draft)?, |survey| Ok((families(survey), other_sets(survey))))?;
     let mut norths = Vec::new();
     for (stem, pieces) in &families {
         // A pack's north may be any of the grid's sides. Only under the right one do edges meet.
-        let trial = |turn| {
-            surveyor
-                .look(&(settings.clone() + &table(stem, pieces, turn)), |survey| Ok(flaws(survey)))
-        };
-        let flaws = (0..4).map(trial).collect::<Result<Vec<_>>>()?;
+        let mut flaws = Vec::new();
+        for turn in 0..4 {
+            let mut settings = probe.settings(&draft)?;
+            settings.terrains.push(PieceTerrain::new(stem, pieces, turn).settings()?);
+            flaws.push(probe.look(&settings, |survey| Ok(count_flaws(survey)))?);
+        }
         let turn = (0..4).min_by_key(|&turn| flaws[turn]).unwrap_or(0);
         let is_only_fit =
             flaws[turn] == 0 && flaws.iter().filter(|&&count| count == 0).count() == 1;
         norths.extend(is_only_fit.then_some(turn));
-        let reason = match flaws[turn] {
-            0 => "are named for their sides, and meet as listed. To make them a terrain:",
-            _ => {
-                "are named for their sides, but some don't meet as listed. To make them a terrain:"
-            }
-        };
-        let reason = comment(&format!("{UNSURE} these {reason}"));
-        draft.terrain_hints.push(reason + &commented_out(&table(stem, pieces, turn)));
+
+        let fit =
+            if flaws[turn] == 0 { "and meet as listed" } else { "but some don't meet as listed" };
+        let reason =
+            format!("{UNSURE} these are named for their sides, {fit}. To make them a terrain:");
+        draft.hints.push(Hint::Terrain { reason, terrain: PieceTerrain::new(stem, pieces, turn) });
     }
     draft.north = commonest(norths.into_iter()).first().copied();
     if !others.is_empty() {
-        draft.terrain_hints.push(comment(&format!(
+        draft.hints.push(Hint::Remark(format!(
             "{UNSURE} by their names, the sprites of {} are pieces of terrains. The manual's page on those says how to list them.",
             first_few(others.iter().map(String::as_str))
         )));
@@ -71,7 +105,7 @@ fn families(survey: &Survey) -> Families {
         (!sides.is_empty() && !stem.is_empty()).then(|| (stem.to_owned(), (name.to_owned(), sides)))
     };
     let on_one_cell = survey
-        .evidence
+        .context
         .inspections
         .iter()
         .filter(|one| one.artwork.settings.base.footprint == [1, 1].into());
@@ -83,22 +117,8 @@ fn families(survey: &Survey) -> Families {
     families
 }
 
-/// The settings of a family, with its north `turn` quarters clockwise from the grid's.
-fn table(stem: &str, pieces: &[(String, BTreeSet<usize>)], turn: usize) -> String {
-    let line = |(name, sides): &(String, BTreeSet<usize>)| {
-        let turned = BTreeSet::from_iter(sides.iter().map(|side| (side + turn) % 4));
-        let words = Vec::from_iter(
-            turned.into_iter().map(|side| SIDES[side].to_ascii_lowercase().to_string()),
-        );
-        format!("{} = {},", quoted(&literal(name)), quoted(&words.join(" ")))
-    };
-    let lines = wrapped(pieces.iter().map(line), 90).join("\n    ");
-    let name = quoted(&format!("terrains/{}", stem.rsplit('/').next().unwrap_or(stem)));
-    format!("[terrains.{name}]\njoins = \"sides\"\npieces = {{\n    {lines}\n}}\n")
-}
-
-fn flaws(survey: &Survey) -> usize {
-    let findings = check(survey.evidence).report.findings;
+fn count_flaws(survey: &Survey) -> usize {
+    let findings = survey.check().report.findings;
     findings
         .iter()
         .filter(|finding| matches!(finding.rule, Rule::PieceInWrongSlot | Rule::EdgeMismatch))

@@ -3,20 +3,23 @@
 use std::collections::{BTreeSet, HashSet};
 
 use rayon::prelude::*;
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::Rule;
+use tilekiln_core::names::{composed, folded, split_extension, split_theme};
+use tilekiln_core::picture::{Measurements, Picture};
+use tilekiln_core::tally::grouped;
+use tilekiln_import::documents::MAX_FRAMES;
+use tilekiln_import::formats::sidecar::{Sidecars, read_sidecar};
+use tilekiln_import::formats::{ImageFormat, aseprite};
+use tilekiln_import::scan::Format;
+use tilekiln_model::base::{Base, BaseDetection};
+use tilekiln_model::config::writing::{comment, literal, section};
+use tilekiln_model::config::{DEFAULT_THEME, FileName, Key};
+use tilekiln_model::terrain::SheetLayout;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Shape, Size};
 
-use super::draft::{Draft, UNSURE, commented_out};
-use super::survey::{Specimen, Survey};
-use crate::base::{Base, BaseDetection};
-use crate::config::writing::{comment, literal, section};
-use crate::config::{DEFAULT_THEME, FileName};
-use crate::error::Result;
-use crate::import::{Format, MAX_FRAMES, Sidecars, read_sidecar};
-use crate::model::ProblemKind;
-use crate::names::{composed, folded, split_extension, split_theme};
-use crate::picture::{Measurements, Picture};
-use crate::tally::grouped;
-use crate::terrain::SheetLayout;
+use super::draft::{Draft, DraftSection, Hint, UNSURE};
+use super::survey::{SpriteStats, Survey};
 
 /// A cell is at most this many times as high as its tile is wide.
 const TALLEST_CELL: i32 = 4;
@@ -36,28 +39,34 @@ pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
         read_sidecar(sidecar, file, canvases.get(&*file.relative)?[0]).ok()
     };
     // An Aseprite file has all that its export does.
-    let masters = originals().filter(|file| file.format == Format::Aseprite);
+    let masters = originals().filter(|file| file.format == Format::Image(&aseprite::FORMAT));
     let masters = HashSet::<_>::from_iter(masters.map(|file| stem(&file.relative)));
     let (exports, pngs): (Vec<_>, Vec<_>) = originals()
-        .filter(|file| file.format == Format::Png)
+        .filter(|file| file.format.image().is_some_and(|format| !format.has_slices))
         .partition(|file| masters.contains(&stem(&file.relative)));
     let packed = pngs.into_iter().filter(|file| is_packed(file).is_some());
-    draft.packed_sheets = packed.map(|file| glob(&file.relative)).collect();
+    let packed = Vec::from_iter(packed.map(|file| glob(&file.relative)));
+    draft.add_for_files(
+        "Each has a packer's list of its regions beside it.",
+        &packed,
+        &[Key::Regions],
+    );
 
-    let ignore = ["ignore = true".into()];
+    let ignore = [Key::Ignore];
     let exports = Vec::from_iter(exports.iter().map(|file| glob(&file.relative)));
     draft.add_for_files("Each is an export of the Aseprite file beside it.", &exports, &ignore);
-    let others = survey.files.iter().filter(|file| file.format == Format::Other);
+    let others = survey.files.iter().filter(|file| file.format == Format::OtherImage);
     let others = BTreeSet::from_iter(
         others.map(|file| format!("**/*.{}", folded(split_extension(&file.relative).1))),
     );
-    draft.add_for_files("Only PNG and Aseprite files are read.", &Vec::from_iter(others), &ignore);
+    draft.add_for_files(
+        &format!("Only {} files are read.", ImageFormat::all_names()),
+        &Vec::from_iter(others),
+        &ignore,
+    );
 
-    let orphans = survey
-        .evidence
-        .problems
-        .iter()
-        .filter(|one| matches!(one.kind, ProblemKind::Orphan { .. }));
+    let orphans =
+        survey.context.earlier_diagnostics.iter().filter(|one| one.rule == Rule::ThemeOrphan);
     let themes = orphans.filter_map(|orphan| orphan.origin.theme.as_deref().map(str::to_owned));
     let is_usable =
         |name: &String| name != DEFAULT_THEME && FileName::try_from(name.clone()).is_ok();
@@ -68,14 +77,14 @@ pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
 /// Finds the files that are rows and columns of tiles.
 pub fn find_grids(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let Some(grid) = draft.grid else { return Ok(()) };
-    let is_candidate = |sprite: &&Specimen| {
+    let is_candidate = |sprite: &&SpriteStats| {
         let Size { width, height } = sprite.art.canvas;
         sprite.part.is_none()
             && width % grid.tile.width == 0
             && width >= 2 * grid.tile.width
             && height >= grid.tile.height
     };
-    let cell = |sprite: &Specimen| match grid.shape {
+    let cell = |sprite: &SpriteStats| match grid.shape {
         Shape::Square => {
             Ok((sprite.art.canvas.height % grid.tile.height == 0).then_some(grid.tile))
         }
@@ -93,13 +102,11 @@ pub fn find_grids(survey: &Survey, draft: &mut Draft) -> Result<()> {
 
     for (cell, sheets) in grouped(cells.into_iter().flatten()) {
         let globs = Vec::from_iter(sheets.iter().map(|sheet| literal(&composed(sheet.path))));
-        let keys = [format!("slice = {{ size = {cell:?}, skip_blank = true }}")];
+        let keys = [Key::Slice(cell)];
         if grid.shape == Shape::Square {
             let reason =
                 format!("{UNSURE} these are whole tiles in size. To cut those that are sheets:");
-            draft
-                .terrain_hints
-                .push(comment(&reason) + &commented_out(&section("match", &globs, &keys)));
+            draft.hints.push(Hint::Section(DraftSection::for_files(&reason, &globs, &keys)));
         } else {
             draft.add_for_files(
                 "Cut into cells of this size, these show a base in cell after cell.",
@@ -140,20 +147,23 @@ fn cell_with_bases(picture: &Picture, grid: Grid) -> Option<Size> {
         .map(|(.., size)| size)
 }
 
-fn suggest_layouts(sheets: &[&Specimen], cell: Size, draft: &mut Draft) {
-    let layout = |sheet: &&Specimen| {
+fn suggest_layouts(sheets: &[&SpriteStats], cell: Size, draft: &mut Draft) {
+    let layout = |sheet: &&SpriteStats| {
         let cells = MapSize::new(
             sheet.art.canvas.width / cell.width,
             sheet.art.canvas.height / cell.height,
         );
         let layout = SheetLayout::ALL.into_iter().find(|layout| layout.cells() == cells)?;
-        Some((layout.name(), literal(&composed(sheet.path))))
+        Some(((layout.name(), layout), literal(&composed(sheet.path))))
     };
-    for (layout, globs) in grouped(sheets.iter().filter_map(layout)) {
+    for ((_, layout), globs) in grouped(sheets.iter().filter_map(layout)) {
         let reason = format!(
             "{UNSURE} these have the cells of a terrain's layout. If they are one, leave them uncut, and add:"
         );
-        let settings = section("match", &globs, &[format!("terrain = \"{layout}\"")]);
-        draft.terrain_hints.push(comment(&reason) + &commented_out(&settings));
+        draft.hints.push(Hint::Section(DraftSection::for_files(
+            &reason,
+            &globs,
+            &[Key::Terrain(layout)],
+        )));
     }
 }

@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use tilekiln_core::paths::displayed;
+use tilekiln_core::tally::{commonest, grouped};
+use tilekiln_import::scan::{Format, scan};
+use tilekiln_model::config::writing::{comment, quoted};
 use walkdir::{DirEntry, WalkDir};
 
 use super::draft::UNSURE;
-use crate::config::writing::{comment, quoted};
-use crate::import::{self, Format};
-use crate::paths::displayed;
-use crate::project::Project;
-use crate::tally::{commonest, grouped};
+use crate::project::{Project, USUAL_ASSETS};
 
-const USUAL: &str = "assets";
 /// What tools write, and what is not in the game.
 const SKIPPED: [&str; 9] =
     ["build", "dist", "doc", "docs", "node_modules", "out", "screenshots", "target", "templates"];
@@ -19,7 +18,7 @@ const SKIPPED: [&str; 9] =
 const MOST_PERCENT: usize = 90;
 
 #[derive(Clone, Default)]
-pub struct Source {
+pub struct ArtSource {
     /// From the project's.
     pub folder: String,
     /// If the folder was searched for.
@@ -27,14 +26,14 @@ pub struct Source {
 }
 
 /// The folder that was named, or `assets` if that has pictures, or else the one that has them.
-pub fn find(project: &Project, is_package: bool) -> Source {
-    let named = Source { folder: project.shown(&project.assets), reason: None };
+pub fn find(project: &Project, is_package: bool) -> ArtSource {
+    let assets = project.likely_art_folder();
+    let named = ArtSource { folder: project.shown(&assets), reason: None };
 
     let has_pictures = || {
-        import::walk(&project.assets, &[])
-            .map_or(true, |files| files.iter().any(|file| is_picture(file.format)))
+        scan(&assets, &[]).map_or(true, |files| files.iter().any(|file| is_picture(file.format)))
     };
-    if project.has_chosen_assets() || project.assets.is_dir() && has_pictures() {
+    if project.assets.is_some() || assets.is_dir() && has_pictures() {
         return named;
     }
     let pictures = files_under(&project.root, is_picture);
@@ -64,14 +63,14 @@ pub fn find(project: &Project, is_package: bool) -> Source {
         others => format!("{UNSURE} it holds all the pictures but {others}."),
     };
     let folder = if folder.as_os_str().is_empty() { ".".into() } else { displayed(folder) };
-    let found = Source { folder, reason: Some(reason) };
+    let found = ArtSource { folder, reason: Some(reason) };
     if found.can_be_written() { found } else { named }
 }
 
-impl Source {
+impl ArtSource {
     /// The lines for the settings, if any are needed.
     pub fn key(&self) -> String {
-        if self.folder == USUAL || !self.can_be_written() {
+        if self.folder == USUAL_ASSETS || !self.can_be_written() {
             return String::new();
         }
         format!(
@@ -98,5 +97,5 @@ fn files_under(folder: &Path, is_wanted: fn(Format) -> bool) -> Vec<PathBuf> {
 }
 
 fn is_picture(format: Format) -> bool {
-    matches!(format, Format::Png | Format::Aseprite)
+    format.image().is_some()
 }

@@ -1,21 +1,22 @@
 //! The art, as some draft of the settings has it.
 
+use tilekiln_check::{CheckContext, Checked, Role, check};
+use tilekiln_core::art::Art;
+use tilekiln_core::error::Result;
+use tilekiln_core::origin::Part;
+use tilekiln_core::picture::Measurements;
+use tilekiln_import::scan::FoundFile;
+use tilekiln_import::{IdUse, Resolved, StoredLock};
+use tilekiln_model::config::{self, Settings, SettingsText};
+use tilekiln_model::lock::Lock;
 use tilekiln_runtime::CanvasPoint;
 
 use super::draft::Draft;
-use crate::check::{Evidence, Role};
-use crate::config::{self, SettingsText};
-use crate::error::Result;
-use crate::import::FoundFile;
-use crate::lock::Lock;
-use crate::model::{Art, Part};
-use crate::picture::Measurements;
 use crate::pipeline::{Pipeline, Run};
 use crate::project::Project;
-use crate::resolve::Resolved;
 
 #[derive(Clone, Copy)]
-pub struct Surveyor<'a> {
+pub struct ArtProbe<'a> {
     pub pipeline: &'a Pipeline,
     pub project: &'a Project,
 }
@@ -23,12 +24,12 @@ pub struct Surveyor<'a> {
 pub struct Survey<'a> {
     pub run: Run<'a>,
     pub files: &'a [FoundFile],
-    pub evidence: &'a Evidence<'a>,
-    pub sprites: Vec<Specimen<'a>>,
+    pub context: &'a CheckContext<'a>,
+    pub sprites: Vec<SpriteStats<'a>>,
 }
 
 /// A sprite, as far as settings are inferred from it.
-pub struct Specimen<'a> {
+pub struct SpriteStats<'a> {
     pub name: &'a str,
     /// Of its file, from the folder of art.
     pub path: &'a str,
@@ -41,35 +42,37 @@ pub struct Specimen<'a> {
     pub placed_by: Option<CanvasPoint>,
 }
 
-impl Surveyor<'_> {
+impl ArtProbe<'_> {
     /// A copy of the draft, with what `step` adds to it.
     pub fn revise(
         self,
         draft: &Draft,
         step: impl Sync + Fn(&Survey, &mut Draft) -> Result<()>,
     ) -> Result<Draft> {
-        self.look(&draft.text(), |survey| {
+        self.look(&self.settings(draft)?, |survey| {
             let mut revised = draft.clone();
             step(survey, &mut revised).map(|()| revised)
         })
     }
 
+    pub fn settings(self, draft: &Draft) -> Result<Settings> {
+        draft.settings(self.project.shown(&self.project.config_file()))
+    }
+
     /// What `read` makes of the art under these settings.
     pub fn look<T: Send>(
         self,
-        settings: &str,
+        settings: &Settings,
         read: impl Sync + Fn(&Survey) -> Result<T>,
     ) -> Result<T> {
-        let text = SettingsText::new(self.project.shown(&self.project.config_file()), settings);
-        self.pipeline.run(&config::parse(text, false)?, |run| {
+        self.pipeline.run(settings, |run| {
             let (files, folder) = (run.scan()?, run.art_folder());
-            let Resolved { catalog, problems } = run.resolve(&files)?;
-            let no_lock = Lock::default();
-            let evidence = run.gather(&catalog, problems, &no_lock)?;
-            let sprites = evidence.inspections.iter().filter_map(|inspection| {
+            let resolved = run.import_and_resolve(&files, StoredLock::default(), IdUse::Read)?;
+            let context = run.inspect(&resolved)?;
+            let sprites = context.inspections.iter().filter_map(|inspection| {
                 let Role::Sprite(sprite) = inspection.role else { return None };
                 let drawing = &sprite.artwork.original;
-                Some(Specimen {
+                Some(SpriteStats {
                     name: sprite.name(),
                     path: folder.path_of(&drawing.origin),
                     part: drawing.origin.part.as_ref(),
@@ -84,12 +87,19 @@ impl Surveyor<'_> {
                         .filter(|_| sprite.anchor_setting.is_none()),
                 })
             });
-            read(&Survey { run, files: &files, evidence: &evidence, sprites: sprites.collect() })
+            read(&Survey { run, files: &files, context: &context, sprites: sprites.collect() })
         })
     }
 }
 
-impl<'a> Specimen<'a> {
+impl<'a> Survey<'a> {
+    /// Runs the rules on the art.
+    pub fn check(&self) -> Checked<'a> {
+        Checked::new(self.context, check(self.context))
+    }
+}
+
+impl<'a> SpriteStats<'a> {
     /// Its name up to the last `/`. A sheet is the folder of its sprites.
     pub fn folder(&self) -> &'a str {
         &self.name[..self.name.rfind('/').unwrap_or(0)]
@@ -101,6 +111,6 @@ impl<'a> Specimen<'a> {
     }
 }
 
-pub fn names<'a>(sprites: &[Specimen<'a>]) -> Vec<&'a str> {
+pub fn names<'a>(sprites: &[SpriteStats<'a>]) -> Vec<&'a str> {
     sprites.iter().map(|sprite| sprite.name).collect()
 }

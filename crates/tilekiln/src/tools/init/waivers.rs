@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use tilekiln_check::check;
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::Rule;
+use tilekiln_core::tally::commonest;
+use tilekiln_core::wording::{counted, position};
+use tilekiln_model::config::{Key, MAX_PAGE_SIDE};
 use tilekiln_runtime::Offset;
 
 use super::draft::Draft;
 use super::generalise::{Choices, cost};
 use super::survey::{Survey, names};
-use crate::check::check;
-use crate::config::MAX_PAGE_SIDE;
-use crate::error::Result;
-use crate::finding::Rule;
-use crate::tally::commonest;
-use crate::wording::{counted, position};
 
 /// The rules that are waived for single sprites, and what breaking each means.
 const WAIVABLE: [(Rule, &str); 7] = [
@@ -32,9 +32,9 @@ struct Faults {
 }
 
 pub fn excuse(survey: &Survey, draft: &mut Draft) -> Result<()> {
-    let checked = check(survey.evidence);
+    let checked = survey.check();
     let mut by_name = HashMap::<_, Faults>::new();
-    for (finding, subject) in checked.report.findings.iter().zip(&checked.subjects) {
+    for (finding, subject) in checked.report.findings.iter().zip(&checked.drawings) {
         if finding.rule == Rule::IncompleteSet {
             draft.relaxed.insert(finding.rule);
         }
@@ -77,12 +77,8 @@ pub fn excuse(survey: &Survey, draft: &mut Draft) -> Result<()> {
         let excused = Vec::from_iter(
             rule.sprites.iter().map(|&sprite| &faults[sprite]).filter(|one| !one.rules.is_empty()),
         );
-        let waived = Vec::from_iter(rule.value.iter().map(|rule| rule.name()));
-        draft.add_for_sprites(
-            &reason(rule.value, &excused),
-            &rule.globs,
-            &[format!("allow = {waived:?}")],
-        );
+        let waived = Vec::from_iter(rule.value.iter().copied());
+        draft.add_for_sprites(&reason(rule.value, &excused), &rule.globs, &[Key::Allow(waived)]);
     }
     Ok(())
 }

@@ -1,10 +1,9 @@
 //! A box that fills its base exactly.
 
+use tilekiln_core::picture::{CLEAR, Raster, Rgba};
+use tilekiln_model::base::Base;
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Shape, Size};
-
-use crate::base::Base;
-use crate::picture::{CLEAR, Raster, Rgba};
 
 const TOPS: [Rgba; 2] = [[176, 212, 240, 255], [156, 196, 230, 255]];
 /// The left side, then the right; alternate blocks differ.

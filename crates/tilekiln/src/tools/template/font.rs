@@ -1,9 +1,8 @@
 //! The letters that labels need, three dots wide and five high.
 
+use tilekiln_core::picture::{CLEAR, Raster, Rgba};
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasRect, Size};
-
-use crate::picture::{CLEAR, Raster, Rgba};
 
 const LETTERS: &str = "abcdefghijklnorstuvw0123456789-";
 const DOTS: [&[u8]; 5] = [

@@ -8,14 +8,14 @@ mod sheet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use tilekiln_atlas::render::encode_png;
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::paths::displayed;
+use tilekiln_model::terrain::{Joins, SheetLayout};
 use tilekiln_runtime::{Footprint, Grid, Shape, Size};
 
 use super::write::create;
-use crate::error::{Error, Result};
-use crate::paths::displayed;
 use crate::project::Project;
-use crate::render::encode_png;
-use crate::terrain::{Joins, SheetLayout};
 use sheet::Chart;
 
 const MOST_PIXELS: usize = 1 << 26;

@@ -1,9 +1,9 @@
 //! A guide for a terrain of loose pieces, and the settings that cut it up.
 
+use tilekiln_model::terrain::{Joins, TileMask};
 use tilekiln_runtime::{MapSize, Size};
 
 use super::sheet::Chart;
-use crate::terrain::{Joins, TileMask};
 
 pub const KINDS: [Joins; 4] = [Joins::Sides, Joins::Corners, Joins::Blob, Joins::None];
 

@@ -1,12 +1,12 @@
 //! A terrain sheet that shows what goes in each cell, and its key.
 
+use tilekiln_core::picture::{Picture, Raster, Rgba};
+use tilekiln_model::base::BaseSettings;
+use tilekiln_model::terrain::{Joins, QuarterState, Sheet, SheetLayout, TileMask, Tileset};
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Footprint, Grid, MapSize, Offset, Size};
 
 use super::{block, font};
-use crate::base::BaseSettings;
-use crate::picture::{Picture, Raster, Rgba};
-use crate::terrain::{Joins, QuarterState, Sheet, SheetLayout, TileMask, Tileset};
 
 const PAPER: Rgba = [27, 26, 36, 255];
 const CELL: Rgba = [59, 58, 76, 255];

@@ -1,0 +1,163 @@
+//! Both tilesets of a terrain, measured in every theme and every frame.
+
+use std::{iter, ptr};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::Result;
+use tilekiln_core::store::{Memo, Store};
+use tilekiln_model::base::Anchoring;
+use tilekiln_model::catalog::{Terrain, TileSource, packed_region};
+use tilekiln_model::terrain::TileMask;
+use tilekiln_runtime::manifest::Animation;
+use tilekiln_runtime::{Footprint, Grid, Shape, Tiling};
+
+use super::hides::Cover;
+use super::{AtlasItem, Look, Source};
+use crate::theme::Theme;
+
+const TILES: Memo<TileLooks> = Memo::new("tiles").counted();
+
+/// For each of [`TileMask::all`], and each of its variants: what one theme draws.
+type TileLooks = Vec<Vec<TileLook>>;
+
+#[derive(Serialize, Deserialize)]
+struct TileLook {
+    look: Look,
+    cover: Cover,
+}
+
+/// For each of [`TileMask::all`], its variants; none if all of them are blank.
+pub type Slots<'a> = Vec<Vec<BakedTile<'a>>>;
+
+pub struct BakedTile<'a> {
+    pub weight: u32,
+    /// Never empty. The first has the animation, if there are several.
+    pub frames: Vec<AtlasItem<'a>>,
+}
+
+/// A source, and what each theme draws from it.
+type Measured<'a> = (TileSource<'a>, Vec<TileLooks>);
+
+pub fn bake<'a>(
+    terrain: &'a Terrain,
+    themes: &[Theme],
+    grid: Grid,
+    store: &Store,
+) -> Result<Slots<'a>> {
+    let mut slots: Slots = TileMask::all().map(|_| Vec::new()).collect();
+    for frames in terrain.sources() {
+        let measure = |&source: &TileSource<'a>| {
+            let by_theme =
+                themes.par_iter().map(|theme| looks_in(theme, &themes[0], source, grid, store));
+            Ok((source, by_theme.collect::<Result<_>>()?))
+        };
+        let measured: Vec<Measured> = frames.par_iter().map(measure).collect::<Result<_>>()?;
+        for (tile, slot) in TileMask::all().zip(&mut slots) {
+            if terrain.blank_tiles.contains(&tile) {
+                continue;
+            }
+            for (variant, weight) in frames[0].weights(tile).into_iter().enumerate() {
+                let name = terrain.tile_name(tile, slot.len());
+                let items = measured.iter().map(|frame| item(frame, tile, variant));
+                slot.push(BakedTile { weight, frames: animate(name, items, &terrain.frame_ms) });
+            }
+        }
+    }
+    Ok(slots)
+}
+
+/// Names a tile's frames, and leaves out each that looks like the one before.
+fn animate<'a>(
+    name: String,
+    items: impl Iterator<Item = AtlasItem<'a>>,
+    frame_ms: &[u32],
+) -> Vec<AtlasItem<'a>> {
+    let (mut frames, mut animation) = (Vec::<AtlasItem>::new(), Animation::default());
+    for (mut item, ms) in items.zip(frame_ms.iter().copied().chain(iter::repeat(0))) {
+        match frames.last().zip(animation.ms.last_mut()) {
+            Some((last, time)) if last.looks == item.looks => *time += ms,
+            _ => {
+                item.name = if frames.is_empty() {
+                    name.clone()
+                } else {
+                    format!("{name}@{}", frames.len())
+                };
+                animation.frames.push(item.name.clone());
+                animation.ms.push(ms);
+                frames.push(item);
+            }
+        }
+    }
+    if frames.len() > 1 {
+        share_one_region(&mut frames);
+        animation.loops = true;
+        frames[0].animation = Some(animation.into());
+    }
+    frames
+}
+
+/// A mesh then only has to change its texture coordinates from frame to frame.
+fn share_one_region(frames: &mut [AtlasItem]) {
+    if frames.iter().all(|frame| frame.canvas == frames[0].canvas) {
+        let region = packed_region(frames[0].canvas, frames.iter().map(|frame| frame.region), true);
+        frames.iter_mut().for_each(|frame| frame.region = region);
+    }
+}
+
+/// It has no name yet.
+fn item<'a>((source, by_theme): &Measured<'a>, tile: TileMask, variant: usize) -> AtlasItem<'a> {
+    let (mut looks, mut cover) = (Vec::new(), Cover::default());
+    for measured in by_theme.iter().map(|tiles| &tiles[tile.index()][variant]) {
+        looks.push(measured.look);
+        cover.raise_to(measured.cover.clone());
+    }
+    let (canvas, anchor) = source.canvas(tile);
+    AtlasItem {
+        name: String::new(),
+        source: Source::Tile { source: *source, tile, variant },
+        canvas,
+        region: packed_region(canvas, looks.iter().map(|look| look.ink), source.settings().trim),
+        anchoring: Anchoring::new(anchor, source.block_height()),
+        is_unanchored: false,
+        nine_slice: None,
+        hides: cover.into_list(),
+        animation: None,
+        floor: None,
+        looks,
+    }
+}
+
+fn looks_in(
+    theme: &Theme,
+    first: &Theme,
+    source: TileSource,
+    grid: Grid,
+    store: &Store,
+) -> Result<TileLooks> {
+    // Only replacement art can cover other floors than the first theme does.
+    let is_replaced = |artwork| !ptr::eq(theme.drawing(artwork), first.drawing(artwork));
+    let is_new_shape = ptr::eq(theme, first) || source.artworks().into_iter().any(is_replaced);
+    let key = Digest::of((theme.tiles_digest(source), is_new_shape));
+    store.memos.try_get_or_make(&TILES, key, || {
+        let tiles = theme.tiles(source, &store.pixels)?;
+        let measure = |tile: TileMask, variant| {
+            let picture = tiles.sealed(tile, variant);
+            let stands_on_a_cell = tile.tiling() == Tiling::Blob && grid.shape == Shape::Isometric;
+            let cover = match is_new_shape && stands_on_a_cell {
+                true => Cover::of(
+                    &tiles.visible(tile, variant),
+                    source.canvas(tile).1,
+                    Footprint::ONE,
+                    grid,
+                ),
+                false => Cover::default(),
+            };
+            TileLook { look: Look { ink: picture.ink().bounds(), pixels: picture.digest() }, cover }
+        };
+        let variants =
+            |tile| (0..source.weights(tile).len()).map(|variant| measure(tile, variant)).collect();
+        Ok(TileMask::all().map(variants).collect())
+    })
+}

@@ -1,0 +1,72 @@
+//! What the manifest says of a terrain.
+
+use std::{iter, ptr};
+
+use tilekiln_model::catalog::{Catalog, Terrain};
+use tilekiln_model::terrain::{FLAT_PIXELS, Filling, TileMask};
+use tilekiln_runtime::{BlobMask, Grid, Tiling, manifest};
+
+use super::terrain::{BakedTile, Slots};
+
+pub fn describe(
+    terrain: &Terrain,
+    slots: &Slots,
+    catalog: &Catalog,
+    grid: Grid,
+) -> manifest::Terrain {
+    let weighted =
+        |tile: &BakedTile| iter::repeat_n(tile.frames[0].name.clone(), tile.weight as usize);
+    let mut names = slots.iter().map(|slot| slot.iter().flat_map(weighted).collect());
+    let mut entry = manifest::Terrain::default();
+    entry.blob = names.by_ref().take(BlobMask::ALL.len()).collect();
+    entry.dual = names.collect();
+    entry.block_height = terrain.block_height;
+    entry.data = terrain.settings.data.clone();
+    entry.over = terrain.over.map(|beneath| catalog.terrains[beneath].name.clone());
+    entry.connects =
+        terrain.connects.iter().map(|&other| catalog.terrains[other].name.clone()).collect();
+    entry.tiling = tiling(terrain, catalog);
+    entry.thickness = thickness(terrain, slots, grid);
+    if let Some(pieces) = terrain.pieces() {
+        entry.opaque =
+            (terrain.is_opaque && terrain.over.is_some()).then(|| pieces.set.joins.tiling());
+        let composed =
+            pieces.set.slots.iter().filter(|(_, filling)| matches!(filling, Filling::Composed(_)));
+        entry.composed = composed.map(|(slot, _)| slot.to_string()).collect();
+    }
+    entry
+}
+
+/// The set that it is drawn with unless a game chooses. Plain ground goes with the opaque tiles that
+/// take its place. Tall terrain is drawn cell by cell, since things stand between its parts.
+fn tiling(terrain: &Terrain, catalog: &Catalog) -> Tiling {
+    let beneath = |upper: &Terrain| upper.over.map(|lower| &catalog.terrains[lower]);
+    if iter::successors(Some(terrain), |&upper| beneath(upper)).any(|layer| layer.block_height > 0)
+    {
+        return Tiling::Blob;
+    }
+    let takes_its_place = |upper: &&Terrain| {
+        upper.is_opaque && beneath(upper).is_some_and(|lower| ptr::eq(lower, terrain))
+    };
+    terrain.made_for().unwrap_or_else(|| {
+        let mut uppers = catalog.terrains.iter().filter(takes_its_place);
+        if uppers.any(|upper| tiling(upper, catalog) == Tiling::Dual) {
+            Tiling::Dual
+        } else {
+            Tiling::Blob
+        }
+    })
+}
+
+/// It matters only to the order in which a flat layer is drawn. A canvas that is taller than its
+/// art gives no thickness.
+fn thickness(terrain: &Terrain, slots: &Slots, grid: Grid) -> Option<i32> {
+    let stated = match terrain.sheets().first() {
+        Some(variant) => variant.sheet.face.sides,
+        None => terrain.settings.base.thickness?,
+    };
+    let fill = &slots[TileMask::blob(255).index()].first()?.frames[0];
+    let drawn = fill.looks[0].ink.size.height - grid.tile.height;
+    let is_layer = terrain.over.is_some() && terrain.block_height == 0;
+    (is_layer && stated > 0 && drawn >= stated.min(FLAT_PIXELS + 1)).then_some(stated)
+}

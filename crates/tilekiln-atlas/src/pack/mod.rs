@@ -1,0 +1,177 @@
+//! Every item gets a place on a page. One layout serves all themes.
+
+mod arrange;
+mod lattice;
+mod shrink;
+mod strategy;
+mod together;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use tilekiln_core::digest::Digest;
+use tilekiln_core::store::{Memo, Memos};
+use tilekiln_model::config::AtlasSettings;
+use tilekiln_runtime::PageRect;
+use tilekiln_runtime::manifest::{Page, PageId};
+
+use crate::bake::AtlasItem;
+use arrange::PagePlan;
+use lattice::Lattice;
+use strategy::Item;
+use together::{Tie, arrange_tied};
+
+const PLANS: Memo<Vec<PagePlan>> = Memo::new("layouts").counted();
+
+/// What those who read the pages ask of the layout.
+#[derive(Default)]
+pub struct Constraints {
+    /// Sets of items, by index, that should each share a page.
+    pub together: Vec<Vec<usize>>,
+}
+
+pub struct AtlasLayout {
+    pub pages: Vec<Page>,
+    /// For each page, the items to paint on it. Duplicates of them are not listed.
+    pub contents: Vec<Vec<usize>>,
+    /// By item.
+    pub placements: Vec<Placement>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub struct Placement {
+    pub page: PageId,
+    /// Without extrusion.
+    pub rect: PageRect,
+    pub rotated: bool,
+}
+
+/// Every item must fit on a page by itself.
+pub fn pack(
+    items: &[AtlasItem],
+    constraints: &Constraints,
+    atlas: &AtlasSettings,
+    memos: &Memos,
+) -> AtlasLayout {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    let mut first = 0;
+    for run in items.chunk_by(|a, b| Arc::ptr_eq(a.settings(), b.settings())) {
+        groups.entry(&run[0].settings().atlas).or_default().extend(first..first + run.len());
+        first += run.len();
+    }
+    let placements = vec![Placement::default(); items.len()];
+    let mut layout = AtlasLayout { pages: Vec::new(), contents: Vec::new(), placements };
+    for (name, members) in groups {
+        let group = Group::new(name, members, items, atlas);
+        let lattice =
+            Lattice::new(atlas, group.painted.iter().map(|&index| items[index].region.size));
+        layout.add_group(&group, group.arrange(constraints, atlas.rotate, lattice, memos), lattice);
+    }
+    layout
+}
+
+/// The items that share pages. All lists of them are in order of their indices.
+struct Group<'a> {
+    name: &'a str,
+    items: &'a [AtlasItem<'a>],
+    members: Vec<usize>,
+    /// For each member, the first that looks the same in every theme: mostly itself.
+    twins: Vec<usize>,
+    /// The members that take room: those that are neither blank nor a duplicate.
+    painted: Vec<usize>,
+}
+
+impl<'a> Group<'a> {
+    fn new(
+        name: &'a str,
+        members: Vec<usize>,
+        items: &'a [AtlasItem],
+        atlas: &AtlasSettings,
+    ) -> Self {
+        let twins = if atlas.dedupe {
+            first_twins(&members, items, atlas.has_other_sizes())
+        } else {
+            members.clone()
+        };
+        let distinct = members.iter().zip(&twins).filter(|(member, twin)| member == twin);
+        let painted =
+            distinct.map(|(&member, _)| member).filter(|&member| !items[member].region.is_empty());
+        Self { name, items, painted: painted.collect(), members, twins }
+    }
+
+    /// The plans count items by their place among the painted ones.
+    fn arrange(
+        &self,
+        constraints: &Constraints,
+        may_turn: bool,
+        lattice: Lattice,
+        memos: &Memos,
+    ) -> Vec<PagePlan> {
+        let slot = |&index: &usize| {
+            let AtlasItem { region, nine_slice, .. } = &self.items[index];
+            Item {
+                size: lattice.slot(region.size),
+                may_turn: may_turn
+                    && nine_slice.is_none()
+                    && lattice.stays_aligned_if_turned(region.size),
+            }
+        };
+        let rules = lattice.rules();
+        let slots = Vec::from_iter(self.painted.iter().map(slot));
+
+        let slot_of = |item: &usize| {
+            let twin = self.twins[self.members.binary_search(item).ok()?];
+            self.painted.binary_search(&twin).ok()
+        };
+        let ties =
+            constraints.together.iter().map(|items| items.iter().filter_map(slot_of).collect());
+        let ties: Vec<Tie> = ties.collect();
+        memos.get_or_make(&PLANS, Digest::of((&slots, &ties, rules)), || {
+            arrange_tied(&slots, &ties, rules)
+        })
+    }
+}
+
+impl AtlasLayout {
+    fn add_group(&mut self, group: &Group, plans: Vec<PagePlan>, lattice: Lattice) {
+        // Blank items take no room, and keep this.
+        let blank = Placement { page: PageId::new(self.pages.len()), ..Placement::default() };
+        group.members.iter().for_each(|&member| self.placements[member] = blank);
+
+        for plan in plans {
+            for spot in &plan.spots {
+                let index = group.painted[spot.item];
+                let upright = group.items[index].region.size;
+                let size = if spot.turned { upright.turned() } else { upright };
+                self.placements[index] = Placement {
+                    page: PageId::new(self.pages.len()),
+                    rect: PageRect::new(lattice.place(spot.origin), size),
+                    rotated: spot.turned,
+                };
+            }
+            let mut page = Page::default();
+            page.atlas = group.name.to_owned();
+            page.size = lattice.page(plan.size);
+            self.pages.push(page);
+            self.contents.push(plan.spots.iter().map(|spot| group.painted[spot.item]).collect());
+        }
+        for (&member, &twin) in group.members.iter().zip(&group.twins) {
+            self.placements[member] = self.placements[twin];
+        }
+    }
+}
+
+fn first_twins(members: &[usize], items: &[AtlasItem], is_resampled: bool) -> Vec<usize> {
+    let mut first = HashMap::with_capacity(members.len());
+    let first_twin = |&member: &usize| {
+        let item = &items[member];
+        // A nine-slice can't share pixels that may be turned, and ground is resampled in its own way.
+        let key = (
+            Vec::from_iter(item.appearances()),
+            item.nine_slice.is_some(),
+            is_resampled.then(|| item.ground_key()),
+        );
+        *first.entry(key).or_insert(member)
+    };
+    members.iter().map(first_twin).collect()
+}

@@ -1,0 +1,17 @@
+//! The smallest PNG that is worth waiting for, by oxipng.
+
+use oxipng::{BitDepth, ColorType, Options, RawImage};
+use tilekiln_core::picture::Raster;
+use tilekiln_runtime::space::Page;
+
+/// The level that `oxipng` uses by default. It loses nothing, not even the colours of transparent
+/// pixels, which bleeding has chosen.
+const PRESET: u8 = 2;
+
+pub fn encode(pixels: &Raster<Page>) -> Vec<u8> {
+    let [width, height] = <[i32; 2]>::from(pixels.bounds().size).map(|side| side as u32);
+    let image =
+        RawImage::new(width, height, ColorType::RGBA, BitDepth::Eight, pixels.bytes().to_vec());
+    let file = image.and_then(|image| image.create_optimized_png(&Options::from_preset(PRESET)));
+    file.expect("a raster has four bytes for each of its pixels")
+}

@@ -1,0 +1,81 @@
+//! The patches that a stretch of a picture needs, painted from the store.
+
+use std::mem;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use tilekiln_core::error::Result;
+use tilekiln_core::store::Pixels;
+
+use super::composition::Layer;
+use super::patch::{Finish, Patch};
+use crate::bake::{AtlasItem, Source};
+use crate::theme::Theme;
+
+/// An item, and what is done to it.
+type PatchKey = (usize, Finish);
+
+pub struct Painter<'a> {
+    items: &'a [AtlasItem<'a>],
+    theme: &'a Theme<'a>,
+    pixels: &'a Pixels,
+    /// In order of their keys.
+    patches: Vec<(PatchKey, Patch)>,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(items: &'a [AtlasItem], theme: &'a Theme, pixels: &'a Pixels) -> Self {
+        Self { items, theme, pixels, patches: Vec::new() }
+    }
+
+    /// Paints the patches of these layers, and drops all others.
+    pub fn prepare<'b>(&mut self, layers: impl Iterator<Item = &'b Layer>) -> Result<()> {
+        let mut wanted = Vec::from_iter(layers.map(|layer| (layer.item, layer.finish)));
+        wanted.sort_unstable();
+        wanted.dedup();
+        let mut earlier = mem::take(&mut self.patches);
+        earlier.retain(|(key, _)| wanted.binary_search(key).is_ok());
+        wanted.retain(|key| earlier.binary_search_by_key(key, |&(key, _)| key).is_err());
+
+        // Sprites stay in order of their files, so that a sheet is decoded once for all its cells.
+        let tileset = |key: &PatchKey| match self.items[key.0].source {
+            Source::Tile { source, .. } => Some(source.identity()),
+            Source::Whole(_) => None,
+        };
+        wanted.sort_by_key(tileset);
+        let groups = wanted.par_chunk_by(|a, b| tileset(a).is_some() && tileset(a) == tileset(b));
+        let painted = groups.try_fold(Vec::new, |mut patches, keys| {
+            self.paint(keys, &mut patches).map(|()| patches)
+        });
+        earlier.extend(painted.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        earlier.sort_by_key(|&(key, _)| key);
+        self.patches = earlier;
+        Ok(())
+    }
+
+    /// The layer must be among those that were last prepared.
+    pub fn patch(&self, layer: &Layer) -> &Patch {
+        let place = self.patches.partition_point(|&(key, _)| key < (layer.item, layer.finish));
+        &self.patches[place].1
+    }
+
+    /// The items are one sprite, or tiles from one source.
+    fn paint(&self, keys: &[PatchKey], patches: &mut Vec<(PatchKey, Patch)>) -> Result<()> {
+        let mut tiles = None;
+        for &key @ (item, finish) in keys {
+            let item = &self.items[item];
+            let picture = match item.source {
+                Source::Whole(sprite) => self.theme.picture(&sprite.artwork, self.pixels)?,
+                Source::Tile { source, tile, variant } => {
+                    let tiles = match &tiles {
+                        Some(tiles) => tiles,
+                        None => tiles.insert(self.theme.tiles(source, self.pixels)?),
+                    };
+                    Arc::new(tiles.sealed(tile, variant))
+                }
+            };
+            patches.push((key, Patch::new(picture, item, self.theme.channel(), finish)));
+        }
+        Ok(())
+    }
+}

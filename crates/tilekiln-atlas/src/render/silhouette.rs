@@ -1,0 +1,48 @@
+//! Which pixels of an item can be pointed at.
+
+use tilekiln_core::error::Result;
+use tilekiln_core::picture::is_opaque;
+use tilekiln_runtime::{CanvasRect, PageRect};
+
+use super::Renderer;
+use super::composition::Layer;
+use super::painter::Painter;
+use super::patch::Finish;
+
+const ITEMS_AT_ONCE: usize = 64;
+
+impl Renderer<'_> {
+    /// For each item, the lengths of the runs of pixels in its region, row after row. The runs are
+    /// clear and opaque by turns, and the first is clear.
+    pub fn silhouettes(&self, items: &[usize]) -> Result<Vec<Vec<u32>>> {
+        let mut painter = Painter::new(self.items, self.theme, &self.store.pixels);
+        let mut silhouettes = Vec::new();
+        for batch in items.chunks(ITEMS_AT_ONCE) {
+            let layers = Vec::from_iter(batch.iter().map(|&item| Layer {
+                item,
+                finish: Finish::default(),
+                rect: PageRect::default(),
+            }));
+            painter.prepare(layers.iter())?;
+            for layer in &layers {
+                let patch = painter.patch(layer);
+                let corner = patch.pixels().bounds().origin - patch.offset();
+                let region = CanvasRect::new(corner, self.items[layer.item].region.size);
+                silhouettes.push(runs(region.pixels().map(|at| is_opaque(patch.pixels().get(at)))));
+            }
+        }
+        Ok(silhouettes)
+    }
+}
+
+fn runs(are_opaque: impl Iterator<Item = bool>) -> Vec<u32> {
+    let (mut runs, mut length) = (Vec::new(), 0);
+    for is_opaque in are_opaque {
+        if is_opaque != (runs.len() % 2 == 1) {
+            runs.push(std::mem::take(&mut length));
+        }
+        length += 1;
+    }
+    runs.push(length);
+    runs
+}

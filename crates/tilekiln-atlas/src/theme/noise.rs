@@ -1,0 +1,33 @@
+//! Brightness grain on terrains.
+
+use tilekiln_core::digest::Digest;
+use tilekiln_core::picture::Picture;
+use tilekiln_runtime::CanvasPoint;
+
+#[derive(Hash)]
+pub struct Noise {
+    seed: u32,
+    strength: i32,
+}
+
+impl Noise {
+    /// Seeded by the name, so that each variant has a grain of its own, and keeps it.
+    pub fn new(name: &str, strength: i32) -> Option<Self> {
+        let [a, b, c, d, ..] = Digest::of_bytes(name.as_bytes()).0;
+        (strength != 0).then_some(Self { seed: u32::from_le_bytes([a, b, c, d]), strength })
+    }
+
+    pub fn apply(&self, tile: &Picture) -> Picture {
+        tile.recoloured(|at, colour| {
+            let grain = self.at(at);
+            colour.map(|_, value| value + grain)
+        })
+    }
+
+    /// From `-strength` to `strength`.
+    fn at(&self, pixel: CanvasPoint) -> i64 {
+        let scramble = |bits: u32| (bits ^ bits >> 15).wrapping_mul(0x2c1b_3c6d);
+        let bits = scramble(scramble(scramble(self.seed ^ pixel.x as u32) ^ pixel.y as u32));
+        i64::from(bits >> 8) % i64::from(2 * self.strength + 1) - i64::from(self.strength)
+    }
+}

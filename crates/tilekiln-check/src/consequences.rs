@@ -1,0 +1,42 @@
+//! A fault is reported without the diagnostics that only follow from it.
+
+use std::collections::HashSet;
+
+use tilekiln_core::diagnostic::{Diagnostic, InspectionId};
+use tilekiln_core::finding::{Level, Rule};
+
+use crate::{CheckContext, InspectedDrawing};
+
+/// A diagnostic is removed only when there is an error that stays, so a build that would fail still does.
+pub fn remove(diagnostics: &mut Vec<(Diagnostic, Level)>, context: &CheckContext) {
+    let (mut has_errors, mut is_art_hidden, mut failed) = (false, false, HashSet::new());
+    for (diagnostic, level) in &*diagnostics {
+        if *level == Level::Error
+            && !matches!(diagnostic.rule, Rule::ArtUnaccepted | Rule::IdUnaccepted)
+        {
+            has_errors = true;
+            is_art_hidden |= diagnostic.rule.hides_art();
+            failed.extend(inspection_of(diagnostic, context));
+        }
+    }
+    diagnostics.retain(|(diagnostic, _)| {
+        if diagnostic.presumes_all_art && is_art_hidden {
+            return false;
+        }
+        match diagnostic.rule {
+            // Art that has an error is to be mended, and not accepted.
+            Rule::ArtUnaccepted => {
+                inspection_of(diagnostic, context).is_none_or(|art| !failed.contains(&art))
+            }
+            // A build that fails exports no id.
+            Rule::IdUnaccepted => !has_errors,
+            _ => true,
+        }
+    });
+}
+
+/// The inspection of the artwork that a diagnostic is about.
+fn inspection_of(diagnostic: &Diagnostic, context: &CheckContext) -> Option<InspectionId> {
+    let drawing = InspectedDrawing::of(diagnostic.subject.as_ref()?, context)?;
+    Some(drawing.inspection?.id)
+}

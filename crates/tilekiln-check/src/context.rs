@@ -1,0 +1,201 @@
+//! All that the rules look at. Whatever needs pixels or a file is worked out here, so that no rule can
+//! fail.
+
+use std::mem;
+
+use rayon::prelude::*;
+use tilekiln_core::diagnostic::{Diagnostic, FlawedTileId, InspectionId, Subject};
+use tilekiln_core::error::Result;
+use tilekiln_core::store::Store;
+use tilekiln_model::catalog::{Catalog, Id, Map, Sprite};
+use tilekiln_model::config::Settings;
+use tilekiln_model::lock::Lock;
+
+use crate::map_analysis::{self, MapAnalysis};
+use crate::subject::About;
+use crate::{BaseAnalysis, FlawedTile, Inspection, Role, acceptance, tokens, wide_art};
+
+pub struct CheckContext<'a> {
+    pub settings: &'a Settings,
+    pub catalog: &'a Catalog,
+    /// The lock, or `None` until some art has been accepted.
+    pub lock: Option<&'a Lock>,
+    /// An inspection of each artwork, in order of their files. Mirror images have none, because the
+    /// sprites that they are made from are checked in their place.
+    pub inspections: Vec<Inspection<'a>>,
+    /// For each sprite of the catalog, its inspection.
+    inspection_ids: Vec<Option<InspectionId>>,
+    /// The flawed tiles of all terrains, each with the inspection of its sheet or its piece.
+    pub(crate) flawed_tiles: Vec<(FlawedTile<'a>, Option<InspectionId>)>,
+    /// The maps that the settings set a limit for, each with what was measured on it.
+    pub(crate) maps: Vec<(&'a Map, MapAnalysis)>,
+    /// The palette's tokens whose colours no pixel has.
+    pub(crate) unused_tokens: Vec<&'a str>,
+    /// What the import and resolve stages have found.
+    pub earlier_diagnostics: &'a [Diagnostic],
+}
+
+impl<'a> CheckContext<'a> {
+    pub fn gather(
+        catalog: &'a Catalog,
+        earlier_diagnostics: &'a [Diagnostic],
+        settings: &'a Settings,
+        lock: &'a Lock,
+        store: &Store,
+    ) -> Result<Self> {
+        let (mut inspections, inspection_ids) = inspect_all(catalog, settings, store)?;
+        wide_art::find_footprints(&mut inspections);
+        // A token may well be in a picture that could not be read.
+        let unused_tokens = if earlier_diagnostics.iter().any(Diagnostic::is_for_lost_picture) {
+            Vec::new()
+        } else {
+            tokens::unused(catalog, &settings.palette, store)?
+        };
+        let mut context = Self {
+            settings,
+            catalog,
+            // A lock that holds only ids guards nothing.
+            lock: lock.has_accepted_art().then_some(lock),
+            flawed_tiles: collect_flawed_tiles(&mut inspections, catalog, store)?,
+            inspections,
+            inspection_ids,
+            maps: map_analysis::analyse(catalog, settings.grid, store)?,
+            unused_tokens,
+            earlier_diagnostics,
+        };
+        if let Some(lock) = context.lock {
+            context.compare_with(lock, store)?;
+        }
+        Ok(context)
+    }
+
+    /// Compares each picture with the line that a lock has for it, if it has one.
+    pub fn compare_with(&mut self, lock: &'a Lock, store: &Store) -> Result<()> {
+        let grid = self.settings.grid;
+        let pictures =
+            self.inspections.par_iter().map(|inspection| inspection.pictures(grid)).collect();
+        let comparisons = acceptance::compare(pictures, lock, store)?;
+        for (inspection, comparisons) in self.inspections.iter_mut().zip(comparisons) {
+            inspection.comparisons = comparisons;
+        }
+        Ok(())
+    }
+
+    /// A sprite's inspection, or `None` for a mirror image.
+    pub fn inspection_of(&self, sprite: Id<Sprite>) -> Option<&Inspection<'a>> {
+        Some(&self.inspections[self.inspection_ids[sprite.index()]?.0])
+    }
+
+    /// Runs a rule on each artwork, and places what it finds at the artwork's original.
+    pub(crate) fn judge_artworks(
+        &self,
+        judge: impl Fn(&Inspection) -> Option<Diagnostic>,
+    ) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        for inspection in &self.inspections {
+            if let Some(diagnostic) = judge(inspection) {
+                diagnostics.push(diagnostic.about(inspection, &inspection.artwork.original));
+            }
+        }
+        diagnostics
+    }
+
+    /// Runs a rule on the base of each original that has one.
+    pub(crate) fn judge_bases(
+        &self,
+        judge: impl Fn(&BaseAnalysis) -> Option<Diagnostic>,
+    ) -> Vec<Diagnostic> {
+        self.judge_artworks(|inspection| judge(inspection.base()?))
+    }
+
+    /// Like [`CheckContext::judge_bases`], for a rule about the canvas. The themes' replacements share
+    /// that with the original, so each of them gets the diagnostic too.
+    pub(crate) fn judge_canvases(
+        &self,
+        judge: impl Fn(&BaseAnalysis) -> Option<Diagnostic>,
+    ) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        for inspection in &self.inspections {
+            let Some(diagnostic) = inspection.base().and_then(&judge) else { continue };
+            for drawing in inspection.artwork.usable_drawings() {
+                diagnostics.push(diagnostic.clone().about(inspection, drawing));
+            }
+        }
+        diagnostics
+    }
+
+    /// Runs a rule on each flawed tile of each terrain.
+    pub(crate) fn judge_tiles(
+        &self,
+        judge: impl Fn(&FlawedTile) -> Option<Diagnostic>,
+    ) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        for (index, (tile, _)) in self.flawed_tiles.iter().enumerate() {
+            let Some(diagnostic) = judge(tile) else { continue };
+            // A rule can be waived for a piece's own sprite, or for the terrain that uses it.
+            let mut allow = tile.artwork.settings.allow.clone();
+            if tile.terrain.pieces().is_some() {
+                allow.extend(&tile.terrain.settings.allow);
+            }
+            diagnostics.push(
+                diagnostic
+                    .at(tile.drawing.origin.clone(), &allow)
+                    .showing(Subject::Tile(FlawedTileId(index))),
+            );
+        }
+        diagnostics
+    }
+}
+
+/// Inspects each drawn sprite and each terrain's sheets. Also returns, for each sprite of the catalog,
+/// which inspection is its own.
+fn inspect_all<'a>(
+    catalog: &'a Catalog,
+    settings: &Settings,
+    store: &Store,
+) -> Result<(Vec<Inspection<'a>>, Vec<Option<InspectionId>>)> {
+    let mut artworks = Vec::with_capacity(catalog.sprites.len());
+    for (id, sprite) in catalog.sprites.with_ids().filter(|(_, sprite)| !sprite.is_mirror_image) {
+        artworks.push((&sprite.artwork, Role::Sprite(sprite), Some(id)));
+    }
+    for terrain in catalog.terrains.iter() {
+        for variant in terrain.sheets() {
+            artworks.push((&variant.artwork, Role::Sheet(terrain, &variant.sheet), None));
+        }
+    }
+    artworks.sort_by_key(|(artwork, ..)| artwork.origin().place());
+
+    let mut inspection_ids = vec![None; catalog.sprites.len()];
+    for (index, (.., sprite)) in artworks.iter().enumerate() {
+        if let Some(sprite) = sprite {
+            inspection_ids[sprite.index()] = Some(InspectionId(index));
+        }
+    }
+    let inspections = artworks.into_par_iter().enumerate().map(|(index, (artwork, role, _))| {
+        Inspection::new(InspectionId(index), artwork, role, settings, store)
+    });
+    Ok((inspections.collect::<Result<_>>()?, inspection_ids))
+}
+
+/// Takes the flawed tiles out of the sheets' inspections, and adds those of the terrains of pieces.
+fn collect_flawed_tiles<'a>(
+    inspections: &mut [Inspection<'a>],
+    catalog: &'a Catalog,
+    store: &Store,
+) -> Result<Vec<(FlawedTile<'a>, Option<InspectionId>)>> {
+    let mut flawed = Vec::new();
+    for sheet in &mut *inspections {
+        flawed.extend(
+            mem::take(&mut sheet.flawed_tiles).into_iter().map(|tile| (tile, Some(sheet.id))),
+        );
+    }
+    let by_terrain = catalog.terrains.par_iter().map(|terrain| match terrain.pieces() {
+        Some(pieces) if !pieces.is_borrowed => FlawedTile::among_pieces(terrain, pieces, store),
+        _ => Ok(Vec::new()),
+    });
+    for piece in by_terrain.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+        let sprite = inspections.iter().find(|sprite| sprite.artwork.name == piece.artwork.name);
+        flawed.push((piece, sprite.map(|sprite| sprite.id)));
+    }
+    Ok(flawed)
+}

@@ -1,0 +1,45 @@
+//! `anchor-off-art`: an anchor lies outside the art that it places.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+
+use crate::{CheckContext, Role};
+
+pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
+    context.judge_artworks(|inspection| {
+        let (Role::Sprite(sprite), Some(analysis)) = (inspection.role, inspection.base()) else {
+            return None;
+        };
+        let has_pivot = sprite.declared_anchor.is_some() && sprite.anchor_setting.is_none();
+        if has_pivot || analysis.is_judged_full() || analysis.art.is_blank() {
+            return None;
+        }
+        let (anchor, canvas, ink) =
+            (analysis.anchoring.anchor, analysis.art.canvas, analysis.art.ink);
+        let is_point = sprite.anchor_setting.is_some_and(|anchor| !anchor.is_rule());
+        let ground = analysis.base.size();
+        let (across, down) = (ground.width / 2, ground.height / 2);
+        // A ground piece may be drawn anywhere on its cell, so only a point is held to the art.
+        let place = if anchor.y < 0 || is_point && anchor.y + down < ink.origin.y {
+            "above"
+        } else if is_point && anchor.y > canvas.height {
+            "below"
+        } else if is_point
+            && !((0..=canvas.width).contains(&anchor.x)
+                && ink.grown(across).columns().contains(&anchor.x))
+        {
+            "beside"
+        } else {
+            return None;
+        };
+        let message = format!(
+            "its anchor, [{}, {}], is {place} the art, on a canvas of {canvas} px",
+            anchor.x, anchor.y
+        );
+        let help = match canvas.height - ink.bottom() {
+            0 => "set `anchor = \"bottom\"` for it".into(),
+            gap => format!("set `anchor = {{ bottom = {gap} }}` for it"),
+        };
+        Some(Diagnostic::new(Rule::AnchorOffArt, message, help))
+    })
+}

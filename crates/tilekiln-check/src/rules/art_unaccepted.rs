@@ -1,0 +1,49 @@
+//! `art-unaccepted`: the lock does not guard some new or redrawn art.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+
+use crate::guard::unaccepted;
+use crate::subject::About;
+use crate::{CheckContext, Inspection};
+
+pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
+    let settings = context.settings;
+    let judges_all_art = settings.names_rule(Rule::ArtUnaccepted);
+    let mut diagnostics = Vec::new();
+    for inspection in &context.inspections {
+        let needs_guard = context.lock.is_some()
+            && !inspection.has_base_in_place()
+            && inspection.is_held_to(Rule::ArtMoved, settings);
+        if !judges_all_art && !needs_guard {
+            continue;
+        }
+        if judges_all_art {
+            diagnostics.extend(with_two_lines(inspection, context));
+        }
+        for (drawing, is_new) in unaccepted(inspection) {
+            let message = match is_new {
+                true => "it is new, and has not been accepted",
+                false => "it has been redrawn since it was accepted",
+            };
+            let command = inspection.accept_command(drawing, settings);
+            let help = format!("if it stands where it should, run `{command}`");
+            diagnostics.push(
+                Diagnostic::new(Rule::ArtUnaccepted, message, help).about(inspection, drawing),
+            );
+        }
+    }
+    diagnostics
+}
+
+fn with_two_lines<'a>(inspection: &'a Inspection, context: &CheckContext) -> Option<Diagnostic> {
+    let lock = context.lock?;
+    let mut pictures = inspection.comparisons.iter().map(|comparison| &comparison.picture);
+    let picture = pictures.find(|picture| lock.places_of(picture.key).len() > 1)?;
+    let diagnostic = Diagnostic::new(
+        Rule::ArtUnaccepted,
+        "a merge has left two lines for it in the lock, and either would pass",
+        format!("run `{}`", context.settings.commands.plain("accept --new")),
+    );
+    Some(diagnostic.about(inspection, picture.drawing))
+}

@@ -1,0 +1,143 @@
+//! `base-missing`: art that must fill its base shows no whole one.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+use tilekiln_core::wording::{movement, position};
+use tilekiln_model::base::{Base, BaseDetection, BaseMode, BaseSettings, Edges};
+use tilekiln_model::config::{Key, MAX_FOOTPRINT};
+use tilekiln_runtime::{CanvasPoint, Footprint};
+
+use super::base_overhang::{levels_for, overhang};
+use crate::{BaseAnalysis, CheckContext};
+
+pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
+    context.judge_bases(|analysis| {
+        if analysis.settings.mode != BaseMode::Full {
+            return None;
+        }
+        describe(Rule::BaseMissing, analysis)
+    })
+}
+
+/// What was found in place of a whole base, and the remedy.
+pub fn describe(rule: Rule, analysis: &BaseAnalysis) -> Option<Diagnostic> {
+    let (wanted, cells) = (analysis.base.size(), analysis.base.footprint);
+    let needs = format!("a {}×{} footprint needs one of {wanted} px", cells.x, cells.y);
+    let redraw = "redraw it over `tilekiln template`";
+    let free = Key::list(&keys_of_a_prop(analysis));
+    let or_free = match analysis.is_terrain() {
+        true => String::new(),
+        false if analysis.likely_footprint.is_some() => {
+            format!(", or set {free} if it stands on that many cells without filling them")
+        }
+        false => format!(", or set {free} if it is a prop or a character"),
+    };
+    let canvas = analysis.art.canvas;
+    let (message, help) = match analysis.detection {
+        BaseDetection::Whole(_) => return None,
+        _ if analysis.art.is_blank() => {
+            ("it is blank".into(), "show its layers and save it again, or remove it".into())
+        }
+        _ if analysis.art.fills_canvas => (
+            "no base was found, since no pixel is transparent".into(),
+            "export it without its background, or set `base = \"none\"` if it is not on the grid"
+                .into(),
+        ),
+        _ if analysis.settings.side.is_some() => (
+            "no wall was found that stands along a whole side of its footprint".into(),
+            format!("correct its `side`, or set {free} if its foot is ragged or hidden"),
+        ),
+        _ if !analysis.base.fills_footprint() => (
+            format!(
+                "no base was found that fits its `box`, which is {} px wide",
+                analysis.base.width()
+            ),
+            format!("correct the `box`, or set {free} if that is only for the depth order"),
+        ),
+        _ if is_sheet(analysis) => (
+            format!("no one base was found across its {} px; {needs}", canvas.width),
+            format!("if it is a sheet, set `terrain` or `slice` for it; else {redraw}{or_free}"),
+        ),
+        BaseDetection::Nothing => {
+            (format!("no base was found; {needs}"), format!("{redraw}{or_free}"))
+        }
+        BaseDetection::Cropped(offset) => (
+            format!(
+                "the canvas cuts off the base's tip: it is about {} its place",
+                position(offset)
+            ),
+            format!("move the art {} and draw the tip again", movement(-offset)),
+        ),
+        BaseDetection::Other(edges) => {
+            let (tile, width) = (analysis.base.grid.tile, edges.left + edges.right);
+            let height = (width * tile.height + tile.width / 2) / tile.width;
+            let message = match (width - wanted.width).abs() > 2 {
+                true => format!("the base is {width}×{height} px; {needs}"),
+                false => format!(
+                    "the base is {width}×{height} px, but its edges are not those of a {}×{} footprint",
+                    cells.x, cells.y
+                ),
+            };
+            match footprint_found(analysis) {
+                Some(found @ [x, y]) => {
+                    let other = if x == y { "export it at 100% if it is scaled" } else { redraw };
+                    (message, format!("set `footprint = {found:?}` for it, or {other}"))
+                }
+                _ => (message, format!("{redraw}{or_free}")),
+            }
+        }
+    };
+    Some(Diagnostic::new(rule, message, help))
+}
+
+/// The keys that have the art judged as a prop, a character or a building that does not fill its lot.
+pub fn keys_of_a_prop(analysis: &BaseAnalysis) -> Vec<Key> {
+    let mut keys = Vec::new();
+    if let Some(Footprint { x, y }) = analysis.likely_footprint {
+        keys.push(Key::Footprint([x, y]));
+    }
+    keys.push(Key::Base(BaseMode::Free));
+    keys.extend(overhang(analysis).map(|overhang| levels_for(analysis, overhang)));
+    keys
+}
+
+/// Another footprint, with which a sprite would have a whole base. Edges may be whole cells long by
+/// chance, as those of a building that fills part of its ground, so it is tried.
+pub fn footprint_found(analysis: &BaseAnalysis) -> Option<[i32; 2]> {
+    if let BaseDetection::Other(edges) = analysis.detection
+        && let Some(found) = footprint_of(edges, analysis.base.grid.tile.width)
+        && !analysis.is_terrain()
+        && with_footprint(analysis, found.into()).is_in_place()
+    {
+        return Some(found);
+    }
+    // A whole base at another level, as of sunken water, then gets advice of its own.
+    let likely = analysis.likely_footprint?;
+    let offset = with_footprint(analysis, likely).misplacement()?;
+    (offset.x == 0 && offset.y.abs() < analysis.base.grid.half_row()).then_some(likely.into())
+}
+
+/// Whole tiles wide, with several tips on its lowest row.
+pub fn is_sheet(analysis: &BaseAnalysis) -> bool {
+    let tile = analysis.base.grid.tile;
+    let lowest = analysis.art.ink.bottom();
+    let tips = Vec::from_iter(analysis.art.underside().filter(|point| point.y == lowest));
+    let are_apart = |pair: &[CanvasPoint]| pair[1].x - pair[0].x > tile.width / 2;
+    let width = analysis.base.canvas.width;
+    width > analysis.base.size().width && width % tile.width == 0 && tips.windows(2).any(are_apart)
+}
+
+fn with_footprint<'a>(analysis: &BaseAnalysis<'a>, footprint: Footprint) -> BaseAnalysis<'a> {
+    let settings = BaseSettings { footprint, ..analysis.settings.clone() };
+    analysis.against(Base::on(analysis.base.grid, analysis.base.canvas, &settings))
+}
+
+/// The footprint that these edges fit, if they are about whole cells long.
+fn footprint_of(edges: Edges, tile_width: i32) -> Option<[i32; 2]> {
+    let cells = |length: i32| {
+        let count = (2 * length + tile_width / 2) / tile_width;
+        let is_whole = (2 * length - count * tile_width).abs() <= 4 + tile_width / 16;
+        (is_whole && (1..=MAX_FOOTPRINT).contains(&count)).then_some(count)
+    };
+    Some([cells(edges.left)?, cells(edges.right)?])
+}

@@ -1,0 +1,42 @@
+//! `base-overhang`: art with no whole base hangs below where its base would be.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+use tilekiln_model::config::Key;
+use tilekiln_runtime::Offset;
+
+use crate::{BaseAnalysis, CheckContext};
+
+const TOLERATED: i32 = 2;
+
+pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
+    context.judge_bases(|analysis| {
+        if analysis.is_judged_full() || analysis.is_terrain() {
+            return None;
+        }
+        let overhang = overhang(analysis)?;
+        let message = format!("the art hangs {overhang} px below its base");
+        let help = format!(
+            "move it {overhang} px up, or set `{}` if it is sunken on purpose",
+            levels_for(analysis, overhang)
+        );
+        Some(Diagnostic::new(Rule::BaseOverhang, message, help).off_by(Offset::new(0, overhang)))
+    })
+}
+
+/// The key that allows for an overhang.
+pub fn levels_for(analysis: &BaseAnalysis, overhang: i32) -> Key {
+    let levels = &analysis.settings.levels;
+    Key::Levels([&levels[..], &[levels.iter().copied().fold(0, i32::max) + overhang]].concat())
+}
+
+/// How far the lowest opaque pixel is below the base's bottom tip, if that is too far.
+pub fn overhang(analysis: &BaseAnalysis) -> Option<i32> {
+    let BaseAnalysis { base, settings, .. } = analysis;
+    // A declared anchor is trusted, so the base is taken to be around it.
+    let moved = analysis.anchoring.anchor - base.anchor(settings.thickness);
+    let sunken = settings.levels.iter().copied().fold(0, i32::max);
+    let lowest = analysis.art.underside().map(|point| point.y).max()?;
+    Some(lowest - base.outline - sunken - (base.bottom() + moved.y))
+        .filter(|&overhang| overhang > TOLERATED)
+}

@@ -1,0 +1,28 @@
+//! `odd-width`: a base can't be centred, because its canvas has an odd width.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+use tilekiln_model::base::Base;
+use tilekiln_runtime::Offset;
+
+use crate::CheckContext;
+
+pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
+    context.judge_canvases(|analysis| {
+        let (canvas, base) = (analysis.base.canvas.width, analysis.base.size().width);
+        if !analysis.has_odd_width() {
+            return None;
+        }
+        let slip_with = |axis| {
+            let offset = analysis.against(Base { axis, ..analysis.base }).misplacement();
+            offset.map_or(i32::MAX, |Offset { x, .. }| x.abs())
+        };
+        let side = if slip_with(canvas - 1) < slip_with(canvas + 1) { "left" } else { "right" };
+        let message = format!("a base {base} px wide can't be centred on a canvas of {canvas} px");
+        Some(Diagnostic::new(
+            Rule::OddWidth,
+            message,
+            format!("make the canvas {} px wide, by a column on its {side}", canvas + 1),
+        ))
+    })
+}

@@ -1,0 +1,20 @@
+//! `terrain-seam`: two quarters of a terrain's sheet leave a hole where they meet.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+
+use crate::CheckContext;
+use crate::subject::About;
+
+pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for inspection in &context.inspections {
+        for (drawing, [one, other]) in &inspection.seams {
+            let message = format!("{one} and {other} leave a hole where they meet");
+            let help = "draw both up to their shared edge, as `tilekiln template` shows it";
+            diagnostics
+                .push(Diagnostic::new(Rule::TerrainSeam, message, help).about(inspection, drawing));
+        }
+    }
+    diagnostics
+}

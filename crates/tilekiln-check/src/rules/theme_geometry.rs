@@ -1,0 +1,68 @@
+//! `theme-geometry`: a theme's replacement has another canvas or base than its original.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::{Level, Rule};
+use tilekiln_core::wording::{movement, position};
+use tilekiln_model::catalog::{Artwork, Drawing};
+use tilekiln_model::config::Settings;
+use tilekiln_runtime::Offset;
+
+use super::base_off_grid::misplaced;
+use crate::subject::About;
+use crate::{CheckContext, Inspection};
+
+pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for inspection in &context.inspections {
+        for replacement in &inspection.artwork.replacements {
+            let diagnostic = other_canvas(inspection.artwork, replacement)
+                .or_else(|| other_base(inspection, replacement, context.settings));
+            diagnostics
+                .extend(diagnostic.map(|diagnostic| diagnostic.about(inspection, replacement)));
+        }
+    }
+    diagnostics
+}
+
+fn other_canvas(artwork: &Artwork, replacement: &Drawing) -> Option<Diagnostic> {
+    let (wanted, found) = (artwork.canvas(), replacement.measurements.canvas);
+    if found == wanted {
+        return None;
+    }
+    let file = &artwork.origin().file;
+    let message = format!("the canvas is {found} px, and that of {file} is {wanted}");
+    let help = format!("resize the canvas to {wanted} px, with the base where the original's is");
+    Some(Diagnostic::new(Rule::ThemeGeometry, message, help))
+}
+
+fn other_base(
+    inspection: &Inspection,
+    replacement: &Drawing,
+    settings: &Settings,
+) -> Option<Diagnostic> {
+    let file = &inspection.artwork.origin().file;
+    inspection.base()?.misplacement()?;
+    let Some(offset) = inspection.offset_from_original(replacement) else {
+        let message = format!("it has no whole base, and {file} has one");
+        return Some(Diagnostic::new(Rule::ThemeGeometry, message, "redraw it over the original"));
+    };
+    // An original that is off the grid is no model, and `base-off-grid` speaks of both.
+    let is_reported = misplaced(inspection).is_some()
+        && match settings.level(Rule::BaseOffGrid, &inspection.artwork.settings.allow) {
+            Level::Error => true,
+            Level::Allow => false,
+            _ => inspection.base_of(replacement)?.is_in_place(),
+        };
+    if offset == Offset::ZERO || is_reported {
+        return None;
+    }
+    let message = format!("the base is {} that of {file}", position(offset));
+    Some(
+        Diagnostic::new(
+            Rule::ThemeGeometry,
+            message,
+            format!("move the art {}", movement(-offset)),
+        )
+        .off_by(offset),
+    )
+}

@@ -1,0 +1,60 @@
+//! The drawing that a diagnostic is about.
+
+use std::ptr;
+
+use tilekiln_core::diagnostic::{Diagnostic, Subject};
+use tilekiln_model::catalog::Drawing;
+
+use crate::{BaseAnalysis, CheckContext, FlawedTile, Inspection};
+
+/// A drawing that has a finding, with what the check stage knows of it.
+#[derive(Clone, Copy)]
+pub struct InspectedDrawing<'a> {
+    pub drawing: &'a Drawing,
+    /// The inspection of the drawing's artwork. It is `None` for a terrain's piece that is a mirror
+    /// image, because those are not inspected.
+    pub inspection: Option<&'a Inspection<'a>>,
+    /// The tile in the drawing, if the finding is about one.
+    pub tile: Option<&'a FlawedTile<'a>>,
+}
+
+impl<'a> InspectedDrawing<'a> {
+    /// Looks up a diagnostic's subject. `None` if that is not a drawing in the catalog.
+    pub(crate) fn of(subject: &Subject, context: &'a CheckContext) -> Option<Self> {
+        match *subject {
+            Subject::Drawing { inspection, drawing } => {
+                let inspection = &context.inspections[inspection.0];
+                let drawing = inspection.artwork.drawings().nth(drawing)?;
+                Some(Self { drawing, inspection: Some(inspection), tile: None })
+            }
+            Subject::Tile(id) => {
+                let (tile, inspection) = &context.flawed_tiles[id.0];
+                let inspection = inspection.map(|id| &context.inspections[id.0]);
+                Some(Self { drawing: tile.drawing, inspection, tile: Some(tile) })
+            }
+            Subject::Picture(_) | Subject::HiddenCell(_) => None,
+        }
+    }
+
+    pub fn base(self) -> Option<&'a BaseAnalysis<'a>> {
+        self.inspection?.base_of(self.drawing)
+    }
+}
+
+pub trait About {
+    /// Places a diagnostic at a drawing, which is the original of the inspected artwork or one of its
+    /// replacements.
+    fn about(self, inspection: &Inspection, drawing: &Drawing) -> Diagnostic;
+}
+
+impl About for Diagnostic {
+    fn about(self, inspection: &Inspection, drawing: &Drawing) -> Diagnostic {
+        let artwork = inspection.artwork;
+        let index = artwork
+            .drawings()
+            .position(|own| ptr::eq(own, drawing))
+            .expect("the drawing is one of the artwork's");
+        let subject = Subject::Drawing { inspection: inspection.id, drawing: index };
+        self.at(drawing.origin.clone(), &artwork.settings.allow).showing(subject)
+    }
+}

@@ -1,0 +1,140 @@
+//! The one type in which any stage says that something is wrong with a project's files.
+
+use tilekiln_runtime::{Cell, Offset};
+
+use crate::art::Art;
+use crate::finding::{Finding, Level, Rule};
+use crate::origin::Origin;
+use crate::sightline::Sightline;
+
+/// A broken rule, with the fact, the remedy and the place.
+///
+/// It has no level: the settings give it one later, and unless they waive the rule it then becomes
+/// a [`Finding`].
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub rule: Rule,
+    /// What is wrong.
+    pub message: String,
+    /// How to mend it.
+    pub help: String,
+    /// Where the fault is. Code that reads bytes knows only the line, and its caller adds the file.
+    pub origin: Box<Origin>,
+    /// The rules that the settings waive for the art or the map at `origin`.
+    pub allow: Box<[Rule]>,
+    /// Where the art is, minus where it should be.
+    pub offset: Option<Offset>,
+    /// The cell, if the fault is on a map or a board.
+    pub cell: Option<Cell>,
+    pub subject: Option<Box<Subject>>,
+    /// Whether the message says that some art is gone. That is not reported while any file is
+    /// unreadable, because the art may be in that file.
+    pub presumes_all_art: bool,
+}
+
+/// What a diagnostic is about, so that the report can draw it and `fix` can plan a remedy.
+#[derive(Clone, Debug)]
+pub enum Subject {
+    /// A drawing of an artwork that was checked. Drawing 0 is the original, and the themes'
+    /// replacements follow it.
+    Drawing { inspection: InspectionId, drawing: usize },
+    /// A terrain's tile that does not suit its slot.
+    Tile(FlawedTileId),
+    /// A picture that was left out of the catalog.
+    Picture(Art),
+    /// A cell that is hidden by too many others.
+    HiddenCell(Sightline),
+}
+
+/// The index of an artwork among those that the check stage has inspected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct InspectionId(pub usize);
+
+/// The index of a tile among those in which the check stage has found a flaw.
+#[derive(Clone, Copy, Debug)]
+pub struct FlawedTileId(pub usize);
+
+impl Diagnostic {
+    /// A diagnostic that has no place yet. Give it one with [`Diagnostic::at`].
+    pub fn new(rule: Rule, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self {
+            rule,
+            message: message.into(),
+            help: help.into(),
+            origin: Box::default(),
+            allow: Box::default(),
+            offset: None,
+            cell: None,
+            subject: None,
+            presumes_all_art: false,
+        }
+    }
+
+    /// Says why a file can't be read, for code that does not know what the file is for. The rule is
+    /// that for images, and a caller that was reading a map or a list of regions replaces it.
+    pub fn unreadable(cause: impl ToString, help: impl Into<String>) -> Self {
+        Self::new(Rule::UnreadableImage, cause.to_string(), help)
+    }
+
+    /// Sets the place, and the rules that are waived there.
+    pub fn at(self, origin: Origin, allow: &[Rule]) -> Self {
+        Self { origin: origin.into(), allow: allow.into(), ..self }
+    }
+
+    /// Sets the line, for a caller to add the file with [`Diagnostic::in_file`].
+    pub fn on_line(mut self, line: usize) -> Self {
+        self.origin.line = Some(line);
+        self
+    }
+
+    /// Like [`Diagnostic::at`], but keeps the line that the diagnostic already has.
+    pub fn in_file(self, file: &Origin, allow: &[Rule]) -> Self {
+        let origin = Origin { line: self.origin.line, ..file.clone() };
+        self.at(origin, allow)
+    }
+
+    pub fn off_by(self, offset: Offset) -> Self {
+        Self { offset: Some(offset), ..self }
+    }
+
+    pub fn on_cell(self, cell: Cell) -> Self {
+        Self { cell: Some(cell), ..self }
+    }
+
+    pub fn showing(self, subject: Subject) -> Self {
+        Self { subject: Some(subject.into()), ..self }
+    }
+
+    pub fn presuming_all_art(self) -> Self {
+        Self { presumes_all_art: true, ..self }
+    }
+
+    /// Whether this diagnostic stands for an image or a sheet that was left out of the catalog. Ask
+    /// it only of those from the import and resolve stages.
+    pub fn is_for_lost_picture(&self) -> bool {
+        match self.rule {
+            Rule::UnreadableImage | Rule::TerrainSize => true,
+            // If a theme's replacement can't be cut, its original is still in the catalog.
+            Rule::UnreadableRegions | Rule::SliceSize => self.origin.theme.is_none(),
+            _ => false,
+        }
+    }
+
+    pub fn into_finding(self, level: Level) -> Finding {
+        let Origin { file, line, part, theme } = *self.origin;
+        Finding {
+            rule: self.rule,
+            level,
+            file: file.to_string(),
+            line,
+            offset: self.offset,
+            theme: theme.as_deref().map(str::to_owned),
+            cell: self.cell,
+            message: match part {
+                Some(part) => format!("in {part}, {}", self.message),
+                None => self.message,
+            },
+            help: self.help,
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Where an entry of the catalog comes from.
+
+use std::fmt;
+use std::sync::Arc;
+
+/// The place that a finding about an entry points to.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// From the project's folder, with `/`.
+    pub file: Arc<str>,
+    /// The line, if the file is text.
+    pub line: Option<usize>,
+    /// Which of the file's pictures it is, if there are several.
+    pub part: Option<Part>,
+    /// The theme, if the file is replacement art.
+    pub theme: Option<Arc<str>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Frame(usize),
+    Cell(usize),
+    NamedCell(Arc<str>),
+    Region(Arc<str>),
+}
+
+impl Origin {
+    pub fn file(file: &str) -> Self {
+        Self { file: file.into(), line: None, part: None, theme: None }
+    }
+
+    pub fn line(file: &str, line: usize) -> Self {
+        Self { line: Some(line), ..Self::file(file) }
+    }
+
+    /// What findings are sorted by.
+    pub fn place(&self) -> (&str, Option<usize>, Option<&Part>) {
+        (&self.file, self.line, self.part.as_ref())
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Frame(index) => write!(f, "frame {index}"),
+            Self::Cell(index) => write!(f, "cell {index}"),
+            Self::NamedCell(name) => write!(f, "cell `{name}`"),
+            Self::Region(name) => write!(f, "region `{name}`"),
+        }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.part, self.line) {
+            (Some(part), _) => write!(f, "{part} of {}", self.file),
+            (None, Some(line)) => write!(f, "line {line} of {}", self.file),
+            (None, None) => f.write_str(&self.file),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Pictures, decoded when they are asked for. The most recently used are kept, within a budget.
+
+use std::fs;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use super::budget::Budget;
+use super::lock;
+use crate::art::{Art, ImageFile};
+use crate::diagnostic::Diagnostic;
+use crate::digest::{Digest, DigestMap};
+use crate::error::{Error, Result};
+use crate::picture::{Picture, Rgba};
+
+const MAX_FILE_BYTES: u64 = 1 << 29;
+/// For pictures that may be asked for again.
+const KEPT_BYTES: usize = 96 << 20;
+/// For the pictures that all threads together are decoding.
+const DECODING_BYTES: usize = 64 << 20;
+/// Asking the budget would take longer than decoding a picture this small.
+const UNBUDGETED_BYTES: usize = 1 << 18;
+/// A file's frames are decoded in batches of about this size: each batch has to parse the file.
+const BATCH_BYTES: usize = 32 << 20;
+
+/// Some consecutive frames of a file.
+type Batch = Arc<[Arc<Picture>]>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct BatchKey {
+    content: Digest,
+    /// One file may be read both as colours and as raw values.
+    is_raw: bool,
+    first_frame: usize,
+}
+
+pub struct Pixels {
+    kept: Mutex<RecentlyUsed>,
+    decoding: Budget,
+}
+
+impl Default for Pixels {
+    fn default() -> Self {
+        Self { kept: Mutex::default(), decoding: Budget::new(DECODING_BYTES) }
+    }
+}
+
+impl Pixels {
+    /// # Errors
+    ///
+    /// If the file has to be read again, and is no longer what it was.
+    pub fn get(&self, art: &Art) -> Result<Arc<Picture>> {
+        let frame =
+            self.frame(&art.file, art.frame, None).map_err(|_| Error::changed(&art.file.path))?;
+        let picture = match art.region {
+            Some(region) => Arc::new(frame.part(region)),
+            None => frame,
+        };
+        let picture = match art.colour_key {
+            Some(key) => Arc::new(picture.masked(|at| picture.get(at) != key.with_alpha(u8::MAX))),
+            None => picture,
+        };
+        Ok(if art.is_mirrored { Arc::new(picture.mirrored()) } else { picture })
+    }
+
+    /// One whole frame. `bytes` are the file's, if the caller has them at hand.
+    pub fn frame(
+        &self,
+        file: &ImageFile,
+        frame: usize,
+        bytes: Option<&[u8]>,
+    ) -> Result<Arc<Picture>, Diagnostic> {
+        let frames = batch_around(file, frame);
+        let key =
+            BatchKey { content: file.content, is_raw: file.is_raw, first_frame: frames.start };
+        let slot = lock(&self.kept).slot(key);
+
+        // Other threads that want the batch wait here, so that it is decoded once.
+        let mut slot = lock(&slot);
+        let batch = match &*slot {
+            Some(batch) => batch,
+            None => {
+                let batch = self.decode(file, frames.clone(), bytes)?;
+                let size = batch.iter().map(|picture| picture.ink().bytes().len()).sum();
+                lock(&self.kept).charge(key, size);
+                slot.insert(batch)
+            }
+        };
+        Ok(batch[frame - frames.start].clone())
+    }
+
+    fn decode(
+        &self,
+        file: &ImageFile,
+        frames: Range<usize>,
+        bytes: Option<&[u8]>,
+    ) -> Result<Batch, Diagnostic> {
+        let size = frame_bytes(file) * frames.len();
+        let _reservation = (size > UNBUDGETED_BYTES).then(|| self.decoding.reserve(size));
+        let pictures = match bytes.or(file.unsaved.as_deref()) {
+            Some(bytes) => (file.decode)(bytes, frames)?,
+            None => (file.decode)(&read_again(file)?, frames)?,
+        };
+        Ok(pictures.into_iter().map(Arc::new).collect())
+    }
+}
+
+fn frame_bytes(file: &ImageFile) -> usize {
+    file.canvas.area() * size_of::<Rgba>()
+}
+
+fn batch_around(file: &ImageFile, frame: usize) -> Range<usize> {
+    let length = (BATCH_BYTES / frame_bytes(file)).max(1);
+    let first = frame - frame % length;
+    first..file.frames.min(first + length)
+}
+
+fn read_again(file: &ImageFile) -> Result<Vec<u8>, Diagnostic> {
+    let bytes = read_file(&file.path)?;
+    if Digest::of_bytes(&bytes) != file.content {
+        return Err(Diagnostic::unreadable("it has changed since it was measured", "build again"));
+    }
+    Ok(bytes)
+}
+
+/// The bytes of a file of art, unless it is over the limit or was never checked out.
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let failure = |cause| {
+        Diagnostic::unreadable(cause, "check that the file is there, and that you may read it")
+    };
+    let file = fs::File::open(path).map_err(failure)?;
+    let length = file.metadata().map_err(failure)?.len();
+    if length > MAX_FILE_BYTES {
+        let cause = format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(Diagnostic::unreadable(cause, "split it into smaller files"));
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(length).read_to_end(&mut bytes).map_err(failure)?;
+    if bytes.starts_with(b"version https://git-lfs") {
+        let remedy = "run `git lfs pull`; in CI, check out with LFS turned on";
+        return Err(Diagnostic::unreadable("it is a Git LFS pointer, not the file itself", remedy));
+    }
+    Ok(bytes)
+}
+
+#[derive(Default)]
+struct RecentlyUsed {
+    entries: DigestMap<BatchKey, Entry>,
+    clock: u64,
+    bytes: usize,
+}
+
+#[derive(Default)]
+struct Entry {
+    /// Empty until the batch is decoded.
+    slot: Arc<Mutex<Option<Batch>>>,
+    last_used: u64,
+    bytes: usize,
+}
+
+impl RecentlyUsed {
+    fn slot(&mut self, key: BatchKey) -> Arc<Mutex<Option<Batch>>> {
+        self.clock += 1;
+        let entry = self.entries.entry(key).or_default();
+        entry.last_used = self.clock;
+        entry.slot.clone()
+    }
+
+    /// Counts a batch that has been decoded, and drops the oldest ones to make room for it.
+    fn charge(&mut self, key: BatchKey, bytes: usize) {
+        if let Some(entry) = self.entries.get_mut(&key) {
+            self.bytes += bytes - std::mem::replace(&mut entry.bytes, bytes);
+        }
+        if self.bytes <= KEPT_BYTES {
+            return;
+        }
+        let mut by_age =
+            Vec::from_iter(self.entries.iter().map(|(&key, entry)| (entry.last_used, key)));
+        by_age.sort_unstable();
+        // A sheet that is larger than the budget must not be decoded anew for each of its cells,
+        // so two batches always stay: one to cut from, and one to cut from next.
+        by_age.truncate(by_age.len().saturating_sub(2));
+        for (_, oldest) in by_age {
+            self.bytes -= self.entries.remove(&oldest).map_or(0, |entry| entry.bytes);
+            // Some room is made ahead, so that the next picture needs no sorting.
+            if self.bytes <= KEPT_BYTES - KEPT_BYTES / 8 {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The `TileSet`: a source for each terrain's sheet, and one for each sprite.
+
+use serde_json::{Map, Value};
+use tilekiln_core::error::Result;
+use tilekiln_core::store::OutputFile;
+use tilekiln_model::ids::SheetTile;
+use tilekiln_model::stable;
+use tilekiln_runtime::manifest::Sprite;
+use tilekiln_runtime::{CanvasRect, Cell, Grid, Offset, Shape, Size, Tiling};
+
+use super::data::{Layers, literal, quoted};
+use super::{resource, texture_link};
+use crate::Atlas;
+use crate::tile_sheet::{BakedSheet, plain_sprites};
+
+pub const TILES: &str = "godot/tiles";
+
+/// Godot's names for the neighbours, clockwise from north. It ignores the wrong shape's silently.
+#[rustfmt::skip]
+const SQUARE_BITS: [&str; 8] = [
+    "top_side", "top_right_corner", "right_side", "bottom_right_corner",
+    "bottom_side", "bottom_left_corner", "left_side", "top_left_corner",
+];
+#[rustfmt::skip]
+const ISOMETRIC_BITS: [&str; 8] = [
+    "top_right_side", "right_corner", "bottom_right_side", "bottom_corner",
+    "bottom_left_side", "left_corner", "top_left_side", "top_corner",
+];
+
+/// The parts of the resource's text.
+#[derive(Default)]
+struct TileSet {
+    links: String,
+    sources: String,
+    body: String,
+    /// By name, for scripts.
+    source_ids: Map<String, Value>,
+    terrain_sets: Map<String, Value>,
+}
+
+pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
+    let (ids, sheets) = (&atlas.context.catalog.ids, BakedSheet::all(atlas.context));
+    let sprites = plain_sprites(atlas.manifest).into_iter();
+    let sprites =
+        Vec::from_iter(sprites.filter(|(_, name, _)| ids.in_godot(name).next().is_some()));
+    let layers = Layers::of(
+        sheets
+            .iter()
+            .map(|sheet| sheet.data())
+            .chain(sprites.iter().map(|(.., sprite)| &sprite.data)),
+    );
+    let mut set = TileSet::default();
+    if grid.shape == Shape::Isometric {
+        set.body += "tile_shape = 1\ntile_layout = 5\n";
+    }
+    set.body += &format!(
+        "tile_size = Vector2i({}, {})\n{}",
+        grid.tile.width,
+        grid.tile.height,
+        layers.declarations()
+    );
+
+    let pictures = sprites.iter().map(|&(id, name, sprite)| {
+        (id, format!("godot/{}", stamp_path(name)), even_canvas(sprite))
+    });
+    let mut files = atlas.sprite_pictures(pictures.collect())?;
+    for sheet in &sheets {
+        let Some(first) = ids.of_terrain_in_godot(&sheet.terrain.name) else { continue };
+        files.push(sheet.picture(atlas, TILES, 0)?);
+        set.add_sheet(sheet, first + u32::from(sheet.set == Tiling::Dual), grid, &layers);
+    }
+    for (_, name, sprite) in sprites {
+        for source in ids.in_godot(name) {
+            set.add_sprite(name, sprite, source, grid, &layers);
+        }
+    }
+    let TileSet { links, sources, body, source_ids, terrain_sets } = set;
+    let metadata = format!(
+        "metadata/sources = {}\nmetadata/terrain_sets = {}\n",
+        literal(&source_ids.into()),
+        literal(&terrain_sets.into())
+    );
+    files.push(atlas.text(
+        "godot/tileset.tres",
+        &resource("TileSet", &(links + &sources), &(body + &metadata)),
+    )?);
+    Ok(files)
+}
+
+fn stamp_path(name: &str) -> String {
+    format!("stamps/{}", stable::path(name, ".png"))
+}
+
+/// Godot centres a tile's art, and half of an odd side would blur it.
+fn even_canvas(sprite: &Sprite) -> CanvasRect {
+    let Size { width, height } = sprite.size;
+    CanvasRect::of_size(Size::new(width + width % 2, height + height % 2))
+}
+
+impl TileSet {
+    fn add_source(&mut self, name: &str, id: u32, picture: &str, Size { width, height }: Size) {
+        self.links += &texture_link(id as usize, picture);
+        self.sources += &format!(
+            "\n[sub_resource type=\"TileSetAtlasSource\" id=\"{id}\"]\nresource_name = {}\n\
+             texture = ExtResource(\"{id}\")\ntexture_region_size = Vector2i({width}, {height})\n",
+            quoted(name)
+        );
+        self.body += &format!("sources/{id} = SubResource(\"{id}\")\n");
+        self.source_ids.insert(name.into(), id.into());
+    }
+
+    /// Each sheet is a terrain set of its own, so that painting one never borrows another's tiles.
+    fn add_sheet(&mut self, sheet: &BakedSheet, id: u32, grid: Grid, layers: &Layers) {
+        let (index, mode) = (self.terrain_sets.len(), u32::from(sheet.set == Tiling::Dual));
+        self.terrain_sets.insert(sheet.name.clone(), index.into());
+        self.body += &format!(
+            "terrain_set_{index}/mode = {mode}\nterrain_set_{index}/terrain_0/name = {}\n\
+             terrain_set_{index}/terrain_0/color = Color(0.3, 0.7, 0.4, 1)\n",
+            quoted(&sheet.name)
+        );
+        self.add_source(&sheet.name, id, &format!("tiles/{}.png", sheet.stem), sheet.cell);
+        let bit_names = if grid.shape == Shape::Isometric { ISOMETRIC_BITS } else { SQUARE_BITS };
+        self.sources.extend(
+            sheet.tiles.iter().map(|tile| tile_data(sheet, index, tile, bit_names, layers)),
+        );
+    }
+
+    fn add_sprite(&mut self, name: &str, sprite: &Sprite, id: u32, grid: Grid, layers: &Layers) {
+        let (size, centre) = (even_canvas(sprite).size, grid.footprint_centre(sprite.footprint));
+        self.add_source(name, id, &stamp_path(name), size);
+        let origin = sprite.anchor - centre - Offset::new(size.width / 2, size.height / 2);
+        let properties = [
+            "0 = 0".into(),
+            format!("0/texture_origin = Vector2i({}, {})", origin.x, origin.y),
+            format!("0/y_sort_origin = {}", centre.y),
+        ];
+        self.sources.extend(
+            properties
+                .into_iter()
+                .chain(layers.values(&sprite.data))
+                .map(|property| format!("0:0/{property}\n")),
+        );
+    }
+}
+
+fn tile_data(
+    sheet: &BakedSheet,
+    terrain_set: usize,
+    tile: &SheetTile,
+    bit_names: [&str; 8],
+    layers: &Layers,
+) -> String {
+    // Godot centres the art on the cell, less this. It y-sorts by the cell's centre: the anchor.
+    let origin = [sheet.anchor.x - sheet.cell.width / 2, sheet.anchor.y - sheet.cell.height / 2];
+    let mut properties = Vec::new();
+    let frames = sheet.frames_of(tile);
+    if !frames.is_empty() {
+        properties.push("animation_columns = 1".to_owned());
+        properties
+            .push(format!("animation_separation = Vector2i(0, {})", sheet.rows_per_frame - 1));
+    }
+    for (frame, &(_, ms)) in frames.iter().enumerate() {
+        properties.push(format!("animation_frame_{frame}/duration = {:?}", f64::from(ms) / 1000.0));
+    }
+    properties.push("0 = 0".into());
+    properties.push(format!("0/texture_origin = Vector2i({}, {})", origin[0], origin[1]));
+    if tile.weight > 0 {
+        properties.extend([format!("0/terrain_set = {terrain_set}"), "0/terrain = 0".into()]);
+        let joined = bit_names.iter().zip(tile.joins).filter(|&(_, joins)| joins == Some(true));
+        properties.extend(joined.map(|(bit, _)| format!("0/terrains_peering_bit/{bit} = 0")));
+    }
+    if tile.weight > 1 {
+        properties.push(format!("0/probability = {}.0", tile.weight));
+    }
+    properties.extend(layers.values(sheet.data()));
+    let Cell { x, y } = tile.place;
+    properties.iter().map(|property| format!("{x}:{y}/{property}\n")).collect()
+}

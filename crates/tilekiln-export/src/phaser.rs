@@ -1,0 +1,74 @@
+//! A multiatlas and its animations for Phaser 3 and 4.
+
+use serde_json::json;
+use tilekiln_core::error::Result;
+use tilekiln_core::store::OutputFile;
+use tilekiln_runtime::manifest::{Animation, Borders, Page, PageId, Scale, Sprite};
+
+use crate::exporter::Exporter;
+use crate::{Atlas, web_frame};
+
+/// The key that the animations expect the atlas to be loaded with.
+const TEXTURE: &str = "art";
+
+pub const EXPORTER: Exporter = Exporter {
+    name: "phaser",
+    reader: "Phaser",
+    draws_rotated_sprites: false,
+    needs_each_animation_on_one_page: false,
+    diagnose: None,
+    write,
+};
+
+fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
+    let full_size = atlas.web_pages().into_iter().find(|(scale, _)| *scale == Scale::ONE);
+    let files = full_size.map_or(&[][..], |(_, files)| files);
+    let texture = |(index, page): (usize, &Page)| {
+        let id = PageId::new(index);
+        let sprites = atlas.manifest.sprites.iter().filter(|(.., sprite)| sprite.page == id);
+        let mut texture = json!({
+            "image": files[index].file,
+            "format": "RGBA8888",
+            "size": web_frame::size(page.size, Scale::ONE),
+            "scale": 1,
+            "frames": Vec::from_iter(sprites.map(|(id, name, sprite)| frame(name, sprite, atlas.context.item(id).is_unanchored))),
+        });
+        if let Some(normals) = atlas.manifest.channels.get("normal") {
+            texture["normalMap"] = normals.pages[index].file.clone().into();
+        }
+        texture
+    };
+    let textures = Vec::from_iter(atlas.manifest.pages.iter().enumerate().map(texture));
+    let json = json!({"textures": textures, "meta": {"app": "tilekiln"}});
+    let mut files = vec![atlas.text("phaser/atlas.json", &json.to_string())?];
+    if !atlas.manifest.animations.is_empty() {
+        let animations = Vec::from_iter(
+            atlas.manifest.animations.iter().map(|(_, name, played)| animation(name, played)),
+        );
+        files
+            .push(atlas.text("phaser/animations.json", &json!({"anims": animations}).to_string())?);
+    }
+    Ok(files)
+}
+
+fn animation(name: &str, Animation { frames, ms, loops, .. }: &Animation) -> serde_json::Value {
+    let frames = frames
+        .iter()
+        .zip(ms)
+        .map(|(frame, ms)| json!({"key": TEXTURE, "frame": frame, "duration": ms}));
+    json!({"key": name, "frames": Vec::from_iter(frames), "repeat": -i32::from(*loops)})
+}
+
+fn frame(name: &str, sprite: &Sprite, is_unanchored: bool) -> serde_json::Value {
+    let mut frame = web_frame::frame(sprite, Scale::ONE);
+    // Phaser puts a frame's anchor over the origin that the game has set.
+    if let Some(fields) = frame.as_object_mut().filter(|_| is_unanchored) {
+        fields.remove("anchor");
+    }
+    frame["filename"] = name.into();
+    if let Some(Borders { left, top, right, bottom }) = sprite.nine_slice {
+        let (w, h) = (sprite.size.width - left - right, sprite.size.height - top - bottom);
+        frame["scale9Borders"] = json!({"x": left, "y": top, "w": w, "h": h});
+    }
+    frame
+}

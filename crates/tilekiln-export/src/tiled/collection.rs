@@ -1,0 +1,63 @@
+//! The sprites, as a Tiled collection of images.
+
+use tilekiln_core::error::Result;
+use tilekiln_core::store::OutputFile;
+use tilekiln_model::config::IdKind;
+use tilekiln_model::ids::Collection;
+use tilekiln_model::stable;
+use tilekiln_runtime::manifest::Sprite;
+use tilekiln_runtime::{CanvasRect, Size};
+
+use super::xml::Element;
+use super::{grid_element, properties, sized, tile_offset, tileset};
+use crate::tile_sheet::plain_sprites;
+use crate::{Atlas, ExportContext};
+
+/// The name of a collection's tileset. Maps that were painted with hashed ids have the plain tiles in
+/// `sprites.tsx`, and those with small ids have the padded ones there.
+pub fn name(collection: Collection, context: &ExportContext) -> &'static str {
+    match (collection.is_padded, context.catalog.ids.kind) {
+        (true, IdKind::Hashed) => "stamps",
+        (false, IdKind::Small) if context.manifest.grid.is_some() => "objects",
+        _ => "sprites",
+    }
+}
+
+/// The path of a sprite's image, relative to the export's folder.
+pub fn image_path(collection: Collection, sprite: &str) -> String {
+    let folder = if collection.is_padded { "stamps" } else { "sprites" };
+    format!("{folder}/{}", stable::path(sprite, ".png"))
+}
+
+/// Stages a collection's tileset, and the image of each of its sprites.
+pub fn write(collection: Collection, atlas: &Atlas) -> Result<Vec<OutputFile>> {
+    let Atlas { context, manifest, .. } = atlas;
+    let (mut pictures, mut tiles, mut largest) = (Vec::new(), Vec::new(), Size::new(1, 1));
+    for (id, name, entry) in plain_sprites(manifest) {
+        let Some(sprite) = context.catalog_sprite(id) else { continue };
+        let (path, part) = (image_path(collection, name), collection.part_of(sprite));
+        for tile_id in context.catalog.ids.in_tiled(name) {
+            tiles.push(tile(name, entry, &path, part).with("id", tile_id));
+        }
+        pictures.push((id, format!("tiled/{path}"), part));
+        largest =
+            Size::new(largest.width.max(part.size.width), largest.height.max(part.size.height));
+    }
+
+    let name = name(collection, context);
+    let mut tileset = tileset(name, largest, tiles.len() as i32, 0);
+    if let Some(grid) = manifest.grid {
+        let offset = collection.is_padded.then(|| tile_offset(grid, collection.bottom_left));
+        tileset = tileset.holding(offset).holding([grid_element(grid)]);
+    }
+    let mut files = atlas.sprite_pictures(pictures)?;
+    files.push(atlas.text(&format!("tiled/{name}.tsx"), &tileset.holding(tiles).document())?);
+    Ok(files)
+}
+
+/// The element for a sprite, without its id. `part` is the part of its canvas that its image shows.
+fn tile(name: &str, sprite: &Sprite, image_path: &str, part: CanvasRect) -> Element {
+    let image = sized(Element::new("image").with("source", image_path), part.size);
+    let properties = properties::of_sprite(name, sprite.anchor - part.origin, &sprite.data);
+    Element::new("tile").holding([properties, image])
+}

@@ -1,0 +1,47 @@
+//! `data` as Tiled's custom properties.
+
+use serde_json::Value;
+use tilekiln_runtime::Offset;
+use tilekiln_runtime::manifest::{Data, Sprite};
+
+use super::xml::Element;
+use crate::property::PropertyType;
+
+/// The properties that every sprite has.
+const OWN: [&str; 3] = ["anchor_x", "anchor_y", "sprite"];
+
+pub fn of_sprite(name: &str, anchor: Offset, data: &Data) -> Element {
+    let values = [anchor.x.into(), anchor.y.into()];
+    let anchor = OWN.into_iter().zip(&values).map(|(key, value)| property(key, value));
+    let name = Element::new("property").with("name", OWN[2]).with("value", name);
+    Element::new("properties").holding(anchor).holding([name]).holding(properties(data))
+}
+
+/// `None` if there is no data.
+pub fn of_data(data: &Data) -> Option<Element> {
+    (!data.is_empty()).then(|| Element::new("properties").holding(properties(data)))
+}
+
+/// A key of a sprite's `data` that has the name of one of the properties that every sprite has.
+pub fn taken_key(data: &Data) -> Option<&'static str> {
+    OWN.into_iter().find(|&key| data.0.contains_key(key))
+}
+
+fn properties(data: &Data) -> impl Iterator<Item = Element> {
+    data.0.iter().map(|(key, value)| property(key, value))
+}
+
+/// Lists and tables would need types that only a Tiled project can declare, so they go as JSON.
+fn property(key: &str, value: &Value) -> Element {
+    let element = Element::new("property").with("name", key);
+    let fits_int = value.as_i64().is_some_and(|number| i32::try_from(number).is_ok());
+    let kind = match (PropertyType::of(value), value) {
+        (_, Value::String(text)) if text.contains(['\n', '\t']) => return element.with_lines(text),
+        (_, Value::String(text)) => return element.with("value", text),
+        (PropertyType::Bool, _) => "bool",
+        (PropertyType::Int, _) if fits_int => "int",
+        (PropertyType::Float, _) => "float",
+        _ => return element.with("value", value),
+    };
+    element.with("type", kind).with("value", value)
+}

@@ -1,0 +1,83 @@
+//! What one file holds, whatever its format, and the limits on that.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tilekiln_core::art::ImageFile;
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::picture::Measurements;
+use tilekiln_runtime::manifest::Borders;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
+
+use super::{Slice, Tag, borders_around};
+use crate::documents::Sidecar;
+
+const MAX_SIDE: u64 = 16_384;
+/// Of one frame, which is decoded whole.
+pub const MAX_FRAME_PIXELS: u64 = 1 << 26;
+/// Of all of a file's frames. A small file could otherwise ask for hours of work.
+pub const MAX_FILE_PIXELS: u64 = 1 << 32;
+pub const MAX_FRAMES: usize = 16_384;
+
+pub struct Document {
+    pub file: Arc<ImageFile>,
+    pub info: ImageInfo,
+    /// By frame.
+    pub measurements: Vec<Arc<Measurements>>,
+    /// The regions that the file beside the image lists, if the settings ask for them and there is
+    /// such a file.
+    pub sidecar: Option<Result<Sidecar, Diagnostic>>,
+}
+
+/// All that a file says, but for its pixels.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ImageInfo {
+    pub canvas: Size,
+    /// Never empty.
+    pub frames: Vec<Frame>,
+    pub tags: Vec<Tag>,
+    pub slices: Vec<Slice>,
+    /// The exponent that its values were encoded with, if that is not sRGB's.
+    pub gamma: Option<f32>,
+    /// Whether it holds an animation of which only one picture is read.
+    pub has_unread_frames: bool,
+}
+
+/// What a file says of one of its pictures.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Frame {
+    pub ms: Option<u32>,
+    pub pivot: Option<CanvasPoint>,
+    pub nine_slice: Option<Borders>,
+}
+
+impl Frame {
+    /// With the pivot and the borders that the slices give to the whole of it.
+    pub fn under(slices: &[Slice], index: usize, canvas: Size, ms: Option<u32>) -> Self {
+        let key = Slice::of_canvas(slices).and_then(|slice| slice.at(index));
+        let centre = key.and_then(|key| key.centre);
+        Self {
+            ms,
+            pivot: key.and_then(|key| key.pivot),
+            nine_slice: centre.map(|centre| borders_around(centre, CanvasRect::of_size(canvas))),
+        }
+    }
+}
+
+/// The canvas that a header claims, if the file is within the limits.
+pub fn canvas_within_limits(width: u64, height: u64, frames: usize) -> Result<Size, Diagnostic> {
+    let frame_pixels = width.saturating_mul(height);
+    let file_pixels = frame_pixels.saturating_mul(frames as u64);
+    let cause = if width.max(height) > MAX_SIDE {
+        format!("it is {width}×{height} px, and the limit is {MAX_SIDE} px a side")
+    } else if frame_pixels > MAX_FRAME_PIXELS {
+        format!("its canvas has {frame_pixels} pixels, and the limit is {MAX_FRAME_PIXELS}")
+    } else if frames > MAX_FRAMES {
+        format!("it has {frames} frames, and the limit is {MAX_FRAMES}")
+    } else if file_pixels > MAX_FILE_PIXELS {
+        format!("its frames hold {file_pixels} pixels, and the limit is {MAX_FILE_PIXELS}")
+    } else {
+        return Ok(Size::new(width as i32, height as i32));
+    };
+    Err(Diagnostic::unreadable(cause, "split it into smaller files, or set `ignore = true` for it"))
+}

@@ -1,0 +1,121 @@
+//! The blend modes of the W3C's compositing model, rounded as Aseprite rounds them.
+//!
+//! Five modes need fractions. They use only the operations that IEEE 754 defines exactly, so every
+//! platform gives the same bytes.
+
+use std::array::from_fn;
+
+use aseprite::BlendMode;
+use tilekiln_core::picture::{Rgba, is_visible};
+
+type Shade = [f64; 3];
+
+pub fn blend(mode: BlendMode, below: Rgba, above: Rgba, opacity: u8) -> Rgba {
+    let alpha = scaled(above[3].into(), opacity.into());
+    let plain = over(below, above, alpha);
+    if mode == BlendMode::Normal || !is_visible(below) || above == [0; 4] {
+        return plain;
+    }
+    // The mode shows only as far as there is something below to blend with.
+    let (mixed, backing) = (over(below, mix(mode, below, above), alpha), i32::from(below[3]));
+    towards(towards(plain, mixed, backing), mixed, scaled(backing, alpha))
+}
+
+/// `value × share / 255`, to the nearest.
+pub fn scaled(value: i32, share: i32) -> i32 {
+    let product = value * share + 128;
+    (product + (product >> 8)) >> 8
+}
+
+/// The colour of `above`, at this alpha, on `below`.
+fn over(below: Rgba, above: Rgba, alpha: i32) -> Rgba {
+    let total = alpha + i32::from(below[3]) - scaled(below[3].into(), alpha);
+    from_fn(|channel| match (i32::from(below[channel]), i32::from(above[channel])) {
+        _ if channel == 3 || total == 0 => total as u8,
+        (below, above) => (below + (above - below) * alpha / total) as u8,
+    })
+}
+
+fn towards(from: Rgba, to: Rgba, share: i32) -> Rgba {
+    from_fn(|i| (i32::from(from[i]) + scaled(i32::from(to[i]) - i32::from(from[i]), share)) as u8)
+}
+
+fn mix(mode: BlendMode, below: Rgba, above: Rgba) -> Rgba {
+    let [back, front]: [Shade; 2] =
+        [below, above].map(|pixel| from_fn(|i| f64::from(pixel[i]) / 255.0));
+    let shade = match mode {
+        BlendMode::Hue => with_light(with_spread(front, spread(back)), light(back)),
+        BlendMode::Saturation => with_light(with_spread(back, spread(front)), light(back)),
+        BlendMode::Color => with_light(front, light(back)),
+        BlendMode::Luminosity => with_light(back, light(front)),
+        _ => return from_fn(|i| mix_channel(mode, below[i].into(), above[i].into()) as u8),
+    };
+    from_fn(|i| shade.get(i).map_or(above[3], |value| (255.0 * value) as u8))
+}
+
+fn mix_channel(mode: BlendMode, below: i32, above: i32) -> i32 {
+    let ratio = |part: i32, whole: i32| match part {
+        0 => 0,
+        _ if part >= whole => 255,
+        _ => (part * 255 + whole / 2) / whole,
+    };
+    match mode {
+        BlendMode::Multiply => scaled(below, above),
+        BlendMode::Screen => below + above - scaled(below, above),
+        BlendMode::HardLight if above < 128 => scaled(below, 2 * above),
+        BlendMode::HardLight => mix_channel(BlendMode::Screen, below, 2 * above - 255),
+        BlendMode::Overlay => mix_channel(BlendMode::HardLight, above, below),
+        BlendMode::SoftLight => soft_light(f64::from(below) / 255.0, f64::from(above) / 255.0),
+        BlendMode::Darken => below.min(above),
+        BlendMode::Lighten => below.max(above),
+        BlendMode::ColorDodge => ratio(below, 255 - above),
+        BlendMode::ColorBurn => 255 - ratio(255 - below, above),
+        BlendMode::Divide => ratio(below, above),
+        BlendMode::Difference => (below - above).abs(),
+        BlendMode::Exclusion => below + above - 2 * scaled(below, above),
+        BlendMode::Addition => (below + above).min(255),
+        BlendMode::Subtract => (below - above).max(0),
+        _ => above,
+    }
+}
+
+fn soft_light(below: f64, above: f64) -> i32 {
+    let strength = 2.0 * above - 1.0;
+    let change = match (above <= 0.5, below <= 0.25) {
+        (true, _) => strength * below * (1.0 - below),
+        (false, true) => strength * (((16.0 * below - 12.0) * below + 4.0) * below - below),
+        (false, false) => strength * (below.sqrt() - below),
+    };
+    ((below + change) * 255.0 + 0.5) as i32
+}
+
+fn light([red, green, blue]: Shade) -> f64 {
+    0.3 * red + 0.59 * green + 0.11 * blue
+}
+
+fn extremes([red, green, blue]: Shade) -> (f64, f64) {
+    (red.min(green).min(blue), red.max(green).max(blue))
+}
+
+fn spread(shade: Shade) -> f64 {
+    let (least, most) = extremes(shade);
+    most - least
+}
+
+fn with_light(shade: Shade, wanted: f64) -> Shade {
+    let lift = wanted - light(shade);
+    let mut shade = shade.map(|value| value + lift);
+    let (grey, (least, most)) = (light(shade), extremes(shade));
+    if least < 0.0 {
+        shade = shade.map(|value| grey + (value - grey) * grey / (grey - least));
+    }
+    if most > 1.0 {
+        shade = shade.map(|value| grey + (value - grey) * (1.0 - grey) / (most - grey));
+    }
+    shade
+}
+
+fn with_spread(shade: Shade, wanted: f64) -> Shade {
+    let (least, most) = extremes(shade);
+    shade.map(|value| if most > least { (value - least) * wanted / (most - least) } else { 0.0 })
+}

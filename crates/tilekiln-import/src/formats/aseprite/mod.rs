@@ -1,0 +1,29 @@
+//! Aseprite files. The `aseprite-io` crate parses them, and the picture is composed here.
+
+#[cfg(feature = "aseprite")]
+mod blend;
+#[cfg(feature = "aseprite")]
+mod cel;
+#[cfg(feature = "aseprite")]
+mod file;
+#[cfg(feature = "aseprite")]
+mod render;
+#[cfg(feature = "aseprite")]
+mod validate;
+
+use super::ImageFormat;
+
+pub const FORMAT: ImageFormat = ImageFormat {
+    name: "Aseprite",
+    extensions: &["ase", "aseprite"],
+    has_slices: true,
+    why_not_rewritten: Some("is an Aseprite file"),
+    #[cfg(feature = "aseprite")]
+    reader: Some(super::ImageReader {
+        read_info: file::read_info,
+        decode: file::decode,
+        decode_raw: None,
+    }),
+    #[cfg(not(feature = "aseprite"))]
+    reader: None,
+};

@@ -1,0 +1,105 @@
+//! Reads a map file of any format into a document, or takes the document from the cache.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::store::{Memo, Store, read_file};
+use tilekiln_model::catalog::{CellSource, MapCells};
+
+use super::image_files::CONTENTS;
+use super::{MAP_FORMATS, tiled};
+use crate::documents::MapDocument;
+use crate::rules::unreadable_map;
+use crate::scan::{Format, FoundFile};
+
+/// What a map holds apart from its cells, by the digest of its content.
+const MAPS: Memo<MapDocument> = Memo::new("maps").sharded().counted();
+/// The cells of maps that have just been read stay in memory, up to this many in all. Any others are
+/// read again when they are needed.
+const MOST_KEPT_CELLS: usize = 1 << 24;
+
+pub struct MapFormat {
+    /// The extensions of the format's maps, in lower case and without the dot.
+    pub extensions: &'static [&'static str],
+    /// The extensions of the other files that those maps refer to, such as tilesets.
+    pub part_extensions: &'static [&'static str],
+    pub read: MapReader,
+}
+
+/// Parses a map's bytes into its document and the cells of its tile layers.
+type MapReader = fn(&[u8]) -> Result<(MapDocument, MapCells), Diagnostic>;
+
+impl MapFormat {
+    /// Whether a file with this extension is a map or a part of one, in any format.
+    pub fn kind_of_file(extension: &str) -> Option<Format> {
+        for format in MAP_FORMATS {
+            if format.extensions.contains(&extension) {
+                return Some(Format::Map);
+            }
+            if format.part_extensions.contains(&extension) {
+                return Some(Format::MapPart);
+            }
+        }
+        None
+    }
+
+    /// The format of a map's file. One with a general extension, such as `.json`, is Tiled's.
+    fn of(path: &Path) -> &'static Self {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        MAP_FORMATS
+            .iter()
+            .find(|format| format.extensions.contains(&&*extension))
+            .unwrap_or(&tiled::FORMAT)
+    }
+}
+
+/// Reads a map. One that the store knows is neither read nor parsed. `kept_cells` counts the cells
+/// that all calls together have kept in memory.
+pub fn read_map(
+    found: &FoundFile,
+    store: &Store,
+    kept_cells: &AtomicUsize,
+) -> Result<(MapDocument, CellSource), Diagnostic> {
+    let source =
+        |content, cells| CellSource { path: found.path.clone(), content, cells, read_again };
+    let stamp = found.stamp_digest();
+    if let Some(content) = stamp.and_then(|stamp| store.memos.get(&CONTENTS, stamp))
+        && let Some(map) = store.memos.get(&MAPS, content)
+    {
+        return Ok((map, source(content, None)));
+    }
+
+    let bytes = read_bytes(&found.path)?;
+    let content = Digest::of_bytes(&bytes);
+    if let Some(stamp) = stamp {
+        store.memos.insert(&CONTENTS, stamp, &content);
+    }
+    if let Some(map) = store.memos.get(&MAPS, content) {
+        return Ok((map, source(content, None)));
+    }
+    let (map, cells) = (MapFormat::of(&found.path).read)(&bytes)?;
+    store.memos.insert(&MAPS, content, &map);
+    let count = cells.iter().map(Vec::len).sum();
+    let has_room = kept_cells.fetch_add(count, Relaxed) + count <= MOST_KEPT_CELLS;
+    Ok((map, source(content, has_room.then(|| Arc::new(cells)))))
+}
+
+fn read_again(source: &CellSource) -> Result<MapCells> {
+    if let Ok(bytes) = read_bytes(&source.path)
+        && Digest::of_bytes(&bytes) == source.content
+        && let Ok((_, cells)) = (MapFormat::of(&source.path).read)(&bytes)
+    {
+        return Ok(cells);
+    }
+    Err(Error::changed(&source.path))
+}
+
+/// The bytes of a map, or of a file that a map refers to.
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    read_file(path).map_err(unreadable_map::because)
+}

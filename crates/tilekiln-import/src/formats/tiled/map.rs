@@ -1,0 +1,71 @@
+//! Reads a Tiled map.
+
+use tilekiln_model::catalog::MapCells;
+use tilekiln_runtime::map::RenderOrder;
+use tilekiln_runtime::{Shape, Size};
+
+use super::node::Node;
+use super::{Parsed, cells, layers, tileset};
+use crate::documents::{LayerContent, MapDocument, TilesetEntry, TilesetSource};
+use crate::rules::unsupported_map;
+
+pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
+    let shape = match map.get("orientation").unwrap_or("orthogonal") {
+        "orthogonal" => Shape::Square,
+        "isometric" => Shape::Isometric,
+        other => return Err(unsupported_map::orientation(other).on_line(map.line)),
+    };
+    let side = |key| map.whole(key, 1..=tileset::MAX_SIDE, None);
+    let tile = Size::new(side("tilewidth")?, side("tileheight")?);
+
+    if tile.width % 2 != 0 || tile.height % 2 != 0 {
+        return Err(unsupported_map::odd_tile(tile).on_line(map.line));
+    }
+    let (mut layers, tile_layers) = layers::read(map)?;
+    let (extent, indexed) = cells::read(map, &tile_layers)?;
+    let lists = layers.iter_mut().filter_map(|layer| match &mut layer.content {
+        LayerContent::Tiles(used) => Some(used),
+        _ => None,
+    });
+    let cells = lists.zip(indexed).map(|(list, indexed)| {
+        *list = indexed.used;
+        indexed.cells
+    });
+    let cells = cells.collect();
+
+    let document = MapDocument {
+        line: map.line,
+        shape,
+        tile,
+        origin: extent.origin,
+        size: extent.size,
+        stated_rows: map.whole("height", 0..=100_000, Some(0))?,
+        order: match map.get("renderorder") {
+            Some("right-up") => RenderOrder::RightUp,
+            Some("left-down") => RenderOrder::LeftDown,
+            Some("left-up") => RenderOrder::LeftUp,
+            _ => RenderOrder::RightDown,
+        },
+        background: map.colour("backgroundcolor")?,
+        parallax_origin: map.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?,
+        class: map.text_of("class"),
+        properties: map.properties()?,
+        tilesets: tilesets(map)?,
+        layers,
+    };
+    Ok((document, cells))
+}
+
+/// Those of a map or of a template.
+pub fn tilesets(parent: &Node) -> Parsed<Vec<TilesetEntry>> {
+    let entry = |node: &Node| {
+        let source = match node.get("source") {
+            Some(path) => TilesetSource::File(path.into()),
+            None => TilesetSource::Embedded(tileset::read(node)?.into()),
+        };
+        Ok(TilesetEntry { first_gid: node.required("firstgid")?, line: node.line, source })
+    };
+    let mut entries = parent.all("tileset").map(entry).collect::<Parsed<Vec<_>>>()?;
+    entries.sort_by_key(|entry| entry.first_gid);
+    Ok(entries)
+}

@@ -1,0 +1,255 @@
+//! The ids by which editors know sprites, terrains and variants.
+//!
+//! Users' maps store them, so none may ever come to mean other art. The lock has a record of each
+//! piece of art with its ids. Those records are matched with the catalog, what can't be decided is
+//! put to the user, and new art is numbered.
+
+mod answer;
+mod collisions;
+mod doubts;
+mod first_record;
+mod holder;
+mod last_output;
+mod matching;
+mod numbering;
+mod painted;
+mod stored;
+
+pub use answer::Answer;
+pub use painted::Painted;
+#[cfg(feature = "maps")]
+pub use painted::PaintedTile;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+
+use rayon::prelude::*;
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::error::Result;
+use tilekiln_core::origin::Origin;
+use tilekiln_core::store::Store;
+use tilekiln_model::catalog::Catalog;
+use tilekiln_model::config::{IdKind, Settings};
+use tilekiln_model::ids::{Id, Ids, Owner, Record};
+use tilekiln_model::lock::{IdEntry, Lock};
+
+use crate::rules::id_unaccepted;
+use doubts::Doubts;
+use holder::Holders;
+use matching::Matching;
+
+#[derive(Clone, Copy)]
+pub struct IdOptions<'a> {
+    pub purpose: IdUse<'a>,
+    /// The lock's path, as messages show it.
+    pub lock_file: &'a str,
+    /// The output folder, which need not exist. Its ids are read only while the lock lacks them.
+    pub out: &'a Path,
+}
+
+/// What a run does with the ids that it works out.
+#[derive(Clone, Copy)]
+pub enum IdUse<'a> {
+    Read,
+    /// The run writes them to the lock.
+    Record,
+    /// The run writes them to the lock, with what the user has said about some of them.
+    Answer(&'a Answer),
+}
+
+/// The ids as the lock is to hold them.
+pub struct IdLines {
+    pub entries: Vec<IdEntry>,
+    pub kind: Option<IdKind>,
+    /// Whether the user's answer applied to any art.
+    pub is_answered: bool,
+}
+
+impl IdLines {
+    /// A lock with the accepted art of `lock`, and with these ids in place of its own.
+    pub fn added_to(&self, lock: &Lock) -> Lock {
+        Lock::new(lock.entries().to_vec(), self.entries.clone(), self.kind)
+    }
+}
+
+pub struct Assigned {
+    pub ids: Ids,
+    pub diagnostics: Vec<Diagnostic>,
+    /// `None` if the run only reads the ids.
+    pub lines: Option<IdLines>,
+}
+
+/// Gives the catalog's art the ids that the lock has for it, and new ids where it has none.
+pub fn assign(
+    catalog: &Catalog,
+    painted: Painted,
+    lock: &Lock,
+    options: IdOptions,
+    settings: &Settings,
+    store: &Store,
+) -> Result<Assigned> {
+    let mut assigner = IdAssigner::run(catalog, painted, lock, options, settings, store)?;
+    let mut lines = None;
+    if matches!(options.purpose, IdUse::Read) {
+        assigner.report_unrecorded(options.lock_file, settings);
+    } else {
+        lines = Some(assigner.lines(lock, store)?);
+        assigner.owners.values_mut().for_each(|owner| owner.is_recorded = true);
+    }
+    let IdAssigner { kind, has_editor, records, holders, owners, diagnostics, .. } = assigner;
+    let ids = Ids::new(kind, has_editor, records, holders.all.len(), owners);
+    Ok(Assigned { ids, diagnostics: diagnostics, lines })
+}
+
+#[derive(Default)]
+struct IdAssigner<'a> {
+    kind: IdKind,
+    diagnostics: Vec<Diagnostic>,
+    /// Whether the user's answer applied to anything.
+    is_answered: bool,
+    has_editor: bool,
+    holders: Holders<'a>,
+    /// One for each holder, with the same index, and then those of art that is gone.
+    records: Vec<Record>,
+    owners: HashMap<Id, Owner>,
+    /// For each holder, whether the lock has a line for it.
+    had_line: Vec<bool>,
+    /// The holders whose ids would not be safe with the lock as it is.
+    unrecorded: BTreeSet<usize>,
+    /// The records of art that has gone since the lock was written.
+    newly_retired: HashSet<usize>,
+    /// The holders that are left out of the lock until a doubt is settled.
+    withheld: HashSet<usize>,
+}
+
+impl<'a> IdAssigner<'a> {
+    fn run(
+        catalog: &'a Catalog,
+        mut painted: Painted,
+        lock: &Lock,
+        options: IdOptions,
+        settings: &Settings,
+        store: &Store,
+    ) -> Result<Self> {
+        let answer = match options.purpose {
+            IdUse::Answer(answer) => Some(answer),
+            IdUse::Read | IdUse::Record => None,
+        };
+        let mut ids = Self {
+            kind: lock.id_kind().unwrap_or(settings.ids),
+            has_editor: painted.has_tiled || painted.has_godot,
+            ..Self::default()
+        };
+        if !ids.has_editor && lock.ids().is_empty() {
+            return Ok(ids);
+        }
+        let (holders, stored) =
+            (Holders::of(catalog), stored::records_in(lock, ids.kind, &painted));
+        let is_first_record = lock.id_kind().is_none();
+        let last = is_first_record.then(|| last_output::read(options.out, ids.kind, &painted));
+        let matching = Matching::find(&holders, &stored, answer, last.as_ref(), store)?;
+        for (record, holder) in stored.iter().zip(&matching.holder_of) {
+            if let Some(files) = record.files() {
+                painted.add_terrain(files, holder.and_then(|holder| holders.all[holder].terrain));
+            }
+        }
+        ids.take_over_matched(&holders, &stored, &matching);
+        ids.retire_the_rest(&holders, &stored, &matching, (&painted, answer, settings));
+        let is_as_accepted = is_first_record && ids.is_as_accepted(&holders, &stored, lock);
+        ids.holders = holders;
+
+        ids.settle_collisions(&painted, answer, settings);
+        ids.index_owners();
+        ids.number_new_art(&painted, last.as_ref());
+        if is_as_accepted {
+            ids.trust_stored_order();
+        }
+        Ok(ids)
+    }
+
+    /// Starts each holder's record with the ids of the stored records that have matched it.
+    fn take_over_matched(&mut self, holders: &Holders, stored: &[Record], matching: &Matching) {
+        self.is_answered = matching.is_answered;
+        self.records = holders.all.iter().map(|holder| holder.record()).collect();
+        self.had_line = (0..holders.all.len()).map(|holder| matching.has_record(holder)).collect();
+        let mut is_safe = vec![false; holders.all.len()];
+        for (old, holder) in stored.iter().zip(&matching.holder_of) {
+            let Some(holder) = *holder else { continue };
+            let record = &mut self.records[holder];
+            record.add(old.ids.iter().cloned());
+            if old.pixels == record.pixels {
+                record.shape = record.shape.or(old.shape);
+            }
+            // Once the art is recoloured, a line goes to whatever is in its place.
+            let stays = matching.in_place_of(old).is_none_or(|there| there == holder);
+            is_safe[holder] |= stays && (old.cell.is_some() || record.cell.is_none());
+        }
+        let is_at_risk = |&holder: &usize| self.had_line[holder] && !is_safe[holder];
+        self.unrecorded = (0..holders.all.len()).filter(is_at_risk).collect();
+    }
+
+    /// Adds the stored records that no art has matched. One that is in doubt stays as it was.
+    fn retire_the_rest(
+        &mut self,
+        holders: &Holders,
+        stored: &[Record],
+        matching: &Matching,
+        (painted, answer, settings): (&Painted, Option<&Answer>, &Settings),
+    ) {
+        let mut doubts = Doubts::new(holders, matching);
+        for (record, holder) in stored.iter().zip(&matching.holder_of) {
+            if holder.is_some() {
+                continue;
+            }
+            let is_answered = answer.is_some_and(|answer| answer.retires(&record.name));
+            self.is_answered |= is_answered;
+            let is_in_doubt = !is_answered && doubts.consider(record, painted, settings);
+            if !is_in_doubt && !record.is_retired {
+                self.newly_retired.insert(self.records.len());
+            }
+            self.records
+                .push(Record { is_retired: record.is_retired || !is_in_doubt, ..record.clone() });
+        }
+        (self.withheld, self.diagnostics) = (doubts.candidates, doubts.diagnostics);
+    }
+
+    /// Where several records have an id, the first has the say.
+    fn index_owners(&mut self) {
+        for (index, record) in self.records.iter().enumerate().rev() {
+            let ids = record.ids.iter().flat_map(|id| id.with_companions(record.kind));
+            self.owners.extend(ids.map(|id| (id, Owner { record: index, is_recorded: true })));
+        }
+    }
+
+    /// Reports the art that is exported with ids which the lock does not hold.
+    fn report_unrecorded(&mut self, lock_file: &str, settings: &Settings) {
+        let unrecorded = self.unrecorded.iter().filter(|holder| !self.withheld.contains(holder));
+        let names = BTreeSet::from_iter(unrecorded.map(|&holder| self.holders.all[holder].name));
+        if self.has_editor && !names.is_empty() {
+            let diagnostic = id_unaccepted::unrecorded(names.into_iter(), &settings.commands);
+            self.diagnostics.push(diagnostic.at(Origin::file(lock_file), &[]));
+        }
+    }
+
+    /// The lines to write in place of the lock's own id lines.
+    fn lines(&self, lock: &Lock, store: &Store) -> Result<IdLines> {
+        let lines_of = |(index, record): (usize, &Record)| {
+            let mut record = record.clone();
+            if let Some(holder) = self.holders.all.get(index) {
+                if self.withheld.contains(&index) {
+                    return Ok(Vec::new());
+                }
+                if record.shape.is_none() && !record.ids.is_empty() {
+                    record.shape = holder.shape(store)?;
+                }
+            }
+            Ok(record.lines())
+        };
+        let lines =
+            self.records.par_iter().enumerate().map(lines_of).collect::<Result<Vec<_>>>()?;
+        // Until a doubt is settled, the art that is withheld must still be numbered as it was exported.
+        let is_complete = self.has_editor && self.withheld.is_empty();
+        let kind = lock.id_kind().or(is_complete.then_some(self.kind));
+        Ok(IdLines { entries: lines.concat(), kind, is_answered: self.is_answered })
+    }
+}

@@ -1,0 +1,104 @@
+//! Which ids somebody may have painted with. A doubt about any other id need not stop a build.
+
+use std::collections::{BTreeSet, HashMap};
+
+use tilekiln_model::catalog::Terrain;
+use tilekiln_model::config::{Export, Settings};
+use tilekiln_model::ids::{Id, VariantList, tile_and_block};
+use tilekiln_model::stable;
+use tilekiln_runtime::Tiling;
+
+use crate::documents::ExportedTileset;
+
+#[derive(Default)]
+pub struct Painted<'a> {
+    pub has_tiled: bool,
+    pub has_godot: bool,
+    /// For each id, the files of the project's maps that have it.
+    maps: HashMap<Id, BTreeSet<&'a str>>,
+    /// By the stem of a terrain's files, its tiles on those maps.
+    terrain_tiles: HashMap<&'a str, Vec<TerrainTile<'a>>>,
+    /// Whether Tiled's export is written, and none of the maps that are read here uses it.
+    has_unseen_maps: bool,
+}
+
+struct TerrainTile<'a> {
+    tiling: Tiling,
+    id: u32,
+    map: &'a str,
+}
+
+/// A tile of an exported tileset that a map has.
+pub struct PaintedTile<'a> {
+    /// The map's file.
+    pub map: &'a str,
+    pub tileset: &'a ExportedTileset,
+    pub id: u32,
+}
+
+impl<'a> Painted<'a> {
+    /// `tiles` are all the exported tiles that the project's maps have.
+    pub fn of(tiles: impl Iterator<Item = PaintedTile<'a>>, settings: &Settings) -> Self {
+        let mut painted = Self::default();
+        let mut has_seen_maps = false;
+        for PaintedTile { map, tileset, id } in tiles {
+            has_seen_maps = true;
+            match tileset {
+                ExportedTileset::Sprites(_) => painted.add(Id::Tiled(id), map),
+                ExportedTileset::Terrain(stem, tiling) => {
+                    painted.terrain_tiles.entry(stem).or_default().push(TerrainTile {
+                        tiling: *tiling,
+                        id,
+                        map,
+                    });
+                }
+            }
+        }
+        let exports_to_tiled = settings.exports.contains_key(Export::TILED);
+        Self {
+            has_tiled: exports_to_tiled || has_seen_maps,
+            has_godot: settings.exports.contains_key(Export::GODOT) && settings.grid.is_some(),
+            has_unseen_maps: exports_to_tiled && !has_seen_maps,
+            ..painted
+        }
+    }
+
+    fn add(&mut self, id: Id, map: &'a str) {
+        self.maps.entry(id).or_default().insert(map);
+    }
+
+    /// Finds what maps have of the terrain whose files go by this name. `terrain` is `None` if it is gone.
+    pub fn add_terrain(&mut self, files: &str, terrain: Option<&Terrain>) {
+        let mut ids = Vec::new();
+        for tile in self.terrain_tiles.get(&*stable::terrain_stem(files)).into_iter().flatten() {
+            ids.push((Id::Files(files.into()), tile.map));
+            if let Some((terrain, (mask, block))) =
+                terrain.zip(tile_and_block(tile.tiling, tile.id))
+                && let Some(list) = VariantList::of(terrain, files, mask)
+            {
+                ids.push((list.id(block), tile.map));
+            }
+        }
+        for (id, map) in ids {
+            self.add(id, map);
+        }
+    }
+
+    pub fn is_on_a_map(&self, id: &Id) -> bool {
+        self.maps.contains_key(id)
+    }
+
+    pub fn maps_with(&self, id: &Id) -> Vec<&'a str> {
+        self.maps.get(id).into_iter().flatten().copied().collect()
+    }
+
+    /// Whether it is on a map, or may be in a file that is not read here, such as a scene of Godot's.
+    pub fn may_be_in_use(&self, id: &Id) -> bool {
+        let may_be_unseen = match id {
+            Id::Godot(_) => self.has_godot,
+            Id::Tiled(_) | Id::Files(_) => self.has_unseen_maps,
+            Id::Block { .. } => self.has_godot || self.has_unseen_maps,
+        };
+        may_be_unseen || self.is_on_a_map(id)
+    }
+}

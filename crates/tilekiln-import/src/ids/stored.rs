@@ -1,0 +1,64 @@
+//! The lock's id lines, read into one record for each piece of art.
+
+use std::collections::{BTreeMap, HashSet};
+
+use tilekiln_model::config::IdKind;
+use tilekiln_model::ids::{Id, Record};
+use tilekiln_model::lock::{IdEntry, Key, Lock};
+
+use super::painted::Painted;
+
+/// Lines that describe the same art become one record. The live records come first.
+pub fn records_in(lock: &Lock, kind: IdKind, painted: &Painted) -> Vec<Record> {
+    let mut merged = BTreeMap::<_, Record>::new();
+    for line in lock.ids() {
+        let key = (&line.ids_of, line.kind(), &line.cell, line.pixels, line.contested);
+        let record = merged.entry(key).or_insert_with(|| record_without_ids(line, lock));
+        record.is_retired |= line.retired;
+        record.add(ids_on(line, kind, painted));
+    }
+    let mut records = Vec::from_iter(merged.into_values());
+
+    // A merge may bring back a line from before its id was withdrawn.
+    let contested = records.iter().filter(|record| record.is_contested);
+    let contested = HashSet::<Id>::from_iter(contested.flat_map(|record| record.ids.clone()));
+    for record in records.iter_mut().filter(|record| !record.is_contested) {
+        record.ids.retain(|id| !contested.contains(id));
+    }
+    records.sort_by_key(|record| record.is_retired);
+    records
+}
+
+fn record_without_ids(line: &IdEntry, lock: &Lock) -> Record {
+    let accepted_shape = || {
+        let places = lock.places_of(Key { sprite: &line.ids_of, theme: None, tile: None });
+        Some(lock.entries()[places].first()?.shape)
+    };
+    Record {
+        kind: line.kind(),
+        name: line.ids_of.clone(),
+        cell: line.cell.clone(),
+        pixels: line.pixels,
+        shape: line.pixels.and(line.shape.or_else(accepted_shape)),
+        is_retired: line.contested,
+        is_contested: line.contested,
+        ids: Vec::new(),
+    }
+}
+
+/// A stored line may have a number of the kind that the project does not use. That one counts only
+/// if a map has it.
+pub fn ids_on(line: &IdEntry, kind: IdKind, painted: &Painted) -> Vec<Id> {
+    let (of_kind, of_other_kind) = match kind {
+        IdKind::Small => (line.small, line.hashed),
+        IdKind::Hashed => (line.hashed, line.small),
+    };
+    let mut ids = Vec::from_iter([line.tiled, of_kind].into_iter().flatten().map(Id::Tiled));
+    ids.extend(of_other_kind.map(Id::Tiled).filter(|id| painted.is_on_a_map(id)));
+    ids.extend(line.godot.map(Id::Godot));
+    ids.extend(line.files.clone().map(Id::Files));
+    for (list, &block) in &line.blocks {
+        ids.push(Id::Block { list: list.clone(), block });
+    }
+    ids
+}

@@ -1,0 +1,76 @@
+//! The import stage: every file that the settings select is read into a document.
+
+mod channels;
+mod image_files;
+mod map_use;
+#[cfg(feature = "maps")]
+pub mod maps;
+
+pub use image_files::{ArtFolder, ImageSource};
+pub use map_use::{MapUse, TilePart};
+
+use rayon::prelude::*;
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::error::Result;
+use tilekiln_core::store::Store;
+use tilekiln_model::config::Settings;
+
+use crate::documents::Document;
+use crate::formats::read_image;
+use crate::formats::sidecar::read_sidecar;
+use crate::matcher::Matcher;
+use crate::scan::FoundFile;
+
+/// Left to itself, rayon cuts the list into a few long tasks, and one thread ends far later.
+const FILES_PER_TASK: usize = 32;
+
+/// A project's files as they were read, for the resolve stage.
+pub struct Imported<'a> {
+    /// Knows which of the settings' globs have matched a file so far.
+    pub(crate) matcher: Matcher<'a>,
+    pub(crate) images: Vec<ImageSource<'a>>,
+    /// For each image, what it holds or why it can't be read.
+    pub(crate) documents: Vec<Result<Document, Diagnostic>>,
+    #[cfg(feature = "maps")]
+    pub(crate) maps: maps::MapFiles<'a>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+pub fn import<'a>(
+    files: &'a [FoundFile],
+    folder: &'a ArtFolder,
+    settings: &'a Settings,
+    store: &'a Store,
+) -> Result<Imported<'a>> {
+    // Maps come first, because their tilesets say how some of the images are cut.
+    #[cfg(feature = "maps")]
+    let (maps, map_uses) = maps::MapFiles::read(files, folder, settings, store);
+    #[cfg(not(feature = "maps"))]
+    let map_uses = map_use::MapUses::new();
+
+    let mut matcher = Matcher::new(settings);
+    let (mut images, mut diagnostics) = image_files::select(files, folder, map_uses, &mut matcher)?;
+    diagnostics.extend(channels::mark(&mut images, settings));
+    let documents = images
+        .par_iter()
+        .with_max_len(FILES_PER_TASK)
+        .map(|image| read(image, settings, store))
+        .collect();
+    Ok(Imported {
+        matcher,
+        images,
+        documents,
+        #[cfg(feature = "maps")]
+        maps,
+        diagnostics,
+    })
+}
+
+/// Reads an image, and the list of regions beside it if it has one.
+fn read(image: &ImageSource, settings: &Settings, store: &Store) -> Result<Document, Diagnostic> {
+    let mut document = read_image(image.found, image.format, image.keeps_hidden(settings), store)?;
+    if let Some((sidecar, _)) = image.sidecar {
+        document.sidecar = Some(read_sidecar(sidecar, image.found, document.info.canvas));
+    }
+    Ok(document)
+}

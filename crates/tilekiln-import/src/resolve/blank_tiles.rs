@@ -1,0 +1,93 @@
+//! Finds the tiles of each terrain that draw nothing.
+//!
+//! A blank tile gets no sprite in the manifest and takes no room on an exported sheet. Maps name
+//! those sprites and are painted from those sheets, so this has to be known before anything is baked.
+
+use std::collections::{BTreeSet, HashSet};
+
+use rayon::prelude::*;
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::Result;
+use tilekiln_core::store::{Memo, Store};
+use tilekiln_model::catalog::{Catalog, Terrain, TileSource};
+use tilekiln_model::config::{DEFAULT_THEME, Settings};
+use tilekiln_model::terrain::{PieceTileset, TileMask, Tiles, Tileset};
+
+/// The indices of a terrain's blank tiles, by a digest of all its art.
+const BLANK_TILES: Memo<Vec<usize>> = Memo::new("blank-tiles");
+
+/// Sets [`Terrain::blank_tiles`] for every terrain.
+pub fn find(catalog: &mut Catalog, settings: &Settings, store: &Store) -> Result<()> {
+    let baked = settings.themes.iter().filter(|theme| theme.bake);
+    let mut themes = Vec::from_iter(baked.map(|theme| &*theme.name));
+    // A channel's tiles are cut in the shape of the original art, even if that is not baked.
+    if !settings.channels.is_empty() {
+        themes.push(DEFAULT_THEME);
+    }
+    let found = catalog
+        .terrains
+        .par_iter()
+        .map(|terrain| blank_tiles(terrain, &themes, store))
+        .collect::<Result<Vec<_>>>()?;
+    let ids = Vec::from_iter(catalog.terrains.with_ids().map(|(id, _)| id));
+    for (id, blank_tiles) in ids.into_iter().zip(found) {
+        catalog.terrains[id].blank_tiles = blank_tiles;
+    }
+    Ok(())
+}
+
+fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTreeSet<TileMask>> {
+    // Recolouring changes no shape, so only themes that replace some of the art need a look.
+    let (mut distinct, mut keys, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    for source in terrain.sources().into_iter().flatten() {
+        for &theme in themes {
+            let drawings = source
+                .artworks()
+                .into_iter()
+                .map(|artwork| artwork.drawing_in(theme).measurements.key());
+            let key = Digest::of((source.layout_digest(), Vec::from_iter(drawings)));
+            if seen.insert(key) {
+                distinct.push((source, theme));
+                keys.push(key);
+            }
+        }
+    }
+
+    let indices = store.memos.try_get_or_make(&BLANK_TILES, Digest::of(keys), || {
+        let mut blank = Vec::from_iter(TileMask::all());
+        for (source, theme) in distinct {
+            if blank.is_empty() {
+                break;
+            }
+            let tiles = cut(source, theme, store)?;
+            blank.retain(|&tile| {
+                (0..source.weights(tile).len())
+                    .all(|variant| tiles.visible(tile, variant).ink().bounds().is_empty())
+            });
+        }
+        Result::<_>::Ok(blank.into_iter().map(TileMask::index).collect())
+    })?;
+    Ok(TileMask::all().filter(|tile| indices.contains(&tile.index())).collect())
+}
+
+/// The tiles that a source gives in a theme, without the theme's colours.
+fn cut(source: TileSource, theme: &str, store: &Store) -> Result<Tiles> {
+    match source {
+        TileSource::Sheet(variant) => {
+            let picture = store.pixels.get(&variant.artwork.drawing_in(theme).art)?;
+            Ok(Tiles::of_sheet(
+                Tileset::new(&variant.sheet, &picture, |_, art| art),
+                variant.has_siblings,
+            ))
+        }
+        TileSource::Pieces { pieces, frame, .. } => {
+            let mut pictures = Vec::new();
+            for piece in &pieces.pieces {
+                let art = piece.frame(frame);
+                let picture = store.pixels.get(&art.artwork.drawing_in(theme).art)?;
+                pictures.push(pieces.set.canvas.place(&picture, art.anchor));
+            }
+            Ok(Tiles::of_pieces(PieceTileset::new(&pieces.set, &pictures, |_, art| art)))
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The boards in the settings become maps, once the names in their legends have been looked up.
+
+use std::collections::{BTreeMap, HashMap};
+
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::Result;
+use tilekiln_core::origin::Origin;
+use tilekiln_model::catalog::{Catalog, Map, MapContent, Stacks};
+use tilekiln_model::config::{BoardSettings, Spanned};
+use tilekiln_runtime::Footprint;
+
+use super::Resolver;
+use crate::rules::broken_reference::Wanted;
+
+/// For each name in any legend, the footprint of what it stands for, or `None` if nothing has it.
+type Footprints<'a> = HashMap<&'a str, Option<Footprint>>;
+
+impl Resolver<'_> {
+    pub(super) fn add_boards(&mut self) -> Result<()> {
+        let settings = self.settings;
+        let footprints = look_up(&settings.boards, &self.catalog);
+        for board in &settings.boards {
+            let mut legend = BTreeMap::new();
+            for (&symbol, names) in &board.legend {
+                legend.insert(symbol, self.stack(names, &footprints)?);
+            }
+            let symbols =
+                Vec::from_iter(board.symbols.size().rows().map(|cell| board.symbols[cell]));
+            self.catalog.maps.push(Map {
+                name: board.name.clone(),
+                origin: Origin::line(&settings.text.file, board.line),
+                allow: board.allow.clone(),
+                max_occlusion: board.max_occlusion,
+                digest: Digest::of((board.symbols.size().width, symbols, &legend)),
+                content: MapContent::Stacks(Stacks {
+                    symbols: board.symbols.clone(),
+                    legend,
+                    row_lines: board.row_lines.clone(),
+                }),
+            });
+        }
+        Ok(())
+    }
+
+    /// The names of one stack in a legend. A name that nothing has is reported, and left out.
+    fn stack(
+        &mut self,
+        names: &Spanned<Vec<String>>,
+        footprints: &Footprints,
+    ) -> Result<Vec<String>> {
+        let mut stack = Vec::new();
+        for name in names.get_ref() {
+            match footprints[&**name] {
+                Some(footprint) if footprint == Footprint::ONE => stack.push(name.clone()),
+                Some(_) => {
+                    let error = self
+                        .settings
+                        .text
+                        .error(names.span(), format!("`{name}` stands on more than one cell"));
+                    return Err(
+                        error.help("a board holds 1×1 sprites: place this one from the game")
+                    );
+                }
+                None => self.report_missing(name, names.span(), Wanted::SpriteOrTerrain, &[]),
+            }
+        }
+        Ok(stack)
+    }
+}
+
+/// Looks up every name in the boards' legends. Where `name-collision` is waived, a name means what it
+/// does in the game: the terrain, or else the first sprite.
+fn look_up<'a>(boards: &'a [BoardSettings], catalog: &Catalog) -> Footprints<'a> {
+    let stacks = boards.iter().flat_map(|board| board.legend.values());
+    let mut footprints =
+        Footprints::from_iter(stacks.flat_map(Spanned::get_ref).map(|name| (&**name, None)));
+    let terrains = catalog.terrains.iter().map(|terrain| (&*terrain.name, Footprint::ONE));
+    let sprites = catalog
+        .sprites
+        .iter()
+        .map(|sprite| (sprite.name(), sprite.artwork.settings.base.footprint));
+    for (name, footprint) in terrains.chain(sprites) {
+        if let Some(found) = footprints.get_mut(name) {
+            found.get_or_insert(footprint);
+        }
+    }
+    footprints
+}

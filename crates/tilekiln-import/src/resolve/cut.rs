@@ -1,0 +1,209 @@
+//! A file and its replacements are cut as planned, and each piece is measured.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use tilekiln_core::art::Art;
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::Result;
+use tilekiln_core::origin::{Origin, Part};
+use tilekiln_core::picture::{Measurements, Region};
+use tilekiln_core::store::{Memo, Store};
+use tilekiln_model::catalog::{Artwork, Drawing};
+use tilekiln_model::config::Cutting;
+use tilekiln_runtime::CanvasRect;
+
+use super::plan::{Clip, CutPlan, Piece};
+use super::replacements::{Group, ReadSource};
+use crate::documents::Document;
+use crate::rules::theme_orphan::Orphan;
+use crate::rules::{channel_size, theme_geometry};
+
+/// The measurements of a frame's regions, by its file's content and the regions.
+const REGIONS: Memo<Vec<Arc<Measurements>>> = Memo::new("regions").sharded();
+
+#[derive(Default)]
+pub struct Cut {
+    /// None if the original can't be cut.
+    pub pieces: Vec<(Piece, Artwork)>,
+    pub clips: Vec<Clip>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The pieces of replacements that the original has no piece for.
+    pub orphans: Vec<Orphan>,
+    pub is_lost: bool,
+}
+
+pub fn cut_with_replacements(group: &Group, store: &Store) -> Result<Cut> {
+    let (source, document) = group.original;
+    let CutPlan { pieces, clips, diagnostics } = match CutPlan::of(source, document) {
+        Ok(plan) => plan,
+        Err(diagnostic) => {
+            return Ok(Cut { diagnostics: vec![diagnostic], is_lost: true, ..Cut::default() });
+        }
+    };
+    let originals = drawings(group.original, &pieces, store)?;
+    let with_artwork = |(piece, original): (Piece, Drawing)| {
+        let artwork = Artwork {
+            name: source.name_of(piece.suffix.as_deref()),
+            may_be_blank: piece.part.is_some(),
+            original,
+            replacements: Vec::new(),
+            channels: Vec::new(),
+            settings: source.settings.art.clone(),
+        };
+        (piece, artwork)
+    };
+    let pieces = pieces.into_iter().zip(originals).map(with_artwork).collect();
+
+    let mut cut = Cut { pieces, clips, diagnostics, orphans: Vec::new(), is_lost: false };
+    for &replacement in &group.replacements {
+        match cut.plan_for(replacement, group.original) {
+            Ok(pieces) => cut.replace(replacement, &pieces, store)?,
+            Err(diagnostic) => cut.diagnostics.push(diagnostic),
+        }
+    }
+    for &channel in &group.channels {
+        cut.add_channel(channel, document, store)?;
+    }
+    Ok(cut)
+}
+
+impl Cut {
+    /// It is cut just as its original is.
+    fn add_channel(
+        &mut self,
+        channel @ (source, document): ReadSource,
+        original: &Document,
+        store: &Store,
+    ) -> Result<()> {
+        let [found, wanted] =
+            [document, original].map(|document| (document.info.canvas, document.file.frames));
+        if found != wanted {
+            self.diagnostics.push(source.locate(channel_size::differs(found, wanted)));
+            return Ok(());
+        }
+        let pieces = Vec::from_iter(self.pieces.iter().map(|(piece, _)| piece.clone()));
+        for ((_, artwork), drawing) in
+            self.pieces.iter_mut().zip(drawings(channel, &pieces, store)?)
+        {
+            artwork.channels.extend(source.channel.map(|channel| (channel, drawing)));
+        }
+        Ok(())
+    }
+
+    fn plan_for(
+        &mut self,
+        (source, document): ReadSource,
+        (_, original): ReadSource,
+    ) -> Result<Vec<Piece>, Diagnostic> {
+        let has_own_regions = source.sidecar.is_some() || !document.info.slices.is_empty();
+        let is_cut_by_regions = matches!(source.settings.cutting, Cutting::Regions);
+        let same_count = |found, wanted| match found == wanted {
+            true => Ok(()),
+            false => Err(source.locate(theme_geometry::other_count(found, wanted))),
+        };
+
+        // A repainted sheet has its regions where the original has them.
+        if is_cut_by_regions && !has_own_regions || source.tileset().is_some() {
+            let (found, wanted) = (document.info.canvas, original.info.canvas);
+            if found != wanted {
+                return Err(source.locate(theme_geometry::other_sheet_size(found, wanted)));
+            }
+            same_count(document.file.frames, original.file.frames)?;
+            return Ok(self.pieces.iter().map(|(piece, _)| piece.clone()).collect());
+        }
+        let plan = CutPlan::of(source, document)?;
+        self.diagnostics.extend(plan.diagnostics);
+        if !is_cut_by_regions {
+            same_count(plan.pieces.len(), self.pieces.len())?;
+        }
+        Ok(plan.pieces)
+    }
+
+    /// Pieces are paired by name, so a theme may pack its own regions, or only some.
+    fn replace(&mut self, replacement: ReadSource, pieces: &[Piece], store: &Store) -> Result<()> {
+        let (source, _) = replacement;
+        let suffixes = self.pieces.iter().map(|(piece, _)| piece.suffix.clone());
+        let by_suffix = HashMap::<_, usize>::from_iter(suffixes.zip(0..));
+
+        for (piece, drawing) in pieces.iter().zip(drawings(replacement, pieces, store)?) {
+            let Some(&place) = by_suffix.get(&piece.suffix) else {
+                let name = source.name_of(piece.suffix.as_deref());
+                self.orphans.push(Orphan {
+                    name,
+                    origin: drawing.origin,
+                    allow: source.allow().into(),
+                });
+                continue;
+            };
+            let (original, artwork) = &mut self.pieces[place];
+            if let (Some(Part::Region(_)), None) = (&piece.part, source.settings.anchor)
+                && let (Some(found), Some(wanted)) = (piece.stated.pivot, original.stated.pivot)
+                && found != wanted
+            {
+                let diagnostic = theme_geometry::other_pivot(found - wanted);
+                self.diagnostics.push(diagnostic.at(drawing.origin.clone(), source.allow()));
+            }
+            artwork.replacements.push(drawing);
+        }
+        Ok(())
+    }
+}
+
+/// One for each piece.
+pub fn drawings(
+    (source, document): ReadSource,
+    pieces: &[Piece],
+    store: &Store,
+) -> Result<Vec<Drawing>> {
+    let mut drawings = Vec::with_capacity(pieces.len());
+    for pieces in
+        pieces.chunk_by(|a, b| (a.frame, a.region.is_some()) == (b.frame, b.region.is_some()))
+    {
+        let frame = pieces[0].frame;
+        let colour_key = source.map_use.as_ref().and_then(|used| used.colour_key);
+        let whole = Art {
+            file: document.file.clone(),
+            frame,
+            region: None,
+            is_mirrored: false,
+            colour_key,
+        };
+        let regions = Vec::from_iter(pieces.iter().filter_map(|piece| piece.region));
+        let measurements = match regions.is_empty() {
+            true if colour_key.is_some() => {
+                measure(&whole, &[CanvasRect::of_size(document.info.canvas).into()], store)?
+            }
+            true => vec![document.measurements[frame].clone()],
+            false => measure(&whole, &regions, store)?,
+        };
+        let immovable = if source.format.why_not_rewritten.is_some() {
+            source.format.why_not_rewritten
+        } else if !regions.is_empty() {
+            Some("is a sheet of many sprites")
+        } else if document.info.has_unread_frames {
+            Some("is an animated PNG, whose other frames would be left behind")
+        } else {
+            colour_key.map(|_| "has a colour key")
+        };
+        drawings.extend(pieces.iter().zip(measurements).map(|(piece, measurements)| Drawing {
+            origin: Origin { part: piece.part.clone(), ..source.origin.clone() },
+            art: Art { region: piece.region, ..whole.clone() },
+            measurements,
+            immovable,
+        }));
+    }
+    Ok(drawings)
+}
+
+fn measure(sheet: &Art, regions: &[Region], store: &Store) -> Result<Vec<Arc<Measurements>>> {
+    let key =
+        Digest::of((sheet.file.content, sheet.frame, sheet.file.is_raw, sheet.colour_key, regions));
+    store.memos.try_get_or_make(&REGIONS, key, || {
+        let picture = store.pixels.get(sheet)?;
+        let measure = |&region: &Region| Arc::new(Measurements::of(&picture.part(region)));
+        Ok(regions.par_iter().map(measure).collect())
+    })
+}

@@ -1,0 +1,149 @@
+//! A map's layers and objects, as the runtime has them.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::names::{composed, split_extension};
+use tilekiln_model::catalog::{Layers, MapLayer};
+use tilekiln_runtime::manifest::Data;
+use tilekiln_runtime::map::{Cells, Content, Flip, Layer, Object, ObjectShape, TileIndex};
+use tilekiln_runtime::{Grid, Offset, Position, ScreenPoint, Shape};
+
+use super::draft::{DraftMap, TileUse};
+use super::tiles::{Context, Tiles, link_of};
+use crate::documents::{Image, LayerContent, LayerDocument, ObjectDocument, Outline};
+use crate::import::maps::{Link, OpenMap};
+
+pub fn resolve(map: OpenMap, context: Context) -> (DraftMap, Vec<Diagnostic>) {
+    let (document, mut tiles) = (&map.document, Tiles::new(context));
+    let mut outline = tilekiln_runtime::Map::default();
+    let layers;
+    (outline.layers, layers) =
+        document.layers.iter().map(|layer| map.layer(layer, &mut tiles)).unzip();
+    let diagnostics = tiles.diagnostics(&map.site.allow);
+    outline.format = tilekiln_runtime::Map::FORMAT;
+    (outline.origin, outline.size, outline.order) =
+        (document.origin, document.size, document.order);
+    outline.background = document.background;
+    outline.parallax_origin = document.parallax_origin.map(|pixels| pixels as f32);
+    outline.class.clone_from(&document.class);
+    outline.properties = Data(document.properties.values());
+    outline.tiles = tiles.tiles;
+    let map = DraftMap {
+        name: composed(split_extension(&map.site.file.relative).0).into_owned(),
+        origin: map.site.origin,
+        allow: map.site.allow,
+        max_occlusion: map.settings.max_occlusion,
+        layers: Layers { without_cells: outline, layers, cells: map.cells },
+        exported_tiles: tiles.exported,
+    };
+    (map, diagnostics)
+}
+
+impl OpenMap<'_> {
+    fn layer(&self, document: &LayerDocument, tiles: &mut Tiles) -> (Layer, MapLayer) {
+        let place =
+            |line, cell| TileUse { origin: self.site.at(line), layer: document.name.clone(), cell };
+        let (mut layer, mut numbers) = (Layer::default(), Vec::new());
+        layer.content = match &document.content {
+            LayerContent::Tiles(used) => {
+                numbers.extend(used.iter().map(|&(gid, cell)| {
+                    tiles.index_of(gid, &self.tilesets, || place(document.line, Some(cell)))
+                }));
+                Content::Tiles(Cells::default())
+            }
+            LayerContent::Objects { objects, is_top_down } => {
+                let mut objects = Vec::from_iter(
+                    objects.iter().map(|one| self.object(one, tiles, || place(one.line, None))),
+                );
+                if *is_top_down {
+                    objects.sort_by_key(|object| tiles.context.grid.to_screen(object.position).y);
+                }
+                Content::Objects(objects)
+            }
+            LayerContent::Image(image) => {
+                let picture = image
+                    .as_ref()
+                    .and_then(|image| self.picture(image, tiles, place(image.line, None)));
+                picture.map_or_else(Content::default, Content::Image)
+            }
+        };
+        layer.name.clone_from(&document.name);
+        layer.class.clone_from(&document.class);
+        layer.hidden = document.is_hidden;
+        layer.offset = Offset::from(document.offset.map(|pixels| pixels.round() as i32));
+        layer.tint = document.tint.map(|share| (share * 255.0).round() as u8);
+        layer.parallax = document.parallax.map(|factor| factor as f32);
+        layer.properties = Data(document.properties.values());
+        let mut exclusive =
+            self.settings.no_overlap.iter().flat_map(|globs| globs.get_ref().as_slice());
+        let may_overlap = !exclusive.any(|glob| glob.matches(&document.name));
+        (layer, MapLayer { line: document.line, tiles: numbers, may_overlap })
+    }
+
+    /// It starts at the top left of the box around the map.
+    fn picture(&self, image: &Image, tiles: &mut Tiles, place: TileUse) -> Option<TileIndex> {
+        let context @ Context { grid, library, .. } = tiles.context;
+        let columns = if grid.shape == Shape::Isometric { self.document.stated_rows } else { 1 };
+        let top_left = ScreenPoint::new(-columns * (grid.tile.width / 2), -grid.half_row());
+        let sprite = context.sprite_in(library.find(&image.source, &self.site)?, None);
+        tiles.add(sprite.map(|sprite| context.tile(sprite, top_left)), Flip::default(), place)
+    }
+
+    fn object(
+        &self,
+        own: &ObjectDocument,
+        tiles: &mut Tiles,
+        place: impl FnOnce() -> TileUse,
+    ) -> Object {
+        let Context { grid, library, .. } = tiles.context;
+        let template = library.template_of(own, &self.site);
+        let document = template.map_or_else(|| own.clone(), |template| own.over(&template.object));
+        let mut object = object(&document, grid);
+        let Some(Outline::Tile(gid)) = document.outline else { return object };
+        let links = template
+            .filter(|_| own.outline.is_none())
+            .map_or(&self.tilesets, |template| &template.tilesets);
+        let Some(index) = tiles.index_of(gid, links, place) else { return object };
+        let stated = match link_of(gid, links) {
+            Some((&Link::Own(tileset), _)) => library.tilesets[tileset].document.alignment,
+            _ => None,
+        };
+        let halves = stated.unwrap_or([u8::from(grid.shape == Shape::Isometric), 2]);
+        object.shape = ObjectShape::Tile {
+            tile: index,
+            alignment: halves.map(|halves| f32::from(halves) / 2.0),
+        };
+        object
+    }
+}
+
+/// All but its tile.
+pub fn object(document: &ObjectDocument, grid: Grid) -> Object {
+    let cell_width =
+        if grid.shape == Shape::Isometric { grid.tile.height } else { grid.tile.width };
+    let along = |pixels: f64, cell: i32| {
+        ((pixels / f64::from(cell) - 0.5) * f64::from(Position::UNIT)).round() as i32
+    };
+    let mut object = Object::default();
+    object.id = document.id;
+    object.name = document.name.clone().unwrap_or_default();
+    object.class = document.class.clone().unwrap_or_default();
+    object.position = Position::new(
+        along(document.point[0], cell_width),
+        along(document.point[1], grid.tile.height),
+        0,
+    );
+    object.point = document.point.map(|pixels| pixels as f32);
+    object.size = document.size.map(|pixels| pixels.unwrap_or(0.0) as f32);
+    object.rotation = document.rotation.unwrap_or(0.0) as f32;
+    object.hidden = document.is_visible == Some(false);
+    object.properties = Data(document.properties.values());
+    object.shape = match document.outline.clone() {
+        None | Some(Outline::Tile(_)) => ObjectShape::Rectangle,
+        Some(Outline::Ellipse) => ObjectShape::Ellipse,
+        Some(Outline::Point) => ObjectShape::Point,
+        Some(Outline::Polygon(points)) => ObjectShape::Polygon(points),
+        Some(Outline::Polyline(points)) => ObjectShape::Polyline(points),
+        Some(Outline::Text(text)) => ObjectShape::Text(text),
+    };
+    object
+}

@@ -1,0 +1,111 @@
+//! Maps join the catalog. Each tile from a map's own tilesets is looked up among the sprites, and once
+//! the ids have been given out, each tile from an exported tileset is looked up by its id.
+
+mod draft;
+mod exported_tiles;
+mod layers;
+mod levels;
+mod terrains;
+mod tiles;
+
+pub use draft::DraftMap;
+
+use std::collections::HashMap;
+use std::mem;
+use std::path::PathBuf;
+
+use tilekiln_core::error::Result;
+use tilekiln_model::catalog::{Catalog, Id, Sprite};
+use tilekiln_runtime::CanvasRect;
+
+use super::Resolver;
+use crate::import::maps::MapFiles;
+use crate::rules::unused_match;
+use crate::scan::FoundFile;
+use exported_tiles::ExportedTiles;
+
+/// Each sprite, by the file that it is cut from, and where unless it is the whole.
+struct SpriteIndex(HashMap<PathBuf, HashMap<Option<CanvasRect>, Id<Sprite>>>);
+
+impl SpriteIndex {
+    fn of(catalog: &Catalog) -> Self {
+        let mut files = HashMap::<_, HashMap<_, _>>::new();
+        for (id, sprite) in catalog.sprites.with_ids().filter(|(_, sprite)| !sprite.is_mirror_image)
+        {
+            let art = &sprite.artwork.original.art;
+            // A region that was trimmed or turned is not the rectangle that Tiled shows.
+            if art.region.is_none_or(|region| !region.rotated && region.canvas == region.rect.size)
+            {
+                files
+                    .entry(art.file.path.clone())
+                    .or_default()
+                    .entry(art.region.map(|region| region.rect))
+                    .or_insert(id);
+            }
+        }
+        Self(files)
+    }
+
+    fn get(&self, file: &FoundFile, rect: Option<CanvasRect>) -> Option<Id<Sprite>> {
+        self.0.get(&file.path)?.get(&rect).copied()
+    }
+}
+
+impl Resolver<'_> {
+    /// Resolves each map but for its exported tiles, and adds the terrains of its tilesets.
+    pub(super) fn look_up_own_tiles(&mut self, mut library: MapFiles) -> Result<Vec<DraftMap>> {
+        self.diagnostics.append(&mut library.diagnostics);
+        let Some(grid) = self.settings.grid.filter(|_| !library.maps.is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let sprites = SpriteIndex::of(&self.catalog);
+        library
+            .tilesets
+            .iter()
+            .for_each(|tileset| levels::infer(tileset, &sprites, &mut self.catalog, grid));
+        let terrains = self.add_wang_terrains(&library.tilesets, &sprites, grid)?;
+        let mut drafts = Vec::new();
+        for map in mem::take(&mut library.maps) {
+            let context = tiles::Context {
+                resolver: self,
+                library: &library,
+                sprites: &sprites,
+                terrains: &terrains,
+                grid,
+            };
+            let (map, diagnostics) = layers::resolve(map, context);
+            drafts.push(map);
+            self.diagnostics.extend(diagnostics);
+        }
+        self.report_unused_layer_globs(&drafts);
+        Ok(drafts)
+    }
+
+    /// Looks up the maps' exported tiles, and adds the maps to the catalog.
+    pub(super) fn add_maps(&mut self, mut drafts: Vec<DraftMap>) {
+        if let Some(grid) = self.settings.grid
+            && drafts.iter().any(|map| !map.exported_tiles.is_empty())
+        {
+            let mut exported = ExportedTiles::new(&self.catalog, grid, &self.settings.commands);
+            for map in &mut drafts {
+                self.diagnostics.extend(map.look_up_exported_tiles(&mut exported));
+            }
+        }
+        self.catalog.maps.extend(drafts.into_iter().map(DraftMap::finish));
+    }
+
+    fn report_unused_layer_globs(&mut self, maps: &[DraftMap]) {
+        let layers = || maps.iter().flat_map(|map| &map.layers.without_cells.layers);
+        for key in self.settings.maps.iter().filter_map(|section| section.no_overlap()) {
+            for glob in key
+                .get_ref()
+                .as_slice()
+                .iter()
+                .filter(|glob| !layers().any(|layer| glob.matches(&layer.name)))
+            {
+                let diagnostic = unused_match::unused_layer_glob(&glob.typed);
+                self.diagnostics.push(diagnostic.at(self.matcher.origin_of(key.span()), &[]));
+            }
+        }
+    }
+}

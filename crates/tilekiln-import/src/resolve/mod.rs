@@ -1,0 +1,261 @@
+//! The resolve stage: documents, the settings and the lock become the catalog. Whatever can't be put
+//! in the catalog becomes a diagnostic.
+
+mod animations;
+mod blank_tiles;
+mod boards;
+mod cells;
+mod cut;
+#[cfg(feature = "maps")]
+mod maps;
+mod mirror;
+mod pieces;
+mod plan;
+mod replacements;
+mod sets;
+mod sprites;
+mod terrains;
+mod timeline;
+mod variant_order;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
+
+use rayon::prelude::*;
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::{Level, Rule};
+use tilekiln_core::store::{DropLater, Store};
+use tilekiln_model::catalog::Catalog;
+use tilekiln_model::config::Settings;
+use tilekiln_model::lock::Lock;
+
+use crate::documents::Document;
+use crate::ids::{self, IdLines, IdOptions, Painted};
+use crate::import::{ImageSource, Imported};
+use crate::matcher::Matcher;
+use crate::rules::broken_reference::{self, Reference, Wanted};
+use crate::rules::colour_space;
+use crate::rules::theme_orphan::{self, Orphan};
+use animations::Numbered;
+use cut::{Cut, cut_with_replacements};
+use replacements::{Group, ReadSource};
+use sets::Set;
+use terrains::Sheets;
+
+/// A lock as it was read from its file.
+#[derive(Default)]
+pub struct StoredLock {
+    pub lock: Lock,
+    /// Whether the file belongs to other settings in the same folder. Settings that have no lock of
+    /// their own yet may have stored lines there, and only the lines for their own art count.
+    pub is_shared: bool,
+}
+
+pub struct Resolved {
+    pub catalog: Catalog,
+    /// The faults that the import and resolve stages have found.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The stored lock, without any lines that belong to other settings.
+    pub lock: Lock,
+    /// The ids to write to the lock, if the run was asked to record them.
+    pub id_lines: Option<IdLines>,
+}
+
+/// A catalog in the making.
+struct Resolver<'a> {
+    settings: &'a Settings,
+    store: &'a Store,
+    matcher: Matcher<'a>,
+    catalog: Catalog,
+    diagnostics: Vec<Diagnostic>,
+    /// The names in the settings that nothing has. They are reported once all names are known.
+    broken_references: Vec<Reference>,
+    /// The replacements that replace nothing. They too are reported once all names are known.
+    orphans: Vec<Orphan>,
+    /// The names of files that have an error in place of their sprites or terrain. What refers to
+    /// those needs no diagnostic of its own.
+    lost: BTreeSet<&'a str>,
+    /// The replacements that are not for a whole file, by the name of the sprite that they replace.
+    unpaired: BTreeMap<&'a str, Vec<ReadSource<'a>>>,
+    sheets: Sheets<'a>,
+    numbered: Numbered,
+    sets: BTreeMap<String, Set>,
+}
+
+pub fn resolve(
+    imported: Imported,
+    stored: StoredLock,
+    options: IdOptions,
+    store: &Store,
+) -> Result<Resolved> {
+    let settings = imported.matcher.settings;
+    let documents = DropLater::new(imported.documents);
+    let mut resolver = Resolver::new(imported.matcher, imported.diagnostics, store);
+    resolver.add_images(&imported.images, &documents)?;
+    resolver.add_numbered_animations()?;
+    resolver.add_sets()?;
+    resolver.add_terrains()?;
+
+    // Ids depend on what the maps are painted with, and the maps' exported tiles depend on the ids.
+    #[cfg(feature = "maps")]
+    let maps = resolver.look_up_own_tiles(imported.maps)?;
+    #[cfg(feature = "maps")]
+    let painted = Painted::of(maps.iter().flat_map(maps::DraftMap::painted_tiles), settings);
+    #[cfg(not(feature = "maps"))]
+    let painted = Painted::of(std::iter::empty(), settings);
+    let lock = stored.for_art_of(&resolver.catalog);
+    let assigned = ids::assign(&resolver.catalog, painted, &lock, options, settings, store)?;
+    resolver.catalog.ids = assigned.ids;
+    resolver.diagnostics.extend(assigned.diagnostics);
+    if !lock.ids().is_empty() {
+        variant_order::put_oldest_first(&mut resolver.catalog, store)?;
+    }
+    blank_tiles::find(&mut resolver.catalog, settings, store)?;
+
+    #[cfg(feature = "maps")]
+    resolver.add_maps(maps);
+    resolver.add_boards()?;
+    let (catalog, diagnostics) = resolver.finish();
+    Ok(Resolved { catalog, diagnostics, lock, id_lines: assigned.lines })
+}
+
+impl Resolved {
+    /// The first error that keeps a sprite or a terrain out of the catalog. While there is one, art that
+    /// seems to be gone may not be.
+    pub fn error_that_hides_art(&self, settings: &Settings) -> Option<&Diagnostic> {
+        self.diagnostics.iter().find(|diagnostic| {
+            let hides_art =
+                diagnostic.rule == Rule::UnreadableMap || diagnostic.is_for_lost_picture();
+            hides_art && settings.level(diagnostic.rule, &diagnostic.allow) == Level::Error
+        })
+    }
+
+    /// Whether any sprite, terrain or theme's replacement may be missing from the catalog because of a
+    /// fault, even one that is waived.
+    pub fn may_lack_art(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| {
+            let loses_replacement =
+                diagnostic.origin.theme.is_some() && diagnostic.rule != Rule::ColourSpace;
+            diagnostic.rule == Rule::UnreadableMap
+                || diagnostic.is_for_lost_picture()
+                || loses_replacement
+        })
+    }
+}
+
+impl StoredLock {
+    fn for_art_of(self, catalog: &Catalog) -> Lock {
+        if !self.is_shared {
+            return self.lock;
+        }
+        let artworks = catalog.artworks().map(|artwork| &*artwork.name);
+        let terrains = catalog.terrains.iter().map(|terrain| &*terrain.name);
+        self.lock.narrowed_to(&HashSet::from_iter(artworks.chain(terrains)))
+    }
+}
+
+impl<'a> Resolver<'a> {
+    fn new(matcher: Matcher<'a>, diagnostics: Vec<Diagnostic>, store: &'a Store) -> Self {
+        Self {
+            settings: matcher.settings,
+            store,
+            matcher,
+            catalog: Catalog::default(),
+            diagnostics,
+            broken_references: Vec::new(),
+            orphans: Vec::new(),
+            lost: BTreeSet::new(),
+            unpaired: BTreeMap::new(),
+            sheets: Sheets::default(),
+            numbered: Numbered::default(),
+            sets: BTreeMap::new(),
+        }
+    }
+
+    /// Cuts each image, with its replacements and channels, into sprites or a terrain's sheets.
+    fn add_images(
+        &mut self,
+        images: &'a [ImageSource],
+        documents: &'a [Result<Document, Diagnostic>],
+    ) -> Result<()> {
+        let (groups, store) = (self.group_with_replacements(images, documents), self.store);
+        // A file that is one picture is measured already, and is not worth handing to a thread.
+        let sheets = groups.par_iter().filter(|group| group.original.0.is_sheet());
+        let mut cut_sheets =
+            Vec::from_par_iter(sheets.map(|group| cut_with_replacements(group, store))).into_iter();
+        for group in &groups {
+            let cut = if group.original.0.is_sheet() {
+                cut_sheets.next().expect("each sheet has been cut")
+            } else {
+                cut_with_replacements(group, store)
+            };
+            self.add_file(group, cut?)?;
+        }
+        self.report_unpaired();
+        Ok(())
+    }
+
+    /// The catalog, and all diagnostics, among them those that need the whole catalog.
+    fn finish(self) -> (Catalog, Vec<Diagnostic>) {
+        let Self { catalog, mut diagnostics, .. } = self;
+        diagnostics.extend(broken_reference::diagnose(self.broken_references, &catalog));
+        diagnostics.extend(theme_orphan::diagnose(self.orphans, &catalog, self.settings));
+        diagnostics.extend(self.matcher.unused());
+        (catalog, diagnostics)
+    }
+
+    fn add_file(&mut self, group: &Group<'a>, cut: Cut) -> Result<()> {
+        let (source, _) = group.original;
+        self.diagnostics.extend(cut.diagnostics);
+        self.orphans.extend(cut.orphans);
+        for (source, document) in [&group.original].into_iter().chain(&group.replacements) {
+            self.diagnostics.extend(
+                document.info.gamma.map(|gamma| source.locate(colour_space::other_gamma(gamma))),
+            );
+        }
+        if cut.is_lost {
+            self.lose(source);
+            return Ok(());
+        }
+        match source.settings.terrain {
+            Some(layout) => {
+                self.add_sheets(source, layout, cut.pieces.into_iter().map(|(_, frame)| frame))
+            }
+            None => self.add_sprites(group.original, cut.pieces, cut.clips),
+        }
+    }
+
+    fn lose(&mut self, source: &'a ImageSource) {
+        self.lost.insert(&source.name);
+        self.matcher.excuse(&source.settings);
+    }
+
+    /// Whether a file that would have given this sprite or terrain has an error instead.
+    fn has_lost(&self, name: &str) -> bool {
+        let mut files = name.match_indices('/').map(|(slash, _)| &name[..slash]).chain([name]);
+        files.any(|file| self.lost.contains(file))
+    }
+
+    /// As [`Resolver::has_lost`], for a glob. What such a file holds is unknown, so only the glob's
+    /// plain start can rule it out.
+    fn may_have_lost(&self, glob: &str) -> bool {
+        let Some((start, _)) = glob.split_once(['*', '?', '[', '{']) else {
+            return self.has_lost(glob);
+        };
+        self.has_lost(start) || self.lost.iter().any(|file| file.starts_with(start))
+    }
+
+    /// Reports a name in the settings that nothing has, unless its file has an error already.
+    fn report_missing(&mut self, name: &str, span: Range<usize>, wanted: Wanted, allow: &[Rule]) {
+        if !self.has_lost(name) {
+            let origin = self.matcher.origin_of(span);
+            self.broken_references.push(Reference {
+                name: name.into(),
+                wanted,
+                origin,
+                allow: allow.into(),
+            });
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! Sprites and animations become the pieces of the terrains in `[terrains]`.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::Result;
+use tilekiln_core::names::{composed, folded};
+use tilekiln_core::store::{Memo, Store};
+use tilekiln_model::base::BaseSettings;
+use tilekiln_model::catalog::{
+    AnchoredArt, Catalog, Id, Piece, Pieces, Sprite, Terrain, TerrainArt,
+};
+use tilekiln_model::config::{ArtSettings, GlobSet, TerrainSettings};
+use tilekiln_model::terrain::{Backdrop, Fit, Joins, PieceCanvas, PieceId, PieceSet, TileMask};
+use tilekiln_runtime::{CanvasRect, Footprint, Grid};
+
+use super::Resolver;
+use super::timeline::Timeline;
+use crate::documents::MAX_FRAMES;
+use crate::rules::broken_reference::Wanted;
+use crate::rules::{piece_missing, sprite_too_large};
+
+/// The most pieces that one slot may have.
+pub const MAX_VARIANTS: usize = 64;
+
+const FITS: Memo<Fit> = Memo::new("fits");
+
+/// A sprite or an animation that the settings name.
+#[derive(Clone)]
+pub struct Named {
+    pub name: String,
+    pub frames: Vec<Id<Sprite>>,
+    /// Empty for a sprite.
+    pub times: Vec<u32>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn add_piece_terrains(&mut self) -> Result<Vec<(Id<Terrain>, &'a TerrainSettings)>> {
+        let (all, Some(grid)) = (&self.settings.terrains, self.settings.grid) else {
+            return Ok(Vec::new());
+        };
+        let mut matches = matches(all, &self.catalog).into_iter();
+        let mut added = Vec::new();
+        for settings in all.iter().filter(|settings| !settings.pieces.is_empty()) {
+            let named = matches.by_ref().take(settings.pieces.len()).collect();
+            match self.piece_terrain(settings, named, grid)? {
+                Some(terrain) => added.push((self.catalog.terrains.push(terrain), settings)),
+                None => _ = self.lost.insert(&settings.name),
+            }
+        }
+        for settings in all.iter().filter(|settings| settings.pieces.is_empty()) {
+            match self.borrowed_terrain(settings, &added) {
+                Some(terrain) => added.push((self.catalog.terrains.push(terrain), settings)),
+                None => {
+                    self.report_about(settings, piece_missing::no_pieces(&settings.name));
+                    self.lost.insert(&settings.name);
+                }
+            }
+        }
+        Ok(added)
+    }
+
+    /// `matches` are by glob. `None` if it has a diagnostic in place of any tile.
+    fn piece_terrain(
+        &mut self,
+        settings: &TerrainSettings,
+        matches: Vec<Vec<Named>>,
+        grid: Grid,
+    ) -> Result<Option<Terrain>> {
+        let (mut named, mut drawn) = (Vec::new(), Vec::new());
+        for (piece, matches) in settings.pieces.iter().zip(matches) {
+            if matches.is_empty() && self.may_have_lost(&piece.glob.typed) {
+                // Without that piece, sound ones would be blamed for the slots that it fills.
+                return Ok(None);
+            } else if matches.is_empty() {
+                self.report_missing(
+                    &piece.glob.typed,
+                    piece.span.clone(),
+                    Wanted::Piece,
+                    &settings.allow,
+                );
+            }
+            for one in matches {
+                self.refuse_large_piece(&one, piece.span.clone())?;
+                drawn.push((piece.slot, PieceId(named.len()), piece.weight));
+                named.push(one);
+            }
+            if drawn.iter().filter(|(slot, ..)| *slot == piece.slot).count() > MAX_VARIANTS {
+                let message =
+                    format!("this gives one slot over {MAX_VARIANTS} variants, the limit");
+                return Err(self
+                    .settings
+                    .text
+                    .error(piece.span.clone(), message)
+                    .help("narrow the glob"));
+            }
+        }
+        if named.is_empty() {
+            return Ok(None);
+        }
+        let fallback = self.fallback(settings)?.map(|fallback| {
+            named.push(fallback);
+            PieceId(named.len() - 1)
+        });
+
+        self.assemble(settings, &named, drawn, fallback, grid)
+    }
+
+    /// `drawn` gives each of the `named` a slot and a weight. `None` if its tiles are too large.
+    pub(super) fn assemble(
+        &mut self,
+        settings: &TerrainSettings,
+        named: &[Named],
+        drawn: Vec<(TileMask, PieceId, u32)>,
+        fallback: Option<PieceId>,
+        grid: Grid,
+    ) -> Result<Option<Terrain>> {
+        let timeline = self.timeline(settings, named)?;
+        let pieces = Vec::from_iter(named.iter().map(|one| self.piece(one, &timeline)));
+        let inks = pieces.iter().flat_map(|piece| &piece.frames).flat_map(|art| {
+            art.artwork.usable_drawings().map(|drawing| (drawing.measurements.ink, art.anchor))
+        });
+        let canvas = PieceCanvas::around(inks, settings.joins, grid);
+        let atlas = &self.settings.atlas;
+        let size =
+            atlas.region_around(CanvasRect::of_size(canvas.size), canvas.size, canvas.anchor).size;
+        if let Some(diagnostic) = sprite_too_large::of_tiles(&settings.name, size, atlas) {
+            self.report_about(settings, diagnostic);
+            return Ok(None);
+        }
+
+        let has_bare_tile = drawn.iter().any(|(slot, ..)| *slot == TileMask::dual(0));
+        let backdrop = match (settings.is_opaque || has_bare_tile, &settings.over, settings.joins) {
+            (true, Some(_), _) => Backdrop::Beneath,
+            (true, None, Joins::Corners) => Backdrop::Own,
+            _ => Backdrop::Clear,
+        };
+        let mut set = PieceSet::new(settings.joins, backdrop, canvas, drawn.into_iter());
+        set.complete(fit(&set, &pieces, self.store)?, fallback);
+        let mut heights = Vec::from_iter(
+            named
+                .iter()
+                .map(|one| self.catalog.sprites[one.frames[0]].anchoring(Some(grid)).block_height),
+        );
+        heights.sort_unstable();
+        let pieces = Pieces { set, pieces, is_borrowed: false };
+        Ok(Some(self.terrain(settings, pieces, heights[heights.len() / 2], timeline.frame_ms())))
+    }
+
+    /// Plain ground with no pieces is composed from those of an opaque terrain that lies over it.
+    fn borrowed_terrain(
+        &self,
+        settings: &TerrainSettings,
+        others: &[(Id<Terrain>, &TerrainSettings)],
+    ) -> Option<Terrain> {
+        let lies_over = |upper: &TerrainSettings| {
+            upper.over.as_ref().is_some_and(|over| composed(over.get_ref()) == settings.name)
+        };
+        let uppers =
+            others.iter().filter(|(_, upper)| settings.joins == Joins::None && lies_over(upper));
+        uppers.map(|&(id, _)| &self.catalog.terrains[id]).find_map(|upper| {
+            let lent = upper.pieces()?;
+            let pieces = Pieces {
+                set: lent.set.ground_beneath()?,
+                pieces: lent.pieces.clone(),
+                is_borrowed: true,
+            };
+            Some(self.terrain(settings, pieces, 0, upper.frame_ms.clone()))
+        })
+    }
+
+    fn terrain(
+        &self,
+        settings: &TerrainSettings,
+        pieces: Pieces,
+        block_height: i32,
+        frame_ms: Vec<u32>,
+    ) -> Terrain {
+        let first = &pieces.pieces[0].frames[0].artwork.settings;
+        let art = ArtSettings {
+            base: BaseSettings { thickness: first.base.thickness, ..BaseSettings::default() },
+            allow: settings.allow.clone(),
+            data: settings.data.clone(),
+            ..ArtSettings::clone(first)
+        };
+        Terrain {
+            name: settings.name.clone(),
+            origin: self.matcher.origin_of(settings.span.clone()),
+            settings: art.into(),
+            art: TerrainArt::Pieces(pieces.into()),
+            block_height: settings.block_height.unwrap_or(block_height),
+            frame_ms,
+            over: None,
+            is_opaque: settings.is_opaque,
+            connects: Vec::new(),
+            blank_tiles: BTreeSet::new(),
+        }
+    }
+
+    fn fallback(&mut self, settings: &TerrainSettings) -> Result<Option<Named>> {
+        let Some(key) = &settings.fallback else { return Ok(None) };
+        let name = composed(key.get_ref());
+        let found = everything(&self.catalog, |other| other == name).into_iter().next();
+        match &found {
+            Some(found) => self.refuse_large_piece(found, key.span())?,
+            None => self.report_missing(&name, key.span(), Wanted::Piece, &settings.allow),
+        }
+        Ok(found)
+    }
+
+    fn timeline(&self, settings: &TerrainSettings, named: &[Named]) -> Result<Timeline> {
+        let moving = named.iter().filter(|one| one.times.len() > 1);
+        Timeline::of(&BTreeSet::from_iter(moving.map(|one| one.times.clone()))).ok_or_else(|| {
+            let message = format!("its pieces have over {MAX_FRAMES} frames, the limit, before they start again together");
+            let error = self.settings.text.error(settings.span.clone(), message);
+            error.help("give their animations the same times, and fewer frames")
+        })
+    }
+
+    fn piece(&self, named: &Named, timeline: &Timeline) -> Piece {
+        let art = |&id: &Id<Sprite>| {
+            let sprite = &self.catalog.sprites[id];
+            AnchoredArt {
+                artwork: Arc::new(sprite.artwork.clone()),
+                anchor: sprite.anchoring(self.settings.grid).anchor,
+            }
+        };
+        let mut frames = Vec::from_iter(named.frames.iter().map(art));
+        if frames.len() > 1 {
+            frames = timeline.frames_of(&named.times).map(|frame| frames[frame].clone()).collect();
+        }
+        Piece { name: named.name.clone(), frames }
+    }
+
+    fn refuse_large_piece(&self, named: &Named, span: Range<usize>) -> Result<()> {
+        let is_large = |&id: &Id<Sprite>| {
+            self.catalog.sprites[id].artwork.settings.base.footprint != Footprint::ONE
+        };
+        if named.frames.iter().any(is_large) {
+            let error = self
+                .settings
+                .text
+                .error(span, format!("`{}` stands on more than one cell", named.name));
+            return Err(
+                error.help("a piece is one cell: narrow the glob, or correct its `footprint`")
+            );
+        }
+        Ok(())
+    }
+
+    /// Reports a diagnostic at a terrain's table in the settings.
+    fn report_about(&mut self, settings: &TerrainSettings, diagnostic: Diagnostic) {
+        self.diagnostics
+            .push(diagnostic.at(self.matcher.origin_of(settings.span.clone()), &settings.allow));
+    }
+}
+
+/// A set is measured on the originals of the first frame.
+pub fn fit(set: &PieceSet, pieces: &[Piece], store: &Store) -> Result<Fit> {
+    let firsts =
+        || pieces.iter().map(|piece| (&piece.frames[0].artwork.original, piece.frames[0].anchor));
+    let keys =
+        Vec::from_iter(firsts().map(|(drawing, anchor)| (drawing.measurements.key(), anchor)));
+    store.memos.try_get_or_make(&FITS, Digest::of((set, keys)), || {
+        let placed = firsts().map(|(drawing, anchor)| {
+            Ok(set.canvas.place(&*store.pixels.get(&drawing.art)?, anchor))
+        });
+        Ok(set.measure(&placed.collect::<Result<Vec<_>>>()?))
+    })
+}
+
+/// For each glob of each terrain, what it matches. An animation stands for its frames.
+fn matches(terrains: &[TerrainSettings], catalog: &Catalog) -> Vec<Vec<Named>> {
+    let globs = Vec::from_iter(
+        terrains.iter().flat_map(|terrain| &terrain.pieces).map(|piece| &piece.glob),
+    );
+    let mut matches = vec![Vec::<Named>::new(); globs.len()];
+    if globs.is_empty() {
+        return matches;
+    }
+    let set = GlobSet::new(globs);
+    let mut played = HashMap::<usize, HashSet<usize>>::new();
+    for named in everything(catalog, |name| !set.matching(&folded(name)).is_empty()) {
+        for glob in set.matching(&folded(&named.name)) {
+            let played = played.entry(glob).or_default();
+            if !named.times.is_empty() {
+                played.extend(named.frames.iter().map(|id| id.index()));
+            } else if played.contains(&named.frames[0].index()) {
+                continue;
+            }
+            matches[glob].push(named.clone());
+        }
+    }
+    matches
+}
+
+/// The animations, and then the sprites, whose names are wanted.
+fn everything(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Vec<Named> {
+    let animations = catalog.animations.iter().filter(|one| is_wanted(&one.name)).map(|one| {
+        let (frames, times) = one.frames.iter().copied().unzip();
+        Named { name: one.name.clone(), frames, times }
+    });
+    let sprites = catalog.sprites.with_ids().filter(|(_, sprite)| is_wanted(sprite.name()));
+    let sprites = sprites.map(|(id, sprite)| Named {
+        name: sprite.name().into(),
+        frames: vec![id],
+        times: Vec::new(),
+    });
+    animations.chain(sprites).collect()
+}

@@ -1,0 +1,194 @@
+//! Sheets become terrains, and what each terrain says of others is looked up.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+use std::{iter, mem};
+
+use tilekiln_core::diagnostic::Subject;
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::{Level, Rule};
+use tilekiln_core::names::{composed, split_variant};
+use tilekiln_model::catalog::{Artwork, Id, Terrain, TerrainArt, Variant};
+use tilekiln_model::config::{AssetSettings, Scope, Spanned, Written};
+use tilekiln_model::terrain::{Sheet, SheetLayout};
+use tilekiln_runtime::{Grid, Shape};
+
+use super::Resolver;
+use crate::import::ImageSource;
+use crate::rules::broken_reference::Wanted;
+use crate::rules::{frame_times, terrain_size};
+
+/// The variants that fit their layouts, by the name of their terrain.
+pub type Sheets<'a> = BTreeMap<&'a str, Vec<SheetFile>>;
+
+pub struct SheetFile {
+    variant: Variant,
+    settings: Arc<AssetSettings>,
+}
+
+/// The names of the terrains that one refers to.
+struct Links<'a> {
+    id: Id<Terrain>,
+    over: Option<Spanned<String>>,
+    connects: &'a [Spanned<String>],
+}
+
+impl<'a> Resolver<'a> {
+    /// `frames` are the file's.
+    pub(super) fn add_sheets(
+        &mut self,
+        source: &'a ImageSource,
+        layout: SheetLayout,
+        frames: impl Iterator<Item = Artwork>,
+    ) -> Result<()> {
+        let grid = self.settings.grid.expect("the settings refuse a terrain with no grid");
+        let (terrain, number) = split_variant(&source.name).unwrap_or((&source.name, 0));
+        let Some(settings) = self.matcher.named(&source.settings, &[terrain])? else {
+            return Ok(());
+        };
+        // A terrain's tiles are laid out around a base even if that is not judged.
+        let of_bases =
+            [Scope::Bases, Scope::Margins].into_iter().filter(|_| grid.shape == Shape::Isometric);
+        self.matcher.note(&settings, of_bases.chain([Scope::Pictures]));
+
+        for (frame, mut artwork) in frames.enumerate() {
+            artwork.settings = settings.art.clone();
+            // Later frames are variants too, numbered apart from those that files give.
+            artwork.name = match frame {
+                0 => source.name.clone(),
+                _ => format!("{terrain}~{}{frame:05}", number % 10_000),
+            };
+            match Sheet::fit(layout, artwork.canvas(), &artwork.settings.base, grid) {
+                Some(sheet) => {
+                    let grain = artwork.name.clone();
+                    let variant = Variant {
+                        artwork,
+                        sheet: sheet.cut_at(source.settings.cut),
+                        grain,
+                        has_siblings: false,
+                    };
+                    self.sheets
+                        .entry(terrain)
+                        .or_default()
+                        .push(SheetFile { variant, settings: settings.clone() });
+                }
+                None => self.leave_out(terrain, layout, artwork, grid),
+            }
+        }
+        Ok(())
+    }
+
+    fn leave_out(&mut self, terrain: &'a str, layout: SheetLayout, artwork: Artwork, grid: Grid) {
+        let Artwork { original, settings, .. } = artwork;
+        if self.settings.level(Rule::TerrainSize, &settings.allow) == Level::Error {
+            self.lost.insert(terrain);
+        }
+        let diagnostic =
+            terrain_size::misfit(layout, original.measurements.canvas, &settings.base, grid);
+        self.diagnostics.push(
+            diagnostic.at(original.origin, &settings.allow).showing(Subject::Picture(original.art)),
+        );
+    }
+
+    pub(super) fn add_terrains(&mut self) -> Result<()> {
+        let mut links = Vec::new();
+        for (name, sheets) in mem::take(&mut self.sheets) {
+            links.push(self.add_sheet_terrain(name, sheets));
+        }
+        for (id, settings) in self.add_piece_terrains()? {
+            links.push(Links { id, over: settings.over.clone(), connects: &settings.connects });
+        }
+        let names = self.catalog.terrains.with_ids().rev().map(|(id, one)| (one.name.clone(), id));
+        let ids = BTreeMap::from_iter(names);
+        for Links { id, over, connects } in links {
+            let connects =
+                connects.iter().filter_map(|name| self.terrain_named(name, &ids)).collect();
+            self.catalog.terrains[id].connects = connects;
+            if let Some(over) = over
+                && let Some(beneath) = self.terrain_named(&over, &ids)
+            {
+                self.lay_over(id, beneath, over.span())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_sheet_terrain(&mut self, name: &str, mut sheets: Vec<SheetFile>) -> Links<'a> {
+        sheets.sort_by_key(|sheet| split_variant(&sheet.variant.artwork.name).map(|(_, n)| n));
+        let frame_ms = self.frame_times(name, &sheets);
+        let over = sheets[0].settings.over.clone();
+        let mut variants = Vec::from_iter(sheets.into_iter().map(|sheet| sheet.variant));
+        if !frame_ms.is_empty() {
+            variants.iter_mut().for_each(|frame| frame.grain = name.into());
+        } else if variants.len() > 1 {
+            variants.iter_mut().for_each(|variant| variant.has_siblings = true);
+        }
+        let Variant { artwork, sheet, .. } = &variants[0];
+        let id = self.catalog.terrains.push(Terrain {
+            name: name.into(),
+            origin: artwork.origin().clone(),
+            settings: artwork.settings.clone(),
+            block_height: sheet.anchoring.block_height,
+            art: TerrainArt::Sheets(variants),
+            frame_ms,
+            over: None,
+            is_opaque: false,
+            connects: Vec::new(),
+            blank_tiles: BTreeSet::new(),
+        });
+        Links { id, over, connects: &[] }
+    }
+
+    /// Empty unless the settings make frames of the sheets.
+    fn frame_times(&mut self, name: &str, sheets: &[SheetFile]) -> Vec<u32> {
+        let settings = &sheets[0].settings;
+        let key = settings.animation.frame_ms.as_ref();
+        let Some(key) = key.filter(|_| settings.is_moving_terrain && sheets.len() > 1) else {
+            return Vec::new();
+        };
+        self.matcher.note(settings, [Scope::FrameTimes]);
+        match key.get_ref() {
+            Written::Other(ms) => vec![ms.0 as u32; sheets.len()],
+            Written::List(times) if times.len() == sheets.len() => {
+                times.iter().map(|ms| ms.0 as u32).collect()
+            }
+            Written::List(times) => {
+                let diagnostic = frame_times::wrong_count(name, times.len(), sheets.len());
+                self.diagnostics.push(diagnostic.at(self.matcher.origin_of(key.span()), &[]));
+                Vec::new()
+            }
+        }
+    }
+
+    fn terrain_named(
+        &mut self,
+        name: &Spanned<String>,
+        ids: &BTreeMap<String, Id<Terrain>>,
+    ) -> Option<Id<Terrain>> {
+        let (span, name) = (name.span(), composed(name.get_ref()));
+        let id = ids.get(&*name).copied();
+        if id.is_none() {
+            self.report_missing(&name, span, Wanted::Terrain, &[]);
+        }
+        id
+    }
+
+    fn lay_over(
+        &mut self,
+        id: Id<Terrain>,
+        beneath: Id<Terrain>,
+        span: Range<usize>,
+    ) -> Result<()> {
+        let terrains = &mut self.catalog.terrains;
+        if iter::successors(Some(beneath), |&lower| terrains[lower].over).any(|lower| lower == id) {
+            let message = format!("`{}` would lie over itself", terrains[id].name);
+            let error = self.settings.text.error(span, message);
+            return Err(
+                error.help("the bottom terrain has no `over`: remove it, or narrow the `match`")
+            );
+        }
+        terrains[id].over = Some(beneath);
+        Ok(())
+    }
+}

@@ -1,0 +1,42 @@
+//! Tiles that are composed, or cut for the other set, come from the first piece of each slot. A
+//! new piece must not change those on a painted map, so the piece that is oldest stays the first.
+
+use std::collections::HashMap;
+
+use tilekiln_core::error::Result;
+use tilekiln_core::store::Store;
+use tilekiln_model::catalog::{Catalog, Terrain, TerrainArt};
+use tilekiln_model::ids::Ids;
+use tilekiln_model::terrain::{PieceId, TileMask};
+
+use super::pieces::fit;
+
+/// Sorts the pieces of each slot by the blocks that the lock has for them, which is by their age.
+pub fn put_oldest_first(catalog: &mut Catalog, store: &Store) -> Result<()> {
+    for id in Vec::from_iter(catalog.terrains.with_ids().map(|(id, _)| id)) {
+        let first_blocks = first_blocks(&catalog.terrains[id], &catalog.ids);
+        let TerrainArt::Pieces(pieces) = &mut catalog.terrains[id].art else { continue };
+        let has_changed =
+            pieces.set.sort_variants(|slot, piece| first_blocks.get(&(slot, piece)).copied());
+        if has_changed && !pieces.is_borrowed {
+            let fallback = pieces.set.take_apart();
+            let fit = fit(&pieces.set, &pieces.pieces, store)?;
+            pieces.set.complete(fit, fallback);
+        }
+    }
+    Ok(())
+}
+
+/// The first block of each piece in each slot of a terrain. A piece with no block comes last.
+fn first_blocks(terrain: &Terrain, ids: &Ids) -> HashMap<(TileMask, PieceId), u32> {
+    let mut first_blocks = HashMap::new();
+    let Some(pieces) = terrain.pieces() else { return first_blocks };
+    for &slot in pieces.set.slots.keys() {
+        for (&(piece, _), blocks) in
+            pieces.set.variants(slot).iter().zip(ids.blocks_of(terrain, slot))
+        {
+            first_blocks.insert((slot, piece), blocks.first().copied().unwrap_or(u32::MAX));
+        }
+    }
+    first_blocks
+}

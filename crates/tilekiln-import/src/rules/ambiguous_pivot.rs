@@ -1,0 +1,15 @@
+//! `ambiguous-pivot`: a file has several slices with a pivot, and none of them is the anchor.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+
+/// `slices` are the names of the slices that have a pivot.
+pub fn among(slices: &[String]) -> Diagnostic {
+    let message = format!(
+        "it has several slices, so the pivot of `{}` is not its anchor",
+        slices.join("` or `")
+    );
+    let help =
+        "name one slice `anchor`, set `anchor`, or set `regions = true` to have a sprite for each";
+    Diagnostic::new(Rule::AmbiguousPivot, message, help)
+}

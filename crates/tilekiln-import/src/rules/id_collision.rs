@@ -1,0 +1,31 @@
+//! `id-collision`: the lock gives one id to two pieces of art, as a merge of two branches can.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+use tilekiln_core::wording::first_few;
+use tilekiln_model::config::Settings;
+use tilekiln_model::ids::Id;
+
+/// Takes the names of both pieces of art, and the files of the `maps` that are painted with the id.
+pub fn shared_by(
+    [one, other]: [&str; 2],
+    id: &Id,
+    maps: &[&str],
+    settings: &Settings,
+) -> Diagnostic {
+    let what = match id {
+        Id::Tiled(id) => format!("the id {id} in Tiled"),
+        Id::Godot(id) => format!("the id {id} in Godot"),
+        Id::Files(name) => format!("the tilesets named `{name}`"),
+        Id::Block { list, block } => format!("the place of variant {} of `{list}`", block + 1),
+    };
+    let mut message = format!("the lock gives both `{one}` and `{other}` {what}");
+    if !maps.is_empty() {
+        message += &format!(", which is on {}", first_few(maps.iter().copied()));
+    }
+    let help = format!(
+        "give one of them a new id, as with `{}`, and paint that one again where it was used",
+        settings.commands.with_names("ids renumber", &[other])
+    );
+    Diagnostic::new(Rule::IdCollision, message, help)
+}

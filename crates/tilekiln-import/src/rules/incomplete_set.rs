@@ -1,0 +1,54 @@
+//! `incomplete-set`: a facing set or an animation lacks some facings or frames.
+
+use std::fmt::Display;
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+use tilekiln_core::wording::counted;
+use tilekiln_runtime::Direction;
+
+const ADD_FRAMES: &str = "add what is missing, or correct its name";
+
+pub fn lacks_facings(set: &str, missing: &[Direction]) -> Diagnostic {
+    let help = "draw what is missing, set `mirror = true`, or list only what is drawn in `facings`";
+    Diagnostic::new(
+        Rule::IncompleteSet,
+        format!("`{set}` lacks {}", listed("facing", missing)),
+        help,
+    )
+}
+
+/// `numbers` are the first few of the `count` frames that are missing.
+pub fn lacks_frames(
+    set: &str,
+    facing: Option<Direction>,
+    numbers: &[u64],
+    count: u64,
+) -> Diagnostic {
+    let more = match count - numbers.len() as u64 {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    let facing = facing.map_or(String::new(), |facing| format!(" facing {facing}"));
+    Diagnostic::new(
+        Rule::IncompleteSet,
+        format!("`{set}`{facing} lacks {}{more}", listed("frame", numbers)),
+        ADD_FRAMES,
+    )
+}
+
+/// For a facing that has fewer `frames` than the `longest` facing of its set.
+pub fn short_facing(set: &str, facing: Direction, frames: usize, longest: usize) -> Diagnostic {
+    let frames = counted(frames, "frame");
+    Diagnostic::new(
+        Rule::IncompleteSet,
+        format!("`{set}` facing {facing} has {frames}, and another facing {longest}"),
+        ADD_FRAMES,
+    )
+}
+
+/// "frame 3", "frames 3, 4".
+fn listed(noun: &str, items: &[impl Display]) -> String {
+    let plural = if items.len() == 1 { "" } else { "s" };
+    format!("{noun}{plural} {}", Vec::from_iter(items.iter().map(ToString::to_string)).join(", "))
+}

@@ -1,0 +1,11 @@
+//! `piece-missing`: a terrain has no piece at all. The check stage has the rest of this rule, which
+//! looks for single slots that have none.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+
+pub fn no_pieces(terrain: &str) -> Diagnostic {
+    let help =
+        "list its `pieces`; only plain ground under opaque `corners` can be composed from those";
+    Diagnostic::new(Rule::PieceMissing, format!("`{terrain}` has no pieces"), help)
+}

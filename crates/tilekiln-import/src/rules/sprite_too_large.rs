@@ -1,0 +1,19 @@
+//! `sprite-too-large`: the tiles of a terrain of pieces would not fit on a page. Such a terrain is
+//! left out of the catalog. The check stage has the rest of this rule, for the art that is in it.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+use tilekiln_model::config::AtlasSettings;
+use tilekiln_runtime::Size;
+
+/// `None` if tiles of this size fit.
+pub fn of_tiles(terrain: &str, size: Size, atlas: &AtlasSettings) -> Option<Diagnostic> {
+    let (most, side) = (atlas.max_size, size.width.max(size.height));
+    if side <= most {
+        return None;
+    }
+    let message = format!(
+        "with its pieces on one anchor, a tile of `{terrain}` is {size} px, and a page is at most {most} px"
+    );
+    Some(Diagnostic::new(Rule::SpriteTooLarge, message, AtlasSettings::help_for_oversize(side)))
+}

@@ -1,0 +1,33 @@
+//! `theme-geometry`: a theme's replacement is not cut as its original is. The check stage has the
+//! rest of this rule, which compares canvases and bases.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+use tilekiln_core::wording::position;
+use tilekiln_runtime::{Offset, Size};
+
+pub fn other_count(found: usize, wanted: usize) -> Diagnostic {
+    let message = format!("it has {found} frames or cells, and its original has {wanted}");
+    Diagnostic::new(Rule::ThemeGeometry, message, "give it as many as the original")
+}
+
+/// For a repainted sheet, which must have its regions where the original has them.
+pub fn other_sheet_size(found: Size, wanted: Size) -> Diagnostic {
+    let message = format!("the sheet is {found} px, and its original is {wanted}");
+    Diagnostic::new(
+        Rule::ThemeGeometry,
+        message,
+        "paint over a copy of the original, or put its own `.json` or `.xml` beside it",
+    )
+}
+
+/// `offset` is the replacement's pivot minus the original's.
+pub fn other_pivot(offset: Offset) -> Diagnostic {
+    let message = format!("the pivot is {} that of its original", position(offset));
+    Diagnostic::new(
+        Rule::ThemeGeometry,
+        message,
+        "give it the original's pivot: all themes share one",
+    )
+    .off_by(offset)
+}

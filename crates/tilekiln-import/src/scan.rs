@@ -1,0 +1,184 @@
+//! Finding the images under a folder, and the files that may describe them.
+
+use std::ffi::OsStr;
+use std::io::ErrorKind;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+use std::{fs, iter};
+
+use rayon::prelude::*;
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::{Error, Result};
+use tilekiln_core::paths::{displayed, resolved};
+use tilekiln_core::store::Stamp;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::formats::ImageFormat;
+
+/// Pictures that someone may expect to be packed. Working files, such as `.psd`, are not among them.
+const OTHER_FORMATS: [&str; 15] = [
+    "apng", "avif", "bmp", "dds", "exr", "gif", "heic", "jpeg", "jpg", "qoi", "svg", "tga", "tif",
+    "tiff", "webp",
+];
+
+const FILES_PER_TASK: usize = 256;
+
+#[derive(Debug)]
+pub struct FoundFile {
+    pub path: PathBuf,
+    /// From the walked folder, with `/`.
+    pub relative: String,
+    pub format: Format,
+    pub stamp: Option<Stamp>,
+    /// Bytes to read in place of those on the disk, to try a change before it is saved.
+    pub unsaved: Option<Arc<[u8]>>,
+}
+
+/// What a file's extension says that it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Image(&'static ImageFormat),
+    /// An image in a format that is not read.
+    OtherImage,
+    /// JSON may list the regions of a sheet, or be a map.
+    Json,
+    /// XML may list the regions of a sheet.
+    Xml,
+    Map,
+    /// A file that maps refer to, such as a tileset or a template.
+    MapPart,
+}
+
+impl FoundFile {
+    /// A digest of the file's path and stamp, under which the digest of its content is cached.
+    pub(crate) fn stamp_digest(&self) -> Option<Digest> {
+        Some(Digest::of((self.path.as_os_str(), self.stamp?)))
+    }
+}
+
+impl Format {
+    /// `None` for a file that is of no interest.
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = &*path.extension()?.to_str()?.to_ascii_lowercase();
+        if let Some(format) = ImageFormat::with_extension(extension) {
+            return Some(Self::Image(format));
+        }
+        #[cfg(feature = "maps")]
+        if let Some(kind) = crate::formats::MapFormat::kind_of_file(extension) {
+            return Some(kind);
+        }
+        match extension {
+            "json" => Some(Self::Json),
+            "xml" => Some(Self::Xml),
+            _ => OTHER_FORMATS.contains(&extension).then_some(Self::OtherImage),
+        }
+    }
+
+    /// The format of an image that can be read.
+    pub fn image(self) -> Option<&'static ImageFormat> {
+        match self {
+            Self::Image(format) => Some(format),
+            _ => None,
+        }
+    }
+
+    pub fn may_list_regions(self) -> bool {
+        matches!(self, Self::Json | Self::Xml)
+    }
+}
+
+/// Lists the files in an order that no file system affects. Nothing in the `output` folders is
+/// listed, even if a link leads there; their paths must be [`resolved`].
+pub fn scan(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
+    if !folder.is_dir() {
+        return Err(Error::usage(format!("there is no folder of art at {}", displayed(folder)))
+            .help("put your sprites there and run `tilekiln init`, or name it as `source`"));
+    }
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+    let mut fence = OutputFence { output, ahead: Vec::new() };
+    fence.note_those_under(folder, &resolved(folder));
+    let mut failure = Ok(());
+    let entries =
+        entries.filter_entry(|entry| !is_hidden(entry.file_name()) && !fence.excludes(entry));
+    let files = entries.map_while(|entry| match entry {
+        Ok(entry) => Some(entry.file_type().is_file().then(|| entry.into_path())),
+        Err(cause) => {
+            failure = unreachable_entry(cause, folder, output);
+            failure.is_ok().then_some(None)
+        }
+    });
+    // One thread goes on listing while the others ask about the files so far.
+    let mut files = files.flatten().fuse();
+    let batches = iter::repeat_with(|| Vec::from_iter(files.by_ref().take(FILES_PER_TASK)));
+    let now = SystemTime::now();
+    let mut found: Vec<_> = (batches.take_while(|batch| !batch.is_empty()).par_bridge())
+        .flat_map_iter(|batch| batch.into_iter().filter_map(|path| describe(path, folder, now)))
+        .collect();
+    failure?;
+    found.par_sort_unstable_by(|a, b| (&a.relative, &a.path).cmp(&(&b.relative, &b.path)));
+    Ok(found)
+}
+
+fn describe(path: PathBuf, folder: &Path, now: SystemTime) -> Option<FoundFile> {
+    let format = Format::of(&path)?;
+    let mut relative = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
+    if MAIN_SEPARATOR != '/' {
+        relative = relative.replace(MAIN_SEPARATOR, "/");
+    }
+    let stamp = fs::metadata(&path).ok().and_then(|file| Stamp::settled(&file, now));
+    Some(FoundFile { path, relative, format, stamp, unsaved: None })
+}
+
+/// Keeps a walk out of the output, or pages would be packed as sprites.
+struct OutputFence<'a> {
+    output: &'a [PathBuf],
+    /// The paths by which the walk and its links so far lead to output folders further down.
+    ahead: Vec<PathBuf>,
+}
+
+impl OutputFence<'_> {
+    fn excludes(&mut self, entry: &DirEntry) -> bool {
+        if !entry.path_is_symlink() {
+            return self.ahead.iter().any(|path| path == entry.path());
+        }
+        let target = resolved(entry.path());
+        self.note_those_under(entry.path(), &target);
+        self.output.iter().any(|folder| target.starts_with(folder))
+    }
+
+    /// `path` leads to `target`.
+    fn note_those_under(&mut self, path: &Path, target: &Path) {
+        let further_down = self.output.iter().filter_map(|folder| folder.strip_prefix(target).ok());
+        self.ahead.extend(further_down.map(|rest| path.join(rest)));
+    }
+}
+
+/// Whether a link points into or above output that no build has written yet.
+fn awaits_output(link: &Path, output: &[PathBuf]) -> bool {
+    let Ok(target) = fs::read_link(link) else { return false };
+    let target = resolved(&link.with_file_name(target));
+    output.iter().any(|folder| folder.starts_with(&target) || target.starts_with(folder))
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+fn unreachable_entry(cause: walkdir::Error, folder: &Path, output: &[PathBuf]) -> Result<()> {
+    let path = cause.path().unwrap_or(folder).to_owned();
+    // Editors lock files with hidden links to nowhere, and their temporary files come and go.
+    let is_missing = cause.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound);
+    if path.file_name().is_some_and(is_hidden) && cause.depth() > 0
+        || is_missing && (!path.is_symlink() || awaits_output(&path, output))
+    {
+        return Ok(());
+    }
+    Err(match cause.into_io_error() {
+        Some(cause) if path.is_symlink() => Error::io("follow the link", &path)(cause)
+            .help("remove the link, or restore what it points to"),
+        Some(cause) => Error::io("read", &path)(cause),
+        None => Error::usage(format!("the link {} makes a loop of folders", displayed(&path)))
+            .help("remove the link, or point it outside the folders that hold it"),
+    })
+}

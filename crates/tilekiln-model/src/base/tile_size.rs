@@ -1,0 +1,101 @@
+//! The tile's size, from the bases that the art has in common.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use tilekiln_core::picture::Measurements;
+use tilekiln_core::tally::{commonest, grouped};
+use tilekiln_runtime::{Footprint, Grid, Size};
+
+use super::{Base, BaseDetection};
+
+const LEAST_AGREEING: usize = 5;
+/// Among thousands of sprites, a few look like diamonds by chance.
+const SPRITES_PER_AGREEING: usize = 100;
+const WIDTHS_PER_FOLDER: usize = 3;
+/// Enough sprites of one width to tell its slope.
+const SAMPLE: usize = 48;
+
+struct Candidate {
+    tile: Size,
+    agreeing: usize,
+    /// How many pixel columns lie on the edges. It tells near sizes apart.
+    votes: usize,
+}
+
+/// Each sprite comes with its folder.
+pub fn infer_grid(sprites: &[(&str, &Measurements)]) -> Option<Grid> {
+    let canvas_width = |picture: &Measurements| picture.canvas.width;
+    // A diamond's widest row may be 2 px short of its tile.
+    let ink_width = |picture: &Measurements| picture.ink.size.width + 1;
+    best_tile(sprites, canvas_width).or_else(|| best_tile(sprites, ink_width)).map(Grid::isometric)
+}
+
+fn best_tile(
+    sprites: &[(&str, &Measurements)],
+    width_of: fn(&Measurements) -> i32,
+) -> Option<Size> {
+    let folders = grouped(sprites.iter().copied());
+    let common = folders.into_values().flat_map(|members| {
+        let widths = members.iter().map(|art| width_of(art));
+        commonest(widths).into_iter().take(WIDTHS_PER_FOLDER)
+    });
+    let widths: BTreeSet<_> = common.flat_map(|width| [width & !1, (width + 1) & !1]).collect();
+    let least = LEAST_AGREEING.max(sprites.len() / SPRITES_PER_AGREEING);
+    let candidate = |width: i32| {
+        let pictures = sprites.iter().map(|&(_, art)| art);
+        let pictures: Vec<_> = pictures.filter(|p| (width_of(p) - width).abs() <= 1).collect();
+        best_height(width, &pictures).filter(|candidate| candidate.agreeing >= least)
+    };
+    let candidates: Vec<_> = widths
+        .into_iter()
+        .filter(|width| (8..=2048).contains(width))
+        .filter_map(candidate)
+        .collect();
+    let rank = |c: &&Candidate| (c.agreeing, c.tile.width % 4 == 0, c.votes);
+    let commonest = candidates.iter().max_by_key(rank)?;
+
+    // Upper storeys and roofs are set back from the cell's edge, and may outnumber the ground.
+    let width = commonest.tile.width;
+    let is_beneath = |c: &&Candidate| {
+        (width * 9 / 8..width * 3 / 2).contains(&c.tile.width)
+            && 4 * c.agreeing >= commonest.agreeing
+    };
+    let best = candidates.iter().filter(is_beneath).max_by_key(rank).unwrap_or(commonest).tile;
+
+    // Buildings of 2×2 cells may outnumber the ground that they stand on.
+    let divides_best = |tile: &Size| {
+        let cells = best.width / tile.width;
+        Size::new(tile.width * cells, tile.height * cells) == best
+    };
+    candidates.iter().map(|candidate| candidate.tile).find(divides_best)
+}
+
+fn best_height(width: i32, pictures: &[&Measurements]) -> Option<Candidate> {
+    let sample = pictures.iter().step_by(pictures.len().div_ceil(SAMPLE).max(1));
+    let sample = Vec::from_iter(sample.copied());
+    let base = |height, canvas| {
+        Base::bare(Grid::isometric(Size::new(width, height)), canvas, Footprint::ONE)
+    };
+    let agrees = |height, picture: &Measurements| {
+        let detection = BaseDetection::of(picture, base(height, picture.canvas));
+        matches!(detection, BaseDetection::Whole(at) if at.x == 0)
+    };
+    // Only bases vote: the frames of a character would outnumber them with the slope of its feet.
+    let votes = |height| -> usize {
+        (sample.iter().filter(|picture| agrees(height, picture)))
+            .map(|picture| BaseDetection::votes(picture, base(height, picture.canvas)))
+            .sum()
+    };
+    let heights: Vec<_> =
+        (width * 2 / 5..=width * 3 / 4).filter(|height| height % 2 == 0).collect();
+    let scored = heights.into_par_iter().map(|height| (votes(height), height));
+    let (votes, height) =
+        scored.max_by_key(|&(votes, height)| (votes, Reverse((2 * height - width).abs())))?;
+
+    let is_two_to_one = width % 4 == 0 && (2 * height - width).abs() <= (width / 32).max(2);
+    let height = if is_two_to_one { width / 2 } else { height };
+    let agreeing = pictures.par_iter().filter(|picture| agrees(height, picture));
+    Some(Candidate { tile: Size::new(width, height), agreeing: agreeing.count(), votes })
+}

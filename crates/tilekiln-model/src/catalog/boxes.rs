@@ -1,0 +1,92 @@
+//! The room that each sprite and each tile takes on a map, in the form that the manifest has.
+//!
+//! The rules for maps and the manifest itself are both made from these entries, so a rule measures
+//! the same box as the game.
+
+use std::collections::HashSet;
+
+use tilekiln_runtime::{Corner, Footprint, Grid, GroundBox, Manifest, Position, manifest};
+
+use super::{Catalog, Sprite, TileSource};
+use crate::base::Anchoring;
+use crate::terrain::TileMask;
+
+impl Catalog {
+    /// A manifest without pages, of the terrains and of the sprites and tiles with these names.
+    pub fn boxes(&self, names: &HashSet<&str>, grid: Grid) -> Manifest {
+        let mut sprites = Vec::new();
+        for sprite in self.sprites.iter().filter(|sprite| names.contains(sprite.name())) {
+            sprites.push((
+                sprite.name().to_owned(),
+                sprite.manifest_entry(sprite.anchoring(Some(grid))),
+            ));
+        }
+        let mut terrains = Vec::new();
+        for terrain in self.terrains.iter() {
+            for tile in TileMask::all() {
+                for variant in terrain
+                    .variants(tile)
+                    .into_iter()
+                    .filter(|variant| names.contains(&*variant.name))
+                {
+                    sprites.push((variant.name, variant.frames[0].manifest_entry(tile)));
+                }
+            }
+            let mut entry = manifest::Terrain::default();
+            entry.block_height = terrain.block_height;
+            terrains.push((terrain.name.clone(), entry));
+        }
+
+        let mut manifest = Manifest::default();
+        manifest.grid = Some(grid);
+        manifest.sprites = sprites.into_iter().collect();
+        manifest.terrains = terrains.into_iter().collect();
+        manifest
+    }
+}
+
+impl Sprite {
+    /// The sprite's entry in the manifest, without its place on a page. `anchoring` is the result of
+    /// [`Sprite::anchoring`], which most callers have at hand.
+    pub fn manifest_entry(&self, anchoring: Anchoring) -> manifest::Sprite {
+        let settings = &self.artwork.settings;
+        let mut entry = manifest::Sprite::default();
+        entry.size = self.artwork.canvas();
+        entry.anchor = anchoring.anchor;
+        entry.footprint = settings.base.footprint;
+        entry.block_height = anchoring.block_height;
+        entry.height_px = settings.base.height_px;
+        entry.side = settings.base.side;
+        entry.ground = settings.base.ground_taken();
+        entry.box_height = anchoring.box_height;
+        entry.nine_slice = self.nine_slice;
+        entry.data = settings.data.clone();
+        entry
+    }
+}
+
+impl TileSource<'_> {
+    /// The entry in the manifest of a tile from this source, without its place on a page.
+    pub fn manifest_entry(self, tile: TileMask) -> manifest::Sprite {
+        let mut entry = manifest::Sprite::default();
+        (entry.size, entry.anchor) = self.canvas(tile);
+        entry.footprint = self.settings().base.footprint;
+        entry.block_height = self.block_height();
+        if matches!(tile, TileMask::Dual(_)) && entry.block_height > 0 {
+            entry.ground = filled_quarters(tile);
+        }
+        entry
+    }
+}
+
+/// The ground that a display tile's terrain takes, unless that is all or none of it.
+fn filled_quarters(tile: TileMask) -> Option<GroundBox> {
+    let half = Position::UNIT / 2;
+    let filled = Corner::new(0, 0).cells().into_iter().filter(|&cell| tile.holds(cell));
+    let boxes = filled
+        .map(|cell| [cell.x + 1, cell.y + 1, cell.x + 2, cell.y + 2].map(|halves| halves * half));
+    let ground = boxes
+        .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?
+        .into();
+    (ground != Footprint::ONE.into()).then_some(ground)
+}

@@ -1,0 +1,246 @@
+//! Maps: the boards in the settings, and the maps that editors save. The rules see both alike, as
+//! [`Thing`]s that stand on cells.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rayon::prelude::*;
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::Rule;
+use tilekiln_core::origin::Origin;
+use tilekiln_runtime::depth::Volume;
+use tilekiln_runtime::map::{Content, TileIndex};
+use tilekiln_runtime::{Cell, CellMap, Footprint, Manifest, MapSize, Position, manifest};
+
+#[derive(Debug)]
+pub struct Map {
+    pub name: String,
+    pub origin: Origin,
+    /// The rules that are waived for this map.
+    pub allow: Vec<Rule>,
+    pub max_occlusion: Option<i32>,
+    /// A digest of `content`, under which results for this map are cached.
+    pub digest: Digest,
+    pub content: MapContent,
+}
+
+#[derive(Debug)]
+pub enum MapContent {
+    /// The content of a board.
+    Stacks(Stacks),
+    /// The content of a map from an editor.
+    Layers(Box<Layers>),
+}
+
+/// A symbol for each cell, which stands for a stack of sprites and terrains.
+#[derive(Debug)]
+pub struct Stacks {
+    /// Every symbol is a key of `legend`.
+    pub symbols: CellMap<char>,
+    /// For each symbol, the names of the sprites and terrains in its stack, from the ground up.
+    pub legend: BTreeMap<char, Vec<String>>,
+    /// The line of the settings that each row is written on.
+    pub row_lines: Vec<usize>,
+}
+
+/// Layers of tiles and objects. Maps can be large, so the cells stay on the disk until they are
+/// asked for.
+#[derive(Debug)]
+pub struct Layers {
+    /// The map as it is baked, except that its tile layers have no cells.
+    pub without_cells: tilekiln_runtime::Map,
+    /// More about each layer of that map, in the same order.
+    pub layers: Vec<MapLayer>,
+    pub cells: CellSource,
+}
+
+#[derive(Debug, Hash)]
+pub struct MapLayer {
+    /// The line of the map's file on which the layer starts.
+    pub line: usize,
+    /// The tile that each number in [`MapCells`] stands for, starting with number 1. It is `None` if
+    /// the tile's art is gone.
+    pub tiles: Vec<Option<TileIndex>>,
+    /// Whether the layer's sprites may stand on the same ground as others.
+    pub may_overlap: bool,
+}
+
+/// The cells of each tile layer, row by row. A cell is 0 if it is empty, and otherwise a number that
+/// [`MapLayer::tiles`] explains.
+pub type MapCells = Vec<Vec<u32>>;
+
+/// Where to get a map's cells.
+#[derive(Debug)]
+pub struct CellSource {
+    pub path: PathBuf,
+    /// The digest of the file's bytes.
+    pub content: Digest,
+    /// The cells, if they were kept when the file was read.
+    pub cells: Option<Arc<MapCells>>,
+    /// Parses the file again. The import stage supplies this, as only it knows the file's format.
+    pub read_again: fn(&Self) -> Result<MapCells>,
+}
+
+/// A sprite or a terrain that stands on a map.
+pub struct Thing<'a> {
+    pub name: &'a str,
+    /// The index of its layer, or on a board its place in its stack.
+    pub layer: usize,
+    /// Where the smallest cell of its footprint is.
+    pub position: Position,
+    pub footprint: Footprint,
+    pub block_height: i32,
+    /// The room that it takes, which is the box that the game sorts it by.
+    pub volume: Volume,
+}
+
+impl<'a> Thing<'a> {
+    fn new(name: &'a str, layer: usize, position: Position, entry: &manifest::Sprite) -> Self {
+        Self {
+            name,
+            layer,
+            position,
+            footprint: entry.footprint,
+            block_height: entry.block_height,
+            volume: entry.volume(position),
+        }
+    }
+}
+
+impl Map {
+    /// The map's cell with the least x and y.
+    pub fn first_cell(&self) -> Cell {
+        self.layers().map_or(Cell::new(0, 0), |layers| layers.without_cells.origin)
+    }
+
+    pub fn size(&self) -> MapSize {
+        match &self.content {
+            MapContent::Stacks(stacks) => stacks.symbols.size(),
+            MapContent::Layers(layers) => layers.without_cells.size,
+        }
+    }
+
+    /// `None` for a board.
+    pub fn layers(&self) -> Option<&Layers> {
+        match &self.content {
+            MapContent::Stacks(_) => None,
+            MapContent::Layers(layers) => Some(layers),
+        }
+    }
+
+    /// The names of all the sprites and terrains that can stand on the map, with repeats.
+    pub fn names_in_use(&self) -> Vec<&str> {
+        match &self.content {
+            MapContent::Stacks(stacks) => {
+                stacks.legend.values().flatten().map(String::as_str).collect()
+            }
+            MapContent::Layers(layers) => {
+                let mut names = Vec::new();
+                for tile in &layers.without_cells.tiles {
+                    names.push(tile.sprite.as_str());
+                    let frames = tile.animation.iter().flat_map(|animation| &animation.frames);
+                    names.extend(frames.map(String::as_str));
+                }
+                names
+            }
+        }
+    }
+
+    /// Calls `visit` for each thing on the layers whose indices are wanted. The things' boxes come
+    /// from `manifest`, which may be that of [`Catalog::boxes`](super::Catalog::boxes).
+    pub fn for_each_thing<'a>(
+        &'a self,
+        manifest: &'a Manifest,
+        is_wanted: &dyn Fn(usize) -> bool,
+        visit: &mut dyn FnMut(Thing<'a>),
+    ) -> Result<()> {
+        match &self.content {
+            MapContent::Stacks(stacks) => stacks.for_each_thing(manifest, is_wanted, visit),
+            MapContent::Layers(layers) => layers.for_each_thing(manifest, is_wanted, visit)?,
+        }
+        Ok(())
+    }
+}
+
+impl Stacks {
+    fn for_each_thing<'a>(
+        &'a self,
+        manifest: &'a Manifest,
+        is_wanted: &dyn Fn(usize) -> bool,
+        visit: &mut dyn FnMut(Thing<'a>),
+    ) {
+        let mut terrain_entry = manifest::Sprite::default();
+        for cell in self.symbols.size().rows() {
+            let mut level = 0;
+            for (layer, name) in self.legend[&self.symbols[cell]].iter().enumerate() {
+                // As in the game, a name that both a terrain and a sprite have means the terrain.
+                let entry = match manifest.terrains.get(name) {
+                    Some(terrain) => {
+                        terrain_entry.block_height = terrain.block_height;
+                        &terrain_entry
+                    }
+                    None => manifest
+                        .sprites
+                        .get(name)
+                        .expect("a legend keeps only the names that exist"),
+                };
+                if is_wanted(layer) {
+                    visit(Thing::new(name, layer, Position::on(cell, level), entry));
+                }
+                level += entry.block_height;
+            }
+        }
+    }
+}
+
+impl Layers {
+    /// The name of the layer with this index.
+    pub fn name_of(&self, layer: usize) -> &str {
+        &self.without_cells.layers[layer].name
+    }
+
+    /// The whole map, as it is baked.
+    pub fn with_cells(&self) -> Result<tilekiln_runtime::Map> {
+        let cells = match &self.cells.cells {
+            Some(cells) => cells.clone(),
+            None => Arc::new((self.cells.read_again)(&self.cells)?),
+        };
+        let mut map = self.without_cells.clone();
+        let layers = map.layers.iter_mut().zip(&self.layers);
+        let tile_layers = layers.filter(|(layer, _)| matches!(layer.content, Content::Tiles(_)));
+        Vec::from_iter(tile_layers.zip(cells.iter())).into_par_iter().for_each(
+            |((layer, source), numbers)| {
+                let tiles =
+                    numbers.iter().map(|&number| source.tiles[number.checked_sub(1)? as usize]);
+                layer.content = Content::Tiles(tiles.collect());
+            },
+        );
+        Ok(map)
+    }
+
+    fn for_each_thing<'a>(
+        &'a self,
+        manifest: &'a Manifest,
+        is_wanted: &dyn Fn(usize) -> bool,
+        visit: &mut dyn FnMut(Thing<'a>),
+    ) -> Result<()> {
+        let map = self.with_cells()?;
+        for (index, layer) in map.layers.iter().enumerate() {
+            // An image layer is a backdrop, and stands on no cell.
+            if !is_wanted(index) || matches!(layer.content, Content::Image(_)) {
+                continue;
+            }
+            for placed in map.sprites_of(layer, manifest, Duration::ZERO) {
+                let (name, entry) = (
+                    manifest.sprites.name(placed.drawn.sprite),
+                    &manifest.sprites[placed.drawn.sprite],
+                );
+                visit(Thing::new(name, index, placed.position, entry));
+            }
+        }
+        Ok(())
+    }
+}

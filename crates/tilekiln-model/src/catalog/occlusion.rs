@@ -1,0 +1,41 @@
+//! How deeply each cell of a map or a board is hidden by the tall things in front of it.
+
+use tilekiln_core::error::Result;
+use tilekiln_runtime::{CellMap, Manifest, MapSize, Occlusion, Position};
+
+use super::Map;
+
+/// The occlusion of a map. Its cells are counted from [`Map::first_cell`].
+pub struct MapOcclusion {
+    pub occlusion: Occlusion,
+    /// For each cell that is at least one block high, the last layer that has a tall thing on it.
+    pub tall_layers: CellMap<u32>,
+}
+
+impl Map {
+    /// Measures the map's visible layers. A cell is as high as the top of the highest thing whose
+    /// footprint covers it, in whole blocks. The things' sizes come from `manifest`.
+    pub fn occlusion(&self, manifest: &Manifest) -> Result<MapOcclusion> {
+        let (first_cell, size) = (self.first_cell(), self.size());
+        let mut heights = CellMap::from_fn(size, |_| 0);
+        let mut tall_layers = CellMap::from_fn(size, |_| 0);
+        let is_visible = |layer: usize| {
+            self.layers().is_none_or(|layers| !layers.without_cells.layers[layer].hidden)
+        };
+        self.for_each_thing(manifest, &is_visible, &mut |thing| {
+            let top = thing.position.z.div_euclid(Position::UNIT) + thing.block_height;
+            if top < 1 {
+                return;
+            }
+            let corner = thing.position.cell().step(-first_cell.x, -first_cell.y);
+            for step in MapSize::new(thing.footprint.x, thing.footprint.y).rows() {
+                let cell = corner.step(step.x, step.y);
+                if size.contains(cell) {
+                    heights[cell] = top.max(heights[cell]);
+                    tall_layers[cell] = thing.layer as u32;
+                }
+            }
+        })?;
+        Ok(MapOcclusion { occlusion: Occlusion::new(heights), tall_layers })
+    }
+}

@@ -1,0 +1,96 @@
+//! `[[maps]]`.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::Rule;
+use tilekiln_core::names::folded;
+use tilekiln_runtime::{Grid, Shape};
+
+use super::value::{OneOrMany, Spanned, Waiver, Within};
+use super::{Glob, SettingsText};
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct MapSection {
+    /// A glob for the paths of Tiled maps under the folder of art, or a list of them.
+    r#match: Spanned<OneOrMany<Glob>>,
+    /// The greatest occlusion depth that a cell may have.
+    max_occlusion: Option<Spanned<Within<0, 4096>>>,
+    /// A glob for the names of the layers whose sprites may not share ground, or a list of them.
+    no_overlap: Option<Spanned<OneOrMany<Glob>>>,
+    /// Rules waived for these maps.
+    allow: Option<Vec<Waiver>>,
+}
+
+/// What the sections that match a map add up to.
+pub struct MapSettings<'a> {
+    pub max_occlusion: Option<i32>,
+    pub no_overlap: Option<&'a Spanned<OneOrMany<Glob>>>,
+    pub allow: Vec<Rule>,
+}
+
+impl MapSection {
+    /// A section that only names some maps. The error says what is wrong with a glob.
+    pub fn new(globs: &[String]) -> Result<Self, String> {
+        let globs = globs.iter().cloned().map(Glob::try_from).collect::<Result<_, _>>()?;
+        let r#match = Spanned::unwritten(OneOrMany::List(globs));
+        Ok(Self { r#match, max_occlusion: None, no_overlap: None, allow: None })
+    }
+
+    pub fn globs(&self) -> &[Glob] {
+        self.r#match.get_ref().as_slice()
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.r#match.span()
+    }
+
+    pub fn no_overlap(&self) -> Option<&Spanned<OneOrMany<Glob>>> {
+        self.no_overlap.as_ref()
+    }
+}
+
+impl Glob {
+    /// Most JSON files are no maps, so only a glob that asks for them gets any.
+    pub fn matches_map(&self, path: &str) -> bool {
+        let is_json = |text: &str| folded(text).ends_with(".json");
+        self.matches(path) && (!is_json(path) || is_json(&self.typed))
+    }
+}
+
+impl<'a> MapSettings<'a> {
+    /// `None` if no section matches the path. Later ones override earlier ones, key by key.
+    pub fn of(path: &str, sections: &'a [MapSection]) -> Option<Self> {
+        let matches =
+            |section: &&MapSection| section.globs().iter().any(|glob| glob.matches_map(path));
+        let latest_first = Vec::from_iter(sections.iter().rev().filter(matches));
+        let waivers = latest_first.iter().find_map(|section| section.allow.as_ref());
+        (!latest_first.is_empty()).then(|| Self {
+            max_occlusion: latest_first
+                .iter()
+                .find_map(|section| Some(section.max_occlusion.as_ref()?.get_ref().0)),
+            no_overlap: latest_first.iter().find_map(|section| section.no_overlap()),
+            allow: waivers.into_iter().flatten().map(|waiver| waiver.0).collect(),
+        })
+    }
+}
+
+pub fn validate(sections: &[MapSection], grid: Option<Grid>, text: &SettingsText) -> Result<()> {
+    for section in sections {
+        text.require_feature("maps", cfg!(feature = "maps"), section.span())?;
+        let Some(grid) = grid else {
+            let help = "add `[grid]` with the maps' `shape` and `tile = [width, height]`";
+            return Err(text.error(section.span(), "a map needs a grid").help(help));
+        };
+        if let Some(cap) = section.max_occlusion.as_ref().filter(|_| grid.shape != Shape::Isometric)
+        {
+            return Err(text
+                .error(cap.span(), "occlusion is measured on an isometric grid")
+                .help("remove the key"));
+        }
+    }
+    Ok(())
+}

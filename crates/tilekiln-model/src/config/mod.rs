@@ -1,0 +1,210 @@
+//! The settings file becomes [`Settings`], checked and with defaults filled in.
+
+mod animation;
+mod assets;
+mod atlas;
+mod boards;
+mod channels;
+mod data;
+mod exports;
+mod glob;
+mod grid;
+mod key;
+mod maps;
+mod pattern;
+mod placement;
+#[cfg(feature = "schema")]
+mod schema;
+mod section;
+mod slice;
+mod terrains;
+mod text;
+mod themes;
+mod value;
+pub mod writing;
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::{Level, Rule};
+use tilekiln_runtime::Grid;
+
+use crate::commands::Commands;
+use value::{Waiver, Within};
+
+pub use animation::{AnimationSettings, Facings, Play};
+pub use assets::{ArtSettings, AssetSettings, Cutting};
+pub use atlas::{AtlasSettings, Compression, MAX_PAGE_SIDE, is_gpu_format, round_up};
+pub use boards::BoardSettings;
+pub use channels::{ChannelKind, ChannelSettings};
+pub use exports::{Export, Exports, IdKind};
+pub use glob::{Glob, GlobSet};
+pub use grid::shape_name;
+pub use key::Key;
+pub use maps::{MapSection, MapSettings};
+pub use pattern::{Member, Pattern};
+pub use placement::{Anchor, MAX_FOOTPRINT};
+#[cfg(feature = "schema")]
+pub use schema::schema;
+pub use section::{MAX_BLOCK_HEIGHT, MAX_MARGIN, MAX_OUTLINE, Scope, Section, Target};
+pub use slice::{CellGrid, CellNames};
+pub use terrains::{PieceSettings, TerrainSettings};
+pub use text::SettingsText;
+pub use themes::{DEFAULT_THEME, Outline, Palette, Ramp, Shades, ThemeSettings};
+
+pub use value::{FileName, Spanned, Written};
+
+#[derive(Debug)]
+pub struct Settings {
+    pub text: SettingsText,
+    pub source: Option<String>,
+    pub out: Option<String>,
+    pub exports: Exports,
+    pub ids: IdKind,
+    pub grid: Option<Grid>,
+    pub atlas: AtlasSettings,
+    pub sections: Vec<Section>,
+    pub terrains: Vec<TerrainSettings>,
+    pub palette: Palette,
+    /// Every declared theme, the default first, whether it is baked or not.
+    pub themes: Vec<ThemeSettings>,
+    pub channels: Vec<ChannelSettings>,
+    pub boards: Vec<BoardSettings>,
+    pub maps: Vec<MapSection>,
+    /// How advice spells a command for this project.
+    pub commands: Commands,
+    levels: BTreeMap<Rule, Level>,
+    deny_warnings: bool,
+}
+
+/// The settings of tilekiln, as `config/tilekiln.toml` has them.
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+struct SettingsFile {
+    /// Has no effect. Stored settings may have it.
+    #[serde(rename = "edition")]
+    _edition: Option<Within<1, 2>>,
+    /// The folder of art, from the project's. Default: `assets`.
+    source: Option<Spanned<String>>,
+    /// A folder that `cargo build` publishes to, besides `OUT_DIR`.
+    out: Option<Spanned<String>>,
+    /// Files to write beside the atlases and the manifest.
+    exports: Vec<Spanned<Export>>,
+    /// The ids in Tiled of the art that is there when the lock first records any. Default: `hashed`.
+    ids: Option<IdKind>,
+    /// The grid. Without it, tilekiln is a plain atlas packer.
+    grid: Option<grid::GridTable>,
+    /// How pages are packed.
+    atlas: atlas::AtlasTable,
+    /// Each rule's level.
+    rules: BTreeMap<Rule, Spanned<Level>>,
+    /// Settings for the files that a glob matches. Later sections override earlier ones.
+    assets: Vec<Spanned<Section>>,
+    /// Terrains that are made of loose pieces.
+    terrains: BTreeMap<Spanned<String>, terrains::TerrainTable>,
+    /// The colours that the art is drawn in: a ramp for each token, dark to light.
+    palette: themes::PaletteTable,
+    /// Other looks for the same art.
+    themes: BTreeMap<Spanned<FileName>, themes::ThemeTable>,
+    /// Further pictures of each sprite, such as normal maps, on pages with the same layout.
+    channels: BTreeMap<Spanned<FileName>, channels::ChannelTable>,
+    /// Tiled maps to check and bake. Later sections override earlier ones.
+    maps: Vec<MapSection>,
+    /// Small maps that are written here, and whose occlusion is checked.
+    boards: BTreeMap<Spanned<FileName>, boards::BoardTable>,
+}
+
+pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
+    resolve(text.deserialize()?, text, deny_warnings)
+}
+
+/// The settings that an empty file would give. `file` is its path, as messages show it.
+pub fn defaults(file: String) -> Result<Settings> {
+    resolve(SettingsFile::default(), SettingsText::new(file, ""), false)
+}
+
+fn resolve(file: SettingsFile, text: SettingsText, deny_warnings: bool) -> Result<Settings> {
+    let grid = file.grid.map(grid::GridTable::resolve);
+    let atlas = file.atlas.resolve(grid, &text)?;
+    let palette = themes::resolve_palette(file.palette, &text)?;
+    let themes = themes::resolve(file.themes, &palette, &text)?;
+    section::validate(&file.assets, grid, &text)?;
+    maps::validate(&file.maps, grid, &text)?;
+    Ok(Settings {
+        source: file.source.map(|source| folder(source, &text)).transpose()?,
+        out: file.out.map(|out| folder(out, &text)).transpose()?,
+        exports: exports::resolve(&file.exports),
+        ids: file.ids.unwrap_or_default(),
+        maps: file.maps,
+        grid,
+        atlas,
+        sections: file.assets.into_iter().map(Spanned::into_inner).collect(),
+        terrains: terrains::resolve(file.terrains, grid, &text)?,
+        channels: channels::resolve(file.channels, &themes, &text)?,
+        themes,
+        palette,
+        boards: boards::resolve(file.boards, grid, &text)?,
+        commands: Commands::default(),
+        levels: levels(file.rules, &text)?,
+        deny_warnings,
+        text,
+    })
+}
+
+/// The `out` of settings that may have mistakes.
+pub fn out_in(text: &str) -> Option<String> {
+    let (table, _) = toml::de::DeTable::parse_recoverable(text);
+    table.get_ref().get("out")?.get_ref().as_str().map(String::from)
+}
+
+impl Settings {
+    pub fn has_preview(&self) -> bool {
+        self.exports.contains_key(Export::PREVIEW)
+    }
+
+    /// Whether an editor may be given ids for the art.
+    pub fn may_have_ids(&self) -> bool {
+        let has = |export| self.exports.contains_key(export);
+        has(Export::TILED) || has(Export::GODOT) || !self.maps.is_empty()
+    }
+
+    /// A rule's level for something that waives the rules in `allow`.
+    pub fn level(&self, rule: Rule, allow: &[Rule]) -> Level {
+        match self.levels.get(&rule).copied().unwrap_or(rule.default_level()) {
+            _ if allow.contains(&rule) => Level::Allow,
+            Level::Warn if self.deny_warnings => Level::Error,
+            level => level,
+        }
+    }
+
+    /// Whether `[rules]` gives this rule a level.
+    pub fn names_rule(&self, rule: Rule) -> bool {
+        self.levels.contains_key(&rule)
+    }
+}
+
+fn levels(
+    table: BTreeMap<Rule, Spanned<Level>>,
+    text: &SettingsText,
+) -> Result<BTreeMap<Rule, Level>> {
+    let level = |(rule, level): (Rule, Spanned<Level>)| match Waiver::try_from(rule) {
+        Err(refusal) if *level.get_ref() != Level::Error => Err(text.error(level.span(), refusal)),
+        _ => Ok((rule, level.into_inner())),
+    };
+    table.into_iter().map(level).collect()
+}
+
+fn folder(path: Spanned<String>, text: &SettingsText) -> Result<String> {
+    // In a TOML string, the `\t` of "target\tiles" is a tab.
+    if path.get_ref().is_empty() || path.get_ref().contains(|c: char| c.is_control() || c == '\\') {
+        let error = text.error(path.span(), "this is not a folder's path");
+        return Err(error.help("write it with `/`, as in \"target/atlases\""));
+    }
+    if path.get_ref().starts_with("~/") {
+        let error = text.error(path.span(), "only a shell knows `~` as the home folder");
+        return Err(error.help("write the path in full, or from the project's folder"));
+    }
+    Ok(path.into_inner())
+}

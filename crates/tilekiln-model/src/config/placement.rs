@@ -1,0 +1,98 @@
+//! The keys that say where a sprite stands: `anchor`, `footprint`, `side` and `box`.
+
+use serde::Deserialize;
+use tilekiln_runtime::{CanvasPoint, Direction, GroundBox, Position, Size};
+
+use super::value::{Numbers, Within, Written};
+
+pub const MAX_FOOTPRINT: i32 = 64;
+
+pub type Anchor = Written<Numbers<2, -16384, 16384>, AnchorRule>;
+
+pub type FootprintKey = Written<Numbers<2, 1, MAX_FOOTPRINT>, FootprintRule>;
+
+/// An anchor that suits canvases of any size.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub enum AnchorRule {
+    Centre,
+    /// In the middle, this far above the canvas's bottom.
+    AboveBottom(i32),
+}
+
+impl TryFrom<toml::Value> for AnchorRule {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let lift = value.as_table().filter(|table| table.len() == 1).and_then(|t| t.get("bottom"));
+        match (value.as_str(), lift) {
+            (Some("centre" | "center"), _) => Ok(Self::Centre),
+            (Some("bottom"), _) => Ok(Self::AboveBottom(0)),
+            (_, Some(lift)) => Within::<-16384, 16384>::deserialize(lift.clone())
+                .map(|lift| Self::AboveBottom(lift.0))
+                .map_err(|cause| cause.message().to_owned()),
+            _ => Err(r#"an anchor is [x, y], "centre", "bottom" or { bottom = 4 }"#.into()),
+        }
+    }
+}
+
+impl Anchor {
+    pub fn on(self, canvas: Size) -> CanvasPoint {
+        let y = match self {
+            Self::List(point) => return point.0.into(),
+            Self::Other(AnchorRule::Centre) => canvas.height / 2,
+            Self::Other(AnchorRule::AboveBottom(lift)) => canvas.height - lift,
+        };
+        CanvasPoint::new(canvas.width / 2, y)
+    }
+
+    pub fn is_rule(self) -> bool {
+        matches!(self, Self::Other(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum FootprintRule {
+    /// As many cells as the canvas is wide.
+    Canvas,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Direction")]
+pub struct Side(pub Direction);
+
+impl TryFrom<Direction> for Side {
+    type Error = &'static str;
+
+    fn try_from(direction: Direction) -> Result<Self, Self::Error> {
+        if direction.is_diagonal() {
+            return Err("that is a corner: a side is `n`, `e`, `s` or `w`");
+        }
+        Ok(Self(direction))
+    }
+}
+
+/// Ground, written in cells.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Vec<f64>")]
+pub struct BoxInCells(pub GroundBox);
+
+impl TryFrom<Vec<f64>> for BoxInCells {
+    type Error = String;
+
+    fn try_from(cells: Vec<f64>) -> Result<Self, String> {
+        let reach = f64::from(MAX_FOOTPRINT);
+        let Ok(cells @ [x0, y0, x1, y1]) = <[f64; 4]>::try_from(cells) else {
+            return Err("a box is four numbers: x0, y0, x1, y1".into());
+        };
+        if !cells.iter().all(|edge| (-reach..=reach).contains(edge)) {
+            return Err(format!("a box is measured in cells, from -{reach} to {reach}"));
+        }
+        if x1 < x0 || y1 < y0 {
+            return Err("this box ends before it starts: write x0, y0, x1, y1".into());
+        }
+        Ok(Self(cells.map(|edge| (edge * f64::from(Position::UNIT)).round() as i32).into()))
+    }
+}

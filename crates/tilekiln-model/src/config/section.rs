@@ -1,0 +1,279 @@
+//! One `[[assets]]` section, as it is written.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::Deserialize;
+use tilekiln_core::error::Result;
+use tilekiln_core::names::folded;
+use tilekiln_runtime::{CanvasRect, Grid, Shape};
+
+use super::animation::{Facings, FrameTimes, Play};
+use super::assets::DEFAULT_ATLAS;
+use super::data::DataTable;
+use super::placement::{Anchor, BoxInCells, FootprintKey, Side};
+use super::slice::SliceKey;
+use super::value::{FileName, Numbers, OneOrMany, Pixels, Spanned, Waiver, Within, Written};
+use super::{Glob, Key, Pattern, SettingsText};
+use crate::base::BaseMode;
+use crate::terrain::SheetLayout;
+
+/// Also the furthest that a level may be from 0.
+pub const MAX_MARGIN: i32 = 4096;
+pub const MAX_OUTLINE: i32 = 64;
+pub const MAX_BLOCK_HEIGHT: i32 = 256;
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Section {
+    /// A glob for paths under the folder of art, or a list of them.
+    r#match: Option<Spanned<OneOrMany<Glob>>>,
+    /// In place of `match`: a glob for the names of sprites and tags, or a list of them.
+    sprites: Option<Spanned<OneOrMany<Glob>>>,
+    /// How the art stands on the grid. Default: `full`.
+    pub(super) base: Option<BaseMode>,
+    /// Cells along x and y, or `canvas` for as many as the canvas is wide. Default: `[1, 1]`.
+    pub(super) footprint: Option<Spanned<FootprintKey>>,
+    /// Pixels between the base's bottom tip and the bottom of the canvas.
+    pub(super) margin: Option<Spanned<Within<0, MAX_MARGIN>>>,
+    /// Pixels drawn outside the base, discounted before it is judged.
+    pub(super) outline: Option<Spanned<Within<0, MAX_OUTLINE>>>,
+    /// Accepted vertical offsets of the base, down positive. Default: `[0]`.
+    pub(super) levels: Option<Spanned<Vec<Within<{ -MAX_MARGIN }, MAX_MARGIN>>>>,
+    /// Pixels of art below the walking surface. It lifts the anchor.
+    pub(super) thickness: Option<Spanned<Pixels>>,
+    /// Height in blocks.
+    pub(super) block_height: Option<Within<0, MAX_BLOCK_HEIGHT>>,
+    /// How many pixels high it stacks, where that is no whole number of blocks.
+    pub(super) height_px: Option<Spanned<Within<0, 16384>>>,
+    /// The anchor, where it is not the base's centre: a point in canvas pixels, or a rule.
+    pub(super) anchor: Option<Spanned<Anchor>>,
+    /// Makes it a thin wall on this side of its cell.
+    pub(super) side: Option<Spanned<Side>>,
+    /// The ground that it takes, in cells: x0, y0, x1, y1.
+    pub(super) r#box: Option<Spanned<BoxInCells>>,
+    /// Anything, for the game to read. Later sections add to it.
+    pub(super) data: Option<Spanned<DataTable>>,
+    /// Rules waived for these files. Beside `sprites`, they are added to those of earlier sections.
+    pub(super) allow: Option<Vec<Waiver>>,
+    /// Leaves the files out.
+    pub(super) ignore: Option<bool>,
+    /// Whether themes recolour the files. Default: true.
+    pub(super) themed: Option<bool>,
+    /// Whether clear borders are cut off. Default: as `[atlas]` says.
+    pub(super) trim: Option<bool>,
+    /// Whether clear pixels keep their colour, as those of a data texture must. Default: false.
+    pub(super) keep_hidden: Option<bool>,
+    /// Cuts a sheet into cells: their width and height, or a table.
+    pub(super) slice: Option<Spanned<SliceKey>>,
+    /// Cuts a sheet into the named regions of the JSON or XML file beside it, or into its slices.
+    pub(super) regions: Option<Spanned<bool>>,
+    /// Makes an animation of a sheet's cells, of numbered files or of a terrain's variants, with
+    /// frames this long. A list has a time for each frame.
+    pub(super) frame_ms: Option<Spanned<FrameTimes>>,
+    /// How animations play. Default: as their tags say, or else `loop`.
+    pub(super) play: Option<Spanned<Play>>,
+    /// How names end, with `{facing}`, `{frame}` and `*`.
+    pub(super) pattern: Option<Spanned<Pattern>>,
+    /// What `{facing}` is for each direction. Default: the direction's own name.
+    pub(super) facings: Option<Spanned<Facings>>,
+    /// Fills a missing facing from its mirror image.
+    pub(super) mirror: Option<Spanned<bool>>,
+    /// The borders that do not stretch: left, top, right, bottom.
+    pub(super) nine_slice: Option<Spanned<Numbers<4, 0, 16384>>>,
+    /// The page group. Default: `main`.
+    pub(super) atlas: Option<Spanned<FileName>>,
+    /// Makes the files terrains, drawn in this layout.
+    pub(super) terrain: Option<Spanned<SheetLayout>>,
+    /// Where a square `minitiles` tile is cut into quarters. Default: its middle.
+    pub(super) cut: Option<Spanned<Numbers<2, 1, 2048>>>,
+    /// The terrain that is drawn beneath this one.
+    pub(super) over: Option<Spanned<String>>,
+}
+
+/// What a section's globs are matched against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Paths,
+    Names,
+}
+
+impl Section {
+    /// The section that [`writing::section`](super::writing::section) would print for the same
+    /// values. The error says what is wrong with a glob or a pattern.
+    pub fn new(target: Target, globs: &[String], keys: &[Key]) -> Result<Self, String> {
+        let globs = globs.iter().cloned().map(Glob::try_from).collect::<Result<_, _>>()?;
+        let globs = Some(Spanned::unwritten(Written::List(globs)));
+        let mut section = match target {
+            Target::Paths => Self { r#match: globs, ..Self::default() },
+            Target::Names => Self { sprites: globs, ..Self::default() },
+        };
+        for key in keys {
+            key.set_in(&mut section)?;
+        }
+        Ok(section)
+    }
+
+    pub fn target(&self) -> Target {
+        if self.sprites.is_some() { Target::Names } else { Target::Paths }
+    }
+
+    /// Each with its place in the file.
+    pub fn globs(&self) -> impl Iterator<Item = (&Glob, Range<usize>)> {
+        let keys = self.r#match.iter().chain(&self.sprites);
+        keys.flat_map(|key| key.get_ref().as_slice().iter().map(|glob| (glob, key.span())))
+    }
+
+    pub fn pattern(&self) -> Option<&Spanned<Pattern>> {
+        self.pattern.as_ref()
+    }
+
+    /// Each of its keys that only some art can use.
+    pub fn scoped_keys(&self) -> impl Iterator<Item = ScopedKey> {
+        /// Takes each key's name and its scope.
+        macro_rules! keys {
+            ($($key:ident $scope:ident,)*) => {
+                [$(self.$key.as_ref().map(|value| ScopedKey {
+                    name: stringify!($key).trim_start_matches("r#"),
+                    scope: Scope::$scope,
+                    span: value.span(),
+                })),*]
+            };
+        }
+        let mut keys = keys! {
+            slice Files,
+            regions Files,
+            terrain Files,
+            cut Files,
+            over Files,
+            footprint Sprites,
+            anchor Sprites,
+            nine_slice Sprites,
+            frame_ms FrameTimes,
+            play Animations,
+            facings Facings,
+            mirror FacingSets,
+            data Pictures,
+            height_px OnGrid,
+            side OnGrid,
+            r#box OnGrid,
+            margin Margins,
+            outline Bases,
+            levels Bases,
+            thickness Bases,
+        };
+        // Every file can use these, but a name may be that of a tag.
+        let general = [
+            ("base", self.base.is_some()),
+            ("block_height", self.block_height.is_some()),
+            ("themed", self.themed.is_some()),
+            ("trim", self.trim.is_some()),
+            ("atlas", self.atlas.is_some()),
+        ];
+        let general =
+            general.into_iter().filter(|(_, is_given)| *is_given).filter_map(|(name, _)| {
+                let span = self.sprites.as_ref()?.span();
+                Some(ScopedKey { name, scope: Scope::Pictures, span })
+            });
+        // A canvas is measured in the grid's cells.
+        let is_of_canvas =
+            matches!(self.footprint.as_ref().map(Spanned::get_ref), Some(Written::Other(_)));
+        for key in keys.iter_mut().flatten().filter(|key| key.name == "footprint" && is_of_canvas) {
+            key.scope = Scope::OnGrid;
+        }
+        keys.into_iter().flatten().chain(general)
+    }
+}
+
+/// A key that means nothing for some art.
+pub struct ScopedKey {
+    pub name: &'static str,
+    pub scope: Scope,
+    pub span: Range<usize>,
+}
+
+/// The art that a key can apply to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    /// Whole files, and not what is cut from them.
+    Files,
+    /// Sprites and terrains, and not tags.
+    Pictures,
+    /// Sprites, and not terrains.
+    Sprites,
+    /// Sprites in a project with a grid.
+    OnGrid,
+    /// Art that stands on an isometric grid.
+    Bases,
+    /// Bases that their canvas places, and not an anchor.
+    Margins,
+    /// Tags, and the sprites of an animation.
+    Animations,
+    /// Those, and terrains with several sheets.
+    FrameTimes,
+    /// What a pattern finds a facing in.
+    Facings,
+    /// Those things, and their sets.
+    FacingSets,
+}
+
+pub fn validate(
+    sections: &[Spanned<Section>],
+    grid: Option<Grid>,
+    text: &SettingsText,
+) -> Result<()> {
+    let mut atlases = BTreeMap::from([(folded(DEFAULT_ATLAS), DEFAULT_ATLAS)]);
+    for table in sections {
+        let section = table.get_ref();
+        match (&section.r#match, &section.sprites) {
+            (None, None) => {
+                let error = text.error(table.span(), "missing key `match`");
+                return Err(error.help("give it a glob of paths, or `sprites` a glob of names"));
+            }
+            (Some(_), Some(names)) => {
+                let error =
+                    text.error(names.span(), "a section has `match` or `sprites`, not both");
+                return Err(error.help("start another `[[assets]]` for one of them"));
+            }
+            _ => {}
+        }
+        if let (Some(_), Some(regions)) = (&section.slice, &section.regions)
+            && *regions.get_ref()
+        {
+            let error = text.error(regions.span(), "a sheet is cut by `slice` or by `regions`");
+            return Err(error.help("remove one of them"));
+        }
+        if let Some(times) =
+            section.frame_ms.as_ref().filter(|ms| ms.get_ref().as_slice().is_empty())
+        {
+            return Err(text
+                .error(times.span(), "no time is given")
+                .help("write one, such as 100"));
+        }
+        if let (Some(terrain), None) = (&section.terrain, grid) {
+            let error = text.error(terrain.span(), "a terrain needs a grid");
+            return Err(error.help("add `[grid]` with its `tile = [width, height]`"));
+        }
+        if let Some(levels) = section.levels.as_ref().filter(|list| list.get_ref().is_empty()) {
+            let error = text.error(levels.span(), "no level is accepted");
+            return Err(error.help("list at least one, such as `[0]`"));
+        }
+        if let (Some(cut), Some(grid)) = (&section.cut, grid)
+            && !(grid.shape == Shape::Square
+                && CanvasRect::of_size(grid.tile).contains(cut.get_ref().0.into()))
+        {
+            let error = text.error(cut.span(), "a cut must lie inside a tile of a square grid");
+            return Err(error.help("move it, or remove the key to cut in the middle"));
+        }
+        if let Some(atlas) = &section.atlas {
+            let name = &*atlas.get_ref().0;
+            let twin = *atlases.entry(folded(name)).or_insert(name);
+            if twin != name {
+                let message = format!("`{name}` and `{twin}` are one file name on some systems");
+                return Err(text.error(atlas.span(), message).help("spell them alike"));
+            }
+        }
+    }
+    Ok(())
+}

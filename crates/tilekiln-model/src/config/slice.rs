@@ -1,0 +1,91 @@
+//! `slice`: the grid of cells that a sheet is cut into.
+
+use serde::Deserialize;
+use tilekiln_core::names::composed;
+use tilekiln_runtime::{Offset, Size};
+
+use super::value::{Numbers, Pixels, Written};
+
+pub type CellSize = Numbers<2, 1, 16384>;
+
+/// A cell's size alone, or a table.
+pub type SliceKey = Written<CellSize, SliceTable>;
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct SliceTable {
+    /// A cell's width and height.
+    size: CellSize,
+    /// Pixels before the first column and row: one number, or one for each.
+    margin: Option<Gap>,
+    /// Pixels between cells: one number, or one across and one down.
+    spacing: Option<Gap>,
+    /// What the cells are called: `index`, `position`, or a name for each. Default: `index`.
+    names: Option<Written<Vec<String>, Numbering>>,
+    /// Leaves blank cells out. The others keep their names.
+    #[serde(default)]
+    skip_blank: bool,
+}
+
+impl SliceTable {
+    /// Cells of this size with no gaps between them, of which the blank ones are left out.
+    pub fn skipping_blank(size: [i32; 2]) -> Self {
+        Self { size: Numbers(size), margin: None, spacing: None, names: None, skip_blank: true }
+    }
+}
+
+type Gap = Written<Numbers<2, 0, 4096>, Pixels>;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Numbering {
+    Index,
+    Position,
+}
+
+#[derive(Clone, Debug)]
+pub struct CellGrid {
+    pub cell: Size,
+    pub margin: Offset,
+    pub spacing: Offset,
+    pub names: CellNames,
+    pub skip_blank: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum CellNames {
+    Index,
+    Position,
+    /// Row by row. An empty name leaves its cell out.
+    Listed(Vec<String>),
+}
+
+impl From<&SliceKey> for CellGrid {
+    fn from(key: &SliceKey) -> Self {
+        let (size, table) = match key {
+            Written::List(size) => (size, None),
+            Written::Other(table) => (&table.size, Some(table)),
+        };
+        let gap = |gap: Option<&Gap>| match gap {
+            Some(Written::List(each)) => each.0.into(),
+            Some(Written::Other(both)) => Offset::new(both.0, both.0),
+            None => Offset::ZERO,
+        };
+        let names = match table.and_then(|table| table.names.as_ref()) {
+            Some(Written::List(names)) => {
+                CellNames::Listed(names.iter().map(|name| composed(name).into_owned()).collect())
+            }
+            Some(Written::Other(Numbering::Position)) => CellNames::Position,
+            Some(Written::Other(Numbering::Index)) | None => CellNames::Index,
+        };
+        Self {
+            cell: size.0.into(),
+            margin: gap(table.and_then(|table| table.margin.as_ref())),
+            spacing: gap(table.and_then(|table| table.spacing.as_ref())),
+            names,
+            skip_blank: table.is_some_and(|table| table.skip_blank),
+        }
+    }
+}

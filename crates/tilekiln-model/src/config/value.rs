@@ -1,0 +1,178 @@
+//! Values that check themselves as they are read, so that the parser's error points at them.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use serde::Deserialize;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use tilekiln_core::finding::Rule;
+use tilekiln_core::names::{composed, is_windows_device};
+
+/// A value with its place in the file. It is our own type so that it can have a schema.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(transparent)]
+pub struct Spanned<T>(toml::Spanned<T>);
+
+impl<T> Spanned<T> {
+    pub fn new(span: Range<usize>, value: T) -> Self {
+        Self(toml::Spanned::new(span, value))
+    }
+
+    /// A value that is not in any file, such as one that `init` is trying out.
+    pub fn unwritten(value: T) -> Self {
+        Self::new(0..0, value)
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.0.span()
+    }
+
+    pub fn get_ref(&self) -> &T {
+        self.0.get_ref()
+    }
+
+    pub fn into_inner(self) -> T {
+        self.0.into_inner()
+    }
+}
+
+/// A whole number from `MIN` to `MAX`.
+#[derive(Clone, Copy, Debug)]
+pub struct Within<const MIN: i32, const MAX: i32>(pub i32);
+
+/// A length that may be nothing.
+pub type Pixels = Within<0, 4096>;
+
+impl<'de, const MIN: i32, const MAX: i32> Deserialize<'de> for Within<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_i64(Bounds(MIN, MAX)).map(Self)
+    }
+}
+
+struct Bounds(i32, i32);
+
+impl Visitor<'_> for Bounds {
+    type Value = i32;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a whole number from {} to {}", self.0, self.1)
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<i32, E> {
+        let within = i32::try_from(number).ok().filter(|n| (self.0..=self.1).contains(n));
+        within.ok_or_else(|| E::invalid_value(de::Unexpected::Signed(number), &self))
+    }
+}
+
+/// A list of exactly `N` numbers. A plain array would drop extra items without a word.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Vec<Within<MIN, MAX>>")]
+pub struct Numbers<const N: usize, const MIN: i32, const MAX: i32>(pub [i32; N]);
+
+impl<const N: usize, const MIN: i32, const MAX: i32> TryFrom<Vec<Within<MIN, MAX>>>
+    for Numbers<N, MIN, MAX>
+{
+    type Error = String;
+
+    fn try_from(list: Vec<Within<MIN, MAX>>) -> Result<Self, String> {
+        match <[_; N]>::try_from(list) {
+            Ok(numbers) => Ok(Self(numbers.map(|number| number.0))),
+            Err(list) => Err(format!("expected {N} numbers, found {}", list.len())),
+        }
+    }
+}
+
+/// A key that is written as a list, or in some other way. With serde's untagged enums, an error
+/// would not say what is wrong.
+#[derive(Clone, Copy, Debug)]
+pub enum Written<L, O> {
+    List(L),
+    Other(O),
+}
+
+pub type OneOrMany<T> = Written<Vec<T>, T>;
+
+impl<T> OneOrMany<T> {
+    pub fn as_slice(&self) -> &[T] {
+        match self {
+            Self::List(many) => many,
+            Self::Other(one) => std::slice::from_ref(one),
+        }
+    }
+}
+
+impl<'de, L: Deserialize<'de>, O: Deserialize<'de>> Deserialize<'de> for Written<L, O> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(EitherWay(PhantomData))
+    }
+}
+
+struct EitherWay<L, O>(PhantomData<(L, O)>);
+
+impl<'de, L: Deserialize<'de>, O: Deserialize<'de>> Visitor<'de> for EitherWay<L, O> {
+    type Value = Written<L, O>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a whole number, text in quotes or a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+        L::deserialize(SeqAccessDeserializer::new(items)).map(Written::List)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        O::deserialize(text.into_deserializer()).map(Written::Other)
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
+        O::deserialize(number.into_deserializer()).map(Written::Other)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
+        O::deserialize(MapAccessDeserializer::new(table)).map(Written::Other)
+    }
+}
+
+/// The name of a theme, atlas or board. It becomes part of an output path, so it must be a plain
+/// file name on every system.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub struct FileName(pub String);
+
+impl TryFrom<String> for FileName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let name = composed(&name).into_owned();
+        let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ' ');
+        if name.is_empty() || name.len() > 100 || name.trim() != name || !name.chars().all(is_plain)
+        {
+            return Err(format!(
+                "`{name}` can't name a file: use up to 100 letters, digits, `-`, `_` and inner spaces"
+            ));
+        }
+        if is_windows_device(&name) {
+            return Err(format!("`{name}` can't name a file on Windows: choose another name"));
+        }
+        Ok(Self(name))
+    }
+}
+
+/// A rule that may be waived.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Rule")]
+pub struct Waiver(pub Rule);
+
+impl TryFrom<Rule> for Waiver {
+    type Error = String;
+
+    fn try_from(rule: Rule) -> Result<Self, String> {
+        if rule.can_be_waived() {
+            Ok(Self(rule))
+        } else {
+            Err(format!("`{rule}` can't be waived: mend the file, or remove it"))
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What the exporters ask: the ids of some art, and the art that an id stands for.
+
+use tilekiln_runtime::Tiling;
+
+use super::Ids;
+use super::record::{Id, Record};
+use super::variants::{VariantList, tile_and_block};
+use crate::catalog::Terrain;
+use crate::lock::ArtKind;
+use crate::stable;
+use crate::terrain::TileMask;
+
+/// What an id on a map stands for.
+#[derive(Clone, Copy)]
+pub enum Meaning<'a> {
+    /// The art of this name. `is_recorded` says whether a fresh clone is sure to agree.
+    Art {
+        name: &'a str,
+        is_recorded: bool,
+    },
+    /// Art that had this name, and was deleted.
+    Gone(&'a str),
+    /// Two branches gave the id to different art.
+    Contested,
+    /// The user has been asked.
+    InDoubt,
+    Unknown,
+}
+
+impl Ids {
+    fn record_of(&self, kind: ArtKind, name: &str) -> Option<&Record> {
+        Some(&self.records[*self.by_name.get(&kind)?.get(name)?])
+    }
+
+    /// A sprite's tile ids. It has several only if two branches numbered it differently.
+    pub fn in_tiled(&self, sprite: &str) -> impl Iterator<Item = u32> {
+        self.record_of(ArtKind::Sprite, sprite).into_iter().flat_map(Record::tiled_ids)
+    }
+
+    /// A sprite's source ids, as for [`Ids::in_tiled`]. It has none if Godot's have run out.
+    pub fn in_godot(&self, sprite: &str) -> impl Iterator<Item = u32> {
+        self.record_of(ArtKind::Sprite, sprite).into_iter().flat_map(Record::godot_ids)
+    }
+
+    /// The Godot source id of a terrain's blob set. Its dual set has the next id.
+    pub fn of_terrain_in_godot(&self, terrain: &str) -> Option<u32> {
+        self.record_of(ArtKind::Terrain, terrain)?.godot_ids().next()
+    }
+
+    /// The name that a terrain's files go by, which outlasts a rename.
+    pub fn files_of<'b>(&'b self, terrain: &'b str) -> &'b str {
+        self.record_of(ArtKind::Terrain, terrain).and_then(Record::files).unwrap_or(terrain)
+    }
+
+    fn variant_list<'a>(&self, terrain: &'a Terrain, tile: TileMask) -> Option<VariantList<'a>> {
+        VariantList::of(terrain, self.files_of(&terrain.name), tile)
+    }
+
+    /// For each variant of a terrain's tile, the blocks that show it. Brushes use the last.
+    pub fn blocks_of(&self, terrain: &Terrain, tile: TileMask) -> Vec<Vec<u32>> {
+        let Some(list) = self.variant_list(terrain, tile) else { return vec![vec![0]] };
+        if list.members.is_empty() {
+            // A composed tile stands where a piece for its slot would.
+            let free = (0..).find(|&block| !self.owners.contains_key(&list.id(block)));
+            return vec![Vec::from_iter(free)];
+        }
+        let blocks = |member: &&str| match self.record_of(list.kind, member) {
+            Some(record) => record.blocks_in(&list.name).collect(),
+            None => Vec::new(),
+        };
+        list.members.iter().map(blocks).collect()
+    }
+
+    /// How many blocks of a tile are spoken for without a gap, those of deleted variants too.
+    pub fn blocks_taken(&self, terrain: &Terrain, tile: TileMask) -> u32 {
+        let Some(list) = self.variant_list(terrain, tile) else { return 0 };
+        (0..).take_while(|&block| self.owners.contains_key(&list.id(block))).count() as u32
+    }
+
+    pub fn meaning_in_tiled(&self, id: u32) -> Meaning<'_> {
+        self.meaning_of(&Id::Tiled(id))
+    }
+
+    /// The terrain whose exported files have this stem.
+    pub fn meaning_of_files(&self, stem: &str) -> Meaning<'_> {
+        let has_stem =
+            |id: &&Id| matches!(id, Id::Files(name) if stable::terrain_stem(name) == stem);
+        self.owners.keys().find(has_stem).map_or(Meaning::Unknown, |id| self.meaning_of(id))
+    }
+
+    /// The variant that a tile id of a terrain's sheet shows. It is unknown for a composed tile.
+    pub fn meaning_of_tile(&self, terrain: &Terrain, tiling: Tiling, id: u32) -> Meaning<'_> {
+        let variant = tile_and_block(tiling, id)
+            .and_then(|(tile, block)| Some(self.variant_list(terrain, tile)?.id(block)));
+        variant.map_or(Meaning::Unknown, |id| self.meaning_of(&id))
+    }
+
+    fn meaning_of(&self, id: &Id) -> Meaning<'_> {
+        let Some(owner) = self.owners.get(id) else { return Meaning::Unknown };
+        let record = &self.records[owner.record];
+        if owner.record < self.present {
+            Meaning::Art { name: &record.name, is_recorded: owner.is_recorded }
+        } else if record.is_contested {
+            Meaning::Contested
+        } else if record.is_retired {
+            Meaning::Gone(&record.name)
+        } else {
+            Meaning::InDoubt
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The layout of a terrain's tileset as a regular sheet, which is what map editors paint from.
+//!
+//! Each variant has a block of rows, with its tiles in the order of the manifest's slots. So a tile
+//! keeps its place, and with that its id, when variants are added.
+
+use tilekiln_runtime::{
+    BlobMask, CanvasPoint, Cell, DualMask, ScreenPoint, ScreenRect, Size, Tiling,
+};
+
+use super::Ids;
+use super::variants::block_size;
+use crate::catalog::Terrain;
+use crate::stable;
+use crate::terrain::TileMask;
+
+/// The first frame of a sheet. Each later frame is a copy of it, further down the same picture.
+pub struct TileSheet<'a> {
+    pub terrain: &'a Terrain,
+    pub set: Tiling,
+    /// The terrain's name and the set's, as in `terrains/grass#blob`.
+    pub name: String,
+    /// The path of the sheet's files, without an extension.
+    pub stem: String,
+    /// The size of a tile on the sheet. It holds every tile's canvas, and its sides are even so that
+    /// its centre is a whole pixel.
+    pub cell: Size,
+    /// Where in each cell the tile's anchor is.
+    pub anchor: CanvasPoint,
+    pub columns: i32,
+    pub rows_per_frame: i32,
+    /// The tiles in order of their ids.
+    pub tiles: Vec<SheetTile>,
+}
+
+pub struct SheetTile {
+    /// The tile's column and row on the sheet.
+    pub place: Cell,
+    /// The tile's id, which counts the sheet's cells row by row.
+    pub id: i32,
+    /// The name of the tile's sprite, or `None` for a slot that draws nothing.
+    pub sprite: Option<String>,
+    /// How often a brush chooses the tile. It is 0 for a variant's second id, which is only there
+    /// for the maps that were painted with it.
+    pub weight: u32,
+    /// Whether the terrain reaches each side and corner, clockwise from north. The sides of a display
+    /// tile are `None`.
+    pub joins: [Option<bool>; 8],
+}
+
+impl<'a> TileSheet<'a> {
+    /// The sheet of one of a terrain's two sets, or `None` if all the tiles of that set are blank.
+    pub fn new(terrain: &'a Terrain, set: Tiling, ids: &Ids) -> Option<Self> {
+        let (columns, rows) = block_size(set);
+        let masks = Vec::from_iter(TileMask::all().filter(|tile| tile.tiling() == set));
+        let blocks = Vec::from_iter(masks.iter().map(|&tile| ids.blocks_of(terrain, tile)));
+        // Later frames lie below the blocks. So a deleted variant keeps its room, or its ids would
+        // come to show those frames.
+        let in_use = blocks.iter().flatten().flatten().map(|last| last + 1);
+        let taken = masks.iter().map(|&tile| ids.blocks_taken(terrain, tile));
+        let block_count = in_use.chain(taken).max()?;
+
+        let (mut tiles, mut canvases) = (Vec::new(), Vec::new());
+        for (slot, (&mask, blocks)) in masks.iter().zip(&blocks).enumerate() {
+            let tile = |block: u32, sprite, weight| {
+                let id = block as i32 * columns * rows + slot as i32;
+                let place = Cell::new(id % columns, id / columns);
+                SheetTile { place, id, sprite, weight, joins: joins(set, slot) }
+            };
+            let variants = terrain.variants(mask);
+            if variants.is_empty() {
+                tiles.extend((0..block_count).map(|block| tile(block, None, 1)));
+            }
+            for (variant, blocks) in variants.iter().zip(blocks) {
+                for block in blocks {
+                    let weight = if Some(block) == blocks.last() { variant.weight } else { 0 };
+                    tiles.push(tile(*block, Some(variant.name.clone()), weight));
+                    canvases.extend(variant.frames.iter().map(|frame| frame.canvas(mask)));
+                }
+            }
+        }
+        tiles.sort_by_key(|tile| tile.id);
+        tiles.dedup_by_key(|tile| tile.id);
+
+        let around_anchor = canvases
+            .into_iter()
+            .map(|(size, anchor)| ScreenRect::new(ScreenPoint::new(-anchor.x, -anchor.y), size));
+        let ScreenRect { origin, size } = around_anchor.reduce(ScreenRect::union)?;
+        let set_name = match set {
+            Tiling::Blob => "blob",
+            Tiling::Dual => "dual",
+        };
+        Some(Self {
+            terrain,
+            set,
+            name: format!("{}#{set_name}", terrain.name),
+            stem: format!("{}.{set_name}", stable::terrain_stem(ids.files_of(&terrain.name))),
+            cell: Size::new(size.width + size.width % 2, size.height + size.height % 2),
+            anchor: CanvasPoint::new(-origin.x, -origin.y),
+            columns,
+            rows_per_frame: rows * block_count as i32,
+            tiles,
+        })
+    }
+}
+
+fn joins(set: Tiling, slot: usize) -> [Option<bool>; 8] {
+    let bit = |bits: u8, bit: usize| Some(bits >> bit & 1 == 1);
+    match set {
+        Tiling::Blob => std::array::from_fn(|at| bit(BlobMask::ALL[slot].bits(), at)),
+        Tiling::Dual => {
+            let [top_left, top_right, bottom_right, bottom_left] =
+                std::array::from_fn(|at| bit(DualMask::ALL[slot].bits(), at));
+            [None, top_right, None, bottom_right, None, bottom_left, None, top_left]
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! One canvas for pieces whose own canvases differ.
+
+use tilekiln_core::picture::Picture;
+use tilekiln_runtime::{
+    CanvasPoint, CanvasRect, Grid, MapSize, Offset, ScreenPoint, ScreenRect, Shape, Size,
+};
+
+use crate::terrain::seal::REACH;
+use crate::terrain::{Face, Joins};
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct PieceCanvas {
+    grid: Grid,
+    pub size: Size,
+    /// Where every piece's anchor goes.
+    pub anchor: CanvasPoint,
+    /// The part that holds the pieces. The rest is for the set that is cut from them.
+    pub drawn: CanvasRect,
+}
+
+impl PieceCanvas {
+    /// Each piece is given as its visible pixels and its anchor.
+    pub fn around(
+        pieces: impl Iterator<Item = (CanvasRect, CanvasPoint)>,
+        joins: Joins,
+        grid: Grid,
+    ) -> Self {
+        let from_anchor = |(ink, anchor): (CanvasRect, CanvasPoint)| {
+            ScreenRect::new(ScreenPoint::new(0, 0) + (ink.origin - anchor), ink.size)
+        };
+        let is_square = grid.shape == Shape::Square;
+        let drawn =
+            pieces.map(from_anchor).fold(grid.bounds(MapSize::new(1, 1)), ScreenRect::union);
+        let drawn = drawn.grown(if is_square { 0 } else { REACH });
+        // A blob tile takes in half of each display tile around it. A quarter moves half a tile.
+        let spare = match joins {
+            Joins::Corners => Offset::new(grid.tile.width / 2, grid.half_row()),
+            _ if is_square => Offset::ZERO,
+            _ => Offset::new(0, grid.half_row()),
+        };
+        let origin = CanvasPoint::new(0, 0) + spare;
+        Self {
+            grid,
+            size: Size::new(drawn.size.width + 2 * spare.x, drawn.size.height + 2 * spare.y),
+            anchor: origin + (ScreenPoint::new(0, 0) - drawn.origin),
+            drawn: CanvasRect::new(origin, drawn.size),
+        }
+    }
+
+    pub fn place(&self, piece: &Picture, anchor: CanvasPoint) -> Picture {
+        piece.moved(self.size, self.anchor - anchor)
+    }
+
+    /// The face that lies around the anchor.
+    pub fn floor(&self) -> Face {
+        Face { grid: self.grid, canvas: self.size, centre: self.anchor, sides: 0, cut: self.anchor }
+    }
+}

@@ -1,0 +1,120 @@
+//! A sheet measured against its layout and the grid, and the tiles that are drawn on it.
+
+use std::collections::BTreeMap;
+
+use tilekiln_core::picture::Picture;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Grid, Offset, Shape, Size};
+
+use super::{Face, QuarterState, SheetLayout, TileMask, Tileset, prototypes, single};
+use crate::base::{Anchoring, Base, BaseSettings};
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Sheet {
+    pub layout: SheetLayout,
+    pub face: Face,
+    /// Anchor and height of the blob tiles.
+    pub anchoring: Anchoring,
+}
+
+impl Sheet {
+    /// `None` if a sheet of this size does not hold the layout on this grid.
+    pub fn fit(
+        layout: SheetLayout,
+        size: Size,
+        settings: &BaseSettings,
+        grid: Grid,
+    ) -> Option<Self> {
+        let cells = layout.cells();
+        let least = Self::smallest_cell(settings, grid);
+        // Packs such as Kenney's draw a lone diamond one pixel narrow, to give it a middle column.
+        let is_narrow = layout == SheetLayout::Single && grid.shape != Shape::Square;
+        let width = if is_narrow { size.width + size.width % 2 } else { size.width };
+        let canvas = Size::new(width / cells.width, size.height / cells.height);
+
+        let fits = Size::new(canvas.width * cells.width, canvas.height * cells.height)
+            == Size::new(width, size.height)
+            && [grid.tile.width, least.width].contains(&canvas.width)
+            && (canvas.height == least.height
+                || canvas.height > least.height && Self::may_be_taller(layout, grid));
+        let sheet = fits.then(|| Self::measure(layout, canvas, settings, grid))?;
+        (layout != SheetLayout::DualPrototypes || sheet.face.sides == 0).then_some(sheet)
+    }
+
+    /// The same sheet with its tiles' quarters meeting at `cut`, if there is one.
+    pub fn cut_at(mut self, cut: Option<CanvasPoint>) -> Self {
+        self.face.cut = cut.unwrap_or(self.face.cut);
+        self
+    }
+
+    /// The size of a cell that has no overhang.
+    pub fn smallest_cell(settings: &BaseSettings, grid: Grid) -> Size {
+        if grid.shape == Shape::Square {
+            return grid.tile;
+        }
+        let block = settings.block_height.unwrap_or(0) * grid.block_px;
+        let below = block + settings.thickness.unwrap_or(0) + settings.margin;
+        Size::new(grid.tile.width + 2 * settings.outline, grid.tile.height + below)
+    }
+
+    pub fn may_be_taller(layout: SheetLayout, grid: Grid) -> bool {
+        grid.shape != Shape::Square && layout != SheetLayout::DualPrototypes
+    }
+
+    fn measure(layout: SheetLayout, canvas: Size, settings: &BaseSettings, grid: Grid) -> Self {
+        let block_height = settings.block_height.unwrap_or(0);
+        if grid.shape == Shape::Square {
+            let centre = CanvasPoint::new(canvas.width / 2, canvas.height / 2);
+            let face = Face { grid, canvas, centre, sides: 0, cut: centre };
+            return Self { layout, face, anchoring: Anchoring::new(centre, block_height) };
+        }
+        let thickness = match (settings.thickness, settings.block_height) {
+            (None, None) => canvas.height - Self::smallest_cell(settings, grid).height,
+            (thickness, _) => thickness.unwrap_or(0),
+        };
+        let anchor = Base::on(grid, canvas, settings).anchor(Some(thickness));
+        let block = block_height * grid.block_px;
+        let centre = anchor + Offset::new(0, -block);
+        let face = Face { grid, canvas, centre, sides: block + thickness, cut: centre };
+        Self { layout, face, anchoring: Anchoring::new(anchor, block_height) }
+    }
+
+    pub fn anchor(&self, tile: TileMask) -> CanvasPoint {
+        match tile {
+            TileMask::Blob(_) => self.anchoring.anchor,
+            TileMask::Dual(_) => self.anchoring.anchor + self.face.dual_anchor_shift(),
+        }
+    }
+
+    /// Where a cell is on the sheet.
+    pub fn region(&self, cell: Cell) -> CanvasRect {
+        let size = self.face.canvas;
+        CanvasRect::new(CanvasPoint::new(cell.x * size.width, cell.y * size.height), size)
+    }
+
+    /// The tile that has terrain on every side.
+    pub fn fill(&self, picture: &Picture) -> Picture {
+        match self.layout.tiles().find(|(_, tile)| tile.is_fill()) {
+            Some((cell, _)) => picture.part(self.region(cell)),
+            None => {
+                Tileset::new(self, picture, |_, art| art).tile(TileMask::blob(255)).into_owned()
+            }
+        }
+    }
+
+    /// Enough whole tiles, of one set, to cut every piece from.
+    pub(super) fn tiles(&self, picture: &Picture) -> BTreeMap<TileMask, Picture> {
+        let drawn = self.layout.tiles().map(|(cell, tile)| (tile, picture.part(self.region(cell))));
+        match self.layout {
+            SheetLayout::Single => {
+                let fill = self.fill(picture);
+                QuarterState::ALL
+                    .map(|state| (state.tile(), single::carve(&fill, &self.face, state)))
+                    .into()
+            }
+            SheetLayout::DualPrototypes => {
+                prototypes::all_turns(drawn, &self.fill(picture), &self.face)
+            }
+            _ => drawn.collect(),
+        }
+    }
+}

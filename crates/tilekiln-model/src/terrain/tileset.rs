@@ -1,0 +1,144 @@
+//! The one composer: twenty pieces, and any tile of either set from four of them.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use tilekiln_core::picture::{CLEAR, Picture, Raster, is_opaque, is_visible};
+use tilekiln_runtime::space::Canvas;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Corner, DualMask, Offset};
+
+use super::mask::{Quarter, QuarterState, TileMask};
+use super::seal::{Placed, is_solid_ground, lay_together};
+use super::{Face, Sheet};
+
+pub struct Tileset {
+    face: Face,
+    drawn: BTreeMap<TileMask, Picture>,
+    /// By state, then quarter; each where it lies in a blob tile.
+    pieces: [[Raster<Canvas>; 4]; 5],
+    is_solid_ground: bool,
+}
+
+impl Tileset {
+    /// `finish` styles each drawn tile before pieces are cut, so that both sets get the same style.
+    pub fn new(
+        sheet: &Sheet,
+        picture: &Picture,
+        finish: impl Fn(TileMask, Picture) -> Picture,
+    ) -> Self {
+        let tiles = sheet.tiles(picture).into_iter();
+        let drawn = tiles.map(|(tile, art)| (tile, finish(tile, art))).collect();
+        let pieces = Self::cut_from(&drawn, sheet.face);
+        if sheet.layout.is_whole_set() { Self { drawn, ..pieces } } else { pieces }
+    }
+
+    /// The set that is composed from this one's five states, once `finish` has styled them.
+    pub fn recomposed(&self, finish: impl Fn(TileMask, &Picture) -> Picture) -> Self {
+        let states = QuarterState::ALL
+            .map(QuarterState::tile)
+            .map(|tile| (tile, finish(tile, &self.tile(tile))));
+        Self::cut_from(&states.into(), self.face)
+    }
+
+    /// `source` must show each quarter in each state.
+    pub(super) fn cut_from(source: &BTreeMap<TileMask, Picture>, face: Face) -> Self {
+        let pieces =
+            QuarterState::ALL.map(|state| Quarter::ALL.map(|q| cut(source, &face, state, q)));
+        let mut tileset = Self { face, drawn: BTreeMap::new(), pieces, is_solid_ground: false };
+        tileset.is_solid_ground = match source.iter().find(|(tile, _)| tile.is_fill()) {
+            Some((_, fill)) => is_solid_ground(fill, &face),
+            None => is_solid_ground(&tileset.tile(TileMask::blob(255)), &face),
+        };
+        tileset
+    }
+
+    pub fn face(&self) -> &Face {
+        &self.face
+    }
+
+    pub fn is_solid_ground(&self) -> bool {
+        self.is_solid_ground
+    }
+
+    pub fn tile(&self, tile: TileMask) -> Cow<'_, Picture> {
+        if let Some(drawn) = self.drawn.get(&tile) {
+            return Cow::Borrowed(drawn);
+        }
+        let part = |place: Quarter| {
+            let (state, quarter) = tile.piece_at(place)?;
+            let shift = match tile {
+                TileMask::Blob(_) => Offset::ZERO,
+                TileMask::Dual(_) => self.face.shift_to_display_tile(place.cell_at_hub()),
+            };
+            Some(Placed { art: &self.pieces[state as usize][quarter as usize], shift })
+        };
+        let parts = Vec::from_iter(Quarter::BACK_TO_FRONT.into_iter().filter_map(part));
+        let quartered = lay_together(self.face.canvas, &parts, self.is_solid_ground);
+        if !self.drawn.contains_key(&TileMask::dual(15)) {
+            return Cow::Owned(quartered);
+        }
+        // Display tiles may overhang one another, so a cell shows what they draw there together.
+        let whole = under_display_tiles(tile, &self.face, self.is_solid_ground, |corner| {
+            self.drawn.get(&corner)
+        });
+        let pixel = |at| if self.face.contains(at) { whole.get(at) } else { quartered.get(at) };
+        Cow::Owned(Picture::from_fn(self.face.canvas, pixel))
+    }
+}
+
+/// The four display tiles on the corners of a blob tile's cell, drawn as a game would draw them.
+pub(super) fn under_display_tiles<'a>(
+    tile: TileMask,
+    face: &Face,
+    is_solid_ground: bool,
+    display_tile: impl Fn(TileMask) -> Option<&'a Picture>,
+) -> Picture {
+    let part = |place: Quarter| {
+        let corner: Corner = Cell::new(0, 0).corners()[place as usize];
+        let art = display_tile(TileMask::Dual(DualMask::around(corner, |cell| tile.holds(cell))))?;
+        Some(Placed { art: art.ink(), shift: face.shift_to_corner(corner) })
+    };
+    let parts = Vec::from_iter(Quarter::BACK_TO_FRONT.into_iter().filter_map(part));
+    lay_together(face.canvas, &parts, is_solid_ground)
+}
+
+fn cut(
+    drawn: &BTreeMap<TileMask, Picture>,
+    face: &Face,
+    state: QuarterState,
+    q: Quarter,
+) -> Raster<Canvas> {
+    let is_dual = drawn.contains_key(&TileMask::dual(15));
+    let place = if is_dual { q.opposite() } else { q };
+    let mut showing = drawn.iter().filter(|(tile, _)| tile.piece_at(place) == Some((state, q)));
+    // The fullest blob tile is the one drawn to continue into its neighbours. The emptiest display
+    // tile is the one with no unrelated cell across the diagonal.
+    let source = if is_dual { showing.next() } else { showing.next_back() };
+    let (&tile, picture) = source.expect("every layout shows each quarter in each state");
+
+    let cell = place.cell_at_hub();
+    let shift = if is_dual { face.shift_to_display_tile(cell) } else { Offset::ZERO };
+    // Beyond a cell, a sheet with a background shows that, where others show art that spills over.
+    let may_spill =
+        drawn.get(&TileMask::dual(0)).is_none_or(|empty| !is_opaque(empty.get(face.centre)));
+    let piece = Raster::from_fn(CanvasRect::of_size(face.canvas), |at| {
+        let pixel = picture.get(at + shift);
+        let is_ours = || !is_dual || owner(tile, face, at + shift, may_spill) == Some(cell);
+        if is_visible(pixel) && face.quarter(at) == q && is_ours() { pixel } else { CLEAR }
+    });
+    piece.trimmed()
+}
+
+/// The cell that a pixel of a drawn display tile shows: the nearest whose face or side is there.
+fn owner(tile: TileMask, face: &Face, pixel: CanvasPoint, may_spill: bool) -> Option<Cell> {
+    let could_own = |place: &Quarter| {
+        let cell = place.cell_at_hub();
+        let own_pixel = pixel - face.shift_to_display_tile(cell);
+        tile.holds(cell) && face.quarter(own_pixel) == place.opposite()
+    };
+    let mut cells = Quarter::BACK_TO_FRONT.into_iter().filter(could_own).map(Quarter::cell_at_hub);
+    let mut above = (0..=face.sides).map(|rise| face.cell_at(tile, pixel + Offset::new(0, -rise)));
+    above
+        .find(|&cell| cells.clone().any(|other| other == cell))
+        .or_else(|| cells.next_back().filter(|_| may_spill))
+}

@@ -1,0 +1,11 @@
+//! The two pages that the tilekiln pipeline writes: the report of its findings, and the preview.
+//!
+//! Their scripts, styles and markup are in `pages/`. This crate gives them their data.
+//!
+//! This crate is internal, and may change in any release. Programs should depend on `tilekiln`.
+
+mod page;
+pub mod preview;
+pub mod report;
+
+pub use page::data_script;

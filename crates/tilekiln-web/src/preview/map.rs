@@ -1,0 +1,128 @@
+//! A map from an editor, for the preview. Its picture and its scene are cached by what the map is made
+//! from, so an edit to one map redraws no other.
+
+use std::cell::OnceCell;
+use std::time::Duration;
+
+use tilekiln_atlas::render::Stamp;
+use tilekiln_core::digest::Digest;
+use tilekiln_core::error::Result;
+use tilekiln_core::store::{Memo, OutputFile};
+use tilekiln_export::{Atlas, ExportContext};
+use tilekiln_model::catalog::{Layers, Map};
+use tilekiln_model::stable;
+use tilekiln_runtime::{Grid, SpriteId};
+
+use super::chunks::Placed;
+use super::scene::{Drawing, Faults, Scene};
+
+/// The digest of a picture's file, by the map and the looks of its sprites.
+const PICTURES: Memo<Digest> = Memo::new("map-pictures").counted();
+
+pub struct MapDrawer<'a> {
+    map: &'a Map,
+    layers: &'a Layers,
+    grid: Grid,
+    /// Every sprite that the map may show when its animations start.
+    sprites: Vec<SpriteId>,
+    /// A digest of the map, and of what the manifest says of the order in which terrains are drawn.
+    key: Digest,
+    /// The map with its cells, which are read only if something is not in the cache.
+    with_cells: OnceCell<tilekiln_runtime::Map>,
+}
+
+impl<'a> MapDrawer<'a> {
+    pub fn new(map: &'a Map, layers: &'a Layers, context: &ExportContext) -> Self {
+        let manifest = &context.manifest;
+        let first_frames = layers.without_cells.tiles.iter().map(|tile| match &tile.animation {
+            Some(animation) => animation.frame_at(Duration::ZERO),
+            None => &tile.sprite,
+        });
+        let layering = manifest
+            .terrains
+            .iter()
+            .map(|(_, name, terrain)| (name, &terrain.over, terrain.opaque, terrain.thickness));
+        Self {
+            map,
+            layers,
+            grid: manifest.grid.expect("the settings refuse a map with no grid"),
+            sprites: first_frames.filter_map(|name| manifest.sprites.id(name)).collect(),
+            key: Digest::of((map.digest, Vec::from_iter(layering))),
+            with_cells: OnceCell::new(),
+        }
+    }
+
+    /// A picture of the whole map in one theme.
+    pub fn picture(&self, atlas: &Atlas) -> Result<OutputFile> {
+        let renderer = atlas.renderer;
+        let looks = self.sprites.iter().map(|&id| {
+            let item = atlas.context.item(id);
+            (item.appearance(renderer.theme), item.region.origin - item.anchoring.anchor)
+        });
+        let key = Digest::of((self.key, self.grid, Vec::from_iter(looks)));
+        let content =
+            renderer
+                .staging
+                .get_or_make(&renderer.store.memos, &PICTURES, key, || self.draw(atlas))?;
+        Ok(OutputFile { path: atlas.in_theme_folder(&self.picture_path()), content })
+    }
+
+    pub fn scene(&self, atlas: &Atlas) -> Result<Scene<'a>> {
+        let (manifest, without_cells) = (atlas.manifest, &self.layers.without_cells);
+        let place_sprites = || {
+            let sprites = self.with_cells()?.sprites_where(manifest, Duration::ZERO, |_| true);
+            Ok(sprites.map(move |placed| Placed {
+                sprite: placed.drawn.sprite,
+                animation: placed.tile.animation.as_ref(),
+                style: placed.drawn.style,
+                layer: placed.layer_index,
+                anchor: placed.drawn.anchor,
+                bounds: placed.drawn.bounds(manifest),
+                cell: placed.position.cell(),
+            }))
+        };
+        let (sprites, floor) =
+            (self.sprites.iter().copied().collect(), without_cells.bounds(self.grid));
+        Ok(Scene {
+            name: &self.map.name,
+            file: &self.map.origin.file,
+            origin: self.map.first_cell(),
+            size: self.map.size(),
+            layers: without_cells
+                .layers
+                .iter()
+                .map(|layer| (layer.name.clone(), layer.hidden))
+                .collect(),
+            picture: self.picture_path(),
+            drawing: Drawing::of(atlas, self.key, sprites, floor, place_sprites)?,
+            board: None,
+            faults: Faults::default(),
+        })
+    }
+
+    /// Stages the picture, and returns the digest of its file.
+    fn draw(&self, Atlas { manifest, context, renderer }: &Atlas) -> Result<Digest> {
+        let map = self.with_cells()?;
+        let items = Vec::from_iter(self.sprites.iter().map(|&id| context.item_index(id)));
+        renderer.stamped(map.bounds(self.grid), &items, || {
+            map.sprites(manifest, Duration::ZERO).map(|placed| Stamp {
+                item: context.item_index(placed.drawn.sprite),
+                corners: placed.drawn.vertices(manifest).map(|(screen, _)| screen),
+                tint: placed.drawn.style.tint,
+            })
+        })
+    }
+
+    fn with_cells(&self) -> Result<&tilekiln_runtime::Map> {
+        if let Some(map) = self.with_cells.get() {
+            return Ok(map);
+        }
+        let map = self.layers.with_cells()?;
+        Ok(self.with_cells.get_or_init(|| map))
+    }
+
+    /// The path of the map's picture, relative to its theme's folder.
+    fn picture_path(&self) -> String {
+        format!("maps/{}", stable::path(&self.map.name, ".png"))
+    }
+}

@@ -1,0 +1,120 @@
+//! `preview.html`, and the files that tell it about each run.
+
+mod board;
+mod chunks;
+mod map;
+mod scene;
+mod sprites;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::Report;
+use tilekiln_core::store::{OutputFile, Staging};
+use tilekiln_export::{Atlas, ExportContext, named_maps};
+use tilekiln_model::catalog::MapContent;
+use tilekiln_model::config::DEFAULT_THEME;
+use tilekiln_runtime::{Cell, Manifest, MapSize, TerrainMap};
+
+use crate::page::{Page, data_script};
+use map::MapDrawer;
+use scene::Scene;
+
+/// A build that fails keeps its art in this folder for the preview, apart from the last good output.
+pub const DRAFT: &str = ".cache/draft/";
+pub const PAGE: &str = "preview.html";
+pub const DATA: &str = "preview.data.js";
+pub const STATUS: &str = "preview.status.js";
+
+/// The preview lists this many findings, and leaves the rest to the report.
+const MOST_FINDINGS: usize = 100;
+/// The map that terrains are painted on.
+const SANDBOX: MapSize = MapSize::new(12, 12);
+
+const SCRIPT: &str = include_str!("../../pages/bundle/preview.js");
+
+/// The page, and what a run found.
+pub fn status(report: &Report, staging: &Staging) -> Result<[OutputFile; 2]> {
+    let page = Page {
+        title: "tilekiln preview",
+        style: include_str!("../../pages/preview/style.css"),
+        body: include_str!("../../pages/preview/body.html"),
+        script: SCRIPT,
+    };
+    let mut findings = Vec::from_iter(&report.findings);
+    findings.sort_by_key(|finding| Reverse(finding.level));
+    let mut counts = BTreeMap::<_, usize>::new();
+    findings.iter().for_each(|finding| *counts.entry(finding.level).or_default() += 1);
+    findings.truncate(MOST_FINDINGS);
+    let status = json!({"counts": counts, "findings": findings});
+    Ok([
+        staging.put_file(PAGE, page.html().as_bytes())?,
+        staging.put_file(STATUS, &data_script(&status))?,
+    ])
+}
+
+/// Stages what the preview shows of the art: its data, and the files that maps and boards are drawn
+/// from. There must be an atlas for each theme. If the report has no errors, each map and board also
+/// gets a whole picture in each theme.
+pub fn art(atlases: &[Atlas], report: &Report) -> Result<Vec<OutputFile>> {
+    let first = &atlases[0];
+    let pictured = if report.has_errors() { &[] } else { atlases };
+    let (mut files, mut scenes) = (Vec::new(), Vec::new());
+    for (map, layers) in named_maps(first.context.catalog) {
+        let drawer = MapDrawer::new(map, layers, first.context);
+        for atlas in pictured {
+            files.push(drawer.picture(atlas)?);
+        }
+        scenes.push(drawer.scene(first)?);
+    }
+    for map in &first.context.catalog.maps {
+        let MapContent::Stacks(stacks) = &map.content else { continue };
+        for atlas in pictured {
+            files.push(board::picture(map, atlas)?);
+        }
+        scenes.push(board::scene(map, stacks, first)?);
+    }
+    files.extend(data(first.context, scenes, report, first.renderer.staging)?);
+    Ok(files)
+}
+
+/// The preview's main file of data, and the files that its scenes are drawn from.
+fn data(
+    context: &ExportContext,
+    mut scenes: Vec<Scene>,
+    report: &Report,
+    staging: &Staging,
+) -> Result<Vec<OutputFile>> {
+    let manifest = &context.manifest;
+    scenes.iter_mut().for_each(|scene| scene.mark(report));
+    let files = BTreeMap::from_iter(
+        scenes.iter().flat_map(Scene::files).map(|file| (file.path.clone(), file)),
+    );
+    let grid = manifest.grid.map(|grid| {
+        let steps = [Cell::new(1, 0), Cell::new(0, 1)].map(|cell| grid.cell_to_screen(cell));
+        json!({"steps": steps, "block_px": grid.block_px})
+    });
+    let rest = json!({
+        "grid": grid,
+        "pages": sprites::pages(manifest),
+        "looks": looks(manifest),
+        "animations": manifest.animations,
+        "facings": manifest.facings,
+        "tiling": TerrainMap::new(manifest, SANDBOX).tables(manifest),
+    });
+    let data =
+        staging.put_file(DATA, &data_script(&(rest, sprites::Sprites::of(context), &scenes)))?;
+    Ok(files.into_values().chain([data]).collect())
+}
+
+/// The themes, and then the channels.
+fn looks(manifest: &Manifest) -> Vec<Value> {
+    let mut themes = Vec::from_iter(&manifest.themes);
+    themes.sort_by_key(|(name, _)| *name != DEFAULT_THEME);
+    let looks = themes.into_iter().chain(&manifest.channels).map(|(name, look)| {
+        json!({"name": name, "is_channel": manifest.channels.contains_key(name), "pages": look.pages})
+    });
+    looks.collect()
+}

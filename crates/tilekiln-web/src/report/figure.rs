@@ -1,0 +1,217 @@
+//! What is drawn beside a finding: a sprite under the diamonds and anchors that it is about, or a
+//! hidden cell on its map.
+
+use std::ptr;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Serialize;
+use tilekiln_atlas::render::encode_png;
+use tilekiln_check::{BaseAnalysis, Checked, InspectedDrawing, Move};
+use tilekiln_core::diagnostic::Subject;
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::{Finding, Rule};
+use tilekiln_core::picture::{Picture, Raster};
+use tilekiln_core::sightline::Sightline;
+use tilekiln_core::store::Pixels;
+use tilekiln_model::base::{Base, BaseDetection};
+use tilekiln_runtime::space::Canvas;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Offset, Size};
+
+/// Larger art is scaled down to this many pixels a side.
+const LONGEST_SIDE: i32 = 320;
+/// How many pixels the magnified view shows around both ends of a slip.
+const AROUND_SLIP: i32 = 8;
+/// A longer slip shows without being magnified.
+const LONGEST_SLIP: i32 = 24;
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Figure {
+    Art(Box<Art>),
+    Sightline(Sightline),
+}
+
+#[derive(Serialize)]
+pub struct Art {
+    canvas: Size,
+    /// `None` for blank art.
+    image: Option<Image>,
+    expected: Option<Mark>,
+    found: Option<Mark>,
+    slip: Option<Slip>,
+}
+
+/// A PNG as a URL, and the part of the canvas that it covers.
+#[derive(Serialize)]
+struct Image {
+    rect: CanvasRect,
+    url: String,
+}
+
+/// A diamond or a box, and its anchor.
+#[derive(Serialize)]
+struct Mark {
+    /// Its corners, in order.
+    tips: [CanvasPoint; 4],
+    anchor: Option<CanvasPoint>,
+    legend: &'static str,
+}
+
+/// A point of the art that is off its place.
+#[derive(Serialize)]
+struct Slip {
+    from: CanvasPoint,
+    to: CanvasPoint,
+    /// Whether the art was once at `to`.
+    has_moved: bool,
+    /// What to magnify, and the pixels that are there before the move or after it.
+    detail: Option<(CanvasRect, Image)>,
+}
+
+/// That of the finding at this place in the report, if it has one.
+pub fn of(checked: &Checked, place: usize, pixels: &Pixels) -> Result<Option<Figure>> {
+    let finding = &checked.report.findings[place];
+    Ok(match (checked.drawings[place], checked.subjects[place].as_deref()) {
+        (Some(drawing), _) => Some(Figure::Art(art(finding, drawing, pixels)?.into())),
+        (None, Some(Subject::Picture(art))) => {
+            Some(Figure::Art(Art::of(&*pixels.get(art)?).into()))
+        }
+        (None, Some(Subject::HiddenCell(sightline))) => Some(Figure::Sightline(sightline.clone())),
+        (None, _) => None,
+    })
+}
+
+fn art(finding: &Finding, subject: InspectedDrawing, pixels: &Pixels) -> Result<Art> {
+    if let Some(flawed) = subject.tile {
+        let (pair, own) = super::tile_pair::draw(flawed, pixels)?;
+        let legend = "the tile, beside one that it should meet";
+        return Ok(Art {
+            found: Some(Mark { tips: corners(own), anchor: None, legend }),
+            ..Art::of(&pair)
+        });
+    }
+    if finding.rule == Rule::ArtMoved
+        && let Some(moved) = move_of(finding, subject)
+    {
+        return moved_art(moved, pixels);
+    }
+    let picture = pixels.get(&subject.drawing.art)?;
+    let Some(analysis) = subject.base().filter(|_| finding.rule != Rule::TerrainSeam) else {
+        return Ok(Art::of(&picture));
+    };
+    let fill = analysis.sheet.map(|sheet| sheet.fill(&picture));
+    let shown = fill.as_ref().unwrap_or(&picture);
+    let (expected, found) = (expected(analysis, finding), found(analysis));
+    let ends = found.as_ref().and_then(|found| match finding.rule {
+        Rule::BaseOffGrid | Rule::ThemeGeometry => Some((found.tips[1], expected.tips[1])),
+        Rule::AnchorOffCentre => expected.anchor.zip(found.anchor),
+        _ => None,
+    });
+    let slip = ends.filter(|(from, to)| from != to).map(|(from, to)| Slip::new(shown, from, to));
+    Ok(Art { expected: Some(expected), found, slip, ..Art::of(shown) })
+}
+
+fn move_of<'a>(finding: &Finding, subject: InspectedDrawing<'a>) -> Option<Move<'a>> {
+    let is_meant = |moved: &Move| {
+        ptr::eq(moved.picture.drawing, subject.drawing) && Some(moved.offset) == finding.offset
+    };
+    subject.inspection?.moves().find(is_meant)
+}
+
+fn moved_art(Move { picture, offset, .. }: Move, pixels: &Pixels) -> Result<Art> {
+    let (shown, ink) = (pixels.get(&picture.source())?, picture.art.ink);
+    let accepted = Mark {
+        tips: corners(CanvasRect::new(ink.origin - offset, ink.size)),
+        anchor: Some(picture.anchor),
+        legend: "where the art was accepted, + the anchor",
+    };
+    let foot =
+        picture.art.underside().max_by_key(|point| (point.y, -(point.x - picture.anchor.x).abs()));
+    let foot = foot.unwrap_or(ink.origin);
+    Ok(Art {
+        expected: Some(accepted),
+        found: Some(Mark { tips: corners(ink), anchor: None, legend: "where it is" }),
+        slip: Some(Slip { has_moved: true, ..Slip::new(&shown, foot, foot - offset) }),
+        ..Art::of(&shown)
+    })
+}
+
+impl Art {
+    fn of(picture: &Picture) -> Self {
+        let image = (!picture.ink().bounds().is_empty()).then(|| Image::of(picture.ink()));
+        Self { canvas: picture.canvas(), image, expected: None, found: None, slip: None }
+    }
+}
+
+impl Image {
+    fn of(pixels: &Raster<Canvas>) -> Self {
+        let CanvasRect { origin, size } = pixels.bounds();
+        let step = (size.width.max(size.height) - 1) / LONGEST_SIDE + 1;
+        let scaled = Size::new((size.width - 1) / step + 1, (size.height - 1) / step + 1);
+        let sampled = Raster::from_fn(CanvasRect::of_size(scaled), |at| {
+            pixels.get(origin + Offset::new(at.x * step + step / 2, at.y * step + step / 2))
+        });
+        Self {
+            rect: CanvasRect::new(origin, Size::new(scaled.width * step, scaled.height * step)),
+            url: format!("data:image/png;base64,{}", STANDARD.encode(encode_png(&sampled))),
+        }
+    }
+}
+
+impl Slip {
+    fn new(picture: &Picture, from: CanvasPoint, to: CanvasPoint) -> Self {
+        let length = (to.x - from.x).abs().max((to.y - from.y).abs());
+        let detail = (length <= LONGEST_SLIP).then(|| {
+            let [start, end] =
+                [from, to].map(|point| CanvasRect::new(point, Size::new(0, 0)).grown(AROUND_SLIP));
+            let view = start.union(end);
+            (view, Image::of(&picture.ink().reframed(view.grown(length))))
+        });
+        Self { from, to, has_moved: false, detail }
+    }
+}
+
+fn corners(rect: CanvasRect) -> [CanvasPoint; 4] {
+    let (left, top, right, bottom) = (rect.origin.x, rect.origin.y, rect.right(), rect.bottom());
+    [[left, top], [left, bottom], [right, bottom], [right, top]].map(CanvasPoint::from)
+}
+
+fn expected(analysis: &BaseAnalysis, finding: &Finding) -> Mark {
+    // A replacement belongs where its original is, and sunken ground on its nearest level.
+    let shift = match analysis.detection {
+        BaseDetection::Whole(found) if finding.rule == Rule::ThemeGeometry => {
+            found - finding.offset.unwrap_or(found)
+        }
+        BaseDetection::Whole(found) => found - analysis.misplacement().unwrap_or(found),
+        _ => Offset::ZERO,
+    };
+    Mark {
+        tips: tips(analysis.base, shift, analysis.base.edges()),
+        anchor: Some(analysis.anchoring.anchor),
+        legend: "where the base belongs, + the anchor",
+    }
+}
+
+fn found(analysis: &BaseAnalysis) -> Option<Mark> {
+    let (shift, edges) = match analysis.detection {
+        BaseDetection::Whole(offset) | BaseDetection::Cropped(offset) => {
+            (offset, analysis.base.edges())
+        }
+        BaseDetection::Other(edges) => (edges.offset, [edges.left, edges.right]),
+        BaseDetection::Nothing => return None,
+    };
+    Some(Mark {
+        tips: tips(analysis.base, shift, edges),
+        anchor: analysis.anchor_found(),
+        legend: "the base as drawn, × its centre",
+    })
+}
+
+/// The diamond whose bottom tip is `shift` from the base's, with lower edges this many pixels wide.
+fn tips(base: Base, shift: Offset, [left, right]: [i32; 2]) -> [CanvasPoint; 4] {
+    let rise = |run: i32| run * base.grid.tile.height / base.grid.tile.width;
+    let (to_left, to_right) = (Offset::new(-left, -rise(left)), Offset::new(right, -rise(right)));
+    let bottom = base.tip() + shift;
+    [bottom + to_left, bottom, bottom + to_right, bottom + to_left + to_right]
+}

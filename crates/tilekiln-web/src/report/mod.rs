@@ -1,0 +1,102 @@
+//! `report.html`: the findings by their causes, each beside a picture of it, in one file.
+
+mod figure;
+mod listing;
+mod tile_pair;
+
+use rayon::prelude::*;
+use tilekiln_check::Checked;
+use tilekiln_core::diagnostic::Subject;
+use tilekiln_core::error::Result;
+use tilekiln_core::finding::{Level, Report};
+use tilekiln_core::store::{OutputFile, Pixels, Staging};
+
+use crate::page::{Page, data_block};
+use listing::Listing;
+
+pub const PAGE: &str = "report.html";
+
+const SCRIPT: &str = include_str!("../../pages/bundle/report.js");
+
+/// Findings go without a figure once those before them take this many bytes,
+const MOST_FIGURE_BYTES: usize = 8 << 20;
+/// or have had this many pixels decoded.
+const MOST_PIXELS: usize = 1 << 26;
+const FIGURES_AT_ONCE: usize = 16;
+
+/// Stages the report. `has_settings` says whether the project has a settings file.
+pub fn write(
+    checked: &Checked,
+    has_settings: bool,
+    pixels: &Pixels,
+    staging: &Staging,
+) -> Result<OutputFile> {
+    let (report, causes) = (&checked.report, checked.causes());
+    let (listing, headline) = (Listing::of(checked, &causes), headline(report, has_settings));
+    let body = format!(
+        include_str!("../../pages/report/body.html"),
+        headline = headline,
+        totals = report.totals()
+    ) + &data_block("listing", &listing);
+    let title = &format!("tilekiln: {headline}");
+    let mut html = Page {
+        title,
+        style: include_str!("../../pages/report/style.css"),
+        body: &body,
+        script: SCRIPT,
+    }
+    .html();
+
+    // These come after the script, so that the page is usable before they have been read.
+    html += &figures(checked, &listing.places, pixels)?;
+    html += &data_block("sprites", &listing::sprites(checked));
+    staging.put_file(PAGE, html.as_bytes())
+}
+
+fn headline(report: &Report, has_settings: bool) -> &'static str {
+    match report.findings.iter().map(|finding| finding.level).max() {
+        Some(Level::Error) => "Some art needs mending",
+        _ if !has_settings => "There are no settings, so alignment was not checked",
+        Some(Level::Warn) => "The art builds, with warnings",
+        Some(_) => "The art builds, with notes",
+        None => "No faults found",
+    }
+}
+
+/// Renders the figures of the findings at these places in the report, until the report's budgets of
+/// pixels and bytes are spent.
+fn figures(checked: &Checked, places: &[usize], pixels: &Pixels) -> Result<String> {
+    let (mut affordable, mut pixels_left) = (Vec::new(), MOST_PIXELS);
+    for &place in places {
+        let cost = match (checked.drawings[place], checked.subjects[place].as_deref()) {
+            (Some(inspected), _) => inspected.drawing.measurements.ink.size.area(),
+            (None, Some(Subject::Picture(art))) => art.file.canvas.area(),
+            (None, _) => 0,
+        };
+        if cost <= pixels_left {
+            pixels_left -= cost;
+            affordable.push(place);
+        }
+    }
+
+    let mut html = String::new();
+    for batch in affordable.chunks(FIGURES_AT_ONCE) {
+        let blocks = batch
+            .par_iter()
+            .map(|&place| figure_block(checked, place, pixels))
+            .collect::<Result<String>>()?;
+        if html.len() + blocks.len() > MOST_FIGURE_BYTES {
+            break;
+        }
+        html += &blocks;
+    }
+    Ok(html)
+}
+
+/// The element that holds a finding's figure. It is empty if the finding has none.
+fn figure_block(checked: &Checked, place: usize, pixels: &Pixels) -> Result<String> {
+    Ok(match figure::of(checked, place, pixels)? {
+        Some(figure) => data_block(&format!("figure-{place}"), &figure),
+        None => String::new(),
+    })
+}

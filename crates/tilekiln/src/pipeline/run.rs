@@ -1,0 +1,56 @@
+//! One pass over a project's files, and the first stages, which the tools also run by themselves.
+
+use tilekiln_check::CheckContext;
+use tilekiln_core::error::Result;
+use tilekiln_core::store::Store;
+use tilekiln_import::scan::{FoundFile, scan};
+use tilekiln_import::{ArtFolder, IdOptions, IdUse, Resolved, StoredLock, import, resolve};
+use tilekiln_model::config::Settings;
+
+use crate::project::Project;
+
+/// What every stage of one pass needs.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub project: &'a Project,
+    pub settings: &'a Settings,
+    pub store: &'a Store,
+}
+
+impl<'a> Run<'a> {
+    pub fn scan(self) -> Result<Vec<FoundFile>> {
+        self.project.progress.begin("scan", 0);
+        scan(&self.project.art_folder(self.settings), &self.project.picture_folders(self.settings))
+    }
+
+    /// Reads the files into documents, and resolves those into the catalog.
+    pub fn import_and_resolve(
+        self,
+        files: &[FoundFile],
+        lock: StoredLock,
+        purpose: IdUse,
+    ) -> Result<Resolved> {
+        let Self { project, settings, store } = self;
+        project.progress.begin("load", files.len());
+        let folder = self.art_folder();
+        let imported = import(files, &folder, settings, store)?;
+        let (lock_file, out) = (project.shown(&project.lock_file()), project.out_folder(settings));
+        resolve(imported, lock, IdOptions { purpose, lock_file: &lock_file, out: &out }, store)
+    }
+
+    /// Measures the catalog for the rules.
+    pub fn inspect(self, resolved: &'a Resolved) -> Result<CheckContext<'a>> {
+        self.project.progress.begin("check", 0);
+        CheckContext::gather(
+            &resolved.catalog,
+            &resolved.diagnostics,
+            self.settings,
+            &resolved.lock,
+            self.store,
+        )
+    }
+
+    pub fn art_folder(self) -> ArtFolder {
+        ArtFolder::new(&self.project.shown(&self.project.art_folder(self.settings)))
+    }
+}

@@ -1,0 +1,113 @@
+//! A finished draft as the text of a settings file, and as a summary for the user.
+
+use tilekiln_core::wording::{counted, first_few};
+use tilekiln_model::config::shape_name;
+use tilekiln_model::config::writing::{comment, literal, quoted, section, wrapped};
+
+use super::draft::{Draft, DraftSection, Hint, UNSURE};
+use super::pieces::PieceTerrain;
+
+const PREVIEW_HINT: &str =
+    "# To see the art in out/preview.html:\n# out = \"out\"\n# exports = [\"preview\"]\n";
+const GRID_HINT: &str = "# Without a grid this is a plain atlas packer. For base checks and terrains:\n\
+    # [grid]\n# shape = \"isometric\"\n# tile = [32, 16]\n";
+const TERRAIN_HINT: &str = "# Terrain sheets are packed as sprites until their layout is named:\n\
+    # [[assets]]\n# match = \"terrains/*\"\n# terrain = \"minitiles\"\n";
+/// The most characters on a line of a terrain's pieces, apart from its indentation.
+const PIECES_WIDTH: usize = 90;
+
+pub fn settings_text(draft: &Draft) -> String {
+    let mut parts = vec![format!("ids = \"small\"\n{}", draft.source.key()), PREVIEW_HINT.into()];
+    parts.push(match draft.grid {
+        Some(grid) => format!(
+            "[grid]\nshape = \"{}\"\ntile = {:?}\n",
+            shape_name(grid),
+            <[i32; 2]>::from(grid.tile)
+        ),
+        None => GRID_HINT.into(),
+    });
+    parts.extend(draft.max_size.map(|size| format!("[atlas]\nmax_size = {size}\n")));
+    if !draft.relaxed.is_empty() {
+        let reason =
+            comment("This art breaks these rules, and still draws correctly by its anchors.");
+        let lines =
+            String::from_iter(draft.relaxed.iter().map(|rule| format!("{rule} = \"allow\"\n")));
+        parts.push(format!("{reason}[rules]\n{lines}"));
+    }
+    if !draft.maps.is_empty() || !draft.maps_left_out.is_empty() {
+        parts.push(maps_text(draft));
+    }
+    parts.extend(
+        draft.sections.iter().map(|section| comment(&section.reason) + &section_text(section)),
+    );
+    parts.extend(draft.hints.iter().map(hint_text));
+    if draft.grid.is_some() && draft.hints.is_empty() {
+        parts.push(TERRAIN_HINT.into());
+    }
+    parts.extend(draft.themes.iter().map(|theme| format!("[themes.{}]\n", quoted(theme))));
+    parts.join("\n")
+}
+
+/// What the draft has decided, in a few sentences. `text` is its [`settings_text`].
+pub fn summary(draft: &Draft, text: &str) -> String {
+    let mut sentences = vec![match draft.grid {
+        Some(grid) => format!(
+            "The tile is {} px. Rules are waived for {}.",
+            grid.tile,
+            counted(draft.waived, "sprite")
+        ),
+        None => {
+            "There is no `[grid]`, so the art is packed, and its alignment is not checked.".into()
+        }
+    }];
+    if !draft.relaxed.is_empty() {
+        let rules = first_few(draft.relaxed.iter().map(|rule| rule.name()));
+        sentences.push(format!("`[rules]` turns off {rules} for all art."));
+    }
+    if text.contains(&format!("# {UNSURE}")) {
+        sentences.push(format!("Read the comments that start with `{UNSURE}`, which are guesses."));
+    }
+    sentences.join(" ")
+}
+
+fn maps_text(draft: &Draft) -> String {
+    let mut text = String::new();
+    if !draft.maps_left_out.is_empty() {
+        let paths = first_few(draft.maps_left_out.iter().map(String::as_str));
+        text += &comment(&format!(
+            "These maps are left out, as they are on another grid or can't be read: {paths}."
+        ));
+    }
+    if !draft.maps.is_empty() {
+        let globs = Vec::from_iter(draft.maps.iter().map(|glob| quoted(glob)));
+        text += &format!("[[maps]]\nmatch = [{}]\n", globs.join(", "));
+    }
+    text
+}
+
+fn section_text(draft: &DraftSection) -> String {
+    section(draft.target, &draft.globs, &draft.keys)
+}
+
+fn hint_text(hint: &Hint) -> String {
+    match hint {
+        Hint::Section(section) => comment(&section.reason) + &commented_out(&section_text(section)),
+        Hint::Terrain { reason, terrain } => {
+            comment(reason) + &commented_out(&terrain_text(terrain))
+        }
+        Hint::Remark(remark) => comment(remark),
+    }
+}
+
+fn terrain_text(terrain: &PieceTerrain) -> String {
+    let pieces = terrain.pieces.iter().map(|(name, slot)| {
+        format!("{} = {},", quoted(&literal(name)), quoted(&PieceTerrain::JOINS.words(*slot)))
+    });
+    let lines = wrapped(pieces, PIECES_WIDTH).join("\n    ");
+    let (name, joins) = (quoted(&terrain.name), PieceTerrain::JOINS.name());
+    format!("[terrains.{name}]\njoins = \"{joins}\"\npieces = {{\n    {lines}\n}}\n")
+}
+
+fn commented_out(settings: &str) -> String {
+    settings.lines().map(|line| format!("# {line}\n")).collect()
+}
