@@ -121,7 +121,7 @@ test("Godot paints an isometric set, and loads sprites and animations", { skip }
   assertGodotMatchesManifest(TestProject.sample(["godot"], DATA_SECTION), [16, 8]);
 });
 
-test("Godot paints a square set, and names stay text", { skip }, () => {
+test("Godot paints a square set, and names are escaped", { skip }, () => {
   assertGodotMatchesManifest(squareGridProject(), [16, 0]);
 });
 

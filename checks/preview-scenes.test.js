@@ -54,7 +54,7 @@ for (const [name, built] of [
   ["upright", project],
   ["rotated", buildPreviewProject("[atlas]\nrotate = true\n").project],
 ]) {
-  test(`boards from ${name} sprites equal the pipeline's pictures`, async (t) => {
+  test(`a board drawn from ${name} sprites matches its exported picture`, async (t) => {
     for (const board of ["inn", "tight"]) {
       const corner = await cornerOfPicture(t, board);
       const page = await openPage(
@@ -118,7 +118,7 @@ test("every canvas of every view has pixels", async (t) => {
   }
 });
 
-test("themes side by side have one shape, in other colours", async (t) => {
+test("themes shown side by side have the same shapes in different colours", async (t) => {
   const page = await openPage(
     t,
     pixelReadingBrowser,
@@ -154,7 +154,7 @@ testInBothBrowsers(
   },
 );
 
-test("water moves on a board and in the sandbox", async (t) => {
+test("water is animated on a board and in the Terrains tab", async (t) => {
   for (const view of ["boards", "terrains"]) {
     const page = await openPage(t, chromium, project, `preview.html#${view}`);
     await waitForArt(page);
@@ -166,7 +166,7 @@ test("water moves on a board and in the sandbox", async (t) => {
 });
 
 testInBothBrowsers(
-  "the table tells each cell's depth, and the pointer names what is seen",
+  "the table lists each cell's depth, and the tooltip names the sprite under the pointer",
   async (t, browser) => {
     const page = await openPage(t, browser, project, "preview.html#boards/tight");
     await waitForArt(page);
@@ -256,7 +256,7 @@ testInBothBrowsers("a fitted view fits again when the window is resized", async 
 });
 
 testInBothBrowsers(
-  "under `watch`, the scroll, the focus, the table and the camera stay through failures",
+  "under `watch`, the scroll, the focus, the table and the camera survive failed builds",
   async (t, browser) => {
     const { project } = buildPreviewProject();
     const page = await openPage(t, browser, project, "preview.html#boards/inn");
@@ -296,7 +296,7 @@ testInBothBrowsers(
   },
 );
 
-test("a first build that fails still has a page that says why, and its findings fold", async (t) => {
+test("a first build that fails still has a page that says why, with collapsible findings", async (t) => {
   const broken = new TestProject('exports = ["preview"]');
   for (let n = 0; n < 150; n++) broken.write(`assets/half${n}.png`, "not a picture");
   assert.equal(broken.tilekiln("build"), 1);

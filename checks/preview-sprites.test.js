@@ -23,7 +23,7 @@ const { project } = buildPreviewProject(
 );
 
 testInBothBrowsers(
-  "one sprite among 4,357 is found, and so is its place on its page, and back",
+  "a search among 4,357 sprites leads to a sprite's atlas page, and a click there to a sprite",
   async (t, browser) => {
     const many = new TestProject(
       'exports = ["preview"]\n[atlas]\ndedupe = false\n[[assets]]\nmatch = "sheet.png"\nslice = [8, 8]\n',
@@ -98,7 +98,7 @@ testInBothBrowsers(
 );
 
 testInBothBrowsers(
-  "zoomed cards are whole, the tools stay, and so does the scroll through a build",
+  "zoomed cards are not cropped, and the toolbar, search and scroll position survive a build",
   async (t, browser) => {
     const large = new TestProject('exports = ["preview"]');
     [1, 2, 3].forEach((seed) => large.writeSprite(`hall${seed}`, patternImage(seed, 500, 400)));
@@ -131,7 +131,7 @@ testInBothBrowsers(
 );
 
 testInBothBrowsers(
-  "settings copied from the page give what was set up by eye",
+  "settings copied from the page reproduce the edited anchor, footprint and height",
   async (t, browser) => {
     const { project, manifest } = buildPreviewProject();
     const page = await openPage(t, browser, project, "preview.html#sprite/blocks%2Fplatform");
@@ -157,7 +157,7 @@ testInBothBrowsers(
   },
 );
 
-test("a channel is shown as a theme is", async (t) => {
+test("a channel can be selected in the theme menu", async (t) => {
   const lit = new TestProject('exports = ["preview"]\n[channels.normal]\nsuffix = "_n"\n');
   ["wall", "wall_n"].forEach((name, seed) => lit.writeSprite(name, patternImage(seed, 8, 8)));
   lit.build();
@@ -168,7 +168,7 @@ test("a channel is shown as a theme is", async (t) => {
   );
 });
 
-test("what was set up is kept for the folder, until the settings say otherwise", async (t) => {
+test("edits survive a build and apply to a folder, unless the settings override them", async (t) => {
   const { project } = buildPreviewProject();
   const page = await openPage(t, chromium, project, "preview.html#sprites");
   await page.locator("a.card", { hasText: "props/barrel" }).press("Enter");

@@ -109,7 +109,7 @@ block_height = 0
 });
 
 testInBothBrowsers(
-  "a quick stroke has no gaps, a plateau's top is hit, and the middle button pans",
+  "a quick stroke has no gaps, a click hits the top of a tall terrain, and the middle button pans",
   async (t, browser) => {
     const page = await openEmptyPainting(t, browser, project);
     await clickButton(page, "terrains/stone");
@@ -128,7 +128,7 @@ testInBothBrowsers(
 );
 
 testInBothBrowsers(
-  "a painting outlives a reload and a renamed terrain, and can be undone",
+  "a painting survives a reload and a renamed terrain, and can be undone",
   async (t, browser) => {
     const { project } = buildPreviewProject();
     const page = await openEmptyPainting(t, browser, project);
@@ -185,7 +185,7 @@ test("on a touch screen one finger paints, and two pan and paint nothing", async
   await assertPainted(page, project, cells);
 });
 
-test("a build in the middle of a stroke waits for its end", async (t) => {
+test("a build that arrives during a stroke is shown when the stroke ends", async (t) => {
   const { project } = buildPreviewProject();
   const page = await openEmptyPainting(t, chromium, project, REDUCED_MOTION);
   await clickButton(page, "terrains/sand");

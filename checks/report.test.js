@@ -66,17 +66,20 @@ testInBothBrowsers("under `watch`, the report shows each run and its time", asyn
   }
 });
 
-testInBothBrowsers("a slip of 1 px is magnified, and is gone after `fix`", async (t, browser) => {
-  const project = misalignedProject();
-  const page = await openPage(t, browser, project, "report.html");
-  const arrow = page.getByRole("img", { name: "Magnified" }).locator(".arrow");
-  assert.match(await arrow.getAttribute("d"), /^M128,191L128,192/);
-  assert.ok((await arrow.evaluate((path) => path.getScreenCTM().a)) >= 10);
-  assert.equal(await clickCopy(page), "tilekiln fix");
-  assert.equal(project.tilekiln("fix"), 0);
-  await waitForText(page, "h1", "No faults found");
-  assert.equal(await page.locator("article").count(), 0);
-});
+testInBothBrowsers(
+  "a misalignment of 1 px is magnified, and is gone after `fix`",
+  async (t, browser) => {
+    const project = misalignedProject();
+    const page = await openPage(t, browser, project, "report.html");
+    const arrow = page.getByRole("img", { name: "Magnified" }).locator(".arrow");
+    assert.match(await arrow.getAttribute("d"), /^M128,191L128,192/);
+    assert.ok((await arrow.evaluate((path) => path.getScreenCTM().a)) >= 10);
+    assert.equal(await clickCopy(page), "tilekiln fix");
+    assert.equal(project.tilekiln("fix"), 0);
+    await waitForText(page, "h1", "No faults found");
+    assert.equal(await page.locator("article").count(), 0);
+  },
+);
 
 testInBothBrowsers(
   "a pack with one wrong setting is one entry, which can be filtered and cleared",
@@ -189,7 +192,7 @@ testInBothBrowsers(
   },
 );
 
-test("every sprite that is not judged can be reached", async (t) => {
+test('"Show more" reaches every sprite in the list of unverified sprites', async (t) => {
   const project = new TestProject('[[assets]]\nmatch = "*"\nslice = [2, 2]\n');
   project.writeSprite("my sheet", patternImage(1, 60, 60));
   project.build();
@@ -202,7 +205,7 @@ test("every sprite that is not judged can be reached", async (t) => {
   assert.deepEqual(await page.locator("li").allInnerTexts(), ["my sheet/899"]);
 });
 
-test("with no `watch`, the page looks for a run less and less often", async (t) => {
+test("with no `watch`, the page polls for a run less and less often", async (t) => {
   const page = await openPage(t, chromium, misalignedProject(), "report.html");
   await page.clock.install();
   await page.reload();

@@ -38,7 +38,7 @@ function wangMask(wangid, positions) {
   return mask;
 }
 
-test("Tiled keeps each tile that has a neighbour, with those of the table", () => {
+test("Tiled reads the same neighbours for each terrain tile as the manifest's lookup table has", () => {
   for (const [name, terrain] of Object.entries(manifest.terrains)) {
     const variants = terrain.blob[46].length;
 
@@ -72,7 +72,7 @@ test("tmxrasterizer draws the board as the pipeline does, in every theme", () =>
   }
 });
 
-test("ids stay when art is added, and names stay text", () => {
+test("tile ids do not change when art is added, and names are escaped", () => {
   const ids = () =>
     new Map(tilesetAsJson("sprites.tsx").tiles.map((tile) => [tile.properties[2].value, tile.id]));
   const before = ids();
