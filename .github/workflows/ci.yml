@@ -17,7 +17,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          # The crates are compared with a past commit.
+          # checks/released-manual reads the manual from the released commit.
           fetch-depth: 0
       # The checkout belongs to the runner's user, and Git in the container runs as root.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
