@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use tilekiln_runtime::manifest::Sprite;
 use tilekiln_runtime::{
-    Cell, CellMap, Corner, Grid, MapSize, Occlusion, Position, ScreenRect, Size,
+    Cell, CellMap, Corner, Direction, Grid, MapSize, Occlusion, Position, ScreenPoint, ScreenRect,
+    Size,
 };
 
 #[test]
@@ -74,6 +75,28 @@ fn occlusion_follows_a_changing_board() {
         for cell in size.rows() {
             let tall = (1..9).filter(|&k| heights.get(cell.step(k, k)).is_some_and(|&h| h >= 1));
             assert_eq!(occlusion.depths()[cell], tall.count() as i32);
+        }
+    }
+}
+
+#[test]
+fn a_grids_geometry_agrees_with_its_projection() {
+    let tile = Size::new(36, 18);
+    for grid in [Grid::isometric(tile), Grid::square(tile)] {
+        let centre = ScreenPoint::new(0, 0);
+        let corners = Cell::new(0, 0).corners().map(|at| grid.corner_to_screen(at) - centre);
+        assert!(grid.outline().eq(corners));
+        assert_eq!(grid.fills_tile(), grid.pick(ScreenPoint::new(17, 8)) == Cell::new(0, 0));
+
+        let on_screen = |direction: Direction| {
+            let (east, south) = direction.step();
+            grid.cell_to_screen(Cell::new(east, south))
+        };
+        assert_eq!(on_screen(grid.toward_viewer()), ScreenPoint::new(0, 18));
+        for direction in Direction::ALL {
+            let (plain, mirrored) =
+                (on_screen(direction), on_screen(grid.mirror_direction(direction)));
+            assert_eq!((mirrored.x, mirrored.y), (-plain.x, plain.y));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Volume;
-use crate::{Grid, Position, Shape};
+use crate::{Grid, Position};
 
 /// A box's outline on screen, as its extents along three measures that are constant on a line of
 /// sight. On an isometric grid these are the three directions of a hexagon's sides.
@@ -16,13 +16,11 @@ pub(crate) struct Silhouette {
 impl Silhouette {
     pub fn new(grid: Grid, volume: Volume) -> Self {
         let (row, block) = (i64::from(grid.tile.height), i64::from(grid.block_px));
+        let east = i64::from(grid.toward_viewer().step().0);
         let ends = |near: Position, far: Position| {
-            let [x, y] = [near.x, near.y].map(|along| i64::from(along) * row);
+            let [x, y] = [near.x, near.y].map(i64::from);
             let lift = i64::from(far.z) * block;
-            match grid.shape {
-                Shape::Isometric => [x - lift, y - lift, i64::from(near.x) - i64::from(far.y)],
-                Shape::Square => [x, y - lift, x],
-            }
+            [x * row - east * lift, y * row - lift, x - east * i64::from(far.y)]
         };
         Self { start: ends(volume.min(), volume.max()), end: ends(volume.max(), volume.min()) }
     }
@@ -45,15 +43,12 @@ impl Silhouette {
 ///
 /// A box is behind when it ends at or before the other's start on some axis. Boxes that intersect
 /// are ordered as if they had been pulled apart the shortest way.
-pub(crate) fn compare(shape: Shape, a: Volume, b: Volume) -> Ordering {
+pub(crate) fn compare(grid: Grid, a: Volume, b: Volume) -> Ordering {
     let reach = |back: Volume, front: Volume| {
         let (end, start) = (back.max(), front.min());
         let past = |end: i32, start: i32| i64::from(end) - i64::from(start);
         let least = past(end.y, start.y).min(past(end.z, start.z));
-        match shape {
-            Shape::Isometric => least.min(past(end.x, start.x)),
-            Shape::Square => least,
-        }
+        if grid.toward_viewer().step().0 > 0 { least.min(past(end.x, start.x)) } else { least }
     };
     reach(a, b).cmp(&reach(b, a))
 }

@@ -101,7 +101,7 @@ impl Sorter {
         graph.reset(volumes.len());
         for (node, silhouette) in (first..).zip(silhouettes) {
             let mut link = |earlier: Node| {
-                if silhouette::compare(grid.shape, volumes[earlier], volumes[node]).is_le() {
+                if silhouette::compare(*grid, volumes[earlier], volumes[node]).is_le() {
                     graph.link(earlier, node);
                 } else {
                     graph.link(node, earlier);

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::{Layer, Map, MapSprite, MapTile};
-use crate::{Manifest, Offset, Shape, TerrainId, Tiling};
+use crate::{Grid, Manifest, Offset, TerrainId, Tiling};
 
 /// Which layers' slabs are drawn among the tiles of a lower layer.
 #[derive(Default)]
@@ -26,8 +26,7 @@ impl Slabs {
             lies_in_ground && has_sides(tile, manifest)
         };
         let are_slabs = Vec::from_iter(map.tiles.iter().zip(&terrains).map(is_slab));
-        let is_isometric = manifest.grid.is_some_and(|grid| grid.shape == Shape::Isometric);
-        if !is_isometric || !are_slabs.contains(&true) {
+        if !manifest.grid.is_some_and(Grid::shows_sides) || !are_slabs.contains(&true) {
             return Self::default();
         }
 

@@ -6,9 +6,7 @@ use std::time::Duration;
 
 use super::slabs::Slabs;
 use super::{Content, Flip, Layer, Map, MapTile, Object, ObjectShape, RenderOrder, TileIndex};
-use crate::{
-    Cell, Drawn, Grid, Manifest, Offset, Position, ScreenPoint, ScreenRect, Shape, Shift, Style,
-};
+use crate::{Cell, Drawn, Grid, Manifest, Offset, Position, ScreenPoint, ScreenRect, Shift, Style};
 
 /// One sprite of a map.
 #[derive(Clone, Copy, Debug)]
@@ -170,7 +168,7 @@ impl Map {
     ) -> impl Iterator<Item = (TileIndex, Cell, Option<&'a Object>)> {
         let has_cells = matches!(layer.content, Content::Tiles(_));
         let diagonals =
-            (has_cells && grid.shape == Shape::Isometric).then(|| self.size.diagonals());
+            (has_cells && grid.toward_viewer().is_diagonal()).then(|| self.size.diagonals());
         let rows = (has_cells && diagonals.is_none())
             .then(|| self.size.rows().map(|cell| self.in_render_order(cell)));
         let cells = diagonals.into_iter().flatten().chain(rows.into_iter().flatten());
@@ -203,9 +201,7 @@ impl Map {
 /// What a layer's offset does to the positions on it.
 fn lift(layer: &Layer, grid: Grid) -> Shift {
     match layer.offset {
-        Offset { x: 0, y } if grid.shape == Shape::Isometric => {
-            Shift::new(0, 0, grid.pixels_to_z(-y))
-        }
+        Offset { x: 0, y } if grid.shows_sides() => Shift::new(0, 0, grid.pixels_to_z(-y)),
         offset => grid.to_ground(offset),
     }
 }
@@ -226,12 +222,7 @@ impl Transform {
     }
 
     fn of_object(object: &Object, tile: &MapTile, grid: Grid) -> Self {
-        let [width, height] = <[i32; 2]>::from(grid.tile).map(f64::from);
-        let [x, y] = object.point.map(f64::from);
-        let point = match grid.shape {
-            Shape::Isometric => [(x - y) * width / (2.0 * height), (x + y - height) / 2.0],
-            Shape::Square => [x - width / 2.0, y - height / 2.0],
-        };
+        let point = grid.tiled_point_to_screen(object.point);
         let ObjectShape::Tile { alignment, .. } = object.shape else {
             unreachable!("only tiles are drawn")
         };

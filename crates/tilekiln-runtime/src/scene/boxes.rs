@@ -2,7 +2,7 @@
 
 use crate::depth::Volume;
 use crate::manifest::Sprite;
-use crate::{Footprint, Grid, Position, ScreenPoint, ScreenRect, Shape, Shift};
+use crate::{Footprint, Grid, Position, ScreenPoint, ScreenRect, Shift};
 
 /// Ground that fills its cell may rise by less than this share of a tile, as tufts of grass do.
 const FLAT_SHARE: i32 = 4;
@@ -23,9 +23,8 @@ pub fn around(sprite: &Sprite, at: Position, grid: Grid) -> Volume {
         Volume::new(declared.min(), Position { z: at.z, ..declared.max() })
     };
     let Shift { x, y, .. } = floor.max() - floor.min();
-    let half_depth = if grid.shape == Shape::Isometric { x.midpoint(y) } else { y }
-        * grid.half_row()
-        / Position::UNIT;
+    let [east, south] = grid.basis();
+    let half_depth = (x * east.y + y * south.y) / (2 * Position::UNIT);
     let (rise, drop) = (-art.origin.y - half_depth, art.bottom() - half_depth);
     let is_flat = rise <= 0 || !is_narrow && FLAT_SHARE * rise < grid.tile.height;
     let of_art = if is_flat || sprite.height_px.is_some() { 0 } else { grid.pixels_to_z(rise) };

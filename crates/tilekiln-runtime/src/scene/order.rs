@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use super::things::{Placed, ThingId, Things};
 use crate::depth::Volume;
 use crate::depth::silhouette::{Silhouette, compare};
-use crate::{Grid, Position, Shape};
+use crate::{Grid, Position};
 
 /// How far toward the viewer a thing is drawn. It stays the same for as long as the order allows.
 ///
@@ -27,15 +27,14 @@ impl Depth {
     /// The one that suits a box best when nothing is near.
     pub(super) fn natural(volume: Volume, grid: Grid) -> Self {
         let lag = if volume.min().z == volume.max().z { FLAT_LAG * Position::UNIT } else { 0 };
-        Self((nearness(volume, grid.shape) - lag).saturating_mul(PER_UNIT))
+        Self((nearness(volume, grid) - lag).saturating_mul(PER_UNIT))
     }
 }
 
-fn nearness(volume: Volume, shape: Shape) -> i32 {
+fn nearness(volume: Volume, grid: Grid) -> i32 {
     let (min, max) = (volume.min(), volume.max());
-    min.y.midpoint(max.y)
-        + min.z
-        + if shape == Shape::Isometric { min.x.midpoint(max.x) } else { 0 }
+    let (east, south) = grid.toward_viewer().step();
+    east * min.x.midpoint(max.x) + south * min.y.midpoint(max.y) + min.z
 }
 
 /// What an order between two things rests on.
@@ -53,7 +52,7 @@ fn relation(
     least: Basis,
     grid: Grid,
 ) -> Option<Ordering> {
-    let by_boxes = compare(grid.shape, a.volume, b.volume);
+    let by_boxes = compare(grid, a.volume, b.volume);
     if Silhouette::new(grid, a.volume).overlaps(&Silhouette::new(grid, b.volume)) {
         return Some(by_boxes.then(a_id.cmp(&b_id)));
     }
@@ -62,7 +61,9 @@ fn relation(
     }
     let ends_before = |back: Volume, front: Volume| {
         let (end, start) = (back.max(), front.min());
-        end.y <= start.y || end.z <= start.z || grid.shape == Shape::Isometric && end.x <= start.x
+        end.y <= start.y
+            || end.z <= start.z
+            || grid.toward_viewer().step().0 > 0 && end.x <= start.x
     };
     let key = |id, volume: Volume| (Depth::natural(volume, grid), volume.min().x, id);
     let by_sides = ends_before(b.volume, a.volume).cmp(&ends_before(a.volume, b.volume));

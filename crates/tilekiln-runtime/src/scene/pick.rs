@@ -3,7 +3,7 @@
 use super::things::Source;
 use super::{Scene, Shown, ThingId};
 use crate::depth::Volume;
-use crate::{Cell, Grid, Manifest, PageId, PagePoint, Position, ScreenPoint, Shape, Shift};
+use crate::{Cell, Grid, Manifest, PageId, PagePoint, Position, ScreenPoint, Shift};
 
 /// What the last frame showed at a pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Scene {
             return Pick {
                 thing: None,
                 cell: self.grid.pick(pixel),
-                position: under(pixel, 0, self.grid),
+                position: self.grid.position_at(pixel, 0),
             };
         };
         let (min, max) = (shown.volume.min(), shown.volume.max() + Shift::new(-1, -1, 0));
@@ -79,27 +79,12 @@ impl Scene {
     }
 }
 
-/// The point at this height that the middle of a pixel shows.
-fn under(pixel: ScreenPoint, z: i32, grid: Grid) -> Position {
-    let [width, height] = <[i32; 2]>::from(grid.tile).map(f64::from);
-    let lift = f64::from(z) * f64::from(grid.block_px) / f64::from(Position::UNIT);
-    let (across, down) =
-        ((f64::from(pixel.x) + 0.5) / width, (f64::from(pixel.y) + 0.5 + lift) / height);
-    let cells = if grid.shape == Shape::Isometric {
-        [down + across, down - across]
-    } else {
-        [across, down]
-    };
-    let [x, y] = cells.map(|cells| (cells * f64::from(Position::UNIT)).floor() as i32);
-    Position::new(x, y, z)
-}
-
 /// Where the line of sight through a pixel first meets a box.
 fn entry(volume: Volume, pixel: ScreenPoint, grid: Grid) -> Option<Position> {
     let (min, max) = (volume.min(), volume.max());
-    let top = under(pixel, max.z, grid);
+    let top = grid.position_at(pixel, max.z);
     // From the height of the box's top, the line goes back as it goes down.
-    let along_x = i32::from(grid.shape == Shape::Isometric);
+    let (along_x, _) = grid.toward_viewer().step();
     let back = (top.y - max.y).max(along_x * (top.x - max.x)).max(0);
     let down = i64::from(back) * i64::from(grid.tile.height) / i64::from(grid.block_px);
     let at = Position::new(top.x - along_x * back, top.y - back, max.z.saturating_sub(down as i32));

@@ -7,7 +7,7 @@ use super::spatial::SpatialHash;
 use super::{Look, Shown, boxes};
 use crate::depth::Volume;
 use crate::manifest::Animation;
-use crate::{Drawn, Grid, Manifest, Position, ScreenRect, Shape};
+use crate::{Drawn, Grid, Manifest, Position, ScreenRect};
 
 /// A thing of one scene, or of one that is restored from that. It never comes to mean another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -88,13 +88,10 @@ impl Thing {
     fn place(&self, manifest: &Manifest, animations: &[Animation], grid: Grid) -> Placed {
         let mut drawn = self.look.at(self.position, manifest, grid);
         // Even steps along the map's axes make a walk straight down or across the screen wobble.
-        if let Some(old) = self
-            .placed
-            .filter(|old| grid.shape == Shape::Isometric && old.position != self.position)
-        {
+        if let Some(old) = self.placed.filter(|old| old.position != self.position) {
             let (step, before) =
                 (self.position - old.position, self.look.at(old.position, manifest, grid));
-            let is_steady = [step.x == step.y, step.x == -step.y && step.z == 0];
+            let is_steady = grid.unmoved_screen_axes(step);
             for axis in (0..2).filter(|&axis| {
                 is_steady[axis] && (old.drawn.anchor[axis] - before.anchor[axis]).abs() <= 1.0
             }) {

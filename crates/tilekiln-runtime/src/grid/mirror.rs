@@ -1,0 +1,43 @@
+//! What happens on the map when a sprite is flipped from left to right on the screen.
+//!
+//! On an isometric grid the flip swaps the map's two axes. On a square grid it swaps east and west.
+
+use super::{Grid, Shape};
+use crate::{Direction, Footprint, GroundBox};
+
+impl Grid {
+    /// The direction that a sprite faces once it is flipped from left to right.
+    ///
+    /// ```
+    /// # use tilekiln_runtime::{Direction, Grid, Size};
+    /// let tile = Size::new(32, 16);
+    /// assert_eq!(Grid::isometric(tile).mirror_direction(Direction::East), Direction::South);
+    /// assert_eq!(Grid::square(tile).mirror_direction(Direction::East), Direction::West);
+    /// ```
+    pub const fn mirror_direction(self, direction: Direction) -> Direction {
+        // Directions are numbered clockwise, and the mirror's axis is the line toward the viewer.
+        let count = Direction::ALL.len();
+        Direction::ALL[(2 * self.toward_viewer() as usize + count - direction as usize) % count]
+    }
+
+    /// The footprint of a sprite once it is flipped from left to right.
+    pub const fn mirror_footprint(self, footprint: Footprint) -> Footprint {
+        match self.shape {
+            Shape::Isometric => Footprint::new(footprint.y, footprint.x),
+            Shape::Square => footprint,
+        }
+    }
+
+    /// The ground that a sprite takes once it is flipped from left to right. `footprint` is the
+    /// sprite's footprint before the flip.
+    pub fn mirror_ground(self, ground: GroundBox, footprint: Footprint) -> GroundBox {
+        let GroundBox { west, north, east, south } = ground;
+        match self.shape {
+            Shape::Isometric => GroundBox { west: north, north: west, east: south, south: east },
+            Shape::Square => {
+                let width = GroundBox::from(footprint).east;
+                GroundBox { west: width - east, east: width - west, ..ground }
+            }
+        }
+    }
+}
