@@ -34,6 +34,7 @@ mod pixel;
 mod position;
 mod saving;
 pub mod scene;
+mod spatial_hash;
 mod terrain;
 mod tileset;
 

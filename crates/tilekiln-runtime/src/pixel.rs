@@ -246,6 +246,13 @@ impl<S: Copy> Rect<S> {
         if shared.is_empty() { Self::of_size(Size::default()) } else { shared }
     }
 
+    /// Whether the two share a pixel.
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        // `&` is faster here than `&&`, whose branches could not be predicted.
+        (self.origin.x.max(other.origin.x) < self.right().min(other.right()))
+            & (self.origin.y.max(other.origin.y) < self.bottom().min(other.bottom()))
+    }
+
     /// The rectangle with `margin` more pixels on every side.
     pub const fn grown(self, margin: i32) -> Self {
         let Point { x, y, .. } = self.origin;

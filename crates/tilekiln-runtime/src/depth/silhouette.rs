@@ -1,54 +1,49 @@
-//! A box as the viewer sees it, and which of two boxes is behind.
-
-use std::cmp::Ordering;
+//! The exact outline of a box on the screen.
 
 use super::Volume;
 use crate::{Grid, Position};
 
-/// A box's outline on screen, as its extents along three measures that are constant on a line of
-/// sight. On an isometric grid these are the three directions of a hexagon's sides.
+/// A box's outline on the screen, which is a hexagon on an isometric grid and a rectangle on a square
+/// one.
+///
+/// It is stored as an interval on each of three axes that lie at right angles to the line of sight.
+/// Two outlines overlap exactly when all three pairs of intervals do (the separating axis test).
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Silhouette {
-    pub start: [i64; 3],
-    pub end: [i64; 3],
+pub(super) struct Silhouette {
+    start: [i64; 3],
+    end: [i64; 3],
 }
 
 impl Silhouette {
     pub fn new(grid: Grid, volume: Volume) -> Self {
-        let (row, block) = (i64::from(grid.tile.height), i64::from(grid.block_px));
-        let east = i64::from(grid.toward_viewer().step().0);
-        let ends = |near: Position, far: Position| {
-            let [x, y] = [near.x, near.y].map(i64::from);
-            let lift = i64::from(far.z) * block;
-            [x * row - east * lift, y * row - lift, x - east * i64::from(far.y)]
-        };
-        Self { start: ends(volume.min(), volume.max()), end: ends(volume.max(), volume.min()) }
+        Self {
+            start: interval_ends(grid, volume.min(), volume.max()),
+            end: interval_ends(grid, volume.max(), volume.min()),
+        }
     }
 
-    /// How far the first two measures move over one cell.
-    pub fn cell_span(grid: Grid) -> i64 {
-        i64::from(grid.tile.height) * i64::from(Position::UNIT)
-    }
-
+    /// Whether the two share any area. Outlines that only touch do not.
     pub fn overlaps(&self, other: &Self) -> bool {
-        // No short circuit: most pairs fail on a measure that can't be predicted.
-        (0..3).fold(true, |all, measure| {
-            all & (self.start[measure] < other.end[measure])
-                & (other.start[measure] < self.end[measure])
-        })
+        let mut overlaps = true;
+        for axis in 0..3 {
+            // `&` is faster here than `&&`, whose branches could not be predicted.
+            overlaps &= (self.start[axis] < other.end[axis]) & (other.start[axis] < self.end[axis]);
+        }
+        overlaps
     }
 }
 
-/// `Less` if `a` is behind `b`, for boxes that overlap on screen.
+/// One end of each of a box's three intervals: the starts if `corner` is the box's least corner, and
+/// the ends if it is the greatest.
 ///
-/// A box is behind when it ends at or before the other's start on some axis. Boxes that intersect
-/// are ordered as if they had been pulled apart the shortest way.
-pub(crate) fn compare(grid: Grid, a: Volume, b: Volume) -> Ordering {
-    let reach = |back: Volume, front: Volume| {
-        let (end, start) = (back.max(), front.min());
-        let past = |end: i32, start: i32| i64::from(end) - i64::from(start);
-        let least = past(end.y, start.y).min(past(end.z, start.z));
-        if grid.toward_viewer().step().0 > 0 { least.min(past(end.x, start.x)) } else { least }
-    };
-    reach(a, b).cmp(&reach(b, a))
+/// Each axis is the difference of two coordinates of the map, weighted so that it does not change
+/// along the line of sight. The coordinate that is subtracted comes from the `opposite` corner, as
+/// that gives the extreme value.
+fn interval_ends(grid: Grid, corner: Position, opposite: Position) -> [i64; 3] {
+    let (east, south) = grid.toward_viewer().step();
+    let (east, south) = (i64::from(east), i64::from(south));
+    let (x, y) = (i64::from(corner.x), i64::from(corner.y));
+    let row = i64::from(grid.tile.height);
+    let lift = i64::from(opposite.z) * i64::from(grid.block_px);
+    [x * row - east * lift, y * row - south * lift, south * x - east * i64::from(opposite.y)]
 }

@@ -1,18 +1,19 @@
 //! The general sorter: any boxes, still or moving.
 
-use super::Volume;
-use super::buckets::Buckets;
-use super::graph::{Graph, Node};
-use super::silhouette::{self, Silhouette};
-use super::walk::Walk;
-use crate::Grid;
+use std::cmp::Ordering;
 
-/// A box, by its place in the list that it was given in.
+use super::Volume;
+use super::graph::{Graph, Node};
+use super::overlaps::{Contact, Overlaps};
+use super::topological::TopologicalSort;
+use crate::{Grid, ScreenRect};
+
+/// A box, by its index in the list that it was given in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Piece {
-    /// One of those given to [`Sorter::new`].
+    /// One of the boxes given to [`Sorter::new`].
     Still(usize),
-    /// One of those given to [`Sorter::sort`].
+    /// One of the boxes given to [`Sorter::sort`].
     Mover(usize),
 }
 
@@ -37,19 +38,18 @@ pub enum Piece {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sorter {
-    grid: Grid,
-    volumes: Vec<Volume>,
-    still: Buckets,
-    movers: Buckets,
-    /// The still boxes in their own right order.
-    prepared: Vec<Prepared>,
+    /// All boxes, by their nodes in the graph: first the still ones, and then this frame's movers.
+    overlaps: Overlaps,
+    /// The still boxes, in the order in which they are drawn when there are no movers.
+    still: Vec<StillBox>,
     graph: Graph,
-    walk: Walk,
+    sort: TopologicalSort,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Prepared {
+struct StillBox {
     node: u32,
+    /// Whether it forms a cycle with other still boxes.
     in_cycle: bool,
 }
 
@@ -57,79 +57,74 @@ impl Sorter {
     /// Prepares the boxes that never move.
     pub fn new(grid: Grid, still: impl IntoIterator<Item = Volume>) -> Self {
         let mut sorter = Self {
-            grid,
-            volumes: Vec::from_iter(still),
-            still: Buckets::new(grid),
-            movers: Buckets::new(grid),
-            prepared: Vec::new(),
+            overlaps: Overlaps::new(grid),
+            still: Vec::new(),
             graph: Graph::default(),
-            walk: Walk::default(),
+            sort: TopologicalSort::default(),
         };
-        sorter.link_from(0);
-        sorter.graph.keep();
-        std::mem::swap(&mut sorter.still, &mut sorter.movers);
-        sorter.prepare();
+        sorter.add_boxes(still);
+        sorter.graph.make_permanent();
+        sorter.sort_still_boxes();
         sorter
     }
 
     /// Orders the still boxes together with this frame's movers.
     pub fn sort(&mut self, movers: impl IntoIterator<Item = Volume>) -> Order<'_> {
-        let still_count = self.prepared.len();
-        self.volumes.truncate(still_count);
-        self.volumes.extend(movers);
-        self.link_from(still_count);
+        let still_count = self.still.len();
+        self.overlaps.truncate(still_count);
+        self.graph.reset();
+        self.add_boxes(movers);
 
-        self.walk.reset(self.volumes.len());
-        for &Prepared { node, in_cycle } in &self.prepared {
-            if in_cycle || self.graph.has_new_links(node as Node) {
-                self.walk.place(node as Node, &self.graph);
+        self.sort.reset(self.graph.node_count());
+        for &StillBox { node, in_cycle } in &self.still {
+            if in_cycle || self.graph.has_temporary_edges(node as Node) {
+                self.sort.place(node as Node, &self.graph);
             } else {
-                self.walk.place_alone(node as Node);
+                // Only still boxes are behind this one, and they all came earlier in this loop.
+                self.sort.place_without_search(node as Node);
             }
         }
-        for mover in still_count..self.volumes.len() {
-            self.walk.place(mover, &self.graph);
+        for mover in still_count..self.graph.node_count() {
+            self.sort.place(mover, &self.graph);
         }
-        Order { walk: &self.walk, still_count }
+        Order { sort: &self.sort, still_count }
     }
 
-    /// Links each box from `first` on with every earlier one that it overlaps.
-    fn link_from(&mut self, first: Node) {
-        let Self { grid, volumes, still, movers, graph, .. } = self;
-        let silhouettes = volumes[first..].iter().map(|&volume| Silhouette::new(*grid, volume));
-        movers.fill(silhouettes.clone());
-        graph.reset(volumes.len());
-        for (node, silhouette) in (first..).zip(silhouettes) {
-            let mut link = |earlier: Node| {
-                if silhouette::compare(*grid, volumes[earlier], volumes[node]).is_le() {
-                    graph.link(earlier, node);
-                } else {
-                    graph.link(node, earlier);
-                }
-            };
-            still.each_overlapping(&silhouette, &mut link);
-            movers.each_overlapping(&silhouette, |index| {
-                if first + index < node {
-                    link(first + index);
+    /// Adds each box to the graph, with an edge to every earlier box that it overlaps on the screen.
+    fn add_boxes(&mut self, volumes: impl IntoIterator<Item = Volume>) {
+        let Self { overlaps, graph, .. } = self;
+        for volume in volumes {
+            let node = graph.add_node();
+            overlaps.insert(node, volume, ScreenRect::default(), node as u64);
+            overlaps.neighbours(node).for_each(|earlier| {
+                match overlaps.compare(earlier, node, Contact::Boxes) {
+                    Some(Ordering::Less) => graph.add_edge(earlier, node),
+                    Some(_) => graph.add_edge(node, earlier),
+                    None => {}
                 }
             });
         }
     }
 
-    /// Starts from far to near, so that a mover has few boxes to pull out of their turn.
-    fn prepare(&mut self) {
-        let mut nodes = Vec::from_iter(0..self.volumes.len());
+    /// Fills `self.still`, while the graph has no movers yet.
+    fn sort_still_boxes(&mut self) {
+        // The search starts from far and goes to near. In such an order, a mover has few boxes to
+        // pull out of their turn.
+        let mut nodes = Vec::from_iter(0..self.graph.node_count());
         nodes.sort_by_key(|&node| {
-            let corner = self.volumes[node].min();
+            let corner = self.overlaps.volume(node).min();
             i64::from(corner.x) + i64::from(corner.y) + i64::from(corner.z)
         });
-        self.walk.reset(nodes.len());
-        nodes.into_iter().for_each(|node| self.walk.place(node, &self.graph));
+        self.sort.reset(nodes.len());
+        for node in nodes {
+            self.sort.place(node, &self.graph);
+        }
 
-        let prepared = |&node: &Node| Prepared { node: node as u32, in_cycle: false };
-        self.prepared = self.walk.order.iter().map(prepared).collect();
-        for at in self.walk.cycles.iter().cloned().flatten() {
-            self.prepared[at].in_cycle = true;
+        for &node in &self.sort.order {
+            self.still.push(StillBox { node: node as u32, in_cycle: false });
+        }
+        for index in self.sort.cycles.iter().cloned().flatten() {
+            self.still[index].in_cycle = true;
         }
     }
 }
@@ -137,26 +132,30 @@ impl Sorter {
 /// One frame's draw order.
 #[derive(Clone, Copy, Debug)]
 pub struct Order<'a> {
-    walk: &'a Walk,
+    sort: &'a TopologicalSort,
     still_count: usize,
 }
 
 impl<'a> Order<'a> {
     /// Every box once, back to front.
     pub fn pieces(self) -> impl ExactSizeIterator<Item = Piece> + DoubleEndedIterator + 'a {
-        self.walk.order.iter().map(move |&node| self.piece(node))
+        self.sort.order.iter().map(move |&node| self.piece(node))
     }
 
     /// Each group of boxes that cover one another in a ring, so that no order is right for them.
     /// They are still drawn, in an order that depends on the group alone, and every other pair is
     /// right. Cutting the longest box at cell borders nearly always ends a cycle.
     pub fn cycles(self) -> impl ExactSizeIterator<Item = impl Iterator<Item = Piece>> + 'a {
-        self.walk.cycles.iter().map(move |cycle| {
-            self.walk.order[cycle.clone()].iter().map(move |&node| self.piece(node))
+        self.sort.cycles.iter().map(move |cycle| {
+            self.sort.order[cycle.clone()].iter().map(move |&node| self.piece(node))
         })
     }
 
     fn piece(self, node: Node) -> Piece {
-        node.checked_sub(self.still_count).map_or(Piece::Still(node), Piece::Mover)
+        if node < self.still_count {
+            Piece::Still(node)
+        } else {
+            Piece::Mover(node - self.still_count)
+        }
     }
 }

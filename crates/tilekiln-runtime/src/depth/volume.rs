@@ -1,9 +1,25 @@
 //! The room that a thing takes up.
 
 use crate::manifest::Sprite;
-use crate::{Position, Shift};
+use crate::{Grid, Position, ScreenRect, Shift};
+
+/// Screen coordinates are clamped to this distance from the origin, so that the size of a rectangle
+/// can't overflow.
+const MAX_COORDINATE: i64 = 1 << 29;
 
 /// A box along the axes of the map. It may be flat, as a rug is.
+///
+/// ```
+/// use tilekiln_runtime::depth::Volume;
+/// use tilekiln_runtime::{Cell, Position};
+///
+/// let wall = Volume::standing(Cell::new(1, 0).into(), Position::UNIT, 2 * Position::UNIT);
+/// assert_eq!(wall.min(), Position::new(128, -128, 0));
+///
+/// let hero = Volume::standing(Position::new(100, 0, 0), 96, 400);
+/// assert!(hero.intersects(wall));
+/// ```
+#[doc(alias = "Aabb", alias = "BoundingBox")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Volume {
     min: Position,
@@ -31,21 +47,37 @@ impl Volume {
         self.min
     }
 
-    /// The corner with the greatest.
+    /// The corner with the greatest `x`, `y` and `z`.
     pub const fn max(self) -> Position {
         self.max
     }
 
     /// Whether the two share any room. Boxes that only touch do not.
     pub fn intersects(self, other: Self) -> bool {
-        let ends_after = |Shift { x, y, z }| x > 0 && y > 0 && z > 0;
-        ends_after(self.max - other.min) && ends_after(other.max - self.min)
+        is_positive(self.max - other.min) && is_positive(other.max - self.min)
+    }
+
+    /// A rectangle around the box on the screen, with a margin for the rounding of its corners.
+    pub(crate) fn screen_bounds(self, grid: Grid) -> ScreenRect {
+        let Self { min, max } = self;
+        let (left, _) = grid.to_screen_i64(Position::new(min.x, max.y, 0));
+        let (right, _) = grid.to_screen_i64(Position::new(max.x, min.y, 0));
+        let (_, top) = grid.to_screen_i64(Position::new(min.x, min.y, max.z));
+        let (_, bottom) = grid.to_screen_i64(Position::new(max.x, max.y, min.z));
+        let [left, top, right, bottom] = [left, top, right, bottom]
+            .map(|edge| edge.clamp(-MAX_COORDINATE, MAX_COORDINATE) as i32);
+        ScreenRect::from_edges(left, top, right, bottom).grown(2)
     }
 }
 
+fn is_positive(Shift { x, y, z }: Shift) -> bool {
+    x > 0 && y > 0 && z > 0
+}
+
 impl Sprite {
-    /// The room that it takes with its smallest cell at this place: its footprint, and the
-    /// height of its art, unless the settings give it a `side`, a `box` or a `height_px`.
+    /// The sprite's box when its north-west cell is at this position. The box has the sprite's
+    /// footprint and the height of its art, unless the settings give it a `side`, a `box` or a
+    /// `height_px`.
     pub fn volume(&self, at: impl Into<Position>) -> Volume {
         let corner = at.into() + Shift::new(-Position::HALF, -Position::HALF, 0);
         let ground = self.ground.unwrap_or(self.footprint.into());

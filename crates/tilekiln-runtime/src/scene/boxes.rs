@@ -2,14 +2,14 @@
 
 use crate::depth::Volume;
 use crate::manifest::Sprite;
-use crate::{Footprint, Grid, Position, ScreenPoint, ScreenRect, Shift};
+use crate::{Footprint, Grid, Position, ScreenPoint, Shift};
 
 /// Ground that fills its cell may rise by less than this share of a tile, as tufts of grass do.
 const FLAT_SHARE: i32 = 4;
 
 /// What the settings say of a box holds. Art that is narrower than its cell gets a square as wide as
 /// itself, and all art a box as high as itself. A flat slab reaches down as far as its sides do.
-pub fn around(sprite: &Sprite, at: Position, grid: Grid) -> Volume {
+pub fn fit_to_art(sprite: &Sprite, at: Position, grid: Grid) -> Volume {
     let (declared, art) = (sprite.volume(at), sprite.quad(ScreenPoint::new(0, 0)).destination);
     if sprite.ground.is_some() || art.is_empty() {
         return declared;
@@ -35,12 +35,4 @@ pub fn around(sprite: &Sprite, at: Position, grid: Grid) -> Volume {
         0
     };
     Volume::new(floor.min() + Shift::new(0, 0, -below), floor.max() + Shift::new(0, 0, height))
-}
-
-pub fn outline(volume: Volume, grid: Grid) -> ScreenRect {
-    let (min, max) = (volume.min(), volume.max());
-    let at = |x, y, z| grid.to_screen(Position::new(x, y, z));
-    let [left, right] = [at(min.x, max.y, 0).x, at(max.x, min.y, 0).x];
-    ScreenRect::from_edges(left, at(min.x, min.y, max.z).y, right, at(max.x, max.y, min.z).y)
-        .grown(2)
 }

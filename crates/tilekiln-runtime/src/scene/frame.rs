@@ -172,19 +172,12 @@ impl Scene {
         let Self { things, view, animations, .. } = self;
         view.gone_things.clear();
         view.gone_things.extend(view.things.drain(..).map(|shown| shown.thing));
-        let within = |&rect| {
-            things.near(rect).filter(move |(_, placed)| !placed.art.intersection(rect).is_empty())
-        };
-        for (thing, _) in rects.iter().flat_map(within) {
-            let sprite = thing
-                .look
-                .frames(manifest, animations)
-                .map_or(thing.look.sprite, |animation| manifest.showing(animation, time));
-            view.things.extend(
-                thing
-                    .shown()
-                    .map(|shown| Shown { drawn: Drawn { sprite, ..shown.drawn }, ..shown }),
-            );
+        for thing in rects.iter().flat_map(|&rect| things.visible_in(rect)) {
+            let Some(mut shown) = things.shown(thing.id) else { continue };
+            if let Some(animation) = thing.look.animation(manifest, animations) {
+                shown.drawn.sprite = manifest.showing(animation, time);
+            }
+            view.things.push(shown);
         }
         view.things.sort_unstable_by_key(|shown| (shown.depth, shown.thing));
         view.things.dedup_by_key(|shown| shown.thing);
@@ -192,7 +185,7 @@ impl Scene {
         for &shown in &view.things {
             let before = things
                 .get_mut(shown.thing)
-                .and_then(|thing| thing.seen.replace((view.number, shown)));
+                .and_then(|thing| thing.last_shown.replace((view.number, shown)));
             if view.is_outdated || before != Some((view.number - 1, shown)) {
                 view.changed_things.push(shown);
             }
@@ -200,7 +193,7 @@ impl Scene {
         view.gone_things.retain(|&id| {
             things
                 .get(id)
-                .and_then(|thing| thing.seen)
+                .and_then(|thing| thing.last_shown)
                 .is_none_or(|(number, _)| number != view.number)
         });
     }
@@ -242,8 +235,8 @@ impl Scene {
             (shown.revision, shown.times) = (revision, Duration::ZERO..Duration::MAX);
             shown.sprites.clear();
             ground.each_sprite(shown.chunk, |(stratum, look, position)| {
-                let mut drawn = look.at(position, manifest, *grid);
-                if let Some(animation) = look.frames(manifest, animations) {
+                let mut drawn = look.drawn_at(position, manifest, *grid);
+                if let Some(animation) = look.animation(manifest, animations) {
                     drawn.sprite = manifest.showing(animation, time);
                     shown.times = time..shown.times.end.min(animation.next_change(time));
                 }

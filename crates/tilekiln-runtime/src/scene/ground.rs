@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::spatial::SpatialHash;
-use super::{Look, boxes};
+use super::Look;
 use crate::depth::Volume;
+use crate::spatial_hash::SpatialHash;
 use crate::terrain::{Autotiler, Stored};
 use crate::tileset::{Sets, Tilesets};
 use crate::{
@@ -33,7 +33,9 @@ pub struct Ground {
     /// How far any sprite of the ground reaches from its cell's centre.
     reach: ScreenRect,
     grid: Grid,
-    index: SpatialHash<Chunk>,
+    index: SpatialHash,
+    /// The chunk that each key of `index` stands for.
+    indexed_chunks: Vec<Chunk>,
     /// Where the tiles of tall terrains may have changed.
     tall_edits: BTreeSet<Cell>,
     /// It counts the edits.
@@ -90,6 +92,7 @@ impl Ground {
             reach: ScreenRect::default(),
             grid,
             index: SpatialHash::new(grid, SIDE),
+            indexed_chunks: Vec::new(),
             tall_edits: BTreeSet::new(),
             revision: 0,
         };
@@ -101,6 +104,7 @@ impl Ground {
     pub fn reload(&mut self, manifest: &Manifest, grid: Grid) {
         (self.tilesets, self.grid, self.index) =
             (Tilesets::new(manifest), grid, SpatialHash::new(grid, SIDE));
+        self.indexed_chunks.clear();
         self.choose_sets();
         let terrains = manifest
             .terrains
@@ -110,13 +114,14 @@ impl Ground {
             .filter_map(|name| manifest.sprites.id(name))
             .map(Look::from)
             .chain(self.tiles.iter().map(|tile| tile.look));
-        let drawn = looks.map(|look| look.at(Position::default(), manifest, grid).bounds(manifest));
+        let drawn =
+            looks.map(|look| look.drawn_at(Position::default(), manifest, grid).bounds(manifest));
         // Display tiles are half a cell off, and a later frame may be a little larger.
         self.reach = drawn
             .fold(ScreenRect::default(), ScreenRect::union)
             .grown(grid.tile.width.max(grid.tile.height));
         for chunk in Vec::from_iter(self.chunks.keys().copied()) {
-            self.index.insert(chunk, self.bounds(chunk));
+            self.add_to_index(chunk);
             let cells = &self.chunks[&chunk];
             let is_tall = |&cell: &Cell| {
                 cells.terrains[chunk_of(cell).1]
@@ -127,10 +132,15 @@ impl Ground {
         }
     }
 
+    fn add_to_index(&mut self, chunk: Chunk) {
+        self.index.insert(self.indexed_chunks.len(), self.bounds(chunk));
+        self.indexed_chunks.push(chunk);
+    }
+
     fn bounds(&self, chunk: Chunk) -> ScreenRect {
         let first = Cell::new(chunk.x * SIDE, chunk.y * SIDE);
         let (floors, reach) = (
-            boxes::outline(Volume::new(first.into(), first.step(SIDE, SIDE).into()), self.grid),
+            Volume::new(first.into(), first.step(SIDE, SIDE).into()).screen_bounds(self.grid),
             self.reach,
         );
         ScreenRect::from_edges(
@@ -142,14 +152,14 @@ impl Ground {
     }
 
     pub fn in_view(&self, view: ScreenRect) -> impl Iterator<Item = Chunk> {
-        self.index.overlapping(view)
+        self.index.overlapping(view).map(|key| self.indexed_chunks[key])
     }
 
     /// The chunk that has a cell, marked as changed, and the cell's place in it.
     pub fn edit(&mut self, cell: Cell) -> (&mut ChunkCells, usize) {
         let (chunk, place) = chunk_of(cell);
         if !self.chunks.contains_key(&chunk) {
-            self.index.insert(chunk, self.bounds(chunk));
+            self.add_to_index(chunk);
         }
         self.revision += 1;
         let empty = || ChunkCells {

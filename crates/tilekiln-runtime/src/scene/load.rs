@@ -17,15 +17,10 @@ impl Scene {
     /// The rest become things. The map must have been read with this manifest.
     pub fn load(&mut self, manifest: &Manifest, map: &Map) {
         self.clear_tall_tiles();
-        let of_old_map = self
-            .things
-            .slots
-            .iter()
-            .flatten()
-            .filter(|thing| !matches!(thing.source, Source::Game | Source::Owned(_)));
-        Vec::from_iter(of_old_map.map(|thing| thing.id))
-            .into_iter()
-            .for_each(|thing| _ = self.things.remove(thing));
+        let of_old_map = self.things.iter().filter(|thing| !thing.source.is_game());
+        for thing in Vec::from_iter(of_old_map.map(|thing| thing.id)) {
+            self.things.remove(thing);
+        }
         self.ground = Ground::new(manifest, self.grid);
         self.load_terrains(manifest, map);
         self.animations.clear();
@@ -64,9 +59,7 @@ impl Scene {
     /// The thing that draws the map's object with this number, if that is a tile.
     pub fn object(&self, number: u32) -> Option<ThingId> {
         self.things
-            .slots
             .iter()
-            .flatten()
             .find(|thing| thing.source == Source::MapObject(number))
             .map(|thing| thing.id)
     }
@@ -126,7 +119,9 @@ impl Scene {
         let is_flat = match terrains[..] {
             _ if matches!(placed.layer.content, Content::Image(_)) => true,
             [] => {
-                boxes::around(&manifest.sprites[look.sprite], placed.position, self.grid).max().z
+                boxes::fit_to_art(&manifest.sprites[look.sprite], placed.position, self.grid)
+                    .max()
+                    .z
                     <= 0
             }
             _ => !terrains.iter().any(|&terrain| self.ground.is_tall(terrain)),
@@ -149,7 +144,7 @@ impl Scene {
         manifest: &Manifest,
     ) -> Look {
         let look = Look { animation, style: placed.drawn.style, ..placed.drawn.sprite.into() };
-        let plain = look.at(at, manifest, self.grid).anchor;
+        let plain = look.drawn_at(at, manifest, self.grid).anchor;
         Look { offset: [0, 1].map(|axis| placed.drawn.anchor[axis] - plain[axis]), ..look }
     }
 }

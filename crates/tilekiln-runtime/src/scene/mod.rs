@@ -25,26 +25,24 @@ mod boxes;
 mod frame;
 mod ground;
 mod load;
-mod order;
 mod pick;
 mod saved;
-mod spatial;
 mod things;
 
 use std::collections::HashMap;
 
 pub use frame::{Frame, GroundSprite, SceneId, Shown};
-pub use order::Depth;
 pub use pick::Pick;
 pub use saved::SavedScene;
 pub use things::{Owner, ThingId};
 
 use crate::depth::Volume;
+pub use crate::depth::value::Depth;
 use crate::manifest::Animation;
 use crate::{Cell, Drawn, Grid, Manifest, Position, SpriteId, Style, TerrainId, Tiling};
 use frame::View;
 use ground::Ground;
-use things::{Source, Thing, Things};
+use things::{Source, Things};
 
 /// Terrain on a grid with no edges, a map's tiles, and sprites that are added, moved and removed.
 ///
@@ -83,7 +81,7 @@ impl From<SpriteId> for Look {
 
 impl Look {
     /// At its first frame.
-    fn at(self, position: Position, manifest: &Manifest, grid: Grid) -> Drawn {
+    fn drawn_at(self, position: Position, manifest: &Manifest, grid: Grid) -> Drawn {
         let at = grid.to_screen(position)
             + grid.footprint_centre(manifest.sprites[self.sprite].footprint);
         Drawn {
@@ -93,7 +91,7 @@ impl Look {
         }
     }
 
-    fn frames<'a>(
+    fn animation<'a>(
         self,
         manifest: &'a Manifest,
         animations: &'a [Animation],
@@ -144,32 +142,33 @@ impl Scene {
 
     /// Puts a thing somewhere else.
     pub fn move_to(&mut self, thing: ThingId, at: impl Into<Position>) {
-        self.things.move_to(thing, at.into());
+        self.things.edit(thing, |thing| thing.position = at.into());
     }
 
     /// Has a thing show another sprite, such as its next frame.
     pub fn set_sprite(&mut self, thing: ThingId, sprite: SpriteId) {
-        self.things.restyle(thing, |look| Look { sprite, animation: None, ..look });
+        self.things
+            .edit(thing, |thing| thing.look = Look { sprite, animation: None, ..thing.look });
     }
 
     /// Has a thing's red, green, blue and alpha multiplied by these, out of 255.
     pub fn set_tint(&mut self, thing: ThingId, tint: [u8; 4]) {
-        self.things.restyle(thing, |look| Look { style: Style { tint, ..look.style }, ..look });
+        self.things.edit(thing, |thing| thing.look.style.tint = tint);
     }
 
     /// Says whose a thing is that the game has added. An engine's plugin finds its entities' things in
     /// a restored scene by this.
     pub fn set_owner(&mut self, thing: ThingId, owner: Owner) {
-        if let Some(Thing { source: source @ (Source::Game | Source::Owned(_)), .. }) =
-            self.things.get_mut(thing)
+        if let Some(thing) = self.things.get_mut(thing)
+            && thing.source.is_game()
         {
-            *source = Source::Owned(owner);
+            thing.source = Source::Owned(owner);
         }
     }
 
     /// The things that have [an owner](Self::set_owner).
     pub fn owned(&self) -> impl Iterator<Item = (ThingId, Owner)> {
-        self.things.slots.iter().flatten().filter_map(|thing| match thing.source {
+        self.things.iter().filter_map(|thing| match thing.source {
             Source::Owned(owner) => Some((thing.id, owner)),
             _ => None,
         })
@@ -182,13 +181,13 @@ impl Scene {
 
     /// A thing as of the last update, in view or not; none if it is gone, or was added since.
     pub fn shown(&self, thing: ThingId) -> Option<Shown> {
-        self.things.get(thing)?.shown()
+        self.things.shown(thing)
     }
 
     /// The things whose boxes share room with this one, as of the last update, each with its own.
     pub fn intersecting(&self, volume: Volume) -> impl Iterator<Item = (ThingId, Volume)> {
-        let near = self.things.near(boxes::outline(volume, self.grid));
-        near.map(|(thing, placed)| (thing.id, placed.volume))
+        let near = self.things.near(volume.screen_bounds(self.grid));
+        near.map(|thing| (thing.id, self.things.volume(thing.id)))
             .filter(move |(_, other)| other.intersects(volume))
     }
 
@@ -234,6 +233,6 @@ impl Scene {
                 self.tall_tiles.entry(cell).or_default().push(tile);
             }
         }
-        self.things.settle(manifest, &self.animations);
+        self.things.update(manifest, &self.animations);
     }
 }

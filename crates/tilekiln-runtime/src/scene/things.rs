@@ -1,36 +1,52 @@
-//! The things of a scene, by handle.
+//! The things of a scene: the sprites that are ordered by depth, stored in slots and found by id.
 
 use serde::{Deserialize, Serialize};
 
-use super::order::{Depth, Pushes};
-use super::spatial::SpatialHash;
 use super::{Look, Shown, boxes};
 use crate::depth::Volume;
+use crate::depth::tracker::DepthTracker;
 use crate::manifest::Animation;
 use crate::{Drawn, Grid, Manifest, Position, ScreenRect};
 
-/// A thing of one scene, or of one that is restored from that. It never comes to mean another.
+/// The id of a thing in one scene, which also holds in a scene that is restored from it. An id is
+/// never used again for another thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ThingId {
-    /// It counts up, so that of two things in one place the later is in front.
+    /// A number that counts up as things are added. Of two things in one place, the later is in front.
     pub(super) serial: u64,
+    /// The thing's index in [`Things::slots`].
     pub(super) slot: u32,
 }
 
-/// Whose a thing is, by a number of the game's choosing. A save keeps it.
+impl ThingId {
+    fn index(self) -> usize {
+        self.slot as usize
+    }
+}
+
+/// A number of the game's choosing that says which entity a thing belongs to. A save keeps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Owner(pub u64);
 
-/// What put a thing in the scene.
+/// What put a thing in the scene. Binary saves store a variant by its number, so add new ones last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
+    /// The game added it.
     Game,
+    /// It is a tall or raised tile of the map.
     MapTile,
-    /// With its number in Tiled.
+    /// It is the map's tile object that has this id in Tiled.
     MapObject(u32),
+    /// It is a tile of a tall terrain.
     Terrain,
-    /// The game did, and has said whose it is. Saves in binary formats number these, so it is last.
+    /// The game added it, and has given it an owner.
     Owned(Owner),
+}
+
+impl Source {
+    pub fn is_game(self) -> bool {
+        matches!(self, Self::Game | Self::Owned(_))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -39,104 +55,86 @@ pub struct Thing {
     pub source: Source,
     pub look: Look,
     pub position: Position,
-    /// As of the last update.
-    pub placed: Option<Placed>,
-    pub is_edited: bool,
-    /// The last frame that showed it, and how.
-    pub seen: Option<(u64, Shown)>,
+    /// Where the last update put it. It is `None` until the thing's first update.
+    placed: Option<Placed>,
+    /// Whether it has been added or changed since the last update.
+    is_edited: bool,
+    /// The number of the last frame that showed it, and how that frame showed it.
+    pub last_shown: Option<(u64, Shown)>,
 }
 
+/// A thing's sprite on the screen, and the position that this was computed from.
 #[derive(Clone, Copy, Debug)]
-pub struct Placed {
-    pub drawn: Drawn,
-    pub position: Position,
-    pub volume: Volume,
-    /// Around its art, in all its frames.
-    pub art: ScreenRect,
-    /// Around that and its box.
-    bounds: ScreenRect,
-    pub depth: Depth,
-    /// The depth that it is being pushed to, if it is.
-    pub pushed_to: Option<Depth>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Things {
-    pub grid: Grid,
-    pub slots: Vec<Option<Thing>>,
-    pub free_slots: Vec<u32>,
-    pub next_serial: u64,
-    edited: Vec<ThingId>,
-    index: SpatialHash<ThingId>,
-    pub pushes: Pushes,
+struct Placed {
+    drawn: Drawn,
+    position: Position,
 }
 
 impl Thing {
     pub fn new(id: ThingId, look: Look, position: Position, source: Source) -> Self {
-        Self { id, source, look, position, placed: None, is_edited: true, seen: None }
+        Self { id, source, look, position, placed: None, is_edited: true, last_shown: None }
     }
 
-    pub fn shown(&self) -> Option<Shown> {
-        self.placed.map(|Placed { drawn, volume, depth, .. }| Shown {
-            thing: self.id,
-            drawn,
-            volume,
-            depth,
-        })
-    }
-
-    fn place(&self, manifest: &Manifest, animations: &[Animation], grid: Grid) -> Placed {
-        let mut drawn = self.look.at(self.position, manifest, grid);
-        // Even steps along the map's axes make a walk straight down or across the screen wobble.
-        if let Some(old) = self.placed.filter(|old| old.position != self.position) {
-            let (step, before) =
-                (self.position - old.position, self.look.at(old.position, manifest, grid));
-            let is_steady = grid.unmoved_screen_axes(step);
-            for axis in (0..2).filter(|&axis| {
-                is_steady[axis] && (old.drawn.anchor[axis] - before.anchor[axis]).abs() <= 1.0
-            }) {
-                drawn.anchor[axis] = old.drawn.anchor[axis];
+    /// The thing's sprite at its current position.
+    ///
+    /// The projection rounds each axis of the map on its own, which would make a walk straight down or
+    /// straight across the screen wobble by a pixel. So a screen coordinate that the last step should
+    /// not have changed keeps its old value, as long as that is within a pixel of the true one.
+    fn drawn_without_wobble(&self, manifest: &Manifest, grid: Grid) -> Drawn {
+        let mut drawn = self.look.drawn_at(self.position, manifest, grid);
+        if let Some(old) = self.placed
+            && old.position != self.position
+        {
+            let is_unmoved = grid.unmoved_screen_axes(self.position - old.position);
+            let projected = self.look.drawn_at(old.position, manifest, grid).anchor;
+            for axis in 0..2 {
+                if is_unmoved[axis] && (old.drawn.anchor[axis] - projected[axis]).abs() <= 1.0 {
+                    drawn.anchor[axis] = old.drawn.anchor[axis];
+                }
             }
         }
-        let frames = self
-            .look
-            .frames(manifest, animations)
-            .into_iter()
-            .flat_map(|animation| &animation.frames);
-        let frames = frames.filter_map(|name| {
-            Some(Drawn { sprite: manifest.sprites.id(name)?, ..drawn }.bounds(manifest))
-        });
-        let art = frames.fold(drawn.bounds(manifest), ScreenRect::union);
-        let volume = boxes::around(&manifest.sprites[drawn.sprite], self.position, grid);
-        let depth = self.placed.map_or(Depth::natural(volume, grid), |old| old.depth);
-        Placed {
-            drawn,
-            position: self.position,
-            volume,
-            art,
-            bounds: art.union(boxes::outline(volume, grid)),
-            depth,
-            pushed_to: None,
+        drawn
+    }
+}
+
+/// The rectangle around a drawn sprite, and around every frame of its animation if it has one.
+fn art_bounds(drawn: Drawn, animation: Option<&Animation>, manifest: &Manifest) -> ScreenRect {
+    let mut bounds = drawn.bounds(manifest);
+    if let Some(animation) = animation {
+        for sprite in animation.frames.iter().filter_map(|name| manifest.sprites.id(name)) {
+            bounds = bounds.union(Drawn { sprite, ..drawn }.bounds(manifest));
         }
     }
+    bounds
+}
+
+/// All the things of a scene.
+#[derive(Clone, Debug)]
+pub struct Things {
+    pub slots: Vec<Option<Thing>>,
+    /// The indices of the empty slots.
+    pub free_slots: Vec<u32>,
+    pub next_serial: u64,
+    /// The things that were added or changed since the last update. Some may have been removed since.
+    edited: Vec<ThingId>,
+    /// The box, the art's rectangle and the depth of each placed thing, by its slot.
+    depths: DepthTracker,
 }
 
 impl Things {
     pub fn new(grid: Grid) -> Self {
         Self {
-            grid,
             slots: Vec::new(),
             free_slots: Vec::new(),
             next_serial: 0,
             edited: Vec::new(),
-            index: SpatialHash::new(grid, 2),
-            pushes: Pushes::default(),
+            depths: DepthTracker::new(grid),
         }
     }
 
-    /// Has everything placed again.
+    /// Marks every thing as edited, because the art or the grid may have changed.
     pub fn reload(&mut self, grid: Grid) {
-        self.grid = grid;
+        self.depths.set_grid(grid);
         self.edited.clear();
         for thing in self.slots.iter_mut().flatten() {
             thing.is_edited = true;
@@ -144,12 +142,16 @@ impl Things {
         }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Thing> {
+        self.slots.iter().flatten()
+    }
+
     pub fn get(&self, id: ThingId) -> Option<&Thing> {
-        self.slots.get(id.slot as usize)?.as_ref().filter(|thing| thing.id == id)
+        self.slots.get(id.index())?.as_ref().filter(|thing| thing.id == id)
     }
 
     pub fn get_mut(&mut self, id: ThingId) -> Option<&mut Thing> {
-        self.slots.get_mut(id.slot as usize)?.as_mut().filter(|thing| thing.id == id)
+        self.slots.get_mut(id.index())?.as_mut().filter(|thing| thing.id == id)
     }
 
     pub fn add(&mut self, look: Look, position: Position, source: Source) -> ThingId {
@@ -159,85 +161,75 @@ impl Things {
         });
         let id = ThingId { serial: self.next_serial, slot };
         self.next_serial += 1;
-        self.slots[slot as usize] = Some(Thing::new(id, look, position, source));
+        self.slots[id.index()] = Some(Thing::new(id, look, position, source));
         self.edited.push(id);
         id
     }
 
+    /// Removes a thing, and tells whether it was there.
     pub fn remove(&mut self, id: ThingId) -> bool {
-        let Some(thing) = self
-            .slots
-            .get_mut(id.slot as usize)
-            .and_then(|slot| slot.take_if(|thing| thing.id == id))
-        else {
+        if self.get(id).is_none() {
             return false;
-        };
-        if let Some(placed) = thing.placed {
-            self.index.remove(id, placed.bounds);
         }
+        self.slots[id.index()] = None;
+        self.depths.remove(id.index());
         self.free_slots.push(id.slot);
         true
     }
 
-    pub fn move_to(&mut self, id: ThingId, position: Position) {
-        self.edit(id, |look, _| (look, position));
-    }
-
-    pub fn restyle(&mut self, id: ThingId, change: impl FnOnce(Look) -> Look) {
-        self.edit(id, |look, position| (change(look), position));
-    }
-
-    fn edit(&mut self, id: ThingId, change: impl FnOnce(Look, Position) -> (Look, Position)) {
+    /// Lets `change` alter a thing's look or position. If it does, the next update places the thing
+    /// again.
+    pub fn edit(&mut self, id: ThingId, change: impl FnOnce(&mut Thing)) {
         let Some(thing) = self.get_mut(id) else { return };
-        let changed = change(thing.look, thing.position);
-        if changed != (thing.look, thing.position) {
-            (thing.look, thing.position) = changed;
-            if !std::mem::replace(&mut thing.is_edited, true) {
-                self.edited.push(id);
-            }
+        let before = (thing.look, thing.position);
+        change(thing);
+        if (thing.look, thing.position) != before && !thing.is_edited {
+            thing.is_edited = true;
+            self.edited.push(id);
         }
     }
 
-    /// The things whose art or box may reach into a rectangle.
-    pub fn near(&self, rect: ScreenRect) -> impl Iterator<Item = (&Thing, &Placed)> {
-        self.index
-            .overlapping(rect)
-            .filter_map(|id| self.get(id))
-            .filter_map(|thing| Some((thing, thing.placed.as_ref()?)))
+    /// A thing as the last update left it. It is `None` if the thing is gone, or was added since.
+    pub fn shown(&self, id: ThingId) -> Option<Shown> {
+        let drawn = self.get(id)?.placed?.drawn;
+        Some(Shown {
+            thing: id,
+            drawn,
+            volume: self.volume(id),
+            depth: self.depths.depth(id.index()),
+        })
     }
 
-    /// Those that are near a thing, and have their depths.
-    pub fn neighbours(
-        &self,
-        id: ThingId,
-        placed: &Placed,
-    ) -> impl Iterator<Item = (ThingId, &Placed)> {
-        self.near(placed.bounds)
-            .filter(move |(other, _)| other.id != id && !other.is_edited)
-            .map(|(other, placed)| (other.id, placed))
+    /// The box of a thing, which must have been placed by an update.
+    pub fn volume(&self, id: ThingId) -> Volume {
+        self.depths.boxes().volume(id.index())
     }
 
-    /// Places the edited things, and gives each a depth among those that have one.
-    pub fn settle(&mut self, manifest: &Manifest, animations: &[Animation]) {
-        let (mut edited, grid) = (std::mem::take(&mut self.edited), self.grid);
-        edited.retain(|&id| {
-            let Some(thing) = self.slots[id.slot as usize].as_mut().filter(|thing| thing.id == id)
-            else {
-                return false;
+    /// The placed things whose art or box may reach into a rectangle.
+    pub fn near(&self, rect: ScreenRect) -> impl Iterator<Item = &Thing> {
+        self.depths.boxes().near(rect).filter_map(|slot| self.slots[slot].as_ref())
+    }
+
+    /// The placed things whose art reaches into a rectangle.
+    pub fn visible_in(&self, rect: ScreenRect) -> impl Iterator<Item = &Thing> {
+        self.near(rect)
+            .filter(move |thing| self.depths.boxes().art(thing.id.index()).overlaps(rect))
+    }
+
+    /// Gives each edited thing its place on the screen, its box and its depth.
+    pub fn update(&mut self, manifest: &Manifest, animations: &[Animation]) {
+        let grid = self.depths.boxes().grid;
+        for id in self.edited.drain(..) {
+            let Some(thing) = self.slots[id.index()].as_mut().filter(|thing| thing.id == id) else {
+                continue;
             };
-            let placed = thing.place(manifest, animations, grid);
-            let old_bounds = thing.placed.replace(placed).map(|old| old.bounds);
-            if old_bounds != Some(placed.bounds) {
-                old_bounds.into_iter().for_each(|old| self.index.remove(id, old));
-                self.index.insert(id, placed.bounds);
-            }
-            true
-        });
-        // From the back, so that few have to make room.
-        edited.sort_unstable_by_key(|&id| {
-            (self.get(id).and_then(|thing| thing.placed).map(|placed| placed.depth), id)
-        });
-        edited.drain(..).for_each(|id| self.find_depth(id));
-        self.edited = edited;
+            let drawn = thing.drawn_without_wobble(manifest, grid);
+            let art = art_bounds(drawn, thing.look.animation(manifest, animations), manifest);
+            let volume = boxes::fit_to_art(&manifest.sprites[drawn.sprite], thing.position, grid);
+            thing.placed = Some(Placed { drawn, position: thing.position });
+            thing.is_edited = false;
+            self.depths.insert(id.index(), volume, art, id.serial);
+        }
+        self.depths.settle();
     }
 }
