@@ -1,15 +1,13 @@
 //! A spatial hash: it finds the rectangles that overlap a given one, without testing all of them.
 //!
 //! The screen is cut into square buckets, and each rectangle has an entry in every bucket that it
-//! touches. The entries of all buckets are linked lists in one pool. So memory is allocated only when
-//! there are more entries than ever before, and never because a rectangle moves to a new place.
+//! touches. The entries are kept in a hash table of lists. Lists keep their capacity, so once they have
+//! grown, moving a rectangle allocates nothing.
 
 use crate::{Grid, ScreenPoint, ScreenRect};
 
 /// A rectangle that touches more buckets than this gets no entries. Every query tests it instead.
 const MAX_BUCKETS_PER_RECT: usize = 256;
-/// The index that ends a linked list.
-const END: u32 = u32::MAX;
 
 /// Rectangles by key. Keys are indices that the caller chooses, and should be small.
 #[derive(Clone, Debug)]
@@ -18,11 +16,8 @@ pub(crate) struct SpatialHash {
     shift: u32,
     /// The rectangle of each key. It is empty for a key that is not in use.
     rects: Vec<ScreenRect>,
-    /// The hash table: the first entry of each list. Several buckets may share a list.
-    heads: Vec<u32>,
-    entries: Vec<Entry>,
-    /// The indices in `entries` that can be used again.
-    free_entries: Vec<u32>,
+    /// The hash table, whose length is a power of two. Several buckets may share a list.
+    lists: Vec<Vec<Entry>>,
     /// The keys of the rectangles that touch more than [`MAX_BUCKETS_PER_RECT`] buckets.
     oversized: Vec<usize>,
 }
@@ -31,8 +26,6 @@ pub(crate) struct SpatialHash {
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     key: u32,
-    /// The index of the next entry in the list, or [`END`].
-    next: u32,
     bucket: ScreenPoint,
     /// A copy of the key's rectangle, so that a query reads nothing but its lists.
     rect: ScreenRect,
@@ -44,9 +37,7 @@ impl SpatialHash {
         Self {
             shift: (grid.tile.width * cells).max(1).ilog2(),
             rects: Vec::new(),
-            heads: vec![END],
-            entries: Vec::new(),
-            free_entries: Vec::new(),
+            lists: vec![Vec::new()],
             oversized: Vec::new(),
         }
     }
@@ -67,7 +58,7 @@ impl SpatialHash {
         }
         self.rects[key] = rect;
         self.add_entries(key);
-        if self.entries.len() > self.heads.len() {
+        if self.rects.len() > self.lists.len() {
             self.grow_table();
         }
     }
@@ -82,13 +73,18 @@ impl SpatialHash {
             return;
         }
         for bucket in buckets.pixels() {
-            self.remove_entry(key, bucket);
+            let list = self.list_mut(bucket);
+            if let Some(index) =
+                list.iter().rposition(|entry| entry.key as usize == key && entry.bucket == bucket)
+            {
+                list.swap_remove(index);
+            }
         }
     }
 
     /// Removes the rectangles of all keys from `len` upward.
     pub fn truncate(&mut self, len: usize) {
-        // The newest entries are at the front of their lists, so they are the quickest to find.
+        // The newest entries are at the ends of their lists, so they are the quickest to find.
         for key in (len..self.rects.len()).rev() {
             self.remove(key);
         }
@@ -111,8 +107,8 @@ impl SpatialHash {
     /// The keys that one bucket contributes to a query. Two rectangles may share several buckets, so
     /// a key is reported only by the bucket that holds the top left corner of their overlap.
     fn found_in(&self, bucket: ScreenPoint, query: ScreenRect) -> impl Iterator<Item = usize> {
-        let first = self.entries.get(self.heads[self.list_of(bucket)] as usize);
-        std::iter::successors(first, |entry| self.entries.get(entry.next as usize))
+        self.lists[self.list_index(bucket)]
+            .iter()
             .filter(move |entry| {
                 let left = entry.rect.origin.x.max(query.origin.x);
                 let top = entry.rect.origin.y.max(query.origin.y);
@@ -139,15 +135,19 @@ impl SpatialHash {
         ScreenRect::from_edges(first.x, first.y, last.x + 1, last.y + 1)
     }
 
-    /// The index in `heads` of the list that holds a bucket's entries.
-    fn list_of(&self, bucket: ScreenPoint) -> usize {
+    /// The index in `lists` of the list that holds a bucket's entries.
+    fn list_index(&self, bucket: ScreenPoint) -> usize {
         // The multiplier is 2^32 divided by the golden ratio, which spreads the rows over the table.
         let hash = (bucket.y as u32).wrapping_mul(0x9e37_79b9).wrapping_add(bucket.x as u32);
-        // The table's length is a power of two.
-        hash as usize & (self.heads.len() - 1)
+        hash as usize & (self.lists.len() - 1)
     }
 
-    /// Puts a key at the front of the list of each bucket that its rectangle touches.
+    fn list_mut(&mut self, bucket: ScreenPoint) -> &mut Vec<Entry> {
+        let index = self.list_index(bucket);
+        &mut self.lists[index]
+    }
+
+    /// Adds an entry for a key to each bucket that its rectangle touches.
     fn add_entries(&mut self, key: usize) {
         let rect = self.rects[key];
         let buckets = self.buckets_under(rect);
@@ -156,42 +156,13 @@ impl SpatialHash {
             return;
         }
         for bucket in buckets.pixels() {
-            let list = self.list_of(bucket);
-            let entry = Entry { key: key as u32, next: self.heads[list], bucket, rect };
-            if let Some(free) = self.free_entries.pop() {
-                self.entries[free as usize] = entry;
-                self.heads[list] = free;
-            } else {
-                self.heads[list] = self.entries.len() as u32;
-                self.entries.push(entry);
-            }
+            self.list_mut(bucket).push(Entry { key: key as u32, bucket, rect });
         }
     }
 
-    /// Unlinks the entry that a key has in a bucket. The entry must exist.
-    fn remove_entry(&mut self, key: usize, bucket: ScreenPoint) {
-        let list = self.list_of(bucket);
-        let (mut previous, mut index) = (END, self.heads[list]);
-        loop {
-            let entry = self.entries[index as usize];
-            if entry.key as usize == key && entry.bucket == bucket {
-                match previous {
-                    END => self.heads[list] = entry.next,
-                    _ => self.entries[previous as usize].next = entry.next,
-                }
-                self.free_entries.push(index);
-                return;
-            }
-            (previous, index) = (index, entry.next);
-        }
-    }
-
-    /// Rebuilds the table with at least one list for each entry, so that few buckets share a list.
+    /// Rebuilds the table with at least one list for each key, so that few buckets share a list.
     fn grow_table(&mut self) {
-        self.heads = vec![END; self.entries.len().next_power_of_two()];
-        self.entries.clear();
-        self.free_entries.clear();
-        self.free_entries.reserve(self.heads.len());
+        self.lists = vec![Vec::new(); self.rects.len().next_power_of_two()];
         self.oversized.clear();
         for key in 0..self.rects.len() {
             self.add_entries(key);

@@ -91,6 +91,7 @@ impl Overlaps {
 
     /// `Less` if item `a` is behind item `b`, `Greater` if it is in front, and `None` if they do not
     /// overlap on the screen in the way that `contact` asks for.
+    #[inline]
     pub(super) fn compare(&self, a: usize, b: usize, contact: Contact) -> Option<Ordering> {
         let (first, second) = (&self.items[a], &self.items[b]);
         let order = if first.silhouette.overlaps(&second.silhouette) {
@@ -100,7 +101,7 @@ impl Overlaps {
         } else {
             return None;
         };
-        Some(order.then((first.serial, a).cmp(&(second.serial, b))))
+        Some(order.then_with(|| (first.serial, a).cmp(&(second.serial, b))))
     }
 
     /// Orders two boxes that overlap on the screen. Boxes that intersect are ordered as if they had

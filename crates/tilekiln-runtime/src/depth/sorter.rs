@@ -20,7 +20,7 @@ pub enum Piece {
 /// Orders boxes of any size so that each is drawn after all that it covers.
 ///
 /// The still boxes are prepared once. A frame then costs a pass over them and some work around
-/// each mover, and allocates only if it is busier than every frame before it.
+/// each mover. It allocates nothing once the buffers have grown.
 ///
 /// Boxes that intersect are ordered as if pulled apart the shortest way. Ties, as between two flat
 /// boxes in one plane, go by [`Piece`]: so give a floor before its decals, and keep the movers in
