@@ -6,44 +6,54 @@ use crate::manifest::Animation;
 use crate::{AnimationId, Manifest, SpriteId};
 
 impl Animation {
-    /// How long one play lasts.
+    /// How long the animation takes to play once.
     pub fn duration(&self) -> Duration {
         Duration::from_millis(self.ms.iter().copied().map(u64::from).sum())
     }
 
-    /// Whether it is over this long after its start. One that loops never is.
+    /// Whether the animation is over, `time` after its start. One that loops is never over.
     pub fn has_ended(&self, time: Duration) -> bool {
         !self.loops && time >= self.duration()
     }
 
-    /// The name of the sprite that it shows this long after its start.
+    /// The name of the sprite that the animation shows, `time` after its start.
     pub fn frame_at(&self, time: Duration) -> &str {
         &self.frames[self.index_at(time)]
     }
 
-    /// When the frame that shows at this time ends. The last of one that does not loop never does.
+    /// The time at which the frame that shows at `time` gives way to the next. It is
+    /// `Duration::MAX` if that never happens, as for the last frame of an animation that does not
+    /// loop.
     pub(crate) fn next_change(&self, time: Duration) -> Duration {
-        let (whole, index) = (self.duration().as_millis(), self.index_at(time));
-        if whole == 0 || !self.loops && index + 1 == self.ms.len() {
+        let (length_ms, index) = (self.duration().as_millis(), self.index_at(time));
+        if length_ms == 0 || (!self.loops && index + 1 == self.ms.len()) {
             return Duration::MAX;
         }
-        let start = time.as_millis() - time.as_millis() % whole;
-        Duration::from_millis(
-            start as u64 + self.ms[..=index].iter().copied().map(u64::from).sum::<u64>(),
-        )
+        let loop_start = time.as_millis() - time.as_millis() % length_ms;
+        let frame_end: u64 = self.ms[..=index].iter().copied().map(u64::from).sum();
+        Duration::from_millis(loop_start as u64 + frame_end)
     }
 
+    /// Whether there is at least one frame, and a duration for each. Every reader of a file checks
+    /// this.
+    pub(crate) fn is_playable(&self) -> bool {
+        !self.frames.is_empty() && self.frames.len() == self.ms.len()
+    }
+
+    /// The index of the frame that shows at `time`.
     fn index_at(&self, time: Duration) -> usize {
-        let now = match self.loops {
-            true => time.as_millis().checked_rem(self.duration().as_millis()).unwrap_or(0),
-            false => time.as_millis(),
-        };
-        let mut end = 0;
-        let showing = self.ms.iter().position(|&ms| {
-            end += u128::from(ms);
-            now < end
-        });
-        showing.unwrap_or(self.ms.len() - 1)
+        let mut now = time.as_millis();
+        if self.loops {
+            now = now.checked_rem(self.duration().as_millis()).unwrap_or(0);
+        }
+        let mut frame_end = 0;
+        for (index, &ms) in self.ms.iter().enumerate() {
+            frame_end += u128::from(ms);
+            if now < frame_end {
+                return index;
+            }
+        }
+        self.ms.len() - 1
     }
 }
 
@@ -51,7 +61,7 @@ impl Manifest {
     /// The sprite that an animation shows this long after its start. One that does not loop stays
     /// on its last frame.
     pub fn frame(&self, animation: AnimationId, time: Duration) -> SpriteId {
-        self.showing(&self.animations[animation], time)
+        self.animation_frame(&self.animations[animation], time)
     }
 
     /// The sprite that a terrain's tile shows at this time: itself, unless the terrain moves. All
@@ -60,22 +70,21 @@ impl Manifest {
     /// ```
     /// # use std::time::Duration;
     /// # use tilekiln_runtime::*;
-    /// # let manifest = &Manifest::from_json(include_str!("../../../tests/stored/island-1/manifest.json"))?;
+    /// # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
     /// # let water = manifest.terrains.id("terrains/water");
     /// # let map = TerrainMap::from_fn(manifest, MapSize::new(2, 2), |_| water);
-    /// let (grid, time) = (manifest.grid.unwrap(), Duration::from_millis(450));
-    /// for (position, tile) in map.tiles(Tiling::Blob) {
-    ///     let sprite = manifest.tile_frame(tile.sprite, time);
-    ///     println!("draw {:?}", grid.quad(&manifest.sprites[sprite], position));
-    /// }
+    /// let tile = map.blob_tiles(Cell::new(0, 0)).next().unwrap();
+    /// assert_eq!(manifest.tile_frame(tile.sprite, Duration::ZERO), tile.sprite);
+    /// assert_ne!(manifest.tile_frame(tile.sprite, Duration::from_millis(450)), tile.sprite);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn tile_frame(&self, tile: SpriteId, time: Duration) -> SpriteId {
         let animation = self.sprites[tile].animation.as_ref();
-        animation.map_or(tile, |animation| self.showing(animation, time))
+        animation.map_or(tile, |animation| self.animation_frame(animation, time))
     }
 
-    pub(crate) fn showing(&self, animation: &Animation, time: Duration) -> SpriteId {
+    /// Like [`Manifest::frame`], but for an animation that has no id, such as that of a tile.
+    pub(crate) fn animation_frame(&self, animation: &Animation, time: Duration) -> SpriteId {
         self.sprites.id(animation.frame_at(time)).expect("a manifest has every frame that it names")
     }
 }

@@ -7,34 +7,56 @@ use crate::pair::pair;
 
 pair! {
     /// A cell of the map.
+    ///
+    /// ```
+    /// use tilekiln_runtime::{Cell, Direction, Position};
+    ///
+    /// let (east, south) = Direction::NorthEast.step();
+    /// let cell = Cell::new(3, 2).step(east, south);
+    /// assert_eq!(cell, Cell::new(4, 1));
+    /// assert_eq!(Position::from(cell).cell(), cell);
+    /// ```
     Cell {
-        /// Eastward; on an isometric grid, down and to the right.
+        /// The column, which grows eastward. On an isometric grid that is down and to the right.
         x,
-        /// Southward; on an isometric grid, down and to the left.
+        /// The row, which grows southward. On an isometric grid that is down and to the left.
         y,
     }
 }
 
 impl Cell {
-    /// The cell `east` and `south` of this one.
+    /// The cell that lies this many cells east and south of this one.
     pub const fn step(self, east: i32, south: i32) -> Self {
         Self::new(self.x + east, self.y + south)
     }
 
-    /// Its corners: top left, top right, bottom right, bottom left.
+    /// The cell's corners: top left, top right, bottom right, bottom left.
     pub const fn corners(self) -> [Corner; 4] {
         let Self { x, y } = self;
         [Corner::new(x, y), Corner::new(x + 1, y), Corner::new(x + 1, y + 1), Corner::new(x, y + 1)]
     }
+
+    /// The block of nine cells that has this one in its middle, row by row.
+    pub(crate) fn with_neighbours(self) -> impl Iterator<Item = Self> {
+        (-1..=1).flat_map(move |south| (-1..=1).map(move |east| self.step(east, south)))
+    }
 }
 
 pair! {
-    /// Where four cells meet, and a display tile of the dual grid is centred. Corner (x, y) is the
-    /// top left of cell (x, y).
+    /// A point where four cells meet. A display tile of the dual grid is centred on one. Corner (x,
+    /// y) is the top left of cell (x, y).
+    ///
+    /// ```
+    /// use tilekiln_runtime::{Cell, Corner};
+    ///
+    /// let [top_left, ..] = Cell::new(3, 2).corners();
+    /// assert_eq!(top_left, Corner::new(3, 2));
+    /// assert!(top_left.cells().contains(&Cell::new(2, 1)));
+    /// ```
     Corner {
-        /// Eastward.
+        /// The coordinate that grows eastward.
         x,
-        /// Southward.
+        /// The coordinate that grows southward.
         y,
     }
 }
@@ -50,9 +72,9 @@ impl Corner {
 pair! {
     /// How many cells a sprite stands on.
     Footprint {
-        /// Along x.
+        /// The number of cells along x.
         x,
-        /// Along y.
+        /// The number of cells along y.
         y,
     }
 }
@@ -62,8 +84,9 @@ impl Footprint {
     pub const ONE: Self = Self::new(1, 1);
 }
 
-/// The ground that a sprite takes, from the north-west corner of its footprint, in the units of a
-/// [`Position`]. It is stored as `[west, north, east, south]`.
+/// The rectangle of ground that a sprite takes. Its edges are measured from the north-west corner
+/// of the sprite's footprint, in the units of a [`Position`]. It is stored as
+/// `[west, north, east, south]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[i32; 4]", into = "[i32; 4]")]
 #[allow(missing_docs)]
@@ -75,7 +98,7 @@ pub struct GroundBox {
 }
 
 impl From<Footprint> for GroundBox {
-    /// All of it.
+    /// The box that covers the whole footprint.
     fn from(footprint: Footprint) -> Self {
         [0, 0, footprint.x * Position::UNIT, footprint.y * Position::UNIT].into()
     }
@@ -95,10 +118,18 @@ impl From<GroundBox> for [i32; 4] {
 
 pair! {
     /// The extent of a map whose first cell is (0, 0).
+    ///
+    /// ```
+    /// use tilekiln_runtime::{Cell, MapSize};
+    ///
+    /// let size = MapSize::new(2, 2);
+    /// assert!(!size.contains(Cell::new(2, 0)));
+    /// assert!(size.diagonals().eq([[0, 0], [0, 1], [1, 0], [1, 1]].map(Cell::from)));
+    /// ```
     MapSize {
-        /// Cells along x.
+        /// The number of cells along x.
         width,
-        /// Cells along y.
+        /// The number of cells along y.
         height,
     }
 }
@@ -114,7 +145,7 @@ impl MapSize {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Cell::new(x, y)))
     }
 
-    /// Every cell by `x + y`, then by `x`: the draw order of a board.
+    /// Every cell, ordered by `x + y` and then by `x`. This is the draw order of a board.
     pub fn diagonals(self) -> impl Iterator<Item = Cell> {
         (0..self.width + self.height - 1).flat_map(move |sum| {
             let columns = (sum - self.height + 1).max(0)..(sum + 1).min(self.width);

@@ -10,6 +10,15 @@ use crate::{Cell, MapSize};
 /// A value for each cell of a map, stored as rows: `[y][x]`.
 ///
 /// Indexing with a cell that is off the map panics; [`CellMap::get`] does not.
+///
+/// ```
+/// use tilekiln_runtime::{Cell, CellMap, MapSize};
+///
+/// let mut heights = CellMap::from_fn(MapSize::new(4, 3), |_| 0);
+/// heights[Cell::new(3, 2)] = 2;
+/// assert_eq!(heights.get(Cell::new(3, 2)), Some(&2));
+/// assert_eq!(heights.get(Cell::new(4, 2)), None);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CellMap<T> {
     size: MapSize,
@@ -17,7 +26,7 @@ pub struct CellMap<T> {
 }
 
 impl<T> CellMap<T> {
-    /// Asks for the value of each cell, row by row.
+    /// Creates a map by calling `value` for each cell, row by row.
     pub fn from_fn(size: MapSize, value: impl FnMut(Cell) -> T) -> Self {
         Self { size, values: size.rows().map(value).collect() }
     }
@@ -32,7 +41,7 @@ impl<T> CellMap<T> {
         self.size.contains(cell).then(|| &self[cell])
     }
 
-    fn position(&self, cell: Cell) -> usize {
+    fn index_of(&self, cell: Cell) -> usize {
         assert!(self.size.contains(cell), "{cell:?} is outside {:?}", self.size);
         cell.y as usize * self.size.width as usize + cell.x as usize
     }
@@ -41,14 +50,14 @@ impl<T> CellMap<T> {
 impl<T> Index<Cell> for CellMap<T> {
     type Output = T;
     fn index(&self, cell: Cell) -> &T {
-        &self.values[self.position(cell)]
+        &self.values[self.index_of(cell)]
     }
 }
 
 impl<T> IndexMut<Cell> for CellMap<T> {
     fn index_mut(&mut self, cell: Cell) -> &mut T {
-        let position = self.position(cell);
-        &mut self.values[position]
+        let index = self.index_of(cell);
+        &mut self.values[index]
     }
 }
 

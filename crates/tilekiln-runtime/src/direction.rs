@@ -1,4 +1,4 @@
-//! The eight ways of the map.
+//! The eight compass directions on the map.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Shift;
 
-/// A way along the map. North is y − 1.
+/// A compass direction on the map. North is y − 1.
 ///
 /// ```text
 /// On an isometric screen     On a square one
@@ -16,6 +16,17 @@ use crate::Shift;
 ///  sw           ne              w       e
 ///     s      e
 ///        se                    sw   s   se
+/// ```
+///
+/// # Examples
+///
+/// ```
+/// use tilekiln_runtime::{Cell, Direction, Position};
+///
+/// let start = Position::from(Cell::new(3, 2));
+/// assert_eq!((start + Direction::North.into()).cell(), Cell::new(3, 1));
+/// assert_eq!(Direction::SouthWest.step(), (-1, 1));
+/// assert_eq!(Direction::SouthWest.name(), "sw");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -52,7 +63,7 @@ impl Direction {
         Self::NorthWest,
     ];
 
-    /// Its name in the settings and the manifest, such as `ne`.
+    /// The direction's name in the settings and the manifest, such as `ne`.
     pub const fn name(self) -> &'static str {
         ["n", "ne", "e", "se", "s", "sw", "w", "nw"][self as usize]
     }
@@ -62,13 +73,13 @@ impl Direction {
         [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
     }
 
-    /// Whether it leads across a cell's corner, and not across a side.
+    /// Whether the direction leads across a cell's corner, and not across a side.
     pub const fn is_diagonal(self) -> bool {
         self as usize % 2 == 1
     }
 
-    /// Of these directions, the one at the least angle to a movement. Of equals it takes the most
-    /// southerly, which shows a character's face.
+    /// The one of `choices` that is at the smallest angle to a movement. A tie goes to the most
+    /// southerly direction, because that shows a character's face.
     ///
     /// ```
     /// # use tilekiln_runtime::{Direction, Shift};
@@ -81,10 +92,13 @@ impl Direction {
     pub fn nearest(movement: Shift, choices: impl IntoIterator<Item = Self>) -> Option<Self> {
         choices.into_iter().max_by_key(|direction| {
             let (east, south) = direction.step();
-            let along = i128::from(east) * i128::from(movement.x)
+            let dot_product = i128::from(east) * i128::from(movement.x)
                 + i128::from(south) * i128::from(movement.y);
-            // The squared cosine with its sign, but for a factor that all directions share.
-            let closeness = along * along.abs() * if direction.is_diagonal() { 1 } else { 2 };
+            // This is the signed square of the angle's cosine, times a factor that all directions
+            // share. A diagonal step is √2 times as long as a straight one, which the weight makes
+            // up for.
+            let weight = if direction.is_diagonal() { 1 } else { 2 };
+            let closeness = dot_product * dot_product.abs() * weight;
             (closeness, south, !direction.is_diagonal(), east)
         })
     }

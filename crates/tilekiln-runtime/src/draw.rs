@@ -4,16 +4,26 @@ use crate::manifest::{PageId, Sprite};
 use crate::{Grid, PagePoint, PageRect, Point, Position, Rect, ScreenPoint, ScreenRect, Size};
 
 /// One textured rectangle to draw.
+///
+/// ```
+/// # use tilekiln_runtime::*;
+/// # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
+/// let (grid, wall) = (manifest.grid.unwrap(), manifest.sprites.get("blocks/wall").unwrap());
+/// let quad = grid.quad(wall, Cell::new(3, 2));
+/// assert_eq!((quad.page, quad.source), (wall.page, wall.rect));
+/// assert!(quad.destination.contains(grid.cell_to_screen(Cell::new(3, 2))));
+/// # Ok::<(), ManifestError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Quad {
     /// The page to bind.
     pub page: PageId,
-    /// The pixels to take from it.
+    /// The pixels to take from the page.
     pub source: PageRect,
-    /// Whether they lie on the page turned 90° clockwise, and must be turned back.
+    /// Whether those pixels lie on the page turned 90° clockwise, and must be turned back.
     pub rotated: bool,
-    /// Where they go, upright.
+    /// Where those pixels go on the screen, upright.
     pub destination: ScreenRect,
 }
 
@@ -58,7 +68,7 @@ impl Sprite {
 
 impl Grid {
     /// What to draw for a sprite on a [`Cell`](crate::Cell), a [`Corner`](crate::Corner) or any
-    /// [`Position`]. A sprite of several cells has its smallest cell there.
+    /// [`Position`]. A sprite of several cells has its north-west cell there.
     pub fn quad(self, sprite: &Sprite, at: impl Into<Position>) -> Quad {
         sprite.quad(self.to_screen(at.into()) + self.footprint_centre(sprite.footprint))
     }

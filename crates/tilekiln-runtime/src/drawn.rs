@@ -2,30 +2,31 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Manifest, PagePoint, ScreenPoint, ScreenRect, SpriteId};
+use crate::{Manifest, Offset, PagePoint, ScreenPoint, ScreenRect, SpriteId};
 
-/// No corner is taken to be further from the origin, so that no arithmetic on them overflows.
-const REACH: f32 = (1 << 28) as f32;
+/// Corners are clamped to this distance from the origin, so that arithmetic on them can't overflow.
+const MAX_COORDINATE: f32 = (1 << 28) as f32;
 
 /// One sprite to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Drawn {
-    /// Which.
+    /// The id of the sprite.
     pub sprite: SpriteId,
-    /// Where its anchor is on the screen.
+    /// Where the sprite's anchor is on the screen.
     pub anchor: [f32; 2],
-    /// How it is turned and tinted.
+    /// How the sprite is turned and tinted.
     pub style: Style,
 }
 
-/// What a map does to a sprite. The default is nothing.
+/// How a sprite is flipped, stretched, rotated and tinted. The default leaves it as it was drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Style {
-    /// Where a step across its canvas goes on the screen, and where a step down does.
+    /// Where a step of one pixel across the sprite's canvas goes on the screen, and where a step of
+    /// one pixel down the canvas goes.
     pub axes: [[f32; 2]; 2],
-    /// What its red, green, blue and alpha are multiplied by, out of 255.
+    /// What the sprite's red, green, blue and alpha are multiplied by, out of 255.
     pub tint: [u8; 4],
 }
 
@@ -39,47 +40,58 @@ impl Drawn {
     /// The corners for a mesh: where each is on the screen, and where on the sprite's page. They go
     /// clockwise from the top left of the sprite as the artist drew it.
     pub fn vertices(&self, manifest: &Manifest) -> [([f32; 2], PagePoint); 4] {
-        let [across, down] = self.style.axes;
-        let on_screen = |at: ScreenPoint| {
-            [0, 1].map(|axis| {
-                self.anchor[axis] + across[axis] * at.x as f32 + down[axis] * at.y as f32
-            })
-        };
-        manifest.sprites[self.sprite]
-            .quad(ScreenPoint::new(0, 0))
-            .vertices()
-            .map(|(at, on_page)| (on_screen(at), on_page))
+        let from_anchor = manifest.sprites[self.sprite].quad(ScreenPoint::new(0, 0));
+        from_anchor.vertices().map(|(corner, on_page)| (self.to_screen(corner), on_page))
     }
 
-    /// The rectangle around it.
+    /// Where a point of the sprite, given relative to its anchor, is on the screen.
+    fn to_screen(self, point: ScreenPoint) -> [f32; 2] {
+        let ([across, down], x, y) = (self.style.axes, point.x as f32, point.y as f32);
+        [0, 1].map(|axis| self.anchor[axis] + across[axis] * x + down[axis] * y)
+    }
+
+    /// The inverse of [`Drawn::to_screen`]: the pixel of the sprite, relative to its anchor, that
+    /// is under the middle of a pixel of the screen.
+    fn to_sprite(self, pixel: ScreenPoint) -> ScreenPoint {
+        let [across, down] = self.style.axes;
+        let x = pixel.x as f32 + 0.5 - self.anchor[0];
+        let y = pixel.y as f32 + 0.5 - self.anchor[1];
+        let determinant = across[0] * down[1] - across[1] * down[0];
+        ScreenPoint::new(
+            ((x * down[1] - y * down[0]) / determinant).floor() as i32,
+            ((y * across[0] - x * across[1]) / determinant).floor() as i32,
+        )
+    }
+
+    /// The rectangle around the sprite on the screen.
     pub fn bounds(&self, manifest: &Manifest) -> ScreenRect {
-        let corners =
-            self.vertices(manifest).map(|(at, _)| at.map(|pixels| pixels.clamp(-REACH, REACH)));
-        let [left, top] = [0, 1]
-            .map(|axis| corners.iter().map(|at| at[axis]).fold(REACH, f32::min).floor() as i32);
-        let [right, bottom] = [0, 1]
-            .map(|axis| corners.iter().map(|at| at[axis]).fold(-REACH, f32::max).ceil() as i32);
+        let (mut min, mut max) = ([MAX_COORDINATE; 2], [-MAX_COORDINATE; 2]);
+        for (corner, _) in self.vertices(manifest) {
+            for axis in 0..2 {
+                let coordinate = corner[axis].clamp(-MAX_COORDINATE, MAX_COORDINATE);
+                min[axis] = min[axis].min(coordinate);
+                max[axis] = max[axis].max(coordinate);
+            }
+        }
+        let [left, top] = min.map(|edge| edge.floor() as i32);
+        let [right, bottom] = max.map(|edge| edge.ceil() as i32);
         ScreenRect::from_edges(left, top, right, bottom)
     }
 
-    /// The pixel of its page that it shows at this one of the screen, if it covers that.
+    /// The pixel of its page that the sprite shows at a pixel of the screen, or `None` if the
+    /// sprite does not cover that pixel.
     pub fn pixel_at(&self, manifest: &Manifest, pixel: ScreenPoint) -> Option<PagePoint> {
-        let ([across, down], sprite) = (self.style.axes, &manifest.sprites[self.sprite]);
-        let [x, y] = [pixel.x as f32 + 0.5 - self.anchor[0], pixel.y as f32 + 0.5 - self.anchor[1]];
-        let determinant = across[0] * down[1] - across[1] * down[0];
-        let from_anchor = [x * down[1] - y * down[0], y * across[0] - x * across[1]]
-            .map(|part| (part / determinant).floor() as i32);
-        let upright = sprite.quad(ScreenPoint::new(0, 0)).destination;
-        let within = upright
-            .contains(from_anchor.into())
-            .then(|| ScreenPoint::from(from_anchor) - upright.origin)?;
-        Some(
-            sprite.rect.origin
-                + if sprite.rotated {
-                    [upright.size.height - 1 - within.y, within.x].into()
-                } else {
-                    within
-                },
-        )
+        let sprite = &manifest.sprites[self.sprite];
+        let (art, point) = (sprite.quad(ScreenPoint::new(0, 0)).destination, self.to_sprite(pixel));
+        if !art.contains(point) {
+            return None;
+        }
+        let upright = point - art.origin;
+        let on_page = if sprite.rotated {
+            Offset::new(art.size.height - 1 - upright.y, upright.x)
+        } else {
+            upright
+        };
+        Some(sprite.rect.origin + on_page)
     }
 }

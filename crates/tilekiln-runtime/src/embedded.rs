@@ -2,12 +2,13 @@
 
 use crate::Manifest;
 
-/// What the generated `Theme` can do, for code that is written without it.
+/// The trait that the generated `Theme` enum implements. Through it, a library such as an engine's
+/// plugin can use a game's embedded art.
 pub trait Embedded: Copy + 'static {
     /// Every theme, the default first.
     const THEMES: &'static [Self];
 
-    /// Its name in the settings and the manifest.
+    /// The theme's name in the settings and the manifest.
     fn name(self) -> &'static str;
 
     /// The PNG of each page, by [`PageId`](crate::PageId). A theme with `embed = false` has none.

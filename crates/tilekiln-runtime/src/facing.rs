@@ -12,19 +12,20 @@ pub struct Pose {
     pub sprite: SpriteId,
     /// The facing that was chosen.
     pub facing: Direction,
-    /// Whether an animation that plays once is over. One that loops never is, and nor is a still.
+    /// Whether an animation that plays once is over. It is `false` for a loop and for a still
+    /// sprite.
     pub has_ended: bool,
 }
 
 impl Manifest {
-    /// What a set shows this long after its start, in the facing that is nearest to a
-    /// [`Direction`] or a movement. No movement faces south, so keep the last one of a character
-    /// that stops.
+    /// What a facing set shows, `time` after its start, in the facing that is nearest to a
+    /// [`Direction`] or a movement. A movement of zero faces south, so when a character stops, keep
+    /// passing its last movement.
     ///
     /// ```
     /// # use std::time::Duration;
     /// # use tilekiln_runtime::*;
-    /// # let manifest = &Manifest::from_json(include_str!("../../../tests/stored/island-1/manifest.json"))?;
+    /// # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
     /// let walk = manifest.facings.id("characters/hero/walk").unwrap();
     /// let mostly_east = Shift::new(30, -4, 0);
     /// assert_eq!(manifest.pose(walk, mostly_east, Duration::ZERO).facing, Direction::East);

@@ -36,7 +36,6 @@ mod saving;
 pub mod scene;
 mod spatial_hash;
 mod terrain;
-mod tileset;
 
 pub use board::BoardSprite;
 pub use cell::{Cell, Corner, Footprint, GroundBox, MapSize};

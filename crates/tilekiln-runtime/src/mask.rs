@@ -28,12 +28,12 @@ pub enum Tiling {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlobMask(u8);
 
-/// The step to each neighbour, by bit.
+/// The step east and south to each neighbour, in the order of a [`BlobMask`]'s bits.
 pub(crate) const NEIGHBOURS: [(i32, i32); 8] =
     [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
 impl BlobMask {
-    /// Every mask, ascending. A mask's place here is the index of its tile.
+    /// Every mask, ascending. A mask's index here is also the index of its tile.
     pub const ALL: [Self; 47] = {
         let mut all = [Self(0); 47];
         let mut raw = 0;
@@ -62,7 +62,8 @@ impl BlobMask {
         table
     };
 
-    /// Drops each diagonal that lacks one of its sides.
+    /// Creates a mask from a bit for each of the eight neighbours. It clears the bit of each
+    /// diagonal neighbour unless both sides next to it are set.
     ///
     /// ```
     /// # use tilekiln_runtime::BlobMask;
@@ -74,7 +75,7 @@ impl BlobMask {
         Self(sides | (neighbours & sides.rotate_left(1) & sides.rotate_right(1)))
     }
 
-    /// Asks which of the cell's eight neighbours hold the terrain.
+    /// Creates a cell's mask by asking `present` which of its eight neighbours hold the terrain.
     ///
     /// ```
     /// # use tilekiln_runtime::{BlobMask, Cell};
@@ -98,7 +99,7 @@ impl BlobMask {
         self.0
     }
 
-    /// The index of its tile, below 47.
+    /// The index of the mask's tile, below 47.
     pub const fn index(self) -> usize {
         Self::TABLE[self.0 as usize] as usize
     }
@@ -125,7 +126,7 @@ impl DualMask {
         all
     };
 
-    /// Asks which of the corner's four cells hold the terrain.
+    /// Creates a corner's mask by asking `present` which of its four cells hold the terrain.
     ///
     /// ```
     /// # use tilekiln_runtime::{Cell, Corner, DualMask};
@@ -142,12 +143,13 @@ impl DualMask {
         self.0
     }
 
-    /// The index of its tile, below 16.
+    /// The index of the mask's tile, below 16.
     pub const fn index(self) -> usize {
         self.0 as usize
     }
 }
 
+/// Packs flags into the bits of a byte.
 fn bits<const N: usize>(lowest_first: [bool; N]) -> u8 {
     lowest_first.iter().rev().fold(0, |bits, &set| bits << 1 | u8::from(set))
 }

@@ -51,7 +51,7 @@ impl Occlusion {
         &self.heights
     }
 
-    /// The depth of each cell.
+    /// The occlusion depth of each cell.
     pub fn depths(&self) -> &CellMap<i32> {
         &self.depths
     }

@@ -1,4 +1,4 @@
-//! The shape shared by the small integer types: two named fields, stored as a two-item array.
+//! A macro for the small types that are two named integers, and are stored as an array of two.
 
 macro_rules! pair {
     ($(#[$doc:meta])* $name:ident { $(#[$a_doc:meta])* $a:ident, $(#[$b_doc:meta])* $b:ident $(,)? }) => {
@@ -14,7 +14,7 @@ macro_rules! pair {
         }
 
         impl $name {
-            #[doc = concat!("Makes one from `", stringify!($a), "` and `", stringify!($b), "`.")]
+            #[doc = concat!("Creates a value from `", stringify!($a), "` and `", stringify!($b), "`.")]
             pub const fn new($a: i32, $b: i32) -> Self {
                 Self { $a, $b }
             }

@@ -39,9 +39,9 @@ pub type PageRect = Rect<space::Page>;
 pair! {
     /// A movement in pixels, in any space.
     Offset {
-        /// To the right.
+        /// The number of pixels to the right.
         x,
-        /// Down.
+        /// The number of pixels down.
         y,
     }
 }
@@ -75,15 +75,15 @@ impl Neg for Offset {
 pair! {
     /// An extent in pixels.
     Size {
-        /// Across.
+        /// The number of columns.
         width,
-        /// Down.
+        /// The number of rows.
         height,
     }
 }
 
 impl Size {
-    /// How many pixels it holds.
+    /// The number of pixels, which is 0 if a side is not positive.
     pub const fn area(self) -> usize {
         if self.width <= 0 || self.height <= 0 {
             return 0;
@@ -107,15 +107,15 @@ impl fmt::Display for Size {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[i32; 2]", into = "[i32; 2]", bound = "S: Copy")]
 pub struct Point<S> {
-    /// To the right of the origin.
+    /// The distance to the right of the origin.
     pub x: i32,
-    /// Below the origin.
+    /// The distance below the origin.
     pub y: i32,
     space: PhantomData<S>,
 }
 
 impl<S> Point<S> {
-    /// Makes one from `x` and `y`.
+    /// Creates a point from its coordinates.
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y, space: PhantomData }
     }
@@ -161,62 +161,71 @@ impl<S> Sub for Point<S> {
 }
 
 /// A rectangle of pixels in the space `S`, stored as `[x, y, width, height]`.
+///
+/// ```
+/// use tilekiln_runtime::{ScreenPoint, ScreenRect, Size};
+///
+/// let view = ScreenRect::from_edges(-160, 0, 160, 180);
+/// assert_eq!(view.size, Size::new(320, 180));
+/// assert!(view.contains(ScreenPoint::new(-160, 0)));
+/// assert!(!view.contains(ScreenPoint::new(160, 0)));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[i32; 4]", into = "[i32; 4]", bound = "S: Copy")]
 pub struct Rect<S> {
-    /// Its top left.
+    /// The top left corner.
     pub origin: Point<S>,
-    /// Its extent.
+    /// The width and the height.
     pub size: Size,
 }
 
 impl<S: Copy> Rect<S> {
-    /// Makes one from its top left and its extent.
+    /// Creates a rectangle from its top left corner and its size.
     pub const fn new(origin: Point<S>, size: Size) -> Self {
         Self { origin, size }
     }
 
-    /// Makes one with its top left at the origin.
+    /// Creates a rectangle with its top left corner at the origin.
     pub const fn of_size(size: Size) -> Self {
         Self::new(Point::new(0, 0), size)
     }
 
-    /// Makes one from its edges, of which `right` and `bottom` lie outside it.
+    /// Creates a rectangle from its edges. The column `right` and the row `bottom` lie outside it.
     pub const fn from_edges(left: i32, top: i32, right: i32, bottom: i32) -> Self {
         Self::new(Point::new(left, top), Size::new(right - left, bottom - top))
     }
 
-    /// The x of each of its columns.
+    /// The x of each column of the rectangle.
     pub const fn columns(self) -> Range<i32> {
         self.origin.x..self.right()
     }
 
-    /// The y of each of its rows.
+    /// The y of each row of the rectangle.
     pub const fn rows(self) -> Range<i32> {
         self.origin.y..self.bottom()
     }
 
-    /// The first column right of it.
+    /// The x of the first column to the right of the rectangle.
     pub const fn right(self) -> i32 {
         self.origin.x + self.size.width
     }
 
-    /// The first row below it.
+    /// The y of the first row below the rectangle.
     pub const fn bottom(self) -> i32 {
         self.origin.y + self.size.height
     }
 
-    /// Whether it holds no pixel.
+    /// Whether the rectangle holds no pixel.
     pub const fn is_empty(self) -> bool {
         self.size.area() == 0
     }
 
-    /// Whether it holds this pixel.
+    /// Whether the rectangle holds this pixel.
     pub fn contains(self, pixel: Point<S>) -> bool {
         self.columns().contains(&pixel.x) && self.rows().contains(&pixel.y)
     }
 
-    /// Its pixels, row by row.
+    /// The rectangle's pixels, row by row.
     pub fn pixels(self) -> impl Iterator<Item = Point<S>> {
         self.rows().flat_map(move |y| self.columns().map(move |x| Point::new(x, y)))
     }
@@ -235,7 +244,7 @@ impl<S: Copy> Rect<S> {
         }
     }
 
-    /// The pixels that both hold.
+    /// The rectangle of the pixels that both hold. It is empty if they do not overlap.
     pub fn intersection(self, other: Self) -> Self {
         let shared = Self::from_edges(
             self.origin.x.max(other.origin.x),

@@ -1,4 +1,4 @@
-//! Map space between the cells, with height.
+//! Points and movements on the map, which may lie between the cells and above them.
 
 use std::ops::{Add, AddAssign, Sub};
 
@@ -8,14 +8,25 @@ use crate::{Cell, Corner};
 
 /// A point of the map, in 1/256 of a cell along `x` and `y`, and in 1/256 of a block along `z`.
 /// The origin is the centre of the floor of cell (0, 0).
+///
+/// # Examples
+///
+/// ```
+/// use tilekiln_runtime::{Cell, Position, Shift};
+///
+/// let start = Position::from(Cell::new(3, 2));
+/// let end = start + Shift::new(3 * Position::UNIT / 4, 0, 0);
+/// assert_eq!(end.cell(), Cell::new(4, 2));
+/// assert_eq!(end - start, Shift::new(192, 0, 0));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Position {
-    /// Eastward.
+    /// The distance eastward.
     pub x: i32,
-    /// Southward.
+    /// The distance southward.
     pub y: i32,
-    /// Upward.
+    /// The distance upward.
     pub z: i32,
 }
 
@@ -24,17 +35,17 @@ impl Position {
     pub const UNIT: i32 = 256;
     pub(crate) const HALF: i32 = Self::UNIT / 2;
 
-    /// Makes one from its parts.
+    /// Creates a value from its three coordinates.
     pub const fn new(x: i32, y: i32, z: i32) -> Self {
         Self { x, y, z }
     }
 
-    /// The centre of a cell, this many blocks up.
+    /// The centre of a cell, `level` blocks above the ground.
     pub const fn on(cell: Cell, level: i32) -> Self {
         Self::new(cell.x * Self::UNIT, cell.y * Self::UNIT, level * Self::UNIT)
     }
 
-    /// The cell that it is above.
+    /// The cell that the position lies on or above.
     pub const fn cell(self) -> Cell {
         let (x, y) = (self.x + Self::HALF, self.y + Self::HALF);
         Cell::new(x.div_euclid(Self::UNIT), y.div_euclid(Self::UNIT))
@@ -56,16 +67,16 @@ impl From<Corner> for Position {
 /// A movement, in the units of a [`Position`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Shift {
-    /// Eastward.
+    /// The distance eastward.
     pub x: i32,
-    /// Southward.
+    /// The distance southward.
     pub y: i32,
-    /// Upward.
+    /// The distance upward.
     pub z: i32,
 }
 
 impl Shift {
-    /// Makes one from its parts.
+    /// Creates a value from its three coordinates.
     pub const fn new(x: i32, y: i32, z: i32) -> Self {
         Self { x, y, z }
     }

@@ -1,4 +1,7 @@
-//! What saved scenes and terrain maps share: names in place of ids, and runs in place of cells.
+//! The parts that saved scenes and saved terrain maps share.
+//!
+//! Ids change as art is added, so a save has a list of names, and refers to art by its number in
+//! that list. Cells are stored with run-length encoding.
 
 use std::fmt;
 
@@ -13,11 +16,11 @@ pub(crate) const FORMAT: u32 = 1;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RestoreError {
-    /// A later tilekiln-runtime wrote it, in this format.
+    /// A later tilekiln-runtime wrote the save, in this format.
     NewerFormat(u32),
-    /// It contradicts itself.
+    /// The save contradicts itself.
     Damaged,
-    /// It names this sprite or terrain, which the manifest does not have.
+    /// The save names this sprite or terrain, which the manifest does not have.
     MissingArt(String),
 }
 
@@ -43,18 +46,21 @@ pub(crate) fn require_format(format: u32) -> Result<(), RestoreError> {
     if format > FORMAT { Err(RestoreError::NewerFormat(format)) } else { Ok(()) }
 }
 
-/// Gives each id that is saved a number, from 1. No id is 0.
-pub(crate) struct Namer<'a, Id, T> {
+/// Builds a save's list of names, and gives each id the number of its name. The numbers count from
+/// 1, and 0 stands for `None`.
+pub(crate) struct NameWriter<'a, Id, T> {
     table: &'a Table<Id, T>,
+    /// The number of each id of the table, or 0 if the save has not used that id yet.
     numbers: Vec<u32>,
     pub names: Vec<String>,
 }
 
-impl<'a, Id: Copy + From<usize> + Into<usize>, T> Namer<'a, Id, T> {
+impl<'a, Id: Copy + From<usize> + Into<usize>, T> NameWriter<'a, Id, T> {
     pub fn new(table: &'a Table<Id, T>) -> Self {
         Self { table, numbers: vec![0; table.len()], names: Vec::new() }
     }
 
+    /// The number of an id. Its name is added to the list when the id is first used.
     pub fn number(&mut self, id: impl Into<Option<Id>>) -> u32 {
         let Some(id) = id.into() else { return 0 };
         let number = &mut self.numbers[id.into()];
@@ -66,34 +72,37 @@ impl<'a, Id: Copy + From<usize> + Into<usize>, T> Namer<'a, Id, T> {
     }
 }
 
-/// The ids that a [`Namer`]'s numbers have today.
-pub(crate) struct Named<Id>(Vec<Id>);
+/// Turns the numbers that a [`NameWriter`] gave out into the ids of the current manifest.
+pub(crate) struct NameReader<Id>(Vec<Id>);
 
-impl<Id: Copy + From<usize> + Into<usize>> Named<Id> {
+impl<Id: Copy + From<usize> + Into<usize>> NameReader<Id> {
     pub fn new<T>(names: &[String], table: &Table<Id, T>) -> Result<Self, RestoreError> {
-        let id =
-            |name: &String| table.id(name).ok_or_else(|| RestoreError::MissingArt(name.clone()));
-        names.iter().map(id).collect::<Result<_, _>>().map(Self)
+        let mut ids = Vec::new();
+        for name in names {
+            ids.push(table.id(name).ok_or_else(|| RestoreError::MissingArt(name.clone()))?);
+        }
+        Ok(Self(ids))
     }
 
+    /// The id that a number stands for, or `None` for the number 0.
     pub fn get(&self, number: u32) -> Result<Option<Id>, RestoreError> {
-        number
-            .checked_sub(1)
-            .map(|place| self.0.get(place as usize).copied().ok_or(RestoreError::Damaged))
-            .transpose()
+        let Some(index) = number.checked_sub(1) else { return Ok(None) };
+        let id = self.0.get(index as usize).ok_or(RestoreError::Damaged)?;
+        Ok(Some(*id))
     }
 
+    /// The id that a number stands for, where 0 is not allowed.
     pub fn require(&self, number: u32) -> Result<Id, RestoreError> {
         self.get(number)?.ok_or(RestoreError::Damaged)
     }
 }
 
-/// Numbers, each with how many times it stands in a row.
+/// A run-length encoded list of numbers: pairs of a number and how many times it is repeated.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Runs(Vec<(u32, u32)>);
+pub(crate) struct RunLengths(Vec<(u32, u32)>);
 
-impl Runs {
-    /// There must be `count` of them.
+impl RunLengths {
+    /// Decodes the list. The save is damaged unless the list has exactly `count` numbers.
     pub fn numbers(&self, count: usize) -> Result<impl Iterator<Item = u32>, RestoreError> {
         if self.0.iter().map(|&(_, times)| u64::from(times)).sum::<u64>() != count as u64 {
             return Err(RestoreError::Damaged);
@@ -102,7 +111,7 @@ impl Runs {
     }
 }
 
-impl FromIterator<u32> for Runs {
+impl FromIterator<u32> for RunLengths {
     fn from_iter<I: IntoIterator<Item = u32>>(numbers: I) -> Self {
         let mut runs = Vec::<(u32, u32)>::new();
         for number in numbers {

@@ -1,8 +1,8 @@
 //! A spatial hash: it finds the rectangles that overlap a given one, without testing all of them.
 //!
 //! The screen is cut into square buckets, and each rectangle has an entry in every bucket that it
-//! touches. The entries are kept in a hash table of lists. Lists keep their capacity, so once they have
-//! grown, moving a rectangle allocates nothing.
+//! touches. The entries are kept in a hash table of lists. Lists keep their capacity, so once they
+//! have grown, moving a rectangle allocates nothing.
 
 use crate::{Grid, ScreenPoint, ScreenRect};
 
@@ -104,8 +104,8 @@ impl SpatialHash {
         from_buckets.chain(others.filter(move |&key| self.rects[key].overlaps(query)))
     }
 
-    /// The keys that one bucket contributes to a query. Two rectangles may share several buckets, so
-    /// a key is reported only by the bucket that holds the top left corner of their overlap.
+    /// The keys that one bucket contributes to a query. Two rectangles may share several buckets,
+    /// so a key is reported only by the bucket that holds the top left corner of their overlap.
     fn found_in(&self, bucket: ScreenPoint, query: ScreenRect) -> impl Iterator<Item = usize> {
         self.lists[self.list_index(bucket)]
             .iter()
@@ -137,7 +137,8 @@ impl SpatialHash {
 
     /// The index in `lists` of the list that holds a bucket's entries.
     fn list_index(&self, bucket: ScreenPoint) -> usize {
-        // The multiplier is 2^32 divided by the golden ratio, which spreads the rows over the table.
+        // The multiplier is 2^32 divided by the golden ratio, which spreads the rows over the
+        // table.
         let hash = (bucket.y as u32).wrapping_mul(0x9e37_79b9).wrapping_add(bucket.x as u32);
         hash as usize & (self.lists.len() - 1)
     }

@@ -11,7 +11,7 @@ use fastrand::Rng;
 use tilekiln_runtime::depth::{Level, Sorter, Sweep, Volume};
 use tilekiln_runtime::{Cell, Corner, Grid, MapSize, Position, Size, TerrainMap};
 
-/// The median of nine rounds, for one call.
+/// How long one call of `work` takes. It is the median of nine rounds, each of `calls` calls.
 fn time(calls: u32, mut work: impl FnMut()) -> Duration {
     let mut rounds = [(); 9].map(|()| {
         let start = Instant::now();
@@ -22,6 +22,7 @@ fn time(calls: u32, mut work: impl FnMut()) -> Duration {
     rounds[4]
 }
 
+/// Chooses the tiles of these cells and corners, and discards them.
 fn look_up(
     map: &TerrainMap,
     cells: impl IntoIterator<Item = Cell>,
@@ -31,6 +32,7 @@ fn look_up(
     corners.into_iter().flat_map(|at| map.dual_tiles(at)).for_each(|tile| _ = black_box(tile));
 }
 
+/// Times one edit of a terrain map at three sizes, against choosing every tile of the map again.
 fn autotiling() {
     let (manifest, mut rng) = (common::terrains(3), Rng::with_seed(0));
     let edits = [64, 1024, 4096].map(|side| {
@@ -54,6 +56,19 @@ fn autotiling() {
     println!("4096×4096 against 64×64: {:.2} times", edits[2].div_duration_f64(edits[0]));
 }
 
+/// The box of an actor at a random place in the 64×64×4 level, where it intersects no still box.
+fn random_mover(still: &[Volume], rng: &mut Rng) -> Volume {
+    loop {
+        let feet = Position::new(rng.i32(0..63 * 256), rng.i32(0..63 * 256), 256 * rng.i32(0..=4));
+        let mover = Volume::standing(feet, 128, 224);
+        if !still.iter().any(|tile| tile.intersects(mover)) {
+            return mover;
+        }
+    }
+}
+
+/// Times a frame of a `Sorter`, against a plain sort by one key. `is_filled` decides whether each
+/// slot of the level holds a block or only a flat floor.
 fn depth(name: &str, is_filled: impl Fn(&mut Rng) -> bool) {
     let mut rng = Rng::with_seed(0);
     let level = Level { size: MapSize::new(64, 64), floors: 4 };
@@ -61,14 +76,7 @@ fn depth(name: &str, is_filled: impl Fn(&mut Rng) -> bool) {
         let height = if is_filled(&mut rng) { 256 } else { 0 };
         Volume::standing(slot.into(), 256, height)
     }));
-    let mut mover = || loop {
-        let feet = Position::new(rng.i32(0..63 * 256), rng.i32(0..63 * 256), 256 * rng.i32(0..=4));
-        let mover = Volume::standing(feet, 128, 224);
-        if !still.iter().any(|tile| tile.intersects(mover)) {
-            break mover;
-        }
-    };
-    let frames = [(); 10].map(|()| [(); 200].map(|()| mover()));
+    let frames = [(); 10].map(|()| [(); 200].map(|()| random_mover(&still, &mut rng)));
 
     let start = Instant::now();
     let mut sorter = Sorter::new(Grid::isometric(Size::new(32, 16)), still.iter().copied());

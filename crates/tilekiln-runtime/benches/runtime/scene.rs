@@ -1,4 +1,4 @@
-//! A scene's edits and frames, beside the same on a small one, or beside starting again.
+//! Times a scene's edits and frames, to show that their cost does not grow with the scene.
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -10,6 +10,7 @@ use tilekiln_runtime::{Cell, Manifest, MapSize, Position, Scene, ScreenRect};
 use crate::common::with_boxes;
 use crate::time;
 
+/// Times replacing one block of a large scene, against ordering all its blocks afresh.
 pub fn edits() {
     let (manifest, mut rng) = (with_boxes(&[[4, 4, 4]]), Rng::with_seed(0));
     let (block, mut scene) = (manifest.sprites.id("box0").unwrap(), Scene::new(&manifest));
@@ -34,7 +35,8 @@ pub fn edits() {
     );
 }
 
-/// Layered ground, with a block on one cell in sixteen.
+/// Times a frame with 500 movers, in a scene with sides of `side` cells. The scene has layered
+/// ground, and a block on one cell in sixteen.
 fn frame(manifest: &Manifest, side: i32) -> Duration {
     let (mut scene, mut rng) = (Scene::new(manifest), Rng::with_seed(0));
     let [block, actor] = ["box0", "box1"].map(|name| manifest.sprites.id(name).unwrap());
@@ -61,6 +63,7 @@ fn frame(manifest: &Manifest, side: i32) -> Duration {
     })
 }
 
+/// Times a frame of a large scene, against the same frame of a small one.
 pub fn frames() {
     let manifest = with_boxes(&[[4, 4, 8], [2, 2, 6]]);
     let [small, large] = [64, 1024].map(|side| frame(&manifest, side));

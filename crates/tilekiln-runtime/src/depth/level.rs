@@ -5,6 +5,16 @@ use std::ops::Range;
 use crate::{Cell, MapSize, Position};
 
 /// A stack of floors, each a block tall.
+///
+/// ```
+/// use tilekiln_runtime::depth::{Level, Slot, Sweep};
+/// use tilekiln_runtime::{Cell, MapSize};
+///
+/// let level = Level { size: MapSize::new(4, 3), floors: 2 };
+/// let order = Vec::from_iter(level.order(Sweep::Diagonals));
+/// assert_eq!(order[0], Slot { cell: Cell::new(0, 0), floor: 0 });
+/// assert_eq!(order[23], Slot { cell: Cell::new(3, 2), floor: 1 });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Level {
     /// The extent of each floor.
@@ -16,9 +26,9 @@ pub struct Level {
 /// The place of one tile of a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
-    /// Its cell.
+    /// The cell that the tile stands on.
     pub cell: Cell,
-    /// Its floor, from 0 up.
+    /// The floor that the tile is on, counted from 0 at the bottom.
     pub floor: i32,
 }
 
@@ -28,7 +38,7 @@ impl From<Slot> for Position {
     }
 }
 
-/// A way through the cells of a floor. All give the same picture.
+/// An order in which to visit the cells of a floor. All of them give the same picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Sweep {
@@ -53,19 +63,23 @@ pub enum Turn {
 impl Level {
     /// Every slot, back to front and floor by floor.
     pub fn order(self, sweep: Sweep) -> impl Iterator<Item = Slot> {
-        let turned = MapSize::new(self.size.height, self.size.width);
-        (0..self.floors).flat_map(move |floor| {
-            let diagonals = (sweep == Sweep::Diagonals).then(|| self.size.diagonals());
-            let rows = (sweep == Sweep::Rows).then(|| self.size.rows());
-            let columns = (sweep == Sweep::Columns).then(|| turned.rows());
-            (diagonals.into_iter().flatten())
-                .chain(rows.into_iter().flatten())
-                .chain(columns.into_iter().flatten().map(|cell| Cell::new(cell.y, cell.x)))
-                .map(move |cell| Slot { cell, floor })
-        })
+        (0..self.floors)
+            .flat_map(move |floor| self.cells(sweep).map(move |cell| Slot { cell, floor }))
     }
 
-    /// Every slot and a platform, back to front: the block sort.
+    /// The cells of one floor, in the order of a sweep.
+    fn cells(self, sweep: Sweep) -> impl Iterator<Item = Cell> {
+        // The three orders have different types, so they are chained, and two of them are empty.
+        let transposed = MapSize::new(self.size.height, self.size.width);
+        let diagonals = (sweep == Sweep::Diagonals).then(|| self.size.diagonals());
+        let rows = (sweep == Sweep::Rows).then(|| self.size.rows());
+        let columns = (sweep == Sweep::Columns).then(|| transposed.rows());
+        (diagonals.into_iter().flatten())
+            .chain(rows.into_iter().flatten())
+            .chain(columns.into_iter().flatten().map(|cell| Cell::new(cell.y, cell.x)))
+    }
+
+    /// Every slot and a platform, back to front. This method is known as the block sort.
     ///
     /// The platform is at most as large as a tile, and is drawn as one would be at `platform`,
     /// which may be anywhere. The slots that it reaches into, up to 2×2×2, are taken as one block.
@@ -78,19 +92,25 @@ impl Level {
         });
         blocks.flat_map(move |[x, y, z]| {
             z.span().flat_map(move |floor| {
-                let slots = (y.span())
-                    .flat_map(move |row| x.span().map(move |column| Cell::new(column, row)))
-                    .filter(move |&cell| size.contains(cell) && (0..floors).contains(&floor))
-                    .map(move |cell| Turn::Tile(Slot { cell, floor }));
-                let is_under =
+                // The platform is drawn straight after the lowest floor of its block.
+                let is_platforms_turn =
                     x.has_platform && y.has_platform && z.has_platform && floor == z.first;
-                slots.chain(is_under.then_some(Turn::Platform))
+                let tiles = self.slots_in(x, y, floor).map(Turn::Tile);
+                tiles.chain(is_platforms_turn.then_some(Turn::Platform))
             })
         })
     }
+
+    /// The slots of one floor that lie in these columns and rows, and inside the level.
+    fn slots_in(self, columns: Band, rows: Band, floor: i32) -> impl Iterator<Item = Slot> {
+        rows.span()
+            .flat_map(move |y| columns.span().map(move |x| Slot { cell: Cell::new(x, y), floor }))
+            .filter(move |slot| self.size.contains(slot.cell) && (0..self.floors).contains(&floor))
+    }
 }
 
-/// The rows, columns or floors that are drawn together: one, or the two that a platform straddles.
+/// A run of rows, columns or floors that are drawn together. It is a single one, or the two that
+/// the platform straddles.
 #[derive(Clone, Copy)]
 struct Band {
     first: i32,
@@ -104,10 +124,13 @@ impl Band {
     }
 }
 
+/// Divides one axis of a level, which is `count` slots long, into bands. `platform` is the
+/// platform's coordinate on that axis.
 fn bands(count: i32, platform: i32) -> impl Iterator<Item = Band> {
     let below = platform.div_euclid(Position::UNIT);
     let above = below + i32::from(platform % Position::UNIT != 0);
-    // Far outside the level, a platform has the same turn as just outside it.
+    // A platform far outside the level is drawn at the same point in the order as one just outside
+    // it.
     let [first, last] = [below, above].map(|index| index.min(count).max(-1));
     let single = |index| Band { first: index, last: index, has_platform: false };
     let straddled = Band { first, last, has_platform: true };

@@ -42,8 +42,9 @@ impl Overlaps {
         Self { grid, items: Vec::new(), bounds: SpatialHash::new(grid, 1) }
     }
 
-    /// Adds a box, or replaces the one that has this key. `art` is the rectangle around what is drawn
-    /// for it, and may be empty. Of two boxes that tie, the one with the greater `serial` is in front.
+    /// Adds a box, or replaces the one that has this key. `art` is the rectangle around what is
+    /// drawn for it, and may be empty. Of two boxes that tie, the one with the greater `serial` is
+    /// in front.
     pub(super) fn insert(&mut self, key: usize, volume: Volume, art: ScreenRect, serial: u64) {
         if key >= self.items.len() {
             self.items.resize(key + 1, Item::default());
@@ -89,8 +90,8 @@ impl Overlaps {
         self.near(self.bounds.get(key).unwrap_or_default()).filter(move |&other| other != key)
     }
 
-    /// `Less` if item `a` is behind item `b`, `Greater` if it is in front, and `None` if they do not
-    /// overlap on the screen in the way that `contact` asks for.
+    /// `Less` if item `a` is behind item `b`, `Greater` if it is in front, and `None` if they do
+    /// not overlap on the screen in the way that `contact` asks for.
     #[inline]
     pub(super) fn compare(&self, a: usize, b: usize, contact: Contact) -> Option<Ordering> {
         let (first, second) = (&self.items[a], &self.items[b]);

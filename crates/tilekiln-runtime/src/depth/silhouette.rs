@@ -3,8 +3,8 @@
 use super::Volume;
 use crate::{Grid, Position};
 
-/// A box's outline on the screen, which is a hexagon on an isometric grid and a rectangle on a square
-/// one.
+/// A box's outline on the screen, which is a hexagon on an isometric grid and a rectangle on a
+/// square one.
 ///
 /// It is stored as an interval on each of three axes that lie at right angles to the line of sight.
 /// Two outlines overlap exactly when all three pairs of intervals do (the separating axis test).
@@ -33,8 +33,8 @@ impl Silhouette {
     }
 }
 
-/// One end of each of a box's three intervals: the starts if `corner` is the box's least corner, and
-/// the ends if it is the greatest.
+/// One end of each of a box's three intervals: the starts if `corner` is the box's least corner,
+/// and the ends if it is the greatest.
 ///
 /// Each axis is the difference of two coordinates of the map, weighted so that it does not change
 /// along the line of sight. The coordinate that is subtracted comes from the `opposite` corner, as

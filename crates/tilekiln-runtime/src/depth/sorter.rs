@@ -90,7 +90,8 @@ impl Sorter {
         Order { sort: &self.sort, still_count }
     }
 
-    /// Adds each box to the graph, with an edge to every earlier box that it overlaps on the screen.
+    /// Adds each box to the graph, with an edge to every earlier box that it overlaps on the
+    /// screen.
     fn add_boxes(&mut self, volumes: impl IntoIterator<Item = Volume>) {
         let Self { overlaps, graph, .. } = self;
         for volume in volumes {

@@ -1,5 +1,5 @@
-//! A topological sort that survives cycles. It is Tarjan's search for strongly connected components,
-//! with an explicit stack, so that a long chain of boxes can't overflow the call stack.
+//! A topological sort that survives cycles. It is Tarjan's search for strongly connected
+//! components, with an explicit stack, so that a long chain of boxes can't overflow the call stack.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -24,7 +24,8 @@ pub(super) struct TopologicalSort {
     waiting: Vec<Node>,
     /// The visits that are suspended while the search is deeper in the graph.
     path: Vec<Visit>,
-    /// For each node of the cycle that is being ordered, how many unordered nodes are in front of it.
+    /// For each node of the cycle that is being ordered, how many unordered nodes are in front of
+    /// it.
     front_counts: Vec<u32>,
 }
 
@@ -48,8 +49,8 @@ impl TopologicalSort {
         self.marks.resize(nodes, UNSEEN);
     }
 
-    /// Appends a node to the order, unless it is there already. The caller must know that everything
-    /// behind the node has been placed.
+    /// Appends a node to the order, unless it is there already. The caller must know that
+    /// everything behind the node has been placed.
     pub fn place_without_search(&mut self, node: Node) {
         if std::mem::replace(&mut self.marks[node], PLACED) == UNSEEN {
             self.order.push(node);
@@ -100,9 +101,9 @@ impl TopologicalSort {
         }
     }
 
-    /// Reorders the cycle that fills `order` from `start` on. It works from front to back, and always
-    /// takes the box that has the fewest remaining boxes in front of it. The result does not depend on
-    /// where the search entered the cycle, so it is the same in every frame.
+    /// Reorders the cycle that fills `order` from `start` on. It works from front to back, and
+    /// always takes the box that has the fewest remaining boxes in front of it. The result does not
+    /// depend on where the search entered the cycle, so it is the same in every frame.
     fn order_cycle(&mut self, start: usize, graph: &Graph) {
         let (cycle, counts) = (&mut self.order[start..], &mut self.front_counts);
         counts.resize(self.marks.len(), 0);

@@ -1,8 +1,8 @@
 //! Keeps a depth for each box, greater than the depth of every box that it covers, as boxes are
 //! added, moved and removed.
 //!
-//! A box keeps its depth while that lies between the depths of its neighbours behind and in front. If
-//! they leave no gap, the neighbours in front are pushed forward, and push their own in turn.
+//! A box keeps its depth while that lies between the depths of its neighbours behind and in front.
+//! If they leave no gap, the neighbours in front are pushed forward, and push their own in turn.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
@@ -43,8 +43,8 @@ struct Node {
 struct PushPlan {
     /// The key of every box that the plan moves.
     pushed: Vec<usize>,
-    /// The pushed boxes that have not yet pushed their own neighbours, as depth, serial and key. The
-    /// rearmost comes first, so a box pushes others only once its own new depth is final.
+    /// The pushed boxes that have not yet pushed their own neighbours, as depth, serial and key.
+    /// The rearmost comes first, so a box pushes others only once its own new depth is final.
     queue: BinaryHeap<Reverse<(Depth, u64, usize)>>,
 }
 
@@ -88,8 +88,8 @@ impl DepthTracker {
         self.overlaps.grid = grid;
     }
 
-    /// Adds or moves a box, with the arguments of [`Overlaps::insert`]. Call [`DepthTracker::settle`]
-    /// before any box is removed or any depth is read.
+    /// Adds or moves a box, with the arguments of [`Overlaps::insert`]. Call
+    /// [`DepthTracker::settle`] before any box is removed or any depth is read.
     pub fn insert(&mut self, key: usize, volume: Volume, art: ScreenRect, serial: u64) {
         if key >= self.nodes.len() {
             self.nodes.resize(key + 1, Node::default());
@@ -124,8 +124,9 @@ impl DepthTracker {
         if self.try_place_between(key, Contact::BoxesOrArt) {
             return;
         }
-        // The box is part of a cycle. The pairs of which only the art overlaps matter least, so they
-        // are given up first. After that, each attempt that fails gives up at least one more pair.
+        // The box is part of a cycle. The pairs of which only the art overlaps matter least, so
+        // they are given up first. After that, each attempt that fails gives up at least one more
+        // pair.
         self.find_neighbours(key, Contact::Boxes);
         while !self.try_place_between(key, Contact::Boxes) {}
     }
@@ -213,9 +214,9 @@ impl DepthTracker {
         }
     }
 
-    /// Drops the neighbours on one side of a cycle, which will then be drawn in the wrong order with
-    /// the box that is being placed. It picks the side that is drawn wrongly already, or the cycle
-    /// would flicker from frame to frame.
+    /// Drops the neighbours on one side of a cycle, which will then be drawn in the wrong order
+    /// with the box that is being placed. It picks the side that is drawn wrongly already, or the
+    /// cycle would flicker from frame to frame.
     ///
     /// `current` is the depth of that box. `nearest_in_cycle` is the greatest depth among the boxes
     /// behind it that the plan would push.

@@ -41,6 +41,20 @@ impl Shape {
 ///     (0,1)   (1,0)         each step is half a tile across and a half-row down
 /// (0,2)   (1,1)   (2,0)
 /// ```
+///
+/// # Examples
+///
+/// ```
+/// use tilekiln_runtime::{Cell, Grid, Position, ScreenPoint, Size};
+///
+/// let grid = Grid::isometric(Size::new(32, 16)).with_block_px(24);
+/// let cell = Cell::new(3, 2);
+/// assert_eq!(grid.cell_to_screen(cell), ScreenPoint::new(16, 40));
+/// assert_eq!(grid.pick(ScreenPoint::new(20, 43)), cell);
+///
+/// // One block up, the same cell is drawn 24 pixels higher.
+/// assert_eq!(grid.to_screen(Position::on(cell, 1)), ScreenPoint::new(16, 16));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]

@@ -1,23 +1,23 @@
-//! The pages in other scales and formats, and those of channels.
+//! Copies of the pages in other scales and file formats.
 
 use serde::{Deserialize, Serialize};
 
 use super::{PageFile, ThemePages};
 
-/// All the pages of a theme or a channel, once more. They have the same layout, so texture
+/// A copy of all the pages of a theme or a channel. Every copy has the same layout, so texture
 /// coordinates from 0 to 1 are the same on every copy.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PageCopy {
-    /// How its files are encoded.
+    /// How the copy's files are encoded.
     pub format: PageFormat,
-    /// What every page, rectangle and anchor is multiplied by. Each comes to whole pixels, but for
-    /// those of a nine-slice.
+    /// What every page, rectangle and anchor is multiplied by. The results are whole pixels,
+    /// except for the borders of a nine-slice.
     pub scale: Scale,
-    /// Whether its stored colours are multiplied by their alpha.
+    /// Whether the stored colours are multiplied by their alpha.
     pub premultiplied: bool,
-    /// A file for each [`PageId`](super::PageId). One in KTX2 holds its mip levels.
+    /// A file for each [`PageId`](super::PageId). A KTX2 file also holds its mip levels.
     pub pages: Vec<PageFile>,
     /// For PNG and WebP: each smaller mip level, with a file for each page.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -41,25 +41,25 @@ pub enum PageFormat {
     Bc7,
     /// ASTC 4×4 in KTX2, for phones.
     Astc,
-    /// One that a later tilekiln wrote.
+    /// A format that a later tilekiln wrote, and that this version does not know.
     #[serde(other)]
     Unknown,
 }
 
-/// What the values of a page's pixels are.
+/// How the values of a page's pixels are to be read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ColourSpace {
-    /// Colours.
+    /// Colours in sRGB.
     #[default]
     Srgb,
     /// Numbers, such as normals, which must be loaded as they are.
     Linear,
 }
 
-/// A fraction.
+/// The scale of a copy of the pages, as a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[allow(missing_docs)]
@@ -75,10 +75,10 @@ impl Default for Scale {
 }
 
 impl Scale {
-    /// The size as drawn.
+    /// The scale at which the art was drawn.
     pub const ONE: Self = Self { numerator: 1, denominator: 1 };
 
-    /// As a number.
+    /// The scale as a single number.
     pub fn factor(self) -> f32 {
         f32::from(self.numerator) / f32::from(self.denominator)
     }
@@ -91,12 +91,12 @@ impl Scale {
 }
 
 impl ThemePages {
-    /// The copy at this scale, with straight alpha, in the first of these formats that there is one in.
-    /// Without one, use `pages`.
+    /// The copy at this scale that has straight alpha. `formats` lists the acceptable formats, the
+    /// best first. If there is no such copy, use `pages`.
     ///
     /// ```
     /// # use tilekiln_runtime::*;
-    /// # let manifest = &Manifest::from_json(include_str!("../../../../tests/stored/island-1/manifest.json"))?;
+    /// # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
     /// use tilekiln_runtime::manifest::PageFormat;
     ///
     /// let night = &manifest.themes["night"];
@@ -106,11 +106,14 @@ impl ThemePages {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn copy(&self, scale: f32, formats: &[PageFormat]) -> Option<&PageCopy> {
-        let suitable = || {
-            self.copies
-                .iter()
-                .filter(|copy| !copy.premultiplied && (copy.scale.factor() - scale).abs() < 0.001)
-        };
-        formats.iter().find_map(|&format| suitable().find(|copy| copy.format == format))
+        for &format in formats {
+            for copy in &self.copies {
+                let has_scale = (copy.scale.factor() - scale).abs() < 0.001;
+                if copy.format == format && has_scale && !copy.premultiplied {
+                    return Some(copy);
+                }
+            }
+        }
+        None
     }
 }

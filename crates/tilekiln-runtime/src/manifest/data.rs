@@ -1,4 +1,4 @@
-//! What the settings say about a sprite or a terrain for the game alone.
+//! The game's own data about a sprite or a terrain, which the build passes on from the settings.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 pub struct Data(pub Map<String, Value>);
 
 impl Data {
-    /// Reads it into a type of the game's.
+    /// Deserialises the table into one of the game's own types.
     ///
     /// ```
     /// # use tilekiln_runtime::manifest::Data;
@@ -29,12 +29,12 @@ impl Data {
     ///
     /// # Errors
     ///
-    /// If it does not have that type's shape.
+    /// If the table does not match that type.
     pub fn read<'a, T: Deserialize<'a>>(&'a self) -> Result<T, serde_json::Error> {
         T::deserialize(&self.0)
     }
 
-    /// Whether it has no keys.
+    /// Whether the table has no keys.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -13,9 +13,9 @@ use crate::{
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Page {
-    /// The page group that it belongs to.
+    /// The page group that the page belongs to.
     pub atlas: String,
-    /// Its size in every theme.
+    /// The page's size, which is the same in every theme.
     pub size: Size,
 }
 
@@ -27,7 +27,7 @@ pub struct ThemePages {
     /// A PNG at scale 1, with straight alpha, for each [`PageId`].
     /// Themes that draw a page alike share its file.
     pub pages: Vec<PageFile>,
-    /// What their values are. Only a channel's may be no colours.
+    /// The colour space of the pages. Only a channel's pages may hold something other than colours.
     #[serde(default)]
     pub colour_space: ColourSpace,
     /// The same pages in the other scales and formats that the settings ask for.
@@ -40,20 +40,20 @@ pub struct ThemePages {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PageFile {
-    /// Its path from the manifest's folder, with `/`.
+    /// The file's path, relative to the manifest's folder, with `/` between its parts.
     pub file: String,
-    /// The SHA-256 of that file, in hex.
+    /// The SHA-256 of the file, in hex.
     pub sha256: String,
 }
 
-/// Where a baked map is.
+/// The file that holds a baked map.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct MapFile {
-    /// Its path from the manifest's folder, with `/`.
+    /// The file's path, relative to the manifest's folder, with `/` between its parts.
     pub file: String,
-    /// The SHA-256 of that file, in hex. After a reload, only a map with another has changed.
+    /// The SHA-256 of the file, in hex. After a reload, a map has changed only if this has.
     pub sha256: String,
 }
 
@@ -62,44 +62,47 @@ pub struct MapFile {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Sprite {
-    /// The page that holds it.
+    /// The page that holds the sprite.
     pub page: PageId,
-    /// Its pixels as they lie on the page, without extrusion. Empty for a blank sprite.
+    /// The sprite's pixels as they lie on the page, without extrusion. It is empty for a blank
+    /// sprite.
     pub rect: PageRect,
-    /// Whether it lies there turned 90° clockwise.
+    /// Whether the sprite lies on the page turned 90° clockwise.
     pub rotated: bool,
-    /// The untrimmed canvas.
+    /// The size of the untrimmed canvas.
     pub size: Size,
     /// Where the top left of the trimmed pixels is on the canvas.
     pub offset: CanvasPoint,
-    /// The point that is put on the sprite's position.
+    /// The point of the canvas that is put on the sprite's position.
     pub anchor: CanvasPoint,
-    /// The cells that it stands on.
+    /// The cells that the sprite stands on.
     pub footprint: Footprint,
-    /// Its height in blocks.
+    /// The sprite's height in blocks.
     pub block_height: i32,
-    /// The other cells whose floor its opaque pixels cover, the most covered first.
+    /// The other cells whose floor the sprite's opaque pixels cover, the most covered first.
     pub hides: Vec<Hidden>,
-    /// The borders that do not stretch, if it is a nine-slice. It is then never trimmed or rotated.
+    /// The borders that do not stretch, if the sprite is a nine-slice. A nine-slice is never
+    /// trimmed or rotated.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nine_slice: Option<Borders>,
-    /// How many pixels high it stacks, where that is not `block_height` blocks.
+    /// How many pixels high the sprite stacks, where that is not `block_height` blocks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub height_px: Option<i32>,
-    /// The side of its footprint that it stands on, if it is a thin wall.
+    /// The side of its footprint that the sprite stands on, if it is a thin wall.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub side: Option<Direction>,
-    /// The ground that its box takes, where that is not its footprint.
+    /// The ground that the sprite's box takes, where that is not its footprint.
     #[serde(rename = "box", default, skip_serializing_if = "Option::is_none")]
     pub ground: Option<GroundBox>,
-    /// The height of its box in 256ths of a block, where that is not `block_height` blocks.
+    /// The height of the sprite's box in 256ths of a block, where that is not `block_height`
+    /// blocks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub box_height: Option<i32>,
-    /// Its frames, if it is a terrain's tile that moves. It is itself the first.
+    /// The frames of a moving terrain's tile. The sprite itself is the first of them.
     /// [`Manifest::tile_frame`](super::Manifest::tile_frame) plays them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub animation: Option<Box<Animation>>,
-    /// What the settings say about it for the game.
+    /// The game's own data, from the settings.
     #[serde(default, skip_serializing_if = "Data::is_empty")]
     pub data: Data,
 }
@@ -128,15 +131,28 @@ impl From<Borders> for [i32; 4] {
 }
 
 /// Sprites shown one after another. [`Manifest::frame`](super::Manifest::frame) plays one.
+///
+/// # Examples
+///
+/// ```
+/// use std::time::Duration;
+/// use tilekiln_runtime::manifest::Animation;
+///
+/// let json = r#"{"frames": ["door/shut", "door/open"], "ms": [100, 50], "loop": false}"#;
+/// let opening: Animation = serde_json::from_str(json)?;
+/// assert_eq!(opening.frame_at(Duration::from_millis(120)), "door/open");
+/// assert!(opening.has_ended(Duration::from_millis(150)));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Animation {
-    /// The name of each frame's sprite, in the order of play. Never empty.
+    /// The name of each frame's sprite, in the order of play. There is at least one.
     pub frames: Vec<String>,
     /// How many milliseconds each frame lasts.
     pub ms: Vec<u32>,
-    /// Whether it starts again when it ends.
+    /// Whether the animation starts again when it ends.
     #[serde(rename = "loop")]
     pub loops: bool,
 }
@@ -148,7 +164,7 @@ pub struct Animation {
 pub struct Hidden {
     /// The cell, for a sprite that stands on (0, 0).
     pub cell: Cell,
-    /// How much of its floor is covered, in the theme that covers most.
+    /// How many thousandths of the cell's floor are covered, in the theme that covers most.
     pub permille: u16,
 }
 
@@ -175,31 +191,31 @@ impl Default for Lut {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Terrain {
-    /// 47 slots, by [`BlobMask::index`].
+    /// The 47 slots of the blob set, by [`BlobMask::index`].
     pub blob: Vec<Vec<String>>,
-    /// 16 slots, by [`DualMask::index`](crate::DualMask::index).
+    /// The 16 slots of the dual set, by [`DualMask::index`](crate::DualMask::index).
     pub dual: Vec<Vec<String>>,
-    /// Its height in blocks.
+    /// The terrain's height in blocks.
     pub block_height: i32,
-    /// The terrain that is drawn beneath it.
+    /// The terrain that is drawn beneath this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub over: Option<String>,
-    /// The set that it was made for, which draws it unless the game chooses the other.
+    /// The set that the terrain was made for, which draws it unless the game chooses the other.
     #[serde(default, skip_serializing_if = "is_blob")]
     pub tiling: Tiling,
     /// The set whose tiles already show the terrain beneath, and are drawn in its place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opaque: Option<Tiling>,
-    /// Other terrains that count as its neighbours.
+    /// The other terrains that this one joins without a border.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub connects: Vec<String>,
-    /// How many pixels its sides hang below the floor, if it is a slab.
+    /// How many pixels the terrain's sides hang below the floor, if it is a slab.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thickness: Option<i32>,
     /// The slots that had no piece, and were composed from others: `blob-17`, `dual-5`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub composed: Vec<String>,
-    /// What the settings say about it for the game.
+    /// The game's own data, from the settings.
     #[serde(default, skip_serializing_if = "Data::is_empty")]
     pub data: Data,
 }
@@ -213,9 +229,9 @@ fn is_blob(tiling: &Tiling) -> bool {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Board {
-    /// Its extent.
+    /// The board's size in cells.
     pub size: MapSize,
-    /// The rectangle around its floors, stored as `[left, top, right, bottom]`.
+    /// The rectangle around the board's floors, stored as `[left, top, right, bottom]`.
     #[serde(with = "edges")]
     #[cfg_attr(test, schemars(with = "[i32; 4]"))]
     pub bounds: ScreenRect,
@@ -239,12 +255,13 @@ pub struct Board {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Violation {
-    /// The cell.
+    /// The cell that is hidden too deeply.
     pub cell: Cell,
-    /// Its depth.
+    /// The cell's occlusion depth.
     pub depth: i32,
 }
 
+/// Stores a rectangle as `[left, top, right, bottom]`, for serde's `with` attribute.
 mod edges {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

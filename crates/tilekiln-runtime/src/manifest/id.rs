@@ -1,4 +1,4 @@
-//! Places in the manifest's lists.
+//! The ids of a manifest's entries. Each is an index in one of its lists.
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
@@ -7,7 +7,7 @@ macro_rules! id {
         pub struct $name(u32);
 
         impl $name {
-            /// The id of the entry at this place in its list.
+            /// The id of the entry at this index in its list.
             pub const fn new(index: usize) -> Self {
                 Self(index as u32)
             }
@@ -38,7 +38,7 @@ id! {
 }
 
 id! {
-    /// An atlas page: a place in the manifest's `pages`, and in each theme's.
+    /// An atlas page: an index in the manifest's `pages`, and in each theme's.
     #[derive(serde::Serialize, serde::Deserialize)]
     PageId
 }

@@ -31,14 +31,27 @@ use crate::{Direction, Grid};
 pub type FacingSet = BTreeMap<Direction, String>;
 
 /// Everything that a build knows about its atlases. Read one with [`Manifest::from_json`], or
-/// through serde, which refuses the same faults.
+/// through serde, which makes the same checks.
+///
+/// # Examples
+///
+/// ```
+/// use tilekiln_runtime::Manifest;
+///
+/// # let json = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json"));
+/// let manifest = Manifest::from_json(json)?;
+/// let wall = manifest.sprites.get("blocks/wall").unwrap();
+/// let page = &manifest.themes["night"].pages[usize::from(wall.page)];
+/// assert!(page.file.ends_with(".png"));
+/// # Ok::<(), tilekiln_runtime::ManifestError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Manifest {
-    /// The version of this layout.
+    /// The version of the file format.
     pub format: u32,
-    /// The grid; none for a plain atlas.
+    /// The grid. A plain atlas has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grid: Option<Grid>,
     /// The pages, by [`PageId`]. All themes share them.
@@ -70,10 +83,10 @@ impl Manifest {
     /// The newest format that this version reads, and the one that it writes.
     pub const FORMAT: u32 = 1;
 
-    /// This terrain, then each that lies beneath it.
+    /// The terrain `top`, and then each terrain that lies beneath it, from the top down.
     pub fn layers_downward(&self, top: TerrainId) -> impl Iterator<Item = TerrainId> {
         let beneath = |&id: &TerrainId| self.terrains.id(self.terrains[id].over.as_ref()?);
-        // The limit ends a loop of `over`s.
+        // The limit keeps this finite even if terrains lie `over` one another in a loop.
         std::iter::successors(Some(top), beneath).take(self.terrains.len())
     }
 }

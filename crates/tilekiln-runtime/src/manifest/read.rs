@@ -14,9 +14,9 @@ use crate::{AnimationId, BlobMask, DualMask, FacingSetId, Grid, MapId, SpriteId,
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ManifestError {
-    /// A later tilekiln wrote it, in this format.
+    /// A later tilekiln wrote the manifest, in this format.
     NewerFormat(u32),
-    /// It is not a manifest, or it contradicts itself.
+    /// The text is not a manifest, or it contradicts itself.
     Damaged(String),
 }
 
@@ -36,6 +36,7 @@ impl fmt::Display for ManifestError {
 
 impl std::error::Error for ManifestError {}
 
+/// A copy of [`Manifest`]'s fields, from which serde derives a reader that does not validate.
 #[derive(Deserialize)]
 #[serde(remote = "Manifest")]
 struct Unchecked {
@@ -60,11 +61,11 @@ struct Unchecked {
 impl<'de> Deserialize<'de> for Manifest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let manifest = Unchecked::deserialize(deserializer)?;
-        let checked = match manifest.format {
-            newer if newer > Self::FORMAT => Err(ManifestError::NewerFormat(newer)),
-            _ => manifest.validate().map_err(ManifestError::Damaged),
-        };
-        checked.map(|()| manifest).map_err(de::Error::custom)
+        if manifest.format > Self::FORMAT {
+            return Err(de::Error::custom(ManifestError::NewerFormat(manifest.format)));
+        }
+        manifest.validate().map_err(|cause| de::Error::custom(ManifestError::Damaged(cause)))?;
+        Ok(manifest)
     }
 }
 
@@ -93,10 +94,8 @@ impl Manifest {
         Ok(manifest)
     }
 
+    /// Checks that the manifest has everything that it names. The error says what is wrong with it.
     pub(super) fn validate(&self) -> Result<(), String> {
-        let require = |holds: bool, subject: &str, fault: &str| {
-            if holds { Ok(()) } else { Err(format!("`{subject}` {fault}")) }
-        };
         let is_sprite = |name: &String| self.sprites.id(name).is_some();
         let is_terrain = |name: &String| self.terrains.id(name).is_some();
 
@@ -121,9 +120,9 @@ impl Manifest {
             .iter()
             .filter_map(|(_, name, tile)| Some((name, tile.animation.as_deref()?)));
         let animations = self.animations.iter().map(|(_, name, animation)| (name, animation));
-        for (name, Animation { frames, ms, .. }) in animations.chain(moving_tiles) {
-            require(!frames.is_empty() && frames.len() == ms.len(), name, "lacks frames or times")?;
-            require(frames.iter().all(is_sprite), name, "names a missing frame")?;
+        for (name, animation) in animations.chain(moving_tiles) {
+            require(animation.is_playable(), name, "lacks frames or times")?;
+            require(animation.frames.iter().all(is_sprite), name, "names a missing frame")?;
         }
         for (_, name, set) in self.facings.iter() {
             let is_drawn = |shown| is_sprite(shown) || self.animations.id(shown).is_some();
@@ -145,8 +144,17 @@ impl Manifest {
             let sizes = [board.cells.size(), board.heights.size(), board.depth.size()];
             require(sizes == [board.size; 3], name, "has maps of another size")?;
             let mut items = board.size.rows().flat_map(|cell| &board.cells[cell]);
-            require(items.all(|i| is_sprite(i) || is_terrain(i)), name, "names a missing sprite")?;
+            require(
+                items.all(|item| is_sprite(item) || is_terrain(item)),
+                name,
+                "names a missing sprite",
+            )?;
         }
         Ok(())
     }
+}
+
+/// Unless a condition holds, returns an error that names an entry and says what is wrong with it.
+fn require(condition: bool, entry: &str, problem: &str) -> Result<(), String> {
+    if condition { Ok(()) } else { Err(format!("`{entry}` {problem}")) }
 }

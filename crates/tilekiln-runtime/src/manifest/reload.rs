@@ -1,4 +1,4 @@
-//! Taking over a newly published manifest while a game runs.
+//! Switching to a newly published manifest while a game runs.
 
 use super::{Animation, FacingSet, Manifest, ManifestError, MapFile, Sprite, Terrain};
 
@@ -11,26 +11,10 @@ impl Manifest {
     ///
     /// # Errors
     ///
-    /// As [`Manifest::from_json`]; and if the newer build has no pages at all.
+    /// In the same cases as [`Manifest::from_json`], and if the newer build has no pages at all.
     pub fn reload(&self, json: &str) -> Result<Self, ManifestError> {
-        let blank_sprite = |old: &Sprite| Sprite {
-            size: old.size,
-            footprint: old.footprint,
-            block_height: old.block_height,
-            height_px: old.height_px,
-            side: old.side,
-            ground: old.ground,
-            box_height: old.box_height,
-            data: old.data.clone(),
-            ..Sprite::default()
-        };
-        let blank_terrain = |old: &Terrain| Terrain {
-            blob: vec![Vec::new(); old.blob.len()],
-            dual: vec![Vec::new(); old.dual.len()],
-            ..old.clone()
-        };
         let newer = Self::from_json(json)?;
-        let rebound = Self {
+        let reloaded = Self {
             sprites: newer.sprites.with_ids_of(&self.sprites, blank_sprite),
             terrains: newer.terrains.with_ids_of(&self.terrains, blank_terrain),
             animations: newer.animations.with_ids_of(&self.animations, Animation::clone),
@@ -38,7 +22,32 @@ impl Manifest {
             maps: newer.maps.with_ids_of(&self.maps, MapFile::clone),
             ..newer
         };
-        rebound.validate().map_err(ManifestError::Damaged)?;
-        Ok(rebound)
+        reloaded.validate().map_err(ManifestError::Damaged)?;
+        Ok(reloaded)
+    }
+}
+
+/// A stand-in for a sprite that is gone. It draws nothing, but keeps the sprite's box and game
+/// data.
+fn blank_sprite(old: &Sprite) -> Sprite {
+    Sprite {
+        size: old.size,
+        footprint: old.footprint,
+        block_height: old.block_height,
+        height_px: old.height_px,
+        side: old.side,
+        ground: old.ground,
+        box_height: old.box_height,
+        data: old.data.clone(),
+        ..Sprite::default()
+    }
+}
+
+/// A stand-in for a terrain that is gone. All its slots are empty.
+fn blank_terrain(old: &Terrain) -> Terrain {
+    Terrain {
+        blob: vec![Vec::new(); old.blob.len()],
+        dual: vec![Vec::new(); old.dual.len()],
+        ..old.clone()
     }
 }

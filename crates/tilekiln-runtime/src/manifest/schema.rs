@@ -4,12 +4,15 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::{env, fs};
 
+use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator, schema_for};
+use serde_json::Value;
 
 use super::{Borders, Manifest, PageId, Table};
 use crate::map::Cells;
 use crate::{Cell, CellMap, Footprint, GroundBox, Map, MapSize, Offset, Point, Rect, Size};
 
+/// Gives each type on the left the schema of the type on the right, which it is stored as.
 macro_rules! stored_as {
     ($([$($generics:tt)*] $type:ty => $stored:ty,)*) => {$(
         impl<$($generics)*> JsonSchema for $type {
@@ -44,9 +47,19 @@ stored_as! {
     [Id, T: JsonSchema] Table<Id, T> => BTreeMap<String, T>,
 }
 
+/// Cuts the Rust examples off a description, as they are of no use to a reader of the JSON.
+fn remove_examples(schema: &mut Schema) {
+    if let Some(Value::String(description)) = schema.get_mut("description")
+        && let Some(start) = description.find("\n\n# Examples")
+    {
+        description.truncate(start);
+    }
+}
+
 #[test]
 fn the_published_schemas_are_those_of_the_types() {
-    for (name, schema) in [("manifest", schema_for!(Manifest)), ("map", schema_for!(Map))] {
+    for (name, mut schema) in [("manifest", schema_for!(Manifest)), ("map", schema_for!(Map))] {
+        RecursiveTransform(remove_examples).transform(&mut schema);
         let (path, schema) =
             (format!("../../schemas/{name}.json"), format!("{:#}\n", schema.as_value()));
         if env::var_os("TILEKILN_BLESS").is_some() {

@@ -6,14 +6,23 @@ use std::ops::Index;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// Named entries, stored as an object. An entry's id is its place in the byte order of the names,
-/// except that a [reload](super::Manifest::reload) keeps the ids that there were.
+/// Named entries, stored as an object. An entry's id is its index in the byte order of the names,
+/// except that a [reload](super::Manifest::reload) keeps the existing ids.
 ///
 /// Indexing with an id from another manifest may panic.
+///
+/// ```
+/// use tilekiln_runtime::SpriteId;
+/// use tilekiln_runtime::manifest::Table;
+///
+/// let table = Table::<SpriteId, _>::from_iter([("wall".into(), 2), ("floor".into(), 0)]);
+/// let wall = table.id("wall").unwrap();
+/// assert_eq!((table.name(wall), table[wall]), ("wall", 2));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table<Id, T> {
     entries: Vec<(String, T)>,
-    /// The places of the entries, in the order of their names.
+    /// The indices of the entries, in the order of their names.
     by_name: Vec<usize>,
     id: PhantomData<Id>,
 }
@@ -21,7 +30,7 @@ pub struct Table<Id, T> {
 impl<Id: From<usize> + Into<usize>, T> Table<Id, T> {
     /// The id of the entry with this name.
     pub fn id(&self, name: &str) -> Option<Id> {
-        let found = self.by_name.binary_search_by_key(&name, |&place| &self.entries[place].0);
+        let found = self.by_name.binary_search_by_key(&name, |&index| &self.entries[index].0);
         Some(self.by_name[found.ok()?].into())
     }
 
@@ -46,20 +55,23 @@ impl<Id: From<usize> + Into<usize>, T> Table<Id, T> {
         self.entries.len()
     }
 
-    /// Whether there are none.
+    /// Whether the table has no entries.
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
 }
 
 impl<Id, T> Table<Id, T> {
+    /// Creates a table in which each entry's id is its index in `entries`.
     fn in_order(entries: Vec<(String, T)>) -> Self {
         let mut by_name = Vec::from_iter(0..entries.len());
-        by_name.sort_by_key(|&place| &entries[place].0);
+        by_name.sort_by_key(|&index| &entries[index].0);
         Self { entries, by_name, id: PhantomData }
     }
 
-    /// These entries under the ids that they have in `older`, with new names after those.
+    /// Renumbers the entries, so that each name has the id that it has in `older`. New names get
+    /// the ids after those. A name that only `older` has gets the entry that `stand_in` makes from
+    /// its old one.
     pub(super) fn with_ids_of(self, older: &Self, stand_in: impl Fn(&T) -> T) -> Self {
         let mut newer = BTreeMap::from_iter(self.entries);
         let mut entries = Vec::from_iter(older.entries.iter().map(|(name, old)| {

@@ -17,16 +17,17 @@ use super::TileIndex;
 pub struct Cells(Vec<u32>);
 
 impl Cells {
-    /// The most that a map's layers have together.
+    /// The greatest number of cells that a map's layers may have together.
     pub const MAX: usize = 1 << 26;
 
-    pub(super) fn get(&self, place: usize) -> Option<TileIndex> {
-        self.0.get(place)?.checked_sub(1).map(TileIndex)
+    pub(super) fn get(&self, index: usize) -> Option<TileIndex> {
+        self.0.get(index)?.checked_sub(1).map(TileIndex)
     }
 
-    /// Whether there are this many, and none names a tile past so many.
-    pub(super) fn fit(&self, cells: usize, tiles: usize) -> bool {
-        self.0.len() == cells && self.0.iter().all(|&number| number as usize <= tiles)
+    /// Whether there are exactly `cell_count` cells, and each is empty or names one of `tile_count`
+    /// tiles.
+    pub(super) fn is_valid(&self, cell_count: usize, tile_count: usize) -> bool {
+        self.0.len() == cell_count && self.0.iter().all(|&number| number as usize <= tile_count)
     }
 }
 
@@ -71,11 +72,12 @@ impl<'de> Visitor<'de> for CellsVisitor {
                 Ok(tile) => (Some(tile), 1),
                 Err(_) => (cells.last().copied(), number.unsigned_abs() as usize),
             };
-            let tile = tile.filter(|_| cells.len() + count <= Cells::MAX);
-            cells.resize(
-                cells.len() + count,
-                tile.ok_or_else(|| Error::custom("a repeat is out of place"))?,
-            );
+            match tile {
+                Some(tile) if cells.len() + count <= Cells::MAX => {
+                    cells.resize(cells.len() + count, tile);
+                }
+                _ => return Err(Error::custom("a repeat is out of place")),
+            }
         }
         Ok(Cells(cells))
     }

@@ -6,30 +6,32 @@ use super::{Cells, TileIndex, is_default};
 use crate::manifest::Data;
 use crate::{Offset, Position};
 
-/// One layer, with all that it has from the groups around it.
+/// One layer of a map, with the settings that it inherits from the groups around it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Layer {
-    /// With its groups' before it, as in `inn/roof`.
+    /// The layer's name, preceded by the names of its groups, as in `inn/roof`.
     pub name: String,
-    /// Its class in Tiled.
+    /// The layer's class in Tiled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub class: String,
-    /// Whether it is not to be drawn.
+    /// Whether the layer is hidden in Tiled, and so is not drawn.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
-    /// How far it is moved on the screen. On an isometric grid, straight up is taken for height.
+    /// How far the layer is moved on the screen. On an isometric grid, a move straight up
+    /// counts as height.
     #[serde(default, skip_serializing_if = "is_default")]
     pub offset: Offset,
-    /// What its red, green, blue and alpha are multiplied by, out of 255. Its opacity is in this.
+    /// What the layer's red, green, blue and alpha are multiplied by, out of 255. The alpha
+    /// includes the layer's opacity.
     pub tint: [u8; 4],
-    /// How fast it scrolls with the camera, across and down. The game applies this.
+    /// How fast the layer scrolls with the camera, across and down. The game applies this.
     pub parallax: [f32; 2],
-    /// Its custom properties, over those of its groups.
+    /// The layer's custom properties, which override those of its groups.
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Data,
-    /// What is on it.
+    /// The layer's tiles, objects or image.
     pub content: Content,
 }
 
@@ -41,7 +43,7 @@ pub struct Layer {
 pub enum Content {
     /// A tile for each cell.
     Tiles(Cells),
-    /// In the order in which they are drawn.
+    /// Objects, in the order in which they are drawn.
     Objects(Vec<Object>),
     /// One picture, as a tile on cell (0, 0).
     Image(TileIndex),
@@ -54,7 +56,7 @@ impl Default for Content {
 }
 
 impl Layer {
-    /// Its objects. Other kinds of layer have none.
+    /// The objects of an object layer. Other kinds of layer have none.
     pub fn objects(&self) -> &[Object] {
         if let Content::Objects(objects) = &self.content { objects } else { &[] }
     }
@@ -62,64 +64,65 @@ impl Layer {
 
 /// A shape or a sprite that is placed freely, with its template applied.
 ///
-/// Its lengths are Tiled's pixels. On an isometric map those run along the map's axes, with a
-/// tile's height to a cell; only a sprite's size is on the screen.
+/// Its lengths are in Tiled's pixels. On an isometric map those run along the map's axes, and a
+/// cell is as many of them long as a tile is high. Only a sprite's size is measured on the screen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Object {
-    /// Its number, which properties refer to it by.
+    /// The object's id in Tiled, by which properties refer to it.
     pub id: u32,
-    /// Its name, which need not be unique.
+    /// The object's name, which need not be unique.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: String,
-    /// Its class in Tiled, or else its tile's.
+    /// The object's class in Tiled, or else the class of its tile.
     #[serde(default, skip_serializing_if = "is_default")]
     pub class: String,
-    /// Where it is on the map.
+    /// The object's position on the map.
     pub position: Position,
-    /// The same point, as Tiled shows it.
+    /// The object's position in Tiled's pixels, as Tiled shows it.
     pub point: [f32; 2],
-    /// Its width and height.
+    /// The object's width and height.
     #[serde(default, skip_serializing_if = "is_default")]
     pub size: [f32; 2],
-    /// Degrees clockwise about its point.
+    /// The object's rotation about its `point`, in degrees clockwise.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rotation: f32,
-    /// Whether it is not to be drawn.
+    /// Whether the object is hidden in Tiled, and so is not drawn.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
-    /// What it is.
+    /// The kind of shape that the object is, or its tile.
     pub shape: ObjectShape,
-    /// Its custom properties, over those of its template and its tile.
+    /// The object's custom properties, which override those of its template and its tile.
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Data,
 }
 
-/// What an object is.
+/// The kinds of object.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ObjectShape {
-    /// It fills the object's size.
+    /// A rectangle that fills the object's size.
     #[default]
     Rectangle,
-    /// It touches the sides of the object's size.
+    /// An ellipse that fits inside the object's size.
     Ellipse,
-    /// It has no size.
+    /// A point, which has no size.
     Point,
-    /// Its corners, from the object's point.
+    /// A closed shape, by its corners relative to the object's point.
     Polygon(Vec<[f32; 2]>),
-    /// The same, left open.
+    /// An open line, by its corners relative to the object's point.
     Polyline(Vec<[f32; 2]>),
-    /// Words, for the game to draw.
+    /// Text, for the game to draw.
     Text(String),
     /// A tile, stretched to the object's size.
     Tile {
-        /// Which.
+        /// The index of the tile in the map's `tiles`.
         tile: TileIndex,
-        /// Where on it the object's point is: `[0, 0]` is its top left, and `[1, 1]` its bottom right.
+        /// Where on the tile the object's point is: `[0, 0]` is the tile's top left, and `[1, 1]`
+        /// its bottom right.
         alignment: [f32; 2],
     },
 }

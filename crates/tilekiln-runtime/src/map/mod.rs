@@ -3,8 +3,8 @@
 //! ```
 //! # use std::time::Duration;
 //! # use tilekiln_runtime::*;
-//! # let manifest = &Manifest::from_json(include_str!("../../../../tests/stored/island-1/manifest.json"))?;
-//! # let json = include_str!("../../../../tests/stored/island-1/map.json");
+//! # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
+//! # let json = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/map.json"));
 //! let map = Map::from_json(json, manifest)?;
 //! let ground = map.layer("ground/water").unwrap();
 //! assert_eq!(map.tile_at(ground, Cell::new(0, 0)).unwrap().terrain.as_deref(), Some("terrains/water"));
@@ -22,6 +22,7 @@ mod slabs;
 mod sprites;
 mod terrains;
 mod tile;
+mod transform;
 
 use serde::{Deserialize, Serialize};
 
@@ -36,38 +37,53 @@ use crate::{Cell, MapSize};
 
 /// A map's layers, objects and properties. It names its sprites, so it suits a manifest that has
 /// been [reloaded](crate::Manifest::reload) too.
+///
+/// # Examples
+///
+/// ```
+/// # use std::time::Duration;
+/// # use tilekiln_runtime::*;
+/// # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
+/// # let json = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/map.json"));
+/// let map = Map::from_json(json, manifest)?;
+/// let first = map.sprites(manifest, Duration::ZERO).next().unwrap();
+/// assert_eq!(first.layer.name, "ground/water");
+/// assert_eq!(first.position.cell(), Cell::new(0, 0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Map {
-    /// The version of this layout.
+    /// The version of the file format.
     pub format: u32,
-    /// Its smallest cell. That is (0, 0) unless the map is infinite.
+    /// The map's north-west cell. That is (0, 0) unless the map is infinite.
     pub origin: Cell,
-    /// Its extent from there.
+    /// How many cells the map extends east and south from its origin.
     pub size: MapSize,
     /// The order in which a layer's cells are drawn on a square grid.
     #[serde(default, skip_serializing_if = "is_default")]
     pub order: RenderOrder,
-    /// The colour behind it: red, green, blue and alpha.
+    /// The colour behind the map: red, green, blue and alpha.
     #[serde(default, skip_serializing_if = "is_default")]
     pub background: Option<[u8; 4]>,
     /// The point of Tiled's picture at which parallax moves no layer.
     #[serde(default, skip_serializing_if = "is_default")]
     pub parallax_origin: [f32; 2],
-    /// Its class in Tiled.
+    /// The map's class in Tiled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub class: String,
-    /// Its custom properties.
+    /// The map's custom properties.
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Data,
-    /// The tiles that its layers and objects use.
+    /// The tiles that the map's layers and objects use.
     pub tiles: Vec<MapTile>,
-    /// From the bottom up. Groups are dissolved into their layers.
+    /// The layers, from the bottom up. Each of Tiled's groups is replaced by the layers in it.
     pub layers: Vec<Layer>,
 }
 
-/// Which way a row of cells is drawn, and then which way the rows are.
+/// The direction in which the cells of a row are drawn, and then the direction in which the rows
+/// are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
@@ -85,7 +101,7 @@ impl Map {
     /// The newest format that this version reads, and the one that it writes.
     pub const FORMAT: u32 = 1;
 
-    /// The lowest layer with this name. One in a group is `group/layer`.
+    /// The lowest layer with this name. A layer in a group is named `group/layer`.
     pub fn layer(&self, name: &str) -> Option<&Layer> {
         self.layers.iter().find(|layer| layer.name == name)
     }
@@ -100,13 +116,15 @@ impl Map {
         self.layers.iter().flat_map(Layer::objects)
     }
 
+    /// The index of the tile that a layer has on a cell.
     fn index_at(&self, layer: &Layer, cell: Cell) -> Option<TileIndex> {
         let Content::Tiles(cells) = &layer.content else { return None };
         let within =
             Cell::new(cell.x.checked_sub(self.origin.x)?, cell.y.checked_sub(self.origin.y)?);
-        let is_on_map = self.size.contains(within);
-        is_on_map
-            .then(|| cells.get(within.y as usize * self.size.width as usize + within.x as usize))?
+        if !self.size.contains(within) {
+            return None;
+        }
+        cells.get(within.y as usize * self.size.width as usize + within.x as usize)
     }
 }
 

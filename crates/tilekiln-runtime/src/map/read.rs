@@ -6,19 +6,21 @@ use serde::Deserialize;
 
 use super::{Cells, Content, Layer, Map, MapTile, ObjectShape};
 use crate::Manifest;
+use crate::manifest::Animation;
 
-/// No cell or offset is further from 0, so that no arithmetic on them overflows.
-const REACH: u32 = 1 << 20;
+/// A map with a cell or an offset further from 0 than this is refused, so that arithmetic can't
+/// overflow.
+const MAX_COORDINATE: u32 = 1 << 20;
 
 /// Why a map can't be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MapError {
-    /// A later tilekiln wrote it, in this format.
+    /// A later tilekiln wrote the map, in this format.
     NewerFormat(u32),
-    /// It is not a baked map, or it contradicts itself.
+    /// The text is not a baked map, or it contradicts itself.
     Damaged(String),
-    /// It names this sprite or terrain, which the manifest does not have.
+    /// The map names this sprite or terrain, which the manifest does not have.
     MissingArt(String),
 }
 
@@ -58,13 +60,15 @@ impl Map {
         }
 
         let parsed = serde_json::from_str::<Self>(json);
-        // A newer format may not parse at all.
-        let format = parsed
-            .as_ref()
-            .map(|map| map.format)
-            .or_else(|_| serde_json::from_str(json).map(|FormatOnly { format }| format));
-        if let Some(newer) = format.ok().filter(|&format| format > Self::FORMAT) {
-            return Err(MapError::NewerFormat(newer));
+        // A map in a newer format may not parse at all, so its format is then read on its own.
+        let format = match &parsed {
+            Ok(map) => Some(map.format),
+            Err(_) => serde_json::from_str::<FormatOnly>(json).ok().map(|only| only.format),
+        };
+        if let Some(format) = format
+            && format > Self::FORMAT
+        {
+            return Err(MapError::NewerFormat(format));
         }
         let map = parsed.map_err(|cause| MapError::Damaged(cause.to_string()))?;
         map.validate().map_err(MapError::Damaged)?;
@@ -74,45 +78,53 @@ impl Map {
         }
     }
 
+    /// Checks that the map is consistent in itself. The error says what is wrong with it.
     fn validate(&self) -> Result<(), String> {
-        let is_near = |numbers: &[i32]| numbers.iter().all(|number| number.unsigned_abs() <= REACH);
         let [width, height] =
             <[i32; 2]>::from(self.size).map(|side| usize::try_from(side).unwrap_or(usize::MAX));
-        let cells = width.saturating_mul(height);
-        if cells > Cells::MAX
-            || !is_near(&[self.origin.x, self.origin.y, self.size.width, self.size.height])
+        let cell_count = width.saturating_mul(height);
+        if cell_count > Cells::MAX
+            || !are_in_range([self.origin.x, self.origin.y, self.size.width, self.size.height])
         {
             return Err("it is too large".into());
         }
-        let is_sound_tile = |tile: &MapTile| {
-            let is_timed = tile
-                .animation
-                .iter()
-                .all(|one| !one.frames.is_empty() && one.frames.len() == one.ms.len());
-            is_timed
-                && is_near(&<[i32; 4]>::from(tile.frame))
-                && is_near(&[tile.anchor.x, tile.anchor.y])
-        };
-        if let Some(tile) = self.tiles.iter().find(|tile| !is_sound_tile(tile)) {
+        if let Some(tile) = self.tiles.iter().find(|tile| !is_valid_tile(tile)) {
             return Err(format!("the tile `{}` lacks frames, or is out of reach", tile.sprite));
         }
-        let is_tile = |tile| usize::from(tile) < self.tiles.len();
-        let is_sound_layer = |layer: &Layer| {
-            is_near(&[layer.offset.x, layer.offset.y]) && match &layer.content {
-                Content::Tiles(all) => all.fit(cells, self.tiles.len()),
-                Content::Image(tile) => is_tile(*tile),
-                Content::Objects(all) => all.iter().all(
-                    |one| !matches!(one.shape, ObjectShape::Tile { tile, .. } if !is_tile(tile)),
-                ),
-            }
-        };
-        match self.layers.iter().find(|layer| !is_sound_layer(layer)) {
-            Some(layer) => Err(format!("the layer `{}` does not fit it", layer.name)),
-            None => Ok(()),
+        if let Some(layer) =
+            self.layers.iter().find(|layer| !self.is_valid_layer(layer, cell_count))
+        {
+            return Err(format!("the layer `{}` does not fit it", layer.name));
         }
+        Ok(())
+    }
+
+    /// Whether a layer's offset is in range, it has the right number of cells, and its tiles exist.
+    fn is_valid_layer(&self, layer: &Layer, cell_count: usize) -> bool {
+        let tile_count = self.tiles.len();
+        let has_valid_content = match &layer.content {
+            Content::Tiles(cells) => cells.is_valid(cell_count, tile_count),
+            Content::Image(tile) => usize::from(*tile) < tile_count,
+            Content::Objects(objects) => objects.iter().all(|object| match object.shape {
+                ObjectShape::Tile { tile, .. } => usize::from(tile) < tile_count,
+                _ => true,
+            }),
+        };
+        has_valid_content && are_in_range([layer.offset.x, layer.offset.y])
     }
 }
 
+fn is_valid_tile(tile: &MapTile) -> bool {
+    tile.animation.as_ref().is_none_or(Animation::is_playable)
+        && are_in_range(<[i32; 4]>::from(tile.frame))
+        && are_in_range([tile.anchor.x, tile.anchor.y])
+}
+
+fn are_in_range<const N: usize>(numbers: [i32; N]) -> bool {
+    numbers.iter().all(|number| number.unsigned_abs() <= MAX_COORDINATE)
+}
+
+/// The first sprite or terrain that a tile names and the manifest lacks.
 fn missing_art<'a>(tile: &'a MapTile, manifest: &Manifest) -> Option<&'a String> {
     let frames = tile.animation.iter().flat_map(|animation| &animation.frames);
     let mut sprites = frames.chain([&tile.sprite]).filter(|name| !name.is_empty());

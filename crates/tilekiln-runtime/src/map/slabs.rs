@@ -1,92 +1,108 @@
-//! A road on its own slab has sides that the ground in front must hide. A map may have it on a
-//! layer above that ground, so it is drawn among the ground's tiles instead.
+//! Decides which layer a map's slabs are drawn with.
+//!
+//! A slab is a flat tile that has sides, such as a road with a thickness. The ground in front of it
+//! must hide those sides. A map may have the slab on a layer above that ground, so the slab is
+//! drawn among the tiles of the lower layer instead. That layer is called its host.
 
 use std::collections::BTreeMap;
 
 use super::{Layer, Map, MapSprite, MapTile};
+use crate::terrain::Tilesets;
 use crate::{Grid, Manifest, Offset, TerrainId, Tiling};
 
-/// Which layers' slabs are drawn among the tiles of a lower layer.
+/// The pipeline extends a flat tile by up to this many rows, to close the seams between tiles.
+const SEAM_ROWS: i32 = 2;
+
+/// The hosts of a map's slabs. All fields are empty for a map that has no slabs.
 #[derive(Default)]
 pub(super) struct Slabs {
-    /// By tile: the topmost terrain that it shows, and the set that it is from.
+    /// For each of the map's tiles, the result of [`topmost_terrain`].
     terrains: Vec<Option<(TerrainId, Tiling)>>,
-    /// By a layer's place and a terrain: the place of the layer that its tiles are drawn with.
+    /// For a layer's index and a terrain on that layer, the index of its host.
     hosts: BTreeMap<(usize, TerrainId), usize>,
+    tilesets: Tilesets,
 }
 
 impl Slabs {
-    pub fn of(map: &Map, manifest: &Manifest) -> Self {
-        let terrains = Vec::from_iter(map.tiles.iter().map(|tile| terrain_of(tile, manifest)));
-        let is_slab = |(tile, terrain): (&MapTile, &Option<(TerrainId, Tiling)>)| {
-            let Some((terrain, tiling)) = *terrain else { return false };
-            let entry = &manifest.terrains[terrain];
-            let lies_in_ground =
-                entry.opaque.map_or(entry.thickness.is_some(), |opaque| opaque == tiling);
-            lies_in_ground && has_sides(tile, manifest)
-        };
-        let are_slabs = Vec::from_iter(map.tiles.iter().zip(&terrains).map(is_slab));
-        if !manifest.grid.is_some_and(Grid::shows_sides) || !are_slabs.contains(&true) {
+    pub fn new(map: &Map, manifest: &Manifest) -> Self {
+        let is_slab = Vec::from_iter(map.tiles.iter().map(|tile| is_slab(tile, manifest)));
+        if !manifest.grid.is_some_and(Grid::shows_sides) || !is_slab.contains(&true) {
             return Self::default();
         }
-
-        // For each terrain so far, the layer that its highest tiles are drawn with.
-        let (mut drawn_with, mut hosts) = (BTreeMap::<TerrainId, usize>::new(), BTreeMap::new());
-        let is_ground = |layer: &Layer| !layer.hidden && layer.offset == Offset::ZERO;
-        for (place, layer) in map.layers.iter().enumerate().filter(|(_, layer)| is_ground(layer)) {
-            let mut on_layer = BTreeMap::new();
-            for cell in map.size.rows() {
-                let Some(tile) = map.index_at(layer, cell.step(map.origin.x, map.origin.y)) else {
-                    continue;
-                };
-                if let Some((terrain, _)) = terrains[usize::from(tile)] {
-                    *on_layer.entry(terrain).or_insert(false) |= are_slabs[usize::from(tile)];
-                }
-            }
-            let mut own = Vec::new();
-            for (&terrain, &is_slab) in &on_layer {
-                let beneath = manifest
-                    .layers_downward(terrain)
-                    .nth(1)
-                    .filter(|lower| !on_layer.contains_key(lower));
-                let host =
-                    if is_slab { beneath.and_then(|lower| drawn_with.get(&lower)) } else { None };
-                hosts.extend(host.map(|&host| ((place, terrain), host)));
-                own.push((terrain, host.copied().unwrap_or(place)));
-            }
-            drawn_with.extend(own);
-        }
-        Self { terrains, hosts }
-    }
-
-    /// The places of the higher layers that have tiles to be drawn with this one.
-    pub fn guests_of(&self, host: usize) -> Vec<usize> {
-        let guests =
-            self.hosts.iter().filter(|(_, own)| **own == host).map(|(&(layer, _), _)| layer);
-        let mut guests = Vec::from_iter(guests);
-        guests.dedup();
-        guests
-    }
-
-    /// The place of the layer that a sprite of the layer at `place` is drawn with.
-    pub fn host_of(&self, sprite: &MapSprite, place: usize) -> usize {
-        match (self.terrain_of(sprite), sprite.object) {
-            (Some((terrain, _)), None) => {
-                self.hosts.get(&(place, terrain)).copied().unwrap_or(place)
-            }
-            _ => place,
-        }
-    }
-
-    /// Whether `upper` is drawn in place of `lower`, which is on the same cell.
-    pub fn replaces(&self, upper: &MapSprite, lower: &MapSprite, manifest: &Manifest) -> bool {
-        let Some(((upper, tiling), (lower, _))) =
-            self.terrain_of(upper).zip(self.terrain_of(lower))
-        else {
-            return false;
+        let mut slabs = Self {
+            terrains: map.tiles.iter().map(|tile| topmost_terrain(tile, manifest)).collect(),
+            hosts: BTreeMap::new(),
+            tilesets: Tilesets::new(manifest),
         };
-        manifest.terrains[upper].opaque == Some(tiling)
-            && manifest.layers_downward(upper).skip(1).any(|beneath| beneath == lower)
+
+        // For each terrain seen so far, the layer that its highest tiles are drawn with.
+        let mut drawn_with = BTreeMap::<TerrainId, usize>::new();
+        for (index, layer) in map.layers.iter().enumerate() {
+            if layer.hidden || layer.offset != Offset::ZERO {
+                continue;
+            }
+            let on_layer = slabs.terrains_on(map, layer, &is_slab);
+            for (&terrain, &has_slabs) in &on_layer {
+                let mut host = index;
+                if has_slabs
+                    && let Some(beneath) = manifest.layers_downward(terrain).nth(1)
+                    && !on_layer.contains_key(&beneath)
+                    && let Some(&lower_layer) = drawn_with.get(&beneath)
+                {
+                    host = lower_layer;
+                    slabs.hosts.insert((index, terrain), host);
+                }
+                drawn_with.insert(terrain, host);
+            }
+        }
+        slabs
+    }
+
+    /// The terrains that a layer has tiles of, each with whether any of those tiles is a slab.
+    /// `is_slab` has an entry for each of the map's tiles.
+    fn terrains_on(&self, map: &Map, layer: &Layer, is_slab: &[bool]) -> BTreeMap<TerrainId, bool> {
+        let mut on_layer = BTreeMap::new();
+        for cell in map.size.rows() {
+            if let Some(tile) = map.index_at(layer, cell.step(map.origin.x, map.origin.y))
+                && let Some((terrain, _)) = self.terrains[usize::from(tile)]
+            {
+                *on_layer.entry(terrain).or_insert(false) |= is_slab[usize::from(tile)];
+            }
+        }
+        on_layer
+    }
+
+    /// The indices of the higher layers that have slabs to be drawn with the layer `host`.
+    pub fn layers_hosted_by(&self, host: usize) -> Vec<usize> {
+        let mut layers = Vec::new();
+        for (&(layer, _), &its_host) in &self.hosts {
+            if its_host == host && layers.last() != Some(&layer) {
+                layers.push(layer);
+            }
+        }
+        layers
+    }
+
+    /// The index of the layer that a sprite is drawn with. That is its own, unless it is a slab.
+    pub fn host_of(&self, sprite: &MapSprite) -> usize {
+        if sprite.object.is_none()
+            && let Some((terrain, _)) = self.terrain_of(sprite)
+            && let Some(&host) = self.hosts.get(&(sprite.layer_index, terrain))
+        {
+            return host;
+        }
+        sprite.layer_index
+    }
+
+    /// Whether `upper` makes it needless to draw `lower`, by the same rule as in autotiling.
+    pub fn hides(&self, upper: &MapSprite, lower: &MapSprite) -> bool {
+        match (self.terrain_of(upper), self.terrain_of(lower)) {
+            (Some((upper_terrain, tiling)), Some((lower_terrain, _))) => {
+                upper.cell == lower.cell
+                    && self.tilesets.replaces(upper_terrain, lower_terrain, tiling.into())
+            }
+            _ => false,
+        }
     }
 
     fn terrain_of(&self, sprite: &MapSprite) -> Option<(TerrainId, Tiling)> {
@@ -94,22 +110,33 @@ impl Slabs {
     }
 }
 
-/// Whether a tile of no height is deeper than a flat one. Its sides may hang below the floor, or
-/// stand on it.
+/// Whether a tile has sides, and belongs to a terrain that is set into the ground beneath it.
+fn is_slab(tile: &MapTile, manifest: &Manifest) -> bool {
+    let Some((terrain, tiling)) = topmost_terrain(tile, manifest) else { return false };
+    let terrain = &manifest.terrains[terrain];
+    let is_set_into_ground = match terrain.opaque {
+        Some(opaque_set) => opaque_set == tiling,
+        None => terrain.thickness.is_some(),
+    };
+    is_set_into_ground && has_sides(tile, manifest)
+}
+
+/// Whether a tile has no block height, and yet is taller than a flat tile. Its sides may hang below
+/// the floor, or stand on it.
 fn has_sides(tile: &MapTile, manifest: &Manifest) -> bool {
-    /// The rows that sealing adds to a flat tile.
-    const SEAL: i32 = 2;
     let Some((sprite, grid)) = manifest.sprites.get(&tile.sprite).zip(manifest.grid) else {
         return false;
     };
-    sprite.block_height == 0 && sprite.trimmed_size().height > grid.tile.height + SEAL
+    sprite.block_height == 0 && sprite.trimmed_size().height > grid.tile.height + SEAM_ROWS
 }
 
-fn terrain_of(tile: &MapTile, manifest: &Manifest) -> Option<(TerrainId, Tiling)> {
-    let id = |name: &Option<String>| manifest.terrains.id(name.as_ref()?);
-    let on_corners = tile.corners.iter().filter_map(id);
-    let topmost = on_corners.max_by_key(|&terrain| manifest.layers_downward(terrain).count());
-    id(&tile.terrain)
-        .map(|terrain| (terrain, Tiling::Blob))
-        .or(topmost.map(|terrain| (terrain, Tiling::Dual)))
+/// The topmost terrain that a tile shows, and which of that terrain's two sets the tile is from.
+fn topmost_terrain(tile: &MapTile, manifest: &Manifest) -> Option<(TerrainId, Tiling)> {
+    let (on_cell, on_corners) = tile.terrain_ids(manifest);
+    if let Some(terrain) = on_cell {
+        return Some((terrain, Tiling::Blob));
+    }
+    let on_corners = on_corners.into_iter().flatten();
+    let topmost = on_corners.max_by_key(|&terrain| manifest.layers_downward(terrain).count())?;
+    Some((topmost, Tiling::Dual))
 }

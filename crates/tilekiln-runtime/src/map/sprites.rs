@@ -1,12 +1,15 @@
-//! A map as the sprites that draw it, where Tiled draws them.
+//! Turns a map into the sprites that draw it, in the places where Tiled draws them.
 
 use std::ptr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::slabs::Slabs;
-use super::{Content, Flip, Layer, Map, MapTile, Object, ObjectShape, RenderOrder, TileIndex};
-use crate::{Cell, Drawn, Grid, Manifest, Offset, Position, ScreenPoint, ScreenRect, Shift, Style};
+use super::transform::Transform;
+use super::{Content, Layer, Map, MapTile, Object, ObjectShape, RenderOrder, TileIndex};
+use crate::{
+    Cell, Drawn, Grid, Manifest, Offset, Position, ScreenPoint, ScreenRect, Shift, SpriteId, Style,
+};
 
 /// One sprite of a map.
 #[derive(Clone, Copy, Debug)]
@@ -14,34 +17,37 @@ use crate::{Cell, Drawn, Grid, Manifest, Offset, Position, ScreenPoint, ScreenRe
 pub struct MapSprite<'a> {
     /// What to draw.
     pub drawn: Drawn,
-    /// The tile that it is, with its terrain and its properties.
+    /// The tile that the sprite shows, with its terrain and its properties.
     pub tile: &'a MapTile,
-    /// The layer that it is on, with its tint.
+    /// The layer that the sprite is on.
     pub layer: &'a Layer,
-    /// The object that it is, unless it is on a cell.
+    /// The object that the sprite shows, or `None` for a tile on a cell.
     pub object: Option<&'a Object>,
-    /// Where it stands: the smallest cell of its footprint.
+    /// Where the sprite stands: the north-west cell of its footprint.
     pub position: Position,
-    /// The place of its layer among the map's.
+    /// The index of `layer` in the map's `layers`.
     pub layer_index: usize,
-    /// The place of the layer that it is drawn with.
+    /// The index of the layer that the sprite is drawn with. For a slab, this may be a lower layer.
     pub(crate) host: usize,
+    /// The index of `tile` in the map's `tiles`.
     pub(crate) index: TileIndex,
-    /// That of its layer, if it is on one.
+    /// The cell of the tile layer that holds the sprite. It is (0, 0) for an object or an image.
     pub(crate) cell: Cell,
 }
 
-/// Where a box's top left goes, and where a step across and a step down in it do.
-#[derive(Clone, Copy, Debug)]
-struct Transform {
-    origin: [f64; 2],
-    steps: [[f64; 2]; 2],
+/// One use of a tile in a layer.
+#[derive(Clone, Copy)]
+struct TileUse<'a> {
+    index: TileIndex,
+    /// The cell that the tile is on. It is (0, 0) for an object or an image.
+    cell: Cell,
+    object: Option<&'a Object>,
 }
 
 impl Map {
-    /// The sprites of the layers that are not hidden, layer by layer and back to front, as they
-    /// are at this time. A terrain of slabs is drawn among the tiles of the terrain beneath, whatever
-    /// its layer, so that those hide its sides.
+    /// The sprites of the layers that are not hidden, layer by layer and back to front, as they are
+    /// at this time. A terrain of slabs is drawn among the tiles of the terrain beneath, whatever
+    /// its layer, so that those tiles hide its sides.
     pub fn sprites<'a>(
         &'a self,
         manifest: &'a Manifest,
@@ -50,40 +56,49 @@ impl Map {
         self.sprites_where(manifest, time, |layer| !layer.hidden)
     }
 
-    /// As [`Map::sprites`], for the layers that are `wanted`, hidden or not.
+    /// Like [`Map::sprites`], but for the layers that are `wanted`, hidden or not.
     pub fn sprites_where<'a>(
         &'a self,
         manifest: &'a Manifest,
         time: Duration,
         wanted: impl Fn(&Layer) -> bool + Copy + 'a,
     ) -> impl Iterator<Item = MapSprite<'a>> {
-        let slabs = Arc::new(Slabs::of(self, manifest));
+        let slabs = Arc::new(Slabs::new(self, manifest));
         (0..self.layers.len()).flat_map(move |host| {
-            let drawn_here = |place: usize| {
-                let slabs = slabs.clone();
-                let sprites = self.sprites_of(&self.layers[place], manifest, time);
-                let sprites = sprites.filter(move |sprite| slabs.host_of(sprite, place) == host);
-                sprites.map(move |sprite| MapSprite { host, ..sprite })
-            };
-            let mut places = [vec![host], slabs.guests_of(host)].concat();
-            places.retain(|&place| wanted(&self.layers[place]));
-            // Most layers are drawn alone, and those are never held in memory.
-            let alone = if let [place] = places[..] { Some(drawn_here(place)) } else { None };
-            let mut together = Vec::new();
-            if places.len() > 1 {
-                together.extend(places.into_iter().flat_map(drawn_here));
-                together.sort_by_key(|sprite| (sprite.cell.x + sprite.cell.y, sprite.cell.x));
-                together.dedup_by(|upper, lower| {
-                    let replaces =
-                        upper.cell == lower.cell && slabs.replaces(upper, lower, manifest);
-                    if replaces {
-                        *lower = *upper;
-                    }
-                    replaces
-                });
+            let mut layers = [vec![host], slabs.layers_hosted_by(host)].concat();
+            layers.retain(|&layer| wanted(&self.layers[layer]));
+            // Most layers are drawn alone. Those need no sorting, so they are never held in memory.
+            let (mut alone, mut merged) = (None, Vec::new());
+            if let [layer] = layers[..] {
+                alone = Some(self.sprites_hosted_by(host, layer, slabs.clone(), manifest, time));
+            } else {
+                for layer in layers {
+                    merged.extend(self.sprites_hosted_by(
+                        host,
+                        layer,
+                        slabs.clone(),
+                        manifest,
+                        time,
+                    ));
+                }
+                interleave(&mut merged, &slabs);
             }
-            alone.into_iter().flatten().chain(together)
+            alone.into_iter().flatten().chain(merged)
         })
+    }
+
+    /// The sprites of the layer with the index `layer` that are drawn with the layer `host`.
+    fn sprites_hosted_by<'a>(
+        &'a self,
+        host: usize,
+        layer: usize,
+        slabs: Arc<Slabs>,
+        manifest: &'a Manifest,
+        time: Duration,
+    ) -> impl Iterator<Item = MapSprite<'a>> {
+        self.sprites_of(&self.layers[layer], manifest, time)
+            .filter(move |sprite| slabs.host_of(sprite) == host)
+            .map(move |sprite| MapSprite { host, ..sprite })
     }
 
     /// The sprites of one layer of this map, hidden or not, back to front.
@@ -93,100 +108,90 @@ impl Map {
         manifest: &'a Manifest,
         time: Duration,
     ) -> impl Iterator<Item = MapSprite<'a>> {
-        let showing = |tile: &MapTile| match &tile.animation {
-            Some(animation) => Some(manifest.showing(animation, time)),
-            None => {
-                manifest.sprites.id(&tile.sprite).map(|sprite| manifest.tile_frame(sprite, time))
-            }
-        };
-        let sprites = Vec::from_iter(self.tiles.iter().map(showing));
+        let frames = Vec::from_iter(self.tiles.iter().map(|tile| frame_of(tile, manifest, time)));
         let layer_index = self.layers.iter().position(|own| ptr::eq(own, layer)).unwrap_or(0);
-        let places = manifest
-            .grid
-            .into_iter()
-            .flat_map(move |grid| self.places(layer, grid).map(move |place| (grid, place)));
-        places.filter_map(move |(grid, (index, cell, object))| {
-            let (tile, sprite) = (&self.tiles[usize::from(index)], sprites[usize::from(index)]?);
-            let transform = match object {
-                Some(object) => Transform::of_object(object, tile, grid),
-                None => Transform::of_tile(
-                    tile,
-                    grid.cell_to_screen(cell)
-                        + Offset::new(tile.frame.origin.x, tile.frame.origin.y),
-                ),
-            };
-            let [x, y] = transform.apply(tile.anchor.into()).map(|pixels| pixels.round() as i32);
-            let stands_at =
-                ScreenPoint::new(x, y) - grid.footprint_centre(manifest.sprites[sprite].footprint);
+        let uses = manifest.grid.into_iter().flat_map(move |grid| self.tile_uses(layer, grid));
+        uses.filter_map(move |used| {
+            let TileUse { index, cell, object } = used;
+            let (tile, sprite) = (&self.tiles[usize::from(index)], frames[usize::from(index)]?);
+            let grid = manifest.grid?;
+            let transform = used.transform(tile, grid);
+
+            let anchor = transform.apply(tile.anchor).map(|pixels| pixels.round() as i32);
+            let footprint = manifest.sprites[sprite].footprint;
+            let stands_at = ScreenPoint::from(anchor) - grid.footprint_centre(footprint);
             let position = Position::from(cell)
                 + grid.to_ground(stands_at - grid.cell_to_screen(cell))
-                + lift(layer, grid);
-            let Transform { steps, .. } = transform;
-            let anchor =
-                transform.moved(layer.offset).apply(tile.anchor.into()).map(|pixels| pixels as f32);
+                + layer_shift(layer, grid);
+
+            let axes = transform.axes.map(|axis| axis.map(|pixels| pixels as f32));
             let drawn = Drawn {
                 sprite,
-                anchor,
-                style: Style {
-                    axes: steps.map(|step| step.map(|pixels| pixels as f32)),
-                    tint: layer.tint,
-                },
+                anchor: transform
+                    .moved(layer.offset)
+                    .apply(tile.anchor)
+                    .map(|pixels| pixels as f32),
+                style: Style { axes, tint: layer.tint },
             };
-            Some(MapSprite {
-                drawn,
-                tile,
-                index,
-                layer,
-                layer_index,
-                host: layer_index,
-                object,
-                cell,
-                position,
-            })
+            let host = layer_index;
+            Some(MapSprite { drawn, tile, layer, object, position, layer_index, host, index, cell })
         })
     }
 
-    /// The rectangle around its floors and images, with room for its layers' offsets, as Tiled's pictures have.
+    /// The rectangle around the map's floors and images, with room for the offsets of its layers.
+    /// It is the extent of the picture that Tiled exports.
     pub fn bounds(&self, grid: Grid) -> ScreenRect {
         let ScreenRect { origin, size } = grid.bounds(self.size);
         let origin = origin + (grid.cell_to_screen(self.origin) - ScreenPoint::new(0, 0));
-        let moved = self.layers.iter().map(|layer| match layer.content {
-            Content::Image(tile) => {
-                let frame = self.tiles[usize::from(tile)].frame;
-                ScreenRect::new(frame.origin + layer.offset, frame.size)
-            }
-            _ => ScreenRect::new(origin + layer.offset, size),
-        });
-        moved.fold(ScreenRect::new(origin, size), ScreenRect::union)
+        let floors = ScreenRect::new(origin, size);
+        let mut bounds = floors;
+        for layer in &self.layers {
+            let content = match layer.content {
+                Content::Image(tile) => self.tiles[usize::from(tile)].frame,
+                _ => floors,
+            };
+            bounds = bounds.union(ScreenRect::new(content.origin + layer.offset, content.size));
+        }
+        bounds
     }
 
-    /// Each tile of a layer, back to front, with its cell or else its object.
-    fn places<'a>(
-        &'a self,
-        layer: &'a Layer,
-        grid: Grid,
-    ) -> impl Iterator<Item = (TileIndex, Cell, Option<&'a Object>)> {
+    /// Each use of a tile in a layer, back to front. A layer has cells, objects or an image, so
+    /// only one of the three parts yields anything.
+    fn tile_uses<'a>(&'a self, layer: &'a Layer, grid: Grid) -> impl Iterator<Item = TileUse<'a>> {
         let has_cells = matches!(layer.content, Content::Tiles(_));
-        let diagonals =
-            (has_cells && grid.toward_viewer().is_diagonal()).then(|| self.size.diagonals());
-        let rows = (has_cells && diagonals.is_none())
-            .then(|| self.size.rows().map(|cell| self.in_render_order(cell)));
-        let cells = diagonals.into_iter().flatten().chain(rows.into_iter().flatten());
-        let cells = cells.map(|cell| cell.step(self.origin.x, self.origin.y));
+        let cells = has_cells.then(|| self.cells_in_draw_order(grid)).into_iter().flatten();
+        let on_cells = cells.filter_map(move |cell| {
+            Some(TileUse { index: self.index_at(layer, cell)?, cell, object: None })
+        });
 
-        let zero = Cell::new(0, 0);
+        let cell = Cell::new(0, 0);
         let objects = layer.objects().iter().filter_map(move |object| match object.shape {
-            ObjectShape::Tile { tile, .. } if !object.hidden => Some((tile, zero, Some(object))),
+            ObjectShape::Tile { tile, .. } if !object.hidden => {
+                Some(TileUse { index: tile, cell, object: Some(object) })
+            }
             _ => None,
         });
-        let image =
-            if let Content::Image(tile) = layer.content { Some((tile, zero, None)) } else { None };
-        cells
-            .filter_map(move |cell| Some((self.index_at(layer, cell)?, cell, None)))
-            .chain(objects)
-            .chain(image)
+        let image = match layer.content {
+            Content::Image(index) => Some(TileUse { index, cell, object: None }),
+            _ => None,
+        };
+        on_cells.chain(objects).chain(image)
     }
 
+    /// Every cell of the map. Tiled draws them by diagonals where the viewer looks along a
+    /// diagonal, and otherwise by rows, in the map's render order.
+    fn cells_in_draw_order(&self, grid: Grid) -> impl Iterator<Item = Cell> {
+        let (diagonals, rows) = if grid.toward_viewer().is_diagonal() {
+            (Some(self.size.diagonals()), None)
+        } else {
+            (None, Some(self.size.rows().map(|cell| self.in_render_order(cell))))
+        };
+        let cells = diagonals.into_iter().flatten().chain(rows.into_iter().flatten());
+        cells.map(|cell| cell.step(self.origin.x, self.origin.y))
+    }
+
+    /// Mirrors a cell, so that a walk right and down through the map becomes one in its render
+    /// order.
     fn in_render_order(&self, Cell { x, y }: Cell) -> Cell {
         let (leftward, upward) = (self.size.width - 1 - x, self.size.height - 1 - y);
         match self.order {
@@ -198,63 +203,47 @@ impl Map {
     }
 }
 
-/// What a layer's offset does to the positions on it.
-fn lift(layer: &Layer, grid: Grid) -> Shift {
-    match layer.offset {
-        Offset { x: 0, y } if grid.shows_sides() => Shift::new(0, 0, grid.pixels_to_z(-y)),
-        offset => grid.to_ground(offset),
+impl TileUse<'_> {
+    /// Where the tile is drawn, before its layer's offset is applied.
+    fn transform(self, tile: &MapTile, grid: Grid) -> Transform {
+        if let Some(object) = self.object
+            && let ObjectShape::Tile { alignment, .. } = object.shape
+        {
+            return Transform::of_object(object, tile, alignment, grid);
+        }
+        let from_centre = Offset::new(tile.frame.origin.x, tile.frame.origin.y);
+        Transform::of_tile(tile, grid.cell_to_screen(self.cell) + from_centre)
     }
 }
 
-impl Transform {
-    /// `corner` is where the top left of its box is when it is not flipped.
-    fn of_tile(tile: &MapTile, corner: ScreenPoint) -> Self {
-        let (Flip { diagonal, horizontal, vertical }, size) = (tile.flip, tile.frame.size);
-        let turned = if diagonal { size.turned() } else { size };
-        let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
-        let (across, down) = ([sign(horizontal), 0.0], [0.0, sign(vertical)]);
-        let x = corner.x + if horizontal { turned.width } else { 0 };
-        let y = corner.y + size.height - if vertical { 0 } else { turned.height };
-        Self {
-            origin: [x.into(), y.into()],
-            steps: if diagonal { [down, across] } else { [across, down] },
+/// The sprite that a tile shows at this time, or `None` if the tile draws nothing.
+fn frame_of(tile: &MapTile, manifest: &Manifest, time: Duration) -> Option<SpriteId> {
+    match &tile.animation {
+        Some(animation) => Some(manifest.animation_frame(animation, time)),
+        None => Some(manifest.tile_frame(manifest.sprites.id(&tile.sprite)?, time)),
+    }
+}
+
+/// Sorts the sprites of several layers, given from the bottom layer up, into one order by cell. It
+/// drops each sprite that the next one on its cell hides.
+fn interleave(sprites: &mut Vec<MapSprite>, slabs: &Slabs) {
+    sprites.sort_by_key(|sprite| (sprite.cell.x + sprite.cell.y, sprite.cell.x));
+    sprites.dedup_by(|upper, lower| {
+        let is_hidden = slabs.hides(upper, lower);
+        if is_hidden {
+            // `dedup_by` keeps the earlier of the two elements, so the upper sprite is moved there.
+            *lower = *upper;
         }
-    }
+        is_hidden
+    });
+}
 
-    fn of_object(object: &Object, tile: &MapTile, grid: Grid) -> Self {
-        let point = grid.tiled_point_to_screen(object.point);
-        let ObjectShape::Tile { alignment, .. } = object.shape else {
-            unreachable!("only tiles are drawn")
-        };
-
-        // The tileset's offset is how far the box's bottom left is from that of its cell.
-        let frame = tile.frame;
-        let offset =
-            Offset::new(frame.origin.x + grid.tile.width / 2, frame.bottom() - grid.half_row());
-        let Self { origin, steps } = Self::of_tile(tile, ScreenPoint::new(0, 0) + offset);
-
-        let sides = <[i32; 2]>::from(frame.size).map(|side| f64::from(side.max(1)));
-        let (sine, cosine) = f64::from(object.rotation).to_radians().sin_cos();
-        let placed = |vector: [f64; 2]| {
-            let [x, y] =
-                [0, 1].map(|axis| vector[axis] * f64::from(object.size[axis]) / sides[axis]);
-            [x * cosine - y * sine, x * sine + y * cosine]
-        };
-        let from_point =
-            placed([0, 1].map(|axis| origin[axis] - f64::from(alignment[axis]) * sides[axis]));
-        Self { origin: [0, 1].map(|axis| point[axis] + from_point[axis]), steps: steps.map(placed) }
-    }
-
-    fn moved(self, offset: Offset) -> Self {
-        Self {
-            origin: [self.origin[0] + f64::from(offset.x), self.origin[1] + f64::from(offset.y)],
-            ..self
-        }
-    }
-
-    fn apply(self, [x, y]: [i32; 2]) -> [f64; 2] {
-        let [across, down] = self.steps;
-        [0, 1]
-            .map(|axis| self.origin[axis] + across[axis] * f64::from(x) + down[axis] * f64::from(y))
+/// The movement on the map that a layer's offset stands for. Where tiles can be stacked, an offset
+/// straight up or down the screen is a change of height.
+fn layer_shift(layer: &Layer, grid: Grid) -> Shift {
+    if layer.offset.x == 0 && grid.shows_sides() {
+        Shift::new(0, 0, grid.pixels_to_z(-layer.offset.y))
+    } else {
+        grid.to_ground(layer.offset)
     }
 }

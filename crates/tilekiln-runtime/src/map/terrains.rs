@@ -1,11 +1,11 @@
 //! The terrains that a map's tiles stand for, to be autotiled and painted in the game.
 
 use super::{Layer, Map};
-use crate::{CellMap, Manifest, MapSize, TerrainMap, Tiling};
+use crate::{Cell, CellMap, Manifest, MapSize, TerrainMap, Tiling};
 
 impl Map {
-    /// The terrains of the layers that are `wanted`. Where several have one, the highest counts.
-    /// The map's `origin` is cell (0, 0) of the result.
+    /// The terrains of the layers that are `wanted`. Where several layers have a terrain on one
+    /// cell, the highest layer counts. The map's `origin` is cell (0, 0) of the result.
     ///
     /// [`Tiling::Blob`] takes the tiles that put a terrain on their cell. [`Tiling::Dual`] takes
     /// those that put terrains on their corners: each corner of the map is then a cell of the
@@ -13,8 +13,8 @@ impl Map {
     ///
     /// ```
     /// # use tilekiln_runtime::*;
-    /// # let manifest = &Manifest::from_json(include_str!("../../../../tests/stored/island-1/manifest.json"))?;
-    /// # let json = include_str!("../../../../tests/stored/island-1/map.json");
+    /// # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
+    /// # let json = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/map.json"));
     /// let map = Map::from_json(json, manifest)?;
     /// let ground = map.terrains(manifest, Tiling::Blob, |layer| layer.name.starts_with("ground/"));
     /// assert_eq!(ground.get(Cell::new(0, 0)), manifest.terrains.id("terrains/water"));
@@ -26,10 +26,7 @@ impl Map {
         tiling: Tiling,
         wanted: impl Fn(&Layer) -> bool,
     ) -> TerrainMap {
-        let id = |name: &Option<String>| manifest.terrains.id(name.as_ref()?);
-        let terrains = Vec::from_iter(
-            self.tiles.iter().map(|tile| (id(&tile.terrain), tile.corners.each_ref().map(id))),
-        );
+        let terrains = Vec::from_iter(self.tiles.iter().map(|tile| tile.terrain_ids(manifest)));
         let extra = i32::from(tiling == Tiling::Dual);
         let size = MapSize::new(self.size.width + extra, self.size.height + extra);
 
@@ -46,8 +43,8 @@ impl Map {
                     continue;
                 }
                 for (corner, terrain) in cell.corners().into_iter().zip(on_corners) {
-                    let place = &mut found[<[i32; 2]>::from(corner).into()];
-                    *place = terrain.or(*place);
+                    let cell = Cell::new(corner.x, corner.y);
+                    found[cell] = terrain.or(found[cell]);
                 }
             }
         }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Object, is_default};
 use crate::manifest::{Animation, Data};
-use crate::{CanvasPoint, ScreenRect};
+use crate::{CanvasPoint, Manifest, ScreenRect, TerrainId};
 
-/// A place in a map's `tiles`.
+/// An index in a map's `tiles`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct TileIndex(pub(super) u32);
@@ -30,44 +30,55 @@ impl From<TileIndex> for usize {
 pub struct MapTile {
     /// The sprite's name. It is empty for a terrain's slot that draws nothing.
     pub sprite: String,
-    /// The box that Tiled draws it in, from the centre of its cell.
+    /// The box that Tiled draws the tile in, relative to the centre of its cell.
     pub frame: ScreenRect,
-    /// Where in that box the sprite's anchor is.
+    /// Where in the `frame` the sprite's anchor is.
     pub anchor: CanvasPoint,
-    /// How it is turned within that box, whose bottom left stays where it is.
+    /// How the tile is flipped within its `frame`, whose bottom left stays where it is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub flip: Flip,
-    /// The sprites that it shows in turn, if it moves.
+    /// The sprites that the tile shows in turn, if it is animated.
     #[serde(default, skip_serializing_if = "is_default")]
     pub animation: Option<Animation>,
-    /// The terrain that it puts on its cell.
+    /// The terrain that the tile puts on its cell.
     #[serde(default, skip_serializing_if = "is_default")]
     pub terrain: Option<String>,
-    /// The terrains that it puts on its cell's corners, clockwise from the top left.
+    /// The terrains that the tile puts on its cell's corners, clockwise from the top left.
     #[serde(default, skip_serializing_if = "is_default")]
     pub corners: [Option<String>; 4],
-    /// Its class in Tiled.
+    /// The tile's class in Tiled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub class: String,
-    /// Its custom properties.
+    /// The tile's custom properties.
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Data,
-    /// Its collision shapes, in pixels from the top left of its box.
+    /// The tile's collision shapes, in pixels from the top left of its `frame`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub shapes: Vec<Object>,
 }
 
-/// Mirrorings, in the order in which they apply.
+impl MapTile {
+    /// The id of the terrain on the tile's cell, and the ids of the terrains on its corners.
+    pub(crate) fn terrain_ids(
+        &self,
+        manifest: &Manifest,
+    ) -> (Option<TerrainId>, [Option<TerrainId>; 4]) {
+        let id = |name: &Option<String>| manifest.terrains.id(name.as_ref()?);
+        (id(&self.terrain), self.corners.each_ref().map(id))
+    }
+}
+
+/// The ways in which a tile is mirrored, in the order in which they are applied.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Flip {
-    /// x and y change places.
+    /// Whether x and y change places.
     #[serde(default, skip_serializing_if = "is_default")]
     pub diagonal: bool,
-    /// Left and right do.
+    /// Whether left and right change places.
     #[serde(default, skip_serializing_if = "is_default")]
     pub horizontal: bool,
-    /// Top and bottom do.
+    /// Whether top and bottom change places.
     #[serde(default, skip_serializing_if = "is_default")]
     pub vertical: bool,
 }

@@ -1,38 +1,49 @@
-//! The box around a sprite's art, and the rectangle around a box.
+//! Estimates the box that a sprite takes up, from the size of its art.
 
 use crate::depth::Volume;
 use crate::manifest::Sprite;
 use crate::{Footprint, Grid, Position, ScreenPoint, Shift};
 
-/// Ground that fills its cell may rise by less than this share of a tile, as tufts of grass do.
-const FLAT_SHARE: i32 = 4;
-
-/// What the settings say of a box holds. Art that is narrower than its cell gets a square as wide as
-/// itself, and all art a box as high as itself. A flat slab reaches down as far as its sides do.
+/// The box of a sprite that stands at a position.
+///
+/// A box that the settings give is used as it is. Otherwise the box stands on the sprite's
+/// footprint, or on a square as wide as the art if that is narrower than a cell, and is as high as
+/// the art. The box of a flat slab reaches down as far as the slab's sides do.
 pub fn fit_to_art(sprite: &Sprite, at: Position, grid: Grid) -> Volume {
-    let (declared, art) = (sprite.volume(at), sprite.quad(ScreenPoint::new(0, 0)).destination);
+    let declared = sprite.volume(at);
+    // This is the rectangle of the art, relative to its anchor.
+    let art = sprite.quad(ScreenPoint::new(0, 0)).destination;
     if sprite.ground.is_some() || art.is_empty() {
         return declared;
     }
-    let side = 2 * art.right().max(-art.origin.x) * Position::UNIT / grid.tile.width;
-    // A diamond's widest row may be a little short of its tile.
-    let is_narrow = sprite.footprint == Footprint::ONE && side < Position::UNIT * 7 / 8;
+
+    let art_width = 2 * art.right().max(-art.origin.x) * Position::UNIT / grid.tile.width;
+    // The widest row of a diamond may be a little short of its tile, and still fill the cell.
+    let is_narrow = sprite.footprint == Footprint::ONE && art_width < Position::UNIT * 7 / 8;
     let floor = if is_narrow {
-        Volume::standing(at, side.max(1), 0)
+        Volume::standing(at, art_width.max(1), 0)
     } else {
         Volume::new(declared.min(), Position { z: at.z, ..declared.max() })
     };
-    let Shift { x, y, .. } = floor.max() - floor.min();
-    let [east, south] = grid.basis();
-    let half_depth = (x * east.y + y * south.y) / (2 * Position::UNIT);
-    let (rise, drop) = (-art.origin.y - half_depth, art.bottom() - half_depth);
-    let is_flat = rise <= 0 || !is_narrow && FLAT_SHARE * rise < grid.tile.height;
-    let of_art = if is_flat || sprite.height_px.is_some() { 0 } else { grid.pixels_to_z(rise) };
-    let height = of_art.max(declared.max().z - at.z);
-    let below = if height == 0 && !is_narrow && FLAT_SHARE * drop >= grid.tile.height {
-        grid.pixels_to_z(drop)
-    } else {
-        0
-    };
-    Volume::new(floor.min() + Shift::new(0, 0, -below), floor.max() + Shift::new(0, 0, height))
+
+    // These are the pixels by which the art reaches above and below the floor's outline on the
+    // screen.
+    let (floor_size, [east, south]) = (floor.max() - floor.min(), grid.basis());
+    let half_floor_px = (floor_size.x * east.y + floor_size.y * south.y) / (2 * Position::UNIT);
+    let (above_px, below_px) = (-art.origin.y - half_floor_px, art.bottom() - half_floor_px);
+
+    let is_flat = above_px <= 0 || (!is_narrow && is_slight(above_px, grid));
+    let mut height = (declared.max().z - at.z).max(0);
+    if !is_flat && sprite.height_px.is_none() {
+        height = height.max(grid.pixels_to_z(above_px));
+    }
+    let is_slab = height == 0 && !is_narrow && !is_slight(below_px, grid);
+    let thickness = if is_slab { grid.pixels_to_z(below_px) } else { 0 };
+    Volume::new(floor.min() + Shift::new(0, 0, -thickness), floor.max() + Shift::new(0, 0, height))
+}
+
+/// Whether an overhang is under a quarter of a tile. Ground with no more than that, such as tufts
+/// of grass, still counts as flat.
+fn is_slight(overhang_px: i32, grid: Grid) -> bool {
+    4 * overhang_px < grid.tile.height
 }

@@ -1,83 +1,63 @@
-//! What lies flat under everything: terrains, and a map's floor tiles. It is kept in chunks.
+//! The ground of a scene, which lies flat under all its things: terrains, and a map's floor tiles.
 //!
-//! A map's terrain tiles show as they were painted until a cell beside them is painted in the game.
-//! From then on, that place is autotiled.
+//! A map's terrain tiles show as they were painted in the editor, until the game paints a cell
+//! beside them. From then on, that place is autotiled.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Look;
+use super::chunk::{CHUNK_SIDE, ChunkCells, cells_of, first_cell, locate};
 use crate::depth::Volume;
 use crate::spatial_hash::SpatialHash;
-use crate::terrain::{Autotiler, Stored};
-use crate::tileset::{Sets, Tilesets};
+use crate::terrain::{Autotiler, Tilesets, TilingMode};
 use crate::{
-    Cell, Chunk, Corner, Grid, Manifest, MapSize, Position, ScreenRect, Shift, SpriteId, TerrainId,
-    Tile, Tiling,
+    Cell, Chunk, Corner, Grid, Manifest, Position, ScreenRect, Shift, SpriteId, TerrainId, Tile,
+    Tiling,
 };
-
-const SIDE: i32 = 16;
-pub const CHUNK_CELLS: usize = (SIDE * SIDE) as usize;
 
 #[derive(Clone, Debug)]
 pub struct Ground {
-    /// The set of the terrains in `terrain_layers`.
+    /// The set that the terrains in `terrain_layers` are drawn with.
     pub tiling: Tiling,
-    /// Whether terrains are on the map's corners. Terrain cell (x, y) is then corner (x, y).
+    /// Whether the map was painted by its corners. The terrain of cell (x, y) then lies on corner
+    /// (x, y).
     pub is_on_corners: bool,
     pub chunks: HashMap<Chunk, ChunkCells>,
-    /// What the chunks' numbers stand for, from 1.
+    /// The map's flat tiles, which the layers of the chunks refer to.
     pub tiles: Vec<GroundTile>,
-    /// The layer of the map that has each terrain. A terrain whose set the game has changed is here too.
+    /// For each terrain of the map, the index of the layer that it is drawn with. A terrain also
+    /// gets an entry when [`Ground::set_tiling`] changes its set.
     pub terrain_layers: BTreeMap<TerrainId, u32>,
     tilesets: Tilesets,
-    /// How far any sprite of the ground reaches from its cell's centre.
-    reach: ScreenRect,
+    /// A rectangle, relative to the centre of a cell, that holds any sprite of the ground on that
+    /// cell.
+    sprite_bounds: ScreenRect,
     grid: Grid,
+    /// Where on the screen each chunk may draw.
     index: SpatialHash,
     /// The chunk that each key of `index` stands for.
     indexed_chunks: Vec<Chunk>,
-    /// Where the tiles of tall terrains may have changed.
+    /// The cells where the tiles of tall terrains may have changed. The scene turns those into
+    /// things.
     tall_edits: BTreeSet<Cell>,
-    /// It counts the edits.
+    /// How many edits there have been.
     revision: u64,
 }
 
-#[derive(Clone, Debug)]
-pub struct ChunkCells {
-    pub terrains: [Stored; CHUNK_CELLS],
-    pub is_autotiled: [bool; CHUNK_CELLS],
-    /// By [`layer_key`].
-    pub layers: BTreeMap<u32, Box<[u32; CHUNK_CELLS]>>,
-    /// That of its last edit.
-    pub revision: u64,
-}
-
+/// A flat tile of the map.
 #[derive(Clone, Copy, Debug)]
 pub struct GroundTile {
     pub look: Look,
+    /// Whether it is a terrain's tile, which is not drawn once its cell is autotiled.
     pub is_terrain: bool,
 }
 
-/// A sprite of the ground, with the layer and the pass that it is drawn in.
-pub type Flat = ([u32; 2], Look, Position);
-
-/// No map has this many layers.
-const LAYER_KEYS: u32 = 1 << 16;
-
-/// Where the tiles of one layer of a map are kept that are drawn among those of `host`, which is that
-/// layer or a lower one.
-pub fn layer_key(layer: u32, host: u32) -> u32 {
-    host + (layer - host) * LAYER_KEYS
-}
-
-pub fn chunk_of(cell: Cell) -> (Chunk, usize) {
-    let chunk = Chunk::new(cell.x.div_euclid(SIDE), cell.y.div_euclid(SIDE));
-    (chunk, (cell.y.rem_euclid(SIDE) * SIDE + cell.x.rem_euclid(SIDE)) as usize)
-}
-
-/// In draw order.
-fn cells_of(chunk: Chunk) -> impl Iterator<Item = Cell> {
-    MapSize::new(SIDE, SIDE).diagonals().map(move |cell| cell.step(chunk.x * SIDE, chunk.y * SIDE))
+/// A sprite of the ground, on the map.
+pub struct FlatSprite {
+    /// The index of the map's layer that it is drawn with, and then its terrain's pass.
+    pub stratum: [u32; 2],
+    pub look: Look,
+    pub position: Position,
 }
 
 impl Ground {
@@ -88,10 +68,10 @@ impl Ground {
             chunks: HashMap::new(),
             tiles: Vec::new(),
             terrain_layers: BTreeMap::new(),
-            tilesets: Tilesets::new(manifest),
-            reach: ScreenRect::default(),
+            tilesets: Tilesets::default(),
+            sprite_bounds: ScreenRect::default(),
             grid,
-            index: SpatialHash::new(grid, SIDE),
+            index: SpatialHash::new(grid, CHUNK_SIDE),
             indexed_chunks: Vec::new(),
             tall_edits: BTreeSet::new(),
             revision: 0,
@@ -100,218 +80,243 @@ impl Ground {
         ground
     }
 
-    /// Works out again all that follows from the manifest and the tiles.
+    /// Computes the private fields again, after the manifest or a public field has changed.
     pub fn reload(&mut self, manifest: &Manifest, grid: Grid) {
-        (self.tilesets, self.grid, self.index) =
-            (Tilesets::new(manifest), grid, SpatialHash::new(grid, SIDE));
+        self.grid = grid;
+        self.tilesets = Tilesets::new(manifest);
+        self.apply_tiling();
+        self.sprite_bounds = self.measure_sprites(manifest);
+
+        self.index = SpatialHash::new(grid, CHUNK_SIDE);
         self.indexed_chunks.clear();
-        self.choose_sets();
-        let terrains = manifest
-            .terrains
-            .iter()
-            .flat_map(|(.., terrain)| terrain.blob.iter().chain(&terrain.dual).flatten());
-        let looks = terrains
-            .filter_map(|name| manifest.sprites.id(name))
-            .map(Look::from)
-            .chain(self.tiles.iter().map(|tile| tile.look));
-        let drawn =
-            looks.map(|look| look.drawn_at(Position::default(), manifest, grid).bounds(manifest));
-        // Display tiles are half a cell off, and a later frame may be a little larger.
-        self.reach = drawn
-            .fold(ScreenRect::default(), ScreenRect::union)
-            .grown(grid.tile.width.max(grid.tile.height));
         for chunk in Vec::from_iter(self.chunks.keys().copied()) {
             self.add_to_index(chunk);
-            let cells = &self.chunks[&chunk];
-            let is_tall = |&cell: &Cell| {
-                cells.terrains[chunk_of(cell).1]
-                    .terrain()
-                    .is_some_and(|terrain| !self.tilesets.is_flat(terrain))
-            };
-            self.tall_edits.extend(cells_of(chunk).filter(is_tall));
+            let terrains = &self.chunks[&chunk].terrains;
+            for (cell, index) in cells_of(chunk) {
+                if terrains[index].get().is_some_and(|terrain| self.is_tall(terrain)) {
+                    self.tall_edits.insert(cell);
+                }
+            }
         }
     }
 
+    /// The rectangle around every terrain tile and every flat tile of the map, each put on cell (0,
+    /// 0).
+    fn measure_sprites(&self, manifest: &Manifest) -> ScreenRect {
+        let slots = manifest.terrains.iter().flat_map(|(.., one)| one.blob.iter().chain(&one.dual));
+        let terrain_tiles = slots.flatten().filter_map(|name| manifest.sprites.id(name));
+        let mut bounds = ScreenRect::default();
+        for look in terrain_tiles.map(Look::from).chain(self.tiles.iter().map(|tile| tile.look)) {
+            let drawn = look.drawn_at(Position::default(), manifest, self.grid);
+            bounds = bounds.union(drawn.bounds(manifest));
+        }
+        // The margin allows for display tiles, which lie half a cell off, and for later frames of
+        // an animation, which may be a little larger than the first.
+        bounds.grown(self.grid.tile.width.max(self.grid.tile.height))
+    }
+
+    /// Records the part of the screen that a chunk's sprites can reach.
     fn add_to_index(&mut self, chunk: Chunk) {
-        self.index.insert(self.indexed_chunks.len(), self.bounds(chunk));
+        let first = first_cell(chunk);
+        let floor = Volume::new(first.into(), first.step(CHUNK_SIDE, CHUNK_SIDE).into());
+        let (floor, sprites) = (floor.screen_bounds(self.grid), self.sprite_bounds);
+        let bounds = ScreenRect::from_edges(
+            floor.origin.x + sprites.origin.x,
+            floor.origin.y + sprites.origin.y,
+            floor.right() + sprites.right(),
+            floor.bottom() + sprites.bottom(),
+        );
+        self.index.insert(self.indexed_chunks.len(), bounds);
         self.indexed_chunks.push(chunk);
     }
 
-    fn bounds(&self, chunk: Chunk) -> ScreenRect {
-        let first = Cell::new(chunk.x * SIDE, chunk.y * SIDE);
-        let (floors, reach) = (
-            Volume::new(first.into(), first.step(SIDE, SIDE).into()).screen_bounds(self.grid),
-            self.reach,
-        );
-        ScreenRect::from_edges(
-            floors.origin.x + reach.origin.x,
-            floors.origin.y + reach.origin.y,
-            floors.right() + reach.right(),
-            floors.bottom() + reach.bottom(),
-        )
-    }
-
-    pub fn in_view(&self, view: ScreenRect) -> impl Iterator<Item = Chunk> {
+    /// The chunks that may draw something within a rectangle.
+    pub fn chunks_in(&self, view: ScreenRect) -> impl Iterator<Item = Chunk> {
         self.index.overlapping(view).map(|key| self.indexed_chunks[key])
     }
 
-    /// The chunk that has a cell, marked as changed, and the cell's place in it.
+    /// Returns the chunk that holds a cell, and the cell's index in it. The chunk is created if it
+    /// is missing, and is marked as changed.
     pub fn edit(&mut self, cell: Cell) -> (&mut ChunkCells, usize) {
-        let (chunk, place) = chunk_of(cell);
+        let (chunk, index) = locate(cell);
         if !self.chunks.contains_key(&chunk) {
             self.add_to_index(chunk);
         }
         self.revision += 1;
-        let empty = || ChunkCells {
-            terrains: [Stored::default(); CHUNK_CELLS],
-            is_autotiled: [false; CHUNK_CELLS],
-            layers: BTreeMap::new(),
-            revision: 0,
-        };
-        let cells = self.chunks.entry(chunk).or_insert_with(empty);
+        let cells = self.chunks.entry(chunk).or_insert_with(ChunkCells::empty);
         cells.revision = self.revision;
-        (cells, place)
+        (cells, index)
     }
 
-    fn shift(&self) -> Shift {
+    /// The offset from the centre of a cell to the point where that cell's terrain lies.
+    fn terrain_offset(&self) -> Shift {
         let half = if self.is_on_corners { -Position::HALF } else { 0 };
         Shift::new(half, half, 0)
     }
 
+    /// The point where a cell's terrain lies.
     pub fn position_of(&self, cell: Cell) -> Position {
-        Position::from(cell) + self.shift()
+        Position::from(cell) + self.terrain_offset()
     }
 
+    /// The cell whose terrain lies nearest to a position.
     pub fn cell_of(&self, at: Position) -> Cell {
-        Position::new(at.x - self.shift().x, at.y - self.shift().y, 0).cell()
+        let offset = self.terrain_offset();
+        Position::new(at.x - offset.x, at.y - offset.y, 0).cell()
     }
 
     pub fn terrain(&self, cell: Cell) -> Option<TerrainId> {
-        let (chunk, place) = chunk_of(cell);
-        self.chunks.get(&chunk)?.terrains[place].terrain()
+        let (chunk, index) = locate(cell);
+        self.chunks.get(&chunk)?.terrains[index].get()
     }
 
     pub fn is_tall(&self, terrain: TerrainId) -> bool {
         !self.tilesets.is_flat(terrain)
     }
 
+    /// Changes the terrain at a position, and tells whether that made a difference.
     pub fn paint(&mut self, at: Position, terrain: Option<TerrainId>) -> bool {
         let cell = self.cell_of(at);
         let old = self.terrain(cell);
         if old == terrain {
             return false;
         }
-        let (cells, place) = self.edit(cell);
-        cells.terrains[place] = terrain.into();
-        // A display tile on the map's cell (x, y) has the terrain cells from (x, y) to (x + 1, y + 1).
-        let side = if self.is_on_corners && self.tiling == Tiling::Dual { 2 } else { 3 };
-        for step in MapSize::new(3, 3).rows() {
-            let near = cell.step(step.x - 1, step.y - 1);
-            let (cells, place) = self.edit(near);
-            cells.is_autotiled[place] |= step.x < side && step.y < side;
-            if old.into_iter().chain(self.terrain(near)).any(|terrain| self.is_tall(terrain)) {
+        let (cells, index) = self.edit(cell);
+        cells.terrains[index] = terrain.into();
+
+        // On a map of display tiles, the tile on cell (x, y) shows the terrains from (x, y) to
+        // (x + 1, y + 1). The tiles to the east and the south of the edit do not show it, and stay.
+        let last_step = if self.is_on_corners && self.tiling == Tiling::Dual { 0 } else { 1 };
+        for near in cell.with_neighbours() {
+            let (cells, index) = self.edit(near);
+            if near.x - cell.x <= last_step && near.y - cell.y <= last_step {
+                cells.is_autotiled[index] = true;
+            }
+            if [old, self.terrain(near)].into_iter().flatten().any(|terrain| self.is_tall(terrain))
+            {
                 self.tall_edits.insert(near);
             }
         }
         true
     }
 
+    /// Has every flat terrain drawn with this set. If that is a change, all cells are autotiled.
     pub fn set_tiling(&mut self, tiling: Tiling) {
-        let sets = |ground: &Self| {
-            Vec::from_iter(
-                ground.tilesets.made_for().map(|(id, _)| ground.tilesets.tiling(id, Sets::Own)),
-            )
-        };
-        let before = (self.tiling, sets(self));
+        let before = (self.tiling, self.tiling_of_each_terrain());
         self.tiling = tiling;
-        self.choose_sets();
-        // A save keeps the choice by these entries.
-        for (terrain, _) in Vec::from_iter(self.tilesets.made_for()) {
-            if !self.is_tall(terrain) && self.tilesets.tiling(terrain, Sets::Own) != tiling {
+        self.apply_tiling();
+        // A flat terrain that still has the other set needs an entry in `terrain_layers`. A save
+        // stores those entries, which is how it keeps the choice.
+        for terrain in self.tilesets.ids() {
+            if !self.is_tall(terrain)
+                && self.tilesets.tiling(terrain, TilingMode::PerTerrain) != tiling
+            {
                 self.terrain_layers.insert(terrain, self.layer_of(terrain));
             }
         }
-        self.choose_sets();
-        if (self.tiling, sets(self)) == before {
-            return;
+        self.apply_tiling();
+        if (self.tiling, self.tiling_of_each_terrain()) != before {
+            self.autotile_everything();
         }
+    }
+
+    fn tiling_of_each_terrain(&self) -> Vec<Tiling> {
+        self.tilesets.ids().map(|id| self.tilesets.tiling(id, TilingMode::PerTerrain)).collect()
+    }
+
+    fn autotile_everything(&mut self) {
         for chunk in Vec::from_iter(self.chunks.keys().copied()) {
-            let has_terrain =
-                self.chunks[&chunk].terrains.iter().any(|stored| stored.terrain().is_some());
-            // The display tiles along a chunk's edges may be its neighbours'.
-            for step in
-                MapSize::new(3, 3).rows().filter(|&step| has_terrain || step == Cell::new(1, 1))
-            {
-                self.edit(Cell::new((chunk.x + step.x - 1) * SIDE, (chunk.y + step.y - 1) * SIDE))
-                    .0
-                    .is_autotiled
-                    .fill(true);
+            let has_terrain = self.chunks[&chunk].terrains.iter().any(|cell| cell.get().is_some());
+            // The display tiles along the edges of a chunk's terrain may lie in the chunks around
+            // it.
+            let margin = i32::from(has_terrain);
+            for y in chunk.y - margin..=chunk.y + margin {
+                for x in chunk.x - margin..=chunk.x + margin {
+                    let (cells, _) = self.edit(first_cell(Chunk::new(x, y)));
+                    cells.is_autotiled.fill(true);
+                }
             }
         }
     }
 
-    /// A terrain is drawn with the set that it was made for, unless the game has chosen one, or it
-    /// has to meet the map's own tiles of it.
-    fn choose_sets(&mut self) {
-        let is_for_all = self.tiling == Tiling::Dual && !self.is_on_corners;
+    /// Tells the tilesets which terrains to draw with `self.tiling`. Those are the terrains in
+    /// `terrain_layers` and the ones beneath them, because they have to meet the map's own tiles.
+    /// Other terrains keep the set that they were made for, unless the game has chosen the dual
+    /// set.
+    fn apply_tiling(&mut self) {
+        let game_chose_dual = self.tiling == Tiling::Dual && !self.is_on_corners;
         let on_map = self.terrain_layers.keys().flat_map(|&terrain| self.tilesets.layers(terrain));
         let on_map = BTreeSet::from_iter(on_map.copied());
-        self.tilesets
-            .choose(|terrain| (is_for_all || on_map.contains(&terrain)).then_some(self.tiling));
+        self.tilesets.override_tilings(|terrain| {
+            (game_chose_dual || on_map.contains(&terrain)).then_some(self.tiling)
+        });
     }
 
-    fn autotiler(&self, sets: Sets) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
-        Autotiler { tilesets: &self.tilesets, sets, seed: 0, terrain_at: |cell| self.terrain(cell) }
+    fn autotiler(
+        &self,
+        mode: TilingMode,
+    ) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
+        Autotiler { tilesets: &self.tilesets, mode, seed: 0, terrain_at: |cell| self.terrain(cell) }
     }
 
-    pub fn next_tall_cell(&mut self) -> Option<Cell> {
+    /// Takes one of the cells whose [tall tiles](Ground::tall_tiles) may have changed.
+    pub fn pop_tall_edit(&mut self) -> Option<Cell> {
         self.tall_edits.pop_first()
     }
 
+    /// The tiles of the tall terrains on a cell. They are always blob tiles, because a thing may
+    /// stand between the parts of a display tile.
     pub fn tall_tiles(&self, cell: Cell) -> impl Iterator<Item = SpriteId> {
-        self.autotiler(Sets::AllBlob)
+        self.autotiler(TilingMode::AllBlob)
             .blob_tiles(cell, self.terrain(cell))
             .filter(|tile| self.is_tall(tile.terrain))
             .map(|tile| tile.sprite)
     }
 
-    /// Cell by cell, from the back.
-    pub fn each_sprite(&self, chunk: Chunk, mut found: impl FnMut(Flat)) {
+    /// Calls `visit` with each flat sprite of a chunk, cell by cell from the back.
+    pub fn for_each_sprite(&self, chunk: Chunk, mut visit: impl FnMut(FlatSprite)) {
         let Some(cells) = self.chunks.get(&chunk) else { return };
-        let (autotiler, has_dual) = (self.autotiler(Sets::Own), self.tilesets.uses(Tiling::Dual));
-        for cell in cells_of(chunk) {
-            let place = chunk_of(cell).1;
-            for (&layer, numbers) in &cells.layers {
-                let tile = numbers[place].checked_sub(1).map(|number| self.tiles[number as usize]);
-                if let Some(tile) =
-                    tile.filter(|tile| !tile.is_terrain || !cells.is_autotiled[place])
-                {
-                    found(([layer % LAYER_KEYS, 0], tile.look, cell.into()));
+        let autotiler = self.autotiler(TilingMode::PerTerrain);
+        let has_dual = self.tilesets.uses(Tiling::Dual);
+        for (cell, index) in cells_of(chunk) {
+            let is_autotiled = cells.is_autotiled[index];
+            for (key, numbers) in &cells.layers {
+                let Some(tile_index) = numbers[index].checked_sub(1) else { continue };
+                let GroundTile { look, is_terrain } = self.tiles[tile_index as usize];
+                if !(is_terrain && is_autotiled) {
+                    visit(FlatSprite { stratum: [key.host(), 0], look, position: cell.into() });
                 }
             }
-            if !cells.is_autotiled[place] {
+            if !is_autotiled {
                 continue;
             }
-            let corner = if self.is_on_corners {
-                Corner::new(cell.x + 1, cell.y + 1)
-            } else {
-                Corner::new(cell.x, cell.y)
-            };
-            let mut add = |tile: Tile, position| {
-                if !self.is_tall(tile.terrain) {
-                    found(([self.layer_of(tile.terrain), tile.pass], tile.sprite.into(), position));
-                }
-            };
             if has_dual {
-                let position = Position::from(corner) + self.shift();
-                autotiler.dual_tiles(corner, None).for_each(|tile| add(tile, position));
+                // On a map that was painted by its corners, this puts the display tile on the cell
+                // itself.
+                let step = i32::from(self.is_on_corners);
+                let corner = Corner::new(cell.x + step, cell.y + step);
+                let position = Position::from(corner) + self.terrain_offset();
+                let tiles = autotiler.dual_tiles(corner, None);
+                tiles.filter_map(|tile| self.flat_sprite(tile, position)).for_each(&mut visit);
             }
             let position = self.position_of(cell);
-            autotiler.blob_tiles(cell, self.terrain(cell)).for_each(|tile| add(tile, position));
+            let tiles = autotiler.blob_tiles(cell, self.terrain(cell));
+            tiles.filter_map(|tile| self.flat_sprite(tile, position)).for_each(&mut visit);
         }
     }
 
-    /// A terrain is drawn among the map's tiles of it, and never under those of a terrain beneath it.
+    /// An autotiled tile as a sprite of the ground. It is `None` for a tall tile, which is a thing.
+    fn flat_sprite(&self, tile: Tile, position: Position) -> Option<FlatSprite> {
+        if self.is_tall(tile.terrain) {
+            return None;
+        }
+        let stratum = [self.layer_of(tile.terrain), tile.pass];
+        Some(FlatSprite { stratum, look: tile.sprite.into(), position })
+    }
+
+    /// The index of the map's layer that a terrain's autotiled tiles are drawn with. It is the
+    /// highest layer that has this terrain or one beneath it, or else the lowest layer that has any
+    /// terrain.
     fn layer_of(&self, terrain: TerrainId) -> u32 {
         let layers =
             self.tilesets.layers(terrain).iter().filter_map(|layer| self.terrain_layers.get(layer));

@@ -1,62 +1,55 @@
-//! A map becomes a scene's ground, terrains and things.
+//! Loads a map into a scene. Its tiles become the scene's ground, terrains and things.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::ground::{CHUNK_CELLS, Ground, GroundTile, layer_key};
+use super::chunk::{CHUNK_CELLS, LayerKey};
+use super::ground::{Ground, GroundTile};
 use super::things::Source;
 use super::{Look, Scene, ThingId, boxes};
-use crate::map::{Content, MapTile, TileIndex};
+use crate::map::{Content, TileIndex};
 use crate::{Manifest, Map, MapSprite, Offset, Position, TerrainId, Tiling};
 
 impl Scene {
-    /// Takes over a map, in place of all terrain and any earlier map. The things that the game has
-    /// added stay.
+    /// Loads a map, in place of all terrain and any earlier map. The things that the game has added
+    /// stay.
     ///
-    /// Its flat tiles at floor level become the ground, and are drawn under everything, layer by layer.
-    /// The rest become things. The map must have been read with this manifest.
+    /// The map's flat tiles at floor level become the ground, and are drawn under everything, layer
+    /// by layer. The rest become things. The map must have been read with this manifest.
     pub fn load(&mut self, manifest: &Manifest, map: &Map) {
-        self.clear_tall_tiles();
-        let of_old_map = self.things.iter().filter(|thing| !thing.source.is_game());
-        for thing in Vec::from_iter(of_old_map.map(|thing| thing.id)) {
-            self.things.remove(thing);
-        }
+        self.remove_map_things();
         self.ground = Ground::new(manifest, self.grid);
         self.load_terrains(manifest, map);
-        self.animations.clear();
-        let mut animation_of = |tile: &MapTile| {
-            self.animations.push(tile.animation.clone()?);
-            Some(self.animations.len() as u32 - 1)
-        };
-        let animations = Vec::from_iter(map.tiles.iter().map(&mut animation_of));
-        // What a tile is on one cell of a layer, it is on all.
-        let mut numbers = HashMap::<(usize, TileIndex), Option<u32>>::new();
-        for placed in map.sprites(manifest, Duration::ZERO) {
-            let look =
-                |at| self.look_of(&placed, at, animations[usize::from(placed.index)], manifest);
-            let (on_cell, standing) = (look(placed.cell.into()), look(placed.position));
-            let host = placed.host as u32;
-            let number = match placed.object {
+        let animation_indices = self.load_animations(map);
+
+        // A tile that is ground on one cell of a layer is ground on all of them. So the result of
+        // `add_ground_tile` is kept for each pair of a layer and a tile.
+        let mut ground_tiles = HashMap::<(usize, TileIndex), Option<u32>>::new();
+        for sprite in map.sprites(manifest, Duration::ZERO) {
+            let animation = animation_indices[usize::from(sprite.index)];
+            let ground_tile = match sprite.object {
                 Some(_) => None,
-                None => *numbers
-                    .entry((placed.layer_index, placed.index))
-                    .or_insert_with(|| self.add_ground_tile(&placed, on_cell, host, manifest)),
+                None => *ground_tiles
+                    .entry((sprite.layer_index, sprite.index))
+                    .or_insert_with(|| self.add_ground_tile(&sprite, animation, manifest)),
             };
-            if let Some(number) = number {
-                let (cells, cell) = self.ground.edit(placed.cell);
-                let layer = cells.layers.entry(layer_key(placed.layer_index as u32, host));
-                layer.or_insert_with(|| Box::new([0; CHUNK_CELLS]))[cell] = number;
-            } else if !self.is_drawn_by_terrain(&placed, manifest) {
+            if let Some(number) = ground_tile {
+                let key = LayerKey::new(sprite.layer_index as u32, sprite.host as u32);
+                let (cells, index) = self.ground.edit(sprite.cell);
+                cells.layers.entry(key).or_insert_with(|| Box::new([0; CHUNK_CELLS]))[index] =
+                    number;
+            } else if !self.is_drawn_by_terrain(&sprite, manifest) {
+                let look = self.look_of(&sprite, sprite.position, animation, manifest);
                 let source =
-                    placed.object.map_or(Source::MapTile, |object| Source::MapObject(object.id));
-                self.things.add(standing, placed.position, source);
+                    sprite.object.map_or(Source::MapTile, |object| Source::MapObject(object.id));
+                self.things.add(look, sprite.position, source);
             }
         }
         self.ground.reload(manifest, self.grid);
         self.view.is_outdated = true;
     }
 
-    /// The thing that draws the map's object with this number, if that is a tile.
+    /// The thing that draws the map's object with this id, if that object is a tile.
     pub fn object(&self, number: u32) -> Option<ThingId> {
         self.things
             .iter()
@@ -64,6 +57,16 @@ impl Scene {
             .map(|thing| thing.id)
     }
 
+    /// Removes every thing that the game has not added itself.
+    fn remove_map_things(&mut self) {
+        self.clear_tall_tiles();
+        let of_map = self.things.iter().filter(|thing| !thing.source.is_game());
+        for thing in Vec::from_iter(of_map.map(|thing| thing.id)) {
+            self.things.remove(thing);
+        }
+    }
+
+    /// Gives the ground the terrains of the map's visible layers that have no offset.
     fn load_terrains(&mut self, manifest: &Manifest, map: &Map) {
         let has_corners = map.tiles.iter().any(|tile| tile.corners.iter().any(Option::is_some));
         self.ground.is_on_corners =
@@ -74,77 +77,93 @@ impl Scene {
         });
         for cell in terrains.size().rows() {
             let Some(terrain) = terrains.get(cell) else { continue };
-            let (cells, place) = self.ground.edit(cell.step(map.origin.x, map.origin.y));
-            cells.terrains[place] = Some(terrain).into();
+            let (cells, index) = self.ground.edit(cell.step(map.origin.x, map.origin.y));
+            cells.terrains[index] = Some(terrain).into();
         }
     }
 
-    /// The terrains that a tile puts in the scene.
-    fn terrains_of<'a>(
-        &self,
-        placed: &MapSprite<'a>,
-        manifest: &'a Manifest,
-    ) -> impl Iterator<Item = TerrainId> + use<'a> {
-        let names = if self.ground.is_on_corners {
-            &placed.tile.corners[..]
+    /// Replaces the scene's animations with the map's. For each of the map's tiles, it returns the
+    /// index of that tile's animation, if it has one.
+    fn load_animations(&mut self, map: &Map) -> Vec<Option<u32>> {
+        self.animations.clear();
+        let mut indices = vec![None; map.tiles.len()];
+        for (tile, index) in map.tiles.iter().zip(&mut indices) {
+            if let Some(animation) = &tile.animation {
+                *index = Some(self.animations.len() as u32);
+                self.animations.push(animation.clone());
+            }
+        }
+        indices
+    }
+
+    /// The terrains that a map's sprite puts on the ground. Objects and layers with an offset put
+    /// none.
+    fn terrains_of(&self, sprite: &MapSprite, manifest: &Manifest) -> Vec<TerrainId> {
+        if sprite.object.is_some() || sprite.layer.offset != Offset::ZERO {
+            return Vec::new();
+        }
+        let (on_cell, on_corners) = sprite.tile.terrain_ids(manifest);
+        if self.ground.is_on_corners {
+            on_corners.into_iter().flatten().collect()
         } else {
-            std::slice::from_ref(&placed.tile.terrain)
-        };
-        let counts = placed.object.is_none() && placed.layer.offset == Offset::ZERO;
-        names.iter().flatten().filter(move |_| counts).filter_map(|name| manifest.terrains.id(name))
+            on_cell.into_iter().collect()
+        }
     }
 
-    /// Whether it is the tile of a tall terrain that the scene draws itself.
-    fn is_drawn_by_terrain(&self, placed: &MapSprite, manifest: &Manifest) -> bool {
-        let mut terrains = self.terrains_of(placed, manifest);
-        let is_on_top = |terrain| {
-            self.ground.is_on_corners
-                || self
-                    .ground
-                    .terrain(placed.cell)
-                    .is_some_and(|top| manifest.layers_downward(top).any(|layer| layer == terrain))
-        };
-        terrains.any(|terrain| self.ground.is_tall(terrain) && is_on_top(terrain))
+    /// Whether a map's sprite is the tile of a tall terrain that the ground has too. The scene
+    /// autotiles those itself, so the map's sprite is left out.
+    fn is_drawn_by_terrain(&self, sprite: &MapSprite, manifest: &Manifest) -> bool {
+        let mut tall = self.terrains_of(sprite, manifest);
+        tall.retain(|&terrain| self.ground.is_tall(terrain));
+        if tall.is_empty() {
+            return false;
+        }
+        if self.ground.is_on_corners {
+            return true;
+        }
+        // A higher layer of the map may have put an unrelated terrain on the cell.
+        let Some(top) = self.ground.terrain(sprite.cell) else { return false };
+        manifest.layers_downward(top).any(|layer| tall.contains(&layer))
     }
 
-    /// Its number among the ground's tiles, if it is one.
+    /// If a map's sprite is flat, adds it to the ground's `tiles` and returns its index there, plus
+    /// 1.
     fn add_ground_tile(
         &mut self,
-        placed: &MapSprite,
-        look: Look,
-        layer: u32,
+        sprite: &MapSprite,
+        animation: Option<u32>,
         manifest: &Manifest,
     ) -> Option<u32> {
-        let terrains = Vec::from_iter(self.terrains_of(placed, manifest));
-        let is_flat = match terrains[..] {
-            _ if matches!(placed.layer.content, Content::Image(_)) => true,
-            [] => {
-                boxes::fit_to_art(&manifest.sprites[look.sprite], placed.position, self.grid)
-                    .max()
-                    .z
-                    <= 0
-            }
-            _ => !terrains.iter().any(|&terrain| self.ground.is_tall(terrain)),
+        let terrains = self.terrains_of(sprite, manifest);
+        let is_flat = if matches!(sprite.layer.content, Content::Image(_)) {
+            true
+        } else if terrains.is_empty() {
+            let art = &manifest.sprites[sprite.drawn.sprite];
+            boxes::fit_to_art(art, sprite.position, self.grid).max().z <= 0
+        } else {
+            !terrains.iter().any(|&terrain| self.ground.is_tall(terrain))
         };
-        is_flat.then(|| {
-            for &terrain in &terrains {
-                self.ground.terrain_layers.entry(terrain).or_insert(layer);
-            }
-            self.ground.tiles.push(GroundTile { look, is_terrain: !terrains.is_empty() });
-            self.ground.tiles.len() as u32
-        })
+        if !is_flat {
+            return None;
+        }
+        for &terrain in &terrains {
+            self.ground.terrain_layers.entry(terrain).or_insert(sprite.host as u32);
+        }
+        let look = self.look_of(sprite, sprite.cell.into(), animation, manifest);
+        self.ground.tiles.push(GroundTile { look, is_terrain: !terrains.is_empty() });
+        Some(self.ground.tiles.len() as u32)
     }
 
-    /// What draws it just where the map does, from this position.
+    /// A look that, at the position `at`, draws a map's sprite exactly where the map does.
     fn look_of(
         &self,
-        placed: &MapSprite,
+        sprite: &MapSprite,
         at: Position,
         animation: Option<u32>,
         manifest: &Manifest,
     ) -> Look {
-        let look = Look { animation, style: placed.drawn.style, ..placed.drawn.sprite.into() };
-        let plain = look.drawn_at(at, manifest, self.grid).anchor;
-        Look { offset: [0, 1].map(|axis| placed.drawn.anchor[axis] - plain[axis]), ..look }
+        let look = Look { animation, style: sprite.drawn.style, ..sprite.drawn.sprite.into() };
+        let without_offset = look.drawn_at(at, manifest, self.grid).anchor;
+        Look { offset: [0, 1].map(|axis| sprite.drawn.anchor[axis] - without_offset[axis]), ..look }
     }
 }

@@ -3,8 +3,8 @@
 //! ```
 //! # use std::time::Duration;
 //! # use tilekiln_runtime::*;
-//! # let manifest = &Manifest::from_json(include_str!("../../../../tests/stored/island-1/manifest.json"))?;
-//! # let json = include_str!("../../../../tests/stored/island-1/map.json");
+//! # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
+//! # let json = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/map.json"));
 //! let mut scene = Scene::new(manifest);
 //! scene.load(manifest, &Map::from_json(json, manifest)?);
 //! let guest = scene.add(manifest.sprites.id("characters/guest").unwrap(), Cell::new(3, 2));
@@ -22,12 +22,15 @@
 //! ```
 
 mod boxes;
+mod chunk;
 mod frame;
 mod ground;
 mod load;
+mod look;
 mod pick;
 mod saved;
 mod things;
+mod view;
 
 use std::collections::HashMap;
 
@@ -39,71 +42,49 @@ pub use things::{Owner, ThingId};
 use crate::depth::Volume;
 pub use crate::depth::value::Depth;
 use crate::manifest::Animation;
-use crate::{Cell, Drawn, Grid, Manifest, Position, SpriteId, Style, TerrainId, Tiling};
-use frame::View;
+use crate::{Cell, Grid, Manifest, Position, SpriteId, TerrainId, Tiling};
 use ground::Ground;
+use look::Look;
 use things::{Source, Things};
+use view::View;
 
 /// Terrain on a grid with no edges, a map's tiles, and sprites that are added, moved and removed.
 ///
 /// Edits are cheap, and take effect in the next [`frame`](Self::frame) or [`update`](Self::update).
-/// Those cost what has changed and what is in view, whatever the size of the scene, and allocate
-/// only for a busier frame or a new place. Every call must be given the same manifest, until a
-/// [`reload`](Self::reload).
+/// The cost of those depends on what has changed and what is in view, not on the size of the scene.
+/// They allocate only when a frame is busier than those before it, or things reach a new place.
+/// Every call must be given the same manifest, until a [`reload`](Self::reload).
+///
+/// ```
+/// # use tilekiln_runtime::*;
+/// # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
+/// let mut scene = Scene::new(manifest);
+/// let wall = scene.add(manifest.sprites.id("blocks/wall").unwrap(), Cell::new(2, 2));
+/// let guest = scene.add(manifest.sprites.id("characters/guest").unwrap(), Cell::new(1, 2));
+/// scene.update(manifest);
+/// assert!(scene.shown(guest).unwrap().depth < scene.shown(wall).unwrap().depth);
+///
+/// // The guest steps in front of the wall.
+/// scene.move_to(guest, Cell::new(3, 2));
+/// scene.update(manifest);
+/// assert!(scene.shown(guest).unwrap().depth > scene.shown(wall).unwrap().depth);
+/// # Ok::<(), ManifestError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Scene {
     grid: Grid,
     ground: Ground,
     things: Things,
-    /// The tiles of tall terrains, which are ordered among the things.
+    /// For each cell, the things that draw its tall terrains. Those need a depth, unlike flat
+    /// terrains.
     tall_tiles: HashMap<Cell, Vec<ThingId>>,
-    /// The frames of the map's tiles that move.
+    /// The animations of the map's tiles. A [`Look`] refers to one by its index.
     animations: Vec<Animation>,
     view: View,
 }
 
-/// What is drawn for a thing or a tile, wherever that is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Look {
-    sprite: SpriteId,
-    /// A place among the scene's animations.
-    animation: Option<u32>,
-    /// From where its position puts its anchor.
-    offset: [f32; 2],
-    style: Style,
-}
-
-impl From<SpriteId> for Look {
-    fn from(sprite: SpriteId) -> Self {
-        Self { sprite, animation: None, offset: [0.0; 2], style: Style::default() }
-    }
-}
-
-impl Look {
-    /// At its first frame.
-    fn drawn_at(self, position: Position, manifest: &Manifest, grid: Grid) -> Drawn {
-        let at = grid.to_screen(position)
-            + grid.footprint_centre(manifest.sprites[self.sprite].footprint);
-        Drawn {
-            sprite: self.sprite,
-            anchor: [at.x as f32 + self.offset[0], at.y as f32 + self.offset[1]],
-            style: self.style,
-        }
-    }
-
-    fn animation<'a>(
-        self,
-        manifest: &'a Manifest,
-        animations: &'a [Animation],
-    ) -> Option<&'a Animation> {
-        self.animation
-            .map(|place| &animations[place as usize])
-            .or(manifest.sprites[self.sprite].animation.as_deref())
-    }
-}
-
 impl Scene {
-    /// An empty one.
+    /// Creates an empty scene.
     ///
     /// # Panics
     ///
@@ -120,7 +101,7 @@ impl Scene {
         }
     }
 
-    /// Takes over a [reloaded](Manifest::reload) manifest, and keeps all that is in the scene.
+    /// Switches to a [reloaded](Manifest::reload) manifest, and keeps all that is in the scene.
     pub fn reload(&mut self, manifest: &Manifest) {
         self.grid = manifest.grid.unwrap_or(self.grid);
         self.ground.reload(manifest, self.grid);
@@ -130,34 +111,36 @@ impl Scene {
         self.view.is_outdated = true;
     }
 
-    /// Puts a sprite in the scene, with its smallest cell at this place. Its box follows from its art.
+    /// Adds a sprite to the scene, with its north-west cell at this position. The thing's box is
+    /// estimated from its art.
     pub fn add(&mut self, sprite: SpriteId, at: impl Into<Position>) -> ThingId {
         self.things.add(sprite.into(), at.into(), Source::Game)
     }
 
-    /// Takes a thing out, and tells whether it was there. The other edits ignore one that is gone.
+    /// Removes a thing, and tells whether it was there. The other edits ignore a thing that is
+    /// gone.
     pub fn remove(&mut self, thing: ThingId) -> bool {
         self.things.remove(thing)
     }
 
-    /// Puts a thing somewhere else.
+    /// Moves a thing to another position.
     pub fn move_to(&mut self, thing: ThingId, at: impl Into<Position>) {
         self.things.edit(thing, |thing| thing.position = at.into());
     }
 
-    /// Has a thing show another sprite, such as its next frame.
+    /// Changes the sprite that a thing shows, for example to its next frame.
     pub fn set_sprite(&mut self, thing: ThingId, sprite: SpriteId) {
         self.things
             .edit(thing, |thing| thing.look = Look { sprite, animation: None, ..thing.look });
     }
 
-    /// Has a thing's red, green, blue and alpha multiplied by these, out of 255.
+    /// Sets the factors, out of 255, that a thing's red, green, blue and alpha are multiplied by.
     pub fn set_tint(&mut self, thing: ThingId, tint: [u8; 4]) {
         self.things.edit(thing, |thing| thing.look.style.tint = tint);
     }
 
-    /// Says whose a thing is that the game has added. An engine's plugin finds its entities' things in
-    /// a restored scene by this.
+    /// Gives an owner to a thing that the game has added. An engine's plugin uses the owner to find
+    /// its entities' things in a restored scene.
     pub fn set_owner(&mut self, thing: ThingId, owner: Owner) {
         if let Some(thing) = self.things.get_mut(thing)
             && thing.source.is_game()
@@ -174,17 +157,19 @@ impl Scene {
         })
     }
 
-    /// Where a thing is; none if it is gone.
+    /// A thing's position, or `None` if the thing is gone.
     pub fn position(&self, thing: ThingId) -> Option<Position> {
         Some(self.things.get(thing)?.position)
     }
 
-    /// A thing as of the last update, in view or not; none if it is gone, or was added since.
+    /// A thing as of the last update, in view or not. It is `None` if the thing is gone, or was
+    /// added since.
     pub fn shown(&self, thing: ThingId) -> Option<Shown> {
         self.things.shown(thing)
     }
 
-    /// The things whose boxes share room with this one, as of the last update, each with its own.
+    /// The things whose boxes intersect this one, as of the last update. Each comes with its own
+    /// box.
     pub fn intersecting(&self, volume: Volume) -> impl Iterator<Item = (ThingId, Volume)> {
         let near = self.things.near(volume.screen_bounds(self.grid));
         near.map(|thing| (thing.id, self.things.volume(thing.id)))
@@ -193,7 +178,7 @@ impl Scene {
 
     /// Changes the terrain at a place, and tells whether that made a difference.
     ///
-    /// On a map that was painted by its corners, terrains are on those, and this is the nearest.
+    /// On a map that was painted by its corners, this paints the corner nearest to the place.
     pub fn paint(&mut self, at: impl Into<Position>, terrain: Option<TerrainId>) -> bool {
         self.ground.paint(at.into(), terrain)
     }
@@ -203,27 +188,33 @@ impl Scene {
         self.ground.terrain(self.ground.cell_of(at.into()))
     }
 
-    /// The set that was last [chosen](Scene::set_tiling), or else the one that the map was painted with.
+    /// The set that was last [chosen](Scene::set_tiling), or else the one that the map was painted
+    /// with.
     pub fn tiling(&self) -> Tiling {
         self.ground.tiling
     }
 
     /// Draws all flat terrains from this set, the map's too. Until then, each is drawn from the set
-    /// that the map has it in, or else the one that it was made for. Tall ones are always drawn cell by
-    /// cell, since a thing may stand between the parts of a display tile.
+    /// that the map has it in, or else the one that it was made for. Tall ones are always drawn
+    /// cell by cell, since a thing may stand between the parts of a display tile.
     pub fn set_tiling(&mut self, tiling: Tiling) {
         self.ground.set_tiling(tiling);
     }
 
+    /// Removes the things that draw tall terrains.
     fn clear_tall_tiles(&mut self) {
         let mut tiles = Vec::from_iter(self.tall_tiles.drain().flat_map(|(_, tiles)| tiles));
+        // The order of removal decides which slots later things get, so it must not vary by run.
         tiles.sort_unstable();
-        tiles.into_iter().for_each(|tile| _ = self.things.remove(tile));
+        for tile in tiles {
+            self.things.remove(tile);
+        }
     }
 
-    /// Works the edits in: boxes, tall terrains' tiles and depths. [`Scene::frame`] does this itself.
+    /// Applies the edits, by computing the tiles of tall terrains and each thing's box and depth.
+    /// [`Scene::frame`] calls this itself.
     pub fn update(&mut self, manifest: &Manifest) {
-        while let Some(cell) = self.ground.next_tall_cell() {
+        while let Some(cell) = self.ground.pop_tall_edit() {
             for old in self.tall_tiles.remove(&cell).into_iter().flatten() {
                 self.things.remove(old);
             }

@@ -1,4 +1,4 @@
-//! What is seen at a pixel.
+//! Picking: finds the thing or the ground that is seen at a pixel.
 
 use super::things::Source;
 use super::{Scene, Shown, ThingId};
@@ -9,11 +9,11 @@ use crate::{Cell, Grid, Manifest, PageId, PagePoint, Position, ScreenPoint, Shif
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pick {
-    /// None for the ground, and for a tall terrain.
+    /// The thing that is seen. It is `None` for the ground, and for a tall terrain.
     pub thing: Option<ThingId>,
-    /// The cell that it stands on. On a plateau, that is the one whose top or side is seen.
+    /// The cell under `position`. On a plateau, that is the cell whose top or side is seen.
     pub cell: Cell,
-    /// The point of the ground, or of the thing's box.
+    /// The point that is seen, on the ground or on the thing's box.
     pub position: Position,
 }
 
@@ -23,7 +23,7 @@ impl Scene {
     /// ```
     /// # use std::time::Duration;
     /// # use tilekiln_runtime::*;
-    /// # let manifest = &Manifest::from_json(include_str!("../../../../tests/stored/island-1/manifest.json"))?;
+    /// # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
     /// let mut scene = Scene::new(manifest);
     /// let wall = scene.add(manifest.sprites.id("blocks/wall").unwrap(), Cell::new(0, 0));
     /// scene.frame(manifest, ScreenRect::from_edges(-99, -99, 99, 99), Duration::ZERO);
@@ -35,11 +35,12 @@ impl Scene {
     pub fn pick(&self, manifest: &Manifest, pixel: ScreenPoint) -> Pick {
         self.pick_by(pixel, |shown| {
             shown.drawn.pixel_at(manifest, pixel).is_some()
-                && entry(shown.volume, pixel, self.grid).is_some()
+                && ray_hit(shown.volume, pixel, self.grid).is_some()
         })
     }
 
-    /// As [`Scene::pick`], to the pixel, for a game that can tell whether a page's pixel is opaque.
+    /// Like [`Scene::pick`], but it sees through a sprite's transparent pixels. The game supplies
+    /// `is_opaque`, which tells whether a pixel of a page is opaque.
     pub fn pick_opaque(
         &self,
         manifest: &Manifest,
@@ -53,40 +54,41 @@ impl Scene {
         })
     }
 
+    /// Picks the frontmost thing of the last frame that `is_hit` accepts, or else the ground.
     fn pick_by(&self, pixel: ScreenPoint, is_hit: impl Fn(&Shown) -> bool) -> Pick {
-        let mut hits = self.view.things.iter().rev().filter(|shown| is_hit(shown));
-        let Some((shown, thing)) =
-            hits.find_map(|shown| Some((shown, self.things.get(shown.thing)?)))
-        else {
-            return Pick {
-                thing: None,
-                cell: self.grid.pick(pixel),
-                position: self.grid.position_at(pixel, 0),
-            };
-        };
-        let (min, max) = (shown.volume.min(), shown.volume.max() + Shift::new(-1, -1, 0));
-        let at = entry(shown.volume, pixel, self.grid).unwrap_or(thing.position);
-        let position = Position::new(
-            at.x.min(max.x).max(min.x),
-            at.y.min(max.y).max(min.y),
-            at.z.clamp(min.z, max.z),
-        );
-        Pick {
-            thing: Some(thing.id).filter(|_| thing.source != Source::Terrain),
-            cell: position.cell(),
-            position,
+        for shown in self.view.things.iter().rev().filter(|shown| is_hit(shown)) {
+            let Some(thing) = self.things.get(shown.thing) else { continue };
+            // Art may hang over its box, and the line of sight then misses the box.
+            let seen = ray_hit(shown.volume, pixel, self.grid).unwrap_or(thing.position);
+            let position = clamp_into(shown.volume, seen);
+            let thing = if thing.source == Source::Terrain { None } else { Some(thing.id) };
+            return Pick { thing, cell: position.cell(), position };
         }
+        Pick { thing: None, cell: self.grid.pick(pixel), position: self.grid.position_at(pixel, 0) }
     }
 }
 
-/// Where the line of sight through a pixel first meets a box.
-fn entry(volume: Volume, pixel: ScreenPoint, grid: Grid) -> Option<Position> {
+/// The point of a box that is nearest to `at`. It stays just inside the box's east and south faces,
+/// because a point on those faces would belong to the next cell.
+fn clamp_into(volume: Volume, at: Position) -> Position {
+    let (min, max) = (volume.min(), volume.max() + Shift::new(-1, -1, 0));
+    Position::new(at.x.min(max.x).max(min.x), at.y.min(max.y).max(min.y), at.z.clamp(min.z, max.z))
+}
+
+/// The point where the line of sight through a pixel first meets a box, or `None` if it misses.
+fn ray_hit(volume: Volume, pixel: ScreenPoint, grid: Grid) -> Option<Position> {
     let (min, max) = (volume.min(), volume.max());
-    let top = grid.position_at(pixel, max.z);
-    // From the height of the box's top, the line goes back as it goes down.
-    let (along_x, _) = grid.toward_viewer().step();
-    let back = (top.y - max.y).max(along_x * (top.x - max.x)).max(0);
+    // The line starts at the height of the box's top. If it is in front of the box there, it is
+    // followed away from the viewer, and so downward, until it has passed the box's front faces.
+    let start = grid.position_at(pixel, max.z);
+    let (east, south) = grid.toward_viewer().step();
+    let back = (east * (start.x - max.x)).max(south * (start.y - max.y)).max(0);
     let down = i64::from(back) * i64::from(grid.tile.height) / i64::from(grid.block_px);
-    let at = Position::new(top.x - along_x * back, top.y - back, max.z.saturating_sub(down as i32));
-    ((min.x..=max.x).contains(&at.x) && at.y >= min.y && at.z >= min.z).then_some(at)
+    let at = Position::new(
+        start.x - east * back,
+        start.y - south * back,
+        max.z.saturating_sub(down as i32),
+    );
+    let is_on_box = (min.x..=max.x).contains(&at.x) && at.y >= min.y && at.z >= min.z;
+    is_on_box.then_some(at)
 }

@@ -1,32 +1,45 @@
-//! A scene, by names.
+//! Saves and restores a scene. A save refers to sprites and terrains by name, because their ids
+//! change.
+//!
+//! The names and the order of the fields here are a stored format, and must not change.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::ground::{CHUNK_CELLS, ChunkCells, GroundTile};
+use super::chunk::{CHUNK_CELLS, CHUNK_SIDE, ChunkCells, LayerKey};
+use super::ground::GroundTile;
 use super::things::{Source, Thing};
 use super::{Look, Scene, ThingId};
-use crate::manifest::Animation;
-use crate::saving::{FORMAT, Named, Namer, RestoreError, Runs, require_format};
+use crate::manifest::{Animation, Sprite, Terrain};
+use crate::saving::{FORMAT, NameReader, NameWriter, RestoreError, RunLengths, require_format};
 use crate::{Chunk, Manifest, Position, SpriteId, Style, TerrainId, Tiling};
 
-/// No saved position is further from 0, so that no arithmetic on it overflows.
-const REACH: u32 = 1 << 26;
+/// A save with a position further from 0 than this counts as damaged, so that arithmetic can't
+/// overflow.
+const MAX_COORDINATE: u32 = 1 << 26;
+/// The same limit as [`MAX_COORDINATE`], in chunks.
+const MAX_CHUNK_COORDINATE: u32 = MAX_COORDINATE / (CHUNK_SIDE * Position::UNIT) as u32;
 
-/// What [`Scene::save`] gives, for any format of serde's. It holds the whole scene, its map too, and
-/// outlasts added art.
+/// The result of [`Scene::save`], which any serde format can store. It holds the whole scene,
+/// including its map, and can still be restored after art has been added.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedScene {
     format: u32,
+    /// The names of the sprites. Other fields refer to them by number, from 1.
     sprites: Vec<String>,
+    /// The names of the terrains. Other fields refer to them by number, from 1, with 0 for none.
     terrains: Vec<String>,
     animations: Vec<Animation>,
     tiling: Tiling,
     is_on_corners: bool,
+    /// Pairs of a terrain's number and the index of the map's layer that it is drawn with.
     terrain_layers: Vec<(u32, u32)>,
-    /// Each with whether it is a terrain's.
+    /// The map's flat tiles, each with whether it is a terrain's tile.
     tiles: Vec<(SavedLook, bool)>,
     chunks: Vec<SavedChunk>,
-    /// By slot.
+    /// The thing in each slot. The tiles of tall terrains are left out, as they are autotiled
+    /// again.
     things: Vec<Option<SavedThing>>,
     next_serial: u64,
 }
@@ -35,16 +48,16 @@ pub struct SavedScene {
 struct SavedLook {
     sprite: u32,
     animation: Option<u32>,
-    /// Its offset and its style, unless it has neither.
+    /// The look's offset and style, or `None` if both are the defaults.
     manner: Option<([f32; 2], Style)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedChunk {
     at: Chunk,
-    terrains: Runs,
-    autotiled: Runs,
-    layers: Vec<(u32, Runs)>,
+    terrains: RunLengths,
+    autotiled: RunLengths,
+    layers: Vec<(u32, RunLengths)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,11 +69,12 @@ struct SavedThing {
 }
 
 impl Scene {
-    /// All that is in the scene, with art by its names. Each [`ThingId`] holds for the restored scene.
+    /// Saves all that is in the scene, with art by its names. Each [`ThingId`] stays valid in the
+    /// restored scene.
     ///
     /// ```
     /// # use tilekiln_runtime::*;
-    /// # let manifest = &Manifest::from_json(include_str!("../../../../tests/stored/island-1/manifest.json"))?;
+    /// # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
     /// let mut scene = Scene::new(manifest);
     /// let tree = scene.add(manifest.sprites.id("props/tree").unwrap(), Cell::new(3, 2));
     /// let json = serde_json::to_string(&scene.save(manifest))?;
@@ -70,54 +84,32 @@ impl Scene {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn save(&self, manifest: &Manifest) -> SavedScene {
-        let (mut sprites, mut terrains) =
-            (Namer::new(&manifest.sprites), Namer::new(&manifest.terrains));
-        let mut look = |Look { sprite, animation, offset, style }| SavedLook {
-            sprite: sprites.number(sprite),
-            animation,
-            manner: Some((offset, style)).filter(|&manner| manner != Default::default()),
-        };
-        let tiles =
-            self.ground.tiles.iter().map(|tile| (look(tile.look), tile.is_terrain)).collect();
-        let mut thing = |thing: &Thing| SavedThing {
-            serial: thing.id.serial,
-            source: thing.source,
-            look: look(thing.look),
-            position: thing.position,
-        };
-        let things = self
-            .things
-            .slots
-            .iter()
-            .map(|slot| {
-                slot.as_ref().filter(|thing| thing.source != Source::Terrain).map(&mut thing)
-            })
-            .collect();
-        let mut chunks = Vec::from_iter(&self.ground.chunks);
-        chunks.sort_by_key(|(chunk, _)| **chunk);
-        let chunk = |(&at, cells): (&Chunk, &ChunkCells)| SavedChunk {
-            at,
-            terrains: cells
-                .terrains
-                .iter()
-                .map(|stored| terrains.number(stored.terrain()))
-                .collect(),
-            autotiled: cells.is_autotiled.into_iter().map(u32::from).collect(),
-            layers: cells
-                .layers
-                .iter()
-                .map(|(&layer, numbers)| (layer, numbers.iter().copied().collect()))
-                .collect(),
-        };
+        let mut sprites = NameWriter::new(&manifest.sprites);
+        let mut tiles = Vec::new();
+        for tile in &self.ground.tiles {
+            tiles.push((SavedLook::new(tile.look, &mut sprites), tile.is_terrain));
+        }
+        let mut things = Vec::new();
+        for slot in &self.things.slots {
+            let thing = slot.as_ref().filter(|thing| thing.source != Source::Terrain);
+            things.push(thing.map(|thing| SavedThing::new(thing, &mut sprites)));
+        }
+
+        let mut terrains = NameWriter::new(&manifest.terrains);
+        let mut chunks = Vec::new();
+        // The chunks are sorted so that one scene always gives the same save.
+        for (&at, cells) in BTreeMap::from_iter(&self.ground.chunks) {
+            chunks.push(SavedChunk::new(at, cells, &mut terrains));
+        }
+        let mut terrain_layers = Vec::new();
+        for (&terrain, &layer) in &self.ground.terrain_layers {
+            terrain_layers.push((terrains.number(terrain), layer));
+        }
+
         SavedScene {
             format: FORMAT,
-            chunks: chunks.into_iter().map(chunk).collect(),
-            terrain_layers: self
-                .ground
-                .terrain_layers
-                .iter()
-                .map(|(&terrain, &layer)| (terrains.number(terrain), layer))
-                .collect(),
+            chunks,
+            terrain_layers,
             sprites: sprites.names,
             terrains: terrains.names,
             animations: self.animations.clone(),
@@ -129,7 +121,7 @@ impl Scene {
         }
     }
 
-    /// The scene that was saved, with today's ids.
+    /// Restores a saved scene, with the ids that its art has in this manifest.
     ///
     /// # Errors
     ///
@@ -140,13 +132,12 @@ impl Scene {
     /// If the manifest has no grid.
     pub fn restore(saved: &SavedScene, manifest: &Manifest) -> Result<Self, RestoreError> {
         require_format(saved.format)?;
-        let (sprites, terrains) = (
-            Named::new(&saved.sprites, &manifest.sprites)?,
-            Named::new(&saved.terrains, &manifest.terrains)?,
-        );
-        for Animation { frames, ms, .. } in &saved.animations {
-            Named::new(frames, &manifest.sprites)?;
-            require(!frames.is_empty() && frames.len() == ms.len())?;
+        let sprites = NameReader::new(&saved.sprites, &manifest.sprites)?;
+        let terrains = NameReader::new(&saved.terrains, &manifest.terrains)?;
+        for animation in &saved.animations {
+            // This only checks that the manifest has every frame.
+            NameReader::new(&animation.frames, &manifest.sprites)?;
+            require(animation.is_playable())?;
         }
         let mut scene = Self::new(manifest);
         scene.animations.clone_from(&saved.animations);
@@ -155,10 +146,8 @@ impl Scene {
             scene.ground.terrain_layers.insert(terrains.require(terrain)?, layer);
         }
         for (look, is_terrain) in &saved.tiles {
-            scene
-                .ground
-                .tiles
-                .push(GroundTile { look: look.restore(saved, &sprites)?, is_terrain: *is_terrain });
+            let look = look.restore(saved, &sprites)?;
+            scene.ground.tiles.push(GroundTile { look, is_terrain: *is_terrain });
         }
         for chunk in &saved.chunks {
             scene.ground.chunks.insert(chunk.at, chunk.restore(saved, &terrains)?);
@@ -166,39 +155,64 @@ impl Scene {
         require(saved.next_serial < u64::MAX / 2)?;
         scene.things.next_serial = saved.next_serial;
         for (thing, slot) in saved.things.iter().zip(0..) {
-            scene.things.free_slots.extend(thing.is_none().then_some(slot));
-            scene.things.slots.push(
-                thing.as_ref().map(|thing| thing.restore(slot, saved, &sprites)).transpose()?,
-            );
+            if let Some(thing) = thing {
+                scene.things.slots.push(Some(thing.restore(slot, saved, &sprites)?));
+            } else {
+                scene.things.slots.push(None);
+                scene.things.free_slots.push(slot);
+            }
         }
         scene.reload(manifest);
         Ok(scene)
     }
 }
 
-fn require(holds: bool) -> Result<(), RestoreError> {
-    holds.then_some(()).ok_or(RestoreError::Damaged)
+/// Reports the save as damaged unless a condition holds.
+fn require(condition: bool) -> Result<(), RestoreError> {
+    if condition { Ok(()) } else { Err(RestoreError::Damaged) }
 }
 
 impl SavedLook {
-    fn restore(&self, saved: &SavedScene, sprites: &Named<SpriteId>) -> Result<Look, RestoreError> {
-        require(self.animation.is_none_or(|place| (place as usize) < saved.animations.len()))?;
+    fn new(look: Look, sprites: &mut NameWriter<SpriteId, Sprite>) -> Self {
+        let is_plain = (look.offset, look.style) == Default::default();
+        Self {
+            sprite: sprites.number(look.sprite),
+            animation: look.animation,
+            manner: if is_plain { None } else { Some((look.offset, look.style)) },
+        }
+    }
+
+    fn restore(
+        &self,
+        saved: &SavedScene,
+        sprites: &NameReader<SpriteId>,
+    ) -> Result<Look, RestoreError> {
+        require(self.animation.is_none_or(|index| (index as usize) < saved.animations.len()))?;
         let (offset, style) = self.manner.unwrap_or_default();
         Ok(Look { sprite: sprites.require(self.sprite)?, animation: self.animation, offset, style })
     }
 }
 
 impl SavedThing {
+    fn new(thing: &Thing, sprites: &mut NameWriter<SpriteId, Sprite>) -> Self {
+        Self {
+            serial: thing.id.serial,
+            source: thing.source,
+            look: SavedLook::new(thing.look, sprites),
+            position: thing.position,
+        }
+    }
+
     fn restore(
         &self,
         slot: u32,
         saved: &SavedScene,
-        sprites: &Named<SpriteId>,
+        sprites: &NameReader<SpriteId>,
     ) -> Result<Thing, RestoreError> {
         let Position { x, y, z } = self.position;
         require(
             self.serial < saved.next_serial
-                && [x, y, z].iter().all(|along| along.unsigned_abs() <= REACH),
+                && [x, y, z].iter().all(|along| along.unsigned_abs() <= MAX_COORDINATE),
         )?;
         Ok(Thing::new(
             ThingId { serial: self.serial, slot },
@@ -210,30 +224,39 @@ impl SavedThing {
 }
 
 impl SavedChunk {
+    fn new(at: Chunk, cells: &ChunkCells, terrains: &mut NameWriter<TerrainId, Terrain>) -> Self {
+        let layers =
+            cells.layers.iter().map(|(key, tiles)| (key.0, tiles.iter().copied().collect()));
+        Self {
+            at,
+            terrains: cells.terrains.iter().map(|cell| terrains.number(cell.get())).collect(),
+            autotiled: cells.is_autotiled.into_iter().map(u32::from).collect(),
+            layers: layers.collect(),
+        }
+    }
+
     fn restore(
         &self,
         saved: &SavedScene,
-        terrains: &Named<TerrainId>,
+        terrains: &NameReader<TerrainId>,
     ) -> Result<ChunkCells, RestoreError> {
-        require(self.at.x.unsigned_abs().max(self.at.y.unsigned_abs()) <= REACH >> 12)?;
-        let numbers = |runs: &Runs| {
-            let mut numbers = runs.numbers(CHUNK_CELLS)?;
-            Ok(std::array::from_fn::<_, CHUNK_CELLS, _>(|_| numbers.next().unwrap_or(0)))
-        };
-        let mut cells = ChunkCells {
-            terrains: [None.into(); CHUNK_CELLS],
-            is_autotiled: numbers(&self.autotiled)?.map(|number| number != 0),
-            layers: Default::default(),
-            revision: 0,
-        };
-        for (stored, number) in cells.terrains.iter_mut().zip(numbers(&self.terrains)?) {
-            *stored = terrains.get(number)?.into();
+        require(self.at.x.unsigned_abs().max(self.at.y.unsigned_abs()) <= MAX_CHUNK_COORDINATE)?;
+        let mut cells = ChunkCells::empty();
+        cells.is_autotiled = decode(&self.autotiled)?.map(|number| number != 0);
+        for (cell, number) in cells.terrains.iter_mut().zip(decode(&self.terrains)?) {
+            *cell = terrains.get(number)?.into();
         }
         for (layer, runs) in &self.layers {
-            let tiles = numbers(runs)?;
+            let tiles = decode(runs)?;
             require(tiles.iter().all(|&number| number as usize <= saved.tiles.len()))?;
-            cells.layers.insert(*layer, tiles.into());
+            cells.layers.insert(LayerKey(*layer), tiles.into());
         }
         Ok(cells)
     }
+}
+
+/// Decodes a list that must have one number for each cell of a chunk.
+fn decode(runs: &RunLengths) -> Result<[u32; CHUNK_CELLS], RestoreError> {
+    let mut numbers = runs.numbers(CHUNK_CELLS)?;
+    Ok(std::array::from_fn(|_| numbers.next().unwrap_or(0)))
 }

@@ -12,7 +12,8 @@ use crate::{Drawn, Grid, Manifest, Position, ScreenRect};
 /// never used again for another thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ThingId {
-    /// A number that counts up as things are added. Of two things in one place, the later is in front.
+    /// A number that counts up as things are added. Of two things in one place, the later is in
+    /// front.
     pub(super) serial: u64,
     /// The thing's index in [`Things::slots`].
     pub(super) slot: u32,
@@ -77,9 +78,10 @@ impl Thing {
 
     /// The thing's sprite at its current position.
     ///
-    /// The projection rounds each axis of the map on its own, which would make a walk straight down or
-    /// straight across the screen wobble by a pixel. So a screen coordinate that the last step should
-    /// not have changed keeps its old value, as long as that is within a pixel of the true one.
+    /// The projection rounds each axis of the map on its own, which would make a walk straight down
+    /// or straight across the screen wobble by a pixel. So a screen coordinate that the last step
+    /// should not have changed keeps its old value, as long as that is within a pixel of the true
+    /// one.
     fn drawn_without_wobble(&self, manifest: &Manifest, grid: Grid) -> Drawn {
         let mut drawn = self.look.drawn_at(self.position, manifest, grid);
         if let Some(old) = self.placed
@@ -115,7 +117,8 @@ pub struct Things {
     /// The indices of the empty slots.
     pub free_slots: Vec<u32>,
     pub next_serial: u64,
-    /// The things that were added or changed since the last update. Some may have been removed since.
+    /// The things that were added or changed since the last update. Some may have been removed
+    /// since.
     edited: Vec<ThingId>,
     /// The box, the art's rectangle and the depth of each placed thing, by its slot.
     depths: DepthTracker,

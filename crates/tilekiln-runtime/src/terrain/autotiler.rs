@@ -1,72 +1,76 @@
-//! Chooses the tiles of one place from the terrains around it, however those are stored.
+//! Chooses the tiles of one cell or corner from the terrains around it, however those are stored.
 
-use super::Tile;
-use crate::tileset::{Sets, Tilesets, VariantHash};
+use super::{Tile, Tilesets, TilingMode, VariantHash};
 use crate::{BlobMask, Cell, Corner, DualMask, TerrainId, Tiling};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Autotiler<'a, F> {
     pub tilesets: &'a Tilesets,
-    pub sets: Sets,
+    pub mode: TilingMode,
+    /// The seed for the choice among a tile's variants.
     pub seed: u64,
+    /// A function that gives the terrain of any cell.
     pub terrain_at: F,
 }
 
 impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
-    /// Those of a cell that has this terrain, from the bottom layer up.
-    pub fn blob_tiles(self, cell: Cell, own: Option<TerrainId>) -> impl Iterator<Item = Tile> {
-        let (Self { tilesets, sets, .. }, layers) = (self, self.layers_of(own));
-        let shows = move |lower: &TerrainId| {
-            tilesets.tiling(*lower, sets) == Tiling::Blob
-                && !layers.iter().any(|&upper| tilesets.replaces(upper, *lower, sets))
-        };
-        layers.iter().copied().filter(shows).filter_map(move |terrain| {
-            let mask = BlobMask::around(cell, self.runs_into(terrain));
-            let sprite = tilesets.blob(terrain, mask, VariantHash::at(cell, self.seed))?;
-            Some(Tile { terrain, sprite, pass: tilesets.pass(terrain, sets) })
+    /// The blob tiles of a cell whose terrain is `top`, from the bottom layer up.
+    pub fn blob_tiles(self, cell: Cell, top: Option<TerrainId>) -> impl Iterator<Item = Tile> {
+        let layers = self.layers_of(top);
+        layers.iter().filter_map(move |&terrain| {
+            if !self.is_drawn(terrain, Tiling::Blob, layers) {
+                return None;
+            }
+            let mask = BlobMask::around(cell, self.continues_into(terrain));
+            let sprite = self.tilesets.blob(terrain, mask, VariantHash::at(cell, self.seed))?;
+            Some(Tile { terrain, sprite, pass: self.tilesets.pass(terrain, self.mode) })
         })
     }
 
-    /// The flat layers from the bottom up, and then the tall ones. `bottom` shows between empty cells.
+    /// The display tiles of a corner: the flat layers from the bottom up, and then the tall ones.
+    /// If all four cells around the corner are empty, the terrain `bottom` is drawn there.
     pub fn dual_tiles(
         self,
         corner: Corner,
         bottom: Option<TerrainId>,
     ) -> impl Iterator<Item = Tile> {
-        let Self { tilesets, sets, .. } = self;
-        let hash = VariantHash::at(Cell::new(corner.x, corner.y), self.seed);
         let stacks = corner.cells().map(|cell| self.layers_of((self.terrain_at)(cell)));
-        let tallest = stacks.iter().map(|stack| stack.len()).max().unwrap_or(0);
-        let present = move |is_flat: bool| {
-            let at_depth = move |depth| distinct(stacks.map(|stack| stack.get(depth).copied()));
-            (0..tallest).flat_map(at_depth).filter(move |&id| tilesets.is_flat(id) == is_flat)
-        };
-        let shows = move |lower: &TerrainId| {
-            tilesets.tiling(*lower, sets) == Tiling::Dual
-                && !stacks
-                    .into_iter()
-                    .flatten()
-                    .any(|&upper| tilesets.replaces(upper, *lower, sets))
-        };
-        let backdrop = bottom.filter(|_| tallest == 0);
-        present(true).chain(present(false)).chain(backdrop).filter(shows).filter_map(
-            move |terrain| {
-                let mask = DualMask::around(corner, self.runs_into(terrain));
-                let sprite = tilesets.dual(terrain, mask, hash)?;
-                Some(Tile { terrain, sprite, pass: tilesets.pass(terrain, sets) })
-            },
-        )
+        let flat = terrains_in(stacks).filter(move |&terrain| self.tilesets.is_flat(terrain));
+        let tall = terrains_in(stacks).filter(move |&terrain| !self.tilesets.is_flat(terrain));
+        let backdrop = if stacks.iter().all(|stack| stack.is_empty()) { bottom } else { None };
+
+        let hash = VariantHash::at(Cell::new(corner.x, corner.y), self.seed);
+        flat.chain(tall).chain(backdrop).filter_map(move |terrain| {
+            if !self.is_drawn(terrain, Tiling::Dual, stacks.into_iter().flatten()) {
+                return None;
+            }
+            let mask = DualMask::around(corner, self.continues_into(terrain));
+            let sprite = self.tilesets.dual(terrain, mask, hash)?;
+            Some(Tile { terrain, sprite, pass: self.tilesets.pass(terrain, self.mode) })
+        })
     }
 
-    /// Tells whether a layer runs on into a cell.
-    pub fn runs_into(self, layer: TerrainId) -> impl Fn(Cell) -> bool {
-        // A terrain always has the same layers beneath it, so it is found at one depth only.
-        let depth = self.tilesets.layers(layer).len().saturating_sub(1);
+    /// Returns a test for whether a layer continues into a cell, so that it needs no border there.
+    /// It does if the cell has that layer too, or a terrain that the layer connects to.
+    pub fn continues_into(self, layer: TerrainId) -> impl Fn(Cell) -> bool {
+        // A terrain always has the same layers beneath it, so it has the same index in every stack.
+        let index = self.tilesets.layers(layer).len().saturating_sub(1);
         let connects = self.tilesets.connects(layer);
         move |cell| {
             let layers = self.layers_of((self.terrain_at)(cell));
-            layers.get(depth) == Some(&layer) || connects.iter().any(|other| layers.contains(other))
+            layers.get(index) == Some(&layer) || connects.iter().any(|other| layers.contains(other))
         }
+    }
+
+    /// Whether a terrain is drawn with this set, and none of the `present` terrains replaces it.
+    fn is_drawn(
+        self,
+        terrain: TerrainId,
+        tiling: Tiling,
+        present: impl IntoIterator<Item = &'a TerrainId>,
+    ) -> bool {
+        self.tilesets.tiling(terrain, self.mode) == tiling
+            && !present.into_iter().any(|&upper| self.tilesets.replaces(upper, terrain, self.mode))
     }
 
     fn layers_of(self, terrain: Option<TerrainId>) -> &'a [TerrainId] {
@@ -74,9 +78,16 @@ impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
     }
 }
 
+/// Each terrain that is in any of four stacks of layers, once, from the bottom up.
+fn terrains_in(stacks: [&[TerrainId]; 4]) -> impl Iterator<Item = TerrainId> {
+    let tallest = stacks.iter().map(|stack| stack.len()).max().unwrap_or(0);
+    (0..tallest).flat_map(move |index| distinct(stacks.map(|stack| stack.get(index).copied())))
+}
+
+/// The terrains that are present, in order of id and without repeats.
 fn distinct(mut terrains: [Option<TerrainId>; 4]) -> impl Iterator<Item = TerrainId> {
     terrains.sort_unstable();
     (0..4)
         .filter(move |&at| at == 0 || terrains[at] != terrains[at - 1])
-        .flat_map(move |at| terrains[at])
+        .filter_map(move |at| terrains[at])
 }

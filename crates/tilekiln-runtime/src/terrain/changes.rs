@@ -10,9 +10,9 @@ pair! {
     /// A square of the map that a game draws as one mesh. With sides of `n`, it holds the cells
     /// and corners from `(x·n, y·n)` to just before `(x·n + n, y·n + n)`.
     Chunk {
-        /// Eastward.
+        /// The column of chunks, which grows eastward.
         x,
-        /// Southward.
+        /// The row of chunks, which grows southward.
         y,
     }
 }
@@ -20,6 +20,7 @@ pair! {
 impl Chunk {
     pub(super) const DEFAULT_SIDE: NonZeroU32 = NonZeroU32::new(16).unwrap();
 
+    /// The chunk that holds a cell or a corner, whose coordinates must not be negative.
     fn holding(place: impl Into<[i32; 2]>, side: NonZeroU32) -> Self {
         place.into().map(|along| (along as u32 / side) as i32).into()
     }
@@ -30,9 +31,9 @@ impl Chunk {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Changes {
-    /// Where to ask again for [`blob_tiles`](super::TerrainMap::blob_tiles).
+    /// The cells whose [`blob_tiles`](super::TerrainMap::blob_tiles) may have changed.
     pub cells: Vec<Cell>,
-    /// Where to ask again for [`dual_tiles`](super::TerrainMap::dual_tiles).
+    /// The corners whose [`dual_tiles`](super::TerrainMap::dual_tiles) may have changed.
     pub corners: Vec<Corner>,
     /// The chunks that hold those cells.
     pub blob_chunks: Vec<Chunk>,
@@ -42,9 +43,7 @@ pub struct Changes {
 
 impl Changes {
     pub(super) fn around(edited: &BTreeSet<Cell>, size: MapSize, side: NonZeroU32) -> Self {
-        let near = edited.iter().flat_map(|cell| {
-            MapSize::new(3, 3).rows().map(|step| cell.step(step.x - 1, step.y - 1))
-        });
+        let near = edited.iter().flat_map(|cell| cell.with_neighbours());
         let cells = in_draw_order(near.filter(|&cell| size.contains(cell)));
         let corners = in_draw_order(edited.iter().flat_map(|cell| cell.corners()));
         Self {
@@ -56,6 +55,7 @@ impl Changes {
     }
 }
 
+/// Sorts cells, corners or chunks from back to front, and drops repeats.
 fn in_draw_order<T>(places: impl Iterator<Item = T>) -> Vec<T>
 where
     T: Copy + PartialEq + Into<[i32; 2]>,

@@ -4,6 +4,8 @@ mod autotiler;
 mod changes;
 mod saved;
 mod tables;
+mod tilesets;
+mod variant;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
@@ -11,34 +13,35 @@ use std::num::NonZeroU32;
 pub(crate) use autotiler::Autotiler;
 pub use changes::{Changes, Chunk};
 pub use saved::SavedTerrainMap;
+pub(crate) use tilesets::{Tilesets, TilingMode};
+pub(crate) use variant::VariantHash;
 
 use crate::manifest::Board;
-use crate::tileset::{Sets, Tilesets};
-use crate::{Cell, CellMap, Corner, Manifest, MapSize, SpriteId, TerrainId};
-use crate::{Position, Tiling};
+use crate::{Cell, CellMap, Corner, Manifest, MapSize, Position, SpriteId, TerrainId, Tiling};
 
-/// What the tiles at a map's edge take to lie beyond it.
+/// What the autotiler assumes to lie beyond the edge of a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outside {
-    /// Nothing: terrains get a border at the edge.
+    /// Nothing lies there, so terrains get a border at the edge.
     #[default]
     Empty,
-    /// The nearest cell again: terrains run off the edge.
+    /// The nearest cell of the map is repeated, so terrains run off the edge.
     Nearest,
-    /// This terrain, as a sea lies around an island.
+    /// This terrain lies there, as a sea lies around an island.
     Terrain(TerrainId),
 }
 
-/// One layer's tile at one place.
+/// The tile that one terrain draws on one cell or corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Tile {
-    /// The layer.
+    /// The terrain that the tile belongs to. It may be one that lies beneath the cell's own.
     pub terrain: TerrainId,
     /// What to draw.
     pub sprite: SpriteId,
-    /// Tiles overlap, so all those of one pass are drawn, back to front, before any of the next.
+    /// The pass to draw the tile in. Tiles overlap, so all those of one pass are drawn, back to
+    /// front, before any of the next.
     pub pass: u32,
 }
 
@@ -46,11 +49,11 @@ pub struct Tile {
 ///
 /// A cell also counts as every terrain that its own lies `over`. Tiles are worked out when they
 /// are asked for, so they are never stale; a game that keeps meshes learns from
-/// [`flush`](Self::flush) which to renew.
+/// [`flush`](Self::flush) which of them to rebuild.
 ///
 /// ```
 /// # use tilekiln_runtime::*;
-/// # let manifest = &Manifest::from_json(include_str!("../../../../tests/stored/island-1/manifest.json"))?;
+/// # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
 /// let mut map = TerrainMap::new(manifest, MapSize::new(64, 64)).with_outside(Outside::Nearest);
 /// map.set(Cell::new(3, 4), manifest.terrains.id("terrains/grass"));
 ///
@@ -66,11 +69,13 @@ pub struct Tile {
 #[derive(Clone, Debug)]
 pub struct TerrainMap {
     tilesets: Tilesets,
-    cells: CellMap<Stored>,
+    cells: CellMap<PackedTerrain>,
     outside: Outside,
+    /// The terrain that is drawn on a corner whose four cells are empty.
     bottom: Option<TerrainId>,
     seed: u64,
     chunk_side: NonZeroU32,
+    /// The cells that have changed since the last flush.
     edited: BTreeSet<Cell>,
 }
 
@@ -80,7 +85,7 @@ impl TerrainMap {
         Self::from_fn(manifest, size, |_| None)
     }
 
-    /// A map that asks for each cell's terrain.
+    /// Creates a map by calling `terrain` for each cell.
     pub fn from_fn(
         manifest: &Manifest,
         size: MapSize,
@@ -111,21 +116,21 @@ impl TerrainMap {
         Self { outside, ..self }
     }
 
-    /// Shuffles the variants; the default is 0. A place and a seed give the same variant on every
-    /// machine and in every release.
+    /// Sets the seed that chooses among the variants of a tile; the default is 0. A place and a
+    /// seed give the same variant on every machine and in every release.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Chooses whose display tile 0 is drawn where four empty cells meet. The default is the
-    /// terrain that all others lie over, if the manifest has one.
+    /// Chooses the terrain whose display tile 0 is drawn where four empty cells meet. The default
+    /// is the terrain that all others lie over, if the manifest has one.
     #[must_use]
     pub fn with_bottom(self, bottom: Option<TerrainId>) -> Self {
         Self { bottom, ..self }
     }
 
-    /// Sets how many cells a [`Chunk`] has along each side; the default is 16.
+    /// TilingMode how many cells a [`Chunk`] has along each side; the default is 16.
     #[must_use]
     pub fn with_chunk_side(self, chunk_side: NonZeroU32) -> Self {
         Self { chunk_side, ..self }
@@ -145,9 +150,9 @@ impl TerrainMap {
         self.cells.size()
     }
 
-    /// The cell's terrain; none if it is empty or off the map.
+    /// The cell's terrain, or `None` if the cell is empty or off the map.
     pub fn get(&self, cell: Cell) -> Option<TerrainId> {
-        self.cells.get(cell)?.terrain()
+        self.cells.get(cell)?.get()
     }
 
     /// Changes a cell, and tells whether that made a difference. A cell off the map is ignored.
@@ -168,57 +173,69 @@ impl TerrainMap {
 
     /// Every tile of the map from one set, with its place, in the order to draw them.
     pub fn tiles(&self, tiling: Tiling) -> impl Iterator<Item = (Position, Tile)> {
-        let on_cell = move |cell: Cell| self.blob_tiles(cell).map(move |tile| (cell.into(), tile));
-        let on_corner =
-            move |corner: Corner| self.dual_tiles(corner).map(move |tile| (corner.into(), tile));
         (0..=self.tilesets.last_pass(tiling.into())).flat_map(move |pass| {
-            let blob = (tiling == Tiling::Blob).then(|| self.size().diagonals().flat_map(on_cell));
-            let dual = (tiling == Tiling::Dual).then(|| self.size().corners().flat_map(on_corner));
-            let all = blob.into_iter().flatten().chain(dual.into_iter().flatten());
-            all.filter(move |(_, tile): &(Position, Tile)| tile.pass == pass)
+            self.tiles_of_all_passes(tiling).filter(move |(_, tile)| tile.pass == pass)
         })
     }
 
-    /// As [`TerrainMap::tiles`], with each terrain from the set that it was made for.
+    /// Every tile of the map from one set, with its place, from back to front.
+    fn tiles_of_all_passes(&self, tiling: Tiling) -> impl Iterator<Item = (Position, Tile)> {
+        // Only one of the two lists of places is present.
+        let cells = (tiling == Tiling::Blob).then(|| self.size().diagonals()).into_iter().flatten();
+        let corners = (tiling == Tiling::Dual).then(|| self.size().corners()).into_iter().flatten();
+        let blob =
+            cells.flat_map(|cell| self.blob_tiles(cell).map(move |tile| (cell.into(), tile)));
+        let dual = corners.flat_map(|at| self.dual_tiles(at).map(move |tile| (at.into(), tile)));
+        blob.chain(dual)
+    }
+
+    /// Like [`TerrainMap::tiles`], but with each terrain from the set that it was made for.
     pub fn own_tiles(&self) -> impl Iterator<Item = (Position, Tile)> {
-        let autotiler = self.autotiler(Sets::Own);
+        let autotiler = self.autotiler(TilingMode::PerTerrain);
         let mut tiles = Vec::new();
         for corner in self.size().corners() {
             let cell = Cell::new(corner.x, corner.y);
-            tiles.extend(
-                autotiler.dual_tiles(corner, self.bottom).map(|tile| (corner.into(), tile)),
-            );
-            tiles
-                .extend(autotiler.blob_tiles(cell, self.get(cell)).map(|tile| (cell.into(), tile)));
+            for tile in autotiler.dual_tiles(corner, self.bottom) {
+                tiles.push((corner.into(), tile));
+            }
+            for tile in autotiler.blob_tiles(cell, self.get(cell)) {
+                tiles.push((cell.into(), tile));
+            }
         }
         tiles.sort_by_key(|(_, tile): &(Position, Tile)| tile.pass);
         tiles.into_iter()
     }
 
-    /// The cell's tiles from the blob sets, from the bottom layer up.
+    /// The cell's tiles from the blob mode, from the bottom layer up.
     pub fn blob_tiles(&self, cell: Cell) -> impl Iterator<Item = Tile> {
-        self.autotiler(Sets::AllBlob).blob_tiles(cell, self.get(cell))
+        self.autotiler(TilingMode::AllBlob).blob_tiles(cell, self.get(cell))
     }
 
-    /// The corner's display tiles from the dual sets: the flat layers from the bottom up, and then
+    /// The corner's display tiles from the dual mode: the flat layers from the bottom up, and then
     /// the tall ones.
     pub fn dual_tiles(&self, corner: Corner) -> impl Iterator<Item = Tile> {
-        self.autotiler(Sets::AllDual).dual_tiles(corner, self.bottom)
+        self.autotiler(TilingMode::AllDual).dual_tiles(corner, self.bottom)
     }
 
-    fn autotiler(&self, sets: Sets) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
+    fn autotiler(
+        &self,
+        mode: TilingMode,
+    ) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
         Autotiler {
             tilesets: &self.tilesets,
-            sets,
+            mode,
             seed: self.seed,
-            terrain_at: |cell| self.seen_at(cell),
+            terrain_at: |cell| self.terrain_or_outside(cell),
         }
     }
 
-    fn seen_at(&self, cell: Cell) -> Option<TerrainId> {
+    /// The terrain of any cell, including those that are assumed beyond the map's edge.
+    fn terrain_or_outside(&self, cell: Cell) -> Option<TerrainId> {
         let size = self.size();
+        if size.contains(cell) {
+            return self.get(cell);
+        }
         match self.outside {
-            _ if size.contains(cell) => self.get(cell),
             Outside::Empty => None,
             Outside::Terrain(terrain) => Some(terrain),
             Outside::Nearest => self.get(Cell::new(
@@ -229,17 +246,17 @@ impl TerrainMap {
     }
 }
 
-/// An `Option<TerrainId>` in half the memory.
+/// An `Option<TerrainId>` in half the memory: 0 for `None`, and otherwise the id plus 1.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stored(u32);
+pub(crate) struct PackedTerrain(u32);
 
-impl Stored {
-    pub fn terrain(self) -> Option<TerrainId> {
+impl PackedTerrain {
+    pub fn get(self) -> Option<TerrainId> {
         self.0.checked_sub(1).map(|index| TerrainId::new(index as usize))
     }
 }
 
-impl From<Option<TerrainId>> for Stored {
+impl From<Option<TerrainId>> for PackedTerrain {
     fn from(terrain: Option<TerrainId>) -> Self {
         Self(terrain.map_or(0, |id| usize::from(id) as u32 + 1))
     }

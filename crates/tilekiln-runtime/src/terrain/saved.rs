@@ -1,24 +1,26 @@
-//! A terrain map, by names.
+//! Saves and restores a terrain map. A save refers to terrains by name, because their ids change.
 
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Outside, TerrainMap};
-use crate::saving::{FORMAT, Named, Namer, RestoreError, Runs, require_format};
+use crate::saving::{FORMAT, NameReader, NameWriter, RestoreError, RunLengths, require_format};
 use crate::{Manifest, MapSize};
 
-/// No saved map has more, so that a damaged one can't ask for all memory.
-const MOST_CELLS: u64 = 1 << 30;
+/// A save with more cells than this counts as damaged, so that it can't use up all memory.
+const MAX_CELLS: u64 = 1 << 30;
 
-/// What [`TerrainMap::save`] gives, for any format of serde's. It outlasts added art.
+/// The result of [`TerrainMap::save`], which any serde format can store. It can still be restored
+/// after art has been added.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SavedTerrainMap {
     format: u32,
+    /// The names of the terrains. Other fields refer to them by number, from 1, with 0 for none.
     terrains: Vec<String>,
     size: MapSize,
-    cells: Runs,
-    /// None for the nearest cell.
+    cells: RunLengths,
+    /// The number of the terrain beyond the map's edge, or `None` for [`Outside::Nearest`].
     outside: Option<u32>,
     bottom: u32,
     seed: u64,
@@ -26,11 +28,11 @@ pub struct SavedTerrainMap {
 }
 
 impl TerrainMap {
-    /// All that is painted, with terrains by their names.
+    /// Saves all that is painted, with terrains by their names.
     ///
     /// ```
     /// # use tilekiln_runtime::*;
-    /// # let manifest = &Manifest::from_json(include_str!("../../../../tests/stored/island-1/manifest.json"))?;
+    /// # let manifest = &Manifest::from_json(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/island-1/manifest.json")))?;
     /// let grass = manifest.terrains.id("terrains/grass");
     /// let map = TerrainMap::from_fn(manifest, MapSize::new(8, 8), |_| grass);
     /// let json = serde_json::to_string(&map.save(manifest))?;
@@ -40,45 +42,45 @@ impl TerrainMap {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn save(&self, manifest: &Manifest) -> SavedTerrainMap {
-        let mut namer = Namer::new(&manifest.terrains);
+        let mut names = NameWriter::new(&manifest.terrains);
         SavedTerrainMap {
             format: FORMAT,
             size: self.size(),
-            cells: self.size().rows().map(|cell| namer.number(self.get(cell))).collect(),
+            cells: self.size().rows().map(|cell| names.number(self.get(cell))).collect(),
             outside: match self.outside {
                 Outside::Empty => Some(0),
                 Outside::Nearest => None,
-                Outside::Terrain(id) => Some(namer.number(id)),
+                Outside::Terrain(id) => Some(names.number(id)),
             },
-            bottom: namer.number(self.bottom),
+            bottom: names.number(self.bottom),
             seed: self.seed,
             chunk_side: self.chunk_side,
-            terrains: namer.names,
+            terrains: names.names,
         }
     }
 
-    /// The map that was saved, with today's ids.
+    /// Restores a saved map, with the ids that its terrains have in this manifest.
     ///
     /// # Errors
     ///
     /// If the save is damaged or of a newer format, or names a terrain that is gone.
     pub fn restore(saved: &SavedTerrainMap, manifest: &Manifest) -> Result<Self, RestoreError> {
         require_format(saved.format)?;
-        let named = Named::new(&saved.terrains, &manifest.terrains)?;
+        let names = NameReader::new(&saved.terrains, &manifest.terrains)?;
         let count = u64::from(saved.size.width as u32) * u64::from(saved.size.height as u32);
-        if count > MOST_CELLS {
+        if count > MAX_CELLS {
             return Err(RestoreError::Damaged);
         }
-        let cells = saved.cells.numbers(count as usize)?.map(|number| named.get(number));
+        let cells = saved.cells.numbers(count as usize)?.map(|number| names.get(number));
         let mut cells = cells.collect::<Result<Vec<_>, _>>()?.into_iter();
         let outside = match saved.outside {
-            Some(number) => named.get(number)?.map_or(Outside::Empty, Outside::Terrain),
+            Some(number) => names.get(number)?.map_or(Outside::Empty, Outside::Terrain),
             None => Outside::Nearest,
         };
         let map = Self::from_fn(manifest, saved.size, |_| cells.next().flatten());
         Ok(Self {
             outside,
-            bottom: named.get(saved.bottom)?,
+            bottom: names.get(saved.bottom)?,
             seed: saved.seed,
             chunk_side: saved.chunk_side,
             ..map

@@ -1,76 +1,107 @@
-//! The autotiler's decisions as tables, for the preview to look up.
+//! Writes the autotiler's decisions as tables, so that the preview page can look them up and needs
+//! no autotiler of its own.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::{Autotiler, TerrainMap};
-use crate::manifest::Terrain;
+use super::{Autotiler, TerrainMap, Tilesets, TilingMode, VariantHash};
 use crate::mask::NEIGHBOURS;
-use crate::tileset::{Sets, VariantHash};
 use crate::{Cell, Corner, DualMask, Manifest, TerrainId, Tiling};
 
 impl TerrainMap {
-    /// For tilekiln's own preview, whose `types.d.ts` describes the result. It may change in any release.
+    /// The tables for tilekiln's own preview, whose `types.d.ts` describes them. They may change in
+    /// any release.
     #[doc(hidden)]
     pub fn tables(&self, manifest: &Manifest) -> Value {
-        let tilesets = &self.tilesets;
-        let mut upward = Vec::from_iter(manifest.terrains.iter().map(|(id, ..)| id));
-        upward.sort_by_key(|&id| (!tilesets.is_flat(id), tilesets.layers(id).len()));
-        let those = |holds: &dyn Fn(TerrainId) -> bool| {
-            Vec::from_iter(upward.iter().filter(|&&id| holds(id)).map(|&id| usize::from(id)))
-        };
-        let terrain = |(id, name, terrain): (TerrainId, &str, &Terrain)| {
-            let is_joined = |other| {
-                let all_other =
-                    Autotiler { tilesets, sets: Sets::Own, seed: 0, terrain_at: |_| Some(other) };
-                all_other.runs_into(id)(Cell::new(0, 0))
-            };
-            let set = |sets| {
-                let tiling = tilesets.tiling(id, sets);
-                json!({
-                    "set": tiling,
-                    "slots": if tiling == Tiling::Blob { &terrain.blob } else { &terrain.dual },
-                    "pass": tilesets.pass(id, sets),
-                    "replaces": those(&|lower| tilesets.replaces(id, lower, sets)),
-                })
-            };
-            let layers = tilesets.layers(id).iter().map(|&layer| &manifest.terrains[layer]);
-            json!({
-                "name": name,
-                "blocks": layers.map(|layer| layer.block_height).max(),
-                "composed": terrain.composed,
-                "layers": those(&|layer| tilesets.layers(id).contains(&layer)),
-                "joins": those(&is_joined),
-                "blob": set(Sets::AllBlob),
-                "dual": set(Sets::AllDual),
-                "own": set(Sets::Own),
-            })
-        };
+        let tables = TerrainTables::new(manifest, &self.tilesets);
+        let terrains = manifest.terrains.iter().map(|(id, ..)| tables.terrain(id));
 
         let slots = manifest.terrains.iter().flat_map(|(.., one)| one.blob.iter().chain(&one.dual));
-        let counts = BTreeSet::from_iter(slots.map(Vec::len));
-        let place = |cell: Cell| {
-            let hash = VariantHash::at(cell, self.seed);
-            let variants = counts.iter().filter_map(|&count| Some((count, hash.among(count)?)));
-            json!({"cell": cell, "variants": BTreeMap::from_iter(variants)})
-        };
+        let variant_counts = BTreeSet::from_iter(slots.map(Vec::len));
+        let cells = self.size().diagonals();
         let corners = self.size().corners().map(|Corner { x, y }| Cell::new(x, y));
         json!({
             "size": self.size(),
-            "terrains": Vec::from_iter(manifest.terrains.iter().map(terrain)),
-            "upward": those(&|_| true),
+            "terrains": Vec::from_iter(terrains),
+            "upward": tables.ids_where(|_| true),
             "bottom": self.bottom.map(usize::from),
             "blob": {
                 "steps": NEIGHBOURS,
                 "slots": manifest.lut.blob,
-                "places": Vec::from_iter(self.size().diagonals().map(place)),
+                "places": Vec::from_iter(cells.map(|cell| self.variants_at(cell, &variant_counts))),
             },
             "dual": {
                 "steps": Corner::new(0, 0).cells(),
                 "slots": Vec::from_iter(DualMask::ALL.map(DualMask::index)),
-                "places": Vec::from_iter(corners.map(place)),
+                "places": Vec::from_iter(corners.map(|cell| self.variants_at(cell, &variant_counts))),
             },
         })
+    }
+
+    /// The index of the variant that a cell shows, for each number of variants that a tile may
+    /// have.
+    fn variants_at(&self, cell: Cell, counts: &BTreeSet<usize>) -> Value {
+        let hash = VariantHash::at(cell, self.seed);
+        let variants = counts.iter().filter_map(|&count| Some((count, hash.index_among(count)?)));
+        json!({"cell": cell, "variants": BTreeMap::from_iter(variants)})
+    }
+}
+
+/// Writes the part of the tables that describes the terrains.
+struct TerrainTables<'a> {
+    manifest: &'a Manifest,
+    tilesets: &'a Tilesets,
+    /// Every terrain in draw order: the flat ones from the bottom up, and then the tall ones.
+    upward: Vec<TerrainId>,
+}
+
+impl<'a> TerrainTables<'a> {
+    fn new(manifest: &'a Manifest, tilesets: &'a Tilesets) -> Self {
+        let mut upward = Vec::from_iter(manifest.terrains.iter().map(|(id, ..)| id));
+        upward.sort_by_key(|&id| (!tilesets.is_flat(id), tilesets.layers(id).len()));
+        Self { manifest, tilesets, upward }
+    }
+
+    /// The ids of the terrains that pass a test, in draw order.
+    fn ids_where(&self, test: impl Fn(TerrainId) -> bool) -> Vec<usize> {
+        self.upward.iter().copied().filter(|&id| test(id)).map(usize::from).collect()
+    }
+
+    fn terrain(&self, id: TerrainId) -> Value {
+        let (terrains, layers) = (&self.manifest.terrains, self.tilesets.layers(id));
+        json!({
+            "name": terrains.name(id),
+            "blocks": layers.iter().map(|&layer| terrains[layer].block_height).max(),
+            "composed": terrains[id].composed,
+            "layers": self.ids_where(|layer| layers.contains(&layer)),
+            "joins": self.ids_where(|other| self.joins(id, other)),
+            "blob": self.tileset(id, TilingMode::AllBlob),
+            "dual": self.tileset(id, TilingMode::AllDual),
+            "own": self.tileset(id, TilingMode::PerTerrain),
+        })
+    }
+
+    /// The set that a terrain is drawn with in one mode.
+    fn tileset(&self, id: TerrainId, mode: TilingMode) -> Value {
+        let (terrain, tiling) = (&self.manifest.terrains[id], self.tilesets.tiling(id, mode));
+        json!({
+            "set": tiling,
+            "slots": if tiling == Tiling::Blob { &terrain.blob } else { &terrain.dual },
+            "pass": self.tilesets.pass(id, mode),
+            "replaces": self.ids_where(|lower| self.tilesets.replaces(id, lower, mode)),
+        })
+    }
+
+    /// Whether a terrain continues into a cell of `other`. The autotiler itself is asked, on a map
+    /// that has `other` everywhere.
+    fn joins(&self, terrain: TerrainId, other: TerrainId) -> bool {
+        let autotiler = Autotiler {
+            tilesets: self.tilesets,
+            mode: TilingMode::PerTerrain,
+            seed: 0,
+            terrain_at: |_| Some(other),
+        };
+        autotiler.continues_into(terrain)(Cell::new(0, 0))
     }
 }

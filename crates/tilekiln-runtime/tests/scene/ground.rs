@@ -8,7 +8,7 @@ use tilekiln_runtime::{
 use crate::common::with_boxes;
 use crate::everything;
 
-/// Each sprite's name and anchor.
+/// The name and the anchor of each sprite that a scene draws.
 fn drawn(scene: &mut Scene, manifest: &Manifest) -> Vec<(String, [i32; 2])> {
     everything(scene, manifest)
         .sprites()
@@ -18,7 +18,8 @@ fn drawn(scene: &mut Scene, manifest: &Manifest) -> Vec<(String, [i32; 2])> {
         .collect()
 }
 
-/// Sorted, and without their variants, which follow the place.
+/// Sorts tiles, and cuts the variant off each name, because the variant depends on the tile's
+/// place.
 fn masks(sprites: impl Iterator<Item = (String, [i32; 2])>) -> Vec<(String, [i32; 2])> {
     let mut masks =
         Vec::from_iter(sprites.map(|(name, at)| (name.rsplit_once('-').unwrap().0.to_owned(), at)));
@@ -53,7 +54,7 @@ fn terrain_grows_in_any_direction_with_the_tiles_of_a_terrain_map() {
     }
 }
 
-/// A row of water that was painted in Tiled, under a floor tile and a box.
+/// A map with a row of water that was painted in Tiled, under a floor tile and a box.
 fn map(manifest: &Manifest, corners: bool) -> Map {
     let tile = |sprite| json!({"sprite": sprite, "frame": [-16, -8, 32, 16], "anchor": [16, 8]});
     let mut water = tile("water#blob-0-2");
@@ -114,7 +115,7 @@ fn a_plateau_is_among_the_things_and_its_top_is_picked() {
     assert_eq!(everything(&mut scene, &manifest).things().len(), 8);
 }
 
-/// With art that takes the first ids.
+/// The same manifest with more art, which takes the first ids and so shifts all the others.
 fn with_more_art(manifest: &Manifest) -> Manifest {
     let mut json = json!(manifest);
     (json["sprites"]["a"], json["terrains"]["a"]) =

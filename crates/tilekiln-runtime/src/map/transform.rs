@@ -1,0 +1,73 @@
+//! Where Tiled draws a tile on the screen, once it is flipped, stretched and rotated.
+
+use super::{Flip, MapTile, Object};
+use crate::{CanvasPoint, Grid, Offset, ScreenPoint};
+
+/// An affine transform from a tile's frame, which is the box that Tiled draws it in, to the screen.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Transform {
+    /// Where the frame's top left corner goes.
+    origin: [f64; 2],
+    /// Where a step of one pixel across the frame goes, and where a step of one pixel down it goes.
+    pub axes: [[f64; 2]; 2],
+}
+
+impl Transform {
+    /// The transform of a tile whose frame, before any flip, has its top left corner at `top_left`.
+    pub fn of_tile(tile: &MapTile, top_left: ScreenPoint) -> Self {
+        let Flip { diagonal, horizontal, vertical } = tile.flip;
+        let size = tile.frame.size;
+        let flipped_size = if diagonal { size.turned() } else { size };
+        let across = [if horizontal { -1.0 } else { 1.0 }, 0.0];
+        let down = [0.0, if vertical { -1.0 } else { 1.0 }];
+        // The bottom left corner of the box stays where it is, even when its sides change places.
+        let (left, bottom) = (top_left.x, top_left.y + size.height);
+        let x = if horizontal { left + flipped_size.width } else { left };
+        let y = if vertical { bottom } else { bottom - flipped_size.height };
+        Self {
+            origin: [x.into(), y.into()],
+            axes: if diagonal { [down, across] } else { [across, down] },
+        }
+    }
+
+    /// The transform of a tile object. `alignment` is the point of the tile that lies on the
+    /// object's position, in fractions of the tile's size.
+    pub fn of_object(object: &Object, tile: &MapTile, alignment: [f32; 2], grid: Grid) -> Self {
+        // Tiled's tileset offset is how far the frame's bottom left is from that of its cell.
+        let frame = tile.frame;
+        let tileset_offset = ScreenPoint::new(
+            frame.origin.x + grid.tile.width / 2,
+            frame.bottom() - grid.half_row(),
+        );
+        let flipped = Self::of_tile(tile, tileset_offset);
+
+        let frame_size = [frame.size.width, frame.size.height].map(|side| f64::from(side.max(1)));
+        let aligned =
+            [0, 1].map(|axis| flipped.origin[axis] - f64::from(alignment[axis]) * frame_size[axis]);
+        let [x, y] = grid.tiled_point_to_screen(object.point);
+        let [across, down] = stretch_and_rotate(aligned, object, frame_size);
+        Self {
+            origin: [x + across, y + down],
+            axes: flipped.axes.map(|axis| stretch_and_rotate(axis, object, frame_size)),
+        }
+    }
+
+    /// The same transform, followed by a move on the screen.
+    pub fn moved(self, offset: Offset) -> Self {
+        let [x, y] = self.origin;
+        Self { origin: [x + f64::from(offset.x), y + f64::from(offset.y)], ..self }
+    }
+
+    /// Where a point of the frame goes on the screen.
+    pub fn apply(self, point: CanvasPoint) -> [f64; 2] {
+        let ([across, down], x, y) = (self.axes, f64::from(point.x), f64::from(point.y));
+        [0, 1].map(|axis| self.origin[axis] + across[axis] * x + down[axis] * y)
+    }
+}
+
+/// Scales a vector as the frame is scaled to fill the object, and then rotates it with the object.
+fn stretch_and_rotate(vector: [f64; 2], object: &Object, frame_size: [f64; 2]) -> [f64; 2] {
+    let [x, y] = [0, 1].map(|axis| vector[axis] * f64::from(object.size[axis]) / frame_size[axis]);
+    let (sine, cosine) = f64::from(object.rotation).to_radians().sin_cos();
+    [x * cosine - y * sine, x * sine + y * cosine]
+}

@@ -1,0 +1,76 @@
+//! The storage of a scene's ground: square chunks of cells, which are created where they are
+//! needed.
+
+use std::collections::BTreeMap;
+
+use crate::terrain::PackedTerrain;
+use crate::{Cell, Chunk, MapSize};
+
+/// How many cells a chunk has along each side.
+pub const CHUNK_SIDE: i32 = 16;
+pub const CHUNK_CELLS: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
+
+/// The cells of one chunk. Each array has them row by row.
+#[derive(Clone, Debug)]
+pub struct ChunkCells {
+    pub terrains: [PackedTerrain; CHUNK_CELLS],
+    /// Whether each cell's terrain tiles come from the autotiler, and no longer from the map.
+    pub is_autotiled: [bool; CHUNK_CELLS],
+    /// The map's flat tiles on each of its layers. A cell holds 0 if it has no tile there, and
+    /// otherwise the tile's index in the ground's `tiles`, plus 1.
+    pub layers: BTreeMap<LayerKey, Box<[u32; CHUNK_CELLS]>>,
+    /// The ground's count of edits at the time when this chunk was last edited.
+    pub revision: u64,
+}
+
+impl ChunkCells {
+    pub fn empty() -> Self {
+        Self {
+            terrains: [PackedTerrain::default(); CHUNK_CELLS],
+            is_autotiled: [false; CHUNK_CELLS],
+            layers: BTreeMap::new(),
+            revision: 0,
+        }
+    }
+}
+
+/// The index of a map's layer and the index of its host, packed into the one number that saves
+/// store.
+///
+/// The host is the layer that the tiles are drawn with. It is the layer itself, except that slabs
+/// may be drawn with a lower one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LayerKey(pub u32);
+
+impl LayerKey {
+    /// No map has this many layers.
+    const MAX_LAYERS: u32 = 1 << 16;
+
+    pub fn new(layer: u32, host: u32) -> Self {
+        Self(host + (layer - host) * Self::MAX_LAYERS)
+    }
+
+    pub fn host(self) -> u32 {
+        self.0 % Self::MAX_LAYERS
+    }
+}
+
+/// The chunk that holds a cell, and the cell's index in that chunk's arrays.
+pub fn locate(cell: Cell) -> (Chunk, usize) {
+    let chunk = Chunk::new(cell.x.div_euclid(CHUNK_SIDE), cell.y.div_euclid(CHUNK_SIDE));
+    let index = cell.y.rem_euclid(CHUNK_SIDE) * CHUNK_SIDE + cell.x.rem_euclid(CHUNK_SIDE);
+    (chunk, index as usize)
+}
+
+/// The north-west cell of a chunk.
+pub fn first_cell(chunk: Chunk) -> Cell {
+    Cell::new(chunk.x * CHUNK_SIDE, chunk.y * CHUNK_SIDE)
+}
+
+/// The cells of a chunk in draw order, each with its index in the chunk's arrays.
+pub fn cells_of(chunk: Chunk) -> impl Iterator<Item = (Cell, usize)> {
+    let first = first_cell(chunk);
+    MapSize::new(CHUNK_SIDE, CHUNK_SIDE)
+        .diagonals()
+        .map(move |Cell { x, y }| (first.step(x, y), (y * CHUNK_SIDE + x) as usize))
+}

@@ -1,0 +1,47 @@
+//! The appearance of a thing or a tile, apart from its position.
+
+use crate::manifest::Animation;
+use crate::{Drawn, Grid, Manifest, Position, SpriteId, Style};
+
+/// What is drawn for a thing or a tile, wherever it stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub sprite: SpriteId,
+    /// For a map's tile that is animated in Tiled, the index of its animation in the scene's list.
+    pub animation: Option<u32>,
+    /// How many pixels the sprite is drawn away from where its position would put it.
+    pub offset: [f32; 2],
+    pub style: Style,
+}
+
+impl From<SpriteId> for Look {
+    fn from(sprite: SpriteId) -> Self {
+        Self { sprite, animation: None, offset: [0.0; 2], style: Style::default() }
+    }
+}
+
+impl Look {
+    /// What to draw at a position. If the look is animated, this is its first frame.
+    pub fn drawn_at(self, position: Position, manifest: &Manifest, grid: Grid) -> Drawn {
+        let at = grid.to_screen(position)
+            + grid.footprint_centre(manifest.sprites[self.sprite].footprint);
+        Drawn {
+            sprite: self.sprite,
+            anchor: [at.x as f32 + self.offset[0], at.y as f32 + self.offset[1]],
+            style: self.style,
+        }
+    }
+
+    /// The animation that the look plays: its own from the scene's list, or else the one that its
+    /// sprite has as the tile of a moving terrain.
+    pub fn animation<'a>(
+        self,
+        manifest: &'a Manifest,
+        scene_animations: &'a [Animation],
+    ) -> Option<&'a Animation> {
+        match self.animation {
+            Some(index) => Some(&scene_animations[index as usize]),
+            None => manifest.sprites[self.sprite].animation.as_deref(),
+        }
+    }
+}

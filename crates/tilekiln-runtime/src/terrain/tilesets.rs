@@ -1,0 +1,223 @@
+//! The manifest's terrains with their names resolved to ids, so that choosing a tile compares no
+//! text.
+//!
+//! Each terrain has two sets of tiles, a blob set and a dual set. A terrain may lie over another,
+//! and a cell then draws each of those terrains as a layer. Tiles overlap their neighbours, so the
+//! layers are drawn in passes: all tiles of one pass come before any tile of the next.
+
+use super::VariantHash;
+use crate::{BlobMask, DualMask, Manifest, SpriteId, TerrainId, Tiling};
+
+/// Which of its two sets each terrain is drawn with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TilingMode {
+    AllBlob,
+    AllDual,
+    /// Each terrain uses the set that it was made for, unless [`Tilesets::override_tilings`] has
+    /// given it the other.
+    PerTerrain,
+}
+
+impl TilingMode {
+    const ALL: [Self; 3] = [Self::AllBlob, Self::AllDual, Self::PerTerrain];
+}
+
+impl From<Tiling> for TilingMode {
+    fn from(tiling: Tiling) -> Self {
+        match tiling {
+            Tiling::Blob => Self::AllBlob,
+            Tiling::Dual => Self::AllDual,
+        }
+    }
+}
+
+/// The tiles of all terrains. An id that the manifest lacks counts as a terrain with no tiles.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tilesets {
+    /// The entry of each terrain, by its id.
+    terrains: Vec<Tileset>,
+    /// For each [`TilingMode`], the last pass. Everything that stands on the ground is drawn in it.
+    last_pass: [u32; 3],
+}
+
+/// The tiles of one terrain.
+#[derive(Clone, Debug)]
+struct Tileset {
+    /// The terrains beneath this one from the bottom up, and then this one.
+    layers: Vec<TerrainId>,
+    /// The other terrains that count as this one when its neighbours are compared.
+    connects: Vec<TerrainId>,
+    /// The set whose tiles already show the terrains beneath, and are drawn in place of theirs.
+    opaque: Option<Tiling>,
+    /// Whether its tiles have sides that hang below the floor.
+    is_slab: bool,
+    /// This is `false` if the terrain is tall, or lies on a terrain that is.
+    is_flat: bool,
+    /// The set that the artist made the terrain for.
+    made_for: Tiling,
+    /// The set that it is drawn with in [`TilingMode::PerTerrain`].
+    tiling: Tiling,
+    /// For each [`TilingMode`], the pass that it is drawn in. It applies only if the terrain is
+    /// flat.
+    pass: [u32; 3],
+    /// The variants of each blob tile, by the index of its mask.
+    blob: Vec<Vec<SpriteId>>,
+    /// The variants of each display tile, by the index of its mask.
+    dual: Vec<Vec<SpriteId>>,
+}
+
+impl Tileset {
+    fn new(manifest: &Manifest, id: TerrainId) -> Self {
+        let terrain = &manifest.terrains[id];
+        let mut layers = Vec::from_iter(manifest.layers_downward(id));
+        layers.reverse();
+        Self {
+            connects: terrain
+                .connects
+                .iter()
+                .filter_map(|name| manifest.terrains.id(name))
+                .collect(),
+            opaque: terrain.opaque,
+            is_slab: terrain.thickness.is_some(),
+            is_flat: layers.iter().all(|&layer| manifest.terrains[layer].block_height == 0),
+            made_for: terrain.tiling,
+            tiling: terrain.tiling,
+            pass: [0; 3],
+            blob: terrain.blob.iter().map(|variants| sprite_ids(variants, manifest)).collect(),
+            dual: terrain.dual.iter().map(|variants| sprite_ids(variants, manifest)).collect(),
+            layers,
+        }
+    }
+}
+
+fn sprite_ids(names: &[String], manifest: &Manifest) -> Vec<SpriteId> {
+    names.iter().filter_map(|name| manifest.sprites.id(name)).collect()
+}
+
+impl Tilesets {
+    pub fn new(manifest: &Manifest) -> Self {
+        let terrains =
+            manifest.terrains.iter().map(|(id, ..)| Tileset::new(manifest, id)).collect();
+        let mut tilesets = Self { terrains, last_pass: [0; 3] };
+        tilesets.assign_passes();
+        tilesets
+    }
+
+    /// Sets the tiling that each flat terrain has in [`TilingMode::PerTerrain`]. Where `chosen`
+    /// gives `None`, the terrain goes back to the set that it was made for.
+    pub fn override_tilings(&mut self, chosen: impl Fn(TerrainId) -> Option<Tiling>) {
+        for (index, terrain) in self.terrains.iter_mut().enumerate() {
+            terrain.tiling = match chosen(TerrainId::new(index)) {
+                Some(tiling) if terrain.is_flat => tiling,
+                _ => terrain.made_for,
+            };
+        }
+        self.assign_passes();
+    }
+
+    /// Computes each terrain's pass, and the last pass, in every mode.
+    fn assign_passes(&mut self) {
+        for mode in TilingMode::ALL {
+            let mut top_flat_pass = 0;
+            for index in 0..self.terrains.len() {
+                let pairs = self.terrains[index].layers.array_windows();
+                let new_passes =
+                    pairs.filter(|&&[lower, upper]| self.needs_new_pass(upper, lower, mode));
+                let pass = new_passes.count() as u32;
+                self.terrains[index].pass[mode as usize] = pass;
+                if self.terrains[index].is_flat {
+                    top_flat_pass = top_flat_pass.max(pass);
+                }
+            }
+            // Ground that needs only one pass can be drawn along with what stands on it.
+            self.last_pass[mode as usize] = if top_flat_pass == 0 { 0 } else { top_flat_pass + 1 };
+        }
+    }
+
+    /// Whether `upper` must wait until all tiles of `lower` are drawn. That is the rule, because
+    /// tiles overlap their neighbours. The exceptions are a slab and a tile that replaces the one
+    /// beneath: their sides must be hidden by the ground in front, so they share that ground's
+    /// pass.
+    fn needs_new_pass(&self, upper: TerrainId, lower: TerrainId, mode: TilingMode) -> bool {
+        let terrain = &self.terrains[usize::from(upper)];
+        if terrain.opaque.is_some() { !self.replaces(upper, lower, mode) } else { !terrain.is_slab }
+    }
+
+    /// The id of every terrain.
+    pub fn ids(&self) -> impl Iterator<Item = TerrainId> + use<> {
+        (0..self.terrains.len()).map(TerrainId::new)
+    }
+
+    /// The set that a terrain is drawn with.
+    pub fn tiling(&self, terrain: TerrainId, mode: TilingMode) -> Tiling {
+        match mode {
+            TilingMode::AllBlob => Tiling::Blob,
+            TilingMode::AllDual => Tiling::Dual,
+            TilingMode::PerTerrain => self.get(terrain).map_or(Tiling::Blob, |entry| entry.tiling),
+        }
+    }
+
+    /// Whether any terrain is drawn with this set in [`TilingMode::PerTerrain`].
+    pub fn uses(&self, tiling: Tiling) -> bool {
+        self.terrains.iter().any(|terrain| terrain.tiling == tiling)
+    }
+
+    /// The pass of everything that stands on the ground.
+    pub fn last_pass(&self, mode: TilingMode) -> u32 {
+        self.last_pass[mode as usize]
+    }
+
+    /// The pass that a terrain is drawn in. A tall terrain stands on the ground, so it is in the
+    /// last.
+    pub fn pass(&self, terrain: TerrainId, mode: TilingMode) -> u32 {
+        match self.get(terrain) {
+            Some(entry) if entry.is_flat => entry.pass[mode as usize],
+            _ => self.last_pass(mode),
+        }
+    }
+
+    pub fn is_flat(&self, terrain: TerrainId) -> bool {
+        self.get(terrain).is_some_and(|entry| entry.is_flat)
+    }
+
+    /// Whether a tile of `upper` is drawn in place of one of `lower`. It is if `upper` lies over
+    /// `lower`, both use the same set, and the tiles of `upper` in that set are opaque.
+    pub fn replaces(&self, upper: TerrainId, lower: TerrainId, mode: TilingMode) -> bool {
+        let Some(entry) = self.get(upper) else { return false };
+        let tiling = self.tiling(upper, mode);
+        upper != lower
+            && entry.opaque == Some(tiling)
+            && entry.layers.contains(&lower)
+            && self.tiling(lower, mode) == tiling
+    }
+
+    /// The other terrains that count as this one when its neighbours are compared.
+    pub fn connects(&self, terrain: TerrainId) -> &[TerrainId] {
+        self.get(terrain).map_or(&[], |entry| &entry.connects)
+    }
+
+    /// The terrains that a cell of this terrain draws, from the bottom up.
+    pub fn layers(&self, terrain: TerrainId) -> &[TerrainId] {
+        self.get(terrain).map_or(&[], |entry| &entry.layers)
+    }
+
+    /// A terrain's blob tile for a mask, or `None` if it draws nothing there.
+    pub fn blob(&self, layer: TerrainId, mask: BlobMask, hash: VariantHash) -> Option<SpriteId> {
+        hash.choose(self.get(layer)?.blob.get(mask.index())?)
+    }
+
+    /// A terrain's display tile for a mask, or `None` if it draws nothing there.
+    pub fn dual(&self, layer: TerrainId, mask: DualMask, hash: VariantHash) -> Option<SpriteId> {
+        hash.choose(self.get(layer)?.dual.get(mask.index())?)
+    }
+
+    /// The terrain that all others lie over, if there is one.
+    pub fn common_bottom(&self) -> Option<TerrainId> {
+        let bottom = self.terrains.first()?.layers[0];
+        self.terrains.iter().all(|terrain| terrain.layers[0] == bottom).then_some(bottom)
+    }
+
+    fn get(&self, terrain: TerrainId) -> Option<&Tileset> {
+        self.terrains.get(usize::from(terrain))
+    }
+}
