@@ -1,5 +1,5 @@
-//! The sample's art in other formats and scales. The `gpu` feature is tested here, since the commands
-//! at the root never build it.
+//! The sample's art in other formats and scales. The `gpu` feature is tested here, since the
+//! commands at the root never build it.
 
 use std::fs;
 
@@ -14,7 +14,8 @@ use tempfile::TempDir;
 use crate::stage::{Stage, copy, published};
 use crate::{assert_alike, island_in};
 
-/// Gives the output folder.
+/// Bakes the sample's art, with a normal map and these `[atlas]` settings, and returns the output
+/// folder.
 fn baked(atlas: &str) -> TempDir {
     let [root, out] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     for folder in ["assets", "config"] {
@@ -36,7 +37,8 @@ fn baked(atlas: &str) -> TempDir {
     out
 }
 
-/// In decibels, over the colours that either shows on black.
+/// The peak signal-to-noise ratio in decibels. Both pictures are put on black, and the pixels that
+/// are black in both are left out.
 fn psnr(found: &RgbaImage, wanted: &RgbaImage) -> f64 {
     assert_eq!(found.dimensions(), wanted.dimensions());
     let on_black = |pixel: &Rgba<u8>| {
@@ -108,7 +110,10 @@ fn another_decoder_reads_each_level_of_bc7_and_astc() {
                 &wanted,
             );
             println!("{format:?} of {}: {psnr:.1} dB", plain.file);
-            // Pixel art is the hardest case for blocks, and the more so the smaller it is made.
+            // Only the page at full size is held to 35 dB. The others are at half and quarter size,
+            // where each 4×4 block covers 4 or 16 times as much of the art, and so has more colours
+            // than its endpoints can match. At half size BC7 reaches 32 dB (see
+            // docs/performance.md), and the quarter size is harder still.
             assert!(psnr > if plain.file.ends_with("main-0.png") { 35.0 } else { 25.0 });
         }
     }
