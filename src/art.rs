@@ -1,4 +1,5 @@
-//! The manifest and each theme's textures: those in the executable, or newer ones from `out/`.
+//! The game's art: the manifest, the map and each theme's textures. It starts as the art that is
+//! embedded in the executable, and is replaced whenever a newer build appears in `out/`.
 
 use std::error::Error;
 use std::fs;
@@ -9,6 +10,7 @@ use tilekiln_runtime::{Drawn, Grid, Manifest, Map, Scene};
 
 use crate::{Theme, maps};
 
+/// The folder that the build writes to.
 const PUBLISHED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/out");
 const POLL_SECONDS: f64 = 0.1;
 
@@ -16,9 +18,11 @@ pub struct Art {
     pub manifest: Manifest,
     pub island: Map,
     pub theme: Theme,
-    /// By theme, then by page.
+    /// The textures, indexed by theme and then by page.
     textures: Vec<Vec<Texture2D>>,
+    /// The text of the manifest that was last read from `out/`.
     published_json: String,
+    /// The time, in seconds since the start, at which to look at `out/` again.
     next_poll: f64,
 }
 
@@ -36,7 +40,7 @@ impl Art {
         }
     }
 
-    /// Takes over what `tilekiln watch` or `cargo build` has published.
+    /// Reloads the art if `tilekiln watch` or `cargo build` has published a new manifest.
     pub fn follow_published(&mut self, scene: &mut Scene) {
         if get_time() < self.next_poll {
             return;
@@ -44,23 +48,25 @@ impl Art {
         self.next_poll = get_time() + POLL_SECONDS;
         // The manifest is published last, so its pages are there when it is.
         let json = fs::read_to_string(Path::new(PUBLISHED).join("manifest.json"));
-        if let Some(json) = json.ok().filter(|json| *json != self.published_json) {
+        if let Ok(json) = json
+            && json != self.published_json
+        {
             self.published_json = json;
-            self.reload(scene)
-                .unwrap_or_else(|error| eprintln!("the art stays as it was: {error}"));
+            if let Err(error) = self.reload(scene) {
+                eprintln!("the art stays as it was: {error}");
+            }
         }
     }
 
+    /// Loads the build that `published_json` describes. If a file of it can't be read, nothing
+    /// changes.
     fn reload(&mut self, scene: &mut Scene) -> Result<(), Box<dyn Error>> {
         let manifest = self.manifest.reload(&self.published_json)?;
         let island =
             fs::read_to_string(Path::new(PUBLISHED).join(&manifest.maps[maps::ISLAND].file))?;
         let island = Map::from_json(&island, &manifest)?;
-        let pages = |theme: Theme| -> Result<Vec<_>, Box<dyn Error>> {
-            let pages = manifest.themes.get(theme.name()).ok_or("a theme is gone")?.pages.iter();
-            pages.map(|page| texture(&fs::read(Path::new(PUBLISHED).join(&page.file))?)).collect()
-        };
-        self.textures = Theme::ALL.into_iter().map(pages).collect::<Result<_, _>>()?;
+        let textures = Theme::ALL.into_iter().map(|theme| published_textures(&manifest, theme));
+        self.textures = textures.collect::<Result<_, _>>()?;
         scene.reload(&manifest);
         // What is painted stays, unless the map itself has changed.
         if island != self.island {
@@ -86,6 +92,17 @@ impl Art {
     }
 }
 
+/// Reads the pages of one theme from `out/`.
+fn published_textures(manifest: &Manifest, theme: Theme) -> Result<Vec<Texture2D>, Box<dyn Error>> {
+    let files = manifest.themes.get(theme.name()).ok_or("a theme is gone")?;
+    let mut textures = Vec::new();
+    for page in &files.pages {
+        textures.push(texture(&fs::read(Path::new(PUBLISHED).join(&page.file))?)?);
+    }
+    Ok(textures)
+}
+
+/// Decodes a PNG file into a texture that keeps its pixels sharp.
 fn texture(png: &[u8]) -> Result<Texture2D, Box<dyn Error>> {
     let texture =
         Texture2D::from_image(&Image::from_file_with_format(png, Some(ImageFormat::Png))?);

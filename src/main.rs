@@ -21,12 +21,10 @@ tilekiln_runtime::include_assets!();
 fn main() -> ExitCode {
     let shot = match screenshot::Request::parse(std::env::args_os().skip(1)) {
         Ok(shot) => shot,
-        Err(usage) => return refuse(usage),
+        Err(usage) => return fail(usage),
     };
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
-        return refuse(
-            "there is no display to draw on: start it from a desktop, or with `xvfb-run`",
-        );
+        return fail("there is no display to draw on: start it from a desktop, or with `xvfb-run`");
     }
     let window = Conf {
         window_title: "tilekiln".into(),
@@ -41,7 +39,8 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn refuse(reason: &str) -> ExitCode {
+/// Prints an error, and returns the exit code to end with.
+fn fail(reason: &str) -> ExitCode {
     eprintln!("error: {reason}");
     ExitCode::from(2)
 }
@@ -50,16 +49,17 @@ async fn play() {
     let mut art = Art::embedded();
     let mut world = World::new(&art.manifest, &art.island);
     let mut view = View::new();
-    let mut unspent = 0.0;
+    // The world moves in fixed ticks. This is the time, in seconds, that no tick has covered yet.
+    let mut lag = 0.0;
     while !is_key_pressed(KeyCode::Escape) {
         if cfg!(debug_assertions) {
             art.follow_published(&mut world.scene);
         }
-        use_tools(&mut art, &mut world, &mut view);
+        handle_tool_input(&mut art, &mut world, &mut view);
 
-        unspent += get_frame_time().min(0.25);
-        while unspent >= TICK.as_secs_f32() {
-            unspent -= TICK.as_secs_f32();
+        lag += get_frame_time().min(0.25);
+        while lag >= TICK.as_secs_f32() {
+            lag -= TICK.as_secs_f32();
             world.tick(heading(), &art.manifest);
         }
         view.draw(&mut world, &art);
@@ -67,6 +67,7 @@ async fn play() {
     }
 }
 
+/// The direction of the arrow or letter key that is held down, if any is.
 fn heading() -> Option<Direction> {
     let keys = [
         (KeyCode::Up, KeyCode::W, Direction::North),
@@ -79,23 +80,23 @@ fn heading() -> Option<Direction> {
     held.map(|(.., heading)| heading)
 }
 
-fn use_tools(art: &mut Art, world: &mut World, view: &mut View) {
-    art.theme = Theme::ALL
-        [(art.theme as usize + usize::from(is_key_pressed(KeyCode::T))) % Theme::ALL.len()];
+/// Handles all input but walking: the keys for the theme, the tiling and the brush, and the mouse.
+fn handle_tool_input(art: &mut Art, world: &mut World, view: &mut View) {
+    if is_key_pressed(KeyCode::T) {
+        art.theme = Theme::ALL[(art.theme as usize + 1) % Theme::ALL.len()];
+    }
     if is_key_pressed(KeyCode::G) {
-        world.scene.set_tiling(if world.scene.tiling() == Tiling::Blob {
-            Tiling::Dual
-        } else {
-            Tiling::Blob
-        });
+        let other = if world.scene.tiling() == Tiling::Blob { Tiling::Dual } else { Tiling::Blob };
+        world.scene.set_tiling(other);
     }
     for (key, terrain) in BRUSHES {
         if is_key_pressed(key) {
             view.brush = terrain;
         }
     }
-    view.cursor = Some(world.scene.pick(&art.manifest, view::pixel_under_mouse(art)).cell);
-    if let Some(cell) = view.cursor.filter(|_| is_mouse_button_down(MouseButton::Left)) {
+    let cell = world.scene.pick(&art.manifest, view::pixel_under_mouse(art)).cell;
+    view.cursor = Some(cell);
+    if is_mouse_button_down(MouseButton::Left) {
         world.scene.paint(cell, Some(view.brush));
     }
 }

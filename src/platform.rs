@@ -2,9 +2,12 @@
 
 use tilekiln_runtime::{Position, Shift};
 
-/// The slab hangs this far below its walking surface: `thickness` in the settings, in map units.
+/// How far a platform's slab hangs below its walking surface. It is the `thickness` of the
+/// settings, in the units of a `Position`.
 pub const THICKNESS: i32 = 64;
+/// How far a platform moves along each axis in one tick.
 const SPEED: i32 = 8;
+/// How long a platform waits at each end of its route.
 const PAUSE_TICKS: u32 = 60;
 
 pub struct Platform {
@@ -12,6 +15,7 @@ pub struct Platform {
     route: Vec<Position>,
     /// The index of the stop that it is heading for.
     next: usize,
+    /// How many more ticks it waits before it moves on.
     pause: u32,
 }
 
@@ -20,7 +24,7 @@ impl Platform {
         Self { position: route[0], route: route.to_vec(), next: 0, pause: PAUSE_TICKS }
     }
 
-    /// Moves on, and tells by how much.
+    /// Advances the platform by one tick, and returns how far it moved.
     pub fn tick(&mut self) -> Shift {
         if self.pause > 0 {
             self.pause -= 1;

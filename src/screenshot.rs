@@ -13,15 +13,18 @@ use crate::world::World;
 
 const USAGE: &str = "the arguments are `--screenshot FILE.png [lift|ferry|wall|loft]`, or none";
 
-/// The hero starts on a cell, walks for one cell, and waits for some ticks.
-type Scene = (Cell, Direction, u32);
+/// What happens before the picture is taken. The hero starts on the cell, walks one cell in the
+/// direction, and then waits for the number of ticks.
+type Script = (Cell, Direction, u32);
 
 pub struct Request {
     file: PathBuf,
-    scene: Scene,
+    script: Script,
 }
 
 impl Request {
+    /// Reads the command line. It gives `None` if there are no arguments, and the usage if they are
+    /// wrong.
     pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Option<Self>, &'static str> {
         let arguments = Vec::from_iter(arguments);
         let (file, scene) = match &arguments[..] {
@@ -30,19 +33,22 @@ impl Request {
             [flag, file, scene] if flag == "--screenshot" => (file.into(), scene.to_str()),
             _ => return Err(USAGE),
         };
-        let scene = match scene {
-            _ if file.extension().is_none_or(|extension| extension != "png") => return Err(USAGE),
+        if file.extension().is_none_or(|extension| extension != "png") {
+            return Err(USAGE);
+        }
+        let script = match scene {
             Some("lift") => (Cell::new(4, 10), Direction::North, 70),
             Some("ferry") => (Cell::new(8, 13), Direction::East, 128),
             Some("wall") => (Cell::new(2, 9), Direction::North, 0),
             Some("loft") => (Cell::new(5, 9), Direction::North, 0),
             _ => return Err(USAGE),
         };
-        Ok(Some(Self { file, scene }))
+        Ok(Some(Self { file, script }))
     }
 
+    /// Plays the script, and saves the last frame.
     pub async fn take(self) {
-        let (art, (start, heading, wait)) = (Art::embedded(), self.scene);
+        let (art, (start, heading, wait)) = (Art::embedded(), self.script);
         let mut world = World::new(&art.manifest, &art.island);
         world.hero = start.into();
         (0..16).for_each(|_| world.tick(Some(heading), &art.manifest));
@@ -50,9 +56,9 @@ impl Request {
         View::new().draw(&mut world, &art);
 
         let mut picture = get_screen_data();
-        // Blending leaves shadows translucent in the frame buffer.
+        // Blending leaves shadows translucent in the frame buffer, so every pixel is made opaque.
         picture.get_image_data_mut().iter_mut().for_each(|pixel| pixel[3] = u8::MAX);
-        // macroquad panics on a file that it can't write.
+        // macroquad panics on a file that it can't write, so the file is tried first.
         if let Err(error) = File::create(&self.file) {
             eprintln!("error: can't write {}: {error}", self.file.display());
             std::process::exit(2);

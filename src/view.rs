@@ -1,4 +1,4 @@
-//! Draws the world: the ground, then everything else back to front, then the keys.
+//! Draws the world: the ground, then everything else back to front, then the list of keys.
 
 use macroquad::prelude::*;
 use tilekiln_runtime::{Cell, Grid, ScreenPoint, ScreenRect, TerrainId, Tiling};
@@ -16,7 +16,9 @@ pub const BRUSHES: [(KeyCode, TerrainId); 5] = [
 ];
 
 pub struct View {
+    /// The terrain that the mouse paints.
     pub brush: TerrainId,
+    /// The cell under the mouse, which is outlined.
     pub cursor: Option<Cell>,
 }
 
@@ -35,7 +37,7 @@ impl View {
         let frame = world.scene.frame(&art.manifest, in_view, world.time);
         frame.ground().for_each(|drawn| art.draw(drawn));
         if let Some(cell) = self.cursor {
-            outline(cell, art.grid());
+            draw_outline(cell, art.grid());
         }
         frame.things().iter().for_each(|shown| art.draw(shown.drawn));
         set_default_camera();
@@ -60,7 +62,8 @@ impl View {
     }
 }
 
-/// Centres the island at the greatest whole zoom that fits, so that pixels stay square.
+/// A camera that centres the island. It has the greatest whole zoom that fits, so that pixels stay
+/// square.
 fn camera(art: &Art) -> Camera2D {
     let bounds = art.grid().bounds(art.island.size);
     let size = vec2(bounds.size.width as f32, bounds.size.height as f32);
@@ -73,6 +76,7 @@ fn camera(art: &Art) -> Camera2D {
     }
 }
 
+/// The pixel of the scene that is shown at a point of the window.
 fn pixel_at(in_window: Vec2, art: &Art) -> ScreenPoint {
     camera(art).screen_to_world(in_window).floor().as_ivec2().to_array().into()
 }
@@ -81,7 +85,7 @@ pub fn pixel_under_mouse(art: &Art) -> ScreenPoint {
     pixel_at(mouse_position().into(), art)
 }
 
-fn outline(cell: Cell, grid: Grid) {
+fn draw_outline(cell: Cell, grid: Grid) {
     let tips = cell.corners().map(|corner| vector(grid.corner_to_screen(corner)));
     for (from, to) in tips.iter().zip(tips.iter().cycle().skip(1)) {
         draw_line(from.x, from.y, to.x, to.y, 1.0, WHITE);

@@ -19,16 +19,18 @@ const FERRY: [Cell; 4] =
 
 const HERO_WIDTH: i32 = 128;
 const HERO_HEIGHT: i32 = 384;
+/// How far the hero walks in one tick.
 const STRIDE: i32 = 16;
 
 pub struct World {
     pub scene: Scene,
     pub hero: Position,
-    /// Since the game began.
+    /// The time since the game began.
     pub time: Duration,
     hero_thing: ThingId,
     platforms: [(Platform, ThingId); 2],
     heading: Direction,
+    /// How long the hero has been walking without a stop, which chooses the frame of the animation.
     walked: Duration,
 }
 
@@ -54,6 +56,8 @@ impl World {
         Self { scene, hero, time: Duration::ZERO, hero_thing, platforms, heading, walked }
     }
 
+    /// Advances the game by one tick, in which the hero walks in the direction `heading` or stands
+    /// still.
     pub fn tick(&mut self, heading: Option<Direction>, manifest: &Manifest) {
         self.time += TICK;
         let under_feet = Volume::standing(self.hero, HERO_WIDTH, -1);
@@ -69,6 +73,8 @@ impl World {
             Some(heading) => self.walk(heading),
             None => self.walked = Duration::ZERO,
         }
+        // The hero steps up onto the floor at once, but falls toward it at twice the speed of
+        // walking.
         self.hero.z = self.floor_under(self.hero).unwrap_or(0).max(self.hero.z - 2 * STRIDE);
         self.scene.move_to(self.hero_thing, self.hero);
         self.scene
@@ -85,18 +91,15 @@ impl World {
         }
     }
 
+    /// Whether the hero can stand here: there is a floor, and nothing solid is in the way.
     fn has_room(&self, feet: Position) -> bool {
-        self.floor_under(feet).is_some_and(|floor| {
-            let body = Volume::standing(
-                Position { z: feet.z.max(floor), ..feet },
-                HERO_WIDTH,
-                HERO_HEIGHT,
-            );
-            self.solids(body).next().is_none()
-        })
+        let Some(floor) = self.floor_under(feet) else { return false };
+        let feet = Position { z: feet.z.max(floor), ..feet };
+        self.solids(Volume::standing(feet, HERO_WIDTH, HERO_HEIGHT)).next().is_none()
     }
 
-    /// The highest surface that is at most a step above these feet.
+    /// The height of the highest surface that is at most a step above these feet. Open water has
+    /// none.
     fn floor_under(&self, feet: Position) -> Option<i32> {
         let reach = feet.z + platform::THICKNESS;
         let column = Volume::standing(Position { z: 0, ..feet }, HERO_WIDTH, reach);
@@ -105,6 +108,7 @@ impl World {
         tops.filter(|&top| top <= reach).chain(land.map(|_| 0)).max()
     }
 
+    /// The boxes of all things but the hero that intersect a box.
     fn solids(&self, within: Volume) -> impl Iterator<Item = Volume> {
         self.scene
             .intersecting(within)

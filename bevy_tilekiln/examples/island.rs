@@ -1,12 +1,13 @@
 //! The sample's island. Arrows walk, the mouse paints sand, and T changes the theme.
 //!
-//! Run `cargo build` at the root first. With `tilekiln watch` running there, saved art shows at once.
+//! Run `cargo build` at the root first. With `tilekiln watch` running there, saved art shows at
+//! once.
 
 use bevy::prelude::*;
 use bevy_tilekiln::prelude::*;
 use bevy_tilekiln::runtime::Direction::{East, North, South, West};
 
-/// In 256ths of a cell each second.
+/// The hero's walking speed, in 256ths of a cell each second.
 const SPEED: f32 = 900.0;
 
 fn main() -> AppExit {
@@ -35,19 +36,19 @@ fn walk(
     time: Res<Time>,
 ) {
     let (mut position, mut facing, mut animation) = hero.into_inner();
-    let ways = [
+    let directions = [
         (KeyCode::ArrowUp, North),
         (KeyCode::ArrowRight, East),
         (KeyCode::ArrowDown, South),
         (KeyCode::ArrowLeft, West),
     ];
-    let Some((_, way)) = ways.into_iter().find(|&(key, _)| keys.pressed(key)) else {
+    let Some((_, direction)) = directions.into_iter().find(|&(key, _)| keys.pressed(key)) else {
         animation.elapsed = default();
         return;
     };
-    let ((east, south), stride) = (way.step(), (SPEED * time.delta_secs()) as i32);
+    let ((east, south), stride) = (direction.step(), (SPEED * time.delta_secs()) as i32);
     **position += Shift::new(east * stride, south * stride, 0);
-    **facing = way;
+    **facing = direction;
 }
 
 fn paint(
@@ -56,7 +57,9 @@ fn paint(
     art: Res<Art>,
     mut scene: ResMut<TileScene>,
 ) {
-    if let Some(hit) = hovered.filter(|_| mouse.pressed(MouseButton::Left)) {
+    if mouse.pressed(MouseButton::Left)
+        && let Some(hit) = **hovered
+    {
         scene.paint(hit.position, art.terrains.id("terrains/sand"));
     }
 }

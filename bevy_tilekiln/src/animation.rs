@@ -7,16 +7,19 @@ use tilekiln_runtime::{AnimationId, Direction, FacingSetId, Manifest, SpriteId};
 
 use crate::{Art, GridPosition, TileSprite};
 
-/// Plays an animation or a facing set, by setting the entity's [`TileSprite`]. Insert another to start anew.
+/// Plays an animation or a facing set, by setting the entity's [`TileSprite`]. To start again,
+/// insert a new one.
 #[derive(Component, Clone, Debug)]
 #[require(Facing, GridPosition)]
 pub struct TileAnimation {
-    /// What it plays.
+    /// The animation or facing set that is played.
     pub clip: Clip,
-    /// How far it has come.
+    /// How long the clip has been playing.
     pub elapsed: Duration,
-    /// 1 is as it was drawn, and 0 is a pause.
+    /// The speed of play, where 1 is the clip's own speed and 0 is a pause.
     pub speed: f32,
+    /// Whether the clip was over in the last frame, so that [`AnimationEnded`] is triggered only
+    /// once.
     has_ended: bool,
 }
 
@@ -25,20 +28,20 @@ pub struct TileAnimation {
 pub enum Clip {
     /// One animation.
     Animation(AnimationId),
-    /// That of a set which is nearest to the entity's [`Facing`].
+    /// A facing set, of which the facing nearest to the entity's [`Facing`] is played.
     Facings(FacingSetId),
-    /// The set of this name, or else the animation.
+    /// The facing set that has this name, or else the animation that has it.
     Name(String),
 }
 
-/// The way that an entity looks.
+/// The direction that an entity faces.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Deref, DerefMut)]
 pub struct Facing(pub Direction);
 
 /// Triggered once, when an animation that does not loop is over.
 #[derive(EntityEvent, Clone, Copy, Debug)]
 pub struct AnimationEnded {
-    /// The one that played it.
+    /// The entity that played the animation.
     pub entity: Entity,
 }
 
@@ -67,14 +70,15 @@ impl From<&str> for Clip {
 }
 
 impl TileAnimation {
-    /// By an id or a name.
+    /// Plays a clip from its start. The clip is given by its id or its name.
     pub fn new(clip: impl Into<Clip>) -> Self {
         Self { clip: clip.into(), elapsed: Duration::ZERO, speed: 1.0, has_ended: false }
     }
 }
 
 impl Clip {
-    /// The sprite, and whether it is over.
+    /// The sprite that the clip shows at a time, and whether the clip is over by then. It is `None`
+    /// if the manifest has no clip of this name.
     fn at(
         &self,
         time: Duration,
@@ -101,6 +105,7 @@ impl Clip {
     }
 }
 
+/// Gives each animated entity the sprite of its current frame, and advances its time.
 pub fn play(
     mut animations: Query<(Entity, &mut TileAnimation, &Facing, Option<&mut TileSprite>)>,
     art: Res<Art>,

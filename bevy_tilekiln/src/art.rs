@@ -1,10 +1,9 @@
-//! The manifest and the pages that are in use, and taking over others.
+//! The manifest and the pages that are in use, and the switch to a new build or theme.
 
 use std::collections::HashMap;
 use std::ops::Deref;
 
 use bevy::asset::RenderAssetUsages;
-
 use bevy::prelude::*;
 use tilekiln_runtime::{Embedded, Manifest, Map, MapId, PageId, Position, Scene};
 
@@ -12,12 +11,14 @@ use crate::TileScene;
 use crate::files::{Files, Published};
 use crate::pages::{Preference, Textures};
 
-/// The art that is drawn. It is there once the first good build has loaded, and derefs to its manifest.
+/// The art that is drawn. The resource exists once the first good build has loaded, and it derefs
+/// to the manifest.
 #[derive(Resource)]
 pub struct Art {
     build: Build,
     theme: String,
     pub(crate) textures: Pages,
+    /// A material for each page, which the meshes of the ground are drawn with.
     pub(crate) materials: Vec<Handle<ColorMaterial>>,
 }
 
@@ -37,6 +38,7 @@ impl<T: Embedded> From<T> for ActiveTheme {
     }
 }
 
+/// The output of one run of tilekiln: its manifest, and its files before they are decoded.
 #[derive(Clone)]
 pub struct Build {
     manifest: Manifest,
@@ -44,16 +46,21 @@ pub struct Build {
     preference: Preference,
 }
 
+/// The decoded pages of one theme.
 pub struct Pages {
     pub drawn: Textures,
+    /// The textures that picking reads. They are those in `drawn`, unless those are in a GPU
+    /// format.
     pub picked: Textures,
     channels: HashMap<String, Textures>,
 }
 
+/// Where builds come from.
 #[derive(Resource)]
 pub struct Sources {
+    /// The build that the asset server loads, and reloads when its files change.
     pub published: Option<Handle<Published>>,
-    /// Until it is taken over.
+    /// The build that is embedded in the program. It is taken out of here in the first frame.
     pub embedded: Option<Build>,
 }
 
@@ -66,24 +73,25 @@ impl Deref for Art {
 }
 
 impl Art {
-    /// A page, in the active theme.
+    /// The texture of a page, in the active theme.
     pub fn page(&self, page: PageId) -> &Handle<Image> {
         &self.textures.drawn.images[usize::from(page)]
     }
 
-    /// A page of a channel, such as `normal`, for a material of the game's own. None in embedded art.
+    /// The texture of a page of a channel, such as `normal`, for a material of the game's own.
+    /// Embedded art has no channels.
     pub fn channel(&self, name: &str, page: PageId) -> Option<&Handle<Image>> {
         self.textures.channels.get(name)?.images.get(usize::from(page))
     }
 
-    /// Where a position is drawn, as for a camera that follows it.
+    /// The point of Bevy's world where a position is drawn, for example to have a camera follow it.
     pub fn to_world(&self, position: Position) -> Vec2 {
         self.grid
             .map(|grid| grid.to_screen(position))
             .map_or(Vec2::ZERO, |at| Vec2::new(at.x as f32, -at.y as f32))
     }
 
-    /// The error names the file.
+    /// Parses one of the build's maps. An error names the map's file.
     pub(crate) fn map(&self, map: MapId) -> Result<Map, String> {
         let file = &self.maps[map].file;
         Map::from_json(&String::from_utf8_lossy(self.build.files.get(file)?), self)
@@ -109,7 +117,7 @@ impl Build {
         Self { manifest, files: Files(files.into()), preference: Preference::default() }
     }
 
-    /// The error names the file.
+    /// Decodes the pages of a theme, and those of every channel. An error names the file at fault.
     fn pages(&self, theme: &str, images: &mut Assets<Image>) -> Result<Pages, String> {
         self.manifest.grid.ok_or("the manifest has no grid")?;
         let theme = self
@@ -142,8 +150,9 @@ impl Build {
     }
 }
 
-/// The build that has just been loaded, with the ids that the game has now.
-pub fn newer(
+/// Returns the build that has just been loaded, if there is one. Its names keep the ids that they
+/// have in the current art.
+pub fn poll_new_build(
     mut sources: ResMut<Sources>,
     mut events: MessageReader<AssetEvent<Published>>,
     published: Res<Assets<Published>>,
@@ -162,7 +171,9 @@ pub fn newer(
     Some(Build { manifest, files: files.clone(), preference: preference.clone() })
 }
 
-pub fn take_over(
+/// Decodes the pages again when there is a new build or the theme has changed, and puts them to
+/// use. If they can't be decoded, it logs an error and keeps the current art.
+pub fn apply_build_and_theme(
     In(newer): In<Option<Build>>,
     (art, scene): (Option<ResMut<Art>>, Option<ResMut<TileScene>>),
     theme: Res<ActiveTheme>,

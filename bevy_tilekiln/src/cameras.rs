@@ -9,9 +9,11 @@ use bevy::sprite::Anchor;
 use bevy::window::{PrimaryWindow, WindowRef};
 use tilekiln_runtime::ScreenRect;
 
-/// Far beyond any map, and near enough that no arithmetic on a view overflows.
-const REACH: f32 = (1 << 28) as f32;
+/// Views are clamped to this distance from the origin. It is far beyond any map, and near enough
+/// that arithmetic on a view can't overflow.
+const MAX_COORDINATE: f32 = (1 << 28) as f32;
 
+/// The components of a camera that decide what it sees.
 #[derive(QueryData)]
 pub struct Viewer {
     entity: Entity,
@@ -22,37 +24,47 @@ pub struct Viewer {
 }
 
 impl ViewerItem<'_, '_> {
+    /// Whether the camera is active, and shares a render layer with an entity that has these
+    /// layers.
     fn sees(&self, layers: Option<&RenderLayers>) -> bool {
         self.camera.is_active
             && self.layers.unwrap_or_default().intersects(layers.unwrap_or_default())
     }
 
-    /// The scene is on the default layer, which a HUD's camera does not see.
+    /// Whether the camera sees the default render layer, which the scene is on. A HUD's camera does
+    /// not.
     fn sees_scene(&self) -> bool {
         self.sees(None)
     }
 }
 
-/// A rectangle for each camera that sees the scene.
+/// The part of the scene that each camera sees, as a rectangle in the scene's pixels.
 pub fn find_views(
     viewers: Query<Viewer, With<Camera2d>>,
     transforms: TransformHelper,
 ) -> Vec<ScreenRect> {
-    let view = |viewer: ViewerItem| {
-        let Projection::Orthographic(OrthographicProjection { area, .. }) = viewer.projection
-        else {
-            return None;
-        };
-        let transform = transforms.compute_global_transform(viewer.entity).ok()?;
-        let seen = [area.min, area.max, area.min.with_x(area.max.x), area.max.with_x(area.min.x)]
-            .map(|corner| transform.transform_point(corner.extend(0.0)).truncate())
-            .into_iter()
-            .fold(Rect::EMPTY, |seen, corner| seen.union_point(corner));
-        let [min, max] = [seen.min.floor(), seen.max.ceil()]
-            .map(|at| at.clamp(Vec2::splat(-REACH), Vec2::splat(REACH)).as_ivec2());
-        (!seen.is_empty()).then(|| ScreenRect::from_edges(min.x, -max.y, max.x, -min.y))
+    let viewers = viewers.iter().filter(ViewerItem::sees_scene);
+    viewers.filter_map(|viewer| view_of(&viewer, &transforms)).collect()
+}
+
+/// The rectangle around all that an orthographic camera sees, however the camera is rotated.
+fn view_of(viewer: &ViewerItem, transforms: &TransformHelper) -> Option<ScreenRect> {
+    let Projection::Orthographic(OrthographicProjection { area, .. }) = viewer.projection else {
+        return None;
     };
-    viewers.iter().filter(ViewerItem::sees_scene).filter_map(view).collect()
+    let transform = transforms.compute_global_transform(viewer.entity).ok()?;
+    let mut seen = Rect::EMPTY;
+    for corner in [area.min, area.max, area.min.with_x(area.max.x), area.max.with_x(area.min.x)] {
+        seen = seen.union_point(transform.transform_point(corner.extend(0.0)).truncate());
+    }
+    if seen.is_empty() {
+        return None;
+    }
+    let limit = Vec2::splat(MAX_COORDINATE);
+    let [min, max] =
+        [seen.min.floor(), seen.max.ceil()].map(|at| at.clamp(-limit, limit).as_ivec2());
+    // Bevy's y points up, and the scene's y points down.
+    Some(ScreenRect::from_edges(min.x, -max.y, max.x, -min.y))
 }
 
 /// A sprite, which may show the image that a camera draws to.
@@ -75,7 +87,8 @@ pub struct Cursor<'w, 's> {
 }
 
 impl Cursor<'_, '_> {
-    /// The point of the world that is seen under the mouse, through the camera that is on top there.
+    /// The point of the world that is seen under the mouse, through the camera that is on top
+    /// there.
     pub fn in_world(&self) -> Option<Vec2> {
         let (window, cursor) = self
             .windows
@@ -86,18 +99,20 @@ impl Cursor<'_, '_> {
             RenderTarget::Window(WindowRef::Entity(entity)) => entity == window,
             _ => false,
         };
-        // A game that draws only to an image presents that itself, in place of the window.
+        // If no camera draws to the window, the game must present an image itself. That image then
+        // stands in for the window.
         let is_offscreen = !self.viewers.iter().any(|(viewer, _)| is_window(viewer.target));
         let is_presented = |target: &RenderTarget| {
             is_window(target) || is_offscreen && target.as_image().is_some()
         };
-        self.topmost(is_presented, cursor, |viewer, point| match viewer.sees_scene() {
-            true => Some(point),
-            false => self.through_canvas(viewer, point),
+        self.topmost(is_presented, cursor, |viewer, point| {
+            if viewer.sees_scene() { Some(point) } else { self.through_canvas(viewer, point) }
         })
     }
 
-    /// Pixel art is often drawn to a small image, which a second camera shows enlarged.
+    /// Follows a point that the camera `outer` sees through a sprite that shows another camera's
+    /// image, and returns the point of the scene behind it. This is needed because pixel art is
+    /// often drawn to a small image, which a second camera shows enlarged.
     fn through_canvas(&self, outer: &ViewerItem, point: Vec2) -> Option<Vec2> {
         self.canvases.iter().filter(|canvas| outer.sees(Some(canvas.layers))).find_map(|canvas| {
             let CanvasItem { sprite, anchor, transform, .. } = canvas;
@@ -109,8 +124,9 @@ impl Cursor<'_, '_> {
         })
     }
 
-    /// Asks each camera that covers a point of its target, with that point in the world, and gives
-    /// the answer of the one that draws last.
+    /// Calls `ask` for each camera that draws to an accepted target and covers the point `at` of
+    /// it. `ask` is given the point of the world that the camera sees there. Of the cameras that
+    /// answer, the one that draws last wins.
     fn topmost(
         &self,
         is_target: impl Fn(&RenderTarget) -> bool,

@@ -1,7 +1,8 @@
-//! Which entity each thing belongs to, also once the game has put another scene in place of the last.
+//! Tracks which entity each thing belongs to, even after the game has replaced the scene.
 //!
 //! A restored scene may use a [`ThingId`] for one thing that the last scene used for another. So
-//! each entity marks its thing with an [`Owner`], which a save keeps, and which no other run makes.
+//! each entity marks its thing with an [`Owner`]. A save keeps the owner, and it is random, so no
+//! entity of another run of the game has the same one.
 
 use std::collections::HashMap;
 
@@ -13,7 +14,8 @@ use tilekiln_runtime::{Scene, ThingId};
 use crate::things::{Tint, colour};
 use crate::{Art, GridPosition, TileScene, TileSprite};
 
-/// The thing in the [`TileScene`] that a [`TileSprite`] is. The plugin inserts it.
+/// The thing in the [`TileScene`] that stands for an entity's [`TileSprite`]. The plugin inserts
+/// this component.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Deref)]
 pub struct InScene(ThingId);
 
@@ -24,11 +26,11 @@ pub struct InScene(ThingId);
 pub struct Restored {
     /// The new entity.
     pub entity: Entity,
-    /// What the old one's [`InScene`] was.
+    /// The thing that the old entity had in its [`InScene`].
     pub thing: ThingId,
 }
 
-/// The game's entities.
+/// The links between the game's entities and their things.
 #[derive(Resource, Default)]
 pub struct Entities {
     /// The scene that the things are in.
@@ -38,16 +40,17 @@ pub struct Entities {
 }
 
 impl Entities {
+    /// The entity that a thing belongs to. The map's things have none.
     pub fn of(&self, thing: ThingId) -> Option<Entity> {
         self.by_thing.get(&thing).copied()
     }
 
     /// Forgets the things that the game has removed.
-    pub fn keep_those_in(&mut self, scene: &Scene) {
+    pub fn forget_removed_things(&mut self, scene: &Scene) {
         self.by_thing.retain(|&thing, _| scene.position(thing).is_some());
     }
 
-    /// Gives an entity a thing that has just been added.
+    /// Links an entity to a thing that has just been added, and returns the component to insert.
     pub fn claim(&mut self, entity: Entity, thing: ThingId, scene: &mut Scene) -> InScene {
         let random = || Owner(Uuid::new_v4().as_u64_pair().1);
         scene.set_owner(thing, *self.owners.entry(entity).or_insert_with(random));
@@ -56,17 +59,20 @@ impl Entities {
     }
 }
 
-/// In a scene that is new here, each entity finds its own thing, and each other one gets an entity.
-pub fn match_up(
+/// When the game has replaced the scene, links each entity to the thing that has its owner. An
+/// owned thing whose entity is gone gets a new entity, for which [`Restored`] is triggered.
+pub fn adopt_new_scene(
     art: Res<Art>,
     mut scene: ResMut<TileScene>,
     mut entities: ResMut<Entities>,
     mut commands: Commands,
 ) {
-    if entities.scene.replace(scene.id()) == Some(scene.id()) {
+    if entities.scene == Some(scene.id()) {
         return;
     }
-    // A scene that was kept aside knows neither the newest art nor what is on screen.
+    entities.scene = Some(scene.id());
+    // The game may have kept this scene aside for a while. The reload gives it the newest art, and
+    // makes its next frame report everything as changed.
     scene.reload(&art);
     scene.update(&art);
     let mut alive = HashMap::<Owner, Entity>::from_iter(
@@ -96,11 +102,13 @@ pub fn match_up(
     }
 }
 
-pub fn leave(removed: On<Remove, TileSprite>, mut commands: Commands) {
+/// Takes the plugin's components off an entity that has lost its [`TileSprite`].
+pub fn on_remove_tile_sprite(removed: On<Remove, TileSprite>, mut commands: Commands) {
     commands.entity(removed.entity).try_remove::<(InScene, Tint, Sprite)>();
 }
 
-pub fn remove(
+/// Removes an entity's thing from the scene, when the entity is despawned or loses its [`InScene`].
+pub fn on_remove_in_scene(
     removed: On<Remove, InScene>,
     things: Query<&InScene>,
     mut scene: If<ResMut<TileScene>>,
@@ -108,7 +116,8 @@ pub fn remove(
 ) -> Result {
     let &InScene(thing) = things.get(removed.entity)?;
     entities.owners.remove(&removed.entity);
-    // A game that loads despawns the entities of the last scene, perhaps after it has replaced that.
+    // A game that loads a save may despawn its old entities after it has replaced the scene. Their
+    // ids may mean other things in the new scene, which must stay.
     if entities.scene == Some(scene.id()) && entities.of(thing) == Some(removed.entity) {
         scene.remove(thing);
         entities.by_thing.remove(&thing);

@@ -1,4 +1,5 @@
-//! A build's files, read as one asset, so that a manifest never meets the pages of another build.
+//! Loads all the files of a build as one asset, so that a manifest is never used with the pages of
+//! another build.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -11,7 +12,7 @@ use tilekiln_runtime::Manifest;
 
 use crate::pages::Preference;
 
-/// Pages and maps, by their paths in the manifest.
+/// The bytes of a build's pages and maps, by their paths in the manifest.
 #[derive(Clone)]
 pub struct Files(pub Arc<HashMap<String, Cow<'static, [u8]>>>);
 
@@ -24,8 +25,11 @@ impl Files {
     }
 }
 
+/// A build as the asset server has read it.
 #[derive(Asset, TypePath)]
 pub struct Published {
+    /// The text of the manifest. It is parsed again when the build is put to use, to keep the
+    /// current ids.
     pub manifest: String,
     pub files: Files,
     pub preference: Preference,
@@ -34,9 +38,30 @@ pub struct Published {
 #[derive(TypePath)]
 pub struct PublishedLoader {
     pub preference: Preference,
-    /// Bevy's asset processor marks a file as not to be loaded unless a loader has its extension.
-    /// Without the processor the loader is found by its type, and the game's own files are left alone.
+    /// Whether the loader registers the extension `json`. It must when Bevy's asset processor is in
+    /// use, because that refuses a file whose extension no loader has. Otherwise the loader is
+    /// found by its asset type, and leaves the game's own JSON files alone.
     pub claims_json: bool,
+}
+
+impl PublishedLoader {
+    /// The path of every page that is drawn or picked, and of every map. Some may be listed twice.
+    fn files_needed(&self, manifest: &Manifest) -> Vec<String> {
+        let mut copies = Vec::new();
+        for pages in manifest.themes.values().chain(manifest.channels.values()) {
+            copies.push(self.preference.to_draw(pages));
+        }
+        for pages in manifest.themes.values() {
+            copies.push(self.preference.to_pick(pages));
+        }
+        let mut paths = Vec::new();
+        for copy in &copies {
+            let pages = copy.mipmaps.iter().flatten().chain(&copy.pages);
+            paths.extend(pages.map(|page| page.file.clone()));
+        }
+        paths.extend(manifest.maps.iter().map(|(.., map)| map.file.clone()));
+        paths
+    }
 }
 
 impl AssetLoader for PublishedLoader {
@@ -58,21 +83,10 @@ impl AssetLoader for PublishedLoader {
         reader.read_to_end(&mut bytes).await?;
         let json = String::from_utf8(bytes)?;
         let (manifest, mut files) = (Manifest::from_json(&json)?, HashMap::new());
-        let drawn = manifest
-            .themes
-            .values()
-            .chain(manifest.channels.values())
-            .map(|pages| self.preference.to_draw(pages));
-        let copies = Vec::from_iter(
-            drawn.chain(manifest.themes.values().map(|pages| self.preference.to_pick(pages))),
-        );
-        let pages = copies
-            .iter()
-            .flat_map(|copy| copy.mipmaps.iter().flatten().chain(&copy.pages))
-            .map(|page| &page.file);
-        for file in Vec::from_iter(pages.chain(manifest.maps.iter().map(|(.., map)| &map.file))) {
+        for file in &self.files_needed(&manifest) {
             if !files.contains_key(file) {
-                // A path that is parsed would lose what follows a `#`.
+                // The path is built from its parts, because parsing it would take a `#` for a
+                // label.
                 let path = AssetPath::from_path_buf(context.path().path().with_file_name(file))
                     .with_source(context.path().source().clone_owned());
                 files.insert(file.clone(), context.read_asset_bytes(path).await?.into());

@@ -1,4 +1,5 @@
-//! The ground, as meshes of chunks. Only those in view exist, and only those that change are rebuilt.
+//! Draws the ground as meshes, chunk by chunk. Only the chunks in view have meshes, and only those
+//! that change are rebuilt.
 
 use std::collections::HashMap;
 
@@ -13,17 +14,19 @@ use tilekiln_runtime::scene::{Frame, GroundSprite};
 use crate::Art;
 use crate::things::colour;
 
-/// That of the mesh furthest back, just within a 2D camera's reach.
+/// The `z` of the mesh that is furthest back. It is just inside the range that a 2D camera sees.
 const FIRST_Z: f32 = -999.0;
+/// The difference in `z` between one mesh and the next.
 const Z_STEP: f32 = 1.0 / 256.0;
 
-/// Sprites of one chunk that follow one another, with one stratum and one page.
+/// One mesh: a run of a chunk's sprites that have the same stratum and the same page.
 struct Batch {
     entity: Entity,
     mesh: Handle<Mesh>,
     stratum: [u32; 2],
 }
 
+/// The meshes of each chunk in view, in draw order.
 #[derive(Default)]
 pub struct Batches(HashMap<Chunk, Vec<Batch>>);
 
@@ -35,19 +38,26 @@ pub struct GroundMeshes<'w, 's> {
 }
 
 impl GroundMeshes<'_, '_> {
+    /// Despawns the meshes of the chunks that have left the view, and rebuilds those that have
+    /// changed.
     pub fn update(&mut self, frame: Frame, art: &Art) {
         for (_, gone) in
             self.batches.0.extract_if(|chunk, _| frame.chunks().all(|shown| shown != *chunk))
         {
             gone.into_iter().for_each(|batch| self.commands.entity(batch.entity).try_despawn());
         }
-        let changed =
-            frame.changed_chunks().map(|(chunk, sprites)| self.rebuild(chunk, sprites, art));
-        if changed.count() > 0 {
-            self.order();
+        let mut has_changed = false;
+        for (chunk, sprites) in frame.changed_chunks() {
+            self.rebuild(chunk, sprites, art);
+            has_changed = true;
+        }
+        if has_changed {
+            self.assign_z();
         }
     }
 
+    /// Replaces the meshes of a chunk. Its old entities and mesh handles are used again as far as
+    /// they go.
     fn rebuild(&mut self, chunk: Chunk, sprites: &[GroundSprite], art: &Art) {
         let page = |sprite: &GroundSprite| usize::from(art.sprites[sprite.drawn.sprite].page);
         let batches = self.batches.0.entry(chunk).or_default();
@@ -67,22 +77,26 @@ impl GroundMeshes<'_, '_> {
         old.for_each(|batch| self.commands.entity(batch.entity).try_despawn());
     }
 
-    fn order(&mut self) {
-        let turns = self.batches.0.iter().flat_map(|(chunk, batches)| {
-            batches.iter().enumerate().map(|(place, batch)| {
-                (batch.stratum, chunk.x + chunk.y, chunk.x, place, batch.entity, &batch.mesh)
+    /// Gives every mesh its `z`: by stratum, then by chunk from back to front, then by its order in
+    /// the chunk.
+    fn assign_z(&mut self) {
+        let meshes = self.batches.0.iter().flat_map(|(chunk, batches)| {
+            batches.iter().enumerate().map(|(index, batch)| {
+                (batch.stratum, chunk.x + chunk.y, chunk.x, index, batch.entity, &batch.mesh)
             })
         });
-        let mut turns = Vec::from_iter(turns);
-        turns.sort_unstable();
-        for (turn, (.., entity, mesh)) in turns.into_iter().enumerate() {
-            let transform = Transform::from_xyz(0.0, 0.0, FIRST_Z + turn as f32 * Z_STEP);
-            // Bevy sorts a mesh by the `z` that it had when its `Mesh2d` was last changed.
+        let mut meshes = Vec::from_iter(meshes);
+        meshes.sort_unstable();
+        for (rank, (.., entity, mesh)) in meshes.into_iter().enumerate() {
+            let transform = Transform::from_xyz(0.0, 0.0, FIRST_Z + rank as f32 * Z_STEP);
+            // Bevy sorts a mesh by the `z` that it had when its `Mesh2d` was last changed, so that
+            // component is inserted again.
             self.commands.entity(entity).try_insert((transform, Mesh2d(mesh.clone())));
         }
     }
 }
 
+/// Builds a mesh with two triangles for each sprite.
 fn mesh(sprites: &[GroundSprite], art: &Art) -> Mesh {
     let (mut positions, mut uvs, mut colours) = (Vec::new(), Vec::new(), Vec::new());
     for GroundSprite { drawn, .. } in sprites {

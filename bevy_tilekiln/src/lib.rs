@@ -1,5 +1,5 @@
-//! Draws art that tilekiln has baked, in Bevy: maps, autotiled terrain, animations with facings, the
-//! right depth order and picking.
+//! Draws art that tilekiln has baked, in Bevy: maps, autotiled terrain, animations with facings,
+//! the right depth order and picking.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -15,8 +15,8 @@
 //!     .run();
 //! ```
 //!
-//! A pixel of the art is a unit of the world, with the centre of cell (0, 0) at the origin. The ground
-//! has a `z` below −512, and things one from there to 512.
+//! A pixel of the art is a unit of the world, with the centre of cell (0, 0) at the origin. The
+//! ground has a `z` below −512, and things have a `z` from −512 to 512.
 
 #![warn(missing_docs)]
 
@@ -47,7 +47,7 @@ pub use named::Named;
 pub use picking::{Hit, Hovered};
 pub use scene::TileScene;
 pub use things::{GridPosition, TileSprite};
-/// The runtime, whose types are in this crate's.
+/// The runtime crate, whose types appear in this crate's API.
 pub use tilekiln_runtime as runtime;
 
 /// What most games need.
@@ -71,15 +71,16 @@ pub struct TilekilnPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TilekilnSystems {
-    /// In `PreUpdate`: takes over new art, a new theme or a new map, and finds what is [`Hovered`].
+    /// In `PreUpdate`: switches to new art, a new theme or a new map, and finds what is
+    /// [`Hovered`].
     Load,
     /// In `PostUpdate`: plays animations, and gives sprites their transforms.
     Draw,
 }
 
 impl TilekilnPlugin {
-    /// Loads the `manifest.json` at this path of the asset server, with all that it names. Where the
-    /// server watches for changes, each new build is taken over.
+    /// Loads the `manifest.json` at this path of the asset server, with all that it names. Where
+    /// the server watches for changes, the plugin switches to each new build.
     pub fn new(manifest: impl Into<String>) -> Self {
         Self { manifest: Some(manifest.into()), embedded: None, scale: 1.0 }
     }
@@ -89,13 +90,15 @@ impl TilekilnPlugin {
         Self { manifest: None, embedded: Some(art::Build::embedded::<T>), scale: 1.0 }
     }
 
-    /// Goes on from the embedded art to that at this path. The generated constants still hold.
+    /// Starts with the embedded art, and switches to the art at this path once that has loaded. The
+    /// generated constants stay valid.
     #[must_use]
     pub fn reloading_from(self, manifest: impl Into<String>) -> Self {
         Self { manifest: Some(manifest.into()), ..self }
     }
 
-    /// Loads the pages at this one of the settings' `scales`, if the build has it. The world stays the same size.
+    /// Loads the pages at this scale, if it is among the `scales` of the settings. The world stays
+    /// the same size.
     #[must_use]
     pub fn at_scale(self, scale: f32) -> Self {
         Self { scale, ..self }
@@ -106,15 +109,15 @@ impl Plugin for TilekilnPlugin {
     fn build(&self, app: &mut App) {
         app.init_asset::<files::Published>();
         let load = (
-            art::newer.pipe(art::take_over),
+            art::poll_new_build.pipe(art::apply_build_and_theme),
             (map::load, picking::hover).chain().run_if(resource_exists::<Art>),
         );
         let draw = (
-            entities::match_up,
+            entities::adopt_new_scene,
             animation::play,
-            things::place,
+            things::sync_things_from_entities,
             cameras::find_views.pipe(scene::draw),
-            things::follow,
+            things::sync_entities_from_things,
         );
         app.insert_resource(art::Sources {
             published: None,
@@ -123,8 +126,8 @@ impl Plugin for TilekilnPlugin {
         .init_resource::<ActiveTheme>()
         .init_resource::<Hovered>()
         .init_resource::<entities::Entities>()
-        .add_observer(entities::leave)
-        .add_observer(entities::remove)
+        .add_observer(entities::on_remove_tile_sprite)
+        .add_observer(entities::on_remove_in_scene)
         .add_observer(map::unload)
         .configure_sets(
             PostUpdate,
@@ -141,7 +144,8 @@ impl Plugin for TilekilnPlugin {
         );
     }
 
-    // Only now is it known which formats the GPU takes.
+    // The loader is registered here and not in `build`, because only now is it known which formats
+    // the GPU supports.
     fn finish(&self, app: &mut App) {
         let preference = pages::Preference::new(self.scale, app.world());
         let is_processed =

@@ -11,21 +11,24 @@ use crate::{Art, Named, TileScene};
 pub struct TileMap(pub Named<MapId>);
 
 impl TileMap {
-    /// By its id or its name.
+    /// Shows the map that has this id or name.
     pub fn new(map: impl Into<Named<MapId>>) -> Self {
         Self(map.into())
     }
 }
 
-/// A [`TileMap`]'s layers, objects and properties. It is inserted each time that the map is loaded, so
-/// an observer of `Insert` can spawn what the objects stand for.
+/// A [`TileMap`]'s layers, objects and properties. It is inserted each time that the map is loaded,
+/// so an observer of `Insert` can spawn what the objects stand for.
 #[derive(Component, Clone, Debug, Deref)]
 pub struct LoadedMap {
     #[deref]
     map: Map,
+    /// The digest of the map's file, which tells whether a new build has changed the map.
     sha256: String,
 }
 
+/// Loads a [`TileMap`] into the scene when the component is new or changed, or a new build has
+/// changed its file.
 pub fn load(
     maps: Query<(Entity, Ref<TileMap>, Option<&LoadedMap>)>,
     art: Res<Art>,
@@ -37,7 +40,7 @@ pub fn load(
     {
         let Some(id) = wanted.0.find(&art.maps, "map") else { continue };
         let sha256 = &art.maps[id].sha256;
-        // What the game has painted stays, unless the map itself is another.
+        // What the game has painted stays, unless the map itself has changed.
         if !wanted.is_changed() && loaded.is_some_and(|loaded| loaded.sha256 == *sha256) {
             continue;
         }
@@ -51,6 +54,7 @@ pub fn load(
     }
 }
 
+/// Clears the map out of the scene when its [`TileMap`] is removed.
 pub fn unload(
     removed: On<Remove, TileMap>,
     art: If<Res<Art>>,

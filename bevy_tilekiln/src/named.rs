@@ -1,20 +1,21 @@
-//! Art by its generated constant, or by its name.
+//! A reference to a sprite or a map, by its generated constant or by its name.
 
 use bevy::prelude::*;
 use tilekiln_runtime::manifest::Table;
 use tilekiln_runtime::{MapId, SpriteId};
 
-/// An entry of the manifest. Components take an id or a name, and make one of these.
+/// A reference to an entry of the manifest. Components take an id or a name, and turn it into this.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Named<Id> {
-    /// By a generated constant, or an id from the [`Art`](crate::Art).
+    /// The entry's id, which is a generated constant or comes from the [`Art`](crate::Art).
     Id(Id),
-    /// By its name, which needs no art to be loaded yet.
+    /// The entry's name, which can be used before any art has loaded.
     Name(String),
 }
 
 impl<Id: Copy + From<usize> + Into<usize>> Named<Id> {
-    /// It logs an error if there is no such entry.
+    /// Finds the entry's id in a table. If there is no such entry, it logs an error that calls it a
+    /// `kind`.
     pub(crate) fn find<T>(&self, table: &Table<Id, T>, kind: &str) -> Option<Id> {
         let (id, name) = match self {
             Self::Id(id) => (Some(*id).filter(|&id| id.into() < table.len()), "of that id"),

@@ -1,4 +1,4 @@
-//! Which copy of the pages this game reads, and its textures.
+//! Chooses which copy of the pages this game reads, and decodes that copy into textures.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::image::{
@@ -9,11 +9,12 @@ use tilekiln_runtime::manifest::{ColourSpace, PageCopy, PageFile, PageFormat, Th
 
 use crate::files::Files;
 
-/// The default takes the plain PNG pages.
+/// The scale and the file formats that the game wants its pages in. The default takes the plain PNG
+/// pages.
 #[derive(Clone, Default)]
 pub struct Preference {
     scale: f32,
-    /// The best first.
+    /// The formats that can be used, with the best first.
     formats: Vec<PageFormat>,
 }
 
@@ -25,7 +26,7 @@ pub struct Textures {
 }
 
 impl Preference {
-    /// What Bevy was compiled to read, and the GPU can draw.
+    /// Prefers this scale, in the formats that Bevy was compiled to read and that the GPU can draw.
     pub fn new(scale: f32, world: &World) -> Self {
         let gpu = world
             .get_resource::<CompressedImageFormatSupport>()
@@ -42,6 +43,7 @@ impl Preference {
         Self { scale, formats: usable.map(|(format, ..)| format).collect() }
     }
 
+    /// The copy to draw with: the best one that the build has, or else its plain PNG pages.
     pub fn to_draw(&self, pages: &ThemePages) -> PageCopy {
         pages.copy(self.scale, &self.formats).cloned().unwrap_or_else(|| {
             let mut plain = PageCopy::default();
@@ -50,7 +52,8 @@ impl Preference {
         })
     }
 
-    /// Picking can't read the pixels of a GPU format.
+    /// The copy that picking reads. It is WebP or PNG, because picking can't read a GPU format's
+    /// pixels.
     pub fn to_pick(&self, pages: &ThemePages) -> PageCopy {
         let mut readable = self.clone();
         readable.formats.retain(|format| matches!(format, PageFormat::Webp | PageFormat::Png));
@@ -59,7 +62,8 @@ impl Preference {
 }
 
 impl Textures {
-    /// The error names the file.
+    /// Decodes each page of a copy, with its mip levels, into a texture. An error names the file at
+    /// fault.
     pub fn decode(
         copy: &PageCopy,
         space: ColourSpace,
@@ -67,34 +71,37 @@ impl Textures {
         usage: RenderAssetUsages,
         images: &mut Assets<Image>,
     ) -> Result<Self, String> {
-        let level = |PageFile { file, .. }: &PageFile| {
-            let kind = ImageType::Extension(file.rsplit('.').next().unwrap_or_default());
-            // Bevy takes no notice of the colour space in a KTX2 file.
-            let is_srgb = space == ColourSpace::Srgb;
-            let image = Image::from_buffer(
-                files.get(file)?,
-                kind,
-                CompressedImageFormats::all(),
-                is_srgb,
-                ImageSampler::Default,
-                usage,
-            );
-            image.map_err(|cause| format!("{file}: {cause}"))
-        };
-        let texture = |(page, file): (usize, &PageFile)| {
-            let mut image = level(file)?;
-            for files in &copy.mipmaps {
-                image
-                    .data
-                    .get_or_insert_default()
-                    .extend(level(&files[page])?.data.unwrap_or_default());
+        let mut handles = Vec::new();
+        for (page, file) in copy.pages.iter().enumerate() {
+            let mut image = decode_file(file, space, files, usage)?;
+            for level in &copy.mipmaps {
+                let smaller = decode_file(&level[page], space, files, usage)?;
+                image.data.get_or_insert_default().extend(smaller.data.unwrap_or_default());
                 image.texture_descriptor.mip_level_count += 1;
             }
-            Ok(images.add(image))
-        };
-        Ok(Self {
-            images: copy.pages.iter().enumerate().map(texture).collect::<Result<_, String>>()?,
-            scale: copy.scale.factor(),
-        })
+            handles.push(images.add(image));
+        }
+        Ok(Self { images: handles, scale: copy.scale.factor() })
     }
+}
+
+/// Decodes one image file, in the format that its extension names.
+fn decode_file(
+    PageFile { file, .. }: &PageFile,
+    space: ColourSpace,
+    files: &Files,
+    usage: RenderAssetUsages,
+) -> Result<Image, String> {
+    let kind = ImageType::Extension(file.rsplit('.').next().unwrap_or_default());
+    // Bevy ignores the colour space that a KTX2 file states, so it is taken from the manifest.
+    let is_srgb = space == ColourSpace::Srgb;
+    let image = Image::from_buffer(
+        files.get(file)?,
+        kind,
+        CompressedImageFormats::all(),
+        is_srgb,
+        ImageSampler::Default,
+        usage,
+    );
+    image.map_err(|cause| format!("{file}: {cause}"))
 }

@@ -8,7 +8,8 @@ use crate::entities::Entities;
 use crate::pages::Textures;
 use crate::{Art, TileScene};
 
-/// What is seen under the mouse, to the pixel. None while that is outside the primary window.
+/// What is seen under the mouse, to the pixel. It is `None` while the mouse is outside the primary
+/// window.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Deref)]
 pub struct Hovered(pub Option<Hit>);
 
@@ -16,23 +17,25 @@ pub struct Hovered(pub Option<Hit>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// The game's entity, if it is one.
+    /// The game's entity that is seen, if the thing belongs to one.
     pub entity: Option<Entity>,
-    /// The thing, which may be the map's. None for the ground, and for a tall terrain.
+    /// The thing that is seen, which may be the map's. It is `None` for the ground, and for a tall
+    /// terrain.
     pub thing: Option<ThingId>,
-    /// The cell that it stands on.
+    /// The cell under `position`.
     pub cell: Cell,
-    /// The point of the ground, or of the thing's box.
+    /// The point that is seen, on the ground or on the thing's box.
     pub position: Position,
 }
 
+/// Updates [`Hovered`] from the mouse's position.
 pub fn hover(
     cursor: Cursor,
     (art, scene, entities): (Res<Art>, Res<TileScene>, Res<Entities>),
     images: Res<Assets<Image>>,
     mut hovered: ResMut<Hovered>,
 ) {
-    // A page whose pixels can't be read is taken for opaque.
+    // A page whose pixels can't be read counts as opaque.
     let is_opaque = |page: PageId, at: PagePoint| {
         let Textures { images: pages, scale } = &art.textures.picked;
         let [x, y] = [at.x, at.y].map(|pixels| (pixels as f32 * scale) as u32);

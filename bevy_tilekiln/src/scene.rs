@@ -10,17 +10,18 @@ use crate::entities::Entities;
 use crate::ground::GroundMeshes;
 use crate::things::components;
 
-/// The terrain and the things that are drawn: paint on it, ask what is in the way, or save it. It is
-/// there once the [`Art`] is.
+/// The terrain and the things that are drawn: paint on it, ask what is in the way, or save it. The
+/// resource exists once the [`Art`] does.
 ///
 /// Put a restored scene in its place to load a game. See [`Restored`](crate::Restored).
 #[derive(Resource, Clone, Debug, Deref, DerefMut)]
 pub struct TileScene(pub Scene);
 
-/// The map's things have entities only while they are in view.
+/// Computes the scene's frame, and updates the ground's meshes and the sprites of the things that
+/// are not the game's own. Those things have entities only while they are in view.
 pub fn draw(
     In(views): In<Vec<ScreenRect>>,
-    (art, time, of_game): (Res<Art>, Res<Time>, Res<Entities>),
+    (art, time, game_entities): (Res<Art>, Res<Time>, Res<Entities>),
     mut scene: ResMut<TileScene>,
     mut in_view: Local<HashMap<ThingId, Entity>>,
     mut ground: GroundMeshes,
@@ -28,15 +29,16 @@ pub fn draw(
 ) {
     let frame = scene.frame_of_views(&art, &views, time.elapsed());
     ground.update(frame, &art);
-    // A scene that the game has put in place of the last knows nothing of what that one showed.
+    // The frame's `gone_things` would not do here. If the game has replaced the scene, the new one
+    // knows nothing of what the old one showed.
     let shown = HashSet::<ThingId>::from_iter(frame.things().iter().map(|shown| shown.thing));
     for (_, gone) in
-        in_view.extract_if(|thing, _| !shown.contains(thing) || of_game.of(*thing).is_some())
+        in_view.extract_if(|thing, _| !shown.contains(thing) || game_entities.of(*thing).is_some())
     {
         commands.entity(gone).try_despawn();
     }
     let changed = if art.is_changed() { frame.things() } else { frame.changed_things() };
-    for shown in changed.iter().filter(|shown| of_game.of(shown.thing).is_none()) {
+    for shown in changed.iter().filter(|shown| game_entities.of(shown.thing).is_none()) {
         let entity = *in_view.entry(shown.thing).or_insert_with(|| commands.spawn_empty().id());
         commands.entity(entity).try_insert(components(shown, &art));
     }

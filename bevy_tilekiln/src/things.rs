@@ -9,13 +9,14 @@ use tilekiln_runtime::{Position, SpriteId};
 use crate::entities::Entities;
 use crate::{Art, InScene, Named, TileScene};
 
-/// A power of two, so that no two depths become one `z`.
+/// A thing's depth is divided by this to give its `z`. It is a power of two, so that the division
+/// is exact and no two depths become the same `z`.
 const DEPTHS_PER_Z: f32 = 32_768.0;
 
 /// Shows a sprite at the entity's [`GridPosition`], in the right order.
 ///
-/// The plugin sets the entity's `Transform`, so it should have no parent that moves, and its `Sprite`.
-/// The sprite's colour is the thing's tint: set either.
+/// The plugin sets the entity's `Sprite` and `Transform`, so the entity should have no parent that
+/// moves. The sprite's colour and the thing's tint are kept equal, and you may set either.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 #[require(GridPosition, Sprite)]
 pub struct TileSprite(pub Named<SpriteId>);
@@ -24,8 +25,8 @@ pub struct TileSprite(pub Named<SpriteId>);
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, DerefMut)]
 pub struct GridPosition(pub Position);
 
-/// The colour that an entity's `Sprite` and its thing last agreed on. The one that differs from it
-/// has been set since, and the other follows.
+/// The colour that an entity's `Sprite` and its thing last had in common. If one of the two now
+/// differs from it, the game has changed that one, and the change is copied to the other.
 #[derive(Component, Clone, Copy, PartialEq)]
 pub struct Tint(pub [u8; 4]);
 
@@ -34,19 +35,21 @@ pub fn colour([red, green, blue, alpha]: [u8; 4]) -> Color {
 }
 
 impl TileSprite {
-    /// By its id or its name.
+    /// Shows the sprite that has this id or name.
     pub fn new(sprite: impl Into<Named<SpriteId>>) -> Self {
         Self(sprite.into())
     }
 }
 
 impl GridPosition {
-    /// On a cell, a corner or any position.
+    /// Puts an entity on a cell, on a corner or at any position.
     pub fn new(at: impl Into<Position>) -> Self {
         Self(at.into())
     }
 }
 
+/// The components of an entity that has a [`TileSprite`]. `in_scene` is `None` until it has a
+/// thing.
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub struct Standing {
@@ -57,23 +60,26 @@ pub struct Standing {
     in_scene: Option<(Ref<'static, InScene>, &'static mut Tint)>,
 }
 
-/// The things follow the game's entities.
-pub fn place(
+/// Copies each entity's position, sprite and colour to its thing, and adds the thing if it has
+/// none.
+pub fn sync_things_from_entities(
     mut standing: Query<Standing>,
     art: Res<Art>,
     mut scene: ResMut<TileScene>,
     mut entities: ResMut<Entities>,
     mut commands: Commands,
 ) {
-    entities.keep_those_in(&scene);
+    entities.forget_removed_things(&scene);
     for StandingItem { entity, wanted, position, sprite, in_scene } in &mut standing {
         let (had_thing, tint) = (in_scene.is_some(), sprite.color.to_srgba().to_u8_array());
-        let is_new = wanted.is_changed() || art.is_changed() || scene.is_added();
+        let needs_lookup = wanted.is_changed() || art.is_changed() || scene.is_added();
         let find = || wanted.0.find(&art.sprites, "sprite");
         match in_scene.filter(|(thing, _)| entities.of(***thing) == Some(entity)) {
             Some((thing, mut agreed)) => {
                 scene.move_to(**thing, **position);
-                if let Some(sprite) = (is_new || thing.is_changed()).then(find).flatten() {
+                if (needs_lookup || thing.is_changed())
+                    && let Some(sprite) = find()
+                {
                     scene.set_sprite(**thing, sprite);
                 }
                 if agreed.set_if_neq(Tint(tint)) {
@@ -81,7 +87,12 @@ pub fn place(
                 }
             }
             None => {
-                let Some(sprite) = (is_new || had_thing).then(find).flatten() else { continue };
+                // A name that was not found is looked up again only after a change, or its error
+                // would be logged in every frame.
+                if !needs_lookup && !had_thing {
+                    continue;
+                }
+                let Some(sprite) = find() else { continue };
                 let thing = scene.add(sprite, **position);
                 scene.set_tint(thing, tint);
                 commands
@@ -92,8 +103,8 @@ pub fn place(
     }
 }
 
-/// The game's entities follow their things, in view or not.
-pub fn follow(
+/// Gives each of the game's entities the sprite, anchor and transform of its thing, in view or not.
+pub fn sync_entities_from_things(
     mut sprites: Query<(Entity, &InScene, &mut Tint, &mut Sprite, &mut Anchor, &mut Transform)>,
     (art, scene, entities): (Res<Art>, Res<TileScene>, Res<Entities>),
 ) {
@@ -102,20 +113,21 @@ pub fn follow(
             continue;
         }
         let Some(shown) = scene.shown(**thing) else { continue };
-        let wanted = components(&shown, &art);
+        let (new_sprite, new_anchor, new_transform) = components(&shown, &art);
         if agreed.set_if_neq(Tint(shown.drawn.style.tint)) {
-            sprite.color = wanted.0.color;
+            sprite.color = new_sprite.color;
         }
-        if (&sprite.image, sprite.rect) != (&wanted.0.image, wanted.0.rect) {
+        if (&sprite.image, sprite.rect) != (&new_sprite.image, new_sprite.rect) {
             (sprite.image, sprite.rect, sprite.custom_size) =
-                (wanted.0.image, wanted.0.rect, wanted.0.custom_size);
+                (new_sprite.image, new_sprite.rect, new_sprite.custom_size);
         }
-        anchor.set_if_neq(wanted.1);
-        transform.set_if_neq(wanted.2);
+        anchor.set_if_neq(new_anchor);
+        transform.set_if_neq(new_transform);
     }
 }
 
-/// The transform is at the sprite's anchor, and undoes any turn that it has on its page.
+/// The components that draw a thing. The transform is at the sprite's anchor, and turns the sprite
+/// upright if it lies rotated on its page.
 pub fn components(Shown { drawn, depth, .. }: &Shown, art: &Art) -> (Sprite, Anchor, Transform) {
     let baked = &art.sprites[drawn.sprite];
     let [x, y, width, height] = <[i32; 4]>::from(baked.rect).map(|pixels| pixels as f32);

@@ -10,7 +10,7 @@ use crate::stage::Stage;
 
 const HUD: RenderLayers = RenderLayers::layer(1);
 
-/// Its first camera draws to an image, and looks at the cell `(0, 0)`.
+/// A game with a wide meadow. Its first camera draws to an image, and looks at the cell `(0, 0)`.
 fn meadow() -> Stage {
     let mut stage = Stage::new(|app| {
         app.add_plugins(TilekilnPlugin::new("manifest.json"));
@@ -30,7 +30,7 @@ fn looking_at(stage: &Stage, cell: Cell) -> Transform {
     Transform::from_translation(at.extend(0.0))
 }
 
-/// With the mouse there, in a window of 800×600.
+/// The cell that is hovered when the mouse is at `cursor`, in a window of 800×600.
 fn hovered(stage: &mut Stage, cursor: Vec2) -> Option<Cell> {
     let world = stage.app.world_mut();
     if world.query::<&Window>().iter(world).count() == 0 {

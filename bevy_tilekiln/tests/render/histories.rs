@@ -163,7 +163,7 @@ fn each_frame_of_a_random_game_is_that_of_a_fresh_world() {
     }
 }
 
-/// As the manual does it.
+/// Loads a saved game in the way that the manual shows.
 fn load(world: &mut World, saved: &str) {
     restore(world, saved);
     let mut entities = world.query_filtered::<Entity, With<InScene>>();

@@ -37,7 +37,7 @@ fn island_in(theme: &str) -> RgbaImage {
     image::open(published().join(theme).join("maps/maps/island.png")).unwrap().into()
 }
 
-/// The runtime's frame, pixel by pixel.
+/// Draws the runtime's own frame pixel by pixel, as the reference for what Bevy should draw.
 fn drawn_without_bevy(stage: &Stage) -> RgbaImage {
     let (art, mut scene) =
         (stage.app.world().resource::<Art>(), stage.app.world().resource::<TileScene>().0.clone());
@@ -59,7 +59,7 @@ fn drawn_without_bevy(stage: &Stage) -> RgbaImage {
     picture
 }
 
-/// With the hero.
+/// Starts the example game, and returns it with the entity of its hero.
 fn example() -> (Stage, Entity) {
     let mut stage = Stage::new(island::game);
     stage.run_until(|world| world.query::<&LoadedMap>().iter(world).count() == 1);
@@ -175,7 +175,8 @@ fn the_art_loads_through_the_asset_processor() {
     std::fs::remove_dir_all(FOLDER.path()).unwrap();
 }
 
-/// As the generated `Theme` would be, with every sprite turned on its page, and one animation that ends.
+/// A stand-in for the generated `Theme`. Its art has every sprite turned on its page, and one
+/// animation that ends.
 #[derive(Clone, Copy)]
 struct Turned;
 

@@ -1,4 +1,5 @@
-//! An app that renders to an image, with no window, from a copy of what `cargo build` left in `out/`.
+//! An app that renders to an image, with no window, from a copy of what `cargo build` left in
+//! `out/`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use image::RgbaImage;
 
-/// That of the island's picture, whose middle is where the example's camera looks.
+/// The size of the island's picture, whose middle is where the example's camera looks.
 pub const SIZE: [u32; 2] = [480, 256];
 
 /// All that any app has logged.
@@ -65,7 +66,8 @@ pub struct Stage {
 struct Captured(Image);
 
 impl Stage {
-    /// Its time stands still, and the game must spawn a camera.
+    /// Starts a game on the sample's art. Time stands still in it, and the game must spawn a
+    /// camera.
     pub fn new(game: fn(&mut App)) -> Self {
         Self::with_art(&published(), game)
     }
@@ -130,7 +132,7 @@ impl Stage {
         panic!("it never happened:\n{}", String::from_utf8_lossy(&LOG.lock().unwrap()));
     }
 
-    /// Once the art and any map have loaded.
+    /// Runs the app until the art and any map have loaded.
     pub fn loaded(mut self) -> Self {
         self.run_until(|world| world.contains_resource::<bevy_tilekiln::Art>());
         self.app.update();
