@@ -17,18 +17,9 @@ pub(crate) struct SpatialHash {
     /// The rectangle of each key. It is empty for a key that is not in use.
     rects: Vec<ScreenRect>,
     /// The hash table, whose length is a power of two. Several buckets may share a list.
-    lists: Vec<Vec<Entry>>,
+    lists: Vec<Vec<u32>>,
     /// The keys of the rectangles that touch more than [`MAX_BUCKETS_PER_RECT`] buckets.
     oversized: Vec<usize>,
-}
-
-/// The presence of one rectangle in one bucket.
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    key: u32,
-    bucket: ScreenPoint,
-    /// A copy of the key's rectangle, so that a query reads nothing but its lists.
-    rect: ScreenRect,
 }
 
 impl SpatialHash {
@@ -74,9 +65,7 @@ impl SpatialHash {
         }
         for bucket in buckets.pixels() {
             let list = self.list_mut(bucket);
-            if let Some(index) =
-                list.iter().rposition(|entry| entry.key as usize == key && entry.bucket == bucket)
-            {
+            if let Some(index) = list.iter().rposition(|&other| other as usize == key) {
                 list.swap_remove(index);
             }
         }
@@ -107,17 +96,14 @@ impl SpatialHash {
     /// The keys that one bucket contributes to a query. Two rectangles may share several buckets,
     /// so a key is reported only by the bucket that holds the top left corner of their overlap.
     fn found_in(&self, bucket: ScreenPoint, query: ScreenRect) -> impl Iterator<Item = usize> {
-        self.lists[self.list_index(bucket)]
-            .iter()
-            .filter(move |entry| {
-                let left = entry.rect.origin.x.max(query.origin.x);
-                let top = entry.rect.origin.y.max(query.origin.y);
-                // `&` is faster here than `&&`, whose branches could not be predicted.
-                entry.rect.overlaps(query)
-                    & (entry.bucket == bucket)
-                    & (self.bucket_at(left, top) == bucket)
-            })
-            .map(|entry| entry.key as usize)
+        let keys = self.lists[self.list_index(bucket)].iter().map(|&key| key as usize);
+        keys.filter(move |&key| {
+            let rect = self.rects[key];
+            let (left, top) =
+                (rect.origin.x.max(query.origin.x), rect.origin.y.max(query.origin.y));
+            // `&` is faster here than `&&`, whose branches could not be predicted.
+            rect.overlaps(query) & (self.bucket_at(left, top) == bucket)
+        })
     }
 
     /// The column and row of the bucket that holds a pixel.
@@ -143,21 +129,25 @@ impl SpatialHash {
         hash as usize & (self.lists.len() - 1)
     }
 
-    fn list_mut(&mut self, bucket: ScreenPoint) -> &mut Vec<Entry> {
+    fn list_mut(&mut self, bucket: ScreenPoint) -> &mut Vec<u32> {
         let index = self.list_index(bucket);
         &mut self.lists[index]
     }
 
     /// Adds an entry for a key to each bucket that its rectangle touches.
     fn add_entries(&mut self, key: usize) {
-        let rect = self.rects[key];
-        let buckets = self.buckets_under(rect);
+        let buckets = self.buckets_under(self.rects[key]);
         if buckets.size.area() > MAX_BUCKETS_PER_RECT {
             self.oversized.push(key);
             return;
         }
         for bucket in buckets.pixels() {
-            self.list_mut(bucket).push(Entry { key: key as u32, bucket, rect });
+            let list = self.list_mut(bucket);
+            // Two of the rectangle's buckets may share a list, which must still hold the key only
+            // once.
+            if list.last() != Some(&(key as u32)) {
+                list.push(key as u32);
+            }
         }
     }
 

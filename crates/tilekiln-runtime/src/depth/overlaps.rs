@@ -15,15 +15,18 @@ use crate::{Grid, ScreenRect};
 pub(crate) struct Overlaps {
     /// After a change of grid, every box must be inserted again.
     pub grid: Grid,
-    items: Vec<Item>,
+    /// The box of each key. This and the next two lists are kept apart, because a comparison reads
+    /// little of each, and is faster when what it reads fits in the processor's cache.
+    volumes: Vec<Volume>,
+    silhouettes: Vec<Silhouette>,
+    details: Vec<Details>,
     /// For each key, the rectangle around its box and its art.
     bounds: SpatialHash,
 }
 
+/// What is needed of a box only when its outline does not decide its order.
 #[derive(Clone, Copy, Debug, Default)]
-struct Item {
-    volume: Volume,
-    silhouette: Silhouette,
+struct Details {
     art: ScreenRect,
     serial: u64,
 }
@@ -39,18 +42,27 @@ pub(super) enum Contact {
 
 impl Overlaps {
     pub fn new(grid: Grid) -> Self {
-        Self { grid, items: Vec::new(), bounds: SpatialHash::new(grid, 1) }
+        Self {
+            grid,
+            volumes: Vec::new(),
+            silhouettes: Vec::new(),
+            details: Vec::new(),
+            bounds: SpatialHash::new(grid, 1),
+        }
     }
 
     /// Adds a box, or replaces the one that has this key. `art` is the rectangle around what is
     /// drawn for it, and may be empty. Of two boxes that tie, the one with the greater `serial` is
     /// in front.
     pub(super) fn insert(&mut self, key: usize, volume: Volume, art: ScreenRect, serial: u64) {
-        if key >= self.items.len() {
-            self.items.resize(key + 1, Item::default());
+        if key >= self.volumes.len() {
+            self.volumes.resize(key + 1, Volume::default());
+            self.silhouettes.resize(key + 1, Silhouette::default());
+            self.details.resize(key + 1, Details::default());
         }
-        let silhouette = Silhouette::new(self.grid, volume);
-        self.items[key] = Item { volume, silhouette, art, serial };
+        self.volumes[key] = volume;
+        self.silhouettes[key] = Silhouette::new(self.grid, volume);
+        self.details[key] = Details { art, serial };
         self.bounds.insert(key, art.union(volume.screen_bounds(self.grid)));
     }
 
@@ -61,7 +73,9 @@ impl Overlaps {
     /// Removes the boxes of all keys from `len` upward.
     pub(super) fn truncate(&mut self, len: usize) {
         self.bounds.truncate(len);
-        self.items.truncate(len);
+        self.volumes.truncate(len);
+        self.silhouettes.truncate(len);
+        self.details.truncate(len);
     }
 
     pub(super) fn contains(&self, key: usize) -> bool {
@@ -69,15 +83,15 @@ impl Overlaps {
     }
 
     pub fn volume(&self, key: usize) -> Volume {
-        self.items[key].volume
+        self.volumes[key]
     }
 
     pub fn art(&self, key: usize) -> ScreenRect {
-        self.items[key].art
+        self.details[key].art
     }
 
     pub(super) fn serial(&self, key: usize) -> u64 {
-        self.items[key].serial
+        self.details[key].serial
     }
 
     /// The keys of the items whose box or art may reach into a rectangle.
@@ -92,17 +106,17 @@ impl Overlaps {
 
     /// `Less` if item `a` is behind item `b`, `Greater` if it is in front, and `None` if they do
     /// not overlap on the screen in the way that `contact` asks for.
-    #[inline]
+    // This is the body of the hottest loop of both a sorter and a scene.
+    #[inline(always)]
     pub(super) fn compare(&self, a: usize, b: usize, contact: Contact) -> Option<Ordering> {
-        let (first, second) = (&self.items[a], &self.items[b]);
-        let order = if first.silhouette.overlaps(&second.silhouette) {
-            self.compare_boxes(first.volume, second.volume)
-        } else if contact == Contact::BoxesOrArt && first.art.overlaps(second.art) {
-            self.compare_boxes_apart(first.volume, second.volume)
+        let order = if self.silhouettes[a].overlaps(&self.silhouettes[b]) {
+            self.compare_boxes(self.volumes[a], self.volumes[b])
+        } else if contact == Contact::BoxesOrArt && self.art(a).overlaps(self.art(b)) {
+            self.compare_boxes_apart(self.volumes[a], self.volumes[b])
         } else {
             return None;
         };
-        Some(order.then_with(|| (first.serial, a).cmp(&(second.serial, b))))
+        Some(order.then_with(|| (self.serial(a), a).cmp(&(self.serial(b), b))))
     }
 
     /// Orders two boxes that overlap on the screen. Boxes that intersect are ordered as if they had

@@ -43,7 +43,9 @@ fn interval_ends(grid: Grid, corner: Position, opposite: Position) -> [i64; 3] {
     let (east, south) = grid.toward_viewer().step();
     let (east, south) = (i64::from(east), i64::from(south));
     let (x, y) = (i64::from(corner.x), i64::from(corner.y));
-    let row = i64::from(grid.tile.height);
+    // This is how far down the screen one step toward the viewer goes.
+    let [east_step, south_step] = grid.basis();
+    let row = east * i64::from(east_step.y) + south * i64::from(south_step.y);
     let lift = i64::from(opposite.z) * i64::from(grid.block_px);
     [x * row - east * lift, y * row - south * lift, south * x - east * i64::from(opposite.y)]
 }

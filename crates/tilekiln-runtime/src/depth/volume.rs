@@ -57,16 +57,30 @@ impl Volume {
         is_positive(self.max - other.min) && is_positive(other.max - self.min)
     }
 
-    /// A rectangle around the box on the screen, with a margin for the rounding of its corners.
+    /// The smallest rectangle of pixels around the box on the screen. It is never empty.
     pub(crate) fn screen_bounds(self, grid: Grid) -> ScreenRect {
+        let [east, south] = grid.basis();
+        let (left, right) = self.extent([east.x, south.x, 0]);
+        let (top, bottom) = self.extent([east.y, south.y, -grid.block_px]);
+        ScreenRect::from_edges(left, top, right, bottom)
+    }
+
+    /// The first pixel that the box covers along one axis of the screen, and the pixel after its
+    /// last. `steps` is how far one cell east, one cell south and one block up move along that
+    /// axis.
+    fn extent(self, steps: [i32; 3]) -> (i32, i32) {
         let Self { min, max } = self;
-        let (left, _) = grid.to_screen_i64(Position::new(min.x, max.y, 0));
-        let (right, _) = grid.to_screen_i64(Position::new(max.x, min.y, 0));
-        let (_, top) = grid.to_screen_i64(Position::new(min.x, min.y, max.z));
-        let (_, bottom) = grid.to_screen_i64(Position::new(max.x, max.y, min.z));
-        let [left, top, right, bottom] = [left, top, right, bottom]
-            .map(|edge| edge.clamp(-MAX_COORDINATE, MAX_COORDINATE) as i32);
-        ScreenRect::from_edges(left, top, right, bottom).grown(2)
+        let (mut start, mut end) = (0, 0);
+        for (step, ends) in steps.into_iter().zip([[min.x, max.x], [min.y, max.y], [min.z, max.z]])
+        {
+            let [a, b] = ends.map(|coordinate| i64::from(coordinate) * i64::from(step));
+            start += a.min(b);
+            end += a.max(b);
+        }
+        let unit = i64::from(Position::UNIT);
+        let start = start.div_euclid(unit).clamp(-MAX_COORDINATE, MAX_COORDINATE - 1);
+        let end = (end + unit - 1).div_euclid(unit).clamp(start + 1, MAX_COORDINATE);
+        (start as i32, end as i32)
     }
 }
 

@@ -60,12 +60,6 @@ impl Grid {
     /// that a slow walk along one takes even steps.
     #[doc(alias = "project", alias = "world_to_screen")]
     pub const fn to_screen(self, position: Position) -> ScreenPoint {
-        let (x, y) = self.to_screen_i64(position);
-        ScreenPoint::new(x as i32, y as i32)
-    }
-
-    /// Like [`Grid::to_screen`], but in a type that no position can overflow.
-    pub(crate) const fn to_screen_i64(self, position: Position) -> (i64, i64) {
         let unit = Position::UNIT as i64;
         let (half_column, half_row) = (self.half_column() as i64, self.half_row() as i64);
         // `across`, `down` and `lift` are in pixels times `unit`.
@@ -80,7 +74,7 @@ impl Grid {
             }
         };
         let lift = position.z as i64 * self.block_px as i64;
-        (across.div_euclid(unit), (down - lift).div_euclid(unit))
+        ScreenPoint::new(across.div_euclid(unit) as i32, (down - lift).div_euclid(unit) as i32)
     }
 
     /// How many half pixels across the screen a distance along an isometric axis goes. The result

@@ -119,7 +119,8 @@ impl Ground {
     fn add_to_index(&mut self, chunk: Chunk) {
         let first = first_cell(chunk);
         let floor = Volume::new(first.into(), first.step(CHUNK_SIDE, CHUNK_SIDE).into());
-        let (floor, sprites) = (floor.screen_bounds(self.grid), self.sprite_bounds);
+        // The margin allows for the rounding of the sprites' positions.
+        let (floor, sprites) = (floor.screen_bounds(self.grid).grown(2), self.sprite_bounds);
         let bounds = ScreenRect::from_edges(
             floor.origin.x + sprites.origin.x,
             floor.origin.y + sprites.origin.y,
