@@ -112,8 +112,7 @@ fn another_decoder_reads_each_level_of_bc7_and_astc() {
             println!("{format:?} of {}: {psnr:.1} dB", plain.file);
             // Only the page at full size is held to 35 dB. The others are at half and quarter size,
             // where each 4×4 block covers 4 or 16 times as much of the art, and so has more colours
-            // than its endpoints can match. At half size BC7 reaches 32 dB (see
-            // docs/performance.md), and the quarter size is harder still.
+            // to approximate. BC7 is down to 32 dB at half size already (see docs/performance.md).
             assert!(psnr > if plain.file.ends_with("main-0.png") { 35.0 } else { 25.0 });
         }
     }
