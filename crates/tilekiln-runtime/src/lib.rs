@@ -34,8 +34,8 @@ mod pixel;
 mod position;
 mod saving;
 pub mod scene;
+mod spatial_hash;
 mod terrain;
-mod tileset;
 
 pub use board::BoardSprite;
 pub use cell::{Cell, Corner, Footprint, GroundBox, MapSize};
