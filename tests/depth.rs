@@ -1,7 +1,7 @@
 //! The hero at every free place around the sample's art, in a scene with no declared boxes.
 
 #[allow(dead_code)]
-#[path = "../crates/tilekiln-runtime/tests/depth/oracle.rs"]
+#[path = "../crates/tilekiln-runtime/tests/runtime/depth/oracle.rs"]
 mod oracle;
 
 use std::time::Duration;

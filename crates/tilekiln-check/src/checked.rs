@@ -69,7 +69,9 @@ fn to_report(diagnostics: Vec<Diagnostic>, context: &CheckContext) -> Vec<(Diagn
         }
     }
     consequences::remove(&mut kept, context);
-    kept.sort_by(|(a, _), (b, _)| (a.origin.place(), a.rule.rank()).cmp(&(b.origin.place(), b.rule.rank())));
+    kept.sort_by(|(a, _), (b, _)| {
+        (a.origin.place(), a.rule.rank()).cmp(&(b.origin.place(), b.rule.rank()))
+    });
     kept
 }
 

@@ -73,7 +73,7 @@ fn first_seam(sheet: &Sheet, picture: &Picture) -> Option<Seam> {
             .find_map(|&at| banks(face, &art, at, reach))?;
         let [a, b] = places.map(|place| tile.piece_at(place));
         Some([a?, b?].map(|(state, quarter)| {
-            format!("the {} quarter of `{}`", quarter.name(face.grid.shape), state.name())
+            format!("the {} quarter of `{}`", quarter.name(face.grid), state.name())
         }))
     })
 }

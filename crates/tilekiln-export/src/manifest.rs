@@ -6,9 +6,7 @@ use tilekiln_atlas::pack::{AtlasLayout, Placement};
 use tilekiln_core::error::Result;
 use tilekiln_model::catalog::{self, Catalog, MapContent, Stacks};
 use tilekiln_runtime::manifest::{Animation, Board, Sprite, Violation};
-use tilekiln_runtime::{
-    CellMap, Corner, Footprint, Grid, GroundBox, Manifest, Occlusion, Position,
-};
+use tilekiln_runtime::{CellMap, Grid, Manifest, Occlusion};
 
 /// The manifest without the files of its pages and its maps, which are yet to be written.
 pub fn describe(

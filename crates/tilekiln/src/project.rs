@@ -1,6 +1,5 @@
 //! Where a project's files are, and how to run it.
 
-use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -9,7 +8,6 @@ use tilekiln_core::error::{Error, ErrorKind, Result};
 use tilekiln_core::paths::{displayed, normalised, relative, resolved};
 use tilekiln_core::progress::Progress;
 use tilekiln_import::StoredLock;
-use tilekiln_model::catalog::Catalog;
 use tilekiln_model::config::{self, Settings, SettingsText};
 use tilekiln_model::lock::{Lock, Turn};
 

@@ -11,7 +11,7 @@ use tilekiln_model::base::Anchoring;
 use tilekiln_model::catalog::{Terrain, TileSource, packed_region};
 use tilekiln_model::terrain::TileMask;
 use tilekiln_runtime::manifest::Animation;
-use tilekiln_runtime::{Footprint, Grid, Shape, Tiling};
+use tilekiln_runtime::{Footprint, Grid, Tiling};
 
 use super::hides::Cover;
 use super::{AtlasItem, Look, Source};
@@ -144,7 +144,7 @@ fn looks_in(
         let tiles = theme.tiles(source, &store.pixels)?;
         let measure = |tile: TileMask, variant| {
             let picture = tiles.sealed(tile, variant);
-            let stands_on_a_cell = tile.tiling() == Tiling::Blob && grid.shape == Shape::Isometric;
+            let stands_on_a_cell = tile.tiling() == Tiling::Blob && grid.has_bases();
             let cover = match is_new_shape && stands_on_a_cell {
                 true => Cover::of(
                     &tiles.visible(tile, variant),

@@ -3,7 +3,7 @@
 use tilekiln_core::picture::{Picture, is_opaque};
 use tilekiln_model::config::Outline;
 use tilekiln_model::terrain::{Face, Quarter, QuarterState, Sheet, TileMask, Tileset};
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Shape};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Grid, Offset};
 
 /// Draws the line on one terrain's tiles. It lies inside the art, so that it changes no rectangle.
 pub struct Pen {
@@ -53,7 +53,7 @@ impl Pen {
                     TileMask::Dual(_) => false,
                 }
         };
-        let reach = reach(self.outline.width, face.grid.shape);
+        let reach = reach(self.outline.width, face.grid);
         self.paint(art, |at| {
             is_top(art, tile, face, at) && reach.iter().any(|&step| is_open(at + step))
         })
@@ -101,8 +101,8 @@ fn is_top(art: &Picture, tile: TileMask, face: &Face, at: CanvasPoint) -> bool {
 
 /// The steps to the pixels within `width`. Isometric edges are stairs, and diagonal steps would
 /// double the line on them.
-fn reach(width: i32, shape: Shape) -> Vec<Offset> {
+fn reach(width: i32, grid: Grid) -> Vec<Offset> {
     let square = CanvasRect::from([0, 0, 1, 1]).grown(width).pixels();
     let steps = square.map(|at| Offset::new(at.x, at.y));
-    steps.filter(|step| shape == Shape::Square || step.x.abs() + step.y.abs() <= width).collect()
+    steps.filter(|step| grid.fills_tile() || step.x.abs() + step.y.abs() <= width).collect()
 }

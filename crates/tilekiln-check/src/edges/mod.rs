@@ -10,7 +10,7 @@ mod outline;
 use serde::{Deserialize, Serialize};
 use tilekiln_core::picture::Picture;
 use tilekiln_model::terrain::{Face, Octant, Surface, TileMask};
-use tilekiln_runtime::{Direction, Offset, Shape, Tiling};
+use tilekiln_runtime::{Direction, Offset, Tiling};
 
 use colours::Colours;
 use outline::Outlines;
@@ -70,7 +70,7 @@ pub fn flaws(set: &DrawnSet) -> Vec<Flaw> {
     }));
 
     let surface = Surface::of(&set.tiles, &set.face);
-    let outlines = (set.face.grid.shape == Shape::Isometric).then(|| Outlines::new(set, surface));
+    let outlines = set.face.grid.shows_sides().then(|| Outlines::new(set, surface));
     let colours = Colours::new(set, surface);
     while found.len() < MOST_FLAWS {
         let distances = colours.among(&sound);

@@ -2,7 +2,7 @@
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
-use tilekiln_model::config::{AtlasSettings, MAX_PAGE_SIDE, Settings};
+use tilekiln_model::config::{AtlasSettings, Settings};
 use tilekiln_runtime::{CanvasRect, Size};
 
 use crate::{CheckContext, Inspection, Role};

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use tilekiln_runtime::Offset;
-use tilekiln_runtime::manifest::{Data, Sprite};
+use tilekiln_runtime::manifest::Data;
 
 use super::xml::Element;
 use crate::property::PropertyType;

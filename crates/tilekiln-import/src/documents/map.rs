@@ -114,10 +114,7 @@ pub struct Properties(pub BTreeMap<String, String>);
 impl MapDocument {
     /// The grid that the map is drawn on.
     pub fn grid(&self) -> Grid {
-        match self.shape {
-            Shape::Square => Grid::square(self.tile),
-            _ => Grid::isometric(self.tile),
-        }
+        Grid::new(self.shape, self.tile)
     }
 }
 

@@ -10,7 +10,7 @@ use tilekiln_core::store::Memo;
 use tilekiln_model::base::BaseSettings;
 use tilekiln_model::catalog::{Animation, Id, Sprite};
 use tilekiln_runtime::manifest::Borders;
-use tilekiln_runtime::{CanvasPoint, Direction, Footprint, Grid, GroundBox, Shape};
+use tilekiln_runtime::{CanvasPoint, Direction, Grid, Size};
 
 use super::Resolver;
 use super::sets::{Shown, View, animation_name};
@@ -26,7 +26,7 @@ impl Resolver<'_> {
     ) -> Result<()> {
         for facing in Direction::ALL {
             let source = views
-                .get(&mirrored(facing, self.settings.grid))
+                .get(&mirror_grid(self.settings.grid).mirror_direction(facing))
                 .filter(|_| !views.contains_key(&facing));
             let Some(view) = source.filter(|view| view.settings.animation.mirror).cloned() else {
                 continue;
@@ -98,27 +98,15 @@ impl Resolver<'_> {
     }
 }
 
-/// A mirror swaps the two axes of an isometric map, and east with west on any other.
-fn swaps_axes(grid: Option<Grid>) -> bool {
-    grid.is_some_and(|grid| grid.shape == Shape::Isometric)
-}
-
-fn mirrored(direction: Direction, grid: Option<Grid>) -> Direction {
-    let (east, south) = direction.step();
-    let step = if swaps_axes(grid) { (south, east) } else { (-east, south) };
-    Direction::ALL.into_iter().find(|other| other.step() == step).unwrap_or(direction)
+/// The grid that art is mirrored on. Without one it is square, and its tile size plays no part.
+fn mirror_grid(grid: Option<Grid>) -> Grid {
+    grid.unwrap_or(Grid::square(Size::new(2, 2)))
 }
 
 fn mirror_base(base: &mut BaseSettings, anchor: CanvasPoint, grid: Option<Grid>) {
-    let width = GroundBox::from(base.footprint).east;
-    base.ground =
-        base.ground.map(|GroundBox { west, north, east, south }| match swaps_axes(grid) {
-            true => [north, west, south, east].into(),
-            false => [width - east, north, width - west, south].into(),
-        });
-    if swaps_axes(grid) {
-        base.footprint = Footprint::new(base.footprint.y, base.footprint.x);
-    }
-    base.side = base.side.map(|side| mirrored(side, grid));
+    let grid = mirror_grid(grid);
+    base.ground = base.ground.map(|ground| grid.mirror_ground(ground, base.footprint));
+    base.footprint = grid.mirror_footprint(base.footprint);
+    base.side = base.side.map(|side| grid.mirror_direction(side));
     base.placed_by = base.placed_by.map(|_| anchor);
 }

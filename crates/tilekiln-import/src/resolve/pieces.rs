@@ -18,8 +18,8 @@ use tilekiln_model::terrain::{Backdrop, Fit, Joins, PieceCanvas, PieceId, PieceS
 use tilekiln_runtime::{CanvasRect, Footprint, Grid};
 
 use super::Resolver;
+use super::timeline::MAX_TERRAIN_FRAMES;
 use super::timeline::Timeline;
-use crate::documents::MAX_FRAMES;
 use crate::rules::broken_reference::Wanted;
 use crate::rules::{piece_missing, sprite_too_large};
 
@@ -214,7 +214,7 @@ impl<'a> Resolver<'a> {
     fn timeline(&self, settings: &TerrainSettings, named: &[Named]) -> Result<Timeline> {
         let moving = named.iter().filter(|one| one.times.len() > 1);
         Timeline::of(&BTreeSet::from_iter(moving.map(|one| one.times.clone()))).ok_or_else(|| {
-            let message = format!("its pieces have over {MAX_FRAMES} frames, the limit, before they start again together");
+            let message = format!("its pieces have over {MAX_TERRAIN_FRAMES} frames, the limit, before they start again together");
             let error = self.settings.text.error(settings.span.clone(), message);
             error.help("give their animations the same times, and fewer frames")
         })

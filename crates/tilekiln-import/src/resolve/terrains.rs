@@ -12,7 +12,7 @@ use tilekiln_core::names::{composed, split_variant};
 use tilekiln_model::catalog::{Artwork, Id, Terrain, TerrainArt, Variant};
 use tilekiln_model::config::{AssetSettings, Scope, Spanned, Written};
 use tilekiln_model::terrain::{Sheet, SheetLayout};
-use tilekiln_runtime::{Grid, Shape};
+use tilekiln_runtime::Grid;
 
 use super::Resolver;
 use crate::import::ImageSource;
@@ -48,9 +48,10 @@ impl<'a> Resolver<'a> {
             return Ok(());
         };
         // A terrain's tiles are laid out around a base even if that is not judged.
-        let of_bases =
-            [Scope::Bases, Scope::Margins].into_iter().filter(|_| grid.shape == Shape::Isometric);
-        self.matcher.note(&settings, of_bases.chain([Scope::Pictures]));
+        if grid.has_bases() {
+            self.matcher.note(&settings, [Scope::Bases, Scope::Margins]);
+        }
+        self.matcher.note(&settings, [Scope::Pictures]);
 
         for (frame, mut artwork) in frames.enumerate() {
             artwork.settings = settings.art.clone();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 /// The most frames that a terrain's pieces may have together.
-pub const MAX_FRAMES: usize = 64;
+pub const MAX_TERRAIN_FRAMES: usize = 64;
 
 /// The times at which any piece changes its frame, until all start again together.
 pub struct Timeline {
@@ -12,7 +12,7 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// Each piece that moves is given as the times of its frames. `None` past [`MAX_FRAMES`].
+    /// Each piece that moves is given as the times of its frames. `None` past [`MAX_TERRAIN_FRAMES`].
     pub fn of(pieces: &BTreeSet<Vec<u32>>) -> Option<Self> {
         let mut whole = 1;
         for times in pieces {
@@ -25,7 +25,7 @@ impl Timeline {
             for &ms in times.iter().cycle() {
                 now += u64::from(ms);
                 changes.insert(now);
-                if changes.len() > MAX_FRAMES + 1 {
+                if changes.len() > MAX_TERRAIN_FRAMES + 1 {
                     return None;
                 }
                 if now == whole {

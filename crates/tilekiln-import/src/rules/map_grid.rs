@@ -2,7 +2,6 @@
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
-use tilekiln_model::config::shape_name;
 use tilekiln_runtime::Grid;
 
 use crate::documents::MapDocument;
@@ -15,9 +14,9 @@ pub fn compare(map: &MapDocument, grid: Grid) -> Option<Diagnostic> {
     }
     let message = format!(
         "its grid is {}, of {} px, and that of the settings is {}, of {} px",
-        shape_name(own),
+        own.shape.name(),
         own.tile,
-        shape_name(grid),
+        grid.shape.name(),
         grid.tile
     );
     Some(Diagnostic::new(

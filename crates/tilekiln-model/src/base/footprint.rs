@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use tilekiln_core::picture::Measurements;
-use tilekiln_runtime::{CanvasPoint, Footprint, Grid, Shape, Size};
+use tilekiln_runtime::{CanvasPoint, Footprint, Grid, Size};
 
 use super::{Base, BaseDetection, BaseSettings};
 
@@ -20,7 +20,7 @@ pub fn footprint_of_canvas(
     let square = Footprint::new(side, side);
 
     let both_sides = (2 * width + tile / 2) / tile;
-    if grid.shape != Shape::Isometric || !(3..=most).contains(&both_sides) {
+    if !grid.has_bases() || !(3..=most).contains(&both_sides) {
         return square;
     }
     let is_shown = |&footprint: &Footprint| {

@@ -10,9 +10,6 @@ mod tile_size;
 mod underside;
 mod wall;
 
-use tilekiln_core::picture::Measurements;
-use tilekiln_runtime::{CanvasPoint, Footprint, Grid, GroundBox, Offset, Position, Shape, Size};
-
 pub use anchoring::Anchoring;
 pub use column::in_whole_pixels;
 pub use detection::{BaseDetection, Edges};
@@ -20,6 +17,9 @@ pub use footprint::{footprint_by_outline, footprint_of_canvas, standing_columns}
 pub use settings::{BaseMode, BaseSettings};
 pub use tile_size::infer_grid;
 pub use underside::{Motion, Underside};
+
+use tilekiln_core::picture::Measurements;
+use tilekiln_runtime::{CanvasPoint, Footprint, Grid, GroundBox, Offset, Position, Size};
 
 /// Where the base belongs on a canvas: centred, its bottom tip `margin` above the bottom. An anchor
 /// may place it elsewhere.
@@ -57,7 +57,7 @@ impl Base {
 
     /// Whether art with these settings has a base.
     pub fn exists(settings: &BaseSettings, grid: Option<Grid>) -> bool {
-        settings.mode != BaseMode::None && grid.is_some_and(|grid| grid.shape == Shape::Isometric)
+        settings.mode != BaseMode::None && grid.is_some_and(Grid::has_bases)
     }
 
     pub fn on(grid: Grid, canvas: Size, settings: &BaseSettings) -> Self {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::names::{composed, folded};
-use tilekiln_runtime::{CellMap, Grid, MapSize, Shape};
+use tilekiln_runtime::{CellMap, Grid, MapSize};
 
 use super::SettingsText;
 use super::value::{FileName, OneOrMany, Spanned, Waiver, Within};
@@ -51,7 +51,7 @@ pub fn resolve(
     let mut boards: Vec<BoardSettings> = Vec::new();
     for (key, table) in tables {
         let name = &key.get_ref().0;
-        if grid.is_none_or(|grid| grid.shape != Shape::Isometric) {
+        if !grid.is_some_and(Grid::shows_sides) {
             let error = text.error(key.span(), "a board needs an isometric grid");
             return Err(
                 error.help("add `[grid]` with `shape = \"isometric\"`, or remove the board")

@@ -45,14 +45,6 @@ impl TryFrom<Sides> for TileSize {
     }
 }
 
-/// What `shape` is set to for this grid.
-pub fn shape_name(grid: Grid) -> &'static str {
-    match grid.shape {
-        tilekiln_runtime::Shape::Square => "square",
-        _ => "isometric",
-    }
-}
-
 impl GridTable {
     pub fn resolve(self) -> Grid {
         let grid = match self.shape {

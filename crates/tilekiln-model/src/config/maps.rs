@@ -6,7 +6,7 @@ use serde::Deserialize;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::names::folded;
-use tilekiln_runtime::{Grid, Shape};
+use tilekiln_runtime::{Direction, Grid};
 
 use super::value::{OneOrMany, Spanned, Waiver, Within};
 use super::{Glob, SettingsText};
@@ -85,7 +85,8 @@ pub fn validate(sections: &[MapSection], grid: Option<Grid>, text: &SettingsText
             let help = "add `[grid]` with the maps' `shape` and `tile = [width, height]`";
             return Err(text.error(section.span(), "a map needs a grid").help(help));
         };
-        if let Some(cap) = section.max_occlusion.as_ref().filter(|_| grid.shape != Shape::Isometric)
+        if let Some(cap) = &section.max_occlusion
+            && grid.toward_viewer() != Direction::SouthEast
         {
             return Err(text
                 .error(cap.span(), "occlusion is measured on an isometric grid")

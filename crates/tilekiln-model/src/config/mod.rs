@@ -40,7 +40,6 @@ pub use boards::BoardSettings;
 pub use channels::{ChannelKind, ChannelSettings};
 pub use exports::{Export, Exports, IdKind};
 pub use glob::{Glob, GlobSet};
-pub use grid::shape_name;
 pub use key::Key;
 pub use maps::{MapSection, MapSettings};
 pub use pattern::{Member, Pattern};

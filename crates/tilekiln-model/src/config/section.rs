@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Deserialize;
 use tilekiln_core::error::Result;
 use tilekiln_core::names::folded;
-use tilekiln_runtime::{CanvasRect, Grid, Shape};
+use tilekiln_runtime::{CanvasRect, Grid};
 
 use super::animation::{Facings, FrameTimes, Play};
 use super::assets::DEFAULT_ATLAS;
@@ -260,7 +260,7 @@ pub fn validate(
             return Err(error.help("list at least one, such as `[0]`"));
         }
         if let (Some(cut), Some(grid)) = (&section.cut, grid)
-            && !(grid.shape == Shape::Square
+            && !(grid.fills_tile()
                 && CanvasRect::of_size(grid.tile).contains(cut.get_ref().0.into()))
         {
             let error = text.error(cut.span(), "a cut must lie inside a tile of a square grid");

@@ -1,6 +1,6 @@
 //! The geometry of one tile's canvas: where its top face is, and which quarter owns each pixel.
 
-use tilekiln_runtime::{CanvasPoint, Cell, Corner, Grid, Offset, ScreenPoint, Shape, Size};
+use tilekiln_runtime::{CanvasPoint, Cell, Corner, Grid, Offset, ScreenPoint, Size};
 
 use super::Octant;
 use super::mask::{HUB, Quarter, TileMask};
@@ -37,18 +37,13 @@ impl Face {
 
     pub fn map_point(&self, pixel: CanvasPoint) -> MapPoint {
         let (across, down) = self.scaled(pixel);
-        match self.grid.shape {
-            Shape::Square => MapPoint { east: across, south: down },
-            _ => MapPoint { east: down + across, south: down - across },
-        }
+        let (east, south) = self.grid.to_map_axes(across, down);
+        MapPoint { east, south }
     }
 
     /// The inverse of [`Face::map_point`].
     pub fn pixel(&self, MapPoint { east, south }: MapPoint) -> CanvasPoint {
-        let (across, down) = match self.grid.shape {
-            Shape::Square => (east, south),
-            _ => ((east - south) / 2, (east + south) / 2),
-        };
+        let (across, down) = self.grid.to_screen_axes(east, south);
         let x = across.div_euclid(2 * i64::from(self.grid.tile.height));
         let y = down.div_euclid(2 * i64::from(self.grid.tile.width));
         self.cut + Offset::new(x as i32, y as i32)
@@ -58,7 +53,7 @@ impl Face {
     /// of the face in its column, so a cliff goes with the quarter above it.
     pub fn quarter(&self, pixel: CanvasPoint) -> Quarter {
         let (across, down) = self.scaled(pixel);
-        if self.grid.shape == Shape::Square {
+        if self.grid.fills_tile() {
             return Quarter::on_side(across > 0, down > 0);
         }
         // Ties go to the side quarters, so that the top and bottom ones of neighbours never share
@@ -71,13 +66,14 @@ impl Face {
 
     /// Every pixel has an octant, by the same rule as it has a quarter.
     pub fn octant(&self, pixel: CanvasPoint) -> Octant {
-        if self.grid.shape == Shape::Square {
+        if self.grid.fills_tile() {
             return Octant::at(self.map_point(pixel));
         }
         let (across, down) = self.scaled(pixel);
         let to_edge = (self.half() - across.abs()).max(1);
         let down = down.clamp(-to_edge, to_edge);
-        Octant::at(MapPoint { east: down + across, south: down - across })
+        let (east, south) = self.grid.to_map_axes(across, down);
+        Octant::at(MapPoint { east, south })
     }
 
     /// The same face, drawn this many pixels higher.

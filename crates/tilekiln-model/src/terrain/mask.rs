@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tilekiln_runtime::{BlobMask, Cell, Corner, DualMask, Shape, Tiling};
+use tilekiln_runtime::{BlobMask, Cell, Corner, DualMask, Grid, Tiling};
 
 /// The corner that display tiles are worked out around.
 pub const HUB: Corner = Corner::new(0, 0);
@@ -120,14 +120,15 @@ impl Quarter {
         [(-1, -1), (1, -1), (1, 1), (-1, 1)][self as usize]
     }
 
-    /// Where an artist sees it.
-    pub fn name(self, shape: Shape) -> &'static str {
-        match shape {
-            Shape::Square => {
-                ["top left", "top right", "bottom right", "bottom left"][self as usize]
-            }
-            _ => ["top", "right", "bottom", "left"][self as usize],
-        }
+    /// Where an artist sees this quarter on the tile, such as "top left".
+    pub fn name(self, grid: Grid) -> &'static str {
+        const NAMES: [[&str; 3]; 3] = [
+            ["top left", "top", "top right"],
+            ["left", "middle", "right"],
+            ["bottom left", "bottom", "bottom right"],
+        ];
+        let corner = grid.outline().nth(self as usize).expect("each quarter has a corner");
+        NAMES[(corner.y.signum() + 1) as usize][(corner.x.signum() + 1) as usize]
     }
 
     pub fn opposite(self) -> Self {

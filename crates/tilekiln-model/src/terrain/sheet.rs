@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tilekiln_core::picture::Picture;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Grid, Offset, Shape, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Grid, Offset, Size};
 
 use super::{Face, QuarterState, SheetLayout, TileMask, Tileset, prototypes, single};
 use crate::base::{Anchoring, Base, BaseSettings};
@@ -27,7 +27,7 @@ impl Sheet {
         let cells = layout.cells();
         let least = Self::smallest_cell(settings, grid);
         // Packs such as Kenney's draw a lone diamond one pixel narrow, to give it a middle column.
-        let is_narrow = layout == SheetLayout::Single && grid.shape != Shape::Square;
+        let is_narrow = layout == SheetLayout::Single && !grid.fills_tile();
         let width = if is_narrow { size.width + size.width % 2 } else { size.width };
         let canvas = Size::new(width / cells.width, size.height / cells.height);
 
@@ -48,7 +48,7 @@ impl Sheet {
 
     /// The size of a cell that has no overhang.
     pub fn smallest_cell(settings: &BaseSettings, grid: Grid) -> Size {
-        if grid.shape == Shape::Square {
+        if !grid.has_bases() {
             return grid.tile;
         }
         let block = settings.block_height.unwrap_or(0) * grid.block_px;
@@ -57,12 +57,12 @@ impl Sheet {
     }
 
     pub fn may_be_taller(layout: SheetLayout, grid: Grid) -> bool {
-        grid.shape != Shape::Square && layout != SheetLayout::DualPrototypes
+        grid.shows_sides() && layout != SheetLayout::DualPrototypes
     }
 
     fn measure(layout: SheetLayout, canvas: Size, settings: &BaseSettings, grid: Grid) -> Self {
         let block_height = settings.block_height.unwrap_or(0);
-        if grid.shape == Shape::Square {
+        if !grid.has_bases() {
             let centre = CanvasPoint::new(canvas.width / 2, canvas.height / 2);
             let face = Face { grid, canvas, centre, sides: 0, cut: centre };
             return Self { layout, face, anchoring: Anchoring::new(centre, block_height) };

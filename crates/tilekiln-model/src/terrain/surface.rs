@@ -3,7 +3,6 @@
 
 use serde::{Deserialize, Serialize};
 use tilekiln_core::picture::{Picture, divide_rounding};
-use tilekiln_runtime::Shape;
 
 use super::{Edge, Face, Octant, TileMask};
 
@@ -23,7 +22,7 @@ pub struct Surface {
 
 impl Surface {
     pub fn of(tiles: &[(TileMask, &Picture)], face: &Face) -> Self {
-        if face.grid.shape == Shape::Square {
+        if !face.grid.shows_sides() {
             return Self::default();
         }
         let usual = |is_in_front: bool, wanted: bool| {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use tilekiln_core::picture::{Picture, Rgba};
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Direction, Shape, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Direction, Size};
 
 use super::seal::{Neighbours, Placed, REACH, seal};
 use super::{Face, Octant, PieceTileset, TileMask, Tileset};
@@ -67,7 +67,7 @@ impl Tiles {
             Composer::Pieces(tileset) => (tileset.face(), tileset.is_solid_ground()),
         };
         // Square tiles meet at the edges of their quads, which filtering does not soften.
-        if face.grid.shape == Shape::Square || !is_solid_ground {
+        if face.grid.fills_tile() || !is_solid_ground {
             return self.visible(tile, variant);
         }
         let art = if variant == 0 {

@@ -1,6 +1,6 @@
 //! Prints the runtime's costs as ratios to the plain way of doing the same job.
 
-#[path = "../../tests/common/mod.rs"]
+#[path = "../../tests/runtime/common/mod.rs"]
 mod common;
 mod scene;
 

@@ -8,9 +8,8 @@ use tilekiln_core::error::Result;
 use tilekiln_core::finding::{Finding, Level, Report};
 use tilekiln_core::store::{Memo, OutputFile};
 use tilekiln_export::Atlas;
-use tilekiln_runtime::{Cell, CellMap, MapSize, ScreenRect, SpriteId, Style};
+use tilekiln_runtime::{Cell, CellMap, MapSize, ScreenRect, SpriteId};
 
-use super::board;
 use super::chunks::{Chunks, Placed};
 use crate::page::data_script;
 

@@ -16,7 +16,7 @@ use tilekiln_core::sightline::Sightline;
 use tilekiln_core::store::Pixels;
 use tilekiln_model::base::{Base, BaseDetection};
 use tilekiln_runtime::space::Canvas;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Offset, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
 /// Larger art is scaled down to this many pixels a side.
 const LONGEST_SIDE: i32 = 320;

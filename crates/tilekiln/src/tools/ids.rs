@@ -2,7 +2,7 @@
 
 use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::Report;
-use tilekiln_import::{Answer, IdUse, Resolved};
+use tilekiln_import::{Answer, IdUse};
 use tilekiln_model::lock::Turn;
 
 use crate::pipeline::{Pipeline, Run};

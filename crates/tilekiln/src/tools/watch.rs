@@ -1,12 +1,10 @@
 //! What a program that builds on every save needs to know.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use tilekiln_core::error::{Error, Result};
 use tilekiln_core::paths::resolved;
 
 use crate::project::Project;
-use crate::publish::{Purpose, announce_error};
 
 /// Where a build reads and writes. The paths are absolute, with links resolved.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -106,11 +106,13 @@ fn webp_and_the_best_png_hold_every_value_of_the_plain_page() {
     let grey =
         vec![RgbaImage::from_fn(40, 40, |x, y| Rgba([x as u8, x as u8, x as u8, 6 * y as u8]))];
     let opaque = vec![RgbaImage::from_fn(40, 40, |x, y| Rgba([x as u8, y as u8, 0, 255]))];
+    let palette = [RED, BLUE, Rgba([0, 200, 90, 255]), Rgba([250, 240, 10, 255])];
+    let few = vec![RgbaImage::from_fn(64, 64, |_, _| palette[rng.usize(..4)])];
     for (art, kind) in [
         (many, ::png::ColorType::Rgba),
         (grey, ::png::ColorType::GrayscaleAlpha),
         (opaque, ::png::ColorType::Rgb),
-        (vec![disc(30, RED), disc(9, BLUE)], ::png::ColorType::Indexed),
+        (few, ::png::ColorType::Indexed),
     ] {
         let studio = Studio::new("");
         art.iter().zip(0..).for_each(|(art, number)| _ = studio.draw(&format!("{number}"), art));

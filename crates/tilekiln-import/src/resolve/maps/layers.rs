@@ -5,7 +5,7 @@ use tilekiln_core::names::{composed, split_extension};
 use tilekiln_model::catalog::{Layers, MapLayer};
 use tilekiln_runtime::manifest::Data;
 use tilekiln_runtime::map::{Cells, Content, Flip, Layer, Object, ObjectShape, TileIndex};
-use tilekiln_runtime::{Grid, Offset, Position, ScreenPoint, Shape};
+use tilekiln_runtime::{Corner, Grid, Offset, Position, ScreenPoint};
 
 use super::draft::{DraftMap, TileUse};
 use super::tiles::{Context, Tiles, link_of};
@@ -82,8 +82,9 @@ impl OpenMap<'_> {
     /// It starts at the top left of the box around the map.
     fn picture(&self, image: &Image, tiles: &mut Tiles, place: TileUse) -> Option<TileIndex> {
         let context @ Context { grid, library, .. } = tiles.context;
-        let columns = if grid.shape == Shape::Isometric { self.document.stated_rows } else { 1 };
-        let top_left = ScreenPoint::new(-columns * (grid.tile.width / 2), -grid.half_row());
+        // The map's south-west corner is its leftmost point.
+        let left = grid.corner_to_screen(Corner::new(0, self.document.stated_rows)).x;
+        let top_left = ScreenPoint::new(left, -grid.half_row());
         let sprite = context.sprite_in(library.find(&image.source, &self.site)?, None);
         tiles.add(sprite.map(|sprite| context.tile(sprite, top_left)), Flip::default(), place)
     }
@@ -107,19 +108,18 @@ impl OpenMap<'_> {
             Some((&Link::Own(tileset), _)) => library.tilesets[tileset].document.alignment,
             _ => None,
         };
-        let halves = stated.unwrap_or([u8::from(grid.shape == Shape::Isometric), 2]);
-        object.shape = ObjectShape::Tile {
-            tile: index,
-            alignment: halves.map(|halves| f32::from(halves) / 2.0),
+        let alignment = match stated {
+            Some(halves) => halves.map(|count| f32::from(count) / 2.0),
+            None => grid.tiled_object_alignment(),
         };
+        object.shape = ObjectShape::Tile { tile: index, alignment };
         object
     }
 }
 
 /// All but its tile.
 pub fn object(document: &ObjectDocument, grid: Grid) -> Object {
-    let cell_width =
-        if grid.shape == Shape::Isometric { grid.tile.height } else { grid.tile.width };
+    let cell_size = grid.tiled_cell_size();
     let along = |pixels: f64, cell: i32| {
         ((pixels / f64::from(cell) - 0.5) * f64::from(Position::UNIT)).round() as i32
     };
@@ -128,8 +128,8 @@ pub fn object(document: &ObjectDocument, grid: Grid) -> Object {
     object.name = document.name.clone().unwrap_or_default();
     object.class = document.class.clone().unwrap_or_default();
     object.position = Position::new(
-        along(document.point[0], cell_width),
-        along(document.point[1], grid.tile.height),
+        along(document.point[0], cell_size.width),
+        along(document.point[1], cell_size.height),
         0,
     );
     object.point = document.point.map(|pixels| pixels as f32);

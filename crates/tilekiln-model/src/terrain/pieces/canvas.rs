@@ -2,7 +2,7 @@
 
 use tilekiln_core::picture::Picture;
 use tilekiln_runtime::{
-    CanvasPoint, CanvasRect, Grid, MapSize, Offset, ScreenPoint, ScreenRect, Shape, Size,
+    CanvasPoint, CanvasRect, Grid, MapSize, Offset, ScreenPoint, ScreenRect, Size,
 };
 
 use crate::terrain::seal::REACH;
@@ -28,14 +28,13 @@ impl PieceCanvas {
         let from_anchor = |(ink, anchor): (CanvasRect, CanvasPoint)| {
             ScreenRect::new(ScreenPoint::new(0, 0) + (ink.origin - anchor), ink.size)
         };
-        let is_square = grid.shape == Shape::Square;
         let drawn =
             pieces.map(from_anchor).fold(grid.bounds(MapSize::new(1, 1)), ScreenRect::union);
-        let drawn = drawn.grown(if is_square { 0 } else { REACH });
+        let drawn = drawn.grown(if grid.fills_tile() { 0 } else { REACH });
         // A blob tile takes in half of each display tile around it. A quarter moves half a tile.
         let spare = match joins {
             Joins::Corners => Offset::new(grid.tile.width / 2, grid.half_row()),
-            _ if is_square => Offset::ZERO,
+            _ if grid.fills_tile() => Offset::ZERO,
             _ => Offset::new(0, grid.half_row()),
         };
         let origin = CanvasPoint::new(0, 0) + spare;

@@ -7,11 +7,11 @@ use std::ptr;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use tilekiln_check::{CheckContext, Comparison};
+use tilekiln_check::Comparison;
 use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::Report;
 use tilekiln_core::store::Store;
-use tilekiln_import::{IdUse, Resolved};
+use tilekiln_import::IdUse;
 use tilekiln_model::base::Motion;
 use tilekiln_model::lock::{Entry, Heights, Key, Lock, Turn};
 use tilekiln_runtime::Offset;

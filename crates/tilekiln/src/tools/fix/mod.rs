@@ -10,7 +10,7 @@ use serde::Serialize;
 use tilekiln_check::{Checked, Remedy, check};
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Report;
-use tilekiln_import::{IdUse, Resolved};
+use tilekiln_import::IdUse;
 
 use super::write::Scratch;
 use crate::pipeline::{Pipeline, Run};

@@ -12,8 +12,8 @@ use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::{Finding, Report};
 use tilekiln_core::paths::resolved;
 use tilekiln_core::wording::movement;
+use tilekiln_import::IdUse;
 use tilekiln_import::scan::FoundFile;
-use tilekiln_import::{IdUse, Resolved};
 use tilekiln_model::catalog::Drawing;
 use tilekiln_runtime::Offset;
 

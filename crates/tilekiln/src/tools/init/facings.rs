@@ -6,9 +6,8 @@ use rayon::prelude::*;
 use tilekiln_core::origin::Part;
 use tilekiln_core::tally::{commonest, grouped};
 use tilekiln_core::wording::counted;
-use tilekiln_model::config::writing::quoted;
 use tilekiln_model::config::{Facings, Key, Member, Pattern};
-use tilekiln_runtime::{Direction, Shape};
+use tilekiln_runtime::Direction;
 
 use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
@@ -108,10 +107,10 @@ pub fn infer(survey: &Survey, draft: &mut Draft) {
     let tags = survey.context.catalog.animations.iter().map(|animation| &*animation.name);
     let names = Vec::from_iter(stills.map(|sprite| sprite.name).chain(tags));
 
-    let is_isometric = draft.grid.is_some_and(|grid| grid.shape == Shape::Isometric);
-    let readings = readings(is_isometric, draft.north.unwrap_or(0));
+    let is_grid_turned = draft.grid.is_some_and(|grid| grid.toward_viewer() != Direction::South);
+    let readings = readings(is_grid_turned, draft.north.unwrap_or(0));
     let fits =
-        Vec::from_par_iter(readings.par_iter().map(|reading| reading.fits(&names, is_isometric)));
+        Vec::from_par_iter(readings.par_iter().map(|reading| reading.fits(&names, is_grid_turned)));
     let best = Vec::from_iter(
         (0..names.len()).map(|name| fits.iter().position(|fits| fits[name] == Fit::Wholly)),
     );
@@ -142,17 +141,20 @@ pub fn infer(survey: &Survey, draft: &mut Draft) {
 }
 
 /// `north` is as in [`Draft::north`].
-fn readings(is_isometric: bool, north: usize) -> Vec<Reading> {
+fn readings(is_grid_turned: bool, north: usize) -> Vec<Reading> {
     let words = |kind, clockwise: &[&str], turn: usize| {
         let word =
             |(index, direction): (usize, _)| (direction, clockwise[(index + turn) % 8].to_owned());
         Words { facings: Facings(Direction::ALL.into_iter().enumerate().map(word).collect()), kind }
     };
     // The grid's north is up and right on an isometric screen.
-    let turn = usize::from(is_isometric);
+    let turn = usize::from(is_grid_turned);
     let mut all = Vec::from_iter(COMPASS.map(|compass| words(Kind::Grid, &compass, 8 - 2 * north)));
     all.extend(
-        COMPASS.iter().filter(|_| is_isometric).map(|compass| words(Kind::Compass, compass, turn)),
+        COMPASS
+            .iter()
+            .filter(|_| is_grid_turned)
+            .map(|compass| words(Kind::Compass, compass, turn)),
     );
     all.extend(ARROWS.map(|arrows| words(Kind::Arrows, &arrows, turn)));
     all.push(words(Kind::Angles, &ANGLES, turn));
@@ -182,14 +184,14 @@ impl Reading {
         self.pattern.find(name, &self.words.facings)
     }
 
-    fn fits(&self, names: &[&str], is_isometric: bool) -> Vec<Fit> {
+    fn fits(&self, names: &[&str], is_grid_turned: bool) -> Vec<Fit> {
         let members = Vec::from_iter(names.iter().map(|name| self.find(name)));
         let sets = grouped(
             members.iter().flatten().map(|member| (&*member.set, (member.facing, member.frame))),
         );
         let longer = self.sets_with_other_numbers(names);
         let is_whole =
-            |set: &str, places| !longer.contains(set) && self.is_whole(set, places, is_isometric);
+            |set: &str, places| !longer.contains(set) && self.is_whole(set, places, is_grid_turned);
         let whole =
             BTreeMap::from_iter(sets.iter().map(|(set, places)| (*set, is_whole(set, places))));
         let fit = |member: &Option<Member>| match member {
@@ -212,7 +214,7 @@ impl Reading {
         &self,
         set: &str,
         places: &[(Option<Direction>, Option<u64>)],
-        is_isometric: bool,
+        is_grid_turned: bool,
     ) -> bool {
         let frames = grouped(places.iter().copied());
         let diagonals = frames.keys().flatten().filter(|facing| facing.is_diagonal()).count();
@@ -227,7 +229,7 @@ impl Reading {
                 (Kind::Numbers(_), 8, _) => {
                     frames.values().all(|one| 8 * one.len() == places.len())
                 }
-                (Kind::Grid, 4 | 8, 4) => !is_isometric,
+                (Kind::Grid, 4 | 8, 4) => !is_grid_turned,
                 (Kind::Numbers(_), ..) | (Kind::Compass, 4, 4) => false,
                 (_, 8, _) | (_, 4, 0 | 4) => true,
                 _ => false,

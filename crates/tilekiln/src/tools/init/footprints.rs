@@ -6,7 +6,6 @@ use tilekiln_core::wording::counted;
 use tilekiln_model::base::{
     Base, BaseDetection, BaseSettings, footprint_by_outline, footprint_of_canvas, standing_columns,
 };
-use tilekiln_model::config::writing::quoted;
 use tilekiln_model::config::{Key, MAX_FOOTPRINT};
 use tilekiln_runtime::{Footprint, Grid};
 

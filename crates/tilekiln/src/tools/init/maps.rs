@@ -1,17 +1,14 @@
 //! The project's Tiled maps, and the grid that they are on.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicUsize;
 
 use tilekiln_core::names::{composed, folded, split_extension};
 use tilekiln_core::tally::commonest;
-use tilekiln_core::wording::first_few;
 use tilekiln_import::formats::read_map;
 use tilekiln_import::scan::{Format, FoundFile};
-use tilekiln_model::config::shape_name;
-use tilekiln_model::config::writing::{comment, literal, quoted};
-use tilekiln_runtime::{Grid, Shape};
+use tilekiln_model::config::writing::literal;
+use tilekiln_runtime::Grid;
 
 use super::draft::Draft;
 use super::survey::Survey;
@@ -48,7 +45,7 @@ impl<'a> Maps<'a> {
 
     /// That of most of them.
     pub fn grid(&self) -> Option<Grid> {
-        let key = |grid: &Grid| (shape_name(*grid), <[i32; 2]>::from(grid.tile));
+        let key = |grid: &Grid| (grid.shape.name(), <[i32; 2]>::from(grid.tile));
         let grids = || self.0.iter().filter_map(|(_, grid)| *grid);
         let commonest = *commonest(grids().map(|grid| key(&grid))).first()?;
         grids().find(|grid| key(grid) == commonest)

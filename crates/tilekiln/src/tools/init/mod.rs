@@ -23,7 +23,7 @@ use tilekiln_core::finding::Report;
 use tilekiln_model::base::infer_grid;
 use tilekiln_model::config::{self, Compression, Settings, SettingsText};
 use tilekiln_runtime::manifest::PageFormat;
-use tilekiln_runtime::{Grid, Shape, Size};
+use tilekiln_runtime::{Grid, Size};
 
 use super::places;
 use super::write::create;
@@ -159,7 +159,7 @@ fn infer(probe: ArtProbe, draft: Draft, choice: GridChoice) -> Result<Draft> {
     })?;
     let draft = probe.revise(&draft, sheets::find_grids)?;
     let draft = probe.revise(&draft, |survey, draft| {
-        if let Some(grid) = draft.grid.filter(|grid| grid.shape == Shape::Isometric) {
+        if let Some(grid) = draft.grid.filter(|grid| grid.has_bases()) {
             let footprints = footprints::infer(&survey.sprites, grid, draft);
             let placements = margins::infer(&survey.sprites, footprints, grid, draft);
             bases::infer(&survey.sprites, placements, grid, draft);

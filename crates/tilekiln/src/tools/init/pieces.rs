@@ -3,12 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tilekiln_check::check;
 use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::Rule;
 use tilekiln_core::tally::{commonest, grouped};
 use tilekiln_core::wording::first_few;
-use tilekiln_model::config::writing::{comment, literal, quoted, wrapped};
+use tilekiln_model::config::writing::literal;
 use tilekiln_model::config::{PieceSettings, TerrainSettings};
 use tilekiln_model::terrain::{Joins, TileMask};
 

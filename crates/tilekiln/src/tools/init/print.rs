@@ -1,7 +1,6 @@
 //! A finished draft as the text of a settings file, and as a summary for the user.
 
 use tilekiln_core::wording::{counted, first_few};
-use tilekiln_model::config::shape_name;
 use tilekiln_model::config::writing::{comment, literal, quoted, section, wrapped};
 
 use super::draft::{Draft, DraftSection, Hint, UNSURE};
@@ -21,7 +20,7 @@ pub fn settings_text(draft: &Draft) -> String {
     parts.push(match draft.grid {
         Some(grid) => format!(
             "[grid]\nshape = \"{}\"\ntile = {:?}\n",
-            shape_name(grid),
+            grid.shape.name(),
             <[i32; 2]>::from(grid.tile)
         ),
         None => GRID_HINT.into(),

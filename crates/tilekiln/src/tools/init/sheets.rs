@@ -13,10 +13,10 @@ use tilekiln_import::formats::sidecar::{Sidecars, read_sidecar};
 use tilekiln_import::formats::{ImageFormat, aseprite};
 use tilekiln_import::scan::Format;
 use tilekiln_model::base::{Base, BaseDetection};
-use tilekiln_model::config::writing::{comment, literal, section};
+use tilekiln_model::config::writing::literal;
 use tilekiln_model::config::{DEFAULT_THEME, FileName, Key};
 use tilekiln_model::terrain::SheetLayout;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Shape, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Size};
 
 use super::draft::{Draft, DraftSection, Hint, UNSURE};
 use super::survey::{SpriteStats, Survey};
@@ -84,16 +84,11 @@ pub fn find_grids(survey: &Survey, draft: &mut Draft) -> Result<()> {
             && width >= 2 * grid.tile.width
             && height >= grid.tile.height
     };
-    let cell = |sprite: &SpriteStats| match grid.shape {
-        Shape::Square => {
-            Ok((sprite.art.canvas.height % grid.tile.height == 0).then_some(grid.tile))
+    let cell = |sprite: &SpriteStats| {
+        if !grid.has_bases() {
+            return Ok((sprite.art.canvas.height % grid.tile.height == 0).then_some(grid.tile));
         }
-        _ => survey
-            .run
-            .store
-            .pixels
-            .get(sprite.source)
-            .map(|picture| cell_with_bases(&picture, grid)),
+        survey.run.store.pixels.get(sprite.source).map(|picture| cell_with_bases(&picture, grid))
     };
     let candidates = survey.sprites.par_iter().filter(is_candidate);
     let cells =
@@ -103,7 +98,7 @@ pub fn find_grids(survey: &Survey, draft: &mut Draft) -> Result<()> {
     for (cell, sheets) in grouped(cells.into_iter().flatten()) {
         let globs = Vec::from_iter(sheets.iter().map(|sheet| literal(&composed(sheet.path))));
         let keys = [Key::Slice(cell)];
-        if grid.shape == Shape::Square {
+        if !grid.has_bases() {
             let reason =
                 format!("{UNSURE} these are whole tiles in size. To cut those that are sheets:");
             draft.hints.push(Hint::Section(DraftSection::for_files(&reason, &globs, &keys)));

@@ -6,9 +6,8 @@ use tilekiln_core::error::Result;
 use tilekiln_core::origin::Part;
 use tilekiln_core::picture::Measurements;
 use tilekiln_import::scan::FoundFile;
-use tilekiln_import::{IdUse, Resolved, StoredLock};
-use tilekiln_model::config::{self, Settings, SettingsText};
-use tilekiln_model::lock::Lock;
+use tilekiln_import::{IdUse, StoredLock};
+use tilekiln_model::config::Settings;
 use tilekiln_runtime::CanvasPoint;
 
 use super::draft::Draft;

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use tilekiln_check::check;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::tally::commonest;

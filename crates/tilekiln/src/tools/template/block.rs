@@ -3,7 +3,7 @@
 use tilekiln_core::picture::{CLEAR, Raster, Rgba};
 use tilekiln_model::base::Base;
 use tilekiln_runtime::space::Canvas;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Shape, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Size};
 
 const TOPS: [Rgba; 2] = [[176, 212, 240, 255], [156, 196, 230, 255]];
 /// The left side, then the right; alternate blocks differ.
@@ -39,7 +39,7 @@ pub fn solid(grid: Grid, footprint: Footprint, height: i32) -> Raster<Canvas> {
 /// The box on a canvas of whole half-rows, with its anchor marked.
 pub fn guide(grid: Grid, footprint: Footprint, height: i32) -> Raster<Canvas> {
     let solid = solid(grid, footprint, height);
-    if grid.shape == Shape::Square {
+    if !grid.has_bases() {
         return solid;
     }
     let mut base = Base::bare(grid, solid.bounds().size, footprint);

@@ -12,7 +12,7 @@ use tilekiln_atlas::render::encode_png;
 use tilekiln_core::error::{Error, Result};
 use tilekiln_core::paths::displayed;
 use tilekiln_model::terrain::{Joins, SheetLayout};
-use tilekiln_runtime::{Footprint, Grid, Shape, Size};
+use tilekiln_runtime::{Footprint, Grid, Size};
 
 use super::write::create;
 use crate::project::Project;
@@ -49,7 +49,7 @@ pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
     let (footprint, height) = (guide.footprint.unwrap_or(Footprint::ONE), i32::from(guide.height));
     let terrain = guide.terrain.as_deref().map(TerrainGuide::named).transpose()?;
     let layout = terrain.as_ref().and_then(|terrain| terrain.layout);
-    if height > 0 && (grid.shape == Shape::Square || layout == Some(SheetLayout::DualPrototypes)) {
+    if height > 0 && (!grid.shows_sides() || layout == Some(SheetLayout::DualPrototypes)) {
         return Err(Error::usage("square tiles and `dual-prototypes` are flat")
             .help("leave out `--height`"));
     }

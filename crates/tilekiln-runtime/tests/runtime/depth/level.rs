@@ -2,8 +2,8 @@ use fastrand::Rng;
 use tilekiln_runtime::depth::{Level, Slot, Sweep, Turn, Volume};
 use tilekiln_runtime::{MapSize, Position, Shift};
 
-use crate::any_grid;
-use crate::oracle::{STEP, Truth};
+use super::any_grid;
+use super::oracle::{STEP, Truth};
 
 fn any_level(rng: &mut Rng) -> Level {
     Level { size: MapSize::new(rng.i32(1..=4), rng.i32(1..=4)), floors: rng.i32(1..=3) }

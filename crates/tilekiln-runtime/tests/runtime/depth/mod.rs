@@ -1,7 +1,7 @@
 //! Every sorter against rays cast through the screen.
 
 mod level;
-mod oracle;
+pub mod oracle;
 mod sorter;
 
 use fastrand::Rng;

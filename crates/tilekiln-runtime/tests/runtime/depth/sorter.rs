@@ -4,8 +4,8 @@ use fastrand::Rng;
 use tilekiln_runtime::depth::{Piece, Sorter, Volume};
 use tilekiln_runtime::{Cell, Grid, MapSize, Position, Shift};
 
-use crate::oracle::{STEP, Truth};
-use crate::{TILE, any_grid};
+use super::oracle::{STEP, Truth};
+use super::{TILE, any_grid};
 
 const GRID: Grid = Grid::isometric(TILE);
 

@@ -6,9 +6,9 @@ use tilekiln_runtime::{
     Cell, Manifest, Position, Scene, ScreenPoint, ScreenRect, Shift, SpriteId, ThingId,
 };
 
+use super::everything;
 use crate::common::with_boxes;
-use crate::everything;
-use crate::oracle::{STEP, Truth};
+use crate::depth::oracle::{STEP, Truth};
 
 fn sprite(manifest: &Manifest, number: usize) -> SpriteId {
     manifest.sprites.id(&format!("box{number}")).unwrap()

@@ -5,8 +5,8 @@ use tilekiln_runtime::{
     TerrainMap, Tiling,
 };
 
+use super::everything;
 use crate::common::with_boxes;
-use crate::everything;
 
 /// The name and the anchor of each sprite that a scene draws.
 fn drawn(scene: &mut Scene, manifest: &Manifest) -> Vec<(String, [i32; 2])> {

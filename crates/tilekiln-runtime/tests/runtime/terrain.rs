@@ -1,11 +1,9 @@
 //! Live autotiling against a plain reading of the rules.
 
-mod common;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
-use common::{TERRAINS, terrains};
+use crate::common::{TERRAINS, terrains};
 use fastrand::Rng;
 use tilekiln_runtime::{Cell, Chunk, Manifest, MapSize, Outside, TerrainMap, Tile};
 

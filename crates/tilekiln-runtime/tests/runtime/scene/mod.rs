@@ -1,11 +1,7 @@
 //! A scene, against rays cast through the screen, a terrain map, and a scene that is made afresh.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod ground;
 #[allow(dead_code)]
-#[path = "../depth/oracle.rs"]
-mod oracle;
 mod order;
 
 use std::time::Duration;

@@ -1,0 +1,10 @@
+//! The tests of the runtime, in one program so that they are linked once.
+
+mod common;
+mod depth;
+mod direction;
+mod manifest;
+mod placing;
+mod reference;
+mod scene;
+mod terrain;
