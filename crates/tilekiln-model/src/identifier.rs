@@ -20,7 +20,7 @@ pub fn sprite(name: &str) -> String {
     constant("sprites", name)
 }
 
-/// `terrains/wood` becomes `terrains::WOOD`: the folder is not said twice.
+/// `terrains/wood` becomes `terrains::WOOD`: a leading `terrains/` is not repeated.
 pub fn terrain(name: &str) -> String {
     constant("terrains", name.strip_prefix("terrains/").unwrap_or(name))
 }
@@ -47,12 +47,13 @@ pub fn theme(name: &str) -> String {
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
     });
     let mut variant = String::new();
-    push_legal(&mut variant, &capitalised.collect::<String>());
-    // A variant would hide the constant `Theme::ALL`.
+    push_identifier(&mut variant, &capitalised.collect::<String>());
+    // A variant named `ALL` would shadow the constant `Theme::ALL`.
     if variant == "ALL" { variant + "_" } else { variant }
 }
 
-/// Every sprite of every build comes here, so it allocates little.
+/// Returns the path of a constant under the module `root`, with a module for each folder in `name`.
+/// This runs for every sprite of every build, so it allocates little.
 fn constant(root: &str, name: &str) -> String {
     let mut folders = name.split('/');
     let leaf = folders.next_back().unwrap_or_default();
@@ -60,21 +61,23 @@ fn constant(root: &str, name: &str) -> String {
     path.push_str(root);
     for folder in folders {
         path.push_str("::");
-        push_legal(&mut path, &lowercase(folder));
+        push_identifier(&mut path, &lowercase(folder));
     }
     path.push_str("::");
-    push_legal(&mut path, &leaf.to_uppercase());
+    push_identifier(&mut path, &leaf.to_uppercase());
     path
 }
 
 fn lowercase(text: &str) -> Cow<'_, str> {
-    let is_already = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
-    if is_already { text.into() } else { text.to_lowercase().into() }
+    let is_lowercase = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    if is_lowercase { text.into() } else { text.to_lowercase().into() }
 }
 
-fn push_legal(path: &mut String, text: &str) {
+/// Appends `text` to `path` as a legal identifier. Illegal characters become `_`, an illegal start
+/// gets a `_` before it, and a keyword gets one after it.
+fn push_identifier(path: &mut String, text: &str) {
     let start = path.len();
-    // The compiler compares identifiers in NFC, and a change of case can leave that form.
+    // The compiler compares identifiers in Unicode NFC, and changing case can denormalise text.
     path.extend(composed(text).chars().map(|c| if is_xid_continue(c) { c } else { '_' }));
     if !path[start..].starts_with(|c| c == '_' || is_xid_start(c)) {
         path.insert(start, '_');

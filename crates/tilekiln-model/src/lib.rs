@@ -1,5 +1,5 @@
-//! What a tilekiln project is: its settings, its lock, and the catalog that its files add up to,
-//! with the geometry of bases and terrains that describes them.
+//! The data model of a tilekiln project: its settings, its lock file, the catalog of its art, and
+//! the geometry of terrains and of bases (the part of a sprite that stands on the grid).
 //!
 //! This crate is internal, and may change in any release. Programs should depend on `tilekiln`.
 

@@ -1,17 +1,19 @@
-//! File names and numbers that follow from a name alone. Users' maps and scenes store them, so they
-//! can't move when art is added, and these formulas can't change.
+//! File names and ids that are computed from a name alone. Users' maps and scenes store them, so
+//! they must stay the same when art is added, and these formulas must never change.
 
 use tilekiln_core::digest::Digest;
 
-/// The most bytes that file systems take for one name.
+/// The longest file or folder name that file systems allow, in bytes.
 const MAX_PART: usize = 255;
-/// Leaves the output folder room within the 4,096 bytes that Linux takes for a path.
+/// The longest relative path, in bytes. It leaves room for the output folder within Linux's limit
+/// of 4,096.
 const MAX_PATH: usize = 3500;
-/// How much of a name that is too long is kept.
-const KEPT: usize = 200;
+/// How many bytes of an overlong name are kept in front of its hash.
+const KEPT_BYTES: usize = 200;
 
-/// A relative path for a name. Tag names may hold anything, so each byte of a character that is not
-/// plain becomes `+` and two hex digits. What is then too long is cut, and ends with a hash.
+/// Returns a relative file path for a name. Animation tags may contain any character, so each byte
+/// of an unsafe one becomes `+` and two hex digits. A name or path that is then too long is
+/// truncated, and ends with a hash.
 pub fn path(name: &str, extension: &str) -> String {
     let mut parts = Vec::from_iter(name.split('/').map(escaped));
     let last = parts.len() - 1;
@@ -25,26 +27,36 @@ pub fn path(name: &str, extension: &str) -> String {
     (if path.len() > MAX_PATH { shortened(&path) } else { path }) + extension
 }
 
+/// Escapes the unsafe characters of one path component. An empty component becomes `+`.
 fn escaped(part: &str) -> String {
-    let character = |c: char| match c.is_alphanumeric() || matches!(c, '-' | '_' | '~' | ' ') {
-        true => c.to_string(),
-        false => c.to_string().bytes().map(|byte| format!("+{byte:02X}")).collect(),
-    };
-    if part.is_empty() { "+".into() } else { part.chars().map(character).collect() }
+    if part.is_empty() {
+        return "+".into();
+    }
+    let mut escaped = String::new();
+    for c in part.chars() {
+        if c.is_alphanumeric() || matches!(c, '-' | '_' | '~' | ' ') {
+            escaped.push(c);
+        } else {
+            escaped.extend(c.to_string().bytes().map(|byte| format!("+{byte:02X}")));
+        }
+    }
+    escaped
 }
 
-/// An escape has two hex digits, so no other name has `++` in it.
+/// Truncates `text`, and appends `++` and a hash of the whole. The result can't equal an escaped
+/// name, in which `+` is never followed by another `+`.
 fn shortened(text: &str) -> String {
     let hash = Digest::of_bytes(text.as_bytes()).to_string();
-    format!("{}++{}", &text[..text.floor_char_boundary(KEPT)], &hash[..16])
+    format!("{}++{}", &text[..text.floor_char_boundary(KEPT_BYTES)], &hash[..16])
 }
 
-/// The way from a file's folder up to the folder that its path starts in.
+/// Returns the `../` steps from the folder of the file at `path` to the folder that `path` is
+/// relative to.
 pub fn way_up(path: &str) -> String {
     "../".repeat(path.matches('/').count())
 }
 
-/// The path of a terrain's exported files, without the tiling and the extension that end it.
+/// Returns the path of a terrain's exported files, without an ending such as `.blob.png`.
 pub fn terrain_stem(name: &str) -> String {
     const ENDING: &str = ".blob.png";
     let mut stem = path(name, ENDING);
@@ -52,7 +64,7 @@ pub fn terrain_stem(name: &str) -> String {
     stem
 }
 
-/// A number below `limit`.
+/// Hashes `name` to a number below `limit`.
 pub fn id(name: &str, limit: u32) -> u32 {
     let Digest([a, b, c, d, e, f, g, h, ..]) = Digest::of_bytes(name.as_bytes());
     (u64::from_be_bytes([a, b, c, d, e, f, g, h]) % u64::from(limit)) as u32

@@ -1,10 +1,10 @@
-//! Lists whose entries have ids of their own type.
+//! An append-only list that is indexed by typed ids.
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
 
-/// An entry's place in its [`Arena`].
+/// The index of an entry in an [`Arena`].
 pub struct Id<T>(usize, PhantomData<fn() -> T>);
 
 impl<T> Id<T> {
@@ -13,7 +13,7 @@ impl<T> Id<T> {
     }
 }
 
-// Deriving these would ask the same of `T`.
+// Deriving these traits would require `T` to implement them too.
 impl<T> Copy for Id<T> {}
 
 impl<T> Clone for Id<T> {

@@ -1,4 +1,5 @@
-//! A picture as it is drawn, and as themes redraw it.
+//! The pictures of a sprite or a terrain sheet: the original, themes' replacements, and channels
+//! such as normal maps.
 
 use std::sync::Arc;
 
@@ -9,25 +10,29 @@ use tilekiln_runtime::{CanvasRect, Size};
 
 use crate::config::ArtSettings;
 
-/// What a sprite and a terrain's sheet have in common.
+/// The pictures and settings of a sprite or a terrain sheet.
 #[derive(Clone, Debug)]
 pub struct Artwork {
     pub name: String,
     pub original: Drawing,
+    /// The pictures that themes use in place of the original.
     pub replacements: Vec<Drawing>,
-    /// Each with its channel's place in the settings.
+    /// The picture for each channel, with the channel's index in the settings.
     pub channels: Vec<(usize, Drawing)>,
     pub settings: Arc<ArtSettings>,
-    /// Whether having no pixels is no fault, as for a sheet's spare cell or a pause in an animation.
+    /// Whether the picture may have no visible pixels, like a sheet's spare cell or a pause in an
+    /// animation.
     pub may_be_blank: bool,
 }
 
+/// One picture, with its origin and measurements.
 #[derive(Clone, Debug)]
 pub struct Drawing {
     pub origin: Origin,
     pub art: Art,
     pub measurements: Arc<Measurements>,
-    /// Why `fix` can't move this art, if it can't: the rest of a sentence about the file.
+    /// Why `fix` can't move this art, worded to follow the file's name in a message. It is `None`
+    /// if the art can be moved.
     pub immovable: Option<&'static str>,
 }
 
@@ -40,24 +45,25 @@ impl Artwork {
         self.original.measurements.canvas
     }
 
-    /// The original, then its replacements.
+    /// Returns the original, followed by its replacements.
     pub fn drawings(&self) -> impl Iterator<Item = &Drawing> {
         std::iter::once(&self.original).chain(&self.replacements)
     }
 
-    /// The original, then the replacements that can be used: those with the same canvas.
+    /// Returns the original, followed by the replacements whose canvas has the same size.
     pub fn usable_drawings(&self) -> impl Iterator<Item = &Drawing> {
         self.drawings().filter(|drawing| drawing.measurements.canvas == self.canvas())
     }
 
-    /// What a theme starts from, before it recolours.
+    /// Returns the picture that a theme recolours: its usable replacement, or else the original.
     pub fn drawing_in(&self, theme: &str) -> &Drawing {
         let is_for_theme = |drawing: &&Drawing| drawing.origin.theme.as_deref() == Some(theme);
         self.usable_drawings().find(is_for_theme).unwrap_or(&self.original)
     }
 }
 
-/// The part of a canvas that goes on a page, given where each theme has visible pixels.
+/// Returns the part of a canvas that must go on an atlas page, which is empty for blank art. `inks`
+/// gives the bounding box of the visible pixels in each theme.
 pub fn packed_region(
     canvas: Size,
     inks: impl Iterator<Item = CanvasRect>,

@@ -1,7 +1,7 @@
-//! The room that each sprite and each tile takes on a map, in the form that the manifest has.
+//! Builds the manifest entries that give the space that each sprite and tile occupies on a map.
 //!
-//! The rules for maps and the manifest itself are both made from these entries, so a rule measures
-//! the same box as the game.
+//! The map rules and the real manifest both use these entries, so a rule measures the same box as
+//! the game.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,8 @@ use crate::base::Anchoring;
 use crate::terrain::TileMask;
 
 impl Catalog {
-    /// A manifest without pages, of the terrains and of the sprites and tiles with these names.
+    /// Returns a manifest without atlas pages. It has every terrain, but only the sprites and tiles
+    /// in `names`.
     pub fn boxes(&self, names: &HashSet<&str>, grid: Grid) -> Manifest {
         let mut sprites = Vec::new();
         for sprite in self.sprites.iter().filter(|sprite| names.contains(sprite.name())) {
@@ -24,12 +25,10 @@ impl Catalog {
         let mut terrains = Vec::new();
         for terrain in self.terrains.iter() {
             for tile in TileMask::all() {
-                for variant in terrain
-                    .variants(tile)
-                    .into_iter()
-                    .filter(|variant| names.contains(&*variant.name))
-                {
-                    sprites.push((variant.name, variant.frames[0].manifest_entry(tile)));
+                for variant in terrain.variants(tile) {
+                    if names.contains(&*variant.name) {
+                        sprites.push((variant.name, variant.frames[0].manifest_entry(tile)));
+                    }
                 }
             }
             let mut entry = manifest::Terrain::default();
@@ -46,8 +45,8 @@ impl Catalog {
 }
 
 impl Sprite {
-    /// The sprite's entry in the manifest, without its place on a page. `anchoring` is the result of
-    /// [`Sprite::anchoring`], which most callers have at hand.
+    /// Returns the sprite's manifest entry, without its position on a page. `anchoring` is the
+    /// result of [`Sprite::anchoring`], which most callers already have.
     pub fn manifest_entry(&self, anchoring: Anchoring) -> manifest::Sprite {
         let settings = &self.artwork.settings;
         let mut entry = manifest::Sprite::default();
@@ -66,7 +65,7 @@ impl Sprite {
 }
 
 impl TileSource<'_> {
-    /// The entry in the manifest of a tile from this source, without its place on a page.
+    /// Returns the manifest entry of a tile from this source, without its position on a page.
     pub fn manifest_entry(self, tile: TileMask) -> manifest::Sprite {
         let mut entry = manifest::Sprite::default();
         (entry.size, entry.anchor) = self.canvas(tile);
@@ -79,7 +78,8 @@ impl TileSource<'_> {
     }
 }
 
-/// The ground that a display tile's terrain takes, unless that is all or none of it.
+/// Returns the bounding box of the quarters of a dual tile that its terrain fills, or `None` if
+/// there are none or the box is the whole tile.
 fn filled_quarters(tile: TileMask) -> Option<GroundBox> {
     let half = Position::UNIT / 2;
     let filled = Corner::new(0, 0).cells().into_iter().filter(|&cell| tile.holds(cell));

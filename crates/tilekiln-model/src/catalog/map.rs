@@ -1,5 +1,5 @@
-//! Maps: the boards in the settings, and the maps that editors save. The rules see both alike, as
-//! [`Thing`]s that stand on cells.
+//! Maps, which are either boards (small maps written in the settings) or files saved by an editor.
+//! The rules see both kinds as [`Thing`]s that stand on cells.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -21,8 +21,9 @@ pub struct Map {
     pub origin: Origin,
     /// The rules that are waived for this map.
     pub allow: Vec<Rule>,
+    /// The greatest occlusion depth that a cell may have, if there is a limit.
     pub max_occlusion: Option<i32>,
-    /// A digest of `content`, under which results for this map are cached.
+    /// A hash of `content`, which is the cache key for results about this map.
     pub digest: Digest,
     pub content: MapContent,
 }
@@ -35,10 +36,10 @@ pub enum MapContent {
     Layers(Box<Layers>),
 }
 
-/// A symbol for each cell, which stands for a stack of sprites and terrains.
+/// A board's cells. Each has a symbol, which stands for a stack of sprites and terrains.
 #[derive(Debug)]
 pub struct Stacks {
-    /// Every symbol is a key of `legend`.
+    /// The symbol of each cell. Every symbol is a key of `legend`.
     pub symbols: CellMap<char>,
     /// For each symbol, the names of the sprites and terrains in its stack, from the ground up.
     pub legend: BTreeMap<char, Vec<String>>,
@@ -46,37 +47,38 @@ pub struct Stacks {
     pub row_lines: Vec<usize>,
 }
 
-/// Layers of tiles and objects. Maps can be large, so the cells stay on the disk until they are
-/// asked for.
+/// An editor map's layers of tiles and objects. Maps can be large, so the cells may stay on disk
+/// until they are needed.
 #[derive(Debug)]
 pub struct Layers {
-    /// The map as it is baked, except that its tile layers have no cells.
+    /// The map as it is written to the output, except that its tile layers have no cells.
     pub without_cells: tilekiln_runtime::Map,
-    /// More about each layer of that map, in the same order.
+    /// Extra data for each layer of `without_cells`, in the same order.
     pub layers: Vec<MapLayer>,
     pub cells: CellSource,
 }
 
+/// The data about a layer that the build needs and the game does not.
 #[derive(Debug, Hash)]
 pub struct MapLayer {
     /// The line of the map's file on which the layer starts.
     pub line: usize,
-    /// The tile that each number in [`MapCells`] stands for, starting with number 1. It is `None` if
+    /// The tile that each number in [`MapCells`] stands for, starting with 1, or `None` if
     /// the tile's art is gone.
     pub tiles: Vec<Option<TileIndex>>,
     /// Whether the layer's sprites may stand on the same ground as others.
     pub may_overlap: bool,
 }
 
-/// The cells of each tile layer, row by row. A cell is 0 if it is empty, and otherwise a number that
-/// [`MapLayer::tiles`] explains.
+/// The cells of each tile layer, row by row. A cell is 0 if it is empty, and otherwise an index
+/// into [`MapLayer::tiles`] plus 1.
 pub type MapCells = Vec<Vec<u32>>;
 
-/// Where to get a map's cells.
+/// A map's cells, or the means to read them from its file.
 #[derive(Debug)]
 pub struct CellSource {
     pub path: PathBuf,
-    /// The digest of the file's bytes.
+    /// A hash of the file's bytes.
     pub content: Digest,
     /// The cells, if they were kept when the file was read.
     pub cells: Option<Arc<MapCells>>,
@@ -87,13 +89,13 @@ pub struct CellSource {
 /// A sprite or a terrain that stands on a map.
 pub struct Thing<'a> {
     pub name: &'a str,
-    /// The index of its layer, or on a board its place in its stack.
+    /// The index of the thing's layer, or on a board its index in its stack.
     pub layer: usize,
-    /// Where the smallest cell of its footprint is.
+    /// The position of the footprint's cell with the least x and y.
     pub position: Position,
     pub footprint: Footprint,
     pub block_height: i32,
-    /// The room that it takes, which is the box that the game sorts it by.
+    /// The 3D box that the thing occupies, by which the game sorts it for drawing.
     pub volume: Volume,
 }
 
@@ -123,7 +125,7 @@ impl Map {
         }
     }
 
-    /// `None` for a board.
+    /// Returns the layers of an editor map, or `None` for a board.
     pub fn layers(&self) -> Option<&Layers> {
         match &self.content {
             MapContent::Stacks(_) => None,
@@ -149,8 +151,8 @@ impl Map {
         }
     }
 
-    /// Calls `visit` for each thing on the layers whose indices are wanted. The things' boxes come
-    /// from `manifest`, which may be that of [`Catalog::boxes`](super::Catalog::boxes).
+    /// Calls `visit` for each thing on the layers whose index `is_wanted` accepts. The things'
+    /// boxes come from `manifest`, such as one from [`Catalog::boxes`](super::Catalog::boxes).
     pub fn for_each_thing<'a>(
         &'a self,
         manifest: &'a Manifest,
@@ -202,7 +204,8 @@ impl Layers {
         &self.without_cells.layers[layer].name
     }
 
-    /// The whole map, as it is baked.
+    /// Returns the whole map as it is written to the output, reading its file again if the cells
+    /// were not kept.
     pub fn with_cells(&self) -> Result<tilekiln_runtime::Map> {
         let cells = match &self.cells.cells {
             Some(cells) => cells.clone(),
@@ -211,13 +214,11 @@ impl Layers {
         let mut map = self.without_cells.clone();
         let layers = map.layers.iter_mut().zip(&self.layers);
         let tile_layers = layers.filter(|(layer, _)| matches!(layer.content, Content::Tiles(_)));
-        Vec::from_iter(tile_layers.zip(cells.iter())).into_par_iter().for_each(
-            |((layer, source), numbers)| {
-                let tiles =
-                    numbers.iter().map(|&number| source.tiles[number.checked_sub(1)? as usize]);
-                layer.content = Content::Tiles(tiles.collect());
-            },
-        );
+        let layers_with_cells = Vec::from_iter(tile_layers.zip(cells.iter()));
+        layers_with_cells.into_par_iter().for_each(|((layer, source), numbers)| {
+            let tiles = numbers.iter().map(|&number| source.tiles[number.checked_sub(1)? as usize]);
+            layer.content = Content::Tiles(tiles.collect());
+        });
         Ok(map)
     }
 
@@ -234,10 +235,8 @@ impl Layers {
                 continue;
             }
             for placed in map.sprites_of(layer, manifest, Duration::ZERO) {
-                let (name, entry) = (
-                    manifest.sprites.name(placed.drawn.sprite),
-                    &manifest.sprites[placed.drawn.sprite],
-                );
+                let name = manifest.sprites.name(placed.drawn.sprite);
+                let entry = &manifest.sprites[placed.drawn.sprite];
                 visit(Thing::new(name, index, placed.position, entry));
             }
         }

@@ -1,4 +1,5 @@
-//! The catalog: all that a project's files and settings add up to.
+//! The catalog: every sprite, animation, terrain and map that a project's files and settings
+//! define.
 //!
 //! It is resolved once, and the later stages read nothing else. It holds no pixels, and does not
 //! say what kind of file anything came from.
@@ -30,49 +31,53 @@ use crate::lock::SheetCell;
 
 #[derive(Debug, Default)]
 pub struct Catalog {
-    /// In order of their files' paths, and then the mirror images.
+    /// The sprites in order of their file paths, followed by the generated mirror images.
     pub sprites: Arena<Sprite>,
     pub animations: Vec<Animation>,
     pub facing_sets: Vec<FacingSet>,
-    /// Those from sheets in order of their names, and then those from pieces.
+    /// The terrains made from sheets, sorted by name, followed by the terrains made from pieces.
     pub terrains: Arena<Terrain>,
-    /// The maps that were read from files, and then the boards.
+    /// The maps that were read from files, followed by the boards (small maps written in the
+    /// settings).
     pub maps: Vec<Map>,
-    /// The ids by which editors know the sprites and the terrains.
+    /// The ids by which editors refer to the sprites and the terrains.
     pub ids: Ids,
 }
 
 #[derive(Clone, Debug)]
 pub struct Sprite {
     pub artwork: Artwork,
-    /// Where it is on its sheet, if that is cut by a grid.
+    /// The sprite's position on its sheet, if it was sliced from one by a grid.
     pub cell: Option<SheetCell>,
-    /// The anchor that the settings or the file give, if they do.
+    /// The anchor that the settings or the art file give, if either does.
     pub declared_anchor: Option<CanvasPoint>,
-    /// What the settings say of it. A pivot is no part of this.
+    /// The `anchor` key of the settings. It does not include a pivot from the art file.
     pub anchor_setting: Option<Anchor>,
+    /// The borders that do not stretch, if the sprite is a nine-slice.
     pub nine_slice: Option<Borders>,
-    /// Whether it is made from another sprite, which is judged in its place.
+    /// Whether the sprite is a flipped copy of another. The rules check only the original.
     pub is_mirror_image: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Animation {
     pub name: String,
-    /// That of its first frame's file.
+    /// The origin of the first frame's file.
     pub origin: Origin,
+    /// The rules that are waived for this animation.
     pub allow: Vec<Rule>,
-    /// Each with how many milliseconds it lasts. Never empty.
+    /// Each frame's sprite and its duration in milliseconds. Never empty.
     pub frames: Vec<(Id<Sprite>, u32)>,
     pub loops: bool,
 }
 
-/// One thing, seen from several sides.
+/// The sprites or animations that show one thing facing in different directions.
 #[derive(Debug)]
 pub struct FacingSet {
     pub name: String,
-    /// That of its first facing.
+    /// The origin of the first facing.
     pub origin: Origin,
+    /// The rules that are waived for this set.
     pub allow: Vec<Rule>,
     /// The name of each facing's animation or sprite. Never empty.
     pub facings: BTreeMap<Direction, String>,
@@ -81,8 +86,8 @@ pub struct FacingSet {
 }
 
 impl Catalog {
-    /// The terrains in the manifest's order. Where `name-collision` is waived, several may have one
-    /// name, and only the first of those is listed.
+    /// Returns the terrains by name, which is the manifest's order. If `name-collision` is waived,
+    /// several may share a name, and only the first is listed.
     pub fn terrains_by_name(&self) -> BTreeMap<&str, &Terrain> {
         self.terrains.iter().rev().map(|terrain| (&*terrain.name, terrain)).collect()
     }
@@ -92,7 +97,7 @@ impl Catalog {
         self.sprites.iter().rev().map(|sprite| (sprite.name(), sprite)).collect()
     }
 
-    /// That of every sprite, then of every terrain's variants.
+    /// Returns the artwork of every sprite, and then of every terrain sheet.
     pub fn artworks(&self) -> impl Iterator<Item = &Artwork> {
         let variants = self.terrains.iter().flat_map(Terrain::sheets);
         let of_sprites = self.sprites.iter().map(|sprite| &sprite.artwork);
@@ -105,12 +110,14 @@ impl Sprite {
         &self.artwork.name
     }
 
-    /// A nine-slice is measured from the edges of its canvas, so it keeps them.
+    /// Whether transparent borders are cut off. A nine-slice is never trimmed, because its borders
+    /// are measured from the edges of its canvas.
     pub fn is_trimmed(&self) -> bool {
         self.artwork.settings.trim && self.nine_slice.is_none()
     }
 
-    /// The part of its canvas that goes on a page, given where each theme has visible pixels.
+    /// Returns the part of the canvas that goes on an atlas page. `inks` gives the bounding box of
+    /// the visible pixels in each theme.
     pub fn region_on_page(
         &self,
         inks: impl Iterator<Item = CanvasRect>,
@@ -122,11 +129,12 @@ impl Sprite {
         if self.nine_slice.is_some() { needed } else { atlas.region_around(needed, canvas, anchor) }
     }
 
-    /// The declared anchor, were its canvas of this size.
+    /// Returns the anchor that would be declared if the canvas had this size.
     pub fn anchor_on(&self, canvas: Size) -> Option<CanvasPoint> {
         self.anchor_setting.map(|anchor| anchor.on(canvas)).or(self.declared_anchor)
     }
 
+    /// Computes the sprite's anchor and heights from its pixels and settings.
     pub fn anchoring(&self, grid: Option<Grid>) -> Anchoring {
         let Artwork { original, settings, .. } = &self.artwork;
         Anchoring::of(&original.measurements, self.declared_anchor, &settings.base, grid)

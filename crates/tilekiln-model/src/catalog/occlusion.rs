@@ -1,4 +1,4 @@
-//! How deeply each cell of a map or a board is hidden by the tall things in front of it.
+//! Measures occlusion: how deeply each cell of a map is hidden by the tall things in front of it.
 
 use tilekiln_core::error::Result;
 use tilekiln_runtime::{CellMap, Manifest, MapSize, Occlusion, Position};

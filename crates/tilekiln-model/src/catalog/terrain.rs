@@ -1,4 +1,5 @@
-//! Terrains, from sheets or from loose pieces.
+//! Terrains: auto-tiled ground, whose tiles are cut from sheets or made from pieces (separate
+//! sprites).
 
 use std::collections::BTreeSet;
 use std::ptr;
@@ -15,63 +16,68 @@ use crate::terrain::{Joins, PieceSet, Sheet, TileMask};
 #[derive(Debug)]
 pub struct Terrain {
     pub name: String,
-    /// That of its first sheet, or of its table in the settings.
+    /// The origin of the first sheet, or of the terrain's table in the settings.
     pub origin: Origin,
     pub settings: Arc<ArtSettings>,
     pub art: TerrainArt,
     pub block_height: i32,
-    /// How long each frame lasts. Empty if it does not move.
+    /// The duration of each frame in milliseconds. It is empty if the terrain is not animated.
     pub frame_ms: Vec<u32>,
+    /// The terrain that is drawn beneath this one.
     pub over: Option<Id<Terrain>>,
-    /// Whether it is drawn in place of the terrain beneath.
+    /// Whether the art already shows the terrain beneath, and so is drawn in place of it.
     pub is_opaque: bool,
+    /// The other terrains whose cells this one joins up with.
     pub connects: Vec<Id<Terrain>>,
-    /// The tiles that have no visible pixel in any variant, frame or theme. They are not baked.
+    /// The tiles that have no visible pixel in any variant, frame or theme. They are left out of
+    /// the output.
     pub blank_tiles: BTreeSet<TileMask>,
 }
 
 /// One of the pictures that a terrain has for a tile.
 pub struct TileVariant<'a> {
-    /// The name of its sprite in the manifest, such as `grass#blob-255-0`.
+    /// The name of the variant's sprite in the manifest, such as `grass#blob-255-0`.
     pub name: String,
-    /// How often it is chosen, compared with the tile's other variants.
+    /// How often this variant is chosen, relative to the tile's other variants.
     pub weight: u32,
-    /// The art that each of its frames is cut from. Never empty.
+    /// The art that each frame is cut from. Never empty.
     pub frames: Vec<TileSource<'a>>,
 }
 
 #[derive(Debug)]
 pub enum TerrainArt {
-    /// Its variants, or its frames if it moves, in order of their numbers. Never empty.
+    /// One sheet per variant, or per frame of an animated terrain, sorted by number. Never empty.
     Sheets(Vec<Variant>),
     Pieces(Box<Pieces>),
 }
 
-/// One drawing of a terrain's tiles.
+/// One sheet of a terrain's tiles.
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub artwork: Artwork,
     pub sheet: Sheet,
-    /// The name that seeds a theme's noise. Frames share one, or the ground would flicker.
+    /// The name that seeds a theme's noise. All frames share one seed, or the ground would flicker.
     pub grain: String,
-    /// Whether its terrain has other variants, whose tiles may lie beside its own.
+    /// Whether the terrain has other variants, whose tiles may lie beside this sheet's.
     pub has_siblings: bool,
 }
 
+/// The art of a terrain that is made from separate sprites.
 #[derive(Clone, Debug)]
 pub struct Pieces {
     pub set: PieceSet,
-    /// By [`PieceId`](crate::terrain::PieceId).
+    /// The pieces, indexed by [`PieceId`](crate::terrain::PieceId).
     pub pieces: Vec<Piece>,
-    /// Whether they are those of another terrain, which lies over this one and shows it.
+    /// Whether the pieces belong to another terrain, which lies over this one and shows it in its
+    /// art.
     pub is_borrowed: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Piece {
-    /// That of its sprite or its animation.
+    /// The name of the piece's sprite or animation.
     pub name: String,
-    /// One for each of its terrain's frames, or one for all.
+    /// The art for each frame of the terrain, or a single entry that all frames use.
     pub frames: Vec<AnchoredArt>,
 }
 
@@ -81,7 +87,8 @@ pub struct AnchoredArt {
     pub anchor: CanvasPoint,
 }
 
-/// The art that gives one frame of some variants of every tile.
+/// The art that one frame of a terrain's tiles is cut from. A sheet gives one variant of each tile,
+/// and pieces may give several.
 #[derive(Clone, Copy)]
 pub enum TileSource<'a> {
     Sheet(&'a Variant),
@@ -97,7 +104,8 @@ impl Terrain {
         if let TerrainArt::Pieces(pieces) = &self.art { Some(pieces) } else { None }
     }
 
-    /// The set that its art is drawn for. `None` if both sets draw the same picture.
+    /// Returns the tileset, blob or dual, that the art is drawn for, or `None` if both draw the
+    /// same picture.
     pub fn made_for(&self) -> Option<Tiling> {
         match &self.art {
             TerrainArt::Pieces(pieces) if pieces.set.joins == Joins::None => None,
@@ -109,7 +117,7 @@ impl Terrain {
         }
     }
 
-    /// The name in the manifest of a tile's variant, which is counted from 0.
+    /// Returns the name in the manifest of a tile's variant. `variant` counts from 0.
     pub fn tile_name(&self, tile: TileMask, variant: usize) -> String {
         format!("{}#{tile}-{variant}", self.name)
     }
@@ -129,7 +137,8 @@ impl Terrain {
         variants
     }
 
-    /// The frames of each source of variants.
+    /// Returns a list of frames for each variant sheet. An animated terrain, or one made from
+    /// pieces, has a single list.
     pub fn sources(&self) -> Vec<Vec<TileSource<'_>>> {
         let sheets = self.sheets().iter().map(TileSource::Sheet);
         match self.pieces() {
@@ -148,6 +157,7 @@ impl Terrain {
 }
 
 impl Piece {
+    /// Returns the art for a frame, or the first art if the piece has no such frame.
     pub fn frame(&self, frame: usize) -> &AnchoredArt {
         self.frames.get(frame).unwrap_or(&self.frames[0])
     }
@@ -170,7 +180,8 @@ impl<'a> TileSource<'a> {
         }
     }
 
-    /// Is equal for two sources only if they are the same.
+    /// Returns a key, made from an address, that is equal for two sources only if they are the same
+    /// source.
     pub fn identity(self) -> (usize, usize) {
         match self {
             Self::Sheet(variant) => (ptr::from_ref(variant).addr(), 0),
@@ -178,7 +189,7 @@ impl<'a> TileSource<'a> {
         }
     }
 
-    /// The weight of each variant that it gives of a tile.
+    /// Returns the weight of each variant of `tile` that this source gives.
     pub fn weights(self, tile: TileMask) -> Vec<u32> {
         match self {
             Self::Sheet(_) => vec![1],
@@ -186,7 +197,7 @@ impl<'a> TileSource<'a> {
         }
     }
 
-    /// A digest of how the tiles are cut from the art, apart from the art's pixels.
+    /// Hashes how the tiles are cut from the art. The art's pixels are not included.
     pub fn layout_digest(self) -> Digest {
         match self {
             Self::Sheet(variant) => Digest::of((variant.sheet, variant.has_siblings)),
@@ -205,7 +216,7 @@ impl<'a> TileSource<'a> {
         }
     }
 
-    /// A tile's canvas, and its anchor on that.
+    /// Returns the size of a tile's canvas, and the anchor's position on it.
     pub fn canvas(self, tile: TileMask) -> (Size, CanvasPoint) {
         match self {
             Self::Sheet(Variant { sheet, .. }) => (sheet.face.canvas, sheet.anchor(tile)),

@@ -1,4 +1,4 @@
-//! The keys that make animations and facing sets of sprites.
+//! The keys that group sprites into animations and facing sets (one thing facing several ways).
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use super::value::{Spanned, Within, Written};
 
 pub type Milliseconds = Within<1, 3_600_000>;
 
-/// A time for each frame, or one for all.
+/// The `frame_ms` key: a duration for each frame, or one for all frames.
 pub type FrameTimes = Written<Vec<Milliseconds>, Milliseconds>;
 
 #[derive(Clone, Debug)]
@@ -20,6 +20,7 @@ pub struct AnimationSettings {
     pub play: Option<Play>,
     pub pattern: Option<Spanned<Pattern>>,
     pub facings: Facings,
+    /// Whether a missing facing is filled by flipping its mirror image.
     pub mirror: bool,
 }
 
@@ -35,7 +36,7 @@ pub enum Play {
     PingPong,
 }
 
-/// What stands for each direction in a name.
+/// The `facings` key: the text that stands for each direction in a sprite's name.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "BTreeMap<Direction, toml::Value>")]
 pub struct Facings(pub BTreeMap<Direction, String>);

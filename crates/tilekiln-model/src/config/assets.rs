@@ -1,4 +1,4 @@
-//! What the `[[assets]]` sections that match a file add up to.
+//! Combines the `[[assets]]` sections that match a file or a name into one set of settings.
 
 use std::sync::Arc;
 
@@ -14,58 +14,69 @@ use crate::terrain::SheetLayout;
 
 pub(super) const DEFAULT_ATLAS: &str = "main";
 
-/// Everything that the settings say about one file, or about a sprite or a tag of it.
+/// The combined settings for one file, or for one of its sprites or animation tags.
 #[derive(Clone, Debug)]
 pub struct AssetSettings {
-    /// The places in the settings of the sections that say it.
+    /// The indices in [`Settings::sections`] of the sections that were combined.
     pub sections: Vec<usize>,
     pub art: Arc<ArtSettings>,
     pub cutting: Cutting,
     pub anchor: Option<Anchor>,
+    /// Whether transparent pixels keep their colour.
     pub keeps_hidden: bool,
-    /// Whether a section gives `base`.
+    /// Whether any section sets `base`.
     pub states_base: bool,
-    /// Whether one gives a key that says where the base is on the canvas.
+    /// Whether any section sets `margin` or `footprint`, which position the base on the canvas.
     pub places_base: bool,
-    /// Whether the footprint in `art` is yet to be measured, by each sprite's canvas.
+    /// Whether `footprint = "canvas"` is set. The footprint in `art` is then a placeholder, and the
+    /// real one is measured from each sprite's canvas.
     pub has_footprint_of_canvas: bool,
     pub nine_slice: Option<Borders>,
     pub animation: AnimationSettings,
+    /// The layout of the sheet, if the file is a terrain.
     pub terrain: Option<SheetLayout>,
+    /// Where a square `minitiles` tile is cut into quarters.
     pub cut: Option<CanvasPoint>,
+    /// The name of the terrain that is drawn beneath this one.
     pub over: Option<Spanned<String>>,
-    /// Whether its `frame_ms` is for its terrain: given with `terrain`, or after it.
+    /// Whether the terrain is animated: `frame_ms` is set in a section with `terrain`, or in a
+    /// later one.
     pub is_moving_terrain: bool,
 }
 
-/// How a file becomes sprites.
+/// How a file is cut into sprites.
 #[derive(Clone, Debug)]
 pub enum Cutting {
-    /// One for each frame.
+    /// Each frame of the file is a sprite.
     Frames,
+    /// Each cell of a grid is a sprite.
     Cells(CellGrid),
+    /// Each named region or slice is a sprite.
     Regions,
 }
 
-/// How a picture is judged, themed and packed, whatever it was cut from.
+/// How a picture is checked, themed and packed, whatever it was cut from.
 #[derive(Clone, Debug)]
 pub struct ArtSettings {
     pub base: BaseSettings,
+    /// The rules that are waived for this picture.
     pub allow: Vec<Rule>,
     pub themed: bool,
     pub trim: bool,
+    /// The name of the group of pages that the picture is packed on.
     pub atlas: String,
+    /// The user's own data, which is passed on to the game.
     pub data: Data,
 }
 
-/// A key in the last section that has it.
+/// Returns a key's value from the last section that sets it.
 macro_rules! last {
     ($sections:ident.$key:ident) => {
         $sections.iter().rev().find_map(|section| section.$key.as_ref())
     };
 }
 
-/// As `last!`, for a key that keeps its place in the file: the value alone.
+/// Like `last!`, but also unwraps the value from its `Spanned`.
 macro_rules! last_value {
     ($sections:ident.$key:ident) => {
         last!($sections.$key).map(Spanned::get_ref)
@@ -73,22 +84,23 @@ macro_rules! last_value {
 }
 
 impl Settings {
-    fn sections_at(&self, places: &[usize]) -> Vec<&Section> {
-        places.iter().map(|&place| &self.sections[place]).collect()
+    fn sections_at(&self, indices: &[usize]) -> Vec<&Section> {
+        indices.iter().map(|&index| &self.sections[index]).collect()
     }
 
-    /// Whether these sections leave a file out. Their other keys then need not suit it.
-    pub fn ignores(&self, places: &[usize]) -> bool {
-        places.iter().rev().find_map(|&place| self.sections[place].ignore).unwrap_or(false)
+    /// Whether the sections at these indices leave a file out. Their other keys then need not be
+    /// valid for it.
+    pub fn ignores(&self, indices: &[usize]) -> bool {
+        indices.iter().rev().find_map(|&index| self.sections[index].ignore).unwrap_or(false)
     }
 
-    /// What these sections say, with later ones overriding earlier ones key by key.
-    pub fn combine(&self, places: &[usize]) -> Result<AssetSettings> {
-        let sections = &self.sections_at(places);
-        let of_file = sections.iter().copied().filter(|section| section.target() == Target::Paths);
-        let of_file = &Vec::from_iter(of_file);
-        let terrain = last_value!(of_file.terrain).copied();
-        self.refuse_contradictions(of_file, terrain)?;
+    /// Combines the sections at these indices. Later ones override earlier ones, key by key.
+    pub fn combine(&self, indices: &[usize]) -> Result<AssetSettings> {
+        let sections = &self.sections_at(indices);
+        let path_sections = sections.iter().copied().filter(|section| section.target() == Target::Paths);
+        let path_sections = &Vec::from_iter(path_sections);
+        let terrain = last_value!(path_sections.terrain).copied();
+        self.reject_conflicting_keys(path_sections, terrain)?;
 
         let mut base = base_settings(sections);
         if terrain.is_some() {
@@ -97,7 +109,7 @@ impl Settings {
             base.height_px = last_value!(sections.height_px).map(|height| height.0);
             base.side = last_value!(sections.side).map(|side| side.0);
             base.ground = last_value!(sections.r#box).map(|cells| cells.0);
-            // What is smaller than a cell is often round, and then shows no base.
+            // Art with a `box` is often small and round, and then has no visible base to check.
             if base.ground.is_some() && last!(sections.base).is_none() {
                 base.mode = BaseMode::Auto;
             }
@@ -115,11 +127,11 @@ impl Settings {
             data,
         };
         Ok(AssetSettings {
-            sections: places.to_vec(),
+            sections: indices.to_vec(),
             art: art.into(),
-            cutting: cutting(of_file),
+            cutting: cutting(path_sections),
             anchor: last_value!(sections.anchor).copied(),
-            keeps_hidden: last!(of_file.keep_hidden) == Some(&true),
+            keeps_hidden: last!(path_sections.keep_hidden) == Some(&true),
             states_base: last!(sections.base).is_some(),
             places_base: last!(sections.margin).is_some() || last!(sections.footprint).is_some(),
             has_footprint_of_canvas: matches!(
@@ -135,14 +147,16 @@ impl Settings {
                 mirror: last_value!(sections.mirror) == Some(&true),
             },
             terrain,
-            cut: last_value!(of_file.cut).map(|cut| cut.0.into()),
-            over: last!(of_file.over).cloned(),
+            cut: last_value!(path_sections.cut).map(|cut| cut.0.into()),
+            over: last!(path_sections.over).cloned(),
             is_moving_terrain: (sections.iter().skip_while(|section| section.terrain.is_none()))
                 .any(|section| section.frame_ms.is_some()),
         })
     }
 
-    fn refuse_contradictions(
+    /// Fails if `slice` or `regions` is set for a terrain, `cut` for anything but `minitiles`, or
+    /// `over` for anything but a terrain.
+    fn reject_conflicting_keys(
         &self,
         sections: &[&Section],
         terrain: Option<SheetLayout>,
@@ -176,8 +190,9 @@ impl Settings {
     }
 }
 
-/// A list replaces the one before, as for any key. But the report's sections, which go by names,
-/// are pasted one after another, so a list of theirs adds to it unless it is empty.
+/// Returns the rules that the sections waive. An `allow` list normally replaces the one before. In
+/// a `sprites` section, a non-empty list adds to it, because users paste such sections from the
+/// report one after another.
 fn waivers(sections: &[&Section]) -> Vec<Rule> {
     let mut rules = Vec::new();
     for section in sections {
@@ -190,15 +205,18 @@ fn waivers(sections: &[&Section]) -> Vec<Rule> {
     rules
 }
 
-/// Of `slice` and `regions`, the later one holds.
+/// Returns how a file is cut. If both `slice` and `regions` are set, the later one wins.
 fn cutting(sections: &[&Section]) -> Cutting {
     let has_regions = last_value!(sections.regions) == Some(&true);
-    let of_section = |section: &&Section| match (&section.slice, &section.regions) {
-        (Some(slice), _) => Some(Cutting::Cells(slice.get_ref().into())),
-        (None, Some(_)) if has_regions => Some(Cutting::Regions),
-        _ => None,
-    };
-    sections.iter().rev().find_map(of_section).unwrap_or(Cutting::Frames)
+    for section in sections.iter().rev() {
+        if let Some(slice) = &section.slice {
+            return Cutting::Cells(slice.get_ref().into());
+        }
+        if has_regions && section.regions.is_some() {
+            return Cutting::Regions;
+        }
+    }
+    Cutting::Frames
 }
 
 fn base_settings(sections: &[&Section]) -> BaseSettings {

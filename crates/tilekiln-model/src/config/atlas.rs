@@ -1,4 +1,4 @@
-//! `[atlas]`.
+//! The `[atlas]` table, which controls how sprites are packed on pages.
 
 use serde::Deserialize;
 use tilekiln_core::error::Result;
@@ -10,11 +10,13 @@ use super::value::{Spanned, Within};
 
 /// The longest side that a page may be given.
 pub const MAX_PAGE_SIDE: i32 = 16_384;
-/// The side of a block of BC7 or ASTC.
+/// The side of a BC7 or ASTC compression block, in pixels.
 const BLOCK: i32 = 4;
+/// The largest denominator that a scale may have as a fraction.
 const MAX_DENOMINATOR: u16 = 16;
 const MAX_SCALE: f64 = 4.0;
 
+/// The `[atlas]` settings with defaults filled in. `AtlasTable` documents each key.
 #[derive(Clone, Debug)]
 pub struct AtlasSettings {
     /// The longest side of a page: a multiple of `align`, and a power of two if pages must be.
@@ -24,7 +26,8 @@ pub struct AtlasSettings {
     pub trim: bool,
     pub trim_threshold: u8,
     pub trim_margin: i32,
-    /// What the settings ask for, and what scales, mipmaps and blocks need.
+    /// The least common multiple of the `align` key and the alignment that scales, mipmaps and
+    /// compression blocks need, in pixels.
     pub align: i32,
     pub rotate: bool,
     pub dedupe: bool,
@@ -95,13 +98,16 @@ pub struct AtlasTable {
 }
 
 impl AtlasTable {
+    /// Validates the table and fills in its defaults.
     pub fn resolve(self, grid: Option<Grid>, text: &SettingsText) -> Result<AtlasSettings> {
         let scales =
-            listed(&self.scales, Scale::ONE, text, |scale| self::scale(scale, grid, text))?;
+            resolve_list(&self.scales, Scale::ONE, text, |scale| resolve_scale(scale, grid, text))?;
         let formats =
-            listed(&self.formats, PageFormat::Png, text, |format| self::format(format, text))?;
+            resolve_list(&self.formats, PageFormat::Png, text, |format| resolve_format(format, text))?;
         let mipmaps = self.mipmaps.as_ref().map_or(0, |levels| levels.get_ref().0 as u32);
-        if let Some(key) = self.mipmaps.as_ref().filter(|_| mipmaps > 0) {
+        if let Some(key) = &self.mipmaps
+            && mipmaps > 0
+        {
             text.require_feature("scaling", cfg!(feature = "scaling"), key.span())?;
         }
         if let Some(key) =
@@ -110,14 +116,16 @@ impl AtlasTable {
             text.require_feature("best", cfg!(feature = "best"), key.span())?;
         }
 
-        // One pixel of the smallest copy, in those of the largest.
+        // The fewest full-size pixels that make whole pixels at every scale and mip level.
         let texel = scale_step(&scales) << mipmaps;
         let has_blocks = formats.iter().copied().any(is_gpu_format);
         let block = if has_blocks { (texel >> mipmaps) * BLOCK } else { 1 };
         let align =
-            [texel, block].into_iter().fold(self.align.map_or(1, |align| align.0), least_multiple);
+            [texel, block].into_iter().fold(self.align.map_or(1, |align| align.0), least_common_multiple);
         let power_of_two = self.power_of_two.as_ref().filter(|key| *key.get_ref());
-        if let Some(key) = power_of_two.filter(|_| align.count_ones() != 1) {
+        if let Some(key) = power_of_two
+            && align.count_ones() != 1
+        {
             let message = format!(
                 "a power of two is no multiple of {align}, which `align` and `scales` ask for"
             );
@@ -146,7 +154,7 @@ impl AtlasTable {
                 max_size - max_size % align
             },
             padding: self.padding.map_or(2, |padding| padding.0),
-            // Filtering at the smallest size reaches one of its pixels out.
+            // Texture filtering reads one pixel beyond the edge, even in the smallest copy.
             extrude: if texel > 1 { round_up(extrude.max(1), texel) } else { extrude },
             trim: self.trim.unwrap_or(true),
             trim_threshold: self.trim_threshold.map_or(1, |alpha| alpha.0 as u8),
@@ -166,7 +174,8 @@ impl AtlasTable {
 }
 
 impl AtlasSettings {
-    /// The part of a canvas that goes on a page, given the part that has to.
+    /// Returns the part of a canvas that goes on a page: `needed`, grown by `trim_margin` and
+    /// aligned.
     pub fn region_around(
         &self,
         needed: CanvasRect,
@@ -186,13 +195,13 @@ impl AtlasSettings {
                 up(rect.bottom(), origin.y),
             )
         };
-        // The anchor then falls on a whole pixel at every scale, and a still body on the same mip pixels
-        // in every frame.
+        // Snap so that the anchor falls on a whole pixel at every scale, and so that the still
+        // parts of an animation fall on the same mip pixels in every frame.
         let whole = snapped(CanvasRect::of_size(canvas), anchor, scale_step(&self.scales));
         snapped(needed.grown(self.trim_margin), whole.origin, self.align).intersection(whole)
     }
 
-    /// The remedy for art that is `side` pixels long, and too large for a page.
+    /// Returns the help text for art that is too large for a page, with a side of `side` pixels.
     pub fn help_for_oversize(side: i32) -> String {
         if side > MAX_PAGE_SIDE {
             return "make the art smaller".into();
@@ -201,27 +210,28 @@ impl AtlasSettings {
         format!("set `max_size = {needed}` under `[atlas]`, or make the art smaller")
     }
 
-    /// Whether any pixels are resampled.
+    /// Whether pages are resampled, for mipmaps or for a scale other than 1.
     pub fn has_other_sizes(&self) -> bool {
         self.mipmaps > 0 || self.scales != [Scale::ONE]
     }
 }
 
-/// The fewest pixels that are whole at each scale.
+/// Returns the shortest length in pixels that is a whole number at every scale.
 fn scale_step(scales: &[Scale]) -> i32 {
-    scales.iter().map(|scale| i32::from(scale.denominator)).fold(1, least_multiple)
+    scales.iter().map(|scale| i32::from(scale.denominator)).fold(1, least_common_multiple)
 }
 
 pub fn round_up(pixels: i32, multiple: i32) -> i32 {
     pixels + (-pixels).rem_euclid(multiple)
 }
 
-fn least_multiple(a: i32, b: i32) -> i32 {
+fn least_common_multiple(a: i32, b: i32) -> i32 {
     (1..=b).map(|times| a * times).find(|multiple| multiple % b == 0).unwrap_or(a * b)
 }
 
-/// Without repeats.
-fn listed<W, T: PartialEq>(
+/// Converts each item of a list key with `read`, and drops duplicates. A missing key gives
+/// `default`, and an empty list is an error.
+fn resolve_list<W, T: PartialEq>(
     key: &Option<Spanned<Vec<Spanned<W>>>>,
     default: T,
     text: &SettingsText,
@@ -229,8 +239,11 @@ fn listed<W, T: PartialEq>(
 ) -> Result<Vec<T>> {
     let Some(key) = key else { return Ok(vec![default]) };
     let mut all = Vec::new();
-    for value in key.get_ref().iter().map(read) {
-        all.extend(Some(value?).filter(|value| !all.contains(value)));
+    for item in key.get_ref() {
+        let value = read(item)?;
+        if !all.contains(&value) {
+            all.push(value);
+        }
     }
     if all.is_empty() {
         return Err(text
@@ -240,7 +253,8 @@ fn listed<W, T: PartialEq>(
     Ok(all)
 }
 
-fn scale(key: &Spanned<f64>, grid: Option<Grid>, text: &SettingsText) -> Result<Scale> {
+/// Converts a scale to a fraction, and checks that tiles meet on whole pixels at that scale.
+fn resolve_scale(key: &Spanned<f64>, grid: Option<Grid>, text: &SettingsText) -> Result<Scale> {
     if !(*key.get_ref() > 0.0 && *key.get_ref() <= MAX_SCALE) {
         return Err(text
             .error(key.span(), "this scale is out of range")
@@ -259,40 +273,44 @@ fn scale(key: &Spanned<f64>, grid: Option<Grid>, text: &SettingsText) -> Result<
             .error(key.span(), "anchors would fall between pixels at this scale")
             .help(help));
     };
-    if let Some(Grid { tile, .. }) = grid.filter(|grid| !divides_half(grid.tile, scale.denominator))
+    if let Some(Grid { tile, .. }) = grid.filter(|grid| !divides_half_tile(grid.tile, scale.denominator))
     {
         let message = format!("tiles of {tile} px would not meet on whole pixels at this scale");
         let nearest = nearest_scale(*key.get_ref(), tile);
         let help = format!("choose one at which half a tile is whole both ways, such as {nearest}");
         return Err(text.error(key.span(), message).help(help));
     }
-    text.require_feature("scaling", scale == Scale::ONE || cfg!(feature = "scaling"), key.span())
-        .map(|()| scale)
+    text.require_feature("scaling", scale == Scale::ONE || cfg!(feature = "scaling"), key.span())?;
+    Ok(scale)
 }
 
-fn divides_half(tile: Size, denominator: u16) -> bool {
+/// Whether half the tile's width and half its height are both multiples of `denominator`.
+fn divides_half_tile(tile: Size, denominator: u16) -> bool {
     [tile.width, tile.height].iter().all(|side| side / 2 % i32::from(denominator) == 0)
 }
 
-/// Of those that suit a tile, to as many digits as tell it from the others.
+/// Returns the scale nearest to `wanted` at which tiles meet on whole pixels. It is rounded to four
+/// decimals, enough to tell it from the other scales.
 fn nearest_scale(wanted: f64, tile: Size) -> f64 {
-    let denominators = (1..=MAX_DENOMINATOR).filter(|&denominator| divides_half(tile, denominator));
+    let denominators = (1..=MAX_DENOMINATOR).filter(|&denominator| divides_half_tile(tile, denominator));
     let scales = denominators.map(f64::from).map(|steps| (wanted * steps).round().max(1.0) / steps);
     let nearest = scales.min_by(|a, b| (a - wanted).abs().total_cmp(&(b - wanted).abs()));
     (nearest.unwrap_or(1.0) * 1e4).round() / 1e4
 }
 
-fn format(key: &Spanned<Format>, text: &SettingsText) -> Result<PageFormat> {
+/// Converts a page format, and fails if its cargo feature is off.
+fn resolve_format(key: &Spanned<Format>, text: &SettingsText) -> Result<PageFormat> {
     let (format, feature, is_on) = match key.get_ref() {
         Format::Png => return Ok(PageFormat::Png),
         Format::Webp => (PageFormat::Webp, "webp", cfg!(feature = "webp")),
         Format::Bc7 => (PageFormat::Bc7, "gpu", cfg!(feature = "gpu")),
         Format::Astc => (PageFormat::Astc, "gpu", cfg!(feature = "gpu")),
     };
-    text.require_feature(feature, is_on, key.span()).map(|()| format)
+    text.require_feature(feature, is_on, key.span())?;
+    Ok(format)
 }
 
-/// Whether it is stored in blocks, in a KTX2 file.
+/// Whether the format is block-compressed for the GPU, and stored in a KTX2 file.
 pub fn is_gpu_format(format: PageFormat) -> bool {
     matches!(format, PageFormat::Bc7 | PageFormat::Astc)
 }

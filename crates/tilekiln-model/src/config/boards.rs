@@ -1,4 +1,4 @@
-//! `[boards]`.
+//! The `[boards]` tables: small maps that are written in the settings as rows of characters.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +11,7 @@ use tilekiln_runtime::{CellMap, Grid, MapSize};
 use super::SettingsText;
 use super::value::{FileName, OneOrMany, Spanned, Waiver, Within};
 
+/// The longest side of a board, in cells.
 const MAX_SIDE: usize = 512;
 
 #[derive(Debug)]
@@ -18,7 +19,7 @@ pub struct BoardSettings {
     pub name: String,
     pub max_occlusion: Option<i32>,
     pub allow: Vec<Rule>,
-    /// Each is a key of `legend`.
+    /// The symbol of each cell. Every symbol is a key of `legend`.
     pub symbols: CellMap<char>,
     /// Each symbol's stack of names, from the ground up.
     pub legend: BTreeMap<char, Spanned<Vec<String>>>,
@@ -89,6 +90,7 @@ impl BoardTable {
         Ok(legend)
     }
 
+    /// Parses `rows`, which must form a rectangle of symbols that `known` accepts.
     fn symbols(&self, known: impl Fn(char) -> bool, text: &SettingsText) -> Result<CellMap<char>> {
         let typed = self.rows.get_ref();
         let rows: Vec<Vec<char>> =

@@ -1,4 +1,4 @@
-//! `[channels]`.
+//! The `[channels]` tables: extra pictures of each sprite, such as normal maps.
 
 use std::collections::BTreeMap;
 
@@ -12,8 +12,10 @@ use super::{SettingsText, ThemeSettings};
 #[derive(Debug)]
 pub struct ChannelSettings {
     pub name: String,
+    /// The text that follows a sprite's name in the name of its file for this channel.
     pub suffix: String,
     pub kind: ChannelKind,
+    /// The line of the settings file on which the channel is declared.
     pub line: usize,
 }
 
@@ -48,6 +50,8 @@ impl ChannelKind {
     }
 }
 
+/// Validates the channels. Each needs its own suffix, and a name that no theme or other channel
+/// has, as the name becomes a folder.
 pub fn resolve(
     tables: BTreeMap<Spanned<FileName>, ChannelTable>,
     themes: &[ThemeSettings],

@@ -1,4 +1,4 @@
-//! `data`: tables that only the game reads.
+//! The `data` key: the user's own tables, which are converted to JSON and passed on to the game.
 
 use serde::Deserialize;
 use serde_json::{Map, Number, Value};
@@ -8,7 +8,7 @@ use serde_json::{Map, Number, Value};
 pub struct DataTable(Map<String, Value>);
 
 impl DataTable {
-    /// Overrides `earlier` key by key, within its tables too.
+    /// Merges this table into `earlier`, overriding it key by key, in nested tables too.
     pub fn merge_into(&self, earlier: &mut Map<String, Value>) {
         merge(&self.0, earlier);
     }
@@ -23,22 +23,23 @@ fn merge(later: &Map<String, Value>, earlier: &mut Map<String, Value>) {
     }
 }
 
-/// JSON readers stop at some depth, and the game must be able to load its manifest.
+/// The deepest nesting allowed. JSON parsers limit depth, and the game must be able to load its
+/// manifest.
 const MAX_DEPTH: usize = 32;
 
 impl TryFrom<toml::Table> for DataTable {
     type Error = String;
 
     fn try_from(table: toml::Table) -> Result<Self, String> {
-        object(table, 1).map(Self)
+        table_to_json(table, 1).map(Self)
     }
 }
 
-fn object(table: toml::Table, depth: usize) -> Result<Map<String, Value>, String> {
-    table.into_iter().map(|(key, value)| Ok((key, json(value, depth)?))).collect()
+fn table_to_json(table: toml::Table, depth: usize) -> Result<Map<String, Value>, String> {
+    table.into_iter().map(|(key, value)| Ok((key, value_to_json(value, depth)?))).collect()
 }
 
-fn json(value: toml::Value, depth: usize) -> Result<Value, String> {
+fn value_to_json(value: toml::Value, depth: usize) -> Result<Value, String> {
     if depth > MAX_DEPTH {
         return Err(format!("`data` may be nested {MAX_DEPTH} deep, and no more"));
     }
@@ -51,8 +52,8 @@ fn json(value: toml::Value, depth: usize) -> Result<Value, String> {
         toml::Value::Boolean(flag) => flag.into(),
         toml::Value::Datetime(time) => time.to_string().into(),
         toml::Value::Array(items) => {
-            items.into_iter().map(|item| json(item, depth + 1)).collect::<Result<_, _>>()?
+            items.into_iter().map(|item| value_to_json(item, depth + 1)).collect::<Result<_, _>>()?
         }
-        toml::Value::Table(table) => object(table, depth + 1)?.into(),
+        toml::Value::Table(table) => table_to_json(table, depth + 1)?.into(),
     })
 }

@@ -1,4 +1,4 @@
-//! `exports`.
+//! The `exports` key, which asks for extra output files, and the `ids` key.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,15 +12,15 @@ use super::value::Spanned;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Export(String);
 
-/// The exports that stages other than the export stage have to know of. That stage has the whole
-/// list, and refuses any name that is not on it.
+/// The exports that other stages need to know by name. The export stage has the full list, and
+/// rejects any name that is not on it.
 impl Export {
     pub const PREVIEW: &str = "preview";
     pub const TILED: &str = "tiled";
     pub const GODOT: &str = "godot";
 }
 
-/// Each export that is asked for, with its place in the settings.
+/// The name of each requested export, with its byte range in the settings file.
 pub type Exports = BTreeMap<String, Range<usize>>;
 
 pub fn resolve(exports: &[Spanned<Export>]) -> Exports {

@@ -1,4 +1,4 @@
-//! Globs, and matching a path against thousands of them.
+//! Globs, and an index that matches a path against thousands of them quickly.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,9 @@ use tilekiln_core::names::{folded, glob_match};
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Glob {
+    /// The glob as the user wrote it.
     pub typed: String,
+    /// The glob after [`folded`], so that matching ignores letter case.
     folded: String,
 }
 
@@ -17,13 +19,13 @@ impl Glob {
         glob_match(&self.folded, &folded(text))
     }
 
-    /// Short runs of bytes, each of which is in every path that the glob matches.
+    /// Returns short runs of bytes that every matching path must contain.
     fn fragments(&self) -> impl Iterator<Item = Fragment> {
-        // What lies within or between classes and alternatives may be optional.
+        // Skip everything from the first `[` or `{` to the last `]` or `}`: it may be optional.
         let before = self.folded.split(['[', '{']).next().unwrap_or_default();
         let after = self.folded.rsplit_once([']', '}']).map_or("", |(_, after)| after);
         let literals = [before, after].into_iter().flat_map(|text| text.split(['*', '?']));
-        // `**` may match nothing, and take the `/` beside it along.
+        // `**` may match nothing, and then the `/` beside it is not in the path either.
         let literals = literals.map(|literal| literal.trim_matches('/').as_bytes());
         literals
             .filter(|literal| !literal.is_empty())
@@ -48,7 +50,7 @@ impl TryFrom<String> for Glob {
     }
 }
 
-/// A few bytes of a path.
+/// Up to eight consecutive bytes of a path, packed into an integer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Fragment {
     length: usize,
@@ -64,14 +66,15 @@ impl Fragment {
     }
 }
 
-/// Globs that are filed under their rarest fragment, so that a path is tried against only the few
-/// whose fragment it holds.
+/// Globs indexed by their rarest fragment, so that a path is tested against only the few globs
+/// whose fragment it contains.
 pub struct GlobSet<'a> {
     globs: Vec<&'a Glob>,
     by_fragment: BTreeMap<Fragment, Vec<usize>>,
     fragment_lengths: BTreeSet<usize>,
-    /// Those with no fragment, such as `**`.
-    unfiled: Vec<usize>,
+    /// The indices of the globs that have no fragment, such as `**`. Every path is tested against
+    /// them.
+    unindexed: Vec<usize>,
 }
 
 impl<'a> GlobSet<'a> {
@@ -80,25 +83,26 @@ impl<'a> GlobSet<'a> {
         for fragment in globs.iter().flat_map(|glob| glob.fragments()) {
             *counts.entry(fragment).or_insert(0) += 1;
         }
-        let (mut by_fragment, mut unfiled) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        let (mut by_fragment, mut unindexed) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (index, glob) in globs.iter().enumerate() {
             match glob.fragments().min_by_key(|fragment| counts[fragment]) {
                 Some(rarest) => by_fragment.entry(rarest).or_default().push(index),
-                None => unfiled.push(index),
+                None => unindexed.push(index),
             }
         }
         let fragment_lengths = by_fragment.keys().map(|fragment| fragment.length).collect();
-        Self { globs, by_fragment, fragment_lengths, unfiled }
+        Self { globs, by_fragment, fragment_lengths, unindexed }
     }
 
-    /// How many globs every path is tried against, and the most that are filed under one fragment.
+    /// Returns the number of globs that every path is tested against, and the largest number
+    /// indexed under one fragment.
     pub fn worst_case(&self) -> (usize, usize) {
-        (self.unfiled.len(), self.by_fragment.values().map(Vec::len).max().unwrap_or(0))
+        (self.unindexed.len(), self.by_fragment.values().map(Vec::len).max().unwrap_or(0))
     }
 
-    /// The places of the globs that match, in order. `path` must be [`folded`].
+    /// Returns the indices of the globs that match, in ascending order. `path` must be [`folded`].
     pub fn matching(&self, path: &str) -> Vec<usize> {
-        let mut candidates = self.unfiled.clone();
+        let mut candidates = self.unindexed.clone();
         for &length in &self.fragment_lengths {
             for fragment in path.as_bytes().windows(length).map(Fragment::new) {
                 candidates.extend(self.by_fragment.get(&fragment).into_iter().flatten());

@@ -1,4 +1,4 @@
-//! `[grid]`.
+//! The `[grid]` table, which gives the shape and size of a tile.
 
 use serde::Deserialize;
 use tilekiln_runtime::{Grid, Size};
@@ -28,6 +28,7 @@ enum Shape {
 
 type Sides = Numbers<2, 2, 2048>;
 
+/// A tile size whose width and height are both even.
 #[derive(Deserialize)]
 #[serde(try_from = "Sides")]
 struct TileSize(Size);

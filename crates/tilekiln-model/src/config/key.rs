@@ -1,4 +1,4 @@
-//! A key of an `[[assets]]` section with its value, as advice and `init` propose it.
+//! A key of an `[[assets]]` section with its value, as help messages and `init` suggest it.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -14,7 +14,7 @@ use super::{Facings, Section};
 use crate::base::BaseMode;
 use crate::terrain::SheetLayout;
 
-/// It displays as its line of TOML, such as `margin = 3`.
+/// A key and its value. `Display` prints its line of TOML, such as `margin = 3`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key {
     Allow(Vec<Rule>),
@@ -39,12 +39,12 @@ pub enum Key {
 }
 
 impl Key {
-    /// The keys as a sentence lists them, such as "`margin = 3` and `outline = 1`".
+    /// Lists the keys for use in a sentence, such as "`margin = 3` and `outline = 1`".
     pub fn list(keys: &[Self]) -> String {
         Vec::from_iter(keys.iter().map(|key| format!("`{key}`"))).join(" and ")
     }
 
-    /// Gives a section this value. The error says what is wrong with a pattern.
+    /// Sets this key in `section`. The error says what is wrong with a pattern.
     pub(super) fn set_in(&self, section: &mut Section) -> Result<(), String> {
         fn some<T>(value: T) -> Option<Spanned<T>> {
             Some(Spanned::unwritten(value))

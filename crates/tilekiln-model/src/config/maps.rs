@@ -1,4 +1,4 @@
-//! `[[maps]]`.
+//! The `[[maps]]` sections, which select the Tiled maps to check and build.
 
 use std::ops::Range;
 
@@ -25,7 +25,7 @@ pub struct MapSection {
     allow: Option<Vec<Waiver>>,
 }
 
-/// What the sections that match a map add up to.
+/// The combined settings of the sections that match one map.
 pub struct MapSettings<'a> {
     pub max_occlusion: Option<i32>,
     pub no_overlap: Option<&'a Spanned<OneOrMany<Glob>>>,
@@ -33,7 +33,7 @@ pub struct MapSettings<'a> {
 }
 
 impl MapSection {
-    /// A section that only names some maps. The error says what is wrong with a glob.
+    /// Builds a section that has only `match`. The error says what is wrong with a glob.
     pub fn new(globs: &[String]) -> Result<Self, String> {
         let globs = globs.iter().cloned().map(Glob::try_from).collect::<Result<_, _>>()?;
         let r#match = Spanned::unwritten(OneOrMany::List(globs));
@@ -54,7 +54,8 @@ impl MapSection {
 }
 
 impl Glob {
-    /// Most JSON files are no maps, so only a glob that asks for them gets any.
+    /// Whether the glob selects `path` as a map. Most JSON files are not maps, so they match only a
+    /// glob that ends in `.json`.
     pub fn matches_map(&self, path: &str) -> bool {
         let is_json = |text: &str| folded(text).ends_with(".json");
         self.matches(path) && (!is_json(path) || is_json(&self.typed))
@@ -62,13 +63,17 @@ impl Glob {
 }
 
 impl<'a> MapSettings<'a> {
-    /// `None` if no section matches the path. Later ones override earlier ones, key by key.
+    /// Combines the sections that match `path`, or returns `None` if none does. Later sections
+    /// override earlier ones, key by key.
     pub fn of(path: &str, sections: &'a [MapSection]) -> Option<Self> {
         let matches =
             |section: &&MapSection| section.globs().iter().any(|glob| glob.matches_map(path));
         let latest_first = Vec::from_iter(sections.iter().rev().filter(matches));
+        if latest_first.is_empty() {
+            return None;
+        }
         let waivers = latest_first.iter().find_map(|section| section.allow.as_ref());
-        (!latest_first.is_empty()).then(|| Self {
+        Some(Self {
             max_occlusion: latest_first
                 .iter()
                 .find_map(|section| Some(section.max_occlusion.as_ref()?.get_ref().0)),
@@ -78,6 +83,7 @@ impl<'a> MapSettings<'a> {
     }
 }
 
+/// Checks that the project has the cargo feature and the grid that its map sections need.
 pub fn validate(sections: &[MapSection], grid: Option<Grid>, text: &SettingsText) -> Result<()> {
     for section in sections {
         text.require_feature("maps", cfg!(feature = "maps"), section.span())?;

@@ -1,4 +1,4 @@
-//! The settings file becomes [`Settings`], checked and with defaults filled in.
+//! Parses the settings file into [`Settings`], validating it and filling in defaults.
 
 mod animation;
 mod assets;
@@ -54,26 +54,32 @@ pub use themes::{DEFAULT_THEME, Outline, Palette, Ramp, Shades, ThemeSettings};
 
 pub use value::{FileName, Spanned, Written};
 
+/// A project's validated settings.
 #[derive(Debug)]
 pub struct Settings {
     pub text: SettingsText,
+    /// The art folder relative to the project root, if the settings give one.
     pub source: Option<String>,
+    /// A folder that `cargo build` publishes to, besides `OUT_DIR`.
     pub out: Option<String>,
     pub exports: Exports,
     pub ids: IdKind,
     pub grid: Option<Grid>,
     pub atlas: AtlasSettings,
+    /// The `[[assets]]` sections, in file order.
     pub sections: Vec<Section>,
     pub terrains: Vec<TerrainSettings>,
     pub palette: Palette,
-    /// Every declared theme, the default first, whether it is baked or not.
+    /// Every declared theme, including those with `bake = false`. The default theme is first.
     pub themes: Vec<ThemeSettings>,
     pub channels: Vec<ChannelSettings>,
     pub boards: Vec<BoardSettings>,
     pub maps: Vec<MapSection>,
-    /// How advice spells a command for this project.
+    /// Spells the commands that help messages suggest for this project.
     pub commands: Commands,
+    /// The levels that `[rules]` sets.
     levels: BTreeMap<Rule, Level>,
+    /// Whether warnings count as errors.
     deny_warnings: bool,
 }
 
@@ -115,6 +121,7 @@ struct SettingsFile {
     boards: BTreeMap<Spanned<FileName>, boards::BoardTable>,
 }
 
+/// Parses and validates a settings file. With `deny_warnings`, warnings count as errors.
 pub fn parse(text: SettingsText, deny_warnings: bool) -> Result<Settings> {
     resolve(text.deserialize()?, text, deny_warnings)
 }
@@ -152,7 +159,7 @@ fn resolve(file: SettingsFile, text: SettingsText, deny_warnings: bool) -> Resul
     })
 }
 
-/// The `out` of settings that may have mistakes.
+/// Reads the `out` key from the text of a settings file, even if the file has errors.
 pub fn out_in(text: &str) -> Option<String> {
     let (table, _) = toml::de::DeTable::parse_recoverable(text);
     table.get_ref().get("out")?.get_ref().as_str().map(String::from)
@@ -163,16 +170,18 @@ impl Settings {
         self.exports.contains_key(Export::PREVIEW)
     }
 
-    /// Whether an editor may be given ids for the art.
+    /// Whether the art may need editor ids: the project exports to Tiled or Godot, or has maps.
     pub fn may_have_ids(&self) -> bool {
         let has = |export| self.exports.contains_key(export);
         has(Export::TILED) || has(Export::GODOT) || !self.maps.is_empty()
     }
 
-    /// A rule's level for something that waives the rules in `allow`.
+    /// Returns a rule's level for art or a map that waives the rules in `allow`.
     pub fn level(&self, rule: Rule, allow: &[Rule]) -> Level {
+        if allow.contains(&rule) {
+            return Level::Allow;
+        }
         match self.levels.get(&rule).copied().unwrap_or(rule.default_level()) {
-            _ if allow.contains(&rule) => Level::Allow,
             Level::Warn if self.deny_warnings => Level::Error,
             level => level,
         }
@@ -184,17 +193,24 @@ impl Settings {
     }
 }
 
+/// Validates `[rules]`: a rule that can't be waived must stay an error.
 fn levels(
     table: BTreeMap<Rule, Spanned<Level>>,
     text: &SettingsText,
 ) -> Result<BTreeMap<Rule, Level>> {
-    let level = |(rule, level): (Rule, Spanned<Level>)| match Waiver::try_from(rule) {
-        Err(refusal) if *level.get_ref() != Level::Error => Err(text.error(level.span(), refusal)),
-        _ => Ok((rule, level.into_inner())),
-    };
-    table.into_iter().map(level).collect()
+    let mut levels = BTreeMap::new();
+    for (rule, level) in table {
+        if let Err(message) = Waiver::try_from(rule)
+            && *level.get_ref() != Level::Error
+        {
+            return Err(text.error(level.span(), message));
+        }
+        levels.insert(rule, level.into_inner());
+    }
+    Ok(levels)
 }
 
+/// Validates the folder path of `source` or `out`.
 fn folder(path: Spanned<String>, text: &SettingsText) -> Result<String> {
     // In a TOML string, the `\t` of "target\tiles" is a tab.
     if path.get_ref().is_empty() || path.get_ref().contains(|c: char| c.is_control() || c == '\\') {

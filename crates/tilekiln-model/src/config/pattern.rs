@@ -1,4 +1,4 @@
-//! `pattern`: where in a name its facing and its frame are.
+//! The `pattern` key, which finds a facing and a frame number in a name such as `walk_n_3`.
 
 use std::ops::Range;
 
@@ -8,13 +8,14 @@ use tilekiln_runtime::Direction;
 
 use super::Facings;
 
-/// Each wildcard multiplies the work of matching by the length of the name.
+/// The limit on wildcards, each of which multiplies the work of matching by the length of the name.
 const MAX_WILDCARDS: usize = 2;
 const SEPARATORS: [char; 5] = ['_', '-', '/', '.', ' '];
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Pattern {
+    /// The pattern as the user wrote it.
     pub typed: String,
     tokens: Vec<Token>,
 }
@@ -27,7 +28,7 @@ enum Token {
     Frame,
 }
 
-/// What a pattern finds in a name.
+/// The result of matching a name: the set that it belongs to, and its facing and frame number.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Member {
     /// The name without its facing and its frame.
@@ -45,7 +46,7 @@ impl TryFrom<String> for Pattern {
         let mut rest = text.trim_start_matches('*');
         let mut tokens = Vec::new();
         while !rest.is_empty() {
-            let (token, after) = Token::first_of(rest)?;
+            let (token, after) = Token::split_first(rest)?;
             tokens.push(token);
             rest = after;
         }
@@ -67,8 +68,8 @@ impl TryFrom<String> for Pattern {
 }
 
 impl Token {
-    /// The token that the text starts with, and the rest of the text.
-    fn first_of(text: &str) -> Result<(Self, &str), String> {
+    /// Splits the first token off `text`, and returns it with the rest.
+    fn split_first(text: &str) -> Result<(Self, &str), String> {
         if let Some(rest) = text.strip_prefix("{facing}") {
             Ok((Self::Facing, rest))
         } else if let Some(rest) = text.strip_prefix("{frame}") {
@@ -90,9 +91,10 @@ impl Pattern {
         self.tokens.contains(&Token::Frame)
     }
 
-    /// Letter case is ignored, as in globs.
+    /// Matches the pattern against the end of `name`, ignoring letter case as globs do. Returns
+    /// `None` if it does not match.
     pub fn find(&self, name: &str, facings: &Facings) -> Option<Member> {
-        let fields = Search { name, facings }.backward(&self.tokens, name.len(), false)?;
+        let fields = NameMatcher { name, facings }.match_backward(&self.tokens, name.len(), false)?;
         let mut cuts = [fields.facing.clone().map(|(_, place)| place), fields.frame.clone()];
         cuts.sort_by_key(|cut| cut.as_ref().map(|cut| cut.start));
 
@@ -113,37 +115,39 @@ impl Pattern {
     }
 }
 
-/// Where in a name the facing and the frame are.
+/// The byte ranges of the facing and the frame number in a name.
 #[derive(Default)]
 struct Fields {
     facing: Option<(Direction, Range<usize>)>,
     frame: Option<Range<usize>>,
 }
 
+/// A backtracking matcher for one name.
 #[derive(Clone, Copy)]
-struct Search<'a> {
+struct NameMatcher<'a> {
     name: &'a str,
     facings: &'a Facings,
 }
 
-impl Search<'_> {
-    /// Matches the tokens so that they end at `end`, where a wildcard may have started.
-    fn backward(self, tokens: &[Token], end: usize, precedes_wildcard: bool) -> Option<Fields> {
+impl NameMatcher<'_> {
+    /// Matches `tokens` from last to first, so that they end at byte `end` of the name.
+    /// `precedes_wildcard` is true if a wildcard's match starts at `end`.
+    fn match_backward(self, tokens: &[Token], end: usize, precedes_wildcard: bool) -> Option<Fields> {
         let Some((last, before)) = tokens.split_last() else { return Some(Fields::default()) };
         let follows_wildcard = matches!(before.last(), None | Some(Token::Wildcard { .. }));
-        // A wildcard never takes part of a word or a number, and leaves the rest to a field.
+        // A wildcard must not split a word or a number with `{facing}` or `{frame}`.
         let field_from = |start: usize| {
-            let is_part = follows_wildcard && self.is_within_word(start)
+            let splits_word = follows_wildcard && self.is_within_word(start)
                 || precedes_wildcard && self.is_within_word(end);
-            if is_part { None } else { self.backward(before, start, false) }
+            if splits_word { None } else { self.match_backward(before, start, false) }
         };
         match last {
-            Token::Text(text) => self.backward(before, self.start_of(text, end)?, false),
+            Token::Text(text) => self.match_backward(before, self.start_of(text, end)?, false),
             Token::Wildcard { crosses_folders } => {
-                let reach = self.name[..end].char_indices().rev();
-                let reach = reach.take_while(|&(_, c)| *crosses_folders || c != '/');
-                let mut starts = [end].into_iter().chain(reach.map(|(start, _)| start));
-                starts.find_map(|start| self.backward(before, start, true))
+                let chars = self.name[..end].char_indices().rev();
+                let chars = chars.take_while(|&(_, c)| *crosses_folders || c != '/');
+                let mut starts = [end].into_iter().chain(chars.map(|(start, _)| start));
+                starts.find_map(|start| self.match_backward(before, start, true))
             }
             Token::Frame => {
                 let first = self.name[..end].trim_end_matches(|c: char| c.is_ascii_digit()).len();
@@ -157,7 +161,7 @@ impl Search<'_> {
                     Vec::from_iter(words.filter_map(|(&direction, word)| {
                         Some((self.start_of(word, end)?, direction))
                     }));
-                // The longest first.
+                // Try the longest word first, which is the one that starts earliest.
                 found.sort();
                 found.into_iter().find_map(|(start, direction)| {
                     Some(Fields { facing: Some((direction, start..end)), ..field_from(start)? })
@@ -166,15 +170,16 @@ impl Search<'_> {
         }
     }
 
-    /// Where the text starts, if the name has it just before `end`.
+    /// Returns where `text` starts if the name has it just before `end`, ignoring ASCII case.
     fn start_of(self, text: &str, end: usize) -> Option<usize> {
         let start = end.checked_sub(text.len())?;
         self.name.get(start..end)?.eq_ignore_ascii_case(text).then_some(start)
     }
 
-    /// A capital starts a word, as in `walkNorth`, and so does a change between letters and digits.
-    fn is_within_word(self, at: usize) -> bool {
-        match (self.name[..at].chars().next_back(), self.name[at..].chars().next()) {
+    /// Whether a byte offset is inside a word or a number. A capital starts a new word, as in
+    /// `walkNorth`, and so does a change between letters and digits.
+    fn is_within_word(self, offset: usize) -> bool {
+        match (self.name[..offset].chars().next_back(), self.name[offset..].chars().next()) {
             (Some(before), Some(after)) => {
                 before.is_ascii_digit() && after.is_ascii_digit()
                     || before.is_alphabetic() && after.is_lowercase()

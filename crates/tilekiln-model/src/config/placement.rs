@@ -5,18 +5,21 @@ use tilekiln_runtime::{CanvasPoint, Direction, GroundBox, Position, Size};
 
 use super::value::{Numbers, Within, Written};
 
+/// The longest side of a footprint, in cells.
 pub const MAX_FOOTPRINT: i32 = 64;
 
+/// The `anchor` key: a point in canvas pixels, or a rule.
 pub type Anchor = Written<Numbers<2, -16384, 16384>, AnchorRule>;
 
+/// The `footprint` key: a size in cells, or a rule.
 pub type FootprintKey = Written<Numbers<2, 1, MAX_FOOTPRINT>, FootprintRule>;
 
-/// An anchor that suits canvases of any size.
+/// An anchor that is computed from the size of the canvas.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub enum AnchorRule {
     Centre,
-    /// In the middle, this far above the canvas's bottom.
+    /// Horizontally centred, and this many pixels above the bottom of the canvas.
     AboveBottom(i32),
 }
 
@@ -37,6 +40,7 @@ impl TryFrom<toml::Value> for AnchorRule {
 }
 
 impl Anchor {
+    /// Returns the anchor's position on a canvas of this size.
     pub fn on(self, canvas: Size) -> CanvasPoint {
         let y = match self {
             Self::List(point) => return point.0.into(),
@@ -59,6 +63,7 @@ pub enum FootprintRule {
     Canvas,
 }
 
+/// The `side` key: a direction that is not diagonal.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Direction")]
 pub struct Side(pub Direction);
@@ -74,7 +79,8 @@ impl TryFrom<Direction> for Side {
     }
 }
 
-/// Ground, written in cells.
+/// The `box` key: the ground that a sprite occupies. It is written in cells, and stored with
+/// [`Position::UNIT`] units to a cell.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Vec<f64>")]
 pub struct BoxInCells(pub GroundBox);

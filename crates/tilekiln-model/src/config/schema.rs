@@ -16,6 +16,7 @@ use super::terrains::{PieceKey, PieceTable};
 use super::value::{FileName, Numbers, Spanned, Waiver, Within, Written};
 use super::{Facings, Pattern, SettingsFile};
 
+/// Implements `JsonSchema` for each listed type with the given inline schema.
 macro_rules! written_as {
     ($([$($generics:tt)*] $type:ty => |$generator:pat_param| $schema:expr,)*) => {$(
         impl<$($generics)*> JsonSchema for $type {
@@ -79,7 +80,7 @@ written_as! {
     },
 }
 
-/// TOML has no null: an optional key is left out.
+/// Removes `null` from a schema. TOML has no null, so an optional key is just left out.
 fn without_null(schema: &mut Schema) {
     if schema.get("default").is_some_and(Value::is_null) {
         schema.remove("default");

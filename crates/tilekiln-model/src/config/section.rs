@@ -1,4 +1,4 @@
-//! One `[[assets]]` section, as it is written.
+//! One `[[assets]]` section as it is written in the settings file, and its validation.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -18,7 +18,7 @@ use super::{Glob, Key, Pattern, SettingsText};
 use crate::base::BaseMode;
 use crate::terrain::SheetLayout;
 
-/// Also the furthest that a level may be from 0.
+/// The largest `margin`, and the largest absolute value in `levels`, in pixels.
 pub const MAX_MARGIN: i32 = 4096;
 pub const MAX_OUTLINE: i32 = 64;
 pub const MAX_BLOCK_HEIGHT: i32 = 256;
@@ -100,8 +100,8 @@ pub enum Target {
 }
 
 impl Section {
-    /// The section that [`writing::section`](super::writing::section) would print for the same
-    /// values. The error says what is wrong with a glob or a pattern.
+    /// Builds the section that [`writing::section`](super::writing::section) would print for the
+    /// same arguments. The error says what is wrong with a glob or a pattern.
     pub fn new(target: Target, globs: &[String], keys: &[Key]) -> Result<Self, String> {
         let globs = globs.iter().cloned().map(Glob::try_from).collect::<Result<_, _>>()?;
         let globs = Some(Spanned::unwritten(Written::List(globs)));
@@ -119,7 +119,7 @@ impl Section {
         if self.sprites.is_some() { Target::Names } else { Target::Paths }
     }
 
-    /// Each with its place in the file.
+    /// Returns each glob with the byte range of its key's value in the settings file.
     pub fn globs(&self) -> impl Iterator<Item = (&Glob, Range<usize>)> {
         let keys = self.r#match.iter().chain(&self.sprites);
         keys.flat_map(|key| key.get_ref().as_slice().iter().map(|glob| (glob, key.span())))
@@ -129,9 +129,9 @@ impl Section {
         self.pattern.as_ref()
     }
 
-    /// Each of its keys that only some art can use.
+    /// Returns the keys set in this section that apply only to some kinds of art.
     pub fn scoped_keys(&self) -> impl Iterator<Item = ScopedKey> {
-        /// Takes each key's name and its scope.
+        /// Turns pairs of a key and its scope into an array of `Option<ScopedKey>`.
         macro_rules! keys {
             ($($key:ident $scope:ident,)*) => {
                 [$(self.$key.as_ref().map(|value| ScopedKey {
@@ -163,7 +163,7 @@ impl Section {
             levels Bases,
             thickness Bases,
         };
-        // Every file can use these, but a name may be that of a tag.
+        // These keys apply to every file, but a `sprites` glob may match only animation tags.
         let general = [
             ("base", self.base.is_some()),
             ("block_height", self.block_height.is_some()),
@@ -176,17 +176,19 @@ impl Section {
                 let span = self.sprites.as_ref()?.span();
                 Some(ScopedKey { name, scope: Scope::Pictures, span })
             });
-        // A canvas is measured in the grid's cells.
-        let is_of_canvas =
+        // `footprint = "canvas"` measures the canvas in cells, so it needs a grid.
+        let is_canvas_footprint =
             matches!(self.footprint.as_ref().map(Spanned::get_ref), Some(Written::Other(_)));
-        for key in keys.iter_mut().flatten().filter(|key| key.name == "footprint" && is_of_canvas) {
-            key.scope = Scope::OnGrid;
+        for key in keys.iter_mut().flatten() {
+            if is_canvas_footprint && key.name == "footprint" {
+                key.scope = Scope::OnGrid;
+            }
         }
         keys.into_iter().flatten().chain(general)
     }
 }
 
-/// A key that means nothing for some art.
+/// A key that has no effect on art outside its scope.
 pub struct ScopedKey {
     pub name: &'static str,
     pub scope: Scope,
@@ -196,28 +198,30 @@ pub struct ScopedKey {
 /// The art that a key can apply to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
-    /// Whole files, and not what is cut from them.
+    /// Whole files, but not the sprites that are cut from them.
     Files,
-    /// Sprites and terrains, and not tags.
+    /// Sprites and terrains, but not animation tags.
     Pictures,
-    /// Sprites, and not terrains.
+    /// Sprites, but not terrains.
     Sprites,
     /// Sprites in a project with a grid.
     OnGrid,
     /// Art that stands on an isometric grid.
     Bases,
-    /// Bases that their canvas places, and not an anchor.
+    /// Art whose base is positioned by its canvas, and not by an anchor.
     Margins,
-    /// Tags, and the sprites of an animation.
+    /// Animation tags, and the sprites of an animation.
     Animations,
-    /// Those, and terrains with several sheets.
+    /// Everything in `Animations`, and terrains with several sheets.
     FrameTimes,
-    /// What a pattern finds a facing in.
+    /// Art in whose name a `pattern` finds a facing.
     Facings,
-    /// Those things, and their sets.
+    /// Everything in `Facings`, and the facing sets that such art forms.
     FacingSets,
 }
 
+/// Checks each section for missing, empty or conflicting keys, and that no two atlas names would be
+/// the same file name.
 pub fn validate(
     sections: &[Spanned<Section>],
     grid: Option<Grid>,

@@ -1,4 +1,4 @@
-//! `slice`: the grid of cells that a sheet is cut into.
+//! The `slice` key, which gives the grid of cells that a sheet is cut into.
 
 use serde::Deserialize;
 use tilekiln_core::names::composed;
@@ -8,7 +8,7 @@ use super::value::{Numbers, Pixels, Written};
 
 pub type CellSize = Numbers<2, 1, 16384>;
 
-/// A cell's size alone, or a table.
+/// The `slice` key: just a cell size, or a table.
 pub type SliceKey = Written<CellSize, SliceTable>;
 
 #[derive(Debug, Deserialize)]
@@ -29,12 +29,13 @@ pub struct SliceTable {
 }
 
 impl SliceTable {
-    /// Cells of this size with no gaps between them, of which the blank ones are left out.
+    /// Returns a table for cells of this size with no gaps, which leaves out the blank cells.
     pub fn skipping_blank(size: [i32; 2]) -> Self {
         Self { size: Numbers(size), margin: None, spacing: None, names: None, skip_blank: true }
     }
 }
 
+/// A distance in pixels: a pair for x and y, or one number for both.
 type Gap = Written<Numbers<2, 0, 4096>, Pixels>;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -45,6 +46,7 @@ pub enum Numbering {
     Position,
 }
 
+/// The `slice` key with defaults filled in.
 #[derive(Clone, Debug)]
 pub struct CellGrid {
     pub cell: Size,
@@ -54,11 +56,12 @@ pub struct CellGrid {
     pub skip_blank: bool,
 }
 
+/// How the sprites that are cut from a sheet are named.
 #[derive(Clone, Debug)]
 pub enum CellNames {
     Index,
     Position,
-    /// Row by row. An empty name leaves its cell out.
+    /// A name for each cell, row by row. An empty name leaves its cell out.
     Listed(Vec<String>),
 }
 

@@ -1,4 +1,4 @@
-//! `[terrains]`: those that are made of loose pieces.
+//! The `[terrains]` tables, which define terrains that are made from pieces (separate sprites).
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -18,9 +18,11 @@ use super::value::{OneOrMany, Spanned, Waiver, Within};
 use super::{Glob, MAX_BLOCK_HEIGHT, SettingsText};
 use crate::terrain::{Joins, TileMask};
 
+/// One terrain's settings with defaults filled in. `TerrainTable` documents each key.
 #[derive(Debug)]
 pub struct TerrainSettings {
     pub name: String,
+    /// The byte range of the terrain's name in the settings file.
     pub span: Range<usize>,
     pub joins: Joins,
     pub over: Option<Spanned<String>>,
@@ -30,15 +32,18 @@ pub struct TerrainSettings {
     pub block_height: Option<i32>,
     pub data: Data,
     pub allow: Vec<Rule>,
-    /// In the order in which they are written.
+    /// The pieces, in the order in which they are written.
     pub pieces: Vec<PieceSettings>,
 }
 
+/// A glob of sprites or animations, and the slot of the tileset that they are drawn for.
 #[derive(Debug)]
 pub struct PieceSettings {
     pub glob: Glob,
+    /// The byte range of the glob in the settings file.
     pub span: Range<usize>,
     pub slot: TileMask,
+    /// How often each piece is chosen, relative to the other variants of its slot.
     pub weight: u32,
 }
 
@@ -69,7 +74,7 @@ pub struct TerrainTable {
     pieces: BTreeMap<Spanned<String>, Spanned<PieceKey>>,
 }
 
-/// A [`PieceTable`], or only its `at`.
+/// A piece's value, written as a [`PieceTable`] or as just its `at` string.
 pub struct PieceKey(PieceTable);
 
 #[derive(Deserialize)]
@@ -108,7 +113,7 @@ impl<'de> Visitor<'de> for TextOrTable {
 }
 
 impl TerrainSettings {
-    /// A terrain that is in no file, with no pieces and every key at its default.
+    /// Returns settings that come from no file, with no pieces and every key at its default.
     pub fn new(name: String, joins: Joins) -> Self {
         Self {
             name,
@@ -131,7 +136,8 @@ pub fn resolve(
     grid: Option<Grid>,
     text: &SettingsText,
 ) -> Result<Vec<TerrainSettings>> {
-    let terrain = |(key, table): (Spanned<String>, TerrainTable)| {
+    let mut terrains = Vec::new();
+    for (key, table) in tables {
         if grid.is_none() {
             let error = text.error(key.span(), "a terrain needs a grid");
             return Err(error.help("add `[grid]` with its `tile = [width, height]`"));
@@ -140,33 +146,31 @@ pub fn resolve(
             let error = text.error(key.span(), "a terrain's name has an empty part");
             return Err(error.help("write it as a sprite's, such as \"terrains/road\""));
         }
-        table.resolve(&key, text)
-    };
-    tables.into_iter().map(terrain).collect()
+        terrains.push(table.resolve(&key, text)?);
+    }
+    Ok(terrains)
 }
 
 impl TerrainTable {
     fn resolve(self, key: &Spanned<String>, text: &SettingsText) -> Result<TerrainSettings> {
-        let piece = |(glob, key): (Spanned<String>, Spanned<PieceKey>)| {
-            let (span, PieceKey(table)) = (glob.span(), key.get_ref());
-            let slot = slot(&table.at, self.joins)
-                .map_err(|(cause, help)| text.error(key.span(), cause).help(help))?;
+        let mut pieces = Vec::new();
+        for (glob, value) in self.pieces {
+            let (span, PieceKey(table)) = (glob.span(), value.get_ref());
+            let slot = parse_slot(&table.at, self.joins)
+                .map_err(|(cause, help)| text.error(value.span(), cause).help(help))?;
             let glob = Glob::try_from(glob.into_inner())
                 .map_err(|cause| text.error(span.clone(), cause))?;
-            Ok(PieceSettings {
-                glob,
-                span,
-                slot,
-                weight: table.weight.map_or(1, |weight| weight.0 as u32),
-            })
-        };
-        let mut pieces = self.pieces.into_iter().map(piece).collect::<Result<Vec<_>>>()?;
+            let weight = table.weight.map_or(1, |weight| weight.0 as u32);
+            pieces.push(PieceSettings { glob, span, slot, weight });
+        }
         pieces.sort_by_key(|piece| piece.span.start);
         let connects = self.connects.iter().flat_map(|names| {
             names.get_ref().as_slice().iter().map(|name| Spanned::new(names.span(), name.clone()))
         });
         let mut data = Data::default();
-        self.data.iter().for_each(|table| table.merge_into(&mut data.0));
+        if let Some(table) = &self.data {
+            table.merge_into(&mut data.0);
+        }
         Ok(TerrainSettings {
             name: composed(key.get_ref()).into_owned(),
             span: key.span(),
@@ -183,8 +187,9 @@ impl TerrainTable {
     }
 }
 
-/// The error is the cause and the remedy.
-fn slot(at: &str, joins: Joins) -> Result<TileMask, (String, String)> {
+/// Parses directions such as `n e` into the slot that they name. The error holds a message and a
+/// help text.
+fn parse_slot(at: &str, joins: Joins) -> Result<TileMask, (String, String)> {
     let directions = joins.directions();
     let mut bits = 0;
     for word in at.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()) {

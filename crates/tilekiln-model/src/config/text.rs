@@ -11,7 +11,7 @@ pub struct SettingsText {
     /// The file's path, as messages show it.
     pub file: String,
     text: String,
-    /// Where each line but the first starts.
+    /// The byte offset of each line after the first.
     line_starts: Vec<usize>,
 }
 
@@ -23,6 +23,7 @@ impl SettingsText {
         Self { file, text, line_starts }
     }
 
+    /// Parses the text as TOML, and rewords any error for the user.
     pub(super) fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|cause| {
             let span = cause.span().unwrap_or_default();
@@ -31,12 +32,12 @@ impl SettingsText {
         })
     }
 
-    /// The number of the line on which a span starts, from 1.
+    /// Returns the number of the line on which a span starts, counting from 1.
     pub fn line(&self, span: Range<usize>) -> usize {
         self.line_starts.partition_point(|&start| start <= span.start) + 1
     }
 
-    /// An error that shows the span's line, with the span underlined.
+    /// Returns an error that shows the span's line, with the span underlined.
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
         let number = self.line(span.clone());
         let line = self.line_around(span.start).replace('\t', " ");
@@ -59,18 +60,18 @@ impl SettingsText {
     }
 }
 
-/// Turns what the parser said about a line into a message and a remedy.
-fn explain(said: &str, line: &str) -> (String, String) {
+/// Turns the parser's error about `line` into a message and a help text.
+fn explain(parser_message: &str, line: &str) -> (String, String) {
     // serde quotes the unknown word first, then each word that it knows.
-    if said.starts_with("unknown field") || said.starts_with("unknown variant") {
-        let mut quoted = said.split('`').skip(1).step_by(2);
+    if parser_message.starts_with("unknown field") || parser_message.starts_with("unknown variant") {
+        let mut quoted = parser_message.split('`').skip(1).step_by(2);
         let typed = quoted.next().unwrap_or_default();
-        let kind = if said.starts_with("unknown field") { "key" } else { "name" };
+        let kind = if parser_message.starts_with("unknown field") { "key" } else { "name" };
         let help = match (kind, typed) {
             ("key", "ids" | "source" | "out" | "exports") => {
                 "move it to the top, above the first section".into()
             }
-            ("key", "skip_blank" | "spacing" | "names") if !said.contains("`size`") => {
+            ("key", "skip_blank" | "spacing" | "names") if !parser_message.contains("`size`") => {
                 format!("put it in a table: `slice = {{ size = [16, 16], {typed} = … }}`")
             }
             _ => did_you_mean(typed, quoted.clone()).unwrap_or_else(|| {
@@ -87,18 +88,18 @@ fn explain(said: &str, line: &str) -> (String, String) {
         "replace the non-breaking or wide space on this line with a plain one"
     } else if line.trim() == "[assets]" {
         "write `[[assets]]`, with two brackets"
-    } else if said.ends_with("expected a sequence") || said.ends_with("SliceTable") {
+    } else if parser_message.ends_with("expected a sequence") || parser_message.ends_with("SliceTable") {
         "write a list in square brackets, as in [2, 1] or [\"preview\"]"
-    } else if said.starts_with("invalid type: string") {
+    } else if parser_message.starts_with("invalid type: string") {
         "numbers, `true` and `false` have no quotes"
     } else {
         "the manual's Settings page shows each key with an example"
     };
-    (said.replace("missing field", "missing key"), help.to_owned())
+    (parser_message.replace("missing field", "missing key"), help.to_owned())
 }
 
 impl SettingsText {
-    /// Refuses a key whose cargo feature is off.
+    /// Returns an error at `span` if the cargo feature that a key needs is off.
     pub fn require_feature(&self, feature: &str, is_on: bool, span: Range<usize>) -> Result<()> {
         if is_on {
             return Ok(());

@@ -1,4 +1,5 @@
-//! `[palette]` and `[themes]`.
+//! The `[palette]` and `[themes]` tables. The palette names each ramp of colours in the art with a
+//! token, such as `grass`, and a theme gives tokens other colours.
 
 use std::collections::BTreeMap;
 
@@ -12,40 +13,46 @@ use super::SettingsText;
 use super::value::{FileName, OneOrMany, Spanned, Within};
 use crate::identifier;
 
-/// The theme that is the art as drawn.
+/// The name of the theme that shows the art as drawn.
 pub const DEFAULT_THEME: &str = "default";
 
-/// Each token's ramp, dark to light. No colour is in it twice, and no ramp is empty.
+/// Each token's ramp, dark to light. No colour appears twice in the palette, and no ramp is empty.
 pub type Palette = BTreeMap<String, Ramp>;
 
 #[derive(Debug)]
 pub struct Ramp {
     pub colours: Vec<Rgb>,
-    /// Its line in the settings.
+    /// The line of the settings file on which the ramp is written.
     pub line: usize,
 }
 
 #[derive(Debug, Default)]
 pub struct ThemeSettings {
     pub name: String,
+    /// Whether the theme's pages are written.
     pub bake: bool,
+    /// Whether `include_assets!` puts the theme's pages in the program.
     pub embed: bool,
     pub tokens: BTreeMap<String, Shades>,
     pub outline: Option<Outline>,
+    /// The strength of the brightness noise on terrains, from 0 to 255.
     pub noise: i32,
+    /// A tint for colours that are in no ramp.
     pub multiply: Option<Rgb>,
-    /// Per cent.
+    /// The saturation of colours that are in no ramp, in per cent.
     pub saturation: Option<i32>,
 }
 
-/// What a theme gives for a token.
+/// The colours that a theme gives a token.
 #[derive(Debug)]
 pub enum Shades {
-    /// As many colours as the token's ramp has.
+    /// A whole ramp, with as many colours as the token's ramp in the palette.
     Ramp(Vec<Rgb>),
+    /// Only the ramp's middle colour, from which the others are derived.
     Middle(Rgb),
 }
 
+/// A line along the open edges of terrains, `width` pixels wide.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Outline {
     pub colour: Rgb,
@@ -84,6 +91,7 @@ struct OutlineTable {
     width: Option<Within<0, 16>>,
 }
 
+/// Builds the palette. An empty ramp or a repeated colour is an error.
 pub fn resolve_palette(table: PaletteTable, text: &SettingsText) -> Result<Palette> {
     let mut owners = BTreeMap::new();
     for (token, ramp) in &table {
@@ -99,12 +107,15 @@ pub fn resolve_palette(table: PaletteTable, text: &SettingsText) -> Result<Palet
             }
         }
     }
-    let resolve = |(token, ramp): (String, Spanned<OneOrMany<Rgb>>)| {
-        (token, Ramp { colours: ramp.get_ref().as_slice().into(), line: text.line(ramp.span()) })
-    };
-    Ok(table.into_iter().map(resolve).collect())
+    let mut palette = Palette::new();
+    for (token, ramp) in table {
+        let colours = ramp.get_ref().as_slice().into();
+        palette.insert(token, Ramp { colours, line: text.line(ramp.span()) });
+    }
+    Ok(palette)
 }
 
+/// Validates the themes, and returns them with the default theme first.
 pub fn resolve(
     tables: BTreeMap<Spanned<FileName>, ThemeTable>,
     palette: &Palette,
@@ -125,7 +136,7 @@ pub fn resolve(
                 return Err(error.help("give this theme another name"));
             }
             themes[0] = theme;
-        } else if let Some(twin) = themes.iter().find(|other| are_twins(&other.name, name)) {
+        } else if let Some(twin) = themes.iter().find(|other| names_collide(&other.name, name)) {
             let message =
                 format!("`{name}` and `{}` would share a folder or a Rust name", twin.name);
             return Err(text.error(key.span(), message).help("rename one of them"));
@@ -140,7 +151,8 @@ pub fn resolve(
     Ok(themes)
 }
 
-fn are_twins(a: &str, b: &str) -> bool {
+/// Whether two theme names would give the same folder name or the same Rust identifier.
+fn names_collide(a: &str, b: &str) -> bool {
     folded(a) == folded(b) || identifier::theme(a) == identifier::theme(b)
 }
 
@@ -154,6 +166,7 @@ impl ThemeSettings {
         !self.tokens.is_empty() || self.multiply.is_some() || self.saturation.is_some()
     }
 
+    /// Whether the theme recolours the art, or adds an outline or noise.
     fn has_style(&self) -> bool {
         self.recolours() || self.outline.is_some() || self.noise != 0
     }

@@ -1,4 +1,5 @@
-//! Values that check themselves as they are read, so that the parser's error points at them.
+//! Settings values that are validated while they are deserialized, so that an error points at the
+//! value.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -10,7 +11,8 @@ use serde::de::{self, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visi
 use tilekiln_core::finding::Rule;
 use tilekiln_core::names::{composed, is_windows_device};
 
-/// A value with its place in the file. It is our own type so that it can have a schema.
+/// A value with its byte range in the settings file. It wraps `toml::Spanned` so that it can
+/// implement `JsonSchema`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(transparent)]
 pub struct Spanned<T>(toml::Spanned<T>);
@@ -20,7 +22,7 @@ impl<T> Spanned<T> {
         Self(toml::Spanned::new(span, value))
     }
 
-    /// A value that is not in any file, such as one that `init` is trying out.
+    /// Wraps a value that is not in any file, such as one that `init` is trying out.
     pub fn unwritten(value: T) -> Self {
         Self::new(0..0, value)
     }
@@ -42,18 +44,19 @@ impl<T> Spanned<T> {
 #[derive(Clone, Copy, Debug)]
 pub struct Within<const MIN: i32, const MAX: i32>(pub i32);
 
-/// A length that may be nothing.
+/// A length in pixels, which may be 0.
 pub type Pixels = Within<0, 4096>;
 
 impl<'de, const MIN: i32, const MAX: i32> Deserialize<'de> for Within<MIN, MAX> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_i64(Bounds(MIN, MAX)).map(Self)
+        deserializer.deserialize_i64(RangeVisitor(MIN, MAX)).map(Self)
     }
 }
 
-struct Bounds(i32, i32);
+/// A serde visitor for an integer between an inclusive minimum and maximum.
+struct RangeVisitor(i32, i32);
 
-impl Visitor<'_> for Bounds {
+impl Visitor<'_> for RangeVisitor {
     type Value = i32;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -66,7 +69,8 @@ impl Visitor<'_> for Bounds {
     }
 }
 
-/// A list of exactly `N` numbers. A plain array would drop extra items without a word.
+/// A list of exactly `N` numbers from `MIN` to `MAX`. A plain array would silently drop extra
+/// items.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Vec<Within<MIN, MAX>>")]
 pub struct Numbers<const N: usize, const MIN: i32, const MAX: i32>(pub [i32; N]);
@@ -84,8 +88,8 @@ impl<const N: usize, const MIN: i32, const MAX: i32> TryFrom<Vec<Within<MIN, MAX
     }
 }
 
-/// A key that is written as a list, or in some other way. With serde's untagged enums, an error
-/// would not say what is wrong.
+/// A value that is written either as a list `L` or in another form `O`. An untagged serde enum
+/// would give errors that don't say what is wrong.
 #[derive(Clone, Copy, Debug)]
 pub enum Written<L, O> {
     List(L),
@@ -105,13 +109,13 @@ impl<T> OneOrMany<T> {
 
 impl<'de, L: Deserialize<'de>, O: Deserialize<'de>> Deserialize<'de> for Written<L, O> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(EitherWay(PhantomData))
+        deserializer.deserialize_any(ListOrOtherVisitor(PhantomData))
     }
 }
 
-struct EitherWay<L, O>(PhantomData<(L, O)>);
+struct ListOrOtherVisitor<L, O>(PhantomData<(L, O)>);
 
-impl<'de, L: Deserialize<'de>, O: Deserialize<'de>> Visitor<'de> for EitherWay<L, O> {
+impl<'de, L: Deserialize<'de>, O: Deserialize<'de>> Visitor<'de> for ListOrOtherVisitor<L, O> {
     type Value = Written<L, O>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

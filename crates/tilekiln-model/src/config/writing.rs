@@ -1,4 +1,5 @@
-//! Writing `[[assets]]` sections. Users' names stay text in them.
+//! Prints `[[assets]]` sections as TOML, escaping users' names so that they can't be read as
+//! syntax.
 
 use tilekiln_core::wording::one_line;
 
@@ -7,7 +8,7 @@ use super::{Key, Target};
 /// Lines are broken before they are this long.
 const LINE_WIDTH: usize = 100;
 
-/// The text of an `[[assets]]` section that gives these keys to what the globs match.
+/// Returns the text of an `[[assets]]` section that sets `keys` for whatever the globs match.
 pub fn section(target: Target, globs: &[String], keys: &[Key]) -> String {
     let target = match target {
         Target::Paths => "match",
@@ -21,6 +22,7 @@ pub fn section(target: Target, globs: &[String], keys: &[Key]) -> String {
     format!("[[assets]]\n{target} = {globs}\n{lines}")
 }
 
+/// Prints a TOML array, on one line if it fits after a key of `key_length` bytes.
 fn list(items: impl Iterator<Item = String>, key_length: usize) -> String {
     let lines = wrapped(items.map(|item| item + ","), LINE_WIDTH - "    ".len());
     match &lines[..] {
@@ -31,14 +33,14 @@ fn list(items: impl Iterator<Item = String>, key_length: usize) -> String {
     }
 }
 
-/// The text as comment lines.
+/// Wraps `text` into TOML comment lines.
 pub fn comment(text: &str) -> String {
     let text = one_line(text);
     let lines = wrapped(text.split(' ').map(str::to_owned), LINE_WIDTH - "# ".len());
     lines.iter().map(|line| format!("# {line}\n")).collect()
 }
 
-/// The words on lines shorter than `width`.
+/// Joins words into lines of at most `width` bytes. A longer word gets a line of its own.
 pub fn wrapped(words: impl Iterator<Item = String>, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in words {
@@ -50,18 +52,18 @@ pub fn wrapped(words: impl Iterator<Item = String>, width: usize) -> Vec<String>
     lines
 }
 
-/// A glob that matches this path or name.
+/// Escapes a path or a name to make a glob that matches it.
 pub fn literal(path: &str) -> String {
-    let escape = |(place, c): (usize, char)| match c {
+    let escape = |(offset, c): (usize, char)| match c {
         '*' | '?' | '[' | '{' | '}' => format!("[{c}]"),
-        // These can't be written in a glob.
-        _ if c == '!' && place == 0 || c == '\\' || c.is_control() => "?".repeat(c.len_utf8()),
+        // A glob can't contain these characters, so match each of their bytes with `?`.
+        _ if c == '!' && offset == 0 || c == '\\' || c.is_control() => "?".repeat(c.len_utf8()),
         _ => c.into(),
     };
     path.char_indices().map(escape).collect()
 }
 
-/// JSON's strings are TOML's too.
+/// Quotes `text` as a TOML string, using JSON's escapes, which TOML shares.
 pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }

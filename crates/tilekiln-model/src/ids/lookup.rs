@@ -1,4 +1,4 @@
-//! What the exporters ask: the ids of some art, and the art that an id stands for.
+//! Looks up the ids of a piece of art, and the art that an id refers to.
 
 use tilekiln_runtime::Tiling;
 
@@ -10,20 +10,22 @@ use crate::lock::ArtKind;
 use crate::stable;
 use crate::terrain::TileMask;
 
-/// What an id on a map stands for.
+/// What an id on a map refers to.
 #[derive(Clone, Copy)]
 pub enum Meaning<'a> {
-    /// The art of this name. `is_recorded` says whether a fresh clone is sure to agree.
+    /// The art with this name. `is_recorded` is true if the lock file holds the id, so that a fresh
+    /// clone is sure to give it to the same art.
     Art {
         name: &'a str,
         is_recorded: bool,
     },
-    /// Art that had this name, and was deleted.
+    /// Deleted art, which had this name.
     Gone(&'a str),
-    /// Two branches gave the id to different art.
+    /// Two version control branches gave the id to different art.
     Contested,
-    /// The user has been asked.
+    /// The art may have been renamed or deleted, and a diagnostic already asks the user which.
     InDoubt,
+    /// No art is known to have had the id.
     Unknown,
 }
 
@@ -32,12 +34,14 @@ impl Ids {
         Some(&self.records[*self.by_name.get(&kind)?.get(name)?])
     }
 
-    /// A sprite's tile ids. It has several only if two branches numbered it differently.
+    /// Returns a sprite's tile ids in Tiled. It has several only if two branches numbered it
+    /// differently.
     pub fn in_tiled(&self, sprite: &str) -> impl Iterator<Item = u32> {
         self.record_of(ArtKind::Sprite, sprite).into_iter().flat_map(Record::tiled_ids)
     }
 
-    /// A sprite's source ids, as for [`Ids::in_tiled`]. It has none if Godot's have run out.
+    /// Returns a sprite's source ids in Godot. It has several only if two branches numbered it
+    /// differently, and none if Godot's ids have run out.
     pub fn in_godot(&self, sprite: &str) -> impl Iterator<Item = u32> {
         self.record_of(ArtKind::Sprite, sprite).into_iter().flat_map(Record::godot_ids)
     }
@@ -47,7 +51,8 @@ impl Ids {
         self.record_of(ArtKind::Terrain, terrain)?.godot_ids().next()
     }
 
-    /// The name that a terrain's files go by, which outlasts a rename.
+    /// Returns the name of a terrain's exported files, which stays the same when the terrain is
+    /// renamed.
     pub fn files_of<'b>(&'b self, terrain: &'b str) -> &'b str {
         self.record_of(ArtKind::Terrain, terrain).and_then(Record::files).unwrap_or(terrain)
     }
@@ -56,11 +61,13 @@ impl Ids {
         VariantList::of(terrain, self.files_of(&terrain.name), tile)
     }
 
-    /// For each variant of a terrain's tile, the blocks that show it. Brushes use the last.
+    /// Returns, for each variant of a terrain's tile, the blocks of rows on the exported sheet that
+    /// show it. An editor's brush paints with the last.
     pub fn blocks_of(&self, terrain: &Terrain, tile: TileMask) -> Vec<Vec<u32>> {
         let Some(list) = self.variant_list(terrain, tile) else { return vec![vec![0]] };
         if list.members.is_empty() {
-            // A composed tile stands where a piece for its slot would.
+            // A tile that is composed from other pieces takes the first free block, as a piece
+            // drawn for it would.
             let free = (0..).find(|&block| !self.owners.contains_key(&list.id(block)));
             return vec![Vec::from_iter(free)];
         }
@@ -71,24 +78,27 @@ impl Ids {
         list.members.iter().map(blocks).collect()
     }
 
-    /// How many blocks of a tile are spoken for without a gap, those of deleted variants too.
+    /// Counts a tile's blocks from 0 up to the first free one. Deleted variants' blocks count as
+    /// taken.
     pub fn blocks_taken(&self, terrain: &Terrain, tile: TileMask) -> u32 {
         let Some(list) = self.variant_list(terrain, tile) else { return 0 };
         (0..).take_while(|&block| self.owners.contains_key(&list.id(block))).count() as u32
     }
 
+    /// Returns the sprite that a Tiled tile id refers to.
     pub fn meaning_in_tiled(&self, id: u32) -> Meaning<'_> {
         self.meaning_of(&Id::Tiled(id))
     }
 
-    /// The terrain whose exported files have this stem.
+    /// Returns the terrain whose exported files have this stem.
     pub fn meaning_of_files(&self, stem: &str) -> Meaning<'_> {
         let has_stem =
             |id: &&Id| matches!(id, Id::Files(name) if stable::terrain_stem(name) == stem);
         self.owners.keys().find(has_stem).map_or(Meaning::Unknown, |id| self.meaning_of(id))
     }
 
-    /// The variant that a tile id of a terrain's sheet shows. It is unknown for a composed tile.
+    /// Returns the variant that a tile id of a terrain's sheet shows, or [`Meaning::Unknown`] for a
+    /// tile that is composed from other pieces.
     pub fn meaning_of_tile(&self, terrain: &Terrain, tiling: Tiling, id: u32) -> Meaning<'_> {
         let variant = tile_and_block(tiling, id)
             .and_then(|(tile, block)| Some(self.variant_list(terrain, tile)?.id(block)));
@@ -98,7 +108,7 @@ impl Ids {
     fn meaning_of(&self, id: &Id) -> Meaning<'_> {
         let Some(owner) = self.owners.get(id) else { return Meaning::Unknown };
         let record = &self.records[owner.record];
-        if owner.record < self.present {
+        if owner.record < self.present_count {
             Meaning::Art { name: &record.name, is_recorded: owner.is_recorded }
         } else if record.is_contested {
             Meaning::Contested

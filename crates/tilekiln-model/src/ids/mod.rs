@@ -1,5 +1,5 @@
-//! The ids by which editors know sprites, terrains and variants, and the tilesets that those ids
-//! point into. The resolve stage gives the ids out, and this module only answers questions on them.
+//! The ids by which Tiled and Godot refer to sprites, terrains and variants, and the layout of the
+//! exported tilesets. The resolve stage assigns the ids, and this module only looks them up.
 
 mod collection;
 mod lookup;
@@ -21,16 +21,17 @@ use crate::lock::ArtKind;
 /// The file in the output folder that lists the ids, for programs that write maps.
 pub const LISTING: &str = "ids.json";
 
-/// A project's ids. The default, for a project that exports to no editor, has none.
+/// A project's ids. The default value is empty, for a project that exports to no editor.
 #[derive(Debug, Default)]
 pub struct Ids {
     pub kind: IdKind,
-    /// Whether Tiled or Godot is given these ids.
+    /// Whether these ids are exported to Tiled or Godot.
     pub has_editor: bool,
     /// The records of the art in the catalog, followed by those of art that is gone.
     records: Vec<Record>,
-    /// How many of the records are of art in the catalog.
-    present: usize,
+    /// How many records at the start of `records` are for art in the catalog.
+    present_count: usize,
+    /// The record that each id belongs to.
     owners: HashMap<Id, Owner>,
     /// The index of each record of art in the catalog, by the art's kind and then its name.
     by_name: HashMap<ArtKind, HashMap<String, usize>>,
@@ -46,23 +47,23 @@ pub struct Owner {
 }
 
 impl Ids {
-    /// The first `present` of the `records` are those of the art in the catalog.
+    /// Indexes the records by name. The first `present_count` must be for art in the catalog.
     pub fn new(
         kind: IdKind,
         has_editor: bool,
         records: Vec<Record>,
-        present: usize,
+        present_count: usize,
         owners: HashMap<Id, Owner>,
     ) -> Self {
         let mut by_name = HashMap::<_, HashMap<_, _>>::new();
-        for (index, record) in records[..present].iter().enumerate() {
+        for (index, record) in records[..present_count].iter().enumerate() {
             by_name.entry(record.kind).or_default().insert(record.name.clone(), index);
         }
-        Self { kind, has_editor, records, present, owners, by_name }
+        Self { kind, has_editor, records, present_count, owners, by_name }
     }
 
     /// The records of the art in the catalog.
     pub fn present_records(&self) -> &[Record] {
-        &self.records[..self.present]
+        &self.records[..self.present_count]
     }
 }

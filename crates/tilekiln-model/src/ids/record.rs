@@ -4,7 +4,7 @@ use tilekiln_core::digest::ShortDigest;
 
 use crate::lock::{ArtKind, IdEntry, SheetCell};
 
-/// Something that an editor stores in place of the art itself.
+/// A value that an editor stores in a map to refer to art.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Id {
     /// A sprite's tile id in Tiled.
@@ -13,27 +13,33 @@ pub enum Id {
     Godot(u32),
     /// The name of a terrain's exported files, by which a map refers to them.
     Files(String),
-    /// A variant's block of rows on its terrain's exported sheets. `list` names the variants that
-    /// it is one of.
+    /// A variant's block of rows on its terrain's exported sheets. `list` is the name of the
+    /// [`VariantList`](super::VariantList) that the variant belongs to.
     Block { list: String, block: u32 },
 }
 
-/// One piece of art, as it was when its ids were last recorded.
+/// One piece of art and its ids, as they were last recorded.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     pub kind: ArtKind,
     pub name: String,
+    /// The sprite's position on its sheet, if it was sliced from one.
     pub cell: Option<SheetCell>,
+    /// A hash of the visible pixels, or `None` for blank art.
     pub pixels: Option<ShortDigest>,
+    /// A hash of which pixels are visible, whatever their colours.
     pub shape: Option<ShortDigest>,
+    /// Whether the art was deleted. Its ids are then never reused.
     pub is_retired: bool,
+    /// Whether two version control branches gave these ids to different art.
     pub is_contested: bool,
-    /// Sorted. Art that two branches have numbered differently keeps both numbers.
+    /// The ids, sorted. Art that two branches have numbered differently keeps both numbers.
     pub ids: Vec<Id>,
 }
 
 impl Id {
-    /// This id, and any other that art of this kind takes with it.
+    /// Returns this id and any that it reserves: a terrain's Godot id also reserves the next one,
+    /// for its dual set.
     pub fn with_companions(&self, kind: ArtKind) -> impl Iterator<Item = Self> + use<> {
         let dual_set = match (self, kind) {
             (&Self::Godot(id), ArtKind::Terrain) => Some(Self::Godot(id + 1)),
@@ -44,25 +50,28 @@ impl Id {
 }
 
 impl Record {
+    /// Adds ids, keeping the list sorted and free of duplicates.
     pub fn add(&mut self, ids: impl IntoIterator<Item = Id>) {
         self.ids.extend(ids);
         self.ids.sort();
         self.ids.dedup();
     }
 
-    /// The ids that stand for the art itself. A sprite's blocks only say where it is used.
+    /// Returns the ids that identify the art itself. A sprite's blocks are left out, as they only
+    /// say where a terrain uses it.
     pub fn own_ids(&self) -> impl Iterator<Item = &Id> {
         self.ids
             .iter()
             .filter(|id| self.kind == ArtKind::Variant || !matches!(id, Id::Block { .. }))
     }
 
-    /// Whether both seem to be lines of one piece of art, as a merge leaves them.
+    /// Whether two records seem to describe the same art, as after a merge: they are of one kind,
+    /// and one has all of the other's [`own_ids`](Self::own_ids).
     pub fn has_ids_of(&self, other: &Self) -> bool {
-        let is_within = |a: &Self, b: &Self| {
+        let is_subset = |a: &Self, b: &Self| {
             a.own_ids().next().is_some() && a.own_ids().all(|id| b.ids.contains(id))
         };
-        self.kind == other.kind && (is_within(self, other) || is_within(other, self))
+        self.kind == other.kind && (is_subset(self, other) || is_subset(other, self))
     }
 
     pub fn tiled_ids(&self) -> impl Iterator<Item = u32> {
@@ -73,10 +82,12 @@ impl Record {
         self.ids.iter().filter_map(|id| if let Id::Godot(id) = id { Some(*id) } else { None })
     }
 
+    /// Returns the name of a terrain's exported files, if one is recorded.
     pub fn files(&self) -> Option<&str> {
         self.ids.iter().find_map(|id| if let Id::Files(name) = id { Some(&**name) } else { None })
     }
 
+    /// Returns the art's blocks in the variant list named `wanted`.
     pub fn blocks_in(&self, wanted: &str) -> impl Iterator<Item = u32> {
         self.ids.iter().filter_map(move |id| match id {
             Id::Block { list, block } if list == wanted => Some(*block),
@@ -84,11 +95,12 @@ impl Record {
         })
     }
 
-    /// A line has room for one id of each sort, so a second one goes on another line.
+    /// Converts the record to lines of the lock file. A line holds one id of each type, so a second
+    /// id of a type goes on another line.
     pub fn lines(&self) -> Vec<IdEntry> {
         let mut lines = Vec::<IdEntry>::new();
         for id in &self.ids {
-            if !lines.iter_mut().any(|line| put(id, line)) {
+            if !lines.iter_mut().any(|line| try_add_to_line(id, line)) {
                 let mut line = IdEntry {
                     ids_of: self.name.clone(),
                     kind: Some(self.kind),
@@ -99,7 +111,7 @@ impl Record {
                     shape: self.shape,
                     ..IdEntry::default()
                 };
-                put(id, &mut line);
+                try_add_to_line(id, &mut line);
                 lines.push(line);
             }
         }
@@ -112,8 +124,8 @@ impl Record {
     }
 }
 
-/// Writes an id on a line. `false` if the line already has one of its sort.
-fn put(id: &Id, line: &mut IdEntry) -> bool {
+/// Adds an id to a line. Returns `false` if the line already has a different id of that type.
+fn try_add_to_line(id: &Id, line: &mut IdEntry) -> bool {
     match id {
         Id::Tiled(id) => line.tiled.get_or_insert(*id) == id,
         Id::Godot(id) => line.godot.get_or_insert(*id) == id,

@@ -13,18 +13,21 @@ use crate::catalog::Terrain;
 use crate::stable;
 use crate::terrain::TileMask;
 
-/// The first frame of a sheet. Each later frame is a copy of it, further down the same picture.
+/// The layout of a sheet's first animation frame. Each later frame repeats the layout further down
+/// the same image.
 pub struct TileSheet<'a> {
     pub terrain: &'a Terrain,
+    /// Which of the terrain's two tilesets this is: blob tiles lie on cells, and dual tiles on the
+    /// corners between cells.
     pub set: Tiling,
     /// The terrain's name and the set's, as in `terrains/grass#blob`.
     pub name: String,
     /// The path of the sheet's files, without an extension.
     pub stem: String,
-    /// The size of a tile on the sheet. It holds every tile's canvas, and its sides are even so that
-    /// its centre is a whole pixel.
+    /// The size of a cell of the sheet, in pixels. It fits every tile's canvas, and its sides are
+    /// even so that its centre falls on a whole pixel.
     pub cell: Size,
-    /// Where in each cell the tile's anchor is.
+    /// The position of the tile's anchor within each cell.
     pub anchor: CanvasPoint,
     pub columns: i32,
     pub rows_per_frame: i32,
@@ -32,6 +35,7 @@ pub struct TileSheet<'a> {
     pub tiles: Vec<SheetTile>,
 }
 
+/// One tile of a [`TileSheet`].
 pub struct SheetTile {
     /// The tile's column and row on the sheet.
     pub place: Cell,
@@ -39,22 +43,22 @@ pub struct SheetTile {
     pub id: i32,
     /// The name of the tile's sprite, or `None` for a slot that draws nothing.
     pub sprite: Option<String>,
-    /// How often a brush chooses the tile. It is 0 for a variant's second id, which is only there
-    /// for the maps that were painted with it.
+    /// The relative probability that a brush paints this tile. It is 0 for a variant's extra id,
+    /// which is only kept for the maps that were painted with it.
     pub weight: u32,
-    /// Whether the terrain reaches each side and corner, clockwise from north. The sides of a display
-    /// tile are `None`.
+    /// Whether the terrain reaches each side and corner, clockwise from north. A dual tile has only
+    /// corners, so its sides are `None`.
     pub joins: [Option<bool>; 8],
 }
 
 impl<'a> TileSheet<'a> {
-    /// The sheet of one of a terrain's two sets, or `None` if all the tiles of that set are blank.
+    /// Lays out one of a terrain's two tilesets. Returns `None` if all of its tiles are blank.
     pub fn new(terrain: &'a Terrain, set: Tiling, ids: &Ids) -> Option<Self> {
         let (columns, rows) = block_size(set);
         let masks = Vec::from_iter(TileMask::all().filter(|tile| tile.tiling() == set));
         let blocks = Vec::from_iter(masks.iter().map(|&tile| ids.blocks_of(terrain, tile)));
-        // Later frames lie below the blocks. So a deleted variant keeps its room, or its ids would
-        // come to show those frames.
+        // Later frames lie below the blocks, so a deleted variant must keep its rows. Otherwise its
+        // ids would show tiles of those frames.
         let in_use = blocks.iter().flatten().flatten().map(|last| last + 1);
         let taken = masks.iter().map(|&tile| ids.blocks_taken(terrain, tile));
         let block_count = in_use.chain(taken).max()?;
@@ -103,13 +107,14 @@ impl<'a> TileSheet<'a> {
     }
 }
 
+/// Returns [`SheetTile::joins`] for the tile at index `slot` of a tileset.
 fn joins(set: Tiling, slot: usize) -> [Option<bool>; 8] {
     let bit = |bits: u8, bit: usize| Some(bits >> bit & 1 == 1);
     match set {
-        Tiling::Blob => std::array::from_fn(|at| bit(BlobMask::ALL[slot].bits(), at)),
+        Tiling::Blob => std::array::from_fn(|index| bit(BlobMask::ALL[slot].bits(), index)),
         Tiling::Dual => {
             let [top_left, top_right, bottom_right, bottom_left] =
-                std::array::from_fn(|at| bit(DualMask::ALL[slot].bits(), at));
+                std::array::from_fn(|index| bit(DualMask::ALL[slot].bits(), index));
             [None, top_right, None, bottom_right, None, bottom_left, None, top_left]
         }
     }

@@ -1,5 +1,5 @@
-//! A terrain's exported sheet has a block of rows for each variant, and a painted cell stores the
-//! block. So each variant keeps its block, whichever others come and go.
+//! Lists a terrain's variants, and maps them to blocks of rows on its exported sheet. A painted
+//! cell stores the block, so each variant keeps its block when others are added or deleted.
 
 use tilekiln_core::names::split_variant;
 use tilekiln_runtime::{BlobMask, DualMask, Tiling};
@@ -9,21 +9,25 @@ use crate::catalog::Terrain;
 use crate::lock::ArtKind;
 use crate::terrain::TileMask;
 
-/// A sheet with a higher number than this takes any free block, or the exported sheet would be huge.
+/// The highest variant number that chooses its own block. A higher one takes any free block, or the
+/// exported sheet would be huge.
 const MAX_PLACED_NUMBER: u32 = 32;
 
-/// The variants that a tile has: all of a terrain's sheets, or the pieces of one slot.
+/// The variants of a tile: all of a terrain's sheets, or the pieces (separate sprites) that are
+/// drawn for one slot of the tileset.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct VariantList<'a> {
-    /// What the lock calls the list. It outlasts a rename of the terrain.
+    /// The list's name in the lock file. It stays the same when the terrain is renamed.
     pub name: String,
     pub kind: ArtKind,
-    /// The names of the sheets or sprites, in the manifest's order. None for a slot that is composed.
+    /// The names of the sheets or sprites, in the manifest's order. It is empty for a slot that is
+    /// composed from other pieces.
     pub members: Vec<&'a str>,
 }
 
 impl<'a> VariantList<'a> {
-    /// `files` is the name of the terrain's exported files. `None` for a tile that can have no variants.
+    /// Returns the variants of a tile, or `None` if the tile can't have any. `files` is the name of
+    /// the terrain's exported files.
     pub fn of(terrain: &'a Terrain, files: &str, tile: TileMask) -> Option<Self> {
         let Some(pieces) = terrain.pieces() else {
             let sheets = terrain.sheets().iter().take(terrain.sources().len());
@@ -40,20 +44,21 @@ impl<'a> VariantList<'a> {
         })
     }
 
+    /// Returns the id of a block in this list.
     pub fn id(&self, block: u32) -> Id {
         Id::Block { list: self.name.clone(), block }
     }
 
-    /// The block that a member's name asks for: `grass~3` is the third. Two branches that add
-    /// different numbers then never take the same block.
+    /// Returns the block that a sheet's name asks for, if any: `grass~3` asks for the third. Two
+    /// branches that add different numbers then never take the same block.
     pub fn block_by_name(&self, member: &str) -> Option<u32> {
         let (_, number) = split_variant(member)?;
         let is_placed = self.kind == ArtKind::Variant && number <= MAX_PLACED_NUMBER;
         is_placed.then(|| number.saturating_sub(1))
     }
 
-    /// For each block, the member that it shows in maps that were painted before the lock held any
-    /// blocks. A gap in the sheets' numbers showed a later variant.
+    /// Returns the member that each block shows in maps that were painted before the lock file
+    /// recorded any blocks. In those maps, a gap in the sheets' numbers shows a later variant.
     pub fn members_by_rank(&self) -> Vec<&'a str> {
         let mut shown = Vec::new();
         for &member in &self.members {
@@ -67,7 +72,7 @@ impl<'a> VariantList<'a> {
     }
 }
 
-/// The columns and the rows of one block.
+/// Returns how many columns and rows of tiles one block has.
 pub fn block_size(tiling: Tiling) -> (i32, i32) {
     match tiling {
         Tiling::Blob => (8, 6),
@@ -75,7 +80,8 @@ pub fn block_size(tiling: Tiling) -> (i32, i32) {
     }
 }
 
-/// The tile and the block that a tile id of an exported sheet stands for.
+/// Splits a tile id of an exported sheet into its tile and its block. Returns `None` for the unused
+/// last cell of a blob block.
 pub fn tile_and_block(tiling: Tiling, id: u32) -> Option<(TileMask, u32)> {
     let (columns, rows) = block_size(tiling);
     let per_block = (columns * rows) as u32;

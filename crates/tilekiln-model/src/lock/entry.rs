@@ -1,4 +1,4 @@
-//! One line of the lock.
+//! The lock file's line for one accepted picture: its position, hashes and lower outline.
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine};
 use serde::{Deserialize, Serialize};
@@ -7,32 +7,39 @@ use tilekiln_runtime::{CanvasPoint, Offset, Size};
 
 use crate::base::Underside;
 
-/// No canvas or anchor is further from 0.
-const REACH: u32 = 1 << 20;
+/// The largest absolute value of a size or coordinate in an entry, in pixels.
+const MAX_COORDINATE: u32 = 1 << 20;
 
-/// A sprite, a theme's replacement for one, or a tile of a terrain's sheet, as it was accepted.
+/// A picture as it was when the user accepted it. The picture is a sprite, a theme's replacement
+/// for a sprite, or a tile of a terrain's sheet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
+    /// The name of the sprite or the sheet.
     pub sprite: String,
+    /// The theme that the picture is a replacement in, or `None` for the original.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub theme: Option<String>,
-    /// Its column and row on its sheet.
+    /// The tile's column and row on its sheet, or `None` for a sprite.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tile: Option<[u8; 2]>,
     pub canvas: Size,
     pub anchor: CanvasPoint,
-    /// The top left of its visible pixels.
+    /// The top left of the bounding box of the visible pixels.
     pub art: CanvasPoint,
-    /// How far its base was from its place. Moving it there is no fault.
+    /// How far the base was from its correct place on the grid. Moving the art back by this offset
+    /// is not reported as a change.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub off_grid: Option<Offset>,
+    /// A hash of the visible pixels, wherever they are on the canvas.
     pub pixels: ShortDigest,
+    /// A hash of which pixels are visible, whatever their colours.
     pub shape: ShortDigest,
+    /// The lower outline of the opaque pixels.
     pub underside: Heights,
 }
 
-/// What an entry is found by.
+/// The fields that identify an [`Entry`], by which the lock is sorted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key<'a> {
     pub sprite: &'a str,
@@ -45,16 +52,18 @@ impl Entry {
         Key { sprite: &self.sprite, theme: self.theme.as_deref(), tile: self.tile }
     }
 
-    /// From its anchor to the top left of its visible pixels.
+    /// Returns the offset from the anchor to the top left of the visible pixels.
     pub fn reach(&self) -> Offset {
         self.art - self.anchor
     }
 
+    /// Returns the lower outline of the opaque pixels, relative to the anchor.
     pub fn underside(&self) -> Underside {
         let columns = (0..).zip(&self.underside.0).filter(|(_, height)| **height != 0);
         Underside::new(columns.map(|(x, &height)| self.reach() + Offset::new(x, height.into())))
     }
 
+    /// Whether every size and coordinate is within [`MAX_COORDINATE`] of 0.
     pub(super) fn is_within_limits(&self) -> bool {
         let pairs: [[i32; 2]; 4] = [
             self.canvas.into(),
@@ -62,12 +71,13 @@ impl Entry {
             self.art.into(),
             self.off_grid.unwrap_or_default().into(),
         ];
-        pairs.as_flattened().iter().all(|number| number.unsigned_abs() <= REACH)
+        pairs.as_flattened().iter().all(|number| number.unsigned_abs() <= MAX_COORDINATE)
     }
 }
 
-/// For each column of the visible pixels, how far below their top its lowest opaque one ends; 0 if
-/// it has none. It is written as the steps between columns, since those take a byte each.
+/// For each column of the visible pixels' bounding box, the distance from the top of the box to the
+/// bottom of the lowest opaque pixel, or 0 if the column has none. It is serialized as the
+/// differences between neighbouring columns, which usually take one byte each.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Heights(pub Vec<i16>);

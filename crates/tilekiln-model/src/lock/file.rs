@@ -1,4 +1,4 @@
-//! Reading and writing the lock's file, one run at a time.
+//! Reads and writes the lock file, and keeps concurrent runs from changing it at the same time.
 
 use std::fs;
 use std::io::{self, Write};
@@ -9,26 +9,26 @@ use tilekiln_core::paths::resolved;
 
 use super::{Lock, text};
 
-/// The right to change a project's locks and its art. A run takes it before it reads them, so that
-/// it can't undo what another run writes in the meantime.
+/// An exclusive OS lock on a project, released on drop. A run that may change the lock files or the
+/// art takes it before reading them, so that it can't overwrite another run's changes.
 pub struct Turn {
     _held: fs::File,
 }
 
 impl Turn {
-    /// Waits until no other run has the turn of the project in this folder.
+    /// Blocks until no other run holds the project in `root`, and then locks it.
     pub fn take(root: &Path) -> Result<Self> {
         let held = Self::open(root).and_then(|file| file.lock().map(|()| file));
         Ok(Self { _held: held.map_err(Error::io("lock", root))? })
     }
 
-    /// Locking the folder itself leaves nothing among the user's files.
+    /// Opens the project folder itself to lock it, which leaves no extra file in the project.
     #[cfg(unix)]
     fn open(root: &Path) -> io::Result<fs::File> {
         fs::File::open(resolved(root))
     }
 
-    /// Windows can't lock a folder.
+    /// Opens a file in the temporary folder to lock it, because Windows can't lock a folder.
     #[cfg(not(unix))]
     fn open(root: &Path) -> io::Result<fs::File> {
         let name = format!("tilekiln-{}.lock", tilekiln_core::digest::Digest::of(resolved(root)));
@@ -38,7 +38,8 @@ impl Turn {
 }
 
 impl Lock {
-    /// `None` if there is no such file. `shown` is its path as messages show it.
+    /// Reads the lock file, or returns `None` if it does not exist. `shown` is its path as messages
+    /// show it.
     pub fn read(path: &Path, shown: &str) -> Result<Option<Self>> {
         match fs::read(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -46,22 +47,29 @@ impl Lock {
         }
     }
 
-    /// Replaces the file in one step, so that a reader never sees half of it. A link stays a link.
+    /// Replaces the file atomically, so that a reader never sees half of it. A symbolic link is
+    /// followed, and an unchanged file is not rewritten.
     pub fn write(&self, path: &Path, _turn: &Turn) -> Result<()> {
         let (text, target) = (self.text(), resolved(path));
         if fs::read(&target).is_ok_and(|old| old == text.as_bytes()) {
             return Ok(());
         }
         let temporary = target.with_file_name(".tilekiln-new-lock");
-        let replace = || {
-            let mut file = fs::File::create(&temporary)?;
-            file.write_all(text.as_bytes())?;
-            if let Ok(old) = target.metadata() {
-                file.set_permissions(old.permissions())?;
-            }
-            file.sync_all()?;
-            fs::rename(&temporary, &target)
-        };
-        replace().inspect_err(|_| _ = fs::remove_file(&temporary)).map_err(Error::io("write", path))
+        let result = write_and_rename(&text, &temporary, &target);
+        if result.is_err() {
+            _ = fs::remove_file(&temporary);
+        }
+        result.map_err(Error::io("write", path))
     }
+}
+
+/// Writes `text` to `temporary`, and renames that over `target`, whose permissions are kept.
+fn write_and_rename(text: &str, temporary: &Path, target: &Path) -> io::Result<()> {
+    let mut file = fs::File::create(temporary)?;
+    file.write_all(text.as_bytes())?;
+    if let Ok(old) = target.metadata() {
+        file.set_permissions(old.permissions())?;
+    }
+    file.sync_all()?;
+    fs::rename(temporary, target)
 }

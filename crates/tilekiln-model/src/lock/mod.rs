@@ -1,5 +1,5 @@
-//! The lock: where each picture stood against its anchor when it was accepted, and the ids that
-//! editors know it by.
+//! The lock file's contents: where each picture was relative to its anchor when the user accepted
+//! it, and the ids by which editors refer to the art.
 
 mod entry;
 mod file;
@@ -17,15 +17,18 @@ pub use ids::{ArtKind, IdEntry, SheetCell};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lock {
-    /// In order of their keys. A merge may leave several with one key.
+    /// The accepted pictures, sorted by key. A version control merge may leave several with one
+    /// key.
     entries: Vec<Entry>,
-    /// In order of their names.
+    /// The id lines, sorted by the name of the art.
     ids: Vec<IdEntry>,
-    /// `None` until ids are recorded with all that their art is recognised by.
+    /// The kind of ids that the project began with. It is `None` until ids have been recorded
+    /// together with the data that recognises their art.
     id_kind: Option<IdKind>,
 }
 
 impl Lock {
+    /// Sorts the lines and removes exact duplicates.
     pub fn new(mut entries: Vec<Entry>, mut ids: Vec<IdEntry>, id_kind: Option<IdKind>) -> Self {
         entries.sort_by(|a, b| a.key().cmp(&b.key()));
         entries.dedup();
@@ -51,20 +54,23 @@ impl Lock {
         !self.entries.is_empty()
     }
 
-    /// Only the lines of the art that has one of these names.
+    /// Keeps only the lines for art with one of these names.
     pub fn narrowed_to(mut self, names: &HashSet<&str>) -> Self {
         self.entries.retain(|entry| names.contains(&*entry.sprite));
         self.ids.retain(|entry| names.contains(&*entry.ids_of));
-        Self { id_kind: self.id_kind.filter(|_| !self.ids.is_empty()), ..self }
+        if self.ids.is_empty() {
+            self.id_kind = None;
+        }
+        self
     }
 
-    /// Where the entries with this key are.
+    /// Returns the range of [`Lock::entries`] that have this key.
     pub fn places_of(&self, key: Key) -> Range<usize> {
         let start = self.entries.partition_point(|entry| entry.key() < key);
         start..start + self.entries[start..].iter().take_while(|entry| entry.key() == key).count()
     }
 
-    /// Those that have the key of the one before them.
+    /// Returns the entries that have the same key as the entry before them.
     pub fn repeated(&self) -> impl Iterator<Item = &Entry> {
         self.entries.array_windows().filter(|[a, b]| a.key() == b.key()).map(|[_, second]| second)
     }

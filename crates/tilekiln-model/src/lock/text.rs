@@ -1,4 +1,5 @@
-//! The lock's file: a JSON object on each line, so that changes to two sprites merge.
+//! Parses and prints the lock file. It has one JSON object per line, so that changes to two sprites
+//! merge cleanly.
 
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -11,9 +12,10 @@ use super::{Entry, IdEntry, Lock};
 
 const FORMAT: u32 = 1;
 const MERGE_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
-/// An error shows this much of its line.
+/// How much of the offending line an error shows.
 const EXCERPT_CHARACTERS: usize = 80;
-const RESTORE: &str = "restore the lock from version control; or remove this line, which loses any \
+/// The help message for a damaged line.
+const RESTORE_HELP: &str = "restore the lock from version control; or remove this line, which loses any \
     ids on it that maps are painted with, and run `tilekiln accept --new`";
 
 #[derive(Deserialize)]
@@ -21,7 +23,7 @@ struct Header {
     format: u32,
 }
 
-/// The keys that tell one kind of line from another. A tool may have put them in any order.
+/// The JSON keys that tell one kind of line from another. Other tools may have reordered them.
 #[derive(Default, Deserialize)]
 struct Keys {
     format: Option<IgnoredAny>,
@@ -29,14 +31,17 @@ struct Keys {
     ids: Option<IgnoredAny>,
 }
 
-enum Content {
-    /// Two branches that each began a lock both have one.
+/// A parsed line.
+enum ParsedLine {
+    /// The line that gives the format. Merging two branches that each created a lock file leaves
+    /// two.
     Header,
     Picture(Entry),
     Ids(IdEntry),
     Kind(KindLine),
 }
 
+/// A line of the file, with the file name and line number for errors.
 #[derive(Clone, Copy)]
 struct Line<'a> {
     file: &'a str,
@@ -44,6 +49,7 @@ struct Line<'a> {
     text: &'a str,
 }
 
+/// Parses a lock file. `file` is its path as messages show it.
 pub fn parse(bytes: &[u8], file: &str) -> Result<Lock> {
     let text = str::from_utf8(bytes).map_err(|cause| {
         let number = bytes[..cause.valid_up_to()].split(|&byte| byte == b'\n').count();
@@ -63,10 +69,10 @@ pub fn parse(bytes: &[u8], file: &str) -> Result<Lock> {
     let (mut entries, mut ids, mut id_kind) = (Vec::new(), Vec::new(), None);
     for content in parsed {
         match content? {
-            Content::Header => {}
-            Content::Picture(entry) => entries.push(entry),
-            Content::Ids(entry) => ids.push(entry),
-            Content::Kind(line) => id_kind = id_kind.or(Some(line.ids)),
+            ParsedLine::Header => {}
+            ParsedLine::Picture(entry) => entries.push(entry),
+            ParsedLine::Ids(entry) => ids.push(entry),
+            ParsedLine::Kind(line) => id_kind = id_kind.or(Some(line.ids)),
         }
     }
     Ok(Lock::new(entries, ids, id_kind))
@@ -77,19 +83,21 @@ impl Line<'_> {
         MERGE_MARKERS.iter().any(|marker| self.text.starts_with(marker))
     }
 
-    fn content(self) -> Result<Content> {
+    /// Parses the line as the kind that its keys indicate.
+    fn content(self) -> Result<ParsedLine> {
         let keys: Keys = serde_json::from_str(self.text).unwrap_or_default();
         if keys.format.is_some() {
-            self.require_format().map(|()| Content::Header)
+            self.require_format().map(|()| ParsedLine::Header)
         } else if keys.ids_of.is_some() {
-            self.entry(IdEntry::is_within_limits).map(Content::Ids)
+            self.entry(IdEntry::is_within_limits).map(ParsedLine::Ids)
         } else if keys.ids.is_some() {
-            self.entry(|_| true).map(Content::Kind)
+            self.entry(|_| true).map(ParsedLine::Kind)
         } else {
-            self.entry(Entry::is_within_limits).map(Content::Picture)
+            self.entry(Entry::is_within_limits).map(ParsedLine::Picture)
         }
     }
 
+    /// Fails unless the line is a header with the supported format.
     fn require_format(self) -> Result<()> {
         match serde_json::from_str(self.text) {
             Ok(Header { format: FORMAT }) => Ok(()),
@@ -105,10 +113,11 @@ impl Line<'_> {
         }
     }
 
+    /// Deserializes the line, and fails if `is_within_limits` rejects the result.
     fn entry<T: DeserializeOwned>(self, is_within_limits: fn(&T) -> bool) -> Result<T> {
-        let damaged = |cause: &str| self.error(&format!("the lock is damaged: {cause}"), RESTORE);
+        let damaged = |cause: &str| self.error(&format!("the lock is damaged: {cause}"), RESTORE_HELP);
         let entry = serde_json::from_str(self.text).map_err(|cause| {
-            // The parser counts this line as the first.
+            // Drop the parser's position from its message: it counts this line as line 1.
             let place = format!(" at line {} column {}", cause.line(), cause.column());
             damaged(cause.to_string().trim_end_matches(&place)).caused_by(cause)
         })?;
@@ -124,6 +133,7 @@ impl Line<'_> {
 }
 
 impl Lock {
+    /// Returns the text of the lock file.
     pub(super) fn text(&self) -> String {
         let about = "Written by tilekiln. Commit it.";
         let pictures = self.entries.iter().map(serde_json::to_string);
