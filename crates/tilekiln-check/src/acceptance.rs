@@ -1,4 +1,5 @@
-//! Each picture, held against the line that the lock has for it.
+//! Compares each picture with its entry in the lock file, to tell whether it has moved since it was
+//! accepted.
 
 use std::sync::Arc;
 
@@ -15,75 +16,84 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
 use crate::renames::Renames;
 
-/// What the lock has a line for: a drawing, or one tile of it.
-pub struct Anchored<'a> {
+/// A picture that gets one lock entry: a drawing, or one tile of a sheet's drawing.
+pub struct AnchoredPicture<'a> {
     pub key: Key<'a>,
     pub drawing: &'a Drawing,
-    /// Where the tile is in the drawing.
+    /// The tile's region in the drawing, or `None` for a whole drawing.
     pub region: Option<Region>,
     pub art: Arc<Measurements>,
     pub anchor: CanvasPoint,
-    /// How far its base is from its place, if it has a whole one.
+    /// The offset of the picture's base from where it belongs, if it has a whole base.
     pub misplacement: Option<Offset>,
 }
 
+/// The result of comparing a picture with the lock.
 pub struct Comparison<'a> {
-    pub picture: Anchored<'a>,
-    /// Its line, which has another name if it was renamed.
+    pub picture: AnchoredPicture<'a>,
+    /// The picture's lock entry, which has the old name if the picture was renamed.
     pub accepted: Option<&'a Entry>,
-    /// `Redrawn` for one that has no line.
+    /// How the picture has moved. `Redrawn` if it has no entry.
     pub motion: Motion,
 }
 
-/// A comparison for each picture, in the same groups.
+/// Compares each picture with the lock. The results are grouped as the pictures are.
 pub fn compare<'a>(
-    groups: Vec<Vec<Anchored<'a>>>,
+    groups: Vec<Vec<AnchoredPicture<'a>>>,
     lock: &'a Lock,
     store: &Store,
 ) -> Result<Vec<Vec<Comparison<'a>>>> {
     let renames = Renames::among(&groups, lock, store)?;
-    let compare = |picture: Anchored<'a>| picture.compare(lock, &renames, store);
+    let compare = |picture: AnchoredPicture<'a>| picture.compare(lock, &renames, store);
     groups.into_par_iter().map(|group| group.into_iter().map(compare).collect()).collect()
 }
 
-impl<'a> Anchored<'a> {
+impl<'a> AnchoredPicture<'a> {
+    /// The hash of the visible pixels.
     pub fn pixels(&self) -> ShortDigest {
         self.art.pixels.into()
     }
 
-    /// The names of cells and frames pass from one to the next when another is put in.
+    /// Whether the picture is a cell or a frame of a larger file. Their names shift along when
+    /// another is inserted.
     pub fn is_part_of_a_file(&self) -> bool {
         self.drawing.origin.part.is_some()
     }
 
+    /// The reference from which to load the picture's pixels.
     pub fn source(&self) -> Art {
         Art { region: self.region.or(self.drawing.art.region), ..self.drawing.art.clone() }
     }
 
+    /// The hash of which pixels are visible, whatever their colours.
     pub fn shape(&self, store: &Store) -> Result<ShortDigest> {
         store.shape(&self.source(), &self.art)
     }
 
+    /// Compares the picture with the entries under its current and former names, and keeps the best
+    /// match.
     fn compare(
         self,
         lock: &'a Lock,
         renames: &Renames<'a>,
         store: &Store,
     ) -> Result<Comparison<'a>> {
-        let own = &lock.entries()[lock.places_of(self.key)];
-        let former = renames.former_line(&self, own, store)?;
-        let lines = own.iter().chain(former);
-        let judged = lines.map(|entry| Ok((entry, self.motion_from(entry, store)?)));
-        let likeness = |&(entry, motion): &(&Entry, Motion)| {
+        let same_name = &lock.entries()[lock.places_of(self.key)];
+        let former = renames.former_entry(&self, same_name, store)?;
+        let mut candidates = Vec::new();
+        for entry in same_name.iter().chain(former) {
+            let motion = self.motion_from(entry, store)?;
+            // An inserted cell takes over another cell's number, which does not count as a move.
+            let is_of_other_art = entry.key() == self.key && renames.was_renamed(entry, &self);
+            if self.is_part_of_a_file() && is_of_other_art && motion != Motion::InPlace {
+                continue;
+            }
+            candidates.push((entry, motion));
+        }
+        // Prefer in place to moved, and moved to redrawn. Equal pixels break a tie.
+        let nearest = candidates.into_iter().min_by_key(|&(entry, motion)| {
             (motion != Motion::InPlace, motion == Motion::Redrawn, entry.pixels != self.pixels())
-        };
-        let mut judged = judged.collect::<Result<Vec<_>>>()?;
-        // A new cell has not moved from where the cell stood that had its number.
-        judged.retain(|&(entry, motion)| {
-            let is_of_other_art = entry.key() == self.key && renames.has_left(entry, &self);
-            !(self.is_part_of_a_file() && is_of_other_art && motion != Motion::InPlace)
         });
-        let nearest = judged.into_iter().min_by_key(likeness);
         Ok(Comparison {
             accepted: nearest.map(|(entry, _)| entry),
             motion: nearest.map_or(Motion::Redrawn, |(_, motion)| motion),
@@ -91,6 +101,8 @@ impl<'a> Anchored<'a> {
         })
     }
 
+    /// How the picture has moved since `entry` was recorded. If its shape has changed, the
+    /// underside (the lowest opaque pixel of each column) decides.
     fn motion_from(&self, entry: &Entry, store: &Store) -> Result<Motion> {
         let shift = self.shift_from(entry);
         let by_underside = || entry.underside().motion_to(&Underside::of(&self.art, self.anchor));
@@ -107,17 +119,18 @@ impl<'a> Anchored<'a> {
                 motion => motion,
             }
         };
-        let is_mended = self.misplacement == Some(Offset::ZERO)
+        // Moving a base that was accepted off the grid onto the grid is a fix, not a fault.
+        let is_fixed = self.misplacement == Some(Offset::ZERO)
             && entry.off_grid.is_some_and(|offset| motion == Motion::Moved(-offset));
-        Ok(if is_mended { Motion::InPlace } else { motion })
+        Ok(if is_fixed { Motion::InPlace } else { motion })
     }
 
-    /// How far the box around its pixels has moved against its anchor.
+    /// How far the bounding box has moved relative to the anchor.
     fn shift_from(&self, entry: &Entry) -> Offset {
         if self.art.is_blank() { Offset::ZERO } else { self.reach() - entry.reach() }
     }
 
-    /// From its anchor to the top left of its visible pixels.
+    /// The offset from the anchor to the top left of the visible pixels.
     pub fn reach(&self) -> Offset {
         self.art.ink.origin - self.anchor
     }
@@ -126,30 +139,33 @@ impl<'a> Anchored<'a> {
 /// A drawing, or one tile of it, that has moved since it was accepted.
 #[derive(Clone, Copy)]
 pub struct Move<'a> {
-    pub picture: &'a Anchored<'a>,
+    pub picture: &'a AnchoredPicture<'a>,
     pub accepted: &'a Entry,
     pub offset: Offset,
-    /// The tile's column and row, unless all of its sheet has moved alike.
+    /// The tile's column and row. `None` if the whole drawing has moved by the same offset.
     pub tile: Option<[u8; 2]>,
 }
 
 impl<'a> Move<'a> {
-    /// `comparisons` are those of one drawing.
+    /// Collects the moves from one drawing's comparisons. A sheet whose drawn tiles have all moved
+    /// alike counts as one move.
     pub fn all_among(comparisons: &'a [Comparison<'a>]) -> Vec<Self> {
-        let as_move = |Comparison { picture, accepted, motion }: &'a Comparison| {
-            let Motion::Moved(offset) = *motion else { return None };
-            Some(Self { picture, accepted: (*accepted)?, offset, tile: picture.key.tile })
-        };
-        let moves = Vec::from_iter(comparisons.iter().filter_map(as_move));
+        let mut moves = Vec::new();
+        for Comparison { picture, accepted, motion } in comparisons {
+            if let (Motion::Moved(offset), Some(accepted)) = (*motion, *accepted) {
+                moves.push(Self { picture, accepted, offset, tile: picture.key.tile });
+            }
+        }
         let Some(&first) = moves.first() else { return moves };
-        let mut drawn = comparisons.iter().filter(|one| !one.picture.art.is_blank());
-        match drawn.all(|one| one.motion == Motion::Moved(first.offset)) {
-            true => vec![Self { tile: None, ..first }],
-            false => moves,
+        let mut drawn = comparisons.iter().filter(|tile| !tile.picture.art.is_blank());
+        if drawn.all(|tile| tile.motion == Motion::Moved(first.offset)) {
+            vec![Self { tile: None, ..first }]
+        } else {
+            moves
         }
     }
 
-    /// Whether it has taken part of the art off the canvas.
+    /// Whether the move has pushed part of the art off the canvas.
     pub fn has_clipped(self) -> bool {
         let (Entry { canvas, art, underside, .. }, picture) = (self.accepted, self.picture);
         let size = Size::new(
@@ -161,8 +177,8 @@ impl<'a> Move<'a> {
             && whole.union(CanvasRect::new(*art + self.offset, size)) != whole
     }
 
-    /// Whether the canvas is as it was, and the settings or a pivot put the anchor elsewhere.
-    pub fn is_of_anchor(self) -> bool {
+    /// Whether only the anchor has moved, through the settings or a pivot, on an unchanged canvas.
+    pub fn is_anchor_change(self) -> bool {
         self.accepted.canvas == self.picture.art.canvas
             && self.accepted.anchor - self.picture.anchor == self.offset
     }

@@ -1,4 +1,4 @@
-//! What the pixels of one drawing say about its base. The rules judge this.
+//! Compares a drawing's base (the diamond it stands on) with where that base belongs.
 
 use std::sync::Arc;
 
@@ -9,23 +9,26 @@ use tilekiln_model::config::MAX_MARGIN;
 use tilekiln_model::terrain::Sheet;
 use tilekiln_runtime::{CanvasPoint, Footprint, Grid, Offset};
 
+/// The expected and the detected base of one drawing.
 pub struct BaseAnalysis<'a> {
     pub drawing: &'a Drawing,
     pub settings: &'a BaseSettings,
-    /// The sheet, if it is a terrain's fill tile that is judged.
+    /// The terrain's sheet, if this analyses its fill tile (the one with terrain on every side).
     pub sheet: Option<&'a Sheet>,
-    /// Those of the sprite, or of the fill tile.
+    /// The measurements of the sprite, or of the fill tile.
     pub art: Arc<Measurements>,
+    /// The expected base.
     pub base: Base,
     pub declared_anchor: Option<CanvasPoint>,
     pub anchoring: Anchoring,
+    /// The base that was found in the pixels.
     pub detection: BaseDetection,
-    /// The ground that it seems to stand on, if that is more than it is given.
+    /// The footprint that the art seems to have, if that is larger than its settings say.
     pub likely_footprint: Option<Footprint>,
 }
 
 impl<'a> BaseAnalysis<'a> {
-    /// `None` for art that has no base.
+    /// Analyses a sprite's drawing. Returns `None` for art that has no base.
     pub fn of_sprite(
         drawing: &'a Drawing,
         declared_anchor: Option<CanvasPoint>,
@@ -50,7 +53,7 @@ impl<'a> BaseAnalysis<'a> {
         })
     }
 
-    /// `None` for a terrain that has no base.
+    /// Analyses the fill tile of a sheet's drawing. Returns `None` for a terrain that has no base.
     pub fn of_sheet(
         drawing: &'a Drawing,
         sheet: &'a Sheet,
@@ -76,29 +79,35 @@ impl<'a> BaseAnalysis<'a> {
         self.sheet.is_some()
     }
 
-    /// Whether its canvas says where its base belongs, and so has to suit the grid.
+    /// Whether the canvas, not an anchor, determines where the base belongs. Such a canvas has to
+    /// fit the grid.
     pub fn is_placed_by_canvas(&self) -> bool {
         self.settings.placed_by.is_none()
     }
 
-    pub fn is_judged_full(&self) -> bool {
+    /// Whether the rules for a whole base apply: the settings require one, or one was found.
+    pub fn is_checked_as_full(&self) -> bool {
         self.settings.mode == BaseMode::Full || self.misplacement().is_some()
     }
 
-    /// Whether its base can't be centred. A canvas that is far too narrow has no such base at all.
+    /// Whether an odd number of spare columns keeps the base from being centred. A canvas that is
+    /// over a pixel too narrow does not count, because the base does not fit on it at all.
     pub fn has_odd_width(&self) -> bool {
         let spare = self.base.canvas.width - self.base.size().width;
-        self.is_judged_full() && self.is_placed_by_canvas() && spare % 2 != 0 && spare >= -1
+        self.is_checked_as_full() && self.is_placed_by_canvas() && spare % 2 != 0 && spare >= -1
     }
 
+    /// Whether a whole base was found exactly where it belongs.
     pub fn is_in_place(&self) -> bool {
         self.misplacement() == Some(Offset::ZERO)
     }
 
-    /// How far a whole base is from the nearest level that it may be on.
+    /// The base's offset from the nearest of its allowed `levels`. `None` if no whole base was
+    /// found.
     pub fn misplacement(&self) -> Option<Offset> {
         let BaseDetection::Whole(found) = self.detection else { return None };
-        // The sides of a full display tile never show, so it may be drawn as its top face alone.
+        // The sides of a full display (dual-grid) tile never show, so it may be drawn as its top
+        // face alone.
         let display_tiles = self.sheet.filter(|sheet| sheet.layout.is_dual());
         let bare_face = display_tiles.map(|sheet| -sheet.face.sides);
 
@@ -107,30 +116,36 @@ impl<'a> BaseAnalysis<'a> {
         Some(Offset::new(found.x, from_levels.min_by_key(|down| down.abs())?))
     }
 
-    /// Where the pixels say that the anchor is.
+    /// The anchor that the detected base implies. `None` if no whole base was found.
     pub fn anchor_found(&self) -> Option<CanvasPoint> {
         Some(self.base.anchor(self.settings.thickness) + self.misplacement()?)
     }
 
-    /// How far below its place with no `levels` a whole base is.
+    /// How many pixels the base is below its place, ignoring `levels`. `None` if no whole base was
+    /// found.
     pub fn level_found(&self) -> Option<i32> {
         let BaseDetection::Whole(found) = self.detection else { return None };
         Some(found.y)
     }
 
-    /// The `margin` that would put a whole base in its place.
+    /// The `margin` setting that would put a whole base in its place, or `None` if none would.
     pub fn margin_found(&self) -> Option<i32> {
-        let offset = self.misplacement().filter(|offset| offset.x == 0)?;
+        let offset = self.misplacement()?;
         let takes_margin = self.is_placed_by_canvas() && self.declared_anchor.is_none();
-        Some(self.settings.margin - offset.y)
-            .filter(|margin| takes_margin && (0..=MAX_MARGIN).contains(margin))
+        if offset.x != 0 || !takes_margin {
+            return None;
+        }
+        let margin = self.settings.margin - offset.y;
+        (0..=MAX_MARGIN).contains(&margin).then_some(margin)
     }
 
+    /// Whether this `margin` puts the base's tip a whole number of half-rows (half a tile's height)
+    /// below the top of the canvas.
     pub fn is_on_half_rows_with(&self, margin: i32) -> bool {
         Base { margin, ..self.base }.rows_short_of_grid() == 0
     }
 
-    /// The same art, as it would be judged against another base.
+    /// Analyses the same art again, expecting another base.
     pub fn against(&self, base: Base) -> Self {
         Self { base, detection: BaseDetection::of(&self.art, base), art: self.art.clone(), ..*self }
     }

@@ -1,4 +1,4 @@
-//! Findings that have one cause, and the setting that clears them.
+//! Groups findings by their likely cause, and suggests the setting that clears each group.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -16,8 +16,8 @@ use tilekiln_runtime::Size;
 use crate::rules::{base_missing, base_overhang};
 use crate::{BaseAnalysis, Checked, Inspection, Remedy};
 
-/// What a wrong `tile` breaks.
-const RULES_OF_THE_TILE: [Rule; 6] = [
+/// The rules that a wrong `tile` size in the settings breaks.
+const TILE_SIZE_RULES: [Rule; 6] = [
     Rule::BaseMissing,
     Rule::BaseSuspect,
     Rule::BaseOffGrid,
@@ -26,84 +26,92 @@ const RULES_OF_THE_TILE: [Rule; 6] = [
     Rule::OddWidth,
 ];
 
+/// A group of findings that have the same likely cause.
 pub struct Cause {
-    /// The worst among its findings.
+    /// The highest level among the findings.
     pub level: Level,
-    /// `None` if they have only their rule in common.
+    /// A sentence that states the cause. `None` if the findings have only their rule in common.
     pub title: Option<String>,
-    /// Their places in the report, the worst first.
+    /// The findings' indices in the report, the worst first.
     pub findings: Vec<usize>,
+    /// The setting that would clear the findings, if there is one.
     pub setting: Option<Setting>,
-    /// Whether `fix` would mend any of them.
+    /// Whether `fix` would repair any of the findings.
     pub is_mendable: bool,
 }
 
+/// TOML text to put in the settings file.
 pub enum Setting {
-    /// The line for `[grid]`.
+    /// The `tile` line for `[grid]`.
     Tile(String),
-    /// Sections for the end of the settings, which say what is true of the art.
+    /// Sections to append that describe the art correctly.
     Sections(String),
-    /// Sections that only turn the rule off for it.
+    /// Sections to append that only turn the rule off for the art.
     Waiver(String),
 }
 
+/// The likely cause of a finding, by which findings are grouped.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Diagnosis {
+    /// The art fits a tile of this width and height, not the one in the settings.
     OtherTile([i32; 2]),
-    /// Keys are missing, which this title explains.
-    Unsaid(String),
+    /// The settings lack some keys. The string is the cause's title.
+    MissingKeys(String),
     Unknown(Rule, Level),
 }
 
-/// A finding by its place in the report, with the keys that clear it for its artwork.
+/// One finding, with the settings keys that would clear it for its artwork.
 struct Case<'a> {
-    place: usize,
+    /// The finding's index in the report.
+    index: usize,
     inspection: Option<&'a Inspection<'a>>,
     keys: Option<Vec<Key>>,
-    /// The names of other art that must get the same keys, to stay level with it.
+    /// The names of other art that must get the same keys, to stay level with this artwork.
     followers: &'a [String],
 }
 
 impl<'a> Checked<'a> {
-    /// Every finding under one cause: the worst first, and then the commonest.
+    /// Groups all findings by cause. The causes are sorted by level and then by size, highest
+    /// first.
     pub fn causes(&'a self) -> Vec<Cause> {
         let findings = &self.report.findings;
         if findings.is_empty() {
             return Vec::new();
         }
         let remedies = HashMap::<_, _>::from_iter(
-            self.remedies.iter().map(|one| (ptr::from_ref(one.inspection), one)),
+            self.remedies.iter().map(|remedy| (ptr::from_ref(remedy.inspection), remedy)),
         );
         let remedy_of = |inspection: Option<&Inspection<'a>>| {
             remedies.get(&ptr::from_ref(inspection?)).copied()
         };
-        let tile = self.tile_found();
-        let cases =
-            findings.iter().zip(&self.drawings).enumerate().map(|(place, (finding, subject))| {
-                let inspection = subject.and_then(|subject| subject.inspection);
-                let explained = || unsaid(finding, inspection?.base()?, remedy_of(inspection));
-                let (diagnosis, keys) = match tile
-                    .filter(|_| RULES_OF_THE_TILE.contains(&finding.rule))
-                {
-                    Some(tile) => (Diagnosis::OtherTile(tile.into()), None),
-                    None => match explained() {
-                        Some((title, keys)) => (Diagnosis::Unsaid(title), Some(keys)),
-                        None => {
-                            (Diagnosis::Unknown(finding.rule, finding.level), waiver(finding.rule))
-                        }
-                    },
-                };
-                let followers = match (&diagnosis, remedy_of(inspection).map(|one| &one.edits)) {
-                    (Diagnosis::Unsaid(_), Some(Err(refusal))) => &refusal.followers[..],
-                    _ => &[],
-                };
-                (diagnosis, Case { place, inspection, keys, followers })
-            });
+        let tile = self.inferred_tile_size();
+        let mut cases = Vec::new();
+        for (index, (finding, subject)) in findings.iter().zip(&self.drawings).enumerate() {
+            let inspection = subject.and_then(|subject| subject.inspection);
+            let remedy = remedy_of(inspection);
+            let (diagnosis, keys) = if let Some(tile) = tile
+                && TILE_SIZE_RULES.contains(&finding.rule)
+            {
+                (Diagnosis::OtherTile(tile.into()), None)
+            } else if let Some(analysis) = inspection.and_then(Inspection::base)
+                && let Some((title, keys)) = missing_keys(finding, analysis, remedy)
+            {
+                (Diagnosis::MissingKeys(title), Some(keys))
+            } else {
+                (Diagnosis::Unknown(finding.rule, finding.level), waiver(finding.rule))
+            };
+            let followers = match (&diagnosis, remedy.map(|remedy| &remedy.edits)) {
+                (Diagnosis::MissingKeys(_), Some(Err(manual_fix))) => &manual_fix.followers[..],
+                _ => &[],
+            };
+            cases.push((diagnosis, Case { index, inspection, keys, followers }));
+        }
 
         let totals =
             count_by_folder(self.context.inspections.iter().map(Inspection::public_name).collect());
-        let cause = |(diagnosis, mut cases): (Diagnosis, Vec<Case<'a>>)| {
-            cases.sort_by_key(|case| Reverse(findings[case.place].level));
+        let mut causes = Vec::new();
+        for (diagnosis, mut cases) in grouped(cases.into_iter()) {
+            cases.sort_by_key(|case| Reverse(findings[case.index].level));
             let (title, setting) = match diagnosis {
                 Diagnosis::OtherTile(tile @ [width, height]) => (
                     Some(format!(
@@ -111,36 +119,36 @@ impl<'a> Checked<'a> {
                     )),
                     Some(Setting::Tile(format!("tile = {tile:?}\n"))),
                 ),
-                Diagnosis::Unsaid(title) => {
+                Diagnosis::MissingKeys(title) => {
                     (Some(title), sections(&cases, &totals).map(Setting::Sections))
                 }
                 Diagnosis::Unknown(..) => (None, sections(&cases, &totals).map(Setting::Waiver)),
             };
             let is_mendable = |case: &Case<'a>| {
                 remedy_of(case.inspection)
-                    .is_some_and(|remedy| remedy.mends(findings[case.place].rule))
+                    .is_some_and(|remedy| remedy.mends(findings[case.index].rule))
             };
-            Cause {
-                level: findings[cases[0].place].level,
+            causes.push(Cause {
+                level: findings[cases[0].index].level,
                 is_mendable: title.is_none() && cases.iter().any(is_mendable),
-                findings: cases.iter().map(|case| case.place).collect(),
+                findings: cases.iter().map(|case| case.index).collect(),
                 title,
                 setting,
-            }
-        };
-        let mut causes = Vec::from_iter(grouped(cases).into_iter().map(cause));
+            });
+        }
         causes.sort_by_key(|cause| Reverse((cause.level, cause.findings.len())));
         causes
     }
 
-    /// The tile that the art has, if no base fits that of the settings.
-    fn tile_found(&self) -> Option<Size> {
-        let lacks_bases = self.report.findings.iter().any(|one| one.rule == Rule::BaseMissing);
-        let grid = self
-            .context
-            .settings
-            .grid
-            .filter(|_| lacks_bases && self.report.summary.verified == 0)?;
+    /// Infers the tile size from the art, if no base fits the configured size and another size
+    /// does.
+    fn inferred_tile_size(&self) -> Option<Size> {
+        let lacks_bases =
+            self.report.findings.iter().any(|finding| finding.rule == Rule::BaseMissing);
+        if !lacks_bases || self.report.summary.verified != 0 {
+            return None;
+        }
+        let grid = self.context.settings.grid?;
         let bases = self.context.inspections.iter().filter_map(Inspection::base);
         let art =
             Vec::from_iter(bases.map(|base| (folder_of(&base.drawing.origin.file), &*base.art)));
@@ -148,15 +156,18 @@ impl<'a> Checked<'a> {
     }
 }
 
-/// What the settings may have left unsaid about an artwork, and the keys that say it.
-fn unsaid(
+/// Guesses which settings an artwork lacks. Returns the cause's title and the keys to add.
+fn missing_keys(
     finding: &Finding,
     analysis: &BaseAnalysis,
     remedy: Option<&Remedy>,
 ) -> Option<(String, Vec<Key>)> {
     let meant_offset = || {
         let keys = &remedy?.edits.as_ref().err()?.keys;
-        let offset = analysis.misplacement().filter(|_| !keys.is_empty())?;
+        if keys.is_empty() {
+            return None;
+        }
+        let offset = analysis.misplacement()?;
         Some((
             format!("The base is {} its place, and may be drawn so", position(offset)),
             keys.clone(),
@@ -171,7 +182,10 @@ fn unsaid(
             meant_offset().filter(|(_, keys)| *keys == [Key::Margin(margin)])
         }
         Rule::CanvasOffGrid | Rule::OddWidth if !is_whole => {
-            without_base(analysis).filter(|_| base_missing::footprint_found(analysis).is_none())
+            if base_missing::footprint_found(analysis).is_some() {
+                return None;
+            }
+            without_base(analysis)
         }
         Rule::BaseMissing | Rule::BaseSuspect => without_base(analysis),
         Rule::BaseOverhang => {
@@ -182,6 +196,7 @@ fn unsaid(
     }
 }
 
+/// Guesses why art has no whole base. Returns the cause's title and the keys to add.
 fn without_base(analysis: &BaseAnalysis) -> Option<(String, Vec<Key>)> {
     if let Some(cells @ [x, y]) = base_missing::footprint_found(analysis) {
         Some((format!("The base is that of {x}×{y} cells"), vec![Key::Footprint(cells)]))
@@ -190,7 +205,7 @@ fn without_base(analysis: &BaseAnalysis) -> Option<(String, Vec<Key>)> {
     } else if analysis.likely_footprint.is_some() {
         Some((
             "The art stands on several cells, and does not fill them".into(),
-            base_missing::keys_of_a_prop(analysis),
+            base_missing::prop_keys(analysis),
         ))
     } else if analysis.art.fills_canvas {
         Some((
@@ -200,27 +215,27 @@ fn without_base(analysis: &BaseAnalysis) -> Option<(String, Vec<Key>)> {
     } else {
         Some((
             "The art has no whole base, as a prop or a character has none".into(),
-            base_missing::keys_of_a_prop(analysis),
+            base_missing::prop_keys(analysis),
         ))
     }
 }
 
+/// The keys that waive `rule`. `None` if it can't be waived, or if `accept` clears it.
 fn waiver(rule: Rule) -> Option<Vec<Key>> {
     let is_offered = rule.can_be_waived() && !rule.is_cleared_by_accepting();
     is_offered.then(|| vec![Key::Allow(vec![rule])])
 }
 
-/// `None` unless every case has keys. `totals` counts all the names in each folder.
+/// Writes the TOML sections that give each case its keys, with a glob where a whole folder needs
+/// the same keys. `totals` counts all the names in each folder. `None` unless every case has keys.
 fn sections(cases: &[Case], totals: &BTreeMap<&str, usize>) -> Option<String> {
     let mut named = Vec::new();
     for case in cases {
         let (keys, name) = (case.keys.as_ref()?, case.inspection?.public_name());
-        named.extend(
-            [name]
-                .into_iter()
-                .chain(case.followers.iter().map(String::as_str))
-                .map(|name| (keys, name)),
-        );
+        named.push((keys, name));
+        for follower in case.followers {
+            named.push((keys, follower.as_str()));
+        }
     }
     let sections = grouped(named.into_iter()).into_iter().map(|(keys, names)| {
         let counts = count_by_folder(names.iter().copied().collect());
@@ -234,6 +249,7 @@ fn sections(cases: &[Case], totals: &BTreeMap<&str, usize>) -> Option<String> {
     Some(Vec::from_iter(sections).join("\n"))
 }
 
+/// Counts the names under each folder, including its subfolders.
 fn count_by_folder(names: BTreeSet<&str>) -> BTreeMap<&str, usize> {
     let mut counts = BTreeMap::new();
     for folder in names.into_iter().flat_map(folders_above) {

@@ -1,4 +1,4 @@
-//! Diagnostics become the report: each gets its level from the settings, and its advice.
+//! Turns diagnostics into the report, giving each its level from the settings and its advice.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use crate::{
     CheckContext, InspectedDrawing, Inspection, Remedy, consequences, filled_slots, guard, remedy,
 };
 
-/// The report, with what is needed to draw its findings and to mend them.
+/// The report, with the data needed to illustrate and fix its findings.
 pub struct Checked<'a> {
     pub report: Report,
     /// For each finding of the report, the drawing in the catalog that it is about.
@@ -19,7 +19,8 @@ pub struct Checked<'a> {
     pub subjects: Vec<Option<Box<Subject>>>,
     /// What `fix` would do about the findings.
     pub remedies: Vec<Remedy<'a>>,
-    /// The art that is neither verified nor failed, each with whether the lock guards it.
+    /// The artworks that are neither verified nor failed. The flag is `true` if the lock guards the
+    /// artwork, so that a move would be reported.
     pub not_judged: Vec<(&'a Inspection<'a>, bool)>,
     pub context: &'a CheckContext<'a>,
 }
@@ -28,7 +29,7 @@ pub struct Checked<'a> {
 pub type FindingOnArt<'a> = (Finding, Option<InspectedDrawing<'a>>);
 
 impl<'a> Checked<'a> {
-    /// `diagnostics` are those of all the stages that have run.
+    /// Builds the report from the diagnostics of all the stages that have run.
     pub fn new(context: &'a CheckContext, diagnostics: Vec<Diagnostic>) -> Self {
         let settings = context.settings;
         let (mut findings, mut subjects) = (Vec::new(), Vec::new());
@@ -58,8 +59,8 @@ impl<'a> Checked<'a> {
     }
 }
 
-/// The diagnostics that are neither waived nor the consequence of another, each with its level. They
-/// are sorted by their places, and then by their rules' ranks.
+/// Drops the diagnostics that are waived or only follow from another, and gives the rest their
+/// levels. The result is sorted by source location, then by the rule's rank.
 fn to_report(diagnostics: Vec<Diagnostic>, context: &CheckContext) -> Vec<(Diagnostic, Level)> {
     let mut kept = Vec::new();
     for diagnostic in diagnostics {
@@ -75,7 +76,7 @@ fn to_report(diagnostics: Vec<Diagnostic>, context: &CheckContext) -> Vec<(Diagn
     kept
 }
 
-/// Counts each artwork as verified, not judged or failed, and lists those that are not judged.
+/// Counts each artwork as verified, not judged or failed. Also returns [`Checked::not_judged`].
 fn summarise<'a>(
     context: &'a CheckContext,
     findings: &[FindingOnArt],
@@ -101,7 +102,7 @@ fn summarise<'a>(
             summary.verified += 1;
         } else {
             let is_guarded =
-                inspection.is_held_to(Rule::ArtMoved, context.settings) && inspection.is_accepted();
+                inspection.is_subject_to(Rule::ArtMoved, context.settings) && inspection.is_accepted();
             summary.not_judged += 1;
             summary.guarded += usize::from(is_guarded);
             not_judged.push((inspection, is_guarded));

@@ -1,4 +1,4 @@
-//! A fault is reported without the diagnostics that only follow from it.
+//! Drops the diagnostics that only follow from another fault.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,8 @@ use tilekiln_core::finding::{Level, Rule};
 
 use crate::{CheckContext, InspectedDrawing};
 
-/// A diagnostic is removed only when there is an error that stays, so a build that would fail still does.
+/// Removes follow-on diagnostics. An error always remains when any is removed, so a failing build
+/// still fails.
 pub fn remove(diagnostics: &mut Vec<(Diagnostic, Level)>, context: &CheckContext) {
     let (mut has_errors, mut is_art_hidden, mut failed) = (false, false, HashSet::new());
     for (diagnostic, level) in &*diagnostics {
@@ -24,7 +25,7 @@ pub fn remove(diagnostics: &mut Vec<(Diagnostic, Level)>, context: &CheckContext
             return false;
         }
         match diagnostic.rule {
-            // Art that has an error is to be mended, and not accepted.
+            // Art that has an error should be fixed, not accepted.
             Rule::ArtUnaccepted => {
                 inspection_of(diagnostic, context).is_none_or(|art| !failed.contains(&art))
             }

@@ -1,5 +1,5 @@
-//! All that the rules look at. Whatever needs pixels or a file is worked out here, so that no rule can
-//! fail.
+//! The input of the rules. Everything that needs pixels or a file is computed here, so that no rule
+//! can fail.
 
 use std::mem;
 
@@ -15,27 +15,29 @@ use crate::map_analysis::{self, MapAnalysis};
 use crate::subject::About;
 use crate::{BaseAnalysis, FlawedTile, Inspection, Role, acceptance, tokens, wide_art};
 
+/// The catalog, the settings and everything that was measured for the rules.
 pub struct CheckContext<'a> {
     pub settings: &'a Settings,
     pub catalog: &'a Catalog,
-    /// The lock, or `None` until some art has been accepted.
+    /// The lock file, which records where accepted art stands. `None` until some art is accepted.
     pub lock: Option<&'a Lock>,
-    /// An inspection of each artwork, in order of their files. Mirror images have none, because the
-    /// sprites that they are made from are checked in their place.
+    /// An inspection of each artwork (a sprite or a terrain's sheet), sorted by file. Mirror images
+    /// have none, because their source sprites are checked instead.
     pub inspections: Vec<Inspection<'a>>,
-    /// For each sprite of the catalog, its inspection.
+    /// The id of each sprite's inspection, by sprite index. `None` for a mirror image.
     inspection_ids: Vec<Option<InspectionId>>,
     /// The flawed tiles of all terrains, each with the inspection of its sheet or its piece.
     pub(crate) flawed_tiles: Vec<(FlawedTile<'a>, Option<InspectionId>)>,
-    /// The maps that the settings set a limit for, each with what was measured on it.
+    /// The maps that limit occlusion or overlaps, each with its measurements.
     pub(crate) maps: Vec<(&'a Map, MapAnalysis)>,
-    /// The palette's tokens whose colours no pixel has.
+    /// The palette's tokens (named sets of colours) that no pixel uses.
     pub(crate) unused_tokens: Vec<&'a str>,
-    /// What the import and resolve stages have found.
+    /// The diagnostics of the import and resolve stages.
     pub earlier_diagnostics: &'a [Diagnostic],
 }
 
 impl<'a> CheckContext<'a> {
+    /// Measures the catalog's art and maps, and compares the art with the lock.
     pub fn gather(
         catalog: &'a Catalog,
         earlier_diagnostics: &'a [Diagnostic],
@@ -45,7 +47,7 @@ impl<'a> CheckContext<'a> {
     ) -> Result<Self> {
         let (mut inspections, inspection_ids) = inspect_all(catalog, settings, store)?;
         wide_art::find_footprints(&mut inspections);
-        // A token may well be in a picture that could not be read.
+        // A picture that could not be read may use any token.
         let unused_tokens = if earlier_diagnostics.iter().any(Diagnostic::is_for_lost_picture) {
             Vec::new()
         } else {
@@ -54,7 +56,7 @@ impl<'a> CheckContext<'a> {
         let mut context = Self {
             settings,
             catalog,
-            // A lock that holds only ids guards nothing.
+            // A lock that holds only export ids has no art to compare with.
             lock: lock.has_accepted_art().then_some(lock),
             flawed_tiles: collect_flawed_tiles(&mut inspections, catalog, store)?,
             inspections,
@@ -69,7 +71,7 @@ impl<'a> CheckContext<'a> {
         Ok(context)
     }
 
-    /// Compares each picture with the line that a lock has for it, if it has one.
+    /// Compares each picture with its lock entry, if any, and stores the result in its inspection.
     pub fn compare_with(&mut self, lock: &'a Lock, store: &Store) -> Result<()> {
         let grid = self.settings.grid;
         let pictures =
@@ -86,37 +88,37 @@ impl<'a> CheckContext<'a> {
         Some(&self.inspections[self.inspection_ids[sprite.index()]?.0])
     }
 
-    /// Runs a rule on each artwork, and places what it finds at the artwork's original.
-    pub(crate) fn judge_artworks(
+    /// Runs a rule on each artwork. Diagnostics point at the artwork's original drawing.
+    pub(crate) fn check_artworks(
         &self,
-        judge: impl Fn(&Inspection) -> Option<Diagnostic>,
+        rule: impl Fn(&Inspection) -> Option<Diagnostic>,
     ) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
         for inspection in &self.inspections {
-            if let Some(diagnostic) = judge(inspection) {
+            if let Some(diagnostic) = rule(inspection) {
                 diagnostics.push(diagnostic.about(inspection, &inspection.artwork.original));
             }
         }
         diagnostics
     }
 
-    /// Runs a rule on the base of each original that has one.
-    pub(crate) fn judge_bases(
+    /// Runs a rule on each original drawing that has a base (the diamond it stands on).
+    pub(crate) fn check_bases(
         &self,
-        judge: impl Fn(&BaseAnalysis) -> Option<Diagnostic>,
+        rule: impl Fn(&BaseAnalysis) -> Option<Diagnostic>,
     ) -> Vec<Diagnostic> {
-        self.judge_artworks(|inspection| judge(inspection.base()?))
+        self.check_artworks(|inspection| rule(inspection.base()?))
     }
 
-    /// Like [`CheckContext::judge_bases`], for a rule about the canvas. The themes' replacements share
-    /// that with the original, so each of them gets the diagnostic too.
-    pub(crate) fn judge_canvases(
+    /// Like [`CheckContext::check_bases`], for a rule about the canvas. A theme's replacement has
+    /// the same canvas as the original, so each replacement gets the diagnostic too.
+    pub(crate) fn check_canvases(
         &self,
-        judge: impl Fn(&BaseAnalysis) -> Option<Diagnostic>,
+        rule: impl Fn(&BaseAnalysis) -> Option<Diagnostic>,
     ) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
         for inspection in &self.inspections {
-            let Some(diagnostic) = inspection.base().and_then(&judge) else { continue };
+            let Some(diagnostic) = inspection.base().and_then(&rule) else { continue };
             for drawing in inspection.artwork.usable_drawings() {
                 diagnostics.push(diagnostic.clone().about(inspection, drawing));
             }
@@ -125,13 +127,13 @@ impl<'a> CheckContext<'a> {
     }
 
     /// Runs a rule on each flawed tile of each terrain.
-    pub(crate) fn judge_tiles(
+    pub(crate) fn check_tiles(
         &self,
-        judge: impl Fn(&FlawedTile) -> Option<Diagnostic>,
+        rule: impl Fn(&FlawedTile) -> Option<Diagnostic>,
     ) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
         for (index, (tile, _)) in self.flawed_tiles.iter().enumerate() {
-            let Some(diagnostic) = judge(tile) else { continue };
+            let Some(diagnostic) = rule(tile) else { continue };
             // A rule can be waived for a piece's own sprite, or for the terrain that uses it.
             let mut allow = tile.artwork.settings.allow.clone();
             if tile.terrain.pieces().is_some() {
@@ -147,8 +149,8 @@ impl<'a> CheckContext<'a> {
     }
 }
 
-/// Inspects each drawn sprite and each terrain's sheets. Also returns, for each sprite of the catalog,
-/// which inspection is its own.
+/// Inspects each drawn sprite and each terrain's sheets. Also returns the id of each sprite's
+/// inspection, by sprite index.
 fn inspect_all<'a>(
     catalog: &'a Catalog,
     settings: &Settings,
@@ -177,7 +179,8 @@ fn inspect_all<'a>(
     Ok((inspections.collect::<Result<_>>()?, inspection_ids))
 }
 
-/// Takes the flawed tiles out of the sheets' inspections, and adds those of the terrains of pieces.
+/// Moves the flawed tiles out of the sheets' inspections, and adds the flawed tiles of terrains
+/// that are made of pieces (separate sprites).
 fn collect_flawed_tiles<'a>(
     inspections: &mut [Inspection<'a>],
     catalog: &'a Catalog,

@@ -1,4 +1,5 @@
-//! Which slots of each terrain show something that the artist did not draw for them.
+//! Describes the terrain slots that have no piece of their own, and are composed or use a fallback.
+//! A slot is one arrangement of neighbours that a terrain needs a tile for.
 
 use tilekiln_core::finding::Rule;
 use tilekiln_model::catalog::{Pieces, Terrain};
@@ -6,7 +7,8 @@ use tilekiln_model::terrain::{Filling, TileMask};
 
 use crate::flawed_tiles::slot_name;
 
-/// A sentence for each terrain and each way of filling, unless it is allowed to lack pieces.
+/// Returns a sentence for each terrain's composed slots, and another for its fallback slots.
+/// Terrains that waive `piece-missing` are skipped.
 pub fn describe(terrains: &[Terrain]) -> Vec<String> {
     let mut sentences = Vec::new();
     for terrain in

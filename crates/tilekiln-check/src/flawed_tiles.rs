@@ -1,4 +1,5 @@
-//! The flaws in a terrain's tiles, each with the art that it is in.
+//! Finds the flawed tiles of a terrain, and links each to its art for the report. A terrain is
+//! drawn either on a sheet or as pieces (separate sprites).
 
 use std::collections::HashSet;
 
@@ -15,34 +16,37 @@ use crate::edges::{DrawnSet, Flaw, FlawKind, flaws};
 
 const PIECE_FLAWS: Memo<Vec<Flaw>> = Memo::new("pieces");
 
+/// A terrain's tile that is blank, shifted, in the wrong slot or unlike its neighbours.
 pub struct FlawedTile<'a> {
     pub terrain: &'a Terrain,
     pub artwork: &'a Artwork,
     pub drawing: &'a Drawing,
-    /// What names the slots of its terrain.
+    /// How the terrain's tiles join, which determines the names of its slots.
     pub joins: Joins,
+    /// The arrangement of neighbours that the tile is used for.
     pub slot: TileMask,
     pub kind: FlawKind,
     pub tile: ShownTile,
-    pub beside: Option<Beside>,
+    pub beside: Option<Neighbour>,
 }
 
+/// A tile as the report shows it.
 pub struct ShownTile {
-    /// As a message names it.
+    /// The tile's name in messages.
     pub name: String,
     pub art: Art,
     pub anchor: CanvasPoint,
 }
 
 /// A sound tile that should fit beside a flawed one.
-pub struct Beside {
+pub struct Neighbour {
     pub tile: ShownTile,
     pub side: Direction,
-    /// From the flawed tile's anchor to its own.
+    /// The offset from the flawed tile's anchor to this tile's anchor, in pixels.
     pub shift: Offset,
 }
 
-/// Tiles are counted as [`SheetLayout::tiles`] gives them.
+/// Finds the flaws on a sheet. Tile indices follow the order of [`SheetLayout::tiles`].
 pub fn sheet_flaws(sheet: &Sheet, picture: &Picture) -> Vec<Flaw> {
     let cells = Vec::from_iter(
         sheet.layout.tiles().map(|(cell, tile)| (tile, picture.part(sheet.region(cell)))),
@@ -63,6 +67,7 @@ fn joins_of(layout: SheetLayout) -> Joins {
 }
 
 impl<'a> FlawedTile<'a> {
+    /// Links a flaw from [`sheet_flaws`] to its tile's art.
     pub fn on_sheet(
         flaw: Flaw,
         terrain: &'a Terrain,
@@ -91,7 +96,8 @@ impl<'a> FlawedTile<'a> {
         }
     }
 
-    /// In every frame, as drawn and as each theme replaces it. A drawing is reported once.
+    /// Finds the flawed pieces in every frame, among the originals and in each theme. A drawing is
+    /// reported only once.
     pub fn among_pieces(
         terrain: &'a Terrain,
         pieces: &'a Pieces,
@@ -109,10 +115,11 @@ impl<'a> FlawedTile<'a> {
             }
         }
         let mut seen = HashSet::new();
-        flawed.retain(|one| seen.insert((&one.artwork.name, one.drawing.origin.place().0)));
+        flawed.retain(|tile| seen.insert((&tile.artwork.name, tile.drawing.origin.place().0)));
         Ok(flawed)
     }
 
+    /// Finds the flawed pieces in one frame of one theme. A `theme` of `None` means the originals.
     fn in_frame(
         terrain: &'a Terrain,
         Pieces { set, pieces, .. }: &'a Pieces,
@@ -139,10 +146,10 @@ impl<'a> FlawedTile<'a> {
                 is_opaque: set.is_opaque(),
             }))
         })?;
-        // A theme may redraw a few pieces in its own colours.
+        // A theme may redraw only a few pieces, in colours that do not match the originals.
         let is_all_one_theme =
             drawn.iter().all(|(.., drawing)| drawing.origin.theme.as_deref() == theme);
-        let holds = |flaw: &Flaw| {
+        let is_reported = |flaw: &Flaw| {
             is_all_one_theme
                 || drawn[flaw.tile].2.origin.theme.is_some()
                     && !matches!(flaw.kind, FlawKind::Mismatch)
@@ -155,30 +162,30 @@ impl<'a> FlawedTile<'a> {
                 anchor: art.anchor,
             }
         };
-        let flawed = |flaw: Flaw| {
+        let mut flawed = Vec::new();
+        for flaw in found.into_iter().filter(is_reported) {
             let (slot, art, drawing) = drawn[flaw.tile];
-            let (tile, beside) = (shown(flaw.tile), beside(flaw, &set.face(), shown));
-            Self {
+            flawed.push(Self {
                 terrain,
                 artwork: &art.artwork,
                 drawing,
                 joins: set.joins,
                 slot,
                 kind: flaw.kind,
-                tile,
-                beside,
-            }
-        };
-        Ok(found.into_iter().filter(holds).map(flawed).collect())
+                tile: shown(flaw.tile),
+                beside: beside(flaw, &set.face(), shown),
+            });
+        }
+        Ok(flawed)
     }
 
-    /// A slot as a message names it.
+    /// The name of one of this terrain's slots in messages.
     pub fn slot_name(&self, slot: TileMask) -> String {
         slot_name(self.joins, slot)
     }
 }
 
-/// Such as "`n e`" or "the lone piece".
+/// The name of a slot in messages, such as "`n e`" or "the lone piece".
 pub fn slot_name(joins: Joins, slot: TileMask) -> String {
     match (joins.words(slot), joins) {
         (_, Joins::None) => "the ground".into(),
@@ -188,9 +195,10 @@ pub fn slot_name(joins: Joins, slot: TileMask) -> String {
     }
 }
 
-fn beside(flaw: Flaw, face: &Face, shown: impl Fn(usize) -> ShownTile) -> Option<Beside> {
+/// The sound neighbour to show next to a flawed tile, if the flaw names one.
+fn beside(flaw: Flaw, face: &Face, shown: impl Fn(usize) -> ShownTile) -> Option<Neighbour> {
     let (other, side) = flaw.beside?;
-    Some(Beside {
+    Some(Neighbour {
         tile: shown(other),
         side,
         shift: face.shift_to(<[i32; 2]>::from(side.step()).into()),

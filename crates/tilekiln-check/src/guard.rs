@@ -1,4 +1,4 @@
-//! The art that the lock does not guard, in words.
+//! Lists the new and redrawn art, whose moves the lock can't detect until it is accepted.
 
 use tilekiln_core::finding::Unaccepted;
 use tilekiln_core::wording::{counted, first_few};
@@ -7,19 +7,22 @@ use tilekiln_model::catalog::Drawing;
 
 use crate::{CheckContext, Inspection};
 
-/// The drawings that are redrawn or new, each with whether it is new.
+/// An artwork's drawings that are new (`true`) or redrawn (`false`).
 pub fn unaccepted<'a>(inspection: &Inspection<'a>) -> Vec<(&'a Drawing, bool)> {
     if inspection.comparisons.is_empty() {
         return inspection.artwork.drawings().map(|drawing| (drawing, true)).collect();
     }
-    let changed = inspection.comparisons_by_drawing().filter_map(|tiles| {
-        let tile = tiles.iter().find(|tile| tile.motion == Motion::Redrawn)?;
-        Some((tile.picture.drawing, tiles.iter().all(|tile| tile.accepted.is_none())))
-    });
-    changed.collect()
+    let mut changed = Vec::new();
+    for tiles in inspection.comparisons_by_drawing() {
+        if let Some(redrawn) = tiles.iter().find(|tile| tile.motion == Motion::Redrawn) {
+            let is_new = tiles.iter().all(|tile| tile.accepted.is_none());
+            changed.push((redrawn.picture.drawing, is_new));
+        }
+    }
+    changed
 }
 
-/// Every drawing that is redrawn or new, with whether it is new. Empty until some art is accepted.
+/// Every drawing that is new (`true`) or redrawn (`false`). Empty until some art is accepted.
 pub fn unaccepted_drawings<'a>(
     context: &'a CheckContext,
 ) -> Vec<(&'a Inspection<'a>, &'a Drawing, bool)> {
@@ -35,6 +38,7 @@ pub fn unaccepted_drawings<'a>(
     all
 }
 
+/// The report's list of new and redrawn drawings.
 pub fn list(context: &CheckContext) -> Vec<Unaccepted> {
     let drawings = unaccepted_drawings(context).into_iter();
     let list = drawings.map(|(inspection, drawing, is_new)| {
@@ -43,6 +47,7 @@ pub fn list(context: &CheckContext) -> Vec<Unaccepted> {
     list.collect()
 }
 
+/// The report's notes on new art, redrawn art, and lock entries that a merge has duplicated.
 pub fn notes(context: &CheckContext, unaccepted: &[Unaccepted]) -> Vec<String> {
     let mut notes = Vec::new();
     let commands = &context.settings.commands;
@@ -52,8 +57,8 @@ pub fn notes(context: &CheckContext, unaccepted: &[Unaccepted]) -> Vec<String> {
         (false, "redrawn", format!("`{}` with their names", commands.plain("accept"))),
     ];
     for (is_new, kind, command) in kinds {
-        let of_kind = unaccepted.iter().filter(|one| one.is_new == is_new);
-        let mut names = Vec::from_iter(of_kind.map(|one| &*one.sprite));
+        let of_kind = unaccepted.iter().filter(|drawing| drawing.is_new == is_new);
+        let mut names = Vec::from_iter(of_kind.map(|drawing| &*drawing.sprite));
         names.dedup();
         if !names.is_empty() {
             let count = counted(names.len(), &format!("{kind} sprite"));

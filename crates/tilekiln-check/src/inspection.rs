@@ -1,4 +1,5 @@
-//! An artwork, and what its pixels say.
+//! The measurements of one artwork: a sprite or a terrain's sheet, with its original drawing and
+//! the themes' replacements for it.
 
 use std::ptr;
 use std::sync::Arc;
@@ -16,26 +17,28 @@ use tilekiln_model::terrain::Sheet;
 use tilekiln_runtime::{Grid, Offset};
 
 use crate::BaseAnalysis;
-use crate::acceptance::{Anchored, Comparison, Move};
+use crate::acceptance::{AnchoredPicture, Comparison, Move};
 use crate::flawed_tiles::FlawedTile;
 use crate::sheet_analysis::{Seam, SheetAnalysis};
 
+/// Everything that was measured on one artwork.
 pub struct Inspection<'a> {
     pub id: InspectionId,
     pub artwork: &'a Artwork,
     pub role: Role<'a>,
-    /// For each drawing that has a base, the original's first.
+    /// An analysis of each drawing that has a base (the diamond it stands on), the original first.
     pub(super) bases: Vec<BaseAnalysis<'a>>,
-    /// The first in each drawing of a sheet that has any.
+    /// The first seam in each drawing of a sheet that has one.
     pub seams: Vec<(&'a Drawing, Seam)>,
+    /// A sheet's flawed tiles, until `CheckContext::gather` takes them.
     pub(super) flawed_tiles: Vec<FlawedTile<'a>>,
-    /// For each drawing of a sheet, those of its tiles.
+    /// The measurements of every tile, for each drawing of a sheet.
     pub tiles: Vec<(&'a Drawing, Vec<Arc<Measurements>>)>,
-    /// Drawing by drawing. Empty if there is no lock.
+    /// Each picture's comparison with the lock, in order of drawing. Empty if there is no lock.
     pub comparisons: Vec<Comparison<'a>>,
 }
 
-/// What an artwork is for.
+/// Whether an artwork is a sprite or a terrain's sheet.
 #[derive(Clone, Copy)]
 pub enum Role<'a> {
     Sprite(&'a Sprite),
@@ -72,26 +75,30 @@ impl<'a> Inspection<'a> {
         Ok(Self { id, artwork, role, bases, seams, flawed_tiles, tiles, comparisons: Vec::new() })
     }
 
-    /// That of the original, unless it has none to judge.
+    /// The analysis of the original's base. `None` if the original has no base, or is blank and
+    /// allowed to be.
     pub fn base(&self) -> Option<&BaseAnalysis<'a>> {
         let original = &self.artwork.original;
-        let is_spare = self.artwork.may_be_blank && original.measurements.is_blank();
-        self.base_of(original).filter(|_| !is_spare)
+        if self.artwork.may_be_blank && original.measurements.is_blank() {
+            return None;
+        }
+        self.base_of(original)
     }
 
     pub fn base_of(&self, drawing: &Drawing) -> Option<&BaseAnalysis<'a>> {
         self.bases.iter().find(|analysis| ptr::eq(analysis.drawing, drawing))
     }
 
-    /// How far a replacement's base is from the original's, if both are whole.
+    /// The offset from the original's base to a replacement's. `None` unless both bases are whole.
     pub fn offset_from_original(&self, replacement: &Drawing) -> Option<Offset> {
-        let (original, own) = (self.base()?, self.base_of(replacement)?);
-        // Canvases of odd and even widths have their middles half a pixel apart.
-        let axis = own.base.axis & !1 | original.base.axis & 1;
-        let found = if axis == own.base.axis {
-            own.detection
+        let (original, replaced) = (self.base()?, self.base_of(replacement)?);
+        // The centres of odd and even canvases are half a pixel apart, so use the original's
+        // parity.
+        let axis = replaced.base.axis & !1 | original.base.axis & 1;
+        let found = if axis == replaced.base.axis {
+            replaced.detection
         } else {
-            own.against(Base { axis, ..own.base }).detection
+            replaced.against(Base { axis, ..replaced.base }).detection
         };
         match (original.detection, found) {
             (BaseDetection::Whole(wanted), BaseDetection::Whole(found)) => Some(found - wanted),
@@ -99,7 +106,7 @@ impl<'a> Inspection<'a> {
         }
     }
 
-    /// The name that it goes by in the game: variants of a terrain share theirs.
+    /// The artwork's name in the game. All variants of a terrain share the terrain's name.
     pub fn public_name(&self) -> &'a str {
         match self.role {
             Role::Sprite(_) => &self.artwork.name,
@@ -107,14 +114,14 @@ impl<'a> Inspection<'a> {
         }
     }
 
-    /// The command that accepts one of its drawings, and no other.
+    /// The command line that accepts only this drawing of the artwork.
     pub fn accept_command(&self, drawing: &Drawing, settings: &Settings) -> String {
         let theme = drawing.origin.theme.as_deref().unwrap_or(DEFAULT_THEME);
         let has_other_drawings = !self.artwork.replacements.is_empty();
         settings.commands.accept(&self.artwork.name, has_other_drawings.then_some(theme))
     }
 
-    /// Whether its base was found in its place.
+    /// Whether the original has a whole base that is exactly where it belongs.
     pub fn has_base_in_place(&self) -> bool {
         self.base().is_some_and(BaseAnalysis::is_in_place)
     }
@@ -123,36 +130,43 @@ impl<'a> Inspection<'a> {
         matches!(self.role, Role::Sheet(..))
     }
 
-    pub fn is_held_to(&self, rule: Rule, settings: &Settings) -> bool {
+    /// Whether `rule` applies to this artwork, that is, the settings do not waive it.
+    pub fn is_subject_to(&self, rule: Rule, settings: &Settings) -> bool {
         settings.level(rule, &self.artwork.settings.allow) != Level::Allow
     }
 
-    /// Whether the lock holds all its pictures, so that a move would show.
+    /// Whether every picture of the artwork matches a lock entry, so that a move would be detected.
     pub fn is_accepted(&self) -> bool {
         !self.comparisons.is_empty()
-            && self.comparisons.iter().all(|one| one.motion != Motion::Redrawn)
+            && self.comparisons.iter().all(|comparison| comparison.motion != Motion::Redrawn)
     }
 
-    /// Whether the lock holds a drawing, and it has not moved.
+    /// Whether `drawing` is in the lock and has not moved.
     pub fn is_as_accepted(&self, drawing: &Drawing) -> bool {
-        let mut own =
-            self.comparisons.iter().filter(|one| ptr::eq(one.picture.drawing, drawing)).peekable();
-        own.peek().is_some() && own.all(|one| one.motion == Motion::InPlace)
+        let mut of_drawing = self
+            .comparisons
+            .iter()
+            .filter(|comparison| ptr::eq(comparison.picture.drawing, drawing))
+            .peekable();
+        of_drawing.peek().is_some()
+            && of_drawing.all(|comparison| comparison.motion == Motion::InPlace)
     }
 
-    /// Those of each drawing.
+    /// The comparisons with the lock, as one slice for each drawing.
     pub fn comparisons_by_drawing(&self) -> impl Iterator<Item = &[Comparison<'a>]> {
         self.comparisons.chunk_by(|a, b| ptr::eq(a.picture.drawing, b.picture.drawing))
     }
 
+    /// The drawings and tiles that have moved since they were accepted.
     pub fn moves(&self) -> impl Iterator<Item = Move<'_>> {
         self.comparisons_by_drawing().flat_map(Move::all_among)
     }
 
-    /// What the lock has a line for.
-    pub(super) fn pictures(&self, grid: Option<Grid>) -> Vec<Anchored<'a>> {
+    /// The pictures that each get a lock entry: every drawing of a sprite, or every tile of every
+    /// drawing of a sheet.
+    pub(super) fn pictures(&self, grid: Option<Grid>) -> Vec<AnchoredPicture<'a>> {
         let artwork = self.artwork;
-        let whole = |drawing: &'a Drawing, anchor| Anchored {
+        let whole = |drawing: &'a Drawing, anchor| AnchoredPicture {
             key: Key { sprite: &artwork.name, theme: drawing.origin.theme.as_deref(), tile: None },
             drawing,
             region: None,
@@ -162,16 +176,19 @@ impl<'a> Inspection<'a> {
         };
         let mut pictures = Vec::new();
         match self.role {
-            Role::Sprite(sprite) => pictures.extend(artwork.drawings().map(|drawing| {
-                let (art, base) = (&drawing.measurements, &artwork.settings.base);
-                whole(drawing, Anchoring::of(art, sprite.anchor_on(art.canvas), base, grid).anchor)
-            })),
+            Role::Sprite(sprite) => {
+                for drawing in artwork.drawings() {
+                    let (art, base) = (&drawing.measurements, &artwork.settings.base);
+                    let anchoring = Anchoring::of(art, sprite.anchor_on(art.canvas), base, grid);
+                    pictures.push(whole(drawing, anchoring.anchor));
+                }
+            }
             Role::Sheet(_, sheet) => {
                 for (drawing, tiles) in &self.tiles {
                     pictures.extend(sheet.layout.tiles().zip(tiles).map(|((cell, _), art)| {
                         let whole = whole(drawing, sheet.anchoring.anchor);
                         let key = Key { tile: Some([cell.x as u8, cell.y as u8]), ..whole.key };
-                        Anchored {
+                        AnchoredPicture {
                             key,
                             region: Some(sheet.region(cell).into()),
                             art: art.clone(),

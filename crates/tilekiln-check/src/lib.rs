@@ -42,11 +42,13 @@ pub use subject::InspectedDrawing;
 use rayon::prelude::*;
 use tilekiln_core::diagnostic::Diagnostic;
 
-/// The diagnostics of the earlier stages, and those of every rule. All rules run whatever the others
-/// find, so that one run reports every fault.
+/// Runs every rule, and returns their diagnostics followed by those of the earlier stages. No rule
+/// is skipped because another failed, so one run reports every fault.
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let checks = rules::CHECKS.par_iter().with_max_len(1);
-    let found =
-        Vec::from_par_iter(checks.map(|check| check.map_or_else(Vec::new, |check| check(context))));
+    let found = Vec::from_par_iter(checks.map(|check| match check {
+        Some(check) => check(context),
+        None => Vec::new(),
+    }));
     found.into_iter().flatten().chain(context.earlier_diagnostics.iter().cloned()).collect()
 }

@@ -1,4 +1,4 @@
-//! What is measured on each map and board for the rules: hidden cells, and things that share ground.
+//! Finds the hidden cells and the overlapping things (placed tiles and objects) on maps and boards.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,12 +12,12 @@ use tilekiln_model::catalog::{Catalog, Map, MapOcclusion};
 use tilekiln_runtime::depth::Volume;
 use tilekiln_runtime::{Cell, Grid, Manifest, MapSize, Position, Shift};
 
-/// By the map's content, its limits and the boxes of its things.
+/// Cached analyses, keyed by the map's content, its limits and the boxes of its things.
 const ANALYSES: Memo<MapAnalysis> = Memo::new("map-analyses");
 /// Each rule lists this many of a map's cells, and only counts the rest.
-const MOST_LISTED: usize = 100;
-/// A hidden cell lists this many of the cells that hide it.
-const MOST_OCCLUDERS: usize = 8;
+const MAX_LISTED: usize = 100;
+/// A hidden cell lists at most this many of the cells that hide it.
+const MAX_OCCLUDERS: usize = 8;
 /// Objects are placed by eye, so two may share this much ground along each axis.
 const SLACK: i32 = Position::UNIT / 16;
 
@@ -39,7 +39,7 @@ pub struct FirstFew<T> {
 #[derive(Serialize, Deserialize)]
 pub struct HiddenCell {
     pub cell: Cell,
-    /// The nearest tall cells in front of it, each with the layer of its tall thing. Never empty.
+    /// The nearest tall cells in front, each with the layer index of its tall thing. Never empty.
     pub occluders: Vec<(Cell, usize)>,
     pub sightline: Sightline,
 }
@@ -48,7 +48,7 @@ pub struct HiddenCell {
 #[derive(Serialize, Deserialize)]
 pub struct Overlap {
     pub cell: Cell,
-    /// The name and the layer of the thing that is drawn later, and then those of the other.
+    /// The name and layer index of each thing. The one that is drawn later comes first.
     pub things: [(String, usize); 2],
 }
 
@@ -61,7 +61,10 @@ pub fn analyse<'a>(
     let maps = Vec::from_iter(
         catalog.maps.iter().filter(|map| map.max_occlusion.is_some() || forbids_overlaps(map)),
     );
-    let (Some(grid), false) = (grid, maps.is_empty()) else { return Ok(Vec::new()) };
+    let Some(grid) = grid else { return Ok(Vec::new()) };
+    if maps.is_empty() {
+        return Ok(Vec::new());
+    }
     let boxes =
         catalog.boxes(&HashSet::from_iter(maps.iter().flat_map(|map| map.names_in_use())), grid);
 
@@ -90,6 +93,7 @@ fn forbids_overlaps(map: &Map) -> bool {
     map.layers().is_some_and(|layers| layers.layers.iter().any(|layer| !layer.may_overlap))
 }
 
+/// Finds the cells whose occlusion depth exceeds the map's `max_occlusion`.
 fn hidden_cells(map: &Map, boxes: &Manifest) -> Result<FirstFew<HiddenCell>> {
     let mut hidden = FirstFew::default();
     let Some(cap) = map.max_occlusion else { return Ok(hidden) };
@@ -98,7 +102,7 @@ fn hidden_cells(map: &Map, boxes: &Manifest) -> Result<FirstFew<HiddenCell>> {
     let on_map = |cell: Cell| cell.step(first_cell.x, first_cell.y);
     for cell in occlusion.over(cap) {
         hidden.add(|| {
-            let occluders = occlusion.occluders(cell).take(MOST_OCCLUDERS);
+            let occluders = occlusion.occluders(cell).take(MAX_OCCLUDERS);
             HiddenCell {
                 cell: on_map(cell),
                 occluders: occluders
@@ -111,10 +115,13 @@ fn hidden_cells(map: &Map, boxes: &Manifest) -> Result<FirstFew<HiddenCell>> {
     Ok(hidden)
 }
 
-/// For each thing on the layers that forbid overlaps, the first earlier thing whose ground it shares.
+/// Pairs each thing on a layer that forbids overlaps with the first earlier thing that it overlaps.
 fn overlaps(map: &Map, boxes: &Manifest) -> Result<FirstFew<Overlap>> {
     let mut overlaps = FirstFew::default();
-    let (Some(layers), true) = (map.layers(), forbids_overlaps(map)) else { return Ok(overlaps) };
+    let Some(layers) = map.layers() else { return Ok(overlaps) };
+    if !forbids_overlaps(map) {
+        return Ok(overlaps);
+    }
     let mut on_cells = HashMap::<Cell, Vec<(&str, usize, Volume)>>::new();
     map.for_each_thing(boxes, &|layer| !layers.layers[layer].may_overlap, &mut |thing| {
         let ground = ground_of(thing.volume);
@@ -139,7 +146,7 @@ fn overlaps(map: &Map, boxes: &Manifest) -> Result<FirstFew<Overlap>> {
     Ok(overlaps)
 }
 
-/// A thin slab of a box's floor, less the slack.
+/// A thin slab at the bottom of a box, inset so that overlaps within [`SLACK`] do not count.
 fn ground_of(volume: Volume) -> Volume {
     let Shift { x, y, .. } = volume.max() - volume.min();
     let [inset_x, inset_y] = [x, y].map(|side| (SLACK / 2).min(side / 4));
@@ -158,7 +165,7 @@ impl<T> Default for FirstFew<T> {
 impl<T> FirstFew<T> {
     /// Lists an item if there is room, and otherwise only counts it.
     fn add(&mut self, item: impl FnOnce() -> T) {
-        if self.listed.len() < MOST_LISTED {
+        if self.listed.len() < MAX_LISTED {
             self.listed.push(item());
         } else {
             self.more += 1;

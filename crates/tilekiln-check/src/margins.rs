@@ -1,7 +1,8 @@
-//! Which shared offsets are a `margin`, and which are `levels`.
+//! Decides whether an offset that many bases share calls for the `margin` or the `levels` setting.
 //!
-//! A margin moves the anchor, and levels do not. If one of two tiles that lie level got a margin and
-//! the other levels, they would stand apart in the game. So this is decided for all the art at once.
+//! A margin moves the anchor, and levels do not. If one of two tiles that lie level got a margin
+//! and the other levels, they would stand apart in the game. So this is decided for all the art at
+//! once.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -16,17 +17,19 @@ use crate::{BaseAnalysis, Inspection};
 /// A folder, and the `margin` that its art has now.
 type Group<'a> = (&'a str, i32);
 
+/// The margins to suggest for a project's art.
 #[derive(Default)]
 pub struct Margins<'a> {
-    /// The margin for the bases of a group that are this far below their place.
-    of_offsets: HashMap<(Group<'a>, i32), i32>,
-    /// The margin that most bases of a group need, and the first of them. The rest of the group's
-    /// art follows it.
-    of_groups: HashMap<Group<'a>, (i32, &'a Inspection<'a>)>,
+    /// The margin to suggest, by group and by how many pixels the base is below its place.
+    margin_by_offset: HashMap<(Group<'a>, i32), i32>,
+    /// The margin that most bases of a group need, and the first such base. The rest of the group's
+    /// art gets the same margin.
+    margin_by_group: HashMap<Group<'a>, (i32, &'a Inspection<'a>)>,
     inspections: &'a [Inspection<'a>],
 }
 
-/// `None` for art that a margin would not move, and for art that the lock shows to have slipped.
+/// Returns an artwork's group and base. `None` for art that a margin would not move, and for art
+/// that the lock shows to have moved.
 fn group_of<'a>(inspection: &'a Inspection) -> Option<(Group<'a>, &'a BaseAnalysis<'a>)> {
     let analysis = inspection.base()?;
     let takes_margin = analysis.is_placed_by_canvas() && analysis.declared_anchor.is_none();
@@ -64,47 +67,51 @@ impl<'a> Margins<'a> {
                 let is_commonest = commonest == Some(offset);
                 let is_margin = if offset % grid.half_row() == 0 {
                     is_commonest
-                } else if bases.iter().any(|(_, one)| canvases_in_place.contains(&one.art.canvas)) {
+                } else if bases.iter().any(|(_, base)| canvases_in_place.contains(&base.art.canvas)) {
                     // Equal canvases have one anchor, so this art is drawn at another level.
                     false
                 } else {
                     // Canvases that suit the grid as they are show where the anchor was meant.
-                    let is_padded = bases.iter().all(|(_, one)| one.is_on_half_rows_with(margin));
+                    let is_padded = bases.iter().all(|(_, base)| base.is_on_half_rows_with(margin));
                     offsets_off_half_rows.contains(&offset) && (is_commonest || is_padded)
                 };
                 if is_margin {
-                    margins.of_offsets.insert((group, offset), margin);
+                    margins.margin_by_offset.insert((group, offset), margin);
                 }
                 if is_margin && is_commonest {
-                    margins.of_groups.insert(group, (margin, first));
+                    margins.margin_by_group.insert(group, (margin, first));
                 }
             }
         }
         margins
     }
 
-    /// The margin that some art should have, if that is another than it has.
+    /// The margin that an artwork should have, if that differs from its current one.
     pub fn for_art(&self, inspection: &'a Inspection) -> Option<i32> {
-        let (group, analysis) = group_of(inspection).filter(|(_, one)| !one.is_in_place())?;
-        let own =
-            analysis.misplacement().and_then(|offset| self.of_offsets.get(&(group, offset.y)));
-        own.copied().or(self.of_groups.get(&group).map(|&(margin, _)| margin))
+        let (group, analysis) = group_of(inspection).filter(|(_, base)| !base.is_in_place())?;
+        let for_offset =
+            analysis.misplacement().and_then(|offset| self.margin_by_offset.get(&(group, offset.y)));
+        for_offset.copied().or(self.margin_by_group.get(&group).map(|&(margin, _)| margin))
     }
 
-    /// For the first base of a group that needs a margin: the rest of the art there, such as props
-    /// and sunken water. It must get that margin in the same step, or it would be left behind.
+    /// The names of the rest of a group's art, such as props and sunken water, which must get the
+    /// group's margin in the same step to stay level. Empty unless `inspection` is the first base
+    /// of a group that needs a margin.
     pub fn followers_of(&self, inspection: &'a Inspection) -> Vec<String> {
         let Some((group, _)) = group_of(inspection) else { return Vec::new() };
-        if !self.of_groups.get(&group).is_some_and(|(_, first)| std::ptr::eq(*first, inspection)) {
+        if !self.margin_by_group.get(&group).is_some_and(|(_, first)| std::ptr::eq(*first, inspection)) {
             return Vec::new();
         }
-        let follows = |other: &&Inspection| {
-            let Some((own, analysis)) = group_of(other) else { return false };
-            let offset = analysis.misplacement();
-            let has_own_margin =
-                offset.is_some_and(|offset| self.of_offsets.contains_key(&(own, offset.y)));
-            own == group && !analysis.is_in_place() && !has_own_margin
-        };
-        self.inspections.iter().filter(follows).map(|one| one.public_name().into()).collect()
+        let mut followers = Vec::new();
+        for other in self.inspections {
+            let Some((other_group, analysis)) = group_of(other) else { continue };
+            let has_own_margin = analysis
+                .misplacement()
+                .is_some_and(|offset| self.margin_by_offset.contains_key(&(other_group, offset.y)));
+            if other_group == group && !analysis.is_in_place() && !has_own_margin {
+                followers.push(other.public_name().into());
+            }
+        }
+        followers
     }
 }

@@ -1,4 +1,4 @@
-//! Following a line of the lock to a picture that has another name now.
+//! Matches the lock file's entries to pictures that have been renamed since they were accepted.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,41 +9,45 @@ use tilekiln_core::store::Store;
 use tilekiln_model::lock::{Entry, Key, Lock};
 use tilekiln_runtime::Offset;
 
-use crate::acceptance::Anchored;
+use crate::acceptance::AnchoredPicture;
 
-/// A digest of a picture's pixels or its shape, with the theme and the tile that it is for.
-type Look<'a> = (ShortDigest, Option<&'a str>, Option<[u8; 2]>);
+/// A hash of a picture's pixels or of its shape (which pixels are visible), with its theme and
+/// tile.
+type Fingerprint<'a> = (ShortDigest, Option<&'a str>, Option<[u8; 2]>);
 
+/// Indexes of the entries and pictures that no longer match by name. Each `Offset` is from the
+/// anchor to the top left of the visible pixels.
 #[derive(Default)]
 pub struct Renames<'a> {
-    /// The lines that no longer fit the art of their names, by their looks and where those stood.
-    vacated: HashMap<(Look<'a>, Offset), &'a Entry>,
-    /// The lines whose names nothing has now, by their pixels.
-    gone: HashMap<Look<'a>, &'a Entry>,
-    /// The same lines, by their shapes and where those stood.
-    gone_shapes: HashMap<(Look<'a>, Offset), &'a Entry>,
-    /// The pixels that have come to a name since it was accepted, or to a new one.
+    /// The entries that no longer match the art under their name, by hash and offset.
+    stale: HashMap<(Fingerprint<'a>, Offset), &'a Entry>,
+    /// The entries whose names no picture has now, by pixel hash.
+    orphaned: HashMap<Fingerprint<'a>, &'a Entry>,
+    /// The same entries as `orphaned`, by shape hash and offset.
+    orphaned_shapes: HashMap<(Fingerprint<'a>, Offset), &'a Entry>,
+    /// The pixel hashes of the pictures that are new, or differ from the entry under their name.
     arrived_pixels: HashSet<ShortDigest>,
-    /// The shapes that have, each with where it stands.
+    /// The shape hashes and offsets of the pictures whose entry has no such shape and offset.
     arrived_shapes: HashSet<(ShortDigest, Offset)>,
 }
 
-fn look(digest: ShortDigest, key: Key) -> Look {
+fn fingerprint(digest: ShortDigest, key: Key) -> Fingerprint {
     (digest, key.theme, key.tile)
 }
 
 impl<'a> Renames<'a> {
-    pub fn among(groups: &[Vec<Anchored>], lock: &'a Lock, store: &Store) -> Result<Self> {
-        let lines = lock.entries();
+    /// Indexes the differences between the pictures and the lock.
+    pub fn among(groups: &[Vec<AnchoredPicture>], lock: &'a Lock, store: &Store) -> Result<Self> {
+        let entries = lock.entries();
         let (mut is_named, mut has_own_pixels) =
-            (vec![false; lines.len()], vec![false; lines.len()]);
+            (vec![false; entries.len()], vec![false; entries.len()]);
         let mut changed = Vec::new();
         for picture in groups.iter().flatten() {
             let mut is_changed = true;
-            for place in lock.places_of(picture.key) {
-                is_named[place] = true;
-                has_own_pixels[place] = lines[place].pixels == picture.pixels();
-                is_changed &= !has_own_pixels[place];
+            for index in lock.places_of(picture.key) {
+                is_named[index] = true;
+                has_own_pixels[index] = entries[index].pixels == picture.pixels();
+                is_changed &= !has_own_pixels[index];
             }
             if is_changed {
                 changed.push(picture);
@@ -58,61 +62,65 @@ impl<'a> Renames<'a> {
         let mut has_own_shape = has_own_pixels.clone();
         for (picture, shape) in changed.iter().zip(shapes.collect::<Result<Vec<_>>>()?) {
             renames.arrived_pixels.insert(picture.pixels());
-            let stands = (shape, picture.reach());
-            let mut places = lock.places_of(picture.key);
-            match places.find(|&place| (lines[place].shape, lines[place].reach()) == stands) {
-                Some(place) => has_own_shape[place] = true,
-                None => _ = renames.arrived_shapes.insert(stands),
+            let placed_shape = (shape, picture.reach());
+            let mut indices = lock.places_of(picture.key);
+            match indices.find(|&index| (entries[index].shape, entries[index].reach()) == placed_shape) {
+                Some(index) => has_own_shape[index] = true,
+                None => {
+                    renames.arrived_shapes.insert(placed_shape);
+                }
             }
         }
-        for (place, line) in lines.iter().enumerate() {
-            if !has_own_pixels[place] {
+        for (index, entry) in entries.iter().enumerate() {
+            if !has_own_pixels[index] {
                 renames
-                    .vacated
-                    .entry((look(line.pixels, line.key()), line.reach()))
-                    .or_insert(line);
+                    .stale
+                    .entry((fingerprint(entry.pixels, entry.key()), entry.reach()))
+                    .or_insert(entry);
             }
-            if !has_own_shape[place] {
-                renames.vacated.entry((look(line.shape, line.key()), line.reach())).or_insert(line);
+            if !has_own_shape[index] {
+                renames.stale.entry((fingerprint(entry.shape, entry.key()), entry.reach())).or_insert(entry);
             }
-            if !is_named[place] {
-                renames.gone.entry(look(line.pixels, line.key())).or_insert(line);
+            if !is_named[index] {
+                renames.orphaned.entry(fingerprint(entry.pixels, entry.key())).or_insert(entry);
                 renames
-                    .gone_shapes
-                    .entry((look(line.shape, line.key()), line.reach()))
-                    .or_insert(line);
+                    .orphaned_shapes
+                    .entry((fingerprint(entry.shape, entry.key()), entry.reach()))
+                    .or_insert(entry);
             }
         }
         Ok(renames)
     }
 
-    /// The line that a picture had under another name. `own` are the lines that have its name now.
-    pub fn former_line(
+    /// Returns the entry that a picture had under another name, if it was renamed. `same_name`
+    /// holds the entries under its current name.
+    pub fn former_entry(
         &self,
-        picture: &Anchored<'a>,
-        own: &[Entry],
+        picture: &AnchoredPicture<'a>,
+        same_name: &[Entry],
         store: &Store,
     ) -> Result<Option<&'a Entry>> {
-        if self.vacated.is_empty() || !own.iter().all(|line| self.has_left(line, picture)) {
+        if self.stale.is_empty() || !same_name.iter().all(|entry| self.was_renamed(entry, picture)) {
             return Ok(None);
         }
-        let pixels = look(picture.pixels(), picture.key);
-        let unmoved = self.vacated.get(&(pixels, picture.reach()));
-        let moved = self.gone.get(&pixels).filter(|_| own.is_empty());
-        if let Some(&line) = unmoved.or(moved) {
-            return Ok(Some(line));
+        let pixels = fingerprint(picture.pixels(), picture.key);
+        let unmoved = self.stale.get(&(pixels, picture.reach()));
+        let moved = if same_name.is_empty() { self.orphaned.get(&pixels) } else { None };
+        if let Some(&entry) = unmoved.or(moved) {
+            return Ok(Some(entry));
         }
-        // Recolouring needs no `accept`, so the line may have older colours than the art had.
-        let shape = look(picture.shape(store)?, picture.key);
-        let lines = if picture.is_part_of_a_file() { &self.vacated } else { &self.gone_shapes };
-        Ok(lines.get(&(shape, picture.reach())).copied())
+        // Recolouring needs no `accept`, so the entry's colours may be outdated. Try the shape.
+        let shape = fingerprint(picture.shape(store)?, picture.key);
+        let entries = if picture.is_part_of_a_file() { &self.stale } else { &self.orphaned_shapes };
+        Ok(entries.get(&(shape, picture.reach())).copied())
     }
 
-    /// Whether a line's art has gone on to another name, as when a frame is put in before it.
-    pub fn has_left(&self, line: &Entry, namesake: &Anchored) -> bool {
-        line.pixels != namesake.pixels()
-            && (self.arrived_pixels.contains(&line.pixels)
+    /// Whether an entry's art now has another name, as when a frame is inserted before it.
+    /// `namesake` is the picture that has the entry's name now.
+    pub fn was_renamed(&self, entry: &Entry, namesake: &AnchoredPicture) -> bool {
+        entry.pixels != namesake.pixels()
+            && (self.arrived_pixels.contains(&entry.pixels)
                 || namesake.is_part_of_a_file()
-                    && self.arrived_shapes.contains(&(line.shape, line.reach())))
+                    && self.arrived_shapes.contains(&(entry.shape, entry.reach())))
     }
 }

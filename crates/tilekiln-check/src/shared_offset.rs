@@ -1,5 +1,5 @@
-//! A base that is far from its place, or as far as many others, is likelier to lack a setting than
-//! to have slipped.
+//! Tells a deliberate offset from a mistake. A base (the diamond that art stands on) that is far
+//! from its place, or as far off as many others, more likely lacks a setting than has slipped.
 
 use std::collections::BTreeMap;
 
@@ -13,32 +13,33 @@ use crate::checked::FindingOnArt;
 use crate::margins::Margins;
 use crate::{BaseAnalysis, CheckContext, Inspection};
 
+/// This many sprites with the same offset are taken to be drawn that way on purpose.
 const MANY: usize = 4;
 
+/// The misplaced bases, grouped by folder and offset.
 pub struct SharedOffsets<'a> {
-    /// By folder and offset, how many bases are off, and the first of them.
+    /// For each folder and offset, the number of misplaced bases and the first one's inspection.
     groups: BTreeMap<(&'a str, Offset), (usize, &'a Inspection<'a>)>,
     margins: Margins<'a>,
 }
 
-/// Whether so many sprites that are this far off are taken to be drawn that way on purpose. The
-/// further off they are, the fewer it takes: one is enough for a half-row.
+/// Whether an offset that this many sprites share is taken to be deliberate. The larger the offset,
+/// the fewer sprites it takes: one is enough for half a tile's height.
 pub fn is_setting(offset: Offset, sprites: usize, grid: Grid) -> bool {
     offset.x == 0 && (sprites >= MANY || sprites as i32 * offset.y.abs() >= grid.half_row())
 }
 
 impl<'a> SharedOffsets<'a> {
-    pub(super) fn of(faults: &[FindingOnArt<'a>], context: &'a CheckContext) -> Self {
+    pub(super) fn of(findings: &[FindingOnArt<'a>], context: &'a CheckContext) -> Self {
         let mut groups = BTreeMap::new();
-        let is_counted = |(finding, _): &&FindingOnArt| {
-            finding.rule == Rule::BaseOffGrid && finding.theme.is_none()
-        };
-        for inspection in
-            faults.iter().filter(is_counted).filter_map(|(_, subject)| subject.as_ref()?.inspection)
-        {
-            // The lock knows better what is a slip.
-            if let Some(group) =
-                group_of(inspection).filter(|_| inspection.moves().next().is_none())
+        for (finding, subject) in findings {
+            if finding.rule != Rule::BaseOffGrid || finding.theme.is_some() {
+                continue;
+            }
+            let Some(inspection) = subject.and_then(|subject| subject.inspection) else { continue };
+            // If the lock shows that the art has moved, the offset is a mistake.
+            if let Some(group) = group_of(inspection)
+                && inspection.moves().next().is_none()
             {
                 groups.entry(group).or_insert((0, inspection)).0 += 1;
             }
@@ -48,7 +49,8 @@ impl<'a> SharedOffsets<'a> {
         Self { groups, margins }
     }
 
-    /// The keys that would put a base in its place. None unless it is taken to be off on purpose.
+    /// The settings keys that would put a base in its place. Empty unless its offset seems
+    /// deliberate.
     pub fn keys_for(&self, inspection: &'a Inspection) -> Vec<Key> {
         let Some(&(sprites, _)) = group_of(inspection).and_then(|group| self.groups.get(&group))
         else {
@@ -56,7 +58,7 @@ impl<'a> SharedOffsets<'a> {
         };
         // A replacement that stands elsewhere shows that one of the two has slipped.
         let replacements = inspection.artwork.usable_drawings().skip(1);
-        let mut apart = replacements.filter_map(|one| inspection.offset_from_original(one));
+        let mut apart = replacements.filter_map(|drawing| inspection.offset_from_original(drawing));
         match inspection.base() {
             Some(analysis) if apart.all(|apart| apart == Offset::ZERO) => {
                 keys(analysis, self.margins.for_art(inspection), sprites)
@@ -65,15 +67,19 @@ impl<'a> SharedOffsets<'a> {
         }
     }
 
-    /// The names of other art that must get the same keys, to stay level with this.
+    /// The names of other art that must get the same keys, to stay level with this artwork.
     pub fn followers_of(&self, inspection: &'a Inspection) -> Vec<String> {
         self.margins.followers_of(inspection)
     }
 
+    /// The report's notes: one for each offset that many sprites in a folder share.
     pub fn notes(&self, settings: &Settings) -> Vec<String> {
         let (file, mut notes) = (&settings.text.file, Vec::new());
         for (&(folder, offset), &(count, first)) in &self.groups {
-            let Some(analysis) = first.base().filter(|_| count >= MANY) else { continue };
+            if count < MANY {
+                continue;
+            }
+            let Some(analysis) = first.base() else { continue };
             let keys = keys(analysis, self.margins.for_art(first), count);
             let advice = if !keys.is_empty() {
                 let others = match self.followers_of(first).len() {
@@ -103,42 +109,45 @@ impl<'a> SharedOffsets<'a> {
     }
 }
 
+/// The folder and the offset that an artwork is grouped by. `None` if it has no whole base.
 fn group_of<'a>(inspection: &'a Inspection) -> Option<(&'a str, Offset)> {
     let analysis = inspection.base()?;
     let origin = &analysis.drawing.origin;
-    // A sheet of pivots has conventions of its own, as a folder has.
-    let folder = match origin.part.is_some() && !analysis.is_placed_by_canvas() {
-        true => &origin.file,
-        false => folder_of(&origin.file),
+    // A sheet whose parts are placed by pivots has its own conventions, so it counts as a folder.
+    let folder = if origin.part.is_some() && !analysis.is_placed_by_canvas() {
+        &origin.file
+    } else {
+        folder_of(&origin.file)
     };
     Some((folder, analysis.misplacement()?))
 }
 
-/// The keys for one of so many `sprites` that are equally far off. `margin` is the one that it
-/// should have, if that is another than it has.
+/// The settings keys for a sprite whose offset is shared by `sprites` sprites in all. `margin` is
+/// the margin that it should have, if that differs from its current one.
 fn keys(analysis: &BaseAnalysis, margin: Option<i32>, sprites: usize) -> Vec<Key> {
-    let own = analysis.settings;
+    let current = analysis.settings;
     let mut keys = Vec::from_iter(margin.map(Key::Margin));
     let Some((offset, level)) = analysis.misplacement().zip(analysis.level_found()) else {
         return keys;
     };
     // A larger margin raises the base's place, which leaves the base that much further below it.
-    let raised = margin.map_or(0, |margin| margin - own.margin);
+    let raised = margin.map_or(0, |margin| margin - current.margin);
     let (offset, level) = (offset + Offset::new(0, raised), level + raised);
-    let is_meant = is_setting(offset, sprites, analysis.base.grid)
+    let is_deliberate = is_setting(offset, sprites, analysis.base.grid)
         || sprites > 1 && margin.is_none() && has_not_slipped_up(analysis, offset);
-    if offset == Offset::ZERO || !is_meant {
+    if offset == Offset::ZERO || !is_deliberate {
         return keys;
     }
-    if analysis.is_placed_by_canvas() && offset.y == 1 && own.outline < MAX_OUTLINE {
-        keys.push(Key::Outline(own.outline + 1));
+    if analysis.is_placed_by_canvas() && offset.y == 1 && current.outline < MAX_OUTLINE {
+        keys.push(Key::Outline(current.outline + 1));
     } else if level.abs() <= MAX_MARGIN {
-        keys.push(Key::Levels([&own.levels[..], &[level]].concat()));
+        keys.push(Key::Levels([&current.levels[..], &[level]].concat()));
     }
     keys
 }
 
-/// Art that has slipped up a canvas which suits the grid leaves as many empty rows beneath it.
+/// Whether a base is too high to have slipped there. Art that slips up a canvas that fits the grid
+/// leaves as many empty rows beneath it.
 fn has_not_slipped_up(analysis: &BaseAnalysis, offset: Offset) -> bool {
     let empty_rows = analysis.art.canvas.height - analysis.art.ink.bottom();
     offset.x == 0

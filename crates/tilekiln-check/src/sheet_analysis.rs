@@ -1,4 +1,4 @@
-//! What a terrain's sheet shows once it is cut into tiles.
+//! Cuts a terrain's sheet into tiles, measures them, and looks for seams and flawed tiles.
 
 use std::sync::Arc;
 
@@ -18,18 +18,19 @@ const SHEETS: Memo<SheetAnalysis> = Memo::new("sheets");
 
 #[derive(Serialize, Deserialize)]
 pub struct SheetAnalysis {
-    /// Those of the tile that has terrain on every side.
+    /// The measurements of the fill tile, which has terrain on every side.
     pub fill: Arc<Measurements>,
     pub seam: Option<Seam>,
     pub flaws: Vec<Flaw>,
-    /// In the order of the layout's tiles.
+    /// The measurements of each tile, in the layout's order.
     pub tiles: Vec<Arc<Measurements>>,
 }
 
-/// The names of two pieces that leave a hole where they meet.
+/// The names of two tile quarters that leave a hole where they meet.
 pub type Seam = [String; 2];
 
 impl SheetAnalysis {
+    /// Analyses one drawing of a sheet, or returns the cached result.
     pub fn of(drawing: &Drawing, sheet: &Sheet, store: &Store) -> Result<Self> {
         store.memos.try_get_or_make(
             &SHEETS,
@@ -50,35 +51,37 @@ impl SheetAnalysis {
     }
 }
 
-/// Blob tiles show every joint within a cell, and display tiles every joint between cells.
+/// Composes every tile from the sheet's quarters, and returns the first seam. Blob tiles show every
+/// joint within a cell, and display (dual-grid) tiles every joint between cells.
 fn first_seam(sheet: &Sheet, picture: &Picture) -> Option<Seam> {
     let (face, tileset) = (&sheet.face, Tileset::new(sheet, picture, |_, art| art));
-    let on_face = || CanvasRect::of_size(face.canvas).pixels().filter(|&at| face.contains(at));
+    let on_face = || CanvasRect::of_size(face.canvas).pixels().filter(|&pixel| face.contains(pixel));
     let fill = tileset.tile(TileMask::blob(255));
-    if on_face().any(|at| is_within(face, at, 3) && !is_visible(fill.get(at))) {
+    // If even the fill tile has holes, a hole elsewhere is no sign of a seam.
+    if on_face().any(|pixel| is_within(face, pixel, 3) && !is_visible(fill.get(pixel))) {
         return None;
     }
     let reach = (face.grid.tile.height / 4).max(2);
-    let is_near_joint = |&at: &CanvasPoint| {
+    let is_near_joint = |&pixel: &CanvasPoint| {
         let near = [[reach, 0], [-reach, 0], [0, reach], [0, -reach]];
-        near.into_iter().any(|step| face.quarter(at + step.into()) != face.quarter(at))
+        near.into_iter().any(|step| face.quarter(pixel + step.into()) != face.quarter(pixel))
     };
     let near_joints: Vec<_> = on_face().filter(is_near_joint).collect();
 
     TileMask::all().find_map(|tile| {
         let art = tileset.tile(tile);
-        let holes = near_joints.iter().filter(|&&at| !is_visible(art.get(at)));
-        let places = holes
-            .filter(|&&at| is_inland(face, tile, at))
-            .find_map(|&at| banks(face, &art, at, reach))?;
-        let [a, b] = places.map(|place| tile.piece_at(place));
+        let holes = near_joints.iter().filter(|&&pixel| !is_visible(art.get(pixel)));
+        let quarters = holes
+            .filter(|&&pixel| is_inland(face, tile, pixel))
+            .find_map(|&pixel| quarters_around(face, &art, pixel, reach))?;
+        let [a, b] = quarters.map(|quarter| tile.piece_at(quarter));
         Some([a?, b?].map(|(state, quarter)| {
             format!("the {} quarter of `{}`", quarter.name(face.grid), state.name())
         }))
     })
 }
 
-/// Whether a pixel is in the middle `quarters` fourths of the face, both ways.
+/// Whether a pixel is in the middle `quarters`/4 of the tile's top face, along both map axes.
 fn is_within(face: &Face, pixel: CanvasPoint, quarters: i64) -> bool {
     let map_point = face.map_point(pixel);
     4 * map_point.east.abs().max(map_point.south.abs()) < quarters * face.half()
@@ -95,12 +98,13 @@ fn is_inland(face: &Face, tile: TileMask, pixel: CanvasPoint) -> bool {
     }
 }
 
-/// The two quarters whose art closes in on a clear pixel from opposite sides.
-fn banks(face: &Face, art: &Picture, hole: CanvasPoint, reach: i32) -> Option<[Quarter; 2]> {
-    let bank = |x: i32, y: i32| {
-        let mut way = (1..=reach).map(|steps| hole + Offset::new(x * steps, y * steps));
-        way.find(|&at| is_visible(art.get(at))).map(|at| face.quarter(at))
+/// The two quarters whose art borders a transparent pixel on opposite sides, within `reach` pixels.
+/// `None` unless they are different quarters.
+fn quarters_around(face: &Face, art: &Picture, hole: CanvasPoint, reach: i32) -> Option<[Quarter; 2]> {
+    let quarter_towards = |x: i32, y: i32| {
+        let mut ray = (1..=reach).map(|steps| hole + Offset::new(x * steps, y * steps));
+        ray.find(|&pixel| is_visible(art.get(pixel))).map(|pixel| face.quarter(pixel))
     };
-    let across = |(x, y): (i32, i32)| Some([bank(-x, -y)?, bank(x, y)?]).filter(|[a, b]| a != b);
+    let across = |(x, y): (i32, i32)| Some([quarter_towards(-x, -y)?, quarter_towards(x, y)?]).filter(|[a, b]| a != b);
     [(1, 0), (0, 1)].into_iter().find_map(across)
 }

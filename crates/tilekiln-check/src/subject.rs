@@ -1,4 +1,4 @@
-//! The drawing that a diagnostic is about.
+//! Links a diagnostic to the drawing that it is about, and looks that drawing up again.
 
 use std::ptr;
 
@@ -7,19 +7,19 @@ use tilekiln_model::catalog::Drawing;
 
 use crate::{BaseAnalysis, CheckContext, FlawedTile, Inspection};
 
-/// A drawing that has a finding, with what the check stage knows of it.
+/// A drawing that has a finding, with its inspection.
 #[derive(Clone, Copy)]
 pub struct InspectedDrawing<'a> {
     pub drawing: &'a Drawing,
-    /// The inspection of the drawing's artwork. It is `None` for a terrain's piece that is a mirror
-    /// image, because those are not inspected.
+    /// The inspection of the drawing's artwork. `None` for a terrain's piece that is a mirror
+    /// image, because mirror images are not inspected.
     pub inspection: Option<&'a Inspection<'a>>,
     /// The tile in the drawing, if the finding is about one.
     pub tile: Option<&'a FlawedTile<'a>>,
 }
 
 impl<'a> InspectedDrawing<'a> {
-    /// Looks up a diagnostic's subject. `None` if that is not a drawing in the catalog.
+    /// Looks up a diagnostic's subject. Returns `None` if it is not a drawing in the catalog.
     pub(crate) fn of(subject: &Subject, context: &'a CheckContext) -> Option<Self> {
         match *subject {
             Subject::Drawing { inspection, drawing } => {
@@ -36,14 +36,16 @@ impl<'a> InspectedDrawing<'a> {
         }
     }
 
+    /// The analysis of the drawing's base (the diamond it stands on), if it has one.
     pub fn base(self) -> Option<&'a BaseAnalysis<'a>> {
         self.inspection?.base_of(self.drawing)
     }
 }
 
+/// Adds [`About::about`] to [`Diagnostic`].
 pub trait About {
-    /// Places a diagnostic at a drawing, which is the original of the inspected artwork or one of its
-    /// replacements.
+    /// Points the diagnostic at `drawing`, which must be the inspected artwork's original or a
+    /// theme's replacement for it.
     fn about(self, inspection: &Inspection, drawing: &Drawing) -> Diagnostic;
 }
 
@@ -52,7 +54,7 @@ impl About for Diagnostic {
         let artwork = inspection.artwork;
         let index = artwork
             .drawings()
-            .position(|own| ptr::eq(own, drawing))
+            .position(|candidate| ptr::eq(candidate, drawing))
             .expect("the drawing is one of the artwork's");
         let subject = Subject::Drawing { inspection: inspection.id, drawing: index };
         self.at(drawing.origin.clone(), &artwork.settings.allow).showing(subject)

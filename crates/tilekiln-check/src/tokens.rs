@@ -1,4 +1,4 @@
-//! Which of the palette's tokens the art is drawn in.
+//! Finds the palette's tokens (named sets of colours that themes replace) that the art never uses.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,21 +10,21 @@ use tilekiln_core::store::{Memo, Store};
 use tilekiln_model::catalog::{Catalog, Drawing};
 use tilekiln_model::config::Palette;
 
-/// The tokens in a picture, by their place in the palette.
+/// A cache of the tokens in each picture, as indices into the palette.
 const TOKENS: Memo<BTreeSet<usize>> = Memo::new("tokens").sharded();
 /// The search ends once every token is found, so drawings are searched this many at a time.
 const BATCH: usize = 64;
 
-/// The tokens of which no themed art has a pixel.
+/// Returns the names of the tokens whose colours appear in no themed art.
 pub fn unused<'a>(catalog: &Catalog, palette: &'a Palette, store: &Store) -> Result<Vec<&'a str>> {
-    let mut owners = BTreeMap::new();
+    let mut token_by_colour = BTreeMap::new();
     for (token, ramp) in palette.values().enumerate() {
-        owners.extend(ramp.colours.iter().map(|&colour| (colour, token)));
+        token_by_colour.extend(ramp.colours.iter().map(|&colour| (colour, token)));
     }
-    let palette_digest = Digest::of(&owners);
+    let palette_digest = Digest::of(&token_by_colour);
     let search = |drawing: &&Drawing| {
         let key = Digest::of((drawing.measurements.pixels, palette_digest));
-        let search_pixels = || Ok(tokens_in(&*store.pixels.get(&drawing.art)?, &owners));
+        let search_pixels = || Ok(tokens_in(&*store.pixels.get(&drawing.art)?, &token_by_colour));
         store.memos.try_get_or_make(&TOKENS, key, search_pixels)
     };
 
@@ -43,12 +43,13 @@ pub fn unused<'a>(catalog: &Catalog, palette: &'a Palette, store: &Store) -> Res
     Ok(unused.map(|(_, name)| &**name).collect())
 }
 
-fn tokens_in(picture: &Picture, owners: &BTreeMap<Rgb, usize>) -> BTreeSet<usize> {
+/// The palette indices of the tokens that a picture uses.
+fn tokens_in(picture: &Picture, token_by_colour: &BTreeMap<Rgb, usize>) -> BTreeSet<usize> {
     let ink = picture.ink();
-    // Art is mostly runs of one colour.
+    // Art is mostly runs of one colour, so look up each run once.
     let runs = ink.bounds().rows().flat_map(|y| ink.row(y).chunk_by(|a, b| a == b));
     let colours = runs.map(|run| run[0]).filter(|&pixel| is_visible(pixel)).map(Rgb::of);
     let mut tokens = BTreeSet::new();
-    tokens.extend(colours.filter_map(|colour| owners.get(&colour)));
+    tokens.extend(colours.filter_map(|colour| token_by_colour.get(&colour)));
     tokens
 }

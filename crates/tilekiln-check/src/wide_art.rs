@@ -1,4 +1,5 @@
-//! Art that has no whole base, and stands on more ground than the one cell that it is given.
+//! Guesses the footprint of art that has no whole base (the diamond it stands on), but covers more
+//! than the one cell that its settings give it.
 
 use std::collections::HashMap;
 
@@ -9,15 +10,15 @@ use tilekiln_runtime::Footprint;
 
 use crate::{BaseAnalysis, Inspection};
 
-/// Gives each such sprite its [`BaseAnalysis::likely_footprint`].
+/// Sets [`BaseAnalysis::likely_footprint`] for each sprite that seems to cover several cells.
 ///
-/// A windmill has a foot as narrow as that of a character on a roomy canvas. So art with a narrow
-/// foot goes with most of the art that is as wide in its folder.
+/// A windmill's foot is as narrow as a character's on a roomy canvas. So art with a narrow foot
+/// follows the majority of the art in its folder that has the same canvas width.
 pub fn find_footprints(inspections: &mut [Inspection]) {
     let mut votes = HashMap::<_, i32>::new();
     let mut candidates = Vec::new();
     for (index, inspection) in inspections.iter().enumerate() {
-        let Some((footprint, is_wide)) = inspection.base().and_then(by_outline) else { continue };
+        let Some((footprint, is_wide)) = inspection.base().and_then(guess_footprint) else { continue };
         let artwork = inspection.artwork;
         let group = (folder_of(&artwork.origin().file), artwork.canvas().width);
         *votes.entry(group).or_default() += if is_wide { 1 } else { -1 };
@@ -30,15 +31,16 @@ pub fn find_footprints(inspections: &mut [Inspection]) {
     }
 }
 
-/// The footprint that its canvas has room for, and whether its foot is wider than a tile.
-fn by_outline(analysis: &BaseAnalysis) -> Option<(Footprint, bool)> {
+/// Returns the footprint that the canvas has room for, and whether the art's foot is wider than a
+/// tile. `None` if the settings or a whole base already decide the footprint.
+fn guess_footprint(analysis: &BaseAnalysis) -> Option<(Footprint, bool)> {
     let BaseAnalysis { art, base, settings, .. } = analysis;
-    let is_open = base.footprint == Footprint::ONE
+    let is_undecided = base.footprint == Footprint::ONE
         && settings.mode != BaseMode::Free
         && !matches!(analysis.detection, BaseDetection::Whole(_))
         && analysis.declared_anchor.is_none()
         && !analysis.is_terrain();
-    if !is_open {
+    if !is_undecided {
         return None;
     }
     let footprint = footprint_by_outline(art, base.grid, MAX_FOOTPRINT)?;

@@ -1,4 +1,6 @@
-//! The colours along each edge, and the slot that they suit best.
+//! Compares the colours along the edges of a terrain's tiles, to find tiles that are in the wrong
+//! slot or match no other. An octant is half of one side, and `sound` lists the tiles with no known
+//! flaw.
 
 use std::collections::BTreeMap;
 
@@ -10,38 +12,39 @@ use super::{DrawnSet, FlawKind, Suspect};
 
 /// Half an edge is compared in this many stretches, just inside the edge and just outside it.
 const STRETCHES: usize = 4;
-/// Each is this share of half a cell deep.
+/// A stretch's depth is half a cell divided by this.
 const DEPTH_DIVISOR: i64 = 4;
 /// Colours that are no further apart than this may differ by their texture alone.
-const GRAIN: f32 = 4.0;
-/// A tile is in the wrong slot if it is this many times further from its own than from another.
+const TEXTURE_NOISE: f32 = 4.0;
+/// A tile is misplaced if it is this many times further from its own slot than from another.
 const WRONG_RATIO: f32 = 3.0;
-/// Less will do for two tiles of which each suits the slot of the other.
+/// The lower ratio that is enough when each of two tiles suits the other's slot.
 const SWAPPED_RATIO: f32 = 1.4;
-/// Two such tiles must also be, on average, this many times further from the very nearest edge of
-/// their own kinds than from the nearest of the other's.
+/// Two swapped tiles must also be, on average, this many times further from the nearest edge of
+/// their own kind than from the nearest edge of the other's kind.
 const SWAPPED_NEAREST_RATIO: f32 = 1.25;
-/// An edge is like no other if it is this far from its kind, and this many times further than
-/// those are from one another.
+/// An edge is a mismatch if its colour distance from its kind exceeds this, plus [`MISMATCH_RATIO`]
+/// times the median of that distance over all tiles.
 const MISMATCH: f32 = 24.0;
 const MISMATCH_RATIO: f32 = 4.0;
 
+/// The colours sampled along the edges of every tile in a set.
 pub struct Colours<'a> {
     set: &'a DrawnSet<'a>,
     shows_cliffs: bool,
-    /// By octant: how many of its colours have any pixel of the canvas behind them.
+    /// For each octant, the number of samples that cover at least one pixel of the canvas.
     sampled: [usize; 8],
-    /// By tile, then by octant: the colour of each stretch.
+    /// The colours of each stretch, indexed by tile and then by octant.
     edges: Vec<[Vec<Stretch>; 8]>,
-    /// The same at the outermost height that an edge has, where a sunken tile shows none of its
-    /// inside.
+    /// Like `edges`, but sampled at the edge's outermost height, where a sunken tile shows none of
+    /// its inside.
     rims: Vec<[Vec<Stretch>; 8]>,
 }
 
-/// Its colour outside the edge, and inside.
+/// The mean colours of one stretch of an edge: outside the edge, then inside.
 type Stretch = [Rgba; 2];
 
-/// For each octant of one tile, how far it is from the other tiles with each kind of edge.
+/// For each octant of one tile, its colour distance from the other tiles, by their kind of edge.
 pub type Distances = [BTreeMap<Edge, f32>; 8];
 
 impl<'a> Colours<'a> {
@@ -49,13 +52,15 @@ impl<'a> Colours<'a> {
         let shows_cliffs = set.shows_cliffs(surface);
         let mut stretches = samples(&set.face.raised(surface.terrain));
         if shows_cliffs {
-            stretches.as_flattened_mut().iter_mut().for_each(|[outside, _]| outside.clear());
+            for [outside, _] in stretches.as_flattened_mut() {
+                outside.clear();
+            }
         }
         let beneath = if set.is_opaque { surface.beneath } else { surface.terrain };
         let [low, high] = [beneath.min(surface.terrain), beneath.max(surface.terrain)]
             .map(|rise| samples(&set.face.raised(rise)));
         let rims =
-            Octant::ALL.map(|at| if at.is_in_front() { &low } else { &high }[at.index()].clone());
+            Octant::ALL.map(|octant| if octant.is_in_front() { &low } else { &high }[octant.index()].clone());
         let sampled = stretches
             .each_ref()
             .map(|all| all.as_flattened().iter().filter(|pixels| !pixels.is_empty()).count());
@@ -68,92 +73,113 @@ impl<'a> Colours<'a> {
         }
     }
 
-    /// How far each of these tiles is from the others.
+    /// Returns each sound tile with its distances from the other sound tiles.
     pub fn among(&self, sound: &[usize]) -> Vec<(usize, Distances)> {
         sound.iter().map(|&tile| (tile, self.distances(tile, sound))).collect()
     }
 
-    /// Of the pairs in which each tile clearly suits the slot of the other, the one whose exchange
-    /// would mend most.
+    /// Finds two tiles that each clearly suit the other's slot. Of several such pairs, returns the
+    /// one whose exchange gains most.
     pub fn swapped(&self, tiles: &[(usize, Distances)], sound: &[usize]) -> Option<[Suspect; 2]> {
-        let pairs = tiles
-            .iter()
-            .enumerate()
-            .flat_map(|(at, one)| tiles[..at].iter().map(move |other| (one, other)));
-        greatest(pairs.filter_map(|(one, other)| {
-            let (ratio, suspect) = self.suspect(one, self.slot(other.0))?;
-            let (other_ratio, other_suspect) = self.suspect(other, self.slot(one.0))?;
-            if ratio.min(other_ratio) < SWAPPED_RATIO {
-                return None;
+        let mut swaps = Vec::new();
+        for (index, first) in tiles.iter().enumerate() {
+            for second in &tiles[..index] {
+                swaps.extend(self.score_swap(first, second, sound));
             }
-            let by_nearest = self.ratio_by_nearest(one.0, self.slot(other.0), sound)
-                + self.ratio_by_nearest(other.0, self.slot(one.0), sound);
-            (by_nearest >= 2.0 * SWAPPED_NEAREST_RATIO).then(|| {
-                (
-                    self.gain(one, self.slot(other.0)) + self.gain(other, self.slot(one.0)),
-                    [suspect, other_suspect],
-                )
-            })
-        }))
+        }
+        greatest(swaps.into_iter())
     }
 
-    /// The tile that most clearly suits another slot than its own.
+    /// Returns the gain from exchanging two tiles, and a suspect for each. `None` unless each
+    /// clearly suits the other's slot.
+    fn score_swap(
+        &self,
+        first: &(usize, Distances),
+        second: &(usize, Distances),
+        sound: &[usize],
+    ) -> Option<(f32, [Suspect; 2])> {
+        let (first_slot, second_slot) = (self.slot(first.0), self.slot(second.0));
+        let (first_ratio, first_suspect) = self.suspect(first, second_slot)?;
+        let (second_ratio, second_suspect) = self.suspect(second, first_slot)?;
+        if first_ratio.min(second_ratio) < SWAPPED_RATIO {
+            return None;
+        }
+        let by_nearest = self.ratio_by_nearest(first.0, second_slot, sound)
+            + self.ratio_by_nearest(second.0, first_slot, sound);
+        if by_nearest >= 2.0 * SWAPPED_NEAREST_RATIO {
+            let gain = self.gain(first, second_slot) + self.gain(second, first_slot);
+            Some((gain, [first_suspect, second_suspect]))
+        } else {
+            None
+        }
+    }
+
+    /// Returns the tile that most clearly suits another slot better than its own, if any does.
     pub fn misplaced(&self, tiles: &[(usize, Distances)], sound: &[usize]) -> Option<Suspect> {
-        // Of two tiles that differ, either may be the wrong one.
-        let is_outvoted = |Suspect { tile, side, .. }| {
-            let mut halves = Octant::ALL.into_iter().filter(|half| half.side() == side);
-            halves.any(|half| self.set.alike(tile, half, sound).count() > 1)
-        };
-        let worst = |one: &(usize, Distances)| {
-            let is_clear = |slot: TileMask| {
-                let (ratio, suspect) = self.suspect(one, slot)?;
-                let is_clear = ratio >= WRONG_RATIO
-                    && is_outvoted(suspect)
-                    && self.ratio_by_nearest(one.0, slot, sound) > 1.0;
-                is_clear.then_some((ratio, (ratio, suspect)))
-            };
-            let (ratio, suspect) = greatest(self.set.slots.iter().copied().filter_map(is_clear))?;
-            let best = self.best_slot(&one.1);
-            let kind = match best == self.slot(one.0) {
-                true => suspect.kind,
-                false => FlawKind::WrongSlot(best.index()),
-            };
-            Some((ratio, Suspect { kind, ..suspect }))
-        };
-        greatest(tiles.iter().filter_map(worst))
+        greatest(tiles.iter().filter_map(|tile| self.score_misplaced(tile, sound)))
     }
 
-    /// How many times better a slot suits a tile than its own. `None` if too few edges can tell.
+    /// Returns how many times better another slot suits a tile than its own, and the suspect to
+    /// report. `None` unless some slot is clearly better.
+    fn score_misplaced(&self, tile: &(usize, Distances), sound: &[usize]) -> Option<(f32, Suspect)> {
+        let mut better_slots = Vec::new();
+        for &slot in &self.set.slots {
+            if let Some((ratio, suspect)) = self.suspect(tile, slot)
+                && ratio >= WRONG_RATIO
+                && self.is_outvoted(suspect, sound)
+                && self.ratio_by_nearest(tile.0, slot, sound) > 1.0
+            {
+                better_slots.push((ratio, suspect));
+            }
+        }
+        let (ratio, mut suspect) = better_slots.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let best = self.best_slot(&tile.1);
+        if best != self.slot(tile.0) {
+            suspect.kind = FlawKind::WrongSlot(best.index());
+        }
+        Some((ratio, suspect))
+    }
+
+    /// Whether at least two other tiles have the suspect's kind of edge. With only one to compare
+    /// with, either tile may be the wrong one.
+    fn is_outvoted(&self, Suspect { tile, side, .. }: Suspect, sound: &[usize]) -> bool {
+        let mut halves = Octant::ALL.into_iter().filter(|half| half.side() == side);
+        halves.any(|half| self.set.alike(tile, half, sound).count() > 1)
+    }
+
+    /// Returns how many times better `slot` suits a tile than its own slot, and the suspect to
+    /// report. `None` if fewer than two octants tell the slots apart.
     fn suspect(
         &self,
         (tile, distances): &(usize, Distances),
         slot: TileMask,
     ) -> Option<(f32, Suspect)> {
         let own = self.slot(*tile);
-        let telling =
-            Octant::ALL.into_iter().filter(|at| at.edge(own) != at.edge(slot)).filter_map(|at| {
-                let distances = &distances[at.index()];
-                Some((at.side(), *distances.get(&at.edge(own))?, *distances.get(&at.edge(slot))?))
+        let differing =
+            Octant::ALL.into_iter().filter(|octant| octant.edge(own) != octant.edge(slot)).filter_map(|octant| {
+                let distances = &distances[octant.index()];
+                Some((octant.side(), *distances.get(&octant.edge(own))?, *distances.get(&octant.edge(slot))?))
             });
-        let from_own: f32 = telling.clone().map(|(_, own, _)| own).sum();
-        let from_other: f32 = telling.clone().map(|(.., other)| other + GRAIN).sum();
-        let side = greatest(telling.clone().map(|(side, own, other)| (own - other, side)))?;
+        let from_own: f32 = differing.clone().map(|(_, own, _)| own).sum();
+        let from_other: f32 = differing.clone().map(|(.., other)| other + TEXTURE_NOISE).sum();
+        let side = greatest(differing.clone().map(|(side, own, other)| (own - other, side)))?;
         let suspect = Suspect { tile: *tile, kind: FlawKind::WrongSlot(slot.index()), side };
-        (telling.count() >= 2).then_some((from_own / from_other, suspect))
+        (differing.count() >= 2).then_some((from_own / from_other, suspect))
     }
 
-    /// How much nearer a tile's edges are to those of a slot than to those of its own.
+    /// How much closer a tile's edges are to the edges of `slot` than to those of its own slot.
     fn gain(&self, (tile, distances): &(usize, Distances), slot: TileMask) -> f32 {
-        let nearer = |at: Octant| {
-            let from = |kind| distances[at.index()].get(&at.edge(kind));
+        let nearer = |octant: Octant| {
+            let from = |kind| distances[octant.index()].get(&octant.edge(kind));
             Some(from(self.slot(*tile))? - from(slot)?)
         };
         Octant::ALL.into_iter().filter_map(nearer).sum()
     }
 
-    /// As [`Colours::suspect`], but by the one nearest edge of each kind. One kind may be drawn in
-    /// several ways, as the open side of a straight road and of a round end are, and a tile that is
-    /// like any of them is sound. The tiles of both slots are left out, since they may all be wrong.
+    /// Like the ratio of [`Colours::suspect`], but using only the nearest edge of each kind. A kind
+    /// may be drawn in several ways, such as the open side of a straight road and of a round end,
+    /// and a tile that is like any of them is sound. The tiles of both slots are left out, since
+    /// they may all be wrong.
     fn ratio_by_nearest(&self, tile: usize, slot: TileMask, sound: &[usize]) -> f32 {
         let own = self.slot(tile);
         let nearest = |octant: Octant, kind: TileMask| {
@@ -165,13 +191,13 @@ impl<'a> Colours<'a> {
             witnesses.map(|other| self.distance(tile, other, octant)).reduce(f32::min)
         };
         let (mut from_own, mut from_other) = (0.0, 0.0);
-        for octant in Octant::ALL.into_iter().filter(|at| at.edge(own) != at.edge(slot)) {
+        for octant in Octant::ALL.into_iter().filter(|octant| octant.edge(own) != octant.edge(slot)) {
             if let Some((own, other)) = nearest(octant, own).zip(nearest(octant, slot)) {
                 from_own += own;
-                from_other += other + GRAIN;
+                from_other += other + TEXTURE_NOISE;
             }
         }
-        // With no witness, nothing speaks for the tile.
+        // With no tile to compare with, nothing supports the tile's own slot.
         if from_other == 0.0 { f32::INFINITY } else { from_own / from_other }
     }
 
@@ -179,19 +205,20 @@ impl<'a> Colours<'a> {
         self.set.tiles[tile].0
     }
 
-    /// The root of the mean square, so that one odd stretch counts.
-    fn distance(&self, one: usize, other: usize, octant: Octant) -> f32 {
-        let [one, other] = [one, other].map(|tile| &self.edges[tile][octant.index()]);
-        let squares = one
+    /// The colour distance between two tiles in one octant. It is a root mean square, so that a
+    /// single odd stretch counts.
+    fn distance(&self, first: usize, other: usize, octant: Octant) -> f32 {
+        let [first, other] = [first, other].map(|tile| &self.edges[tile][octant.index()]);
+        let squares = first
             .as_flattened()
             .iter()
             .zip(other.as_flattened())
-            .map(|(&one, &other)| difference(one, other).pow(2));
+            .map(|(&first, &other)| difference(first, other).pow(2));
         (squares.sum::<u32>() as f32 / self.sampled[octant.index()].max(1) as f32).sqrt()
     }
 
-    /// A tile must be like half of its own kind, and is like another if it is like a quarter of
-    /// that. Either way, one wrong tile among them changes nothing.
+    /// Measures a tile's distance from each kind of edge: the median for its own kind, and the
+    /// lower quartile for the others. Either way, one wrong tile among them changes nothing.
     fn distances(&self, tile: usize, sound: &[usize]) -> Distances {
         Octant::ALL.map(|octant| {
             let mut kinds = BTreeMap::<Edge, Vec<f32>>::new();
@@ -201,26 +228,32 @@ impl<'a> Colours<'a> {
                     .or_default()
                     .push(self.distance(tile, other, octant));
             }
-            let part = |edge: Edge| match edge == octant.edge(self.slot(tile)) {
-                true if self.shows_cliffs && !edge.is_crossed => usize::MAX,
-                true => 2,
-                false => 4,
+            let own_edge = octant.edge(self.slot(tile));
+            let part = |edge: Edge| {
+                if edge != own_edge {
+                    4
+                } else if self.shows_cliffs && !edge.is_crossed {
+                    usize::MAX // Selects the minimum.
+                } else {
+                    2
+                }
             };
             kinds.into_iter().map(|(edge, all)| (edge, quantile(all, part(edge)))).collect()
         })
     }
 
+    /// The slot whose edges have the least total distance from a tile's.
     fn best_slot(&self, distances: &Distances) -> TileMask {
         let closeness = |&slot: &TileMask| {
             let far = f32::from(u8::MAX);
             let each = Octant::ALL
-                .map(|at| distances[at.index()].get(&at.edge(slot)).copied().unwrap_or(far));
+                .map(|octant| distances[octant.index()].get(&octant.edge(slot)).copied().unwrap_or(far));
             (-each.iter().sum::<f32>(), slot)
         };
         greatest(self.set.slots.iter().map(closeness)).expect("a set has slots")
     }
 
-    /// The tile with the edge that is least like any other.
+    /// Returns the tile whose edge is least like any other, if that edge is over the limit.
     pub fn mismatch(&self, sound: &[usize]) -> Option<Suspect> {
         // The variants of plain ground are meant to differ.
         if self.set.slots.len() == 1 {
@@ -233,15 +266,18 @@ impl<'a> Colours<'a> {
             );
             let limit =
                 MISMATCH + MISMATCH_RATIO * quantile(gaps.iter().map(|(gap, _)| *gap).collect(), 2);
-            let beyond = gaps.into_iter().filter(|(gap, _)| *gap > limit);
-            flaws.extend(beyond.map(|(gap, tile)| {
-                (gap, Suspect { tile, kind: FlawKind::Mismatch, side: halves[0].side() })
-            }));
+            for (gap, tile) in gaps {
+                if gap > limit {
+                    let side = halves[0].side();
+                    flaws.push((gap, Suspect { tile, kind: FlawKind::Mismatch, side }));
+                }
+            }
         }
         greatest(flaws.into_iter())
     }
 
-    /// How far most of one side is from the nearest of its kind, if there are any.
+    /// The median colour distance along one side of a tile from the nearest edge of the same kind.
+    /// `None` if there is no edge to compare with.
     fn gap(&self, tile: usize, halves: &[Octant; 2], sound: &[usize]) -> Option<f32> {
         let mut gaps = Vec::new();
         // Where a terrain ends, its border may come as near to the edge as the artist likes.
@@ -251,18 +287,19 @@ impl<'a> Colours<'a> {
             let has_same_corner = |&other: &usize| {
                 half.twin().edge(self.slot(other)) == half.twin().edge(self.slot(tile))
             };
-            let stretches = match alike.iter().copied().filter(has_same_corner).count() > 1 {
-                true => {
-                    alike.retain(has_same_corner);
-                    STRETCHES
-                }
-                false if alike.is_empty() => 0,
-                false if self.slot(tile).tiling() == Tiling::Dual => STRETCHES,
-                false => STRETCHES / 2,
+            let stretches = if alike.iter().copied().filter(has_same_corner).count() > 1 {
+                alike.retain(has_same_corner);
+                STRETCHES
+            } else if alike.is_empty() {
+                0
+            } else if self.slot(tile).tiling() == Tiling::Dual {
+                STRETCHES
+            } else {
+                STRETCHES / 2
             };
-            for (at, own) in self.rims[tile][half.index()].iter().enumerate().take(stretches) {
+            for (index, own) in self.rims[tile][half.index()].iter().enumerate().take(stretches) {
                 let from = |&other: &usize| {
-                    difference(own[1], self.rims[other][half.index()][at][1]) as f32
+                    difference(own[1], self.rims[other][half.index()][index][1]) as f32
                 };
                 gaps.extend(alike.iter().map(from).reduce(f32::min));
             }
@@ -275,9 +312,10 @@ impl<'a> Colours<'a> {
 /// For each octant and each of its stretches, the pixels outside the edge and those inside.
 type Samples = [[[Vec<CanvasPoint>; 2]; STRETCHES]; 8];
 
+/// The mean colour of every sample, indexed by tile and then by octant.
 fn colours(set: &DrawnSet, samples: &Samples) -> Vec<[Vec<Stretch>; 8]> {
     let of_tile = |(_, art): &(TileMask, &Picture)| {
-        let colour = |pixels: &Vec<CanvasPoint>| mean(pixels.iter().map(|&at| art.get(at)));
+        let colour = |pixels: &Vec<CanvasPoint>| mean(pixels.iter().map(|&pixel| art.get(pixel)));
         samples
             .each_ref()
             .map(|stretches| stretches.iter().map(|sides| sides.each_ref().map(colour)).collect())
@@ -285,27 +323,29 @@ fn colours(set: &DrawnSet, samples: &Samples) -> Vec<[Vec<Stretch>; 8]> {
     set.tiles.iter().map(of_tile).collect()
 }
 
+/// Sorts the pixels near the edges of a tile's top face into stretches.
 fn samples(top: &Face) -> Samples {
     let mut stretches = Samples::default();
     let (half, band) = (top.half(), top.half() / DEPTH_DIVISOR);
-    for at in CanvasRect::of_size(top.canvas).pixels() {
-        let point = top.map_point(at);
+    for pixel in CanvasRect::of_size(top.canvas).pixels() {
+        let point = top.map_point(pixel);
         let (east, south) = (point.east.abs(), point.south.abs());
         let (outward, along) = (east.max(south), east.min(south));
         if (half - band..half + band).contains(&outward) && along < half {
             let stretch = along as usize * STRETCHES / half as usize;
-            stretches[Octant::at(point).index()][stretch][usize::from(outward < half)].push(at);
+            stretches[Octant::at(point).index()][stretch][usize::from(outward < half)].push(pixel);
         }
     }
     stretches
 }
 
-/// The value one `part`th of the way up, or 0 if there is none.
+/// The value at `1 / part` of the sorted list, so 2 gives the median. Returns 0 for an empty list.
 fn quantile(mut values: Vec<f32>, part: usize) -> f32 {
     values.sort_unstable_by(f32::total_cmp);
     values.get(values.len().saturating_sub(1) / part).copied().unwrap_or(0.0)
 }
 
+/// The item with the highest score.
 fn greatest<T>(scored: impl Iterator<Item = (f32, T)>) -> Option<T> {
-    scored.max_by(|(one, _), (other, _)| one.total_cmp(other)).map(|(_, item)| item)
+    scored.max_by(|(first, _), (other, _)| first.total_cmp(other)).map(|(_, item)| item)
 }

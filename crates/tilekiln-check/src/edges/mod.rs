@@ -1,8 +1,10 @@
-//! Whether a terrain's tiles are what their slots say, by comparing their edges.
+//! Checks that a terrain's tiles fit their slots, by comparing their edges. A slot is the
+//! arrangement of neighbours that a tile is drawn for.
 //!
-//! Nothing is known of what a road or a coast looks like. But any tile may come to lie beside any
-//! other that has the matching edge, so all tiles with one kind of [`Edge`](tilekiln_model::terrain::Edge)
-//! must look alike along it. Each tile is held against the others of its own set.
+//! Nothing is known of what a road or a coast looks like. But a tile may lie beside any other that
+//! has the matching edge, so all tiles with one kind of [`Edge`](tilekiln_model::terrain::Edge)
+//! must look alike along it. Each tile is compared with the others of its set, by octant (half of a
+//! side). A tile is "sound" until a flaw is found in it.
 
 mod colours;
 mod outline;
@@ -16,35 +18,35 @@ use colours::Colours;
 use outline::Outlines;
 
 /// Past this many flaws, too little of a set is sound to judge the rest by.
-const MOST_FLAWS: usize = 12;
+const MAX_FLAWS: usize = 12;
 
-/// Tiles on one canvas, each with its slot.
+/// A terrain's tiles, all on the same canvas, each with its slot.
 pub struct DrawnSet<'a> {
     pub tiles: Vec<(TileMask, &'a Picture)>,
-    /// Every slot that such a set has.
+    /// Every slot of this kind of set, whether it is drawn or not.
     pub slots: Vec<TileMask>,
     pub face: Face,
     /// Whether the tiles show the terrain beneath, so that their open edges must meet too.
     pub is_opaque: bool,
 }
 
-/// What is wrong with one tile. Tiles are given by their place in their set.
+/// A fault in one tile. Tiles are identified by their index in [`DrawnSet::tiles`].
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Flaw {
     pub tile: usize,
     pub kind: FlawKind,
-    /// A sound tile that should fit beside it, and the side where it does not.
+    /// A sound tile that should fit beside the flawed one, and the side where it does not.
     pub beside: Option<(usize, Direction)>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum FlawKind {
     Blank,
-    /// Its outline is that of the others, moved this far.
+    /// The tile's outline matches the others', but is shifted by this offset.
     Moved(Offset),
-    /// Its edges are those of the slot with this [`TileMask::index`].
+    /// The tile's edges match the slot with this [`TileMask::index`].
     WrongSlot(usize),
-    /// An edge is like no other.
+    /// One of the tile's edges looks like no other edge of its kind.
     Mismatch,
 }
 
@@ -56,8 +58,8 @@ struct Suspect {
     side: Direction,
 }
 
-/// The worst flaw is taken first, and its tile is then left out, so that it casts no blame on
-/// sound ones.
+/// Finds a set's flawed tiles. The worst is found first and left out of later comparisons, so that
+/// it does not make sound tiles look wrong.
 pub fn flaws(set: &DrawnSet) -> Vec<Flaw> {
     let is_blank = |&tile: &usize| set.tiles[tile].1.ink().bounds().is_empty();
     let (blank, mut sound): (Vec<_>, Vec<_>) = (0..set.tiles.len()).partition(is_blank);
@@ -72,15 +74,17 @@ pub fn flaws(set: &DrawnSet) -> Vec<Flaw> {
     let surface = Surface::of(&set.tiles, &set.face);
     let outlines = set.face.grid.shows_sides().then(|| Outlines::new(set, surface));
     let colours = Colours::new(set, surface);
-    while found.len() < MOST_FLAWS {
+    while found.len() < MAX_FLAWS {
         let distances = colours.among(&sound);
-        let alone = || {
-            (outlines.as_ref().and_then(|outlines| outlines.moved(&sound)))
+        let worst = if let Some(pair) = colours.swapped(&distances, &sound) {
+            Vec::from(pair)
+        } else {
+            let moved = outlines.as_ref().and_then(|outlines| outlines.moved(&sound));
+            let suspect = moved
                 .or_else(|| colours.misplaced(&distances, &sound))
-                .or_else(|| colours.mismatch(&sound))
+                .or_else(|| colours.mismatch(&sound));
+            Vec::from_iter(suspect)
         };
-        let worst =
-            colours.swapped(&distances, &sound).map_or_else(|| Vec::from_iter(alone()), Vec::from);
         if worst.is_empty() {
             break;
         }
@@ -92,21 +96,22 @@ pub fn flaws(set: &DrawnSet) -> Vec<Flaw> {
         kind,
         beside: set.neighbour(tile, side, &sound),
     };
-    found.into_iter().take(MOST_FLAWS).map(flaw).collect()
+    found.into_iter().take(MAX_FLAWS).map(flaw).collect()
 }
 
 impl DrawnSet<'_> {
-    /// Whether something is drawn up to this edge of a tile from the other side.
+    /// Whether the neighbouring tile's art runs up to this half of the tile's edge.
     fn must_meet(&self, tile: usize, octant: Octant) -> bool {
         self.is_opaque || octant.edge(self.tiles[tile].0).is_crossed
     }
 
-    /// Whether these are tall display tiles, whose empty corners show the cliffs of the others.
+    /// Whether these are tall display (dual-grid) tiles, whose empty corners show the cliffs of the
+    /// other corners.
     fn shows_cliffs(&self, surface: Surface) -> bool {
         !self.is_opaque && self.slots[0].tiling() == Tiling::Dual && surface.sides() > 0
     }
 
-    /// The other `sound` tiles that have the same edge there.
+    /// The other `sound` tiles that have the same kind of edge as `tile` in this octant.
     fn alike(&self, tile: usize, octant: Octant, sound: &[usize]) -> impl Iterator<Item = usize> {
         let edge = octant.edge(self.tiles[tile].0);
         sound
@@ -115,6 +120,8 @@ impl DrawnSet<'_> {
             .filter(move |&other| other != tile && octant.edge(self.tiles[other].0) == edge)
     }
 
+    /// Picks a sound tile to show on `side` of `tile`: one whose slot fits there, or else the
+    /// first.
     fn neighbour(
         &self,
         tile: usize,

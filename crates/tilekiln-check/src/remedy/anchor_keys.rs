@@ -1,4 +1,4 @@
-//! The settings that take the anchor to art which can't be taken to its anchor.
+//! Suggests settings that move the anchor to the art, for art that `fix` can't move.
 
 use tilekiln_core::finding::Rule;
 use tilekiln_model::config::Key;
@@ -7,8 +7,9 @@ use tilekiln_runtime::Offset;
 use super::edit::FixPlanner;
 use crate::Role;
 
-/// None if the drawings of the artwork would need different anchors.
-pub fn following_the_art(planner: &FixPlanner) -> Vec<Key> {
+/// Returns the keys that put the anchor where the art is. Empty for a terrain's sheet, for art that
+/// need not move, and if the artwork's drawings would need different anchors.
+pub fn move_anchor_to_art(planner: &FixPlanner) -> Vec<Key> {
     let FixPlanner { inspection, settings, .. } = planner;
     let Role::Sprite(sprite) = inspection.role else { return Vec::new() };
     let (artwork, canvas) = (&sprite.artwork, sprite.artwork.canvas());
@@ -17,13 +18,13 @@ pub fn following_the_art(planner: &FixPlanner) -> Vec<Key> {
         return Vec::new();
     }
 
-    let whole = inspection.base().and_then(|base| Some((base, base.anchor_found()?)));
-    let anchor = match whole {
+    let whole_base = inspection.base().and_then(|base| Some((base, base.anchor_found()?)));
+    let anchor = match whole_base {
         Some((_, found)) if planner.moves().is_empty() => found,
         _ => sprite.anchoring(settings.grid).anchor - shift,
     };
     let point = Key::AnchorAt(anchor.into());
-    let Some((base, _)) = whole else { return vec![point] };
+    let Some((base, _)) = whole_base else { return vec![point] };
 
     let has_rule = sprite.anchor_setting.is_some_and(|anchor| anchor.is_rule());
     if !base.is_placed_by_canvas() && !has_rule {
@@ -31,10 +32,13 @@ pub fn following_the_art(planner: &FixPlanner) -> Vec<Key> {
     } else if anchor.x == canvas.width / 2 && base.settings.margin == 0 {
         vec![Key::AnchorAboveBottom(canvas.height - anchor.y)]
     } else {
-        // A point does not move where the base belongs. `anchor-off-centre` still holds it to the base.
-        let of_canvas = [Rule::CanvasOffGrid, Rule::OddWidth].into_iter().filter(|_| has_rule);
-        let waived =
-            artwork.settings.allow.iter().copied().chain([Rule::BaseOffGrid]).chain(of_canvas);
-        vec![point, Key::Allow(waived.collect())]
+        // A point anchor does not change where the base belongs, so those rules are waived.
+        // `anchor-off-centre` still checks the anchor against the base.
+        let mut waived = Vec::from_iter(artwork.settings.allow.iter().copied());
+        waived.push(Rule::BaseOffGrid);
+        if has_rule {
+            waived.extend([Rule::CanvasOffGrid, Rule::OddWidth]);
+        }
+        vec![point, Key::Allow(waived)]
     }
 }

@@ -1,4 +1,4 @@
-//! How far to move each of an artwork's drawings, and the canvas that they then need.
+//! Plans how far `fix` moves each drawing of an artwork, and the canvas that they then need.
 
 use std::ptr;
 
@@ -10,16 +10,18 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
 use crate::{BaseAnalysis, Inspection, Move, Role};
 
+/// A change to one drawing: a new canvas, and a move of its pixels.
 #[derive(Clone, Copy)]
 pub struct Edit {
+    /// The new canvas size.
     pub canvas: Size,
-    /// From a pixel of the old canvas to the same pixel of the new one.
+    /// The offset from a pixel on the old canvas to the same pixel on the new one.
     pub travel: Offset,
-    /// How far that takes the art against its anchor.
+    /// How far the edit moves the art relative to its anchor.
     pub shift: Offset,
 }
 
-/// An artwork, and the rules that each of its drawings breaks.
+/// Plans the edits for one artwork, from the rules that each of its drawings breaks.
 pub struct FixPlanner<'a, 'b> {
     pub inspection: &'a Inspection<'a>,
     pub faults: &'b [(&'a Drawing, Rule)],
@@ -27,7 +29,8 @@ pub struct FixPlanner<'a, 'b> {
 }
 
 impl<'a> FixPlanner<'a, '_> {
-    /// Only drawings that have a finding get an edit. The error is why there can be none.
+    /// Returns the edits for the drawings that have a finding, or the reason why they can't be
+    /// edited.
     pub fn edits(&self) -> Result<Vec<(&'a Drawing, Edit)>, String> {
         let edits = match self.inspection.role {
             Role::Sheet(..) => self.edits_within_cells()?,
@@ -39,7 +42,7 @@ impl<'a> FixPlanner<'a, '_> {
         Ok(edits.into_iter().filter(changes).collect())
     }
 
-    /// Those that are not waived.
+    /// The artwork's moves since it was accepted, unless `art-moved` is waived.
     pub fn moves(&self) -> Vec<Move<'a>> {
         self.inspection
             .moves()
@@ -47,33 +50,35 @@ impl<'a> FixPlanner<'a, '_> {
             .collect()
     }
 
-    /// How far a drawing has to go against its anchor.
+    /// How far a drawing has to move relative to its anchor.
     pub fn shift(&self, drawing: &Drawing) -> Offset {
         let original = &self.inspection.artwork.original;
         if let Some(moved) = self.move_to_undo(drawing) {
             return -moved.offset;
         }
         if ptr::eq(drawing, original) {
+            if !self.breaks(drawing, Rule::BaseOffGrid) {
+                return Offset::ZERO;
+            }
             let misplacement = self.inspection.base().and_then(|base| base.misplacement());
-            return -misplacement
-                .filter(|_| self.breaks(drawing, Rule::BaseOffGrid))
-                .unwrap_or_default();
+            return -misplacement.unwrap_or_default();
         }
-        if self.stays_put(drawing) {
+        if self.stays_put(drawing) || !self.has_fault(drawing) {
             return Offset::ZERO;
         }
-        let offset =
-            self.inspection.offset_from_original(drawing).filter(|_| self.has_fault(drawing));
+        let offset = self.inspection.offset_from_original(drawing);
         offset.map_or(Offset::ZERO, |offset| self.shift(original) - offset)
     }
 
-    /// Whether it is a replacement that is right, since the original is to be moved back.
+    /// Whether a theme's replacement should stay where it is, because only the original has moved
+    /// and will be moved back.
     fn stays_put(&self, drawing: &Drawing) -> bool {
         self.move_to_undo(&self.inspection.artwork.original).is_some()
             && self.inspection.is_as_accepted(drawing)
     }
 
-    /// Art that was accepted off the grid goes onto that, and not back.
+    /// The move of `drawing` that `fix` should undo, if any. Art that was accepted off the grid and
+    /// breaks `base-off-grid` is moved onto the grid instead.
     fn move_to_undo(&self, drawing: &Drawing) -> Option<Move<'a>> {
         let moved =
             self.moves().into_iter().find(|moved| ptr::eq(moved.picture.drawing, drawing))?;
@@ -89,44 +94,49 @@ impl<'a> FixPlanner<'a, '_> {
         self.faults.iter().any(|&(faulty, _)| ptr::eq(faulty, drawing))
     }
 
+    /// The drawings that have a finding.
     fn faulty(&self) -> impl Iterator<Item = &'a Drawing> {
         self.inspection.artwork.drawings().filter(|drawing| self.has_fault(drawing))
     }
 
-    /// A sheet's cells have a fixed size, so art can only move within them.
+    /// Plans the edits for a terrain's sheet. Its cells have a fixed size, so art can only move
+    /// within them.
     fn edits_within_cells(&self) -> Result<Vec<(&'a Drawing, Edit)>, String> {
-        let edit = |drawing: &'a Drawing| {
+        let mut edits = Vec::new();
+        for drawing in self.faulty() {
             let shift = self.shift(drawing);
-            let (_, tiles) =
-                self.inspection.tiles.iter().find(|(sheet, _)| ptr::eq(*sheet, drawing))?;
-            let has_room = tiles.iter().all(|tile| holds(tile.canvas, tile.ink, shift));
-            has_room.then_some((
-                drawing,
-                Edit { canvas: drawing.measurements.canvas, travel: shift, shift },
-            ))
-        };
-        self.faulty()
-            .map(edit)
-            .collect::<Option<_>>()
-            .ok_or("its tiles have no room to move within their cells".into())
+            let sheet = self.inspection.tiles.iter().find(|(sheet, _)| ptr::eq(*sheet, drawing));
+            let has_room = sheet.is_some_and(|(_, tiles)| {
+                tiles.iter().all(|tile| fits_on_canvas(tile.canvas, tile.ink, shift))
+            });
+            if !has_room {
+                return Err("its tiles have no room to move within their cells".into());
+            }
+            let canvas = drawing.measurements.canvas;
+            edits.push((drawing, Edit { canvas, travel: shift, shift }));
+        }
+        Ok(edits)
     }
 
+    /// Plans the edits for a sprite, on the first canvas that cuts off none of its pixels.
     fn edits_on_any_canvas(&self, sprite: &Sprite) -> Result<Vec<(&'a Drawing, Edit)>, String> {
         let edits_on =
-            |canvas| Vec::from_iter(self.faulty().map(|one| (one, self.edit(sprite, one, canvas))));
+            |canvas| Vec::from_iter(self.faulty().map(|drawing| (drawing, self.edit(sprite, drawing, canvas))));
         let loses_nothing = |edits: &Vec<(&Drawing, Edit)>| {
             edits
                 .iter()
-                .all(|(drawing, edit)| holds(edit.canvas, drawing.measurements.ink, edit.travel))
+                .all(|(drawing, edit)| fits_on_canvas(edit.canvas, drawing.measurements.ink, edit.travel))
         };
-        let canvases = self.canvases(sprite).into_iter().map(|canvas| self.on_half_rows(canvas));
+        let canvases = self.canvases(sprite).into_iter().map(|canvas| self.padded_to_grid(canvas));
         let Some(edits) = canvases.map(edits_on).find(loses_nothing) else {
             return Err("part of it, such as a shadow, would leave the canvas: set `margin` to leave room under it".into());
         };
 
         let canvas = edits[0].1.canvas;
-        let mut sound = sprite.artwork.usable_drawings().filter(|drawing| !self.has_fault(drawing));
-        if let Some(other) = sound.next().filter(|_| canvas != sprite.artwork.canvas()) {
+        let mut faultless = sprite.artwork.usable_drawings().filter(|drawing| !self.has_fault(drawing));
+        if let Some(other) = faultless.next()
+            && canvas != sprite.artwork.canvas()
+        {
             return Err(format!(
                 "it needs a canvas of {canvas} px, and {}, which has no fault, would need that too",
                 other.origin.file
@@ -136,9 +146,9 @@ impl<'a> FixPlanner<'a, '_> {
             .inspection
             .base()
             .is_some_and(|base| base.has_odd_width() && canvas.width == base.art.canvas.width);
-        let spreads =
+        let changes_width =
             self.faulty().any(|drawing| drawing.measurements.canvas.width != canvas.width);
-        if is_odd && spreads && self.inspection.is_held_to(Rule::OddWidth, self.settings) {
+        if is_odd && changes_width && self.inspection.is_subject_to(Rule::OddWidth, self.settings) {
             return Err("the original's canvas has an odd width: mend that first".into());
         }
         if self.leaves_anchor_behind(sprite, canvas) {
@@ -168,16 +178,20 @@ impl<'a> FixPlanner<'a, '_> {
         accepted.into_iter().chain([now]).chain(grown).collect()
     }
 
-    fn on_half_rows(&self, canvas: Size) -> Size {
-        let is_held = self.inspection.is_held_to(Rule::CanvasOffGrid, self.settings);
-        let held = self
-            .inspection
-            .base()
-            .filter(|base| is_held && base.is_judged_full() && base.is_placed_by_canvas());
-        let rows = held.map_or(0, |held| Base { canvas, ..held.base }.rows_short_of_grid());
+    /// Adds the rows that a canvas needs to pass `canvas-off-grid`, if that rule applies.
+    fn padded_to_grid(&self, canvas: Size) -> Size {
+        let mut rows = 0;
+        if self.inspection.is_subject_to(Rule::CanvasOffGrid, self.settings)
+            && let Some(analysis) = self.inspection.base()
+            && analysis.is_checked_as_full()
+            && analysis.is_placed_by_canvas()
+        {
+            rows = Base { canvas, ..analysis.base }.rows_short_of_grid();
+        }
         Size::new(canvas.width, canvas.height + rows)
     }
 
+    /// The edit that puts a drawing in its place on `canvas`.
     fn edit(&self, sprite: &Sprite, drawing: &Drawing, canvas: Size) -> Edit {
         let moved = self.move_to_undo(drawing);
         let whole_base =
@@ -193,7 +207,7 @@ impl<'a> FixPlanner<'a, '_> {
         };
         let origin_moves = match moved.filter(|moved| moved.accepted.canvas == canvas) {
             Some(moved) => moved.accepted.anchor - moved.picture.anchor,
-            // Where an anchor places bases, all were measured from the original's.
+            // When an anchor places the bases, they were all measured from the original's anchor.
             None if whole_base.is_some() && !is_by_base && !self.stays_put(drawing) => {
                 origin(canvas) - origin(sprite.artwork.canvas())
             }
@@ -203,6 +217,7 @@ impl<'a> FixPlanner<'a, '_> {
         Edit { canvas, travel: origin_moves + shift, shift }
     }
 
+    /// Whether the edit would move the base away from a declared anchor that is now centred on it.
     fn leaves_anchor_behind(&self, sprite: &Sprite, canvas: Size) -> bool {
         let original = &sprite.artwork.original;
         let Some(base) = self.inspection.base().filter(|base| base.is_placed_by_canvas()) else {
@@ -217,8 +232,8 @@ impl<'a> FixPlanner<'a, '_> {
     }
 }
 
-/// Whether all the ink is on the canvas once it has moved.
-fn holds(canvas: Size, ink: CanvasRect, travel: Offset) -> bool {
+/// Whether the bounding box `ink` is still inside the canvas after moving by `travel`.
+fn fits_on_canvas(canvas: Size, ink: CanvasRect, travel: Offset) -> bool {
     let whole = CanvasRect::of_size(canvas);
     whole.union(CanvasRect::new(ink.origin + travel, ink.size)) == whole
 }

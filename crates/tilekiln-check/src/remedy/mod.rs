@@ -1,5 +1,5 @@
-//! What `fix` would do about the findings. It is worked out with them, so that none advises `fix`
-//! for a file that it would refuse.
+//! Plans what `fix` would do about the findings. The plan is made along with the report, so that no
+//! finding advises `fix` for a file that `fix` would refuse.
 
 mod anchor_keys;
 mod edit;
@@ -19,12 +19,12 @@ use crate::shared_offset::SharedOffsets;
 use crate::{Inspection, Move};
 use edit::FixPlanner;
 
-/// The rules that moving or padding art mends.
-const MENDED_BY_EDITS: [Rule; 4] =
+/// The rules that `fix` can satisfy by moving or padding art.
+const FIXED_BY_EDITS: [Rule; 4] =
     [Rule::ArtMoved, Rule::BaseOffGrid, Rule::ThemeGeometry, Rule::CanvasOffGrid];
 
-/// The rules whose remedies may move art against its anchor.
-const MENDED_BY_MOVES: [Rule; 10] = [
+/// The rules whose advice may move art relative to its anchor, so that it must be accepted again.
+const FIXED_BY_MOVES: [Rule; 10] = [
     Rule::AnchorOffArt,
     Rule::AnchorOffCentre,
     Rule::AxisOffAnchor,
@@ -37,27 +37,29 @@ const MENDED_BY_MOVES: [Rule; 10] = [
     Rule::ThemeGeometry,
 ];
 
-/// All of an artwork's files are mended, or none.
+/// The plan for one artwork. Either all of its files are fixed, or none.
 pub struct Remedy<'a> {
     pub inspection: &'a Inspection<'a>,
-    /// Each with the rule that it breaks. Never empty.
+    /// The faulty drawings, each with the rule that it breaks. Never empty.
     pub faults: Vec<(&'a Drawing, Rule)>,
+    /// The edits that `fix` would make, or why it would make none.
     pub edits: Result<Vec<(&'a Drawing, Edit)>, ManualFix>,
 }
 
 impl Remedy<'_> {
+    /// Whether `fix` would edit the artwork to satisfy `rule`.
     pub fn mends(&self, rule: Rule) -> bool {
-        MENDED_BY_EDITS.contains(&rule) && self.edits.as_ref().is_ok_and(|edits| !edits.is_empty())
+        FIXED_BY_EDITS.contains(&rule) && self.edits.as_ref().is_ok_and(|edits| !edits.is_empty())
     }
 }
 
-/// Why an artwork's files are left as they are.
+/// Why `fix` leaves an artwork's files alone, and what the user can set instead.
 #[derive(Clone)]
 pub struct ManualFix {
     pub reason: String,
-    /// The keys that clear its findings in place of an edit, if there are any.
+    /// The settings keys that clear the findings without an edit. May be empty.
     pub keys: Vec<Key>,
-    /// The names of other art that must get those keys too, to stay level with it.
+    /// The names of other art that must get the same keys, to stay level with this artwork.
     pub followers: Vec<String>,
 }
 
@@ -67,39 +69,42 @@ impl From<String> for ManualFix {
     }
 }
 
+/// Plans a remedy for each artwork that breaks a rule which `fix` handles, in the findings' order.
 pub(super) fn plan_all<'a>(
-    faults: &[FindingOnArt<'a>],
+    findings: &[FindingOnArt<'a>],
     shared: &SharedOffsets<'a>,
     settings: &Settings,
 ) -> Vec<Remedy<'a>> {
-    let (mut grouped, mut places) = (Vec::new(), HashMap::new());
+    let (mut grouped, mut indices) = (Vec::new(), HashMap::new());
     for (finding, subject) in
-        faults.iter().filter(|(finding, _)| MENDED_BY_EDITS.contains(&finding.rule))
+        findings.iter().filter(|(finding, _)| FIXED_BY_EDITS.contains(&finding.rule))
     {
         let Some((inspection, drawing)) =
-            subject.and_then(|one| Some((one.inspection?, one.drawing)))
+            subject.and_then(|subject| Some((subject.inspection?, subject.drawing)))
         else {
             continue;
         };
-        let place = *places.entry(ptr::from_ref(inspection)).or_insert(grouped.len());
-        if place == grouped.len() {
+        let index = *indices.entry(ptr::from_ref(inspection)).or_insert(grouped.len());
+        if index == grouped.len() {
             grouped.push((inspection, Vec::new()));
         }
-        grouped[place].1.push((drawing, finding.rule));
+        grouped[index].1.push((drawing, finding.rule));
     }
-    let plan = |(inspection, faults): (&'a Inspection, Vec<_>)| {
+    let mut remedies = Vec::new();
+    for (inspection, faults) in grouped {
         let edits = plan(&FixPlanner { inspection, faults: &faults, settings }, shared);
-        Remedy { inspection, faults, edits }
-    };
-    grouped.into_iter().map(plan).collect()
+        remedies.push(Remedy { inspection, faults, edits });
+    }
+    remedies
 }
 
+/// Returns the edits for one artwork, or why it has to be fixed by hand.
 fn plan<'a>(
     planner: &FixPlanner<'a, '_>,
     shared: &SharedOffsets<'a>,
 ) -> Result<Vec<(&'a Drawing, Edit)>, ManualFix> {
     let moves = planner.moves();
-    if moves.iter().any(|moved| moved.is_of_anchor()) {
+    if moves.iter().any(|moved| moved.is_anchor_change()) {
         return Err("its anchor has changed, and not its art: undo that, or accept it"
             .to_owned()
             .into());
@@ -137,31 +142,34 @@ fn plan<'a>(
         _ => Ok(edits),
     });
     edits.map_err(|reason| ManualFix {
-        keys: anchor_keys::following_the_art(planner),
+        keys: anchor_keys::move_anchor_to_art(planner),
         ..reason.into()
     })
 }
 
-/// Ends each finding's help with the commands and the settings that are open to it.
-pub(super) fn advise(faults: &mut [FindingOnArt], remedies: &[Remedy], settings: &Settings) {
+/// Appends to each finding's help the commands and settings that would clear it.
+pub(super) fn advise(findings: &mut [FindingOnArt], remedies: &[Remedy], settings: &Settings) {
     let edits = HashMap::<_, _>::from_iter(
-        remedies.iter().map(|one| (ptr::from_ref(one.inspection), &one.edits)),
+        remedies.iter().map(|remedy| (ptr::from_ref(remedy.inspection), &remedy.edits)),
     );
-    for (finding, subject) in faults {
+    for (finding, subject) in findings {
         let Some((inspection, drawing)) =
-            subject.and_then(|one| Some((one.inspection?, one.drawing)))
+            subject.and_then(|subject| Some((subject.inspection?, subject.drawing)))
         else {
             continue;
         };
-        // Moving it back would not bring back what is lost.
+        // Moving clipped art back would not restore the pixels that were cut off.
         let is_clipped =
             |moved: Move| moved.has_clipped() && ptr::eq(moved.picture.drawing, drawing);
         if finding.rule == Rule::BaseOffGrid && inspection.moves().any(is_clipped) {
             finding.help = art_moved::RESTORE.into();
         }
-        match edits
-            .get(&ptr::from_ref(inspection))
-            .filter(|_| MENDED_BY_EDITS.contains(&finding.rule))
+        let planned = if FIXED_BY_EDITS.contains(&finding.rule) {
+            edits.get(&ptr::from_ref(inspection))
+        } else {
+            None
+        };
+        match planned
         {
             Some(Ok(edits)) if edits.iter().any(|(edited, _)| ptr::eq(*edited, drawing)) => {
                 finding.help += &format!(", or run `{}`", settings.commands.plain("fix"));
@@ -177,7 +185,7 @@ pub(super) fn advise(faults: &mut [FindingOnArt], remedies: &[Remedy], settings:
                 "; if the move is meant, run `{}`",
                 inspection.accept_command(drawing, settings)
             );
-        } else if MENDED_BY_MOVES.contains(&finding.rule) && inspection.is_accepted() {
+        } else if FIXED_BY_MOVES.contains(&finding.rule) && inspection.is_accepted() {
             let command = settings.commands.accept(&inspection.artwork.name, None);
             finding.help +=
                 &format!("; then run `{command}` if that has moved the art or its anchor");

@@ -6,12 +6,12 @@ use tilekiln_core::finding::Rule;
 use crate::{CheckContext, Role};
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_artworks(|inspection| {
+    context.check_artworks(|inspection| {
         let (Role::Sprite(sprite), Some(analysis)) = (inspection.role, inspection.base()) else {
             return None;
         };
         let has_pivot = sprite.declared_anchor.is_some() && sprite.anchor_setting.is_none();
-        if has_pivot || analysis.is_judged_full() || analysis.art.is_blank() {
+        if has_pivot || analysis.is_checked_as_full() || analysis.art.is_blank() {
             return None;
         }
         let (anchor, canvas, ink) =
@@ -19,7 +19,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
         let is_point = sprite.anchor_setting.is_some_and(|anchor| !anchor.is_rule());
         let ground = analysis.base.size();
         let (across, down) = (ground.width / 2, ground.height / 2);
-        // A ground piece may be drawn anywhere on its cell, so only a point is held to the art.
+        // A ground piece may be drawn anywhere on its cell, so only an anchor that is given as a
+        // point has to be near the art.
         let place = if anchor.y < 0 || is_point && anchor.y + down < ink.origin.y {
             "above"
         } else if is_point && anchor.y > canvas.height {

@@ -7,9 +7,9 @@ use tilekiln_core::wording::position;
 use crate::CheckContext;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_bases(|analysis| {
+    context.check_bases(|analysis| {
         let (declared, found) = (analysis.declared_anchor?, analysis.anchor_found()?);
-        // A base that is placed by the anchor has `base-off-grid` for this.
+        // `base-off-grid` reports this for a base that is placed by its anchor.
         if declared == found || !analysis.is_placed_by_canvas() {
             return None;
         }

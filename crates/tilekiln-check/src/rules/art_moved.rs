@@ -7,6 +7,7 @@ use tilekiln_core::wording::{movement, position};
 use crate::subject::About;
 use crate::{CheckContext, Move};
 
+/// The help for art that a move has pushed partly off its canvas.
 pub const RESTORE: &str = "restore the file, since the canvas's edge has cut part of it off";
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
@@ -30,7 +31,7 @@ fn describe(moved: Move) -> Diagnostic {
         message += &format!(" as `{}`", accepted.sprite);
     }
     let [before, now] = [accepted.anchor, picture.anchor].map(<[i32; 2]>::from);
-    let help = if moved.is_of_anchor() {
+    let help = if moved.is_anchor_change() {
         message += &format!(", since its anchor has gone from {before:?} to {now:?}");
         "undo the change to its settings or its pivot".into()
     } else if moved.has_clipped() {

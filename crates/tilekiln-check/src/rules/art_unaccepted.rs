@@ -1,4 +1,4 @@
-//! `art-unaccepted`: the lock does not guard some new or redrawn art.
+//! `art-unaccepted`: new or redrawn art is not in the lock file, so a move would go unnoticed.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -14,17 +14,18 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     for inspection in &context.inspections {
         let needs_guard = context.lock.is_some()
             && !inspection.has_base_in_place()
-            && inspection.is_held_to(Rule::ArtMoved, settings);
+            && inspection.is_subject_to(Rule::ArtMoved, settings);
         if !judges_all_art && !needs_guard {
             continue;
         }
         if judges_all_art {
-            diagnostics.extend(with_two_lines(inspection, context));
+            diagnostics.extend(check_duplicate_entries(inspection, context));
         }
         for (drawing, is_new) in unaccepted(inspection) {
-            let message = match is_new {
-                true => "it is new, and has not been accepted",
-                false => "it has been redrawn since it was accepted",
+            let message = if is_new {
+                "it is new, and has not been accepted"
+            } else {
+                "it has been redrawn since it was accepted"
             };
             let command = inspection.accept_command(drawing, settings);
             let help = format!("if it stands where it should, run `{command}`");
@@ -36,7 +37,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
-fn with_two_lines<'a>(inspection: &'a Inspection, context: &CheckContext) -> Option<Diagnostic> {
+/// Reports an artwork for which a merge has left two entries in the lock.
+fn check_duplicate_entries<'a>(inspection: &'a Inspection, context: &CheckContext) -> Option<Diagnostic> {
     let lock = context.lock?;
     let mut pictures = inspection.comparisons.iter().map(|comparison| &comparison.picture);
     let picture = pictures.find(|picture| lock.places_of(picture.key).len() > 1)?;

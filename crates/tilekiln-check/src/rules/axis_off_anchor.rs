@@ -1,4 +1,5 @@
-//! `axis-off-anchor`: a facing set's pictures do not turn about their anchor.
+//! `axis-off-anchor`: the pictures of a facing set (one sprite seen from several directions) do not
+//! turn about their anchor.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -9,18 +10,19 @@ use tilekiln_runtime::{Direction, Offset};
 use crate::subject::About;
 use crate::{CheckContext, Inspection, Role};
 
-/// Distances are in half pixels, since an axis lies midway between two edges. Edges that are
-/// anti-aliased may be this far out.
+/// How far anti-aliased edges may put an axis off. Distances here are in half pixels, since an axis
+/// lies midway between two edges.
 const TOLERANCE: i32 = 1;
-/// The share of the pairs that must agree.
+/// The percentage of the estimates that must agree on an axis.
 const AGREEING_PERCENT: usize = 75;
 
-/// Two opposite facings, and what each of their frames says.
+/// Two opposite facings, and the axis that each pair of their frames implies.
 struct Opposites<'a> {
     facings: [Direction; 2],
+    /// The inspection of the first facing's first frame, where a diagnostic points.
     first: &'a Inspection<'a>,
-    /// How far right of the anchor the axis is: by one's left edge and the other's right, and the
-    /// other way round.
+    /// For each frame, two estimates of how far right of the anchor the axis is: from one facing's
+    /// left edge and the other's right edge, and the other way round.
     estimates: Vec<[i32; 2]>,
 }
 
@@ -29,11 +31,13 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
         .catalog
         .facing_sets
         .iter()
-        .filter_map(|set| judge(set, &opposites(set, context)))
+        .filter_map(|set| check_set(set, &opposites(set, context)))
         .collect()
 }
 
-fn judge<'a>(set: &FacingSet, pairs: &[Opposites<'a>]) -> Option<Diagnostic> {
+/// Reports a set whose common axis is off the anchor, or else one pair that is off while the others
+/// are centred.
+fn check_set<'a>(set: &FacingSet, pairs: &[Opposites<'a>]) -> Option<Diagnostic> {
     if pairs.len() < 2 {
         return None;
     }
@@ -80,21 +84,22 @@ fn judge<'a>(set: &FacingSet, pairs: &[Opposites<'a>]) -> Option<Diagnostic> {
     })
 }
 
-/// Where nearly all of these pairs have the axis, if they agree.
+/// The median axis of these pairs, or `None` unless most estimates agree with it.
 fn agreed_axis<'a>(pairs: impl Iterator<Item = &'a Opposites<'a>>) -> Option<i32> {
     let estimates = Vec::from_iter(pairs.flat_map(|pair| pair.estimates.iter().copied()));
     let mut all = estimates.as_flattened().to_vec();
     all.sort_unstable();
-    // Of two middle values, that which is the milder claim.
-    let middle = [(all.len() - 1) / 2, all.len() / 2].map(|place| all[place]);
+    // Of two middle values, take the one nearer to the anchor.
+    let middle = [(all.len() - 1) / 2, all.len() / 2].map(|index| all[index]);
     let median = middle.into_iter().min_by_key(|axis| axis.abs())?;
     let agrees = |both: &&[i32; 2]| both.iter().all(|axis| (axis - median).abs() <= TOLERANCE);
     (100 * estimates.iter().filter(agrees).count() >= AGREEING_PERCENT * estimates.len())
         .then_some(median)
 }
 
+/// Measures each pair of opposite facings in a set.
 fn opposites<'a>(set: &FacingSet, context: &'a CheckContext) -> Vec<Opposites<'a>> {
-    // One picture for every facing was not turned.
+    // A set that uses the same picture for every facing does not turn.
     let pixels = |frames: &Vec<Id<Sprite>>| {
         context.catalog.sprites[frames[0]].artwork.original.measurements.pixels
     };
@@ -102,26 +107,35 @@ fn opposites<'a>(set: &FacingSet, context: &'a CheckContext) -> Vec<Opposites<'a
     if pictures.iter().all(|picture| *picture == pictures[0]) {
         return Vec::new();
     }
-    let pair = |turn: usize| {
-        let facings = [turn, turn + 4].map(|turn| Direction::ALL[turn]);
-        let (front, back) = (set.frames.get(&facings[0])?, set.frames.get(&facings[1])?);
-        let estimate = |(&front, &back)| {
-            let ([left, right], [other_left, other_right]) =
-                (edges(front, context)?, edges(back, context)?);
-            Some([left + other_right, right + other_left])
-        };
-        let estimates = Vec::from_iter(front.iter().zip(back).filter_map(estimate));
-        let first = context.inspection_of(front[0])?;
-        (front.len() == back.len() && !estimates.is_empty()).then_some(Opposites {
-            facings,
-            first,
-            estimates,
-        })
-    };
-    (0..4).filter_map(pair).collect()
+    (0..4).filter_map(|turn| measure_pair(set, turn, context)).collect()
 }
 
-/// Its body's left and right edges, from its anchor. `None` where a whole base says more.
+/// Measures the facing `Direction::ALL[turn]` and its opposite. `None` if either is missing, if
+/// their frame counts differ, or if no frame can be measured.
+fn measure_pair<'a>(
+    set: &FacingSet,
+    turn: usize,
+    context: &'a CheckContext,
+) -> Option<Opposites<'a>> {
+    let facings = [Direction::ALL[turn], Direction::ALL[turn + 4]];
+    let (front, back) = (set.frames.get(&facings[0])?, set.frames.get(&facings[1])?);
+    let mut estimates = Vec::new();
+    for (&front_frame, &back_frame) in front.iter().zip(back) {
+        if let Some([left, right]) = edges(front_frame, context)
+            && let Some([other_left, other_right]) = edges(back_frame, context)
+        {
+            estimates.push([left + other_right, right + other_left]);
+        }
+    }
+    let first = context.inspection_of(front[0])?;
+    if front.len() != back.len() || estimates.is_empty() {
+        return None;
+    }
+    Some(Opposites { facings, first, estimates })
+}
+
+/// The x of the left and right edges of a sprite's body, relative to its anchor. `None` for a
+/// sprite with a whole base, which shows its place more reliably.
 fn edges(id: Id<Sprite>, context: &CheckContext) -> Option<[i32; 2]> {
     let inspection = context.inspection_of(id)?;
     let Role::Sprite(sprite) = inspection.role else { return None };

@@ -1,4 +1,4 @@
-//! `base-missing`: art that must fill its base shows no whole one.
+//! `base-missing`: art that must have a whole base (the diamond it stands on) has none.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -11,7 +11,7 @@ use super::base_overhang::{levels_for, overhang};
 use crate::{BaseAnalysis, CheckContext};
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_bases(|analysis| {
+    context.check_bases(|analysis| {
         if analysis.settings.mode != BaseMode::Full {
             return None;
         }
@@ -19,18 +19,18 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     })
 }
 
-/// What was found in place of a whole base, and the remedy.
+/// Says what was found instead of a whole base, and what to do. `None` if the base is whole.
 pub fn describe(rule: Rule, analysis: &BaseAnalysis) -> Option<Diagnostic> {
     let (wanted, cells) = (analysis.base.size(), analysis.base.footprint);
     let needs = format!("a {}×{} footprint needs one of {wanted} px", cells.x, cells.y);
     let redraw = "redraw it over `tilekiln template`";
-    let free = Key::list(&keys_of_a_prop(analysis));
-    let or_free = match analysis.is_terrain() {
-        true => String::new(),
-        false if analysis.likely_footprint.is_some() => {
-            format!(", or set {free} if it stands on that many cells without filling them")
-        }
-        false => format!(", or set {free} if it is a prop or a character"),
+    let free = Key::list(&prop_keys(analysis));
+    let or_free = if analysis.is_terrain() {
+        String::new()
+    } else if analysis.likely_footprint.is_some() {
+        format!(", or set {free} if it stands on that many cells without filling them")
+    } else {
+        format!(", or set {free} if it is a prop or a character")
     };
     let canvas = analysis.art.canvas;
     let (message, help) = match analysis.detection {
@@ -71,12 +71,13 @@ pub fn describe(rule: Rule, analysis: &BaseAnalysis) -> Option<Diagnostic> {
         BaseDetection::Other(edges) => {
             let (tile, width) = (analysis.base.grid.tile, edges.left + edges.right);
             let height = (width * tile.height + tile.width / 2) / tile.width;
-            let message = match (width - wanted.width).abs() > 2 {
-                true => format!("the base is {width}×{height} px; {needs}"),
-                false => format!(
+            let message = if (width - wanted.width).abs() > 2 {
+                format!("the base is {width}×{height} px; {needs}")
+            } else {
+                format!(
                     "the base is {width}×{height} px, but its edges are not those of a {}×{} footprint",
                     cells.x, cells.y
-                ),
+                )
             };
             match footprint_found(analysis) {
                 Some(found @ [x, y]) => {
@@ -90,8 +91,8 @@ pub fn describe(rule: Rule, analysis: &BaseAnalysis) -> Option<Diagnostic> {
     Some(Diagnostic::new(rule, message, help))
 }
 
-/// The keys that have the art judged as a prop, a character or a building that does not fill its lot.
-pub fn keys_of_a_prop(analysis: &BaseAnalysis) -> Vec<Key> {
+/// The settings keys that mark art as a prop, a character or a building that does not fill its lot.
+pub fn prop_keys(analysis: &BaseAnalysis) -> Vec<Key> {
     let mut keys = Vec::new();
     if let Some(Footprint { x, y }) = analysis.likely_footprint {
         keys.push(Key::Footprint([x, y]));
@@ -101,8 +102,8 @@ pub fn keys_of_a_prop(analysis: &BaseAnalysis) -> Vec<Key> {
     keys
 }
 
-/// Another footprint, with which a sprite would have a whole base. Edges may be whole cells long by
-/// chance, as those of a building that fills part of its ground, so it is tried.
+/// Finds another footprint with which the sprite would have a whole base. Each candidate is tested,
+/// because the edges of a building that fills part of its ground may be whole cells long by chance.
 pub fn footprint_found(analysis: &BaseAnalysis) -> Option<[i32; 2]> {
     if let BaseDetection::Other(edges) = analysis.detection
         && let Some(found) = footprint_of(edges, analysis.base.grid.tile.width)
@@ -111,13 +112,15 @@ pub fn footprint_found(analysis: &BaseAnalysis) -> Option<[i32; 2]> {
     {
         return Some(found);
     }
-    // A whole base at another level, as of sunken water, then gets advice of its own.
+    // Allow a base at another level, such as sunken water. It gets its own advice once the
+    // footprint is set.
     let likely = analysis.likely_footprint?;
     let offset = with_footprint(analysis, likely).misplacement()?;
     (offset.x == 0 && offset.y.abs() < analysis.base.grid.half_row()).then_some(likely.into())
 }
 
-/// Whole tiles wide, with several tips on its lowest row.
+/// Whether the art looks like a sheet of tiles: it is a whole number of tiles wide, with several
+/// tips on its lowest row.
 pub fn is_sheet(analysis: &BaseAnalysis) -> bool {
     let tile = analysis.base.grid.tile;
     let lowest = analysis.art.ink.bottom();
@@ -127,6 +130,7 @@ pub fn is_sheet(analysis: &BaseAnalysis) -> bool {
     width > analysis.base.size().width && width % tile.width == 0 && tips.windows(2).any(are_apart)
 }
 
+/// Analyses the same art as if it had this footprint.
 fn with_footprint<'a>(analysis: &BaseAnalysis<'a>, footprint: Footprint) -> BaseAnalysis<'a> {
     let settings = BaseSettings { footprint, ..analysis.settings.clone() };
     analysis.against(Base::on(analysis.base.grid, analysis.base.canvas, &settings))

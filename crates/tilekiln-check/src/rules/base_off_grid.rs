@@ -1,4 +1,5 @@
-//! `base-off-grid`: a whole base is not in its place on the canvas.
+//! `base-off-grid`: a whole base (the diamond that art stands on) is not in its place on the
+//! canvas.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -14,14 +15,16 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
         let Some((analysis, offset)) = misplaced(inspection) else { continue };
         diagnostics.push(describe(analysis, offset).about(inspection, analysis.drawing));
 
-        // While the original is off, its replacements are held to where it belongs.
-        let is_held = inspection.is_held_to(Rule::ThemeGeometry, context.settings);
-        for replacement in inspection.artwork.usable_drawings().skip(1).filter(|_| is_held) {
-            let own = inspection.offset_from_original(replacement).map(|apart| offset + apart);
-            let diagnostic =
-                own.filter(|&own| own != Offset::ZERO).map(|own| describe(analysis, own));
-            diagnostics
-                .extend(diagnostic.map(|diagnostic| diagnostic.about(inspection, replacement)));
+        // While the original is off, compare its replacements with where it belongs.
+        if !inspection.is_subject_to(Rule::ThemeGeometry, context.settings) {
+            continue;
+        }
+        for replacement in inspection.artwork.usable_drawings().skip(1) {
+            let Some(apart) = inspection.offset_from_original(replacement) else { continue };
+            let total = offset + apart;
+            if total != Offset::ZERO {
+                diagnostics.push(describe(analysis, total).about(inspection, replacement));
+            }
         }
     }
     diagnostics
@@ -34,9 +37,10 @@ pub fn misplaced<'a>(inspection: &'a Inspection) -> Option<(&'a BaseAnalysis<'a>
 }
 
 fn describe(analysis: &BaseAnalysis, offset: Offset) -> Diagnostic {
-    let (base, art) = match analysis.is_terrain() {
-        true => ("the fill tile's base", "the art of each tile"),
-        false => ("the base", "the art"),
+    let (base, art) = if analysis.is_terrain() {
+        ("the fill tile's base", "the art of each tile")
+    } else {
+        ("the base", "the art")
     };
     let has_anchor_on_it =
         analysis.is_placed_by_canvas() && analysis.declared_anchor == analysis.anchor_found();

@@ -7,11 +7,12 @@ use tilekiln_runtime::Offset;
 
 use crate::{BaseAnalysis, CheckContext};
 
-const TOLERATED: i32 = 2;
+/// Art may hang this many pixels below its base.
+const TOLERANCE: i32 = 2;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_bases(|analysis| {
-        if analysis.is_judged_full() || analysis.is_terrain() {
+    context.check_bases(|analysis| {
+        if analysis.is_checked_as_full() || analysis.is_terrain() {
             return None;
         }
         let overhang = overhang(analysis)?;
@@ -24,13 +25,14 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     })
 }
 
-/// The key that allows for an overhang.
+/// The `levels` key that allows an overhang of this many pixels.
 pub fn levels_for(analysis: &BaseAnalysis, overhang: i32) -> Key {
     let levels = &analysis.settings.levels;
     Key::Levels([&levels[..], &[levels.iter().copied().fold(0, i32::max) + overhang]].concat())
 }
 
-/// How far the lowest opaque pixel is below the base's bottom tip, if that is too far.
+/// How many pixels the lowest opaque pixel is below the base's bottom tip. `None` if that is within
+/// the tolerance.
 pub fn overhang(analysis: &BaseAnalysis) -> Option<i32> {
     let BaseAnalysis { base, settings, .. } = analysis;
     // A declared anchor is trusted, so the base is taken to be around it.
@@ -38,5 +40,5 @@ pub fn overhang(analysis: &BaseAnalysis) -> Option<i32> {
     let sunken = settings.levels.iter().copied().fold(0, i32::max);
     let lowest = analysis.art.underside().map(|point| point.y).max()?;
     Some(lowest - base.outline - sunken - (base.bottom() + moved.y))
-        .filter(|&overhang| overhang > TOLERATED)
+        .filter(|&overhang| overhang > TOLERANCE)
 }

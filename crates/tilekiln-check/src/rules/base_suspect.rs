@@ -8,7 +8,7 @@ use super::base_missing::describe;
 use crate::CheckContext;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_bases(|analysis| {
+    context.check_bases(|analysis| {
         let looks_like_a_tile = matches!(
             analysis.detection,
             BaseDetection::Cropped(_) | BaseDetection::Other(Edges { are_firm: true, .. })

@@ -7,7 +7,7 @@ use tilekiln_model::config::MAX_BLOCK_HEIGHT;
 use crate::CheckContext;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_bases(|analysis| {
+    context.check_bases(|analysis| {
         let (declared, block_px) = (analysis.settings.block_height?, analysis.base.grid.block_px);
         // A blank frame has no height to compare.
         analysis.art.top?;

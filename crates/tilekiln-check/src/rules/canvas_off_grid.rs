@@ -1,4 +1,5 @@
-//! `canvas-off-grid`: a base's tip is not a whole number of half-rows below the canvas's top.
+//! `canvas-off-grid`: a base's tip is not a whole number of half-rows (half a tile's height) below
+//! the top of the canvas.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -7,10 +8,10 @@ use tilekiln_core::wording::counted;
 use crate::CheckContext;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_canvases(|analysis| {
+    context.check_canvases(|analysis| {
         let missing = analysis.base.rows_short_of_grid();
         if missing == 0
-            || !analysis.is_judged_full()
+            || !analysis.is_checked_as_full()
             || analysis.is_terrain()
             || !analysis.is_placed_by_canvas()
         {

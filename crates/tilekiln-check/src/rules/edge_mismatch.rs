@@ -1,4 +1,4 @@
-//! `edge-mismatch`: a terrain's tile has an edge that is like none that it must meet.
+//! `edge-mismatch`: an edge of a terrain's tile looks unlike every edge that it must meet.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -7,7 +7,7 @@ use crate::CheckContext;
 use crate::edges::FlawKind;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_tiles(|flawed| {
+    context.check_tiles(|flawed| {
         let (FlawKind::Mismatch, Some(beside)) = (flawed.kind, &flawed.beside) else { return None };
         let (tile, terrain, side, other) =
             (&flawed.tile.name, &flawed.terrain.name, beside.side, &beside.tile.name);

@@ -6,30 +6,25 @@ use tilekiln_core::picture::FAINT_ALPHA;
 
 use crate::{CheckContext, Role};
 
-/// Fewer wasted pixels than this are not worth a word.
-const LEAST_WASTE: usize = 4096;
-const LEAST_FACTOR: usize = 4;
+/// The fewest wasted pixels that are worth reporting.
+const MIN_WASTE: usize = 4096;
+/// The bounding box must have at least this many times the area of the clearly visible part.
+const MIN_AREA_RATIO: usize = 4;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_artworks(|inspection| {
+    context.check_artworks(|inspection| {
         let Role::Sprite(sprite) = inspection.role else { return None };
         let art = &sprite.artwork.original.measurements;
         let (taken, seen) = (art.ink.size, art.core.size);
         let is_wasteful = seen.area() > 0
-            && taken.area() >= (LEAST_FACTOR * seen.area()).max(seen.area() + LEAST_WASTE);
-        (is_wasteful && sprite.is_trimmed() && context.settings.atlas.trim_threshold == 1).then(
-            || {
-                Diagnostic::new(
-                    Rule::FaintPixels,
-                    format!(
-                        "pixels too faint to see make it take {taken} px, where {seen} would do"
-                    ),
-                    format!(
-                        "erase them, or set `trim_threshold = {}` under `[atlas]`",
-                        FAINT_ALPHA + 1
-                    ),
-                )
-            },
-        )
+            && taken.area() >= (MIN_AREA_RATIO * seen.area()).max(seen.area() + MIN_WASTE);
+        if !is_wasteful || !sprite.is_trimmed() || context.settings.atlas.trim_threshold != 1 {
+            return None;
+        }
+        let message =
+            format!("pixels too faint to see make it take {taken} px, where {seen} would do");
+        let help =
+            format!("erase them, or set `trim_threshold = {}` under `[atlas]`", FAINT_ALPHA + 1);
+        Some(Diagnostic::new(Rule::FaintPixels, message, help))
     })
 }

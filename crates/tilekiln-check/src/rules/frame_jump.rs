@@ -12,40 +12,46 @@ use tilekiln_runtime::Offset;
 use crate::CheckContext;
 use crate::subject::About;
 
-/// With fewer, one frame that differs is as likely to be a bob.
-const LEAST_FRAMES: usize = 4;
+/// With fewer frames than this, one frame that differs is as likely to be a deliberate bob.
+const MIN_FRAMES: usize = 4;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    // Several animations may play one frame.
+    let mut diagnostics = Vec::new();
+    // Several animations may play the same frame, which is reported only once.
     let mut reported = HashSet::new();
-    let diagnostic = |animation: &Animation| {
-        let (frame, offset) = jumping_frame(animation, context)?;
-        let inspection = context.inspection_of(frame).filter(|_| reported.insert(frame.index()))?;
-        if inspection.base().and_then(|base| base.misplacement()) == Some(offset) {
-            return None;
+    for animation in context.catalog.animations.iter() {
+        let Some((frame, offset)) = jumping_frame(animation, context) else { continue };
+        let Some(inspection) = context.inspection_of(frame) else { continue };
+        if !reported.insert(frame.index()) {
+            continue;
+        }
+        // `base-off-grid` covers a frame whose base is off by the same offset.
+        let misplacement = inspection.base().and_then(|base| base.misplacement());
+        if misplacement == Some(offset) || animation.allow.contains(&Rule::FrameJump) {
+            continue;
         }
         let message = format!(
             "the art is {} that of the other frames of `{}`",
             position(offset),
             animation.name
         );
-        let diagnostic = Diagnostic::new(
-            Rule::FrameJump,
-            message,
-            format!("move the art {}", movement(-offset)),
-        );
-        let diagnostic = diagnostic.off_by(offset).about(inspection, &inspection.artwork.original);
-        (!animation.allow.contains(&Rule::FrameJump)).then_some(diagnostic)
-    };
-    context.catalog.animations.iter().filter_map(diagnostic).collect()
+        let help = format!("move the art {}", movement(-offset));
+        let diagnostic = Diagnostic::new(Rule::FrameJump, message, help).off_by(offset);
+        diagnostics.push(diagnostic.about(inspection, &inspection.artwork.original));
+    }
+    diagnostics
 }
 
+/// Finds the one frame that is offset in an otherwise steady animation, and its offset.
 fn jumping_frame(animation: &Animation, context: &CheckContext) -> Option<(Id<Sprite>, Offset)> {
     let mut seen = HashSet::new();
-    let frames = Vec::from_iter(
-        animation.frames.iter().map(|&(id, _)| id).filter(|id| seen.insert(id.index())),
-    );
-    if frames.len() < LEAST_FRAMES {
+    let mut frames = Vec::new();
+    for &(id, _) in &animation.frames {
+        if seen.insert(id.index()) {
+            frames.push(id);
+        }
+    }
+    if frames.len() < MIN_FRAMES {
         return None;
     }
     let underside = |frame: usize| {

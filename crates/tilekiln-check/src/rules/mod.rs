@@ -1,7 +1,7 @@
-//! The rules that look at the finished catalog, a file for each.
+//! The rules that check the finished catalog, one in each file.
 //!
-//! A rule is a function named `check`, from the [`CheckContext`] to its diagnostics. It knows nothing
-//! of levels or of what is waived. The list of all rules, and their texts for users, are in
+//! A rule is a function named `check`, from the [`CheckContext`] to its diagnostics. Levels and
+//! waivers are applied afterwards. The list of all rules, and their texts for users, are in
 //! `tilekiln-core`.
 
 mod anchor_off_art;
@@ -41,7 +41,7 @@ pub type Check = fn(&CheckContext) -> Vec<Diagnostic>;
 /// Makes [`CHECKS`] from the list of rules.
 macro_rules! define_checks {
     ($($variant:ident $name:literal $level:ident $rank:literal $file:ident $crates:tt,)*) => {
-        /// For each rule, its function in this crate, if it has one.
+        /// Each rule's `check` function, or `None` for a rule that only other crates report.
         pub const CHECKS: &[Option<Check>] = &[$(define_checks!($crates $file)),*];
     };
     ([check $($other_crate:ident)*] $file:ident) => { Some($file::check) };

@@ -16,28 +16,29 @@ use crate::subject::About;
 use crate::{CheckContext, Inspection};
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    let mut diagnostics = of_artworks(&context.inspections);
-    diagnostics.extend(context.inspections.iter().filter_map(twice_replaced));
-    diagnostics.extend(of_mirror_images(context));
-    diagnostics.extend(of_piece_terrains(context));
+    let mut diagnostics = check_artworks(&context.inspections);
+    diagnostics.extend(context.inspections.iter().filter_map(check_replacements));
+    diagnostics.extend(check_mirror_images(context));
+    diagnostics.extend(check_piece_terrains(context));
 
     let animations =
-        context.catalog.animations.iter().map(|one| (&*one.name, &one.origin, &*one.allow));
-    diagnostics.extend(of_constants("animations", identifier::animation, animations));
-    let sets = context.catalog.facing_sets.iter().map(|one| (&*one.name, &one.origin, &*one.allow));
-    diagnostics.extend(of_constants("facing sets", identifier::facing_set, sets));
+        context.catalog.animations.iter().map(|item| (&*item.name, &item.origin, &*item.allow));
+    diagnostics.extend(check_constants("animations", identifier::animation, animations));
+    let sets = context.catalog.facing_sets.iter().map(|item| (&*item.name, &item.origin, &*item.allow));
+    diagnostics.extend(check_constants("facing sets", identifier::facing_set, sets));
     // Boards have no constants.
     let maps = context
         .catalog
         .maps
         .iter()
         .filter(|map| map.layers().is_some())
-        .map(|one| (&*one.name, &one.origin, &*one.allow));
-    diagnostics.extend(of_constants("maps", identifier::map, maps));
+        .map(|item| (&*item.name, &item.origin, &*item.allow));
+    diagnostics.extend(check_constants("maps", identifier::map, maps));
     diagnostics
 }
 
-fn of_artworks<'a>(inspections: &'a [Inspection]) -> Vec<Diagnostic> {
+/// Reports each sprite or sheet whose name or Rust constant is already taken.
+fn check_artworks<'a>(inspections: &'a [Inspection]) -> Vec<Diagnostic> {
     let key = |inspection: &Inspection| {
         [folded(&inspection.artwork.name), constant(inspection)]
             .map(|text| Digest::of_bytes(text.as_bytes()))
@@ -63,28 +64,32 @@ fn of_artworks<'a>(inspections: &'a [Inspection]) -> Vec<Diagnostic> {
         };
         let drawing = &inspection.artwork.original;
         diagnostics
-            .push(share(drawing, &other.artwork.original, &shared).about(inspection, drawing));
+            .push(collision(drawing, &other.artwork.original, &shared).about(inspection, drawing));
     }
     diagnostics
 }
 
-fn of_constants<'a>(
+/// Reports the items of one `kind` whose names give the same Rust constant.
+fn check_constants<'a>(
     kind: &'static str,
-    constant_of: fn(&str) -> String,
+    constant_name: fn(&str) -> String,
     named: impl Iterator<Item = (&'a str, &'a Origin, &'a [Rule])>,
-) -> impl Iterator<Item = Diagnostic> {
+) -> Vec<Diagnostic> {
     let mut owners = HashMap::new();
-    named.filter_map(move |(name, origin, allow)| {
-        let constant = constant_of(name);
-        let (other, file) = owners.insert(constant.clone(), (name, &origin.file))?;
+    let mut diagnostics = Vec::new();
+    for (name, origin, allow) in named {
+        let constant = constant_name(name);
+        let Some((other, file)) = owners.insert(constant.clone(), (name, &origin.file)) else {
+            continue;
+        };
         let message = format!(
             "the {kind} `{name}` and `{other}`, of {file}, share the Rust name `{constant}`"
         );
-        Some(
-            Diagnostic::new(Rule::NameCollision, message, "rename one of the tags or files")
-                .at(origin.clone(), allow),
-        )
-    })
+        let help = "rename one of the tags or files";
+        diagnostics
+            .push(Diagnostic::new(Rule::NameCollision, message, help).at(origin.clone(), allow));
+    }
+    diagnostics
 }
 
 fn mirror_images<'a>(context: &CheckContext<'a>) -> impl Iterator<Item = &'a Artwork> {
@@ -96,11 +101,12 @@ fn mirror_images<'a>(context: &CheckContext<'a>) -> impl Iterator<Item = &'a Art
         .map(|sprite| &sprite.artwork)
 }
 
-fn of_mirror_images<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
+/// Reports each generated mirror image whose Rust constant a drawn sprite already has.
+fn check_mirror_images<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
     if mirror_images(context).next().is_none() {
         return Vec::new();
     }
-    let drawn = context.inspections.iter().map(|one| (constant(one), one.artwork.origin()));
+    let drawn = context.inspections.iter().map(|item| (constant(item), item.artwork.origin()));
     let drawn = HashMap::<_, _>::from_iter(drawn);
     let collisions = mirror_images(context).filter_map(|image| {
         let other = drawn.get(&identifier::sprite(&image.name))?;
@@ -116,14 +122,16 @@ fn of_mirror_images<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
     collisions.collect()
 }
 
-fn of_piece_terrains<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
+/// Reports each terrain made of pieces that shares its constant with an earlier terrain, or its
+/// name with a sprite.
+fn check_piece_terrains<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
     if context.settings.terrains.is_empty() {
         return Vec::new();
     }
-    let sprites = context.inspections.iter().filter(|one| !one.is_sheet()).map(|one| one.artwork);
+    let sprites = context.inspections.iter().filter(|item| !item.is_sheet()).map(|item| item.artwork);
     let sprites = sprites.chain(mirror_images(context));
     let sprites =
-        HashMap::<_, _>::from_iter(sprites.map(|one| (without_tile(&one.name), one.origin())));
+        HashMap::<_, _>::from_iter(sprites.map(|item| (without_tile(&item.name), item.origin())));
     let (mut constants, mut diagnostics) = (HashMap::new(), Vec::new());
     for terrain in context.catalog.terrains.iter() {
         let constant = identifier::terrain(&terrain.name);
@@ -145,20 +153,22 @@ fn of_piece_terrains<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// `grass#blob-0-0` is a tile of `grass`.
+/// Strips a tile's suffix from a name, so that `grass#blob-0-0` gives `grass`.
 fn without_tile(name: &str) -> &str {
     let is_tile = |(_, tile): &(&str, &str)| tile.starts_with("blob-") || tile.starts_with("dual-");
     name.rsplit_once('#').filter(is_tile).map_or(name, |(terrain, _)| terrain)
 }
 
+/// The name of an artwork's constant in the generated Rust.
 fn constant(inspection: &Inspection) -> String {
-    match inspection.is_sheet() {
-        true => identifier::terrain(inspection.public_name()),
-        false => identifier::sprite(inspection.public_name()),
+    if inspection.is_sheet() {
+        identifier::terrain(inspection.public_name())
+    } else {
+        identifier::sprite(inspection.public_name())
     }
 }
 
-/// The terrain whose own name, or the name of one of whose tiles, a sprite has.
+/// Finds the terrain that has the same name as a sprite, or has a tile with that name.
 fn taken_by_terrain<'a>(
     inspection: &Inspection,
     terrains: &HashMap<&str, &'a Inspection<'a>>,
@@ -169,17 +179,21 @@ fn taken_by_terrain<'a>(
     terrains.get(without_tile(inspection.public_name())).copied()
 }
 
-fn twice_replaced<'a>(inspection: &'a Inspection) -> Option<Diagnostic> {
+/// Reports an artwork that has two replacements in the same theme.
+fn check_replacements<'a>(inspection: &'a Inspection) -> Option<Diagnostic> {
     let mut by_theme = HashMap::new();
-    inspection.artwork.replacements.iter().find_map(|second| {
-        let first = by_theme.insert(&second.origin.theme, second)?;
-        let name = format!("the name `{}`", inspection.artwork.name);
-        Some(share(second, first, &name).about(inspection, second))
-    })
+    for second in &inspection.artwork.replacements {
+        if let Some(first) = by_theme.insert(&second.origin.theme, second) {
+            let name = format!("the name `{}`", inspection.artwork.name);
+            return Some(collision(second, first, &name).about(inspection, second));
+        }
+    }
+    None
 }
 
-fn share(one: &Drawing, other: &Drawing, what: &str) -> Diagnostic {
-    let message = format!("{} and {} share {what}", one.origin.file, other.origin);
+/// The diagnostic for two drawings that share `what`.
+fn collision(drawing: &Drawing, other: &Drawing, what: &str) -> Diagnostic {
+    let message = format!("{} and {} share {what}", drawing.origin.file, other.origin);
     let help = "rename one of them; if one is an export of the other, set `ignore = true` for it";
     Diagnostic::new(Rule::NameCollision, message, help)
 }

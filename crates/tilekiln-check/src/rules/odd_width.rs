@@ -8,11 +8,12 @@ use tilekiln_runtime::Offset;
 use crate::CheckContext;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_canvases(|analysis| {
+    context.check_canvases(|analysis| {
         let (canvas, base) = (analysis.base.canvas.width, analysis.base.size().width);
         if !analysis.has_odd_width() {
             return None;
         }
+        // Advise adding the column on the side that leaves the base closest to the centre.
         let slip_with = |axis| {
             let offset = analysis.against(Base { axis, ..analysis.base }).misplacement();
             offset.map_or(i32::MAX, |Offset { x, .. }| x.abs())

@@ -7,7 +7,7 @@ use crate::CheckContext;
 use crate::edges::FlawKind;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_tiles(|flawed| {
+    context.check_tiles(|flawed| {
         let FlawKind::Blank = flawed.kind else { return None };
         let (tile, terrain, slot) =
             (&flawed.tile.name, &flawed.terrain.name, flawed.slot_name(flawed.slot));

@@ -1,4 +1,5 @@
-//! `piece-in-wrong-slot`: a terrain's tile has the edges of another slot than its own.
+//! `piece-in-wrong-slot`: a terrain's tile has the edges of a different slot (arrangement of
+//! neighbours) from the one it is used for.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -8,7 +9,7 @@ use crate::CheckContext;
 use crate::edges::FlawKind;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_tiles(|flawed| {
+    context.check_tiles(|flawed| {
         let FlawKind::WrongSlot(index) = flawed.kind else { return None };
         let suited = TileMask::all().nth(index)?;
         let (tile, terrain) = (&flawed.tile.name, &flawed.terrain.name);

@@ -1,4 +1,4 @@
-//! `piece-off-base`: a terrain's tile is shifted against the others.
+//! `piece-off-base`: a terrain's tile is shifted relative to its other tiles.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -8,7 +8,7 @@ use crate::CheckContext;
 use crate::edges::FlawKind;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_tiles(|flawed| {
+    context.check_tiles(|flawed| {
         let FlawKind::Moved(offset) = flawed.kind else { return None };
         let (tile, terrain) = (&flawed.tile.name, &flawed.terrain.name);
         let message = format!("{tile} is {} the other tiles of `{terrain}`", position(offset));

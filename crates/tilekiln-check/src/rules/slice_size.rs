@@ -7,7 +7,7 @@ use tilekiln_runtime::manifest::Borders;
 use crate::{CheckContext, Inspection, Role};
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.judge_artworks(nine_slice)
+    context.check_artworks(nine_slice)
 }
 
 fn nine_slice(inspection: &Inspection) -> Option<Diagnostic> {

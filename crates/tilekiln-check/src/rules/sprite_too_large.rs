@@ -1,4 +1,4 @@
-//! `sprite-too-large`: a sprite or a tile would not fit on a page.
+//! `sprite-too-large`: a sprite or a tile would not fit on an atlas page.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -9,7 +9,7 @@ use crate::{CheckContext, Inspection, Role};
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let most = context.settings.atlas.max_size;
-    context.judge_artworks(|inspection| {
+    context.check_artworks(|inspection| {
         // A page's own edge needs no extrusion, so a sprite may be as large as the page.
         let size = packed_size(inspection, context.settings);
         let side = size.width.max(size.height);
@@ -21,6 +21,7 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     })
 }
 
+/// The size that a sprite, or one tile of a sheet, takes on an atlas page.
 fn packed_size(inspection: &Inspection, settings: &Settings) -> Size {
     let (artwork, atlas) = (inspection.artwork, &settings.atlas);
     let region = match inspection.role {

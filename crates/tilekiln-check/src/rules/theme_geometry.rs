@@ -1,4 +1,4 @@
-//! `theme-geometry`: a theme's replacement has another canvas or base than its original.
+//! `theme-geometry`: a theme's replacement differs from its original in canvas size or in base.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::{Level, Rule};
@@ -15,8 +15,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for inspection in &context.inspections {
         for replacement in &inspection.artwork.replacements {
-            let diagnostic = other_canvas(inspection.artwork, replacement)
-                .or_else(|| other_base(inspection, replacement, context.settings));
+            let diagnostic = check_canvas(inspection.artwork, replacement)
+                .or_else(|| check_base(inspection, replacement, context.settings));
             diagnostics
                 .extend(diagnostic.map(|diagnostic| diagnostic.about(inspection, replacement)));
         }
@@ -24,7 +24,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
-fn other_canvas(artwork: &Artwork, replacement: &Drawing) -> Option<Diagnostic> {
+/// Reports a replacement whose canvas size differs from the original's.
+fn check_canvas(artwork: &Artwork, replacement: &Drawing) -> Option<Diagnostic> {
     let (wanted, found) = (artwork.canvas(), replacement.measurements.canvas);
     if found == wanted {
         return None;
@@ -35,7 +36,8 @@ fn other_canvas(artwork: &Artwork, replacement: &Drawing) -> Option<Diagnostic> 
     Some(Diagnostic::new(Rule::ThemeGeometry, message, help))
 }
 
-fn other_base(
+/// Reports a replacement whose base is missing or elsewhere, if the original has a whole base.
+fn check_base(
     inspection: &Inspection,
     replacement: &Drawing,
     settings: &Settings,
@@ -46,7 +48,8 @@ fn other_base(
         let message = format!("it has no whole base, and {file} has one");
         return Some(Diagnostic::new(Rule::ThemeGeometry, message, "redraw it over the original"));
     };
-    // An original that is off the grid is no model, and `base-off-grid` speaks of both.
+    // An original that is off the grid is a bad reference, and `base-off-grid` reports both
+    // drawings.
     let is_reported = misplaced(inspection).is_some()
         && match settings.level(Rule::BaseOffGrid, &inspection.artwork.settings.allow) {
             Level::Error => true,

@@ -1,4 +1,4 @@
-//! `unused-token`: no themed art has a colour of one of the palette's tokens.
+//! `unused-token`: no themed art uses any colour of a palette token (a named set of colours).
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
