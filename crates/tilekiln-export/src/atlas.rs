@@ -1,4 +1,5 @@
-//! One theme's finished atlas, as every exporter is given it.
+//! One theme's finished atlas, with the helpers that exporters use to stage files for that theme.
+//! A staged file is saved under its hash, ready to be published to the output folder.
 
 use std::collections::BTreeSet;
 
@@ -12,8 +13,9 @@ use tilekiln_runtime::{CanvasRect, Manifest, PagePoint, ScreenPoint, ScreenRect,
 
 use crate::ExportContext;
 
-/// Larger pictures take turns, each on all threads, so that few are in memory at once.
-const MOST_PIXELS_SIDE_BY_SIDE: usize = 1 << 18;
+/// The area of the largest sprite picture that is rendered in parallel with others. Larger pictures
+/// are rendered one at a time, each on all threads, so that few are in memory at once.
+const MAX_PARALLEL_PICTURE_AREA: usize = 1 << 18;
 
 pub struct Atlas<'a> {
     pub manifest: &'a Manifest,
@@ -22,36 +24,42 @@ pub struct Atlas<'a> {
 }
 
 impl<'a> Atlas<'a> {
-    /// An atlas for each renderer that draws a theme, as opposed to a channel.
+    /// Returns an atlas for each renderer that draws a theme, and none for channels such as normal
+    /// maps.
     pub fn of_each_theme(context: &'a ExportContext, renderers: &[Renderer<'a>]) -> Vec<Self> {
         let of_themes = renderers.iter().filter(|renderer| renderer.theme.channel().is_none());
         of_themes.map(|&renderer| Self { manifest: &context.manifest, context, renderer }).collect()
     }
 
-    /// The page's file, from the output folder.
+    /// Returns the path of a page's file, relative to the output folder.
     pub fn page_file(&self, page: PageId) -> &'a str {
         &self.theme_pages().pages[usize::from(page)].file
     }
 
-    /// The pages for a browser at each scale that has any: in WebP if they can be.
+    /// Returns the pages for a browser at each scale that has any, preferring WebP to PNG.
     pub fn web_pages(&self) -> Vec<(Scale, &'a [PageFile])> {
         let theme = self.theme_pages();
         let scales =
             BTreeSet::from_iter(theme.copies.iter().map(|copy| copy.scale).chain([Scale::ONE]));
-        let pages = |scale: Scale| {
-            let copy = theme
-                .copy(scale.factor(), &[PageFormat::Webp, PageFormat::Png])
-                .map(|copy| &copy.pages);
-            Some((scale, &**copy.or((scale == Scale::ONE).then_some(&theme.pages))?))
-        };
-        scales.into_iter().filter_map(pages).collect()
+        let mut by_scale = Vec::new();
+        for scale in scales {
+            if let Some(copy) = theme.copy(scale.factor(), &[PageFormat::Webp, PageFormat::Png]) {
+                by_scale.push((scale, copy.pages.as_slice()));
+            } else if scale == Scale::ONE {
+                by_scale.push((scale, theme.pages.as_slice()));
+            }
+        }
+        by_scale
     }
 
-    /// A copy of a page in this folder of the theme's, if its own file is another theme's.
-    pub fn unshared(&self, page: &PageFile, folder: &str) -> Option<OutputFile> {
+    /// Returns a copy of a page in `folder`, inside this theme's folder, if the page's file belongs
+    /// to another theme. Returns `None` if the file is already this theme's.
+    pub fn copy_if_shared(&self, page: &PageFile, folder: &str) -> Option<OutputFile> {
         let (theme, name) = page.file.split_once('/')?;
-        let content =
-            Digest::from_hex(&page.sha256).filter(|_| theme != self.renderer.theme.name())?;
+        if theme == self.renderer.theme.name() {
+            return None;
+        }
+        let content = Digest::from_hex(&page.sha256)?;
         Some(OutputFile { path: self.in_theme_folder(&format!("{folder}/{name}")), content })
     }
 
@@ -59,13 +67,13 @@ impl<'a> Atlas<'a> {
         &self.manifest.themes[self.renderer.theme.name()]
     }
 
-    /// A file at this path in the theme's folder.
+    /// Stages a text file at `path` in the theme's folder.
     pub fn text(&self, path: &str, text: &str) -> Result<OutputFile> {
         self.renderer.staging.put_file(self.in_theme_folder(path), text.as_bytes())
     }
 
-    /// A PNG at this path in the theme's folder, of what is drawn within `bounds`. Each sprite is
-    /// given, back to front, with the place of its trimmed pixels' top left.
+    /// Stages a PNG of what lies within `bounds`, at `path` in the theme's folder. `sprites` lists
+    /// each sprite, back to front, with the top left of its trimmed pixels.
     pub fn picture(
         &self,
         path: &str,
@@ -77,8 +85,8 @@ impl<'a> Atlas<'a> {
         Ok(OutputFile { path: self.in_theme_folder(path), content })
     }
 
-    /// A PNG of cells whose edges are repeated outward by `extrude`. Each is some part of a sprite's
-    /// canvas, with the place of its top left.
+    /// Stages a PNG of cells whose edges are repeated outward by `extrude` pixels. Each cell is a
+    /// sprite, the part of its canvas to show, and the cell's top left on the sheet.
     pub fn sheet(
         &self,
         path: &str,
@@ -94,7 +102,8 @@ impl<'a> Atlas<'a> {
         })
     }
 
-    /// A PNG for each sprite, at its path and of this part of its canvas, for editors that want files.
+    /// Stages a PNG for each sprite, for editors that want separate files. Each entry is a sprite,
+    /// the path to write, and the part of its canvas to show.
     pub fn sprite_pictures(
         &self,
         sprites: Vec<(SpriteId, String, CanvasRect)>,
@@ -105,7 +114,7 @@ impl<'a> Atlas<'a> {
         };
         let (small, large): (Vec<_>, Vec<_>) = sprites
             .into_iter()
-            .partition(|(.., part)| part.size.area() <= MOST_PIXELS_SIDE_BY_SIDE);
+            .partition(|(.., part)| part.size.area() <= MAX_PARALLEL_PICTURE_AREA);
         let small = Vec::from_par_iter(small.into_par_iter().map(picture));
         small.into_iter().chain(large.into_iter().map(picture)).collect()
     }

@@ -1,4 +1,4 @@
-//! What a build will write, which is known before any page is drawn.
+//! The input to the exporters: the description of a build that is known before any page is drawn.
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -24,9 +24,10 @@ pub struct ExportContext<'a> {
     /// The manifest. It names its pages' files only after [`ExportContext::add_pages`].
     pub manifest: Manifest,
     items: &'a [AtlasItem<'a>],
-    /// For each of the manifest's sprites, the index of its item. Few builds ask for these.
+    /// The index in `items` of each of the manifest's sprites. Computed lazily, since few builds
+    /// need it.
     item_indices: OnceLock<Vec<usize>>,
-    /// For the name of each sprite, terrain and animation: its origin, and the rules waived there.
+    /// By name, where each sprite, terrain and animation is defined, and the rules waived there.
     origins: OnceLock<HashMap<String, (Origin, Vec<Rule>)>>,
 }
 
@@ -47,18 +48,19 @@ impl<'a> ExportContext<'a> {
         })
     }
 
-    /// Enters the rendered pages in the manifest, and returns their files.
+    /// Records the rendered pages in the manifest, and returns their files.
     pub fn add_pages(&mut self, pages: RenderedPages) -> Vec<OutputFile> {
         self.manifest.themes = pages.themes;
         self.manifest.channels = pages.channels;
         pages.files
     }
 
-    /// The index among the atlas items of one of the manifest's sprites.
+    /// Returns the index of the atlas item for one of the manifest's sprites.
     pub fn item_index(&self, sprite: SpriteId) -> usize {
         let indices = self.item_indices.get_or_init(|| {
             let mut indices = vec![0; self.manifest.sprites.len()];
-            // Of several items with one name, the manifest has the first.
+            // Iterate in reverse, because the manifest keeps the first of several items with one
+            // name.
             for (index, item) in self.items.iter().enumerate().rev() {
                 if let Some(id) = self.manifest.sprites.id(&item.name) {
                     indices[usize::from(id)] = index;
@@ -73,7 +75,8 @@ impl<'a> ExportContext<'a> {
         &self.items[self.item_index(sprite)]
     }
 
-    /// The catalog's entry for one of the manifest's sprites, or `None` for a terrain's tile.
+    /// Returns the catalog's entry for one of the manifest's sprites, or `None` for a terrain's
+    /// tile.
     pub fn catalog_sprite(&self, sprite: SpriteId) -> Option<&'a Sprite> {
         match self.item(sprite).source {
             Source::Whole(sprite) => Some(sprite),
@@ -81,7 +84,8 @@ impl<'a> ExportContext<'a> {
         }
     }
 
-    /// Places a diagnostic at the sprite, the terrain or the animation with this name.
+    /// Points a diagnostic at the sprite, terrain or animation with this name, or at the settings
+    /// file if there is none.
     pub(crate) fn locate(&self, name: &str, diagnostic: Diagnostic) -> Diagnostic {
         let origins = self.origins.get_or_init(|| {
             let Catalog { animations, sprites, terrains, .. } = self.catalog;

@@ -1,5 +1,6 @@
-//! What an exporter is. It states what it asks of the layout and what it would refuse before anything is
-//! written, so the packer knows no exporter, and `check` finds all that `build` would refuse.
+//! The interface of an exporter. Each exporter declares up front what it requires of the layout and
+//! what it can't write. The packer then needs no knowledge of exporters, and `check` finds
+//! everything that `build` would refuse.
 
 use tilekiln_atlas::pack::Constraints;
 use tilekiln_core::diagnostic::Diagnostic;
@@ -12,29 +13,30 @@ use tilekiln_model::config::{Export, Settings};
 use crate::{Atlas, EXPORTERS, ExportContext};
 
 pub struct Exporter {
-    /// Its name in the settings' `exports`.
+    /// The exporter's name in the `exports` setting.
     pub name: &'static str,
-    /// The program that reads its files, as messages name it.
+    /// The program that reads the exported files, as messages name it.
     pub reader: &'static str,
     pub draws_rotated_sprites: bool,
     pub needs_each_animation_on_one_page: bool,
-    /// Finds what it can't write, or not for every system. `None` if it can write anything.
+    /// Finds what the exporter can't write, or can't write on every operating system. `None` if the
+    /// exporter can write anything.
     pub diagnose: Option<fn(&ExportContext) -> Vec<Diagnostic>>,
     /// Stages one theme's files.
     pub write: fn(&Atlas) -> Result<Vec<OutputFile>>,
 }
 
-/// Every name that the settings' `exports` may list.
+/// Returns every name that the `exports` setting may list.
 pub fn export_names() -> Vec<&'static str> {
     [Export::PREVIEW].into_iter().chain(EXPORTERS.iter().map(|exporter| exporter.name)).collect()
 }
 
-/// The exporters that the settings ask for.
+/// Returns the exporters that the settings ask for.
 pub fn chosen(settings: &Settings) -> impl Iterator<Item = &'static Exporter> {
     EXPORTERS.iter().filter(|exporter| settings.exports.contains_key(exporter.name))
 }
 
-/// Refuses an export that does not exist, and settings that an export can't work with whatever the art.
+/// Rejects an unknown export name, and settings that an export can't work with whatever the art is.
 pub fn validate(settings: &Settings) -> Result<()> {
     let names = export_names();
     for (typed, span) in &settings.exports {
@@ -60,7 +62,7 @@ pub fn validate(settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-/// What the chosen exporters ask of the layout.
+/// Returns what the chosen exporters require of the layout.
 pub fn constraints(catalog: &Catalog, settings: &Settings) -> Constraints {
     let mut constraints = Constraints::default();
     if chosen(settings).any(|exporter| exporter.needs_each_animation_on_one_page) {
@@ -73,7 +75,7 @@ pub fn constraints(catalog: &Catalog, settings: &Settings) -> Constraints {
     constraints
 }
 
-/// Whether [`diagnose`] can find anything. If not, a check has no need to bake and pack.
+/// Returns whether [`diagnose`] can find anything. If not, a check has no need to bake and pack.
 pub fn can_refuse(settings: &Settings) -> bool {
     chosen(settings).any(|exporter| exporter.diagnose.is_some())
 }

@@ -1,5 +1,5 @@
-//! The export stage of the tilekiln pipeline: the manifest, the baked maps, and the files that editors
-//! and engines read.
+//! The export stage of the tilekiln pipeline: the manifest, the baked maps, and the files that
+//! editors and engines read.
 //!
 //! This crate is internal, and may change in any release. Programs should depend on `tilekiln`.
 

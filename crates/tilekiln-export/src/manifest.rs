@@ -1,4 +1,4 @@
-//! `manifest.json`.
+//! Builds the manifest from the catalog and the layout, and serializes it as `manifest.json`.
 
 use rayon::prelude::*;
 use tilekiln_atlas::bake::{AtlasItem, Baked};
@@ -8,7 +8,7 @@ use tilekiln_model::catalog::{self, Catalog, MapContent, Stacks};
 use tilekiln_runtime::manifest::{Animation, Board, Sprite, Violation};
 use tilekiln_runtime::{CellMap, Grid, Manifest, Occlusion};
 
-/// The manifest without the files of its pages and its maps, which are yet to be written.
+/// Builds the manifest, apart from the files of its pages and maps, which are not written yet.
 pub fn describe(
     catalog: &Catalog,
     baked: &Baked,
@@ -19,8 +19,9 @@ pub fn describe(
     manifest.grid = grid;
     manifest.pages.clone_from(&layout.pages);
     let placed = baked.items.par_iter().zip(&layout.placements);
-    let sprites =
-        Vec::from_par_iter(placed.map(|(item, at)| (item.name.clone(), sprite(item, at))));
+    let sprites = Vec::from_par_iter(
+        placed.map(|(item, placement)| (item.name.clone(), sprite(item, placement))),
+    );
     manifest.sprites = sprites.into_iter().collect();
     manifest.terrains = baked.terrains.iter().cloned().collect();
     let animations = catalog.animations.iter();
@@ -55,6 +56,7 @@ fn animation(source: &catalog::Animation, catalog: &Catalog) -> Animation {
     animation
 }
 
+/// Builds the manifest entry for a board, a map that has a stack of sprites on each cell.
 fn board(stacks: &Stacks, occlusion: &Occlusion, max_occlusion: Option<i32>, grid: Grid) -> Board {
     let size = stacks.symbols.size();
     let violation = |cell| {

@@ -1,4 +1,5 @@
-//! The baked file of each map. It is cached by the map's digest, so an edit to one map rewrites no other.
+//! Writes the baked file of each map. Files are cached by the map's hash, so editing one map
+//! rewrites no other.
 
 use std::collections::HashSet;
 
@@ -10,11 +11,11 @@ use tilekiln_model::stable;
 use tilekiln_runtime::MapId;
 use tilekiln_runtime::manifest::{MapFile, Table};
 
-/// The digest of a baked map's file, by that of the map.
+/// Caches the hash of a baked map's file, by the hash of the map.
 const FILES: Memo<Digest> = Memo::new("map-files").counted();
 
-/// The maps that get a file: those that are not boards. Where `name-collision` is waived, only the
-/// first with each name does.
+/// Returns the maps that get a file, which are all but the boards (the manifest holds those). If
+/// `name-collision` is waived, only the first map with each name is returned.
 pub fn named_maps(catalog: &Catalog) -> Vec<(&Map, &Layers)> {
     let (mut maps, mut names) = (Vec::new(), HashSet::new());
     for map in &catalog.maps {

@@ -1,9 +1,9 @@
-//! A multiatlas and its animations for Phaser 3 and 4.
+//! Exports a multiatlas and its animations for Phaser 3 and 4.
 
 use serde_json::json;
 use tilekiln_core::error::Result;
 use tilekiln_core::store::OutputFile;
-use tilekiln_runtime::manifest::{Animation, Borders, Page, PageId, Scale, Sprite};
+use tilekiln_runtime::manifest::{Animation, Borders, PageId, Scale, Sprite};
 
 use crate::exporter::Exporter;
 use crate::{Atlas, web_frame};
@@ -23,22 +23,26 @@ pub const EXPORTER: Exporter = Exporter {
 fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     let full_size = atlas.web_pages().into_iter().find(|(scale, _)| *scale == Scale::ONE);
     let files = full_size.map_or(&[][..], |(_, files)| files);
-    let texture = |(index, page): (usize, &Page)| {
-        let id = PageId::new(index);
-        let sprites = atlas.manifest.sprites.iter().filter(|(.., sprite)| sprite.page == id);
+    let mut textures = Vec::new();
+    for (index, page) in atlas.manifest.pages.iter().enumerate() {
+        let mut frames = Vec::new();
+        for (id, name, sprite) in atlas.manifest.sprites.iter() {
+            if sprite.page == PageId::new(index) {
+                frames.push(frame(name, sprite, atlas.context.item(id).is_unanchored));
+            }
+        }
         let mut texture = json!({
             "image": files[index].file,
             "format": "RGBA8888",
             "size": web_frame::size(page.size, Scale::ONE),
             "scale": 1,
-            "frames": Vec::from_iter(sprites.map(|(id, name, sprite)| frame(name, sprite, atlas.context.item(id).is_unanchored))),
+            "frames": frames,
         });
         if let Some(normals) = atlas.manifest.channels.get("normal") {
             texture["normalMap"] = normals.pages[index].file.clone().into();
         }
-        texture
-    };
-    let textures = Vec::from_iter(atlas.manifest.pages.iter().enumerate().map(texture));
+        textures.push(texture);
+    }
     let json = json!({"textures": textures, "meta": {"app": "tilekiln"}});
     let mut files = vec![atlas.text("phaser/atlas.json", &json.to_string())?];
     if !atlas.manifest.animations.is_empty() {
@@ -61,8 +65,8 @@ fn animation(name: &str, Animation { frames, ms, loops, .. }: &Animation) -> ser
 
 fn frame(name: &str, sprite: &Sprite, is_unanchored: bool) -> serde_json::Value {
     let mut frame = web_frame::frame(sprite, Scale::ONE);
-    // Phaser puts a frame's anchor over the origin that the game has set.
-    if let Some(fields) = frame.as_object_mut().filter(|_| is_unanchored) {
+    // A frame's anchor overrides the origin that the game has set, so a default anchor is left out.
+    if is_unanchored && let Some(fields) = frame.as_object_mut() {
         fields.remove("anchor");
     }
     frame["filename"] = name.into();

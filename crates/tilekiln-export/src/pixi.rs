@@ -1,4 +1,5 @@
-//! A sprite sheet for PixiJS 8 for each page. Loading the first loads the rest of its page group.
+//! Exports a PixiJS 8 sprite sheet for each page. Loading the first sheet of a page group (the
+//! pages with one `atlas` name) loads the rest of the group.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -9,7 +10,7 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::error::Result;
 use tilekiln_core::store::OutputFile;
 use tilekiln_runtime::Manifest;
-use tilekiln_runtime::manifest::{Animation, Borders, Page, PageFile, PageId, Scale, Sprite};
+use tilekiln_runtime::manifest::{Animation, Borders, PageFile, PageId, Scale, Sprite};
 
 use crate::exporter::Exporter;
 use crate::rules::export_refused;
@@ -36,11 +37,13 @@ fn diagnose(context: &ExportContext) -> Vec<Diagnostic> {
 }
 
 fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
-    let sets = atlas.web_pages().into_iter().map(|(scale, files)| write_at(atlas, scale, files));
+    let sets =
+        atlas.web_pages().into_iter().map(|(scale, files)| write_at_scale(atlas, scale, files));
     Ok(sets.collect::<Result<Vec<_>>>()?.concat())
 }
 
-fn write_at(atlas: &Atlas, scale: Scale, files: &[PageFile]) -> Result<Vec<OutputFile>> {
+/// Stages the sheet of every page at one scale. `files` are the page images at that scale.
+fn write_at_scale(atlas: &Atlas, scale: Scale, files: &[PageFile]) -> Result<Vec<OutputFile>> {
     let manifest = atlas.manifest;
     let pages =
         || manifest.pages.iter().enumerate().map(|(index, page)| (PageId::new(index), page));
@@ -57,25 +60,32 @@ fn write_at(atlas: &Atlas, scale: Scale, files: &[PageFile]) -> Result<Vec<Outpu
         animations.entry(page).or_default().push((name, animation));
     }
 
-    let sheet = |(id, page): (PageId, &Page)| {
+    let mut output = Vec::new();
+    for (id, page) in pages() {
         let animations = animations.get(&id).map_or(&[][..], Vec::as_slice);
         let by_animation = |value: fn(&Animation) -> Value| {
             Map::from_iter(animations.iter().map(|&(name, played)| (name.into(), value(played))))
         };
-        let is_played =
-            |name: &str| animations.iter().any(|(_, a)| a.frames.iter().any(|f| f == name));
+        let is_played = |name: &str| {
+            animations
+                .iter()
+                .any(|(_, animation)| animation.frames.iter().any(|frame| frame == name))
+        };
         let frames = (manifest.sprites.iter())
             .filter(|&(_, name, sprite)| {
                 sprite.page == id || sprite.rect.is_empty() && is_played(name)
             })
             .map(|(_, name, sprite)| (name.into(), frame(sprite, scale)));
-        // Sheets that listed one another would each wait for the rest.
+        // Only a group's first sheet lists the others. Sheets that listed one another would each
+        // wait for the rest to load.
         let mut group = pages().filter(|(_, sibling)| sibling.atlas == page.atlas);
         let is_first = group.next().is_some_and(|(first, _)| first == id);
-        let siblings = group.filter(|_| is_first);
-        // PixiJS keeps one texture for each URL, and destroys it with any sheet that has it.
+        let siblings: Vec<_> =
+            if is_first { group.map(|(other, _)| file_name(other)).collect() } else { Vec::new() };
+        // PixiJS keeps one texture for each URL, and destroys it with any sheet that uses it, so
+        // themes can't share a page's file.
         let file = &files[usize::from(id)];
-        let copy = atlas.unshared(file, "pixi");
+        let copy = atlas.copy_if_shared(file, "pixi");
         let image = copy.as_ref().map_or(&file.file, |copy| &copy.path);
         let json = json!({
             "frames": Map::from_iter(frames),
@@ -86,15 +96,14 @@ fn write_at(atlas: &Atlas, scale: Scale, files: &[PageFile]) -> Result<Vec<Outpu
                 "format": "RGBA8888",
                 "size": web_frame::size(page.size, scale),
                 "scale": scale.factor(),
-                "related_multi_packs": Vec::from_iter(siblings.map(|(other, _)| file_name(other))),
+                "related_multi_packs": siblings,
                 "timing": by_animation(|animation| json!({"ms": animation.ms, "loop": animation.loops})),
             },
         });
-        Ok(copy
-            .into_iter()
-            .chain([atlas.text(&format!("pixi/{}", file_name(id)), &json.to_string())?]))
-    };
-    Ok(pages().map(sheet).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        output.extend(copy);
+        output.push(atlas.text(&format!("pixi/{}", file_name(id)), &json.to_string())?);
+    }
+    Ok(output)
 }
 
 fn frame(sprite: &Sprite, scale: Scale) -> Value {
@@ -105,7 +114,8 @@ fn frame(sprite: &Sprite, scale: Scale) -> Value {
     frame
 }
 
-/// The pages that have an animation's frames. Blank frames are at home on any.
+/// Returns the pages that hold an animation's frames. Blank frames don't count, since they can be
+/// listed on any page.
 fn pages_of(manifest: &Manifest, animation: &Animation) -> BTreeSet<PageId> {
     let frames = animation.frames.iter().filter_map(|frame| manifest.sprites.get(frame));
     frames.filter(|frame| !frame.rect.is_empty()).map(|frame| frame.page).collect()

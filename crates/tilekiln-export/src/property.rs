@@ -1,4 +1,4 @@
-//! A value of `data`, in the few types that editors have for their own properties.
+//! Classifies the values of users' custom `data` into the few property types that editors have.
 
 use serde_json::Value;
 

@@ -1,5 +1,5 @@
-//! The code that `include_assets!` includes. Users' text reaches it only as identifiers that were
-//! made legal, and as escaped string literals.
+//! Generates the Rust code that `include_assets!` includes. Users' text reaches that code only as
+//! sanitised identifiers and escaped string literals.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,28 +10,34 @@ use tilekiln_runtime::Manifest;
 use crate::MANIFEST;
 use crate::tile_sheet::plain_sprites;
 
-/// The code is compiled under its user's lints.
+/// The attribute put on each generated item, since the code is compiled under the user's lints.
 const ALLOW: &str = "#[allow(dead_code, missing_docs, nonstandard_style, unreachable_pub, unused_qualifications, \
     clippy::all, clippy::nursery, clippy::pedantic)]";
 
-/// The code must be put beside the manifest and its pages.
+/// Returns the generated code, which must be saved beside the manifest and its pages.
 pub fn generate(manifest: &Manifest) -> String {
     [constants(manifest), theme(manifest), embedded(manifest), manifest_function()].join("\n")
 }
 
+/// A module of the generated code.
 #[derive(Default)]
 struct Module {
-    /// Each one's type and id.
+    /// The type name and the id of each constant, by the constant's name.
     constants: BTreeMap<String, (&'static str, usize)>,
     modules: BTreeMap<String, Module>,
+    /// Source code to append to the module's body.
     functions: &'static str,
 }
 
 impl Module {
+    /// Adds a constant of the type `kind` at a path such as `sprites::TREE`. If the path is taken,
+    /// the first constant stays.
     fn add(&mut self, path: &str, kind: &'static str, id: impl Into<usize>) {
         match path.split_once("::") {
             Some((name, rest)) => self.modules.entry(name.into()).or_default().add(rest, kind, id),
-            None => _ = self.constants.entry(path.into()).or_insert((kind, id.into())),
+            None => {
+                self.constants.entry(path.into()).or_insert((kind, id.into()));
+            }
         }
     }
 
@@ -47,6 +53,7 @@ impl Module {
     }
 }
 
+/// Generates the modules of id constants.
 fn constants(manifest: &Manifest) -> String {
     let mut root = Module::default();
     root.modules
@@ -76,6 +83,7 @@ fn constants(manifest: &Manifest) -> String {
         .collect()
 }
 
+/// Generates the `Theme` enum, which embeds the pages. A file that themes share is embedded once.
 fn theme(manifest: &Manifest) -> String {
     let mut themes: Vec<_> = manifest.themes.iter().collect();
     themes.sort_by_key(|(name, _)| *name != DEFAULT_THEME);
@@ -87,7 +95,7 @@ fn theme(manifest: &Manifest) -> String {
     });
     let pages = themes.iter().map(|(_, theme)| {
         let indices = theme.pages.iter().filter_map(|page| files.binary_search(&&page.file).ok());
-        format!("&[{}]", list(indices.map(|index| format!("FILE_{index}"))))
+        format!("&[{}]", comma_separated(indices.map(|index| format!("FILE_{index}"))))
     });
     let variants: Vec<_> = themes.iter().map(|(name, _)| identifier::theme(name)).collect();
     format!(
@@ -114,11 +122,11 @@ impl Theme {{
 }}
 ",
         count = themes.len(),
-        all = list(variants.iter().map(|variant| format!("Self::{variant}"))),
+        all = comma_separated(variants.iter().map(|variant| format!("Self::{variant}"))),
         variants = variants.join(", "),
-        names = list(themes.iter().map(|(name, _)| format!("{name:?}"))),
+        names = comma_separated(themes.iter().map(|(name, _)| format!("{name:?}"))),
         statics = statics.collect::<String>(),
-        pages = list(pages),
+        pages = comma_separated(pages),
     )
 }
 
@@ -130,6 +138,7 @@ const LOAD_MAP: &str = "    /// Reads an embedded map.
     }
 ";
 
+/// Generates the implementation of `Embedded` for `Theme`.
 fn embedded(manifest: &Manifest) -> String {
     format!(
         "{ALLOW}
@@ -141,7 +150,9 @@ impl ::tilekiln_runtime::Embedded for Theme {{
     fn maps() -> &'static [&'static str] {{ &[{files}] }}
 }}
 ",
-        files = list(manifest.maps.iter().map(|(.., map)| format!("include_str!({:?})", map.file))),
+        files = comma_separated(
+            manifest.maps.iter().map(|(.., map)| format!("include_str!({:?})", map.file))
+        ),
     )
 }
 
@@ -160,6 +171,6 @@ pub fn manifest() -> &'static ::tilekiln_runtime::Manifest {{
     )
 }
 
-fn list(items: impl Iterator<Item = String>) -> String {
+fn comma_separated(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }

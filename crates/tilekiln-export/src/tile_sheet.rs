@@ -1,4 +1,4 @@
-//! The picture of a terrain's sheet for a map editor, with every frame of its tiles.
+//! Draws a terrain's tile sheet for a map editor, with every frame of its tiles.
 
 use std::collections::BTreeSet;
 use std::ops::Deref;
@@ -19,7 +19,7 @@ use crate::{Atlas, ExportContext};
 pub struct BakedSheet<'a> {
     layout: TileSheet<'a>,
     manifest: &'a Manifest,
-    /// The rows of all its frames together.
+    /// The number of rows of tiles, over all frames.
     pub rows: i32,
 }
 
@@ -32,7 +32,8 @@ impl<'a> Deref for BakedSheet<'a> {
 }
 
 impl<'a> BakedSheet<'a> {
-    /// Both sheets of each terrain, apart from those that draw nothing.
+    /// Returns the blob sheet and the dual-grid sheet of each terrain, except sheets that draw
+    /// nothing.
     pub fn all(context: &'a ExportContext) -> Vec<Self> {
         let mut sheets = Vec::new();
         for terrain in context.catalog.terrains_by_name().into_values() {
@@ -41,9 +42,9 @@ impl<'a> BakedSheet<'a> {
                     continue;
                 };
                 let mut sheet = Self { layout, manifest: &context.manifest, rows: 0 };
-                let most_frames =
+                let max_frames =
                     sheet.tiles.iter().map(|tile| sheet.frames_of(tile).len()).fold(1, usize::max);
-                sheet.rows = sheet.rows_per_frame * most_frames as i32;
+                sheet.rows = sheet.rows_per_frame * max_frames as i32;
                 sheets.push(sheet);
             }
         }
@@ -55,12 +56,13 @@ impl<'a> BakedSheet<'a> {
         &self.layout.terrain.settings.data
     }
 
-    /// A tile's sprite, or `None` if the tile draws nothing.
+    /// Returns a tile's sprite, or `None` if the tile draws nothing.
     pub fn sprite_of(&self, tile: &SheetTile) -> Option<SpriteId> {
         self.manifest.sprites.id(tile.sprite.as_ref()?)
     }
 
-    /// Each frame of a tile with its time in milliseconds. A tile that does not move has none.
+    /// Returns each frame of a tile with its duration in milliseconds. The list is empty if the
+    /// tile is not animated.
     pub fn frames_of(&self, tile: &SheetTile) -> Vec<(SpriteId, u32)> {
         let sprites = &self.manifest.sprites;
         let Some(animation) = self.sprite_of(tile).and_then(|id| sprites[id].animation.as_ref())
@@ -79,6 +81,7 @@ impl<'a> BakedSheet<'a> {
         )
     }
 
+    /// Stages the sheet's PNG in `folder`. Each frame's tiles lie below those of the frame before.
     pub fn picture(&self, atlas: &Atlas, folder: &str, extrude: i32) -> Result<OutputFile> {
         let start = |place: i32, side: i32| place * (side + 2 * extrude) + extrude;
         let mut cells = Vec::new();
@@ -100,7 +103,8 @@ impl<'a> BakedSheet<'a> {
         format!("{folder}/{}.png", self.stem)
     }
 
-    /// Says why [`BakedSheet::picture`] can't be written, or not for every system.
+    /// Reports why [`BakedSheet::picture`] can't be written, or can't be on every operating system.
+    /// Returns `None` if it can.
     pub fn diagnose(
         &self,
         context: &ExportContext,
@@ -110,7 +114,8 @@ impl<'a> BakedSheet<'a> {
         let path = self.picture_path(folder);
         let diagnostic = match export_refused::oversize_sheet(&path, self.size(extrude)) {
             Some(too_large) => too_large,
-            // Both sets have the same folder and name, so one diagnostic about those is enough.
+            // A terrain's two sheets share their folder and name, so only the blob sheet reports
+            // it.
             None if self.set == Tiling::Blob => reserved_name::of_path(&path)?,
             None => return None,
         };
@@ -118,7 +123,7 @@ impl<'a> BakedSheet<'a> {
     }
 }
 
-/// The sprites that are not tiles of a terrain, or their frames.
+/// Returns the sprites that are neither terrain tiles nor frames of terrain tiles.
 pub fn plain_sprites(manifest: &Manifest) -> Vec<(SpriteId, &str, &Sprite)> {
     let slots =
         manifest.terrains.iter().flat_map(|(.., terrain)| terrain.blob.iter().chain(&terrain.dual));

@@ -1,4 +1,4 @@
-//! A sprite in the atlas JSON that PixiJS and Phaser share.
+//! Describes a sprite in the atlas JSON format that PixiJS and Phaser share.
 
 use serde_json::{Value, json};
 use tilekiln_runtime::Size;
@@ -6,7 +6,7 @@ use tilekiln_runtime::manifest::{Scale, Sprite};
 
 pub fn frame(sprite: &Sprite, scale: Scale) -> Value {
     let at_scale = |pixels| scaled(pixels, scale);
-    // The size stays upright even where the pixels lie turned.
+    // The format wants the unrotated size, even if the pixels are rotated on the page.
     let ([w, h], origin) =
         (<[i32; 2]>::from(sprite.trimmed_size()).map(at_scale), sprite.rect.origin);
     let [left, top] = [sprite.offset.x, sprite.offset.y].map(at_scale);
@@ -28,7 +28,8 @@ pub fn size(size: Size, scale: Scale) -> Value {
     json!({"w": scaled(size.width, scale), "h": scaled(size.height, scale)})
 }
 
-/// A canvas need not come to whole pixels, though all that is on a page does.
+/// Scales a length, giving an integer where possible. Positions on a page always scale to whole
+/// pixels, but a canvas's size may not.
 fn scaled(pixels: i32, scale: Scale) -> Value {
     let (product, denominator) =
         (pixels * i32::from(scale.numerator), i32::from(scale.denominator));

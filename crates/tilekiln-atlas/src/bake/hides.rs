@@ -1,4 +1,4 @@
-//! Which floors a sprite's opaque pixels cover.
+//! Measures how much of the floor of each nearby cell a sprite's opaque pixels hide.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -8,11 +8,12 @@ use tilekiln_core::picture::{Picture, divide_rounding, is_opaque};
 use tilekiln_runtime::manifest::Hidden;
 use tilekiln_runtime::{CanvasPoint, Cell, Footprint, Grid, MapSize, ScreenPoint};
 
-/// For each cell, how much of its floor is covered, in ‰.
+/// For each cell, relative to the sprite's own, how much of its floor is covered, in thousandths.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Cover(BTreeMap<Cell, u16>);
+pub struct FloorCover(BTreeMap<Cell, u16>);
 
-impl Cover {
+impl FloorCover {
+    /// Measures the floors that `picture` covers, leaving out the cells of its own footprint.
     pub fn of(picture: &Picture, anchor: CanvasPoint, footprint: Footprint, grid: Grid) -> Self {
         let ink = picture.ink();
         let position = ScreenPoint::new(0, 0) + grid.footprint_centre(footprint);
@@ -28,23 +29,31 @@ impl Cover {
                 start.x += length as i32;
             }
         }
-        let floor = grid.tile.area() as i64 / 2;
-        let own = MapSize::new(footprint.x, footprint.y);
-        let others = pixels.into_iter().filter(|(cell, _)| !own.contains(*cell));
-        let covered =
-            others.map(|(cell, count)| (cell, divide_rounding(1000 * count, floor) as u16));
-        Self(covered.filter(|&(_, permille)| permille > 0).collect())
+        let floor_area = grid.tile.area() as i64 / 2;
+        let own_cells = MapSize::new(footprint.x, footprint.y);
+        let mut cover = BTreeMap::new();
+        for (cell, count) in pixels {
+            if own_cells.contains(cell) {
+                continue;
+            }
+            let permille = divide_rounding(1000 * count, floor_area) as u16;
+            if permille > 0 {
+                cover.insert(cell, permille);
+            }
+        }
+        Self(cover)
     }
 
-    /// Keeps the greater cover of each cell.
+    /// Merges in `other`, keeping the greater cover of each cell.
     pub fn raise_to(&mut self, other: Self) {
         for (cell, permille) in other.0 {
-            let most = self.0.entry(cell).or_default();
-            *most = permille.max(*most);
+            let greatest = self.0.entry(cell).or_default();
+            *greatest = permille.max(*greatest);
         }
     }
 
-    /// The most covered first; of equals, the nearest.
+    /// Lists the cells for the manifest, the most covered first. Among equals, the cell nearest the
+    /// viewer comes first.
     pub fn into_list(self) -> Vec<Hidden> {
         let mut list = Vec::from_iter(self.0.into_iter().map(|covered| {
             let mut hidden = Hidden::default();
@@ -58,16 +67,17 @@ impl Cover {
     }
 }
 
-/// The cell at `start`, and how many pixels of the row are in it, up to `most`. A diamond is
-/// convex, so the end of the run can be found by halving.
-fn run_in_one_cell(start: ScreenPoint, most: usize, grid: Grid) -> (Cell, usize) {
+/// Returns the cell at `start`, and how many pixels from there rightward lie in that cell, up to
+/// `max_length`. A diamond is convex, so a binary search finds the end of the run.
+fn run_in_one_cell(start: ScreenPoint, max_length: usize, grid: Grid) -> (Cell, usize) {
     let cell = grid.pick(start);
-    let (mut inside, mut outside) = (0, most.min(grid.tile.width as usize));
+    let (mut inside, mut outside) = (0, max_length.min(grid.tile.width as usize));
     while outside - inside > 1 {
         let middle = inside.midpoint(outside);
-        match grid.pick(ScreenPoint::new(start.x + middle as i32, start.y)) == cell {
-            true => inside = middle,
-            false => outside = middle,
+        if grid.pick(ScreenPoint::new(start.x + middle as i32, start.y)) == cell {
+            inside = middle;
+        } else {
+            outside = middle;
         }
     }
     (cell, outside)

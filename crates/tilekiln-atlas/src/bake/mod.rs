@@ -1,5 +1,5 @@
-//! The catalog becomes atlas items: each sprite, and each tile of each terrain, measured in every
-//! theme. No pixels are kept, so memory does not grow with the art or with the themes.
+//! The bake stage turns the catalog into atlas items: each sprite, and each tile of each terrain,
+//! measured in every theme. No pixels are kept, so memory does not grow with the art or the themes.
 
 mod hides;
 mod terrain;
@@ -23,17 +23,19 @@ use tilekiln_runtime::{
 };
 
 use crate::theme::Theme;
-use hides::Cover;
+use hides::FloorCover;
 
-/// The floors that a drawing covers.
-const COVERS: Memo<Cover> = Memo::new("covers").sharded();
+/// Caches the floors that a drawing (one version of a sprite's art) covers.
+const COVERS: Memo<FloorCover> = Memo::new("covers").sharded();
 
-/// By a drawing and a threshold: the box around its pixels that reach that.
+/// Caches, by drawing and alpha threshold, the bounding box of the pixels that reach the threshold.
 const TRIMMED: Memo<CanvasRect> = Memo::new("trimmed").sharded();
 
+/// The result of the bake stage.
 pub struct Baked<'a> {
     /// The catalog's sprites, each at its own index, and then the terrains' tiles.
     pub items: Vec<AtlasItem<'a>>,
+    /// The name and manifest entry of each terrain.
     pub terrains: Vec<(String, Terrain)>,
 }
 
@@ -41,19 +43,21 @@ pub struct Baked<'a> {
 pub struct AtlasItem<'a> {
     pub name: String,
     pub source: Source<'a>,
+    /// The size of the picture before trimming.
     pub canvas: Size,
     /// The part of the canvas that goes on the page, in every theme.
     pub region: CanvasRect,
     pub anchoring: Anchoring,
-    /// Whether its anchor is only the middle of its canvas, for want of any other.
+    /// Whether the anchor defaults to the middle of the canvas, because nothing else gives one.
     pub is_unanchored: bool,
     pub nine_slice: Option<Borders>,
+    /// The other cells whose floors the item covers.
     pub hides: Vec<Hidden>,
-    /// The frames of a tile that moves.
+    /// The frames of an animated tile. Only the tile's first frame has this.
     pub animation: Option<Box<Animation>>,
-    /// That of a sprite that may fill its base.
+    /// The grid and footprint of a sprite that may fill its base (the floor that it stands on).
     floor: Option<(Grid, Footprint)>,
-    /// By theme.
+    /// What each theme draws, indexed by [`Theme::index`].
     looks: Vec<Look>,
 }
 
@@ -67,14 +71,18 @@ pub enum Source<'a> {
 /// What one theme draws on an item's canvas.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Look {
+    /// The bounding box of the visible pixels.
     ink: CanvasRect,
+    /// A hash of the visible pixels.
     pixels: Digest,
 }
 
-/// Is equal for two items only if their regions are filled with the same pixels.
+/// A key for finding duplicates. Two items have equal appearances only if their regions hold the
+/// same pixels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Appearance {
     region: Size,
+    /// The offset from the region's top left to the bounding box of the visible pixels.
     ink: Offset,
     pixels: Digest,
 }
@@ -87,21 +95,19 @@ impl<'a> AtlasItem<'a> {
         }
     }
 
-    /// Whether a pixel of its canvas may meet a neighbour's ground: anywhere on a terrain's tile, and on
-    /// the floor of a sprite that fills its base.
+    /// Returns whether a pixel of the canvas may meet a neighbour's ground. This is true anywhere
+    /// on a terrain's tile, and on the floor of a sprite that fills its base.
     pub fn is_ground_at(&self, pixel: CanvasPoint) -> bool {
-        let on_floor = |(grid, footprint): (Grid, Footprint)| {
-            let cell = grid.pick(
-                ScreenPoint::new(0, 0)
-                    + grid.footprint_centre(footprint)
-                    + (pixel - self.anchoring.anchor),
-            );
-            MapSize::new(footprint.x, footprint.y).contains(cell)
-        };
-        matches!(self.source, Source::Tile { .. }) || self.floor.is_some_and(on_floor)
+        if matches!(self.source, Source::Tile { .. }) {
+            return true;
+        }
+        let Some((grid, footprint)) = self.floor else { return false };
+        let centre = ScreenPoint::new(0, 0) + grid.footprint_centre(footprint);
+        let cell = grid.pick(centre + (pixel - self.anchoring.anchor));
+        MapSize::new(footprint.x, footprint.y).contains(cell)
     }
 
-    /// Names all that [`AtlasItem::is_ground_at`] follows from.
+    /// Returns a key made of everything that [`AtlasItem::is_ground_at`] depends on.
     pub fn ground_key(&self) -> impl Hash + Eq {
         (
             matches!(self.source, Source::Tile { .. }),
@@ -121,7 +127,7 @@ impl<'a> AtlasItem<'a> {
         entry
     }
 
-    /// By theme.
+    /// Returns the item's appearance in each theme, in theme order.
     pub fn appearances(&self) -> impl Iterator<Item = Appearance> {
         self.looks.iter().map(|look| self.appearance_of(look))
     }
@@ -135,6 +141,8 @@ impl<'a> AtlasItem<'a> {
     }
 }
 
+/// Measures every sprite and every terrain tile in every theme. Terrains are skipped if the project
+/// has no grid.
 pub fn bake<'a>(
     catalog: &'a Catalog,
     themes: &[Theme],
@@ -176,7 +184,7 @@ fn bake_sprite<'a>(
     };
     let looks = Vec::from_iter(themes.iter().map(look));
 
-    let mut cover = Cover::default();
+    let mut cover = FloorCover::default();
     if let Some(Base { footprint, grid, .. }) =
         Base::of(artwork.canvas(), &artwork.settings.base, grid)
     {
@@ -186,13 +194,19 @@ fn bake_sprite<'a>(
             let key = Digest::of((drawing.measurements.key(), anchoring.anchor, footprint, grid));
             cover.raise_to(store.memos.try_get_or_make(&COVERS, key, || {
                 let picture = store.pixels.get(&drawing.art)?;
-                Result::<_>::Ok(Cover::of(&picture, anchoring.anchor, footprint, grid))
+                Result::<_>::Ok(FloorCover::of(&picture, anchoring.anchor, footprint, grid))
             })?);
         }
     }
-    let inks =
-        themes.iter().map(|theme| trimmed(theme.drawing(artwork), atlas.trim_threshold, store));
+    let inks = themes
+        .iter()
+        .map(|theme| trimmed_bounds(theme.drawing(artwork), atlas.trim_threshold, store));
     let inks = inks.collect::<Result<Vec<_>>>()?;
+    let may_fill_base = matches!(artwork.settings.base.mode, BaseMode::Full | BaseMode::Auto);
+    let floor = match grid {
+        Some(grid) if may_fill_base => Some((grid, artwork.settings.base.footprint)),
+        _ => None,
+    };
     Ok(AtlasItem {
         name: artwork.name.clone(),
         source: Source::Whole(sprite),
@@ -204,14 +218,14 @@ fn bake_sprite<'a>(
         nine_slice: sprite.nine_slice,
         hides: cover.into_list(),
         animation: None,
-        floor: grid
-            .filter(|_| matches!(artwork.settings.base.mode, BaseMode::Full | BaseMode::Auto))
-            .map(|grid| (grid, artwork.settings.base.footprint)),
+        floor,
         looks,
     })
 }
 
-fn trimmed(
+/// Returns the bounding box of the pixels whose alpha is at least `threshold`. Raw art, which keeps
+/// the colours of its transparent pixels, ignores the threshold.
+fn trimmed_bounds(
     Drawing { art, measurements, .. }: &Drawing,
     threshold: u8,
     store: &Store,

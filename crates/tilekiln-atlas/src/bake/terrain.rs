@@ -1,4 +1,5 @@
-//! Both tilesets of a terrain, measured in every theme and every frame.
+//! Measures both tilesets of a terrain in every theme and every frame. The blob set has tiles for
+//! cells, and the dual set has tiles for the corners between cells.
 
 use std::{iter, ptr};
 
@@ -13,31 +14,35 @@ use tilekiln_model::terrain::TileMask;
 use tilekiln_runtime::manifest::Animation;
 use tilekiln_runtime::{Footprint, Grid, Tiling};
 
-use super::hides::Cover;
+use super::hides::FloorCover;
 use super::{AtlasItem, Look, Source};
 use crate::theme::Theme;
 
+/// Caches the measurements of the tiles that one theme cuts from one source.
 const TILES: Memo<TileLooks> = Memo::new("tiles").counted();
 
-/// For each of [`TileMask::all`], and each of its variants: what one theme draws.
+/// What one theme draws, indexed by position in [`TileMask::all`] and then by variant.
 type TileLooks = Vec<Vec<TileLook>>;
 
 #[derive(Serialize, Deserialize)]
 struct TileLook {
     look: Look,
-    cover: Cover,
+    cover: FloorCover,
 }
 
-/// For each of [`TileMask::all`], its variants; none if all of them are blank.
+/// The variants of each tile in [`TileMask::all`]. A tile's list is empty if all of its variants
+/// are blank.
 pub type Slots<'a> = Vec<Vec<BakedTile<'a>>>;
 
+/// One variant of a terrain's tile.
 pub struct BakedTile<'a> {
+    /// How often this variant is chosen, relative to the tile's other variants.
     pub weight: u32,
-    /// Never empty. The first has the animation, if there are several.
+    /// The tile's frames, at least one. If there are several, the first holds the animation.
     pub frames: Vec<AtlasItem<'a>>,
 }
 
-/// A source, and what each theme draws from it.
+/// A source of tiles, and what each theme draws from that source.
 type Measured<'a> = (TileSource<'a>, Vec<TileLooks>);
 
 pub fn bake<'a>(
@@ -49,8 +54,9 @@ pub fn bake<'a>(
     let mut slots: Slots = TileMask::all().map(|_| Vec::new()).collect();
     for frames in terrain.sources() {
         let measure = |&source: &TileSource<'a>| {
-            let by_theme =
-                themes.par_iter().map(|theme| looks_in(theme, &themes[0], source, grid, store));
+            let by_theme = themes
+                .par_iter()
+                .map(|theme| measure_tiles(theme, &themes[0], source, grid, store));
             Ok((source, by_theme.collect::<Result<_>>()?))
         };
         let measured: Vec<Measured> = frames.par_iter().map(measure).collect::<Result<_>>()?;
@@ -68,7 +74,8 @@ pub fn bake<'a>(
     Ok(slots)
 }
 
-/// Names a tile's frames, and leaves out each that looks like the one before.
+/// Names a tile's frames and gives the first one the animation. A frame that looks like the one
+/// before is dropped, and its duration is added to that frame's.
 fn animate<'a>(
     name: String,
     items: impl Iterator<Item = AtlasItem<'a>>,
@@ -98,17 +105,20 @@ fn animate<'a>(
     frames
 }
 
-/// A mesh then only has to change its texture coordinates from frame to frame.
+/// Gives all frames the same region if their canvases match, so that a mesh only has to change its
+/// texture coordinates from frame to frame.
 fn share_one_region(frames: &mut [AtlasItem]) {
     if frames.iter().all(|frame| frame.canvas == frames[0].canvas) {
         let region = packed_region(frames[0].canvas, frames.iter().map(|frame| frame.region), true);
-        frames.iter_mut().for_each(|frame| frame.region = region);
+        for frame in frames {
+            frame.region = region;
+        }
     }
 }
 
-/// It has no name yet.
+/// Builds the atlas item for one frame of a tile's variant. [`animate`] fills in the name.
 fn item<'a>((source, by_theme): &Measured<'a>, tile: TileMask, variant: usize) -> AtlasItem<'a> {
-    let (mut looks, mut cover) = (Vec::new(), Cover::default());
+    let (mut looks, mut cover) = (Vec::new(), FloorCover::default());
     for measured in by_theme.iter().map(|tiles| &tiles[tile.index()][variant]) {
         looks.push(measured.look);
         cover.raise_to(measured.cover.clone());
@@ -129,30 +139,30 @@ fn item<'a>((source, by_theme): &Measured<'a>, tile: TileMask, variant: usize) -
     }
 }
 
-fn looks_in(
+/// Measures every tile that `theme` cuts from `source`. Floor cover is measured only for the
+/// default theme, and for themes that replace the art.
+fn measure_tiles(
     theme: &Theme,
-    first: &Theme,
+    default_theme: &Theme,
     source: TileSource,
     grid: Grid,
     store: &Store,
 ) -> Result<TileLooks> {
-    // Only replacement art can cover other floors than the first theme does.
-    let is_replaced = |artwork| !ptr::eq(theme.drawing(artwork), first.drawing(artwork));
-    let is_new_shape = ptr::eq(theme, first) || source.artworks().into_iter().any(is_replaced);
+    // A theme can cover different floors from the default theme only if it replaces the art.
+    let is_replaced = |artwork| !ptr::eq(theme.drawing(artwork), default_theme.drawing(artwork));
+    let is_new_shape =
+        ptr::eq(theme, default_theme) || source.artworks().into_iter().any(is_replaced);
     let key = Digest::of((theme.tiles_digest(source), is_new_shape));
     store.memos.try_get_or_make(&TILES, key, || {
         let tiles = theme.tiles(source, &store.pixels)?;
         let measure = |tile: TileMask, variant| {
             let picture = tiles.sealed(tile, variant);
             let stands_on_a_cell = tile.tiling() == Tiling::Blob && grid.has_bases();
-            let cover = match is_new_shape && stands_on_a_cell {
-                true => Cover::of(
-                    &tiles.visible(tile, variant),
-                    source.canvas(tile).1,
-                    Footprint::ONE,
-                    grid,
-                ),
-                false => Cover::default(),
+            let cover = if is_new_shape && stands_on_a_cell {
+                let (_, anchor) = source.canvas(tile);
+                FloorCover::of(&tiles.visible(tile, variant), anchor, Footprint::ONE, grid)
+            } else {
+                FloorCover::default()
             };
             TileLook { look: Look { ink: picture.ink().bounds(), pixels: picture.digest() }, cover }
         };

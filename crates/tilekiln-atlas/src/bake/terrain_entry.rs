@@ -1,4 +1,4 @@
-//! What the manifest says of a terrain.
+//! Builds a terrain's entry in the manifest.
 
 use std::{iter, ptr};
 
@@ -8,6 +8,8 @@ use tilekiln_runtime::{BlobMask, Grid, Tiling, manifest};
 
 use super::terrain::{BakedTile, Slots};
 
+/// Returns the manifest entry for a terrain. Each variant's name is repeated as many times as its
+/// weight.
 pub fn describe(
     terrain: &Terrain,
     slots: &Slots,
@@ -37,8 +39,9 @@ pub fn describe(
     entry
 }
 
-/// The set that it is drawn with unless a game chooses. Plain ground goes with the opaque tiles that
-/// take its place. Tall terrain is drawn cell by cell, since things stand between its parts.
+/// Returns the tileset that a terrain is drawn with unless the game chooses one. Tall terrain uses
+/// the blob set, a tile per cell, since things stand between its parts. Ground that looks the same
+/// in both sets follows the opaque terrains that are drawn in its place.
 fn tiling(terrain: &Terrain, catalog: &Catalog) -> Tiling {
     let beneath = |upper: &Terrain| upper.over.map(|lower| &catalog.terrains[lower]);
     if iter::successors(Some(terrain), |&upper| beneath(upper)).any(|layer| layer.block_height > 0)
@@ -58,8 +61,9 @@ fn tiling(terrain: &Terrain, catalog: &Catalog) -> Tiling {
     })
 }
 
-/// It matters only to the order in which a flat layer is drawn. A canvas that is taller than its
-/// art gives no thickness.
+/// Returns how far the sides of a flat layer hang below its top face, in pixels, which affects only
+/// its draw order. Returns `None` for other terrains, and if the canvas has room for sides that the
+/// art does not draw.
 fn thickness(terrain: &Terrain, slots: &Slots, grid: Grid) -> Option<i32> {
     let stated = match terrain.sheets().first() {
         Some(variant) => variant.sheet.face.sides,

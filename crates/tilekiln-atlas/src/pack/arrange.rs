@@ -1,4 +1,5 @@
-//! Rectangles onto pages: full pages first, then a last one that is as small as it can be.
+//! Distributes rectangles over pages: full pages first, then a last page that is as small as
+//! possible.
 
 use std::cmp::Reverse;
 
@@ -9,36 +10,42 @@ use tilekiln_runtime::{PageRect, Size};
 use super::shrink::shrink;
 use super::strategy::{self, Item, Spot};
 
+/// The limits on a page's size, in the same unit as the items' sizes.
 #[derive(Clone, Copy, Hash)]
 pub struct PageRules {
     pub max_size: i32,
-    /// How far items may hang over the right and bottom of a page; less than 0 to stay clear of them.
+    /// How far items may overhang the right and bottom edges of a page. A negative value keeps them
+    /// that far from those edges.
     pub padding: i32,
     pub power_of_two: bool,
 }
 
+/// A page's size, and the positions of the items on it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PagePlan {
     pub size: Size,
     pub spots: Vec<Spot>,
 }
 
-/// A page is filled from a sample of what waits, of at most so many pages' worth and so many items.
-/// So the work grows only as their number does.
-const PAGES_OFFERED: usize = 8;
-const MOST_OFFERED: usize = 2000;
-/// While a page's samples have fewer items than this in all, another is tried.
+/// Each page is filled from a sample of the unplaced items, so that the work grows linearly with
+/// their number. This limits the area of the sample's smaller items, in pages.
+const MAX_SAMPLE_PAGES: usize = 8;
+/// The limit on the number of smaller items in a sample.
+const MAX_SAMPLE_ITEMS: usize = 2000;
+/// More samples are tried for a page while they have fewer items than this in total.
 const EFFORT: usize = 3000;
-const MOST_SAMPLES: usize = 6;
+const MAX_SAMPLES: usize = 6;
 
-/// Gives at least one page. Every item must fit on a page by itself.
+/// Packs the items, and returns at least one page. Every item must fit on a page by itself.
 pub fn arrange(items: &[Item], rules: PageRules) -> Vec<PagePlan> {
     let mut waiting = Vec::from_iter(0..items.len());
     waiting.sort_by_key(|&index| Reverse(items[index].size.area()));
     let (mut pages, mut is_placed) = (Vec::new(), vec![false; items.len()]);
     while pages.is_empty() || !waiting.is_empty() {
         let mut plan = next_page(&waiting, items, rules);
-        plan.spots.iter().for_each(|spot| is_placed[spot.item] = true);
+        for spot in &plan.spots {
+            is_placed[spot.item] = true;
+        }
         waiting.retain(|&index| !is_placed[index]);
         put_in_reading_order(&mut plan.spots, items);
         pages.push(plan);
@@ -46,25 +53,28 @@ pub fn arrange(items: &[Item], rules: PageRules) -> Vec<PagePlan> {
     pages
 }
 
-/// `waiting` starts with the largest.
+/// Fills one page from `waiting`, the indices of the unplaced items, sorted largest first.
 fn next_page(waiting: &[usize], items: &[Item], rules: PageRules) -> PagePlan {
-    let offer = offer(waiting, items, rules.largest_bin());
-    let first = fill_page(&offer, items, rules, offer.len() == waiting.len());
+    let sample = choose_sample(waiting, items, rules.largest_bin());
+    let first = fill_page(&sample, items, rules, sample.len() == waiting.len());
     if first.spots.len() == waiting.len() {
         return first;
     }
-    // The strategies are greedy, so with some items left out they come to quite other pages.
-    let without_every = |step: usize| {
-        let kept = offer.iter().zip(1..).filter(|(_, place)| place % step != 0);
-        fill_page(&Vec::from_iter(kept.map(|(&index, _)| index)), items, rules, false)
-    };
-    let others = (2..=(EFFORT / offer.len()).min(MOST_SAMPLES)).map(without_every);
-    others
-        .fold(first, |best, plan| if rank(&plan, items) < rank(&best, items) { plan } else { best })
+    // The strategies are greedy, so leaving some items out can lead to a much better page.
+    let mut best = first;
+    for step in 2..=(EFFORT / sample.len()).min(MAX_SAMPLES) {
+        let kept = sample.iter().zip(1..).filter(|(_, position)| position % step != 0);
+        let plan = fill_page(&Vec::from_iter(kept.map(|(&index, _)| index)), items, rules, false);
+        if rank(&plan, items) < rank(&best, items) {
+            best = plan;
+        }
+    }
+    best
 }
 
-/// Two pages' worth of the largest items, and some of every smaller size to fill their gaps.
-fn offer(waiting: &[usize], items: &[Item], bin: Size) -> Vec<usize> {
+/// Chooses the items to try on a page: two pages' worth of the largest, and some of every smaller
+/// size to fill their gaps.
+fn choose_sample(waiting: &[usize], items: &[Item], bin: Size) -> Vec<usize> {
     let area = |&index: &usize| items[index].size.area();
     let totals = waiting.iter().scan(0, |total, index| {
         *total += area(index);
@@ -73,12 +83,12 @@ fn offer(waiting: &[usize], items: &[Item], bin: Size) -> Vec<usize> {
     let (large, rest) =
         waiting.split_at(totals.take_while(|&total| total <= 2 * bin.area()).count());
     let pages = rest.iter().map(area).sum::<usize>() / bin.area();
-    let step = 1 + (pages / PAGES_OFFERED).max(rest.len() / MOST_OFFERED);
+    let step = 1 + (pages / MAX_SAMPLE_PAGES).max(rest.len() / MAX_SAMPLE_ITEMS);
     large.iter().chain(rest.iter().step_by(step)).copied().collect()
 }
 
-/// The fullest page is first. A pixel of an item that is twice as large counts about 1% more, since
-/// small items are better kept for the gaps of later pages.
+/// Returns a sort key that puts the fullest page first. A pixel counts about 1% more for each
+/// doubling of its item's area, since small items are better kept for the gaps of later pages.
 fn rank(plan: &PagePlan, items: &[Item]) -> (Reverse<usize>, usize) {
     let worth = |spot: &Spot| {
         let area = items[spot.item].size.area();
@@ -87,32 +97,39 @@ fn rank(plan: &PagePlan, items: &[Item]) -> (Reverse<usize>, usize) {
     (Reverse(plan.spots.iter().map(worth).sum()), plan.size.area())
 }
 
-/// Items of one size can swap places. Neighbours by name tend to share colours, and deflate sees
-/// only the last few rows, so the page is smaller when they are side by side.
+/// Swaps items of equal size so that their indices run left to right and top to bottom. Items with
+/// neighbouring names tend to share colours, and deflate sees only the last few rows, so the PNG is
+/// smaller when they are side by side.
 fn put_in_reading_order(spots: &mut [Spot], items: &[Item]) {
     let kind = |spot: &Spot| (items[spot.item].size, items[spot.item].may_turn);
     spots.sort_unstable_by_key(|spot| (kind(spot), spot.origin.y, spot.origin.x));
-    for alike in spots.chunk_by_mut(|a, b| kind(a) == kind(b)) {
-        let mut indices = Vec::from_iter(alike.iter().map(|spot| spot.item));
+    for same_size in spots.chunk_by_mut(|a, b| kind(a) == kind(b)) {
+        let mut indices = Vec::from_iter(same_size.iter().map(|spot| spot.item));
         indices.sort_unstable();
-        alike.iter_mut().zip(indices).for_each(|(spot, index)| spot.item = index);
+        for (spot, index) in same_size.iter_mut().zip(indices) {
+            spot.item = index;
+        }
     }
 }
 
-fn fill_page(offer: &[usize], items: &[Item], rules: PageRules, may_be_last: bool) -> PagePlan {
-    let offered = Vec::from_iter(offer.iter().map(|&index| items[index]));
-    let strategies = strategy::affordable(offer.len());
+/// Tries each strategy on the items in `sample`, and returns the best page. If `may_be_last` and
+/// they all fit, the page is also shrunk.
+fn fill_page(sample: &[usize], items: &[Item], rules: PageRules, may_be_last: bool) -> PagePlan {
+    let sampled = Vec::from_iter(sample.iter().map(|&index| items[index]));
+    let strategies = strategy::affordable(sample.len());
     let tries: Vec<_> = strategies
         .par_iter()
-        .map(|strategy| strategy.fill(rules.largest_bin(), &offered))
+        .map(|strategy| strategy.fill(rules.largest_bin(), &sampled))
         .collect();
-    let plans = tries.into_iter().map(|spots| rules.plan(spots, &offered));
+    let plans = tries.into_iter().map(|spots| rules.plan(spots, &sampled));
     let mut best =
-        plans.min_by_key(|plan| rank(plan, &offered)).expect("some strategy is always affordable");
-    if may_be_last && best.spots.len() == offer.len() {
-        best = shrink(best, &offered, rules);
+        plans.min_by_key(|plan| rank(plan, &sampled)).expect("some strategy is always affordable");
+    if may_be_last && best.spots.len() == sample.len() {
+        best = shrink(best, &sampled, rules);
     }
-    best.spots.iter_mut().for_each(|spot| spot.item = offer[spot.item]);
+    for spot in &mut best.spots {
+        spot.item = sample[spot.item];
+    }
     best
 }
 
@@ -121,7 +138,7 @@ impl PageRules {
         Size::new(self.max_size + self.padding, self.max_size + self.padding)
     }
 
-    /// The smallest page that holds these spots.
+    /// Returns the smallest page that holds these spots.
     pub fn plan(self, spots: Vec<Spot>, items: &[Item]) -> PagePlan {
         let rects = spots.iter().map(|s| PageRect::new(s.origin, items[s.item].size_if(s.turned)));
         let used = rects.fold(PageRect::default(), PageRect::union);

@@ -1,20 +1,22 @@
-//! The packer counts in steps of `align`, and knows only slots: each holds a sprite with its
-//! extrusion, and the gap on its right and bottom.
+//! Converts between pixels and the packer's units. The packer counts in steps of `align` pixels,
+//! and packs slots: a slot holds a sprite with its extrusion, and the gap to its right and below.
 
 use tilekiln_model::config::{AtlasSettings, round_up};
 use tilekiln_runtime::{PagePoint, Size};
 
 use super::arrange::PageRules;
 
+/// The grid of `align`-pixel steps that sprites are placed on.
 #[derive(Clone, Copy)]
 pub struct Lattice<'a> {
     atlas: &'a AtlasSettings,
-    /// The pixels between a page's edge and a sprite.
+    /// The distance between a page's edge and a sprite, in pixels.
     border: i32,
 }
 
 impl<'a> Lattice<'a> {
-    /// Sprites touch a page's edge only where that saves something: sampling stops there anyway.
+    /// Leaves a border for extrusion, unless pages are powers of two or one of the sprite `sizes`
+    /// would not fit. Dropping the border is safe, since texture sampling stops at a page's edge.
     pub fn new(atlas: &'a AtlasSettings, mut sizes: impl Iterator<Item = Size>) -> Self {
         let border = round_up(atlas.extrude, atlas.align);
         let is_tight = atlas.power_of_two
@@ -22,11 +24,12 @@ impl<'a> Lattice<'a> {
         Self { atlas, border: if is_tight { 0 } else { border } }
     }
 
+    /// Converts pixels to steps, rounding up.
     fn steps(self, pixels: i32) -> i32 {
         round_up(pixels, self.atlas.align) / self.atlas.align
     }
 
-    /// From one sprite to the next, in steps.
+    /// Returns the gap between two sprites, in steps.
     fn gap(self) -> i32 {
         self.steps(2 * self.atlas.extrude + self.atlas.padding)
     }
@@ -40,20 +43,23 @@ impl<'a> Lattice<'a> {
         }
     }
 
+    /// Returns the size in steps of the slot for a sprite of this size in pixels.
     pub fn slot(self, sprite: Size) -> Size {
         Size::new(self.steps(sprite.width) + self.gap(), self.steps(sprite.height) + self.gap())
     }
 
-    /// A turn puts its bottom on the left.
+    /// Returns whether a sprite is still aligned after rotation, which puts its bottom edge on the
+    /// left.
     pub fn stays_aligned_if_turned(self, sprite: Size) -> bool {
         sprite.height % self.atlas.align == 0
     }
 
-    /// Where the sprite of a slot starts.
+    /// Returns the top left, in pixels, of the sprite in the slot at this position.
     pub fn place(self, slot: PagePoint) -> PagePoint {
         [slot.x, slot.y].map(|steps| steps * self.atlas.align + self.border).into()
     }
 
+    /// Converts a page's size from steps to pixels.
     pub fn page(self, steps: Size) -> Size {
         Size::new(steps.width * self.atlas.align, steps.height * self.atlas.align)
     }

@@ -1,4 +1,4 @@
-//! Every item gets a place on a page. One layout serves all themes.
+//! The pack stage gives every atlas item a position on a page. All themes share one layout.
 
 mod arrange;
 mod lattice;
@@ -21,9 +21,10 @@ use lattice::Lattice;
 use strategy::Item;
 use together::{Tie, arrange_tied};
 
+/// Caches the pages of a group, by its slot sizes, ties and page rules.
 const PLANS: Memo<Vec<PagePlan>> = Memo::new("layouts").counted();
 
-/// What those who read the pages ask of the layout.
+/// What the exporters require of the layout.
 #[derive(Default)]
 pub struct Constraints {
     /// Sets of items, by index, that should each share a page.
@@ -34,19 +35,20 @@ pub struct AtlasLayout {
     pub pages: Vec<Page>,
     /// For each page, the items to paint on it. Duplicates of them are not listed.
     pub contents: Vec<Vec<usize>>,
-    /// By item.
+    /// The placement of each item, by the item's index.
     pub placements: Vec<Placement>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Placement {
     pub page: PageId,
-    /// Without extrusion.
+    /// The item's pixels on the page, without extrusion.
     pub rect: PageRect,
     pub rotated: bool,
 }
 
-/// Every item must fit on a page by itself.
+/// Packs the items, with separate pages for each value of their `atlas` setting. Every item must
+/// fit on a page by itself.
 pub fn pack(
     items: &[AtlasItem],
     constraints: &Constraints,
@@ -70,14 +72,15 @@ pub fn pack(
     layout
 }
 
-/// The items that share pages. All lists of them are in order of their indices.
+/// The items that have the same `atlas` setting, and so share pages.
 struct Group<'a> {
     name: &'a str,
     items: &'a [AtlasItem<'a>],
+    /// The indices in `items` of the group's items, in ascending order.
     members: Vec<usize>,
-    /// For each member, the first that looks the same in every theme: mostly itself.
-    twins: Vec<usize>,
-    /// The members that take room: those that are neither blank nor a duplicate.
+    /// For each member, the first member that looks the same in every theme, usually itself.
+    originals: Vec<usize>,
+    /// The members that take up space, being neither blank nor duplicates, in ascending order.
     painted: Vec<usize>,
 }
 
@@ -88,18 +91,19 @@ impl<'a> Group<'a> {
         items: &'a [AtlasItem],
         atlas: &AtlasSettings,
     ) -> Self {
-        let twins = if atlas.dedupe {
-            first_twins(&members, items, atlas.has_other_sizes())
+        let originals = if atlas.dedupe {
+            find_originals(&members, items, atlas.has_other_sizes())
         } else {
             members.clone()
         };
-        let distinct = members.iter().zip(&twins).filter(|(member, twin)| member == twin);
+        let distinct =
+            members.iter().zip(&originals).filter(|(member, original)| member == original);
         let painted =
             distinct.map(|(&member, _)| member).filter(|&member| !items[member].region.is_empty());
-        Self { name, items, painted: painted.collect(), members, twins }
+        Self { name, items, painted: painted.collect(), members, originals }
     }
 
-    /// The plans count items by their place among the painted ones.
+    /// Packs the group. The item indices in the returned plans are positions in `painted`.
     fn arrange(
         &self,
         constraints: &Constraints,
@@ -120,8 +124,8 @@ impl<'a> Group<'a> {
         let slots = Vec::from_iter(self.painted.iter().map(slot));
 
         let slot_of = |item: &usize| {
-            let twin = self.twins[self.members.binary_search(item).ok()?];
-            self.painted.binary_search(&twin).ok()
+            let original = self.originals[self.members.binary_search(item).ok()?];
+            self.painted.binary_search(&original).ok()
         };
         let ties =
             constraints.together.iter().map(|items| items.iter().filter_map(slot_of).collect());
@@ -134,9 +138,11 @@ impl<'a> Group<'a> {
 
 impl AtlasLayout {
     fn add_group(&mut self, group: &Group, plans: Vec<PagePlan>, lattice: Lattice) {
-        // Blank items take no room, and keep this.
+        // Blank items take no space, so they keep this empty placement on the group's first page.
         let blank = Placement { page: PageId::new(self.pages.len()), ..Placement::default() };
-        group.members.iter().for_each(|&member| self.placements[member] = blank);
+        for &member in &group.members {
+            self.placements[member] = blank;
+        }
 
         for plan in plans {
             for spot in &plan.spots {
@@ -155,23 +161,25 @@ impl AtlasLayout {
             self.pages.push(page);
             self.contents.push(plan.spots.iter().map(|spot| group.painted[spot.item]).collect());
         }
-        for (&member, &twin) in group.members.iter().zip(&group.twins) {
-            self.placements[member] = self.placements[twin];
+        for (&member, &original) in group.members.iter().zip(&group.originals) {
+            self.placements[member] = self.placements[original];
         }
     }
 }
 
-fn first_twins(members: &[usize], items: &[AtlasItem], is_resampled: bool) -> Vec<usize> {
+/// Returns, for each member, the first member whose pixels it can share, which may be itself.
+fn find_originals(members: &[usize], items: &[AtlasItem], is_resampled: bool) -> Vec<usize> {
     let mut first = HashMap::with_capacity(members.len());
-    let first_twin = |&member: &usize| {
+    let mut originals = Vec::with_capacity(members.len());
+    for &member in members {
         let item = &items[member];
-        // A nine-slice can't share pixels that may be turned, and ground is resampled in its own way.
+        // A nine-slice can't share pixels that may be rotated, and ground is resampled differently.
         let key = (
             Vec::from_iter(item.appearances()),
             item.nine_slice.is_some(),
             is_resampled.then(|| item.ground_key()),
         );
-        *first.entry(key).or_insert(member)
-    };
-    members.iter().map(first_twin).collect()
+        originals.push(*first.entry(key).or_insert(member));
+    }
+    originals
 }

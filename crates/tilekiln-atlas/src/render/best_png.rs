@@ -1,11 +1,11 @@
-//! The smallest PNG that is worth waiting for, by oxipng.
+//! Encodes a PNG with oxipng, which is slower than the built-in encoder and gives smaller files.
 
 use oxipng::{BitDepth, ColorType, Options, RawImage};
 use tilekiln_core::picture::Raster;
 use tilekiln_runtime::space::Page;
 
-/// The level that `oxipng` uses by default. It loses nothing, not even the colours of transparent
-/// pixels, which bleeding has chosen.
+/// The default optimisation level of `oxipng`. It is lossless, even for the colours that bleeding
+/// gave to transparent pixels.
 const PRESET: u8 = 2;
 
 pub fn encode(pixels: &Raster<Page>) -> Vec<u8> {

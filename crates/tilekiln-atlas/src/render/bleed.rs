@@ -1,13 +1,15 @@
-//! Filtering mixes in the colours of clear pixels, and black would show as a dark fringe.
+//! Fills in colours around a sprite's visible pixels. Texture filtering mixes in the colours of
+//! transparent pixels, and black would show as a dark fringe.
 
 use tilekiln_core::picture::{Raster, Rgba, is_visible};
 use tilekiln_runtime::space::{Canvas, Page};
 use tilekiln_runtime::{PagePoint, PageRect};
 
+/// The distance given to pixels in a row with nothing visible. Adding 1 to it does not overflow.
 const FAR: u16 = u16::MAX - 1;
 
-/// Gives each clear pixel the colour of a near visible one: that of the nearest in its row, unless one
-/// is nearer above or below. Runs of one colour compress best.
+/// Gives each transparent pixel the colour of a nearby visible one: the nearest in its row, unless
+/// one above or below is nearer. Rows are preferred because runs of one colour compress best.
 pub fn bleed(pixels: &mut Raster<Canvas>) {
     let width = pixels.bounds().size.width as usize;
     let pixels = pixels.as_mut_slice();
@@ -16,27 +18,31 @@ pub fn bleed(pixels: &mut Raster<Canvas>) {
     }
     let mut distances = vec![0; pixels.len()];
     let mut rows = Vec::from_iter(pixels.chunks_mut(width).zip(distances.chunks_mut(width)));
-    rows.iter_mut().for_each(|(pixels, distances)| bleed_along(pixels, distances));
+    for (pixels, distances) in &mut rows {
+        bleed_row(pixels, distances);
+    }
 
     let downward = (1..rows.len()).map(|y| [y, y - 1]);
     let upward = (1..rows.len()).rev().map(|y| [y - 1, y]);
     for pair in downward.chain(upward) {
         let [(pixels, distances), (beside, beside_distances)] =
             rows.get_disjoint_mut(pair).expect("the rows differ");
-        let offers = beside.iter().zip(&**beside_distances);
-        // With no branch, this takes many pixels at a time.
-        for ((pixel, distance), (&offer, further)) in
-            pixels.iter_mut().zip(&mut **distances).zip(offers)
+        let candidates = beside.iter().zip(&**beside_distances);
+        // This loop has no branches, so that the compiler can vectorise it.
+        for ((pixel, distance), (&candidate, beside_distance)) in
+            pixels.iter_mut().zip(&mut **distances).zip(candidates)
         {
-            let [own, offer] = [*pixel, cleared(offer)].map(u32::from_le_bytes);
-            *pixel = if further + 1 < *distance { offer } else { own }.to_le_bytes();
-            *distance = (further + 1).min(*distance);
+            let [current, candidate] = [*pixel, cleared(candidate)].map(u32::from_le_bytes);
+            *pixel =
+                if beside_distance + 1 < *distance { candidate } else { current }.to_le_bytes();
+            *distance = (beside_distance + 1).min(*distance);
         }
     }
 }
 
-/// Shares each clear run of a row between the visible pixels at its ends, and notes how far each pixel is from one.
-fn bleed_along(row: &mut [Rgba], distances: &mut [u16]) {
+/// Colours each transparent run of a row from the visible pixels at its ends, and records in
+/// `distances` how far each pixel is from the pixel that coloured it.
+fn bleed_row(row: &mut [Rgba], distances: &mut [u16]) {
     let mut end = 0;
     while let Some(start) = (end..row.len()).find(|&x| !is_visible(row[x])) {
         end = (start..row.len()).find(|&x| is_visible(row[x])).unwrap_or(row.len());
@@ -49,25 +55,26 @@ fn bleed_along(row: &mut [Rgba], distances: &mut [u16]) {
         if start < middle {
             let colour = cleared(row[start - 1]);
             row[start..middle].fill(colour);
-            distances[start..middle].iter_mut().zip(1..).for_each(|(slot, steps)| *slot = steps);
+            for (distance, steps) in distances[start..middle].iter_mut().zip(1..) {
+                *distance = steps;
+            }
         }
         if middle < end {
             let colour = cleared(row[end]);
             row[middle..end].fill(colour);
-            distances[middle..end]
-                .iter_mut()
-                .rev()
-                .zip(1..)
-                .for_each(|(slot, steps)| *slot = steps);
+            for (distance, steps) in distances[middle..end].iter_mut().rev().zip(1..) {
+                *distance = steps;
+            }
         }
     }
 }
 
+/// Returns the pixel with its alpha set to 0.
 fn cleared(pixel: Rgba) -> Rgba {
     (u32::from_le_bytes(pixel) & 0x00ff_ffff).to_le_bytes()
 }
 
-/// With its edge pixels repeated all round.
+/// Returns the raster with its edge pixels repeated outward by `width` on every side.
 pub fn extrude(pixels: Raster<Canvas>, width: i32) -> Raster<Canvas> {
     if width == 0 {
         return pixels;
@@ -83,7 +90,8 @@ pub fn extrude(pixels: Raster<Canvas>, width: i32) -> Raster<Canvas> {
     Raster::new(inner.grown(width), grown)
 }
 
-/// Paints clear pixels with the colours of a patch's edge, this far out from where it will be.
+/// Surrounds a patch (one item's pixels) with transparent pixels in the colours of its edge, up to
+/// `reach` pixels out. `origin` is where the patch's top left will be pasted.
 pub fn halo(band: &mut Raster<Page>, patch: &Raster<Canvas>, origin: PagePoint, reach: i32) {
     let inner = PageRect::new(origin, patch.bounds().size);
     let area = inner.grown(reach).intersection(band.bounds());
@@ -98,7 +106,9 @@ pub fn halo(band: &mut Raster<Page>, patch: &Raster<Canvas>, origin: PagePoint, 
         run[end..].fill(cleared(row[row.len() - 1]));
         if !inner.rows().contains(&y) {
             let under = row.iter().skip((area.origin.x - origin.x).max(0) as usize);
-            run[start..end].iter_mut().zip(under).for_each(|(pixel, &edge)| *pixel = cleared(edge));
+            for (pixel, &edge) in run[start..end].iter_mut().zip(under) {
+                *pixel = cleared(edge);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A picture to make, as a list of the items on it.
+//! Describes a picture as a list of the items on it, and paints bands of rows from that list.
 
 use std::ops::Range;
 
@@ -8,33 +8,35 @@ use tilekiln_runtime::{Offset, PagePoint, PageRect, Size};
 
 use super::bleed::halo;
 use super::painter::Painter;
-use super::patch::{Finish, Patch};
+use super::patch::{Patch, PatchOptions};
 
-/// One pixel of the third mip level.
+/// How far edge colours are spread around a sprite, in pixels. This is one pixel of mip level 3.
 const HALO: i32 = 8;
 
 pub struct Composition {
-    /// At full scale.
+    /// The picture's size before [`Blend::Over`] scales it down.
     pub size: Size,
     pub blend: Blend,
-    /// Back to front.
+    /// The items to draw, back to front.
     pub layers: Vec<Layer>,
 }
 
 #[derive(Clone, Copy, Hash)]
 pub enum Blend {
-    /// Pixels are copied, with the colour of the clear ones. That is carried on across a `gap` between
-    /// layers, and a little way into empty room.
+    /// Pixels are copied, including the colours of transparent ones. If `gap` gives the padding
+    /// between layers, edge colours are also spread across it and a little way into empty space.
     Replace { gap: Option<i32> },
     /// Pixels are composited, and only every `step`th row and column is kept.
     Over { step: i32 },
 }
 
+/// One item on a picture.
 #[derive(Clone, Copy)]
 pub struct Layer {
+    /// The index of the atlas item.
     pub item: usize,
-    pub finish: Finish,
-    /// Where its region goes, without extrusion.
+    pub options: PatchOptions,
+    /// Where the item's region goes on the picture, without extrusion.
     pub rect: PageRect,
 }
 
@@ -50,12 +52,14 @@ impl Composition {
         self.scaled(PageRect::of_size(self.size)).size
     }
 
-    /// The rows of the finished picture that a layer touches.
+    /// Returns the rows of the finished picture that a layer touches.
     pub fn rows_of(&self, layer: &Layer) -> Range<i32> {
-        self.scaled(layer.rect.grown(layer.finish.extrude + self.halos().max().unwrap_or(0))).rows()
+        self.scaled(layer.rect.grown(layer.options.extrude + self.halos().max().unwrap_or(0)))
+            .rows()
     }
 
-    /// How far each reaches. The nearer is painted last, so that a gap is shared fairly.
+    /// Returns the reach in pixels of each halo, a ring of edge colours around every layer. The
+    /// narrower halo is painted last, so that two neighbours each get half of the gap between them.
     fn halos(&self) -> impl Iterator<Item = i32> {
         let Blend::Replace { gap: Some(gap) } = self.blend else {
             return None.into_iter().flatten();
@@ -63,32 +67,38 @@ impl Composition {
         Some([HALO.max(gap), gap / 2].into_iter().filter(|&reach| reach > 0)).into_iter().flatten()
     }
 
+    /// Paints these layers onto a band of the picture. `painter` must have prepared them.
     pub fn paint(&self, band: &mut Raster<Page>, layers: &[&Layer], painter: &Painter) {
         let patches = Vec::from_iter(layers.iter().map(|&layer| (layer, painter.patch(layer))));
         for reach in self.halos() {
-            patches.iter().for_each(|(layer, patch)| {
+            for (layer, patch) in &patches {
                 halo(band, patch.pixels(), layer.rect.origin + patch.offset(), reach);
-            });
+            }
         }
-        patches.into_iter().for_each(|(layer, patch)| self.paint_one(band, layer, patch));
+        for (layer, patch) in patches {
+            self.paint_layer(band, layer, patch);
+        }
     }
 
-    fn paint_one(&self, band: &mut Raster<Page>, layer: &Layer, patch: &Patch) {
+    fn paint_layer(&self, band: &mut Raster<Page>, layer: &Layer, patch: &Patch) {
         let (pixels, origin) = (patch.pixels(), layer.rect.origin + patch.offset());
         match self.blend {
             Blend::Replace { .. } => band.paste(pixels, origin),
             Blend::Over { step: 1 } => band.draw(pixels, origin),
             Blend::Over { step } => {
                 let area = self.scaled(PageRect::new(origin, pixels.bounds().size));
-                for at in area.intersection(band.bounds()).pixels() {
-                    let within: Offset = PagePoint::new(at.x * step, at.y * step) - origin;
-                    band.set(at, over(pixels.get(pixels.bounds().origin + within), band.get(at)));
+                for point in area.intersection(band.bounds()).pixels() {
+                    let within: Offset = PagePoint::new(point.x * step, point.y * step) - origin;
+                    band.set(
+                        point,
+                        over(pixels.get(pixels.bounds().origin + within), band.get(point)),
+                    );
                 }
             }
         }
     }
 
-    /// The kept pixels of a rectangle.
+    /// Converts a full-size rectangle to the pixels that it covers in the scaled-down picture.
     fn scaled(&self, rect: PageRect) -> PageRect {
         let edges = [rect.origin.x, rect.origin.y, rect.right(), rect.bottom()];
         let [left, top, right, bottom] =

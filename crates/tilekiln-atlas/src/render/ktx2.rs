@@ -1,4 +1,4 @@
-//! BC7 and ASTC, in KTX2.
+//! Encodes a page in the GPU formats BC7 and ASTC, in a KTX2 container.
 
 use ctt::encoders::Encoder;
 use ctt::{
@@ -12,7 +12,7 @@ use tilekiln_runtime::space::Page;
 
 use super::Rendition;
 
-/// `levels` are the mip levels, from the largest.
+/// Returns the KTX2 file for a page. `levels` are its mip levels, largest first.
 pub fn encode(
     levels: &[Raster<Page>],
     rendition: Rendition,

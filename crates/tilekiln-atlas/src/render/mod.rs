@@ -1,6 +1,9 @@
-//! Items become PNG files: atlas pages, and the pictures that exports ask for.
+//! The render stage draws atlas items into image files: atlas pages, and pictures for exports.
 //!
-//! A picture is made a strip at a time, and only the items on that strip are in memory.
+//! A PNG is compressed in bands of rows. It is drawn a strip (a batch of bands) at a time, and
+//! only the items on that strip are in memory.
+//!
+//! To stage a file is to save it under its hash, ready to be published to the output folder.
 
 #[cfg(feature = "best")]
 mod best_png;
@@ -36,7 +39,7 @@ use crate::bake::AtlasItem;
 use crate::theme::Theme;
 use composition::{Blend, Composition, Layer};
 use painter::Painter;
-use patch::Finish;
+use patch::PatchOptions;
 use png::{Band, Bands, Checksum};
 
 pub use page_files::{Copies, RenderedPages, render_pages, scale_suffix};
@@ -46,28 +49,32 @@ pub use stamps::Stamp;
 
 /// The longest side of a picture that image viewers and editors can be trusted to open.
 pub const MAX_PICTURE_SIDE: i32 = 32_768;
-/// At most: about 16 MB of pixels.
+/// The most bands in a strip, which comes to about 16 MB of pixels.
 const BANDS_PER_STRIP: usize = 32;
-/// Enough that a thread seldom waits for the others at the end of a strip.
+/// A strip has this many bands for each thread, so that threads seldom wait at the end of a strip.
 const BANDS_PER_THREAD: usize = 8;
 
-/// A picture's content, by all that it follows from.
+/// Caches the hash of a picture's file, by a hash of everything that the picture depends on.
 const PICTURES: Memo<Digest> = Memo::new("pictures").sharded().counted();
-/// By a picture's place in the output.
+/// Caches the last picture encoded for each output, so that its bands can be reused.
 const EARLIER: Memo<EncodedPicture> = Memo::new("bands");
 
-/// What a build made for some place. The next takes from it the bands that have not changed.
+/// A PNG that a build made. The next build copies from it the bands that have not changed.
 #[derive(Serialize, Deserialize)]
 struct EncodedPicture {
+    /// The hash of the file.
     content: Digest,
-    /// By their recipes: each one's bytes in the file.
+    /// The byte range in the file and the checksum of each band, by the band's cache key.
     bands: HashMap<Digest, (Range<usize>, Checksum)>,
 }
 
-/// Some part of an item's canvas, and the place of its top left.
+/// One cell of a sprite sheet.
 pub struct SheetCell {
+    /// The index of the atlas item that the cell shows.
     pub item: usize,
+    /// The part of the item's canvas to show.
     pub part: CanvasRect,
+    /// The cell's top left on the sheet.
     pub at: PagePoint,
 }
 
@@ -81,8 +88,9 @@ pub struct Renderer<'a> {
 }
 
 impl Renderer<'_> {
-    /// A picture of what lies within `bounds`, given where each item's region is drawn. One that is
-    /// over [`MAX_PICTURE_SIDE`] is scaled down.
+    /// Stages a PNG of what lies within `bounds`, and returns its hash. `drawn` gives, back to
+    /// front, each item's index and the top left of its region. A picture with a side over
+    /// [`MAX_PICTURE_SIDE`] is scaled down.
     pub fn picture(
         &self,
         path: &str,
@@ -92,14 +100,15 @@ impl Renderer<'_> {
         let layer = |(item, at): (usize, ScreenPoint)| {
             let origin = <[i32; 2]>::from(at - bounds.origin).into();
             let rect = PageRect::new(origin, self.items[item].region.size);
-            Layer { item, finish: Finish::default(), rect }
+            Layer { item, options: PatchOptions::default(), rect }
         };
         let layers = drawn.map(layer).filter(|layer| !layer.rect.is_empty()).collect();
         let step = (bounds.size.width.max(bounds.size.height) - 1) / MAX_PICTURE_SIDE + 1;
         self.render(path, &Composition { size: bounds.size, blend: Blend::Over { step }, layers })
     }
 
-    /// A picture of cells whose edges are repeated outward by `extrude`.
+    /// Stages a PNG of cells whose edges are repeated outward by `extrude` pixels, and returns its
+    /// hash.
     pub fn sheet(
         &self,
         path: &str,
@@ -109,13 +118,13 @@ impl Renderer<'_> {
     ) -> Result<Digest> {
         let layer = |SheetCell { item, part, at }| {
             let from_region = part.origin - self.items[item].region.origin;
-            let finish = Finish {
+            let options = PatchOptions {
                 extrude,
                 bleeds: extrude > 0,
                 part: Some([from_region.x, from_region.y, part.size.width, part.size.height]),
-                ..Finish::default()
+                ..PatchOptions::default()
             };
-            Layer { item, finish, rect: PageRect::new(at, part.size) }
+            Layer { item, options, rect: PageRect::new(at, part.size) }
         };
         self.render(
             path,
@@ -127,24 +136,27 @@ impl Renderer<'_> {
         )
     }
 
-    fn render(&self, place: impl Hash, composition: &Composition) -> Result<Digest> {
+    /// Stages a composition as a PNG, and returns its hash. `output` identifies the picture from
+    /// one build to the next.
+    fn render(&self, output: impl Hash, composition: &Composition) -> Result<Digest> {
         let memos = &self.store.memos;
-        let place = Digest::of((self.theme.name(), place));
-        // Asked for even if it is not needed, or the store would drop it.
-        let earlier = memos.get(&EARLIER, place);
+        let output = Digest::of((self.theme.name(), output));
+        // Read the entry even if it is not needed, because the store drops entries nobody reads.
+        let earlier = memos.get(&EARLIER, output);
 
-        let recipe = self.recipe(composition, None, composition.layers.iter());
-        self.staging.get_or_make(memos, &PICTURES, recipe, || {
+        let cache_key = self.cache_key(composition, None, composition.layers.iter());
+        self.staging.get_or_make(memos, &PICTURES, cache_key, || {
             let encoded = self.encode(composition, earlier)?;
             if encoded.bands.len() > 1 {
-                memos.insert(&EARLIER, place, &encoded);
+                memos.insert(&EARLIER, output, &encoded);
             }
             Ok(encoded.content)
         })
     }
 
-    /// Names the pixels of a picture, or of one of its bands, given the layers on that.
-    fn recipe<'b>(
+    /// Returns a hash of everything that decides the pixels of a picture, or of one `band` of it.
+    /// `layers` are the layers that touch that picture or band.
+    fn cache_key<'b>(
         &self,
         composition: &Composition,
         band: Option<usize>,
@@ -154,14 +166,16 @@ impl Renderer<'_> {
             let item = &self.items[layer.item];
             (
                 item.appearance(self.theme),
-                (layer.finish.scale != Scale::ONE).then(|| item.ground_key()),
-                layer.finish,
+                (layer.options.scale != Scale::ONE).then(|| item.ground_key()),
+                layer.options,
                 layer.rect,
             )
         };
         Digest::of((composition.size, composition.blend, band, Vec::from_iter(layers.map(key))))
     }
 
+    /// Paints and compresses the bands that differ from the `earlier` picture's, and stages the
+    /// PNG.
     fn encode(
         &self,
         composition: &Composition,
@@ -170,13 +184,15 @@ impl Renderer<'_> {
         let bands = Bands::of(composition.scaled_size());
         let mut layers = vec![Vec::new(); bands.count()];
         for layer in &composition.layers {
-            bands.touching(composition.rows_of(layer)).for_each(|band| layers[band].push(layer));
+            for band in bands.touching(composition.rows_of(layer)) {
+                layers[band].push(layer);
+            }
         }
-        let recipe =
-            |band: usize| self.recipe(composition, Some(band), layers[band].iter().copied());
-        let recipes: Vec<_> = (0..bands.count()).into_par_iter().map(recipe).collect();
+        let cache_key =
+            |band: usize| self.cache_key(composition, Some(band), layers[band].iter().copied());
+        let cache_keys: Vec<_> = (0..bands.count()).into_par_iter().map(cache_key).collect();
 
-        let mut encoded = self.unchanged_bands(&recipes, earlier);
+        let mut encoded = self.unchanged_bands(&cache_keys, earlier);
         let changed = Vec::from_iter((0..bands.count()).filter(|&band| encoded[band].is_none()));
         let mut painter = Painter::new(self.items, self.theme, &self.store.pixels);
         let bands_per_strip = BANDS_PER_STRIP.min(BANDS_PER_THREAD * rayon::current_num_threads());
@@ -186,31 +202,36 @@ impl Renderer<'_> {
                 bands.encode(band, |pixels| composition.paint(pixels, &layers[band], &painter))
             };
             let made: Vec<_> = strip.par_iter().with_max_len(1).map(encode).collect();
-            strip.iter().zip(made).for_each(|(&band, made)| encoded[band] = Some(made));
+            for (&band, made) in strip.iter().zip(made) {
+                encoded[band] = Some(made);
+            }
         }
         drop(painter);
 
         let encoded = Vec::from_iter(encoded.into_iter().flatten());
-        let sums = Vec::from_iter(encoded.iter().map(|band| band.sum));
-        let (file, places) = bands.join(encoded);
-        let bands = recipes.into_iter().zip(places.into_iter().zip(sums)).collect();
+        let checksums = Vec::from_iter(encoded.iter().map(|band| band.sum));
+        let (file, byte_ranges) = bands.join(encoded);
+        let bands = cache_keys.into_iter().zip(byte_ranges.into_iter().zip(checksums)).collect();
         Ok(EncodedPicture { content: self.staging.put(&file)?, bands })
     }
 
-    /// For each recipe, the band that the earlier picture has for it, if its file is still there.
+    /// Returns, for each cache key, the matching band of the earlier picture. An entry is `None` if
+    /// there is no such band, or if the earlier file is gone.
     fn unchanged_bands(
         &self,
-        recipes: &[Digest],
+        cache_keys: &[Digest],
         earlier: Option<EncodedPicture>,
     ) -> Vec<Option<Band>> {
         let earlier = earlier
-            .filter(|earlier| recipes.iter().any(|recipe| earlier.bands.contains_key(recipe)))
+            .filter(|earlier| {
+                cache_keys.iter().any(|cache_key| earlier.bands.contains_key(cache_key))
+            })
             .and_then(|earlier| Some((self.staging.get(earlier.content).ok()?, earlier.bands)));
-        let band = |recipe: &Digest| {
+        let band = |cache_key: &Digest| {
             let (file, bands) = earlier.as_ref()?;
-            let (bytes, sum) = bands.get(recipe)?.clone();
+            let (bytes, sum) = bands.get(cache_key)?.clone();
             Some(Band { deflated: file.get(bytes)?.to_vec(), sum })
         };
-        recipes.iter().map(band).collect()
+        cache_keys.iter().map(band).collect()
     }
 }

@@ -1,5 +1,7 @@
-//! The files of the pages: each theme's and each channel's, and their copies.
+//! Names and stages the page files of every theme and channel, with their copies in other scales
+//! and formats.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 
 use tilekiln_core::digest::Digest;
@@ -26,7 +28,7 @@ pub enum Copies {
     None,
 }
 
-/// The render stage. It takes a renderer for each theme and each channel.
+/// Runs the render stage. `renderers` has one renderer for each theme and each channel.
 pub fn render_pages(
     renderers: &[Renderer],
     layout: &AtlasLayout,
@@ -53,7 +55,8 @@ struct PageWriter<'a> {
     atlas: &'a AtlasSettings,
     /// Each page's name, such as `main-0`.
     names: Vec<String>,
-    /// A page that is the same in several themes has one file, in the folder of the first.
+    /// The path of each file so far, by file name and hash. A page that is the same in several
+    /// themes has one file, in the folder of the first theme.
     paths: HashMap<(String, Digest), String>,
     files: Vec<OutputFile>,
 }
@@ -68,7 +71,7 @@ impl<'a> PageWriter<'a> {
         Self { layout, atlas, names, paths: HashMap::new(), files: Vec::new() }
     }
 
-    /// The pages without their copies.
+    /// Stages one theme's full-size PNG pages, without their copies.
     fn write_plain(&mut self, renderer: Renderer) -> Result<ThemePages> {
         let mut entry = ThemePages::default();
         entry.pages = self.write_level(renderer, Rendition::default(), 0)?;
@@ -76,6 +79,7 @@ impl<'a> PageWriter<'a> {
         Ok(entry)
     }
 
+    /// Stages one theme's pages, with every copy and mip level that the settings ask for.
     fn write(&mut self, renderer: Renderer) -> Result<ThemePages> {
         let (atlas, mut entry) = (self.atlas, self.write_plain(renderer)?);
         let is_premultiplied = atlas.premultiply && entry.colour_space == ColourSpace::Srgb;
@@ -93,14 +97,17 @@ impl<'a> PageWriter<'a> {
             } else {
                 self.write_level(renderer, rendition, 0)?
             };
-            for level in (1..=atlas.mipmaps).filter(|_| !rendition.holds_mipmaps()) {
-                copy.mipmaps.push(self.write_level(renderer, rendition, level)?);
+            if !rendition.holds_mipmaps() {
+                for level in 1..=atlas.mipmaps {
+                    copy.mipmaps.push(self.write_level(renderer, rendition, level)?);
+                }
             }
             entry.copies.push(copy);
         }
         Ok(entry)
     }
 
+    /// Stages every page in one rendition at one mip level, and returns their manifest entries.
     fn write_level(
         &mut self,
         renderer: Renderer,
@@ -108,29 +115,34 @@ impl<'a> PageWriter<'a> {
         level: u32,
     ) -> Result<Vec<PageFile>> {
         let contents = renderer.pages(self.layout, self.atlas, rendition.at_level(level))?;
-        let file = |(name, content): (&String, Digest)| {
-            let path = self
-                .paths
-                .entry((format!("{name}{}", ending(rendition, level)), content))
-                .or_insert_with_key(|(name, _)| {
+        let mut pages = Vec::new();
+        for (name, content) in self.names.iter().zip(contents) {
+            let key = (format!("{name}{}", file_suffix(rendition, level)), content);
+            let path = match self.paths.entry(key) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    let (name, _) = entry.key();
                     let path = format!("{}/{name}", renderer.theme.name());
                     self.files.push(OutputFile { path: path.clone(), content });
-                    path
-                });
+                    entry.insert(path)
+                }
+            };
             let mut page = PageFile::default();
             (page.file, page.sha256) = (path.clone(), content.to_string());
-            page
-        };
-        Ok(self.names.iter().zip(contents).map(file).collect())
+            pages.push(page);
+        }
+        Ok(pages)
     }
 }
 
-/// `@0.5x`, as PixiJS reads it. Nothing at scale 1.
+/// Returns the file name suffix that PixiJS reads a scale from, such as `@0.5x`. It is empty at
+/// scale 1.
 pub fn scale_suffix(scale: Scale) -> String {
     if scale == Scale::ONE { String::new() } else { format!("@{}x", scale.factor()) }
 }
 
-fn ending(Rendition { format, scale, is_premultiplied }: Rendition, level: u32) -> String {
+/// Returns what follows a page's name in its file name, such as `@0.5x.mip1.webp`.
+fn file_suffix(Rendition { format, scale, is_premultiplied }: Rendition, level: u32) -> String {
     let level = if level == 0 { String::new() } else { format!(".mip{level}") };
     let extension = match format {
         PageFormat::Webp => "webp",

@@ -1,4 +1,4 @@
-//! The atlas pages, at a scale and in a format.
+//! Renders the atlas pages at a given scale and in a given format.
 
 use rayon::prelude::*;
 use tilekiln_core::digest::Digest;
@@ -11,14 +11,15 @@ use tilekiln_runtime::{PageRect, Size};
 
 use super::composition::{Blend, Composition, Layer};
 use super::painter::Painter;
-use super::patch::{Finish, scaled};
+use super::patch::{PatchOptions, scaled};
 use super::{PICTURES, Renderer};
 use crate::pack::AtlasLayout;
 
-/// Pages are made side by side up to this many pixels, so that no thread waits while one is saved.
-const MOST_PIXELS_IN_FLIGHT: usize = 1 << 24;
+/// Pages are rendered in parallel up to this many pixels in total, so that no thread waits while a
+/// page is saved.
+const MAX_PIXELS_IN_FLIGHT: usize = 1 << 24;
 
-/// One way to write the pages.
+/// The format, scale and alpha mode of one copy of the pages.
 #[derive(Clone, Copy, Default, PartialEq, Hash)]
 pub struct Rendition {
     pub format: PageFormat,
@@ -27,17 +28,19 @@ pub struct Rendition {
 }
 
 impl Rendition {
+    /// Returns whether the format stores all mip levels in one file.
     pub fn holds_mipmaps(self) -> bool {
         is_gpu_format(self.format)
     }
 
+    /// Returns this rendition with its scale halved for each mip level.
     pub fn at_level(self, level: u32) -> Self {
         Self { scale: Scale { denominator: self.scale.denominator << level, ..self.scale }, ..self }
     }
 }
 
 impl Renderer<'_> {
-    /// The content of each page.
+    /// Stages every page in one rendition, and returns the hash of each page's file.
     pub fn pages(
         &self,
         layout: &AtlasLayout,
@@ -57,25 +60,24 @@ impl Renderer<'_> {
         let area = |size: Size| scaled(size, rendition.scale).area();
         let largest = layout.pages.iter().map(|page| area(page.size)).max().unwrap_or(1);
         let mut contents = Vec::new();
-        for turn in
-            Vec::from_iter(0..layout.pages.len()).chunks((MOST_PIXELS_IN_FLIGHT / largest).max(1))
+        for batch in
+            Vec::from_iter(0..layout.pages.len()).chunks((MAX_PIXELS_IN_FLIGHT / largest).max(1))
         {
-            contents.extend(turn.par_iter().copied().map(page).collect::<Result<Vec<_>>>()?);
+            contents.extend(batch.par_iter().copied().map(page).collect::<Result<Vec<_>>>()?);
         }
         Ok(contents)
     }
 
-    /// For the encoders that need all of a page at once.
+    /// Stages a page with an encoder that needs all of its pixels at once, and returns the file's
+    /// hash.
     fn render_whole(&self, levels: &[Composition], rendition: Rendition) -> Result<Digest> {
-        let recipes = Vec::from_iter(
-            levels.iter().map(|level| self.recipe(level, None, level.layers.iter())),
+        let cache_keys = Vec::from_iter(
+            levels.iter().map(|level| self.cache_key(level, None, level.layers.iter())),
         );
-        let key = Digest::of((recipes, rendition, self.theme.colour_space()));
+        let key = Digest::of((cache_keys, rendition, self.theme.colour_space()));
         let paint = |level: &Composition| {
-            let (mut painter, mut pixels) = (
-                Painter::new(self.items, self.theme, &self.store.pixels),
-                Raster::clear(PageRect::of_size(level.size)),
-            );
+            let mut painter = Painter::new(self.items, self.theme, &self.store.pixels);
+            let mut pixels = Raster::clear(PageRect::of_size(level.size));
             painter.prepare(level.layers.iter())?;
             level.paint(&mut pixels, &Vec::from_iter(&level.layers), &painter);
             Ok(pixels)
@@ -105,6 +107,7 @@ impl Renderer<'_> {
     }
 }
 
+/// Lists the items on one page, with their positions at the rendition's scale.
 fn composition(
     layout: &AtlasLayout,
     page: usize,
@@ -115,7 +118,7 @@ fn composition(
 
     let layer = |&item: &usize| {
         let placement = layout.placements[item];
-        let finish = Finish {
+        let options = PatchOptions {
             rotated: placement.rotated,
             scale,
             extrude,
@@ -126,7 +129,7 @@ fn composition(
         let origin = <[i32; 2]>::from(placement.rect.origin).map(|pixels| scale.of(pixels));
         Layer {
             item,
-            finish,
+            options,
             rect: PageRect::new(origin.into(), scaled(placement.rect.size, scale)),
         }
     };

@@ -1,4 +1,5 @@
-//! The patches that a stretch of a picture needs, painted from the store.
+//! Paints and holds the patches that one part of a picture needs. A patch is one item's pixels,
+//! ready to be pasted.
 
 use std::mem;
 use std::sync::Arc;
@@ -8,18 +9,18 @@ use tilekiln_core::error::Result;
 use tilekiln_core::store::Pixels;
 
 use super::composition::Layer;
-use super::patch::{Finish, Patch};
+use super::patch::{Patch, PatchOptions};
 use crate::bake::{AtlasItem, Source};
 use crate::theme::Theme;
 
-/// An item, and what is done to it.
-type PatchKey = (usize, Finish);
+/// An item's index, and the processing that its pixels get.
+type PatchKey = (usize, PatchOptions);
 
 pub struct Painter<'a> {
     items: &'a [AtlasItem<'a>],
     theme: &'a Theme<'a>,
     pixels: &'a Pixels,
-    /// In order of their keys.
+    /// The prepared patches, sorted by key.
     patches: Vec<(PatchKey, Patch)>,
 }
 
@@ -30,12 +31,12 @@ impl<'a> Painter<'a> {
 
     /// Paints the patches of these layers, and drops all others.
     pub fn prepare<'b>(&mut self, layers: impl Iterator<Item = &'b Layer>) -> Result<()> {
-        let mut wanted = Vec::from_iter(layers.map(|layer| (layer.item, layer.finish)));
+        let mut wanted = Vec::from_iter(layers.map(|layer| (layer.item, layer.options)));
         wanted.sort_unstable();
         wanted.dedup();
-        let mut earlier = mem::take(&mut self.patches);
-        earlier.retain(|(key, _)| wanted.binary_search(key).is_ok());
-        wanted.retain(|key| earlier.binary_search_by_key(key, |&(key, _)| key).is_err());
+        let mut kept = mem::take(&mut self.patches);
+        kept.retain(|(key, _)| wanted.binary_search(key).is_ok());
+        wanted.retain(|key| kept.binary_search_by_key(key, |&(key, _)| key).is_err());
 
         // Sprites stay in order of their files, so that a sheet is decoded once for all its cells.
         let tileset = |key: &PatchKey| match self.items[key.0].source {
@@ -47,22 +48,22 @@ impl<'a> Painter<'a> {
         let painted = groups.try_fold(Vec::new, |mut patches, keys| {
             self.paint(keys, &mut patches).map(|()| patches)
         });
-        earlier.extend(painted.collect::<Result<Vec<_>>>()?.into_iter().flatten());
-        earlier.sort_by_key(|&(key, _)| key);
-        self.patches = earlier;
+        kept.extend(painted.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        kept.sort_by_key(|&(key, _)| key);
+        self.patches = kept;
         Ok(())
     }
 
-    /// The layer must be among those that were last prepared.
+    /// Returns a layer's patch. The layer must have been in the last call to [`Painter::prepare`].
     pub fn patch(&self, layer: &Layer) -> &Patch {
-        let place = self.patches.partition_point(|&(key, _)| key < (layer.item, layer.finish));
-        &self.patches[place].1
+        let index = self.patches.partition_point(|&(key, _)| key < (layer.item, layer.options));
+        &self.patches[index].1
     }
 
-    /// The items are one sprite, or tiles from one source.
+    /// Paints the patches for `keys`, which must be one sprite, or tiles from one source.
     fn paint(&self, keys: &[PatchKey], patches: &mut Vec<(PatchKey, Patch)>) -> Result<()> {
         let mut tiles = None;
-        for &key @ (item, finish) in keys {
+        for &key @ (item, options) in keys {
             let item = &self.items[item];
             let picture = match item.source {
                 Source::Whole(sprite) => self.theme.picture(&sprite.artwork, self.pixels)?,
@@ -74,7 +75,7 @@ impl<'a> Painter<'a> {
                     Arc::new(tiles.sealed(tile, variant))
                 }
             };
-            patches.push((key, Patch::new(picture, item, self.theme.channel(), finish)));
+            patches.push((key, Patch::new(picture, item, self.theme.channel(), options)));
         }
         Ok(())
     }

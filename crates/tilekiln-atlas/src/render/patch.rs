@@ -1,4 +1,5 @@
-//! One item's pixels, made ready to be put on a picture.
+//! A patch is one item's pixels, cropped, scaled, rotated and extruded, ready to paste on a
+//! picture.
 
 use std::sync::Arc;
 
@@ -11,22 +12,24 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 use super::bleed::{bleed, extrude};
 use crate::bake::AtlasItem;
 
-/// What is done to an item's pixels on the way.
+/// The processing that turns an item's pixels into a patch.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Finish {
+pub struct PatchOptions {
     pub rotated: bool,
     pub scale: Scale,
-    /// At that scale.
+    /// How far the edges are repeated outward, in pixels after scaling.
     pub extrude: i32,
+    /// Whether transparent pixels take the colours of nearby visible ones.
     pub bleeds: bool,
     pub premultiplies: bool,
-    /// What is taken in place of the item's region: x and y from that, a width and a height.
+    /// The rectangle to use instead of the item's region: x and y relative to the region's top
+    /// left, then width and height.
     pub part: Option<[i32; 4]>,
 }
 
 pub struct Patch {
     pixels: PatchPixels,
-    /// The top left of the item's region, in the pixels' space.
+    /// The top left of the item's region, in the coordinates of `pixels`.
     corner: CanvasPoint,
 }
 
@@ -36,46 +39,47 @@ enum PatchPixels {
 }
 
 impl Patch {
-    /// `channel` is what the picture is, unless it is a theme's.
+    /// Processes an item's picture. `channel` is the kind of channel that the picture belongs to,
+    /// or `None` for an ordinary theme.
     pub fn new(
         picture: Arc<Picture>,
         item: &AtlasItem,
         channel: Option<ChannelKind>,
-        finish: Finish,
+        options: PatchOptions,
     ) -> Self {
-        let region = finish.part.map_or(item.region, |[x, y, width, height]| {
+        let region = options.part.map_or(item.region, |[x, y, width, height]| {
             CanvasRect::new(item.region.origin + Offset::new(x, y), Size::new(width, height))
         });
-        if finish == Finish::default() && region.union(picture.ink().bounds()) == region {
+        if options == PatchOptions::default() && region.union(picture.ink().bounds()) == region {
             return Self { pixels: PatchPixels::AsDrawn(picture), corner: region.origin };
         }
         let mut pixels = picture.ink().reframed(region);
         #[cfg(feature = "scaling")]
-        if finish.scale != Scale::ONE {
+        if options.scale != Scale::ONE {
             use super::resample::{Values, resample};
             let values = match channel {
                 _ if picture.is_raw() => Values::Raw,
                 Some(kind) if kind.is_normal() => Values::Normals,
                 _ => Values::Colours,
             };
-            pixels = resample(&pixels, finish.scale, values, |at| item.is_ground_at(at));
+            pixels = resample(&pixels, options.scale, values, |point| item.is_ground_at(point));
         }
-        if finish.rotated {
+        if options.rotated {
             pixels = pixels.turned();
             turn_normals(&mut pixels, channel);
         }
-        if finish.premultiplies && !picture.is_raw() {
+        if options.premultiplies && !picture.is_raw() {
             pixels.for_each_mut(|_, pixel| {
                 for channel in 0..3 {
                     pixel[channel] = multiply(pixel[channel], pixel[3]);
                 }
             });
-        } else if finish.bleeds && !picture.is_raw() {
+        } else if options.bleeds && !picture.is_raw() {
             bleed(&mut pixels);
         }
         // Extrude after trimming, or the border would repeat empty pixels.
         let corner = pixels.bounds().origin;
-        Self { pixels: PatchPixels::Finished(extrude(pixels, finish.extrude)), corner }
+        Self { pixels: PatchPixels::Finished(extrude(pixels, options.extrude)), corner }
     }
 
     pub fn pixels(&self) -> &Raster<Canvas> {
@@ -85,18 +89,19 @@ impl Patch {
         }
     }
 
-    /// From the top left of the item's region to that of the pixels.
+    /// Returns the offset from the top left of the item's region to the top left of the pixels.
     pub fn offset(&self) -> Offset {
         self.pixels().bounds().origin - self.corner
     }
 }
 
-/// Rounded up: the last pixels are repeated to fill the last new one.
+/// Scales a size, rounding up. Resampling repeats the last source pixels to fill the extra part.
 pub fn scaled(size: Size, scale: Scale) -> Size {
     Size::new(-scale.of(-size.width), -scale.of(-size.height))
 }
 
-/// On a page, what pointed up now points right.
+/// Rotates the vectors of a normal map along with its pixels, so that what pointed up points right.
+/// Other channels are left alone.
 fn turn_normals(pixels: &mut Raster<Canvas>, channel: Option<ChannelKind>) {
     let turned: fn(u8, u8) -> [u8; 2] = match channel {
         Some(ChannelKind::Normal) => |red, green| [green, u8::MAX - red],

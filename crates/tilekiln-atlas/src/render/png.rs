@@ -1,4 +1,5 @@
-//! PNG encoding, in bands of rows that are compressed apart: in parallel, and only if they changed.
+//! Encodes a PNG in bands of rows. Each band is compressed separately, so that bands can be encoded
+//! in parallel, and unchanged ones can be reused.
 
 use std::ops::Range;
 
@@ -10,24 +11,27 @@ use tilekiln_runtime::{PagePoint, PageRect, Size};
 use zlib_rs::adler32::{adler32, adler32_combine};
 use zlib_rs::{Deflate, DeflateFlush};
 
-/// Fixed, so that the bytes do not depend on the number of threads.
+/// The size of a band in pixels. It is fixed, so that the file does not depend on the number of
+/// threads.
 const BAND_PIXELS: i32 = 1 << 17;
 const LEVEL: i32 = 6;
 const WINDOW_BITS: u8 = 15;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
 /// Unfiltered rows keep repeated sprites as repeated bytes, and so compress best.
 const NO_FILTER: u8 = 0;
-/// The signature, and the chunks that hold the picture's header and zlib's.
+/// The length of the PNG signature, the IHDR chunk, and the chunk that holds the zlib header.
 const BYTES_BEFORE_BANDS: usize = 8 + 25 + 14;
-/// A chunk has its length and type before its data, and its checksum after.
+/// The bytes before a chunk's data (length and type) and after it (checksum).
 const CHUNK_FRAME: [usize; 2] = [8, 4];
 
-/// How a picture of some size is divided.
+/// The division of a picture into bands.
 #[derive(Clone, Copy)]
 pub struct Bands {
     size: Size,
+    /// The number of rows in a band.
     rows: i32,
-    /// Deflate may repeat what lies just above a band, so those rows are painted with it.
+    /// The number of rows above a band that are painted with it, because deflate may refer back to
+    /// them.
     rows_above: i32,
 }
 
@@ -37,7 +41,7 @@ pub struct Band {
     pub sum: Checksum,
 }
 
-/// That of a band's scanlines.
+/// The Adler-32 checksum of a band's scanlines, and their length in bytes.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Checksum {
     adler: u32,
@@ -54,13 +58,13 @@ impl Bands {
         (self.size.height as usize).div_ceil(self.rows as usize)
     }
 
-    /// The bands that have to paint any of these rows.
+    /// Returns the bands whose [`Bands::area`] includes any of these rows.
     pub fn touching(self, rows: Range<i32>) -> Range<usize> {
         let band_at = |y: i32| (y.max(0) / self.rows) as usize;
         band_at(rows.start)..self.count().min(band_at(rows.end - 1 + self.rows_above) + 1)
     }
 
-    /// All that has to be painted to encode a band.
+    /// Returns the rectangle that has to be painted to encode a band, including the rows above it.
     pub fn area(self, band: usize) -> PageRect {
         let top = band as i32 * self.rows;
         PageRect::from_edges(
@@ -71,7 +75,8 @@ impl Bands {
         )
     }
 
-    /// `paint` is given the band, clear, to fill.
+    /// Paints and compresses one band. `paint` is given a transparent raster of the band's area to
+    /// fill.
     pub fn encode(self, band: usize, paint: impl FnOnce(&mut Raster<Page>)) -> Band {
         let area = self.area(band);
         let (above, top, bottom) = (area.origin.y, band as i32 * self.rows, area.bottom());
@@ -81,15 +86,15 @@ impl Bands {
         compress(&before, &rows, bottom == self.size.height)
     }
 
-    /// The file, and where each band's bytes are in it.
+    /// Joins the bands into a PNG file. Returns the file and the byte range of each band in it.
     pub fn join(self, bands: Vec<Band>) -> (Vec<u8>, Vec<Range<usize>>) {
         let mut end = BYTES_BEFORE_BANDS;
-        let place = |band: &Band| {
+        let mut byte_ranges = Vec::with_capacity(bands.len());
+        for band in &bands {
             let start = end + CHUNK_FRAME[0];
             end = start + band.deflated.len() + CHUNK_FRAME[1];
-            start..start + band.deflated.len()
-        };
-        let places = bands.iter().map(place).collect();
+            byte_ranges.push(start..start + band.deflated.len());
+        }
 
         let sums = bands.iter().map(|band| band.sum);
         let adler = sums.fold(1, |all, sum| adler32_combine(all, sum.adler, sum.length as u64));
@@ -99,11 +104,11 @@ impl Bands {
         let mut file = Vec::with_capacity(end + BYTES_BEFORE_BANDS);
         write(&mut file, self.size, chunks)
             .expect("a picture with pixels can be written to memory");
-        (file, places)
+        (file, byte_ranges)
     }
 }
 
-/// A picture that is already whole in memory.
+/// Encodes a picture that is already whole in memory as a PNG file.
 pub fn encode_png<S: Copy + Sync>(pixels: &Raster<S>) -> Vec<u8> {
     let bands = Bands::of(pixels.bounds().size);
     let encode = |band| bands.encode(band, |band| band.paste(pixels, PagePoint::new(0, 0)));
@@ -115,7 +120,8 @@ fn scanlines(band: &Raster<Page>, rows: Range<i32>) -> Vec<u8> {
     Vec::from_iter(parts).concat()
 }
 
-/// A flush ends a band on a byte boundary, so the bands join into one deflate stream.
+/// Deflates a band's scanlines, with the scanlines `before` it as the dictionary. A flush ends the
+/// band on a byte boundary, so that the bands join into one deflate stream.
 fn compress(before: &[u8], rows: &[u8], is_last: bool) -> Band {
     let mut deflated = vec![0; zlib_rs::compress_bound(rows.len()) + 16];
     let mut deflate = Deflate::new(LEVEL, false, WINDOW_BITS);

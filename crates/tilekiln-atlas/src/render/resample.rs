@@ -1,4 +1,4 @@
-//! Pixels at another scale. Each new one is the mean of those that it covers.
+//! Scales pixels with a box filter: each new pixel is the mean of the source pixels that it covers.
 
 use tilekiln_core::picture::{Raster, divide_rounding, is_solid};
 use tilekiln_runtime::manifest::Scale;
@@ -7,8 +7,9 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect};
 
 use super::patch::scaled;
 
-/// The light of each sRGB value, out of 65,535. A table gives the same on every platform.
-const LIGHT: [u16; 256] = [
+/// The linear light of each sRGB value, out of 65,535. A table gives the same result on every
+/// platform.
+const LINEAR_LIGHT: [u16; 256] = [
     0, 20, 40, 60, 80, 99, 119, 139, 159, 179, 199, 219, 241, 264, 288, 313, 340, 367, 396, 427,
     458, 491, 526, 562, 599, 637, 677, 718, 761, 805, 851, 898, 947, 997, 1048, 1101, 1156, 1212,
     1270, 1330, 1391, 1453, 1517, 1583, 1651, 1720, 1790, 1863, 1937, 2013, 2090, 2170, 2250, 2333,
@@ -29,16 +30,20 @@ const LIGHT: [u16; 256] = [
     60396, 60955, 61517, 62082, 62650, 63221, 63795, 64372, 64952, 65535,
 ];
 
+/// What a picture's pixels mean, which decides how they are averaged.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Values {
+    /// sRGB colours, averaged in linear light and weighted by alpha.
     Colours,
+    /// Normal vectors, averaged as stored and weighted by alpha.
     Normals,
-    /// Alpha hides none of the others.
+    /// Four independent values. Alpha does not weight the other three.
     Raw,
 }
 
-/// The result starts at (0, 0). Where `stays_solid` holds for a pixel of the source, any new one that
-/// touches a solid one is solid: two tiles that each cover half a pixel would let a quarter through.
+/// Returns `source` at another scale, with its top left at (0, 0). A new pixel is fully opaque if
+/// it covers a fully opaque source pixel for which `stays_solid` is true. Otherwise two tiles that
+/// each cover half a pixel would let a quarter of the background through.
 pub fn resample(
     source: &Raster<Canvas>,
     scale: Scale,
@@ -47,25 +52,29 @@ pub fn resample(
 ) -> Raster<Canvas> {
     let (CanvasRect { origin, size }, is_colour) = (source.bounds(), values == Values::Colours);
     let [old, new] = [scale.numerator, scale.denominator].map(i32::from);
-    // In units where an old pixel is `old` long and a new one `new`: each old one under a new one.
-    let under = |place: i32| {
-        (place * new / old..((place + 1) * new + old - 1) / old).map(move |at| {
-            (at, i64::from(((at + 1) * old).min((place + 1) * new) - (at * old).max(place * new)))
+    // Lists the source pixels under a new pixel along one axis, each with the length of the
+    // overlap, in units where a source pixel is `old` long and a new pixel is `new` long.
+    let overlaps = |target: i32| {
+        let (start, end) = (target * new, (target + 1) * new);
+        (start / old..(end + old - 1) / old).map(move |index| {
+            (index, i64::from(((index + 1) * old).min(end) - (index * old).max(start)))
         })
     };
-    let light =
-        |value: u8| i64::from(if is_colour { LIGHT[usize::from(value)] } else { value.into() });
-    Raster::from_fn(CanvasRect::of_size(scaled(size, scale)), |at| {
+    let light = |value: u8| {
+        i64::from(if is_colour { LINEAR_LIGHT[usize::from(value)] } else { value.into() })
+    };
+    Raster::from_fn(CanvasRect::of_size(scaled(size, scale)), |point| {
         let (mut sums, mut weights, mut alpha, mut is_ground) = ([0; 3], 0, 0, false);
         for ((x, width), (y, height)) in
-            under(at.y).flat_map(|row| under(at.x).map(move |column| (column, row)))
+            overlaps(point.y).flat_map(|row| overlaps(point.x).map(move |column| (column, row)))
         {
             let from = CanvasPoint::new(
                 origin.x + x.min(size.width - 1),
                 origin.y + y.min(size.height - 1),
             );
             let pixel = source.get(from);
-            // A clear pixel's colour counts only where all are clear.
+            // A transparent pixel's colour matters only where all the source pixels are
+            // transparent.
             let opacity = if values == Values::Raw { 1 } else { 1 + (i64::from(pixel[3]) << 10) };
             let weight = width * height * opacity;
             sums = [0, 1, 2].map(|channel| sums[channel] + weight * light(pixel[channel]));
@@ -75,7 +84,7 @@ pub fn resample(
         }
         let [red, green, blue] = sums
             .map(|sum| divide_rounding(sum, weights))
-            .map(|mean| if is_colour { encoded(mean) } else { mean as u8 });
+            .map(|mean| if is_colour { to_srgb(mean) } else { mean as u8 });
         [
             red,
             green,
@@ -89,9 +98,10 @@ pub fn resample(
     })
 }
 
-/// The sRGB value whose light is nearest.
-fn encoded(light: i64) -> u8 {
-    let above = LIGHT.partition_point(|&other| i64::from(other) < light).clamp(1, 255);
-    let is_nearer_below = light - i64::from(LIGHT[above - 1]) < i64::from(LIGHT[above]) - light;
+/// Returns the sRGB value whose linear light is nearest to `light`.
+fn to_srgb(light: i64) -> u8 {
+    let above = LINEAR_LIGHT.partition_point(|&other| i64::from(other) < light).clamp(1, 255);
+    let is_nearer_below =
+        light - i64::from(LINEAR_LIGHT[above - 1]) < i64::from(LINEAR_LIGHT[above]) - light;
     (above - usize::from(is_nearer_below)) as u8
 }

@@ -1,4 +1,5 @@
-//! Which pixels of an item can be pointed at.
+//! Run-length encodes the opaque pixels of items, so that the preview can tell what the pointer is
+//! on.
 
 use tilekiln_core::error::Result;
 use tilekiln_core::picture::is_opaque;
@@ -7,20 +8,20 @@ use tilekiln_runtime::{CanvasRect, PageRect};
 use super::Renderer;
 use super::composition::Layer;
 use super::painter::Painter;
-use super::patch::Finish;
+use super::patch::PatchOptions;
 
 const ITEMS_AT_ONCE: usize = 64;
 
 impl Renderer<'_> {
-    /// For each item, the lengths of the runs of pixels in its region, row after row. The runs are
-    /// clear and opaque by turns, and the first is clear.
+    /// Returns, for each item, the lengths of the runs of pixels in its region, row after row. The
+    /// runs alternate between transparent and opaque, starting with transparent.
     pub fn silhouettes(&self, items: &[usize]) -> Result<Vec<Vec<u32>>> {
         let mut painter = Painter::new(self.items, self.theme, &self.store.pixels);
         let mut silhouettes = Vec::new();
         for batch in items.chunks(ITEMS_AT_ONCE) {
             let layers = Vec::from_iter(batch.iter().map(|&item| Layer {
                 item,
-                finish: Finish::default(),
+                options: PatchOptions::default(),
                 rect: PageRect::default(),
             }));
             painter.prepare(layers.iter())?;
@@ -28,14 +29,16 @@ impl Renderer<'_> {
                 let patch = painter.patch(layer);
                 let corner = patch.pixels().bounds().origin - patch.offset();
                 let region = CanvasRect::new(corner, self.items[layer.item].region.size);
-                silhouettes.push(runs(region.pixels().map(|at| is_opaque(patch.pixels().get(at)))));
+                silhouettes.push(run_lengths(
+                    region.pixels().map(|point| is_opaque(patch.pixels().get(point))),
+                ));
             }
         }
         Ok(silhouettes)
     }
 }
 
-fn runs(are_opaque: impl Iterator<Item = bool>) -> Vec<u32> {
+fn run_lengths(are_opaque: impl Iterator<Item = bool>) -> Vec<u32> {
     let (mut runs, mut length) = (Vec::new(), 0);
     for is_opaque in are_opaque {
         if is_opaque != (runs.len() % 2 == 1) {

@@ -1,4 +1,5 @@
-//! A picture of more sprites than could be listed, each of which may be turned, stretched or tinted.
+//! Renders a picture of more sprites than could be held in a list, such as a whole map. Each sprite
+//! may be rotated, stretched or tinted.
 
 use std::collections::HashMap;
 
@@ -11,26 +12,30 @@ use tilekiln_runtime::{Offset, PagePoint, PageRect, ScreenRect, Size};
 
 use super::composition::Layer;
 use super::painter::Painter;
-use super::patch::{Finish, Patch};
+use super::patch::{Patch, PatchOptions};
 use super::png::Bands;
 use super::{BANDS_PER_STRIP, MAX_PICTURE_SIDE, Renderer};
 
 /// A picture with more pixels than this is scaled down.
-const MOST_PIXELS: usize = 1 << 27;
-/// Nobody reads single pixels of a scaled one, so that is kept smaller.
-const MOST_SCALED_PIXELS: usize = 1 << 24;
+const MAX_PIXELS: usize = 1 << 27;
+/// The most pixels in a scaled-down picture. The limit is lower, since nobody inspects single
+/// pixels there.
+const MAX_SCALED_PIXELS: usize = 1 << 24;
 
-/// An item, wherever its region is drawn.
+/// One drawing of an atlas item on the screen.
 pub struct Stamp {
+    /// The index of the atlas item.
     pub item: usize,
-    /// Where the region's corners go on the screen, clockwise from its top left.
+    /// Where the corners of the item's region go on the screen, clockwise from its top left.
     pub corners: [[f32; 2]; 4],
-    /// What its channels are multiplied by, out of 255.
+    /// The multiplier for each of the item's RGBA channels, out of 255.
     pub tint: Rgba,
 }
 
 impl Renderer<'_> {
-    /// `stamps` is asked again for each strip, and gives them back to front. All are among `items`.
+    /// Stages a PNG of the stamps within `bounds`, and returns its hash. `stamps` is called once
+    /// for each strip of rows, and must yield them back to front. `items` lists every item they
+    /// use.
     pub fn stamped<I: Iterator<Item = Stamp>>(
         &self,
         bounds: ScreenRect,
@@ -38,7 +43,7 @@ impl Renderer<'_> {
         stamps: impl Sync + Fn() -> I,
     ) -> Result<Digest> {
         let layers = HashMap::<_, _>::from_iter(items.iter().map(|&item| {
-            (item, Layer { item, finish: Finish::default(), rect: PageRect::default() })
+            (item, Layer { item, options: PatchOptions::default(), rect: PageRect::default() })
         }));
         let mut painter = Painter::new(self.items, self.theme, &self.store.pixels);
         painter.prepare(layers.values())?;
@@ -77,17 +82,18 @@ fn scaled(size: Size, step: i32) -> Size {
     Size::new((size.width - 1) / step + 1, (size.height - 1) / step + 1)
 }
 
-/// How many pixels of the screen one of the picture spans.
+/// Returns the smallest whole factor to scale a picture down by so that it fits the limits.
 fn step(size: Size) -> i32 {
     let fits = |&step: &i32| {
         let size = scaled(size, step);
         size.width.max(size.height) <= MAX_PICTURE_SIDE
-            && size.area() <= if step == 1 { MOST_PIXELS } else { MOST_SCALED_PIXELS }
+            && size.area() <= if step == 1 { MAX_PIXELS } else { MAX_SCALED_PIXELS }
     };
     (1..).find(fits).expect("one pixel always fits")
 }
 
-/// Each pixel takes the one of the patch that its middle falls on.
+/// Draws a patch of this `size` stretched to `corners`, sampling at the centre of each target
+/// pixel. `patch` is called only if the stamp may be visible.
 fn paint<'a>(
     pixels: &mut Raster<Page>,
     corners: [[f64; 2]; 4],
@@ -97,10 +103,15 @@ fn paint<'a>(
 ) {
     let [columns, rows] = [0, 1]
         .map(|axis| corners.map(|corner| corner[axis].clamp(-1.0, f64::from(MAX_PICTURE_SIDE))));
-    let least = |edges: [f64; 4]| edges.into_iter().fold(f64::MAX, f64::min).floor() as i32;
-    let most = |edges: [f64; 4]| edges.into_iter().fold(f64::MIN, f64::max).ceil() as i32;
-    let area = PageRect::from_edges(least(columns), least(rows), most(columns), most(rows))
-        .intersection(pixels.bounds());
+    let lower_bound = |edges: [f64; 4]| edges.into_iter().fold(f64::MAX, f64::min).floor() as i32;
+    let upper_bound = |edges: [f64; 4]| edges.into_iter().fold(f64::MIN, f64::max).ceil() as i32;
+    let area = PageRect::from_edges(
+        lower_bound(columns),
+        lower_bound(rows),
+        upper_bound(columns),
+        upper_bound(rows),
+    )
+    .intersection(pixels.bounds());
     let [origin, top_right, _, bottom_left] = corners;
     let [across, down] =
         [top_right, bottom_left].map(|corner| [corner[0] - origin[0], corner[1] - origin[1]]);
@@ -117,8 +128,8 @@ fn paint<'a>(
             PagePoint::from(origin.map(|pixels| (pixels + 0.5).floor() as i32)) + patch.offset(),
         );
     }
-    for at in area.pixels() {
-        let [x, y] = [f64::from(at.x) + 0.5 - origin[0], f64::from(at.y) + 0.5 - origin[1]];
+    for point in area.pixels() {
+        let [x, y] = [f64::from(point.x) + 0.5 - origin[0], f64::from(point.y) + 0.5 - origin[1]];
         let within =
             [(x * down[1] - y * down[0]) * width, (y * across[0] - x * across[1]) * height];
         let within =
@@ -128,7 +139,7 @@ fn paint<'a>(
         let pixel = source.get(source.bounds().origin + within - patch.offset());
         if is_visible(pixel) {
             let tinted = [0, 1, 2, 3].map(|channel| multiply(pixel[channel], tint[channel]));
-            pixels.set(at, over(tinted, pixels.get(at)));
+            pixels.set(point, over(tinted, pixels.get(point)));
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Lossless WebP, by libwebp. The `image` crate's encoder makes pages a third larger than our PNG.
+//! Encodes lossless WebP with libwebp. The `image` crate's encoder is not used, because its pages
+//! are a third larger than tilekiln's PNGs.
 
 use tilekiln_core::error::{Error, Result};
 use tilekiln_core::picture::Raster;
@@ -9,7 +10,7 @@ pub fn encode(pixels: &Raster<Page>) -> Result<Vec<u8>> {
     let (size, mut config) =
         (pixels.bounds().size, WebPConfig::new().expect("libwebp is built with its own header"));
     config.lossless = 1;
-    // Otherwise the colours of clear pixels are dropped.
+    // Without `exact`, libwebp drops the colours of transparent pixels.
     config.exact = 1;
     let file = Encoder::from_rgba(pixels.bytes(), size.width as u32, size.height as u32)
         .encode_advanced(&config);

@@ -1,4 +1,4 @@
-//! What a channel draws for an artwork.
+//! Draws an artwork in a channel: an extra texture with the same layout, such as a normal map.
 
 use std::sync::Arc;
 
@@ -14,42 +14,45 @@ const FLAT: Rgba = [128, 128, 255, 255];
 
 #[derive(Clone, Copy, Hash)]
 pub struct Channel {
-    /// Its place in the settings.
-    pub place: usize,
+    /// The channel's index in the settings.
+    pub index: usize,
     pub kind: ChannelKind,
 }
 
 impl Channel {
+    /// Returns the artwork's image for this channel, or `None` if it has no file for the channel.
     fn drawing(self, artwork: &Artwork) -> Option<&Drawing> {
-        artwork.channels.iter().find(|(place, _)| *place == self.place).map(|(_, drawing)| drawing)
+        artwork.channels.iter().find(|(index, _)| *index == self.index).map(|(_, drawing)| drawing)
     }
 
-    /// Art with no file for it is flat, or else clear.
+    /// Returns the artwork's picture in this channel. Art with no file for the channel gets flat
+    /// normals in a normal map, and is transparent in any other channel.
     pub fn picture(self, artwork: &Artwork, pixels: &Pixels) -> Result<Arc<Picture>> {
         let Some(Drawing { art, .. }) = self.drawing(artwork) else {
             let fill = if self.kind.is_normal() { FLAT } else { CLEAR };
             return Ok(Picture::from_fn(artwork.canvas(), |_| fill).into());
         };
         let picture = pixels.get(art)?;
-        let facing_the_other_way = |_, Rgb([red, green, blue])| Rgb([u8::MAX - red, green, blue]);
+        let mirror_normal = |_, Rgb([red, green, blue])| Rgb([u8::MAX - red, green, blue]);
         Ok(if art.is_mirrored && self.kind.is_normal() {
-            picture.recoloured(facing_the_other_way).into()
+            picture.recoloured(mirror_normal).into()
         } else {
             picture
         })
     }
 
-    /// Some of its values as colours, with the art's own alpha, so that a terrain's tiles are cut from both alike.
+    /// Returns a picture whose colours `values` takes from this channel, and whose alpha is the
+    /// original art's. Tiles are cut by alpha, so the channel's tiles then match the art's.
     pub fn picture_in_shape(
         self,
         artwork: &Artwork,
         pixels: &Pixels,
         values: fn(Rgba) -> Rgb,
     ) -> Result<Arc<Picture>> {
-        let (own, shape) = (self.picture(artwork, pixels)?, pixels.get(&artwork.original.art)?);
-        let pixel = |at| {
-            if is_visible(shape.get(at)) {
-                values(own.get(at)).with_alpha(shape.get(at)[3])
+        let (channel, shape) = (self.picture(artwork, pixels)?, pixels.get(&artwork.original.art)?);
+        let pixel = |point| {
+            if is_visible(shape.get(point)) {
+                values(channel.get(point)).with_alpha(shape.get(point)[3])
             } else {
                 CLEAR
             }
@@ -57,12 +60,13 @@ impl Channel {
         Ok(Picture::from_fn(shape.canvas(), pixel).into())
     }
 
-    /// Names the pixels of both, given where the art's own are.
+    /// Returns a hash of what [`Channel::picture`] and [`Channel::picture_in_shape`] draw, relative
+    /// to the position of the original art's visible pixels.
     pub fn digest(self, artwork: &Artwork) -> Digest {
         let original = &artwork.original.measurements;
-        let own = self
+        let channel_key = self
             .drawing(artwork)
-            .map(|own| (own.measurements.key(), own.art.is_mirrored, original.ink));
-        Digest::of((self.kind, own, original.pixels))
+            .map(|drawing| (drawing.measurements.key(), drawing.art.is_mirrored, original.ink));
+        Digest::of((self.kind, channel_key, original.pixels))
     }
 }

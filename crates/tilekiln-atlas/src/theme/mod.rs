@@ -1,5 +1,5 @@
-//! How each theme draws an artwork. No theme moves, adds or removes a pixel of the art that it
-//! starts from.
+//! Draws artworks and terrain tiles in each theme. A theme changes only colours: it never moves,
+//! adds or removes a pixel of the art that it starts from.
 
 mod channel;
 mod noise;
@@ -19,43 +19,50 @@ use tilekiln_runtime::manifest::ColourSpace;
 
 use channel::Channel;
 use noise::Noise;
-use outline::Pen;
+use outline::Outliner;
 use recolour::Recolour;
 
-/// A theme, or a channel, which is one more way to draw the same art.
+/// A theme, or a channel such as a normal map. Both are ways to draw the same art in the same
+/// layout.
 pub struct Theme<'a> {
     index: usize,
     name: &'a str,
     channel: Option<Channel>,
     settings: &'a ThemeSettings,
-    /// With its digest. `None` if the theme changes no colour.
+    /// The theme's colour mapping and its hash, or `None` if the theme changes no colour.
     recolour: Option<(Recolour, Digest)>,
 }
 
-/// The themes to bake, the default first, and then the channels.
+/// Returns the themes to bake, the default first, followed by the channels.
 pub fn resolve<'a>(settings: &'a Settings) -> Vec<Theme<'a>> {
-    let baked = settings.themes.iter().filter(|theme| theme.bake);
-    let resolve = |theme: &'_ ThemeSettings| {
-        let recolour = theme.recolours().then(|| Recolour::new(theme, &settings.palette))?;
-        let digest = Digest::of(&recolour);
-        Some((recolour, digest))
-    };
-    let themes = baked.map(|theme| (&theme.name, theme, None));
-    let channels = settings.channels.iter().enumerate().map(|(place, channel)| {
-        (&channel.name, &settings.themes[0], Some(Channel { place, kind: channel.kind }))
-    });
-    let theme = |(index, (name, settings, channel)): (_, (&'a String, _, _))| Theme {
-        index,
-        name,
-        channel,
-        settings,
-        recolour: resolve(settings),
-    };
-    themes.chain(channels).enumerate().map(theme).collect()
+    let mut themes = Vec::new();
+    for theme in settings.themes.iter().filter(|theme| theme.bake) {
+        themes.push(Theme::new(themes.len(), &theme.name, None, theme, settings));
+    }
+    for (index, channel) in settings.channels.iter().enumerate() {
+        let (name, channel) = (&channel.name, Channel { index, kind: channel.kind });
+        themes.push(Theme::new(themes.len(), name, Some(channel), &settings.themes[0], settings));
+    }
+    themes
 }
 
-impl Theme<'_> {
-    /// Its place among the baked themes.
+impl<'a> Theme<'a> {
+    fn new(
+        index: usize,
+        name: &'a str,
+        channel: Option<Channel>,
+        settings: &'a ThemeSettings,
+        project: &Settings,
+    ) -> Self {
+        let recolour = settings.recolours().then(|| {
+            let recolour = Recolour::new(settings, &project.palette);
+            let digest = Digest::of(&recolour);
+            (recolour, digest)
+        });
+        Self { index, name, channel, settings, recolour }
+    }
+
+    /// Returns this theme's position in the list from [`resolve`].
     pub fn index(&self) -> usize {
         self.index
     }
@@ -72,13 +79,13 @@ impl Theme<'_> {
         }
     }
 
-    /// `None` for a theme.
+    /// Returns the kind of channel, or `None` if this is an ordinary theme.
     pub fn channel(&self) -> Option<ChannelKind> {
         self.channel.map(|channel| channel.kind)
     }
 
-    /// What it starts from: its own replacement, or else the original.
-    pub fn drawing<'a>(&self, artwork: &'a Artwork) -> &'a Drawing {
+    /// Returns the art that this theme starts from: its replacement if it has one, or the original.
+    pub fn drawing<'b>(&self, artwork: &'b Artwork) -> &'b Drawing {
         artwork.drawing_in(self.name())
     }
 
@@ -93,7 +100,7 @@ impl Theme<'_> {
         })
     }
 
-    /// Names the visible pixels of [`Theme::picture`] without drawing them.
+    /// Returns a hash of the visible pixels of [`Theme::picture`], without drawing them.
     pub fn picture_digest(&self, artwork: &Artwork) -> Digest {
         if let Some(channel) = self.channel {
             return channel.digest(artwork);
@@ -102,6 +109,7 @@ impl Theme<'_> {
         self.recolour_for(artwork).map_or(drawn, |(_, recolour)| Digest::of((drawn, recolour)))
     }
 
+    /// Cuts a terrain's tiles from `source`, as this theme draws them.
     pub fn tiles(&self, source: TileSource, pixels: &Pixels) -> Result<Tiles> {
         let Some(channel) = self.channel else {
             return self.cut(source, &|artwork| self.picture(artwork, pixels));
@@ -111,45 +119,53 @@ impl Theme<'_> {
         if channel.kind.is_normal() {
             return cut(Rgb::of);
         }
+        // Tiles are cut by the art's alpha, so the channel's own alpha is cut separately, as grey.
         Ok(cut(Rgb::of)?
             .with_alpha(cut(|pixel| Rgb([pixel[3]; 3]))?, channel.kind == ChannelKind::Data))
     }
 
+    /// Cuts tiles from the pictures that `picture` returns, and adds the theme's noise and outline.
     fn cut(
         &self,
         source: TileSource,
         picture: &dyn Fn(&Artwork) -> Result<Arc<Picture>>,
     ) -> Result<Tiles> {
         let (noise, outline) = self.terrain_style(source);
-        let grained = |art: Picture| noise.as_ref().map(|noise| noise.apply(&art)).unwrap_or(art);
+        let add_noise = |art: Picture| noise.as_ref().map(|noise| noise.apply(&art)).unwrap_or(art);
         match source {
             TileSource::Sheet(Variant { artwork, sheet, has_siblings, .. }) => {
                 let picture = picture(artwork)?;
-                let pen = outline.map(|outline| Pen::for_sheet(outline, sheet, &picture));
+                let outliner = outline.map(|outline| Outliner::for_sheet(outline, sheet, &picture));
                 let tileset = Tileset::new(sheet, &picture, |tile, art| {
-                    let art = grained(art);
-                    pen.as_ref().map(|pen| pen.apply(tile, &art)).unwrap_or(art)
+                    let art = add_noise(art);
+                    outliner.as_ref().map(|outliner| outliner.apply(tile, &art)).unwrap_or(art)
                 });
                 Ok(Tiles::of_sheet(tileset, *has_siblings))
             }
             TileSource::Pieces { pieces: Pieces { set, pieces, .. }, frame, .. } => {
                 let placed = |piece: &Piece| {
                     let AnchoredArt { artwork, anchor } = piece.frame(frame);
-                    Ok(grained(set.canvas.place(&*picture(artwork)?, *anchor)))
+                    Ok(add_noise(set.canvas.place(&*picture(artwork)?, *anchor)))
                 };
                 let pictures = pieces.iter().map(placed).collect::<Result<Vec<_>>>()?;
-                // No pixel of an opaque piece says where its terrain ends.
-                let pen = outline
-                    .filter(|_| !set.is_opaque())
-                    .map(|outline| Pen::for_pieces(outline, set.face()));
+                // Opaque pieces get no outline: their alpha doesn't show where the terrain ends.
+                let outliner = match outline {
+                    Some(outline) if !set.is_opaque() => {
+                        Some(Outliner::for_pieces(outline, set.face()))
+                    }
+                    _ => None,
+                };
                 Ok(Tiles::of_pieces(PieceTileset::new(set, &pictures, |tile, art| {
-                    pen.as_ref().map(|pen| pen.apply(tile, &art).into()).unwrap_or(art)
+                    outliner
+                        .as_ref()
+                        .map(|outliner| outliner.apply(tile, &art).into())
+                        .unwrap_or(art)
                 })))
             }
         }
     }
 
-    /// Names all that [`Theme::tiles`] follows from.
+    /// Returns a hash of everything that [`Theme::tiles`] depends on.
     pub fn tiles_digest(&self, source: TileSource) -> Digest {
         let key =
             |artwork| (self.drawing(artwork).measurements.key(), self.picture_digest(artwork));
@@ -157,6 +173,7 @@ impl Theme<'_> {
         Digest::of((drawn, source.layout_digest(), self.terrain_style(source)))
     }
 
+    /// Returns the noise and the outline that this theme adds to the tiles of `source`.
     fn terrain_style(&self, source: TileSource) -> (Option<Noise>, Option<Outline>) {
         if !source.settings().themed {
             return (None, None);
@@ -168,7 +185,8 @@ impl Theme<'_> {
         (Noise::new(grain, self.settings.noise), self.settings.outline)
     }
 
+    /// Returns the colour mapping for an artwork, or `None` if its colours stay as they are.
     fn recolour_for(&self, artwork: &Artwork) -> Option<&(Recolour, Digest)> {
-        self.recolour.as_ref().filter(|_| artwork.settings.themed)
+        if artwork.settings.themed { self.recolour.as_ref() } else { None }
     }
 }

@@ -1,4 +1,5 @@
-//! Tokens, and tints for the colours that are in no ramp.
+//! Maps a picture's colours to a theme's. Colours of the palette are swapped by token (the name of
+//! a ramp of shades), and all other colours are tinted.
 
 use std::collections::BTreeMap;
 
@@ -7,9 +8,12 @@ use tilekiln_model::config::{Palette, Ramp, Shades, ThemeSettings};
 
 #[derive(Debug, Hash)]
 pub struct Recolour {
-    /// Every colour of the palette. Those of tokens that the theme leaves alone map to themselves.
+    /// The themed colour for every colour of the palette. Colours of tokens that the theme leaves
+    /// alone map to themselves.
     swaps: BTreeMap<Rgb, Rgb>,
+    /// The tint for colours outside the palette.
     multiply: Rgb,
+    /// The saturation for colours outside the palette, in percent.
     saturation: i64,
 }
 
@@ -31,26 +35,33 @@ impl Recolour {
     }
 
     pub fn apply(&self, picture: &Picture) -> Picture {
-        // Art is mostly runs of one colour.
+        // Art is mostly runs of one colour, so remembering the last result saves most lookups.
         let mut last = None;
         picture.recoloured(|_, drawn| match last {
             Some((same, themed)) if same == drawn => themed,
-            _ => last.insert((drawn, self.colour(drawn))).1,
+            _ => {
+                let themed = self.colour(drawn);
+                last = Some((drawn, themed));
+                themed
+            }
         })
     }
 
     fn colour(&self, drawn: Rgb) -> Rgb {
-        self.swaps.get(&drawn).copied().unwrap_or_else(|| {
-            let grey = drawn.luma();
-            drawn.map(|_, value| grey + divide_rounding((value - grey) * self.saturation, 100)).map(
-                |channel, value| divide_rounding(value * i64::from(self.multiply.0[channel]), 255),
-            )
-        })
+        if let Some(&swapped) = self.swaps.get(&drawn) {
+            return swapped;
+        }
+        let grey = drawn.luma();
+        let saturated =
+            drawn.map(|_, value| grey + divide_rounding((value - grey) * self.saturation, 100));
+        saturated
+            .map(|channel, value| divide_rounding(value * i64::from(self.multiply.0[channel]), 255))
     }
 }
 
-/// A ramp around `middle` with the shading of `drawn`. Shadows keep their ratio of brightness, so
-/// that they never clip to black; highlights keep their difference, so that dark colours have some.
+/// Returns a ramp around `middle` with the shading of `drawn`. Shadows keep their ratio of
+/// brightness, so that they never clip to black. Highlights keep their difference in brightness, so
+/// that dark colours still get highlights.
 fn derive_ramp(drawn: &[Rgb], middle: Rgb) -> Vec<Rgb> {
     let reference = drawn[drawn.len() / 2].luma();
     let shade = |colour: &Rgb| match colour.luma() {

@@ -1,4 +1,4 @@
-//! `data` as Godot's values, and as the custom data layers of a `TileSet`.
+//! Writes users' custom `data` as Godot values, and as the custom data layers of a `TileSet`.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,8 @@ use tilekiln_runtime::manifest::Data;
 
 use crate::property::PropertyType;
 
-/// Each key's type, where all its values have one.
+/// The custom data layers: each key of `data`, with its type, or `None` if its values differ in
+/// type.
 pub struct Layers<'a>(BTreeMap<&'a str, Option<PropertyType>>);
 
 impl<'a> Layers<'a> {
@@ -16,11 +17,14 @@ impl<'a> Layers<'a> {
         for (key, value) in all.flat_map(|data| &data.0) {
             let kind = Some(PropertyType::of(value));
             let shared = layers.entry(&**key).or_insert(kind);
-            *shared = shared.filter(|_| *shared == kind);
+            if *shared != kind {
+                *shared = None;
+            }
         }
         Self(layers)
     }
 
+    /// Returns the lines of the `TileSet` resource that declare the layers.
     pub fn declarations(&self) -> String {
         let declare = |(index, (key, kind)): (usize, (&&str, &Option<PropertyType>))| {
             let (name, kind) = (quoted(key), kind.map_or(0, variant_type));
@@ -31,7 +35,7 @@ impl<'a> Layers<'a> {
         self.0.iter().enumerate().map(declare).collect()
     }
 
-    /// The properties of a tile with this data.
+    /// Returns the property lines for a tile with this data.
     pub fn values(&self, data: &Data) -> impl Iterator<Item = String> {
         let value = |(index, key): (usize, &&str)| {
             Some(format!("0/custom_data_{index} = {}", literal(data.0.get(*key)?)))
@@ -40,7 +44,7 @@ impl<'a> Layers<'a> {
     }
 }
 
-/// Its number in `Variant.Type`, where 0 is a layer that takes any.
+/// Returns a type's number in Godot's `Variant.Type`. A layer of type 0 takes any value.
 fn variant_type(kind: PropertyType) -> u8 {
     match kind {
         PropertyType::Bool => 1,
@@ -52,7 +56,7 @@ fn variant_type(kind: PropertyType) -> u8 {
     }
 }
 
-/// Godot writes values as JSON does.
+/// Formats a value as a Godot literal, whose syntax is the same as JSON's.
 pub fn literal(value: &Value) -> String {
     match value {
         Value::String(text) => quoted(text),
@@ -68,7 +72,8 @@ pub fn literal(value: &Value) -> String {
     }
 }
 
-/// Godot reads JSON's escapes, but its strings can't hold a NUL.
+/// Formats a string literal. Godot reads JSON's escapes, but its strings can't hold a NUL, so that
+/// is replaced.
 pub fn quoted(text: &str) -> String {
     Value::from(text.replace('\0', "\u{fffd}")).to_string()
 }

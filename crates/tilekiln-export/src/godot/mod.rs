@@ -1,4 +1,4 @@
-//! Godot 4 resources: a `TileSet`, an `AtlasTexture` for each sprite, and `SpriteFrames`.
+//! Exports Godot 4 resources: a `TileSet`, an `AtlasTexture` for each sprite, and `SpriteFrames`.
 
 mod data;
 mod tile_set;
@@ -19,8 +19,8 @@ use crate::tile_sheet::{BakedSheet, plain_sprites};
 use crate::{Atlas, ExportContext};
 use data::{literal, quoted};
 
-/// A frame's duration is counted in these.
-const BEAT_MS: f64 = 100.0;
+/// The unit of frame durations in `SpriteFrames`, in milliseconds.
+const DURATION_UNIT_MS: f64 = 100.0;
 
 pub const EXPORTER: Exporter = Exporter {
     name: Export::GODOT,
@@ -64,6 +64,7 @@ fn sprite_path(name: &str) -> String {
     format!("sprites/{}", stable::path(name, ".tres"))
 }
 
+/// Returns the text of a `.tres` file. `links` declares the resources that `body` refers to.
 fn resource(kind: &str, links: &str, body: &str) -> String {
     format!("[gd_resource type=\"{kind}\" format=3]\n\n{links}\n[resource]\n{body}")
 }
@@ -72,8 +73,9 @@ fn texture_link(id: usize, path: &str) -> String {
     format!("[ext_resource type=\"Texture2D\" path={} id=\"{id}\"]\n", quoted(path))
 }
 
-/// A `Sprite2D` puts the middle of its texture on its position, so the anchor is made that. A
-/// nine-slice is measured from its own edges.
+/// Returns the sprite's canvas, padded so that the anchor is at its centre, because a `Sprite2D`
+/// centres its texture on its position. A nine-slice is not padded, since its borders are measured
+/// from its edges.
 fn centred_canvas(&Sprite { size, anchor, nine_slice, .. }: &Sprite) -> CanvasRect {
     if nine_slice.is_some() {
         return CanvasRect::of_size(size);
@@ -91,7 +93,7 @@ fn atlas_texture(sprite: &Sprite, page: &str) -> String {
     if !sprite.data.is_empty() {
         metadata += &format!("metadata/data = {}\n", literal(&sprite.data.0.clone().into()));
     }
-    // An empty region would mean the whole page.
+    // Godot takes an empty region to mean the whole page, so a blank sprite gets no texture.
     if rect.is_empty() {
         return resource("AtlasTexture", "", &metadata);
     }
@@ -117,7 +119,7 @@ fn sprite_frames(manifest: &Manifest) -> String {
         String::from_iter(ids.iter().map(|(name, &id)| texture_link(id, &sprite_path(name))));
     let animations = manifest.animations.iter().map(|(_, name, animation)| {
         let frames = animation.frames.iter().zip(&animation.ms).map(|(frame, &ms)| {
-            let (beats, id) = (f64::from(ms) / BEAT_MS, ids[frame]);
+            let (beats, id) = (f64::from(ms) / DURATION_UNIT_MS, ids[frame]);
             format!("{{\"duration\": {beats:?}, \"texture\": ExtResource(\"{id}\")}}")
         });
         format!(
@@ -125,7 +127,7 @@ fn sprite_frames(manifest: &Manifest) -> String {
             Vec::from_iter(frames).join(", "),
             animation.loops,
             quoted(name),
-            1000.0 / BEAT_MS,
+            1000.0 / DURATION_UNIT_MS,
         )
     });
     let body = format!("animations = [{}]\n", Vec::from_iter(animations).join(", "));

@@ -1,4 +1,4 @@
-//! The `TileSet`: a source for each terrain's sheet, and one for each sprite.
+//! Writes Godot's `TileSet` resource, with an atlas source for each terrain sheet and each sprite.
 
 use serde_json::{Map, Value};
 use tilekiln_core::error::Result;
@@ -13,14 +13,17 @@ use super::{resource, texture_link};
 use crate::Atlas;
 use crate::tile_sheet::{BakedSheet, plain_sprites};
 
+/// The folder of the terrain sheets, inside a theme's folder.
 pub const TILES: &str = "godot/tiles";
 
-/// Godot's names for the neighbours, clockwise from north. It ignores the wrong shape's silently.
+/// Godot's names for a square cell's neighbours, clockwise from north. Godot silently ignores names
+/// that belong to another tile shape.
 #[rustfmt::skip]
 const SQUARE_BITS: [&str; 8] = [
     "top_side", "top_right_corner", "right_side", "bottom_right_corner",
     "bottom_side", "bottom_left_corner", "left_side", "top_left_corner",
 ];
+/// Godot's names for an isometric cell's neighbours, in the same order.
 #[rustfmt::skip]
 const ISOMETRIC_BITS: [&str; 8] = [
     "top_right_side", "right_corner", "bottom_right_side", "bottom_corner",
@@ -33,11 +36,13 @@ struct TileSet {
     links: String,
     sources: String,
     body: String,
-    /// By name, for scripts.
+    /// The id of each source by name, saved as metadata for scripts.
     source_ids: Map<String, Value>,
+    /// The index of each terrain set by name, saved as metadata for scripts.
     terrain_sets: Map<String, Value>,
 }
 
+/// Stages `tileset.tres` and the images that it refers to.
 pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
     let (ids, sheets) = (&atlas.context.catalog.ids, BakedSheet::all(atlas.context));
     let sprites = plain_sprites(atlas.manifest).into_iter();
@@ -87,11 +92,13 @@ pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
     Ok(files)
 }
 
+/// Returns the path of a sprite's image, relative to the export's folder.
 fn stamp_path(name: &str) -> String {
     format!("stamps/{}", stable::path(name, ".png"))
 }
 
-/// Godot centres a tile's art, and half of an odd side would blur it.
+/// Returns the sprite's canvas with its sides rounded up to even lengths. Godot centres a tile's
+/// art, and a half-pixel offset would blur it.
 fn even_canvas(sprite: &Sprite) -> CanvasRect {
     let Size { width, height } = sprite.size;
     CanvasRect::of_size(Size::new(width + width % 2, height + height % 2))
@@ -109,7 +116,8 @@ impl TileSet {
         self.source_ids.insert(name.into(), id.into());
     }
 
-    /// Each sheet is a terrain set of its own, so that painting one never borrows another's tiles.
+    /// Adds a terrain's sheet as a terrain set of its own, so that painting one terrain never uses
+    /// another's tiles.
     fn add_sheet(&mut self, sheet: &BakedSheet, id: u32, grid: Grid, layers: &Layers) {
         let (index, mode) = (self.terrain_sets.len(), u32::from(sheet.set == Tiling::Dual));
         self.terrain_sets.insert(sheet.name.clone(), index.into());
@@ -143,6 +151,7 @@ impl TileSet {
     }
 }
 
+/// Returns the property lines for one tile of a terrain's sheet.
 fn tile_data(
     sheet: &BakedSheet,
     terrain_set: usize,
@@ -150,7 +159,8 @@ fn tile_data(
     bit_names: [&str; 8],
     layers: &Layers,
 ) -> String {
-    // Godot centres the art on the cell, less this. It y-sorts by the cell's centre: the anchor.
+    // Godot centres the art on the cell and then subtracts `texture_origin`. It y-sorts by the
+    // cell's centre, which is where the anchor goes.
     let origin = [sheet.anchor.x - sheet.cell.width / 2, sheet.anchor.y - sheet.cell.height / 2];
     let mut properties = Vec::new();
     let frames = sheet.frames_of(tile);

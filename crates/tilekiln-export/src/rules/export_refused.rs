@@ -5,7 +5,7 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_runtime::Size;
 
-/// `None` if editors can open a picture of this size.
+/// Reports a sheet that is too large, or returns `None` if editors can open a picture of this size.
 pub fn oversize_sheet(path: &str, size: Size) -> Option<Diagnostic> {
     if size.width.max(size.height) <= MAX_PICTURE_SIDE {
         return None;
@@ -17,7 +17,7 @@ pub fn oversize_sheet(path: &str, size: Size) -> Option<Diagnostic> {
     Some(Diagnostic::new(Rule::ExportRefused, format!("{path} would be {size} px"), help))
 }
 
-/// For a sprite whose `data` has a key that the Tiled export gives every sprite.
+/// Reports a sprite whose `data` has a key that the Tiled export gives every sprite.
 pub fn property_taken(sprite: &str, key: &str) -> Diagnostic {
     let message = format!(
         "`{sprite}` has `{key}` in its `data`, and the Tiled export has a property of that name"

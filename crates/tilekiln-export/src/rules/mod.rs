@@ -1,4 +1,4 @@
-//! The rules whose faults only the exporters can know of, a file for each. Their texts for users are in
+//! The rules that only the exporters can check, one per file. Their explanations for users are in
 //! `tilekiln-core`, beside the list of rules.
 
 pub mod export_refused;

@@ -1,10 +1,10 @@
-//! `reserved-name`: an export writes a file whose path Windows can't hold.
+//! `reserved-name`: an export writes a file whose path is not valid on Windows.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::names::is_windows_device;
 
-/// `None` if every system can hold a file at this path.
+/// Reports a path that Windows rejects, or returns `None` if the path is valid on every system.
 pub fn of_path(path: &str) -> Option<Diagnostic> {
     if !path.split('/').any(|part| is_windows_device(part) || part.ends_with(' ')) {
         return None;

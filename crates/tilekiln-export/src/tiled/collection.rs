@@ -1,4 +1,5 @@
-//! The sprites, as a Tiled collection of images.
+//! Exports the sprites as a Tiled "collection of images" tileset. In the plain collection each
+//! image is a sprite's canvas; in the padded one, images are padded to stand on their cells.
 
 use tilekiln_core::error::Result;
 use tilekiln_core::store::OutputFile;
@@ -9,12 +10,12 @@ use tilekiln_runtime::manifest::Sprite;
 use tilekiln_runtime::{CanvasRect, Size};
 
 use super::xml::Element;
-use super::{grid_element, properties, sized, tile_offset, tileset};
+use super::{grid_element, properties, tile_offset, tileset, with_size};
 use crate::tile_sheet::plain_sprites;
 use crate::{Atlas, ExportContext};
 
-/// The name of a collection's tileset. Maps that were painted with hashed ids have the plain tiles in
-/// `sprites.tsx`, and those with small ids have the padded ones there.
+/// Returns the name of a collection's tileset. Existing maps expect `sprites.tsx` to hold the plain
+/// tiles if ids are hashed, and the padded tiles if ids are small.
 pub fn name(collection: Collection, context: &ExportContext) -> &'static str {
     match (collection.is_padded, context.catalog.ids.kind) {
         (true, IdKind::Hashed) => "stamps",
@@ -48,16 +49,17 @@ pub fn write(collection: Collection, atlas: &Atlas) -> Result<Vec<OutputFile>> {
     let mut tileset = tileset(name, largest, tiles.len() as i32, 0);
     if let Some(grid) = manifest.grid {
         let offset = collection.is_padded.then(|| tile_offset(grid, collection.bottom_left));
-        tileset = tileset.holding(offset).holding([grid_element(grid)]);
+        tileset = tileset.with_children(offset).with_children([grid_element(grid)]);
     }
     let mut files = atlas.sprite_pictures(pictures)?;
-    files.push(atlas.text(&format!("tiled/{name}.tsx"), &tileset.holding(tiles).document())?);
+    files.push(atlas.text(&format!("tiled/{name}.tsx"), &tileset.with_children(tiles).document())?);
     Ok(files)
 }
 
-/// The element for a sprite, without its id. `part` is the part of its canvas that its image shows.
+/// Returns the `<tile>` element for a sprite, without its id. `part` is the part of the sprite's
+/// canvas that its image shows.
 fn tile(name: &str, sprite: &Sprite, image_path: &str, part: CanvasRect) -> Element {
-    let image = sized(Element::new("image").with("source", image_path), part.size);
+    let image = with_size(Element::new("image").with("source", image_path), part.size);
     let properties = properties::of_sprite(name, sprite.anchor - part.origin, &sprite.data);
-    Element::new("tile").holding([properties, image])
+    Element::new("tile").with_children([properties, image])
 }

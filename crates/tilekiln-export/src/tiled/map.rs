@@ -1,4 +1,5 @@
-//! A board as a Tiled map: a tile layer for each flat terrain, under one layer of objects.
+//! Exports a board (a map with a stack of sprites on each cell) as a Tiled map: a tile layer for
+//! each flat terrain, under one layer of objects.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,36 +10,34 @@ use tilekiln_runtime::{
 };
 
 use super::xml::Element;
-use super::{VERSION, bottom_left, collection, orientation, sheet_path, shift_to, sized};
+use super::{VERSION, bottom_left, collection, orientation, sheet_path, shift_to, with_size};
 use crate::ExportContext;
 use crate::tile_sheet::{BakedSheet, plain_sprites};
 
 /// The tilesets that a map refers to, and where each sprite is in them.
 pub struct Tilesets<'a> {
-    /// Each one's first global id, and its file.
+    /// The first global tile id and the file of each tileset.
     files: Vec<(u32, String)>,
+    /// The global tile id of each sprite, and its sheet if the sprite is a terrain's tile.
     entries: HashMap<SpriteId, (u32, Option<&'a BakedSheet<'a>>)>,
 }
 
 impl<'a> Tilesets<'a> {
     pub fn new(context: &ExportContext, sheets: &'a [BakedSheet]) -> Self {
         let (mut files, mut entries, mut first) = (Vec::new(), HashMap::new(), 1);
-        let is_used = |sheet: &&BakedSheet| {
-            sheet.set == Tiling::Blob
-                || context
-                    .manifest
-                    .terrains
-                    .get(&sheet.terrain.name)
-                    .is_some_and(|one| one.tiling == Tiling::Dual)
-        };
-        for sheet in sheets.iter().filter(is_used) {
+        for sheet in sheets {
+            let terrain = context.manifest.terrains.get(&sheet.terrain.name);
+            let is_used = sheet.set == Tiling::Blob
+                || terrain.is_some_and(|terrain| terrain.tiling == Tiling::Dual);
+            if !is_used {
+                continue;
+            }
             files.push((first, sheet_path(sheet)));
-            let tiles = sheet.tiles.iter().filter(|tile| tile.weight > 0);
-            entries.extend(
-                tiles.filter_map(|t| {
-                    Some((sheet.sprite_of(t)?, (first + t.id as u32, Some(sheet))))
-                }),
-            );
+            for tile in sheet.tiles.iter().filter(|tile| tile.weight > 0) {
+                if let Some(sprite) = sheet.sprite_of(tile) {
+                    entries.insert(sprite, (first + tile.id as u32, Some(sheet)));
+                }
+            }
             first += (sheet.columns * sheet.rows) as u32;
         }
         files.push((
@@ -46,21 +45,22 @@ impl<'a> Tilesets<'a> {
             format!("{}.tsx", collection::name(Collection::plain(context.manifest.grid), context)),
         ));
         for (sprite, name, _) in plain_sprites(&context.manifest) {
-            entries.extend(
-                context.catalog.ids.in_tiled(name).next().map(|id| (sprite, (first + id, None))),
-            );
+            if let Some(id) = context.catalog.ids.in_tiled(name).next() {
+                entries.insert(sprite, (first + id, None));
+            }
         }
         Self { files, entries }
     }
 }
 
+/// Returns the `<map>` element for a board.
 pub fn board(manifest: &Manifest, grid: Grid, board: &Board, tilesets: &Tilesets) -> Element {
     let mut floors = BTreeMap::new();
     let mut objects = Vec::new();
-    // Where `name-collision` is waived, a sprite may have lost its name to a display tile.
+    // If `name-collision` is waived, a sprite may have lost its name to a dual-grid tile.
     let is_exported = |placed: &BoardSprite| tilesets.entries.contains_key(&placed.sprite);
     let sprites = manifest.board_sprites(board);
-    // Display tiles lie on corners, of which there is one more each way.
+    // Dual-grid tiles lie on the corners of cells, so they need one more row and one more column.
     let extra = i32::from(sprites.iter().any(|placed| placed.tiling == Tiling::Dual));
     let size = MapSize::new(board.size.width + extra, board.size.height + extra);
     for placed in sprites.into_iter().filter(is_exported) {
@@ -68,13 +68,7 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, tilesets: &Tilesets
             placed.level == 0 && manifest.terrains[terrain].block_height == 0
         };
         if let Some(terrain) = placed.terrain.filter(is_floor) {
-            // An opaque terrain takes the place of the one beneath, on that one's layer.
-            let has_layer = |&layer: &TerrainId| {
-                let beneath = manifest.layers_downward(layer).nth(1);
-                manifest.terrains[layer].opaque != Some(placed.tiling)
-                    || beneath.is_none_or(|lower| manifest.terrains[lower].tiling != placed.tiling)
-            };
-            let terrain = manifest.layers_downward(terrain).find(has_layer).unwrap_or(terrain);
+            let terrain = layer_terrain(manifest, terrain, placed.tiling);
             let floor = floors.entry((manifest.layers_downward(terrain).count(), terrain));
             floor.or_insert_with(|| CellMap::from_fn(size, |_| 0))[placed.cell] =
                 tilesets.entries[&placed.sprite].0;
@@ -93,11 +87,12 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, tilesets: &Tilesets
         if manifest.terrains[terrain].tiling == Tiling::Dual {
             layer = layer.with("offsety", -grid.half_row());
         }
-        sized(layer, extent).holding([data.with_text(format!("\n{}\n", rows.join(",\n")))])
+        with_size(layer, extent)
+            .with_children([data.with_text(format!("\n{}\n", rows.join(",\n")))])
     });
     let files = tilesets.files.iter();
     let things = Element::new("objectgroup").with("id", floors.len() + 1).with("name", "things");
-    sized(
+    with_size(
         Element::new("map").with("version", VERSION).with("orientation", orientation(grid)),
         extent,
     )
@@ -107,17 +102,18 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, tilesets: &Tilesets
     .with("infinite", 0)
     .with("nextlayerid", floors.len() + 2)
     .with("nextobjectid", objects.len() + 1)
-    .holding(
+    .with_children(
         files.map(|(first, file)| {
             Element::new("tileset").with("firstgid", first).with("source", file)
         }),
     )
-    .holding(layers)
-    .holding([things.with("draworder", "index").holding(objects)])
+    .with_children(layers)
+    .with_children([things.with("draworder", "index").with_children(objects)])
 }
 
-/// An object stands on the middle of its picture's bottom edge, and is then moved by its tileset's
-/// offset. Both of its coordinates run along the map's axes, a tile's height to a cell.
+/// Returns the `<object>` element for a sprite. Tiled positions an object by the middle of its
+/// image's bottom edge, and then adds its tileset's offset. Both coordinates run along the map's
+/// axes, and a cell is one tile height long.
 fn object(manifest: &Manifest, grid: Grid, placed: BoardSprite, tilesets: &Tilesets) -> Element {
     let (gid, sheet) = tilesets.entries[&placed.sprite];
     let sprite = &manifest.sprites[placed.sprite];
@@ -130,7 +126,21 @@ fn object(manifest: &Manifest, grid: Grid, placed: BoardSprite, tilesets: &Tiles
     let slope = f64::from(grid.tile.height) / f64::from(grid.tile.width);
     let across = (f64::from(corner.x) + f64::from(size.width) / 2.0) * slope;
     let down = f64::from(corner.y + grid.half_row());
-    sized(Element::new("object").with("gid", gid), size)
+    with_size(Element::new("object").with("gid", gid), size)
         .with("x", down + across)
         .with("y", down - across)
+}
+
+/// Returns the terrain whose tile layer holds the tiles of `terrain`. An opaque terrain replaces
+/// the terrain beneath it, so its tiles go on that terrain's layer.
+fn layer_terrain(manifest: &Manifest, terrain: TerrainId, tiling: Tiling) -> TerrainId {
+    for layer in manifest.layers_downward(terrain) {
+        let beneath = manifest.layers_downward(layer).nth(1);
+        let has_own_layer = manifest.terrains[layer].opaque != Some(tiling)
+            || beneath.is_none_or(|lower| manifest.terrains[lower].tiling != tiling);
+        if has_own_layer {
+            return layer;
+        }
+    }
+    terrain
 }

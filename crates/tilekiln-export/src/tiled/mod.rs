@@ -1,4 +1,4 @@
-//! Tilesets and maps for Tiled.
+//! Exports tilesets and maps for the Tiled editor.
 
 mod collection;
 mod map;
@@ -19,10 +19,14 @@ use crate::tile_sheet::{BakedSheet, plain_sprites};
 use crate::{Atlas, ExportContext};
 use xml::Element;
 
+/// The version of Tiled's file format.
 const VERSION: &str = "1.8";
+/// The folder of the terrain tilesets and their sheets without extrusion, inside a theme's folder.
 const TILES: &str = "tiled/tiles";
-/// Engines that draw a map from these sheets would filter one tile into the next.
+/// How far each tile's edges are repeated outward, in pixels. Without this, engines that draw a map
+/// from these sheets would filter one tile into the next.
 const EXTRUDE: i32 = 1;
+/// The folder of the extruded sheets, inside the export's folder.
 const EXTRUDED: &str = "extruded";
 
 pub const EXPORTER: Exporter = Exporter {
@@ -58,7 +62,8 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     files.extend(collection::write(Collection::padded(context.catalog, grid), atlas)?);
     let sheets = BakedSheet::all(context);
     for sheet in &sheets {
-        // A map may have a copy of a tileset that names the sheet with no extrusion.
+        // The sheet without extrusion is written too, since a map may hold a copy of a tileset that
+        // refers to it.
         files.extend([
             sheet.picture(atlas, TILES, 0)?,
             sheet.picture(atlas, &format!("tiled/{EXTRUDED}"), EXTRUDE)?,
@@ -91,14 +96,16 @@ fn orientation(grid: Grid) -> &'static str {
 }
 
 fn grid_element(grid: Grid) -> Element {
-    sized(Element::new("grid").with("orientation", orientation(grid)), grid.tile)
+    with_size(Element::new("grid").with("orientation", orientation(grid)), grid.tile)
 }
 
-fn sized(element: Element, size: Size) -> Element {
+/// Adds `width` and `height` attributes to an element.
+fn with_size(element: Element, size: Size) -> Element {
     element.with("width", size.width).with("height", size.height)
 }
 
-/// Tiled puts a tile's bottom left on its cell's. This moves it to a point from the cell's centre.
+/// Returns the tile offset that puts an image's bottom left at `bottom_left`, which is relative to
+/// the cell's centre. With no offset, Tiled puts it at the cell's bottom left.
 fn shift_to(grid: Grid, bottom_left: ScreenPoint) -> Offset {
     bottom_left - ScreenPoint::new(-grid.tile.width / 2, grid.half_row())
 }
@@ -108,7 +115,7 @@ fn tile_offset(grid: Grid, bottom_left: ScreenPoint) -> Element {
     Element::new("tileoffset").with("x", x).with("y", y)
 }
 
-/// That of each of its tiles, from the centre of the cell.
+/// Returns the bottom left of a sheet's tiles, relative to the centre of the cell.
 fn bottom_left(sheet: &BakedSheet) -> ScreenPoint {
     ScreenPoint::new(-sheet.anchor.x, sheet.cell.height - sheet.anchor.y)
 }
@@ -119,34 +126,36 @@ fn terrain_tileset(grid: Grid, sheet: &BakedSheet) -> Element {
     tileset(&sheet.name, sheet.cell, sheet.columns * sheet.rows, sheet.columns)
         .with("spacing", 2 * EXTRUDE)
         .with("margin", EXTRUDE)
-        .holding([
+        .with_children([
             tile_offset(grid, bottom_left(sheet)),
             grid_element(grid),
-            sized(image, sheet.size(EXTRUDE)),
+            with_size(image, sheet.size(EXTRUDE)),
         ])
-        .holding(sheet.tiles.iter().filter_map(|tile| terrain_tile(sheet, tile)))
-        .holding([Element::new("wangsets").holding([wang_set(sheet)])])
+        .with_children(sheet.tiles.iter().filter_map(|tile| terrain_tile(sheet, tile)))
+        .with_children([Element::new("wangsets").with_children([wang_set(sheet)])])
 }
 
-/// `None` if there is nothing to say of it.
+/// Returns the `<tile>` element for a terrain's tile, or `None` if the tile has no properties,
+/// animation or probability.
 fn terrain_tile(sheet: &BakedSheet, tile: &SheetTile) -> Option<Element> {
     let frame = |(&(_, ms), frame): (&(SpriteId, u32), i32)| {
         let id = tile.id + frame * sheet.rows_per_frame * sheet.columns;
         Element::new("frame").with("tileid", id).with("duration", ms)
     };
     let frames = sheet.frames_of(tile);
-    let animation = Element::new("animation").holding(frames.iter().zip(0..).map(frame));
+    let animation = Element::new("animation").with_children(frames.iter().zip(0..).map(frame));
     let animation = (!frames.is_empty()).then_some(animation);
     let children = Vec::from_iter(properties::of_data(sheet.data()).into_iter().chain(animation));
     let element = Element::new("tile").with("id", tile.id);
     match tile.weight {
-        ..=1 => (!children.is_empty()).then(|| element.holding(children)),
-        weight => Some(element.with("probability", weight).holding(children)),
+        ..=1 => (!children.is_empty()).then(|| element.with_children(children)),
+        weight => Some(element.with("probability", weight).with_children(children)),
     }
 }
 
-/// What is around the terrain has no colour, so that the brush paints on an empty layer. Tiled then
-/// has no way to tell the lone tile from no tile, and that one is stamped.
+/// Returns the Wang set that Tiled's terrain brush uses. The terrain's surroundings have no Wang
+/// colour, so that the brush paints on an empty layer. Tiled then can't tell the tile with no
+/// neighbours from an empty cell, so that tile is left out and has to be placed by hand.
 fn wang_set(sheet: &BakedSheet) -> Element {
     let colour =
         Element::new("wangcolor").with("name", &sheet.terrain.name).with("color", "#4cb266");
@@ -157,6 +166,6 @@ fn wang_set(sheet: &BakedSheet) -> Element {
     };
     let kind = if sheet.set == Tiling::Blob { "mixed" } else { "corner" };
     (Element::new("wangset").with("name", &sheet.name).with("type", kind).with("tile", -1))
-        .holding([colour.with("tile", -1).with("probability", 1)])
-        .holding(sheet.tiles.iter().filter(is_painted).map(wang_tile))
+        .with_children([colour.with("tile", -1).with("probability", 1)])
+        .with_children(sheet.tiles.iter().filter(is_painted).map(wang_tile))
 }

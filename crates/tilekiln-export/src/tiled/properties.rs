@@ -1,4 +1,4 @@
-//! `data` as Tiled's custom properties.
+//! Writes users' custom `data` as Tiled's custom properties.
 
 use serde_json::Value;
 use tilekiln_runtime::Offset;
@@ -7,31 +7,36 @@ use tilekiln_runtime::manifest::Data;
 use super::xml::Element;
 use crate::property::PropertyType;
 
-/// The properties that every sprite has.
-const OWN: [&str; 3] = ["anchor_x", "anchor_y", "sprite"];
+/// The names of the properties that the export gives every sprite.
+const BUILT_IN: [&str; 3] = ["anchor_x", "anchor_y", "sprite"];
 
+/// Returns a sprite's `<properties>` element: its anchor, its name and its `data`.
 pub fn of_sprite(name: &str, anchor: Offset, data: &Data) -> Element {
     let values = [anchor.x.into(), anchor.y.into()];
-    let anchor = OWN.into_iter().zip(&values).map(|(key, value)| property(key, value));
-    let name = Element::new("property").with("name", OWN[2]).with("value", name);
-    Element::new("properties").holding(anchor).holding([name]).holding(properties(data))
+    let anchor = BUILT_IN.into_iter().zip(&values).map(|(key, value)| property(key, value));
+    let name = Element::new("property").with("name", BUILT_IN[2]).with("value", name);
+    Element::new("properties")
+        .with_children(anchor)
+        .with_children([name])
+        .with_children(properties(data))
 }
 
-/// `None` if there is no data.
+/// Returns a `<properties>` element, or `None` if `data` is empty.
 pub fn of_data(data: &Data) -> Option<Element> {
-    (!data.is_empty()).then(|| Element::new("properties").holding(properties(data)))
+    (!data.is_empty()).then(|| Element::new("properties").with_children(properties(data)))
 }
 
-/// A key of a sprite's `data` that has the name of one of the properties that every sprite has.
+/// Returns a key of a sprite's `data` that clashes with a built-in property, if there is one.
 pub fn taken_key(data: &Data) -> Option<&'static str> {
-    OWN.into_iter().find(|&key| data.0.contains_key(key))
+    BUILT_IN.into_iter().find(|&key| data.0.contains_key(key))
 }
 
 fn properties(data: &Data) -> impl Iterator<Item = Element> {
     data.0.iter().map(|(key, value)| property(key, value))
 }
 
-/// Lists and tables would need types that only a Tiled project can declare, so they go as JSON.
+/// Returns a `<property>` element. Lists and tables are written as JSON text, since they would need
+/// types that only a Tiled project can declare.
 fn property(key: &str, value: &Value) -> Element {
     let element = Element::new("property").with("name", key);
     let fits_int = value.as_i64().is_some_and(|number| i32::try_from(number).is_ok());

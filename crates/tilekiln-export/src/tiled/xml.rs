@@ -1,4 +1,4 @@
-//! An XML element as a value.
+//! A small builder for XML documents.
 
 use std::fmt::Display;
 use std::io;
@@ -19,13 +19,13 @@ impl Element {
         Self { name, attributes: Vec::new(), children: Vec::new(), text: None }
     }
 
-    /// XML has no way to write control characters, so they are replaced.
+    /// Adds an attribute. Control characters are replaced, since XML has no way to write them.
     pub fn with(mut self, key: &'static str, value: impl Display) -> Self {
         self.attributes.push((key, one_line(&value.to_string()).into_owned()));
         self
     }
 
-    pub fn holding(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+    pub fn with_children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
         self.children.extend(children);
         self
     }
@@ -34,12 +34,14 @@ impl Element {
         Self { text: Some(text), ..self }
     }
 
-    /// As `with_text`, for users' text. Of the control characters, it keeps line breaks and tabs.
+    /// Sets the element's text from users' text. Line breaks and tabs are kept, and other control
+    /// characters are replaced.
     pub fn with_lines(self, text: &str) -> Self {
         let line = |line: &str| Vec::from_iter(line.split('\t').map(one_line)).join("\t");
         self.with_text(Vec::from_iter(text.split('\n').map(line)).join("\n"))
     }
 
+    /// Returns an XML document with this element as its root.
     pub fn document(&self) -> String {
         let mut writer = Writer::new_with_indent(Vec::new(), b' ', 1);
         (writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None))))

@@ -1,5 +1,5 @@
-//! MaxRects: every largest free rectangle is known, and each item, the biggest first, takes the
-//! one that suits it best.
+//! MaxRects packing: keeps a list of all maximal free rectangles, and puts each item, biggest
+//! first, in the rectangle that suits it best.
 
 use std::cmp::Reverse;
 
@@ -8,9 +8,9 @@ use tilekiln_runtime::{PageRect, Size};
 use super::{Item, Spot, Strategy};
 
 pub enum MaxRects {
-    /// The largest first, each where it leaves the thinnest strip.
+    /// Places the largest items first, each where it leaves the thinnest strip.
     ByArea,
-    /// The tallest first, each as high as it can go.
+    /// Places the tallest items first, each as high as it can go.
     ByHeight,
 }
 
@@ -21,21 +21,15 @@ impl Strategy for MaxRects {
         let mut free = vec![PageRect::of_size(bin)];
         let thinnest = items.iter().map(|item| item.size.width.min(item.size.height)).min();
 
-        let place = |item: usize| {
-            let options = items[item].orientations().filter_map(|(turned, size)| {
-                let fits = |room: &&PageRect| {
-                    size.width <= room.size.width && size.height <= room.size.height
-                };
-                let scored =
-                    free.iter().filter(fits).map(|room| (self.badness(*room, size), room.origin));
-                let (badness, origin) = scored.min_by_key(|option| option.0)?;
-                Some((badness, turned, PageRect::new(origin, size)))
-            });
-            let (_, turned, taken) = options.min_by_key(|option| option.0)?;
-            occupy(&mut free, taken, thinnest?);
-            Some(Spot { item, origin: taken.origin, turned })
-        };
-        queue.into_iter().filter_map(place).collect()
+        let mut spots = Vec::new();
+        let Some(thinnest) = thinnest else { return spots };
+        for item in queue {
+            if let Some((turned, taken)) = self.best_position(items[item], &free) {
+                occupy(&mut free, taken, thinnest);
+                spots.push(Spot { item, origin: taken.origin, turned });
+            }
+        }
+        spots
     }
 
     fn cost(&self, items: usize) -> usize {
@@ -44,6 +38,21 @@ impl Strategy for MaxRects {
 }
 
 impl MaxRects {
+    /// Returns whether to rotate the item and the rectangle it takes, or `None` if it fits nowhere.
+    fn best_position(&self, item: Item, free: &[PageRect]) -> Option<(bool, PageRect)> {
+        let options = item.orientations().filter_map(|(turned, size)| {
+            let fits =
+                |room: &&PageRect| size.width <= room.size.width && size.height <= room.size.height;
+            let scored =
+                free.iter().filter(fits).map(|room| (self.badness(*room, size), room.origin));
+            let (badness, origin) = scored.min_by_key(|option| option.0)?;
+            Some((badness, turned, PageRect::new(origin, size)))
+        });
+        let (_, turned, taken) = options.min_by_key(|option| option.0)?;
+        Some((turned, taken))
+    }
+
+    /// Returns an item's sort key. Items with greater keys are placed first.
     fn priority(&self, size: Size) -> (usize, i32) {
         match self {
             Self::ByArea => (size.area(), size.height),
@@ -51,6 +60,7 @@ impl MaxRects {
         }
     }
 
+    /// Scores putting an item of this size in `room`. Lower is better.
     fn badness(&self, room: PageRect, size: Size) -> (i32, i32) {
         let (across, down) = (room.size.width - size.width, room.size.height - size.height);
         match self {
@@ -60,7 +70,8 @@ impl MaxRects {
     }
 }
 
-/// Replaces each free rectangle that `taken` cuts into with what is left on its four sides.
+/// Replaces each free rectangle that `taken` overlaps with what is left on its four sides. Parts
+/// thinner than `thinnest`, the shortest side of any item, are dropped.
 fn occupy(free: &mut Vec<PageRect>, taken: PageRect, thinnest: i32) {
     let mut parts = Vec::new();
     free.retain(|&room| {
@@ -81,16 +92,16 @@ fn occupy(free: &mut Vec<PageRect>, taken: PageRect, thinnest: i32) {
         !is_cut
     });
     parts.retain(|part| part.size.width.min(part.size.height) >= thinnest);
-    // A part can only lie within one that is at least as large.
+    // Largest first, since a part can only lie within another that is at least as large.
     parts.sort_by_key(|part| Reverse(part.size.area()));
     for part in parts {
-        let holds = |room: &PageRect| {
+        let contains_part = |room: &PageRect| {
             room.origin.x <= part.origin.x
                 && room.origin.y <= part.origin.y
                 && part.right() <= room.right()
                 && part.bottom() <= room.bottom()
         };
-        if !free.iter().rev().any(holds) {
+        if !free.iter().rev().any(contains_part) {
             free.push(part);
         }
     }

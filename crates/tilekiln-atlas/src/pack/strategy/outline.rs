@@ -1,10 +1,11 @@
-//! The lower edge of what has been placed on a page that fills from its top.
+//! Tracks the lower edge of everything placed so far on a page that fills from the top.
 
 use tilekiln_runtime::{PagePoint, PageRect, Size};
 
-/// Its level stretches, from left to right. No two neighbours are level with each other.
+/// The edge as horizontal segments, from left to right. Adjacent segments never have the same y.
 pub struct Outline(Vec<Ledge>);
 
+/// One horizontal segment of the edge.
 #[derive(Clone, Copy)]
 pub struct Ledge {
     pub origin: PagePoint,
@@ -20,7 +21,7 @@ impl Outline {
         &self.0
     }
 
-    /// Moves it to the bottom of a rectangle, in that rectangle's columns.
+    /// Moves the edge down to the bottom of `taken`, in the columns that `taken` spans.
     pub fn lower_to(&mut self, taken: PageRect) {
         let first = self.0.partition_point(|ledge| ledge.right() <= taken.origin.x);
         let end = self.0.partition_point(|ledge| ledge.origin.x < taken.right());
@@ -31,9 +32,10 @@ impl Outline {
             Ledge::between(taken.right(), right.right(), right.origin.y),
         ];
         self.0.splice(first..end, parts.into_iter().filter(|part| part.width > 0));
-        for place in (first.max(1)..self.0.len().min(first + parts.len() + 1)).rev() {
-            if self.0[place].origin.y == self.0[place - 1].origin.y {
-                self.0[place - 1].width += self.0.remove(place).width;
+        // Merge neighbours that are now level.
+        for index in (first.max(1)..self.0.len().min(first + parts.len() + 1)).rev() {
+            if self.0[index].origin.y == self.0[index - 1].origin.y {
+                self.0[index - 1].width += self.0.remove(index).width;
             }
         }
     }

@@ -1,4 +1,5 @@
-//! `texture_packer`'s skyline: each item, tallest first, goes where its bottom is highest.
+//! Skyline packing by the `texture_packer` crate: each item, tallest first, goes where its bottom
+//! edge is highest.
 
 use std::cmp::Reverse;
 
@@ -17,7 +18,8 @@ impl Strategy for Skyline {
             max_width: bin.width as u32,
             // The packer never uses a page's bottom row.
             max_height: bin.height as u32 + 1,
-            // The packer can only turn all items or none, so those that may are laid flat beforehand.
+            // The packer can only rotate all items or none, so items that may rotate are laid flat
+            // beforehand.
             allow_rotation: false,
             texture_padding: 0,
             trim: false,
@@ -31,12 +33,16 @@ impl Strategy for Skyline {
         let mut queue: Vec<_> = items.iter().enumerate().map(lie_flat).collect();
         queue.sort_by_key(|&(_, _, size)| Reverse((size.height, size.width)));
 
-        let place = |(item, turned, size)| {
-            packer.pack_own(item, SizeOnly(size)).ok()?;
-            let frame = packer.get_frame(&item)?.frame;
-            Some(Spot { item, origin: PagePoint::new(frame.x as i32, frame.y as i32), turned })
-        };
-        queue.into_iter().filter_map(place).collect()
+        let mut spots = Vec::new();
+        for (item, turned, size) in queue {
+            if packer.pack_own(item, SizeOnly(size)).is_ok()
+                && let Some(packed) = packer.get_frame(&item)
+            {
+                let origin = PagePoint::new(packed.frame.x as i32, packed.frame.y as i32);
+                spots.push(Spot { item, origin, turned });
+            }
+        }
+        spots
     }
 
     fn cost(&self, items: usize) -> usize {
@@ -44,7 +50,8 @@ impl Strategy for Skyline {
     }
 }
 
-/// A texture with no pixels. The packer only chooses places, and the render stage draws the pages.
+/// A texture with no pixels. The packer only chooses positions, and the render stage draws the
+/// pages.
 #[derive(Clone)]
 struct SizeOnly(Size);
 
