@@ -1,26 +1,27 @@
-//! What the user says about ids that the build could not decide.
+//! The user's answers to questions about ids that the build could not decide.
 
-/// An answer to `id-in-doubt` or `id-collision`.
+/// An answer to an `id-in-doubt` or `id-collision` finding.
 ///
-/// A name is that of a sprite or a terrain, or of a sheet or a folder for all that is in it.
+/// Each name is the name of a sprite or a terrain. For `Move` and `Retire` it may also be a sheet
+/// or a folder, which stands for everything in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Answer {
-    /// The art that is gone from one name is now under another, and keeps its ids.
+    /// The art was renamed, and keeps its ids.
     Move {
-        /// The name that it had.
+        /// The art's former name.
         old: String,
-        /// The name that it has.
+        /// The art's current name.
         new: String,
     },
-    /// The art that is gone from this name was deleted, and no other art is to have its ids.
+    /// The art with this name was deleted, and no other art may take its ids.
     Retire(String),
-    /// This art gives up the ids that it shares with other art, and gets new ones.
+    /// The art with this name gives up the ids that it shares with other art, and gets new ones.
     Renumber(String),
 }
 
 impl Answer {
-    /// The message for an answer that applies to no art.
+    /// Returns the error message for an answer that applies to no art.
     #[doc(hidden)]
     pub fn why_unused(&self) -> String {
         match self {
@@ -32,22 +33,23 @@ impl Answer {
         }
     }
 
-    /// What this answer renames a name to, if it does.
+    /// Returns the new name that this answer gives to `name`, or `None` if it does not rename it.
     pub(super) fn new_name_of(&self, name: &str) -> Option<String> {
         let Self::Move { old, new } = self else { return None };
-        Some(format!("{new}{}", rest_of(name, old)?))
+        Some(format!("{new}{}", strip_name_prefix(name, old)?))
     }
 
     pub(super) fn retires(&self, name: &str) -> bool {
-        matches!(self, Self::Retire(own) if rest_of(name, own).is_some())
+        matches!(self, Self::Retire(target) if strip_name_prefix(name, target).is_some())
     }
 
     pub(super) fn renumbers(&self, name: &str) -> bool {
-        matches!(self, Self::Renumber(own) if own == name)
+        matches!(self, Self::Renumber(target) if target == name)
     }
 }
 
-/// What follows `start` in a name that is `start` itself, a variant of it, or within it.
-fn rest_of<'a>(name: &'a str, start: &str) -> Option<&'a str> {
-    name.strip_prefix(start).filter(|rest| rest.is_empty() || rest.starts_with(['/', '~']))
+/// Returns the part of `name` after `prefix`, if `name` is `prefix` itself, a variant of it
+/// (`prefix~2`) or inside it (`prefix/a`).
+fn strip_name_prefix<'a>(name: &'a str, prefix: &str) -> Option<&'a str> {
+    name.strip_prefix(prefix).filter(|rest| rest.is_empty() || rest.starts_with(['/', '~']))
 }

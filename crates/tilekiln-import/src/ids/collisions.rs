@@ -1,4 +1,4 @@
-//! IdAssigner that two branches have given to different art.
+//! Settles collisions: ids that two Git branches have given to different art.
 
 use std::collections::HashMap;
 
@@ -7,18 +7,20 @@ use tilekiln_model::ids::{Id, Record};
 
 use super::IdAssigner;
 use super::answer::Answer;
-use super::painted::Painted;
+use super::painted::PaintedIds;
 use crate::rules::id_collision;
 
-/// A record by its index, and the id of its own by which it takes a contested one.
+/// A record's index, and the id through which the record takes the disputed id. The two ids differ
+/// when a terrain's Godot id also reserves the next one.
 type Claim = (usize, Id);
 
 impl IdAssigner<'_> {
-    /// An id that nothing is painted with is withdrawn from both, since a branch that is yet to be
-    /// merged may mean either by it. For any other, the user has to choose.
+    /// Settles each collision. An id that nothing is painted with is withdrawn from all the art
+    /// that has it, since a branch that is not merged yet may mean any of them by it. For an id
+    /// that may be in use, the user has to choose.
     pub(super) fn settle_collisions(
         &mut self,
-        painted: &Painted,
+        painted: &PaintedIds,
         answer: Option<&Answer>,
         settings: &Settings,
     ) {
@@ -28,7 +30,7 @@ impl IdAssigner<'_> {
                 answer.is_some_and(|answer| answer.renumbers(&self.records[*record].name))
             };
             if let Some((record, id)) = claims.iter().find(is_renumbered) {
-                self.records[*record].ids.retain(|own| own != id);
+                self.records[*record].ids.retain(|held| held != id);
                 self.is_answered = true;
             } else if painted.may_be_in_use(&id) {
                 let names = [first, claims[1].0].map(|record| &*self.records[record].name);
@@ -45,18 +47,21 @@ impl IdAssigner<'_> {
         }
     }
 
-    /// For each id that several live records take, their claims in order.
+    /// Returns the claims on each id that several live records take, in order of record.
     fn collisions(&self) -> Vec<Vec<Claim>> {
         let mut claims = HashMap::<Id, Vec<Claim>>::new();
         for (index, record) in self.records.iter().enumerate() {
             let is_live = !record.is_retired || self.newly_retired.contains(&index);
-            for id in record.ids.iter().filter(|_| is_live) {
+            if !is_live {
+                continue;
+            }
+            for id in &record.ids {
                 for taken in id.with_companions(record.kind) {
                     claims.entry(taken).or_default().push((index, id.clone()));
                 }
             }
         }
-        // Two lines of art that is gone contest nothing.
+        // Records of art that is gone do not collide with each other.
         let is_collision =
             |claims: &Vec<Claim>| claims.len() > 1 && claims[0].0 < self.holders.all.len();
         let mut collisions = Vec::from_iter(claims.into_values().filter(is_collision));
@@ -65,9 +70,10 @@ impl IdAssigner<'_> {
         collisions
     }
 
+    /// Takes an id from a record, and adds a contested record so that it is never given out again.
     fn withdraw(&mut self, record: usize, id: Id) {
         let Record { kind, name, ids, .. } = &mut self.records[record];
-        ids.retain(|own| *own != id);
+        ids.retain(|held| *held != id);
         let (kind, name) = (*kind, name.clone());
         self.records.push(Record {
             kind,

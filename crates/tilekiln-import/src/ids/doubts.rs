@@ -1,4 +1,5 @@
-//! Art that is gone while new art has come that might be it. Only the user can tell.
+//! Finds *doubts*: cases where recorded art is gone and new art has appeared that might be the same
+//! art. Only the user can tell, so each doubt becomes a question.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,25 +11,30 @@ use tilekiln_model::lock::ArtKind;
 
 use super::holder::{Holder, Holders};
 use super::matching::{Matching, Place};
-use super::painted::Painted;
+use super::painted::PaintedIds;
 use crate::rules::id_in_doubt;
 
-/// What new art must have to be a candidate: a kind, and a shape unless any will do.
-type Likeness = (ArtKind, Option<ShortDigest>);
+/// What new art must have to be a candidate for a record: the same kind, and the same shape hash
+/// unless that is `None`.
+type CandidateKey = (ArtKind, Option<ShortDigest>);
 
+/// Collects the questions about unmatched records, and the new art that they concern.
 pub struct Doubts<'a> {
     holders: &'a Holders<'a>,
     matching: &'a Matching<'a>,
-    /// The holders that have no record, by each likeness that they have.
-    new_art: HashMap<Likeness, Vec<usize>>,
-    /// The first of those in each place.
-    new_art_by_place: HashMap<(Likeness, Place<'a>), usize>,
+    /// The indices of the holders (art in the catalog) that have no record, under each key that
+    /// they match.
+    new_art: HashMap<CandidateKey, Vec<usize>>,
+    /// The first holder with no record, for each key and place.
+    new_art_by_place: HashMap<(CandidateKey, Place<'a>), usize>,
+    /// The sheets on which some art has moved to another cell.
     rearranged_sheets: HashSet<&'a str>,
     /// The names of the sprites, sheets and terrains that have been asked about.
     asked: HashSet<&'a str>,
-    /// The likenesses whose new art is among the candidates.
-    doubted: HashSet<Likeness>,
-    /// The holders that may be some art in doubt. They are not recorded until that is settled.
+    /// The keys whose new art has already been added to `candidates`.
+    doubted: HashSet<CandidateKey>,
+    /// The holders that may be the art of a record in doubt. They are left out of the lock until
+    /// the user answers.
     pub candidates: HashSet<usize>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -36,12 +42,12 @@ pub struct Doubts<'a> {
 impl<'a> Doubts<'a> {
     pub fn new(holders: &'a Holders<'a>, matching: &'a Matching<'a>) -> Self {
         let (mut new_art, mut new_art_by_place) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
-        for index in matching.open_holders() {
+        for index in matching.unmatched_holders() {
             let Holder { kind, name, cell, .. } = holders.all[index];
             let shape = matching.shapes.get(&index).map(|&shape| (kind, Some(shape)));
-            for likeness in shape.into_iter().chain([(kind, None)]) {
-                new_art.entry(likeness).or_default().push(index);
-                new_art_by_place.entry((likeness, Place::of(name, cell))).or_insert(index);
+            for key in shape.into_iter().chain([(kind, None)]) {
+                new_art.entry(key).or_default().push(index);
+                new_art_by_place.entry((key, Place::of(name, cell))).or_insert(index);
             }
         }
         let (asked, doubted, candidates, diagnostics) = Default::default();
@@ -59,19 +65,21 @@ impl<'a> Doubts<'a> {
         }
     }
 
-    /// Asks about a record that no art has matched, if that is needed. Returns whether it is in doubt.
-    pub fn consider(&mut self, record: &'a Record, painted: &Painted, settings: &Settings) -> bool {
+    /// Checks a record that matched no art, and adds a question about it if one is needed. Returns
+    /// `true` if the record is in doubt.
+    pub fn ask_if_in_doubt(&mut self, record: &'a Record, painted: &PaintedIds, settings: &Settings) -> bool {
         // A terrain's first picture changes with its pieces, so its shape says nothing.
-        let likeness = (record.kind, record.shape.filter(|_| record.kind != ArtKind::Terrain));
-        let matters = record.ids.iter().any(|id| painted.may_be_in_use(id));
-        if record.is_retired || record.pixels.is_none() || !matters {
+        let shape = if record.kind == ArtKind::Terrain { None } else { record.shape };
+        let key = (record.kind, shape);
+        let may_be_in_use = record.ids.iter().any(|id| painted.may_be_in_use(id));
+        if record.is_retired || record.pixels.is_none() || !may_be_in_use {
             return false;
         }
-        let likeliest = self.likeliest_for(record, likeness);
-        let alike = self.new_art.get(&likeness).map_or(&[][..], Vec::as_slice);
+        let likeliest = self.likeliest_for(record, key);
+        let alike = self.new_art.get(&key).map_or(&[][..], Vec::as_slice);
         let Some(&first) = likeliest.as_ref().or(alike.first()) else { return false };
         self.candidates.insert(first);
-        if self.doubted.insert(likeness) {
+        if self.doubted.insert(key) {
             self.candidates.extend(alike);
         }
 
@@ -83,7 +91,7 @@ impl<'a> Doubts<'a> {
             _ => (&*record.name, Some(holder.name)),
         };
         if self.asked.insert(old) {
-            let names = alike.iter().map(|&one| self.holders.all[one].name);
+            let names = alike.iter().map(|&index| self.holders.all[index].name);
             self.diagnostics.push(
                 id_in_doubt::question(old, new, names, settings).at(holder.origin.clone(), &[]),
             );
@@ -91,21 +99,22 @@ impl<'a> Doubts<'a> {
         true
     }
 
-    /// `None` if nothing speaks for one candidate over another.
-    fn likeliest_for(&self, record: &'a Record, likeness: Likeness) -> Option<usize> {
-        let in_its_place =
-            self.matching.in_place_of(record).filter(|&one| !self.matching.has_record(one));
-        let cell = in_its_place.and_then(|one| self.holders.all[one].cell);
+    /// Returns the holder that is most likely to be the record's art, or `None` if no candidate
+    /// stands out.
+    fn likeliest_for(&self, record: &'a Record, key: CandidateKey) -> Option<usize> {
+        let in_same_place =
+            self.matching.in_place_of(record).filter(|&index| !self.matching.has_record(index));
+        let cell = in_same_place.and_then(|index| self.holders.all[index].cell);
         let place = Place::of(&record.name, record.cell.as_ref());
-        match self.new_art.get(&likeness).map(Vec::as_slice) {
-            // A stored line knows a cell only by its name.
-            _ if cell.is_some() && record.cell.is_none() => in_its_place,
-            None => in_its_place,
+        match self.new_art.get(&key).map(Vec::as_slice) {
+            // An older line identifies a cell only by its name.
+            _ if cell.is_some() && record.cell.is_none() => in_same_place,
+            None => in_same_place,
             Some(&[only]) => Some(only),
             Some(_) if cell.is_some_and(|cell| self.rearranged_sheets.contains(&*cell.sheet)) => {
                 None
             }
-            Some(_) => self.new_art_by_place.get(&(likeness, place)).copied(),
+            Some(_) => self.new_art_by_place.get(&(key, place)).copied(),
         }
     }
 }

@@ -1,4 +1,5 @@
-//! A stored lock may hold the ids of sprites and terrains, but no cells and no variants.
+//! Handles the first run that records ids over an older lock. Such a lock may hold the ids of
+//! sprites and terrains, but has no sheet cells and no variants.
 
 use std::collections::HashSet;
 
@@ -9,8 +10,9 @@ use super::IdAssigner;
 use super::holder::Holders;
 
 impl IdAssigner<'_> {
-    /// Whether all the art has the names that it was accepted with, and no more has come. A lock with
-    /// no blocks then still shows which variants there were, and so their order.
+    /// Returns whether all art still has the name that it was accepted with, and no art has been
+    /// added. If so, a lock with no blocks (the rows that each variant takes on an exported sheet)
+    /// still shows which variants there were, and so their order.
     pub(super) fn is_as_accepted(&self, holders: &Holders, stored: &[Record], lock: &Lock) -> bool {
         let accepted =
             HashSet::<&str>::from_iter(lock.entries().iter().map(|entry| &*entry.sprite));
@@ -26,8 +28,9 @@ impl IdAssigner<'_> {
             && lock.entries().iter().all(is_sheet_still_there)
     }
 
-    /// For art that [is as it was accepted](IdAssigner::is_as_accepted). Only the order of pieces is then at
-    /// risk, since a sheet's number is in its name and a cell is followed by its pixels.
+    /// Marks all block ids as recorded, for art that [is as it was
+    /// accepted](IdAssigner::is_as_accepted). Only the order of a terrain's pieces is then still at
+    /// risk, since a sheet's number is in its name and a cell is tracked by its pixels.
     pub(super) fn trust_stored_order(&mut self) {
         for (id, owner) in &mut self.owners {
             owner.is_recorded |= matches!(id, Id::Block { .. });

@@ -1,4 +1,4 @@
-//! The art in the catalog that can have ids.
+//! Lists the *holders*: the sprites, terrains and terrain sheets in the catalog that can have ids.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -16,20 +16,25 @@ use tilekiln_model::lock::{ArtKind, SheetCell};
 pub struct Holder<'a> {
     pub kind: ArtKind,
     pub name: &'a str,
+    /// The sprite's position on its sheet, if it is cut from a grid.
     pub cell: Option<&'a SheetCell>,
     pub origin: &'a Origin,
+    /// The rules that the settings waive for this art.
     pub allow: &'a [Rule],
-    /// The picture that it is recognised by. A terrain's is its first sheet or piece.
+    /// The picture by which the art is recognised. A terrain uses its first sheet or piece.
     pub drawing: &'a Drawing,
-    /// The terrain that it is, if it is one.
+    /// The terrain, if this holder is one.
     pub terrain: Option<&'a Terrain>,
 }
 
+/// All the holders in a catalog.
 #[derive(Default)]
 pub struct Holders<'a> {
+    /// The holders, with terrains first and then in order of name.
     pub all: Vec<Holder<'a>>,
+    /// The index in `all` for each kind and name.
     by_name: HashMap<(ArtKind, &'a str), usize>,
-    /// The names of all terrains' sheets, later frames too.
+    /// The names of all terrain sheets, including those that are later frames of an animation.
     sheets: HashSet<&'a str>,
 }
 
@@ -52,14 +57,15 @@ impl<'a> Holders<'a> {
             let cell = sprite.cell.as_ref();
             all.push(Holder { cell, ..Holder::of(ArtKind::Sprite, &sprite.artwork) });
         }
-        // Where two names want one id, the first in this order gets it. Users' maps rely on that.
+        // If two names hash to one id, the first in this order gets it. Users' maps rely on that.
         all.sort_by_key(|holder| (holder.kind != ArtKind::Terrain, holder.name));
 
         let sheets = catalog.terrains.iter().flat_map(Terrain::sheets);
         let sheets = sheets.map(|sheet| &*sheet.artwork.name).collect();
         let mut holders = Self { sheets, ..Self::default() };
         for holder in all {
-            // Where `name-collision` is waived, the first has the name.
+            // Names can repeat if `name-collision` is waived. Only the first art with a name is
+            // kept.
             if let Entry::Vacant(entry) = holders.by_name.entry((holder.kind, holder.name)) {
                 entry.insert(holders.all.len());
                 holders.all.push(holder);
@@ -72,7 +78,7 @@ impl<'a> Holders<'a> {
         self.sheets.contains(name)
     }
 
-    /// The index of the holder with this name.
+    /// Returns the index of the holder with this kind and name.
     pub fn named(&self, kind: ArtKind, name: &str) -> Option<usize> {
         self.by_name.get(&(kind, name)).copied()
     }
@@ -91,18 +97,23 @@ impl<'a> Holder<'a> {
         }
     }
 
-    /// `None` for blank art, which is like all other blank art.
+    /// Returns the hash of the visible pixels, or `None` for blank art, which can't be told from
+    /// other blank art.
     pub fn pixels(&self) -> Option<ShortDigest> {
         let measurements = &self.drawing.measurements;
         (!measurements.is_blank()).then(|| measurements.pixels.into())
     }
 
+    /// Returns the hash of which pixels are visible, whatever their colour. `None` for blank art.
     pub fn shape(&self, store: &Store) -> Result<Option<ShortDigest>> {
         let Drawing { art, measurements, .. } = self.drawing;
-        self.pixels().map(|_| store.shape(art, measurements)).transpose()
+        if measurements.is_blank() {
+            return Ok(None);
+        }
+        store.shape(art, measurements).map(Some)
     }
 
-    /// A record of it that has no ids yet, and no shape.
+    /// Returns a new record for this holder, with no ids and no shape yet.
     pub fn record(&self) -> Record {
         Record {
             kind: self.kind,

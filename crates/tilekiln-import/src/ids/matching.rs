@@ -1,6 +1,7 @@
-//! Which art each record is of, after renames, recolouring and changes to sheets.
+//! Matches the lock's records with the art in the catalog (the *holders*), across renames,
+//! recolouring and changes to sheets.
 //!
-//! The surest evidence goes first, and each step pairs only what the steps before have left.
+//! The surest evidence is used first, and each step pairs only what earlier steps left unmatched.
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::hash::Hash;
@@ -17,42 +18,48 @@ use super::answer::Answer;
 use super::holder::{Holder, Holders};
 use super::numbering::LastOutput;
 
-/// Indices into the holders and the records are all that is kept of either.
+/// The pairing of records with holders. Both are referred to by index.
 pub struct Matching<'a> {
     holders: &'a Holders<'a>,
     records: &'a [Record],
-    /// For each record, the holder that it is of.
+    /// For each record, the holder that it matched.
     pub holder_of: Vec<Option<usize>>,
     /// For each holder, whether it has a record.
     is_matched: Vec<bool>,
-    /// The shapes of the holders that no pixels have matched.
+    /// The shape hash (of which pixels are visible) of each holder that was still unmatched after
+    /// pixel hashes were compared.
     pub shapes: HashMap<usize, ShortDigest>,
-    /// The name that each renamed sheet has now.
+    /// The current name of each renamed sheet, by its old name.
     new_sheet_names: HashMap<&'a str, &'a str>,
+    /// The holder in each cell, by sheet name and `[column, row, frame]`.
     cells: HashMap<(&'a str, [u32; 3]), usize>,
-    /// The ids that the last output had, if the records are a stored lock's.
+    /// The ids in the previous build's output. Set only while the lock does not state its kind of
+    /// ids, as an older lock does not.
     last_output: Option<&'a LastOutput>,
     /// Whether the user's answer has moved any record.
     pub is_answered: bool,
 }
 
-/// Where art is, whatever folder or sheet it is in.
+/// The position of art, ignoring which folder or sheet it is in.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Place<'a> {
+    /// The column, row and frame on a sheet.
     Cell([u32; 3]),
-    LastWord(&'a str),
+    /// The part of the name after the last `/`.
+    BaseName(&'a str),
 }
 
 impl<'a> Place<'a> {
     pub fn of(name: &'a str, cell: Option<&SheetCell>) -> Self {
         match cell {
             Some(cell) => Self::Cell(cell.at),
-            None => Self::LastWord(name.rsplit('/').next().unwrap_or(name)),
+            None => Self::BaseName(name.rsplit('/').next().unwrap_or(name)),
         }
     }
 }
 
 impl<'a> Matching<'a> {
+    /// Runs every matching step, from the surest to the least sure.
     pub fn find(
         holders: &'a Holders<'a>,
         records: &'a [Record],
@@ -75,24 +82,24 @@ impl<'a> Matching<'a> {
             last_output,
             is_answered: false,
         };
-        matching.match_unchanged(Age::Live);
+        matching.match_unchanged(Status::Live);
         if let Some(answer) = answer {
             matching.match_as_answered(answer);
         }
         matching.match_merged_lines(|a, b| a.pixels == b.pixels);
-        matching.match_stored_by_name(|_, holder| holder.cell.is_none());
-        matching.match_by_pixels(Age::Live);
+        matching.match_older_lock_by_name(|_, holder| holder.cell.is_none());
+        matching.match_by_pixels(Status::Live);
 
         matching.measure_shapes(store)?;
         matching.match_by_place(Change::Recoloured);
         matching.match_by_shape(store)?;
         matching.match_by_place(Change::Redrawn);
 
-        // Art that was deleted gets its ids back only with the very same pixels.
-        matching.match_unchanged(Age::Retired);
+        // Art that was deleted gets its ids back only if its pixels are identical.
+        matching.match_unchanged(Status::Retired);
         matching.match_merged_lines(|_, _| true);
-        matching.match_by_pixels(Age::Retired);
-        matching.match_stored_by_name(|record, _| record.is_retired);
+        matching.match_by_pixels(Status::Retired);
+        matching.match_older_lock_by_name(|record, _| record.is_retired);
         Ok(matching)
     }
 
@@ -101,24 +108,27 @@ impl<'a> Matching<'a> {
         self.is_matched[holder] = true;
     }
 
-    fn open_records(&self, age: Age) -> Vec<(usize, &'a Record)> {
-        let is_open = |(index, record): &(usize, &Record)| {
+    /// Returns the unmatched records with this status, with their indices. Contested records, which
+    /// only reserve a withdrawn id, are left out.
+    fn unmatched_records(&self, status: Status) -> Vec<(usize, &'a Record)> {
+        let is_unmatched = |(index, record): &(usize, &Record)| {
             self.holder_of[*index].is_none()
                 && !record.is_contested
-                && record.is_retired == (age == Age::Retired)
+                && record.is_retired == (status == Status::Retired)
         };
-        self.records.iter().enumerate().filter(is_open).collect()
+        self.records.iter().enumerate().filter(is_unmatched).collect()
     }
 
     pub fn has_record(&self, holder: usize) -> bool {
         self.is_matched[holder]
     }
 
-    pub fn open_holders(&self) -> impl Iterator<Item = usize> {
+    pub fn unmatched_holders(&self) -> impl Iterator<Item = usize> {
         (0..self.is_matched.len()).filter(|&holder| !self.is_matched[holder])
     }
 
-    /// The holder that is in a record's cell, or else has its name.
+    /// Returns the holder that is now in the record's cell, or else the holder with the record's
+    /// name. A record of a cell falls back to its name only for a holder that is not a cell.
     pub fn in_place_of(&self, record: &Record) -> Option<usize> {
         let named = self.holders.named(record.kind, &record.name);
         let Some(SheetCell { sheet, at }) = &record.cell else { return named };
@@ -127,8 +137,9 @@ impl<'a> Matching<'a> {
         self.cells.get(&(sheet, *at)).copied().or(named.filter(is_no_cell))
     }
 
-    fn match_unchanged(&mut self, age: Age) {
-        for (index, record) in self.open_records(age) {
+    /// Matches records whose art has the same place and the same pixels.
+    fn match_unchanged(&mut self, status: Status) {
+        for (index, record) in self.unmatched_records(status) {
             if let Some(holder) = self.in_place_of(record)
                 && self.holders.all[holder].pixels() == record.pixels
             {
@@ -137,13 +148,14 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// A stored lock's ids were exported with whatever had their names, however its pixels had changed
-    /// since it was accepted. Maps were painted with those exports.
-    fn match_stored_by_name(&mut self, applies: fn(&Record, &Holder) -> bool) {
+    /// Matches an older lock's records by name, where `applies` returns `true`. Their ids were
+    /// exported with whichever art had the name, however its pixels had changed since it was
+    /// accepted, and maps were painted with those exports.
+    fn match_older_lock_by_name(&mut self, applies: fn(&Record, &Holder) -> bool) {
         if self.last_output.is_none() {
             return;
         }
-        for (index, record) in [Age::Live, Age::Retired].map(|age| self.open_records(age)).concat()
+        for (index, record) in [Status::Live, Status::Retired].map(|status| self.unmatched_records(status)).concat()
         {
             if let Some(holder) = self.holders.named(record.kind, &record.name)
                 && !self.is_matched[holder]
@@ -154,8 +166,9 @@ impl<'a> Matching<'a> {
         }
     }
 
+    /// Matches the records that the user's answer renames.
     fn match_as_answered(&mut self, answer: &Answer) {
-        for (index, record) in [Age::Live, Age::Retired].map(|age| self.open_records(age)).concat()
+        for (index, record) in [Status::Live, Status::Retired].map(|status| self.unmatched_records(status)).concat()
         {
             let moved_cell = record.cell.as_ref().and_then(|cell| {
                 self.cells.get(&(&*answer.new_name_of(&cell.sheet)?, cell.at)).copied()
@@ -168,10 +181,11 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// A merge may leave an older line of some art beside the line that has matched it.
+    /// Matches a record to the holder of another record that has its ids, if `is_alike` agrees. A
+    /// Git merge may leave an old line for some art beside its current line.
     fn match_merged_lines(&mut self, is_alike: fn(&Record, &Record) -> bool) {
-        let open = [Age::Live, Age::Retired].map(|age| self.open_records(age)).concat();
-        if open.is_empty() {
+        let unmatched = [Status::Live, Status::Retired].map(|status| self.unmatched_records(status)).concat();
+        if unmatched.is_empty() {
             return;
         }
         let mut matched = HashMap::new();
@@ -180,7 +194,7 @@ impl<'a> Matching<'a> {
                 matched.extend(record.own_ids().map(|id| (id, (record, holder))));
             }
         }
-        for (index, record) in open {
+        for (index, record) in unmatched {
             if let Some(&(other, holder)) = record.own_ids().find_map(|id| matched.get(id))
                 && record.has_ids_of(other)
                 && is_alike(record, other)
@@ -190,24 +204,26 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Among equal pictures, those in the same place go together.
-    fn match_by_pixels(&mut self, age: Age) {
-        self.match_by_pixels_and(age, Place::of);
-        self.match_by_pixels_and(age, |_, _| ());
+    /// Matches records and holders with the same pixel hash. Among identical pictures, those in the
+    /// same place are paired first.
+    fn match_by_pixels(&mut self, status: Status) {
+        self.match_by_pixels_and(status, Place::of);
+        self.match_by_pixels_and(status, |_, _| ());
     }
 
+    /// Pairs, in order, the records and holders that have the same kind, pixel hash and `key_of`.
     fn match_by_pixels_and<K: Eq + Hash>(
         &mut self,
-        age: Age,
+        status: Status,
         key_of: fn(&'a str, Option<&SheetCell>) -> K,
     ) {
         let mut waiting = HashMap::<_, VecDeque<usize>>::new();
-        for index in self.open_holders() {
+        for index in self.unmatched_holders() {
             let holder = &self.holders.all[index];
             let key = (holder.kind, holder.pixels(), key_of(holder.name, holder.cell));
             waiting.entry(key).or_default().push_back(index);
         }
-        for (index, record) in self.open_records(age) {
+        for (index, record) in self.unmatched_records(status) {
             let key = (record.kind, record.pixels, key_of(&record.name, record.cell.as_ref()));
             if record.pixels.is_some()
                 && let Some(holder) = waiting.get_mut(&key).and_then(VecDeque::pop_front)
@@ -217,20 +233,22 @@ impl<'a> Matching<'a> {
         }
     }
 
+    /// Fills `shapes` for the unmatched holders, unless every record is matched already.
     fn measure_shapes(&mut self, store: &Store) -> Result<()> {
         if self.holder_of.iter().all(Option::is_some) {
             return Ok(());
         }
-        let open = Vec::from_iter(self.open_holders());
+        let unmatched = Vec::from_iter(self.unmatched_holders());
         let measure = |&holder: &usize| self.holders.all[holder].shape(store);
-        let shapes = open.par_iter().map(measure).collect::<Result<Vec<_>>>()?;
-        for (holder, shape) in open.into_iter().zip(shapes) {
+        let shapes = unmatched.par_iter().map(measure).collect::<Result<Vec<_>>>()?;
+        for (holder, shape) in unmatched.into_iter().zip(shapes) {
             self.shapes.extend(shape.map(|shape| (holder, shape)));
         }
         Ok(())
     }
 
-    /// A sheet has been renamed if at least half of its drawn cells are on another, in the same places.
+    /// Fills `new_sheet_names`. A sheet counts as renamed if at least half of its non-blank cells
+    /// are now at the same positions on another sheet, and fewer than that have stayed.
     fn find_renamed_sheets(&mut self) {
         let (mut drawn, mut votes) = (HashMap::<&str, usize>::new(), BTreeMap::new());
         for (record, holder) in self.records.iter().zip(&self.holder_of) {
@@ -253,22 +271,42 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// The sheets on which some pixels have gone to another cell, as when a column is put in.
+    /// Returns the sheets on which some art has moved to another cell, as when a column is
+    /// inserted.
     pub fn rearranged_sheets(&self) -> HashSet<&'a str> {
-        let moved = |(record, holder): (&Record, &Option<usize>)| {
-            let (old, new) = (record.cell.as_ref()?, self.holders.all[(*holder)?].cell?);
-            (old.at != new.at).then_some(&*new.sheet)
-        };
-        self.records.iter().zip(&self.holder_of).filter_map(moved).collect()
+        let mut sheets = HashSet::new();
+        for (record, holder) in self.records.iter().zip(&self.holder_of) {
+            if let Some(old) = &record.cell
+                && let Some(new) = holder.and_then(|holder| self.holders.all[holder].cell)
+                && old.at != new.at
+            {
+                sheets.insert(&*new.sheet);
+            }
+        }
+        sheets
     }
 
-    /// Art that has changed where it is keeps its ids.
+    /// Returns the sheets on which `new_art` has a cell that the previous output did not list.
+    fn grown_sheets(&self, new_art: &[usize]) -> HashSet<&'a str> {
+        let mut sheets = HashSet::new();
+        for &index in new_art {
+            let art = &self.holders.all[index];
+            let was_exported =
+                self.last_output.is_some_and(|last| last.contains_key(&(art.kind, art.name.into())));
+            if !was_exported && let Some(cell) = art.cell {
+                sheets.insert(&*cell.sheet);
+            }
+        }
+        sheets
+    }
+
+    /// Matches art that was edited but kept its name or its cell.
     fn match_by_place(&mut self, change: Change) {
         self.find_renamed_sheets();
         let retired = self.records.iter().filter(|record| record.is_retired);
         let retired = HashSet::<_>::from_iter(retired.flat_map(Record::own_ids));
         let mut claims = Vec::new();
-        for (index, record) in self.open_records(Age::Live) {
+        for (index, record) in self.unmatched_records(Status::Live) {
             if let Some(holder) = self.in_place_of(record)
                 && !self.is_matched[holder]
                 && !record.own_ids().any(|id| retired.contains(id))
@@ -277,34 +315,30 @@ impl<'a> Matching<'a> {
             }
         }
         let claims = grouped(claims.into_iter());
-        let new_art = Vec::from_iter(self.open_holders().filter(|one| !claims.contains_key(one)));
+        let new_art = Vec::from_iter(self.unmatched_holders().filter(|index| !claims.contains_key(index)));
         let new_shapes =
-            HashSet::<_>::from_iter(new_art.iter().filter_map(|one| self.shapes.get(one).copied()));
-        let was_exported = |art: &&Holder| {
-            self.last_output.is_some_and(|last| last.contains_key(&(art.kind, art.name.into())))
-        };
-        let unexported =
-            new_art.iter().map(|&one| &self.holders.all[one]).filter(|art| !was_exported(art));
-        let grown_sheets =
-            HashSet::<&str>::from_iter(unexported.filter_map(|art| Some(&*art.cell?.sheet)));
+            HashSet::<_>::from_iter(new_art.iter().filter_map(|index| self.shapes.get(index).copied()));
+        let grown_sheets = self.grown_sheets(&new_art);
         let rearranged_sheets = self.rearranged_sheets();
 
         for (holder, claimants) in claims {
             let (record, cell) = (&self.records[claimants[0]], self.holders.all[holder].cell);
             let has_one_claim =
-                claimants[1..].iter().all(|&one| self.records[one].has_ids_of(record));
-            // A stored line may know a cell only by its number, which changes as the sheet grows.
+                claimants[1..].iter().all(|&index| self.records[index].has_ids_of(record));
+            // An older line may identify a cell only by its number, which changes as the sheet
+            // grows.
             let may_be_renumbered = record.cell.is_none()
                 && cell.is_some_and(|cell| grown_sheets.contains(&*cell.sheet));
             let has_lookalike = record.kind == ArtKind::Sprite
                 && record.shape.is_some_and(|shape| new_shapes.contains(&shape));
             let fits = match (change, cell) {
-                // It may have been retouched, and moved along with its neighbours.
+                // The art may have been retouched and moved along with its neighbours.
                 (_, Some(cell)) if has_lookalike && rearranged_sheets.contains(&*cell.sheet) => {
                     false
                 }
                 (Change::Recoloured, _) => record.shape == self.shapes.get(&holder).copied(),
-                // It may have been renamed and recoloured, and its old name used for new art.
+                // The art may have been renamed and recoloured, and its old name reused for new
+                // art.
                 (Change::Redrawn, None) => !has_lookalike,
                 (Change::Redrawn, Some(_)) => true,
             };
@@ -314,12 +348,13 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// A shape shows a rename only if nothing else has it, and it is not that of any bare tile or block.
+    /// Matches sprites that were both renamed and recoloured. A shape counts as evidence only if it
+    /// is unique and not convex, since plain tiles and blocks all have the same convex shapes.
     fn match_by_shape(&mut self, store: &Store) -> Result<()> {
         let live = self.records.iter().enumerate().filter(|(_, record)| !record.is_retired);
         let records = grouped(live.filter_map(|(index, record)| Some((record.shape?, index))));
         let holders =
-            grouped(self.open_holders().filter_map(|one| Some((*self.shapes.get(&one)?, one))));
+            grouped(self.unmatched_holders().filter_map(|index| Some((*self.shapes.get(&index)?, index))));
         for (shape, holders) in holders {
             let (&[holder], Some(&[record])) = (&*holders, records.get(&shape).map(Vec::as_slice))
             else {
@@ -337,12 +372,14 @@ impl<'a> Matching<'a> {
     }
 }
 
+/// Whether a record's art existed when the lock was written (`Live`) or had been deleted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Age {
+enum Status {
     Live,
     Retired,
 }
 
+/// How art was edited: only its colours, or its shape too.
 #[derive(Clone, Copy)]
 enum Change {
     Recoloured,

@@ -1,8 +1,11 @@
-//! The ids by which editors know sprites, terrains and variants.
+//! Assigns the ids by which editors (Tiled and Godot) know sprites, terrains and variants.
 //!
-//! Users' maps store them, so none may ever come to mean other art. The lock has a record of each
-//! piece of art with its ids. Those records are matched with the catalog, what can't be decided is
-//! put to the user, and new art is numbered.
+//! Users' maps store these ids, so an id must never come to mean other art. The lock file has a
+//! record of each piece of art with its ids. This module matches the records with the catalog, asks
+//! the user about what it can't decide, and gives ids to new art.
+//!
+//! A *holder* is a sprite, terrain or terrain sheet in the catalog that can have ids. A record is
+//! *retired* when its art has been deleted, and *in doubt* when some new art may be that art.
 
 mod answer;
 mod collisions;
@@ -16,7 +19,7 @@ mod painted;
 mod stored;
 
 pub use answer::Answer;
-pub use painted::Painted;
+pub use painted::PaintedIds;
 #[cfg(feature = "maps")]
 pub use painted::PaintedTile;
 
@@ -38,51 +41,57 @@ use doubts::Doubts;
 use holder::Holders;
 use matching::Matching;
 
+/// What id assignment needs to know about the current run.
 #[derive(Clone, Copy)]
 pub struct IdOptions<'a> {
     pub purpose: IdUse<'a>,
     /// The lock's path, as messages show it.
     pub lock_file: &'a str,
-    /// The output folder, which need not exist. Its ids are read only while the lock lacks them.
+    /// The output folder, which need not exist. The ids listed there are read only until the lock
+    /// holds the project's ids.
     pub out: &'a Path,
 }
 
 /// What a run does with the ids that it works out.
 #[derive(Clone, Copy)]
 pub enum IdUse<'a> {
+    /// The run uses the ids but does not write them to the lock.
     Read,
-    /// The run writes them to the lock.
+    /// The run writes the ids to the lock.
     Record,
-    /// The run writes them to the lock, with what the user has said about some of them.
+    /// The run applies the user's answer and then writes the ids to the lock.
     Answer(&'a Answer),
 }
 
-/// The ids as the lock is to hold them.
+/// The id lines to write to the lock.
 pub struct IdLines {
     pub entries: Vec<IdEntry>,
+    /// The kind of Tiled ids that the project started with. `None` until the lock can hold the ids
+    /// of all the art.
     pub kind: Option<IdKind>,
     /// Whether the user's answer applied to any art.
     pub is_answered: bool,
 }
 
 impl IdLines {
-    /// A lock with the accepted art of `lock`, and with these ids in place of its own.
+    /// Returns a copy of `lock` with these id lines in place of its own.
     pub fn added_to(&self, lock: &Lock) -> Lock {
         Lock::new(lock.entries().to_vec(), self.entries.clone(), self.kind)
     }
 }
 
+/// The result of [`assign`].
 pub struct Assigned {
     pub ids: Ids,
     pub diagnostics: Vec<Diagnostic>,
-    /// `None` if the run only reads the ids.
+    /// The id lines to write to the lock. `None` if the run only reads the ids.
     pub lines: Option<IdLines>,
 }
 
 /// Gives the catalog's art the ids that the lock has for it, and new ids where it has none.
 pub fn assign(
     catalog: &Catalog,
-    painted: Painted,
+    painted: PaintedIds,
     lock: &Lock,
     options: IdOptions,
     settings: &Settings,
@@ -94,38 +103,46 @@ pub fn assign(
         assigner.report_unrecorded(options.lock_file, settings);
     } else {
         lines = Some(assigner.lines(lock, store)?);
-        assigner.owners.values_mut().for_each(|owner| owner.is_recorded = true);
+        for owner in assigner.owners.values_mut() {
+            owner.is_recorded = true;
+        }
     }
     let IdAssigner { kind, has_editor, records, holders, owners, diagnostics, .. } = assigner;
     let ids = Ids::new(kind, has_editor, records, holders.all.len(), owners);
-    Ok(Assigned { ids, diagnostics: diagnostics, lines })
+    Ok(Assigned { ids, diagnostics, lines })
 }
 
+/// The working state of one id assignment.
 #[derive(Default)]
 struct IdAssigner<'a> {
     kind: IdKind,
     diagnostics: Vec<Diagnostic>,
     /// Whether the user's answer applied to anything.
     is_answered: bool,
+    /// Whether the project uses Tiled or Godot, and so needs ids.
     has_editor: bool,
     holders: Holders<'a>,
-    /// One for each holder, with the same index, and then those of art that is gone.
+    /// One record for each holder, at the holder's index, followed by the records of art that is
+    /// gone.
     records: Vec<Record>,
+    /// The record that each id belongs to.
     owners: HashMap<Id, Owner>,
     /// For each holder, whether the lock has a line for it.
     had_line: Vec<bool>,
-    /// The holders whose ids would not be safe with the lock as it is.
+    /// The indices of the holders whose ids could change unless the lock is updated.
     unrecorded: BTreeSet<usize>,
-    /// The records of art that has gone since the lock was written.
+    /// The indices of the records whose art has gone since the lock was written.
     newly_retired: HashSet<usize>,
-    /// The holders that are left out of the lock until a doubt is settled.
+    /// The indices of the holders that are left out of the lock until the user says whether they
+    /// are new art or renamed art.
     withheld: HashSet<usize>,
 }
 
 impl<'a> IdAssigner<'a> {
+    /// Matches the lock's records with the catalog, settles collisions, and numbers new art.
     fn run(
         catalog: &'a Catalog,
-        mut painted: Painted,
+        mut painted: PaintedIds,
         lock: &Lock,
         options: IdOptions,
         settings: &Settings,
@@ -146,29 +163,29 @@ impl<'a> IdAssigner<'a> {
         let (holders, stored) =
             (Holders::of(catalog), stored::records_in(lock, ids.kind, &painted));
         let is_first_record = lock.id_kind().is_none();
-        let last = is_first_record.then(|| last_output::read(options.out, ids.kind, &painted));
-        let matching = Matching::find(&holders, &stored, answer, last.as_ref(), store)?;
+        let last_output = is_first_record.then(|| last_output::read(options.out, ids.kind, &painted));
+        let matching = Matching::find(&holders, &stored, answer, last_output.as_ref(), store)?;
         for (record, holder) in stored.iter().zip(&matching.holder_of) {
             if let Some(files) = record.files() {
                 painted.add_terrain(files, holder.and_then(|holder| holders.all[holder].terrain));
             }
         }
-        ids.take_over_matched(&holders, &stored, &matching);
-        ids.retire_the_rest(&holders, &stored, &matching, (&painted, answer, settings));
+        ids.inherit_matched_ids(&holders, &stored, &matching);
+        ids.retire_unmatched(&holders, &stored, &matching, (&painted, answer, settings));
         let is_as_accepted = is_first_record && ids.is_as_accepted(&holders, &stored, lock);
         ids.holders = holders;
 
         ids.settle_collisions(&painted, answer, settings);
         ids.index_owners();
-        ids.number_new_art(&painted, last.as_ref());
+        ids.number_new_art(&painted, last_output.as_ref());
         if is_as_accepted {
             ids.trust_stored_order();
         }
         Ok(ids)
     }
 
-    /// Starts each holder's record with the ids of the stored records that have matched it.
-    fn take_over_matched(&mut self, holders: &Holders, stored: &[Record], matching: &Matching) {
+    /// Creates a record for each holder, with the ids of the stored records that matched it.
+    fn inherit_matched_ids(&mut self, holders: &Holders, stored: &[Record], matching: &Matching) {
         self.is_answered = matching.is_answered;
         self.records = holders.all.iter().map(|holder| holder.record()).collect();
         self.had_line = (0..holders.all.len()).map(|holder| matching.has_record(holder)).collect();
@@ -180,7 +197,8 @@ impl<'a> IdAssigner<'a> {
             if old.pixels == record.pixels {
                 record.shape = record.shape.or(old.shape);
             }
-            // Once the art is recoloured, a line goes to whatever is in its place.
+            // If the art is later recoloured, its line can only be matched by place. So the ids are
+            // safe only if no other art has the place that the line names.
             let stays = matching.in_place_of(old).is_none_or(|there| there == holder);
             is_safe[holder] |= stays && (old.cell.is_some() || record.cell.is_none());
         }
@@ -188,13 +206,14 @@ impl<'a> IdAssigner<'a> {
         self.unrecorded = (0..holders.all.len()).filter(is_at_risk).collect();
     }
 
-    /// Adds the stored records that no art has matched. One that is in doubt stays as it was.
-    fn retire_the_rest(
+    /// Appends the stored records that matched no art and marks them as retired. A record that is
+    /// in doubt is left unchanged.
+    fn retire_unmatched(
         &mut self,
         holders: &Holders,
         stored: &[Record],
         matching: &Matching,
-        (painted, answer, settings): (&Painted, Option<&Answer>, &Settings),
+        (painted, answer, settings): (&PaintedIds, Option<&Answer>, &Settings),
     ) {
         let mut doubts = Doubts::new(holders, matching);
         for (record, holder) in stored.iter().zip(&matching.holder_of) {
@@ -203,7 +222,7 @@ impl<'a> IdAssigner<'a> {
             }
             let is_answered = answer.is_some_and(|answer| answer.retires(&record.name));
             self.is_answered |= is_answered;
-            let is_in_doubt = !is_answered && doubts.consider(record, painted, settings);
+            let is_in_doubt = !is_answered && doubts.ask_if_in_doubt(record, painted, settings);
             if !is_in_doubt && !record.is_retired {
                 self.newly_retired.insert(self.records.len());
             }
@@ -213,7 +232,7 @@ impl<'a> IdAssigner<'a> {
         (self.withheld, self.diagnostics) = (doubts.candidates, doubts.diagnostics);
     }
 
-    /// Where several records have an id, the first has the say.
+    /// Fills `owners` from the records. If several records have an id, the first one owns it.
     fn index_owners(&mut self) {
         for (index, record) in self.records.iter().enumerate().rev() {
             let ids = record.ids.iter().flat_map(|id| id.with_companions(record.kind));
@@ -231,25 +250,32 @@ impl<'a> IdAssigner<'a> {
         }
     }
 
-    /// The lines to write in place of the lock's own id lines.
+    /// Returns the lines to write in place of the lock's own id lines.
     fn lines(&self, lock: &Lock, store: &Store) -> Result<IdLines> {
-        let lines_of = |(index, record): (usize, &Record)| {
-            let mut record = record.clone();
-            if let Some(holder) = self.holders.all.get(index) {
-                if self.withheld.contains(&index) {
-                    return Ok(Vec::new());
-                }
-                if record.shape.is_none() && !record.ids.is_empty() {
-                    record.shape = holder.shape(store)?;
-                }
-            }
-            Ok(record.lines())
-        };
-        let lines =
-            self.records.par_iter().enumerate().map(lines_of).collect::<Result<Vec<_>>>()?;
-        // Until a doubt is settled, the art that is withheld must still be numbered as it was exported.
+        let lines = self
+            .records
+            .par_iter()
+            .enumerate()
+            .map(|(index, record)| self.lines_of_record(index, record, store))
+            .collect::<Result<Vec<_>>>()?;
+        // Withheld art must keep the ids that it was exported with, so the kind is not recorded
+        // until every doubt is settled.
         let is_complete = self.has_editor && self.withheld.is_empty();
         let kind = lock.id_kind().or(is_complete.then_some(self.kind));
         Ok(IdLines { entries: lines.concat(), kind, is_answered: self.is_answered })
+    }
+
+    /// Returns the lock lines for the record at `index`, or none if its holder is withheld.
+    fn lines_of_record(&self, index: usize, record: &Record, store: &Store) -> Result<Vec<IdEntry>> {
+        let mut record = record.clone();
+        if let Some(holder) = self.holders.all.get(index) {
+            if self.withheld.contains(&index) {
+                return Ok(Vec::new());
+            }
+            if record.shape.is_none() && !record.ids.is_empty() {
+                record.shape = holder.shape(store)?;
+            }
+        }
+        Ok(record.lines())
     }
 }

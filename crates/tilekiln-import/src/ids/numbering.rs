@@ -1,5 +1,5 @@
-//! Art that lacks an id gets one. Maps may have been painted before the lock held it, so these
-//! formulas, and the order in which they are tried, can't change.
+//! Gives ids to the art (the *holders*) that lacks them. Maps may have been painted before the lock
+//! held these ids, so the formulas, and the order in which they are tried, must not change.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -11,20 +11,23 @@ use tilekiln_model::stable;
 use tilekiln_model::terrain::TileMask;
 
 use super::IdAssigner;
-use super::painted::Painted;
+use super::painted::PaintedIds;
 
-/// A map has 28 bits for all its tiles. This leaves 18 million ids to other tilesets.
+/// The number of hashed Tiled ids. A map has 28 bits for all its tiles, so this leaves 18 million
+/// ids for other tilesets.
 const HASHED_IDS: u32 = 250_000_000;
+/// The number of small Tiled ids in the first range that is tried.
 const SMALL_IDS: u32 = 1 << 16;
-/// A painted cell keeps 15 bits of its source's id.
+/// The number of Godot source ids. A painted cell keeps 15 bits of its source's id.
 const GODOT_IDS: u32 = 1 << 15;
 /// The range of small ids doubles after this many tries.
 const TRIES_PER_RANGE: u32 = 8;
-const MOST_TRIES: u32 = 12 * TRIES_PER_RANGE;
+const MAX_TRIES: u32 = 12 * TRIES_PER_RANGE;
 
-/// The ids that the last output gave to each name.
+/// The ids that the previous build's output gave to each kind and name of art.
 pub type LastOutput = HashMap<(ArtKind, String), Vec<Id>>;
 
+/// A way to derive an id from the hash of a name.
 #[derive(Clone, Copy)]
 enum Formula {
     Tiled(IdKind),
@@ -32,7 +35,7 @@ enum Formula {
 }
 
 impl Formula {
-    /// The id that a name takes on this try, from 0, if that is free.
+    /// Returns the id that a name asks for on this attempt. Attempts count from 0.
     fn choice(self, kind: ArtKind, name: &str, attempt: u32) -> Id {
         let text = if attempt == 0 { name.to_owned() } else { format!("{name}#{attempt}") };
         match self {
@@ -47,38 +50,41 @@ impl Formula {
         }
     }
 
+    /// Returns whether `id` is for the same editor as this formula.
     fn gives(self, id: &Id) -> bool {
         matches!((self, id), (Self::Tiled(_), Id::Tiled(_)) | (Self::Godot, Id::Godot(_)))
     }
 
+    /// Returns whether art of this kind needs an id from this formula.
     fn is_for(self, kind: ArtKind) -> bool {
         kind == ArtKind::Sprite || matches!((self, kind), (Self::Godot, ArtKind::Terrain))
     }
 }
 
 impl IdAssigner<'_> {
-    /// `last` is given while the lock has yet to hold the ids that the art was exported with.
-    pub(super) fn number_new_art(&mut self, painted: &Painted, last: Option<&LastOutput>) {
+    /// Gives every holder the ids that it lacks. `last_output` is set only while the lock does not
+    /// yet hold the ids that the art was exported with.
+    pub(super) fn number_new_art(&mut self, painted: &PaintedIds, last_output: Option<&LastOutput>) {
         if painted.has_tiled {
-            let kind = if last.is_some() { self.kind } else { IdKind::Small };
+            let kind = if last_output.is_some() { self.kind } else { IdKind::Small };
             self.give_painted_ids(painted);
-            self.give_numbers(Formula::Tiled(kind), last);
+            self.give_numbers(Formula::Tiled(kind), last_output);
         }
         if painted.has_godot {
-            self.give_numbers(Formula::Godot, last);
+            self.give_numbers(Formula::Godot, last_output);
         }
         if painted.has_tiled || painted.has_godot {
             self.give_file_names();
             for list in self.variant_lists() {
-                if let Some(last) = last {
-                    self.give_exported_blocks(&list, last);
+                if let Some(last_output) = last_output {
+                    self.give_exported_blocks(&list, last_output);
                 }
                 self.give_blocks(&list);
             }
         }
     }
 
-    /// Gives an id to a holder, if no record has it.
+    /// Gives an id to a holder. Returns `false`, and changes nothing, if the id is taken.
     fn give(&mut self, holder: usize, id: Id) -> bool {
         let kind = self.holders.all[holder].kind;
         if id.with_companions(kind).any(|id| self.owners.contains_key(&id)) {
@@ -91,6 +97,7 @@ impl IdAssigner<'_> {
         true
     }
 
+    /// Returns the holders that need an id from this formula and have none.
     fn holders_lacking(&self, formula: Formula) -> Vec<usize> {
         let lacks_id = |&holder: &usize| {
             let record = &self.records[holder];
@@ -99,8 +106,9 @@ impl IdAssigner<'_> {
         (0..self.holders.all.len()).filter(lacks_id).collect()
     }
 
-    /// A map that comes from a branch, or from other settings, may have either kind of id.
-    fn give_painted_ids(&mut self, painted: &Painted) {
+    /// Gives a sprite its first choice of hashed or small id if a map is painted with it. A map
+    /// from another branch, or made with other settings, may use either kind.
+    fn give_painted_ids(&mut self, painted: &PaintedIds) {
         for holder in self.holders_lacking(Formula::Tiled(self.kind)) {
             for kind in [IdKind::Hashed, IdKind::Small] {
                 let name = self.holders.all[holder].name;
@@ -114,25 +122,36 @@ impl IdAssigner<'_> {
         }
     }
 
-    /// Only in Godot can ids run out.
-    fn give_numbers(&mut self, formula: Formula, last: Option<&LastOutput>) {
-        let mut waiting = self.holders_lacking(formula);
-        waiting.retain(|&holder| {
+    /// Gives each holder that lacks an id its previously exported id, or else its first free
+    /// choice. Only Godot's ids can run out.
+    fn give_numbers(&mut self, formula: Formula, last_output: Option<&LastOutput>) {
+        let mut waiting = Vec::new();
+        for holder in self.holders_lacking(formula) {
             let record = &self.records[holder];
-            let had = last.and_then(|last| last.get(&(record.kind, record.name.clone())));
-            let had = had.and_then(|ids| ids.iter().find(|id| formula.gives(id)));
-            !had.is_some_and(|id| self.give(holder, id.clone()))
-        });
-        // All make one try before any makes the next, so that none takes another's first choice.
-        for attempt in 0..MOST_TRIES {
+            let exported_id = last_output
+                .and_then(|last_output| last_output.get(&(record.kind, record.name.clone())))
+                .and_then(|ids| ids.iter().find(|id| formula.gives(id)));
+            let is_given = match exported_id {
+                Some(id) => self.give(holder, id.clone()),
+                None => false,
+            };
+            if !is_given {
+                waiting.push(holder);
+            }
+        }
+        // Every holder makes one attempt before any makes the next, so that a later attempt never
+        // takes another holder's first choice.
+        for attempt in 0..MAX_TRIES {
             waiting.retain(|&holder| {
                 let art = &self.holders.all[holder];
-                !self.give(holder, formula.choice(art.kind, art.name, attempt))
+                let id = formula.choice(art.kind, art.name, attempt);
+                !self.give(holder, id)
             });
         }
     }
 
-    /// Some file systems ignore case, so no two names differ only in that.
+    /// Gives each terrain a name for its exported files. Some file systems ignore case, so no two
+    /// names may differ only in case.
     fn give_file_names(&mut self) {
         let names = self.owners.keys().filter_map(|id| match id {
             Id::Files(name) => Some(folded(name)),
@@ -155,6 +174,8 @@ impl IdAssigner<'_> {
 }
 
 impl<'a> IdAssigner<'a> {
+    /// Returns every terrain's lists of variants: the sheets or pieces that are alternatives for
+    /// the same tile.
     fn variant_lists(&self) -> BTreeSet<VariantList<'a>> {
         let mut lists = BTreeSet::new();
         for (holder, record) in self.holders.all.iter().zip(&self.records) {
@@ -167,29 +188,26 @@ impl<'a> IdAssigner<'a> {
         lists
     }
 
-    /// Gives the variants the blocks that they had in the last output. Unless that lists blocks, they
-    /// went by the order of the names.
-    fn give_exported_blocks(&mut self, list: &VariantList, last: &LastOutput) {
-        let exported = |member: &str| last.get(&(list.kind, member.to_owned()));
+    /// Gives the variants the blocks (groups of rows on an exported sheet) that they had in the
+    /// previous output. If that output lists no blocks, they followed the order of the names.
+    fn give_exported_blocks(&mut self, list: &VariantList, last_output: &LastOutput) {
+        let exported = |member: &str| last_output.get(&(list.kind, member.to_owned()));
         let mut blocks = Vec::new();
         for &member in &list.members {
-            let is_of_list =
-                |id: &&Id| matches!(id, Id::Block { list: name, .. } if *name == list.name);
-            blocks.extend(
-                exported(member)
-                    .into_iter()
-                    .flatten()
-                    .filter(is_of_list)
-                    .map(|id| (member, id.clone())),
-            );
+            for id in exported(member).into_iter().flatten() {
+                if matches!(id, Id::Block { list: name, .. } if *name == list.name) {
+                    blocks.push((member, id.clone()));
+                }
+            }
         }
         if blocks.is_empty() {
-            // A piece that neither the last output nor the lock has came after those that they have.
+            // A piece that is in neither the previous output nor the lock was added after the
+            // others.
             let is_later = |member: &&str| {
                 let is_unseen =
-                    self.holders.named(list.kind, member).is_some_and(|one| !self.had_line[one]);
+                    self.holders.named(list.kind, member).is_some_and(|holder| !self.had_line[holder]);
                 list.kind == ArtKind::Sprite
-                    && !last.is_empty()
+                    && !last_output.is_empty()
                     && exported(member).is_none()
                     && is_unseen
             };
@@ -206,6 +224,8 @@ impl<'a> IdAssigner<'a> {
         }
     }
 
+    /// Gives each variant that has no block the one that its name asks for, or else the first free
+    /// one.
     fn give_blocks(&mut self, list: &VariantList) {
         let kind = list.kind;
         for member in &list.members {

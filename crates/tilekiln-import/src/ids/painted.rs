@@ -1,4 +1,5 @@
-//! Which ids somebody may have painted with. A doubt about any other id need not stop a build.
+//! Tracks which ids may have been painted on a map. A doubt about any other id need not stop a
+//! build.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -10,25 +11,30 @@ use tilekiln_runtime::Tiling;
 
 use crate::documents::ExportedTileset;
 
+/// The ids that the project's maps use, and the editors that may use others.
 #[derive(Default)]
-pub struct Painted<'a> {
+pub struct PaintedIds<'a> {
+    /// Whether the project exports to Tiled or has maps that use exported tiles.
     pub has_tiled: bool,
+    /// Whether the project exports to Godot and has a grid.
     pub has_godot: bool,
-    /// For each id, the files of the project's maps that have it.
+    /// For each id, the map files that use it.
     maps: HashMap<Id, BTreeSet<&'a str>>,
-    /// By the stem of a terrain's files, its tiles on those maps.
+    /// The terrain tiles that the maps use, by the stem of the terrain's exported file names.
     terrain_tiles: HashMap<&'a str, Vec<TerrainTile<'a>>>,
-    /// Whether Tiled's export is written, and none of the maps that are read here uses it.
+    /// Whether the project exports to Tiled but none of the maps read here uses the export. The
+    /// user may then keep maps elsewhere.
     has_unseen_maps: bool,
 }
 
+/// A tile of an exported terrain tileset, and the map file that uses it.
 struct TerrainTile<'a> {
     tiling: Tiling,
     id: u32,
     map: &'a str,
 }
 
-/// A tile of an exported tileset that a map has.
+/// A tile of an exported tileset that a map uses.
 pub struct PaintedTile<'a> {
     /// The map's file.
     pub map: &'a str,
@@ -36,8 +42,9 @@ pub struct PaintedTile<'a> {
     pub id: u32,
 }
 
-impl<'a> Painted<'a> {
-    /// `tiles` are all the exported tiles that the project's maps have.
+impl<'a> PaintedIds<'a> {
+    /// Collects the painted ids from `tiles`, which are all the exported tiles on the project's
+    /// maps.
     pub fn of(tiles: impl Iterator<Item = PaintedTile<'a>>, settings: &Settings) -> Self {
         let mut painted = Self::default();
         let mut has_seen_maps = false;
@@ -67,7 +74,8 @@ impl<'a> Painted<'a> {
         self.maps.entry(id).or_default().insert(map);
     }
 
-    /// Finds what maps have of the terrain whose files go by this name. `terrain` is `None` if it is gone.
+    /// Adds the ids that maps use from the terrain whose exported files are named after `files`.
+    /// `terrain` is `None` if the terrain is gone.
     pub fn add_terrain(&mut self, files: &str, terrain: Option<&Terrain>) {
         let mut ids = Vec::new();
         for tile in self.terrain_tiles.get(&*stable::terrain_stem(files)).into_iter().flatten() {
@@ -88,11 +96,13 @@ impl<'a> Painted<'a> {
         self.maps.contains_key(id)
     }
 
+    /// Returns the map files that use this id.
     pub fn maps_with(&self, id: &Id) -> Vec<&'a str> {
         self.maps.get(id).into_iter().flatten().copied().collect()
     }
 
-    /// Whether it is on a map, or may be in a file that is not read here, such as a scene of Godot's.
+    /// Returns whether the id is on a map, or may be in a file that is not read here, such as a
+    /// Godot scene.
     pub fn may_be_in_use(&self, id: &Id) -> bool {
         let may_be_unseen = match id {
             Id::Godot(_) => self.has_godot,

@@ -1,4 +1,4 @@
-//! The lock's id lines, read into one record for each piece of art.
+//! Reads the lock's id lines into one record for each piece of art.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -6,10 +6,11 @@ use tilekiln_model::config::IdKind;
 use tilekiln_model::ids::{Id, Record};
 use tilekiln_model::lock::{IdEntry, Key, Lock};
 
-use super::painted::Painted;
+use super::painted::PaintedIds;
 
-/// Lines that describe the same art become one record. The live records come first.
-pub fn records_in(lock: &Lock, kind: IdKind, painted: &Painted) -> Vec<Record> {
+/// Returns the lock's records, with the retired ones (those of deleted art) last. Lines that
+/// describe the same art are merged into one record.
+pub fn records_in(lock: &Lock, kind: IdKind, painted: &PaintedIds) -> Vec<Record> {
     let mut merged = BTreeMap::<_, Record>::new();
     for line in lock.ids() {
         let key = (&line.ids_of, line.kind(), &line.cell, line.pixels, line.contested);
@@ -19,7 +20,8 @@ pub fn records_in(lock: &Lock, kind: IdKind, painted: &Painted) -> Vec<Record> {
     }
     let mut records = Vec::from_iter(merged.into_values());
 
-    // A merge may bring back a line from before its id was withdrawn.
+    // A contested id is one that was withdrawn because two branches gave it to different art. A Git
+    // merge may bring back a line from before the withdrawal.
     let contested = records.iter().filter(|record| record.is_contested);
     let contested = HashSet::<Id>::from_iter(contested.flat_map(|record| record.ids.clone()));
     for record in records.iter_mut().filter(|record| !record.is_contested) {
@@ -29,10 +31,12 @@ pub fn records_in(lock: &Lock, kind: IdKind, painted: &Painted) -> Vec<Record> {
     records
 }
 
+/// Creates the record for a line, leaving out its ids. If the line has no shape hash, the hash of
+/// the accepted art with the same name is used.
 fn record_without_ids(line: &IdEntry, lock: &Lock) -> Record {
     let accepted_shape = || {
-        let places = lock.places_of(Key { sprite: &line.ids_of, theme: None, tile: None });
-        Some(lock.entries()[places].first()?.shape)
+        let indices = lock.places_of(Key { sprite: &line.ids_of, theme: None, tile: None });
+        Some(lock.entries()[indices].first()?.shape)
     };
     Record {
         kind: line.kind(),
@@ -46,9 +50,9 @@ fn record_without_ids(line: &IdEntry, lock: &Lock) -> Record {
     }
 }
 
-/// A stored line may have a number of the kind that the project does not use. That one counts only
-/// if a map has it.
-pub fn ids_on(line: &IdEntry, kind: IdKind, painted: &Painted) -> Vec<Id> {
+/// Returns the ids on a line. An older line may also have a Tiled id of the kind (small or hashed)
+/// that the project does not use, which counts only if a map is painted with it.
+pub fn ids_on(line: &IdEntry, kind: IdKind, painted: &PaintedIds) -> Vec<Id> {
     let (of_kind, of_other_kind) = match kind {
         IdKind::Small => (line.small, line.hashed),
         IdKind::Hashed => (line.hashed, line.small),

@@ -1,4 +1,5 @@
-//! Animations: from a file's clips, from the cells of a sheet, and from numbered sprites.
+//! Builds animations from a file's clips (its tags or frames), from the cells of a sheet, and from
+//! numbered sprites.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -10,57 +11,61 @@ use tilekiln_model::catalog::{Animation, Id, Sprite};
 use tilekiln_model::config::{AnimationSettings, AssetSettings, Play, Scope, Spanned, Written};
 
 use super::Resolver;
-use super::plan::{Clip, Series};
+use super::plan::{Clip, Grouping};
 use crate::import::ImageSource;
 use crate::rules::frame_times;
 
-/// For a frame whose time neither the settings nor its file give.
+/// The duration of a frame, in milliseconds, if neither the settings nor its file give one.
 const DEFAULT_MS: u32 = 100;
 
-/// A sprite that may be a frame.
+/// A sprite that may be a frame of an animation.
 #[derive(Clone)]
-pub struct Still {
+pub struct FrameSprite {
     pub id: Id<Sprite>,
     pub settings: Arc<AssetSettings>,
-    /// The time that its file gives it.
+    /// The duration that the sprite's file gives it, in milliseconds.
     pub ms: Option<u32>,
-    /// Whether its number makes it a frame of some animation.
+    /// Whether the number in its name, or its cell, already makes the sprite a frame of an
+    /// animation.
     pub is_numbered: bool,
 }
 
-/// Frames in order, before the settings have timed them.
+/// The frames of an animation, before the settings have given them durations.
 pub struct Sequence {
     pub name: String,
-    /// Never empty.
-    pub stills: Vec<Still>,
+    /// The frames in order. Never empty.
+    pub sprites: Vec<FrameSprite>,
     pub loops: bool,
+    /// Whether the frames already play forwards and then backwards.
     pub bounces: bool,
 }
 
-/// By the name of their animation, the sprites that a `frame_ms` groups, each with its number's
-/// digits.
-pub type Numbered = BTreeMap<String, Vec<(String, Still)>>;
+/// The sprites that a `frame_ms` setting groups into animations, by animation name. Each comes with
+/// the digits of its frame number.
+pub type NumberedFrames = BTreeMap<String, Vec<(String, FrameSprite)>>;
 
 impl Resolver<'_> {
-    /// Whether the sprite's name or its place on its sheet makes it a frame.
-    pub(super) fn file_under_its_animation(
+    /// Adds a sprite to the set or animation that its name or its cell puts it in, if any. Returns
+    /// `true` if that makes it a frame.
+    pub(super) fn assign_to_animation(
         &mut self,
         source: &ImageSource,
-        series: Series,
-        still: &Still,
+        grouping: Grouping,
+        sprite: &FrameSprite,
     ) -> bool {
-        let (settings, name) = (&still.settings, self.catalog.sprites[still.id].name());
+        let (settings, name) = (&sprite.settings, self.catalog.sprites[sprite.id].name());
         if let Some(member) = self.matcher.member(settings, name) {
             let is_frame = member.frame.is_some();
-            self.add_member(member, still.clone());
+            self.add_member(member, sprite.clone());
             return is_frame;
         }
-        // What a pattern does not fit stays a plain sprite. A sheet of frames may fit one whole.
+        // A sprite that does not match the pattern stays a plain sprite. But the name of a whole
+        // sheet of frames may still match a pattern that has no `{frame}`.
         let pattern = settings.animation.pattern.as_ref().map(|pattern| pattern.get_ref());
-        let (animation, digits) = match series {
+        let (animation, digits) = match grouping {
             _ if settings.animation.frame_ms.is_none() => return false,
-            Series::ByName if pattern.is_none() => split_number(name),
-            Series::WholeSheet if pattern.is_none_or(|pattern| !pattern.has_frame()) => {
+            Grouping::ByName if pattern.is_none() => split_number(name),
+            Grouping::WholeSheet if pattern.is_none_or(|pattern| !pattern.has_frame()) => {
                 (&*source.name, "")
             }
             _ => return false,
@@ -68,80 +73,84 @@ impl Resolver<'_> {
         self.numbered
             .entry(animation.to_owned())
             .or_default()
-            .push((digits.to_owned(), still.clone()));
+            .push((digits.to_owned(), sprite.clone()));
         true
     }
 
-    /// `stills` has a place for each of the file's pieces.
+    /// Adds the animation for one of a file's clips. `sprites` has an entry for each of the file's
+    /// pieces, which is `None` if the piece was dropped.
     pub(super) fn add_clip(
         &mut self,
         source: &ImageSource,
         clip: Clip,
-        stills: &[Option<Still>],
+        sprites: &[Option<FrameSprite>],
     ) -> Result<()> {
-        let stills =
-            Vec::from_iter(clip.tag.frames.iter().filter_map(|&piece| stills[piece].clone()));
-        if stills.first().is_none_or(|first| clip.is_implied && first.is_numbered) {
+        let sprites =
+            Vec::from_iter(clip.tag.frames.iter().filter_map(|&piece| sprites[piece].clone()));
+        if sprites.first().is_none_or(|first| clip.is_implied && first.is_numbered) {
             return Ok(());
         }
         let name = source.name_of(clip.suffix.as_deref());
         self.add_sequence(Sequence {
             name,
-            stills,
+            sprites,
             loops: clip.tag.loops,
             bounces: clip.tag.bounces,
         })
     }
 
-    /// `walk_1`, `walk_2` and `walk_10` make `walk`, in that order.
+    /// Adds the animations of numbered sprites: `walk_1`, `walk_2` and `walk_10` make `walk`, in
+    /// that order.
     pub(super) fn add_numbered_animations(&mut self) -> Result<()> {
         for (name, mut frames) in mem::take(&mut self.numbered) {
             frames.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
-            let stills = frames.into_iter().map(|(_, still)| still).collect();
-            self.add_sequence(Sequence { name, stills, loops: true, bounces: false })?;
+            let sprites = frames.into_iter().map(|(_, sprite)| sprite).collect();
+            self.add_sequence(Sequence { name, sprites, loops: true, bounces: false })?;
         }
         Ok(())
     }
 
-    /// Its own name may have a facing in it, as a tag's often does.
+    /// Adds a sequence to the catalog as an animation. If its name has a facing in it, as a tag's
+    /// often does, it also joins that facing set.
     fn add_sequence(&mut self, sequence: Sequence) -> Result<()> {
-        let AnimationSettings { pattern, facings, .. } = &sequence.stills[0].settings.animation;
+        let AnimationSettings { pattern, facings, .. } = &sequence.sprites[0].settings.animation;
         let pattern = pattern.as_ref().map(Spanned::get_ref).filter(|pattern| !pattern.has_frame());
         let set = pattern
             .and_then(|pattern| pattern.find(&sequence.name, facings))
             .map(|member| member.set);
-        let Some((animation, settings)) = self.time(sequence, set.as_deref())? else {
+        let Some((animation, settings)) = self.build_animation(sequence, set.as_deref())? else {
             return Ok(());
         };
         let pattern = settings.animation.pattern.as_ref();
         if pattern.is_some_and(|pattern| !pattern.get_ref().has_frame())
             && let Some(member) = self.matcher.member(&settings, &animation.name)
         {
-            self.add_played_member(member, &animation, settings);
+            self.add_animated_member(member, &animation, settings);
         }
         self.catalog.animations.push(animation);
         Ok(())
     }
 
-    /// The animation, with the settings of its first frame. `None` if it is to be ignored.
-    pub(super) fn time(
+    /// Builds the animation for a sequence, and returns it with the settings of its first frame.
+    /// Returns `None` if the settings ignore it.
+    pub(super) fn build_animation(
         &mut self,
         sequence: Sequence,
         set: Option<&str>,
     ) -> Result<Option<(Animation, Arc<AssetSettings>)>> {
-        let Sequence { name, mut stills, loops, bounces } = sequence;
+        let Sequence { name, mut sprites, loops, bounces } = sequence;
         let names = Vec::from_iter([&*name].into_iter().chain(set));
-        for still in &mut stills {
-            let Some(settings) = self.matcher.named(&still.settings, &names)? else {
+        for sprite in &mut sprites {
+            let Some(settings) = self.matcher.named(&sprite.settings, &names)? else {
                 return Ok(None);
             };
             self.matcher.note(&settings, [Scope::Animations, Scope::FrameTimes]);
-            still.settings = settings;
+            sprite.settings = settings;
         }
-        let settings = stills[0].settings.clone();
+        let settings = sprites[0].settings.clone();
         let play = settings.animation.play;
 
-        let mut frames = self.with_times(&name, &stills);
+        let mut frames = self.with_times(&name, &sprites);
         if play == Some(Play::PingPong) && !bounces && frames.len() > 2 {
             let way_back = Vec::from_iter(frames[1..frames.len() - 1].iter().rev().copied());
             frames.extend(way_back);
@@ -150,7 +159,7 @@ impl Resolver<'_> {
             name,
             origin: Origin {
                 part: None,
-                ..self.catalog.sprites[stills[0].id].artwork.origin().clone()
+                ..self.catalog.sprites[sprites[0].id].artwork.origin().clone()
             },
             allow: settings.art.allow.clone(),
             frames,
@@ -159,39 +168,42 @@ impl Resolver<'_> {
         Ok(Some((animation, settings)))
     }
 
-    /// A list has a time for each frame that is played, or for each that is drawn.
-    fn with_times(&mut self, name: &str, stills: &[Still]) -> Vec<(Id<Sprite>, u32)> {
-        let mut drawn = BTreeMap::new();
-        for still in stills {
-            let next = drawn.len();
-            drawn.entry(still.id.index()).or_insert(next);
+    /// Pairs each frame with its duration in milliseconds. A `frame_ms` list must have one duration
+    /// for each frame played, or one for each distinct sprite. Any other length is reported.
+    fn with_times(&mut self, name: &str, sprites: &[FrameSprite]) -> Vec<(Id<Sprite>, u32)> {
+        let mut distinct = BTreeMap::new();
+        for sprite in sprites {
+            let next = distinct.len();
+            distinct.entry(sprite.id.index()).or_insert(next);
         }
         let mut wrong_list = None;
-        let time = |(index, still): (usize, &Still)| {
-            let key = still.settings.animation.frame_ms.as_ref();
-            let ms = key.and_then(|key| match key.get_ref() {
-                Written::Other(ms) => Some(ms.0),
-                Written::List(times) if times.len() == stills.len() => Some(times[index].0),
-                Written::List(times) if times.len() == drawn.len() => {
-                    Some(times[drawn[&still.id.index()]].0)
+        let mut frames = Vec::with_capacity(sprites.len());
+        for (index, sprite) in sprites.iter().enumerate() {
+            let mut ms = None;
+            if let Some(key) = &sprite.settings.animation.frame_ms {
+                match key.get_ref() {
+                    Written::Other(duration) => ms = Some(duration.0),
+                    Written::List(times) if times.len() == sprites.len() => {
+                        ms = Some(times[index].0);
+                    }
+                    Written::List(times) if times.len() == distinct.len() => {
+                        ms = Some(times[distinct[&sprite.id.index()]].0);
+                    }
+                    Written::List(times) => wrong_list = Some((key.span(), times.len())),
                 }
-                Written::List(times) => {
-                    wrong_list = Some((key.span(), times.len()));
-                    None
-                }
-            });
-            (still.id, ms.map(|ms| ms as u32).or(still.ms).unwrap_or(DEFAULT_MS))
-        };
-        let frames = stills.iter().enumerate().map(time).collect();
+            }
+            frames.push((sprite.id, ms.map(|ms| ms as u32).or(sprite.ms).unwrap_or(DEFAULT_MS)));
+        }
         if let Some((span, times)) = wrong_list {
-            let diagnostic = frame_times::wrong_count(name, times, drawn.len());
+            let diagnostic = frame_times::wrong_count(name, times, distinct.len());
             self.diagnostics.push(diagnostic.at(self.matcher.origin_of(span), &[]));
         }
         frames
     }
 }
 
-/// `walk_07` is `walk` and `7`. So is `walk (7)`, as Windows numbers files.
+/// Splits a name into its stem and its frame number: `walk_07` gives `walk` and `7`. So does `walk
+/// (7)`, which is how Windows numbers files.
 fn split_number(name: &str) -> (&str, &str) {
     let is_digit = |c: char| c.is_ascii_digit();
     let name = name.strip_suffix(')').filter(|rest| rest.ends_with(is_digit)).unwrap_or(name);

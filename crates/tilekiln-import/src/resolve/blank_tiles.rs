@@ -1,7 +1,8 @@
 //! Finds the tiles of each terrain that draw nothing.
 //!
 //! A blank tile gets no sprite in the manifest and takes no room on an exported sheet. Maps name
-//! those sprites and are painted from those sheets, so this has to be known before anything is baked.
+//! those sprites and are painted from those sheets, so blank tiles must be known before anything is
+//! baked.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -13,7 +14,7 @@ use tilekiln_model::catalog::{Catalog, Terrain, TileSource};
 use tilekiln_model::config::{DEFAULT_THEME, Settings};
 use tilekiln_model::terrain::{PieceTileset, TileMask, Tiles, Tileset};
 
-/// The indices of a terrain's blank tiles, by a digest of all its art.
+/// Caches the indices of a terrain's blank tiles, keyed by a hash of all its art.
 const BLANK_TILES: Memo<Vec<usize>> = Memo::new("blank-tiles");
 
 /// Sets [`Terrain::blank_tiles`] for every terrain.
@@ -36,8 +37,9 @@ pub fn find(catalog: &mut Catalog, settings: &Settings, store: &Store) -> Result
     Ok(())
 }
 
+/// Returns the tiles that are blank in every variant and frame, in all of `themes`.
 fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTreeSet<TileMask>> {
-    // Recolouring changes no shape, so only themes that replace some of the art need a look.
+    // Recolouring changes no shape, so only themes that replace some art need to be checked.
     let (mut distinct, mut keys, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     for source in terrain.sources().into_iter().flatten() {
         for &theme in themes {
@@ -70,7 +72,7 @@ fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTre
     Ok(TileMask::all().filter(|tile| indices.contains(&tile.index())).collect())
 }
 
-/// The tiles that a source gives in a theme, without the theme's colours.
+/// Cuts a sheet or a set of pieces into tiles, with a theme's replacements but not its colours.
 fn cut(source: TileSource, theme: &str, store: &Store) -> Result<Tiles> {
     match source {
         TileSource::Sheet(variant) => {

@@ -1,4 +1,4 @@
-//! The boards in the settings become maps, once the names in their legends have been looked up.
+//! Turns *boards*, the small maps written as rows of symbols in the settings, into catalog maps.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -12,13 +12,14 @@ use tilekiln_runtime::Footprint;
 use super::Resolver;
 use crate::rules::broken_reference::Wanted;
 
-/// For each name in any legend, the footprint of what it stands for, or `None` if nothing has it.
+/// For each name in any legend, the footprint (the cells it stands on) of that sprite or terrain.
+/// `None` if nothing has the name.
 type Footprints<'a> = HashMap<&'a str, Option<Footprint>>;
 
 impl Resolver<'_> {
     pub(super) fn add_boards(&mut self) -> Result<()> {
         let settings = self.settings;
-        let footprints = look_up(&settings.boards, &self.catalog);
+        let footprints = look_up_footprints(&settings.boards, &self.catalog);
         for board in &settings.boards {
             let mut legend = BTreeMap::new();
             for (&symbol, names) in &board.legend {
@@ -42,7 +43,8 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// The names of one stack in a legend. A name that nothing has is reported, and left out.
+    /// Returns the names that a legend stacks on one symbol. An unknown name is reported and left
+    /// out. A sprite that stands on more than one cell is an error.
     fn stack(
         &mut self,
         names: &Spanned<Vec<String>>,
@@ -68,9 +70,9 @@ impl Resolver<'_> {
     }
 }
 
-/// Looks up every name in the boards' legends. Where `name-collision` is waived, a name means what it
-/// does in the game: the terrain, or else the first sprite.
-fn look_up<'a>(boards: &'a [BoardSettings], catalog: &Catalog) -> Footprints<'a> {
+/// Looks up every name in the boards' legends. If `name-collision` is waived, a shared name means
+/// what it does in the game: the terrain, or else the first sprite.
+fn look_up_footprints<'a>(boards: &'a [BoardSettings], catalog: &Catalog) -> Footprints<'a> {
     let stacks = boards.iter().flat_map(|board| board.legend.values());
     let mut footprints =
         Footprints::from_iter(stacks.flat_map(Spanned::get_ref).map(|name| (&**name, None)));

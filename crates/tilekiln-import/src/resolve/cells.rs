@@ -1,4 +1,4 @@
-//! The cells that `slice` cuts a sheet into.
+//! Works out the grid cells that the `slice` setting cuts a sheet into.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_model::config::{CellGrid, CellNames};
@@ -8,28 +8,32 @@ use crate::documents::MAX_FRAMES;
 use crate::rules::slice_size;
 
 pub struct SheetCell {
-    /// Its column and its row.
+    /// The cell's column and row.
     pub at: Cell,
     pub rect: CanvasRect,
     pub label: Label,
 }
 
+/// How a cell is named.
 pub enum Label {
-    /// It goes by its number.
+    /// The cell is named by its index.
     Index,
+    /// The cell is named by its column and row, as in `2_0`.
     Position(String),
+    /// The cell has this name in the settings' list of names.
     Listed(String),
-    /// The list has an empty name for it.
+    /// The list of names has an empty name for the cell.
     Skipped,
-    /// The list ends before it.
+    /// The list of names ends before the cell.
     Unlisted,
 }
 
-/// Row by row.
+/// Returns a sheet's cells, row by row. Fails if the grid does not fit the canvas, gives too many
+/// cells, or has more names than cells.
 pub fn cells(grid: &CellGrid, canvas: Size, frames: usize) -> Result<Vec<SheetCell>, Diagnostic> {
     let CellGrid { cell, margin, spacing, .. } = *grid;
-    let columns = count(canvas.width, cell.width, margin.x, spacing.x);
-    let rows = count(canvas.height, cell.height, margin.y, spacing.y);
+    let columns = cells_along(canvas.width, cell.width, margin.x, spacing.x);
+    let rows = cells_along(canvas.height, cell.height, margin.y, spacing.y);
     let (columns, rows) = columns.zip(rows).ok_or_else(|| slice_size::remainder(canvas, cell))?;
 
     let count = columns as usize * rows as usize;
@@ -58,10 +62,10 @@ pub fn cells(grid: &CellGrid, canvas: Size, frames: usize) -> Result<Vec<SheetCe
     Ok(cells.collect())
 }
 
-/// How many cells fit along one side. Tools differ on what follows the last cell: the margin, the
-/// spacing, both or neither. Anything else means that the grid is wrong. Where a margin could be
-/// a cell, it is one, so that no art is lost.
-fn count(side: i32, cell: i32, margin: i32, spacing: i32) -> Option<i32> {
+/// Returns how many cells fit along one side. Tools differ on what follows the last cell: the
+/// margin, the spacing, both or neither. Anything else means that the grid is wrong, and gives
+/// `None`. A trailing margin that could be a cell counts as one, so that no art is lost.
+fn cells_along(side: i32, cell: i32, margin: i32, spacing: i32) -> Option<i32> {
     [0, spacing, margin, margin + spacing].into_iter().find_map(|after| {
         let (room, pitch) = (side - margin - after + spacing, cell + spacing);
         (room > 0 && room % pitch == 0).then_some(room / pitch)

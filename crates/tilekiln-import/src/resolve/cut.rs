@@ -1,4 +1,5 @@
-//! A file and its replacements are cut as planned, and each piece is measured.
+//! Cuts an image file, its theme replacements and its channels into pieces as its [`CutPlan`] says,
+//! and measures each piece.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,26 +17,29 @@ use tilekiln_model::config::Cutting;
 use tilekiln_runtime::CanvasRect;
 
 use super::plan::{Clip, CutPlan, Piece};
-use super::replacements::{Group, ReadSource};
+use super::replacements::{ImageGroup, LoadedImage};
 use crate::documents::Document;
+use crate::import::ImageSource;
 use crate::rules::theme_orphan::Orphan;
 use crate::rules::{channel_size, theme_geometry};
 
-/// The measurements of a frame's regions, by its file's content and the regions.
+/// Caches the measurements of a frame's regions, keyed by the file's content hash and the regions.
 const REGIONS: Memo<Vec<Arc<Measurements>>> = Memo::new("regions").sharded();
 
+/// The result of cutting one file.
 #[derive(Default)]
 pub struct Cut {
-    /// None if the original can't be cut.
+    /// Each piece with its art. Empty if the original can't be cut.
     pub pieces: Vec<(Piece, Artwork)>,
     pub clips: Vec<Clip>,
     pub diagnostics: Vec<Diagnostic>,
-    /// The pieces of replacements that the original has no piece for.
+    /// The pieces of replacements that match no piece of the original.
     pub orphans: Vec<Orphan>,
+    /// Whether the original could not be cut. `diagnostics` then says why.
     pub is_lost: bool,
 }
 
-pub fn cut_with_replacements(group: &Group, store: &Store) -> Result<Cut> {
+pub fn cut_with_replacements(group: &ImageGroup, store: &Store) -> Result<Cut> {
     let (source, document) = group.original;
     let CutPlan { pieces, clips, diagnostics } = match CutPlan::of(source, document) {
         Ok(plan) => plan,
@@ -44,7 +48,8 @@ pub fn cut_with_replacements(group: &Group, store: &Store) -> Result<Cut> {
         }
     };
     let originals = drawings(group.original, &pieces, store)?;
-    let with_artwork = |(piece, original): (Piece, Drawing)| {
+    let mut artworks = Vec::with_capacity(pieces.len());
+    for (piece, original) in pieces.into_iter().zip(originals) {
         let artwork = Artwork {
             name: source.name_of(piece.suffix.as_deref()),
             may_be_blank: piece.part.is_some(),
@@ -53,11 +58,10 @@ pub fn cut_with_replacements(group: &Group, store: &Store) -> Result<Cut> {
             channels: Vec::new(),
             settings: source.settings.art.clone(),
         };
-        (piece, artwork)
-    };
-    let pieces = pieces.into_iter().zip(originals).map(with_artwork).collect();
+        artworks.push((piece, artwork));
+    }
 
-    let mut cut = Cut { pieces, clips, diagnostics, orphans: Vec::new(), is_lost: false };
+    let mut cut = Cut { pieces: artworks, clips, diagnostics, orphans: Vec::new(), is_lost: false };
     for &replacement in &group.replacements {
         match cut.plan_for(replacement, group.original) {
             Ok(pieces) => cut.replace(replacement, &pieces, store)?,
@@ -71,10 +75,11 @@ pub fn cut_with_replacements(group: &Group, store: &Store) -> Result<Cut> {
 }
 
 impl Cut {
-    /// It is cut just as its original is.
+    /// Cuts a channel file, such as a normal map, exactly as the original is cut. Reports it
+    /// instead if its size or frame count differs.
     fn add_channel(
         &mut self,
-        channel @ (source, document): ReadSource,
+        channel @ (source, document): LoadedImage,
         original: &Document,
         store: &Store,
     ) -> Result<()> {
@@ -93,17 +98,16 @@ impl Cut {
         Ok(())
     }
 
+    /// Returns the pieces to cut a replacement into, or a diagnostic if it does not fit the
+    /// original.
     fn plan_for(
         &mut self,
-        (source, document): ReadSource,
-        (_, original): ReadSource,
+        (source, document): LoadedImage,
+        (_, original): LoadedImage,
     ) -> Result<Vec<Piece>, Diagnostic> {
         let has_own_regions = source.sidecar.is_some() || !document.info.slices.is_empty();
         let is_cut_by_regions = matches!(source.settings.cutting, Cutting::Regions);
-        let same_count = |found, wanted| match found == wanted {
-            true => Ok(()),
-            false => Err(source.locate(theme_geometry::other_count(found, wanted))),
-        };
+
 
         // A repainted sheet has its regions where the original has them.
         if is_cut_by_regions && !has_own_regions || source.tileset().is_some() {
@@ -111,25 +115,26 @@ impl Cut {
             if found != wanted {
                 return Err(source.locate(theme_geometry::other_sheet_size(found, wanted)));
             }
-            same_count(document.file.frames, original.file.frames)?;
+            check_same_count(source, document.file.frames, original.file.frames)?;
             return Ok(self.pieces.iter().map(|(piece, _)| piece.clone()).collect());
         }
         let plan = CutPlan::of(source, document)?;
         self.diagnostics.extend(plan.diagnostics);
         if !is_cut_by_regions {
-            same_count(plan.pieces.len(), self.pieces.len())?;
+            check_same_count(source, plan.pieces.len(), self.pieces.len())?;
         }
         Ok(plan.pieces)
     }
 
-    /// Pieces are paired by name, so a theme may pack its own regions, or only some.
-    fn replace(&mut self, replacement: ReadSource, pieces: &[Piece], store: &Store) -> Result<()> {
+    /// Adds a replacement's pieces to the original's. Pieces are paired by name, so a theme may
+    /// pack its regions differently, or replace only some.
+    fn replace(&mut self, replacement: LoadedImage, pieces: &[Piece], store: &Store) -> Result<()> {
         let (source, _) = replacement;
         let suffixes = self.pieces.iter().map(|(piece, _)| piece.suffix.clone());
         let by_suffix = HashMap::<_, usize>::from_iter(suffixes.zip(0..));
 
         for (piece, drawing) in pieces.iter().zip(drawings(replacement, pieces, store)?) {
-            let Some(&place) = by_suffix.get(&piece.suffix) else {
+            let Some(&index) = by_suffix.get(&piece.suffix) else {
                 let name = source.name_of(piece.suffix.as_deref());
                 self.orphans.push(Orphan {
                     name,
@@ -138,7 +143,7 @@ impl Cut {
                 });
                 continue;
             };
-            let (original, artwork) = &mut self.pieces[place];
+            let (original, artwork) = &mut self.pieces[index];
             if let (Some(Part::Region(_)), None) = (&piece.part, source.settings.anchor)
                 && let (Some(found), Some(wanted)) = (piece.stated.pivot, original.stated.pivot)
                 && found != wanted
@@ -152,9 +157,17 @@ impl Cut {
     }
 }
 
-/// One for each piece.
+/// Fails if a replacement has a different number of frames or pieces than its original.
+fn check_same_count(source: &ImageSource, found: usize, wanted: usize) -> Result<(), Diagnostic> {
+    if found != wanted {
+        return Err(source.locate(theme_geometry::other_count(found, wanted)));
+    }
+    Ok(())
+}
+
+/// Returns a measured drawing for each of `pieces`, in the same order.
 pub fn drawings(
-    (source, document): ReadSource,
+    (source, document): LoadedImage,
     pieces: &[Piece],
     store: &Store,
 ) -> Result<Vec<Drawing>> {
@@ -163,7 +176,7 @@ pub fn drawings(
         pieces.chunk_by(|a, b| (a.frame, a.region.is_some()) == (b.frame, b.region.is_some()))
     {
         let frame = pieces[0].frame;
-        let colour_key = source.map_use.as_ref().and_then(|used| used.colour_key);
+        let colour_key = source.map_use.as_ref().and_then(|map_use| map_use.colour_key);
         let whole = Art {
             file: document.file.clone(),
             frame,
@@ -172,12 +185,12 @@ pub fn drawings(
             colour_key,
         };
         let regions = Vec::from_iter(pieces.iter().filter_map(|piece| piece.region));
-        let measurements = match regions.is_empty() {
-            true if colour_key.is_some() => {
-                measure(&whole, &[CanvasRect::of_size(document.info.canvas).into()], store)?
-            }
-            true => vec![document.measurements[frame].clone()],
-            false => measure(&whole, &regions, store)?,
+        let measurements = if !regions.is_empty() {
+            measure(&whole, &regions, store)?
+        } else if colour_key.is_some() {
+            measure(&whole, &[CanvasRect::of_size(document.info.canvas).into()], store)?
+        } else {
+            vec![document.measurements[frame].clone()]
         };
         let immovable = if source.format.why_not_rewritten.is_some() {
             source.format.why_not_rewritten
@@ -198,6 +211,7 @@ pub fn drawings(
     Ok(drawings)
 }
 
+/// Measures each region of a sheet, or returns the cached measurements.
 fn measure(sheet: &Art, regions: &[Region], store: &Store) -> Result<Vec<Arc<Measurements>>> {
     let key =
         Digest::of((sheet.file.content, sheet.frame, sheet.file.is_raw, sheet.colour_key, regions));

@@ -1,4 +1,4 @@
-//! A missing facing is made from the one that is its mirror image on the screen.
+//! Makes a set's missing facings by flipping the facings that are their mirror images on screen.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -13,39 +13,43 @@ use tilekiln_runtime::manifest::Borders;
 use tilekiln_runtime::{CanvasPoint, Direction, Grid, Size};
 
 use super::Resolver;
-use super::sets::{Shown, View, animation_name};
+use super::sets::{ViewContent, View, animation_name};
 
-/// By the picture before it is mirrored.
+/// Caches the measurements of mirrored pictures, keyed by the picture before mirroring.
 const MIRRORED: Memo<Arc<Measurements>> = Memo::new("mirrored").sharded();
 
 impl Resolver<'_> {
+    /// Adds each facing that `views` lacks, if its mirror image exists and has the `mirror`
+    /// setting.
     pub(super) fn add_mirror_images(
         &mut self,
         set: &str,
         views: &mut BTreeMap<Direction, View>,
     ) -> Result<()> {
         for facing in Direction::ALL {
-            let source = views
-                .get(&mirror_grid(self.settings.grid).mirror_direction(facing))
-                .filter(|_| !views.contains_key(&facing));
+            if views.contains_key(&facing) {
+                continue;
+            }
+            let source = views.get(&mirror_grid(self.settings.grid).mirror_direction(facing));
             let Some(view) = source.filter(|view| view.settings.animation.mirror).cloned() else {
                 continue;
             };
             let name = animation_name(set, Some(facing));
             self.matcher.note_mirror_image(&name);
-            let shows = match &view.shows {
-                Shown::Still(id) => Shown::Still(self.add_mirror_image(*id, name)?),
-                Shown::Played { animation, numbers, .. } => {
+            let content = match &view.content {
+                ViewContent::Still(id) => ViewContent::Still(self.add_mirror_image(*id, name)?),
+                ViewContent::Animated { animation, numbers, .. } => {
                     let animation = self.mirrored_animation(animation, numbers, name)?;
-                    Shown::Played { animation, numbers: numbers.clone(), is_listed: false }
+                    ViewContent::Animated { animation, numbers: numbers.clone(), is_in_catalog: false }
                 }
             };
-            views.insert(facing, View { shows, ..view });
+            views.insert(facing, View { content, ..view });
         }
         Ok(())
     }
 
-    /// Frames keep the numbers in their names, or else count from 0.
+    /// Returns a mirrored copy of an animation, and adds its frames to the catalog. The new frames
+    /// are named with `numbers`, or else count from 0.
     fn mirrored_animation(
         &mut self,
         source: &Animation,
@@ -63,6 +67,7 @@ impl Resolver<'_> {
         Ok(Animation { name, frames, ..source.clone() })
     }
 
+    /// Adds a copy of a sprite to the catalog, flipped left to right, and returns its id.
     fn add_mirror_image(&mut self, source: Id<Sprite>, name: String) -> Result<Id<Sprite>> {
         let (grid, store) = (self.settings.grid, self.store);
         let Sprite { mut artwork, nine_slice, .. } = self.catalog.sprites[source].clone();
@@ -82,7 +87,9 @@ impl Resolver<'_> {
                 measure,
             )?;
         }
-        artwork.channels.iter_mut().for_each(|(_, drawing)| drawing.art.is_mirrored = true);
+        for (_, drawing) in &mut artwork.channels {
+            drawing.art.is_mirrored = true;
+        }
         Ok(self.catalog.sprites.push(Sprite {
             artwork,
             cell: None,
@@ -98,15 +105,20 @@ impl Resolver<'_> {
     }
 }
 
-/// The grid that art is mirrored on. Without one it is square, and its tile size plays no part.
+/// Returns the grid that art is mirrored on. A project with no grid uses a square one, whose tile
+/// size does not matter.
 fn mirror_grid(grid: Option<Grid>) -> Grid {
     grid.unwrap_or(Grid::square(Size::new(2, 2)))
 }
 
+/// Mirrors the settings of a sprite's base, the part that stands on the grid. `anchor` is the
+/// anchor after mirroring.
 fn mirror_base(base: &mut BaseSettings, anchor: CanvasPoint, grid: Option<Grid>) {
     let grid = mirror_grid(grid);
     base.ground = base.ground.map(|ground| grid.mirror_ground(ground, base.footprint));
     base.footprint = grid.mirror_footprint(base.footprint);
     base.side = base.side.map(|side| grid.mirror_direction(side));
-    base.placed_by = base.placed_by.map(|_| anchor);
+    if base.placed_by.is_some() {
+        base.placed_by = Some(anchor);
+    }
 }

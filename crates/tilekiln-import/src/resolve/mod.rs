@@ -1,5 +1,5 @@
-//! The resolve stage: documents, the settings and the lock become the catalog. Whatever can't be put
-//! in the catalog becomes a diagnostic.
+//! The resolve stage: builds the catalog from the imported documents, the settings and the lock.
+//! Whatever can't be put in the catalog becomes a diagnostic.
 
 mod animations;
 mod blank_tiles;
@@ -31,30 +31,31 @@ use tilekiln_model::config::Settings;
 use tilekiln_model::lock::Lock;
 
 use crate::documents::Document;
-use crate::ids::{self, IdLines, IdOptions, Painted};
+use crate::ids::{self, IdLines, IdOptions, PaintedIds};
 use crate::import::{ImageSource, Imported};
 use crate::matcher::Matcher;
 use crate::rules::broken_reference::{self, Reference, Wanted};
 use crate::rules::colour_space;
 use crate::rules::theme_orphan::{self, Orphan};
-use animations::Numbered;
+use animations::NumberedFrames;
 use cut::{Cut, cut_with_replacements};
-use replacements::{Group, ReadSource};
-use sets::Set;
+use replacements::{ImageGroup, LoadedImage};
+use sets::PendingSet;
 use terrains::Sheets;
 
 /// A lock as it was read from its file.
 #[derive(Default)]
 pub struct StoredLock {
     pub lock: Lock,
-    /// Whether the file belongs to other settings in the same folder. Settings that have no lock of
-    /// their own yet may have stored lines there, and only the lines for their own art count.
+    /// Whether the file belongs to another settings file in the same folder. Settings that have no
+    /// lock of their own yet may have lines there, and only the lines for their own art count.
     pub is_shared: bool,
 }
 
+/// The output of the resolve stage.
 pub struct Resolved {
     pub catalog: Catalog,
-    /// The faults that the import and resolve stages have found.
+    /// The problems that the import and resolve stages found.
     pub diagnostics: Vec<Diagnostic>,
     /// The stored lock, without any lines that belong to other settings.
     pub lock: Lock,
@@ -62,27 +63,32 @@ pub struct Resolved {
     pub id_lines: Option<IdLines>,
 }
 
-/// A catalog in the making.
+/// The state of the resolve stage while it builds the catalog.
 struct Resolver<'a> {
     settings: &'a Settings,
     store: &'a Store,
     matcher: Matcher<'a>,
     catalog: Catalog,
     diagnostics: Vec<Diagnostic>,
-    /// The names in the settings that nothing has. They are reported once all names are known.
+    /// Names in the settings that match nothing. They are reported once all names are known.
     broken_references: Vec<Reference>,
-    /// The replacements that replace nothing. They too are reported once all names are known.
+    /// Theme replacements that have no original. They are reported once all names are known.
     orphans: Vec<Orphan>,
-    /// The names of files that have an error in place of their sprites or terrain. What refers to
-    /// those needs no diagnostic of its own.
+    /// The names of the *lost* files and terrains: those that an error kept out of the catalog. A
+    /// reference to one of them needs no diagnostic of its own.
     lost: BTreeSet<&'a str>,
-    /// The replacements that are not for a whole file, by the name of the sprite that they replace.
-    unpaired: BTreeMap<&'a str, Vec<ReadSource<'a>>>,
+    /// The theme replacements that match no whole file, by the name of the sprite that they
+    /// replace.
+    unpaired: BTreeMap<&'a str, Vec<LoadedImage<'a>>>,
+    /// The terrain sheets that are waiting to become terrains.
     sheets: Sheets<'a>,
-    numbered: Numbered,
-    sets: BTreeMap<String, Set>,
+    /// The numbered sprites that are waiting to become animations.
+    numbered: NumberedFrames,
+    /// The frames and facings that name patterns have found, by the name of their set.
+    sets: BTreeMap<String, PendingSet>,
 }
 
+/// Builds the catalog of sprites, animations, terrains and maps, and assigns their editor ids.
 pub fn resolve(
     imported: Imported,
     stored: StoredLock,
@@ -101,9 +107,9 @@ pub fn resolve(
     #[cfg(feature = "maps")]
     let maps = resolver.look_up_own_tiles(imported.maps)?;
     #[cfg(feature = "maps")]
-    let painted = Painted::of(maps.iter().flat_map(maps::DraftMap::painted_tiles), settings);
+    let painted = PaintedIds::of(maps.iter().flat_map(maps::DraftMap::painted_tiles), settings);
     #[cfg(not(feature = "maps"))]
-    let painted = Painted::of(std::iter::empty(), settings);
+    let painted = PaintedIds::of(std::iter::empty(), settings);
     let lock = stored.for_art_of(&resolver.catalog);
     let assigned = ids::assign(&resolver.catalog, painted, &lock, options, settings, store)?;
     resolver.catalog.ids = assigned.ids;
@@ -121,8 +127,8 @@ pub fn resolve(
 }
 
 impl Resolved {
-    /// The first error that keeps a sprite or a terrain out of the catalog. While there is one, art that
-    /// seems to be gone may not be.
+    /// Returns the first error that keeps a sprite or a terrain out of the catalog. While there is
+    /// one, art that seems to have been deleted may still exist.
     pub fn error_that_hides_art(&self, settings: &Settings) -> Option<&Diagnostic> {
         self.diagnostics.iter().find(|diagnostic| {
             let hides_art =
@@ -131,8 +137,8 @@ impl Resolved {
         })
     }
 
-    /// Whether any sprite, terrain or theme's replacement may be missing from the catalog because of a
-    /// fault, even one that is waived.
+    /// Returns whether a problem, even a waived one, may have kept a sprite, a terrain or a theme's
+    /// replacement out of the catalog.
     pub fn may_lack_art(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| {
             let loses_replacement =
@@ -145,6 +151,7 @@ impl Resolved {
 }
 
 impl StoredLock {
+    /// Returns the lock. If it is shared, only the lines for the art in `catalog` are kept.
     fn for_art_of(self, catalog: &Catalog) -> Lock {
         if !self.is_shared {
             return self.lock;
@@ -168,7 +175,7 @@ impl<'a> Resolver<'a> {
             lost: BTreeSet::new(),
             unpaired: BTreeMap::new(),
             sheets: Sheets::default(),
-            numbered: Numbered::default(),
+            numbered: NumberedFrames::default(),
             sets: BTreeMap::new(),
         }
     }
@@ -180,7 +187,7 @@ impl<'a> Resolver<'a> {
         documents: &'a [Result<Document, Diagnostic>],
     ) -> Result<()> {
         let (groups, store) = (self.group_with_replacements(images, documents), self.store);
-        // A file that is one picture is measured already, and is not worth handing to a thread.
+        // A file with a single picture is already measured, so it is not worth handing to a thread.
         let sheets = groups.par_iter().filter(|group| group.original.0.is_sheet());
         let mut cut_sheets =
             Vec::from_par_iter(sheets.map(|group| cut_with_replacements(group, store))).into_iter();
@@ -196,7 +203,7 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    /// The catalog, and all diagnostics, among them those that need the whole catalog.
+    /// Returns the catalog and all diagnostics, adding those that need the whole catalog.
     fn finish(self) -> (Catalog, Vec<Diagnostic>) {
         let Self { catalog, mut diagnostics, .. } = self;
         diagnostics.extend(broken_reference::diagnose(self.broken_references, &catalog));
@@ -205,17 +212,19 @@ impl<'a> Resolver<'a> {
         (catalog, diagnostics)
     }
 
-    fn add_file(&mut self, group: &Group<'a>, cut: Cut) -> Result<()> {
+    /// Adds the pieces cut from one file as sprites or terrain sheets, and collects its
+    /// diagnostics.
+    fn add_file(&mut self, group: &ImageGroup<'a>, cut: Cut) -> Result<()> {
         let (source, _) = group.original;
         self.diagnostics.extend(cut.diagnostics);
         self.orphans.extend(cut.orphans);
         for (source, document) in [&group.original].into_iter().chain(&group.replacements) {
-            self.diagnostics.extend(
-                document.info.gamma.map(|gamma| source.locate(colour_space::other_gamma(gamma))),
-            );
+            if let Some(gamma) = document.info.gamma {
+                self.diagnostics.push(source.locate(colour_space::other_gamma(gamma)));
+            }
         }
         if cut.is_lost {
-            self.lose(source);
+            self.mark_lost(source);
             return Ok(());
         }
         match source.settings.terrain {
@@ -226,27 +235,29 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn lose(&mut self, source: &'a ImageSource) {
+    /// Records that an error kept this file out of the catalog, so that references to it and its
+    /// settings are not reported too.
+    fn mark_lost(&mut self, source: &'a ImageSource) {
         self.lost.insert(&source.name);
         self.matcher.excuse(&source.settings);
     }
 
-    /// Whether a file that would have given this sprite or terrain has an error instead.
+    /// Returns whether an error kept out a file that would have given this sprite or terrain.
     fn has_lost(&self, name: &str) -> bool {
         let mut files = name.match_indices('/').map(|(slash, _)| &name[..slash]).chain([name]);
         files.any(|file| self.lost.contains(file))
     }
 
-    /// As [`Resolver::has_lost`], for a glob. What such a file holds is unknown, so only the glob's
-    /// plain start can rule it out.
+    /// Like [`Resolver::has_lost`], but for a glob. The contents of a lost file are unknown, so
+    /// only the glob's literal prefix can rule the file out.
     fn may_have_lost(&self, glob: &str) -> bool {
-        let Some((start, _)) = glob.split_once(['*', '?', '[', '{']) else {
+        let Some((prefix, _)) = glob.split_once(['*', '?', '[', '{']) else {
             return self.has_lost(glob);
         };
-        self.has_lost(start) || self.lost.iter().any(|file| file.starts_with(start))
+        self.has_lost(prefix) || self.lost.iter().any(|file| file.starts_with(prefix))
     }
 
-    /// Reports a name in the settings that nothing has, unless its file has an error already.
+    /// Reports a name in the settings that matches nothing, unless its file already has an error.
     fn report_missing(&mut self, name: &str, span: Range<usize>, wanted: Wanted, allow: &[Rule]) {
         if !self.has_lost(name) {
             let origin = self.matcher.origin_of(span);

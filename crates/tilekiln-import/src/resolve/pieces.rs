@@ -1,4 +1,5 @@
-//! Sprites and animations become the pieces of the terrains in `[terrains]`.
+//! Builds the terrains in the settings' `[terrains]` table from sprites and animations. Each of
+//! those is a *piece*, and fills a *slot*: the tile for one arrangement of neighbours.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
@@ -26,32 +27,38 @@ use crate::rules::{piece_missing, sprite_too_large};
 /// The most pieces that one slot may have.
 pub const MAX_VARIANTS: usize = 64;
 
+/// The cache for [`fit`].
 const FITS: Memo<Fit> = Memo::new("fits");
 
 /// A sprite or an animation that the settings name.
 #[derive(Clone)]
-pub struct Named {
+pub struct NamedArt {
     pub name: String,
+    /// The animation's frames, or the single sprite.
     pub frames: Vec<Id<Sprite>>,
-    /// Empty for a sprite.
+    /// The duration of each frame in milliseconds. Empty for a sprite.
     pub times: Vec<u32>,
 }
 
 impl<'a> Resolver<'a> {
+    /// Adds the terrains in `[terrains]` to the catalog, and returns the id and settings of each
+    /// one that could be built.
     pub(super) fn add_piece_terrains(&mut self) -> Result<Vec<(Id<Terrain>, &'a TerrainSettings)>> {
-        let (all, Some(grid)) = (&self.settings.terrains, self.settings.grid) else {
+        let (terrains, Some(grid)) = (&self.settings.terrains, self.settings.grid) else {
             return Ok(Vec::new());
         };
-        let mut matches = matches(all, &self.catalog).into_iter();
+        let mut matches = match_globs(terrains, &self.catalog).into_iter();
         let mut added = Vec::new();
-        for settings in all.iter().filter(|settings| !settings.pieces.is_empty()) {
+        for settings in terrains.iter().filter(|settings| !settings.pieces.is_empty()) {
             let named = matches.by_ref().take(settings.pieces.len()).collect();
             match self.piece_terrain(settings, named, grid)? {
                 Some(terrain) => added.push((self.catalog.terrains.push(terrain), settings)),
-                None => _ = self.lost.insert(&settings.name),
+                None => {
+                    self.lost.insert(&settings.name);
+                }
             }
         }
-        for settings in all.iter().filter(|settings| settings.pieces.is_empty()) {
+        for settings in terrains.iter().filter(|settings| settings.pieces.is_empty()) {
             match self.borrowed_terrain(settings, &added) {
                 Some(terrain) => added.push((self.catalog.terrains.push(terrain), settings)),
                 None => {
@@ -63,17 +70,18 @@ impl<'a> Resolver<'a> {
         Ok(added)
     }
 
-    /// `matches` are by glob. `None` if it has a diagnostic in place of any tile.
+    /// Builds a terrain from `matches`, which lists the art that each of its globs matched. Returns
+    /// `None` if a problem, already reported, leaves it with no tiles.
     fn piece_terrain(
         &mut self,
         settings: &TerrainSettings,
-        matches: Vec<Vec<Named>>,
+        matches: Vec<Vec<NamedArt>>,
         grid: Grid,
     ) -> Result<Option<Terrain>> {
         let (mut named, mut drawn) = (Vec::new(), Vec::new());
         for (piece, matches) in settings.pieces.iter().zip(matches) {
             if matches.is_empty() && self.may_have_lost(&piece.glob.typed) {
-                // Without that piece, sound ones would be blamed for the slots that it fills.
+                // Without the lost piece, valid pieces would be blamed for the slots that it fills.
                 return Ok(None);
             } else if matches.is_empty() {
                 self.report_missing(
@@ -83,10 +91,10 @@ impl<'a> Resolver<'a> {
                     &settings.allow,
                 );
             }
-            for one in matches {
-                self.refuse_large_piece(&one, piece.span.clone())?;
+            for art in matches {
+                self.refuse_large_piece(&art, piece.span.clone())?;
                 drawn.push((piece.slot, PieceId(named.len()), piece.weight));
-                named.push(one);
+                named.push(art);
             }
             if drawn.iter().filter(|(slot, ..)| *slot == piece.slot).count() > MAX_VARIANTS {
                 let message =
@@ -101,25 +109,27 @@ impl<'a> Resolver<'a> {
         if named.is_empty() {
             return Ok(None);
         }
-        let fallback = self.fallback(settings)?.map(|fallback| {
-            named.push(fallback);
-            PieceId(named.len() - 1)
-        });
+        let mut fallback = None;
+        if let Some(art) = self.fallback(settings)? {
+            fallback = Some(PieceId(named.len()));
+            named.push(art);
+        }
 
         self.assemble(settings, &named, drawn, fallback, grid)
     }
 
-    /// `drawn` gives each of the `named` a slot and a weight. `None` if its tiles are too large.
+    /// Builds a terrain from its pieces. Each entry of `drawn` is a slot, an index into `named` and
+    /// a weight. If the tiles are too large, reports that and returns `None`.
     pub(super) fn assemble(
         &mut self,
         settings: &TerrainSettings,
-        named: &[Named],
+        named: &[NamedArt],
         drawn: Vec<(TileMask, PieceId, u32)>,
         fallback: Option<PieceId>,
         grid: Grid,
     ) -> Result<Option<Terrain>> {
         let timeline = self.timeline(settings, named)?;
-        let pieces = Vec::from_iter(named.iter().map(|one| self.piece(one, &timeline)));
+        let pieces = Vec::from_iter(named.iter().map(|art| self.piece(art, &timeline)));
         let inks = pieces.iter().flat_map(|piece| &piece.frames).flat_map(|art| {
             art.artwork.usable_drawings().map(|drawing| (drawing.measurements.ink, art.anchor))
         });
@@ -143,14 +153,15 @@ impl<'a> Resolver<'a> {
         let mut heights = Vec::from_iter(
             named
                 .iter()
-                .map(|one| self.catalog.sprites[one.frames[0]].anchoring(Some(grid)).block_height),
+                .map(|art| self.catalog.sprites[art.frames[0]].anchoring(Some(grid)).block_height),
         );
         heights.sort_unstable();
         let pieces = Pieces { set, pieces, is_borrowed: false };
         Ok(Some(self.terrain(settings, pieces, heights[heights.len() / 2], timeline.frame_ms())))
     }
 
-    /// Plain ground with no pieces is composed from those of an opaque terrain that lies over it.
+    /// Builds plain ground that has no pieces of its own from the pieces of an opaque terrain that
+    /// lies over it. Returns `None` if there is no such terrain.
     fn borrowed_terrain(
         &self,
         settings: &TerrainSettings,
@@ -162,16 +173,17 @@ impl<'a> Resolver<'a> {
         let uppers =
             others.iter().filter(|(_, upper)| settings.joins == Joins::None && lies_over(upper));
         uppers.map(|&(id, _)| &self.catalog.terrains[id]).find_map(|upper| {
-            let lent = upper.pieces()?;
+            let upper_pieces = upper.pieces()?;
             let pieces = Pieces {
-                set: lent.set.ground_beneath()?,
-                pieces: lent.pieces.clone(),
+                set: upper_pieces.set.ground_beneath()?,
+                pieces: upper_pieces.pieces.clone(),
                 is_borrowed: true,
             };
             Some(self.terrain(settings, pieces, 0, upper.frame_ms.clone()))
         })
     }
 
+    /// Creates a terrain from finished pieces. `block_height` is used unless the settings give one.
     fn terrain(
         &self,
         settings: &TerrainSettings,
@@ -200,10 +212,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn fallback(&mut self, settings: &TerrainSettings) -> Result<Option<Named>> {
+    /// Looks up the terrain's `fallback` piece. Returns `None` if it is not set, or if it is
+    /// missing, which is reported.
+    fn fallback(&mut self, settings: &TerrainSettings) -> Result<Option<NamedArt>> {
         let Some(key) = &settings.fallback else { return Ok(None) };
         let name = composed(key.get_ref());
-        let found = everything(&self.catalog, |other| other == name).into_iter().next();
+        let found = find_art(&self.catalog, |other| other == name).into_iter().next();
         match &found {
             Some(found) => self.refuse_large_piece(found, key.span())?,
             None => self.report_missing(&name, key.span(), Wanted::Piece, &settings.allow),
@@ -211,16 +225,18 @@ impl<'a> Resolver<'a> {
         Ok(found)
     }
 
-    fn timeline(&self, settings: &TerrainSettings, named: &[Named]) -> Result<Timeline> {
-        let moving = named.iter().filter(|one| one.times.len() > 1);
-        Timeline::of(&BTreeSet::from_iter(moving.map(|one| one.times.clone()))).ok_or_else(|| {
+    /// Returns the common timeline of the animated pieces, or an error if it has too many frames.
+    fn timeline(&self, settings: &TerrainSettings, named: &[NamedArt]) -> Result<Timeline> {
+        let animated = named.iter().filter(|art| art.times.len() > 1);
+        Timeline::of(&BTreeSet::from_iter(animated.map(|art| art.times.clone()))).ok_or_else(|| {
             let message = format!("its pieces have over {MAX_TERRAIN_FRAMES} frames, the limit, before they start again together");
             let error = self.settings.text.error(settings.span.clone(), message);
             error.help("give their animations the same times, and fewer frames")
         })
     }
 
-    fn piece(&self, named: &Named, timeline: &Timeline) -> Piece {
+    /// Creates a piece. An animated piece gets one frame for each frame of `timeline`.
+    fn piece(&self, named: &NamedArt, timeline: &Timeline) -> Piece {
         let art = |&id: &Id<Sprite>| {
             let sprite = &self.catalog.sprites[id];
             AnchoredArt {
@@ -235,7 +251,8 @@ impl<'a> Resolver<'a> {
         Piece { name: named.name.clone(), frames }
     }
 
-    fn refuse_large_piece(&self, named: &Named, span: Range<usize>) -> Result<()> {
+    /// Fails if any frame of the piece stands on more than one cell.
+    fn refuse_large_piece(&self, named: &NamedArt, span: Range<usize>) -> Result<()> {
         let is_large = |&id: &Id<Sprite>| {
             self.catalog.sprites[id].artwork.settings.base.footprint != Footprint::ONE
         };
@@ -258,32 +275,34 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// A set is measured on the originals of the first frame.
+/// Measures how a set's pieces fit together, using the original art of each piece's first frame.
+/// The result is cached.
 pub fn fit(set: &PieceSet, pieces: &[Piece], store: &Store) -> Result<Fit> {
-    let firsts =
+    let first_frames =
         || pieces.iter().map(|piece| (&piece.frames[0].artwork.original, piece.frames[0].anchor));
     let keys =
-        Vec::from_iter(firsts().map(|(drawing, anchor)| (drawing.measurements.key(), anchor)));
+        Vec::from_iter(first_frames().map(|(drawing, anchor)| (drawing.measurements.key(), anchor)));
     store.memos.try_get_or_make(&FITS, Digest::of((set, keys)), || {
-        let placed = firsts().map(|(drawing, anchor)| {
+        let placed = first_frames().map(|(drawing, anchor)| {
             Ok(set.canvas.place(&*store.pixels.get(&drawing.art)?, anchor))
         });
         Ok(set.measure(&placed.collect::<Result<Vec<_>>>()?))
     })
 }
 
-/// For each glob of each terrain, what it matches. An animation stands for its frames.
-fn matches(terrains: &[TerrainSettings], catalog: &Catalog) -> Vec<Vec<Named>> {
+/// Returns the art that each glob of each terrain matches. A sprite is left out if the glob also
+/// matches an animation that plays it.
+fn match_globs(terrains: &[TerrainSettings], catalog: &Catalog) -> Vec<Vec<NamedArt>> {
     let globs = Vec::from_iter(
         terrains.iter().flat_map(|terrain| &terrain.pieces).map(|piece| &piece.glob),
     );
-    let mut matches = vec![Vec::<Named>::new(); globs.len()];
+    let mut matches = vec![Vec::<NamedArt>::new(); globs.len()];
     if globs.is_empty() {
         return matches;
     }
     let set = GlobSet::new(globs);
     let mut played = HashMap::<usize, HashSet<usize>>::new();
-    for named in everything(catalog, |name| !set.matching(&folded(name)).is_empty()) {
+    for named in find_art(catalog, |name| !set.matching(&folded(name)).is_empty()) {
         for glob in set.matching(&folded(&named.name)) {
             let played = played.entry(glob).or_default();
             if !named.times.is_empty() {
@@ -297,17 +316,15 @@ fn matches(terrains: &[TerrainSettings], catalog: &Catalog) -> Vec<Vec<Named>> {
     matches
 }
 
-/// The animations, and then the sprites, whose names are wanted.
-fn everything(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Vec<Named> {
-    let animations = catalog.animations.iter().filter(|one| is_wanted(&one.name)).map(|one| {
-        let (frames, times) = one.frames.iter().copied().unzip();
-        Named { name: one.name.clone(), frames, times }
-    });
-    let sprites = catalog.sprites.with_ids().filter(|(_, sprite)| is_wanted(sprite.name()));
-    let sprites = sprites.map(|(id, sprite)| Named {
-        name: sprite.name().into(),
-        frames: vec![id],
-        times: Vec::new(),
-    });
-    animations.chain(sprites).collect()
+/// Returns the animations, and then the sprites, whose names `is_wanted` accepts.
+fn find_art(catalog: &Catalog, is_wanted: impl Fn(&str) -> bool) -> Vec<NamedArt> {
+    let mut found = Vec::new();
+    for animation in catalog.animations.iter().filter(|animation| is_wanted(&animation.name)) {
+        let (frames, times) = animation.frames.iter().copied().unzip();
+        found.push(NamedArt { name: animation.name.clone(), frames, times });
+    }
+    for (id, sprite) in catalog.sprites.with_ids().filter(|(_, sprite)| is_wanted(sprite.name())) {
+        found.push(NamedArt { name: sprite.name().into(), frames: vec![id], times: Vec::new() });
+    }
+    found
 }

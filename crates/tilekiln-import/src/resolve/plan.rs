@@ -1,4 +1,5 @@
-//! What a file is cut into, whichever way that is done: pieces, and clips that play them.
+//! Plans how an image file is cut up: into *pieces*, the pictures that may become sprites, and
+//! *clips*, the animations that play them.
 
 use std::collections::HashMap;
 
@@ -16,61 +17,71 @@ use crate::documents::{
 use crate::import::{ImageSource, MapUse, TilePart};
 use crate::rules::{name_collision, slice_size, unreadable_regions};
 
+/// The pieces and clips of one file.
 #[derive(Default)]
 pub struct CutPlan {
-    /// Frame by frame.
+    /// The pieces, in order of frame.
     pub pieces: Vec<Piece>,
     pub clips: Vec<Clip>,
-    /// Those that leave the rest of the file usable.
+    /// Problems that leave the rest of the file usable.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 /// A picture that may become a sprite.
 #[derive(Clone, Default)]
 pub struct Piece {
-    /// What follows the file's name in its own.
+    /// The text added to the file's name to make the sprite's name.
     pub suffix: Option<String>,
+    /// The part of the file that diagnostics name. `None` for the whole file.
     pub part: Option<Part>,
+    /// The index of the file's frame that the piece is cut from.
     pub frame: usize,
+    /// The area that is cut out. `None` for the whole canvas.
     pub region: Option<Region>,
-    /// Its column and its row, if the file is cut by a grid.
+    /// The piece's column and row, if the file is cut by a grid.
     pub cell: Option<Cell>,
-    /// Its time, pivot and borders, as far as the file gives them.
+    /// The duration, pivot and nine-slice borders that the file gives the piece, if any.
     pub stated: Frame,
-    pub series: Series,
+    pub grouping: Grouping,
     pub keep: Keep,
 }
 
-/// The animation that a `frame_ms` puts a piece in.
+/// How a piece is grouped into an animation when the settings give it a `frame_ms`.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Series {
-    /// None but the file's own clips.
+pub enum Grouping {
+    /// The piece is played only by the file's own clips.
     #[default]
     None,
-    /// That of the pieces whose names differ from its own only in their last number.
+    /// The piece joins those whose names differ from its own only in their last number.
     ByName,
-    /// That of all the sheet's cells.
+    /// The piece joins all the other cells of its sheet.
     WholeSheet,
 }
 
+/// When a piece becomes a sprite.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Keep {
     #[default]
     Always,
+    /// The piece is dropped if it is blank.
     IfDrawn,
-    /// It has no name, so art in it would be lost.
+    /// The piece has no name and is always dropped, so any art in it is reported.
     MustBeBlank,
 }
 
+/// An animation that the file itself defines.
 pub struct Clip {
+    /// The text added to the file's name to make the animation's name.
     pub suffix: Option<String>,
-    /// Its frames are places among the pieces.
+    /// The frames and how they play. Each frame is an index into [`CutPlan::pieces`].
     pub tag: Tag,
-    /// Whether it is only the frames of a file that has no tags.
+    /// Whether the file has no tags, so that the clip just plays all its frames.
     pub is_implied: bool,
 }
 
 impl CutPlan {
+    /// Plans the cut that the file's tileset or settings ask for. Fails if the file can't be cut
+    /// that way.
     pub fn of(source: &ImageSource, document: &Document) -> Result<Self, Diagnostic> {
         if let Some(tileset) = source.tileset() {
             return Ok(Self::of_tileset(tileset));
@@ -99,49 +110,57 @@ impl CutPlan {
         }
     }
 
+    /// Plans one piece for each frame of the file.
     fn of_frames(document: &Document) -> Self {
         let is_one_of_many = document.file.frames > 1;
-        let piece = |(frame, &stated): (usize, &Frame)| Piece {
-            suffix: is_one_of_many.then(|| frame.to_string()),
-            part: is_one_of_many.then_some(Part::Frame(frame)),
-            frame,
-            stated,
-            series: if is_one_of_many { Series::None } else { Series::ByName },
-            ..Piece::default()
-        };
-        let mut plan = Self {
-            pieces: document.info.frames.iter().enumerate().map(piece).collect(),
-            ..Self::default()
-        };
+        let mut plan = Self::default();
+        for (frame, &stated) in document.info.frames.iter().enumerate() {
+            plan.pieces.push(Piece {
+                suffix: is_one_of_many.then(|| frame.to_string()),
+                part: is_one_of_many.then_some(Part::Frame(frame)),
+                frame,
+                stated,
+                grouping: if is_one_of_many { Grouping::None } else { Grouping::ByName },
+                ..Piece::default()
+            });
+        }
         plan.add_clips(&document.info.tags, document.file.frames, None, Some);
         plan
     }
 
+    /// Plans one piece for each tile that a Tiled tileset takes from the image, and one for the
+    /// whole image if a map shows that.
     fn of_tileset(tileset: &MapUse) -> Self {
-        let piece = |part: &TilePart| Piece {
-            suffix: Some(part.name.clone()),
-            part: Some(
-                part.name
-                    .parse()
-                    .map_or_else(|_| Part::NamedCell(part.name.as_str().into()), Part::Cell),
-            ),
-            region: Some(part.rect.into()),
-            cell: part.cell,
-            ..Piece::default()
-        };
-        let pieces = tileset.parts.iter().map(piece).chain(tileset.is_whole.then(Piece::default));
-        Self { pieces: pieces.collect(), ..Self::default() }
+        let mut plan = Self::default();
+        for TilePart { name, rect, cell, .. } in &tileset.parts {
+            let part = match name.parse() {
+                Ok(index) => Part::Cell(index),
+                Err(_) => Part::NamedCell(name.as_str().into()),
+            };
+            plan.pieces.push(Piece {
+                suffix: Some(name.clone()),
+                part: Some(part),
+                region: Some((*rect).into()),
+                cell: *cell,
+                ..Piece::default()
+            });
+        }
+        if tileset.is_whole {
+            plan.pieces.push(Piece::default());
+        }
+        plan
     }
 
+    /// Plans one piece for each grid cell in each frame.
     fn of_cells(grid: &CellGrid, document: &Document) -> Result<Self, Diagnostic> {
         let (info, frames) = (&document.info, document.file.frames);
         let cells = cells(grid, info.canvas, frames)?;
-        if plays_too_much(&info.tags, cells.len()) {
+        if exceeds_frame_limit(&info.tags, cells.len()) {
             return Err(slice_size::too_many_frames(MAX_PLAYED_FRAMES));
         }
         let plays_as_one = info.tags.is_empty() || cells.len() > 1;
 
-        let (mut plan, mut places) = (Self::default(), HashMap::new());
+        let (mut plan, mut piece_indices) = (Self::default(), HashMap::new());
         for (frame, stated) in info.frames.iter().enumerate() {
             for (cell, SheetCell { at, rect, label }) in cells.iter().enumerate() {
                 let index = frame * cells.len() + cell;
@@ -149,23 +168,23 @@ impl CutPlan {
                     Label::Skipped => continue,
                     Label::Index | Label::Unlisted => (index.to_string(), Part::Cell(index)),
                     Label::Position(name) | Label::Listed(name) => {
-                        let name = in_frame(name, frame, frames);
+                        let name = name_in_frame(name, frame, frames);
                         (name.clone(), Part::NamedCell(name.into()))
                     }
                 };
-                places.insert((cell, frame), plan.pieces.len());
+                piece_indices.insert((cell, frame), plan.pieces.len());
                 plan.pieces.push(Piece {
                     suffix: Some(suffix),
                     part: Some(part),
                     frame,
                     region: Some((*rect).into()),
                     cell: Some(*at),
-                    // What a file says of its whole canvas means nothing for a cell of it.
+                    // The pivot and borders of the whole canvas do not apply to a cell.
                     stated: Frame { ms: stated.ms, ..Frame::default() },
-                    series: match label {
-                        Label::Listed(_) if frames == 1 => Series::ByName,
-                        Label::Index | Label::Position(_) if plays_as_one => Series::WholeSheet,
-                        _ => Series::None,
+                    grouping: match label {
+                        Label::Listed(_) if frames == 1 => Grouping::ByName,
+                        Label::Index | Label::Position(_) if plays_as_one => Grouping::WholeSheet,
+                        _ => Grouping::None,
                     },
                     keep: match label {
                         Label::Unlisted => Keep::MustBeBlank,
@@ -183,43 +202,44 @@ impl CutPlan {
                 _ => (cells.len() > 1).then(|| cell.to_string()),
             };
             plan.add_clips(&info.tags, frames, name.as_deref(), |frame| {
-                places.get(&(cell, frame)).copied()
+                piece_indices.get(&(cell, frame)).copied()
             });
         }
         Ok(plan)
     }
 
+    /// Plans one piece for each Aseprite slice in each frame where it is visible.
     fn of_slices(source: &ImageSource, document: &Document) -> Result<Self, Diagnostic> {
         let (info, frames) = (&document.info, document.file.frames);
-        let refusal = |cause: String, remedy: &str| {
-            source.locate(unreadable_regions::because(Diagnostic::unreadable(cause, remedy)))
+        let unreadable = |cause: String, help: &str| {
+            source.locate(unreadable_regions::because(Diagnostic::unreadable(cause, help)))
         };
         if info.slices.is_empty() {
-            return Err(refusal(
+            return Err(unreadable(
                 "it has no slices".into(),
                 "mark them in Aseprite, or narrow the `match` that sets `regions`",
             ));
         }
-        if plays_too_much(&info.tags, info.slices.len()) {
+        if exceeds_frame_limit(&info.tags, info.slices.len()) {
             let cause = format!("its slices play over {MAX_PLAYED_FRAMES} frames, the limit");
-            return Err(refusal(cause, "split it into smaller files"));
+            return Err(unreadable(cause, "split it into smaller files"));
         }
         if info.slices.len() * frames > MAX_FRAMES {
             let cause = format!("its slices make over {MAX_FRAMES} sprites, the limit");
-            return Err(refusal(cause, "split it into smaller files"));
+            return Err(unreadable(cause, "split it into smaller files"));
         }
 
-        let (mut plan, mut places) = (Self::default(), HashMap::new());
+        let (mut plan, mut piece_indices) = (Self::default(), HashMap::new());
         let slices = Vec::from_iter(info.slices.iter().map(|slice| (composed(&slice.name), slice)));
         for (frame, stated) in info.frames.iter().enumerate() {
             for (index, (name, slice)) in slices.iter().enumerate() {
                 if let Some(piece) =
-                    slice_piece(slice, in_frame(name, frame, frames), frame, document)
+                    slice_piece(slice, name_in_frame(name, frame, frames), frame, document)
                 {
-                    places.insert((index, frame), plan.pieces.len());
-                    let series = if frames == 1 { Series::ByName } else { Series::None };
+                    piece_indices.insert((index, frame), plan.pieces.len());
+                    let grouping = if frames == 1 { Grouping::ByName } else { Grouping::None };
                     plan.pieces.push(Piece {
-                        series,
+                        grouping,
                         stated: Frame { ms: stated.ms, ..piece.stated },
                         ..piece
                     });
@@ -228,12 +248,14 @@ impl CutPlan {
         }
         for (index, (name, _)) in slices.iter().enumerate() {
             plan.add_clips(&info.tags, frames, Some(name), |frame| {
-                places.get(&(index, frame)).copied()
+                piece_indices.get(&(index, frame)).copied()
             });
         }
         Ok(plan)
     }
 
+    /// Plans one piece for each region in a sidecar: the `.json` or `.xml` file that a texture
+    /// packer writes beside its sheet.
     fn of_sidecar(
         Sidecar { regions, tags }: &Sidecar,
         source: &ImageSource,
@@ -242,44 +264,48 @@ impl CutPlan {
         let is_animated = regions.iter().all(|region| region.frame.ms.is_some());
         let at_line = |line| Origin { line: Some(line), ..file.clone() };
 
-        let (mut plan, mut lines, mut places) = (Self::default(), HashMap::new(), Vec::new());
+        let (mut plan, mut lines, mut piece_indices) = (Self::default(), HashMap::new(), Vec::new());
         for region in regions {
             if let Some(&first) = lines.get(&region.name) {
                 let what = format!("the region `{}`", region.name);
                 let diagnostic = name_collision::given_twice(&what, &at_line(first));
                 plan.diagnostics.push(diagnostic.at(at_line(region.line), source.allow()));
-                places.push(None);
+                piece_indices.push(None);
                 continue;
             }
             lines.insert(&region.name, region.line);
-            places.push(Some(plan.pieces.len()));
+            piece_indices.push(Some(plan.pieces.len()));
             plan.pieces.push(Piece {
                 suffix: Some(region.name.clone()),
                 part: Some(Part::Region(region.name.as_str().into())),
                 region: Some(region.region),
                 stated: region.frame,
-                series: if is_animated { Series::None } else { Series::ByName },
+                grouping: if is_animated { Grouping::None } else { Grouping::ByName },
                 ..Piece::default()
             });
         }
         if is_animated || !tags.is_empty() {
-            plan.add_clips(tags, places.len(), None, |frame| places[frame]);
+            plan.add_clips(tags, piece_indices.len(), None, |frame| piece_indices[frame]);
         }
         plan
     }
 
-    /// A clip for each tag, or else one of all frames, for one cell or slice or for the whole file.
+    /// Adds a clip for each tag, or one clip of all frames if there are several and no tags.
+    /// `part_name` names the cell or slice that plays, and is `None` for the whole file. `piece_at`
+    /// maps a frame to the index of its piece.
     fn add_clips(
         &mut self,
         tags: &[Tag],
         frames: usize,
-        within: Option<&str>,
+        part_name: Option<&str>,
         piece_at: impl Fn(usize) -> Option<usize>,
     ) {
         for tag in tags {
             let name = composed(&tag.name);
-            let suffix =
-                within.map_or_else(|| name.to_string(), |within| format!("{name}/{within}"));
+            let suffix = match part_name {
+                Some(part_name) => format!("{name}/{part_name}"),
+                None => name.to_string(),
+            };
             let tag = Tag {
                 frames: tag.frames.iter().copied().filter_map(&piece_at).collect(),
                 ..tag.clone()
@@ -292,25 +318,28 @@ impl CutPlan {
                 loops: true,
                 ..Tag::default()
             };
-            self.clips.push(Clip { suffix: within.map(str::to_owned), tag, is_implied: true });
+            self.clips.push(Clip { suffix: part_name.map(str::to_owned), tag, is_implied: true });
         }
     }
 }
 
-/// Each cell or slice plays every tag.
-fn plays_too_much(tags: &[Tag], players: usize) -> bool {
-    tags.iter().map(|tag| tag.frames.len()).sum::<usize>() * players > MAX_PLAYED_FRAMES
+/// Returns whether the clips would have over [`MAX_PLAYED_FRAMES`] frames in all, when each of
+/// `parts` cells or slices plays every tag.
+fn exceeds_frame_limit(tags: &[Tag], parts: usize) -> bool {
+    tags.iter().map(|tag| tag.frames.len()).sum::<usize>() * parts > MAX_PLAYED_FRAMES
 }
 
-fn in_frame(name: &str, frame: usize, frames: usize) -> String {
+/// Returns `name`, with the frame's index added if the file has several frames.
+fn name_in_frame(name: &str, frame: usize, frames: usize) -> String {
     if frames > 1 { format!("{name}/{frame}") } else { name.to_owned() }
 }
 
-/// `None` in a frame where the slice is hidden. What it has beyond the canvas is clear.
+/// Returns the piece for a slice in one frame, or `None` if the slice is hidden there. Any part of
+/// the slice outside the canvas is transparent.
 fn slice_piece(slice: &Slice, name: String, frame: usize, document: &Document) -> Option<Piece> {
     let key = slice.at(frame)?;
     let rect = key.bounds.intersection(CanvasRect::of_size(document.info.canvas));
-    let within = |point: CanvasPoint| CanvasPoint::new(0, 0) + (point - key.bounds.origin);
+    let relative_to_slice = |point: CanvasPoint| CanvasPoint::new(0, 0) + (point - key.bounds.origin);
     Some(Piece {
         part: Some(Part::Region(name.as_str().into())),
         suffix: Some(name),
@@ -319,11 +348,11 @@ fn slice_piece(slice: &Slice, name: String, frame: usize, document: &Document) -
             rect,
             rotated: false,
             canvas: key.bounds.size,
-            offset: within(rect.origin),
+            offset: relative_to_slice(rect.origin),
         }),
         stated: Frame {
             ms: None,
-            pivot: key.pivot.map(within),
+            pivot: key.pivot.map(relative_to_slice),
             nine_slice: key.centre.map(|centre| borders_around(centre, key.bounds)),
         },
         ..Piece::default()

@@ -1,4 +1,5 @@
-//! Each file under `themes/` is paired with the file, or the one piece of a file, that it replaces.
+//! Pairs each *replacement*, a file under `themes/`, with the original file or the single sprite
+//! that it replaces.
 
 use std::collections::HashMap;
 use std::mem;
@@ -16,21 +17,25 @@ use crate::import::ImageSource;
 use crate::rules::theme_orphan::Orphan;
 use crate::rules::{theme_geometry, unreadable_image};
 
-pub type ReadSource<'a> = (&'a ImageSource<'a>, &'a Document);
+/// An image file and the document that was read from it.
+pub type LoadedImage<'a> = (&'a ImageSource<'a>, &'a Document);
 
-pub struct Group<'a> {
-    pub original: ReadSource<'a>,
-    pub replacements: Vec<ReadSource<'a>>,
-    pub channels: Vec<ReadSource<'a>>,
+/// An original image file, with the files that are cut along with it.
+pub struct ImageGroup<'a> {
+    pub original: LoadedImage<'a>,
+    pub replacements: Vec<LoadedImage<'a>>,
+    /// The original's extra channels, such as a normal map.
+    pub channels: Vec<LoadedImage<'a>>,
 }
 
 impl<'a> Resolver<'a> {
-    /// A group for each original that could be read. `documents` are those of the `sources`.
+    /// Returns a group for each original that could be read, and reports the files that could not.
+    /// `documents` has one entry for each of `sources`.
     pub(super) fn group_with_replacements(
         &mut self,
         sources: &'a [ImageSource],
         documents: &'a [Result<Document, Diagnostic>],
-    ) -> Vec<Group<'a>> {
+    ) -> Vec<ImageGroup<'a>> {
         let mut replacements = vec![Vec::new(); sources.len()];
         let mut channels = HashMap::<_, Vec<_>>::new();
         let originals = originals_by_name(sources);
@@ -40,7 +45,7 @@ impl<'a> Resolver<'a> {
                     self.diagnostics
                         .push(source.locate(unreadable_image::because(unreadable.clone())));
                     if source.is_original() {
-                        self.lose(source);
+                        self.mark_lost(source);
                     }
                 }
                 Ok(_) if source.is_replacement && !self.is_in_declared_theme(source) => {
@@ -61,16 +66,19 @@ impl<'a> Resolver<'a> {
             }
         }
 
-        let files = sources.iter().zip(documents).zip(replacements);
-        let groups = files.filter_map(|((source, document), replacements)| {
-            let document = document.as_ref().ok().filter(|_| source.is_original())?;
-            Some(Group {
-                original: (source, document),
-                replacements,
-                channels: channels.remove(&*source.name).unwrap_or_default(),
-            })
-        });
-        groups.collect()
+        let mut groups = Vec::new();
+        for ((source, document), replacements) in sources.iter().zip(documents).zip(replacements) {
+            if let Ok(document) = document
+                && source.is_original()
+            {
+                groups.push(ImageGroup {
+                    original: (source, document),
+                    replacements,
+                    channels: channels.remove(&*source.name).unwrap_or_default(),
+                });
+            }
+        }
+        groups
     }
 
     fn is_in_declared_theme(&self, replacement: &ImageSource) -> bool {
@@ -78,7 +86,8 @@ impl<'a> Resolver<'a> {
         self.settings.themes.iter().any(|declared| Some(&*declared.name) == theme)
     }
 
-    /// Gives a piece the files that have its own name. They win over a theme's whole sheet.
+    /// Gives a piece of a file the replacements that are named after it. Such a file takes priority
+    /// over the same theme's replacement for the whole sheet.
     pub(super) fn replace_piece(&mut self, artwork: &mut Artwork) -> Result<()> {
         for replacement @ (source, document) in
             self.unpaired.remove(&*artwork.name).unwrap_or_default()
@@ -97,6 +106,7 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
+    /// Reports the replacements that no sprite has taken, unless their original has an error.
     pub(super) fn report_unpaired(&mut self) {
         for (source, _) in mem::take(&mut self.unpaired).into_values().flatten() {
             if !self.has_lost(&source.name) {
@@ -114,24 +124,25 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// Of `hero.aseprite` and `hero.png`, a replacement means the one in its own format.
+/// Picks the index of a replacement's original from `same_name`. If both `hero.aseprite` and
+/// `hero.png` exist, the one in the replacement's own format is preferred.
 fn original_of(
     replacement: &ImageSource,
-    namesakes: &[usize],
+    same_name: &[usize],
     sources: &[ImageSource],
 ) -> Option<usize> {
     let has_same_format =
-        |&&place: &&usize| sources[place].found.format == replacement.found.format;
-    namesakes.iter().find(has_same_format).or(namesakes.first()).copied()
+        |&&index: &&usize| sources[index].found.format == replacement.found.format;
+    same_name.iter().find(has_same_format).or(same_name.first()).copied()
 }
 
-/// For each name that a replacement has, the places of the originals that have it.
+/// Maps the name of each replacement to the indices of the originals with that name.
 fn originals_by_name<'a>(sources: &'a [ImageSource]) -> HashMap<&'a str, Vec<usize>> {
     let replacements = sources.iter().filter(|source| source.is_replacement);
     let mut originals = HashMap::from_iter(replacements.map(|source| (&*source.name, Vec::new())));
-    for (place, source) in sources.iter().enumerate().filter(|(_, source)| source.is_original()) {
-        if let Some(namesakes) = originals.get_mut(&*source.name) {
-            namesakes.push(place);
+    for (index, source) in sources.iter().enumerate().filter(|(_, source)| source.is_original()) {
+        if let Some(same_name) = originals.get_mut(&*source.name) {
+            same_name.push(index);
         }
     }
     originals

@@ -1,4 +1,5 @@
-//! What a pattern finds in names becomes animations and facing sets.
+//! Builds animations and facing sets from the sprites whose names match the `pattern` setting. A
+//! facing set is one sprite or animation drawn from several directions.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -13,63 +14,68 @@ use tilekiln_model::config::{AssetSettings, Facings, Member, Scope};
 use tilekiln_runtime::Direction;
 
 use super::Resolver;
-use super::animations::{Sequence, Still};
+use super::animations::{Sequence, FrameSprite};
 use crate::rules::{incomplete_set, name_collision};
 
-/// A finding names no more missing frames than this.
-const MOST_LISTED: usize = 8;
+/// The most missing frames that a finding lists.
+const MAX_LISTED_FRAMES: usize = 8;
 
+/// The frames and facings found so far for one set.
 #[derive(Default)]
-pub struct Set {
-    /// Each facing's frames by their numbers. A pattern with no `{facing}` gives one animation.
-    frames: BTreeMap<Option<Direction>, BTreeMap<u64, Still>>,
+pub struct PendingSet {
+    /// Each facing's frames, by frame number. A pattern with no `{facing}` gives one animation,
+    /// under `None`.
+    frames: BTreeMap<Option<Direction>, BTreeMap<u64, FrameSprite>>,
+    /// The finished sprite or animation for each facing.
     views: BTreeMap<Direction, View>,
 }
 
-/// A set as it is seen from one side.
+/// One facing of a set.
 #[derive(Clone)]
 pub struct View {
-    pub shows: Shown,
+    pub content: ViewContent,
     pub origin: Origin,
     pub settings: Arc<AssetSettings>,
 }
 
+/// What a facing shows: a single sprite or an animation.
 #[derive(Clone)]
-pub enum Shown {
+pub enum ViewContent {
     Still(Id<Sprite>),
-    Played {
+    Animated {
         animation: Animation,
-        /// The number in the name of each frame that is drawn, if they have them.
+        /// The number in each frame's name. Empty if the frames are not numbered.
         numbers: Vec<u64>,
-        /// Whether it is in the catalog already, as a tag with this very name.
-        is_listed: bool,
+        /// Whether the animation is already in the catalog, as a tag with the same name.
+        is_in_catalog: bool,
     },
 }
 
-impl Shown {
+impl ViewContent {
     fn sprites(&self) -> Vec<Id<Sprite>> {
         match self {
             Self::Still(id) => vec![*id],
-            Self::Played { animation, .. } => animation.frames.iter().map(|&(id, _)| id).collect(),
+            Self::Animated { animation, .. } => animation.frames.iter().map(|&(id, _)| id).collect(),
         }
     }
 }
 
 impl Resolver<'_> {
-    pub(super) fn add_member(&mut self, Member { set, facing, frame }: Member, still: Still) {
-        let origin = self.catalog.sprites[still.id].artwork.origin().clone();
+    /// Adds a sprite to its set, as a frame or as a whole facing. A duplicate is reported.
+    pub(super) fn add_member(&mut self, Member { set, facing, frame }: Member, sprite: FrameSprite) {
+        let origin = self.catalog.sprites[sprite.id].artwork.origin().clone();
         match (facing, frame) {
             (_, Some(frame)) => {
                 let frames =
                     self.sets.entry(set.clone()).or_default().frames.entry(facing).or_default();
                 match frames.entry(frame) {
-                    Entry::Vacant(place) => _ = place.insert(still),
+                    Entry::Vacant(entry) => _ = entry.insert(sprite),
                     Entry::Occupied(first) => {
                         let what = format!("frame {frame} of `{}`", animation_name(&set, facing));
                         let other = self.catalog.sprites[first.get().id].artwork.origin().clone();
                         self.report(
                             origin,
-                            &still.settings,
+                            &sprite.settings,
                             name_collision::given_twice(&what, &other),
                         );
                     }
@@ -79,14 +85,15 @@ impl Resolver<'_> {
                 self.add_view(
                     &set,
                     facing,
-                    View { shows: Shown::Still(still.id), origin, settings: still.settings },
+                    View { content: ViewContent::Still(sprite.id), origin, settings: sprite.settings },
                 );
             }
             (None, None) => unreachable!("a pattern has a facing or a frame"),
         }
     }
 
-    pub(super) fn add_played_member(
+    /// Adds an existing animation, such as a tag, to its set as one facing.
+    pub(super) fn add_animated_member(
         &mut self,
         member: Member,
         tag: &Animation,
@@ -94,18 +101,19 @@ impl Resolver<'_> {
     ) {
         let Some(facing) = member.facing else { return };
         let name = animation_name(&member.set, Some(facing));
-        let is_listed = name == tag.name;
-        let shows = Shown::Played {
+        let is_in_catalog = name == tag.name;
+        let content = ViewContent::Animated {
             animation: Animation { name, ..tag.clone() },
             numbers: Vec::new(),
-            is_listed,
+            is_in_catalog,
         };
-        self.add_view(&member.set, facing, View { shows, origin: tag.origin.clone(), settings });
+        self.add_view(&member.set, facing, View { content, origin: tag.origin.clone(), settings });
     }
 
+    /// Adds a facing to a set, or reports it if the set already has that facing.
     fn add_view(&mut self, set: &str, facing: Direction, view: View) {
         match self.sets.entry(set.to_owned()).or_default().views.entry(facing) {
-            Entry::Vacant(place) => _ = place.insert(view),
+            Entry::Vacant(entry) => _ = entry.insert(view),
             Entry::Occupied(first) => {
                 let (what, other) =
                     (format!("the facing `{facing}` of `{set}`"), first.get().origin.clone());
@@ -118,6 +126,7 @@ impl Resolver<'_> {
         }
     }
 
+    /// Turns all the collected sets into animations and facing sets in the catalog.
     pub(super) fn add_sets(&mut self) -> Result<()> {
         let frames =
             self.sets.iter_mut().map(|(name, set)| (name.clone(), mem::take(&mut set.frames)));
@@ -127,33 +136,37 @@ impl Resolver<'_> {
                 self.add_frames(&set, facing, frames)?;
             }
         }
-        for (name, Set { views, .. }) in mem::take(&mut self.sets) {
+        for (name, PendingSet { views, .. }) in mem::take(&mut self.sets) {
             self.add_set(name, views)?;
         }
         Ok(())
     }
 
+    /// Builds an animation from numbered frames. It becomes a facing of the set, or goes straight
+    /// into the catalog if `facing` is `None`.
     fn add_frames(
         &mut self,
         set: &str,
         facing: Option<Direction>,
-        frames: BTreeMap<u64, Still>,
+        frames: BTreeMap<u64, FrameSprite>,
     ) -> Result<()> {
-        let (numbers, stills) = frames.into_iter().unzip();
+        let (numbers, sprites) = frames.into_iter().unzip();
         let sequence =
-            Sequence { name: animation_name(set, facing), stills, loops: true, bounces: false };
-        let Some((animation, settings)) = self.time(sequence, Some(set))? else { return Ok(()) };
+            Sequence { name: animation_name(set, facing), sprites, loops: true, bounces: false };
+        let Some((animation, settings)) = self.build_animation(sequence, Some(set))? else { return Ok(()) };
         match facing {
             Some(facing) => {
                 let origin = animation.origin.clone();
-                let shows = Shown::Played { animation, numbers, is_listed: false };
-                self.add_view(set, facing, View { shows, origin, settings });
+                let content = ViewContent::Animated { animation, numbers, is_in_catalog: false };
+                self.add_view(set, facing, View { content, origin, settings });
             }
             None => self.catalog.animations.push(animation),
         }
         Ok(())
     }
 
+    /// Adds a facing set to the catalog. Missing facings are mirrored where the settings allow it,
+    /// and reported otherwise.
     fn add_set(&mut self, name: String, drawn: BTreeMap<Direction, View>) -> Result<()> {
         let mut views = BTreeMap::new();
         for (facing, view) in drawn {
@@ -172,16 +185,21 @@ impl Resolver<'_> {
             let diagnostic = incomplete_set::lacks_facings(&name, &missing);
             self.report(Origin { part: None, ..origin.clone() }, &settings, diagnostic);
         }
-        let frames = views.iter().map(|(&facing, view)| (facing, view.shows.sprites())).collect();
-        let name_of = |(facing, view): (Direction, View)| match view.shows {
-            Shown::Still(id) => (facing, self.catalog.sprites[id].name().to_owned()),
-            Shown::Played { animation, is_listed, .. } => {
-                let name = animation.name.clone();
-                self.catalog.animations.extend((!is_listed).then_some(animation));
-                (facing, name)
-            }
-        };
-        let facings = views.into_iter().map(name_of).collect();
+        let frames = views.iter().map(|(&facing, view)| (facing, view.content.sprites())).collect();
+        let mut facings = BTreeMap::new();
+        for (facing, view) in views {
+            let shown_name = match view.content {
+                ViewContent::Still(id) => self.catalog.sprites[id].name().to_owned(),
+                ViewContent::Animated { animation, is_in_catalog, .. } => {
+                    let animation_name = animation.name.clone();
+                    if !is_in_catalog {
+                        self.catalog.animations.push(animation);
+                    }
+                    animation_name
+                }
+            };
+            facings.insert(facing, shown_name);
+        }
         self.catalog.facing_sets.push(FacingSet {
             name,
             origin,
@@ -195,12 +213,12 @@ impl Resolver<'_> {
     fn report_missing_frames(
         &mut self,
         set: &str,
-        facings: &BTreeMap<Option<Direction>, BTreeMap<u64, Still>>,
+        facings: &BTreeMap<Option<Direction>, BTreeMap<u64, FrameSprite>>,
     ) {
         let Some(fullest) = facings.values().max_by_key(|frames| frames.len()) else { return };
         for (&facing, frames) in facings {
             let gap = skipped_frames(set, facing, frames)
-                .or_else(|| frames_of_others(set, facing?, frames, fullest));
+                .or_else(|| frames_missing_from_facing(set, facing?, frames, fullest));
             if let (Some(gap), Some(first)) = (gap, frames.values().next()) {
                 let origin = Origin {
                     part: None,
@@ -225,42 +243,46 @@ pub fn animation_name(set: &str, facing: Option<Direction>) -> String {
     facing.map_or_else(|| set.to_owned(), |facing| format!("{set}/{facing}"))
 }
 
-/// The numbers that a count skips. Frames that go up in twos or tens skip none.
+/// Returns a diagnostic for gaps in the frame numbers. Frames that go up in twos or tens are not
+/// taken to have gaps.
 fn skipped_frames(
     set: &str,
     facing: Option<Direction>,
-    frames: &BTreeMap<u64, Still>,
+    frames: &BTreeMap<u64, FrameSprite>,
 ) -> Option<Diagnostic> {
     let (&first, &last) = (frames.keys().next()?, frames.keys().next_back()?);
-    let counts_by_one = frames.keys().zip(frames.keys().skip(1)).any(|(one, next)| next - one == 1);
+    let counts_by_one = frames.keys().zip(frames.keys().skip(1)).any(|(number, next)| next - number == 1);
     let count = last - first - (frames.len() as u64 - 1);
     let skipped = (first..last).filter(|number| !frames.contains_key(number));
     (counts_by_one && count > 0).then(|| {
-        incomplete_set::lacks_frames(set, facing, &Vec::from_iter(skipped.take(MOST_LISTED)), count)
+        incomplete_set::lacks_frames(set, facing, &Vec::from_iter(skipped.take(MAX_LISTED_FRAMES)), count)
     })
 }
 
-/// What a facing lacks of the one with the most frames.
-fn frames_of_others(
+/// Returns a diagnostic for the frames that a facing lacks, compared with `fullest`, the facing
+/// with the most frames.
+fn frames_missing_from_facing(
     set: &str,
     facing: Direction,
-    frames: &BTreeMap<u64, Still>,
-    fullest: &BTreeMap<u64, Still>,
+    frames: &BTreeMap<u64, FrameSprite>,
+    fullest: &BTreeMap<u64, FrameSprite>,
 ) -> Option<Diagnostic> {
     let mut numbers =
         Vec::from_iter(fullest.keys().copied().filter(|number| !frames.contains_key(number)));
-    // Some games number frames on through all facings, so only the counts compare.
+    // Some games continue the numbering from one facing to the next, so only the counts can be
+    // compared.
     if numbers.len() == fullest.len() {
         let (frames, longest) = (frames.len(), fullest.len());
         return (frames < longest)
             .then(|| incomplete_set::short_facing(set, facing, frames, longest));
     }
     let count = numbers.len() as u64;
-    numbers.truncate(MOST_LISTED);
+    numbers.truncate(MAX_LISTED_FRAMES);
     (count > 0).then(|| incomplete_set::lacks_frames(set, Some(facing), &numbers, count))
 }
 
-/// A set needs every facing that the settings list, or else the four sides or the four diagonals.
+/// Returns the facings that a set lacks. It needs every facing that the settings list, or else just
+/// the four sides or just the four diagonals.
 fn missing_facings(views: &BTreeMap<Direction, View>, Facings(listed): &Facings) -> Vec<Direction> {
     let has_kind = |is_diagonal| views.keys().any(|facing| facing.is_diagonal() == is_diagonal);
     let lists_four = |is_diagonal| {

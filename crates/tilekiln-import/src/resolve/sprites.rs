@@ -1,4 +1,4 @@
-//! The pieces of a file become sprites, each with the settings for its own name.
+//! Turns the pieces cut from a file into sprites, each with the settings that match its own name.
 
 use std::sync::Arc;
 
@@ -10,72 +10,87 @@ use tilekiln_model::config::{AssetSettings, CellGrid, CellNames, Cutting, MAX_FO
 use tilekiln_model::lock::SheetCell;
 
 use super::Resolver;
-use super::animations::Still;
+use super::animations::FrameSprite;
 use super::plan::{Clip, Keep, Piece};
 use crate::documents::{Document, Slice};
 use crate::import::ImageSource;
 use crate::rules::{ambiguous_pivot, slice_size};
 
 impl<'a> Resolver<'a> {
+    /// Adds a file's pieces to the catalog as sprites, and its clips as animations.
     pub(super) fn add_sprites(
         &mut self,
         (source, document): (&'a ImageSource, &Document),
         pieces: Vec<(Piece, Artwork)>,
         clips: Vec<Clip>,
     ) -> Result<()> {
-        let (mut stills, mut last_unlisted) = (Vec::with_capacity(pieces.len()), None);
+        let (mut sprites, mut last_unlisted) = (Vec::with_capacity(pieces.len()), None);
         for (piece, mut artwork) in pieces {
             self.replace_piece(&mut artwork)?;
             let is_drawn = artwork.drawings().any(|drawing| !drawing.measurements.is_blank());
             let settings = match piece.keep {
                 Keep::IfDrawn if !is_drawn => None,
                 Keep::MustBeBlank => {
-                    last_unlisted = piece.part.clone().filter(|_| is_drawn).or(last_unlisted);
+                    if is_drawn && piece.part.is_some() {
+                        last_unlisted = piece.part.clone();
+                    }
                     None
                 }
                 _ => self.matcher.named(&source.settings, &[&artwork.name])?,
             };
-            stills
+            sprites
                 .push(settings.map(|settings| self.add_sprite(source, &piece, artwork, settings)));
         }
         if let Some(Part::Cell(last)) = last_unlisted {
             self.report_short_list(source, last + 1);
         }
-        if stills.iter().flatten().any(|still| still.settings.anchor.is_none()) {
+        if sprites.iter().flatten().any(|sprite| sprite.settings.anchor.is_none()) {
             self.report_ambiguous_pivot(source, &document.info.slices);
         }
-        clips.into_iter().try_for_each(|clip| self.add_clip(source, clip, &stills))
+        for clip in clips {
+            self.add_clip(source, clip, &sprites)?;
+        }
+        Ok(())
     }
 
+    /// Works out a sprite's anchor and base (the part that stands on the grid), and adds it to the
+    /// catalog.
     fn add_sprite(
         &mut self,
         source: &ImageSource,
         piece: &Piece,
         mut artwork: Artwork,
         settings: Arc<AssetSettings>,
-    ) -> Still {
+    ) -> FrameSprite {
         let grid = self.settings.grid;
         let stated_anchor =
             settings.anchor.map(|anchor| anchor.on(artwork.canvas())).or(piece.stated.pivot);
-        let on_map =
-            source.map_use.as_deref().filter(|_| stated_anchor.is_none() && !settings.places_base);
-        let on_map = on_map.and_then(|used| used.anchor_of(piece.region, artwork.canvas()));
-        let declared_anchor = stated_anchor.or(on_map);
+        let map_anchor = match source.map_use.as_deref() {
+            Some(map_use) if stated_anchor.is_none() && !settings.places_base => {
+                map_use.anchor_of(piece.region, artwork.canvas())
+            }
+            _ => None,
+        };
+        let declared_anchor = stated_anchor.or(map_anchor);
         artwork.settings = settings.art.clone();
-        if let Some(used) = source.map_use.as_deref().filter(|_| !settings.states_base) {
+        if let Some(map_use) = source.map_use.as_deref()
+            && !settings.states_base
+        {
             Arc::make_mut(&mut artwork.settings).base.mode =
-                if used.has_tiles() { BaseMode::Auto } else { BaseMode::None };
+                if map_use.has_tiles() { BaseMode::Auto } else { BaseMode::None };
         }
 
-        // A packed or cropped canvas says nothing of where its base belongs.
+        // A packed or cropped canvas does not show where the base belongs, so the anchor decides.
         let is_placed_by_anchor = declared_anchor.is_some()
             && (settings.anchor.is_some_and(|anchor| anchor.is_rule())
                 || matches!(piece.part, Some(Part::Region(_)))
-                || on_map.is_some());
+                || map_anchor.is_some());
         if is_placed_by_anchor {
             Arc::make_mut(&mut artwork.settings).base.placed_by = declared_anchor;
         }
-        if let Some(grid) = grid.filter(|_| settings.has_footprint_of_canvas) {
+        if let Some(grid) = grid
+            && settings.has_footprint_of_canvas
+        {
             let base = &mut Arc::make_mut(&mut artwork.settings).base;
             base.footprint =
                 footprint_of_canvas(&artwork.original.measurements, base, grid, MAX_FOOTPRINT);
@@ -105,11 +120,12 @@ impl<'a> Resolver<'a> {
             nine_slice,
             is_mirror_image: false,
         });
-        let mut still = Still { id, settings, ms: piece.stated.ms, is_numbered: false };
-        still.is_numbered = self.file_under_its_animation(source, piece.series, &still);
-        still
+        let mut sprite = FrameSprite { id, settings, ms: piece.stated.ms, is_numbered: false };
+        sprite.is_numbered = self.assign_to_animation(source, piece.grouping, &sprite);
+        sprite
     }
 
+    /// Reports that the list of cell names is too short for a sheet whose art takes `cells` cells.
     fn report_short_list(&mut self, source: &ImageSource, cells: usize) {
         if let Cutting::Cells(CellGrid { names: CellNames::Listed(names), .. }) =
             &source.settings.cutting
@@ -118,6 +134,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Reports a file whose slices have pivots, if it is unclear which one is for the whole canvas.
     fn report_ambiguous_pivot(&mut self, source: &ImageSource, slices: &[Slice]) {
         if !matches!(source.settings.cutting, Cutting::Frames) || Slice::of_canvas(slices).is_some()
         {

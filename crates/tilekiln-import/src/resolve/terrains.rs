@@ -1,4 +1,4 @@
-//! Sheets become terrains, and what each terrain says of others is looked up.
+//! Builds terrains from sheets of tiles, and resolves every terrain's references to other terrains.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -19,23 +19,27 @@ use crate::import::ImageSource;
 use crate::rules::broken_reference::Wanted;
 use crate::rules::{frame_times, terrain_size};
 
-/// The variants that fit their layouts, by the name of their terrain.
+/// The sheets that fit their layouts, by the name of their terrain.
 pub type Sheets<'a> = BTreeMap<&'a str, Vec<SheetFile>>;
 
+/// One sheet of a terrain, with the settings that apply to it.
 pub struct SheetFile {
     variant: Variant,
     settings: Arc<AssetSettings>,
 }
 
-/// The names of the terrains that one refers to.
+/// A terrain's references to other terrains, which are looked up once all terrains exist.
 struct Links<'a> {
     id: Id<Terrain>,
+    /// The name of the terrain that this one lies over.
     over: Option<Spanned<String>>,
+    /// The names of the terrains that this one connects to.
     connects: &'a [Spanned<String>],
 }
 
 impl<'a> Resolver<'a> {
-    /// `frames` are the file's.
+    /// Collects each frame of a file as a sheet of its terrain. A frame that does not fit `layout`
+    /// is reported instead.
     pub(super) fn add_sheets(
         &mut self,
         source: &'a ImageSource,
@@ -47,7 +51,7 @@ impl<'a> Resolver<'a> {
         let Some(settings) = self.matcher.named(&source.settings, &[terrain])? else {
             return Ok(());
         };
-        // A terrain's tiles are laid out around a base even if that is not judged.
+        // A terrain's tiles are laid out around a base even if the base is not checked.
         if grid.has_bases() {
             self.matcher.note(&settings, [Scope::Bases, Scope::Margins]);
         }
@@ -55,7 +59,7 @@ impl<'a> Resolver<'a> {
 
         for (frame, mut artwork) in frames.enumerate() {
             artwork.settings = settings.art.clone();
-            // Later frames are variants too, numbered apart from those that files give.
+            // Later frames are variants too. Their numbers are kept apart from those in file names.
             artwork.name = match frame {
                 0 => source.name.clone(),
                 _ => format!("{terrain}~{}{frame:05}", number % 10_000),
@@ -74,13 +78,15 @@ impl<'a> Resolver<'a> {
                         .or_default()
                         .push(SheetFile { variant, settings: settings.clone() });
                 }
-                None => self.leave_out(terrain, layout, artwork, grid),
+                None => self.report_misfit(terrain, layout, artwork, grid),
             }
         }
         Ok(())
     }
 
-    fn leave_out(&mut self, terrain: &'a str, layout: SheetLayout, artwork: Artwork, grid: Grid) {
+    /// Reports a sheet whose size does not fit its layout. If that is an error, references to the
+    /// terrain are not reported too.
+    fn report_misfit(&mut self, terrain: &'a str, layout: SheetLayout, artwork: Artwork, grid: Grid) {
         let Artwork { original, settings, .. } = artwork;
         if self.settings.level(Rule::TerrainSize, &settings.allow) == Level::Error {
             self.lost.insert(terrain);
@@ -92,6 +98,7 @@ impl<'a> Resolver<'a> {
         );
     }
 
+    /// Adds all terrains to the catalog, from sheets and from pieces, and links them to each other.
     pub(super) fn add_terrains(&mut self) -> Result<()> {
         let mut links = Vec::new();
         for (name, sheets) in mem::take(&mut self.sheets) {
@@ -100,7 +107,7 @@ impl<'a> Resolver<'a> {
         for (id, settings) in self.add_piece_terrains()? {
             links.push(Links { id, over: settings.over.clone(), connects: &settings.connects });
         }
-        let names = self.catalog.terrains.with_ids().rev().map(|(id, one)| (one.name.clone(), id));
+        let names = self.catalog.terrains.with_ids().rev().map(|(id, terrain)| (terrain.name.clone(), id));
         let ids = BTreeMap::from_iter(names);
         for Links { id, over, connects } in links {
             let connects =
@@ -115,15 +122,20 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
+    /// Adds the terrain made of these sheets, and returns its unresolved references.
     fn add_sheet_terrain(&mut self, name: &str, mut sheets: Vec<SheetFile>) -> Links<'a> {
         sheets.sort_by_key(|sheet| split_variant(&sheet.variant.artwork.name).map(|(_, n)| n));
         let frame_ms = self.frame_times(name, &sheets);
         let over = sheets[0].settings.over.clone();
         let mut variants = Vec::from_iter(sheets.into_iter().map(|sheet| sheet.variant));
         if !frame_ms.is_empty() {
-            variants.iter_mut().for_each(|frame| frame.grain = name.into());
+            for frame in &mut variants {
+                frame.grain = name.into();
+            }
         } else if variants.len() > 1 {
-            variants.iter_mut().for_each(|variant| variant.has_siblings = true);
+            for variant in &mut variants {
+                variant.has_siblings = true;
+            }
         }
         let Variant { artwork, sheet, .. } = &variants[0];
         let id = self.catalog.terrains.push(Terrain {
@@ -141,13 +153,14 @@ impl<'a> Resolver<'a> {
         Links { id, over, connects: &[] }
     }
 
-    /// Empty unless the settings make frames of the sheets.
+    /// Returns each sheet's duration in milliseconds, if the settings make the sheets the frames of
+    /// an animation. Otherwise the result is empty.
     fn frame_times(&mut self, name: &str, sheets: &[SheetFile]) -> Vec<u32> {
         let settings = &sheets[0].settings;
-        let key = settings.animation.frame_ms.as_ref();
-        let Some(key) = key.filter(|_| settings.is_moving_terrain && sheets.len() > 1) else {
+        let Some(key) = &settings.animation.frame_ms else { return Vec::new() };
+        if !settings.is_moving_terrain || sheets.len() <= 1 {
             return Vec::new();
-        };
+        }
         self.matcher.note(settings, [Scope::FrameTimes]);
         match key.get_ref() {
             Written::Other(ms) => vec![ms.0 as u32; sheets.len()],
@@ -162,6 +175,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Looks up a terrain that the settings name, and reports the name if it is unknown.
     fn terrain_named(
         &mut self,
         name: &Spanned<String>,
@@ -175,6 +189,7 @@ impl<'a> Resolver<'a> {
         id
     }
 
+    /// Records that terrain `id` lies over `beneath`. Fails if that would make a cycle.
     fn lay_over(
         &mut self,
         id: Id<Terrain>,

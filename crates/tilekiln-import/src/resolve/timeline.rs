@@ -1,4 +1,5 @@
-//! One clock for all the pieces of a terrain, since a tile may be cut from several.
+//! Merges the animations of a terrain's pieces into one timeline, since a tile may be composed from
+//! several pieces.
 
 use std::collections::BTreeSet;
 
@@ -7,17 +8,18 @@ pub const MAX_TERRAIN_FRAMES: usize = 64;
 
 /// The times at which any piece changes its frame, until all start again together.
 pub struct Timeline {
-    /// From 0, with the end of the last frame.
+    /// The times in milliseconds, from 0 up to and including the end of the last frame.
     changes: Vec<u64>,
 }
 
 impl Timeline {
-    /// Each piece that moves is given as the times of its frames. `None` past [`MAX_TERRAIN_FRAMES`].
+    /// Builds the timeline from the frame durations of each animated piece. Returns `None` if it
+    /// would have over [`MAX_TERRAIN_FRAMES`] frames.
     pub fn of(pieces: &BTreeSet<Vec<u32>>) -> Option<Self> {
-        let mut whole = 1;
+        let mut period = 1;
         for times in pieces {
-            let length = length(times);
-            whole = (whole / greatest_common_divisor(whole, length)).checked_mul(length)?;
+            let duration = duration(times);
+            period = (period / greatest_common_divisor(period, duration)).checked_mul(duration)?;
         }
         let mut changes = BTreeSet::from([0]);
         for times in pieces {
@@ -28,7 +30,7 @@ impl Timeline {
                 if changes.len() > MAX_TERRAIN_FRAMES + 1 {
                     return None;
                 }
-                if now == whole {
+                if now == period {
                     break;
                 }
             }
@@ -36,30 +38,34 @@ impl Timeline {
         Some(Self { changes: changes.into_iter().collect() })
     }
 
-    /// Empty if nothing moves.
+    /// Returns the duration of each frame in milliseconds. Empty if no piece is animated.
     pub fn frame_ms(&self) -> Vec<u32> {
         self.changes.windows(2).map(|frame| (frame[1] - frame[0]) as u32).collect()
     }
 
-    /// For each of its frames, the one that a piece with these times shows.
+    /// Returns, for each frame of the timeline, the index of the frame that a piece with these
+    /// durations shows.
     pub fn frames_of(&self, times: &[u32]) -> impl Iterator<Item = usize> {
-        self.changes.windows(2).map(|frame| {
-            let (now, mut end) = (frame[0] % length(times), 0);
-            times
-                .iter()
-                .take_while(|&&ms| {
-                    end += u64::from(ms);
-                    end <= now
-                })
-                .count()
-        })
+        self.changes.windows(2).map(|frame| frame_at(times, frame[0] % duration(times)))
     }
 }
 
-fn length(times: &[u32]) -> u64 {
+/// Returns the index of the frame that shows `now` milliseconds into an animation.
+fn frame_at(times: &[u32], now: u64) -> usize {
+    let mut end = 0;
+    for (index, &ms) in times.iter().enumerate() {
+        end += u64::from(ms);
+        if end > now {
+            return index;
+        }
+    }
+    times.len()
+}
+
+fn duration(times: &[u32]) -> u64 {
     times.iter().copied().map(u64::from).sum()
 }
 
-fn greatest_common_divisor(one: u64, other: u64) -> u64 {
-    if other == 0 { one } else { greatest_common_divisor(other, one % other) }
+fn greatest_common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }

@@ -1,5 +1,8 @@
-//! Tiles that are composed, or cut for the other set, come from the first piece of each slot. A
-//! new piece must not change those on a painted map, so the piece that is oldest stays the first.
+//! Keeps the oldest piece first in each slot of a terrain. A slot is the tile for one arrangement
+//! of neighbours, and may have several pieces as variants.
+//!
+//! Tiles that are composed, or cut for the other tile set (blob or dual), come from the first piece
+//! of each slot. Adding a piece must not change such tiles on a painted map.
 
 use std::collections::HashMap;
 
@@ -11,7 +14,8 @@ use tilekiln_model::terrain::{PieceId, TileMask};
 
 use super::pieces::fit;
 
-/// Sorts the pieces of each slot by the blocks that the lock has for them, which is by their age.
+/// Sorts the pieces of each slot by their blocks: the rows that the lock reserves for them on an
+/// exported sheet. Older pieces have lower blocks.
 pub fn put_oldest_first(catalog: &mut Catalog, store: &Store) -> Result<()> {
     for id in Vec::from_iter(catalog.terrains.with_ids().map(|(id, _)| id)) {
         let first_blocks = first_blocks(&catalog.terrains[id], &catalog.ids);
@@ -27,7 +31,8 @@ pub fn put_oldest_first(catalog: &mut Catalog, store: &Store) -> Result<()> {
     Ok(())
 }
 
-/// The first block of each piece in each slot of a terrain. A piece with no block comes last.
+/// Returns the first block of each piece in each slot of a terrain. A piece with no block gets
+/// `u32::MAX`, so that it sorts last.
 fn first_blocks(terrain: &Terrain, ids: &Ids) -> HashMap<(TileMask, PieceId), u32> {
     let mut first_blocks = HashMap::new();
     let Some(pieces) = terrain.pieces() else { return first_blocks };

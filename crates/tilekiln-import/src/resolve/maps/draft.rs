@@ -1,4 +1,5 @@
-//! A map whose exported tiles are yet to be looked up.
+//! Holds a map between the two passes that resolve it, while its tiles from tilekiln's exported
+//! tilesets are still to be looked up.
 
 use std::collections::HashSet;
 
@@ -14,6 +15,7 @@ use super::exported_tiles::ExportedTiles;
 use crate::documents::ExportedTileset;
 use crate::ids::PaintedTile;
 
+/// A map that is resolved except for its exported tiles.
 pub struct DraftMap {
     pub name: String,
     pub origin: Origin,
@@ -27,24 +29,26 @@ pub struct DraftMap {
 /// A tile from one of the tilesets that the Tiled export writes.
 #[derive(Debug)]
 pub struct ExportedTile {
+    /// The tile's index in the map's list of tiles.
     pub index: TileIndex,
     pub tileset: ExportedTileset,
+    /// The tile's id in its tileset.
     pub id: u32,
     pub first_use: TileUse,
 }
 
-/// Where a map has a tile.
+/// A place where a map uses a tile.
 #[derive(Clone, Debug)]
 pub struct TileUse {
     pub origin: Origin,
     pub layer: String,
-    /// None for an object or a picture.
+    /// The cell that has the tile. `None` for an object or an image layer.
     pub cell: Option<Cell>,
 }
 
 impl TileUse {
-    /// Places a diagnostic here. Its message is a noun phrase for the tile, such as "tile 7, which is
-    /// gone", and becomes a sentence about the cell and the layer.
+    /// Attaches a diagnostic to this place. Its message must be a noun phrase for the tile, such as
+    /// "tile 7, which is gone", and becomes a sentence about the cell and the layer.
     pub fn locate(&self, diagnostic: Diagnostic, allow: &[Rule]) -> Diagnostic {
         let cell = self.cell.map_or(String::new(), |Cell { x, y }| format!("cell ({x}, {y}) of "));
         let message = format!("{cell}layer `{}` has {}", self.layer, diagnostic.message);
@@ -53,7 +57,7 @@ impl TileUse {
 }
 
 impl DraftMap {
-    /// The exported ids that the map is painted with.
+    /// Returns the exported tiles that the map is painted with.
     pub fn painted_tiles(&self) -> impl Iterator<Item = PaintedTile<'_>> {
         self.exported_tiles.iter().map(|tile| PaintedTile {
             map: &self.origin.file,
@@ -62,7 +66,7 @@ impl DraftMap {
         })
     }
 
-    /// Gives each exported tile its art, and returns what is wrong with those tiles.
+    /// Gives each exported tile its art, and returns the problems with those tiles.
     pub fn look_up_exported_tiles(&mut self, exported: &mut ExportedTiles) -> Vec<Diagnostic> {
         let (mut diagnostics, mut reported) = (Vec::new(), HashSet::new());
         for tile in &self.exported_tiles {
@@ -77,6 +81,7 @@ impl DraftMap {
         diagnostics
     }
 
+    /// Turns the draft into a catalog map, with a hash of its content.
     pub fn finish(self) -> Map {
         let Self { name, origin, allow, max_occlusion, mut layers, .. } = self;
         inherit_from_tiles(&mut layers.without_cells);
@@ -93,7 +98,7 @@ impl DraftMap {
     }
 }
 
-/// An object has its tile's size, class and properties, unless it has its own.
+/// Gives each tile object the size, class and properties of its tile, unless it has its own.
 fn inherit_from_tiles(map: &mut tilekiln_runtime::Map) {
     for layer in &mut map.layers {
         let Content::Objects(objects) = &mut layer.content else { continue };

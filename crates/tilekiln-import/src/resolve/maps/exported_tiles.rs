@@ -1,4 +1,5 @@
-//! The tiles that a map has from the exported tilesets become sprites and terrains again.
+//! Looks up the tiles that a map takes from tilekiln's exported tilesets, to find the sprites and
+//! terrains that they stand for.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -18,15 +19,18 @@ use crate::rules::{map_id_unaccepted, missing_tile};
 /// corners, clockwise from the north-west.
 const CORNERS: [usize; 4] = [7, 1, 3, 5];
 
+/// The lookup tables for the tiles of all exported tilesets.
 pub struct ExportedTiles<'a> {
     ids: &'a Ids,
     grid: Grid,
     commands: &'a Commands,
     sprites: BTreeMap<&'a str, &'a Sprite>,
+    /// The layout of the sprite tileset whose images are not padded.
     plain: Collection,
+    /// The layout of the sprite tileset whose images are padded.
     padded: Collection,
     sheets: HashMap<ExportedTileset, TileSheet<'a>>,
-    /// What each stem of a terrain's files stands for, as far as maps have asked.
+    /// Caches the terrain that each exported file stem stands for.
     stems: HashMap<String, Meaning<'a>>,
 }
 
@@ -53,7 +57,8 @@ impl<'a> ExportedTiles<'a> {
         }
     }
 
-    /// Gives `tile` the art that an id of a tileset stands for, and says if anything is wrong with it.
+    /// Gives `tile` the art that an id in a tileset stands for. Returns a diagnostic if anything is
+    /// wrong with the id.
     pub fn fill(
         &mut self,
         tileset: &ExportedTileset,
@@ -75,8 +80,8 @@ impl<'a> ExportedTiles<'a> {
                     .or_insert_with(|| self.ids.meaning_of_files(stem));
                 match self.sheets.get(tileset) {
                     Some(sheet) => {
-                        let about_tile = self.fill_terrain(id, sheet, tile);
-                        self.diagnose(terrain, stem).or(about_tile)
+                        let tile_diagnostic = self.fill_terrain(id, sheet, tile);
+                        self.diagnose(terrain, stem).or(tile_diagnostic)
                     }
                     None if matches!(terrain, Meaning::Art { .. }) => {
                         Some(missing_tile::blank_terrain(stem))
@@ -87,7 +92,8 @@ impl<'a> ExportedTiles<'a> {
         }
     }
 
-    /// What is wrong with painting an id that has this meaning. `painted` describes the id.
+    /// Returns the problem, if any, with painting an id that has this meaning. `painted` describes
+    /// the id for the message.
     fn diagnose(&self, meaning: Meaning, painted: &str) -> Option<Diagnostic> {
         Some(match meaning {
             // The user has already been asked about an id that is in doubt.
@@ -114,6 +120,8 @@ impl<'a> ExportedTiles<'a> {
         tile.properties = sprite.artwork.settings.data.clone();
     }
 
+    /// Gives `tile` the art of tile `id` on a terrain's exported sheet. Returns a diagnostic if
+    /// anything is wrong with the id.
     fn fill_terrain(&self, id: u32, sheet: &TileSheet, tile: &mut MapTile) -> Option<Diagnostic> {
         let Terrain { name, frame_ms, settings, .. } = sheet.terrain;
         let painted = format!("tile {id} of `{}`", sheet.name);

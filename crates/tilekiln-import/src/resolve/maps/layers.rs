@@ -1,4 +1,4 @@
-//! A map's layers and objects, as the runtime has them.
+//! Converts a Tiled map's layers and objects to the runtime's types.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::names::{composed, split_extension};
@@ -12,52 +12,60 @@ use super::tiles::{Context, Tiles, link_of};
 use crate::documents::{Image, LayerContent, LayerDocument, ObjectDocument, Outline};
 use crate::import::maps::{Link, OpenMap};
 
+/// Converts a map to a draft, and returns it with the problems found in its tiles.
 pub fn resolve(map: OpenMap, context: Context) -> (DraftMap, Vec<Diagnostic>) {
     let (document, mut tiles) = (&map.document, Tiles::new(context));
-    let mut outline = tilekiln_runtime::Map::default();
-    let layers;
-    (outline.layers, layers) =
-        document.layers.iter().map(|layer| map.layer(layer, &mut tiles)).unzip();
+    let mut without_cells = tilekiln_runtime::Map::default();
+    let mut layers = Vec::new();
+    for layer in &document.layers {
+        let (runtime_layer, catalog_layer) = map.layer(layer, &mut tiles);
+        without_cells.layers.push(runtime_layer);
+        layers.push(catalog_layer);
+    }
     let diagnostics = tiles.diagnostics(&map.site.allow);
-    outline.format = tilekiln_runtime::Map::FORMAT;
-    (outline.origin, outline.size, outline.order) =
-        (document.origin, document.size, document.order);
-    outline.background = document.background;
-    outline.parallax_origin = document.parallax_origin.map(|pixels| pixels as f32);
-    outline.class.clone_from(&document.class);
-    outline.properties = Data(document.properties.values());
-    outline.tiles = tiles.tiles;
+    without_cells.format = tilekiln_runtime::Map::FORMAT;
+    without_cells.origin = document.origin;
+    without_cells.size = document.size;
+    without_cells.order = document.order;
+    without_cells.background = document.background;
+    without_cells.parallax_origin = document.parallax_origin.map(|pixels| pixels as f32);
+    without_cells.class.clone_from(&document.class);
+    without_cells.properties = Data(document.properties.values());
+    without_cells.tiles = tiles.tiles;
     let map = DraftMap {
         name: composed(split_extension(&map.site.file.relative).0).into_owned(),
         origin: map.site.origin,
         allow: map.site.allow,
         max_occlusion: map.settings.max_occlusion,
-        layers: Layers { without_cells: outline, layers, cells: map.cells },
+        layers: Layers { without_cells, layers, cells: map.cells },
         exported_tiles: tiles.exported,
     };
     (map, diagnostics)
 }
 
 impl OpenMap<'_> {
+    /// Converts one layer, and adds the tiles that it uses to `tiles`.
     fn layer(&self, document: &LayerDocument, tiles: &mut Tiles) -> (Layer, MapLayer) {
         let place =
             |line, cell| TileUse { origin: self.site.at(line), layer: document.name.clone(), cell };
-        let (mut layer, mut numbers) = (Layer::default(), Vec::new());
+        let (mut layer, mut tile_indices) = (Layer::default(), Vec::new());
         layer.content = match &document.content {
             LayerContent::Tiles(used) => {
-                numbers.extend(used.iter().map(|&(gid, cell)| {
-                    tiles.index_of(gid, &self.tilesets, || place(document.line, Some(cell)))
-                }));
+                for &(gid, cell) in used {
+                    let first_use = || place(document.line, Some(cell));
+                    tile_indices.push(tiles.index_of(gid, &self.tilesets, first_use));
+                }
                 Content::Tiles(Cells::default())
             }
             LayerContent::Objects { objects, is_top_down } => {
-                let mut objects = Vec::from_iter(
-                    objects.iter().map(|one| self.object(one, tiles, || place(one.line, None))),
-                );
-                if *is_top_down {
-                    objects.sort_by_key(|object| tiles.context.grid.to_screen(object.position).y);
+                let mut converted = Vec::with_capacity(objects.len());
+                for object in objects {
+                    converted.push(self.object(object, tiles, || place(object.line, None)));
                 }
-                Content::Objects(objects)
+                if *is_top_down {
+                    converted.sort_by_key(|object| tiles.context.grid.to_screen(object.position).y);
+                }
+                Content::Objects(converted)
             }
             LayerContent::Image(image) => {
                 let picture = image
@@ -73,13 +81,14 @@ impl OpenMap<'_> {
         layer.tint = document.tint.map(|share| (share * 255.0).round() as u8);
         layer.parallax = document.parallax.map(|factor| factor as f32);
         layer.properties = Data(document.properties.values());
-        let mut exclusive =
+        let mut no_overlap_globs =
             self.settings.no_overlap.iter().flat_map(|globs| globs.get_ref().as_slice());
-        let may_overlap = !exclusive.any(|glob| glob.matches(&document.name));
-        (layer, MapLayer { line: document.line, tiles: numbers, may_overlap })
+        let may_overlap = !no_overlap_globs.any(|glob| glob.matches(&document.name));
+        (layer, MapLayer { line: document.line, tiles: tile_indices, may_overlap })
     }
 
-    /// It starts at the top left of the box around the map.
+    /// Adds an image layer's picture as a tile, placed at the top left of the map's bounding box.
+    /// Returns `None` if the picture is missing.
     fn picture(&self, image: &Image, tiles: &mut Tiles, place: TileUse) -> Option<TileIndex> {
         let context @ Context { grid, library, .. } = tiles.context;
         // The map's south-west corner is its leftmost point.
@@ -89,26 +98,29 @@ impl OpenMap<'_> {
         tiles.add(sprite.map(|sprite| context.tile(sprite, top_left)), Flip::default(), place)
     }
 
+    /// Converts an object, applying its template and looking up its tile.
     fn object(
         &self,
-        own: &ObjectDocument,
+        instance: &ObjectDocument,
         tiles: &mut Tiles,
         place: impl FnOnce() -> TileUse,
     ) -> Object {
         let Context { grid, library, .. } = tiles.context;
-        let template = library.template_of(own, &self.site);
-        let document = template.map_or_else(|| own.clone(), |template| own.over(&template.object));
+        let template = library.template_of(instance, &self.site);
+        let document = template.map_or_else(|| instance.clone(), |template| instance.over(&template.object));
         let mut object = object(&document, grid);
         let Some(Outline::Tile(gid)) = document.outline else { return object };
-        let links = template
-            .filter(|_| own.outline.is_none())
-            .map_or(&self.tilesets, |template| &template.tilesets);
+        // A tile that comes from the template is numbered by the template's tilesets.
+        let links = match template {
+            Some(template) if instance.outline.is_none() => &template.tilesets,
+            _ => &self.tilesets,
+        };
         let Some(index) = tiles.index_of(gid, links, place) else { return object };
-        let stated = match link_of(gid, links) {
+        let stated_alignment = match link_of(gid, links) {
             Some((&Link::Own(tileset), _)) => library.tilesets[tileset].document.alignment,
             _ => None,
         };
-        let alignment = match stated {
+        let alignment = match stated_alignment {
             Some(halves) => halves.map(|count| f32::from(count) / 2.0),
             None => grid.tiled_object_alignment(),
         };
@@ -117,10 +129,10 @@ impl OpenMap<'_> {
     }
 }
 
-/// All but its tile.
+/// Converts an object without looking up its tile. A tile object becomes a rectangle.
 pub fn object(document: &ObjectDocument, grid: Grid) -> Object {
     let cell_size = grid.tiled_cell_size();
-    let along = |pixels: f64, cell: i32| {
+    let to_position_units = |pixels: f64, cell: i32| {
         ((pixels / f64::from(cell) - 0.5) * f64::from(Position::UNIT)).round() as i32
     };
     let mut object = Object::default();
@@ -128,8 +140,8 @@ pub fn object(document: &ObjectDocument, grid: Grid) -> Object {
     object.name = document.name.clone().unwrap_or_default();
     object.class = document.class.clone().unwrap_or_default();
     object.position = Position::new(
-        along(document.point[0], cell_size.width),
-        along(document.point[1], cell_size.height),
+        to_position_units(document.point[0], cell_size.width),
+        to_position_units(document.point[1], cell_size.height),
         0,
     );
     object.point = document.point.map(|pixels| pixels as f32);

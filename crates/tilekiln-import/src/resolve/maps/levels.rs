@@ -1,5 +1,7 @@
-//! Water is drawn sunken, and a slab is drawn raised. Where a tileset's settings are silent, a height
-//! that several of its tiles share is taken for a level, unless it is as small as a slip.
+//! Infers a tileset's *levels*: the vertical offsets at which a tile's base is accepted.
+//!
+//! Water is drawn sunken, and a slab is drawn raised. If the settings give no levels, an offset
+//! that several tiles share counts as one, unless it is small enough to be a mistake.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,16 +13,20 @@ use tilekiln_runtime::{Grid, Offset};
 use super::SpriteIndex;
 use crate::import::maps::tileset::Tileset;
 
-const LEAST_TILES: usize = 2;
-const LEAST_PIXELS: i32 = 4;
+/// The fewest tiles that must share an offset for it to be a level.
+const MIN_TILES: usize = 2;
+/// The smallest offset, in pixels, that can be a level.
+const MIN_OFFSET: i32 = 4;
 
+/// Adds the inferred levels to each of the tileset's sprites that has the default base mode and
+/// levels.
 pub fn infer(tileset: &Tileset, sprites: &SpriteIndex, catalog: &mut Catalog, grid: Grid) {
-    let is_open = |artwork: &Artwork| {
+    let has_default_base = |artwork: &Artwork| {
         let base = &artwork.settings.base;
         base.mode == BaseMode::Auto && base.levels == [0]
     };
     let tiles = tileset.tiles.values().filter_map(|tile| sprites.get(tile.file, tile.rect));
-    let tiles = Vec::from_iter(tiles.filter(|&id| is_open(&catalog.sprites[id].artwork)));
+    let tiles = Vec::from_iter(tiles.filter(|&id| has_default_base(&catalog.sprites[id].artwork)));
     let mut counts = BTreeMap::<i32, usize>::new();
     for artwork in tiles.iter().map(|&id| &catalog.sprites[id].artwork) {
         let Some(base) = Base::of(artwork.canvas(), &artwork.settings.base, Some(grid)) else {
@@ -32,8 +38,11 @@ pub fn infer(tileset: &Tileset, sprites: &SpriteIndex, catalog: &mut Catalog, gr
             *counts.entry(y).or_default() += 1;
         }
     }
-    counts.retain(|level, count| level.abs() >= LEAST_PIXELS && *count >= LEAST_TILES);
-    for id in tiles.into_iter().filter(|_| !counts.is_empty()) {
+    counts.retain(|level, count| level.abs() >= MIN_OFFSET && *count >= MIN_TILES);
+    if counts.is_empty() {
+        return;
+    }
+    for id in tiles {
         Arc::make_mut(&mut catalog.sprites[id].artwork.settings).base.levels.extend(counts.keys());
     }
 }

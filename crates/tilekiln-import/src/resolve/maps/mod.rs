@@ -1,5 +1,6 @@
-//! Maps join the catalog. Each tile from a map's own tilesets is looked up among the sprites, and once
-//! the ids have been given out, each tile from an exported tileset is looked up by its id.
+//! Adds Tiled maps to the catalog, in two passes. Tiles from a map's own tilesets are looked up
+//! among the sprites first. Tiles from the tilesets that tilekiln exports are looked up by id, once
+//! the ids have been assigned.
 
 mod draft;
 mod exported_tiles;
@@ -24,7 +25,7 @@ use crate::rules::unused_match;
 use crate::scan::FoundFile;
 use exported_tiles::ExportedTiles;
 
-/// Each sprite, by the file that it is cut from, and where unless it is the whole.
+/// Finds a sprite by its source file and its rectangle there, which is `None` for the whole file.
 struct SpriteIndex(HashMap<PathBuf, HashMap<Option<CanvasRect>, Id<Sprite>>>);
 
 impl SpriteIndex {
@@ -33,7 +34,7 @@ impl SpriteIndex {
         for (id, sprite) in catalog.sprites.with_ids().filter(|(_, sprite)| !sprite.is_mirror_image)
         {
             let art = &sprite.artwork.original.art;
-            // A region that was trimmed or turned is not the rectangle that Tiled shows.
+            // A region that was trimmed or rotated is not the rectangle that Tiled shows.
             if art.region.is_none_or(|region| !region.rotated && region.canvas == region.rect.size)
             {
                 files
@@ -52,17 +53,18 @@ impl SpriteIndex {
 }
 
 impl Resolver<'_> {
-    /// Resolves each map but for its exported tiles, and adds the terrains of its tilesets.
+    /// Resolves each map except for its exported tiles, and adds the terrains that its tilesets
+    /// define.
     pub(super) fn look_up_own_tiles(&mut self, mut library: MapFiles) -> Result<Vec<DraftMap>> {
         self.diagnostics.append(&mut library.diagnostics);
-        let Some(grid) = self.settings.grid.filter(|_| !library.maps.is_empty()) else {
+        let Some(grid) = self.settings.grid else { return Ok(Vec::new()) };
+        if library.maps.is_empty() {
             return Ok(Vec::new());
-        };
+        }
         let sprites = SpriteIndex::of(&self.catalog);
-        library
-            .tilesets
-            .iter()
-            .for_each(|tileset| levels::infer(tileset, &sprites, &mut self.catalog, grid));
+        for tileset in &library.tilesets {
+            levels::infer(tileset, &sprites, &mut self.catalog, grid);
+        }
         let terrains = self.add_wang_terrains(&library.tilesets, &sprites, grid)?;
         let mut drafts = Vec::new();
         for map in mem::take(&mut library.maps) {
@@ -94,15 +96,14 @@ impl Resolver<'_> {
         self.catalog.maps.extend(drafts.into_iter().map(DraftMap::finish));
     }
 
+    /// Reports each `no_overlap` glob that matches no layer of any map.
     fn report_unused_layer_globs(&mut self, maps: &[DraftMap]) {
         let layers = || maps.iter().flat_map(|map| &map.layers.without_cells.layers);
         for key in self.settings.maps.iter().filter_map(|section| section.no_overlap()) {
-            for glob in key
-                .get_ref()
-                .as_slice()
-                .iter()
-                .filter(|glob| !layers().any(|layer| glob.matches(&layer.name)))
-            {
+            for glob in key.get_ref().as_slice() {
+                if layers().any(|layer| glob.matches(&layer.name)) {
+                    continue;
+                }
                 let diagnostic = unused_match::unused_layer_glob(&glob.typed);
                 self.diagnostics.push(diagnostic.at(self.matcher.origin_of(key.span()), &[]));
             }

@@ -1,7 +1,8 @@
-//! Each colour of a Wang set becomes a terrain.
+//! Turns each colour of a Wang set (a terrain set in Tiled) into a terrain.
 //!
-//! A set has no layers, and terrains do. So the colour that borders the most others is taken for the
-//! bottom, and each other lies over the one by which it is first reached from there.
+//! Terrains are layered, but a Wang set is not. So the colour that borders the most others becomes
+//! the bottom layer, and each other colour lies over the one through which a breadth-first search
+//! from the bottom reaches it.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -18,16 +19,18 @@ use super::SpriteIndex;
 use crate::documents::{WangKind, WangSet};
 use crate::import::maps::tileset::{Tileset, segment};
 use crate::resolve::Resolver;
-use crate::resolve::pieces::{MAX_VARIANTS, Named};
+use crate::resolve::pieces::{MAX_VARIANTS, NamedArt};
 
-/// By a tileset's place and a tile's id: the terrain on its cell, and those on its corners.
+/// For each tileset index and tile id, the name of the terrain on the tile's cell and the names of
+/// those on its four corners.
 pub type TileTerrains = HashMap<(usize, u32), (Option<String>, [Option<String>; 4])>;
 
-/// A place among a set's colours, from 1.
+/// An index into a Wang set's colours, counted from 1.
 type Colour = u8;
 const NO_COLOUR: Colour = 0;
 
-/// A set is judged by the artist in Tiled, and need be neither whole nor regular.
+/// The rules that are waived for these terrains. The artist judges a Wang set in Tiled, and it need
+/// not be complete or regular.
 const WAIVED: [Rule; 5] = [
     Rule::PieceMissing,
     Rule::PieceBlank,
@@ -36,44 +39,46 @@ const WAIVED: [Rule; 5] = [
     Rule::EdgeMismatch,
 ];
 /// The weight of a tile whose probability is 1.
-const USUAL_WEIGHT: f64 = 4.0;
+const DEFAULT_WEIGHT: f64 = 4.0;
 
-/// A set, as far as its kind uses each tile's eight colours.
-struct Palette<'a> {
+/// A Wang set, with the entries of each tile's Wang id (its eight edge and corner colours) that
+/// matter for the set's kind.
+struct WangLayout<'a> {
     tileset: &'a Tileset<'a>,
     set: &'a WangSet,
     joins: Joins,
-    /// For each bit of a slot, the place in a Wang id that sets it.
-    places: &'static [(u8, usize)],
+    /// Each bit of a tile's neighbour mask, with the index in a Wang id that sets it.
+    bit_sources: &'static [(u8, usize)],
 }
 
-impl<'a> Palette<'a> {
+impl<'a> WangLayout<'a> {
     fn new(tileset: &'a Tileset, set: &'a WangSet) -> Self {
-        let (joins, places): (_, &[_]) = match set.kind {
+        let (joins, bit_sources): (_, &[_]) = match set.kind {
             WangKind::Corner => (Joins::Corners, &[(0, 7), (1, 1), (2, 3), (3, 5)]),
             WangKind::Edge => (Joins::Sides, &[(0, 0), (2, 2), (4, 4), (6, 6)]),
             WangKind::Mixed => {
                 (Joins::Blob, &[(0, 0), (1, 1), (2, 2), (3, 3), (4, 4), (5, 5), (6, 6), (7, 7)])
             }
         };
-        Self { tileset, set, joins, places }
+        Self { tileset, set, joins, bit_sources }
     }
 
+    /// Returns the colours that a tile has, among the entries that matter.
     fn colours(&self, wang_id: &[Colour; 8]) -> BTreeSet<Colour> {
-        self.places.iter().map(|&(_, place)| wang_id[place]).collect()
+        self.bit_sources.iter().map(|&(_, index)| wang_id[index]).collect()
     }
 
-    /// Each colour with the one that it lies over, from the bottom up.
+    /// Returns each colour with the colour that it lies over, from the bottom up.
     fn layers(&self) -> Vec<(Colour, Colour)> {
         let mut borders = BTreeMap::<Colour, BTreeSet<Colour>>::new();
-        for colours in self
-            .set
-            .tiles
-            .iter()
-            .map(|(_, wang_id)| self.colours(wang_id))
-            .filter(|colours| colours.len() <= 2)
-        {
-            colours.iter().for_each(|&colour| borders.entry(colour).or_default().extend(&colours));
+        for (_, wang_id) in &self.set.tiles {
+            let colours = self.colours(wang_id);
+            if colours.len() > 2 {
+                continue;
+            }
+            for &colour in &colours {
+                borders.entry(colour).or_default().extend(&colours);
+            }
         }
         let mut layers = Vec::new();
         while let Some((&bottom, _)) = borders
@@ -96,15 +101,16 @@ impl<'a> Palette<'a> {
         layers
     }
 
-    /// The tiles that have only these two colours, each with the bits where it has the upper.
+    /// Returns the id of each tile that has only these two colours, with the mask of where it has
+    /// `upper`.
     fn pieces(&self, upper: Colour, lower: Colour) -> impl Iterator<Item = (u32, u8)> {
         self.set.tiles.iter().filter_map(move |(id, wang_id)| {
             let bits = self
-                .places
+                .bit_sources
                 .iter()
-                .map(|&(bit, place)| u8::from(wang_id[place] == upper) << bit)
+                .map(|&(bit, index)| u8::from(wang_id[index] == upper) << bit)
                 .sum();
-            // On a cell, a tile with none of the upper colour is not that terrain at all.
+            // Unless the set joins at corners, a tile without the upper colour is not that terrain.
             let is_piece = bits != 0 || self.joins == Joins::Corners && lower != NO_COLOUR;
             (is_piece && self.colours(wang_id).iter().all(|colour| [upper, lower].contains(colour)))
                 .then_some((*id, bits))
@@ -113,6 +119,8 @@ impl<'a> Palette<'a> {
 }
 
 impl Resolver<'_> {
+    /// Adds the terrains of all the tilesets' Wang sets, and returns the terrains that each tile
+    /// shows.
     pub(super) fn add_wang_terrains(
         &mut self,
         tilesets: &[Tileset],
@@ -121,34 +129,30 @@ impl Resolver<'_> {
     ) -> Result<TileTerrains> {
         // Many maps may have a copy of one tileset.
         let (mut known, mut terrains) = (HashMap::new(), TileTerrains::new());
-        for (place, tileset) in tilesets.iter().enumerate() {
+        for (tileset_index, tileset) in tilesets.iter().enumerate() {
             for set in &tileset.document.wang_sets {
-                let (palette, key) =
-                    (Palette::new(tileset, set), (&tileset.name, &set.name, &set.colours));
+                let (layout, key) =
+                    (WangLayout::new(tileset, set), (&tileset.name, &set.name, &set.colours));
                 if let Entry::Vacant(new) = known.entry(key) {
-                    new.insert(self.add_wang_set(&palette, sprites, grid)?);
+                    new.insert(self.add_wang_set(&layout, sprites, grid)?);
                 }
                 let name =
                     |&(_, id): &(Colour, Id<Terrain>)| self.catalog.terrains[id].name.clone();
                 for (id, wang_id) in &set.tiles {
-                    let (on_cell, on_corners) = terrains.entry((place, *id)).or_default();
+                    let (on_cell, on_corners) = terrains.entry((tileset_index, *id)).or_default();
                     if set.kind == WangKind::Corner {
-                        for (corner, &(_, place)) in on_corners.iter_mut().zip(palette.places) {
-                            *corner = corner.take().or_else(|| {
-                                known[&key]
+                        for (corner, &(_, index)) in on_corners.iter_mut().zip(layout.bit_sources) {
+                            if corner.is_none() {
+                                *corner = known[&key]
                                     .iter()
-                                    .find(|(colour, _)| *colour == wang_id[place])
-                                    .map(name)
-                            });
+                                    .find(|(colour, _)| *colour == wang_id[index])
+                                    .map(name);
+                            }
                         }
-                    } else {
-                        let colours = palette.colours(wang_id);
-                        *on_cell = on_cell.take().or_else(|| {
-                            known[&key]
-                                .iter()
-                                .rfind(|(colour, _)| colours.contains(colour))
-                                .map(name)
-                        });
+                    } else if on_cell.is_none() {
+                        let colours = layout.colours(wang_id);
+                        *on_cell =
+                            known[&key].iter().rfind(|(colour, _)| colours.contains(colour)).map(name);
                     }
                 }
             }
@@ -156,25 +160,25 @@ impl Resolver<'_> {
         Ok(terrains)
     }
 
-    /// Its terrains, from the bottom up.
+    /// Adds a terrain for each colour of a Wang set, and returns them from the bottom up.
     fn add_wang_set(
         &mut self,
-        palette: &Palette,
+        layout: &WangLayout,
         sprites: &SpriteIndex,
         grid: Grid,
     ) -> Result<Vec<(Colour, Id<Terrain>)>> {
         let mut added = Vec::new();
-        for (upper, lower) in palette.layers() {
+        for (upper, lower) in layout.layers() {
             let over = added.iter().find(|&&(colour, _)| colour == lower).map(|&(_, id)| id);
-            let settings = self.wang_settings(palette, upper, over);
+            let settings = self.wang_settings(layout, upper, over);
             let (mut named, mut drawn) = (Vec::new(), Vec::<(TileMask, _, _)>::new());
-            for (id, bits) in palette.pieces(upper, lower) {
+            for (id, bits) in layout.pieces(upper, lower) {
                 let (Some(slot), Some(piece)) =
-                    (palette.joins.slot(bits), self.wang_piece(palette.tileset, id, sprites))
+                    (layout.joins.slot(bits), self.wang_piece(layout.tileset, id, sprites))
                 else {
                     continue;
                 };
-                let probability = palette
+                let probability = layout
                     .tileset
                     .document
                     .tiles
@@ -187,7 +191,7 @@ impl Resolver<'_> {
                     drawn.push((
                         slot,
                         PieceId(named.len()),
-                        (probability * USUAL_WEIGHT).round().clamp(1.0, 100.0) as u32,
+                        (probability * DEFAULT_WEIGHT).round().clamp(1.0, 100.0) as u32,
                     ));
                     named.push(piece);
                 }
@@ -198,7 +202,7 @@ impl Resolver<'_> {
                 continue;
             };
             if let Some(terrain) = self.assemble(&settings, &named, drawn, Some(fullest), grid)? {
-                let origin = palette.tileset.site.at(palette.tileset.document.line);
+                let origin = layout.tileset.site.at(layout.tileset.document.line);
                 added
                     .push((upper, self.catalog.terrains.push(Terrain { origin, over, ..terrain })));
             }
@@ -206,9 +210,10 @@ impl Resolver<'_> {
         Ok(added)
     }
 
+    /// Creates the settings for one colour's terrain, under a name that no other terrain has.
     fn wang_settings(
         &self,
-        Palette { tileset, set, joins, .. }: &Palette,
+        WangLayout { tileset, set, joins, .. }: &WangLayout,
         colour: Colour,
         over: Option<Id<Terrain>>,
     ) -> TerrainSettings {
@@ -218,11 +223,11 @@ impl Resolver<'_> {
         let is_free =
             |name: &String| terrains.iter().all(|other| folded(&other.name) != folded(name));
         // A number alone would be the name of a tile.
-        let mut plain = [format!("{prefix}/{word}"), format!("{prefix}/{set_name}/{word}")]
+        let mut candidates = [format!("{prefix}/{word}"), format!("{prefix}/{set_name}/{word}")]
             .into_iter()
             .skip(word.parse::<u32>().is_ok().into());
         let name =
-            plain.find(is_free).unwrap_or_else(|| format!("{prefix}/{set_name}/{word}-{colour}"));
+            candidates.find(is_free).unwrap_or_else(|| format!("{prefix}/{set_name}/{word}-{colour}"));
         TerrainSettings {
             over: over.map(|id| Spanned::new(span.clone(), terrains[id].name.clone())),
             span,
@@ -232,11 +237,12 @@ impl Resolver<'_> {
         }
     }
 
-    /// A tile that moves stands still here: the frames of a whole set seldom fit one clock.
-    fn wang_piece(&self, tileset: &Tileset, id: u32, sprites: &SpriteIndex) -> Option<Named> {
+    /// Returns a tile's sprite as a terrain piece, or `None` if it has no sprite. A tile's
+    /// animation is ignored, because the animations of a whole set seldom fit one timeline.
+    fn wang_piece(&self, tileset: &Tileset, id: u32, sprites: &SpriteIndex) -> Option<NamedArt> {
         let tile = tileset.tiles.get(&id)?;
         let sprite = sprites.get(tile.file, tile.rect)?;
-        Some(Named {
+        Some(NamedArt {
             name: self.catalog.sprites[sprite].name().into(),
             frames: vec![sprite],
             times: Vec::new(),

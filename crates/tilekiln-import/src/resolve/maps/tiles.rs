@@ -1,4 +1,4 @@
-//! A map's numbers become the tiles that it is baked with.
+//! Turns the global tile ids (GIDs) in a Tiled map into the list of tiles that the baked map uses.
 
 use std::collections::HashMap;
 
@@ -21,7 +21,7 @@ use crate::resolve::Resolver;
 use crate::rules::{missing_tile, tileset_mismatch};
 use crate::scan::FoundFile;
 
-/// All that tiles are looked up in.
+/// Everything that is needed to look up a tile.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub resolver: &'a Resolver<'a>,
@@ -31,16 +31,20 @@ pub struct Context<'a> {
     pub grid: Grid,
 }
 
-/// The tiles that one map uses, so far.
+/// The distinct tiles found so far in one map.
 pub struct Tiles<'a> {
     pub context: Context<'a>,
     pub tiles: Vec<MapTile>,
+    /// The tiles from exported tilesets. Their entries in `tiles` are filled in later.
     pub exported: Vec<ExportedTile>,
+    /// The problem with each missing tile, and where the map first uses that tile.
     pub faults: Vec<(TileUse, Diagnostic)>,
+    /// The index in `tiles` for each tileset, tile id and flip seen so far. `None` if the tile is
+    /// missing.
     indices: HashMap<(Option<Link>, u32, Flip), Option<TileIndex>>,
 }
 
-/// Why a tile is not there. `None` if that has a finding already.
+/// The reason that a tile is missing, or `None` if there is nothing new to report.
 type Missing = Option<Diagnostic>;
 
 impl<'a> Tiles<'a> {
@@ -54,7 +58,8 @@ impl<'a> Tiles<'a> {
         }
     }
 
-    /// `None` if it is gone. `place` is asked for the first use of each tile.
+    /// Returns the index of the tile with this GID, adding the tile on its first use. Only then is
+    /// `place` called. Returns `None` if the tile is missing.
     pub fn index_of(
         &mut self,
         gid: Gid,
@@ -88,14 +93,22 @@ impl<'a> Tiles<'a> {
         index
     }
 
+    /// Adds a tile and returns its index. For a missing tile, records the reason and returns
+    /// `None`.
     pub fn add(
         &mut self,
         tile: Result<MapTile, Missing>,
         flip: Flip,
         place: TileUse,
     ) -> Option<TileIndex> {
-        let mut tile =
-            tile.map_err(|missing| self.faults.extend(missing.map(|fault| (place, fault)))).ok()?;
+        let mut tile = match tile {
+            Ok(tile) => tile,
+            Err(Some(fault)) => {
+                self.faults.push((place, fault));
+                return None;
+            }
+            Err(None) => return None,
+        };
         tile.flip = flip;
         self.tiles.push(tile);
         Some((self.tiles.len() - 1).into())
@@ -108,7 +121,7 @@ impl<'a> Tiles<'a> {
     }
 }
 
-/// A tile's tileset, and its id in that.
+/// Returns the tileset that a GID belongs to, and the tile's id in that tileset.
 pub fn link_of(gid: Gid, links: &Links) -> Option<(&Link, u32)> {
     let (first, link) =
         links[..links.partition_point(|(first, _)| *first <= gid.number())].last()?;
@@ -116,8 +129,9 @@ pub fn link_of(gid: Gid, links: &Links) -> Option<(&Link, u32)> {
 }
 
 impl<'a> Context<'a> {
-    fn own_tile(self, place: usize, id: u32) -> Result<MapTile, Missing> {
-        let tileset = &self.library.tilesets[place];
+    /// Builds tile `id` of one of the project's own tilesets, as opposed to an exported one.
+    fn own_tile(self, tileset_index: usize, id: u32) -> Result<MapTile, Missing> {
+        let tileset = &self.library.tilesets[tileset_index];
         let sprite = self.sprite_of(tileset, id)?;
         let bottom_left = ScreenPoint::new(-self.grid.tile.width / 2, self.grid.half_row())
             + tileset.document.offset;
@@ -125,7 +139,7 @@ impl<'a> Context<'a> {
             sprite,
             ScreenPoint::new(bottom_left.x, bottom_left.y - sprite.artwork.canvas().height),
         );
-        if let Some(terrains) = self.terrains.get(&(place, id)) {
+        if let Some(terrains) = self.terrains.get(&(tileset_index, id)) {
             (tile.terrain, tile.corners) = terrains.clone();
         }
         let Some(stated) = tileset.document.tiles.get(&id) else { return Ok(tile) };
@@ -145,7 +159,7 @@ impl<'a> Context<'a> {
         Ok(tile)
     }
 
-    /// A sprite in a box of its own size.
+    /// Creates a tile that shows a sprite at its own size, with its corner at `top_left`.
     pub fn tile(self, sprite: &Sprite, top_left: ScreenPoint) -> MapTile {
         let mut tile = MapTile::default();
         tile.sprite = sprite.name().into();
@@ -154,6 +168,7 @@ impl<'a> Context<'a> {
         tile
     }
 
+    /// Returns the sprite for tile `id` of a tileset.
     fn sprite_of(self, tileset: &Tileset, id: u32) -> Result<&'a Sprite, Missing> {
         let has_image = tileset.document.tiles.get(&id).is_some_and(|tile| tile.image.is_some());
         match tileset.tiles.get(&id) {
@@ -163,16 +178,20 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Returns the sprite that is cut from `rect` of a file, or from the whole file if `rect` is
+    /// `None`.
     pub fn sprite_in(
         self,
         file: &FoundFile,
         rect: Option<CanvasRect>,
     ) -> Result<&'a Sprite, Missing> {
-        let id = self.sprites.get(file, rect).ok_or_else(|| {
-            let is_lost = self.resolver.has_lost(&composed(split_extension(&file.relative).0));
-            (!is_lost)
-                .then(|| tileset_mismatch::cut_otherwise(&self.library.folder.origin_of(file)))
-        })?;
-        Ok(&self.resolver.catalog.sprites[id])
+        if let Some(id) = self.sprites.get(file, rect) {
+            return Ok(&self.resolver.catalog.sprites[id]);
+        }
+        if self.resolver.has_lost(&composed(split_extension(&file.relative).0)) {
+            // The file already has an error of its own.
+            return Err(None);
+        }
+        Err(Some(tileset_mismatch::cut_otherwise(&self.library.folder.origin_of(file))))
     }
 }
