@@ -1,6 +1,6 @@
 //! The two pages that the tilekiln pipeline writes: the report of its findings, and the preview.
 //!
-//! Their scripts, styles and markup are in `pages/`. This crate gives them their data.
+//! The pages' scripts, styles and markup are in `pages/`. The Rust code supplies their data.
 //!
 //! This crate is internal, and may change in any release. Programs should depend on `tilekiln`.
 

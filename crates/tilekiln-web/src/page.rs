@@ -1,7 +1,7 @@
-//! What the report and the preview share: their frame, and the handing over of data.
+//! The HTML skeleton that the report and the preview share, and the ways to pass data to them.
 //!
-//! A page on the disk can't fetch files or import modules, but it can load scripts. So each page's
-//! modules are bundled into one script, and its other files are scripts that hold one value.
+//! A page opened from disk can't fetch files or import modules, but it can load scripts. So each
+//! page's modules are bundled into one script, and each data file is a script that holds one value.
 
 use std::fmt::Write;
 
@@ -10,7 +10,7 @@ use tilekiln_core::wording::is_unprintable;
 
 const STYLE: &str = include_str!("../pages/shared/style.css");
 
-/// The parts of a page, all of which are our own markup.
+/// The parts of a page. They are inserted unescaped, so they must all be our own markup.
 pub struct Page<'a> {
     pub title: &'a str,
     pub style: &'a str,
@@ -19,7 +19,7 @@ pub struct Page<'a> {
 }
 
 impl Page<'_> {
-    /// More elements may be added at its end.
+    /// Returns the page's HTML. The caller may append more elements to it.
     pub fn html(&self) -> String {
         let Self { title, style, body, script } = self;
         format!(
@@ -32,13 +32,15 @@ impl Page<'_> {
     }
 }
 
-/// An element that holds a value, for the script's `dataBlock`.
+/// Returns a `<script>` element that holds a value as JSON, for `readJsonBlock` in
+/// `pages/report/data.js`.
 pub fn data_block(id: &str, value: &impl Serialize) -> String {
-    format!("<script type=\"application/json\" id=\"{id}\">{}</script>\n", harmless(&json(value)))
+    format!("<script type=\"application/json\" id=\"{id}\">{}</script>\n", escape_for_html(&json(value)))
 }
 
-/// A file that holds a value, for the script's `loadValue`. The value goes as a string of JSON: that
-/// is parsed more quickly than a literal, in which a key named `__proto__` would be lost.
+/// Returns a script file that holds a value, for `loadDataScript` in `pages/shared/runs.js`. The
+/// value is written as a JSON string: that parses faster than an object literal, and a literal
+/// would lose a key named `__proto__`.
 pub fn data_script(value: &impl Serialize) -> Vec<u8> {
     format!("document.currentScript.value = JSON.parse({});\n", json(&json(value))).into()
 }
@@ -47,13 +49,13 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a page's keys are all text")
 }
 
-/// The same JSON, with nothing that could end its element or steer a terminal.
-fn harmless(json: &str) -> String {
+/// Escapes the characters in JSON that could close its `<script>` element or control a terminal.
+fn escape_for_html(json: &str) -> String {
     let mut text = String::with_capacity(json.len());
     let mut copied = 0;
-    for (at, c) in json.char_indices().filter(|&(_, c)| c == '<' || is_unprintable(c)) {
-        _ = write!(text, "{}\\u{:04x}", &json[copied..at], u32::from(c));
-        copied = at + c.len_utf8();
+    for (index, c) in json.char_indices().filter(|&(_, c)| c == '<' || is_unprintable(c)) {
+        _ = write!(text, "{}\\u{:04x}", &json[copied..index], u32::from(c));
+        copied = index + c.len_utf8();
     }
     text + &json[copied..]
 }

@@ -1,19 +1,23 @@
-//! The anchor and the height of a sprite.
+//! Works out a sprite's anchor and height from its settings and its base (its floor diamond).
 
 use tilekiln_core::picture::Measurements;
 use tilekiln_runtime::{CanvasPoint, Grid};
 
 use super::{Base, BaseSettings};
 
-/// Art may rise past its blocks by less than this share of a tile, as tufts of grass do.
-const FLAT_SHARE: i32 = 4;
+/// Art that rises above its whole blocks by less than a tile's height divided by this, as tufts of
+/// grass do, gets no `box_height` for it.
+const FLAT_RISE_DIVISOR: i32 = 4;
 
-/// The point of a picture that goes on its cell, and how high the picture stacks.
+/// Where a sprite sits on its cell, and how tall it is.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Anchoring {
+    /// The point of the canvas that is placed on the cell.
     pub anchor: CanvasPoint,
+    /// The height in whole blocks, for stacking.
     pub block_height: i32,
-    /// The height of its box for the depth order, where whole blocks would be too coarse.
+    /// The height of the sprite's box for depth sorting, in z units. `None` if whole blocks are
+    /// precise enough.
     pub box_height: Option<i32>,
 }
 
@@ -22,7 +26,8 @@ impl Anchoring {
         Self { anchor, block_height, box_height: None }
     }
 
-    /// What is not declared follows from the base, or from the canvas if there is no base.
+    /// Works out the anchor and height. Whatever is not declared is derived from the base, or from
+    /// the canvas if there is no base.
     pub fn of(
         art: &Measurements,
         declared_anchor: Option<CanvasPoint>,
@@ -42,7 +47,7 @@ impl Anchoring {
         let block_height = settings.block_height.or(blocks).unwrap_or(0);
         let is_past_blocks = |&rise: &i32| {
             grid.is_some_and(|grid| {
-                FLAT_SHARE * (rise - block_height * grid.block_px) >= grid.tile.height
+                FLAT_RISE_DIVISOR * (rise - block_height * grid.block_px) >= grid.tile.height
             })
         };
         let box_pixels = match (ground, settings.block_height) {

@@ -1,36 +1,43 @@
-//! The lowest opaque pixel of a column, measured against the two lower edges of a base.
+//! Measures the lowest opaque pixel of each pixel column against the two lower edges of a base, the
+//! diamond of floor that a sprite stands on. Columns that lie on one line "vote" for an edge.
 
 use tilekiln_core::picture::divide_rounding;
 use tilekiln_runtime::{CanvasPoint, Offset, Position, Size};
 
 use super::Base;
 
-/// Distances here are in sixteenths of a pixel.
+/// One pixel. Distances in this module are in sixteenths of a pixel.
 pub const PIXEL: i64 = 16;
-/// Fewer columns than this make no edge.
+/// The fewest columns that can make an edge.
 pub const MIN_VOTERS: usize = 4;
-/// How far from an edge a column may be, and still lengthen it.
+/// How far above or below an edge a column may end and still count towards the edge's length.
 pub const EDGE_TOLERANCE: i64 = PIXEL * 3 / 2;
-/// A tip this far to one side is in its place: a canvas of odd width can't do better.
+/// A tip this far to one side still counts as aligned, because a canvas of odd width can't do
+/// better.
 const SIDEWAYS_TOLERANCE: i64 = PIXEL / 2;
-/// A tip this far above a whole row counts as on it, and so does one up to the rest of a pixel
-/// below. The band is lopsided, to admit bottom rows of both 2, 6, 10… and 4, 8, 12… pixels.
+/// A tip is rounded to a row if it is at most this far above the row, or less than the rest of a
+/// pixel below it. The band is lopsided so that it admits both styles of diamond: bottom rows of 2,
+/// 6, 10… pixels and of 4, 8, 12… pixels.
 const UPWARD_TOLERANCE: i64 = PIXEL / 8;
 
-/// The edges, as indices.
+/// The index of the lower left edge in a pair of edges.
 pub const LEFT: usize = 0;
+/// The index of the lower right edge in a pair of edges.
 pub const RIGHT: usize = 1;
 
+/// The bottom end of one pixel column, relative to the expected base.
 #[derive(Clone, Copy)]
 pub struct Column {
+    /// The column's x on the canvas, in whole pixels.
     pub x: i32,
-    /// How far right of the expected tip it is.
+    /// How far the column is to the right of the expected tip.
     pub across: i64,
-    /// How far below the expected left edge, and right edge, it ends; times the tile's width.
+    /// How far the column ends below the expected left and right edges, times the tile's width.
     pub residuals: [i64; 2],
 }
 
 impl Column {
+    /// Measures the column whose lowest opaque pixel is just above the point `under`.
     pub fn new(under: CanvasPoint, base: Base) -> Self {
         let Size { width, height } = base.grid.tile;
         let [inset_x, inset_y] = <[i32; 2]>::from(base.inset())
@@ -41,14 +48,15 @@ impl Column {
         Self { x: under.x, across, residuals: [down - slope, down + slope] }
     }
 
-    /// As it would be in a mirror through the tip.
+    /// Returns the column reflected in the vertical line through the tip. `x` is left unchanged.
     pub fn mirrored(self) -> Self {
         let [left, right] = self.residuals;
         Self { across: -self.across, residuals: [right, left], ..self }
     }
 }
 
-/// The columns in the window of residuals that holds most; of equals, the lowest on screen.
+/// Returns the largest group of columns whose residuals for `edge` differ by less than `window`. A
+/// tie goes to the group that is lowest on screen.
 pub fn densest(columns: &[Column], edge: usize, window: i64) -> Vec<Column> {
     let mut sorted = columns.to_vec();
     sorted.sort_by_key(|column| column.residuals[edge]);
@@ -59,12 +67,14 @@ pub fn densest(columns: &[Column], edge: usize, window: i64) -> Vec<Column> {
     sorted[windows.max_by_key(ExactSizeIterator::len).unwrap_or_default()].to_vec()
 }
 
-/// How far below an edge's expected place these columns end. There must be some.
+/// Returns the mean distance by which `voters` end below the expected edge. `voters` must not be
+/// empty.
 pub fn mean_drop(voters: &[Column], edge: usize, base: Base) -> i64 {
     let sum = voters.iter().map(|column| column.residuals[edge]).sum();
     divide_rounding(sum, voters.len() as i64 * i64::from(base.grid.tile.width))
 }
 
+/// Rounds a tip's offset from sixteenths of a pixel to whole pixels, allowing for the tolerances.
 pub fn in_whole_pixels(across: i64, down: i64) -> Offset {
     let beyond_tolerance = (across.abs() - SIDEWAYS_TOLERANCE).max(0);
     let x = across.signum() * (beyond_tolerance + PIXEL - 1).div_euclid(PIXEL);

@@ -1,4 +1,4 @@
-//! Finding the base diamond in a sprite's pixels.
+//! Finds a sprite's base, the diamond of floor that it stands on, in its pixels.
 //!
 //! Each column's lowest opaque pixel votes for where the diamond's left and right lower edges
 //! would be if it lay on them. Two edges with enough votes meet at the tip. Voting copes with what
@@ -21,47 +21,52 @@ use super::column::{
 };
 use super::{Base, BaseMode, BaseSettings, wall};
 
-/// The share of an edge's columns that must vote for it, if the base is to count as whole.
+/// The percentage of an edge's columns that must vote for it for the base to count as whole.
 const FIRM_PERCENT: i32 = 60;
-/// A base may be this many pixels too wide or too narrow, or this share of its width if that is
-/// more.
+/// A base may be this many pixels too wide or too narrow, or its width divided by
+/// `WIDTH_TOLERANCE_DIVISOR` if that is more.
 const WIDTH_TOLERANCE: i32 = 2;
 const WIDTH_TOLERANCE_DIVISOR: i32 = 32;
-/// This many pixels of a base may be off the canvas's side, or this share of a tile if that is
-/// more. With no limit, any one long edge would pass for a base that is mostly off the canvas.
+/// This many pixels of a base may be off the side of the canvas, or a tile's width divided by
+/// `OFF_CANVAS_DIVISOR` if that is more. With no limit, any one long edge would pass for a base
+/// that is mostly off the canvas.
 const OFF_CANVAS: i32 = 4;
 const OFF_CANVAS_DIVISOR: i32 = 8;
-/// A smaller base may reach this many columns out of its footprint, or this share of a tile if that
-/// is more, and still be inside it.
-const LOT_SLACK: i32 = 2;
-const LOT_SLACK_DIVISOR: i32 = 16;
+/// A smaller base may stick out of its footprint by this many columns and still count as inside, or
+/// by a tile's width divided by `SET_BACK_SLACK_DIVISOR` if that is more.
+const SET_BACK_SLACK: i32 = 2;
+const SET_BACK_SLACK_DIVISOR: i32 = 16;
 
-/// What stands where a base should.
+/// What was found in the pixels where a base is expected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BaseDetection {
-    /// A base of the right size, this far from where it belongs.
+    /// A base of the right size, with its offset from the expected position.
     Whole(Offset),
     /// Two edges that make a base of another size or shape.
     Other(Edges),
-    /// A base whose tip lies so far below the canvas that too little is left to measure. It is
-    /// about this far from where it belongs.
+    /// A base whose tip lies so far below the canvas that too little is left to measure. The offset
+    /// from the expected position is an estimate.
     Cropped(Offset),
+    /// No base was found, or none was looked for.
     Nothing,
 }
 
+/// The two lower edges of a base, as they are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edges {
-    /// From where the tip belongs to where the edges meet.
+    /// The offset from the expected tip to the point where the edges meet.
     pub offset: Offset,
-    /// How many columns each edge spans.
+    /// The number of columns that the left edge spans.
     pub left: i32,
+    /// The number of columns that the right edge spans.
     pub right: i32,
-    /// Whether both have the votes that a whole base needs.
+    /// Whether both edges have as many votes as a whole base needs.
     pub are_firm: bool,
 }
 
 impl BaseDetection {
-    /// Looks for what the settings lead one to expect. It returns the base that it measured against.
+    /// Looks for the kind of base that the settings describe: a whole one, a wall or a `box`.
+    /// Returns the base that the art was measured against, and what was found.
     pub fn as_declared(art: &Measurements, whole: Base, settings: &BaseSettings) -> (Base, Self) {
         let part = Base { ground: settings.ground.unwrap_or(whole.ground), ..whole };
         if matches!(settings.mode, BaseMode::Free | BaseMode::None) {
@@ -70,7 +75,7 @@ impl BaseDetection {
         if let Some(side) = settings.side {
             return (part, wall::offset(art, part, side).map_or(Self::Nothing, Self::Whole));
         }
-        // A small thing may be drawn on a whole cell of floor.
+        // A small prop may be drawn on a whole cell of floor, so try the whole footprint first.
         let (on_floor, edges) = Self::with_edges(art, whole);
         let is_set_back = |edges: Edges| on_floor.is_set_back(edges, art, whole, &settings.levels);
         if settings.mode == BaseMode::Auto
@@ -94,11 +99,12 @@ impl BaseDetection {
         }
     }
 
+    /// Looks for exactly this base in the art.
     pub fn of(art: &Measurements, base: Base) -> Self {
         Self::with_edges(art, base).0
     }
 
-    /// What is found, and the edges that it was found from.
+    /// Returns what was found, and the edges that were measured, if any.
     fn with_edges(art: &Measurements, base: Base) -> (Self, Option<Edges>) {
         let underside = Vec::from_iter(art.underside());
         let cropped_columns = cropped_columns(&underside, base);
@@ -112,53 +118,55 @@ impl BaseDetection {
         let (measured, edges) = fit.and_then(|fit| fit.measure(&columns, cropped_columns)).unzip();
         let detection = match measured {
             Some(whole @ Self::Whole(_)) => whole,
-            other => cropped(&underside, cropped_columns, base).or(other).unwrap_or(Self::Nothing),
+            other => detect_cropped(&underside, cropped_columns, base).or(other).unwrap_or(Self::Nothing),
         };
         (detection, edges)
     }
 
-    /// Whether these edges are those of a smaller base that lies inside the footprint, as those of
-    /// a house that stands back in its lot are.
+    /// Whether `edges` belong to a smaller base that lies inside the footprint, such as the base of
+    /// a house that stands back in its lot.
     fn is_set_back(self, edges: Edges, art: &Measurements, base: Base, levels: &[i32]) -> bool {
         let Size { width, height } = base.grid.tile;
         let [left, right] = base.edges();
         let has_full_edge = edges.left + 1 >= left || edges.right + 1 >= right;
         let slack = match self {
-            // One full edge may be that of a whole base that has slipped off one side of its canvas,
+            // One full edge may belong to a whole base that has slipped off one side of its canvas
             // and left the other side empty.
             Self::Whole(_) if has_full_edge && art.core.size.width < base.width() => return false,
             Self::Whole(_) => 0,
-            Self::Other(_) => (width / LOT_SLACK_DIVISOR).max(LOT_SLACK),
+            Self::Other(_) => (width / SET_BACK_SLACK_DIVISOR).max(SET_BACK_SLACK),
             Self::Cropped(_) | Self::Nothing => return false,
         };
         let is_within = |side: usize, end: i32| end <= base.edges()[side] + base.outline + slack;
         let fits_across = is_within(LEFT, edges.left - edges.offset.x)
             && is_within(RIGHT, edges.right + edges.offset.x);
-        // The tip has gone back along both lower edges, or at least has crossed neither.
+        // The tip must have moved back from both lower edges, or at least have crossed neither.
         let is_behind = |level: &i32| {
             (level - edges.offset.y) * width / height + 2 * slack >= edges.offset.x.abs()
         };
         let span = edges.left + edges.right;
         span < base.width()
-            && !is_base_wide(span, base, 0)
+            && !matches_base_width(span, base, 0)
             && fits_across
             && levels.iter().any(is_behind)
     }
 
-    /// How many columns of the art lie on edges with this base's slope.
+    /// Returns how many columns of the art lie on edges with this base's slope.
     pub fn votes(art: &Measurements, base: Base) -> usize {
         let columns = Vec::from_iter(art.underside().map(|point| Column::new(point, base)));
         EdgeFit::new(&columns, base).map_or(0, |edges| edges.voters.iter().map(Vec::len).sum())
     }
 }
 
-/// The two lower edges, as the columns that vote for each.
+/// The two lower edges, each held as the columns that vote for it. Distances of type `i64` are in
+/// sixteenths of a pixel.
 struct EdgeFit {
     base: Base,
     voters: [Vec<Column>; 2],
 }
 
 impl EdgeFit {
+    /// Fits both edges to the columns. Returns `None` if either edge has too few votes.
     fn new(columns: &[Column], base: Base) -> Option<Self> {
         let window = PIXEL * i64::from(base.grid.tile.width);
         let voters = [LEFT, RIGHT].map(|side| densest(columns, side, window));
@@ -171,7 +179,7 @@ impl EdgeFit {
         Some(edges)
     }
 
-    /// How far below its expected place an edge is.
+    /// Returns how far an edge is below its expected position, or `None` if it has too few votes.
     fn drop(&self, side: usize) -> Option<i64> {
         let voters = &self.voters[side];
         if voters.len() < MIN_VOTERS {
@@ -180,7 +188,7 @@ impl EdgeFit {
         Some(mean_drop(voters, side, self.base))
     }
 
-    /// How far right of and below its expected place the tip is.
+    /// Returns how far the tip is to the right of and below its expected position.
     fn tip(&self) -> Option<(i64, i64)> {
         let (left, right, tile) = (self.drop(LEFT)?, self.drop(RIGHT)?, self.base.grid.tile);
         let across =
@@ -188,6 +196,8 @@ impl EdgeFit {
         Some((across, divide_rounding(left + right, 2)))
     }
 
+    /// Measures the edges and classifies them as [`BaseDetection::Whole`] or
+    /// [`BaseDetection::Other`]. Returns `None` if too few columns lie on them.
     fn measure(&self, columns: &[Column], cropped_columns: i32) -> Option<(BaseDetection, Edges)> {
         let (base, tile_width) = (self.base, self.base.grid.tile.width);
         let (across, down) = self.tip()?;
@@ -198,23 +208,23 @@ impl EdgeFit {
         let left = divide_rounding(across - first.across + PIXEL / 2, PIXEL) as i32;
 
         let touches_side = first.x == 0 || last.x == base.canvas.width - 1;
-        let most_off_canvas = (tile_width / OFF_CANVAS_DIVISOR).max(OFF_CANVAS);
-        let off_canvas = if touches_side { offset.x.abs().min(most_off_canvas) } else { 0 };
+        let max_off_canvas = (tile_width / OFF_CANVAS_DIVISOR).max(OFF_CANVAS);
+        let off_canvas = if touches_side { offset.x.abs().min(max_off_canvas) } else { 0 };
 
         let are_firm = [LEFT, RIGHT].into_iter().all(|side| self.is_firm(side, cropped_columns));
         // A 2×3 base is as wide as a 3×2 one; only the lengths of its edges tell them apart.
         let left_error = (left - base.edges()[LEFT]).abs();
-        let is_shaped = left_error <= tile_width / 4 + off_canvas;
+        let has_right_shape = left_error <= tile_width / 4 + off_canvas;
 
         let edges = Edges { offset, left, right: span - left, are_firm };
-        let is_whole = are_firm && is_shaped && is_base_wide(span, base, off_canvas);
-        Some((
-            if is_whole { BaseDetection::Whole(offset) } else { BaseDetection::Other(edges) },
-            edges,
-        ))
+        let is_whole = are_firm && has_right_shape && matches_base_width(span, base, off_canvas);
+        let detection =
+            if is_whole { BaseDetection::Whole(offset) } else { BaseDetection::Other(edges) };
+        Some((detection, edges))
     }
 
-    /// The first and the last column that lie on the edges, whose tip is `tip` across.
+    /// Returns the first and the last column that lie on the edges. `tip` is how far the edges meet
+    /// to the right of the expected tip.
     fn ends(&self, columns: &[Column], tip: i64) -> Option<[Column; 2]> {
         let tile_width = i64::from(self.base.grid.tile.width);
         let drops = [self.drop(LEFT)?, self.drop(RIGHT)?];
@@ -226,21 +236,24 @@ impl EdgeFit {
         Some([*on_edges.next()?, *on_edges.next_back()?])
     }
 
+    /// Whether at least [`FIRM_PERCENT`] of an edge's uncropped columns vote for it.
     fn is_firm(&self, side: usize, cropped_columns: i32) -> bool {
-        // Each edge has lost half of the cropped columns, so all is counted twice.
+        // Each edge has lost half of the cropped columns. The counts are doubled to avoid halves.
         let possible = 2 * self.base.edges()[side] - cropped_columns;
         let votes = 2 * self.voters[side].len() as i32;
         100 * votes >= FIRM_PERCENT * possible
     }
 }
 
-fn is_base_wide(span: i32, base: Base, off_canvas: i32) -> bool {
+/// Whether `span` columns match the base's width, with `off_canvas` pixels of extra tolerance.
+fn matches_base_width(span: i32, base: Base, off_canvas: i32) -> bool {
     let wanted = base.width();
     let tolerance = (wanted / WIDTH_TOLERANCE_DIVISOR).max(WIDTH_TOLERANCE) + off_canvas;
     (wanted - tolerance..=wanted + tolerance + 2 * base.outline).contains(&span)
 }
 
-/// How many columns end on the canvas's bottom edge, if that is more than a whole tip has there.
+/// Returns how many columns end on the canvas's bottom edge, or 0 if an uncropped tip could account
+/// for them.
 fn cropped_columns(underside: &[CanvasPoint], base: Base) -> i32 {
     let Size { width, height } = base.grid.tile;
     let on_edge = underside.iter().filter(|point| point.y == base.canvas.height).count() as i32;
@@ -249,8 +262,9 @@ fn cropped_columns(underside: &[CanvasPoint], base: Base) -> i32 {
     if on_edge > widest_tip { on_edge } else { 0 }
 }
 
-/// Looks for a flat bottom on the canvas's edge, with the stubs of both edges rising from it.
-fn cropped(underside: &[CanvasPoint], flat: i32, base: Base) -> Option<BaseDetection> {
+/// Detects a cropped base: a flat bottom, `flat` columns wide, on the canvas's bottom edge, with
+/// the stubs of both edges rising from it.
+fn detect_cropped(underside: &[CanvasPoint], flat: i32, base: Base) -> Option<BaseDetection> {
     if flat == 0 {
         return None;
     }
@@ -264,7 +278,7 @@ fn cropped(underside: &[CanvasPoint], flat: i32, base: Base) -> Option<BaseDetec
         outward > 0 && rise > 0 && distance <= EDGE_TOLERANCE * i64::from(width)
     };
     let stubs = underside.iter().filter(is_on_stub).count() as i32;
-    if stubs < 2 || !is_base_wide(flat + stubs, base, 0) {
+    if stubs < 2 || !matches_base_width(flat + stubs, base, 0) {
         return None;
     }
     let across = (2 * first + flat - base.doubled_tip_x()) / 2;

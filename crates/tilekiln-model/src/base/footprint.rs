@@ -1,4 +1,4 @@
-//! The footprint that a canvas's width and its art imply.
+//! Infers a sprite's footprint, its size in cells, from the width of its canvas and from its art.
 
 use std::ops::RangeInclusive;
 
@@ -7,57 +7,60 @@ use tilekiln_runtime::{CanvasPoint, Footprint, Grid, Size};
 
 use super::{Base, BaseDetection, BaseSettings};
 
-/// As many cells as the canvas is wide, up to `most`. A 2×4 base is as wide as a 3×3 one, so the
-/// answer is square unless the pixels show a whole base of another shape.
+/// Returns a footprint that is as many cells wide as the canvas, up to `max_cells` a side. A 2×4
+/// base is as wide as a 3×3 one, so the result is square unless the pixels show a whole base of
+/// another shape.
 pub fn footprint_of_canvas(
     art: &Measurements,
     settings: &BaseSettings,
     grid: Grid,
-    most: i32,
+    max_cells: i32,
 ) -> Footprint {
     let (width, tile) = (art.canvas.width, grid.tile.width);
-    let side = ((width + tile / 2 - 1) / tile).clamp(1, most);
+    let side = ((width + tile / 2 - 1) / tile).clamp(1, max_cells);
     let square = Footprint::new(side, side);
 
-    let both_sides = (2 * width + tile / 2) / tile;
-    if !grid.has_bases() || !(3..=most).contains(&both_sides) {
+    let sum_of_sides = (2 * width + tile / 2) / tile;
+    if !grid.has_bases() || !(3..=max_cells).contains(&sum_of_sides) {
         return square;
     }
     let is_shown = |&footprint: &Footprint| {
         let base = Base::on(grid, art.canvas, &BaseSettings { footprint, ..settings.clone() });
         matches!(BaseDetection::of(art, base), BaseDetection::Whole(_))
     };
-    let others = (1..both_sides).map(|x| Footprint::new(x, both_sides - x));
+    let others = (1..sum_of_sides).map(|x| Footprint::new(x, sum_of_sides - x));
     [square].into_iter().chain(others).find(is_shown).unwrap_or(square)
 }
 
-/// The ground that a canvas has room for, if the canvas is a whole number of half tiles wide and
-/// wider than one tile. Of the footprints that are so wide, it is the one that the art stays within.
-pub fn footprint_by_outline(art: &Measurements, grid: Grid, most: i32) -> Option<Footprint> {
-    /// A canvas may be this many pixels off, where the tips of its ground were cropped.
-    const CROPPED: i32 = 2;
+/// Returns the footprint that is as wide as the canvas and whose lower edges the art stays within.
+/// Returns `None` if the art fills the canvas, or unless the canvas is tall enough and is a whole
+/// number of half tiles wide, from 3 to `max_cells`.
+pub fn footprint_by_outline(art: &Measurements, grid: Grid, max_cells: i32) -> Option<Footprint> {
+    /// How many pixels the canvas's width may be off, as it is when the base's tips are cropped.
+    const WIDTH_TOLERANCE: i32 = 2;
     let (canvas, Size { width, height }) = (art.canvas, grid.tile);
-    let both_sides = (2 * canvas.width + width / 2) / width;
-    let has_room = (both_sides * width / 2 - canvas.width).abs() <= CROPPED
-        && both_sides * grid.half_row() <= canvas.height + height;
-    if !(3..=most).contains(&both_sides) || !has_room || art.fills_canvas {
+    let sum_of_sides = (2 * canvas.width + width / 2) / width;
+    let has_room = (sum_of_sides * width / 2 - canvas.width).abs() <= WIDTH_TOLERANCE
+        && sum_of_sides * grid.half_row() <= canvas.height + height;
+    if !(3..=max_cells).contains(&sum_of_sides) || !has_room || art.fills_canvas {
         return None;
     }
+    // How far the art hangs below a footprint's lower edges, in pixels.
     let overhang = |footprint: Footprint| {
         let tip = Base::bare(grid, canvas, footprint).tip();
-        let below_edge = |at: CanvasPoint| at.y - tip.y + (at.x - tip.x).abs() * height / width;
+        let below_edge = |point: CanvasPoint| point.y - tip.y + (point.x - tip.x).abs() * height / width;
         art.underside().map(below_edge).max()
     };
-    let mut footprints = Vec::from_iter((1..both_sides).map(|x| Footprint::new(x, both_sides - x)));
+    let mut footprints = Vec::from_iter((1..sum_of_sides).map(|x| Footprint::new(x, sum_of_sides - x)));
     footprints.sort_by_key(|footprint| footprint.x.abs_diff(footprint.y));
-    let least = footprints.iter().filter_map(|&footprint| overhang(footprint)).min()?;
-    // A shadow may hang a little lower, so the squarest is taken that does nearly as well.
-    let allowed = least.max(0) + grid.half_row() / 2;
+    let min_overhang = footprints.iter().filter_map(|&footprint| overhang(footprint)).min()?;
+    // A shadow may hang a little lower, so take the squarest footprint that fits nearly as well.
+    let allowed = min_overhang.max(0) + grid.half_row() / 2;
     footprints.into_iter().find(|&footprint| overhang(footprint) <= Some(allowed))
 }
 
-/// The columns in which art reaches down to the ground of this footprint. Eaves and leaves end
-/// higher than the middle of that ground.
+/// Returns the range of columns in which the art reaches down to the footprint's ground, or `None`
+/// if it never does. Eaves and leaves are left out, as they end above the middle of the ground.
 pub fn standing_columns(
     art: &Measurements,
     footprint: Footprint,

@@ -1,5 +1,5 @@
-//! The base: the diamond of floor that isometric art stands on. Where it belongs on a canvas, how
-//! it is found in the pixels, and the anchor and height that follow from it.
+//! A sprite's base: the diamond of floor that isometric art stands on. This module works out where
+//! the base belongs on a canvas, finds it in the pixels, and derives the anchor and height.
 
 mod anchoring;
 mod column;
@@ -21,8 +21,8 @@ pub use underside::{Motion, Underside};
 use tilekiln_core::picture::Measurements;
 use tilekiln_runtime::{CanvasPoint, Footprint, Grid, GroundBox, Offset, Position, Size};
 
-/// Where the base belongs on a canvas: centred, its bottom tip `margin` above the bottom. An anchor
-/// may place it elsewhere.
+/// The expected position of a base on a canvas: centred, with its bottom tip `margin` pixels above
+/// the bottom. [`BaseSettings::placed_by`] may put the base elsewhere.
 ///
 /// ```text
 /// ┌───────────────┐
@@ -38,21 +38,25 @@ use tilekiln_runtime::{CanvasPoint, Footprint, Grid, GroundBox, Offset, Position
 pub struct Base {
     pub grid: Grid,
     pub canvas: Size,
+    /// The size of the base, in cells.
     pub footprint: Footprint,
-    /// The part of the footprint whose edges show.
+    /// The part of the footprint that the art covers, and whose edges are therefore drawn.
     pub ground: GroundBox,
-    /// Twice the x of its centre, which may be in the middle of a pixel.
+    /// Twice the x of the base's centre. It is doubled because the centre may be mid-pixel.
     pub axis: i32,
+    /// The distance from the footprint's bottom tip to the bottom of the canvas, in pixels.
     pub margin: i32,
-    /// Pixels drawn outside the base.
+    /// The width of any outline that is drawn outside the base, in pixels.
     pub outline: i32,
 }
 
 impl Base {
-    /// `None` for art that has no base: off the grid, or on a square one.
+    /// Returns the expected base, or `None` if the art is not on a grid that has bases.
     pub fn of(canvas: Size, settings: &BaseSettings, grid: Option<Grid>) -> Option<Self> {
-        let grid = grid.filter(|_| Self::exists(settings, grid))?;
-        Some(Self::on(grid, canvas, settings))
+        if !Self::exists(settings, grid) {
+            return None;
+        }
+        Some(Self::on(grid?, canvas, settings))
     }
 
     /// Whether art with these settings has a base.
@@ -60,6 +64,7 @@ impl Base {
         settings.mode != BaseMode::None && grid.is_some_and(Grid::has_bases)
     }
 
+    /// Places a base on the canvas as the settings say, whatever their `mode` is.
     pub fn on(grid: Grid, canvas: Size, settings: &BaseSettings) -> Self {
         let BaseSettings { footprint, margin, outline, .. } = *settings;
         let centred = Self { margin, outline, ..Self::bare(grid, canvas, footprint) };
@@ -68,7 +73,7 @@ impl Base {
         Self { axis: 2 * anchor.x, margin: margin + lift, ..centred }
     }
 
-    /// With no margin or outline.
+    /// Returns a centred base with no margin or outline.
     pub fn bare(grid: Grid, canvas: Size, footprint: Footprint) -> Self {
         Self {
             grid,
@@ -81,14 +86,14 @@ impl Base {
         }
     }
 
-    /// How wide its lower left and lower right edges are.
+    /// Returns the widths of the lower left and lower right edges, in pixels.
     pub fn edges(self) -> [i32; 2] {
         let GroundBox { west, north, east, south } = self.ground;
         [east - west, south - north]
             .map(|length| length * self.grid.tile.width / (2 * Position::UNIT))
     }
 
-    /// From the left tip of its ground to the right one.
+    /// Returns the distance from the left tip of `ground` to its right tip, in pixels.
     pub fn width(self) -> i32 {
         self.edges().iter().sum()
     }
@@ -97,7 +102,8 @@ impl Base {
         self.ground == self.footprint.into()
     }
 
-    /// From the footprint's bottom tip to that of its ground, in pixels times [`Position::UNIT`].
+    /// Returns the offset from the footprint's bottom tip to the bottom tip of `ground`, in pixels
+    /// times [`Position::UNIT`].
     fn inset(self) -> Offset {
         let whole = GroundBox::from(self.footprint);
         let (east, south) = (self.ground.east - whole.east, self.ground.south - whole.south);
@@ -107,7 +113,7 @@ impl Base {
         )
     }
 
-    /// The bottom tip of its ground.
+    /// Returns the bottom tip of `ground`.
     pub fn tip(self) -> CanvasPoint {
         let Offset { x, y } = self.inset();
         CanvasPoint::new(
@@ -116,21 +122,23 @@ impl Base {
         )
     }
 
-    /// Twice the x of the footprint's bottom tip.
+    /// Returns twice the x of the footprint's bottom tip.
     fn doubled_tip_x(self) -> i32 {
         self.axis + (self.footprint.x - self.footprint.y) * (self.grid.tile.width / 2)
     }
 
+    /// Returns the size of the footprint's bounding box, in pixels.
     pub fn size(self) -> Size {
         self.grid.bounds([self.footprint.x, self.footprint.y].into()).size
     }
 
-    /// The y of the bottom tip.
+    /// Returns the y of the footprint's bottom tip.
     pub fn bottom(self) -> i32 {
         self.canvas.height - self.margin
     }
 
-    /// How many rows the canvas needs at its top to put the base on its half-row grid.
+    /// Returns how many rows must be added at the top of the canvas to make the y of the bottom tip
+    /// a multiple of half a tile's height.
     pub fn rows_short_of_grid(self) -> i32 {
         (-self.bottom()).rem_euclid(self.grid.half_row())
     }
@@ -139,12 +147,13 @@ impl Base {
         CanvasPoint::new(self.axis / 2, self.bottom() - (self.size().height + 1) / 2)
     }
 
-    /// The anchor of art that is `thickness` deep below its walking surface.
+    /// Returns the anchor of art that extends `thickness` pixels below its walking surface.
     pub fn anchor(self, thickness: Option<i32>) -> CanvasPoint {
         self.centre() + Offset::new(0, -thickness.unwrap_or(0))
     }
 
-    /// How many pixels the art rises above the top tip of the ground that it takes, given its anchor.
+    /// Returns how many pixels the art rises above the top tip of `ground`, or of the whole
+    /// footprint if `ground` is `None`.
     pub fn rise(self, art: &Measurements, anchor: CanvasPoint, ground: Option<GroundBox>) -> i32 {
         let set_back = ground.map_or(0, |ground| ground.west + ground.north);
         let tip =

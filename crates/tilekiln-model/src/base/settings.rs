@@ -1,32 +1,39 @@
-//! What the settings say about a base.
+//! The settings that describe a sprite's base, the diamond of floor that it stands on.
 
 use serde::Deserialize;
 use tilekiln_runtime::{CanvasPoint, Direction, Footprint, GroundBox, Position};
 
-/// How thick a wall with no `box` is taken to be, in the units of a [`Position`].
+/// The assumed thickness of a wall that has no `box` setting, in the units of a [`Position`].
 const WALL_THICKNESS: i32 = Position::UNIT / 16;
 
 #[derive(Clone, Debug)]
 pub struct BaseSettings {
     pub mode: BaseMode,
     pub footprint: Footprint,
+    /// The distance from the base's bottom tip to the bottom of the canvas, in pixels.
     pub margin: i32,
+    /// The width of any outline that is drawn outside the base, in pixels.
     pub outline: i32,
-    /// The vertical offsets at which the base is accepted. Never empty.
+    /// The vertical offsets at which the base is accepted, in pixels, down positive. Never empty.
     pub levels: Vec<i32>,
+    /// How many pixels of art lie below the walking surface, as in a slab.
     pub thickness: Option<i32>,
+    /// The declared height, in blocks.
     pub block_height: Option<i32>,
+    /// The declared height, in pixels.
     pub height_px: Option<i32>,
     /// The side of the footprint that a thin wall stands on.
     pub side: Option<Direction>,
-    /// The part of the footprint that the art takes, if the settings give one.
+    /// The part of the footprint that the art covers, if the `box` setting gives one.
     pub ground: Option<GroundBox>,
-    /// The anchor that the base belongs around, for art whose canvas says nothing of its place.
+    /// The anchor to place the base around, for art whose canvas does not imply the base's
+    /// position.
     pub placed_by: Option<CanvasPoint>,
 }
 
 impl BaseSettings {
-    /// The ground that the art takes, where that is not its whole footprint.
+    /// Returns the part of the footprint that the art covers, from its `box` or its `side`. `None`
+    /// means the whole footprint.
     pub fn ground_taken(&self) -> Option<GroundBox> {
         let whole = GroundBox::from(self.footprint);
         self.ground.or(self.side.map(|side| match side {

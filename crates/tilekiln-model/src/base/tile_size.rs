@@ -1,4 +1,4 @@
-//! The tile's size, from the bases that the art has in common.
+//! Infers the tile size from the bases (floor diamonds) that the sprites have in common.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -10,21 +10,28 @@ use tilekiln_runtime::{Footprint, Grid, Size};
 
 use super::{Base, BaseDetection};
 
-const LEAST_AGREEING: usize = 5;
-/// Among thousands of sprites, a few look like diamonds by chance.
+/// The fewest sprites that must show a tile size for it to be a candidate.
+const MIN_AGREEING: usize = 5;
+/// At least one sprite in this many must also show the size, because among thousands of sprites a
+/// few look like diamonds by chance.
 const SPRITES_PER_AGREEING: usize = 100;
+/// How many of each folder's commonest widths are tried.
 const WIDTHS_PER_FOLDER: usize = 3;
-/// Enough sprites of one width to tell its slope.
-const SAMPLE: usize = 48;
+/// The most sprites of one width that are sampled to find the slope of their edges.
+const SAMPLE_SIZE: usize = 48;
 
+/// A possible tile size, with the evidence for it.
 struct Candidate {
     tile: Size,
+    /// The number of sprites that have a whole, centred base of this size.
     agreeing: usize,
-    /// How many pixel columns lie on the edges. It tells near sizes apart.
+    /// The number of pixel columns that lie on the bases' edges. It breaks ties between close
+    /// sizes.
     votes: usize,
 }
 
-/// Each sprite comes with its folder.
+/// Returns the isometric grid that the sprites are drawn for, or `None` if too few of them agree.
+/// Each sprite is given as its folder and its measurements.
 pub fn infer_grid(sprites: &[(&str, &Measurements)]) -> Option<Grid> {
     let canvas_width = |picture: &Measurements| picture.canvas.width;
     // A diamond's widest row may be 2 px short of its tile.
@@ -32,6 +39,7 @@ pub fn infer_grid(sprites: &[(&str, &Measurements)]) -> Option<Grid> {
     best_tile(sprites, canvas_width).or_else(|| best_tile(sprites, ink_width)).map(Grid::isometric)
 }
 
+/// Returns the likeliest tile size, taking `width_of` as the width of each sprite's base.
 fn best_tile(
     sprites: &[(&str, &Measurements)],
     width_of: fn(&Measurements) -> i32,
@@ -42,27 +50,27 @@ fn best_tile(
         commonest(widths).into_iter().take(WIDTHS_PER_FOLDER)
     });
     let widths: BTreeSet<_> = common.flat_map(|width| [width & !1, (width + 1) & !1]).collect();
-    let least = LEAST_AGREEING.max(sprites.len() / SPRITES_PER_AGREEING);
-    let candidate = |width: i32| {
+    let min_agreeing = MIN_AGREEING.max(sprites.len() / SPRITES_PER_AGREEING);
+    let mut candidates = Vec::new();
+    for width in widths.into_iter().filter(|width| (8..=2048).contains(width)) {
         let pictures = sprites.iter().map(|&(_, art)| art);
-        let pictures: Vec<_> = pictures.filter(|p| (width_of(p) - width).abs() <= 1).collect();
-        best_height(width, &pictures).filter(|candidate| candidate.agreeing >= least)
-    };
-    let candidates: Vec<_> = widths
-        .into_iter()
-        .filter(|width| (8..=2048).contains(width))
-        .filter_map(candidate)
-        .collect();
+        let pictures: Vec<_> = pictures.filter(|art| (width_of(art) - width).abs() <= 1).collect();
+        if let Some(candidate) = best_height(width, &pictures)
+            && candidate.agreeing >= min_agreeing
+        {
+            candidates.push(candidate);
+        }
+    }
     let rank = |c: &&Candidate| (c.agreeing, c.tile.width % 4 == 0, c.votes);
     let commonest = candidates.iter().max_by_key(rank)?;
 
     // Upper storeys and roofs are set back from the cell's edge, and may outnumber the ground.
     let width = commonest.tile.width;
-    let is_beneath = |c: &&Candidate| {
+    let could_be_ground = |c: &&Candidate| {
         (width * 9 / 8..width * 3 / 2).contains(&c.tile.width)
             && 4 * c.agreeing >= commonest.agreeing
     };
-    let best = candidates.iter().filter(is_beneath).max_by_key(rank).unwrap_or(commonest).tile;
+    let best = candidates.iter().filter(could_be_ground).max_by_key(rank).unwrap_or(commonest).tile;
 
     // Buildings of 2×2 cells may outnumber the ground that they stand on.
     let divides_best = |tile: &Size| {
@@ -72,17 +80,19 @@ fn best_tile(
     candidates.iter().map(|candidate| candidate.tile).find(divides_best)
 }
 
+/// Finds the tile height that best fits `pictures`, whose bases are about `width` pixels wide.
 fn best_height(width: i32, pictures: &[&Measurements]) -> Option<Candidate> {
-    let sample = pictures.iter().step_by(pictures.len().div_ceil(SAMPLE).max(1));
+    let sample = pictures.iter().step_by(pictures.len().div_ceil(SAMPLE_SIZE).max(1));
     let sample = Vec::from_iter(sample.copied());
     let base = |height, canvas| {
         Base::bare(Grid::isometric(Size::new(width, height)), canvas, Footprint::ONE)
     };
     let agrees = |height, picture: &Measurements| {
         let detection = BaseDetection::of(picture, base(height, picture.canvas));
-        matches!(detection, BaseDetection::Whole(at) if at.x == 0)
+        matches!(detection, BaseDetection::Whole(offset) if offset.x == 0)
     };
-    // Only bases vote: the frames of a character would outnumber them with the slope of its feet.
+    // Only sprites with a whole base vote. Otherwise a character's many frames would outvote them
+    // with the slope of its feet.
     let votes = |height| -> usize {
         (sample.iter().filter(|picture| agrees(height, picture)))
             .map(|picture| BaseDetection::votes(picture, base(height, picture.canvas)))

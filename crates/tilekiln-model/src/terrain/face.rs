@@ -1,22 +1,23 @@
-//! The geometry of one tile's canvas: where its top face is, and which quarter owns each pixel.
+//! The geometry of a tile's canvas: where its top face is, and which quarter each pixel is in.
 
 use tilekiln_runtime::{CanvasPoint, Cell, Corner, Grid, Offset, ScreenPoint, Size};
 
 use super::Octant;
 use super::mask::{HUB, Quarter, TileMask};
 
+/// The position of a tile's top face on its canvas.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Face {
     pub grid: Grid,
     pub canvas: Size,
     pub centre: CanvasPoint,
-    /// How far the sides hang below the face.
+    /// How many pixels the tile's sides hang below the face.
     pub sides: i32,
-    /// Where the four quarters meet. Only a square grid may have it off the centre.
+    /// The point where the four quarters meet. Only on a square grid may it differ from `centre`.
     pub cut: CanvasPoint,
 }
 
-/// A place in map space, from the centre of the face, in units of [`Face::half`] to half a cell.
+/// A point in map space, relative to [`Face::cut`]. Half a cell is [`Face::half`] units long.
 #[derive(Clone, Copy, Debug)]
 pub struct MapPoint {
     pub east: i64,
@@ -24,24 +25,27 @@ pub struct MapPoint {
 }
 
 impl Face {
-    /// Half a cell, in a unit that puts the middle of every pixel on a whole number.
+    /// Returns the length of half a cell, in a unit that puts the middle of every pixel on a whole
+    /// number.
     pub fn half(&self) -> i64 {
         self.grid.tile.area() as i64
     }
 
-    /// The middle of a pixel, across and down from the centre, with half a tile as [`Face::half`].
+    /// Returns how far the middle of a pixel is to the right of and below `cut`, scaled so that
+    /// half a tile is [`Face::half`] on both axes.
     fn scaled(&self, pixel: CanvasPoint) -> (i64, i64) {
         let (step, tile) = (pixel - self.cut, self.grid.tile);
         (i64::from((2 * step.x + 1) * tile.height), i64::from((2 * step.y + 1) * tile.width))
     }
 
+    /// Converts the middle of a pixel to map space.
     pub fn map_point(&self, pixel: CanvasPoint) -> MapPoint {
         let (across, down) = self.scaled(pixel);
         let (east, south) = self.grid.to_map_axes(across, down);
         MapPoint { east, south }
     }
 
-    /// The inverse of [`Face::map_point`].
+    /// Returns the pixel that contains a point. This is the inverse of [`Face::map_point`].
     pub fn pixel(&self, MapPoint { east, south }: MapPoint) -> CanvasPoint {
         let (across, down) = self.grid.to_screen_axes(east, south);
         let x = across.div_euclid(2 * i64::from(self.grid.tile.height));
@@ -49,22 +53,25 @@ impl Face {
         self.cut + Offset::new(x as i32, y as i32)
     }
 
-    /// Every pixel has a quarter. One above or below an isometric face goes with the nearest part
-    /// of the face in its column, so a cliff goes with the quarter above it.
+    /// Returns the quarter that a pixel belongs to. A pixel above or below an isometric face goes
+    /// with the nearest part of the face in its column, so a cliff goes with the quarter above it.
     pub fn quarter(&self, pixel: CanvasPoint) -> Quarter {
         let (across, down) = self.scaled(pixel);
         if self.grid.fills_tile() {
             return Quarter::on_side(across > 0, down > 0);
         }
-        // Ties go to the side quarters, so that the top and bottom ones of neighbours never share
-        // a column. That is what lets both sets draw in different orders and still agree.
-        match down.abs().min(self.half() - across.abs()) > across.abs() {
-            true => Quarter::on_side(down > 0, down > 0),
-            false => Quarter::on_side(across > 0, across < 0),
+        // Ties go to the side quarters, so that the top and bottom quarters of neighbours never
+        // share a column. The blob and dual sets can then draw in different orders and still agree.
+        let is_top_or_bottom = down.abs().min(self.half() - across.abs()) > across.abs();
+        if is_top_or_bottom {
+            Quarter::on_side(down > 0, down > 0)
+        } else {
+            Quarter::on_side(across > 0, across < 0)
         }
     }
 
-    /// Every pixel has an octant, by the same rule as it has a quarter.
+    /// Returns the octant that a pixel belongs to. Pixels off the face are treated as in
+    /// [`Face::quarter`].
     pub fn octant(&self, pixel: CanvasPoint) -> Octant {
         if self.grid.fills_tile() {
             return Octant::at(self.map_point(pixel));
@@ -76,23 +83,25 @@ impl Face {
         Octant::at(MapPoint { east, south })
     }
 
-    /// The same face, drawn this many pixels higher.
+    /// Returns the same face, `rise` pixels higher.
     pub fn raised(self, rise: i32) -> Self {
         let centre = self.centre + Offset::new(0, -rise);
         Self { centre, cut: centre, ..self }
     }
 
-    /// From one tile to the tile that is `step` away.
+    /// Returns the screen offset from a tile to the tile that is `step` cells away.
     pub fn shift_to(&self, step: Cell) -> Offset {
         self.grid.cell_to_screen(step) - ScreenPoint::new(0, 0)
     }
 
-    /// From a blob tile to the display tile on one of its cell's corners.
+    /// Returns the screen offset from a blob tile to the display (dual-grid) tile on one of its
+    /// cell's corners.
     pub fn shift_to_corner(&self, corner: Corner) -> Offset {
         self.grid.corner_to_screen(corner) - ScreenPoint::new(0, 0) - self.dual_anchor_shift()
     }
 
-    /// The cell whose face a pixel of this tile is on, counted as in [`TileMask::holds`].
+    /// Returns the cell whose face a pixel of `tile` is on, in the coordinates of
+    /// [`TileMask::holds`].
     pub fn cell_at(&self, tile: TileMask, pixel: CanvasPoint) -> Cell {
         let centre = match tile {
             TileMask::Blob(_) => ScreenPoint::new(0, 0),
@@ -101,16 +110,19 @@ impl Face {
         self.grid.pick(centre + (pixel - self.centre))
     }
 
+    /// Whether a pixel is on the top face.
     pub fn contains(&self, pixel: CanvasPoint) -> bool {
         self.cell_at(TileMask::blob(0), pixel) == Cell::new(0, 0)
     }
 
-    /// How far a display tile's anchor is from a blob tile's. It undoes a moved cut.
+    /// Returns the offset from a blob tile's anchor to a display tile's, which compensates for an
+    /// off-centre `cut`.
     pub fn dual_anchor_shift(&self) -> Offset {
         self.centre - self.cut
     }
 
-    /// From a pixel of a cell's own tile to the same pixel of the display tile at [`HUB`].
+    /// Returns the offset from a pixel of a cell's blob tile to the same pixel of the display tile
+    /// at [`HUB`].
     pub fn shift_to_display_tile(&self, cell: Cell) -> Offset {
         self.grid.cell_to_screen(cell) - self.grid.corner_to_screen(HUB) + self.dual_anchor_shift()
     }

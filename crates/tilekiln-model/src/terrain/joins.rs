@@ -1,11 +1,12 @@
-//! The ways in which loose pieces join, and the slots that each way has.
+//! The ways in which a terrain's loose pieces (separate tile images) join. Each way has a list of
+//! slots: the tile masks that a piece can be drawn for.
 
 use serde::Deserialize;
 use tilekiln_runtime::{BlobMask, Direction, DualMask, Tiling};
 
 use super::TileMask;
 
-/// The bits of a blob mask that are its sides.
+/// The bits of a blob mask that stand for the four side neighbours.
 const SIDES: u8 = 0b0101_0101;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -27,16 +28,17 @@ impl Joins {
         ["sides", "corners", "blob", "none"][self as usize]
     }
 
-    /// The set that its pieces are drawn for. The other is cut from that.
+    /// Returns the tile set that the pieces are drawn for. The other set is cut from that one.
     pub fn tiling(self) -> Tiling {
         if self == Self::Corners { Tiling::Dual } else { Tiling::Blob }
     }
 
+    /// Yields every slot, in the order of [`TileMask::all`].
     pub fn slots(self) -> impl Iterator<Item = TileMask> {
         TileMask::all().filter(move |&tile| self.slot_of(tile) == Some(tile))
     }
 
-    /// The slot whose piece a tile shows. `None` for a tile of the other set.
+    /// Returns the slot whose piece `tile` shows, or `None` if `tile` belongs to the other set.
     pub fn slot_of(self, tile: TileMask) -> Option<TileMask> {
         (tile.tiling() == self.tiling()).then(|| match self {
             Self::Sides => TileMask::blob(tile.bits() & SIDES),
@@ -45,12 +47,12 @@ impl Joins {
         })
     }
 
-    /// The slot that has terrain all around it.
+    /// Returns the slot that has terrain all around it.
     pub fn fullest(self) -> TileMask {
         self.slots().last().expect("every way has a slot")
     }
 
-    /// The words for where a piece's terrain continues, by their bits.
+    /// Returns the directions in which a piece's terrain can continue, each with its mask bit.
     pub fn directions(self) -> Vec<(Direction, u8)> {
         use Direction::{NorthEast, NorthWest, SouthEast, SouthWest};
         let all = Direction::ALL.into_iter().zip((0..8).map(|bit| 1 << bit));
@@ -62,7 +64,8 @@ impl Joins {
         }
     }
 
-    /// The slot with these bits. `None` if it has a corner without both sides of that.
+    /// Returns the slot with these mask bits, or `None` if they make a blob mask that has a corner
+    /// without the two sides next to it.
     pub fn slot(self, bits: u8) -> Option<TileMask> {
         match self {
             Self::Corners => Some(TileMask::Dual(DualMask::ALL[usize::from(bits)])),
@@ -71,7 +74,7 @@ impl Joins {
         }
     }
 
-    /// A slot as the settings write it, such as `n e`.
+    /// Formats a slot as it is written in the settings, such as `n e`.
     pub fn words(self, slot: TileMask) -> String {
         let held = self.directions().into_iter().filter(|(_, bit)| slot.bits() & bit != 0);
         Vec::from_iter(held.map(|(direction, _)| direction.name())).join(" ")

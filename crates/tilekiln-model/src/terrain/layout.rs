@@ -1,4 +1,4 @@
-//! The source layouts, as tables of what is drawn where.
+//! The layouts of terrain sheets, as tables of which tile mask is drawn in each cell of the sheet.
 
 use serde::Deserialize;
 use tilekiln_runtime::{Cell, MapSize};
@@ -26,7 +26,8 @@ pub enum SheetLayout {
     Single,
 }
 
-/// Marks a cell that is not read. It is no blob mask: a diagonal needs both its sides.
+/// Marks a cell of a blob layout that is not read. 2 is not a valid blob mask, because it has a
+/// diagonal neighbour without the two sides next to it.
 const UNUSED: u8 = 2;
 
 const MINITILES: &[&[u8]] = &[&[0, 17, 68, 85, 255]];
@@ -69,7 +70,7 @@ impl SheetLayout {
         Self::Single,
     ];
 
-    /// Its name, and the mask of the tile in each cell, by row.
+    /// Returns the layout's name, and the mask of the tile in each cell, row by row.
     fn table(self) -> (&'static str, &'static [&'static [u8]]) {
         match self {
             Self::Minitiles => ("minitiles", MINITILES),
@@ -87,22 +88,24 @@ impl SheetLayout {
         self.table().0
     }
 
-    /// The sheet's columns and rows.
+    /// Returns the sheet's size in columns and rows.
     pub fn cells(self) -> MapSize {
         let rows = self.table().1;
         MapSize::new(rows[0].len() as i32, rows.len() as i32)
     }
 
+    /// Whether the sheet holds display tiles, which lie on grid corners, and not blob tiles.
     pub fn is_dual(self) -> bool {
         matches!(self, Self::Dual4x4 | Self::DualPrototypes)
     }
 
-    /// Whether it draws a whole set, which is then kept as drawn. The others draw only pieces.
+    /// Whether the sheet supplies a whole set of tiles, which are then kept as drawn. The other
+    /// layouts supply only the quarters that tiles are composed from.
     pub fn is_whole_set(self) -> bool {
         self.is_dual() || matches!(self, Self::Blob12x4 | Self::Blob7x7)
     }
 
-    /// Each cell that is read, with the tile that is drawn in it.
+    /// Yields each cell that is read, with the tile that is drawn in it.
     pub fn tiles(self) -> impl Iterator<Item = (Cell, TileMask)> {
         self.cells().rows().filter_map(move |cell| {
             match self.table().1[cell.y as usize][cell.x as usize] {

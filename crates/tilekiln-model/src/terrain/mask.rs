@@ -1,15 +1,18 @@
-//! Tiles, their quarters, and the states that a quarter can be in.
+//! The masks that identify terrain tiles, the quarters of a tile, and the states of a quarter.
 
 use std::fmt;
 
 use tilekiln_runtime::{BlobMask, Cell, Corner, DualMask, Grid, Tiling};
 
-/// The corner that display tiles are worked out around.
+/// The grid corner on which a display tile is taken to lie when its four cells are worked out.
 pub const HUB: Corner = Corner::new(0, 0);
 
+/// Identifies a tile of either set by which of the cells around it hold the terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TileMask {
+    /// A tile that lies on a cell and is chosen by the cell's eight neighbours.
     Blob(BlobMask),
+    /// A display tile, which lies on a grid corner and is chosen by the four cells there.
     Dual(DualMask),
 }
 
@@ -22,12 +25,12 @@ impl TileMask {
         Self::Dual(DualMask::ALL[bits as usize])
     }
 
-    /// The 47, then the 16.
+    /// Yields the 47 blob tiles and then the 16 display tiles.
     pub fn all() -> impl Iterator<Item = Self> {
         BlobMask::ALL.map(Self::Blob).into_iter().chain(DualMask::ALL.map(Self::Dual))
     }
 
-    /// Its place in [`TileMask::all`].
+    /// Returns the tile's index in [`TileMask::all`].
     pub fn index(self) -> usize {
         match self {
             Self::Blob(mask) => mask.index(),
@@ -49,12 +52,13 @@ impl TileMask {
         }
     }
 
-    /// Whether it has terrain all over.
+    /// Whether this is a fill tile: one that has terrain all over.
     pub fn is_fill(self) -> bool {
         [Self::blob(255), Self::dual(15)].contains(&self)
     }
 
-    /// The emptiest tile of the same set that may lie one step away.
+    /// Returns the emptiest tile of the same set that may lie `step` away. Returns `None` for a
+    /// blob tile if that cell has no terrain.
     pub fn neighbour(self, step: Cell) -> Option<Self> {
         let holds = |cell| self.holds(cell);
         match self {
@@ -71,7 +75,8 @@ impl TileMask {
         }
     }
 
-    /// The piece that goes in one quarter of this tile, if any does.
+    /// Returns the piece that goes in the quarter `place` of this tile, as its state and the
+    /// quarter of a cell that it shows. Returns `None` if there is no terrain there.
     pub fn piece_at(self, place: Quarter) -> Option<(QuarterState, Quarter)> {
         // A display tile's top left is the bottom right of its top left cell, and so on.
         let (cell, quarter) = match self {
@@ -91,7 +96,8 @@ impl fmt::Display for TileMask {
     }
 }
 
-/// A quarter of a cell, in map space. On an isometric grid: top, right, bottom and left.
+/// A quarter of a cell, in map space. On an isometric grid, the four appear at the top, right,
+/// bottom and left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Quarter {
     TopLeft,
@@ -101,7 +107,7 @@ pub enum Quarter {
 }
 
 impl Quarter {
-    /// Clockwise, as [`Corner::cells`] is.
+    /// The quarters in clockwise order, which matches [`Corner::cells`].
     pub const ALL: [Self; 4] = [Self::TopLeft, Self::TopRight, Self::BottomRight, Self::BottomLeft];
     pub const BACK_TO_FRONT: [Self; 4] =
         [Self::TopLeft, Self::BottomLeft, Self::TopRight, Self::BottomRight];
@@ -115,12 +121,12 @@ impl Quarter {
         }
     }
 
-    /// The step, east and south, to the diagonal neighbour that it touches.
+    /// Returns the step, east and south, to the diagonal neighbour that this quarter touches.
     pub fn outward(self) -> (i32, i32) {
         [(-1, -1), (1, -1), (1, 1), (-1, 1)][self as usize]
     }
 
-    /// Where an artist sees this quarter on the tile, such as "top left".
+    /// Returns where an artist sees this quarter on the tile, such as "top left".
     pub fn name(self, grid: Grid) -> &'static str {
         const NAMES: [[&str; 3]; 3] = [
             ["top left", "top", "top right"],
@@ -135,19 +141,24 @@ impl Quarter {
         Self::ALL[(self as usize + 2) % 4]
     }
 
-    /// The cell under this quarter of the display tile at [`HUB`].
+    /// Returns the cell under this quarter of the display tile at [`HUB`].
     pub fn cell_at_hub(self) -> Cell {
         HUB.cells()[self as usize]
     }
 }
 
-/// What a quarter looks like, which follows from the three neighbours that it touches.
+/// What a quarter looks like, which depends on the three neighbouring cells that it touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum QuarterState {
+    /// An outer corner: neither side neighbour has the terrain.
     Outer,
+    /// The terrain continues north or south, but not east or west.
     VerticalEdge,
+    /// The terrain continues east or west, but not north or south.
     HorizontalEdge,
+    /// An inner corner: both side neighbours have the terrain, but the diagonal one does not.
     Inner,
+    /// All three neighbours have the terrain.
     Fill,
 }
 
@@ -155,6 +166,7 @@ impl QuarterState {
     pub const ALL: [Self; 5] =
         [Self::Outer, Self::VerticalEdge, Self::HorizontalEdge, Self::Inner, Self::Fill];
 
+    /// Returns the state of a quarter of `cell`. `holds` says whether a cell has the terrain.
     pub fn of(cell: Cell, quarter: Quarter, holds: impl Fn(Cell) -> bool) -> Self {
         let (east, south) = quarter.outward();
         match (holds(cell.step(0, south)), holds(cell.step(east, 0))) {
@@ -166,7 +178,7 @@ impl QuarterState {
         }
     }
 
-    /// The blob tile that has all four quarters in this state.
+    /// Returns the blob tile that has all four quarters in this state.
     pub fn tile(self) -> TileMask {
         TileMask::blob([0, 17, 68, 85, 255][self as usize])
     }

@@ -1,8 +1,10 @@
-//! From a terrain's art to its tiles. The checks and the bake both read it through this.
+//! Turns a terrain's art into its tiles, for both the checks and the bake. Each terrain has two
+//! sets: 47 blob tiles, which lie on cells, and 16 dual or "display" tiles, which lie on corners.
 //!
 //! Every [`SheetLayout`] yields some drawn tiles. Twenty pieces are cut from those, one for each
 //! [`Quarter`] in each state, and every tile that was not drawn is composed from four of them.
-//! A [`PieceSet`] has loose tiles in place of a sheet. Either way, [`Tiles`] seals their seams.
+//! A [`PieceSet`] has separate tile images in place of a sheet. Either way, [`Tiles`] seals the
+//! seams between the finished tiles.
 
 mod face;
 mod joins;

@@ -1,5 +1,5 @@
-//! The eight triangles of a tile. Each holds half of one edge, so it is the unit in which pieces
-//! are compared, and from which a missing one is composed.
+//! The eight triangles of a tile. Each octant holds half of one edge, so terrain pieces are
+//! compared octant by octant, and a missing piece is composed from the octants of others.
 //!
 //! ```text
 //! ┌───┬───┐
@@ -18,15 +18,17 @@ use tilekiln_runtime::{Cell, Direction};
 use super::face::{Face, MapPoint};
 use super::{Quarter, TileMask};
 
+/// One of a tile's eight triangles, numbered clockwise as in the diagram above.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Octant(usize);
 
-/// What half of an edge shows. All tiles that agree on this must look alike there.
+/// What half of a tile's edge shows. All tiles with the same `Edge` must look alike there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edge {
-    /// Whether the terrain crosses it.
+    /// Whether the terrain crosses this half edge.
     pub is_crossed: bool,
-    /// Whether the terrain goes on past its end: a blob tile's corner, or a display tile's middle.
+    /// Whether the terrain continues past the end of this half edge: past the corner of a blob
+    /// tile, or past the middle of the edge of a display (dual-grid) tile.
     pub goes_on: bool,
 }
 
@@ -34,56 +36,64 @@ impl Octant {
     pub const ALL: [Self; 8] =
         [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
+    /// Returns the octant that contains a point.
     pub fn at(MapPoint { east, south }: MapPoint) -> Self {
-        Self(match east.abs() > south.abs() {
-            false if south < 0 => usize::from(east > 0),
-            true if east > 0 => 2 + usize::from(south > 0),
-            false => 4 + usize::from(east < 0),
-            true => 6 + usize::from(south < 0),
-        })
+        let is_east_or_west = east.abs() > south.abs();
+        let index = if is_east_or_west && east > 0 {
+            2 + usize::from(south > 0)
+        } else if is_east_or_west {
+            6 + usize::from(south < 0)
+        } else if south < 0 {
+            usize::from(east > 0)
+        } else {
+            4 + usize::from(east < 0)
+        };
+        Self(index)
     }
 
     pub fn index(self) -> usize {
         self.0
     }
 
-    /// The next, clockwise.
+    /// Returns the next octant clockwise.
     pub fn next(self) -> Self {
         Self((self.0 + 1) % 8)
     }
 
-    /// The octant of the neighbouring tile that it touches.
+    /// Returns the octant of the neighbouring tile that shares this octant's half edge.
     pub fn across(self) -> Self {
         Self(((self.0 + 4) % 8) ^ 1)
     }
 
-    /// The other half of its quarter.
+    /// Returns the other octant in the same quarter of the tile.
     pub fn twin(self) -> Self {
         Self((((self.0 + 1) ^ 1) + 7) % 8)
     }
 
+    /// Returns the side of the tile that this octant touches.
     pub fn side(self) -> Direction {
         Direction::ALL[self.0 & !1]
     }
 
-    /// Whether its edge is one of the two lower ones of a diamond.
+    /// Whether this octant touches one of the two lower edges of an isometric diamond.
     pub fn is_in_front(self) -> bool {
         matches!(self.side(), Direction::East | Direction::South)
     }
 
+    /// Returns what this octant's half edge shows in `tile`.
     pub fn edge(self, tile: TileMask) -> Edge {
         let corner = |octant: usize| Quarter::ALL[octant.div_ceil(2) % 4];
-        let [is_crossed, goes_on] = match tile {
+        let cells = match tile {
             TileMask::Blob(_) => {
                 [self.side().step(), corner(self.0).outward()].map(|(x, y)| Cell::new(x, y))
             }
             TileMask::Dual(_) => [self.0, self.0 ^ 1].map(|half| corner(half).cell_at_hub()),
-        }
-        .map(|cell| tile.holds(cell));
+        };
+        let [is_crossed, goes_on] = cells.map(|cell| tile.holds(cell));
         Edge { is_crossed, goes_on }
     }
 
-    /// The columns of its edge on an isometric face.
+    /// Returns the pixel columns that this octant's half edge spans on an isometric face.
     pub fn columns(self, face: &Face) -> Range<i32> {
         let quarters = [0, 1, 1, 0, -1, -2, -2, -1][self.0];
         let x = |quarters: i32| face.centre.x + quarters * face.grid.tile.width / 4;

@@ -1,4 +1,4 @@
-//! The fifteen display tiles, from the five that differ by more than a turn.
+//! Makes the fifteen non-empty display (dual-grid) tiles by rotating five prototypes.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,7 @@ use tilekiln_runtime::{CanvasPoint, Corner, Offset};
 use super::face::{Face, MapPoint};
 use super::mask::{HUB, TileMask};
 
+/// Returns every distinct rotation of the prototypes, by mask. `fill` is the all-terrain tile.
 pub fn all_turns(
     prototypes: impl Iterator<Item = (TileMask, Picture)>,
     fill: &Picture,
@@ -20,24 +21,25 @@ pub fn all_turns(
             let bits = (0..4).map(|corner| u8::from(held[corner]) << ((corner + turns) % 4)).sum();
             tiles.entry(TileMask::dual(bits)).or_insert_with(|| match turns {
                 0 => picture.clone(),
-                _ => turned(&picture, turns, fill, face),
+                _ => rotated(&picture, turns, fill, face),
             });
         }
     }
     tiles
 }
 
-/// Turns clockwise in map space. The fill tile's silhouette is the tile's true shape, whichever
-/// stair style it is drawn in, so every pixel of it takes its colour from another pixel of it.
-fn turned(picture: &Picture, turns: usize, fill: &Picture, face: &Face) -> Picture {
+/// Rotates a tile clockwise in map space by `turns` quarter turns. The fill tile's silhouette is
+/// the tile's true shape, however its edges are stepped, so each pixel inside the silhouette takes
+/// its colour from another pixel inside it.
+fn rotated(picture: &Picture, turns: usize, fill: &Picture, face: &Face) -> Picture {
     let is_in_tile = |pixel: CanvasPoint| is_visible(fill.get(pixel));
     let turn_back =
         |map_point: MapPoint, _| MapPoint { east: map_point.south, south: -map_point.east };
-    Picture::from_fn(face.canvas, |at| {
-        if !is_in_tile(at) {
+    Picture::from_fn(face.canvas, |point| {
+        if !is_in_tile(point) {
             return CLEAR;
         }
-        let source = face.pixel((0..turns).fold(face.map_point(at), turn_back));
+        let source = face.pixel((0..turns).fold(face.map_point(point), turn_back));
         let inward = face.centre - source;
         let (x, y) = (inward.x.signum(), inward.y.signum());
         let nearby = [[0, 0], [0, y], [x, 0], [x, y], [2 * x, y]].map(|s| source + Offset::from(s));

@@ -1,4 +1,4 @@
-//! A sheet measured against its layout and the grid, and the tiles that are drawn on it.
+//! Measures a terrain sheet against its layout and the grid, and cuts out the tiles drawn on it.
 
 use std::collections::BTreeMap;
 
@@ -8,16 +8,19 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Grid, Offset, Size};
 use super::{Face, QuarterState, SheetLayout, TileMask, Tileset, prototypes, single};
 use crate::base::{Anchoring, Base, BaseSettings};
 
+/// The geometry of a terrain sheet.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Sheet {
     pub layout: SheetLayout,
+    /// The position of the top face within each cell of the sheet.
     pub face: Face,
-    /// Anchor and height of the blob tiles.
+    /// The anchor and height of the blob tiles.
     pub anchoring: Anchoring,
 }
 
 impl Sheet {
-    /// `None` if a sheet of this size does not hold the layout on this grid.
+    /// Measures a sheet of `size` pixels. Returns `None` if that size does not fit the layout on
+    /// this grid.
     pub fn fit(
         layout: SheetLayout,
         size: Size,
@@ -25,7 +28,7 @@ impl Sheet {
         grid: Grid,
     ) -> Option<Self> {
         let cells = layout.cells();
-        let least = Self::smallest_cell(settings, grid);
+        let smallest = Self::smallest_cell(settings, grid);
         // Packs such as Kenney's draw a lone diamond one pixel narrow, to give it a middle column.
         let is_narrow = layout == SheetLayout::Single && !grid.fills_tile();
         let width = if is_narrow { size.width + size.width % 2 } else { size.width };
@@ -33,20 +36,27 @@ impl Sheet {
 
         let fits = Size::new(canvas.width * cells.width, canvas.height * cells.height)
             == Size::new(width, size.height)
-            && [grid.tile.width, least.width].contains(&canvas.width)
-            && (canvas.height == least.height
-                || canvas.height > least.height && Self::may_be_taller(layout, grid));
-        let sheet = fits.then(|| Self::measure(layout, canvas, settings, grid))?;
-        (layout != SheetLayout::DualPrototypes || sheet.face.sides == 0).then_some(sheet)
+            && [grid.tile.width, smallest.width].contains(&canvas.width)
+            && (canvas.height == smallest.height
+                || canvas.height > smallest.height && Self::may_be_taller(layout, grid));
+        if !fits {
+            return None;
+        }
+        let sheet = Self::measure(layout, canvas, settings, grid);
+        // Prototypes are rotated to make the other tiles, which only works for flat art.
+        if layout == SheetLayout::DualPrototypes && sheet.face.sides != 0 {
+            return None;
+        }
+        Some(sheet)
     }
 
-    /// The same sheet with its tiles' quarters meeting at `cut`, if there is one.
+    /// Returns the same sheet with its tiles' quarters meeting at `cut`, if that is given.
     pub fn cut_at(mut self, cut: Option<CanvasPoint>) -> Self {
         self.face.cut = cut.unwrap_or(self.face.cut);
         self
     }
 
-    /// The size of a cell that has no overhang.
+    /// Returns the size in pixels of a sheet cell that has no overhang.
     pub fn smallest_cell(settings: &BaseSettings, grid: Grid) -> Size {
         if !grid.has_bases() {
             return grid.tile;
@@ -56,10 +66,12 @@ impl Sheet {
         Size::new(grid.tile.width + 2 * settings.outline, grid.tile.height + below)
     }
 
+    /// Whether the sheet's cells may be taller than [`Sheet::smallest_cell`].
     pub fn may_be_taller(layout: SheetLayout, grid: Grid) -> bool {
         grid.shows_sides() && layout != SheetLayout::DualPrototypes
     }
 
+    /// Locates the face and the anchor in a sheet cell of size `canvas`.
     fn measure(layout: SheetLayout, canvas: Size, settings: &BaseSettings, grid: Grid) -> Self {
         let block_height = settings.block_height.unwrap_or(0);
         if !grid.has_bases() {
@@ -85,13 +97,14 @@ impl Sheet {
         }
     }
 
-    /// Where a cell is on the sheet.
+    /// Returns the rectangle of the sheet that a cell covers.
     pub fn region(&self, cell: Cell) -> CanvasRect {
         let size = self.face.canvas;
         CanvasRect::new(CanvasPoint::new(cell.x * size.width, cell.y * size.height), size)
     }
 
-    /// The tile that has terrain on every side.
+    /// Returns the tile that has terrain on every side, composing it if the layout has no such
+    /// cell.
     pub fn fill(&self, picture: &Picture) -> Picture {
         match self.layout.tiles().find(|(_, tile)| tile.is_fill()) {
             Some((cell, _)) => picture.part(self.region(cell)),
@@ -101,7 +114,7 @@ impl Sheet {
         }
     }
 
-    /// Enough whole tiles, of one set, to cut every piece from.
+    /// Returns whole tiles of one set that between them show every quarter in every state.
     pub(super) fn tiles(&self, picture: &Picture) -> BTreeMap<TileMask, Picture> {
         let drawn = self.layout.tiles().map(|(cell, tile)| (tile, picture.part(self.region(cell))));
         match self.layout {

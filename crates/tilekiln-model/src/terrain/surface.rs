@@ -1,61 +1,76 @@
-//! How high the top of a set of pieces lies, by their pixels. An anchor is on the floor, and says
-//! nothing of a slab's thickness, a wall's height or the length of grass.
+//! Measures the height of a terrain's top from the pixels of its pieces. An anchor is on the floor,
+//! so it says nothing about a slab's thickness, a wall's height or the length of grass.
 
 use serde::{Deserialize, Serialize};
 use tilekiln_core::picture::{Picture, divide_rounding};
 
-use super::{Edge, Face, Octant, TileMask};
+use super::{Face, Octant, TileMask};
 
-/// A diamond that is drawn generously may be this much higher than its tile, and still be flat.
+/// A generously drawn diamond may be this many pixels taller than its tile and still count as flat.
 pub const FLAT_PIXELS: i32 = 2;
 
-/// Heights in pixels above a face.
+/// The heights of a terrain's top and underside, in pixels above a tile's [`Face`].
 #[derive(Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
 pub struct Surface {
-    /// Of the top, where the terrain crosses an edge.
+    /// The height of the top at edges that the terrain crosses.
     pub terrain: i32,
-    /// Of the top, where it does not. Opaque pieces show the terrain beneath there.
+    /// The height of the top at the other edges, where opaque pieces show the terrain beneath.
     pub beneath: i32,
-    /// Of the underside.
+    /// The height of the underside.
     pub underside: i32,
 }
 
 impl Surface {
+    /// Measures the heights from the tiles' outlines. They are all 0 on a grid that shows no sides.
     pub fn of(tiles: &[(TileMask, &Picture)], face: &Face) -> Self {
         if !face.grid.shows_sides() {
             return Self::default();
         }
-        let usual = |is_in_front: bool, wanted: bool| {
-            let mut heights = Vec::new();
-            for octant in Octant::ALL.into_iter().filter(|one| one.is_in_front() == is_in_front) {
-                for &(tile, art) in tiles {
-                    let Edge { is_crossed, goes_on } = octant.edge(tile);
-                    let is_even = matches!(tile, TileMask::Blob(_)) || goes_on == is_crossed;
-                    if is_crossed == wanted && is_even {
-                        heights.extend(heights_along(octant, art, face));
-                    }
-                }
-            }
-            heights.sort_unstable();
-            // A display tile has sides only where its cells' edges run, so the lowest of it counts.
-            let is_dual = matches!(tiles.first(), Some((TileMask::Dual(_), _)));
-            heights.get(heights.len() / if is_dual && is_in_front { 10 } else { 2 }).copied()
-        };
-        let terrain = usual(false, true).unwrap_or(0);
+        let height = |is_in_front, is_crossed| typical_height(tiles, face, is_in_front, is_crossed);
+        let terrain = height(false, true).unwrap_or(0);
         Self {
             terrain,
-            beneath: usual(false, false).unwrap_or(terrain),
-            underside: usual(true, true).unwrap_or(0),
+            beneath: height(false, false).unwrap_or(terrain),
+            underside: height(true, true).unwrap_or(0),
         }
     }
 
-    /// How far the sides hang below the terrain's top; 0 for flat art.
+    /// Returns how many pixels the sides hang below the terrain's top, or 0 for flat art.
     pub fn sides(self) -> i32 {
-        Some(self.terrain - self.underside).filter(|&sides| sides > FLAT_PIXELS).unwrap_or(0)
+        let sides = self.terrain - self.underside;
+        if sides > FLAT_PIXELS { sides } else { 0 }
     }
 }
 
-/// How far the art's outline is above an edge, in the middle third of that, where even a road is.
+/// Returns the typical height of the tiles' outlines along their front edges or their back edges.
+/// `is_crossed` selects the edges that the terrain crosses, or those that it does not. Returns
+/// `None` if no art is drawn along such an edge.
+fn typical_height(
+    tiles: &[(TileMask, &Picture)],
+    face: &Face,
+    is_in_front: bool,
+    is_crossed: bool,
+) -> Option<i32> {
+    let mut heights = Vec::new();
+    for octant in Octant::ALL.into_iter().filter(|octant| octant.is_in_front() == is_in_front) {
+        for &(tile, art) in tiles {
+            let edge = octant.edge(tile);
+            let is_uniform = matches!(tile, TileMask::Blob(_)) || edge.goes_on == edge.is_crossed;
+            if edge.is_crossed == is_crossed && is_uniform {
+                heights.extend(heights_along(octant, art, face));
+            }
+        }
+    }
+    heights.sort_unstable();
+    // A display (dual-grid) tile has sides only along its cells' edges, so its underside is taken
+    // from the lowest tenth of the heights, not from the median.
+    let is_dual = matches!(tiles.first(), Some((TileMask::Dual(_), _)));
+    let divisor = if is_dual && is_in_front { 10 } else { 2 };
+    heights.get(heights.len() / divisor).copied()
+}
+
+/// Yields the height of the art's outline above an octant's edge, for each column in the middle
+/// third of the tile's edge. Even a narrow road covers that third.
 fn heights_along(octant: Octant, art: &Picture, face: &Face) -> impl Iterator<Item = i32> {
     let (width, height) = (face.grid.tile.width, face.grid.tile.height);
     octant.columns(face).filter_map(move |x| {
@@ -66,9 +81,10 @@ fn heights_along(octant: Octant, art: &Picture, face: &Face) -> impl Iterator<It
         let to_edge =
             divide_rounding(((width - doubled_across) * height).into(), (2 * width).into()) as i32;
         let rows = art.opaque_rows(x)?;
-        Some(match octant.is_in_front() {
-            true => face.centre.y + to_edge - rows.end,
-            false => face.centre.y - to_edge - rows.start,
-        })
+        if octant.is_in_front() {
+            Some(face.centre.y + to_edge - rows.end)
+        } else {
+            Some(face.centre.y - to_edge - rows.start)
+        }
     })
 }

@@ -1,4 +1,4 @@
-//! The finished tiles of both sets, whatever they were made from.
+//! A terrain's finished blob and dual tiles, whether they come from a sheet or from loose pieces.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -9,16 +9,19 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Direction, Size};
 use super::seal::{Neighbours, Placed, REACH, seal};
 use super::{Face, Octant, PieceTileset, TileMask, Tileset};
 
+/// Produces any tile of a terrain on demand, with or without its seams sealed.
 pub struct Tiles {
     composer: Composer,
-    /// By [`TileMask::index`]: the first variant of each tile that has been asked for as a neighbour.
-    neighbours: Vec<OnceLock<Picture>>,
+    /// A cache of each tile's first variant, indexed by [`TileMask::index`].
+    first_variants: Vec<OnceLock<Picture>>,
     /// Whether tiles from other sheets may lie beside these.
     has_other_variants: bool,
-    /// For a channel: the same tiles with its alpha as their red, and whether its values are raw.
+    /// Set for the tiles of a channel, such as a normal map. Holds the same tiles with the
+    /// channel's alpha stored as red, and whether the channel's values are raw.
     alpha: Option<(Box<Tiles>, bool)>,
 }
 
+/// The source of the unsealed tiles.
 enum Composer {
     Sheet(Box<Tileset>),
     Pieces(Box<PieceTileset>),
@@ -36,23 +39,25 @@ impl Tiles {
     fn new(composer: Composer) -> Self {
         Self {
             composer,
-            neighbours: TileMask::all().map(|_| OnceLock::new()).collect(),
+            first_variants: TileMask::all().map(|_| OnceLock::new()).collect(),
             has_other_variants: true,
             alpha: None,
         }
     }
 
-    /// Tiles are cut by the art's alpha, so a channel's own has to be cut beside them.
+    /// Attaches the tiles that hold a channel's alpha. Tiles are cut by the art's alpha, so a
+    /// channel's own alpha has to be cut separately and put back afterwards.
     pub fn with_alpha(self, alpha: Self, is_raw: bool) -> Self {
         Self { alpha: Some((alpha.into(), is_raw)), ..self }
     }
 
-    /// The tile as it is seen on a map.
+    /// Returns the tile as it is seen on a map, without its underlap.
     pub fn visible(&self, tile: TileMask, variant: usize) -> Picture {
-        self.framed(tile, self.composed(tile, variant).into_owned())
+        self.cropped(tile, self.composed(tile, variant).into_owned())
     }
 
-    /// The tile as it goes on a page, with what its neighbours hide.
+    /// Returns the tile as it goes on an atlas page, including its underlap: the extra pixels that
+    /// lie under its neighbours so that no seam shows.
     pub fn sealed(&self, tile: TileMask, variant: usize) -> Picture {
         let picture = self.with_underlap(tile, variant);
         match &self.alpha {
@@ -61,6 +66,7 @@ impl Tiles {
         }
     }
 
+    /// Returns the tile with its underlap added, if it needs any.
     fn with_underlap(&self, tile: TileMask, variant: usize) -> Picture {
         let (face, is_solid_ground) = match &self.composer {
             Composer::Sheet(tileset) => (tileset.face(), tileset.is_solid_ground()),
@@ -71,31 +77,35 @@ impl Tiles {
             return self.visible(tile, variant);
         }
         let art = if variant == 0 {
-            Cow::Borrowed(self.first(tile))
+            Cow::Borrowed(self.first_variant(tile))
         } else {
             self.composed(tile, variant)
         };
         let ink = art.ink().bounds();
-        let room = match self.composer {
-            // Stored manifests have the offsets of a sheet's tiles, so those only grow downward.
+        let max_bounds = match self.composer {
+            // Stored manifests record the offsets of a sheet's tiles, so these only grow downward.
             Composer::Sheet(_) => {
                 CanvasRect::new(ink.origin, Size::new(ink.size.width, ink.size.height + 1))
             }
             Composer::Pieces(_) => ink.grown(REACH),
         };
-        let room = room.intersection(CanvasRect::of_size(face.canvas));
-        // A display tile's mask says little of its neighbours, and loose ones differ in their edges.
+        let max_bounds = max_bounds.intersection(CanvasRect::of_size(face.canvas));
+        // A display (dual-grid) tile's mask says little about its neighbours, and loose pieces
+        // differ at their edges, so such tiles get a deeper underlap.
         let is_loose = matches!((&self.composer, tile), (Composer::Pieces(_), TileMask::Dual(_)));
-        let (around, depth) = (self.around(tile, face), if is_loose { 2 } else { 1 });
-        self.framed(tile, seal(&art, room, &around, depth, |at| self.always_behind(tile, at, face)))
+        let depth = if is_loose { 2 } else { 1 };
+        let neighbours = self.neighbours_of(tile, face);
+        let sealed = seal(&art, max_bounds, &neighbours, depth, |point| self.always_behind(tile, point, face));
+        self.cropped(tile, sealed)
     }
 
-    /// The colour of a pixel of the tile to the west or the north, if every tile that may lie there has it.
-    fn always_behind(&self, tile: TileMask, at: CanvasPoint, face: &Face) -> Option<Rgba> {
+    /// Returns the colour that the tile to the west or the north shows at `point`, if every tile
+    /// that may lie there has the same colour.
+    fn always_behind(&self, tile: TileMask, point: CanvasPoint, face: &Face) -> Option<Rgba> {
         if self.has_other_variants {
             return None;
         }
-        let side = if at.x < face.centre.x { Direction::West } else { Direction::North };
+        let side = if point.x < face.centre.x { Direction::West } else { Direction::North };
         let shift = face.shift_to(Cell::from(<[i32; 2]>::from(side.step())));
         let fits = |other: &TileMask| {
             let mut halves = Octant::ALL.into_iter().filter(|half| half.side() == side);
@@ -103,12 +113,13 @@ impl Tiles {
                 && halves.all(|half| half.edge(tile) == half.across().edge(*other))
         };
         let mut colours =
-            TileMask::all().filter(fits).map(|other| self.first(other).get(at - shift));
+            TileMask::all().filter(fits).map(|other| self.first_variant(other).get(point - shift));
         let first = colours.next()?;
         colours.all(|colour| colour == first).then_some(first)
     }
 
-    fn around(&self, tile: TileMask, face: &Face) -> Neighbours<'_> {
+    /// Returns the emptiest tiles that may surround `tile`, split by draw order.
+    fn neighbours_of(&self, tile: TileMask, face: &Face) -> Neighbours<'_> {
         use Direction::*;
         let placed = |direction: Direction| {
             let step = Cell::from(<[i32; 2]>::from(direction.step()));
@@ -116,7 +127,7 @@ impl Tiles {
                 Composer::Sheet(_) => tile.neighbour(step),
                 Composer::Pieces(tileset) => tileset.neighbour(tile, step),
             };
-            Some(Placed { art: self.first(neighbour?).ink(), shift: face.shift_to(step) })
+            Some(Placed { art: self.first_variant(neighbour?).ink(), shift: face.shift_to(step) })
         };
         Neighbours {
             earlier: [NorthWest, West, North, SouthWest, NorthEast]
@@ -127,10 +138,12 @@ impl Tiles {
         }
     }
 
-    fn first(&self, tile: TileMask) -> &Picture {
-        self.neighbours[tile.index()].get_or_init(|| self.composed(tile, 0).into_owned())
+    /// Returns a tile's first variant, unsealed, from the cache.
+    fn first_variant(&self, tile: TileMask) -> &Picture {
+        self.first_variants[tile.index()].get_or_init(|| self.composed(tile, 0).into_owned())
     }
 
+    /// Returns a variant of a tile, unsealed and uncropped.
     fn composed(&self, tile: TileMask, variant: usize) -> Cow<'_, Picture> {
         match &self.composer {
             Composer::Sheet(tileset) => tileset.tile(tile),
@@ -138,7 +151,9 @@ impl Tiles {
         }
     }
 
-    fn framed(&self, tile: TileMask, art: Picture) -> Picture {
+    /// Crops a tile made from loose pieces to its part of their shared canvas. A sheet's tile is
+    /// returned unchanged.
+    fn cropped(&self, tile: TileMask, art: Picture) -> Picture {
         match &self.composer {
             Composer::Sheet(_) => art,
             Composer::Pieces(tileset) => art.part(tileset.frame(tile)),

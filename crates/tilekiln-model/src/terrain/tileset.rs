@@ -1,4 +1,5 @@
-//! The one composer: twenty pieces, and any tile of either set from four of them.
+//! Cuts twenty pieces from a terrain's drawn tiles, one for each quarter in each state, and
+//! composes any blob tile or display (dual-grid) tile from four of them.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -13,14 +14,17 @@ use super::{Face, Sheet};
 
 pub struct Tileset {
     face: Face,
+    /// The tiles that are used as drawn. Empty unless the sheet supplies a whole set.
     drawn: BTreeMap<TileMask, Picture>,
-    /// By state, then quarter; each where it lies in a blob tile.
+    /// The pieces, indexed by state and then by quarter. Each is positioned as in a blob tile.
     pieces: [[Raster<Canvas>; 4]; 5],
+    /// Whether the terrain is solid, so that the seams between its pieces should be closed.
     is_solid_ground: bool,
 }
 
 impl Tileset {
-    /// `finish` styles each drawn tile before pieces are cut, so that both sets get the same style.
+    /// Cuts the pieces from a sheet. `finish` styles each drawn tile first, so that both sets get
+    /// the same style.
     pub fn new(
         sheet: &Sheet,
         picture: &Picture,
@@ -32,7 +36,7 @@ impl Tileset {
         if sheet.layout.is_whole_set() { Self { drawn, ..pieces } } else { pieces }
     }
 
-    /// The set that is composed from this one's five states, once `finish` has styled them.
+    /// Returns a new tileset cut from this one's five state tiles, after `finish` has styled them.
     pub fn recomposed(&self, finish: impl Fn(TileMask, &Picture) -> Picture) -> Self {
         let states = QuarterState::ALL
             .map(QuarterState::tile)
@@ -40,10 +44,10 @@ impl Tileset {
         Self::cut_from(&states.into(), self.face)
     }
 
-    /// `source` must show each quarter in each state.
+    /// Cuts the pieces from `source`, which must show each quarter in each state.
     pub(super) fn cut_from(source: &BTreeMap<TileMask, Picture>, face: Face) -> Self {
         let pieces =
-            QuarterState::ALL.map(|state| Quarter::ALL.map(|q| cut(source, &face, state, q)));
+            QuarterState::ALL.map(|state| Quarter::ALL.map(|quarter| cut_piece(source, &face, state, quarter)));
         let mut tileset = Self { face, drawn: BTreeMap::new(), pieces, is_solid_ground: false };
         tileset.is_solid_ground = match source.iter().find(|(tile, _)| tile.is_fill()) {
             Some((_, fill)) => is_solid_ground(fill, &face),
@@ -60,6 +64,7 @@ impl Tileset {
         self.is_solid_ground
     }
 
+    /// Returns the tile as it was drawn, or else composes it.
     pub fn tile(&self, tile: TileMask) -> Cow<'_, Picture> {
         if let Some(drawn) = self.drawn.get(&tile) {
             return Cow::Borrowed(drawn);
@@ -81,12 +86,12 @@ impl Tileset {
         let whole = under_display_tiles(tile, &self.face, self.is_solid_ground, |corner| {
             self.drawn.get(&corner)
         });
-        let pixel = |at| if self.face.contains(at) { whole.get(at) } else { quartered.get(at) };
+        let pixel = |point| if self.face.contains(point) { whole.get(point) } else { quartered.get(point) };
         Cow::Owned(Picture::from_fn(self.face.canvas, pixel))
     }
 }
 
-/// The four display tiles on the corners of a blob tile's cell, drawn as a game would draw them.
+/// Draws the four display tiles on the corners of a blob tile's cell, as a game would draw them.
 pub(super) fn under_display_tiles<'a>(
     tile: TileMask,
     face: &Face,
@@ -102,35 +107,41 @@ pub(super) fn under_display_tiles<'a>(
     lay_together(face.canvas, &parts, is_solid_ground)
 }
 
-fn cut(
+/// Cuts the piece for one quarter in one state out of the drawn tile that suits it best.
+fn cut_piece(
     drawn: &BTreeMap<TileMask, Picture>,
     face: &Face,
     state: QuarterState,
-    q: Quarter,
+    quarter: Quarter,
 ) -> Raster<Canvas> {
     let is_dual = drawn.contains_key(&TileMask::dual(15));
-    let place = if is_dual { q.opposite() } else { q };
-    let mut showing = drawn.iter().filter(|(tile, _)| tile.piece_at(place) == Some((state, q)));
-    // The fullest blob tile is the one drawn to continue into its neighbours. The emptiest display
-    // tile is the one with no unrelated cell across the diagonal.
+    let place = if is_dual { quarter.opposite() } else { quarter };
+    let mut showing = drawn.iter().filter(|(tile, _)| tile.piece_at(place) == Some((state, quarter)));
+    // Take the fullest blob tile, which is drawn to continue into its neighbours, or the emptiest
+    // display tile, which has no unrelated cell across the diagonal.
     let source = if is_dual { showing.next() } else { showing.next_back() };
     let (&tile, picture) = source.expect("every layout shows each quarter in each state");
 
     let cell = place.cell_at_hub();
     let shift = if is_dual { face.shift_to_display_tile(cell) } else { Offset::ZERO };
-    // Beyond a cell, a sheet with a background shows that, where others show art that spills over.
+    // On a sheet with an opaque background, the pixels beyond a cell are that background. On other
+    // sheets they are art that spills over from the cell.
     let may_spill =
         drawn.get(&TileMask::dual(0)).is_none_or(|empty| !is_opaque(empty.get(face.centre)));
-    let piece = Raster::from_fn(CanvasRect::of_size(face.canvas), |at| {
-        let pixel = picture.get(at + shift);
-        let is_ours = || !is_dual || owner(tile, face, at + shift, may_spill) == Some(cell);
-        if is_visible(pixel) && face.quarter(at) == q && is_ours() { pixel } else { CLEAR }
+    let piece = Raster::from_fn(CanvasRect::of_size(face.canvas), |point| {
+        let pixel = picture.get(point + shift);
+        let is_in_piece = is_visible(pixel)
+            && face.quarter(point) == quarter
+            && (!is_dual || owning_cell(tile, face, point + shift, may_spill) == Some(cell));
+        if is_in_piece { pixel } else { CLEAR }
     });
     piece.trimmed()
 }
 
-/// The cell that a pixel of a drawn display tile shows: the nearest whose face or side is there.
-fn owner(tile: TileMask, face: &Face, pixel: CanvasPoint, may_spill: bool) -> Option<Cell> {
+/// Returns the cell that a pixel of a drawn display tile belongs to: the nearest one whose face or
+/// side is there. If `may_spill` is set, any other pixel goes to the frontmost cell that could own
+/// it.
+fn owning_cell(tile: TileMask, face: &Face, pixel: CanvasPoint, may_spill: bool) -> Option<Cell> {
     let could_own = |place: &Quarter| {
         let cell = place.cell_at_hub();
         let own_pixel = pixel - face.shift_to_display_tile(cell);
@@ -138,7 +149,8 @@ fn owner(tile: TileMask, face: &Face, pixel: CanvasPoint, may_spill: bool) -> Op
     };
     let mut cells = Quarter::BACK_TO_FRONT.into_iter().filter(could_own).map(Quarter::cell_at_hub);
     let mut above = (0..=face.sides).map(|rise| face.cell_at(tile, pixel + Offset::new(0, -rise)));
-    above
-        .find(|&cell| cells.clone().any(|other| other == cell))
-        .or_else(|| cells.next_back().filter(|_| may_spill))
+    if let Some(cell) = above.find(|&cell| cells.clone().any(|other| other == cell)) {
+        return Some(cell);
+    }
+    if may_spill { cells.next_back() } else { None }
 }

@@ -1,4 +1,5 @@
-//! A board for the preview, drawn as a game would draw it from the manifest.
+//! Draws a board for the preview, as a game would draw it from the manifest. A board is a map that
+//! is written in the settings file, as rows of symbols that stand for stacks of sprites.
 
 use tilekiln_core::digest::Digest;
 use tilekiln_core::error::Result;
@@ -10,7 +11,7 @@ use tilekiln_runtime::{Cell, Grid, ScreenRect, Style};
 use super::chunks::Placed;
 use super::scene::{BoardCells, Drawing, Faults, Scene};
 
-/// A picture of the whole board in one theme.
+/// Renders a picture of the whole board in one theme.
 pub fn picture(map: &Map, atlas: &Atlas) -> Result<OutputFile> {
     let (manifest, grid) = (atlas.manifest, grid(atlas));
     let board = &manifest.boards[&map.name];
@@ -23,6 +24,7 @@ pub fn picture(map: &Map, atlas: &Atlas) -> Result<OutputFile> {
     atlas.picture(&picture_path(map), bounds, drawn)
 }
 
+/// Builds the board's scene for the preview, and stages the files that it is drawn from.
 pub fn scene<'a>(map: &'a Map, stacks: &'a Stacks, atlas: &Atlas<'a>) -> Result<Scene<'a>> {
     let (manifest, grid) = (atlas.manifest, grid(atlas));
     let board = &manifest.boards[&map.name];
@@ -38,7 +40,7 @@ pub fn scene<'a>(map: &'a Map, stacks: &'a Stacks, atlas: &Atlas<'a>) -> Result<
             layer: 0,
             anchor: anchor.map(|pixels| pixels as f32),
             bounds,
-            // A display tile may lie on a corner just past the board's last cell.
+            // A display (dual-grid) tile may lie on a corner just past the board's last cell.
             cell: Cell::new(
                 placed.cell.x.min(board.size.width - 1),
                 placed.cell.y.min(board.size.height - 1),
@@ -70,7 +72,7 @@ pub fn scene<'a>(map: &'a Map, stacks: &'a Stacks, atlas: &Atlas<'a>) -> Result<
     })
 }
 
-/// The path of a board's picture, relative to its theme's folder.
+/// Returns the path of a board's picture, relative to its theme's folder.
 fn picture_path(map: &Map) -> String {
     format!("boards/{}.png", map.name)
 }

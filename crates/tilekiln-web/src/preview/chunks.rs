@@ -1,4 +1,5 @@
-//! What a map or a board draws, cut into squares of the screen. The preview loads those in view.
+//! Splits the sprites of a map or a board into chunks: squares of the screen, each with its own
+//! file. The preview loads only the chunks that are in view.
 
 use std::collections::HashMap;
 use std::ptr;
@@ -13,43 +14,48 @@ use tilekiln_runtime::{Cell, Manifest, ScreenRect, SpriteId, Style};
 
 use crate::page::data_script;
 
-/// About this many sprites are in a chunk.
+/// The target number of sprites in a chunk.
 const SPRITES_PER_CHUNK: usize = 4096;
-const MOST_CHUNKS_ACROSS: i32 = 64;
-/// A scene with more has no chunks: they would take longer to write than all else.
-const MOST_SPRITES: usize = 1 << 22;
+/// The most chunks along either side of a scene.
+const MAX_CHUNKS_ACROSS: i32 = 64;
+/// A scene with more sprites than this gets no chunks, because writing them would take longer than
+/// the rest of the build.
+const MAX_SPRITES: usize = 1 << 22;
 
 /// One sprite of a scene.
 pub struct Placed<'a> {
     pub sprite: SpriteId,
-    /// What it plays in place of that sprite.
+    /// The animation to play in place of `sprite`, if any.
     pub animation: Option<&'a Animation>,
     pub style: Style,
-    /// The place of its layer.
+    /// The index of the sprite's layer.
     pub layer: usize,
-    /// Where its anchor is on the screen.
+    /// The screen position of the sprite's anchor, in pixels.
     pub anchor: [f32; 2],
     pub bounds: ScreenRect,
     pub cell: Cell,
 }
 
+/// The grid of chunks that covers a scene.
 #[derive(Serialize, Deserialize)]
 pub struct Chunks {
     pub bounds: ScreenRect,
+    /// The width and height of a chunk, in pixels.
     side: i32,
-    /// The content of each one's file, row by row. Empty if the scene is too large.
+    /// The hash of each chunk's file in hex, row by row. Empty if the scene is too large.
     pub contents: Vec<String>,
 }
 
-/// A chunk's file.
+/// The contents of a chunk's file.
 #[derive(Default, Serialize)]
 struct Chunk<'a> {
     stamps: Vec<Stamp<'a>>,
-    /// Back to front: a stamp's place, the anchor and the cell.
+    /// The sprites, back to front, each as an index into `stamps`, the anchor's x and y, and the
+    /// cell's x and y.
     placed: Vec<(usize, f32, f32, i32, i32)>,
 }
 
-/// All of a placed sprite but its place.
+/// A placed sprite without its position. Sprites that differ only in position share one stamp.
 #[derive(Serialize)]
 struct Stamp<'a> {
     sprite: &'a str,
@@ -59,7 +65,8 @@ struct Stamp<'a> {
 }
 
 impl Chunks {
-    /// `sprites` come back to front, and `floor` is what is shown if there are none.
+    /// Splits `sprites` into chunks and stages a file for each. `sprites` must come back to front.
+    /// `floor` is used as the scene's bounds if there are no sprites.
     pub fn write<'a>(
         sprites: impl Iterator<Item = Placed<'a>>,
         floor: ScreenRect,
@@ -67,31 +74,31 @@ impl Chunks {
         staging: &Staging,
     ) -> Result<Self> {
         let sprites = Vec::from_iter(
-            sprites.filter(|placed| !placed.bounds.is_empty()).take(MOST_SPRITES + 1),
+            sprites.filter(|placed| !placed.bounds.is_empty()).take(MAX_SPRITES + 1),
         );
         let bounds = sprites
             .iter()
-            .map(|placed| placed.reach(manifest))
+            .map(|placed| placed.max_bounds(manifest))
             .reduce(ScreenRect::union)
             .unwrap_or(floor);
         let longest = bounds.size.width.max(bounds.size.height).max(1);
         let area_each = bounds.size.area() / sprites.len().div_ceil(SPRITES_PER_CHUNK).max(1);
         let side = match sprites.len() {
             ..=SPRITES_PER_CHUNK => longest,
-            _ => (area_each.isqrt() as i32).max(longest / MOST_CHUNKS_ACROSS + 1),
+            _ => (area_each.isqrt() as i32).max(longest / MAX_CHUNKS_ACROSS + 1),
         };
-        if sprites.len() > MOST_SPRITES {
+        if sprites.len() > MAX_SPRITES {
             return Ok(Self { bounds, side, contents: Vec::new() });
         }
 
-        let across = |length: i32| (length - 1) / side + 1;
-        let (columns, rows) = (across(bounds.size.width), across(bounds.size.height));
+        let chunks_across = |length: i32| (length - 1) / side + 1;
+        let (columns, rows) = (chunks_across(bounds.size.width), chunks_across(bounds.size.height));
         let mut members = vec![Vec::new(); (columns * rows) as usize];
         for placed in &sprites {
-            let reach = placed.reach(manifest);
-            let from_corner = reach.origin - bounds.origin;
-            for row in from_corner.y / side..across(from_corner.y + reach.size.height) {
-                for column in from_corner.x / side..across(from_corner.x + reach.size.width) {
+            let max_bounds = placed.max_bounds(manifest);
+            let from_corner = max_bounds.origin - bounds.origin;
+            for row in from_corner.y / side..chunks_across(from_corner.y + max_bounds.size.height) {
+                for column in from_corner.x / side..chunks_across(from_corner.x + max_bounds.size.width) {
                     members[(row * columns + column) as usize].push(placed);
                 }
             }
@@ -104,27 +111,31 @@ impl Chunks {
         Ok(Self { bounds, side, contents: contents.collect::<Result<_>>()? })
     }
 
+    /// Yields the hash of each chunk's file.
     pub fn digests(&self) -> impl Iterator<Item = Digest> {
         self.contents.iter().filter_map(|content| Digest::from_hex(content))
     }
 }
 
 impl Placed<'_> {
-    /// Later frames may be larger than the first.
-    fn reach(&self, manifest: &Manifest) -> ScreenRect {
+    /// Returns the screen area that the sprite may cover. An animated sprite gets a margin, because
+    /// later frames may be larger than the first.
+    fn max_bounds(&self, manifest: &Manifest) -> ScreenRect {
         let sprite = &manifest.sprites[self.sprite];
-        let moves = self.animation.is_some() || sprite.animation.is_some();
-        self.bounds.grown(if moves { sprite.size.width.max(sprite.size.height) } else { 0 })
+        let is_animated = self.animation.is_some() || sprite.animation.is_some();
+        self.bounds.grown(if is_animated { sprite.size.width.max(sprite.size.height) } else { 0 })
     }
 }
 
 impl<'a> Chunk<'a> {
     fn of(members: &[&Placed<'a>], manifest: &'a Manifest) -> Self {
-        let (mut chunk, mut places) = (Self::default(), HashMap::new());
+        let (mut chunk, mut stamp_indices) = (Self::default(), HashMap::new());
         for &&Placed { sprite, animation, style, layer, anchor: [x, y], cell, .. } in members {
             let axes = style.axes.map(|axis| axis.map(f32::to_bits));
             let key = (sprite, animation.map(ptr::from_ref), axes, style.tint, layer);
-            let stamp = *places.entry(key).or_insert_with(|| {
+            let stamp = *stamp_indices.entry(key).or_insert(chunk.stamps.len());
+            let is_new = stamp == chunk.stamps.len();
+            if is_new {
                 let style = Some(style).filter(|style| *style != Style::default());
                 chunk.stamps.push(Stamp {
                     sprite: manifest.sprites.name(sprite),
@@ -132,8 +143,7 @@ impl<'a> Chunk<'a> {
                     style,
                     layer,
                 });
-                chunk.stamps.len() - 1
-            });
+            }
             chunk.placed.push((stamp, x, y, cell.x, cell.y));
         }
         chunk

@@ -1,5 +1,5 @@
-//! A map from an editor, for the preview. Its picture and its scene are cached by what the map is made
-//! from, so an edit to one map redraws no other.
+//! Draws a map from a map editor for the preview. The map's picture and scene are cached by a hash
+//! of their inputs, so editing one map redraws no other.
 
 use std::cell::OnceCell;
 use std::time::Duration;
@@ -16,18 +16,19 @@ use tilekiln_runtime::{Grid, SpriteId};
 use super::chunks::Placed;
 use super::scene::{Drawing, Faults, Scene};
 
-/// The digest of a picture's file, by the map and the looks of its sprites.
+/// Caches the hash of a picture's file, keyed by the map and the appearance of its sprites.
 const PICTURES: Memo<Digest> = Memo::new("map-pictures").counted();
 
+/// Produces the pictures and the scene of one map.
 pub struct MapDrawer<'a> {
     map: &'a Map,
     layers: &'a Layers,
     grid: Grid,
     /// Every sprite that the map may show when its animations start.
     sprites: Vec<SpriteId>,
-    /// A digest of the map, and of what the manifest says of the order in which terrains are drawn.
+    /// A hash of the map, and of the manifest's fields that decide the draw order of terrains.
     key: Digest,
-    /// The map with its cells, which are read only if something is not in the cache.
+    /// The map with its cells, which are loaded only on a cache miss.
     with_cells: OnceCell<tilekiln_runtime::Map>,
 }
 
@@ -52,14 +53,14 @@ impl<'a> MapDrawer<'a> {
         }
     }
 
-    /// A picture of the whole map in one theme.
+    /// Returns a picture of the whole map in one theme, rendering it if it is not cached.
     pub fn picture(&self, atlas: &Atlas) -> Result<OutputFile> {
         let renderer = atlas.renderer;
-        let looks = self.sprites.iter().map(|&id| {
+        let appearances = self.sprites.iter().map(|&id| {
             let item = atlas.context.item(id);
             (item.appearance(renderer.theme), item.region.origin - item.anchoring.anchor)
         });
-        let key = Digest::of((self.key, self.grid, Vec::from_iter(looks)));
+        let key = Digest::of((self.key, self.grid, Vec::from_iter(appearances)));
         let content =
             renderer
                 .staging
@@ -67,6 +68,7 @@ impl<'a> MapDrawer<'a> {
         Ok(OutputFile { path: atlas.in_theme_folder(&self.picture_path()), content })
     }
 
+    /// Builds the map's scene for the preview, and stages the files that it is drawn from.
     pub fn scene(&self, atlas: &Atlas) -> Result<Scene<'a>> {
         let (manifest, without_cells) = (atlas.manifest, &self.layers.without_cells);
         let place_sprites = || {
@@ -100,7 +102,7 @@ impl<'a> MapDrawer<'a> {
         })
     }
 
-    /// Stages the picture, and returns the digest of its file.
+    /// Renders and stages the picture, and returns the hash of its file.
     fn draw(&self, Atlas { manifest, context, renderer }: &Atlas) -> Result<Digest> {
         let map = self.with_cells()?;
         let items = Vec::from_iter(self.sprites.iter().map(|&id| context.item_index(id)));
@@ -113,6 +115,7 @@ impl<'a> MapDrawer<'a> {
         })
     }
 
+    /// Returns the map with its cells, loading them on first use.
     fn with_cells(&self) -> Result<&tilekiln_runtime::Map> {
         if let Some(map) = self.with_cells.get() {
             return Ok(map);
@@ -121,7 +124,7 @@ impl<'a> MapDrawer<'a> {
         Ok(self.with_cells.get_or_init(|| map))
     }
 
-    /// The path of the map's picture, relative to its theme's folder.
+    /// Returns the path of the map's picture, relative to its theme's folder.
     fn picture_path(&self) -> String {
         format!("maps/{}", stable::path(&self.map.name, ".png"))
     }

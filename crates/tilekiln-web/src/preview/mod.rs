@@ -1,4 +1,4 @@
-//! `preview.html`, and the files that tell it about each run.
+//! Writes `preview.html`, and the data files that it loads after each run of the pipeline.
 
 mod board;
 mod chunks;
@@ -22,20 +22,23 @@ use crate::page::{Page, data_script};
 use map::MapDrawer;
 use scene::Scene;
 
-/// A build that fails keeps its art in this folder for the preview, apart from the last good output.
+/// The folder in which a failed build keeps its art for the preview, so that the last good output
+/// is left alone.
 pub const DRAFT: &str = ".cache/draft/";
 pub const PAGE: &str = "preview.html";
+/// The file that describes the art.
 pub const DATA: &str = "preview.data.js";
+/// The file that holds the latest run's findings.
 pub const STATUS: &str = "preview.status.js";
 
-/// The preview lists this many findings, and leaves the rest to the report.
-const MOST_FINDINGS: usize = 100;
-/// The map that terrains are painted on.
+/// The most findings that the preview lists. The rest are left to the report.
+const MAX_FINDINGS: usize = 100;
+/// The size in cells of the scratch map on which the user can paint terrains.
 const SANDBOX: MapSize = MapSize::new(12, 12);
 
 const SCRIPT: &str = include_str!("../../pages/bundle/preview.js");
 
-/// The page, and what a run found.
+/// Stages the page, and the status file with the report's counts and its most severe findings.
 pub fn status(report: &Report, staging: &Staging) -> Result<[OutputFile; 2]> {
     let page = Page {
         title: "tilekiln preview",
@@ -46,8 +49,10 @@ pub fn status(report: &Report, staging: &Staging) -> Result<[OutputFile; 2]> {
     let mut findings = Vec::from_iter(&report.findings);
     findings.sort_by_key(|finding| Reverse(finding.level));
     let mut counts = BTreeMap::<_, usize>::new();
-    findings.iter().for_each(|finding| *counts.entry(finding.level).or_default() += 1);
-    findings.truncate(MOST_FINDINGS);
+    for finding in &findings {
+        *counts.entry(finding.level).or_default() += 1;
+    }
+    findings.truncate(MAX_FINDINGS);
     let status = json!({"counts": counts, "findings": findings});
     Ok([
         staging.put_file(PAGE, page.html().as_bytes())?,
@@ -55,23 +60,23 @@ pub fn status(report: &Report, staging: &Staging) -> Result<[OutputFile; 2]> {
     ])
 }
 
-/// Stages what the preview shows of the art: its data, and the files that maps and boards are drawn
-/// from. There must be an atlas for each theme. If the report has no errors, each map and board also
-/// gets a whole picture in each theme.
+/// Stages the preview's data file, and the files that maps and boards are drawn from. `atlases`
+/// must hold an atlas for each theme. If the report has no errors, each map and board also gets a
+/// whole picture in each theme.
 pub fn art(atlases: &[Atlas], report: &Report) -> Result<Vec<OutputFile>> {
     let first = &atlases[0];
-    let pictured = if report.has_errors() { &[] } else { atlases };
+    let atlases_to_draw = if report.has_errors() { &[] } else { atlases };
     let (mut files, mut scenes) = (Vec::new(), Vec::new());
     for (map, layers) in named_maps(first.context.catalog) {
         let drawer = MapDrawer::new(map, layers, first.context);
-        for atlas in pictured {
+        for atlas in atlases_to_draw {
             files.push(drawer.picture(atlas)?);
         }
         scenes.push(drawer.scene(first)?);
     }
     for map in &first.context.catalog.maps {
         let MapContent::Stacks(stacks) = &map.content else { continue };
-        for atlas in pictured {
+        for atlas in atlases_to_draw {
             files.push(board::picture(map, atlas)?);
         }
         scenes.push(board::scene(map, stacks, first)?);
@@ -80,7 +85,7 @@ pub fn art(atlases: &[Atlas], report: &Report) -> Result<Vec<OutputFile>> {
     Ok(files)
 }
 
-/// The preview's main file of data, and the files that its scenes are drawn from.
+/// Stages the preview's main data file. Returns it after the files that the scenes are drawn from.
 fn data(
     context: &ExportContext,
     mut scenes: Vec<Scene>,
@@ -88,7 +93,9 @@ fn data(
     staging: &Staging,
 ) -> Result<Vec<OutputFile>> {
     let manifest = &context.manifest;
-    scenes.iter_mut().for_each(|scene| scene.mark(report));
+    for scene in &mut scenes {
+        scene.mark_faults(report);
+    }
     let files = BTreeMap::from_iter(
         scenes.iter().flat_map(Scene::files).map(|file| (file.path.clone(), file)),
     );
@@ -96,7 +103,7 @@ fn data(
         let steps = [Cell::new(1, 0), Cell::new(0, 1)].map(|cell| grid.cell_to_screen(cell));
         json!({"steps": steps, "block_px": grid.block_px})
     });
-    let rest = json!({
+    let general = json!({
         "grid": grid,
         "pages": sprites::pages(manifest),
         "looks": looks(manifest),
@@ -105,11 +112,12 @@ fn data(
         "tiling": TerrainMap::new(manifest, SANDBOX).tables(manifest),
     });
     let data =
-        staging.put_file(DATA, &data_script(&(rest, sprites::Sprites::of(context), &scenes)))?;
+        staging.put_file(DATA, &data_script(&(general, sprites::Sprites::of(context), &scenes)))?;
     Ok(files.into_values().chain([data]).collect())
 }
 
-/// The themes, and then the channels.
+/// Lists the themes, with the default first, and then the channels (such as normal maps), each with
+/// its atlas pages.
 fn looks(manifest: &Manifest) -> Vec<Value> {
     let mut themes = Vec::from_iter(&manifest.themes);
     themes.sort_by_key(|(name, _)| *name != DEFAULT_THEME);

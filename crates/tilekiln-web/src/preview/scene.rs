@@ -1,4 +1,5 @@
-//! A map or a board, as the preview shows it.
+//! A scene: the data from which the preview shows a map, or a board (a map that is written in the
+//! settings file).
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,59 +14,71 @@ use tilekiln_runtime::{Cell, CellMap, MapSize, ScreenRect, SpriteId};
 use super::chunks::{Chunks, Placed};
 use crate::page::data_script;
 
-/// By all that a scene's sprites are placed from.
+/// Caches a scene's chunks, keyed by everything that decides where its sprites are placed.
 const CHUNKS: Memo<Chunks> = Memo::new("preview-chunks");
-/// By the names and the pixels of a scene's sprites.
+/// Caches the hash of a scene's silhouette file, keyed by the names and pixels of its sprites.
 const SILHOUETTES: Memo<Digest> = Memo::new("preview-silhouettes");
 
-/// The files that are named by their content lie here.
+/// The output folder for the files that are named by their hash.
 const FOLDER: &str = "preview.files";
 
 #[derive(Serialize)]
 pub struct Scene<'a> {
     pub name: &'a str,
+    /// The file that defines the map or board.
     pub file: &'a str,
-    /// Its smallest cell.
+    /// The cell with the smallest coordinates.
     pub origin: Cell,
     pub size: MapSize,
-    /// Each with whether it is hidden.
+    /// Each layer's name, and whether the layer is hidden.
     pub layers: Vec<(String, bool)>,
-    /// That of the whole scene, from a theme's folder.
+    /// The path of the whole scene's picture, relative to a theme's folder.
     pub picture: String,
     pub drawing: Drawing,
+    /// The cells of a board, or `None` for a map from an editor.
     pub board: Option<BoardCells<'a>>,
     pub faults: Faults,
 }
 
+/// The files that a scene is drawn from.
 #[derive(Serialize)]
 pub struct Drawing {
     chunks: Chunks,
-    /// A page on the disk may not read an image's pixels, so this file tells it what the pointer is on.
+    /// The hash of the file that holds the sprites' silhouettes. A page opened from disk may not
+    /// read an image's pixels, so it uses these to find the sprite under the pointer.
     silhouettes: String,
 }
 
 #[derive(Serialize)]
 pub struct BoardCells<'a> {
+    /// The greatest occlusion depth that the settings allow, if they set a limit.
     pub cap: Option<i32>,
-    /// What stands on each kind of cell, from the ground up.
+    /// For each symbol in `rows`, the terrains and sprites on such a cell, from the ground up.
     pub legend: &'a BTreeMap<char, Vec<String>>,
+    /// The board's rows, with one symbol for each cell.
     pub rows: Vec<String>,
+    /// Each cell's height, in blocks.
     pub heights: &'a CellMap<i32>,
+    /// Each cell's occlusion depth, which counts the cells that hide it.
     pub depths: &'a CellMap<i32>,
+    /// The line of the settings file that each row is on.
     #[serde(skip)]
     pub row_lines: &'a [usize],
 }
 
-/// What the findings say of a scene.
+/// A summary of the findings about a scene.
 #[derive(Default, Serialize)]
 pub struct Faults {
+    /// The level of the worst finding, or `None` if there are no findings.
     level: Option<Level>,
-    /// A board's follow from its depths.
+    /// The cells that have findings. Empty for a board, as the page derives those from its depths.
     cells: Vec<Cell>,
 }
 
 impl Drawing {
-    /// `key` names all that `placed` gives, and `sprites` are all that it may show.
+    /// Stages a scene's chunks and silhouettes, unless they are cached. `key` must be a hash of
+    /// everything that `placed` yields, and `sprites` must hold every sprite that the scene may
+    /// show. `floor` is used as the bounds of an empty scene.
     pub fn of<'a, I: Iterator<Item = Placed<'a>>>(
         atlas: &Atlas,
         key: Digest,
@@ -88,18 +101,20 @@ impl Drawing {
         };
         let key =
             Digest::of((key, manifest.grid, floor, Vec::from_iter(sprites.iter().map(geometry))));
-        let chunks = match memos
-            .get_if(&CHUNKS, key, |chunks| chunks.digests().all(|one| staging.has(one)))
-        {
+        let are_staged = |chunks: &Chunks| chunks.digests().all(|digest| staging.has(digest));
+        let chunks = match memos.get_if(&CHUNKS, key, are_staged) {
             Some(chunks) => chunks,
-            None => Chunks::write(placed()?, floor, manifest, staging)
-                .inspect(|chunks| memos.insert(&CHUNKS, key, chunks))?,
+            None => {
+                let chunks = Chunks::write(placed()?, floor, manifest, staging)?;
+                memos.insert(&CHUNKS, key, &chunks);
+                chunks
+            }
         };
 
-        let look = |&id: &SpriteId| {
+        let name_and_appearance = |&id: &SpriteId| {
             (manifest.sprites.name(id), context.item(id).appearance(renderer.theme))
         };
-        let key = Digest::of(Vec::from_iter(sprites.iter().map(look)));
+        let key = Digest::of(Vec::from_iter(sprites.iter().map(name_and_appearance)));
         let silhouettes = staging.get_or_make(memos, &SILHOUETTES, key, || {
             let items = Vec::from_iter(sprites.iter().map(|&id| context.item_index(id)));
             let names = sprites.iter().map(|&id| manifest.sprites.name(id));
@@ -110,17 +125,20 @@ impl Drawing {
 }
 
 impl<'a> Scene<'a> {
-    pub(super) fn mark(&mut self, report: &Report) {
-        let is_own = |finding: &&Finding| {
-            finding.file == self.file && self.board.as_ref().is_none_or(|board| board.has(finding))
+    /// Fills in `faults` from the report's findings about this scene.
+    pub(super) fn mark_faults(&mut self, report: &Report) {
+        let is_about_scene = |finding: &&Finding| {
+            finding.file == self.file && self.board.as_ref().is_none_or(|board| board.is_subject_of(finding))
         };
-        let findings = report.findings.iter().filter(is_own);
-        let cells =
-            findings.clone().filter_map(|finding| finding.cell).filter(|_| self.board.is_none());
-        self.faults =
-            Faults { cells: cells.collect(), level: findings.map(|finding| finding.level).max() };
+        let findings = report.findings.iter().filter(is_about_scene);
+        let cells = match self.board {
+            Some(_) => Vec::new(),
+            None => findings.clone().filter_map(|finding| finding.cell).collect(),
+        };
+        self.faults = Faults { cells, level: findings.map(|finding| finding.level).max() };
     }
 
+    /// Yields the scene's chunk files and its silhouette file.
     pub(super) fn files(&self) -> impl Iterator<Item = OutputFile> {
         let Drawing { chunks, silhouettes } = &self.drawing;
         let contents = chunks.digests().chain(Digest::from_hex(silhouettes));
@@ -129,12 +147,13 @@ impl<'a> Scene<'a> {
 }
 
 impl BoardCells<'_> {
-    /// All boards are in one file, so a finding is told by its line and its cell.
-    fn has(&self, finding: &Finding) -> bool {
+    /// Whether a finding is about this board. All boards are in the one settings file, so they are
+    /// told apart by the finding's line and cell.
+    fn is_subject_of(&self, finding: &Finding) -> bool {
         finding.cell.is_some_and(|cell| {
-            let is_over =
+            let exceeds_cap =
                 self.depths.get(cell).zip(self.cap).is_some_and(|(&depth, cap)| depth > cap);
-            is_over && finding.line == Some(self.row_lines[cell.y as usize])
+            exceeds_cap && finding.line == Some(self.row_lines[cell.y as usize])
         })
     }
 }

@@ -1,4 +1,5 @@
-//! The sprites and pages, in a form that the preview reads quickly when there are very many.
+//! Describes the sprites and atlas pages in a compact form, which the preview reads quickly even
+//! when there are very many.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -11,19 +12,21 @@ use tilekiln_model::config::writing::literal;
 use tilekiln_runtime::manifest::Animation;
 use tilekiln_runtime::{Manifest, Size};
 
-/// A sprite is known by its place in `names`.
+/// A table of all sprites. A sprite is identified by its index in `names`.
 #[derive(Default, Serialize)]
 pub struct Sprites<'a> {
     names: Vec<&'a str>,
-    /// A row for each, as `Sprites.at` in `art.js` reads it.
+    /// A fixed-length row of numbers for each sprite, in the order in which `Sprites.at` in
+    /// `pages/preview/art.js` reads them.
     numbers: Vec<i32>,
-    /// The frames of the tiles that move.
+    /// The animation of each animated tile, by sprite index.
     clips: BTreeMap<usize, &'a Animation>,
-    /// How the settings write those names that have a glob's signs in them.
+    /// The escaped form, for use in the settings, of each name that contains glob characters, by
+    /// sprite index.
     globs: BTreeMap<usize, String>,
 }
 
-/// The places of `ROLES` in `art.js`.
+/// What a sprite is used as. The order must match `ROLES` in `pages/preview/art.js`.
 enum Role {
     Still,
     Frame,
@@ -36,13 +39,13 @@ impl<'a> Sprites<'a> {
         let manifest = &context.manifest;
         let animations = manifest.animations.iter();
         let frames = HashSet::<&str>::from_iter(
-            animations.flat_map(|(.., one)| &one.frames).map(String::as_str),
+            animations.flat_map(|(.., animation)| &animation.frames).map(String::as_str),
         );
         let mut in_order = Vec::from_iter(manifest.sprites.iter());
         in_order.sort_by_cached_key(|(_, name, _)| in_natural_order(name));
 
         let mut sprites = Self::default();
-        for (place, (id, name, sprite)) in in_order.into_iter().enumerate() {
+        for (index, (id, name, sprite)) in in_order.into_iter().enumerate() {
             let item = context.item(id);
             let role = match item.source {
                 Source::Tile { .. } => Role::Tile,
@@ -51,11 +54,11 @@ impl<'a> Sprites<'a> {
                 _ => Role::Still,
             };
             let base = &item.settings().base;
-            let is_judged = Base::exists(base, manifest.grid) && base.mode != BaseMode::Free;
+            let is_base_checked = Base::exists(base, manifest.grid) && base.mode != BaseMode::Free;
             let numbers = &mut sprites.numbers;
             numbers.extend([role as i32, usize::from(sprite.page) as i32]);
             numbers.extend(<[i32; 4]>::from(sprite.rect));
-            numbers.extend([sprite.rotated.into(), is_judged.into(), sprite.block_height]);
+            numbers.extend([sprite.rotated.into(), is_base_checked.into(), sprite.block_height]);
             let pairs: [[i32; 2]; 4] = [
                 sprite.size.into(),
                 sprite.offset.into(),
@@ -65,21 +68,30 @@ impl<'a> Sprites<'a> {
             numbers.extend(pairs.as_flattened());
 
             sprites.names.push(name);
-            sprites.clips.extend(sprite.animation.as_deref().map(|clip| (place, clip)));
-            sprites.globs.extend(Some((place, literal(name))).filter(|(_, glob)| glob != name));
+            if let Some(clip) = sprite.animation.as_deref() {
+                sprites.clips.insert(index, clip);
+            }
+            let glob = literal(name);
+            if glob != name {
+                sprites.globs.insert(index, glob);
+            }
         }
         sprites
     }
 }
 
+/// How full an atlas page is.
 #[derive(Serialize)]
 pub struct PageUse {
     size: Size,
+    /// The number of sprites on the page.
     sprites: usize,
-    /// The pixels that they take. Duplicates share theirs.
+    /// The number of pixels that the sprites take up. Duplicates share their pixels, and count
+    /// once.
     occupied: usize,
 }
 
+/// Returns how full each atlas page is.
 pub fn pages(manifest: &Manifest) -> Vec<PageUse> {
     let mut pages = Vec::from_iter(manifest.pages.iter().map(|page| PageUse {
         size: page.size,
@@ -88,7 +100,7 @@ pub fn pages(manifest: &Manifest) -> Vec<PageUse> {
     }));
     let mut seen = HashSet::new();
     for (.., sprite) in manifest.sprites.iter() {
-        // A blank sprite is on no page, and there may be none.
+        // A blank sprite is on no page, and the atlas may have no pages at all.
         let Some(page) = pages.get_mut(usize::from(sprite.page)) else { continue };
         page.sprites += 1;
         if seen.insert((sprite.page, sprite.rect)) {

@@ -1,5 +1,5 @@
-//! What is drawn beside a finding: a sprite under the diamonds and anchors that it is about, or a
-//! hidden cell on its map.
+//! The figure beside a finding in the report: a sprite overlaid with the bases (floor diamonds) and
+//! anchors that the finding is about, or a hidden cell on its map.
 
 use std::ptr;
 
@@ -18,13 +18,14 @@ use tilekiln_model::base::{Base, BaseDetection};
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
-/// Larger art is scaled down to this many pixels a side.
-const LONGEST_SIDE: i32 = 320;
-/// How many pixels the magnified view shows around both ends of a slip.
-const AROUND_SLIP: i32 = 8;
-/// A longer slip shows without being magnified.
-const LONGEST_SLIP: i32 = 24;
+/// Larger art is scaled down to at most this many pixels a side.
+const MAX_IMAGE_SIDE: i32 = 320;
+/// How many pixels the magnified view shows around both ends of a [`Slip`].
+const SLIP_MARGIN: i32 = 8;
+/// A slip of more pixels than this is easy to see, so it gets no magnified view.
+const MAX_MAGNIFIED_SLIP: i32 = 24;
 
+/// The data from which `pages/report/figure.js` draws a figure.
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Figure {
@@ -32,48 +33,52 @@ pub enum Figure {
     Sightline(Sightline),
 }
 
+/// A picture, and the marks to draw over it.
 #[derive(Serialize)]
 pub struct Art {
     canvas: Size,
-    /// `None` for blank art.
+    /// The art's pixels, or `None` if it is blank.
     image: Option<Image>,
+    /// Where the base or the art should be.
     expected: Option<Mark>,
+    /// Where the base or the art is.
     found: Option<Mark>,
     slip: Option<Slip>,
 }
 
-/// A PNG as a URL, and the part of the canvas that it covers.
+/// A PNG as a data URL, and the part of the canvas that it covers.
 #[derive(Serialize)]
 struct Image {
     rect: CanvasRect,
     url: String,
 }
 
-/// A diamond or a box, and its anchor.
+/// A diamond or a box to outline, and its anchor.
 #[derive(Serialize)]
 struct Mark {
-    /// Its corners, in order.
+    /// The corners, in order round the outline.
     tips: [CanvasPoint; 4],
     anchor: Option<CanvasPoint>,
+    /// The mark's caption.
     legend: &'static str,
 }
 
-/// A point of the art that is off its place.
+/// A misplaced point of the art: it is at `from`, and belongs at `to`.
 #[derive(Serialize)]
 struct Slip {
     from: CanvasPoint,
     to: CanvasPoint,
     /// Whether the art was once at `to`.
     has_moved: bool,
-    /// What to magnify, and the pixels that are there before the move or after it.
+    /// The region to magnify, and an image of the pixels that are in it before or after the move.
     detail: Option<(CanvasRect, Image)>,
 }
 
-/// That of the finding at this place in the report, if it has one.
-pub fn of(checked: &Checked, place: usize, pixels: &Pixels) -> Result<Option<Figure>> {
-    let finding = &checked.report.findings[place];
-    Ok(match (checked.drawings[place], checked.subjects[place].as_deref()) {
-        (Some(drawing), _) => Some(Figure::Art(art(finding, drawing, pixels)?.into())),
+/// Returns the figure for the finding at `index` in the report, or `None` if it has no figure.
+pub fn of(checked: &Checked, index: usize, pixels: &Pixels) -> Result<Option<Figure>> {
+    let finding = &checked.report.findings[index];
+    Ok(match (checked.drawings[index], checked.subjects[index].as_deref()) {
+        (Some(drawing), _) => Some(Figure::Art(marked_art(finding, drawing, pixels)?.into())),
         (None, Some(Subject::Picture(art))) => {
             Some(Figure::Art(Art::of(&*pixels.get(art)?).into()))
         }
@@ -82,12 +87,13 @@ pub fn of(checked: &Checked, place: usize, pixels: &Pixels) -> Result<Option<Fig
     })
 }
 
-fn art(finding: &Finding, subject: InspectedDrawing, pixels: &Pixels) -> Result<Art> {
+/// Builds the figure for a finding about a drawing, with the marks that suit the finding's rule.
+fn marked_art(finding: &Finding, subject: InspectedDrawing, pixels: &Pixels) -> Result<Art> {
     if let Some(flawed) = subject.tile {
-        let (pair, own) = super::tile_pair::draw(flawed, pixels)?;
+        let (pair, flawed_bounds) = super::tile_pair::draw(flawed, pixels)?;
         let legend = "the tile, beside one that it should meet";
         return Ok(Art {
-            found: Some(Mark { tips: corners(own), anchor: None, legend }),
+            found: Some(Mark { tips: corners(flawed_bounds), anchor: None, legend }),
             ..Art::of(&pair)
         });
     }
@@ -97,12 +103,13 @@ fn art(finding: &Finding, subject: InspectedDrawing, pixels: &Pixels) -> Result<
         return moved_art(moved, pixels);
     }
     let picture = pixels.get(&subject.drawing.art)?;
-    let Some(analysis) = subject.base().filter(|_| finding.rule != Rule::TerrainSeam) else {
-        return Ok(Art::of(&picture));
+    let analysis = match subject.base() {
+        Some(analysis) if finding.rule != Rule::TerrainSeam => analysis,
+        _ => return Ok(Art::of(&picture)),
     };
     let fill = analysis.sheet.map(|sheet| sheet.fill(&picture));
     let shown = fill.as_ref().unwrap_or(&picture);
-    let (expected, found) = (expected(analysis, finding), found(analysis));
+    let (expected, found) = (expected_mark(analysis, finding), found_mark(analysis));
     let ends = found.as_ref().and_then(|found| match finding.rule {
         Rule::BaseOffGrid | Rule::ThemeGeometry => Some((found.tips[1], expected.tips[1])),
         Rule::AnchorOffCentre => expected.anchor.zip(found.anchor),
@@ -112,13 +119,15 @@ fn art(finding: &Finding, subject: InspectedDrawing, pixels: &Pixels) -> Result<
     Ok(Art { expected: Some(expected), found, slip, ..Art::of(shown) })
 }
 
+/// Looks up the movement that an [`Rule::ArtMoved`] finding reports.
 fn move_of<'a>(finding: &Finding, subject: InspectedDrawing<'a>) -> Option<Move<'a>> {
-    let is_meant = |moved: &Move| {
+    let matches_finding = |moved: &Move| {
         ptr::eq(moved.picture.drawing, subject.drawing) && Some(moved.offset) == finding.offset
     };
-    subject.inspection?.moves().find(is_meant)
+    subject.inspection?.moves().find(matches_finding)
 }
 
+/// Builds a figure that shows the art's bounding box where it was accepted and where it is now.
 fn moved_art(Move { picture, offset, .. }: Move, pixels: &Pixels) -> Result<Art> {
     let (shown, ink) = (pixels.get(&picture.source())?, picture.art.ink);
     let accepted = Mark {
@@ -138,6 +147,7 @@ fn moved_art(Move { picture, offset, .. }: Move, pixels: &Pixels) -> Result<Art>
 }
 
 impl Art {
+    /// Returns a figure of the picture with no marks.
     fn of(picture: &Picture) -> Self {
         let image = (!picture.ink().bounds().is_empty()).then(|| Image::of(picture.ink()));
         Self { canvas: picture.canvas(), image, expected: None, found: None, slip: None }
@@ -145,12 +155,13 @@ impl Art {
 }
 
 impl Image {
+    /// Encodes the pixels, scaled down by a whole factor if they exceed [`MAX_IMAGE_SIDE`].
     fn of(pixels: &Raster<Canvas>) -> Self {
         let CanvasRect { origin, size } = pixels.bounds();
-        let step = (size.width.max(size.height) - 1) / LONGEST_SIDE + 1;
+        let step = (size.width.max(size.height) - 1) / MAX_IMAGE_SIDE + 1;
         let scaled = Size::new((size.width - 1) / step + 1, (size.height - 1) / step + 1);
-        let sampled = Raster::from_fn(CanvasRect::of_size(scaled), |at| {
-            pixels.get(origin + Offset::new(at.x * step + step / 2, at.y * step + step / 2))
+        let sampled = Raster::from_fn(CanvasRect::of_size(scaled), |point| {
+            pixels.get(origin + Offset::new(point.x * step + step / 2, point.y * step + step / 2))
         });
         Self {
             rect: CanvasRect::new(origin, Size::new(scaled.width * step, scaled.height * step)),
@@ -162,9 +173,9 @@ impl Image {
 impl Slip {
     fn new(picture: &Picture, from: CanvasPoint, to: CanvasPoint) -> Self {
         let length = (to.x - from.x).abs().max((to.y - from.y).abs());
-        let detail = (length <= LONGEST_SLIP).then(|| {
+        let detail = (length <= MAX_MAGNIFIED_SLIP).then(|| {
             let [start, end] =
-                [from, to].map(|point| CanvasRect::new(point, Size::new(0, 0)).grown(AROUND_SLIP));
+                [from, to].map(|point| CanvasRect::new(point, Size::new(0, 0)).grown(SLIP_MARGIN));
             let view = start.union(end);
             (view, Image::of(&picture.ink().reframed(view.grown(length))))
         });
@@ -177,8 +188,10 @@ fn corners(rect: CanvasRect) -> [CanvasPoint; 4] {
     [[left, top], [left, bottom], [right, bottom], [right, top]].map(CanvasPoint::from)
 }
 
-fn expected(analysis: &BaseAnalysis, finding: &Finding) -> Mark {
-    // A replacement belongs where its original is, and sunken ground on its nearest level.
+/// Returns the mark that shows where the base belongs.
+fn expected_mark(analysis: &BaseAnalysis, finding: &Finding) -> Mark {
+    // A theme's replacement art belongs where the original is, and sunken ground belongs on the
+    // nearest accepted level.
     let shift = match analysis.detection {
         BaseDetection::Whole(found) if finding.rule == Rule::ThemeGeometry => {
             found - finding.offset.unwrap_or(found)
@@ -193,7 +206,8 @@ fn expected(analysis: &BaseAnalysis, finding: &Finding) -> Mark {
     }
 }
 
-fn found(analysis: &BaseAnalysis) -> Option<Mark> {
+/// Returns the mark that shows the base as it is drawn, or `None` if no base was detected.
+fn found_mark(analysis: &BaseAnalysis) -> Option<Mark> {
     let (shift, edges) = match analysis.detection {
         BaseDetection::Whole(offset) | BaseDetection::Cropped(offset) => {
             (offset, analysis.base.edges())
@@ -208,7 +222,8 @@ fn found(analysis: &BaseAnalysis) -> Option<Mark> {
     })
 }
 
-/// The diamond whose bottom tip is `shift` from the base's, with lower edges this many pixels wide.
+/// Returns the corners of the diamond whose bottom tip is `shift` from the base's, and whose lower
+/// edges are `left` and `right` pixels wide.
 fn tips(base: Base, shift: Offset, [left, right]: [i32; 2]) -> [CanvasPoint; 4] {
     let rise = |run: i32| run * base.grid.tile.height / base.grid.tile.width;
     let (to_left, to_right) = (Offset::new(-left, -rise(left)), Offset::new(right, -rise(right)));

@@ -1,4 +1,5 @@
-//! The report's text, as its script is given it.
+//! The report's text, as the data that the page's script renders: findings grouped by their cause,
+//! and the counts for the overview.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -13,12 +14,13 @@ use tilekiln_core::wording::one_line;
 use tilekiln_model::commands::Commands;
 use tilekiln_runtime::Cell;
 
-/// Findings are only counted once those before them take about this many bytes.
-const MOST_BYTES: usize = 7 << 20;
-/// What a finding takes beside its text.
-const BYTES_OF_KEYS: usize = 128;
-/// The overview leaves out the folders after these, which have fewer findings.
-const MOST_FOLDERS: usize = 2000;
+/// Once the listed findings take about this many bytes, the rest are counted but not listed.
+const MAX_LISTED_BYTES: usize = 7 << 20;
+/// The estimated size of a finding's JSON in bytes, apart from its text.
+const JSON_OVERHEAD_BYTES: usize = 128;
+/// The most folders that the overview shows. The ones with the mildest and fewest findings are left
+/// out.
+const MAX_FOLDERS: usize = 2000;
 
 #[derive(Serialize)]
 pub struct Listing<'a> {
@@ -27,12 +29,13 @@ pub struct Listing<'a> {
     folders: Vec<Count<'a>>,
     explanations: BTreeMap<Rule, &'static str>,
     entries: Vec<Entry<'a>>,
-    /// The places in the report of the findings that are listed: each cause's first, then each one's second.
+    /// The report indices of the listed findings: every cause's first finding, then every cause's
+    /// second, and so on.
     #[serde(skip)]
     pub places: Vec<usize>,
 }
 
-/// A row of the overview.
+/// A row of the overview: a rule or a folder, with its worst level and its number of findings.
 #[derive(Serialize)]
 struct Count<'a> {
     name: Cow<'a, str>,
@@ -40,19 +43,22 @@ struct Count<'a> {
     count: usize,
 }
 
+/// A group of findings that have the same cause.
 #[derive(Serialize)]
 struct Entry<'a> {
     level: Level,
     title: Option<&'a str>,
+    /// The number of findings in the group, including any that are not listed.
     count: usize,
-    /// How to clear them all, and the text to copy for that.
+    /// The ways to clear the whole group, each as an instruction and the text to copy.
     remedies: Vec<(&'static str, Cow<'a, str>)>,
-    findings: Vec<Listed<'a>>,
+    findings: Vec<ListedFinding<'a>>,
 }
 
+/// A finding as the report shows it.
 #[derive(Serialize)]
-struct Listed<'a> {
-    /// It names its figure.
+struct ListedFinding<'a> {
+    /// The finding's index in the report, which is also part of its figure's element id.
     place: usize,
     rule: Rule,
     level: Level,
@@ -62,6 +68,7 @@ struct Listed<'a> {
     sprite: Option<Cow<'a, str>>,
     message: Cow<'a, str>,
     help: Cow<'a, str>,
+    /// The command that accepts the art, if accepting it clears the finding.
     command: Option<String>,
 }
 
@@ -69,19 +76,20 @@ impl<'a> Listing<'a> {
     pub fn of(checked: &'a Checked, causes: &'a [Cause]) -> Self {
         let (report, commands) = (&checked.report, &checked.context.settings.commands);
         let mut entries = Vec::from_iter(causes.iter().map(|cause| Entry::of(cause, commands)));
+        // Take findings from the causes in rotation, so that one cause can't use up the budget.
         let mut in_turn = Vec::new();
         for (entry, cause) in causes.iter().enumerate() {
-            in_turn.extend(
-                cause.findings.iter().enumerate().map(|(turn, &place)| (turn, entry, place)),
-            );
+            for (turn, &place) in cause.findings.iter().enumerate() {
+                in_turn.push((turn, entry, place));
+            }
         }
         in_turn.sort_unstable();
 
         let (mut places, mut bytes) = (Vec::new(), 0);
         for (_, entry, place) in in_turn {
-            let listed = Listed::of(checked, place);
+            let listed = ListedFinding::of(checked, place);
             bytes += listed.bytes();
-            if bytes > MOST_BYTES {
+            if bytes > MAX_LISTED_BYTES {
                 break;
             }
             entries[entry].findings.push(listed);
@@ -89,7 +97,7 @@ impl<'a> Listing<'a> {
         }
 
         let mut folders = counts(&report.findings, |finding| folder_of(&finding.file));
-        folders.truncate(MOST_FOLDERS);
+        folders.truncate(MAX_FOLDERS);
         let advice = report.guard_advice();
         let notes = report.notes.iter().chain(&report.composed).chain(&advice);
         Self {
@@ -99,7 +107,7 @@ impl<'a> Listing<'a> {
             explanations: report
                 .findings
                 .iter()
-                .map(|one| (one.rule, one.rule.explanation()))
+                .map(|finding| (finding.rule, finding.rule.explanation()))
                 .collect(),
             entries,
             places,
@@ -107,7 +115,7 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// The worst first, and then the commonest.
+/// Counts the findings by `name_of`. The rows are sorted by worst level, and then by count.
 fn counts<'a>(findings: &'a [Finding], name_of: fn(&Finding) -> &str) -> Vec<Count<'a>> {
     let groups = grouped(findings.iter().map(|finding| (name_of(finding), finding.level)));
     let mut counts = Vec::from_iter(groups.into_iter().map(|(name, levels)| Count {
@@ -115,7 +123,7 @@ fn counts<'a>(findings: &'a [Finding], name_of: fn(&Finding) -> &str) -> Vec<Cou
         count: levels.len(),
         level: levels.into_iter().fold(Level::Note, Level::max),
     }));
-    counts.sort_by_key(|one| Reverse((one.level, one.count)));
+    counts.sort_by_key(|row| Reverse((row.level, row.count)));
     counts
 }
 
@@ -143,11 +151,11 @@ impl<'a> Entry<'a> {
     }
 }
 
-impl<'a> Listed<'a> {
+impl<'a> ListedFinding<'a> {
     fn of(checked: &'a Checked, place: usize) -> Self {
         let Finding { rule, level, file, line, cell, message, help, .. } =
             &checked.report.findings[place];
-        let art = checked.drawings[place].and_then(|one| Some((one.inspection?, one.drawing)));
+        let art = checked.drawings[place].and_then(|inspected| Some((inspected.inspection?, inspected.drawing)));
         let command = match art {
             Some((inspection, drawing)) if rule.is_cleared_by_accepting() => {
                 Some(inspection.accept_command(drawing, checked.context.settings))
@@ -168,28 +176,32 @@ impl<'a> Listed<'a> {
         }
     }
 
+    /// Estimates the size of this finding's JSON.
     fn bytes(&self) -> usize {
         let texts = [&*self.file, &self.message, &self.help]
             .into_iter()
             .chain(self.sprite.as_deref())
             .chain(self.command.as_deref());
-        BYTES_OF_KEYS + texts.map(str::len).sum::<usize>()
+        JSON_OVERHEAD_BYTES + texts.map(str::len).sum::<usize>()
     }
 }
 
-/// The art that has no finding, but is not verified either.
+/// The sprites that have no error, but whose alignment is not verified either.
 #[derive(Serialize)]
 pub struct Sprites<'a> {
+    /// The names of the sprites that the lock file does not guard against moving.
     unguarded: Vec<Cow<'a, str>>,
+    /// The names of the sprites that the lock file guards.
     guarded: Vec<Cow<'a, str>>,
-    /// Each one's name, whether it is new, and the command that accepts it.
+    /// For each drawing that is not yet accepted: its name, whether it is new, and the command that
+    /// accepts it.
     unaccepted: Vec<(Cow<'a, str>, bool, String)>,
 }
 
 pub fn sprites<'a>(checked: &'a Checked) -> Sprites<'a> {
     let names = |are_guarded: bool| {
-        let those = checked.not_judged.iter().filter(|(_, is_guarded)| *is_guarded == are_guarded);
-        those.map(|(inspection, _)| one_line(&inspection.artwork.name)).collect()
+        let matching = checked.not_judged.iter().filter(|(_, is_guarded)| *is_guarded == are_guarded);
+        matching.map(|(inspection, _)| one_line(&inspection.artwork.name)).collect()
     };
     let unaccepted = unaccepted_drawings(checked.context).into_iter();
     Sprites {

@@ -1,4 +1,4 @@
-//! `report.html`: the findings by their causes, each beside a picture of it, in one file.
+//! Writes `report.html`: a single file that lists the findings by cause, each beside a figure.
 
 mod figure;
 mod listing;
@@ -18,13 +18,15 @@ pub const PAGE: &str = "report.html";
 
 const SCRIPT: &str = include_str!("../../pages/bundle/report.js");
 
-/// Findings go without a figure once those before them take this many bytes,
-const MOST_FIGURE_BYTES: usize = 8 << 20;
-/// or have had this many pixels decoded.
-const MOST_PIXELS: usize = 1 << 26;
-const FIGURES_AT_ONCE: usize = 16;
+/// The budget for all figures, in bytes of HTML. Findings past it get no figure.
+const MAX_FIGURE_BYTES: usize = 8 << 20;
+/// The budget for all figures, in decoded pixels. A finding that would exceed it gets no figure.
+const MAX_DECODED_PIXELS: usize = 1 << 26;
+/// How many figures are rendered in parallel between checks of the byte budget.
+const FIGURES_PER_BATCH: usize = 16;
 
-/// Stages the report. `has_settings` says whether the project has a settings file.
+/// Adds the report to the staged output. `has_settings` says whether the project has a settings
+/// file.
 pub fn write(
     checked: &Checked,
     has_settings: bool,
@@ -47,7 +49,7 @@ pub fn write(
     }
     .html();
 
-    // These come after the script, so that the page is usable before they have been read.
+    // These blocks follow the script, so that the page is usable before the browser has read them.
     html += &figures(checked, &listing.places, pixels)?;
     html += &data_block("sprites", &listing::sprites(checked));
     staging.put_file(PAGE, html.as_bytes())
@@ -63,11 +65,11 @@ fn headline(report: &Report, has_settings: bool) -> &'static str {
     }
 }
 
-/// Renders the figures of the findings at these places in the report, until the report's budgets of
-/// pixels and bytes are spent.
-fn figures(checked: &Checked, places: &[usize], pixels: &Pixels) -> Result<String> {
-    let (mut affordable, mut pixels_left) = (Vec::new(), MOST_PIXELS);
-    for &place in places {
+/// Renders the figures of the findings at these indices in the report, until the budgets of pixels
+/// and bytes are spent.
+fn figures(checked: &Checked, indices: &[usize], pixels: &Pixels) -> Result<String> {
+    let (mut affordable, mut pixels_left) = (Vec::new(), MAX_DECODED_PIXELS);
+    for &place in indices {
         let cost = match (checked.drawings[place], checked.subjects[place].as_deref()) {
             (Some(inspected), _) => inspected.drawing.measurements.ink.size.area(),
             (None, Some(Subject::Picture(art))) => art.file.canvas.area(),
@@ -80,12 +82,12 @@ fn figures(checked: &Checked, places: &[usize], pixels: &Pixels) -> Result<Strin
     }
 
     let mut html = String::new();
-    for batch in affordable.chunks(FIGURES_AT_ONCE) {
+    for batch in affordable.chunks(FIGURES_PER_BATCH) {
         let blocks = batch
             .par_iter()
             .map(|&place| figure_block(checked, place, pixels))
             .collect::<Result<String>>()?;
-        if html.len() + blocks.len() > MOST_FIGURE_BYTES {
+        if html.len() + blocks.len() > MAX_FIGURE_BYTES {
             break;
         }
         html += &blocks;
@@ -93,7 +95,7 @@ fn figures(checked: &Checked, places: &[usize], pixels: &Pixels) -> Result<Strin
     Ok(html)
 }
 
-/// The element that holds a finding's figure. It is empty if the finding has none.
+/// Returns the element that holds a finding's figure, or an empty string if it has no figure.
 fn figure_block(checked: &Checked, place: usize, pixels: &Pixels) -> Result<String> {
     Ok(match figure::of(checked, place, pixels)? {
         Some(figure) => data_block(&format!("figure-{place}"), &figure),

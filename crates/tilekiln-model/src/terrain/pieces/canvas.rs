@@ -1,4 +1,4 @@
-//! One canvas for pieces whose own canvases differ.
+//! A shared canvas for a terrain's pieces (separate tile images), whose own canvases may differ.
 
 use tilekiln_core::picture::Picture;
 use tilekiln_runtime::{
@@ -12,14 +12,16 @@ use crate::terrain::{Face, Joins};
 pub struct PieceCanvas {
     grid: Grid,
     pub size: Size,
-    /// Where every piece's anchor goes.
+    /// The point on which every piece's anchor is placed.
     pub anchor: CanvasPoint,
-    /// The part that holds the pieces. The rest is for the set that is cut from them.
+    /// The part of the canvas that holds the pieces. The rest is room for the tiles of the other
+    /// set, blob or dual, which are cut from them.
     pub drawn: CanvasRect,
 }
 
 impl PieceCanvas {
-    /// Each piece is given as its visible pixels and its anchor.
+    /// Returns a canvas that fits all the pieces. Each piece is given as the bounding box of its
+    /// visible pixels, and its anchor.
     pub fn around(
         pieces: impl Iterator<Item = (CanvasRect, CanvasPoint)>,
         joins: Joins,
@@ -31,7 +33,8 @@ impl PieceCanvas {
         let drawn =
             pieces.map(from_anchor).fold(grid.bounds(MapSize::new(1, 1)), ScreenRect::union);
         let drawn = drawn.grown(if grid.fills_tile() { 0 } else { REACH });
-        // A blob tile takes in half of each display tile around it. A quarter moves half a tile.
+        // A blob tile takes in half of each display (dual-grid) tile around it, and a quarter of a
+        // blob tile moves by half a tile when it goes into a display tile.
         let spare = match joins {
             Joins::Corners => Offset::new(grid.tile.width / 2, grid.half_row()),
             _ if grid.fills_tile() => Offset::ZERO,
@@ -46,11 +49,12 @@ impl PieceCanvas {
         }
     }
 
+    /// Copies a piece onto this canvas, with the piece's `anchor` on the shared anchor.
     pub fn place(&self, piece: &Picture, anchor: CanvasPoint) -> Picture {
         piece.moved(self.size, self.anchor - anchor)
     }
 
-    /// The face that lies around the anchor.
+    /// Returns the flat face that is centred on the anchor.
     pub fn floor(&self) -> Face {
         Face { grid: self.grid, canvas: self.size, centre: self.anchor, sides: 0, cut: self.anchor }
     }

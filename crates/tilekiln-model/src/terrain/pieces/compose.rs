@@ -1,8 +1,8 @@
-//! Composing a missing piece.
+//! Composes a missing terrain piece from parts of the pieces that are drawn.
 //!
-//! Each of its [`Octant`]s is taken from a piece that has the right edge there, so the result meets
-//! its neighbours. Of all the ways to choose those, it takes the one whose cuts show least. That
-//! finds a mitre of two straight roads for a dead end, and two corner pieces for a diagonal.
+//! Each [`Octant`] is copied from a donor piece that has the right edge there, so the result
+//! matches its neighbours. The donors are chosen so that the cuts between them show least. For
+//! example, a dead end is made from a mitre of two straight roads, and a diagonal from two corners.
 
 use serde::{Deserialize, Serialize};
 use tilekiln_core::picture::{Picture, Rgba, difference, is_visible, mean};
@@ -11,25 +11,29 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset};
 use super::PieceId;
 use crate::terrain::{Face, Octant, TileMask};
 
-/// A cut is compared in stretches of this many pixels, so that texture averages out.
-const STRETCH: usize = 6;
-/// Stretches that differ by more than this in some channel show as a step.
-const STEP: u32 = 56;
-/// A composed piece is refused if more than this share of its stretches do.
-const MOST_STEPS_PERCENT: usize = 20;
-/// What it costs, for each stretch, to pass over the corner that the artist drew for this case.
-const OTHER_CORNER: u64 = 8 * 8;
+/// A cut, the line between two octants, is compared in stretches of this many pixels, so that
+/// texture averages out.
+const STRETCH_PIXELS: usize = 6;
+/// Two stretches that differ by more than this in any colour channel show as a visible step.
+const STEP_THRESHOLD: u32 = 56;
+/// A composed piece is rejected if more than this percentage of its stretches show a step.
+const MAX_STEPS_PERCENT: usize = 20;
+/// The extra cost per stretch of a donor that does not match the slot over the octant's whole
+/// quarter. It favours the corner that the artist drew for this case.
+const OTHER_CORNER_COST: u64 = 8 * 8;
 
-/// The piece that each octant comes from.
+/// The piece that each octant of a composed piece is copied from.
 #[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub struct Recipe([PieceId; 8]);
 
 impl Recipe {
+    /// Draws the composed piece. `pictures` are indexed by [`PieceId`].
     pub fn draw(self, pictures: &[Picture], face: &Face) -> Picture {
-        Picture::from_fn(face.canvas, |at| pictures[self.0[face.octant(at).index()].0].get(at))
+        Picture::from_fn(face.canvas, |point| pictures[self.0[face.octant(point).index()].0].get(point))
     }
 }
 
+/// Finds recipes for missing pieces.
 pub struct Composer {
     donors: Vec<Donor>,
 }
@@ -42,66 +46,74 @@ struct Donor {
     cuts: [Vec<Rgba>; 8],
 }
 
-/// The donors of the first few octants, and what those choices cost.
+/// The total cost of the donors chosen for the first few octants, and those donors.
 type Path<'a> = (u64, Vec<&'a Donor>);
 
 impl Composer {
+    /// Samples each drawn piece's colours along the cuts. `pictures` are indexed by [`PieceId`].
     pub fn new(drawn: Vec<(TileMask, PieceId)>, pictures: &[Picture], face: &Face) -> Self {
-        let cuts = cuts(face, |at| pictures.iter().any(|picture| is_visible(picture.get(at))));
-        let donor = |(slot, piece): (TileMask, PieceId)| {
+        let cuts = cuts(face, |point| pictures.iter().any(|picture| is_visible(picture.get(point))));
+        let mut donors = Vec::with_capacity(drawn.len());
+        for (slot, piece) in drawn {
             let colour =
-                |stretch: &[CanvasPoint]| mean(stretch.iter().map(|&at| pictures[piece.0].get(at)));
-            Donor {
-                slot,
-                piece,
-                cuts: cuts.each_ref().map(|cut| cut.chunks(STRETCH).map(colour).collect()),
-            }
-        };
-        Self { donors: drawn.into_iter().map(donor).collect() }
+                |stretch: &[CanvasPoint]| mean(stretch.iter().map(|&point| pictures[piece.0].get(point)));
+            let colours = cuts.each_ref().map(|cut| cut.chunks(STRETCH_PIXELS).map(colour).collect());
+            donors.push(Donor { slot, piece, cuts: colours });
+        }
+        Self { donors }
     }
 
-    /// `None` if some edge is in no piece, or the best cuts would show.
+    /// Returns the best recipe for a slot (a tile mask). Returns `None` if no piece has one of the
+    /// edges that it needs, or if even the best cuts would show.
     pub fn compose(&self, slot: TileMask) -> Option<Recipe> {
         let ring = self.best_ring(slot, |_| true)?;
-        are_cuts_hidden(Octant::ALL.map(|at| (at, ring[at.index()], ring[at.next().index()])))
-            .then(|| recipe(&ring))
+        let cuts = Octant::ALL.map(|octant| (octant, ring[octant.index()], ring[octant.next().index()]));
+        are_cuts_hidden(cuts).then(|| recipe(&ring))
     }
 
-    /// A lone piece whose quarters meet the straight pieces, where the drawn one's do not.
+    /// Returns a recipe for an isolated piece whose quarters match the straight pieces. Returns
+    /// `None` if the drawn isolated piece already matches them, or if they are missing.
     pub fn outer_corners(&self) -> Option<Recipe> {
         let lone = TileMask::blob(0);
         let straight = self.best_ring(lone, |donor| [17, 68].contains(&donor.slot.bits()))?;
         let drawn = self.donors.iter().find(|donor| donor.slot == lone);
         let meets =
-            |drawn| are_cuts_hidden([0, 2, 4, 6].map(|at| (Octant::ALL[at], drawn, straight[at])));
+            |drawn| are_cuts_hidden([0, 2, 4, 6].map(|index| (Octant::ALL[index], drawn, straight[index])));
         (!drawn.is_some_and(meets)).then(|| recipe(&straight))
     }
 
-    /// The cheapest donors for all eight octants, by dynamic programming from each first one.
+    /// Returns the cheapest donors for all eight octants, among those that `may_give` accepts. It
+    /// runs a dynamic program round the tile from each possible first donor.
     fn best_ring(&self, slot: TileMask, may_give: impl Fn(&Donor) -> bool) -> Option<Vec<&Donor>> {
         let choices = Octant::ALL.map(|octant| {
             let suits =
                 |donor: &&Donor| may_give(donor) && octant.edge(donor.slot) == octant.edge(slot);
             Vec::from_iter(self.donors.iter().filter(suits))
         });
-        let ring_from = |&first| {
-            let mut paths: Vec<Path> = vec![(0, vec![first])];
-            for octant in Octant::ALL {
-                let next = if octant.next().index() == 0 {
-                    &[first]
-                } else {
-                    &choices[octant.next().index()][..]
-                };
-                paths =
-                    next.iter().filter_map(|&donor| extend(&paths, octant, donor, slot)).collect();
-            }
-            paths.pop()
-        };
-        Some(choices[0].iter().filter_map(ring_from).min_by_key(|(cost, _)| *cost)?.1)
+        let rings = choices[0].iter().filter_map(|&first| ring_from(first, &choices, slot));
+        let (_, donors) = rings.min_by_key(|(cost, _)| *cost)?;
+        Some(donors)
     }
 }
 
-/// The cheapest of the paths that end in `octant`, once it has gone on to `donor`.
+/// Returns the cheapest path round the tile that starts and ends with the donor `first`. `choices`
+/// holds the suitable donors for each octant. Returns `None` if some octant has none.
+fn ring_from<'a>(
+    first: &'a Donor,
+    choices: &[Vec<&'a Donor>; 8],
+    slot: TileMask,
+) -> Option<Path<'a>> {
+    let mut paths: Vec<Path> = vec![(0, vec![first])];
+    for octant in Octant::ALL {
+        let next_index = octant.next().index();
+        let next = if next_index == 0 { &[first] } else { &choices[next_index][..] };
+        paths = next.iter().filter_map(|&donor| extend(&paths, octant, donor, slot)).collect();
+    }
+    paths.pop()
+}
+
+/// Adds `donor`, for the next octant, to whichever of `paths` gives the lowest cost. The paths all
+/// end at `octant`. Returns `None` if there are none.
 fn extend<'a>(
     paths: &[Path<'a>],
     octant: Octant,
@@ -110,47 +122,53 @@ fn extend<'a>(
 ) -> Option<Path<'a>> {
     let twin = octant.next().twin();
     let is_other_corner = twin.edge(donor.slot) != twin.edge(slot);
-    let each = if is_other_corner { OTHER_CORNER } else { 0 };
+    let penalty = if is_other_corner { OTHER_CORNER_COST } else { 0 };
     let costs = paths.iter().map(|(cost, donors)| {
         let steps = steps(octant, donors[octant.index()], donor);
-        (cost + steps.map(|step| u64::from(step).pow(2) + each).sum::<u64>(), donors)
+        (cost + steps.map(|step| u64::from(step).pow(2) + penalty).sum::<u64>(), donors)
     });
     let (cost, donors) = costs.min_by_key(|(cost, _)| *cost)?;
     Some((cost, [donors, &[donor][..]].concat()))
 }
 
-/// How much two pieces differ along the cut that follows an octant.
-fn steps<'a>(octant: Octant, one: &'a Donor, other: &'a Donor) -> impl Iterator<Item = u32> + 'a {
-    let stretches = one.cuts[octant.index()].iter().zip(&other.cuts[octant.index()]);
-    stretches.map(|(&one, &other)| difference(one, other))
+/// Yields the colour difference between two pieces for each stretch of the cut after `octant`.
+fn steps<'a>(octant: Octant, first: &'a Donor, second: &'a Donor) -> impl Iterator<Item = u32> + 'a {
+    let stretches = first.cuts[octant.index()].iter().zip(&second.cuts[octant.index()]);
+    stretches.map(|(&first, &second)| difference(first, second))
 }
 
+/// Whether few enough stretches show a step. Each cut is given as the octant before it and the two
+/// donors that meet there.
 fn are_cuts_hidden<const N: usize>(cuts: [(Octant, &Donor, &Donor); N]) -> bool {
     let all =
-        Vec::from_iter(cuts.into_iter().flat_map(|(octant, one, other)| steps(octant, one, other)));
-    100 * all.iter().filter(|&&step| step > STEP).count() <= MOST_STEPS_PERCENT * all.len()
+        Vec::from_iter(cuts.into_iter().flat_map(|(octant, first, second)| steps(octant, first, second)));
+    100 * all.iter().filter(|&&step| step > STEP_THRESHOLD).count() <= MAX_STEPS_PERCENT * all.len()
 }
 
 fn recipe(ring: &[&Donor]) -> Recipe {
     Recipe(std::array::from_fn(|octant| ring[octant].piece))
 }
 
-/// For each octant, the pixels on both sides of the cut that follows it, from the centre out.
+/// Returns, for each octant, the pixels on both sides of the cut after it, from the centre out.
 fn cuts(face: &Face, is_drawn: impl Fn(CanvasPoint) -> bool) -> [Vec<CanvasPoint>; 8] {
     let mut cuts: [Vec<CanvasPoint>; 8] = Default::default();
-    for at in CanvasRect::of_size(face.canvas).pixels() {
-        for beside in [at + Offset::new(1, 0), at + Offset::new(0, 1)] {
-            let (one, other) = (face.octant(at), face.octant(beside));
-            let first = [(one, other), (other, one)]
-                .into_iter()
-                .find(|(first, then)| first.next() == *then);
-            if let Some((first, _)) = first.filter(|_| is_drawn(at)) {
-                cuts[first.index()].extend([at, beside]);
+    for point in CanvasRect::of_size(face.canvas).pixels() {
+        for beside in [point + Offset::new(1, 0), point + Offset::new(0, 1)] {
+            let (here, there) = (face.octant(point), face.octant(beside));
+            let before_cut = if here.next() == there {
+                here
+            } else if there.next() == here {
+                there
+            } else {
+                continue;
+            };
+            if is_drawn(point) {
+                cuts[before_cut.index()].extend([point, beside]);
             }
         }
     }
     for cut in &mut cuts {
-        cut.sort_by_key(|&at| (at - face.centre).x.abs() + (at - face.centre).y.abs());
+        cut.sort_by_key(|&point| (point - face.centre).x.abs() + (point - face.centre).y.abs());
     }
     cuts
 }

@@ -1,4 +1,5 @@
-//! Terrains from loose pieces: what fills each slot, known without any pixels.
+//! Terrains made from loose pieces, which are separate tile images. A slot is a tile mask that a
+//! piece can be drawn for. This module records what fills each slot, without holding any pixels.
 
 mod canvas;
 mod compose;
@@ -17,52 +18,58 @@ use compose::{Composer, Recipe};
 pub use canvas::PieceCanvas;
 pub use tileset::PieceTileset;
 
-/// A piece's place among those of its terrain.
+/// The index of a piece among its terrain's pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PieceId(pub usize);
 
+/// What fills a slot.
 #[derive(Clone, Debug, Hash)]
 pub enum Filling {
-    /// Its variants, each with its weight. Never empty.
+    /// The pieces drawn for the slot, as variants, each with its weight. Never empty.
     Drawn(Vec<(PieceId, u32)>),
+    /// A tile composed from parts of other pieces.
     Composed(Recipe),
+    /// The terrain's fallback piece, used when the slot is neither drawn nor composed.
     Fallback(PieceId),
 }
 
 /// What the pieces show around their terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Backdrop {
+    /// Nothing: the pieces are transparent there.
     Clear,
-    /// The terrain that lies beneath.
+    /// The terrain that lies beneath this one.
     Beneath,
-    /// A ground that is no terrain of its own.
+    /// A ground that is painted into the pieces and is not a terrain itself.
     Own,
 }
 
+/// A terrain's pieces, arranged by slot.
 #[derive(Clone, Debug, Hash)]
 pub struct PieceSet {
     pub joins: Joins,
     backdrop: Backdrop,
     pub canvas: PieceCanvas,
     pub surface: Surface,
-    /// A slot that is missing here draws nothing.
+    /// What fills each slot. A slot that is missing here draws nothing.
     pub slots: BTreeMap<TileMask, Filling>,
-    /// Outer corners for the dual set, which must meet the straight pieces in a cell's middle.
+    /// How to compose outer corners for the dual set, if the drawn ones won't do. They must meet
+    /// the straight pieces in the middle of a cell.
     corners: Option<Recipe>,
     fallback: Option<PieceId>,
 }
 
-/// What a set's pixels say. Every theme and every frame follows it.
+/// The measurements taken from a set's pixels. Every theme and animation frame uses the same ones.
 #[derive(Serialize, Deserialize)]
 pub struct Fit {
     surface: Surface,
-    /// For each of [`Joins::slots`] that has no piece, how it is composed, if it can be.
+    /// A recipe for each slot of [`PieceSet::missing`], or `None` where the slot can't be composed.
     recipes: Vec<Option<Recipe>>,
     corners: Option<Recipe>,
 }
 
 impl PieceSet {
-    /// A set of only the pieces that are drawn.
+    /// Creates a set of only the drawn pieces, each given as its slot, its id and its weight.
     pub fn new(
         joins: Joins,
         backdrop: Backdrop,
@@ -86,29 +93,32 @@ impl PieceSet {
         }
     }
 
-    /// `pictures` are by piece, on the set's canvas.
+    /// Measures the set's heights and works out how to compose its missing pieces. `pictures` are
+    /// indexed by [`PieceId`], and must already be placed on the set's canvas.
     pub fn measure(&self, pictures: &[Picture]) -> Fit {
         let drawn = Vec::from_iter(self.drawn().map(|(slot, piece)| (slot, &pictures[piece.0])));
         let measured = Self { surface: Surface::of(&drawn, &self.canvas.floor()), ..self.clone() };
-        let mut firsts = Vec::from_iter(self.drawn());
-        firsts.dedup_by_key(|(slot, _)| *slot);
-        let composer = Composer::new(firsts, pictures, &measured.face());
-        Fit {
-            surface: measured.surface,
-            recipes: self.missing().map(|slot| composer.compose(slot)).collect(),
-            corners: matches!(self.joins, Joins::Sides | Joins::Blob)
-                .then(|| composer.outer_corners())
-                .flatten(),
-        }
+        let mut first_variants = Vec::from_iter(self.drawn());
+        first_variants.dedup_by_key(|(slot, _)| *slot);
+        let composer = Composer::new(first_variants, pictures, &measured.face());
+        let recipes = self.missing().map(|slot| composer.compose(slot)).collect();
+        let corners = match self.joins {
+            Joins::Sides | Joins::Blob => composer.outer_corners(),
+            Joins::Corners | Joins::None => None,
+        };
+        Fit { surface: measured.surface, recipes, corners }
     }
 
-    /// Fills the slots that have no piece, as far as that can be done.
+    /// Applies `fit`, and fills each empty slot with a composed piece or else with `fallback`.
     pub fn complete(&mut self, fit: Fit, fallback: Option<PieceId>) {
         (self.surface, self.corners, self.fallback) = (fit.surface, fit.corners, fallback);
         for (slot, recipe) in Vec::from_iter(self.missing()).into_iter().zip(fit.recipes) {
-            let fallback = fallback.filter(|_| slot != TileMask::dual(0));
-            let filling = recipe.map(Filling::Composed).or(fallback.map(Filling::Fallback));
-            self.slots.extend(filling.map(|filling| (slot, filling)));
+            let filling = match (recipe, fallback) {
+                (Some(recipe), _) => Filling::Composed(recipe),
+                (None, Some(piece)) if slot != TileMask::dual(0) => Filling::Fallback(piece),
+                (None, _) => continue,
+            };
+            self.slots.insert(slot, filling);
         }
     }
 
@@ -119,7 +129,7 @@ impl PieceSet {
         self.fallback.take()
     }
 
-    /// Sorts the pieces of each slot. Returns whether any slot has another first piece.
+    /// Sorts the pieces of each slot. Returns whether the first piece of any slot changed.
     pub fn sort_variants<K: Ord>(&mut self, key: impl Fn(TileMask, PieceId) -> K) -> bool {
         let mut has_changed = false;
         for (&slot, filling) in &mut self.slots {
@@ -132,7 +142,8 @@ impl PieceSet {
         has_changed
     }
 
-    /// Plain ground of what this set's pieces show beneath their terrain, if they show that whole.
+    /// Returns a set of plain ground that shows what lies beneath this terrain. Returns `None` if
+    /// this set has no empty display (dual-grid) tile to take that from.
     pub fn ground_beneath(&self) -> Option<Self> {
         let fill = self.slots.get(&TileMask::dual(0))?.clone();
         Some(Self {
@@ -146,31 +157,33 @@ impl PieceSet {
         })
     }
 
+    /// Whether the pieces paint a ground around their terrain.
     pub fn is_opaque(&self) -> bool {
         self.backdrop != Backdrop::Clear
     }
 
-    /// Each drawn piece with its slot.
+    /// Yields each drawn piece with its slot.
     pub fn drawn(&self) -> impl Iterator<Item = (TileMask, PieceId)> {
         self.slots
             .keys()
             .flat_map(|&slot| self.variants(slot).iter().map(move |&(piece, _)| (slot, piece)))
     }
 
-    /// The slots that should show something, and do not.
+    /// Yields the slots that should show something but are not filled.
     pub fn missing(&self) -> impl Iterator<Item = TileMask> {
         let is_needed = |slot: &TileMask| self.is_opaque() || *slot != TileMask::dual(0);
         self.joins.slots().filter(is_needed).filter(|slot| !self.slots.contains_key(slot))
     }
 
-    /// The slot whose pieces are a tile's variants. Of the set that is cut from the other, only the
-    /// fill has one: two variants of an edge need not meet where they are cut.
+    /// Returns the slot whose pieces are a tile's variants, if it has any. In the tile set that is
+    /// cut from the drawn one, only the all-terrain tile has variants, because two variants of an
+    /// edge need not match where they are cut.
     pub fn slot_of_variants(&self, tile: TileMask) -> Option<TileMask> {
         let varies = tile.is_fill() && self.joins != Joins::Sides;
         self.joins.slot_of(tile).or(varies.then(|| self.joins.fullest()))
     }
 
-    /// The pieces that are drawn for a slot, each with its weight.
+    /// Returns the pieces that are drawn for a slot, each with its weight.
     pub fn variants(&self, slot: TileMask) -> &[(PieceId, u32)] {
         match self.slots.get(&slot) {
             Some(Filling::Drawn(variants)) => variants,
@@ -178,7 +191,7 @@ impl PieceSet {
         }
     }
 
-    /// The weight of each variant of a tile.
+    /// Returns the weight of each variant of a tile.
     pub fn weights(&self, tile: TileMask) -> Vec<u32> {
         match self.slot_of_variants(tile).map(|slot| self.variants(slot)) {
             None | Some([]) => vec![1],
@@ -186,21 +199,22 @@ impl PieceSet {
         }
     }
 
-    /// The top of the pieces, which is where they are cut.
+    /// Returns the top face of the pieces, which is where they are cut.
     pub fn face(&self) -> Face {
         let Surface { terrain, beneath, underside } = self.surface;
         let rise = if self.is_opaque() { terrain.max(beneath) } else { terrain };
         let sides = Surface { terrain: rise, ..self.surface }.sides();
-        // Flat art belongs midway between its outlines.
+        // The face of flat art lies midway between its upper and lower outlines.
         let rise = if sides == 0 { rise.midpoint(underside) } else { rise };
         Face { sides, ..self.canvas.floor().raised(rise) }
     }
 
-    /// The part of the canvas that a tile keeps.
+    /// Returns the part of the shared canvas that a tile is cropped to.
     pub fn frame(&self, tile: TileMask) -> CanvasRect {
-        match tile.tiling() == self.joins.tiling() {
-            true => self.canvas.drawn,
-            false => CanvasRect::of_size(self.canvas.size),
+        if tile.tiling() == self.joins.tiling() {
+            self.canvas.drawn
+        } else {
+            CanvasRect::of_size(self.canvas.size)
         }
     }
 }

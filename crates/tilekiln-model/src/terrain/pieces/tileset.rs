@@ -1,4 +1,5 @@
-//! The pixels of a [`PieceSet`], in one theme and one frame.
+//! Renders the tiles of a [`PieceSet`], for one theme and one animation frame. The pieces are drawn
+//! for either the blob set or the dual set of "display" tiles, and the other set is cut from them.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -18,39 +19,47 @@ pub struct PieceTileset {
     face: Face,
     /// The tiles of the set that the pieces are drawn for, each with its variants.
     drawn: BTreeMap<TileMask, Vec<Arc<Picture>>>,
+    /// A composed tile that replaces the drawn outer corners when display tiles are cut.
     outer_corners: Option<Arc<Picture>>,
-    /// For each variant of the fill, what composes display tiles from the pieces' quarters.
+    /// For each variant of the all-terrain piece, a tileset that composes display tiles from the
+    /// pieces' quarters.
     quarters: Vec<OnceLock<Tileset>>,
+    /// The colour range of the terrain beneath, measured on first use.
     ground: OnceLock<Ground>,
     is_solid_ground: bool,
 }
 
 impl PieceTileset {
-    /// `pictures` are by piece, on the set's canvas. `finish` styles a whole tile.
+    /// Builds the tileset. `pictures` are indexed by piece id, and must already be placed on the
+    /// set's canvas. `finish` styles a whole tile.
     pub fn new(
         set: &PieceSet,
         pictures: &[Picture],
         finish: impl Fn(TileMask, Arc<Picture>) -> Arc<Picture>,
     ) -> Self {
         let face = set.face();
-        let variants = |filling: &Filling| match filling {
-            Filling::Drawn(variants) => {
-                variants.iter().map(|(piece, _)| pictures[piece.0].clone().into()).collect()
+        let mut slots = BTreeMap::new();
+        for (&slot, filling) in &set.slots {
+            let variants: Vec<Arc<Picture>> = match filling {
+                Filling::Drawn(variants) => {
+                    variants.iter().map(|(piece, _)| pictures[piece.0].clone().into()).collect()
+                }
+                Filling::Composed(recipe) => vec![recipe.draw(pictures, &face).into()],
+                Filling::Fallback(piece) => vec![pictures[piece.0].clone().into()],
+            };
+            slots.insert(slot, variants);
+        }
+        let mut drawn = BTreeMap::new();
+        for tile in TileMask::all() {
+            if let Some(variants) = set.joins.slot_of(tile).and_then(|slot| slots.get(&slot)) {
+                drawn.insert(tile, variants.iter().map(|art| finish(tile, art.clone())).collect());
             }
-            Filling::Composed(recipe) => vec![recipe.draw(pictures, &face).into()],
-            Filling::Fallback(piece) => vec![pictures[piece.0].clone().into()],
-        };
-        let slots =
-            BTreeMap::from_iter(set.slots.iter().map(|(&slot, filling)| (slot, variants(filling))));
-        let tile = |tile: TileMask| {
-            let variants: &Vec<Arc<Picture>> = slots.get(&set.joins.slot_of(tile)?)?;
-            Some((tile, variants.iter().map(|art| finish(tile, art.clone())).collect()))
-        };
+        }
         let fill = slots.get(&set.joins.fullest());
         let mut tileset = Self {
             set: set.clone(),
             face,
-            drawn: TileMask::all().filter_map(tile).collect(),
+            drawn,
             outer_corners: set
                 .corners
                 .map(|recipe| finish(TileMask::blob(0), recipe.draw(pictures, &face).into())),
@@ -67,6 +76,7 @@ impl PieceTileset {
         tileset
     }
 
+    /// Replaces every variant of every drawn tile with the result of `retouched`.
     fn retouch(&mut self, retouched: fn(&Self, TileMask, &Picture) -> Picture) {
         let tiles = self.drawn.iter().map(|(&tile, variants)| {
             (tile, variants.iter().map(|art| retouched(self, tile, art).into()).collect())
@@ -74,17 +84,15 @@ impl PieceTileset {
         self.drawn = tiles.collect();
     }
 
+    /// Applies [`carry_top_down`] to a tile, given the three neighbours in front of it.
     fn with_top_carried_down(&self, tile: TileMask, art: &Picture) -> Picture {
         let placed = |step: Cell| self.placed(self.neighbour(tile, step)?, step);
-        carry_top_down(
-            art,
-            &Vec::from_iter(
-                [[1, 0], [0, 1], [1, 1]].into_iter().map(Cell::from).filter_map(placed),
-            ),
-            &self.face,
-        )
+        let steps = [[1, 0], [0, 1], [1, 1]].map(Cell::from);
+        let in_front = Vec::from_iter(steps.into_iter().filter_map(placed));
+        carry_top_down(art, &in_front, &self.face)
     }
 
+    /// Returns the first variant of a drawn tile, positioned `step` cells away.
     fn placed(&self, tile: TileMask, step: Cell) -> Option<Placed<'_>> {
         Some(Placed { art: self.drawn(tile, 0)?.ink(), shift: self.face.shift_to(step) })
     }
@@ -97,16 +105,19 @@ impl PieceTileset {
         self.is_solid_ground
     }
 
+    /// Returns the part of the shared canvas that a tile is cropped to.
     pub fn frame(&self, tile: TileMask) -> CanvasRect {
         self.set.frame(tile)
     }
 
-    /// As [`TileMask::neighbour`]. Opaque pieces meet the terrain beneath, which the lone one shows.
+    /// Like [`TileMask::neighbour`], except that opaque pieces have a neighbour on cells without
+    /// the terrain too: the isolated piece, whose edges show the terrain beneath.
     pub fn neighbour(&self, tile: TileMask, step: Cell) -> Option<TileMask> {
         let meets_ground = self.set.is_opaque() && self.set.joins.slot_of(tile).is_some();
         tile.neighbour(step).or(meets_ground.then_some(TileMask::blob(0)))
     }
 
+    /// Returns a variant of a tile of either set. A slot that nothing fills gives a blank tile.
     pub fn tile(&self, tile: TileMask, variant: usize) -> Cow<'_, Picture> {
         match (self.set.joins.slot_of(tile), tile) {
             (Some(_), _) => {
@@ -125,6 +136,7 @@ impl PieceTileset {
         }
     }
 
+    /// Returns a variant of a drawn tile, or its first variant if it has too few.
     fn drawn(&self, tile: TileMask, variant: usize) -> Option<&Picture> {
         self.drawn.get(&tile).map(|variants| &**variants.get(variant).unwrap_or(&variants[0]))
     }
@@ -133,6 +145,7 @@ impl PieceTileset {
         Picture::blank(self.face.canvas)
     }
 
+    /// Builds a blob tile from the four display tiles on its corners.
     fn blob_tile(&self, tile: TileMask, variant: usize) -> Picture {
         let whole = under_display_tiles(tile, &self.face, self.is_solid_ground, |corner| {
             self.drawn(corner, variant)
@@ -150,34 +163,41 @@ impl PieceTileset {
         }
     }
 
+    /// Cuts the pieces into quarters, from which display tiles can be composed.
     fn quartered(&self, variant: usize) -> Tileset {
-        let state = |state: QuarterState| {
-            let corners = self.outer_corners.as_deref().filter(|_| state == QuarterState::Outer);
-            let art = corners.or(self.drawn(state.tile(), variant));
-            let art = match (art, self.set.is_opaque()) {
-                (None, _) => self.blank(),
-                (Some(art), false) => art.clone(),
-                // These go on top of the terrain beneath, which has the sides.
-                (Some(art), true) => {
-                    let art = self.without_notches(state.tile(), art);
-                    art.masked(|at| at.y < self.face.centre.y || self.face.contains(at))
-                }
-            };
-            (state.tile(), art)
-        };
-        Tileset::cut_from(&QuarterState::ALL.map(state).into(), self.face)
+        let tiles = QuarterState::ALL.map(|state| (state.tile(), self.state_tile(state, variant)));
+        Tileset::cut_from(&tiles.into(), self.face)
     }
 
-    /// A sunken river leaves a notch in its tile's far edge, through which the tile behind shows.
-    /// That is painted in, so that the tile covers the terrain beneath wherever that is drawn.
+    /// Returns the tile from which the four quarters in `state` are cut.
+    fn state_tile(&self, state: QuarterState, variant: usize) -> Picture {
+        let art = match self.outer_corners.as_deref() {
+            Some(corners) if state == QuarterState::Outer => Some(corners),
+            _ => self.drawn(state.tile(), variant),
+        };
+        let Some(art) = art else { return self.blank() };
+        if !self.set.is_opaque() {
+            return art.clone();
+        }
+        // Opaque quarters are drawn over the terrain beneath, which supplies the sides.
+        let art = self.without_notches(state.tile(), art);
+        art.masked(|point| point.y < self.face.centre.y || self.face.contains(point))
+    }
+
+    /// Fills in the notch that a sunken river leaves in its tile's far edge, with the pixels of the
+    /// tile behind that would show through it. The tile then covers the terrain beneath wherever
+    /// that is drawn.
     fn without_notches(&self, tile: TileMask, art: &Picture) -> Picture {
         let ground = self.set.canvas.floor().raised(self.set.surface.beneath);
         let placed = |step: Cell| self.placed(tile.neighbour(step)?, step);
         let earlier = [[-1, 0], [0, -1]].into_iter().map(Cell::from).filter_map(placed).collect();
-        let around = Neighbours { earlier, later: Vec::new() };
-        Picture::from_fn(ground.canvas, |at| match art.get(at) {
-            own if is_solid(own) || !ground.contains(at) => own,
-            own => around.solid_behind(at).map_or(own, |behind| over(own, behind)),
+        let neighbours = Neighbours { earlier, later: Vec::new() };
+        Picture::from_fn(ground.canvas, |point| {
+            let pixel = art.get(point);
+            if is_solid(pixel) || !ground.contains(point) {
+                return pixel;
+            }
+            neighbours.solid_behind(point).map_or(pixel, |behind| over(pixel, behind))
         })
     }
 }
