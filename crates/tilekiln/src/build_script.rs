@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use tilekiln_core::error::{Error, ErrorKind, Result};
 use tilekiln_core::finding::{Level, Report};
@@ -17,8 +17,8 @@ use crate::pipeline::Pipeline;
 use crate::project::Project;
 use crate::publish::{Output, Purpose, announce_error};
 
-/// The output folder within `OUT_DIR`, for settings that name none.
-const OWN_OUT: &str = "tilekiln-out";
+/// The output folder inside `OUT_DIR` that is used when the settings have no `out`.
+const FALLBACK_OUT: &str = "tilekiln-out";
 
 /// Checks and bakes the art of the package that is being built. Call it from `build.rs`, and
 /// use the result with `tilekiln_runtime::include_assets!()`.
@@ -27,7 +27,8 @@ const OWN_OUT: &str = "tilekiln-out";
 /// the settings name as `source`. Faults are reported through Cargo, and errors fail the build.
 /// Files are written to `OUT_DIR` alone, unless the settings have `out`.
 pub fn build() {
-    // Cargo noted the time just before it started this script.
+    // Cargo compares watched files with the time at which it started this script. This time is a
+    // little earlier.
     let before_start = SystemTime::now() - Duration::from_secs(2);
     match run(before_start) {
         Ok(report) => print_report(&report),
@@ -35,36 +36,44 @@ pub fn build() {
     }
 }
 
+/// Builds the package's art. If that fails, tells any open report or preview page why.
 fn run(before_start: SystemTime) -> Result<Report> {
     let (project, out_dir) =
         (Project::new(cargo_path("CARGO_MANIFEST_DIR")?), cargo_path("OUT_DIR")?);
     bake(project.clone(), &out_dir, before_start).inspect_err(|error| {
-        for out in [project.likely_out_folder(None), out_dir.join(OWN_OUT)] {
+        for out in [project.likely_out_folder(None), out_dir.join(FALLBACK_OUT)] {
             announce_error(&out, Purpose::Build, error);
         }
     })
 }
 
+/// Runs the pipeline, embeds its output, and tells Cargo which paths to watch.
 fn bake(mut project: Project, out_dir: &Path, before_start: SystemTime) -> Result<Report> {
     project.jobs = env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok());
 
     watch_input(&project, &project.config_file())?;
     let settings = project.settings()?;
     watch_input(&project, &project.art_folder(&settings))?;
-    // Cargo can't watch for a missing file, but it sees one come into a folder.
+    // Cargo can't watch a missing file, so until the lock file exists, watch the nearest folder
+    // above it.
     let lock = project.lock_file();
     watch_input(&project, lock.ancestors().find(|path| path.exists()).unwrap_or(&lock))?;
     if settings.out.is_none() {
-        project.out = Some(out_dir.join(OWN_OUT));
+        project.out = Some(out_dir.join(FALLBACK_OUT));
     }
     Pipeline::new(project)?.build_then(&settings, None, |output| {
         embed(output, &settings, &mut Output::open(&out_dir.join("tilekiln"))?)?;
-        let watched = output.files().filter(|_| settings.out.is_some());
-        watched.map(|file| output.path(file)).try_for_each(|path| watch(&path, before_start))
+        if settings.out.is_some() {
+            for file in output.files() {
+                watch_output(&output.path(file), before_start)?;
+            }
+        }
+        Ok(())
     })
 }
 
-/// Cargo would run the script on every build while a watched path is missing.
+/// Tells Cargo to rerun the script when `path` changes. A missing path is an error, because Cargo
+/// would rerun the script on every build.
 fn watch_input(project: &Project, path: &Path) -> Result<()> {
     let shown = project.shown(path);
     if !path.exists() {
@@ -75,6 +84,7 @@ fn watch_input(project: &Project, path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Reads a path from an environment variable that Cargo sets.
 fn cargo_path(variable: &str) -> Result<PathBuf> {
     env::var_os(variable).map(PathBuf::from).ok_or_else(|| {
         Error::usage(format!("{variable} is not set"))
@@ -88,9 +98,12 @@ fn embed(published: &Output, settings: &Settings, embedded: &mut Output) -> Resu
     let mut manifest = Manifest::from_json(&String::from_utf8_lossy(&json)).map_err(|cause| {
         Error::usage(format!("the game could not load its manifest: {cause}")).caused_by(cause)
     })?;
-    // The generated code includes the pages that this copy names.
+    // The generated code includes every atlas page in this copy of the manifest, so remove the
+    // pages of themes that are not embedded.
     for theme in settings.themes.iter().filter(|theme| !theme.embed) {
-        manifest.themes.get_mut(&theme.name).into_iter().for_each(|theme| theme.pages.clear());
+        if let Some(theme) = manifest.themes.get_mut(&theme.name) {
+            theme.pages.clear();
+        }
     }
     let file = |path: &str, bytes: &[u8]| embedded.staging.put_file(path, bytes);
 
@@ -105,15 +118,19 @@ fn embed(published: &Output, settings: &Settings, embedded: &mut Output) -> Resu
     embedded.replace_all(&files)
 }
 
-/// Has Cargo run the script again if the file is deleted or changed. It is backdated, or Cargo
-/// would take this run's own writing for such a change.
-fn watch(path: &Path, before_start: SystemTime) -> Result<()> {
-    let backdate = || match fs::metadata(path)?.modified()? > before_start {
-        true => fs::File::options().write(true).open(path)?.set_modified(before_start),
-        false => Ok(()),
-    };
-    backdate().map_err(Error::io("set the time of", path))?;
+/// Tells Cargo to rerun the script if this output file is deleted or changed. The file is
+/// backdated, or Cargo would take this run's own write for a change.
+fn watch_output(path: &Path, before_start: SystemTime) -> Result<()> {
+    backdate(path, before_start).map_err(Error::io("set the time of", path))?;
     directive("rerun-if-changed", &path.to_string_lossy());
+    Ok(())
+}
+
+/// Sets the file's modification time to `time`, if it is later than that.
+fn backdate(path: &Path, time: SystemTime) -> io::Result<()> {
+    if fs::metadata(path)?.modified()? > time {
+        fs::File::options().write(true).open(path)?.set_modified(time)?;
+    }
     Ok(())
 }
 
@@ -128,12 +145,17 @@ fn print_report(report: &Report) {
             _ => directive("warning", &format!("note: {text}")),
         }
     }
-    report.notes.iter().for_each(|note| directive("warning", note));
-    if let Some(page) = report.html.as_ref().filter(|_| !report.findings.is_empty()) {
+    for note in &report.notes {
+        directive("warning", note);
+    }
+    if let Some(page) = &report.html
+        && !report.findings.is_empty()
+    {
         directive("warning", &format!("see them drawn in {}", displayed(page)));
     }
 }
 
+/// Prints a `cargo::KEY=VALUE` instruction.
 fn directive(key: &str, value: &str) {
     println!("cargo::{key}={}", one_line(value));
 }

@@ -34,5 +34,5 @@ pub use tilekiln_core::error::Error;
 pub use tilekiln_core::error::ErrorKind;
 pub use tilekiln_core::finding::{Finding, Level, Report, Rule, Summary, Unaccepted};
 pub use tilekiln_core::progress::{Progress, Stage};
-/// The runtime, whose `Cell`, `Offset` and `Size` are in this crate's types.
+/// The runtime crate. This crate's types use its `Cell`, `Offset` and `Size`.
 pub use tilekiln_runtime as runtime;

@@ -1,4 +1,5 @@
-//! Where a project's files are, and how to run it.
+//! [`Project`]: the paths of a project's art, settings, lock file and output, and its run options.
+//! The lock file records each sprite's approved position, and the ids given to the art.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -16,7 +17,7 @@ use crate::publish::RESCUED;
 pub(crate) const CONFIG: &str = "config/tilekiln.toml";
 pub(crate) const USUAL_ASSETS: &str = "assets";
 const USUAL_OUT: &str = "out";
-/// The lock of the usual settings. Other settings have a lock of their own name.
+/// The name of the default settings' lock file. Other settings files have a lock named after them.
 const LOCK: &str = "tilekiln.lock";
 
 /// A folder of art with its settings.
@@ -43,12 +44,12 @@ pub struct Project {
     pub deny_warnings: bool,
     /// How many threads to use. Without a number, one for each core.
     pub jobs: Option<NonZeroUsize>,
-    /// How far [`Project::build`] has come, and what each stage cost.
+    /// The progress of [`Project::build`], and what each stage cost.
     pub progress: Progress,
 }
 
 impl Project {
-    /// The project in this folder, with its files in their usual places.
+    /// Creates a project at `root`, with its files in their default places.
     pub fn new(root: impl Into<PathBuf>) -> Self {
         Self {
             root: root.into(),
@@ -61,40 +62,42 @@ impl Project {
         }
     }
 
-    /// The project in the nearest folder upward that has `config/tilekiln.toml`, or else in
-    /// `folder` itself.
+    /// Finds the project in `folder` or its nearest ancestor that has `config/tilekiln.toml`. If
+    /// none has, the root is `folder` itself.
     pub fn around(folder: impl AsRef<Path>) -> Self {
         let folder = normalised(folder.as_ref());
         Self::new(folder.ancestors().find(|root| root.join(CONFIG).is_file()).unwrap_or(&folder))
     }
 
-    /// The project with this folder of art, whatever the settings' `source` is.
+    /// Sets the art folder, overriding the settings' `source`.
     #[must_use]
     pub fn with_assets(self, folder: impl Into<PathBuf>) -> Self {
         Self { assets: Some(folder.into()), ..self }
     }
 
     pub(crate) fn art_folder(&self, settings: &Settings) -> PathBuf {
-        self.assets.clone().unwrap_or_else(|| self.own_art_folder(settings))
+        self.assets.clone().unwrap_or_else(|| self.configured_art_folder(settings))
     }
 
-    /// The art folder as far as it is known without the settings.
+    /// Returns the best guess at the art folder that can be made without reading the settings.
     #[cfg(feature = "tools")]
     pub(crate) fn likely_art_folder(&self) -> PathBuf {
         self.assets.clone().unwrap_or_else(|| self.root.join(USUAL_ASSETS))
     }
 
-    /// The art folder that the settings name or imply.
-    fn own_art_folder(&self, settings: &Settings) -> PathBuf {
+    /// Returns the settings' `source` or its default, ignoring [`Project::assets`].
+    fn configured_art_folder(&self, settings: &Settings) -> PathBuf {
         self.root.join(settings.source.as_deref().unwrap_or(USUAL_ASSETS))
     }
 
-    /// A game whose art lies all over its folder has nowhere else for its output.
+    /// Whether the art folder is the project root and the output folder is its `out`. Such a game
+    /// has nowhere else for its output, so the output is allowed inside the art.
     pub(crate) fn keeps_output_beside_art(&self, settings: &Settings) -> bool {
         let (root, out) = (resolved(&self.root), resolved(&self.out_folder(settings)));
         resolved(&self.art_folder(settings)) == root && out == root.join(USUAL_OUT)
     }
 
+    /// Reads and validates the settings. If the default file is missing, the defaults are used.
     pub(crate) fn settings(&self) -> Result<Settings> {
         let path = self.config_file();
         let text = match fs::read_to_string(&path) {
@@ -116,7 +119,8 @@ impl Project {
         Ok(settings)
     }
 
-    /// A project may have no settings. One that had them must not pass with nothing checked.
+    /// Fails if there is a lock file, which shows that the missing settings once existed. A project
+    /// may have no settings, but one that lost them must not pass with nothing checked.
     fn refuse_lost_settings(&self) -> Result<()> {
         let lock = self.lock_file();
         if !lock.exists() {
@@ -132,17 +136,18 @@ impl Project {
         self.config.clone().unwrap_or_else(|| self.root.join(CONFIG))
     }
 
-    /// `config/ui.toml` has `config/ui.lock`.
+    /// Returns the path of the settings' lock file: `config/ui.lock` for `config/ui.toml`.
     pub(crate) fn lock_file(&self) -> PathBuf {
         let settings = self.config_file();
-        match settings.extension() == Some("toml".as_ref()) {
-            true => settings.with_extension("lock"),
-            false => settings.with_added_extension("lock"),
+        if settings.extension() == Some("toml".as_ref()) {
+            settings.with_extension("lock")
+        } else {
+            settings.with_added_extension("lock")
         }
     }
 
-    /// The file that the lock is read from. Settings of any name may have stored their lines in
-    /// `tilekiln.lock`, and those hold until they have a lock of their own.
+    /// Returns the file to read the lock from. Settings of any name may have entries in
+    /// `tilekiln.lock`, which is used until they have a lock file of their own.
     pub(crate) fn stored_lock_file(&self) -> PathBuf {
         let (own, shared) = (self.lock_file(), self.config_file().with_file_name(LOCK));
         if !own.exists() && shared.exists() { shared } else { own }
@@ -157,18 +162,21 @@ impl Project {
         })
     }
 
-    /// Waits until no other run is changing the project's locks or its art.
+    /// Waits until no other run is changing the project's lock files or art, and keeps other runs
+    /// from doing so until the returned guard is dropped.
     pub(crate) fn take_turn(&self) -> Result<Turn> {
         Turn::take(&self.root)
     }
 
-    /// Whether `--assets` names other art than the settings' own, which the lock is about.
+    /// Whether `--assets` overrides an existing art folder with a different one. The lock file
+    /// describes the folder in the settings, not the override.
     pub(crate) fn has_stand_in_art(&self, settings: &Settings) -> bool {
-        let own = self.own_art_folder(settings);
-        own.exists() && resolved(&own) != resolved(&self.art_folder(settings))
+        let configured = self.configured_art_folder(settings);
+        configured.exists() && resolved(&configured) != resolved(&self.art_folder(settings))
     }
 
-    /// With no settings there is no grid, so a check would pass whatever the art is like.
+    /// Fails if the settings file is missing. Without settings there is no grid, so any art would
+    /// pass a check.
     pub(crate) fn require_settings(&self) -> Result<()> {
         let path = self.config_file();
         if path.exists() {
@@ -183,24 +191,27 @@ impl Project {
     }
 
     pub(crate) fn out_folder(&self, settings: &Settings) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| self.usual_out_folder(settings))
+        self.out.clone().unwrap_or_else(|| self.configured_out_folder(settings))
     }
 
-    /// The output folder, as far as settings that may be wrong or missing tell it, and else the `last` that was used.
+    /// Guesses the output folder when the settings may be invalid or missing. `last` is the folder
+    /// that was used last, which is the fallback if nothing names one.
     pub(crate) fn likely_out_folder(&self, last: Option<PathBuf>) -> PathBuf {
         let named =
             || Some(self.root.join(config::out_in(&fs::read_to_string(self.config_file()).ok()?)?));
         self.out.clone().or_else(named).or(last).unwrap_or_else(|| self.root.join(USUAL_OUT))
     }
 
-    fn usual_out_folder(&self, settings: &Settings) -> PathBuf {
+    /// Returns the settings' `out` or its default, ignoring [`Project::out`].
+    fn configured_out_folder(&self, settings: &Settings) -> PathBuf {
         self.root.join(settings.out.as_deref().unwrap_or(USUAL_OUT))
     }
 
-    /// The folders in which builds put pictures, with links resolved.
+    /// Returns the folders that builds write images to, with symlinks resolved. The scan skips
+    /// them.
     pub(crate) fn picture_folders(&self, settings: &Settings) -> Vec<PathBuf> {
         let mut folders = Vec::new();
-        for out in self.out.iter().chain([&self.usual_out_folder(settings)]) {
+        for out in self.out.iter().chain([&self.configured_out_folder(settings)]) {
             let names = settings
                 .themes
                 .iter()
@@ -209,12 +220,13 @@ impl Project {
                 .chain([RESCUED]);
             folders.extend(names.map(|name| resolved(&out.join(name))));
         }
-        folders.extend(
-            self.keeps_output_beside_art(settings).then(|| resolved(&self.out_folder(settings))),
-        );
+        if self.keeps_output_beside_art(settings) {
+            folders.push(resolved(&self.out_folder(settings)));
+        }
         folders
     }
 
+    /// Fails if the output would be inside the art folder, where the next build would pack it.
     pub(crate) fn refuse_output_among_art(&self, settings: &Settings) -> Result<()> {
         let (out, assets) = (self.out_folder(settings), resolved(&self.art_folder(settings)));
         let baked = settings.themes.iter().filter(|theme| theme.bake);
@@ -230,7 +242,7 @@ impl Project {
         }
     }
 
-    /// A path as messages show it: from the project's folder, with `/`.
+    /// Formats a path for messages: relative to the project root, with `/` as the separator.
     pub(crate) fn shown(&self, path: &Path) -> String {
         relative(path, &self.root)
     }

@@ -1,4 +1,4 @@
-//! The one value that runs a project, and owns its caches.
+//! [`Pipeline`], which checks or builds a project and owns the thread pool and the caches.
 
 mod run;
 mod stages;
@@ -22,37 +22,39 @@ use crate::project::{CONFIG, Project};
 use crate::publish::{CACHE, Output, Purpose, announce_error};
 
 impl Project {
-    /// Checks the art, and finds all that a build would. If [`Project::out`] is set, it writes
-    /// `report.html` there.
+    /// Checks the art, and reports everything that a build would. If [`Project::out`] is set,
+    /// writes `report.html` there.
     ///
     /// # Errors
     ///
-    /// If the settings are missing or wrong, or a folder can't be read. Faults in the art are in the report.
+    /// Fails if the settings are missing or invalid, or a folder can't be read. Problems in the art
+    /// are returned in the report.
     pub fn check(&self) -> Result<Report> {
         Pipeline::new(self.clone())?.check()
     }
 
-    /// Checks the art and, if it has no errors, publishes the atlases and the manifest. With the Tiled
-    /// or the Godot export, it adds the ids of new art to the lock.
+    /// Checks the art and, if it has no errors, publishes the atlases and the manifest. With the
+    /// Tiled or the Godot export, also adds the ids of new art to the lock file.
     ///
     /// # Errors
     ///
-    /// If the settings are wrong, a folder can't be read, or the output or the lock can't be written.
+    /// Fails if the settings are invalid, a folder can't be read, or the output or the lock file
+    /// can't be written.
     pub fn build(&self) -> Result<Report> {
         Pipeline::new(self.clone())?.build()
     }
 }
 
-/// A project with its threads and caches. Keep one to run a project again and again: pictures that
-/// it has decoded are then still at hand. Each run reads the settings and the folder anew.
+/// A project with its thread pool and caches. Keep one to run a project repeatedly, so that decoded
+/// images are reused. Each run reads the settings and the art folder again.
 pub struct Pipeline {
     project: Project,
     threads: ThreadPool,
     store: Store,
-    /// What its builds are for.
+    /// Whether builds are one-off or part of a watch session. Open pages are told which.
     purpose: Purpose,
-    /// The output folder that a settings file last named or implied.
-    out: Option<PathBuf>,
+    /// The output folder according to the last settings file that was read.
+    last_out: Option<PathBuf>,
 }
 
 impl Pipeline {
@@ -60,7 +62,7 @@ impl Pipeline {
     ///
     /// # Errors
     ///
-    /// If the system refuses them.
+    /// Fails if the operating system can't start the threads.
     pub fn new(project: Project) -> Result<Self> {
         let count = project.jobs.map_or(0, NonZeroUsize::get);
         let threads = ThreadPoolBuilder::new().num_threads(count).build().map_err(|cause| {
@@ -72,22 +74,22 @@ impl Pipeline {
             threads,
             project,
             purpose: Purpose::Build,
-            out: None,
+            last_out: None,
         })
     }
 
-    /// Has its builds tell an open report or preview to expect more, so that those stay attentive.
+    /// Marks builds as part of a watch session, so that an open report or preview expects more.
     #[cfg(feature = "tools")]
     #[must_use]
     pub fn watching(self) -> Self {
         Self { purpose: Purpose::Watch, ..self }
     }
 
-    /// As [`Project::check`].
+    /// Checks the art, like [`Project::check`].
     ///
     /// # Errors
     ///
-    /// As there.
+    /// Fails in the same cases as [`Project::check`].
     pub fn check(&mut self) -> Result<Report> {
         let report = self.settings().and_then(|settings| self.check_with(&settings));
         if let (Err(error), Some(out)) = (&report, &self.project.out) {
@@ -111,11 +113,11 @@ impl Pipeline {
         })
     }
 
-    /// As [`Project::build`].
+    /// Builds the art, like [`Project::build`].
     ///
     /// # Errors
     ///
-    /// As there.
+    /// Fails in the same cases as [`Project::build`].
     pub fn build(&mut self) -> Result<Report> {
         let report = self.settings().and_then(|settings| {
             let records_ids = settings.may_have_ids() && !self.project.has_stand_in_art(&settings);
@@ -123,11 +125,12 @@ impl Pipeline {
             self.build_then(&settings, turn.as_ref(), |_| Ok(()))
         });
         report.inspect_err(|error| {
-            announce_error(&self.project.likely_out_folder(self.out.clone()), self.purpose, error);
+            announce_error(&self.project.likely_out_folder(self.last_out.clone()), self.purpose, error);
         })
     }
 
-    /// Checks again after the art or the lock was changed, and brings the pages up to date if there are any.
+    /// Checks again after a tool has changed the art or the lock file. Updates the report and the
+    /// preview if the output folder has them.
     #[cfg(feature = "tools")]
     pub(crate) fn check_again(&self, settings: &Settings) -> Result<Report> {
         let folder = self.project.out_folder(settings);
@@ -139,13 +142,14 @@ impl Pipeline {
         })
     }
 
-    /// Settings that were there for an earlier run must not be taken for none.
+    /// Reads the settings. Fails if an earlier run had a settings file and it is now gone, so that
+    /// the project is not silently built with the defaults.
     fn settings(&mut self) -> Result<Settings> {
         let settings = self.project.settings()?;
         let file = self.project.config_file();
         if file.exists() {
-            self.out = Some(self.project.out_folder(&settings));
-        } else if self.out.is_some() {
+            self.last_out = Some(self.project.out_folder(&settings));
+        } else if self.last_out.is_some() {
             let message = format!("{} has gone", self.project.shown(&file));
             return Err(Error::new(ErrorKind::Settings, message)
                 .help("restore it, or start again to build with no settings"));
@@ -153,8 +157,8 @@ impl Pipeline {
         Ok(settings)
     }
 
-    /// After a build without errors, `use_output` is called before any other build can start.
-    /// Only a build that is given the project's turn records ids in the lock.
+    /// Builds the art and, if it has no errors, calls `use_output` before any other build can
+    /// start. Ids are recorded only if `turn`, the guard for changing the lock file, is given.
     pub(crate) fn build_then(
         &mut self,
         settings: &Settings,
@@ -165,12 +169,12 @@ impl Pipeline {
         let Self { project, threads, store, purpose, .. } = self;
         let folder = project.out_folder(settings);
         let report = threads.install(|| {
-            with_second_try(|is_second| {
+            retry_if_changed(|is_retry| {
                 project.progress.restart();
                 project.progress.begin("open", 0);
                 let mut output = Output::open(&folder)?;
                 store.memos = Memos::open(&folder.join(CACHE), &project.progress);
-                if is_second {
+                if is_retry {
                     distrust_stamps(store);
                 }
                 let report = Run { project, settings, store }.build(&mut output, turn)?;
@@ -182,12 +186,12 @@ impl Pipeline {
             })
         });
         project.progress.end();
-        // Without the output folder's lock, its memos must not be read.
+        // The cache in the output folder must not be read once that folder is unlocked.
         store.memos = Memos::in_memory(&project.progress);
         report
     }
 
-    /// Does some work on the project's threads. If a file changes under it, it is done again.
+    /// Runs `work` on the project's thread pool, and once more if a file changes meanwhile.
     pub(crate) fn run<T: Send>(
         &self,
         settings: &Settings,
@@ -195,9 +199,9 @@ impl Pipeline {
     ) -> Result<T> {
         let Self { project, threads, store, .. } = self;
         let result = threads.install(|| {
-            with_second_try(|is_second| {
+            retry_if_changed(|is_retry| {
                 project.progress.restart();
-                if is_second {
+                if is_retry {
                     distrust_stamps(store);
                 }
                 work(Run { project, settings, store })
@@ -208,14 +212,16 @@ impl Pipeline {
     }
 }
 
-/// Pixels are read when they are needed, so a save in the middle of a run can spoil it.
-fn with_second_try<T>(mut attempt: impl FnMut(bool) -> Result<T>) -> Result<T> {
+/// Calls `attempt(false)`, then `attempt(true)` if a file changed during the first call. Pixels are
+/// read lazily, so a save in the middle of a run can spoil it.
+fn retry_if_changed<T>(mut attempt: impl FnMut(bool) -> Result<T>) -> Result<T> {
     match attempt(false) {
         Err(error) if error.kind() == ErrorKind::Changed => attempt(true),
         result => result,
     }
 }
 
+/// Adds the path of the HTML report, and notes about rescued files and missing settings.
 fn annotate(mut report: Report, project: &Project, output: Option<&Output>) -> Report {
     report.html = output.map(|output| output.path(report::PAGE));
     report.notes.extend(output.and_then(Output::note));

@@ -1,4 +1,5 @@
-//! One pass over a project's files, and the first stages, which the tools also run by themselves.
+//! [`Run`], one pass over a project's files, with the first stages of the pipeline. The tools also
+//! run these stages on their own.
 
 use tilekiln_check::CheckContext;
 use tilekiln_core::error::Result;
@@ -18,12 +19,13 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    /// Lists the files in the art folder, skipping the images that builds wrote.
     pub fn scan(self) -> Result<Vec<FoundFile>> {
         self.project.progress.begin("scan", 0);
         scan(&self.project.art_folder(self.settings), &self.project.picture_folders(self.settings))
     }
 
-    /// Reads the files into documents, and resolves those into the catalog.
+    /// Imports the files, and resolves them into the catalog of all the project's art.
     pub fn import_and_resolve(
         self,
         files: &[FoundFile],
@@ -38,7 +40,7 @@ impl<'a> Run<'a> {
         resolve(imported, lock, IdOptions { purpose, lock_file: &lock_file, out: &out }, store)
     }
 
-    /// Measures the catalog for the rules.
+    /// Takes the measurements of the art that the check rules need.
     pub fn inspect(self, resolved: &'a Resolved) -> Result<CheckContext<'a>> {
         self.project.progress.begin("check", 0);
         CheckContext::gather(

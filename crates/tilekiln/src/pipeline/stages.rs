@@ -1,4 +1,5 @@
-//! The stages, in order. Each runs once, and reads only what the stages before it have made.
+//! The stages of the pipeline, in order. Each runs once, and reads only the results of earlier
+//! ones.
 
 use tilekiln_atlas::bake::bake;
 use tilekiln_atlas::pack::pack;
@@ -20,9 +21,10 @@ use crate::publish::{Output, Purpose};
 
 /// How far a run goes.
 enum Goal<'a> {
-    /// The run finds all that a build would. If it has an output, it publishes the report there.
+    /// Finds everything that a build would, and publishes the report if there is an output folder.
     Check(Option<&'a mut Output>),
-    /// The run publishes the art too. If it has the project's turn, it records new ids in the lock.
+    /// Publishes the art too. New ids are recorded in the lock file only with a [`Turn`], the guard
+    /// for changing that file.
     Build(&'a mut Output, Option<&'a Turn>),
 }
 
@@ -83,12 +85,12 @@ impl Run<'_> {
         self.publish(checked, art, &resolved, goal)
     }
 
-    /// Checks the art. If there is an output, it publishes the report there.
+    /// Checks the art, and publishes the report to `output` if that is given.
     pub fn check(self, output: Option<&mut Output>) -> Result<Report> {
         self.run_stages(&self.scan()?, Goal::Check(output))
     }
 
-    /// Builds the art. It records ids in the lock only if it is given the project's turn.
+    /// Builds the art. Records ids in the lock file only if `turn` is given.
     pub(super) fn build(self, output: &mut Output, turn: Option<&Turn>) -> Result<Report> {
         let files = DropLater::new(self.scan()?);
         let inputs = self.digest_of_inputs(&files, turn.is_some());
@@ -96,8 +98,8 @@ impl Run<'_> {
             return Ok(report);
         }
         let report = self.run_stages(&files, Goal::Build(output, turn))?;
-        // Writing the lock changes the inputs. Such a build is not remembered, because it would have to
-        // write the lock again if the old one came back.
+        // Writing the lock file changes the inputs. Such a build is not cached, because it would
+        // have to write the lock file again if the old one were restored.
         if let Some(inputs) = inputs
             && !report.has_errors()
             && self.digest_of_inputs(&files, turn.is_some()) == Some(inputs)
@@ -122,7 +124,8 @@ impl Run<'_> {
         will_render || can_refuse(settings)
     }
 
-    /// The last stage: puts the report and the staged `art` in the output folder, and new ids in the lock.
+    /// Runs the last stage: puts the report and the staged `art` in the output folder, and new ids
+    /// in the lock file.
     fn publish(
         self,
         checked: Checked,
@@ -150,7 +153,9 @@ impl Run<'_> {
                     }
                 }
                 if checked.report.has_errors() {
-                    art.iter_mut().for_each(|file| file.path.insert_str(0, preview::DRAFT));
+                    for file in &mut art {
+                        file.path.insert_str(0, preview::DRAFT);
+                    }
                     output.add(&[art, findings].concat())?;
                 } else {
                     output.replace_all(&[art, findings].concat())?;
@@ -160,7 +165,8 @@ impl Run<'_> {
         Ok(checked.report)
     }
 
-    /// Stages the report and, with `with_preview`, the preview's page and its list of findings.
+    /// Writes the report to the staging folder and, if `with_preview` is set, the preview page and
+    /// its list of findings too.
     fn stage_findings(
         self,
         checked: &Checked,

@@ -1,4 +1,5 @@
-//! A build whose inputs and output are as the last good build left them runs no stage after the scan.
+//! Skips every stage after the scan if the inputs and the output are unchanged since the last
+//! successful build.
 
 use std::fs;
 use std::time::SystemTime;
@@ -12,13 +13,13 @@ use tilekiln_import::scan::FoundFile;
 use super::Run;
 use crate::publish::Output;
 
-/// A build's report as JSON and the fingerprint of what it published, by the digest of its inputs.
+/// The cache of builds. Maps a hash of the inputs to the JSON report and a hash of the output.
 const BUILDS: Memo<(String, Digest)> = Memo::new("builds");
 const FILES_PER_TASK: usize = 1024;
 
 impl Run<'_> {
-    /// A digest of all that a build reads. It is `None` while any file is too fresh for its stamp to be
-    /// trusted.
+    /// Hashes everything that a build reads, using each file's stamp (its file system metadata).
+    /// Returns `None` if a file was written so recently that its stamp can't be trusted.
     pub(super) fn digest_of_inputs(self, files: &[FoundFile], records_ids: bool) -> Option<Digest> {
         let options = (
             self.art_folder(),
@@ -36,7 +37,7 @@ impl Run<'_> {
         Some(Digest::of((stamps, &self.settings.text, lock, options)))
     }
 
-    /// The report of an earlier build from these inputs, if its output is still published.
+    /// Returns the report of an earlier build from these inputs, if its output is still intact.
     pub(super) fn earlier_report(self, inputs: Digest, output: &Output) -> Option<Report> {
         let (report, published) = self.store.memos.get(&BUILDS, inputs)?;
         if published != output.fingerprint() {
@@ -51,6 +52,7 @@ impl Run<'_> {
     }
 }
 
+/// Hashes the files' paths and stamps. Returns `None` if any file has no stamp.
 fn digest_of_stamps(files: &[FoundFile]) -> Option<Digest> {
     let stamped = files.iter().map(|file| Some((file.path.as_os_str(), file.stamp?)));
     Some(Digest::of(stamped.collect::<Option<Vec<_>>>()?))

@@ -1,5 +1,7 @@
-//! Pages can't all be replaced at once. So for as long as that takes, the old manifest names
-//! stand-ins for the old pages: it is then a bridge to the new one.
+//! Keeps the manifest valid while atlas pages are replaced one by one.
+//!
+//! For that time, a "bridge" manifest is published: the old manifest, edited to point at stand-ins,
+//! which are temporary links to or copies of the old pages.
 
 use std::collections::{BTreeSet, HashMap};
 use std::mem;
@@ -10,11 +12,13 @@ use tilekiln_export::MANIFEST;
 use super::transaction::{Step, Transaction};
 use super::{Output, Renamed};
 
-/// What comes before each page's path. The path needs no escapes, and a quote in any other text
-/// has one. Editing the text is much quicker than parsing a large manifest.
+/// The text before each page's path in the manifest. Paths need no escapes, and a quote inside any
+/// other string is escaped, so nothing else matches. Editing the text is much faster than parsing a
+/// large manifest.
 const BEFORE_PATH: &str = r#"{"file":""#;
 
-/// Puts the bridge before the steps, if one is needed. Returns the steps whose old files it names.
+/// Inserts a first step that publishes the bridge manifest, if one is needed. Returns the indices
+/// of the steps whose old files need stand-ins.
 pub fn insert(
     steps: &mut Vec<Step>,
     output: &Output,
@@ -22,10 +26,10 @@ pub fn insert(
     transaction: &Transaction,
 ) -> Result<BTreeSet<usize>> {
     let replaces = |step: &Step| step.new.is_some() && step.old.is_some();
-    let Some(last) = steps.iter().position(|step| step.path == MANIFEST && replaces(step)) else {
+    let Some(manifest_step) = steps.iter().position(|step| step.path == MANIFEST && replaces(step)) else {
         return Ok(BTreeSet::new());
     };
-    // With the bridge first, each step's number will be one higher.
+    // Count from 1, because inserting the bridge shifts every step by one.
     let mut replaced = HashMap::new();
     for (step, number) in steps.iter().zip(1..).filter(|(step, _)| replaces(step)) {
         replaced.insert(renamed.get(&step.path).unwrap_or(&step.path).as_str(), number);
@@ -44,7 +48,7 @@ pub fn insert(
 
     if !stand_ins.is_empty() {
         let bridge = Some(output.staging.put(bridge.as_bytes())?);
-        let old = mem::replace(&mut steps[last].old, bridge);
+        let old = mem::replace(&mut steps[manifest_step].old, bridge);
         steps.insert(0, Step { path: MANIFEST.into(), new: bridge, old });
     }
     Ok(stand_ins)

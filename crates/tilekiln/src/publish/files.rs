@@ -1,4 +1,4 @@
-//! The file operations that publishing is made of, as they have to be on every system.
+//! The file operations that publishing uses, with the workarounds that some systems need.
 
 use std::path::{Component, Path};
 use std::time::Duration;
@@ -11,20 +11,20 @@ pub fn is_inside(path: &str) -> bool {
     Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
-/// Unlike `Path::exists`, it counts a link that leads nowhere.
+/// Whether anything is at `path`. Unlike `Path::exists`, this counts a broken symlink.
 pub fn is_present(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-/// Waits until no other process holds the file's lock. The lock lasts until the file is dropped.
+/// Takes an exclusive lock on the file, waiting if needed. Dropping the result releases the lock.
 pub fn lock(path: &Path) -> Result<fs::File> {
     // Windows locks only a file that is open for reading or writing. Appending is not enough.
     let file = fs::File::options().read(true).write(true).create(true).truncate(false).open(path);
     file.and_then(|file| file.lock().map(|()| file)).map_err(Error::io("lock", path))
 }
 
-/// On Windows, a file can't be renamed or replaced while a virus scanner or an indexer has it open.
-/// They soon let go, so this tries again for about a second.
+/// Renames a file. On Windows that fails while a virus scanner or an indexer has the file open, so
+/// this retries for about a second.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
@@ -40,7 +40,7 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to)
 }
 
-/// Gives a file a second name. Where there are no hard links, as on FAT, that is a copy.
+/// Hard-links `file` as `name`, or copies it where there are no hard links, as on FAT.
 pub fn duplicate(file: &Path, name: &Path) -> io::Result<()> {
     match fs::hard_link(file, name) {
         Err(_) if file.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
@@ -56,9 +56,13 @@ pub fn create_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
-/// Removes the folders above a path for as long as they are empty, up to `root`.
+/// Removes the empty folders above `path`, up to but not including `root`.
 pub fn remove_empty_parents(path: &Path, root: &Path) {
     let parents = path.ancestors().skip(1).take_while(|&parent| parent != root);
-    // On Windows, `remove_dir` would remove a link to a folder, however full that is.
-    _ = parents.take_while(|parent| !parent.is_symlink()).map(fs::remove_dir).find(Result::is_err);
+    for parent in parents {
+        // On Windows, `remove_dir` would remove a symlink to a folder even if that is not empty.
+        if parent.is_symlink() || fs::remove_dir(parent).is_err() {
+            break;
+        }
+    }
 }

@@ -1,7 +1,8 @@
-//! What tells an open report or preview that there has been another run, and when.
+//! Writes the script that tells an open report or preview page that there was another run, and
+//! when.
 //!
-//! It has the time in it, and published files must not, so it lies in the cache. A run does not fail
-//! for want of it.
+//! The script holds a timestamp, which published files must not, so it goes in the cache folder. A
+//! failure to write it does not fail the run.
 
 use std::path::Path;
 use std::time::SystemTime;
@@ -27,7 +28,7 @@ pub enum Purpose {
 }
 
 impl Output {
-    /// Tells the pages what is published now.
+    /// Tells open pages the hashes of the report and preview files that are now published.
     pub fn announce(&self, purpose: Purpose) {
         let version = |path: &str| self.intact.get(path).map(ToString::to_string);
         let versions = json!({
@@ -40,13 +41,14 @@ impl Output {
     }
 }
 
-/// Tells the pages in this folder, if it has any, why a run could not happen.
+/// Tells open pages why a run failed, if an earlier run wrote the script in this output folder.
 pub fn announce_error(folder: &Path, purpose: Purpose, error: &Error) {
     if folder.join(LATEST_RUN).exists() {
         write(folder, purpose, json!({"error": error.to_string()}));
     }
 }
 
+/// Adds the time and the purpose to `run`, and writes it as the script.
 fn write(folder: &Path, purpose: Purpose, mut run: Value) {
     run["at"] = json!(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
     run["purpose"] = json!(match purpose {
@@ -55,11 +57,12 @@ fn write(folder: &Path, purpose: Purpose, mut run: Value) {
         Purpose::Watch => "watch",
     });
     let path = folder.join(LATEST_RUN);
-    let whole = path.with_extension(process::id().to_string());
-    let written = fs::write(&whole, data_script(&run));
-    // An earlier run must not pass for the latest. And renaming over a file has ext4 flush the new one.
+    let temporary = path.with_extension(process::id().to_string());
+    let written = fs::write(&temporary, data_script(&run));
+    // Remove the old script first, so that it can't pass for the latest if the write failed. Also,
+    // renaming over a file makes ext4 flush the new one.
     _ = fs::remove_file(&path);
-    if written.and_then(|()| files::rename(&whole, &path)).is_err() {
-        _ = fs::remove_file(whole);
+    if written.and_then(|()| files::rename(&temporary, &path)).is_err() {
+        _ = fs::remove_file(temporary);
     }
 }

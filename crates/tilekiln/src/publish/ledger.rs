@@ -1,4 +1,4 @@
-//! The record of what builds have written. No file that is not in it is ever removed.
+//! The ledger, which lists the files that builds have written. Only listed files are ever removed.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -12,24 +12,28 @@ use tilekiln_runtime::Manifest;
 
 use super::files::is_inside;
 
-/// It lies beside the files that it lists, so that it lasts as long as they do.
+/// The ledger's file name. The ledger is kept beside the files it lists, so it lasts as long as
+/// they do.
 pub const LEDGER: &str = ".tilekiln-files.json";
 
 #[derive(Default)]
 pub struct Ledger {
-    /// For each path, each content that a build may have left there.
+    /// For each path, the hashes of the contents that a build may have left there.
     pub entries: BTreeMap<String, Vec<Digest>>,
-    /// That of the ledger's own file, if that could be read.
+    /// The hash of the ledger file itself, or `None` if it could not be read.
     pub content: Option<Digest>,
 }
 
 impl Ledger {
+    /// Reads the ledger of an output folder. Fails if the folder has another program's manifest.
     pub fn read(folder: &Path) -> Result<Self> {
         let mut ledger = Self::default();
         let bytes = fs::read(folder.join(LEDGER)).unwrap_or_default();
         if let Ok(listed) = serde_json::from_slice::<BTreeMap<String, String>>(&bytes) {
             ledger.content = Some(Digest::of_bytes(&bytes));
-            listed.into_iter().for_each(|(path, sha256)| ledger.add(path, &sha256));
+            for (path, sha256) in listed {
+                ledger.add(path, &sha256);
+            }
         }
         if !ledger.entries.contains_key(MANIFEST) {
             ledger.learn_from_manifest(&folder.join(MANIFEST))?;
@@ -37,7 +41,7 @@ impl Ledger {
         Ok(ledger)
     }
 
-    /// The file that lists these paths and contents.
+    /// Returns the text of a ledger that lists these paths and hashes.
     pub fn text<'a>(files: impl Iterator<Item = (&'a String, &'a Digest)>) -> String {
         let listed = BTreeMap::from_iter(files.map(|(path, content)| (path, content.to_string())));
         serde_json::to_string_pretty(&listed).expect("a ledger's keys are all text") + "\n"
@@ -49,12 +53,14 @@ impl Ledger {
         }
     }
 
-    /// With no ledger, the last manifest still tells which pages were written.
+    /// Adds the manifest and the pages that it names, which recovers from a missing ledger.
     fn learn_from_manifest(&mut self, path: &Path) -> Result<()> {
         let Ok(json) = fs::read_to_string(path) else { return Ok(()) };
         if let Ok(manifest) = Manifest::from_json(&json) {
             let pages = manifest.themes.into_values().flat_map(|theme| theme.pages);
-            pages.for_each(|page| self.add(page.file, &page.sha256));
+            for page in pages {
+                self.add(page.file, &page.sha256);
+            }
             self.entries.insert(MANIFEST.into(), vec![Digest::of_bytes(json.as_bytes())]);
         } else if is_foreign(&json) {
             return Err(Error::usage(format!("{} was not written by tilekiln", displayed(path)))
@@ -64,7 +70,8 @@ impl Ledger {
     }
 }
 
-/// Web apps and browser extensions have a `manifest.json` too. A damaged one of ours is no such.
+/// Whether this `manifest.json` belongs to another program, such as a web app or a browser
+/// extension. A damaged tilekiln manifest does not count as foreign.
 fn is_foreign(json: &str) -> bool {
     let fields = serde_json::from_str::<BTreeMap<String, serde::de::IgnoredAny>>(json);
     fields.is_ok_and(|f| !f.is_empty() && !f.contains_key("format") && !f.contains_key("lut"))

@@ -1,8 +1,8 @@
-//! Files go into the output folder, so that nothing is lost and no reader is misled.
+//! Publishes files to the output folder without losing data or showing readers a half-done build.
 //!
-//! Every file is first staged in full, where a full disk harms nothing. A [`Transaction`] then
-//! renames them into place. At every moment there is a manifest, and the pages that it names are
-//! those that it describes.
+//! Every file is first written to a staging folder, where a full disk does no harm. A
+//! [`Transaction`] then renames the files into place. At every moment there is a manifest, and it
+//! matches the atlas pages that it names.
 
 mod bridge;
 mod files;
@@ -29,30 +29,32 @@ use tilekiln_web::preview::DRAFT;
 use ledger::{LEDGER, Ledger};
 use transaction::{Rescue, Step, Transaction};
 
+/// The cache folder, relative to the output folder.
 pub const CACHE: &str = ".cache";
 
-/// Contents by path.
+/// Content hashes by path, relative to the output folder.
 type Files = BTreeMap<String, Digest>;
 
-/// On a system that ignores case, a renamed theme's new paths lead to its old files. This gives
-/// the old path for each such new one.
+/// Maps a new path to the old path that is the same file. This happens on a case-insensitive file
+/// system when only the case of a theme's name changes.
 type Renamed = HashMap<String, String>;
 
-/// The output folder, held by one build at a time.
+/// The output folder, locked so that only one build uses it at a time.
 pub struct Output {
     pub staging: Staging,
     folder: PathBuf,
     /// The published files that are still as they were written.
     intact: Files,
-    /// The content of the ledger's own file.
+    /// The hash of the ledger, the file that lists what builds have written.
     ledger: Option<Digest>,
+    /// The files that no build wrote and that had to be moved out of the way.
     rescues: Vec<Rescue>,
-    /// Last, so that it outlasts the staging folder.
+    /// The lock on the folder. It is the last field, so that it is dropped after `staging`.
     _lock: fs::File,
 }
 
 impl Output {
-    /// Waits for any other build of this folder to end.
+    /// Locks the folder, waiting for any other build to end, and cleans up after killed builds.
     pub fn open(folder: &Path) -> Result<Self> {
         let cache = folder.join(CACHE);
         fs::create_dir_all(&cache).map_err(Error::io("create", &cache))?;
@@ -76,21 +78,22 @@ impl Output {
         })
     }
 
-    /// Refuses, as [`Output::open`] would, a folder that is another program's. It writes nothing.
+    /// Fails, as [`Output::open`] would, if the folder belongs to another program. Writes nothing.
     pub fn validate(folder: &Path) -> Result<()> {
         Ledger::read(folder).map(drop)
     }
 
-    /// The path of every published file that is intact.
+    /// Returns the path of every published file that is intact.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.intact.keys().map(String::as_str)
     }
 
+    /// Whether this file is published and intact.
     pub fn has(&self, file: &str) -> bool {
         self.intact.contains_key(file)
     }
 
-    /// Names all that is published and intact.
+    /// Returns a hash of all the intact published files and the ledger.
     pub fn fingerprint(&self) -> Digest {
         Digest::of((&self.intact, self.ledger))
     }
@@ -99,13 +102,14 @@ impl Output {
         self.folder.join(file)
     }
 
+    /// Reads a published file. Fails if it has changed since it was written.
     pub fn read(&self, file: &str) -> Result<Vec<u8>> {
         let path = self.path(file);
         let bytes = fs::read(&path).map_err(Error::io("read", &path))?;
-        match self.intact.get(file) == Some(&Digest::of_bytes(&bytes)) {
-            true => Ok(bytes),
-            false => Err(Error::changed(&path)),
+        if self.intact.get(file) != Some(&Digest::of_bytes(&bytes)) {
+            return Err(Error::changed(&path));
         }
+        Ok(bytes)
     }
 
     /// Publishes these files in place of all that earlier builds published.
@@ -113,14 +117,15 @@ impl Output {
         self.publish(files, Files::new())
     }
 
-    /// Publishes these files, and leaves the others but for an earlier run's draft.
+    /// Publishes these files and keeps the others, except for an earlier run's draft (the preview
+    /// of art that had errors).
     pub fn add(&mut self, files: &[OutputFile]) -> Result<()> {
         let mut kept = self.intact.clone();
         kept.retain(|path, _| !path.starts_with(DRAFT));
         self.publish(files, kept)
     }
 
-    /// A word about the files that were in the way, and that no build had left there.
+    /// Returns a note for the user about the files that were moved out of the way, if any were.
     pub fn note(&self) -> Option<String> {
         let Rescue { path, kept_at } = self.rescues.first()?;
         Some(format!(
@@ -137,18 +142,9 @@ impl Output {
         let ledger = self.staging.put(Ledger::text(after.iter()).as_bytes())?;
         let renamed = self.renamed_by_case(&after);
 
-        let step = |file: &OutputFile| {
-            let old_path = renamed.get(&file.path).unwrap_or(&file.path);
-            let old = self.intact.get(old_path).copied();
-            // A file that is already as it should be is adopted, whoever put it there.
-            let present = old.or_else(|| Digest::of_file(&self.path(&file.path)).ok());
-            (present != Some(file.content)).then(|| Step {
-                path: file.path.clone(),
-                new: Some(file.content),
-                old,
-            })
-        };
-        let mut steps: Vec<_> = files.par_iter().filter_map(step).collect();
+        let mut steps: Vec<_> =
+            files.par_iter().filter_map(|file| self.step_for(file, &renamed)).collect();
+        // The manifest goes after the pages that it names.
         steps.sort_by_key(|step| step.path == MANIFEST);
         if self.ledger != Some(ledger) {
             steps.push(Step { path: LEDGER.into(), new: Some(ledger), old: self.ledger });
@@ -172,14 +168,30 @@ impl Output {
         Ok(())
     }
 
+    /// Returns the step that publishes `file`, or `None` if it already has the right content.
+    fn step_for(&self, file: &OutputFile, renamed: &Renamed) -> Option<Step> {
+        let old_path = renamed.get(&file.path).unwrap_or(&file.path);
+        let old = self.intact.get(old_path).copied();
+        // A file that already has the right content is adopted, whoever wrote it.
+        let present = old.or_else(|| Digest::of_file(&self.path(&file.path)).ok());
+        if present == Some(file.content) {
+            return None;
+        }
+        Some(Step { path: file.path.clone(), new: Some(file.content), old })
+    }
+
+    /// Finds the paths in `after` that are the same file as a stale path, differing only in case.
     fn renamed_by_case(&self, after: &Files) -> Renamed {
         let stale = self.intact.keys().filter(|old| !after.contains_key(*old));
         let stale = HashMap::<_, _>::from_iter(stale.map(|old| (old.to_lowercase(), old)));
-        let with_old = |new: &String| {
-            let old = *stale.get(&new.to_lowercase())?;
-            (resolved(&self.path(new)) == resolved(&self.path(old)))
-                .then(|| (new.clone(), old.clone()))
-        };
-        after.keys().filter_map(with_old).collect()
+        let mut renamed = Renamed::new();
+        for new in after.keys() {
+            if let Some(&old) = stale.get(&new.to_lowercase())
+                && resolved(&self.path(new)) == resolved(&self.path(old))
+            {
+                renamed.insert(new.clone(), old.clone());
+            }
+        }
+        renamed
     }
 }

@@ -1,8 +1,9 @@
 //! Changes to the output folder that all happen, or are all undone.
 //!
-//! The steps are written to a journal before the first is taken. Each sets aside whatever it
-//! displaces. If one fails they are undone, last first; if the build is killed, the next one undoes
-//! them. At the end, what was set aside is deleted if a build wrote it, and is otherwise rescued.
+//! The steps are written to a journal before the first is taken. Each step sets aside the file that
+//! it replaces or removes. If a step fails, all are undone in reverse order; if the build is
+//! killed, the next build undoes them. At the end, a file that was set aside is deleted if a build
+//! wrote it, and is otherwise rescued: moved to [`RESCUED`].
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -15,20 +16,23 @@ use tilekiln_core::error::{Error, Result};
 
 use super::files::{create_parent, duplicate, is_inside, is_present, remove_empty_parents, rename};
 
-/// It holds a folder for each transaction. It is not in `.cache`, which may be deleted at any time.
+/// The folder that holds a subfolder for each transaction. It is outside `.cache`, because that may
+/// be deleted at any time.
 const TRANSACTIONS: &str = ".tilekiln-publishing";
 const JOURNAL: &str = "journal";
 /// The journal's name once its steps are either all taken or all undone.
 const ENDED: &str = "ended";
+/// The folder that rescued files are moved to, relative to the output folder.
 pub const RESCUED: &str = ".cache/replaced";
 
+/// The creation, replacement or removal of one file.
 #[derive(Serialize, Deserialize)]
 pub struct Step {
-    /// From the output folder, with `/`.
+    /// The file's path, relative to the output folder, with `/` as the separator.
     pub path: String,
-    /// What is to be there. `None` removes the file.
+    /// The hash of the new content. `None` removes the file.
     pub new: Option<Digest>,
-    /// What a build left there, if one did.
+    /// The hash of the file that an earlier build left at this path, if any.
     pub old: Option<Digest>,
 }
 
@@ -40,50 +44,46 @@ pub struct Rescue {
 
 pub struct Transaction {
     output: PathBuf,
-    /// Its own folder, from the output folder.
+    /// The transaction's folder, relative to the output folder.
     name: String,
     steps: Vec<Step>,
 }
 
 impl Transaction {
-    /// Nothing is written until it is run.
+    /// Picks an unused folder for a transaction. Nothing is written until [`Transaction::run`].
     pub fn new(output: &Path) -> Self {
         let mut names = (0..).map(|number| format!("{TRANSACTIONS}/{number}"));
         let name = names.find(|name| !is_present(&output.join(name))).expect("numbers do not end");
         Self { output: output.to_owned(), name, steps: Vec::new() }
     }
 
-    /// Finishes what killed builds left.
+    /// Undoes the unfinished transactions of killed builds, and cleans up after finished ones.
     pub fn recover(output: &Path) -> Result<Vec<Rescue>> {
         let mut rescues = Vec::new();
         for entry in fs::read_dir(output.join(TRANSACTIONS)).into_iter().flatten().flatten() {
-            let read = |journal: &str| {
-                let steps: Vec<Step> =
-                    serde_json::from_slice(&fs::read(entry.path().join(journal)).ok()?).ok()?;
-                steps.iter().all(|step| is_inside(&step.path)).then_some(steps)
-            };
             let name = format!("{TRANSACTIONS}/{}", entry.file_name().display());
             let mut transaction = Self { output: output.to_owned(), name, steps: Vec::new() };
-            if let Some(steps) = read(JOURNAL) {
+            if let Some(steps) = read_journal(&entry.path().join(JOURNAL)) {
                 transaction.steps = steps;
                 transaction.undo()?;
             } else {
-                // A journal that is not whole was still being written, so no step was taken.
-                transaction.steps = read(ENDED).unwrap_or_default();
+                // An incomplete journal was still being written, so no step was taken.
+                transaction.steps = read_journal(&entry.path().join(ENDED)).unwrap_or_default();
             }
-            rescues.extend(transaction.sweep());
+            rescues.extend(transaction.clean_up());
         }
         _ = fs::remove_dir(output.join(TRANSACTIONS));
         Ok(rescues)
     }
 
-    /// A path, from the output folder, at which the old file of this step can be read for as long
-    /// as the transaction lasts.
+    /// Returns a path, relative to the output folder, where this step's old file can be read while
+    /// the transaction lasts.
     pub fn stand_in(&self, step: usize) -> String {
         format!("{}/{step}.png", self.name)
     }
 
-    /// `staged` has a file for each step that brings one, and `stand_ins` are steps' numbers.
+    /// Takes all the steps, or none. `staged` has a file for each step with new content, in order.
+    /// `stand_ins` has the indices of the steps whose old files must stay readable meanwhile.
     pub fn run(
         mut self,
         steps: Vec<Step>,
@@ -92,21 +92,21 @@ impl Transaction {
     ) -> Result<Vec<Rescue>> {
         self.steps = steps;
         if let Err(error) = self.write_journal() {
-            self.sweep();
+            self.clean_up();
             return Err(error);
         }
         if let Err(error) = self.take_steps(staged, stand_ins).and_then(|()| self.end()) {
             // If this fails too, the journal stays for the next build.
             if self.undo().is_ok() {
-                self.sweep();
+                self.clean_up();
             }
             return Err(error);
         }
-        Ok(self.sweep())
+        Ok(self.clean_up())
     }
 
     fn write_journal(&self) -> Result<()> {
-        let path = self.own(JOURNAL);
+        let path = self.file_path(JOURNAL);
         let json = serde_json::to_vec(&self.steps).expect("a journal has no maps");
         create_parent(&path)
             .and_then(|()| fs::write(&path, json))
@@ -125,7 +125,7 @@ impl Transaction {
             match step.new.and_then(|_| staged.next()) {
                 Some(new) => replace(&target, &new, &aside).map_err(Error::io("write", &target))?,
                 None => {
-                    unless_missing(rename(&target, &aside))
+                    ignore_not_found(rename(&target, &aside))
                         .map_err(Error::io("remove", &target))?;
                 }
             }
@@ -133,7 +133,7 @@ impl Transaction {
         Ok(())
     }
 
-    /// How far the steps got is read from the disk. A file that someone has changed since is left.
+    /// Undoes the steps that the disk shows were taken. A file that was edited since is left alone.
     fn undo(&self) -> Result<()> {
         for (number, step) in self.steps.iter().enumerate().rev() {
             let (target, aside) = (self.output.join(&step.path), self.aside(number));
@@ -150,46 +150,55 @@ impl Transaction {
         self.end()
     }
 
+    /// Marks the transaction as ended, so that a later build does not undo it.
     fn end(&self) -> Result<()> {
-        let ended = self.own(ENDED);
-        rename(&self.own(JOURNAL), &ended).map_err(Error::io("write", &ended))
+        let ended = self.file_path(ENDED);
+        rename(&self.file_path(JOURNAL), &ended).map_err(Error::io("write", &ended))
     }
 
-    /// Empties its folder. Whatever can't be moved stays there, for the next build to try again.
-    fn sweep(&self) -> Vec<Rescue> {
-        let spare: Vec<_> =
-            (0..self.steps.len()).into_par_iter().map(|step| self.is_spare(step)).collect();
+    /// Empties the transaction's folder, and returns the rescued files. Anything that can't be
+    /// moved stays there for the next build to retry.
+    fn clean_up(&self) -> Vec<Rescue> {
+        let disposable: Vec<_> =
+            (0..self.steps.len()).into_par_iter().map(|step| self.is_disposable(step)).collect();
         let (mut rescues, mut is_clear) = (Vec::new(), true);
         for (number, step) in self.steps.iter().enumerate() {
             let (target, aside) = (self.output.join(&step.path), self.aside(number));
             is_clear &=
-                unless_missing(fs::remove_file(self.output.join(self.stand_in(number)))).is_ok();
+                ignore_not_found(fs::remove_file(self.output.join(self.stand_in(number)))).is_ok();
             if is_present(&aside) {
-                is_clear &= match spare[number] {
-                    true => fs::remove_file(&aside).is_ok(),
-                    false => self.rescue(&aside, &step.path).map(|one| rescues.push(one)).is_ok(),
-                };
+                if disposable[number] {
+                    is_clear &= fs::remove_file(&aside).is_ok();
+                } else if let Ok(rescue) = self.rescue(&aside, &step.path) {
+                    rescues.push(rescue);
+                } else {
+                    is_clear = false;
+                }
             }
             if !is_present(&target) {
                 remove_empty_parents(&target, &self.output);
             }
         }
         if is_clear {
-            _ = [JOURNAL, ENDED].map(|journal| fs::remove_file(self.own(journal)));
-            remove_empty_parents(&self.own(JOURNAL), &self.output);
+            for journal in [JOURNAL, ENDED] {
+                _ = fs::remove_file(self.file_path(journal));
+            }
+            remove_empty_parents(&self.file_path(JOURNAL), &self.output);
         }
         rescues
     }
 
-    /// Whether what a step set aside is a build's work, or is in its place again.
-    fn is_spare(&self, step: usize) -> bool {
+    /// Whether the file that a step set aside can be deleted: a build wrote it, or the same content
+    /// is back at its path.
+    fn is_disposable(&self, step: usize) -> bool {
         let Step { path, old, .. } = &self.steps[step];
         let content = Digest::of_file(&self.aside(step)).ok();
         content.is_some()
             && (content == *old || content == Digest::of_file(&self.output.join(path)).ok())
     }
 
-    /// The first file from some path keeps that path. Later ones go in numbered folders.
+    /// Moves a file that was set aside into [`RESCUED`], under its original `path`. Later files
+    /// from the same path go in numbered subfolders.
     fn rescue(&self, aside: &Path, path: &str) -> io::Result<Rescue> {
         let folder = self.output.join(RESCUED);
         let later = (2..).map(|number| folder.join(format!("copy.{number}")).join(path));
@@ -204,25 +213,36 @@ impl Transaction {
         Ok(Rescue { path: path.to_owned(), kept_at })
     }
 
+    /// Returns the path where this step sets aside the old file.
     fn aside(&self, step: usize) -> PathBuf {
-        self.own(&step.to_string())
+        self.file_path(&step.to_string())
     }
 
-    fn own(&self, file: &str) -> PathBuf {
+    /// Returns the path of a file in the transaction's folder.
+    fn file_path(&self, file: &str) -> PathBuf {
         self.output.join(&self.name).join(file)
     }
 }
 
-/// There is a file at `target` throughout, if there was one.
+/// Returns `None` if the journal is missing, incomplete, or has a path outside the output folder.
+fn read_journal(path: &Path) -> Option<Vec<Step>> {
+    let steps: Vec<Step> = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+    steps.iter().all(|step| is_inside(&step.path)).then_some(steps)
+}
+
+/// Moves `new` to `target`, keeping any old file at `aside`. An existing `target` is never missing,
+/// even for a moment.
 fn replace(target: &Path, new: &Path, aside: &Path) -> io::Result<()> {
     create_parent(target)?;
-    unless_missing(duplicate(target, aside))?;
+    ignore_not_found(duplicate(target, aside))?;
     rename(new, target)
 }
 
-fn unless_missing(result: io::Result<()>) -> io::Result<()> {
-    result
-        .or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
+fn ignore_not_found(result: io::Result<()>) -> io::Result<()> {
+    match result {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+        result => result,
+    }
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! `tilekiln ids`: records what the user says about ids that a build could not decide.
+//! `tilekiln ids`: records the user's answer when a build can't decide which id some art should
+//! have.
 
 use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::Report;
@@ -8,13 +9,13 @@ use tilekiln_model::lock::Turn;
 use crate::pipeline::{Pipeline, Run};
 use crate::project::Project;
 
-/// Records an answer in the lock, and says how the art fares afterwards. It approves no change to
-/// the art.
+/// Records an answer in the lock file, then checks the art and returns the report. No change to the
+/// art is approved.
 ///
 /// # Errors
 ///
-/// If the settings are missing or wrong, some art can't be read, the answer applies to nothing, or
-/// the lock is damaged or can't be written. The lock is then as it was.
+/// Fails if the settings are missing or invalid, some art can't be read, the answer applies to
+/// nothing, or the lock file is damaged or can't be written. The lock file is then unchanged.
 pub fn answer(project: &Project, answer: &Answer) -> Result<Report> {
     let (settings, pipeline) = (project.settings()?, Pipeline::new(project.clone())?);
     project.require_settings()?;

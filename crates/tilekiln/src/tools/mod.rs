@@ -1,5 +1,5 @@
-//! What the `tilekiln` command offers beside the pipeline. A build script needs none of it, so it
-//! is behind the `tools` feature.
+//! The `tilekiln` command's tools other than check and build. A build script needs none of them, so
+//! they are behind the `tools` feature.
 
 mod accept;
 mod fix;

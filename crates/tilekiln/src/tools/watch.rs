@@ -1,4 +1,4 @@
-//! What a program that builds on every save needs to know.
+//! The paths that a file watcher needs in order to rebuild on every save.
 
 use std::path::PathBuf;
 
@@ -14,9 +14,9 @@ pub struct Places {
     pub assets: PathBuf,
     /// The settings file, which need not exist.
     pub config: PathBuf,
-    /// The lock, which need not exist.
+    /// The lock file, which need not exist.
     pub lock: PathBuf,
-    /// The output folder; none if only the settings could tell, and they can't be read.
+    /// The output folder, or `None` if it depends on settings that can't be read.
     pub out: Option<PathBuf>,
 }
 
@@ -24,13 +24,12 @@ pub struct Places {
 pub fn places(project: &Project) -> Places {
     let settings = project.settings().ok();
     let from_settings = || settings.as_ref().map(|settings| project.out_folder(settings));
+    let assets = match &settings {
+        Some(settings) => project.art_folder(settings),
+        None => project.likely_art_folder(),
+    };
     Places {
-        assets: resolved(
-            &settings.as_ref().map_or_else(
-                || project.likely_art_folder(),
-                |settings| project.art_folder(settings),
-            ),
-        ),
+        assets: resolved(&assets),
         config: resolved(&project.config_file()),
         lock: resolved(&project.lock_file()),
         out: project.out.clone().or_else(from_settings).map(|out| resolved(&out)),

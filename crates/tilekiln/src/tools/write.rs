@@ -1,5 +1,5 @@
-//! Writing among the user's own files. A file is either whole or not there, and a failure leaves
-//! nothing behind.
+//! Atomic writes among the user's own files. A file is written completely or not at all, and a
+//! failure leaves nothing behind.
 
 use std::fs;
 use std::io::{self, Write};
@@ -10,7 +10,7 @@ use tilekiln_core::error::{Error, Result};
 
 const TEMPORARY_PREFIX: &str = ".tilekiln-";
 
-/// Creates a file and its folders. `false` if something is already there, which is left alone.
+/// Creates a file and its parent folders. Returns `false`, changing nothing, if the path exists.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
@@ -23,10 +23,10 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     }
 }
 
-/// A folder that is removed again, as far as it was created here, if it is left empty.
+/// A guard that creates a folder. On drop, it removes the folders it created if they are empty.
 struct NewFolder {
     path: PathBuf,
-    /// How many of its ancestors, itself included, were not there.
+    /// How many folders were created, counting `path` itself and its ancestors.
     created: usize,
 }
 
@@ -41,10 +41,13 @@ impl NewFolder {
 
 impl Drop for NewFolder {
     fn drop(&mut self) {
-        self.path.ancestors().take(self.created).for_each(|folder| _ = fs::remove_dir(folder));
+        for folder in self.path.ancestors().take(self.created) {
+            _ = fs::remove_dir(folder);
+        }
     }
 }
 
+/// Writes `bytes` to a temporary file in `folder`, and syncs it to disk.
 fn temporary(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     // Unlike tempfile's own files, this one has the usual permissions.
     let create = |path: &Path| fs::File::create_new(path);
@@ -54,11 +57,12 @@ fn temporary(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     Ok(file)
 }
 
-/// A place away from the art, where its new bytes wait. An interrupted run leaves them there.
+/// A folder outside the art for new files that are not yet in place. An interrupted run leaves its
+/// temporary files here, and not among the art.
 pub struct Scratch(NewFolder);
 
 impl Scratch {
-    /// Clears away what an interrupted run left.
+    /// Creates the folder, and removes any temporary files that an interrupted run left in it.
     pub fn open(path: &Path) -> Result<Self> {
         for entry in fs::read_dir(path).into_iter().flatten().flatten() {
             if entry.file_name().as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes()) {
@@ -68,15 +72,16 @@ impl Scratch {
         NewFolder::create(path).map(Self)
     }
 
+    /// Writes the new content of `path` to a temporary file, ready to replace it.
     pub fn stage<'a>(&self, path: &Path, bytes: &'a [u8]) -> Result<Staged<'a>> {
-        // A link stays a link.
+        // Replace a symlink's target, not the symlink itself.
         let staged =
             path.canonicalize().and_then(|target| Staged::new(&self.0.path, target, bytes));
         staged.map_err(Error::io("write", path))
     }
 }
 
-/// A file's new bytes, written in full.
+/// A file's new content, fully written to a temporary file.
 pub struct Staged<'a> {
     file: NamedTempFile,
     target: PathBuf,
@@ -90,10 +95,11 @@ impl<'a> Staged<'a> {
         Ok(Self { file, target, bytes })
     }
 
+    /// Renames the temporary file over the target.
     pub fn replace(self) -> Result<()> {
         let Self { file, target, bytes } = self;
         let replaced = match file.persist(&target).map_err(io::Error::from) {
-            // Art on another drive can only be replaced from beside it.
+            // A rename can't cross drives, so write another temporary file beside the target.
             Err(cause) if cause.kind() == io::ErrorKind::CrossesDevices => {
                 let beside = Self::new(target.parent().unwrap_or(&target), target.clone(), bytes);
                 beside.and_then(|beside| Ok(beside.file.persist(&target)?))

@@ -1,4 +1,4 @@
-//! `tilekiln accept`: records in the lock where the art stands.
+//! `tilekiln accept`: records each sprite's current position in the lock file, as approved.
 
 mod selector;
 
@@ -24,7 +24,7 @@ use selector::Selector;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Selection {
-    /// Globs of sprites' names, or of their files. With none, every sprite is selected.
+    /// Globs that match sprite names or file paths. If empty, every sprite is selected.
     pub globs: Vec<String>,
     /// Whether to record only new names, and approve no change.
     pub only_new: bool,
@@ -36,25 +36,25 @@ pub struct Selection {
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Accepted {
-    /// The lock, from the project's folder.
+    /// The lock file's path, relative to the project root.
     pub lock: String,
-    /// Those that it had no line for.
+    /// The sprites that had no entry in the lock file.
     pub new: Vec<String>,
-    /// Those that it had under another name.
+    /// The sprites that the lock file had under another name.
     pub renamed: Vec<String>,
-    /// Those whose move is now approved.
+    /// The sprites whose move is now approved.
     pub moved: Vec<String>,
-    /// Those whose new drawing is now approved.
+    /// The sprites whose new drawing is now approved.
     pub redrawn: Vec<String>,
-    /// Those that are gone, and whose lines were dropped.
+    /// The sprites that no longer exist, and whose entries were removed.
     pub removed: Vec<String>,
-    /// How the art fares afterwards.
+    /// The result of checking the art afterwards.
     #[serde(flatten)]
     pub report: Report,
 }
 
-/// Records where each selected sprite stands against its anchor, in the lock beside the
-/// settings. From then on, a check fails if it moves.
+/// Records each selected sprite's position relative to its anchor, in the lock file beside the
+/// settings. From then on, a check fails if the sprite moves.
 ///
 /// ```no_run
 /// use tilekiln::tools::{Selection, accept};
@@ -68,8 +68,8 @@ pub struct Accepted {
 ///
 /// # Errors
 ///
-/// If the settings are missing or wrong, a glob matches nothing, or the lock is damaged or can't be
-/// written. The lock is then as it was.
+/// Fails if the settings are missing or invalid, a glob matches nothing, or the lock file is
+/// damaged or can't be written. The lock file is then unchanged.
 pub fn accept(project: &Project, selection: &Selection) -> Result<Accepted> {
     let (settings, pipeline) = (project.settings()?, Pipeline::new(project.clone())?);
     if !project.config_file().exists() {
@@ -84,47 +84,40 @@ pub fn accept(project: &Project, selection: &Selection) -> Result<Accepted> {
     Ok(Accepted { report: pipeline.check_again(&settings)?, ..accepted })
 }
 
+/// Writes the new lock file, and returns what changed. The report is left empty.
 fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
     let resolved = run.import_and_resolve(&run.scan()?, run.project.lock()?, IdUse::Record)?;
     let (old, mut context) = (&resolved.lock, run.inspect(&resolved)?);
     if context.lock.is_none() {
         context.compare_with(old, run.store)?;
     }
-    let comparisons = Vec::from_iter(context.inspections.iter().flat_map(|one| &one.comparisons));
+    let comparisons = Vec::from_iter(context.inspections.iter().flat_map(|inspection| &inspection.comparisons));
     let gone = gone(old, &comparisons);
     let selector = Selector::new(selection, run.art_folder(), &comparisons, &gone)?;
 
     let mut accepted =
         Accepted { lock: run.project.shown(&run.project.lock_file()), ..Accepted::default() };
-    let line = |&comparison: &&Comparison| {
-        let is_selected = selector.selects(comparison);
-        match comparison.accepted {
-            _ if is_selected && (!selection.only_new || comparison.accepted.is_none()) => {
-                entry_of(comparison, run.store).map(|entry| Some((entry, true)))
-            }
-            // A line follows its sprite's name, and approves nothing by that.
-            kept => Ok(kept.map(|entry| {
-                (Entry { sprite: comparison.picture.key.sprite.into(), ..entry.clone() }, false)
-            })),
-        }
-    };
-    let lines = comparisons.par_iter().map(line).collect::<Result<Vec<_>>>()?;
+    let updates = comparisons
+        .par_iter()
+        .map(|comparison| updated_entry(comparison, &selector, selection.only_new, run.store))
+        .collect::<Result<Vec<_>>>()?;
     let mut entries = Vec::new();
-    for (comparison, (entry, is_approved)) in
-        comparisons.iter().zip(lines).filter_map(|(one, line)| Some((one, line?)))
-    {
-        accepted.count(comparison, is_approved);
-        entries.push(entry);
+    for (comparison, update) in comparisons.iter().zip(updates) {
+        if let Some((entry, is_approved)) = update {
+            accepted.count(comparison, is_approved);
+            entries.push(entry);
+        }
     }
 
     let may_drop = !selection.only_new && !resolved.may_lack_art();
     for entry in gone {
-        match may_drop && selector.selects_line(entry) {
-            true => push_once(&mut accepted.removed, &entry.sprite),
-            false => entries.push(entry.clone()),
+        if may_drop && selector.selects_entry(entry) {
+            push_once(&mut accepted.removed, &entry.sprite);
+        } else {
+            entries.push(entry.clone());
         }
     }
-    // Ids mean the same whatever is approved, so all are recorded.
+    // Ids don't depend on what is approved, so all are recorded, whatever the selection.
     let mut lock = Lock::new(entries, old.ids().to_vec(), old.id_kind());
     if let (Some(lines), None) = (&resolved.id_lines, resolved.error_that_hides_art(run.settings)) {
         lock = lines.added_to(&lock);
@@ -133,7 +126,24 @@ fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
     Ok(accepted)
 }
 
+/// Returns a picture's entry for the new lock file, and whether that approves its current state.
+/// Returns `None` for a picture that has no entry and is not selected.
+fn updated_entry(
+    comparison: &Comparison,
+    selector: &Selector,
+    only_new: bool,
+    store: &Store,
+) -> Result<Option<(Entry, bool)>> {
+    if selector.selects(comparison) && (!only_new || comparison.accepted.is_none()) {
+        return Ok(Some((entry_of(comparison, store)?, true)));
+    }
+    let Some(entry) = comparison.accepted else { return Ok(None) };
+    // The old entry takes the sprite's current name, which approves nothing.
+    Ok(Some((Entry { sprite: comparison.picture.key.sprite.into(), ..entry.clone() }, false)))
+}
+
 impl Accepted {
+    /// Adds the sprite to the list for its kind of change, if it has changed.
     fn count(&mut self, Comparison { picture, accepted, motion }: &Comparison, is_approved: bool) {
         let list = match (accepted, motion) {
             (None, _) => &mut self.new,
@@ -146,24 +156,25 @@ impl Accepted {
     }
 }
 
-/// The lines of one sprite come one after another.
+/// Appends `name` unless it is already last. That is enough, as a sprite's entries are adjacent.
 fn push_once(names: &mut Vec<String>, name: &str) {
     if names.last().is_none_or(|last| last != name) {
         names.push(name.to_owned());
     }
 }
 
-/// The lines that no picture has, by its name or by its pixels.
+/// Returns the lock entries that match no current art, either by name or by pixels.
 fn gone<'a>(lock: &'a Lock, comparisons: &[&Comparison]) -> Vec<&'a Entry> {
     let followed = HashSet::<_>::from_iter(
-        comparisons.iter().filter_map(|one| one.accepted).map(ptr::from_ref),
+        comparisons.iter().filter_map(|comparison| comparison.accepted).map(ptr::from_ref),
     );
-    let named = HashSet::<Key>::from_iter(comparisons.iter().map(|one| one.picture.key));
+    let named = HashSet::<Key>::from_iter(comparisons.iter().map(|comparison| comparison.picture.key));
     let is_gone =
         |entry: &&Entry| !followed.contains(&ptr::from_ref(entry)) && !named.contains(&entry.key());
     lock.entries().iter().filter(is_gone).collect()
 }
 
+/// Makes the lock entry for a picture as it is now.
 fn entry_of(Comparison { picture, .. }: &Comparison, store: &Store) -> Result<Entry> {
     let ink = picture.art.ink;
     let mut heights = vec![0; ink.size.width as usize];

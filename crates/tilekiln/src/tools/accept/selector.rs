@@ -1,4 +1,4 @@
-//! Which sprites the arguments of `accept` mean.
+//! Decides which sprites the arguments of `accept` select.
 
 use std::collections::BTreeSet;
 use std::path::MAIN_SEPARATOR;
@@ -19,7 +19,7 @@ pub struct Selector<'a> {
     folder: ArtFolder,
 }
 
-/// What one argument is taken for. The text is folded.
+/// How an argument is interpreted. The text is normalised with [`folded`], so case is ignored.
 enum Argument {
     Name(String),
     File(String),
@@ -27,8 +27,9 @@ enum Argument {
 }
 
 impl<'a> Selector<'a> {
-    /// An argument that is a sprite's name or file means that alone, though it may have a glob's
-    /// brackets in it. One that matches nothing is an error, so that a typo can't pass for an approval.
+    /// Interprets the arguments. An exact sprite name or file path is taken literally, even if it
+    /// has glob brackets. An argument that matches nothing is an error, so that a typo can't pass
+    /// for an approval.
     pub fn new(
         selection: &'a Selection,
         folder: ArtFolder,
@@ -41,7 +42,7 @@ impl<'a> Selector<'a> {
             return Ok(selector);
         }
         let (mut names, mut files) = (BTreeSet::new(), BTreeSet::new());
-        for comparison in comparisons.iter().filter(|one| selector.has_theme(one.picture.key)) {
+        for comparison in comparisons.iter().filter(|comparison| selector.has_theme(comparison.picture.key)) {
             names.insert(folded(comparison.picture.key.sprite));
             files.extend(selector.paths_of(comparison).map(folded));
         }
@@ -68,8 +69,8 @@ impl<'a> Selector<'a> {
         self.selects_art(comparison.picture.key, &self.paths_of(comparison))
     }
 
-    /// For a line of the lock whose art is gone.
-    pub fn selects_line(&self, entry: &Entry) -> bool {
+    /// Whether the arguments select this lock entry, whose art no longer exists.
+    pub fn selects_entry(&self, entry: &Entry) -> bool {
         self.selects_art(entry.key(), &[])
     }
 
@@ -92,13 +93,14 @@ impl<'a> Selector<'a> {
         self.theme.is_none_or(|theme| theme == key.theme.unwrap_or(DEFAULT_THEME))
     }
 
-    /// A picture's file, from the project's folder and from the art folder.
+    /// Returns a picture's file path, relative to the project root and to the art folder.
     fn paths_of<'c>(&self, comparison: &'c Comparison) -> [&'c str; 2] {
         let origin = &comparison.picture.drawing.origin;
         [&origin.file, self.folder.path_of(origin)]
     }
 }
 
+/// Suggests a correction for an argument that matches nothing.
 fn help_for(text: &str, names: &BTreeSet<String>, files: &BTreeSet<String>) -> String {
     let folder = format!("{}/", text.trim_end_matches('/'));
     if names.iter().chain(files).any(|known| known.starts_with(&folder)) {

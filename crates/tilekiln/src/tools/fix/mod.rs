@@ -1,4 +1,4 @@
-//! `tilekiln fix`: moves and pads art until it is in its place.
+//! `tilekiln fix`: shifts and pads misaligned PNG art.
 
 mod png;
 mod proposal;
@@ -26,20 +26,20 @@ pub struct Fixed {
     pub mended: Vec<Repair>,
     /// The files that moving or padding would harm, and why.
     pub refused: Vec<Repair>,
-    /// What is wrong with the files afterwards. After a dry run, that is all that was before.
+    /// The result of checking the art afterwards. After a dry run, every finding is still there.
     #[serde(flatten)]
     pub report: Report,
 }
 
-/// A word about one file.
+/// What was done to one file, or why it was left alone.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Repair {
-    /// The file, from the project's folder.
+    /// The file's path, relative to the project root.
     pub file: String,
-    /// What was done to it, or why nothing was.
+    /// A description of the change, or the reason why none was made.
     pub message: String,
-    /// Sections to paste at the end of the settings, which mend a file that was left as it is.
+    /// For a file that was left alone, sections to append to the settings that fix it instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub settings: Option<String>,
 }
@@ -49,24 +49,25 @@ pub struct Repair {
 ///
 /// # Errors
 ///
-/// If the settings or the lock are wrong, or a file can't be written.
+/// Fails if the settings or the lock file are invalid, or a file can't be written.
 pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
     let (settings, pipeline) = (project.settings()?, Pipeline::new(project.clone())?);
     let _turn = project.take_turn()?;
-    // Files that were mended stay so, if the run has to start again.
+    // The list is kept outside the run, because fixed files stay fixed if the run is retried.
     let mended = Mutex::default();
     let refused = pipeline.run(&settings, |run| {
-        mend_all(run, dry_run, &mut mended.lock().expect("no holder panics"))
+        fix_all(run, dry_run, &mut mended.lock().expect("no holder panics"))
     })?;
-    let report = match dry_run {
-        true => pipeline.run(&settings, |run| run.check(None))?,
-        false => pipeline.check_again(&settings)?,
+    let report = if dry_run {
+        pipeline.run(&settings, |run| run.check(None))?
+    } else {
+        pipeline.check_again(&settings)?
     };
     Ok(Fixed { mended: mended.into_inner().expect("no holder panics"), refused, report })
 }
 
-/// Returns what it refuses.
-fn mend_all(run: Run, dry_run: bool, mended: &mut Vec<Repair>) -> Result<Vec<Repair>> {
+/// Fixes every file that it safely can, and adds those to `mended`. Returns the refused files.
+fn fix_all(run: Run, dry_run: bool, mended: &mut Vec<Repair>) -> Result<Vec<Repair>> {
     let mut files = run.scan()?;
     let resolved = run.import_and_resolve(&files, run.project.lock()?, IdUse::Read)?;
     let context = run.inspect(&resolved)?;
@@ -74,11 +75,11 @@ fn mend_all(run: Run, dry_run: bool, mended: &mut Vec<Repair>) -> Result<Vec<Rep
 
     let (mut proposals, mut refused) = (Vec::new(), Vec::new());
     for remedy @ Remedy { edits, .. } in &checked.remedies {
-        match edits
-            .as_ref()
-            .map_err(Clone::clone)
-            .and_then(|edits| Ok(Proposal::new(remedy, edits, run)?))
-        {
+        let proposal = match edits {
+            Ok(edits) => Proposal::new(remedy, edits, run).map_err(Into::into),
+            Err(refusal) => Err(refusal.clone()),
+        };
+        match proposal {
             Ok(proposal) => proposals.extend(proposal),
             Err(refusal) => refused.push((remedy, refusal)),
         }

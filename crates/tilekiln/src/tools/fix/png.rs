@@ -1,5 +1,5 @@
-//! Moving a PNG's pixels as they are stored. Only its header and its image data are written anew:
-//! every other chunk is copied as bytes.
+//! Moves a PNG's pixels without changing their stored format. Only the header and the image data
+//! are rewritten; other chunks are copied byte for byte.
 
 use std::error::Error;
 use std::io::Cursor;
@@ -10,16 +10,18 @@ use tilekiln_core::picture::{Picture, is_visible};
 use tilekiln_runtime::{CanvasPoint, CanvasRect};
 
 const SIGNATURE_BYTES: usize = 8;
-/// A chunk's length, its kind and its checksum.
+/// The size of a chunk's length, type and checksum fields together.
 const FRAMING_BYTES: usize = 12;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 struct Chunk<'a> {
     kind: &'a [u8],
+    /// The whole chunk, including its length, type and checksum.
     bytes: &'a [u8],
 }
 
+/// Returns the PNG file `bytes` with `edit` applied. `picture` is the same file, decoded.
 pub fn moved(bytes: &[u8], picture: &Picture, edit: Edit) -> Result<Vec<u8>> {
     let mut reader = Decoder::new(Cursor::new(bytes)).read_info()?;
     let mut stored = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
@@ -28,32 +30,33 @@ pub fn moved(bytes: &[u8], picture: &Picture, edit: Edit) -> Result<Vec<u8>> {
     Ok(spliced(bytes, &encoded(&samples, reader.info(), edit)?))
 }
 
-/// `depth` is in bits for each pixel.
+/// Copies the raw pixel data onto the edit's new canvas. `depth` is in bits per pixel.
 fn moved_samples(stored: &[u8], depth: usize, picture: &Picture, edit: Edit) -> Result<Vec<u8>> {
     let old = CanvasRect::of_size(picture.canvas());
-    // Whatever the format, a copy of an invisible pixel is invisible.
-    let blank = old.pixels().find(|&at| !is_visible(picture.get(at)));
-    let first_bit = |at: CanvasPoint, width: i32| {
-        at.y as usize * (width as usize * depth).next_multiple_of(8) + at.x as usize * depth
+    // Pad with copies of a transparent pixel, which works in every colour format.
+    let blank = old.pixels().find(|&point| !is_visible(picture.get(point)));
+    let first_bit = |point: CanvasPoint, width: i32| {
+        point.y as usize * (width as usize * depth).next_multiple_of(8) + point.x as usize * depth
     };
     let mut samples = vec![0; first_bit([0, edit.canvas.height].into(), edit.canvas.width) / 8];
-    for at in CanvasRect::of_size(edit.canvas).pixels() {
-        let source = Some(at - edit.travel).filter(|&source| old.contains(source)).or(blank);
+    for point in CanvasRect::of_size(edit.canvas).pixels() {
+        let source = Some(point - edit.travel).filter(|&source| old.contains(source)).or(blank);
         let from =
             first_bit(source.ok_or("it has no transparent pixel to pad it with")?, old.size.width);
-        for (from, to) in (from..from + depth).zip(first_bit(at, edit.canvas.width)..) {
+        for (from, to) in (from..from + depth).zip(first_bit(point, edit.canvas.width)..) {
             samples[to / 8] |= (stored[from / 8] << (from % 8) & 0x80) >> (to % 8);
         }
     }
     Ok(samples)
 }
 
-fn encoded(samples: &[u8], like: &Info, edit: Edit) -> Result<Vec<u8>> {
+/// Encodes raw pixel data as a PNG with the colour type, bit depth and palette of `original`.
+fn encoded(samples: &[u8], original: &Info, edit: Edit) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(&mut bytes, edit.canvas.width as u32, edit.canvas.height as u32);
-    encoder.set_color(like.color_type);
-    encoder.set_depth(like.bit_depth);
-    if let Some(palette) = like.palette.as_deref() {
+    encoder.set_color(original.color_type);
+    encoder.set_depth(original.bit_depth);
+    if let Some(palette) = original.palette.as_deref() {
         encoder.set_palette(palette);
     }
     let mut writer = encoder.write_header()?;
@@ -62,16 +65,16 @@ fn encoded(samples: &[u8], like: &Info, edit: Edit) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The old file, with the header and the image data of the new one.
+/// Returns the old file with the header and the image data of the new one.
 fn spliced(old: &[u8], new: &[u8]) -> Vec<u8> {
     let ((old_chunks, trailer), (mut new_chunks, _)) = (chunks(old), chunks(new));
     let mut file = old[..SIGNATURE_BYTES].to_vec();
     for Chunk { kind, bytes } in old_chunks {
         match kind {
             b"IHDR" | b"IDAT" => {
-                new_chunks
-                    .extract_if(.., |new| new.kind == kind)
-                    .for_each(|new| file.extend(new.bytes));
+                for new in new_chunks.extract_if(.., |new| new.kind == kind) {
+                    file.extend(new.bytes);
+                }
             }
             // Apple's index into the old image data would mislead its decoder.
             b"iDOT" => {}
@@ -82,7 +85,7 @@ fn spliced(old: &[u8], new: &[u8]) -> Vec<u8> {
     file
 }
 
-/// The chunks, and whatever follows the last whole one.
+/// Splits a PNG into its chunks, and any bytes after the last complete one.
 fn chunks(file: &[u8]) -> (Vec<Chunk<'_>>, &[u8]) {
     let (mut chunks, mut rest) = (Vec::<Chunk>::new(), &file[SIGNATURE_BYTES..]);
     while let Some(&length) = rest.first_chunk()

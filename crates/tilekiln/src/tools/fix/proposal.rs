@@ -1,9 +1,9 @@
-//! The new bytes of an artwork's files. The whole project is judged with them before any is saved,
-//! so that a mistake in planning can't reach the disk.
+//! Proposed fixes, held in memory. The whole project is checked with the new files before any is
+//! saved, so that a mistake in planning can't reach the disk.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::sync::Arc;
+use std::{fs, mem};
 
 use tilekiln_check::{Checked, Edit, ManualFix, Remedy, check};
 use tilekiln_core::art::ImageFile;
@@ -21,38 +21,41 @@ use super::{Repair, png};
 use crate::pipeline::Run;
 use crate::tools::write::{Scratch, Staged};
 
+/// The new content of one artwork's files: the original and its replacements in themes.
 pub struct Proposal<'a> {
     remedy: &'a Remedy<'a>,
-    files: Vec<Redrawn<'a>>,
+    files: Vec<EditedFile<'a>>,
 }
 
-struct Redrawn<'a> {
+struct EditedFile<'a> {
     old: &'a Drawing,
     edit: Edit,
     png: Arc<[u8]>,
 }
 
 impl<'a> Proposal<'a> {
-    /// `None` if there is nothing to change. The error is why a file can't be rewritten.
+    /// Applies the edits in memory. Returns `None` if there is nothing to change. The error says
+    /// why a file can't be rewritten.
     pub fn new(
         remedy: &'a Remedy,
         edits: &[(&'a Drawing, Edit)],
         run: Run,
     ) -> Result<Option<Self>, String> {
-        let redraw = |&(old, edit): &(&'a Drawing, Edit)| match moved_file(old, edit, run) {
-            Ok(png) => Ok(Redrawn { old, edit, png: png.into() }),
+        let apply_edit = |&(old, edit): &(&'a Drawing, Edit)| match moved_file(old, edit, run) {
+            Ok(png) => Ok(EditedFile { old, edit, png: png.into() }),
             Err(reason) => Err(format!("{} {reason}", old.origin.file)),
         };
-        let files = edits.iter().map(redraw).collect::<Result<Vec<_>, _>>()?;
+        let files = edits.iter().map(apply_edit).collect::<Result<Vec<_>, _>>()?;
         Ok((!files.is_empty()).then_some(Self { remedy, files }))
     }
 
-    /// All are written before any is replaced, so a full disk can't part a sprite from its themes.
+    /// Saves the files. All are staged before any is replaced, so that a full disk can't leave a
+    /// sprite out of step with its themed versions.
     pub fn save(&self, scratch: &Scratch) -> Result<()> {
-        let staged = self.files.iter().map(|one| scratch.stage(&one.old.art.file.path, &one.png));
+        let staged = self.files.iter().map(|file| scratch.stage(&file.old.art.file.path, &file.png));
         let staged = staged.collect::<Result<Vec<_>>>()?;
         // An artist may have saved in the meantime.
-        for ImageFile { path, content, .. } in self.files.iter().map(|one| &*one.old.art.file) {
+        for ImageFile { path, content, .. } in self.files.iter().map(|file| &*file.old.art.file) {
             if Digest::of_file(path).map_err(Error::io("read", path))? != *content {
                 return Err(Error::changed(path));
             }
@@ -60,8 +63,9 @@ impl<'a> Proposal<'a> {
         staged.into_iter().try_for_each(Staged::replace)
     }
 
+    /// Describes the change to each file.
     pub fn repairs(&self) -> impl Iterator<Item = Repair> {
-        self.files.iter().map(|Redrawn { old, edit, .. }| {
+        self.files.iter().map(|EditedFile { old, edit, .. }| {
             let canvas = old.measurements.canvas;
             let moved =
                 (edit.shift != Offset::ZERO).then(|| format!("art {}", movement(edit.shift)));
@@ -72,25 +76,27 @@ impl<'a> Proposal<'a> {
         })
     }
 
-    /// Whether it was to clear this finding.
-    fn has_missed(&self, finding: &Finding) -> bool {
-        let is_meant = |&(drawing, rule): &(&Drawing, _)| {
+    /// Whether this proposal was meant to clear the finding.
+    fn should_have_fixed(&self, finding: &Finding) -> bool {
+        let is_target = |&(drawing, rule): &(&Drawing, _)| {
             *drawing.origin.file == finding.file && rule == finding.rule
         };
-        finding.offset.is_some() && self.remedy.faults.iter().any(is_meant)
+        finding.offset.is_some() && self.remedy.faults.iter().any(is_target)
     }
 }
 
-/// The error completes a sentence that starts with the file's name.
+/// Returns the drawing's PNG file with `edit` applied, after verifying that no pixel is lost. The
+/// error completes a sentence that starts with the file's name.
 fn moved_file(old: &Drawing, edit: Edit, run: Run) -> Result<Vec<u8>, String> {
     let file = &*old.art.file;
     if fs::metadata(&file.path).is_ok_and(|file| file.permissions().readonly()) {
         return Err("is read-only: unlock it first".into());
     }
     let bytes = fs::read(&file.path).map_err(|cause| format!("can't be read: {cause}"))?;
-    let picture =
-        run.store.pixels.get(&old.art).ok().filter(|_| Digest::of_bytes(&bytes) == file.content);
-    let picture = picture.ok_or("has changed since it was checked")?;
+    let picture = match run.store.pixels.get(&old.art) {
+        Ok(picture) if Digest::of_bytes(&bytes) == file.content => picture,
+        _ => return Err("has changed since it was checked".into()),
+    };
     let png = png::moved(&bytes, &picture, edit)
         .map_err(|cause| format!("can't be rewritten: {cause}"))?;
     let keeps_every_pixel =
@@ -98,7 +104,8 @@ fn moved_file(old: &Drawing, edit: Edit, run: Run) -> Result<Vec<u8>, String> {
     if keeps_every_pixel { Ok(png) } else { Err("would not keep every pixel".into()) }
 }
 
-/// Takes out the proposals that would leave their finding, or raise an error.
+/// Removes the proposals that would not clear their finding, or would cause a new error. Returns
+/// the remedy of each, with the reason.
 pub fn drop_harmful<'a>(
     proposals: &mut Vec<Proposal<'a>>,
     files: &mut [FoundFile],
@@ -112,45 +119,50 @@ pub fn drop_harmful<'a>(
     while !proposals.is_empty() {
         let after = findings_with(proposals, files, run)?;
         let mut by_file = HashMap::<_, Vec<_>>::new();
-        after.iter().for_each(|finding| by_file.entry(&*finding.file).or_default().push(finding));
+        for finding in &after {
+            by_file.entry(&*finding.file).or_default().push(finding);
+        }
 
-        let own_harm = |proposal: &Proposal| {
+        let harm_to_own_files = |proposal: &Proposal| {
             let drawings = proposal.remedy.inspection.artwork.drawings();
-            let mut own =
+            let mut findings =
                 drawings.filter_map(|drawing| by_file.get(&*drawing.origin.file)).flatten();
-            own.find(|finding| proposal.has_missed(finding) || is_new_error(finding)).copied()
+            findings.find(|finding| proposal.should_have_fixed(finding) || is_new_error(finding)).copied()
         };
-        let mut harms = Vec::from_iter(proposals.iter().map(own_harm));
+        let mut harms = Vec::from_iter(proposals.iter().map(harm_to_own_files));
         if harms.iter().all(Option::is_none) {
-            // An error in another file may be the work of any of them.
+            // Any of the proposals may have caused an error in another file, so drop them all.
             let Some(elsewhere) = after.iter().find(|finding| is_new_error(finding)) else { break };
             harms.fill(Some(elsewhere));
         }
-        let mut harms = harms.into_iter();
-        proposals.retain(|proposal| {
-            let Some(Finding { file, message, .. }) = harms.next().flatten() else { return true };
-            refused.push((
-                proposal.remedy,
-                format!("once it is moved, {file} has an error: {message}").into(),
-            ));
-            false
-        });
+        for (proposal, harm) in mem::take(proposals).into_iter().zip(harms) {
+            match harm {
+                Some(Finding { file, message, .. }) => {
+                    let reason = format!("once it is moved, {file} has an error: {message}");
+                    refused.push((proposal.remedy, reason.into()));
+                }
+                None => proposals.push(proposal),
+            }
+        }
     }
     Ok(refused)
 }
 
+/// Checks the project as if the proposals were saved, and returns the findings.
 fn findings_with(
     proposals: &[Proposal],
     files: &mut [FoundFile],
     run: Run,
 ) -> Result<Vec<Finding>> {
-    let redrawn = proposals.iter().flat_map(|proposal| &proposal.files);
-    // A file that is rewritten changes under every link to it too.
+    let edited = proposals.iter().flat_map(|proposal| &proposal.files);
+    // Match by resolved path, because rewriting a file also changes every symlink to it.
     let unsaved =
-        HashMap::<_, _>::from_iter(redrawn.map(|one| (resolved(&one.old.art.file.path), &one.png)));
+        HashMap::<_, _>::from_iter(edited.map(|file| (resolved(&file.old.art.file.path), &file.png)));
     for file in &mut *files {
         file.unsaved = unsaved.get(&resolved(&file.path)).copied().cloned();
-        file.stamp = file.stamp.filter(|_| file.unsaved.is_none());
+        if file.unsaved.is_some() {
+            file.stamp = None;
+        }
     }
     let resolved = run.import_and_resolve(files, run.project.lock()?, IdUse::Read)?;
     let context = run.inspect(&resolved)?;

@@ -1,4 +1,4 @@
-//! What `fix` leaves alone, with the settings that mend it instead.
+//! Reports the files that `fix` leaves alone, with the settings that would fix them instead.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use tilekiln_model::config::writing::{literal, section};
 
 use super::Repair;
 
-/// One for each file, however many of its frames or regions are refused.
+/// Returns one [`Repair`] for each refused file, however many of its frames or regions are refused.
 pub fn by_file(refused: Vec<(&Remedy, ManualFix)>) -> Vec<Repair> {
     let mut files = BTreeMap::new();
     for (Remedy { inspection, faults, .. }, ManualFix { reason, keys, followers }) in refused {

@@ -1,4 +1,5 @@
-//! Which sprites are judged by their base, and at which level.
+//! Infers which sprites are checked by their base (the diamond of ground at the bottom of the art),
+//! and each base's level: how many pixels below the floor it lies.
 
 use rayon::prelude::*;
 use tilekiln_check::is_setting;
@@ -12,20 +13,21 @@ use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
 use super::survey::{SpriteStats, names};
 
-/// Fewer tiles at one level are as likely to have slipped.
-const LEAST_AT_A_LEVEL: usize = 3;
+/// A level needs this many tiles to count as intended. Fewer may as well be misplaced.
+const MIN_TILES_PER_LEVEL: usize = 3;
 
-struct Found {
+struct DetectedBase {
     detection: BaseDetection,
-    /// Whether it rises less than a tile's height above its base.
+    /// Whether the sprite is a ground tile: it rises less than a tile's height above its base.
     is_ground: bool,
 }
 
+/// Adds sections for levels and base modes to the draft. `settings` has one item for each sprite.
 pub fn infer(sprites: &[SpriteStats], settings: Vec<BaseSettings>, grid: Grid, draft: &mut Draft) {
     let find = |(sprite, settings): (&SpriteStats, BaseSettings)| {
         let base = Base::on(grid, sprite.art.canvas, &settings);
         let detection = BaseDetection::of(sprite.art, base);
-        Found {
+        DetectedBase {
             detection,
             is_ground: sprite.art.ink.size.height < base.size().height + grid.tile.height,
         }
@@ -35,30 +37,32 @@ pub fn infer(sprites: &[SpriteStats], settings: Vec<BaseSettings>, grid: Grid, d
     modes(sprites, &found, &levels, draft);
 }
 
-impl Found {
+impl DetectedBase {
+    /// Returns the base's level, if the base is whole, centred, and within the largest margin.
     fn level(&self) -> Option<i32> {
         let BaseDetection::Whole(Offset { x: 0, y }) = self.detection else { return None };
         (y.abs() <= MAX_MARGIN).then_some(y)
     }
 }
 
-fn levels(found: &[Found], names: &[&str], grid: Grid, draft: &mut Draft) -> Vec<i32> {
+/// Adds sections for the levels that many ground tiles share, and returns each sprite's level.
+fn levels(found: &[DetectedBase], names: &[&str], grid: Grid, draft: &mut Draft) -> Vec<i32> {
     let ground = grouped(
-        found.iter().filter(|one| one.is_ground).filter_map(|one| Some((one.level()?, ()))),
+        found.iter().filter(|base| base.is_ground).filter_map(|base| Some((base.level()?, ()))),
     );
     let is_shared = |&(&level, tiles): &(&i32, &Vec<()>)| {
         level != 0
-            && tiles.len() >= LEAST_AT_A_LEVEL
+            && tiles.len() >= MIN_TILES_PER_LEVEL
             && is_setting(Offset::new(0, level), tiles.len(), grid)
     };
     let values = Vec::from_iter(
         [0].into_iter().chain(ground.iter().filter(is_shared).map(|(&level, _)| level)),
     );
     let cost = |sprite: usize, &level: &i32| match found[sprite].level() {
-        Some(own) if own == level && (found[sprite].is_ground || level == 0) => 0,
-        Some(own) if own == 0 || found[sprite].is_ground && values.contains(&own) => cost::WRONG,
+        Some(detected) if detected == level && (found[sprite].is_ground || level == 0) => 0,
+        Some(detected) if detected == 0 || found[sprite].is_ground && values.contains(&detected) => cost::WRONG,
         // Nothing says that a building is meant to lie as low as some water does.
-        Some(own) if own == level => cost::WRONG,
+        Some(detected) if detected == level => cost::WRONG,
         _ => cost::NEEDLESS * u64::from(level != 0),
     };
     let generalised = Choices { values: &values, can_restore: true, cost: &cost }.generalise(names);
@@ -76,7 +80,8 @@ fn levels(found: &[Found], names: &[&str], grid: Grid, draft: &mut Draft) -> Vec
     generalised.values.into_iter().copied().collect()
 }
 
-fn modes(sprites: &[SpriteStats], found: &[Found], levels: &[i32], draft: &mut Draft) {
+/// Adds sections that set each sprite's [`BaseMode`].
+fn modes(sprites: &[SpriteStats], found: &[DetectedBase], levels: &[i32], draft: &mut Draft) {
     use BaseMode::{Auto, Free, Full, None};
     let is_in_place = |sprite: usize| found[sprite].level() == Some(levels[sprite]);
     let is_suspect = |sprite: usize| {

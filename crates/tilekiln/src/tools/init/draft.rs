@@ -1,5 +1,5 @@
-//! The settings that `init` has inferred so far, as values. Each step of the inference looks at the art
-//! under [`Draft::settings`], and nothing is printed until the last step is done.
+//! The settings that `init` has inferred so far. Each inference step inspects the art under
+//! [`Draft::settings`], and nothing is printed until the last step is done.
 
 use std::collections::BTreeSet;
 
@@ -11,13 +11,14 @@ use tilekiln_runtime::Grid;
 use super::pieces::PieceTerrain;
 use super::source::ArtSource;
 
-/// The word that starts each reason that is a guess.
+/// The prefix of a comment in the generated settings that marks it as a guess.
 pub const UNSURE: &str = "Unsure:";
 
 #[derive(Clone, Default)]
 pub struct Draft {
     pub source: ArtSource,
     pub grid: Option<Grid>,
+    /// The maximum side of an atlas page, in pixels, if a sprite needs more than the default.
     pub max_size: Option<u32>,
     /// The rules that are turned off for all art.
     pub relaxed: BTreeSet<Rule>,
@@ -27,11 +28,11 @@ pub struct Draft {
     pub maps_left_out: Vec<String>,
     pub sections: Vec<DraftSection>,
     pub hints: Vec<Hint>,
-    /// How many quarter turns clockwise from the grid's north the north in the art's names is, if the
-    /// pieces of a terrain show it.
+    /// The north that the art's names use, in quarter turns clockwise from the grid's north. `None`
+    /// unless the pieces of a terrain show it.
     pub north: Option<usize>,
     pub themes: BTreeSet<String>,
-    /// How many sprites some rule is waived for.
+    /// The number of sprites for which at least one rule is waived.
     pub waived: usize,
 }
 
@@ -79,8 +80,8 @@ impl Draft {
         });
     }
 
-    /// The settings to look at the art under. `file` is their path, as messages show it. They lack
-    /// `max_size` and `relaxed`, which only the last step sets.
+    /// Returns the settings to inspect the art under. `file` is their path, as messages show it.
+    /// `max_size` and `relaxed` are left out, because only the last step sets them.
     pub fn settings(&self, file: String) -> Result<Settings> {
         let mut settings = config::defaults(file)?;
         settings.source = Some(self.source.folder.clone());

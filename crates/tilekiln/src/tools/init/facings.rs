@@ -1,4 +1,5 @@
-//! The facings and frames in sprites' names, by trying the ways in which games write them.
+//! Infers facings (the directions that a sprite is drawn in) and animation frames from sprite
+//! names, by trying the naming schemes that games use.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,7 +14,7 @@ use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
 use super::survey::Survey;
 
-/// The more telling first.
+/// The name patterns to try, most specific first.
 const PATTERNS: [&str; 12] = [
     "{facing}/{frame}",
     "{facing}_{frame}",
@@ -29,7 +30,7 @@ const PATTERNS: [&str; 12] = [
     "{facing}",
 ];
 
-/// Numbered files are as often variants as frames, unless they are named for doing something.
+/// Words that mark numbered files as animation frames. Without one, they are as likely variants.
 const ACTIONS: [&str; 18] = [
     "anim",
     "attack",
@@ -51,7 +52,7 @@ const ACTIONS: [&str; 18] = [
     "walk",
 ];
 
-/// What names have for each direction, clockwise from the top of the screen.
+/// Spellings of the eight directions, clockwise from the top of the screen.
 const COMPASS: [[&str; 8]; 4] = [
     ["n", "ne", "e", "se", "s", "sw", "w", "nw"],
     ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"],
@@ -65,177 +66,183 @@ const ARROWS: [[&str; 8]; 2] = [
 const ANGLES: [&str; 8] = ["90", "45", "0", "315", "270", "225", "180", "135"];
 const NUMBERS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
-/// One way to read names.
-struct Reading {
+/// A name pattern, with the words that stand for each facing.
+struct NamingScheme {
     pattern: Pattern,
-    words: Words,
+    words: FacingWords,
 }
 
 #[derive(Clone)]
-struct Words {
+struct FacingWords {
     facings: Facings,
-    kind: Kind,
+    kind: WordKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum WordKind {
     /// Points of the compass, along the grid's axes.
     Grid,
-    /// The same, where north is the top of an isometric screen.
+    /// Points of the compass, where north is the top of an isometric screen.
     Compass,
+    /// Screen directions, such as `up` and `left`.
     Arrows,
+    /// Degrees, anticlockwise from the right of the screen.
     Angles,
-    /// Eight in a row, from this one.
+    /// Eight consecutive numbers, starting with this one.
     Numbers(usize),
-    /// Frames alone.
+    /// No facings, only frame numbers.
     None,
 }
 
-/// What a reading makes of a name.
+/// How well a naming scheme fits a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fit {
-    Misses,
-    /// It would be in a set that is none, or that lacks facings.
-    Partly,
-    Wholly,
+    NoMatch,
+    /// The name matches, but its set lacks facings or is not a plausible set.
+    Incomplete,
+    /// The name matches, and belongs to a complete facing set or animation.
+    Complete,
 }
 
+/// Adds a section to the draft for each naming scheme that the sprites follow.
 pub fn infer(survey: &Survey, draft: &mut Draft) {
-    // The frames of a file are in its animations already, and those may have facings.
+    // A file's frames already belong to its animations, so match the animations' names instead.
     let stills =
         survey.sprites.iter().filter(|sprite| !matches!(sprite.part, Some(Part::Frame(_))));
     let tags = survey.context.catalog.animations.iter().map(|animation| &*animation.name);
     let names = Vec::from_iter(stills.map(|sprite| sprite.name).chain(tags));
 
     let is_grid_turned = draft.grid.is_some_and(|grid| grid.toward_viewer() != Direction::South);
-    let readings = readings(is_grid_turned, draft.north.unwrap_or(0));
+    let schemes = schemes(is_grid_turned, draft.north.unwrap_or(0));
     let fits =
-        Vec::from_par_iter(readings.par_iter().map(|reading| reading.fits(&names, is_grid_turned)));
+        Vec::from_par_iter(schemes.par_iter().map(|scheme| scheme.fits(&names, is_grid_turned)));
     let best = Vec::from_iter(
-        (0..names.len()).map(|name| fits.iter().position(|fits| fits[name] == Fit::Wholly)),
+        (0..names.len()).map(|name| fits.iter().position(|fits| fits[name] == Fit::Complete)),
     );
     let mut values = vec![None];
     values.extend(commonest(best.iter().copied().filter(Option::is_some)));
 
     let cost =
-        |name: usize, reading: &Option<usize>| match reading.map(|reading| fits[reading][name]) {
-            _ if *reading == best[name] => 0,
-            Some(Fit::Partly) => 2 * cost::WRONG,
-            Some(Fit::Wholly) => cost::DOUBTFUL,
+        |name: usize, scheme: &Option<usize>| match scheme.map(|scheme| fits[scheme][name]) {
+            _ if *scheme == best[name] => 0,
+            Some(Fit::Incomplete) => 2 * cost::WRONG,
+            Some(Fit::Complete) => cost::DOUBTFUL,
             _ if best[name].is_some() => cost::WRONG,
             _ => cost::NEEDLESS,
         };
     let found = Choices { values: &values, can_restore: false, cost: &cost }.generalise(&names);
     for rule in &found.rules {
-        let Some(reading) = rule.value.map(|reading| &readings[reading]) else { continue };
-        let members = rule.sprites.iter().filter_map(|&name| reading.find(names[name]));
+        let Some(scheme) = rule.value.map(|scheme| &schemes[scheme]) else { continue };
+        let members = rule.sprites.iter().filter_map(|&name| scheme.find(names[name]));
         let sets = BTreeSet::from_iter(members.map(|member| member.set));
         if !sets.is_empty() {
             draft.add_for_sprites(
-                &reading.reason(&sets, draft.north.is_some()),
+                &scheme.reason(&sets, draft.north.is_some()),
                 &rule.globs,
-                &reading.keys(),
+                &scheme.keys(),
             );
         }
     }
 }
 
-/// `north` is as in [`Draft::north`].
-fn readings(is_grid_turned: bool, north: usize) -> Vec<Reading> {
+/// Returns the schemes to try, in order of preference. `is_grid_turned` is true if the grid's north
+/// is not the top of the screen. `north` is as in [`Draft::north`].
+fn schemes(is_grid_turned: bool, north: usize) -> Vec<NamingScheme> {
     let words = |kind, clockwise: &[&str], turn: usize| {
         let word =
             |(index, direction): (usize, _)| (direction, clockwise[(index + turn) % 8].to_owned());
-        Words { facings: Facings(Direction::ALL.into_iter().enumerate().map(word).collect()), kind }
+        FacingWords { facings: Facings(Direction::ALL.into_iter().enumerate().map(word).collect()), kind }
     };
     // The grid's north is up and right on an isometric screen.
     let turn = usize::from(is_grid_turned);
-    let mut all = Vec::from_iter(COMPASS.map(|compass| words(Kind::Grid, &compass, 8 - 2 * north)));
-    all.extend(
-        COMPASS
-            .iter()
-            .filter(|_| is_grid_turned)
-            .map(|compass| words(Kind::Compass, compass, turn)),
-    );
-    all.extend(ARROWS.map(|arrows| words(Kind::Arrows, &arrows, turn)));
-    all.push(words(Kind::Angles, &ANGLES, turn));
-    all.extend([0, 1].map(|first| words(Kind::Numbers(first), &NUMBERS[first..], 0)));
+    let mut all = Vec::from_iter(COMPASS.map(|compass| words(WordKind::Grid, &compass, 8 - 2 * north)));
+    if is_grid_turned {
+        all.extend(COMPASS.map(|compass| words(WordKind::Compass, &compass, turn)));
+    }
+    all.extend(ARROWS.map(|arrows| words(WordKind::Arrows, &arrows, turn)));
+    all.push(words(WordKind::Angles, &ANGLES, turn));
+    all.extend([0, 1].map(|first| words(WordKind::Numbers(first), &NUMBERS[first..], 0)));
 
-    let reading = |pattern: &str, words: &Words| Reading {
+    let scheme = |pattern: &str, words: &FacingWords| NamingScheme {
         pattern: pattern.to_owned().try_into().expect("the patterns are well formed"),
         words: words.clone(),
     };
-    // A number alone is a frame, and so is the last of two.
-    let is_plausible = |reading: &Reading| {
-        let pattern = &*reading.pattern.typed;
-        match reading.words.kind {
-            Kind::Numbers(_) => pattern.ends_with("{frame}") && pattern != "{facing}{frame}",
-            Kind::Angles => pattern != "{facing}{frame}",
+    // A lone number is a frame, not a facing, and so is the second of two numbers.
+    let is_plausible = |scheme: &NamingScheme| {
+        let pattern = &*scheme.pattern.typed;
+        match scheme.words.kind {
+            WordKind::Numbers(_) => pattern.ends_with("{frame}") && pattern != "{facing}{frame}",
+            WordKind::Angles => pattern != "{facing}{frame}",
             _ => true,
         }
     };
-    let readings =
-        PATTERNS.iter().flat_map(|pattern| all.iter().map(|words| reading(pattern, words)));
-    let frames = reading("{frame}", &Words { facings: Facings::default(), kind: Kind::None });
-    readings.filter(is_plausible).chain([frames]).collect()
+    let schemes =
+        PATTERNS.iter().flat_map(|pattern| all.iter().map(|words| scheme(pattern, words)));
+    let frames = scheme("{frame}", &FacingWords { facings: Facings::default(), kind: WordKind::None });
+    schemes.filter(is_plausible).chain([frames]).collect()
 }
 
-impl Reading {
+impl NamingScheme {
     fn find(&self, name: &str) -> Option<Member> {
         self.pattern.find(name, &self.words.facings)
     }
 
+    /// Returns how well the scheme fits each of the names.
     fn fits(&self, names: &[&str], is_grid_turned: bool) -> Vec<Fit> {
         let members = Vec::from_iter(names.iter().map(|name| self.find(name)));
         let sets = grouped(
             members.iter().flatten().map(|member| (&*member.set, (member.facing, member.frame))),
         );
         let longer = self.sets_with_other_numbers(names);
-        let is_whole =
-            |set: &str, places| !longer.contains(set) && self.is_whole(set, places, is_grid_turned);
-        let whole =
-            BTreeMap::from_iter(sets.iter().map(|(set, places)| (*set, is_whole(set, places))));
+        let is_complete =
+            |set: &str, positions| !longer.contains(set) && self.is_complete(set, positions, is_grid_turned);
+        let complete =
+            BTreeMap::from_iter(sets.iter().map(|(set, positions)| (*set, is_complete(set, positions))));
         let fit = |member: &Option<Member>| match member {
-            Some(member) if whole[&*member.set] => Fit::Wholly,
-            Some(_) => Fit::Partly,
-            None => Fit::Misses,
+            Some(member) if complete[&*member.set] => Fit::Complete,
+            Some(_) => Fit::Incomplete,
+            None => Fit::NoMatch,
         };
         members.iter().map(fit).collect()
     }
 
-    /// Eight numbers of a longer run are no facings.
+    /// Returns the sets that also use numbers outside this scheme's eight. Eight numbers out of a
+    /// longer run are not facings.
     fn sets_with_other_numbers(&self, names: &[&str]) -> BTreeSet<String> {
-        let Kind::Numbers(first) = self.words.kind else { return BTreeSet::new() };
+        let WordKind::Numbers(first) = self.words.kind else { return BTreeSet::new() };
         let others = [(first + 8) % 10, (first + 9) % 10].map(|other| NUMBERS[other].to_owned());
         let others = Facings(Direction::ALL.into_iter().zip(others).collect());
         names.iter().filter_map(|name| Some(self.pattern.find(name, &others)?.set)).collect()
     }
 
-    fn is_whole(
+    /// Whether these facings and frame numbers make a complete facing set or animation.
+    fn is_complete(
         &self,
         set: &str,
-        places: &[(Option<Direction>, Option<u64>)],
+        positions: &[(Option<Direction>, Option<u64>)],
         is_grid_turned: bool,
     ) -> bool {
-        let frames = grouped(places.iter().copied());
+        let frames = grouped(positions.iter().copied());
         let diagonals = frames.keys().flatten().filter(|facing| facing.is_diagonal()).count();
-        let is_each_once = BTreeSet::from_iter(places).len() == places.len();
+        let is_each_once = BTreeSet::from_iter(positions).len() == positions.len();
         is_each_once
             && match (self.words.kind, frames.len(), diagonals) {
-                (Kind::None, ..) => {
+                (WordKind::None, ..) => {
                     let words = set.to_lowercase();
                     let mut words = words.split(|c: char| !c.is_alphabetic());
-                    places.len() > 1 && words.any(|word| ACTIONS.contains(&word))
+                    positions.len() > 1 && words.any(|word| ACTIONS.contains(&word))
                 }
-                (Kind::Numbers(_), 8, _) => {
-                    frames.values().all(|one| 8 * one.len() == places.len())
+                (WordKind::Numbers(_), 8, _) => {
+                    frames.values().all(|of_facing| 8 * of_facing.len() == positions.len())
                 }
-                (Kind::Grid, 4 | 8, 4) => !is_grid_turned,
-                (Kind::Numbers(_), ..) | (Kind::Compass, 4, 4) => false,
+                (WordKind::Grid, 4 | 8, 4) => !is_grid_turned,
+                (WordKind::Numbers(_), ..) | (WordKind::Compass, 4, 4) => false,
                 (_, 8, _) | (_, 4, 0 | 4) => true,
                 _ => false,
             }
     }
 
+    /// Returns the settings keys that select this scheme.
     fn keys(&self) -> Vec<Key> {
         let Facings(words) = &self.words.facings;
         let mut keys = vec![Key::Pattern(self.pattern.typed.clone())];
@@ -245,23 +252,24 @@ impl Reading {
         keys
     }
 
+    /// Returns the comment for this scheme's section in the settings.
     fn reason(&self, sets: &BTreeSet<String>, pieces_show_north: bool) -> String {
         let example = sets.first().map_or("", String::as_str);
         let count = counted(
             sets.len(),
-            if self.words.kind == Kind::None { "animation" } else { "facing set" },
+            if self.words.kind == WordKind::None { "animation" } else { "facing set" },
         );
         let found = format!("names give {count}, such as `{example}`");
         let guess = match self.words.kind {
-            Kind::Arrows => return format!("Their {found}."),
-            Kind::None => "They are taken for frames of 100 ms",
-            Kind::Grid if pieces_show_north => {
+            WordKind::Arrows => return format!("Their {found}."),
+            WordKind::None => "They are taken for frames of 100 ms",
+            WordKind::Grid if pieces_show_north => {
                 "North is taken to be where the terrains' pieces have it"
             }
-            Kind::Grid => "North is taken to be the grid's",
-            Kind::Compass => "North is taken to be the top of the screen",
-            Kind::Angles => "0° is taken to face right, and 90° up",
-            Kind::Numbers(_) => "Nothing tells which way each number faces",
+            WordKind::Grid => "North is taken to be the grid's",
+            WordKind::Compass => "North is taken to be the top of the screen",
+            WordKind::Angles => "0° is taken to face right, and 90° up",
+            WordKind::Numbers(_) => "Nothing tells which way each number faces",
         };
         format!("{UNSURE} their {found}. {guess}.")
     }

@@ -1,4 +1,5 @@
-//! How many cells each sprite stands on.
+//! Infers each sprite's footprint: how many grid cells it stands on. The evidence is its base, the
+//! diamond of ground at the bottom of its art.
 
 use rayon::prelude::*;
 use tilekiln_core::tally::commonest;
@@ -13,68 +14,62 @@ use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
 use super::survey::{SpriteStats, names};
 
-/// The most cells along x and y together that are tried.
-const MOST_CELLS: i32 = 24;
+/// The largest `x + y` of the footprints that are tried.
+const MAX_CELL_SUM: i32 = 24;
 
+/// A value of the `footprint` setting: a number of cells, or whatever the canvas's size implies.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Choice {
+enum FootprintSetting {
     Cells([i32; 2]),
     Canvas,
 }
 
-/// What one sprite's pixels say.
-struct Clue {
+/// The footprint that one sprite's pixels suggest.
+struct FootprintGuess {
+    /// The footprint that the canvas's size implies.
     of_canvas: Footprint,
-    /// With the cost of any other.
+    /// The likely footprint, and the cost of giving the sprite any other.
     likely: Option<(Footprint, u64)>,
+    /// Whether a whole base was detected in the pixels.
     shows_base: bool,
 }
 
+/// Adds footprint sections to the draft, and returns each sprite's footprint under them.
 pub fn infer(sprites: &[SpriteStats], grid: Grid, draft: &mut Draft) -> Vec<Footprint> {
-    let clues = Vec::from_par_iter(sprites.par_iter().map(|sprite| Clue::of(sprite, grid)));
+    let guesses = Vec::from_par_iter(sprites.par_iter().map(|sprite| FootprintGuess::of(sprite, grid)));
     let unusual =
-        clues.iter().filter_map(|clue| clue.likely.filter(|(cells, _)| *cells != Footprint::ONE));
-    let mut values = vec![Choice::Cells([1, 1]), Choice::Canvas];
-    values.extend(commonest(unusual.map(|(cells, _)| Choice::Cells(cells.into()))));
+        guesses.iter().filter_map(|guess| guess.likely.filter(|(cells, _)| *cells != Footprint::ONE));
+    let mut values = vec![FootprintSetting::Cells([1, 1]), FootprintSetting::Canvas];
+    values.extend(commonest(unusual.map(|(cells, _)| FootprintSetting::Cells(cells.into()))));
 
-    let cost = |sprite: usize, key: &Choice| match (
-        clues[sprite].likely,
-        clues[sprite].footprint(*key),
-        key,
-    ) {
-        (Some((likely, cost)), footprint, _) if footprint != likely => cost,
-        (None, footprint, Choice::Cells(_)) if footprint != Footprint::ONE => cost::WRONG,
-        (Some((Footprint::ONE, _)) | None, _, _) | (_, _, Choice::Canvas) => 0,
-        // The rule that suits more art is the better one.
-        _ => cost::NEEDLESS,
-    };
+    let cost = |sprite: usize, setting: &FootprintSetting| guesses[sprite].cost(*setting);
     let found =
         Choices { values: &values, can_restore: true, cost: &cost }.generalise(&names(sprites));
     for rule in &found.rules {
         let wide = rule
             .sprites
             .iter()
-            .map(|&sprite| &clues[sprite])
-            .filter(|clue| clue.footprint(*rule.value) != Footprint::ONE);
-        let is_shown = wide.clone().all(|clue| clue.shows_base);
+            .map(|&sprite| &guesses[sprite])
+            .filter(|guess| guess.footprint(*rule.value) != Footprint::ONE);
+        let is_shown = wide.clone().all(|guess| guess.shows_base);
         let reason = match rule.value {
-            Choice::Cells([1, 1]) => "These stand on one cell, however wide their canvas.".into(),
+            FootprintSetting::Cells([1, 1]) => "These stand on one cell, however wide their canvas.".into(),
             _ if is_shown => "Their bases show how many cells these stand on.".into(),
             _ => format!(
                 "{UNSURE} their width makes {} stand on several cells, with too little of a base to tell. Check any that are not square.",
                 counted(wide.count(), "sprite")
             ),
         };
-        let key = match *rule.value {
-            Choice::Cells(cells) => Key::Footprint(cells),
-            Choice::Canvas => Key::FootprintOfCanvas,
+        let setting = match *rule.value {
+            FootprintSetting::Cells(cells) => Key::Footprint(cells),
+            FootprintSetting::Canvas => Key::FootprintOfCanvas,
         };
-        draft.add_for_sprites(&reason, &rule.globs, &[key]);
+        draft.add_for_sprites(&reason, &rule.globs, &[setting]);
     }
-    clues.iter().zip(found.values).map(|(clue, key)| clue.footprint(*key)).collect()
+    guesses.iter().zip(found.values).map(|(guess, setting)| guess.footprint(*setting)).collect()
 }
 
-impl Clue {
+impl FootprintGuess {
     fn of(sprite: &SpriteStats, grid: Grid) -> Self {
         let settings = BaseSettings { placed_by: sprite.placed_by, ..BaseSettings::default() };
         let of_canvas = footprint_of_canvas(sprite.art, &settings, grid, MAX_FOOTPRINT);
@@ -95,28 +90,42 @@ impl Clue {
         Self { of_canvas, likely, shows_base: true }
     }
 
-    fn footprint(&self, key: Choice) -> Footprint {
-        match key {
-            Choice::Cells(cells) => cells.into(),
-            Choice::Canvas => self.of_canvas,
+    /// Returns how badly this setting suits the sprite.
+    fn cost(&self, setting: FootprintSetting) -> u64 {
+        match (self.likely, self.footprint(setting), setting) {
+            (Some((likely, cost)), footprint, _) if footprint != likely => cost,
+            (None, footprint, FootprintSetting::Cells(_)) if footprint != Footprint::ONE => {
+                cost::WRONG
+            }
+            (Some((Footprint::ONE, _)) | None, _, _) | (_, _, FootprintSetting::Canvas) => 0,
+            // A fixed size costs a little, so the canvas setting, which suits more art, wins a tie.
+            _ => cost::NEEDLESS,
+        }
+    }
+
+    /// Returns the footprint that the sprite gets under this setting.
+    fn footprint(&self, setting: FootprintSetting) -> Footprint {
+        match setting {
+            FootprintSetting::Cells(cells) => cells.into(),
+            FootprintSetting::Canvas => self.of_canvas,
         }
     }
 }
 
-/// The footprint of a whole base, and how far below its place that is.
+/// Looks for a whole base. Returns its footprint, and how many pixels too low it lies.
 fn shown_base(
     sprite: &SpriteStats,
     settings: &BaseSettings,
     grid: Grid,
 ) -> Option<(Footprint, i32)> {
-    let most = (2 * (sprite.art.canvas.width + 2) / grid.tile.width).clamp(2, MOST_CELLS);
+    let max_sum = (2 * (sprite.art.canvas.width + 2) / grid.tile.width).clamp(2, MAX_CELL_SUM);
     let mut footprints =
-        (2..=most).flat_map(|sum| (1..sum).map(move |x| Footprint::new(x, sum - x)));
+        (2..=max_sum).flat_map(|sum| (1..sum).map(move |x| Footprint::new(x, sum - x)));
     footprints.find_map(|footprint| {
         let base =
             Base::on(grid, sprite.art.canvas, &BaseSettings { footprint, ..settings.clone() });
         match BaseDetection::of(sprite.art, base) {
-            // Far off centre, it is the corner of something larger.
+            // A base that is far off centre is only the corner of something larger.
             BaseDetection::Whole(offset) if offset.x.abs() <= grid.tile.width / 8 => {
                 Some((footprint, offset.y))
             }
@@ -125,12 +134,13 @@ fn shown_base(
     })
 }
 
-/// For art with no whole base: how much of the ground that its canvas could hold it stands on.
+/// Guesses the footprint of art with no whole base, from how much of the canvas's ground it stands
+/// on. Returns the footprint and the cost of any other, or `None` if nothing suggests one.
 fn by_outline(sprite: &SpriteStats, of_canvas: Footprint, grid: Grid) -> Option<(Footprint, u64)> {
     let (canvas, half_tile) = (sprite.art.canvas, grid.tile.width / 2);
     let one_cell = Some((Footprint::ONE, cost::DOUBTFUL));
     if sprite.pivot.is_some() || canvas.width % half_tile != 0 || sprite.art.fills_canvas {
-        return one_cell.filter(|_| of_canvas != Footprint::ONE);
+        return if of_canvas == Footprint::ONE { None } else { one_cell };
     }
     let cells = footprint_by_outline(sprite.art, grid, MAX_FOOTPRINT)?;
     let standing = standing_columns(sprite.art, cells, grid)?;

@@ -1,8 +1,8 @@
-//! The fewest globs that give each sprite a value which suits it.
+//! Finds a small set of globs that gives each sprite a suitable value for one setting.
 //!
-//! Names form a tree by their common starts. Any branch may get a glob, at a price, and each sprite
-//! has a cost for each value. The cheapest choice is found from the leaves up, so a convention
-//! becomes one rule, and only firm context pays for an exception to it.
+//! The names form a prefix tree. Any branch may get a glob, at a price, and each sprite has a cost
+//! for each value. The cheapest choice is found from the leaves up, so a convention becomes one
+//! rule, and only strong evidence pays for an exception.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -10,75 +10,85 @@ use std::ops::Range;
 
 use tilekiln_model::config::writing::literal;
 
-/// How badly a value suits a sprite, beside the price of one glob in a small project.
+/// The costs of giving a sprite an unsuitable value, on the same scale as the price of a glob.
 pub mod cost {
-    /// It does no harm, but has no reason either.
+    /// The value does no harm, but there is no reason for it.
     pub const NEEDLESS: u64 = 1;
-    /// It takes many such sprites to earn a glob.
+    /// The value is probably wrong. Many such sprites are needed to justify a glob.
     pub const DOUBTFUL: u64 = 12;
+    /// The price of one glob in a small project.
     pub(super) const GLOB: u64 = 100;
-    /// One such sprite earns a glob, unless the project is large.
+    /// The value is wrong. One such sprite justifies a glob, unless the project is large.
     pub const WRONG: u64 = 150;
+    /// The sprite must never get the value.
     pub const FORBIDDEN: u64 = 1 << 40;
 }
 
-/// Globs cost more with every so many sprites, so that a whole game's settings stay a page.
-const SPRITES_PER_PRICE: usize = 1000;
-/// Braces hold no more of a folder's names than fit on a line.
-const LONGEST_GLOB: usize = 90;
+/// A glob's price rises with every this many sprites, so that a large game's settings stay short.
+const SPRITES_PER_PRICE_STEP: usize = 1000;
+/// The length in bytes at which a `{a,b}` glob stops growing, so that it fits on a line.
+const MAX_GLOB_LENGTH: usize = 90;
 
+/// The values that a setting can take, and how well each suits each sprite.
 pub struct Choices<'a, V> {
-    /// The first is what a sprite has if no glob matches it.
+    /// The possible values. The first is the default, for sprites that no glob matches.
     pub values: &'a [V],
     /// Whether a later section can set the first value again. No key undoes `anchor`, say.
     pub can_restore: bool,
-    /// By a sprite's place among the names.
+    /// Returns the cost of giving a value to the sprite with this index.
     pub cost: &'a dyn Fn(usize, &V) -> u64,
 }
 
 pub struct Generalised<'a, V> {
-    /// Later ones override earlier ones.
+    /// The rules, in order. Later rules override earlier ones.
     pub rules: Vec<GlobRule<'a, V>>,
-    /// For each name.
+    /// The value that each name ends up with.
     pub values: Vec<&'a V>,
 }
 
 pub struct GlobRule<'a, V> {
     pub value: &'a V,
     pub globs: Vec<String>,
-    /// The places among the names of those that end with its value.
+    /// The indices of the sprites whose final value comes from this rule.
     pub sprites: Vec<usize>,
 }
 
 struct Name<'a> {
     text: &'a str,
-    place: usize,
-    /// Globs ignore letter case.
+    /// The name's index before sorting.
+    index: usize,
+    /// The name in lower case, for sorting and comparing, because globs ignore case.
     key: String,
 }
 
+/// A node of the prefix tree.
 struct Branch {
+    /// The branch's range in the sorted names.
     names: Range<usize>,
-    /// None where its names part in the middle of a word or a number.
+    /// The globs that match exactly these names. Empty if the prefix ends inside a word or a
+    /// number.
     globs: Vec<String>,
     children: Vec<Branch>,
-    /// For each value that it may inherit: its least cost, and the value that it then takes.
+    /// For each value that the branch may inherit: its lowest cost, and the index of the value that
+    /// it then takes.
     best: Vec<(u64, usize)>,
 }
 
-/// Globs and the names that they decide, by how deep their exceptions are nested and by value.
+/// Globs and the ranges of names that they decide. The key is how deeply exceptions are nested
+/// under the globs, then the index of their value.
 type Rules = BTreeMap<(Reverse<usize>, usize), (Vec<String>, Vec<Range<usize>>)>;
 
 impl<'a, V> Choices<'a, V> {
+    /// Finds the cheapest rules for these sprite names.
     pub fn generalise(&self, names: &[&str]) -> Generalised<'a, V> {
         let mut generalised =
             Generalised { rules: Vec::new(), values: vec![&self.values[0]; names.len()] };
         if names.is_empty() {
             return generalised;
         }
-        let sorted = names.iter().enumerate().map(|(place, text)| Name {
+        let sorted = names.iter().enumerate().map(|(index, text)| Name {
             text,
-            place,
+            index,
             key: text.to_ascii_lowercase(),
         });
         let mut sorted = Vec::from_iter(sorted);
@@ -88,8 +98,10 @@ impl<'a, V> Choices<'a, V> {
         collect(self.branch(&sorted, 0..names.len(), None), 0, &mut rules);
         for ((_, value), (globs, ranges)) in rules {
             let sprites =
-                Vec::from_iter(ranges.into_iter().flatten().map(|name| sorted[name].place));
-            sprites.iter().for_each(|&sprite| generalised.values[sprite] = &self.values[value]);
+                Vec::from_iter(ranges.into_iter().flatten().map(|name| sorted[name].index));
+            for &sprite in &sprites {
+                generalised.values[sprite] = &self.values[value];
+            }
             generalised.rules.push(GlobRule {
                 value: &self.values[value],
                 globs: braced(globs),
@@ -99,48 +111,62 @@ impl<'a, V> Choices<'a, V> {
         generalised
     }
 
-    /// `parted_at` is how many bytes its names share with those of its siblings.
-    fn branch(&self, all: &[Name], names: Range<usize>, parted_at: Option<usize>) -> Branch {
-        let own = &all[names.clone()];
-        let (first, last) = (own[0].key.as_bytes(), own[own.len() - 1].key.as_bytes());
+    /// Builds the subtree for this range of the sorted names, and computes its costs.
+    /// `parent_prefix_len` is how many bytes the names share with their siblings; `None` at the
+    /// root.
+    fn branch(&self, all: &[Name], names: Range<usize>, parent_prefix_len: Option<usize>) -> Branch {
+        let members = &all[names.clone()];
+        let (first, last) = (members[0].key.as_bytes(), members[members.len() - 1].key.as_bytes());
         let shared = first.iter().zip(last).take_while(|(a, b)| a == b).count();
 
         let (mut children, mut start) = (Vec::new(), names.start);
         let groups =
-            own.chunk_by(|a, b| a.key.as_bytes().get(shared) == b.key.as_bytes().get(shared));
-        for group in groups.filter(|_| first != last) {
-            children.push(self.branch(all, start..start + group.len(), Some(shared)));
-            start += group.len();
+            members.chunk_by(|a, b| a.key.as_bytes().get(shared) == b.key.as_bytes().get(shared));
+        if first != last {
+            for group in groups {
+                children.push(self.branch(all, start..start + group.len(), Some(shared)));
+                start += group.len();
+            }
         }
 
         let cost_with = |value: usize| -> u64 {
-            match children.is_empty() {
-                true => own.iter().map(|name| (self.cost)(name.place, &self.values[value])).sum(),
-                false => children.iter().map(|child| child.best[value].0).sum(),
+            if children.is_empty() {
+                members.iter().map(|name| (self.cost)(name.index, &self.values[value])).sum()
+            } else {
+                children.iter().map(|child| child.best[value].0).sum()
             }
         };
         let costs = Vec::from_iter((0..self.values.len()).map(cost_with).zip(0..));
-        let globs = globs(own, parted_at, shared);
-        let price = cost::GLOB * (1 + all.len() / SPRITES_PER_PRICE) as u64;
-        let settable =
-            costs.iter().skip(usize::from(!self.can_restore)).filter(|_| !globs.is_empty());
-        let set = settable.map(|&(cost, value)| (cost + price, value)).min();
-        let best =
-            costs.iter().map(|&kept| set.filter(|set| set.0 < kept.0).unwrap_or(kept)).collect();
+        let globs = globs(members, parent_prefix_len, shared);
+        let price = cost::GLOB * (1 + all.len() / SPRITES_PER_PRICE_STEP) as u64;
+        // The cheapest value to set with a glob on this branch, if the branch can have a glob.
+        let with_glob = if globs.is_empty() {
+            None
+        } else {
+            let settable = costs.iter().skip(usize::from(!self.can_restore));
+            settable.map(|&(cost, value)| (cost + price, value)).min()
+        };
+        let best = costs
+            .iter()
+            .map(|&inherited| match with_glob {
+                Some(with_glob) if with_glob.0 < inherited.0 => with_glob,
+                _ => inherited,
+            })
+            .collect();
         Branch { names, globs, children, best }
     }
 }
 
-/// Adds a branch's rules. It returns how deep they are nested, and the names that they leave with
-/// the value that it inherits.
+/// Adds a branch's rules to `rules`. Returns how deeply they are nested, and the names that keep
+/// the inherited value.
 fn collect(branch: Branch, inherited: usize, rules: &mut Rules) -> (usize, Vec<Range<usize>>) {
     let (_, value) = branch.best[inherited];
     let (mut nesting, mut names) =
         (0, Vec::from_iter(branch.children.is_empty().then_some(branch.names)));
     for child in branch.children {
-        let (within, left) = collect(child, value, rules);
-        nesting = nesting.max(within);
-        names.extend(left);
+        let (child_nesting, undecided) = collect(child, value, rules);
+        nesting = nesting.max(child_nesting);
+        names.extend(undecided);
     }
     if value == inherited {
         return (nesting, names);
@@ -151,11 +177,12 @@ fn collect(branch: Branch, inherited: usize, rules: &mut Rules) -> (usize, Vec<R
     (nesting + 1, Vec::new())
 }
 
-/// What matches these names and no others: their folder, or else the start of their last word.
-fn globs(names: &[Name], parted_at: Option<usize>, shared: usize) -> Vec<String> {
-    let Some(parted_at) = parted_at else { return vec!["**".into()] };
+/// Returns globs that match these names and no others: by folder, by whole name, or by a prefix
+/// that ends between words. `shared` is the length of the names' common prefix, in bytes.
+fn globs(names: &[Name], parent_prefix_len: Option<usize>, shared: usize) -> Vec<String> {
+    let Some(parent_prefix_len) = parent_prefix_len else { return vec!["**".into()] };
     let text = names[0].text;
-    let ends = || (parted_at + 1..=shared).filter(|&end| text.is_char_boundary(end));
+    let ends = || (parent_prefix_len + 1..=shared).filter(|&end| text.is_char_boundary(end));
     if let Some(end) = ends().find(|&end| text[..end].ends_with('/')) {
         return vec![literal(&text[..end]) + "**"];
     }
@@ -167,14 +194,16 @@ fn globs(names: &[Name], parted_at: Option<usize>, shared: usize) -> Vec<String>
         return Vec::new();
     };
     // A `*` stops at `/`.
-    let reaches = [("*", false), ("*/**", true)].into_iter();
-    let needed = reaches
+    let wildcards = [("*", false), ("*/**", true)].into_iter();
+    let needed = wildcards
         .filter(|(_, is_deep)| names.iter().any(|name| name.text[end..].contains('/') == *is_deep));
     needed.map(|(wildcard, _)| literal(&text[..end]) + wildcard).collect()
 }
 
-fn is_between_words(name: &str, at: usize) -> bool {
-    let (Some(before), Some(after)) = (name[..at].chars().next_back(), name[at..].chars().next())
+/// Whether this byte index is a word boundary: an end, punctuation, a change between letters and
+/// digits, or a camel case hump.
+fn is_between_words(name: &str, index: usize) -> bool {
+    let (Some(before), Some(after)) = (name[..index].chars().next_back(), name[index..].chars().next())
     else {
         return true;
     };
@@ -184,25 +213,18 @@ fn is_between_words(name: &str, at: usize) -> bool {
         || before.is_lowercase() && after.is_uppercase()
 }
 
-/// `a/b` and `a/c` become `a/{b,c}`.
+/// Merges adjacent globs with braces: `a/b` and `a/c` become `a/{b,c}`.
 fn braced(globs: Vec<String>) -> Vec<String> {
     let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
     for glob in &globs {
         let name = glob.trim_end_matches("/**");
         let (start, rest) =
             glob.split_at(name.rfind(['/', '_']).map_or(0, |separator| separator + 1));
-        let can_join = |(other, list): &&mut (&str, Vec<&str>)| {
-            let length =
-                start.len() + list.iter().chain([&rest]).map(|one| one.len() + 1).sum::<usize>();
-            let is_plain = |one: &&str| !one.contains([',', '[', '*']);
-            *other == start
-                && !start.is_empty()
-                && length < LONGEST_GLOB
-                && list.iter().chain([&rest]).all(is_plain)
-        };
-        match groups.last_mut().filter(can_join) {
-            Some((_, list)) => list.push(rest),
-            None => groups.push((start, vec![rest])),
+        match groups.last_mut() {
+            Some((prefix, list)) if *prefix == start && can_join(start, list, rest) => {
+                list.push(rest);
+            }
+            _ => groups.push((start, vec![rest])),
         }
     }
     let glob = |(start, list): (&str, Vec<&str>)| match list[..] {
@@ -210,6 +232,15 @@ fn braced(globs: Vec<String>) -> Vec<String> {
         _ => format!("{start}{{{}}}", list.join(",")),
     };
     groups.into_iter().map(glob).collect()
+}
+
+/// Whether `next` can be added to the braces of the glob `prefix{list}`.
+fn can_join(prefix: &str, list: &[&str], next: &str) -> bool {
+    let items = || list.iter().copied().chain([next]);
+    let length = prefix.len() + items().map(|item| item.len() + 1).sum::<usize>();
+    !prefix.is_empty()
+        && length < MAX_GLOB_LENGTH
+        && items().all(|item| !item.contains([',', '[', '*']))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The project's Tiled maps, and the grid that they are on.
+//! Finds the project's Tiled maps, and the grid that they use.
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicUsize;
@@ -13,37 +13,37 @@ use tilekiln_runtime::Grid;
 use super::draft::Draft;
 use super::survey::Survey;
 
-/// The sides that the settings take for a tile.
+/// The tile widths and heights that the settings accept, in pixels.
 const SIDES: RangeInclusive<i32> = 2..=2048;
 
+/// The map files, each with its grid. The grid is `None` if the map can't be read, or if the
+/// settings would not accept its tile size.
 pub struct Maps<'a>(Vec<(&'a FoundFile, Option<Grid>)>);
 
 impl<'a> Maps<'a> {
-    /// Each has its grid, if it can be read and the settings could have that.
+    /// Finds the Tiled maps among the project's files, including those saved as JSON.
     pub fn find(survey: &Survey<'a>) -> Self {
         let kept_cells = AtomicUsize::new(0);
-        let with_grid = |file: &'a FoundFile| {
+        let mut maps = Vec::new();
+        for file in survey.files {
+            if !matches!(file.format, Format::Map | Format::Json) {
+                continue;
+            }
             let read = read_map(file, survey.run.store, &kept_cells)
                 .ok()
                 .map(|(map, _)| map)
                 .filter(|map| !map.layers.is_empty());
-            let is_map = file.format == Format::Map || read.is_some();
-            let usable = read.filter(|map| {
-                [map.tile.width, map.tile.height].iter().all(|side| SIDES.contains(side))
-            });
-            is_map.then(|| (file, usable.map(|map| map.grid())))
-        };
-        Self(
-            survey
-                .files
-                .iter()
-                .filter(|file| matches!(file.format, Format::Map | Format::Json))
-                .filter_map(with_grid)
-                .collect(),
-        )
+            if file.format == Format::Map || read.is_some() {
+                let usable = read.filter(|map| {
+                    SIDES.contains(&map.tile.width) && SIDES.contains(&map.tile.height)
+                });
+                maps.push((file, usable.map(|map| map.grid())));
+            }
+        }
+        Self(maps)
     }
 
-    /// That of most of them.
+    /// Returns the grid that most of the maps use.
     pub fn grid(&self) -> Option<Grid> {
         let key = |grid: &Grid| (grid.shape.name(), <[i32; 2]>::from(grid.tile));
         let grids = || self.0.iter().filter_map(|(_, grid)| *grid);
@@ -51,15 +51,18 @@ impl<'a> Maps<'a> {
         grids().find(|grid| key(grid) == commonest)
     }
 
+    /// Adds globs for the maps on the draft's grid, and records the other maps as left out.
     pub fn add_to(&self, draft: &mut Draft) {
-        let (named, others): (Vec<&_>, Vec<&_>) =
+        let (included, others): (Vec<&_>, Vec<&_>) =
             self.0.iter().partition(|(_, grid)| grid.is_some() && *grid == draft.grid);
-        let glob =
-            |(file, _): &&(&FoundFile, _)| match others.is_empty() && file.format == Format::Map {
-                true => format!("**/*.{}", folded(split_extension(&file.relative).1)),
-                false => literal(&composed(&file.relative)),
-            };
-        draft.maps = named.iter().map(glob).collect();
+        let glob = |(file, _): &&(&FoundFile, _)| {
+            if others.is_empty() && file.format == Format::Map {
+                format!("**/*.{}", folded(split_extension(&file.relative).1))
+            } else {
+                literal(&composed(&file.relative))
+            }
+        };
+        draft.maps = included.iter().map(glob).collect();
         draft.maps_left_out = others.iter().map(|(file, _)| file.relative.clone()).collect();
     }
 }

@@ -1,4 +1,5 @@
-//! Where on its canvas each sprite's anchor is: by a margin under its base, or by a rule.
+//! Infers where each sprite's anchor is on its canvas: from the margin under its base (the diamond
+//! of ground that it stands on), or from an `anchor` setting.
 
 use std::collections::BTreeMap;
 
@@ -12,74 +13,102 @@ use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
 use super::survey::{SpriteStats, names};
 
-/// A height above the canvas's bottom is a convention if this share of all bases as wide have it.
+/// A tip height is a convention if this percentage of the bases on canvases of one width have it.
 const CONVENTION_PERCENT: usize = 90;
-/// A base that ends further below its canvas is sunken, and not outlined.
-const THICKEST_OUTLINE: i32 = 2;
-/// No more different anchors than this are looked for.
-const MOST_ANCHORS: usize = 16;
+/// The thickest outline, in pixels. A base that ends further below its canvas counts as sunken.
+const MAX_OUTLINE: i32 = 2;
+/// The maximum number of different anchor heights that are tried.
+const MAX_ANCHORS: usize = 16;
 
-/// A sprite, against a base at the very bottom of its canvas.
-struct Bare<'a> {
+/// A sprite, compared with a base that has no margin and so ends at the bottom of the canvas.
+struct MeasuredSprite<'a> {
     sprite: &'a SpriteStats<'a>,
     base: Base,
     detection: BaseDetection,
 }
 
-/// For each sprite, the settings so far.
+/// Adds margin, outline and anchor sections to the draft. Returns each sprite's base settings.
 pub fn infer(
     sprites: &[SpriteStats],
     footprints: Vec<Footprint>,
     grid: Grid,
     draft: &mut Draft,
 ) -> Vec<BaseSettings> {
-    let bare = sprites.par_iter().zip(footprints).map(|(sprite, footprint)| {
+    let measured = sprites.par_iter().zip(footprints).map(|(sprite, footprint)| {
         let base = Base::bare(grid, sprite.art.canvas, footprint);
-        Bare { sprite, base, detection: BaseDetection::of(sprite.art, base) }
+        MeasuredSprite { sprite, base, detection: BaseDetection::of(sprite.art, base) }
     });
-    let bare = Vec::from_par_iter(bare);
-    let margins = margins(&bare, &names(sprites), draft);
-    let lifts = lifts(&bare, &margins, &names(sprites), draft);
+    let measured = Vec::from_par_iter(measured);
+    let margins = margins(&measured, &names(sprites), draft);
+    let lifts = lifts(&measured, &margins, &names(sprites), draft);
 
-    let settings = |((one, margin), lift): ((&Bare, i32), Option<i32>)| {
-        let canvas = one.base.canvas;
-        let by_rule = lift.map(|lift| CanvasPoint::new(canvas.width / 2, canvas.height - lift));
+    let settings = |((item, margin), lift): ((&MeasuredSprite, i32), Option<i32>)| {
+        let canvas = item.base.canvas;
+        let anchor = lift.map(|lift| CanvasPoint::new(canvas.width / 2, canvas.height - lift));
         BaseSettings {
-            footprint: one.base.footprint,
+            footprint: item.base.footprint,
             margin: margin.max(0),
             outline: (-margin).max(0),
-            placed_by: by_rule.or(one.sprite.placed_by),
+            placed_by: anchor.or(item.sprite.placed_by),
             ..BaseSettings::default()
         }
     };
-    bare.iter().zip(margins).zip(lifts).map(settings).collect()
+    measured.iter().zip(margins).zip(lifts).map(settings).collect()
 }
 
-impl Bare<'_> {
-    /// How far above the canvas's bottom the tip of a whole base is. An outline makes it negative.
+impl MeasuredSprite<'_> {
+    /// Returns the height of a whole base's bottom tip above the canvas's bottom, in pixels. An
+    /// outline makes it negative.
     fn tip_height(&self) -> Option<i32> {
-        match self.detection {
-            BaseDetection::Whole(Offset { x: -1..=1, y }) if self.sprite.placed_by.is_none() => {
-                Some(-y)
-            }
-            _ => None,
+        let BaseDetection::Whole(Offset { x: -1..=1, y }) = self.detection else { return None };
+        if self.sprite.placed_by.is_some() {
+            return None;
         }
-        .filter(|height| (-THICKEST_OUTLINE..=MAX_MARGIN).contains(height))
+        (-MAX_OUTLINE..=MAX_MARGIN).contains(&-y).then_some(-y)
+    }
+
+    /// Chooses the sprite's anchor setting. `median_gap` is the median number of empty rows under
+    /// the sprites that have the same canvas size.
+    fn anchor_preference(&self, margin: i32, median_gap: Option<i32>) -> AnchorPreference {
+        let (art, base) = (self.sprite.art, Base { margin: margin.max(0), ..self.base });
+        let has_base = matches!(
+            self.detection,
+            BaseDetection::Whole(_) | BaseDetection::Other(Edges { are_firm: true, .. })
+        );
+        let is_cropped = art.ink == CanvasRect::of_size(art.canvas);
+        let is_narrow = art.canvas.width + 1 < base.grid.tile.width;
+        if self.sprite.pivot.is_some() || has_base && base.centre().y >= 0 {
+            AnchorPreference::None(cost::FORBIDDEN)
+        } else if art.fills_canvas || art.is_blank() {
+            AnchorPreference::None(cost::DOUBTFUL)
+        } else if is_cropped && (is_narrow || art.canvas.width % (base.grid.tile.width / 2) > 1) {
+            AnchorPreference::Lift(0)
+        } else if base.centre().y < 0 {
+            AnchorPreference::Lift(median_gap.unwrap_or(0))
+        } else if let Some(gap) = median_gap
+            && is_narrow
+            && (art.canvas.height - gap - base.centre().y).abs() > base.grid.half_row() / 4
+        {
+            AnchorPreference::Lift(gap)
+        } else {
+            AnchorPreference::None(if is_narrow { cost::DOUBTFUL } else { cost::WRONG })
+        }
     }
 }
 
-fn margins(bare: &[Bare], names: &[&str], draft: &mut Draft) -> Vec<i32> {
-    let by_width = grouped(bare.iter().map(|one| (one.base.canvas.width, one.tip_height())));
+/// Adds margin and outline sections, and returns each sprite's margin. An outline is negative.
+fn margins(measured: &[MeasuredSprite], names: &[&str], draft: &mut Draft) -> Vec<i32> {
+    let by_width = grouped(measured.iter().map(|item| (item.base.canvas.width, item.tip_height())));
     let conventions =
         BTreeMap::from_iter(by_width.iter().map(|(width, heights)| (*width, convention(heights))));
-    let folders = grouped(bare.iter().map(|one| (one.sprite.folder(), one)));
-    let of_folders =
+    let folders = grouped(measured.iter().map(|item| (item.sprite.folder(), item)));
+    let folder_margins =
         folders.iter().map(|(folder, members)| (*folder, margin_of(members, &conventions)));
-    let of_folders = BTreeMap::from_iter(of_folders);
+    let folder_margins = BTreeMap::from_iter(folder_margins);
 
     let mut values = vec![0];
-    values.extend(commonest(of_folders.values().flatten().copied().filter(|&margin| margin != 0)));
-    let cost = |sprite: usize, &margin: &i32| match of_folders[bare[sprite].sprite.folder()] {
+    values.extend(commonest(folder_margins.values().flatten().copied().filter(|&margin| margin != 0)));
+    let cost = |sprite: usize, &margin: &i32| match folder_margins[measured[sprite].sprite.folder()] {
         Some(wanted) if wanted == margin => 0,
         Some(_) => cost::WRONG,
         None => cost::DOUBTFUL * u64::from(margin != 0),
@@ -95,7 +124,7 @@ fn margins(bare: &[Bare], names: &[&str], draft: &mut Draft) -> Vec<i32> {
         let agreeing = rule
             .sprites
             .iter()
-            .filter(|&&sprite| bare[sprite].tip_height() == Some(margin))
+            .filter(|&&sprite| measured[sprite].tip_height() == Some(margin))
             .count();
         let reason = match margin {
             ..0 => format!(
@@ -114,7 +143,8 @@ fn margins(bare: &[Bare], names: &[&str], draft: &mut Draft) -> Vec<i32> {
     found.values.into_iter().copied().collect()
 }
 
-/// The height that nearly all bases have, among sprites that mostly show one.
+/// Returns the tip height that nearly all the bases share, if at least a third of the sprites have
+/// it.
 fn convention(heights: &[Option<i32>]) -> Option<i32> {
     let shown = || heights.iter().flatten().copied();
     let usual = *commonest(shown()).first()?;
@@ -123,77 +153,57 @@ fn convention(heights: &[Option<i32>]) -> Option<i32> {
         .then_some(usual)
 }
 
-/// Ground that lies at several levels still has one anchor, which a folder's own level can't tell.
-/// The canvas's half-rows do.
-fn margin_of(folder: &[&Bare], conventions: &BTreeMap<i32, Option<i32>>) -> Option<i32> {
-    let height = *commonest(folder.iter().filter_map(|one| one.tip_height())).first()?;
-    let usual = Vec::from_iter(folder.iter().filter(|one| one.tip_height() == Some(height)));
-    if usual.iter().any(|one| conventions[&one.base.canvas.width] == Some(height)) {
+/// Returns the margin for a folder's sprites, or `None` if none has a whole base. Ground at several
+/// levels still shares one anchor, so the folder's own tip height is not enough: unless that is a
+/// convention, the margin is found from the grid's half-rows on the canvas.
+fn margin_of(folder: &[&MeasuredSprite], conventions: &BTreeMap<i32, Option<i32>>) -> Option<i32> {
+    let height = *commonest(folder.iter().filter_map(|item| item.tip_height())).first()?;
+    let usual = Vec::from_iter(folder.iter().filter(|item| item.tip_height() == Some(height)));
+    if usual.iter().any(|item| conventions[&item.base.canvas.width] == Some(height)) {
         return Some(height);
     }
     let half_row = usual[0].base.grid.half_row();
-    let on_half_rows = commonest(usual.iter().map(|one| {
-        let above = (one.base.canvas.height - height).rem_euclid(half_row);
+    let on_half_rows = commonest(usual.iter().map(|item| {
+        let above = (item.base.canvas.height - height).rem_euclid(half_row);
         if 2 * above < half_row { height + above } else { height + above - half_row }
     }));
     let margin = match on_half_rows[..] {
         [margin] if margin >= 0 && (margin - height).abs() < height.abs() => margin,
         [_] => 0,
-        // Canvases that are cut to their art have no half-rows to go by.
+        // Canvases that are cropped to their art have no half-rows to go by.
         _ => height,
     };
     // One base that is found by chance must not move the anchors of a whole folder.
     Some(if 4 * usual.len() >= folder.len() || usual.len() >= 4 { margin } else { 0 })
 }
 
-/// For each sprite that is not drawn on the canvas of its cell, how high its anchor is.
-fn lifts(bare: &[Bare], margins: &[i32], names: &[&str], draft: &mut Draft) -> Vec<Option<i32>> {
-    let gaps = bare
+/// Adds anchor sections for sprites that are not drawn on a tile's canvas. Returns each sprite's
+/// lift: its anchor's height above the canvas's bottom, or `None` if it needs no anchor setting.
+fn lifts(measured: &[MeasuredSprite], margins: &[i32], names: &[&str], draft: &mut Draft) -> Vec<Option<i32>> {
+    let gaps = measured
         .iter()
-        .filter_map(|one| Some((<[i32; 2]>::from(one.base.canvas), one.sprite.gap_below()?)));
+        .filter_map(|item| Some((<[i32; 2]>::from(item.base.canvas), item.sprite.gap_below()?)));
     let mut gaps = grouped(gaps);
     gaps.values_mut().for_each(|gaps| gaps.sort_unstable());
 
-    let wish = |(one, &margin): (&Bare, &i32)| -> AnchorPreference {
-        let (art, base) = (one.sprite.art, Base { margin: margin.max(0), ..one.base });
-        let has_base = matches!(
-            one.detection,
-            BaseDetection::Whole(_) | BaseDetection::Other(Edges { are_firm: true, .. })
-        );
-        let is_cropped = art.ink == CanvasRect::of_size(art.canvas);
-        let is_narrow = art.canvas.width + 1 < base.grid.tile.width;
-        match gaps.get(&<[i32; 2]>::from(art.canvas)).map(|gaps| gaps[gaps.len() / 2]) {
-            _ if one.sprite.pivot.is_some() || has_base && base.centre().y >= 0 => {
-                AnchorPreference::None(cost::FORBIDDEN)
-            }
-            _ if art.fills_canvas || art.is_blank() => AnchorPreference::None(cost::DOUBTFUL),
-            _ if is_cropped && (is_narrow || art.canvas.width % (base.grid.tile.width / 2) > 1) => {
-                AnchorPreference::Lift(0)
-            }
-            feet if base.centre().y < 0 => AnchorPreference::Lift(feet.unwrap_or(0)),
-            Some(feet)
-                if is_narrow
-                    && (art.canvas.height - feet - base.centre().y).abs()
-                        > base.grid.half_row() / 4 =>
-            {
-                AnchorPreference::Lift(feet)
-            }
-            _ => AnchorPreference::None(if is_narrow { cost::DOUBTFUL } else { cost::WRONG }),
-        }
-    };
-    let wishes = Vec::from_iter(bare.iter().zip(margins).map(wish));
-    let wished = wishes.iter().filter_map(|wish| {
-        if let AnchorPreference::Lift(lift) = wish { Some(Some(*lift)) } else { None }
+    let preferences = Vec::from_iter(measured.iter().zip(margins).map(|(item, &margin)| {
+        let canvas = <[i32; 2]>::from(item.sprite.art.canvas);
+        let median_gap = gaps.get(&canvas).map(|gaps| gaps[gaps.len() / 2]);
+        item.anchor_preference(margin, median_gap)
+    }));
+    let preferred = preferences.iter().filter_map(|preference| match preference {
+        AnchorPreference::Lift(lift) => Some(Some(*lift)),
+        AnchorPreference::None(_) => None,
     });
     let mut values = vec![None];
-    values.extend(commonest(wished).into_iter().take(MOST_ANCHORS));
+    values.extend(commonest(preferred).into_iter().take(MAX_ANCHORS));
 
-    let cost = |sprite: usize, lift: &Option<i32>| match (wishes[sprite], *lift) {
+    let cost = |sprite: usize, lift: &Option<i32>| match (preferences[sprite], *lift) {
         (AnchorPreference::None(_), None) => 0,
         (AnchorPreference::None(cost), Some(_)) => cost,
         (AnchorPreference::Lift(_), None) => cost::WRONG,
-        (AnchorPreference::Lift(wished), Some(lift)) => {
-            (u64::from(wished.abs_diff(lift)) * cost::DOUBTFUL).min(cost::WRONG)
+        (AnchorPreference::Lift(preferred), Some(lift)) => {
+            (u64::from(preferred.abs_diff(lift)) * cost::DOUBTFUL).min(cost::WRONG)
         }
     };
     let found = Choices { values: &values, can_restore: false, cost: &cost }.generalise(names);
@@ -213,11 +223,11 @@ fn lifts(bare: &[Bare], margins: &[i32], names: &[&str], draft: &mut Draft) -> V
     found.values.into_iter().copied().collect()
 }
 
-/// The anchor rule that suits a sprite.
+/// The `anchor` setting that suits a sprite.
 #[derive(Clone, Copy)]
 enum AnchorPreference {
-    /// With the cost of any.
+    /// The sprite needs no setting. The number is the cost of giving it one.
     None(u64),
-    /// This far above the canvas's bottom.
+    /// The anchor belongs this many pixels above the canvas's bottom.
     Lift(i32),
 }

@@ -1,4 +1,4 @@
-//! `tilekiln init`: settings under which a folder of art builds as it is.
+//! `tilekiln init`: infers settings under which a folder of art builds without changes.
 
 mod bases;
 mod draft;
@@ -39,13 +39,13 @@ const BUILD_SCRIPT: &str = "fn main() {\n    tilekiln::build();\n}\n";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GridChoice {
-    /// That of the project's maps, or else the isometric one that the art's bases agree on.
+    /// The grid of the project's maps, or else the isometric grid that fits the sprites' bases.
     Infer,
-    /// An isometric one with this tile.
+    /// An isometric grid with this tile size.
     Isometric(Size),
-    /// A square one with this tile.
+    /// A square grid with this tile size.
     Square(Size),
-    /// None: a plain atlas.
+    /// No grid: the art is only packed into an atlas.
     Plain,
 }
 
@@ -53,11 +53,11 @@ pub enum GridChoice {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Initialised {
-    /// The files that it created, from the project's folder.
+    /// The files that were created, relative to the project root.
     pub created: Vec<String>,
-    /// What it decided or left alone, and what is left to do.
+    /// Messages for the user: what was decided or left alone, and what is left to do.
     pub advice: Vec<String>,
-    /// How the art fares under the settings.
+    /// The result of checking the art under the settings.
     #[serde(flatten)]
     pub report: Report,
 }
@@ -67,7 +67,7 @@ pub struct Initialised {
 ///
 /// # Errors
 ///
-/// If the art does not tell the tile's size, or a file can't be written.
+/// Fails if the tile size can't be inferred from the art, or a file can't be written.
 pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
     let cargo = fs::read_to_string(project.root.join("Cargo.toml")).unwrap_or_default();
     let cargo = cargo.parse::<toml::Table>().unwrap_or_default();
@@ -100,9 +100,10 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
     }
 
     if cargo.contains_key("package") {
-        match create(&project.root.join("build.rs"), BUILD_SCRIPT.as_bytes())? {
-            true => created.push("build.rs".into()),
-            false => advice.push("build.rs is kept: see that it calls `tilekiln::build()`.".into()),
+        if create(&project.root.join("build.rs"), BUILD_SCRIPT.as_bytes())? {
+            created.push("build.rs".into());
+        } else {
+            advice.push("build.rs is kept: see that it calls `tilekiln::build()`.".into());
         }
         advice.extend(lines_to_add(&cargo, &features_for(&project.settings()?)));
     }
@@ -113,7 +114,7 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
     Ok(Initialised { created, advice, report })
 }
 
-/// The cargo features that a build script needs for these settings.
+/// Returns the Cargo features that a build script needs for these settings.
 fn features_for(Settings { atlas, maps, .. }: &Settings) -> Vec<&'static str> {
     let has = |format| atlas.formats.contains(&format);
     let features = [
@@ -126,6 +127,7 @@ fn features_for(Settings { atlas, maps, .. }: &Settings) -> Vec<&'static str> {
     features.into_iter().filter(|&(_, is_needed)| is_needed).map(|(feature, _)| feature).collect()
 }
 
+/// Returns advice on what to add to `Cargo.toml`: dependencies, features and a build profile.
 fn lines_to_add(cargo: &toml::Table, features: &[&str]) -> impl Iterator<Item = String> {
     let dependencies = concat!(
         "Add these lines to Cargo.toml, with the URL that you installed tilekiln from:\n\n",
@@ -148,7 +150,7 @@ fn lines_to_add(cargo: &toml::Table, features: &[&str]) -> impl Iterator<Item = 
     dependencies.into_iter().chain([profile.into()])
 }
 
-/// Each step looks at the art as the settings so far have it, and adds to them.
+/// Runs the inference steps. Each inspects the art under the settings so far, and adds to them.
 fn infer(probe: ArtProbe, draft: Draft, choice: GridChoice) -> Result<Draft> {
     let draft = probe.revise(&draft, sheets::find_files)?;
     let draft = probe.revise(&draft, |survey, draft| {
@@ -171,7 +173,7 @@ fn infer(probe: ArtProbe, draft: Draft, choice: GridChoice) -> Result<Draft> {
         facings::infer(survey, draft);
         Ok(())
     })?;
-    probe.revise(&draft, waivers::excuse)
+    probe.revise(&draft, waivers::infer)
 }
 
 fn choose_grid(survey: &Survey, maps: &Maps, choice: GridChoice) -> Result<Option<Grid>> {
@@ -188,7 +190,7 @@ fn choose_grid(survey: &Survey, maps: &Maps, choice: GridChoice) -> Result<Optio
         GridChoice::Plain => None,
         GridChoice::Infer if survey.sprites.is_empty() => None,
         GridChoice::Infer => {
-            let art = Vec::from_iter(survey.sprites.iter().map(|one| (one.folder(), one.art)));
+            let art = Vec::from_iter(survey.sprites.iter().map(|sprite| (sprite.folder(), sprite.art)));
             Some(maps.grid().or_else(|| infer_grid(&art)).ok_or_else(undecided)?)
         }
     })

@@ -1,5 +1,5 @@
-//! Sprites that look like the pieces of a terrain. They are only suggested, since their names don't
-//! say what a terrain lies over.
+//! Finds sprites that look like the pieces of a terrain, such as a road. These terrains are only
+//! suggested, because the names don't say what a terrain lies over.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,26 +15,27 @@ use super::draft::{Draft, Hint, UNSURE};
 use super::survey::{ArtProbe, Survey};
 
 const SIDES: [char; 4] = ['N', 'E', 'S', 'W'];
-/// What packs call the pieces of a coast or a road that are not `straight`.
+/// The words that asset packs use for the pieces of a coast or a road, other than `straight`.
 const SHAPE_WORDS: [&str; 7] = ["bend", "corner", "crossing", "curve", "edge", "junction", "turn"];
-/// A folder of this many combinations of the same few letters names the sides that each joins.
-const LEAST_COMBINATIONS: usize = 5;
+/// A folder with this many names like `ab` and `abc` is taken for pieces named after their sides.
+const MIN_COMBINATIONS: usize = 5;
 
-/// By the name that they share: each piece's own, and the sides that it names.
+/// Pieces grouped by the stem that their names share. Each piece has its full name, and the sides
+/// that it joins as indices into `SIDES`.
 type Families = BTreeMap<String, Vec<(String, BTreeSet<usize>)>>;
 
 /// A terrain whose pieces join by their sides.
 #[derive(Clone)]
 pub struct PieceTerrain {
     pub name: String,
-    /// Each piece's sprite, and the slot that it fills.
+    /// Each piece's sprite name, and the slot (the combination of joined sides) that it fills.
     pub pieces: Vec<(String, TileMask)>,
 }
 
 impl PieceTerrain {
     pub const JOINS: Joins = Joins::Sides;
 
-    /// The terrain of a family whose north is `turn` quarter turns clockwise from the grid's.
+    /// Makes the terrain for pieces whose north is `turn` quarter turns clockwise from the grid's.
     fn new(stem: &str, pieces: &[(String, BTreeSet<usize>)], turn: usize) -> Self {
         let directions = Self::JOINS.directions();
         let pieces = pieces.iter().map(|(name, sides)| {
@@ -57,16 +58,17 @@ impl PieceTerrain {
     }
 }
 
+/// Returns the draft with a hint for each likely terrain, and with `north` if the pieces show it.
 pub fn infer(probe: ArtProbe, draft: &Draft) -> Result<Draft> {
     let mut draft = draft.clone();
     if draft.grid.is_none() {
         return Ok(draft);
     }
     let (families, others) = probe
-        .look(&probe.settings(&draft)?, |survey| Ok((families(survey), other_sets(survey))))?;
+        .look(&probe.settings(&draft)?, |survey| Ok((families(survey), other_piece_folders(survey))))?;
     let mut norths = Vec::new();
     for (stem, pieces) in &families {
-        // A pack's north may be any of the grid's sides. Only under the right one do edges meet.
+        // An asset pack's north may be any side of the grid. Edges meet only under the right one.
         let mut flaws = Vec::new();
         for turn in 0..4 {
             let mut settings = probe.settings(&draft)?;
@@ -76,7 +78,9 @@ pub fn infer(probe: ArtProbe, draft: &Draft) -> Result<Draft> {
         let turn = (0..4).min_by_key(|&turn| flaws[turn]).unwrap_or(0);
         let is_only_fit =
             flaws[turn] == 0 && flaws.iter().filter(|&&count| count == 0).count() == 1;
-        norths.extend(is_only_fit.then_some(turn));
+        if is_only_fit {
+            norths.push(turn);
+        }
 
         let fit =
             if flaws[turn] == 0 { "and meet as listed" } else { "but some don't meet as listed" };
@@ -94,28 +98,32 @@ pub fn infer(probe: ArtProbe, draft: &Draft) -> Result<Draft> {
     Ok(draft)
 }
 
-/// `roadNS`, `roadEW` and `roadNE` make `road`. Facings have no two opposite sides.
+/// Groups one-cell sprites by stem: `roadNS`, `roadEW` and `roadNE` make `road`. A group needs all
+/// three, which rules out facings, since no facing names two opposite sides.
 fn families(survey: &Survey) -> Families {
-    let piece = |name: &str| {
-        let stem = name.trim_end_matches(SIDES);
-        let side = |letter| SIDES.iter().position(|&side| side == letter);
-        let sides = BTreeSet::from_iter(name[stem.len()..].chars().filter_map(side));
-        let stem = stem.trim_end_matches(['_', '-', ' ', '/']);
-        (!sides.is_empty() && !stem.is_empty()).then(|| (stem.to_owned(), (name.to_owned(), sides)))
-    };
     let on_one_cell = survey
         .context
         .inspections
         .iter()
-        .filter(|one| one.artwork.settings.base.footprint == [1, 1].into());
-    let mut families = grouped(on_one_cell.filter_map(|one| piece(&one.artwork.name)));
+        .filter(|inspection| inspection.artwork.settings.base.footprint == [1, 1].into());
+    let mut families = grouped(on_one_cell.filter_map(|inspection| parse_piece(&inspection.artwork.name)));
     families.retain(|_, pieces| {
-        let has = |sides: [usize; 2]| pieces.iter().any(|(_, own)| *own == sides.into());
+        let has = |sides: [usize; 2]| pieces.iter().any(|(_, piece_sides)| *piece_sides == sides.into());
         has([0, 2]) && has([1, 3]) && has([0, 1])
     });
     families
 }
 
+/// Splits a name such as `roadNS` into its stem, and its full name with the sides that it joins.
+fn parse_piece(name: &str) -> Option<(String, (String, BTreeSet<usize>))> {
+    let stem = name.trim_end_matches(SIDES);
+    let side = |letter| SIDES.iter().position(|&side| side == letter);
+    let sides = BTreeSet::from_iter(name[stem.len()..].chars().filter_map(side));
+    let stem = stem.trim_end_matches(['_', '-', ' ', '/']);
+    (!sides.is_empty() && !stem.is_empty()).then(|| (stem.to_owned(), (name.to_owned(), sides)))
+}
+
+/// Counts the findings about pieces that are in the wrong slot or whose edges don't match.
 fn count_flaws(survey: &Survey) -> usize {
     let findings = survey.check().report.findings;
     findings
@@ -124,29 +132,31 @@ fn count_flaws(survey: &Survey) -> usize {
         .count()
 }
 
-/// The folders whose parts are named for several shapes of piece, or as `a`, `ab`, `abc` and so on.
-fn other_sets(survey: &Survey) -> Vec<String> {
+/// Returns the folders whose entries are named for several shapes of piece, or as `a`, `ab`, `abc`
+/// and so on.
+fn other_piece_folders(survey: &Survey) -> Vec<String> {
     let parts = survey.sprites.iter().flat_map(|sprite| {
         let starts = sprite.name.match_indices('/').map(|(slash, _)| slash);
         starts.filter_map(|slash| {
             Some((&sprite.name[..slash], sprite.name[slash + 1..].split('/').next()?))
         })
     });
-    let is_set = |parts: &Vec<&str>| {
-        let parts = BTreeSet::from_iter(parts.iter().map(|part| part.to_lowercase()));
-        let shapes =
-            SHAPE_WORDS.iter().filter(|word| parts.iter().any(|part| part.contains(*word)));
-        let is_combination = |part: &&String| {
-            part.bytes().is_sorted_by(|a, b| a < b)
-                && part.bytes().all(|letter| matches!(letter, b'a'..=b'h'))
-        };
-        shapes.count() > 0 && parts.iter().any(|part| part.contains("straight"))
-            || parts.iter().filter(is_combination).filter(|part| part.len() > 1).count()
-                >= LEAST_COMBINATIONS
-    };
     grouped(parts)
         .into_iter()
-        .filter(|(_, parts)| is_set(parts))
+        .filter(|(_, parts)| are_piece_names(parts))
         .map(|(folder, _)| folder.to_owned())
         .collect()
+}
+
+/// Whether the names of a folder's entries look like the pieces of a terrain.
+fn are_piece_names(names: &[&str]) -> bool {
+    let names = BTreeSet::from_iter(names.iter().map(|name| name.to_lowercase()));
+    let has_word = |word: &str| names.iter().any(|name| name.contains(word));
+    let is_combination = |name: &&String| {
+        name.len() > 1
+            && name.bytes().is_sorted_by(|a, b| a < b)
+            && name.bytes().all(|letter| matches!(letter, b'a'..=b'h'))
+    };
+    (SHAPE_WORDS.into_iter().any(has_word) && has_word("straight"))
+        || names.iter().filter(is_combination).count() >= MIN_COMBINATIONS
 }

@@ -1,4 +1,4 @@
-//! A finished draft as the text of a settings file, and as a summary for the user.
+//! Formats a finished draft as a settings file, and as a summary for the user.
 
 use tilekiln_core::wording::{counted, first_few};
 use tilekiln_model::config::writing::{comment, literal, quoted, section, wrapped};
@@ -12,7 +12,7 @@ const GRID_HINT: &str = "# Without a grid this is a plain atlas packer. For base
     # [grid]\n# shape = \"isometric\"\n# tile = [32, 16]\n";
 const TERRAIN_HINT: &str = "# Terrain sheets are packed as sprites until their layout is named:\n\
     # [[assets]]\n# match = \"terrains/*\"\n# terrain = \"minitiles\"\n";
-/// The most characters on a line of a terrain's pieces, apart from its indentation.
+/// The maximum length of a line of a terrain's pieces, not counting indentation.
 const PIECES_WIDTH: usize = 90;
 
 pub fn settings_text(draft: &Draft) -> String {
@@ -47,7 +47,7 @@ pub fn settings_text(draft: &Draft) -> String {
     parts.join("\n")
 }
 
-/// What the draft has decided, in a few sentences. `text` is its [`settings_text`].
+/// Summarises the draft in a few sentences. `text` is the draft's [`settings_text`].
 pub fn summary(draft: &Draft, text: &str) -> String {
     let mut sentences = vec![match draft.grid {
         Some(grid) => format!(

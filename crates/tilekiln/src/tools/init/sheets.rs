@@ -1,4 +1,5 @@
-//! Files that are not one sprite each: packed sheets, grids of tiles, exports and other formats.
+//! Infers settings for files that are not simply one sprite: packed sheets, grids of tiles, exports
+//! of Aseprite files, and unsupported formats.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -22,11 +23,12 @@ use super::draft::{Draft, DraftSection, Hint, UNSURE};
 use super::survey::{SpriteStats, Survey};
 
 /// A cell is at most this many times as high as its tile is wide.
-const TALLEST_CELL: i32 = 4;
-/// A file is a grid if this many of its cells fill a base, and at least a fourth of those drawn.
-const LEAST_BASES: usize = 2;
+const MAX_CELL_ASPECT: i32 = 4;
+/// A file is a grid of tiles if this many cells, and at least a quarter of the non-blank ones, have
+/// a whole base (the diamond of ground under a tile).
+const MIN_BASES: usize = 2;
 
-/// Finds the packed sheets, the themes, and what is to be left out.
+/// Adds the packed sheets, the themes and the files to ignore to the draft.
 pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let originals = || survey.files.iter().filter(|file| split_theme(&file.relative).0.is_none());
     let glob = |path: &str| literal(&composed(path));
@@ -34,17 +36,17 @@ pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
 
     let sidecars = Sidecars::among(survey.files);
     let canvases = grouped(survey.sprites.iter().map(|sprite| (sprite.path, sprite.art.canvas)));
-    let is_packed = |file| {
+    let packed_regions = |file| {
         let sidecar = sidecars.beside(file)?;
         read_sidecar(sidecar, file, canvases.get(&*file.relative)?[0]).ok()
     };
-    // An Aseprite file has all that its export does.
-    let masters = originals().filter(|file| file.format == Format::Image(&aseprite::FORMAT));
-    let masters = HashSet::<_>::from_iter(masters.map(|file| stem(&file.relative)));
+    // An Aseprite file holds everything that its export does, so the export is ignored.
+    let aseprite_stems = originals().filter(|file| file.format == Format::Image(&aseprite::FORMAT));
+    let aseprite_stems = HashSet::<_>::from_iter(aseprite_stems.map(|file| stem(&file.relative)));
     let (exports, pngs): (Vec<_>, Vec<_>) = originals()
         .filter(|file| file.format.image().is_some_and(|format| !format.has_slices))
-        .partition(|file| masters.contains(&stem(&file.relative)));
-    let packed = pngs.into_iter().filter(|file| is_packed(file).is_some());
+        .partition(|file| aseprite_stems.contains(&stem(&file.relative)));
+    let packed = pngs.into_iter().filter(|file| packed_regions(file).is_some());
     let packed = Vec::from_iter(packed.map(|file| glob(&file.relative)));
     draft.add_for_files(
         "Each has a packer's list of its regions beside it.",
@@ -66,7 +68,7 @@ pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
     );
 
     let orphans =
-        survey.context.earlier_diagnostics.iter().filter(|one| one.rule == Rule::ThemeOrphan);
+        survey.context.earlier_diagnostics.iter().filter(|diagnostic| diagnostic.rule == Rule::ThemeOrphan);
     let themes = orphans.filter_map(|orphan| orphan.origin.theme.as_deref().map(str::to_owned));
     let is_usable =
         |name: &String| name != DEFAULT_THEME && FileName::try_from(name.clone()).is_ok();
@@ -74,7 +76,7 @@ pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-/// Finds the files that are rows and columns of tiles.
+/// Finds the files that are rows and columns of tiles, and adds or suggests sections to slice them.
 pub fn find_grids(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let Some(grid) = draft.grid else { return Ok(()) };
     let is_candidate = |sprite: &&SpriteStats| {
@@ -114,34 +116,39 @@ pub fn find_grids(survey: &Survey, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-/// The size of cell in which most bases are found, if there are enough.
+/// Returns the cell size that gives the most whole bases, or `None` if no size gives enough.
 fn cell_with_bases(picture: &Picture, grid: Grid) -> Option<Size> {
     let (canvas, width) = (picture.canvas(), grid.tile.width);
     let heights =
-        (grid.tile.height..=TALLEST_CELL * width).filter(|height| canvas.height % height == 0);
-    let count_bases = |height: i32| {
-        let (size, cells) =
-            (Size::new(width, height), MapSize::new(canvas.width / width, canvas.height / height));
-        let rects = cells
-            .rows()
-            .map(|at| CanvasRect::new(CanvasPoint::new(at.x * width, at.y * height), size));
-        let drawn = rects.take(MAX_FRAMES + 1).map(|rect| Measurements::of(&picture.part(rect)));
-        let drawn = Vec::from_iter(drawn.filter(|cell| !cell.is_blank()));
-        let has_base = |cell: &&Measurements| {
-            let base = Base::bare(grid, size, Footprint::ONE);
-            matches!(BaseDetection::of(cell, base), BaseDetection::Whole(Offset { x: 0, .. }))
-        };
-        let bases = drawn.iter().filter(has_base).count();
-        // A cut through a tall tile leaves its base whole, and its top in a cell of its own.
-        let is_grid = bases >= LEAST_BASES && 4 * bases >= drawn.len() && drawn.len() <= MAX_FRAMES;
-        is_grid.then_some((bases, height, size))
-    };
-    heights
-        .filter_map(count_bases)
-        .max_by_key(|&(bases, height, _)| (bases, height))
-        .map(|(.., size)| size)
+        (grid.tile.height..=MAX_CELL_ASPECT * width).filter(|height| canvas.height % height == 0);
+    let counts = heights.filter_map(|height| {
+        let size = Size::new(width, height);
+        Some((count_bases(picture, size, grid)?, size))
+    });
+    counts.max_by_key(|&(bases, size)| (bases, size.height)).map(|(_, size)| size)
 }
 
+/// Cuts the picture into cells of this size, and counts those with a whole base. Returns `None` if
+/// the result does not look like a grid of tiles.
+fn count_bases(picture: &Picture, size: Size, grid: Grid) -> Option<usize> {
+    let (canvas, Size { width, height }) = (picture.canvas(), size);
+    let cells = MapSize::new(canvas.width / width, canvas.height / height);
+    let rects = cells
+        .rows()
+        .map(|cell| CanvasRect::new(CanvasPoint::new(cell.x * width, cell.y * height), size));
+    let drawn = rects.take(MAX_FRAMES + 1).map(|rect| Measurements::of(&picture.part(rect)));
+    let drawn = Vec::from_iter(drawn.filter(|cell| !cell.is_blank()));
+    let has_base = |cell: &&Measurements| {
+        let base = Base::bare(grid, size, Footprint::ONE);
+        matches!(BaseDetection::of(cell, base), BaseDetection::Whole(Offset { x: 0, .. }))
+    };
+    let bases = drawn.iter().filter(has_base).count();
+    // A cut through a tall tile leaves its base whole, and its top in a cell of its own.
+    let is_grid = bases >= MIN_BASES && 4 * bases >= drawn.len() && drawn.len() <= MAX_FRAMES;
+    is_grid.then_some(bases)
+}
+
+/// Adds a hint for the sheets that have as many rows and columns as a terrain layout.
 fn suggest_layouts(sheets: &[&SpriteStats], cell: Size, draft: &mut Draft) {
     let layout = |sheet: &&SpriteStats| {
         let cells = MapSize::new(

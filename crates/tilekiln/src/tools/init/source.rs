@@ -1,4 +1,4 @@
-//! Where a game keeps its art.
+//! Finds the folder in which a game keeps its art.
 
 use std::path::{Path, PathBuf};
 
@@ -11,21 +11,22 @@ use walkdir::{DirEntry, WalkDir};
 use super::draft::UNSURE;
 use crate::project::{Project, USUAL_ASSETS};
 
-/// What tools write, and what is not in the game.
+/// Top-level folders that are not searched, as they hold generated files or no game art.
 const SKIPPED: [&str; 9] =
     ["build", "dist", "doc", "docs", "node_modules", "out", "screenshots", "target", "templates"];
-/// A folder with this share of the pictures holds the art. The rest are icons and the like.
-const MOST_PERCENT: usize = 90;
+/// The percentage of all images that the art folder must hold. The rest are icons and the like.
+const MIN_PICTURE_PERCENT: usize = 90;
 
 #[derive(Clone, Default)]
 pub struct ArtSource {
-    /// From the project's.
+    /// The art folder, relative to the project root.
     pub folder: String,
-    /// If the folder was searched for.
+    /// Why the folder was chosen, if it was found by searching.
     reason: Option<String>,
 }
 
-/// The folder that was named, or `assets` if that has pictures, or else the one that has them.
+/// Returns the folder that the user named, or else `assets` if it has images, or else the folder
+/// that holds most of the project's images.
 pub fn find(project: &Project, is_package: bool) -> ArtSource {
     let assets = project.likely_art_folder();
     let named = ArtSource { folder: project.shown(&assets), reason: None };
@@ -42,20 +43,21 @@ pub fn find(project: &Project, is_package: bool) -> ArtSource {
     let folders = pictures.iter().flat_map(|picture| picture.ancestors().skip(1));
     let counts = grouped(folders.map(|folder| (folder, ())));
     let holds_most = |(folder, held): &(&&Path, &Vec<()>)| {
-        100 * held.len() >= MOST_PERCENT * pictures.len()
+        100 * held.len() >= MIN_PICTURE_PERCENT * pictures.len()
             && (is_package || maps.iter().all(|map| map.starts_with(folder)))
     };
-    // Below a folder that holds all, a smaller one would only lose the rest.
+    // Prefer more images to more depth: a subfolder that holds fewer would only lose the rest.
     let deepest = counts.iter().filter(holds_most).max_by_key(|(folder, held)| {
         (!folder.as_os_str().is_empty(), held.len(), folder.components().count())
     });
     let Some((&deepest, _)) = deepest else { return named };
 
-    // Cargo watches the whole folder, so a package can't have its own, with `target` in it.
-    let tops = || commonest(pictures.iter().filter_map(|picture| picture.parent()?.iter().next()));
-    let folder = match deepest.as_os_str().is_empty() && is_package {
-        true => tops().first().map(|&top| Path::new(top)),
-        false => Some(deepest),
+    // Cargo watches the whole art folder, so a package can't use its root, which contains `target`.
+    let folder = if deepest.as_os_str().is_empty() && is_package {
+        let top_folders = pictures.iter().filter_map(|picture| picture.parent()?.iter().next());
+        commonest(top_folders).first().map(|&top| Path::new(top))
+    } else {
+        Some(deepest)
     };
     let Some(folder) = folder else { return named };
     let reason = match pictures.len() - counts[folder].len() {
@@ -68,7 +70,8 @@ pub fn find(project: &Project, is_package: bool) -> ArtSource {
 }
 
 impl ArtSource {
-    /// The lines for the settings, if any are needed.
+    /// Returns the `source` line of the settings with its comment, or an empty string if the folder
+    /// is the default or can't be written.
     pub fn key(&self) -> String {
         if self.folder == USUAL_ASSETS || !self.can_be_written() {
             return String::new();
@@ -80,12 +83,13 @@ impl ArtSource {
         )
     }
 
+    /// Whether the settings can name the folder: it has no control character or backslash.
     fn can_be_written(&self) -> bool {
         !self.folder.contains(|c: char| c.is_control() || c == '\\')
     }
 }
 
-/// Their paths from the folder.
+/// Returns the files of the wanted formats under `folder`, as paths relative to it.
 fn files_under(folder: &Path, is_wanted: fn(Format) -> bool) -> Vec<PathBuf> {
     let is_searched = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();

@@ -1,4 +1,4 @@
-//! The art, as some draft of the settings has it.
+//! Loads and measures the art under draft settings, for the inference steps of `init`.
 
 use tilekiln_check::{CheckContext, Checked, Role, check};
 use tilekiln_core::art::Art;
@@ -14,12 +14,14 @@ use super::draft::Draft;
 use crate::pipeline::{Pipeline, Run};
 use crate::project::Project;
 
+/// Runs the first stages of the pipeline under trial settings.
 #[derive(Clone, Copy)]
 pub struct ArtProbe<'a> {
     pub pipeline: &'a Pipeline,
     pub project: &'a Project,
 }
 
+/// The project's files and sprites, as loaded under one version of the settings.
 pub struct Survey<'a> {
     pub run: Run<'a>,
     pub files: &'a [FoundFile],
@@ -27,22 +29,25 @@ pub struct Survey<'a> {
     pub sprites: Vec<SpriteStats<'a>>,
 }
 
-/// A sprite, as far as settings are inferred from it.
+/// The facts about a sprite that settings are inferred from.
 pub struct SpriteStats<'a> {
     pub name: &'a str,
-    /// Of its file, from the folder of art.
+    /// The path of the sprite's file, relative to the art folder.
     pub path: &'a str,
+    /// The part of the file that the sprite comes from, such as a frame. `None` for a whole file.
     pub part: Option<&'a Part>,
+    /// The handle for loading the sprite's pixels.
     pub source: &'a Art,
     pub art: &'a Measurements,
-    /// The anchor that its file gives it.
+    /// The anchor that the sprite's file declares, unless the settings override it.
     pub pivot: Option<CanvasPoint>,
-    /// That anchor, if its base belongs around it: on a packed sheet, or on a map.
+    /// The declared anchor, if the sprite's base (the ground it stands on) belongs around that
+    /// anchor, as on a packed sheet or a map.
     pub placed_by: Option<CanvasPoint>,
 }
 
 impl ArtProbe<'_> {
-    /// A copy of the draft, with what `step` adds to it.
+    /// Surveys the art under `draft`, and returns a copy of the draft with the changes of `step`.
     pub fn revise(
         self,
         draft: &Draft,
@@ -58,7 +63,7 @@ impl ArtProbe<'_> {
         draft.settings(self.project.shown(&self.project.config_file()))
     }
 
-    /// What `read` makes of the art under these settings.
+    /// Surveys the art under these settings, and returns the result of calling `read` on it.
     pub fn look<T: Send>(
         self,
         settings: &Settings,
@@ -71,19 +76,19 @@ impl ArtProbe<'_> {
             let sprites = context.inspections.iter().filter_map(|inspection| {
                 let Role::Sprite(sprite) = inspection.role else { return None };
                 let drawing = &sprite.artwork.original;
+                let (pivot, placed_by) = if sprite.anchor_setting.is_none() {
+                    (sprite.declared_anchor, sprite.artwork.settings.base.placed_by)
+                } else {
+                    (None, None)
+                };
                 Some(SpriteStats {
                     name: sprite.name(),
                     path: folder.path_of(&drawing.origin),
                     part: drawing.origin.part.as_ref(),
                     source: &drawing.art,
                     art: &drawing.measurements,
-                    pivot: sprite.declared_anchor.filter(|_| sprite.anchor_setting.is_none()),
-                    placed_by: sprite
-                        .artwork
-                        .settings
-                        .base
-                        .placed_by
-                        .filter(|_| sprite.anchor_setting.is_none()),
+                    pivot,
+                    placed_by,
                 })
             });
             read(&Survey { run, files: &files, context: &context, sprites: sprites.collect() })
@@ -99,12 +104,12 @@ impl<'a> Survey<'a> {
 }
 
 impl<'a> SpriteStats<'a> {
-    /// Its name up to the last `/`. A sheet is the folder of its sprites.
+    /// Returns the sprite's name up to the last `/`. A sheet counts as the folder of its sprites.
     pub fn folder(&self) -> &'a str {
         &self.name[..self.name.rfind('/').unwrap_or(0)]
     }
 
-    /// How far above the canvas's bottom its lowest opaque pixel ends.
+    /// Returns the number of rows below the lowest opaque pixel, or `None` if no pixel is opaque.
     pub fn gap_below(&self) -> Option<i32> {
         Some(self.art.canvas.height - self.art.underside().map(|point| point.y).max()?)
     }

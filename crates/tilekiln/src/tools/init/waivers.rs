@@ -1,4 +1,4 @@
-//! What the art still breaks is excused, as narrowly as fits on a page.
+//! Waives the rules that the art still breaks, as narrowly as a short settings file allows.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -24,15 +24,18 @@ const WAIVABLE: [(Rule, &str); 7] = [
     (Rule::FrameJump, "a frame jumps"),
 ];
 
+/// The waivable rules that one sprite breaks.
 #[derive(Clone, Default)]
-struct Faults {
+struct BrokenRules {
     rules: BTreeSet<Rule>,
+    /// How far the sprite's base is from its place on the grid, in pixels, if it is off.
     off_grid: Option<Offset>,
 }
 
-pub fn excuse(survey: &Survey, draft: &mut Draft) -> Result<()> {
+/// Checks the art, and adds to the draft the waivers and the page size that it needs to pass.
+pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let checked = survey.check();
-    let mut by_name = HashMap::<_, Faults>::new();
+    let mut by_name = HashMap::<_, BrokenRules>::new();
     for (finding, subject) in checked.report.findings.iter().zip(&checked.drawings) {
         if finding.rule == Rule::IncompleteSet {
             draft.relaxed.insert(finding.rule);
@@ -48,45 +51,49 @@ pub fn excuse(survey: &Survey, draft: &mut Draft) -> Result<()> {
                 draft.max_size = draft.max_size.max(Some(enough.min(MAX_PAGE_SIDE as u32)));
             }
             rule if WAIVABLE.iter().any(|&(waivable, _)| waivable == rule) => {
-                let faults = by_name.entry(&*artwork.name).or_default();
-                faults.rules.insert(rule);
-                faults.off_grid =
-                    faults.off_grid.or(finding.offset.filter(|_| rule == Rule::BaseOffGrid));
+                let broken = by_name.entry(&*artwork.name).or_default();
+                broken.rules.insert(rule);
+                if rule == Rule::BaseOffGrid {
+                    broken.off_grid = broken.off_grid.or(finding.offset);
+                }
             }
             _ => {}
         }
     }
     draft.waived = by_name.len();
 
-    let faults = Vec::from_iter(
-        survey.sprites.iter().map(|one| by_name.get(one.name).cloned().unwrap_or_default()),
+    let broken = Vec::from_iter(
+        survey.sprites.iter().map(|sprite| by_name.get(sprite.name).cloned().unwrap_or_default()),
     );
     let mut values = vec![BTreeSet::new()];
     values.extend(commonest(
-        faults.iter().map(|one| one.rules.clone()).filter(|rules| !rules.is_empty()),
+        broken.iter().map(|sprite| sprite.rules.clone()).filter(|rules| !rules.is_empty()),
     ));
-    let cost = |sprite: usize, waived: &BTreeSet<Rule>| match faults[sprite].rules.is_subset(waived)
-    {
-        true => waived.difference(&faults[sprite].rules).count() as u64 * cost::WRONG,
-        false => cost::FORBIDDEN,
+    let cost = |sprite: usize, waived: &BTreeSet<Rule>| {
+        if broken[sprite].rules.is_subset(waived) {
+            waived.difference(&broken[sprite].rules).count() as u64 * cost::WRONG
+        } else {
+            cost::FORBIDDEN
+        }
     };
     let found = Choices { values: &values, can_restore: true, cost: &cost }
         .generalise(&names(&survey.sprites));
     for rule in &found.rules {
-        let excused = Vec::from_iter(
-            rule.sprites.iter().map(|&sprite| &faults[sprite]).filter(|one| !one.rules.is_empty()),
+        let waived_sprites = Vec::from_iter(
+            rule.sprites.iter().map(|&sprite| &broken[sprite]).filter(|sprite| !sprite.rules.is_empty()),
         );
         let waived = Vec::from_iter(rule.value.iter().copied());
-        draft.add_for_sprites(&reason(rule.value, &excused), &rule.globs, &[Key::Allow(waived)]);
+        draft.add_for_sprites(&reason(rule.value, &waived_sprites), &rule.globs, &[Key::Allow(waived)]);
     }
     Ok(())
 }
 
-fn reason(rules: &BTreeSet<Rule>, excused: &[&Faults]) -> String {
+/// Returns the comment for a section that waives `rules` for these sprites.
+fn reason(rules: &BTreeSet<Rule>, waived_sprites: &[&BrokenRules]) -> String {
     if rules.is_empty() {
         return "These need no waiver.".into();
     }
-    let offsets = BTreeSet::from_iter(excused.iter().filter_map(|one| one.off_grid));
+    let offsets = BTreeSet::from_iter(waived_sprites.iter().filter_map(|sprite| sprite.off_grid));
     let meaning = |&(rule, meaning): &(Rule, &str)| match offsets.first() {
         Some(&offset) if rule == Rule::BaseOffGrid && offsets.len() == 1 => {
             format!("the base is {} its place", position(offset))
@@ -97,7 +104,7 @@ fn reason(rules: &BTreeSet<Rule>, excused: &[&Faults]) -> String {
         Vec::from_iter(WAIVABLE.iter().filter(|(rule, _)| rules.contains(rule)).map(meaning));
     format!(
         "Waived for {}: {}. Remove this, and `tilekiln check` says how to mend each.",
-        counted(excused.len(), "sprite"),
+        counted(waived_sprites.len(), "sprite"),
         meanings.join(", and ")
     )
 }

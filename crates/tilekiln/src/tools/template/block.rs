@@ -1,22 +1,24 @@
-//! A box that fills its base exactly.
+//! Draws the block guide: a box that exactly fills its base, the ground that its cells cover.
 
 use tilekiln_core::picture::{CLEAR, Raster, Rgba};
 use tilekiln_model::base::Base;
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Size};
 
+/// The two colours of the top face, which alternate from cell to cell.
 const TOPS: [Rgba; 2] = [[176, 212, 240, 255], [156, 196, 230, 255]];
-/// The left side, then the right; alternate blocks differ.
+/// The colours of the left side, then the right. Each has two, which alternate from block to block.
 const SIDES: [[Rgba; 2]; 2] =
     [[[112, 156, 204, 255], [100, 144, 194, 255]], [[76, 112, 168, 255], [66, 100, 156, 255]]];
 const ANCHOR: Rgba = [255, 64, 128, 255];
 
-/// The smallest canvas that holds the box.
+/// Returns the size of the smallest canvas that holds the box. `height` is in blocks.
 pub fn canvas(grid: Grid, footprint: Footprint, height: i32) -> Size {
     let floor = grid.bounds(MapSize::new(footprint.x, footprint.y)).size;
     Size::new(floor.width, floor.height + height * grid.block_px)
 }
 
+/// Draws the box on its smallest canvas.
 pub fn solid(grid: Grid, footprint: Footprint, height: i32) -> Raster<Canvas> {
     let cells = MapSize::new(footprint.x, footprint.y);
     let (origin, size) = (grid.bounds(cells).origin, canvas(grid, footprint, height));
@@ -36,7 +38,8 @@ pub fn solid(grid: Grid, footprint: Footprint, height: i32) -> Raster<Canvas> {
     })
 }
 
-/// The box on a canvas of whole half-rows, with its anchor marked.
+/// Draws the box with its anchor marked, on a canvas padded at the top to whole half-rows of the
+/// grid. A grid without bases gets the plain box.
 pub fn guide(grid: Grid, footprint: Footprint, height: i32) -> Raster<Canvas> {
     let solid = solid(grid, footprint, height);
     if !grid.has_bases() {

@@ -1,4 +1,4 @@
-//! `tilekiln template`: guides to draw over.
+//! `tilekiln template`: writes guide images for artists to draw over.
 
 mod block;
 mod font;
@@ -18,17 +18,18 @@ use super::write::create;
 use crate::project::Project;
 use sheet::Chart;
 
-const MOST_PIXELS: usize = 1 << 26;
+const MAX_PIXELS: usize = 1 << 26;
 
 /// Which guide to draw. The default is a flat tile on the project's grid.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Guide {
-    /// The cells that it stands on, if more than one.
+    /// The grid cells that the block covers. `None` means one cell.
     pub footprint: Option<Footprint>,
-    /// Its height in blocks.
+    /// The guide's height, in blocks.
     pub height: u8,
-    /// A terrain layout, or a way for pieces to join, for a whole sheet and its labelled key.
+    /// The name of a terrain sheet layout, or of a way for pieces to join. If set, the guide is a
+    /// whole sheet, with a labelled key.
     pub terrain: Option<String>,
     /// An isometric tile to use in place of the project's grid.
     pub tile: Option<Size>,
@@ -39,7 +40,8 @@ pub struct Guide {
 ///
 /// # Errors
 ///
-/// If there is no grid, the guide can't exist on it, or another file has its name.
+/// Fails if there is no grid, the guide is impossible on the grid, or a different file has the
+/// guide's name.
 pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
     let settings = project.settings()?;
     let grid = guide.tile.map(Grid::isometric).or(settings.grid).ok_or_else(|| {
@@ -56,7 +58,7 @@ pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
     let cells = terrain.as_ref().map_or(1, |terrain| terrain.chart.cells.rows().count());
     let size = block::canvas(grid, footprint, height);
     let key_cell = Size::new(size.width.max(sheet::KEY_CELL), size.height);
-    if key_cell.area() * cells > MOST_PIXELS {
+    if key_cell.area() * cells > MAX_PIXELS {
         return Err(Error::usage(format!("a guide of {size} px is too large"))
             .help("ask for a smaller one"));
     }
@@ -70,13 +72,14 @@ pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
         Some(TerrainGuide { name, chart, joins, .. }) => {
             let (name, sheet) = (format!("{name}-h{height}"), sheet::guide(&chart, grid, height));
             files.push((format!("{name}-key.png"), encode_png(&sheet::key(&chart, &sheet))));
-            files.extend(joins.map(|joins| {
-                (format!("{name}.toml"), pieces::settings(&name, joins, size, height).into())
-            }));
+            if let Some(joins) = joins {
+                let text = pieces::settings(&name, joins, size, height);
+                files.push((format!("{name}.toml"), text.into()));
+            }
             files.push((format!("{name}.png"), encode_png(&sheet)));
         }
     }
-    // Where all of the project's folder is art, a guide anywhere else would be packed.
+    // If the whole project folder is art, a guide outside the output folder would be packed.
     let parent = if project.keeps_output_beside_art(&settings) {
         project.out_folder(&settings)
     } else {
@@ -86,7 +89,7 @@ pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
     files.iter().map(|(name, bytes)| save(&folder, name, bytes)).collect()
 }
 
-/// A sheet in a layout, or of pieces that join in some way.
+/// A kind of terrain guide: a sheet with a `layout`, or separate pieces with `joins`.
 struct TerrainGuide {
     name: &'static str,
     chart: Chart,
@@ -96,17 +99,17 @@ struct TerrainGuide {
 
 impl TerrainGuide {
     fn all() -> impl Iterator<Item = Self> {
-        let of_layout = |one: SheetLayout| Self {
-            name: one.name(),
-            chart: one.into(),
-            layout: Some(one),
+        let of_layout = |layout: SheetLayout| Self {
+            name: layout.name(),
+            chart: layout.into(),
+            layout: Some(layout),
             joins: None,
         };
-        let of_pieces = |one: Joins| Self {
-            name: one.name(),
-            chart: one.into(),
+        let of_pieces = |joins: Joins| Self {
+            name: joins.name(),
+            chart: joins.into(),
             layout: None,
-            joins: Some(one),
+            joins: Some(joins),
         };
         SheetLayout::ALL.into_iter().map(of_layout).chain(pieces::KINDS.map(of_pieces))
     }
@@ -120,9 +123,10 @@ impl TerrainGuide {
     }
 }
 
+/// Writes a file and returns its path. Fails if a file with different content is already there.
 fn save(folder: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf> {
     let path = folder.join(name);
-    // An artist may have drawn straight onto the last one.
+    // Never overwrite: an artist may have drawn directly on the previous guide.
     if create(&path, bytes)? || fs::read(&path).is_ok_and(|old| old == bytes) {
         return Ok(path);
     }

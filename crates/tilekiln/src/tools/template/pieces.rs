@@ -1,10 +1,11 @@
-//! A guide for a terrain of loose pieces, and the settings that cut it up.
+//! Lays out the guide for a terrain made of separate pieces, and writes the settings that slice it.
 
 use tilekiln_model::terrain::{Joins, TileMask};
 use tilekiln_runtime::{MapSize, Size};
 
 use super::sheet::Chart;
 
+/// The ways for pieces to join that have a guide.
 pub const KINDS: [Joins; 4] = [Joins::Sides, Joins::Corners, Joins::Blob, Joins::None];
 
 impl From<Joins> for Chart {
@@ -19,7 +20,7 @@ impl From<Joins> for Chart {
     }
 }
 
-/// For a guide whose file is `NAME.png`.
+/// Returns the settings that slice the guide `NAME.png` into pieces and make a terrain of them.
 pub fn settings(name: &str, joins: Joins, cell: Size, height: i32) -> String {
     let slots =
         Vec::from_iter(Chart::from(joins).tiles.into_iter().map(|(_, slot)| joins.words(slot)));

@@ -1,4 +1,4 @@
-//! A terrain sheet that shows what goes in each cell, and its key.
+//! Draws the guide for a terrain sheet, and a labelled key that says what goes in each cell.
 
 use tilekiln_core::picture::{Picture, Raster, Rgba};
 use tilekiln_model::base::BaseSettings;
@@ -11,12 +11,13 @@ use super::{block, font};
 const PAPER: Rgba = [27, 26, 36, 255];
 const CELL: Rgba = [59, 58, 76, 255];
 const INK: Rgba = [236, 235, 242, 255];
-/// The least width of a cell in the key: room for the longest label.
+/// The minimum width of a cell in the key, in pixels. The longest label fits in it.
 pub const KEY_CELL: i32 = 128;
-const TALLEST_ZOOMED: i32 = 512;
+/// Zooming adds at most this many pixels to the height of a tile in the key.
+const MAX_ZOOM_GROWTH: i32 = 512;
 const GAP: i32 = 12;
 
-/// Which tile each cell of a guide is for.
+/// The layout of a guide: its size in cells, and the tile that belongs in each cell.
 pub struct Chart {
     pub cells: MapSize,
     pub tiles: Vec<(Cell, TileMask)>,
@@ -28,7 +29,7 @@ impl From<SheetLayout> for Chart {
     }
 }
 
-/// Each cell holds its tile of a plain terrain, so the guide is itself a sheet that works.
+/// Draws the guide. Each cell holds its tile of a plain terrain, so the guide is a valid sheet.
 pub fn guide(chart: &Chart, grid: Grid, height: i32) -> Raster<Canvas> {
     let fill = block::solid(grid, Footprint::ONE, height);
     let fill = Picture::of_ink(fill.bounds().size, fill.trimmed());
@@ -40,7 +41,7 @@ pub fn guide(chart: &Chart, grid: Grid, height: i32) -> Raster<Canvas> {
     let end = single.region(Cell::new(chart.cells.width, chart.cells.height)).origin;
     let mut sheet = Raster::clear(CanvasRect::from_edges(0, 0, end.x, end.y));
     for &(cell, tile) in &chart.tiles {
-        // The full display tile is the one whose base is checked.
+        // The checks measure the base of the full dual-grid tile, so draw it as a whole block.
         let art = tileset.tile(if tile == TileMask::dual(15) { TileMask::blob(255) } else { tile });
         let art = art.ink().reframed(CanvasRect::of_size(fill.canvas()));
         sheet.paste(&art, single.region(cell).origin);
@@ -48,11 +49,11 @@ pub fn guide(chart: &Chart, grid: Grid, height: i32) -> Raster<Canvas> {
     sheet
 }
 
-/// The guide, zoomed and spaced out, with a label under each cell.
+/// Draws the key: the guide zoomed and spaced out, with a label under each cell.
 pub fn key(chart: &Chart, guide: &Raster<Canvas>) -> Raster<Canvas> {
     let (cells, size) = (chart.cells, guide.bounds().size);
     let tile = Size::new(size.width / cells.width, size.height / cells.height);
-    let zoom = ((KEY_CELL + tile.width - 1) / tile.width).min(1 + TALLEST_ZOOMED / tile.height);
+    let zoom = ((KEY_CELL + tile.width - 1) / tile.width).min(1 + MAX_ZOOM_GROWTH / tile.height);
     let zoomed = Size::new(tile.width * zoom, tile.height * zoom);
     let pitch = Size::new(zoomed.width.max(KEY_CELL) + GAP, zoomed.height + 2 * font::LINE + GAP);
     let origin =
@@ -61,9 +62,9 @@ pub fn key(chart: &Chart, guide: &Raster<Canvas>) -> Raster<Canvas> {
     let end = origin(Cell::new(cells.width, cells.height));
     let mut key = Raster::from_fn(CanvasRect::from_edges(0, 0, end.x, end.y), |_| PAPER);
     for cell in cells.rows() {
-        let art = Raster::<Canvas>::from_fn(CanvasRect::of_size(zoomed), |at| {
+        let art = Raster::<Canvas>::from_fn(CanvasRect::of_size(zoomed), |point| {
             guide
-                .get([cell.x * tile.width + at.x / zoom, cell.y * tile.height + at.y / zoom].into())
+                .get([cell.x * tile.width + point.x / zoom, cell.y * tile.height + point.y / zoom].into())
         });
         key.paste(&Raster::from_fn(art.bounds(), |_| CELL), origin(cell));
         key.draw(&art, origin(cell));
@@ -75,7 +76,7 @@ pub fn key(chart: &Chart, guide: &Raster<Canvas>) -> Raster<Canvas> {
     key
 }
 
-/// What the cell is, then where its terrain goes on.
+/// Returns the two lines of a cell's label: the tile's name, and where its terrain continues.
 fn label(chart: &Chart, cell: Cell) -> [String; 2] {
     let Some(&(_, tile)) = chart.tiles.iter().find(|(place, _)| *place == cell) else {
         return ["not read".into(), String::new()];
