@@ -1,9 +1,10 @@
 //! The first three stages of the tilekiln pipeline. [`scan`](scan::scan) lists a project's files,
-//! [`import()`] reads them into documents, and [`resolve()`] makes the catalog of those.
+//! [`import()`] parses them into documents, and [`resolve()`] turns the documents into the catalog,
+//! which describes all of the project's art and maps.
 //!
 //! This crate is internal, and may change in any release. Programs should depend on `tilekiln`.
 
-// The stages have room for maps whether or not any can be read.
+// Some code that only maps need is compiled even without the `maps` feature.
 #![cfg_attr(not(feature = "maps"), allow(dead_code))]
 
 pub mod documents;

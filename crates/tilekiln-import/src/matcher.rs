@@ -1,5 +1,6 @@
-//! Which sections speak of a file or a name, and which of their globs and keys did nothing. No glob
-//! goes further than this.
+//! Finds the `[[assets]]` sections that match a file's path or a sprite's name, and reports the
+//! globs, patterns and keys that had no effect. The rest of the pipeline sees only the merged
+//! settings, never the sections' globs.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
@@ -13,38 +14,46 @@ use tilekiln_model::config::{AssetSettings, Glob, GlobSet, Member, Scope, Settin
 
 use crate::rules::{unused_key, unused_match};
 
+/// Matches paths and names against the settings, and records which settings were used. A section is
+/// identified by its index in `settings.sections`.
 pub struct Matcher<'a> {
     pub settings: &'a Settings,
     paths: Globs<'a>,
     names: Globs<'a>,
-    /// Art that the same sections match shares one value.
+    /// The merged settings for each list of sections, so that art with the same list shares them.
     combined: HashMap<Vec<usize>, Arc<AssetSettings>>,
-    /// For each section that matches anything in the catalog, the scopes that those things are in.
+    /// For each section, the scopes (kinds of art) of everything that it matches in the catalog.
+    /// `None` if it matches nothing there.
     scopes: Vec<Option<BTreeSet<Scope>>>,
-    /// The sections that match a file which could not be read. What they do is unknown.
+    /// The sections that match an unreadable file. Their keys are never reported as unused, since
+    /// their effect is unknown.
     excused: BTreeSet<usize>,
-    has_lost_files: bool,
-    /// By each pattern's place in the settings.
+    has_unreadable_files: bool,
+    /// Whether each animation pattern has matched a name, keyed by the pattern's byte offset in the
+    /// settings file.
     patterns: BTreeMap<usize, PatternUse>,
 }
 
 enum PatternUse {
-    Fits,
-    /// It was tried on this name first.
-    FitsNone(String),
+    Matched,
+    /// No name has matched the pattern. Holds the first name that was tried.
+    NeverMatched(String),
 }
 
-/// The globs of all sections with one target, in order.
+/// The globs of all the sections that match paths, or of all that match names, in file order.
 struct Globs<'a> {
     set: GlobSet<'a>,
     uses: Vec<GlobUse<'a>>,
 }
 
+/// A glob, where it is written, and whether it has matched anything.
 struct GlobUse<'a> {
     glob: &'a Glob,
     span: Range<usize>,
     section: usize,
     has_matched: bool,
+    /// The name of the first mirror image (a sprite made by flipping another) that the glob
+    /// matches.
     mirror_image: Option<String>,
 }
 
@@ -52,8 +61,10 @@ impl<'a> Globs<'a> {
     fn new(settings: &'a Settings, target: Target) -> Self {
         let mut uses = Vec::new();
         for (section, table) in settings.sections.iter().enumerate() {
-            let globs = table.globs().filter(|_| table.target() == target);
-            uses.extend(globs.map(|(glob, span)| GlobUse {
+            if table.target() != target {
+                continue;
+            }
+            uses.extend(table.globs().map(|(glob, span)| GlobUse {
                 glob,
                 span,
                 section,
@@ -61,10 +72,11 @@ impl<'a> Globs<'a> {
                 mirror_image: None,
             }));
         }
-        Self { set: GlobSet::new(uses.iter().map(|one| one.glob).collect()), uses }
+        Self { set: GlobSet::new(uses.iter().map(|usage| usage.glob).collect()), uses }
     }
 
-    /// Adds the sections that match, and keeps the list in order.
+    /// Adds the sections that match `text` to `sections`, which stays sorted and free of
+    /// duplicates.
     fn add_matching(&mut self, text: &str, sections: &mut Vec<usize>) {
         if self.uses.is_empty() {
             return;
@@ -87,17 +99,17 @@ impl<'a> Matcher<'a> {
             combined: HashMap::new(),
             scopes: vec![None; settings.sections.len()],
             excused: BTreeSet::new(),
-            has_lost_files: false,
+            has_unreadable_files: false,
             patterns: BTreeMap::new(),
         }
     }
 
-    /// The sections that speak of this path, by their place in the settings.
+    /// Returns the indices of the sections that match this path.
     pub fn sections_for_path(&mut self, path: &str) -> Vec<usize> {
         let mut sections = Vec::new();
         self.paths.add_matching(path, &mut sections);
 
-        // What is said of `grass.png` holds for `grass~2.png`.
+        // The settings for `grass.png` also apply to its variant `grass~2.png`.
         let (stem, extension) = split_extension(path);
         if let Some((original, _)) = split_variant(stem) {
             self.paths.add_matching(&format!("{original}.{extension}"), &mut sections);
@@ -105,6 +117,7 @@ impl<'a> Matcher<'a> {
         sections
     }
 
+    /// Merges the settings of these sections. The result is cached.
     pub fn combine(&mut self, sections: Vec<usize>) -> Result<Arc<AssetSettings>> {
         if let Some(known) = self.combined.get(&sections) {
             return Ok(known.clone());
@@ -114,7 +127,8 @@ impl<'a> Matcher<'a> {
         Ok(combined)
     }
 
-    /// The settings with those that are given for these names. `None` if they are to be ignored.
+    /// Returns `inherited` merged with the sections that match any of `names`, or `None` if those
+    /// sections say to ignore the art.
     pub fn named(
         &mut self,
         inherited: &Arc<AssetSettings>,
@@ -124,21 +138,24 @@ impl<'a> Matcher<'a> {
             return Ok(Some(inherited.clone()));
         }
         let mut sections = inherited.sections.clone();
-        names.iter().for_each(|name| self.names.add_matching(name, &mut sections));
+        for name in names {
+            self.names.add_matching(name, &mut sections);
+        }
         if self.settings.ignores(&sections) {
             return Ok(None);
         }
         self.combine(sections).map(Some)
     }
 
-    /// What the settings' pattern finds in a name.
+    /// Parses `name` with the animation pattern in `settings`, into a set name, a facing and a
+    /// frame number. `None` if there is no pattern or it does not match.
     pub fn member(&mut self, settings: &AssetSettings, name: &str) -> Option<Member> {
         let pattern = settings.animation.pattern.as_ref()?;
         let member = pattern.get_ref().find(name, &settings.animation.facings);
         let used = self.patterns.entry(pattern.span().start);
-        let used = used.or_insert_with(|| PatternUse::FitsNone(name.to_owned()));
+        let used = used.or_insert_with(|| PatternUse::NeverMatched(name.to_owned()));
         if member.is_some() {
-            *used = PatternUse::Fits;
+            *used = PatternUse::Matched;
         }
         if member.as_ref().is_some_and(|member| member.facing.is_some()) {
             self.note(settings, [Scope::Facings]);
@@ -146,14 +163,15 @@ impl<'a> Matcher<'a> {
         member
     }
 
-    /// Mirror images take no settings of their own, which a glob that means one must be told.
+    /// Records the globs that match a mirror image. Mirror images take no settings of their own,
+    /// and the warning for a glob that matches nothing else explains that.
     pub fn note_mirror_image(&mut self, name: &str) {
         for glob in self.names.set.matching(&folded(name)) {
             self.names.uses[glob].mirror_image.get_or_insert_with(|| name.to_owned());
         }
     }
 
-    /// Notes that something with these settings is in the catalog, and what keys it can use.
+    /// Records that the catalog has art with these settings, which can use the keys of `scopes`.
     pub fn note(
         &mut self,
         settings: &AssetSettings,
@@ -164,21 +182,22 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    /// Records that a file with these settings could not be read, so that the settings which might
+    /// have applied to it are not reported as unused.
     pub fn excuse(&mut self, settings: &AssetSettings) {
         self.excused.extend(&settings.sections);
-        self.has_lost_files = true;
+        self.has_unreadable_files = true;
     }
 
-    /// The globs, patterns and keys that did nothing.
+    /// Returns a diagnostic for each glob, pattern and key that had no effect.
     pub fn unused(&self) -> Vec<Diagnostic> {
         let mut unused = Vec::new();
-        // Any name may be that of a sprite in a file which could not be read.
-
         for (globs, target) in [(&self.paths, Target::Paths), (&self.names, Target::Names)] {
             for GlobUse { glob, span, mirror_image, .. } in
-                globs.uses.iter().filter(|one| !one.has_matched)
+                globs.uses.iter().filter(|usage| !usage.has_matched)
             {
-                if target == Target::Paths || !self.has_lost_files {
+                // A glob for names might have matched a sprite in an unreadable file.
+                if target == Target::Paths || !self.has_unreadable_files {
                     let diagnostic = match mirror_image {
                         Some(name) => unused_match::glob_of_mirror_images(&glob.typed, name),
                         None => unused_match::unused_glob(&glob.typed, target, self.settings),
@@ -187,8 +206,8 @@ impl<'a> Matcher<'a> {
                 }
             }
         }
-        for place in (0..self.scopes.len()).filter(|place| !self.excused.contains(place)) {
-            unused.extend(self.unused_in(place));
+        for index in (0..self.scopes.len()).filter(|index| !self.excused.contains(index)) {
+            unused.extend(self.unused_in_section(index));
         }
         unused
             .into_iter()
@@ -196,13 +215,14 @@ impl<'a> Matcher<'a> {
             .collect()
     }
 
-    fn unused_in(&self, place: usize) -> Vec<(Range<usize>, Diagnostic)> {
-        let section = &self.settings.sections[place];
-        let Some(scopes) = &self.scopes[place] else { return Vec::new() };
+    /// Returns diagnostics, with their spans, for the unused pattern and keys of one section.
+    fn unused_in_section(&self, index: usize) -> Vec<(Range<usize>, Diagnostic)> {
+        let section = &self.settings.sections[index];
+        let Some(scopes) = &self.scopes[index] else { return Vec::new() };
         let unused_pattern = section.pattern().and_then(|pattern| {
             let example = match self.patterns.get(&pattern.span().start) {
-                Some(PatternUse::Fits) => return None,
-                Some(PatternUse::FitsNone(name)) => Some(name.as_str()),
+                Some(PatternUse::Matched) => return None,
+                Some(PatternUse::NeverMatched(name)) => Some(name.as_str()),
                 None => None,
             };
 
@@ -210,7 +230,7 @@ impl<'a> Matcher<'a> {
         });
         let applies = |scope| match scope {
             Scope::Files => section.target() == Target::Paths,
-            // These follow from the pattern, which has its own finding.
+            // These keys are unused only because the pattern is, and that is reported already.
             Scope::Animations | Scope::FrameTimes | Scope::Facings | Scope::FacingSets
                 if unused_pattern.is_some() =>
             {
@@ -226,6 +246,7 @@ impl<'a> Matcher<'a> {
         unused_pattern.into_iter().chain(keys).collect()
     }
 
+    /// Returns the file and line of a byte range in the settings.
     pub fn origin_of(&self, span: Range<usize>) -> Origin {
         Origin::line(&self.settings.text.file, self.settings.text.line(span))
     }

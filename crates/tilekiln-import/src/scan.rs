@@ -1,4 +1,4 @@
-//! Finding the images under a folder, and the files that may describe them.
+//! The scan stage: lists the images and maps under a folder, and the files that may describe them.
 
 use std::ffi::OsStr;
 use std::io::ErrorKind;
@@ -16,7 +16,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::formats::ImageFormat;
 
-/// Pictures that someone may expect to be packed. Working files, such as `.psd`, are not among them.
+/// Extensions of images that tilekiln can't read but that a user may expect to be packed. Editors'
+/// working files, such as `.psd`, are not listed.
 const OTHER_FORMATS: [&str; 15] = [
     "apng", "avif", "bmp", "dds", "exr", "gif", "heic", "jpeg", "jpg", "qoi", "svg", "tga", "tif",
     "tiff", "webp",
@@ -27,19 +28,21 @@ const FILES_PER_TASK: usize = 256;
 #[derive(Debug)]
 pub struct FoundFile {
     pub path: PathBuf,
-    /// From the walked folder, with `/`.
+    /// The path relative to the scanned folder, with `/` as the separator.
     pub relative: String,
     pub format: Format,
+    /// File metadata that changes when the file does. `None` if it can't be read, or if the file
+    /// was written too recently for it to be trusted.
     pub stamp: Option<Stamp>,
-    /// Bytes to read in place of those on the disk, to try a change before it is saved.
+    /// Bytes to read instead of the file on disk, to try out a change before it is saved.
     pub unsaved: Option<Arc<[u8]>>,
 }
 
-/// What a file's extension says that it is.
+/// The kind of a file, judged by its extension.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     Image(&'static ImageFormat),
-    /// An image in a format that is not read.
+    /// An image in a format that tilekiln can't read.
     OtherImage,
     /// JSON may list the regions of a sheet, or be a map.
     Json,
@@ -58,7 +61,7 @@ impl FoundFile {
 }
 
 impl Format {
-    /// `None` for a file that is of no interest.
+    /// Classifies a file by its extension. `None` if the pipeline has no use for such a file.
     pub fn of(path: &Path) -> Option<Self> {
         let extension = &*path.extension()?.to_str()?.to_ascii_lowercase();
         if let Some(format) = ImageFormat::with_extension(extension) {
@@ -75,7 +78,7 @@ impl Format {
         }
     }
 
-    /// The format of an image that can be read.
+    /// Returns the image format, or `None` if this is not a supported kind of image.
     pub fn image(self) -> Option<&'static ImageFormat> {
         match self {
             Self::Image(format) => Some(format),
@@ -88,27 +91,30 @@ impl Format {
     }
 }
 
-/// Lists the files in an order that no file system affects. Nothing in the `output` folders is
-/// listed, even if a link leads there; their paths must be [`resolved`].
+/// Lists the files under `folder`, sorted so that the order does not depend on the file system.
+/// Nothing in the `output` folders is listed, even if a symlink leads there. The `output` paths
+/// must already be [`resolved`].
 pub fn scan(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
     if !folder.is_dir() {
         return Err(Error::usage(format!("there is no folder of art at {}", displayed(folder)))
             .help("put your sprites there and run `tilekiln init`, or name it as `source`"));
     }
     let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-    let mut fence = OutputFence { output, ahead: Vec::new() };
-    fence.note_those_under(folder, &resolved(folder));
+    let mut filter = OutputFilter { output, excluded_paths: Vec::new() };
+    filter.exclude_output_under(folder, &resolved(folder));
     let mut failure = Ok(());
     let entries =
-        entries.filter_entry(|entry| !is_hidden(entry.file_name()) && !fence.excludes(entry));
+        entries.filter_entry(|entry| !is_hidden(entry.file_name()) && !filter.excludes(entry));
+    // An outer `None` stops the walk at the first fatal error. An inner `None` skips one entry.
     let files = entries.map_while(|entry| match entry {
-        Ok(entry) => Some(entry.file_type().is_file().then(|| entry.into_path())),
+        Ok(entry) if entry.file_type().is_file() => Some(Some(entry.into_path())),
+        Ok(_) => Some(None),
         Err(cause) => {
-            failure = unreachable_entry(cause, folder, output);
-            failure.is_ok().then_some(None)
+            failure = check_walk_error(cause, folder, output);
+            if failure.is_ok() { Some(None) } else { None }
         }
     });
-    // One thread goes on listing while the others ask about the files so far.
+    // One thread walks the folders while the others read the metadata of the files found so far.
     let mut files = files.flatten().fuse();
     let batches = iter::repeat_with(|| Vec::from_iter(files.by_ref().take(FILES_PER_TASK)));
     let now = SystemTime::now();
@@ -120,6 +126,7 @@ pub fn scan(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
     Ok(found)
 }
 
+/// Classifies a file and reads its metadata. `None` if the pipeline has no use for the file.
 fn describe(path: PathBuf, folder: &Path, now: SystemTime) -> Option<FoundFile> {
     let format = Format::of(&path)?;
     let mut relative = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
@@ -130,32 +137,36 @@ fn describe(path: PathBuf, folder: &Path, now: SystemTime) -> Option<FoundFile> 
     Some(FoundFile { path, relative, format, stamp, unsaved: None })
 }
 
-/// Keeps a walk out of the output, or pages would be packed as sprites.
-struct OutputFence<'a> {
+/// Keeps the walk out of the output folders, or atlas pages would be packed as sprites.
+struct OutputFilter<'a> {
     output: &'a [PathBuf],
-    /// The paths by which the walk and its links so far lead to output folders further down.
-    ahead: Vec<PathBuf>,
+    /// The paths at which the walk will meet an output folder, directly or through the symlinks
+    /// that it has followed so far.
+    excluded_paths: Vec<PathBuf>,
 }
 
-impl OutputFence<'_> {
+impl OutputFilter<'_> {
+    /// Returns whether to skip `entry`. For a symlink, also records the output folders behind it.
     fn excludes(&mut self, entry: &DirEntry) -> bool {
         if !entry.path_is_symlink() {
-            return self.ahead.iter().any(|path| path == entry.path());
+            return self.excluded_paths.iter().any(|path| path == entry.path());
         }
         let target = resolved(entry.path());
-        self.note_those_under(entry.path(), &target);
+        self.exclude_output_under(entry.path(), &target);
         self.output.iter().any(|folder| target.starts_with(folder))
     }
 
-    /// `path` leads to `target`.
-    fn note_those_under(&mut self, path: &Path, target: &Path) {
+    /// Records each output folder under `target`, as the walk will see it: under `path`, which
+    /// resolves to `target`.
+    fn exclude_output_under(&mut self, path: &Path, target: &Path) {
         let further_down = self.output.iter().filter_map(|folder| folder.strip_prefix(target).ok());
-        self.ahead.extend(further_down.map(|rest| path.join(rest)));
+        self.excluded_paths.extend(further_down.map(|rest| path.join(rest)));
     }
 }
 
-/// Whether a link points into or above output that no build has written yet.
-fn awaits_output(link: &Path, output: &[PathBuf]) -> bool {
+/// Returns whether a broken symlink points into or above an output folder, which a build has yet to
+/// create.
+fn points_to_output(link: &Path, output: &[PathBuf]) -> bool {
     let Ok(target) = fs::read_link(link) else { return false };
     let target = resolved(&link.with_file_name(target));
     output.iter().any(|folder| folder.starts_with(&target) || target.starts_with(folder))
@@ -165,12 +176,14 @@ fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
 
-fn unreachable_entry(cause: walkdir::Error, folder: &Path, output: &[PathBuf]) -> Result<()> {
+/// Returns `Ok` if an error from the walk is harmless, and otherwise the error to show the user.
+fn check_walk_error(cause: walkdir::Error, folder: &Path, output: &[PathBuf]) -> Result<()> {
     let path = cause.path().unwrap_or(folder).to_owned();
-    // Editors lock files with hidden links to nowhere, and their temporary files come and go.
+    // Editors lock files with hidden, broken symlinks, and their temporary files can vanish during
+    // the walk.
     let is_missing = cause.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound);
     if path.file_name().is_some_and(is_hidden) && cause.depth() > 0
-        || is_missing && (!path.is_symlink() || awaits_output(&path, output))
+        || is_missing && (!path.is_symlink() || points_to_output(&path, output))
     {
         return Ok(());
     }

@@ -1,19 +1,23 @@
-//! The tilesets that the Tiled export writes, as a map refers to them.
+//! Identifies the tilesets that tilekiln's Tiled export writes, when a map refers to one.
 
 use tilekiln_runtime::Tiling;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ExportedTileset {
     Sprites(SpriteTileset),
-    /// By its path under `tiles/`, without an extension.
+    /// A terrain's tileset, identified by its path under `tiles/` without an extension, and its
+    /// tiling.
     Terrain(String, Tiling),
 }
 
-/// The files that have the sprites.
+/// The exported tilesets that hold the sprites.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SpriteTileset {
+    /// `objects.tsx`, whose images have no padding.
     Plain,
+    /// `stamps.tsx`, whose images are padded.
     Padded,
-    /// `sprites.tsx`, which is either of the others, by the project's kind of ids.
+    /// `sprites.tsx`, which is the padded tileset with `ids = "small"`, and otherwise the plain
+    /// one.
     Main,
 }

@@ -1,4 +1,4 @@
-//! What one file holds, whatever its format, and the limits on that.
+//! The parsed contents of an image file of any format, and the limits on its size.
 
 use std::sync::Arc;
 
@@ -13,46 +13,49 @@ use super::{Slice, Tag, borders_around};
 use crate::documents::Sidecar;
 
 const MAX_SIDE: u64 = 16_384;
-/// Of one frame, which is decoded whole.
+/// The most pixels in one frame, which is decoded whole.
 pub const MAX_FRAME_PIXELS: u64 = 1 << 26;
-/// Of all of a file's frames. A small file could otherwise ask for hours of work.
+/// The most pixels in all of a file's frames. A small file could otherwise take hours to decode.
 pub const MAX_FILE_PIXELS: u64 = 1 << 32;
 pub const MAX_FRAMES: usize = 16_384;
 
+/// An image file that has been read and measured.
 pub struct Document {
     pub file: Arc<ImageFile>,
     pub info: ImageInfo,
-    /// By frame.
+    /// The measurements of each frame.
     pub measurements: Vec<Arc<Measurements>>,
-    /// The regions that the file beside the image lists, if the settings ask for them and there is
-    /// such a file.
+    /// The regions listed in the JSON or XML file beside the image. `None` unless the settings ask
+    /// for regions and there is such a file.
     pub sidecar: Option<Result<Sidecar, Diagnostic>>,
 }
 
-/// All that a file says, but for its pixels.
+/// Everything in an image file except its pixels.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ImageInfo {
     pub canvas: Size,
-    /// Never empty.
+    /// The metadata of each frame. There is always at least one.
     pub frames: Vec<Frame>,
     pub tags: Vec<Tag>,
     pub slices: Vec<Slice>,
-    /// The exponent that its values were encoded with, if that is not sRGB's.
+    /// The gamma that the colours were encoded with, or `None` for sRGB.
     pub gamma: Option<f32>,
-    /// Whether it holds an animation of which only one picture is read.
+    /// Whether the file is an animation (an APNG) of which only one frame is read.
     pub has_unread_frames: bool,
 }
 
-/// What a file says of one of its pictures.
+/// The metadata of one frame or region.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Frame {
+    /// The frame's duration in milliseconds, if the file gives one.
     pub ms: Option<u32>,
     pub pivot: Option<CanvasPoint>,
     pub nine_slice: Option<Borders>,
 }
 
 impl Frame {
-    /// With the pivot and the borders that the slices give to the whole of it.
+    /// Creates frame `index`, with the pivot and nine-slice borders of the slice that applies to
+    /// the whole canvas, if there is one.
     pub fn under(slices: &[Slice], index: usize, canvas: Size, ms: Option<u32>) -> Self {
         let key = Slice::of_canvas(slices).and_then(|slice| slice.at(index));
         let centre = key.and_then(|key| key.centre);
@@ -64,7 +67,7 @@ impl Frame {
     }
 }
 
-/// The canvas that a header claims, if the file is within the limits.
+/// Returns the canvas size that a header states, or an error if the file is over a limit.
 pub fn canvas_within_limits(width: u64, height: u64, frames: usize) -> Result<Size, Diagnostic> {
     let frame_pixels = width.saturating_mul(height);
     let file_pixels = frame_pixels.saturating_mul(frames as u64);

@@ -1,4 +1,5 @@
-//! What a map's file says, apart from its cells.
+//! The parsed contents of a map file, apart from its cells. Each `line` field is a line number in
+//! that file, for diagnostics.
 
 use std::collections::BTreeMap;
 
@@ -13,24 +14,28 @@ use super::{Image, TilesetDocument};
 pub struct MapDocument {
     pub line: usize,
     pub shape: Shape,
+    /// The size of a grid cell, in pixels.
     pub tile: Size,
+    /// The map's first cell. Only an infinite map can start elsewhere than (0, 0).
     pub origin: Cell,
     pub size: MapSize,
-    /// The height that it states, by which Tiled places the pictures of image layers.
+    /// The height in cells that the file states. Tiled positions image layers by it.
     pub stated_rows: i32,
     pub order: RenderOrder,
+    /// The background colour, as RGBA.
     pub background: Option<[u8; 4]>,
     pub parallax_origin: [f64; 2],
     pub class: String,
     pub properties: Properties,
-    /// In order of their first numbers.
+    /// The map's tilesets, sorted by `first_gid`.
     pub tilesets: Vec<TilesetEntry>,
-    /// From the bottom up.
+    /// The layers from the bottom up, with groups flattened.
     pub layers: Vec<LayerDocument>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct TilesetEntry {
+    /// The global tile id ([`Gid`]) of the tileset's first tile.
     pub first_gid: u32,
     pub line: usize,
     pub source: TilesetSource,
@@ -38,7 +43,7 @@ pub struct TilesetEntry {
 
 #[derive(Serialize, Deserialize)]
 pub enum TilesetSource {
-    /// From the folder of the file that names it.
+    /// The path of a tileset file, relative to the folder of the file that refers to it.
     File(String),
     Embedded(Box<TilesetDocument>),
 }
@@ -49,29 +54,30 @@ pub struct LayerDocument {
     pub line: usize,
     pub class: String,
     pub is_hidden: bool,
+    /// The layer's offset, in pixels.
     pub offset: [f64; 2],
-    /// Red, green, blue and alpha, from 0 to 1.
+    /// The tint as red, green, blue and alpha, each from 0 to 1.
     pub tint: [f64; 4],
     pub parallax: [f64; 2],
     pub properties: Properties,
     pub content: LayerContent,
-    /// What it has that is not supported.
+    /// Descriptions of the unsupported features that the layer uses.
     pub ignored: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum LayerContent {
-    /// The tiles that it uses, each with the first cell that has it.
+    /// The distinct tiles that the layer uses, each with the first cell that has it.
     Tiles(Vec<(Gid, Cell)>),
     Objects {
         objects: Vec<ObjectDocument>,
-        /// Whether they are drawn from north to south, and not as they are listed.
+        /// Whether the objects are drawn from north to south, instead of in the order of the list.
         is_top_down: bool,
     },
     Image(Option<Image>),
 }
 
-/// What is `None` comes from its template.
+/// An object on a map or in a tile. A field that is `None` is inherited from its template, if any.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ObjectDocument {
     pub line: usize,
@@ -87,6 +93,7 @@ pub struct ObjectDocument {
     pub properties: Properties,
 }
 
+/// The shape of an object that is not a plain rectangle.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Outline {
     Ellipse,
@@ -98,16 +105,17 @@ pub enum Outline {
 }
 
 pub struct TemplateDocument {
-    /// Its object's `gid` counts in these, and not in those of a map.
+    /// The tilesets that the object's `gid` refers to. They are the template's own, not a map's.
     pub tilesets: Vec<TilesetEntry>,
     pub object: ObjectDocument,
 }
 
-/// A tile's number among all the tilesets of a map, with its flips in the top bits.
+/// Tiled's global tile id: a tile's number across all of a map's tilesets, with its flip flags in
+/// the top bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Gid(pub u32);
 
-/// Custom properties by name. Each value is JSON text, since the cache can't hold a free-form one.
+/// Custom properties by name. Each value is JSON text, since the cache can't store a [`Value`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Properties(pub BTreeMap<String, String>);
 
@@ -119,7 +127,7 @@ impl MapDocument {
 }
 
 impl ObjectDocument {
-    /// With what it does not say itself taken from a template's object.
+    /// Returns this object, with the fields that it leaves unset taken from `template`.
     pub fn over(&self, template: &Self) -> Self {
         let own = self.clone();
         Self {
@@ -136,7 +144,8 @@ impl ObjectDocument {
 }
 
 impl Gid {
-    /// The fourth bit turns a hexagon, and may be left set on a map of any shape.
+    /// Returns the id without its four flag bits. The fourth rotates a hexagonal tile, and may be
+    /// left set on a map of any shape.
     pub fn number(self) -> u32 {
         self.0 & 0x0fff_ffff
     }
@@ -148,18 +157,14 @@ impl Gid {
 }
 
 impl Properties {
-    /// These over `beneath`.
+    /// Merges two sets of properties. Where both have a name, `self` wins.
     pub fn over(&self, beneath: &Self) -> Self {
-        Self(
-            beneath
-                .0
-                .iter()
-                .chain(&self.0)
-                .map(|(name, value)| (name.clone(), value.clone()))
-                .collect(),
-        )
+        let mut merged = beneath.0.clone();
+        merged.extend(self.0.clone());
+        Self(merged)
     }
 
+    /// Parses the properties into JSON values.
     pub fn values(&self) -> Map<String, Value> {
         self.0
             .iter()

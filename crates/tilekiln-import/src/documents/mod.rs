@@ -1,4 +1,5 @@
-//! What files hold, whatever their format. The formats write these, and the resolve stage reads them.
+//! Documents: the parsed contents of files, independent of their format. The readers in `formats`
+//! produce them, and the resolve stage consumes them.
 
 mod exported;
 mod image;

@@ -1,4 +1,5 @@
-//! The regions of a packed sheet, as the file beside it lists them.
+//! The regions of a packed sprite sheet, as its sidecar (the JSON or XML file beside it) lists
+//! them.
 
 use tilekiln_core::picture::Region;
 
@@ -6,14 +7,15 @@ use super::{Frame, Tag};
 
 #[derive(Default)]
 pub struct Sidecar {
-    /// In the file's order, by which tags count. Never empty.
+    /// The regions in file order, which is how tags number them. There is always at least one.
     pub regions: Vec<NamedRegion>,
     pub tags: Vec<Tag>,
 }
 
 pub struct NamedRegion {
-    /// Without the extension of the image that it was packed from.
+    /// The region's name, without the extension of the image that it was packed from.
     pub name: String,
+    /// The line of the sidecar on which the region is listed.
     pub line: usize,
     pub region: Region,
     pub frame: Frame,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tilekiln_runtime::manifest::Borders;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset};
 
-/// Of several slices, the one with this name speaks for the whole canvas.
+/// When a file has several slices, the slice with this name applies to the whole canvas.
 const ANCHOR: &str = "anchor";
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -14,7 +14,7 @@ pub struct Slice {
     pub keys: Vec<SliceKey>,
 }
 
-/// What a slice is from one frame on. All is measured on the file's canvas.
+/// A slice's geometry from `frame` onwards, in the coordinates of the file's canvas.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SliceKey {
     pub frame: usize,
@@ -25,15 +25,17 @@ pub struct SliceKey {
 }
 
 impl Slice {
-    /// The slice that gives the whole canvas its pivot and its borders, if one does.
+    /// Returns the slice that gives the whole canvas its pivot and borders: the only slice, or else
+    /// the slice named `anchor`.
     pub fn of_canvas(slices: &[Self]) -> Option<&Self> {
         match slices {
-            [sole] => Some(sole),
+            [only] => Some(only),
             _ => slices.iter().find(|slice| slice.name.eq_ignore_ascii_case(ANCHOR)),
         }
     }
 
-    /// Its last key at or before the frame. An empty key hides it.
+    /// Returns the last key at or before `frame`. `None` if there is none, or if that key is empty,
+    /// which hides the slice.
     pub fn at(&self, frame: usize) -> Option<SliceKey> {
         let key = self.keys.iter().filter(|key| key.frame <= frame).max_by_key(|key| key.frame);
         key.copied().filter(|key| !key.bounds.is_empty())
@@ -41,7 +43,8 @@ impl Slice {
 }
 
 impl SliceKey {
-    /// `pivot` and `centre` are from the top left of `bounds`, as Aseprite stores them.
+    /// Creates a key from Aseprite's values, where `pivot` and `centre` are relative to the top
+    /// left of `bounds`.
     pub fn new(
         frame: usize,
         bounds: CanvasRect,
@@ -56,7 +59,7 @@ impl SliceKey {
     }
 }
 
-/// The borders of a nine-slice that fills `outer`.
+/// Returns the border widths of a nine-slice that fills `outer` and has this `centre`.
 pub fn borders_around(centre: CanvasRect, outer: CanvasRect) -> Borders {
     let Offset { x: left, y: top } = centre.origin - outer.origin;
     [left, top, outer.right() - centre.right(), outer.bottom() - centre.bottom()].into()

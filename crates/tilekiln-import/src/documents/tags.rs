@@ -1,4 +1,5 @@
-//! Aseprite's tags, from its own files and from its JSON, as the frames that they play.
+//! Expands Aseprite's tags (named ranges of frames), from its own files or its JSON, into the
+//! sequences of frames that they play.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -9,37 +10,40 @@ use tilekiln_core::diagnostic::Diagnostic;
 use super::MAX_FRAMES;
 
 pub const MAX_TAGS: usize = 1024;
-/// Of all the animations that one file gives.
+/// The most frames in all the animations of one file together.
 pub const MAX_PLAYED_FRAMES: usize = 1 << 18;
 
+/// A tag, expanded into an animation.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tag {
     pub name: String,
-    /// In the order of play.
+    /// The frame indices, in the order in which they play.
     pub frames: Vec<usize>,
     pub loops: bool,
-    /// Whether `frames` already go back and forth.
+    /// Whether the tag is a ping-pong, in which case `frames` already go back and forth.
     pub bounces: bool,
 }
 
-/// A tag as it is stored.
+/// A tag as the file stores it.
 pub struct TagSpan {
     pub name: String,
     pub frames: Range<usize>,
     pub is_reversed: bool,
+    /// Whether the direction is ping-pong.
     pub bounces: bool,
-    /// How many passes it makes; 0 for no end.
+    /// The number of passes through the frames, or 0 to loop for ever.
     pub repeat: usize,
 }
 
-/// A tag that repeats a set number of times is written out in full, and does not loop. One that
-/// lies within another plays there too, with its own direction and repeats.
+/// Expands each tag into the frames that it plays. A tag with a repeat count is written out in
+/// full, and does not loop. A tag nested in another also plays as part of the outer tag, with its
+/// own direction and repeats.
 pub fn play(spans: &[TagSpan]) -> Result<Vec<Tag>, Diagnostic> {
     let (mut tags, mut played) = (vec![Tag::default(); spans.len()], 0);
     let mut shortest_first = Vec::from_iter(0..spans.len());
     shortest_first.sort_by_key(|&index| spans[index].frames.len());
 
-    // For each frame, the tags so far that start on it, each as it plays within another.
+    // The tags expanded so far, by first frame, each with the frames that it plays when nested.
     let mut starting_at = BTreeMap::<usize, Vec<(&TagSpan, Vec<usize>)>>::new();
     for index in shortest_first {
         let span = &spans[index];
@@ -58,10 +62,10 @@ pub fn play(spans: &[TagSpan]) -> Result<Vec<Tag>, Diagnostic> {
                     next += 1;
                 }
             }
-            span.refuse_length(pass.len())?;
+            span.check_length(pass.len())?;
         }
 
-        let mut frames = span.passes(pass)?;
+        let mut frames = span.repeat_pass(pass)?;
         played += frames.len();
         if played > MAX_PLAYED_FRAMES {
             let cause =
@@ -73,16 +77,19 @@ pub fn play(spans: &[TagSpan]) -> Result<Vec<Tag>, Diagnostic> {
         }
         starting_at.entry(span.frames.start).or_default().push((span, frames.clone()));
         let (loops, bounces) = (span.repeat == 0, span.bounces && span.frames.len() > 1);
-        // The frame that a loop comes back to is its first.
-        frames.truncate(frames.len() - usize::from(loops && bounces));
+        // A looping ping-pong ends on its first frame, which would otherwise show twice.
+        if loops && bounces {
+            frames.truncate(frames.len() - 1);
+        }
         tags[index] = Tag { name: span.name.clone(), frames, loops, bounces };
     }
     Ok(tags)
 }
 
 impl TagSpan {
-    /// A tag with no end makes one pass, or goes there and back.
-    fn passes(&self, mut pass: Vec<usize>) -> Result<Vec<usize>, Diagnostic> {
+    /// Applies the tag's direction and repeat count to one forward `pass`. An endless tag makes one
+    /// pass, or two if it is a ping-pong.
+    fn repeat_pass(&self, mut pass: Vec<usize>) -> Result<Vec<usize>, Diagnostic> {
         if pass.is_empty() {
             let cause = format!("the tag `{}` has no frames", self.name);
             return Err(Diagnostic::unreadable(
@@ -90,23 +97,24 @@ impl TagSpan {
                 "remove the tag in Aseprite, and save again",
             ));
         }
-        self.refuse_length(pass.len().saturating_mul(self.repeat))?;
+        self.check_length(pass.len().saturating_mul(self.repeat))?;
         if self.is_reversed {
             pass.reverse();
         }
         let bounces = self.bounces && pass.len() > 1;
         let mut frames = pass.clone();
-        for _ in 1..if self.repeat == 0 && bounces { 2 } else { self.repeat } {
+        let pass_count = if self.repeat == 0 && bounces { 2 } else { self.repeat };
+        for _ in 1..pass_count {
             if bounces {
                 pass.reverse();
             }
-            // A turning point is shown once.
+            // The frame at which a ping-pong turns is shown only once.
             frames.extend(&pass[usize::from(bounces)..]);
         }
         Ok(frames)
     }
 
-    fn refuse_length(&self, frames: usize) -> Result<(), Diagnostic> {
+    fn check_length(&self, frames: usize) -> Result<(), Diagnostic> {
         if frames > MAX_FRAMES {
             let cause = format!("the tag `{}` plays more than {MAX_FRAMES} frames", self.name);
             return Err(Diagnostic::unreadable(

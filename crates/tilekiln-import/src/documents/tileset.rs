@@ -1,4 +1,4 @@
-//! What a tileset says: how its image is cut, and what is known of each tile.
+//! The parsed contents of a tileset: how its image is cut into tiles, and each tile's metadata.
 
 use std::collections::BTreeMap;
 
@@ -11,30 +11,35 @@ use super::{ObjectDocument, Properties};
 pub struct TilesetDocument {
     pub name: String,
     pub line: usize,
-    /// None for a collection of images.
+    /// The tileset's image and how it is cut. `None` for a collection of separate images.
     pub sheet: Option<(Image, SheetCut)>,
+    /// The offset at which the tiles are drawn, in pixels.
     pub offset: Offset,
-    /// Where on a tile an object's point is, in halves of its sides, if it says.
+    /// The point of a tile that is put at an object's position, as x and y in half-sides (0 to 2)
+    /// from the tile's top left. `None` if the tileset does not set it.
     pub alignment: Option<[u8; 2]>,
-    /// Those that it says anything of.
+    /// The tiles that have an image or metadata of their own, by id.
     pub tiles: BTreeMap<u32, TileDocument>,
     pub wang_sets: Vec<WangSet>,
-    /// What it has that is not supported.
+    /// Descriptions of the unsupported features that the tileset uses.
     pub ignored: Vec<String>,
 }
 
+/// A reference to an image file from a tileset, a tile or an image layer.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Image {
-    /// From the folder of the file that names it.
+    /// The image's path, relative to the folder of the file that refers to it.
     pub source: String,
     pub line: usize,
-    /// Its width and its height when the file was saved.
+    /// The image's width in pixels when the referring file was saved.
     pub width: Option<i32>,
+    /// The image's height in pixels when the referring file was saved.
     pub height: Option<i32>,
-    /// The colour that stands for clear.
+    /// The RGB colour that is treated as transparent.
     pub colour_key: Option<[u8; 3]>,
 }
 
+/// The grid that cuts a tileset's image into tiles, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SheetCut {
     pub tile: Size,
@@ -44,24 +49,27 @@ pub struct SheetCut {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct TileDocument {
-    /// Its own, in a collection.
+    /// The tile's own image, if the tileset is a collection of images.
     pub image: Option<Image>,
-    /// The part of that image which it is.
+    /// The part of `image` that the tile shows. `None` for all of it.
     pub rect: Option<CanvasRect>,
     pub class: String,
     pub properties: Properties,
     pub probability: Option<f64>,
-    /// Each frame's tile, and how many milliseconds it lasts.
+    /// The tile's animation, as each frame's tile id and duration in milliseconds.
     pub frames: Vec<(u32, u32)>,
+    /// The tile's collision shapes.
     pub shapes: Vec<ObjectDocument>,
 }
 
+/// A terrain set in Tiled, which labels the edges and corners of tiles with "colours" (terrains).
 #[derive(Clone, Serialize, Deserialize)]
 pub struct WangSet {
     pub name: String,
     pub kind: WangKind,
     pub colours: Vec<String>,
-    /// Each tile, with its colours clockwise from the top edge: a place in `colours` from 1, or 0.
+    /// Each tile's id, with the colours of its edges and corners clockwise from the top edge. A
+    /// colour is an index into `colours` counted from 1, or 0 for none.
     pub tiles: Vec<(u32, [u8; 8])>,
 }
 
@@ -73,15 +81,16 @@ pub enum WangKind {
 }
 
 impl TilesetDocument {
-    /// Its sheet, or those of its tiles.
+    /// Iterates over the tileset's sheet, if it has one, and its tiles' own images.
     pub fn images(&self) -> impl Iterator<Item = &Image> {
-        let own = self.tiles.values().filter_map(|tile| tile.image.as_ref());
-        self.sheet.iter().map(|(image, _)| image).chain(own)
+        let tile_images = self.tiles.values().filter_map(|tile| tile.image.as_ref());
+        self.sheet.iter().map(|(image, _)| image).chain(tile_images)
     }
 }
 
 impl SheetCut {
-    /// The margin need not follow the last column or row.
+    /// Returns how many columns and rows of tiles fit in an image. No margin is needed after the
+    /// last column or row.
     pub fn cells(self, image: Size) -> MapSize {
         let count = |side: i32, tile: i32| {
             ((side - self.margin + self.spacing) / (tile + self.spacing)).max(0)
@@ -89,11 +98,11 @@ impl SheetCut {
         MapSize::new(count(image.width, self.tile.width), count(image.height, self.tile.height))
     }
 
-    /// `None` past the last tile.
+    /// Returns the rectangle of tile `id` in the image, or `None` if `id` is past the last tile.
     pub fn rect(self, id: u32, image: Size) -> Option<CanvasRect> {
         let (cells, id) = (self.cells(image), i32::try_from(id).ok()?);
         let row = id.checked_div(cells.width).filter(|&row| row < cells.height)?;
-        let start = |place: i32, tile: i32| self.margin + place * (tile + self.spacing);
+        let start = |index: i32, tile: i32| self.margin + index * (tile + self.spacing);
         Some(CanvasRect::new(
             CanvasPoint::new(
                 start(id % cells.width, self.tile.width),

@@ -13,22 +13,25 @@ use super::IMAGE_FORMATS;
 use crate::documents::{Document, ImageInfo};
 use crate::scan::FoundFile;
 
-/// The digest of a file's content, by the file's path and stamp. It saves reading the file.
+/// Caches a file's content hash by its path and stamp (metadata), so that an unchanged file need
+/// not be read.
 pub(super) const CONTENTS: Memo<Digest> = Memo::new("contents").sharded();
-/// What an image holds, by the digest of its content and the way in which it was read.
+/// Caches an image's info and measurements by its content hash and the decoder that was used.
 const IMAGES: Memo<MeasuredImage> = Memo::new("images").sharded().counted();
 
+/// An image format that tilekiln knows.
 #[derive(Debug)]
 pub struct ImageFormat {
     /// The format's name in messages. In lower case, it is also the name of its cargo feature.
     pub name: &'static str,
-    /// In lower case, without the dot.
+    /// The format's file extensions, in lower case and without the dot.
     pub extensions: &'static [&'static str],
-    /// Whether a file can mark regions of its own, so that it needs no list of regions beside it.
+    /// Whether a file can mark its own regions, so that it needs no JSON or XML list of them.
     pub has_slices: bool,
-    /// Why `fix` leaves such a file alone, as the rest of a sentence that starts with its name.
+    /// Why `tilekiln fix` does not edit such a file, as the rest of a sentence that starts with the
+    /// file's name. `None` if the format can be rewritten.
     pub why_not_rewritten: Option<&'static str>,
-    /// `None` if the format's cargo feature is off.
+    /// The functions that read the format, or `None` if its cargo feature is off.
     pub reader: Option<ImageReader>,
 }
 
@@ -37,10 +40,11 @@ pub struct ImageReader {
     /// Reads everything but the pixels, and refuses a file that is over a limit.
     pub read_info: fn(&[u8]) -> Result<ImageInfo, Diagnostic>,
     pub decode: Decoder,
-    /// A decoder that keeps the colours of transparent pixels, if the format stores those.
+    /// A decoder that keeps the colours of transparent pixels, if the format stores them.
     pub decode_raw: Option<Decoder>,
 }
 
+/// The cached facts about an image file: its info, and the measurements of each frame.
 #[derive(Serialize, Deserialize)]
 struct MeasuredImage {
     info: ImageInfo,
@@ -48,12 +52,12 @@ struct MeasuredImage {
 }
 
 impl ImageFormat {
-    /// `extension` must be in lower case.
+    /// Finds the format that has this extension, which must be in lower case.
     pub fn with_extension(extension: &str) -> Option<&'static Self> {
         IMAGE_FORMATS.iter().find(|format| format.extensions.contains(&extension))
     }
 
-    /// The names of all the formats, for a message: "PNG and Aseprite".
+    /// Lists the names of all the formats for a message, as in "PNG and Aseprite".
     pub fn all_names() -> String {
         let mut names = Vec::from_iter(IMAGE_FORMATS.iter().map(|format| format.name));
         let last = names.pop().unwrap_or_default();
@@ -67,7 +71,7 @@ impl PartialEq for ImageFormat {
     }
 }
 
-/// Reads and measures an image. A file that the store knows is neither read nor decoded. With
+/// Reads and measures an image. A file that is in the cache is neither read nor decoded. With
 /// `keeps_hidden`, transparent pixels keep their colours.
 pub fn read_image(
     found: &FoundFile,
@@ -86,8 +90,8 @@ pub fn read_image(
         ));
     };
     let raw_decoder = if keeps_hidden { reader.decode_raw } else { None };
-    let key_of = |content: Digest| Digest::of((content, format.name, raw_decoder.is_some()));
-    let file_of = |content: Digest, info: &ImageInfo| ImageFile {
+    let cache_key = |content: Digest| Digest::of((content, format.name, raw_decoder.is_some()));
+    let image_file = |content: Digest, info: &ImageInfo| ImageFile {
         path: found.path.clone(),
         content,
         canvas: info.canvas,
@@ -99,9 +103,9 @@ pub fn read_image(
 
     let stamp = found.stamp_digest();
     if let Some(content) = stamp.and_then(|stamp| store.memos.get(&CONTENTS, stamp))
-        && let Some(image) = store.memos.get(&IMAGES, key_of(content))
+        && let Some(image) = store.memos.get(&IMAGES, cache_key(content))
     {
-        return Ok(document(file_of(content, &image.info), image));
+        return Ok(document(image_file(content, &image.info), image));
     }
 
     let bytes = match &found.unsaved {
@@ -115,19 +119,20 @@ pub fn read_image(
     if let Some(stamp) = stamp {
         store.memos.insert(&CONTENTS, stamp, &content);
     }
-    let image = store.memos.try_get_or_make(&IMAGES, key_of(content), || {
+    let image = store.memos.try_get_or_make(&IMAGES, cache_key(content), || {
         let info = (reader.read_info)(&bytes)?;
-        measure(&file_of(content, &info), info, &bytes, store)
+        measure(&image_file(content, &info), info, &bytes, store)
     })?;
-    Ok(document(file_of(content, &image.info), image))
+    Ok(document(image_file(content, &image.info), image))
 }
 
-/// Has every file read again, even if its stamp is as it was.
+/// Forgets the cached content hashes, so that every file is read again even if its metadata has not
+/// changed.
 pub fn distrust_stamps(store: &Store) {
     store.memos.forget(&CONTENTS);
 }
 
-/// Decodes and measures each frame of a file whose `bytes` are at hand.
+/// Decodes and measures each frame of `file`, whose content is `bytes`.
 fn measure(
     file: &ImageFile,
     info: ImageInfo,

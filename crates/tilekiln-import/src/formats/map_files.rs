@@ -17,11 +17,11 @@ use crate::documents::MapDocument;
 use crate::rules::unreadable_map;
 use crate::scan::{Format, FoundFile};
 
-/// What a map holds apart from its cells, by the digest of its content.
+/// Caches everything in a map but its cells, by the file's content hash.
 const MAPS: Memo<MapDocument> = Memo::new("maps").sharded().counted();
-/// The cells of maps that have just been read stay in memory, up to this many in all. Any others are
-/// read again when they are needed.
-const MOST_KEPT_CELLS: usize = 1 << 24;
+/// The most cells, over all maps, that stay in memory after parsing. The other maps are parsed
+/// again when their cells are needed.
+const MAX_KEPT_CELLS: usize = 1 << 24;
 
 pub struct MapFormat {
     /// The extensions of the format's maps, in lower case and without the dot.
@@ -35,7 +35,7 @@ pub struct MapFormat {
 type MapReader = fn(&[u8]) -> Result<(MapDocument, MapCells), Diagnostic>;
 
 impl MapFormat {
-    /// Whether a file with this extension is a map or a part of one, in any format.
+    /// Classifies an extension as a map or as a file that maps refer to. `None` if it is neither.
     pub fn kind_of_file(extension: &str) -> Option<Format> {
         for format in MAP_FORMATS {
             if format.extensions.contains(&extension) {
@@ -48,7 +48,7 @@ impl MapFormat {
         None
     }
 
-    /// The format of a map's file. One with a general extension, such as `.json`, is Tiled's.
+    /// Returns the format of a map file. A generic extension, such as `.json`, is taken as Tiled's.
     fn of(path: &Path) -> &'static Self {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         MAP_FORMATS
@@ -58,8 +58,8 @@ impl MapFormat {
     }
 }
 
-/// Reads a map. One that the store knows is neither read nor parsed. `kept_cells` counts the cells
-/// that all calls together have kept in memory.
+/// Reads a map. A map that is in the cache is neither read nor parsed. `kept_cells` counts the
+/// cells parsed by all calls together, to limit how many stay in memory.
 pub fn read_map(
     found: &FoundFile,
     store: &Store,
@@ -85,10 +85,11 @@ pub fn read_map(
     let (map, cells) = (MapFormat::of(&found.path).read)(&bytes)?;
     store.memos.insert(&MAPS, content, &map);
     let count = cells.iter().map(Vec::len).sum();
-    let has_room = kept_cells.fetch_add(count, Relaxed) + count <= MOST_KEPT_CELLS;
+    let has_room = kept_cells.fetch_add(count, Relaxed) + count <= MAX_KEPT_CELLS;
     Ok((map, source(content, has_room.then(|| Arc::new(cells)))))
 }
 
+/// Parses a map again for its cells. Fails if the file has changed since it was first read.
 fn read_again(source: &CellSource) -> Result<MapCells> {
     if let Ok(bytes) = read_bytes(&source.path)
         && Digest::of_bytes(&bytes) == source.content
@@ -99,7 +100,7 @@ fn read_again(source: &CellSource) -> Result<MapCells> {
     Err(Error::changed(&source.path))
 }
 
-/// The bytes of a map, or of a file that a map refers to.
+/// Reads the bytes of a map, or of a file that a map refers to.
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     read_file(path).map_err(unreadable_map::because)
 }

@@ -1,4 +1,4 @@
-//! The file formats, each in a file or a folder of its own. Nothing else knows how a file is encoded.
+//! Readers for the file formats, each in its own module. No other code knows how a file is encoded.
 
 pub mod aseprite;
 mod image_files;

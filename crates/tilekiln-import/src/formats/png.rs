@@ -1,5 +1,5 @@
-//! PNG files. The `image` crate decodes them. The header is read through `png`, since `image` does
-//! not show the palette, which has to be checked first.
+//! Reads PNG files. The `image` crate decodes them. The header is read with the `png` crate, since
+//! `image` does not expose the palette, which has to be validated first.
 
 use std::io::Cursor;
 use std::ops::Range;
@@ -24,6 +24,7 @@ pub const FORMAT: ImageFormat = ImageFormat {
 /// The memory that the decoder may take for text and colour profiles, which can be compressed.
 const MAX_METADATA_BYTES: u64 = 1 << 27;
 const REMEDY: &str = "export it again as a PNG, or restore it from version control";
+/// The first bytes of other image formats, to recognise a file that is only named `.png`.
 const OTHER_SIGNATURES: [(&[u8], &str); 7] = [
     (b"\xff\xd8\xff", "JPEG"),
     (b"GIF8", "GIF"),
@@ -34,7 +35,7 @@ const OTHER_SIGNATURES: [(&[u8], &str); 7] = [
     (b"8BPS", "PSD"),
 ];
 const MAX_PALETTE_COLOURS: usize = 256;
-/// What programs write for sRGB: 1/2.2, give or take their rounding.
+/// The gamma values that count as sRGB: 1/2.2, allowing for how programs round it.
 const SRGB_GAMMAS: Range<f32> = 0.44..0.47;
 
 fn read_info(bytes: &[u8]) -> Result<ImageInfo, Diagnostic> {
@@ -64,7 +65,7 @@ fn read_info(bytes: &[u8]) -> Result<ImageInfo, Diagnostic> {
     })
 }
 
-/// The decoder panics on a palette of any other length.
+/// Checks that the palette holds at most 256 whole RGB entries. The decoder panics otherwise.
 fn validate_palette(info: &png::Info) -> Result<(), Diagnostic> {
     let length = info.palette.as_ref().map_or(0, |palette| palette.len());
     if !length.is_multiple_of(3) || length > 3 * MAX_PALETTE_COLOURS {
@@ -76,18 +77,18 @@ fn validate_palette(info: &png::Info) -> Result<(), Diagnostic> {
 }
 
 fn decode(bytes: &[u8], _: Range<usize>) -> Result<Vec<Picture>, Diagnostic> {
-    let (canvas, samples) = samples(bytes).map_err(damaged)?;
+    let (canvas, samples) = decode_rgba(bytes).map_err(damaged)?;
     Ok(vec![Picture::from_pixels(canvas, samples.as_chunks().0)])
 }
 
 /// Like [`decode`], but transparent pixels keep their colours.
 fn decode_raw(bytes: &[u8], _: Range<usize>) -> Result<Vec<Picture>, Diagnostic> {
-    let (canvas, samples) = samples(bytes).map_err(damaged)?;
+    let (canvas, samples) = decode_rgba(bytes).map_err(damaged)?;
     Ok(vec![Picture::raw(canvas, samples.as_chunks().0.to_vec())])
 }
 
-/// The image's size, and its pixels as 8-bit RGBA.
-fn samples(bytes: &[u8]) -> ImageResult<(Size, Vec<u8>)> {
+/// Decodes the image, and returns its size and its pixels as 8-bit RGBA.
+fn decode_rgba(bytes: &[u8]) -> ImageResult<(Size, Vec<u8>)> {
     let mut limits = Limits::no_limits();
     limits.max_alloc = Some(MAX_METADATA_BYTES);
     let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits)?;

@@ -1,4 +1,4 @@
-//! The files of art get their names and their settings.
+//! Selects the image files to import, and gives each its sprite name and its settings.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,10 +18,10 @@ use crate::matcher::Matcher;
 use crate::rules::unsupported_format;
 use crate::scan::{Format, FoundFile};
 
-/// The folder of art, as messages show it.
+/// The art folder's path, as messages show it.
 #[derive(Hash)]
 pub struct ArtFolder {
-    /// Empty, or ending with `/`.
+    /// The text to put before a file's relative path. It is empty or ends with `/`.
     prefix: String,
 }
 
@@ -30,13 +30,14 @@ impl ArtFolder {
         Self { prefix: if shown == "." { String::new() } else { format!("{shown}/") } }
     }
 
+    /// Returns the location that diagnostics give for a file: its displayed path, and its theme.
     pub(crate) fn origin_of(&self, found: &FoundFile) -> Origin {
         let path = composed(&found.relative);
         let theme = split_theme(&path).0.filter(|theme| !theme.is_empty()).map(Arc::from);
         Origin { theme, ..Origin::file(&[&self.prefix, &*found.relative].concat()) }
     }
 
-    /// The path from this folder of a file in it.
+    /// Returns the path of a file in the art folder, relative to that folder.
     pub fn path_of<'a>(&self, origin: &'a Origin) -> &'a str {
         origin.file.strip_prefix(&self.prefix).unwrap_or(&origin.file)
     }
@@ -47,59 +48,63 @@ pub struct ImageSource<'a> {
     pub found: &'a FoundFile,
     pub format: &'static ImageFormat,
     pub origin: Origin,
-    /// The sprite that it draws, or replaces.
+    /// The name of the sprite that the file provides, or that it replaces in a theme.
     pub name: String,
-    /// Whether it is under `themes/`, in a theme's folder or not.
+    /// Whether the file is under `themes/`, even if it is not in any theme's folder.
     pub is_replacement: bool,
     pub settings: Arc<AssetSettings>,
-    /// The file that lists its regions, if it needs one and has one.
+    /// The JSON or XML file that lists the image's regions, if it needs one and has one.
     pub sidecar: Option<(&'a FoundFile, Origin)>,
+    /// How the maps use the image, if any do.
     pub map_use: Option<Arc<MapUse>>,
-    /// The place in the settings of the channel that it is, if it is one.
+    /// If the file is a channel (an extra image of a sprite, such as a normal map), the channel's
+    /// index in the settings.
     pub channel: Option<usize>,
 }
 
 impl ImageSource<'_> {
-    /// The rules that the settings waive for this file.
+    /// Returns the rules that the settings waive for this file.
     pub fn allow(&self) -> &[Rule] {
         &self.settings.art.allow
     }
 
-    /// Places a diagnostic in this file.
+    /// Sets a diagnostic's location to this file, and applies the file's waivers.
     pub fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.at(self.origin.clone(), self.allow())
     }
 
-    /// Whether it is neither a theme's replacement nor a channel.
+    /// Returns whether the file is neither a theme's replacement nor a channel.
     pub fn is_original(&self) -> bool {
         !self.is_replacement && self.channel.is_none()
     }
 
+    /// Returns whether the file's transparent pixels keep their colours.
     pub fn keeps_hidden(&self, settings: &Settings) -> bool {
         self.channel.map_or(self.settings.keeps_hidden, |channel| {
             settings.channels[channel].kind == ChannelKind::Data
         })
     }
 
-    /// Whether it is cut into several pictures, each of which has to be measured.
+    /// Returns whether the image is cut into several sprites, each of which has to be measured.
     pub fn is_sheet(&self) -> bool {
         !matches!(self.settings.cutting, Cutting::Frames) || self.tileset().is_some()
     }
 
-    /// What the maps say, if they cut it and the settings do not.
+    /// Returns how the maps use the image, if their tilesets cut it up and the settings do not.
     pub fn tileset(&self) -> Option<&MapUse> {
         let is_uncut =
             matches!(self.settings.cutting, Cutting::Frames) && self.settings.terrain.is_none();
         self.map_use.as_deref().filter(|used| is_uncut && !used.parts.is_empty())
     }
 
-    /// The name of something in the file, or of the file itself.
+    /// Returns the name of a part of the file, as `name/suffix`, or the file's own name for `None`.
     pub fn name_of(&self, suffix: Option<&str>) -> String {
         suffix.map_or_else(|| self.name.clone(), |suffix| format!("{}/{suffix}", self.name))
     }
 }
 
-/// The images that the settings do not ignore, in order.
+/// Returns the images that the settings do not ignore, in order, and a diagnostic for each image in
+/// an unsupported format.
 pub fn select<'a>(
     files: &'a [FoundFile],
     folder: &ArtFolder,
@@ -116,9 +121,9 @@ pub fn select<'a>(
     let (mut sources, mut diagnostics) = (Vec::with_capacity(images.len()), Vec::new());
     for found in images {
         let path = composed(&found.relative);
-        let (theme, own_path) = split_theme(&path);
-        // A replacement has its original's settings, but may be ignored by its own path.
-        let sections = matcher.sections_for_path(own_path);
+        let (theme, original_path) = split_theme(&path);
+        // A theme's replacement takes its original's settings, but can be ignored by its own path.
+        let sections = matcher.sections_for_path(original_path);
         if matcher.settings.ignores(&sections)
             || theme.is_some() && matcher.settings.ignores(&matcher.sections_for_path(&path))
         {
@@ -134,13 +139,14 @@ pub fn select<'a>(
             found,
             format,
             origin,
-            name: split_extension(own_path).0.to_owned(),
+            name: split_extension(original_path).0.to_owned(),
             is_replacement: theme.is_some(),
             channel: None,
             map_use: map_uses.get(split_theme(&found.relative).1).cloned(),
-            sidecar: matches!(settings.cutting, Cutting::Regions)
-                .then(|| sidecar_of(found))
-                .flatten(),
+            sidecar: match settings.cutting {
+                Cutting::Regions => sidecar_of(found),
+                _ => None,
+            },
             settings,
         };
         sources.push(source);

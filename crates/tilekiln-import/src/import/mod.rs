@@ -21,21 +21,24 @@ use crate::formats::sidecar::read_sidecar;
 use crate::matcher::Matcher;
 use crate::scan::FoundFile;
 
-/// Left to itself, rayon cuts the list into a few long tasks, and one thread ends far later.
+/// Caps the size of a parallel task. By default rayon splits the list into a few long tasks, and
+/// one thread finishes far later than the rest.
 const FILES_PER_TASK: usize = 32;
 
 /// A project's files as they were read, for the resolve stage.
 pub struct Imported<'a> {
-    /// Knows which of the settings' globs have matched a file so far.
+    /// Records which of the settings' globs have matched a file so far.
     pub(crate) matcher: Matcher<'a>,
     pub(crate) images: Vec<ImageSource<'a>>,
-    /// For each image, what it holds or why it can't be read.
+    /// For each of `images`, its contents or the reason why it can't be read.
     pub(crate) documents: Vec<Result<Document, Diagnostic>>,
     #[cfg(feature = "maps")]
     pub(crate) maps: maps::MapFiles<'a>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
+/// Reads the images and maps among `files` that the settings select. A file that can't be read
+/// becomes a diagnostic, and does not fail the import.
 pub fn import<'a>(
     files: &'a [FoundFile],
     folder: &'a ArtFolder,

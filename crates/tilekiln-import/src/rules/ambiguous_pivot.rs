@@ -3,7 +3,7 @@
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 
-/// `slices` are the names of the slices that have a pivot.
+/// Reports that no slice's pivot is used as the anchor. `slices` names the slices with a pivot.
 pub fn among(slices: &[String]) -> Diagnostic {
     let message = format!(
         "it has several slices, so the pivot of `{}` is not its anchor",

@@ -18,16 +18,16 @@ pub struct Reference {
     pub allow: Vec<Rule>,
 }
 
-/// What a name should have stood for.
+/// The kind of thing that a name should refer to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
-    /// A sprite or an animation, as a piece of a terrain.
+    /// A sprite or an animation that is used as a piece (one of the tiles) of a terrain.
     Piece,
     Terrain,
     SpriteOrTerrain,
 }
 
-/// Takes the whole catalog, so that it can suggest the name that was meant.
+/// Returns a diagnostic for each broken reference, suggesting a similar name from the catalog.
 pub fn diagnose(references: Vec<Reference>, catalog: &Catalog) -> Vec<Diagnostic> {
     let mut suggestions = Suggestions::default();
     let mut diagnostics = Vec::new();
@@ -79,7 +79,7 @@ fn missing_name(
     Diagnostic::new(Rule::BrokenReference, format!("there is no {kind} `{name}`"), help)
 }
 
-/// The names of the sprites that are not mirror images.
+/// Returns the names of the sprites that are not mirror images (flipped copies) of others.
 fn drawn_sprites(catalog: &Catalog) -> impl Iterator<Item = &str> {
     catalog.sprites.iter().filter(|sprite| !sprite.is_mirror_image).map(|sprite| sprite.name())
 }

@@ -1,11 +1,12 @@
-//! `channel-size`: a channel's file does not have the canvas or the frames of its sprite's file.
+//! `channel-size`: a channel file, such as a normal map, differs from its sprite's file in canvas
+//! size or frame count.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::wording::counted;
 use tilekiln_runtime::Size;
 
-/// Each file is given as its canvas and its number of frames.
+/// Reports the mismatch. Each argument is a file's canvas size and frame count.
 pub fn differs(channel: (Size, usize), sprite: (Size, usize)) -> Diagnostic {
     let [channel, sprite] = [channel, sprite].map(|(canvas, frames)| match frames {
         1 => format!("{canvas} px"),

@@ -1,4 +1,4 @@
-//! `colour-space`: an image says that its values are not those of sRGB.
+//! `colour-space`: an image declares a gamma that is not sRGB's.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -1,4 +1,4 @@
-//! `frame-times`: a list in `frame_ms` does not have one time for each frame.
+//! `frame-times`: a list in `frame_ms` does not have one duration for each frame.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

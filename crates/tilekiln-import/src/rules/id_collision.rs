@@ -1,4 +1,5 @@
-//! `id-collision`: the lock gives one id to two pieces of art, as a merge of two branches can.
+//! `id-collision`: the lock file gives one id to two pieces of art, as can happen when two branches
+//! are merged.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -6,7 +7,7 @@ use tilekiln_core::wording::first_few;
 use tilekiln_model::config::Settings;
 use tilekiln_model::ids::Id;
 
-/// Takes the names of both pieces of art, and the files of the `maps` that are painted with the id.
+/// Reports that the two named pieces of art share `id`. `maps` lists the map files that use the id.
 pub fn shared_by(
     [one, other]: [&str; 2],
     id: &Id,

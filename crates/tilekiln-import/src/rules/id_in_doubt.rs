@@ -1,12 +1,12 @@
-//! `id-in-doubt`: art that has ids is gone, and new art may be the same with other colours.
+//! `id-in-doubt`: art that has exported ids is gone, and some new art may be a recolouring of it.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::wording::first_few;
 use tilekiln_model::config::Settings;
 
-/// Asks whether the art named `old` is now the art named `new`. If no candidate is likelier than the
-/// others, `new` is `None`, and the user has to choose among those that are `alike`.
+/// Asks whether the art named `old` is now the art named `new`. If no candidate is likelier than
+/// the others, `new` is `None`, and the user has to choose among the names in `alike`.
 pub fn question<'a>(
     old: &str,
     new: Option<&str>,

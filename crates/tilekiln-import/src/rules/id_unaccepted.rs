@@ -1,4 +1,4 @@
-//! `id-unaccepted`: some art is exported with ids that the lock does not hold yet.
+//! `id-unaccepted`: some art is exported with ids that the lock file does not record yet.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

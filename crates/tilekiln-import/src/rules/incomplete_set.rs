@@ -1,4 +1,5 @@
-//! `incomplete-set`: a facing set or an animation lacks some facings or frames.
+//! `incomplete-set`: an animation lacks frames, or a facing set (one subject drawn facing several
+//! directions) lacks directions or frames.
 
 use std::fmt::Display;
 
@@ -18,7 +19,7 @@ pub fn lacks_facings(set: &str, missing: &[Direction]) -> Diagnostic {
     )
 }
 
-/// `numbers` are the first few of the `count` frames that are missing.
+/// Reports `count` missing frames. `numbers` holds the numbers of the first few.
 pub fn lacks_frames(
     set: &str,
     facing: Option<Direction>,
@@ -37,7 +38,7 @@ pub fn lacks_frames(
     )
 }
 
-/// For a facing that has fewer `frames` than the `longest` facing of its set.
+/// Reports a facing that has fewer `frames` than the `longest` facing of its set.
 pub fn short_facing(set: &str, facing: Direction, frames: usize, longest: usize) -> Diagnostic {
     let frames = counted(frames, "frame");
     Diagnostic::new(
@@ -47,7 +48,7 @@ pub fn short_facing(set: &str, facing: Direction, frames: usize, longest: usize)
     )
 }
 
-/// "frame 3", "frames 3, 4".
+/// Formats a noun and a list, as in "frame 3" or "frames 3, 4".
 fn listed(noun: &str, items: &[impl Display]) -> String {
     let plural = if items.len() == 1 { "" } else { "s" };
     format!("{noun}{plural} {}", Vec::from_iter(items.iter().map(ToString::to_string)).join(", "))

@@ -3,7 +3,7 @@
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 
-/// `feature` is a noun phrase, such as "a picture that repeats".
+/// Reports an ignored `feature`, which is a noun phrase such as "a picture that repeats".
 pub fn ignored(feature: &str) -> Diagnostic {
     let help = "take it out in Tiled, or do the same in the game and waive this rule";
     Diagnostic::new(

@@ -1,4 +1,4 @@
-//! `map-grid`: a map is on another grid than the project's.
+//! `map-grid`: a map's grid differs from the project's.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -6,16 +6,16 @@ use tilekiln_runtime::Grid;
 
 use crate::documents::MapDocument;
 
-/// `None` if the map is on this grid.
+/// Reports a map whose grid shape or tile size differs from `grid`. `None` if they match.
 pub fn compare(map: &MapDocument, grid: Grid) -> Option<Diagnostic> {
-    let own = map.grid();
-    if own == grid.with_block_px(own.block_px) {
+    let map_grid = map.grid();
+    if map_grid == grid.with_block_px(map_grid.block_px) {
         return None;
     }
     let message = format!(
         "its grid is {}, of {} px, and that of the settings is {}, of {} px",
-        own.shape.name(),
-        own.tile,
+        map_grid.shape.name(),
+        map_grid.tile,
         grid.shape.name(),
         grid.tile
     );

@@ -8,7 +8,8 @@ use tilekiln_model::commands::Commands;
 
 const RESTORE: &str = "restore it, or replace it in Tiled";
 
-/// `kind` is "image", "tileset" or "template", and `path` is as the map has it.
+/// Reports a missing file. `kind` is "image", "tileset" or "template", and `path` is as written in
+/// the map.
 pub fn file_gone(kind: &str, path: &str) -> Diagnostic {
     Diagnostic::new(
         Rule::MissingTile,
@@ -47,13 +48,14 @@ pub fn tile_gone(id: u32, tileset: &str) -> Diagnostic {
     )
 }
 
-/// For a tile of an exported terrain whose tiles are now all blank.
+/// Reports a tile of an exported terrain whose tiles are now all blank.
 pub fn blank_terrain(stem: &str) -> Diagnostic {
     Diagnostic::new(Rule::MissingTile, format!("a tile of `{stem}`, which draws nothing"), RESTORE)
         .presuming_all_art()
 }
 
-/// For an exported tile whose piece is now in another slot, or in none.
+/// Reports an exported terrain tile whose sprite, `piece`, now fills a different slot of the
+/// terrain, or none. `painted` describes the tile.
 pub fn former_piece(painted: &str, piece: &str) -> Diagnostic {
     Diagnostic::new(
         Rule::MissingTile,
@@ -63,7 +65,7 @@ pub fn former_piece(painted: &str, piece: &str) -> Diagnostic {
     .presuming_all_art()
 }
 
-/// For the exported id of art that was deleted.
+/// Reports the exported id of art that was deleted.
 pub fn deleted(name: &str, commands: &Commands) -> Diagnostic {
     let command = commands.with_names("ids move", &[name, "NEW"]);
     let help = format!("{RESTORE}; if other art is to take its place, run `{command}`");
@@ -80,7 +82,7 @@ pub fn deleted_and_name_reused(name: &str, commands: &Commands) -> Diagnostic {
         .presuming_all_art()
 }
 
-/// `painted` describes the id, as in "the id 7".
+/// Reports an id that two branches gave to different art. `painted` describes it, as in "the id 7".
 pub fn contested_id(painted: &str) -> Diagnostic {
     Diagnostic::new(
         Rule::MissingTile,
@@ -90,7 +92,7 @@ pub fn contested_id(painted: &str) -> Diagnostic {
     .presuming_all_art()
 }
 
-/// `painted` describes the id, as in "the id 7".
+/// Reports an id that no art has. `painted` describes it, as in "the id 7".
 pub fn unknown_id(painted: &str) -> Diagnostic {
     let help = "restore the art or the lock that had it, or replace it in Tiled";
     Diagnostic::new(Rule::MissingTile, format!("{painted}, which no art has"), help)

@@ -1,7 +1,8 @@
-//! The rules whose faults come to light while files are read and resolved, a file for each.
+//! The diagnostics for problems that are found while files are read and resolved, one file per
+//! rule.
 //!
-//! The code that meets a fault calls a function here to put it into words, and then gives the
-//! diagnostic its place. The texts for users are in `tilekiln-core`, beside the list of rules.
+//! The code that finds a problem calls a function here for the message, and then sets the
+//! diagnostic's location. The rules' documentation is in `tilekiln-core`, beside the list of rules.
 
 pub mod ambiguous_pivot;
 pub mod broken_reference;

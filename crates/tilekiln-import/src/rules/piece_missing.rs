@@ -1,5 +1,5 @@
-//! `piece-missing`: a terrain has no piece at all. The check stage has the rest of this rule, which
-//! looks for single slots that have none.
+//! `piece-missing`: a terrain has no pieces (the sprites that serve as its tiles) at all. The check
+//! stage has the rest of this rule, which looks for single tiles that have no piece.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -5,7 +5,7 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_runtime::Size;
 
-/// For cells that do not fill the canvas exactly.
+/// Reports a sheet that is not a whole number of cells.
 pub fn remainder(canvas: Size, cell: Size) -> Diagnostic {
     let message =
         format!("the sheet is {canvas} px, which is not a whole number of {cell} px cells");
@@ -14,7 +14,8 @@ pub fn remainder(canvas: Size, cell: Size) -> Diagnostic {
     Diagnostic::new(Rule::SliceSize, message, help)
 }
 
-/// For a list of names that is longer than the sheet, or that ends before the last drawn cell.
+/// Reports a `names` list that has more names than the sheet has cells, or that ends before the
+/// last drawn cell.
 pub fn name_count(names: usize, cells: usize) -> Diagnostic {
     let message = format!("`names` lists {names} cells, and the sheet has {cells}");
     Diagnostic::new(

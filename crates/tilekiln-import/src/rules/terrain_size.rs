@@ -6,7 +6,7 @@ use tilekiln_model::base::BaseSettings;
 use tilekiln_model::terrain::{Sheet, SheetLayout};
 use tilekiln_runtime::{Grid, Size};
 
-/// `size` is that of the whole sheet.
+/// Reports that a sheet of `size` pixels does not fit `layout`, and suggests layouts that it fits.
 pub fn misfit(layout: SheetLayout, size: Size, settings: &BaseSettings, grid: Grid) -> Diagnostic {
     let (cells, cell) = (layout.cells(), Sheet::smallest_cell(settings, grid));
     let wanted = Size::new(cells.width * cell.width, cells.height * cell.height);

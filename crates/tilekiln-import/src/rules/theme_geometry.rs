@@ -1,5 +1,5 @@
-//! `theme-geometry`: a theme's replacement is not cut as its original is. The check stage has the
-//! rest of this rule, which compares canvases and bases.
+//! `theme-geometry`: a theme's replacement image differs from its original in frame count, sheet
+//! size or pivot. The check stage has the rest of this rule, which compares canvases and bases.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -11,7 +11,8 @@ pub fn other_count(found: usize, wanted: usize) -> Diagnostic {
     Diagnostic::new(Rule::ThemeGeometry, message, "give it as many as the original")
 }
 
-/// For a repainted sheet, which must have its regions where the original has them.
+/// Reports a replacement sheet of the wrong size. It has no list of regions of its own, so its
+/// regions must be where the original's are.
 pub fn other_sheet_size(found: Size, wanted: Size) -> Diagnostic {
     let message = format!("the sheet is {found} px, and its original is {wanted}");
     Diagnostic::new(
@@ -21,7 +22,7 @@ pub fn other_sheet_size(found: Size, wanted: Size) -> Diagnostic {
     )
 }
 
-/// `offset` is the replacement's pivot minus the original's.
+/// Reports a pivot that has moved. `offset` is the replacement's pivot minus the original's.
 pub fn other_pivot(offset: Offset) -> Diagnostic {
     let message = format!("the pivot is {} that of its original", position(offset));
     Diagnostic::new(

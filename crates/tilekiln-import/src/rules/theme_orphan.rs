@@ -7,16 +7,16 @@ use tilekiln_core::wording::{Suggestions, did_you_mean};
 use tilekiln_model::catalog::Catalog;
 use tilekiln_model::config::{DEFAULT_THEME, Settings};
 
-/// A replacement that replaces nothing.
+/// A file under `themes/` that replaces nothing.
 pub struct Orphan {
-    /// The name of the sprite that it would replace.
+    /// The name of the sprite that the file would replace.
     pub name: String,
     pub origin: Origin,
     /// The rules that are waived for the replacement.
     pub allow: Vec<Rule>,
 }
 
-/// Takes the whole catalog, so that it can say what was probably meant.
+/// Returns a diagnostic for each orphan, using the catalog to suggest what was probably meant.
 pub fn diagnose(orphans: Vec<Orphan>, catalog: &Catalog, settings: &Settings) -> Vec<Diagnostic> {
     let mut suggestions = Suggestions::default();
     let themes = || settings.themes.iter().map(|theme| &*theme.name);
@@ -43,6 +43,7 @@ pub fn diagnose(orphans: Vec<Orphan>, catalog: &Catalog, settings: &Settings) ->
     diagnostics
 }
 
+/// Explains why a file in a declared theme has no original to replace.
 fn without_original(
     name: &str,
     catalog: &Catalog,
@@ -75,7 +76,7 @@ fn without_original(
     )
 }
 
-/// The names of the art that a theme can replace: drawn sprites, and terrains' sheets.
+/// Returns the names of the art that a theme can replace: drawn sprites, and terrains' sheets.
 fn originals(catalog: &Catalog) -> impl Iterator<Item = &str> {
     let sprites =
         catalog.sprites.iter().filter(|sprite| !sprite.is_mirror_image).map(|sprite| sprite.name());

@@ -1,10 +1,12 @@
-//! `tileset-mismatch`: a tileset numbers or cuts its image otherwise than the image is now cut.
+//! `tileset-mismatch`: a tileset's numbering or cutting of its image differs from how the image is
+//! cut now.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::origin::Origin;
 
-/// Tiles are numbered row by row, so with another number of columns each id means another tile.
+/// Reports an image whose column count has changed since the tileset was saved. Tiles are numbered
+/// row by row, so the ids now refer to different tiles.
 pub fn other_columns(image: &str, columns: i32, saved_columns: i32) -> Diagnostic {
     let message = format!(
         "`{image}` has {columns} columns of tiles, and had {saved_columns} when this was saved"
@@ -13,7 +15,8 @@ pub fn other_columns(image: &str, columns: i32, saved_columns: i32) -> Diagnosti
     Diagnostic::new(Rule::TilesetMismatch, message, help)
 }
 
-/// The message is a noun phrase. The caller puts the cell and the layer before it.
+/// Reports a tile whose image the settings ignore or cut differently. The message is a noun phrase,
+/// which the caller prefixes with the cell and the layer.
 pub fn cut_otherwise(image: &Origin) -> Diagnostic {
     let help = "a map's images need no `slice`, `regions` or `terrain`: narrow the `match` that gives this one such a key";
     Diagnostic::new(

@@ -3,7 +3,7 @@
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 
-/// `cause` is what the file's reader has said.
+/// Wraps the error from an image's reader in a diagnostic of this rule.
 pub fn because(cause: Diagnostic) -> Diagnostic {
     let message = format!("the image can't be read: {}", cause.message);
     Diagnostic { rule: Rule::UnreadableImage, message, ..cause }

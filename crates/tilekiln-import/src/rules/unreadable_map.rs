@@ -6,17 +6,17 @@ use tilekiln_runtime::Size;
 
 use crate::documents::MAX_FRAMES;
 
-/// For the readers of map formats, which know best what is wrong with a line and how to mend it.
+/// Reports a parse error on a line. The format's reader supplies the cause and the help.
 pub fn on_line(line: usize, cause: impl ToString, help: &str) -> Diagnostic {
     Diagnostic::new(Rule::UnreadableMap, cause.to_string(), help).on_line(line)
 }
 
-/// `cause` says why the file's bytes could not be had.
+/// Turns the error from reading a file's bytes into a diagnostic of this rule.
 pub fn because(cause: Diagnostic) -> Diagnostic {
     Diagnostic { rule: Rule::UnreadableMap, ..cause }
 }
 
-/// For a tileset whose image holds no whole tile, or more than the limit.
+/// Reports a tileset whose image holds no whole tile, or more tiles than the limit.
 pub fn tile_count(image: &str, count: usize, tile: Size) -> Diagnostic {
     let message = format!(
         "`{image}` holds {count} tiles of {tile} px, and the limit is from 1 to {MAX_FRAMES}"

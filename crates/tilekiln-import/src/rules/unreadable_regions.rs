@@ -3,7 +3,7 @@
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 
-/// `cause` is what the list's reader has said.
+/// Wraps the error from reading the list of regions in a diagnostic of this rule.
 pub fn because(cause: Diagnostic) -> Diagnostic {
     let message = format!("the sheet can't be cut into regions: {}", cause.message);
     Diagnostic { rule: Rule::UnreadableRegions, message, ..cause }

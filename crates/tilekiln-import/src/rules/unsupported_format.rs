@@ -1,4 +1,4 @@
-//! `unsupported-format`: an image is in a format that is not read.
+//! `unsupported-format`: an image is in a format that tilekiln can't read.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -1,4 +1,4 @@
-//! `unsupported-map`: a map is sound, and its editor would open it, but tilekiln can't use it.
+//! `unsupported-map`: a map is valid, and its editor would open it, but tilekiln can't use it.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -4,7 +4,7 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_model::config::Scope;
 
-/// `scope` is the kind of art that the key can apply to.
+/// Reports a key that has no effect. `scope` is the kind of art that the key can apply to.
 pub fn out_of_scope(key: &str, scope: Scope) -> Diagnostic {
     let (reason, remedy) = explain(scope);
     Diagnostic::new(
@@ -14,7 +14,7 @@ pub fn out_of_scope(key: &str, scope: Scope) -> Diagnostic {
     )
 }
 
-/// Why a key of this scope does nothing, and what to do other than to remove it.
+/// Returns why a key of this scope has no effect, and a remedy other than removing the key.
 fn explain(scope: Scope) -> (&'static str, &'static str) {
     let rematch = "correct what the section matches";
     match scope {

@@ -7,7 +7,7 @@ use tilekiln_model::config::{Settings, Target};
 
 use crate::formats::ImageFormat;
 
-/// For a glob of an `[[assets]]` section.
+/// Reports a glob of an `[[assets]]` section that matches nothing.
 pub fn unused_glob(glob: &str, target: Target, settings: &Settings) -> Diagnostic {
     let folder = settings.source.as_deref().unwrap_or("assets").trim_end_matches('/');
     let (stem, extension) = split_extension(glob.trim_end_matches('/'));
@@ -25,7 +25,8 @@ pub fn unused_glob(glob: &str, target: Target, settings: &Settings) -> Diagnosti
     Diagnostic::new(Rule::UnusedMatch, format!("`{glob}` matches no {kind}"), help)
 }
 
-/// Mirror images take no settings of their own. `name` is one that the glob matches.
+/// Reports a glob that matches only mirror images (flipped copies of sprites), such as `name`.
+/// Mirror images take no settings of their own.
 pub fn glob_of_mirror_images(glob: &str, name: &str) -> Diagnostic {
     let help = "match the facing that it is made from: a mirror image has the same settings";
     Diagnostic::new(
@@ -35,7 +36,7 @@ pub fn glob_of_mirror_images(glob: &str, name: &str) -> Diagnostic {
     )
 }
 
-/// `example` is a name that the pattern was tried on.
+/// Reports an animation pattern that matches no name. `example` is a name that it was tried on.
 pub fn unused_pattern(pattern: &str, example: Option<&str>) -> Diagnostic {
     let such_as = example.map_or(String::new(), |name| format!(", such as `{name}`"));
     let help = "write how the names end, without an extension, and list in `facings` what \

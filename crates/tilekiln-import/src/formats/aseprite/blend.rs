@@ -8,26 +8,28 @@ use std::array::from_fn;
 use aseprite::BlendMode;
 use tilekiln_core::picture::{Rgba, is_visible};
 
-type Shade = [f64; 3];
+/// Red, green and blue, each from 0 to 1.
+type FloatRgb = [f64; 3];
 
+/// Composites the pixel `above` onto `below`, with a blend mode and an opacity from 0 to 255.
 pub fn blend(mode: BlendMode, below: Rgba, above: Rgba, opacity: u8) -> Rgba {
     let alpha = scaled(above[3].into(), opacity.into());
-    let plain = over(below, above, alpha);
+    let normal = over(below, above, alpha);
     if mode == BlendMode::Normal || !is_visible(below) || above == [0; 4] {
-        return plain;
+        return normal;
     }
-    // The mode shows only as far as there is something below to blend with.
-    let (mixed, backing) = (over(below, mix(mode, below, above), alpha), i32::from(below[3]));
-    towards(towards(plain, mixed, backing), mixed, scaled(backing, alpha))
+    // The blend mode takes effect in proportion to the alpha of the pixel below.
+    let (mixed, below_alpha) = (over(below, mix(mode, below, above), alpha), i32::from(below[3]));
+    lerp(lerp(normal, mixed, below_alpha), mixed, scaled(below_alpha, alpha))
 }
 
-/// `value × share / 255`, to the nearest.
+/// Returns `value × share / 255`, rounded to the nearest integer.
 pub fn scaled(value: i32, share: i32) -> i32 {
     let product = value * share + 128;
     (product + (product >> 8)) >> 8
 }
 
-/// The colour of `above`, at this alpha, on `below`.
+/// Composites the colour of `above`, with the given alpha, onto `below` in the normal mode.
 fn over(below: Rgba, above: Rgba, alpha: i32) -> Rgba {
     let total = alpha + i32::from(below[3]) - scaled(below[3].into(), alpha);
     from_fn(|channel| match (i32::from(below[channel]), i32::from(above[channel])) {
@@ -36,23 +38,26 @@ fn over(below: Rgba, above: Rgba, alpha: i32) -> Rgba {
     })
 }
 
-fn towards(from: Rgba, to: Rgba, share: i32) -> Rgba {
+/// Interpolates each channel from `from` to `to`, by `share / 255`.
+fn lerp(from: Rgba, to: Rgba, share: i32) -> Rgba {
     from_fn(|i| (i32::from(from[i]) + scaled(i32::from(to[i]) - i32::from(from[i]), share)) as u8)
 }
 
+/// Applies the blend mode to two colours. The alpha of the result is not used.
 fn mix(mode: BlendMode, below: Rgba, above: Rgba) -> Rgba {
-    let [back, front]: [Shade; 2] =
+    let [back, front]: [FloatRgb; 2] =
         [below, above].map(|pixel| from_fn(|i| f64::from(pixel[i]) / 255.0));
-    let shade = match mode {
-        BlendMode::Hue => with_light(with_spread(front, spread(back)), light(back)),
-        BlendMode::Saturation => with_light(with_spread(back, spread(front)), light(back)),
-        BlendMode::Color => with_light(front, light(back)),
-        BlendMode::Luminosity => with_light(back, light(front)),
+    let colour = match mode {
+        BlendMode::Hue => with_luminosity(with_saturation(front, saturation(back)), luminosity(back)),
+        BlendMode::Saturation => with_luminosity(with_saturation(back, saturation(front)), luminosity(back)),
+        BlendMode::Color => with_luminosity(front, luminosity(back)),
+        BlendMode::Luminosity => with_luminosity(back, luminosity(front)),
         _ => return from_fn(|i| mix_channel(mode, below[i].into(), above[i].into()) as u8),
     };
-    from_fn(|i| shade.get(i).map_or(above[3], |value| (255.0 * value) as u8))
+    from_fn(|i| colour.get(i).map_or(above[3], |value| (255.0 * value) as u8))
 }
 
+/// Applies a separable blend mode to one channel, with values from 0 to 255.
 fn mix_channel(mode: BlendMode, below: i32, above: i32) -> i32 {
     let ratio = |part: i32, whole: i32| match part {
         0 => 0,
@@ -89,33 +94,35 @@ fn soft_light(below: f64, above: f64) -> i32 {
     ((below + change) * 255.0 + 0.5) as i32
 }
 
-fn light([red, green, blue]: Shade) -> f64 {
+fn luminosity([red, green, blue]: FloatRgb) -> f64 {
     0.3 * red + 0.59 * green + 0.11 * blue
 }
 
-fn extremes([red, green, blue]: Shade) -> (f64, f64) {
+fn min_max([red, green, blue]: FloatRgb) -> (f64, f64) {
     (red.min(green).min(blue), red.max(green).max(blue))
 }
 
-fn spread(shade: Shade) -> f64 {
-    let (least, most) = extremes(shade);
-    most - least
+fn saturation(colour: FloatRgb) -> f64 {
+    let (min, max) = min_max(colour);
+    max - min
 }
 
-fn with_light(shade: Shade, wanted: f64) -> Shade {
-    let lift = wanted - light(shade);
-    let mut shade = shade.map(|value| value + lift);
-    let (grey, (least, most)) = (light(shade), extremes(shade));
-    if least < 0.0 {
-        shade = shade.map(|value| grey + (value - grey) * grey / (grey - least));
+/// The W3C's `SetLum`: shifts a colour to the wanted luminosity, and clips it into range.
+fn with_luminosity(colour: FloatRgb, wanted: f64) -> FloatRgb {
+    let lift = wanted - luminosity(colour);
+    let mut colour = colour.map(|value| value + lift);
+    let (grey, (min, max)) = (luminosity(colour), min_max(colour));
+    if min < 0.0 {
+        colour = colour.map(|value| grey + (value - grey) * grey / (grey - min));
     }
-    if most > 1.0 {
-        shade = shade.map(|value| grey + (value - grey) * (1.0 - grey) / (most - grey));
+    if max > 1.0 {
+        colour = colour.map(|value| grey + (value - grey) * (1.0 - grey) / (max - grey));
     }
-    shade
+    colour
 }
 
-fn with_spread(shade: Shade, wanted: f64) -> Shade {
-    let (least, most) = extremes(shade);
-    shade.map(|value| if most > least { (value - least) * wanted / (most - least) } else { 0.0 })
+/// The W3C's `SetSat`: scales a colour to the wanted saturation.
+fn with_saturation(colour: FloatRgb, wanted: f64) -> FloatRgb {
+    let (min, max) = min_max(colour);
+    colour.map(|value| if max > min { (value - min) * wanted / (max - min) } else { 0.0 })
 }

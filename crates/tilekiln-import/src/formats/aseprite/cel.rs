@@ -1,4 +1,4 @@
-//! The colour of each pixel of a cel, whatever the file's colour mode.
+//! Converts a cel (one layer's image in one frame) to RGBA, from any of Aseprite's colour modes.
 
 use aseprite::{AsepriteFile, CelKind, ColorMode, Layer, LayerKind, TilesetData};
 use tilekiln_core::diagnostic::Diagnostic;
@@ -8,7 +8,7 @@ use tilekiln_runtime::{CanvasRect, Offset};
 
 use super::file::damaged;
 
-/// The part of the cel that is within `canvas`.
+/// Returns the cel's pixels, clipped to `canvas`. A linked cel must be resolved first.
 pub fn pixels(
     file: &AsepriteFile,
     layer: &Layer,
@@ -18,13 +18,13 @@ pub fn pixels(
     let draw = |x: i16, y: i16, size: [i32; 2], pixel: &dyn Fn(Offset) -> Rgba| {
         let bounds =
             CanvasRect::new([x.into(), y.into()].into(), size.map(|side| side.min(1 << 20)).into());
-        Raster::from_fn(bounds.intersection(canvas), |at| pixel(at - bounds.origin))
+        Raster::from_fn(bounds.intersection(canvas), |point| pixel(point - bounds.origin))
     };
     match *cel {
         CelKind::Raw { ref pixels, x, y } | CelKind::Compressed { ref pixels, x, y, .. } => {
-            let index = |at: Offset| at.y as usize * usize::from(pixels.width) + at.x as usize;
+            let index = |point: Offset| point.y as usize * usize::from(pixels.width) + point.x as usize;
             let size = [pixels.width.into(), pixels.height.into()];
-            Ok(draw(x, y, size, &|at| colour(file, layer, &pixels.data, index(at))))
+            Ok(draw(x, y, size, &|point| colour(file, layer, &pixels.data, index(point))))
         }
         CelKind::Tilemap {
             width,
@@ -38,37 +38,38 @@ pub fn pixels(
             y,
             ..
         } => {
-            let own = file
+            let tileset = file
                 .tilesets()
                 .iter()
                 .find(|set| layer.kind == LayerKind::Tilemap { tileset_index: set.id });
-            let Some((set, TilesetData::Embedded { pixels, .. })) = own.map(|set| (set, &set.data))
+            let Some((set, TilesetData::Embedded { pixels, .. })) = tileset.map(|set| (set, &set.data))
             else {
                 return Err(damaged("a tilemap has no tileset"));
             };
-            let (across, down) = (i32::from(set.tile_width), i32::from(set.tile_height));
-            let size = [across.saturating_mul(width.into()), down.saturating_mul(height.into())];
-            Ok(draw(x, y, size, &|at| {
+            let (tile_width, tile_height) = (i32::from(set.tile_width), i32::from(set.tile_height));
+            let size = [tile_width.saturating_mul(width.into()), tile_height.saturating_mul(height.into())];
+            Ok(draw(x, y, size, &|point| {
                 let tile =
-                    tiles[(at.y / down) as usize * usize::from(width) + (at.x / across) as usize];
+                    tiles[(point.y / tile_height) as usize * usize::from(width) + (point.x / tile_width) as usize];
                 let flipped = |step: i32, side: i32, mask: u32| {
                     if tile & mask == 0 { step % side } else { side - 1 - step % side }
                 };
                 let (x, y) =
-                    (flipped(at.x, across, x_flip_bitmask), flipped(at.y, down, y_flip_bitmask));
+                    (flipped(point.x, tile_width, x_flip_bitmask), flipped(point.y, tile_height, y_flip_bitmask));
                 let (x, y) = if tile & d_flip_bitmask == 0 { (x, y) } else { (y, x) };
                 let id = tile & tile_id_bitmask;
-                if id >= set.tile_count || x >= across || y >= down {
+                if id >= set.tile_count || x >= tile_width || y >= tile_height {
                     return CLEAR;
                 }
-                let row = id as usize * down as usize + y as usize;
-                colour(file, layer, pixels, row * across as usize + x as usize)
+                let row = id as usize * tile_height as usize + y as usize;
+                colour(file, layer, pixels, row * tile_width as usize + x as usize)
             }))
         }
         _ => Err(damaged("a cel is linked to a link")),
     }
 }
 
+/// Returns the RGBA colour of pixel `index` of `data`, which is in the file's colour mode.
 fn colour(file: &AsepriteFile, layer: &Layer, data: &[u8], index: usize) -> Rgba {
     match file.color_mode() {
         ColorMode::Indexed if data[index] == file.transparent_index() && !layer.background => CLEAR,

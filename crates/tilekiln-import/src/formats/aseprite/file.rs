@@ -11,21 +11,21 @@ use super::{render, validate};
 use crate::documents::tags::{self, TagSpan};
 use crate::documents::{Frame, ImageInfo, Slice, SliceKey};
 
-/// How far from the canvas a slice, a pivot or a border may be.
-const REACH: i64 = 16_384;
+/// The largest magnitude, in pixels, of a coordinate or size in a slice, its pivot or its centre.
+const MAX_COORDINATE: i64 = 16_384;
 
 pub fn read_info(bytes: &[u8]) -> Result<ImageInfo, Diagnostic> {
     let (file, canvas) = parse(bytes, 0..0)?;
-    let slices = file.slices().iter().map(slice).collect::<Result<Vec<_>, _>>()?;
+    let slices = file.slices().iter().map(read_slice).collect::<Result<Vec<_>, _>>()?;
 
-    // Old files have one time for all frames, and none for each.
+    // Old files have one duration in the header for all frames, and 0 in each frame.
     let speed = validate::speed(bytes)?;
-    let frame = |(index, frame): (usize, &aseprite::Frame)| {
+    let mut frames = Vec::with_capacity(file.frames().len());
+    for (index, frame) in file.frames().iter().enumerate() {
         let ms = if frame.duration_ms == 0 { speed.max(1) } else { frame.duration_ms };
-        Frame::under(&slices, index, canvas, Some(ms.into()))
-    };
-    let frames = Vec::from_iter(file.frames().iter().enumerate().map(frame));
-    let spans = Vec::from_iter(file.tags().iter().map(|tag| span(tag, frames.len())));
+        frames.push(Frame::under(&slices, index, canvas, Some(ms.into())));
+    }
+    let spans = Vec::from_iter(file.tags().iter().map(|tag| tag_span(tag, frames.len())));
     Ok(ImageInfo {
         canvas,
         frames,
@@ -41,7 +41,7 @@ pub fn decode(bytes: &[u8], frames: Range<usize>) -> Result<Vec<Picture>, Diagno
     frames.map(|frame| render::frame(&file, frame, canvas)).collect()
 }
 
-/// The file with only the cels that these frames show, and its canvas.
+/// Parses the file with only the cels that `frames` need, and returns it with its canvas size.
 fn parse(bytes: &[u8], frames: Range<usize>) -> Result<(AsepriteFile, Size), Diagnostic> {
     let needed = validate::needed_chunks(bytes, frames)?;
     let file = AsepriteFile::from_reader(&needed[..]).map_err(damaged)?;
@@ -54,36 +54,38 @@ pub fn damaged(cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::unreadable(format!("it is damaged, or not an Aseprite file ({cause})"), remedy)
 }
 
-/// For what Aseprite can show, and this code can't.
-pub fn refused(feature: &str) -> Diagnostic {
+/// Returns the error for a `feature` that Aseprite can draw and tilekiln can't.
+pub fn unsupported(feature: &str) -> Diagnostic {
     let remedy = "do without that in Aseprite, or export the file as a PNG";
     Diagnostic::unreadable(format!("it has {feature}, which tilekiln can't draw"), remedy)
 }
 
-fn slice(slice: &aseprite::Slice) -> Result<Slice, Diagnostic> {
+fn read_slice(slice: &aseprite::Slice) -> Result<Slice, Diagnostic> {
     let rect = |x: i32, y: i32, width: u32, height: u32| {
-        within_reach([x.into(), y.into(), width.into(), height.into()])
+        checked_coordinates([x.into(), y.into(), width.into(), height.into()])
     };
-    let key = |key: &aseprite::SliceKey| {
-        let pivot = key.pivot.map(|(x, y)| within_reach([x.into(), y.into()]));
+    let mut keys = Vec::new();
+    for key in &slice.keys {
+        let pivot = key.pivot.map(|(x, y)| checked_coordinates([x.into(), y.into()]));
         let centre = key.nine_patch.as_ref().map(|centre| {
             rect(centre.center_x, centre.center_y, centre.center_width, centre.center_height)
         });
         let bounds = rect(key.x, key.y, key.width, key.height)?;
-        Ok(SliceKey::new(key.frame as usize, bounds, pivot.transpose()?, centre.transpose()?))
-    };
-    let keys = slice.keys.iter().map(key).collect::<Result<_, _>>()?;
+        let (pivot, centre) = (pivot.transpose()?, centre.transpose()?);
+        keys.push(SliceKey::new(key.frame as usize, bounds, pivot, centre));
+    }
     Ok(Slice { name: slice.name.clone(), keys })
 }
 
-fn within_reach<const N: usize, T: From<[i32; N]>>(numbers: [i64; N]) -> Result<T, Diagnostic> {
-    match numbers.iter().all(|number| number.abs() <= REACH) {
-        true => Ok(numbers.map(|number| number as i32).into()),
-        false => Err(damaged("a slice is far outside the canvas")),
+/// Converts coordinates to a point or a rectangle, or fails if any is over the limit.
+fn checked_coordinates<const N: usize, T: From<[i32; N]>>(numbers: [i64; N]) -> Result<T, Diagnostic> {
+    if numbers.iter().any(|number| number.abs() > MAX_COORDINATE) {
+        return Err(damaged("a slice is far outside the canvas"));
     }
+    Ok(numbers.map(|number| number as i32).into())
 }
 
-fn span(tag: &aseprite::Tag, frame_count: usize) -> TagSpan {
+fn tag_span(tag: &aseprite::Tag, frame_count: usize) -> TagSpan {
     TagSpan {
         name: tag.name.clone(),
         frames: tag.from_frame..frame_count.min(tag.to_frame + 1),

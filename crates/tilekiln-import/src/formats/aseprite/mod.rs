@@ -1,4 +1,5 @@
-//! Aseprite files. The `aseprite-io` crate parses them, and the picture is composed here.
+//! Reads Aseprite files. The `aseprite-io` crate parses them, and this module composites the
+//! layers.
 
 #[cfg(feature = "aseprite")]
 mod blend;

@@ -1,4 +1,5 @@
-//! TexturePacker's JSON, as a hash, an array or Phaser's list of textures, and Aseprite's.
+//! Parses JSON lists of a sprite sheet's regions: TexturePacker's (as a hash, an array or Phaser's
+//! list of textures) and Aseprite's.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -13,7 +14,7 @@ use tilekiln_core::picture::Region;
 use tilekiln_runtime::manifest::Borders;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
-use super::{EXPORT_AGAIN, Lines, error_on_line, region_name, whole_pixels};
+use super::{EXPORT_AGAIN, Lines, error_on_line, region_name, round_to_pixel};
 use crate::documents::tags::{self, MAX_TAGS, TagSpan};
 use crate::documents::{Frame, NamedRegion, Sidecar, Slice, SliceKey, Tag, borders_around};
 
@@ -45,6 +46,7 @@ struct Meta<'a> {
     slices: Vec<SliceEntry>,
 }
 
+/// One entry of `frames`, which describes one region.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Entry {
@@ -55,7 +57,7 @@ struct Entry {
     sprite_source_size: Option<Rect>,
     source_size: Option<Extent>,
     pivot: Option<Fractions>,
-    /// PixiJS's word for the pivot.
+    /// PixiJS's name for the pivot.
     anchor: Option<Fractions>,
     borders: Option<BorderWidths>,
     scale9_borders: Option<Rect>,
@@ -70,7 +72,7 @@ struct TagEntry {
     to: u32,
     #[serde(default)]
     direction: String,
-    /// Aseprite writes the number in quotes.
+    /// The repeat count, as a number or a string. Aseprite writes it in quotes.
     #[serde(default)]
     repeat: Value,
 }
@@ -89,6 +91,7 @@ struct KeyEntry {
     center: Option<Rect>,
 }
 
+/// A JSON number, rounded to whole pixels.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "f64")]
 struct Pixels(i32);
@@ -121,7 +124,7 @@ struct BorderWidths {
     bottom: Pixels,
 }
 
-/// Of the untrimmed canvas, from its top left.
+/// A point as fractions of the untrimmed canvas's width and height, from its top left.
 #[derive(Clone, Copy, Deserialize)]
 struct Fractions {
     x: f64,
@@ -132,7 +135,7 @@ impl TryFrom<f64> for Pixels {
     type Error = String;
 
     fn try_from(number: f64) -> Result<Self, String> {
-        whole_pixels(number).map(Self)
+        round_to_pixel(number).map(Self)
     }
 }
 
@@ -142,8 +145,9 @@ impl From<Rect> for CanvasRect {
     }
 }
 
+/// Parses the JSON. `sheet_path` selects the texture if the file lists several.
 pub fn parse(text: &str, sheet_path: &str) -> Result<Sidecar, Diagnostic> {
-    let source = Source { text, lines: Lines::of(text.as_bytes()) };
+    let source = JsonText { text, lines: Lines::of(text.as_bytes()) };
     let File { frames, textures, meta } = source.read(text)?;
     let Some(Entries(entries)) = frames.or_else(|| texture_of(sheet_path, textures)) else {
         return Err(error_on_line(1, "it has no `frames` for this sheet", MALFORMED));
@@ -169,15 +173,16 @@ pub fn parse(text: &str, sheet_path: &str) -> Result<Sidecar, Diagnostic> {
     Ok(sidecar)
 }
 
+/// Returns the frames of the only texture, or of the texture that has the sheet's file name.
 fn texture_of<'a>(sheet_path: &str, textures: Vec<Texture<'a>>) -> Option<Entries<'a>> {
     let file_name = |path: &str| folded(path.rsplit(['/', '\\']).next().unwrap_or(path));
-    let is_sole = textures.len() == 1;
-    let is_ours = |texture: &Texture| is_sole || file_name(&texture.image) == file_name(sheet_path);
+    let is_only_texture = textures.len() == 1;
+    let is_ours = |texture: &Texture| is_only_texture || file_name(&texture.image) == file_name(sheet_path);
     textures.into_iter().find(is_ours).map(|texture| texture.frames)
 }
 
-/// Aseprite names frames by a template, which may give them all one name, or none. Only it gives
-/// each a duration.
+/// Names the regions by index if Aseprite left any name empty or repeated, as its file name
+/// template can. A file is recognised as Aseprite's by every frame having a duration.
 fn number_unnamed_frames(regions: &mut [NamedRegion]) {
     let mut names = HashSet::from([""]);
     let are_named = regions.iter().all(|region| names.insert(&region.name));
@@ -190,7 +195,7 @@ fn number_unnamed_frames(regions: &mut [NamedRegion]) {
 
 impl Entry {
     fn region(&self) -> Region {
-        // The size is upright, even where the pixels lie turned.
+        // The file gives the unrotated size, even for a region that is rotated on the sheet.
         let CanvasRect { origin, size } = self.frame.into();
         let mut rect = CanvasRect::new(origin, if self.rotated { size.turned() } else { size });
         let kept = self.sprite_source_size.map_or(CanvasRect::of_size(size), CanvasRect::from);
@@ -207,10 +212,12 @@ impl Entry {
         Region { rect, rotated: self.rotated, canvas, offset: kept.origin }
     }
 
-    fn frame(&self, canvas: Size, of_slices: Frame) -> Result<Frame, String> {
+    /// Returns the entry's duration, pivot and nine-slice borders. A pivot or borders that the
+    /// entry lacks come from `from_slices`.
+    fn frame(&self, canvas: Size, from_slices: Frame) -> Result<Frame, String> {
         let on_canvas = |Fractions { x, y }| {
-            let x = whole_pixels(x * f64::from(canvas.width))?;
-            Ok::<_, String>(CanvasPoint::new(x, whole_pixels(y * f64::from(canvas.height))?))
+            let x = round_to_pixel(x * f64::from(canvas.width))?;
+            Ok::<_, String>(CanvasPoint::new(x, round_to_pixel(y * f64::from(canvas.height))?))
         };
         let widths = self.borders.map(|BorderWidths { left, top, right, bottom }| {
             Borders::from([left.0, top.0, right.0, bottom.0])
@@ -219,8 +226,8 @@ impl Entry {
             |centre: Rect| borders_around(centre.into(), CanvasRect::of_size(canvas));
         Ok(Frame {
             ms: self.duration.map(|ms| ms.max(1)),
-            pivot: self.pivot.or(self.anchor).map(on_canvas).transpose()?.or(of_slices.pivot),
-            nine_slice: widths.or(self.scale9_borders.map(around_centre)).or(of_slices.nine_slice),
+            pivot: self.pivot.or(self.anchor).map(on_canvas).transpose()?.or(from_slices.pivot),
+            nine_slice: widths.or(self.scale9_borders.map(around_centre)).or(from_slices.nine_slice),
         })
     }
 }
@@ -235,17 +242,19 @@ impl From<SliceEntry> for Slice {
     }
 }
 
-/// The whole text, in which the line of any part of it can be found.
-struct Source<'a> {
+/// The whole JSON text, for finding the line number of any substring of it.
+struct JsonText<'a> {
     text: &'a str,
     lines: Lines,
 }
 
-impl<'a> Source<'a> {
+impl<'a> JsonText<'a> {
+    /// Returns the line on which `part`, a substring of the text, starts.
     fn line(&self, part: &str) -> usize {
         self.lines.at(part.as_ptr().addr() - self.text.as_ptr().addr())
     }
 
+    /// Deserializes a substring of the text. An error has its line number in the whole file.
     fn read<T: Deserialize<'a>>(&self, part: &'a str) -> Result<T, Diagnostic> {
         serde_json::from_str(part).map_err(|cause| {
             let text = cause.to_string();
@@ -255,6 +264,7 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// Parses Aseprite's `frameTags`, and expands each tag into the frames that it plays.
     fn tags(&self, entries: &[&'a RawValue], frame_count: usize) -> Result<Vec<Tag>, Diagnostic> {
         let mut spans = Vec::new();
         for raw in entries.iter().map(|raw| raw.get()) {
@@ -280,12 +290,13 @@ impl<'a> Source<'a> {
             });
         }
 
-        // Playing can fail only if there are tags.
+        // Expanding can fail only if there are tags, so `entries[0]` exists.
         tags::play(&spans).map_err(|cause| cause.on_line(self.line(entries[0].get())))
     }
 }
 
-/// The frames of a hash or an array, in the file's order. A map would lose those that share a key.
+/// The entries of `frames` in file order, each with its key if `frames` is an object. A map type
+/// would lose entries that share a key.
 struct Entries<'a>(Vec<(Option<String>, &'a RawValue)>);
 
 impl<'de: 'a, 'a> Deserialize<'de> for Entries<'a> {

@@ -1,4 +1,4 @@
-//! The XML of Starling and Sparrow, which Kenney's packs have.
+//! Parses the sprite sheet XML of Starling and Sparrow, which Kenney's asset packs use.
 
 use std::collections::HashMap;
 
@@ -8,20 +8,21 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::picture::Region;
 use tilekiln_runtime::{CanvasPoint, Size};
 
-use super::{Lines, error_on_line, region_name, whole_pixels};
+use super::{Lines, error_on_line, region_name, round_to_pixel};
 use crate::documents::{Frame, NamedRegion, Sidecar};
 
 const MALFORMED: &str = "correct it, or export it again in the Starling format";
 
 pub fn parse(text: &str) -> Result<Sidecar, Diagnostic> {
     let lines = Lines::of(text.as_bytes());
-    let malformed = |place: u64, cause: String| {
+    let malformed = |offset: u64, cause: String| {
         let cause = format!("its XML is not that of a sheet ({cause})");
-        error_on_line(lines.at(place as usize), cause, MALFORMED)
+        error_on_line(lines.at(offset as usize), cause, MALFORMED)
     };
 
-    let (mut reader, mut sidecar, mut depth) =
-        (Reader::from_str(text), Sidecar::default(), 0_usize);
+    let mut reader = Reader::from_str(text);
+    let mut sidecar = Sidecar::default();
+    let mut depth = 0_usize;
     loop {
         let start = reader.buffer_position();
         let event = reader.read_event();
@@ -49,6 +50,7 @@ pub fn parse(text: &str) -> Result<Sidecar, Diagnostic> {
     Ok(sidecar)
 }
 
+/// Parses one `<SubTexture>` element into a region.
 fn sub_texture(element: &BytesStart, line: usize) -> Result<NamedRegion, String> {
     let mut attributes = HashMap::new();
     for attribute in element.attributes() {
@@ -62,18 +64,18 @@ fn sub_texture(element: &BytesStart, line: usize) -> Result<NamedRegion, String>
     let optional = |key: &str| {
         let number =
             |text: &str| text.trim().parse().map_err(|_| format!("`{key}` is not a number"));
-        text(key).map(|text| whole_pixels(number(text)?)).transpose()
+        text(key).map(|text| round_to_pixel(number(text)?)).transpose()
     };
     let required = |key: &str| optional(key)?.ok_or_else(|| format!("a SubTexture has no `{key}`"));
 
-    // The size is that of the pixels as they lie.
+    // The size is measured on the sheet, so it is already swapped for a rotated region.
     let size = Size::new(required("width")?, required("height")?);
     let rotated = text("rotated").is_some_and(|flag| matches!(&**flag, "true" | "True" | "1"));
     let rect = [required("x")?, required("y")?, size.width, size.height].into();
     let (canvas, offset) = match (optional("frameWidth")?, optional("frameHeight")?) {
         (Some(width @ 1..), Some(height @ 1..)) => {
-            // The file gives the canvas's corner from the pixels, and not the reverse.
-            let [x, y] = [optional("frameX")?, optional("frameY")?].map(|at| -at.unwrap_or(0));
+            // The file gives the canvas's corner relative to the trimmed pixels, so negate it.
+            let [x, y] = [optional("frameX")?, optional("frameY")?].map(|value| -value.unwrap_or(0));
             (Size::new(width, height), CanvasPoint::new(x, y))
         }
         _ => (if rotated { size.turned() } else { size }, CanvasPoint::new(0, 0)),
@@ -90,7 +92,8 @@ fn sub_texture(element: &BytesStart, line: usize) -> Result<NamedRegion, String>
     })
 }
 
-/// Adobe Animate gives a pivot only to the first of `walk0000`, `walk0001` and so on.
+/// Gives a frame with no pivot the pivot of the previous frame in its series. Adobe Animate writes
+/// a pivot only for the first of `walk0000`, `walk0001` and so on.
 fn inherit_pivots(regions: &mut [NamedRegion]) {
     const DIGITS: usize = 4;
     let mut pivots = HashMap::new();

@@ -1,4 +1,5 @@
-//! The cells of tile layers, in every encoding.
+//! Decodes the cells of Tiled's tile layers, in every encoding. A cell holds a gid: Tiled's global
+//! tile id, or 0 if the cell is empty.
 
 use std::collections::HashMap;
 use std::io::{self, Read};
@@ -16,35 +17,39 @@ use super::node::Node;
 use crate::documents::Gid;
 use crate::rules::unreadable_map;
 
+/// The largest width or height of a map, in cells.
 pub const MAX_SIDE: i32 = 8192;
-/// No chunk of an infinite map is further from cell (0, 0).
-const REACH: i32 = 100_000;
-/// Tiled sizes an infinite map in whole chunks of this side.
-const CHUNK: i32 = 16;
+/// The furthest that a chunk of an infinite map may be from cell (0, 0), in cells along each axis.
+const MAX_CHUNK_COORDINATE: i32 = 100_000;
+/// The side of a chunk, in cells. Tiled sizes an infinite map in whole chunks.
+const CHUNK_SIDE: i32 = 16;
 const BYTES_PER_CELL: usize = size_of::<u32>();
 
+/// A rectangle of cells.
 #[derive(Clone, Copy)]
 pub struct Extent {
     pub origin: Cell,
     pub size: MapSize,
 }
 
-/// A layer's cells, row by row: 0 if empty, or else a place in `used`, from 1.
+/// A layer's cells, as indices into the list of the distinct tiles that it uses.
 pub struct Indexed {
+    /// The cells, row by row: 0 if empty, or else an index into `used`, counted from 1.
     pub cells: Vec<u32>,
-    /// Each with the first cell that has it.
+    /// Each distinct gid, with the first cell that has it.
     pub used: Vec<(Gid, Cell)>,
 }
 
-/// A rectangle of a layer that is written in one piece.
+/// A rectangle of cells that is encoded in one piece: a whole layer, or a chunk of one.
 struct Block<'a> {
     extent: Extent,
-    /// It says how the text is encoded.
+    /// The layer's `<data>` element, which names the encoding and the compression.
     data: &'a Node<'a>,
-    holder: &'a Node<'a>,
+    /// The element whose text holds the cells: `<data>` itself, or a `<chunk>`.
+    element: &'a Node<'a>,
 }
 
-/// The extent of a map, and the cells of these tile layers of it.
+/// Returns the extent of the map, and the cells of each of these tile layers.
 pub fn read(map: &Node, layers: &[&Node]) -> Parsed<(Extent, Vec<Indexed>)> {
     let is_infinite = map.flag("infinite") == Some(true);
     let stated = Extent {
@@ -53,8 +58,8 @@ pub fn read(map: &Node, layers: &[&Node]) -> Parsed<(Extent, Vec<Indexed>)> {
     };
     let blocks =
         layers.iter().map(|layer| blocks(layer, is_infinite)).collect::<Parsed<Vec<_>>>()?;
-    refuse_too_many(map, blocks.iter().flatten().map(|block| area(block.extent.size)).sum())?;
-    refuse_too_many(map, area(stated.size) * layers.len())?;
+    check_cell_count(map, blocks.iter().flatten().map(|block| area(block.extent.size)).sum())?;
+    check_cell_count(map, area(stated.size) * layers.len())?;
 
     let decode = |blocks: &Vec<Block>| {
         blocks.iter().map(|block| Ok((block.extent, block.decode()?))).collect()
@@ -78,10 +83,10 @@ pub fn read(map: &Node, layers: &[&Node]) -> Parsed<(Extent, Vec<Indexed>)> {
             "erase stray tiles, or split it into several maps",
         ));
     }
-    refuse_too_many(map, area(extent.size) * layers.len())?;
+    check_cell_count(map, area(extent.size) * layers.len())?;
     Ok((
         extent,
-        decoded.into_par_iter().map(|blocks| indexed(joined(blocks, extent), extent)).collect(),
+        decoded.into_par_iter().map(|blocks| index_cells(merge_blocks(blocks, extent), extent)).collect(),
     ))
 }
 
@@ -91,12 +96,12 @@ fn area(size: MapSize) -> usize {
 
 fn size_of_node(node: &Node) -> Parsed<MapSize> {
     Ok(MapSize::new(
-        node.whole("width", 1..=MAX_SIDE, None)?,
-        node.whole("height", 1..=MAX_SIDE, None)?,
+        node.integer("width", 1..=MAX_SIDE, None)?,
+        node.integer("height", 1..=MAX_SIDE, None)?,
     ))
 }
 
-fn refuse_too_many(map: &Node, cells: usize) -> Parsed<()> {
+fn check_cell_count(map: &Node, cells: usize) -> Parsed<()> {
     if cells <= Cells::MAX {
         return Ok(());
     }
@@ -109,57 +114,61 @@ fn refuse_too_many(map: &Node, cells: usize) -> Parsed<()> {
 }
 
 fn blocks<'a>(layer: &'a Node, is_infinite: bool) -> Parsed<Vec<Block<'a>>> {
-    let data = layer.child("data").ok_or_else(|| layer.fault("this layer has no `data`"))?;
+    let data = layer.child("data").ok_or_else(|| layer.error("this layer has no `data`"))?;
     let extent = |node: &Node| {
-        let place = |key| node.whole(key, -REACH..=REACH, Some(0));
-        Ok(Extent { origin: Cell::new(place("x")?, place("y")?), size: size_of_node(node)? })
+        let position = |key| node.integer(key, -MAX_CHUNK_COORDINATE..=MAX_CHUNK_COORDINATE, Some(0));
+        Ok(Extent { origin: Cell::new(position("x")?, position("y")?), size: size_of_node(node)? })
     };
-    let chunks =
-        data.all("chunk").map(|chunk| Ok(Block { extent: extent(chunk)?, data, holder: chunk }));
-    let has_own_cells = !is_infinite || !data.text.trim().is_empty();
-    let whole = has_own_cells.then(|| Ok(Block { extent: extent(layer)?, data, holder: data }));
-    whole.into_iter().chain(chunks).collect()
+    let mut blocks = Vec::new();
+    if !is_infinite || !data.text.trim().is_empty() {
+        blocks.push(Block { extent: extent(layer)?, data, element: data });
+    }
+    for chunk in data.children_named("chunk") {
+        blocks.push(Block { extent: extent(chunk)?, data, element: chunk });
+    }
+    Ok(blocks)
 }
 
 impl Block<'_> {
     fn decode(&self) -> Parsed<Vec<u32>> {
-        let (wanted, text) = (area(self.extent.size), &*self.holder.text);
+        let (wanted, text) = (area(self.extent.size), &*self.element.text);
         let gids: Vec<u32> = match self.data.get("encoding").unwrap_or("csv") {
             "csv" => {
-                // A lone `char` as the pattern starts a search, which is slow for such short words.
+                // Splitting on a plain `char` starts a search each time, which is slower than an
+                // array pattern for such short fields.
                 let numbers =
                     text.split([',']).map(str::trim_ascii).filter(|number| !number.is_empty());
                 let gids = numbers
                     .take(wanted + 1)
-                    .map(|number| number.parse().map_err(|_| self.no_number(number)));
+                    .map(|number| number.parse().map_err(|_| self.not_a_number(number)));
                 gids.collect::<Parsed<_>>()?
             }
             "base64" => {
                 let text = String::from_iter(text.split_ascii_whitespace());
                 let bytes = BASE64_STANDARD.decode(text).map_err(io::Error::other);
                 let bytes =
-                    bytes.and_then(|bytes| self.inflated(bytes, (wanted + 1) * BYTES_PER_CELL));
+                    bytes.and_then(|bytes| self.decompress(bytes, (wanted + 1) * BYTES_PER_CELL));
                 let bytes = bytes.map_err(|cause| {
-                    self.holder.fault(format!("its cells can't be decoded: {cause}"))
+                    self.element.error(format!("its cells can't be decoded: {cause}"))
                 })?;
                 bytes.as_chunks().0.iter().map(|&gid| u32::from_le_bytes(gid)).collect()
             }
-            other => return Err(self.data.fault(format!("there is no encoding `{other}`"))),
+            other => return Err(self.data.error(format!("there is no encoding `{other}`"))),
         };
         let MapSize { width, height } = self.extent.size;
         match gids.len() {
-            count if count < wanted => Err(self.holder.fault(format!(
+            count if count < wanted => Err(self.element.error(format!(
                 "this layer has {count} cells, and {width}×{height} needs {wanted}"
             ))),
             count if count > wanted => Err(self
-                .holder
-                .fault(format!("this layer has more cells than the {wanted} of {width}×{height}"))),
+                .element
+                .error(format!("this layer has more cells than the {wanted} of {width}×{height}"))),
             _ => Ok(gids),
         }
     }
 
-    /// It stops at `most` bytes, however many there would be.
-    fn inflated(&self, bytes: Vec<u8>, most: usize) -> io::Result<Vec<u8>> {
+    /// Decompresses `bytes`, and stops after `limit` bytes of output.
+    fn decompress(&self, bytes: Vec<u8>, limit: usize) -> io::Result<Vec<u8>> {
         let reader: Box<dyn Read> = match self.data.get("compression").unwrap_or_default() {
             "" => return Ok(bytes),
             "zlib" => Box::new(ZlibDecoder::new(&*bytes)),
@@ -167,39 +176,43 @@ impl Block<'_> {
             "zstd" => Box::new(StreamingDecoder::new(&*bytes).map_err(io::Error::other)?),
             other => return Err(io::Error::other(format!("there is no compression `{other}`"))),
         };
-        let mut inflated = Vec::with_capacity(most);
-        reader.take(most as u64).read_to_end(&mut inflated)?;
+        let mut inflated = Vec::with_capacity(limit);
+        reader.take(limit as u64).read_to_end(&mut inflated)?;
         Ok(inflated)
     }
 
-    /// `word` is a slice of the text.
-    fn no_number(&self, word: &str) -> Diagnostic {
-        let before = &self.holder.text[..word.as_ptr().addr() - self.holder.text.as_ptr().addr()];
-        let fault = self
-            .holder
-            .fault(format!("`{}` is no tile's number", String::from_iter(word.chars().take(20))));
-        fault.on_line(self.holder.line + before.matches('\n').count())
+    /// Returns the error for a CSV field that is not a number. `word` must be a substring of the
+    /// block's text, so that its line can be found.
+    fn not_a_number(&self, word: &str) -> Diagnostic {
+        let before = &self.element.text[..word.as_ptr().addr() - self.element.text.as_ptr().addr()];
+        let error = self
+            .element
+            .error(format!("`{}` is no tile's number", String::from_iter(word.chars().take(20))));
+        error.on_line(self.element.line + before.matches('\n').count())
     }
 }
 
+/// Iterates over a block's non-empty cells, with their map positions and gids.
 fn painted((extent, gids): &(Extent, Vec<u32>)) -> impl Iterator<Item = (Cell, u32)> {
     let cells = extent.size.rows().map(|cell| cell.step(extent.origin.x, extent.origin.y));
     cells.zip(gids.iter().copied()).filter(|&(_, gid)| gid != 0)
 }
 
+/// Returns the bounding box of all non-empty cells, in whole chunks. `None` if all are empty.
 fn painted_chunks<'a>(blocks: impl Iterator<Item = &'a (Extent, Vec<u32>)>) -> Option<Extent> {
     let chunks = blocks
         .flat_map(painted)
-        .map(|(cell, _)| [cell.x, cell.y].map(|place| place.div_euclid(CHUNK)));
+        .map(|(cell, _)| [cell.x, cell.y].map(|position| position.div_euclid(CHUNK_SIDE)));
     let [west, north, east, south] = chunks
         .map(|[x, y]| [x, y, x + 1, y + 1])
         .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?
-        .map(|edge| edge * CHUNK);
+        .map(|edge| edge * CHUNK_SIDE);
     Some(Extent { origin: Cell::new(west, north), size: MapSize::new(east - west, south - north) })
 }
 
-/// What lies off the map is dropped, as Tiled does not show it.
-fn joined(mut blocks: Vec<(Extent, Vec<u32>)>, whole: Extent) -> Vec<u32> {
+/// Merges a layer's blocks into one grid that covers `whole`. Cells outside it are dropped, as
+/// Tiled does not show them.
+fn merge_blocks(mut blocks: Vec<(Extent, Vec<u32>)>, whole: Extent) -> Vec<u32> {
     if let [(extent, gids)] = &mut blocks[..]
         && (extent.origin, extent.size) == (whole.origin, whole.size)
     {
@@ -215,17 +228,19 @@ fn joined(mut blocks: Vec<(Extent, Vec<u32>)>, whole: Extent) -> Vec<u32> {
     gids
 }
 
-fn indexed(mut cells: Vec<u32>, Extent { origin, size }: Extent) -> Indexed {
-    let (mut used, mut places) = (Vec::new(), HashMap::new());
-    // Hashing each of millions of cells would take longer than all else, so recent ones are at hand.
+/// Replaces each gid in `cells` with an index into a list of the distinct gids.
+fn index_cells(mut cells: Vec<u32>, Extent { origin, size }: Extent) -> Indexed {
+    let (mut used, mut indices) = (Vec::new(), HashMap::new());
+    // A small direct-mapped cache of (gid, index). Hashing each of millions of cells would take
+    // longer than all the other work.
     let mut recent = vec![(0, 0); 1 << 12];
-    for (place, cell) in cells.iter_mut().enumerate().filter(|(_, gid)| **gid != 0) {
+    for (position, cell) in cells.iter_mut().enumerate().filter(|(_, gid)| **gid != 0) {
         let slot = (*cell ^ *cell >> 20) as usize % recent.len();
         if recent[slot].0 != *cell {
-            let index = places.entry(*cell).or_insert_with(|| {
+            let index = indices.entry(*cell).or_insert_with(|| {
                 used.push((
                     Gid(*cell),
-                    origin.step(place as i32 % size.width, place as i32 / size.width),
+                    origin.step(position as i32 % size.width, position as i32 / size.width),
                 ));
                 used.len() as u32
             });

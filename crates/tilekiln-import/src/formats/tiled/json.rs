@@ -1,4 +1,4 @@
-//! A TMJ, TSJ or TJ file as the tree that its XML would give.
+//! Parses Tiled's JSON (a TMJ, TSJ or TJ file) into the same tree that its XML would give.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use super::{Parsed, SAVE_AGAIN};
 use crate::formats::text::Lines;
 use crate::rules::unreadable_map;
 
-/// The keys that hold a list of elements, and what each of those is called.
+/// Each JSON key that holds a list, with the XML element name of the list's items.
 const LISTS: [(&str, &str); 10] = [
     ("animation", "frame"),
     ("chunks", "chunk"),
@@ -24,7 +24,7 @@ const LISTS: [(&str, &str); 10] = [
     ("wangtiles", "wangtile"),
 ];
 
-/// The keys that are attributes of a child in the XML: the child, and the attribute.
+/// The JSON keys that the XML has as attributes of a child: (key, child element, attribute).
 const MOVED: [(&str, &str, &str); 6] = [
     ("compression", "data", "compression"),
     ("encoding", "data", "encoding"),
@@ -45,6 +45,7 @@ struct Point {
     y: f64,
 }
 
+/// Parses the file. The root is named by its `type` key, or is named `kind` if it has none.
 pub fn parse<'a>(text: &'a str, kind: &str) -> Parsed<Node<'a>> {
     let json = Json { text, lines: Lines::of(text.as_bytes()) };
     let mut root = json.element(kind, text.trim(), 0)?;
@@ -53,7 +54,8 @@ pub fn parse<'a>(text: &'a str, kind: &str) -> Parsed<Node<'a>> {
 }
 
 impl<'a> Json<'a> {
-    /// `part` is a slice of the text.
+    /// Converts a JSON object to a node called `name`. `part` must be a substring of the whole
+    /// text.
     fn element(&self, name: &str, part: &'a str, depth: usize) -> Parsed<Node<'a>> {
         let mut node = Node { name: name.into(), line: self.line_of(part), ..Node::default() };
         if depth == MAX_DEPTH {
@@ -68,6 +70,7 @@ impl<'a> Json<'a> {
         Ok(node)
     }
 
+    /// Adds one JSON key to `node`, as the attribute, text or children that the XML would have.
     fn add(&self, node: &mut Node<'a>, key: String, value: &'a str, depth: usize) -> Parsed<()> {
         let list = value.strip_prefix('[').and_then(|list| list.strip_suffix(']'));
         match (&*key, list) {
@@ -116,15 +119,17 @@ impl<'a> Json<'a> {
         Ok(())
     }
 
+    /// Returns a JSON string unquoted, and any other value as it is written.
     fn scalar(&self, value: &'a str) -> Parsed<String> {
         if value.starts_with('"') { self.read(value) } else { Ok(value.into()) }
     }
 
+    /// Deserializes a substring of the text. An error has its line number in the whole file.
     fn read<T: Deserialize<'a>>(&self, part: &'a str) -> Parsed<T> {
         serde_json::from_str(part).map_err(|cause| {
-            let place = format!(" at line {} column {}", cause.line(), cause.column());
+            let location = format!(" at line {} column {}", cause.line(), cause.column());
             let line = self.line_of(part) + cause.line().saturating_sub(1);
-            unreadable_map::on_line(line, cause.to_string().trim_end_matches(&place), SAVE_AGAIN)
+            unreadable_map::on_line(line, cause.to_string().trim_end_matches(&location), SAVE_AGAIN)
         })
     }
 
@@ -135,16 +140,19 @@ impl<'a> Json<'a> {
 
 impl Node<'_> {
     fn child_or_new(&mut self, name: &str) -> &mut Self {
-        let place =
-            self.children.iter().position(|child| child.name == name).unwrap_or_else(|| {
+        let position = match self.children.iter().position(|child| child.name == name) {
+            Some(position) => position,
+            None => {
                 self.children.push(Node { name: name.into(), line: self.line, ..Node::default() });
                 self.children.len() - 1
-            });
-        &mut self.children[place]
+            }
+        };
+        &mut self.children[position]
     }
 
+    /// Removes an attribute, and returns its value.
     fn take(&mut self, key: &str) -> Option<String> {
-        let place = self.attributes.iter().position(|(other, _)| other == key)?;
-        Some(self.attributes.remove(place).1)
+        let position = self.attributes.iter().position(|(other, _)| other == key)?;
+        Some(self.attributes.remove(position).1)
     }
 }

@@ -1,10 +1,10 @@
-//! A map's layers, each with what it has from its groups.
+//! Flattens a Tiled map's layers into a list. Each layer inherits from the groups that contain it.
 
 use super::Parsed;
 use super::node::Node;
 use crate::documents::{Image, LayerContent, LayerDocument, ObjectDocument, Properties};
 
-/// Every layer, and the elements of those that have cells.
+/// Returns every layer, and the elements of the tile layers, whose cells are decoded separately.
 pub fn read<'a>(map: &'a Node) -> Parsed<(Vec<LayerDocument>, Vec<&'a Node<'a>>)> {
     let outermost = LayerDocument {
         name: String::new(),
@@ -25,6 +25,8 @@ pub fn read<'a>(map: &'a Node) -> Parsed<(Vec<LayerDocument>, Vec<&'a Node<'a>>)
     Ok((found.into_iter().map(|(layer, _)| layer).collect(), with_cells))
 }
 
+/// Appends the layers under `parent` to `found`, each with its element. `group` holds the values
+/// that they inherit, and `prefix` goes before their names.
 fn collect<'a>(
     parent: &'a Node,
     group: &LayerDocument,
@@ -34,14 +36,14 @@ fn collect<'a>(
     for node in &parent.children {
         let content = match &*node.name {
             "layer" | "group" => LayerContent::Tiles(Vec::new()),
-            "imagelayer" => LayerContent::Image(Image::within(node)?),
+            "imagelayer" => LayerContent::Image(Image::read_child_of(node)?),
             "objectgroup" => LayerContent::Objects {
-                objects: node.all("object").map(ObjectDocument::read).collect::<Parsed<_>>()?,
+                objects: node.children_named("object").map(ObjectDocument::read).collect::<Parsed<_>>()?,
                 is_top_down: node.get("draworder") != Some("index"),
             },
             _ => continue,
         };
-        let layer = group.holding(node, prefix, content)?;
+        let layer = group.read_child(node, prefix, content)?;
         match &*node.name {
             "group" => collect(node, &layer, &format!("{}/", layer.name), found)?,
             _ => found.push((layer, node)),
@@ -51,43 +53,42 @@ fn collect<'a>(
 }
 
 impl LayerDocument {
-    /// A layer of this group.
-    fn holding(&self, node: &Node, prefix: &str, content: LayerContent) -> Parsed<Self> {
+    /// Reads `node` as a child of this group, and combines its visibility, offset, tint, parallax
+    /// and properties with the group's.
+    fn read_child(&self, node: &Node, prefix: &str, content: LayerContent) -> Parsed<Self> {
         let mut tint =
             node.colour("tintcolor")?.unwrap_or([u8::MAX; 4]).map(|value| f64::from(value) / 255.0);
         tint[3] *= node.number("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0);
         let (offset, parallax) =
             (node.pair(["offsetx", "offsety"], 0.0)?, node.pair(["parallaxx", "parallaxy"], 1.0)?);
         let repeats = ["repeatx", "repeaty"].into_iter().any(|key| node.flag(key) == Some(true));
-        let blend = node
-            .get("mode")
-            .filter(|&mode| mode != "normal")
-            .map(|mode| format!("the blend mode `{mode}`"));
-        let objects = || node.all("object");
-        let unsupported = [
-            (repeats, "a picture that repeats"),
-            (
-                objects().any(|object| object.get("opacity").is_some_and(|opacity| opacity != "1")),
-                "an object's own opacity",
-            ),
-            (
-                objects().any(|object| object.child("capsule").is_some()),
-                "the round ends of a capsule",
-            ),
-        ];
-        let unsupported =
-            unsupported.into_iter().filter(|(has, _)| *has).map(|(_, what)| what.into());
+        let mut ignored = self.ignored.clone();
+        if let Some(mode) = node.get("mode")
+            && mode != "normal"
+        {
+            ignored.push(format!("the blend mode `{mode}`"));
+        }
+        if repeats {
+            ignored.push("a picture that repeats".into());
+        }
+        let objects = || node.children_named("object");
+        if objects().any(|object| object.get("opacity").is_some_and(|opacity| opacity != "1")) {
+            ignored.push("an object's own opacity".into());
+        }
+        if objects().any(|object| object.child("capsule").is_some()) {
+            ignored.push("the round ends of a capsule".into());
+        }
         Ok(Self {
-            name: format!("{prefix}{}", node.text_of("name")),
+            name: format!("{prefix}{}", node.get_or_empty("name")),
             line: node.line,
-            class: node.text_of("class"),
+            class: node.get_or_empty("class"),
             is_hidden: self.is_hidden || node.flag("visible") == Some(false),
             offset: [0, 1].map(|axis| self.offset[axis] + offset[axis]),
             tint: [0, 1, 2, 3].map(|channel| self.tint[channel] * tint[channel]),
             parallax: [0, 1].map(|axis| self.parallax[axis] * parallax[axis]),
             properties: node.properties()?.over(&self.properties),
             content,
-            ignored: self.ignored.iter().cloned().chain(blend).chain(unsupported).collect(),
+            ignored,
         })
     }
 }

@@ -15,7 +15,7 @@ pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
         "isometric" => Shape::Isometric,
         other => return Err(unsupported_map::orientation(other).on_line(map.line)),
     };
-    let side = |key| map.whole(key, 1..=tileset::MAX_SIDE, None);
+    let side = |key| map.integer(key, 1..=tileset::MAX_SIDE, None);
     let tile = Size::new(side("tilewidth")?, side("tileheight")?);
 
     if tile.width % 2 != 0 || tile.height % 2 != 0 {
@@ -23,15 +23,15 @@ pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
     }
     let (mut layers, tile_layers) = layers::read(map)?;
     let (extent, indexed) = cells::read(map, &tile_layers)?;
-    let lists = layers.iter_mut().filter_map(|layer| match &mut layer.content {
+    let used_lists = layers.iter_mut().filter_map(|layer| match &mut layer.content {
         LayerContent::Tiles(used) => Some(used),
         _ => None,
     });
-    let cells = lists.zip(indexed).map(|(list, indexed)| {
-        *list = indexed.used;
-        indexed.cells
-    });
-    let cells = cells.collect();
+    let mut cells = Vec::new();
+    for (used, indexed) in used_lists.zip(indexed) {
+        *used = indexed.used;
+        cells.push(indexed.cells);
+    }
 
     let document = MapDocument {
         line: map.line,
@@ -39,7 +39,7 @@ pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
         tile,
         origin: extent.origin,
         size: extent.size,
-        stated_rows: map.whole("height", 0..=100_000, Some(0))?,
+        stated_rows: map.integer("height", 0..=100_000, Some(0))?,
         order: match map.get("renderorder") {
             Some("right-up") => RenderOrder::RightUp,
             Some("left-down") => RenderOrder::LeftDown,
@@ -48,7 +48,7 @@ pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
         },
         background: map.colour("backgroundcolor")?,
         parallax_origin: map.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?,
-        class: map.text_of("class"),
+        class: map.get_or_empty("class"),
         properties: map.properties()?,
         tilesets: tilesets(map)?,
         layers,
@@ -56,16 +56,17 @@ pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
     Ok((document, cells))
 }
 
-/// Those of a map or of a template.
+/// Reads the tileset entries of a map or a template, sorted by their first global tile id.
 pub fn tilesets(parent: &Node) -> Parsed<Vec<TilesetEntry>> {
-    let entry = |node: &Node| {
+    let mut entries = Vec::new();
+    for node in parent.children_named("tileset") {
         let source = match node.get("source") {
             Some(path) => TilesetSource::File(path.into()),
             None => TilesetSource::Embedded(tileset::read(node)?.into()),
         };
-        Ok(TilesetEntry { first_gid: node.required("firstgid")?, line: node.line, source })
-    };
-    let mut entries = parent.all("tileset").map(entry).collect::<Parsed<Vec<_>>>()?;
+        let first_gid = node.required("firstgid")?;
+        entries.push(TilesetEntry { first_gid, line: node.line, source });
+    }
     entries.sort_by_key(|entry| entry.first_gid);
     Ok(entries)
 }

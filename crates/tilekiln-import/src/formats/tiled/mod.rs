@@ -1,7 +1,7 @@
-//! Tiled's maps, tilesets and templates, in XML or JSON.
+//! Reads Tiled's maps, tilesets and templates, in XML or JSON.
 //!
-//! Both syntaxes become one tree, with the names that the XML has. Each file is read on its own:
-//! what it says of others is looked up when the catalog is resolved.
+//! Both syntaxes are parsed into the same tree, which uses the XML's names. Each file is read on
+//! its own, and its references to other files are followed later.
 
 mod cells;
 mod json;
@@ -24,7 +24,7 @@ use node::Node;
 pub const FORMAT: MapFormat = MapFormat {
     extensions: &["tmx", "tmj"],
     part_extensions: &["tsx", "tsj", "tx", "tj"],
-    read: |bytes| map::read(&tree(bytes, "map")?),
+    read: |bytes| map::read(&parse_tree(bytes, "map")?),
 };
 
 const SAVE_AGAIN: &str = "open it in Tiled and save it again, or restore it from version control";
@@ -32,16 +32,16 @@ const SAVE_AGAIN: &str = "open it in Tiled and save it again, or restore it from
 type Parsed<T> = std::result::Result<T, Diagnostic>;
 
 pub fn read_tileset(found: &FoundFile) -> Parsed<TilesetDocument> {
-    tileset::read(&tree(&read_bytes(&found.path)?, "tileset")?)
+    tileset::read(&parse_tree(&read_bytes(&found.path)?, "tileset")?)
 }
 
 pub fn read_template(found: &FoundFile) -> Parsed<TemplateDocument> {
-    object::read_template(&tree(&read_bytes(&found.path)?, "template")?)
+    object::read_template(&parse_tree(&read_bytes(&found.path)?, "template")?)
 }
 
-/// `kind` is what the file must hold.
-fn tree<'a>(bytes: &'a [u8], kind: &'static str) -> Parsed<Node<'a>> {
-    let text = text::of(bytes)
+/// Parses XML or JSON into a tree, and checks that the root element is named `kind`.
+fn parse_tree<'a>(bytes: &'a [u8], kind: &'static str) -> Parsed<Node<'a>> {
+    let text = text::decode(bytes)
         .map_err(|line| unreadable_map::on_line(line, text::NOT_UTF_8, text::SAVE_AS_UTF_8))?;
     if let Some((_, line)) = text.lines().zip(1..).find(|(line, _)| line.starts_with("<<<<<<< ")) {
         return Err(unreadable_map::on_line(
@@ -58,6 +58,6 @@ fn tree<'a>(bytes: &'a [u8], kind: &'static str) -> Parsed<Node<'a>> {
     if root.name == kind {
         Ok(root)
     } else {
-        Err(root.fault(format!("it holds a `{}`, and not a {kind}", root.name)))
+        Err(root.error(format!("it holds a `{}`, and not a {kind}", root.name)))
     }
 }

@@ -1,4 +1,4 @@
-//! Objects, and the templates that they may start from.
+//! Reads Tiled's objects, and the templates that objects can inherit from.
 
 use super::node::{Node, number};
 use super::{Parsed, map};
@@ -6,7 +6,7 @@ use crate::documents::{Gid, ObjectDocument, Outline, TemplateDocument};
 use crate::rules::unreadable_map;
 
 pub fn read_template(template: &Node) -> Parsed<TemplateDocument> {
-    let node = template.child("object").ok_or_else(|| template.fault("it has no object"))?;
+    let node = template.child("object").ok_or_else(|| template.error("it has no object"))?;
     if let Some(other) = node.get("template") {
         let cause = format!("a template can't start from a template, and this one names `{other}`");
         return Err(unreadable_map::on_line(node.line, cause, "remove its `template` attribute"));
@@ -32,26 +32,30 @@ impl ObjectDocument {
     }
 }
 
+/// Reads an object's shape. `None` if it gives none, as for a plain rectangle.
 fn outline(object: &Node) -> Parsed<Option<Outline>> {
     if let Some(gid) = object.parsed("gid")?.filter(|&gid| gid != 0) {
         return Ok(Some(Outline::Tile(Gid(gid))));
     }
-    let points = |node: &Node| {
-        let point = |pair: &str| {
-            pair.split_once(',').and_then(|(x, y)| Some([number(x)? as f32, number(y)? as f32]))
+    for child in &object.children {
+        let outline = match &*child.name {
+            "ellipse" => Outline::Ellipse,
+            "point" => Outline::Point,
+            "polygon" => Outline::Polygon(read_points(child)?),
+            "polyline" => Outline::Polyline(read_points(child)?),
+            "text" => Outline::Text(child.text.to_string()),
+            _ => continue,
         };
-        let points = node.get("points").unwrap_or_default().split_whitespace().map(point);
-        points
-            .collect::<Option<_>>()
-            .ok_or_else(|| node.fault("its `points` are not pairs of numbers"))
+        return Ok(Some(outline));
+    }
+    Ok(None)
+}
+
+/// Parses the `points` attribute of a polygon or a polyline: `x,y` pairs separated by spaces.
+fn read_points(node: &Node) -> Parsed<Vec<[f32; 2]>> {
+    let point = |pair: &str| {
+        pair.split_once(',').and_then(|(x, y)| Some([number(x)? as f32, number(y)? as f32]))
     };
-    let of_child = |node: &Node| match &*node.name {
-        "ellipse" => Some(Ok(Outline::Ellipse)),
-        "point" => Some(Ok(Outline::Point)),
-        "polygon" => Some(points(node).map(Outline::Polygon)),
-        "polyline" => Some(points(node).map(Outline::Polyline)),
-        "text" => Some(Ok(Outline::Text(node.text.to_string()))),
-        _ => None,
-    };
-    object.children.iter().find_map(of_child).transpose()
+    let points = node.get("points").unwrap_or_default().split_whitespace().map(point);
+    points.collect::<Option<_>>().ok_or_else(|| node.error("its `points` are not pairs of numbers"))
 }

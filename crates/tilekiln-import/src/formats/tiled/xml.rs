@@ -1,4 +1,4 @@
-//! A TMX, TSX or TX file as a tree.
+//! Parses Tiled's XML (a TMX, TSX or TX file) into a tree of nodes.
 
 use std::borrow::Cow;
 
@@ -11,7 +11,7 @@ use super::{Parsed, SAVE_AGAIN};
 use crate::formats::text::Lines;
 use crate::rules::unreadable_map;
 
-/// Elements that only hold a list.
+/// The elements that only wrap a list. Their children are moved up into their parent.
 const LISTS: [&str; 4] = ["animation", "properties", "terraintypes", "wangsets"];
 
 pub fn parse(text: &str) -> Parsed<Node<'_>> {
@@ -22,7 +22,7 @@ pub fn parse(text: &str) -> Parsed<Node<'_>> {
         let line = lines.at(reader.buffer_position() as usize);
         let ill_formed =
             |cause: &dyn ToString| unreadable_map::on_line(line, cause.to_string(), SAVE_AGAIN);
-        let words = match reader.read_event().map_err(|cause| ill_formed(&cause))? {
+        let content = match reader.read_event().map_err(|cause| ill_formed(&cause))? {
             Event::Start(_) if open.len() == MAX_DEPTH => return Err(Node::too_deep(line)),
             Event::Start(start) => {
                 open.push(element(&start, line).map_err(|cause| ill_formed(&cause))?);
@@ -30,15 +30,15 @@ pub fn parse(text: &str) -> Parsed<Node<'_>> {
             }
             Event::End(_) => match (open.pop(), open.last_mut()) {
                 (Some(node), Some(parent)) => {
-                    adopt(parent, node);
+                    add_child(parent, node);
                     continue;
                 }
                 (root, _) => {
                     return root.ok_or_else(|| ill_formed(&"an element ends that never began"));
                 }
             },
-            Event::Text(words) => words.xml_content().map_err(|cause| ill_formed(&cause))?,
-            Event::CData(words) => words.decode().map_err(|cause| ill_formed(&cause))?,
+            Event::Text(content) => content.xml_content().map_err(|cause| ill_formed(&cause))?,
+            Event::CData(content) => content.decode().map_err(|cause| ill_formed(&cause))?,
             Event::GeneralRef(name) => {
                 let written = format!("&{};", String::from_utf8_lossy(&name));
                 unescape(&written).map_err(|cause| ill_formed(&cause))?.into_owned().into()
@@ -47,7 +47,7 @@ pub fn parse(text: &str) -> Parsed<Node<'_>> {
             _ => continue,
         };
         if let Some(node) = open.last_mut() {
-            append(node, words);
+            append_text(node, content);
         }
     }
 }
@@ -63,17 +63,19 @@ fn element<'a>(start: &BytesStart, line: usize) -> quick_xml::Result<Node<'a>> {
     Ok(node)
 }
 
-fn adopt<'a>(parent: &mut Node<'a>, node: Node<'a>) {
+/// Adds a finished element to its parent.
+fn add_child<'a>(parent: &mut Node<'a>, node: Node<'a>) {
     match (&*parent.name, &*node.name) {
-        // An element for each cell would take a hundred times the memory of its number.
+        // Store `<tile>` cells as CSV text. A node for each cell would take a hundred times the
+        // memory of its number.
         ("data" | "chunk", "tile") => {
-            append(parent, format!("{},", node.get("gid").unwrap_or("0")).into());
+            append_text(parent, format!("{},", node.get("gid").unwrap_or("0")).into());
         }
         (_, name) if LISTS.contains(&name) => parent.children.extend(node.children),
         _ => parent.children.push(node),
     }
 }
 
-fn append<'a>(node: &mut Node<'a>, words: Cow<'a, str>) {
-    if node.text.is_empty() { node.text = words } else { node.text.to_mut().push_str(&words) }
+fn append_text<'a>(node: &mut Node<'a>, content: Cow<'a, str>) {
+    if node.text.is_empty() { node.text = content } else { node.text.to_mut().push_str(&content) }
 }

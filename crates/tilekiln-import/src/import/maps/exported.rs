@@ -1,11 +1,12 @@
-//! The files of the Tiled export are known by their paths, so that a fresh clone needs none of them.
+//! Recognises the files of tilekiln's own Tiled export by their paths alone, so that a map which
+//! uses them can be read in a fresh clone, before they exist.
 
 use tilekiln_model::config::Settings;
 use tilekiln_runtime::Tiling;
 
 use crate::documents::{ExportedTileset, SpriteTileset};
 
-/// The tileset that a path names, or has an image of.
+/// Returns the exported tileset that `path` is the file or an image of. `None` for any other path.
 pub fn tileset_at(path: &str, settings: &Settings) -> Option<ExportedTileset> {
     let path = format!("/{path}");
     let (_, file) = settings
@@ -13,12 +14,15 @@ pub fn tileset_at(path: &str, settings: &Settings) -> Option<ExportedTileset> {
         .iter()
         .find_map(|theme| path.split_once(&format!("/{}/tiled/", theme.name)))?;
     if let Some(sheet) = file.strip_prefix("tiles/").or(file.strip_prefix("extruded/")) {
-        // The dots in a terrain's own name are escaped.
+        // Dots in a terrain's name are escaped, so the first dot ends the name.
         let (stem, kind) = sheet.split_once('.')?;
-        let tiling = [("blob.", Tiling::Blob), ("dual.", Tiling::Dual)]
-            .into_iter()
-            .find(|(word, _)| kind.starts_with(word))?
-            .1;
+        let tiling = if kind.starts_with("blob.") {
+            Tiling::Blob
+        } else if kind.starts_with("dual.") {
+            Tiling::Dual
+        } else {
+            return None;
+        };
         return Some(ExportedTileset::Terrain(stem.into(), tiling));
     }
     let tileset = match file.split_once('/').map_or(file, |(folder, _)| folder) {

@@ -1,4 +1,4 @@
-//! The maps that the settings name, and the tilesets and templates that those do.
+//! Loads the maps that the settings select, and the tilesets and templates that the maps refer to.
 
 mod exported;
 pub mod tileset;
@@ -28,35 +28,40 @@ use crate::rules::{map_feature_ignored, map_grid, missing_tile, unused_match};
 use crate::scan::{Format, FoundFile};
 use tileset::Tileset;
 
+/// All the loaded maps, with their tilesets and templates.
 pub struct MapFiles<'a> {
     pub settings: &'a Settings,
     pub folder: &'a ArtFolder,
     pub store: &'a Store,
-    /// By their folded paths, since a map that was made on Windows may spell one in any case.
+    /// The scanned files by case-folded path, since a map made on Windows may spell a path in any
+    /// case.
     files: HashMap<String, &'a FoundFile>,
     pub maps: Vec<OpenMap<'a>>,
     pub tilesets: Vec<Tileset<'a>>,
-    /// By their files' paths, as are the templates.
+    /// The tileset files loaded so far, by relative path.
     external_tilesets: HashMap<&'a str, Link>,
+    /// The templates loaded so far, by relative path. `None` for a template that can't be read.
     templates: HashMap<&'a str, Option<Template>>,
     pub uses: MapUses<'a>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// A parsed map, with its settings and its tilesets.
 pub struct OpenMap<'a> {
-    pub site: Site<'a>,
+    pub site: ReferenceSite<'a>,
     pub settings: MapSettings<'a>,
     pub document: MapDocument,
     pub cells: CellSource,
     pub tilesets: Links,
 }
 
-/// A file that names others.
+/// A map, tileset or template file, as the base for the paths written in it and the location of its
+/// diagnostics.
 #[derive(Clone)]
-pub struct Site<'a> {
+pub struct ReferenceSite<'a> {
     pub file: &'a FoundFile,
     pub origin: Origin,
-    /// The waivers of the first map that needs it.
+    /// The rules that are waived for the first map that needs this file.
     pub allow: Vec<Rule>,
 }
 
@@ -65,39 +70,42 @@ pub struct Template {
     pub tilesets: Links,
 }
 
-/// Tilesets with their first numbers, in order.
+/// The tilesets of a map or a template, each with its first global tile id, in order of that id.
 pub type Links = Vec<(u32, Link)>;
 
+/// What a reference to a tileset resolves to.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Link {
-    /// A place among the library's tilesets.
+    /// A tileset that the user made, as an index into [`MapFiles::tilesets`].
     Own(usize),
+    /// A tileset that tilekiln's Tiled export writes.
     Exported(ExportedTileset),
-    /// It has a finding already, or draws nothing.
+    /// A tileset that is missing or unreadable, which is already reported, or that draws nothing.
     Lost,
 }
 
-impl Site<'_> {
+impl ReferenceSite<'_> {
+    /// Returns the location of a line of this file.
     pub fn at(&self, line: usize) -> Origin {
         Origin { line: Some(line), ..self.origin.clone() }
     }
 
-    /// Places a diagnostic on a line of this file.
+    /// Sets a diagnostic's location to a line of this file, and applies the file's waivers.
     pub fn locate(&self, line: usize, diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.at(self.at(line), &self.allow)
     }
 
-    /// Says that a line of this file has a feature that is not supported.
+    /// Returns the diagnostic for an unsupported feature on a line of this file.
     pub fn ignored(&self, line: usize, feature: &str) -> Diagnostic {
         self.locate(line, map_feature_ignored::ignored(feature))
     }
 
-    /// Places in this file what its reader has said.
+    /// Sets the location of a parser's error to this file, and keeps its line number.
     fn unreadable(&self, cause: Diagnostic) -> Diagnostic {
         cause.in_file(&self.origin, &self.allow)
     }
 
-    /// The path from the folder of art that one written in this file leads to.
+    /// Converts a path written in this file to a path relative to the art folder.
     pub fn path_to(&self, written: &str) -> String {
         let depth = self.file.relative.split('/').count();
         let art_folder = self.file.path.ancestors().nth(depth).unwrap_or(Path::new(""));
@@ -106,6 +114,7 @@ impl Site<'_> {
 }
 
 impl<'a> MapFiles<'a> {
+    /// Loads every map that the settings select. Also returns how the maps use each image.
     pub fn read(
         files: &'a [FoundFile],
         folder: &'a ArtFolder,
@@ -113,7 +122,7 @@ impl<'a> MapFiles<'a> {
         store: &'a Store,
     ) -> (Self, MapUses<'a>) {
         let files = if settings.maps.is_empty() { &[] } else { files };
-        let mut library = Self {
+        let mut map_files = Self {
             settings,
             folder,
             store,
@@ -127,46 +136,47 @@ impl<'a> MapFiles<'a> {
         };
         let candidates =
             files.iter().filter(|file| matches!(file.format, Format::Map | Format::Json));
-        let named = Vec::from_iter(candidates.filter_map(|file| {
+        let selected = Vec::from_iter(candidates.filter_map(|file| {
             Some((file, MapSettings::of(&composed(&file.relative), &settings.maps)?))
         }));
-        library.report_unused_globs(&named);
+        map_files.report_unused_globs(&selected);
         let kept_cells = AtomicUsize::new(0);
         let read = Vec::from_par_iter(
-            named.par_iter().map(|(file, _)| read_map(file, store, &kept_cells)),
+            selected.par_iter().map(|(file, _)| read_map(file, store, &kept_cells)),
         );
-        for ((file, settings), read) in named.into_iter().zip(read) {
-            let site = Site { file, origin: folder.origin_of(file), allow: settings.allow.clone() };
+        for ((file, settings), read) in selected.into_iter().zip(read) {
+            let site = ReferenceSite { file, origin: folder.origin_of(file), allow: settings.allow.clone() };
             match read {
-                Ok((document, cells)) => library.open(OpenMap {
+                Ok((document, cells)) => map_files.open(OpenMap {
                     site,
                     settings,
                     document,
                     cells,
                     tilesets: Links::new(),
                 }),
-                Err(fault) => library.diagnostics.push(site.unreadable(fault)),
+                Err(error) => map_files.diagnostics.push(site.unreadable(error)),
             }
         }
-        library.note_tiles();
-        let uses = std::mem::take(&mut library.uses);
-        (library, uses)
+        map_files.record_tile_uses();
+        let uses = std::mem::take(&mut map_files.uses);
+        (map_files, uses)
     }
 
-    fn report_unused_globs(&mut self, named: &[(&FoundFile, MapSettings)]) {
+    fn report_unused_globs(&mut self, selected: &[(&FoundFile, MapSettings)]) {
         let text = &self.settings.text;
         for section in &self.settings.maps {
-            for glob in section
-                .globs()
-                .iter()
-                .filter(|glob| !named.iter().any(|(file, _)| glob.matches_map(&file.relative)))
-            {
+            for glob in section.globs().iter() {
+                if selected.iter().any(|(file, _)| glob.matches_map(&file.relative)) {
+                    continue;
+                }
                 let origin = Origin::line(&text.file, text.line(section.span()));
                 self.diagnostics.push(unused_match::unused_map_glob(&glob.typed).at(origin, &[]));
             }
         }
     }
 
+    /// Loads the tilesets and templates that a map refers to, and adds the map. A map whose grid is
+    /// not the project's is reported and left out.
     fn open(&mut self, mut map: OpenMap<'a>) {
         let (site, document) = (&map.site, &map.document);
         if let Some(other_grid) =
@@ -181,30 +191,34 @@ impl<'a> MapFiles<'a> {
                 .extend(layer.ignored.iter().map(|what| site.ignored(layer.line, what)));
             match &layer.content {
                 LayerContent::Objects { objects, .. } => {
-                    objects.iter().for_each(|object| self.open_template(object, site));
+                    for object in objects {
+                        self.open_template(object, site);
+                    }
                 }
-                LayerContent::Image(Some(image)) => self.note_picture(image, site),
+                LayerContent::Image(Some(image)) => self.record_image_layer(image, site),
                 _ => {}
             }
         }
         self.maps.push(map);
     }
 
-    fn link(&mut self, entries: &[TilesetEntry], site: &Site<'a>) -> Links {
-        let link = |entry: &TilesetEntry| {
+    /// Loads the tilesets that a map or a template lists.
+    fn link(&mut self, entries: &[TilesetEntry], site: &ReferenceSite<'a>) -> Links {
+        let mut links = Links::new();
+        for entry in entries {
             let link = match &entry.source {
                 TilesetSource::Embedded(document) => {
                     self.add_tileset(TilesetDocument::clone(document), site.clone(), true)
                 }
                 TilesetSource::File(path) => self.open_tileset(path, entry.line, site),
             };
-            (entry.first_gid, link)
-        };
-        entries.iter().map(link).collect()
+            links.push((entry.first_gid, link));
+        }
+        links
     }
 
-    fn open_tileset(&mut self, path: &str, line: usize, site: &Site<'a>) -> Link {
-        // Tiled has these within itself, for the rules of automapping.
+    fn open_tileset(&mut self, path: &str, line: usize, site: &ReferenceSite<'a>) -> Link {
+        // These tilesets are built into Tiled, for automapping rules.
         if path.starts_with(":/") || path.starts_with("qrc:") {
             return Link::Lost;
         }
@@ -215,11 +229,11 @@ impl<'a> MapFiles<'a> {
         if let Some(known) = self.external_tilesets.get(&*file.relative) {
             return known.clone();
         }
-        let site = Site { file, origin: self.folder.origin_of(file), allow: site.allow.clone() };
+        let site = ReferenceSite { file, origin: self.folder.origin_of(file), allow: site.allow.clone() };
         let link = match tiled::read_tileset(file) {
             Ok(document) => self.add_tileset(document, site, false),
-            Err(fault) => {
-                self.diagnostics.push(site.unreadable(fault));
+            Err(error) => {
+                self.diagnostics.push(site.unreadable(error));
                 Link::Lost
             }
         };
@@ -230,10 +244,11 @@ impl<'a> MapFiles<'a> {
     fn add_tileset(
         &mut self,
         document: TilesetDocument,
-        site: Site<'a>,
+        site: ReferenceSite<'a>,
         is_embedded: bool,
     ) -> Link {
-        // A map for Phaser has a copy of each tileset in it, and only the images show whose that is.
+        // A map for Phaser embeds a copy of each tileset, so only the image paths show that a
+        // tileset is an exported one.
         if let Some(tileset) =
             document.images().next().and_then(|image| self.exported(&image.source, &site))
         {
@@ -244,48 +259,55 @@ impl<'a> MapFiles<'a> {
         Link::Own(self.tilesets.len() - 1)
     }
 
-    fn exported(&self, written: &str, site: &Site) -> Option<ExportedTileset> {
-        exported::tileset_at(&site.path_to(written), self.settings)
-            .filter(|_| self.find(written, site).is_none())
+    /// Returns the exported tileset that a path refers to, unless the path is a file in the art
+    /// folder.
+    fn exported(&self, written: &str, site: &ReferenceSite) -> Option<ExportedTileset> {
+        let tileset = exported::tileset_at(&site.path_to(written), self.settings)?;
+        if self.find(written, site).is_some() {
+            return None;
+        }
+        Some(tileset)
     }
 
-    fn open_template(&mut self, object: &ObjectDocument, site: &Site<'a>) {
-        let Some(file) = object
-            .template
-            .as_ref()
-            .and_then(|path| self.require("template", path, object.line, site))
-        else {
-            return;
-        };
+    /// Loads the object's template, if it has one that is not loaded yet.
+    fn open_template(&mut self, object: &ObjectDocument, site: &ReferenceSite<'a>) {
+        let Some(path) = &object.template else { return };
+        let Some(file) = self.require("template", path, object.line, site) else { return };
         if self.templates.contains_key(&*file.relative) {
             return;
         }
-        let site = Site { file, origin: self.folder.origin_of(file), allow: site.allow.clone() };
-        let template = tiled::read_template(file)
-            .map_err(|fault| self.diagnostics.push(site.unreadable(fault)))
-            .ok();
-        let template = template.map(|read| Template {
-            tilesets: self.link(&read.tilesets, &site),
-            object: read.object,
-        });
+        let site = ReferenceSite { file, origin: self.folder.origin_of(file), allow: site.allow.clone() };
+        let template = match tiled::read_template(file) {
+            Ok(document) => {
+                let tilesets = self.link(&document.tilesets, &site);
+                Some(Template { tilesets, object: document.object })
+            }
+            Err(error) => {
+                self.diagnostics.push(site.unreadable(error));
+                None
+            }
+        };
         self.templates.insert(&file.relative, template);
     }
 
-    pub fn template_of(&self, object: &ObjectDocument, site: &Site) -> Option<&Template> {
+    /// Returns the object's template. `None` if it has none, or the template could not be loaded.
+    pub fn template_of(&self, object: &ObjectDocument, site: &ReferenceSite) -> Option<&Template> {
         self.templates.get(&*self.find(object.template.as_ref()?, site)?.relative)?.as_ref()
     }
 
-    pub fn find(&self, written: &str, site: &Site) -> Option<&'a FoundFile> {
+    /// Finds the file that a path `written` in `site` refers to.
+    pub fn find(&self, written: &str, site: &ReferenceSite) -> Option<&'a FoundFile> {
         self.files.get(&folded(&site.path_to(written))).copied()
     }
 
-    /// As `find`, with a diagnostic if it is not there.
+    /// Like [`Self::find`], but reports a missing file. `kind` names the kind of file in the
+    /// message.
     pub fn require(
         &mut self,
         kind: &str,
         written: &str,
         line: usize,
-        site: &Site,
+        site: &ReferenceSite,
     ) -> Option<&'a FoundFile> {
         let found = self.find(written, site);
         if found.is_none() {

@@ -1,4 +1,4 @@
-//! Which part of which image each tile of a tileset is.
+//! Works out which image, and which rectangle of it, each tile of a tileset shows.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
@@ -8,40 +8,42 @@ use tilekiln_core::picture::Rgb;
 use tilekiln_runtime::{CanvasRect, Cell, Offset, Size};
 
 use crate::documents::{Image, MAX_FRAMES, SheetCut, TilesetDocument};
-use crate::import::maps::{MapFiles, Site};
+use crate::import::maps::{MapFiles, ReferenceSite};
 use crate::import::{TilePart, read_image};
 use crate::rules::{missing_tile, tileset_mismatch, unreadable_map};
 use crate::scan::FoundFile;
 
 pub struct Tileset<'a> {
     pub document: TilesetDocument,
-    pub site: Site<'a>,
-    /// What its terrains' names start with.
+    pub site: ReferenceSite<'a>,
+    /// The prefix of the names of the tileset's terrains.
     pub name: String,
-    /// Those whose images are there.
+    /// The tiles whose images were found, by id.
     pub tiles: BTreeMap<u32, TileImage<'a>>,
-    /// Whether its sheet has a finding in place of any tile.
+    /// Whether the tileset's sheet could not be cut into tiles, which is reported separately.
     pub is_lost: bool,
 }
 
+/// Where a tile's pixels are.
 #[derive(Clone, Copy)]
 pub struct TileImage<'a> {
     pub file: &'a FoundFile,
-    /// None for the whole.
+    /// The tile's rectangle in the image. `None` for the whole image.
     pub rect: Option<CanvasRect>,
-    /// Its column and its row, if the tileset is a sheet.
+    /// The tile's column and row, if the tileset is a sheet.
     cell: Option<Cell>,
     colour_key: Option<[u8; 3]>,
 }
 
 impl<'a> Tileset<'a> {
+    /// Finds the image of each tile, and adds any diagnostics to `map_files`.
     pub fn open(
         document: TilesetDocument,
-        site: Site<'a>,
+        site: ReferenceSite<'a>,
         is_embedded: bool,
-        library: &mut MapFiles<'a>,
+        map_files: &mut MapFiles<'a>,
     ) -> Self {
-        library
+        map_files
             .diagnostics
             .extend(document.ignored.iter().map(|what| site.ignored(document.line, what)));
         let stem = |file: &FoundFile| composed(split_extension(&file.relative).0).into_owned();
@@ -52,18 +54,15 @@ impl<'a> Tileset<'a> {
         };
         let mut tiles = BTreeMap::new();
         if let Some((image, cut)) = &document.sheet {
-            tiles = library.cut_sheet(image, *cut, &site).unwrap_or_default();
+            tiles = map_files.cut_sheet(image, *cut, &site).unwrap_or_default();
             name = tiles.get(&0).map_or(name, |tile| stem(tile.file));
         }
         let is_lost = document.sheet.is_some() && tiles.is_empty();
         for (&id, tile) in &document.tiles {
-            let Some((image, file)) =
-                tile.image.as_ref().and_then(|image| Some((image, library.image(image, &site)?)))
-            else {
-                continue;
-            };
+            let Some(image) = &tile.image else { continue };
+            let Some(file) = map_files.image(image, &site) else { continue };
             let rect = tile.rect.filter(|&rect| {
-                library.size_of(file).is_some_and(|size| rect != CanvasRect::of_size(size))
+                map_files.size_of(file).is_some_and(|size| rect != CanvasRect::of_size(size))
             });
             tiles.insert(id, TileImage { file, rect, cell: None, colour_key: image.colour_key });
         }
@@ -71,15 +70,15 @@ impl<'a> Tileset<'a> {
     }
 }
 
-/// A name from Tiled as one part of a name of ours.
+/// Turns a name from Tiled into one segment of a `/`-separated tilekiln name.
 pub fn segment(name: &str) -> String {
     if name.is_empty() { "unnamed".into() } else { composed(name).replace('/', "-") }
 }
 
 impl<'a> MapFiles<'a> {
-    /// The file of an image that a map names. If it is missing or in a format that is not read, that
-    /// is reported.
-    fn image(&mut self, image: &Image, site: &Site) -> Option<&'a FoundFile> {
+    /// Finds the file of an image that a map or a tileset refers to. Reports it and returns `None`
+    /// if the file is missing or in an unsupported format.
+    fn image(&mut self, image: &Image, site: &ReferenceSite) -> Option<&'a FoundFile> {
         let file = self.require("image", &image.source, image.line, site)?;
         if file.format.image().is_none() {
             self.diagnostics
@@ -89,18 +88,21 @@ impl<'a> MapFiles<'a> {
         Some(file)
     }
 
-    /// An image that can't be read gets its finding with the rest of the art.
+    /// Returns an image's size, or `None` if it can't be read. That error is reported later, when
+    /// the images are imported.
     fn size_of(&self, file: &FoundFile) -> Option<Size> {
         read_image(file, file.format.image()?, false, self.store)
             .ok()
             .map(|document| document.info.canvas)
     }
 
+    /// Cuts a tileset's image into tiles, by id. `None` if the image is missing or unreadable, or
+    /// holds no tiles or too many.
     fn cut_sheet(
         &mut self,
         image: &Image,
         cut: SheetCut,
-        site: &Site,
+        site: &ReferenceSite,
     ) -> Option<BTreeMap<u32, TileImage<'a>>> {
         let file = self.image(image, site)?;
         let size = self.size_of(file)?;
@@ -128,8 +130,8 @@ impl<'a> MapFiles<'a> {
         Some((0..).zip(cells.rows()).map(tile).collect())
     }
 
-    /// That of an image layer.
-    pub fn note_picture(&mut self, image: &Image, site: &Site) {
+    /// Records that an image layer shows this image whole.
+    pub fn record_image_layer(&mut self, image: &Image, site: &ReferenceSite) {
         if let Some(file) = self.image(image, site) {
             let used = self.uses.entry(&file.relative).or_default();
             used.is_whole = true;
@@ -137,8 +139,9 @@ impl<'a> MapFiles<'a> {
         }
     }
 
-    /// Where tilesets differ on an image, the one with the most tiles has the say.
-    pub fn note_tiles(&mut self) {
+    /// Records in `uses` how the tilesets cut each image. Where tilesets disagree about an image,
+    /// the tileset with the most tiles wins.
+    pub fn record_tile_uses(&mut self) {
         let Some(grid) = self.settings.grid else { return };
         let mut tilesets = Vec::from_iter(&self.tilesets);
         tilesets.sort_by_key(|tileset| Reverse(tileset.tiles.len()));
@@ -169,9 +172,10 @@ impl<'a> MapFiles<'a> {
                 };
                 used.parts.push(TilePart { name, rect, cell });
             }
-            let what = "another transparent colour than a tileset with the same image";
-            self.diagnostics
-                .extend(has_other_key.then(|| tileset.site.ignored(tileset.document.line, what)));
+            if has_other_key {
+                let what = "another transparent colour than a tileset with the same image";
+                self.diagnostics.push(tileset.site.ignored(tileset.document.line, what));
+            }
         }
     }
 }
