@@ -1,4 +1,4 @@
-//! The command line.
+//! The command-line arguments. The doc comments on the clap types are the `--help` text.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -98,7 +98,7 @@ pub enum Ids {
 #[derive(Args)]
 pub struct Init {
     /// The tile's size, if the art can't tell it
-    #[arg(long, value_name = "WxH", value_parser = tile)]
+    #[arg(long, value_name = "WxH", value_parser = parse_tile_size)]
     pub tile: Option<Size>,
     /// The tiles are square, not isometric
     #[arg(long, requires = "tile")]
@@ -111,7 +111,7 @@ pub struct Init {
 #[derive(Args)]
 pub struct Template {
     /// The cells that it stands on [default: 1x1]
-    #[arg(long, value_name = "XxY", value_parser = footprint, conflicts_with = "terrain")]
+    #[arg(long, value_name = "XxY", value_parser = parse_footprint, conflicts_with = "terrain")]
     pub footprint: Option<Footprint>,
     /// Its height in blocks
     #[arg(long, value_name = "N", default_value_t)]
@@ -120,7 +120,7 @@ pub struct Template {
     #[arg(long, value_name = "LAYOUT")]
     pub terrain: Option<String>,
     /// An isometric tile's size [default: the project's grid]
-    #[arg(long, value_name = "WxH", value_parser = tile)]
+    #[arg(long, value_name = "WxH", value_parser = parse_tile_size)]
     pub tile: Option<Size>,
 }
 
@@ -162,6 +162,8 @@ pub enum Format {
 }
 
 impl Options {
+    /// Returns the project that these options describe. Without `--project`, it is searched for
+    /// from the current folder upwards.
     pub fn project(self) -> io::Result<Project> {
         let mut project = match self.project {
             Some(folder) => Project::new(folder),
@@ -178,23 +180,24 @@ impl Options {
     }
 }
 
-fn tile(text: &str) -> Result<Size, String> {
-    let is_side = |side: &i32| (2..=2048).contains(side) && side % 2 == 0;
-    let sides = pair(text).filter(|sides| sides.iter().all(is_side));
+fn parse_tile_size(text: &str) -> Result<Size, String> {
+    let is_valid_side = |side: &i32| (2..=2048).contains(side) && side % 2 == 0;
+    let sides = parse_pair(text).filter(|sides| sides.iter().all(is_valid_side));
     sides.map(Size::from).ok_or("give two even numbers up to 2048, as in 64x32".into())
 }
 
-fn footprint(text: &str) -> Result<Footprint, String> {
-    let cells = pair(text).filter(|cells| cells.iter().all(|count| (1..=64).contains(count)));
+fn parse_footprint(text: &str) -> Result<Footprint, String> {
+    let cells = parse_pair(text).filter(|cells| cells.iter().all(|count| (1..=64).contains(count)));
     cells.map(Footprint::from).ok_or("give two numbers from 1 to 64, as in 2x1".into())
 }
 
-fn pair(text: &str) -> Option<[i32; 2]> {
+/// Parses two integers, such as `64x32` or `64,32`.
+fn parse_pair(text: &str) -> Option<[i32; 2]> {
     let (first, second) = text.split_once(['x', 'X', '×', ','])?;
     Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
 }
 
-/// Whether JSON was asked for on a command line that does not parse.
+/// Whether the raw arguments ask for JSON output. This is for a command line that clap rejects.
 pub fn asks_for_json() -> bool {
     let words: Vec<_> = env::args_os().collect();
     words.iter().any(|word| word == "--format=json")

@@ -1,4 +1,4 @@
-//! Each command, as a call to the library and the words for its result.
+//! The subcommands. Each calls the library, and turns the result into an `Outcome` to print.
 
 use std::fs;
 use std::mem::ManuallyDrop;
@@ -10,15 +10,15 @@ use tilekiln::tools::{self, Answer, GridChoice, Guide, Pipeline, Repair, Selecti
 use tilekiln::{Error, Project, Rule};
 
 use crate::arguments::{Arguments, Ids, Init, Template};
-use crate::print::{Outcome, aside, printable};
+use crate::print::{Outcome, print_stderr, printable};
 use crate::progress;
 
 pub fn build(project: &Project, timings: bool) -> Result<Outcome, Error> {
-    // The process is about to end, which frees the decoded pictures more quickly than dropping them does.
+    // Skip the destructor: the process is about to exit, which frees the decoded pictures faster.
     let mut pipeline = ManuallyDrop::new(Pipeline::new(project.clone())?);
     let report = progress::build(&mut pipeline, &project.progress)?;
     if timings {
-        aside(&progress::timings(&project.progress));
+        print_stderr(&progress::timings(&project.progress));
     }
     Ok(report.into())
 }
@@ -30,10 +30,10 @@ pub fn init(project: &Project, arguments: &Init) -> Result<Outcome, Error> {
         Init { no_grid: true, .. } => GridChoice::Plain,
         _ => GridChoice::Infer,
     };
-    let done = tools::init(project, grid)?;
-    let created = done.created.iter().map(|file| printable(&format!("created {file}")));
-    let lines = created.chain(done.advice.iter().cloned()).collect();
-    Ok(Outcome { json: json!(done), lines, report: Some(done.report) })
+    let result = tools::init(project, grid)?;
+    let created = result.created.iter().map(|file| printable(&format!("created {file}")));
+    let lines = created.chain(result.advice.iter().cloned()).collect();
+    Ok(Outcome { json: json!(result), lines, report: Some(result.report) })
 }
 
 pub fn accept(
@@ -44,35 +44,44 @@ pub fn accept(
 ) -> Result<Outcome, Error> {
     let mut selection = Selection::default();
     selection.globs =
-        globs.into_iter().map(|typed| file_in(project, &typed).unwrap_or(typed)).collect();
+        globs.into_iter().map(|typed| project_relative_path(project, &typed).unwrap_or(typed)).collect();
     selection.only_new = only_new;
     selection.theme = theme;
-    let done = tools::accept(project, &selection)?;
+    let result = tools::accept(project, &selection)?;
 
-    // What is approved is worth reading, and what is only recorded is not.
-    let approved = [("move", &done.moved), ("new drawing", &done.redrawn)];
-    let approved = approved.iter().flat_map(|(what, names)| {
-        names.iter().map(move |name| printable(&format!("approved the {what} of {name}")))
-    });
+    // List moved and redrawn sprites by name, since the user is approving those changes. The rest
+    // are only counted.
+    let mut lines = Vec::new();
+    for (what, names) in [("move", &result.moved), ("new drawing", &result.redrawn)] {
+        for name in names {
+            lines.push(printable(&format!("approved the {what} of {name}")));
+        }
+    }
     let counts = [
-        ("new", &done.new),
-        ("renamed", &done.renamed),
-        ("moved", &done.moved),
-        ("redrawn", &done.redrawn),
-        ("removed", &done.removed),
+        ("new", &result.new),
+        ("renamed", &result.renamed),
+        ("moved", &result.moved),
+        ("redrawn", &result.redrawn),
+        ("removed", &result.removed),
     ];
     let counts = counts.map(|(kind, names)| format!("{} {kind}", names.len())).join(", ");
-    let lines =
-        approved.chain([printable(&format!("{}: {counts}. Commit it.", done.lock))]).collect();
-    Ok(Outcome { json: json!(done), lines, report: Some(done.report) })
+    lines.push(printable(&format!("{}: {counts}. Commit it.", result.lock)));
+    Ok(Outcome { json: json!(result), lines, report: Some(result.report) })
 }
 
-/// The path from the project's folder, if what was typed leads to a file from the current one.
-fn file_in(project: &Project, typed: &str) -> Option<String> {
+/// Converts `typed`, a path relative to the current folder, to one relative to the project root.
+/// Returns `None` unless it names a file in the project.
+fn project_relative_path(project: &Project, typed: &str) -> Option<String> {
     let (file, root) = (fs::canonicalize(typed).ok()?, fs::canonicalize(&project.root).ok()?);
-    file.strip_prefix(root).ok().filter(|_| file.is_file())?.to_str().map(String::from)
+    let relative = file.strip_prefix(root).ok()?;
+    if !file.is_file() {
+        return None;
+    }
+    relative.to_str().map(String::from)
 }
 
+/// Records in the lock file what should happen to the ids of art that was renamed, deleted or
+/// shares its ids.
 pub fn ids(project: &Project, arguments: Ids) -> Result<Outcome, Error> {
     let answer = match arguments {
         Ids::Move { old, new } => Answer::Move { old, new },
@@ -85,22 +94,24 @@ pub fn ids(project: &Project, arguments: Ids) -> Result<Outcome, Error> {
 }
 
 pub fn fix(project: &Project, dry_run: bool) -> Result<Outcome, Error> {
-    let done = tools::fix(project, dry_run)?;
-    let say =
-        |verb, repair: &Repair| printable(&format!("{verb} {}: {}", repair.file, repair.message));
-    let mended = done.mended.iter().map(|r| say(if dry_run { "would mend" } else { "mended" }, r));
-    let mut lines: Vec<_> =
-        mended.chain(done.refused.iter().map(|r| say("can't mend", r))).collect();
+    let result = tools::fix(project, dry_run)?;
+    let verb = if dry_run { "would mend" } else { "mended" };
+    let mut lines = Vec::from_iter(result.mended.iter().map(|repair| repair_line(verb, repair)));
+    lines.extend(result.refused.iter().map(|repair| repair_line("can't mend", repair)));
     let sections =
-        Vec::from_iter(done.refused.iter().filter_map(|refused| refused.settings.as_deref()));
+        Vec::from_iter(result.refused.iter().filter_map(|refused| refused.settings.as_deref()));
     if !sections.is_empty() {
         lines.push("\nTo leave that art as it is, paste this at the end of the settings:\n".into());
         lines.extend(sections.join("\n").lines().map(printable));
     }
-    if done.report.has_errors() {
+    if result.report.has_errors() {
         lines.push("\nStill to mend:\n".into());
     }
-    Ok(Outcome { json: json!(done), lines, report: Some(done.report) })
+    Ok(Outcome { json: json!(result), lines, report: Some(result.report) })
+}
+
+fn repair_line(verb: &str, repair: &Repair) -> String {
+    printable(&format!("{verb} {}: {}", repair.file, repair.message))
 }
 
 pub fn template(project: &Project, arguments: Template) -> Result<Outcome, Error> {
@@ -115,6 +126,7 @@ pub fn template(project: &Project, arguments: Template) -> Result<Outcome, Error
     Ok(Outcome { json: json!({ "files": files }), lines, report: None })
 }
 
+/// Explains the rule `name`, or lists all rules if there is no name.
 pub fn explain(name: Option<&str>) -> Result<Outcome, Error> {
     let Some(name) = name else {
         let lines = Rule::ALL.iter().map(Rule::to_string).collect();

@@ -1,4 +1,4 @@
-//! What GitHub Actions shows: annotations on the files, and a job's summary.
+//! Output for GitHub Actions: annotations on files, and the job summary.
 
 use std::cmp::Reverse;
 use std::io::{self, Write};
@@ -9,19 +9,20 @@ use tilekiln::Report;
 
 use crate::print::printable;
 
-/// GitHub drops a step's summary if that is over 1 MiB.
-const MOST_SUMMARY_BYTES: usize = 1_000_000;
+/// The size limit of the summary. GitHub drops a step's summary if it is over 1 MiB.
+const MAX_SUMMARY_BYTES: usize = 1_000_000;
 
-/// Lists every finding in the job's summary, if there is one: a step shows only ten annotations of a level.
+/// Appends the findings to the job summary, if `GITHUB_STEP_SUMMARY` is set. Annotations are not
+/// enough, because a step shows only ten of each level.
 pub fn summarise(report: &Report) -> io::Result<()> {
     let Some(path) = env::var_os("GITHUB_STEP_SUMMARY") else { return Ok(()) };
     let mut findings = Vec::from_iter(&report.findings);
     findings.sort_by_key(|finding| Reverse(finding.level));
     let mut text = format!("### tilekiln\n\n{}\n\n", report.totals());
     for (listed, finding) in findings.iter().enumerate() {
-        // Indented lines are code, so nothing in a name is taken for Markdown.
+        // Indent the finding as a code block, so that nothing in a name is read as Markdown.
         let block = format!("    {}\n\n", finding.to_string().replace('\n', "\n    "));
-        if text.len() + block.len() > MOST_SUMMARY_BYTES {
+        if text.len() + block.len() > MAX_SUMMARY_BYTES {
             text += &format!("The other {} are in the log.\n", findings.len() - listed);
             break;
         }
@@ -30,7 +31,8 @@ pub fn summarise(report: &Report) -> io::Result<()> {
     fs::File::options().create(true).append(true).open(path)?.write_all(text.as_bytes())
 }
 
-/// One command, on one line. `file` is from `project`.
+/// Formats an annotation as a one-line workflow command. `place` is a file, relative to the folder
+/// `project`, and an optional line.
 pub fn annotation(
     level: &str,
     title: &str,
@@ -40,15 +42,17 @@ pub fn annotation(
 ) -> String {
     let mut properties = Vec::new();
     if let Some((file, line)) = place {
-        let file = from_repository(project, file).unwrap_or_else(|| file.into());
-        properties.push(format!("file={}", property(&file)));
+        let file = repository_relative_path(project, file).unwrap_or_else(|| file.into());
+        properties.push(format!("file={}", escape_property(&file)));
         properties.extend(line.map(|line| format!("line={line}")));
     }
-    properties.push(format!("title={}", property(title)));
-    format!("::{level} {}::{}", properties.join(","), data(message))
+    properties.push(format!("title={}", escape_property(title)));
+    format!("::{level} {}::{}", properties.join(","), escape_data(message))
 }
 
-fn from_repository(project: &Path, file: &str) -> Option<String> {
+/// Converts `file` from relative to `project` to relative to the repository root, as GitHub
+/// expects. Returns `None` if the file or the repository can't be found.
+fn repository_relative_path(project: &Path, file: &str) -> Option<String> {
     let project = project.canonicalize().ok()?;
     let repository = match project.ancestors().find(|folder| folder.join(".git").exists()) {
         Some(folder) => folder.to_owned(),
@@ -60,10 +64,12 @@ fn from_repository(project: &Path, file: &str) -> Option<String> {
     Some(parts.collect::<Vec<_>>().join("/"))
 }
 
-fn data(text: &str) -> String {
+/// Escapes the message of a workflow command.
+fn escape_data(text: &str) -> String {
     printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
 }
 
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+/// Escapes the value of a property of a workflow command.
+fn escape_property(text: &str) -> String {
+    escape_data(text).replace(':', "%3A").replace(',', "%2C")
 }

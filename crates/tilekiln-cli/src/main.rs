@@ -1,4 +1,4 @@
-//! The `tilekiln` command.
+//! The `tilekiln` command: parses the arguments, runs a subcommand and prints its result.
 
 mod arguments;
 mod commands;
@@ -16,22 +16,22 @@ use tilekiln::Report;
 use arguments::{Arguments, Command, Format};
 use print::Printer;
 
-const ART_HAS_ERRORS: u8 = 1;
-const COULD_NOT_RUN: u8 = 2;
+const EXIT_ART_HAS_ERRORS: u8 = 1;
+const EXIT_COULD_NOT_RUN: u8 = 2;
 
 fn main() -> ExitCode {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(usage) if usage.use_stderr() && arguments::asks_for_json() => {
             Printer { format: Format::Json, project: ".".into() }.error(&usage);
-            return COULD_NOT_RUN.into();
+            return EXIT_COULD_NOT_RUN.into();
         }
         Err(usage) => usage.exit(),
     };
     let mut printer = Printer { format: arguments.options.format, project: ".".into() };
     run(arguments, &mut printer).unwrap_or_else(|error| {
         printer.error(&*error);
-        COULD_NOT_RUN.into()
+        EXIT_COULD_NOT_RUN.into()
     })
 }
 
@@ -52,5 +52,5 @@ fn run(arguments: Arguments, printer: &mut Printer) -> Result<ExitCode, Box<dyn 
     };
     printer.outcome(&outcome)?;
     let has_errors = outcome.report.as_ref().is_some_and(Report::has_errors);
-    Ok(if has_errors { ART_HAS_ERRORS.into() } else { ExitCode::SUCCESS })
+    Ok(if has_errors { EXIT_ART_HAS_ERRORS.into() } else { ExitCode::SUCCESS })
 }

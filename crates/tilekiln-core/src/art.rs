@@ -1,4 +1,4 @@
-//! References to pixels. The store turns them into pictures when it is asked to.
+//! References to the pixels in image files. The store decodes them into pictures on demand.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -10,30 +10,34 @@ use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::picture::{Picture, Region, Rgb};
 
-/// One frame of a file, or a region of it.
+/// A reference to one frame of an image file, or to a region of that frame.
 #[derive(Clone, Debug)]
 pub struct Art {
     pub file: Arc<ImageFile>,
     pub frame: usize,
     pub region: Option<Region>,
+    /// Whether the picture is flipped horizontally.
     pub is_mirrored: bool,
-    /// The colour that stands for clear.
+    /// The colour to treat as transparent, if any.
     pub colour_key: Option<Rgb>,
 }
 
-/// A file that has been decoded once, and so can be again.
+/// An image file that has been decoded successfully, and can be decoded again on demand.
 #[derive(Clone, Debug)]
 pub struct ImageFile {
     pub path: PathBuf,
+    /// The hash of the file's bytes.
     pub content: Digest,
+    /// The size of each frame, in pixels.
     pub canvas: Size,
+    /// The number of frames.
     pub frames: usize,
     pub decode: Decoder,
-    /// Whether that keeps the colours of clear pixels.
+    /// Whether `decode` keeps the colour values of fully transparent pixels.
     pub is_raw: bool,
-    /// Its bytes, if they are not on the disk yet.
+    /// The file's bytes, if they have not been written to disk yet.
     pub unsaved: Option<Arc<[u8]>>,
 }
 
-/// Gives a picture for each of these frames of a file.
+/// Decodes the given frames from a file's bytes, and returns one picture for each.
 pub type Decoder = fn(bytes: &[u8], frames: Range<usize>) -> Result<Vec<Picture>, Diagnostic>;

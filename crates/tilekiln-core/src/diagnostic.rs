@@ -1,4 +1,4 @@
-//! The one type in which any stage says that something is wrong with a project's files.
+//! `Diagnostic`, the type in which every stage reports a problem with a project's files.
 
 use tilekiln_runtime::{Cell, Offset};
 
@@ -7,40 +7,41 @@ use crate::finding::{Finding, Level, Rule};
 use crate::origin::Origin;
 use crate::sightline::Sightline;
 
-/// A broken rule, with the fact, the remedy and the place.
+/// A violation of a rule: what is wrong, where it is, and how to fix it.
 ///
-/// It has no level: the settings give it one later, and unless they waive the rule it then becomes
-/// a [`Finding`].
+/// A diagnostic has no level. The settings assign one later, and the diagnostic then becomes a
+/// [`Finding`] unless they waive (turn off) its rule.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub rule: Rule,
     /// What is wrong.
     pub message: String,
-    /// How to mend it.
+    /// How to fix the problem.
     pub help: String,
-    /// Where the fault is. Code that reads bytes knows only the line, and its caller adds the file.
+    /// Where the problem is. A parser knows only the line, and its caller adds the file.
     pub origin: Box<Origin>,
     /// The rules that the settings waive for the art or the map at `origin`.
     pub allow: Box<[Rule]>,
-    /// Where the art is, minus where it should be.
+    /// The art's actual position minus its expected position, in pixels.
     pub offset: Option<Offset>,
-    /// The cell, if the fault is on a map or a board.
+    /// The cell, if the problem is on a map or a board.
     pub cell: Option<Cell>,
+    /// What the report should draw to illustrate the problem, if anything.
     pub subject: Option<Box<Subject>>,
-    /// Whether the message says that some art is gone. That is not reported while any file is
-    /// unreadable, because the art may be in that file.
+    /// Whether the message claims that some art is missing. Such a diagnostic is not reported while
+    /// any file is unreadable, because the art may be in that file.
     pub presumes_all_art: bool,
 }
 
-/// What a diagnostic is about, so that the report can draw it and `fix` can plan a remedy.
+/// What a diagnostic is about, so that the report can draw it and `tilekiln fix` can plan a repair.
 #[derive(Clone, Debug)]
 pub enum Subject {
-    /// A drawing of an artwork that was checked. Drawing 0 is the original, and the themes'
-    /// replacements follow it.
+    /// One version of a checked artwork. Drawing 0 is the original, and the themes' replacements
+    /// follow it.
     Drawing { inspection: InspectionId, drawing: usize },
-    /// A terrain's tile that does not suit its slot.
+    /// A terrain tile that does not fit its slot in the tile set.
     Tile(FlawedTileId),
-    /// A picture that was left out of the catalog.
+    /// A picture that was left out of the catalog, which lists the project's imported art.
     Picture(Art),
     /// A cell that is hidden by too many others.
     HiddenCell(Sightline),
@@ -55,7 +56,7 @@ pub struct InspectionId(pub usize);
 pub struct FlawedTileId(pub usize);
 
 impl Diagnostic {
-    /// A diagnostic that has no place yet. Give it one with [`Diagnostic::at`].
+    /// Creates a diagnostic with no location. Add one with [`Diagnostic::at`].
     pub fn new(rule: Rule, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self {
             rule,
@@ -70,18 +71,19 @@ impl Diagnostic {
         }
     }
 
-    /// Says why a file can't be read, for code that does not know what the file is for. The rule is
-    /// that for images, and a caller that was reading a map or a list of regions replaces it.
+    /// Creates a diagnostic for a file that can't be read, in code that does not know what the file
+    /// is for. The rule is `UnreadableImage`; a caller that was reading a map or a list of regions
+    /// replaces it.
     pub fn unreadable(cause: impl ToString, help: impl Into<String>) -> Self {
         Self::new(Rule::UnreadableImage, cause.to_string(), help)
     }
 
-    /// Sets the place, and the rules that are waived there.
+    /// Sets the location, and the rules that are waived there.
     pub fn at(self, origin: Origin, allow: &[Rule]) -> Self {
         Self { origin: origin.into(), allow: allow.into(), ..self }
     }
 
-    /// Sets the line, for a caller to add the file with [`Diagnostic::in_file`].
+    /// Sets the line. The caller adds the file later, with [`Diagnostic::in_file`].
     pub fn on_line(mut self, line: usize) -> Self {
         self.origin.line = Some(line);
         self
@@ -93,6 +95,7 @@ impl Diagnostic {
         self.at(origin, allow)
     }
 
+    /// Sets how far the art is from its expected position.
     pub fn off_by(self, offset: Offset) -> Self {
         Self { offset: Some(offset), ..self }
     }
@@ -101,16 +104,18 @@ impl Diagnostic {
         Self { cell: Some(cell), ..self }
     }
 
+    /// Sets the subject that the report draws.
     pub fn showing(self, subject: Subject) -> Self {
         Self { subject: Some(subject.into()), ..self }
     }
 
+    /// Marks the diagnostic as valid only if every file could be read. See `presumes_all_art`.
     pub fn presuming_all_art(self) -> Self {
         Self { presumes_all_art: true, ..self }
     }
 
-    /// Whether this diagnostic stands for an image or a sheet that was left out of the catalog. Ask
-    /// it only of those from the import and resolve stages.
+    /// Whether this diagnostic reports an image or a sheet that was left out of the catalog. The
+    /// answer is meaningful only for diagnostics from the import and resolve stages.
     pub fn is_for_lost_picture(&self) -> bool {
         match self.rule {
             Rule::UnreadableImage | Rule::TerrainSize => true,

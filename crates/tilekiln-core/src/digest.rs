@@ -1,4 +1,4 @@
-//! SHA-256, as the name of some content.
+//! SHA-256 hashes, which identify files, pictures and cache entries by their content.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hash, Hasher};
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 use tilekiln_runtime::Size;
 
+/// A SHA-256 hash. It displays as 64 hex digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Digest(pub [u8; 32]);
 
@@ -17,7 +18,8 @@ impl Digest {
         Self(Sha256::digest(bytes).into())
     }
 
-    /// Names rows of data. Unlike [`Digest::of`], it is the same on every platform.
+    /// Hashes rows of data together with their size. Unlike [`Digest::of`], the result is the same
+    /// on every platform.
     pub fn of_rows(size: Size, rows: &[u8]) -> Self {
         let sides = [size.width, size.height].map(i32::to_le_bytes);
         Self(Sha256::new().chain_update(sides.as_flattened()).chain_update(rows).finalize().into())
@@ -29,7 +31,7 @@ impl Digest {
         Ok(Self(hasher.0.finalize().into()))
     }
 
-    /// The inverse of `to_string`.
+    /// Parses the output of `to_string`. Returns `None` unless `text` is 64 hex digits.
     pub fn from_hex(text: &str) -> Option<Self> {
         let digit = |byte: u8| char::from(byte).to_digit(16).map(|value| value as u8);
         let (pairs, []) = text.as_bytes().as_chunks() else { return None };
@@ -37,7 +39,8 @@ impl Digest {
         Some(Self(bytes.collect::<Option<Vec<_>>>()?.try_into().ok()?))
     }
 
-    /// Names a value. `Hash` differs between platforms, so this must never reach the output.
+    /// Hashes any value. `Hash` differs between platforms, so the result must never be written to
+    /// the output.
     pub fn of(value: impl Hash) -> Self {
         let mut hasher = Sha256Hasher(Sha256::new());
         value.hash(&mut hasher);
@@ -51,6 +54,7 @@ impl fmt::Display for Digest {
     }
 }
 
+/// Adapts SHA-256 to the `io::Write` and `Hasher` traits.
 struct Sha256Hasher(Sha256);
 
 impl io::Write for Sha256Hasher {
@@ -74,15 +78,18 @@ impl Hasher for Sha256Hasher {
     }
 }
 
-/// A map whose keys hold a digest. That is as good as random, so it needs no further scrambling.
-pub type DigestMap<K, V> = HashMap<K, V, BuildHasherDefault<LastBytes>>;
+/// A hash map whose keys contain a digest. A digest is already as good as random, so the map does
+/// not hash it again.
+pub type DigestMap<K, V> = HashMap<K, V, BuildHasherDefault<LastBytesHasher>>;
 
+/// The hasher of a [`DigestMap`]. It uses only the last eight bytes of each write.
 #[derive(Default)]
-pub struct LastBytes(u64);
+pub struct LastBytesHasher(u64);
 
-impl Hasher for LastBytes {
+impl Hasher for LastBytesHasher {
     fn write(&mut self, bytes: &[u8]) {
-        // The first byte of a digest chooses its shard, so it varies little within one map.
+        // Use the last bytes, because the first byte of a digest selects its cache shard and so
+        // varies little within one map.
         let word = bytes.last_chunk().map_or(0, |&word| u64::from_le_bytes(word));
         self.0 = self.0.rotate_left(7) ^ word;
     }
@@ -92,7 +99,7 @@ impl Hasher for LastBytes {
     }
 }
 
-/// The start of a digest. It only has to tell one project's pictures apart.
+/// The first 64 bits of a digest, which are enough to tell one project's pictures apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct ShortDigest(u64);
@@ -113,7 +120,9 @@ impl TryFrom<String> for ShortDigest {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let number = u64::from_str_radix(&text, 16).ok().filter(|_| text.len() == 16);
-        number.map(Self).ok_or("a digest has 16 hex digits")
+        match u64::from_str_radix(&text, 16) {
+            Ok(number) if text.len() == 16 => Ok(Self(number)),
+            _ => Err("a digest has 16 hex digits"),
+        }
     }
 }

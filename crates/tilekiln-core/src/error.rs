@@ -1,4 +1,4 @@
-//! Why a run could not happen at all. Faults in the art are findings, not errors.
+//! Errors that stop a run altogether. Problems in the art are findings, not errors.
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
@@ -9,8 +9,8 @@ use crate::wording::one_line;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// The settings are wrong, or a file could not be read or written. Its text gives the cause, the
-/// place and the remedy.
+/// An error that stopped a run: the settings are wrong, or a file could not be read or written. Its
+/// text gives the cause, the location and how to fix it.
 #[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
@@ -24,38 +24,40 @@ pub struct Error {
 impl UnwindSafe for Error {}
 impl RefUnwindSafe for Error {}
 
-/// What sort of thing stopped a run.
+/// The category of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The settings are missing, or have a mistake.
     Settings,
-    /// What was asked for can't be done as it was asked, such as a build into the folder of art.
+    /// The request can't be carried out, such as a build whose output folder is the art folder.
     Usage,
     /// The system refused to read or write a file, or to start a thread.
     Io,
     /// A file changed while the run was using it. Another run may succeed.
     Changed,
-    /// The lock is damaged, has a merge conflict, or is of a later format.
+    /// The lock file is damaged, has a merge conflict, or is in a newer format.
     Lock,
 }
 
+/// The location of an error in a text file.
 #[derive(Debug)]
 pub struct Place {
     pub file: String,
     pub line: usize,
     pub column: usize,
-    /// The line, with the fault underlined.
+    /// The text of the line, with the mistake underlined.
     pub excerpt: String,
 }
 
 impl Error {
-    /// What sort of error it is.
+    /// Returns the error's category.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// The file, from the project's folder, and the line of a mistake in the settings or the lock.
+    /// Returns the file, relative to the project root, and the line of a mistake in the settings or
+    /// the lock file. Returns `None` if the error has no location.
     pub fn location(&self) -> Option<(&str, usize)> {
         self.place.as_ref().map(|place| (&*place.file, place.line))
     }
@@ -70,13 +72,15 @@ impl Error {
         Self::new(ErrorKind::Usage, message)
     }
 
+    /// Creates the error for a file that changed while the run was using it.
     #[doc(hidden)]
     pub fn changed(path: &Path) -> Self {
         let message = format!("{} changed while it was in use", displayed(path));
         Self::new(ErrorKind::Changed, message).help("try again")
     }
 
-    /// For `map_err`: a failure to do `action` to `path`.
+    /// Returns a function for `map_err` that reports a failure to do `action`, such as "write", to
+    /// `path`.
     #[doc(hidden)]
     pub fn io<'a>(action: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
         move |cause| {

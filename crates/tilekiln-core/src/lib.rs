@@ -1,4 +1,4 @@
-//! What every stage of the tilekiln pipeline shares: pictures, digests, the cache and diagnostics.
+//! Types that all stages of the tilekiln pipeline share: pictures, hashes, caches and diagnostics.
 //!
 //! This crate is internal, and may change in any release. Programs should depend on `tilekiln`.
 

@@ -1,21 +1,22 @@
-//! Where an entry of the catalog comes from.
+//! Source locations: the file, line or frame that a sprite, terrain or map comes from.
 
 use std::fmt;
 use std::sync::Arc;
 
-/// The place that a finding about an entry points to.
+/// The source location that a finding points to.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
-    /// From the project's folder, with `/`.
+    /// The file's path, relative to the project root, with `/` separators.
     pub file: Arc<str>,
     /// The line, if the file is text.
     pub line: Option<usize>,
-    /// Which of the file's pictures it is, if there are several.
+    /// The picture within the file, if the file holds several.
     pub part: Option<Part>,
-    /// The theme, if the file is replacement art.
+    /// The theme's name, if the file is a theme's replacement art.
     pub theme: Option<Arc<str>>,
 }
 
+/// One picture in a file that holds several: an animation frame, or a cell or region of a sheet.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Frame(usize),
@@ -33,7 +34,7 @@ impl Origin {
         Self { line: Some(line), ..Self::file(file) }
     }
 
-    /// What findings are sorted by.
+    /// Returns the key that findings are sorted by.
     pub fn place(&self) -> (&str, Option<usize>, Option<&Part>) {
         (&self.file, self.line, self.part.as_ref())
     }

@@ -1,9 +1,9 @@
-//! Paths on the disk, compared and shown.
+//! Normalising file system paths, and formatting them for messages.
 
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
-/// The path as messages show it: with `/`, and without the `\\?\` that Windows puts before a
-/// resolved one.
+/// Formats a path for a message: with `/` separators, and without the `\\?\` prefix that Windows
+/// adds to a canonical path.
 pub fn displayed(path: &Path) -> String {
     let text = path.to_string_lossy();
     let plain = match text.strip_prefix(r"\\?\UNC\") {
@@ -13,21 +13,21 @@ pub fn displayed(path: &Path) -> String {
     plain.replace(MAIN_SEPARATOR, "/")
 }
 
-/// The way from the folder `from` to `path`, with `/`. Links are not resolved.
+/// Returns `path` relative to the folder `from`, with `/` separators. Symlinks are not resolved.
 pub fn relative(path: &Path, from: &Path) -> String {
     let (path, from) = (normalised(path), normalised(from));
     let shared = path.iter().zip(&from).take_while(|(a, b)| a == b).count();
     if shared == 0 {
-        // There is no way from one Windows drive to another.
+        // No relative path leads from one Windows drive to another.
         return displayed(&path);
     }
     let up = from.iter().skip(shared).map(|_| "..".into());
     let down = path.iter().skip(shared).map(|part| part.to_string_lossy());
-    let way = up.chain(down).collect::<Vec<_>>().join("/");
-    if way.is_empty() { ".".into() } else { way }
+    let joined = up.chain(down).collect::<Vec<_>>().join("/");
+    if joined.is_empty() { ".".into() } else { joined }
 }
 
-/// The absolute path, without `.` and `..`.
+/// Returns the absolute path, with `.` and `..` removed. Symlinks are not resolved.
 pub fn normalised(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
     let mut normal = PathBuf::new();
@@ -40,13 +40,16 @@ pub fn normalised(path: &Path) -> PathBuf {
     normal
 }
 
-/// The path with links resolved, as far as it exists.
+/// Returns the absolute path, with symlinks resolved in the part of it that exists.
 pub fn resolved(path: &Path) -> PathBuf {
     let path = normalised(path);
-    let resolve = |part: &Path| {
-        let mut whole = part.canonicalize().ok()?;
-        whole.extend(path.strip_prefix(part).ok()?);
-        Some(whole)
-    };
-    path.ancestors().find_map(resolve).unwrap_or_else(|| path.clone())
+    for ancestor in path.ancestors() {
+        if let Ok(mut canonical) = ancestor.canonicalize()
+            && let Ok(rest) = path.strip_prefix(ancestor)
+        {
+            canonical.extend(rest);
+            return canonical;
+        }
+    }
+    path
 }

@@ -1,4 +1,4 @@
-//! How far a build has come. The library never prints, so callers read this and draw it.
+//! The progress of a build. The library never prints, so callers read this and display it.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -19,30 +19,31 @@ struct Log {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Stage {
-    /// Such as `load` or `pack`.
+    /// The stage's name, such as `load` or `pack`.
     pub name: &'static str,
-    /// How many files or pages it has to deal with, where that is known; else 0.
+    /// How many files or atlas pages the stage has to process, or 0 if that is not known.
     pub steps: usize,
-    /// How many results it has worked out.
+    /// How many results the stage has computed.
     pub made: usize,
-    /// How many it has taken from the cache.
+    /// How many results the stage has taken from the cache.
     pub reused: usize,
-    /// How long it took, once it has ended.
+    /// How long the stage took. This is zero until the stage ends.
     pub time: Duration,
 }
 
 impl Progress {
-    /// The stages that have begun, in order.
+    /// Returns the stages that have begun, in order.
     pub fn stages(&self) -> Vec<Stage> {
         self.log().stages.clone()
     }
 
+    /// Discards all stages, ready for a new build.
     #[doc(hidden)]
     pub fn restart(&self) {
         *self.log() = Log::default();
     }
 
-    /// Ends the running stage, and begins this one.
+    /// Ends the running stage, and begins a new one.
     #[doc(hidden)]
     pub fn begin(&self, name: &'static str, steps: usize) {
         self.end();
@@ -51,6 +52,7 @@ impl Progress {
         log.running_since = Some(Instant::now());
     }
 
+    /// Ends the running stage, if there is one, and records its time.
     #[doc(hidden)]
     pub fn end(&self) {
         let mut log = self.log();
@@ -61,12 +63,16 @@ impl Progress {
 
     #[doc(hidden)]
     pub fn count_made(&self) {
-        self.log().stages.last_mut().into_iter().for_each(|stage| stage.made += 1);
+        if let Some(stage) = self.log().stages.last_mut() {
+            stage.made += 1;
+        }
     }
 
     #[doc(hidden)]
     pub fn count_reused(&self) {
-        self.log().stages.last_mut().into_iter().for_each(|stage| stage.reused += 1);
+        if let Some(stage) = self.log().stages.last_mut() {
+            stage.reused += 1;
+        }
     }
 
     fn log(&self) -> MutexGuard<'_, Log> {

@@ -1,4 +1,4 @@
-//! Made-up pictures.
+//! Generates, transforms and compares images for tests.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -16,6 +16,7 @@ pub fn open(path: impl AsRef<Path>) -> RgbaImage {
     image::open(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())).into_rgba8()
 }
 
+/// Encodes an image as a PNG.
 pub fn png(image: &RgbaImage) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     image.write_to(&mut bytes, ImageFormat::Png).unwrap();
@@ -26,7 +27,8 @@ pub fn solid(width: u32, height: u32, colour: Rgba<u8>) -> RgbaImage {
     RgbaImage::from_pixel(width, height, colour)
 }
 
-/// Random colours, of which about a quarter are clear and the rest opaque.
+/// Returns an image of random colours. About a quarter of its pixels are transparent, and the rest
+/// are opaque.
 pub fn speckled(rng: &mut Rng, width: u32, height: u32) -> RgbaImage {
     RgbaImage::from_fn(width, height, |_, _| match rng.u8(..4) {
         0 => CLEAR,
@@ -34,19 +36,21 @@ pub fn speckled(rng: &mut Rng, width: u32, height: u32) -> RgbaImage {
     })
 }
 
-/// Random pixels of every alpha, within a random clear border. Some are blank.
+/// Returns an image of random size, up to `longest` px a side, with random colours and alphas. It
+/// is shifted by up to 3 px to leave a transparent border, so a small one may be blank.
 pub fn scribble(rng: &mut Rng, longest: u32) -> RgbaImage {
     let (width, height) = (rng.u32(1..=longest), rng.u32(1..=longest));
     let ink = RgbaImage::from_fn(width, height, |_, _| Rgba(rng.u32(..).to_le_bytes()));
     shifted(&ink, rng.i32(-3..=3), rng.i32(-3..=3))
 }
 
-/// A box that fills its base on a 32×16 grid, `rise` px tall.
+/// Draws an isometric box, `rise` px tall, that exactly covers one cell of a 32×16 grid.
 pub fn block(rise: u32) -> RgbaImage {
     prism([32, 16], [1, 1], rise)
 }
 
-/// A box that fills its base, on the smallest canvas.
+/// Draws an isometric box, `rise` px tall, that exactly covers `footprint` cells of size `tile`, on
+/// the smallest canvas that fits. Its top is green and its sides are red.
 pub fn prism(tile: [u32; 2], footprint: [u32; 2], rise: u32) -> RgbaImage {
     let ([half_x, half_y], [east, south]) = (tile.map(|side| side / 2), footprint);
     let is_on_face = |x: u32, y: f64| {
@@ -64,13 +68,14 @@ pub fn prism(tile: [u32; 2], footprint: [u32; 2], rise: u32) -> RgbaImage {
     })
 }
 
-/// Moved within its canvas. What leaves the canvas is lost.
+/// Moves an image within its canvas. Pixels that leave the canvas are lost.
 pub fn shifted(image: &RgbaImage, right: i32, down: i32) -> RgbaImage {
     let mut moved = RgbaImage::new(image.width(), image.height());
     imageops::replace(&mut moved, image, right.into(), down.into());
     moved
 }
 
+/// Adds a transparent border of the given widths, in pixels.
 pub fn padded(image: &RgbaImage, [left, top, right, bottom]: [u32; 4]) -> RgbaImage {
     let mut grown = RgbaImage::new(image.width() + left + right, image.height() + top + bottom);
     imageops::replace(&mut grown, image, left.into(), top.into());
@@ -81,7 +86,7 @@ pub fn cropped(image: &RgbaImage, [x, y, width, height]: [u32; 4]) -> RgbaImage 
     imageops::crop_imm(image, x, y, width, height).to_image()
 }
 
-/// Equal cells in rows of `columns`.
+/// Lays out images of equal size as a sprite sheet with `columns` columns.
 pub fn sheet(cells: &[RgbaImage], columns: u32) -> RgbaImage {
     let (width, height) = cells[0].dimensions();
     let mut sheet =
@@ -93,7 +98,8 @@ pub fn sheet(cells: &[RgbaImage], columns: u32) -> RgbaImage {
     sheet
 }
 
-/// Every pixel must be equal, but for the colour of invisible ones.
+/// Asserts that two images are equal, ignoring the colour of fully transparent pixels. `what` names
+/// the image in the failure message.
 #[track_caller]
 pub fn assert_same(found: &RgbaImage, wanted: &RgbaImage, what: &str) {
     assert_eq!(found.dimensions(), wanted.dimensions(), "the size of {what}");

@@ -1,4 +1,4 @@
-//! An output folder, read as the manifest's documentation says to.
+//! Reads a build's output folder, following only the manifest's documentation.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -10,12 +10,15 @@ use tilekiln_runtime::{Manifest, Shape};
 
 use crate::cropped;
 
+/// The manifest and the decoded atlas pages of a build.
 pub struct Built {
     pub manifest: Manifest,
-    /// By theme.
+    /// The atlas pages of each theme, by theme name.
     pub pages: BTreeMap<String, Vec<RgbaImage>>,
 }
 
+/// One of a terrain's two tile sets. Blob tiles are drawn on cells, and dual tiles on the corners
+/// between cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Set {
     Blob,
@@ -23,7 +26,8 @@ pub enum Set {
 }
 
 impl Built {
-    /// Panics unless each page has the size and the hash that the manifest gives.
+    /// Reads an output folder. Panics unless each page has the size and hash that the manifest
+    /// gives.
     pub fn read(folder: &Path) -> Self {
         let json = fs::read_to_string(folder.join("manifest.json")).unwrap();
         let manifest = Manifest::from_json(&json).unwrap();
@@ -43,15 +47,17 @@ impl Built {
         Self { manifest, pages }
     }
 
+    /// Returns the names of all sprites.
     pub fn names(&self) -> Vec<&str> {
         self.manifest.sprites.iter().map(|(_, name, _)| name).collect()
     }
 
+    /// Returns a sprite of the default theme, on its untrimmed canvas.
     pub fn sprite(&self, name: &str) -> RgbaImage {
         self.themed_sprite("default", name)
     }
 
-    /// The untrimmed canvas.
+    /// Cuts a sprite out of a theme's atlas, and returns it on its untrimmed canvas.
     #[track_caller]
     pub fn themed_sprite(&self, theme: &str, name: &str) -> RgbaImage {
         let sprite = self.manifest.sprites.get(name).unwrap_or_else(|| panic!("no `{name}`"));
@@ -65,13 +71,15 @@ impl Built {
         canvas
     }
 
-    /// Sprites' pixels over pages' pixels, for a build without de-duplication.
+    /// Returns the sprites' total area divided by the pages' total area. This is meaningful only
+    /// for a build without de-duplication.
     pub fn occupancy(&self) -> f64 {
         let used: usize = self.manifest.sprites.iter().map(|(_, _, s)| s.rect.size.area()).sum();
         used as f64 / self.manifest.pages.iter().map(|page| page.size.area()).sum::<usize>() as f64
     }
 
-    /// Where [`Built::map`] puts the centre of a cell, for a map with sides of `side` cells.
+    /// Returns the pixel at which [`Built::map`] puts the centre of cell (`x`, `y`), on a map of
+    /// `side` × `side` cells.
     pub fn centre(&self, side: i32, x: i32, y: i32) -> [i32; 2] {
         let grid = self.manifest.grid.unwrap();
         let [width, height] = grid.tile.into();
@@ -81,10 +89,11 @@ impl Built {
         }
     }
 
-    /// Draws a square map of one terrain's first variant, with masks worked out afresh.
+    /// Draws a square map of one terrain, using its first variant. `cells[y][x]` is true where the
+    /// terrain is. The neighbour masks are computed here, independently of the runtime.
     pub fn map(&self, theme: &str, terrain: &str, set: Set, cells: &[Vec<bool>]) -> RgbaImage {
         let side = cells.len() as i32;
-        let has = |x: i32, y: i32| {
+        let has_terrain = |x: i32, y: i32| {
             x >= 0 && y >= 0 && x < side && y < side && cells[y as usize][x as usize]
         };
         let (terrain, grid) =
@@ -93,23 +102,23 @@ impl Built {
         let mut picture =
             RgbaImage::new(width as u32, ((side + 3) * grid.tile.height + 128) as u32);
 
-        let mut places: Vec<_> = (0..=side).flat_map(|y| (0..=side).map(move |x| (x, y))).collect();
-        places.sort_by_key(|&(x, y)| (x + y, x));
-        for (x, y) in places {
+        let mut draw_order: Vec<_> = (0..=side).flat_map(|y| (0..=side).map(move |x| (x, y))).collect();
+        draw_order.sort_by_key(|&(x, y)| (x + y, x));
+        for (x, y) in draw_order {
             let mask = |steps: &[(i32, i32)]| -> usize {
                 steps
                     .iter()
                     .zip(0..)
-                    .map(|(step, bit)| usize::from(has(x + step.0, y + step.1)) << bit)
+                    .map(|(step, bit)| usize::from(has_terrain(x + step.0, y + step.1)) << bit)
                     .sum()
             };
             let [mut left, mut top] = self.centre(side, x, y);
             let slot = match set {
-                Set::Blob if !has(x, y) => continue,
+                Set::Blob if !has_terrain(x, y) => continue,
                 Set::Blob => {
-                    let around =
+                    let neighbours =
                         [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
-                    &terrain.blob[usize::from(self.manifest.lut.blob[mask(&around)])]
+                    &terrain.blob[usize::from(self.manifest.lut.blob[mask(&neighbours)])]
                 }
                 Set::Dual => {
                     left -= if grid.shape == Shape::Square { grid.tile.width / 2 } else { 0 };
@@ -121,8 +130,8 @@ impl Built {
             let anchor = self.manifest.sprites.get(name).unwrap().anchor;
             for (x, y, &pixel) in self.themed_sprite(theme, name).enumerate_pixels() {
                 if pixel[3] != 0 {
-                    let at = [left - anchor.x + x as i32, top - anchor.y + y as i32];
-                    picture.put_pixel(at[0] as u32, at[1] as u32, pixel);
+                    let target = [left - anchor.x + x as i32, top - anchor.y + y as i32];
+                    picture.put_pixel(target[0] as u32, target[1] as u32, pixel);
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Made-up terrain pieces, and whole maps as a game draws them.
+//! Generates terrain tiles for tests, and draws whole terrain maps as a game would.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -8,20 +8,22 @@ use tilekiln_runtime::{Cell, MapSize, Offset, Shape, TerrainMap, Tiling};
 
 use crate::Built;
 
-/// A flat isometric tile. `colour` is given each pixel's place, east and south from −1 to 1.
+/// Draws a flat isometric tile. `colour` is called with each pixel's east and south coordinates on
+/// the tile, each from −1 to 1.
 pub fn diamond(tile: [u32; 2], colour: impl Fn(f64, f64) -> Rgba<u8>) -> RgbaImage {
     RgbaImage::from_fn(tile[0], tile[1], |x, y| {
         let [across, down] = [(x, tile[0]), (y, tile[1])]
-            .map(|(at, side)| f64::from(2 * at + 1) / f64::from(side) - 1.0);
+            .map(|(pixel, side)| f64::from(2 * pixel + 1) / f64::from(side) - 1.0);
         let (east, south) = (down + across, down - across);
         if east.abs().max(south.abs()) < 1.0 { colour(east, south) } else { crate::CLEAR }
     })
 }
 
-/// A road half a cell wide, that runs to the sides named in `at`, such as `n e`.
-pub fn road(at: &str, road: Rgba<u8>, verge: Rgba<u8>) -> RgbaImage {
+/// Draws a tile with a road, half a cell wide, that runs to the edges named in `sides`, such as
+/// `n e`.
+pub fn road(sides: &str, road: Rgba<u8>, verge: Rgba<u8>) -> RgbaImage {
     diamond([64, 32], |east, south| {
-        let leads = |side, distance: f64| distance < 0.5 || at.contains(side);
+        let leads = |side, distance: f64| distance < 0.5 || sides.contains(side);
         let is_corner = east.abs() > 0.5 && south.abs() > 0.5;
         let is_road =
             leads('n', -south) && leads('e', east) && leads('s', south) && leads('w', -east);
@@ -29,25 +31,28 @@ pub fn road(at: &str, road: Rgba<u8>, verge: Rgba<u8>) -> RgbaImage {
     })
 }
 
-/// A display tile with land on the corners named in `at`, such as `nw ne`.
-pub fn coast(at: &str, land: Rgba<u8>, sea: Rgba<u8>) -> RgbaImage {
+/// Draws a dual-grid tile with land on the corners named in `corners`, such as `nw ne`.
+pub fn coast(corners: &str, land: Rgba<u8>, sea: Rgba<u8>) -> RgbaImage {
     diamond([64, 32], |east, south| {
         let corner =
             [["nw", "ne"], ["sw", "se"]][usize::from(south > 0.0)][usize::from(east > 0.0)];
-        if at.contains(corner) { land } else { sea }
+        if corners.contains(corner) { land } else { sea }
     })
 }
 
-/// A picture of a square map.
+/// A rendered picture of a square terrain map.
 pub struct Ground {
     pub picture: RgbaImage,
-    /// Where the centre of cell (0, 0) is.
+    /// The position in `picture` of the centre of cell (0, 0).
     origin: Offset,
     grid: tilekiln_runtime::Grid,
+    /// The map's width and height, in cells.
     side: i32,
 }
 
 impl Built {
+    /// Creates a map of `side` × `side` cells. `terrain` returns the name of the terrain on each
+    /// cell.
     pub fn terrain_map<'a>(
         &self,
         side: i32,
@@ -57,17 +62,18 @@ impl Built {
         TerrainMap::from_fn(&self.manifest, size, |cell| self.manifest.terrains.id(terrain(cell)))
     }
 
+    /// Draws `map` with the tiles that the runtime chooses, and their animation frames at `time`.
     pub fn ground(&self, map: &TerrainMap, tiling: Tiling, time: Duration) -> Ground {
         let grid = self.manifest.grid.unwrap();
         let bounds = grid.bounds(map.size()).grown(grid.tile.width);
         let origin = Offset::new(-bounds.origin.x, -bounds.origin.y);
         let mut picture = RgbaImage::new(bounds.size.width as u32, bounds.size.height as u32);
-        let mut drawn = HashMap::new();
+        let mut visible_pixels = HashMap::new();
         for (position, tile) in map.tiles(tiling) {
             let sprite = self.manifest.tile_frame(tile.sprite, time);
-            let (at, anchor) =
+            let (screen, anchor) =
                 (grid.to_screen(position) + origin, self.manifest.sprites[sprite].anchor);
-            let pixels = drawn.entry(sprite).or_insert_with(|| {
+            let pixels = visible_pixels.entry(sprite).or_insert_with(|| {
                 let art = self.sprite(self.manifest.sprites.name(sprite));
                 Vec::from_iter(
                     art.enumerate_pixels()
@@ -77,8 +83,8 @@ impl Built {
             });
             for &(x, y, top) in &*pixels {
                 let pixel = picture.get_pixel_mut(
-                    x.strict_add_signed(at.x - anchor.x),
-                    y.strict_add_signed(at.y - anchor.y),
+                    x.strict_add_signed(screen.x - anchor.x),
+                    y.strict_add_signed(screen.y - anchor.y),
                 );
                 *pixel = if top[3] == 255 { top } else { over(top, *pixel) };
             }
@@ -88,7 +94,7 @@ impl Built {
 }
 
 impl Ground {
-    /// The pixel at a place of the map, in cells.
+    /// Returns the pixel at a map position, which is measured in cells.
     pub fn at(&self, east: f64, south: f64) -> Rgba<u8> {
         let (across, down) = match self.grid.shape {
             Shape::Square => (east, south),
@@ -99,7 +105,7 @@ impl Ground {
         *self.picture.get_pixel(x as u32, y as u32)
     }
 
-    /// Every pixel but those of the map's outermost cells.
+    /// Returns the map's pixels, except those of its outermost cells.
     pub fn inland(&self) -> impl Iterator<Item = Rgba<u8>> {
         let is_inland = |(x, y, _): &(u32, u32, _)| {
             let cell = self
@@ -110,7 +116,7 @@ impl Ground {
         self.picture.enumerate_pixels().filter(is_inland).map(|(.., &pixel)| pixel)
     }
 
-    /// On a colour that shows every hole.
+    /// Saves the picture on a magenta background, which makes holes easy to see.
     pub fn save(&self, path: &str) {
         let mut shown =
             crate::solid(self.picture.width(), self.picture.height(), Rgba([255, 0, 255, 255]));
@@ -119,12 +125,13 @@ impl Ground {
     }
 }
 
-/// The `image` crate's blending rounds down, which would make solid ground see-through.
+/// Composites `top` over `bottom`. The `image` crate's own blending rounds down, which would make
+/// opaque ground translucent.
 fn over(top: Rgba<u8>, bottom: Rgba<u8>) -> Rgba<u8> {
     let [upper, lower] = [top, bottom].map(|pixel| f64::from(pixel[3]) / 255.0);
     let alpha = upper + lower * (1.0 - upper);
-    let mix = |at: usize| {
-        (f64::from(top[at]) * upper + f64::from(bottom[at]) * lower * (1.0 - upper)) / alpha
+    let mix = |channel: usize| {
+        (f64::from(top[channel]) * upper + f64::from(bottom[channel]) * lower * (1.0 - upper)) / alpha
     };
     Rgba([mix(0), mix(1), mix(2), alpha * 255.0].map(|value| value.round() as u8))
 }

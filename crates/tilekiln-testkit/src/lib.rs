@@ -1,5 +1,5 @@
-//! What the tests share. It draws and reads pictures by its own arithmetic, so that it can be an
-//! oracle for the pipeline.
+//! Helpers that the tests share. This crate draws and reads images with its own arithmetic, so that
+//! it can serve as an independent oracle for the pipeline.
 
 mod art;
 mod built;
@@ -33,18 +33,20 @@ pub const LAYOUTS: [&str; 8] = [
     "single",
 ];
 
-/// A file or folder of other people's art, for ignored tests.
+/// Returns the path of a file or folder in the corpus of third-party art, which `TILEKILN_CORPUS`
+/// points to. Only `#[ignore]` tests use it.
 pub fn corpus(path: &str) -> PathBuf {
     let root = std::env::var_os("TILEKILN_CORPUS").expect("TILEKILN_CORPUS names the corpus");
     PathBuf::from(root).join(path)
 }
 
-/// The root of the checkout.
+/// Returns the root folder of the repository.
 pub fn repository() -> &'static std::path::Path {
     std::path::Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
-/// Fails unless a committed file is what the code generates. With `TILEKILN_BLESS`, it is written.
+/// Asserts that the committed `file` has these generated contents. If `TILEKILN_BLESS` is set,
+/// writes the file first.
 #[track_caller]
 pub fn assert_generated(file: &str, contents: impl AsRef<[u8]>) {
     let path = repository().join(file);

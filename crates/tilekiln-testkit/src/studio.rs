@@ -1,4 +1,4 @@
-//! A project in a temporary folder.
+//! `Studio`, a tilekiln project in a temporary folder, for tests.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -12,9 +12,11 @@ use walkdir::WalkDir;
 
 use crate::{Built, png};
 
+/// A temporary project, which is deleted on drop. Paths are relative to its root.
 pub struct Studio(TempDir);
 
 impl Studio {
+    /// Creates a project with this TOML text as its settings, and an empty art folder.
     pub fn new(settings: &str) -> Self {
         let studio = Self::without_settings();
         studio.settings(settings);
@@ -41,11 +43,12 @@ impl Studio {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
+    /// Replaces the settings file with this TOML text.
     pub fn settings(&self, settings: &str) -> &Self {
         self.write("config/tilekiln.toml", settings)
     }
 
-    /// Saves `assets/<name>.png`.
+    /// Saves `image` as `assets/<name>.png`.
     pub fn draw(&self, name: &str, image: &RgbaImage) -> &Self {
         self.write(&format!("assets/{name}.png"), png(image))
     }
@@ -67,7 +70,7 @@ impl Studio {
         self.project().check().unwrap_or_else(|error| panic!("{error}"))
     }
 
-    /// The one finding that there must be.
+    /// Checks the project, asserts that there is exactly one finding, and returns it.
     #[track_caller]
     pub fn finding(&self) -> Finding {
         let mut findings = self.check().findings;
@@ -75,12 +78,13 @@ impl Studio {
         findings.remove(0)
     }
 
-    /// Why a build can't run.
+    /// Asserts that a build can't run, and returns the error message.
     #[track_caller]
     pub fn error(&self) -> String {
         self.project().build().expect_err("the build should not run").to_string()
     }
 
+    /// Builds the project, asserts that there are no errors, and reads the output.
     #[track_caller]
     pub fn build(&self) -> Built {
         let report = self.project().build().unwrap_or_else(|error| panic!("{error}"));
@@ -88,7 +92,7 @@ impl Studio {
         Built::read(&self.path("out"))
     }
 
-    /// Builds, and reads a baked map as a game would.
+    /// Builds the project, and loads the exported map `name` as a game would.
     #[track_caller]
     pub fn map(&self, name: &str) -> (Manifest, Map) {
         let manifest = self.build().manifest;
@@ -97,7 +101,7 @@ impl Studio {
         (manifest, map)
     }
 
-    /// The value of one of the report's data blocks.
+    /// Parses the JSON in the `<script>` element of `report.html` that has this id.
     #[track_caller]
     pub fn report_block(&self, id: &str) -> serde_json::Value {
         let html = self.read("out/report.html");
@@ -105,12 +109,12 @@ impl Studio {
         serde_json::from_str(block.split_once("</script>").unwrap().0).unwrap()
     }
 
-    /// What is published.
+    /// Returns the contents of each file in the output folder, by relative path.
     pub fn output(&self) -> BTreeMap<String, Vec<u8>> {
         snapshot(&self.path("out"))
     }
 
-    /// What a build into an empty folder publishes.
+    /// Builds into an empty folder, with no cache, and returns the contents of each output file.
     pub fn clean_output(&self) -> BTreeMap<String, Vec<u8>> {
         let folder = tempfile::tempdir().unwrap();
         let mut project = self.project();
@@ -120,7 +124,7 @@ impl Studio {
     }
 }
 
-/// Each file by its path from the folder, but for those of the cache.
+/// Returns the full path of each file under `folder`, by relative path. `.cache` is skipped.
 pub fn files_under(folder: &Path) -> BTreeMap<String, PathBuf> {
     let entries = WalkDir::new(folder).into_iter().filter_entry(|e| e.file_name() != ".cache");
     let paths = entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
@@ -129,6 +133,7 @@ pub fn files_under(folder: &Path) -> BTreeMap<String, PathBuf> {
     paths.map(|path| (name(&path), path)).collect()
 }
 
+/// Returns the contents of each file under `folder`, by relative path. `.cache` is skipped.
 pub fn snapshot(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     files_under(folder).into_iter().map(|(name, path)| (name, fs::read(path).unwrap())).collect()
 }

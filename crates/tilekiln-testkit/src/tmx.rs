@@ -1,11 +1,12 @@
-//! Made-up Tiled maps.
+//! Generates the XML of Tiled maps for tests.
 
-/// An isometric map on the grid of [`ISO`](crate::ISO). Its body starts on line 2.
+/// Returns an isometric map on the grid of [`ISO`](crate::ISO). `body` starts on line 2, and its
+/// single quotes become double quotes.
 pub fn tmx([width, height]: [usize; 2], body: &str) -> String {
     format!("<map version='1.8' orientation='isometric' width='{width}' height='{height}' tilewidth='32' tileheight='16'>\n{body}\n</map>").replace('\'', "\"")
 }
 
-/// On one line.
+/// Returns a CSV tile layer of these global tile ids, on one line.
 pub fn tile_layer(name: &str, [width, height]: [usize; 2], gids: &[u32]) -> String {
     let cells = Vec::from_iter(gids.iter().map(u32::to_string)).join(",");
     format!(
@@ -13,7 +14,8 @@ pub fn tile_layer(name: &str, [width, height]: [usize; 2], gids: &[u32]) -> Stri
     )
 }
 
-/// A tileset of these PNGs, from the gid 1, on one line.
+/// Returns an image-collection tileset of the PNGs with these names, on one line. Its first global
+/// tile id is 1.
 pub fn collection(names: &[&str]) -> String {
     let tile = |(id, name)| {
         format!("<tile id='{id}'><image source='{name}.png' width='32' height='16'/></tile>")

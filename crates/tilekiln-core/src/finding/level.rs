@@ -1,4 +1,4 @@
-//! How much a rule matters.
+//! The severity levels that a rule can have.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! What the checks say about the art.
+//! Findings: the errors, warnings and notes that the checks report about the art.
 
 mod level;
 mod report;
@@ -16,36 +16,36 @@ pub use level::Level;
 pub use report::{Report, Summary, Unaccepted};
 pub use rule::Rule;
 
-/// One fault, written for the artist: the place, the fact and the remedy.
+/// One problem, described for the artist: where it is, what is wrong, and how to fix it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// The rule that was broken.
     pub rule: Rule,
-    /// Whether it fails the build.
+    /// The finding's severity. Only [`Level::Error`] fails the build.
     pub level: Level,
-    /// The file, from the project's folder, with `/`.
+    /// The file's path, relative to the project root, with `/` separators.
     pub file: String,
     /// The line, if the file is text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
-    /// Where the thing is, minus where it should be.
+    /// The art's actual position minus its expected position, in pixels.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offset: Option<Offset>,
-    /// The theme, if the file is replacement art.
+    /// The theme's name, if the file is a theme's replacement art.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub theme: Option<String>,
-    /// The cell, if the fault is on a board.
+    /// The cell, if the problem is on a map or a board.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cell: Option<Cell>,
-    /// The fact.
+    /// What is wrong.
     pub message: String,
-    /// The remedy.
+    /// How to fix the problem.
     pub help: String,
 }
 
 impl Finding {
-    /// The file, and the line if there is one.
+    /// Formats the location as `file:line`, or as `file` if there is no line.
     #[doc(hidden)]
     pub fn place(&self) -> String {
         match self.line {
@@ -54,12 +54,13 @@ impl Finding {
         }
     }
 
+    /// Whether this finding fails the build.
     #[doc(hidden)]
     pub fn fails(&self) -> bool {
         self.level == Level::Error
     }
 
-    /// "error", "warning" or "note".
+    /// Returns the level as messages print it: "error", "warning" or "note".
     pub fn severity(&self) -> &'static str {
         match self.level {
             Level::Error => "error",

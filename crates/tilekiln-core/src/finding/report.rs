@@ -1,4 +1,4 @@
-//! All the findings of one run.
+//! The report of one run: its findings, and a summary of the sprites that were checked.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -8,52 +8,55 @@ use serde::{Deserialize, Serialize};
 use super::{Finding, Level};
 use crate::wording::counted;
 
-/// What a run found.
+/// Everything that a run found.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// Every error, warning and note, by file.
+    /// Every error, warning and note, ordered by file.
     pub findings: Vec<Finding>,
     /// Advice about the whole project, or about many findings at once.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
-    /// Which slots of each terrain have no piece, and are composed or fall back. These are no faults.
+    /// Messages that list the slots of each terrain that have no piece of their own, and so are
+    /// composed from other pieces or use a fallback. These are not problems.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub composed: Vec<String>,
-    /// The art that is new or redrawn since it was accepted. Empty until some art has been accepted.
+    /// The art that is new or redrawn since `tilekiln accept` last recorded it in the lock file.
+    /// This is empty until some art has been accepted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unaccepted: Vec<Unaccepted>,
-    /// How the sprites fared.
+    /// Counts of the sprites by result.
     pub summary: Summary,
-    /// Where `report.html` is, if this run wrote it.
+    /// The path of `report.html`, if this run wrote it.
     #[serde(skip)]
     pub html: Option<PathBuf>,
 }
 
-/// How the sprites fared. Each counts once, as verified, not judged or failed.
+/// Counts of sprites by result. Each sprite counts once, as verified, not judged or failed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// Those whose base was found in its place.
+    /// The number of sprites whose base was found in the right place on the grid.
     pub verified: usize,
-    /// Those with no error, whose alignment is not proved.
+    /// The number of sprites that have no error, but whose alignment could not be proved.
     pub not_judged: usize,
-    /// Those of `not_judged` that the lock holds, so that a move is caught.
+    /// How many of the `not_judged` sprites are recorded in the lock file, so that a move is
+    /// caught.
     #[serde(default)]
     pub guarded: usize,
-    /// Those with an error.
+    /// The number of sprites that have an error.
     pub failed: usize,
 }
 
-/// A sprite, or a theme's replacement for one, that the lock does not guard yet.
+/// A sprite, or a theme's replacement for one, whose current drawing is not in the lock file yet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Unaccepted {
-    /// Its name.
+    /// The sprite's name.
     pub sprite: String,
-    /// The file, from the project's folder, with `/`.
+    /// The file's path, relative to the project root, with `/` separators.
     pub file: String,
-    /// Whether the lock has no line for it. Otherwise it has been redrawn.
+    /// `true` if the lock file has no entry for the sprite, and `false` if it has been redrawn.
     pub is_new: bool,
 }
 
@@ -65,21 +68,23 @@ impl Unaccepted {
 }
 
 impl Summary {
-    /// How many sprites could move by any amount, and pass.
+    /// Returns how many sprites could move by any amount and still pass the checks.
     pub fn unguarded(self) -> usize {
         self.not_judged.saturating_sub(self.guarded)
     }
 }
 
 impl Report {
-    /// How to guard the unguarded sprites, if there are any and no note says it.
+    /// Returns advice on guarding the unguarded sprites. Returns `None` if there are none, or if
+    /// some art is unaccepted, since a note then gives the advice.
     pub fn guard_advice(&self) -> Option<String> {
-        (self.summary.unguarded() > 0 && self.unaccepted.is_empty()).then(|| {
-            format!(
-                "{} could move unnoticed. Run `tilekiln accept` to guard them, unless `art-moved` is waived",
-                counted(self.summary.unguarded(), "sprite")
-            )
-        })
+        if self.summary.unguarded() == 0 || !self.unaccepted.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "{} could move unnoticed. Run `tilekiln accept` to guard them, unless `art-moved` is waived",
+            counted(self.summary.unguarded(), "sprite")
+        ))
     }
 
     /// Whether any finding fails the build.
@@ -87,13 +92,13 @@ impl Report {
         self.count(Level::Error) > 0
     }
 
-    /// Whether some art may be missing from the catalog, for a file that could not be read.
+    /// Whether some art may be missing from the catalog because its file could not be read.
     #[doc(hidden)]
     pub fn has_hidden_art(&self) -> bool {
         self.findings.iter().any(|finding| finding.fails() && finding.rule.hides_art())
     }
 
-    /// One line of totals.
+    /// Formats the counts of sprites, errors, warnings and notes as one line.
     pub fn totals(&self) -> String {
         let errors = counted(self.count(Level::Error), "error");
         let warnings = counted(self.count(Level::Warn), "warning");

@@ -1,4 +1,4 @@
-//! The `Rule` enum, which is made from the list in `rule_list.rs`.
+//! The `Rule` enum, which a macro generates from the list in `rule_list.rs`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -23,18 +23,19 @@ macro_rules! define_rules {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
             const NAMES: &[&str] = &[$($name),*];
 
-            /// Its level where the settings give none.
+            /// Returns the rule's level when the settings do not set one.
             pub fn default_level(self) -> Level {
                 [$(Level::$level),*][self as usize]
             }
 
-            /// Where its findings come among those of one file: the lowest rank is first.
+            /// Returns the rule's sort rank. Within a file, the findings of the lowest rank come
+            /// first.
             #[doc(hidden)]
             pub fn rank(self) -> u16 {
                 [$($rank),*][self as usize]
             }
 
-            /// What it checks, why, and how to mend a fault, in Markdown.
+            /// Returns Markdown text that says what the rule checks, why, and how to fix a problem.
             pub fn explanation(self) -> &'static str {
                 [$(include_str!(concat!("explanations/", stringify!($file), ".md"))),*][self as usize]
             }
@@ -45,17 +46,18 @@ macro_rules! define_rules {
 crate::for_each_rule!(define_rules);
 
 impl Rule {
-    /// Its name in settings and messages.
+    /// Returns the rule's name, as used in settings and messages.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
 
+    /// Whether running `tilekiln accept` clears this rule's findings.
     #[doc(hidden)]
     pub fn is_cleared_by_accepting(self) -> bool {
         matches!(self, Self::ArtMoved | Self::ArtUnaccepted)
     }
 
-    /// Whether its errors stand for a file whose sprites or terrains are not in the catalog.
+    /// Whether an error of this rule means that a file's sprites or terrains could not be imported.
     #[doc(hidden)]
     pub fn hides_art(self) -> bool {
         matches!(
@@ -68,7 +70,7 @@ impl Rule {
         )
     }
 
-    /// Whether the settings may lower its level, or allow it for some files.
+    /// Whether the settings may lower this rule's level, or turn it off for some files.
     pub fn can_be_waived(self) -> bool {
         !matches!(
             self,
@@ -95,7 +97,7 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        // Stored settings may have this name, for a case of the rule.
+        // Existing settings files may use this name, which covers one case of `id-unaccepted`.
         if name == "id-displaced" {
             return Ok(Self::IdUnaccepted);
         }

@@ -1,13 +1,13 @@
-//! The one list of rules, from which the `Rule` enum and the table of checks are both made.
+//! The list of all rules, from which both the `Rule` enum and the table of checks are generated.
 
-/// Calls a macro with the list of rules. A new rule goes last, since `tilekiln explain` lists them in
-/// this order. A line has:
+/// Calls the macro `$callback` with the list of rules. Add a new rule at the end, since
+/// `tilekiln explain` lists the rules in this order. Each line has:
 ///
 /// 1. The rule's variant, its name and its default level.
-/// 2. Its rank. The findings of one file are shown from the lowest rank to the highest.
-/// 3. The name of its file of code, and of its text for users in `explanations/`.
-/// 4. The crates that have that file in `src/rules`, with `check` first. A rule is in the crate of the
-///    stage that can know of the fault.
+/// 2. The rule's rank. The findings of one file are shown from the lowest rank to the highest.
+/// 3. The file stem of the rule's module, and of its text for users in `explanations/`.
+/// 4. The crates that have that module in `src/rules`, with `check` first. A rule belongs in the
+///    crate of the stage that can detect the problem.
 #[macro_export]
 macro_rules! for_each_rule {
     ($callback:ident) => {

@@ -1,29 +1,32 @@
-//! Colours. The maths is integer, so that every platform writes the same bytes.
+//! Colour types and blending. All maths uses integers, so every platform writes the same bytes.
 
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, de};
 
-/// Red, green, blue and straight alpha.
+/// A pixel: red, green, blue and straight (not premultiplied) alpha.
 pub type Rgba = [u8; 4];
 
+/// A fully transparent pixel.
 pub const CLEAR: Rgba = [0; 4];
 
+/// Whether a pixel's alpha is above zero.
 pub fn is_visible(pixel: Rgba) -> bool {
     pixel[3] != 0
 }
 
-/// Whether a pixel counts as part of the shape. Soft shadows and fringes do not.
+/// Whether a pixel is at least half opaque, and so counts as part of a sprite's shape. Soft shadows
+/// and fringes do not count.
 pub fn is_opaque(pixel: Rgba) -> bool {
     pixel[3] >= 128
 }
 
-/// Whether nothing at all shows through a pixel.
+/// Whether a pixel is fully opaque.
 pub fn is_solid(pixel: Rgba) -> bool {
     pixel[3] == u8::MAX
 }
 
-/// `top` composited over `bottom`.
+/// Composites `top` over `bottom`.
 pub fn over(top: Rgba, bottom: Rgba) -> Rgba {
     if !is_visible(top) {
         return bottom;
@@ -41,7 +44,8 @@ pub fn over(top: Rgba, bottom: Rgba) -> Rgba {
     [mix(0), mix(1), mix(2), divide_rounding(total, 255) as u8]
 }
 
-/// The mean of some pixels, with premultiplied alpha, so that clear ones are all alike.
+/// Returns the mean of some pixels, with premultiplied alpha, so that the colour of a transparent
+/// pixel has no effect.
 pub fn mean(pixels: impl Iterator<Item = Rgba>) -> Rgba {
     let (mut sums, mut count) = ([0; 4], 0);
     for [red, green, blue, alpha] in pixels {
@@ -53,21 +57,22 @@ pub fn mean(pixels: impl Iterator<Item = Rgba>) -> Rgba {
     sums.map(|sum| divide_rounding(sum, 255 * count.max(1)) as u8)
 }
 
-/// The greatest difference in any channel.
-pub fn difference(one: Rgba, other: Rgba) -> u32 {
-    (0..4).map(|channel| one[channel].abs_diff(other[channel]).into()).fold(0, u32::max)
+/// Returns the largest difference between two pixels in any channel.
+pub fn difference(a: Rgba, b: Rgba) -> u32 {
+    (0..4).map(|channel| a[channel].abs_diff(b[channel]).into()).fold(0, u32::max)
 }
 
-/// A value times a share, where 255 is all of it.
-pub fn multiply(value: u8, share: u8) -> u8 {
-    divide_rounding(i64::from(value) * i64::from(share), 255) as u8
+/// Returns `value * factor / 255`, rounded.
+pub fn multiply(value: u8, factor: u8) -> u8 {
+    divide_rounding(i64::from(value) * i64::from(factor), 255) as u8
 }
 
-/// Divides by a positive number, to the nearest whole; halves go up.
+/// Divides by a positive number, and rounds to the nearest integer. Halves round up.
 pub fn divide_rounding(numerator: i64, denominator: i64) -> i64 {
     (2 * numerator + denominator).div_euclid(2 * denominator)
 }
 
+/// A colour without alpha, written as `#rrggbb` in settings and messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rgb(pub [u8; 3]);
 
@@ -81,13 +86,13 @@ impl Rgb {
         [red, green, blue, alpha]
     }
 
-    /// Brightness from 0 to 255, by the Rec. 601 weights.
+    /// Returns the brightness, from 0 to 255, using the Rec. 601 weights.
     pub fn luma(self) -> i64 {
         let [red, green, blue] = self.0.map(i64::from);
         divide_rounding(299 * red + 587 * green + 114 * blue, 1000)
     }
 
-    /// Changes each channel, given its index, and keeps the result in range.
+    /// Applies `change` to each channel's index and value, and clamps the results to 0..=255.
     pub fn map(self, change: impl Fn(usize, i64) -> i64) -> Self {
         Self(std::array::from_fn(|i| change(i, self.0[i].into()).clamp(0, 255) as u8))
     }

@@ -1,4 +1,4 @@
-//! What is known of a picture without its pixels.
+//! Measurements of a picture, which later stages use without decoding its pixels again.
 
 use std::ops::Range;
 
@@ -8,30 +8,33 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 use super::{Picture, is_opaque};
 use crate::digest::Digest;
 
-/// Rendered shadows are often more than half opaque, but seldom this much.
+/// The minimum alpha of a pixel in a sprite's body, as opposed to its shadow. Rendered shadows are
+/// often more than half opaque, but seldom this much.
 const BODY_ALPHA: u8 = 224;
 
-/// An eraser or a soft brush leaves pixels as faint as this.
+/// The maximum alpha of a faint pixel, such as an eraser or a soft brush leaves behind.
 pub const FAINT_ALPHA: u8 = 3;
 
-/// All that the base rules and the packer need of a picture. It follows from the pixels alone, so
-/// it is cached with their digest.
+/// Everything that the packer and the checks of a sprite's base need to know about a picture. It
+/// depends only on the pixels, so it is cached under their hash.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Measurements {
+    /// The size of the untrimmed picture, in pixels.
     pub canvas: Size,
-    /// The box around the visible pixels.
+    /// The bounding box of the visible pixels (those with any alpha).
     pub ink: CanvasRect,
-    /// The box around those that anyone could see.
+    /// The bounding box of the pixels whose alpha is above [`FAINT_ALPHA`]. For a raw picture, this
+    /// is the same as `ink`.
     pub core: CanvasRect,
-    /// Names the visible pixels, wherever they are on the canvas.
+    /// The hash of the visible pixels, regardless of their position on the canvas.
     pub pixels: Digest,
-    /// The first row with an opaque pixel.
+    /// The y of the first row that has an opaque pixel, if any.
     pub top: Option<i32>,
     /// Whether every pixel of the canvas is opaque.
     pub fills_canvas: bool,
-    /// The columns from the first to the last that have a pixel too dense to be a shadow's.
+    /// The range of columns from the first to the last that has a pixel too opaque to be a shadow.
     pub body: Option<Range<i32>>,
-    /// For each column of `ink`, the y under its lowest opaque pixel; 0 if it has none.
+    /// For each column of `ink`, the y just below its lowest opaque pixel, or 0 if it has none.
     bottoms: Vec<u16>,
 }
 
@@ -60,31 +63,35 @@ impl Measurements {
         self.ink.is_empty()
     }
 
-    /// Names the whole picture: its pixels, and their place on its canvas.
+    /// Returns a key that identifies the whole picture: its pixels and their position on the
+    /// canvas.
     pub fn key(&self) -> (Size, CanvasRect, Digest) {
         (self.canvas, self.ink, self.pixels)
     }
 
-    /// For each column with an opaque pixel, the point under its lowest one, left to right.
+    /// Returns the point just below the lowest opaque pixel of each column that has one, from left
+    /// to right.
     pub fn underside(&self) -> impl Iterator<Item = CanvasPoint> {
         let columns = self.ink.columns().zip(&self.bottoms);
         columns.filter(|(_, y)| **y != 0).map(|(x, &y)| CanvasPoint::new(x, y.into()))
     }
 }
 
+/// Computes [`Measurements::bottoms`], scanning upwards from the last row.
 fn bottoms(picture: &Picture) -> Vec<u16> {
     let ink = picture.ink();
     let mut bottoms = vec![0; ink.bounds().columns().len()];
-    let mut open_columns = Vec::from_iter(0..bottoms.len());
+    let mut pending_columns = Vec::from_iter(0..bottoms.len());
     for y in ink.bounds().rows().rev() {
         let row = ink.row(y);
-        for column in open_columns.extract_if(.., |&mut column| is_opaque(row[column])) {
+        for column in pending_columns.extract_if(.., |&mut column| is_opaque(row[column])) {
             bottoms[column] = y as u16 + 1;
         }
     }
     bottoms
 }
 
+/// Computes [`Measurements::body`].
 fn body(picture: &Picture) -> Option<Range<i32>> {
     let bounds = picture.ink().bounds();
     let has_body =

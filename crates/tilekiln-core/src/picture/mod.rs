@@ -1,4 +1,4 @@
-//! Pixels in memory.
+//! `Picture`, a decoded image in memory, and the operations on it.
 
 mod colour;
 mod measurements;
@@ -20,22 +20,24 @@ pub use measurements::{FAINT_ALPHA, Measurements};
 pub use raster::Raster;
 pub use region::Region;
 
-/// A canvas, of which only the box around the visible pixels is stored.
+/// A decoded image. Only its ink, the bounding box of the visible pixels, is stored; the rest of
+/// its canvas (the full, untrimmed size) is transparent.
 #[derive(Clone, Debug)]
 pub struct Picture {
     canvas: Size,
     ink: Raster<Canvas>,
-    /// Whether its clear pixels have colours that matter. Its box is then not trimmed.
+    /// Whether the colour values of transparent pixels matter. A raw picture is not trimmed.
     is_raw: bool,
 }
 
 impl Picture {
-    /// Takes the rows of a whole canvas. The colour of invisible pixels is dropped.
+    /// Creates a picture from the pixels of a whole canvas, in row order. The colour of fully
+    /// transparent pixels is dropped.
     pub fn from_pixels(canvas: Size, pixels: &[Rgba]) -> Self {
         Self::of_ink(canvas, Raster::visible_part(CanvasRect::of_size(canvas), pixels))
     }
 
-    /// As [`Picture::from_pixels`], but nothing is dropped.
+    /// Like [`Picture::from_pixels`], but trims nothing and keeps the colour of transparent pixels.
     pub fn raw(canvas: Size, pixels: Vec<Rgba>) -> Self {
         Self { canvas, ink: Raster::new(CanvasRect::of_size(canvas), pixels), is_raw: true }
     }
@@ -44,13 +46,14 @@ impl Picture {
         self.is_raw
     }
 
-    /// With the red of another as its alpha. Its box stays the same.
+    /// Replaces each pixel's alpha with the red channel of `alpha`. The bounding box stays the
+    /// same.
     pub fn with_alpha(mut self, alpha: &Self, is_raw: bool) -> Self {
-        self.ink.for_each_mut(|at, pixel| pixel[3] = alpha.get(at)[0]);
+        self.ink.for_each_mut(|point, pixel| pixel[3] = alpha.get(point)[0]);
         Self { is_raw, ..self }
     }
 
-    /// Another picture of the same kind.
+    /// Creates a picture from `pixels` that is raw if this one is raw, and trimmed otherwise.
     fn with_pixels(&self, canvas: Size, pixels: &Raster<Canvas>) -> Self {
         let ink = if self.is_raw {
             pixels.reframed(CanvasRect::of_size(canvas))
@@ -60,17 +63,18 @@ impl Picture {
         Self { canvas, ink, is_raw: self.is_raw }
     }
 
-    /// The box around the pixels that have at least this alpha.
+    /// Returns the bounding box of the pixels that have at least this alpha. It is empty if there
+    /// are none.
     pub fn bounds_from(&self, alpha: u8) -> CanvasRect {
         let ink = self.ink.bounds();
-        let has_any = |y: &i32| self.ink.row(*y).iter().any(|pixel| pixel[3] >= alpha);
-        let Some((top, bottom)) = ink.rows().find(has_any).zip(ink.rows().rfind(has_any)) else {
+        let row_has_any = |y: &i32| self.ink.row(*y).iter().any(|pixel| pixel[3] >= alpha);
+        let Some((top, bottom)) = ink.rows().find(row_has_any).zip(ink.rows().rfind(row_has_any)) else {
             return CanvasRect::default();
         };
-        let has_any =
+        let column_has_any =
             |&x: &i32| (top..=bottom).any(|y| self.get(CanvasPoint::new(x, y))[3] >= alpha);
         let (left, right) =
-            ink.columns().find(has_any).zip(ink.columns().rfind(has_any)).unwrap_or_default();
+            ink.columns().find(column_has_any).zip(ink.columns().rfind(column_has_any)).unwrap_or_default();
         CanvasRect::from_edges(left, top, right + 1, bottom + 1)
     }
 
@@ -82,7 +86,7 @@ impl Picture {
         Self::of_ink(canvas, Raster::default())
     }
 
-    /// `ink` must be trimmed, and lie on the canvas.
+    /// Creates a picture from its visible pixels. `ink` must be trimmed, and lie within the canvas.
     pub fn of_ink(canvas: Size, ink: Raster<Canvas>) -> Self {
         Self { canvas, ink, is_raw: false }
     }
@@ -91,6 +95,7 @@ impl Picture {
         self.canvas
     }
 
+    /// Returns the stored pixels, which cover the bounding box of the visible ones.
     pub fn ink(&self) -> &Raster<Canvas> {
         &self.ink
     }
@@ -99,22 +104,24 @@ impl Picture {
         self.ink.get(pixel)
     }
 
-    /// Names the visible pixels, wherever they are on the canvas.
+    /// Hashes the visible pixels, regardless of their position on the canvas.
     pub fn digest(&self) -> Digest {
         Digest::of_rows(self.ink.bounds().size, self.ink.bytes())
     }
 
-    /// Names which pixels are visible, whatever their colours and their place on the canvas.
+    /// Hashes the silhouette: which pixels are visible, regardless of their colours and their
+    /// position on the canvas.
     pub fn shape(&self) -> Digest {
-        let alphas = self.ink.bytes().as_chunks().0.iter();
-        let mask = Vec::from_iter(alphas.map(|&pixel| u8::from(is_visible(pixel))));
+        let pixels = self.ink.bytes().as_chunks().0.iter();
+        let mask = Vec::from_iter(pixels.map(|&pixel| u8::from(is_visible(pixel))));
         Digest::of_rows(self.ink.bounds().size, &mask)
     }
 
-    /// Whether its outline has no dent or hole, as that of a bare tile or a block has none.
+    /// Whether the silhouette has no dent or hole, like that of a plain tile or block.
     pub fn is_convex(&self) -> bool {
-        /// The stairs of a slanting edge stray this many half pixels from its line.
-        const SLACK: usize = 3;
+        /// How far the pixel steps of a slanted edge may stray from a straight line, in half
+        /// pixels.
+        const TOLERANCE: usize = 3;
         let mut runs = Vec::new();
         for y in self.ink.bounds().rows() {
             let row = self.ink.row(y);
@@ -125,47 +132,50 @@ impl Picture {
             }
             runs.push((start, end));
         }
-        // No row is narrower than the mean of two that lie equally far above and below it.
+        // In a convex shape, no row is narrower than the mean of two rows that are equally far
+        // above and below it.
         (0..runs.len()).all(|y| {
             (1..=y.min(runs.len() - 1 - y)).all(|distance| {
-                let (above, own, below) = (runs[y - distance], runs[y], runs[y + distance]);
-                2 * own.0 <= above.0 + below.0 + SLACK && 2 * own.1 + SLACK >= above.1 + below.1
+                let (above, middle, below) = (runs[y - distance], runs[y], runs[y + distance]);
+                2 * middle.0 <= above.0 + below.0 + TOLERANCE && 2 * middle.1 + TOLERANCE >= above.1 + below.1
             })
         })
     }
 
-    /// A region as a picture of its own, upright and on its whole canvas.
+    /// Cuts out a region as a new picture, undoing any rotation and restoring its untrimmed canvas.
     pub fn part(&self, region: impl Into<Region>) -> Self {
         let region @ Region { rect, canvas, offset, .. } = region.into();
-        let ink = match region.rotated {
-            false => self.ink.reframed(rect).placed(offset),
-            true => Raster::from_fn(region.kept(), |at| {
-                let step = at - offset;
+        let ink = if region.rotated {
+            Raster::from_fn(region.kept(), |point| {
+                let step = point - offset;
                 self.get(rect.origin + Offset::new(rect.size.width - 1 - step.y, step.x))
-            }),
+            })
+        } else {
+            self.ink.reframed(rect).placed(offset)
         };
         self.with_pixels(canvas, &ink)
     }
 
-    /// The same art on another canvas, moved by `shift`. What falls off that is lost.
+    /// Returns the picture on a new canvas, moved by `shift`. Pixels outside that canvas are lost.
     pub fn moved(&self, canvas: Size, shift: Offset) -> Self {
         let placed = self.ink.clone().placed(self.ink.bounds().origin + shift);
         let kept = placed.bounds().intersection(CanvasRect::of_size(canvas));
         Self::of_ink(canvas, placed.reframed(kept).trimmed())
     }
 
-    /// Only the pixels at which `keep` is true.
+    /// Returns a copy in which every pixel for which `keep` is false is transparent.
     pub fn masked(&self, keep: impl Fn(CanvasPoint) -> bool) -> Self {
         let mut ink = self.ink.clone();
-        ink.for_each_mut(|at, pixel| {
-            if is_visible(*pixel) && !keep(at) {
+        ink.for_each_mut(|point, pixel| {
+            if is_visible(*pixel) && !keep(point) {
                 *pixel = CLEAR;
             }
         });
         Self::of_ink(self.canvas, ink.trimmed())
     }
 
-    /// The rows from the first to the last opaque pixel of a column.
+    /// Returns the rows from the first to the last opaque pixel of column `x`, or `None` if it has
+    /// no opaque pixel.
     pub fn opaque_rows(&self, x: i32) -> Option<Range<i32>> {
         let mut rows =
             self.ink.bounds().rows().filter(|&y| is_opaque(self.get(CanvasPoint::new(x, y))));
@@ -173,20 +183,20 @@ impl Picture {
         Some(first..rows.next_back().unwrap_or(first) + 1)
     }
 
-    /// With left and right swapped.
+    /// Returns the picture flipped horizontally on its canvas.
     pub fn mirrored(&self) -> Self {
         let (width, ink) = (self.canvas.width, self.ink.bounds());
         let bounds = CanvasRect::new(CanvasPoint::new(width - ink.right(), ink.origin.y), ink.size);
-        let ink = Raster::from_fn(bounds, |at| self.get(CanvasPoint::new(width - 1 - at.x, at.y)));
+        let ink = Raster::from_fn(bounds, |point| self.get(CanvasPoint::new(width - 1 - point.x, point.y)));
         self.with_pixels(self.canvas, &ink)
     }
 
-    /// Changes the colour of each visible pixel, and never its alpha.
+    /// Returns a copy with `colour` applied to each visible pixel. Alpha is unchanged.
     pub fn recoloured(&self, mut colour: impl FnMut(CanvasPoint, Rgb) -> Rgb) -> Self {
         let mut ink = self.ink.clone();
-        ink.for_each_mut(|at, pixel| {
+        ink.for_each_mut(|point, pixel| {
             if is_visible(*pixel) {
-                *pixel = colour(at, Rgb::of(*pixel)).with_alpha(pixel[3]);
+                *pixel = colour(point, Rgb::of(*pixel)).with_alpha(pixel[3]);
             }
         });
         Self { ink, ..*self }

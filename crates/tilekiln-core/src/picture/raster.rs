@@ -1,4 +1,4 @@
-//! A rectangle of pixels that knows where it is.
+//! `Raster`, a rectangle of pixels with a position.
 
 use std::ops::Range;
 
@@ -6,7 +6,8 @@ use tilekiln_runtime::{Offset, Point, Rect};
 
 use super::colour::{CLEAR, Rgba, is_visible, over};
 
-/// Pixels somewhere in the space `S`. Everything outside its bounds reads as clear.
+/// A rectangle of pixels in the coordinate space `S`. Everything outside its bounds reads as
+/// transparent.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Raster<S> {
     bounds: Rect<S>,
@@ -19,17 +20,19 @@ impl<S: Copy> Raster<S> {
         Self { bounds, pixels }
     }
 
+    /// Creates a fully transparent raster.
     pub fn clear(bounds: Rect<S>) -> Self {
         Self::new(bounds, vec![CLEAR; bounds.size.area()])
     }
 
     pub fn from_fn(bounds: Rect<S>, mut pixel: impl FnMut(Point<S>) -> Rgba) -> Self {
         let mut raster = Self::clear(bounds);
-        raster.for_each_mut(|at, slot| *slot = pixel(at));
+        raster.for_each_mut(|point, slot| *slot = pixel(point));
         raster
     }
 
-    /// The box around the visible ones of `pixels`, which fill `bounds`. The rest become `CLEAR`.
+    /// Crops `pixels`, which fill `bounds`, to the bounding box of the visible ones. Invisible
+    /// pixels inside that box become `CLEAR`.
     pub fn visible_part(bounds: Rect<S>, pixels: &[Rgba]) -> Self {
         let rows = || pixels.chunks_exact(bounds.size.width.max(1) as usize).zip(bounds.rows());
         let visible_run = |(row, y): (&[Rgba], i32)| {
@@ -42,7 +45,7 @@ impl<S: Copy> Raster<S> {
 
         let mut kept = Vec::with_capacity(visible.size.area());
         for (row, _) in rows().filter(|(_, y)| visible.rows().contains(y)) {
-            let run = &row[within(visible.columns(), bounds.origin.x)];
+            let run = &row[indices_in_row(visible.columns(), bounds.origin.x)];
             kept.extend(run.iter().map(|&pixel| if is_visible(pixel) { pixel } else { CLEAR }));
         }
         Self::new(visible, kept)
@@ -56,13 +59,13 @@ impl<S: Copy> Raster<S> {
         self.pixels.as_flattened()
     }
 
-    pub fn get(&self, at: Point<S>) -> Rgba {
-        if self.bounds.contains(at) { self.pixels[self.index(at.x, at.y)] } else { CLEAR }
+    pub fn get(&self, point: Point<S>) -> Rgba {
+        if self.bounds.contains(point) { self.pixels[self.index(point.x, point.y)] } else { CLEAR }
     }
 
-    /// `at` must be within the bounds.
-    pub fn set(&mut self, at: Point<S>, pixel: Rgba) {
-        let index = self.index(at.x, at.y);
+    /// Sets the pixel at `point`, which must be within the bounds.
+    pub fn set(&mut self, point: Point<S>, pixel: Rgba) {
+        let index = self.index(point.x, point.y);
         self.pixels[index] = pixel;
     }
 
@@ -70,7 +73,7 @@ impl<S: Copy> Raster<S> {
         self.run(self.bounds.columns(), y)
     }
 
-    /// Part of a row, which must be within the bounds.
+    /// Returns the given columns of row `y`. They must be within the bounds.
     pub fn run(&self, columns: Range<i32>, y: i32) -> &[Rgba] {
         &self.pixels[self.indices(columns, y)]
     }
@@ -80,7 +83,7 @@ impl<S: Copy> Raster<S> {
         &mut self.pixels[run]
     }
 
-    /// Row by row.
+    /// Returns all pixels, in row order.
     pub fn as_mut_slice(&mut self) -> &mut [Rgba] {
         &mut self.pixels
     }
@@ -94,27 +97,28 @@ impl<S: Copy> Raster<S> {
         }
     }
 
+    /// Returns a copy that is cropped to the bounding box of the visible pixels.
     pub fn trimmed(&self) -> Self {
         Self::visible_part(self.bounds, &self.pixels)
     }
 
-    /// The same pixels in other bounds: cropped, or padded with clear ones.
+    /// Returns a copy with new bounds, cropped or padded with transparent pixels. No pixel moves.
     pub fn reframed(&self, bounds: Rect<S>) -> Self {
         let mut reframed = Self::clear(bounds);
         reframed.paste(self, self.bounds.origin);
         reframed
     }
 
-    /// The same pixels with their top left at `origin`, which may be in another space.
+    /// Moves the raster so that its top left is at `origin`, which may be in another space.
     pub fn placed<T: Copy>(self, origin: Point<T>) -> Raster<T> {
         Raster::new(Rect::new(origin, self.bounds.size), self.pixels)
     }
 
-    /// Turned 90° clockwise, about its own top left.
+    /// Returns a copy rotated 90° clockwise, with the same top left.
     pub fn turned(&self) -> Self {
         let Rect { origin, size } = self.bounds;
-        Self::from_fn(Rect::new(origin, size.turned()), |at| {
-            let step = at - origin;
+        Self::from_fn(Rect::new(origin, size.turned()), |point| {
+            let step = point - origin;
             self.get(origin + Offset::new(step.y, size.height - 1 - step.x))
         })
     }
@@ -127,22 +131,25 @@ impl<S: Copy> Raster<S> {
     /// Composites `source` on top, with its top left at `origin`.
     pub fn draw<T: Copy>(&mut self, source: &Raster<T>, origin: Point<S>) {
         self.combine(source, origin, |below, above| {
-            below.iter_mut().zip(above).for_each(|(below, &above)| *below = over(above, *below));
+            for (below, &above) in below.iter_mut().zip(above) {
+                *below = over(above, *below);
+            }
         });
     }
 
-    /// Calls `combine_runs` with each pair of rows that overlap when `source` is put at `origin`.
+    /// Puts the top left of `source` at `origin`, and calls `combine_runs` for each row of the
+    /// overlap, with this raster's pixels and then those of `source`.
     pub fn combine<T: Copy>(
         &mut self,
         source: &Raster<T>,
         origin: Point<S>,
         combine_runs: impl Fn(&mut [Rgba], &[Rgba]),
     ) {
-        let shared = self.bounds.intersection(Rect::new(origin, source.bounds.size));
-        for y in shared.rows() {
+        let overlap = self.bounds.intersection(Rect::new(origin, source.bounds.size));
+        for y in overlap.rows() {
             let source_row = source.row(source.bounds.origin.y + y - origin.y);
-            let run = self.indices(shared.columns(), y);
-            combine_runs(&mut self.pixels[run], &source_row[within(shared.columns(), origin.x)]);
+            let run = self.indices(overlap.columns(), y);
+            combine_runs(&mut self.pixels[run], &source_row[indices_in_row(overlap.columns(), origin.x)]);
         }
     }
 
@@ -156,7 +163,7 @@ impl<S: Copy> Raster<S> {
     }
 }
 
-/// Where `columns` are in a row that starts at column `first`.
-fn within(columns: Range<i32>, first: i32) -> Range<usize> {
+/// Converts `columns` to indices into a row that starts at column `first`.
+fn indices_in_row(columns: Range<i32>, first: i32) -> Range<usize> {
     (columns.start - first) as usize..(columns.end - first) as usize
 }

@@ -1,22 +1,23 @@
-//! Where a sprite lies on a sheet.
+//! The position of a sprite on a sprite sheet.
 
 use serde::{Deserialize, Serialize};
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 
+/// A rectangle of a sprite sheet, and how to restore the sprite from it.
 #[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub struct Region {
-    /// Its pixels, as they lie on the sheet.
+    /// The rectangle of the sheet that holds the sprite's pixels.
     pub rect: CanvasRect,
-    /// Whether they lie turned 90° clockwise.
+    /// Whether the pixels are stored rotated 90° clockwise.
     pub rotated: bool,
     /// The sprite's size before it was trimmed.
     pub canvas: Size,
-    /// Where on that canvas the pixels go.
+    /// The position of the pixels' top left corner on the untrimmed canvas.
     pub offset: CanvasPoint,
 }
 
 impl Region {
-    /// The part of its canvas that the sheet has.
+    /// Returns the part of the sprite's canvas that is stored on the sheet.
     pub fn kept(self) -> CanvasRect {
         let size = if self.rotated { self.rect.size.turned() } else { self.rect.size };
         CanvasRect::new(self.offset, size)
@@ -24,7 +25,7 @@ impl Region {
 }
 
 impl From<CanvasRect> for Region {
-    /// Neither turned nor trimmed.
+    /// Creates a region that is neither rotated nor trimmed.
     fn from(rect: CanvasRect) -> Self {
         Self { rect, rotated: false, canvas: rect.size, offset: CanvasPoint::new(0, 0) }
     }

@@ -4,13 +4,14 @@ use std::sync::{Condvar, Mutex};
 
 use super::lock;
 
+/// A semaphore that counts bytes. A thread reserves bytes before it allocates them.
 pub struct Budget {
     limit: usize,
-    spent: Mutex<usize>,
-    returned: Condvar,
+    reserved: Mutex<usize>,
+    released: Condvar,
 }
 
-/// Bytes that go back to their budget when this is dropped.
+/// A guard that returns its bytes to the budget when it is dropped.
 pub struct Reservation<'a> {
     budget: &'a Budget,
     bytes: usize,
@@ -18,22 +19,26 @@ pub struct Reservation<'a> {
 
 impl Budget {
     pub fn new(limit: usize) -> Self {
-        Self { limit, spent: Mutex::new(0), returned: Condvar::new() }
+        Self { limit, reserved: Mutex::new(0), released: Condvar::new() }
     }
 
-    /// Waits until the bytes are free. More than the whole budget is granted to one thread alone.
+    /// Blocks until `bytes` are free, then reserves them. A request for more than the whole budget
+    /// is granted once nothing else is reserved.
     ///
-    /// The holder must start no parallel work: its thread could pick up a task that waits here.
+    /// Do not start parallel work while holding the reservation: the thread could steal a task that
+    /// waits here, and deadlock.
     pub fn reserve(&self, bytes: usize) -> Reservation<'_> {
-        let is_short = |spent: &mut usize| *spent > 0 && *spent + bytes > self.limit;
-        *self.returned.wait_while(lock(&self.spent), is_short).expect("no holder panics") += bytes;
+        let must_wait = |reserved: &mut usize| *reserved > 0 && *reserved + bytes > self.limit;
+        let mut reserved =
+            self.released.wait_while(lock(&self.reserved), must_wait).expect("no holder panics");
+        *reserved += bytes;
         Reservation { budget: self, bytes }
     }
 }
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        *lock(&self.budget.spent) -= self.bytes;
-        self.budget.returned.notify_all();
+        *lock(&self.budget.reserved) -= self.bytes;
+        self.budget.released.notify_all();
     }
 }

@@ -1,4 +1,5 @@
-//! Results that are kept between builds, each under the digest of all that it follows from.
+//! The cache of results that is kept between builds. Each result is stored under the hash of all
+//! its inputs.
 
 use std::cmp::Reverse;
 use std::convert::Infallible;
@@ -15,17 +16,21 @@ use super::shard::Shards;
 use crate::digest::Digest;
 use crate::progress::Progress;
 
-/// A debug build script, a release one and the command may share an output folder.
+/// How many executables keep a cache in one output folder. A debug build script, a release build
+/// script and the command-line tool may all share the folder.
 const PROGRAMS_KEPT: usize = 3;
-/// How many hex digits name a program's folder.
+/// The number of hex digits in the name of an executable's cache folder.
 const PROGRAM_DIGITS: usize = 16;
-/// More than the stages declare.
-const MOST_KINDS: usize = 48;
+/// The maximum number of kinds of result. It must exceed the number that the stages declare.
+const MAX_KINDS: usize = 48;
 
-/// One kind of result. The stage that works it out declares this as a constant.
+/// Describes one kind of cached result, of type `T`. The stage that computes the result declares
+/// its `Memo` as a constant.
 pub struct Memo<T> {
     name: &'static str,
+    /// How many files the results are spread over.
     shards: usize,
+    /// Whether each result is counted in the build's progress.
     counts_as_step: bool,
     result: PhantomData<T>,
 }
@@ -35,22 +40,26 @@ impl<T> Memo<T> {
         Self { name, shards: 1, counts_as_step: false, result: PhantomData }
     }
 
-    /// For results of which each sprite has one: an edit then rewrites few of them.
+    /// Spreads the results over several files, so that an edit rewrites only a few of them. Use
+    /// this when every sprite has a result.
     pub const fn sharded(self) -> Self {
         Self { shards: 16, ..self }
     }
 
-    /// Has each result show in the build's progress, as made or as reused.
+    /// Counts each result in the build's progress, as made or as reused.
     pub const fn counted(self) -> Self {
         Self { counts_as_step: true, ..self }
     }
 }
 
-/// The results of every kind. One that a build does not ask for is dropped, which bounds the size.
+/// The cached results of every kind. A result that a build does not ask for is dropped on saving,
+/// which bounds the size of the cache.
 pub struct Memos {
+    /// Where the results are saved, or `None` if they stay in memory.
     folder: Option<PathBuf>,
-    /// The kinds that have been asked for, by name. Every sprite looks here, so there is no lock.
-    kinds: [OnceLock<(&'static str, Shards)>; MOST_KINDS],
+    /// The kinds that have been used so far, by name. This is searched for every sprite, so it is a
+    /// fixed array that needs no lock.
+    kinds: [OnceLock<(&'static str, Shards)>; MAX_KINDS],
     progress: Progress,
 }
 
@@ -58,33 +67,37 @@ impl Memos {
     pub fn in_memory(progress: &Progress) -> Self {
         Self {
             folder: None,
-            kinds: [const { OnceLock::new() }; MOST_KINDS],
+            kinds: [const { OnceLock::new() }; MAX_KINDS],
             progress: progress.clone(),
         }
     }
 
-    /// Those that this program saved in `cache`. The caller must hold that folder's lock.
+    /// Opens the results that this executable saved in the folder `cache`. The caller must hold
+    /// that folder's lock.
     pub fn open(cache: &Path, progress: &Progress) -> Self {
-        Self { folder: own_folder(&cache.join("memos")), ..Self::in_memory(progress) }
+        Self { folder: program_folder(&cache.join("memos")), ..Self::in_memory(progress) }
     }
 
-    /// A kind that was asked for nothing is left as it is: its stage did not run.
+    /// Writes the results to disk. A kind that was never used is left as it is, because its stage
+    /// did not run.
     pub fn save(&self) {
-        self.kinds.iter().filter_map(OnceLock::get).for_each(|(_, shards)| shards.save());
+        for (_, shards) in self.kinds.iter().filter_map(OnceLock::get) {
+            shards.save();
+        }
     }
 
     pub fn get<T: DeserializeOwned>(&self, memo: &Memo<T>, key: Digest) -> Option<T> {
         self.get_if(memo, key, |_| true)
     }
 
-    /// As `get`, for a result that may no longer hold.
+    /// Like `get`, but returns `None` if `is_valid` rejects the cached result.
     pub fn get_if<T: DeserializeOwned>(
         &self,
         memo: &Memo<T>,
         key: Digest,
-        still_holds: impl FnOnce(&T) -> bool,
+        is_valid: impl FnOnce(&T) -> bool,
     ) -> Option<T> {
-        let read = |bytes: &[u8]| postcard::from_bytes(bytes).ok().filter(still_holds);
+        let read = |bytes: &[u8]| postcard::from_bytes(bytes).ok().filter(is_valid);
         let result = self.shards(memo.name, memo.shards).find(key, read)?;
         if memo.counts_as_step {
             self.progress.count_reused();
@@ -101,6 +114,7 @@ impl Memos {
         }
     }
 
+    /// Returns the cached result for `key`, or calls `make` and caches its result.
     pub fn get_or_make<T: Serialize + DeserializeOwned>(
         &self,
         memo: &Memo<T>,
@@ -111,23 +125,27 @@ impl Memos {
         result
     }
 
-    /// A failure is not remembered.
+    /// Like `get_or_make`, but `make` may fail. An error is not cached.
     pub fn try_get_or_make<T: Serialize + DeserializeOwned, E>(
         &self,
         memo: &Memo<T>,
         key: Digest,
         make: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        match self.get(memo, key) {
-            Some(result) => Ok(result),
-            None => make().inspect(|result| self.insert(memo, key, result)),
+        if let Some(result) = self.get(memo, key) {
+            return Ok(result);
         }
+        let result = make()?;
+        self.insert(memo, key, &result);
+        Ok(result)
     }
 
+    /// Discards every result of one kind.
     pub fn forget<T>(&self, memo: &Memo<T>) {
         self.shards(memo.name, memo.shards).clear();
     }
 
+    /// Returns the entries of the kind `name`. On first use, the kind takes the first free slot.
     fn shards(&self, name: &'static str, count: usize) -> &Shards {
         let open =
             || (name, Shards::new(self.folder.as_ref().map(|folder| folder.join(name)), count));
@@ -136,33 +154,37 @@ impl Memos {
     }
 }
 
-/// Each program has a folder of its own. A version number is not enough to tell them apart:
-/// another revision, or another deflate library, makes other bytes.
-fn own_folder(parent: &Path) -> Option<PathBuf> {
-    let own = parent.join(program(parent)?);
-    if !own.is_dir() {
+/// Returns this executable's cache folder under `parent`, and creates it if needed.
+///
+/// Each executable has its own folder. A version number is not enough to tell them apart: another
+/// revision, or another deflate library, produces different bytes.
+fn program_folder(parent: &Path) -> Option<PathBuf> {
+    let folder = parent.join(program_name(parent)?);
+    if !folder.is_dir() {
         remove_oldest_programs(parent);
-        fs::create_dir_all(&own).ok()?;
+        fs::create_dir_all(&folder).ok()?;
     }
-    Some(own)
+    Some(folder)
 }
 
-/// Names this executable by its content, which outlasts a restored cache's new file times. The name
-/// is noted beside its length and time, so that it is not worked out for every build.
-fn program(parent: &Path) -> Option<String> {
-    let (path, note) = (env::current_exe().ok()?, parent.join("last-program"));
-    let file = fs::metadata(&path).ok()?;
-    let stamp = format!("{} ", Digest::of((&path, file.len(), file.modified().ok()?)));
-    let noted = fs::read_to_string(&note).unwrap_or_default();
-    if let Some(name) = noted.strip_prefix(&stamp).filter(|name| is_program_name(name.as_bytes())) {
+/// Returns a name for this executable that is derived from its content, so it survives the new file
+/// times of a restored CI cache. The name is saved with a hash of the executable's path, length and
+/// modification time, so that it is not recomputed for every build.
+fn program_name(parent: &Path) -> Option<String> {
+    let (path, saved_path) = (env::current_exe().ok()?, parent.join("last-program"));
+    let metadata = fs::metadata(&path).ok()?;
+    let stamp = format!("{} ", Digest::of((&path, metadata.len(), metadata.modified().ok()?)));
+    let saved = fs::read_to_string(&saved_path).unwrap_or_default();
+    if let Some(name) = saved.strip_prefix(&stamp).filter(|name| is_program_name(name.as_bytes())) {
         return Some(name.into());
     }
-    let name = format!("{:08x}{:08x}", file.len() as u32, checksum(&path).ok()?);
-    _ = fs::create_dir_all(parent).and_then(|()| fs::write(&note, stamp + &name));
+    let name = format!("{:08x}{:08x}", metadata.len() as u32, checksum(&path).ok()?);
+    _ = fs::create_dir_all(parent).and_then(|()| fs::write(&saved_path, stamp + &name));
     Some(name)
 }
 
-/// A digest of the executable would take a tenth of a small project's build.
+/// Returns a file's CRC-32. A SHA-256 of the executable would take a tenth of a small project's
+/// build time.
 fn checksum(path: &Path) -> io::Result<u32> {
     let mut file = fs::File::open(path)?;
     let (mut buffer, mut hasher) = (vec![0; 1 << 16], crc32fast::Hasher::new());
@@ -176,6 +198,7 @@ fn is_program_name(name: &[u8]) -> bool {
     name.len() == PROGRAM_DIGITS && name.iter().all(u8::is_ascii_hexdigit)
 }
 
+/// Deletes the oldest executables' cache folders, to leave room for one more.
 fn remove_oldest_programs(parent: &Path) {
     let is_program = |entry: &fs::DirEntry| is_program_name(entry.file_name().as_encoded_bytes());
     let entries = fs::read_dir(parent).into_iter().flatten().flatten();

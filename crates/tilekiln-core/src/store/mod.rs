@@ -1,8 +1,8 @@
-//! What is worth keeping while a run lasts, or from one to the next: pixels, results and the bytes
+//! The caches that last for a run, or between runs: decoded pixels, computed results and the bytes
 //! of output files.
 //!
-//! The store can only save time. Whatever is missing or damaged is worked out again, so a failure
-//! to write it is no error.
+//! The store only saves time. Anything missing or damaged is computed again, so a failure to write
+//! the cache is not an error.
 
 mod budget;
 mod memo;
@@ -26,7 +26,8 @@ use crate::error::Result;
 use crate::picture::Measurements;
 use crate::progress::Progress;
 
-/// By a picture's pixels. Only pictures that have changed are asked for theirs.
+/// The hash of each picture's silhouette, keyed by the hash of its pixels. It is looked up only for
+/// pictures that have changed.
 const SHAPES: Memo<Digest> = Memo::new("shapes");
 
 /// The caches of a project. Every stage that needs pixels or an earlier result asks here.
@@ -36,12 +37,13 @@ pub struct Store {
 }
 
 impl Store {
-    /// Its memos start empty, and stay in memory.
+    /// Creates a store whose cache of results starts empty and is not saved to disk.
     pub fn new(progress: &Progress) -> Self {
         Self { pixels: Pixels::default(), memos: Memos::in_memory(progress) }
     }
 
-    /// Names which pixels of a picture are visible. `measurements` are those of `art`.
+    /// Returns a hash of the silhouette of `art`: which of its pixels are visible. `measurements`
+    /// must belong to `art`.
     pub fn shape(&self, art: &Art, measurements: &Measurements) -> Result<ShortDigest> {
         let shape = || Result::<_>::Ok(self.pixels.get(art)?.shape());
         Ok(self.memos.try_get_or_make(&SHAPES, measurements.pixels, shape)?.into())
@@ -52,7 +54,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("no holder panics")
 }
 
-/// Holds a large value, and has an idle thread free it. A process that ends first never has to.
+/// Wraps a large value, and frees it on an idle thread when dropped. If the process exits first,
+/// the cost of freeing it is never paid.
 pub struct DropLater<T: Send + 'static>(Option<T>);
 
 impl<T: Send + 'static> DropLater<T> {

@@ -1,4 +1,4 @@
-//! Pictures, decoded when they are asked for. The most recently used are kept, within a budget.
+//! Decodes pictures on demand, and keeps the most recently used ones within a memory budget.
 
 use std::fs;
 use std::io::Read;
@@ -15,13 +15,14 @@ use crate::error::{Error, Result};
 use crate::picture::{Picture, Rgba};
 
 const MAX_FILE_BYTES: u64 = 1 << 29;
-/// For pictures that may be asked for again.
-const KEPT_BYTES: usize = 96 << 20;
-/// For the pictures that all threads together are decoding.
+/// The memory limit for the cache of decoded pictures.
+const CACHE_BYTES: usize = 96 << 20;
+/// The memory limit for the pictures being decoded at once, across all threads.
 const DECODING_BYTES: usize = 64 << 20;
-/// Asking the budget would take longer than decoding a picture this small.
+/// A batch up to this size skips the decoding budget: reserving would take longer than decoding.
 const UNBUDGETED_BYTES: usize = 1 << 18;
-/// A file's frames are decoded in batches of about this size: each batch has to parse the file.
+/// A file's frames are decoded in batches of about this size, because each decode has to parse the
+/// file again.
 const BATCH_BYTES: usize = 32 << 20;
 
 /// Some consecutive frames of a file.
@@ -35,21 +36,24 @@ struct BatchKey {
     first_frame: usize,
 }
 
+/// A thread-safe cache of decoded pictures.
 pub struct Pixels {
-    kept: Mutex<RecentlyUsed>,
+    cache: Mutex<LruCache>,
     decoding: Budget,
 }
 
 impl Default for Pixels {
     fn default() -> Self {
-        Self { kept: Mutex::default(), decoding: Budget::new(DECODING_BYTES) }
+        Self { cache: Mutex::default(), decoding: Budget::new(DECODING_BYTES) }
     }
 }
 
 impl Pixels {
+    /// Returns the picture that `art` refers to, with its region, colour key and mirroring applied.
+    ///
     /// # Errors
     ///
-    /// If the file has to be read again, and is no longer what it was.
+    /// Fails if the file has to be read again and has changed.
     pub fn get(&self, art: &Art) -> Result<Arc<Picture>> {
         let frame =
             self.frame(&art.file, art.frame, None).map_err(|_| Error::changed(&art.file.path))?;
@@ -58,23 +62,24 @@ impl Pixels {
             None => frame,
         };
         let picture = match art.colour_key {
-            Some(key) => Arc::new(picture.masked(|at| picture.get(at) != key.with_alpha(u8::MAX))),
+            Some(key) => Arc::new(picture.masked(|point| picture.get(point) != key.with_alpha(u8::MAX))),
             None => picture,
         };
         Ok(if art.is_mirrored { Arc::new(picture.mirrored()) } else { picture })
     }
 
-    /// One whole frame. `bytes` are the file's, if the caller has them at hand.
+    /// Returns one whole frame of a file. Pass the file's `bytes` if they are at hand, to avoid
+    /// reading it again.
     pub fn frame(
         &self,
         file: &ImageFile,
         frame: usize,
         bytes: Option<&[u8]>,
     ) -> Result<Arc<Picture>, Diagnostic> {
-        let frames = batch_around(file, frame);
+        let frames = batch_containing(file, frame);
         let key =
             BatchKey { content: file.content, is_raw: file.is_raw, first_frame: frames.start };
-        let slot = lock(&self.kept).slot(key);
+        let slot = lock(&self.cache).slot(key);
 
         // Other threads that want the batch wait here, so that it is decoded once.
         let mut slot = lock(&slot);
@@ -83,7 +88,7 @@ impl Pixels {
             None => {
                 let batch = self.decode(file, frames.clone(), bytes)?;
                 let size = batch.iter().map(|picture| picture.ink().bytes().len()).sum();
-                lock(&self.kept).charge(key, size);
+                lock(&self.cache).record_size(key, size);
                 slot.insert(batch)
             }
         };
@@ -110,12 +115,14 @@ fn frame_bytes(file: &ImageFile) -> usize {
     file.canvas.area() * size_of::<Rgba>()
 }
 
-fn batch_around(file: &ImageFile, frame: usize) -> Range<usize> {
+/// Returns the range of frames that are decoded together with `frame`.
+fn batch_containing(file: &ImageFile, frame: usize) -> Range<usize> {
     let length = (BATCH_BYTES / frame_bytes(file)).max(1);
     let first = frame - frame % length;
     first..file.frames.min(first + length)
 }
 
+/// Reads the file, and fails if its hash is no longer `file.content`.
 fn read_again(file: &ImageFile) -> Result<Vec<u8>, Diagnostic> {
     let bytes = read_file(&file.path)?;
     if Digest::of_bytes(&bytes) != file.content {
@@ -124,7 +131,7 @@ fn read_again(file: &ImageFile) -> Result<Vec<u8>, Diagnostic> {
     Ok(bytes)
 }
 
-/// The bytes of a file of art, unless it is over the limit or was never checked out.
+/// Reads an art file. Fails if the file is over the size limit, or is a Git LFS pointer.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let failure = |cause| {
         Diagnostic::unreadable(cause, "check that the file is there, and that you may read it")
@@ -144,22 +151,27 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     Ok(bytes)
 }
 
+/// Decoded batches. The least recently used are evicted first.
 #[derive(Default)]
-struct RecentlyUsed {
+struct LruCache {
     entries: DigestMap<BatchKey, Entry>,
+    /// A counter that goes up with each lookup.
     clock: u64,
+    /// The total size of the decoded batches.
     bytes: usize,
 }
 
 #[derive(Default)]
 struct Entry {
-    /// Empty until the batch is decoded.
+    /// The batch, or `None` until it is decoded.
     slot: Arc<Mutex<Option<Batch>>>,
+    /// The cache's `clock` at the last lookup of this entry.
     last_used: u64,
     bytes: usize,
 }
 
-impl RecentlyUsed {
+impl LruCache {
+    /// Returns the slot for a batch, adding an empty one if needed, and marks it as just used.
     fn slot(&mut self, key: BatchKey) -> Arc<Mutex<Option<Batch>>> {
         self.clock += 1;
         let entry = self.entries.entry(key).or_default();
@@ -167,24 +179,25 @@ impl RecentlyUsed {
         entry.slot.clone()
     }
 
-    /// Counts a batch that has been decoded, and drops the oldest ones to make room for it.
-    fn charge(&mut self, key: BatchKey, bytes: usize) {
+    /// Records the size of a newly decoded batch, and evicts the oldest batches to make room for
+    /// it.
+    fn record_size(&mut self, key: BatchKey, bytes: usize) {
         if let Some(entry) = self.entries.get_mut(&key) {
             self.bytes += bytes - std::mem::replace(&mut entry.bytes, bytes);
         }
-        if self.bytes <= KEPT_BYTES {
+        if self.bytes <= CACHE_BYTES {
             return;
         }
         let mut by_age =
             Vec::from_iter(self.entries.iter().map(|(&key, entry)| (entry.last_used, key)));
         by_age.sort_unstable();
-        // A sheet that is larger than the budget must not be decoded anew for each of its cells,
-        // so two batches always stay: one to cut from, and one to cut from next.
+        // A sheet that is larger than the budget must not be decoded again for each of its cells,
+        // so the two newest batches always stay: the one being cut up, and the next.
         by_age.truncate(by_age.len().saturating_sub(2));
         for (_, oldest) in by_age {
             self.bytes -= self.entries.remove(&oldest).map_or(0, |entry| entry.bytes);
-            // Some room is made ahead, so that the next picture needs no sorting.
-            if self.bytes <= KEPT_BYTES - KEPT_BYTES / 8 {
+            // Free some extra room, so that the next picture does not need another sort.
+            if self.bytes <= CACHE_BYTES - CACHE_BYTES / 8 {
                 break;
             }
         }

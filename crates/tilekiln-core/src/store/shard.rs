@@ -1,4 +1,5 @@
-//! The files of a memo.
+//! The on-disk format of the result cache. Each kind of result is spread over one or more files,
+//! called shards.
 
 use std::fs;
 use std::ops::Range;
@@ -12,22 +13,23 @@ use rayon::prelude::*;
 use super::lock;
 use crate::digest::{Digest, DigestMap};
 
-/// Entries, spread over files by their keys.
+/// The cache entries of one kind. The first byte of a key selects its shard.
 pub struct Shards {
-    /// The files' path without their numbers; none if they stay in memory.
+    /// The path of the shard files without their numeric extension, or `None` if nothing is saved.
     stem: Option<PathBuf>,
     shards: Vec<Shard>,
 }
 
 #[derive(Default)]
 struct Shard {
-    /// Read when it is first asked for something. Threads then share it without a lock.
+    /// The entries on disk, read on first use. Threads then share them without a lock.
     stored: OnceLock<ShardFile>,
+    /// The entries inserted since the file was read.
     added: Mutex<DigestMap<Digest, Arc<[u8]>>>,
 }
 
-/// Each entry is its key, its length and its bytes. A checksum ends the file, so that one that is
-/// cut off or altered reads as empty.
+/// The contents of a shard file. Each entry is a key, a length and that many bytes. The file ends
+/// with a checksum, so that a truncated or altered file reads as empty.
 #[derive(Default)]
 struct ShardFile {
     bytes: Vec<u8>,
@@ -36,9 +38,12 @@ struct ShardFile {
 
 #[derive(Default)]
 struct StoredEntry {
-    place: Range<usize>,
+    /// Where the entry's value is in the file's bytes.
+    range: Range<usize>,
+    /// Whether this run has used the entry. Unused entries are dropped on saving.
     is_used: AtomicBool,
-    is_withdrawn: AtomicBool,
+    /// Whether this run has replaced or cleared the entry.
+    is_invalidated: AtomicBool,
 }
 
 impl Shards {
@@ -47,14 +52,16 @@ impl Shards {
         Self { stem, shards }
     }
 
-    /// What `read` makes of the entry with this key. One that it makes nothing of is not kept.
+    /// Looks up `key`, and decodes its entry with `read`. If `read` returns `None` for an entry
+    /// from disk, the entry does not count as used.
     pub fn find<T>(&self, key: Digest, read: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
         let (shard, file) = self.shard_of(key);
-        if let Some(entry) =
-            file.entries.get(&key).filter(|entry| !entry.is_withdrawn.load(Relaxed))
+        if let Some(entry) = file.entries.get(&key)
+            && !entry.is_invalidated.load(Relaxed)
         {
-            return read(&file.bytes[entry.place.clone()])
-                .inspect(|_| entry.is_used.store(true, Relaxed));
+            let value = read(&file.bytes[entry.range.clone()])?;
+            entry.is_used.store(true, Relaxed);
+            return Some(value);
         }
         let added = lock(&shard.added).get(&key).cloned()?;
         read(&added)
@@ -62,23 +69,23 @@ impl Shards {
 
     pub fn insert(&self, key: Digest, bytes: Arc<[u8]>) {
         let (shard, file) = self.shard_of(key);
-        file.entries.get(&key).into_iter().for_each(StoredEntry::withdraw);
+        if let Some(entry) = file.entries.get(&key) {
+            entry.invalidate();
+        }
         lock(&shard.added).insert(key, bytes);
     }
 
     pub fn clear(&self) {
         for shard in &self.shards {
-            shard
-                .stored
-                .get_or_init(ShardFile::default)
-                .entries
-                .values()
-                .for_each(StoredEntry::withdraw);
+            let file = shard.stored.get_or_init(ShardFile::default);
+            for entry in file.entries.values() {
+                entry.invalidate();
+            }
             lock(&shard.added).clear();
         }
     }
 
-    /// Keeps only the entries that were used.
+    /// Writes the shards that have changed, keeping only the entries that this run used or added.
     pub fn save(&self) {
         self.shards.par_iter().enumerate().for_each(|(index, shard)| {
             let Some(path) = self.path(index) else { return };
@@ -91,9 +98,10 @@ impl Shards {
             if added.is_empty() && used().count() == file.entries.len() {
                 return;
             }
-            let kept = used().map(|(key, entry)| (key, &file.bytes[entry.place.clone()]));
+            let kept = used().map(|(key, entry)| (key, &file.bytes[entry.range.clone()]));
             let added = added.iter().map(|(key, bytes)| (key, &**bytes));
-            // Some file systems flush a file that is overwritten, and not one that is new.
+            // Remove the file first: some file systems flush an overwritten file, but not a new
+            // one.
             _ = fs::remove_file(&path);
             _ = fs::write(&path, ShardFile::encode(kept.chain(added)));
         });
@@ -110,6 +118,7 @@ impl Shards {
         _ = fs::remove_dir(folder);
     }
 
+    /// Returns the shard for `key` and its file, which is read on first use.
     fn shard_of(&self, key: Digest) -> (&Shard, &ShardFile) {
         let index = usize::from(key.0[0]) % self.shards.len();
         let read = || ShardFile::decode(fs::read(self.path(index)?).ok()?);
@@ -123,8 +132,8 @@ impl Shards {
 }
 
 impl StoredEntry {
-    fn withdraw(&self) {
-        self.is_withdrawn.store(true, Relaxed);
+    fn invalidate(&self) {
+        self.is_invalidated.store(true, Relaxed);
         self.is_used.store(false, Relaxed);
     }
 }
@@ -141,6 +150,7 @@ impl ShardFile {
         file
     }
 
+    /// Parses a shard file. Returns `None` if it is damaged.
     fn decode(bytes: Vec<u8>) -> Option<Self> {
         let (body, checksum) = bytes.split_last_chunk()?;
         if crc32fast::hash(body).to_le_bytes() != *checksum {
@@ -150,8 +160,8 @@ impl ShardFile {
         while let Some((key, after_key)) = rest.split_first_chunk() {
             let (length, after_length) = after_key.split_first_chunk()?;
             rest = after_length.get(u32::from_le_bytes(*length) as usize..)?;
-            let place = body.len() - after_length.len()..body.len() - rest.len();
-            entries.insert(Digest(*key), StoredEntry { place, ..StoredEntry::default() });
+            let range = body.len() - after_length.len()..body.len() - rest.len();
+            entries.insert(Digest(*key), StoredEntry { range, ..StoredEntry::default() });
         }
         Some(Self { bytes, entries })
     }

@@ -1,5 +1,6 @@
-//! The bytes of output files, from when they are made until they are published. They wait on the
-//! disk, so that they are never all in memory, and so that a full disk harms nothing.
+//! Holds the contents of output files until they are published (moved into the output folder). They
+//! wait on disk, so that they are never all in memory, and so that a full disk does not damage the
+//! existing output.
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -15,26 +16,31 @@ use crate::error::{Error, Result};
 /// A file to publish.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OutputFile {
-    /// From the output folder, with `/`.
+    /// The file's path, relative to the output folder, with `/` separators.
     pub path: String,
+    /// The hash of the file's bytes.
     pub content: Digest,
 }
 
-/// Contents by their digests: the new ones in a folder, and the old where they are published.
+/// File contents, looked up by hash. New contents are in the staging folder, and contents from the
+/// last build are read from where they were published.
 pub struct Staging {
     folder: PathBuf,
-    places: Mutex<HashMap<Digest, PathBuf>>,
+    /// The file that holds each content.
+    paths: Mutex<HashMap<Digest, PathBuf>>,
 }
 
 impl Staging {
-    /// Clears away what a killed build left in the folder.
+    /// Opens the staging folder, and deletes anything that a killed build left in it. `published`
+    /// gives the hash and path of each existing output file.
     pub fn new(folder: PathBuf, published: impl Iterator<Item = (Digest, PathBuf)>) -> Self {
-        let staging = Self { folder, places: Mutex::new(published.collect()) };
+        let staging = Self { folder, paths: Mutex::new(published.collect()) };
         staging.clear();
         staging
     }
 
-    /// The content that a memo has for a key, or else, if there is none or its file is gone, what `make` stages.
+    /// Returns the content hash that is cached for `key`. If there is none, or its file is gone,
+    /// calls `make` to stage the content and caches the hash that it returns.
     pub fn get_or_make(
         &self,
         memos: &Memos,
@@ -42,55 +48,76 @@ impl Staging {
         key: Digest,
         make: impl FnOnce() -> Result<Digest>,
     ) -> Result<Digest> {
-        match memos.get_if(memo, key, |&content| self.has(content)) {
-            Some(content) => Ok(content),
-            None => make().inspect(|content| memos.insert(memo, key, content)),
+        if let Some(content) = memos.get_if(memo, key, |&content| self.has(content)) {
+            return Ok(content);
         }
+        let content = make()?;
+        memos.insert(memo, key, &content);
+        Ok(content)
     }
 
     pub fn has(&self, content: Digest) -> bool {
-        self.place_of(content).is_some()
+        self.path_of(content).is_some()
     }
 
+    /// Stages `bytes`, unless the same content is already available, and returns their hash.
     pub fn put(&self, bytes: &[u8]) -> Result<Digest> {
         let content = Digest::of_bytes(bytes);
         if !self.has(content) {
             let path = self.write(&content.to_string(), bytes)?;
-            lock(&self.places).insert(content, path);
+            lock(&self.paths).insert(content, path);
         }
         Ok(content)
     }
 
+    /// Stages `bytes` as the content of the output file `path`.
     pub fn put_file(&self, path: impl Into<String>, bytes: &[u8]) -> Result<OutputFile> {
         Ok(OutputFile { path: path.into(), content: self.put(bytes)? })
     }
 
+    /// Reads the content that has this hash.
+    ///
     /// # Errors
     ///
-    /// If the content was in a published file, and someone has changed that since.
+    /// Fails if the content was in a published file that has since been changed.
     pub fn get(&self, content: Digest) -> Result<Vec<u8>> {
-        let path = self.place_of(content).ok_or_else(|| Error::changed(&self.folder))?;
+        let path = self.path_of(content).ok_or_else(|| Error::changed(&self.folder))?;
         let bytes = fs::read(&path).ok().filter(|bytes| Digest::of_bytes(bytes) == content);
         bytes.ok_or_else(|| Error::changed(&path))
     }
 
-    /// A file of its own for each of these contents, ready to be renamed into place.
+    /// Returns a separate staged file for each of `contents`, ready to be renamed into place. A
+    /// content that is repeated or already published is copied. No content can be looked up
+    /// afterwards.
     pub fn hand_over(&self, contents: impl Iterator<Item = Digest>) -> Result<Vec<PathBuf>> {
         let mut taken = HashSet::new();
-        let own_file = |(number, content): (usize, Digest)| {
-            let staged = self.place_of(content).filter(|path| path.starts_with(&self.folder));
-            match staged {
-                Some(path) if taken.insert(content) => Ok(path),
-                _ => self.write(&format!("{content}.{number}"), &self.get(content)?),
-            }
-        };
-        let files = contents.enumerate().map(own_file).collect();
-        lock(&self.places).clear();
+        let files = contents
+            .enumerate()
+            .map(|(number, content)| self.take_or_copy(content, number, &mut taken))
+            .collect();
+        lock(&self.paths).clear();
         files
     }
 
-    fn place_of(&self, content: Digest) -> Option<PathBuf> {
-        lock(&self.places).get(&content).cloned()
+    /// Returns the staged file for `content` and adds it to `taken`. If there is no staged file, or
+    /// it is already taken, writes a copy whose name ends in `number`.
+    fn take_or_copy(
+        &self,
+        content: Digest,
+        number: usize,
+        taken: &mut HashSet<Digest>,
+    ) -> Result<PathBuf> {
+        if let Some(path) = self.path_of(content)
+            && path.starts_with(&self.folder)
+            && taken.insert(content)
+        {
+            return Ok(path);
+        }
+        self.write(&format!("{content}.{number}"), &self.get(content)?)
+    }
+
+    fn path_of(&self, content: Digest) -> Option<PathBuf> {
+        lock(&self.paths).get(&content).cloned()
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
@@ -100,7 +127,7 @@ impl Staging {
         Ok(path)
     }
 
-    /// If this fails, the next build tries again.
+    /// Deletes the staged files and their folder. Errors are ignored: the next build tries again.
     fn clear(&self) {
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
             if is_named_by_digest(&entry.path()) {

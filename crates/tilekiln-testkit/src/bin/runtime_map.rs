@@ -1,6 +1,7 @@
-//! Prints what the runtime finds on each cell of a baked map, for the checks that drive Tiled.
+//! Prints, as JSON, what the runtime finds on each cell of an exported map. The checks that run
+//! Tiled compare against this.
 //!
-//! Its arguments are an output folder, and a map's name.
+//! The arguments are an output folder and a map's name.
 
 use std::error::Error;
 use std::path::Path;

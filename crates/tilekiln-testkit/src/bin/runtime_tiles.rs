@@ -1,6 +1,7 @@
-//! Prints what the runtime draws for a map, so that the preview's script can be held to it.
+//! Prints, as JSON, what the runtime draws for a map, so that the preview page's script can be
+//! compared with it.
 //!
-//! Its arguments are a manifest's path, and the rows of terrain names as JSON.
+//! The arguments are a manifest's path, and the map's rows of terrain names as JSON.
 
 use std::error::Error;
 use std::{env, fs};
@@ -17,12 +18,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let map =
         TerrainMap::from_fn(&manifest, names.size(), |cell| manifest.terrains.id(&names[cell]));
 
-    let drawn = |(at, tile): (Position, Tile)| {
-        let quad = grid.quad(&manifest.sprites[tile.sprite], at);
-        (manifest.sprites.name(tile.sprite), grid.to_screen(at), quad.source, quad.destination)
+    let describe_tile = |(position, tile): (Position, Tile)| {
+        let quad = grid.quad(&manifest.sprites[tile.sprite], position);
+        (manifest.sprites.name(tile.sprite), grid.to_screen(position), quad.source, quad.destination)
     };
     let sets =
-        [Tiling::Blob, Tiling::Dual].map(|tiling| Vec::from_iter(map.tiles(tiling).map(drawn)));
+        [Tiling::Blob, Tiling::Dual].map(|tiling| Vec::from_iter(map.tiles(tiling).map(describe_tile)));
     println!("{}", serde_json::to_string(&sets)?);
     Ok(())
 }
