@@ -78,7 +78,7 @@ impl<'a> AnchoredPicture<'a> {
         renames: &Renames<'a>,
         store: &Store,
     ) -> Result<Comparison<'a>> {
-        let same_name = &lock.entries()[lock.places_of(self.key)];
+        let same_name = &lock.entries()[lock.indices_of_key(self.key)];
         let former = renames.former_entry(&self, same_name, store)?;
         let mut candidates = Vec::new();
         for entry in same_name.iter().chain(former) {

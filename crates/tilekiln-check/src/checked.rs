@@ -101,8 +101,8 @@ fn summarise<'a>(
         } else if inspection.has_base_in_place() && !has_flawed_tile.contains(&inspection.id) {
             summary.verified += 1;
         } else {
-            let is_guarded =
-                inspection.is_subject_to(Rule::ArtMoved, context.settings) && inspection.is_accepted();
+            let is_guarded = inspection.is_subject_to(Rule::ArtMoved, context.settings)
+                && inspection.is_accepted();
             summary.not_judged += 1;
             summary.guarded += usize::from(is_guarded);
             not_judged.push((inspection, is_guarded));

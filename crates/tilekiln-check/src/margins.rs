@@ -67,7 +67,8 @@ impl<'a> Margins<'a> {
                 let is_commonest = commonest == Some(offset);
                 let is_margin = if offset % grid.half_row() == 0 {
                     is_commonest
-                } else if bases.iter().any(|(_, base)| canvases_in_place.contains(&base.art.canvas)) {
+                } else if bases.iter().any(|(_, base)| canvases_in_place.contains(&base.art.canvas))
+                {
                     // Equal canvases have one anchor, so this art is drawn at another level.
                     false
                 } else {
@@ -89,8 +90,9 @@ impl<'a> Margins<'a> {
     /// The margin that an artwork should have, if that differs from its current one.
     pub fn for_art(&self, inspection: &'a Inspection) -> Option<i32> {
         let (group, analysis) = group_of(inspection).filter(|(_, base)| !base.is_in_place())?;
-        let for_offset =
-            analysis.misplacement().and_then(|offset| self.margin_by_offset.get(&(group, offset.y)));
+        let for_offset = analysis
+            .misplacement()
+            .and_then(|offset| self.margin_by_offset.get(&(group, offset.y)));
         for_offset.copied().or(self.margin_by_group.get(&group).map(|&(margin, _)| margin))
     }
 
@@ -99,7 +101,11 @@ impl<'a> Margins<'a> {
     /// of a group that needs a margin.
     pub fn followers_of(&self, inspection: &'a Inspection) -> Vec<String> {
         let Some((group, _)) = group_of(inspection) else { return Vec::new() };
-        if !self.margin_by_group.get(&group).is_some_and(|(_, first)| std::ptr::eq(*first, inspection)) {
+        if !self
+            .margin_by_group
+            .get(&group)
+            .is_some_and(|(_, first)| std::ptr::eq(*first, inspection))
+        {
             return Vec::new();
         }
         let mut followers = Vec::new();

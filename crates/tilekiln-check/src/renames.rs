@@ -44,7 +44,7 @@ impl<'a> Renames<'a> {
         let mut changed = Vec::new();
         for picture in groups.iter().flatten() {
             let mut is_changed = true;
-            for index in lock.places_of(picture.key) {
+            for index in lock.indices_of_key(picture.key) {
                 is_named[index] = true;
                 has_own_pixels[index] = entries[index].pixels == picture.pixels();
                 is_changed &= !has_own_pixels[index];
@@ -63,8 +63,10 @@ impl<'a> Renames<'a> {
         for (picture, shape) in changed.iter().zip(shapes.collect::<Result<Vec<_>>>()?) {
             renames.arrived_pixels.insert(picture.pixels());
             let placed_shape = (shape, picture.reach());
-            let mut indices = lock.places_of(picture.key);
-            match indices.find(|&index| (entries[index].shape, entries[index].reach()) == placed_shape) {
+            let mut indices = lock.indices_of_key(picture.key);
+            match indices
+                .find(|&index| (entries[index].shape, entries[index].reach()) == placed_shape)
+            {
                 Some(index) => has_own_shape[index] = true,
                 None => {
                     renames.arrived_shapes.insert(placed_shape);
@@ -79,7 +81,10 @@ impl<'a> Renames<'a> {
                     .or_insert(entry);
             }
             if !has_own_shape[index] {
-                renames.stale.entry((fingerprint(entry.shape, entry.key()), entry.reach())).or_insert(entry);
+                renames
+                    .stale
+                    .entry((fingerprint(entry.shape, entry.key()), entry.reach()))
+                    .or_insert(entry);
             }
             if !is_named[index] {
                 renames.orphaned.entry(fingerprint(entry.pixels, entry.key())).or_insert(entry);
@@ -100,7 +105,8 @@ impl<'a> Renames<'a> {
         same_name: &[Entry],
         store: &Store,
     ) -> Result<Option<&'a Entry>> {
-        if self.stale.is_empty() || !same_name.iter().all(|entry| self.was_renamed(entry, picture)) {
+        if self.stale.is_empty() || !same_name.iter().all(|entry| self.was_renamed(entry, picture))
+        {
             return Ok(None);
         }
         let pixels = fingerprint(picture.pixels(), picture.key);

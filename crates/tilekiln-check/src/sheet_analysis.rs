@@ -55,7 +55,8 @@ impl SheetAnalysis {
 /// joint within a cell, and display (dual-grid) tiles every joint between cells.
 fn first_seam(sheet: &Sheet, picture: &Picture) -> Option<Seam> {
     let (face, tileset) = (&sheet.face, Tileset::new(sheet, picture, |_, art| art));
-    let on_face = || CanvasRect::of_size(face.canvas).pixels().filter(|&pixel| face.contains(pixel));
+    let on_face =
+        || CanvasRect::of_size(face.canvas).pixels().filter(|&pixel| face.contains(pixel));
     let fill = tileset.tile(TileMask::blob(255));
     // If even the fill tile has holes, a hole elsewhere is no sign of a seam.
     if on_face().any(|pixel| is_within(face, pixel, 3) && !is_visible(fill.get(pixel))) {
@@ -100,11 +101,18 @@ fn is_inland(face: &Face, tile: TileMask, pixel: CanvasPoint) -> bool {
 
 /// The two quarters whose art borders a transparent pixel on opposite sides, within `reach` pixels.
 /// `None` unless they are different quarters.
-fn quarters_around(face: &Face, art: &Picture, hole: CanvasPoint, reach: i32) -> Option<[Quarter; 2]> {
+fn quarters_around(
+    face: &Face,
+    art: &Picture,
+    hole: CanvasPoint,
+    reach: i32,
+) -> Option<[Quarter; 2]> {
     let quarter_towards = |x: i32, y: i32| {
         let mut ray = (1..=reach).map(|steps| hole + Offset::new(x * steps, y * steps));
         ray.find(|&pixel| is_visible(art.get(pixel))).map(|pixel| face.quarter(pixel))
     };
-    let across = |(x, y): (i32, i32)| Some([quarter_towards(-x, -y)?, quarter_towards(x, y)?]).filter(|[a, b]| a != b);
+    let across = |(x, y): (i32, i32)| {
+        Some([quarter_towards(-x, -y)?, quarter_towards(x, y)?]).filter(|[a, b]| a != b)
+    };
     [(1, 0), (0, 1)].into_iter().find_map(across)
 }

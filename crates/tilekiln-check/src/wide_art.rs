@@ -18,7 +18,9 @@ pub fn find_footprints(inspections: &mut [Inspection]) {
     let mut votes = HashMap::<_, i32>::new();
     let mut candidates = Vec::new();
     for (index, inspection) in inspections.iter().enumerate() {
-        let Some((footprint, is_wide)) = inspection.base().and_then(guess_footprint) else { continue };
+        let Some((footprint, is_wide)) = inspection.base().and_then(guess_footprint) else {
+            continue;
+        };
         let artwork = inspection.artwork;
         let group = (folder_of(&artwork.origin().file), artwork.canvas().width);
         *votes.entry(group).or_default() += if is_wide { 1 } else { -1 };

@@ -43,8 +43,10 @@ pub fn accept(
     theme: Option<String>,
 ) -> Result<Outcome, Error> {
     let mut selection = Selection::default();
-    selection.globs =
-        globs.into_iter().map(|typed| project_relative_path(project, &typed).unwrap_or(typed)).collect();
+    selection.globs = globs
+        .into_iter()
+        .map(|typed| project_relative_path(project, &typed).unwrap_or(typed))
+        .collect();
     selection.only_new = only_new;
     selection.theme = theme;
     let result = tools::accept(project, &selection)?;

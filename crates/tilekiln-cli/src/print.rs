@@ -93,8 +93,14 @@ impl Printer {
             Format::Github => {
                 let place = error.downcast_ref().and_then(tilekiln::Error::location);
                 let place = place.map(|(file, line)| (file, Some(line)));
-                print_line(&annotation("error", "tilekiln", place, &error.to_string(), &self.project))
-                    .is_ok()
+                print_line(&annotation(
+                    "error",
+                    "tilekiln",
+                    place,
+                    &error.to_string(),
+                    &self.project,
+                ))
+                .is_ok()
             }
         };
         if !printed {
@@ -113,7 +119,9 @@ fn print_file_findings(findings: &[Finding]) -> Result<(), PrintError> {
             print_line(&format!("{finding}\n"))?;
         }
     }
-    for ((rule, severity), count) in counts.into_iter().filter(|&(_, count)| count > MAX_SIMILAR_FINDINGS) {
+    for ((rule, severity), count) in
+        counts.into_iter().filter(|&(_, count)| count > MAX_SIMILAR_FINDINGS)
+    {
         let (rest, file) = (count - MAX_SIMILAR_FINDINGS, printable(&findings[0].file));
         print_line(&format!(
             "{severity}[{rule}]: and {rest} more in {file}; `--format json` lists them all\n"

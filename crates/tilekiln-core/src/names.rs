@@ -69,7 +69,7 @@ pub fn folder_of(path: &str) -> &str {
 }
 
 /// Returns a sort key that ignores ASCII case and puts `walk2` before `walk10`.
-pub fn in_natural_order(name: &str) -> Vec<u8> {
+pub fn natural_sort_key(name: &str) -> Vec<u8> {
     let mut key = Vec::with_capacity(name.len() + 4);
     for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
         if run[0].is_ascii_digit() {

@@ -67,7 +67,8 @@ impl Suggestions {
         otherwise: &str,
     ) -> String {
         self.searches += 1;
-        let nearest = if self.searches <= Self::MAX_SEARCHES { did_you_mean(typed, choices) } else { None };
+        let nearest =
+            if self.searches <= Self::MAX_SEARCHES { did_you_mean(typed, choices) } else { None };
         nearest.unwrap_or_else(|| otherwise.to_owned())
     }
 }

@@ -184,7 +184,7 @@ impl<'a> Matcher<'a> {
 
     /// Records that a file with these settings could not be read, so that the settings which might
     /// have applied to it are not reported as unused.
-    pub fn excuse(&mut self, settings: &AssetSettings) {
+    pub fn note_unreadable_file(&mut self, settings: &AssetSettings) {
         self.excused.extend(&settings.sections);
         self.has_unreadable_files = true;
     }

@@ -52,7 +52,7 @@ fn shortened(text: &str) -> String {
 
 /// Returns the `../` steps from the folder of the file at `path` to the folder that `path` is
 /// relative to.
-pub fn way_up(path: &str) -> String {
+pub fn path_to_root(path: &str) -> String {
     "../".repeat(path.matches('/').count())
 }
 

@@ -102,7 +102,8 @@ impl Built {
         let mut picture =
             RgbaImage::new(width as u32, ((side + 3) * grid.tile.height + 128) as u32);
 
-        let mut draw_order: Vec<_> = (0..=side).flat_map(|y| (0..=side).map(move |x| (x, y))).collect();
+        let mut draw_order: Vec<_> =
+            (0..=side).flat_map(|y| (0..=side).map(move |x| (x, y))).collect();
         draw_order.sort_by_key(|&(x, y)| (x + y, x));
         for (x, y) in draw_order {
             let mask = |steps: &[(i32, i32)]| -> usize {

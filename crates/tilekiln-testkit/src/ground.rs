@@ -131,7 +131,8 @@ fn over(top: Rgba<u8>, bottom: Rgba<u8>) -> Rgba<u8> {
     let [upper, lower] = [top, bottom].map(|pixel| f64::from(pixel[3]) / 255.0);
     let alpha = upper + lower * (1.0 - upper);
     let mix = |channel: usize| {
-        (f64::from(top[channel]) * upper + f64::from(bottom[channel]) * lower * (1.0 - upper)) / alpha
+        (f64::from(top[channel]) * upper + f64::from(bottom[channel]) * lower * (1.0 - upper))
+            / alpha
     };
     Rgba([mix(0), mix(1), mix(2), alpha * 255.0].map(|value| value.round() as u8))
 }

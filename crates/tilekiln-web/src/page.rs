@@ -35,7 +35,10 @@ impl Page<'_> {
 /// Returns a `<script>` element that holds a value as JSON, for `readJsonBlock` in
 /// `pages/report/data.js`.
 pub fn data_block(id: &str, value: &impl Serialize) -> String {
-    format!("<script type=\"application/json\" id=\"{id}\">{}</script>\n", escape_for_html(&json(value)))
+    format!(
+        "<script type=\"application/json\" id=\"{id}\">{}</script>\n",
+        escape_for_html(&json(value))
+    )
 }
 
 /// Returns a script file that holds a value, for `loadDataScript` in `pages/shared/runs.js`. The

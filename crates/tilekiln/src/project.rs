@@ -197,8 +197,12 @@ impl Project {
     /// Guesses the output folder when the settings may be invalid or missing. `last` is the folder
     /// that was used last, which is the fallback if nothing names one.
     pub(crate) fn likely_out_folder(&self, last: Option<PathBuf>) -> PathBuf {
-        let named =
-            || Some(self.root.join(config::out_in(&fs::read_to_string(self.config_file()).ok()?)?));
+        let named = || {
+            Some(
+                self.root
+                    .join(config::recover_out_dir(&fs::read_to_string(self.config_file()).ok()?)?),
+            )
+        };
         self.out.clone().or_else(named).or(last).unwrap_or_else(|| self.root.join(USUAL_OUT))
     }
 

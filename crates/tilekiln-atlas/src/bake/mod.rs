@@ -234,6 +234,6 @@ fn trimmed_bounds(
         return Ok(measurements.ink);
     }
     store.memos.try_get_or_make(&TRIMMED, Digest::of((measurements.key(), threshold)), || {
-        Ok(store.pixels.get(art)?.bounds_from(threshold))
+        Ok(store.pixels.get(art)?.bounds_with_min_alpha(threshold))
     })
 }

@@ -59,8 +59,8 @@ impl<'a> Colours<'a> {
         let beneath = if set.is_opaque { surface.beneath } else { surface.terrain };
         let [low, high] = [beneath.min(surface.terrain), beneath.max(surface.terrain)]
             .map(|rise| samples(&set.face.raised(rise)));
-        let rims =
-            Octant::ALL.map(|octant| if octant.is_in_front() { &low } else { &high }[octant.index()].clone());
+        let rims = Octant::ALL
+            .map(|octant| if octant.is_in_front() { &low } else { &high }[octant.index()].clone());
         let sampled = stretches
             .each_ref()
             .map(|all| all.as_flattened().iter().filter(|pixels| !pixels.is_empty()).count());
@@ -121,7 +121,11 @@ impl<'a> Colours<'a> {
 
     /// Returns how many times better another slot suits a tile than its own, and the suspect to
     /// report. `None` unless some slot is clearly better.
-    fn score_misplaced(&self, tile: &(usize, Distances), sound: &[usize]) -> Option<(f32, Suspect)> {
+    fn score_misplaced(
+        &self,
+        tile: &(usize, Distances),
+        sound: &[usize],
+    ) -> Option<(f32, Suspect)> {
         let mut better_slots = Vec::new();
         for &slot in &self.set.slots {
             if let Some((ratio, suspect)) = self.suspect(tile, slot)
@@ -155,10 +159,16 @@ impl<'a> Colours<'a> {
         slot: TileMask,
     ) -> Option<(f32, Suspect)> {
         let own = self.slot(*tile);
-        let differing =
-            Octant::ALL.into_iter().filter(|octant| octant.edge(own) != octant.edge(slot)).filter_map(|octant| {
+        let differing = Octant::ALL
+            .into_iter()
+            .filter(|octant| octant.edge(own) != octant.edge(slot))
+            .filter_map(|octant| {
                 let distances = &distances[octant.index()];
-                Some((octant.side(), *distances.get(&octant.edge(own))?, *distances.get(&octant.edge(slot))?))
+                Some((
+                    octant.side(),
+                    *distances.get(&octant.edge(own))?,
+                    *distances.get(&octant.edge(slot))?,
+                ))
             });
         let from_own: f32 = differing.clone().map(|(_, own, _)| own).sum();
         let from_other: f32 = differing.clone().map(|(.., other)| other + TEXTURE_NOISE).sum();
@@ -191,7 +201,8 @@ impl<'a> Colours<'a> {
             witnesses.map(|other| self.distance(tile, other, octant)).reduce(f32::min)
         };
         let (mut from_own, mut from_other) = (0.0, 0.0);
-        for octant in Octant::ALL.into_iter().filter(|octant| octant.edge(own) != octant.edge(slot)) {
+        for octant in Octant::ALL.into_iter().filter(|octant| octant.edge(own) != octant.edge(slot))
+        {
             if let Some((own, other)) = nearest(octant, own).zip(nearest(octant, slot)) {
                 from_own += own;
                 from_other += other + TEXTURE_NOISE;
@@ -246,8 +257,9 @@ impl<'a> Colours<'a> {
     fn best_slot(&self, distances: &Distances) -> TileMask {
         let closeness = |&slot: &TileMask| {
             let far = f32::from(u8::MAX);
-            let each = Octant::ALL
-                .map(|octant| distances[octant.index()].get(&octant.edge(slot)).copied().unwrap_or(far));
+            let each = Octant::ALL.map(|octant| {
+                distances[octant.index()].get(&octant.edge(slot)).copied().unwrap_or(far)
+            });
             (-each.iter().sum::<f32>(), slot)
         };
         greatest(self.set.slots.iter().map(closeness)).expect("a set has slots")

@@ -71,7 +71,8 @@ impl<'a> Outlines<'a> {
                 let mut rows =
                     Vec::from_iter(alike.iter().map(|&other| self.outline(other, half, x)));
                 rows.sort_unstable();
-                let majority = rows.chunk_by(PartialEq::eq).find(|same| 2 * same.len() > alike.len())?;
+                let majority =
+                    rows.chunk_by(PartialEq::eq).find(|same| 2 * same.len() > alike.len())?;
                 Some((x, majority[0]?))
             })
         };
@@ -94,8 +95,9 @@ impl<'a> Outlines<'a> {
             return None;
         }
         // Where a terrain ends in front, its foot may spread as far as the artist likes.
-        let is_open_foot =
-            |side: &ExpectedSide| side.octant.is_in_front() && !self.set.must_meet(tile, side.octant);
+        let is_open_foot = |side: &ExpectedSide| {
+            side.octant.is_in_front() && !self.set.must_meet(tile, side.octant)
+        };
         if sides.iter().all(is_open_foot) {
             return None;
         }
@@ -105,7 +107,8 @@ impl<'a> Outlines<'a> {
             };
             side.points.iter().filter(is_there).count()
         };
-        let total_matching = |offset| sides.iter().map(|side| matching(side, offset)).sum::<usize>();
+        let total_matching =
+            |offset| sides.iter().map(|side| matching(side, offset)).sum::<usize>();
         let in_place = total_matching(Offset::ZERO);
         if 2 * in_place > sides.iter().map(|side| side.points.len()).sum() {
             return None;

@@ -120,12 +120,15 @@ impl<'a> FixPlanner<'a, '_> {
 
     /// Plans the edits for a sprite, on the first canvas that cuts off none of its pixels.
     fn edits_on_any_canvas(&self, sprite: &Sprite) -> Result<Vec<(&'a Drawing, Edit)>, String> {
-        let edits_on =
-            |canvas| Vec::from_iter(self.faulty().map(|drawing| (drawing, self.edit(sprite, drawing, canvas))));
+        let edits_on = |canvas| {
+            Vec::from_iter(
+                self.faulty().map(|drawing| (drawing, self.edit(sprite, drawing, canvas))),
+            )
+        };
         let loses_nothing = |edits: &Vec<(&Drawing, Edit)>| {
-            edits
-                .iter()
-                .all(|(drawing, edit)| fits_on_canvas(edit.canvas, drawing.measurements.ink, edit.travel))
+            edits.iter().all(|(drawing, edit)| {
+                fits_on_canvas(edit.canvas, drawing.measurements.ink, edit.travel)
+            })
         };
         let canvases = self.canvases(sprite).into_iter().map(|canvas| self.padded_to_grid(canvas));
         let Some(edits) = canvases.map(edits_on).find(loses_nothing) else {
@@ -133,7 +136,8 @@ impl<'a> FixPlanner<'a, '_> {
         };
 
         let canvas = edits[0].1.canvas;
-        let mut faultless = sprite.artwork.usable_drawings().filter(|drawing| !self.has_fault(drawing));
+        let mut faultless =
+            sprite.artwork.usable_drawings().filter(|drawing| !self.has_fault(drawing));
         if let Some(other) = faultless.next()
             && canvas != sprite.artwork.canvas()
         {

@@ -169,8 +169,7 @@ pub(super) fn advise(findings: &mut [FindingOnArt], remedies: &[Remedy], setting
         } else {
             None
         };
-        match planned
-        {
+        match planned {
             Some(Ok(edits)) if edits.iter().any(|(edited, _)| ptr::eq(*edited, drawing)) => {
                 finding.help += &format!(", or run `{}`", settings.commands.plain("fix"));
             }

@@ -9,7 +9,7 @@ use crate::{CheckContext, Inspection};
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let settings = context.settings;
-    let judges_all_art = settings.names_rule(Rule::ArtUnaccepted);
+    let judges_all_art = settings.sets_level_of(Rule::ArtUnaccepted);
     let mut diagnostics = Vec::new();
     for inspection in &context.inspections {
         let needs_guard = context.lock.is_some()
@@ -38,10 +38,13 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
 }
 
 /// Reports an artwork for which a merge has left two entries in the lock.
-fn check_duplicate_entries<'a>(inspection: &'a Inspection, context: &CheckContext) -> Option<Diagnostic> {
+fn check_duplicate_entries<'a>(
+    inspection: &'a Inspection,
+    context: &CheckContext,
+) -> Option<Diagnostic> {
     let lock = context.lock?;
     let mut pictures = inspection.comparisons.iter().map(|comparison| &comparison.picture);
-    let picture = pictures.find(|picture| lock.places_of(picture.key).len() > 1)?;
+    let picture = pictures.find(|picture| lock.indices_of_key(picture.key).len() > 1)?;
     let diagnostic = Diagnostic::new(
         Rule::ArtUnaccepted,
         "a merge has left two lines for it in the lock, and either would pass",

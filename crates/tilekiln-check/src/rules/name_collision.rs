@@ -24,7 +24,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let animations =
         context.catalog.animations.iter().map(|item| (&*item.name, &item.origin, &*item.allow));
     diagnostics.extend(check_constants("animations", identifier::animation, animations));
-    let sets = context.catalog.facing_sets.iter().map(|item| (&*item.name, &item.origin, &*item.allow));
+    let sets =
+        context.catalog.facing_sets.iter().map(|item| (&*item.name, &item.origin, &*item.allow));
     diagnostics.extend(check_constants("facing sets", identifier::facing_set, sets));
     // Boards have no constants.
     let maps = context
@@ -128,7 +129,8 @@ fn check_piece_terrains<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
     if context.settings.terrains.is_empty() {
         return Vec::new();
     }
-    let sprites = context.inspections.iter().filter(|item| !item.is_sheet()).map(|item| item.artwork);
+    let sprites =
+        context.inspections.iter().filter(|item| !item.is_sheet()).map(|item| item.artwork);
     let sprites = sprites.chain(mirror_images(context));
     let sprites =
         HashMap::<_, _>::from_iter(sprites.map(|item| (without_tile(&item.name), item.origin())));

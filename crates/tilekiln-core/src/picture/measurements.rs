@@ -49,7 +49,7 @@ impl Measurements {
             core: if picture.is_raw() {
                 ink.bounds()
             } else {
-                picture.bounds_from(FAINT_ALPHA + 1)
+                picture.bounds_with_min_alpha(FAINT_ALPHA + 1)
             },
             pixels: picture.digest(),
             fills_canvas: ink.bounds().size == canvas && rows.clone().all(is_filled),

@@ -34,7 +34,7 @@ impl Picture {
     /// Creates a picture from the pixels of a whole canvas, in row order. The colour of fully
     /// transparent pixels is dropped.
     pub fn from_pixels(canvas: Size, pixels: &[Rgba]) -> Self {
-        Self::of_ink(canvas, Raster::visible_part(CanvasRect::of_size(canvas), pixels))
+        Self::from_ink(canvas, Raster::visible_part(CanvasRect::of_size(canvas), pixels))
     }
 
     /// Like [`Picture::from_pixels`], but trims nothing and keeps the colour of transparent pixels.
@@ -65,29 +65,33 @@ impl Picture {
 
     /// Returns the bounding box of the pixels that have at least this alpha. It is empty if there
     /// are none.
-    pub fn bounds_from(&self, alpha: u8) -> CanvasRect {
+    pub fn bounds_with_min_alpha(&self, alpha: u8) -> CanvasRect {
         let ink = self.ink.bounds();
         let row_has_any = |y: &i32| self.ink.row(*y).iter().any(|pixel| pixel[3] >= alpha);
-        let Some((top, bottom)) = ink.rows().find(row_has_any).zip(ink.rows().rfind(row_has_any)) else {
+        let Some((top, bottom)) = ink.rows().find(row_has_any).zip(ink.rows().rfind(row_has_any))
+        else {
             return CanvasRect::default();
         };
         let column_has_any =
             |&x: &i32| (top..=bottom).any(|y| self.get(CanvasPoint::new(x, y))[3] >= alpha);
-        let (left, right) =
-            ink.columns().find(column_has_any).zip(ink.columns().rfind(column_has_any)).unwrap_or_default();
+        let (left, right) = ink
+            .columns()
+            .find(column_has_any)
+            .zip(ink.columns().rfind(column_has_any))
+            .unwrap_or_default();
         CanvasRect::from_edges(left, top, right + 1, bottom + 1)
     }
 
     pub fn from_fn(canvas: Size, pixel: impl FnMut(CanvasPoint) -> Rgba) -> Self {
-        Self::of_ink(canvas, Raster::from_fn(CanvasRect::of_size(canvas), pixel).trimmed())
+        Self::from_ink(canvas, Raster::from_fn(CanvasRect::of_size(canvas), pixel).trimmed())
     }
 
     pub fn blank(canvas: Size) -> Self {
-        Self::of_ink(canvas, Raster::default())
+        Self::from_ink(canvas, Raster::default())
     }
 
     /// Creates a picture from its visible pixels. `ink` must be trimmed, and lie within the canvas.
-    pub fn of_ink(canvas: Size, ink: Raster<Canvas>) -> Self {
+    pub fn from_ink(canvas: Size, ink: Raster<Canvas>) -> Self {
         Self { canvas, ink, is_raw: false }
     }
 
@@ -137,7 +141,8 @@ impl Picture {
         (0..runs.len()).all(|y| {
             (1..=y.min(runs.len() - 1 - y)).all(|distance| {
                 let (above, middle, below) = (runs[y - distance], runs[y], runs[y + distance]);
-                2 * middle.0 <= above.0 + below.0 + TOLERANCE && 2 * middle.1 + TOLERANCE >= above.1 + below.1
+                2 * middle.0 <= above.0 + below.0 + TOLERANCE
+                    && 2 * middle.1 + TOLERANCE >= above.1 + below.1
             })
         })
     }
@@ -160,7 +165,7 @@ impl Picture {
     pub fn moved(&self, canvas: Size, shift: Offset) -> Self {
         let placed = self.ink.clone().placed(self.ink.bounds().origin + shift);
         let kept = placed.bounds().intersection(CanvasRect::of_size(canvas));
-        Self::of_ink(canvas, placed.reframed(kept).trimmed())
+        Self::from_ink(canvas, placed.reframed(kept).trimmed())
     }
 
     /// Returns a copy in which every pixel for which `keep` is false is transparent.
@@ -171,7 +176,7 @@ impl Picture {
                 *pixel = CLEAR;
             }
         });
-        Self::of_ink(self.canvas, ink.trimmed())
+        Self::from_ink(self.canvas, ink.trimmed())
     }
 
     /// Returns the rows from the first to the last opaque pixel of column `x`, or `None` if it has
@@ -187,7 +192,9 @@ impl Picture {
     pub fn mirrored(&self) -> Self {
         let (width, ink) = (self.canvas.width, self.ink.bounds());
         let bounds = CanvasRect::new(CanvasPoint::new(width - ink.right(), ink.origin.y), ink.size);
-        let ink = Raster::from_fn(bounds, |point| self.get(CanvasPoint::new(width - 1 - point.x, point.y)));
+        let ink = Raster::from_fn(bounds, |point| {
+            self.get(CanvasPoint::new(width - 1 - point.x, point.y))
+        });
         self.with_pixels(self.canvas, &ink)
     }
 

@@ -149,7 +149,10 @@ impl<S: Copy> Raster<S> {
         for y in overlap.rows() {
             let source_row = source.row(source.bounds.origin.y + y - origin.y);
             let run = self.indices(overlap.columns(), y);
-            combine_runs(&mut self.pixels[run], &source_row[indices_in_row(overlap.columns(), origin.x)]);
+            combine_runs(
+                &mut self.pixels[run],
+                &source_row[indices_in_row(overlap.columns(), origin.x)],
+            );
         }
     }
 

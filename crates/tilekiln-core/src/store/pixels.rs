@@ -62,7 +62,9 @@ impl Pixels {
             None => frame,
         };
         let picture = match art.colour_key {
-            Some(key) => Arc::new(picture.masked(|point| picture.get(point) != key.with_alpha(u8::MAX))),
+            Some(key) => {
+                Arc::new(picture.masked(|point| picture.get(point) != key.with_alpha(u8::MAX)))
+            }
             None => picture,
         };
         Ok(if art.is_mirrored { Arc::new(picture.mirrored()) } else { picture })

@@ -89,7 +89,7 @@ impl Staging {
     /// Returns a separate staged file for each of `contents`, ready to be renamed into place. A
     /// content that is repeated or already published is copied. No content can be looked up
     /// afterwards.
-    pub fn hand_over(&self, contents: impl Iterator<Item = Digest>) -> Result<Vec<PathBuf>> {
+    pub fn take_files(&self, contents: impl Iterator<Item = Digest>) -> Result<Vec<PathBuf>> {
         let mut taken = HashSet::new();
         let files = contents
             .enumerate()

@@ -51,7 +51,7 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     }
     for (_, name, sprite) in plain_sprites(manifest) {
         let path = format!("godot/{}", sprite_path(name));
-        let page = format!("../{}{}", stable::way_up(&path), atlas.page_file(sprite.page));
+        let page = format!("../{}{}", stable::path_to_root(&path), atlas.page_file(sprite.page));
         files.push(atlas.text(&path, &atlas_texture(sprite, &page))?);
     }
     if !manifest.animations.is_empty() {

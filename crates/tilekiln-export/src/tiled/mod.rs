@@ -122,7 +122,7 @@ fn bottom_left(sheet: &BakedSheet) -> ScreenPoint {
 
 fn terrain_tileset(grid: Grid, sheet: &BakedSheet) -> Element {
     let image = Element::new("image")
-        .with("source", stable::way_up(&sheet_path(sheet)) + &sheet.picture_path(EXTRUDED));
+        .with("source", stable::path_to_root(&sheet_path(sheet)) + &sheet.picture_path(EXTRUDED));
     tileset(&sheet.name, sheet.cell, sheet.columns * sheet.rows, sheet.columns)
         .with("spacing", 2 * EXTRUDE)
         .with("margin", EXTRUDE)

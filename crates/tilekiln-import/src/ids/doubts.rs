@@ -67,7 +67,12 @@ impl<'a> Doubts<'a> {
 
     /// Checks a record that matched no art, and adds a question about it if one is needed. Returns
     /// `true` if the record is in doubt.
-    pub fn ask_if_in_doubt(&mut self, record: &'a Record, painted: &PaintedIds, settings: &Settings) -> bool {
+    pub fn ask_if_in_doubt(
+        &mut self,
+        record: &'a Record,
+        painted: &PaintedIds,
+        settings: &Settings,
+    ) -> bool {
         // A terrain's first picture changes with its pieces, so its shape says nothing.
         let shape = if record.kind == ArtKind::Terrain { None } else { record.shape };
         let key = (record.kind, shape);

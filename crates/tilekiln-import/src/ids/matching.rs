@@ -155,7 +155,8 @@ impl<'a> Matching<'a> {
         if self.last_output.is_none() {
             return;
         }
-        for (index, record) in [Status::Live, Status::Retired].map(|status| self.unmatched_records(status)).concat()
+        for (index, record) in
+            [Status::Live, Status::Retired].map(|status| self.unmatched_records(status)).concat()
         {
             if let Some(holder) = self.holders.named(record.kind, &record.name)
                 && !self.is_matched[holder]
@@ -168,7 +169,8 @@ impl<'a> Matching<'a> {
 
     /// Matches the records that the user's answer renames.
     fn match_as_answered(&mut self, answer: &Answer) {
-        for (index, record) in [Status::Live, Status::Retired].map(|status| self.unmatched_records(status)).concat()
+        for (index, record) in
+            [Status::Live, Status::Retired].map(|status| self.unmatched_records(status)).concat()
         {
             let moved_cell = record.cell.as_ref().and_then(|cell| {
                 self.cells.get(&(&*answer.new_name_of(&cell.sheet)?, cell.at)).copied()
@@ -184,7 +186,8 @@ impl<'a> Matching<'a> {
     /// Matches a record to the holder of another record that has its ids, if `is_alike` agrees. A
     /// Git merge may leave an old line for some art beside its current line.
     fn match_merged_lines(&mut self, is_alike: fn(&Record, &Record) -> bool) {
-        let unmatched = [Status::Live, Status::Retired].map(|status| self.unmatched_records(status)).concat();
+        let unmatched =
+            [Status::Live, Status::Retired].map(|status| self.unmatched_records(status)).concat();
         if unmatched.is_empty() {
             return;
         }
@@ -196,7 +199,7 @@ impl<'a> Matching<'a> {
         }
         for (index, record) in unmatched {
             if let Some(&(other, holder)) = record.own_ids().find_map(|id| matched.get(id))
-                && record.has_ids_of(other)
+                && record.seems_same_art_as(other)
                 && is_alike(record, other)
             {
                 self.pair(index, holder);
@@ -291,8 +294,9 @@ impl<'a> Matching<'a> {
         let mut sheets = HashSet::new();
         for &index in new_art {
             let art = &self.holders.all[index];
-            let was_exported =
-                self.last_output.is_some_and(|last| last.contains_key(&(art.kind, art.name.into())));
+            let was_exported = self
+                .last_output
+                .is_some_and(|last| last.contains_key(&(art.kind, art.name.into())));
             if !was_exported && let Some(cell) = art.cell {
                 sheets.insert(&*cell.sheet);
             }
@@ -315,16 +319,18 @@ impl<'a> Matching<'a> {
             }
         }
         let claims = grouped(claims.into_iter());
-        let new_art = Vec::from_iter(self.unmatched_holders().filter(|index| !claims.contains_key(index)));
-        let new_shapes =
-            HashSet::<_>::from_iter(new_art.iter().filter_map(|index| self.shapes.get(index).copied()));
+        let new_art =
+            Vec::from_iter(self.unmatched_holders().filter(|index| !claims.contains_key(index)));
+        let new_shapes = HashSet::<_>::from_iter(
+            new_art.iter().filter_map(|index| self.shapes.get(index).copied()),
+        );
         let grown_sheets = self.grown_sheets(&new_art);
         let rearranged_sheets = self.rearranged_sheets();
 
         for (holder, claimants) in claims {
             let (record, cell) = (&self.records[claimants[0]], self.holders.all[holder].cell);
             let has_one_claim =
-                claimants[1..].iter().all(|&index| self.records[index].has_ids_of(record));
+                claimants[1..].iter().all(|&index| self.records[index].seems_same_art_as(record));
             // An older line may identify a cell only by its number, which changes as the sheet
             // grows.
             let may_be_renumbered = record.cell.is_none()
@@ -353,8 +359,9 @@ impl<'a> Matching<'a> {
     fn match_by_shape(&mut self, store: &Store) -> Result<()> {
         let live = self.records.iter().enumerate().filter(|(_, record)| !record.is_retired);
         let records = grouped(live.filter_map(|(index, record)| Some((record.shape?, index))));
-        let holders =
-            grouped(self.unmatched_holders().filter_map(|index| Some((*self.shapes.get(&index)?, index))));
+        let holders = grouped(
+            self.unmatched_holders().filter_map(|index| Some((*self.shapes.get(&index)?, index))),
+        );
         for (shape, holders) in holders {
             let (&[holder], Some(&[record])) = (&*holders, records.get(&shape).map(Vec::as_slice))
             else {

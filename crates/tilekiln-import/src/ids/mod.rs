@@ -163,7 +163,8 @@ impl<'a> IdAssigner<'a> {
         let (holders, stored) =
             (Holders::of(catalog), stored::records_in(lock, ids.kind, &painted));
         let is_first_record = lock.id_kind().is_none();
-        let last_output = is_first_record.then(|| last_output::read(options.out, ids.kind, &painted));
+        let last_output =
+            is_first_record.then(|| last_output::read(options.out, ids.kind, &painted));
         let matching = Matching::find(&holders, &stored, answer, last_output.as_ref(), store)?;
         for (record, holder) in stored.iter().zip(&matching.holder_of) {
             if let Some(files) = record.files() {
@@ -266,7 +267,12 @@ impl<'a> IdAssigner<'a> {
     }
 
     /// Returns the lock lines for the record at `index`, or none if its holder is withheld.
-    fn lines_of_record(&self, index: usize, record: &Record, store: &Store) -> Result<Vec<IdEntry>> {
+    fn lines_of_record(
+        &self,
+        index: usize,
+        record: &Record,
+        store: &Store,
+    ) -> Result<Vec<IdEntry>> {
         let mut record = record.clone();
         if let Some(holder) = self.holders.all.get(index) {
             if self.withheld.contains(&index) {

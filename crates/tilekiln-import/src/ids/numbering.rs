@@ -64,7 +64,11 @@ impl Formula {
 impl IdAssigner<'_> {
     /// Gives every holder the ids that it lacks. `last_output` is set only while the lock does not
     /// yet hold the ids that the art was exported with.
-    pub(super) fn number_new_art(&mut self, painted: &PaintedIds, last_output: Option<&LastOutput>) {
+    pub(super) fn number_new_art(
+        &mut self,
+        painted: &PaintedIds,
+        last_output: Option<&LastOutput>,
+    ) {
         if painted.has_tiled {
             let kind = if last_output.is_some() { self.kind } else { IdKind::Small };
             self.give_painted_ids(painted);
@@ -204,8 +208,10 @@ impl<'a> IdAssigner<'a> {
             // A piece that is in neither the previous output nor the lock was added after the
             // others.
             let is_later = |member: &&str| {
-                let is_unseen =
-                    self.holders.named(list.kind, member).is_some_and(|holder| !self.had_line[holder]);
+                let is_unseen = self
+                    .holders
+                    .named(list.kind, member)
+                    .is_some_and(|holder| !self.had_line[holder]);
                 list.kind == ArtKind::Sprite
                     && !last_output.is_empty()
                     && exported(member).is_none()

@@ -35,7 +35,7 @@ pub fn records_in(lock: &Lock, kind: IdKind, painted: &PaintedIds) -> Vec<Record
 /// the accepted art with the same name is used.
 fn record_without_ids(line: &IdEntry, lock: &Lock) -> Record {
     let accepted_shape = || {
-        let indices = lock.places_of(Key { sprite: &line.ids_of, theme: None, tile: None });
+        let indices = lock.indices_of_key(Key { sprite: &line.ids_of, theme: None, tile: None });
         Some(lock.entries()[indices].first()?.shape)
     };
     Record {

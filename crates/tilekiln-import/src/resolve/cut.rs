@@ -108,7 +108,6 @@ impl Cut {
         let has_own_regions = source.sidecar.is_some() || !document.info.slices.is_empty();
         let is_cut_by_regions = matches!(source.settings.cutting, Cutting::Regions);
 
-
         // A repainted sheet has its regions where the original has them.
         if is_cut_by_regions && !has_own_regions || source.tileset().is_some() {
             let (found, wanted) = (document.info.canvas, original.info.canvas);

@@ -13,7 +13,7 @@ use tilekiln_runtime::manifest::Borders;
 use tilekiln_runtime::{CanvasPoint, Direction, Grid, Size};
 
 use super::Resolver;
-use super::sets::{ViewContent, View, animation_name};
+use super::sets::{View, ViewContent, animation_name};
 
 /// Caches the measurements of mirrored pictures, keyed by the picture before mirroring.
 const MIRRORED: Memo<Arc<Measurements>> = Memo::new("mirrored").sharded();
@@ -40,7 +40,11 @@ impl Resolver<'_> {
                 ViewContent::Still(id) => ViewContent::Still(self.add_mirror_image(*id, name)?),
                 ViewContent::Animated { animation, numbers, .. } => {
                     let animation = self.mirrored_animation(animation, numbers, name)?;
-                    ViewContent::Animated { animation, numbers: numbers.clone(), is_in_catalog: false }
+                    ViewContent::Animated {
+                        animation,
+                        numbers: numbers.clone(),
+                        is_in_catalog: false,
+                    }
                 }
             };
             views.insert(facing, View { content, ..view });

@@ -239,7 +239,7 @@ impl<'a> Resolver<'a> {
     /// settings are not reported too.
     fn mark_lost(&mut self, source: &'a ImageSource) {
         self.lost.insert(&source.name);
-        self.matcher.excuse(&source.settings);
+        self.matcher.note_unreadable_file(&source.settings);
     }
 
     /// Returns whether an error kept out a file that would have given this sprite or terrain.

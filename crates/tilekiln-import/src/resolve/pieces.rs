@@ -280,8 +280,9 @@ impl<'a> Resolver<'a> {
 pub fn fit(set: &PieceSet, pieces: &[Piece], store: &Store) -> Result<Fit> {
     let first_frames =
         || pieces.iter().map(|piece| (&piece.frames[0].artwork.original, piece.frames[0].anchor));
-    let keys =
-        Vec::from_iter(first_frames().map(|(drawing, anchor)| (drawing.measurements.key(), anchor)));
+    let keys = Vec::from_iter(
+        first_frames().map(|(drawing, anchor)| (drawing.measurements.key(), anchor)),
+    );
     store.memos.try_get_or_make(&FITS, Digest::of((set, keys)), || {
         let placed = first_frames().map(|(drawing, anchor)| {
             Ok(set.canvas.place(&*store.pixels.get(&drawing.art)?, anchor))

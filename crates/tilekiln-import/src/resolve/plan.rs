@@ -264,7 +264,8 @@ impl CutPlan {
         let is_animated = regions.iter().all(|region| region.frame.ms.is_some());
         let at_line = |line| Origin { line: Some(line), ..file.clone() };
 
-        let (mut plan, mut lines, mut piece_indices) = (Self::default(), HashMap::new(), Vec::new());
+        let (mut plan, mut lines, mut piece_indices) =
+            (Self::default(), HashMap::new(), Vec::new());
         for region in regions {
             if let Some(&first) = lines.get(&region.name) {
                 let what = format!("the region `{}`", region.name);
@@ -339,7 +340,8 @@ fn name_in_frame(name: &str, frame: usize, frames: usize) -> String {
 fn slice_piece(slice: &Slice, name: String, frame: usize, document: &Document) -> Option<Piece> {
     let key = slice.at(frame)?;
     let rect = key.bounds.intersection(CanvasRect::of_size(document.info.canvas));
-    let relative_to_slice = |point: CanvasPoint| CanvasPoint::new(0, 0) + (point - key.bounds.origin);
+    let relative_to_slice =
+        |point: CanvasPoint| CanvasPoint::new(0, 0) + (point - key.bounds.origin);
     Some(Piece {
         part: Some(Part::Region(name.as_str().into())),
         suffix: Some(name),

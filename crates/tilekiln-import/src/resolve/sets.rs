@@ -14,7 +14,7 @@ use tilekiln_model::config::{AssetSettings, Facings, Member, Scope};
 use tilekiln_runtime::Direction;
 
 use super::Resolver;
-use super::animations::{Sequence, FrameSprite};
+use super::animations::{FrameSprite, Sequence};
 use crate::rules::{incomplete_set, name_collision};
 
 /// The most missing frames that a finding lists.
@@ -55,14 +55,20 @@ impl ViewContent {
     fn sprites(&self) -> Vec<Id<Sprite>> {
         match self {
             Self::Still(id) => vec![*id],
-            Self::Animated { animation, .. } => animation.frames.iter().map(|&(id, _)| id).collect(),
+            Self::Animated { animation, .. } => {
+                animation.frames.iter().map(|&(id, _)| id).collect()
+            }
         }
     }
 }
 
 impl Resolver<'_> {
     /// Adds a sprite to its set, as a frame or as a whole facing. A duplicate is reported.
-    pub(super) fn add_member(&mut self, Member { set, facing, frame }: Member, sprite: FrameSprite) {
+    pub(super) fn add_member(
+        &mut self,
+        Member { set, facing, frame }: Member,
+        sprite: FrameSprite,
+    ) {
         let origin = self.catalog.sprites[sprite.id].artwork.origin().clone();
         match (facing, frame) {
             (_, Some(frame)) => {
@@ -85,7 +91,11 @@ impl Resolver<'_> {
                 self.add_view(
                     &set,
                     facing,
-                    View { content: ViewContent::Still(sprite.id), origin, settings: sprite.settings },
+                    View {
+                        content: ViewContent::Still(sprite.id),
+                        origin,
+                        settings: sprite.settings,
+                    },
                 );
             }
             (None, None) => unreachable!("a pattern has a facing or a frame"),
@@ -153,7 +163,9 @@ impl Resolver<'_> {
         let (numbers, sprites) = frames.into_iter().unzip();
         let sequence =
             Sequence { name: animation_name(set, facing), sprites, loops: true, bounces: false };
-        let Some((animation, settings)) = self.build_animation(sequence, Some(set))? else { return Ok(()) };
+        let Some((animation, settings)) = self.build_animation(sequence, Some(set))? else {
+            return Ok(());
+        };
         match facing {
             Some(facing) => {
                 let origin = animation.origin.clone();
@@ -251,11 +263,17 @@ fn skipped_frames(
     frames: &BTreeMap<u64, FrameSprite>,
 ) -> Option<Diagnostic> {
     let (&first, &last) = (frames.keys().next()?, frames.keys().next_back()?);
-    let counts_by_one = frames.keys().zip(frames.keys().skip(1)).any(|(number, next)| next - number == 1);
+    let counts_by_one =
+        frames.keys().zip(frames.keys().skip(1)).any(|(number, next)| next - number == 1);
     let count = last - first - (frames.len() as u64 - 1);
     let skipped = (first..last).filter(|number| !frames.contains_key(number));
     (counts_by_one && count > 0).then(|| {
-        incomplete_set::lacks_frames(set, facing, &Vec::from_iter(skipped.take(MAX_LISTED_FRAMES)), count)
+        incomplete_set::lacks_frames(
+            set,
+            facing,
+            &Vec::from_iter(skipped.take(MAX_LISTED_FRAMES)),
+            count,
+        )
     })
 }
 

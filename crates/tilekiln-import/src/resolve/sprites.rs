@@ -66,7 +66,7 @@ impl<'a> Resolver<'a> {
         let stated_anchor =
             settings.anchor.map(|anchor| anchor.on(artwork.canvas())).or(piece.stated.pivot);
         let map_anchor = match source.map_use.as_deref() {
-            Some(map_use) if stated_anchor.is_none() && !settings.places_base => {
+            Some(map_use) if stated_anchor.is_none() && !settings.has_margin_or_footprint_key => {
                 map_use.anchor_of(piece.region, artwork.canvas())
             }
             _ => None,
@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
         let declared_anchor = stated_anchor.or(map_anchor);
         artwork.settings = settings.art.clone();
         if let Some(map_use) = source.map_use.as_deref()
-            && !settings.states_base
+            && !settings.has_base_key
         {
             Arc::make_mut(&mut artwork.settings).base.mode =
                 if map_use.has_tiles() { BaseMode::Auto } else { BaseMode::None };

@@ -86,7 +86,13 @@ impl<'a> Resolver<'a> {
 
     /// Reports a sheet whose size does not fit its layout. If that is an error, references to the
     /// terrain are not reported too.
-    fn report_misfit(&mut self, terrain: &'a str, layout: SheetLayout, artwork: Artwork, grid: Grid) {
+    fn report_misfit(
+        &mut self,
+        terrain: &'a str,
+        layout: SheetLayout,
+        artwork: Artwork,
+        grid: Grid,
+    ) {
         let Artwork { original, settings, .. } = artwork;
         if self.settings.level(Rule::TerrainSize, &settings.allow) == Level::Error {
             self.lost.insert(terrain);
@@ -107,7 +113,8 @@ impl<'a> Resolver<'a> {
         for (id, settings) in self.add_piece_terrains()? {
             links.push(Links { id, over: settings.over.clone(), connects: &settings.connects });
         }
-        let names = self.catalog.terrains.with_ids().rev().map(|(id, terrain)| (terrain.name.clone(), id));
+        let names =
+            self.catalog.terrains.with_ids().rev().map(|(id, terrain)| (terrain.name.clone(), id));
         let ids = BTreeMap::from_iter(names);
         for Links { id, over, connects } in links {
             let connects =

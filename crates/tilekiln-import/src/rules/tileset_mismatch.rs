@@ -17,7 +17,7 @@ pub fn other_columns(image: &str, columns: i32, saved_columns: i32) -> Diagnosti
 
 /// Reports a tile whose image the settings ignore or cut differently. The message is a noun phrase,
 /// which the caller prefixes with the cell and the layer.
-pub fn cut_otherwise(image: &Origin) -> Diagnostic {
+pub fn cut_differently(image: &Origin) -> Diagnostic {
     let help = "a map's images need no `slice`, `regions` or `terrain`: narrow the `match` that gives this one such a key";
     Diagnostic::new(
         Rule::TilesetMismatch,

@@ -118,7 +118,9 @@ impl BaseDetection {
         let (measured, edges) = fit.and_then(|fit| fit.measure(&columns, cropped_columns)).unzip();
         let detection = match measured {
             Some(whole @ Self::Whole(_)) => whole,
-            other => detect_cropped(&underside, cropped_columns, base).or(other).unwrap_or(Self::Nothing),
+            other => {
+                detect_cropped(&underside, cropped_columns, base).or(other).unwrap_or(Self::Nothing)
+            }
         };
         (detection, edges)
     }

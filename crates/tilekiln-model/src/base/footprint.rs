@@ -48,10 +48,12 @@ pub fn footprint_by_outline(art: &Measurements, grid: Grid, max_cells: i32) -> O
     // How far the art hangs below a footprint's lower edges, in pixels.
     let overhang = |footprint: Footprint| {
         let tip = Base::bare(grid, canvas, footprint).tip();
-        let below_edge = |point: CanvasPoint| point.y - tip.y + (point.x - tip.x).abs() * height / width;
+        let below_edge =
+            |point: CanvasPoint| point.y - tip.y + (point.x - tip.x).abs() * height / width;
         art.underside().map(below_edge).max()
     };
-    let mut footprints = Vec::from_iter((1..sum_of_sides).map(|x| Footprint::new(x, sum_of_sides - x)));
+    let mut footprints =
+        Vec::from_iter((1..sum_of_sides).map(|x| Footprint::new(x, sum_of_sides - x)));
     footprints.sort_by_key(|footprint| footprint.x.abs_diff(footprint.y));
     let min_overhang = footprints.iter().filter_map(|&footprint| overhang(footprint)).min()?;
     // A shadow may hang a little lower, so take the squarest footprint that fits nearly as well.

@@ -90,7 +90,8 @@ impl Underside {
     /// `min_votes`. A tie goes to the shortest shift.
     fn best_shift(&self, new: &Self, min_votes: usize) -> Option<(usize, Offset)> {
         let between_middles = (new.left + new.right() - self.left - self.right()) / 2;
-        let steps = (-SEARCH_RADIUS..=SEARCH_RADIUS).chain(between_middles - SEARCH_RADIUS..=between_middles + SEARCH_RADIUS);
+        let steps = (-SEARCH_RADIUS..=SEARCH_RADIUS)
+            .chain(between_middles - SEARCH_RADIUS..=between_middles + SEARCH_RADIUS);
         let overlap =
             |step: i32| (self.right() + step).min(new.right()) - (self.left + step).max(new.left);
         steps

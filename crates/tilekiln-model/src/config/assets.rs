@@ -25,9 +25,9 @@ pub struct AssetSettings {
     /// Whether transparent pixels keep their colour.
     pub keeps_hidden: bool,
     /// Whether any section sets `base`.
-    pub states_base: bool,
+    pub has_base_key: bool,
     /// Whether any section sets `margin` or `footprint`, which position the base on the canvas.
-    pub places_base: bool,
+    pub has_margin_or_footprint_key: bool,
     /// Whether `footprint = "canvas"` is set. The footprint in `art` is then a placeholder, and the
     /// real one is measured from each sprite's canvas.
     pub has_footprint_of_canvas: bool,
@@ -97,7 +97,8 @@ impl Settings {
     /// Combines the sections at these indices. Later ones override earlier ones, key by key.
     pub fn combine(&self, indices: &[usize]) -> Result<AssetSettings> {
         let sections = &self.sections_at(indices);
-        let path_sections = sections.iter().copied().filter(|section| section.target() == Target::Paths);
+        let path_sections =
+            sections.iter().copied().filter(|section| section.target() == Target::Paths);
         let path_sections = &Vec::from_iter(path_sections);
         let terrain = last_value!(path_sections.terrain).copied();
         self.reject_conflicting_keys(path_sections, terrain)?;
@@ -132,8 +133,9 @@ impl Settings {
             cutting: cutting(path_sections),
             anchor: last_value!(sections.anchor).copied(),
             keeps_hidden: last!(path_sections.keep_hidden) == Some(&true),
-            states_base: last!(sections.base).is_some(),
-            places_base: last!(sections.margin).is_some() || last!(sections.footprint).is_some(),
+            has_base_key: last!(sections.base).is_some(),
+            has_margin_or_footprint_key: last!(sections.margin).is_some()
+                || last!(sections.footprint).is_some(),
             has_footprint_of_canvas: matches!(
                 last_value!(sections.footprint),
                 Some(Written::Other(_))

@@ -102,8 +102,9 @@ impl AtlasTable {
     pub fn resolve(self, grid: Option<Grid>, text: &SettingsText) -> Result<AtlasSettings> {
         let scales =
             resolve_list(&self.scales, Scale::ONE, text, |scale| resolve_scale(scale, grid, text))?;
-        let formats =
-            resolve_list(&self.formats, PageFormat::Png, text, |format| resolve_format(format, text))?;
+        let formats = resolve_list(&self.formats, PageFormat::Png, text, |format| {
+            resolve_format(format, text)
+        })?;
         let mipmaps = self.mipmaps.as_ref().map_or(0, |levels| levels.get_ref().0 as u32);
         if let Some(key) = &self.mipmaps
             && mipmaps > 0
@@ -120,8 +121,9 @@ impl AtlasTable {
         let texel = scale_step(&scales) << mipmaps;
         let has_blocks = formats.iter().copied().any(is_gpu_format);
         let block = if has_blocks { (texel >> mipmaps) * BLOCK } else { 1 };
-        let align =
-            [texel, block].into_iter().fold(self.align.map_or(1, |align| align.0), least_common_multiple);
+        let align = [texel, block]
+            .into_iter()
+            .fold(self.align.map_or(1, |align| align.0), least_common_multiple);
         let power_of_two = self.power_of_two.as_ref().filter(|key| *key.get_ref());
         if let Some(key) = power_of_two
             && align.count_ones() != 1
@@ -273,7 +275,8 @@ fn resolve_scale(key: &Spanned<f64>, grid: Option<Grid>, text: &SettingsText) ->
             .error(key.span(), "anchors would fall between pixels at this scale")
             .help(help));
     };
-    if let Some(Grid { tile, .. }) = grid.filter(|grid| !divides_half_tile(grid.tile, scale.denominator))
+    if let Some(Grid { tile, .. }) =
+        grid.filter(|grid| !divides_half_tile(grid.tile, scale.denominator))
     {
         let message = format!("tiles of {tile} px would not meet on whole pixels at this scale");
         let nearest = nearest_scale(*key.get_ref(), tile);
@@ -292,7 +295,8 @@ fn divides_half_tile(tile: Size, denominator: u16) -> bool {
 /// Returns the scale nearest to `wanted` at which tiles meet on whole pixels. It is rounded to four
 /// decimals, enough to tell it from the other scales.
 fn nearest_scale(wanted: f64, tile: Size) -> f64 {
-    let denominators = (1..=MAX_DENOMINATOR).filter(|&denominator| divides_half_tile(tile, denominator));
+    let denominators =
+        (1..=MAX_DENOMINATOR).filter(|&denominator| divides_half_tile(tile, denominator));
     let scales = denominators.map(f64::from).map(|steps| (wanted * steps).round().max(1.0) / steps);
     let nearest = scales.min_by(|a, b| (a - wanted).abs().total_cmp(&(b - wanted).abs()));
     (nearest.unwrap_or(1.0) * 1e4).round() / 1e4

@@ -51,9 +51,10 @@ fn value_to_json(value: toml::Value, depth: usize) -> Result<Value, String> {
             .into(),
         toml::Value::Boolean(flag) => flag.into(),
         toml::Value::Datetime(time) => time.to_string().into(),
-        toml::Value::Array(items) => {
-            items.into_iter().map(|item| value_to_json(item, depth + 1)).collect::<Result<_, _>>()?
-        }
+        toml::Value::Array(items) => items
+            .into_iter()
+            .map(|item| value_to_json(item, depth + 1))
+            .collect::<Result<_, _>>()?,
         toml::Value::Table(table) => table_to_json(table, depth + 1)?.into(),
     })
 }

@@ -160,7 +160,7 @@ fn resolve(file: SettingsFile, text: SettingsText, deny_warnings: bool) -> Resul
 }
 
 /// Reads the `out` key from the text of a settings file, even if the file has errors.
-pub fn out_in(text: &str) -> Option<String> {
+pub fn recover_out_dir(text: &str) -> Option<String> {
     let (table, _) = toml::de::DeTable::parse_recoverable(text);
     table.get_ref().get("out")?.get_ref().as_str().map(String::from)
 }
@@ -188,7 +188,7 @@ impl Settings {
     }
 
     /// Whether `[rules]` gives this rule a level.
-    pub fn names_rule(&self, rule: Rule) -> bool {
+    pub fn sets_level_of(&self, rule: Rule) -> bool {
         self.levels.contains_key(&rule)
     }
 }

@@ -94,7 +94,8 @@ impl Pattern {
     /// Matches the pattern against the end of `name`, ignoring letter case as globs do. Returns
     /// `None` if it does not match.
     pub fn find(&self, name: &str, facings: &Facings) -> Option<Member> {
-        let fields = NameMatcher { name, facings }.match_backward(&self.tokens, name.len(), false)?;
+        let fields =
+            NameMatcher { name, facings }.match_backward(&self.tokens, name.len(), false)?;
         let mut cuts = [fields.facing.clone().map(|(_, place)| place), fields.frame.clone()];
         cuts.sort_by_key(|cut| cut.as_ref().map(|cut| cut.start));
 
@@ -132,7 +133,12 @@ struct NameMatcher<'a> {
 impl NameMatcher<'_> {
     /// Matches `tokens` from last to first, so that they end at byte `end` of the name.
     /// `precedes_wildcard` is true if a wildcard's match starts at `end`.
-    fn match_backward(self, tokens: &[Token], end: usize, precedes_wildcard: bool) -> Option<Fields> {
+    fn match_backward(
+        self,
+        tokens: &[Token],
+        end: usize,
+        precedes_wildcard: bool,
+    ) -> Option<Fields> {
         let Some((last, before)) = tokens.split_last() else { return Some(Fields::default()) };
         let follows_wildcard = matches!(before.last(), None | Some(Token::Wildcard { .. }));
         // A wildcard must not split a word or a number with `{facing}` or `{frame}`.

@@ -63,7 +63,8 @@ impl SettingsText {
 /// Turns the parser's error about `line` into a message and a help text.
 fn explain(parser_message: &str, line: &str) -> (String, String) {
     // serde quotes the unknown word first, then each word that it knows.
-    if parser_message.starts_with("unknown field") || parser_message.starts_with("unknown variant") {
+    if parser_message.starts_with("unknown field") || parser_message.starts_with("unknown variant")
+    {
         let mut quoted = parser_message.split('`').skip(1).step_by(2);
         let typed = quoted.next().unwrap_or_default();
         let kind = if parser_message.starts_with("unknown field") { "key" } else { "name" };
@@ -88,7 +89,9 @@ fn explain(parser_message: &str, line: &str) -> (String, String) {
         "replace the non-breaking or wide space on this line with a plain one"
     } else if line.trim() == "[assets]" {
         "write `[[assets]]`, with two brackets"
-    } else if parser_message.ends_with("expected a sequence") || parser_message.ends_with("SliceTable") {
+    } else if parser_message.ends_with("expected a sequence")
+        || parser_message.ends_with("SliceTable")
+    {
         "write a list in square brackets, as in [2, 1] or [\"preview\"]"
     } else if parser_message.starts_with("invalid type: string") {
         "numbers, `true` and `false` have no quotes"

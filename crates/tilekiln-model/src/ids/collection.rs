@@ -55,7 +55,9 @@ impl Collection {
     /// the canvas.
     pub fn part_of(self, sprite: &Sprite) -> CanvasRect {
         let size = sprite.artwork.canvas();
-        let Some(centre) = self.cell_centre_on_canvas(sprite) else { return CanvasRect::of_size(size) };
+        let Some(centre) = self.cell_centre_on_canvas(sprite) else {
+            return CanvasRect::of_size(size);
+        };
         CanvasRect::from_edges(
             centre.x + self.bottom_left.x,
             0,

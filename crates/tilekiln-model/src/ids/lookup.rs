@@ -15,10 +15,7 @@ use crate::terrain::TileMask;
 pub enum Meaning<'a> {
     /// The art with this name. `is_recorded` is true if the lock file holds the id, so that a fresh
     /// clone is sure to give it to the same art.
-    Art {
-        name: &'a str,
-        is_recorded: bool,
-    },
+    Art { name: &'a str, is_recorded: bool },
     /// Deleted art, which had this name.
     Gone(&'a str),
     /// Two version control branches gave the id to different art.

@@ -67,7 +67,7 @@ impl Record {
 
     /// Whether two records seem to describe the same art, as after a merge: they are of one kind,
     /// and one has all of the other's [`own_ids`](Self::own_ids).
-    pub fn has_ids_of(&self, other: &Self) -> bool {
+    pub fn seems_same_art_as(&self, other: &Self) -> bool {
         let is_subset = |a: &Self, b: &Self| {
             a.own_ids().next().is_some() && a.own_ids().all(|id| b.ids.contains(id))
         };

@@ -65,7 +65,7 @@ impl Lock {
     }
 
     /// Returns the range of [`Lock::entries`] that have this key.
-    pub fn places_of(&self, key: Key) -> Range<usize> {
+    pub fn indices_of_key(&self, key: Key) -> Range<usize> {
         let start = self.entries.partition_point(|entry| entry.key() < key);
         start..start + self.entries[start..].iter().take_while(|entry| entry.key() == key).count()
     }

@@ -115,7 +115,8 @@ impl Line<'_> {
 
     /// Deserializes the line, and fails if `is_within_limits` rejects the result.
     fn entry<T: DeserializeOwned>(self, is_within_limits: fn(&T) -> bool) -> Result<T> {
-        let damaged = |cause: &str| self.error(&format!("the lock is damaged: {cause}"), RESTORE_HELP);
+        let damaged =
+            |cause: &str| self.error(&format!("the lock is damaged: {cause}"), RESTORE_HELP);
         let entry = serde_json::from_str(self.text).map_err(|cause| {
             // Drop the parser's position from its message: it counts this line as line 1.
             let place = format!(" at line {} column {}", cause.line(), cause.column());

@@ -77,7 +77,7 @@ pub fn lay_together(canvas: Size, parts: &[Placed], is_solid_ground: bool) -> Pi
             }
         });
     }
-    Picture::of_ink(canvas, whole.trimmed())
+    Picture::from_ink(canvas, whole.trimmed())
 }
 
 /// Whether there is solid art within [`REACH`] pixels below `point` (`down` is 1) or above it
@@ -101,13 +101,16 @@ pub fn seal(
         Vec::from_iter(rim(&sealed).into_iter().map(|from| Growth { from, is_drawn: true, depth }));
     for _ in 0..REACH {
         for Growth { from, is_drawn, depth } in std::mem::take(&mut frontier) {
-            for point in CanvasRect::new(from, Size::new(1, 1)).grown(1).intersection(max_bounds).pixels() {
+            for point in
+                CanvasRect::new(from, Size::new(1, 1)).grown(1).intersection(max_bounds).pixels()
+            {
                 let own_pixel = sealed.get(point);
                 if is_solid(own_pixel) {
                     continue;
                 }
-                let solid = Rgb::of(if is_opaque(own_pixel) { own_pixel } else { sealed.get(from) })
-                    .with_alpha(u8::MAX);
+                let solid =
+                    Rgb::of(if is_opaque(own_pixel) { own_pixel } else { sealed.get(from) })
+                        .with_alpha(u8::MAX);
                 if neighbours.later.iter().any(|later| is_solid(later.get(point))) {
                     sealed.set(point, solid);
                     if depth > 1 {
@@ -119,14 +122,14 @@ pub fn seal(
                 } else if point.y == max_bounds.origin.y && from.y == point.y {
                     // The tile above may have no room to grow under its tip, so this tile's tip
                     // widens to meet it.
-                    let behind =
-                        always_behind(point).filter(|&colour| neighbours.solid_behind(point) == Some(colour));
+                    let behind = always_behind(point)
+                        .filter(|&colour| neighbours.solid_behind(point) == Some(colour));
                     sealed.set(point, behind.unwrap_or(own_pixel));
                 }
             }
         }
     }
-    Picture::of_ink(tile.canvas(), sealed.trimmed())
+    Picture::from_ink(tile.canvas(), sealed.trimmed())
 }
 
 /// A solid pixel from which a tile may be extended.
@@ -149,13 +152,17 @@ pub fn carry_top_down(tile: &Picture, in_front: &[Placed], face: &Face) -> Pictu
     for x in bounds.columns() {
         let at_row = |y| CanvasPoint::new(x, y);
         let Some(soft) = bounds.rows().find(|&y| alpha_in_front(at_row(y)) > 0) else { continue };
-        let Some(solid) = (soft..soft + REACH).find(|&y| alpha_in_front(at_row(y)) == u8::MAX) else { continue };
+        let Some(solid) = (soft..soft + REACH).find(|&y| alpha_in_front(at_row(y)) == u8::MAX)
+        else {
+            continue;
+        };
         let inward = if x < face.centre.x { 1 } else { -1 };
         for y in (soft..=solid).filter(|&y| is_visible(drawn.get(at_row(y)))) {
             let back = |rows: i32| {
                 at_row(y - rows) + Offset::new(inward * ((rows * width + height / 2) / height), 0)
             };
-            let is_top = |&point: &CanvasPoint| alpha_in_front(point) == 0 && is_solid(drawn.get(point));
+            let is_top =
+                |&point: &CanvasPoint| alpha_in_front(point) == 0 && is_solid(drawn.get(point));
             // At a tip, every pixel back along the axis is on the soft edge, so also look sideways.
             let at_tip = at_row(soft - 1) + Offset::new(inward * REACH, 0);
             if let Some(top) = (1..=REACH).map(back).chain([at_tip]).find(is_top) {
@@ -163,7 +170,7 @@ pub fn carry_top_down(tile: &Picture, in_front: &[Placed], face: &Face) -> Pictu
             }
         }
     }
-    Picture::of_ink(tile.canvas(), art)
+    Picture::from_ink(tile.canvas(), art)
 }
 
 /// Returns the solid pixels that have a non-solid pixel beside or below them.
@@ -195,7 +202,8 @@ impl Neighbours<'_> {
     /// them and a later tile's solid art just below. `own_pixel` is the pixel of the tile being
     /// sealed.
     fn is_soft_joint(&self, point: CanvasPoint, own_pixel: Rgba) -> bool {
-        let others = self.earlier.iter().chain(&self.later).map(|tile| u32::from(tile.get(point)[3]));
+        let others =
+            self.earlier.iter().chain(&self.later).map(|tile| u32::from(tile.get(point)[3]));
         u32::from(own_pixel[3]) + others.sum::<u32>() >= CLOSED_ALPHA
             && self.solid_behind(point).is_none()
             && self.later.iter().any(|later| is_near_solid(point, 1, |point| later.get(point)))

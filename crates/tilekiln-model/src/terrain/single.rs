@@ -26,8 +26,9 @@ pub fn carve(fill: &Picture, face: &Face, state: QuarterState) -> Picture {
                 let x = side_column(point, face, state);
                 Some(CanvasPoint::new(x, columns[x as usize].face.end + (point.y - above.end)))
             }
-            None => (column.kept.first())
-                .map(|below| CanvasPoint::new(point.x, column.face.start - (below.start - point.y))),
+            None => (column.kept.first()).map(|below| {
+                CanvasPoint::new(point.x, column.face.start - (below.start - point.y))
+            }),
         };
         source.map_or(CLEAR, |source| fill.get(source))
     })
@@ -44,7 +45,8 @@ fn side_column(pixel: CanvasPoint, face: &Face, state: QuarterState) -> i32 {
         QuarterState::Inner => -inset..inset,
         QuarterState::Outer | QuarterState::Fill => 0..0,
     };
-    let is_mirrored = face.sides > 0 && mirrored_range.contains(&(map_point.east - map_point.south));
+    let is_mirrored =
+        face.sides > 0 && mirrored_range.contains(&(map_point.east - map_point.south));
     if is_mirrored { face.canvas.width - 1 - pixel.x } else { pixel.x }
 }
 

@@ -95,7 +95,9 @@ impl Tiles {
         let is_loose = matches!((&self.composer, tile), (Composer::Pieces(_), TileMask::Dual(_)));
         let depth = if is_loose { 2 } else { 1 };
         let neighbours = self.neighbours_of(tile, face);
-        let sealed = seal(&art, max_bounds, &neighbours, depth, |point| self.always_behind(tile, point, face));
+        let sealed = seal(&art, max_bounds, &neighbours, depth, |point| {
+            self.always_behind(tile, point, face)
+        });
         self.cropped(tile, sealed)
     }
 

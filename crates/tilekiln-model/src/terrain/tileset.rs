@@ -46,8 +46,8 @@ impl Tileset {
 
     /// Cuts the pieces from `source`, which must show each quarter in each state.
     pub(super) fn cut_from(source: &BTreeMap<TileMask, Picture>, face: Face) -> Self {
-        let pieces =
-            QuarterState::ALL.map(|state| Quarter::ALL.map(|quarter| cut_piece(source, &face, state, quarter)));
+        let pieces = QuarterState::ALL
+            .map(|state| Quarter::ALL.map(|quarter| cut_piece(source, &face, state, quarter)));
         let mut tileset = Self { face, drawn: BTreeMap::new(), pieces, is_solid_ground: false };
         tileset.is_solid_ground = match source.iter().find(|(tile, _)| tile.is_fill()) {
             Some((_, fill)) => is_solid_ground(fill, &face),
@@ -86,7 +86,8 @@ impl Tileset {
         let whole = under_display_tiles(tile, &self.face, self.is_solid_ground, |corner| {
             self.drawn.get(&corner)
         });
-        let pixel = |point| if self.face.contains(point) { whole.get(point) } else { quartered.get(point) };
+        let pixel =
+            |point| if self.face.contains(point) { whole.get(point) } else { quartered.get(point) };
         Cow::Owned(Picture::from_fn(self.face.canvas, pixel))
     }
 }
@@ -116,7 +117,8 @@ fn cut_piece(
 ) -> Raster<Canvas> {
     let is_dual = drawn.contains_key(&TileMask::dual(15));
     let place = if is_dual { quarter.opposite() } else { quarter };
-    let mut showing = drawn.iter().filter(|(tile, _)| tile.piece_at(place) == Some((state, quarter)));
+    let mut showing =
+        drawn.iter().filter(|(tile, _)| tile.piece_at(place) == Some((state, quarter)));
     // Take the fullest blob tile, which is drawn to continue into its neighbours, or the emptiest
     // display tile, which has no unrelated cell across the diagonal.
     let source = if is_dual { showing.next() } else { showing.next_back() };

@@ -20,10 +20,15 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let describe_tile = |(position, tile): (Position, Tile)| {
         let quad = grid.quad(&manifest.sprites[tile.sprite], position);
-        (manifest.sprites.name(tile.sprite), grid.to_screen(position), quad.source, quad.destination)
+        (
+            manifest.sprites.name(tile.sprite),
+            grid.to_screen(position),
+            quad.source,
+            quad.destination,
+        )
     };
-    let sets =
-        [Tiling::Blob, Tiling::Dual].map(|tiling| Vec::from_iter(map.tiles(tiling).map(describe_tile)));
+    let sets = [Tiling::Blob, Tiling::Dual]
+        .map(|tiling| Vec::from_iter(map.tiles(tiling).map(describe_tile)));
     println!("{}", serde_json::to_string(&sets)?);
     Ok(())
 }

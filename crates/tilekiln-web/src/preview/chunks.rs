@@ -98,7 +98,9 @@ impl Chunks {
             let max_bounds = placed.max_bounds(manifest);
             let from_corner = max_bounds.origin - bounds.origin;
             for row in from_corner.y / side..chunks_across(from_corner.y + max_bounds.size.height) {
-                for column in from_corner.x / side..chunks_across(from_corner.x + max_bounds.size.width) {
+                for column in
+                    from_corner.x / side..chunks_across(from_corner.x + max_bounds.size.width)
+                {
                     members[(row * columns + column) as usize].push(placed);
                 }
             }

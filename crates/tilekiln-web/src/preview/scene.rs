@@ -128,7 +128,8 @@ impl<'a> Scene<'a> {
     /// Fills in `faults` from the report's findings about this scene.
     pub(super) fn mark_faults(&mut self, report: &Report) {
         let is_about_scene = |finding: &&Finding| {
-            finding.file == self.file && self.board.as_ref().is_none_or(|board| board.is_subject_of(finding))
+            finding.file == self.file
+                && self.board.as_ref().is_none_or(|board| board.is_subject_of(finding))
         };
         let findings = report.findings.iter().filter(is_about_scene);
         let cells = match self.board {

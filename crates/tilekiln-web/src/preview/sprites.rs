@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 use tilekiln_atlas::bake::Source;
-use tilekiln_core::names::in_natural_order;
+use tilekiln_core::names::natural_sort_key;
 use tilekiln_export::ExportContext;
 use tilekiln_model::base::{Base, BaseMode};
 use tilekiln_model::config::writing::literal;
@@ -42,7 +42,7 @@ impl<'a> Sprites<'a> {
             animations.flat_map(|(.., animation)| &animation.frames).map(String::as_str),
         );
         let mut in_order = Vec::from_iter(manifest.sprites.iter());
-        in_order.sort_by_cached_key(|(_, name, _)| in_natural_order(name));
+        in_order.sort_by_cached_key(|(_, name, _)| natural_sort_key(name));
 
         let mut sprites = Self::default();
         for (index, (id, name, sprite)) in in_order.into_iter().enumerate() {

@@ -155,7 +155,8 @@ impl<'a> ListedFinding<'a> {
     fn of(checked: &'a Checked, place: usize) -> Self {
         let Finding { rule, level, file, line, cell, message, help, .. } =
             &checked.report.findings[place];
-        let art = checked.drawings[place].and_then(|inspected| Some((inspected.inspection?, inspected.drawing)));
+        let art = checked.drawings[place]
+            .and_then(|inspected| Some((inspected.inspection?, inspected.drawing)));
         let command = match art {
             Some((inspection, drawing)) if rule.is_cleared_by_accepting() => {
                 Some(inspection.accept_command(drawing, checked.context.settings))
@@ -200,7 +201,8 @@ pub struct Sprites<'a> {
 
 pub fn sprites<'a>(checked: &'a Checked) -> Sprites<'a> {
     let names = |are_guarded: bool| {
-        let matching = checked.not_judged.iter().filter(|(_, is_guarded)| *is_guarded == are_guarded);
+        let matching =
+            checked.not_judged.iter().filter(|(_, is_guarded)| *is_guarded == are_guarded);
         matching.map(|(inspection, _)| one_line(&inspection.artwork.name)).collect()
     };
     let unaccepted = unaccepted_drawings(checked.context).into_iter();

@@ -20,7 +20,7 @@ pub fn draw(flawed: &FlawedTile, pixels: &Pixels) -> Result<(Picture, CanvasRect
     for (_, ink) in &tiles {
         pair.draw(ink, ink.bounds().origin);
     }
-    let picture = Picture::of_ink(bounds.size, pair.placed(CanvasPoint::new(0, 0)).trimmed());
+    let picture = Picture::from_ink(bounds.size, pair.placed(CanvasPoint::new(0, 0)).trimmed());
     let flawed_origin = CanvasPoint::new(0, 0) + (flawed_bounds.origin - bounds.origin);
     Ok((picture, CanvasRect::new(flawed_origin, flawed_bounds.size)))
 }

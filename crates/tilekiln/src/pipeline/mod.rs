@@ -125,7 +125,11 @@ impl Pipeline {
             self.build_then(&settings, turn.as_ref(), |_| Ok(()))
         });
         report.inspect_err(|error| {
-            announce_error(&self.project.likely_out_folder(self.last_out.clone()), self.purpose, error);
+            announce_error(
+                &self.project.likely_out_folder(self.last_out.clone()),
+                self.purpose,
+                error,
+            );
         })
     }
 

@@ -26,7 +26,8 @@ pub fn insert(
     transaction: &Transaction,
 ) -> Result<BTreeSet<usize>> {
     let replaces = |step: &Step| step.new.is_some() && step.old.is_some();
-    let Some(manifest_step) = steps.iter().position(|step| step.path == MANIFEST && replaces(step)) else {
+    let Some(manifest_step) = steps.iter().position(|step| step.path == MANIFEST && replaces(step))
+    else {
         return Ok(BTreeSet::new());
     };
     // Count from 1, because inserting the bridge shifts every step by one.

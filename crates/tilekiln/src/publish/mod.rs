@@ -161,7 +161,7 @@ impl Output {
         if !steps.is_empty() {
             let transaction = Transaction::new(&self.folder);
             let stand_ins = bridge::insert(&mut steps, self, &renamed, &transaction)?;
-            let staged = self.staging.hand_over(steps.iter().filter_map(|step| step.new))?;
+            let staged = self.staging.take_files(steps.iter().filter_map(|step| step.new))?;
             self.rescues.extend(transaction.run(steps, staged, &stand_ins)?);
         }
         (self.intact, self.ledger) = (after, Some(ledger));

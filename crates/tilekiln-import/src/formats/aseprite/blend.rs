@@ -48,8 +48,12 @@ fn mix(mode: BlendMode, below: Rgba, above: Rgba) -> Rgba {
     let [back, front]: [FloatRgb; 2] =
         [below, above].map(|pixel| from_fn(|i| f64::from(pixel[i]) / 255.0));
     let colour = match mode {
-        BlendMode::Hue => with_luminosity(with_saturation(front, saturation(back)), luminosity(back)),
-        BlendMode::Saturation => with_luminosity(with_saturation(back, saturation(front)), luminosity(back)),
+        BlendMode::Hue => {
+            with_luminosity(with_saturation(front, saturation(back)), luminosity(back))
+        }
+        BlendMode::Saturation => {
+            with_luminosity(with_saturation(back, saturation(front)), luminosity(back))
+        }
         BlendMode::Color => with_luminosity(front, luminosity(back)),
         BlendMode::Luminosity => with_luminosity(back, luminosity(front)),
         _ => return from_fn(|i| mix_channel(mode, below[i].into(), above[i].into()) as u8),

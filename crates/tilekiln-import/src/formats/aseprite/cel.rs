@@ -22,7 +22,8 @@ pub fn pixels(
     };
     match *cel {
         CelKind::Raw { ref pixels, x, y } | CelKind::Compressed { ref pixels, x, y, .. } => {
-            let index = |point: Offset| point.y as usize * usize::from(pixels.width) + point.x as usize;
+            let index =
+                |point: Offset| point.y as usize * usize::from(pixels.width) + point.x as usize;
             let size = [pixels.width.into(), pixels.height.into()];
             Ok(draw(x, y, size, &|point| colour(file, layer, &pixels.data, index(point))))
         }
@@ -42,20 +43,26 @@ pub fn pixels(
                 .tilesets()
                 .iter()
                 .find(|set| layer.kind == LayerKind::Tilemap { tileset_index: set.id });
-            let Some((set, TilesetData::Embedded { pixels, .. })) = tileset.map(|set| (set, &set.data))
+            let Some((set, TilesetData::Embedded { pixels, .. })) =
+                tileset.map(|set| (set, &set.data))
             else {
                 return Err(damaged("a tilemap has no tileset"));
             };
             let (tile_width, tile_height) = (i32::from(set.tile_width), i32::from(set.tile_height));
-            let size = [tile_width.saturating_mul(width.into()), tile_height.saturating_mul(height.into())];
+            let size = [
+                tile_width.saturating_mul(width.into()),
+                tile_height.saturating_mul(height.into()),
+            ];
             Ok(draw(x, y, size, &|point| {
-                let tile =
-                    tiles[(point.y / tile_height) as usize * usize::from(width) + (point.x / tile_width) as usize];
+                let tile = tiles[(point.y / tile_height) as usize * usize::from(width)
+                    + (point.x / tile_width) as usize];
                 let flipped = |step: i32, side: i32, mask: u32| {
                     if tile & mask == 0 { step % side } else { side - 1 - step % side }
                 };
-                let (x, y) =
-                    (flipped(point.x, tile_width, x_flip_bitmask), flipped(point.y, tile_height, y_flip_bitmask));
+                let (x, y) = (
+                    flipped(point.x, tile_width, x_flip_bitmask),
+                    flipped(point.y, tile_height, y_flip_bitmask),
+                );
                 let (x, y) = if tile & d_flip_bitmask == 0 { (x, y) } else { (y, x) };
                 let id = tile & tile_id_bitmask;
                 if id >= set.tile_count || x >= tile_width || y >= tile_height {

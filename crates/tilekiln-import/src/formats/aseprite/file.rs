@@ -78,7 +78,9 @@ fn read_slice(slice: &aseprite::Slice) -> Result<Slice, Diagnostic> {
 }
 
 /// Converts coordinates to a point or a rectangle, or fails if any is over the limit.
-fn checked_coordinates<const N: usize, T: From<[i32; N]>>(numbers: [i64; N]) -> Result<T, Diagnostic> {
+fn checked_coordinates<const N: usize, T: From<[i32; N]>>(
+    numbers: [i64; N],
+) -> Result<T, Diagnostic> {
     if numbers.iter().any(|number| number.abs() > MAX_COORDINATE) {
         return Err(damaged("a slice is far outside the canvas"));
     }

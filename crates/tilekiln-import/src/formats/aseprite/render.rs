@@ -19,7 +19,7 @@ const MAX_NESTING: usize = 16;
 
 pub fn frame(file: &AsepriteFile, frame: usize, canvas: Size) -> Result<Picture, Diagnostic> {
     let renderer = FrameRenderer { file, frame, canvas: CanvasRect::of_size(canvas) };
-    Ok(Picture::of_ink(canvas, renderer.compose(None, 0)?.trimmed()))
+    Ok(Picture::from_ink(canvas, renderer.compose(None, 0)?.trimmed()))
 }
 
 struct FrameRenderer<'a> {

@@ -177,7 +177,8 @@ pub fn parse(text: &str, sheet_path: &str) -> Result<Sidecar, Diagnostic> {
 fn texture_of<'a>(sheet_path: &str, textures: Vec<Texture<'a>>) -> Option<Entries<'a>> {
     let file_name = |path: &str| folded(path.rsplit(['/', '\\']).next().unwrap_or(path));
     let is_only_texture = textures.len() == 1;
-    let is_ours = |texture: &Texture| is_only_texture || file_name(&texture.image) == file_name(sheet_path);
+    let is_ours =
+        |texture: &Texture| is_only_texture || file_name(&texture.image) == file_name(sheet_path);
     textures.into_iter().find(is_ours).map(|texture| texture.frames)
 }
 
@@ -227,7 +228,9 @@ impl Entry {
         Ok(Frame {
             ms: self.duration.map(|ms| ms.max(1)),
             pivot: self.pivot.or(self.anchor).map(on_canvas).transpose()?.or(from_slices.pivot),
-            nine_slice: widths.or(self.scale9_borders.map(around_centre)).or(from_slices.nine_slice),
+            nine_slice: widths
+                .or(self.scale9_borders.map(around_centre))
+                .or(from_slices.nine_slice),
         })
     }
 }

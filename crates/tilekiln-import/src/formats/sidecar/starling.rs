@@ -75,7 +75,8 @@ fn sub_texture(element: &BytesStart, line: usize) -> Result<NamedRegion, String>
     let (canvas, offset) = match (optional("frameWidth")?, optional("frameHeight")?) {
         (Some(width @ 1..), Some(height @ 1..)) => {
             // The file gives the canvas's corner relative to the trimmed pixels, so negate it.
-            let [x, y] = [optional("frameX")?, optional("frameY")?].map(|value| -value.unwrap_or(0));
+            let [x, y] =
+                [optional("frameX")?, optional("frameY")?].map(|value| -value.unwrap_or(0));
             (Size::new(width, height), CanvasPoint::new(x, y))
         }
         _ => (if rotated { size.turned() } else { size }, CanvasPoint::new(0, 0)),

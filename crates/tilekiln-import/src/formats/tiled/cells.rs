@@ -86,7 +86,10 @@ pub fn read(map: &Node, layers: &[&Node]) -> Parsed<(Extent, Vec<Indexed>)> {
     check_cell_count(map, area(extent.size) * layers.len())?;
     Ok((
         extent,
-        decoded.into_par_iter().map(|blocks| index_cells(merge_blocks(blocks, extent), extent)).collect(),
+        decoded
+            .into_par_iter()
+            .map(|blocks| index_cells(merge_blocks(blocks, extent), extent))
+            .collect(),
     ))
 }
 
@@ -116,7 +119,8 @@ fn check_cell_count(map: &Node, cells: usize) -> Parsed<()> {
 fn blocks<'a>(layer: &'a Node, is_infinite: bool) -> Parsed<Vec<Block<'a>>> {
     let data = layer.child("data").ok_or_else(|| layer.error("this layer has no `data`"))?;
     let extent = |node: &Node| {
-        let position = |key| node.integer(key, -MAX_CHUNK_COORDINATE..=MAX_CHUNK_COORDINATE, Some(0));
+        let position =
+            |key| node.integer(key, -MAX_CHUNK_COORDINATE..=MAX_CHUNK_COORDINATE, Some(0));
         Ok(Extent { origin: Cell::new(position("x")?, position("y")?), size: size_of_node(node)? })
     };
     let mut blocks = Vec::new();

@@ -38,7 +38,10 @@ fn collect<'a>(
             "layer" | "group" => LayerContent::Tiles(Vec::new()),
             "imagelayer" => LayerContent::Image(Image::read_child_of(node)?),
             "objectgroup" => LayerContent::Objects {
-                objects: node.children_named("object").map(ObjectDocument::read).collect::<Parsed<_>>()?,
+                objects: node
+                    .children_named("object")
+                    .map(ObjectDocument::read)
+                    .collect::<Parsed<_>>()?,
                 is_top_down: node.get("draworder") != Some("index"),
             },
             _ => continue,

@@ -98,7 +98,9 @@ impl<'a> Node<'a> {
 
     /// Parses a decimal attribute, such as a coordinate. `None` if it is absent.
     pub fn number(&self, key: &str) -> Parsed<Option<f64>> {
-        self.get(key).map(|text| number(text).ok_or_else(|| self.invalid_attribute(key))).transpose()
+        self.get(key)
+            .map(|text| number(text).ok_or_else(|| self.invalid_attribute(key)))
+            .transpose()
     }
 
     /// Parses two decimal attributes, using `default` for each that is absent.

@@ -90,7 +90,8 @@ fn read_tile(node: &Node) -> Parsed<TileDocument> {
     let number = |key| node.integer(key, 0..=MAX_SIDE, Some(0));
     let rect = CanvasRect::from([number("x")?, number("y")?, number("width")?, number("height")?]);
     let frame = |frame: &Node| Ok((frame.required("tileid")?, frame.required("duration")?));
-    let shapes = node.children_named("objectgroup").flat_map(|group| group.children_named("object"));
+    let shapes =
+        node.children_named("objectgroup").flat_map(|group| group.children_named("object"));
     Ok(TileDocument {
         image: Image::read_child_of(node)?,
         rect: Some(rect).filter(|rect| !rect.is_empty()),
@@ -103,7 +104,8 @@ fn read_tile(node: &Node) -> Parsed<TileDocument> {
 }
 
 fn wang_set(node: &Node) -> Parsed<WangSet> {
-    let colours = Vec::from_iter(node.children_named("wangcolor").map(|colour| colour.get_or_empty("name")));
+    let colours =
+        Vec::from_iter(node.children_named("wangcolor").map(|colour| colour.get_or_empty("name")));
     let kind = match node.get("type") {
         Some("corner") => WangKind::Corner,
         Some("edge") => WangKind::Edge,
@@ -136,11 +138,15 @@ fn wang_id(tile: &Node, colour_count: usize) -> Option<[u8; 8]> {
 /// Converts the terrains of Tiled before 1.5 to a Wang set. `None` if there are none. In that
 /// format, a tile lists the terrain index (from 0) of each of its corners, row by row.
 fn old_terrains(node: &Node) -> Option<Parsed<WangSet>> {
-    let colours = Vec::from_iter(node.children_named("terrain").map(|terrain| terrain.get_or_empty("name")));
+    let colours =
+        Vec::from_iter(node.children_named("terrain").map(|terrain| terrain.get_or_empty("name")));
     if colours.is_empty() {
         return None;
     }
-    let tiles = node.children_named("tile").filter_map(|tile| old_terrain_tile(tile, colours.len())).collect();
+    let tiles = node
+        .children_named("tile")
+        .filter_map(|tile| old_terrain_tile(tile, colours.len()))
+        .collect();
     Some(Ok(WangSet { name: "terrains".into(), kind: WangKind::Corner, colours, tiles }))
 }
 

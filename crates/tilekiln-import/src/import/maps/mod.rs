@@ -36,7 +36,7 @@ pub struct MapFiles<'a> {
     /// The scanned files by case-folded path, since a map made on Windows may spell a path in any
     /// case.
     files: HashMap<String, &'a FoundFile>,
-    pub maps: Vec<OpenMap<'a>>,
+    pub maps: Vec<ParsedMap<'a>>,
     pub tilesets: Vec<Tileset<'a>>,
     /// The tileset files loaded so far, by relative path.
     external_tilesets: HashMap<&'a str, Link>,
@@ -47,7 +47,7 @@ pub struct MapFiles<'a> {
 }
 
 /// A parsed map, with its settings and its tilesets.
-pub struct OpenMap<'a> {
+pub struct ParsedMap<'a> {
     pub site: ReferenceSite<'a>,
     pub settings: MapSettings<'a>,
     pub document: MapDocument,
@@ -145,9 +145,13 @@ impl<'a> MapFiles<'a> {
             selected.par_iter().map(|(file, _)| read_map(file, store, &kept_cells)),
         );
         for ((file, settings), read) in selected.into_iter().zip(read) {
-            let site = ReferenceSite { file, origin: folder.origin_of(file), allow: settings.allow.clone() };
+            let site = ReferenceSite {
+                file,
+                origin: folder.origin_of(file),
+                allow: settings.allow.clone(),
+            };
             match read {
-                Ok((document, cells)) => map_files.open(OpenMap {
+                Ok((document, cells)) => map_files.open(ParsedMap {
                     site,
                     settings,
                     document,
@@ -177,7 +181,7 @@ impl<'a> MapFiles<'a> {
 
     /// Loads the tilesets and templates that a map refers to, and adds the map. A map whose grid is
     /// not the project's is reported and left out.
-    fn open(&mut self, mut map: OpenMap<'a>) {
+    fn open(&mut self, mut map: ParsedMap<'a>) {
         let (site, document) = (&map.site, &map.document);
         if let Some(other_grid) =
             self.settings.grid.and_then(|grid| map_grid::compare(document, grid))
@@ -229,7 +233,8 @@ impl<'a> MapFiles<'a> {
         if let Some(known) = self.external_tilesets.get(&*file.relative) {
             return known.clone();
         }
-        let site = ReferenceSite { file, origin: self.folder.origin_of(file), allow: site.allow.clone() };
+        let site =
+            ReferenceSite { file, origin: self.folder.origin_of(file), allow: site.allow.clone() };
         let link = match tiled::read_tileset(file) {
             Ok(document) => self.add_tileset(document, site, false),
             Err(error) => {
@@ -276,7 +281,8 @@ impl<'a> MapFiles<'a> {
         if self.templates.contains_key(&*file.relative) {
             return;
         }
-        let site = ReferenceSite { file, origin: self.folder.origin_of(file), allow: site.allow.clone() };
+        let site =
+            ReferenceSite { file, origin: self.folder.origin_of(file), allow: site.allow.clone() };
         let template = match tiled::read_template(file) {
             Ok(document) => {
                 let tilesets = self.link(&document.tilesets, &site);

@@ -10,10 +10,10 @@ use tilekiln_runtime::{Corner, Grid, Offset, Position, ScreenPoint};
 use super::draft::{DraftMap, TileUse};
 use super::tiles::{Context, Tiles, link_of};
 use crate::documents::{Image, LayerContent, LayerDocument, ObjectDocument, Outline};
-use crate::import::maps::{Link, OpenMap};
+use crate::import::maps::{Link, ParsedMap};
 
 /// Converts a map to a draft, and returns it with the problems found in its tiles.
-pub fn resolve(map: OpenMap, context: Context) -> (DraftMap, Vec<Diagnostic>) {
+pub fn resolve(map: ParsedMap, context: Context) -> (DraftMap, Vec<Diagnostic>) {
     let (document, mut tiles) = (&map.document, Tiles::new(context));
     let mut without_cells = tilekiln_runtime::Map::default();
     let mut layers = Vec::new();
@@ -43,7 +43,7 @@ pub fn resolve(map: OpenMap, context: Context) -> (DraftMap, Vec<Diagnostic>) {
     (map, diagnostics)
 }
 
-impl OpenMap<'_> {
+impl ParsedMap<'_> {
     /// Converts one layer, and adds the tiles that it uses to `tiles`.
     fn layer(&self, document: &LayerDocument, tiles: &mut Tiles) -> (Layer, MapLayer) {
         let place =
@@ -107,7 +107,8 @@ impl OpenMap<'_> {
     ) -> Object {
         let Context { grid, library, .. } = tiles.context;
         let template = library.template_of(instance, &self.site);
-        let document = template.map_or_else(|| instance.clone(), |template| instance.over(&template.object));
+        let document =
+            template.map_or_else(|| instance.clone(), |template| instance.over(&template.object));
         let mut object = object(&document, grid);
         let Some(Outline::Tile(gid)) = document.outline else { return object };
         // A tile that comes from the template is numbered by the template's tilesets.

@@ -151,8 +151,10 @@ impl Resolver<'_> {
                         }
                     } else if on_cell.is_none() {
                         let colours = layout.colours(wang_id);
-                        *on_cell =
-                            known[&key].iter().rfind(|(colour, _)| colours.contains(colour)).map(name);
+                        *on_cell = known[&key]
+                            .iter()
+                            .rfind(|(colour, _)| colours.contains(colour))
+                            .map(name);
                     }
                 }
             }
@@ -226,8 +228,9 @@ impl Resolver<'_> {
         let mut candidates = [format!("{prefix}/{word}"), format!("{prefix}/{set_name}/{word}")]
             .into_iter()
             .skip(word.parse::<u32>().is_ok().into());
-        let name =
-            candidates.find(is_free).unwrap_or_else(|| format!("{prefix}/{set_name}/{word}-{colour}"));
+        let name = candidates
+            .find(is_free)
+            .unwrap_or_else(|| format!("{prefix}/{set_name}/{word}-{colour}"));
         TerrainSettings {
             over: over.map(|id| Spanned::new(span.clone(), terrains[id].name.clone())),
             span,

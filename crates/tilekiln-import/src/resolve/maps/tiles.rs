@@ -192,6 +192,6 @@ impl<'a> Context<'a> {
             // The file already has an error of its own.
             return Err(None);
         }
-        Err(Some(tileset_mismatch::cut_otherwise(&self.library.folder.origin_of(file))))
+        Err(Some(tileset_mismatch::cut_differently(&self.library.folder.origin_of(file))))
     }
 }

@@ -29,7 +29,9 @@ pub struct Recipe([PieceId; 8]);
 impl Recipe {
     /// Draws the composed piece. `pictures` are indexed by [`PieceId`].
     pub fn draw(self, pictures: &[Picture], face: &Face) -> Picture {
-        Picture::from_fn(face.canvas, |point| pictures[self.0[face.octant(point).index()].0].get(point))
+        Picture::from_fn(face.canvas, |point| {
+            pictures[self.0[face.octant(point).index()].0].get(point)
+        })
     }
 }
 
@@ -52,12 +54,15 @@ type Path<'a> = (u64, Vec<&'a Donor>);
 impl Composer {
     /// Samples each drawn piece's colours along the cuts. `pictures` are indexed by [`PieceId`].
     pub fn new(drawn: Vec<(TileMask, PieceId)>, pictures: &[Picture], face: &Face) -> Self {
-        let cuts = cuts(face, |point| pictures.iter().any(|picture| is_visible(picture.get(point))));
+        let cuts =
+            cuts(face, |point| pictures.iter().any(|picture| is_visible(picture.get(point))));
         let mut donors = Vec::with_capacity(drawn.len());
         for (slot, piece) in drawn {
-            let colour =
-                |stretch: &[CanvasPoint]| mean(stretch.iter().map(|&point| pictures[piece.0].get(point)));
-            let colours = cuts.each_ref().map(|cut| cut.chunks(STRETCH_PIXELS).map(colour).collect());
+            let colour = |stretch: &[CanvasPoint]| {
+                mean(stretch.iter().map(|&point| pictures[piece.0].get(point)))
+            };
+            let colours =
+                cuts.each_ref().map(|cut| cut.chunks(STRETCH_PIXELS).map(colour).collect());
             donors.push(Donor { slot, piece, cuts: colours });
         }
         Self { donors }
@@ -67,7 +72,8 @@ impl Composer {
     /// edges that it needs, or if even the best cuts would show.
     pub fn compose(&self, slot: TileMask) -> Option<Recipe> {
         let ring = self.best_ring(slot, |_| true)?;
-        let cuts = Octant::ALL.map(|octant| (octant, ring[octant.index()], ring[octant.next().index()]));
+        let cuts =
+            Octant::ALL.map(|octant| (octant, ring[octant.index()], ring[octant.next().index()]));
         are_cuts_hidden(cuts).then(|| recipe(&ring))
     }
 
@@ -77,8 +83,9 @@ impl Composer {
         let lone = TileMask::blob(0);
         let straight = self.best_ring(lone, |donor| [17, 68].contains(&donor.slot.bits()))?;
         let drawn = self.donors.iter().find(|donor| donor.slot == lone);
-        let meets =
-            |drawn| are_cuts_hidden([0, 2, 4, 6].map(|index| (Octant::ALL[index], drawn, straight[index])));
+        let meets = |drawn| {
+            are_cuts_hidden([0, 2, 4, 6].map(|index| (Octant::ALL[index], drawn, straight[index])))
+        };
         (!drawn.is_some_and(meets)).then(|| recipe(&straight))
     }
 
@@ -132,7 +139,11 @@ fn extend<'a>(
 }
 
 /// Yields the colour difference between two pieces for each stretch of the cut after `octant`.
-fn steps<'a>(octant: Octant, first: &'a Donor, second: &'a Donor) -> impl Iterator<Item = u32> + 'a {
+fn steps<'a>(
+    octant: Octant,
+    first: &'a Donor,
+    second: &'a Donor,
+) -> impl Iterator<Item = u32> + 'a {
     let stretches = first.cuts[octant.index()].iter().zip(&second.cuts[octant.index()]);
     stretches.map(|(&first, &second)| difference(first, second))
 }
@@ -140,8 +151,9 @@ fn steps<'a>(octant: Octant, first: &'a Donor, second: &'a Donor) -> impl Iterat
 /// Whether few enough stretches show a step. Each cut is given as the octant before it and the two
 /// donors that meet there.
 fn are_cuts_hidden<const N: usize>(cuts: [(Octant, &Donor, &Donor); N]) -> bool {
-    let all =
-        Vec::from_iter(cuts.into_iter().flat_map(|(octant, first, second)| steps(octant, first, second)));
+    let all = Vec::from_iter(
+        cuts.into_iter().flat_map(|(octant, first, second)| steps(octant, first, second)),
+    );
     100 * all.iter().filter(|&&step| step > STEP_THRESHOLD).count() <= MAX_STEPS_PERCENT * all.len()
 }
 

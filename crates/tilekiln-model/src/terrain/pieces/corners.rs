@@ -34,7 +34,8 @@ impl Ground {
                 }
                 let map_point = ground.map_point(point);
                 let is_far = tile.holds(ground.quarter(point).opposite().cell_at_hub());
-                if is_far && 4 * map_point.east.abs().min(map_point.south.abs()) > 3 * ground.half() {
+                if is_far && 4 * map_point.east.abs().min(map_point.south.abs()) > 3 * ground.half()
+                {
                     range.low =
                         array::from_fn(|channel| range.low[channel].min(art.get(point)[channel]));
                     range.high =
@@ -62,8 +63,12 @@ impl Ground {
 pub fn with_border(tile: TileMask, whole: &Picture, face: &Face) -> Picture {
     whole.masked(|point| {
         // A side goes with the cell that it hangs from.
-        let mut above = (0..=face.sides).map(|rise| face.cell_at(tile, point + Offset::new(0, -rise)));
-        above.find(|&cell| tile.holds(cell)).unwrap_or_else(|| nearest_terrain_cell(tile, point, face)) == OWN_CELL
+        let mut above =
+            (0..=face.sides).map(|rise| face.cell_at(tile, point + Offset::new(0, -rise)));
+        above
+            .find(|&cell| tile.holds(cell))
+            .unwrap_or_else(|| nearest_terrain_cell(tile, point, face))
+            == OWN_CELL
     })
 }
 
@@ -75,7 +80,9 @@ pub fn with_ground(tile: TileMask, whole: &Picture, face: &Face) -> Picture {
         // empty, so that cell is not covered.
         let may_be_held = !tile.holds(Cell::new(cell.x, 0)) || !tile.holds(Cell::new(0, cell.y));
         let is_diagonal = cell.x != 0 && cell.y != 0;
-        is_on_display_tiles(point, face) && nearest_terrain_cell(tile, point, face) == OWN_CELL && !(is_diagonal && may_be_held)
+        is_on_display_tiles(point, face)
+            && nearest_terrain_cell(tile, point, face) == OWN_CELL
+            && !(is_diagonal && may_be_held)
     })
 }
 
@@ -87,8 +94,10 @@ pub fn with_ground(tile: TileMask, whole: &Picture, face: &Face) -> Picture {
 pub fn over_ground(tile: TileMask, whole: &Picture, ground: &Ground, face: &Face) -> Picture {
     Picture::from_fn(face.canvas, |point| {
         let map_point = face.map_point(point);
-        let corner =
-            Cell::new(if map_point.east > 0 { 1 } else { -1 }, if map_point.south > 0 { 1 } else { -1 });
+        let corner = Cell::new(
+            if map_point.east > 0 { 1 } else { -1 },
+            if map_point.south > 0 { 1 } else { -1 },
+        );
         let is_known = tile.holds(Cell::new(corner.x, 0)) && tile.holds(Cell::new(0, corner.y));
         if !is_on_display_tiles(point, face) {
             return CLEAR;
@@ -126,7 +135,8 @@ fn nearest_terrain_cell(tile: TileMask, pixel: CanvasPoint, face: &Face) -> Cell
     }
     let (map_point, half) = (face.map_point(pixel), face.half());
     let gap = |along: i64, cell: i32| ((along - 2 * half * i64::from(cell)).abs() - half).max(0);
-    let distance = |cell: &Cell| gap(map_point.east, cell.x).pow(2) + gap(map_point.south, cell.y).pow(2);
+    let distance =
+        |cell: &Cell| gap(map_point.east, cell.x).pow(2) + gap(map_point.south, cell.y).pow(2);
     let around = MapSize::new(3, 3).rows().map(|cell| cell.step(-1, -1));
     around.filter(|&cell| tile.holds(cell)).min_by_key(distance).unwrap_or(OWN_CELL)
 }

@@ -91,7 +91,8 @@ fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
     if context.lock.is_none() {
         context.compare_with(old, run.store)?;
     }
-    let comparisons = Vec::from_iter(context.inspections.iter().flat_map(|inspection| &inspection.comparisons));
+    let comparisons =
+        Vec::from_iter(context.inspections.iter().flat_map(|inspection| &inspection.comparisons));
     let gone = gone(old, &comparisons);
     let selector = Selector::new(selection, run.art_folder(), &comparisons, &gone)?;
 
@@ -168,7 +169,8 @@ fn gone<'a>(lock: &'a Lock, comparisons: &[&Comparison]) -> Vec<&'a Entry> {
     let followed = HashSet::<_>::from_iter(
         comparisons.iter().filter_map(|comparison| comparison.accepted).map(ptr::from_ref),
     );
-    let named = HashSet::<Key>::from_iter(comparisons.iter().map(|comparison| comparison.picture.key));
+    let named =
+        HashSet::<Key>::from_iter(comparisons.iter().map(|comparison| comparison.picture.key));
     let is_gone =
         |entry: &&Entry| !followed.contains(&ptr::from_ref(entry)) && !named.contains(&entry.key());
     lock.entries().iter().filter(is_gone).collect()

@@ -42,7 +42,9 @@ impl<'a> Selector<'a> {
             return Ok(selector);
         }
         let (mut names, mut files) = (BTreeSet::new(), BTreeSet::new());
-        for comparison in comparisons.iter().filter(|comparison| selector.has_theme(comparison.picture.key)) {
+        for comparison in
+            comparisons.iter().filter(|comparison| selector.has_theme(comparison.picture.key))
+        {
             names.insert(folded(comparison.picture.key.sprite));
             files.extend(selector.paths_of(comparison).map(folded));
         }

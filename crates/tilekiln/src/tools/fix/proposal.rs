@@ -52,7 +52,8 @@ impl<'a> Proposal<'a> {
     /// Saves the files. All are staged before any is replaced, so that a full disk can't leave a
     /// sprite out of step with its themed versions.
     pub fn save(&self, scratch: &Scratch) -> Result<()> {
-        let staged = self.files.iter().map(|file| scratch.stage(&file.old.art.file.path, &file.png));
+        let staged =
+            self.files.iter().map(|file| scratch.stage(&file.old.art.file.path, &file.png));
         let staged = staged.collect::<Result<Vec<_>>>()?;
         // An artist may have saved in the meantime.
         for ImageFile { path, content, .. } in self.files.iter().map(|file| &*file.old.art.file) {
@@ -127,7 +128,9 @@ pub fn drop_harmful<'a>(
             let drawings = proposal.remedy.inspection.artwork.drawings();
             let mut findings =
                 drawings.filter_map(|drawing| by_file.get(&*drawing.origin.file)).flatten();
-            findings.find(|finding| proposal.should_have_fixed(finding) || is_new_error(finding)).copied()
+            findings
+                .find(|finding| proposal.should_have_fixed(finding) || is_new_error(finding))
+                .copied()
         };
         let mut harms = Vec::from_iter(proposals.iter().map(harm_to_own_files));
         if harms.iter().all(Option::is_none) {
@@ -156,8 +159,9 @@ fn findings_with(
 ) -> Result<Vec<Finding>> {
     let edited = proposals.iter().flat_map(|proposal| &proposal.files);
     // Match by resolved path, because rewriting a file also changes every symlink to it.
-    let unsaved =
-        HashMap::<_, _>::from_iter(edited.map(|file| (resolved(&file.old.art.file.path), &file.png)));
+    let unsaved = HashMap::<_, _>::from_iter(
+        edited.map(|file| (resolved(&file.old.art.file.path), &file.png)),
+    );
     for file in &mut *files {
         file.unsaved = unsaved.get(&resolved(&file.path)).copied().cloned();
         if file.unsaved.is_some() {

@@ -60,7 +60,11 @@ fn levels(found: &[DetectedBase], names: &[&str], grid: Grid, draft: &mut Draft)
     );
     let cost = |sprite: usize, &level: &i32| match found[sprite].level() {
         Some(detected) if detected == level && (found[sprite].is_ground || level == 0) => 0,
-        Some(detected) if detected == 0 || found[sprite].is_ground && values.contains(&detected) => cost::WRONG,
+        Some(detected)
+            if detected == 0 || found[sprite].is_ground && values.contains(&detected) =>
+        {
+            cost::WRONG
+        }
         // Nothing says that a building is meant to lie as low as some water does.
         Some(detected) if detected == level => cost::WRONG,
         _ => cost::NEEDLESS * u64::from(level != 0),

@@ -122,14 +122,13 @@ pub fn infer(survey: &Survey, draft: &mut Draft) {
     let mut values = vec![None];
     values.extend(commonest(best.iter().copied().filter(Option::is_some)));
 
-    let cost =
-        |name: usize, scheme: &Option<usize>| match scheme.map(|scheme| fits[scheme][name]) {
-            _ if *scheme == best[name] => 0,
-            Some(Fit::Incomplete) => 2 * cost::WRONG,
-            Some(Fit::Complete) => cost::DOUBTFUL,
-            _ if best[name].is_some() => cost::WRONG,
-            _ => cost::NEEDLESS,
-        };
+    let cost = |name: usize, scheme: &Option<usize>| match scheme.map(|scheme| fits[scheme][name]) {
+        _ if *scheme == best[name] => 0,
+        Some(Fit::Incomplete) => 2 * cost::WRONG,
+        Some(Fit::Complete) => cost::DOUBTFUL,
+        _ if best[name].is_some() => cost::WRONG,
+        _ => cost::NEEDLESS,
+    };
     let found = Choices { values: &values, can_restore: false, cost: &cost }.generalise(&names);
     for rule in &found.rules {
         let Some(scheme) = rule.value.map(|scheme| &schemes[scheme]) else { continue };
@@ -151,11 +150,15 @@ fn schemes(is_grid_turned: bool, north: usize) -> Vec<NamingScheme> {
     let words = |kind, clockwise: &[&str], turn: usize| {
         let word =
             |(index, direction): (usize, _)| (direction, clockwise[(index + turn) % 8].to_owned());
-        FacingWords { facings: Facings(Direction::ALL.into_iter().enumerate().map(word).collect()), kind }
+        FacingWords {
+            facings: Facings(Direction::ALL.into_iter().enumerate().map(word).collect()),
+            kind,
+        }
     };
     // The grid's north is up and right on an isometric screen.
     let turn = usize::from(is_grid_turned);
-    let mut all = Vec::from_iter(COMPASS.map(|compass| words(WordKind::Grid, &compass, 8 - 2 * north)));
+    let mut all =
+        Vec::from_iter(COMPASS.map(|compass| words(WordKind::Grid, &compass, 8 - 2 * north)));
     if is_grid_turned {
         all.extend(COMPASS.map(|compass| words(WordKind::Compass, &compass, turn)));
     }
@@ -178,7 +181,8 @@ fn schemes(is_grid_turned: bool, north: usize) -> Vec<NamingScheme> {
     };
     let schemes =
         PATTERNS.iter().flat_map(|pattern| all.iter().map(|words| scheme(pattern, words)));
-    let frames = scheme("{frame}", &FacingWords { facings: Facings::default(), kind: WordKind::None });
+    let frames =
+        scheme("{frame}", &FacingWords { facings: Facings::default(), kind: WordKind::None });
     schemes.filter(is_plausible).chain([frames]).collect()
 }
 
@@ -194,10 +198,12 @@ impl NamingScheme {
             members.iter().flatten().map(|member| (&*member.set, (member.facing, member.frame))),
         );
         let longer = self.sets_with_other_numbers(names);
-        let is_complete =
-            |set: &str, positions| !longer.contains(set) && self.is_complete(set, positions, is_grid_turned);
-        let complete =
-            BTreeMap::from_iter(sets.iter().map(|(set, positions)| (*set, is_complete(set, positions))));
+        let is_complete = |set: &str, positions| {
+            !longer.contains(set) && self.is_complete(set, positions, is_grid_turned)
+        };
+        let complete = BTreeMap::from_iter(
+            sets.iter().map(|(set, positions)| (*set, is_complete(set, positions))),
+        );
         let fit = |member: &Option<Member>| match member {
             Some(member) if complete[&*member.set] => Fit::Complete,
             Some(_) => Fit::Incomplete,

@@ -36,9 +36,11 @@ struct FootprintGuess {
 
 /// Adds footprint sections to the draft, and returns each sprite's footprint under them.
 pub fn infer(sprites: &[SpriteStats], grid: Grid, draft: &mut Draft) -> Vec<Footprint> {
-    let guesses = Vec::from_par_iter(sprites.par_iter().map(|sprite| FootprintGuess::of(sprite, grid)));
-    let unusual =
-        guesses.iter().filter_map(|guess| guess.likely.filter(|(cells, _)| *cells != Footprint::ONE));
+    let guesses =
+        Vec::from_par_iter(sprites.par_iter().map(|sprite| FootprintGuess::of(sprite, grid)));
+    let unusual = guesses
+        .iter()
+        .filter_map(|guess| guess.likely.filter(|(cells, _)| *cells != Footprint::ONE));
     let mut values = vec![FootprintSetting::Cells([1, 1]), FootprintSetting::Canvas];
     values.extend(commonest(unusual.map(|(cells, _)| FootprintSetting::Cells(cells.into()))));
 
@@ -53,7 +55,9 @@ pub fn infer(sprites: &[SpriteStats], grid: Grid, draft: &mut Draft) -> Vec<Foot
             .filter(|guess| guess.footprint(*rule.value) != Footprint::ONE);
         let is_shown = wide.clone().all(|guess| guess.shows_base);
         let reason = match rule.value {
-            FootprintSetting::Cells([1, 1]) => "These stand on one cell, however wide their canvas.".into(),
+            FootprintSetting::Cells([1, 1]) => {
+                "These stand on one cell, however wide their canvas.".into()
+            }
             _ if is_shown => "Their bases show how many cells these stand on.".into(),
             _ => format!(
                 "{UNSURE} their width makes {} stand on several cells, with too little of a base to tell. Check any that are not square.",

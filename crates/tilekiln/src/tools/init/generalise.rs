@@ -114,7 +114,12 @@ impl<'a, V> Choices<'a, V> {
     /// Builds the subtree for this range of the sorted names, and computes its costs.
     /// `parent_prefix_len` is how many bytes the names share with their siblings; `None` at the
     /// root.
-    fn branch(&self, all: &[Name], names: Range<usize>, parent_prefix_len: Option<usize>) -> Branch {
+    fn branch(
+        &self,
+        all: &[Name],
+        names: Range<usize>,
+        parent_prefix_len: Option<usize>,
+    ) -> Branch {
         let members = &all[names.clone()];
         let (first, last) = (members[0].key.as_bytes(), members[members.len() - 1].key.as_bytes());
         let shared = first.iter().zip(last).take_while(|(a, b)| a == b).count();
@@ -203,7 +208,8 @@ fn globs(names: &[Name], parent_prefix_len: Option<usize>, shared: usize) -> Vec
 /// Whether this byte index is a word boundary: an end, punctuation, a change between letters and
 /// digits, or a camel case hump.
 fn is_between_words(name: &str, index: usize) -> bool {
-    let (Some(before), Some(after)) = (name[..index].chars().next_back(), name[index..].chars().next())
+    let (Some(before), Some(after)) =
+        (name[..index].chars().next_back(), name[index..].chars().next())
     else {
         return true;
     };

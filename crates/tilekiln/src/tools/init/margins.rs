@@ -107,8 +107,11 @@ fn margins(measured: &[MeasuredSprite], names: &[&str], draft: &mut Draft) -> Ve
     let folder_margins = BTreeMap::from_iter(folder_margins);
 
     let mut values = vec![0];
-    values.extend(commonest(folder_margins.values().flatten().copied().filter(|&margin| margin != 0)));
-    let cost = |sprite: usize, &margin: &i32| match folder_margins[measured[sprite].sprite.folder()] {
+    values.extend(commonest(
+        folder_margins.values().flatten().copied().filter(|&margin| margin != 0),
+    ));
+    let cost = |sprite: usize, &margin: &i32| match folder_margins[measured[sprite].sprite.folder()]
+    {
         Some(wanted) if wanted == margin => 0,
         Some(_) => cost::WRONG,
         None => cost::DOUBTFUL * u64::from(margin != 0),
@@ -179,7 +182,12 @@ fn margin_of(folder: &[&MeasuredSprite], conventions: &BTreeMap<i32, Option<i32>
 
 /// Adds anchor sections for sprites that are not drawn on a tile's canvas. Returns each sprite's
 /// lift: its anchor's height above the canvas's bottom, or `None` if it needs no anchor setting.
-fn lifts(measured: &[MeasuredSprite], margins: &[i32], names: &[&str], draft: &mut Draft) -> Vec<Option<i32>> {
+fn lifts(
+    measured: &[MeasuredSprite],
+    margins: &[i32],
+    names: &[&str],
+    draft: &mut Draft,
+) -> Vec<Option<i32>> {
     let gaps = measured
         .iter()
         .filter_map(|item| Some((<[i32; 2]>::from(item.base.canvas), item.sprite.gap_below()?)));

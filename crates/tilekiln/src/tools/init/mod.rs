@@ -190,7 +190,8 @@ fn choose_grid(survey: &Survey, maps: &Maps, choice: GridChoice) -> Result<Optio
         GridChoice::Plain => None,
         GridChoice::Infer if survey.sprites.is_empty() => None,
         GridChoice::Infer => {
-            let art = Vec::from_iter(survey.sprites.iter().map(|sprite| (sprite.folder(), sprite.art)));
+            let art =
+                Vec::from_iter(survey.sprites.iter().map(|sprite| (sprite.folder(), sprite.art)));
             Some(maps.grid().or_else(|| infer_grid(&art)).ok_or_else(undecided)?)
         }
     })

@@ -64,8 +64,9 @@ pub fn infer(probe: ArtProbe, draft: &Draft) -> Result<Draft> {
     if draft.grid.is_none() {
         return Ok(draft);
     }
-    let (families, others) = probe
-        .look(&probe.settings(&draft)?, |survey| Ok((families(survey), other_piece_folders(survey))))?;
+    let (families, others) = probe.look(&probe.settings(&draft)?, |survey| {
+        Ok((families(survey), other_piece_folders(survey)))
+    })?;
     let mut norths = Vec::new();
     for (stem, pieces) in &families {
         // An asset pack's north may be any side of the grid. Edges meet only under the right one.
@@ -106,9 +107,11 @@ fn families(survey: &Survey) -> Families {
         .inspections
         .iter()
         .filter(|inspection| inspection.artwork.settings.base.footprint == [1, 1].into());
-    let mut families = grouped(on_one_cell.filter_map(|inspection| parse_piece(&inspection.artwork.name)));
+    let mut families =
+        grouped(on_one_cell.filter_map(|inspection| parse_piece(&inspection.artwork.name)));
     families.retain(|_, pieces| {
-        let has = |sides: [usize; 2]| pieces.iter().any(|(_, piece_sides)| *piece_sides == sides.into());
+        let has =
+            |sides: [usize; 2]| pieces.iter().any(|(_, piece_sides)| *piece_sides == sides.into());
         has([0, 2]) && has([1, 3]) && has([0, 1])
     });
     families

@@ -67,8 +67,11 @@ pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
         &ignore,
     );
 
-    let orphans =
-        survey.context.earlier_diagnostics.iter().filter(|diagnostic| diagnostic.rule == Rule::ThemeOrphan);
+    let orphans = survey
+        .context
+        .earlier_diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.rule == Rule::ThemeOrphan);
     let themes = orphans.filter_map(|orphan| orphan.origin.theme.as_deref().map(str::to_owned));
     let is_usable =
         |name: &String| name != DEFAULT_THEME && FileName::try_from(name.clone()).is_ok();

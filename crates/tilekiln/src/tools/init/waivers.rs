@@ -80,10 +80,17 @@ pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
         .generalise(&names(&survey.sprites));
     for rule in &found.rules {
         let waived_sprites = Vec::from_iter(
-            rule.sprites.iter().map(|&sprite| &broken[sprite]).filter(|sprite| !sprite.rules.is_empty()),
+            rule.sprites
+                .iter()
+                .map(|&sprite| &broken[sprite])
+                .filter(|sprite| !sprite.rules.is_empty()),
         );
         let waived = Vec::from_iter(rule.value.iter().copied());
-        draft.add_for_sprites(&reason(rule.value, &waived_sprites), &rule.globs, &[Key::Allow(waived)]);
+        draft.add_for_sprites(
+            &reason(rule.value, &waived_sprites),
+            &rule.globs,
+            &[Key::Allow(waived)],
+        );
     }
     Ok(())
 }

@@ -32,7 +32,7 @@ impl From<SheetLayout> for Chart {
 /// Draws the guide. Each cell holds its tile of a plain terrain, so the guide is a valid sheet.
 pub fn guide(chart: &Chart, grid: Grid, height: i32) -> Raster<Canvas> {
     let fill = block::solid(grid, Footprint::ONE, height);
-    let fill = Picture::of_ink(fill.bounds().size, fill.trimmed());
+    let fill = Picture::from_ink(fill.bounds().size, fill.trimmed());
     let settings = BaseSettings { block_height: Some(height), ..BaseSettings::default() };
     let single =
         Sheet::fit(SheetLayout::Single, fill.canvas(), &settings, grid).expect("it is one tile");
@@ -63,8 +63,10 @@ pub fn key(chart: &Chart, guide: &Raster<Canvas>) -> Raster<Canvas> {
     let mut key = Raster::from_fn(CanvasRect::from_edges(0, 0, end.x, end.y), |_| PAPER);
     for cell in cells.rows() {
         let art = Raster::<Canvas>::from_fn(CanvasRect::of_size(zoomed), |point| {
-            guide
-                .get([cell.x * tile.width + point.x / zoom, cell.y * tile.height + point.y / zoom].into())
+            guide.get(
+                [cell.x * tile.width + point.x / zoom, cell.y * tile.height + point.y / zoom]
+                    .into(),
+            )
         });
         key.paste(&Raster::from_fn(art.bounds(), |_| CELL), origin(cell));
         key.draw(&art, origin(cell));
