@@ -1,5 +1,6 @@
-//! The game's art: the manifest, the map and each theme's textures. It starts as the art that is
-//! embedded in the executable, and is replaced whenever a newer build appears in `out/`.
+//! The game's art: the manifest, the map and the textures of each theme (a look, such as night). It
+//! starts as the art that is embedded in the executable, and is replaced whenever a newer build
+//! appears in `out/`.
 
 use std::error::Error;
 use std::fs;
@@ -18,7 +19,7 @@ pub struct Art {
     pub manifest: Manifest,
     pub island: Map,
     pub theme: Theme,
-    /// The textures, indexed by theme and then by page.
+    /// The textures, indexed by theme and then by atlas page.
     textures: Vec<Vec<Texture2D>>,
     /// The text of the manifest that was last read from `out/`.
     published_json: String,
@@ -46,7 +47,7 @@ impl Art {
             return;
         }
         self.next_poll = get_time() + POLL_SECONDS;
-        // The manifest is published last, so its pages are there when it is.
+        // The manifest is published last, so its atlas pages are there when it is.
         let json = fs::read_to_string(Path::new(PUBLISHED).join("manifest.json"));
         if let Ok(json) = json
             && json != self.published_json
@@ -68,7 +69,7 @@ impl Art {
         let textures = Theme::ALL.into_iter().map(|theme| published_textures(&manifest, theme));
         self.textures = textures.collect::<Result<_, _>>()?;
         scene.reload(&manifest);
-        // What is painted stays, unless the map itself has changed.
+        // The terrain that the player has painted stays, unless the map itself has changed.
         if island != self.island {
             scene.load(&manifest, &island);
         }

@@ -80,7 +80,8 @@ fn heading() -> Option<Direction> {
     held.map(|(.., heading)| heading)
 }
 
-/// Handles all input but walking: the keys for the theme, the tiling and the brush, and the mouse.
+/// Handles all input but walking: the keys for the theme (such as night), the tileset (blob or
+/// dual-grid) and the terrain to paint, and the mouse.
 fn handle_tool_input(art: &mut Art, world: &mut World, view: &mut View) {
     if is_key_pressed(KeyCode::T) {
         art.theme = Theme::ALL[(art.theme as usize + 1) % Theme::ALL.len()];

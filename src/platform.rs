@@ -2,8 +2,8 @@
 
 use tilekiln_runtime::{Position, Shift};
 
-/// How far a platform's slab hangs below its walking surface. It is the `thickness` of the
-/// settings, in the units of a `Position`.
+/// How far a platform's underside is below its walking surface. It is the `thickness` of the
+/// settings, in the units of a `Position`, of which 256 make one block of height.
 pub const THICKNESS: i32 = 64;
 /// How far a platform moves along each axis in one tick.
 const SPEED: i32 = 8;

@@ -1,4 +1,5 @@
-//! `--screenshot FILE [SCENE]`: plays a fixed scene, saves its last frame and exits.
+//! `--screenshot FILE [SCENE]`: plays the short script that `SCENE` names, saves its last frame and
+//! exits.
 
 use std::ffi::OsString;
 use std::fs::File;

@@ -108,7 +108,8 @@ impl World {
         tops.filter(|&top| top <= reach).chain(land.map(|_| 0)).max()
     }
 
-    /// The boxes of all things but the hero that intersect a box.
+    /// The 3D boxes that intersect `within`, of all the scene's things (its sprites that are not
+    /// flat ground) but the hero.
     fn solids(&self, within: Volume) -> impl Iterator<Item = Volume> {
         self.scene
             .intersecting(within)

@@ -1,4 +1,5 @@
-//! Animations and facing sets.
+//! Plays animations and facing sets. A facing set has an animation or a sprite for each direction
+//! that a character or a prop is drawn in.
 
 use std::time::Duration;
 

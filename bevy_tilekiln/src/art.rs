@@ -1,4 +1,7 @@
-//! The manifest and the pages that are in use, and the switch to a new build or theme.
+//! The manifest and the atlas pages that are in use, and the switch to a new build or theme.
+//!
+//! A theme is another look for the same sprites, such as night. A channel is extra data for their
+//! pixels, such as normals. Each has its own files for the pages.
 
 use std::collections::HashMap;
 use std::ops::Deref;
@@ -150,8 +153,8 @@ impl Build {
     }
 }
 
-/// Returns the build that has just been loaded, if there is one. Its names keep the ids that they
-/// have in the current art.
+/// Returns the build that has just been loaded, if there is one. Its sprites and other entries keep
+/// the ids that their names have in the current art.
 pub fn poll_new_build(
     mut sources: ResMut<Sources>,
     mut events: MessageReader<AssetEvent<Published>>,

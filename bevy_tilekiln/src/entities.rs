@@ -1,4 +1,5 @@
-//! Tracks which entity each thing belongs to, even after the game has replaced the scene.
+//! Tracks which entity each thing belongs to, even after the game has replaced the scene. A thing
+//! is a sprite that the scene orders by depth, as opposed to its flat ground.
 //!
 //! A restored scene may use a [`ThingId`] for one thing that the last scene used for another. So
 //! each entity marks its thing with an [`Owner`]. A save keeps the owner, and it is random, so no

@@ -1,5 +1,5 @@
-//! Loads all the files of a build as one asset, so that a manifest is never used with the pages of
-//! another build.
+//! Loads all the files of a build, which is the output of one run of tilekiln, as one asset, so
+//! that a manifest is never used with the atlas pages of another build.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -45,7 +45,8 @@ pub struct PublishedLoader {
 }
 
 impl PublishedLoader {
-    /// The path of every page that is drawn or picked, and of every map. Some may be listed twice.
+    /// The path of every page that is drawn or is read for mouse picking, and of every map. Some
+    /// may be listed twice.
     fn files_needed(&self, manifest: &Manifest) -> Vec<String> {
         let mut copies = Vec::new();
         for pages in manifest.themes.values().chain(manifest.channels.values()) {

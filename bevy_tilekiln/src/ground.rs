@@ -1,5 +1,8 @@
 //! Draws the ground as meshes, chunk by chunk. Only the chunks in view have meshes, and only those
 //! that change are rebuilt.
+//!
+//! A stratum is a step in the ground's draw order: a layer of the map, and a pass within that
+//! layer.
 
 use std::collections::HashMap;
 
@@ -19,7 +22,7 @@ const FIRST_Z: f32 = -999.0;
 /// The difference in `z` between one mesh and the next.
 const Z_STEP: f32 = 1.0 / 256.0;
 
-/// One mesh: a run of a chunk's sprites that have the same stratum and the same page.
+/// One mesh: a run of a chunk's sprites that have the same stratum and the same atlas page.
 struct Batch {
     entity: Entity,
     mesh: Handle<Mesh>,
@@ -38,8 +41,8 @@ pub struct GroundMeshes<'w, 's> {
 }
 
 impl GroundMeshes<'_, '_> {
-    /// Despawns the meshes of the chunks that have left the view, and rebuilds those that have
-    /// changed.
+    /// Despawns the meshes of the chunks that have left the view, and builds those of the chunks
+    /// that have come into view or have changed.
     pub fn update(&mut self, frame: Frame, art: &Art) {
         for (_, gone) in
             self.batches.0.extract_if(|chunk, _| frame.chunks().all(|shown| shown != *chunk))

@@ -16,7 +16,7 @@
 //! ```
 //!
 //! A pixel of the art is a unit of the world, with the centre of cell (0, 0) at the origin. The
-//! ground has a `z` below −512, and things have a `z` from −512 to 512.
+//! ground has a `z` below −512, and the things that stand on it have a `z` from −512 to 512.
 
 #![warn(missing_docs)]
 
@@ -97,8 +97,8 @@ impl TilekilnPlugin {
         Self { manifest: Some(manifest.into()), ..self }
     }
 
-    /// Loads the pages at this scale, if it is among the `scales` of the settings. The world stays
-    /// the same size.
+    /// Loads the atlas pages at this scale, if it is among the `scales` of tilekiln's settings. The
+    /// world stays the same size.
     #[must_use]
     pub fn at_scale(self, scale: f32) -> Self {
         Self { scale, ..self }

@@ -40,7 +40,7 @@ pub fn load(
     {
         let Some(id) = wanted.0.find(&art.maps, "map") else { continue };
         let sha256 = &art.maps[id].sha256;
-        // What the game has painted stays, unless the map itself has changed.
+        // The terrain that the game has painted stays, unless the map itself has changed.
         if !wanted.is_changed() && loaded.is_some_and(|loaded| loaded.sha256 == *sha256) {
             continue;
         }

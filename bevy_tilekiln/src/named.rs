@@ -1,4 +1,4 @@
-//! A reference to a sprite or a map, by its generated constant or by its name.
+//! A reference to a sprite or a map, by the constant that tilekiln generates for it or by its name.
 
 use bevy::prelude::*;
 use tilekiln_runtime::manifest::Table;

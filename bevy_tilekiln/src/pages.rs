@@ -1,4 +1,5 @@
-//! Chooses which copy of the pages this game reads, and decodes that copy into textures.
+//! Chooses which copy of the atlas pages this game reads, and decodes that copy into textures. A
+//! copy has all the pages in one scale and one file format.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::image::{
@@ -52,8 +53,8 @@ impl Preference {
         })
     }
 
-    /// The copy that picking reads. It is WebP or PNG, because picking can't read a GPU format's
-    /// pixels.
+    /// The copy that mouse picking reads. It is WebP or PNG, because picking can't read a GPU
+    /// format's pixels.
     pub fn to_pick(&self, pages: &ThemePages) -> PageCopy {
         let mut readable = self.clone();
         readable.formats.retain(|format| matches!(format, PageFormat::Webp | PageFormat::Png));

@@ -1,4 +1,5 @@
-//! What the mouse is over.
+//! What the mouse is over: the flat ground, or a thing, which is a sprite that the scene orders by
+//! depth.
 
 use bevy::prelude::*;
 use tilekiln_runtime::{Cell, PageId, PagePoint, Position, ScreenPoint, ThingId};
@@ -19,12 +20,12 @@ pub struct Hovered(pub Option<Hit>);
 pub struct Hit {
     /// The game's entity that is seen, if the thing belongs to one.
     pub entity: Option<Entity>,
-    /// The thing that is seen, which may be the map's. It is `None` for the ground, and for a tall
-    /// terrain.
+    /// The thing that is seen, which may be the map's. It is `None` for the ground, and for a
+    /// terrain that has a height.
     pub thing: Option<ThingId>,
     /// The cell under `position`.
     pub cell: Cell,
-    /// The point that is seen, on the ground or on the thing's box.
+    /// The point that is seen, on the ground or on the thing's 3D bounding box.
     pub position: Position,
 }
 
@@ -35,7 +36,7 @@ pub fn hover(
     images: Res<Assets<Image>>,
     mut hovered: ResMut<Hovered>,
 ) {
-    // A page whose pixels can't be read counts as opaque.
+    // An atlas page whose pixels can't be read counts as opaque.
     let is_opaque = |page: PageId, at: PagePoint| {
         let Textures { images: pages, scale } = &art.textures.picked;
         let [x, y] = [at.x, at.y].map(|pixels| (pixels as f32 * scale) as u32);

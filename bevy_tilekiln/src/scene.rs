@@ -1,4 +1,6 @@
 //! The scene, and the entities for what the cameras see of it.
+//!
+//! A thing is a sprite that the scene orders by depth, as opposed to its flat ground.
 
 use std::collections::{HashMap, HashSet};
 
@@ -18,7 +20,7 @@ use crate::things::components;
 pub struct TileScene(pub Scene);
 
 /// Computes the scene's frame, and updates the ground's meshes and the sprites of the things that
-/// are not the game's own. Those things have entities only while they are in view.
+/// belong to none of the game's entities. Those things have entities only while they are in view.
 pub fn draw(
     In(views): In<Vec<ScreenRect>>,
     (art, time, game_entities): (Res<Art>, Res<Time>, Res<Entities>),

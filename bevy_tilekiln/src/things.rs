@@ -1,4 +1,6 @@
 //! Entities that stand in the scene, and the sprites that draw them.
+//!
+//! Each such entity has a thing: its counterpart in the scene, which orders things by depth.
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
@@ -21,7 +23,8 @@ const DEPTHS_PER_Z: f32 = 32_768.0;
 #[require(GridPosition, Sprite)]
 pub struct TileSprite(pub Named<SpriteId>);
 
-/// Where on the map an entity stands, in 256ths of a cell or a block.
+/// Where on the map an entity stands, in 256ths of a cell along `x` and `y`, and of a block, the
+/// unit of height, along `z`.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, DerefMut)]
 pub struct GridPosition(pub Position);
 
@@ -127,7 +130,7 @@ pub fn sync_entities_from_things(
 }
 
 /// The components that draw a thing. The transform is at the sprite's anchor, and turns the sprite
-/// upright if it lies rotated on its page.
+/// upright if it lies rotated on its atlas page.
 pub fn components(Shown { drawn, depth, .. }: &Shown, art: &Art) -> (Sprite, Anchor, Transform) {
     let baked = &art.sprites[drawn.sprite];
     let [x, y, width, height] = <[i32; 4]>::from(baked.rect).map(|pixels| pixels as f32);

@@ -64,8 +64,8 @@ impl Manifest {
         self.animation_frame(&self.animations[animation], time)
     }
 
-    /// The sprite that a terrain's tile shows at this time: itself, unless the terrain moves. All
-    /// of a terrain's tiles must be given the same time, or their edges would not meet.
+    /// The sprite that a terrain's tile shows at this time: itself, unless the terrain is animated.
+    /// All of a terrain's tiles must be given the same time, or their edges would not meet.
     ///
     /// ```
     /// # use std::time::Duration;

@@ -1,4 +1,8 @@
 //! Turns a board of the manifest into the sprites that draw it.
+//!
+//! A board is a small map written in the settings, with a stack of sprites and terrains on each
+//! cell. Heights are in blocks, the grid's unit of height. A terrain has two tilesets: blob tiles
+//! lie on cells, and dual-grid tiles on the corners where four cells meet.
 
 use crate::manifest::{Board, Sprite};
 use crate::terrain::{Tilesets, TilingMode, VariantHash};
@@ -12,14 +16,14 @@ use crate::{
 pub struct BoardSprite {
     /// What to draw.
     pub sprite: SpriteId,
-    /// The cell that the sprite stands on. A display tile lies on this cell's top corner, and the
-    /// cell may then be just past the board's edge.
+    /// The cell that the sprite stands on. A dual-grid tile lies on this cell's north-west corner,
+    /// and the cell may then be just past the board's edge.
     pub cell: Cell,
     /// How many blocks are stacked under the sprite.
     pub level: i32,
     /// The terrain that the sprite is a tile of, if it is a tile.
     pub terrain: Option<TerrainId>,
-    /// [`Tiling::Dual`] for a display tile, and [`Tiling::Blob`] for all that stands on a cell.
+    /// [`Tiling::Dual`] for a dual-grid tile, and [`Tiling::Blob`] for all that stands on a cell.
     pub tiling: Tiling,
     /// The exact height of the sprite's floor, which need not be a whole number of blocks.
     z: i32,
@@ -55,9 +59,9 @@ impl Height {
 }
 
 impl Manifest {
-    /// The sprites that draw a board, back to front, with each terrain autotiled from the set that
-    /// it was made for. A terrain joins its neighbours on the same level only. Layered ground comes
-    /// first, pass by pass.
+    /// The sprites that draw a board, back to front, with each terrain autotiled from the tileset
+    /// that it was made for. A terrain joins its neighbours at the same height only. Ground of
+    /// several layers comes first, in passes: all tiles of one pass come before any of the next.
     pub fn board_sprites(&self, board: &Board) -> Vec<BoardSprite> {
         let stacks = Stacks::new(self, board);
         let mut sprites = Vec::new();
@@ -102,7 +106,7 @@ impl<'a> Stacks<'a> {
     }
 
     /// The sprite that draws an item, and the pass that it is drawn in. With [`Tiling::Dual`], the
-    /// item is drawn on the cell's top corner.
+    /// item is drawn on the cell's north-west corner.
     fn sprite(
         &self,
         cell: Cell,
@@ -144,7 +148,7 @@ impl<'a> Stacks<'a> {
         })
     }
 
-    /// The layers around a corner that have a display tile on it, from the bottom up.
+    /// The layers around a corner that have a dual-grid tile on it, from the bottom up.
     fn dual_layers(&self, corner: Corner) -> Vec<TerrainId> {
         let around =
             corner.cells().into_iter().flat_map(|cell| self.layers_on(cell, Height::GROUND));
@@ -155,15 +159,16 @@ impl<'a> Stacks<'a> {
         layers
     }
 
-    /// Whether a layer is drawn with display tiles. Only a layer on the ground can be, because a
-    /// display tile reaches into four cells and so can't be stacked on one of them.
+    /// Whether a layer is drawn with dual-grid tiles. Only a layer on the ground can be, because a
+    /// dual-grid tile reaches into four cells and so can't be stacked on one of them.
     fn is_dual(&self, layer: TerrainId, height: Height) -> bool {
         height == Height::GROUND
             && self.tilesets.tiling(layer, TilingMode::PerTerrain) == Tiling::Dual
     }
 
-    /// A layer's tile on a cell, or on that cell's top corner. It is `None` if the layer is drawn
-    /// with the other set, its slot is empty, or an opaque layer is drawn in its place.
+    /// A layer's tile on a cell, or on that cell's north-west corner. It is `None` if the layer is
+    /// drawn with the other tileset, it has no tile for these neighbours, or an opaque layer is
+    /// drawn in its place.
     fn tile(
         &self,
         cell: Cell,

@@ -43,8 +43,8 @@ impl Cell {
 }
 
 pair! {
-    /// A point where four cells meet. A display tile of the dual grid is centred on one. Corner (x,
-    /// y) is the top left of cell (x, y).
+    /// A point where four cells meet. A dual-grid tile is centred on one. Corner (x, y) is the
+    /// north-west corner of cell (x, y): its top left, or on an isometric grid its top tip.
     ///
     /// ```
     /// use tilekiln_runtime::{Cell, Corner};
@@ -145,7 +145,8 @@ impl MapSize {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Cell::new(x, y)))
     }
 
-    /// Every cell, ordered by `x + y` and then by `x`. This is the draw order of a board.
+    /// Every cell, ordered by `x + y` and then by `x`. This is the draw order of an isometric grid,
+    /// from back to front.
     pub fn diagonals(self) -> impl Iterator<Item = Cell> {
         (0..self.width + self.height - 1).flat_map(move |sum| {
             let columns = (sum - self.height + 1).max(0)..(sum + 1).min(self.width);

@@ -17,7 +17,7 @@ use crate::{Grid, PagePoint, PageRect, Point, Position, Rect, ScreenPoint, Scree
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Quad {
-    /// The page to bind.
+    /// The atlas page to bind.
     pub page: PageId,
     /// The pixels to take from the page.
     pub source: PageRect,
@@ -52,7 +52,7 @@ impl Sprite {
         }
     }
 
-    /// The size of the trimmed pixels, upright.
+    /// The upright size of the trimmed pixels: the sprite without its transparent margins.
     pub fn trimmed_size(&self) -> Size {
         if self.rotated { self.rect.size.turned() } else { self.rect.size }
     }

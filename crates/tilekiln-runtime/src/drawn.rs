@@ -23,8 +23,8 @@ pub struct Drawn {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Style {
-    /// Where a step of one pixel across the sprite's canvas goes on the screen, and where a step of
-    /// one pixel down the canvas goes.
+    /// Where a step of one pixel across the sprite's canvas (its untrimmed image) goes on the
+    /// screen, and where a step of one pixel down the canvas goes.
     pub axes: [[f32; 2]; 2],
     /// What the sprite's red, green, blue and alpha are multiplied by, out of 255.
     pub tint: [u8; 4],
@@ -37,8 +37,8 @@ impl Default for Style {
 }
 
 impl Drawn {
-    /// The corners for a mesh: where each is on the screen, and where on the sprite's page. They go
-    /// clockwise from the top left of the sprite as the artist drew it.
+    /// The corners for a mesh: where each is on the screen, and where on the sprite's atlas page.
+    /// They go clockwise from the top left of the sprite as the artist drew it.
     pub fn vertices(&self, manifest: &Manifest) -> [([f32; 2], PagePoint); 4] {
         let from_anchor = manifest.sprites[self.sprite].quad(ScreenPoint::new(0, 0));
         from_anchor.vertices().map(|(corner, on_page)| (self.to_screen(corner), on_page))
@@ -78,7 +78,7 @@ impl Drawn {
         ScreenRect::from_edges(left, top, right, bottom)
     }
 
-    /// The pixel of its page that the sprite shows at a pixel of the screen, or `None` if the
+    /// The pixel of its atlas page that the sprite shows at a pixel of the screen, or `None` if the
     /// sprite does not cover that pixel.
     pub fn pixel_at(&self, manifest: &Manifest, pixel: ScreenPoint) -> Option<PagePoint> {
         let sprite = &manifest.sprites[self.sprite];

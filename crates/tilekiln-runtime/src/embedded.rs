@@ -1,4 +1,6 @@
 //! The art that `include_assets!` puts in a program.
+//!
+//! A theme is one look for all the sprites, such as day or night, with its own atlas pages.
 
 use crate::Manifest;
 

@@ -1,4 +1,7 @@
 //! Which sprite of a facing set shows for a heading and a time.
+//!
+//! A facing set has an animation or a sprite for each facing: each direction that a character or a
+//! prop is drawn in.
 
 use std::time::Duration;
 

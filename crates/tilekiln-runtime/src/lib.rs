@@ -61,10 +61,10 @@ pub use saving::RestoreError;
 pub use scene::{Scene, ThingId};
 pub use terrain::{Changes, Chunk, Outside, SavedTerrainMap, TerrainMap, Tile};
 
-/// Includes what `tilekiln::build()` generated: the modules `sprites`, `terrains` and
-/// `animations`, the enum `Theme` with each theme's embedded pages, and `manifest()`. A project
-/// with facing sets also gets the module `facings`, and one with maps the module `maps`, whose
-/// `load` gives the embedded [`Map`] for each of its constants.
+/// Includes what `tilekiln::build()` generated: the modules `sprites`, `terrains` and `animations`,
+/// the enum `Theme` with each theme's embedded atlas pages, and `manifest()`. A project with facing
+/// sets (art drawn in several directions) also gets the module `facings`, and one with maps the
+/// module `maps`, whose `load` gives the embedded [`Map`] for each of its constants.
 #[macro_export]
 macro_rules! include_assets {
     () => {

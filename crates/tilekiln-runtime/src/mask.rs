@@ -1,4 +1,7 @@
 //! Which neighbours hold the same terrain, as the bits that choose a tile.
+//!
+//! A terrain has two tilesets. A blob tile lies on a cell. A dual-grid tile, also called a display
+//! tile, lies on the corner where four cells meet.
 
 use serde::{Deserialize, Serialize};
 
@@ -105,7 +108,7 @@ impl BlobMask {
     }
 }
 
-/// The cells around a corner that decide its display tile on the dual grid.
+/// The cells around a corner that decide its dual-grid tile.
 ///
 /// ```text
 /// TL 1   TR 2

@@ -2,8 +2,8 @@
 
 use crate::{Cell, CellMap};
 
-/// The occlusion depth of every cell of an isometric board: the number of cells `(x + k, y + k)`,
-/// for `k ≥ 1`, whose height is at least 1.
+/// The occlusion depth of every cell of an isometric board (a map with a height for each cell):
+/// the number of cells `(x + k, y + k)`, for `k ≥ 1`, whose height is at least 1.
 ///
 /// This is a gameplay rule, and ignores distance. What art really covers is in
 /// [`Sprite::hides`](crate::manifest::Sprite::hides).
@@ -14,7 +14,7 @@ pub struct Occlusion {
 }
 
 impl Occlusion {
-    /// Measures a board from its heights, in blocks.
+    /// Measures a board from its heights, in blocks, which are the grid's unit of height.
     ///
     /// ```
     /// # use tilekiln_runtime::{Cell, CellMap, MapSize, Occlusion};

@@ -1,4 +1,6 @@
 //! Points and movements on the map, which may lie between the cells and above them.
+//!
+//! Heights are measured in blocks. The grid says how many pixels tall a block is.
 
 use std::ops::{Add, AddAssign, Sub};
 

@@ -1,7 +1,7 @@
 //! The parts that saved scenes and saved terrain maps share.
 //!
-//! Ids change as art is added, so a save has a list of names, and refers to art by its number in
-//! that list. Cells are stored with run-length encoding.
+//! Ids change as art is added, so a save has a list of names, and refers to art (a sprite or a
+//! terrain) by its number in that list. Cells are stored with run-length encoding.
 
 use std::fmt;
 

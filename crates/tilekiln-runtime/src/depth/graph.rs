@@ -1,7 +1,7 @@
-//! A directed graph that records which boxes are behind which.
+//! A directed graph that records which sprites' 3D bounding boxes are behind which.
 //!
-//! The nodes and edges of the still boxes are permanent. Those of a frame's movers are added on top
-//! of them, and are taken off again by [`Graph::reset`].
+//! The nodes and edges of the still boxes are permanent. Those of the movers, the boxes that are
+//! given anew in each frame, are added on top of them, and are taken off again by [`Graph::reset`].
 
 /// The index of a box. The still boxes come first, and then the movers.
 pub(super) type Node = usize;

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::{Cell, MapSize, Position};
 
-/// A stack of floors, each a block tall.
+/// A game level that is a stack of floors. Each is one block tall, which is the grid's unit of
+/// height.
 ///
 /// ```
 /// use tilekiln_runtime::depth::{Level, Slot, Sweep};
@@ -51,7 +52,7 @@ pub enum Sweep {
     Columns,
 }
 
-/// What to draw next in a level with a platform.
+/// What to draw next in a level with a moving platform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Turn {
     /// The tile in this slot, if there is one.
@@ -82,8 +83,8 @@ impl Level {
     /// Every slot and a platform, back to front. This method is known as the block sort.
     ///
     /// The platform is at most as large as a tile, and is drawn as one would be at `platform`,
-    /// which may be anywhere. The slots that it reaches into, up to 2×2×2, are taken as one block.
-    /// Those must be empty, or hold only a flat floor.
+    /// which may be anywhere. The slots that it reaches into, up to 2×2×2, are taken as one block
+    /// of slots. They must be empty, or hold only a flat floor.
     pub fn order_with_platform(self, platform: Position) -> impl Iterator<Item = Turn> {
         let (size, floors) = (self.size, self.floors);
         let blocks = bands(floors, platform.z).flat_map(move |z| {
@@ -92,7 +93,7 @@ impl Level {
         });
         blocks.flat_map(move |[x, y, z]| {
             z.span().flat_map(move |floor| {
-                // The platform is drawn straight after the lowest floor of its block.
+                // The platform is drawn straight after the lowest floor of its block of slots.
                 let is_platforms_turn =
                     x.has_platform && y.has_platform && z.has_platform && floor == z.first;
                 let tiles = self.slots_in(x, y, floor).map(Turn::Tile);

@@ -6,7 +6,8 @@
 //! | Those, and one moving platform the size of a tile | [`Level::order_with_platform`] |
 //! | Any boxes, still or moving | [`Sorter`] |
 //!
-//! A [`Scene`](crate::Scene) orders its things itself, by the same rules as a [`Sorter`].
+//! A [`Scene`](crate::Scene) orders its sprites itself, by the same rules as a [`Sorter`]. Both go
+//! by boxes: the room that each sprite takes up on the map, in three dimensions.
 
 // `overlaps` finds the boxes that overlap on the screen, and decides which of each pair is behind.
 // Its answers are read out in two forms:

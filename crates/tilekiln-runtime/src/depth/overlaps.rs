@@ -1,5 +1,8 @@
 //! Which boxes overlap on the screen, and which of each such pair is behind. Both a
 //! [`Sorter`](super::Sorter) and a [`Scene`](crate::Scene) take their order from here.
+//!
+//! An item is a 3D box on the map, together with its art: the rectangle around its sprite on the
+//! screen.
 
 use std::cmp::Ordering;
 
@@ -34,9 +37,9 @@ struct Details {
 /// What must overlap on the screen for two items to be given an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Contact {
-    /// Their boxes must.
+    /// The outlines of their boxes must overlap.
     Boxes,
-    /// It is enough that their art does, as when a tree's crown hangs over its neighbour.
+    /// It is enough that their art overlaps, as when a tree's crown hangs over its neighbour.
     BoxesOrArt,
 }
 

@@ -1,4 +1,4 @@
-//! The exact outline of a box on the screen.
+//! The exact outline that a 3D box of the map has on the screen.
 
 use super::Volume;
 use crate::{Grid, Position};

@@ -1,4 +1,5 @@
-//! The general sorter: any boxes, still or moving.
+//! Finds the draw order of any 3D boxes on the map, still or moving. A mover is a box that is given
+//! anew in each frame.
 
 use std::cmp::Ordering;
 

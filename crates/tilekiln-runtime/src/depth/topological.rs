@@ -1,5 +1,7 @@
 //! A topological sort that survives cycles. It is Tarjan's search for strongly connected
 //! components, with an explicit stack, so that a long chain of boxes can't overflow the call stack.
+//!
+//! Each node is the 3D box of a sprite, and its edges lead to the boxes that are drawn before it.
 
 use std::cmp::Reverse;
 use std::ops::Range;

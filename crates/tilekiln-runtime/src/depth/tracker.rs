@@ -1,5 +1,5 @@
-//! Keeps a depth for each box, greater than the depth of every box that it covers, as boxes are
-//! added, moved and removed.
+//! Keeps a depth for each sprite's 3D box, greater than the depth of every box that it covers, as
+//! boxes are added, moved and removed. A box's neighbours are those that it overlaps on the screen.
 //!
 //! A box keeps its depth while that lies between the depths of its neighbours behind and in front.
 //! If they leave no gap, the neighbours in front are pushed forward, and push their own in turn.
@@ -43,8 +43,9 @@ struct Node {
 struct PushPlan {
     /// The key of every box that the plan moves.
     pushed: Vec<usize>,
-    /// The pushed boxes that have not yet pushed their own neighbours, as depth, serial and key.
-    /// The rearmost comes first, so a box pushes others only once its own new depth is final.
+    /// The pushed boxes that have not yet pushed their own neighbours, as depth, serial (which
+    /// breaks ties) and key. The rearmost comes first, so a box pushes others only once its own new
+    /// depth is final.
     queue: BinaryHeap<Reverse<(Depth, u64, usize)>>,
 }
 
@@ -124,9 +125,9 @@ impl DepthTracker {
         if self.try_place_between(key, Contact::BoxesOrArt) {
             return;
         }
-        // The box is part of a cycle. The pairs of which only the art overlaps matter least, so
-        // they are given up first. After that, each attempt that fails gives up at least one more
-        // pair.
+        // The box is part of a cycle. The least important pairs are those whose sprites overlap
+        // while their boxes do not, so they are given up first. After that, each attempt that fails
+        // gives up at least one more pair.
         self.find_neighbours(key, Contact::Boxes);
         while !self.try_place_between(key, Contact::Boxes) {}
     }

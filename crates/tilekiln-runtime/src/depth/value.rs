@@ -1,4 +1,5 @@
-//! The number that gives a thing its place in a scene's draw order.
+//! The number that gives a thing its place in a scene's draw order. A thing is a sprite that is not
+//! part of the flat ground, and its box is the room that it takes up on the map.
 
 use super::Volume;
 use crate::{Grid, Position};

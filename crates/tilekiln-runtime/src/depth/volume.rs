@@ -1,4 +1,4 @@
-//! The room that a thing takes up.
+//! The room that a sprite takes up on the map, in three dimensions.
 
 use crate::manifest::Sprite;
 use crate::{Grid, Position, ScreenRect, Shift};
@@ -66,8 +66,8 @@ impl Volume {
     }
 
     /// The first pixel that the box covers along one axis of the screen, and the pixel after its
-    /// last. `steps` is how far one cell east, one cell south and one block up move along that
-    /// axis.
+    /// last. `steps` is how far one cell east, one cell south and one block (the unit of height) up
+    /// move along that axis.
     fn extent(self, steps: [i32; 3]) -> (i32, i32) {
         let Self { min, max } = self;
         let (mut start, mut end) = (0, 0);

@@ -2,6 +2,8 @@
 //!
 //! This is the only module that computes anything from a grid's [`Shape`]. Other code asks the grid
 //! for the geometry that it needs, so a new shape is added here alone.
+//!
+//! A tile is the rectangle around a cell on the screen. A block is the unit of height.
 
 mod mirror;
 mod projection;
@@ -170,7 +172,8 @@ impl Grid {
     }
 
     /// Whether a sprite is expected to stand on a base: the outline of its footprint, drawn at the
-    /// bottom of its canvas. Anchors, footprints and heights can then be measured from the art.
+    /// bottom of its untrimmed image. Anchors, footprints and heights can then be measured from the
+    /// art.
     pub const fn has_bases(self) -> bool {
         match self.shape {
             Shape::Isometric => true,
@@ -179,7 +182,8 @@ impl Grid {
     }
 
     /// Whether tiles are drawn as blocks, whose sides show below their top faces. Tiles can then be
-    /// slabs or cliffs, and can be stacked. Otherwise each tile is a flat picture of its cell.
+    /// slabs (floors with a thickness) or cliffs, and can be stacked. Otherwise each tile is a flat
+    /// picture of its cell.
     pub const fn shows_sides(self) -> bool {
         match self.shape {
             Shape::Isometric => true,

@@ -51,7 +51,8 @@ impl Grid {
         Cell::new(x as i32, y as i32)
     }
 
-    /// Like [`Grid::pick`], but for floors that are `level` blocks above the ground.
+    /// Like [`Grid::pick`], but for floors that are `level` blocks above the ground. A block is the
+    /// unit of height, and is `block_px` pixels tall.
     pub const fn pick_on_level(self, pixel: ScreenPoint, level: i32) -> Cell {
         self.pick(ScreenPoint::new(pixel.x, pixel.y + level * self.block_px))
     }
@@ -157,7 +158,8 @@ impl Grid {
         (pixels as i64 * Position::UNIT as i64).div_euclid(self.block_px as i64) as i32
     }
 
-    /// The point on the screen where the anchor of a corner's display tile goes.
+    /// The point on the screen where the anchor of a corner's dual-grid tile goes. Corner (x, y) is
+    /// the north-west corner of cell (x, y).
     pub fn corner_to_screen(self, corner: Corner) -> ScreenPoint {
         self.to_screen(corner.into())
     }

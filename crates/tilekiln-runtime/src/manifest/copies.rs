@@ -1,4 +1,6 @@
-//! Copies of the pages in other scales and file formats.
+//! Copies of the atlas pages in other scales and file formats.
+//!
+//! Each theme (a look, such as night) and each channel (extra data, such as normals) has its own.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,8 @@
 //! What the manifest says about each page, theme, sprite, terrain and board.
+//!
+//! A theme is one look for all the sprites, and a channel is extra data for their pixels, such as
+//! normals. A block is the unit of height. A terrain's slot is the place in a tileset for one
+//! arrangement of neighbours, and a piece is a sprite that the settings give for a slot.
 
 use serde::{Deserialize, Serialize};
 

@@ -49,7 +49,8 @@ id! {
 }
 
 id! {
-    /// A facing set of one manifest. Ids change as art is added, so saved games store names.
+    /// A facing set of one manifest, which is art drawn in several directions. Ids change as art is
+    /// added, so saved games store names.
     FacingSetId
 }
 

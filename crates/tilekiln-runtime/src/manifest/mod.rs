@@ -1,4 +1,7 @@
 //! The types of `manifest.json`.
+//!
+//! A theme is one look for all the sprites, such as night. A board is a small map written in the
+//! settings.
 
 mod copies;
 mod data;

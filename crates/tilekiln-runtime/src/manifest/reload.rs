@@ -7,7 +7,7 @@ impl Manifest {
     /// generated constants, and every id that the game holds, index the result as they did before.
     ///
     /// Art that is gone keeps its name and id, and draws nothing. New art is found by name. The
-    /// pages must be loaded again too, since sprites move.
+    /// atlas pages must be loaded again too, since sprites move.
     ///
     /// # Errors
     ///
@@ -27,8 +27,8 @@ impl Manifest {
     }
 }
 
-/// A stand-in for a sprite that is gone. It draws nothing, but keeps the sprite's box and game
-/// data.
+/// A stand-in for a sprite that is gone. It draws nothing, but keeps the sprite's 3D bounding box
+/// and game data.
 fn blank_sprite(old: &Sprite) -> Sprite {
     Sprite {
         size: old.size,
@@ -43,7 +43,7 @@ fn blank_sprite(old: &Sprite) -> Sprite {
     }
 }
 
-/// A stand-in for a terrain that is gone. All its slots are empty.
+/// A stand-in for a terrain that is gone. Both its tilesets are empty.
 fn blank_terrain(old: &Terrain) -> Terrain {
     Terrain {
         blob: vec![Vec::new(); old.blob.len()],

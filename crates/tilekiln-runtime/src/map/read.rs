@@ -1,4 +1,5 @@
-//! Reading a baked map, and refusing one that a game could not rely on.
+//! Reading a baked map (a Tiled map as the build has converted it), and refusing one that a game
+//! could not rely on.
 
 use std::fmt;
 

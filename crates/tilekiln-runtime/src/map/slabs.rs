@@ -94,7 +94,8 @@ impl Slabs {
         sprite.layer_index
     }
 
-    /// Whether `upper` makes it needless to draw `lower`, by the same rule as in autotiling.
+    /// Whether `upper` makes it needless to draw `lower`, because it is an opaque tile on the same
+    /// cell that already shows the terrain beneath. The autotiler has the same rule.
     pub fn hides(&self, upper: &MapSprite, lower: &MapSprite) -> bool {
         match (self.terrain_of(upper), self.terrain_of(lower)) {
             (Some((upper_terrain, tiling)), Some((lower_terrain, _))) => {
@@ -121,8 +122,8 @@ fn is_slab(tile: &MapTile, manifest: &Manifest) -> bool {
     is_set_into_ground && has_sides(tile, manifest)
 }
 
-/// Whether a tile has no block height, and yet is taller than a flat tile. Its sides may hang below
-/// the floor, or stand on it.
+/// Whether a tile has a `block_height` of 0, and yet is taller than a flat tile. Its sides may hang
+/// below the floor, or stand on it.
 fn has_sides(tile: &MapTile, manifest: &Manifest) -> bool {
     let Some((sprite, grid)) = manifest.sprites.get(&tile.sprite).zip(manifest.grid) else {
         return false;
@@ -130,7 +131,8 @@ fn has_sides(tile: &MapTile, manifest: &Manifest) -> bool {
     sprite.block_height == 0 && sprite.trimmed_size().height > grid.tile.height + SEAM_ROWS
 }
 
-/// The topmost terrain that a tile shows, and which of that terrain's two sets the tile is from.
+/// The topmost terrain that a tile shows, and which of that terrain's two tilesets the tile is
+/// from.
 fn topmost_terrain(tile: &MapTile, manifest: &Manifest) -> Option<(TerrainId, Tiling)> {
     let (on_cell, on_corners) = tile.terrain_ids(manifest);
     if let Some(terrain) = on_cell {

@@ -1,4 +1,7 @@
 //! Turns a map into the sprites that draw it, in the places where Tiled draws them.
+//!
+//! A slab is a flat tile that has sides, such as a road with a thickness. It may be drawn with a
+//! lower layer than its own. The layer that a sprite is drawn with is called its host.
 
 use std::ptr;
 use std::sync::Arc;
@@ -46,8 +49,8 @@ struct TileUse<'a> {
 
 impl Map {
     /// The sprites of the layers that are not hidden, layer by layer and back to front, as they are
-    /// at this time. A terrain of slabs is drawn among the tiles of the terrain beneath, whatever
-    /// its layer, so that those tiles hide its sides.
+    /// at this time. A terrain of slabs (flat tiles with sides) is drawn among the tiles of the
+    /// terrain beneath, whatever its layer, so that those tiles hide its sides.
     pub fn sprites<'a>(
         &'a self,
         manifest: &'a Manifest,

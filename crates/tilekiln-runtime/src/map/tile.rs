@@ -1,4 +1,6 @@
 //! What a map says of each tile that it uses.
+//!
+//! A terrain's slot is the place in its tileset for one arrangement of neighbours.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! Estimates the box that a sprite takes up, from the size of its art.
+//! Estimates the 3D box that a sprite takes up on the map, from the size of its art.
 
 use crate::depth::Volume;
 use crate::manifest::Sprite;
@@ -8,7 +8,8 @@ use crate::{Footprint, Grid, Position, ScreenPoint, Shift};
 ///
 /// A box that the settings give is used as it is. Otherwise the box stands on the sprite's
 /// footprint, or on a square as wide as the art if that is narrower than a cell, and is as high as
-/// the art. The box of a flat slab reaches down as far as the slab's sides do.
+/// the art. The box of a slab, which is a flat tile with sides that hang below the floor, reaches
+/// down as far as those sides do.
 pub fn fit_to_art(sprite: &Sprite, at: Position, grid: Grid) -> Volume {
     let declared = sprite.volume(at);
     // This is the rectangle of the art, relative to its anchor.

@@ -38,7 +38,7 @@ impl ChunkCells {
 /// store.
 ///
 /// The host is the layer that the tiles are drawn with. It is the layer itself, except that slabs
-/// may be drawn with a lower one.
+/// (flat tiles with sides) may be drawn with a lower one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LayerKey(pub u32);
 

@@ -1,4 +1,7 @@
 //! A frame of a scene: what is in view, in draw order, and how that differs from the last frame.
+//!
+//! The flat ground is drawn first, in square chunks of cells. The things, which are all other
+//! sprites, follow in order of depth.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -12,13 +15,13 @@ use crate::{Chunk, Drawn, Manifest, ScreenRect};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Shown {
-    /// The id of the thing. A map's things and the tiles of tall terrains have ids too.
+    /// The id of the thing. A map's things and the tiles of terrains with a height have ids too.
     pub thing: ThingId,
     /// What to draw.
     pub drawn: Drawn,
     /// The thing's depth. A thing with a greater depth is drawn later.
     pub depth: Depth,
-    /// The box that the thing takes up.
+    /// The 3D box that the thing takes up.
     pub volume: Volume,
 }
 
@@ -28,8 +31,9 @@ pub struct Shown {
 pub struct GroundSprite {
     /// What to draw.
     pub drawn: Drawn,
-    /// The index of the map's layer, and then the terrain's pass. The sprites of one stratum, in
-    /// all chunks, are drawn before any sprite of the next.
+    /// The index of the map's layer, and then the terrain's pass, which orders terrains that lie
+    /// over one another. The pair is called a stratum. The sprites of one stratum, in all chunks,
+    /// are drawn before any sprite of the next.
     pub stratum: [u32; 2],
     /// How many of its chunk's sprites were found before it. This orders the sprites of one
     /// stratum.

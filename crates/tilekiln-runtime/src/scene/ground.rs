@@ -1,7 +1,12 @@
-//! The ground of a scene, which lies flat under all its things: terrains, and a map's floor tiles.
+//! The ground of a scene, which lies flat under all its things (the sprites ordered by depth):
+//! terrains, and a map's floor tiles.
 //!
 //! A map's terrain tiles show as they were painted in the editor, until the game paints a cell
 //! beside them. From then on, that place is autotiled.
+//!
+//! Each terrain has two tilesets: blob tiles lie on cells, and dual-grid tiles on the corners where
+//! four cells meet. A terrain is tall if it, or one beneath it, has a height in blocks. Its tiles
+//! are then things, not ground.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -17,16 +22,16 @@ use crate::{
 
 #[derive(Clone, Debug)]
 pub struct Ground {
-    /// The set that the terrains in `terrain_layers` are drawn with.
+    /// The tileset that the terrains in `terrain_layers` are drawn with.
     pub tiling: Tiling,
-    /// Whether the map was painted by its corners. The terrain of cell (x, y) then lies on corner
-    /// (x, y).
+    /// Whether the map was painted by its corners. The terrain of cell (x, y) then lies on
+    /// corner (x, y), which is that cell's north-west corner.
     pub is_on_corners: bool,
     pub chunks: HashMap<Chunk, ChunkCells>,
     /// The map's flat tiles, which the layers of the chunks refer to.
     pub tiles: Vec<GroundTile>,
     /// For each terrain of the map, the index of the layer that it is drawn with. A terrain also
-    /// gets an entry when [`Ground::set_tiling`] changes its set.
+    /// gets an entry when [`Ground::set_tiling`] changes its tileset.
     pub terrain_layers: BTreeMap<TerrainId, u32>,
     tilesets: Tilesets,
     /// A rectangle, relative to the centre of a cell, that holds any sprite of the ground on that
@@ -54,7 +59,8 @@ pub struct GroundTile {
 
 /// A sprite of the ground, on the map.
 pub struct FlatSprite {
-    /// The index of the map's layer that it is drawn with, and then its terrain's pass.
+    /// The index of the map's layer that it is drawn with, and then its terrain's pass, which
+    /// orders terrains that lie over one another.
     pub stratum: [u32; 2],
     pub look: Look,
     pub position: Position,
@@ -100,8 +106,8 @@ impl Ground {
         }
     }
 
-    /// The rectangle around every terrain tile and every flat tile of the map, each put on cell (0,
-    /// 0).
+    /// The rectangle around every terrain tile and every flat tile of the map, each put on
+    /// cell (0, 0).
     fn measure_sprites(&self, manifest: &Manifest) -> ScreenRect {
         let slots = manifest.terrains.iter().flat_map(|(.., one)| one.blob.iter().chain(&one.dual));
         let terrain_tiles = slots.flatten().filter_map(|name| manifest.sprites.id(name));
@@ -110,7 +116,7 @@ impl Ground {
             let drawn = look.drawn_at(Position::default(), manifest, self.grid);
             bounds = bounds.union(drawn.bounds(manifest));
         }
-        // The margin allows for display tiles, which lie half a cell off, and for later frames of
+        // The margin allows for dual-grid tiles, which lie half a cell off, and for later frames of
         // an animation, which may be a little larger than the first.
         bounds.grown(self.grid.tile.width.max(self.grid.tile.height))
     }
@@ -185,7 +191,7 @@ impl Ground {
         let (cells, index) = self.edit(cell);
         cells.terrains[index] = terrain.into();
 
-        // On a map of display tiles, the tile on cell (x, y) shows the terrains from (x, y) to
+        // On a map of dual-grid tiles, the tile on cell (x, y) shows the terrains from (x, y) to
         // (x + 1, y + 1). The tiles to the east and the south of the edit do not show it, and stay.
         let last_step = if self.is_on_corners && self.tiling == Tiling::Dual { 0 } else { 1 };
         for near in cell.with_neighbours() {
@@ -201,13 +207,14 @@ impl Ground {
         true
     }
 
-    /// Has every flat terrain drawn with this set. If that is a change, all cells are autotiled.
+    /// Has every flat terrain drawn with this tileset. If that is a change, all cells are
+    /// autotiled.
     pub fn set_tiling(&mut self, tiling: Tiling) {
         let before = (self.tiling, self.tiling_of_each_terrain());
         self.tiling = tiling;
         self.apply_tiling();
-        // A flat terrain that still has the other set needs an entry in `terrain_layers`. A save
-        // stores those entries, which is how it keeps the choice.
+        // A flat terrain that still has the other tileset needs an entry in `terrain_layers`. A
+        // save stores those entries, which is how it keeps the choice.
         for terrain in self.tilesets.ids() {
             if !self.is_tall(terrain)
                 && self.tilesets.tiling(terrain, TilingMode::PerTerrain) != tiling
@@ -228,7 +235,7 @@ impl Ground {
     fn autotile_everything(&mut self) {
         for chunk in Vec::from_iter(self.chunks.keys().copied()) {
             let has_terrain = self.chunks[&chunk].terrains.iter().any(|cell| cell.get().is_some());
-            // The display tiles along the edges of a chunk's terrain may lie in the chunks around
+            // The dual-grid tiles along the edges of a chunk's terrain may lie in the chunks around
             // it.
             let margin = i32::from(has_terrain);
             for y in chunk.y - margin..=chunk.y + margin {
@@ -242,8 +249,8 @@ impl Ground {
 
     /// Tells the tilesets which terrains to draw with `self.tiling`. Those are the terrains in
     /// `terrain_layers` and the ones beneath them, because they have to meet the map's own tiles.
-    /// Other terrains keep the set that they were made for, unless the game has chosen the dual
-    /// set.
+    /// Other terrains keep the tileset that they were made for, unless the game has chosen the
+    /// dual-grid tileset.
     fn apply_tiling(&mut self) {
         let game_chose_dual = self.tiling == Tiling::Dual && !self.is_on_corners;
         let on_map = self.terrain_layers.keys().flat_map(|&terrain| self.tilesets.layers(terrain));
@@ -266,7 +273,7 @@ impl Ground {
     }
 
     /// The tiles of the tall terrains on a cell. They are always blob tiles, because a thing may
-    /// stand between the parts of a display tile.
+    /// stand between the parts of a dual-grid tile.
     pub fn tall_tiles(&self, cell: Cell) -> impl Iterator<Item = SpriteId> {
         self.autotiler(TilingMode::AllBlob)
             .blob_tiles(cell, self.terrain(cell))
@@ -292,8 +299,8 @@ impl Ground {
                 continue;
             }
             if has_dual {
-                // On a map that was painted by its corners, this puts the display tile on the cell
-                // itself.
+                // On a map that was painted by its corners, this puts the dual-grid tile on the
+                // cell itself.
                 let step = i32::from(self.is_on_corners);
                 let corner = Corner::new(cell.x + step, cell.y + step);
                 let position = Position::from(corner) + self.terrain_offset();

@@ -1,4 +1,7 @@
 //! Loads a map into a scene. Its tiles become the scene's ground, terrains and things.
+//!
+//! A thing is a sprite that is ordered by depth, as opposed to the flat ground. A terrain is tall
+//! if it, or one beneath it, has a height in blocks.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -154,7 +157,8 @@ impl Scene {
         Some(self.ground.tiles.len() as u32)
     }
 
-    /// A look that, at the position `at`, draws a map's sprite exactly where the map does.
+    /// A look (a sprite with its offset and style) that, at the position `at`, draws a map's sprite
+    /// exactly where the map does.
     fn look_of(
         &self,
         sprite: &MapSprite,

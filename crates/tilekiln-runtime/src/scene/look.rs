@@ -1,4 +1,5 @@
-//! The appearance of a thing or a tile, apart from its position.
+//! The appearance of a tile of the ground or of a thing (a sprite that is ordered by depth), apart
+//! from its position.
 
 use crate::manifest::Animation;
 use crate::{Drawn, Grid, Manifest, Position, SpriteId, Style};
@@ -33,7 +34,7 @@ impl Look {
     }
 
     /// The animation that the look plays: its own from the scene's list, or else the one that its
-    /// sprite has as the tile of a moving terrain.
+    /// sprite has as the tile of an animated terrain.
     pub fn animation<'a>(
         self,
         manifest: &'a Manifest,

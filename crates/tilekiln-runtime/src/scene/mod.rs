@@ -1,5 +1,9 @@
 //! A world that draws itself in the right order: ground, and the things that stand on it.
 //!
+//! A thing is a sprite that is ordered by depth, using its box: the room that it takes up on the
+//! map. A terrain is tall if it, or one beneath it, has a height in blocks. Its tiles are then
+//! things too.
+//!
 //! ```
 //! # use std::time::Duration;
 //! # use tilekiln_runtime::*;
@@ -188,15 +192,16 @@ impl Scene {
         self.ground.terrain(self.ground.cell_of(at.into()))
     }
 
-    /// The set that was last [chosen](Scene::set_tiling), or else the one that the map was painted
-    /// with.
+    /// The tileset that was last [chosen](Scene::set_tiling), or else the one that the map was
+    /// painted with.
     pub fn tiling(&self) -> Tiling {
         self.ground.tiling
     }
 
-    /// Draws all flat terrains from this set, the map's too. Until then, each is drawn from the set
-    /// that the map has it in, or else the one that it was made for. Tall ones are always drawn
-    /// cell by cell, since a thing may stand between the parts of a display tile.
+    /// Draws all flat terrains from this tileset, the map's too. Until then, each is drawn from the
+    /// tileset that the map has it in, or else the one that it was made for. Tall ones are always
+    /// drawn cell by cell, since a thing may stand between the parts of a dual-grid tile, which
+    /// reaches into four cells.
     pub fn set_tiling(&mut self, tiling: Tiling) {
         self.ground.set_tiling(tiling);
     }
@@ -204,7 +209,8 @@ impl Scene {
     /// Removes the things that draw tall terrains.
     fn clear_tall_tiles(&mut self) {
         let mut tiles = Vec::from_iter(self.tall_tiles.drain().flat_map(|(_, tiles)| tiles));
-        // The order of removal decides which slots later things get, so it must not vary by run.
+        // The order of removal decides which storage slots later things get, so it must not vary by
+        // run.
         tiles.sort_unstable();
         for tile in tiles {
             self.things.remove(tile);

@@ -1,4 +1,7 @@
 //! Picking: finds the thing or the ground that is seen at a pixel.
+//!
+//! A thing is a sprite that is ordered by depth, and its box is the room that it takes up on the
+//! map.
 
 use super::things::Source;
 use super::{Scene, Shown, ThingId};
@@ -9,7 +12,7 @@ use crate::{Cell, Grid, Manifest, PageId, PagePoint, Position, ScreenPoint, Shif
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pick {
-    /// The thing that is seen. It is `None` for the ground, and for a tall terrain.
+    /// The thing that is seen. It is `None` for the ground, and for a terrain that has a height.
     pub thing: Option<ThingId>,
     /// The cell under `position`. On a plateau, that is the cell whose top or side is seen.
     pub cell: Cell,
@@ -40,7 +43,7 @@ impl Scene {
     }
 
     /// Like [`Scene::pick`], but it sees through a sprite's transparent pixels. The game supplies
-    /// `is_opaque`, which tells whether a pixel of a page is opaque.
+    /// `is_opaque`, which tells whether a pixel of an atlas page is opaque.
     pub fn pick_opaque(
         &self,
         manifest: &Manifest,

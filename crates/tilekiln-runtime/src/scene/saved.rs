@@ -2,6 +2,9 @@
 //! change.
 //!
 //! The names and the order of the fields here are a stored format, and must not change.
+//!
+//! A thing is a sprite that is ordered by depth, as opposed to the flat ground. A look is a sprite
+//! with its animation, offset and style.
 
 use std::collections::BTreeMap;
 
@@ -38,8 +41,8 @@ pub struct SavedScene {
     /// The map's flat tiles, each with whether it is a terrain's tile.
     tiles: Vec<(SavedLook, bool)>,
     chunks: Vec<SavedChunk>,
-    /// The thing in each slot. The tiles of tall terrains are left out, as they are autotiled
-    /// again.
+    /// The thing in each of the scene's storage slots. The tiles of terrains with a height are left
+    /// out, as they are autotiled again.
     things: Vec<Option<SavedThing>>,
     next_serial: u64,
 }

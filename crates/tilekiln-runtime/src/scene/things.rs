@@ -1,4 +1,7 @@
 //! The things of a scene: the sprites that are ordered by depth, stored in slots and found by id.
+//!
+//! A thing's look is its sprite with its animation, offset and style. Its box is the room that it
+//! takes up on the map, in three dimensions.
 
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +41,7 @@ pub enum Source {
     MapTile,
     /// It is the map's tile object that has this id in Tiled.
     MapObject(u32),
-    /// It is a tile of a tall terrain.
+    /// It is a tile of a terrain that has a height.
     Terrain,
     /// The game added it, and has given it an owner.
     Owned(Owner),

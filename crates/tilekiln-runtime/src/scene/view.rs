@@ -1,5 +1,9 @@
 //! What a scene showed in its last frame. Each new frame is compared with this, to tell what
 //! changed.
+//!
+//! The flat ground is drawn in square chunks of cells, and the things, which are all other sprites,
+//! in order of depth. A stratum is a step in the ground's draw order: a layer of the map, and a
+//! pass within that layer.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -25,7 +29,7 @@ pub struct View {
     /// The chunks in view, from back to front.
     pub chunks: Vec<ShownChunk>,
     pub gone_chunks: Vec<Chunk>,
-    /// The sprites of all those chunks, in draw order.
+    /// The sprites of all the chunks in view, in draw order.
     pub ground_runs: Vec<GroundRun>,
     /// A buffer for [`View::choose_chunks`], which is kept so that a frame need not allocate it.
     wanted_chunks: Vec<Chunk>,
@@ -45,13 +49,13 @@ impl Clone for View {
 #[derive(Clone, Debug)]
 pub struct ShownChunk {
     pub chunk: Chunk,
-    /// Whether the last frame rebuilt its sprites.
+    /// Whether the last frame rebuilt the chunk's sprites.
     pub has_changed: bool,
-    /// Its sprites, in draw order.
+    /// The chunk's sprites, in draw order.
     pub sprites: Vec<GroundSprite>,
     /// The revision that the ground's chunk had when `sprites` was built.
     revision: u64,
-    /// The span of time in which its animated tiles show the frames that are in `sprites`.
+    /// The span of time in which the chunk's animated tiles show the frames that are in `sprites`.
     valid_during: Range<Duration>,
 }
 

@@ -1,4 +1,8 @@
 //! Chooses the tiles of one cell or corner from the terrains around it, however those are stored.
+//!
+//! Blob tiles lie on cells, and dual-grid tiles on the corners where four cells meet. A cell's
+//! layers are its terrain and the terrains beneath that. A terrain is tall if it, or one beneath
+//! it, has a height in blocks.
 
 use super::{Tile, Tilesets, TilingMode, VariantHash};
 use crate::{BlobMask, Cell, Corner, DualMask, TerrainId, Tiling};
@@ -27,7 +31,7 @@ impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
         })
     }
 
-    /// The display tiles of a corner: the flat layers from the bottom up, and then the tall ones.
+    /// The dual-grid tiles of a corner: the flat layers from the bottom up, and then the tall ones.
     /// If all four cells around the corner are empty, the terrain `bottom` is drawn there.
     pub fn dual_tiles(
         self,
@@ -62,7 +66,8 @@ impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
         }
     }
 
-    /// Whether a terrain is drawn with this set, and none of the `present` terrains replaces it.
+    /// Whether a terrain is drawn with this tileset, and none of the `present` terrains has opaque
+    /// tiles that are drawn in its place.
     fn is_drawn(
         self,
         terrain: TerrainId,

@@ -1,4 +1,5 @@
-//! Which tiles a set of edits reaches.
+//! Which tiles may change when cells of a terrain map are edited. Blob tiles lie on cells, and
+//! dual-grid tiles on the corners where four cells meet.
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;

@@ -1,4 +1,8 @@
 //! A map of terrains that is autotiled as it is edited.
+//!
+//! Each terrain has two tilesets: blob tiles lie on cells, and dual-grid tiles on the corners where
+//! four cells meet. A cell's layers are its terrain and the terrains beneath that. A terrain is
+//! tall if it, or one beneath it, has a height in blocks.
 
 mod autotiler;
 mod changes;
@@ -103,7 +107,8 @@ impl TerrainMap {
         }
     }
 
-    /// The ground of a board: each cell whose stack starts with a terrain has that one.
+    /// The ground of a board, which is a map written in the settings. Each cell whose stack starts
+    /// with a terrain has that one.
     pub fn from_board(manifest: &Manifest, board: &Board) -> Self {
         Self::from_fn(manifest, board.cells.size(), |cell| {
             manifest.terrains.id(board.cells[cell].first()?)
@@ -123,14 +128,14 @@ impl TerrainMap {
         Self { seed, ..self }
     }
 
-    /// Chooses the terrain whose display tile 0 is drawn where four empty cells meet. The default
-    /// is the terrain that all others lie over, if the manifest has one.
+    /// Chooses the terrain whose dual-grid tile for mask 0 is drawn where four empty cells meet.
+    /// The default is the terrain that all others lie over, if the manifest has one.
     #[must_use]
     pub fn with_bottom(self, bottom: Option<TerrainId>) -> Self {
         Self { bottom, ..self }
     }
 
-    /// TilingMode how many cells a [`Chunk`] has along each side; the default is 16.
+    /// Sets how many cells a [`Chunk`] has along each side; the default is 16.
     #[must_use]
     pub fn with_chunk_side(self, chunk_side: NonZeroU32) -> Self {
         Self { chunk_side, ..self }
@@ -171,14 +176,14 @@ impl TerrainMap {
         Changes::around(&std::mem::take(&mut self.edited), self.size(), self.chunk_side)
     }
 
-    /// Every tile of the map from one set, with its place, in the order to draw them.
+    /// Every tile of the map from one tileset, with its place, in the order to draw them.
     pub fn tiles(&self, tiling: Tiling) -> impl Iterator<Item = (Position, Tile)> {
         (0..=self.tilesets.last_pass(tiling.into())).flat_map(move |pass| {
             self.tiles_of_all_passes(tiling).filter(move |(_, tile)| tile.pass == pass)
         })
     }
 
-    /// Every tile of the map from one set, with its place, from back to front.
+    /// Every tile of the map from one tileset, with its place, from back to front.
     fn tiles_of_all_passes(&self, tiling: Tiling) -> impl Iterator<Item = (Position, Tile)> {
         // Only one of the two lists of places is present.
         let cells = (tiling == Tiling::Blob).then(|| self.size().diagonals()).into_iter().flatten();
@@ -189,7 +194,7 @@ impl TerrainMap {
         blob.chain(dual)
     }
 
-    /// Like [`TerrainMap::tiles`], but with each terrain from the set that it was made for.
+    /// Like [`TerrainMap::tiles`], but with each terrain from the tileset that it was made for.
     pub fn own_tiles(&self) -> impl Iterator<Item = (Position, Tile)> {
         let autotiler = self.autotiler(TilingMode::PerTerrain);
         let mut tiles = Vec::new();
@@ -206,12 +211,12 @@ impl TerrainMap {
         tiles.into_iter()
     }
 
-    /// The cell's tiles from the blob mode, from the bottom layer up.
+    /// The cell's tiles from the blob tilesets, from the bottom layer up.
     pub fn blob_tiles(&self, cell: Cell) -> impl Iterator<Item = Tile> {
         self.autotiler(TilingMode::AllBlob).blob_tiles(cell, self.get(cell))
     }
 
-    /// The corner's display tiles from the dual mode: the flat layers from the bottom up, and then
+    /// The corner's tiles from the dual-grid tilesets: the flat layers from the bottom up, and then
     /// the tall ones.
     pub fn dual_tiles(&self, corner: Corner) -> impl Iterator<Item = Tile> {
         self.autotiler(TilingMode::AllDual).dual_tiles(corner, self.bottom)

@@ -1,5 +1,5 @@
-//! Writes the autotiler's decisions as tables, so that the preview page can look them up and needs
-//! no autotiler of its own.
+//! Writes the autotiler's decisions as tables, so that tilekiln's preview, a web page, can look
+//! them up and needs no autotiler of its own.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -52,7 +52,7 @@ impl TerrainMap {
 struct TerrainTables<'a> {
     manifest: &'a Manifest,
     tilesets: &'a Tilesets,
-    /// Every terrain in draw order: the flat ones from the bottom up, and then the tall ones.
+    /// Every terrain in draw order: the flat ones from the bottom up, and then those with a height.
     upward: Vec<TerrainId>,
 }
 
@@ -82,7 +82,7 @@ impl<'a> TerrainTables<'a> {
         })
     }
 
-    /// The set that a terrain is drawn with in one mode.
+    /// The tileset, blob or dual-grid, that a terrain is drawn with in one mode.
     fn tileset(&self, id: TerrainId, mode: TilingMode) -> Value {
         let (terrain, tiling) = (&self.manifest.terrains[id], self.tilesets.tiling(id, mode));
         json!({
@@ -93,8 +93,8 @@ impl<'a> TerrainTables<'a> {
         })
     }
 
-    /// Whether a terrain continues into a cell of `other`. The autotiler itself is asked, on a map
-    /// that has `other` everywhere.
+    /// Whether a terrain continues into a cell of `other`, with no border between them. The
+    /// autotiler itself is asked, on a map that has `other` everywhere.
     fn joins(&self, terrain: TerrainId, other: TerrainId) -> bool {
         let autotiler = Autotiler {
             tilesets: self.tilesets,

@@ -1,20 +1,21 @@
 //! The manifest's terrains with their names resolved to ids, so that choosing a tile compares no
 //! text.
 //!
-//! Each terrain has two sets of tiles, a blob set and a dual set. A terrain may lie over another,
-//! and a cell then draws each of those terrains as a layer. Tiles overlap their neighbours, so the
-//! layers are drawn in passes: all tiles of one pass come before any tile of the next.
+//! Each terrain has two tilesets: blob tiles lie on cells, and dual-grid tiles on the corners where
+//! four cells meet. A terrain may lie over another, and a cell then draws each of those terrains as
+//! a layer. Tiles overlap their neighbours, so the layers are drawn in passes: all tiles of one
+//! pass come before any tile of the next.
 
 use super::VariantHash;
 use crate::{BlobMask, DualMask, Manifest, SpriteId, TerrainId, Tiling};
 
-/// Which of its two sets each terrain is drawn with.
+/// Which of its two tilesets each terrain is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TilingMode {
     AllBlob,
     AllDual,
-    /// Each terrain uses the set that it was made for, unless [`Tilesets::override_tilings`] has
-    /// given it the other.
+    /// Each terrain uses the tileset that it was made for, unless [`Tilesets::override_tilings`]
+    /// has given it the other.
     PerTerrain,
 }
 
@@ -47,22 +48,23 @@ struct Tileset {
     layers: Vec<TerrainId>,
     /// The other terrains that count as this one when its neighbours are compared.
     connects: Vec<TerrainId>,
-    /// The set whose tiles already show the terrains beneath, and are drawn in place of theirs.
+    /// The tileset whose tiles already show the terrains beneath, and are drawn in place of theirs.
     opaque: Option<Tiling>,
     /// Whether its tiles have sides that hang below the floor.
     is_slab: bool,
-    /// This is `false` if the terrain is tall, or lies on a terrain that is.
+    /// This is `false` if the terrain is tall: it has a height in blocks, or lies on a terrain that
+    /// has.
     is_flat: bool,
-    /// The set that the artist made the terrain for.
+    /// The tileset that the artist made the terrain for.
     made_for: Tiling,
-    /// The set that it is drawn with in [`TilingMode::PerTerrain`].
+    /// The tileset that it is drawn with in [`TilingMode::PerTerrain`].
     tiling: Tiling,
     /// For each [`TilingMode`], the pass that it is drawn in. It applies only if the terrain is
     /// flat.
     pass: [u32; 3],
     /// The variants of each blob tile, by the index of its mask.
     blob: Vec<Vec<SpriteId>>,
-    /// The variants of each display tile, by the index of its mask.
+    /// The variants of each dual-grid tile, by the index of its mask.
     dual: Vec<Vec<SpriteId>>,
 }
 
@@ -104,7 +106,7 @@ impl Tilesets {
     }
 
     /// Sets the tiling that each flat terrain has in [`TilingMode::PerTerrain`]. Where `chosen`
-    /// gives `None`, the terrain goes back to the set that it was made for.
+    /// gives `None`, the terrain goes back to the tileset that it was made for.
     pub fn override_tilings(&mut self, chosen: impl Fn(TerrainId) -> Option<Tiling>) {
         for (index, terrain) in self.terrains.iter_mut().enumerate() {
             terrain.tiling = match chosen(TerrainId::new(index)) {
@@ -135,9 +137,9 @@ impl Tilesets {
     }
 
     /// Whether `upper` must wait until all tiles of `lower` are drawn. That is the rule, because
-    /// tiles overlap their neighbours. The exceptions are a slab and a tile that replaces the one
-    /// beneath: their sides must be hidden by the ground in front, so they share that ground's
-    /// pass.
+    /// tiles overlap their neighbours. The exceptions are a slab (a flat tile with sides) and a
+    /// tile that replaces the one beneath: their sides must be hidden by the ground in front, so
+    /// they share that ground's pass.
     fn needs_new_pass(&self, upper: TerrainId, lower: TerrainId, mode: TilingMode) -> bool {
         let terrain = &self.terrains[usize::from(upper)];
         if terrain.opaque.is_some() { !self.replaces(upper, lower, mode) } else { !terrain.is_slab }
@@ -148,7 +150,7 @@ impl Tilesets {
         (0..self.terrains.len()).map(TerrainId::new)
     }
 
-    /// The set that a terrain is drawn with.
+    /// The tileset that a terrain is drawn with.
     pub fn tiling(&self, terrain: TerrainId, mode: TilingMode) -> Tiling {
         match mode {
             TilingMode::AllBlob => Tiling::Blob,
@@ -157,7 +159,7 @@ impl Tilesets {
         }
     }
 
-    /// Whether any terrain is drawn with this set in [`TilingMode::PerTerrain`].
+    /// Whether any terrain is drawn with this tileset in [`TilingMode::PerTerrain`].
     pub fn uses(&self, tiling: Tiling) -> bool {
         self.terrains.iter().any(|terrain| terrain.tiling == tiling)
     }
@@ -181,7 +183,7 @@ impl Tilesets {
     }
 
     /// Whether a tile of `upper` is drawn in place of one of `lower`. It is if `upper` lies over
-    /// `lower`, both use the same set, and the tiles of `upper` in that set are opaque.
+    /// `lower`, both use the same tileset, and the tiles of `upper` in that tileset are opaque.
     pub fn replaces(&self, upper: TerrainId, lower: TerrainId, mode: TilingMode) -> bool {
         let Some(entry) = self.get(upper) else { return false };
         let tiling = self.tiling(upper, mode);
@@ -206,7 +208,7 @@ impl Tilesets {
         hash.choose(self.get(layer)?.blob.get(mask.index())?)
     }
 
-    /// A terrain's display tile for a mask, or `None` if it draws nothing there.
+    /// A terrain's dual-grid tile for a mask, or `None` if it draws nothing there.
     pub fn dual(&self, layer: TerrainId, mask: DualMask, hash: VariantHash) -> Option<SpriteId> {
         hash.choose(self.get(layer)?.dual.get(mask.index())?)
     }
