@@ -1,4 +1,5 @@
-//! References to the pixels in image files. The store decodes them into pictures on demand.
+//! References to the pixels in image files. They are decoded into pictures (images in memory) only
+//! when needed.
 
 use std::ops::Range;
 use std::path::PathBuf;

@@ -9,8 +9,8 @@ use crate::sightline::Sightline;
 
 /// A violation of a rule: what is wrong, where it is, and how to fix it.
 ///
-/// A diagnostic has no level. The settings assign one later, and the diagnostic then becomes a
-/// [`Finding`] unless they waive (turn off) its rule.
+/// A diagnostic has no severity level. The settings assign one later, and the diagnostic then
+/// becomes a [`Finding`] unless they waive (turn off) its rule.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub rule: Rule,
@@ -24,7 +24,7 @@ pub struct Diagnostic {
     pub allow: Box<[Rule]>,
     /// The art's actual position minus its expected position, in pixels.
     pub offset: Option<Offset>,
-    /// The cell, if the problem is on a map or a board.
+    /// The cell, if the problem is on a map or a board (a small map written in the settings).
     pub cell: Option<Cell>,
     /// What the report should draw to illustrate the problem, if anything.
     pub subject: Option<Box<Subject>>,
@@ -36,10 +36,10 @@ pub struct Diagnostic {
 /// What a diagnostic is about, so that the report can draw it and `tilekiln fix` can plan a repair.
 #[derive(Clone, Debug)]
 pub enum Subject {
-    /// One version of a checked artwork. Drawing 0 is the original, and the themes' replacements
-    /// follow it.
+    /// One picture of a checked sprite or terrain sheet. `drawing` is 0 for the original, and the
+    /// themes' replacements follow it.
     Drawing { inspection: InspectionId, drawing: usize },
-    /// A terrain tile that does not fit its slot in the tile set.
+    /// A terrain tile that does not fit its slot: the pattern of neighbours that it is drawn for.
     Tile(FlawedTileId),
     /// A picture that was left out of the catalog, which lists the project's imported art.
     Picture(Art),
@@ -47,7 +47,7 @@ pub enum Subject {
     HiddenCell(Sightline),
 }
 
-/// The index of an artwork among those that the check stage has inspected.
+/// The index of a sprite or terrain sheet among those that the check stage has inspected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct InspectionId(pub usize);
 

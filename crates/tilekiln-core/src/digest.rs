@@ -88,7 +88,7 @@ pub struct LastBytesHasher(u64);
 
 impl Hasher for LastBytesHasher {
     fn write(&mut self, bytes: &[u8]) {
-        // Use the last bytes, because the first byte of a digest selects its cache shard and so
+        // Use the last bytes, because the first byte of a digest selects its cache file, and so
         // varies little within one map.
         let word = bytes.last_chunk().map_or(0, |&word| u64::from_le_bytes(word));
         self.0 = self.0.rotate_left(7) ^ word;

@@ -1,4 +1,5 @@
-//! Errors that stop a run altogether. Problems in the art are findings, not errors.
+//! Errors that stop a run altogether. Problems in the art are not errors of this kind: they are
+//! reported as findings, and the run goes on.
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;

@@ -81,7 +81,7 @@ pub fn natural_sort_key(name: &str) -> Vec<u8> {
     key
 }
 
-/// Whether `text` matches `glob`. Both must already be [`folded`].
+/// Whether `text` matches `glob`. Both strings must already be [`folded`].
 pub fn glob_match(glob: &str, text: &str) -> bool {
     if text.is_ascii() || !glob.contains(['?', '[']) {
         return fast_glob::glob_match(glob, text);

@@ -1,4 +1,5 @@
-//! The part of a map or a board (a grid of cell heights) that shows why a cell is hidden.
+//! The part of a map or a board (a grid of cell heights) that shows why a cell is hidden. Heights
+//! are in blocks, and a cell is hidden by the tall cells straight below it on the screen.
 
 use serde::{Deserialize, Serialize};
 use tilekiln_runtime::{Cell, CellMap, MapSize, Occlusion};

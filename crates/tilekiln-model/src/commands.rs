@@ -33,8 +33,8 @@ impl Commands {
         command
     }
 
-    /// Returns the command that accepts a sprite in one theme, or in every theme if `theme` is
-    /// `None`.
+    /// Returns the command that accepts a sprite (records it in the lock file) in one theme, or in
+    /// every theme if `theme` is `None`.
     pub fn accept(&self, sprite: &str, theme: Option<&str>) -> String {
         let mut commands = self.clone();
         if let Some(theme) = theme {

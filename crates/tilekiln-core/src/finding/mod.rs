@@ -35,7 +35,7 @@ pub struct Finding {
     /// The theme's name, if the file is a theme's replacement art.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub theme: Option<String>,
-    /// The cell, if the problem is on a map or a board.
+    /// The cell, if the problem is on a map or a board (a small map written in the settings).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cell: Option<Cell>,
     /// What is wrong.

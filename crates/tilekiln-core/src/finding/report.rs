@@ -1,4 +1,6 @@
-//! The report of one run: its findings, and a summary of the sprites that were checked.
+//! The report of one run: its findings, and a summary of the sprites that were checked. A sprite is
+//! "guarded" if `tilekiln accept` has recorded it in the lock file, so that a later run notices if
+//! it moves.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -17,8 +19,8 @@ pub struct Report {
     /// Advice about the whole project, or about many findings at once.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
-    /// Messages that list the slots of each terrain that have no piece of their own, and so are
-    /// composed from other pieces or use a fallback. These are not problems.
+    /// Messages that list the tiles of each terrain that have no image of their own, and so are
+    /// composed from other tiles' images or use a fallback. These are not problems.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub composed: Vec<String>,
     /// The art that is new or redrawn since `tilekiln accept` last recorded it in the lock file.
@@ -36,7 +38,8 @@ pub struct Report {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The number of sprites whose base was found in the right place on the grid.
+    /// The number of sprites whose base (the diamond of floor that they stand on) was found in the
+    /// right place on the grid.
     pub verified: usize,
     /// The number of sprites that have no error, but whose alignment could not be proved.
     pub not_judged: usize,
@@ -48,7 +51,7 @@ pub struct Summary {
     pub failed: usize,
 }
 
-/// A sprite, or a theme's replacement for one, whose current drawing is not in the lock file yet.
+/// A sprite, or a theme's replacement for one, whose current picture is not in the lock file yet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Unaccepted {
@@ -92,7 +95,7 @@ impl Report {
         self.count(Level::Error) > 0
     }
 
-    /// Whether some art may be missing from the catalog because its file could not be read.
+    /// Whether some art may be missing from the build because its file could not be read.
     #[doc(hidden)]
     pub fn has_hidden_art(&self) -> bool {
         self.findings.iter().any(|finding| finding.fails() && finding.rule.hides_art())

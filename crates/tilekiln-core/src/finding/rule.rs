@@ -23,7 +23,7 @@ macro_rules! define_rules {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
             const NAMES: &[&str] = &[$($name),*];
 
-            /// Returns the rule's level when the settings do not set one.
+            /// Returns the rule's severity level when the settings do not set one.
             pub fn default_level(self) -> Level {
                 [$(Level::$level),*][self as usize]
             }

@@ -3,7 +3,7 @@
 /// Calls the macro `$callback` with the list of rules. Add a new rule at the end, since
 /// `tilekiln explain` lists the rules in this order. Each line has:
 ///
-/// 1. The rule's variant, its name and its default level.
+/// 1. The rule's variant, its name and its default severity level.
 /// 2. The rule's rank. The findings of one file are shown from the lowest rank to the highest.
 /// 3. The file stem of the rule's module, and of its text for users in `explanations/`.
 /// 4. The crates that have that module in `src/rules`, with `check` first. A rule belongs in the

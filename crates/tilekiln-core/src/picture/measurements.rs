@@ -1,4 +1,5 @@
-//! Measurements of a picture, which later stages use without decoding its pixels again.
+//! Measurements of a picture, which later stages use without decoding its pixels again. A picture's
+//! canvas is its full, untrimmed area. A pixel counts as "opaque" if its alpha is at least 128.
 
 use std::ops::Range;
 
@@ -15,16 +16,17 @@ const BODY_ALPHA: u8 = 224;
 /// The maximum alpha of a faint pixel, such as an eraser or a soft brush leaves behind.
 pub const FAINT_ALPHA: u8 = 3;
 
-/// Everything that the packer and the checks of a sprite's base need to know about a picture. It
-/// depends only on the pixels, so it is cached under their hash.
+/// Everything that the packer and the checks of a sprite's base (the diamond of floor that it
+/// stands on) need to know about a picture. It depends only on the pixels, so it is cached under
+/// their hash.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Measurements {
     /// The size of the untrimmed picture, in pixels.
     pub canvas: Size,
     /// The bounding box of the visible pixels (those with any alpha).
     pub ink: CanvasRect,
-    /// The bounding box of the pixels whose alpha is above [`FAINT_ALPHA`]. For a raw picture, this
-    /// is the same as `ink`.
+    /// The bounding box of the pixels whose alpha is above [`FAINT_ALPHA`]. For a raw picture (one
+    /// that keeps the colour of its transparent pixels), this is the same as `ink`.
     pub core: CanvasRect,
     /// The hash of the visible pixels, regardless of their position on the canvas.
     pub pixels: Digest,

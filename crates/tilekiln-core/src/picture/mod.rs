@@ -179,8 +179,8 @@ impl Picture {
         Self::from_ink(self.canvas, ink.trimmed())
     }
 
-    /// Returns the rows from the first to the last opaque pixel of column `x`, or `None` if it has
-    /// no opaque pixel.
+    /// Returns the rows from the first to the last pixel of column `x` that is at least half
+    /// opaque, or `None` if it has no such pixel.
     pub fn opaque_rows(&self, x: i32) -> Option<Range<i32>> {
         let mut rows =
             self.ink.bounds().rows().filter(|&y| is_opaque(self.get(CanvasPoint::new(x, y))));

@@ -73,7 +73,7 @@ impl<S: Copy> Raster<S> {
         self.run(self.bounds.columns(), y)
     }
 
-    /// Returns the given columns of row `y`. They must be within the bounds.
+    /// Returns the given columns of row `y`. The columns and the row must be within the bounds.
     pub fn run(&self, columns: Range<i32>, y: i32) -> &[Rgba] {
         &self.pixels[self.indices(columns, y)]
     }

@@ -31,7 +31,7 @@ type Batch = Arc<[Arc<Picture>]>;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct BatchKey {
     content: Digest,
-    /// One file may be read both as colours and as raw values.
+    /// One file may be read both normally and raw, which keeps the colour of transparent pixels.
     is_raw: bool,
     first_frame: usize,
 }

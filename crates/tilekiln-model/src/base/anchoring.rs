@@ -1,4 +1,5 @@
-//! Works out a sprite's anchor and height from its settings and its base (its floor diamond).
+//! Works out a sprite's anchor and height from its settings and its base (its floor diamond). A
+//! block is the unit of stacking height, `Grid::block_px` pixels on the screen.
 
 use tilekiln_core::picture::Measurements;
 use tilekiln_runtime::{CanvasPoint, Grid};
@@ -16,8 +17,8 @@ pub struct Anchoring {
     pub anchor: CanvasPoint,
     /// The height in whole blocks, for stacking.
     pub block_height: i32,
-    /// The height of the sprite's box for depth sorting, in z units. `None` if whole blocks are
-    /// precise enough.
+    /// The height of the sprite's box for depth sorting, in 256ths of a block. `None` if whole
+    /// blocks are precise enough.
     pub box_height: Option<i32>,
 }
 

@@ -1,5 +1,6 @@
 //! Measures the lowest opaque pixel of each pixel column against the two lower edges of a base, the
-//! diamond of floor that a sprite stands on. Columns that lie on one line "vote" for an edge.
+//! diamond of floor that a sprite stands on. Columns that lie on one line "vote" for an edge. The
+//! "tip" is the base's bottom corner, where the two edges meet.
 
 use tilekiln_core::picture::divide_rounding;
 use tilekiln_runtime::{CanvasPoint, Offset, Position, Size};

@@ -1,8 +1,9 @@
 //! Finds a sprite's base, the diamond of floor that it stands on, in its pixels.
 //!
-//! Each column's lowest opaque pixel votes for where the diamond's left and right lower edges
-//! would be if it lay on them. Two edges with enough votes meet at the tip. Voting copes with what
-//! a bounding box does not: shadows, overhangs, anti-aliasing and every style of stair.
+//! Each column's lowest opaque pixel votes for where the diamond's left and right lower edges would
+//! be if it lay on them. Two edges with enough votes meet at the tip, the diamond's bottom corner.
+//! Voting copes with what a bounding box does not: shadows, overhangs, anti-aliasing and every
+//! style of stair.
 //!
 //! ```text
 //!  o                             o    an eave: its columns agree with no others
@@ -65,8 +66,9 @@ pub struct Edges {
 }
 
 impl BaseDetection {
-    /// Looks for the kind of base that the settings describe: a whole one, a wall or a `box`.
-    /// Returns the base that the art was measured against, and what was found.
+    /// Looks for the kind of base that the settings describe: a whole one, a thin wall's, or the
+    /// part of the footprint that the `box` setting gives. Returns the base that the art was
+    /// measured against, and what was found.
     pub fn as_declared(art: &Measurements, whole: Base, settings: &BaseSettings) -> (Base, Self) {
         let part = Base { ground: settings.ground.unwrap_or(whole.ground), ..whole };
         if matches!(settings.mode, BaseMode::Free | BaseMode::None) {
@@ -126,7 +128,8 @@ impl BaseDetection {
     }
 
     /// Whether `edges` belong to a smaller base that lies inside the footprint, such as the base of
-    /// a house that stands back in its lot.
+    /// a house that stands back in its lot. `levels` are the base's accepted vertical offsets, in
+    /// pixels.
     fn is_set_back(self, edges: Edges, art: &Measurements, base: Base, levels: &[i32]) -> bool {
         let Size { width, height } = base.grid.tile;
         let [left, right] = base.edges();

@@ -1,4 +1,5 @@
 //! Infers a sprite's footprint, its size in cells, from the width of its canvas and from its art.
+//! The base is the diamond of floor that the sprite stands on, and the tips are its corners.
 
 use std::ops::RangeInclusive;
 

@@ -1,5 +1,7 @@
 //! A sprite's base: the diamond of floor that isometric art stands on. This module works out where
-//! the base belongs on a canvas, finds it in the pixels, and derives the anchor and height.
+//! the base belongs on a canvas, finds it in the pixels, and derives the anchor and height. A "tip"
+//! is a corner of the diamond, and the footprint is the rectangle of cells that the sprite
+//! occupies.
 
 mod anchoring;
 mod column;

@@ -91,8 +91,8 @@ fn best_height(width: i32, pictures: &[&Measurements]) -> Option<Candidate> {
         let detection = BaseDetection::of(picture, base(height, picture.canvas));
         matches!(detection, BaseDetection::Whole(offset) if offset.x == 0)
     };
-    // Only sprites with a whole base vote. Otherwise a character's many frames would outvote them
-    // with the slope of its feet.
+    // Only the edge columns of sprites with a whole base count as votes. Otherwise a character's
+    // many frames would outvote them with the slope of its feet.
     let votes = |height| -> usize {
         (sample.iter().filter(|picture| agrees(height, picture)))
             .map(|picture| BaseDetection::votes(picture, base(height, picture.canvas)))

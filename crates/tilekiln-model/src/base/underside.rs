@@ -31,7 +31,7 @@ const IN_PLACE_PERCENT: usize = 50;
 /// more than matches.
 const MISS_FACTOR: usize = 3;
 
-/// The point just under each column of a drawing, relative to the drawing's anchor.
+/// The point just under each column of a picture, relative to the picture's anchor.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Underside {
     /// The x of the first column.
@@ -105,7 +105,7 @@ impl Underside {
     /// that shift. Returns `None` if no columns overlap.
     fn tally(&self, new: &Self, step: i32) -> Option<(usize, Offset)> {
         let mut drops = Vec::from_iter(self.drops(new, step));
-        // A drop that has a majority of the votes must be the median.
+        // A vertical step that has a majority of the votes must be the median.
         let middle = drops.len().checked_sub(1)? / 2;
         let median = *drops.select_nth_unstable(middle).1;
         Some((drops.iter().filter(|&&drop| drop == median).count(), Offset::new(step, median)))

@@ -1,8 +1,9 @@
-//! Checks the position of a thin wall, which shows only one edge of its base (its floor diamond).
-//! Distances of type `i64` are in sixteenths of a pixel.
+//! Checks the position of a thin wall, which shows only one edge of its base (its floor diamond). A
+//! "tip" is a corner of that diamond. Distances of type `i64` are in sixteenths of a pixel.
 //!
-//! A wall's underside is a long foot and, if it has any thickness, a short end cap. A wall on the
-//! east or the west is mirrored before it is measured, so every foot runs down to the right.
+//! A wall's underside (its lower outline) is a long foot and, if it has any thickness, a short end
+//! cap. A wall on the east or the west is mirrored before it is measured, so every foot runs down
+//! to the right.
 //!
 //! ```text
 //!      south wall                     north wall
@@ -51,7 +52,7 @@ pub fn offset(art: &Measurements, base: Base, side: Direction) -> Option<Offset>
     Some(Offset::new(if is_mirrored { -x } else { x }, y))
 }
 
-/// A wall's measured foot and cap. Positions are horizontal distances from the base's tip.
+/// A wall's measured foot and cap. Positions are horizontal distances from the base's bottom tip.
 struct WallUnderside {
     tile: Size,
     /// The expected length of the foot.
@@ -166,9 +167,9 @@ fn voters(columns: &[Column], edge: usize, base: Base) -> Vec<Column> {
     voters
 }
 
-/// Returns how far the voters lie below the expected edge, or `None` if there are fewer than two.
-/// An odd last column is left out: a step of the pixel staircase is two columns wide, and half a
-/// step would skew the mean of a short line.
+/// Returns how far the columns in `voters` lie below the expected edge, or `None` if there are
+/// fewer than two. An odd last column is left out: a step of the pixel staircase is two columns
+/// wide, and half a step would skew the mean of a short line.
 fn drop_of(voters: &[Column], edge: usize, base: Base) -> Option<i64> {
     let whole_steps = &voters[..voters.len() - voters.len() % 2];
     (!whole_steps.is_empty()).then(|| mean_drop(whole_steps, edge, base))

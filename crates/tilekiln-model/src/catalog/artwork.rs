@@ -1,5 +1,5 @@
-//! The pictures of a sprite or a terrain sheet: the original, themes' replacements, and channels
-//! such as normal maps.
+//! An `Artwork` holds all the pictures of a sprite or a terrain sheet. Each is a `Drawing`: the
+//! original, a theme's replacement, or a channel such as a normal map.
 
 use std::sync::Arc;
 
@@ -31,8 +31,8 @@ pub struct Drawing {
     pub origin: Origin,
     pub art: Art,
     pub measurements: Arc<Measurements>,
-    /// Why `fix` can't move this art, worded to follow the file's name in a message. It is `None`
-    /// if the art can be moved.
+    /// Why `tilekiln fix` can't move this art, worded to follow the file's name in a message. It is
+    /// `None` if the art can be moved.
     pub immovable: Option<&'static str>,
 }
 
@@ -55,7 +55,8 @@ impl Artwork {
         self.drawings().filter(|drawing| drawing.measurements.canvas == self.canvas())
     }
 
-    /// Returns the picture that a theme recolours: its usable replacement, or else the original.
+    /// Returns the picture that a theme recolours: its replacement if that has the original's size,
+    /// or else the original.
     pub fn drawing_in(&self, theme: &str) -> &Drawing {
         let is_for_theme = |drawing: &&Drawing| drawing.origin.theme.as_deref() == Some(theme);
         self.usable_drawings().find(is_for_theme).unwrap_or(&self.original)

@@ -1,7 +1,7 @@
 //! Builds the manifest entries that give the space that each sprite and tile occupies on a map.
 //!
-//! The map rules and the real manifest both use these entries, so a rule measures the same box as
-//! the game.
+//! The checks on maps and the manifest that the game loads both use these entries, so a check
+//! measures the same box as the game.
 
 use std::collections::HashSet;
 
@@ -78,8 +78,9 @@ impl TileSource<'_> {
     }
 }
 
-/// Returns the bounding box of the quarters of a dual tile that its terrain fills, or `None` if
-/// there are none or the box is the whole tile.
+/// Returns the bounding box of the quarters of a dual-grid tile that its terrain fills, or `None`
+/// if there are none or the box is the whole tile. Such a tile is centred where four cells meet,
+/// and has one quarter on each.
 fn filled_quarters(tile: TileMask) -> Option<GroundBox> {
     let half = Position::UNIT / 2;
     let filled = Corner::new(0, 0).cells().into_iter().filter(|&cell| tile.holds(cell));

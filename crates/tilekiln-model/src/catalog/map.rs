@@ -21,7 +21,8 @@ pub struct Map {
     pub origin: Origin,
     /// The rules that are waived for this map.
     pub allow: Vec<Rule>,
-    /// The greatest occlusion depth that a cell may have, if there is a limit.
+    /// The limit, if any, on a cell's occlusion depth: the number of cells straight below it on the
+    /// screen that are at least one block high.
     pub max_occlusion: Option<i32>,
     /// A hash of `content`, which is the cache key for results about this map.
     pub digest: Digest,

@@ -77,7 +77,7 @@ pub struct FacingSet {
     pub name: String,
     /// The origin of the first facing.
     pub origin: Origin,
-    /// The rules that are waived for this set.
+    /// The rules that are waived for this facing set.
     pub allow: Vec<Rule>,
     /// The name of each facing's animation or sprite. Never empty.
     pub facings: BTreeMap<Direction, String>,
@@ -97,7 +97,8 @@ impl Catalog {
         self.sprites.iter().rev().map(|sprite| (sprite.name(), sprite)).collect()
     }
 
-    /// Returns the artwork of every sprite, and then of every terrain sheet.
+    /// Returns the artwork (the pictures and settings) of every sprite, and then of every terrain
+    /// sheet.
     pub fn artworks(&self) -> impl Iterator<Item = &Artwork> {
         let variants = self.terrains.iter().flat_map(Terrain::sheets);
         let of_sprites = self.sprites.iter().map(|sprite| &sprite.artwork);

@@ -1,4 +1,6 @@
-//! Measures occlusion: how deeply each cell of a map is hidden by the tall things in front of it.
+//! Measures occlusion: how deeply each cell of a map is hidden by the tall things in front of it. A
+//! thing is a sprite or a terrain on the map. It is tall if its top is at least one block above the
+//! ground.
 
 use tilekiln_core::error::Result;
 use tilekiln_runtime::{CellMap, Manifest, MapSize, Occlusion, Position};

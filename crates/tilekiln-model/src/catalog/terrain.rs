@@ -1,5 +1,6 @@
 //! Terrains: auto-tiled ground, whose tiles are cut from sheets or made from pieces (separate
-//! sprites).
+//! sprites). Each terrain has two tilesets: blob tiles lie on cells, and dual-grid tiles on the
+//! corners where four cells meet.
 
 use std::collections::BTreeSet;
 use std::ptr;
@@ -46,7 +47,8 @@ pub struct TileVariant<'a> {
 
 #[derive(Debug)]
 pub enum TerrainArt {
-    /// One sheet per variant, or per frame of an animated terrain, sorted by number. Never empty.
+    /// One sheet per variant, or per frame of an animated terrain, sorted by the number in the
+    /// sheet's name, as in `grass~2`. Never empty.
     Sheets(Vec<Variant>),
     Pieces(Box<Pieces>),
 }

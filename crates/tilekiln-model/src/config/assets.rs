@@ -26,7 +26,8 @@ pub struct AssetSettings {
     pub keeps_hidden: bool,
     /// Whether any section sets `base`.
     pub has_base_key: bool,
-    /// Whether any section sets `margin` or `footprint`, which position the base on the canvas.
+    /// Whether any section sets `margin` or `footprint`, which position the base (the diamond of
+    /// floor that a sprite stands on) on the canvas.
     pub has_margin_or_footprint_key: bool,
     /// Whether `footprint = "canvas"` is set. The footprint in `art` is then a placeholder, and the
     /// real one is measured from each sprite's canvas.
@@ -63,7 +64,7 @@ pub struct ArtSettings {
     pub allow: Vec<Rule>,
     pub themed: bool,
     pub trim: bool,
-    /// The name of the group of pages that the picture is packed on.
+    /// The name of the group of atlas pages that the picture is packed on.
     pub atlas: String,
     /// The user's own data, which is passed on to the game.
     pub data: Data,

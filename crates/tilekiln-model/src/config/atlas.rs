@@ -1,4 +1,5 @@
-//! The `[atlas]` table, which controls how sprites are packed on pages.
+//! The `[atlas]` table, which controls how sprites are packed on pages (atlas textures). A "copy"
+//! of a page is that page at one of the `scales`, in one of the `formats`.
 
 use serde::Deserialize;
 use tilekiln_core::error::Result;

@@ -21,7 +21,7 @@ pub struct BoardSettings {
     pub allow: Vec<Rule>,
     /// The symbol of each cell. Every symbol is a key of `legend`.
     pub symbols: CellMap<char>,
-    /// Each symbol's stack of names, from the ground up.
+    /// Each symbol's stack of sprite and terrain names, from the ground up.
     pub legend: BTreeMap<char, Spanned<Vec<String>>>,
     /// The line of the settings file that each row is on.
     pub row_lines: Vec<usize>,

@@ -1,4 +1,5 @@
-//! The `exports` key, which asks for extra output files, and the `ids` key.
+//! The `exports` key, which asks for extra output files, and the `ids` key, which chooses how
+//! sprites are numbered for the Tiled editor.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -1,4 +1,5 @@
-//! A key of an `[[assets]]` section with its value, as help messages and `init` suggest it.
+//! A key of an `[[assets]]` section with its value, as help messages and `tilekiln init` suggest
+//! it.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,4 +1,5 @@
-//! The `[[maps]]` sections, which select the Tiled maps to check and build.
+//! The `[[maps]]` sections, which select the Tiled maps to check and build. A cell's occlusion
+//! depth is the number of tall cells straight below it on the screen.
 
 use std::ops::Range;
 

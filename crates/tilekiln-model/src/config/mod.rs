@@ -70,14 +70,15 @@ pub struct Settings {
     pub sections: Vec<Section>,
     pub terrains: Vec<TerrainSettings>,
     pub palette: Palette,
-    /// Every declared theme, including those with `bake = false`. The default theme is first.
+    /// Every declared theme, including those with `bake = false`, which are not written. The
+    /// default theme is first.
     pub themes: Vec<ThemeSettings>,
     pub channels: Vec<ChannelSettings>,
     pub boards: Vec<BoardSettings>,
     pub maps: Vec<MapSection>,
     /// Spells the commands that help messages suggest for this project.
     pub commands: Commands,
-    /// The levels that `[rules]` sets.
+    /// The severity levels that `[rules]` sets.
     levels: BTreeMap<Rule, Level>,
     /// Whether warnings count as errors.
     deny_warnings: bool,
@@ -170,13 +171,15 @@ impl Settings {
         self.exports.contains_key(Export::PREVIEW)
     }
 
-    /// Whether the art may need editor ids: the project exports to Tiled or Godot, or has maps.
+    /// Whether the art may need ids for a map editor: the project exports to Tiled or Godot, or has
+    /// maps.
     pub fn may_have_ids(&self) -> bool {
         let has = |export| self.exports.contains_key(export);
         has(Export::TILED) || has(Export::GODOT) || !self.maps.is_empty()
     }
 
-    /// Returns a rule's level for art or a map that waives the rules in `allow`.
+    /// Returns a rule's severity level for art or a map that waives (turns off) the rules in
+    /// `allow`.
     pub fn level(&self, rule: Rule, allow: &[Rule]) -> Level {
         if allow.contains(&rule) {
             return Level::Allow;

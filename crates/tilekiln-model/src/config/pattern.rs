@@ -1,4 +1,5 @@
-//! The `pattern` key, which finds a facing and a frame number in a name such as `walk_n_3`.
+//! The `pattern` key, which finds a facing (a direction) and a frame number in a name such as
+//! `walk_n_3`.
 
 use std::ops::Range;
 
@@ -28,7 +29,8 @@ enum Token {
     Frame,
 }
 
-/// The result of matching a name: the set that it belongs to, and its facing and frame number.
+/// The result of matching a name: the animation or group of facings that it belongs to, and its
+/// facing and frame number.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Member {
     /// The name without its facing and its frame.

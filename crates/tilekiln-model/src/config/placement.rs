@@ -8,10 +8,10 @@ use super::value::{Numbers, Within, Written};
 /// The longest side of a footprint, in cells.
 pub const MAX_FOOTPRINT: i32 = 64;
 
-/// The `anchor` key: a point in canvas pixels, or a rule.
+/// The `anchor` key: a point in canvas pixels, or an `AnchorRule`.
 pub type Anchor = Written<Numbers<2, -16384, 16384>, AnchorRule>;
 
-/// The `footprint` key: a size in cells, or a rule.
+/// The `footprint` key: a size in cells, or `canvas` to derive it from the canvas's width.
 pub type FootprintKey = Written<Numbers<2, 1, MAX_FOOTPRINT>, FootprintRule>;
 
 /// An anchor that is computed from the size of the canvas.
@@ -63,7 +63,7 @@ pub enum FootprintRule {
     Canvas,
 }
 
-/// The `side` key: a direction that is not diagonal.
+/// The `side` key: the side of its cell that a thin wall stands on. It is never diagonal.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Direction")]
 pub struct Side(pub Direction);

@@ -1,4 +1,6 @@
-//! One `[[assets]]` section as it is written in the settings file, and its validation.
+//! One `[[assets]]` section as it is written in the settings file, and its validation. A sprite's
+//! "base" is the diamond of floor that it stands on, and a "tag" is a named range of frames in an
+//! art file.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -18,7 +20,8 @@ use super::{Glob, Key, Pattern, SettingsText};
 use crate::base::BaseMode;
 use crate::terrain::SheetLayout;
 
-/// The largest `margin`, and the largest absolute value in `levels`, in pixels.
+/// The largest `margin`, and the largest absolute value in `levels` (the base's accepted vertical
+/// offsets), in pixels.
 pub const MAX_MARGIN: i32 = 4096;
 pub const MAX_OUTLINE: i32 = 64;
 pub const MAX_BLOCK_HEIGHT: i32 = 256;
@@ -216,7 +219,8 @@ pub enum Scope {
     FrameTimes,
     /// Art in whose name a `pattern` finds a facing.
     Facings,
-    /// Everything in `Facings`, and the facing sets that such art forms.
+    /// Everything in `Facings`, and the facing sets (one thing facing several ways) that such art
+    /// forms.
     FacingSets,
 }
 

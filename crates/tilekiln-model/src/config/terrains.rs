@@ -1,4 +1,6 @@
-//! The `[terrains]` tables, which define terrains that are made from pieces (separate sprites).
+//! The `[terrains]` tables, which define terrains that are made from pieces (separate sprites). A
+//! "slot" is the place in the tileset that a piece is drawn for, named by the directions in which
+//! the terrain continues.
 
 use std::collections::BTreeMap;
 use std::fmt;

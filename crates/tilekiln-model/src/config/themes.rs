@@ -52,7 +52,7 @@ pub enum Shades {
     Middle(Rgb),
 }
 
-/// A line along the open edges of terrains, `width` pixels wide.
+/// A line along the edges where a terrain ends, `width` pixels wide.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Outline {
     pub colour: Rgb,
@@ -157,7 +157,7 @@ fn names_collide(a: &str, b: &str) -> bool {
 }
 
 impl ThemeSettings {
-    /// A theme that is baked and embedded, and that changes no colour.
+    /// A theme whose atlas pages are written and embedded, and that changes no colour.
     pub fn plain(name: &str) -> Self {
         Self { name: name.into(), bake: true, embed: true, ..Self::default() }
     }

@@ -22,7 +22,7 @@ impl<T> Spanned<T> {
         Self(toml::Spanned::new(span, value))
     }
 
-    /// Wraps a value that is not in any file, such as one that `init` is trying out.
+    /// Wraps a value that is not in any file, such as one that `tilekiln init` is trying out.
     pub fn unwritten(value: T) -> Self {
         Self::new(0..0, value)
     }
@@ -139,8 +139,8 @@ impl<'de, L: Deserialize<'de>, O: Deserialize<'de>> Visitor<'de> for ListOrOther
     }
 }
 
-/// The name of a theme, atlas or board. It becomes part of an output path, so it must be a plain
-/// file name on every system.
+/// The name of a theme, atlas or board (a small map in the settings). It becomes part of an output
+/// path, so it must be a plain file name on every system.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 pub struct FileName(pub String);
@@ -164,7 +164,7 @@ impl TryFrom<String> for FileName {
     }
 }
 
-/// A rule that may be waived.
+/// A rule that the settings may waive (turn off).
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Rule")]
 pub struct Waiver(pub Rule);

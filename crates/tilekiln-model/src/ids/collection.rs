@@ -9,7 +9,7 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Grid, Offset, ScreenPoint, Scree
 use crate::base::BaseMode;
 use crate::catalog::{Catalog, Sprite};
 
-/// The layout of the padded or the plain collection.
+/// The layout of the padded or the plain (unpadded) collection.
 #[derive(Clone, Copy)]
 pub struct Collection {
     grid: Option<Grid>,

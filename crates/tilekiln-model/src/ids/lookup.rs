@@ -1,4 +1,6 @@
-//! Looks up the ids of a piece of art, and the art that an id refers to.
+//! Looks up the map editors' ids for a sprite or a terrain, and the art that an id refers to. A
+//! "block" is the group of rows that one variant takes on a terrain's exported sheet. A "piece" of
+//! a terrain is a separate sprite that is drawn for one of its tiles.
 
 use tilekiln_runtime::Tiling;
 
@@ -43,7 +45,7 @@ impl Ids {
         self.record_of(ArtKind::Sprite, sprite).into_iter().flat_map(Record::godot_ids)
     }
 
-    /// The Godot source id of a terrain's blob set. Its dual set has the next id.
+    /// The Godot source id of a terrain's blob tileset. Its dual-grid tileset has the next id.
     pub fn of_terrain_in_godot(&self, terrain: &str) -> Option<u32> {
         self.record_of(ArtKind::Terrain, terrain)?.godot_ids().next()
     }

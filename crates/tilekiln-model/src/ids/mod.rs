@@ -1,5 +1,6 @@
 //! The ids by which Tiled and Godot refer to sprites, terrains and variants, and the layout of the
-//! exported tilesets. The resolve stage assigns the ids, and this module only looks them up.
+//! exported tilesets. The resolve stage assigns the ids, and this module only looks them up. The
+//! catalog is the list of all the art that the project has now.
 
 mod collection;
 mod lookup;
@@ -42,7 +43,8 @@ pub struct Ids {
 pub struct Owner {
     /// The record's index.
     pub record: usize,
-    /// Whether the lock holds the id, so that a fresh clone is sure to give it to the same art.
+    /// Whether the lock file holds the id, so that a fresh clone is sure to give it to the same
+    /// art.
     pub is_recorded: bool,
 }
 

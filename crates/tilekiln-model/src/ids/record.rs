@@ -1,4 +1,4 @@
-//! An id, and the record of the ids that one piece of art has.
+//! A map editor's id, and the record of the ids that one sprite, terrain or terrain variant has.
 
 use tilekiln_core::digest::ShortDigest;
 
@@ -39,7 +39,7 @@ pub struct Record {
 
 impl Id {
     /// Returns this id and any that it reserves: a terrain's Godot id also reserves the next one,
-    /// for its dual set.
+    /// for its dual-grid tileset.
     pub fn with_companions(&self, kind: ArtKind) -> impl Iterator<Item = Self> + use<> {
         let dual_set = match (self, kind) {
             (&Self::Godot(id), ArtKind::Terrain) => Some(Self::Godot(id + 1)),

@@ -1,7 +1,8 @@
 //! The layout of a terrain's tileset as a regular sheet, which is what map editors paint from.
 //!
-//! Each variant has a block of rows, with its tiles in the order of the manifest's slots. So a tile
-//! keeps its place, and with that its id, when variants are added.
+//! Each variant has a block of rows, with its tiles in the order of the manifest's slots (one for
+//! each pattern of neighbours). So a tile keeps its place, and with that its id, when variants are
+//! added.
 
 use tilekiln_runtime::{
     BlobMask, CanvasPoint, Cell, DualMask, ScreenPoint, ScreenRect, Size, Tiling,
@@ -20,7 +21,7 @@ pub struct TileSheet<'a> {
     /// Which of the terrain's two tilesets this is: blob tiles lie on cells, and dual tiles on the
     /// corners between cells.
     pub set: Tiling,
-    /// The terrain's name and the set's, as in `terrains/grass#blob`.
+    /// The terrain's name and the tileset's, as in `terrains/grass#blob`.
     pub name: String,
     /// The path of the sheet's files, without an extension.
     pub stem: String,

@@ -9,12 +9,12 @@ use crate::catalog::Terrain;
 use crate::lock::ArtKind;
 use crate::terrain::TileMask;
 
-/// The highest variant number that chooses its own block. A higher one takes any free block, or the
-/// exported sheet would be huge.
+/// The highest variant number, such as the 3 in `grass~3`, that chooses its own block. A higher one
+/// takes any free block, or the exported sheet would be huge.
 const MAX_PLACED_NUMBER: u32 = 32;
 
 /// The variants of a tile: all of a terrain's sheets, or the pieces (separate sprites) that are
-/// drawn for one slot of the tileset.
+/// drawn for one slot (one pattern of neighbours) of the tileset.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct VariantList<'a> {
     /// The list's name in the lock file. It stays the same when the terrain is renamed.

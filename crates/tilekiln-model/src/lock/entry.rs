@@ -1,4 +1,5 @@
-//! The lock file's line for one accepted picture: its position, hashes and lower outline.
+//! The lock file's line for one accepted picture: its position, hashes and lower outline. A picture
+//! is "accepted" when `tilekiln accept` records it.
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine};
 use serde::{Deserialize, Serialize};
@@ -27,8 +28,8 @@ pub struct Entry {
     pub anchor: CanvasPoint,
     /// The top left of the bounding box of the visible pixels.
     pub art: CanvasPoint,
-    /// How far the base was from its correct place on the grid. Moving the art back by this offset
-    /// is not reported as a change.
+    /// How far the base (the diamond of floor that the art stands on) was from its correct place on
+    /// the grid. Moving the art back by this offset is not reported as a change.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub off_grid: Option<Offset>,
     /// A hash of the visible pixels, wherever they are on the canvas.

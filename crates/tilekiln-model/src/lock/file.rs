@@ -1,4 +1,5 @@
-//! Reads and writes the lock file, and keeps concurrent runs from changing it at the same time.
+//! Reads and writes the lock file, and keeps concurrent runs from changing it at the same time. The
+//! lock file records the accepted art and the editors' ids. It is unrelated to the OS lock, `Turn`.
 
 use std::fs;
 use std::io::{self, Write};

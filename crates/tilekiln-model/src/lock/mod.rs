@@ -1,5 +1,5 @@
-//! The lock file's contents: where each picture was relative to its anchor when the user accepted
-//! it, and the ids by which editors refer to the art.
+//! The lock file's contents: where each picture was relative to its anchor when the user ran
+//! `tilekiln accept`, and the ids by which editors refer to the art.
 
 mod entry;
 mod file;
@@ -22,8 +22,8 @@ pub struct Lock {
     entries: Vec<Entry>,
     /// The id lines, sorted by the name of the art.
     ids: Vec<IdEntry>,
-    /// The kind of ids that the project began with. It is `None` until ids have been recorded
-    /// together with the data that recognises their art.
+    /// The kind of ids, hashed or small, that the project began with. It is `None` until ids have
+    /// been recorded together with the data that recognises their art.
     id_kind: Option<IdKind>,
 }
 

@@ -1,5 +1,6 @@
 //! Parses and prints the lock file. It has one JSON object per line, so that changes to two sprites
-//! merge cleanly.
+//! merge cleanly. The file records the accepted pictures, and the ids by which map editors refer to
+//! the art.
 
 use rayon::prelude::*;
 use serde::Deserialize;

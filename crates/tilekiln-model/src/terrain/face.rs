@@ -1,4 +1,6 @@
-//! The geometry of a tile's canvas: where its top face is, and which quarter each pixel is in.
+//! The geometry of a tile's canvas: where its top face is, and which quarter each pixel is in. Blob
+//! tiles lie on cells, and dual-grid ("display") tiles on the corners where four cells meet. Map
+//! space has its axes along the grid, east and south.
 
 use tilekiln_runtime::{CanvasPoint, Cell, Corner, Grid, Offset, ScreenPoint, Size};
 
@@ -61,7 +63,8 @@ impl Face {
             return Quarter::on_side(across > 0, down > 0);
         }
         // Ties go to the side quarters, so that the top and bottom quarters of neighbours never
-        // share a column. The blob and dual sets can then draw in different orders and still agree.
+        // share a column. The blob and dual-grid tilesets can then draw in different orders and
+        // still agree.
         let is_top_or_bottom = down.abs().min(self.half() - across.abs()) > across.abs();
         if is_top_or_bottom {
             Quarter::on_side(down > 0, down > 0)
@@ -70,8 +73,8 @@ impl Face {
         }
     }
 
-    /// Returns the octant that a pixel belongs to. Pixels off the face are treated as in
-    /// [`Face::quarter`].
+    /// Returns the octant (one of the tile's eight triangles) that a pixel belongs to. Pixels off
+    /// the face are treated as in [`Face::quarter`].
     pub fn octant(&self, pixel: CanvasPoint) -> Octant {
         if self.grid.fills_tile() {
             return Octant::at(self.map_point(pixel));
@@ -94,8 +97,8 @@ impl Face {
         self.grid.cell_to_screen(step) - ScreenPoint::new(0, 0)
     }
 
-    /// Returns the screen offset from a blob tile to the display (dual-grid) tile on one of its
-    /// cell's corners.
+    /// Returns the screen offset from a blob tile to the dual-grid tile on one of its cell's
+    /// corners.
     pub fn shift_to_corner(&self, corner: Corner) -> Offset {
         self.grid.corner_to_screen(corner) - ScreenPoint::new(0, 0) - self.dual_anchor_shift()
     }
@@ -115,14 +118,14 @@ impl Face {
         self.cell_at(TileMask::blob(0), pixel) == Cell::new(0, 0)
     }
 
-    /// Returns the offset from a blob tile's anchor to a display tile's, which compensates for an
+    /// Returns the offset from a blob tile's anchor to a dual-grid tile's, which compensates for an
     /// off-centre `cut`.
     pub fn dual_anchor_shift(&self) -> Offset {
         self.centre - self.cut
     }
 
-    /// Returns the offset from a pixel of a cell's blob tile to the same pixel of the display tile
-    /// at [`HUB`].
+    /// Returns the offset from a pixel of a cell's blob tile to the same pixel of the dual-grid
+    /// tile at [`HUB`], the top left corner of cell (0, 0).
     pub fn shift_to_display_tile(&self, cell: Cell) -> Offset {
         self.grid.cell_to_screen(cell) - self.grid.corner_to_screen(HUB) + self.dual_anchor_shift()
     }

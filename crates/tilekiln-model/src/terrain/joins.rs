@@ -1,5 +1,7 @@
 //! The ways in which a terrain's loose pieces (separate tile images) join. Each way has a list of
-//! slots: the tile masks that a piece can be drawn for.
+//! slots: the tile masks that a piece can be drawn for. A mask says which cells around a tile have
+//! the terrain. Blob tiles lie on cells, and dual-grid ("display") tiles on the corners where four
+//! cells meet.
 
 use serde::Deserialize;
 use tilekiln_runtime::{BlobMask, Direction, DualMask, Tiling};
@@ -28,7 +30,8 @@ impl Joins {
         ["sides", "corners", "blob", "none"][self as usize]
     }
 
-    /// Returns the tile set that the pieces are drawn for. The other set is cut from that one.
+    /// Returns the tileset, blob or dual-grid, that the pieces are drawn for. The other is cut from
+    /// that one.
     pub fn tiling(self) -> Tiling {
         if self == Self::Corners { Tiling::Dual } else { Tiling::Blob }
     }
@@ -38,7 +41,7 @@ impl Joins {
         TileMask::all().filter(move |&tile| self.slot_of(tile) == Some(tile))
     }
 
-    /// Returns the slot whose piece `tile` shows, or `None` if `tile` belongs to the other set.
+    /// Returns the slot whose piece `tile` shows, or `None` if `tile` belongs to the other tileset.
     pub fn slot_of(self, tile: TileMask) -> Option<TileMask> {
         (tile.tiling() == self.tiling()).then(|| match self {
             Self::Sides => TileMask::blob(tile.bits() & SIDES),

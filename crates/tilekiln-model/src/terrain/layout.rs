@@ -1,4 +1,5 @@
 //! The layouts of terrain sheets, as tables of which tile mask is drawn in each cell of the sheet.
+//! A mask has a bit for each cell around the tile that has the terrain.
 
 use serde::Deserialize;
 use tilekiln_runtime::{Cell, MapSize};
@@ -94,12 +95,13 @@ impl SheetLayout {
         MapSize::new(rows[0].len() as i32, rows.len() as i32)
     }
 
-    /// Whether the sheet holds display tiles, which lie on grid corners, and not blob tiles.
+    /// Whether the sheet holds dual-grid tiles, which lie on the corners where four cells meet, and
+    /// not blob tiles, which lie on cells.
     pub fn is_dual(self) -> bool {
         matches!(self, Self::Dual4x4 | Self::DualPrototypes)
     }
 
-    /// Whether the sheet supplies a whole set of tiles, which are then kept as drawn. The other
+    /// Whether the sheet supplies a whole tileset, whose tiles are then kept as drawn. The other
     /// layouts supply only the quarters that tiles are composed from.
     pub fn is_whole_set(self) -> bool {
         self.is_dual() || matches!(self, Self::Blob12x4 | Self::Blob7x7)

@@ -4,15 +4,17 @@ use std::fmt;
 
 use tilekiln_runtime::{BlobMask, Cell, Corner, DualMask, Grid, Tiling};
 
-/// The grid corner on which a display tile is taken to lie when its four cells are worked out.
+/// The grid corner on which a dual-grid tile is taken to lie when its four cells are worked out:
+/// the top left corner of cell (0, 0).
 pub const HUB: Corner = Corner::new(0, 0);
 
-/// Identifies a tile of either set by which of the cells around it hold the terrain.
+/// Identifies a tile of either tileset, blob or dual-grid, by which of the cells around it hold the
+/// terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TileMask {
     /// A tile that lies on a cell and is chosen by the cell's eight neighbours.
     Blob(BlobMask),
-    /// A display tile, which lies on a grid corner and is chosen by the four cells there.
+    /// A dual-grid tile, which lies on a grid corner and is chosen by the four cells there.
     Dual(DualMask),
 }
 
@@ -25,7 +27,7 @@ impl TileMask {
         Self::Dual(DualMask::ALL[bits as usize])
     }
 
-    /// Yields the 47 blob tiles and then the 16 display tiles.
+    /// Yields the 47 blob tiles and then the 16 dual-grid tiles.
     pub fn all() -> impl Iterator<Item = Self> {
         BlobMask::ALL.map(Self::Blob).into_iter().chain(DualMask::ALL.map(Self::Dual))
     }
@@ -57,7 +59,7 @@ impl TileMask {
         [Self::blob(255), Self::dual(15)].contains(&self)
     }
 
-    /// Returns the emptiest tile of the same set that may lie `step` away. Returns `None` for a
+    /// Returns the emptiest tile of the same tileset that may lie `step` away. Returns `None` for a
     /// blob tile if that cell has no terrain.
     pub fn neighbour(self, step: Cell) -> Option<Self> {
         let holds = |cell| self.holds(cell);
@@ -75,10 +77,10 @@ impl TileMask {
         }
     }
 
-    /// Returns the piece that goes in the quarter `place` of this tile, as its state and the
-    /// quarter of a cell that it shows. Returns `None` if there is no terrain there.
+    /// Returns what goes in the quarter `place` of this tile, as its state and the quarter of a
+    /// cell that it shows. Returns `None` if there is no terrain there.
     pub fn piece_at(self, place: Quarter) -> Option<(QuarterState, Quarter)> {
-        // A display tile's top left is the bottom right of its top left cell, and so on.
+        // A dual-grid tile's top left is the bottom right of its top left cell, and so on.
         let (cell, quarter) = match self {
             Self::Blob(_) => (Cell::new(0, 0), place),
             Self::Dual(_) => (place.cell_at_hub(), place.opposite()),
@@ -141,7 +143,7 @@ impl Quarter {
         Self::ALL[(self as usize + 2) % 4]
     }
 
-    /// Returns the cell under this quarter of the display tile at [`HUB`].
+    /// Returns the cell under this quarter of the dual-grid tile at [`HUB`].
     pub fn cell_at_hub(self) -> Cell {
         HUB.cells()[self as usize]
     }

@@ -1,10 +1,11 @@
-//! Turns a terrain's art into its tiles, for both the checks and the bake. Each terrain has two
-//! sets: 47 blob tiles, which lie on cells, and 16 dual or "display" tiles, which lie on corners.
+//! Turns a terrain's art into its tiles, for both the checks and the atlas pages. Each terrain has
+//! two tilesets: 47 blob tiles, which lie on cells, and 16 dual-grid or "display" tiles, which lie
+//! on the corners where four cells meet.
 //!
 //! Every [`SheetLayout`] yields some drawn tiles. Twenty pieces are cut from those, one for each
-//! [`Quarter`] in each state, and every tile that was not drawn is composed from four of them.
-//! A [`PieceSet`] has separate tile images in place of a sheet. Either way, [`Tiles`] seals the
-//! seams between the finished tiles.
+//! [`Quarter`] in each state (outer corner, two edges, inner corner and fill), and every tile that
+//! was not drawn is composed from four of them. A [`PieceSet`] has separate tile images in place of
+//! a sheet. Either way, [`Tiles`] seals the seams between the finished tiles.
 
 mod face;
 mod joins;

@@ -1,5 +1,6 @@
-//! The eight triangles of a tile. Each octant holds half of one edge, so terrain pieces are
-//! compared octant by octant, and a missing piece is composed from the octants of others.
+//! The eight triangles of a tile. Each octant holds half of one edge, so terrain pieces (separate
+//! tile images) are compared octant by octant, and a missing piece is composed from the octants of
+//! others.
 //!
 //! ```text
 //! ┌───┬───┐
@@ -27,8 +28,9 @@ pub struct Octant(usize);
 pub struct Edge {
     /// Whether the terrain crosses this half edge.
     pub is_crossed: bool,
-    /// Whether the terrain continues past the end of this half edge: past the corner of a blob
-    /// tile, or past the middle of the edge of a display (dual-grid) tile.
+    /// Whether the terrain continues past the end of this half edge: past the corner of a blob tile
+    /// (which lies on a cell), or past the middle of the edge of a dual-grid tile (which lies where
+    /// four cells meet).
     pub goes_on: bool,
 }
 
@@ -93,7 +95,8 @@ impl Octant {
         Edge { is_crossed, goes_on }
     }
 
-    /// Returns the pixel columns that this octant's half edge spans on an isometric face.
+    /// Returns the pixel columns that this octant's half edge spans on an isometric tile's top
+    /// face.
     pub fn columns(self, face: &Face) -> Range<i32> {
         let quarters = [0, 1, 1, 0, -1, -2, -2, -1][self.0];
         let x = |quarters: i32| face.centre.x + quarters * face.grid.tile.width / 4;

@@ -1,4 +1,5 @@
-//! Makes the fifteen non-empty display (dual-grid) tiles by rotating five prototypes.
+//! Makes the fifteen non-empty dual-grid tiles, which lie on the corners where four cells meet, by
+//! rotating five drawn tiles, the prototypes.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +9,8 @@ use tilekiln_runtime::{CanvasPoint, Corner, Offset};
 use super::face::{Face, MapPoint};
 use super::mask::{HUB, TileMask};
 
-/// Returns every distinct rotation of the prototypes, by mask. `fill` is the all-terrain tile.
+/// Returns every distinct rotation of the prototypes, by the mask of the corners that have terrain.
+/// `fill` is the all-terrain tile.
 pub fn all_turns(
     prototypes: impl Iterator<Item = (TileMask, Picture)>,
     fill: &Picture,

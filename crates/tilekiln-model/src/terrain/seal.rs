@@ -2,7 +2,8 @@
 //!
 //! Two soft (partly transparent) edges that meet let the background through: 50% alpha over 50% is
 //! only 75%. Linear filtering makes every diagonal edge soft. So each tile is extended with solid
-//! pixels a little way under the neighbours that are drawn after it, to back their soft edges.
+//! (fully opaque) pixels a little way under the neighbours that are drawn after it, to back their
+//! soft edges.
 
 use tilekiln_core::picture::{Picture, Raster, Rgb, Rgba, is_opaque, is_solid, is_visible};
 use tilekiln_runtime::space::Canvas;
@@ -40,8 +41,8 @@ pub struct Neighbours<'a> {
     pub later: Vec<Placed<'a>>,
 }
 
-/// Whether a fill tile is solid ground, and not a grating or a glaze that is meant to be seen
-/// through.
+/// Whether a fill tile, one with terrain all over, is solid ground, and not a grating or a glaze
+/// that is meant to be seen through.
 pub fn is_solid_ground(fill: &Picture, face: &Face) -> bool {
     let tile = face.grid.tile;
     let width = (tile.width / 4).max(MIN_SOLID_PATCH.width);

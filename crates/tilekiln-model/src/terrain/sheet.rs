@@ -1,4 +1,6 @@
-//! Measures a terrain sheet against its layout and the grid, and cuts out the tiles drawn on it.
+//! Measures a terrain sheet against its layout and the grid, and cuts out the tiles drawn on it. A
+//! terrain has two tilesets: blob tiles lie on cells, and dual-grid tiles on the corners where four
+//! cells meet.
 
 use std::collections::BTreeMap;
 
@@ -43,7 +45,7 @@ impl Sheet {
             return None;
         }
         let sheet = Self::measure(layout, canvas, settings, grid);
-        // Prototypes are rotated to make the other tiles, which only works for flat art.
+        // This layout's five tiles are rotated to make the others, which only works for flat art.
         if layout == SheetLayout::DualPrototypes && sheet.face.sides != 0 {
             return None;
         }
@@ -114,7 +116,8 @@ impl Sheet {
         }
     }
 
-    /// Returns whole tiles of one set that between them show every quarter in every state.
+    /// Returns whole tiles of one tileset that between them show every quarter of a tile in every
+    /// state: outer corner, two edges, inner corner and fill.
     pub(super) fn tiles(&self, picture: &Picture) -> BTreeMap<TileMask, Picture> {
         let drawn = self.layout.tiles().map(|(cell, tile)| (tile, picture.part(self.region(cell))));
         match self.layout {

@@ -1,4 +1,6 @@
-//! Carves a tile for each of the five [`QuarterState`]s out of a terrain's single drawn tile.
+//! Carves a tile for each of the five [`QuarterState`]s out of a terrain's single drawn tile. The
+//! states are the looks that a quarter of a tile can have: outer corner, two edges, inner corner
+//! and fill (terrain all over).
 
 use std::ops::Range;
 
@@ -8,7 +10,8 @@ use tilekiln_runtime::CanvasPoint;
 use super::face::{Face, MapPoint};
 use super::mask::QuarterState;
 
-/// Open edges are set back by half a cell divided by this, which leaves room for inner corners.
+/// Edges where the terrain ends are set back by half a cell divided by this, which leaves room for
+/// inner corners.
 const INSET_DIVISOR: i64 = 4;
 /// The radius of outer corners is half a cell divided by this. With a larger radius, a corner's
 /// side would hang in the columns of the next quarter.
@@ -62,7 +65,8 @@ impl Column {
     fn new(x: i32, face: &Face, state: QuarterState) -> Self {
         let is_on_face = |&y: &i32| face.contains(CanvasPoint::new(x, y));
         let rows = 0..face.canvas.height;
-        // A column beside a tip has no face, so it is kept or removed together with the tip.
+        // A column beside a tip (a corner of the diamond) has no face, so it is kept or removed
+        // together with the tip.
         let top = rows.clone().find(is_on_face).unwrap_or(face.centre.y);
         let bottom = rows.clone().rfind(is_on_face).unwrap_or(face.centre.y) + 1;
 

@@ -1,5 +1,6 @@
-//! Measures the height of a terrain's top from the pixels of its pieces. An anchor is on the floor,
-//! so it says nothing about a slab's thickness, a wall's height or the length of grass.
+//! Measures the height of a terrain's top from the pixels of its pieces (separate tile images). An
+//! anchor is on the floor, so it says nothing about a slab's thickness, a wall's height or the
+//! length of grass.
 
 use serde::{Deserialize, Serialize};
 use tilekiln_core::picture::{Picture, divide_rounding};
@@ -14,7 +15,8 @@ pub const FLAT_PIXELS: i32 = 2;
 pub struct Surface {
     /// The height of the top at edges that the terrain crosses.
     pub terrain: i32,
-    /// The height of the top at the other edges, where opaque pieces show the terrain beneath.
+    /// The height of the top at the other edges, where pieces with a painted background show the
+    /// terrain beneath.
     pub beneath: i32,
     /// The height of the underside.
     pub underside: i32,
@@ -62,15 +64,15 @@ fn typical_height(
         }
     }
     heights.sort_unstable();
-    // A display (dual-grid) tile has sides only along its cells' edges, so its underside is taken
-    // from the lowest tenth of the heights, not from the median.
+    // A dual-grid tile lies where four cells meet, and has sides only along its cells' edges, so
+    // its underside is taken from the lowest tenth of the heights, not from the median.
     let is_dual = matches!(tiles.first(), Some((TileMask::Dual(_), _)));
     let divisor = if is_dual && is_in_front { 10 } else { 2 };
     heights.get(heights.len() / divisor).copied()
 }
 
-/// Yields the height of the art's outline above an octant's edge, for each column in the middle
-/// third of the tile's edge. Even a narrow road covers that third.
+/// Yields the height of the art's outline above the half edge of an octant (an eighth of the tile),
+/// for each column in the middle third of the tile's edge. Even a narrow road covers that third.
 fn heights_along(octant: Octant, art: &Picture, face: &Face) -> impl Iterator<Item = i32> {
     let (width, height) = (face.grid.tile.width, face.grid.tile.height);
     octant.columns(face).filter_map(move |x| {

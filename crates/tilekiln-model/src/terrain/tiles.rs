@@ -1,4 +1,5 @@
-//! A terrain's finished blob and dual tiles, whether they come from a sheet or from loose pieces.
+//! A terrain's finished tiles, whether they come from a sheet or from loose pieces (separate tile
+//! images). Blob tiles lie on cells, and dual-grid tiles on the corners where four cells meet.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -9,7 +10,8 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Direction, Size};
 use super::seal::{Neighbours, Placed, REACH, seal};
 use super::{Face, Octant, PieceTileset, TileMask, Tileset};
 
-/// Produces any tile of a terrain on demand, with or without its seams sealed.
+/// Produces any tile of a terrain on demand, with or without its seams sealed by an underlap: extra
+/// pixels that lie under its neighbours.
 pub struct Tiles {
     composer: Composer,
     /// A cache of each tile's first variant, indexed by [`TileMask::index`].
@@ -17,7 +19,8 @@ pub struct Tiles {
     /// Whether tiles from other sheets may lie beside these.
     has_other_variants: bool,
     /// Set for the tiles of a channel, such as a normal map. Holds the same tiles with the
-    /// channel's alpha stored as red, and whether the channel's values are raw.
+    /// channel's alpha stored as red, and whether the channel's values are raw (kept even where
+    /// alpha is 0).
     alpha: Option<(Box<Tiles>, bool)>,
 }
 
@@ -56,8 +59,7 @@ impl Tiles {
         self.cropped(tile, self.composed(tile, variant).into_owned())
     }
 
-    /// Returns the tile as it goes on an atlas page, including its underlap: the extra pixels that
-    /// lie under its neighbours so that no seam shows.
+    /// Returns the tile as it goes on an atlas page, including its underlap, so that no seam shows.
     pub fn sealed(&self, tile: TileMask, variant: usize) -> Picture {
         let picture = self.with_underlap(tile, variant);
         match &self.alpha {
@@ -90,8 +92,8 @@ impl Tiles {
             Composer::Pieces(_) => ink.grown(REACH),
         };
         let max_bounds = max_bounds.intersection(CanvasRect::of_size(face.canvas));
-        // A display (dual-grid) tile's mask says little about its neighbours, and loose pieces
-        // differ at their edges, so such tiles get a deeper underlap.
+        // A dual-grid tile's mask says little about its neighbours, and loose pieces differ at
+        // their edges, so such tiles get a deeper underlap.
         let is_loose = matches!((&self.composer, tile), (Composer::Pieces(_), TileMask::Dual(_)));
         let depth = if is_loose { 2 } else { 1 };
         let neighbours = self.neighbours_of(tile, face);

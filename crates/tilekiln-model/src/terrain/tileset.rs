@@ -1,5 +1,7 @@
 //! Cuts twenty pieces from a terrain's drawn tiles, one for each quarter in each state, and
-//! composes any blob tile or display (dual-grid) tile from four of them.
+//! composes any blob tile or dual-grid tile from four of them. A quarter's five states are outer
+//! corner, two edges, inner corner and fill. Blob tiles lie on cells, and dual-grid ("display")
+//! tiles on the corners where four cells meet.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -14,7 +16,7 @@ use super::{Face, Sheet};
 
 pub struct Tileset {
     face: Face,
-    /// The tiles that are used as drawn. Empty unless the sheet supplies a whole set.
+    /// The tiles that are used as drawn. Empty unless the sheet supplies a whole tileset.
     drawn: BTreeMap<TileMask, Picture>,
     /// The pieces, indexed by state and then by quarter. Each is positioned as in a blob tile.
     pieces: [[Raster<Canvas>; 4]; 5],
@@ -23,8 +25,8 @@ pub struct Tileset {
 }
 
 impl Tileset {
-    /// Cuts the pieces from a sheet. `finish` styles each drawn tile first, so that both sets get
-    /// the same style.
+    /// Cuts the pieces from a sheet. `finish` styles each drawn tile first, so that both tilesets
+    /// get the same style.
     pub fn new(
         sheet: &Sheet,
         picture: &Picture,
@@ -36,7 +38,8 @@ impl Tileset {
         if sheet.layout.is_whole_set() { Self { drawn, ..pieces } } else { pieces }
     }
 
-    /// Returns a new tileset cut from this one's five state tiles, after `finish` has styled them.
+    /// Returns a new tileset cut from this one's five tiles that have all their quarters in one
+    /// state, after `finish` has styled them.
     pub fn recomposed(&self, finish: impl Fn(TileMask, &Picture) -> Picture) -> Self {
         let states = QuarterState::ALL
             .map(QuarterState::tile)
@@ -82,7 +85,7 @@ impl Tileset {
         if !self.drawn.contains_key(&TileMask::dual(15)) {
             return Cow::Owned(quartered);
         }
-        // Display tiles may overhang one another, so a cell shows what they draw there together.
+        // Dual-grid tiles may overhang one another, so a cell shows what they draw there together.
         let whole = under_display_tiles(tile, &self.face, self.is_solid_ground, |corner| {
             self.drawn.get(&corner)
         });
@@ -92,7 +95,7 @@ impl Tileset {
     }
 }
 
-/// Draws the four display tiles on the corners of a blob tile's cell, as a game would draw them.
+/// Draws the four dual-grid tiles on the corners of a blob tile's cell, as a game would draw them.
 pub(super) fn under_display_tiles<'a>(
     tile: TileMask,
     face: &Face,
@@ -120,7 +123,7 @@ fn cut_piece(
     let mut showing =
         drawn.iter().filter(|(tile, _)| tile.piece_at(place) == Some((state, quarter)));
     // Take the fullest blob tile, which is drawn to continue into its neighbours, or the emptiest
-    // display tile, which has no unrelated cell across the diagonal.
+    // dual-grid tile, which has no unrelated cell across the diagonal.
     let source = if is_dual { showing.next() } else { showing.next_back() };
     let (&tile, picture) = source.expect("every layout shows each quarter in each state");
 
@@ -140,9 +143,9 @@ fn cut_piece(
     piece.trimmed()
 }
 
-/// Returns the cell that a pixel of a drawn display tile belongs to: the nearest one whose face or
-/// side is there. If `may_spill` is set, any other pixel goes to the frontmost cell that could own
-/// it.
+/// Returns the cell that a pixel of a drawn dual-grid tile belongs to: the nearest one whose face
+/// or side is there. If `may_spill` is set, any other pixel goes to the frontmost cell that could
+/// own it.
 fn owning_cell(tile: TileMask, face: &Face, pixel: CanvasPoint, may_spill: bool) -> Option<Cell> {
     let could_own = |place: &Quarter| {
         let cell = place.cell_at_hub();

@@ -1,4 +1,5 @@
 //! A shared canvas for a terrain's pieces (separate tile images), whose own canvases may differ.
+//! Blob tiles lie on cells, and dual-grid tiles on the corners where four cells meet.
 
 use tilekiln_core::picture::Picture;
 use tilekiln_runtime::{
@@ -15,7 +16,7 @@ pub struct PieceCanvas {
     /// The point on which every piece's anchor is placed.
     pub anchor: CanvasPoint,
     /// The part of the canvas that holds the pieces. The rest is room for the tiles of the other
-    /// set, blob or dual, which are cut from them.
+    /// tileset, blob or dual-grid, which are cut from them.
     pub drawn: CanvasRect,
 }
 
@@ -33,8 +34,8 @@ impl PieceCanvas {
         let drawn =
             pieces.map(from_anchor).fold(grid.bounds(MapSize::new(1, 1)), ScreenRect::union);
         let drawn = drawn.grown(if grid.fills_tile() { 0 } else { REACH });
-        // A blob tile takes in half of each display (dual-grid) tile around it, and a quarter of a
-        // blob tile moves by half a tile when it goes into a display tile.
+        // A blob tile takes in half of each dual-grid tile around it, and a quarter of a blob tile
+        // moves by half a tile when it goes into a dual-grid tile.
         let spare = match joins {
             Joins::Corners => Offset::new(grid.tile.width / 2, grid.half_row()),
             _ if grid.fills_tile() => Offset::ZERO,
@@ -54,7 +55,7 @@ impl PieceCanvas {
         piece.moved(self.size, self.anchor - anchor)
     }
 
-    /// Returns the flat face that is centred on the anchor.
+    /// Returns the top face of a tile with no sides, centred on the anchor.
     pub fn floor(&self) -> Face {
         Face { grid: self.grid, canvas: self.size, centre: self.anchor, sides: 0, cut: self.anchor }
     }

@@ -1,8 +1,10 @@
-//! Composes a missing terrain piece from parts of the pieces that are drawn.
+//! Composes a missing terrain piece (a separate tile image) from parts of the pieces that are
+//! drawn.
 //!
-//! Each [`Octant`] is copied from a donor piece that has the right edge there, so the result
-//! matches its neighbours. The donors are chosen so that the cuts between them show least. For
-//! example, a dead end is made from a mitre of two straight roads, and a diagonal from two corners.
+//! Each [`Octant`], one of a tile's eight triangles, is copied from a donor piece that has the
+//! right edge there, so the result matches its neighbours. The donors are chosen so that the cuts
+//! between them show least. For example, a dead end is made from a mitre of two straight roads, and
+//! a diagonal from two corners.
 
 use serde::{Deserialize, Serialize};
 use tilekiln_core::picture::{Picture, Rgba, difference, is_visible, mean};
@@ -18,8 +20,8 @@ const STRETCH_PIXELS: usize = 6;
 const STEP_THRESHOLD: u32 = 56;
 /// A composed piece is rejected if more than this percentage of its stretches show a step.
 const MAX_STEPS_PERCENT: usize = 20;
-/// The extra cost per stretch of a donor that does not match the slot over the octant's whole
-/// quarter. It favours the corner that the artist drew for this case.
+/// The extra cost per stretch of a donor that does not match the wanted tile over the octant's
+/// whole quarter. It favours the corner that the artist drew for this case.
 const OTHER_CORNER_COST: u64 = 8 * 8;
 
 /// The piece that each octant of a composed piece is copied from.
@@ -68,8 +70,9 @@ impl Composer {
         Self { donors }
     }
 
-    /// Returns the best recipe for a slot (a tile mask). Returns `None` if no piece has one of the
-    /// edges that it needs, or if even the best cuts would show.
+    /// Returns the best recipe for a slot: the mask of the neighbours that the missing piece joins.
+    /// Returns `None` if no piece has one of the edges that it needs, or if even the best cuts
+    /// would show.
     pub fn compose(&self, slot: TileMask) -> Option<Recipe> {
         let ring = self.best_ring(slot, |_| true)?;
         let cuts =
@@ -77,8 +80,9 @@ impl Composer {
         are_cuts_hidden(cuts).then(|| recipe(&ring))
     }
 
-    /// Returns a recipe for an isolated piece whose quarters match the straight pieces. Returns
-    /// `None` if the drawn isolated piece already matches them, or if they are missing.
+    /// Returns a recipe for an isolated piece (one with no neighbours) whose quarters match the
+    /// straight pieces. Returns `None` if the drawn isolated piece already matches them, or if they
+    /// are missing.
     pub fn outer_corners(&self) -> Option<Recipe> {
         let lone = TileMask::blob(0);
         let straight = self.best_ring(lone, |donor| [17, 68].contains(&donor.slot.bits()))?;

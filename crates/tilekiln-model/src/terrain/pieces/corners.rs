@@ -1,7 +1,9 @@
-//! Builds blob tiles, which lie on cells, from display (dual-grid) tiles, which lie on corners.
+//! Builds blob tiles, which lie on cells, from dual-grid ("display") tiles, which lie on the
+//! corners where four cells meet. Dual-grid tiles are "opaque" if they also paint the ground around
+//! their terrain.
 //!
-//! A display tile draws its border partly outside the terrain's cells. So a blob tile is what the
-//! display tiles draw on its own cell, and on the parts of empty cells that are nearest to it.
+//! A dual-grid tile draws its border partly outside the terrain's cells. So a blob tile is what the
+//! dual-grid tiles draw on its own cell, and on the parts of empty cells that are nearest to it.
 
 use std::array;
 
@@ -16,7 +18,7 @@ const OWN_CELL: Cell = Cell::new(0, 0);
 /// terrain from the second on. Between them it fades in.
 const BARE_TO_TERRAIN: [u32; 2] = [4, 16];
 
-/// The range of colours that opaque display tiles show where they have no terrain.
+/// The range of colours that opaque dual-grid tiles show where they have no terrain.
 pub struct Ground {
     low: Rgba,
     high: Rgba,
@@ -58,11 +60,11 @@ impl Ground {
     }
 }
 
-/// Cuts a blob tile from display tiles that are transparent around their terrain. `whole` is the
-/// four display tiles drawn together.
+/// Cuts a blob tile from dual-grid tiles that are transparent around their terrain. `whole` is the
+/// four dual-grid tiles drawn together.
 pub fn with_border(tile: TileMask, whole: &Picture, face: &Face) -> Picture {
     whole.masked(|point| {
-        // A side goes with the cell that it hangs from.
+        // The side of a raised tile goes with the cell that it hangs from.
         let mut above =
             (0..=face.sides).map(|rise| face.cell_at(tile, point + Offset::new(0, -rise)));
         above
@@ -72,7 +74,7 @@ pub fn with_border(tile: TileMask, whole: &Picture, face: &Face) -> Picture {
     })
 }
 
-/// Cuts a blob tile from opaque display tiles that have no terrain beneath them.
+/// Cuts a blob tile from opaque dual-grid tiles that have no terrain beneath them.
 pub fn with_ground(tile: TileMask, whole: &Picture, face: &Face) -> Picture {
     whole.masked(|point| {
         let cell = face.cell_at(tile, point);
@@ -86,7 +88,8 @@ pub fn with_ground(tile: TileMask, whole: &Picture, face: &Face) -> Picture {
     })
 }
 
-/// Cuts a blob tile from opaque display tiles that lie over another terrain, which is drawn first.
+/// Cuts a blob tile from opaque dual-grid tiles that lie over another terrain, which is drawn
+/// first.
 ///
 /// A blob mask records a diagonal cell only if both side cells next to it have the terrain. At any
 /// other corner the tile leaves out its bare ground, which could hide terrain that a neighbour has
@@ -121,7 +124,7 @@ pub fn over_ground(tile: TileMask, whole: &Picture, ground: &Ground, face: &Face
     })
 }
 
-/// Whether a pixel is on one of the four display tiles' faces.
+/// Whether a pixel is on one of the four dual-grid tiles' faces.
 fn is_on_display_tiles(pixel: CanvasPoint, face: &Face) -> bool {
     let map_point = face.map_point(pixel);
     map_point.east.abs().max(map_point.south.abs()) < 2 * face.half()

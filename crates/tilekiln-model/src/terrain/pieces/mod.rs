@@ -1,5 +1,8 @@
-//! Terrains made from loose pieces, which are separate tile images. A slot is a tile mask that a
-//! piece can be drawn for. This module records what fills each slot, without holding any pixels.
+//! Terrains made from loose pieces, which are separate tile images. A slot is a tile mask (a
+//! pattern of neighbours) that a piece can be drawn for. This module records what fills each slot,
+//! without holding any pixels. Pieces are drawn for one of two tilesets, and the other is cut from
+//! it: blob tiles lie on cells, and dual-grid tiles on the corners where four cells meet. A "set"
+//! here is a `PieceSet`.
 
 mod canvas;
 mod compose;
@@ -53,8 +56,8 @@ pub struct PieceSet {
     pub surface: Surface,
     /// What fills each slot. A slot that is missing here draws nothing.
     pub slots: BTreeMap<TileMask, Filling>,
-    /// How to compose outer corners for the dual set, if the drawn ones won't do. They must meet
-    /// the straight pieces in the middle of a cell.
+    /// How to compose outer corners for the dual-grid tileset, if the drawn ones won't do. The
+    /// corners must meet the straight pieces in the middle of a cell.
     corners: Option<Recipe>,
     fallback: Option<PieceId>,
 }
@@ -143,7 +146,7 @@ impl PieceSet {
     }
 
     /// Returns a set of plain ground that shows what lies beneath this terrain. Returns `None` if
-    /// this set has no empty display (dual-grid) tile to take that from.
+    /// this set has no empty dual-grid tile to take that from.
     pub fn ground_beneath(&self) -> Option<Self> {
         let fill = self.slots.get(&TileMask::dual(0))?.clone();
         Some(Self {
@@ -175,7 +178,7 @@ impl PieceSet {
         self.joins.slots().filter(is_needed).filter(|slot| !self.slots.contains_key(slot))
     }
 
-    /// Returns the slot whose pieces are a tile's variants, if it has any. In the tile set that is
+    /// Returns the slot whose pieces are a tile's variants, if it has any. In the tileset that is
     /// cut from the drawn one, only the all-terrain tile has variants, because two variants of an
     /// edge need not match where they are cut.
     pub fn slot_of_variants(&self, tile: TileMask) -> Option<TileMask> {

@@ -1,5 +1,7 @@
-//! Renders the tiles of a [`PieceSet`], for one theme and one animation frame. The pieces are drawn
-//! for either the blob set or the dual set of "display" tiles, and the other set is cut from them.
+//! Renders the tiles of a [`PieceSet`], for one theme and one animation frame. The pieces (separate
+//! tile images) are drawn for one of two tilesets, and the other is cut from them: blob tiles lie
+//! on cells, and dual-grid ("display") tiles on the corners where four cells meet. Pieces are
+//! "opaque" if they also paint the ground around their terrain.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -17,11 +19,11 @@ use crate::terrain::{Face, Joins, QuarterState, TileMask, Tileset};
 pub struct PieceTileset {
     set: PieceSet,
     face: Face,
-    /// The tiles of the set that the pieces are drawn for, each with its variants.
+    /// The tiles of the tileset that the pieces are drawn for, each with its variants.
     drawn: BTreeMap<TileMask, Vec<Arc<Picture>>>,
-    /// A composed tile that replaces the drawn outer corners when display tiles are cut.
+    /// A composed tile that replaces the drawn outer corners when dual-grid tiles are cut.
     outer_corners: Option<Arc<Picture>>,
-    /// For each variant of the all-terrain piece, a tileset that composes display tiles from the
+    /// For each variant of the all-terrain piece, a tileset that composes dual-grid tiles from the
     /// pieces' quarters.
     quarters: Vec<OnceLock<Tileset>>,
     /// The colour range of the terrain beneath, measured on first use.
@@ -31,7 +33,7 @@ pub struct PieceTileset {
 
 impl PieceTileset {
     /// Builds the tileset. `pictures` are indexed by piece id, and must already be placed on the
-    /// set's canvas. `finish` styles a whole tile.
+    /// canvas of `set`. `finish` applies the theme's style to a whole tile.
     pub fn new(
         set: &PieceSet,
         pictures: &[Picture],
@@ -117,7 +119,8 @@ impl PieceTileset {
         tile.neighbour(step).or(meets_ground.then_some(TileMask::blob(0)))
     }
 
-    /// Returns a variant of a tile of either set. A slot that nothing fills gives a blank tile.
+    /// Returns a variant of a tile of either tileset. The tile is blank if no piece is drawn,
+    /// composed or given as a fallback for it.
     pub fn tile(&self, tile: TileMask, variant: usize) -> Cow<'_, Picture> {
         match (self.set.joins.slot_of(tile), tile) {
             (Some(_), _) => {
@@ -145,7 +148,7 @@ impl PieceTileset {
         Picture::blank(self.face.canvas)
     }
 
-    /// Builds a blob tile from the four display tiles on its corners.
+    /// Builds a blob tile from the four dual-grid tiles on its corners.
     fn blob_tile(&self, tile: TileMask, variant: usize) -> Picture {
         let whole = under_display_tiles(tile, &self.face, self.is_solid_ground, |corner| {
             self.drawn(corner, variant)
@@ -163,7 +166,7 @@ impl PieceTileset {
         }
     }
 
-    /// Cuts the pieces into quarters, from which display tiles can be composed.
+    /// Cuts the pieces into quarters, from which dual-grid tiles can be composed.
     fn quartered(&self, variant: usize) -> Tileset {
         let tiles = QuarterState::ALL.map(|state| (state.tile(), self.state_tile(state, variant)));
         Tileset::cut_from(&tiles.into(), self.face)
