@@ -1,5 +1,9 @@
 //! Compares each picture with its entry in the lock file, to tell whether it has moved since it was
 //! accepted.
+//!
+//! The lock file records where each picture stood relative to its anchor when the user ran
+//! `accept`. A drawing is the original picture of a sprite or a terrain's sheet, or a theme's
+//! replacement for it.
 
 use std::sync::Arc;
 
@@ -24,7 +28,8 @@ pub struct AnchoredPicture<'a> {
     pub region: Option<Region>,
     pub art: Arc<Measurements>,
     pub anchor: CanvasPoint,
-    /// The offset of the picture's base from where it belongs, if it has a whole base.
+    /// The offset of the picture's base (the diamond it stands on) from where it belongs, if a base
+    /// of the right size was found.
     pub misplacement: Option<Offset>,
 }
 
@@ -54,8 +59,8 @@ impl<'a> AnchoredPicture<'a> {
         self.art.pixels.into()
     }
 
-    /// Whether the picture is a cell or a frame of a larger file. Their names shift along when
-    /// another is inserted.
+    /// Whether the picture is a cell or a frame of a larger file. The names of such parts shift
+    /// along when another is inserted.
     pub fn is_part_of_a_file(&self) -> bool {
         self.drawing.origin.part.is_some()
     }
@@ -83,7 +88,8 @@ impl<'a> AnchoredPicture<'a> {
         let mut candidates = Vec::new();
         for entry in same_name.iter().chain(former) {
             let motion = self.motion_from(entry, store)?;
-            // An inserted cell takes over another cell's number, which does not count as a move.
+            // An inserted cell takes over another cell's numbered name, which does not count as a
+            // move.
             let is_of_other_art = entry.key() == self.key && renames.was_renamed(entry, &self);
             if self.is_part_of_a_file() && is_of_other_art && motion != Motion::InPlace {
                 continue;

@@ -1,4 +1,8 @@
 //! Compares a drawing's base (the diamond it stands on) with where that base belongs.
+//!
+//! A drawing is the original picture of a sprite or a terrain's sheet, or a theme's replacement. A
+//! base is whole if it is found in the pixels at the expected size. The `levels` setting lists the
+//! vertical offsets, in pixels, at which a base is accepted.
 
 use std::sync::Arc;
 
@@ -106,8 +110,7 @@ impl<'a> BaseAnalysis<'a> {
     /// found.
     pub fn misplacement(&self) -> Option<Offset> {
         let BaseDetection::Whole(found) = self.detection else { return None };
-        // The sides of a full display (dual-grid) tile never show, so it may be drawn as its top
-        // face alone.
+        // The sides of a full dual-grid tile never show, so it may be drawn as its top face alone.
         let display_tiles = self.sheet.filter(|sheet| sheet.layout.is_dual());
         let bare_face = display_tiles.map(|sheet| -sheet.face.sides);
 
@@ -128,7 +131,8 @@ impl<'a> BaseAnalysis<'a> {
         Some(found.y)
     }
 
-    /// The `margin` setting that would put a whole base in its place, or `None` if none would.
+    /// The `margin` setting (the pixels between the base's tip and the canvas's bottom) that would
+    /// put a whole base in its place, or `None` if none would.
     pub fn margin_found(&self) -> Option<i32> {
         let offset = self.misplacement()?;
         let takes_margin = self.is_placed_by_canvas() && self.declared_anchor.is_none();

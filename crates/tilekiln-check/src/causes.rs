@@ -1,4 +1,7 @@
 //! Groups findings by their likely cause, and suggests the setting that clears each group.
+//!
+//! An artwork is a sprite or a terrain's sheet. A base is the diamond that art stands on. It is
+//! whole if it is found in the pixels at the size that the settings expect.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -28,7 +31,7 @@ const TILE_SIZE_RULES: [Rule; 6] = [
 
 /// A group of findings that have the same likely cause.
 pub struct Cause {
-    /// The highest level among the findings.
+    /// The highest severity among the findings.
     pub level: Level,
     /// A sentence that states the cause. `None` if the findings have only their rule in common.
     pub title: Option<String>,
@@ -66,12 +69,13 @@ struct Case<'a> {
     index: usize,
     inspection: Option<&'a Inspection<'a>>,
     keys: Option<Vec<Key>>,
-    /// The names of other art that must get the same keys, to stay level with this artwork.
+    /// The names of other art that must get the same keys, to stay vertically aligned with this
+    /// artwork.
     followers: &'a [String],
 }
 
 impl<'a> Checked<'a> {
-    /// Groups all findings by cause. The causes are sorted by level and then by size, highest
+    /// Groups all findings by cause. The causes are sorted by severity and then by size, highest
     /// first.
     pub fn causes(&'a self) -> Vec<Cause> {
         let findings = &self.report.findings;

@@ -1,4 +1,9 @@
-//! Turns diagnostics into the report, giving each its level from the settings and its advice.
+//! Turns diagnostics into the report, giving each its level (severity) from the settings and its
+//! advice.
+//!
+//! An artwork is a sprite or a terrain's sheet, and its drawings are its original picture and the
+//! themes' replacements for it. An artwork is verified if its base (the diamond it stands on) is in
+//! its place, and it has no failing finding and no flawed tile.
 
 use std::collections::HashSet;
 
@@ -13,14 +18,14 @@ use crate::{
 /// The report, with the data needed to illustrate and fix its findings.
 pub struct Checked<'a> {
     pub report: Report,
-    /// For each finding of the report, the drawing in the catalog that it is about.
+    /// For each finding of the report, the drawing that it is about.
     pub drawings: Vec<Option<InspectedDrawing<'a>>>,
     /// For each finding of the report, the subject of its diagnostic.
     pub subjects: Vec<Option<Box<Subject>>>,
     /// What `fix` would do about the findings.
     pub remedies: Vec<Remedy<'a>>,
-    /// The artworks that are neither verified nor failed. The flag is `true` if the lock guards the
-    /// artwork, so that a move would be reported.
+    /// The artworks that are neither verified nor failed. The flag is `true` if the lock file
+    /// records where the artwork stands, so that a move would be reported.
     pub not_judged: Vec<(&'a Inspection<'a>, bool)>,
     pub context: &'a CheckContext<'a>,
 }
@@ -108,7 +113,8 @@ fn summarise<'a>(
             not_judged.push((inspection, is_guarded));
         }
     }
-    // A picture that was left out of the catalog has no inspection, but it counts too.
+    // A picture that was left out of the catalog of imported art has no inspection (measurements),
+    // but it counts too.
     for lost in
         context.earlier_diagnostics.iter().filter(|diagnostic| diagnostic.is_for_lost_picture())
     {

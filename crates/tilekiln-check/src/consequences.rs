@@ -25,18 +25,18 @@ pub fn remove(diagnostics: &mut Vec<(Diagnostic, Level)>, context: &CheckContext
             return false;
         }
         match diagnostic.rule {
-            // Art that has an error should be fixed, not accepted.
+            // Art that has an error should be fixed, not accepted into the lock file.
             Rule::ArtUnaccepted => {
                 inspection_of(diagnostic, context).is_none_or(|art| !failed.contains(&art))
             }
-            // A build that fails exports no id.
+            // A build that fails exports none of the ids by which editors refer to art.
             Rule::IdUnaccepted => !has_errors,
             _ => true,
         }
     });
 }
 
-/// The inspection of the artwork that a diagnostic is about.
+/// Identifies the measurements of the sprite or terrain's sheet that a diagnostic is about.
 fn inspection_of(diagnostic: &Diagnostic, context: &CheckContext) -> Option<InspectionId> {
     let drawing = InspectedDrawing::of(diagnostic.subject.as_ref()?, context)?;
     Some(drawing.inspection?.id)

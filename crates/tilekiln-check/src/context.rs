@@ -1,5 +1,9 @@
 //! The input of the rules. Everything that needs pixels or a file is computed here, so that no rule
 //! can fail.
+//!
+//! The catalog is all of the project's imported art and maps. An artwork is a sprite or a terrain's
+//! sheet, and its drawings are its original picture and the themes' replacements for it. An
+//! inspection is everything that was measured on one artwork.
 
 use std::mem;
 
@@ -21,12 +25,13 @@ pub struct CheckContext<'a> {
     pub catalog: &'a Catalog,
     /// The lock file, which records where accepted art stands. `None` until some art is accepted.
     pub lock: Option<&'a Lock>,
-    /// An inspection of each artwork (a sprite or a terrain's sheet), sorted by file. Mirror images
-    /// have none, because their source sprites are checked instead.
+    /// An inspection of each artwork, sorted by file. Mirror images have none, because their source
+    /// sprites are checked instead.
     pub inspections: Vec<Inspection<'a>>,
     /// The id of each sprite's inspection, by sprite index. `None` for a mirror image.
     inspection_ids: Vec<Option<InspectionId>>,
-    /// The flawed tiles of all terrains, each with the inspection of its sheet or its piece.
+    /// The flawed tiles of all terrains, each with the inspection of the sheet or the sprite that
+    /// it is drawn on.
     pub(crate) flawed_tiles: Vec<(FlawedTile<'a>, Option<InspectionId>)>,
     /// The maps that limit occlusion or overlaps, each with its measurements.
     pub(crate) maps: Vec<(&'a Map, MapAnalysis)>,
@@ -134,7 +139,8 @@ impl<'a> CheckContext<'a> {
         let mut diagnostics = Vec::new();
         for (index, (tile, _)) in self.flawed_tiles.iter().enumerate() {
             let Some(diagnostic) = rule(tile) else { continue };
-            // A rule can be waived for a piece's own sprite, or for the terrain that uses it.
+            // A rule can be waived for the sprite that a tile is drawn on, or for the terrain that
+            // uses it.
             let mut allow = tile.artwork.settings.allow.clone();
             if tile.terrain.pieces().is_some() {
                 allow.extend(&tile.terrain.settings.allow);

@@ -1,5 +1,8 @@
 //! Describes the terrain slots that have no piece of their own, and are composed or use a fallback.
 //! A slot is one arrangement of neighbours that a terrain needs a tile for.
+//!
+//! A piece is a sprite that is used as a tile. A composed slot is put together from parts of other
+//! pieces, and the fallback is the piece for slots that can't be composed.
 
 use tilekiln_core::finding::Rule;
 use tilekiln_model::catalog::{Pieces, Terrain};
@@ -15,7 +18,7 @@ pub fn describe(terrains: &[Terrain]) -> Vec<String> {
         terrains.iter().filter(|terrain| !terrain.settings.allow.contains(&Rule::PieceMissing))
     {
         let Some(Pieces { set, pieces, is_borrowed }) = terrain.pieces() else { continue };
-        // With a terrain beneath, the tile with no corner is never drawn.
+        // With a terrain beneath, the dual-grid tile with terrain in no corner is never drawn.
         let shown = set
             .slots
             .iter()

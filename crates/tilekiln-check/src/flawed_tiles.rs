@@ -1,5 +1,8 @@
 //! Finds the flawed tiles of a terrain, and links each to its art for the report. A terrain is
 //! drawn either on a sheet or as pieces (separate sprites).
+//!
+//! A drawing is the original picture of a sheet or a piece, or a theme's replacement for it. A tile
+//! is sound if no flaw was found in it.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,8 @@
 //! Lists the new and redrawn art, whose moves the lock can't detect until it is accepted.
+//!
+//! Accepting art records in the lock file where it stands relative to its anchor. An artwork is a
+//! sprite or a terrain's sheet, and its drawings are its original picture and the themes'
+//! replacements for it.
 
 use tilekiln_core::finding::Unaccepted;
 use tilekiln_core::wording::{counted, first_few};
@@ -47,7 +51,8 @@ pub fn list(context: &CheckContext) -> Vec<Unaccepted> {
     list.collect()
 }
 
-/// The report's notes on new art, redrawn art, and lock entries that a merge has duplicated.
+/// The report's notes on new art, redrawn art, and lock entries that a version-control merge has
+/// duplicated.
 pub fn notes(context: &CheckContext, unaccepted: &[Unaccepted]) -> Vec<String> {
     let mut notes = Vec::new();
     let commands = &context.settings.commands;

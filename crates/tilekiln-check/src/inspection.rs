@@ -1,5 +1,8 @@
 //! The measurements of one artwork: a sprite or a terrain's sheet, with its original drawing and
 //! the themes' replacements for it.
+//!
+//! A drawing is one picture. The lock file records where each accepted picture stands relative to
+//! its anchor.
 
 use std::ptr;
 use std::sync::Arc;
@@ -28,7 +31,8 @@ pub struct Inspection<'a> {
     pub role: Role<'a>,
     /// An analysis of each drawing that has a base (the diamond it stands on), the original first.
     pub(super) bases: Vec<BaseAnalysis<'a>>,
-    /// The first seam in each drawing of a sheet that has one.
+    /// The first seam (a hole where two quarters of a tile meet) in each drawing of a sheet that
+    /// has one.
     pub seams: Vec<(&'a Drawing, Seam)>,
     /// A sheet's flawed tiles, until `CheckContext::gather` takes them.
     pub(super) flawed_tiles: Vec<FlawedTile<'a>>,
@@ -89,7 +93,8 @@ impl<'a> Inspection<'a> {
         self.bases.iter().find(|analysis| ptr::eq(analysis.drawing, drawing))
     }
 
-    /// The offset from the original's base to a replacement's. `None` unless both bases are whole.
+    /// The offset from the original's base to a replacement's. `None` unless both bases are whole,
+    /// that is, found at the expected size.
     pub fn offset_from_original(&self, replacement: &Drawing) -> Option<Offset> {
         let (original, replaced) = (self.base()?, self.base_of(replacement)?);
         // The centres of odd and even canvases are half a pixel apart, so use the original's

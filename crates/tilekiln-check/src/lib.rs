@@ -1,7 +1,7 @@
 //! The check stage of the tilekiln pipeline: the rules, and the remedies for what they find.
 //!
-//! [`CheckContext::gather`] measures the catalog, [`check`] runs every rule on that, and
-//! [`Checked::new`] turns the diagnostics of all stages into the report.
+//! [`CheckContext::gather`] measures the catalog (all imported art and maps), [`check`] runs every
+//! rule on that, and [`Checked::new`] turns the diagnostics of all stages into the report.
 //!
 //! This crate is internal, and may change in any release. Programs should depend on `tilekiln`.
 

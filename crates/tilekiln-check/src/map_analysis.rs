@@ -1,4 +1,7 @@
 //! Finds the hidden cells and the overlapping things (placed tiles and objects) on maps and boards.
+//!
+//! A board is a small map that is written in the settings. A cell's occlusion depth counts the tall
+//! cells straight below it on the screen.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,7 +15,7 @@ use tilekiln_model::catalog::{Catalog, Map, MapOcclusion};
 use tilekiln_runtime::depth::Volume;
 use tilekiln_runtime::{Cell, Grid, Manifest, MapSize, Position, Shift};
 
-/// Cached analyses, keyed by the map's content, its limits and the boxes of its things.
+/// Cached analyses, keyed by the map's content, its limits and the 3D bounding boxes of its things.
 const ANALYSES: Memo<MapAnalysis> = Memo::new("map-analyses");
 /// Each rule lists this many of a map's cells, and only counts the rest.
 const MAX_LISTED: usize = 100;

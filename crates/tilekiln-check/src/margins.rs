@@ -1,8 +1,9 @@
 //! Decides whether an offset that many bases share calls for the `margin` or the `levels` setting.
 //!
-//! A margin moves the anchor, and levels do not. If one of two tiles that lie level got a margin
-//! and the other levels, they would stand apart in the game. So this is decided for all the art at
-//! once.
+//! A base is the diamond that art stands on. `margin` is the distance from its tip to the canvas's
+//! bottom, and `levels` lists the vertical offsets at which it is accepted. A margin moves the
+//! anchor, and levels do not. If one of two tiles at the same height got a margin and the other
+//! levels, they would stand apart in the game. So this is decided for all the art at once.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -28,8 +29,8 @@ pub struct Margins<'a> {
     inspections: &'a [Inspection<'a>],
 }
 
-/// Returns an artwork's group and base. `None` for art that a margin would not move, and for art
-/// that the lock shows to have moved.
+/// Returns the group and base of a sprite or a terrain's sheet. `None` for art that a margin would
+/// not move, and for art that the lock file shows to have moved since it was accepted.
 fn group_of<'a>(inspection: &'a Inspection) -> Option<(Group<'a>, &'a BaseAnalysis<'a>)> {
     let analysis = inspection.base()?;
     let takes_margin = analysis.is_placed_by_canvas() && analysis.declared_anchor.is_none();
@@ -69,7 +70,7 @@ impl<'a> Margins<'a> {
                     is_commonest
                 } else if bases.iter().any(|(_, base)| canvases_in_place.contains(&base.art.canvas))
                 {
-                    // Equal canvases have one anchor, so this art is drawn at another level.
+                    // Equal canvases have one anchor, so this art is drawn at another height.
                     false
                 } else {
                     // Canvases that suit the grid as they are show where the anchor was meant.
@@ -87,7 +88,7 @@ impl<'a> Margins<'a> {
         margins
     }
 
-    /// The margin that an artwork should have, if that differs from its current one.
+    /// The margin that a sprite or a sheet should have, if that differs from its current one.
     pub fn for_art(&self, inspection: &'a Inspection) -> Option<i32> {
         let (group, analysis) = group_of(inspection).filter(|(_, base)| !base.is_in_place())?;
         let for_offset = analysis
@@ -97,8 +98,8 @@ impl<'a> Margins<'a> {
     }
 
     /// The names of the rest of a group's art, such as props and sunken water, which must get the
-    /// group's margin in the same step to stay level. Empty unless `inspection` is the first base
-    /// of a group that needs a margin.
+    /// group's margin in the same step to stay vertically aligned. Empty unless `inspection` is the
+    /// first base of a group that needs a margin.
     pub fn followers_of(&self, inspection: &'a Inspection) -> Vec<String> {
         let Some((group, _)) = group_of(inspection) else { return Vec::new() };
         if !self

@@ -1,4 +1,7 @@
 //! Matches the lock file's entries to pictures that have been renamed since they were accepted.
+//!
+//! An entry records a picture's hashes, and where it stood relative to its anchor, when the user
+//! ran `accept`.
 
 use std::collections::{HashMap, HashSet};
 

@@ -1,5 +1,8 @@
 //! Tells a deliberate offset from a mistake. A base (the diamond that art stands on) that is far
 //! from its place, or as far off as many others, more likely lacks a setting than has slipped.
+//!
+//! An artwork is a sprite or a terrain's sheet, and an inspection holds its measurements. The
+//! `margin` setting is the distance from the base's tip to the canvas's bottom.
 
 use std::collections::BTreeMap;
 
@@ -37,7 +40,8 @@ impl<'a> SharedOffsets<'a> {
                 continue;
             }
             let Some(inspection) = subject.and_then(|subject| subject.inspection) else { continue };
-            // If the lock shows that the art has moved, the offset is a mistake.
+            // If the lock file shows that the art has moved since it was accepted, the offset is a
+            // mistake.
             if let Some(group) = group_of(inspection)
                 && inspection.moves().next().is_none()
             {
@@ -56,7 +60,7 @@ impl<'a> SharedOffsets<'a> {
         else {
             return Vec::new();
         };
-        // A replacement that stands elsewhere shows that one of the two has slipped.
+        // A theme's replacement that stands elsewhere shows that one of the two has slipped.
         let replacements = inspection.artwork.usable_drawings().skip(1);
         let mut apart = replacements.filter_map(|drawing| inspection.offset_from_original(drawing));
         match inspection.base() {
@@ -67,7 +71,8 @@ impl<'a> SharedOffsets<'a> {
         }
     }
 
-    /// The names of other art that must get the same keys, to stay level with this artwork.
+    /// The names of other art that must get the same keys, to stay vertically aligned with this
+    /// artwork.
     pub fn followers_of(&self, inspection: &'a Inspection) -> Vec<String> {
         self.margins.followers_of(inspection)
     }
@@ -109,7 +114,8 @@ impl<'a> SharedOffsets<'a> {
     }
 }
 
-/// The folder and the offset that an artwork is grouped by. `None` if it has no whole base.
+/// The folder and the offset that an artwork is grouped by. `None` if it has no base of the
+/// expected size.
 fn group_of<'a>(inspection: &'a Inspection) -> Option<(&'a str, Offset)> {
     let analysis = inspection.base()?;
     let origin = &analysis.drawing.origin;

@@ -30,7 +30,7 @@ pub struct SheetAnalysis {
 pub type Seam = [String; 2];
 
 impl SheetAnalysis {
-    /// Analyses one drawing of a sheet, or returns the cached result.
+    /// Analyses a sheet's original picture or a theme's replacement, or returns the cached result.
     pub fn of(drawing: &Drawing, sheet: &Sheet, store: &Store) -> Result<Self> {
         store.memos.try_get_or_make(
             &SHEETS,
@@ -52,7 +52,8 @@ impl SheetAnalysis {
 }
 
 /// Composes every tile from the sheet's quarters, and returns the first seam. Blob tiles show every
-/// joint within a cell, and display (dual-grid) tiles every joint between cells.
+/// joint within a cell, and dual-grid tiles, which lie where four cells meet, every joint between
+/// cells.
 fn first_seam(sheet: &Sheet, picture: &Picture) -> Option<Seam> {
     let (face, tileset) = (&sheet.face, Tileset::new(sheet, picture, |_, art| art));
     let on_face =
@@ -88,7 +89,7 @@ fn is_within(face: &Face, pixel: CanvasPoint, quarters: i64) -> bool {
     4 * map_point.east.abs().max(map_point.south.abs()) < quarters * face.half()
 }
 
-/// Whether a pixel is so far from any open edge that it must show terrain.
+/// Whether a pixel is so far from any edge where the terrain ends that it must show terrain.
 fn is_inland(face: &Face, tile: TileMask, pixel: CanvasPoint) -> bool {
     match tile {
         TileMask::Blob(_) => is_within(face, pixel, 1),

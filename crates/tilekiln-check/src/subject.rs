@@ -1,4 +1,7 @@
 //! Links a diagnostic to the drawing that it is about, and looks that drawing up again.
+//!
+//! An artwork is a sprite or a terrain's sheet, and its drawings are its original picture and the
+//! themes' replacements for it. An inspection holds the measurements of one artwork.
 
 use std::ptr;
 
@@ -11,15 +14,16 @@ use crate::{BaseAnalysis, CheckContext, FlawedTile, Inspection};
 #[derive(Clone, Copy)]
 pub struct InspectedDrawing<'a> {
     pub drawing: &'a Drawing,
-    /// The inspection of the drawing's artwork. `None` for a terrain's piece that is a mirror
-    /// image, because mirror images are not inspected.
+    /// The inspection of the drawing's artwork. `None` for a terrain's piece (a sprite used as a
+    /// tile) that is a mirror image, because mirror images are not inspected.
     pub inspection: Option<&'a Inspection<'a>>,
     /// The tile in the drawing, if the finding is about one.
     pub tile: Option<&'a FlawedTile<'a>>,
 }
 
 impl<'a> InspectedDrawing<'a> {
-    /// Looks up a diagnostic's subject. Returns `None` if it is not a drawing in the catalog.
+    /// Looks up a diagnostic's subject. Returns `None` if it is not a drawing in the catalog of
+    /// imported art.
     pub(crate) fn of(subject: &Subject, context: &'a CheckContext) -> Option<Self> {
         match *subject {
             Subject::Drawing { inspection, drawing } => {

@@ -12,10 +12,11 @@ use tilekiln_model::config::Palette;
 
 /// A cache of the tokens in each picture, as indices into the palette.
 const TOKENS: Memo<BTreeSet<usize>> = Memo::new("tokens").sharded();
-/// The search ends once every token is found, so drawings are searched this many at a time.
+/// The search ends once every token is found, so pictures are searched this many at a time.
 const BATCH: usize = 64;
 
-/// Returns the names of the tokens whose colours appear in no themed art.
+/// Returns the names of the tokens whose colours appear in none of the art that themes may
+/// recolour.
 pub fn unused<'a>(catalog: &Catalog, palette: &'a Palette, store: &Store) -> Result<Vec<&'a str>> {
     let mut token_by_colour = BTreeMap::new();
     for (token, ramp) in palette.values().enumerate() {

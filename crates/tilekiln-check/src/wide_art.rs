@@ -1,5 +1,8 @@
 //! Guesses the footprint of art that has no whole base (the diamond it stands on), but covers more
 //! than the one cell that its settings give it.
+//!
+//! A footprint is the size in cells of the ground that art takes, and the art's foot is the part
+//! that touches the ground.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,6 @@
 //! Measures how much of the floor of each nearby cell a sprite's opaque pixels hide.
+//!
+//! A cell's floor is its diamond on the ground.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -1,5 +1,8 @@
-//! The bake stage turns the catalog into atlas items: each sprite, and each tile of each terrain,
-//! measured in every theme. No pixels are kept, so memory does not grow with the art or the themes.
+//! The bake stage turns the catalog (all of the project's imported art) into atlas items: each
+//! sprite, and each tile of each terrain, measured in every theme. No pixels are kept, so memory
+//! does not grow with the art or the themes.
+//!
+//! An artwork is a sprite's original picture, with its themes' replacements and its settings.
 
 mod hides;
 mod terrain;

@@ -1,5 +1,7 @@
-//! Measures both tilesets of a terrain in every theme and every frame. The blob set has tiles for
-//! cells, and the dual set has tiles for the corners between cells.
+//! Measures both tilesets of a terrain in every theme and every frame. The blob tileset has tiles
+//! for cells, and the dual-grid tileset has tiles for the corners where four cells meet.
+//!
+//! A source is the art that one frame of the tiles is cut from: a sheet, or separate sprites.
 
 use std::{iter, ptr};
 
@@ -105,8 +107,8 @@ fn animate<'a>(
     frames
 }
 
-/// Gives all frames the same region if their canvases match, so that a mesh only has to change its
-/// texture coordinates from frame to frame.
+/// Gives all frames the same region (the part of the canvas that is packed) if their canvases
+/// match, so that a mesh only has to change its texture coordinates from frame to frame.
 fn share_one_region(frames: &mut [AtlasItem]) {
     if frames.iter().all(|frame| frame.canvas == frames[0].canvas) {
         let region = packed_region(frames[0].canvas, frames.iter().map(|frame| frame.region), true);
@@ -139,8 +141,8 @@ fn item<'a>((source, by_theme): &Measured<'a>, tile: TileMask, variant: usize) -
     }
 }
 
-/// Measures every tile that `theme` cuts from `source`. Floor cover is measured only for the
-/// default theme, and for themes that replace the art.
+/// Measures every tile that `theme` cuts from `source`. Floor cover (how much of nearby cells a
+/// tile hides) is measured only for the default theme, and for themes that replace the art.
 fn measure_tiles(
     theme: &Theme,
     default_theme: &Theme,

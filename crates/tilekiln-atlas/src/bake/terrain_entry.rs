@@ -40,8 +40,9 @@ pub fn describe(
 }
 
 /// Returns the tileset that a terrain is drawn with unless the game chooses one. Tall terrain uses
-/// the blob set, a tile per cell, since things stand between its parts. Ground that looks the same
-/// in both sets follows the opaque terrains that are drawn in its place.
+/// the blob tileset, a tile per cell, since things stand between its parts. Ground that looks the
+/// same in the blob and dual-grid tilesets follows the opaque terrains over it, whose art shows
+/// that ground and so is drawn in its place.
 fn tiling(terrain: &Terrain, catalog: &Catalog) -> Tiling {
     let beneath = |upper: &Terrain| upper.over.map(|lower| &catalog.terrains[lower]);
     if iter::successors(Some(terrain), |&upper| beneath(upper)).any(|layer| layer.block_height > 0)
@@ -61,9 +62,9 @@ fn tiling(terrain: &Terrain, catalog: &Catalog) -> Tiling {
     })
 }
 
-/// Returns how far the sides of a flat layer hang below its top face, in pixels, which affects only
-/// its draw order. Returns `None` for other terrains, and if the canvas has room for sides that the
-/// art does not draw.
+/// Returns how far the sides of a flat layer (a terrain over another, with no block height) hang
+/// below its top face, in pixels, which affects only its draw order. Returns `None` for other
+/// terrains, and if the canvas has room for sides that the art does not draw.
 fn thickness(terrain: &Terrain, slots: &Slots, grid: Grid) -> Option<i32> {
     let stated = match terrain.sheets().first() {
         Some(variant) => variant.sheet.face.sides,

@@ -1,5 +1,8 @@
 //! Distributes rectangles over pages: full pages first, then a last page that is as small as
 //! possible.
+//!
+//! A bin is the area that a strategy (a packing algorithm) may fill, and a spot is an item's
+//! position in it.
 
 use std::cmp::Reverse;
 

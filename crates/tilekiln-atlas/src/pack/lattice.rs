@@ -1,5 +1,6 @@
 //! Converts between pixels and the packer's units. The packer counts in steps of `align` pixels,
-//! and packs slots: a slot holds a sprite with its extrusion, and the gap to its right and below.
+//! and packs slots: a slot holds a sprite with its extrusion (repeated edge pixels), and the gap to
+//! its right and below.
 
 use tilekiln_model::config::{AtlasSettings, round_up};
 use tilekiln_runtime::{PagePoint, Size};

@@ -1,4 +1,7 @@
 //! The pack stage gives every atlas item a position on a page. All themes share one layout.
+//!
+//! An atlas item is a sprite or a terrain's tile. Its slot is its rectangle plus the gap to the
+//! next item, and a tie is a set of items that should share a page.
 
 mod arrange;
 mod lattice;
@@ -173,7 +176,8 @@ fn find_originals(members: &[usize], items: &[AtlasItem], is_resampled: bool) ->
     let mut originals = Vec::with_capacity(members.len());
     for &member in members {
         let item = &items[member];
-        // A nine-slice can't share pixels that may be rotated, and ground is resampled differently.
+        // A nine-slice can't share pixels that may be rotated, and ground that meets a neighbouring
+        // tile is resampled differently.
         let key = (
             Vec::from_iter(item.appearances()),
             item.nine_slice.is_some(),

@@ -1,5 +1,7 @@
 //! Searches for the smallest page that holds a set of items. The search is limited by a count of
 //! work, never by time, so that every machine finds the same page.
+//!
+//! A strategy is a packing algorithm, and a bin is the rectangle that it is asked to fill.
 
 use rayon::prelude::*;
 use tilekiln_runtime::Size;

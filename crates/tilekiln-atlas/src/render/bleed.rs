@@ -90,8 +90,9 @@ pub fn extrude(pixels: Raster<Canvas>, width: i32) -> Raster<Canvas> {
     Raster::new(inner.grown(width), grown)
 }
 
-/// Surrounds a patch (one item's pixels) with transparent pixels in the colours of its edge, up to
-/// `reach` pixels out. `origin` is where the patch's top left will be pasted.
+/// Surrounds a patch (one sprite's or tile's pixels) with transparent pixels in the colours of its
+/// edge, up to `reach` pixels out. `band` is some rows of the page, and `origin` is where the
+/// patch's top left will be pasted.
 pub fn halo(band: &mut Raster<Page>, patch: &Raster<Canvas>, origin: PagePoint, reach: i32) {
     let inner = PageRect::new(origin, patch.bounds().size);
     let area = inner.grown(reach).intersection(band.bounds());

@@ -1,4 +1,7 @@
 //! Describes a picture as a list of the items on it, and paints bands of rows from that list.
+//!
+//! An item is a sprite or a terrain's tile. Its region is the part of its canvas that is packed,
+//! and its patch is those pixels, ready to paste.
 
 use std::ops::Range;
 

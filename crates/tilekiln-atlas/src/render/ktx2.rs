@@ -1,4 +1,4 @@
-//! Encodes a page in the GPU formats BC7 and ASTC, in a KTX2 container.
+//! Encodes an atlas page in the GPU formats BC7 and ASTC, in a KTX2 container.
 
 use ctt::encoders::Encoder;
 use ctt::{
@@ -12,7 +12,8 @@ use tilekiln_runtime::space::Page;
 
 use super::Rendition;
 
-/// Returns the KTX2 file for a page. `levels` are its mip levels, largest first.
+/// Returns the KTX2 file for a page. `levels` are its mip levels, largest first, and `rendition`
+/// gives the format and the alpha mode.
 pub fn encode(
     levels: &[Raster<Page>],
     rendition: Rendition,

@@ -1,9 +1,13 @@
-//! The render stage draws atlas items into image files: atlas pages, and pictures for exports.
+//! The render stage draws atlas items (sprites and terrains' tiles) into image files: atlas pages,
+//! and pictures for exports.
 //!
 //! A PNG is compressed in bands of rows. It is drawn a strip (a batch of bands) at a time, and
 //! only the items on that strip are in memory.
 //!
 //! To stage a file is to save it under its hash, ready to be published to the output folder.
+//!
+//! An item's region is the part of its canvas that is packed. A composition describes a picture as
+//! a list of layers, each of which is one item at one position.
 
 #[cfg(feature = "best")]
 mod best_png;

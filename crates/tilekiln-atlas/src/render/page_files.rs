@@ -1,5 +1,8 @@
 //! Names and stages the page files of every theme and channel, with their copies in other scales
 //! and formats.
+//!
+//! To stage a file is to save it under its hash, ready to be published. A channel is an extra
+//! texture with the same layout, such as a normal map.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
@@ -107,7 +110,8 @@ impl<'a> PageWriter<'a> {
         Ok(entry)
     }
 
-    /// Stages every page in one rendition at one mip level, and returns their manifest entries.
+    /// Stages every page in one rendition (a format, scale and alpha mode) at one mip level, and
+    /// returns their manifest entries.
     fn write_level(
         &mut self,
         renderer: Renderer,

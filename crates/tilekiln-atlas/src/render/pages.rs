@@ -1,4 +1,6 @@
 //! Renders the atlas pages at a given scale and in a given format.
+//!
+//! To stage a page is to save its file under its hash, ready to be published.
 
 use rayon::prelude::*;
 use tilekiln_core::digest::Digest;
@@ -107,7 +109,7 @@ impl Renderer<'_> {
     }
 }
 
-/// Lists the items on one page, with their positions at the rendition's scale.
+/// Lists the sprites and tiles on one page, with their positions at the rendition's scale.
 fn composition(
     layout: &AtlasLayout,
     page: usize,

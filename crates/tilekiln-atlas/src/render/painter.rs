@@ -1,5 +1,6 @@
-//! Paints and holds the patches that one part of a picture needs. A patch is one item's pixels,
-//! ready to be pasted.
+//! Paints and holds the patches that one part of a picture needs. A patch is the pixels of one item
+//! (a sprite or a terrain's tile), ready to be pasted. A layer is one use of an item on the
+//! picture.
 
 use std::mem;
 use std::sync::Arc;
@@ -60,7 +61,8 @@ impl<'a> Painter<'a> {
         &self.patches[index].1
     }
 
-    /// Paints the patches for `keys`, which must be one sprite, or tiles from one source.
+    /// Paints the patches for `keys`, which must be one sprite, or tiles from one source (a
+    /// terrain's sheet, or one frame of the sprites that it is made of).
     fn paint(&self, keys: &[PatchKey], patches: &mut Vec<(PatchKey, Patch)>) -> Result<()> {
         let mut tiles = None;
         for &key @ (item, options) in keys {

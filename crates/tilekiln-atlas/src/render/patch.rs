@@ -1,5 +1,8 @@
 //! A patch is one item's pixels, cropped, scaled, rotated and extruded, ready to paste on a
 //! picture.
+//!
+//! An item is a sprite or a terrain's tile, and its region is the part of its canvas that is
+//! packed.
 
 use std::sync::Arc;
 
@@ -39,8 +42,8 @@ enum PatchPixels {
 }
 
 impl Patch {
-    /// Processes an item's picture. `channel` is the kind of channel that the picture belongs to,
-    /// or `None` for an ordinary theme.
+    /// Processes an item's picture. `channel` is the kind of extra texture, such as a normal map,
+    /// that the picture belongs to, or `None` for an ordinary theme.
     pub fn new(
         picture: Arc<Picture>,
         item: &AtlasItem,

@@ -1,5 +1,8 @@
 //! Run-length encodes the opaque pixels of items, so that the preview can tell what the pointer is
 //! on.
+//!
+//! An item is a sprite or a terrain's tile, and its region is the part of its canvas that is
+//! packed.
 
 use tilekiln_core::error::Result;
 use tilekiln_core::picture::is_opaque;

@@ -22,20 +22,21 @@ const MAX_PIXELS: usize = 1 << 27;
 /// pixels there.
 const MAX_SCALED_PIXELS: usize = 1 << 24;
 
-/// One drawing of an atlas item on the screen.
+/// One placed copy of an atlas item (a sprite or a terrain's tile) on the screen.
 pub struct Stamp {
     /// The index of the atlas item.
     pub item: usize,
-    /// Where the corners of the item's region go on the screen, clockwise from its top left.
+    /// Where the corners of the item's region (the packed part of its canvas) go on the screen,
+    /// clockwise from its top left.
     pub corners: [[f32; 2]; 4],
     /// The multiplier for each of the item's RGBA channels, out of 255.
     pub tint: Rgba,
 }
 
 impl Renderer<'_> {
-    /// Stages a PNG of the stamps within `bounds`, and returns its hash. `stamps` is called once
-    /// for each strip of rows, and must yield them back to front. `items` lists every item they
-    /// use.
+    /// Saves a PNG of the stamps within `bounds` for publishing, and returns its hash. `stamps` is
+    /// called once for each strip of rows, and must yield them back to front. `items` lists every
+    /// item they use.
     pub fn stamped<I: Iterator<Item = Stamp>>(
         &self,
         bounds: ScreenRect,
@@ -92,8 +93,8 @@ fn step(size: Size) -> i32 {
     (1..).find(fits).expect("one pixel always fits")
 }
 
-/// Draws a patch of this `size` stretched to `corners`, sampling at the centre of each target
-/// pixel. `patch` is called only if the stamp may be visible.
+/// Draws a patch (an item's pixels) of this `size` stretched to `corners`, sampling at the centre
+/// of each target pixel. `patch` is called only if the stamp may be visible.
 fn paint<'a>(
     pixels: &mut Raster<Page>,
     corners: [[f64; 2]; 4],

@@ -1,4 +1,7 @@
 //! Draws an artwork in a channel: an extra texture with the same layout, such as a normal map.
+//!
+//! An artwork is a sprite or a terrain's sheet, with its original picture and any pictures for
+//! channels.
 
 use std::sync::Arc;
 

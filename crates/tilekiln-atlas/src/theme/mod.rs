@@ -1,5 +1,8 @@
 //! Draws artworks and terrain tiles in each theme. A theme changes only colours: it never moves,
 //! adds or removes a pixel of the art that it starts from.
+//!
+//! An artwork is a sprite or a terrain's sheet. Its drawings are its original picture and the
+//! pictures that themes use instead. Pieces are separate sprites that a terrain is made of.
 
 mod channel;
 mod noise;
@@ -33,7 +36,7 @@ pub struct Theme<'a> {
     recolour: Option<(Recolour, Digest)>,
 }
 
-/// Returns the themes to bake, the default first, followed by the channels.
+/// Returns the themes that get atlas pages, the default first, followed by the channels.
 pub fn resolve<'a>(settings: &'a Settings) -> Vec<Theme<'a>> {
     let mut themes = Vec::new();
     for theme in settings.themes.iter().filter(|theme| theme.bake) {
@@ -148,7 +151,8 @@ impl<'a> Theme<'a> {
                     Ok(add_noise(set.canvas.place(&*picture(artwork)?, *anchor)))
                 };
                 let pictures = pieces.iter().map(placed).collect::<Result<Vec<_>>>()?;
-                // Opaque pieces get no outline: their alpha doesn't show where the terrain ends.
+                // Opaque pieces, which also show the ground beneath, get no outline: their alpha
+                // doesn't show where the terrain ends.
                 let outliner = match outline {
                     Some(outline) if !set.is_opaque() => {
                         Some(Outliner::for_pieces(outline, set.face()))

@@ -11,8 +11,8 @@ pub struct Noise {
 }
 
 impl Noise {
-    /// Seeds the noise from `name`, so that each variant has its own pattern, the same in every
-    /// build. Returns `None` if `strength` is 0.
+    /// Seeds the noise from `name`, so that each variant of a terrain has its own pattern, the same
+    /// in every build. Returns `None` if `strength` is 0.
     pub fn new(name: &str, strength: i32) -> Option<Self> {
         let [a, b, c, d, ..] = Digest::of_bytes(name.as_bytes()).0;
         (strength != 0).then_some(Self { seed: u32::from_le_bytes([a, b, c, d]), strength })

@@ -1,4 +1,7 @@
 //! Draws an outline along the open edges of a terrain's top face, where no neighbour continues it.
+//!
+//! A cliff is the side of a tall terrain, below its top face. A dual-grid tile lies on the corner
+//! where four cells meet.
 
 use tilekiln_core::picture::{Picture, is_opaque};
 use tilekiln_model::config::Outline;
@@ -14,7 +17,7 @@ pub struct Outliner {
     fill: Option<Picture>,
     /// For a tall dual-grid sheet: a tileset composed of whole cells, without the outline and with
     /// it. On such a sheet's tiles, cliffs and top faces overlap and no column tells them apart, so
-    /// the line is copied from where these two sets differ.
+    /// the line is copied from where these two tilesets differ.
     reference_sets: Option<[Tileset; 2]>,
 }
 
@@ -54,7 +57,8 @@ impl Outliner {
         let is_open = |pixel: CanvasPoint| {
             !is_top(art, tile, face, pixel)
                 && match tile {
-                    // A gap that the fill tile has too is part of the pattern, not an edge.
+                    // A gap that the fill tile (with terrain on every side) has too is part of the
+                    // pattern, not an edge.
                     _ if face.contains(pixel) => {
                         self.fill.as_ref().is_none_or(|fill| is_opaque(fill.get(pixel)))
                     }

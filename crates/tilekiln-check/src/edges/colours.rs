@@ -1,6 +1,10 @@
 //! Compares the colours along the edges of a terrain's tiles, to find tiles that are in the wrong
 //! slot or match no other. An octant is half of one side, and `sound` lists the tiles with no known
 //! flaw.
+//!
+//! A slot is the arrangement of neighbours that a tile is drawn for. An edge's kind says whether
+//! the terrain crosses it, and whether it continues past its end. A suspect is a flaw, with the
+//! side on which it shows most.
 
 use std::collections::BTreeMap;
 
@@ -28,7 +32,7 @@ const SWAPPED_NEAREST_RATIO: f32 = 1.25;
 const MISMATCH: f32 = 24.0;
 const MISMATCH_RATIO: f32 = 4.0;
 
-/// The colours sampled along the edges of every tile in a set.
+/// The colours sampled along the edges of every tile in a tileset.
 pub struct Colours<'a> {
     set: &'a DrawnSet<'a>,
     shows_cliffs: bool,

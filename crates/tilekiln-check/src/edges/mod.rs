@@ -3,8 +3,8 @@
 //!
 //! Nothing is known of what a road or a coast looks like. But a tile may lie beside any other that
 //! has the matching edge, so all tiles with one kind of [`Edge`](tilekiln_model::terrain::Edge)
-//! must look alike along it. Each tile is compared with the others of its set, by octant (half of a
-//! side). A tile is "sound" until a flaw is found in it.
+//! must look alike along it. Each tile is compared with the others of its tileset, by octant (half
+//! of a side). A tile is "sound" until a flaw is found in it.
 
 mod colours;
 mod outline;
@@ -17,16 +17,17 @@ use tilekiln_runtime::{Direction, Offset, Tiling};
 use colours::Colours;
 use outline::Outlines;
 
-/// Past this many flaws, too little of a set is sound to judge the rest by.
+/// Past this many flaws, too little of a tileset is sound to judge the rest by.
 const MAX_FLAWS: usize = 12;
 
 /// A terrain's tiles, all on the same canvas, each with its slot.
 pub struct DrawnSet<'a> {
     pub tiles: Vec<(TileMask, &'a Picture)>,
-    /// Every slot of this kind of set, whether it is drawn or not.
+    /// Every slot of this kind of tileset, whether it is drawn or not.
     pub slots: Vec<TileMask>,
     pub face: Face,
-    /// Whether the tiles show the terrain beneath, so that their open edges must meet too.
+    /// Whether the tiles show the terrain beneath, so that their open edges (which the terrain does
+    /// not cross) must meet too.
     pub is_opaque: bool,
 }
 
@@ -58,8 +59,8 @@ struct Suspect {
     side: Direction,
 }
 
-/// Finds a set's flawed tiles. The worst is found first and left out of later comparisons, so that
-/// it does not make sound tiles look wrong.
+/// Finds a tileset's flawed tiles. The worst is found first and left out of later comparisons, so
+/// that it does not make sound tiles look wrong.
 pub fn flaws(set: &DrawnSet) -> Vec<Flaw> {
     let is_blank = |&tile: &usize| set.tiles[tile].1.ink().bounds().is_empty();
     let (blank, mut sound): (Vec<_>, Vec<_>) = (0..set.tiles.len()).partition(is_blank);
@@ -105,8 +106,8 @@ impl DrawnSet<'_> {
         self.is_opaque || octant.edge(self.tiles[tile].0).is_crossed
     }
 
-    /// Whether these are tall display (dual-grid) tiles, whose empty corners show the cliffs of the
-    /// other corners.
+    /// Whether these are tall dual-grid tiles (each on the corner where four cells meet), whose
+    /// empty corners show the cliffs, or vertical sides, of the other corners.
     fn shows_cliffs(&self, surface: Surface) -> bool {
         !self.is_opaque && self.slots[0].tiling() == Tiling::Dual && surface.sides() > 0
     }

@@ -1,4 +1,7 @@
 //! Finds a terrain's tile whose outline matches the other tiles', but is shifted.
+//!
+//! An octant is half of one side of a tile, and `sound` lists the tiles with no known flaw. A side
+//! is open if the terrain ends there.
 
 use std::ops::Range;
 
@@ -57,8 +60,8 @@ impl<'a> Outlines<'a> {
 
     /// The outline that most other sound tiles have, for each side of `tile` that can be compared.
     fn expected(&self, tile: usize, sound: &[usize]) -> Vec<ExpectedSide> {
-        // A display (dual-grid) tile's outline belongs to some other edge where the tile has no
-        // terrain, and where the side of another of its cells may hang lower.
+        // A dual-grid tile's outline belongs to some other edge where the tile has no terrain, and
+        // where the side of another of its cells may hang lower.
         let is_comparable = |&half: &Octant| match self.set.tiles[tile].0.tiling() {
             Tiling::Dual if !self.set.is_opaque => {
                 self.set.must_meet(tile, half) && !(self.shows_cliffs && half.is_in_front())

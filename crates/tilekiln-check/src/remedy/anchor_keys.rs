@@ -7,8 +7,9 @@ use tilekiln_runtime::Offset;
 use super::edit::FixPlanner;
 use crate::Role;
 
-/// Returns the keys that put the anchor where the art is. Empty for a terrain's sheet, for art that
-/// need not move, and if the artwork's drawings would need different anchors.
+/// Returns the settings keys that put the anchor where the art is. Empty for a terrain's sheet, for
+/// art that need not move, and if the sprite's original and its themes' replacements would need
+/// different anchors.
 pub fn move_anchor_to_art(planner: &FixPlanner) -> Vec<Key> {
     let FixPlanner { inspection, settings, .. } = planner;
     let Role::Sprite(sprite) = inspection.role else { return Vec::new() };
@@ -32,8 +33,9 @@ pub fn move_anchor_to_art(planner: &FixPlanner) -> Vec<Key> {
     } else if anchor.x == canvas.width / 2 && base.settings.margin == 0 {
         vec![Key::AnchorAboveBottom(canvas.height - anchor.y)]
     } else {
-        // A point anchor does not change where the base belongs, so those rules are waived.
-        // `anchor-off-centre` still checks the anchor against the base.
+        // A point anchor does not change where the base (the diamond that art stands on) belongs,
+        // so the rules about that are waived. `anchor-off-centre` still checks the anchor against
+        // the base.
         let mut waived = Vec::from_iter(artwork.settings.allow.iter().copied());
         waived.push(Rule::BaseOffGrid);
         if has_rule {

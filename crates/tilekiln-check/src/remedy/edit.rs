@@ -1,4 +1,8 @@
 //! Plans how far `fix` moves each drawing of an artwork, and the canvas that they then need.
+//!
+//! An artwork is a sprite or a terrain's sheet, and its drawings are its original picture and the
+//! themes' replacements for it. A base is the diamond that art stands on. Accepted art has its
+//! position recorded in the lock file.
 
 use std::ptr;
 

@@ -1,5 +1,8 @@
 //! Plans what `fix` would do about the findings. The plan is made along with the report, so that no
 //! finding advises `fix` for a file that `fix` would refuse.
+//!
+//! An artwork is a sprite or a terrain's sheet, and its drawings are its original picture and the
+//! themes' replacements for it.
 
 mod anchor_keys;
 mod edit;
@@ -23,7 +26,8 @@ use edit::FixPlanner;
 const FIXED_BY_EDITS: [Rule; 4] =
     [Rule::ArtMoved, Rule::BaseOffGrid, Rule::ThemeGeometry, Rule::CanvasOffGrid];
 
-/// The rules whose advice may move art relative to its anchor, so that it must be accepted again.
+/// The rules whose advice may move art relative to its anchor, so that it must be accepted into the
+/// lock file again.
 const FIXED_BY_MOVES: [Rule; 10] = [
     Rule::AnchorOffArt,
     Rule::AnchorOffCentre,
@@ -59,7 +63,8 @@ pub struct ManualFix {
     pub reason: String,
     /// The settings keys that clear the findings without an edit. May be empty.
     pub keys: Vec<Key>,
-    /// The names of other art that must get the same keys, to stay level with this artwork.
+    /// The names of other art that must get the same keys, to stay vertically aligned with this
+    /// artwork.
     pub followers: Vec<String>,
 }
 

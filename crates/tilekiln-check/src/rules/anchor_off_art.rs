@@ -19,8 +19,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
         let is_point = sprite.anchor_setting.is_some_and(|anchor| !anchor.is_rule());
         let ground = analysis.base.size();
         let (across, down) = (ground.width / 2, ground.height / 2);
-        // A ground piece may be drawn anywhere on its cell, so only an anchor that is given as a
-        // point has to be near the art.
+        // Art that lies on the ground may be drawn anywhere on its cell, so only an anchor that is
+        // given as a point has to be near the art.
         let place = if anchor.y < 0 || is_point && anchor.y + down < ink.origin.y {
             "above"
         } else if is_point && anchor.y > canvas.height {

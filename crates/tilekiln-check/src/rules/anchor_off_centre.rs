@@ -1,4 +1,7 @@
 //! `anchor-off-centre`: a declared anchor is not at the centre of the base that is drawn.
+//!
+//! A base is the diamond that art stands on. An anchor is declared if the settings or the art file
+//! give it.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -1,4 +1,6 @@
 //! `art-moved`: a picture no longer stands where it did when it was accepted.
+//!
+//! Accepting a picture records in the lock file where it stands relative to its anchor.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -1,4 +1,6 @@
 //! `art-unaccepted`: new or redrawn art is not in the lock file, so a move would go unnoticed.
+//!
+//! The `accept` command records in the lock file where each picture stands relative to its anchor.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -37,7 +39,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// Reports an artwork for which a merge has left two entries in the lock.
+/// Reports a sprite or a terrain's sheet for which a version-control merge has left two entries in
+/// the lock.
 fn check_duplicate_entries<'a>(
     inspection: &'a Inspection,
     context: &CheckContext,

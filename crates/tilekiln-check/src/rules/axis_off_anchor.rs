@@ -1,5 +1,8 @@
 //! `axis-off-anchor`: the pictures of a facing set (one sprite seen from several directions) do not
 //! turn about their anchor.
+//!
+//! A facing is one of those directions, and the axis is the vertical line that the sprite turns
+//! about.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -19,7 +22,7 @@ const AGREEING_PERCENT: usize = 75;
 /// Two opposite facings, and the axis that each pair of their frames implies.
 struct Opposites<'a> {
     facings: [Direction; 2],
-    /// The inspection of the first facing's first frame, where a diagnostic points.
+    /// The measurements of the first facing's first frame, where a diagnostic points.
     first: &'a Inspection<'a>,
     /// For each frame, two estimates of how far right of the anchor the axis is: from one facing's
     /// left edge and the other's right edge, and the other way round.
@@ -35,8 +38,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
         .collect()
 }
 
-/// Reports a set whose common axis is off the anchor, or else one pair that is off while the others
-/// are centred.
+/// Reports a facing set whose common axis is off the anchor, or else one pair that is off while the
+/// others are centred.
 fn check_set<'a>(set: &FacingSet, pairs: &[Opposites<'a>]) -> Option<Diagnostic> {
     if pairs.len() < 2 {
         return None;
@@ -134,8 +137,9 @@ fn measure_pair<'a>(
     Some(Opposites { facings, first, estimates })
 }
 
-/// The x of the left and right edges of a sprite's body, relative to its anchor. `None` for a
-/// sprite with a whole base, which shows its place more reliably.
+/// The x of the left and right edges of a sprite's body (its pixels that are too opaque to be a
+/// shadow), relative to its anchor. `None` for a sprite with a whole base (a full-size diamond that
+/// it stands on), which shows its place more reliably.
 fn edges(id: Id<Sprite>, context: &CheckContext) -> Option<[i32; 2]> {
     let inspection = context.inspection_of(id)?;
     let Role::Sprite(sprite) = inspection.role else { return None };

@@ -1,4 +1,6 @@
 //! `base-missing`: art that must have a whole base (the diamond it stands on) has none.
+//!
+//! A base is whole if it is found in the pixels at the size that the settings expect.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -112,8 +114,8 @@ pub fn footprint_found(analysis: &BaseAnalysis) -> Option<[i32; 2]> {
     {
         return Some(found);
     }
-    // Allow a base at another level, such as sunken water. It gets its own advice once the
-    // footprint is set.
+    // Allow a base at another vertical offset, such as sunken water. It gets its own advice once
+    // the footprint is set.
     let likely = analysis.likely_footprint?;
     let offset = with_footprint(analysis, likely).misplacement()?;
     (offset.x == 0 && offset.y.abs() < analysis.base.grid.half_row()).then_some(likely.into())

@@ -1,5 +1,8 @@
 //! `base-off-grid`: a whole base (the diamond that art stands on) is not in its place on the
 //! canvas.
+//!
+//! A base is whole if it has the expected size. Replacements are the pictures that themes use in
+//! place of the original.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

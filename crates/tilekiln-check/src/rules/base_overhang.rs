@@ -1,4 +1,7 @@
 //! `base-overhang`: art with no whole base hangs below where its base would be.
+//!
+//! A base is the diamond that art stands on. It is whole if it is found in the pixels at the size
+//! that the settings expect.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -25,7 +28,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     })
 }
 
-/// The `levels` key that allows an overhang of this many pixels.
+/// The `levels` setting (the base's accepted vertical offsets) that allows an overhang of this many
+/// pixels.
 pub fn levels_for(analysis: &BaseAnalysis, overhang: i32) -> Key {
     let levels = &analysis.settings.levels;
     Key::Levels([&levels[..], &[levels.iter().copied().fold(0, i32::max) + overhang]].concat())

@@ -1,4 +1,6 @@
 //! `base-suspect`: art that need not have a base looks like a tile of another size.
+//!
+//! A base is the diamond that art stands on.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

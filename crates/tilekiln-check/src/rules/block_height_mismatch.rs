@@ -1,4 +1,6 @@
 //! `block-height-mismatch`: the art is not as tall as its `block_height` says.
+//!
+//! `block_height` counts blocks, each of which is the grid's `block_px` pixels tall.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

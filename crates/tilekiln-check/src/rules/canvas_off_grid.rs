@@ -1,5 +1,5 @@
-//! `canvas-off-grid`: a base's tip is not a whole number of half-rows (half a tile's height) below
-//! the top of the canvas.
+//! `canvas-off-grid`: the bottom tip of a base (the diamond that art stands on) is not a whole
+//! number of half-rows (half a tile's height) below the top of the canvas.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -1,4 +1,5 @@
-//! `footprint-overlap`: two things stand on the same ground, on layers that forbid it.
+//! `footprint-overlap`: two tiles or objects of a map stand on the same ground, on layers that
+//! forbid it.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -25,7 +25,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
         if !reported.insert(frame.index()) {
             continue;
         }
-        // `base-off-grid` covers a frame whose base is off by the same offset.
+        // `base-off-grid` covers a frame whose base (the diamond it stands on) is off by the same
+        // offset.
         let misplacement = inspection.base().and_then(|base| base.misplacement());
         if misplacement == Some(offset) || animation.allow.contains(&Rule::FrameJump) {
             continue;

@@ -1,8 +1,8 @@
-//! The rules that check the finished catalog, one in each file.
+//! The rules that check the finished catalog (all imported art and maps), one in each file.
 //!
-//! A rule is a function named `check`, from the [`CheckContext`] to its diagnostics. Levels and
-//! waivers are applied afterwards. The list of all rules, and their texts for users, are in
-//! `tilekiln-core`.
+//! A rule is a function named `check`, from the [`CheckContext`] to its diagnostics. Severity
+//! levels and waivers are applied afterwards. The list of all rules, and their texts for users, are
+//! in `tilekiln-core`.
 
 mod anchor_off_art;
 mod anchor_off_centre;

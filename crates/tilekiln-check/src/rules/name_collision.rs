@@ -1,4 +1,5 @@
-//! `name-collision`: two things in the catalog share a name, or a constant's name in Rust.
+//! `name-collision`: two sprites, terrains, animations, facing sets or maps share a name, or a
+//! constant's name in Rust.
 
 use std::collections::HashMap;
 use std::ptr;
@@ -27,7 +28,7 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let sets =
         context.catalog.facing_sets.iter().map(|item| (&*item.name, &item.origin, &*item.allow));
     diagnostics.extend(check_constants("facing sets", identifier::facing_set, sets));
-    // Boards have no constants.
+    // Boards (small maps written in the settings) have no constants.
     let maps = context
         .catalog
         .maps
@@ -123,8 +124,8 @@ fn check_mirror_images<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
     collisions.collect()
 }
 
-/// Reports each terrain made of pieces that shares its constant with an earlier terrain, or its
-/// name with a sprite.
+/// Reports each terrain made of pieces (separate sprites) that shares its constant with an earlier
+/// terrain, or its name with a sprite.
 fn check_piece_terrains<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
     if context.settings.terrains.is_empty() {
         return Vec::new();
@@ -161,7 +162,7 @@ fn without_tile(name: &str) -> &str {
     name.rsplit_once('#').filter(is_tile).map_or(name, |(terrain, _)| terrain)
 }
 
-/// The name of an artwork's constant in the generated Rust.
+/// The name of a sprite's or a terrain's constant in the generated Rust.
 fn constant(inspection: &Inspection) -> String {
     if inspection.is_sheet() {
         identifier::terrain(inspection.public_name())
@@ -181,7 +182,7 @@ fn taken_by_terrain<'a>(
     terrains.get(without_tile(inspection.public_name())).copied()
 }
 
-/// Reports an artwork that has two replacements in the same theme.
+/// Reports a sprite or a sheet that has two replacement pictures in the same theme.
 fn check_replacements<'a>(inspection: &'a Inspection) -> Option<Diagnostic> {
     let mut by_theme = HashMap::new();
     for second in &inspection.artwork.replacements {
@@ -193,7 +194,7 @@ fn check_replacements<'a>(inspection: &'a Inspection) -> Option<Diagnostic> {
     None
 }
 
-/// The diagnostic for two drawings that share `what`.
+/// The diagnostic for two pictures that share `what`.
 fn collision(drawing: &Drawing, other: &Drawing, what: &str) -> Diagnostic {
     let message = format!("{} and {} share {what}", drawing.origin.file, other.origin);
     let help = "rename one of them; if one is an export of the other, set `ignore = true` for it";

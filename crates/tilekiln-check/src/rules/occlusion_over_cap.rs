@@ -1,4 +1,7 @@
 //! `occlusion-over-cap`: a cell of a map or a board is hidden by too many tall cells.
+//!
+//! A board is a small map that is written in the settings. A cell's occlusion depth counts the tall
+//! cells straight below it on the screen, and the cap is the map's `max_occlusion`.
 
 use tilekiln_core::diagnostic::{Diagnostic, Subject};
 use tilekiln_core::finding::Rule;

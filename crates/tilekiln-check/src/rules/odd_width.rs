@@ -1,4 +1,5 @@
-//! `odd-width`: a base can't be centred, because its canvas has an odd width.
+//! `odd-width`: a base (the diamond that art stands on) can't be centred, because its canvas has an
+//! odd width.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

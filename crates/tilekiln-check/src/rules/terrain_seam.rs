@@ -1,4 +1,5 @@
-//! `terrain-seam`: two quarters of a terrain's sheet leave a hole where they meet.
+//! `terrain-seam`: two quarter-tiles from a terrain's sheet, of which its tiles are composed, leave
+//! a hole where they meet.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -1,4 +1,7 @@
 //! `theme-geometry`: a theme's replacement differs from its original in canvas size or in base.
+//!
+//! A replacement is a picture that a theme uses instead of the original. A base is the diamond that
+//! art stands on. It is whole if it is found in the pixels at the size that the settings expect.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::{Level, Rule};
@@ -49,7 +52,7 @@ fn check_base(
         return Some(Diagnostic::new(Rule::ThemeGeometry, message, "redraw it over the original"));
     };
     // An original that is off the grid is a bad reference, and `base-off-grid` reports both
-    // drawings.
+    // pictures.
     let is_reported = misplaced(inspection).is_some()
         && match settings.level(Rule::BaseOffGrid, &inspection.artwork.settings.allow) {
             Level::Error => true,

@@ -1,5 +1,8 @@
 //! Best-fit packing: the page fills from the top, and the highest gap always takes the item that
 //! fits it best. Items are looked up by size, so each one takes logarithmic time.
+//!
+//! The outline is the lower edge of everything placed so far, and a ledge is one horizontal segment
+//! of it. The gap to fill lies under the highest ledge.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
