@@ -22,8 +22,8 @@ pub struct Matcher<'a> {
     names: Globs<'a>,
     /// The merged settings for each list of sections, so that art with the same list shares them.
     combined: HashMap<Vec<usize>, Arc<AssetSettings>>,
-    /// For each section, the scopes (kinds of art) of everything that it matches in the catalog.
-    /// `None` if it matches nothing there.
+    /// For each section, the scopes (kinds of art) of everything that it matches in the catalog
+    /// (the project's imported art). `None` if it matches nothing there.
     scopes: Vec<Option<BTreeSet<Scope>>>,
     /// The sections that match an unreadable file. Their keys are never reported as unused, since
     /// their effect is unknown.
@@ -147,8 +147,8 @@ impl<'a> Matcher<'a> {
         self.combine(sections).map(Some)
     }
 
-    /// Parses `name` with the animation pattern in `settings`, into a set name, a facing and a
-    /// frame number. `None` if there is no pattern or it does not match.
+    /// Parses `name` with the animation pattern in `settings`, into a facing (a direction), a frame
+    /// number and the rest of the name. `None` if there is no pattern or it does not match.
     pub fn member(&mut self, settings: &AssetSettings, name: &str) -> Option<Member> {
         let pattern = settings.animation.pattern.as_ref()?;
         let member = pattern.get_ref().find(name, &settings.animation.facings);

@@ -44,7 +44,7 @@ pub enum Format {
     Image(&'static ImageFormat),
     /// An image in a format that tilekiln can't read.
     OtherImage,
-    /// JSON may list the regions of a sheet, or be a map.
+    /// JSON may list the regions (sprite rectangles) of a sprite sheet, or be a map.
     Json,
     /// XML may list the regions of a sheet.
     Xml,

@@ -6,7 +6,7 @@ use tilekiln_runtime::Tiling;
 pub enum ExportedTileset {
     Sprites(SpriteTileset),
     /// A terrain's tileset, identified by its path under `tiles/` without an extension, and its
-    /// tiling.
+    /// tiling (blob or dual-grid).
     Terrain(String, Tiling),
 }
 

@@ -44,7 +44,7 @@ pub struct ImageInfo {
     pub has_unread_frames: bool,
 }
 
-/// The metadata of one frame or region.
+/// The metadata of one frame, or of one region of a packed sprite sheet.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Frame {
     /// The frame's duration in milliseconds, if the file gives one.
@@ -54,8 +54,8 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Creates frame `index`, with the pivot and nine-slice borders of the slice that applies to
-    /// the whole canvas, if there is one.
+    /// Creates frame `index`, with the pivot and nine-slice borders of the Aseprite slice that
+    /// applies to the whole canvas, if there is one.
     pub fn under(slices: &[Slice], index: usize, canvas: Size, ms: Option<u32>) -> Self {
         let key = Slice::of_canvas(slices).and_then(|slice| slice.at(index));
         let centre = key.and_then(|key| key.centre);

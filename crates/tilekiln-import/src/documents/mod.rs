@@ -1,5 +1,5 @@
 //! Documents: the parsed contents of files, independent of their format. The readers in `formats`
-//! produce them, and the resolve stage consumes them.
+//! produce them, and the resolve stage turns them into sprites, terrains and maps.
 
 mod exported;
 mod image;

@@ -7,7 +7,8 @@ use super::{Frame, Tag};
 
 #[derive(Default)]
 pub struct Sidecar {
-    /// The regions in file order, which is how tags number them. There is always at least one.
+    /// The regions in file order, which is how tags (Aseprite's named ranges of frames) number
+    /// them. There is always at least one.
     pub regions: Vec<NamedRegion>,
     pub tags: Vec<Tag>,
 }

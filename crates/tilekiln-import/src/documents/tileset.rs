@@ -81,7 +81,8 @@ pub enum WangKind {
 }
 
 impl TilesetDocument {
-    /// Iterates over the tileset's sheet, if it has one, and its tiles' own images.
+    /// Iterates over the image that the tileset cuts into tiles, if it has one, and its tiles' own
+    /// images.
     pub fn images(&self) -> impl Iterator<Item = &Image> {
         let tile_images = self.tiles.values().filter_map(|tile| tile.image.as_ref());
         self.sheet.iter().map(|(image, _)| image).chain(tile_images)

@@ -1,4 +1,5 @@
-//! Reads an image file of any format into a document, or takes the document from the cache.
+//! Reads an image file of any format into a document (its parsed contents), or takes the document
+//! from the cache.
 
 use std::sync::Arc;
 
@@ -16,7 +17,8 @@ use crate::scan::FoundFile;
 /// Caches a file's content hash by its path and stamp (metadata), so that an unchanged file need
 /// not be read.
 pub(super) const CONTENTS: Memo<Digest> = Memo::new("contents").sharded();
-/// Caches an image's info and measurements by its content hash and the decoder that was used.
+/// Caches an image's info and measurements (facts about its pixels, such as their bounds) by its
+/// content hash and the decoder that was used.
 const IMAGES: Memo<MeasuredImage> = Memo::new("images").sharded().counted();
 
 /// An image format that tilekiln knows.
@@ -26,7 +28,8 @@ pub struct ImageFormat {
     pub name: &'static str,
     /// The format's file extensions, in lower case and without the dot.
     pub extensions: &'static [&'static str],
-    /// Whether a file can mark its own regions, so that it needs no JSON or XML list of them.
+    /// Whether a file can mark its own regions (the rectangles that become sprites), so that it
+    /// needs no JSON or XML list of them.
     pub has_slices: bool,
     /// Why `tilekiln fix` does not edit such a file, as the rest of a sentence that starts with the
     /// file's name. `None` if the format can be rewritten.

@@ -1,4 +1,5 @@
-//! Reads a map file of any format into a document, or takes the document from the cache.
+//! Reads a map file of any format into a document (its parsed contents), or takes the document from
+//! the cache.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -1,4 +1,5 @@
-//! Settles collisions: ids that two Git branches have given to different art.
+//! Settles collisions: ids that two Git branches have given to different art. A *record* holds the
+//! ids of one sprite, terrain or terrain sheet.
 
 use std::collections::HashMap;
 
@@ -15,9 +16,9 @@ use crate::rules::id_collision;
 type Claim = (usize, Id);
 
 impl IdAssigner<'_> {
-    /// Settles each collision. An id that nothing is painted with is withdrawn from all the art
-    /// that has it, since a branch that is not merged yet may mean any of them by it. For an id
-    /// that may be in use, the user has to choose.
+    /// Settles each collision. An id that no map uses is withdrawn from all the art that has it,
+    /// since a branch that is not merged yet may mean any of them by it. For an id that may be in
+    /// use, the user has to choose.
     pub(super) fn settle_collisions(
         &mut self,
         painted: &PaintedIds,
@@ -47,7 +48,8 @@ impl IdAssigner<'_> {
         }
     }
 
-    /// Returns the claims on each id that several live records take, in order of record.
+    /// Returns the claims on each id that several records take, in order of record. Records that
+    /// the lock file already marks as retired (their art was deleted) are left out.
     fn collisions(&self) -> Vec<Vec<Claim>> {
         let mut claims = HashMap::<Id, Vec<Claim>>::new();
         for (index, record) in self.records.iter().enumerate() {
@@ -70,7 +72,8 @@ impl IdAssigner<'_> {
         collisions
     }
 
-    /// Takes an id from a record, and adds a contested record so that it is never given out again.
+    /// Takes an id from a record, and adds a record marked `is_contested`, which reserves the id so
+    /// that it is never given out again.
     fn withdraw(&mut self, record: usize, id: Id) {
         let Record { kind, name, ids, .. } = &mut self.records[record];
         ids.retain(|held| *held != id);

@@ -1,5 +1,8 @@
 //! Finds *doubts*: cases where recorded art is gone and new art has appeared that might be the same
 //! art. Only the user can tell, so each doubt becomes a question.
+//!
+//! A *record* is the lock file's entry for one sprite, terrain or terrain sheet, with its ids. Its
+//! *shape* is a hash of which pixels are visible, whatever their colours.
 
 use std::collections::{HashMap, HashSet};
 
@@ -22,10 +25,11 @@ type CandidateKey = (ArtKind, Option<ShortDigest>);
 pub struct Doubts<'a> {
     holders: &'a Holders<'a>,
     matching: &'a Matching<'a>,
-    /// The indices of the holders (art in the catalog) that have no record, under each key that
-    /// they match.
+    /// The indices of the holders (the project's current art) that have no record, under each key
+    /// that they match.
     new_art: HashMap<CandidateKey, Vec<usize>>,
-    /// The first holder with no record, for each key and place.
+    /// The first holder with no record, for each key and place (a cell on a sheet, or the last
+    /// segment of a name).
     new_art_by_place: HashMap<(CandidateKey, Place<'a>), usize>,
     /// The sheets on which some art has moved to another cell.
     rearranged_sheets: HashSet<&'a str>,
@@ -73,7 +77,8 @@ impl<'a> Doubts<'a> {
         painted: &PaintedIds,
         settings: &Settings,
     ) -> bool {
-        // A terrain's first picture changes with its pieces, so its shape says nothing.
+        // A terrain's first picture changes with its pieces (the sprites that serve as its tiles),
+        // so its shape says nothing.
         let shape = if record.kind == ArtKind::Terrain { None } else { record.shape };
         let key = (record.kind, shape);
         let may_be_in_use = record.ids.iter().any(|id| painted.may_be_in_use(id));
@@ -112,7 +117,7 @@ impl<'a> Doubts<'a> {
         let cell = in_same_place.and_then(|index| self.holders.all[index].cell);
         let place = Place::of(&record.name, record.cell.as_ref());
         match self.new_art.get(&key).map(Vec::as_slice) {
-            // An older line identifies a cell only by its name.
+            // A line of an older lock identifies a sheet's cell only by its name.
             _ if cell.is_some() && record.cell.is_none() => in_same_place,
             None => in_same_place,
             Some(&[only]) => Some(only),

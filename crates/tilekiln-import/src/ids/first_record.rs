@@ -1,5 +1,11 @@
-//! Handles the first run that records ids over an older lock. Such a lock may hold the ids of
-//! sprites and terrains, but has no sheet cells and no variants.
+//! Decides which ids are already stable when the lock file is an older one that does not state its
+//! kind of ids (hashed or small). Such a lock lists the pictures that the user has accepted, and
+//! may hold the ids of sprites and terrains. It does not say which cell of a sheet a sprite is cut
+//! from, and it has no blocks.
+//!
+//! A *block* is the numbered group of rows that a variant takes on a terrain's exported sheet, so
+//! it decides the tile ids that maps store. A *variant* is one of a terrain's alternative source
+//! sheets, or one of its alternative *pieces* (sprites that serve as its tiles).
 
 use std::collections::HashSet;
 
@@ -10,9 +16,11 @@ use super::IdAssigner;
 use super::holder::Holders;
 
 impl IdAssigner<'_> {
-    /// Returns whether all art still has the name that it was accepted with, and no art has been
-    /// added. If so, a lock with no blocks (the rows that each variant takes on an exported sheet)
-    /// still shows which variants there were, and so their order.
+    /// Returns whether no art has been renamed, deleted or added since the lock was written. If so,
+    /// the variants are the ones that the lock lists, and their names give their blocks.
+    ///
+    /// `holders` is the project's current art, and `stored` is the ids in the lock, as one record
+    /// for each sprite, terrain or sheet.
     pub(super) fn is_as_accepted(&self, holders: &Holders, stored: &[Record], lock: &Lock) -> bool {
         let accepted =
             HashSet::<&str>::from_iter(lock.entries().iter().map(|entry| &*entry.sprite));
@@ -28,9 +36,14 @@ impl IdAssigner<'_> {
             && lock.entries().iter().all(is_sheet_still_there)
     }
 
-    /// Marks all block ids as recorded, for art that [is as it was
-    /// accepted](IdAssigner::is_as_accepted). Only the order of a terrain's pieces is then still at
-    /// risk, since a sheet's number is in its name and a cell is tracked by its pixels.
+    /// Treats every block as if the lock held it. Call this only if [the art is
+    /// unchanged](IdAssigner::is_as_accepted).
+    ///
+    /// `unrecorded` lists the art whose ids could change unless the lock is updated. This keeps in
+    /// it only the pieces with a block other than the first, and the art with another id that the
+    /// lock lacks. A source sheet's block follows from the number in its name (`grass~2`), and a
+    /// sprite cut from a sheet is recognised by its pixels, so neither needs the lock to be
+    /// updated.
     pub(super) fn trust_stored_order(&mut self) {
         for (id, owner) in &mut self.owners {
             owner.is_recorded |= matches!(id, Id::Block { .. });

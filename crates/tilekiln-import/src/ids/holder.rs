@@ -1,4 +1,5 @@
-//! Lists the *holders*: the sprites, terrains and terrain sheets in the catalog that can have ids.
+//! Lists the *holders*: the sprites, terrains and terrain sheets that can have ids in Tiled or
+//! Godot. They come from the catalog, which describes all the project's art.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -21,7 +22,8 @@ pub struct Holder<'a> {
     pub origin: &'a Origin,
     /// The rules that the settings waive for this art.
     pub allow: &'a [Rule],
-    /// The picture by which the art is recognised. A terrain uses its first sheet or piece.
+    /// The picture by which the art is recognised. A terrain uses its first sheet, or the first
+    /// sprite that serves as one of its tiles.
     pub drawing: &'a Drawing,
     /// The terrain, if this holder is one.
     pub terrain: Option<&'a Terrain>,
@@ -113,7 +115,7 @@ impl<'a> Holder<'a> {
         store.shape(art, measurements).map(Some)
     }
 
-    /// Returns a new record for this holder, with no ids and no shape yet.
+    /// Returns a new lock file record for this holder, with no ids and no shape hash yet.
     pub fn record(&self) -> Record {
         Record {
             kind: self.kind,

@@ -1,5 +1,5 @@
 //! Reads the ids listed in the previous build's output. They are needed only while a project's lock
-//! does not hold its ids yet, because its maps were painted with the exported ids.
+//! file does not hold its ids yet, because its maps were painted with the exported ids.
 
 use std::fs;
 use std::path::Path;

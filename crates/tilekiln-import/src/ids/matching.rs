@@ -1,5 +1,6 @@
-//! Matches the lock's records with the art in the catalog (the *holders*), across renames,
-//! recolouring and changes to sheets.
+//! Matches the lock file's *records* (the ids that each sprite, terrain or terrain sheet had) with
+//! the project's current art (the *holders*), across renames, recolouring and changes to sheets. A
+//! *line* is a record as the lock file stores it.
 //!
 //! The surest evidence is used first, and each step pairs only what earlier steps left unmatched.
 
@@ -34,7 +35,7 @@ pub struct Matching<'a> {
     /// The holder in each cell, by sheet name and `[column, row, frame]`.
     cells: HashMap<(&'a str, [u32; 3]), usize>,
     /// The ids in the previous build's output. Set only while the lock does not state its kind of
-    /// ids, as an older lock does not.
+    /// ids (hashed or small), as an older lock does not.
     last_output: Option<&'a LastOutput>,
     /// Whether the user's answer has moved any record.
     pub is_answered: bool,
@@ -109,7 +110,7 @@ impl<'a> Matching<'a> {
     }
 
     /// Returns the unmatched records with this status, with their indices. Contested records, which
-    /// only reserve a withdrawn id, are left out.
+    /// only reserve an id that two Git branches gave to different art, are left out.
     fn unmatched_records(&self, status: Status) -> Vec<(usize, &'a Record)> {
         let is_unmatched = |(index, record): &(usize, &Record)| {
             self.holder_of[*index].is_none()
@@ -149,8 +150,8 @@ impl<'a> Matching<'a> {
     }
 
     /// Matches an older lock's records by name, where `applies` returns `true`. Their ids were
-    /// exported with whichever art had the name, however its pixels had changed since it was
-    /// accepted, and maps were painted with those exports.
+    /// exported with whichever art had the name, however its pixels had changed since the user
+    /// accepted it into the lock, and maps were painted with those exports.
     fn match_older_lock_by_name(&mut self, applies: fn(&Record, &Holder) -> bool) {
         if self.last_output.is_none() {
             return;
@@ -355,7 +356,7 @@ impl<'a> Matching<'a> {
     }
 
     /// Matches sprites that were both renamed and recoloured. A shape counts as evidence only if it
-    /// is unique and not convex, since plain tiles and blocks all have the same convex shapes.
+    /// is unique and not convex, since plain tiles and cubes all have the same convex shapes.
     fn match_by_shape(&mut self, store: &Store) -> Result<()> {
         let live = self.records.iter().enumerate().filter(|(_, record)| !record.is_retired);
         let records = grouped(live.filter_map(|(index, record)| Some((record.shape?, index))));

@@ -1,11 +1,12 @@
 //! Assigns the ids by which editors (Tiled and Godot) know sprites, terrains and variants.
 //!
 //! Users' maps store these ids, so an id must never come to mean other art. The lock file has a
-//! record of each piece of art with its ids. This module matches the records with the catalog, asks
-//! the user about what it can't decide, and gives ids to new art.
+//! record of each piece of art with its ids. This module matches the records with the catalog (the
+//! project's current art), asks the user about what it can't decide, and gives ids to new art.
 //!
 //! A *holder* is a sprite, terrain or terrain sheet in the catalog that can have ids. A record is
-//! *retired* when its art has been deleted, and *in doubt* when some new art may be that art.
+//! *retired* when its art has been deleted, and *in doubt* when some new art may be that art. A
+//! record's *shape* is a hash of which pixels are visible, whatever their colours.
 
 mod answer;
 mod collisions;
@@ -66,8 +67,8 @@ pub enum IdUse<'a> {
 /// The id lines to write to the lock.
 pub struct IdLines {
     pub entries: Vec<IdEntry>,
-    /// The kind of Tiled ids that the project started with. `None` until the lock can hold the ids
-    /// of all the art.
+    /// The kind of Tiled ids (hashed or small) that the project started with. `None` until the lock
+    /// can hold the ids of all the art.
     pub kind: Option<IdKind>,
     /// Whether the user's answer applied to any art.
     pub is_answered: bool,
@@ -139,7 +140,8 @@ struct IdAssigner<'a> {
 }
 
 impl<'a> IdAssigner<'a> {
-    /// Matches the lock's records with the catalog, settles collisions, and numbers new art.
+    /// Matches the lock's records with the catalog, settles collisions (ids that two Git branches
+    /// gave to different art), and numbers new art.
     fn run(
         catalog: &'a Catalog,
         mut painted: PaintedIds,
@@ -198,8 +200,9 @@ impl<'a> IdAssigner<'a> {
             if old.pixels == record.pixels {
                 record.shape = record.shape.or(old.shape);
             }
-            // If the art is later recoloured, its line can only be matched by place. So the ids are
-            // safe only if no other art has the place that the line names.
+            // If the art is later recoloured, its line can only be matched by place (its name, or
+            // its cell on a sheet). So the ids are safe from change only if no other art has the
+            // place that the line names.
             let stays = matching.in_place_of(old).is_none_or(|there| there == holder);
             is_safe[holder] |= stays && (old.cell.is_some() || record.cell.is_none());
         }
@@ -259,8 +262,8 @@ impl<'a> IdAssigner<'a> {
             .enumerate()
             .map(|(index, record)| self.lines_of_record(index, record, store))
             .collect::<Result<Vec<_>>>()?;
-        // Withheld art must keep the ids that it was exported with, so the kind is not recorded
-        // until every doubt is settled.
+        // Art that is withheld from the lock must keep the ids that it was exported with, so the
+        // kind of ids is not recorded until every doubt is settled.
         let is_complete = self.has_editor && self.withheld.is_empty();
         let kind = lock.id_kind().or(is_complete.then_some(self.kind));
         Ok(IdLines { entries: lines.concat(), kind, is_answered: self.is_answered })

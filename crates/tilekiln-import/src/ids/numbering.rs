@@ -1,5 +1,9 @@
-//! Gives ids to the art (the *holders*) that lacks them. Maps may have been painted before the lock
-//! held these ids, so the formulas, and the order in which they are tried, must not change.
+//! Gives ids to the sprites, terrains and terrain sheets (the *holders*) that lack them. Maps may
+//! have been painted before the lock held these ids, so the formulas, and the order in which they
+//! are tried, must not change.
+//!
+//! Tiled ids are of two kinds, *hashed* and *small*. Both come from a hash of the name, and they
+//! differ in their range.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -178,8 +182,8 @@ impl IdAssigner<'_> {
 }
 
 impl<'a> IdAssigner<'a> {
-    /// Returns every terrain's lists of variants: the sheets or pieces that are alternatives for
-    /// the same tile.
+    /// Returns every terrain's lists of variants: the sheets or pieces (single sprites) that are
+    /// alternatives for the same tile.
     fn variant_lists(&self) -> BTreeSet<VariantList<'a>> {
         let mut lists = BTreeSet::new();
         for (holder, record) in self.holders.all.iter().zip(&self.records) {
@@ -230,8 +234,8 @@ impl<'a> IdAssigner<'a> {
         }
     }
 
-    /// Gives each variant that has no block the one that its name asks for, or else the first free
-    /// one.
+    /// Gives each variant that has no block the one that its name asks for (the third, for a sheet
+    /// named `grass~3`), or else the first free one.
     fn give_blocks(&mut self, list: &VariantList) {
         let kind = list.kind;
         for member in &list.members {

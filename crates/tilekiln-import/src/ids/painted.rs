@@ -1,5 +1,5 @@
-//! Tracks which ids may have been painted on a map. A doubt about any other id need not stop a
-//! build.
+//! Tracks which ids may have been painted on a map. For any other id, a build need not stop to ask
+//! which art it belongs to.
 
 use std::collections::{BTreeSet, HashMap};
 

@@ -1,4 +1,4 @@
-//! Reads the lock's id lines into one record for each piece of art.
+//! Reads the lock file's id lines into one record for each sprite, terrain or terrain sheet.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -31,8 +31,8 @@ pub fn records_in(lock: &Lock, kind: IdKind, painted: &PaintedIds) -> Vec<Record
     records
 }
 
-/// Creates the record for a line, leaving out its ids. If the line has no shape hash, the hash of
-/// the accepted art with the same name is used.
+/// Creates the record for a line, leaving out its ids. If the line has no shape hash (of which
+/// pixels are visible), it takes the one that the lock has for the picture with the same name.
 fn record_without_ids(line: &IdEntry, lock: &Lock) -> Record {
     let accepted_shape = || {
         let indices = lock.indices_of_key(Key { sprite: &line.ids_of, theme: None, tile: None });

@@ -40,7 +40,8 @@ pub fn mark(sources: &mut [ImageSource], settings: &Settings) -> Vec<Diagnostic>
 }
 
 /// Returns `name` without `suffix`, or `None` if it has no such suffix. The suffix may come after a
-/// variant's number or before it: `wall~2_normal` or `wall_normal~2`.
+/// variant's number or before it, as for the second variant of `wall`: `wall~2_normal` or
+/// `wall_normal~2`.
 fn strip_channel_suffix(name: &str, suffix: &str) -> Option<String> {
     if let Some(stripped) = name.strip_suffix(suffix) {
         return Some(stripped.into());

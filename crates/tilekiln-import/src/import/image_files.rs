@@ -1,4 +1,5 @@
-//! Selects the image files to import, and gives each its sprite name and its settings.
+//! Selects the image files to import, and gives each its sprite name and its settings. A
+//! *replacement* is a file under `themes/` that a theme uses in place of an *original* file.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -68,7 +69,7 @@ impl ImageSource<'_> {
         &self.settings.art.allow
     }
 
-    /// Sets a diagnostic's location to this file, and applies the file's waivers.
+    /// Sets a diagnostic's location to this file, and applies the settings that waive rules for it.
     pub fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.at(self.origin.clone(), self.allow())
     }

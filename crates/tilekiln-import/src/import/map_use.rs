@@ -14,7 +14,7 @@ pub struct MapUse {
     pub is_whole: bool,
     /// The tiles that are cut from the image.
     pub parts: Vec<TilePart>,
-    /// The offset from each tile's bottom left to the centre of its cell. The key is the tile's
+    /// The offset from each tile's bottom left to the centre of its map cell. The key is the tile's
     /// rectangle, or `None` if the tile is the whole image. Image layers add no entry.
     pub to_cell: HashMap<Option<CanvasRect>, Offset>,
     /// The colour that is treated as transparent.

@@ -1,4 +1,5 @@
-//! The import stage: every file that the settings select is read into a document.
+//! The import stage: every file that the settings select is read into a document (its parsed
+//! contents).
 
 mod channels;
 mod image_files;
@@ -25,7 +26,8 @@ use crate::scan::FoundFile;
 /// one thread finishes far later than the rest.
 const FILES_PER_TASK: usize = 32;
 
-/// A project's files as they were read, for the resolve stage.
+/// A project's files as they were read, for the resolve stage to turn into sprites, terrains and
+/// maps.
 pub struct Imported<'a> {
     /// Records which of the settings' globs have matched a file so far.
     pub(crate) matcher: Matcher<'a>,

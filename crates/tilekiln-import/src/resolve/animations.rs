@@ -1,5 +1,7 @@
 //! Builds animations from a file's clips (its tags or frames), from the cells of a sheet, and from
 //! numbered sprites.
+//!
+//! A *facing set* is one sprite or animation drawn from several directions, its *facings*.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -45,8 +47,8 @@ pub struct Sequence {
 pub type NumberedFrames = BTreeMap<String, Vec<(String, FrameSprite)>>;
 
 impl Resolver<'_> {
-    /// Adds a sprite to the set or animation that its name or its cell puts it in, if any. Returns
-    /// `true` if that makes it a frame.
+    /// Adds a sprite to the facing set or animation that its name or its cell puts it in, if any.
+    /// Returns `true` if that makes it a frame.
     pub(super) fn assign_to_animation(
         &mut self,
         source: &ImageSource,
@@ -77,8 +79,8 @@ impl Resolver<'_> {
         true
     }
 
-    /// Adds the animation for one of a file's clips. `sprites` has an entry for each of the file's
-    /// pieces, which is `None` if the piece was dropped.
+    /// Adds the animation for one of a file's clips. `sprites` has an entry for each picture cut
+    /// from the file, which is `None` if the picture was dropped.
     pub(super) fn add_clip(
         &mut self,
         source: &ImageSource,

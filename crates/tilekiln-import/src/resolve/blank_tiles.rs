@@ -1,8 +1,8 @@
 //! Finds the tiles of each terrain that draw nothing.
 //!
 //! A blank tile gets no sprite in the manifest and takes no room on an exported sheet. Maps name
-//! those sprites and are painted from those sheets, so blank tiles must be known before anything is
-//! baked.
+//! those sprites and are painted from those sheets, so blank tiles must be known before the bake
+//! stage renders any tile.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -21,7 +21,8 @@ const BLANK_TILES: Memo<Vec<usize>> = Memo::new("blank-tiles");
 pub fn find(catalog: &mut Catalog, settings: &Settings, store: &Store) -> Result<()> {
     let baked = settings.themes.iter().filter(|theme| theme.bake);
     let mut themes = Vec::from_iter(baked.map(|theme| &*theme.name));
-    // A channel's tiles are cut in the shape of the original art, even if that is not baked.
+    // The tiles of a channel, such as a normal map, are cut in the shape of the original art, even
+    // if only themes of that art are baked.
     if !settings.channels.is_empty() {
         themes.push(DEFAULT_THEME);
     }
@@ -72,7 +73,8 @@ fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTre
     Ok(TileMask::all().filter(|tile| indices.contains(&tile.index())).collect())
 }
 
-/// Cuts a sheet or a set of pieces into tiles, with a theme's replacements but not its colours.
+/// Cuts a terrain's sheet or its separate sprites into tiles, with a theme's replacement images but
+/// without its recolouring.
 fn cut(source: TileSource, theme: &str, store: &Store) -> Result<Tiles> {
     match source {
         TileSource::Sheet(variant) => {

@@ -1,4 +1,5 @@
-//! Turns *boards*, the small maps written as rows of symbols in the settings, into catalog maps.
+//! Turns *boards*, the small maps written as rows of symbols in the settings, into maps like those
+//! read from files. A board's *legend* says which sprites and terrains each symbol stands for.
 
 use std::collections::{BTreeMap, HashMap};
 

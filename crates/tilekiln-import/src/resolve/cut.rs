@@ -1,5 +1,9 @@
 //! Cuts an image file, its theme replacements and its channels into pieces as its [`CutPlan`] says,
 //! and measures each piece.
+//!
+//! A *piece* is a picture that may become a sprite, such as one frame or one cell of a sheet. A
+//! *replacement* is a theme's version of the *original* file, and a *channel* is an extra image,
+//! such as a normal map.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -29,7 +33,7 @@ const REGIONS: Memo<Vec<Arc<Measurements>>> = Memo::new("regions").sharded();
 /// The result of cutting one file.
 #[derive(Default)]
 pub struct Cut {
-    /// Each piece with its art. Empty if the original can't be cut.
+    /// Each piece with its pictures from all those files. Empty if the original can't be cut.
     pub pieces: Vec<(Piece, Artwork)>,
     pub clips: Vec<Clip>,
     pub diagnostics: Vec<Diagnostic>,
@@ -164,7 +168,7 @@ fn check_same_count(source: &ImageSource, found: usize, wanted: usize) -> Result
     Ok(())
 }
 
-/// Returns a measured drawing for each of `pieces`, in the same order.
+/// Returns the picture, with its origin and measurements, for each of `pieces`, in the same order.
 pub fn drawings(
     (source, document): LoadedImage,
     pieces: &[Piece],

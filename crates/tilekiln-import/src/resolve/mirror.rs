@@ -1,4 +1,5 @@
-//! Makes a set's missing facings by flipping the facings that are their mirror images on screen.
+//! Makes a facing set's missing facings by flipping the facings that are their mirror images on
+//! screen. A *facing set* is one sprite or animation drawn from several directions, its *facings*.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;

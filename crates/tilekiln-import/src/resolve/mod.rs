@@ -1,5 +1,8 @@
 //! The resolve stage: builds the catalog from the imported documents, the settings and the lock.
 //! Whatever can't be put in the catalog becomes a diagnostic.
+//!
+//! The *catalog* describes all the project's art and maps. The *documents* are the parsed files,
+//! and the *lock* is the file that records the approved art and its ids in Tiled and Godot.
 
 mod animations;
 mod blank_tiles;
@@ -72,7 +75,8 @@ struct Resolver<'a> {
     diagnostics: Vec<Diagnostic>,
     /// Names in the settings that match nothing. They are reported once all names are known.
     broken_references: Vec<Reference>,
-    /// Theme replacements that have no original. They are reported once all names are known.
+    /// The images that a theme has in place of an original that does not exist. They are reported
+    /// once all names are known.
     orphans: Vec<Orphan>,
     /// The names of the *lost* files and terrains: those that an error kept out of the catalog. A
     /// reference to one of them needs no diagnostic of its own.
@@ -84,7 +88,8 @@ struct Resolver<'a> {
     sheets: Sheets<'a>,
     /// The numbered sprites that are waiting to become animations.
     numbered: NumberedFrames,
-    /// The frames and facings that name patterns have found, by the name of their set.
+    /// The frames and facings (directions) that name patterns have found, by the name of their
+    /// animation or facing set.
     sets: BTreeMap<String, PendingSet>,
 }
 
@@ -180,7 +185,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Cuts each image, with its replacements and channels, into sprites or a terrain's sheets.
+    /// Cuts each image, with its theme replacements and channels (such as normal maps), into
+    /// sprites or a terrain's sheets.
     fn add_images(
         &mut self,
         images: &'a [ImageSource],
@@ -212,7 +218,7 @@ impl<'a> Resolver<'a> {
         (catalog, diagnostics)
     }
 
-    /// Adds the pieces cut from one file as sprites or terrain sheets, and collects its
+    /// Adds the pictures cut from one file as sprites or terrain sheets, and collects its
     /// diagnostics.
     fn add_file(&mut self, group: &ImageGroup<'a>, cut: Cut) -> Result<()> {
         let (source, _) = group.original;

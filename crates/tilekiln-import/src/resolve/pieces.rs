@@ -81,7 +81,8 @@ impl<'a> Resolver<'a> {
         let (mut named, mut drawn) = (Vec::new(), Vec::new());
         for (piece, matches) in settings.pieces.iter().zip(matches) {
             if matches.is_empty() && self.may_have_lost(&piece.glob.typed) {
-                // Without the lost piece, valid pieces would be blamed for the slots that it fills.
+                // Without the piece that an error kept out, valid pieces would be blamed for the
+                // slots that it fills.
                 return Ok(None);
             } else if matches.is_empty() {
                 self.report_missing(
@@ -183,7 +184,8 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// Creates a terrain from finished pieces. `block_height` is used unless the settings give one.
+    /// Creates a terrain from finished pieces. `block_height`, its height in blocks, is used unless
+    /// the settings give one.
     fn terrain(
         &self,
         settings: &TerrainSettings,
@@ -225,7 +227,8 @@ impl<'a> Resolver<'a> {
         Ok(found)
     }
 
-    /// Returns the common timeline of the animated pieces, or an error if it has too many frames.
+    /// Returns the timeline (one loop of frames that fits them all) of the animated pieces, or an
+    /// error if it has too many frames.
     fn timeline(&self, settings: &TerrainSettings, named: &[NamedArt]) -> Result<Timeline> {
         let animated = named.iter().filter(|art| art.times.len() > 1);
         Timeline::of(&BTreeSet::from_iter(animated.map(|art| art.times.clone()))).ok_or_else(|| {
@@ -275,8 +278,8 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// Measures how a set's pieces fit together, using the original art of each piece's first frame.
-/// The result is cached.
+/// Measures how a terrain's pieces fit together, using the unthemed art of each piece's first
+/// frame. The result is cached.
 pub fn fit(set: &PieceSet, pieces: &[Piece], store: &Store) -> Result<Fit> {
     let first_frames =
         || pieces.iter().map(|piece| (&piece.frames[0].artwork.original, piece.frames[0].anchor));

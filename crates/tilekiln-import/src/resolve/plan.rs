@@ -1,5 +1,5 @@
 //! Plans how an image file is cut up: into *pieces*, the pictures that may become sprites, and
-//! *clips*, the animations that play them.
+//! *clips*, the animations that play them. A *tag* is Aseprite's named range of frames.
 
 use std::collections::HashMap;
 

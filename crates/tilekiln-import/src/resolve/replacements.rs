@@ -86,8 +86,8 @@ impl<'a> Resolver<'a> {
         self.settings.themes.iter().any(|declared| Some(&*declared.name) == theme)
     }
 
-    /// Gives a piece of a file the replacements that are named after it. Such a file takes priority
-    /// over the same theme's replacement for the whole sheet.
+    /// Gives one picture cut from a file the replacements that are named after it. Such a file
+    /// takes priority over the same theme's replacement for the whole sheet.
     pub(super) fn replace_piece(&mut self, artwork: &mut Artwork) -> Result<()> {
         for replacement @ (source, document) in
             self.unpaired.remove(&*artwork.name).unwrap_or_default()

@@ -1,5 +1,6 @@
 //! Builds animations and facing sets from the sprites whose names match the `pattern` setting. A
-//! facing set is one sprite or animation drawn from several directions.
+//! facing set is one sprite or animation drawn from several directions, its *facings*. Here a *set*
+//! is a facing set, or a single animation if the pattern has no `{facing}`.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -17,7 +18,7 @@ use super::Resolver;
 use super::animations::{FrameSprite, Sequence};
 use crate::rules::{incomplete_set, name_collision};
 
-/// The most missing frames that a finding lists.
+/// The most missing frames that a diagnostic lists.
 const MAX_LISTED_FRAMES: usize = 8;
 
 /// The frames and facings found so far for one set.
@@ -46,7 +47,8 @@ pub enum ViewContent {
         animation: Animation,
         /// The number in each frame's name. Empty if the frames are not numbered.
         numbers: Vec<u64>,
-        /// Whether the animation is already in the catalog, as a tag with the same name.
+        /// Whether the animation is already in the catalog, from an Aseprite tag with the same
+        /// name.
         is_in_catalog: bool,
     },
 }

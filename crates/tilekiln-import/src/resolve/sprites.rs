@@ -1,4 +1,5 @@
-//! Turns the pieces cut from a file into sprites, each with the settings that match its own name.
+//! Turns the *pieces* of a file (the pictures cut from it, such as frames or cells) into sprites,
+//! each with the settings that match its own name.
 
 use std::sync::Arc;
 
@@ -17,7 +18,8 @@ use crate::import::ImageSource;
 use crate::rules::{ambiguous_pivot, slice_size};
 
 impl<'a> Resolver<'a> {
-    /// Adds a file's pieces to the catalog as sprites, and its clips as animations.
+    /// Adds a file's pieces to the catalog as sprites, and the animations that the file itself
+    /// defines (its clips).
     pub(super) fn add_sprites(
         &mut self,
         (source, document): (&'a ImageSource, &Document),
@@ -134,7 +136,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Reports a file whose slices have pivots, if it is unclear which one is for the whole canvas.
+    /// Reports a file whose Aseprite slices have pivots, if it is unclear which one is for the
+    /// whole canvas.
     fn report_ambiguous_pivot(&mut self, source: &ImageSource, slices: &[Slice]) {
         if !matches!(source.settings.cutting, Cutting::Frames) || Slice::of_canvas(slices).is_some()
         {

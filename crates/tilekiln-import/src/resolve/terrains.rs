@@ -19,7 +19,8 @@ use crate::import::ImageSource;
 use crate::rules::broken_reference::Wanted;
 use crate::rules::{frame_times, terrain_size};
 
-/// The sheets that fit their layouts, by the name of their terrain.
+/// The sheets that fit their layouts (the arrangements of tiles that the settings name), by the
+/// name of their terrain.
 pub type Sheets<'a> = BTreeMap<&'a str, Vec<SheetFile>>;
 
 /// One sheet of a terrain, with the settings that apply to it.
@@ -51,7 +52,8 @@ impl<'a> Resolver<'a> {
         let Some(settings) = self.matcher.named(&source.settings, &[terrain])? else {
             return Ok(());
         };
-        // A terrain's tiles are laid out around a base even if the base is not checked.
+        // A terrain's tiles are laid out around a base (the shape that stands on the grid) even if
+        // the base is not checked.
         if grid.has_bases() {
             self.matcher.note(&settings, [Scope::Bases, Scope::Margins]);
         }
@@ -59,7 +61,8 @@ impl<'a> Resolver<'a> {
 
         for (frame, mut artwork) in frames.enumerate() {
             artwork.settings = settings.art.clone();
-            // Later frames are variants too. Their numbers are kept apart from those in file names.
+            // A file's later frames are variants (alternative sheets) of the terrain too. Their
+            // variant numbers are kept apart from those in file names, such as the 2 in `grass~2`.
             artwork.name = match frame {
                 0 => source.name.clone(),
                 _ => format!("{terrain}~{}{frame:05}", number % 10_000),
@@ -104,7 +107,8 @@ impl<'a> Resolver<'a> {
         );
     }
 
-    /// Adds all terrains to the catalog, from sheets and from pieces, and links them to each other.
+    /// Adds all terrains to the catalog, from sheets and from pieces (separate sprites as tiles),
+    /// and links them to each other.
     pub(super) fn add_terrains(&mut self) -> Result<()> {
         let mut links = Vec::new();
         for (name, sheets) in mem::take(&mut self.sheets) {

@@ -1,5 +1,5 @@
-//! Merges the animations of a terrain's pieces into one timeline, since a tile may be composed from
-//! several pieces.
+//! Merges the animations of a terrain's *pieces* (the sprites and animations that serve as its
+//! tiles) into one timeline, since a tile may be composed from several pieces.
 
 use std::collections::BTreeSet;
 

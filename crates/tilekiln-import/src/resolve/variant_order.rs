@@ -1,8 +1,9 @@
 //! Keeps the oldest piece first in each slot of a terrain. A slot is the tile for one arrangement
-//! of neighbours, and may have several pieces as variants.
+//! of neighbours, and may have several pieces (sprites or animations) as variants.
 //!
-//! Tiles that are composed, or cut for the other tile set (blob or dual), come from the first piece
-//! of each slot. Adding a piece must not change such tiles on a painted map.
+//! Tiles that are composed from parts of other tiles, or cut for the terrain's other tileset (blob
+//! or dual-grid), come from the first piece of each slot. Adding a piece must not change such tiles
+//! on a painted map.
 
 use std::collections::HashMap;
 
@@ -14,8 +15,8 @@ use tilekiln_model::terrain::{PieceId, TileMask};
 
 use super::pieces::fit;
 
-/// Sorts the pieces of each slot by their blocks: the rows that the lock reserves for them on an
-/// exported sheet. Older pieces have lower blocks.
+/// Sorts the pieces of each slot by their blocks: the rows that the lock file reserves for them on
+/// an exported sheet. Older pieces have lower blocks.
 pub fn put_oldest_first(catalog: &mut Catalog, store: &Store) -> Result<()> {
     for id in Vec::from_iter(catalog.terrains.with_ids().map(|(id, _)| id)) {
         let first_blocks = first_blocks(&catalog.terrains[id], &catalog.ids);

@@ -1,9 +1,11 @@
-//! `ambiguous-pivot`: a file has several slices with a pivot, and none of them is the anchor.
+//! `ambiguous-pivot`: a file has several Aseprite slices, at least one with a pivot, and none of
+//! them is named `anchor`.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 
-/// Reports that no slice's pivot is used as the anchor. `slices` names the slices with a pivot.
+/// Reports that no slice's pivot is used as the sprite's anchor. `slices` names the slices with a
+/// pivot.
 pub fn among(slices: &[String]) -> Diagnostic {
     let message = format!(
         "it has several slices, so the pivot of `{}` is not its anchor",

@@ -9,7 +9,7 @@ use tilekiln_model::catalog::Catalog;
 
 use crate::formats::ImageFormat;
 
-/// A name in the settings that nothing in the catalog has.
+/// A name in the settings that nothing in the catalog (the project's imported art) has.
 pub struct Reference {
     pub name: String,
     pub wanted: Wanted,

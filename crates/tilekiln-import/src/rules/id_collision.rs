@@ -1,5 +1,5 @@
-//! `id-collision`: the lock file gives one id to two pieces of art, as can happen when two branches
-//! are merged.
+//! `id-collision`: the lock file gives one Tiled or Godot id to two pieces of art, as can happen
+//! when two Git branches are merged.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -1,4 +1,5 @@
-//! `id-in-doubt`: art that has exported ids is gone, and some new art may be a recolouring of it.
+//! `id-in-doubt`: art that has ids in the Tiled or Godot export is gone, and some new art may be a
+//! recolouring of it.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

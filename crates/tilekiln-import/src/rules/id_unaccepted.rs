@@ -1,4 +1,5 @@
-//! `id-unaccepted`: some art is exported with ids that the lock file does not record yet.
+//! `id-unaccepted`: some art is exported to Tiled or Godot with ids that the lock file does not
+//! record yet.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

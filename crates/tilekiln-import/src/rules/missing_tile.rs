@@ -1,4 +1,5 @@
-//! `missing-tile`: a map uses a file, a tile or an exported id that is not there.
+//! `missing-tile`: a map uses a file, a tile or an exported id (a tile's id in tilekiln's Tiled
+//! export) that is not there.
 //!
 //! The messages about tiles are noun phrases. The caller puts the cell and the layer before them.
 
@@ -54,8 +55,8 @@ pub fn blank_terrain(stem: &str) -> Diagnostic {
         .presuming_all_art()
 }
 
-/// Reports an exported terrain tile whose sprite, `piece`, now fills a different slot of the
-/// terrain, or none. `painted` describes the tile.
+/// Reports an exported terrain tile whose sprite, `piece`, now fills a different slot (arrangement
+/// of neighbours) of the terrain, or none. `painted` describes the tile.
 pub fn former_piece(painted: &str, piece: &str) -> Diagnostic {
     Diagnostic::new(
         Rule::MissingTile,
@@ -82,7 +83,8 @@ pub fn deleted_and_name_reused(name: &str, commands: &Commands) -> Diagnostic {
         .presuming_all_art()
 }
 
-/// Reports an id that two branches gave to different art. `painted` describes it, as in "the id 7".
+/// Reports an id that two Git branches gave to different art. `painted` describes it, as in "the id
+/// 7".
 pub fn contested_id(painted: &str) -> Diagnostic {
     Diagnostic::new(
         Rule::MissingTile,

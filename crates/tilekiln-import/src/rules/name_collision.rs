@@ -1,5 +1,6 @@
-//! `name-collision`: two regions have the same name, or two sprites claim the same frame and facing
-//! of a set. The check stage has the rest of this rule, which compares the names in the catalog.
+//! `name-collision`: two regions of a sprite sheet have the same name, or two sprites claim the
+//! same frame and facing (direction) of an animation or a set of facings. The check stage has the
+//! rest of this rule, which compares the names of all the imported art.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -1,6 +1,6 @@
 //! `sprite-too-large`: the tiles of a terrain made of separate sprites would not fit on an atlas
-//! page. Such a terrain is left out of the catalog. The check stage has the rest of this rule, for
-//! the art that is in the catalog.
+//! page. Such a terrain is left out of the catalog (the project's imported art). The check stage
+//! has the rest of this rule, for the art that is in the catalog.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

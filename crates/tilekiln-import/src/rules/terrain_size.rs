@@ -1,4 +1,5 @@
-//! `terrain-size`: a terrain's sheet does not have the size that its layout needs.
+//! `terrain-size`: a terrain's sheet does not have the size that its layout (the arrangement of its
+//! tiles) needs.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -1,5 +1,6 @@
 //! `theme-geometry`: a theme's replacement image differs from its original in frame count, sheet
-//! size or pivot. The check stage has the rest of this rule, which compares canvases and bases.
+//! size or pivot. The check stage has the rest of this rule, which compares canvases and bases (the
+//! parts that stand on the grid).
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
@@ -11,8 +12,8 @@ pub fn other_count(found: usize, wanted: usize) -> Diagnostic {
     Diagnostic::new(Rule::ThemeGeometry, message, "give it as many as the original")
 }
 
-/// Reports a replacement sheet of the wrong size. It has no list of regions of its own, so its
-/// regions must be where the original's are.
+/// Reports a replacement sheet of the wrong size. It has no list of regions (its sprites'
+/// rectangles) of its own, so its regions must be where the original's are.
 pub fn other_sheet_size(found: Size, wanted: Size) -> Diagnostic {
     let message = format!("the sheet is {found} px, and its original is {wanted}");
     Diagnostic::new(

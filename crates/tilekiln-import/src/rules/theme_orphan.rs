@@ -16,7 +16,8 @@ pub struct Orphan {
     pub allow: Vec<Rule>,
 }
 
-/// Returns a diagnostic for each orphan, using the catalog to suggest what was probably meant.
+/// Returns a diagnostic for each orphan, using the names of the project's art to suggest what was
+/// probably meant.
 pub fn diagnose(orphans: Vec<Orphan>, catalog: &Catalog, settings: &Settings) -> Vec<Diagnostic> {
     let mut suggestions = Suggestions::default();
     let themes = || settings.themes.iter().map(|theme| &*theme.name);
@@ -76,7 +77,8 @@ fn without_original(
     )
 }
 
-/// Returns the names of the art that a theme can replace: drawn sprites, and terrains' sheets.
+/// Returns the names of the art that a theme can replace: sprites that are not flipped copies of
+/// others, and terrains' sheets.
 fn originals(catalog: &Catalog) -> impl Iterator<Item = &str> {
     let sprites =
         catalog.sprites.iter().filter(|sprite| !sprite.is_mirror_image).map(|sprite| sprite.name());

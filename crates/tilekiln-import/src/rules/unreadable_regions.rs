@@ -1,4 +1,5 @@
-//! `unreadable-regions`: a sheet's list of regions is missing or wrong.
+//! `unreadable-regions`: a sprite sheet's list of regions (the JSON or XML file that gives its
+//! sprites' rectangles) is missing or wrong.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

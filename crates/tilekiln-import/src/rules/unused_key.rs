@@ -1,4 +1,5 @@
-//! `unused-key`: a key applies to none of the art that its section matches.
+//! `unused-key`: a key in the settings applies to none of the art that its `[[assets]]` section
+//! matches.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

@@ -1,5 +1,5 @@
-//! Parses JSON lists of a sprite sheet's regions: TexturePacker's (as a hash, an array or Phaser's
-//! list of textures) and Aseprite's.
+//! Parses JSON lists of a sprite sheet's regions (the rectangles of its sprites): TexturePacker's
+//! (as a hash, an array or Phaser's list of textures) and Aseprite's.
 
 use std::collections::HashSet;
 use std::fmt;

@@ -90,7 +90,8 @@ impl ReferenceSite<'_> {
         Origin { line: Some(line), ..self.origin.clone() }
     }
 
-    /// Sets a diagnostic's location to a line of this file, and applies the file's waivers.
+    /// Sets a diagnostic's location to a line of this file, and applies the settings that waive
+    /// rules for it.
     pub fn locate(&self, line: usize, diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.at(self.at(line), &self.allow)
     }

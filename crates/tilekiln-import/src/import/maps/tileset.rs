@@ -20,7 +20,8 @@ pub struct Tileset<'a> {
     pub name: String,
     /// The tiles whose images were found, by id.
     pub tiles: BTreeMap<u32, TileImage<'a>>,
-    /// Whether the tileset's sheet could not be cut into tiles, which is reported separately.
+    /// Whether the tileset's single image could not be cut into tiles, which is reported
+    /// separately.
     pub is_lost: bool,
 }
 

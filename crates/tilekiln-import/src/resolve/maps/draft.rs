@@ -81,7 +81,7 @@ impl DraftMap {
         diagnostics
     }
 
-    /// Turns the draft into a catalog map, with a hash of its content.
+    /// Turns the draft into a finished map, with a hash of its content.
     pub fn finish(self) -> Map {
         let Self { name, origin, allow, max_occlusion, mut layers, .. } = self;
         inherit_from_tiles(&mut layers.without_cells);

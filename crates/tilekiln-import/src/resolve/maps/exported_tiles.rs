@@ -15,8 +15,8 @@ use tilekiln_runtime::{CanvasPoint, Grid, ScreenPoint, ScreenRect, Tiling};
 use crate::documents::{ExportedTileset, SpriteTileset};
 use crate::rules::{map_id_unaccepted, missing_tile};
 
-/// The indices in [`SheetTile::joins`](tilekiln_model::ids::SheetTile::joins) of a display tile's
-/// corners, clockwise from the north-west.
+/// The indices in [`SheetTile::joins`](tilekiln_model::ids::SheetTile::joins) of a dual-grid tile's
+/// corners, clockwise from the north-west. Such a tile lies on the point where four cells meet.
 const CORNERS: [usize; 4] = [7, 1, 3, 5];
 
 /// The lookup tables for the tiles of all exported tilesets.
@@ -92,11 +92,12 @@ impl<'a> ExportedTiles<'a> {
         }
     }
 
-    /// Returns the problem, if any, with painting an id that has this meaning. `painted` describes
-    /// the id for the message.
+    /// Returns the problem, if any, with a map using an id that refers to `meaning`. `painted`
+    /// describes the id for the message.
     fn diagnose(&self, meaning: Meaning, painted: &str) -> Option<Diagnostic> {
         Some(match meaning {
-            // The user has already been asked about an id that is in doubt.
+            // The user has already been asked about an id that is in doubt (its art may have been
+            // renamed or deleted).
             Meaning::Art { is_recorded: true, .. } | Meaning::InDoubt => return None,
             Meaning::Art { name, .. } => map_id_unaccepted::unrecorded(name, self.commands),
             Meaning::Gone(name) if self.sprites.contains_key(name) => {
@@ -151,7 +152,8 @@ impl<'a> ExportedTiles<'a> {
         }
         match meaning {
             Meaning::Art { .. } => self.diagnose(meaning, &painted),
-            // A tile that is composed or blank has no variant of its own, and so no id to record.
+            // A tile that is blank, or composed from parts of other tiles, has no variant of its
+            // own, and so no id to record.
             _ => None,
         }
     }

@@ -12,7 +12,8 @@ use super::tiles::{Context, Tiles, link_of};
 use crate::documents::{Image, LayerContent, LayerDocument, ObjectDocument, Outline};
 use crate::import::maps::{Link, ParsedMap};
 
-/// Converts a map to a draft, and returns it with the problems found in its tiles.
+/// Converts a map to a draft, in which the tiles from tilekiln's exported tilesets have no art yet,
+/// and returns it with the problems found in its tiles.
 pub fn resolve(map: ParsedMap, context: Context) -> (DraftMap, Vec<Diagnostic>) {
     let (document, mut tiles) = (&map.document, Tiles::new(context));
     let mut without_cells = tilekiln_runtime::Map::default();

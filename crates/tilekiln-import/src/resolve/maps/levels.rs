@@ -1,4 +1,5 @@
-//! Infers a tileset's *levels*: the vertical offsets at which a tile's base is accepted.
+//! Infers a tileset's *levels*: the vertical offsets at which a tile's *base* (the part that stands
+//! on the grid) may be drawn without being reported as misplaced.
 //!
 //! Water is drawn sunken, and a slab is drawn raised. If the settings give no levels, an offset
 //! that several tiles share counts as one, unless it is small enough to be a mistake.

@@ -1,6 +1,6 @@
-//! Adds Tiled maps to the catalog, in two passes. Tiles from a map's own tilesets are looked up
-//! among the sprites first. Tiles from the tilesets that tilekiln exports are looked up by id, once
-//! the ids have been assigned.
+//! Adds Tiled maps to the catalog of the project's art and maps, in two passes. Tiles from a map's
+//! own tilesets are looked up among the sprites first. Tiles from the tilesets that tilekiln
+//! exports are looked up by id, once the ids have been assigned.
 
 mod draft;
 mod exported_tiles;

@@ -110,7 +110,8 @@ impl<'a> WangLayout<'a> {
                 .iter()
                 .map(|&(bit, index)| u8::from(wang_id[index] == upper) << bit)
                 .sum();
-            // Unless the set joins at corners, a tile without the upper colour is not that terrain.
+            // Unless the Wang set joins at corners, a tile without the upper colour is not that
+            // terrain.
             let is_piece = bits != 0 || self.joins == Joins::Corners && lower != NO_COLOUR;
             (is_piece && self.colours(wang_id).iter().all(|colour| [upper, lower].contains(colour)))
                 .then_some((*id, bits))
@@ -240,8 +241,9 @@ impl Resolver<'_> {
         }
     }
 
-    /// Returns a tile's sprite as a terrain piece, or `None` if it has no sprite. A tile's
-    /// animation is ignored, because the animations of a whole set seldom fit one timeline.
+    /// Returns a tile's sprite as a piece (one of a terrain's tiles), or `None` if it has no
+    /// sprite. A tile's animation is ignored, because the animations of a whole Wang set seldom fit
+    /// one shared loop of frames.
     fn wang_piece(&self, tileset: &Tileset, id: u32, sprites: &SpriteIndex) -> Option<NamedArt> {
         let tile = tileset.tiles.get(&id)?;
         let sprite = sprites.get(tile.file, tile.rect)?;

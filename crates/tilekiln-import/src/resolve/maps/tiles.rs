@@ -1,4 +1,5 @@
-//! Turns the global tile ids (GIDs) in a Tiled map into the list of tiles that the baked map uses.
+//! Turns the global tile ids (GIDs) in a Tiled map into the list of tiles that the runtime's map
+//! uses.
 
 use std::collections::HashMap;
 
@@ -129,7 +130,8 @@ pub fn link_of(gid: Gid, links: &Links) -> Option<(&Link, u32)> {
 }
 
 impl<'a> Context<'a> {
-    /// Builds tile `id` of one of the project's own tilesets, as opposed to an exported one.
+    /// Builds tile `id` of one of the project's own tilesets, as opposed to one that tilekiln
+    /// exports.
     fn own_tile(self, tileset_index: usize, id: u32) -> Result<MapTile, Missing> {
         let tileset = &self.library.tilesets[tileset_index];
         let sprite = self.sprite_of(tileset, id)?;
@@ -159,7 +161,7 @@ impl<'a> Context<'a> {
         Ok(tile)
     }
 
-    /// Creates a tile that shows a sprite at its own size, with its corner at `top_left`.
+    /// Creates a tile that shows a sprite at its own size, with its top left corner at `top_left`.
     pub fn tile(self, sprite: &Sprite, top_left: ScreenPoint) -> MapTile {
         let mut tile = MapTile::default();
         tile.sprite = sprite.name().into();
