@@ -82,8 +82,8 @@ fn project_relative_path(project: &Project, typed: &str) -> Option<String> {
     relative.to_str().map(String::from)
 }
 
-/// Records in the lock file what should happen to the ids of art that was renamed, deleted or
-/// shares its ids.
+/// Records in the lock file what should happen to the map editor ids of art that was renamed,
+/// deleted or shares its ids.
 pub fn ids(project: &Project, arguments: Ids) -> Result<Outcome, Error> {
     let answer = match arguments {
         Ids::Move { old, new } => Answer::Move { old, new },

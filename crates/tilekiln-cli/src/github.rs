@@ -13,7 +13,7 @@ use crate::print::printable;
 const MAX_SUMMARY_BYTES: usize = 1_000_000;
 
 /// Appends the findings to the job summary, if `GITHUB_STEP_SUMMARY` is set. Annotations are not
-/// enough, because a step shows only ten of each level.
+/// enough, because a step shows only ten of each severity.
 pub fn summarise(report: &Report) -> io::Result<()> {
     let Some(path) = env::var_os("GITHUB_STEP_SUMMARY") else { return Ok(()) };
     let mut findings = Vec::from_iter(&report.findings);

@@ -110,7 +110,8 @@ fn needs_rebuild(
 }
 
 /// Whether `event` may have changed an input of the build. A build triggers this itself only by
-/// adding ids to the lock file, and the next build adds none, so there is no endless loop.
+/// adding the ids of new art to the lock file, and the next build adds none, so there is no endless
+/// loop.
 fn is_save(event: &Event, places: &Places) -> bool {
     let is_write = !matches!(event.kind, EventKind::Access(_));
     event.need_rescan() || is_write && event.paths.iter().any(|path| is_input(path, places))

@@ -1,5 +1,6 @@
-//! One theme's finished atlas, with the helpers that exporters use to stage files for that theme.
-//! A staged file is saved under its hash, ready to be published to the output folder.
+//! The finished atlas of one theme (one look of the game's art), with the helpers that exporters
+//! use to stage files for that theme. A staged file is saved under its hash, ready to be published
+//! to the output folder.
 
 use std::collections::BTreeSet;
 
@@ -52,8 +53,8 @@ impl<'a> Atlas<'a> {
         by_scale
     }
 
-    /// Returns a copy of a page in `folder`, inside this theme's folder, if the page's file belongs
-    /// to another theme. Returns `None` if the file is already this theme's.
+    /// Returns a copy of an atlas page in `folder`, inside this theme's folder, if the page's file
+    /// belongs to another theme. Returns `None` if the file is already this theme's.
     pub fn copy_if_shared(&self, page: &PageFile, folder: &str) -> Option<OutputFile> {
         let (theme, name) = page.file.split_once('/')?;
         if theme == self.renderer.theme.name() {

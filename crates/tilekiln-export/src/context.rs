@@ -1,4 +1,5 @@
-//! The input to the exporters: the description of a build that is known before any page is drawn.
+//! The input to the exporters: the description of a build that is known before any atlas page is
+//! drawn.
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -17,7 +18,8 @@ use tilekiln_runtime::{Manifest, SpriteId};
 
 use crate::manifest;
 
-/// The catalog and its layout on the pages, as the exporters and the preview read them.
+/// The catalog (the project's sprites, terrains, animations and maps) and its layout on the pages,
+/// as the exporters and the preview read them.
 pub struct ExportContext<'a> {
     pub catalog: &'a Catalog,
     pub settings: &'a Settings,
@@ -55,7 +57,8 @@ impl<'a> ExportContext<'a> {
         pages.files
     }
 
-    /// Returns the index of the atlas item for one of the manifest's sprites.
+    /// Returns the index of the atlas item (the picture that is packed) for one of the manifest's
+    /// sprites.
     pub fn item_index(&self, sprite: SpriteId) -> usize {
         let indices = self.item_indices.get_or_init(|| {
             let mut indices = vec![0; self.manifest.sprites.len()];

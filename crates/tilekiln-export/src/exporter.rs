@@ -1,6 +1,6 @@
-//! The interface of an exporter. Each exporter declares up front what it requires of the layout and
-//! what it can't write. The packer then needs no knowledge of exporters, and `check` finds
-//! everything that `build` would refuse.
+//! The interface of an exporter. Each exporter declares up front what it requires of the atlas
+//! layout and what it can't write. The packer then needs no knowledge of exporters, and `check`
+//! finds everything that `build` would refuse.
 
 use tilekiln_atlas::pack::Constraints;
 use tilekiln_core::diagnostic::Diagnostic;
@@ -22,7 +22,7 @@ pub struct Exporter {
     /// Finds what the exporter can't write, or can't write on every operating system. `None` if the
     /// exporter can write anything.
     pub diagnose: Option<fn(&ExportContext) -> Vec<Diagnostic>>,
-    /// Stages one theme's files.
+    /// Writes one theme's files to the staging folder, from which they are later published.
     pub write: fn(&Atlas) -> Result<Vec<OutputFile>>,
 }
 
@@ -75,7 +75,8 @@ pub fn constraints(catalog: &Catalog, settings: &Settings) -> Constraints {
     constraints
 }
 
-/// Returns whether [`diagnose`] can find anything. If not, a check has no need to bake and pack.
+/// Returns whether [`diagnose`] can find anything. If not, a check has no need to generate the
+/// terrains' tiles and pack the atlas.
 pub fn can_refuse(settings: &Settings) -> bool {
     chosen(settings).any(|exporter| exporter.diagnose.is_some())
 }

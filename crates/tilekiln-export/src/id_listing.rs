@@ -1,4 +1,5 @@
-//! Writes `ids.json`, which lists the ids of tiles and sprites for programs that write maps.
+//! Writes `ids.json`, which lists the ids that tiles and sprites have in Tiled and Godot, for
+//! programs that write maps.
 
 use tilekiln_model::config::IdKind;
 use tilekiln_model::ids::{Id, Ids};

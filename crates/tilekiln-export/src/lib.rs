@@ -37,8 +37,9 @@ pub const MANIFEST: &str = "manifest.json";
 const EXPORTERS: &[Exporter] =
     &[tiled::EXPORTER, godot::EXPORTER, pixi::EXPORTER, phaser::EXPORTER];
 
-/// Stages the baked maps, each export for each theme, and the manifest. The context must have its
-/// pages, and [`diagnose`] must have found no error.
+/// Writes to the staging folder the baked maps (in the runtime's JSON format), each export for each
+/// theme, and the manifest. The context must have its atlas pages, and [`diagnose`] must have found
+/// no error.
 pub fn export(
     context: &mut ExportContext,
     renderers: &[Renderer],

@@ -1,4 +1,5 @@
-//! Builds the manifest from the catalog and the layout, and serializes it as `manifest.json`.
+//! Builds the manifest from the catalog (the project's sprites, terrains, animations and maps) and
+//! the atlas layout, and serializes it as `manifest.json`.
 
 use rayon::prelude::*;
 use tilekiln_atlas::bake::{AtlasItem, Baked};

@@ -1,5 +1,5 @@
-//! Writes the baked file of each map. Files are cached by the map's hash, so editing one map
-//! rewrites no other.
+//! Bakes each map: writes it as the JSON file that the runtime loads. Files are cached by the map's
+//! hash, so editing one map rewrites no other.
 
 use std::collections::HashSet;
 
@@ -14,8 +14,9 @@ use tilekiln_runtime::manifest::{MapFile, Table};
 /// Caches the hash of a baked map's file, by the hash of the map.
 const FILES: Memo<Digest> = Memo::new("map-files").counted();
 
-/// Returns the maps that get a file, which are all but the boards (the manifest holds those). If
-/// `name-collision` is waived, only the first map with each name is returned.
+/// Returns the maps that get a file, which are all but the boards (small maps written in the
+/// settings, which the manifest holds). If `name-collision` is waived, only the first map with each
+/// name is returned.
 pub fn named_maps(catalog: &Catalog) -> Vec<(&Map, &Layers)> {
     let (mut maps, mut names) = (Vec::new(), HashSet::new());
     for map in &catalog.maps {

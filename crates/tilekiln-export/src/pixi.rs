@@ -1,5 +1,5 @@
-//! Exports a PixiJS 8 sprite sheet for each page. Loading the first sheet of a page group (the
-//! pages with one `atlas` name) loads the rest of the group.
+//! Exports a PixiJS 8 sprite sheet for each atlas page. Loading the first sheet of a page group
+//! (the pages with one `atlas` name) loads the rest of the group.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -42,7 +42,8 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     Ok(sets.collect::<Result<Vec<_>>>()?.concat())
 }
 
-/// Stages the sheet of every page at one scale. `files` are the page images at that scale.
+/// Writes the JSON sheet of every page at one scale to the staging folder. `files` are the page
+/// images at that scale.
 fn write_at_scale(atlas: &Atlas, scale: Scale, files: &[PageFile]) -> Result<Vec<OutputFile>> {
     let manifest = atlas.manifest;
     let pages =

@@ -14,7 +14,7 @@ use crate::tile_sheet::plain_sprites;
 const ALLOW: &str = "#[allow(dead_code, missing_docs, nonstandard_style, unreachable_pub, unused_qualifications, \
     clippy::all, clippy::nursery, clippy::pedantic)]";
 
-/// Returns the generated code, which must be saved beside the manifest and its pages.
+/// Returns the generated code, which must be saved beside the manifest and its atlas pages.
 pub fn generate(manifest: &Manifest) -> String {
     [constants(manifest), theme(manifest), embedded(manifest), manifest_function()].join("\n")
 }

@@ -1,4 +1,7 @@
 //! Draws a terrain's tile sheet for a map editor, with every frame of its tiles.
+//!
+//! A terrain has up to two sheets: one of blob tiles, which lie on cells, and one of dual-grid
+//! tiles, which lie on the corners where four cells meet.
 
 use std::collections::BTreeSet;
 use std::ops::Deref;
@@ -81,7 +84,8 @@ impl<'a> BakedSheet<'a> {
         )
     }
 
-    /// Stages the sheet's PNG in `folder`. Each frame's tiles lie below those of the frame before.
+    /// Writes the sheet's PNG to the staging folder, to be published in `folder`. Each frame's
+    /// tiles lie below those of the frame before.
     pub fn picture(&self, atlas: &Atlas, folder: &str, extrude: i32) -> Result<OutputFile> {
         let start = |place: i32, side: i32| place * (side + 2 * extrude) + extrude;
         let mut cells = Vec::new();
@@ -114,8 +118,8 @@ impl<'a> BakedSheet<'a> {
         let path = self.picture_path(folder);
         let diagnostic = match export_refused::oversize_sheet(&path, self.size(extrude)) {
             Some(too_large) => too_large,
-            // A terrain's two sheets share their folder and name, so only the blob sheet reports
-            // it.
+            // A terrain's two sheets share their folder and name, so only the blob sheet reports a
+            // reserved name.
             None if self.set == Tiling::Blob => reserved_name::of_path(&path)?,
             None => return None,
         };

@@ -28,8 +28,8 @@ pub fn size(size: Size, scale: Scale) -> Value {
     json!({"w": scaled(size.width, scale), "h": scaled(size.height, scale)})
 }
 
-/// Scales a length, giving an integer where possible. Positions on a page always scale to whole
-/// pixels, but a canvas's size may not.
+/// Scales a length, giving an integer where possible. Positions on an atlas page always scale to
+/// whole pixels, but a sprite's untrimmed size may not.
 fn scaled(pixels: i32, scale: Scale) -> Value {
     let (product, denominator) =
         (pixels * i32::from(scale.numerator), i32::from(scale.denominator));

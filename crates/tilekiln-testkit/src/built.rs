@@ -17,8 +17,8 @@ pub struct Built {
     pub pages: BTreeMap<String, Vec<RgbaImage>>,
 }
 
-/// One of a terrain's two tile sets. Blob tiles are drawn on cells, and dual tiles on the corners
-/// between cells.
+/// One of a terrain's two tilesets. Blob tiles are drawn on cells, and dual-grid tiles on the
+/// corners where four cells meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Set {
     Blob,
@@ -89,8 +89,9 @@ impl Built {
         }
     }
 
-    /// Draws a square map of one terrain, using its first variant. `cells[y][x]` is true where the
-    /// terrain is. The neighbour masks are computed here, independently of the runtime.
+    /// Draws a square map of one terrain, using the first variant of each tile. `cells[y][x]` is
+    /// true where the terrain is. The neighbour masks are computed here, independently of the
+    /// runtime.
     pub fn map(&self, theme: &str, terrain: &str, set: Set, cells: &[Vec<bool>]) -> RgbaImage {
         let side = cells.len() as i32;
         let has_terrain = |x: i32, y: i32| {

@@ -21,7 +21,7 @@ pub use tmx::{collection, tile_layer, tmx};
 /// The settings of the grid that [`block`] draws for.
 pub const ISO: &str = "[grid]\ntile = [32, 16]\n";
 
-/// The name of every terrain layout.
+/// The name of every layout that a terrain's sheet of tiles can have.
 pub const LAYOUTS: [&str; 8] = [
     "minitiles",
     "rpgmaker-a2",

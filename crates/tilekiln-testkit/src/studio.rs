@@ -70,7 +70,8 @@ impl Studio {
         self.project().check().unwrap_or_else(|error| panic!("{error}"))
     }
 
-    /// Checks the project, asserts that there is exactly one finding, and returns it.
+    /// Checks the project, asserts that there is exactly one finding (an error, a warning or a
+    /// note), and returns it.
     #[track_caller]
     pub fn finding(&self) -> Finding {
         let mut findings = self.check().findings;

@@ -1,4 +1,5 @@
-//! The two pages that the tilekiln pipeline writes: the report of its findings, and the preview.
+//! The two HTML pages that the tilekiln pipeline writes: the report of its findings, and the
+//! preview.
 //!
 //! The pages' scripts, styles and markup are in `pages/`. The Rust code supplies their data.
 //!

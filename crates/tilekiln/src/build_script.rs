@@ -54,8 +54,8 @@ fn bake(mut project: Project, out_dir: &Path, before_start: SystemTime) -> Resul
     watch_input(&project, &project.config_file())?;
     let settings = project.settings()?;
     watch_input(&project, &project.art_folder(&settings))?;
-    // Cargo can't watch a missing file, so until the lock file exists, watch the nearest folder
-    // above it.
+    // Cargo can't watch a missing file, so until the lock file (`config/tilekiln.lock`) exists,
+    // watch the nearest folder above it.
     let lock = project.lock_file();
     watch_input(&project, lock.ancestors().find(|path| path.exists()).unwrap_or(&lock))?;
     if settings.out.is_none() {

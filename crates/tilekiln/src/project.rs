@@ -1,5 +1,6 @@
 //! [`Project`]: the paths of a project's art, settings, lock file and output, and its run options.
-//! The lock file records each sprite's approved position, and the ids given to the art.
+//! The lock file records each sprite's approved position, and the ids that map editors know the art
+//! by.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,7 @@
 //! Writes Godot's `TileSet` resource, with an atlas source for each terrain sheet and each sprite.
+//!
+//! A terrain sheet is one image that holds all of a terrain's blob tiles, or all its dual-grid
+//! tiles.
 
 use serde_json::{Map, Value};
 use tilekiln_core::error::Result;
@@ -42,7 +45,7 @@ struct TileSet {
     terrain_sets: Map<String, Value>,
 }
 
-/// Stages `tileset.tres` and the images that it refers to.
+/// Writes `tileset.tres` and the images that it refers to into the staging folder.
 pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
     let (ids, sheets) = (&atlas.context.catalog.ids, BakedSheet::all(atlas.context));
     let sprites = plain_sprites(atlas.manifest).into_iter();

@@ -5,7 +5,8 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_runtime::Size;
 
-/// Reports a sheet that is too large, or returns `None` if editors can open a picture of this size.
+/// Reports a terrain's tile sheet that is too large, or returns `None` if editors can open a
+/// picture of this size.
 pub fn oversize_sheet(path: &str, size: Size) -> Option<Diagnostic> {
     if size.width.max(size.height) <= MAX_PICTURE_SIDE {
         return None;

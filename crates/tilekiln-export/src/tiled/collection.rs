@@ -1,5 +1,6 @@
 //! Exports the sprites as a Tiled "collection of images" tileset. In the plain collection each
-//! image is a sprite's canvas; in the padded one, images are padded to stand on their cells.
+//! image is a sprite's canvas (its full, untrimmed rectangle); in the padded one, images are padded
+//! to stand on their cells.
 
 use tilekiln_core::error::Result;
 use tilekiln_core::store::OutputFile;
@@ -15,7 +16,7 @@ use crate::tile_sheet::plain_sprites;
 use crate::{Atlas, ExportContext};
 
 /// Returns the name of a collection's tileset. Existing maps expect `sprites.tsx` to hold the plain
-/// tiles if ids are hashed, and the padded tiles if ids are small.
+/// tiles if the `ids` setting is `hashed`, and the padded tiles if it is `small`.
 pub fn name(collection: Collection, context: &ExportContext) -> &'static str {
     match (collection.is_padded, context.catalog.ids.kind) {
         (true, IdKind::Hashed) => "stamps",
@@ -30,7 +31,7 @@ pub fn image_path(collection: Collection, sprite: &str) -> String {
     format!("{folder}/{}", stable::path(sprite, ".png"))
 }
 
-/// Stages a collection's tileset, and the image of each of its sprites.
+/// Writes a collection's tileset, and the image of each of its sprites, to the staging folder.
 pub fn write(collection: Collection, atlas: &Atlas) -> Result<Vec<OutputFile>> {
     let Atlas { context, manifest, .. } = atlas;
     let (mut pictures, mut tiles, mut largest) = (Vec::new(), Vec::new(), Size::new(1, 1));

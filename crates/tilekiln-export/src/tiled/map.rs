@@ -131,8 +131,8 @@ fn object(manifest: &Manifest, grid: Grid, placed: BoardSprite, tilesets: &Tiles
         .with("y", down - across)
 }
 
-/// Returns the terrain whose tile layer holds the tiles of `terrain`. An opaque terrain replaces
-/// the terrain beneath it, so its tiles go on that terrain's layer.
+/// Returns the terrain whose tile layer holds the tiles of `terrain`. The tiles of an opaque
+/// terrain already show the terrain beneath it, so they go on that terrain's layer.
 fn layer_terrain(manifest: &Manifest, terrain: TerrainId, tiling: Tiling) -> TerrainId {
     for layer in manifest.layers_downward(terrain) {
         let beneath = manifest.layers_downward(layer).nth(1);

@@ -1,4 +1,6 @@
 //! Exports tilesets and maps for the Tiled editor.
+//!
+//! A sheet is the image of a terrain's tileset.
 
 mod collection;
 mod map;

@@ -24,7 +24,8 @@ pub fn picture(map: &Map, atlas: &Atlas) -> Result<OutputFile> {
     atlas.picture(&picture_path(map), bounds, drawn)
 }
 
-/// Builds the board's scene for the preview, and stages the files that it is drawn from.
+/// Builds the board's scene (the data from which the preview shows it), and writes the scene's
+/// files to the staging folder.
 pub fn scene<'a>(map: &'a Map, stacks: &'a Stacks, atlas: &Atlas<'a>) -> Result<Scene<'a>> {
     let (manifest, grid) = (atlas.manifest, grid(atlas));
     let board = &manifest.boards[&map.name];
@@ -40,7 +41,7 @@ pub fn scene<'a>(map: &'a Map, stacks: &'a Stacks, atlas: &Atlas<'a>) -> Result<
             layer: 0,
             anchor: anchor.map(|pixels| pixels as f32),
             bounds,
-            // A display (dual-grid) tile may lie on a corner just past the board's last cell.
+            // A dual-grid tile may lie on a corner just past the board's last cell.
             cell: Cell::new(
                 placed.cell.x.min(board.size.width - 1),
                 placed.cell.y.min(board.size.height - 1),

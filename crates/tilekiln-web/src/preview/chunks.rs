@@ -1,5 +1,5 @@
-//! Splits the sprites of a map or a board into chunks: squares of the screen, each with its own
-//! file. The preview loads only the chunks that are in view.
+//! Splits the sprites of a scene (a map as the preview shows it) into chunks: squares of the
+//! screen, each with its own file. The preview loads only the chunks that are in view.
 
 use std::collections::HashMap;
 use std::ptr;
@@ -65,8 +65,8 @@ struct Stamp<'a> {
 }
 
 impl Chunks {
-    /// Splits `sprites` into chunks and stages a file for each. `sprites` must come back to front.
-    /// `floor` is used as the scene's bounds if there are no sprites.
+    /// Splits `sprites` into chunks and writes a file for each to the staging folder. `sprites`
+    /// must come back to front. `floor` is used as the scene's bounds if there are no sprites.
     pub fn write<'a>(
         sprites: impl Iterator<Item = Placed<'a>>,
         floor: ScreenRect,

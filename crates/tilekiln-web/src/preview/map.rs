@@ -1,5 +1,8 @@
-//! Draws a map from a map editor for the preview. The map's picture and scene are cached by a hash
-//! of their inputs, so editing one map redraws no other.
+//! Draws a map from a map editor for the preview. The map's picture (one PNG of all of it) and its
+//! scene (the data from which the preview shows it) are cached by a hash of their inputs, so
+//! editing one map redraws no other.
+//!
+//! To stage a file is to save it under its hash, ready to be published.
 
 use std::cell::OnceCell;
 use std::time::Duration;

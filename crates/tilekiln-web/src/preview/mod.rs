@@ -1,4 +1,7 @@
 //! Writes `preview.html`, and the data files that it loads after each run of the pipeline.
+//!
+//! A board is a small map that is written in the settings. A scene is the data from which the page
+//! shows a map or a board. To stage a file is to save it under its hash, ready to be published.
 
 mod board;
 mod chunks;

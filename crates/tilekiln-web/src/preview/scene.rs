@@ -14,7 +14,8 @@ use tilekiln_runtime::{Cell, CellMap, MapSize, ScreenRect, SpriteId};
 use super::chunks::{Chunks, Placed};
 use crate::page::data_script;
 
-/// Caches a scene's chunks, keyed by everything that decides where its sprites are placed.
+/// Caches a scene's chunks (its sprites, split into squares of the screen), keyed by everything
+/// that decides where its sprites are placed.
 const CHUNKS: Memo<Chunks> = Memo::new("preview-chunks");
 /// Caches the hash of a scene's silhouette file, keyed by the names and pixels of its sprites.
 const SILHOUETTES: Memo<Digest> = Memo::new("preview-silhouettes");
@@ -59,7 +60,8 @@ pub struct BoardCells<'a> {
     pub rows: Vec<String>,
     /// Each cell's height, in blocks.
     pub heights: &'a CellMap<i32>,
-    /// Each cell's occlusion depth, which counts the cells that hide it.
+    /// Each cell's occlusion depth, which counts the cells straight in front of it that are at
+    /// least one block high.
     pub depths: &'a CellMap<i32>,
     /// The line of the settings file that each row is on.
     #[serde(skip)]
@@ -69,16 +71,17 @@ pub struct BoardCells<'a> {
 /// A summary of the findings about a scene.
 #[derive(Default, Serialize)]
 pub struct Faults {
-    /// The level of the worst finding, or `None` if there are no findings.
+    /// The severity of the worst finding, or `None` if there are no findings.
     level: Option<Level>,
-    /// The cells that have findings. Empty for a board, as the page derives those from its depths.
+    /// The cells that have findings. Empty for a board, as the page derives those from its
+    /// occlusion depths.
     cells: Vec<Cell>,
 }
 
 impl Drawing {
-    /// Stages a scene's chunks and silhouettes, unless they are cached. `key` must be a hash of
-    /// everything that `placed` yields, and `sprites` must hold every sprite that the scene may
-    /// show. `floor` is used as the bounds of an empty scene.
+    /// Writes a scene's chunks and silhouettes to the staging folder, unless they are cached. `key`
+    /// must be a hash of everything that `placed` yields, and `sprites` must hold every sprite that
+    /// the scene may show. `floor` is used as the bounds of an empty scene.
     pub fn of<'a, I: Iterator<Item = Placed<'a>>>(
         atlas: &Atlas,
         key: Digest,

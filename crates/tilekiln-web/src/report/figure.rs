@@ -1,5 +1,5 @@
 //! The figure beside a finding in the report: a sprite overlaid with the bases (floor diamonds) and
-//! anchors that the finding is about, or a hidden cell on its map.
+//! anchors that the finding is about, or a map's cell that others hide from view.
 
 use std::ptr;
 
@@ -87,7 +87,8 @@ pub fn of(checked: &Checked, index: usize, pixels: &Pixels) -> Result<Option<Fig
     })
 }
 
-/// Builds the figure for a finding about a drawing, with the marks that suit the finding's rule.
+/// Builds the figure for a finding about a drawing (a sprite's or terrain sheet's original picture,
+/// or another version of it), with the marks that suit the finding's rule.
 fn marked_art(finding: &Finding, subject: InspectedDrawing, pixels: &Pixels) -> Result<Art> {
     if let Some(flawed) = subject.tile {
         let (pair, flawed_bounds) = super::tile_pair::draw(flawed, pixels)?;
@@ -127,7 +128,8 @@ fn move_of<'a>(finding: &Finding, subject: InspectedDrawing<'a>) -> Option<Move<
     subject.inspection?.moves().find(matches_finding)
 }
 
-/// Builds a figure that shows the art's bounding box where it was accepted and where it is now.
+/// Builds a figure that shows the art's bounding box where `tilekiln accept` recorded it and where
+/// it is now.
 fn moved_art(Move { picture, offset, .. }: Move, pixels: &Pixels) -> Result<Art> {
     let (shown, ink) = (pixels.get(&picture.source())?, picture.art.ink);
     let accepted = Mark {
@@ -190,8 +192,8 @@ fn corners(rect: CanvasRect) -> [CanvasPoint; 4] {
 
 /// Returns the mark that shows where the base belongs.
 fn expected_mark(analysis: &BaseAnalysis, finding: &Finding) -> Mark {
-    // A theme's replacement art belongs where the original is, and sunken ground belongs on the
-    // nearest accepted level.
+    // A theme's replacement art belongs where the original is, and sunken ground belongs at the
+    // nearest vertical offset that the `levels` setting allows.
     let shift = match analysis.detection {
         BaseDetection::Whole(found) if finding.rule == Rule::ThemeGeometry => {
             found - finding.offset.unwrap_or(found)

@@ -35,7 +35,7 @@ pub struct Listing<'a> {
     pub places: Vec<usize>,
 }
 
-/// A row of the overview: a rule or a folder, with its worst level and its number of findings.
+/// A row of the overview: a rule or a folder, with its worst severity and its number of findings.
 #[derive(Serialize)]
 struct Count<'a> {
     name: Cow<'a, str>,
@@ -68,7 +68,8 @@ struct ListedFinding<'a> {
     sprite: Option<Cow<'a, str>>,
     message: Cow<'a, str>,
     help: Cow<'a, str>,
-    /// The command that accepts the art, if accepting it clears the finding.
+    /// The command that accepts the art (records it in the lock file as approved), if that clears
+    /// the finding.
     command: Option<String>,
 }
 
@@ -115,7 +116,7 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// Counts the findings by `name_of`. The rows are sorted by worst level, and then by count.
+/// Counts the findings by `name_of`. The rows are sorted by worst severity, and then by count.
 fn counts<'a>(findings: &'a [Finding], name_of: fn(&Finding) -> &str) -> Vec<Count<'a>> {
     let groups = grouped(findings.iter().map(|finding| (name_of(finding), finding.level)));
     let mut counts = Vec::from_iter(groups.into_iter().map(|(name, levels)| Count {
@@ -194,8 +195,8 @@ pub struct Sprites<'a> {
     unguarded: Vec<Cow<'a, str>>,
     /// The names of the sprites that the lock file guards.
     guarded: Vec<Cow<'a, str>>,
-    /// For each drawing that is not yet accepted: its name, whether it is new, and the command that
-    /// accepts it.
+    /// For each picture (an original or a theme's replacement) that is not yet accepted: its
+    /// sprite's name, whether it is new, and the command that accepts it.
     unaccepted: Vec<(Cow<'a, str>, bool, String)>,
 }
 

@@ -1,4 +1,5 @@
-//! Writes `report.html`: a single file that lists the findings by cause, each beside a figure.
+//! Writes `report.html`: a single file that lists the findings (errors, warnings and notes),
+//! grouped by their likely cause, each beside a figure.
 
 mod figure;
 mod listing;
@@ -25,8 +26,8 @@ const MAX_DECODED_PIXELS: usize = 1 << 26;
 /// How many figures are rendered in parallel between checks of the byte budget.
 const FIGURES_PER_BATCH: usize = 16;
 
-/// Adds the report to the staged output. `has_settings` says whether the project has a settings
-/// file.
+/// Writes the report to the staging folder, ready to be published. `has_settings` says whether the
+/// project has a settings file.
 pub fn write(
     checked: &Checked,
     has_settings: bool,

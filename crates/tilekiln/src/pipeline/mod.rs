@@ -1,4 +1,7 @@
 //! [`Pipeline`], which checks or builds a project and owns the thread pool and the caches.
+//!
+//! The lock file, beside the settings, records each sprite's approved position and the ids that map
+//! editors know the art by.
 
 mod run;
 mod stages;
@@ -51,7 +54,8 @@ pub struct Pipeline {
     project: Project,
     threads: ThreadPool,
     store: Store,
-    /// Whether builds are one-off or part of a watch session. Open pages are told which.
+    /// Whether builds are one-off or part of a watch session. A report or preview that is open in a
+    /// browser is told which.
     purpose: Purpose,
     /// The output folder according to the last settings file that was read.
     last_out: Option<PathBuf>,
@@ -225,7 +229,8 @@ fn retry_if_changed<T>(mut attempt: impl FnMut(bool) -> Result<T>) -> Result<T> 
     }
 }
 
-/// Adds the path of the HTML report, and notes about rescued files and missing settings.
+/// Adds the path of the HTML report, and notes about missing settings and about unknown files that
+/// publishing moved out of the way.
 fn annotate(mut report: Report, project: &Project, output: Option<&Output>) -> Report {
     report.html = output.map(|output| output.path(report::PAGE));
     report.notes.extend(output.and_then(Output::note));

@@ -1,5 +1,5 @@
-//! [`Run`], one pass over a project's files, with the first stages of the pipeline. The tools also
-//! run these stages on their own.
+//! [`Run`], one pass over a project's files, with the first stages of the pipeline. Tools such as
+//! `fix` and `accept` also run these stages on their own.
 
 use tilekiln_check::CheckContext;
 use tilekiln_core::error::Result;
@@ -25,7 +25,8 @@ impl<'a> Run<'a> {
         scan(&self.project.art_folder(self.settings), &self.project.picture_folders(self.settings))
     }
 
-    /// Imports the files, and resolves them into the catalog of all the project's art.
+    /// Imports the files, and resolves them into the catalog: the project's sprites, terrains,
+    /// animations and maps.
     pub fn import_and_resolve(
         self,
         files: &[FoundFile],

@@ -1,5 +1,8 @@
 //! The stages of the pipeline, in order. Each runs once, and reads only the results of earlier
 //! ones.
+//!
+//! Ids are the numbers that map editors know the art by. The lock file, beside the settings,
+//! records them.
 
 use tilekiln_atlas::bake::bake;
 use tilekiln_atlas::pack::pack;
@@ -110,7 +113,8 @@ impl Run<'_> {
         Ok(report)
     }
 
-    /// Whether the art has to be baked and packed, and can be.
+    /// Whether the art has to be baked (its terrains' tiles generated) and packed into atlas pages,
+    /// and can be.
     fn needs_layout(self, diagnostics: &[Diagnostic], goal: &Goal) -> bool {
         let settings = self.settings;
         if diagnostics.iter().any(|diagnostic| diagnostic.rule == Rule::SpriteTooLarge) {
@@ -124,8 +128,8 @@ impl Run<'_> {
         will_render || can_refuse(settings)
     }
 
-    /// Runs the last stage: puts the report and the staged `art` in the output folder, and new ids
-    /// in the lock file.
+    /// Runs the last stage: puts the report and `art`, which is in the staging folder so far, in
+    /// the output folder, and new ids in the lock file.
     fn publish(
         self,
         checked: Checked,

@@ -17,8 +17,8 @@ use super::{Output, Renamed};
 /// large manifest.
 const BEFORE_PATH: &str = r#"{"file":""#;
 
-/// Inserts a first step that publishes the bridge manifest, if one is needed. Returns the indices
-/// of the steps whose old files need stand-ins.
+/// Inserts a first step (a change to one output file) that publishes the bridge manifest, if one is
+/// needed. Returns the indices of the steps whose old files need stand-ins.
 pub fn insert(
     steps: &mut Vec<Step>,
     output: &Output,

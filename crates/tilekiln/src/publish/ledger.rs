@@ -53,7 +53,7 @@ impl Ledger {
         }
     }
 
-    /// Adds the manifest and the pages that it names, which recovers from a missing ledger.
+    /// Adds the manifest and the atlas pages that it names, which recovers from a missing ledger.
     fn learn_from_manifest(&mut self, path: &Path) -> Result<()> {
         let Ok(json) = fs::read_to_string(path) else { return Ok(()) };
         if let Ok(manifest) = Manifest::from_json(&json) {

@@ -168,7 +168,8 @@ impl Output {
         Ok(())
     }
 
-    /// Returns the step that publishes `file`, or `None` if it already has the right content.
+    /// Returns the transaction's step that publishes `file`, or `None` if it already has the right
+    /// content.
     fn step_for(&self, file: &OutputFile, renamed: &Renamed) -> Option<Step> {
         let old_path = renamed.get(&file.path).unwrap_or(&file.path);
         let old = self.intact.get(old_path).copied();
@@ -180,7 +181,8 @@ impl Output {
         Some(Step { path: file.path.clone(), new: Some(file.content), old })
     }
 
-    /// Finds the paths in `after` that are the same file as a stale path, differing only in case.
+    /// Finds the paths in `after` that are the same file as a published path that `after` lacks,
+    /// differing only in case.
     fn renamed_by_case(&self, after: &Files) -> Renamed {
         let stale = self.intact.keys().filter(|old| !after.contains_key(*old));
         let stale = HashMap::<_, _>::from_iter(stale.map(|old| (old.to_lowercase(), old)));

@@ -1,5 +1,8 @@
 //! `tilekiln ids`: records the user's answer when a build can't decide which id some art should
 //! have.
+//!
+//! Ids are the numbers that maps in Tiled and Godot are painted with. An answer says that art was
+//! renamed, was deleted, or needs new ids.
 
 use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::Report;

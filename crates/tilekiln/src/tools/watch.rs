@@ -14,7 +14,7 @@ pub struct Places {
     pub assets: PathBuf,
     /// The settings file, which need not exist.
     pub config: PathBuf,
-    /// The lock file, which need not exist.
+    /// The lock file of approved positions and ids, which need not exist.
     pub lock: PathBuf,
     /// The output folder, or `None` if it depends on settings that can't be read.
     pub out: Option<PathBuf>,

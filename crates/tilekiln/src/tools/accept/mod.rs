@@ -1,4 +1,7 @@
 //! `tilekiln accept`: records each sprite's current position in the lock file, as approved.
+//!
+//! The lock file has an entry for each picture of a sprite: its original, and each theme's
+//! replacement for it.
 
 mod selector;
 
@@ -44,7 +47,7 @@ pub struct Accepted {
     pub renamed: Vec<String>,
     /// The sprites whose move is now approved.
     pub moved: Vec<String>,
-    /// The sprites whose new drawing is now approved.
+    /// The sprites whose redrawn art is now approved.
     pub redrawn: Vec<String>,
     /// The sprites that no longer exist, and whose entries were removed.
     pub removed: Vec<String>,
@@ -118,7 +121,7 @@ fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
             entries.push(entry.clone());
         }
     }
-    // Ids don't depend on what is approved, so all are recorded, whatever the selection.
+    // Map editor ids don't depend on what is approved, so all are recorded, whatever the selection.
     let mut lock = Lock::new(entries, old.ids().to_vec(), old.id_kind());
     if let (Some(lines), None) = (&resolved.id_lines, resolved.error_that_hides_art(run.settings)) {
         lock = lines.added_to(&lock);

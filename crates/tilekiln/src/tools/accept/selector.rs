@@ -71,7 +71,7 @@ impl<'a> Selector<'a> {
         self.selects_art(comparison.picture.key, &self.paths_of(comparison))
     }
 
-    /// Whether the arguments select this lock entry, whose art no longer exists.
+    /// Whether the arguments select this entry of the lock file, whose art no longer exists.
     pub fn selects_entry(&self, entry: &Entry) -> bool {
         self.selects_art(entry.key(), &[])
     }
@@ -95,7 +95,8 @@ impl<'a> Selector<'a> {
         self.theme.is_none_or(|theme| theme == key.theme.unwrap_or(DEFAULT_THEME))
     }
 
-    /// Returns a picture's file path, relative to the project root and to the art folder.
+    /// Returns the file path of a sprite's original or of a theme's replacement for it, relative to
+    /// the project root and to the art folder.
     fn paths_of<'c>(&self, comparison: &'c Comparison) -> [&'c str; 2] {
         let origin = &comparison.picture.drawing.origin;
         [&origin.file, self.folder.path_of(origin)]

@@ -44,8 +44,9 @@ pub struct Repair {
     pub settings: Option<String>,
 }
 
-/// Moves and pads PNG art that is off the grid, or has moved since it was accepted. Only files with
-/// a finding change, and no visible pixel is lost. With `dry_run`, nothing is written.
+/// Moves and pads PNG art that is off the grid, or has moved since `tilekiln accept` recorded its
+/// position. Only files with a finding change, and no visible pixel is lost. With `dry_run`,
+/// nothing is written.
 ///
 /// # Errors
 ///

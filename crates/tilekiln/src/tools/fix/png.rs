@@ -21,7 +21,8 @@ struct Chunk<'a> {
     bytes: &'a [u8],
 }
 
-/// Returns the PNG file `bytes` with `edit` applied. `picture` is the same file, decoded.
+/// Returns the PNG file `bytes` with `edit` (a new image size, and a move of the pixels) applied.
+/// `picture` is the same file, decoded.
 pub fn moved(bytes: &[u8], picture: &Picture, edit: Edit) -> Result<Vec<u8>> {
     let mut reader = Decoder::new(Cursor::new(bytes)).read_info()?;
     let mut stored = vec![0; reader.output_buffer_size().ok_or("it is too large")?];

@@ -21,7 +21,8 @@ use super::{Repair, png};
 use crate::pipeline::Run;
 use crate::tools::write::{Scratch, Staged};
 
-/// The new content of one artwork's files: the original and its replacements in themes.
+/// The new content of the files of one sprite or terrain sheet: the original and its replacements
+/// in themes.
 pub struct Proposal<'a> {
     remedy: &'a Remedy<'a>,
     files: Vec<EditedFile<'a>>,
@@ -86,8 +87,9 @@ impl<'a> Proposal<'a> {
     }
 }
 
-/// Returns the drawing's PNG file with `edit` applied, after verifying that no pixel is lost. The
-/// error completes a sentence that starts with the file's name.
+/// Returns the PNG file of `old` with `edit` (a new canvas, and a move of the pixels) applied,
+/// after verifying that no pixel is lost. The error completes a sentence that starts with the
+/// file's name.
 fn moved_file(old: &Drawing, edit: Edit, run: Run) -> Result<Vec<u8>, String> {
     let file = &*old.art.file;
     if fs::metadata(&file.path).is_ok_and(|file| file.permissions().readonly()) {
@@ -106,7 +108,7 @@ fn moved_file(old: &Drawing, edit: Edit, run: Run) -> Result<Vec<u8>, String> {
 }
 
 /// Removes the proposals that would not clear their finding, or would cause a new error. Returns
-/// the remedy of each, with the reason.
+/// the remedy (the plan of edits) behind each, with the reason.
 pub fn drop_harmful<'a>(
     proposals: &mut Vec<Proposal<'a>>,
     files: &mut [FoundFile],

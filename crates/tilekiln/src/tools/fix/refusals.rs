@@ -8,7 +8,8 @@ use tilekiln_model::config::writing::{literal, section};
 
 use super::Repair;
 
-/// Returns one [`Repair`] for each refused file, however many of its frames or regions are refused.
+/// Returns one [`Repair`] for each refused file, however many of its frames or other sprites are
+/// refused.
 pub fn by_file(refused: Vec<(&Remedy, ManualFix)>) -> Vec<Repair> {
     let mut files = BTreeMap::new();
     for (Remedy { inspection, faults, .. }, ManualFix { reason, keys, followers }) in refused {

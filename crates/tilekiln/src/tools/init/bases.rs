@@ -1,5 +1,7 @@
 //! Infers which sprites are checked by their base (the diamond of ground at the bottom of the art),
 //! and each base's level: how many pixels below the floor it lies.
+//!
+//! The results go into the draft, the settings inferred so far, as `[[assets]]` sections.
 
 use rayon::prelude::*;
 use tilekiln_check::is_setting;
@@ -38,7 +40,8 @@ pub fn infer(sprites: &[SpriteStats], settings: Vec<BaseSettings>, grid: Grid, d
 }
 
 impl DetectedBase {
-    /// Returns the base's level, if the base is whole, centred, and within the largest margin.
+    /// Returns the base's level, if the base is whole, centred, and within `MAX_MARGIN` pixels of
+    /// the floor.
     fn level(&self) -> Option<i32> {
         let BaseDetection::Whole(Offset { x: 0, y }) = self.detection else { return None };
         (y.abs() <= MAX_MARGIN).then_some(y)
@@ -84,7 +87,7 @@ fn levels(found: &[DetectedBase], names: &[&str], grid: Grid, draft: &mut Draft)
     generalised.values.into_iter().copied().collect()
 }
 
-/// Adds sections that set each sprite's [`BaseMode`].
+/// Adds sections that set each sprite's [`BaseMode`]: whether its art must fill its base.
 fn modes(sprites: &[SpriteStats], found: &[DetectedBase], levels: &[i32], draft: &mut Draft) {
     use BaseMode::{Auto, Free, Full, None};
     let is_in_place = |sprite: usize| found[sprite].level() == Some(levels[sprite]);

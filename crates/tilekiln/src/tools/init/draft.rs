@@ -29,7 +29,7 @@ pub struct Draft {
     pub sections: Vec<DraftSection>,
     pub hints: Vec<Hint>,
     /// The north that the art's names use, in quarter turns clockwise from the grid's north. `None`
-    /// unless the pieces of a terrain show it.
+    /// unless the pieces of a terrain (separate sprites, such as a road's bends) show it.
     pub north: Option<usize>,
     pub themes: BTreeSet<String>,
     /// The number of sprites for which at least one rule is waived.

@@ -1,5 +1,7 @@
 //! Infers facings (the directions that a sprite is drawn in) and animation frames from sprite
 //! names, by trying the naming schemes that games use.
+//!
+//! A set is the sprites whose names differ only in their facing and frame number.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,7 +32,8 @@ const PATTERNS: [&str; 12] = [
     "{facing}",
 ];
 
-/// Words that mark numbered files as animation frames. Without one, they are as likely variants.
+/// Words that mark numbered files as animation frames. Without one, they are as likely to be
+/// variants of one still sprite.
 const ACTIONS: [&str; 18] = [
     "anim",
     "attack",
@@ -104,7 +107,7 @@ enum Fit {
     Complete,
 }
 
-/// Adds a section to the draft for each naming scheme that the sprites follow.
+/// Adds a section to the draft settings for each naming scheme that the sprites follow.
 pub fn infer(survey: &Survey, draft: &mut Draft) {
     // A file's frames already belong to its animations, so match the animations' names instead.
     let stills =

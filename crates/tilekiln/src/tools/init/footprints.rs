@@ -28,13 +28,14 @@ enum FootprintSetting {
 struct FootprintGuess {
     /// The footprint that the canvas's size implies.
     of_canvas: Footprint,
-    /// The likely footprint, and the cost of giving the sprite any other.
+    /// The likely footprint, and the cost (a penalty in the choice of globs) of giving the sprite
+    /// any other.
     likely: Option<(Footprint, u64)>,
     /// Whether a whole base was detected in the pixels.
     shows_base: bool,
 }
 
-/// Adds footprint sections to the draft, and returns each sprite's footprint under them.
+/// Adds footprint sections to the draft settings, and returns each sprite's footprint under them.
 pub fn infer(sprites: &[SpriteStats], grid: Grid, draft: &mut Draft) -> Vec<Footprint> {
     let guesses =
         Vec::from_par_iter(sprites.par_iter().map(|sprite| FootprintGuess::of(sprite, grid)));

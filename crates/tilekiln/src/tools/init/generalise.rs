@@ -3,6 +3,8 @@
 //! The names form a prefix tree. Any branch may get a glob, at a price, and each sprite has a cost
 //! for each value. The cheapest choice is found from the leaves up, so a convention becomes one
 //! rule, and only strong evidence pays for an exception.
+//!
+//! Here a rule is a value with the globs that get it, and becomes one section of the settings.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

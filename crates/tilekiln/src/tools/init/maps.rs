@@ -51,7 +51,8 @@ impl<'a> Maps<'a> {
         grids().find(|grid| key(grid) == commonest)
     }
 
-    /// Adds globs for the maps on the draft's grid, and records the other maps as left out.
+    /// Adds globs for the maps on the grid of the draft settings, and records the other maps as
+    /// left out.
     pub fn add_to(&self, draft: &mut Draft) {
         let (included, others): (Vec<&_>, Vec<&_>) =
             self.0.iter().partition(|(_, grid)| grid.is_some() && *grid == draft.grid);

@@ -1,5 +1,9 @@
 //! Infers where each sprite's anchor is on its canvas: from the margin under its base (the diamond
 //! of ground that it stands on), or from an `anchor` setting.
+//!
+//! The margin is the distance from the base's bottom tip to the canvas's bottom. An outline is a
+//! stroke drawn outside the base. Half-rows are lines half a tile's height apart, counted from the
+//! canvas's top.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +17,8 @@ use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
 use super::survey::{SpriteStats, names};
 
-/// A tip height is a convention if this percentage of the bases on canvases of one width have it.
+/// A height of the bottom tip is a convention if this percentage of the bases on canvases of one
+/// width have it.
 const CONVENTION_PERCENT: usize = 90;
 /// The thickest outline, in pixels. A base that ends further below its canvas counts as sunken.
 const MAX_OUTLINE: i32 = 2;
@@ -27,7 +32,8 @@ struct MeasuredSprite<'a> {
     detection: BaseDetection,
 }
 
-/// Adds margin, outline and anchor sections to the draft. Returns each sprite's base settings.
+/// Adds margin, outline and anchor sections to the draft settings. Returns each sprite's base
+/// settings.
 pub fn infer(
     sprites: &[SpriteStats],
     footprints: Vec<Footprint>,
@@ -157,8 +163,8 @@ fn convention(heights: &[Option<i32>]) -> Option<i32> {
 }
 
 /// Returns the margin for a folder's sprites, or `None` if none has a whole base. Ground at several
-/// levels still shares one anchor, so the folder's own tip height is not enough: unless that is a
-/// convention, the margin is found from the grid's half-rows on the canvas.
+/// vertical offsets still shares one anchor, so the folder's own tip height is not enough: unless
+/// that is a convention, the margin is found from the grid's half-rows on the canvas.
 fn margin_of(folder: &[&MeasuredSprite], conventions: &BTreeMap<i32, Option<i32>>) -> Option<i32> {
     let height = *commonest(folder.iter().filter_map(|item| item.tip_height())).first()?;
     let usual = Vec::from_iter(folder.iter().filter(|item| item.tip_height() == Some(height)));
@@ -234,7 +240,8 @@ fn lifts(
 /// The `anchor` setting that suits a sprite.
 #[derive(Clone, Copy)]
 enum AnchorPreference {
-    /// The sprite needs no setting. The number is the cost of giving it one.
+    /// The sprite needs no setting. The number is the cost (a penalty in the choice of globs) of
+    /// giving it one.
     None(u64),
     /// The anchor belongs this many pixels above the canvas's bottom.
     Lift(i32),

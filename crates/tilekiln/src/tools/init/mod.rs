@@ -39,7 +39,8 @@ const BUILD_SCRIPT: &str = "fn main() {\n    tilekiln::build();\n}\n";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GridChoice {
-    /// The grid of the project's maps, or else the isometric grid that fits the sprites' bases.
+    /// The grid of the project's maps, or else the isometric grid that fits the sprites' bases (the
+    /// diamonds of ground that they stand on).
     Infer,
     /// An isometric grid with this tile size.
     Isometric(Size),

@@ -1,5 +1,6 @@
-//! Finds sprites that look like the pieces of a terrain, such as a road. These terrains are only
-//! suggested, because the names don't say what a terrain lies over.
+//! Finds sprites that look like the pieces of a terrain, such as a road: separate sprites, one for
+//! each way that a tile joins its neighbours. These terrains are only suggested, because the names
+//! don't say which other terrain each lies over.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -58,7 +59,8 @@ impl PieceTerrain {
     }
 }
 
-/// Returns the draft with a hint for each likely terrain, and with `north` if the pieces show it.
+/// Returns the draft settings with a hint (a commented-out suggestion) for each likely terrain, and
+/// with `north` if the pieces show it.
 pub fn infer(probe: ArtProbe, draft: &Draft) -> Result<Draft> {
     let mut draft = draft.clone();
     if draft.grid.is_none() {
@@ -100,7 +102,8 @@ pub fn infer(probe: ArtProbe, draft: &Draft) -> Result<Draft> {
 }
 
 /// Groups one-cell sprites by stem: `roadNS`, `roadEW` and `roadNE` make `road`. A group needs all
-/// three, which rules out facings, since no facing names two opposite sides.
+/// three, which rules out one sprite facing several ways, since no direction names two opposite
+/// sides.
 fn families(survey: &Survey) -> Families {
     let on_one_cell = survey
         .context

@@ -1,4 +1,5 @@
-//! Formats a finished draft as a settings file, and as a summary for the user.
+//! Formats a finished draft (the settings that `init` has inferred) as a settings file, and as a
+//! summary for the user.
 
 use tilekiln_core::wording::{counted, first_few};
 use tilekiln_model::config::writing::{comment, literal, quoted, section, wrapped};
@@ -12,7 +13,8 @@ const GRID_HINT: &str = "# Without a grid this is a plain atlas packer. For base
     # [grid]\n# shape = \"isometric\"\n# tile = [32, 16]\n";
 const TERRAIN_HINT: &str = "# Terrain sheets are packed as sprites until their layout is named:\n\
     # [[assets]]\n# match = \"terrains/*\"\n# terrain = \"minitiles\"\n";
-/// The maximum length of a line of a terrain's pieces, not counting indentation.
+/// The maximum length of a line in the `pieces` table, which lists a terrain's sprites, not
+/// counting indentation.
 const PIECES_WIDTH: usize = 90;
 
 pub fn settings_text(draft: &Draft) -> String {

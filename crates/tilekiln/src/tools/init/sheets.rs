@@ -22,13 +22,13 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset
 use super::draft::{Draft, DraftSection, Hint, UNSURE};
 use super::survey::{SpriteStats, Survey};
 
-/// A cell is at most this many times as high as its tile is wide.
+/// A cell of a sheet is at most this many times as high as the grid's tile is wide.
 const MAX_CELL_ASPECT: i32 = 4;
 /// A file is a grid of tiles if this many cells, and at least a quarter of the non-blank ones, have
 /// a whole base (the diamond of ground under a tile).
 const MIN_BASES: usize = 2;
 
-/// Adds the packed sheets, the themes and the files to ignore to the draft.
+/// Adds the packed sheets, the themes and the files to ignore to the draft settings.
 pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let originals = || survey.files.iter().filter(|file| split_theme(&file.relative).0.is_none());
     let glob = |path: &str| literal(&composed(path));
@@ -151,7 +151,8 @@ fn count_bases(picture: &Picture, size: Size, grid: Grid) -> Option<usize> {
     is_grid.then_some(bases)
 }
 
-/// Adds a hint for the sheets that have as many rows and columns as a terrain layout.
+/// Adds a commented-out suggestion for the sheets that have as many rows and columns as one of the
+/// standard layouts of a terrain's tiles.
 fn suggest_layouts(sheets: &[&SpriteStats], cell: Size, draft: &mut Draft) {
     let layout = |sheet: &&SpriteStats| {
         let cells = MapSize::new(

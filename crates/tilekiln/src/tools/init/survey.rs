@@ -39,7 +39,8 @@ pub struct SpriteStats<'a> {
     /// The handle for loading the sprite's pixels.
     pub source: &'a Art,
     pub art: &'a Measurements,
-    /// The anchor that the sprite's file declares, unless the settings override it.
+    /// The anchor (the point that is put on the sprite's position) that the sprite's file declares,
+    /// unless the settings override it.
     pub pivot: Option<CanvasPoint>,
     /// The declared anchor, if the sprite's base (the ground it stands on) belongs around that
     /// anchor, as on a packed sheet or a map.

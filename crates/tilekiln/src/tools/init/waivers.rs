@@ -1,4 +1,6 @@
 //! Waives the rules that the art still breaks, as narrowly as a short settings file allows.
+//!
+//! To waive a rule is to turn its check off for some sprites.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -28,11 +30,13 @@ const WAIVABLE: [(Rule, &str); 7] = [
 #[derive(Clone, Default)]
 struct BrokenRules {
     rules: BTreeSet<Rule>,
-    /// How far the sprite's base is from its place on the grid, in pixels, if it is off.
+    /// How far the sprite's base (the diamond of ground that it stands on) is from its place on the
+    /// grid, in pixels, if it is off.
     off_grid: Option<Offset>,
 }
 
-/// Checks the art, and adds to the draft the waivers and the page size that it needs to pass.
+/// Checks the art, and adds to the draft settings the waivers and the atlas page size that it needs
+/// to pass.
 pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let checked = survey.check();
     let mut by_name = HashMap::<_, BrokenRules>::new();

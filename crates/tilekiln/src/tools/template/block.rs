@@ -1,4 +1,7 @@
 //! Draws the block guide: a box that exactly fills its base, the ground that its cells cover.
+//!
+//! A guide is an image for artists to draw over. A block is the unit of height, `grid.block_px`
+//! pixels.
 
 use tilekiln_core::picture::{CLEAR, Raster, Rgba};
 use tilekiln_model::base::Base;
@@ -38,8 +41,8 @@ pub fn solid(grid: Grid, footprint: Footprint, height: i32) -> Raster<Canvas> {
     })
 }
 
-/// Draws the box with its anchor marked, on a canvas padded at the top to whole half-rows of the
-/// grid. A grid without bases gets the plain box.
+/// Draws the box with its anchor marked, on a canvas padded at the top to a multiple of half a
+/// tile's height. A grid whose sprites have no bases, such as a square one, gets the plain box.
 pub fn guide(grid: Grid, footprint: Footprint, height: i32) -> Raster<Canvas> {
     let solid = solid(grid, footprint, height);
     if !grid.has_bases() {

@@ -24,12 +24,12 @@ const MAX_PIXELS: usize = 1 << 26;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Guide {
-    /// The grid cells that the block covers. `None` means one cell.
+    /// The grid cells that the guide covers. `None` means one cell.
     pub footprint: Option<Footprint>,
-    /// The guide's height, in blocks.
+    /// The guide's height, in blocks of the grid's `block_px` pixels.
     pub height: u8,
-    /// The name of a terrain sheet layout, or of a way for pieces to join. If set, the guide is a
-    /// whole sheet, with a labelled key.
+    /// The name of a terrain sheet layout, or of a way for pieces (a terrain's separately drawn
+    /// tiles) to join. If set, the guide is a whole sheet, with a labelled key.
     pub terrain: Option<String>,
     /// An isometric tile to use in place of the project's grid.
     pub tile: Option<Size>,

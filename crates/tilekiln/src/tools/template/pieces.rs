@@ -1,4 +1,7 @@
 //! Lays out the guide for a terrain made of separate pieces, and writes the settings that slice it.
+//!
+//! A guide is an image for artists to draw over. A piece is a sprite for one way that a tile joins
+//! its neighbours, such as a road's bend.
 
 use tilekiln_model::terrain::{Joins, TileMask};
 use tilekiln_runtime::{MapSize, Size};

@@ -1,4 +1,5 @@
-//! Draws the guide for a terrain sheet, and a labelled key that says what goes in each cell.
+//! Draws the guide (an image for artists to draw over) for a terrain sheet, and a labelled key that
+//! says what goes in each cell.
 
 use tilekiln_core::picture::{Picture, Raster, Rgba};
 use tilekiln_model::base::BaseSettings;
@@ -41,7 +42,8 @@ pub fn guide(chart: &Chart, grid: Grid, height: i32) -> Raster<Canvas> {
     let end = single.region(Cell::new(chart.cells.width, chart.cells.height)).origin;
     let mut sheet = Raster::clear(CanvasRect::from_edges(0, 0, end.x, end.y));
     for &(cell, tile) in &chart.tiles {
-        // The checks measure the base of the full dual-grid tile, so draw it as a whole block.
+        // The checks measure the base (the diamond of ground) of the dual-grid tile that has
+        // terrain on all four corners, so draw that tile as a whole block.
         let art = tileset.tile(if tile == TileMask::dual(15) { TileMask::blob(255) } else { tile });
         let art = art.ink().reframed(CanvasRect::of_size(fill.canvas()));
         sheet.paste(&art, single.region(cell).origin);
