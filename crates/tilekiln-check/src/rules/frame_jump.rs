@@ -22,13 +22,13 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     for animation in context.catalog.animations.iter() {
         let Some((frame, offset)) = jumping_frame(animation, context) else { continue };
         let Some(inspection) = context.inspection_of(frame) else { continue };
-        if !reported.insert(frame.index()) {
+        if animation.allow.contains(&Rule::FrameJump) || !reported.insert(frame.index()) {
             continue;
         }
         // `base-off-grid` covers a frame whose base (the diamond it stands on) is off by the same
         // offset.
         let misplacement = inspection.base().and_then(|base| base.misplacement());
-        if misplacement == Some(offset) || animation.allow.contains(&Rule::FrameJump) {
+        if misplacement == Some(offset) {
             continue;
         }
         let message = format!(

@@ -1,5 +1,6 @@
 //! What facings and frames say of one another, with no lock.
 
+use serde_json::json;
 use tilekiln::Rule;
 use tilekiln_testkit::*;
 
@@ -92,5 +93,31 @@ fn a_bob_and_a_drift_are_no_jumps() {
     for heights in [[0, 1, 0, 1, 0, 1], [0, 1, 2, 2, 1, 0], [0, 0, 0, 1, 1, 1], [0, 1, 2, 3, 4, 5]]
     {
         assert_eq!(frames(|frame| [0, -heights[frame]]).check().findings, [], "{heights:?}");
+    }
+}
+
+#[test]
+fn an_animation_that_may_jump_hides_no_jump_in_another_with_the_same_frames() {
+    let (width, height) = tree().dimensions();
+    let mut sheet = RgbaImage::new(6 * width, height);
+    let mut cells = Vec::new();
+    for frame in 0..6 {
+        let mut art = tree();
+        art.put_pixel(12 + frame, 3, BLUE);
+        let art = shifted(&art, 0, -i32::from(frame == 2));
+        image::imageops::replace(&mut sheet, &art, (frame * width).into(), 0);
+        let rect = json!({"x": frame * width, "y": 0, "w": width, "h": height});
+        cells.push(json!({"filename": format!("{frame}"), "frame": rect, "duration": 9}));
+    }
+    let tags = ["a", "b"].map(|name| json!({"name": name, "from": 0, "to": 5}));
+    let list = json!({"frames": cells, "meta": {"frameTags": tags}});
+    for (waived, jumps) in [("tree/a", 1), ("tree/b", 1), ("tree/[ab]", 0)] {
+        let studio = Studio::new(&format!(
+            "{ISO}[[assets]]\nmatch = '*'\nbase = 'free'\nregions = true\n\
+             [[assets]]\nsprites = '{waived}'\nallow = ['frame-jump']"
+        ));
+        studio.draw("tree", &sheet).write("assets/tree.json", list.to_string());
+        let rules = Vec::from_iter(studio.check().findings.iter().map(|finding| finding.rule));
+        assert_eq!(rules, vec![Rule::FrameJump; jumps], "{waived}");
     }
 }
