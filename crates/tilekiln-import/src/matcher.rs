@@ -148,7 +148,9 @@ impl<'a> Matcher<'a> {
     }
 
     /// Parses `name` with the animation pattern in `settings`, into a facing (a direction), a frame
-    /// number and the rest of the name. `None` if there is no pattern or it does not match.
+    /// number and the rest of the name. `None` if there is no pattern or it does not match. It also
+    /// records that the pattern was tried and whether it matched, for the report of unused
+    /// settings.
     pub fn member(&mut self, settings: &AssetSettings, name: &str) -> Option<Member> {
         let pattern = settings.animation.pattern.as_ref()?;
         let member = pattern.get_ref().find(name, &settings.animation.facings);

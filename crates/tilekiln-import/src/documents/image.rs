@@ -55,7 +55,8 @@ pub struct Frame {
 
 impl Frame {
     /// Creates frame `index`, with the pivot and nine-slice borders of the Aseprite slice that
-    /// applies to the whole canvas, if there is one.
+    /// applies to the whole canvas, if there is one. That slice is the only one, or else the one
+    /// named `anchor`. `ms` is the frame's duration.
     pub fn under(slices: &[Slice], index: usize, canvas: Size, ms: Option<u32>) -> Self {
         let key = Slice::of_canvas(slices).and_then(|slice| slice.at(index));
         let centre = key.and_then(|key| key.centre);

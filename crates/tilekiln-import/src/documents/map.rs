@@ -127,7 +127,8 @@ impl MapDocument {
 }
 
 impl ObjectDocument {
-    /// Returns this object, with the fields that it leaves unset taken from `template`.
+    /// Returns this object, with the fields that it leaves unset taken from `template`. Properties
+    /// are merged by name. The position and the id are never inherited.
     pub fn over(&self, template: &Self) -> Self {
         let own = self.clone();
         Self {

@@ -74,8 +74,9 @@ impl PartialEq for ImageFormat {
     }
 }
 
-/// Reads and measures an image. A file that is in the cache is neither read nor decoded. With
-/// `keeps_hidden`, transparent pixels keep their colours.
+/// Reads and measures an image. A file whose stamp is in the cache is not read, and one whose
+/// content is there is not decoded. With `keeps_hidden`, transparent pixels keep their colours if
+/// the format has a decoder for that.
 pub fn read_image(
     found: &FoundFile,
     format: &ImageFormat,

@@ -59,8 +59,9 @@ impl MapFormat {
     }
 }
 
-/// Reads a map. A map that is in the cache is neither read nor parsed. `kept_cells` counts the
-/// cells parsed by all calls together, to limit how many stay in memory.
+/// Reads a map. A file whose stamp (metadata) is in the cache is not read, and one whose content is
+/// there is not parsed. `kept_cells` counts the cells parsed by all calls together, to limit how
+/// many stay in memory. If the result holds no cells, it parses the file again when asked for them.
 pub fn read_map(
     found: &FoundFile,
     store: &Store,

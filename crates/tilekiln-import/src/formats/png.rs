@@ -76,6 +76,8 @@ fn validate_palette(info: &png::Info) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Decodes the file's one frame, whatever range is asked for. Fully transparent pixels lose their
+/// colours.
 fn decode(bytes: &[u8], _: Range<usize>) -> Result<Vec<Picture>, Diagnostic> {
     let (canvas, samples) = decode_rgba(bytes).map_err(damaged)?;
     Ok(vec![Picture::from_pixels(canvas, samples.as_chunks().0)])

@@ -16,9 +16,10 @@ use crate::rules::id_collision;
 type Claim = (usize, Id);
 
 impl IdAssigner<'_> {
-    /// Settles each collision. An id that no map uses is withdrawn from all the art that has it,
-    /// since a branch that is not merged yet may mean any of them by it. For an id that may be in
-    /// use, the user has to choose.
+    /// Settles each collision. Art that `answer` renumbers gives up the id. Otherwise an id that
+    /// may be in use (on a map, or in files that are not read, such as Godot's scenes) is reported,
+    /// for the user to choose. Any other id is withdrawn from all the art that has it, since a
+    /// branch that is not merged yet may mean any of them by it.
     pub(super) fn settle_collisions(
         &mut self,
         painted: &PaintedIds,

@@ -70,7 +70,9 @@ impl<'a> Doubts<'a> {
     }
 
     /// Checks a record that matched no art, and adds a question about it if one is needed. Returns
-    /// `true` if the record is in doubt.
+    /// `true` if the record is in doubt. It never is if it is already retired, if its art was
+    /// blank, or if none of its ids may be in use (on a map, or in files that are not read, such as
+    /// Godot's scenes).
     pub fn ask_if_in_doubt(
         &mut self,
         record: &'a Record,
@@ -112,6 +114,7 @@ impl<'a> Doubts<'a> {
     /// Returns the holder that is most likely to be the record's art, or `None` if no candidate
     /// stands out.
     fn likeliest_for(&self, record: &'a Record, key: CandidateKey) -> Option<usize> {
+        // The holder that now has the record's cell, or else its name, if no other record took it.
         let in_same_place =
             self.matching.in_place_of(record).filter(|&index| !self.matching.has_record(index));
         let cell = in_same_place.and_then(|index| self.holders.all[index].cell);

@@ -44,6 +44,8 @@ impl<'a> Holders<'a> {
     pub fn of(catalog: &'a Catalog) -> Self {
         let mut all = Vec::new();
         for terrain in catalog.terrains.iter() {
+            // A list of frames for each variant sheet. A terrain that is animated, or made of
+            // separate sprites, has a single list, so an animation's later sheets get no holder.
             let sources = terrain.sources();
             all.push(Holder {
                 name: &terrain.name,

@@ -185,7 +185,9 @@ impl<'a> Matching<'a> {
     }
 
     /// Matches a record to the holder of another record that has its ids, if `is_alike` agrees. A
-    /// Git merge may leave an old line for some art beside its current line.
+    /// Git merge may leave an old line for some art beside its current line. The two must be of one
+    /// kind, and one must have all of the other's *own ids*: every id but the blocks that say where
+    /// a terrain uses a sprite.
     fn match_merged_lines(&mut self, is_alike: fn(&Record, &Record) -> bool) {
         let unmatched =
             [Status::Live, Status::Retired].map(|status| self.unmatched_records(status)).concat();
@@ -305,7 +307,9 @@ impl<'a> Matching<'a> {
         sheets
     }
 
-    /// Matches art that was edited but kept its name or its cell.
+    /// Matches art that was edited but kept its name or its cell. `Recoloured` needs the shape hash
+    /// to be unchanged, and `Redrawn` does not. Art is left unmatched if records of different art
+    /// claim it, or if the record shares an id with a retired one.
     fn match_by_place(&mut self, change: Change) {
         self.find_renamed_sheets();
         let retired = self.records.iter().filter(|record| record.is_retired);
@@ -330,6 +334,7 @@ impl<'a> Matching<'a> {
 
         for (holder, claimants) in claims {
             let (record, cell) = (&self.records[claimants[0]], self.holders.all[holder].cell);
+            // Records seem the same art if one has all of the other's own ids, as after a merge.
             let has_one_claim =
                 claimants[1..].iter().all(|&index| self.records[index].seems_same_art_as(record));
             // An older line may identify a cell only by its number, which changes as the sheet

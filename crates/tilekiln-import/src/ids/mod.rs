@@ -164,12 +164,15 @@ impl<'a> IdAssigner<'a> {
         }
         let (holders, stored) =
             (Holders::of(catalog), stored::records_in(lock, ids.kind, &painted));
+        // A new lock, or an older one, does not state its kind of ids yet.
         let is_first_record = lock.id_kind().is_none();
         let last_output =
             is_first_record.then(|| last_output::read(options.out, ids.kind, &painted));
         let matching = Matching::find(&holders, &stored, answer, last_output.as_ref(), store)?;
         for (record, holder) in stored.iter().zip(&matching.holder_of) {
             if let Some(files) = record.files() {
+                // Turns the tiles that maps use from this terrain's exported files into painted
+                // ids.
                 painted.add_terrain(files, holder.and_then(|holder| holders.all[holder].terrain));
             }
         }
@@ -182,6 +185,8 @@ impl<'a> IdAssigner<'a> {
         ids.index_owners();
         ids.number_new_art(&painted, last_output.as_ref());
         if is_as_accepted {
+            // The art is as an older lock lists it, so most blocks (the rows of a terrain's
+            // variants on its exported sheet) are stable without being recorded.
             ids.trust_stored_order();
         }
         Ok(ids)
@@ -236,7 +241,8 @@ impl<'a> IdAssigner<'a> {
         (self.withheld, self.diagnostics) = (doubts.candidates, doubts.diagnostics);
     }
 
-    /// Fills `owners` from the records. If several records have an id, the first one owns it.
+    /// Fills `owners` from the records. If several records have an id, the first one owns it. A
+    /// terrain's Godot id also takes the next one, its *companion*, for the dual-grid tileset.
     fn index_owners(&mut self) {
         for (index, record) in self.records.iter().enumerate().rev() {
             let ids = record.ids.iter().flat_map(|id| id.with_companions(record.kind));
@@ -269,7 +275,8 @@ impl<'a> IdAssigner<'a> {
         Ok(IdLines { entries: lines.concat(), kind, is_answered: self.is_answered })
     }
 
-    /// Returns the lock lines for the record at `index`, or none if its holder is withheld.
+    /// Returns the lock lines for the record at `index`, or none if it has no ids or its holder is
+    /// withheld. A second id of one type takes another line.
     fn lines_of_record(
         &self,
         index: usize,

@@ -39,7 +39,8 @@ enum Formula {
 }
 
 impl Formula {
-    /// Returns the id that a name asks for on this attempt. Attempts count from 0.
+    /// Returns the id that a name asks for on this attempt. Attempts count from 0. `stable::id`
+    /// hashes a text to a number below its second argument.
     fn choice(self, kind: ArtKind, name: &str, attempt: u32) -> Id {
         let text = if attempt == 0 { name.to_owned() } else { format!("{name}#{attempt}") };
         match self {
@@ -48,6 +49,7 @@ impl Formula {
             }
             Self::Tiled(IdKind::Hashed) => Id::Tiled(stable::id(&text, HASHED_IDS)),
             Self::Godot if kind == ArtKind::Terrain => {
+                // Even, since a terrain also takes the next id.
                 Id::Godot(2 * stable::id(&text, GODOT_IDS / 2))
             }
             Self::Godot => Id::Godot(stable::id(&text, GODOT_IDS)),
@@ -74,6 +76,7 @@ impl IdAssigner<'_> {
         last_output: Option<&LastOutput>,
     ) {
         if painted.has_tiled {
+            // Once the lock holds the ids, new art gets small ones, whatever the project's kind.
             let kind = if last_output.is_some() { self.kind } else { IdKind::Small };
             self.give_painted_ids(painted);
             self.give_numbers(Formula::Tiled(kind), last_output);
@@ -92,7 +95,9 @@ impl IdAssigner<'_> {
         }
     }
 
-    /// Gives an id to a holder. Returns `false`, and changes nothing, if the id is taken.
+    /// Gives an id to a holder. Returns `false`, and changes nothing, if the id is taken. A
+    /// terrain's Godot id also needs and takes the next one, its *companion*, for the dual-grid
+    /// tileset.
     fn give(&mut self, holder: usize, id: Id) -> bool {
         let kind = self.holders.all[holder].kind;
         if id.with_companions(kind).any(|id| self.owners.contains_key(&id)) {
@@ -223,6 +228,8 @@ impl<'a> IdAssigner<'a> {
             };
             let mut earlier = list.clone();
             earlier.members.retain(|member| !is_later(member));
+            // `members_by_rank` lists the member that each block showed. A gap in the sheets'
+            // numbers showed a later variant, so a member can appear twice.
             blocks.extend(
                 earlier.members_by_rank().into_iter().zip((0..).map(|block| list.id(block))),
             );

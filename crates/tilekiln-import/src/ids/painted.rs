@@ -74,8 +74,9 @@ impl<'a> PaintedIds<'a> {
         self.maps.entry(id).or_default().insert(map);
     }
 
-    /// Adds the ids that maps use from the terrain whose exported files are named after `files`.
-    /// `terrain` is `None` if the terrain is gone.
+    /// Adds the ids that maps use from the terrain whose exported files are named after `files`:
+    /// that name, and the block (a variant's rows on the exported sheet) that each painted tile is
+    /// in. `terrain` is `None` if the terrain is gone, and then only the name is added.
     pub fn add_terrain(&mut self, files: &str, terrain: Option<&Terrain>) {
         let mut ids = Vec::new();
         for tile in self.terrain_tiles.get(&*stable::terrain_stem(files)).into_iter().flatten() {

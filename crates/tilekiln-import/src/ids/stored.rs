@@ -8,8 +8,8 @@ use tilekiln_model::lock::{IdEntry, Key, Lock};
 
 use super::painted::PaintedIds;
 
-/// Returns the lock's records, with the retired ones (those of deleted art) last. Lines that
-/// describe the same art are merged into one record.
+/// Returns the lock's records, with the retired ones (for deleted art) last. Lines that describe
+/// the same art are merged into one record.
 pub fn records_in(lock: &Lock, kind: IdKind, painted: &PaintedIds) -> Vec<Record> {
     let mut merged = BTreeMap::<_, Record>::new();
     for line in lock.ids() {

@@ -79,7 +79,8 @@ impl ImageSource<'_> {
         !self.is_replacement && self.channel.is_none()
     }
 
-    /// Returns whether the file's transparent pixels keep their colours.
+    /// Returns whether the file's transparent pixels keep their colours. A channel's do if it holds
+    /// data. Any other file follows its settings.
     pub fn keeps_hidden(&self, settings: &Settings) -> bool {
         self.channel.map_or(self.settings.keeps_hidden, |channel| {
             settings.channels[channel].kind == ChannelKind::Data
@@ -121,6 +122,7 @@ pub fn select<'a>(
     );
     let (mut sources, mut diagnostics) = (Vec::with_capacity(images.len()), Vec::new());
     for found in images {
+        // Names are in Unicode NFC. `themes/night/a.png` splits into `night` and `a.png`.
         let path = composed(&found.relative);
         let (theme, original_path) = split_theme(&path);
         // A theme's replacement takes its original's settings, but can be ignored by its own path.

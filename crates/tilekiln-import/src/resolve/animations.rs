@@ -56,6 +56,7 @@ impl Resolver<'_> {
         sprite: &FrameSprite,
     ) -> bool {
         let (settings, name) = (&sprite.settings, self.catalog.sprites[sprite.id].name());
+        // `member` parses the name with the `pattern` setting, into a set, a facing and a frame.
         if let Some(member) = self.matcher.member(settings, name) {
             let is_frame = member.frame.is_some();
             self.add_member(member, sprite.clone());
@@ -80,7 +81,9 @@ impl Resolver<'_> {
     }
 
     /// Adds the animation for one of a file's clips. `sprites` has an entry for each picture cut
-    /// from the file, which is `None` if the picture was dropped.
+    /// from the file, which is `None` if the picture was dropped. Nothing is added if no frame is
+    /// left, or if the file has no tags and the clip's first sprite is already a frame of another
+    /// animation.
     pub(super) fn add_clip(
         &mut self,
         source: &ImageSource,
@@ -134,7 +137,8 @@ impl Resolver<'_> {
     }
 
     /// Builds the animation for a sequence, and returns it with the settings of its first frame.
-    /// Returns `None` if the settings ignore it.
+    /// Returns `None` if the settings ignore it. Each frame first gains the settings that match the
+    /// animation's name or the name of its `set`.
     pub(super) fn build_animation(
         &mut self,
         sequence: Sequence,
@@ -146,6 +150,7 @@ impl Resolver<'_> {
             let Some(settings) = self.matcher.named(&sprite.settings, &names)? else {
                 return Ok(None);
             };
+            // Keeps the keys for animations from being reported as unused.
             self.matcher.note(&settings, [Scope::Animations, Scope::FrameTimes]);
             sprite.settings = settings;
         }
@@ -171,7 +176,8 @@ impl Resolver<'_> {
     }
 
     /// Pairs each frame with its duration in milliseconds. A `frame_ms` list must have one duration
-    /// for each frame played, or one for each distinct sprite. Any other length is reported.
+    /// for each frame played, or one for each distinct sprite. Any other length is reported. A
+    /// frame that gets no duration from the settings takes its file's, or else `DEFAULT_MS`.
     fn with_times(&mut self, name: &str, sprites: &[FrameSprite]) -> Vec<(Id<Sprite>, u32)> {
         let mut distinct = BTreeMap::new();
         for sprite in sprites {

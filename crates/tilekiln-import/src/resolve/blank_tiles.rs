@@ -42,6 +42,7 @@ pub fn find(catalog: &mut Catalog, settings: &Settings, store: &Store) -> Result
 fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTreeSet<TileMask>> {
     // Recolouring changes no shape, so only themes that replace some art need to be checked.
     let (mut distinct, mut keys, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    // A source is one sheet, or all the separate sprites in one frame of their animation.
     for source in terrain.sources().into_iter().flatten() {
         for &theme in themes {
             let drawings = source
@@ -64,6 +65,7 @@ fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTre
             }
             let tiles = cut(source, theme, store)?;
             blank.retain(|&tile| {
+                // There is one weight for each of the tile's variants.
                 (0..source.weights(tile).len())
                     .all(|variant| tiles.visible(tile, variant).ink().bounds().is_empty())
             });

@@ -64,6 +64,7 @@ impl Resolver<'_> {
                         error.help("a board holds 1×1 sprites: place this one from the game")
                     );
                 }
+                // Nothing is reported if the name's file already has an error.
                 None => self.report_missing(name, names.span(), Wanted::SpriteOrTerrain, &[]),
             }
         }

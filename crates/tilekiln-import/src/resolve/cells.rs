@@ -29,7 +29,8 @@ pub enum Label {
 }
 
 /// Returns a sheet's cells, row by row. Fails if the grid does not fit the canvas, gives too many
-/// cells, or has more names than cells.
+/// cells, or has more names than cells. The limit counts the cells of all the file's `frames`,
+/// though only one frame's are returned.
 pub fn cells(grid: &CellGrid, canvas: Size, frames: usize) -> Result<Vec<SheetCell>, Diagnostic> {
     let CellGrid { cell, margin, spacing, .. } = *grid;
     let columns = cells_along(canvas.width, cell.width, margin.x, spacing.x);

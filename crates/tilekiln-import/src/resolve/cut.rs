@@ -112,7 +112,8 @@ impl Cut {
         let has_own_regions = source.sidecar.is_some() || !document.info.slices.is_empty();
         let is_cut_by_regions = matches!(source.settings.cutting, Cutting::Regions);
 
-        // A repainted sheet has its regions where the original has them.
+        // A repainted sheet has its regions where the original has them. `tileset` is set if a
+        // map's tileset cuts the image, and the settings do not.
         if is_cut_by_regions && !has_own_regions || source.tileset().is_some() {
             let (found, wanted) = (document.info.canvas, original.info.canvas);
             if found != wanted {
@@ -130,7 +131,9 @@ impl Cut {
     }
 
     /// Adds a replacement's pieces to the original's. Pieces are paired by name, so a theme may
-    /// pack its regions differently, or replace only some.
+    /// pack its regions differently, or replace only some. A piece with no partner becomes an
+    /// orphan. A region whose pivot differs from the original's is reported, unless the settings
+    /// give an anchor, and is still used.
     fn replace(&mut self, replacement: LoadedImage, pieces: &[Piece], store: &Store) -> Result<()> {
         let (source, _) = replacement;
         let suffixes = self.pieces.iter().map(|(piece, _)| piece.suffix.clone());
@@ -195,6 +198,7 @@ pub fn drawings(
         } else {
             vec![document.measurements[frame].clone()]
         };
+        // Why `tilekiln fix` can't move the art in its file, worded to follow the file's name.
         let immovable = if source.format.why_not_rewritten.is_some() {
             source.format.why_not_rewritten
         } else if !regions.is_empty() {

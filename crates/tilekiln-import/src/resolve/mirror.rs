@@ -36,6 +36,7 @@ impl Resolver<'_> {
                 continue;
             };
             let name = animation_name(set, Some(facing));
+            // Lets the warning for a glob that matches only mirror images say so.
             self.matcher.note_mirror_image(&name);
             let content = match &view.content {
                 ViewContent::Still(id) => ViewContent::Still(self.add_mirror_image(*id, name)?),
@@ -72,7 +73,9 @@ impl Resolver<'_> {
         Ok(Animation { name, frames, ..source.clone() })
     }
 
-    /// Adds a copy of a sprite to the catalog, flipped left to right, and returns its id.
+    /// Adds a copy of a sprite to the catalog, flipped left to right, and returns its id. Its
+    /// anchor, base and nine-slice borders are mirrored too, as are its themes' replacements and
+    /// its channels.
     fn add_mirror_image(&mut self, source: Id<Sprite>, name: String) -> Result<Id<Sprite>> {
         let (grid, store) = (self.settings.grid, self.store);
         let Sprite { mut artwork, nine_slice, .. } = self.catalog.sprites[source].clone();

@@ -101,6 +101,7 @@ pub fn resolve(
     store: &Store,
 ) -> Result<Resolved> {
     let settings = imported.matcher.settings;
+    // Freeing the documents is slow, so it is left to an idle thread.
     let documents = DropLater::new(imported.documents);
     let mut resolver = Resolver::new(imported.matcher, imported.diagnostics, store);
     resolver.add_images(&imported.images, &documents)?;
@@ -120,6 +121,7 @@ pub fn resolve(
     resolver.catalog.ids = assigned.ids;
     resolver.diagnostics.extend(assigned.diagnostics);
     if !lock.ids().is_empty() {
+        // Sorts each terrain tile's variants by age, so that adding one changes no painted tile.
         variant_order::put_oldest_first(&mut resolver.catalog, store)?;
     }
     blank_tiles::find(&mut resolver.catalog, settings, store)?;
@@ -132,8 +134,9 @@ pub fn resolve(
 }
 
 impl Resolved {
-    /// Returns the first error that keeps a sprite or a terrain out of the catalog. While there is
-    /// one, art that seems to have been deleted may still exist.
+    /// Returns the first error that keeps a sprite or a terrain out of the catalog: an unreadable
+    /// map or image, a terrain's sheet of the wrong size, or an original that can't be cut. While
+    /// there is one, art that seems to have been deleted may still exist.
     pub fn error_that_hides_art(&self, settings: &Settings) -> Option<&Diagnostic> {
         self.diagnostics.iter().find(|diagnostic| {
             let hides_art =
@@ -205,6 +208,7 @@ impl<'a> Resolver<'a> {
             };
             self.add_file(group, cut?)?;
         }
+        // Reports the themes' files that replaced neither a whole file nor one of its sprites.
         self.report_unpaired();
         Ok(())
     }
@@ -248,7 +252,9 @@ impl<'a> Resolver<'a> {
         self.matcher.note_unreadable_file(&source.settings);
     }
 
-    /// Returns whether an error kept out a file that would have given this sprite or terrain.
+    /// Returns whether an error kept out a file that would have given this sprite or terrain. That
+    /// is any lost name that equals `name`, or is the part of it before a `/`, as a sheet's name is
+    /// for its sprites.
     fn has_lost(&self, name: &str) -> bool {
         let mut files = name.match_indices('/').map(|(slash, _)| &name[..slash]).chain([name]);
         files.any(|file| self.lost.contains(file))

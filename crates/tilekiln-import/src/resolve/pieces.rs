@@ -120,7 +120,8 @@ impl<'a> Resolver<'a> {
     }
 
     /// Builds a terrain from its pieces. Each entry of `drawn` is a slot, an index into `named` and
-    /// a weight. If the tiles are too large, reports that and returns `None`.
+    /// a weight. If the tiles are too large, reports that and returns `None`. Unless the settings
+    /// give one, the terrain's height in blocks is the median of its pieces' heights.
     pub(super) fn assemble(
         &mut self,
         settings: &TerrainSettings,
@@ -134,8 +135,12 @@ impl<'a> Resolver<'a> {
         let inks = pieces.iter().flat_map(|piece| &piece.frames).flat_map(|art| {
             art.artwork.usable_drawings().map(|drawing| (drawing.measurements.ink, art.anchor))
         });
+        // One canvas that holds a cell and every piece's visible pixels, with their anchors at one
+        // point.
         let canvas = PieceCanvas::around(inks, settings.joins, grid);
         let atlas = &self.settings.atlas;
+        // The room that a tile can take on an atlas page: the whole canvas, grown until its edges
+        // are whole pixels from the anchor at every scale.
         let size =
             atlas.region_around(CanvasRect::of_size(canvas.size), canvas.size, canvas.anchor).size;
         if let Some(diagnostic) = sprite_too_large::of_tiles(&settings.name, size, atlas) {
@@ -143,6 +148,8 @@ impl<'a> Resolver<'a> {
             return Ok(None);
         }
 
+        // The bare tile is the dual-grid tile with the terrain on none of its corners. The backdrop
+        // is what the pieces show where the terrain is absent.
         let has_bare_tile = drawn.iter().any(|(slot, ..)| *slot == TileMask::dual(0));
         let backdrop = match (settings.is_opaque || has_bare_tile, &settings.over, settings.joins) {
             (true, Some(_), _) => Backdrop::Beneath,
@@ -150,6 +157,8 @@ impl<'a> Resolver<'a> {
             _ => Backdrop::Clear,
         };
         let mut set = PieceSet::new(settings.joins, backdrop, canvas, drawn.into_iter());
+        // Fills each empty slot with a tile composed from parts of other pieces, or else with
+        // `fallback`.
         set.complete(fit(&set, &pieces, self.store)?, fallback);
         let mut heights = Vec::from_iter(
             named
@@ -176,6 +185,8 @@ impl<'a> Resolver<'a> {
         uppers.map(|&(id, _)| &self.catalog.terrains[id]).find_map(|upper| {
             let upper_pieces = upper.pieces()?;
             let pieces = Pieces {
+                // The ground is the upper terrain's tile with that terrain on no corner, if it has
+                // one.
                 set: upper_pieces.set.ground_beneath()?,
                 pieces: upper_pieces.pieces.clone(),
                 is_borrowed: true,
@@ -184,8 +195,9 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// Creates a terrain from finished pieces. `block_height`, its height in blocks, is used unless
-    /// the settings give one.
+    /// Creates a terrain from finished pieces. `block_height`, its height in blocks of the grid's
+    /// `block_px` pixels, is used unless the settings give one. The settings of its art come from
+    /// the first piece, apart from its waivers, its data, and all of its base but the thickness.
     fn terrain(
         &self,
         settings: &TerrainSettings,

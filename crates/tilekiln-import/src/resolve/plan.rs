@@ -63,9 +63,10 @@ pub enum Grouping {
 pub enum Keep {
     #[default]
     Always,
-    /// The piece is dropped if it is blank.
+    /// The piece is dropped if it is blank in the original and in every theme's replacement.
     IfDrawn,
-    /// The piece has no name and is always dropped, so any art in it is reported.
+    /// The piece is past the end of the list of names. It is always dropped, so any art in it is
+    /// reported.
     MustBeBlank,
 }
 
@@ -255,7 +256,8 @@ impl CutPlan {
     }
 
     /// Plans one piece for each region in a sidecar: the `.json` or `.xml` file that a texture
-    /// packer writes beside its sheet.
+    /// packer writes beside its sheet. A repeated name is reported and left out. The regions play
+    /// as clips if there are tags, or if every region has a duration.
     fn of_sidecar(
         Sidecar { regions, tags }: &Sidecar,
         source: &ImageSource,

@@ -30,7 +30,9 @@ pub struct ImageGroup<'a> {
 
 impl<'a> Resolver<'a> {
     /// Returns a group for each original that could be read, and reports the files that could not.
-    /// `documents` has one entry for each of `sources`.
+    /// `documents` has one entry for each of `sources`. A replacement outside any declared theme
+    /// becomes an orphan, to be reported later. One that matches no whole file waits in `unpaired`
+    /// for a sprite with its name.
     pub(super) fn group_with_replacements(
         &mut self,
         sources: &'a [ImageSource],
@@ -106,7 +108,8 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    /// Reports the replacements that no sprite has taken, unless their original has an error.
+    /// Reports the replacements that no sprite has taken, unless their original has an error. They
+    /// join `orphans`, whose diagnostics are made once all names are known.
     pub(super) fn report_unpaired(&mut self) {
         for (source, _) in mem::take(&mut self.unpaired).into_values().flatten() {
             if !self.has_lost(&source.name) {

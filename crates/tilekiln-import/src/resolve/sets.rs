@@ -184,6 +184,8 @@ impl Resolver<'_> {
     fn add_set(&mut self, name: String, drawn: BTreeMap<Direction, View>) -> Result<()> {
         let mut views = BTreeMap::new();
         for (facing, view) in drawn {
+            // Adds the settings that match the set's name, which may say to ignore this facing.
+            // `note` keeps the keys for facing sets from being reported as unused.
             if let Some(settings) = self.matcher.named(&view.settings, &[&name])? {
                 self.matcher.note(&settings, [Scope::FacingSets]);
                 views.insert(facing, View { settings, ..view });
@@ -257,8 +259,8 @@ pub fn animation_name(set: &str, facing: Option<Direction>) -> String {
     facing.map_or_else(|| set.to_owned(), |facing| format!("{set}/{facing}"))
 }
 
-/// Returns a diagnostic for gaps in the frame numbers. Frames that go up in twos or tens are not
-/// taken to have gaps.
+/// Returns a diagnostic for gaps in the frame numbers. If no two numbers are consecutive, as when
+/// they go up in twos or tens, there are taken to be no gaps.
 fn skipped_frames(
     set: &str,
     facing: Option<Direction>,
@@ -301,8 +303,8 @@ fn frames_missing_from_facing(
     (count > 0).then(|| incomplete_set::lacks_frames(set, Some(facing), &numbers, count))
 }
 
-/// Returns the facings that a set lacks. It needs every facing that the settings list, or else just
-/// the four sides or just the four diagonals.
+/// Returns the listed facings that a set lacks. A set with no diagonal needs none if all four sides
+/// are listed, and a set with no side needs none if all four diagonals are.
 fn missing_facings(views: &BTreeMap<Direction, View>, Facings(listed): &Facings) -> Vec<Direction> {
     let has_kind = |is_diagonal| views.keys().any(|facing| facing.is_diagonal() == is_diagonal);
     let lists_four = |is_diagonal| {

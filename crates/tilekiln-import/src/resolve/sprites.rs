@@ -28,6 +28,7 @@ impl<'a> Resolver<'a> {
     ) -> Result<()> {
         let (mut sprites, mut last_unlisted) = (Vec::with_capacity(pieces.len()), None);
         for (piece, mut artwork) in pieces {
+            // Adds the themes' files that replace this one sprite, and not its whole file.
             self.replace_piece(&mut artwork)?;
             let is_drawn = artwork.drawings().any(|drawing| !drawing.measurements.is_blank());
             let settings = match piece.keep {
@@ -38,6 +39,7 @@ impl<'a> Resolver<'a> {
                     }
                     None
                 }
+                // `None` if the settings for the sprite's name ignore it.
                 _ => self.matcher.named(&source.settings, &[&artwork.name])?,
             };
             sprites
@@ -56,7 +58,10 @@ impl<'a> Resolver<'a> {
     }
 
     /// Works out a sprite's anchor and base (the part that stands on the grid), and adds it to the
-    /// catalog.
+    /// catalog. The anchor comes from the settings, or else the file's pivot, or else the point
+    /// that a map's tileset puts on the centre of a cell. With none of these, it is worked out
+    /// later. The sprite also joins any animation or facing set that its name or its cell puts it
+    /// in.
     fn add_sprite(
         &mut self,
         source: &ImageSource,
@@ -93,6 +98,7 @@ impl<'a> Resolver<'a> {
         if let Some(grid) = grid
             && settings.has_footprint_of_canvas
         {
+            // A square as wide as the canvas, unless the pixels show a whole base of another shape.
             let base = &mut Arc::make_mut(&mut artwork.settings).base;
             base.footprint =
                 footprint_of_canvas(&artwork.original.measurements, base, grid, MAX_FOOTPRINT);
@@ -104,6 +110,7 @@ impl<'a> Resolver<'a> {
             has_base.then_some(Scope::Bases),
             (has_base && !is_placed_by_anchor).then_some(Scope::Margins),
         ];
+        // Keeps the keys that apply to such a sprite from being reported as unused.
         self.matcher.note(
             &settings,
             [Scope::Pictures, Scope::Sprites].into_iter().chain(scopes.into_iter().flatten()),

@@ -49,6 +49,7 @@ impl<'a> Resolver<'a> {
     ) -> Result<()> {
         let grid = self.settings.grid.expect("the settings refuse a terrain with no grid");
         let (terrain, number) = split_variant(&source.name).unwrap_or((&source.name, 0));
+        // Adds the settings that match the terrain's name, which may say to ignore it.
         let Some(settings) = self.matcher.named(&source.settings, &[terrain])? else {
             return Ok(());
         };
@@ -69,6 +70,8 @@ impl<'a> Resolver<'a> {
             };
             match Sheet::fit(layout, artwork.canvas(), &artwork.settings.base, grid) {
                 Some(sheet) => {
+                    // The name that seeds a theme's noise. `cut_at` sets where the tiles' quarters
+                    // meet, if the settings say.
                     let grain = artwork.name.clone();
                     let variant = Variant {
                         artwork,
@@ -133,13 +136,16 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    /// Adds the terrain made of these sheets, and returns its unresolved references.
+    /// Adds the terrain made of these sheets, and returns its unresolved references. The sheets are
+    /// its variants, or its frames if it is animated, in order of the numbers in their names. The
+    /// first gives the terrain its settings.
     fn add_sheet_terrain(&mut self, name: &str, mut sheets: Vec<SheetFile>) -> Links<'a> {
         sheets.sort_by_key(|sheet| split_variant(&sheet.variant.artwork.name).map(|(_, n)| n));
         let frame_ms = self.frame_times(name, &sheets);
         let over = sheets[0].settings.over.clone();
         let mut variants = Vec::from_iter(sheets.into_iter().map(|sheet| sheet.variant));
         if !frame_ms.is_empty() {
+            // All frames share one seed for a theme's noise, or the ground would flicker.
             for frame in &mut variants {
                 frame.grain = name.into();
             }
@@ -169,6 +175,7 @@ impl<'a> Resolver<'a> {
     fn frame_times(&mut self, name: &str, sheets: &[SheetFile]) -> Vec<u32> {
         let settings = &sheets[0].settings;
         let Some(key) = &settings.animation.frame_ms else { return Vec::new() };
+        // A terrain moves only if `frame_ms` is set in a section with `terrain`, or in a later one.
         if !settings.is_moving_terrain || sheets.len() <= 1 {
             return Vec::new();
         }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-/// The most frames that a terrain's pieces may have together.
+/// The most frames in a terrain's timeline, which has one for each time that any piece changes.
 pub const MAX_TERRAIN_FRAMES: usize = 64;
 
 /// The times at which any piece changes its frame, until all start again together.

@@ -21,9 +21,12 @@ pub fn put_oldest_first(catalog: &mut Catalog, store: &Store) -> Result<()> {
     for id in Vec::from_iter(catalog.terrains.with_ids().map(|(id, _)| id)) {
         let first_blocks = first_blocks(&catalog.terrains[id], &catalog.ids);
         let TerrainArt::Pieces(pieces) = &mut catalog.terrains[id].art else { continue };
+        // Whether any slot has another first piece.
         let has_changed =
             pieces.set.sort_variants(|slot, piece| first_blocks.get(&(slot, piece)).copied());
         if has_changed && !pieces.is_borrowed {
+            // Drops the composed and fallback tiles, and makes them again from the new first
+            // pieces. Borrowed pieces belong to the terrain above, and are only sorted.
             let fallback = pieces.set.take_apart();
             let fit = fit(&pieces.set, &pieces.pieces, store)?;
             pieces.set.complete(fit, fallback);

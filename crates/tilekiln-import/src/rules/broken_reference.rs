@@ -27,7 +27,8 @@ pub enum Wanted {
     SpriteOrTerrain,
 }
 
-/// Returns a diagnostic for each broken reference, suggesting a similar name from the catalog.
+/// Returns a diagnostic for each broken reference, suggesting a similar name from the catalog. The
+/// searches are limited in number, so later references may get only general help.
 pub fn diagnose(references: Vec<Reference>, catalog: &Catalog) -> Vec<Diagnostic> {
     let mut suggestions = Suggestions::default();
     let mut diagnostics = Vec::new();

@@ -32,5 +32,7 @@ pub fn question<'a>(
         settings.commands.with_names("ids move", &[old, new.unwrap_or("NEW")]),
         settings.commands.with_names("ids retire", &[old]),
     );
+    // The question is dropped while an error, such as an unreadable file, may be hiding the old
+    // art.
     Diagnostic::new(Rule::IdInDoubt, message, help).presuming_all_art()
 }

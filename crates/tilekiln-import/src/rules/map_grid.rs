@@ -9,6 +9,7 @@ use crate::documents::MapDocument;
 /// Reports a map whose grid shape or tile size differs from `grid`. `None` if they match.
 pub fn compare(map: &MapDocument, grid: Grid) -> Option<Diagnostic> {
     let map_grid = map.grid();
+    // A map states no block height, so that is left out of the comparison.
     if map_grid == grid.with_block_px(map_grid.block_px) {
         return None;
     }

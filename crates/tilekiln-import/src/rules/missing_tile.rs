@@ -2,6 +2,8 @@
 //! export) that is not there.
 //!
 //! The messages about tiles are noun phrases. The caller puts the cell and the layer before them.
+//! A diagnostic marked `presuming_all_art` is dropped while an error, such as an unreadable file,
+//! may be hiding the art that it misses.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;

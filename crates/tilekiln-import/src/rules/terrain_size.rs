@@ -8,10 +8,14 @@ use tilekiln_model::terrain::{Sheet, SheetLayout};
 use tilekiln_runtime::{Grid, Size};
 
 /// Reports that a sheet of `size` pixels does not fit `layout`, and suggests layouts that it fits.
+/// The size that it asks for has cells of one tile, plus the block height, thickness, margin and
+/// outline in `settings` on an isometric grid.
 pub fn misfit(layout: SheetLayout, size: Size, settings: &BaseSettings, grid: Grid) -> Diagnostic {
     let (cells, cell) = (layout.cells(), Sheet::smallest_cell(settings, grid));
     let wanted = Size::new(cells.width * cell.width, cells.height * cell.height);
     let name = layout.name();
+    // A sheet of the right size fails only in the layout whose five tiles are rotated to make the
+    // rest, when the art has sides.
     if size == wanted {
         let message = format!("`{name}` tiles are turned, so they must be flat");
         let help = "remove `block_height` and `thickness`, or draw all sixteen as `dual-4x4`";

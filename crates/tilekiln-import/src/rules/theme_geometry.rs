@@ -23,7 +23,8 @@ pub fn other_sheet_size(found: Size, wanted: Size) -> Diagnostic {
     )
 }
 
-/// Reports a pivot that has moved. `offset` is the replacement's pivot minus the original's.
+/// Reports a pivot that has moved. `offset` is the replacement's pivot minus the original's. The
+/// message gives it in words, and the diagnostic also carries it as data.
 pub fn other_pivot(offset: Offset) -> Diagnostic {
     let message = format!("the pivot is {} that of its original", position(offset));
     Diagnostic::new(

@@ -15,6 +15,7 @@ use crate::documents::{Frame, ImageInfo, Slice, SliceKey};
 const MAX_COORDINATE: i64 = 16_384;
 
 pub fn read_info(bytes: &[u8]) -> Result<ImageInfo, Diagnostic> {
+    // An empty range of frames leaves out every cel, so no cel is decompressed.
     let (file, canvas) = parse(bytes, 0..0)?;
     let slices = file.slices().iter().map(read_slice).collect::<Result<Vec<_>, _>>()?;
 
@@ -23,12 +24,14 @@ pub fn read_info(bytes: &[u8]) -> Result<ImageInfo, Diagnostic> {
     let mut frames = Vec::with_capacity(file.frames().len());
     for (index, frame) in file.frames().iter().enumerate() {
         let ms = if frame.duration_ms == 0 { speed.max(1) } else { frame.duration_ms };
+        // The frame takes its pivot and borders from the only slice, or the one named `anchor`.
         frames.push(Frame::under(&slices, index, canvas, Some(ms.into())));
     }
     let spans = Vec::from_iter(file.tags().iter().map(|tag| tag_span(tag, frames.len())));
     Ok(ImageInfo {
         canvas,
         frames,
+        // Expands each tag into the frames that it plays, with its direction and repeats.
         tags: tags::play(&spans)?,
         slices,
         gamma: None,
@@ -41,7 +44,8 @@ pub fn decode(bytes: &[u8], frames: Range<usize>) -> Result<Vec<Picture>, Diagno
     frames.map(|frame| render::frame(&file, frame, canvas)).collect()
 }
 
-/// Parses the file with only the cels that `frames` need, and returns it with its canvas size.
+/// Parses the file with only the cels that `frames` need, and returns it with its canvas size. The
+/// bytes are first checked for damage and against the size limits, as the parser trusts them.
 fn parse(bytes: &[u8], frames: Range<usize>) -> Result<(AsepriteFile, Size), Diagnostic> {
     let needed = validate::needed_chunks(bytes, frames)?;
     let file = AsepriteFile::from_reader(&needed[..]).map_err(damaged)?;
@@ -72,6 +76,8 @@ fn read_slice(slice: &aseprite::Slice) -> Result<Slice, Diagnostic> {
         });
         let bounds = rect(key.x, key.y, key.width, key.height)?;
         let (pivot, centre) = (pivot.transpose()?, centre.transpose()?);
+        // `SliceKey::new` moves the pivot and the centre from the slice's coordinates to the
+        // canvas's.
         keys.push(SliceKey::new(key.frame as usize, bounds, pivot, centre));
     }
     Ok(Slice { name: slice.name.clone(), keys })

@@ -29,7 +29,10 @@ struct FrameRenderer<'a> {
 }
 
 impl FrameRenderer<'_> {
-    /// Draws the layers of `group`, or of the whole file if it is `None`.
+    /// Draws the layers of `group`, or of the whole file if it is `None`. The background comes
+    /// first, and each cel's z-index moves it up or down among the other layers. Hidden layers and
+    /// reference layers are skipped. `nesting` counts the separately composited groups that are
+    /// being drawn.
     fn compose(&self, group: Option<usize>, nesting: usize) -> Result<Raster<Canvas>, Diagnostic> {
         if nesting > MAX_NESTING {
             return Err(unsupported("composed groups nested more than 16 deep"));
@@ -68,6 +71,7 @@ impl FrameRenderer<'_> {
                 opacity
             };
             let mode = self.blend_mode(layer);
+            // The closure is called for each row of the overlap.
             picture.combine(&pixels, pixels.bounds().origin, |below, above| {
                 for (below, &above) in below.iter_mut().zip(above) {
                     *below = blend(mode, *below, above, opacity);

@@ -56,6 +56,7 @@ fn header(mut file: ByteReader) -> Checked<FileHeader> {
     if magic != MAGIC || [frames, width, height].contains(&0) {
         return Err(damaged("its header is wrong"));
     }
+    // Fails if a side, the number of frames or the number of pixels is over its limit.
     canvas_within_limits(width as u64, height as u64, frames)?;
     Ok(FileHeader { frames, bytes_per_pixel: depth / 8 })
 }

@@ -157,6 +157,7 @@ pub fn parse(text: &str, sheet_path: &str) -> Result<Sidecar, Diagnostic> {
     let mut sidecar = Sidecar::default();
     for (index, (key, raw)) in entries.into_iter().enumerate() {
         let (entry, line): (Entry, _) = (source.read(raw.get())?, source.line(raw.get()));
+        // `region_name` strips an image extension, and turns `\` into `/`.
         let name = region_name(&key.or(entry.filename.clone()).unwrap_or_default());
         if entry.triangles.as_ref().is_some_and(|triangles| !triangles.is_empty()) {
             let cause =
@@ -164,8 +165,10 @@ pub fn parse(text: &str, sheet_path: &str) -> Result<Sidecar, Diagnostic> {
             return Err(error_on_line(line, cause, "pack it again with MaxRects, and no polygons"));
         }
         let region = entry.region();
+        // `Frame::under` gives the pivot and borders of the only slice, or the one named `anchor`.
         let frame = entry.frame(region.canvas, Frame::under(&slices, index, region.canvas, None));
         let frame = frame.map_err(|cause| error_on_line(line, cause, EXPORT_AGAIN))?;
+        // Fails if there are too many regions.
         sidecar.push(NamedRegion { name, line, region, frame })?;
     }
     number_unnamed_frames(&mut sidecar.regions);

@@ -92,6 +92,9 @@ impl Sidecar {
 }
 
 impl NamedRegion {
+    /// Checks the length of the name, that the region lies on the sheet, and that its trimmed
+    /// pixels (`kept`) lie on its untrimmed canvas, which must be neither empty nor over the limits
+    /// for an image.
     fn validate(&self, sheet: Size) -> Result<(), Diagnostic> {
         let Self { name, region: region @ Region { rect, canvas, .. }, .. } = self;
         if name.is_empty() || name.len() > MAX_NAME_BYTES {

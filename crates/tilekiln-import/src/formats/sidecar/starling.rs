@@ -50,7 +50,8 @@ pub fn parse(text: &str) -> Result<Sidecar, Diagnostic> {
     Ok(sidecar)
 }
 
-/// Parses one `<SubTexture>` element into a region.
+/// Parses one `<SubTexture>` element into a region. Numbers are rounded to whole pixels, and the
+/// name loses any image extension.
 fn sub_texture(element: &BytesStart, line: usize) -> Result<NamedRegion, String> {
     let mut attributes = HashMap::new();
     for attribute in element.attributes() {

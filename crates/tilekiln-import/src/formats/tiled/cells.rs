@@ -49,7 +49,8 @@ struct Block<'a> {
     element: &'a Node<'a>,
 }
 
-/// Returns the extent of the map, and the cells of each of these tile layers.
+/// Returns the extent of the map, and the cells of each of these tile layers. An infinite map's
+/// extent is the box of whole chunks around its painted cells, or one cell if it is empty.
 pub fn read(map: &Node, layers: &[&Node]) -> Parsed<(Extent, Vec<Indexed>)> {
     let is_infinite = map.flag("infinite") == Some(true);
     let stated = Extent {

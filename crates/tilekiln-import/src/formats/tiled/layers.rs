@@ -5,6 +5,7 @@ use super::node::Node;
 use crate::documents::{Image, LayerContent, LayerDocument, ObjectDocument, Properties};
 
 /// Returns every layer, and the elements of the tile layers, whose cells are decoded separately.
+/// Groups are not listed themselves, and a tile layer's list of tiles is left empty.
 pub fn read<'a>(map: &'a Node) -> Parsed<(Vec<LayerDocument>, Vec<&'a Node<'a>>)> {
     let outermost = LayerDocument {
         name: String::new(),

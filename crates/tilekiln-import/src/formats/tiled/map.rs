@@ -9,6 +9,8 @@ use super::{Parsed, cells, layers, tileset};
 use crate::documents::{LayerContent, MapDocument, TilesetEntry, TilesetSource};
 use crate::rules::unsupported_map;
 
+/// Returns the map's document, and the cells of each tile layer, row by row. A cell is 0 if it is
+/// empty, and otherwise an index, counted from 1, into its layer's list of distinct tiles.
 pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
     let shape = match map.get("orientation").unwrap_or("orthogonal") {
         "orthogonal" => Shape::Square,

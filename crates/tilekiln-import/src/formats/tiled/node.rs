@@ -96,7 +96,8 @@ impl<'a> Node<'a> {
         Err(unreadable_map::on_line(self.line, cause, help))
     }
 
-    /// Parses a decimal attribute, such as a coordinate. `None` if it is absent.
+    /// Parses a decimal attribute, such as a coordinate. `None` if it is absent. A magnitude over
+    /// `MAX_COORDINATE` is an error.
     pub fn number(&self, key: &str) -> Parsed<Option<f64>> {
         self.get(key)
             .map(|text| number(text).ok_or_else(|| self.invalid_attribute(key)))
@@ -136,7 +137,8 @@ impl<'a> Node<'a> {
         self.children_named("property").map(property).collect::<Parsed<_>>().map(Properties)
     }
 
-    /// Converts a custom property's value to JSON, according to its `type`.
+    /// Converts a custom property's value to JSON, according to its `type`. A property from a JSON
+    /// file has its value, as written, in the attribute `json`.
     fn value(&self) -> Parsed<Value> {
         Ok(match (self.get("json"), self.get("type").unwrap_or_default()) {
             (Some(json), _) => serde_json::from_str(json).map_err(|cause| self.error(cause))?,

@@ -162,6 +162,8 @@ impl<'a> MapFiles<'a> {
                 Err(error) => map_files.diagnostics.push(site.unreadable(error)),
             }
         }
+        // Fills `uses` with how the tilesets cut each image, and where its tiles sit on their
+        // cells.
         map_files.record_tile_uses();
         let uses = std::mem::take(&mut map_files.uses);
         (map_files, uses)
@@ -171,6 +173,7 @@ impl<'a> MapFiles<'a> {
         let text = &self.settings.text;
         for section in &self.settings.maps {
             for glob in section.globs().iter() {
+                // A `.json` file matches only a glob that ends in `.json`.
                 if selected.iter().any(|(file, _)| glob.matches_map(&file.relative)) {
                     continue;
                 }
@@ -268,6 +271,7 @@ impl<'a> MapFiles<'a> {
     /// Returns the exported tileset that a path refers to, unless the path is a file in the art
     /// folder.
     fn exported(&self, written: &str, site: &ReferenceSite) -> Option<ExportedTileset> {
+        // Only the path's form is checked, so the exported file need not exist yet.
         let tileset = exported::tileset_at(&site.path_to(written), self.settings)?;
         if self.find(written, site).is_some() {
             return None;

@@ -16,7 +16,9 @@ use crate::scan::FoundFile;
 pub struct Tileset<'a> {
     pub document: TilesetDocument,
     pub site: ReferenceSite<'a>,
-    /// The prefix of the names of the tileset's terrains.
+    /// The prefix of the names of the tileset's terrains. It is the path, without an extension, of
+    /// the image that is cut into tiles, or else of the tileset's file. For an embedded tileset
+    /// that is its map's path, followed by the tileset's name.
     pub name: String,
     /// The tiles whose images were found, by id.
     pub tiles: BTreeMap<u32, TileImage<'a>>,
@@ -98,7 +100,8 @@ impl<'a> MapFiles<'a> {
     }
 
     /// Cuts a tileset's image into tiles, by id. `None` if the image is missing or unreadable, or
-    /// holds no tiles or too many.
+    /// holds no tiles or too many. It also reports an image whose columns have changed since the
+    /// tileset was saved, if that renumbers tiles.
     fn cut_sheet(
         &mut self,
         image: &Image,
@@ -141,7 +144,9 @@ impl<'a> MapFiles<'a> {
     }
 
     /// Records in `uses` how the tilesets cut each image. Where tilesets disagree about an image,
-    /// the tileset with the most tiles wins.
+    /// the tileset with the most tiles wins. A tile is named by its id, or by its size and position
+    /// if that id already names another rectangle of the image. Does nothing if the project has no
+    /// grid.
     pub fn record_tile_uses(&mut self) {
         let Some(grid) = self.settings.grid else { return };
         let mut tilesets = Vec::from_iter(&self.tilesets);

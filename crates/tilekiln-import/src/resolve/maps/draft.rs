@@ -98,7 +98,8 @@ impl DraftMap {
     }
 }
 
-/// Gives each tile object the size, class and properties of its tile, unless it has its own.
+/// Gives each tile object the size, class and properties of its tile, unless it has its own. A size
+/// with a side of 0 counts as none, and properties are merged by name.
 fn inherit_from_tiles(map: &mut tilekiln_runtime::Map) {
     for layer in &mut map.layers {
         let Content::Objects(objects) = &mut layer.content else { continue };

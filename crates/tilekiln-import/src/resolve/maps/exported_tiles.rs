@@ -109,6 +109,9 @@ impl<'a> ExportedTiles<'a> {
         })
     }
 
+    /// Gives `tile` a sprite's name and data, and the place where this tileset draws it. The frame
+    /// is relative to the centre of the cell. The anchor is relative to the top left of the tile's
+    /// image, which is the sprite's canvas with any padding.
     fn fill_sprite(&self, sprite: &Sprite, tileset: SpriteTileset, tile: &mut MapTile) {
         let collection = match (tileset, self.ids.kind) {
             (SpriteTileset::Padded, _) | (SpriteTileset::Main, IdKind::Small) => self.padded,
@@ -132,6 +135,8 @@ impl<'a> ExportedTiles<'a> {
         let id = if is_of_a_frame { id % ids_per_frame } else { id };
 
         let meaning = self.ids.meaning_of_tile(sheet.terrain, sheet.set, id);
+        // An id that stands for existing art but is not on the sheet belongs to a piece (a sprite
+        // that serves as a tile) that has left this slot.
         let Some(found) = sheet.tiles.iter().find(|tile| tile.id as u32 == id) else {
             return match meaning {
                 Meaning::Art { name, .. } => Some(missing_tile::former_piece(&painted, name)),

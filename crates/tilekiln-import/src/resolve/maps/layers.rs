@@ -124,6 +124,7 @@ impl ParsedMap<'_> {
         };
         let alignment = match stated_alignment {
             Some(halves) => halves.map(|count| f32::from(count) / 2.0),
+            // The bottom centre on an isometric map, and the bottom left on a square one.
             None => grid.tiled_object_alignment(),
         };
         object.shape = ObjectShape::Tile { tile: index, alignment };
@@ -131,7 +132,10 @@ impl ParsedMap<'_> {
     }
 }
 
-/// Converts an object without looking up its tile. A tile object becomes a rectangle.
+/// Converts an object without looking up its tile. A tile object becomes a rectangle. Tiled
+/// measures in pixels along the map's axes, from the corner of cell (0, 0), and gives both sides of
+/// an isometric cell a tile's height. `position` counts from that cell's centre, and a cell's side
+/// is `Position::UNIT`.
 pub fn object(document: &ObjectDocument, grid: Grid) -> Object {
     let cell_size = grid.tiled_cell_size();
     let to_position_units = |pixels: f64, cell: i32| {

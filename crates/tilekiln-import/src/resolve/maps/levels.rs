@@ -33,6 +33,7 @@ pub fn infer(tileset: &Tileset, sprites: &SpriteIndex, catalog: &mut Catalog, gr
         let Some(base) = Base::of(artwork.canvas(), &artwork.settings.base, Some(grid)) else {
             continue;
         };
+        // Only a base of the right size that is straight above or below its expected place counts.
         if let BaseDetection::Whole(Offset { x: 0, y }) =
             BaseDetection::of(&artwork.original.measurements, base)
         {

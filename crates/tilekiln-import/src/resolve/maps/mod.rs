@@ -54,7 +54,9 @@ impl SpriteIndex {
 
 impl Resolver<'_> {
     /// Resolves each map except for its exported tiles, and adds the terrains that its tilesets
-    /// define.
+    /// define. It also gives the tilesets' sprites any *levels* that it infers: vertical offsets
+    /// that several tiles share, as sunken water does, and that are then not reported. Returns no
+    /// maps if the project has no grid.
     pub(super) fn look_up_own_tiles(&mut self, mut library: MapFiles) -> Result<Vec<DraftMap>> {
         self.diagnostics.append(&mut library.diagnostics);
         let Some(grid) = self.settings.grid else { return Ok(Vec::new()) };

@@ -68,7 +68,9 @@ impl<'a> WangLayout<'a> {
         self.bit_sources.iter().map(|&(_, index)| wang_id[index]).collect()
     }
 
-    /// Returns each colour with the colour that it lies over, from the bottom up.
+    /// Returns each colour with the colour that it lies over, from the bottom up. Tiles with more
+    /// than two colours are ignored. If any other tile has an entry with no colour, `NO_COLOUR` is
+    /// the bottom, and is left out of the result.
     fn layers(&self) -> Vec<(Colour, Colour)> {
         let mut borders = BTreeMap::<Colour, BTreeSet<Colour>>::new();
         for (_, wang_id) in &self.set.tiles {
@@ -163,7 +165,9 @@ impl Resolver<'_> {
         Ok(terrains)
     }
 
-    /// Adds a terrain for each colour of a Wang set, and returns them from the bottom up.
+    /// Adds a terrain for each colour of a Wang set, and returns them from the bottom up. A colour
+    /// with no usable tile gets none. Tiles whose probability is 0, and variants past
+    /// `MAX_VARIANTS`, are left out.
     fn add_wang_set(
         &mut self,
         layout: &WangLayout,
@@ -176,6 +180,8 @@ impl Resolver<'_> {
             let settings = self.wang_settings(layout, upper, over);
             let (mut named, mut drawn) = (Vec::new(), Vec::<(TileMask, _, _)>::new());
             for (id, bits) in layout.pieces(upper, lower) {
+                // A slot is the tile for one arrangement of neighbours. A blob mask with a corner
+                // but not both sides next to it has none.
                 let (Some(slot), Some(piece)) =
                     (layout.joins.slot(bits), self.wang_piece(layout.tileset, id, sprites))
                 else {
@@ -204,6 +210,8 @@ impl Resolver<'_> {
             else {
                 continue;
             };
+            // The fullest piece is the fallback for slots that can't be composed from other pieces.
+            // `None` means that the tiles are too large for an atlas page, which is reported.
             if let Some(terrain) = self.assemble(&settings, &named, drawn, Some(fullest), grid)? {
                 let origin = layout.tileset.site.at(layout.tileset.document.line);
                 added

@@ -135,6 +135,7 @@ impl<'a> Context<'a> {
     fn own_tile(self, tileset_index: usize, id: u32) -> Result<MapTile, Missing> {
         let tileset = &self.library.tilesets[tileset_index];
         let sprite = self.sprite_of(tileset, id)?;
+        // Tiled puts a tile's bottom left on the bottom left of its cell's bounding box.
         let bottom_left = ScreenPoint::new(-self.grid.tile.width / 2, self.grid.half_row())
             + tileset.document.offset;
         let mut tile = self.tile(
@@ -162,6 +163,7 @@ impl<'a> Context<'a> {
     }
 
     /// Creates a tile that shows a sprite at its own size, with its top left corner at `top_left`.
+    /// `top_left` is in pixels from the centre of the tile's cell.
     pub fn tile(self, sprite: &Sprite, top_left: ScreenPoint) -> MapTile {
         let mut tile = MapTile::default();
         tile.sprite = sprite.name().into();
