@@ -62,6 +62,7 @@ impl Art {
     /// Loads the build that `published_json` describes. If a file of it can't be read, nothing
     /// changes.
     fn reload(&mut self, scene: &mut Scene) -> Result<(), Box<dyn Error>> {
+        // Every name keeps its id, so the generated constants and the scene's ids stay valid.
         let manifest = self.manifest.reload(&self.published_json)?;
         let island =
             fs::read_to_string(Path::new(PUBLISHED).join(&manifest.maps[maps::ISLAND].file))?;
@@ -84,6 +85,7 @@ impl Art {
     pub fn draw(&self, drawn: Drawn) {
         let texture = &self.textures[self.theme as usize]
             [usize::from(self.manifest.sprites[drawn.sprite].page)];
+        // Each corner comes with its place on the screen and on the atlas page, both in pixels.
         let vertices = drawn.vertices(&self.manifest).map(|([x, y], page)| {
             let uv = vec2(page.x as f32, page.y as f32) / texture.size();
             Vertex::new(x, y, 0.0, uv.x, uv.y, drawn.style.tint.into())

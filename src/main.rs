@@ -49,7 +49,8 @@ async fn play() {
     let mut art = Art::embedded();
     let mut world = World::new(&art.manifest, &art.island);
     let mut view = View::new();
-    // The world moves in fixed ticks. This is the time, in seconds, that no tick has covered yet.
+    // The world moves in fixed ticks. This is the time, in seconds, that no tick has covered yet. A
+    // frame adds a quarter of a second at most, so that a stall is not caught up.
     let mut lag = 0.0;
     while !is_key_pressed(KeyCode::Escape) {
         if cfg!(debug_assertions) {
@@ -95,6 +96,7 @@ fn handle_tool_input(art: &mut Art, world: &mut World, view: &mut View) {
             view.brush = terrain;
         }
     }
+    // This is the cell of the frontmost sprite's 3D box under the mouse, or else of the ground.
     let cell = world.scene.pick(&art.manifest, view::pixel_under_mouse(art)).cell;
     view.cursor = Some(cell);
     if is_mouse_button_down(MouseButton::Left) {

@@ -5,7 +5,7 @@ use tilekiln_runtime::{Position, Shift};
 /// How far a platform's underside is below its walking surface. It is the `thickness` of the
 /// settings, in the units of a `Position`, of which 256 make one block of height.
 pub const THICKNESS: i32 = 64;
-/// How far a platform moves along each axis in one tick.
+/// How far a platform moves along each axis in one tick, at most, in the same units.
 const SPEED: i32 = 8;
 /// How long a platform waits at each end of its route.
 const PAUSE_TICKS: u32 = 60;
@@ -24,7 +24,8 @@ impl Platform {
         Self { position: route[0], route: route.to_vec(), next: 0, pause: PAUSE_TICKS }
     }
 
-    /// Advances the platform by one tick, and returns how far it moved.
+    /// Advances the platform by one tick, and returns how far it moved. At the end of its route it
+    /// pauses, and then goes back the way it came.
     pub fn tick(&mut self) -> Shift {
         if self.pause > 0 {
             self.pause -= 1;

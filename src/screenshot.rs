@@ -52,6 +52,7 @@ impl Request {
         let (art, (start, heading, wait)) = (Art::embedded(), self.script);
         let mut world = World::new(&art.manifest, &art.island);
         world.hero = start.into();
+        // The hero takes 16 ticks to walk one cell.
         (0..16).for_each(|_| world.tick(Some(heading), &art.manifest));
         (0..wait).for_each(|_| world.tick(None, &art.manifest));
         View::new().draw(&mut world, &art);

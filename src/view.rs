@@ -65,6 +65,7 @@ impl View {
 /// A camera that centres the island. It has the greatest whole zoom that fits, so that pixels stay
 /// square.
 fn camera(art: &Art) -> Camera2D {
+    // This is the rectangle around the floors, so tall art may reach above it.
     let bounds = art.grid().bounds(art.island.size);
     let size = vec2(bounds.size.width as f32, bounds.size.height as f32);
     let window = vec2(screen_width(), screen_height());

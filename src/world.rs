@@ -19,7 +19,8 @@ const FERRY: [Cell; 4] =
 
 const HERO_WIDTH: i32 = 128;
 const HERO_HEIGHT: i32 = 384;
-/// How far the hero walks in one tick.
+/// How far the hero walks in one tick. This and the hero's size are in the units of a `Position`,
+/// of which 256 make a cell's side or a block's height.
 const STRIDE: i32 = 16;
 
 pub struct World {
@@ -60,6 +61,8 @@ impl World {
     /// still.
     pub fn tick(&mut self, heading: Option<Direction>, manifest: &Manifest) {
         self.time += TICK;
+        // A negative height gives a box that hangs below the feet. `intersecting` sees the
+        // platforms where the last update left them, so before this tick's move.
         let under_feet = Volume::standing(self.hero, HERO_WIDTH, -1);
         for (platform, thing) in &mut self.platforms {
             let shift = platform.tick();

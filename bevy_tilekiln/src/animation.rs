@@ -17,7 +17,7 @@ pub struct TileAnimation {
     pub clip: Clip,
     /// How long the clip has been playing.
     pub elapsed: Duration,
-    /// The speed of play, where 1 is the clip's own speed and 0 is a pause.
+    /// The speed of play, where 1 is the clip's own speed and 0 or less is a pause.
     pub speed: f32,
     /// Whether the clip was over in the last frame, so that [`AnimationEnded`] is triggered only
     /// once.
@@ -106,7 +106,8 @@ impl Clip {
     }
 }
 
-/// Gives each animated entity the sprite of its current frame, and advances its time.
+/// Gives each animated entity the sprite of its current frame, and advances its time. It triggers
+/// `AnimationEnded` in the first frame in which the clip is over.
 pub fn play(
     mut animations: Query<(Entity, &mut TileAnimation, &Facing, Option<&mut TileSprite>)>,
     art: Res<Art>,

@@ -88,6 +88,7 @@ impl Art {
     }
 
     /// The point of Bevy's world where a position is drawn, for example to have a camera follow it.
+    /// It is the origin if the manifest has no grid.
     pub fn to_world(&self, position: Position) -> Vec2 {
         self.grid
             .map(|grid| grid.to_screen(position))
@@ -103,6 +104,8 @@ impl Art {
 }
 
 impl Build {
+    /// The build that is compiled into the program. It has no channels, and uses the plain PNG
+    /// pages at scale 1.
     pub fn embedded<T: Embedded>() -> Self {
         let (mut manifest, mut files) = (T::manifest().clone(), HashMap::new());
         manifest.channels.clear();
@@ -120,7 +123,8 @@ impl Build {
         Self { manifest, files: Files(files.into()), preference: Preference::default() }
     }
 
-    /// Decodes the pages of a theme, and those of every channel. An error names the file at fault.
+    /// Decodes the pages of a theme, and of every channel, in the scale and file format that
+    /// `preference` chooses. An error names the file at fault.
     fn pages(&self, theme: &str, images: &mut Assets<Image>) -> Result<Pages, String> {
         self.manifest.grid.ok_or("the manifest has no grid")?;
         let theme = self
@@ -153,8 +157,9 @@ impl Build {
     }
 }
 
-/// Returns the build that has just been loaded, if there is one. Its sprites and other entries keep
-/// the ids that their names have in the current art.
+/// Returns the embedded build on the first call, and otherwise the build that has just been loaded,
+/// if there is one. A loaded build's sprites and other entries keep the ids that their names have
+/// in the current art. If its manifest is refused, an error is logged.
 pub fn poll_new_build(
     mut sources: ResMut<Sources>,
     mut events: MessageReader<AssetEvent<Published>>,
@@ -175,7 +180,8 @@ pub fn poll_new_build(
 }
 
 /// Decodes the pages again when there is a new build or the theme has changed, and puts them to
-/// use. If they can't be decoded, it logs an error and keeps the current art.
+/// use. The first build creates the scene. A later one keeps all that is in it. If they can't be
+/// decoded, it logs an error and keeps the current art.
 pub fn apply_build_and_theme(
     In(newer): In<Option<Build>>,
     (art, scene): (Option<ResMut<Art>>, Option<ResMut<TileScene>>),

@@ -41,7 +41,8 @@ pub struct Entities {
 }
 
 impl Entities {
-    /// The entity that a thing belongs to. The map's things have none.
+    /// The entity that a thing belongs to. The map's things have none, nor do those that the game
+    /// adds to the scene directly.
     pub fn of(&self, thing: ThingId) -> Option<Entity> {
         self.by_thing.get(&thing).copied()
     }
@@ -52,6 +53,7 @@ impl Entities {
     }
 
     /// Links an entity to a thing that has just been added, and returns the component to insert.
+    /// The thing is marked with the entity's owner, which is made on first use.
     pub fn claim(&mut self, entity: Entity, thing: ThingId, scene: &mut Scene) -> InScene {
         let random = || Owner(Uuid::new_v4().as_u64_pair().1);
         scene.set_owner(thing, *self.owners.entry(entity).or_insert_with(random));
@@ -75,6 +77,7 @@ pub fn adopt_new_scene(
     // The game may have kept this scene aside for a while. The reload gives it the newest art, and
     // makes its next frame report everything as changed.
     scene.reload(&art);
+    // `shown` gives `None` for a restored thing until the scene has been updated.
     scene.update(&art);
     let mut alive = HashMap::<Owner, Entity>::from_iter(
         entities.owners.iter().map(|(&entity, &owner)| (owner, entity)),

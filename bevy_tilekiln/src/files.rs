@@ -46,7 +46,8 @@ pub struct PublishedLoader {
 
 impl PublishedLoader {
     /// The path of every page that is drawn or is read for mouse picking, and of every map. Some
-    /// may be listed twice.
+    /// may be listed twice. Of each theme and channel, only the scale and the file formats that
+    /// `preference` chooses are listed, with their mip levels.
     fn files_needed(&self, manifest: &Manifest) -> Vec<String> {
         let mut copies = Vec::new();
         for pages in manifest.themes.values().chain(manifest.channels.values()) {

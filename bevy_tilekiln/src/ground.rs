@@ -41,7 +41,7 @@ pub struct GroundMeshes<'w, 's> {
 }
 
 impl GroundMeshes<'_, '_> {
-    /// Despawns the meshes of the chunks that have left the view, and builds those of the chunks
+    /// Despawns the meshes of the chunks that have left the view, and builds meshes for the chunks
     /// that have come into view or have changed.
     pub fn update(&mut self, frame: Frame, art: &Art) {
         for (_, gone) in
@@ -60,7 +60,7 @@ impl GroundMeshes<'_, '_> {
     }
 
     /// Replaces the meshes of a chunk. Its old entities and mesh handles are used again as far as
-    /// they go.
+    /// they go. A new mesh is not drawn until `assign_z` has given it its `Mesh2d`.
     fn rebuild(&mut self, chunk: Chunk, sprites: &[GroundSprite], art: &Art) {
         let page = |sprite: &GroundSprite| usize::from(art.sprites[sprite.drawn.sprite].page);
         let batches = self.batches.0.entry(chunk).or_default();
@@ -104,6 +104,8 @@ fn mesh(sprites: &[GroundSprite], art: &Art) -> Mesh {
     let (mut positions, mut uvs, mut colours) = (Vec::new(), Vec::new(), Vec::new());
     for GroundSprite { drawn, .. } in sprites {
         let page = art.pages[usize::from(art.sprites[drawn.sprite].page)].size;
+        // The corners come clockwise from the top left, in the scene's pixels, whose y points down.
+        // `on_page` is in pixels of the atlas page at scale 1.
         for ([x, y], on_page) in drawn.vertices(art) {
             positions.push([x, -y, 0.0]);
             uvs.push([on_page.x as f32 / page.width as f32, on_page.y as f32 / page.height as f32]);

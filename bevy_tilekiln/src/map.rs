@@ -28,7 +28,7 @@ pub struct LoadedMap {
 }
 
 /// Loads a [`TileMap`] into the scene when the component is new or changed, or a new build has
-/// changed its file.
+/// changed its file. That replaces all terrain and the last map's sprites, but not the game's own.
 pub fn load(
     maps: Query<(Entity, Ref<TileMap>, Option<&LoadedMap>)>,
     art: Res<Art>,
@@ -38,6 +38,7 @@ pub fn load(
     for (entity, wanted, loaded) in
         maps.iter().filter(|(_, wanted, _)| wanted.is_changed() || art.is_changed())
     {
+        // `find` logs an error if the manifest has no such map.
         let Some(id) = wanted.0.find(&art.maps, "map") else { continue };
         let sha256 = &art.maps[id].sha256;
         // The terrain that the game has painted stays, unless the map itself has changed.
@@ -61,6 +62,7 @@ pub fn unload(
     mut scene: If<ResMut<TileScene>>,
     mut commands: Commands,
 ) {
+    // This also clears the terrain that the game has painted. The game's own sprites stay.
     scene.load(&art, &Map::default());
     commands.entity(removed.entity).try_remove::<LoadedMap>();
 }

@@ -23,6 +23,7 @@ pub struct Preference {
 #[derive(Clone)]
 pub struct Textures {
     pub images: Vec<Handle<Image>>,
+    /// How many pixels of a texture stand for one pixel of the manifest's rectangles.
     pub scale: f32,
 }
 
@@ -44,7 +45,8 @@ impl Preference {
         Self { scale, formats: usable.map(|(format, ..)| format).collect() }
     }
 
-    /// The copy to draw with: the best one that the build has, or else its plain PNG pages.
+    /// The copy to draw with: the one in the best format that the build has at this scale with
+    /// straight alpha, or else its plain PNG pages at scale 1.
     pub fn to_draw(&self, pages: &ThemePages) -> PageCopy {
         pages.copy(self.scale, &self.formats).cloned().unwrap_or_else(|| {
             let mut plain = PageCopy::default();

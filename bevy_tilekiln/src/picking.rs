@@ -10,7 +10,7 @@ use crate::pages::Textures;
 use crate::{Art, TileScene};
 
 /// What is seen under the mouse, to the pixel. It is `None` while the mouse is outside the primary
-/// window.
+/// window, or where no camera shows the scene.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Deref)]
 pub struct Hovered(pub Option<Hit>);
 
@@ -29,7 +29,9 @@ pub struct Hit {
     pub position: Position,
 }
 
-/// Updates [`Hovered`] from the mouse's position.
+/// Updates [`Hovered`] from the mouse's position and the last frame that was drawn. A thing is hit
+/// only where its pixel's alpha is at least a half. If none is hit, the ground is, even beyond the
+/// map.
 pub fn hover(
     cursor: Cursor,
     (art, scene, entities): (Res<Art>, Res<TileScene>, Res<Entities>),

@@ -39,6 +39,7 @@ pub fn draw(
     {
         commands.entity(gone).try_despawn();
     }
+    // A new theme changes every thing's texture, which the frame knows nothing of.
     let changed = if art.is_changed() { frame.things() } else { frame.changed_things() };
     for shown in changed.iter().filter(|shown| game_entities.of(shown.thing).is_none()) {
         let entity = *in_view.entry(shown.thing).or_insert_with(|| commands.spawn_empty().id());

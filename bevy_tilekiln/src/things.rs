@@ -76,6 +76,7 @@ pub fn sync_things_from_entities(
     for StandingItem { entity, wanted, position, sprite, in_scene } in &mut standing {
         let (had_thing, tint) = (in_scene.is_some(), sprite.color.to_srgba().to_u8_array());
         let needs_lookup = wanted.is_changed() || art.is_changed() || scene.is_added();
+        // This logs an error if the manifest has no such sprite.
         let find = || wanted.0.find(&art.sprites, "sprite");
         match in_scene.filter(|(thing, _)| entities.of(***thing) == Some(entity)) {
             Some((thing, mut agreed)) => {
@@ -143,7 +144,10 @@ pub fn components(Shown { drawn, depth, .. }: &Shown, art: &Art) -> (Sprite, Anc
         ..default()
     };
     let in_world = |[x, y]: [f32; 2]| Vec2::new(x, -y);
+    // `axes` has the steps on the screen for one pixel across the sprite, and one pixel down it.
     let (right, up) = (in_world(drawn.style.axes[0]), -in_world(drawn.style.axes[1]));
+    // `anchor_y_up` is in fractions of the trimmed sprite from its bottom left. Bevy measures from
+    // the centre.
     let anchor = Vec2::from(baked.anchor_y_up()) - 0.5;
     let (axes, anchor) = if baked.rotated {
         (Mat2::from_cols(up, -right), -anchor.perp())

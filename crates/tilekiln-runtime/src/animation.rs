@@ -83,7 +83,7 @@ impl Manifest {
         animation.map_or(tile, |animation| self.animation_frame(animation, time))
     }
 
-    /// Like [`Manifest::frame`], but for an animation that has no id, such as that of a tile.
+    /// Like [`Manifest::frame`], but for an animation that has no id, such as a tile's.
     pub(crate) fn animation_frame(&self, animation: &Animation, time: Duration) -> SpriteId {
         self.sprites.id(animation.frame_at(time)).expect("a manifest has every frame that it names")
     }

@@ -25,7 +25,8 @@ pub struct BoardSprite {
     pub terrain: Option<TerrainId>,
     /// [`Tiling::Dual`] for a dual-grid tile, and [`Tiling::Blob`] for all that stands on a cell.
     pub tiling: Tiling,
-    /// The exact height of the sprite's floor, which need not be a whole number of blocks.
+    /// The exact height of the sprite's floor in 256ths of a block, which need not be a whole
+    /// number of blocks.
     z: i32,
 }
 
@@ -106,7 +107,8 @@ impl<'a> Stacks<'a> {
     }
 
     /// The sprite that draws an item, and the pass that it is drawn in. With [`Tiling::Dual`], the
-    /// item is drawn on the cell's north-west corner.
+    /// item is drawn on the cell's north-west corner. It is `None` for a terrain that draws no tile
+    /// there.
     fn sprite(
         &self,
         cell: Cell,
@@ -119,6 +121,8 @@ impl<'a> Stacks<'a> {
             Item::Layer(layer) => (self.tile(cell, layer, height, tiling)?, Some(layer)),
         };
         let is_lowest = self.on(cell).first() == Some(&(item, height));
+        // A flat terrain on the ground has a pass by its place among the layers. The last pass is
+        // for all that stands on the ground, tall terrains included.
         let pass = match terrain {
             Some(layer) if height == Height::GROUND => {
                 self.tilesets.pass(layer, TilingMode::PerTerrain)
@@ -179,6 +183,7 @@ impl<'a> Stacks<'a> {
         if self.is_dual(layer, height) != (tiling == Tiling::Dual) {
             return None;
         }
+        // The cell alone chooses among a tile's variants, as a board has no seed.
         let hash = VariantHash::at(cell, 0);
         match tiling {
             Tiling::Blob => {
@@ -200,7 +205,9 @@ impl<'a> Stacks<'a> {
         }
     }
 
-    /// Whether a cell has an opaque layer at this height that is drawn in place of `layer`.
+    /// Whether a cell has an opaque layer at this height that is drawn in place of `layer`. Such a
+    /// layer lies over `layer` and uses the same tileset. Above the ground, that is always the blob
+    /// tileset.
     fn is_replaced(&self, layer: TerrainId, cell: Cell, height: Height) -> bool {
         let mode =
             if height == Height::GROUND { TilingMode::PerTerrain } else { TilingMode::AllBlob };
@@ -215,7 +222,8 @@ impl<'a> Stacks<'a> {
 }
 
 /// Resolves the names on one cell to items, each with the height that it stands at. A terrain is
-/// preceded by the terrains that it lies over.
+/// preceded by the terrains that it lies over, unless they are at that height already. Each name
+/// raises the next by its own height.
 fn stack(names: &[String], manifest: &Manifest, tilesets: &Tilesets) -> Vec<(Item, Height)> {
     let mut stack = Vec::new();
     let mut height = Height::GROUND;

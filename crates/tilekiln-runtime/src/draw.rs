@@ -68,7 +68,8 @@ impl Sprite {
 
 impl Grid {
     /// What to draw for a sprite on a [`Cell`](crate::Cell), a [`Corner`](crate::Corner) or any
-    /// [`Position`]. A sprite of several cells has its north-west cell there.
+    /// [`Position`]. A sprite of several cells has its north-west cell there, and its anchor on the
+    /// centre of its whole footprint.
     pub fn quad(self, sprite: &Sprite, at: impl Into<Position>) -> Quad {
         sprite.quad(self.to_screen(at.into()) + self.footprint_centre(sprite.footprint))
     }

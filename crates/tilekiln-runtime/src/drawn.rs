@@ -40,6 +40,7 @@ impl Drawn {
     /// The corners for a mesh: where each is on the screen, and where on the sprite's atlas page.
     /// They go clockwise from the top left of the sprite as the artist drew it.
     pub fn vertices(&self, manifest: &Manifest) -> [([f32; 2], PagePoint); 4] {
+        // This is the trimmed rectangle, upright and with the sprite's anchor at the origin.
         let from_anchor = manifest.sprites[self.sprite].quad(ScreenPoint::new(0, 0));
         from_anchor.vertices().map(|(corner, on_page)| (self.to_screen(corner), on_page))
     }
@@ -63,7 +64,7 @@ impl Drawn {
         )
     }
 
-    /// The rectangle around the sprite on the screen.
+    /// The rectangle around the sprite's trimmed pixels on the screen, rounded outward.
     pub fn bounds(&self, manifest: &Manifest) -> ScreenRect {
         let (mut min, mut max) = ([MAX_COORDINATE; 2], [-MAX_COORDINATE; 2]);
         for (corner, _) in self.vertices(manifest) {
@@ -78,8 +79,8 @@ impl Drawn {
         ScreenRect::from_edges(left, top, right, bottom)
     }
 
-    /// The pixel of its atlas page that the sprite shows at a pixel of the screen, or `None` if the
-    /// sprite does not cover that pixel.
+    /// The pixel of its atlas page that the sprite shows at a pixel of the screen, or `None` if
+    /// that is outside the sprite's trimmed rectangle. The pixel may be transparent.
     pub fn pixel_at(&self, manifest: &Manifest, pixel: ScreenPoint) -> Option<PagePoint> {
         let sprite = &manifest.sprites[self.sprite];
         let (art, point) = (sprite.quad(ScreenPoint::new(0, 0)).destination, self.to_sprite(pixel));

@@ -23,7 +23,7 @@ pub(crate) struct SpatialHash {
 }
 
 impl SpatialHash {
-    /// An empty hash whose buckets are about `cells` tiles wide.
+    /// An empty hash whose buckets are `cells` tiles wide, rounded down to a power of two pixels.
     pub fn new(grid: Grid, cells: i32) -> Self {
         Self {
             shift: (grid.tile.width * cells).max(1).ilog2(),
@@ -38,7 +38,7 @@ impl SpatialHash {
         self.rects.get(key).copied().filter(|rect| !rect.is_empty())
     }
 
-    /// Adds a rectangle, or moves the one that has this key.
+    /// Adds a rectangle, or moves the one that has this key. An empty rectangle removes the key.
     pub fn insert(&mut self, key: usize, rect: ScreenRect) {
         if self.get(key) == Some(rect) {
             return;

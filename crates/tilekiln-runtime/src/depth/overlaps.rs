@@ -135,6 +135,8 @@ impl Overlaps {
             (true, false) => Ordering::Less,
             (false, true) => Ordering::Greater,
             _ => {
+                // `preferred` grows as the centre of a box's floor comes nearer to the viewer. It
+                // counts a flat box as a few cells further back.
                 let [a_depth, b_depth] = [a, b].map(|volume| Depth::preferred(volume, self.grid));
                 (a_depth, a.min().x).cmp(&(b_depth, b.min().x))
             }
@@ -142,7 +144,8 @@ impl Overlaps {
     }
 
     /// How far `back` would have to move along one axis, away from the viewer, to lie wholly behind
-    /// `front`. The result is zero or less if it lies there already.
+    /// `front`. The result is zero or less if it lies there already. The axes are `z`, and
+    /// whichever of `x` and `y` lead toward the viewer, and the shortest move counts.
     fn penetration(&self, back: Volume, front: Volume) -> i64 {
         let (end, start) = (back.max(), front.min());
         let (east, south) = self.grid.toward_viewer().step();

@@ -72,12 +72,15 @@ impl Sorter {
     /// Orders the still boxes together with this frame's movers.
     pub fn sort(&mut self, movers: impl IntoIterator<Item = Volume>) -> Order<'_> {
         let still_count = self.still.len();
+        // These two calls drop the last frame's movers, and keep the still boxes.
         self.overlaps.truncate(still_count);
         self.graph.reset();
         self.add_boxes(movers);
 
         self.sort.reset(self.graph.node_count());
         for &StillBox { node, in_cycle } in &self.still {
+            // A temporary edge means that a mover is behind this box. `place` first appends all
+            // that is behind a box, and skips a box that is in the order already.
             if in_cycle || self.graph.has_temporary_edges(node as Node) {
                 self.sort.place(node as Node, &self.graph);
             } else {
@@ -91,8 +94,8 @@ impl Sorter {
         Order { sort: &self.sort, still_count }
     }
 
-    /// Adds each box to the graph, with an edge to every earlier box that it overlaps on the
-    /// screen.
+    /// Adds each box to the graph, with an edge between it and every earlier box that it overlaps
+    /// on the screen. The edge says which of the two is behind, and in a tie the earlier one is.
     fn add_boxes(&mut self, volumes: impl IntoIterator<Item = Volume>) {
         let Self { overlaps, graph, .. } = self;
         for volume in volumes {

@@ -12,7 +12,8 @@ use super::overlaps::{Contact, Overlaps};
 use super::value::Depth;
 use crate::{Grid, ScreenRect};
 
-/// The room that is left beside a depth, for the next box that has to go between.
+/// The room that is left beside a depth, for the next box that has to go between. A box whose
+/// neighbours are closer together than twice this gets less.
 const GAP: i32 = 16;
 
 /// Boxes with their depths, by the keys of an [`Overlaps`].
@@ -89,7 +90,9 @@ impl DepthTracker {
         self.overlaps.grid = grid;
     }
 
-    /// Adds or moves a box, with the arguments of [`Overlaps::insert`]. Call
+    /// Adds or moves a box. `art` is the rectangle around its sprite on the screen, and of two
+    /// boxes that tie, the one with the greater `serial` is in front. A new box starts from a depth
+    /// that follows its nearness to the viewer, and a moved box from the depth that it had. Call
     /// [`DepthTracker::settle`] before any box is removed or any depth is read.
     pub fn insert(&mut self, key: usize, volume: Volume, art: ScreenRect, serial: u64) {
         if key >= self.nodes.len() {
@@ -132,7 +135,8 @@ impl DepthTracker {
         while !self.try_place_between(key, Contact::Boxes) {}
     }
 
-    /// Fills `behind` and `in_front` with the settled boxes that overlap this one.
+    /// Fills `behind` and `in_front` with the settled boxes that overlap this one on the screen.
+    /// `contact` says whether it is enough that their sprites do.
     fn find_neighbours(&mut self, key: usize, contact: Contact) {
         self.behind.clear();
         self.in_front.clear();
@@ -144,7 +148,10 @@ impl DepthTracker {
         });
     }
 
-    /// Gives a box a depth between those of `behind` and `in_front`, and tells whether it could.
+    /// Gives a box a depth between the boxes in `behind` and the boxes in `in_front`, and tells
+    /// whether it could. It keeps its depth if that fits, and otherwise gets as close as it can to
+    /// the depth that its nearness to the viewer suggests. If there is no gap, the boxes in front
+    /// are pushed.
     ///
     /// It can't if pushing the boxes in front would also push one of those behind, which means that
     /// they form a cycle. No depth changes then, but some boxes are dropped from the two lists.
@@ -181,8 +188,8 @@ impl DepthTracker {
 
     /// Plans to move all of `in_front` past a depth, along with the boxes that they push in turn.
     ///
-    /// A push passes only to a box whose depth is already greater than that of its pusher, so the
-    /// search ends even in a cycle.
+    /// A push passes only to a box whose depth is already greater than its pusher's, so the search
+    /// ends even in a cycle.
     fn plan_pushes(&mut self, past: Depth, contact: Contact) {
         let Self { overlaps, nodes, in_front, pushes, .. } = self;
         for &key in in_front.iter() {

@@ -19,7 +19,7 @@ const FLAT_SETBACK_CELLS: i32 = 3;
 
 impl Depth {
     /// The depth that a box gets when no other box constrains it. It grows with the nearness of the
-    /// centre of the box's floor.
+    /// centre of the box's floor and with that floor's height. A flat box is set further back.
     pub(super) fn preferred(volume: Volume, grid: Grid) -> Self {
         let (min, max) = (volume.min(), volume.max());
         let (east, south) = grid.toward_viewer().step();

@@ -90,8 +90,8 @@ fn is_positive(Shift { x, y, z }: Shift) -> bool {
 
 impl Sprite {
     /// The sprite's box when its north-west cell is at this position. The box has the sprite's
-    /// footprint and the height of its art, unless the settings give it a `side`, a `box` or a
-    /// `height_px`.
+    /// footprint and is `block_height` blocks high, unless the settings give it a `side`, a `box`
+    /// or a `height_px`.
     pub fn volume(&self, at: impl Into<Position>) -> Volume {
         let corner = at.into() + Shift::new(-Position::HALF, -Position::HALF, 0);
         let ground = self.ground.unwrap_or(self.footprint.into());

@@ -24,6 +24,7 @@ impl Grid {
     pub const fn centre_to_cell(self, centre: ScreenPoint) -> Cell {
         let half_columns = centre.x.div_euclid(self.half_column());
         let half_rows = centre.y.div_euclid(self.half_row());
+        // The result is in half cells, since half tiles go in.
         let (east, south) = self.to_map_axes(half_columns as i64, half_rows as i64);
         Cell::new((east >> 1) as i32, (south >> 1) as i32)
     }

@@ -81,7 +81,7 @@ pub struct Sprite {
     pub anchor: CanvasPoint,
     /// The cells that the sprite stands on.
     pub footprint: Footprint,
-    /// The sprite's height in blocks.
+    /// The sprite's height in blocks, each of which is the grid's `block_px` pixels high.
     pub block_height: i32,
     /// The other cells whose floor the sprite's opaque pixels cover, the most covered first.
     pub hides: Vec<Hidden>,
@@ -199,7 +199,7 @@ pub struct Terrain {
     pub blob: Vec<Vec<String>>,
     /// The 16 slots of the dual set, by [`DualMask::index`](crate::DualMask::index).
     pub dual: Vec<Vec<String>>,
-    /// The terrain's height in blocks.
+    /// The terrain's height in blocks, each of which is the grid's `block_px` pixels high.
     pub block_height: i32,
     /// The terrain that is drawn beneath this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -239,7 +239,8 @@ pub struct Board {
     #[serde(with = "edges")]
     #[cfg_attr(test, schemars(with = "[i32; 4]"))]
     pub bounds: ScreenRect,
-    /// The greatest occlusion depth allowed, if there is a cap.
+    /// The greatest occlusion depth allowed, if there is a cap. A cell's depth is the number of
+    /// cells straight in front of it that are at least one block high.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_occlusion: Option<i32>,
     /// The sprites and terrains on each cell, from the ground up.

@@ -94,7 +94,8 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// Checks that the manifest has everything that it names. The error says what is wrong with it.
+    /// Checks that the manifest has everything that it names, that its grid has a size, and that
+    /// its lists have the right lengths. The error says what is wrong with it.
     pub(super) fn validate(&self) -> Result<(), String> {
         let is_sprite = |name: &String| self.sprites.id(name).is_some();
         let is_terrain = |name: &String| self.terrains.id(name).is_some();

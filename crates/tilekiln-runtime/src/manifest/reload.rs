@@ -6,8 +6,9 @@ impl Manifest {
     /// Reads a newer build's manifest, and gives each name the id that it has in this one. So the
     /// generated constants, and every id that the game holds, index the result as they did before.
     ///
-    /// Art that is gone keeps its name and id, and draws nothing. New art is found by name. The
-    /// atlas pages must be loaded again too, since sprites move.
+    /// Art that is gone keeps its name and id. A sprite or a terrain then draws nothing, and an
+    /// animation, a facing set or a map keeps its old entry. New art is found by name. The atlas
+    /// pages must be loaded again too, since sprites move.
     ///
     /// # Errors
     ///
@@ -15,6 +16,7 @@ impl Manifest {
     pub fn reload(&self, json: &str) -> Result<Self, ManifestError> {
         let newer = Self::from_json(json)?;
         let reloaded = Self {
+            // The second argument makes the stand-in for an entry that the newer build lacks.
             sprites: newer.sprites.with_ids_of(&self.sprites, blank_sprite),
             terrains: newer.terrains.with_ids_of(&self.terrains, blank_terrain),
             animations: newer.animations.with_ids_of(&self.animations, Animation::clone),

@@ -28,7 +28,7 @@ pub struct Layer {
     pub tint: [u8; 4],
     /// How fast the layer scrolls with the camera, across and down. The game applies this.
     pub parallax: [f32; 2],
-    /// The layer's custom properties, which override those of its groups.
+    /// The layer's custom properties, which override the ones that its groups have.
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Data,
     /// The layer's tiles, objects or image.
@@ -93,7 +93,7 @@ pub struct Object {
     pub hidden: bool,
     /// The kind of shape that the object is, or its tile.
     pub shape: ObjectShape,
-    /// The object's custom properties, which override those of its template and its tile.
+    /// The object's custom properties, which override its template's and its tile's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Data,
 }

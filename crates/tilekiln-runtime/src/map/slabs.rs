@@ -24,6 +24,9 @@ pub(super) struct Slabs {
 }
 
 impl Slabs {
+    /// Finds the hosts. A terrain with slabs on a layer is drawn with the host of the terrain
+    /// directly beneath it, if that terrain is on a lower layer and not on this one. Hidden layers
+    /// and layers with an offset take no part, and a square grid has no slabs.
     pub fn new(map: &Map, manifest: &Manifest) -> Self {
         let is_slab = Vec::from_iter(map.tiles.iter().map(|tile| is_slab(tile, manifest)));
         if !manifest.grid.is_some_and(Grid::shows_sides) || !is_slab.contains(&true) {
@@ -83,7 +86,8 @@ impl Slabs {
         layers
     }
 
-    /// The index of the layer that a sprite is drawn with. That is its own, unless it is a slab.
+    /// The index of the layer that a sprite is drawn with. That is its own, unless it is a cell's
+    /// tile of a terrain that has a host for that layer.
     pub fn host_of(&self, sprite: &MapSprite) -> usize {
         if sprite.object.is_none()
             && let Some((terrain, _)) = self.terrain_of(sprite)
@@ -111,7 +115,9 @@ impl Slabs {
     }
 }
 
-/// Whether a tile has sides, and belongs to a terrain that is set into the ground beneath it.
+/// Whether a tile has sides, and belongs to a terrain that is set into the ground beneath it. That
+/// is a terrain whose opaque tileset the tile is from, or one with no opaque tileset and a
+/// `thickness`.
 fn is_slab(tile: &MapTile, manifest: &Manifest) -> bool {
     let Some((terrain, tiling)) = topmost_terrain(tile, manifest) else { return false };
     let terrain = &manifest.terrains[terrain];

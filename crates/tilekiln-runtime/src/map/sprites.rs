@@ -104,7 +104,8 @@ impl Map {
             .map(move |sprite| MapSprite { host, ..sprite })
     }
 
-    /// The sprites of one layer of this map, hidden or not, back to front.
+    /// The sprites of one layer of this map, hidden or not, back to front. Slabs stay on their own
+    /// layer here, and hidden objects are left out. There are none if the manifest has no grid.
     pub fn sprites_of<'a>(
         &'a self,
         layer: &'a Layer,
@@ -120,6 +121,8 @@ impl Map {
             let grid = manifest.grid?;
             let transform = used.transform(tile, grid);
 
+            // The position is worked back from where Tiled draws the anchor, which lies on the
+            // centre of the sprite's whole footprint.
             let anchor = transform.apply(tile.anchor).map(|pixels| pixels.round() as i32);
             let footprint = manifest.sprites[sprite].footprint;
             let stands_at = ScreenPoint::from(anchor) - grid.footprint_centre(footprint);
@@ -207,7 +210,8 @@ impl Map {
 }
 
 impl TileUse<'_> {
-    /// Where the tile is drawn, before its layer's offset is applied.
+    /// The transform from the tile's frame to the screen, before its layer's offset is applied. It
+    /// includes the tile's flips, and an object's stretch and rotation.
     fn transform(self, tile: &MapTile, grid: Grid) -> Transform {
         if let Some(object) = self.object
             && let ObjectShape::Tile { alignment, .. } = object.shape
@@ -228,7 +232,8 @@ fn frame_of(tile: &MapTile, manifest: &Manifest, time: Duration) -> Option<Sprit
 }
 
 /// Sorts the sprites of several layers, given from the bottom layer up, into one order by cell. It
-/// drops each sprite that the next one on its cell hides.
+/// drops each sprite that the next one on its cell hides, by being an opaque terrain tile that
+/// already shows the terrain beneath.
 fn interleave(sprites: &mut Vec<MapSprite>, slabs: &Slabs) {
     sprites.sort_by_key(|sprite| (sprite.cell.x + sprite.cell.y, sprite.cell.x));
     sprites.dedup_by(|upper, lower| {

@@ -33,7 +33,7 @@ impl Transform {
     /// The transform of a tile object. `alignment` is the point of the tile that lies on the
     /// object's position, in fractions of the tile's size.
     pub fn of_object(object: &Object, tile: &MapTile, alignment: [f32; 2], grid: Grid) -> Self {
-        // Tiled's tileset offset is how far the frame's bottom left is from that of its cell.
+        // Tiled's tileset offset is how far the frame's bottom left is from its cell's.
         let frame = tile.frame;
         let tileset_offset = ScreenPoint::new(
             frame.origin.x + grid.tile.width / 2,
@@ -44,6 +44,7 @@ impl Transform {
         let frame_size = [frame.size.width, frame.size.height].map(|side| f64::from(side.max(1)));
         let aligned =
             [0, 1].map(|axis| flipped.origin[axis] - f64::from(alignment[axis]) * frame_size[axis]);
+        // `object.point` runs along the map's axes, from the north-west corner of cell (0, 0).
         let [x, y] = grid.tiled_point_to_screen(object.point);
         let [across, down] = stretch_and_rotate(aligned, object, frame_size);
         Self {

@@ -6,11 +6,14 @@ use crate::{Footprint, Grid, Position, ScreenPoint, Shift};
 
 /// The box of a sprite that stands at a position.
 ///
-/// A box that the settings give is used as it is. Otherwise the box stands on the sprite's
-/// footprint, or on a square as wide as the art if that is narrower than a cell, and is as high as
-/// the art. The box of a slab, which is a flat tile with sides that hang below the floor, reaches
-/// down as far as those sides do.
+/// A box that the settings give is used as it is, and a blank sprite has its footprint and its
+/// declared height. Otherwise the box stands on the sprite's footprint, or on a square as wide as
+/// the art if that is narrower than a cell, and has the sprite's declared height. It is raised to
+/// the top of the art, unless the sprite has a `height_px` or the art counts as flat. The box of a
+/// slab, which is a flat tile with sides that hang below the floor, reaches down as far as those
+/// sides do.
 pub fn fit_to_art(sprite: &Sprite, at: Position, grid: Grid) -> Volume {
+    // This is the box that the manifest states: by default, the footprint and `block_height`.
     let declared = sprite.volume(at);
     // This is the rectangle of the art, relative to its anchor.
     let art = sprite.quad(ScreenPoint::new(0, 0)).destination;

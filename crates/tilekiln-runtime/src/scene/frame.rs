@@ -74,7 +74,8 @@ impl<'a> Frame<'a> {
         &self.0.things
     }
 
-    /// The things that the last frame did not show, or showed differently.
+    /// The things that the last frame did not show, or showed differently. After a load or a
+    /// reload, that is every thing in view.
     pub fn changed_things(self) -> &'a [Shown] {
         &self.0.changed_things
     }
@@ -113,7 +114,9 @@ impl Scene {
         self.view.scene
     }
 
-    /// Applies the edits, and returns what to draw within a rectangle at this time.
+    /// Applies the edits, and returns what to draw within a rectangle at this time. The ground
+    /// comes in whole chunks, so some of it lies outside the rectangle. `time` chooses the frames
+    /// of animated tiles.
     pub fn frame(&mut self, manifest: &Manifest, view: ScreenRect, time: Duration) -> Frame<'_> {
         self.frame_of_views(manifest, &[view], time)
     }

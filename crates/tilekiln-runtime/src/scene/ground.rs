@@ -86,7 +86,8 @@ impl Ground {
         ground
     }
 
-    /// Computes the private fields again, after the manifest or a public field has changed.
+    /// Computes the private fields again, after the manifest or a public field has changed. Every
+    /// cell with a tall terrain is queued, so that the scene makes its things again.
     pub fn reload(&mut self, manifest: &Manifest, grid: Grid) {
         self.grid = grid;
         self.tilesets = Tilesets::new(manifest);
@@ -106,8 +107,8 @@ impl Ground {
         }
     }
 
-    /// The rectangle around every terrain tile and every flat tile of the map, each put on
-    /// cell (0, 0).
+    /// The rectangle around every terrain tile and every flat tile of the map, each put on cell (0,
+    /// 0), with a margin.
     fn measure_sprites(&self, manifest: &Manifest) -> ScreenRect {
         let slots = manifest.terrains.iter().flat_map(|(.., one)| one.blob.iter().chain(&one.dual));
         let terrain_tiles = slots.flatten().filter_map(|name| manifest.sprites.id(name));
@@ -181,7 +182,8 @@ impl Ground {
         !self.tilesets.is_flat(terrain)
     }
 
-    /// Changes the terrain at a position, and tells whether that made a difference.
+    /// Changes the terrain at a position, and tells whether that made a difference. The cell and
+    /// the neighbours whose tiles show it are autotiled from then on.
     pub fn paint(&mut self, at: Position, terrain: Option<TerrainId>) -> bool {
         let cell = self.cell_of(at);
         let old = self.terrain(cell);
@@ -255,6 +257,7 @@ impl Ground {
         let game_chose_dual = self.tiling == Tiling::Dual && !self.is_on_corners;
         let on_map = self.terrain_layers.keys().flat_map(|&terrain| self.tilesets.layers(terrain));
         let on_map = BTreeSet::from_iter(on_map.copied());
+        // A tall terrain ignores this, and keeps the tileset that it was made for.
         self.tilesets.override_tilings(|terrain| {
             (game_chose_dual || on_map.contains(&terrain)).then_some(self.tiling)
         });
@@ -281,7 +284,8 @@ impl Ground {
             .map(|tile| tile.sprite)
     }
 
-    /// Calls `visit` with each flat sprite of a chunk, cell by cell from the back.
+    /// Calls `visit` with each flat sprite of a chunk, cell by cell from the back. The caller must
+    /// still sort them by stratum.
     pub fn for_each_sprite(&self, chunk: Chunk, mut visit: impl FnMut(FlatSprite)) {
         let Some(cells) = self.chunks.get(&chunk) else { return };
         let autotiler = self.autotiler(TilingMode::PerTerrain);
@@ -304,6 +308,7 @@ impl Ground {
                 let step = i32::from(self.is_on_corners);
                 let corner = Corner::new(cell.x + step, cell.y + step);
                 let position = Position::from(corner) + self.terrain_offset();
+                // `None` means that nothing is drawn where four empty cells meet.
                 let tiles = autotiler.dual_tiles(corner, None);
                 tiles.filter_map(|tile| self.flat_sprite(tile, position)).for_each(&mut visit);
             }

@@ -18,7 +18,8 @@ impl Scene {
     /// stay.
     ///
     /// The map's flat tiles at floor level become the ground, and are drawn under everything, layer
-    /// by layer. The rest become things. The map must have been read with this manifest.
+    /// by layer. The rest become things, as do all tile objects. An image layer is always ground,
+    /// and hidden layers are left out. The map must have been read with this manifest.
     pub fn load(&mut self, manifest: &Manifest, map: &Map) {
         self.remove_map_things();
         self.ground = Ground::new(manifest, self.grid);
@@ -48,6 +49,8 @@ impl Scene {
                 self.things.add(look, sprite.position, source);
             }
         }
+        // This measures the new tiles, and queues the cells with tall terrains, whose things the
+        // next update makes.
         self.ground.reload(manifest, self.grid);
         self.view.is_outdated = true;
     }
@@ -69,7 +72,9 @@ impl Scene {
         }
     }
 
-    /// Gives the ground the terrains of the map's visible layers that have no offset.
+    /// Gives the ground the terrains of the map's visible layers that have no offset. If the map's
+    /// tiles have terrains on their corners only, the ground keeps its terrains on corners too, and
+    /// draws them with dual-grid tiles.
     fn load_terrains(&mut self, manifest: &Manifest, map: &Map) {
         let has_corners = map.tiles.iter().any(|tile| tile.corners.iter().any(Option::is_some));
         self.ground.is_on_corners =
@@ -130,7 +135,9 @@ impl Scene {
     }
 
     /// If a map's sprite is flat, adds it to the ground's `tiles` and returns its index there, plus
-    /// 1.
+    /// 1. An image is always flat, a terrain's tile is unless one of its terrains is tall, and any
+    /// other tile is if the 3D box estimated from its art does not rise above the ground. The first
+    /// layer seen for each terrain is recorded as the one that it is drawn with.
     fn add_ground_tile(
         &mut self,
         sprite: &MapSprite,

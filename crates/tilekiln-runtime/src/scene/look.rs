@@ -22,7 +22,9 @@ impl From<SpriteId> for Look {
 }
 
 impl Look {
-    /// What to draw at a position. If the look is animated, this is its first frame.
+    /// What to draw at a position. The position is the sprite's north-west cell, and the anchor
+    /// goes on the centre of its whole footprint. No animation is played: the caller swaps in the
+    /// current frame.
     pub fn drawn_at(self, position: Position, manifest: &Manifest, grid: Grid) -> Drawn {
         let at = grid.to_screen(position)
             + grid.footprint_centre(manifest.sprites[self.sprite].footprint);

@@ -109,14 +109,15 @@ impl Scene {
     pub fn reload(&mut self, manifest: &Manifest) {
         self.grid = manifest.grid.unwrap_or(self.grid);
         self.ground.reload(manifest, self.grid);
-        // A terrain that was tall may be flat now.
+        // A terrain that was tall may be flat now. The ground has queued the cells that are still
+        // tall, so the next update makes their things again.
         self.clear_tall_tiles();
         self.things.reload(self.grid);
         self.view.is_outdated = true;
     }
 
-    /// Adds a sprite to the scene, with its north-west cell at this position. The thing's box is
-    /// estimated from its art.
+    /// Adds a sprite to the scene, with its north-west cell at this position. The next update
+    /// estimates the thing's box from its art, unless the settings give it one.
     pub fn add(&mut self, sprite: SpriteId, at: impl Into<Position>) -> ThingId {
         self.things.add(sprite.into(), at.into(), Source::Game)
     }
@@ -132,7 +133,8 @@ impl Scene {
         self.things.edit(thing, |thing| thing.position = at.into());
     }
 
-    /// Changes the sprite that a thing shows, for example to its next frame.
+    /// Changes the sprite that a thing shows, for example to its next frame. This ends any
+    /// animation that the thing had from the map.
     pub fn set_sprite(&mut self, thing: ThingId, sprite: SpriteId) {
         self.things
             .edit(thing, |thing| thing.look = Look { sprite, animation: None, ..thing.look });
@@ -167,13 +169,13 @@ impl Scene {
     }
 
     /// A thing as of the last update, in view or not. It is `None` if the thing is gone, or was
-    /// added since.
+    /// added since. An animated tile has its own sprite here, not its current frame.
     pub fn shown(&self, thing: ThingId) -> Option<Shown> {
         self.things.shown(thing)
     }
 
     /// The things whose boxes intersect this one, as of the last update. Each comes with its own
-    /// box.
+    /// box. Boxes that only touch do not intersect.
     pub fn intersecting(&self, volume: Volume) -> impl Iterator<Item = (ThingId, Volume)> {
         let near = self.things.near(volume.screen_bounds(self.grid));
         near.map(|thing| (thing.id, self.things.volume(thing.id)))
@@ -182,12 +184,13 @@ impl Scene {
 
     /// Changes the terrain at a place, and tells whether that made a difference.
     ///
-    /// On a map that was painted by its corners, this paints the corner nearest to the place.
+    /// On a map that was painted by its corners, this paints the corner nearest to the place. The
+    /// map's own terrain tiles at and beside the place are replaced by autotiled ones.
     pub fn paint(&mut self, at: impl Into<Position>, terrain: Option<TerrainId>) -> bool {
         self.ground.paint(at.into(), terrain)
     }
 
-    /// The terrain at a place.
+    /// The terrain at a place, or at the nearest corner on a map that was painted by its corners.
     pub fn terrain(&self, at: impl Into<Position>) -> Option<TerrainId> {
         self.ground.terrain(self.ground.cell_of(at.into()))
     }

@@ -21,7 +21,8 @@ pub struct Pick {
 }
 
 impl Scene {
-    /// The frontmost thing whose box is at a pixel of the last frame, or else the ground.
+    /// The frontmost thing whose box and whose sprite's trimmed rectangle are both at a pixel of
+    /// the last frame, or else the ground.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -42,8 +43,9 @@ impl Scene {
         })
     }
 
-    /// Like [`Scene::pick`], but it sees through a sprite's transparent pixels. The game supplies
-    /// `is_opaque`, which tells whether a pixel of an atlas page is opaque.
+    /// Like [`Scene::pick`], but it sees through a sprite's transparent pixels, and also hits art
+    /// that hangs over its box. The game supplies `is_opaque`, which tells whether a pixel of an
+    /// atlas page is opaque.
     pub fn pick_opaque(
         &self,
         manifest: &Manifest,
@@ -84,6 +86,7 @@ fn ray_hit(volume: Volume, pixel: ScreenPoint, grid: Grid) -> Option<Position> {
     // The line starts at the height of the box's top. If it is in front of the box there, it is
     // followed away from the viewer, and so downward, until it has passed the box's front faces.
     let start = grid.position_at(pixel, max.z);
+    // The step is (1, 1) on an isometric grid, and (0, 1) on a square one.
     let (east, south) = grid.toward_viewer().step();
     let back = (east * (start.x - max.x)).max(south * (start.y - max.y)).max(0);
     let down = i64::from(back) * i64::from(grid.tile.height) / i64::from(grid.block_px);

@@ -73,7 +73,7 @@ struct SavedThing {
 
 impl Scene {
     /// Saves all that is in the scene, with art by its names. Each [`ThingId`] stays valid in the
-    /// restored scene.
+    /// restored scene, except for the tiles of terrains with a height, which are made anew.
     ///
     /// ```
     /// # use tilekiln_runtime::*;
@@ -165,6 +165,8 @@ impl Scene {
                 scene.things.free_slots.push(slot);
             }
         }
+        // This rebuilds what a save leaves out: the index of the chunks at once, and the things'
+        // boxes and depths and the tiles of terrains with a height at the next update.
         scene.reload(manifest);
         Ok(scene)
     }

@@ -231,11 +231,14 @@ impl Things {
             };
             let drawn = thing.drawn_without_wobble(manifest, grid);
             let art = art_bounds(drawn, thing.look.animation(manifest, animations), manifest);
+            // The box is estimated from the size of the art, unless the settings give one. The
+            // look's offset and style do not affect it.
             let volume = boxes::fit_to_art(&manifest.sprites[drawn.sprite], thing.position, grid);
             thing.placed = Some(Placed { drawn, position: thing.position });
             thing.is_edited = false;
             self.depths.insert(id.index(), volume, art, id.serial);
         }
+        // The depths are assigned here. Things that were not edited may be pushed forward.
         self.depths.settle();
     }
 }

@@ -38,7 +38,7 @@ pub struct View {
 }
 
 /// A copy of a scene has shown nothing yet, so its first frame reports all that is in view as
-/// changed.
+/// changed. It also gets a new `SceneId`, from `default`.
 impl Clone for View {
     fn clone(&self) -> Self {
         Self { is_outdated: true, frame_number: self.frame_number, ..Self::default() }
@@ -190,6 +190,8 @@ impl View {
 }
 
 impl ShownChunk {
+    /// Collects the chunk's sprites as they are at the context's time, in draw order, and notes
+    /// until when their animations stay on these frames.
     fn rebuild(&mut self, ground: &Ground, context: FrameContext) {
         let FrameContext { manifest, grid, animations, time } = context;
         self.valid_during = Duration::ZERO..Duration::MAX;

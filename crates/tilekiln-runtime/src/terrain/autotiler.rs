@@ -18,7 +18,9 @@ pub(crate) struct Autotiler<'a, F> {
 }
 
 impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
-    /// The blob tiles of a cell whose terrain is `top`, from the bottom layer up.
+    /// The blob tiles of a cell whose terrain is `top`, from the bottom layer up. A layer is left
+    /// out if `mode` draws it with dual-grid tiles, an opaque layer replaces it, or it has no tile
+    /// for these neighbours.
     pub fn blob_tiles(self, cell: Cell, top: Option<TerrainId>) -> impl Iterator<Item = Tile> {
         let layers = self.layers_of(top);
         layers.iter().filter_map(move |&terrain| {
@@ -32,7 +34,9 @@ impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
     }
 
     /// The dual-grid tiles of a corner: the flat layers from the bottom up, and then the tall ones.
-    /// If all four cells around the corner are empty, the terrain `bottom` is drawn there.
+    /// If all four cells around the corner are empty, the terrain `bottom` is drawn there. Terrains
+    /// that `mode` draws with blob tiles are left out, and so are layers that an opaque tile
+    /// replaces.
     pub fn dual_tiles(
         self,
         corner: Corner,

@@ -44,7 +44,7 @@ pub struct Tile {
     pub terrain: TerrainId,
     /// What to draw.
     pub sprite: SpriteId,
-    /// The pass to draw the tile in. Tiles overlap, so all those of one pass are drawn, back to
+    /// The pass to draw the tile in. Tiles overlap, so all tiles of one pass are drawn, back to
     /// front, before any of the next.
     pub pass: u32,
 }
@@ -142,7 +142,7 @@ impl TerrainMap {
     }
 
     /// Takes its tiles from a [reloaded](Manifest::reload) manifest, and keeps what is painted.
-    /// Every mesh is then out of date.
+    /// Every mesh is then out of date, which `flush` does not report.
     pub fn reload(&mut self, manifest: &Manifest) {
         let old = std::mem::replace(&mut self.tilesets, Tilesets::new(manifest));
         if self.bottom == old.common_bottom() {
@@ -170,7 +170,8 @@ impl TerrainMap {
         differs
     }
 
-    /// The places that the edits since the last flush have touched. Its cost follows the number
+    /// The places that the edits since the last flush have touched: each edited cell, its eight
+    /// neighbours and its four corners, and the chunks that hold them. Its cost follows the number
     /// of edits, whatever the size of the map.
     pub fn flush(&mut self) -> Changes {
         Changes::around(&std::mem::take(&mut self.edited), self.size(), self.chunk_side)
@@ -211,7 +212,8 @@ impl TerrainMap {
         tiles.into_iter()
     }
 
-    /// The cell's tiles from the blob tilesets, from the bottom layer up.
+    /// The cell's tiles from the blob tilesets, from the bottom layer up. Layers that an opaque
+    /// tile above them already shows are left out.
     pub fn blob_tiles(&self, cell: Cell) -> impl Iterator<Item = Tile> {
         self.autotiler(TilingMode::AllBlob).blob_tiles(cell, self.get(cell))
     }

@@ -28,7 +28,8 @@ pub struct SavedTerrainMap {
 }
 
 impl TerrainMap {
-    /// Saves all that is painted, with terrains by their names.
+    /// Saves all that is painted, with terrains by their names. The map's options are saved too,
+    /// but not the edits that await a flush.
     ///
     /// ```
     /// # use tilekiln_runtime::*;

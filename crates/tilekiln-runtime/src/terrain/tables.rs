@@ -40,7 +40,7 @@ impl TerrainMap {
     }
 
     /// The index of the variant that a cell shows, for each number of variants that a tile may
-    /// have.
+    /// have. A count of 0 is left out.
     fn variants_at(&self, cell: Cell, counts: &BTreeSet<usize>) -> Value {
         let hash = VariantHash::at(cell, self.seed);
         let variants = counts.iter().filter_map(|&count| Some((count, hash.index_among(count)?)));

@@ -117,7 +117,8 @@ impl Tilesets {
         self.assign_passes();
     }
 
-    /// Computes each terrain's pass, and the last pass, in every mode.
+    /// Computes each terrain's pass, and the last pass, in every mode. A terrain's pass is the
+    /// number of its layers that need a new pass over the layer beneath them.
     fn assign_passes(&mut self) {
         for mode in TilingMode::ALL {
             let mut top_flat_pass = 0;
