@@ -38,6 +38,8 @@ impl<'a> Atlas<'a> {
     }
 
     /// Returns the pages for a browser at each scale that has any, preferring WebP to PNG.
+    /// Premultiplied copies are never chosen. Scale 1 is always listed, with the plain PNG pages if
+    /// no copy suits.
     pub fn web_pages(&self) -> Vec<(Scale, &'a [PageFile])> {
         let theme = self.theme_pages();
         let scales =
@@ -74,7 +76,8 @@ impl<'a> Atlas<'a> {
     }
 
     /// Stages a PNG of what lies within `bounds`, at `path` in the theme's folder. `sprites` lists
-    /// each sprite, back to front, with the top left of its trimmed pixels.
+    /// each sprite, back to front, with the top left of its trimmed pixels. A picture with a side
+    /// too long for image viewers is scaled down.
     pub fn picture(
         &self,
         path: &str,

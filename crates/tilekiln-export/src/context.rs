@@ -88,7 +88,7 @@ impl<'a> ExportContext<'a> {
     }
 
     /// Points a diagnostic at the sprite, terrain or animation with this name, or at the settings
-    /// file if there is none.
+    /// file if there is none. The rules that are waived for that art then apply to the diagnostic.
     pub(crate) fn locate(&self, name: &str, diagnostic: Diagnostic) -> Diagnostic {
         let origins = self.origins.get_or_init(|| {
             let Catalog { animations, sprites, terrains, .. } = self.catalog;

@@ -5,6 +5,8 @@ use tilekiln_model::config::IdKind;
 use tilekiln_model::ids::{Id, Ids};
 use tilekiln_model::lock::{ArtKind, IdEntry};
 
+/// Lists each sprite and terrain that is still in the project, leaving out a terrain's variant
+/// sheets. Art that has several ids for one editor is listed with the lowest.
 pub fn to_json(ids: &Ids) -> Vec<u8> {
     let mut entries = Vec::new();
     for record in ids.present_records() {

@@ -53,6 +53,7 @@ pub fn export(
             files.extend((exporter.write)(&atlas)?);
         }
     }
+    // `ids.json` is written only for a project that exports to Tiled or Godot.
     if context.catalog.ids.has_editor {
         files.push(staging.put_file(LISTING, &id_listing::to_json(&context.catalog.ids))?);
     }

@@ -57,7 +57,9 @@ fn animation(source: &catalog::Animation, catalog: &Catalog) -> Animation {
     animation
 }
 
-/// Builds the manifest entry for a board, a map that has a stack of sprites on each cell.
+/// Builds the manifest entry for a board, a map that has a stack of sprites on each cell. Its
+/// violations are the cells whose occlusion depth is over `max_occlusion`, in draw order. With no
+/// limit there are none.
 fn board(stacks: &Stacks, occlusion: &Occlusion, max_occlusion: Option<i32>, grid: Grid) -> Board {
     let size = stacks.symbols.size();
     let violation = |cell| {

@@ -38,11 +38,13 @@ pub fn bake(
 ) -> Result<Table<MapId, MapFile>> {
     let mut entries = Vec::new();
     for (map, layers) in named_maps(catalog) {
+        // Only a cache miss needs the map's cells, for which `with_cells` may read its file again.
         let content = staging.get_or_make(&store.memos, &FILES, map.digest, || {
             staging
                 .put(&serde_json::to_vec(&layers.with_cells()?).expect("a map's keys are all text"))
         })?;
         let mut entry = MapFile::default();
+        // `stable::path` escapes characters that are unsafe in a path, and shortens a long name.
         entry.file = format!("maps/{}", stable::path(&map.name, ".json"));
         entry.sha256 = content.to_string();
         files.push(OutputFile { path: entry.file.clone(), content });

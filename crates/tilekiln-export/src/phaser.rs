@@ -63,6 +63,8 @@ fn animation(name: &str, Animation { frames, ms, loops, .. }: &Animation) -> ser
     json!({"key": name, "frames": Vec::from_iter(frames), "repeat": -i32::from(*loops)})
 }
 
+/// Returns a sprite's entry. `is_unanchored` means that nothing gives the sprite an anchor, so that
+/// it defaults to the middle of the canvas.
 fn frame(name: &str, sprite: &Sprite, is_unanchored: bool) -> serde_json::Value {
     let mut frame = web_frame::frame(sprite, Scale::ONE);
     // A frame's anchor overrides the origin that the game has set, so a default anchor is left out.

@@ -36,6 +36,7 @@ fn diagnose(context: &ExportContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
+/// Writes the sheets at each scale that has pages in a format for browsers.
 fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     let sets =
         atlas.web_pages().into_iter().map(|(scale, files)| write_at_scale(atlas, scale, files));

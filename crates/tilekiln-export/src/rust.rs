@@ -53,7 +53,8 @@ impl Module {
     }
 }
 
-/// Generates the modules of id constants.
+/// Generates the modules of id constants. Each `identifier` function returns a constant's whole
+/// path, including its module. Terrains' tiles get no constants.
 fn constants(manifest: &Manifest) -> String {
     let mut root = Module::default();
     root.modules

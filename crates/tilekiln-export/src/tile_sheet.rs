@@ -93,6 +93,8 @@ impl<'a> BakedSheet<'a> {
             let later_frames = self.frames_of(tile).into_iter().skip(1).map(|(sprite, _)| sprite);
             for (sprite, frame) in self.sprite_of(tile).into_iter().chain(later_frames).zip(0..) {
                 let Cell { x, y } = tile.place.step(0, frame * self.rows_per_frame);
+                // Show the part of the canvas that puts the sprite's anchor at `self.anchor`, the
+                // point of a cell where all of the sheet's tiles have their anchors.
                 let corner =
                     CanvasPoint::new(0, 0) + (self.manifest.sprites[sprite].anchor - self.anchor);
                 let on_picture =

@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 use tilekiln_runtime::Size;
 use tilekiln_runtime::manifest::{Scale, Sprite};
 
+/// Returns a sprite's entry, with lengths in pixels at `scale`. The anchor is a fraction of the
+/// untrimmed size.
 pub fn frame(sprite: &Sprite, scale: Scale) -> Value {
     let at_scale = |pixels| scaled(pixels, scale);
     // The format wants the unrotated size, even if the pixels are rotated on the page.

@@ -15,7 +15,8 @@ use tilekiln_runtime::{CanvasPoint, Cell, Footprint, Grid, MapSize, ScreenPoint}
 pub struct FloorCover(BTreeMap<Cell, u16>);
 
 impl FloorCover {
-    /// Measures the floors that `picture` covers, leaving out the cells of its own footprint.
+    /// Measures the floors that `picture` covers, leaving out the cells of its own footprint. The
+    /// anchor is put on the footprint's centre, and a pixel counts if it is at least half opaque.
     pub fn of(picture: &Picture, anchor: CanvasPoint, footprint: Footprint, grid: Grid) -> Self {
         let ink = picture.ink();
         let position = ScreenPoint::new(0, 0) + grid.footprint_centre(footprint);

@@ -166,6 +166,8 @@ pub fn bake<'a>(
             .push((terrain.name.clone(), terrain_entry::describe(terrain, &slots, catalog, grid)));
         let tiles = slots.into_iter().flatten().flat_map(|tile| tile.frames);
         baked.items.extend(tiles.map(|tile| AtlasItem {
+            // Grow the region by `trim_margin` and snap it outward to `align`, so that the anchor
+            // falls on a whole pixel at every scale. An empty region stays empty.
             region: atlas.region_around(tile.region, tile.canvas, tile.anchoring.anchor),
             ..tile
         }));
@@ -173,6 +175,10 @@ pub fn bake<'a>(
     Ok(baked)
 }
 
+/// Measures one sprite. Its region holds the trimmed art of every theme (the whole canvas if it is
+/// a nine-slice or `trim` is off), and is empty if all of that art is blank. Except for a
+/// nine-slice, the region is then grown and snapped like a tile's. Only a sprite with a base hides
+/// floors: on an isometric grid, with a base mode other than `none`.
 fn bake_sprite<'a>(
     sprite: &'a Sprite,
     themes: &[Theme],

@@ -47,6 +47,8 @@ pub struct BakedTile<'a> {
 /// A source of tiles, and what each theme draws from that source.
 type Measured<'a> = (TileSource<'a>, Vec<TileLooks>);
 
+/// Measures every variant and frame of the terrain's tiles. Each sheet of a still terrain adds a
+/// variant to every tile, whereas the sheets of an animated terrain are the frames of one variant.
 pub fn bake<'a>(
     terrain: &'a Terrain,
     themes: &[Theme],
@@ -130,6 +132,8 @@ fn item<'a>((source, by_theme): &Measured<'a>, tile: TileMask, variant: usize) -
         name: String::new(),
         source: Source::Tile { source: *source, tile, variant },
         canvas,
+        // The box around every theme's visible pixels, or the whole canvas if `trim` is off. It is
+        // empty for a blank tile either way.
         region: packed_region(canvas, looks.iter().map(|look| look.ink), source.settings().trim),
         anchoring: Anchoring::new(anchor, source.block_height()),
         is_unanchored: false,
@@ -142,7 +146,8 @@ fn item<'a>((source, by_theme): &Measured<'a>, tile: TileMask, variant: usize) -
 }
 
 /// Measures every tile that `theme` cuts from `source`. Floor cover (how much of nearby cells a
-/// tile hides) is measured only for the default theme, and for themes that replace the art.
+/// tile hides) is measured only for blob tiles on an isometric grid, and only in the default theme
+/// and in themes that replace the art.
 fn measure_tiles(
     theme: &Theme,
     default_theme: &Theme,
@@ -158,6 +163,8 @@ fn measure_tiles(
     store.memos.try_get_or_make(&TILES, key, || {
         let tiles = theme.tiles(source, &store.pixels)?;
         let measure = |tile: TileMask, variant| {
+            // `sealed` is the tile as it is packed, with any extra pixels that lie under its
+            // neighbours to close seams. `visible` is the tile without them.
             let picture = tiles.sealed(tile, variant);
             let stands_on_a_cell = tile.tiling() == Tiling::Blob && grid.has_bases();
             let cover = if is_new_shape && stands_on_a_cell {

@@ -18,6 +18,7 @@ pub fn describe(
 ) -> manifest::Terrain {
     let weighted =
         |tile: &BakedTile| iter::repeat_n(tile.frames[0].name.clone(), tile.weight as usize);
+    // The slots hold the blob tiles first, and then the dual-grid tiles.
     let mut names = slots.iter().map(|slot| slot.iter().flat_map(weighted).collect());
     let mut entry = manifest::Terrain::default();
     entry.blob = names.by_ref().take(BlobMask::ALL.len()).collect();
@@ -39,10 +40,11 @@ pub fn describe(
     entry
 }
 
-/// Returns the tileset that a terrain is drawn with unless the game chooses one. Tall terrain uses
-/// the blob tileset, a tile per cell, since things stand between its parts. Ground that looks the
-/// same in the blob and dual-grid tilesets follows the opaque terrains over it, whose art shows
-/// that ground and so is drawn in its place.
+/// Returns the tileset that a terrain is drawn with unless the game chooses one. Terrain that is
+/// tall, or lies over tall terrain, uses the blob tileset, a tile per cell, since things stand
+/// between its parts. Other terrain uses the tileset that its art is drawn for. Ground that looks
+/// the same in the blob and dual-grid tilesets follows the opaque terrains over it, whose art shows
+/// that ground and so is drawn in its place: it is dual-grid if any of them is.
 fn tiling(terrain: &Terrain, catalog: &Catalog) -> Tiling {
     let beneath = |upper: &Terrain| upper.over.map(|lower| &catalog.terrains[lower]);
     if iter::successors(Some(terrain), |&upper| beneath(upper)).any(|layer| layer.block_height > 0)
@@ -70,6 +72,8 @@ fn thickness(terrain: &Terrain, slots: &Slots, grid: Grid) -> Option<i32> {
         Some(variant) => variant.sheet.face.sides,
         None => terrain.settings.base.thickness?,
     };
+    // Mask 255 is the tile with terrain on every side. Art up to `FLAT_PIXELS` taller than the
+    // grid's tile may be just a generously drawn diamond, with no sides.
     let fill = &slots[TileMask::blob(255).index()].first()?.frames[0];
     let drawn = fill.looks[0].ink.size.height - grid.tile.height;
     let is_layer = terrain.over.is_some() && terrain.block_height == 0;

@@ -56,7 +56,8 @@ pub fn arrange(items: &[Item], rules: PageRules) -> Vec<PagePlan> {
     pages
 }
 
-/// Fills one page from `waiting`, the indices of the unplaced items, sorted largest first.
+/// Fills one page from `waiting`, the indices of the unplaced items, sorted largest first. If they
+/// all fit, the page is shrunk around them.
 fn next_page(waiting: &[usize], items: &[Item], rules: PageRules) -> PagePlan {
     let sample = choose_sample(waiting, items, rules.largest_bin());
     let first = fill_page(&sample, items, rules, sample.len() == waiting.len());

@@ -35,6 +35,8 @@ impl<'a> Lattice<'a> {
         self.steps(2 * self.atlas.extrude + self.atlas.padding)
     }
 
+    /// Returns the limits on a page, in steps. Their `padding` is how far slots may overhang the
+    /// page: the last slot's gap, less the border on both sides. It may be negative.
     pub fn rules(self) -> PageRules {
         let AtlasSettings { max_size, power_of_two, .. } = *self.atlas;
         PageRules {

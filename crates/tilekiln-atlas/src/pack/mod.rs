@@ -94,6 +94,7 @@ impl<'a> Group<'a> {
         items: &'a [AtlasItem],
         atlas: &AtlasSettings,
     ) -> Self {
+        // `has_other_sizes` is true if the pages have mipmaps or a scale other than 1.
         let originals = if atlas.dedupe {
             find_originals(&members, items, atlas.has_other_sizes())
         } else {
@@ -114,6 +115,7 @@ impl<'a> Group<'a> {
         lattice: Lattice,
         memos: &Memos,
     ) -> Vec<PagePlan> {
+        // Slots and plans are measured in the lattice's steps of `align` pixels.
         let slot = |&index: &usize| {
             let AtlasItem { region, nine_slice, .. } = &self.items[index];
             Item {
@@ -140,6 +142,8 @@ impl<'a> Group<'a> {
 }
 
 impl AtlasLayout {
+    /// Appends the group's pages and places its members, converting the plans from steps of `align`
+    /// pixels to pixels. A duplicate gets its original's placement.
     fn add_group(&mut self, group: &Group, plans: Vec<PagePlan>, lattice: Lattice) {
         // Blank items take no space, so they keep this empty placement on the group's first page.
         let blank = Placement { page: PageId::new(self.pages.len()), ..Placement::default() };

@@ -19,6 +19,7 @@ const EFFORT: usize = 12_000;
 /// Returns the smallest page found for the items. `best` must already hold all of them.
 pub fn shrink(mut best: PagePlan, items: &[Item], rules: PageRules) -> PagePlan {
     let needed: usize = items.iter().map(|item| item.size.area()).sum();
+    // Items may overhang two edges of the page by `padding`, so it can be smaller than their area.
     let mut too_small = needed.saturating_sub(needed.isqrt() * 2 * rules.padding.max(0) as usize);
     for round in 0..ROUNDS {
         let area = if rules.power_of_two {

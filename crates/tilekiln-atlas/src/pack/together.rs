@@ -9,8 +9,8 @@ use super::strategy::Item;
 /// The indices of items that should share a page.
 pub type Tie = BTreeSet<usize>;
 
-/// Packs the items. If ordinary packing splits a tie, the tied items get pages of their own. A tie
-/// that is larger than a page is still split.
+/// Packs the items. If ordinary packing splits any tie, the items of all ties are packed again, on
+/// pages apart from the untied items. A tie that is larger than a page is still split.
 pub fn arrange_tied(items: &[Item], ties: &[Tie], rules: PageRules) -> Vec<PagePlan> {
     let plans = arrange(items, rules);
     let splits = |plan: &PagePlan, tie: &Tie| {

@@ -13,7 +13,8 @@ use super::bleed::halo;
 use super::painter::Painter;
 use super::patch::{Patch, PatchOptions};
 
-/// How far edge colours are spread around a sprite, in pixels. This is one pixel of mip level 3.
+/// The least distance that edge colours are spread around a sprite, in pixels: a wider gap between
+/// sprites is spread across in full. This is one pixel of mip level 3.
 const HALO: i32 = 8;
 
 pub struct Composition {
@@ -61,8 +62,9 @@ impl Composition {
             .rows()
     }
 
-    /// Returns the reach in pixels of each halo, a ring of edge colours around every layer. The
-    /// narrower halo is painted last, so that two neighbours each get half of the gap between them.
+    /// Returns the reach in pixels of each halo, a ring of transparent pixels in the edge's colours
+    /// around every layer. The narrower halo is painted last, so that two neighbours each get half
+    /// of the gap between them.
     fn halos(&self) -> impl Iterator<Item = i32> {
         let Blend::Replace { gap: Some(gap) } = self.blend else {
             return None.into_iter().flatten();

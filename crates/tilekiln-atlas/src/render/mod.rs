@@ -94,7 +94,8 @@ pub struct Renderer<'a> {
 impl Renderer<'_> {
     /// Stages a PNG of what lies within `bounds`, and returns its hash. `drawn` gives, back to
     /// front, each item's index and the top left of its region. A picture with a side over
-    /// [`MAX_PICTURE_SIDE`] is scaled down.
+    /// [`MAX_PICTURE_SIDE`] is scaled down. `path` only identifies the picture from one build to
+    /// the next.
     pub fn picture(
         &self,
         path: &str,
@@ -112,7 +113,8 @@ impl Renderer<'_> {
     }
 
     /// Stages a PNG of cells whose edges are repeated outward by `extrude` pixels, and returns its
-    /// hash.
+    /// hash. If `extrude` is above 0, transparent pixels also take the colours of nearby visible
+    /// ones.
     pub fn sheet(
         &self,
         path: &str,
@@ -141,7 +143,7 @@ impl Renderer<'_> {
     }
 
     /// Stages a composition as a PNG, and returns its hash. `output` identifies the picture from
-    /// one build to the next.
+    /// one build to the next. Nothing is drawn if the same picture is already staged.
     fn render(&self, output: impl Hash, composition: &Composition) -> Result<Digest> {
         let memos = &self.store.memos;
         let output = Digest::of((self.theme.name(), output));
@@ -169,7 +171,9 @@ impl Renderer<'_> {
         let key = |layer: &Layer| {
             let item = &self.items[layer.item];
             (
+                // This stands for the pixels of the item's region.
                 item.appearance(self.theme),
+                // Scaling keeps ground opaque, so it depends on which pixels are ground.
                 (layer.options.scale != Scale::ONE).then(|| item.ground_key()),
                 layer.options,
                 layer.rect,

@@ -82,7 +82,9 @@ impl<'a> PageWriter<'a> {
         Ok(entry)
     }
 
-    /// Stages one theme's pages, with every copy and mip level that the settings ask for.
+    /// Stages one theme's pages, with every copy and mip level that the settings ask for. Linear
+    /// channels, such as normal maps, are never premultiplied. The plain pages (full-size PNGs with
+    /// straight alpha) are also listed as a copy only if that copy has mip levels to hold.
     fn write(&mut self, renderer: Renderer) -> Result<ThemePages> {
         let (atlas, mut entry) = (self.atlas, self.write_plain(renderer)?);
         let is_premultiplied = atlas.premultiply && entry.colour_space == ColourSpace::Srgb;

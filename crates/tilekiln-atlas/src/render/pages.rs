@@ -109,7 +109,8 @@ impl Renderer<'_> {
     }
 }
 
-/// Lists the sprites and tiles on one page, with their positions at the rendition's scale.
+/// Lists the sprites and tiles on one page, with their positions at the rendition's scale. Scaled
+/// sizes round up, whereas positions, extrusion and padding round down.
 fn composition(
     layout: &AtlasLayout,
     page: usize,

@@ -74,6 +74,8 @@ impl<'a> Painter<'a> {
                         Some(tiles) => tiles,
                         None => tiles.insert(self.theme.tiles(source, self.pixels)?),
                     };
+                    // A sealed tile has any extra pixels that lie under its neighbours to close
+                    // seams.
                     Arc::new(tiles.sealed(tile, variant))
                 }
             };

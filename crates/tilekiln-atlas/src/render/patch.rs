@@ -43,7 +43,8 @@ enum PatchPixels {
 
 impl Patch {
     /// Processes an item's picture. `channel` is the kind of extra texture, such as a normal map,
-    /// that the picture belongs to, or `None` for an ordinary theme.
+    /// that the picture belongs to, or `None` for an ordinary theme. A raw picture, whose four
+    /// values are independent data, is never premultiplied or bled.
     pub fn new(
         picture: Arc<Picture>,
         item: &AtlasItem,
@@ -56,6 +57,7 @@ impl Patch {
         if options == PatchOptions::default() && region.union(picture.ink().bounds()) == region {
             return Self { pixels: PatchPixels::AsDrawn(picture), corner: region.origin };
         }
+        // Crop the visible pixels to the region, or pad them to it with transparent ones.
         let mut pixels = picture.ink().reframed(region);
         #[cfg(feature = "scaling")]
         if options.scale != Scale::ONE {
@@ -65,9 +67,11 @@ impl Patch {
                 Some(kind) if kind.is_normal() => Values::Normals,
                 _ => Values::Colours,
             };
+            // Solid pixels of ground stay solid, so that no seam opens between neighbouring tiles.
             pixels = resample(&pixels, options.scale, values, |point| item.is_ground_at(point));
         }
         if options.rotated {
+            // A quarter turn clockwise.
             pixels = pixels.turned();
             turn_normals(&mut pixels, channel);
         }

@@ -51,6 +51,7 @@ pub fn resample(
     stays_solid: impl Fn(CanvasPoint) -> bool,
 ) -> Raster<Canvas> {
     let (CanvasRect { origin, size }, is_colour) = (source.bounds(), values == Values::Colours);
+    // The lengths of a source pixel and of a new pixel, in a common unit.
     let [old, new] = [scale.numerator, scale.denominator].map(i32::from);
     // Lists the source pixels under a new pixel along one axis, each with the length of the
     // overlap, in units where a source pixel is `old` long and a new pixel is `new` long.

@@ -17,7 +17,8 @@ const ITEMS_AT_ONCE: usize = 64;
 
 impl Renderer<'_> {
     /// Returns, for each item, the lengths of the runs of pixels in its region, row after row. The
-    /// runs alternate between transparent and opaque, starting with transparent.
+    /// runs alternate between transparent and opaque, starting with transparent. A pixel counts as
+    /// opaque if its alpha is at least 128.
     pub fn silhouettes(&self, items: &[usize]) -> Result<Vec<Vec<u32>>> {
         let mut painter = Painter::new(self.items, self.theme, &self.store.pixels);
         let mut silhouettes = Vec::new();
@@ -30,6 +31,8 @@ impl Renderer<'_> {
             painter.prepare(layers.iter())?;
             for layer in &layers {
                 let patch = painter.patch(layer);
+                // The patch may hold only the visible pixels. `offset` leads to them from the
+                // region's top left, and `get` is transparent outside them.
                 let corner = patch.pixels().bounds().origin - patch.offset();
                 let region = CanvasRect::new(corner, self.items[layer.item].region.size);
                 silhouettes.push(run_lengths(

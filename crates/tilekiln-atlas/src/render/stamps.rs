@@ -36,7 +36,7 @@ pub struct Stamp {
 impl Renderer<'_> {
     /// Saves a PNG of the stamps within `bounds` for publishing, and returns its hash. `stamps` is
     /// called once for each strip of rows, and must yield them back to front. `items` lists every
-    /// item they use.
+    /// item they use. A picture that is too large is scaled down by a whole factor.
     pub fn stamped<I: Iterator<Item = Stamp>>(
         &self,
         bounds: ScreenRect,

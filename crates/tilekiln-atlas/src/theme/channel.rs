@@ -29,7 +29,8 @@ impl Channel {
     }
 
     /// Returns the artwork's picture in this channel. Art with no file for the channel gets flat
-    /// normals in a normal map, and is transparent in any other channel.
+    /// normals in a normal map, and is transparent in any other channel. In a mirrored normal map,
+    /// red is inverted so that the normals are mirrored too.
     pub fn picture(self, artwork: &Artwork, pixels: &Pixels) -> Result<Arc<Picture>> {
         let Some(Drawing { art, .. }) = self.drawing(artwork) else {
             let fill = if self.kind.is_normal() { FLAT } else { CLEAR };

@@ -92,6 +92,8 @@ impl<'a> Theme<'a> {
         artwork.drawing_in(self.name())
     }
 
+    /// Returns the artwork as this theme or channel draws it. Noise and outlines are not added
+    /// here, since only a terrain's tiles get them.
     pub fn picture(&self, artwork: &Artwork, pixels: &Pixels) -> Result<Arc<Picture>> {
         if let Some(channel) = self.channel {
             return channel.picture(artwork, pixels);
@@ -123,6 +125,7 @@ impl<'a> Theme<'a> {
             return cut(Rgb::of);
         }
         // Tiles are cut by the art's alpha, so the channel's own alpha is cut separately, as grey.
+        // `with_alpha` puts it back, and its flag marks the tiles as raw: four independent values.
         Ok(cut(Rgb::of)?
             .with_alpha(cut(|pixel| Rgb([pixel[3]; 3]))?, channel.kind == ChannelKind::Data))
     }
@@ -146,6 +149,7 @@ impl<'a> Theme<'a> {
                 Ok(Tiles::of_sheet(tileset, *has_siblings))
             }
             TileSource::Pieces { pieces: Pieces { set, pieces, .. }, frame, .. } => {
+                // Put the pieces on one shared canvas, with their anchors on the same point.
                 let placed = |piece: &Piece| {
                     let AnchoredArt { artwork, anchor } = piece.frame(frame);
                     Ok(add_noise(set.canvas.place(&*picture(artwork)?, *anchor)))
@@ -182,6 +186,7 @@ impl<'a> Theme<'a> {
         if !source.settings().themed {
             return (None, None);
         }
+        // The name that seeds the noise. All frames share it, or the ground would flicker.
         let grain = match source {
             TileSource::Sheet(variant) => &variant.grain,
             TileSource::Pieces { terrain, .. } => &terrain.name,

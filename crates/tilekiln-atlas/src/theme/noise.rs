@@ -18,6 +18,7 @@ impl Noise {
         (strength != 0).then_some(Self { seed: u32::from_le_bytes([a, b, c, d]), strength })
     }
 
+    /// Adds the noise to the red, green and blue of each visible pixel, clamped to 0..=255.
     pub fn apply(&self, tile: &Picture) -> Picture {
         tile.recoloured(|point, colour| {
             let grain = self.brightness_at(point);

@@ -34,6 +34,8 @@ impl Outliner {
             reference_sets: None,
         };
         let reference_sets = (sheet.layout.is_dual() && sheet.face.sides > 0).then(|| {
+            // `recomposed` cuts a new tileset from the five tiles whose four quarters are all
+            // alike, after passing each of them through the closure.
             let drawn = Tileset::new(sheet, picture, |_, art| art);
             [
                 drawn.recomposed(|tile, art| without_cliffs_behind(tile, art, &sheet.face)),
@@ -45,6 +47,7 @@ impl Outliner {
         Self { reference_sets, ..outliner }
     }
 
+    /// Returns the tile's art with the outline drawn on it.
     pub fn apply(&self, tile: TileMask, art: &Picture) -> Picture {
         let Some(reference_sets) = &self.reference_sets else { return self.trace(tile, art) };
         let [plain, lined] = reference_sets.each_ref().map(|set| set.tile(tile));
@@ -62,6 +65,7 @@ impl Outliner {
                     _ if face.contains(pixel) => {
                         self.fill.as_ref().is_none_or(|fill| is_opaque(fill.get(pixel)))
                     }
+                    // Off the tile's own face, a pixel is open if its cell lacks the terrain.
                     TileMask::Blob(_) => !tile.holds(face.cell_at(tile, pixel)),
                     TileMask::Dual(_) => false,
                 }
@@ -72,6 +76,7 @@ impl Outliner {
         })
     }
 
+    /// Gives the outline's colour to the visible pixels on the line. Alpha is unchanged.
     fn paint(&self, art: &Picture, is_on_line: impl Fn(CanvasPoint) -> bool) -> Picture {
         art.recoloured(|pixel, colour| if is_on_line(pixel) { self.outline.colour } else { colour })
     }
@@ -84,6 +89,8 @@ fn without_cliffs_behind(tile: TileMask, art: &Picture, face: &Face) -> Picture 
     if tile != QuarterState::Inner.tile() {
         return art.clone();
     }
+    // The squared distance along the ground to the cell's nearest corner. `map_point` measures from
+    // the cell's centre, in a unit in which half a cell is `face.half()`.
     let from_corner = |pixel| {
         let point = face.map_point(pixel);
         (face.half() - point.east.abs()).pow(2) + (face.half() - point.south.abs()).pow(2)

@@ -47,6 +47,8 @@ impl Recolour {
         })
     }
 
+    /// Swaps a colour of the palette. Any other colour has its saturation changed and is then
+    /// tinted, with each step clamped to 0..=255.
     fn colour(&self, drawn: Rgb) -> Rgb {
         if let Some(&swapped) = self.swaps.get(&drawn) {
             return swapped;

@@ -31,6 +31,7 @@ pub const EXPORTER: Exporter = Exporter {
     write,
 };
 
+/// Finds terrain sheets that are too large, and exported paths that Windows rejects.
 fn diagnose(context: &ExportContext) -> Vec<Diagnostic> {
     let sheets = BakedSheet::all(context);
     let mut diagnostics = Vec::from_iter(
@@ -51,6 +52,7 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     }
     for (_, name, sprite) in plain_sprites(manifest) {
         let path = format!("godot/{}", sprite_path(name));
+        // `path_to_root` climbs to the theme's folder, and one more `../` to the output folder.
         let page = format!("../{}{}", stable::path_to_root(&path), atlas.page_file(sprite.page));
         files.push(atlas.text(&path, &atlas_texture(sprite, &page))?);
     }
@@ -60,6 +62,8 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     Ok(files)
 }
 
+/// Returns the path of a sprite's resource, relative to the export's folder. Unsafe characters in
+/// the name are escaped, and a long name is shortened.
 fn sprite_path(name: &str) -> String {
     format!("sprites/{}", stable::path(name, ".tres"))
 }

@@ -45,7 +45,8 @@ struct TileSet {
     terrain_sets: Map<String, Value>,
 }
 
-/// Writes `tileset.tres` and the images that it refers to into the staging folder.
+/// Writes `tileset.tres` and the images that it refers to into the staging folder. A sprite or
+/// terrain is left out if Godot's source ids have run out before it got one.
 pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
     let (ids, sheets) = (&atlas.context.catalog.ids, BakedSheet::all(atlas.context));
     let sprites = plain_sprites(atlas.manifest).into_iter();
@@ -75,9 +76,11 @@ pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
     for sheet in &sheets {
         let Some(first) = ids.of_terrain_in_godot(&sheet.terrain.name) else { continue };
         files.push(sheet.picture(atlas, TILES, 0)?);
+        // A terrain's id is for its blob sheet, and its dual-grid sheet takes the next one.
         set.add_sheet(sheet, first + u32::from(sheet.set == Tiling::Dual), grid, &layers);
     }
     for (_, name, sprite) in sprites {
+        // A sprite has several ids only if two version control branches numbered it differently.
         for source in ids.in_godot(name) {
             set.add_sprite(name, sprite, source, grid, &layers);
         }
@@ -136,6 +139,8 @@ impl TileSet {
         );
     }
 
+    /// Adds a sprite as a source of one tile. Painted on the north-west cell of its footprint, the
+    /// sprite has its anchor on the footprint's centre, and is y-sorted there.
     fn add_sprite(&mut self, name: &str, sprite: &Sprite, id: u32, grid: Grid, layers: &Layers) {
         let (size, centre) = (even_canvas(sprite).size, grid.footprint_centre(sprite.footprint));
         self.add_source(name, id, &stamp_path(name), size);
@@ -177,6 +182,7 @@ fn tile_data(
     }
     properties.push("0 = 0".into());
     properties.push(format!("0/texture_origin = Vector2i({}, {})", origin[0], origin[1]));
+    // A tile of weight 0 is kept only for maps that already use it, so no brush may paint it.
     if tile.weight > 0 {
         properties.extend([format!("0/terrain_set = {terrain_set}"), "0/terrain = 0".into()]);
         let joined = bit_names.iter().zip(tile.joins).filter(|&(_, joins)| joins == Some(true));

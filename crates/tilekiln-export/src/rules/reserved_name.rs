@@ -4,7 +4,8 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::names::is_windows_device;
 
-/// Reports a path that Windows rejects, or returns `None` if the path is valid on every system.
+/// Reports a path that Windows rejects because a part of it is a device's name or ends with a
+/// space. Returns `None` for any other path.
 pub fn of_path(path: &str) -> Option<Diagnostic> {
     if !path.split('/').any(|part| is_windows_device(part) || part.ends_with(' ')) {
         return None;

@@ -38,6 +38,7 @@ pub fn write(collection: Collection, atlas: &Atlas) -> Result<Vec<OutputFile>> {
     for (id, name, entry) in plain_sprites(manifest) {
         let Some(sprite) = context.catalog_sprite(id) else { continue };
         let (path, part) = (image_path(collection, name), collection.part_of(sprite));
+        // A sprite has several ids only if two version control branches numbered it differently.
         for tile_id in context.catalog.ids.in_tiled(name) {
             tiles.push(tile(name, entry, &path, part).with("id", tile_id));
         }

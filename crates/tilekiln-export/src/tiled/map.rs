@@ -23,6 +23,8 @@ pub struct Tilesets<'a> {
 }
 
 impl<'a> Tilesets<'a> {
+    /// Numbers every blob sheet, the dual-grid sheets of the terrains that are drawn with them, and
+    /// last the unpadded collection of sprites.
     pub fn new(context: &ExportContext, sheets: &'a [BakedSheet]) -> Self {
         let (mut files, mut entries, mut first) = (Vec::new(), HashMap::new(), 1);
         for sheet in sheets {
@@ -33,6 +35,7 @@ impl<'a> Tilesets<'a> {
                 continue;
             }
             files.push((first, sheet_path(sheet)));
+            // A tile of weight 0 is a second id for a variant, kept only for maps that use it.
             for tile in sheet.tiles.iter().filter(|tile| tile.weight > 0) {
                 if let Some(sprite) = sheet.sprite_of(tile) {
                     entries.insert(sprite, (first + tile.id as u32, Some(sheet)));
@@ -69,6 +72,7 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, tilesets: &Tilesets
         };
         if let Some(terrain) = placed.terrain.filter(is_floor) {
             let terrain = layer_terrain(manifest, terrain, placed.tiling);
+            // Sorting by the number of terrains beneath puts the lower layers first.
             let floor = floors.entry((manifest.layers_downward(terrain).count(), terrain));
             floor.or_insert_with(|| CellMap::from_fn(size, |_| 0))[placed.cell] =
                 tilesets.entries[&placed.sprite].0;
@@ -132,7 +136,8 @@ fn object(manifest: &Manifest, grid: Grid, placed: BoardSprite, tilesets: &Tiles
 }
 
 /// Returns the terrain whose tile layer holds the tiles of `terrain`. The tiles of an opaque
-/// terrain already show the terrain beneath it, so they go on that terrain's layer.
+/// terrain already show the terrain beneath it, so they go on that terrain's layer. That holds only
+/// if the opaque art is drawn for `tiling`, and the terrain beneath uses that tileset too.
 fn layer_terrain(manifest: &Manifest, terrain: TerrainId, tiling: Tiling) -> TerrainId {
     for layer in manifest.layers_downward(terrain) {
         let beneath = manifest.layers_downward(layer).nth(1);

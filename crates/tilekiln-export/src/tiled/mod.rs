@@ -40,6 +40,8 @@ pub const EXPORTER: Exporter = Exporter {
     write,
 };
 
+/// Finds terrain sheets that are too large, `data` keys that clash with the export's own
+/// properties, and exported paths that Windows rejects.
 fn diagnose(context: &ExportContext) -> Vec<Diagnostic> {
     let sheets = BakedSheet::all(context);
     let mut diagnostics =
@@ -57,6 +59,9 @@ fn diagnose(context: &ExportContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
+/// Writes the sprites as a tileset of their plain canvases. A project with a grid also gets a
+/// tileset of the sprites padded to stand on their cells, each terrain's tilesets, and a map for
+/// each board.
 fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     let Atlas { manifest, context, .. } = atlas;
     let mut files = collection::write(Collection::plain(manifest.grid), atlas)?;
@@ -161,6 +166,8 @@ fn terrain_tile(sheet: &BakedSheet, tile: &SheetTile) -> Option<Element> {
 fn wang_set(sheet: &BakedSheet) -> Element {
     let colour =
         Element::new("wangcolor").with("name", &sheet.terrain.name).with("color", "#4cb266");
+    // A tile of weight 0 is a second id for a variant, kept only for maps that use it. `joins` says
+    // whether the terrain reaches each side and corner, clockwise from north.
     let is_painted = |tile: &&SheetTile| tile.weight > 0 && tile.joins.contains(&Some(true));
     let wang_tile = |tile: &SheetTile| {
         let colours = tile.joins.map(|joins| if joins == Some(true) { "1" } else { "0" });

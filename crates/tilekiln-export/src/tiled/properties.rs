@@ -36,7 +36,8 @@ fn properties(data: &Data) -> impl Iterator<Item = Element> {
 }
 
 /// Returns a `<property>` element. Lists and tables are written as JSON text, since they would need
-/// types that only a Tiled project can declare.
+/// types that only a Tiled project can declare. An integer that needs more than 32 bits is written
+/// as text too.
 fn property(key: &str, value: &Value) -> Element {
     let element = Element::new("property").with("name", key);
     let fits_int = value.as_i64().is_some_and(|number| i32::try_from(number).is_ok());

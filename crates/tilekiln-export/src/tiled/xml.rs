@@ -19,7 +19,8 @@ impl Element {
         Self { name, attributes: Vec::new(), children: Vec::new(), text: None }
     }
 
-    /// Adds an attribute. Control characters are replaced, since XML has no way to write them.
+    /// Adds an attribute. Control characters, including line breaks and tabs, become backslash
+    /// escapes, since XML has no way to write most of them.
     pub fn with(mut self, key: &'static str, value: impl Display) -> Self {
         self.attributes.push((key, one_line(&value.to_string()).into_owned()));
         self

@@ -11,7 +11,8 @@ use tilekiln_runtime::{Cell, Grid, ScreenRect, Style};
 use super::chunks::Placed;
 use super::scene::{BoardCells, Drawing, Faults, Scene};
 
-/// Renders a picture of the whole board in one theme.
+/// Renders a picture of the whole board in one theme. The picture covers the board's floor and
+/// every sprite that reaches beyond it.
 pub fn picture(map: &Map, atlas: &Atlas) -> Result<OutputFile> {
     let (manifest, grid) = (atlas.manifest, grid(atlas));
     let board = &manifest.boards[&map.name];

@@ -67,6 +67,7 @@ struct Stamp<'a> {
 impl Chunks {
     /// Splits `sprites` into chunks and writes a file for each to the staging folder. `sprites`
     /// must come back to front. `floor` is used as the scene's bounds if there are no sprites.
+    /// Blank sprites are dropped, and a sprite goes in every chunk that it may overlap.
     pub fn write<'a>(
         sprites: impl Iterator<Item = Placed<'a>>,
         floor: ScreenRect,

@@ -71,7 +71,8 @@ impl<'a> MapDrawer<'a> {
         Ok(OutputFile { path: atlas.in_theme_folder(&self.picture_path()), content })
     }
 
-    /// Builds the map's scene for the preview, and stages the files that it is drawn from.
+    /// Builds the map's scene for the preview, and stages the files that it is drawn from. The
+    /// scene includes hidden layers.
     pub fn scene(&self, atlas: &Atlas) -> Result<Scene<'a>> {
         let (manifest, without_cells) = (atlas.manifest, &self.layers.without_cells);
         let place_sprites = || {
@@ -105,7 +106,9 @@ impl<'a> MapDrawer<'a> {
         })
     }
 
-    /// Renders and stages the picture, and returns the hash of its file.
+    /// Renders and stages the picture, and returns the hash of its file. It shows the layers that
+    /// are not hidden, with animations at their start, and is cropped to the map's floors and image
+    /// layers. A very large picture is scaled down.
     fn draw(&self, Atlas { manifest, context, renderer }: &Atlas) -> Result<Digest> {
         let map = self.with_cells()?;
         let items = Vec::from_iter(self.sprites.iter().map(|&id| context.item_index(id)));

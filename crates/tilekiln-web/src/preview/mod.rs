@@ -112,6 +112,7 @@ fn data(
         "looks": looks(manifest),
         "animations": manifest.animations,
         "facings": manifest.facings,
+        // The lookup tables with which the page chooses tiles for the scratch map.
         "tiling": TerrainMap::new(manifest, SANDBOX).tables(manifest),
     });
     let data =

@@ -100,7 +100,7 @@ pub fn pages(manifest: &Manifest) -> Vec<PageUse> {
     }));
     let mut seen = HashSet::new();
     for (.., sprite) in manifest.sprites.iter() {
-        // A blank sprite is on no page, and the atlas may have no pages at all.
+        // A blank sprite takes no space, but is counted on the page that its entry names.
         let Some(page) = pages.get_mut(usize::from(sprite.page)) else { continue };
         page.sprites += 1;
         if seen.insert((sprite.page, sprite.rect)) {

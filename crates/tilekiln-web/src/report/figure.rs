@@ -108,9 +108,13 @@ fn marked_art(finding: &Finding, subject: InspectedDrawing, pixels: &Pixels) -> 
         Some(analysis) if finding.rule != Rule::TerrainSeam => analysis,
         _ => return Ok(Art::of(&picture)),
     };
+    // A terrain's base is measured on its fill tile (with terrain on every side), so that tile is
+    // shown instead of the whole sheet.
     let fill = analysis.sheet.map(|sheet| sheet.fill(&picture));
     let shown = fill.as_ref().unwrap_or(&picture);
     let (expected, found) = (expected_mark(analysis, finding), found_mark(analysis));
+    // The slip runs from the drawn base's bottom tip (`tips[1]`) to the expected one, or from the
+    // anchor to the drawn base's centre.
     let ends = found.as_ref().and_then(|found| match finding.rule {
         Rule::BaseOffGrid | Rule::ThemeGeometry => Some((found.tips[1], expected.tips[1])),
         Rule::AnchorOffCentre => expected.anchor.zip(found.anchor),
@@ -137,6 +141,7 @@ fn moved_art(Move { picture, offset, .. }: Move, pixels: &Pixels) -> Result<Art>
         anchor: Some(picture.anchor),
         legend: "where the art was accepted, + the anchor",
     };
+    // The slip starts under the lowest opaque pixel, the nearest to the anchor among equals.
     let foot =
         picture.art.underside().max_by_key(|point| (point.y, -(point.x - picture.anchor.x).abs()));
     let foot = foot.unwrap_or(ink.origin);

@@ -74,6 +74,8 @@ struct ListedFinding<'a> {
 }
 
 impl<'a> Listing<'a> {
+    /// Builds the listing, with an entry for every cause, even one whose findings are all past the
+    /// byte budget.
     pub fn of(checked: &'a Checked, causes: &'a [Cause]) -> Self {
         let (report, commands) = (&checked.report, &checked.context.settings.commands);
         let mut entries = Vec::from_iter(causes.iter().map(|cause| Entry::of(cause, commands)));
@@ -99,6 +101,8 @@ impl<'a> Listing<'a> {
 
         let mut folders = counts(&report.findings, |finding| folder_of(&finding.file));
         folders.truncate(MAX_FOLDERS);
+        // The advice is to run `tilekiln accept` on sprites that could move unnoticed. `composed`
+        // holds notes on terrain tiles that were composed from other tiles or use a fallback.
         let advice = report.guard_advice();
         let notes = report.notes.iter().chain(&report.composed).chain(&advice);
         Self {

@@ -19,7 +19,8 @@ pub const PAGE: &str = "report.html";
 
 const SCRIPT: &str = include_str!("../../pages/bundle/report.js");
 
-/// The budget for all figures, in bytes of HTML. Findings past it get no figure.
+/// The budget for all figures, in bytes of HTML. The batch that would exceed it is dropped whole,
+/// and later findings get no figure either.
 const MAX_FIGURE_BYTES: usize = 8 << 20;
 /// The budget for all figures, in decoded pixels. A finding that would exceed it gets no figure.
 const MAX_DECODED_PIXELS: usize = 1 << 26;

@@ -7,7 +7,8 @@ use tilekiln_core::store::Pixels;
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset};
 
-/// Returns the picture of the pair, and the flawed tile's bounding box within it.
+/// Returns the picture of the pair, and the flawed tile's bounding box within it. If the flaw names
+/// no neighbour, the picture shows the one tile.
 pub fn draw(flawed: &FlawedTile, pixels: &Pixels) -> Result<(Picture, CanvasRect)> {
     let mut tiles = vec![place_tile(&flawed.tile, Offset::ZERO, pixels)?];
     let flawed_bounds = tiles[0].0;

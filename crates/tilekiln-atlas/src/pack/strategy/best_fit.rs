@@ -83,8 +83,11 @@ impl Unplaced {
 
     /// Returns the size, index and rotation of the best item for `room`, or `None` if none fits.
     /// The widest item wins. Among equally wide ones, an item that ends level with a neighbour
-    /// wins, and otherwise the tallest.
+    /// wins, and otherwise the tallest. `neighbours` are the heights that would end level with the
+    /// ledges to the left and right.
     fn best_for(&self, room: Size, neighbours: [i32; 2]) -> Option<(Size, usize, bool)> {
+        // Sizes are ordered by width and then by height, so this may return a narrower item that is
+        // taller than `size`.
         let at_most = |size| {
             let (&size, same_size) = self.0.range(..=size).next_back()?;
             same_size.last().map(|&(index, turned)| (size, index, turned))
