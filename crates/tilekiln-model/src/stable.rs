@@ -13,7 +13,7 @@ const KEPT_BYTES: usize = 200;
 
 /// Returns a relative file path for a name. Animation tags may contain any character, so each byte
 /// of an unsafe one becomes `+` and two hex digits. A name or path that is then too long is
-/// truncated, and ends with a hash.
+/// truncated, and ends with a hash. `extension` includes its dot.
 pub fn path(name: &str, extension: &str) -> String {
     let mut parts = Vec::from_iter(name.split('/').map(escaped));
     let last = parts.len() - 1;

@@ -17,8 +17,8 @@ pub struct Anchoring {
     pub anchor: CanvasPoint,
     /// The height in whole blocks, for stacking.
     pub block_height: i32,
-    /// The height of the sprite's box for depth sorting, in 256ths of a block. `None` if whole
-    /// blocks are precise enough.
+    /// The height of the sprite's box for depth sorting, in 256ths of a block. `None` if the box is
+    /// just `block_height` blocks high.
     pub box_height: Option<i32>,
 }
 
@@ -27,8 +27,10 @@ impl Anchoring {
         Self { anchor, block_height, box_height: None }
     }
 
-    /// Works out the anchor and height. Whatever is not declared is derived from the base, or from
-    /// the canvas if there is no base.
+    /// Works out the anchor and height. An undeclared anchor is the centre of the base that the
+    /// settings expect, raised by `thickness`, or the canvas's centre if there is no base. An
+    /// undeclared height is `height_px`, or else how far the art rises above its base, rounded down
+    /// to blocks. With neither, it is 0.
     pub fn of(
         art: &Measurements,
         declared_anchor: Option<CanvasPoint>,
@@ -41,6 +43,8 @@ impl Anchoring {
             (None, Some(base)) => base.anchor(settings.thickness),
             (None, None) => CanvasPoint::new(art.canvas.width / 2, art.canvas.height / 2),
         };
+        // Only a prop with a `box` or a wall with a `side` has this: the part of the footprint that
+        // it covers.
         let ground = settings.ground_taken();
         let rise = base.map(|base| base.rise(art, anchor, ground));
         let blocks =

@@ -38,9 +38,11 @@ pub struct Column {
 }
 
 impl Column {
-    /// Measures the column whose lowest opaque pixel is just above the point `under`.
+    /// Measures the column whose lowest opaque pixel is just above the point `under`. Here "opaque"
+    /// means at least half opaque. The base's `outline` is taken off the column's height.
     pub fn new(under: CanvasPoint, base: Base) -> Self {
         let Size { width, height } = base.grid.tile;
+        // Art that covers only part of its footprint has its tip this far from the footprint's.
         let [inset_x, inset_y] = <[i32; 2]>::from(base.inset())
             .map(|inset| i64::from(inset) * PIXEL / i64::from(Position::UNIT));
         let across = i64::from(2 * under.x + 1 - base.doubled_tip_x()) * PIXEL / 2 - inset_x;

@@ -68,13 +68,15 @@ pub struct Edges {
 impl BaseDetection {
     /// Looks for the kind of base that the settings describe: a whole one, a thin wall's, or the
     /// part of the footprint that the `box` setting gives. Returns the base that the art was
-    /// measured against, and what was found.
+    /// measured against, and what was found. Nothing is looked for in the modes `Free` and `None`.
+    /// In `Auto`, a smaller base that lies inside the footprint also gives `Nothing`.
     pub fn as_declared(art: &Measurements, whole: Base, settings: &BaseSettings) -> (Base, Self) {
         let part = Base { ground: settings.ground.unwrap_or(whole.ground), ..whole };
         if matches!(settings.mode, BaseMode::Free | BaseMode::None) {
             return (whole, Self::Nothing);
         }
         if let Some(side) = settings.side {
+            // A wall shows only one long edge, so it is found whole or not at all.
             return (part, wall::offset(art, part, side).map_or(Self::Nothing, Self::Whole));
         }
         // A small prop may be drawn on a whole cell of floor, so try the whole footprint first.
@@ -108,6 +110,7 @@ impl BaseDetection {
 
     /// Returns what was found, and the edges that were measured, if any.
     fn with_edges(art: &Measurements, base: Base) -> (Self, Option<Edges>) {
+        // The point just below each column's lowest pixel that is at least half opaque.
         let underside = Vec::from_iter(art.underside());
         let cropped_columns = cropped_columns(&underside, base);
 
@@ -136,7 +139,8 @@ impl BaseDetection {
         let has_full_edge = edges.left + 1 >= left || edges.right + 1 >= right;
         let slack = match self {
             // One full edge may belong to a whole base that has slipped off one side of its canvas
-            // and left the other side empty.
+            // and left the other side empty. `core` is the bounding box of the pixels that are not
+            // almost transparent.
             Self::Whole(_) if has_full_edge && art.core.size.width < base.width() => return false,
             Self::Whole(_) => 0,
             Self::Other(_) => (width / SET_BACK_SLACK_DIVISOR).max(SET_BACK_SLACK),
@@ -156,7 +160,8 @@ impl BaseDetection {
             && levels.iter().any(is_behind)
     }
 
-    /// Returns how many columns of the art lie on edges with this base's slope.
+    /// Returns how many columns of the art lie on the best pair of edges with this base's slope,
+    /// wherever they are, or 0 if either edge has too few.
     pub fn votes(art: &Measurements, base: Base) -> usize {
         let columns = Vec::from_iter(art.underside().map(|point| Column::new(point, base)));
         EdgeFit::new(&columns, base).map_or(0, |edges| edges.voters.iter().map(Vec::len).sum())
@@ -174,6 +179,7 @@ impl EdgeFit {
     /// Fits both edges to the columns. Returns `None` if either edge has too few votes.
     fn new(columns: &[Column], base: Base) -> Option<Self> {
         let window = PIXEL * i64::from(base.grid.tile.width);
+        // For each edge, the largest group of columns within a pixel of one line with its slope.
         let voters = [LEFT, RIGHT].map(|side| densest(columns, side, window));
         let mut edges = Self { base, voters };
 

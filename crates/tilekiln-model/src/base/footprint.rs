@@ -33,9 +33,10 @@ pub fn footprint_of_canvas(
     [square].into_iter().chain(others).find(is_shown).unwrap_or(square)
 }
 
-/// Returns the footprint that is as wide as the canvas and whose lower edges the art stays within.
-/// Returns `None` if the art fills the canvas, or unless the canvas is tall enough and is a whole
-/// number of half tiles wide, from 3 to `max_cells`.
+/// Returns the squarest footprint that is as wide as the canvas and whose lower edges the art stays
+/// within, or overhangs about as little as any other's. Returns `None` if the art fills the canvas
+/// or has no opaque pixel, or unless the canvas is tall enough and is a whole number of half tiles
+/// wide, from 3 to `max_cells`.
 pub fn footprint_by_outline(art: &Measurements, grid: Grid, max_cells: i32) -> Option<Footprint> {
     /// How many pixels the canvas's width may be off, as it is when the base's tips are cropped.
     const WIDTH_TOLERANCE: i32 = 2;
@@ -48,6 +49,7 @@ pub fn footprint_by_outline(art: &Measurements, grid: Grid, max_cells: i32) -> O
     }
     // How far the art hangs below a footprint's lower edges, in pixels.
     let overhang = |footprint: Footprint| {
+        // The bottom tip of a base that is centred and rests on the canvas's bottom edge.
         let tip = Base::bare(grid, canvas, footprint).tip();
         let below_edge =
             |point: CanvasPoint| point.y - tip.y + (point.x - tip.x).abs() * height / width;
@@ -63,7 +65,9 @@ pub fn footprint_by_outline(art: &Measurements, grid: Grid, max_cells: i32) -> O
 }
 
 /// Returns the range of columns in which the art reaches down to the footprint's ground, or `None`
-/// if it never does. Eaves and leaves are left out, as they end above the middle of the ground.
+/// if it never does. The base is taken to be centred on the canvas's bottom edge. A column counts
+/// if its opaque pixels end less than a quarter of a tile's height above the base's centre, or
+/// lower, which leaves out eaves and leaves.
 pub fn standing_columns(
     art: &Measurements,
     footprint: Footprint,

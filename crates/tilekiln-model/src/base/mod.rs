@@ -66,7 +66,8 @@ impl Base {
         settings.mode != BaseMode::None && grid.is_some_and(Grid::has_bases)
     }
 
-    /// Places a base on the canvas as the settings say, whatever their `mode` is.
+    /// Places a base on the canvas as the settings say, whatever their `mode` is. With `placed_by`,
+    /// the base is moved so that its anchor is on that point.
     pub fn on(grid: Grid, canvas: Size, settings: &BaseSettings) -> Self {
         let BaseSettings { footprint, margin, outline, .. } = *settings;
         let centred = Self { margin, outline, ..Self::bare(grid, canvas, footprint) };
@@ -154,8 +155,9 @@ impl Base {
         self.centre() + Offset::new(0, -thickness.unwrap_or(0))
     }
 
-    /// Returns how many pixels the art rises above the top tip of `ground`, or of the whole
-    /// footprint if `ground` is `None`.
+    /// Returns how many pixels the art's opaque pixels rise above the top tip of `ground`, or of
+    /// the whole footprint if `ground` is `None`. The footprint is centred on `anchor`, the outline
+    /// is not counted, and the result is never negative.
     pub fn rise(self, art: &Measurements, anchor: CanvasPoint, ground: Option<GroundBox>) -> i32 {
         let set_back = ground.map_or(0, |ground| ground.west + ground.north);
         let tip =

@@ -18,7 +18,7 @@ pub struct BaseSettings {
     pub levels: Vec<i32>,
     /// How many pixels of art lie below the walking surface, as in a slab.
     pub thickness: Option<i32>,
-    /// The declared height, in blocks.
+    /// The declared height, in blocks. A block is `Grid::block_px` pixels high.
     pub block_height: Option<i32>,
     /// The declared height, in pixels.
     pub height_px: Option<i32>,

@@ -31,7 +31,8 @@ struct Candidate {
 }
 
 /// Returns the isometric grid that the sprites are drawn for, or `None` if too few of them agree.
-/// Each sprite is given as its folder and its measurements.
+/// Each sprite is given as its folder and its measurements. A base is first taken to be as wide as
+/// its canvas, and failing that as wide as the visible pixels.
 pub fn infer_grid(sprites: &[(&str, &Measurements)]) -> Option<Grid> {
     let canvas_width = |picture: &Measurements| picture.canvas.width;
     // A diamond's widest row may be 2 px short of its tile.
@@ -80,7 +81,9 @@ fn best_tile(
     candidates.iter().map(|candidate| candidate.tile).find(divides_best)
 }
 
-/// Finds the tile height that best fits `pictures`, whose bases are about `width` pixels wide.
+/// Finds the tile height that best fits `pictures`, whose bases are about `width` pixels wide. It
+/// tries the even heights from 2/5 to 3/4 of the width, and takes one that is close to half the
+/// width as exactly half.
 fn best_height(width: i32, pictures: &[&Measurements]) -> Option<Candidate> {
     let sample = pictures.iter().step_by(pictures.len().div_ceil(SAMPLE_SIZE).max(1));
     let sample = Vec::from_iter(sample.copied());

@@ -31,7 +31,8 @@ const IN_PLACE_PERCENT: usize = 50;
 /// more than matches.
 const MISS_FACTOR: usize = 3;
 
-/// The point just under each column of a picture, relative to the picture's anchor.
+/// The point just under each column's lowest pixel that is at least half opaque, relative to the
+/// picture's anchor.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Underside {
     /// The x of the first column.

@@ -150,6 +150,7 @@ impl WallUnderside {
     /// Rounds an offset to whole pixels. `down` computes the vertical part, given how far an edge
     /// falls over the rounded horizontal part.
     fn round_offset(&self, across: i64, down: impl Fn(i64) -> i64) -> Offset {
+        // `in_whole_pixels` takes up to half a pixel sideways as 0, and rounds the rest outward.
         let whole = i64::from(in_whole_pixels(across, 0).x) * PIXEL;
         in_whole_pixels(whole, down(self.rise_over(whole)))
     }
@@ -161,6 +162,7 @@ impl WallUnderside {
 }
 
 /// Returns the largest group of columns that lie on a line with this edge's slope, left to right.
+/// Their heights above or below the line differ by less than a pixel.
 fn voters(columns: &[Column], edge: usize, base: Base) -> Vec<Column> {
     let mut voters = densest(columns, edge, PIXEL * i64::from(base.grid.tile.width));
     voters.sort_by_key(|column| column.across);

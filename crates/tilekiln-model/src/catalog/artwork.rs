@@ -64,7 +64,8 @@ impl Artwork {
 }
 
 /// Returns the part of a canvas that must go on an atlas page, which is empty for blank art. `inks`
-/// gives the bounding box of the visible pixels in each theme.
+/// gives the bounding box of the visible pixels in each theme. It is the box around them all with
+/// `trim`, and otherwise the whole canvas.
 pub fn packed_region(
     canvas: Size,
     inks: impl Iterator<Item = CanvasRect>,

@@ -13,7 +13,7 @@ use crate::terrain::TileMask;
 
 impl Catalog {
     /// Returns a manifest without atlas pages. It has every terrain, but only the sprites and tiles
-    /// in `names`.
+    /// in `names`. A terrain's entry has only its height.
     pub fn boxes(&self, names: &HashSet<&str>, grid: Grid) -> Manifest {
         let mut sprites = Vec::new();
         for sprite in self.sprites.iter().filter(|sprite| names.contains(sprite.name())) {
@@ -56,6 +56,7 @@ impl Sprite {
         entry.block_height = anchoring.block_height;
         entry.height_px = settings.base.height_px;
         entry.side = settings.base.side;
+        // From the `box` key, or a thin strip along a wall's `side`. `None` is the whole footprint.
         entry.ground = settings.base.ground_taken();
         entry.box_height = anchoring.box_height;
         entry.nine_slice = self.nine_slice;
@@ -65,7 +66,8 @@ impl Sprite {
 }
 
 impl TileSource<'_> {
-    /// Returns the manifest entry of a tile from this source, without its position on a page.
+    /// Returns the manifest entry of a tile from this source, without its position on a page. A
+    /// raised dual-grid tile occupies only the box around the quarters that its terrain fills.
     pub fn manifest_entry(self, tile: TileMask) -> manifest::Sprite {
         let mut entry = manifest::Sprite::default();
         (entry.size, entry.anchor) = self.canvas(tile);
@@ -84,6 +86,7 @@ impl TileSource<'_> {
 fn filled_quarters(tile: TileMask) -> Option<GroundBox> {
     let half = Position::UNIT / 2;
     let filled = Corner::new(0, 0).cells().into_iter().filter(|&cell| tile.holds(cell));
+    // The four cells have x and y of -1 or 0, so each gives one quarter of the tile.
     let boxes = filled
         .map(|cell| [cell.x + 1, cell.y + 1, cell.x + 2, cell.y + 2].map(|halves| halves * half));
     let ground = boxes

@@ -153,7 +153,9 @@ impl Map {
     }
 
     /// Calls `visit` for each thing on the layers whose index `is_wanted` accepts. The things'
-    /// boxes come from `manifest`, such as one from [`Catalog::boxes`](super::Catalog::boxes).
+    /// boxes come from `manifest`, such as one from [`Catalog::boxes`](super::Catalog::boxes). It
+    /// must have every name in `names_in_use`. An editor map's file is read again if its cells were
+    /// not kept, which may fail.
     pub fn for_each_thing<'a>(
         &'a self,
         manifest: &'a Manifest,
@@ -235,6 +237,7 @@ impl Layers {
             if !is_wanted(index) || matches!(layer.content, Content::Image(_)) {
                 continue;
             }
+            // Hidden layers count too, and an animated tile is taken as it is at time zero.
             for placed in map.sprites_of(layer, manifest, Duration::ZERO) {
                 let name = manifest.sprites.name(placed.drawn.sprite);
                 let entry = &manifest.sprites[placed.drawn.sprite];

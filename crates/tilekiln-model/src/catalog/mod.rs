@@ -117,8 +117,12 @@ impl Sprite {
         self.artwork.settings.trim && self.nine_slice.is_none()
     }
 
-    /// Returns the part of the canvas that goes on an atlas page. `inks` gives the bounding box of
-    /// the visible pixels in each theme.
+    /// Returns the part of the canvas that goes on an atlas page, which is empty for blank art.
+    /// `inks` gives the bounding box of the visible pixels in each theme.
+    ///
+    /// The region is the box around them all, or the whole canvas if the sprite is not trimmed.
+    /// Except for a nine-slice, it then grows by `trim_margin`, and is snapped outward so that it
+    /// is aligned and `anchor` falls on a whole pixel at every scale.
     pub fn region_on_page(
         &self,
         inks: impl Iterator<Item = CanvasRect>,
@@ -130,12 +134,15 @@ impl Sprite {
         if self.nine_slice.is_some() { needed } else { atlas.region_around(needed, canvas, anchor) }
     }
 
-    /// Returns the anchor that would be declared if the canvas had this size.
+    /// Returns the anchor that would be declared if the canvas had this size. Only a rule such as
+    /// `anchor = "bottom"` depends on the size.
     pub fn anchor_on(&self, canvas: Size) -> Option<CanvasPoint> {
         self.anchor_setting.map(|anchor| anchor.on(canvas)).or(self.declared_anchor)
     }
 
-    /// Computes the sprite's anchor and heights from its pixels and settings.
+    /// Computes the sprite's anchor and heights from its original picture and its settings. With no
+    /// declared anchor, it takes the centre of the base (the diamond of floor that the settings
+    /// expect), raised by `thickness`, or the canvas's centre if there is no base.
     pub fn anchoring(&self, grid: Option<Grid>) -> Anchoring {
         let Artwork { original, settings, .. } = &self.artwork;
         Anchoring::of(&original.measurements, self.declared_anchor, &settings.base, grid)

@@ -16,7 +16,8 @@ pub struct MapOcclusion {
 
 impl Map {
     /// Measures the map's visible layers. A cell is as high as the top of the highest thing whose
-    /// footprint covers it, in whole blocks. The things' sizes come from `manifest`.
+    /// footprint covers it, in whole blocks. The things' sizes come from `manifest`. Fails if the
+    /// map's file has to be read again and can't be.
     pub fn occlusion(&self, manifest: &Manifest) -> Result<MapOcclusion> {
         let (first_cell, size) = (self.first_cell(), self.size());
         let mut heights = CellMap::from_fn(size, |_| 0);

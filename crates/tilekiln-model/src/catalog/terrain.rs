@@ -106,8 +106,9 @@ impl Terrain {
         if let TerrainArt::Pieces(pieces) = &self.art { Some(pieces) } else { None }
     }
 
-    /// Returns the tileset, blob or dual, that the art is drawn for, or `None` if both draw the
-    /// same picture.
+    /// Returns the tileset, blob or dual, that the art is drawn for. Returns `None` if both draw
+    /// the same picture: for plain ground, or a sheet that supplies only quarters to compose tiles
+    /// from.
     pub fn made_for(&self) -> Option<Tiling> {
         match &self.art {
             TerrainArt::Pieces(pieces) if pieces.set.joins == Joins::None => None,
@@ -191,7 +192,8 @@ impl<'a> TileSource<'a> {
         }
     }
 
-    /// Returns the weight of each variant of `tile` that this source gives.
+    /// Returns the weight of each variant of `tile` that this source gives. There is always at
+    /// least one.
     pub fn weights(self, tile: TileMask) -> Vec<u32> {
         match self {
             Self::Sheet(_) => vec![1],
@@ -223,6 +225,8 @@ impl<'a> TileSource<'a> {
         match self {
             Self::Sheet(Variant { sheet, .. }) => (sheet.face.canvas, sheet.anchor(tile)),
             Self::Pieces { pieces, .. } => {
+                // The pieces share one canvas, and `frame` is the part that this tile is cropped
+                // to.
                 let CanvasRect { origin, size } = pieces.set.frame(tile);
                 (size, pieces.set.canvas.anchor - Offset::new(origin.x, origin.y))
             }

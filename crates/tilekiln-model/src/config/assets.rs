@@ -95,7 +95,10 @@ impl Settings {
         indices.iter().rev().find_map(|&index| self.sections[index].ignore).unwrap_or(false)
     }
 
-    /// Combines the sections at these indices. Later ones override earlier ones, key by key.
+    /// Combines the sections at these indices. Later ones override earlier ones, key by key, except
+    /// that `data` tables are merged and `allow` lists may add up. The keys about a whole file
+    /// (`terrain`, `slice`, `regions`, `cut`, `over` and `keep_hidden`) are read only from `match`
+    /// sections. Fails if those conflict.
     pub fn combine(&self, indices: &[usize]) -> Result<AssetSettings> {
         let sections = &self.sections_at(indices);
         let path_sections =

@@ -64,19 +64,22 @@ enum Format {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct AtlasTable {
-    /// The longest side of a page. Default: 2048.
+    /// The longest side of a page, in pixels. It is rounded down to suit `align` and
+    /// `power_of_two`. Default: 2048.
     max_size: Option<Spanned<Within<1, MAX_PAGE_SIDE>>>,
     /// Clear pixels between neighbours, outside their extrusion. Default: 2.
     padding: Option<Within<0, 256>>,
-    /// How many times a sprite's edge pixels are repeated around it. Default: 1.
+    /// How many times a sprite's edge pixels are repeated around it. `scales` and `mipmaps` may
+    /// raise it. Default: 1.
     extrude: Option<Within<0, 256>>,
     /// Whether clear borders are cut off. Default: true.
     trim: Option<bool>,
-    /// Alpha below this counts as clear when trimming. Default: 1.
+    /// Alpha below this, out of 255, counts as clear when trimming. Default: 1.
     trim_threshold: Option<Within<1, 255>>,
     /// Clear pixels kept around trimmed art. Default: 0.
     trim_margin: Option<Within<0, 256>>,
-    /// Sprites start, and pages end, on multiples of this. Default: 1.
+    /// Sprites start, and pages end, on multiples of this many pixels. `scales`, `mipmaps` and
+    /// `formats` may raise it. Default: 1.
     align: Option<Within<1, 256>>,
     /// Whether sprites may be turned 90° clockwise. Default: false.
     rotate: Option<bool>,
@@ -178,7 +181,8 @@ impl AtlasTable {
 
 impl AtlasSettings {
     /// Returns the part of a canvas that goes on a page: `needed`, grown by `trim_margin` and
-    /// aligned.
+    /// snapped outward to `align`. It is clipped to the canvas, which is first padded so that
+    /// `anchor` falls on a whole pixel at every scale. An empty `needed` stays empty.
     pub fn region_around(
         &self,
         needed: CanvasRect,

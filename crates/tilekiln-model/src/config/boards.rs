@@ -33,7 +33,8 @@ pub struct BoardSettings {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct BoardTable {
-    /// The greatest occlusion depth that a cell may have.
+    /// The greatest occlusion depth that a cell may have: the number of cells straight below it on
+    /// the screen that are at least one block high. Default: no limit.
     max_occlusion: Option<Within<0, 4096>>,
     /// The map, with a character for each cell.
     rows: Spanned<Vec<Spanned<String>>>,
@@ -44,6 +45,8 @@ pub struct BoardTable {
     allow: Vec<Waiver>,
 }
 
+/// Validates the boards. They need an isometric grid, and names that differ by more than letter
+/// case, as each becomes a file name.
 pub fn resolve(
     tables: BTreeMap<Spanned<FileName>, BoardTable>,
     grid: Option<Grid>,

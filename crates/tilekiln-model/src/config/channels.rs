@@ -38,9 +38,10 @@ pub enum ChannelKind {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ChannelTable {
-    /// What follows a sprite's name in that of its file for this channel.
+    /// What is added to a sprite's name to name its file for this channel, such as `_normal`.
     suffix: Spanned<String>,
-    /// Default: `normal` for the channel of that name, and else `data`.
+    /// What the pixels are. Default: `normal` if the channel is named `normal`, and otherwise
+    /// `data`.
     kind: Option<ChannelKind>,
 }
 

@@ -28,7 +28,8 @@ pub fn resolve(exports: &[Spanned<Export>]) -> Exports {
     exports.iter().map(|export| (export.get_ref().0.clone(), export.span())).collect()
 }
 
-/// The ids in Tiled of the art that is there when the lock first records any. Later art gets small ids.
+/// The ids in Tiled of the art that is there when the lock first records any. Later art gets small
+/// ids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]

@@ -14,7 +14,7 @@ pub struct GridTable {
     /// A tile's width and height in pixels, both even.
     #[cfg_attr(feature = "schema", schemars(with = "Sides"))]
     tile: TileSize,
-    /// Screen pixels for each unit of block height. Default: the tile's height.
+    /// The height of one block, the unit of stacking, in screen pixels. Default: the tile's height.
     block_px: Option<Within<1, 4096>>,
 }
 

@@ -18,7 +18,8 @@ use super::{Glob, SettingsText};
 pub struct MapSection {
     /// A glob for the paths of Tiled maps under the folder of art, or a list of them.
     r#match: Spanned<OneOrMany<Glob>>,
-    /// The greatest occlusion depth that a cell may have.
+    /// The greatest occlusion depth that a cell may have: the number of cells straight below it on
+    /// the screen that are at least one block high. Default: no limit.
     max_occlusion: Option<Spanned<Within<0, 4096>>>,
     /// A glob for the names of the layers whose sprites may not share ground, or a list of them.
     no_overlap: Option<Spanned<OneOrMany<Glob>>>,
@@ -92,6 +93,7 @@ pub fn validate(sections: &[MapSection], grid: Option<Grid>, text: &SettingsText
             let help = "add `[grid]` with the maps' `shape` and `tile = [width, height]`";
             return Err(text.error(section.span(), "a map needs a grid").help(help));
         };
+        // Only on an isometric grid is the viewer to the south-east.
         if let Some(cap) = &section.max_occlusion
             && grid.toward_viewer() != Direction::SouthEast
         {

@@ -92,19 +92,20 @@ struct SettingsFile {
     /// Has no effect. Stored settings may have it.
     #[serde(rename = "edition")]
     _edition: Option<Within<1, 2>>,
-    /// The folder of art, from the project's. Default: `assets`.
+    /// The folder of art, relative to the project's folder. Default: `assets`.
     source: Option<Spanned<String>>,
     /// A folder that `cargo build` publishes to, besides `OUT_DIR`.
     out: Option<Spanned<String>>,
     /// Files to write beside the atlases and the manifest.
     exports: Vec<Spanned<Export>>,
-    /// The ids in Tiled of the art that is there when the lock first records any. Default: `hashed`.
+    /// The ids in Tiled of the art that is there when the lock first records any. Default:
+    /// `hashed`.
     ids: Option<IdKind>,
     /// The grid. Without it, tilekiln is a plain atlas packer.
     grid: Option<grid::GridTable>,
     /// How pages are packed.
     atlas: atlas::AtlasTable,
-    /// Each rule's level.
+    /// Each rule's level. A rule that is not listed keeps its default level.
     rules: BTreeMap<Rule, Spanned<Level>>,
     /// Settings for the files that a glob matches. Later sections override earlier ones.
     assets: Vec<Spanned<Section>>,

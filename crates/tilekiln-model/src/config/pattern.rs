@@ -93,8 +93,9 @@ impl Pattern {
         self.tokens.contains(&Token::Frame)
     }
 
-    /// Matches the pattern against the end of `name`, ignoring letter case as globs do. Returns
-    /// `None` if it does not match.
+    /// Matches the pattern against the end of `name`, ignoring ASCII letter case. Returns `None` if
+    /// it does not match, or if the frame number is too large. The set's name also loses the
+    /// separator before each field, and is `frames` if nothing is left.
     pub fn find(&self, name: &str, facings: &Facings) -> Option<Member> {
         let fields =
             NameMatcher { name, facings }.match_backward(&self.tokens, name.len(), false)?;

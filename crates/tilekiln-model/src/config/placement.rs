@@ -59,7 +59,8 @@ impl Anchor {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum FootprintRule {
-    /// As many cells as the canvas is wide.
+    /// As many cells as the canvas is wide. It is square unless the art shows a whole base of
+    /// another shape.
     Canvas,
 }
 

@@ -38,15 +38,18 @@ pub struct Section {
     pub(super) base: Option<BaseMode>,
     /// Cells along x and y, or `canvas` for as many as the canvas is wide. Default: `[1, 1]`.
     pub(super) footprint: Option<Spanned<FootprintKey>>,
-    /// Pixels between the base's bottom tip and the bottom of the canvas.
+    /// Pixels between the base's bottom tip and the bottom of the canvas. Default: 0.
     pub(super) margin: Option<Spanned<Within<0, MAX_MARGIN>>>,
-    /// Pixels drawn outside the base, discounted before it is judged.
+    /// The width in pixels of an outline drawn outside the base, discounted before the base is
+    /// judged. Default: 0.
     pub(super) outline: Option<Spanned<Within<0, MAX_OUTLINE>>>,
-    /// Accepted vertical offsets of the base, down positive. Default: `[0]`.
+    /// Accepted vertical offsets of the base, in pixels, down positive. Default: `[0]`.
     pub(super) levels: Option<Spanned<Vec<Within<{ -MAX_MARGIN }, MAX_MARGIN>>>>,
-    /// Pixels of art below the walking surface. It lifts the anchor.
+    /// Pixels of art below the walking surface. It lifts the anchor. Default: 0, or a terrain
+    /// sheet's extra cell height if it has no `block_height`.
     pub(super) thickness: Option<Spanned<Pixels>>,
-    /// Height in blocks.
+    /// Height in blocks, each `block_px` pixels high. Default: `height_px`, or else how far the art
+    /// rises above its base, rounded down to blocks; 0 for a terrain.
     pub(super) block_height: Option<Within<0, MAX_BLOCK_HEIGHT>>,
     /// How many pixels high it stacks, where that is no whole number of blocks.
     pub(super) height_px: Option<Spanned<Within<0, 16384>>>,
@@ -54,11 +57,13 @@ pub struct Section {
     pub(super) anchor: Option<Spanned<Anchor>>,
     /// Makes it a thin wall on this side of its cell.
     pub(super) side: Option<Spanned<Side>>,
-    /// The ground that it takes, in cells: x0, y0, x1, y1.
+    /// The ground that it takes, in cells from its footprint's north-west corner: x0, y0, x1, y1.
+    /// Default: the whole footprint, or a thin strip along `side`.
     pub(super) r#box: Option<Spanned<BoxInCells>>,
     /// Anything, for the game to read. Later sections add to it.
     pub(super) data: Option<Spanned<DataTable>>,
-    /// Rules waived for these files. Beside `sprites`, they are added to those of earlier sections.
+    /// Rules waived for these files, in place of earlier sections' lists. Beside `sprites`, a list
+    /// that is not empty adds to them.
     pub(super) allow: Option<Vec<Waiver>>,
     /// Leaves the files out.
     pub(super) ignore: Option<bool>,
@@ -68,28 +73,30 @@ pub struct Section {
     pub(super) trim: Option<bool>,
     /// Whether clear pixels keep their colour, as those of a data texture must. Default: false.
     pub(super) keep_hidden: Option<bool>,
-    /// Cuts a sheet into cells: their width and height, or a table.
+    /// Cuts a sheet into cells: their width and height in pixels, or a table.
     pub(super) slice: Option<Spanned<SliceKey>>,
     /// Cuts a sheet into the named regions of the JSON or XML file beside it, or into its slices.
     pub(super) regions: Option<Spanned<bool>>,
     /// Makes an animation of a sheet's cells, of numbered files or of a terrain's variants, with
-    /// frames this long. A list has a time for each frame.
+    /// frames this many milliseconds long. A list has a time for each frame.
     pub(super) frame_ms: Option<Spanned<FrameTimes>>,
     /// How animations play. Default: as their tags say, or else `loop`.
     pub(super) play: Option<Spanned<Play>>,
     /// How names end, with `{facing}`, `{frame}` and `*`.
     pub(super) pattern: Option<Spanned<Pattern>>,
-    /// What `{facing}` is for each direction. Default: the direction's own name.
+    /// What `{facing}` is for each direction. Default: the direction's own name, such as `n` or
+    /// `se`.
     pub(super) facings: Option<Spanned<Facings>>,
     /// Fills a missing facing from its mirror image.
     pub(super) mirror: Option<Spanned<bool>>,
-    /// The borders that do not stretch: left, top, right, bottom.
+    /// The borders that do not stretch, in pixels: left, top, right, bottom.
     pub(super) nine_slice: Option<Spanned<Numbers<4, 0, 16384>>>,
     /// The page group. Default: `main`.
     pub(super) atlas: Option<Spanned<FileName>>,
     /// Makes the files terrains, drawn in this layout.
     pub(super) terrain: Option<Spanned<SheetLayout>>,
-    /// Where a square `minitiles` tile is cut into quarters. Default: its middle.
+    /// Where a square `minitiles` tile is cut into quarters, in pixels from its top left. Default:
+    /// its middle.
     pub(super) cut: Option<Spanned<Numbers<2, 1, 2048>>>,
     /// The terrain that is drawn beneath this one.
     pub(super) over: Option<Spanned<String>>,
@@ -268,6 +275,7 @@ pub fn validate(
             return Err(error.help("list at least one, such as `[0]`"));
         }
         if let (Some(cut), Some(grid)) = (&section.cut, grid)
+            // Only a square grid's cells fill their tiles.
             && !(grid.fills_tile()
                 && CanvasRect::of_size(grid.tile).contains(cut.get_ref().0.into()))
         {

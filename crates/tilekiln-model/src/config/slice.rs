@@ -15,13 +15,14 @@ pub type SliceKey = Written<CellSize, SliceTable>;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct SliceTable {
-    /// A cell's width and height.
+    /// A cell's width and height, in pixels.
     size: CellSize,
-    /// Pixels before the first column and row: one number, or one for each.
+    /// Pixels before the first column and row: one number, or one for each. Default: 0.
     margin: Option<Gap>,
-    /// Pixels between cells: one number, or one across and one down.
+    /// Pixels between cells: one number, or one across and one down. Default: 0.
     spacing: Option<Gap>,
-    /// What the cells are called: `index`, `position`, or a name for each. Default: `index`.
+    /// What the cells are called: `index` counts from 0 row by row, `position` is `COLUMN_ROW`, and
+    /// a list has a name for each. Default: `index`.
     names: Option<Written<Vec<String>, Numbering>>,
     /// Leaves blank cells out. The others keep their names.
     #[serde(default)]

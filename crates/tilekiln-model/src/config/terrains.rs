@@ -64,7 +64,7 @@ pub struct TerrainTable {
     connects: Option<Spanned<OneOrMany<String>>>,
     /// The sprite or animation for a slot that has no piece and can't be composed.
     fallback: Option<Spanned<String>>,
-    /// Height in blocks. Default: that of its pieces.
+    /// Height in blocks, each `block_px` pixels high. Default: the median of its pieces' heights.
     block_height: Option<Within<0, MAX_BLOCK_HEIGHT>>,
     /// Anything, for the game to read.
     data: Option<DataTable>,
@@ -83,10 +83,10 @@ pub struct PieceKey(PieceTable);
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct PieceTable {
-    /// Where the terrain continues.
+    /// The directions in which the terrain continues, such as `n e`. Default: none.
     #[serde(default)]
     at: String,
-    /// How often it is chosen among the variants of its slot. Default: 1.
+    /// How often it is chosen, relative to the other variants of its slot. Default: 1.
     weight: Option<Within<1, 100>>,
 }
 

@@ -35,7 +35,7 @@ pub struct ThemeSettings {
     pub embed: bool,
     pub tokens: BTreeMap<String, Shades>,
     pub outline: Option<Outline>,
-    /// The strength of the brightness noise on terrains, from 0 to 255.
+    /// The most that noise changes a terrain pixel's brightness either way, out of 255.
     pub noise: i32,
     /// A tint for colours that are in no ramp.
     pub multiply: Option<Rgb>,
@@ -73,11 +73,12 @@ pub struct ThemeTable {
     tokens: BTreeMap<Spanned<String>, Spanned<OneOrMany<Rgb>>>,
     /// A line along the open edges of terrains.
     outline: Option<OutlineTable>,
-    /// The strength of a seeded brightness grain on terrains.
+    /// A seeded grain on terrains: the most that it changes a pixel's brightness either way, out of
+    /// 255. Default: 0.
     noise: Option<Within<0, 255>>,
     /// A tint for colours that are in no ramp.
     multiply: Option<Rgb>,
-    /// Saturation in per cent, for colours that are in no ramp.
+    /// Saturation in per cent, for colours that are in no ramp. Default: 100.
     saturation: Option<Within<0, 1000>>,
 }
 

@@ -33,7 +33,7 @@ fn list(items: impl Iterator<Item = String>, key_length: usize) -> String {
     }
 }
 
-/// Wraps `text` into TOML comment lines.
+/// Wraps `text` into TOML comment lines. Unprintable characters, such as line breaks, are escaped.
 pub fn comment(text: &str) -> String {
     let text = one_line(text);
     let lines = wrapped(text.split(' ').map(str::to_owned), LINE_WIDTH - "# ".len());

@@ -42,12 +42,14 @@ impl Collection {
     }
 
     /// Returns the point of a sprite's canvas that goes on the centre of its footprint's cell with
-    /// the least x and y, or `None` if the sprite is not padded.
+    /// the least x and y, or `None` if the sprite is not padded. A sprite that is not on the grid
+    /// (`base = "none"`) never is.
     fn cell_centre_on_canvas(self, sprite: &Sprite) -> Option<CanvasPoint> {
         let base = &sprite.artwork.settings.base;
         if !self.is_padded || base.mode == BaseMode::None {
             return None;
         }
+        // The anchor goes on the footprint's centre, so step back from there to its first cell.
         Some(sprite.anchoring(self.grid).anchor - self.grid?.footprint_centre(base.footprint))
     }
 

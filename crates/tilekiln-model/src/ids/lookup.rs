@@ -56,12 +56,15 @@ impl Ids {
         self.record_of(ArtKind::Terrain, terrain).and_then(Record::files).unwrap_or(terrain)
     }
 
+    /// Returns the sheets or pieces that are a tile's variants, or `None` if the tile can't have
+    /// variants, like an edge that is cut from pieces drawn for the other tileset.
     fn variant_list<'a>(&self, terrain: &'a Terrain, tile: TileMask) -> Option<VariantList<'a>> {
         VariantList::of(terrain, self.files_of(&terrain.name), tile)
     }
 
     /// Returns, for each variant of a terrain's tile, the blocks of rows on the exported sheet that
-    /// show it. An editor's brush paints with the last.
+    /// show it. An editor's brush paints with the last. A tile that can't have variants is in block
+    /// 0.
     pub fn blocks_of(&self, terrain: &Terrain, tile: TileMask) -> Vec<Vec<u32>> {
         let Some(list) = self.variant_list(terrain, tile) else { return vec![vec![0]] };
         if list.members.is_empty() {
@@ -89,7 +92,8 @@ impl Ids {
         self.meaning_of(&Id::Tiled(id))
     }
 
-    /// Returns the terrain whose exported files have this stem.
+    /// Returns the terrain whose exported files have this stem. A stem is the files' name, escaped
+    /// for use as a path and without an ending such as `.blob.png`.
     pub fn meaning_of_files(&self, stem: &str) -> Meaning<'_> {
         let has_stem =
             |id: &&Id| matches!(id, Id::Files(name) if stable::terrain_stem(name) == stem);

@@ -28,7 +28,7 @@ pub struct Ids {
     pub kind: IdKind,
     /// Whether these ids are exported to Tiled or Godot.
     pub has_editor: bool,
-    /// The records of the art in the catalog, followed by those of art that is gone.
+    /// The records of the art in the catalog, followed by the records of art that is gone.
     records: Vec<Record>,
     /// How many records at the start of `records` are for art in the catalog.
     present_count: usize,

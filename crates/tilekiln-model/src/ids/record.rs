@@ -115,6 +115,8 @@ impl Record {
                 lines.push(line);
             }
         }
+        // A reader infers these kinds: a line with `files` is a terrain's, and any other a
+        // sprite's.
         for line in &mut lines {
             if self.kind == ArtKind::Sprite || line.files.is_some() {
                 line.kind = None;

@@ -57,6 +57,7 @@ impl<'a> TileSheet<'a> {
     pub fn new(terrain: &'a Terrain, set: Tiling, ids: &Ids) -> Option<Self> {
         let (columns, rows) = block_size(set);
         let masks = Vec::from_iter(TileMask::all().filter(|tile| tile.tiling() == set));
+        // For each slot and each of its variants, the blocks that show the variant.
         let blocks = Vec::from_iter(masks.iter().map(|&tile| ids.blocks_of(terrain, tile)));
         // Later frames lie below the blocks, so a deleted variant must keep its rows. Otherwise its
         // ids would show tiles of those frames.

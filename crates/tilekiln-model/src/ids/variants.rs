@@ -30,6 +30,7 @@ impl<'a> VariantList<'a> {
     /// the terrain's exported files.
     pub fn of(terrain: &'a Terrain, files: &str, tile: TileMask) -> Option<Self> {
         let Some(pieces) = terrain.pieces() else {
+            // An animated terrain's sheets are frames of one variant, so only the first is listed.
             let sheets = terrain.sheets().iter().take(terrain.sources().len());
             let members = sheets.map(|sheet| &*sheet.artwork.name).collect();
             return Some(Self { name: files.into(), kind: ArtKind::Variant, members });
@@ -49,8 +50,9 @@ impl<'a> VariantList<'a> {
         Id::Block { list: self.name.clone(), block }
     }
 
-    /// Returns the block that a sheet's name asks for, if any: `grass~3` asks for the third. Two
-    /// branches that add different numbers then never take the same block.
+    /// Returns the block that a sheet's name asks for, if any: `grass~3` asks for the third, block
+    /// 2. Two branches that add different numbers then never take the same block. A piece asks for
+    /// none, and nor does a number above `MAX_PLACED_NUMBER`.
     pub fn block_by_name(&self, member: &str) -> Option<u32> {
         let (_, number) = split_variant(member)?;
         let is_placed = self.kind == ArtKind::Variant && number <= MAX_PLACED_NUMBER;

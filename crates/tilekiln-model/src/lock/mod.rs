@@ -54,7 +54,8 @@ impl Lock {
         !self.entries.is_empty()
     }
 
-    /// Keeps only the lines for art with one of these names.
+    /// Keeps only the lines for art with one of these names. If no id line is left, the kind of ids
+    /// is forgotten too.
     pub fn narrowed_to(mut self, names: &HashSet<&str>) -> Self {
         self.entries.retain(|entry| names.contains(&*entry.sprite));
         self.ids.retain(|entry| names.contains(&*entry.ids_of));

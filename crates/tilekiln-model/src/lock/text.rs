@@ -50,7 +50,8 @@ struct Line<'a> {
     text: &'a str,
 }
 
-/// Parses a lock file. `file` is its path as messages show it.
+/// Parses a lock file. `file` is its path as messages show it. Blank lines are skipped, the rest
+/// are sorted, and exact duplicates are dropped. A merge marker or a damaged line is an error.
 pub fn parse(bytes: &[u8], file: &str) -> Result<Lock> {
     let text = str::from_utf8(bytes).map_err(|cause| {
         let number = bytes[..cause.valid_up_to()].split(|&byte| byte == b'\n').count();

@@ -86,7 +86,7 @@ impl Face {
         Octant::at(MapPoint { east, south })
     }
 
-    /// Returns the same face, `rise` pixels higher.
+    /// Returns the same face, `rise` pixels higher. Its `cut` is reset to its centre.
     pub fn raised(self, rise: i32) -> Self {
         let centre = self.centre + Offset::new(0, -rise);
         Self { centre, cut: centre, ..self }
@@ -103,8 +103,8 @@ impl Face {
         self.grid.corner_to_screen(corner) - ScreenPoint::new(0, 0) - self.dual_anchor_shift()
     }
 
-    /// Returns the cell whose face a pixel of `tile` is on, in the coordinates of
-    /// [`TileMask::holds`].
+    /// Returns the cell whose face a pixel of `tile` is on. A blob tile lies on cell (0, 0), and a
+    /// dual-grid tile on that cell's top left corner.
     pub fn cell_at(&self, tile: TileMask, pixel: CanvasPoint) -> Cell {
         let centre = match tile {
             TileMask::Blob(_) => ScreenPoint::new(0, 0),

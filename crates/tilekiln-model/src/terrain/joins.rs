@@ -42,6 +42,7 @@ impl Joins {
     }
 
     /// Returns the slot whose piece `tile` shows, or `None` if `tile` belongs to the other tileset.
+    /// `Sides` ignores the tile's corners, and `None` has one slot for every blob tile.
     pub fn slot_of(self, tile: TileMask) -> Option<TileMask> {
         (tile.tiling() == self.tiling()).then(|| match self {
             Self::Sides => TileMask::blob(tile.bits() & SIDES),

@@ -19,10 +19,13 @@ pub enum TileMask {
 }
 
 impl TileMask {
+    /// Takes a bit for each neighbour, clockwise from north. A corner's bit is dropped unless both
+    /// sides next to it are set.
     pub const fn blob(bits: u8) -> Self {
         Self::Blob(BlobMask::from_raw(bits))
     }
 
+    /// Takes a bit for each corner, clockwise from the top left. `bits` must be below 16.
     pub const fn dual(bits: u8) -> Self {
         Self::Dual(DualMask::ALL[bits as usize])
     }
@@ -69,7 +72,8 @@ impl TileMask {
         }
     }
 
-    /// Whether a cell holds the terrain, when this is the tile of cell (0, 0) or of [`HUB`].
+    /// Whether a cell holds the terrain, when this is the tile of cell (0, 0) or of [`HUB`]. A blob
+    /// tile's own cell always does, and a cell that the mask does not cover never does.
     pub fn holds(self, cell: Cell) -> bool {
         match self {
             Self::Blob(mask) => mask.has(cell.x, cell.y),

@@ -44,6 +44,7 @@ fn rotated(picture: &Picture, turns: usize, fill: &Picture, face: &Face) -> Pict
         let source = face.pixel((0..turns).fold(face.map_point(point), turn_back));
         let inward = face.centre - source;
         let (x, y) = (inward.x.signum(), inward.y.signum());
+        // If rounding put the source outside the silhouette, step toward the centre.
         let nearby = [[0, 0], [0, y], [x, 0], [x, y], [2 * x, y]].map(|s| source + Offset::from(s));
         picture.get(nearby.into_iter().find(|&pixel| is_in_tile(pixel)).unwrap_or(source))
     })

@@ -89,7 +89,8 @@ fn is_near_solid(point: CanvasPoint, down: i32, art: impl Fn(CanvasPoint) -> Rgb
 
 /// Returns the tile with its seams sealed. The tile is extended `depth` pixels under its
 /// neighbours' solid art, but never outside `max_bounds`. `always_behind` returns the colour that
-/// the tiles behind show at a pixel, if it is the same on every map.
+/// the tiles behind show at a pixel, if it is the same on every map. It also fills the joints where
+/// soft edges meet, and grows by at most `REACH` pixels in all.
 pub fn seal(
     tile: &Picture,
     max_bounds: CanvasRect,

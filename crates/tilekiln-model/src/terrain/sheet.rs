@@ -58,7 +58,9 @@ impl Sheet {
         self
     }
 
-    /// Returns the size in pixels of a sheet cell that has no overhang.
+    /// Returns the size in pixels of a sheet cell that has no overhang. On a square grid it is the
+    /// tile. On an isometric one, it also has room for the outline at each side, and for the block
+    /// height, thickness and margin below.
     pub fn smallest_cell(settings: &BaseSettings, grid: Grid) -> Size {
         if !grid.has_bases() {
             return grid.tile;
@@ -73,7 +75,8 @@ impl Sheet {
         grid.shows_sides() && layout != SheetLayout::DualPrototypes
     }
 
-    /// Locates the face and the anchor in a sheet cell of size `canvas`.
+    /// Locates the face and the anchor in a sheet cell of size `canvas`. If neither `thickness` nor
+    /// `block_height` is set, a cell's extra height is taken as thickness.
     fn measure(layout: SheetLayout, canvas: Size, settings: &BaseSettings, grid: Grid) -> Self {
         let block_height = settings.block_height.unwrap_or(0);
         if !grid.has_bases() {
@@ -92,6 +95,8 @@ impl Sheet {
         Self { layout, face, anchoring: Anchoring::new(anchor, block_height) }
     }
 
+    /// Returns a tile's anchor within its cell. The two tilesets' anchors differ only if the
+    /// quarters are cut off-centre.
     pub fn anchor(&self, tile: TileMask) -> CanvasPoint {
         match tile {
             TileMask::Blob(_) => self.anchoring.anchor,
@@ -117,7 +122,8 @@ impl Sheet {
     }
 
     /// Returns whole tiles of one tileset that between them show every quarter of a tile in every
-    /// state: outer corner, two edges, inner corner and fill.
+    /// state: outer corner, two edges, inner corner and fill. For `Single` they are carved out of
+    /// its one tile, and for `DualPrototypes` they are rotations of its five.
     pub(super) fn tiles(&self, picture: &Picture) -> BTreeMap<TileMask, Picture> {
         let drawn = self.layout.tiles().map(|(cell, tile)| (tile, picture.part(self.region(cell))));
         match self.layout {

@@ -86,6 +86,7 @@ impl Column {
 
 /// Whether a point of the face remains after it is carved for `state`.
 fn is_kept(map_point: MapPoint, face: &Face, state: QuarterState) -> bool {
+    // `half` is half a cell in the units of `map_point`, which counts from the face's centre.
     let (inset, radius) = (face.half() / INSET_DIVISOR, face.half() / RADIUS_DIVISOR);
     // The distances to the nearer of the east and west edges, and of the north and south edges.
     let [sideways, lengthways] =

@@ -57,6 +57,7 @@ fn typical_height(
     for octant in Octant::ALL.into_iter().filter(|octant| octant.is_in_front() == is_in_front) {
         for &(tile, art) in tiles {
             let edge = octant.edge(tile);
+            // A dual-grid tile's edge counts only if both its halves have the terrain, or neither.
             let is_uniform = matches!(tile, TileMask::Blob(_)) || edge.goes_on == edge.is_crossed;
             if edge.is_crossed == is_crossed && is_uniform {
                 heights.extend(heights_along(octant, art, face));

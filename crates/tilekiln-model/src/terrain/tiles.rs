@@ -54,7 +54,8 @@ impl Tiles {
         Self { alpha: Some((alpha.into(), is_raw)), ..self }
     }
 
-    /// Returns the tile as it is seen on a map, without its underlap.
+    /// Returns the tile as it is seen on a map, without its underlap. A channel's own alpha is not
+    /// put back.
     pub fn visible(&self, tile: TileMask, variant: usize) -> Picture {
         self.cropped(tile, self.composed(tile, variant).into_owned())
     }
@@ -68,7 +69,8 @@ impl Tiles {
         }
     }
 
-    /// Returns the tile with its underlap added, if it needs any.
+    /// Returns the cropped tile with its underlap added. Square tiles get none, and nor does a
+    /// terrain that is meant to be seen through, such as a grating.
     fn with_underlap(&self, tile: TileMask, variant: usize) -> Picture {
         let (face, is_solid_ground) = match &self.composer {
             Composer::Sheet(tileset) => (tileset.face(), tileset.is_solid_ground()),
@@ -104,7 +106,8 @@ impl Tiles {
     }
 
     /// Returns the colour that the tile to the west or the north shows at `point`, if every tile
-    /// that may lie there has the same colour.
+    /// that may lie there has the same colour. Always `None` for loose pieces, or for a sheet that
+    /// is one of several variants.
     fn always_behind(&self, tile: TileMask, point: CanvasPoint, face: &Face) -> Option<Rgba> {
         if self.has_other_variants {
             return None;
@@ -147,7 +150,8 @@ impl Tiles {
         self.first_variants[tile.index()].get_or_init(|| self.composed(tile, 0).into_owned())
     }
 
-    /// Returns a variant of a tile, unsealed and uncropped.
+    /// Returns a variant of a tile, unsealed and uncropped. A sheet is a single variant, and
+    /// ignores `variant`.
     fn composed(&self, tile: TileMask, variant: usize) -> Cow<'_, Picture> {
         match &self.composer {
             Composer::Sheet(tileset) => tileset.tile(tile),

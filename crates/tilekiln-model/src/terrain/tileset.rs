@@ -81,7 +81,9 @@ impl Tileset {
             Some(Placed { art: &self.pieces[state as usize][quarter as usize], shift })
         };
         let parts = Vec::from_iter(Quarter::BACK_TO_FRONT.into_iter().filter_map(part));
+        // In solid ground, this also makes the joints between the parts' soft edges opaque.
         let quartered = lay_together(self.face.canvas, &parts, self.is_solid_ground);
+        // `dual(15)` is the all-terrain tile, so this asks whether dual-grid tiles are drawn.
         if !self.drawn.contains_key(&TileMask::dual(15)) {
             return Cow::Owned(quartered);
         }
@@ -120,6 +122,7 @@ fn cut_piece(
 ) -> Raster<Canvas> {
     let is_dual = drawn.contains_key(&TileMask::dual(15));
     let place = if is_dual { quarter.opposite() } else { quarter };
+    // The tiles that have this piece in `place`, in ascending order of their masks.
     let mut showing =
         drawn.iter().filter(|(tile, _)| tile.piece_at(place) == Some((state, quarter)));
     // Take the fullest blob tile, which is drawn to continue into its neighbours, or the emptiest

@@ -22,7 +22,7 @@ pub struct PieceCanvas {
 
 impl PieceCanvas {
     /// Returns a canvas that fits all the pieces. Each piece is given as the bounding box of its
-    /// visible pixels, and its anchor.
+    /// visible pixels, and its anchor. The canvas covers at least one tile.
     pub fn around(
         pieces: impl Iterator<Item = (CanvasRect, CanvasPoint)>,
         joins: Joins,
@@ -33,6 +33,7 @@ impl PieceCanvas {
         };
         let drawn =
             pieces.map(from_anchor).fold(grid.bounds(MapSize::new(1, 1)), ScreenRect::union);
+        // Sloping edges need room for the pixels that are added to seal the seams between tiles.
         let drawn = drawn.grown(if grid.fills_tile() { 0 } else { REACH });
         // A blob tile takes in half of each dual-grid tile around it, and a quarter of a blob tile
         // moves by half a tile when it goes into a dual-grid tile.

@@ -85,6 +85,7 @@ impl Composer {
     /// are missing.
     pub fn outer_corners(&self) -> Option<Recipe> {
         let lone = TileMask::blob(0);
+        // 17 and 68 are the straight pieces, which run north to south and east to west.
         let straight = self.best_ring(lone, |donor| [17, 68].contains(&donor.slot.bits()))?;
         let drawn = self.donors.iter().find(|donor| donor.slot == lone);
         let meets = |drawn| {
@@ -131,6 +132,7 @@ fn extend<'a>(
     donor: &'a Donor,
     slot: TileMask,
 ) -> Option<Path<'a>> {
+    // The twin is the other octant in the quarter that `donor` is being added to.
     let twin = octant.next().twin();
     let is_other_corner = twin.edge(donor.slot) != twin.edge(slot);
     let penalty = if is_other_corner { OTHER_CORNER_COST } else { 0 };

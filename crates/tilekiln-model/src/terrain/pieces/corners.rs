@@ -35,7 +35,9 @@ impl Ground {
                     continue;
                 }
                 let map_point = ground.map_point(point);
+                // Whether the terrain is in the quarter that is diagonally opposite this pixel's.
                 let is_far = tile.holds(ground.quarter(point).opposite().cell_at_hub());
+                // `half` is half a cell, so this takes only the outer quarter of it on both axes.
                 if is_far && 4 * map_point.east.abs().min(map_point.south.abs()) > 3 * ground.half()
                 {
                     range.low =
@@ -124,7 +126,8 @@ pub fn over_ground(tile: TileMask, whole: &Picture, ground: &Ground, face: &Face
     })
 }
 
-/// Whether a pixel is on one of the four dual-grid tiles' faces.
+/// Whether a pixel is on one of the four dual-grid tiles' faces, which together reach one cell from
+/// the blob tile's centre along each axis of the map.
 fn is_on_display_tiles(pixel: CanvasPoint, face: &Face) -> bool {
     let map_point = face.map_point(pixel);
     map_point.east.abs().max(map_point.south.abs()) < 2 * face.half()

@@ -112,7 +112,8 @@ impl PieceSet {
         Fit { surface: measured.surface, recipes, corners }
     }
 
-    /// Applies `fit`, and fills each empty slot with a composed piece or else with `fallback`.
+    /// Applies `fit`, and fills each empty slot with a composed piece or else with `fallback`. The
+    /// dual-grid tile with no terrain never gets the fallback.
     pub fn complete(&mut self, fit: Fit, fallback: Option<PieceId>) {
         (self.surface, self.corners, self.fallback) = (fit.surface, fit.corners, fallback);
         for (slot, recipe) in Vec::from_iter(self.missing()).into_iter().zip(fit.recipes) {
@@ -172,7 +173,8 @@ impl PieceSet {
             .flat_map(|&slot| self.variants(slot).iter().map(move |&(piece, _)| (slot, piece)))
     }
 
-    /// Yields the slots that should show something but are not filled.
+    /// Yields the slots that should show something but are not filled. The dual-grid tile with no
+    /// terrain is needed only if the pieces paint a ground.
     pub fn missing(&self) -> impl Iterator<Item = TileMask> {
         let is_needed = |slot: &TileMask| self.is_opaque() || *slot != TileMask::dual(0);
         self.joins.slots().filter(is_needed).filter(|slot| !self.slots.contains_key(slot))
@@ -180,7 +182,7 @@ impl PieceSet {
 
     /// Returns the slot whose pieces are a tile's variants, if it has any. In the tileset that is
     /// cut from the drawn one, only the all-terrain tile has variants, because two variants of an
-    /// edge need not match where they are cut.
+    /// edge need not match where they are cut. With `Joins::Sides`, even that tile has none.
     pub fn slot_of_variants(&self, tile: TileMask) -> Option<TileMask> {
         let varies = tile.is_fill() && self.joins != Joins::Sides;
         self.joins.slot_of(tile).or(varies.then(|| self.joins.fullest()))
@@ -194,7 +196,8 @@ impl PieceSet {
         }
     }
 
-    /// Returns the weight of each variant of a tile.
+    /// Returns the weight of each variant of a tile. A tile with no drawn variants has one, of
+    /// weight 1.
     pub fn weights(&self, tile: TileMask) -> Vec<u32> {
         match self.slot_of_variants(tile).map(|slot| self.variants(slot)) {
             None | Some([]) => vec![1],
@@ -202,7 +205,8 @@ impl PieceSet {
         }
     }
 
-    /// Returns the top face of the pieces, which is where they are cut.
+    /// Returns the top face of the pieces, which is where they are cut. If they paint a ground, it
+    /// is at the higher of the terrain and that ground.
     pub fn face(&self) -> Face {
         let Surface { terrain, beneath, underside } = self.surface;
         let rise = if self.is_opaque() { terrain.max(beneath) } else { terrain };

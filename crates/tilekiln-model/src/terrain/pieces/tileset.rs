@@ -86,7 +86,8 @@ impl PieceTileset {
         self.drawn = tiles.collect();
     }
 
-    /// Applies [`carry_top_down`] to a tile, given the three neighbours in front of it.
+    /// Extends a slab's top down over its side, behind the soft edges of the three neighbours in
+    /// front of it, where the side would show through as a dark line.
     fn with_top_carried_down(&self, tile: TileMask, art: &Picture) -> Picture {
         let placed = |step: Cell| self.placed(self.neighbour(tile, step)?, step);
         let steps = [[1, 0], [0, 1], [1, 1]].map(Cell::from);
@@ -103,6 +104,8 @@ impl PieceTileset {
         &self.face
     }
 
+    /// Whether the all-terrain piece has a fully opaque patch in its middle columns, unlike a
+    /// grating or a glaze. Only such tiles have their seams sealed.
     pub fn is_solid_ground(&self) -> bool {
         self.is_solid_ground
     }
@@ -112,8 +115,9 @@ impl PieceTileset {
         self.set.frame(tile)
     }
 
-    /// Like [`TileMask::neighbour`], except that opaque pieces have a neighbour on cells without
-    /// the terrain too: the isolated piece, whose edges show the terrain beneath.
+    /// Returns the emptiest tile that may lie `step` away, or `None` for a blob tile if that cell
+    /// has no terrain. Opaque pieces have a neighbour on such cells too: the isolated piece, whose
+    /// edges show the terrain beneath.
     pub fn neighbour(&self, tile: TileMask, step: Cell) -> Option<TileMask> {
         let meets_ground = self.set.is_opaque() && self.set.joins.slot_of(tile).is_some();
         tile.neighbour(step).or(meets_ground.then_some(TileMask::blob(0)))
@@ -157,6 +161,7 @@ impl PieceTileset {
             let tiles = self.drawn.iter().map(|(&tile, variants)| (tile, &*variants[0]));
             Ground::of(tiles, &self.set.canvas.floor().raised(self.set.surface.beneath))
         };
+        // Each arm keeps the part of `whole` that is on this cell, or on empty cells nearest to it.
         match self.set.backdrop {
             Backdrop::Clear => corners::with_border(tile, &whole, &self.face),
             Backdrop::Own => corners::with_ground(tile, &whole, &self.face),
