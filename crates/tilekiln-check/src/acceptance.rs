@@ -27,6 +27,7 @@ pub struct AnchoredPicture<'a> {
     /// The tile's region in the drawing, or `None` for a whole drawing.
     pub region: Option<Region>,
     pub art: Arc<Measurements>,
+    /// The point of the canvas that is placed on the cell.
     pub anchor: CanvasPoint,
     /// The offset of the picture's base (the diamond it stands on) from where it belongs, if a base
     /// of the right size was found.
@@ -70,7 +71,8 @@ impl<'a> AnchoredPicture<'a> {
         Art { region: self.region.or(self.drawing.art.region), ..self.drawing.art.clone() }
     }
 
-    /// The hash of which pixels are visible, whatever their colours.
+    /// The hash of which pixels are visible, whatever their colours. The picture is decoded unless
+    /// the hash is cached.
     pub fn shape(&self, store: &Store) -> Result<ShortDigest> {
         store.shape(&self.source(), &self.art)
     }
@@ -111,6 +113,8 @@ impl<'a> AnchoredPicture<'a> {
     /// underside (the lowest opaque pixel of each column) decides.
     fn motion_from(&self, entry: &Entry, store: &Store) -> Result<Motion> {
         let shift = self.shift_from(entry);
+        // `motion_to` gives `Moved` if one shift aligns most columns, `InPlace` if most are
+        // unchanged, and otherwise `Redrawn`.
         let by_underside = || entry.underside().motion_to(&Underside::of(&self.art, self.anchor));
         let motion = if entry.pixels == self.pixels() {
             if shift == Offset::ZERO { Motion::InPlace } else { Motion::Moved(shift) }
@@ -171,9 +175,12 @@ impl<'a> Move<'a> {
         }
     }
 
-    /// Whether the move has pushed part of the art off the canvas.
+    /// Whether the move has pushed part of the art off the canvas. Always `false` if the canvas's
+    /// size or the anchor has changed too.
     pub fn has_clipped(self) -> bool {
         let (Entry { canvas, art, underside, .. }, picture) = (self.accepted, self.picture);
+        // The lock has no bounding box, so the old size is read off the underside, which has a
+        // height for each column.
         let size = Size::new(
             underside.0.len() as i32,
             underside.0.iter().max().map_or(0, |&rows| rows.into()),

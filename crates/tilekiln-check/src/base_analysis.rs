@@ -21,18 +21,22 @@ pub struct BaseAnalysis<'a> {
     pub sheet: Option<&'a Sheet>,
     /// The measurements of the sprite, or of the fill tile.
     pub art: Arc<Measurements>,
-    /// The expected base.
+    /// The expected base. It covers only part of the footprint for a thin wall (the `side`
+    /// setting), or for art that is measured against its `box`.
     pub base: Base,
+    /// The anchor that the settings or the art file give, if either does.
     pub declared_anchor: Option<CanvasPoint>,
+    /// The anchor in use (the declared one, or else the expected base's), and the art's height.
     pub anchoring: Anchoring,
-    /// The base that was found in the pixels.
+    /// What was found in the pixels. `Nothing` for `base = "free"`, where no base is looked for.
     pub detection: BaseDetection,
     /// The footprint that the art seems to have, if that is larger than its settings say.
     pub likely_footprint: Option<Footprint>,
 }
 
 impl<'a> BaseAnalysis<'a> {
-    /// Analyses a sprite's drawing. Returns `None` for art that has no base.
+    /// Analyses a sprite's drawing. Returns `None` if no base is expected: with `base = "none"`, or
+    /// without a grid that has bases. Art in which none is found still gets an analysis.
     pub fn of_sprite(
         drawing: &'a Drawing,
         declared_anchor: Option<CanvasPoint>,
@@ -57,7 +61,8 @@ impl<'a> BaseAnalysis<'a> {
         })
     }
 
-    /// Analyses the fill tile of a sheet's drawing. Returns `None` for a terrain that has no base.
+    /// Analyses the fill tile of a sheet's drawing. Returns `None` if no base is expected: with
+    /// `base = "none"`, or on a grid that has no bases.
     pub fn of_sheet(
         drawing: &'a Drawing,
         sheet: &'a Sheet,
@@ -84,7 +89,8 @@ impl<'a> BaseAnalysis<'a> {
     }
 
     /// Whether the canvas, not an anchor, determines where the base belongs. Such a canvas has to
-    /// fit the grid.
+    /// fit the grid. A declared anchor places the base only if it is a rule such as `"bottom"`,
+    /// belongs to a packed region, or comes from a map.
     pub fn is_placed_by_canvas(&self) -> bool {
         self.settings.placed_by.is_none()
     }
@@ -119,7 +125,8 @@ impl<'a> BaseAnalysis<'a> {
         Some(Offset::new(found.x, from_levels.min_by_key(|down| down.abs())?))
     }
 
-    /// The anchor that the detected base implies. `None` if no whole base was found.
+    /// The anchor that the detected base implies. `None` if no whole base was found. It is the
+    /// centre of that base, raised by `thickness`, and less the offset of its nearest level.
     pub fn anchor_found(&self) -> Option<CanvasPoint> {
         Some(self.base.anchor(self.settings.thickness) + self.misplacement()?)
     }
@@ -149,7 +156,8 @@ impl<'a> BaseAnalysis<'a> {
         Base { margin, ..self.base }.rows_short_of_grid() == 0
     }
 
-    /// Analyses the same art again, expecting another base.
+    /// Searches the same art's pixels again, expecting another base. The anchor is kept, and the
+    /// search ignores the `base` and `side` settings.
     pub fn against(&self, base: Base) -> Self {
         Self { base, detection: BaseDetection::of(&self.art, base), art: self.art.clone(), ..*self }
     }

@@ -39,7 +39,7 @@ pub struct Cause {
     pub findings: Vec<usize>,
     /// The setting that would clear the findings, if there is one.
     pub setting: Option<Setting>,
-    /// Whether `fix` would repair any of the findings.
+    /// Whether `fix` would repair any of the findings. Always `false` for a cause with a title.
     pub is_mendable: bool,
 }
 
@@ -144,8 +144,8 @@ impl<'a> Checked<'a> {
         causes
     }
 
-    /// Infers the tile size from the art, if no base fits the configured size and another size
-    /// does.
+    /// The tile size that the art's bases suggest, if it differs from the configured one. `None`
+    /// unless `base-missing` is reported, no artwork is verified, and enough of the art agrees.
     fn inferred_tile_size(&self) -> Option<Size> {
         let lacks_bases =
             self.report.findings.iter().any(|finding| finding.rule == Rule::BaseMissing);
@@ -166,6 +166,7 @@ fn missing_keys(
     analysis: &BaseAnalysis,
     remedy: Option<&Remedy>,
 ) -> Option<(String, Vec<Key>)> {
+    // A remedy (the plan for `fix`) that makes no edits may offer settings keys instead.
     let meant_offset = || {
         let keys = &remedy?.edits.as_ref().err()?.keys;
         if keys.is_empty() {
@@ -186,6 +187,7 @@ fn missing_keys(
             meant_offset().filter(|(_, keys)| *keys == [Key::Margin(margin)])
         }
         Rule::CanvasOffGrid | Rule::OddWidth if !is_whole => {
+            // The base is whole with another footprint, which need not cure the canvas.
             if base_missing::footprint_found(analysis).is_some() {
                 return None;
             }
@@ -244,6 +246,7 @@ fn sections(cases: &[Case], totals: &BTreeMap<&str, usize>) -> Option<String> {
     let sections = grouped(named.into_iter()).into_iter().map(|(keys, names)| {
         let counts = count_by_folder(names.iter().copied().collect());
         let is_covered = |folder: &&str| counts[folder] > 1 && counts[folder] == totals[folder];
+        // Use the outermost folder that is covered. `literal` escapes glob characters.
         let glob = |name: &&str| match folders_above(name).find(is_covered) {
             Some(folder) => literal(folder) + "**",
             None => literal(name),

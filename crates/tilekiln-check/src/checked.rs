@@ -47,10 +47,12 @@ impl<'a> Checked<'a> {
         }
 
         let (summary, not_judged) = summarise(context, &findings);
+        // Offsets that seem deliberate get a setting as their advice, in place of `fix`.
         let shared = SharedOffsets::of(&findings, context);
         let unaccepted = guard::list(context);
         let notes = [shared.notes(settings), guard::notes(context, &unaccepted)].concat();
         let remedies = remedy::plan_all(&findings, &shared, settings);
+        // Extend each finding's help with the commands and settings that would clear it.
         remedy::advise(&mut findings, &remedies, settings);
 
         let (findings, drawings) = findings.into_iter().unzip();
@@ -65,7 +67,8 @@ impl<'a> Checked<'a> {
 }
 
 /// Drops the diagnostics that are waived or only follow from another, and gives the rest their
-/// levels. The result is sorted by source location, then by the rule's rank.
+/// levels (a warning becomes an error if warnings are denied). The result is sorted by source
+/// location, then by the rule's rank.
 fn to_report(diagnostics: Vec<Diagnostic>, context: &CheckContext) -> Vec<(Diagnostic, Level)> {
     let mut kept = Vec::new();
     for diagnostic in diagnostics {
@@ -81,7 +84,9 @@ fn to_report(diagnostics: Vec<Diagnostic>, context: &CheckContext) -> Vec<(Diagn
     kept
 }
 
-/// Counts each artwork as verified, not judged or failed. Also returns [`Checked::not_judged`].
+/// Counts each artwork as verified, not judged or failed. Also returns [`Checked::not_judged`]. A
+/// picture that could not be imported counts as failed, or as not judged if its finding is no
+/// error.
 fn summarise<'a>(
     context: &'a CheckContext,
     findings: &[FindingOnArt],

@@ -16,11 +16,13 @@ pub fn remove(diagnostics: &mut Vec<(Diagnostic, Level)>, context: &CheckContext
             && !matches!(diagnostic.rule, Rule::ArtUnaccepted | Rule::IdUnaccepted)
         {
             has_errors = true;
+            // A rule hides art if its error means that a file could not be imported.
             is_art_hidden |= diagnostic.rule.hides_art();
             failed.extend(inspection_of(diagnostic, context));
         }
     }
     diagnostics.retain(|(diagnostic, _)| {
+        // A claim that art is missing may be false while a file is unreadable.
         if diagnostic.presumes_all_art && is_art_hidden {
             return false;
         }

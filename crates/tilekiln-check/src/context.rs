@@ -51,6 +51,7 @@ impl<'a> CheckContext<'a> {
         store: &Store,
     ) -> Result<Self> {
         let (mut inspections, inspection_ids) = inspect_all(catalog, settings, store)?;
+        // Sets `likely_footprint` on sprites that seem to cover more cells than they declare.
         wide_art::find_footprints(&mut inspections);
         // A picture that could not be read may use any token.
         let unused_tokens = if earlier_diagnostics.iter().any(Diagnostic::is_for_lost_picture) {
@@ -93,7 +94,8 @@ impl<'a> CheckContext<'a> {
         Some(&self.inspections[self.inspection_ids[sprite.index()]?.0])
     }
 
-    /// Runs a rule on each artwork. Diagnostics point at the artwork's original drawing.
+    /// Runs a rule on each artwork. Diagnostics point at the artwork's original drawing, and carry
+    /// its waivers.
     pub(crate) fn check_artworks(
         &self,
         rule: impl Fn(&Inspection) -> Option<Diagnostic>,
@@ -107,7 +109,8 @@ impl<'a> CheckContext<'a> {
         diagnostics
     }
 
-    /// Runs a rule on each original drawing that has a base (the diamond it stands on).
+    /// Runs a rule on each original drawing that is expected to have a base (the diamond it stands
+    /// on), whether or not one was found. A blank drawing that may be blank is skipped.
     pub(crate) fn check_bases(
         &self,
         rule: impl Fn(&BaseAnalysis) -> Option<Diagnostic>,
@@ -115,8 +118,8 @@ impl<'a> CheckContext<'a> {
         self.check_artworks(|inspection| rule(inspection.base()?))
     }
 
-    /// Like [`CheckContext::check_bases`], for a rule about the canvas. A theme's replacement has
-    /// the same canvas as the original, so each replacement gets the diagnostic too.
+    /// Like [`CheckContext::check_bases`], for a rule about the canvas. Each theme's replacement
+    /// whose canvas has the original's size gets the diagnostic too.
     pub(crate) fn check_canvases(
         &self,
         rule: impl Fn(&BaseAnalysis) -> Option<Diagnostic>,
@@ -198,6 +201,7 @@ fn collect_flawed_tiles<'a>(
             mem::take(&mut sheet.flawed_tiles).into_iter().map(|tile| (tile, Some(sheet.id))),
         );
     }
+    // Borrowed pieces are checked with the terrain that owns them.
     let by_terrain = catalog.terrains.par_iter().map(|terrain| match terrain.pieces() {
         Some(pieces) if !pieces.is_borrowed => FlawedTile::among_pieces(terrain, pieces, store),
         _ => Ok(Vec::new()),

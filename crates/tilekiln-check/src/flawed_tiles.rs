@@ -49,11 +49,14 @@ pub struct Neighbour {
     pub shift: Offset,
 }
 
-/// Finds the flaws on a sheet. Tile indices follow the order of [`SheetLayout::tiles`].
+/// Finds the flaws on a sheet, by comparing its tiles' edges with each other. Tile indices follow
+/// the order of [`SheetLayout::tiles`].
 pub fn sheet_flaws(sheet: &Sheet, picture: &Picture) -> Vec<Flaw> {
     let cells = Vec::from_iter(
         sheet.layout.tiles().map(|(cell, tile)| (tile, picture.part(sheet.region(cell)))),
     );
+    // If the dual-grid tile with terrain in no corner has pixels, the sheet paints the ground
+    // beneath its terrain.
     let is_drawn = |(tile, art): &(TileMask, Picture)| {
         *tile == TileMask::dual(0) && !art.ink().bounds().is_empty()
     };
@@ -123,6 +126,8 @@ impl<'a> FlawedTile<'a> {
     }
 
     /// Finds the flawed pieces in one frame of one theme. A `theme` of `None` means the originals.
+    /// Where a theme replaces only some pieces, the originals stand in for the rest, and only the
+    /// replacements' flaws are reported, apart from mismatched edges.
     fn in_frame(
         terrain: &'a Terrain,
         Pieces { set, pieces, .. }: &'a Pieces,
@@ -138,6 +143,7 @@ impl<'a> FlawedTile<'a> {
             drawn.iter().map(|(_, art, drawing)| (art.anchor, drawing.measurements.key())),
         );
         let found = store.memos.try_get_or_make(&PIECE_FLAWS, Digest::of((set, keys)), || {
+            // Copy the pieces onto canvases of one size, with their anchors on the same point.
             let placed = drawn.iter().map(|(_, art, drawing)| {
                 Ok(set.canvas.place(&*store.pixels.get(&drawing.art)?, art.anchor))
             });

@@ -11,13 +11,15 @@ use tilekiln_model::catalog::Drawing;
 
 use crate::{CheckContext, Inspection};
 
-/// An artwork's drawings that are new (`true`) or redrawn (`false`).
+/// An artwork's drawings that are new (`true`) or redrawn (`false`). A sheet's drawing is redrawn
+/// if any tile is, and new only if no tile has a lock entry. Without a lock, all are new.
 pub fn unaccepted<'a>(inspection: &Inspection<'a>) -> Vec<(&'a Drawing, bool)> {
     if inspection.comparisons.is_empty() {
         return inspection.artwork.drawings().map(|drawing| (drawing, true)).collect();
     }
     let mut changed = Vec::new();
     for tiles in inspection.comparisons_by_drawing() {
+        // A picture with no lock entry also counts as `Redrawn`.
         if let Some(redrawn) = tiles.iter().find(|tile| tile.motion == Motion::Redrawn) {
             let is_new = tiles.iter().all(|tile| tile.accepted.is_none());
             changed.push((redrawn.picture.drawing, is_new));

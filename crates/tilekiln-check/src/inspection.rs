@@ -29,7 +29,8 @@ pub struct Inspection<'a> {
     pub id: InspectionId,
     pub artwork: &'a Artwork,
     pub role: Role<'a>,
-    /// An analysis of each drawing that has a base (the diamond it stands on), the original first.
+    /// An analysis of each drawing that is expected to have a base (the diamond it stands on), the
+    /// original first.
     pub(super) bases: Vec<BaseAnalysis<'a>>,
     /// The first seam (a hole where two quarters of a tile meet) in each drawing of a sheet that
     /// has one.
@@ -50,6 +51,8 @@ pub enum Role<'a> {
 }
 
 impl<'a> Inspection<'a> {
+    /// Looks for each drawing's base. A sheet is also cut into tiles and searched for seams and
+    /// flaws, skipping replacements of another size. Nothing is compared with the lock yet.
     pub fn new(
         id: InspectionId,
         artwork: &'a Artwork,
@@ -79,8 +82,8 @@ impl<'a> Inspection<'a> {
         Ok(Self { id, artwork, role, bases, seams, flawed_tiles, tiles, comparisons: Vec::new() })
     }
 
-    /// The analysis of the original's base. `None` if the original has no base, or is blank and
-    /// allowed to be.
+    /// The analysis of the original's base, whether or not one was found in the pixels. `None` if
+    /// no base is expected, or if the original is blank and allowed to be.
     pub fn base(&self) -> Option<&BaseAnalysis<'a>> {
         let original = &self.artwork.original;
         if self.artwork.may_be_blank && original.measurements.is_blank() {
@@ -97,8 +100,8 @@ impl<'a> Inspection<'a> {
     /// that is, found at the expected size.
     pub fn offset_from_original(&self, replacement: &Drawing) -> Option<Offset> {
         let (original, replaced) = (self.base()?, self.base_of(replacement)?);
-        // The centres of odd and even canvases are half a pixel apart, so use the original's
-        // parity.
+        // `axis` is twice the x of the base's centre. The centres of odd and even canvases are half
+        // a pixel apart, so use the original's parity.
         let axis = replaced.base.axis & !1 | original.base.axis & 1;
         let found = if axis == replaced.base.axis {
             replaced.detection
@@ -140,7 +143,8 @@ impl<'a> Inspection<'a> {
         settings.level(rule, &self.artwork.settings.allow) != Level::Allow
     }
 
-    /// Whether every picture of the artwork matches a lock entry, so that a move would be detected.
+    /// Whether every picture of the artwork can be matched to a lock entry, so that a move would be
+    /// detected. A picture that has moved counts, and a new or redrawn one does not.
     pub fn is_accepted(&self) -> bool {
         !self.comparisons.is_empty()
             && self.comparisons.iter().all(|comparison| comparison.motion != Motion::Redrawn)
@@ -162,7 +166,8 @@ impl<'a> Inspection<'a> {
         self.comparisons.chunk_by(|a, b| ptr::eq(a.picture.drawing, b.picture.drawing))
     }
 
-    /// The drawings and tiles that have moved since they were accepted.
+    /// The drawings and tiles that have moved since they were accepted. A sheet whose drawn tiles
+    /// have all moved alike gives one move.
     pub fn moves(&self) -> impl Iterator<Item = Move<'_>> {
         self.comparisons_by_drawing().flat_map(Move::all_among)
     }
@@ -184,6 +189,8 @@ impl<'a> Inspection<'a> {
             Role::Sprite(sprite) => {
                 for drawing in artwork.drawings() {
                     let (art, base) = (&drawing.measurements, &artwork.settings.base);
+                    // An anchor such as `"bottom"` depends on the canvas, which may differ in a
+                    // replacement.
                     let anchoring = Anchoring::of(art, sprite.anchor_on(art.canvas), base, grid);
                     pictures.push(whole(drawing, anchoring.anchor));
                 }

@@ -21,7 +21,8 @@ const ANALYSES: Memo<MapAnalysis> = Memo::new("map-analyses");
 const MAX_LISTED: usize = 100;
 /// A hidden cell lists at most this many of the cells that hide it.
 const MAX_OCCLUDERS: usize = 8;
-/// Objects are placed by eye, so two may share this much ground along each axis.
+/// Objects are placed by eye, so two may share this much ground along each axis: a sixteenth of a
+/// cell.
 const SLACK: i32 = Position::UNIT / 16;
 
 #[derive(Serialize, Deserialize)]
@@ -55,7 +56,8 @@ pub struct Overlap {
     pub things: [(String, usize); 2],
 }
 
-/// Measures each map that has a cap on occlusion, or a layer whose things must not overlap.
+/// Measures each map that has a cap on occlusion, or a layer whose things must not overlap. Without
+/// a grid, none is measured.
 pub fn analyse<'a>(
     catalog: &'a Catalog,
     grid: Option<Grid>,
@@ -68,6 +70,7 @@ pub fn analyse<'a>(
     if maps.is_empty() {
         return Ok(Vec::new());
     }
+    // A manifest with no atlas, which gives the 3D boxes of the things on these maps.
     let boxes =
         catalog.boxes(&HashSet::from_iter(maps.iter().flat_map(|map| map.names_in_use())), grid);
 
@@ -96,12 +99,14 @@ fn forbids_overlaps(map: &Map) -> bool {
     map.layers().is_some_and(|layers| layers.layers.iter().any(|layer| !layer.may_overlap))
 }
 
-/// Finds the cells whose occlusion depth exceeds the map's `max_occlusion`.
+/// Finds the cells whose occlusion depth exceeds the map's `max_occlusion`. Only visible layers
+/// count, and a cell is tall if a thing on it reaches at least one block above the ground.
 fn hidden_cells(map: &Map, boxes: &Manifest) -> Result<FirstFew<HiddenCell>> {
     let mut hidden = FirstFew::default();
     let Some(cap) = map.max_occlusion else { return Ok(hidden) };
     let MapOcclusion { occlusion, tall_layers } = map.occlusion(boxes)?;
     let first_cell = map.first_cell();
+    // `occlusion` counts cells from the map's first cell, which need not be (0, 0).
     let on_map = |cell: Cell| cell.step(first_cell.x, first_cell.y);
     for cell in occlusion.over(cap) {
         hidden.add(|| {
@@ -118,7 +123,8 @@ fn hidden_cells(map: &Map, boxes: &Manifest) -> Result<FirstFew<HiddenCell>> {
     Ok(hidden)
 }
 
-/// Pairs each thing on a layer that forbids overlaps with the first earlier thing that it overlaps.
+/// Pairs each thing on a layer that forbids overlaps with the first earlier thing that it overlaps,
+/// on any such layer. Only their bottoms are compared, so things may be stacked.
 fn overlaps(map: &Map, boxes: &Manifest) -> Result<FirstFew<Overlap>> {
     let mut overlaps = FirstFew::default();
     let Some(layers) = map.layers() else { return Ok(overlaps) };
@@ -149,7 +155,8 @@ fn overlaps(map: &Map, boxes: &Manifest) -> Result<FirstFew<Overlap>> {
     Ok(overlaps)
 }
 
-/// A thin slab at the bottom of a box, inset so that overlaps within [`SLACK`] do not count.
+/// A thin slab at the bottom of a box, inset so that overlaps within [`SLACK`] do not count. A
+/// narrow box is inset less, and keeps at least half its width.
 fn ground_of(volume: Volume) -> Volume {
     let Shift { x, y, .. } = volume.max() - volume.min();
     let [inset_x, inset_y] = [x, y].map(|side| (SLACK / 2).min(side / 4));

@@ -39,6 +39,8 @@ fn group_of<'a>(inspection: &'a Inspection) -> Option<(Group<'a>, &'a BaseAnalys
 }
 
 impl<'a> Margins<'a> {
+    /// Chooses the margins from the bases that are centred, but too high or too low. A half-row is
+    /// half a tile's height.
     pub fn of(inspections: &'a [Inspection<'a>]) -> Self {
         let mut bases = Vec::new();
         let (mut canvases_in_place, mut offsets_off_half_rows) = (HashSet::new(), HashSet::new());
@@ -62,6 +64,7 @@ impl<'a> Margins<'a> {
                 let (first, analysis) = bases[0];
                 let grid = analysis.base.grid;
                 let Some(margin) = analysis.margin_found() else { continue };
+                // `is_setting` holds if the offset is large or common enough to be deliberate.
                 if offset == 0 || !is_setting(Offset::new(0, offset), bases.len(), grid) {
                     continue;
                 }
@@ -88,7 +91,8 @@ impl<'a> Margins<'a> {
         margins
     }
 
-    /// The margin that a sprite or a sheet should have, if that differs from its current one.
+    /// The margin that a sprite or a sheet should have: the one for its base's offset, or else its
+    /// group's. `None` if there is neither, or if its base is in its place.
     pub fn for_art(&self, inspection: &'a Inspection) -> Option<i32> {
         let (group, analysis) = group_of(inspection).filter(|(_, base)| !base.is_in_place())?;
         let for_offset = analysis

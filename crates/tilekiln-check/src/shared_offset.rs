@@ -16,7 +16,8 @@ use crate::checked::FindingOnArt;
 use crate::margins::Margins;
 use crate::{BaseAnalysis, CheckContext, Inspection};
 
-/// This many sprites with the same offset are taken to be drawn that way on purpose.
+/// At least this many sprites with the same offset get a note, and a vertical offset that they
+/// share is taken to be deliberate.
 const MANY: usize = 4;
 
 /// The misplaced bases, grouped by folder and offset.
@@ -26,8 +27,9 @@ pub struct SharedOffsets<'a> {
     margins: Margins<'a>,
 }
 
-/// Whether an offset that this many sprites share is taken to be deliberate. The larger the offset,
-/// the fewer sprites it takes: one is enough for half a tile's height.
+/// Whether an offset that this many sprites share is taken to be deliberate. Only a purely vertical
+/// one can be. The larger the offset, the fewer sprites it takes: one is enough for half a tile's
+/// height.
 pub fn is_setting(offset: Offset, sprites: usize, grid: Grid) -> bool {
     offset.x == 0 && (sprites >= MANY || sprites as i32 * offset.y.abs() >= grid.half_row())
 }
@@ -72,7 +74,7 @@ impl<'a> SharedOffsets<'a> {
     }
 
     /// The names of other art that must get the same keys, to stay vertically aligned with this
-    /// artwork.
+    /// artwork. Empty unless it is the first of a folder's artworks that need a `margin`.
     pub fn followers_of(&self, inspection: &'a Inspection) -> Vec<String> {
         self.margins.followers_of(inspection)
     }
@@ -129,7 +131,9 @@ fn group_of<'a>(inspection: &'a Inspection) -> Option<(&'a str, Offset)> {
 }
 
 /// The settings keys for a sprite whose offset is shared by `sprites` sprites in all. `margin` is
-/// the margin that it should have, if that differs from its current one.
+/// the margin that it should have, if that differs from its current one. A deliberate offset that
+/// remains after the margin adds to `outline` if it is 1 px down on a base that its canvas places,
+/// and otherwise to `levels`.
 fn keys(analysis: &BaseAnalysis, margin: Option<i32>, sprites: usize) -> Vec<Key> {
     let current = analysis.settings;
     let mut keys = Vec::from_iter(margin.map(Key::Margin));

@@ -58,6 +58,7 @@ fn first_seam(sheet: &Sheet, picture: &Picture) -> Option<Seam> {
     let (face, tileset) = (&sheet.face, Tileset::new(sheet, picture, |_, art| art));
     let on_face =
         || CanvasRect::of_size(face.canvas).pixels().filter(|&pixel| face.contains(pixel));
+    // The blob tile with all eight neighbours.
     let fill = tileset.tile(TileMask::blob(255));
     // If even the fill tile has holes, a hole elsewhere is no sign of a seam.
     if on_face().any(|pixel| is_within(face, pixel, 3) && !is_visible(fill.get(pixel))) {
@@ -76,6 +77,7 @@ fn first_seam(sheet: &Sheet, picture: &Picture) -> Option<Seam> {
         let quarters = holes
             .filter(|&&pixel| is_inland(face, tile, pixel))
             .find_map(|&pixel| quarters_around(face, &art, pixel, reach))?;
+        // Name the quarters as they are drawn on the sheet, not by their places in this tile.
         let [a, b] = quarters.map(|quarter| tile.piece_at(quarter));
         Some([a?, b?].map(|(state, quarter)| {
             format!("the {} quarter of `{}`", quarter.name(face.grid), state.name())
@@ -84,6 +86,7 @@ fn first_seam(sheet: &Sheet, picture: &Picture) -> Option<Seam> {
 }
 
 /// Whether a pixel is in the middle `quarters`/4 of the tile's top face, along both map axes.
+/// `map_point` measures from the face's centre, and `half` is half a cell in the same unit.
 fn is_within(face: &Face, pixel: CanvasPoint, quarters: i64) -> bool {
     let map_point = face.map_point(pixel);
     4 * map_point.east.abs().max(map_point.south.abs()) < quarters * face.half()
@@ -93,8 +96,10 @@ fn is_within(face: &Face, pixel: CanvasPoint, quarters: i64) -> bool {
 fn is_inland(face: &Face, tile: TileMask, pixel: CanvasPoint) -> bool {
     match tile {
         TileMask::Blob(_) => is_within(face, pixel, 1),
+        // All four corners have terrain.
         TileMask::Dual(_) if tile == TileMask::dual(15) => true,
         TileMask::Dual(_) => {
+            // Near the rim, in a quarter whose cell has terrain.
             !is_within(face, pixel, 3) && tile.holds(face.quarter(pixel).cell_at_hub())
         }
     }

@@ -40,7 +40,8 @@ impl<'a> InspectedDrawing<'a> {
         }
     }
 
-    /// The analysis of the drawing's base (the diamond it stands on), if it has one.
+    /// The analysis of the drawing's base (the diamond it stands on), if it is expected to have
+    /// one.
     pub fn base(self) -> Option<&'a BaseAnalysis<'a>> {
         self.inspection?.base_of(self.drawing)
     }
@@ -49,7 +50,7 @@ impl<'a> InspectedDrawing<'a> {
 /// Adds [`About::about`] to [`Diagnostic`].
 pub trait About {
     /// Points the diagnostic at `drawing`, which must be the inspected artwork's original or a
-    /// theme's replacement for it.
+    /// theme's replacement for it. The diagnostic also takes the artwork's waivers.
     fn about(self, inspection: &Inspection, drawing: &Drawing) -> Diagnostic;
 }
 

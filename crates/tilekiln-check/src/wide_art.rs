@@ -36,8 +36,10 @@ pub fn find_footprints(inspections: &mut [Inspection]) {
     }
 }
 
-/// Returns the footprint that the canvas has room for, and whether the art's foot is wider than a
-/// tile. `None` if the settings or a whole base already decide the footprint.
+/// Guesses a footprint as wide as the canvas, in the squarest shape whose lower edges the art's
+/// opaque pixels roughly stay within. Also returns whether the art's foot is wider than a tile.
+/// `None` if the settings or a whole base already decide the footprint, or if the canvas suits no
+/// footprint of several cells.
 fn guess_footprint(analysis: &BaseAnalysis) -> Option<(Footprint, bool)> {
     let BaseAnalysis { art, base, settings, .. } = analysis;
     let is_undecided = base.footprint == Footprint::ONE

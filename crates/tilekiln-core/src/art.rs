@@ -19,7 +19,7 @@ pub struct Art {
     pub region: Option<Region>,
     /// Whether the picture is flipped horizontally.
     pub is_mirrored: bool,
-    /// The colour to treat as transparent, if any.
+    /// The colour to treat as transparent, if any. Only fully opaque pixels match it.
     pub colour_key: Option<Rgb>,
 }
 

@@ -125,6 +125,8 @@ impl Diagnostic {
         }
     }
 
+    /// Converts this to a finding. If the origin names a frame, cell or region of the file, the
+    /// message begins with it.
     pub fn into_finding(self, level: Level) -> Finding {
         let Origin { file, line, part, theme } = *self.origin;
         Finding {

@@ -35,6 +35,8 @@ const MISMATCH_RATIO: f32 = 4.0;
 /// The colours sampled along the edges of every tile in a tileset.
 pub struct Colours<'a> {
     set: &'a DrawnSet<'a>,
+    /// Whether these are tall dual-grid tiles, whose empty corners show the vertical sides of the
+    /// others. The pixels outside their edges are then ignored.
     shows_cliffs: bool,
     /// For each octant, the number of samples that cover at least one pixel of the canvas.
     sampled: [usize; 8],
@@ -52,6 +54,8 @@ type Stretch = [Rgba; 2];
 pub type Distances = [BTreeMap<Edge, f32>; 8];
 
 impl<'a> Colours<'a> {
+    /// Samples every tile. `surface` gives the heights of the terrain's top and of the ground that
+    /// is painted beneath it, in pixels above the set's face.
     pub fn new(set: &'a DrawnSet, surface: Surface) -> Self {
         let shows_cliffs = set.shows_cliffs(surface);
         let mut stretches = samples(&set.face.raised(surface.terrain));
@@ -63,6 +67,7 @@ impl<'a> Colours<'a> {
         let beneath = if set.is_opaque { surface.beneath } else { surface.terrain };
         let [low, high] = [beneath.min(surface.terrain), beneath.max(surface.terrain)]
             .map(|rise| samples(&set.face.raised(rise)));
+        // The front octants are on the diamond's two lower edges.
         let rims = Octant::ALL
             .map(|octant| if octant.is_in_front() { &low } else { &high }[octant.index()].clone());
         let sampled = stretches
@@ -124,7 +129,8 @@ impl<'a> Colours<'a> {
     }
 
     /// Returns how many times better another slot suits a tile than its own, and the suspect to
-    /// report. `None` unless some slot is clearly better.
+    /// report. `None` unless some slot is clearly better. The suspect names the slot that fits best
+    /// over all octants, which may not be the one that gave the ratio.
     fn score_misplaced(
         &self,
         tile: &(usize, Distances),
@@ -181,7 +187,7 @@ impl<'a> Colours<'a> {
         (differing.count() >= 2).then_some((from_own / from_other, suspect))
     }
 
-    /// How much closer a tile's edges are to the edges of `slot` than to those of its own slot.
+    /// How much closer a tile's edges are to the edges of `slot` than to its own slot's edges.
     fn gain(&self, (tile, distances): &(usize, Distances), slot: TileMask) -> f32 {
         let nearer = |octant: Octant| {
             let from = |kind| distances[octant.index()].get(&octant.edge(kind));
@@ -220,8 +226,8 @@ impl<'a> Colours<'a> {
         self.set.tiles[tile].0
     }
 
-    /// The colour distance between two tiles in one octant. It is a root mean square, so that a
-    /// single odd stretch counts.
+    /// The colour distance between two tiles in one octant, from 0 to 255. It is the root mean
+    /// square of each sample's largest channel difference, so that a single odd stretch counts.
     fn distance(&self, first: usize, other: usize, octant: Octant) -> f32 {
         let [first, other] = [first, other].map(|tile| &self.edges[tile][octant.index()]);
         let squares = first
@@ -233,7 +239,8 @@ impl<'a> Colours<'a> {
     }
 
     /// Measures a tile's distance from each kind of edge: the median for its own kind, and the
-    /// lower quartile for the others. Either way, one wrong tile among them changes nothing.
+    /// lower quartile for the others. Either way, one wrong tile among them changes nothing. With
+    /// cliffs, its own kind uses the minimum where the terrain does not cross the edge.
     fn distances(&self, tile: usize, sound: &[usize]) -> Distances {
         Octant::ALL.map(|octant| {
             let mut kinds = BTreeMap::<Edge, Vec<f32>>::new();
@@ -269,7 +276,8 @@ impl<'a> Colours<'a> {
         greatest(self.set.slots.iter().map(closeness)).expect("a set has slots")
     }
 
-    /// Returns the tile whose edge is least like any other, if that edge is over the limit.
+    /// Returns the tile with the side that is least like the others of its kind, among those over
+    /// the limit. Only edges that the terrain crosses are compared.
     pub fn mismatch(&self, sound: &[usize]) -> Option<Suspect> {
         // The variants of plain ground are meant to differ.
         if self.set.slots.len() == 1 {
@@ -299,7 +307,8 @@ impl<'a> Colours<'a> {
         // Where a terrain ends, its border may come as near to the edge as the artist likes.
         for &half in halves.iter().filter(|half| half.edge(self.slot(tile)).is_crossed) {
             let mut alike = Vec::from_iter(self.set.alike(tile, half, sound));
-            // Near a corner, an edge also depends on the side around that corner.
+            // Near a corner, an edge also depends on the side around that corner, where its twin
+            // octant lies.
             let has_same_corner = |&other: &usize| {
                 half.twin().edge(self.slot(other)) == half.twin().edge(self.slot(tile))
             };
@@ -342,6 +351,8 @@ fn colours(set: &DrawnSet, samples: &Samples) -> Vec<[Vec<Stretch>; 8]> {
 /// Sorts the pixels near the edges of a tile's top face into stretches.
 fn samples(top: &Face) -> Samples {
     let mut stretches = Samples::default();
+    // `half` is half a cell, in the units of `map_point`: along the map's axes, from the face's
+    // centre.
     let (half, band) = (top.half(), top.half() / DEPTH_DIVISOR);
     for pixel in CanvasRect::of_size(top.canvas).pixels() {
         let point = top.map_point(pixel);
@@ -356,6 +367,7 @@ fn samples(top: &Face) -> Samples {
 }
 
 /// The value at `1 / part` of the sorted list, so 2 gives the median. Returns 0 for an empty list.
+/// Between two values, it takes the lower.
 fn quantile(mut values: Vec<f32>, part: usize) -> f32 {
     values.sort_unstable_by(f32::total_cmp);
     values.get(values.len().saturating_sub(1) / part).copied().unwrap_or(0.0)

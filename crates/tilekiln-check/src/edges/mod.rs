@@ -25,6 +25,7 @@ pub struct DrawnSet<'a> {
     pub tiles: Vec<(TileMask, &'a Picture)>,
     /// Every slot of this kind of tileset, whether it is drawn or not.
     pub slots: Vec<TileMask>,
+    /// Where a tile's top face lies on the canvas, before the terrain's height is measured.
     pub face: Face,
     /// Whether the tiles show the terrain beneath, so that their open edges (which the terrain does
     /// not cross) must meet too.
@@ -36,7 +37,8 @@ pub struct DrawnSet<'a> {
 pub struct Flaw {
     pub tile: usize,
     pub kind: FlawKind,
-    /// A sound tile that should fit beside the flawed one, and the side where it does not.
+    /// A sound tile to show beside the flawed one, and the side where the flaw shows most. Its slot
+    /// fits there if any sound tile's does. `None` if no tile is sound.
     pub beside: Option<(usize, Direction)>,
 }
 
@@ -59,11 +61,13 @@ struct Suspect {
     side: Direction,
 }
 
-/// Finds a tileset's flawed tiles. The worst is found first and left out of later comparisons, so
-/// that it does not make sound tiles look wrong.
+/// Finds up to `MAX_FLAWS` flawed tiles in a tileset: the blank ones, and then one tile or swapped
+/// pair at a time. The worst is found first and left out of later comparisons, so that it does not
+/// make sound tiles look wrong.
 pub fn flaws(set: &DrawnSet) -> Vec<Flaw> {
     let is_blank = |&tile: &usize| set.tiles[tile].1.ink().bounds().is_empty();
     let (blank, mut sound): (Vec<_>, Vec<_>) = (0..set.tiles.len()).partition(is_blank);
+    // The dual-grid tile with terrain in no corner may be blank, unless the ground is painted.
     let blank =
         blank.into_iter().filter(|&tile| set.tiles[tile].0 != TileMask::dual(0) || set.is_opaque);
     let mut found = Vec::from_iter(blank.map(|tile| Suspect {
@@ -72,7 +76,9 @@ pub fn flaws(set: &DrawnSet) -> Vec<Flaw> {
         side: Direction::East,
     }));
 
+    // Measures the heights of the terrain's top and underside from the pixels.
     let surface = Surface::of(&set.tiles, &set.face);
+    // Outlines are compared only on an isometric grid.
     let outlines = set.face.grid.shows_sides().then(|| Outlines::new(set, surface));
     let colours = Colours::new(set, surface);
     while found.len() < MAX_FLAWS {
@@ -132,6 +138,7 @@ impl DrawnSet<'_> {
         let fits = |&other: &usize| {
             let mut halves = Octant::ALL.into_iter().filter(|octant| octant.side() == side);
             halves.all(|half| {
+                // `across` is the neighbour's octant on the same half edge.
                 half.edge(self.tiles[tile].0) == half.across().edge(self.tiles[other].0)
             })
         };

@@ -10,7 +10,8 @@ use tilekiln_runtime::{Direction, Offset, Tiling};
 
 use super::{DrawnSet, FlawKind, Suspect};
 
-/// A tile may be off by this many pixels, because artists' pixel stairs differ by one.
+/// A shift of up to this many pixels on each axis is not reported, because artists' pixel stairs
+/// differ by one.
 const TOLERANCE: i32 = 1;
 /// The largest shift that is tried in each direction, in pixels.
 const MAX_SHIFT: Offset = Offset::new(4, 16);
@@ -19,6 +20,8 @@ const MIN_COLUMNS: usize = 3;
 
 pub struct Outlines<'a> {
     set: &'a DrawnSet<'a>,
+    /// Whether these are tall dual-grid tiles, whose empty corners show the vertical sides of the
+    /// others.
     shows_cliffs: bool,
     /// The rows from the first opaque pixel to the last, indexed by tile and then by column.
     columns: Vec<Vec<Option<Range<i32>>>>,
@@ -51,14 +54,15 @@ impl<'a> Outlines<'a> {
         Some(suspect)
     }
 
-    /// The y of a tile's outline in column `x`: the bottom for a front octant, and otherwise the
-    /// top.
+    /// The y of a tile's outline in column `x`: the bottom for a front octant (on one of the
+    /// diamond's two lower edges), and otherwise the top. `None` if no pixel there is opaque.
     fn outline(&self, tile: usize, octant: Octant, x: i32) -> Option<i32> {
         let rows = self.columns[tile].get(usize::try_from(x).ok()?)?.as_ref()?;
         Some(if octant.is_in_front() { rows.end } else { rows.start })
     }
 
-    /// The outline that most other sound tiles have, for each side of `tile` that can be compared.
+    /// For each side of `tile` that can be compared, the outline shared by most of the other sound
+    /// tiles that have the same kind of edge there.
     fn expected(&self, tile: usize, sound: &[usize]) -> Vec<ExpectedSide> {
         // A dual-grid tile's outline belongs to some other edge where the tile has no terrain, and
         // where the side of another of its cells may hang lower.
@@ -89,7 +93,8 @@ impl<'a> Outlines<'a> {
 
     /// Finds the shift that best aligns a tile with the expected sides. It must match much of every
     /// side, and twice as many columns as no shift does. Returns the number of matching columns,
-    /// the shift, and a side to show it on.
+    /// the shift, and a side to show it on. `None` if over half the columns match without a shift,
+    /// or if the shift is within `TOLERANCE`.
     fn offset(&self, tile: usize, sides: &[ExpectedSide]) -> Option<(usize, Offset, Direction)> {
         // Along edges of one slope, a tile could slide without showing it.
         let has_slope =

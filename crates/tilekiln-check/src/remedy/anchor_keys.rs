@@ -14,6 +14,7 @@ pub fn move_anchor_to_art(planner: &FixPlanner) -> Vec<Key> {
     let FixPlanner { inspection, settings, .. } = planner;
     let Role::Sprite(sprite) = inspection.role else { return Vec::new() };
     let (artwork, canvas) = (&sprite.artwork, sprite.artwork.canvas());
+    // How far `fix` would have moved the art. The anchor goes the opposite way instead.
     let shift = planner.shift(&artwork.original);
     if shift == Offset::ZERO || artwork.drawings().any(|drawing| planner.shift(drawing) != shift) {
         return Vec::new();
@@ -27,6 +28,7 @@ pub fn move_anchor_to_art(planner: &FixPlanner) -> Vec<Key> {
     let point = Key::AnchorAt(anchor.into());
     let Some((base, _)) = whole_base else { return vec![point] };
 
+    // A rule is an anchor that is computed from the canvas's size, such as `"bottom"`.
     let has_rule = sprite.anchor_setting.is_some_and(|anchor| anchor.is_rule());
     if !base.is_placed_by_canvas() && !has_rule {
         vec![point]

@@ -34,7 +34,7 @@ pub struct FixPlanner<'a, 'b> {
 
 impl<'a> FixPlanner<'a, '_> {
     /// Returns the edits for the drawings that have a finding, or the reason why they can't be
-    /// edited.
+    /// edited. Edits that would change nothing are left out.
     pub fn edits(&self) -> Result<Vec<(&'a Drawing, Edit)>, String> {
         let edits = match self.inspection.role {
             Role::Sheet(..) => self.edits_within_cells()?,
@@ -46,7 +46,7 @@ impl<'a> FixPlanner<'a, '_> {
         Ok(edits.into_iter().filter(changes).collect())
     }
 
-    /// The artwork's moves since it was accepted, unless `art-moved` is waived.
+    /// The artwork's moves since it was accepted, in the drawings that have an `art-moved` finding.
     pub fn moves(&self) -> Vec<Move<'a>> {
         self.inspection
             .moves()
@@ -54,7 +54,8 @@ impl<'a> FixPlanner<'a, '_> {
             .collect()
     }
 
-    /// How far a drawing has to move relative to its anchor.
+    /// How far a drawing has to move relative to its anchor: back to where it was accepted, or else
+    /// onto the grid for the original, and onto the original's new place for a replacement.
     pub fn shift(&self, drawing: &Drawing) -> Offset {
         let original = &self.inspection.artwork.original;
         if let Some(moved) = self.move_to_undo(drawing) {
@@ -122,7 +123,9 @@ impl<'a> FixPlanner<'a, '_> {
         Ok(edits)
     }
 
-    /// Plans the edits for a sprite, on the first canvas that cuts off none of its pixels.
+    /// Plans the edits for a sprite, on the first canvas that cuts off none of its pixels. Fails if
+    /// there is none, or if the edit would conflict with a faultless drawing, an odd width or a
+    /// declared anchor.
     fn edits_on_any_canvas(&self, sprite: &Sprite) -> Result<Vec<(&'a Drawing, Edit)>, String> {
         let edits_on = |canvas| {
             Vec::from_iter(
@@ -165,7 +168,8 @@ impl<'a> FixPlanner<'a, '_> {
         Ok(edits)
     }
 
-    /// The canvases to try, from the least change to the most.
+    /// The canvases to try, in order: the accepted one if the original's move is being undone, the
+    /// current one, and three that are grown to hold the moved art.
     fn canvases(&self, sprite: &Sprite) -> Vec<Size> {
         let now = sprite.artwork.canvas();
         let (mut sides, mut above, mut below) = (0, 0, 0);
@@ -202,6 +206,7 @@ impl<'a> FixPlanner<'a, '_> {
     /// The edit that puts a drawing in its place on `canvas`.
     fn edit(&self, sprite: &Sprite, drawing: &Drawing, canvas: Size) -> Edit {
         let moved = self.move_to_undo(drawing);
+        // `misplacement` is `Some` if a base of the expected size was found, even in its place.
         let whole_base =
             self.inspection.base().filter(|base| moved.is_none() && base.misplacement().is_some());
         let is_by_base = whole_base.is_some_and(BaseAnalysis::is_placed_by_canvas);

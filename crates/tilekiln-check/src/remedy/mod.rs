@@ -122,6 +122,7 @@ fn plan<'a>(
             .to_owned()
             .into());
     }
+    // Empty unless the base's offset seems deliberate.
     let keys = shared.keys_for(planner.inspection);
     if !keys.is_empty() && moves.is_empty() {
         let reason = format!(
@@ -130,6 +131,7 @@ fn plan<'a>(
         );
         return Err(ManualFix { reason, keys, followers: shared.followers_of(planner.inspection) });
     }
+    // `immovable` says why a drawing's file can't be edited, if it can't.
     let immovable = |(drawing, _): &(&Drawing, Rule)| {
         Some(format!("{} {}", drawing.origin.file, drawing.immovable?))
     };
@@ -139,6 +141,8 @@ fn plan<'a>(
         }
         None => planner.edits(),
     };
+    // A channel is a companion picture, such as a normal map, which must stay aligned with the
+    // original.
     let Artwork { original, channels, .. } = planner.inspection.artwork;
     let edits = edits.and_then(|edits| match channels.first() {
         Some((_, channel)) if edits.iter().any(|(drawing, _)| ptr::eq(*drawing, original)) => Err(

@@ -5,6 +5,8 @@ use tilekiln_core::finding::Rule;
 
 use crate::{CheckContext, Role};
 
+/// Checks each sprite that is on the grid, but neither has nor needs a whole base (the diamond it
+/// stands on). An anchor from the art file's own pivot is trusted.
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     context.check_artworks(|inspection| {
         let (Role::Sprite(sprite), Some(analysis)) = (inspection.role, inspection.base()) else {
@@ -16,6 +18,7 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
         }
         let (anchor, canvas, ink) =
             (analysis.anchoring.anchor, analysis.art.canvas, analysis.art.ink);
+        // A point is `anchor = [x, y]`, as opposed to a rule such as `"bottom"`.
         let is_point = sprite.anchor_setting.is_some_and(|anchor| !anchor.is_rule());
         let ground = analysis.base.size();
         let (across, down) = (ground.width / 2, ground.height / 2);

@@ -11,6 +11,8 @@ use crate::CheckContext;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     context.check_bases(|analysis| {
+        // `found` is the anchor that the drawn base implies, allowing for `thickness` and `levels`.
+        // There is none unless a base of the expected size was found.
         let (declared, found) = (analysis.declared_anchor?, analysis.anchor_found()?);
         // `base-off-grid` reports this for a base that is placed by its anchor.
         if declared == found || !analysis.is_placed_by_canvas() {

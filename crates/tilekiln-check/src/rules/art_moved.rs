@@ -22,6 +22,7 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
+/// Words one move. Its `tile` is `None` for a sprite, and for a sheet whose tiles all moved alike.
 fn describe(moved: Move) -> Diagnostic {
     let Move { picture, accepted, offset, tile } = moved;
     let art = match tile {

@@ -9,6 +9,9 @@ use crate::guard::unaccepted;
 use crate::subject::About;
 use crate::{CheckContext, Inspection};
 
+/// If `[rules]` gives this rule a level, checks all art, even without a lock. Otherwise checks only
+/// art that depends on the lock, since no base (the diamond it stands on) proves its place, and
+/// only once some art has been accepted.
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let settings = context.settings;
     let judges_all_art = settings.sets_level_of(Rule::ArtUnaccepted);

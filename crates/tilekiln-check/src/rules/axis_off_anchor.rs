@@ -16,7 +16,7 @@ use crate::{CheckContext, Inspection, Role};
 /// How far anti-aliased edges may put an axis off. Distances here are in half pixels, since an axis
 /// lies midway between two edges.
 const TOLERANCE: i32 = 1;
-/// The percentage of the estimates that must agree on an axis.
+/// The percentage of the frames whose estimates must agree on an axis.
 const AGREEING_PERCENT: usize = 75;
 
 /// Two opposite facings, and the axis that each pair of their frames implies.
@@ -87,7 +87,8 @@ fn check_set<'a>(set: &FacingSet, pairs: &[Opposites<'a>]) -> Option<Diagnostic>
     })
 }
 
-/// The median axis of these pairs, or `None` unless most estimates agree with it.
+/// The median axis of these pairs, in half pixels right of the anchor. `None` unless, in
+/// `AGREEING_PERCENT` of the frames, both estimates are within `TOLERANCE` of it.
 fn agreed_axis<'a>(pairs: impl Iterator<Item = &'a Opposites<'a>>) -> Option<i32> {
     let estimates = Vec::from_iter(pairs.flat_map(|pair| pair.estimates.iter().copied()));
     let mut all = estimates.as_flattened().to_vec();
@@ -114,7 +115,8 @@ fn opposites<'a>(set: &FacingSet, context: &'a CheckContext) -> Vec<Opposites<'a
 }
 
 /// Measures the facing `Direction::ALL[turn]` and its opposite. `None` if either is missing, if
-/// their frame counts differ, or if no frame can be measured.
+/// their frame counts differ, or if no frame can be measured. Also `None` if the first facing is a
+/// mirror image.
 fn measure_pair<'a>(
     set: &FacingSet,
     turn: usize,
@@ -139,7 +141,8 @@ fn measure_pair<'a>(
 
 /// The x of the left and right edges of a sprite's body (its pixels that are too opaque to be a
 /// shadow), relative to its anchor. `None` for a sprite with a whole base (a full-size diamond that
-/// it stands on), which shows its place more reliably.
+/// it stands on), which shows its place more reliably. Also `None` for a mirror image, and for a
+/// sprite with no body.
 fn edges(id: Id<Sprite>, context: &CheckContext) -> Option<[i32; 2]> {
     let inspection = context.inspection_of(id)?;
     let Role::Sprite(sprite) = inspection.role else { return None };

@@ -70,6 +70,7 @@ pub fn describe(rule: Rule, analysis: &BaseAnalysis) -> Option<Diagnostic> {
             ),
             format!("move the art {} and draw the tip again", movement(-offset)),
         ),
+        // Two lower edges were found, of other lengths. Each is measured in columns.
         BaseDetection::Other(edges) => {
             let (tile, width) = (analysis.base.grid.tile, edges.left + edges.right);
             let height = (width * tile.height + tile.width / 2) / tile.width;
@@ -93,7 +94,9 @@ pub fn describe(rule: Rule, analysis: &BaseAnalysis) -> Option<Diagnostic> {
     Some(Diagnostic::new(rule, message, help))
 }
 
-/// The settings keys that mark art as a prop, a character or a building that does not fill its lot.
+/// The settings keys that mark art as a prop, a character or a building that does not fill its lot:
+/// `base = "free"`, with `footprint` if it seems to cover several cells, and `levels` if it hangs
+/// below its base.
 pub fn prop_keys(analysis: &BaseAnalysis) -> Vec<Key> {
     let mut keys = Vec::new();
     if let Some(Footprint { x, y }) = analysis.likely_footprint {
@@ -121,8 +124,8 @@ pub fn footprint_found(analysis: &BaseAnalysis) -> Option<[i32; 2]> {
     (offset.x == 0 && offset.y.abs() < analysis.base.grid.half_row()).then_some(likely.into())
 }
 
-/// Whether the art looks like a sheet of tiles: it is a whole number of tiles wide, with several
-/// tips on its lowest row.
+/// Whether the art looks like a sheet of tiles: its canvas is wider than its base and a whole
+/// number of tiles wide, and its lowest row has tips that are over half a tile apart.
 pub fn is_sheet(analysis: &BaseAnalysis) -> bool {
     let tile = analysis.base.grid.tile;
     let lowest = analysis.art.ink.bottom();
@@ -138,7 +141,8 @@ fn with_footprint<'a>(analysis: &BaseAnalysis<'a>, footprint: Footprint) -> Base
     analysis.against(Base::on(analysis.base.grid, analysis.base.canvas, &settings))
 }
 
-/// The footprint that these edges fit, if they are about whole cells long.
+/// The footprint that these edges fit, if they are about whole cells long. An edge of one cell
+/// spans half a tile's width in columns.
 fn footprint_of(edges: Edges, tile_width: i32) -> Option<[i32; 2]> {
     let cells = |length: i32| {
         let count = (2 * length + tile_width / 2) / tile_width;

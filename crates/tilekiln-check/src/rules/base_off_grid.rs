@@ -22,6 +22,7 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
         if !inspection.is_subject_to(Rule::ThemeGeometry, context.settings) {
             continue;
         }
+        // The usable drawings are the original, then the replacements with the same canvas size.
         for replacement in inspection.artwork.usable_drawings().skip(1) {
             let Some(apart) = inspection.offset_from_original(replacement) else { continue };
             let total = offset + apart;
@@ -33,7 +34,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// The original's base and its offset, if it is whole and not in its place.
+/// The original's base and its offset, if it is whole and not in its place. The offset is from the
+/// nearest of the heights that the `levels` setting accepts.
 pub fn misplaced<'a>(inspection: &'a Inspection) -> Option<(&'a BaseAnalysis<'a>, Offset)> {
     let analysis = inspection.base()?;
     Some((analysis, analysis.misplacement().filter(|&offset| offset != Offset::ZERO)?))

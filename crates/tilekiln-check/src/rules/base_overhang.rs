@@ -15,6 +15,7 @@ const TOLERANCE: i32 = 2;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     context.check_bases(|analysis| {
+        // Other rules judge art that has a whole base, or must have one.
         if analysis.is_checked_as_full() || analysis.is_terrain() {
             return None;
         }
@@ -29,14 +30,15 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
 }
 
 /// The `levels` setting (the base's accepted vertical offsets) that allows an overhang of this many
-/// pixels.
+/// pixels: the current levels, and one more that is so far below the deepest.
 pub fn levels_for(analysis: &BaseAnalysis, overhang: i32) -> Key {
     let levels = &analysis.settings.levels;
     Key::Levels([&levels[..], &[levels.iter().copied().fold(0, i32::max) + overhang]].concat())
 }
 
-/// How many pixels the lowest opaque pixel is below the base's bottom tip. `None` if that is within
-/// the tolerance.
+/// How many pixels the lowest opaque pixel is below the base's bottom tip, after allowing for the
+/// `outline` and the deepest of the `levels`. `None` if that is within the tolerance, or if no
+/// pixel is opaque.
 pub fn overhang(analysis: &BaseAnalysis) -> Option<i32> {
     let BaseAnalysis { base, settings, .. } = analysis;
     // A declared anchor is trusted, so the base is taken to be around it.

@@ -13,6 +13,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
         let (declared, block_px) = (analysis.settings.block_height?, analysis.base.grid.block_px);
         // A blank frame has no height to compare.
         analysis.art.top?;
+        // The pixels from the top tip of the ground that the art covers up to its first opaque row,
+        // less any outline. A difference of under one block is allowed.
         let rise = analysis.base.rise(
             &analysis.art,
             analysis.anchoring.anchor,

@@ -7,6 +7,8 @@ use tilekiln_core::wording::counted;
 
 use crate::CheckContext;
 
+/// Checks each sprite that has or needs a full-size base, unless an anchor places that base.
+/// Themes' replacements with the same canvas size are reported too.
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     context.check_canvases(|analysis| {
         let missing = analysis.base.rows_short_of_grid();

@@ -6,6 +6,8 @@ use tilekiln_core::finding::Rule;
 use crate::CheckContext;
 use crate::edges::FlawKind;
 
+/// Reports the mismatches that the `edges` module found. `beside` is a sound tile, chosen as an
+/// example of a neighbour.
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     context.check_tiles(|flawed| {
         let (FlawKind::Mismatch, Some(beside)) = (flawed.kind, &flawed.beside) else { return None };

@@ -15,9 +15,11 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     context.check_artworks(|inspection| {
         let Role::Sprite(sprite) = inspection.role else { return None };
         let art = &sprite.artwork.original.measurements;
+        // `ink` bounds every pixel with any alpha, and `core` the pixels above `FAINT_ALPHA`.
         let (taken, seen) = (art.ink.size, art.core.size);
         let is_wasteful = seen.area() > 0
             && taken.area() >= (MIN_AREA_RATIO * seen.area()).max(seen.area() + MIN_WASTE);
+        // A `trim_threshold` of 1 keeps every pixel with any alpha.
         if !is_wasteful || !sprite.is_trimmed() || context.settings.atlas.trim_threshold != 1 {
             return None;
         }

@@ -9,6 +9,8 @@ use tilekiln_model::catalog::{Layers, Map};
 use crate::CheckContext;
 use crate::map_analysis::Overlap;
 
+/// Reports the overlaps on maps from an editor. A map with very many has only its first ones
+/// reported, and the last message counts the rest.
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for (map, analysis) in &context.maps {

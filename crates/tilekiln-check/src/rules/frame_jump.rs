@@ -12,7 +12,8 @@ use tilekiln_runtime::Offset;
 use crate::CheckContext;
 use crate::subject::About;
 
-/// With fewer frames than this, one frame that differs is as likely to be a deliberate bob.
+/// With fewer distinct frames than this, one frame that differs is as likely to be a deliberate
+/// bob.
 const MIN_FRAMES: usize = 4;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
@@ -21,6 +22,7 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let mut reported = HashSet::new();
     for animation in context.catalog.animations.iter() {
         let Some((frame, offset)) = jumping_frame(animation, context) else { continue };
+        // A mirror image has no inspection, and is not reported.
         let Some(inspection) = context.inspection_of(frame) else { continue };
         if animation.allow.contains(&Rule::FrameJump) || !reported.insert(frame.index()) {
             continue;
@@ -43,7 +45,9 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// Finds the one frame that is offset in an otherwise steady animation, and its offset.
+/// Finds the one frame that is offset in an otherwise steady animation, and its offset. Frames are
+/// compared by their undersides (the lowest opaque pixel of each column) relative to their anchors,
+/// and the last frame leads back to the first.
 fn jumping_frame(animation: &Animation, context: &CheckContext) -> Option<(Id<Sprite>, Offset)> {
     let mut seen = HashSet::new();
     let mut frames = Vec::new();

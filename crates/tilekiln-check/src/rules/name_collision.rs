@@ -39,7 +39,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// Reports each sprite or sheet whose name or Rust constant is already taken.
+/// Reports each sprite or sheet whose name (ignoring case and Unicode form) or Rust constant is
+/// already taken. The sheets of one terrain share a `public_name`, and so may share a constant.
 fn check_artworks<'a>(inspections: &'a [Inspection]) -> Vec<Diagnostic> {
     let key = |inspection: &Inspection| {
         [folded(&inspection.artwork.name), constant(inspection)]

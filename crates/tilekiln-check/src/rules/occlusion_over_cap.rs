@@ -12,6 +12,8 @@ use tilekiln_runtime::Cell;
 use crate::CheckContext;
 use crate::map_analysis::HiddenCell;
 
+/// Reports the hidden cells. A map with very many has only its first ones reported, and the last
+/// message counts the rest.
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for (map, analysis) in &context.maps {

@@ -8,13 +8,16 @@ use tilekiln_runtime::Offset;
 
 use crate::CheckContext;
 
+/// Checks the art that has or needs a full-size base, unless an anchor places that base. Themes'
+/// replacements with the same canvas size are reported too.
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     context.check_canvases(|analysis| {
         let (canvas, base) = (analysis.base.canvas.width, analysis.base.size().width);
         if !analysis.has_odd_width() {
             return None;
         }
-        // Advise adding the column on the side that leaves the base closest to the centre.
+        // Advise adding the column on the side that leaves the base closest to the centre. An
+        // `axis` is twice the x of the base's centre, and `against` looks for the base there.
         let slip_with = |axis| {
             let offset = analysis.against(Base { axis, ..analysis.base }).misplacement();
             offset.map_or(i32::MAX, |Offset { x, .. }| x.abs())

@@ -11,6 +11,7 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
         let FlawKind::Blank = flawed.kind else { return None };
         let (tile, terrain, slot) =
             (&flawed.tile.name, &flawed.terrain.name, flawed.slot_name(flawed.slot));
+        // A terrain has `pieces` if it is made of separate sprites, and otherwise has a sheet.
         let help = match flawed.terrain.pieces() {
             Some(_) => "draw it, or take it out of `pieces` to have its slot composed",
             None => "draw it, as `tilekiln template` shows it",

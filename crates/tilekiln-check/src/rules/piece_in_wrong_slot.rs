@@ -20,6 +20,7 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
             message +=
                 &format!(", and do not fit {} on its `{}` side", beside.tile.name, beside.side);
         }
+        // A terrain has `pieces` if it is made of separate sprites, and otherwise has a sheet.
         let help = match flawed.terrain.pieces() {
             Some(_) => format!(
                 "write \"{}\" for it in `pieces`, or check that its file has the right art",

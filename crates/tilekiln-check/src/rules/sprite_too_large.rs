@@ -21,7 +21,9 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     })
 }
 
-/// The size that a sprite, or one tile of a sheet, takes on an atlas page.
+/// The size that a sprite, or one tile of a sheet, takes on an atlas page. A trimmed sprite takes
+/// the box around its visible pixels in all baked themes, grown by `trim_margin` and aligned. The
+/// anchor is needed because the edges snap to keep it on a whole pixel at every scale.
 fn packed_size(inspection: &Inspection, settings: &Settings) -> Size {
     let (artwork, atlas) = (inspection.artwork, &settings.atlas);
     let region = match inspection.role {

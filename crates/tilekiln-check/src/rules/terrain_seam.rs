@@ -7,6 +7,7 @@ use tilekiln_core::finding::Rule;
 use crate::CheckContext;
 use crate::subject::About;
 
+/// Reports only the first seam of each sheet, and of each theme's replacement for it.
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for inspection in &context.inspections {

@@ -46,6 +46,7 @@ fn check_base(
     settings: &Settings,
 ) -> Option<Diagnostic> {
     let file = &inspection.artwork.origin().file;
+    // Stop unless the original's base is whole. It need not be in its place.
     inspection.base()?.misplacement()?;
     let Some(offset) = inspection.offset_from_original(replacement) else {
         let message = format!("it has no whole base, and {file} has one");

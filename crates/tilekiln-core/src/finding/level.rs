@@ -14,7 +14,7 @@ pub enum Level {
     Allow,
     /// The finding is reported, and never fails a build, even one that denies warnings.
     Note,
-    /// The finding is reported, and the build goes on.
+    /// The finding is reported, and the build goes on unless it denies warnings.
     Warn,
     /// The finding fails the build.
     Error,

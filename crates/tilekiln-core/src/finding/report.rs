@@ -39,12 +39,12 @@ pub struct Report {
 #[non_exhaustive]
 pub struct Summary {
     /// The number of sprites whose base (the diamond of floor that they stand on) was found in the
-    /// right place on the grid.
+    /// right place on the grid, and that have no error or flawed tile.
     pub verified: usize,
     /// The number of sprites that have no error, but whose alignment could not be proved.
     pub not_judged: usize,
-    /// How many of the `not_judged` sprites are recorded in the lock file, so that a move is
-    /// caught.
+    /// How many of the `not_judged` sprites are recorded in the lock file and do not waive
+    /// `art-moved`, so that a move is caught.
     #[serde(default)]
     pub guarded: usize,
     /// The number of sprites that have an error.

@@ -44,8 +44,8 @@ pub fn over(top: Rgba, bottom: Rgba) -> Rgba {
     [mix(0), mix(1), mix(2), divide_rounding(total, 255) as u8]
 }
 
-/// Returns the mean of some pixels, with premultiplied alpha, so that the colour of a transparent
-/// pixel has no effect.
+/// Returns the mean of some pixels. The result has premultiplied alpha, so that the colour of a
+/// transparent pixel has no effect. No pixels give `CLEAR`.
 pub fn mean(pixels: impl Iterator<Item = Rgba>) -> Rgba {
     let (mut sums, mut count) = ([0; 4], 0);
     for [red, green, blue, alpha] in pixels {

@@ -23,7 +23,8 @@ pub const FAINT_ALPHA: u8 = 3;
 pub struct Measurements {
     /// The size of the untrimmed picture, in pixels.
     pub canvas: Size,
-    /// The bounding box of the visible pixels (those with any alpha).
+    /// The bounding box of the visible pixels (those with any alpha), or the whole canvas of a raw
+    /// picture.
     pub ink: CanvasRect,
     /// The bounding box of the pixels whose alpha is above [`FAINT_ALPHA`]. For a raw picture (one
     /// that keeps the colour of its transparent pixels), this is the same as `ink`.

@@ -99,16 +99,19 @@ impl Picture {
         self.canvas
     }
 
-    /// Returns the stored pixels, which cover the bounding box of the visible ones.
+    /// Returns the stored pixels, which cover the bounding box of the visible ones, or the whole
+    /// canvas of a raw picture.
     pub fn ink(&self) -> &Raster<Canvas> {
         &self.ink
     }
 
+    /// Returns a pixel. Any point outside the ink, even off the canvas, is transparent.
     pub fn get(&self, pixel: CanvasPoint) -> Rgba {
         self.ink.get(pixel)
     }
 
-    /// Hashes the visible pixels, regardless of their position on the canvas.
+    /// Hashes the visible pixels, regardless of their position on the canvas. For a raw picture,
+    /// hashes the whole canvas.
     pub fn digest(&self) -> Digest {
         Digest::of_rows(self.ink.bounds().size, self.ink.bytes())
     }
@@ -162,13 +165,15 @@ impl Picture {
     }
 
     /// Returns the picture on a new canvas, moved by `shift`. Pixels outside that canvas are lost.
+    /// The result is trimmed, and is not raw.
     pub fn moved(&self, canvas: Size, shift: Offset) -> Self {
         let placed = self.ink.clone().placed(self.ink.bounds().origin + shift);
         let kept = placed.bounds().intersection(CanvasRect::of_size(canvas));
         Self::from_ink(canvas, placed.reframed(kept).trimmed())
     }
 
-    /// Returns a copy in which every pixel for which `keep` is false is transparent.
+    /// Returns a copy in which every pixel for which `keep` is false is transparent. The result is
+    /// trimmed, and is not raw.
     pub fn masked(&self, keep: impl Fn(CanvasPoint) -> bool) -> Self {
         let mut ink = self.ink.clone();
         ink.for_each_mut(|point, pixel| {

@@ -86,6 +86,8 @@ impl Memos {
         }
     }
 
+    /// Returns the cached result for `key`. A hit keeps the result in the cache when it is next
+    /// saved.
     pub fn get<T: DeserializeOwned>(&self, memo: &Memo<T>, key: Digest) -> Option<T> {
         self.get_if(memo, key, |_| true)
     }

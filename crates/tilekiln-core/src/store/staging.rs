@@ -48,6 +48,7 @@ impl Staging {
         key: Digest,
         make: impl FnOnce() -> Result<Digest>,
     ) -> Result<Digest> {
+        // `has` consults the list of staged and published contents, not the disk.
         if let Some(content) = memos.get_if(memo, key, |&content| self.has(content)) {
             return Ok(content);
         }
