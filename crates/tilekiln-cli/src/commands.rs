@@ -36,6 +36,8 @@ pub fn init(project: &Project, arguments: &Init) -> Result<Outcome, Error> {
     Ok(Outcome { json: json!(result), lines, report: Some(result.report) })
 }
 
+/// Records the positions of the selected art in the lock file, as approved. A glob that is the path
+/// of a file in the project is taken relative to the current folder.
 pub fn accept(
     project: &Project,
     globs: Vec<String>,

@@ -35,6 +35,8 @@ fn main() -> ExitCode {
     })
 }
 
+/// Runs the subcommand and prints its result. Sets the printer's project root, so that the caller
+/// can print an error with the right paths.
 fn run(arguments: Arguments, printer: &mut Printer) -> Result<ExitCode, Box<dyn Error>> {
     let project = arguments.options.project()?;
     printer.project.clone_from(&project.root);

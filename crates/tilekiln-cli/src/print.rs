@@ -38,7 +38,8 @@ impl From<Report> for Outcome {
 }
 
 impl Printer {
-    /// Prints a command's result on standard output.
+    /// Prints a command's result on standard output. The GitHub format also appends the findings to
+    /// the job summary.
     pub fn outcome(&self, outcome: &Outcome) -> Result<(), PrintError> {
         if self.format == Format::Json {
             return print_line(&json_text(&outcome.json));
@@ -56,6 +57,8 @@ impl Printer {
                 print_file_findings(findings)?;
             }
         }
+        // `advice` is about sprites that could move unnoticed, and `composed` lists the terrain
+        // tiles that have no image of their own.
         let advice = report.guard_advice();
         for note in report.composed.iter().chain(&report.notes).chain(&advice) {
             let note = printable(note);

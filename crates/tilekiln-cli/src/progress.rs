@@ -34,6 +34,7 @@ fn draw_until(ended: &Receiver<()>, progress: &Progress) {
     while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
         if let Some(stage) = progress.stages().last() {
             bar.set_length(stage.steps.max(1) as u64);
+            // Results count alike whether they were computed or taken from the cache.
             bar.set_position((stage.made + stage.reused).min(stage.steps) as u64);
             bar.set_message(stage.name);
             bar.tick();

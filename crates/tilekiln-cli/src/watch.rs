@@ -20,8 +20,9 @@ const DEBOUNCE: Duration = Duration::from_millis(50);
 const MAX_DEBOUNCE: Duration = Duration::from_secs(2);
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
-/// Builds, waits for a save, and repeats, until the process is stopped or an error occurs. With
-/// `poll`, saves are found by polling the files, for drives that send no events.
+/// Builds, waits for a save, and repeats, until the process is stopped, or watching or printing
+/// fails. A failed build is only printed. With `poll`, saves are found by polling the files, for
+/// drives that send no events.
 pub fn run(project: &Project, poll: bool, printer: &Printer) -> Result<Infallible, Box<dyn Error>> {
     let (sender, events) = mpsc::channel();
     let mut watcher: Box<dyn Watcher> = if poll {

@@ -19,8 +19,8 @@ pub fn diamond(tile: [u32; 2], colour: impl Fn(f64, f64) -> Rgba<u8>) -> RgbaIma
     })
 }
 
-/// Draws a tile with a road, half a cell wide, that runs to the edges named in `sides`, such as
-/// `n e`.
+/// Draws a tile with a road, half a cell wide, that runs to the edges named in `sides`, such as `n
+/// e`. The tile is 64×32 px.
 pub fn road(sides: &str, road: Rgba<u8>, verge: Rgba<u8>) -> RgbaImage {
     diamond([64, 32], |east, south| {
         let leads = |side, distance: f64| distance < 0.5 || sides.contains(side);
@@ -31,7 +31,8 @@ pub fn road(sides: &str, road: Rgba<u8>, verge: Rgba<u8>) -> RgbaImage {
     })
 }
 
-/// Draws a dual-grid tile with land on the corners named in `corners`, such as `nw ne`.
+/// Draws a dual-grid tile with land on the corners named in `corners`, such as `nw ne`. The tile is
+/// 64×32 px.
 pub fn coast(corners: &str, land: Rgba<u8>, sea: Rgba<u8>) -> RgbaImage {
     diamond([64, 32], |east, south| {
         let corner =
@@ -52,7 +53,7 @@ pub struct Ground {
 
 impl Built {
     /// Creates a map of `side` × `side` cells. `terrain` returns the name of the terrain on each
-    /// cell.
+    /// cell. An unknown name leaves the cell empty.
     pub fn terrain_map<'a>(
         &self,
         side: i32,

@@ -110,7 +110,8 @@ impl Studio {
         serde_json::from_str(block.split_once("</script>").unwrap().0).unwrap()
     }
 
-    /// Returns the contents of each file in the output folder, by relative path.
+    /// Returns the contents of each file in the output folder, by relative path. `.cache` is
+    /// skipped.
     pub fn output(&self) -> BTreeMap<String, Vec<u8>> {
         snapshot(&self.path("out"))
     }

@@ -61,6 +61,8 @@ fn bake(mut project: Project, out_dir: &Path, before_start: SystemTime) -> Resul
     if settings.out.is_none() {
         project.out = Some(out_dir.join(FALLBACK_OUT));
     }
+    // With `None`, no new ids are written to the lock file. The closure is called only if the art
+    // has no errors.
     Pipeline::new(project)?.build_then(&settings, None, |output| {
         embed(output, &settings, &mut Output::open(&out_dir.join("tilekiln"))?)?;
         if settings.out.is_some() {
@@ -92,7 +94,8 @@ fn cargo_path(variable: &str) -> Result<PathBuf> {
     })
 }
 
-/// Puts the generated code, and the files that it includes, where `include_assets!` looks.
+/// Puts the generated code, and the files that it includes, where `include_assets!` looks. They
+/// replace everything that an earlier run put there.
 fn embed(published: &Output, settings: &Settings, embedded: &mut Output) -> Result<()> {
     let json = published.read(MANIFEST)?;
     let mut manifest = Manifest::from_json(&String::from_utf8_lossy(&json)).map_err(|cause| {
@@ -134,6 +137,7 @@ fn backdate(path: &Path, time: SystemTime) -> io::Result<()> {
     Ok(())
 }
 
+/// Prints the findings and notes as Cargo instructions. An error among them fails the build.
 fn print_report(report: &Report) {
     for finding in &report.findings {
         let (place, rule) = (finding.place(), finding.rule);

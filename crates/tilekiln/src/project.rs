@@ -76,6 +76,7 @@ impl Project {
         Self { assets: Some(folder.into()), ..self }
     }
 
+    /// Returns the art folder: the `assets` field, or else the settings' `source` or its default.
     pub(crate) fn art_folder(&self, settings: &Settings) -> PathBuf {
         self.assets.clone().unwrap_or_else(|| self.configured_art_folder(settings))
     }
@@ -98,7 +99,8 @@ impl Project {
         resolved(&self.art_folder(settings)) == root && out == root.join(USUAL_OUT)
     }
 
-    /// Reads and validates the settings. If the default file is missing, the defaults are used.
+    /// Reads and validates the settings. If the default file is missing, the defaults are used,
+    /// unless its lock file exists.
     pub(crate) fn settings(&self) -> Result<Settings> {
         let path = self.config_file();
         let text = match fs::read_to_string(&path) {
@@ -110,6 +112,7 @@ impl Project {
         };
         let mut settings =
             config::parse(SettingsText::new(self.shown(&path), &text), self.deny_warnings)?;
+        // The commands that messages suggest must repeat these options.
         if self.shown(&path) != CONFIG {
             settings.commands.add_option("--config", &self.shown(&path));
         }
@@ -154,7 +157,8 @@ impl Project {
         if !own.exists() && shared.exists() { shared } else { own }
     }
 
-    /// Reads the lock, which is empty if there is no such file.
+    /// Reads the lock, which is empty if there is no such file. It is marked as shared if the file
+    /// belongs to other settings, so that only the entries for this art count.
     pub(crate) fn lock(&self) -> Result<StoredLock> {
         let path = self.stored_lock_file();
         Ok(StoredLock {
@@ -191,6 +195,7 @@ impl Project {
             .help("run `tilekiln init` there, or name the settings with `--config` or `--project`"))
     }
 
+    /// Returns the output folder: the `out` field, or else the settings' `out` or its default.
     pub(crate) fn out_folder(&self, settings: &Settings) -> PathBuf {
         self.out.clone().unwrap_or_else(|| self.configured_out_folder(settings))
     }
@@ -212,8 +217,9 @@ impl Project {
         self.root.join(settings.out.as_deref().unwrap_or(USUAL_OUT))
     }
 
-    /// Returns the folders that builds write images to, with symlinks resolved. The scan skips
-    /// them.
+    /// Returns the folders that builds write images to, with symlinks resolved: one for each theme,
+    /// each channel (such as normal maps) and the files that a build moved out of its way. The scan
+    /// skips them.
     pub(crate) fn picture_folders(&self, settings: &Settings) -> Vec<PathBuf> {
         let mut folders = Vec::new();
         for out in self.out.iter().chain([&self.configured_out_folder(settings)]) {
@@ -231,7 +237,8 @@ impl Project {
         folders
     }
 
-    /// Fails if the output would be inside the art folder, where the next build would pack it.
+    /// Fails if the output would be inside the art folder, where the next build would pack it. The
+    /// exception is `out` in a project whose root is its art folder.
     pub(crate) fn refuse_output_among_art(&self, settings: &Settings) -> Result<()> {
         let (out, assets) = (self.out_folder(settings), resolved(&self.art_folder(settings)));
         let baked = settings.themes.iter().filter(|theme| theme.bake);

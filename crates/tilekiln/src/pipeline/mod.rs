@@ -36,8 +36,8 @@ impl Project {
         Pipeline::new(self.clone())?.check()
     }
 
-    /// Checks the art and, if it has no errors, publishes the atlases and the manifest. With the
-    /// Tiled or the Godot export, also adds the ids of new art to the lock file.
+    /// Checks the art and, if it has no errors, publishes the atlases and the manifest. With maps,
+    /// or the Tiled or the Godot export, also adds the ids of new art to the lock file.
     ///
     /// # Errors
     ///
@@ -102,12 +102,15 @@ impl Pipeline {
         report
     }
 
+    /// Checks the art. Writes the report only if the project's own `out` is set, not just the
+    /// settings'.
     fn check_with(&self, settings: &Settings) -> Result<Report> {
         self.project.require_settings()?;
         let (folder, writes_report) =
             (self.project.out_folder(settings), self.project.out.is_some());
         if writes_report || settings.out.is_some() {
             self.project.refuse_output_among_art(settings)?;
+            // Fails if the folder has another program's `manifest.json`.
             Output::validate(&folder)?;
         }
         self.run(settings, |run| {
@@ -124,6 +127,7 @@ impl Pipeline {
     /// Fails in the same cases as [`Project::build`].
     pub fn build(&mut self) -> Result<Report> {
         let report = self.settings().and_then(|settings| {
+            // Ids are not recorded for art that `--assets` puts in place of the settings' folder.
             let records_ids = settings.may_have_ids() && !self.project.has_stand_in_art(&settings);
             let turn = records_ids.then(|| self.project.take_turn()).transpose()?;
             self.build_then(&settings, turn.as_ref(), |_| Ok(()))
@@ -186,6 +190,7 @@ impl Pipeline {
                     distrust_stamps(store);
                 }
                 let report = Run { project, settings, store }.build(&mut output, turn)?;
+                // Lets a report or preview that is open in a browser know about this build.
                 output.announce(*purpose);
                 if !report.has_errors() {
                     use_output(&output)?;
@@ -199,7 +204,8 @@ impl Pipeline {
         report
     }
 
-    /// Runs `work` on the project's thread pool, and once more if a file changes meanwhile.
+    /// Runs `work` on the project's thread pool, and once more if it fails because a file changed
+    /// meanwhile. The retry reads every file again, whatever its metadata says.
     pub(crate) fn run<T: Send>(
         &self,
         settings: &Settings,
@@ -220,7 +226,7 @@ impl Pipeline {
     }
 }
 
-/// Calls `attempt(false)`, then `attempt(true)` if a file changed during the first call. Pixels are
+/// Calls `attempt(false)`, then `attempt(true)` if that failed because a file changed. Pixels are
 /// read lazily, so a save in the middle of a run can spoil it.
 fn retry_if_changed<T>(mut attempt: impl FnMut(bool) -> Result<T>) -> Result<T> {
     match attempt(false) {

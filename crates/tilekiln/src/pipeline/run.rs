@@ -26,7 +26,8 @@ impl<'a> Run<'a> {
     }
 
     /// Imports the files, and resolves them into the catalog: the project's sprites, terrains,
-    /// animations and maps.
+    /// animations and maps. `purpose` says whether to also return the map editor ids for the caller
+    /// to record; the lock file is not written here.
     pub fn import_and_resolve(
         self,
         files: &[FoundFile],
@@ -41,7 +42,8 @@ impl<'a> Run<'a> {
         resolve(imported, lock, IdOptions { purpose, lock_file: &lock_file, out: &out }, store)
     }
 
-    /// Takes the measurements of the art that the check rules need.
+    /// Takes the measurements of the art that the check rules need. Once some art has been
+    /// accepted, also compares each picture with its entry in the lock.
     pub fn inspect(self, resolved: &'a Resolved) -> Result<CheckContext<'a>> {
         self.project.progress.begin("check", 0);
         CheckContext::gather(
@@ -53,6 +55,7 @@ impl<'a> Run<'a> {
         )
     }
 
+    /// Returns the art folder as findings show it: relative to the project root.
     pub fn art_folder(self) -> ArtFolder {
         ArtFolder::new(&self.project.shown(&self.project.art_folder(self.settings)))
     }

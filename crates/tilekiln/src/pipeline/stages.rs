@@ -35,6 +35,7 @@ impl Run<'_> {
     /// Runs every stage after the scan, as far as the goal needs and the findings allow.
     fn run_stages(self, files: &[FoundFile], goal: Goal) -> Result<Report> {
         let Self { project, settings, store } = self;
+        // `DropLater` frees a large value on an idle thread.
         let resolved =
             DropLater::new(self.import_and_resolve(files, project.lock()?, goal.id_use())?);
         let catalog = &resolved.catalog;
@@ -58,6 +59,7 @@ impl Run<'_> {
         let layout =
             pack(&baked.items, &constraints(catalog, settings), &settings.atlas, &store.memos);
         let mut context = ExportContext::new(catalog, &baked, &layout, settings)?;
+        // Adds what the chosen exports can't write.
         diagnostics.extend(diagnose(&context));
         let checked = Checked::new(&inspected, diagnostics);
         let has_errors = checked.report.has_errors();
@@ -74,6 +76,7 @@ impl Run<'_> {
             store,
             staging,
         }));
+        // The copies are the pages in other scales and formats.
         let copies = if has_errors { Copies::None } else { Copies::All };
         let mut art =
             context.add_pages(render_pages(&renderers, &layout, &settings.atlas, copies)?);
@@ -93,7 +96,8 @@ impl Run<'_> {
         self.run_stages(&self.scan()?, Goal::Check(output))
     }
 
-    /// Builds the art. Records ids in the lock file only if `turn` is given.
+    /// Builds the art. Records ids in the lock file only if `turn` is given. If the inputs and the
+    /// output are unchanged since a successful build, only returns that build's report.
     pub(super) fn build(self, output: &mut Output, turn: Option<&Turn>) -> Result<Report> {
         let files = DropLater::new(self.scan()?);
         let inputs = self.digest_of_inputs(&files, turn.is_some());
@@ -114,7 +118,7 @@ impl Run<'_> {
     }
 
     /// Whether the art has to be baked (its terrains' tiles generated) and packed into atlas pages,
-    /// and can be.
+    /// and can be. A run that renders nothing still needs that if an export may refuse the result.
     fn needs_layout(self, diagnostics: &[Diagnostic], goal: &Goal) -> bool {
         let settings = self.settings;
         if diagnostics.iter().any(|diagnostic| diagnostic.rule == Rule::SpriteTooLarge) {
@@ -129,7 +133,8 @@ impl Run<'_> {
     }
 
     /// Runs the last stage: puts the report and `art`, which is in the staging folder so far, in
-    /// the output folder, and new ids in the lock file.
+    /// the output folder, and new ids in the lock file. Only a build with no errors replaces the
+    /// earlier output. Art with errors goes beside it, as the preview's draft.
     fn publish(
         self,
         checked: Checked,
@@ -147,7 +152,8 @@ impl Run<'_> {
                 self.project.progress.begin("publish", 0);
                 let findings =
                     self.stage_findings(&checked, self.settings.has_preview(), output)?;
-                // A build that fails records ids too, so that the next edit is compared with this one.
+                // A build that fails records ids too, so that the next edit is compared with this
+                // one. It records none while an unreadable file may hide some art.
                 if let Some((turn, lines)) = turn.zip(resolved.id_lines.as_ref())
                     && !checked.report.has_hidden_art()
                 {

@@ -26,6 +26,7 @@ impl Run<'_> {
             self.project.deny_warnings,
             self.project.config_file().exists(),
             records_ids,
+            // The options, such as `--config`, that the report's suggested commands repeat.
             self.settings.commands.plain(""),
         );
         let stamps =

@@ -18,7 +18,8 @@ use super::{Output, Renamed};
 const BEFORE_PATH: &str = r#"{"file":""#;
 
 /// Inserts a first step (a change to one output file) that publishes the bridge manifest, if one is
-/// needed. Returns the indices of the steps whose old files need stand-ins.
+/// needed. Returns the indices of the steps whose old files need stand-ins. `renamed` maps a new
+/// path to its old spelling, where only the case has changed.
 pub fn insert(
     steps: &mut Vec<Step>,
     output: &Output,

@@ -48,7 +48,8 @@ pub fn announce_error(folder: &Path, purpose: Purpose, error: &Error) {
     }
 }
 
-/// Adds the time and the purpose to `run`, and writes it as the script.
+/// Adds the time and the purpose to `run`, and writes it as the script. The time is in milliseconds
+/// since the Unix epoch.
 fn write(folder: &Path, purpose: Purpose, mut run: Value) {
     run["at"] = json!(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
     run["purpose"] = json!(match purpose {

@@ -25,7 +25,8 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// Reads the ledger of an output folder. Fails if the folder has another program's manifest.
+    /// Reads the ledger of an output folder. A missing or damaged one counts as empty. If it does
+    /// not list the manifest, that file is read too, which fails if it is another program's.
     pub fn read(folder: &Path) -> Result<Self> {
         let mut ledger = Self::default();
         let bytes = fs::read(folder.join(LEDGER)).unwrap_or_default();
@@ -47,6 +48,7 @@ impl Ledger {
         serde_json::to_string_pretty(&listed).expect("a ledger's keys are all text") + "\n"
     }
 
+    /// Lists a hash for `path`. A path that could lead out of the output folder is ignored.
     fn add(&mut self, path: String, sha256: &str) {
         if is_inside(&path) {
             self.entries.entry(path).or_default().extend(Digest::from_hex(sha256));

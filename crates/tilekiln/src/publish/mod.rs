@@ -41,6 +41,7 @@ type Renamed = HashMap<String, String>;
 
 /// The output folder, locked so that only one build uses it at a time.
 pub struct Output {
+    /// Holds new contents, by hash, until they are published.
     pub staging: Staging,
     folder: PathBuf,
     /// The published files that are still as they were written.
@@ -135,7 +136,8 @@ impl Output {
         ))
     }
 
-    /// Publishes `files`, in order, and removes what is neither among them nor `kept`.
+    /// Publishes `files`, in order, and removes what is neither among them nor `kept`. Only intact
+    /// files are removed: one that was edited since a build wrote it stays.
     fn publish(&mut self, files: &[OutputFile], kept: Files) -> Result<()> {
         let mut after = kept;
         after.extend(files.iter().map(|file| (file.path.clone(), file.content)));
@@ -160,6 +162,8 @@ impl Output {
 
         if !steps.is_empty() {
             let transaction = Transaction::new(&self.folder);
+            // If atlas pages are replaced, this adds a first step: a temporary manifest that points
+            // at stand-ins, which are links to or copies of the old pages.
             let stand_ins = bridge::insert(&mut steps, self, &renamed, &transaction)?;
             let staged = self.staging.take_files(steps.iter().filter_map(|step| step.new))?;
             self.rescues.extend(transaction.run(steps, staged, &stand_ins)?);

@@ -113,6 +113,7 @@ impl Transaction {
             .map_err(Error::io("write", &path))
     }
 
+    /// Makes the stand-ins (hard links to old files, or copies), then takes the steps in order.
     fn take_steps(&self, staged: Vec<PathBuf>, stand_ins: &BTreeSet<usize>) -> Result<()> {
         for &number in stand_ins {
             let target = self.output.join(&self.steps[number].path);
@@ -134,6 +135,7 @@ impl Transaction {
     }
 
     /// Undoes the steps that the disk shows were taken. A file that was edited since is left alone.
+    /// Then marks the transaction as ended.
     fn undo(&self) -> Result<()> {
         for (number, step) in self.steps.iter().enumerate().rev() {
             let (target, aside) = (self.output.join(&step.path), self.aside(number));

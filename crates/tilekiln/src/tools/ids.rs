@@ -27,6 +27,8 @@ pub fn answer(project: &Project, answer: &Answer) -> Result<Report> {
     pipeline.check_again(&settings)
 }
 
+/// Works out the ids with the answer applied, and writes them to the lock file in place of its old
+/// ids. `turn` keeps other runs from changing that file.
 fn record(run: Run, answer: &Answer, turn: &Turn) -> Result<()> {
     let resolved =
         run.import_and_resolve(&run.scan()?, run.project.lock()?, IdUse::Answer(answer))?;

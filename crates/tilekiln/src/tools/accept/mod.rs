@@ -91,6 +91,7 @@ pub fn accept(project: &Project, selection: &Selection) -> Result<Accepted> {
 fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
     let resolved = run.import_and_resolve(&run.scan()?, run.project.lock()?, IdUse::Record)?;
     let (old, mut context) = (&resolved.lock, run.inspect(&resolved)?);
+    // `inspect` makes no comparisons until some art has been accepted.
     if context.lock.is_none() {
         context.compare_with(old, run.store)?;
     }
@@ -113,6 +114,7 @@ fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
         }
     }
 
+    // Art that could not be loaded only seems gone, so then no entry is dropped.
     let may_drop = !selection.only_new && !resolved.may_lack_art();
     for entry in gone {
         if may_drop && selector.selects_entry(entry) {
@@ -182,6 +184,8 @@ fn gone<'a>(lock: &'a Lock, comparisons: &[&Comparison]) -> Vec<&'a Entry> {
 /// Makes the lock entry for a picture as it is now.
 fn entry_of(Comparison { picture, .. }: &Comparison, store: &Store) -> Result<Entry> {
     let ink = picture.art.ink;
+    // For each column of the visible art, the y just below its lowest opaque pixel, counted from
+    // the art's top. A column with no opaque pixel keeps 0.
     let mut heights = vec![0; ink.size.width as usize];
     for point in picture.art.underside() {
         let Offset { x, y } = point - ink.origin;

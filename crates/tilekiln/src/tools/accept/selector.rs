@@ -29,7 +29,8 @@ enum Argument {
 impl<'a> Selector<'a> {
     /// Interprets the arguments. An exact sprite name or file path is taken literally, even if it
     /// has glob brackets. An argument that matches nothing is an error, so that a typo can't pass
-    /// for an approval.
+    /// for an approval. `comparisons` has the current pictures, and `gone` the lock file's entries
+    /// whose art no longer exists.
     pub fn new(
         selection: &'a Selection,
         folder: ArtFolder,
@@ -67,6 +68,8 @@ impl<'a> Selector<'a> {
         Ok(selector)
     }
 
+    /// Whether the arguments select this picture, by its theme and by its sprite's name or its
+    /// file. With no globs, only the theme counts.
     pub fn selects(&self, comparison: &Comparison) -> bool {
         self.selects_art(comparison.picture.key, &self.paths_of(comparison))
     }

@@ -53,6 +53,7 @@ pub struct Repair {
 /// Fails if the settings or the lock file are invalid, or a file can't be written.
 pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
     let (settings, pipeline) = (project.settings()?, Pipeline::new(project.clone())?);
+    // Keeps other runs from changing the art or the lock file until this returns.
     let _turn = project.take_turn()?;
     // The list is kept outside the run, because fixed files stay fixed if the run is retried.
     let mended = Mutex::default();
@@ -85,6 +86,8 @@ fn fix_all(run: Run, dry_run: bool, mended: &mut Vec<Repair>) -> Result<Vec<Repa
             Err(refusal) => refused.push((remedy, refusal)),
         }
     }
+    // Checks the project with the edits in memory, and refuses any that leave their finding or
+    // cause a new error.
     refused.extend(proposal::drop_harmful(&mut proposals, &mut files, &checked.report, run)?);
 
     let scratch = run.project.out_folder(run.settings).join(CACHE).join("fix");

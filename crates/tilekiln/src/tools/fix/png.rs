@@ -1,5 +1,5 @@
 //! Moves a PNG's pixels without changing their stored format. Only the header and the image data
-//! are rewritten; other chunks are copied byte for byte.
+//! are rewritten; other chunks are copied byte for byte, except Apple's `iDOT`, which is dropped.
 
 use std::error::Error;
 use std::io::Cursor;
@@ -32,6 +32,8 @@ pub fn moved(bytes: &[u8], picture: &Picture, edit: Edit) -> Result<Vec<u8>> {
 }
 
 /// Copies the raw pixel data onto the edit's new canvas. `depth` is in bits per pixel.
+/// `edit.travel` is the offset from a pixel's old position to its new one. Fails if padding is
+/// needed and the picture has no transparent pixel.
 fn moved_samples(stored: &[u8], depth: usize, picture: &Picture, edit: Edit) -> Result<Vec<u8>> {
     let old = CanvasRect::of_size(picture.canvas());
     // Pad with copies of a transparent pixel, which works in every colour format.

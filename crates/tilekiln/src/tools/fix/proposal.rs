@@ -65,7 +65,7 @@ impl<'a> Proposal<'a> {
         staged.into_iter().try_for_each(Staged::replace)
     }
 
-    /// Describes the change to each file.
+    /// Describes the change to each file. The move is given relative to the anchor, not the canvas.
     pub fn repairs(&self) -> impl Iterator<Item = Repair> {
         self.files.iter().map(|EditedFile { old, edit, .. }| {
             let canvas = old.measurements.canvas;
@@ -78,7 +78,8 @@ impl<'a> Proposal<'a> {
         })
     }
 
-    /// Whether this proposal was meant to clear the finding.
+    /// Whether this proposal was meant to clear the finding: it has an offset, and the file and
+    /// rule of one of the remedy's faults.
     fn should_have_fixed(&self, finding: &Finding) -> bool {
         let is_target = |&(drawing, rule): &(&Drawing, _)| {
             *drawing.origin.file == finding.file && rule == finding.rule
@@ -102,6 +103,7 @@ fn moved_file(old: &Drawing, edit: Edit, run: Run) -> Result<Vec<u8>, String> {
     };
     let png = png::moved(&bytes, &picture, edit)
         .map_err(|cause| format!("can't be rewritten: {cause}"))?;
+    // The hash covers only the visible pixels, wherever they are on the canvas.
     let keeps_every_pixel =
         (file.decode)(&png, 0..1).is_ok_and(|moved| moved[0].digest() == old.measurements.pixels);
     if keeps_every_pixel { Ok(png) } else { Err("would not keep every pixel".into()) }
@@ -153,7 +155,8 @@ pub fn drop_harmful<'a>(
     Ok(refused)
 }
 
-/// Checks the project as if the proposals were saved, and returns the findings.
+/// Checks the project as if the proposals were saved, and returns the findings. The proposals'
+/// bytes are left in `files`, where they are read instead of the disk.
 fn findings_with(
     proposals: &[Proposal],
     files: &mut [FoundFile],

@@ -9,7 +9,8 @@ use tilekiln_model::config::writing::{literal, section};
 use super::Repair;
 
 /// Returns one [`Repair`] for each refused file, however many of its frames or other sprites are
-/// refused.
+/// refused. A refusal is listed under its first faulty file, and a file's first reason is the one
+/// kept.
 pub fn by_file(refused: Vec<(&Remedy, ManualFix)>) -> Vec<Repair> {
     let mut files = BTreeMap::new();
     for (Remedy { inspection, faults, .. }, ManualFix { reason, keys, followers }) in refused {
@@ -18,6 +19,7 @@ pub fn by_file(refused: Vec<(&Remedy, ManualFix)>) -> Vec<Repair> {
         if !keys.is_empty() {
             let names = names_by_keys.entry(keys).or_default();
             names.push(literal(inspection.public_name()));
+            // Followers are other art that needs the same keys to stay level with this art.
             names.extend(followers.iter().map(|name| literal(name)));
         }
     }

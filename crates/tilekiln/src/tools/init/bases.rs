@@ -48,11 +48,14 @@ impl DetectedBase {
     }
 }
 
-/// Adds sections for the levels that many ground tiles share, and returns each sprite's level.
+/// Adds sections for the levels that enough centred ground tiles share, and returns the level that
+/// each sprite gets under them.
 fn levels(found: &[DetectedBase], names: &[&str], grid: Grid, draft: &mut Draft) -> Vec<i32> {
     let ground = grouped(
         found.iter().filter(|base| base.is_ground).filter_map(|base| Some((base.level()?, ()))),
     );
+    // `is_setting` takes a level for deliberate if enough tiles have it: the further it is from the
+    // floor, the fewer it takes.
     let is_shared = |&(&level, tiles): &(&i32, &Vec<()>)| {
         level != 0
             && tiles.len() >= MIN_TILES_PER_LEVEL
@@ -72,6 +75,8 @@ fn levels(found: &[DetectedBase], names: &[&str], grid: Grid, draft: &mut Draft)
         Some(detected) if detected == level => cost::WRONG,
         _ => cost::NEEDLESS * u64::from(level != 0),
     };
+    // `generalise` picks the globs of names and their values with the lowest total cost. Each glob
+    // has a price, and the first value is the default.
     let generalised = Choices { values: &values, can_restore: true, cost: &cost }.generalise(names);
     for rule in &generalised.rules {
         let reason = match *rule.value {
@@ -87,10 +92,13 @@ fn levels(found: &[DetectedBase], names: &[&str], grid: Grid, draft: &mut Draft)
     generalised.values.into_iter().copied().collect()
 }
 
-/// Adds sections that set each sprite's [`BaseMode`]: whether its art must fill its base.
+/// Adds sections that set each sprite's [`BaseMode`]: its art must fill its base (`Full`), is
+/// judged by a whole base only if it shows one (`Auto`), need not show one (`Free`), or is not on
+/// the grid (`None`).
 fn modes(sprites: &[SpriteStats], found: &[DetectedBase], levels: &[i32], draft: &mut Draft) {
     use BaseMode::{Auto, Free, Full, None};
     let is_in_place = |sprite: usize| found[sprite].level() == Some(levels[sprite]);
+    // A base that the canvas cuts off, or clear edges of a base of another size.
     let is_suspect = |sprite: usize| {
         matches!(
             found[sprite].detection,

@@ -132,6 +132,8 @@ pub fn infer(survey: &Survey, draft: &mut Draft) {
         _ if best[name].is_some() => cost::WRONG,
         _ => cost::NEEDLESS,
     };
+    // `generalise` picks the globs of names and their values with the lowest total cost. Each glob
+    // has a price, and the first value is the default.
     let found = Choices { values: &values, can_restore: false, cost: &cost }.generalise(&names);
     for rule in &found.rules {
         let Some(scheme) = rule.value.map(|scheme| &schemes[scheme]) else { continue };
@@ -190,6 +192,8 @@ fn schemes(is_grid_turned: bool, north: usize) -> Vec<NamingScheme> {
 }
 
 impl NamingScheme {
+    /// Matches the pattern against the end of `name`, ignoring case. Returns the name's set, facing
+    /// and frame number.
     fn find(&self, name: &str) -> Option<Member> {
         self.pattern.find(name, &self.words.facings)
     }
@@ -224,7 +228,9 @@ impl NamingScheme {
         names.iter().filter_map(|name| Some(self.pattern.find(name, &others)?.set)).collect()
     }
 
-    /// Whether these facings and frame numbers make a complete facing set or animation.
+    /// Whether these facings and frame numbers make a complete facing set or animation. A facing
+    /// set has all eight facings, or the four straight or four diagonal ones, as far as its kind of
+    /// words allows. Frames without facings need a word of `ACTIONS` in the set's name.
     fn is_complete(
         &self,
         set: &str,

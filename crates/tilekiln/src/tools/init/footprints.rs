@@ -17,7 +17,8 @@ use super::survey::{SpriteStats, names};
 /// The largest `x + y` of the footprints that are tried.
 const MAX_CELL_SUM: i32 = 24;
 
-/// A value of the `footprint` setting: a number of cells, or whatever the canvas's size implies.
+/// A value of the `footprint` setting: a number of cells, or the footprint that each sprite's
+/// canvas and pixels give (`of_canvas` below).
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum FootprintSetting {
     Cells([i32; 2]),
@@ -26,7 +27,8 @@ enum FootprintSetting {
 
 /// The footprint that one sprite's pixels suggest.
 struct FootprintGuess {
-    /// The footprint that the canvas's size implies.
+    /// The footprint that is as wide as the canvas. It is square, unless the pixels show a whole
+    /// base of another shape.
     of_canvas: Footprint,
     /// The likely footprint, and the cost (a penalty in the choice of globs) of giving the sprite
     /// any other.
@@ -45,6 +47,8 @@ pub fn infer(sprites: &[SpriteStats], grid: Grid, draft: &mut Draft) -> Vec<Foot
     let mut values = vec![FootprintSetting::Cells([1, 1]), FootprintSetting::Canvas];
     values.extend(commonest(unusual.map(|(cells, _)| FootprintSetting::Cells(cells.into()))));
 
+    // `generalise` picks the globs of names and their values with the lowest total cost. Each glob
+    // has a price, and the first value is the default.
     let cost = |sprite: usize, setting: &FootprintSetting| guesses[sprite].cost(*setting);
     let found =
         Choices { values: &values, can_restore: true, cost: &cost }.generalise(&names(sprites));
@@ -117,7 +121,8 @@ impl FootprintGuess {
     }
 }
 
-/// Looks for a whole base. Returns its footprint, and how many pixels too low it lies.
+/// Looks for a whole base near the canvas's centre line, trying the narrowest footprints first.
+/// Returns its footprint, and how many pixels too low it lies.
 fn shown_base(
     sprite: &SpriteStats,
     settings: &BaseSettings,
@@ -147,6 +152,8 @@ fn by_outline(sprite: &SpriteStats, of_canvas: Footprint, grid: Grid) -> Option<
     if sprite.pivot.is_some() || canvas.width % half_tile != 0 || sprite.art.fills_canvas {
         return if of_canvas == Footprint::ONE { None } else { one_cell };
     }
+    // The footprint as wide as the canvas whose lower edges the art stays within, and the columns
+    // in which the art reaches down to that ground.
     let cells = footprint_by_outline(sprite.art, grid, MAX_FOOTPRINT)?;
     let standing = standing_columns(sprite.art, cells, grid)?;
     if standing.end() - standing.start() > grid.tile.width {

@@ -21,8 +21,10 @@ const SIDES: RangeInclusive<i32> = 2..=2048;
 pub struct Maps<'a>(Vec<(&'a FoundFile, Option<Grid>)>);
 
 impl<'a> Maps<'a> {
-    /// Finds the Tiled maps among the project's files, including those saved as JSON.
+    /// Finds the Tiled maps among the project's files, including those saved as JSON. A JSON file
+    /// counts only if it reads as a map with layers.
     pub fn find(survey: &Survey<'a>) -> Self {
+        // `read_map` counts cells here, to limit how many stay in memory.
         let kept_cells = AtomicUsize::new(0);
         let mut maps = Vec::new();
         for file in survey.files {
@@ -43,7 +45,7 @@ impl<'a> Maps<'a> {
         Self(maps)
     }
 
-    /// Returns the grid that most of the maps use.
+    /// Returns the commonest grid among the maps, or `None` if no map has a usable one.
     pub fn grid(&self) -> Option<Grid> {
         let key = |grid: &Grid| (grid.shape.name(), <[i32; 2]>::from(grid.tile));
         let grids = || self.0.iter().filter_map(|(_, grid)| *grid);

@@ -17,8 +17,8 @@ use super::draft::{Draft, UNSURE};
 use super::generalise::{Choices, cost};
 use super::survey::{SpriteStats, names};
 
-/// A height of the bottom tip is a convention if this percentage of the bases on canvases of one
-/// width have it.
+/// A height of the bottom tip is a convention if at least this percentage of the bases on canvases
+/// of one width have it.
 const CONVENTION_PERCENT: usize = 90;
 /// The thickest outline, in pixels. A base that ends further below its canvas counts as sunken.
 const MAX_OUTLINE: i32 = 2;
@@ -64,7 +64,8 @@ pub fn infer(
 
 impl MeasuredSprite<'_> {
     /// Returns the height of a whole base's bottom tip above the canvas's bottom, in pixels. An
-    /// outline makes it negative.
+    /// outline makes it negative. Returns `None` if the base is over 1 px off centre, is placed by
+    /// an anchor that its file declares, or lies beyond what a margin or an outline can explain.
     fn tip_height(&self) -> Option<i32> {
         let BaseDetection::Whole(Offset { x: -1..=1, y }) = self.detection else { return None };
         if self.sprite.placed_by.is_some() {
@@ -122,6 +123,8 @@ fn margins(measured: &[MeasuredSprite], names: &[&str], draft: &mut Draft) -> Ve
         Some(_) => cost::WRONG,
         None => cost::DOUBTFUL * u64::from(margin != 0),
     };
+    // `generalise` picks the globs of names and their values with the lowest total cost. Each glob
+    // has a price, and the first value is the default.
     let found = Choices { values: &values, can_restore: true, cost: &cost }.generalise(names);
     for rule in &found.rules {
         let margin = *rule.value;
@@ -162,9 +165,10 @@ fn convention(heights: &[Option<i32>]) -> Option<i32> {
         .then_some(usual)
 }
 
-/// Returns the margin for a folder's sprites, or `None` if none has a whole base. Ground at several
-/// vertical offsets still shares one anchor, so the folder's own tip height is not enough: unless
-/// that is a convention, the margin is found from the grid's half-rows on the canvas.
+/// Returns the margin for a folder's sprites, or `None` if none has a tip height. Ground at several
+/// vertical offsets still shares one anchor, so the folder's commonest tip height is not enough:
+/// unless that is a convention, the margin is found from the grid's half-rows on the canvas.
+/// `conventions` is keyed by canvas width.
 fn margin_of(folder: &[&MeasuredSprite], conventions: &BTreeMap<i32, Option<i32>>) -> Option<i32> {
     let height = *commonest(folder.iter().filter_map(|item| item.tip_height())).first()?;
     let usual = Vec::from_iter(folder.iter().filter(|item| item.tip_height() == Some(height)));

@@ -128,7 +128,8 @@ fn features_for(Settings { atlas, maps, .. }: &Settings) -> Vec<&'static str> {
     features.into_iter().filter(|&(_, is_needed)| is_needed).map(|(feature, _)| feature).collect()
 }
 
-/// Returns advice on what to add to `Cargo.toml`: dependencies, features and a build profile.
+/// Returns advice on what to add to `Cargo.toml`: dependencies, features and a build profile. The
+/// profile is advised even if the file has one.
 fn lines_to_add(cargo: &toml::Table, features: &[&str]) -> impl Iterator<Item = String> {
     let dependencies = concat!(
         "Add these lines to Cargo.toml, with the URL that you installed tilekiln from:\n\n",
@@ -177,6 +178,8 @@ fn infer(probe: ArtProbe, draft: Draft, choice: GridChoice) -> Result<Draft> {
     probe.revise(&draft, waivers::infer)
 }
 
+/// Returns the grid to write, or `None` for a plain atlas, which is also what is inferred if there
+/// are no sprites. Fails if neither the maps nor the sprites' bases show a grid.
 fn choose_grid(survey: &Survey, maps: &Maps, choice: GridChoice) -> Result<Option<Grid>> {
     let undecided = || {
         let message = "can't tell the tile size: too few sprites agree on an isometric base";

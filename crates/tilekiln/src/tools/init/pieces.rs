@@ -49,6 +49,8 @@ impl PieceTerrain {
         }
     }
 
+    /// Returns the terrain as settings, for a trial check. They come from no file, so the pieces'
+    /// spans are empty.
     fn settings(self) -> Result<TerrainSettings> {
         let mut settings = TerrainSettings::new(self.name, Self::JOINS);
         for (name, slot) in self.pieces {
@@ -60,7 +62,8 @@ impl PieceTerrain {
 }
 
 /// Returns the draft settings with a hint (a commented-out suggestion) for each likely terrain, and
-/// with `north` if the pieces show it.
+/// with `north` if the pieces show it. Each terrain is checked in all four quarter turns, and shows
+/// north if exactly one has no flaw.
 pub fn infer(probe: ArtProbe, draft: &Draft) -> Result<Draft> {
     let mut draft = draft.clone();
     if draft.grid.is_none() {

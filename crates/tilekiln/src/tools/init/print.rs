@@ -17,6 +17,7 @@ const TERRAIN_HINT: &str = "# Terrain sheets are packed as sprites until their l
 /// counting indentation.
 const PIECES_WIDTH: usize = 90;
 
+/// Returns the text of the settings file, with the draft's hints commented out.
 pub fn settings_text(draft: &Draft) -> String {
     let mut parts = vec![format!("ids = \"small\"\n{}", draft.source.key()), PREVIEW_HINT.into()];
     parts.push(match draft.grid {

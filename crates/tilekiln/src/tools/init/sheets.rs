@@ -28,7 +28,8 @@ const MAX_CELL_ASPECT: i32 = 4;
 /// a whole base (the diamond of ground under a tile).
 const MIN_BASES: usize = 2;
 
-/// Adds the packed sheets, the themes and the files to ignore to the draft settings.
+/// Adds the packed sheets, the themes and the files to ignore to the draft settings. A sheet is
+/// packed if a valid sidecar, a JSON or XML list of its regions, lies beside it.
 pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let originals = || survey.files.iter().filter(|file| split_theme(&file.relative).0.is_none());
     let glob = |path: &str| literal(&composed(path));
@@ -67,6 +68,8 @@ pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
         &ignore,
     );
 
+    // No theme is declared yet, so art under `themes/NAME/` is reported as an orphan, which gives
+    // the theme's name.
     let orphans = survey
         .context
         .earlier_diagnostics
@@ -80,6 +83,7 @@ pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
 }
 
 /// Finds the files that are rows and columns of tiles, and adds or suggests sections to slice them.
+/// A square grid has no bases to confirm a cut, so it gets only suggestions.
 pub fn find_grids(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let Some(grid) = draft.grid else { return Ok(()) };
     let is_candidate = |sprite: &&SpriteStats| {
@@ -119,7 +123,8 @@ pub fn find_grids(survey: &Survey, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-/// Returns the cell size that gives the most whole bases, or `None` if no size gives enough.
+/// Returns the cell size that gives the most whole bases, or `None` if no size gives enough. Cells
+/// are one tile wide, and the tallest wins a tie.
 fn cell_with_bases(picture: &Picture, grid: Grid) -> Option<Size> {
     let (canvas, width) = (picture.canvas(), grid.tile.width);
     let heights =

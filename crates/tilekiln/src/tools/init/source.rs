@@ -25,8 +25,9 @@ pub struct ArtSource {
     reason: Option<String>,
 }
 
-/// Returns the folder that the user named, or else `assets` if it has images, or else the folder
-/// that holds most of the project's images.
+/// Returns the folder that the user named, or else `assets` if it has images, or else a folder that
+/// holds nearly all the project's images. A Cargo package (`is_package`) gets its fullest top-level
+/// folder instead of its root. If the search finds nothing usable, returns `assets`.
 pub fn find(project: &Project, is_package: bool) -> ArtSource {
     let assets = project.likely_art_folder();
     let named = ArtSource { folder: project.shown(&assets), reason: None };
@@ -89,7 +90,8 @@ impl ArtSource {
     }
 }
 
-/// Returns the files of the wanted formats under `folder`, as paths relative to it.
+/// Returns the files of the wanted formats under `folder`, as paths relative to it. Hidden entries
+/// and the `SKIPPED` folders are left out.
 fn files_under(folder: &Path, is_wanted: fn(Format) -> bool) -> Vec<PathBuf> {
     let is_searched = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();

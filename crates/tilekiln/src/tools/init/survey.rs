@@ -38,6 +38,7 @@ pub struct SpriteStats<'a> {
     pub part: Option<&'a Part>,
     /// The handle for loading the sprite's pixels.
     pub source: &'a Art,
+    /// What was measured from the pixels, such as the canvas's size and the visible bounds.
     pub art: &'a Measurements,
     /// The anchor (the point that is put on the sprite's position) that the sprite's file declares,
     /// unless the settings override it.
@@ -64,7 +65,8 @@ impl ArtProbe<'_> {
         draft.settings(self.project.shown(&self.project.config_file()))
     }
 
-    /// Surveys the art under these settings, and returns the result of calling `read` on it.
+    /// Surveys the art under these settings, and returns the result of calling `read` on it. The
+    /// lock file is ignored, and `read` is called again if a file changes under it.
     pub fn look<T: Send>(
         self,
         settings: &Settings,

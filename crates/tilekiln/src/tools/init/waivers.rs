@@ -36,7 +36,8 @@ struct BrokenRules {
 }
 
 /// Checks the art, and adds to the draft settings the waivers and the atlas page size that it needs
-/// to pass.
+/// to pass. `IncompleteSet`, `CanvasOffGrid` and `OddWidth` are turned off for all art. Other rules
+/// that are not in `WAIVABLE` are left to fail.
 pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let checked = survey.check();
     let mut by_name = HashMap::<_, BrokenRules>::new();
@@ -80,6 +81,8 @@ pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
             cost::FORBIDDEN
         }
     };
+    // `generalise` picks the globs of names and their values with the lowest total cost. Each glob
+    // has a price, and the first value is the default.
     let found = Choices { values: &values, can_restore: true, cost: &cost }
         .generalise(&names(&survey.sprites));
     for rule in &found.rules {

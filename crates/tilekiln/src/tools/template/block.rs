@@ -41,8 +41,9 @@ pub fn solid(grid: Grid, footprint: Footprint, height: i32) -> Raster<Canvas> {
     })
 }
 
-/// Draws the box with its anchor marked, on a canvas padded at the top to a multiple of half a
-/// tile's height. A grid whose sprites have no bases, such as a square one, gets the plain box.
+/// Draws the box with its anchor marked, on a canvas padded at the top until the y of the base's
+/// bottom tip is a multiple of half a tile's height. A grid whose sprites have no bases, such as a
+/// square one, gets the plain box.
 pub fn guide(grid: Grid, footprint: Footprint, height: i32) -> Raster<Canvas> {
     let solid = solid(grid, footprint, height);
     if !grid.has_bases() {

@@ -18,6 +18,7 @@ use super::write::create;
 use crate::project::Project;
 use sheet::Chart;
 
+/// The largest total area of a guide's cells. Each counts as at least as wide as a cell of the key.
 const MAX_PIXELS: usize = 1 << 26;
 
 /// Which guide to draw. The default is a flat tile on the project's grid.

@@ -13,6 +13,7 @@ pub const KINDS: [Joins; 4] = [Joins::Sides, Joins::Corners, Joins::Blob, Joins:
 
 impl From<Joins> for Chart {
     fn from(joins: Joins) -> Self {
+        // A slot is one combination of joins. The one with no terrain on any corner gets no piece.
         let slots = Vec::from_iter(joins.slots().filter(|&slot| slot != TileMask::dual(0)));
         let cells = match joins {
             Joins::Sides | Joins::Corners => MapSize::new(4, 4),
@@ -24,6 +25,7 @@ impl From<Joins> for Chart {
 }
 
 /// Returns the settings that slice the guide `NAME.png` into pieces and make a terrain of them.
+/// `cell` is a piece's size in pixels, and `height` is in blocks of the grid's `block_px` pixels.
 pub fn settings(name: &str, joins: Joins, cell: Size, height: i32) -> String {
     let slots =
         Vec::from_iter(Chart::from(joins).tiles.into_iter().map(|(_, slot)| joins.words(slot)));

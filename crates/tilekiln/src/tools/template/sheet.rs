@@ -31,12 +31,14 @@ impl From<SheetLayout> for Chart {
 }
 
 /// Draws the guide. Each cell holds its tile of a plain terrain, so the guide is a valid sheet.
+/// `height` is in blocks of the grid's `block_px` pixels.
 pub fn guide(chart: &Chart, grid: Grid, height: i32) -> Raster<Canvas> {
     let fill = block::solid(grid, Footprint::ONE, height);
     let fill = Picture::from_ink(fill.bounds().size, fill.trimmed());
     let settings = BaseSettings { block_height: Some(height), ..BaseSettings::default() };
     let single =
         Sheet::fit(SheetLayout::Single, fill.canvas(), &settings, grid).expect("it is one tile");
+    // Composes every tile of the terrain from the one block.
     let tileset = Tileset::new(&single, &fill, |_, art| art);
 
     let end = single.region(Cell::new(chart.cells.width, chart.cells.height)).origin;
@@ -87,6 +89,8 @@ fn label(chart: &Chart, cell: Cell) -> [String; 2] {
     };
     let held =
         if matches!(tile, TileMask::Dual(_)) { Joins::Corners } else { Joins::Sides }.words(tile);
+    // A tile whose four quarters all look alike, such as four outer corners, is named for that
+    // look.
     let state = QuarterState::ALL.into_iter().find(|state| state.tile() == tile);
     let detail = match (tile, held.is_empty()) {
         (TileMask::Blob(_), true) => "joins nothing".into(),
