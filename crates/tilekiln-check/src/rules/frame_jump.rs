@@ -12,7 +12,8 @@ use tilekiln_runtime::Offset;
 use crate::CheckContext;
 use crate::subject::About;
 
-/// With fewer frames than this, one frame that differs is as likely to be a deliberate bob.
+/// With fewer distinct frames than this, one frame that differs is as likely to be a deliberate
+/// bob.
 const MIN_FRAMES: usize = 4;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
@@ -21,14 +22,15 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let mut reported = HashSet::new();
     for animation in context.catalog.animations.iter() {
         let Some((frame, offset)) = jumping_frame(animation, context) else { continue };
+        // A mirror image has no inspection, and is not reported.
         let Some(inspection) = context.inspection_of(frame) else { continue };
-        if !reported.insert(frame.index()) {
+        if animation.allow.contains(&Rule::FrameJump) || !reported.insert(frame.index()) {
             continue;
         }
         // `base-off-grid` covers a frame whose base (the diamond it stands on) is off by the same
         // offset.
         let misplacement = inspection.base().and_then(|base| base.misplacement());
-        if misplacement == Some(offset) || animation.allow.contains(&Rule::FrameJump) {
+        if misplacement == Some(offset) {
             continue;
         }
         let message = format!(
@@ -43,7 +45,9 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// Finds the one frame that is offset in an otherwise steady animation, and its offset.
+/// Finds the one frame that is offset in an otherwise steady animation, and its offset. Frames are
+/// compared by their undersides (the lowest opaque pixel of each column) relative to their anchors,
+/// and the last frame leads back to the first.
 fn jumping_frame(animation: &Animation, context: &CheckContext) -> Option<(Id<Sprite>, Offset)> {
     let mut seen = HashSet::new();
     let mut frames = Vec::new();
