@@ -76,8 +76,9 @@ impl Shards {
     }
 
     pub fn clear(&self) {
-        for shard in &self.shards {
-            let file = shard.stored.get_or_init(ShardFile::default);
+        for index in 0..self.shards.len() {
+            // A file that is not read here would be left on the disk by `save`.
+            let (shard, file) = self.shard(index);
             for entry in file.entries.values() {
                 entry.invalidate();
             }
@@ -118,9 +119,12 @@ impl Shards {
         _ = fs::remove_dir(folder);
     }
 
-    /// Returns the shard for `key` and its file, which is read on first use.
     fn shard_of(&self, key: Digest) -> (&Shard, &ShardFile) {
-        let index = usize::from(key.0[0]) % self.shards.len();
+        self.shard(usize::from(key.0[0]) % self.shards.len())
+    }
+
+    /// Returns a shard and its file, which is read on first use.
+    fn shard(&self, index: usize) -> (&Shard, &ShardFile) {
         let read = || ShardFile::decode(fs::read(self.path(index)?).ok()?);
         let shard = &self.shards[index];
         (shard, shard.stored.get_or_init(|| read().unwrap_or_default()))

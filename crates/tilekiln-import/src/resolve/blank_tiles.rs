@@ -64,11 +64,12 @@ fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTre
                 break;
             }
             let tiles = cut(source, theme, store)?;
-            blank.retain(|&tile| {
+            let is_blank = |&tile: &TileMask| {
                 // There is one weight for each of the tile's variants.
                 (0..source.weights(tile).len())
                     .all(|variant| tiles.visible(tile, variant).ink().bounds().is_empty())
-            });
+            };
+            blank = blank.into_par_iter().filter(is_blank).collect();
         }
         Result::<_>::Ok(blank.into_iter().map(TileMask::index).collect())
     })?;

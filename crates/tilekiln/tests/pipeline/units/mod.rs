@@ -5,6 +5,7 @@ mod base_detection;
 mod budget;
 mod globs;
 mod identifiers;
+mod memos;
 mod octants;
 mod paths;
 mod patterns;
