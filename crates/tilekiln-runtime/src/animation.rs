@@ -34,8 +34,8 @@ impl Animation {
         Duration::from_millis(loop_start as u64 + frame_end)
     }
 
-    /// Whether there is at least one frame, and a duration for each. Every reader of a file checks
-    /// this.
+    /// Whether there is at least one frame, and a duration for each. This is checked whenever a
+    /// manifest or a map is read from its file.
     pub(crate) fn is_playable(&self) -> bool {
         !self.frames.is_empty() && self.frames.len() == self.ms.len()
     }
@@ -64,8 +64,9 @@ impl Manifest {
         self.animation_frame(&self.animations[animation], time)
     }
 
-    /// The sprite that a terrain's tile shows at this time: itself, unless the terrain is animated.
-    /// All of a terrain's tiles must be given the same time, or their edges would not meet.
+    /// The sprite that a tile of a terrain (an autotiled kind of ground) shows at this time: `tile`
+    /// itself, unless the terrain is animated. All of a terrain's tiles must be given the same
+    /// time, or their edges would not meet.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -83,7 +84,8 @@ impl Manifest {
         animation.map_or(tile, |animation| self.animation_frame(animation, time))
     }
 
-    /// Like [`Manifest::frame`], but for an animation that has no id, such as a tile's.
+    /// Like [`Manifest::frame`], but for an animation that is not in the manifest's `animations`
+    /// and so has no id, such as a tile's.
     pub(crate) fn animation_frame(&self, animation: &Animation, time: Duration) -> SpriteId {
         self.sprites.id(animation.frame_at(time)).expect("a manifest has every frame that it names")
     }

@@ -1,8 +1,15 @@
-//! Turns a board of the manifest into the sprites that draw it.
+//! Turns a board of the manifest (the description of a build's output) into the sprites that draw
+//! it.
 //!
-//! A board is a small map written in the settings, with a stack of sprites and terrains on each
-//! cell. Heights are in blocks, the grid's unit of height. A terrain has two tilesets: blob tiles
-//! lie on cells, and dual-grid tiles on the corners where four cells meet.
+//! A board is a small map written in `tilekiln.toml`, with a stack of sprites and terrains on each
+//! cell. Heights are in blocks, the grid's unit of height. A terrain is an autotiled kind of ground
+//! with two tilesets, of which the artist made it for one: blob tiles lie on cells, and dual-grid
+//! tiles on the corners where four cells meet.
+//!
+//! A terrain may lie over others, as grass over sand, and each of them is then a layer of the cell.
+//! A layer is opaque if its tiles already show the layers beneath. A terrain is flat if neither it
+//! nor one beneath it has a height in blocks, and is otherwise tall. Tiles overlap their
+//! neighbours, so layers are drawn in passes, each of which goes over the whole board.
 
 use crate::manifest::{Board, Sprite};
 use crate::terrain::{Tilesets, TilingMode, VariantHash};
@@ -25,7 +32,7 @@ pub struct BoardSprite {
     pub terrain: Option<TerrainId>,
     /// [`Tiling::Dual`] for a dual-grid tile, and [`Tiling::Blob`] for all that stands on a cell.
     pub tiling: Tiling,
-    /// The exact height of the sprite's floor in 256ths of a block, which need not be a whole
+    /// The exact height that the sprite stands at, in 256ths of a block, which need not be a whole
     /// number of blocks.
     z: i32,
 }
@@ -47,11 +54,12 @@ enum Item {
     Layer(TerrainId),
 }
 
-/// The height at which an item stands.
+/// The height at which an item stands. An item at height 0 is on the ground.
 #[derive(Clone, Copy, PartialEq)]
 struct Height {
     blocks: i32,
-    /// The pixels that the sprites below add to their whole blocks, if they have a `height_px`.
+    /// The pixels that the sprites below add to their whole blocks, if they have a `height_px`,
+    /// which is an exact height in pixels.
     extra_px: i32,
 }
 
@@ -61,8 +69,9 @@ impl Height {
 
 impl Manifest {
     /// The sprites that draw a board, back to front, with each terrain autotiled from the tileset
-    /// that it was made for. A terrain joins its neighbours at the same height only. Ground of
-    /// several layers comes first, in passes: all tiles of one pass come before any of the next.
+    /// that it was made for. A terrain joins its neighbours, with no border between them, at the
+    /// same height only. Ground of several layers comes first, in passes: all tiles of one pass
+    /// come before any of the next.
     pub fn board_sprites(&self, board: &Board) -> Vec<BoardSprite> {
         let stacks = Stacks::new(self, board);
         let mut sprites = Vec::new();
@@ -135,8 +144,8 @@ impl<'a> Stacks<'a> {
         Some((pass, BoardSprite { sprite, cell, level: height.blocks, terrain, tiling, z }))
     }
 
-    /// Whether a sprite has no height, and has sides below the floor that the ground in front must
-    /// hide.
+    /// Whether a sprite is a slab: it has a `block_height` of 0, and sides that hang below the
+    /// surface of its cell, which the ground in front must hide.
     fn is_floor_slab(&self, sprite: SpriteId) -> bool {
         let sprite = &self.manifest.sprites[sprite];
         let below_anchor = sprite.offset.y + sprite.trimmed_size().height - sprite.anchor.y;
@@ -183,7 +192,8 @@ impl<'a> Stacks<'a> {
         if self.is_dual(layer, height) != (tiling == Tiling::Dual) {
             return None;
         }
-        // The cell alone chooses among a tile's variants, as a board has no seed.
+        // The cell alone chooses among the alternative sprites for a tile, as a board has no random
+        // seed.
         let hash = VariantHash::at(cell, 0);
         match tiling {
             Tiling::Blob => {
@@ -214,16 +224,17 @@ impl<'a> Stacks<'a> {
         self.layers_on(cell, height).any(|upper| self.tilesets.replaces(upper, layer, mode))
     }
 
-    /// Whether a cell has `layer` at this height, or a terrain that `layer` connects to.
+    /// Whether a cell has `layer` at this height, or a terrain in the `connects` of `layer`, which
+    /// lists those that it joins without a border.
     fn continues_into(&self, layer: TerrainId, cell: Cell, height: Height) -> bool {
         let connects = self.tilesets.connects(layer);
         self.layers_on(cell, height).any(|other| other == layer || connects.contains(&other))
     }
 }
 
-/// Resolves the names on one cell to items, each with the height that it stands at. A terrain is
-/// preceded by the terrains that it lies over, unless they are at that height already. Each name
-/// raises the next by its own height.
+/// Resolves the names of the sprites and terrains on one cell to items, each with the height that
+/// it stands at. A terrain is preceded by the terrains that it lies over, unless they are at that
+/// height already. Each name raises the next by its own height.
 fn stack(names: &[String], manifest: &Manifest, tilesets: &Tilesets) -> Vec<(Item, Height)> {
     let mut stack = Vec::new();
     let mut height = Height::GROUND;

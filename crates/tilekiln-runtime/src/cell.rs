@@ -1,4 +1,5 @@
-//! Map space: cells, the corners between them, and extents in cells. North is y − 1.
+//! Map space: cells, the corners between them, and extents in cells. North is y − 1. "Top" and
+//! "left" mean north and west, as they appear on a square grid.
 
 use serde::{Deserialize, Serialize};
 
@@ -36,15 +37,16 @@ impl Cell {
         [Corner::new(x, y), Corner::new(x + 1, y), Corner::new(x + 1, y + 1), Corner::new(x, y + 1)]
     }
 
-    /// The block of nine cells that has this one in its middle, row by row.
+    /// The square of nine cells that has this one in its middle, row by row.
     pub(crate) fn with_neighbours(self) -> impl Iterator<Item = Self> {
         (-1..=1).flat_map(move |south| (-1..=1).map(move |east| self.step(east, south)))
     }
 }
 
 pair! {
-    /// A point where four cells meet. A dual-grid tile is centred on one. Corner (x, y) is the
-    /// north-west corner of cell (x, y): its top left, or on an isometric grid its top tip.
+    /// A point where four cells meet. A dual-grid tile, which is autotiled from those four cells,
+    /// is centred on one. Corner (x, y) is the north-west corner of cell (x, y): its top left, or
+    /// on an isometric grid its top tip.
     ///
     /// ```
     /// use tilekiln_runtime::{Cell, Corner};
@@ -84,9 +86,9 @@ impl Footprint {
     pub const ONE: Self = Self::new(1, 1);
 }
 
-/// The rectangle of ground that a sprite takes. Its edges are measured from the north-west corner
-/// of the sprite's footprint, in the units of a [`Position`]. It is stored as
-/// `[west, north, east, south]`.
+/// The rectangle of ground that a sprite takes up, which is the base of its 3D bounding box. Its
+/// edges are measured from the north-west corner of the sprite's footprint, in the units of a
+/// [`Position`], which are 256ths of a cell. It is stored as `[west, north, east, south]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[i32; 4]", into = "[i32; 4]")]
 #[allow(missing_docs)]
@@ -98,7 +100,7 @@ pub struct GroundBox {
 }
 
 impl From<Footprint> for GroundBox {
-    /// The box that covers the whole footprint.
+    /// The rectangle that covers the whole footprint.
     fn from(footprint: Footprint) -> Self {
         [0, 0, footprint.x * Position::UNIT, footprint.y * Position::UNIT].into()
     }
@@ -154,7 +156,7 @@ impl MapSize {
         })
     }
 
-    /// Every corner of every cell, in draw order.
+    /// Every corner of every cell, once, ordered by `x + y` and then by `x`.
     pub fn corners(self) -> impl Iterator<Item = Corner> {
         Self::new(self.width + 1, self.height + 1).diagonals().map(|at| Corner::new(at.x, at.y))
     }

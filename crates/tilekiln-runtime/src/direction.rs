@@ -63,7 +63,7 @@ impl Direction {
         Self::NorthWest,
     ];
 
-    /// The direction's name in the settings and the manifest, such as `ne`.
+    /// The direction's name in `tilekiln.toml` and `manifest.json`, such as `ne`.
     pub const fn name(self) -> &'static str {
         ["n", "ne", "e", "se", "s", "sw", "w", "nw"][self as usize]
     }

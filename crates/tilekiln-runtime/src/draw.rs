@@ -1,4 +1,7 @@
 //! From a sprite and a position to the rectangles that an engine draws.
+//!
+//! A sprite's anchor is the point of its image that is put on its position. Its footprint is the
+//! rectangle of cells that it stands on. A page is one texture of the atlas.
 
 use crate::manifest::{PageId, Sprite};
 use crate::{Grid, PagePoint, PageRect, Point, Position, Rect, ScreenPoint, ScreenRect, Size};
@@ -23,7 +26,7 @@ pub struct Quad {
     pub source: PageRect,
     /// Whether those pixels lie on the page turned 90° clockwise, and must be turned back.
     pub rotated: bool,
-    /// Where those pixels go on the screen, upright.
+    /// Where those pixels go on the screen, once any turn is undone.
     pub destination: ScreenRect,
 }
 
@@ -52,7 +55,8 @@ impl Sprite {
         }
     }
 
-    /// The upright size of the trimmed pixels: the sprite without its transparent margins.
+    /// The size of the trimmed pixels, which are the sprite without its transparent margins, before
+    /// any turn on the page.
     pub fn trimmed_size(&self) -> Size {
         if self.rotated { self.rect.size.turned() } else { self.rect.size }
     }
@@ -67,9 +71,10 @@ impl Sprite {
 }
 
 impl Grid {
-    /// What to draw for a sprite on a [`Cell`](crate::Cell), a [`Corner`](crate::Corner) or any
-    /// [`Position`]. A sprite of several cells has its north-west cell there, and its anchor on the
-    /// centre of its whole footprint.
+    /// What to draw for a sprite on a [`Cell`](crate::Cell), a [`Corner`](crate::Corner) where four
+    /// cells meet, or any [`Position`] (a 3D point of the map). A sprite that stands on several
+    /// cells has the one with the least x and y there, and its anchor on the centre of its whole
+    /// footprint.
     pub fn quad(self, sprite: &Sprite, at: impl Into<Position>) -> Quad {
         sprite.quad(self.to_screen(at.into()) + self.footprint_centre(sprite.footprint))
     }

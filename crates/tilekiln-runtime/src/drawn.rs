@@ -1,10 +1,14 @@
 //! A sprite as it is to be drawn, however it is turned or tinted.
+//!
+//! A sprite's anchor is the point of its image that is put on its position. Its trimmed pixels, or
+//! trimmed rectangle, are the image without its transparent margins, as the atlas holds it.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Manifest, Offset, PagePoint, ScreenPoint, ScreenRect, SpriteId};
 
-/// Corners are clamped to this distance from the origin, so that arithmetic on them can't overflow.
+/// A sprite's corners on the screen are clamped to this distance from the origin, so that
+/// arithmetic on them can't overflow.
 const MAX_COORDINATE: f32 = (1 << 28) as f32;
 
 /// One sprite to draw.
@@ -19,7 +23,8 @@ pub struct Drawn {
     pub style: Style,
 }
 
-/// How a sprite is flipped, stretched, rotated and tinted. The default leaves it as it was drawn.
+/// How a sprite is flipped, stretched, rotated and tinted. The default leaves it as the artist drew
+/// it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Style {
@@ -40,7 +45,8 @@ impl Drawn {
     /// The corners for a mesh: where each is on the screen, and where on the sprite's atlas page.
     /// They go clockwise from the top left of the sprite as the artist drew it.
     pub fn vertices(&self, manifest: &Manifest) -> [([f32; 2], PagePoint); 4] {
-        // This is the trimmed rectangle, upright and with the sprite's anchor at the origin.
+        // This is the trimmed rectangle, with any turn on the atlas page undone, and with the
+        // sprite's anchor at the origin.
         let from_anchor = manifest.sprites[self.sprite].quad(ScreenPoint::new(0, 0));
         from_anchor.vertices().map(|(corner, on_page)| (self.to_screen(corner), on_page))
     }

@@ -1,7 +1,8 @@
 //! Which sprite of a facing set shows for a heading and a time.
 //!
 //! A facing set has an animation or a sprite for each facing: each direction that a character or a
-//! prop is drawn in.
+//! prop is drawn in. A heading is the direction on the map in which the character or prop points or
+//! moves.
 
 use std::time::Duration;
 
@@ -21,9 +22,9 @@ pub struct Pose {
 }
 
 impl Manifest {
-    /// What a facing set shows, `time` after its start, in the facing that is nearest to a
-    /// [`Direction`] or a movement. A movement of zero faces south, so when a character stops, keep
-    /// passing its last movement.
+    /// What a facing set shows, `time` after its start, in the facing that is nearest to `heading`,
+    /// which is a compass [`Direction`] or a movement. A movement of zero faces south, so when a
+    /// character stops, keep passing its last movement.
     ///
     /// ```
     /// # use std::time::Duration;

@@ -1,5 +1,6 @@
-//! What a game links to use art baked by tilekiln: the grid, autotiling, occlusion, depth order
-//! and the manifest's types.
+//! What a game links to use art that tilekiln has baked, or built into atlases: the grid's
+//! geometry, autotiling, occlusion (how many tall cells stand in front of a cell), draw order, and
+//! the types of the manifest, the file that describes the baked art.
 //!
 //! It knows no engine, and touches no files, pixels or threads. All geometry is integer, with x
 //! to the right and y down.
@@ -61,10 +62,11 @@ pub use saving::RestoreError;
 pub use scene::{Scene, ThingId};
 pub use terrain::{Changes, Chunk, Outside, SavedTerrainMap, TerrainMap, Tile};
 
-/// Includes what `tilekiln::build()` generated: the modules `sprites`, `terrains` and `animations`,
-/// the enum `Theme` with each theme's embedded atlas pages, and `manifest()`. A project with facing
-/// sets (art drawn in several directions) also gets the module `facings`, and one with maps the
-/// module `maps`, whose `load` gives the embedded [`Map`] for each of its constants.
+/// Includes what `tilekiln::build()` generated: the modules `sprites`, `terrains` and `animations`
+/// with a constant for each id, the enum `Theme` with the embedded atlas pages of each theme (one
+/// look for all the sprites, such as night), and `manifest()`. A project with facing sets (art
+/// drawn in several directions) also gets the module `facings`, and one with Tiled maps the module
+/// `maps`, whose `load` gives the embedded [`Map`] for each of its constants.
 #[macro_export]
 macro_rules! include_assets {
     () => {

@@ -1,4 +1,5 @@
-//! Which neighbours hold the same terrain, as the bits that choose a tile.
+//! Which neighbours hold the same terrain (kind of ground, such as grass), as a mask: the bits that
+//! choose a tile.
 //!
 //! A terrain has two tilesets. A blob tile lies on a cell. A dual-grid tile, also called a display
 //! tile, lies on the corner where four cells meet.
@@ -27,7 +28,8 @@ pub enum Tiling {
 /// SW  32   S 16   SE 8
 /// ```
 ///
-/// A diagonal counts only when both its sides do, which leaves 47 masks.
+/// A diagonal neighbour counts only when both neighbours next to it hold the terrain too, as N and
+/// E for NE, which leaves 47 masks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlobMask(u8);
 
@@ -47,7 +49,8 @@ impl BlobMask {
         all
     };
 
-    /// The tile index for each raw set of eight neighbours.
+    /// The tile index for each raw mask, which has a bit for each of the eight neighbours, even a
+    /// diagonal one that does not count.
     pub const TABLE: [u8; 256] = {
         let mut table = [0; 256];
         let (mut raw, mut next) = (0, 0);
@@ -57,7 +60,7 @@ impl BlobMask {
                 table[raw] = next;
                 next += 1;
             } else {
-                // Reducing only clears bits, so this entry is already filled in.
+                // `from_raw` only clears bits, so this entry is already filled in.
                 table[raw] = table[reduced];
             }
             raw += 1;
@@ -66,7 +69,7 @@ impl BlobMask {
     };
 
     /// Creates a mask from a bit for each of the eight neighbours. It clears the bit of each
-    /// diagonal neighbour unless both sides next to it are set.
+    /// diagonal neighbour unless the bits of both neighbours next to it are set.
     ///
     /// ```
     /// # use tilekiln_runtime::BlobMask;
@@ -89,7 +92,8 @@ impl BlobMask {
         Self::from_raw(bits(NEIGHBOURS.map(|(east, south)| present(cell.step(east, south)))))
     }
 
-    /// Whether the cell this many steps away is known to hold the terrain. The cell itself does.
+    /// Whether the cell this many cells east and south of the mask's own is known to hold the
+    /// terrain. The mask's own cell always is.
     pub fn has(self, east: i32, south: i32) -> bool {
         match NEIGHBOURS.iter().position(|&step| step == (east, south)) {
             Some(bit) => self.0 >> bit & 1 == 1,
@@ -108,7 +112,8 @@ impl BlobMask {
     }
 }
 
-/// The cells around a corner that decide its dual-grid tile.
+/// The cells around a corner that decide its dual-grid tile. Top (T) is north, and left (L) is
+/// west.
 ///
 /// ```text
 /// TL 1   TR 2

@@ -1,12 +1,14 @@
-//! How many tall things stand in front of each cell.
+//! How many tall cells stand in front of each cell. A cell is tall if what stands on it is at least
+//! one block high, and a block is the grid's unit of height.
 
 use crate::{Cell, CellMap};
 
-/// The occlusion depth of every cell of an isometric board (a map with a height for each cell):
-/// the number of cells `(x + k, y + k)`, for `k ≥ 1`, whose height is at least 1.
+/// The occlusion depth of every cell of an isometric board (a map with a height for each cell): the
+/// number of cells `(x + k, y + k)`, for `k ≥ 1`, whose height is at least 1. Those cells lie
+/// straight down the screen from cell `(x, y)`.
 ///
-/// This is a gameplay rule, and ignores distance. What art really covers is in
-/// [`Sprite::hides`](crate::manifest::Sprite::hides).
+/// This is a gameplay rule, and ignores distance. The cells that a sprite's pixels really cover are
+/// in [`Sprite::hides`](crate::manifest::Sprite::hides).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Occlusion {
     heights: CellMap<i32>,
@@ -14,7 +16,7 @@ pub struct Occlusion {
 }
 
 impl Occlusion {
-    /// Measures a board from its heights, in blocks, which are the grid's unit of height.
+    /// Measures a board from its heights, in blocks.
     ///
     /// ```
     /// # use tilekiln_runtime::{Cell, CellMap, MapSize, Occlusion};
@@ -56,12 +58,13 @@ impl Occlusion {
         &self.depths
     }
 
-    /// The cells whose depth is over `cap`, in draw order.
+    /// The cells whose occlusion depth is greater than `cap`, from back to front.
     pub fn over(&self, cap: i32) -> impl Iterator<Item = Cell> {
         self.depths.size().diagonals().filter(move |&cell| self.depths[cell] > cap)
     }
 
-    /// The tall cells that make up this cell's depth, nearest first.
+    /// The tall cells that count toward this cell's occlusion depth, starting with the closest to
+    /// it.
     pub fn occluders(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         (1..)
             .map(move |steps| cell.step(steps, steps))

@@ -10,11 +10,13 @@ use crate::pair::pair;
 
 /// The spaces that pixels are measured in. They tag [`Point`] and [`Rect`].
 pub mod space {
-    /// The picture of the whole map. The origin is the centre of cell (0, 0).
+    /// The whole map as it is drawn, before any camera scrolls or zooms it. The origin is the
+    /// centre of cell (0, 0).
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Screen;
 
-    /// One sprite's untrimmed picture. The origin is its top left.
+    /// One sprite's canvas: its image before transparent margins are trimmed off. The origin is its
+    /// top left.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Canvas;
 
@@ -23,9 +25,9 @@ pub mod space {
     pub struct Page;
 }
 
-/// A point in the picture of the map.
+/// A point on the map as it is drawn, in pixels from the centre of cell (0, 0).
 pub type ScreenPoint = Point<space::Screen>;
-/// A rectangle in the picture of the map.
+/// A rectangle on the map as it is drawn, in pixels from the centre of cell (0, 0).
 pub type ScreenRect = Rect<space::Screen>;
 /// A point on a sprite's untrimmed canvas.
 pub type CanvasPoint = Point<space::Canvas>;
@@ -103,7 +105,7 @@ impl fmt::Display for Size {
     }
 }
 
-/// A point between pixels in the space `S`. It also names the pixel below and right of it.
+/// A point where four pixels meet, in the space `S`. It also names the pixel below and right of it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[i32; 2]", into = "[i32; 2]", bound = "S: Copy")]
 pub struct Point<S> {

@@ -1,6 +1,7 @@
 //! Points and movements on the map, which may lie between the cells and above them.
 //!
-//! Heights are measured in blocks. The grid says how many pixels tall a block is.
+//! Heights are measured in blocks, and the grid's `block_px` says how many pixels tall one is. A
+//! cell's floor is its surface at height 0.
 
 use std::ops::{Add, AddAssign, Sub};
 
@@ -33,7 +34,7 @@ pub struct Position {
 }
 
 impl Position {
-    /// The side of a cell, and the height of a block.
+    /// The side of a cell, and the height of a block, in the units of `x`, `y` and `z`.
     pub const UNIT: i32 = 256;
     pub(crate) const HALF: i32 = Self::UNIT / 2;
 

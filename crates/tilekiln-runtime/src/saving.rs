@@ -1,7 +1,9 @@
-//! The parts that saved scenes and saved terrain maps share.
+//! The parts that saved scenes and saved terrain maps share. A scene is the ground and the sprites
+//! that a game has placed, and a terrain map is a grid of autotiled ground.
 //!
-//! Ids change as art is added, so a save has a list of names, and refers to art (a sprite or a
-//! terrain) by its number in that list. Cells are stored with run-length encoding.
+//! The id of a sprite or a terrain is its index in the manifest, the build's list of all art. Ids
+//! change as art is added, so a save has its own list of names, and refers to a sprite or a terrain
+//! by its number in that list. Cells are stored with run-length encoding.
 
 use std::fmt;
 
@@ -9,14 +11,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::manifest::Table;
 
-/// The newest format of saves that this version reads, and the one that it writes.
+/// The newest version of the save format that this crate reads, and the one that it writes.
 pub(crate) const FORMAT: u32 = 1;
 
 /// Why a save can't be restored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RestoreError {
-    /// A later tilekiln-runtime wrote the save, in this format.
+    /// A later tilekiln-runtime wrote the save, and this is the version of its format.
     NewerFormat(u32),
     /// The save contradicts itself.
     Damaged,

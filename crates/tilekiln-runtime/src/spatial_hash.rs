@@ -6,7 +6,8 @@
 
 use crate::{Grid, ScreenPoint, ScreenRect};
 
-/// A rectangle that touches more buckets than this gets no entries. Every query tests it instead.
+/// A rectangle that touches more buckets than this is oversized, and gets no entries. Every query
+/// tests it instead.
 const MAX_BUCKETS_PER_RECT: usize = 256;
 
 /// Rectangles by key. Keys are indices that the caller chooses, and should be small.
@@ -23,7 +24,8 @@ pub(crate) struct SpatialHash {
 }
 
 impl SpatialHash {
-    /// An empty hash whose buckets are `cells` tiles wide, rounded down to a power of two pixels.
+    /// An empty hash whose buckets are as wide on the screen as `cells` cells of the grid, rounded
+    /// down to a power of two pixels.
     pub fn new(grid: Grid, cells: i32) -> Self {
         Self {
             shift: (grid.tile.width * cells).max(1).ilog2(),

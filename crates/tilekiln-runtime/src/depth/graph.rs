@@ -1,7 +1,8 @@
 //! A directed graph that records which sprites' 3D bounding boxes are behind which.
 //!
-//! The nodes and edges of the still boxes are permanent. Those of the movers, the boxes that are
-//! given anew in each frame, are added on top of them, and are taken off again by [`Graph::reset`].
+//! The nodes and edges of the still boxes, which never move, are permanent. Those of the movers,
+//! the boxes that are given anew in each frame, are added on top of them, and are taken off again
+//! by [`Graph::reset`].
 
 /// The index of a box. The still boxes come first, and then the movers.
 pub(super) type Node = usize;
@@ -14,7 +15,7 @@ impl Cursor {
     const END: Self = Self(u32::MAX);
 }
 
-/// An edge in the list of the node that is in front.
+/// An edge says that the box `behind` is drawn before another. It is in the list of that other box.
 #[derive(Clone, Copy, Debug)]
 struct Edge {
     behind: u32,
@@ -76,7 +77,7 @@ impl Graph {
         Some(edge.behind as Node)
     }
 
-    /// The boxes that are directly behind a node.
+    /// The boxes that are behind a node by a single edge.
     pub fn behind(&self, front: Node) -> impl Iterator<Item = Node> {
         let mut cursor = self.first(front);
         std::iter::from_fn(move || self.advance(&mut cursor))

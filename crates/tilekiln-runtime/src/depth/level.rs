@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::{Cell, MapSize, Position};
 
-/// A game level that is a stack of floors. Each is one block tall, which is the grid's unit of
-/// height.
+/// A game level that is a stack of floors, or storeys. Each is one block tall, and a block is the
+/// grid's unit of height.
 ///
 /// ```
 /// use tilekiln_runtime::depth::{Level, Slot, Sweep};
@@ -18,7 +18,7 @@ use crate::{Cell, MapSize, Position};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Level {
-    /// The extent of each floor.
+    /// The size of each floor, in cells.
     pub size: MapSize,
     /// How many floors there are.
     pub floors: i32,
@@ -52,7 +52,8 @@ pub enum Sweep {
     Columns,
 }
 
-/// What to draw next in a level with a moving platform.
+/// What to draw next in a level with a moving platform: one sprite, such as a lift, that may lie
+/// between cells and between floors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Turn {
     /// The tile in this slot, if there is one.
@@ -80,11 +81,12 @@ impl Level {
             .chain(columns.into_iter().flatten().map(|cell| Cell::new(cell.y, cell.x)))
     }
 
-    /// Every slot and a platform, back to front. This method is known as the block sort.
+    /// Every slot and a platform, back to front. This method is known as the block sort, after the
+    /// group of slots that it draws together.
     ///
     /// The platform is at most as large as a tile, and is drawn as one would be at `platform`,
-    /// which may be anywhere. The slots that it reaches into, up to 2×2×2, are taken as one block
-    /// of slots. They must be empty, or hold only a flat floor.
+    /// which may be between slots or outside the level. The slots that it reaches into, up to
+    /// 2×2×2, form that group. They must be empty, or hold only a tile with no height.
     pub fn order_with_platform(self, platform: Position) -> impl Iterator<Item = Turn> {
         let (size, floors) = (self.size, self.floors);
         let blocks = bands(floors, platform.z).flat_map(move |z| {
@@ -93,7 +95,8 @@ impl Level {
         });
         blocks.flat_map(move |[x, y, z]| {
             z.span().flat_map(move |floor| {
-                // The platform is drawn straight after the lowest floor of its block of slots.
+                // The platform is drawn straight after the lowest floor of the slots that it
+                // reaches into.
                 let is_platforms_turn =
                     x.has_platform && y.has_platform && z.has_platform && floor == z.first;
                 let tiles = self.slots_in(x, y, floor).map(Turn::Tile);
@@ -126,7 +129,7 @@ impl Band {
 }
 
 /// Divides one axis of a level, which is `count` slots long, into bands. `platform` is the
-/// platform's coordinate on that axis.
+/// platform's coordinate on that axis, in 256ths of a slot.
 fn bands(count: i32, platform: i32) -> impl Iterator<Item = Band> {
     let below = platform.div_euclid(Position::UNIT);
     let above = below + i32::from(platform % Position::UNIT != 0);

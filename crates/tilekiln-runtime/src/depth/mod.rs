@@ -6,8 +6,9 @@
 //! | Those, and one moving platform the size of a tile | [`Level::order_with_platform`] |
 //! | Any boxes, still or moving | [`Sorter`] |
 //!
-//! A [`Scene`](crate::Scene) orders its sprites itself, by the same rules as a [`Sorter`]. Both go
-//! by boxes: the room that each sprite takes up on the map, in three dimensions.
+//! A box is the room that a sprite takes up on the map, in three dimensions. A
+//! [`Scene`](crate::Scene), which holds the ground and the sprites that a game has placed, orders
+//! their boxes itself, by the same rules as a [`Sorter`].
 
 // `overlaps` finds the boxes that overlap on the screen, and decides which of each pair is behind.
 // Its answers are read out in two forms:
@@ -15,7 +16,9 @@
 //     overlaps -> sorter     a list of all boxes in draw order, with their cycles
 //              -> tracker    a depth for each box that changes only when it must, for a `Scene`
 //
-// `level` stands apart, because it compares no boxes.
+// A cycle is a ring of boxes that each cover the next, and a depth is a number to sort by. The
+// module `level`, which orders a game level's tiles by cell and storey, stands apart, because it
+// compares no boxes.
 
 mod graph;
 mod level;

@@ -1,8 +1,10 @@
 //! Which boxes overlap on the screen, and which of each such pair is behind. Both a
-//! [`Sorter`](super::Sorter) and a [`Scene`](crate::Scene) take their order from here.
+//! [`Sorter`](super::Sorter), which lists boxes from back to front, and a [`Scene`](crate::Scene),
+//! which holds a game's placed sprites, take their draw order from here.
 //!
-//! An item is a 3D box on the map, together with its art: the rectangle around its sprite on the
-//! screen.
+//! A box is a sprite's 3D bounding box on the map, where `z` is up. Its outline, or silhouette, is
+//! the shape that it covers on the screen. An item is a box together with its art: the rectangle
+//! around its sprite on the screen.
 
 use std::cmp::Ordering;
 
@@ -16,7 +18,8 @@ use crate::{Grid, ScreenRect};
 /// the caller chooses, and should be small.
 #[derive(Clone, Debug)]
 pub(crate) struct Overlaps {
-    /// After a change of grid, every box must be inserted again.
+    /// The projection from the map to the screen. After it changes, every box must be inserted
+    /// again.
     pub grid: Grid,
     /// The box of each key. This and the next two lists are kept apart, because a comparison reads
     /// little of each, and is faster when what it reads fits in the processor's cache.
@@ -55,8 +58,8 @@ impl Overlaps {
     }
 
     /// Adds a box, or replaces the one that has this key. `art` is the rectangle around what is
-    /// drawn for it, and may be empty. Of two boxes that tie, the one with the greater `serial` is
-    /// in front.
+    /// drawn for it, and may be empty. Of two boxes that tie, as neither lies further back, the one
+    /// with the greater `serial` is in front.
     pub(super) fn insert(&mut self, key: usize, volume: Volume, art: ScreenRect, serial: u64) {
         if key >= self.volumes.len() {
             self.volumes.resize(key + 1, Volume::default());
@@ -129,14 +132,14 @@ impl Overlaps {
     }
 
     /// Orders two boxes that do not overlap on the screen. Each of them may lie behind the other on
-    /// some axis, and then the nearer one is in front.
+    /// some axis, and then the one nearer to the viewer is in front.
     fn compare_boxes_apart(&self, a: Volume, b: Volume) -> Ordering {
         match (self.penetration(a, b) <= 0, self.penetration(b, a) <= 0) {
             (true, false) => Ordering::Less,
             (false, true) => Ordering::Greater,
             _ => {
-                // `preferred` grows as the centre of a box's floor comes nearer to the viewer. It
-                // counts a flat box as a few cells further back.
+                // `preferred` grows as the centre of a box's bottom face comes nearer to the
+                // viewer. It counts a box with no height as a few cells further back.
                 let [a_depth, b_depth] = [a, b].map(|volume| Depth::preferred(volume, self.grid));
                 (a_depth, a.min().x).cmp(&(b_depth, b.min().x))
             }

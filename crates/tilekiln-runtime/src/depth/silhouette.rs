@@ -1,4 +1,4 @@
-//! The exact outline that a 3D box of the map has on the screen.
+//! The exact outline that a sprite's 3D bounding box on the map has on the screen.
 
 use super::Volume;
 use crate::{Grid, Position};
@@ -33,8 +33,8 @@ impl Silhouette {
     }
 }
 
-/// One end of each of a box's three intervals: the starts if `corner` is the box's least corner,
-/// and the ends if it is the greatest.
+/// One end of each of a box's three intervals: the starts if `corner` is the box's corner with the
+/// least `x`, `y` and `z`, and the ends if it is the one with the greatest.
 ///
 /// Each axis is the difference of two coordinates of the map, weighted so that it does not change
 /// along the line of sight. The coordinate that is subtracted comes from the `opposite` corner, as
@@ -43,7 +43,7 @@ fn interval_ends(grid: Grid, corner: Position, opposite: Position) -> [i64; 3] {
     let (east, south) = grid.toward_viewer().step();
     let (east, south) = (i64::from(east), i64::from(south));
     let (x, y) = (i64::from(corner.x), i64::from(corner.y));
-    // This is how far down the screen one step toward the viewer goes.
+    // This is how far down the screen a step to the next cell toward the viewer goes, in pixels.
     let [east_step, south_step] = grid.basis();
     let row = east * i64::from(east_step.y) + south * i64::from(south_step.y);
     let lift = i64::from(opposite.z) * i64::from(grid.block_px);

@@ -1,5 +1,6 @@
-//! Finds the draw order of any 3D boxes on the map, still or moving. A mover is a box that is given
-//! anew in each frame.
+//! Finds the draw order of any 3D boxes on the map, still or moving. A box is the room that a
+//! sprite takes up. A still box is given once, and a mover is given anew in each frame. A cycle is
+//! a ring of boxes that each cover the next on the screen.
 
 use std::cmp::Ordering;
 
@@ -23,9 +24,10 @@ pub enum Piece {
 /// The still boxes are prepared once. A frame then costs a pass over them and some work around
 /// each mover. It allocates nothing once the buffers have grown.
 ///
-/// Boxes that intersect are ordered as if pulled apart the shortest way. Ties, as between two flat
-/// boxes in one plane, go by [`Piece`]: so give a floor before its decals, and keep the movers in
-/// the same order from frame to frame.
+/// Boxes that intersect are ordered as if pulled apart the shortest way. Ties, as between two boxes
+/// of no height in one plane, go by the order of [`Piece`]: still boxes are drawn before movers,
+/// and each kind in the order of its list. So give a floor before its decals, and keep the movers
+/// in the same order from frame to frame.
 ///
 /// ```
 /// use tilekiln_runtime::depth::{Piece, Sorter, Volume};
@@ -39,7 +41,8 @@ pub enum Piece {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sorter {
-    /// All boxes, by their nodes in the graph: first the still ones, and then this frame's movers.
+    /// All boxes, by their nodes in `graph`, whose edges say which box is behind which: first the
+    /// still ones, and then this frame's movers.
     overlaps: Overlaps,
     /// The still boxes, in the order in which they are drawn when there are no movers.
     still: Vec<StillBox>,
@@ -79,8 +82,9 @@ impl Sorter {
 
         self.sort.reset(self.graph.node_count());
         for &StillBox { node, in_cycle } in &self.still {
-            // A temporary edge means that a mover is behind this box. `place` first appends all
-            // that is behind a box, and skips a box that is in the order already.
+            // A temporary edge is one that was added in this frame, and means that a mover is
+            // behind this box. `place` first appends all that is behind a box, and skips a box that
+            // is in the order already.
             if in_cycle || self.graph.has_temporary_edges(node as Node) {
                 self.sort.place(node as Node, &self.graph);
             } else {
@@ -113,8 +117,9 @@ impl Sorter {
 
     /// Fills `self.still`, while the graph has no movers yet.
     fn sort_still_boxes(&mut self) {
-        // The search starts from far and goes to near. In such an order, a mover has few boxes to
-        // pull out of their turn.
+        // The topological sort visits the boxes far from the viewer first. A mover makes all that
+        // is behind it be drawn before it, and in such an order few of those boxes have to be
+        // brought earlier.
         let mut nodes = Vec::from_iter(0..self.graph.node_count());
         nodes.sort_by_key(|&node| {
             let corner = self.overlaps.volume(node).min();
@@ -149,7 +154,7 @@ impl<'a> Order<'a> {
 
     /// Each group of boxes that cover one another in a ring, so that no order is right for them.
     /// They are still drawn, in an order that depends on the group alone, and every other pair is
-    /// right. Cutting the longest box at cell borders nearly always ends a cycle.
+    /// right. Splitting the longest box into one box for each cell nearly always ends a cycle.
     pub fn cycles(self) -> impl ExactSizeIterator<Item = impl Iterator<Item = Piece>> + 'a {
         self.sort.cycles.iter().map(move |cycle| {
             self.sort.order[cycle.clone()].iter().map(move |&node| self.piece(node))

@@ -2,6 +2,8 @@
 //! components, with an explicit stack, so that a long chain of boxes can't overflow the call stack.
 //!
 //! Each node is the 3D box of a sprite, and its edges lead to the boxes that are drawn before it.
+//! Those are behind it. To place a node is to append it to the draw order. A cycle here is a whole
+//! component of more than one node, for which no order is right.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -26,8 +28,8 @@ pub(super) struct TopologicalSort {
     waiting: Vec<Node>,
     /// The visits that are suspended while the search is deeper in the graph.
     path: Vec<Visit>,
-    /// For each node of the cycle that is being ordered, how many unordered nodes are in front of
-    /// it.
+    /// For each node of the cycle that is being ordered, how many nodes of that cycle are in front
+    /// of it and have yet to be ordered.
     front_counts: Vec<u32>,
 }
 

@@ -1,8 +1,12 @@
 //! Keeps a depth for each sprite's 3D box, greater than the depth of every box that it covers, as
-//! boxes are added, moved and removed. A box's neighbours are those that it overlaps on the screen.
+//! boxes are added, moved and removed. A depth is a number to sort by, which grows forward, toward
+//! the viewer. A box's neighbours are those that it or its sprite overlaps on the screen.
 //!
 //! A box keeps its depth while that lies between the depths of its neighbours behind and in front.
-//! If they leave no gap, the neighbours in front are pushed forward, and push their own in turn.
+//! If no depth lies between those, the neighbours in front are pushed forward, and push their own
+//! in turn. A push raises a depth, and moves nothing on the map. In a cycle, a ring of boxes that
+//! each cover the next, no depths are right for every pair, so some pairs are drawn in the wrong
+//! order.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
@@ -12,11 +16,12 @@ use super::overlaps::{Contact, Overlaps};
 use super::value::Depth;
 use crate::{Grid, ScreenRect};
 
-/// The room that is left beside a depth, for the next box that has to go between. A box whose
-/// neighbours are closer together than twice this gets less.
+/// The difference that is left between a new depth and a neighbour's, for the next box that has to
+/// go between. A box whose neighbours are closer together than twice this gets less.
 const GAP: i32 = 16;
 
-/// Boxes with their depths, by the keys of an [`Overlaps`].
+/// Boxes with their depths, by key. A key is an index that the caller chooses, and is also the
+/// box's key in the [`Overlaps`] that finds its neighbours.
 #[derive(Clone, Debug)]
 pub(crate) struct DepthTracker {
     overlaps: Overlaps,
@@ -85,7 +90,8 @@ impl DepthTracker {
         self.nodes[key].depth
     }
 
-    /// Changes the grid. Every box must then be inserted again.
+    /// Changes the grid, which projects the map onto the screen. Every box must then be inserted
+    /// again.
     pub fn set_grid(&mut self, grid: Grid) {
         self.overlaps.grid = grid;
     }
@@ -111,7 +117,8 @@ impl DepthTracker {
         self.overlaps.remove(key);
     }
 
-    /// Gives a depth to each box that was inserted since the last call.
+    /// Gives a depth to each box that was inserted since the last call. Such a box is pending until
+    /// then, and settled afterwards.
     pub fn settle(&mut self) {
         let mut pending = std::mem::take(&mut self.pending);
         // Boxes are settled from back to front, so that few have to be pushed.
@@ -129,8 +136,8 @@ impl DepthTracker {
             return;
         }
         // The box is part of a cycle. The least important pairs are those whose sprites overlap
-        // while their boxes do not, so they are given up first. After that, each attempt that fails
-        // gives up at least one more pair.
+        // while their boxes do not, so their order is given up first. After that, each attempt that
+        // fails gives up at least one more pair.
         self.find_neighbours(key, Contact::Boxes);
         while !self.try_place_between(key, Contact::Boxes) {}
     }
@@ -222,9 +229,9 @@ impl DepthTracker {
         }
     }
 
-    /// Drops the neighbours on one side of a cycle, which will then be drawn in the wrong order
-    /// with the box that is being placed. It picks the side that is drawn wrongly already, or the
-    /// cycle would flicker from frame to frame.
+    /// Breaks a cycle by dropping neighbours from one side, `behind` or `in_front`. They will then
+    /// be drawn in the wrong order with the box that is being given its depth. It picks the side
+    /// that is drawn wrongly already, or the cycle would flicker from frame to frame.
     ///
     /// `current` is the depth of that box. `nearest_in_cycle` is the greatest depth among the boxes
     /// behind it that the plan would push.

@@ -1,25 +1,29 @@
-//! The number that gives a thing its place in a scene's draw order. A thing is a sprite that is not
-//! part of the flat ground, and its box is the room that it takes up on the map.
+//! The number that gives a thing its place in a scene's draw order. A scene holds a game's ground
+//! and the sprites placed on it, and a thing is a sprite that is not part of the flat ground. A
+//! thing's box is the room that it takes up on the map, in three dimensions. A flat box has no
+//! height, as a rug has none.
 
 use super::Volume;
 use crate::{Grid, Position};
 
-/// How far toward the viewer a thing is drawn. It stays the same for as long as the order allows.
+/// How far toward the viewer a thing is drawn. A greater depth is drawn later. A thing keeps its
+/// depth for as long as that still sorts it correctly among the things that it overlaps.
 ///
-/// It grows by about 1,024 with each cell, so an `f32` holds it exactly for maps of 8,192 cells a
-/// side.
+/// It grows by about 1,024 with each cell toward the viewer, so an `f32` holds it exactly for maps
+/// of 8,192 cells a side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Depth(pub i32);
 
-/// How much a depth grows with each unit of a [`Position`].
+/// How much a depth grows with each unit of a [`Position`], which is 1/256 of a cell.
 const DEPTH_PER_UNIT: i32 = 4;
-/// A flat box counts as this many cells further back than it is, so that the overhanging art of the
-/// things behind it is drawn over it.
+/// A flat box counts as this many cells further back than it is, so that the things behind it are
+/// drawn over it where their sprites reach beyond their own boxes.
 const FLAT_SETBACK_CELLS: i32 = 3;
 
 impl Depth {
-    /// The depth that a box gets when no other box constrains it. It grows with the nearness of the
-    /// centre of the box's floor and with that floor's height. A flat box is set further back.
+    /// The depth that a box gets unless an overlapping box forces another on it. It grows as the
+    /// centre of the box's bottom face comes nearer to the viewer, and as that face rises. A flat
+    /// box is set further back.
     pub(super) fn preferred(volume: Volume, grid: Grid) -> Self {
         let (min, max) = (volume.min(), volume.max());
         let (east, south) = grid.toward_viewer().step();

@@ -1,4 +1,7 @@
 //! The room that a sprite takes up on the map, in three dimensions.
+//!
+//! On the map, `x` grows eastward, `y` southward and `z` upward. Lengths are in 256ths of a cell,
+//! and heights in 256ths of a block, which is the grid's unit of height.
 
 use crate::manifest::Sprite;
 use crate::{Grid, Position, ScreenRect, Shift};
@@ -7,7 +10,7 @@ use crate::{Grid, Position, ScreenRect, Shift};
 /// can't overflow.
 const MAX_COORDINATE: i64 = 1 << 29;
 
-/// A box along the axes of the map. It may be flat, as a rug is.
+/// A box along the axes of the map. It may have no height, as for a rug.
 ///
 /// ```
 /// use tilekiln_runtime::depth::Volume;
@@ -66,8 +69,8 @@ impl Volume {
     }
 
     /// The first pixel that the box covers along one axis of the screen, and the pixel after its
-    /// last. `steps` is how far one cell east, one cell south and one block (the unit of height) up
-    /// move along that axis.
+    /// last. `steps` is how far one cell east, one cell south and one block up move along that
+    /// axis, in pixels.
     fn extent(self, steps: [i32; 3]) -> (i32, i32) {
         let Self { min, max } = self;
         let (mut start, mut end) = (0, 0);
@@ -89,9 +92,10 @@ fn is_positive(Shift { x, y, z }: Shift) -> bool {
 }
 
 impl Sprite {
-    /// The sprite's box when its north-west cell is at this position. The box has the sprite's
-    /// footprint and is `block_height` blocks high, unless the settings give it a `side`, a `box`
-    /// or a `height_px`.
+    /// The sprite's box when the north-west cell of its footprint (the cells that it stands on) is
+    /// centred on this position. The box covers the footprint and is `block_height` blocks high,
+    /// unless `tilekiln.toml` gives the sprite a `side` (the edge that a thin wall stands against),
+    /// a `box` (its own rectangle of ground) or a `height_px` (its height in pixels).
     pub fn volume(&self, at: impl Into<Position>) -> Volume {
         let corner = at.into() + Shift::new(-Position::HALF, -Position::HALF, 0);
         let ground = self.ground.unwrap_or(self.footprint.into());

@@ -15,12 +15,14 @@ impl Grid {
     /// assert_eq!(Grid::square(tile).mirror_direction(Direction::East), Direction::West);
     /// ```
     pub const fn mirror_direction(self, direction: Direction) -> Direction {
-        // Directions are numbered clockwise, and the mirror's axis is the line toward the viewer.
+        // Directions are numbered clockwise, and the mirror's axis is the direction on the map that
+        // points straight down the screen.
         let count = Direction::ALL.len();
         Direction::ALL[(2 * self.toward_viewer() as usize + count - direction as usize) % count]
     }
 
-    /// The footprint of a sprite once it is flipped from left to right.
+    /// The footprint of a sprite (how many cells it stands on along each axis) once it is flipped
+    /// from left to right.
     pub const fn mirror_footprint(self, footprint: Footprint) -> Footprint {
         match self.shape {
             Shape::Isometric => Footprint::new(footprint.y, footprint.x),
@@ -28,8 +30,9 @@ impl Grid {
         }
     }
 
-    /// The ground that a sprite takes once it is flipped from left to right. `footprint` is the
-    /// sprite's footprint before the flip.
+    /// The base of a sprite's 3D bounding box, measured from the north-west corner of its
+    /// footprint, once the sprite is flipped from left to right. `footprint` is the sprite's
+    /// footprint before the flip.
     pub fn mirror_ground(self, ground: GroundBox, footprint: Footprint) -> GroundBox {
         let GroundBox { west, north, east, south } = ground;
         match self.shape {

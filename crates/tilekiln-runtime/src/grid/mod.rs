@@ -1,9 +1,11 @@
 //! The geometry of a grid: its basis vectors, the outline of a cell, and the viewer's direction.
 //!
-//! This is the only module that computes anything from a grid's [`Shape`]. Other code asks the grid
-//! for the geometry that it needs, so a new shape is added here alone.
+//! Only this module and its submodules compute anything from a grid's [`Shape`]. Other code asks
+//! the grid for the geometry that it needs, so a new shape is added here alone.
 //!
-//! A tile is the rectangle around a cell on the screen. A block is the unit of height.
+//! As a measure, a tile is the rectangle around a cell on the screen, and a half-row is half its
+//! height. A cell's floor is its diamond or rectangle of ground. A block is the unit of height. On
+//! the map, x grows eastward and y southward, and a cell's top left corner is its north-west one.
 
 mod mirror;
 mod projection;
@@ -27,7 +29,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// The shape's name in the settings and the manifest, such as `isometric`.
+    /// The shape's name in `tilekiln.toml` and `manifest.json`, such as `isometric`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Isometric => "isometric",
@@ -98,7 +100,7 @@ impl Grid {
         Self::new(Shape::Square, tile)
     }
 
-    /// The same grid with another block height.
+    /// The same grid with blocks that are this many pixels tall.
     pub const fn with_block_px(self, block_px: i32) -> Self {
         Self { block_px, ..self }
     }
@@ -155,8 +157,8 @@ impl Grid {
 
     /// The direction on the map that leads toward the viewer, which is straight down the screen.
     ///
-    /// Its [`step`](Direction::step) is 1 on each axis along which things come nearer, and 0 on an
-    /// axis that only runs across the screen.
+    /// Its [`step`](Direction::step), in cells east and south, is 1 on each axis that leads toward
+    /// the viewer, and 0 on an axis that only runs across the screen.
     ///
     /// ```
     /// # use tilekiln_runtime::{Direction, Grid, Size};
@@ -171,9 +173,9 @@ impl Grid {
         }
     }
 
-    /// Whether a sprite is expected to stand on a base: the outline of its footprint, drawn at the
-    /// bottom of its untrimmed image. Anchors, footprints and heights can then be measured from the
-    /// art.
+    /// Whether a sprite is expected to stand on a base: the outline of its footprint (the cells
+    /// that it stands on), drawn at the bottom of its untrimmed image. Its footprint, its height
+    /// and its anchor (the point that is put on its position) can then be measured from that image.
     pub const fn has_bases(self) -> bool {
         match self.shape {
             Shape::Isometric => true,
@@ -181,9 +183,9 @@ impl Grid {
         }
     }
 
-    /// Whether tiles are drawn as blocks, whose sides show below their top faces. Tiles can then be
-    /// slabs (floors with a thickness) or cliffs, and can be stacked. Otherwise each tile is a flat
-    /// picture of its cell.
+    /// Whether the sprites of the ground are drawn as solids, whose sides show below their top
+    /// faces. They can then be slabs (floors with a thickness) or cliffs (raised ground), and can
+    /// be stacked. Otherwise each is a flat picture of its cell.
     pub const fn shows_sides(self) -> bool {
         match self.shape {
             Shape::Isometric => true,

@@ -1,4 +1,8 @@
-//! Conversions between the map and the screen. Each stands beside its inverse.
+//! Conversions between the map and the screen. Each is written next to its inverse.
+//!
+//! On the map, x grows eastward and y southward. A position is a 3D point of the map, in 256ths of
+//! a cell, with `z` in 256ths of a block, the unit of height. A cell's floor is its diamond or
+//! rectangle of ground, and a tile is the rectangle around that on the screen.
 
 use super::{Grid, Shape};
 use crate::{Cell, Corner, Footprint, MapSize, Offset, Position, ScreenPoint, ScreenRect, Shift};
@@ -52,8 +56,8 @@ impl Grid {
         Cell::new(x as i32, y as i32)
     }
 
-    /// Like [`Grid::pick`], but for floors that are `level` blocks above the ground. A block is the
-    /// unit of height, and is `block_px` pixels tall.
+    /// Like [`Grid::pick`], but for floors that are `level` blocks above the ground. A block is
+    /// `block_px` pixels tall.
     pub const fn pick_on_level(self, pixel: ScreenPoint, level: i32) -> Cell {
         self.pick(ScreenPoint::new(pixel.x, pixel.y + level * self.block_px))
     }
@@ -79,9 +83,9 @@ impl Grid {
         ScreenPoint::new(across.div_euclid(unit) as i32, (down - lift).div_euclid(unit) as i32)
     }
 
-    /// How many half pixels across the screen a distance along an isometric axis goes. The result
-    /// is exact at each half cell, so that the corners of cells are exact. Between those, it grows
-    /// by whole pixels.
+    /// How many half pixels across the screen a distance along an isometric axis, in 256ths of a
+    /// cell, goes. The result is exact at each half cell, so that the corners of cells are exact.
+    /// Between those, it grows by whole pixels.
     const fn isometric_half_pixels(self, distance: i32) -> i64 {
         let half_cells = distance.div_euclid(Position::HALF) as i64;
         let rest = distance.rem_euclid(Position::HALF) as i64;
@@ -154,19 +158,20 @@ impl Grid {
         }
     }
 
-    /// The `z` of a [`Position`] that is drawn this many pixels above the floor.
+    /// The `z` of a [`Position`] that is drawn this many pixels above the ground.
     pub const fn pixels_to_z(self, pixels: i32) -> i32 {
         (pixels as i64 * Position::UNIT as i64).div_euclid(self.block_px as i64) as i32
     }
 
-    /// The point on the screen where the anchor of a corner's dual-grid tile goes. Corner (x, y) is
-    /// the north-west corner of cell (x, y).
+    /// The point on the screen where four cells meet. A dual-grid tile, the sprite that is
+    /// autotiled from those four cells, is drawn there. Corner (x, y) is the north-west corner of
+    /// cell (x, y).
     pub fn corner_to_screen(self, corner: Corner) -> ScreenPoint {
         self.to_screen(corner.into())
     }
 
     /// The offset from the centre of a footprint's north-west cell to the centre of the whole
-    /// footprint.
+    /// footprint, on the screen. A footprint is the rectangle of cells that a sprite stands on.
     pub const fn footprint_centre(self, footprint: Footprint) -> Offset {
         let farthest = self.cell_to_screen(Cell::new(footprint.x - 1, footprint.y - 1));
         Offset::new(farthest.x >> 1, farthest.y >> 1)

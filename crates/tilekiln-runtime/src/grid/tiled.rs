@@ -1,11 +1,15 @@
 //! How the map editor Tiled measures and places objects on each shape of grid.
+//!
+//! An object is a shape or a picture that is placed freely, not on a cell. A tile object is one
+//! that shows a picture from a tileset.
 
 use super::{Grid, Shape};
 use crate::Size;
 
 impl Grid {
-    /// The size of a cell in the coordinates of Tiled's objects, which run along the map's axes.
-    /// On an isometric map, Tiled gives both sides of a cell the length of a tile's height.
+    /// The size of a cell in the coordinates of Tiled's objects, which run along the map's axes. On
+    /// an isometric map, Tiled gives both sides of a cell the length that the cell's diamond is
+    /// high on the screen.
     pub const fn tiled_cell_size(self) -> Size {
         match self.shape {
             Shape::Isometric => Size::new(self.tile.height, self.tile.height),
@@ -23,7 +27,8 @@ impl Grid {
     }
 
     /// Converts a point in the coordinates of Tiled's objects to the screen. Tiled measures from
-    /// the north-west corner of cell (0, 0), and the screen from that cell's centre.
+    /// the corner of cell (0, 0) with the least x and y, and screen coordinates are measured from
+    /// that cell's centre.
     pub(crate) fn tiled_point_to_screen(self, point: [f32; 2]) -> [f64; 2] {
         let (width, height) = (f64::from(self.tile.width), f64::from(self.tile.height));
         let [x, y] = point.map(f64::from);

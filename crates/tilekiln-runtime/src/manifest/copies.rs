@@ -1,6 +1,8 @@
 //! Copies of the atlas pages in other scales and file formats.
 //!
-//! Each theme (a look, such as night) and each channel (extra data, such as normals) has its own.
+//! Each theme (a look, such as night) and each channel (extra data, such as normals) has its own
+//! copies, besides its original `pages`, which are PNGs at scale 1. A copy's layout is where the
+//! sprites lie on its pages.
 
 use serde::{Deserialize, Serialize};
 
@@ -94,7 +96,7 @@ impl Scale {
 
 impl ThemePages {
     /// The copy at this scale that has straight alpha. `formats` lists the acceptable formats, the
-    /// best first. If there is no such copy, use `pages`.
+    /// best first. If there is no such copy, use the original PNGs in `pages`.
     ///
     /// ```
     /// # use tilekiln_runtime::*;

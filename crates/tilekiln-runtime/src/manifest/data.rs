@@ -1,4 +1,5 @@
-//! The game's own data about a sprite or a terrain, which the build passes on from the settings.
+//! The game's own data about a sprite or a terrain, which the build copies from the settings (the
+//! project's `tilekiln.toml`) into the manifest.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};

@@ -1,8 +1,19 @@
 //! What the manifest says about each page, theme, sprite, terrain and board.
 //!
-//! A theme is one look for all the sprites, and a channel is extra data for their pixels, such as
-//! normals. A block is the unit of height. A terrain's slot is the place in a tileset for one
-//! arrangement of neighbours, and a piece is a sprite that the settings give for a slot.
+//! The settings are the project's `tilekiln.toml`. A theme is one look for all the sprites, and a
+//! channel is extra data for their pixels, such as normals. A page group is art that is loaded
+//! together, and so shares atlas pages. A baked map is a Tiled map as the build has converted it.
+//!
+//! A sprite's canvas is its image before transparent margins are trimmed off. Its box is the room
+//! that it takes up on the map, in three dimensions, which decides the draw order. A block is the
+//! unit of height, and a cell's floor is its diamond or rectangle of ground.
+//!
+//! A terrain is an autotiled kind of ground, and a moving terrain is an animated one. It has two
+//! tilesets, or sets: blob tiles lie on cells, and dual tiles on the corners where four cells meet.
+//! A mask has a bit for each neighbour that holds the terrain. A raw mask also keeps the diagonal
+//! neighbours that make no difference to the tile. A slot is the place in a tileset for one mask,
+//! and its variants are the sprites that may be drawn for it. A piece is a sprite that the settings
+//! give for a slot. A slab is a tile of ground whose sides show.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,7 @@
-//! The ids of a manifest's entries. Each is an index in one of its lists.
+//! The ids of the entries in a manifest, the file in which a build describes its output. Each id is
+//! an index in one of the manifest's lists.
+//!
+//! A theme is one look for all the sprites, such as night, and has its own list of `pages`.
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
@@ -33,7 +36,8 @@ id! {
 }
 
 id! {
-    /// A terrain of one manifest. Ids change as art is added, so saved games store names.
+    /// A terrain (an autotiled kind of ground, such as grass) of one manifest. Ids change as art is
+    /// added, so saved games store names.
     TerrainId
 }
 
@@ -49,12 +53,13 @@ id! {
 }
 
 id! {
-    /// A facing set of one manifest, which is art drawn in several directions. Ids change as art is
-    /// added, so saved games store names.
+    /// A facing set (a character or a prop drawn in several directions) of one manifest. Ids change
+    /// as art is added, so saved games store names.
     FacingSetId
 }
 
 id! {
-    /// A map of one manifest. Ids change as maps are added, so saved games store names.
+    /// A map of one manifest, made in the editor Tiled. Ids change as maps are added, so saved
+    /// games store names.
     MapId
 }

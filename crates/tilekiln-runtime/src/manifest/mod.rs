@@ -1,7 +1,12 @@
-//! The types of `manifest.json`.
+//! The types of `manifest.json`, the file in which a build describes its output.
 //!
-//! A theme is one look for all the sprites, such as night. A board is a small map written in the
-//! settings.
+//! A theme is one look for all the sprites, such as night, and a channel is extra data for their
+//! pixels. Each names an image file for every atlas page. A plain atlas is a build that only packs
+//! sprites, with no grid of cells. A terrain is an autotiled kind of ground, whose tiles the build
+//! bakes (generates) as sprites.
+//!
+//! A map is made in the editor Tiled. A board is a small map written in the settings, the project's
+//! `tilekiln.toml`. A board's occlusion is the number of tall cells in front of each cell.
 
 mod copies;
 mod data;
@@ -29,8 +34,8 @@ pub use table::Table;
 
 use crate::{Direction, Grid};
 
-/// One thing seen from several sides. For each direction that is drawn, it has the name of an
-/// animation, or else of a sprite. [`Manifest::pose`] chooses among them.
+/// A character or a prop seen from several sides. For each direction that is drawn, it has the name
+/// of an animation, or else of a sprite. [`Manifest::pose`] chooses the one nearest to a heading.
 pub type FacingSet = BTreeMap<Direction, String>;
 
 /// Everything that a build knows about its atlases. Read one with [`Manifest::from_json`], or
@@ -83,10 +88,11 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// The newest format that this version reads, and the one that it writes.
+    /// The newest version of the file format that this crate reads, and the one that it writes.
     pub const FORMAT: u32 = 1;
 
-    /// The terrain `top`, and then each terrain that lies beneath it, from the top down.
+    /// The terrain `top`, and then each terrain that is drawn beneath it, from the top down. A
+    /// terrain's `over` names the next one, as grass may lie over sand.
     pub fn layers_downward(&self, top: TerrainId) -> impl Iterator<Item = TerrainId> {
         let beneath = |&id: &TerrainId| self.terrains.id(self.terrains[id].over.as_ref()?);
         // The limit keeps this finite even if terrains lie `over` one another in a loop.

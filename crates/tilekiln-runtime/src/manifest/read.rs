@@ -1,4 +1,5 @@
-//! Reading a manifest, and refusing one that a game could not rely on.
+//! Reading a manifest (the file in which a build describes its output), and refusing one that a
+//! game could not rely on.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -14,7 +15,7 @@ use crate::{AnimationId, BlobMask, DualMask, FacingSetId, Grid, MapId, SpriteId,
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ManifestError {
-    /// A later tilekiln wrote the manifest, in this format.
+    /// A later tilekiln wrote the manifest, and this is the version of its file format.
     NewerFormat(u32),
     /// The text is not a manifest, or it contradicts itself.
     Damaged(String),
@@ -74,8 +75,8 @@ impl Manifest {
     ///
     /// # Errors
     ///
-    /// If the format is newer than [`Manifest::FORMAT`], the text is no manifest, or it names a
-    /// page, sprite or terrain that it does not have.
+    /// If the file format's version is newer than [`Manifest::FORMAT`], the text is no manifest, or
+    /// it names an atlas page, sprite or terrain that it does not have.
     pub fn from_json(json: &str) -> Result<Self, ManifestError> {
         #[derive(Deserialize)]
         struct FormatOnly {
@@ -94,8 +95,9 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// Checks that the manifest has everything that it names, that its grid has a size, and that
-    /// its lists have the right lengths. The error says what is wrong with it.
+    /// Checks that the manifest has everything that it names, that its grid's cells and unit of
+    /// height measure more than 0 pixels, and that its lists have the right lengths, such as one
+    /// file for each atlas page. The error says what is wrong with the manifest.
     pub(super) fn validate(&self) -> Result<(), String> {
         let is_sprite = |name: &String| self.sprites.id(name).is_some();
         let is_terrain = |name: &String| self.terrains.id(name).is_some();

@@ -1,14 +1,17 @@
-//! Switching to a newly published manifest while a game runs.
+//! Switching to the manifest (the description of a build's output) of a newer build while a game
+//! runs.
 
 use super::{Animation, FacingSet, Manifest, ManifestError, MapFile, Sprite, Terrain};
 
 impl Manifest {
     /// Reads a newer build's manifest, and gives each name the id that it has in this one. So the
-    /// generated constants, and every id that the game holds, index the result as they did before.
+    /// id constants that the build generated for the game's code, and every id that the game holds,
+    /// index the result as they did before.
     ///
-    /// Art that is gone keeps its name and id. A sprite or a terrain then draws nothing, and an
-    /// animation, a facing set or a map keeps its old entry. New art is found by name. The atlas
-    /// pages must be loaded again too, since sprites move.
+    /// An entry that the newer build lacks keeps its name and id. A sprite or a terrain then draws
+    /// nothing, and an animation, a facing set (art drawn in several directions) or a map stays as
+    /// it was. New entries have no constants, and are found by name. The atlas pages must be loaded
+    /// again too, since sprites may lie elsewhere on them.
     ///
     /// # Errors
     ///
@@ -30,7 +33,7 @@ impl Manifest {
 }
 
 /// A stand-in for a sprite that is gone. It draws nothing, but keeps the sprite's 3D bounding box
-/// and game data.
+/// and the game's own `data` about it.
 fn blank_sprite(old: &Sprite) -> Sprite {
     Sprite {
         size: old.size,
@@ -45,7 +48,7 @@ fn blank_sprite(old: &Sprite) -> Sprite {
     }
 }
 
-/// A stand-in for a terrain that is gone. Both its tilesets are empty.
+/// A stand-in for a terrain that is gone. Both its tilesets, blob and dual-grid, are empty.
 fn blank_terrain(old: &Terrain) -> Terrain {
     Terrain {
         blob: vec![Vec::new(); old.blob.len()],

@@ -1,4 +1,5 @@
-//! Keeps the schemas of the manifest and the maps in step with the types.
+//! Keeps the JSON Schemas in `schemas/`, of `manifest.json` and of the map files that a build
+//! writes, in step with the Rust types.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

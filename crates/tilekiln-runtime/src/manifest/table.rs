@@ -1,4 +1,7 @@
-//! Entries that can be found by name or by id.
+//! A manifest's list of one kind of entry, such as sprites, which can be found by name or by id.
+//!
+//! A table is stored as a JSON object. A reload is a switch to a newer build's manifest while the
+//! game runs.
 
 use std::collections::BTreeMap;
 use std::marker::PhantomData;

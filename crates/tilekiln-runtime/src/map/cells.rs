@@ -1,4 +1,5 @@
-//! The cells of a tile layer, and how they are written.
+//! The cells of a tile layer of a Tiled map, and how they are written in the built map's JSON. A
+//! map has one list of the tiles that it uses, and each cell refers to an entry of it.
 
 use std::fmt;
 

@@ -1,4 +1,8 @@
-//! A map's layers, and the objects on them.
+//! The layers of a map from the editor Tiled, and the objects on them.
+//!
+//! In Tiled, a group is a folder of layers, a class is the name of a type that the map's author
+//! gives, and a template is a file of defaults that objects share. An object has its place twice:
+//! `point` is in Tiled's pixels, and `position` in 256ths of a cell.
 
 use serde::{Deserialize, Serialize};
 

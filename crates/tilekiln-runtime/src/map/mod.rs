@@ -1,4 +1,9 @@
-//! Maps that were made in Tiled, as the build has baked them.
+//! Maps that were made in the editor Tiled, as the build has converted them to JSON.
+//!
+//! A map refers to sprites by their names in the manifest, the file that describes a build's art. A
+//! reloaded manifest is a newer build's, read while the game runs. Layers, groups, objects, classes
+//! and properties are Tiled's, and Tiled's picture is the map as that editor draws it. An infinite
+//! map is one with no fixed size in Tiled. North-west is toward the least x and y.
 //!
 //! ```
 //! # use std::time::Duration;
@@ -98,7 +103,7 @@ pub enum RenderOrder {
 }
 
 impl Map {
-    /// The newest format that this version reads, and the one that it writes.
+    /// The newest version of the file format that this crate reads, and the one that it writes.
     pub const FORMAT: u32 = 1;
 
     /// The lowest layer with this name. A layer in a group is named `group/layer`.
@@ -116,7 +121,7 @@ impl Map {
         self.layers.iter().flat_map(Layer::objects)
     }
 
-    /// The index of the tile that a layer has on a cell.
+    /// The index in `tiles` of the tile that a layer has on a cell.
     fn index_at(&self, layer: &Layer, cell: Cell) -> Option<TileIndex> {
         let Content::Tiles(cells) = &layer.content else { return None };
         let within =

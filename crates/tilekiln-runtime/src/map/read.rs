@@ -1,5 +1,6 @@
 //! Reading a baked map (a Tiled map as the build has converted it), and refusing one that a game
-//! could not rely on.
+//! could not rely on. A map refers to sprites and terrains by their names in the manifest, the file
+//! that describes the build's art.
 
 use std::fmt;
 
@@ -9,15 +10,15 @@ use super::{Cells, Content, Layer, Map, MapTile, ObjectShape};
 use crate::Manifest;
 use crate::manifest::Animation;
 
-/// A map with a cell or an offset further from 0 than this is refused, so that arithmetic can't
-/// overflow.
+/// A map with a cell coordinate or a pixel offset further from 0 than this is refused, so that
+/// arithmetic can't overflow.
 const MAX_COORDINATE: u32 = 1 << 20;
 
 /// Why a map can't be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MapError {
-    /// A later tilekiln wrote the map, in this format.
+    /// A later tilekiln wrote the map, and this is the version of its file format.
     NewerFormat(u32),
     /// The text is not a baked map, or it contradicts itself.
     Damaged(String),
@@ -52,8 +53,8 @@ impl Map {
     ///
     /// # Errors
     ///
-    /// If the format is newer than [`Map::FORMAT`], the text is no map, or it names art that the
-    /// manifest does not have.
+    /// If the file format's version is newer than [`Map::FORMAT`], the text is no map, or it names
+    /// art that the manifest does not have.
     pub fn from_json(json: &str, manifest: &Manifest) -> Result<Self, MapError> {
         #[derive(Deserialize)]
         struct FormatOnly {
@@ -100,7 +101,8 @@ impl Map {
         Ok(())
     }
 
-    /// Whether a layer's offset is in range, it has the right number of cells, and its tiles exist.
+    /// Whether a layer's offset on the screen is within `MAX_COORDINATE`, it has the right number
+    /// of cells, and each tile that it uses is in the map's `tiles`.
     fn is_valid_layer(&self, layer: &Layer, cell_count: usize) -> bool {
         let tile_count = self.tiles.len();
         let has_valid_content = match &layer.content {

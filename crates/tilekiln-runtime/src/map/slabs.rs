@@ -1,8 +1,13 @@
-//! Decides which layer a map's slabs are drawn with.
+//! Decides which layer a Tiled map's slabs are drawn with.
 //!
-//! A slab is a flat tile that has sides, such as a road with a thickness. The ground in front of it
-//! must hide those sides. A map may have the slab on a layer above that ground, so the slab is
-//! drawn among the tiles of the lower layer instead. That layer is called its host.
+//! A slab is a tile that is set into the ground and has sides, such as a road with a thickness. The
+//! ground in front of it must hide those sides. A map may have the slab on a layer above that
+//! ground, so the slab is drawn among the tiles of the lower layer instead. That layer is called
+//! its host.
+//!
+//! A terrain is an autotiled kind of ground, which may lie over a terrain beneath it. It has two
+//! tilesets, blob and dual-grid. One of them may be opaque, which means that its tiles already show
+//! the terrain beneath. "Layer" here always means a layer of the map.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +15,8 @@ use super::{Layer, Map, MapSprite, MapTile};
 use crate::terrain::Tilesets;
 use crate::{Grid, Manifest, Offset, TerrainId, Tiling};
 
-/// The pipeline extends a flat tile by up to this many rows, to close the seams between tiles.
+/// The build extends a tile that has no sides by up to this many rows of pixels, to close the seams
+/// between tiles.
 const SEAM_ROWS: i32 = 2;
 
 /// The hosts of a map's slabs. All fields are empty for a map that has no slabs.
@@ -26,7 +32,7 @@ pub(super) struct Slabs {
 impl Slabs {
     /// Finds the hosts. A terrain with slabs on a layer is drawn with the host of the terrain
     /// directly beneath it, if that terrain is on a lower layer and not on this one. Hidden layers
-    /// and layers with an offset take no part, and a square grid has no slabs.
+    /// and layers that are shifted on the screen take no part, and a square grid has no slabs.
     pub fn new(map: &Map, manifest: &Manifest) -> Self {
         let is_slab = Vec::from_iter(map.tiles.iter().map(|tile| is_slab(tile, manifest)));
         if !manifest.grid.is_some_and(Grid::shows_sides) || !is_slab.contains(&true) {
@@ -38,7 +44,8 @@ impl Slabs {
             tilesets: Tilesets::new(manifest),
         };
 
-        // For each terrain seen so far, the layer that its highest tiles are drawn with.
+        // For each terrain seen so far, the layer that its tiles on the highest layer so far are
+        // drawn with.
         let mut drawn_with = BTreeMap::<TerrainId, usize>::new();
         for (index, layer) in map.layers.iter().enumerate() {
             if layer.hidden || layer.offset != Offset::ZERO {
@@ -86,8 +93,9 @@ impl Slabs {
         layers
     }
 
-    /// The index of the layer that a sprite is drawn with. That is its own, unless it is a cell's
-    /// tile of a terrain that has a host for that layer.
+    /// The index of the layer that a sprite is drawn with. That is its own layer, unless the sprite
+    /// is a tile on a cell, not a freely placed object, and `hosts` has an entry for its layer and
+    /// terrain.
     pub fn host_of(&self, sprite: &MapSprite) -> usize {
         if sprite.object.is_none()
             && let Some((terrain, _)) = self.terrain_of(sprite)
@@ -99,7 +107,8 @@ impl Slabs {
     }
 
     /// Whether `upper` makes it needless to draw `lower`, because it is an opaque tile on the same
-    /// cell that already shows the terrain beneath. The autotiler has the same rule.
+    /// cell that already shows the terrain beneath. Tiles that are autotiled in the game follow the
+    /// same rule.
     pub fn hides(&self, upper: &MapSprite, lower: &MapSprite) -> bool {
         match (self.terrain_of(upper), self.terrain_of(lower)) {
             (Some((upper_terrain, tiling)), Some((lower_terrain, _))) => {
@@ -117,7 +126,7 @@ impl Slabs {
 
 /// Whether a tile has sides, and belongs to a terrain that is set into the ground beneath it. That
 /// is a terrain whose opaque tileset the tile is from, or one with no opaque tileset and a
-/// `thickness`.
+/// `thickness`, which is how many pixels its sides hang down.
 fn is_slab(tile: &MapTile, manifest: &Manifest) -> bool {
     let Some((terrain, tiling)) = topmost_terrain(tile, manifest) else { return false };
     let terrain = &manifest.terrains[terrain];
@@ -128,8 +137,9 @@ fn is_slab(tile: &MapTile, manifest: &Manifest) -> bool {
     is_set_into_ground && has_sides(tile, manifest)
 }
 
-/// Whether a tile has a `block_height` of 0, and yet is taller than a flat tile. Its sides may hang
-/// below the floor, or stand on it.
+/// Whether a tile has a `block_height` of 0, so that it raises nothing that is stacked on it, and
+/// yet its image is taller than a cell. Its sides may hang below the surface of the ground, or rise
+/// from it.
 fn has_sides(tile: &MapTile, manifest: &Manifest) -> bool {
     let Some((sprite, grid)) = manifest.sprites.get(&tile.sprite).zip(manifest.grid) else {
         return false;

@@ -1,7 +1,13 @@
-//! Turns a map into the sprites that draw it, in the places where Tiled draws them.
+//! Turns a map into the sprites that draw it, in the places where the map editor Tiled draws them.
 //!
-//! A slab is a flat tile that has sides, such as a road with a thickness. It may be drawn with a
-//! lower layer than its own. The layer that a sprite is drawn with is called its host.
+//! A slab is a tile that is set into the ground and has sides, such as a road with a thickness. It
+//! may be drawn with a lower layer than its own. The layer that a sprite is drawn with is called
+//! its host.
+//!
+//! A terrain is an autotiled kind of ground, which may lie over a terrain beneath it. An object is
+//! placed freely, not on a cell, and an image is the one picture of an image layer. A sprite's
+//! footprint is the cells that it stands on, and its anchor is the point of its image that lies on
+//! their centre. A layer's offset is how far the layer is shifted on the screen.
 
 use std::ptr;
 use std::sync::Arc;
@@ -18,7 +24,7 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct MapSprite<'a> {
-    /// What to draw.
+    /// What to draw: the sprite's id, its place on the screen, and its flips, rotation and tint.
     pub drawn: Drawn,
     /// The tile that the sprite shows, with its terrain and its properties.
     pub tile: &'a MapTile,
@@ -49,8 +55,8 @@ struct TileUse<'a> {
 
 impl Map {
     /// The sprites of the layers that are not hidden, layer by layer and back to front, as they are
-    /// at this time. A terrain of slabs (flat tiles with sides) is drawn among the tiles of the
-    /// terrain beneath, whatever its layer, so that those tiles hide its sides.
+    /// at this time. A terrain of slabs (tiles of ground with sides) is drawn among the tiles of
+    /// the terrain beneath, whatever its layer, so that those tiles hide its sides.
     pub fn sprites<'a>(
         &'a self,
         manifest: &'a Manifest,
@@ -70,7 +76,8 @@ impl Map {
         (0..self.layers.len()).flat_map(move |host| {
             let mut layers = [vec![host], slabs.layers_hosted_by(host)].concat();
             layers.retain(|&layer| wanted(&self.layers[layer]));
-            // Most layers are drawn alone. Those need no sorting, so they are never held in memory.
+            // Most layers host no other layer's slabs, and are drawn alone. Those need no sorting,
+            // so they are never held in memory.
             let (mut alone, mut merged) = (None, Vec::new());
             if let [layer] = layers[..] {
                 alone = Some(self.sprites_hosted_by(host, layer, slabs.clone(), manifest, time));
@@ -105,7 +112,8 @@ impl Map {
     }
 
     /// The sprites of one layer of this map, hidden or not, back to front. Slabs stay on their own
-    /// layer here, and hidden objects are left out. There are none if the manifest has no grid.
+    /// layer here, and hidden objects are left out. There are none if the manifest has no grid, as
+    /// in a build that only packs sprites.
     pub fn sprites_of<'a>(
         &'a self,
         layer: &'a Layer,
@@ -144,8 +152,8 @@ impl Map {
         })
     }
 
-    /// The rectangle around the map's floors and images, with room for the offsets of its layers.
-    /// It is the extent of the picture that Tiled exports.
+    /// The rectangle on the screen around the map's cells at ground height and its images, with
+    /// room for the offsets of its layers. It is the extent of the picture that Tiled exports.
     pub fn bounds(&self, grid: Grid) -> ScreenRect {
         let ScreenRect { origin, size } = grid.bounds(self.size);
         let origin = origin + (grid.cell_to_screen(self.origin) - ScreenPoint::new(0, 0));
@@ -162,7 +170,7 @@ impl Map {
     }
 
     /// Each use of a tile in a layer, back to front. A layer has cells, objects or an image, so
-    /// only one of the three parts yields anything.
+    /// only one of the three chained iterators yields anything.
     fn tile_uses<'a>(&'a self, layer: &'a Layer, grid: Grid) -> impl Iterator<Item = TileUse<'a>> {
         let has_cells = matches!(layer.content, Content::Tiles(_));
         let cells = has_cells.then(|| self.cells_in_draw_order(grid)).into_iter().flatten();
@@ -184,8 +192,8 @@ impl Map {
         on_cells.chain(objects).chain(image)
     }
 
-    /// Every cell of the map. Tiled draws them by diagonals where the viewer looks along a
-    /// diagonal, and otherwise by rows, in the map's render order.
+    /// Every cell of the map. Tiled draws them by diagonals on an isometric grid, and otherwise by
+    /// rows, in the map's render order: Tiled's setting for which corner to start from.
     fn cells_in_draw_order(&self, grid: Grid) -> impl Iterator<Item = Cell> {
         let (diagonals, rows) = if grid.toward_viewer().is_diagonal() {
             (Some(self.size.diagonals()), None)
@@ -210,8 +218,9 @@ impl Map {
 }
 
 impl TileUse<'_> {
-    /// The transform from the tile's frame to the screen, before its layer's offset is applied. It
-    /// includes the tile's flips, and an object's stretch and rotation.
+    /// The transform from the tile's frame (the rectangle that Tiled draws it in) to the screen,
+    /// before its layer's offset is applied. It includes the tile's flips, and an object's stretch
+    /// and rotation.
     fn transform(self, tile: &MapTile, grid: Grid) -> Transform {
         if let Some(object) = self.object
             && let ObjectShape::Tile { alignment, .. } = object.shape
@@ -246,8 +255,8 @@ fn interleave(sprites: &mut Vec<MapSprite>, slabs: &Slabs) {
     });
 }
 
-/// The movement on the map that a layer's offset stands for. Where tiles can be stacked, an offset
-/// straight up or down the screen is a change of height.
+/// The movement on the map that a layer's offset stands for. On an isometric grid, where tiles can
+/// be stacked, an offset straight up or down the screen is a change of height.
 fn layer_shift(layer: &Layer, grid: Grid) -> Shift {
     if layer.offset.x == 0 && grid.shows_sides() {
         Shift::new(0, 0, grid.pixels_to_z(-layer.offset.y))

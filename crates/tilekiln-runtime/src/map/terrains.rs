@@ -1,15 +1,19 @@
-//! The terrains that a map's tiles stand for, to be autotiled and painted in the game.
+//! Turns the tiles of a Tiled map back into the terrains (kinds of ground, such as grass) that they
+//! show, so that the game can edit those and autotile them again.
 
 use super::{Layer, Map};
 use crate::{Cell, CellMap, Manifest, MapSize, TerrainMap, Tiling};
 
 impl Map {
-    /// The terrains of the layers that are `wanted`. Where several layers have a terrain on one
-    /// cell, the highest layer counts. The map's `origin` is cell (0, 0) of the result.
+    /// A grid of the terrains on the layers that are `wanted`. Where several layers have a terrain
+    /// on one cell, the highest layer counts. The map's first cell, its `origin`, is cell (0, 0) of
+    /// the result.
     ///
-    /// [`Tiling::Blob`] takes the tiles that put a terrain on their cell. [`Tiling::Dual`] takes
-    /// those that put terrains on their corners: each corner of the map is then a cell of the
-    /// result, which is one larger each way and lies half a cell further north and west.
+    /// [`Tiling::Blob`] takes the tiles of blob tilesets, which each stand for one terrain on their
+    /// whole cell. [`Tiling::Dual`] takes those of dual-grid tilesets, which stand for a terrain at
+    /// each of their cell's four corners. Each corner of a cell is then a cell of the result, which
+    /// is one cell larger each way and lies half a cell further north and west (toward lower y and
+    /// x).
     ///
     /// ```
     /// # use tilekiln_runtime::*;

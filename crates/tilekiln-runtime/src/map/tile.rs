@@ -1,6 +1,10 @@
-//! What a map says of each tile that it uses.
+//! What a map from the editor Tiled says of each tile that it uses.
 //!
-//! A terrain's slot is the place in its tileset for one arrangement of neighbours.
+//! A terrain is an autotiled kind of ground, and its slot is the place in its tileset for one
+//! arrangement of neighbours. A tile from a blob tileset stands for one terrain on its whole cell,
+//! and a tile from a dual-grid tileset for a terrain at each of the cell's corners: it "puts" them
+//! there. A sprite's anchor is the point of its image that is placed on its position. A class is
+//! the name of a type that the map's author gives in Tiled.
 
 use serde::{Deserialize, Serialize};
 

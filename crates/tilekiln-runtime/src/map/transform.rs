@@ -1,9 +1,11 @@
-//! Where Tiled draws a tile on the screen, once it is flipped, stretched and rotated.
+//! Where the map editor Tiled draws a tile on the screen, once it is flipped, stretched and
+//! rotated.
 
 use super::{Flip, MapTile, Object};
 use crate::{CanvasPoint, Grid, Offset, ScreenPoint};
 
-/// An affine transform from a tile's frame, which is the box that Tiled draws it in, to the screen.
+/// An affine transform from a tile's frame, which is the rectangle that Tiled draws it in, to the
+/// screen.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Transform {
     /// Where the frame's top left corner goes.
@@ -20,7 +22,8 @@ impl Transform {
         let flipped_size = if diagonal { size.turned() } else { size };
         let across = [if horizontal { -1.0 } else { 1.0 }, 0.0];
         let down = [0.0, if vertical { -1.0 } else { 1.0 }];
-        // The bottom left corner of the box stays where it is, even when its sides change places.
+        // The bottom left corner of the frame stays where it is, even when a diagonal flip swaps
+        // its width and height.
         let (left, bottom) = (top_left.x, top_left.y + size.height);
         let x = if horizontal { left + flipped_size.width } else { left };
         let y = if vertical { bottom } else { bottom - flipped_size.height };
@@ -30,10 +33,12 @@ impl Transform {
         }
     }
 
-    /// The transform of a tile object. `alignment` is the point of the tile that lies on the
-    /// object's position, in fractions of the tile's size.
+    /// The transform of a tile object, which is a tile placed freely and not on a cell. `alignment`
+    /// is the point of the tile that lies on the object's position, in fractions of the tile's
+    /// size.
     pub fn of_object(object: &Object, tile: &MapTile, alignment: [f32; 2], grid: Grid) -> Self {
-        // Tiled's tileset offset is how far the frame's bottom left is from its cell's.
+        // Tiled's tileset offset shifts every tile of a tileset. It is how far the frame's bottom
+        // left is from the bottom left of the rectangle around its cell.
         let frame = tile.frame;
         let tileset_offset = ScreenPoint::new(
             frame.origin.x + grid.tile.width / 2,
@@ -44,7 +49,8 @@ impl Transform {
         let frame_size = [frame.size.width, frame.size.height].map(|side| f64::from(side.max(1)));
         let aligned =
             [0, 1].map(|axis| flipped.origin[axis] - f64::from(alignment[axis]) * frame_size[axis]);
-        // `object.point` runs along the map's axes, from the north-west corner of cell (0, 0).
+        // `object.point` runs along the map's axes, from the corner of cell (0, 0) that has the
+        // least x and y.
         let [x, y] = grid.tiled_point_to_screen(object.point);
         let [across, down] = stretch_and_rotate(aligned, object, frame_size);
         Self {

@@ -1,8 +1,13 @@
-//! Chooses the tiles of one cell or corner from the terrains around it, however those are stored.
+//! Chooses the tiles of one cell or corner from the terrains (kinds of ground) around it, however
+//! those are stored.
 //!
-//! Blob tiles lie on cells, and dual-grid tiles on the corners where four cells meet. A cell's
-//! layers are its terrain and the terrains beneath that. A terrain is tall if it, or one beneath
-//! it, has a height in blocks.
+//! Each terrain has two tilesets. Blob tiles lie on cells, and dual-grid tiles on the corners where
+//! four cells meet. `mode` says which of the two each terrain is drawn with.
+//!
+//! A terrain may lie over another, as grass over sand. A cell's layers, or its stack, are its
+//! terrain and the terrains beneath that. An opaque layer's tiles already show the layers beneath,
+//! so they replace those layers' tiles of the same kind, blob or dual-grid. A terrain is tall if
+//! it, or one beneath it, has a height in blocks, the grid's unit of height. Otherwise it is flat.
 
 use super::{Tile, Tilesets, TilingMode, VariantHash};
 use crate::{BlobMask, Cell, Corner, DualMask, TerrainId, Tiling};
@@ -11,7 +16,7 @@ use crate::{BlobMask, Cell, Corner, DualMask, TerrainId, Tiling};
 pub(crate) struct Autotiler<'a, F> {
     pub tilesets: &'a Tilesets,
     pub mode: TilingMode,
-    /// The seed for the choice among a tile's variants.
+    /// The seed for the choice among a tile's variants, which are alternative sprites for it.
     pub seed: u64,
     /// A function that gives the terrain of any cell.
     pub terrain_at: F,
@@ -59,7 +64,8 @@ impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
     }
 
     /// Returns a test for whether a layer continues into a cell, so that it needs no border there.
-    /// It does if the cell has that layer too, or a terrain that the layer connects to.
+    /// It does if the cell has that layer too, or a terrain in the layer's `connects`, the list of
+    /// others that count as it.
     pub fn continues_into(self, layer: TerrainId) -> impl Fn(Cell) -> bool {
         // A terrain always has the same layers beneath it, so it has the same index in every stack.
         let index = self.tilesets.layers(layer).len().saturating_sub(1);

@@ -1,5 +1,6 @@
-//! Which tiles may change when cells of a terrain map are edited. Blob tiles lie on cells, and
-//! dual-grid tiles on the corners where four cells meet.
+//! Which tiles may change when cells of a terrain map, a grid of autotiled ground, are edited. Blob
+//! tiles lie on cells, and dual-grid tiles on the corners where four cells meet. Corner (x, y) is
+//! the north-west corner of cell (x, y).
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
@@ -27,8 +28,8 @@ impl Chunk {
     }
 }
 
-/// The places whose tiles may differ after some edits: at most 9 cells and 4 corners for each.
-/// Every list is in draw order, and has no place twice.
+/// The cells and corners whose tiles may differ after some edits: at most 9 cells and 4 corners for
+/// each edited cell. Every list goes from back to front, and has no entry twice.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Changes {

@@ -1,8 +1,12 @@
-//! A map of terrains that is autotiled as it is edited.
+//! A map of terrains (kinds of ground, such as grass) that is autotiled as it is edited.
 //!
-//! Each terrain has two tilesets: blob tiles lie on cells, and dual-grid tiles on the corners where
-//! four cells meet. A cell's layers are its terrain and the terrains beneath that. A terrain is
-//! tall if it, or one beneath it, has a height in blocks.
+//! Each terrain has two tilesets, of which the artist made it for one: blob tiles lie on cells, and
+//! dual-grid tiles on the corners where four cells meet. A place is a cell or a corner. The
+//! terrains and their tiles come from the manifest, the file that describes a build's art.
+//!
+//! A terrain may lie `over` another, as grass over sand, and a cell's layers are its terrain and
+//! the terrains beneath that. A terrain is tall if it, or one beneath it, has a height in blocks,
+//! the grid's unit of height. Otherwise it is flat.
 
 mod autotiler;
 mod changes;
@@ -44,8 +48,8 @@ pub struct Tile {
     pub terrain: TerrainId,
     /// What to draw.
     pub sprite: SpriteId,
-    /// The pass to draw the tile in. Tiles overlap, so all tiles of one pass are drawn, back to
-    /// front, before any of the next.
+    /// The pass, or round of drawing over the whole map, to draw the tile in. Tiles overlap, so all
+    /// tiles of one pass are drawn, back to front, before any of the next.
     pub pass: u32,
 }
 
@@ -107,8 +111,8 @@ impl TerrainMap {
         }
     }
 
-    /// The ground of a board, which is a map written in the settings. Each cell whose stack starts
-    /// with a terrain has that one.
+    /// The ground of a board, which is a map written in `tilekiln.toml` with a stack of sprites and
+    /// terrains on each cell. Each cell whose stack has a terrain at the bottom gets that terrain.
     pub fn from_board(manifest: &Manifest, board: &Board) -> Self {
         Self::from_fn(manifest, board.cells.size(), |cell| {
             manifest.terrains.id(board.cells[cell].first()?)
@@ -121,28 +125,31 @@ impl TerrainMap {
         Self { outside, ..self }
     }
 
-    /// Sets the seed that chooses among the variants of a tile; the default is 0. A place and a
-    /// seed give the same variant on every machine and in every release.
+    /// Sets the seed that chooses among the variants (alternative sprites) of a tile; the default
+    /// is 0. A place and a seed give the same variant on every machine and in every release.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Chooses the terrain whose dual-grid tile for mask 0 is drawn where four empty cells meet.
-    /// The default is the terrain that all others lie over, if the manifest has one.
+    /// Chooses the terrain that is drawn where four empty cells meet. It uses its dual-grid tile
+    /// for mask 0, the case in which none of the four holds it. The default is the terrain that all
+    /// others lie over, if the manifest has one.
     #[must_use]
     pub fn with_bottom(self, bottom: Option<TerrainId>) -> Self {
         Self { bottom, ..self }
     }
 
-    /// Sets how many cells a [`Chunk`] has along each side; the default is 16.
+    /// Sets how many cells a [`Chunk`], a square of the map that a game draws as one mesh, has
+    /// along each side; the default is 16.
     #[must_use]
     pub fn with_chunk_side(self, chunk_side: NonZeroU32) -> Self {
         Self { chunk_side, ..self }
     }
 
-    /// Takes its tiles from a [reloaded](Manifest::reload) manifest, and keeps what is painted.
-    /// Every mesh is then out of date, which `flush` does not report.
+    /// Takes its tiles from a [reloaded](Manifest::reload) manifest, which is a newer build's, and
+    /// keeps each cell's terrain. Every mesh that the game has built from the map is then out of
+    /// date, which `flush` does not report.
     pub fn reload(&mut self, manifest: &Manifest) {
         let old = std::mem::replace(&mut self.tilesets, Tilesets::new(manifest));
         if self.bottom == old.common_bottom() {
@@ -170,9 +177,9 @@ impl TerrainMap {
         differs
     }
 
-    /// The places that the edits since the last flush have touched: each edited cell, its eight
-    /// neighbours and its four corners, and the chunks that hold them. Its cost follows the number
-    /// of edits, whatever the size of the map.
+    /// Clears the record of edits, and returns the places that they have touched: each edited cell,
+    /// its eight neighbours and its four corners, and the chunks (squares of the map, one for each
+    /// mesh) that hold them. Its cost follows the number of edits, whatever the size of the map.
     pub fn flush(&mut self) -> Changes {
         Changes::around(&std::mem::take(&mut self.edited), self.size(), self.chunk_side)
     }
@@ -212,8 +219,8 @@ impl TerrainMap {
         tiles.into_iter()
     }
 
-    /// The cell's tiles from the blob tilesets, from the bottom layer up. Layers that an opaque
-    /// tile above them already shows are left out.
+    /// The cell's tiles from the blob tilesets, from the bottom layer up. A layer is left out if
+    /// the tiles of a layer above it already show it.
     pub fn blob_tiles(&self, cell: Cell) -> impl Iterator<Item = Tile> {
         self.autotiler(TilingMode::AllBlob).blob_tiles(cell, self.get(cell))
     }

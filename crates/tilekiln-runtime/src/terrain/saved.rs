@@ -1,4 +1,6 @@
-//! Saves and restores a terrain map. A save refers to terrains by name, because their ids change.
+//! Saves and restores a terrain map, which has a terrain (an autotiled kind of ground) on each
+//! cell. A save refers to terrains by name, because their ids are indices in the manifest, the
+//! build's list of all art, and change as art is added.
 
 use std::num::NonZeroU32;
 
@@ -20,7 +22,8 @@ pub struct SavedTerrainMap {
     terrains: Vec<String>,
     size: MapSize,
     cells: RunLengths,
-    /// The number of the terrain beyond the map's edge, or `None` for [`Outside::Nearest`].
+    /// The number of the terrain beyond the map's edge, or `None` for [`Outside::Nearest`], which
+    /// repeats the nearest cell of the map there.
     outside: Option<u32>,
     bottom: u32,
     seed: u64,
@@ -28,8 +31,8 @@ pub struct SavedTerrainMap {
 }
 
 impl TerrainMap {
-    /// Saves all that is painted, with terrains by their names. The map's options are saved too,
-    /// but not the edits that await a flush.
+    /// Saves each cell's terrain, by its name. What the map's `with_` methods set, such as its
+    /// seed, is saved too. The record of which cells were edited, which `flush` reports, is not.
     ///
     /// ```
     /// # use tilekiln_runtime::*;
@@ -64,7 +67,7 @@ impl TerrainMap {
     ///
     /// # Errors
     ///
-    /// If the save is damaged or of a newer format, or names a terrain that is gone.
+    /// If the save is damaged or of a newer format, or names a terrain that the manifest lacks.
     pub fn restore(saved: &SavedTerrainMap, manifest: &Manifest) -> Result<Self, RestoreError> {
         require_format(saved.format)?;
         let names = NameReader::new(&saved.terrains, &manifest.terrains)?;

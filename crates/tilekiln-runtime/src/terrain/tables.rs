@@ -1,5 +1,9 @@
 //! Writes the autotiler's decisions as tables, so that tilekiln's preview, a web page, can look
 //! them up and needs no autotiler of its own.
+//!
+//! The tables say which tile each terrain (kind of ground) draws for each arrangement of
+//! neighbours. A terrain has two tilesets: blob tiles lie on cells, and dual-grid tiles on the
+//! corners where four cells meet. A tile's variants are its alternative sprites.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,8 +14,8 @@ use crate::mask::NEIGHBOURS;
 use crate::{Cell, Corner, DualMask, Manifest, TerrainId, Tiling};
 
 impl TerrainMap {
-    /// The tables for tilekiln's own preview, whose `types.d.ts` describes them. They may change in
-    /// any release.
+    /// The tables for tilekiln's own preview, which are described in `pages/preview/types.d.ts` of
+    /// the crate tilekiln-web. They may change in any release.
     #[doc(hidden)]
     pub fn tables(&self, manifest: &Manifest) -> Value {
         let tables = TerrainTables::new(manifest, &self.tilesets);
@@ -52,7 +56,8 @@ impl TerrainMap {
 struct TerrainTables<'a> {
     manifest: &'a Manifest,
     tilesets: &'a Tilesets,
-    /// Every terrain in draw order: the flat ones from the bottom up, and then those with a height.
+    /// Every terrain in draw order: those with no height, each after the terrains that it lies
+    /// over, and then those that have a height or lie over one that has.
     upward: Vec<TerrainId>,
 }
 
@@ -82,7 +87,9 @@ impl<'a> TerrainTables<'a> {
         })
     }
 
-    /// The tileset, blob or dual-grid, that a terrain is drawn with in one mode.
+    /// The tileset, blob or dual-grid, that a terrain is drawn with in one mode. A mode draws all
+    /// terrains with blob tiles, all with dual-grid tiles, or each with the tileset that the artist
+    /// made it for.
     fn tileset(&self, id: TerrainId, mode: TilingMode) -> Value {
         let (terrain, tiling) = (&self.manifest.terrains[id], self.tilesets.tiling(id, mode));
         json!({

@@ -1,10 +1,16 @@
-//! The manifest's terrains with their names resolved to ids, so that choosing a tile compares no
-//! text.
+//! The terrains (autotiled kinds of ground) of a build's manifest, with the names of their sprites
+//! and of other terrains resolved to ids, so that choosing a tile compares no text.
 //!
 //! Each terrain has two tilesets: blob tiles lie on cells, and dual-grid tiles on the corners where
 //! four cells meet. A terrain may lie over another, and a cell then draws each of those terrains as
 //! a layer. Tiles overlap their neighbours, so the layers are drawn in passes: all tiles of one
 //! pass come before any tile of the next.
+//!
+//! A terrain is tall if it, or one beneath it, has a height in blocks, the grid's unit of height.
+//! Otherwise it is flat. The ground is the flat terrains, and tall terrains and other sprites stand
+//! on it. A tileset is opaque if its tiles already show the terrains beneath. A mask has a bit for
+//! each neighbour that holds the terrain and so selects a tile, whose variants are its alternative
+//! sprites.
 
 use super::VariantHash;
 use crate::{BlobMask, DualMask, Manifest, SpriteId, TerrainId, Tiling};
@@ -41,19 +47,18 @@ pub(crate) struct Tilesets {
     last_pass: [u32; 3],
 }
 
-/// The tiles of one terrain.
+/// Both tilesets of one terrain, and how it is drawn.
 #[derive(Clone, Debug)]
 struct Tileset {
     /// The terrains beneath this one from the bottom up, and then this one.
     layers: Vec<TerrainId>,
-    /// The other terrains that count as this one when its neighbours are compared.
+    /// The other terrains that count as this one in its masks, so that it draws no border to them.
     connects: Vec<TerrainId>,
     /// The tileset whose tiles already show the terrains beneath, and are drawn in place of theirs.
     opaque: Option<Tiling>,
-    /// Whether its tiles have sides that hang below the floor.
+    /// Whether its tiles are slabs: they have sides that hang below the surface of the ground.
     is_slab: bool,
-    /// This is `false` if the terrain is tall: it has a height in blocks, or lies on a terrain that
-    /// has.
+    /// Whether neither this terrain nor any beneath it has a height in blocks.
     is_flat: bool,
     /// The tileset that the artist made the terrain for.
     made_for: Tiling,
@@ -105,8 +110,8 @@ impl Tilesets {
         tilesets
     }
 
-    /// Sets the tiling that each flat terrain has in [`TilingMode::PerTerrain`]. Where `chosen`
-    /// gives `None`, the terrain goes back to the tileset that it was made for.
+    /// Sets the tileset that each flat terrain is drawn with in [`TilingMode::PerTerrain`]. Where
+    /// `chosen` gives `None`, the terrain goes back to the tileset that it was made for.
     pub fn override_tilings(&mut self, chosen: impl Fn(TerrainId) -> Option<Tiling>) {
         for (index, terrain) in self.terrains.iter_mut().enumerate() {
             terrain.tiling = match chosen(TerrainId::new(index)) {
@@ -117,7 +122,7 @@ impl Tilesets {
         self.assign_passes();
     }
 
-    /// Computes each terrain's pass, and the last pass, in every mode. A terrain's pass is the
+    /// Computes each terrain's pass, and the last pass, in every mode. A flat terrain's pass is the
     /// number of its layers that need a new pass over the layer beneath them.
     fn assign_passes(&mut self) {
         for mode in TilingMode::ALL {
@@ -138,9 +143,9 @@ impl Tilesets {
     }
 
     /// Whether `upper` must wait until all tiles of `lower` are drawn. That is the rule, because
-    /// tiles overlap their neighbours. The exceptions are a slab (a flat tile with sides) and a
-    /// tile that replaces the one beneath: their sides must be hidden by the ground in front, so
-    /// they share that ground's pass.
+    /// tiles overlap their neighbours. The exceptions are a slab (a tile with sides that hang below
+    /// the ground's surface) and a tile that replaces the one beneath: their sides must be hidden
+    /// by the ground in front, so they share that ground's pass.
     fn needs_new_pass(&self, upper: TerrainId, lower: TerrainId, mode: TilingMode) -> bool {
         let terrain = &self.terrains[usize::from(upper)];
         if terrain.opaque.is_some() { !self.replaces(upper, lower, mode) } else { !terrain.is_slab }
@@ -194,7 +199,7 @@ impl Tilesets {
             && self.tiling(lower, mode) == tiling
     }
 
-    /// The other terrains that count as this one when its neighbours are compared.
+    /// The other terrains that count as this one in its masks, so that it draws no border to them.
     pub fn connects(&self, terrain: TerrainId) -> &[TerrainId] {
         self.get(terrain).map_or(&[], |entry| &entry.connects)
     }

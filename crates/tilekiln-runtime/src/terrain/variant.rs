@@ -1,4 +1,5 @@
-//! Chooses among the variants of a tile, by its place on the map.
+//! Chooses among the variants of a tile, which are alternative sprites for it, by its cell on the
+//! map.
 
 use crate::{Cell, SpriteId};
 
