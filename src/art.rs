@@ -1,6 +1,7 @@
-//! The game's art: the manifest, the map and the textures of each theme (a look, such as night). It
-//! starts as the art that is embedded in the executable, and is replaced whenever a newer build
-//! appears in `out/`.
+//! The game's art: the manifest (the file that lists the sprites, maps and atlas pages), the map
+//! and the textures of each theme (a look, such as night). It starts as the art that is embedded in
+//! the executable, and is replaced whenever tilekiln publishes a newer build: that is, writes the
+//! files of one run to `out/`.
 
 use std::error::Error;
 use std::fs;
@@ -11,7 +12,7 @@ use tilekiln_runtime::{Drawn, Grid, Manifest, Map, Scene};
 
 use crate::{Theme, maps};
 
-/// The folder that the build writes to.
+/// The folder that tilekiln writes the built art to.
 const PUBLISHED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/out");
 const POLL_SECONDS: f64 = 0.1;
 
@@ -62,7 +63,9 @@ impl Art {
     /// Loads the build that `published_json` describes. If a file of it can't be read, nothing
     /// changes.
     fn reload(&mut self, scene: &mut Scene) -> Result<(), Box<dyn Error>> {
-        // Every name keeps its id, so the generated constants and the scene's ids stay valid.
+        // Each sprite, terrain and map keeps its id. So the id constants that tilekiln generated,
+        // such as `maps::ISLAND`, stay valid, as do the ids held by the scene, which is all that is
+        // drawn.
         let manifest = self.manifest.reload(&self.published_json)?;
         let island =
             fs::read_to_string(Path::new(PUBLISHED).join(&manifest.maps[maps::ISLAND].file))?;
@@ -70,7 +73,8 @@ impl Art {
         let textures = Theme::ALL.into_iter().map(|theme| published_textures(&manifest, theme));
         self.textures = textures.collect::<Result<_, _>>()?;
         scene.reload(&manifest);
-        // The terrain that the player has painted stays, unless the map itself has changed.
+        // The terrain, such as sand or water, that the player has painted stays, unless the map
+        // itself has changed.
         if island != self.island {
             scene.load(&manifest, &island);
         }
@@ -85,7 +89,8 @@ impl Art {
     pub fn draw(&self, drawn: Drawn) {
         let texture = &self.textures[self.theme as usize]
             [usize::from(self.manifest.sprites[drawn.sprite].page)];
-        // Each corner comes with its place on the screen and on the atlas page, both in pixels.
+        // Each corner of the sprite comes with its place on the screen and on the atlas page, both
+        // in pixels.
         let vertices = drawn.vertices(&self.manifest).map(|([x, y], page)| {
             let uv = vec2(page.x as f32, page.y as f32) / texture.size();
             Vertex::new(x, y, 0.0, uv.x, uv.y, drawn.style.tint.into())
@@ -95,7 +100,7 @@ impl Art {
     }
 }
 
-/// Reads the pages of one theme from `out/`.
+/// Reads the atlas pages of one theme from `out/`.
 fn published_textures(manifest: &Manifest, theme: Theme) -> Result<Vec<Texture2D>, Box<dyn Error>> {
     let files = manifest.themes.get(theme.name()).ok_or("a theme is gone")?;
     let mut textures = Vec::new();

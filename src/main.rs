@@ -1,5 +1,7 @@
-//! A small game on tilekiln and macroquad: walk the inn, ride the ferry and the lift, paint the
-//! ground. `world` is the game, `view` draws it, and `art` holds the atlases.
+//! A small game on tilekiln and macroquad: walk through an inn on an island, ride two moving
+//! platforms (a ferry and a lift), and change the ground's terrain, such as grass or sand, with the
+//! mouse. The module `world` has the game's state and rules, `view` draws it, and `art` holds the
+//! atlases.
 
 mod art;
 mod platform;
@@ -81,8 +83,9 @@ fn heading() -> Option<Direction> {
     held.map(|(.., heading)| heading)
 }
 
-/// Handles all input but walking: the keys for the theme (such as night), the tileset (blob or
-/// dual-grid) and the terrain to paint, and the mouse.
+/// Handles all input but walking: the keys for the theme (a look for all sprites, such as night),
+/// the terrains' tileset (blob tiles, which lie on cells, or dual-grid tiles, which lie on the
+/// corners between cells) and the terrain to paint, and the mouse.
 fn handle_tool_input(art: &mut Art, world: &mut World, view: &mut View) {
     if is_key_pressed(KeyCode::T) {
         art.theme = Theme::ALL[(art.theme as usize + 1) % Theme::ALL.len()];
@@ -96,7 +99,8 @@ fn handle_tool_input(art: &mut Art, world: &mut World, view: &mut View) {
             view.brush = terrain;
         }
     }
-    // This is the cell of the frontmost sprite's 3D box under the mouse, or else of the ground.
+    // This is the cell in which the mouse points at the frontmost sprite's 3D bounding box, or else
+    // the cell of the ground under the mouse.
     let cell = world.scene.pick(&art.manifest, view::pixel_under_mouse(art)).cell;
     view.cursor = Some(cell);
     if is_mouse_button_down(MouseButton::Left) {

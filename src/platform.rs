@@ -1,11 +1,13 @@
-//! A platform that shuttles along a route.
+//! A platform that shuttles along a route, which is a list of stops. It moves once in each tick,
+//! the game's fixed time step.
 
 use tilekiln_runtime::{Position, Shift};
 
-/// How far a platform's underside is below its walking surface. It is the `thickness` of the
-/// settings, in the units of a `Position`, of which 256 make one block of height.
+/// How far a platform's underside is below its walking surface. It is the `thickness` that
+/// `config/tilekiln.toml` gives its sprite, converted from pixels to the units of a `Position`. Of
+/// those, 256 make a cell's side, or one block, the grid's unit of height.
 pub const THICKNESS: i32 = 64;
-/// How far a platform moves along each axis in one tick, at most, in the same units.
+/// How far a platform moves along each axis in one tick, at most, in the units of a `Position`.
 const SPEED: i32 = 8;
 /// How long a platform waits at each end of its route.
 const PAUSE_TICKS: u32 = 60;

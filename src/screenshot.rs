@@ -14,8 +14,9 @@ use crate::world::World;
 
 const USAGE: &str = "the arguments are `--screenshot FILE.png [lift|ferry|wall|loft]`, or none";
 
-/// What happens before the picture is taken. The hero starts on the cell, walks one cell in the
-/// direction, and then waits for the number of ticks.
+/// What happens before the picture is taken. The hero, who is the player's character, starts on the
+/// cell, walks one cell in the direction, and then waits for the number of ticks, which are the
+/// game's fixed time steps.
 type Script = (Cell, Direction, u32);
 
 pub struct Request {

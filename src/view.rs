@@ -1,4 +1,5 @@
-//! Draws the world: the ground, then everything else back to front, then the list of keys.
+//! Draws the world: the flat ground, then everything else back to front, then the help text that
+//! lists the keyboard controls.
 
 use macroquad::prelude::*;
 use tilekiln_runtime::{Cell, Grid, ScreenPoint, ScreenRect, TerrainId, Tiling};
@@ -7,6 +8,7 @@ use crate::art::Art;
 use crate::terrains;
 use crate::world::World;
 
+/// The number keys, each with the terrain that it chooses for the mouse to paint.
 pub const BRUSHES: [(KeyCode, TerrainId); 5] = [
     (KeyCode::Key1, terrains::WATER),
     (KeyCode::Key2, terrains::SAND),
@@ -16,7 +18,7 @@ pub const BRUSHES: [(KeyCode, TerrainId); 5] = [
 ];
 
 pub struct View {
-    /// The terrain that the mouse paints.
+    /// The terrain, such as sand or water, that a click puts on a cell.
     pub brush: TerrainId,
     /// The cell under the mouse, which is outlined.
     pub cursor: Option<Cell>,
@@ -62,10 +64,11 @@ impl View {
     }
 }
 
-/// A camera that centres the island. It has the greatest whole zoom that fits, so that pixels stay
-/// square.
+/// A camera that centres the game's map, which is an island. It has the greatest whole zoom that
+/// fits, so that pixels stay square.
 fn camera(art: &Art) -> Camera2D {
-    // This is the rectangle around the floors, so tall art may reach above it.
+    // This is the rectangle around the map's cells at ground level, so tall sprites may reach above
+    // it.
     let bounds = art.grid().bounds(art.island.size);
     let size = vec2(bounds.size.width as f32, bounds.size.height as f32);
     let window = vec2(screen_width(), screen_height());
@@ -77,7 +80,8 @@ fn camera(art: &Art) -> Camera2D {
     }
 }
 
-/// The pixel of the scene that is shown at a point of the window.
+/// The pixel of the drawn map, before the camera's zoom and shift, that is shown at a point of the
+/// window.
 fn pixel_at(in_window: Vec2, art: &Art) -> ScreenPoint {
     camera(art).screen_to_world(in_window).floor().as_ivec2().to_array().into()
 }

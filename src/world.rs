@@ -1,4 +1,8 @@
 //! The game's state and rules. It needs no window.
+//!
+//! The hero, who is the player's character, walks on an island and rides two moving platforms: a
+//! lift up to the loft, which is a raised floor, and a ferry across the water. The scene holds all
+//! that is drawn, and its things are the sprites that are not flat ground.
 
 use std::time::Duration;
 
@@ -9,9 +13,11 @@ use crate::facings::characters::hero::WALK;
 use crate::platform::{self, Platform};
 use crate::{sprites, terrains};
 
+/// The game's fixed time step.
 pub const TICK: Duration = Duration::from_micros(16_667);
 
 const LOFT: [Cell; 4] = [Cell::new(4, 7), Cell::new(5, 7), Cell::new(4, 8), Cell::new(5, 8)];
+/// The height of the loft in blocks, the grid's unit of height.
 const LOFT_LEVEL: i32 = 2;
 const LIFT: Cell = Cell::new(4, 9);
 const FERRY: [Cell; 4] =
@@ -61,8 +67,8 @@ impl World {
     /// still.
     pub fn tick(&mut self, heading: Option<Direction>, manifest: &Manifest) {
         self.time += TICK;
-        // A negative height gives a box that hangs below the feet. `intersecting` sees the
-        // platforms where the last update left them, so before this tick's move.
+        // A negative height gives a 3D box that hangs below the hero's feet. `intersecting` sees
+        // the platforms where the last `Scene::update` left them, so before this tick's move.
         let under_feet = Volume::standing(self.hero, HERO_WIDTH, -1);
         for (platform, thing) in &mut self.platforms {
             let shift = platform.tick();
@@ -88,7 +94,8 @@ impl World {
         (self.heading, self.walked) = (heading, self.walked + TICK);
         let (east, south) = heading.step();
         let ahead = self.hero + Shift::new(east * STRIDE, south * STRIDE, 0);
-        // Painting can put water under the hero, who may then wade out.
+        // The player, who can change the terrain with the mouse, may put water under the hero, who
+        // may then wade out.
         if self.has_room(ahead) || self.floor_under(self.hero).is_none() {
             self.hero = ahead;
         }
@@ -101,8 +108,8 @@ impl World {
         self.solids(Volume::standing(feet, HERO_WIDTH, HERO_HEIGHT)).next().is_none()
     }
 
-    /// The height of the highest surface that is at most a step above these feet. Open water has
-    /// none.
+    /// The height of the highest surface that is at most a platform's thickness above these feet,
+    /// which is as high as the hero can step. Open water has none.
     fn floor_under(&self, feet: Position) -> Option<i32> {
         let reach = feet.z + platform::THICKNESS;
         let column = Volume::standing(Position { z: 0, ..feet }, HERO_WIDTH, reach);
@@ -111,8 +118,7 @@ impl World {
         tops.filter(|&top| top <= reach).chain(land.map(|_| 0)).max()
     }
 
-    /// The 3D boxes that intersect `within`, of all the scene's things (its sprites that are not
-    /// flat ground) but the hero.
+    /// The 3D boxes that intersect `within`, of all the scene's things but the hero.
     fn solids(&self, within: Volume) -> impl Iterator<Item = Volume> {
         self.scene
             .intersecting(within)

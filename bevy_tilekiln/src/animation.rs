@@ -8,8 +8,8 @@ use tilekiln_runtime::{AnimationId, Direction, FacingSetId, Manifest, SpriteId};
 
 use crate::{Art, GridPosition, TileSprite};
 
-/// Plays an animation or a facing set, by setting the entity's [`TileSprite`]. To start again,
-/// insert a new one.
+/// Plays an animation or a facing set, by setting the entity's [`TileSprite`], the component that
+/// says which sprite it shows. To start again, insert a new `TileAnimation`.
 #[derive(Component, Clone, Debug)]
 #[require(Facing, GridPosition)]
 pub struct TileAnimation {
@@ -29,7 +29,7 @@ pub struct TileAnimation {
 pub enum Clip {
     /// One animation.
     Animation(AnimationId),
-    /// A facing set, of which the facing nearest to the entity's [`Facing`] is played.
+    /// A facing set, which plays what it has for the direction nearest to the entity's [`Facing`].
     Facings(FacingSetId),
     /// The facing set that has this name, or else the animation that has it.
     Name(String),
@@ -79,7 +79,7 @@ impl TileAnimation {
 
 impl Clip {
     /// The sprite that the clip shows at a time, and whether the clip is over by then. It is `None`
-    /// if the manifest has no clip of this name.
+    /// if the manifest, which lists all that tilekiln has built, has no clip of this name.
     fn at(
         &self,
         time: Duration,
@@ -106,8 +106,8 @@ impl Clip {
     }
 }
 
-/// Gives each animated entity the sprite of its current frame, and advances its time. It triggers
-/// `AnimationEnded` in the first frame in which the clip is over.
+/// Gives each animated entity the sprite that its clip shows now, and advances its time. It
+/// triggers `AnimationEnded` in the first frame in which the clip is over.
 pub fn play(
     mut animations: Query<(Entity, &mut TileAnimation, &Facing, Option<&mut TileSprite>)>,
     art: Res<Art>,

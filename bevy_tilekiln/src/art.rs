@@ -1,4 +1,6 @@
-//! The manifest and the atlas pages that are in use, and the switch to a new build or theme.
+//! The manifest and the atlas pages that are in use, and the switch to a new build or theme. A
+//! build is the output of one run of tilekiln, and its manifest is the file that lists its sprites,
+//! maps and pages.
 //!
 //! A theme is another look for the same sprites, such as night. A channel is extra data for their
 //! pixels, such as normals. Each has its own files for the pages.
@@ -14,8 +16,8 @@ use crate::TileScene;
 use crate::files::{Files, Published};
 use crate::pages::{Preference, Textures};
 
-/// The art that is drawn. The resource exists once the first good build has loaded, and it derefs
-/// to the manifest.
+/// The art that is drawn. The resource exists once a build has loaded without an error, and it
+/// derefs to the manifest.
 #[derive(Resource)]
 pub struct Art {
     build: Build,
@@ -52,8 +54,8 @@ pub struct Build {
 /// The decoded pages of one theme.
 pub struct Pages {
     pub drawn: Textures,
-    /// The textures that picking reads. They are those in `drawn`, unless those are in a GPU
-    /// format.
+    /// The textures whose alpha is read to find the sprite under the mouse. They are the same as
+    /// `drawn`, unless `drawn` is in a compressed GPU format, whose pixels can't be read.
     pub picked: Textures,
     channels: HashMap<String, Textures>,
 }
@@ -81,14 +83,15 @@ impl Art {
         &self.textures.drawn.images[usize::from(page)]
     }
 
-    /// The texture of a page of a channel, such as `normal`, for a material of the game's own.
-    /// Embedded art has no channels.
+    /// The texture of a page of a channel, such as `normal`, for a material of the game's own. Art
+    /// that is embedded in the program has no channels.
     pub fn channel(&self, name: &str, page: PageId) -> Option<&Handle<Image>> {
         self.textures.channels.get(name)?.images.get(usize::from(page))
     }
 
-    /// The point of Bevy's world where a position is drawn, for example to have a camera follow it.
-    /// It is the origin if the manifest has no grid.
+    /// The point of Bevy's world where a position on the map is drawn, for example to have a camera
+    /// follow it. It is the origin if the manifest has no grid, which gives the shape and the size
+    /// of a cell.
     pub fn to_world(&self, position: Position) -> Vec2 {
         self.grid
             .map(|grid| grid.to_screen(position))
@@ -104,8 +107,8 @@ impl Art {
 }
 
 impl Build {
-    /// The build that is compiled into the program. It has no channels, and uses the plain PNG
-    /// pages at scale 1.
+    /// The build that is compiled into the program. It has no channels, and uses the PNG pages at
+    /// their original size, not a scaled or GPU-compressed copy.
     pub fn embedded<T: Embedded>() -> Self {
         let (mut manifest, mut files) = (T::manifest().clone(), HashMap::new());
         manifest.channels.clear();
@@ -159,7 +162,7 @@ impl Build {
 
 /// Returns the embedded build on the first call, and otherwise the build that has just been loaded,
 /// if there is one. A loaded build's sprites and other entries keep the ids that their names have
-/// in the current art. If its manifest is refused, an error is logged.
+/// in the current art. If the loaded manifest can't be used, an error is logged.
 pub fn poll_new_build(
     mut sources: ResMut<Sources>,
     mut events: MessageReader<AssetEvent<Published>>,
@@ -180,8 +183,9 @@ pub fn poll_new_build(
 }
 
 /// Decodes the pages again when there is a new build or the theme has changed, and puts them to
-/// use. The first build creates the scene. A later one keeps all that is in it. If they can't be
-/// decoded, it logs an error and keeps the current art.
+/// use. The first build creates the `TileScene` resource, which holds the map and all that stands
+/// on it. A later build keeps all that is in that scene. If the pages can't be decoded, it logs an
+/// error and keeps the current art.
 pub fn apply_build_and_theme(
     In(newer): In<Option<Build>>,
     (art, scene): (Option<ResMut<Art>>, Option<ResMut<TileScene>>),

@@ -1,4 +1,7 @@
-//! What the game's cameras see of the scene.
+//! What the game's cameras see of the scene, which is the map and all that stands on it.
+//!
+//! The world is Bevy's 2D space. The scene's pixels have the same origin and unit, but their y
+//! points down.
 
 use bevy::camera::RenderTarget;
 use bevy::camera::visibility::RenderLayers;
@@ -9,8 +12,8 @@ use bevy::sprite::Anchor;
 use bevy::window::{PrimaryWindow, WindowRef};
 use tilekiln_runtime::ScreenRect;
 
-/// Views are clamped to this distance from the origin. It is far beyond any map, and near enough
-/// that arithmetic on a view can't overflow.
+/// Views, the rectangles that cameras see, are clamped to this distance from the origin. It is far
+/// beyond any map, and near enough that arithmetic on a view can't overflow.
 const MAX_COORDINATE: f32 = (1 << 28) as f32;
 
 /// The components of a camera that decide what it sees.
@@ -110,9 +113,10 @@ impl Cursor<'_, '_> {
         })
     }
 
-    /// Follows a point that the camera `outer` sees through a sprite that shows another camera's
-    /// image, and returns the point of the scene behind it. This is needed because pixel art is
-    /// often drawn to a small image, which a second camera shows enlarged.
+    /// Finds the canvas, a sprite that shows another camera's image, that the camera `outer` sees
+    /// at `point`. Returns the point of the world that the other camera has drawn there. This is
+    /// needed because pixel art is often drawn to a small image, which a second camera shows
+    /// enlarged.
     fn through_canvas(&self, outer: &ViewerItem, point: Vec2) -> Option<Vec2> {
         self.canvases.iter().filter(|canvas| outer.sees(Some(canvas.layers))).find_map(|canvas| {
             let CanvasItem { sprite, anchor, transform, .. } = canvas;
@@ -124,9 +128,10 @@ impl Cursor<'_, '_> {
         })
     }
 
-    /// Calls `ask` for each camera that draws to an accepted target and covers the point `at` of
-    /// it. `ask` is given the point of the world that the camera sees there. Of the cameras that
-    /// answer, the one that draws last wins.
+    /// Calls `ask` for each camera that draws to a render target that `is_target` accepts, and
+    /// whose viewport holds the point `at` of that target. `ask` is given the point of the world
+    /// that the camera sees there. Of the cameras for which `ask` returns a point, the one that
+    /// draws last wins.
     fn topmost(
         &self,
         is_target: impl Fn(&RenderTarget) -> bool,

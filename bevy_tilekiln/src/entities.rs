@@ -1,9 +1,11 @@
-//! Tracks which entity each thing belongs to, even after the game has replaced the scene. A thing
-//! is a sprite that the scene orders by depth, as opposed to its flat ground.
+//! Tracks which entity each thing belongs to, even after the game has replaced the scene: the
+//! `TileScene` resource, which holds the map and all that stands on it. A thing is a sprite that
+//! the scene orders by depth, as opposed to its flat ground.
 //!
-//! A restored scene may use a [`ThingId`] for one thing that the last scene used for another. So
-//! each entity marks its thing with an [`Owner`]. A save keeps the owner, and it is random, so no
-//! entity of another run of the game has the same one.
+//! A scene that is restored from a save may use a [`ThingId`] for one thing that the last scene
+//! used for another. So each entity marks its thing with an [`Owner`], a number that stands for the
+//! entity. A save keeps that number, and it is random, so no entity of another run of the game has
+//! the same one.
 
 use std::collections::HashMap;
 
@@ -15,13 +17,14 @@ use tilekiln_runtime::{Scene, ThingId};
 use crate::things::{Tint, colour};
 use crate::{Art, GridPosition, TileScene, TileSprite};
 
-/// The thing in the [`TileScene`] that stands for an entity's [`TileSprite`]. The plugin inserts
-/// this component.
+/// The thing in the [`TileScene`] that stands for an entity's [`TileSprite`], the component that
+/// says which sprite it shows. The plugin inserts this component.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Deref)]
 pub struct InScene(ThingId);
 
 /// Triggered for an entity that the plugin has spawned, because a restored scene has the thing of
-/// an entity that is gone. It has a [`TileSprite`] and a [`GridPosition`], as they were saved.
+/// an entity that is gone. The new entity has the saved sprite in a [`TileSprite`], and the saved
+/// place on the map in a [`GridPosition`].
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Restored {
@@ -41,8 +44,8 @@ pub struct Entities {
 }
 
 impl Entities {
-    /// The entity that a thing belongs to. The map's things have none, nor do those that the game
-    /// adds to the scene directly.
+    /// The entity that a thing belongs to. The things that came from the map have none, nor do
+    /// those that the game adds to the scene directly.
     pub fn of(&self, thing: ThingId) -> Option<Entity> {
         self.by_thing.get(&thing).copied()
     }
@@ -62,8 +65,9 @@ impl Entities {
     }
 }
 
-/// When the game has replaced the scene, links each entity to the thing that has its owner. An
-/// owned thing whose entity is gone gets a new entity, for which [`Restored`] is triggered.
+/// When the game has replaced the scene, links each entity to the thing that is marked with that
+/// entity's owner number. An owned thing whose entity is gone gets a new entity, for which
+/// [`Restored`] is triggered.
 pub fn adopt_new_scene(
     art: Res<Art>,
     mut scene: ResMut<TileScene>,
@@ -74,8 +78,8 @@ pub fn adopt_new_scene(
         return;
     }
     entities.scene = Some(scene.id());
-    // The game may have kept this scene aside for a while. The reload gives it the newest art, and
-    // makes its next frame report everything as changed.
+    // The game may have kept this scene aside for a while. `reload` gives it the sprites that were
+    // loaded last, and makes its next frame report everything as changed.
     scene.reload(&art);
     // `shown` gives `None` for a restored thing until the scene has been updated.
     scene.update(&art);

@@ -1,5 +1,6 @@
 //! Loads all the files of a build, which is the output of one run of tilekiln, as one asset, so
-//! that a manifest is never used with the atlas pages of another build.
+//! that a manifest is never used with the atlas pages of another build. The manifest is the JSON
+//! file that lists a build's sprites, maps and pages.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -12,7 +13,7 @@ use tilekiln_runtime::Manifest;
 
 use crate::pages::Preference;
 
-/// The bytes of a build's pages and maps, by their paths in the manifest.
+/// The bytes of a build's atlas pages and maps, by their paths in the manifest.
 #[derive(Clone)]
 pub struct Files(pub Arc<HashMap<String, Cow<'static, [u8]>>>);
 
@@ -28,8 +29,8 @@ impl Files {
 /// A build as the asset server has read it.
 #[derive(Asset, TypePath)]
 pub struct Published {
-    /// The text of the manifest. It is parsed again when the build is put to use, to keep the
-    /// current ids.
+    /// The text of the manifest. It is parsed again when the build is put to use, so that each
+    /// sprite or other entry keeps the id that its name has in the build that it replaces.
     pub manifest: String,
     pub files: Files,
     pub preference: Preference,
@@ -46,7 +47,8 @@ pub struct PublishedLoader {
 
 impl PublishedLoader {
     /// The path of every page that is drawn or is read for mouse picking, and of every map. Some
-    /// may be listed twice. Of each theme and channel, only the scale and the file formats that
+    /// may be listed twice. Of each theme (a look for the sprites, such as night) and each channel
+    /// (extra data for their pixels, such as normals), only the scale and the file formats that
     /// `preference` chooses are listed, with their mip levels.
     fn files_needed(&self, manifest: &Manifest) -> Vec<String> {
         let mut copies = Vec::new();
@@ -87,8 +89,8 @@ impl AssetLoader for PublishedLoader {
         let (manifest, mut files) = (Manifest::from_json(&json)?, HashMap::new());
         for file in &self.files_needed(&manifest) {
             if !files.contains_key(file) {
-                // The path is built from its parts, because parsing it would take a `#` for a
-                // label.
+                // The path is built from its parts, because parsing it would take a `#` for the
+                // start of a sub-asset's label.
                 let path = AssetPath::from_path_buf(context.path().path().with_file_name(file))
                     .with_source(context.path().source().clone_owned());
                 files.insert(file.clone(), context.read_asset_bytes(path).await?.into());

@@ -1,8 +1,9 @@
-//! Draws the ground as meshes, chunk by chunk. Only the chunks in view have meshes, and only those
-//! that change are rebuilt.
+//! Draws the ground, the flat tiles under all other sprites, as meshes. It is divided into chunks,
+//! which are squares of cells. Only the chunks in view have meshes, and only those that change are
+//! rebuilt.
 //!
 //! A stratum is a step in the ground's draw order: a layer of the map, and a pass within that
-//! layer.
+//! layer. Passes order the terrains that lie over one another, such as grass over sand.
 
 use std::collections::HashMap;
 
@@ -104,8 +105,9 @@ fn mesh(sprites: &[GroundSprite], art: &Art) -> Mesh {
     let (mut positions, mut uvs, mut colours) = (Vec::new(), Vec::new(), Vec::new());
     for GroundSprite { drawn, .. } in sprites {
         let page = art.pages[usize::from(art.sprites[drawn.sprite].page)].size;
-        // The corners come clockwise from the top left, in the scene's pixels, whose y points down.
-        // `on_page` is in pixels of the atlas page at scale 1.
+        // The corners come clockwise from the top left, in pixels whose y points down, unlike
+        // Bevy's. `on_page` is in pixels of the atlas page at its original size, even if a scaled
+        // copy is loaded.
         for ([x, y], on_page) in drawn.vertices(art) {
             positions.push([x, -y, 0.0]);
             uvs.push([on_page.x as f32 / page.width as f32, on_page.y as f32 / page.height as f32]);

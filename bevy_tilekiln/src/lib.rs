@@ -1,5 +1,5 @@
-//! Draws art that tilekiln has baked, in Bevy: maps, autotiled terrain, animations with facings,
-//! the right depth order and picking.
+//! Draws art that tilekiln has packed into atlases, in Bevy: maps, autotiled terrain, animations
+//! for each direction that a character faces, the right depth order and mouse picking.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -15,8 +15,8 @@
 //!     .run();
 //! ```
 //!
-//! A pixel of the art is a unit of the world, with the centre of cell (0, 0) at the origin. The
-//! ground has a `z` below −512, and the things that stand on it have a `z` from −512 to 512.
+//! A pixel of the art is a unit of Bevy's world, with the centre of cell (0, 0) at the origin. The
+//! flat ground has a `z` below −512, and the sprites that stand on it have a `z` from −512 to 512.
 
 #![warn(missing_docs)]
 
@@ -59,7 +59,8 @@ pub mod prelude {
     };
 }
 
-/// Loads the art, and draws every [`TileMap`], [`TileSprite`] and [`TileAnimation`].
+/// Loads the art, and draws the map, sprite or animation of every entity that has a [`TileMap`], a
+/// [`TileSprite`] or a [`TileAnimation`].
 #[derive(Clone, Debug)]
 pub struct TilekilnPlugin {
     manifest: Option<String>,
@@ -71,34 +72,37 @@ pub struct TilekilnPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TilekilnSystems {
-    /// In `PreUpdate`: switches to new art, a new theme or a new map, and finds what is
-    /// [`Hovered`].
+    /// In `PreUpdate`: switches to new art, a new theme (a look for all sprites, such as night) or
+    /// a new map, and stores what is under the mouse in the [`Hovered`] resource.
     Load,
     /// In `PostUpdate`: plays animations, and gives sprites their transforms.
     Draw,
 }
 
 impl TilekilnPlugin {
-    /// Loads the `manifest.json` at this path of the asset server, with all that it names. Where
-    /// the server watches for changes, the plugin switches to each new build.
+    /// Loads the `manifest.json` at this path of the asset server, with the atlas pages and the
+    /// maps that it lists. tilekiln writes that file each time that it builds the art. Where the
+    /// server watches for changes, the plugin switches to each new build.
     pub fn new(manifest: impl Into<String>) -> Self {
         Self { manifest: Some(manifest.into()), embedded: None, scale: 1.0 }
     }
 
-    /// Uses the art that `include_assets!` has put in the program. `T` is the generated `Theme`.
+    /// Uses the art that `include_assets!` has put in the program. `T` is the `Theme` enum that the
+    /// macro defines, which has a variant for each look of the art, such as night.
     pub fn embedded<T: Embedded>() -> Self {
         Self { manifest: None, embedded: Some(art::Build::embedded::<T>), scale: 1.0 }
     }
 
-    /// Starts with the embedded art, and switches to the art at this path once that has loaded. The
-    /// generated constants stay valid.
+    /// Starts with the art that is embedded in the program, and switches to that of the
+    /// `manifest.json` at this path once that has loaded. The id constants that `include_assets!`
+    /// defines stay valid.
     #[must_use]
     pub fn reloading_from(self, manifest: impl Into<String>) -> Self {
         Self { manifest: Some(manifest.into()), ..self }
     }
 
-    /// Loads the atlas pages at this scale, if it is among the `scales` of tilekiln's settings. The
-    /// world stays the same size.
+    /// Loads the atlas pages at this scale, such as 2 for twice the resolution, if it is among the
+    /// `scales` in tilekiln's settings file. The world stays the same size.
     #[must_use]
     pub fn at_scale(self, scale: f32) -> Self {
         Self { scale, ..self }
@@ -144,8 +148,8 @@ impl Plugin for TilekilnPlugin {
         );
     }
 
-    // The loader is registered here and not in `build`, because only now is it known which formats
-    // the GPU supports.
+    // The loader is registered here and not in `build`, because only now is it known which texture
+    // formats the GPU supports.
     fn finish(&self, app: &mut App) {
         let preference = pages::Preference::new(self.scale, app.world());
         let is_processed =

@@ -1,21 +1,26 @@
 //! A reference to a sprite or a map, by the constant that tilekiln generates for it or by its name.
+//!
+//! Sprites and maps are entries of the manifest, the file that lists all that tilekiln has built.
 
 use bevy::prelude::*;
 use tilekiln_runtime::manifest::Table;
 use tilekiln_runtime::{MapId, SpriteId};
 
-/// A reference to an entry of the manifest. Components take an id or a name, and turn it into this.
+/// A reference to an entry of the manifest. The components `TileSprite` and `TileMap` take an id or
+/// a name, and turn it into this.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Named<Id> {
-    /// The entry's id, which is a generated constant or comes from the [`Art`](crate::Art).
+    /// The entry's id, which is a constant that tilekiln has generated, or is looked up in the
+    /// [`Art`](crate::Art) resource, which holds the loaded manifest.
     Id(Id),
-    /// The entry's name, which can be used before any art has loaded.
+    /// The entry's name, which can be used before the manifest has loaded.
     Name(String),
 }
 
 impl<Id: Copy + From<usize> + Into<usize>> Named<Id> {
-    /// Finds the entry's id in a table. If there is no such entry, it logs an error that calls it a
-    /// `kind`.
+    /// Finds the entry's id in a table, which is the manifest's list of sprites or of maps. If
+    /// there is no such entry, it logs an error, in which `kind` is the word for the entry:
+    /// "sprite" or "map".
     pub(crate) fn find<T>(&self, table: &Table<Id, T>, kind: &str) -> Option<Id> {
         let (id, name) = match self {
             Self::Id(id) => (Some(*id).filter(|&id| id.into() < table.len()), "of that id"),

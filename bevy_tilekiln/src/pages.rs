@@ -1,5 +1,7 @@
 //! Chooses which copy of the atlas pages this game reads, and decodes that copy into textures. A
-//! copy has all the pages in one scale and one file format.
+//! copy has all the pages in one scale and one file format. Every build, which is the output of a
+//! run of tilekiln, has the plain pages: PNG files at scale 1, the art's original size. Its
+//! manifest is the file that lists the copies, and the rectangle of each sprite on the plain pages.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::image::{
@@ -46,7 +48,7 @@ impl Preference {
     }
 
     /// The copy to draw with: the one in the best format that the build has at this scale with
-    /// straight alpha, or else its plain PNG pages at scale 1.
+    /// straight (not premultiplied) alpha, or else its plain PNG pages at scale 1.
     pub fn to_draw(&self, pages: &ThemePages) -> PageCopy {
         pages.copy(self.scale, &self.formats).cloned().unwrap_or_else(|| {
             let mut plain = PageCopy::default();
@@ -55,8 +57,8 @@ impl Preference {
         })
     }
 
-    /// The copy that mouse picking reads. It is WebP or PNG, because picking can't read a GPU
-    /// format's pixels.
+    /// The copy whose alpha is read to find the sprite under the mouse. It is WebP or PNG, because
+    /// the pixels of a compressed GPU format (BC7 or ASTC) can't be read.
     pub fn to_pick(&self, pages: &ThemePages) -> PageCopy {
         let mut readable = self.clone();
         readable.formats.retain(|format| matches!(format, PageFormat::Webp | PageFormat::Png));

@@ -1,5 +1,5 @@
 //! What the mouse is over: the flat ground, or a thing, which is a sprite that the scene orders by
-//! depth.
+//! depth. The scene is the `TileScene` resource, which holds the map and all that stands on it.
 
 use bevy::prelude::*;
 use tilekiln_runtime::{Cell, PageId, PagePoint, Position, ScreenPoint, ThingId};
@@ -20,10 +20,11 @@ pub struct Hovered(pub Option<Hit>);
 pub struct Hit {
     /// The game's entity that is seen, if the thing belongs to one.
     pub entity: Option<Entity>,
-    /// The thing that is seen, which may be the map's. It is `None` for the ground, and for a
-    /// terrain that has a height.
+    /// The thing that is seen, which may have come from the map and not from the game. It is `None`
+    /// for the ground, and for a terrain (a kind of ground, such as grass or rock) that has a
+    /// height.
     pub thing: Option<ThingId>,
-    /// The cell under `position`.
+    /// The map's cell under `position`.
     pub cell: Cell,
     /// The point that is seen, on the ground or on the thing's 3D bounding box.
     pub position: Position,

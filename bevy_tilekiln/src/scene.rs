@@ -1,4 +1,5 @@
-//! The scene, and the entities for what the cameras see of it.
+//! The scene, which holds the map and all that stands on it, and the entities that draw what the
+//! cameras see of it.
 //!
 //! A thing is a sprite that the scene orders by depth, as opposed to its flat ground.
 
@@ -12,15 +13,19 @@ use crate::entities::Entities;
 use crate::ground::GroundMeshes;
 use crate::things::components;
 
-/// The terrain and the things that are drawn: paint on it, ask what is in the way, or save it. The
-/// resource exists once the [`Art`] does.
+/// The ground and the things that are drawn. Use it to change a cell's terrain (such as grass or
+/// water), to ask which things take up a space, or to save it all. It exists once the [`Art`]
+/// resource does, which holds the loaded sprites and their textures.
 ///
-/// Put a restored scene in its place to load a game. See [`Restored`](crate::Restored).
+/// To load a game, replace it with a scene that is restored from a save. The
+/// [`Restored`](crate::Restored) event then tells of each entity that the plugin spawns for a saved
+/// thing whose own entity is gone.
 #[derive(Resource, Clone, Debug, Deref, DerefMut)]
 pub struct TileScene(pub Scene);
 
-/// Computes the scene's frame, and updates the ground's meshes and the sprites of the things that
-/// belong to none of the game's entities. Those things have entities only while they are in view.
+/// Computes the scene's frame, which is what to draw within the cameras' `views`, and updates the
+/// ground's meshes and the sprites of the things that belong to none of the game's entities. Those
+/// things have entities only while they are in view.
 pub fn draw(
     In(views): In<Vec<ScreenRect>>,
     (art, time, game_entities): (Res<Art>, Res<Time>, Res<Entities>),
@@ -39,7 +44,8 @@ pub fn draw(
     {
         commands.entity(gone).try_despawn();
     }
-    // A new theme changes every thing's texture, which the frame knows nothing of.
+    // A new theme (another look for the same sprites, such as night) changes every thing's texture,
+    // which the frame knows nothing of.
     let changed = if art.is_changed() { frame.things() } else { frame.changed_things() };
     for shown in changed.iter().filter(|shown| game_entities.of(shown.thing).is_none()) {
         let entity = *in_view.entry(shown.thing).or_insert_with(|| commands.spawn_empty().id());

@@ -1,6 +1,8 @@
 //! Entities that stand in the scene, and the sprites that draw them.
 //!
-//! Each such entity has a thing: its counterpart in the scene, which orders things by depth.
+//! Each such entity has a thing: its counterpart in the scene. The scene is the `TileScene`
+//! resource, which holds the map and all that stands on it, and orders things by depth. A greater
+//! depth is drawn later.
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
@@ -11,14 +13,16 @@ use tilekiln_runtime::{Position, SpriteId};
 use crate::entities::Entities;
 use crate::{Art, InScene, Named, TileScene};
 
-/// A thing's depth is divided by this to give its `z`. It is a power of two, so that the division
-/// is exact and no two depths become the same `z`.
+/// A thing's depth is divided by this to give the `z` of its `Transform`. It is a power of two, so
+/// that the division is exact and no two depths become the same `z`.
 const DEPTHS_PER_Z: f32 = 32_768.0;
 
-/// Shows a sprite at the entity's [`GridPosition`], in the right order.
+/// Shows a sprite at the entity's [`GridPosition`], in front of or behind other sprites as that
+/// position requires.
 ///
 /// The plugin sets the entity's `Sprite` and `Transform`, so the entity should have no parent that
-/// moves. The sprite's colour and the thing's tint are kept equal, and you may set either.
+/// moves. The colour of the `Sprite` and the tint (the colour multiplier) of its thing in the scene
+/// are kept equal, and you may set either.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 #[require(GridPosition, Sprite)]
 pub struct TileSprite(pub Named<SpriteId>);
@@ -45,7 +49,7 @@ impl TileSprite {
 }
 
 impl GridPosition {
-    /// Puts an entity on a cell, on a corner or at any position.
+    /// Puts an entity on a cell, on a corner where four cells meet, or at any position.
     pub fn new(at: impl Into<Position>) -> Self {
         Self(at.into())
     }
@@ -76,7 +80,8 @@ pub fn sync_things_from_entities(
     for StandingItem { entity, wanted, position, sprite, in_scene } in &mut standing {
         let (had_thing, tint) = (in_scene.is_some(), sprite.color.to_srgba().to_u8_array());
         let needs_lookup = wanted.is_changed() || art.is_changed() || scene.is_added();
-        // This logs an error if the manifest has no such sprite.
+        // This logs an error if the manifest, which lists all that tilekiln has built, has no such
+        // sprite.
         let find = || wanted.0.find(&art.sprites, "sprite");
         match in_scene.filter(|(thing, _)| entities.of(***thing) == Some(entity)) {
             Some((thing, mut agreed)) => {
@@ -130,8 +135,8 @@ pub fn sync_entities_from_things(
     }
 }
 
-/// The components that draw a thing. The transform is at the sprite's anchor, and turns the sprite
-/// upright if it lies rotated on its atlas page.
+/// The components that draw a thing. The transform is at the sprite's anchor, the point of its
+/// image by which it is placed, and turns the sprite upright if it lies rotated on its atlas page.
 pub fn components(Shown { drawn, depth, .. }: &Shown, art: &Art) -> (Sprite, Anchor, Transform) {
     let baked = &art.sprites[drawn.sprite];
     let [x, y, width, height] = <[i32; 4]>::from(baked.rect).map(|pixels| pixels as f32);
@@ -146,8 +151,8 @@ pub fn components(Shown { drawn, depth, .. }: &Shown, art: &Art) -> (Sprite, Anc
     let in_world = |[x, y]: [f32; 2]| Vec2::new(x, -y);
     // `axes` has the steps on the screen for one pixel across the sprite, and one pixel down it.
     let (right, up) = (in_world(drawn.style.axes[0]), -in_world(drawn.style.axes[1]));
-    // `anchor_y_up` is in fractions of the trimmed sprite from its bottom left. Bevy measures from
-    // the centre.
+    // `anchor_y_up` is in fractions of the sprite without its transparent margins, from the bottom
+    // left. Bevy measures from the centre.
     let anchor = Vec2::from(baked.anchor_y_up()) - 0.5;
     let (axes, anchor) = if baked.rotated {
         (Mat2::from_cols(up, -right), -anchor.perp())

@@ -1,4 +1,9 @@
-//! Estimates the 3D box that a sprite takes up on the map, from the size of its art.
+//! Estimates the 3D box that a sprite takes up on the map, from the size of its art, which is its
+//! image without the transparent margins.
+//!
+//! A sprite's footprint is the cells that it stands on, and its floor is the level at which it
+//! stands. Its declared height is the one in the manifest, the file in which tilekiln describes the
+//! sprites that it has built.
 
 use crate::depth::Volume;
 use crate::manifest::Sprite;
@@ -6,23 +11,27 @@ use crate::{Footprint, Grid, Position, ScreenPoint, Shift};
 
 /// The box of a sprite that stands at a position.
 ///
-/// A box that the settings give is used as it is, and a blank sprite has its footprint and its
-/// declared height. Otherwise the box stands on the sprite's footprint, or on a square as wide as
-/// the art if that is narrower than a cell, and has the sprite's declared height. It is raised to
-/// the top of the art, unless the sprite has a `height_px` or the art counts as flat. The box of a
-/// slab, which is a flat tile with sides that hang below the floor, reaches down as far as those
+/// A box that the project's settings file gives the sprite is used as it is, and a fully
+/// transparent sprite has its footprint and its declared height. Otherwise the box stands on the
+/// sprite's footprint, or on a square as wide as the art if that is narrower than a cell, and has
+/// the sprite's declared height. It is raised to the top of the art, unless the sprite has a
+/// `height_px` (an exact height in pixels, from the settings) or the art counts as flat. The box of
+/// a slab, which is a flat tile with sides that hang below the floor, reaches down as far as those
 /// sides do.
 pub fn fit_to_art(sprite: &Sprite, at: Position, grid: Grid) -> Volume {
-    // This is the box that the manifest states: by default, the footprint and `block_height`.
+    // This is the box that the manifest states: by default, the footprint and `block_height`, which
+    // is a height in blocks, the grid's unit of height.
     let declared = sprite.volume(at);
-    // This is the rectangle of the art, relative to its anchor.
+    // This is the rectangle of the art, relative to its anchor: the point of the sprite that is put
+    // on its position.
     let art = sprite.quad(ScreenPoint::new(0, 0)).destination;
     if sprite.ground.is_some() || art.is_empty() {
         return declared;
     }
 
     let art_width = 2 * art.right().max(-art.origin.x) * Position::UNIT / grid.tile.width;
-    // The widest row of a diamond may be a little short of its tile, and still fill the cell.
+    // The widest row of a diamond-shaped isometric tile may be a little short of the grid's tile
+    // width, and still fill the cell.
     let is_narrow = sprite.footprint == Footprint::ONE && art_width < Position::UNIT * 7 / 8;
     let floor = if is_narrow {
         Volume::standing(at, art_width.max(1), 0)
@@ -46,8 +55,9 @@ pub fn fit_to_art(sprite: &Sprite, at: Position, grid: Grid) -> Volume {
     Volume::new(floor.min() + Shift::new(0, 0, -thickness), floor.max() + Shift::new(0, 0, height))
 }
 
-/// Whether an overhang is under a quarter of a tile. Ground with no more than that, such as tufts
-/// of grass, still counts as flat.
+/// Whether an overhang, which is how far art reaches above or below its floor's outline, is under a
+/// quarter of a tile's height. A ground tile with no more than that, such as tufts of grass, still
+/// counts as flat.
 fn is_slight(overhang_px: i32, grid: Grid) -> bool {
     4 * overhang_px < grid.tile.height
 }

@@ -1,5 +1,9 @@
 //! The storage of a scene's ground: square chunks of cells, which are created where they are
-//! needed.
+//! needed. The ground is the flat tiles that are drawn under all other sprites.
+//!
+//! Each cell may have a terrain, such as grass or water. Its tiles come either from the loaded map,
+//! as they were placed in the editor, or from the autotiler, which chooses them by the terrains of
+//! the cells around.
 
 use std::collections::BTreeMap;
 
@@ -17,9 +21,10 @@ pub struct ChunkCells {
     /// Whether each cell's terrain tiles come from the autotiler, and no longer from the map.
     pub is_autotiled: [bool; CHUNK_CELLS],
     /// The map's flat tiles on each of its layers. A cell holds 0 if it has no tile there, and
-    /// otherwise the tile's index in the ground's `tiles`, plus 1.
+    /// otherwise the tile's index in `Ground::tiles`, the list that all chunks share, plus 1.
     pub layers: BTreeMap<LayerKey, Box<[u32; CHUNK_CELLS]>>,
-    /// The ground's count of edits at the time when this chunk was last edited.
+    /// How many edits the whole ground had had when this chunk was last edited. A new value tells
+    /// that the chunk's sprites must be rebuilt.
     pub revision: u64,
 }
 
@@ -34,11 +39,12 @@ impl ChunkCells {
     }
 }
 
-/// The index of a map's layer and the index of its host, packed into the one number that saves
-/// store.
+/// The index of a map's layer and the index of its host, packed into the one number that a saved
+/// scene stores.
 ///
-/// The host is the layer that the tiles are drawn with. It is the layer itself, except that slabs
-/// (flat tiles with sides) may be drawn with a lower one.
+/// The host is the layer in whose turn the tiles are drawn. It is the layer itself, except that
+/// slabs (flat tiles with sides) may be drawn among the tiles of a lower layer, so that the ground
+/// in front hides their sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LayerKey(pub u32);
 
@@ -62,12 +68,12 @@ pub fn locate(cell: Cell) -> (Chunk, usize) {
     (chunk, index as usize)
 }
 
-/// The north-west cell of a chunk.
+/// The north-west cell of a chunk, which has its least `x` and `y`.
 pub fn first_cell(chunk: Chunk) -> Cell {
     Cell::new(chunk.x * CHUNK_SIDE, chunk.y * CHUNK_SIDE)
 }
 
-/// The cells of a chunk in draw order, each with its index in the chunk's arrays.
+/// The cells of a chunk from back to front, each with its index in the chunk's arrays.
 pub fn cells_of(chunk: Chunk) -> impl Iterator<Item = (Cell, usize)> {
     let first = first_cell(chunk);
     MapSize::new(CHUNK_SIDE, CHUNK_SIDE)

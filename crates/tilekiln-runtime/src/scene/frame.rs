@@ -15,7 +15,8 @@ use crate::{Chunk, Drawn, Manifest, ScreenRect};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Shown {
-    /// The id of the thing. A map's things and the tiles of terrains with a height have ids too.
+    /// The id of the thing. Not only the things that the game adds have ids: so do those from a
+    /// map, and the tiles of a terrain (a kind of ground, such as rock) that has a height.
     pub thing: ThingId,
     /// What to draw.
     pub drawn: Drawn,
@@ -31,16 +32,17 @@ pub struct Shown {
 pub struct GroundSprite {
     /// What to draw.
     pub drawn: Drawn,
-    /// The index of the map's layer, and then the terrain's pass, which orders terrains that lie
-    /// over one another. The pair is called a stratum. The sprites of one stratum, in all chunks,
-    /// are drawn before any sprite of the next.
+    /// The index of the map's layer, and then the terrain's pass: a number that orders terrains
+    /// that lie over one another, such as grass over sand. The pair is called a stratum. The
+    /// sprites of one stratum, in all chunks, are drawn before any sprite of the next.
     pub stratum: [u32; 2],
-    /// How many of its chunk's sprites were found before it. This orders the sprites of one
-    /// stratum.
+    /// How many of its chunk's sprites were collected before it, cell by cell from the back. This
+    /// orders the sprites of one stratum.
     pub(super) sequence: u32,
 }
 
-/// An id that no other scene in this process has. A copy and a restored scene each have their own.
+/// An id that no other scene in this process has. A clone of a scene, and a scene that is restored
+/// from a save, each have their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SceneId(usize);
 
@@ -74,8 +76,8 @@ impl<'a> Frame<'a> {
         &self.0.things
     }
 
-    /// The things that the last frame did not show, or showed differently. After a load or a
-    /// reload, that is every thing in view.
+    /// The things that the last frame did not show, or showed differently. After the scene has
+    /// loaded a map or switched to rebuilt art, that is every thing in view.
     pub fn changed_things(self) -> &'a [Shown] {
         &self.0.changed_things
     }
@@ -91,8 +93,8 @@ impl<'a> Frame<'a> {
     }
 
     /// The chunks that are new in view or have changed, for a game that keeps meshes of the ground.
-    /// Each chunk's sprites are in draw order. Within a stratum, chunks are drawn by `x + y`, and
-    /// then by `x`.
+    /// Each chunk's sprites are in draw order. Among the sprites that have the same `stratum` (map
+    /// layer and pass), chunks are drawn by their `x + y`, and then by `x`.
     pub fn changed_chunks(self) -> impl Iterator<Item = (Chunk, &'a [GroundSprite])> {
         self.0
             .chunks
@@ -109,14 +111,15 @@ impl<'a> Frame<'a> {
 
 impl Scene {
     /// The scene's id. A frame reports what has changed since the last frame of the same scene, so
-    /// an engine that keeps sprites must start again when this id changes.
+    /// a game engine that keeps sprites from frame to frame must drop them all when this id
+    /// changes.
     pub fn id(&self) -> SceneId {
         self.view.scene
     }
 
-    /// Applies the edits, and returns what to draw within a rectangle at this time. The ground
-    /// comes in whole chunks, so some of it lies outside the rectangle. `time` chooses the frames
-    /// of animated tiles.
+    /// Applies the edits made to the scene since the last call, and returns what to draw within a
+    /// rectangle of the screen at this time. The ground comes in whole chunks, so some of it lies
+    /// outside the rectangle. `time` chooses the frames of animated tiles.
     pub fn frame(&mut self, manifest: &Manifest, view: ScreenRect, time: Duration) -> Frame<'_> {
         self.frame_of_views(manifest, &[view], time)
     }

@@ -1,12 +1,17 @@
 //! The ground of a scene, which lies flat under all its things (the sprites ordered by depth):
 //! terrains, and a map's floor tiles.
 //!
-//! A map's terrain tiles show as they were painted in the editor, until the game paints a cell
-//! beside them. From then on, that place is autotiled.
+//! A map's terrain tiles show as they were painted in the editor, until the game paints (changes
+//! the terrain of) a cell beside them. From then on, that place is autotiled: its tiles are chosen
+//! by the terrains around it.
 //!
 //! Each terrain has two tilesets: blob tiles lie on cells, and dual-grid tiles on the corners where
-//! four cells meet. A terrain is tall if it, or one beneath it, has a height in blocks. Its tiles
-//! are then things, not ground.
+//! four cells meet. A terrain, such as grass, may be declared to lie over another, such as sand,
+//! which is then beneath it. A terrain is tall if it, or one beneath it, has a height, and
+//! otherwise flat. A tall terrain's tiles are things, not ground.
+//!
+//! Cells are stored in square chunks. A tile is drawn with a layer of the map if it is drawn in
+//! that layer's turn.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -22,10 +27,11 @@ use crate::{
 
 #[derive(Clone, Debug)]
 pub struct Ground {
-    /// The tileset that the terrains in `terrain_layers` are drawn with.
+    /// The tileset that the flat terrains in `terrain_layers` are drawn with.
     pub tiling: Tiling,
-    /// Whether the map was painted by its corners. The terrain of cell (x, y) then lies on
-    /// corner (x, y), which is that cell's north-west corner.
+    /// Whether the map has its terrains on the corners of its cells, as one made with dual-grid
+    /// tiles does. The terrain of cell (x, y) then lies on corner (x, y), which is that cell's
+    /// north-west corner.
     pub is_on_corners: bool,
     pub chunks: HashMap<Chunk, ChunkCells>,
     /// The map's flat tiles, which the layers of the chunks refer to.
@@ -42,8 +48,8 @@ pub struct Ground {
     index: SpatialHash,
     /// The chunk that each key of `index` stands for.
     indexed_chunks: Vec<Chunk>,
-    /// The cells where the tiles of tall terrains may have changed. The scene turns those into
-    /// things.
+    /// The cells where the tiles of tall terrains may have changed. The scene turns those tiles
+    /// into things.
     tall_edits: BTreeSet<Cell>,
     /// How many edits there have been.
     revision: u64,
@@ -59,8 +65,9 @@ pub struct GroundTile {
 
 /// A sprite of the ground, on the map.
 pub struct FlatSprite {
-    /// The index of the map's layer that it is drawn with, and then its terrain's pass, which
-    /// orders terrains that lie over one another.
+    /// The index of the map's layer that it is drawn with, and then its terrain's pass: a number
+    /// that orders terrains that lie over one another. The ground is drawn in the order of these
+    /// pairs.
     pub stratum: [u32; 2],
     pub look: Look,
     pub position: Position,
@@ -86,8 +93,9 @@ impl Ground {
         ground
     }
 
-    /// Computes the private fields again, after the manifest or a public field has changed. Every
-    /// cell with a tall terrain is queued, so that the scene makes its things again.
+    /// Computes the private fields again, after the manifest (the description of the built sprites
+    /// and terrains) or a public field has changed. Every cell with a tall terrain is queued in
+    /// `tall_edits`, so that the scene makes its things again.
     pub fn reload(&mut self, manifest: &Manifest, grid: Grid) {
         self.grid = grid;
         self.tilesets = Tilesets::new(manifest);
@@ -138,7 +146,7 @@ impl Ground {
         self.indexed_chunks.push(chunk);
     }
 
-    /// The chunks that may draw something within a rectangle.
+    /// The chunks that may draw something within a rectangle of the screen.
     pub fn chunks_in(&self, view: ScreenRect) -> impl Iterator<Item = Chunk> {
         self.index.overlapping(view).map(|key| self.indexed_chunks[key])
     }
@@ -183,7 +191,7 @@ impl Ground {
     }
 
     /// Changes the terrain at a position, and tells whether that made a difference. The cell and
-    /// the neighbours whose tiles show it are autotiled from then on.
+    /// the neighbours whose tiles depend on its terrain are autotiled from then on.
     pub fn paint(&mut self, at: Position, terrain: Option<TerrainId>) -> bool {
         let cell = self.cell_of(at);
         let old = self.terrain(cell);
@@ -194,7 +202,8 @@ impl Ground {
         cells.terrains[index] = terrain.into();
 
         // On a map of dual-grid tiles, the tile on cell (x, y) shows the terrains from (x, y) to
-        // (x + 1, y + 1). The tiles to the east and the south of the edit do not show it, and stay.
+        // (x + 1, y + 1). The tiles to the east and the south of the edited cell do not show its
+        // terrain, and stay.
         let last_step = if self.is_on_corners && self.tiling == Tiling::Dual { 0 } else { 1 };
         for near in cell.with_neighbours() {
             let (cells, index) = self.edit(near);
@@ -216,7 +225,7 @@ impl Ground {
         self.tiling = tiling;
         self.apply_tiling();
         // A flat terrain that still has the other tileset needs an entry in `terrain_layers`. A
-        // save stores those entries, which is how it keeps the choice.
+        // saved scene stores those entries, which is how it keeps the choice.
         for terrain in self.tilesets.ids() {
             if !self.is_tall(terrain)
                 && self.tilesets.tiling(terrain, TilingMode::PerTerrain) != tiling
@@ -249,15 +258,15 @@ impl Ground {
         }
     }
 
-    /// Tells the tilesets which terrains to draw with `self.tiling`. Those are the terrains in
+    /// Tells the tilesets which terrains to draw with `self.tiling`. Those are the flat terrains in
     /// `terrain_layers` and the ones beneath them, because they have to meet the map's own tiles.
-    /// Other terrains keep the tileset that they were made for, unless the game has chosen the
-    /// dual-grid tileset.
+    /// Other flat terrains keep the tileset that their artist drew them for, unless the game has
+    /// chosen the dual-grid tileset.
     fn apply_tiling(&mut self) {
         let game_chose_dual = self.tiling == Tiling::Dual && !self.is_on_corners;
         let on_map = self.terrain_layers.keys().flat_map(|&terrain| self.tilesets.layers(terrain));
         let on_map = BTreeSet::from_iter(on_map.copied());
-        // A tall terrain ignores this, and keeps the tileset that it was made for.
+        // This affects flat terrains only. `tall_tiles` always draws tall ones with blob tiles.
         self.tilesets.override_tilings(|terrain| {
             (game_chose_dual || on_map.contains(&terrain)).then_some(self.tiling)
         });
@@ -276,7 +285,7 @@ impl Ground {
     }
 
     /// The tiles of the tall terrains on a cell. They are always blob tiles, because a thing may
-    /// stand between the parts of a dual-grid tile.
+    /// stand between the parts of a dual-grid tile, which reaches into four cells.
     pub fn tall_tiles(&self, cell: Cell) -> impl Iterator<Item = SpriteId> {
         self.autotiler(TilingMode::AllBlob)
             .blob_tiles(cell, self.terrain(cell))
@@ -285,7 +294,7 @@ impl Ground {
     }
 
     /// Calls `visit` with each flat sprite of a chunk, cell by cell from the back. The caller must
-    /// still sort them by stratum.
+    /// still sort them by their `stratum`, which is their map layer and their terrain's pass.
     pub fn for_each_sprite(&self, chunk: Chunk, mut visit: impl FnMut(FlatSprite)) {
         let Some(cells) = self.chunks.get(&chunk) else { return };
         let autotiler = self.autotiler(TilingMode::PerTerrain);
@@ -303,7 +312,7 @@ impl Ground {
                 continue;
             }
             if has_dual {
-                // On a map that was painted by its corners, this puts the dual-grid tile on the
+                // On a map that has its terrains on corners, this puts the dual-grid tile on the
                 // cell itself.
                 let step = i32::from(self.is_on_corners);
                 let corner = Corner::new(cell.x + step, cell.y + step);

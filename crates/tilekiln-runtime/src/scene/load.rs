@@ -1,7 +1,8 @@
 //! Loads a map into a scene. Its tiles become the scene's ground, terrains and things.
 //!
-//! A thing is a sprite that is ordered by depth, as opposed to the flat ground. A terrain is tall
-//! if it, or one beneath it, has a height in blocks.
+//! A thing is a sprite that is ordered by depth, as opposed to the flat ground. A terrain is a kind
+//! of ground, such as grass. It is tall if it, or one that it is declared to lie over, has a
+//! height. A layer's offset is the distance by which the map shifts or raises that whole layer.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -18,8 +19,9 @@ impl Scene {
     /// stay.
     ///
     /// The map's flat tiles at floor level become the ground, and are drawn under everything, layer
-    /// by layer. The rest become things, as do all tile objects. An image layer is always ground,
-    /// and hidden layers are left out. The map must have been read with this manifest.
+    /// by layer. The rest become things, as do all tile objects, which are the tiles placed freely
+    /// on object layers. An image layer is always ground, and hidden layers are left out. The map
+    /// must have been read with this manifest, the description of the built sprites and terrains.
     pub fn load(&mut self, manifest: &Manifest, map: &Map) {
         self.remove_map_things();
         self.ground = Ground::new(manifest, self.grid);
@@ -49,13 +51,14 @@ impl Scene {
                 self.things.add(look, sprite.position, source);
             }
         }
-        // This measures the new tiles, and queues the cells with tall terrains, whose things the
-        // next update makes.
+        // This measures how far the new tiles reach on the screen, and queues the cells with tall
+        // terrains, whose things the next `Scene::update` makes.
         self.ground.reload(manifest, self.grid);
         self.view.is_outdated = true;
     }
 
-    /// The thing that draws the map's object with this id, if that object is a tile.
+    /// The thing that draws the map's object that has this id in the Tiled editor, if that object
+    /// is a tile.
     pub fn object(&self, number: u32) -> Option<ThingId> {
         self.things
             .iter()
@@ -73,8 +76,9 @@ impl Scene {
     }
 
     /// Gives the ground the terrains of the map's visible layers that have no offset. If the map's
-    /// tiles have terrains on their corners only, the ground keeps its terrains on corners too, and
-    /// draws them with dual-grid tiles.
+    /// tiles have terrains on their corners only, and none for the tile as a whole, the ground
+    /// keeps its terrains on the corners of its cells too. It then draws them with dual-grid tiles,
+    /// each of which shows four such corners.
     fn load_terrains(&mut self, manifest: &Manifest, map: &Map) {
         let has_corners = map.tiles.iter().any(|tile| tile.corners.iter().any(Option::is_some));
         self.ground.is_on_corners =
@@ -119,7 +123,8 @@ impl Scene {
     }
 
     /// Whether a map's sprite is the tile of a tall terrain that the ground has too. The scene
-    /// autotiles those itself, so the map's sprite is left out.
+    /// chooses such tiles itself, from the terrains of the cells around, so the map's sprite is
+    /// left out.
     fn is_drawn_by_terrain(&self, sprite: &MapSprite, manifest: &Manifest) -> bool {
         let mut tall = self.terrains_of(sprite, manifest);
         tall.retain(|&terrain| self.ground.is_tall(terrain));
@@ -135,9 +140,10 @@ impl Scene {
     }
 
     /// If a map's sprite is flat, adds it to the ground's `tiles` and returns its index there, plus
-    /// 1. An image is always flat, a terrain's tile is unless one of its terrains is tall, and any
-    /// other tile is if the 3D box estimated from its art does not rise above the ground. The first
-    /// layer seen for each terrain is recorded as the one that it is drawn with.
+    /// 1. An image layer's sprite is always flat. A terrain's tile is flat unless one of its
+    /// terrains is tall. Any other tile is flat if the 3D box estimated from the size of its image
+    /// does not rise above the ground. The first layer seen for each terrain is recorded as the one
+    /// in whose turn that terrain is drawn.
     fn add_ground_tile(
         &mut self,
         sprite: &MapSprite,
@@ -164,8 +170,8 @@ impl Scene {
         Some(self.ground.tiles.len() as u32)
     }
 
-    /// A look (a sprite with its offset and style) that, at the position `at`, draws a map's sprite
-    /// exactly where the map does.
+    /// A look (a sprite with its animation, offset in pixels, tint and transform) that, at the
+    /// position `at`, draws a map's sprite exactly where the map does.
     fn look_of(
         &self,
         sprite: &MapSprite,

@@ -8,7 +8,8 @@ use crate::{Drawn, Grid, Manifest, Position, SpriteId, Style};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
     pub sprite: SpriteId,
-    /// For a map's tile that is animated in Tiled, the index of its animation in the scene's list.
+    /// For a map's tile that is animated in the Tiled editor, the index of its animation in the
+    /// scene's list of the map's animations.
     pub animation: Option<u32>,
     /// How many pixels the sprite is drawn away from where its position would put it.
     pub offset: [f32; 2],
@@ -22,9 +23,10 @@ impl From<SpriteId> for Look {
 }
 
 impl Look {
-    /// What to draw at a position. The position is the sprite's north-west cell, and the anchor
-    /// goes on the centre of its whole footprint. No animation is played: the caller swaps in the
-    /// current frame.
+    /// What to draw at a position. The position is that of the north-west cell of the sprite's
+    /// footprint, the cells that it stands on. The sprite's anchor, the point of its image by which
+    /// it is placed, goes on the centre of the whole footprint. No animation is played: the caller
+    /// swaps in the current frame.
     pub fn drawn_at(self, position: Position, manifest: &Manifest, grid: Grid) -> Drawn {
         let at = grid.to_screen(position)
             + grid.footprint_centre(manifest.sprites[self.sprite].footprint);
@@ -35,8 +37,8 @@ impl Look {
         }
     }
 
-    /// The animation that the look plays: its own from the scene's list, or else the one that its
-    /// sprite has as the tile of an animated terrain.
+    /// The animation that the look plays: its own from `scene_animations`, or else the one that its
+    /// sprite has as the tile of an animated terrain, such as water.
     pub fn animation<'a>(
         self,
         manifest: &'a Manifest,

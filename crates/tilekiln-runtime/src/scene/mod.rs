@@ -1,8 +1,13 @@
 //! A world that draws itself in the right order: ground, and the things that stand on it.
 //!
-//! A thing is a sprite that is ordered by depth, using its box: the room that it takes up on the
-//! map. A terrain is tall if it, or one beneath it, has a height in blocks. Its tiles are then
-//! things too.
+//! A thing is a sprite that is ordered by depth, using its box: the 3D room that it takes up on the
+//! map. The manifest is the file in which tilekiln describes the sprites and terrains that it has
+//! built.
+//!
+//! A terrain is a kind of ground, such as grass, and may be declared to lie over another, such as
+//! sand. It is tall if it, or one that it lies over, has a height, and otherwise flat. A tall
+//! terrain's tiles are things too. Each terrain has two tilesets: blob tiles lie on cells, and
+//! dual-grid tiles on the corners where four cells meet.
 //!
 //! ```
 //! # use std::time::Duration;
@@ -56,8 +61,9 @@ use view::View;
 ///
 /// Edits are cheap, and take effect in the next [`frame`](Self::frame) or [`update`](Self::update).
 /// The cost of those depends on what has changed and what is in view, not on the size of the scene.
-/// They allocate only when a frame is busier than those before it, or things reach a new place.
-/// Every call must be given the same manifest, until a [`reload`](Self::reload).
+/// They allocate only when a frame has more to show or to change than those before it, or things
+/// reach a part of the map where none has been. Every call must be given the same manifest, until a
+/// [`reload`](Self::reload).
 ///
 /// ```
 /// # use tilekiln_runtime::*;
@@ -79,10 +85,11 @@ pub struct Scene {
     grid: Grid,
     ground: Ground,
     things: Things,
-    /// For each cell, the things that draw its tall terrains. Those need a depth, unlike flat
-    /// terrains.
+    /// For each cell, the things that draw its tall terrains. Tall terrains need a depth, unlike
+    /// flat ones.
     tall_tiles: HashMap<Cell, Vec<ThingId>>,
-    /// The animations of the map's tiles. A [`Look`] refers to one by its index.
+    /// The animations of the map's tiles. A [`Look`], which is a sprite with its animation and the
+    /// way that it is drawn, refers to one by its index.
     animations: Vec<Animation>,
     view: View,
 }
@@ -92,7 +99,7 @@ impl Scene {
     ///
     /// # Panics
     ///
-    /// If the manifest has no grid.
+    /// If the manifest has no grid, which gives the shape and the size of a cell.
     pub fn new(manifest: &Manifest) -> Self {
         let grid = manifest.grid.expect("a scene needs a manifest with a `[grid]`");
         Self {
@@ -105,7 +112,8 @@ impl Scene {
         }
     }
 
-    /// Switches to a [reloaded](Manifest::reload) manifest, and keeps all that is in the scene.
+    /// Switches to a [reloaded](Manifest::reload) manifest, which describes newer art under the
+    /// same ids, and keeps all that is in the scene.
     pub fn reload(&mut self, manifest: &Manifest) {
         self.grid = manifest.grid.unwrap_or(self.grid);
         self.ground.reload(manifest, self.grid);
@@ -116,8 +124,9 @@ impl Scene {
         self.view.is_outdated = true;
     }
 
-    /// Adds a sprite to the scene, with its north-west cell at this position. The next update
-    /// estimates the thing's box from its art, unless the settings give it one.
+    /// Adds a sprite to the scene, with the north-west one of the cells that it stands on at this
+    /// position. The next update estimates the thing's box from the size of its image, unless the
+    /// project's settings file gives the sprite a box.
     pub fn add(&mut self, sprite: SpriteId, at: impl Into<Position>) -> ThingId {
         self.things.add(sprite.into(), at.into(), Source::Game)
     }
@@ -133,8 +142,8 @@ impl Scene {
         self.things.edit(thing, |thing| thing.position = at.into());
     }
 
-    /// Changes the sprite that a thing shows, for example to its next frame. This ends any
-    /// animation that the thing had from the map.
+    /// Changes the sprite that a thing shows, for example to the next frame of an animation. This
+    /// ends any animation that the thing had from the map.
     pub fn set_sprite(&mut self, thing: ThingId, sprite: SpriteId) {
         self.things
             .edit(thing, |thing| thing.look = Look { sprite, animation: None, ..thing.look });
@@ -145,8 +154,9 @@ impl Scene {
         self.things.edit(thing, |thing| thing.look.style.tint = tint);
     }
 
-    /// Gives an owner to a thing that the game has added. An engine's plugin uses the owner to find
-    /// its entities' things in a restored scene.
+    /// Gives an owner to a thing that the game has added. An owner is a number of the game's
+    /// choosing, which a saved scene keeps. A game engine's plugin uses the owner to find its
+    /// entities' things in a scene that is restored from a save.
     pub fn set_owner(&mut self, thing: ThingId, owner: Owner) {
         if let Some(thing) = self.things.get_mut(thing)
             && thing.source.is_game()
@@ -169,13 +179,14 @@ impl Scene {
     }
 
     /// A thing as of the last update, in view or not. It is `None` if the thing is gone, or was
-    /// added since. An animated tile has its own sprite here, not its current frame.
+    /// added since. An animated tile has the sprite that it was placed with here, not the current
+    /// frame of its animation.
     pub fn shown(&self, thing: ThingId) -> Option<Shown> {
         self.things.shown(thing)
     }
 
-    /// The things whose boxes intersect this one, as of the last update. Each comes with its own
-    /// box. Boxes that only touch do not intersect.
+    /// The things whose boxes intersect the box `volume`, as of the last update. Each comes with
+    /// its own box. Boxes that only touch do not intersect.
     pub fn intersecting(&self, volume: Volume) -> impl Iterator<Item = (ThingId, Volume)> {
         let near = self.things.near(volume.screen_bounds(self.grid));
         near.map(|thing| (thing.id, self.things.volume(thing.id)))
@@ -184,27 +195,29 @@ impl Scene {
 
     /// Changes the terrain at a place, and tells whether that made a difference.
     ///
-    /// On a map that was painted by its corners, this paints the corner nearest to the place. The
-    /// map's own terrain tiles at and beside the place are replaced by autotiled ones.
+    /// A map made with dual-grid tiles has its terrains on the corners of its cells, and there this
+    /// changes the corner nearest to the place. The map's own terrain tiles at and beside the place
+    /// are replaced by autotiled ones, which are chosen by the terrains around them.
     pub fn paint(&mut self, at: impl Into<Position>, terrain: Option<TerrainId>) -> bool {
         self.ground.paint(at.into(), terrain)
     }
 
-    /// The terrain at a place, or at the nearest corner on a map that was painted by its corners.
+    /// The terrain of the cell at a place. A map made with dual-grid tiles has its terrains on the
+    /// corners of its cells, and there it is the terrain of the nearest corner.
     pub fn terrain(&self, at: impl Into<Position>) -> Option<TerrainId> {
         self.ground.terrain(self.ground.cell_of(at.into()))
     }
 
-    /// The tileset that was last [chosen](Scene::set_tiling), or else the one that the map was
-    /// painted with.
+    /// The tileset, blob or dual-grid, that was last [chosen](Scene::set_tiling), or else the one
+    /// that the map was made with.
     pub fn tiling(&self) -> Tiling {
         self.ground.tiling
     }
 
-    /// Draws all flat terrains from this tileset, the map's too. Until then, each is drawn from the
-    /// tileset that the map has it in, or else the one that it was made for. Tall ones are always
-    /// drawn cell by cell, since a thing may stand between the parts of a dual-grid tile, which
-    /// reaches into four cells.
+    /// Draws all flat terrains from this tileset, including those that the map has placed. Until
+    /// this is called, each is drawn from the tileset that the map uses for it, or else the one
+    /// that its artist drew it for. Tall terrains are always drawn with blob tiles, since a thing
+    /// may stand between the parts of a dual-grid tile, which reaches into four cells.
     pub fn set_tiling(&mut self, tiling: Tiling) {
         self.ground.set_tiling(tiling);
     }

@@ -1,28 +1,31 @@
 //! Picking: finds the thing or the ground that is seen at a pixel.
 //!
-//! A thing is a sprite that is ordered by depth, and its box is the room that it takes up on the
-//! map.
+//! A thing is a sprite that is ordered by depth, and its box is the 3D room that it takes up on the
+//! map. The ground is the flat tiles under all things. On the map, `x` runs east, `y` south and `z`
+//! up.
 
 use super::things::Source;
 use super::{Scene, Shown, ThingId};
 use crate::depth::Volume;
 use crate::{Cell, Grid, Manifest, PageId, PagePoint, Position, ScreenPoint, Shift};
 
-/// What the last frame showed at a pixel.
+/// What the scene showed at a pixel, in the last frame that it computed for drawing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pick {
-    /// The thing that is seen. It is `None` for the ground, and for a terrain that has a height.
+    /// The thing that is seen. It is `None` for the ground, and for a terrain (a kind of ground,
+    /// such as grass or rock) that has a height.
     pub thing: Option<ThingId>,
-    /// The cell under `position`. On a plateau, that is the cell whose top or side is seen.
+    /// The cell under `position`. On a terrain that has a height, that is the cell whose top or
+    /// side is seen.
     pub cell: Cell,
     /// The point that is seen, on the ground or on the thing's box.
     pub position: Position,
 }
 
 impl Scene {
-    /// The frontmost thing whose box and whose sprite's trimmed rectangle are both at a pixel of
-    /// the last frame, or else the ground.
+    /// The frontmost thing at a pixel of the last frame, or else the ground. Both the thing's box
+    /// and its sprite's rectangle, without the transparent margins, must cover the pixel.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -43,9 +46,9 @@ impl Scene {
         })
     }
 
-    /// Like [`Scene::pick`], but it sees through a sprite's transparent pixels, and also hits art
-    /// that hangs over its box. The game supplies `is_opaque`, which tells whether a pixel of an
-    /// atlas page is opaque.
+    /// Like [`Scene::pick`], but it sees through a sprite's transparent pixels, and also hits the
+    /// parts of a sprite that stick out of its thing's box. The game supplies `is_opaque`, which
+    /// tells whether a pixel of an atlas page is opaque.
     pub fn pick_opaque(
         &self,
         manifest: &Manifest,
@@ -63,7 +66,7 @@ impl Scene {
     fn pick_by(&self, pixel: ScreenPoint, is_hit: impl Fn(&Shown) -> bool) -> Pick {
         for shown in self.view.things.iter().rev().filter(|shown| is_hit(shown)) {
             let Some(thing) = self.things.get(shown.thing) else { continue };
-            // Art may hang over its box, and the line of sight then misses the box.
+            // A sprite may stick out of its thing's box, and the line of sight then misses the box.
             let seen = ray_hit(shown.volume, pixel, self.grid).unwrap_or(thing.position);
             let position = clamp_into(shown.volume, seen);
             let thing = if thing.source == Source::Terrain { None } else { Some(thing.id) };
@@ -86,7 +89,8 @@ fn ray_hit(volume: Volume, pixel: ScreenPoint, grid: Grid) -> Option<Position> {
     // The line starts at the height of the box's top. If it is in front of the box there, it is
     // followed away from the viewer, and so downward, until it has passed the box's front faces.
     let start = grid.position_at(pixel, max.z);
-    // The step is (1, 1) on an isometric grid, and (0, 1) on a square one.
+    // One step toward the viewer, in cells east and south, is (1, 1) on an isometric grid, and
+    // (0, 1) on a square one.
     let (east, south) = grid.toward_viewer().step();
     let back = (east * (start.x - max.x)).max(south * (start.y - max.y)).max(0);
     let down = i64::from(back) * i64::from(grid.tile.height) / i64::from(grid.block_px);

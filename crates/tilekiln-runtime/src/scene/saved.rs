@@ -1,10 +1,12 @@
-//! Saves and restores a scene. A save refers to sprites and terrains by name, because their ids
-//! change.
+//! Saves and restores a scene. A save refers to sprites and terrains (kinds of ground, such as
+//! grass) by name, because their ids change when art is added or removed. The manifest, which
+//! describes the built art, gives each name's current id.
 //!
 //! The names and the order of the fields here are a stored format, and must not change.
 //!
 //! A thing is a sprite that is ordered by depth, as opposed to the flat ground. A look is a sprite
-//! with its animation, offset and style.
+//! with its animation, its offset in pixels and its style (a tint and a transform, such as a flip).
+//! The ground is stored in chunks, which are squares of cells.
 
 use std::collections::BTreeMap;
 
@@ -36,13 +38,13 @@ pub struct SavedScene {
     animations: Vec<Animation>,
     tiling: Tiling,
     is_on_corners: bool,
-    /// Pairs of a terrain's number and the index of the map's layer that it is drawn with.
+    /// Pairs of a terrain's number and the index of the map's layer in whose turn it is drawn.
     terrain_layers: Vec<(u32, u32)>,
     /// The map's flat tiles, each with whether it is a terrain's tile.
     tiles: Vec<(SavedLook, bool)>,
     chunks: Vec<SavedChunk>,
     /// The thing in each of the scene's storage slots. The tiles of terrains with a height are left
-    /// out, as they are autotiled again.
+    /// out, as the restored scene computes them again from the cells' terrains.
     things: Vec<Option<SavedThing>>,
     next_serial: u64,
 }
@@ -72,8 +74,9 @@ struct SavedThing {
 }
 
 impl Scene {
-    /// Saves all that is in the scene, with art by its names. Each [`ThingId`] stays valid in the
-    /// restored scene, except for the tiles of terrains with a height, which are made anew.
+    /// Saves all that is in the scene, with sprites and terrains by their names. Each [`ThingId`]
+    /// stays valid in the restored scene, except for the tiles of terrains with a height, which are
+    /// made anew.
     ///
     /// ```
     /// # use tilekiln_runtime::*;
@@ -124,21 +127,22 @@ impl Scene {
         }
     }
 
-    /// Restores a saved scene, with the ids that its art has in this manifest.
+    /// Restores a saved scene, with the ids that its sprites and terrains have in this manifest.
     ///
     /// # Errors
     ///
-    /// If the save is damaged or of a newer format, or names art that is gone.
+    /// If the save is damaged or of a newer format, or names a sprite or a terrain that the
+    /// manifest lacks.
     ///
     /// # Panics
     ///
-    /// If the manifest has no grid.
+    /// If the manifest has no grid, which gives the shape and the size of a cell.
     pub fn restore(saved: &SavedScene, manifest: &Manifest) -> Result<Self, RestoreError> {
         require_format(saved.format)?;
         let sprites = NameReader::new(&saved.sprites, &manifest.sprites)?;
         let terrains = NameReader::new(&saved.terrains, &manifest.terrains)?;
         for animation in &saved.animations {
-            // This only checks that the manifest has every frame.
+            // This only checks that the manifest has the sprite of every frame of the animation.
             NameReader::new(&animation.frames, &manifest.sprites)?;
             require(animation.is_playable())?;
         }
@@ -165,8 +169,9 @@ impl Scene {
                 scene.things.free_slots.push(slot);
             }
         }
-        // This rebuilds what a save leaves out: the index of the chunks at once, and the things'
-        // boxes and depths and the tiles of terrains with a height at the next update.
+        // This rebuilds what a save leaves out: at once, the index of where each chunk is on the
+        // screen; and in the next `Scene::update`, the things' 3D boxes and depths, and the tiles
+        // of terrains with a height.
         scene.reload(manifest);
         Ok(scene)
     }
@@ -260,7 +265,7 @@ impl SavedChunk {
     }
 }
 
-/// Decodes a list that must have one number for each cell of a chunk.
+/// Decodes a run-length encoded list that must have one number for each cell of a chunk.
 fn decode(runs: &RunLengths) -> Result<[u32; CHUNK_CELLS], RestoreError> {
     let mut numbers = runs.numbers(CHUNK_CELLS)?;
     Ok(std::array::from_fn(|_| numbers.next().unwrap_or(0)))

@@ -1,7 +1,9 @@
 //! The things of a scene: the sprites that are ordered by depth, stored in slots and found by id.
 //!
-//! A thing's look is its sprite with its animation, offset and style. Its box is the room that it
-//! takes up on the map, in three dimensions.
+//! A thing's look is its sprite with its animation, its offset in pixels and its style (a tint and
+//! a transform, such as a flip). Its box is the room that it takes up on the map, in three
+//! dimensions. Edits take effect in the next update, which places each edited thing: it computes
+//! the thing's place on the screen, its box and its depth.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +13,8 @@ use crate::depth::tracker::DepthTracker;
 use crate::manifest::Animation;
 use crate::{Drawn, Grid, Manifest, Position, ScreenRect};
 
-/// The id of a thing in one scene, which also holds in a scene that is restored from it. An id is
-/// never used again for another thing.
+/// The id of a thing in one scene, which also holds in a scene that is restored from a save of it.
+/// An id is never used again for another thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ThingId {
     /// A number that counts up as things are added. Of two things in one place, the later is in
@@ -28,7 +30,8 @@ impl ThingId {
     }
 }
 
-/// A number of the game's choosing that says which entity a thing belongs to. A save keeps it.
+/// A number of the game's choosing that says which of the game's entities a thing belongs to. A
+/// saved scene keeps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Owner(pub u64);
 
@@ -37,11 +40,12 @@ pub struct Owner(pub u64);
 pub enum Source {
     /// The game added it.
     Game,
-    /// It is a tall or raised tile of the map.
+    /// It is a tile of the map that rises above the flat ground, by its own height or by its
+    /// layer's.
     MapTile,
-    /// It is the map's tile object that has this id in Tiled.
+    /// It is the map's tile object (a freely placed tile) that has this id in the Tiled editor.
     MapObject(u32),
-    /// It is a tile of a terrain that has a height.
+    /// It is a tile of a terrain (a kind of ground, such as grass or rock) that has a height.
     Terrain,
     /// The game added it, and has given it an owner.
     Owned(Owner),
@@ -81,10 +85,10 @@ impl Thing {
 
     /// The thing's sprite at its current position.
     ///
-    /// The projection rounds each axis of the map on its own, which would make a walk straight down
-    /// or straight across the screen wobble by a pixel. So a screen coordinate that the last step
-    /// should not have changed keeps its old value, as long as that is within a pixel of the true
-    /// one.
+    /// The projection from the map to the screen rounds each axis of the map on its own, which
+    /// would make a walk straight down or straight across the screen wobble by a pixel. So a screen
+    /// coordinate that the thing's last move should not have changed keeps its old value, as long
+    /// as that is within a pixel of the true one.
     fn drawn_without_wobble(&self, manifest: &Manifest, grid: Grid) -> Drawn {
         let mut drawn = self.look.drawn_at(self.position, manifest, grid);
         if let Some(old) = self.placed
@@ -123,7 +127,8 @@ pub struct Things {
     /// The things that were added or changed since the last update. Some may have been removed
     /// since.
     edited: Vec<ThingId>,
-    /// The box, the art's rectangle and the depth of each placed thing, by its slot.
+    /// The box, the screen rectangle around the sprite, and the depth of each placed thing, by its
+    /// slot.
     depths: DepthTracker,
 }
 
@@ -138,7 +143,8 @@ impl Things {
         }
     }
 
-    /// Marks every thing as edited, because the art or the grid may have changed.
+    /// Marks every thing as edited, because the sprites or the size and shape of a cell may have
+    /// changed.
     pub fn reload(&mut self, grid: Grid) {
         self.depths.set_grid(grid);
         self.edited.clear();
@@ -211,12 +217,12 @@ impl Things {
         self.depths.boxes().volume(id.index())
     }
 
-    /// The placed things whose art or box may reach into a rectangle.
+    /// The placed things whose sprite or box may reach into a rectangle of the screen.
     pub fn near(&self, rect: ScreenRect) -> impl Iterator<Item = &Thing> {
         self.depths.boxes().near(rect).filter_map(|slot| self.slots[slot].as_ref())
     }
 
-    /// The placed things whose art reaches into a rectangle.
+    /// The placed things whose sprite reaches into a rectangle of the screen.
     pub fn visible_in(&self, rect: ScreenRect) -> impl Iterator<Item = &Thing> {
         self.near(rect)
             .filter(move |thing| self.depths.boxes().art(thing.id.index()).overlaps(rect))
@@ -231,14 +237,15 @@ impl Things {
             };
             let drawn = thing.drawn_without_wobble(manifest, grid);
             let art = art_bounds(drawn, thing.look.animation(manifest, animations), manifest);
-            // The box is estimated from the size of the art, unless the settings give one. The
-            // look's offset and style do not affect it.
+            // The box is estimated from the size of the sprite, unless the project's settings file
+            // gives it a box. The look's offset and style do not affect it.
             let volume = boxes::fit_to_art(&manifest.sprites[drawn.sprite], thing.position, grid);
             thing.placed = Some(Placed { drawn, position: thing.position });
             thing.is_edited = false;
             self.depths.insert(id.index(), volume, art, id.serial);
         }
-        // The depths are assigned here. Things that were not edited may be pushed forward.
+        // The depths are assigned here. Things that were not edited may get a greater depth too, to
+        // stay in front of an edited one.
         self.depths.settle();
     }
 }

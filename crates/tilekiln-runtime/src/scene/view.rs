@@ -3,7 +3,8 @@
 //!
 //! The flat ground is drawn in square chunks of cells, and the things, which are all other sprites,
 //! in order of depth. A stratum is a step in the ground's draw order: a layer of the map, and a
-//! pass within that layer.
+//! pass within that layer. Passes order the terrains that lie over one another, such as grass over
+//! sand.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -17,10 +18,10 @@ use crate::{Chunk, Grid, Manifest, ScreenRect};
 #[derive(Debug, Default)]
 pub struct View {
     pub scene: SceneId,
-    /// Whether the art or the map was replaced since the last frame, so that everything has
-    /// changed.
+    /// Whether the scene was given rebuilt sprites or another map since the last frame, so that
+    /// everything has changed.
     pub is_outdated: bool,
-    /// How many frames there have been.
+    /// How many frames the scene has computed.
     pub frame_number: u64,
     /// The things in view, from back to front.
     pub things: Vec<Shown>,
@@ -53,9 +54,11 @@ pub struct ShownChunk {
     pub has_changed: bool,
     /// The chunk's sprites, in draw order.
     pub sprites: Vec<GroundSprite>,
-    /// The revision that the ground's chunk had when `sprites` was built.
+    /// The chunk's revision, a number that grows with each edit of its cells, at the time when
+    /// `sprites` was built.
     revision: u64,
-    /// The span of time in which the chunk's animated tiles show the frames that are in `sprites`.
+    /// The span of time in which the chunk's animated tiles show the animation frames that are in
+    /// `sprites`.
     valid_during: Range<Duration>,
 }
 
@@ -85,7 +88,8 @@ pub struct FrameContext<'a> {
 }
 
 impl View {
-    /// Finds the things that are visible in any of the rectangles, and those that changed or left.
+    /// Finds the things that are visible in any of the screen rectangles, and those that have
+    /// changed or left the view since the last frame.
     pub fn show_things(
         &mut self,
         things: &mut Things,
@@ -122,8 +126,8 @@ impl View {
         });
     }
 
-    /// Drops the chunks that are in none of the rectangles, and adds those that have come into
-    /// view.
+    /// Drops the chunks that are in none of the screen rectangles, and adds those that have come
+    /// into view.
     pub fn choose_chunks(&mut self, ground: &Ground, rects: &[ScreenRect]) {
         let Self { chunks, gone_chunks, wanted_chunks: wanted, spare_buffers, .. } = self;
         wanted.clear();
@@ -157,7 +161,7 @@ impl View {
     }
 
     /// Rebuilds the sprites of each chunk in view that was edited, or whose animations have moved
-    /// on.
+    /// on to another animation frame.
     pub fn show_ground(&mut self, ground: &Ground, context: FrameContext) {
         for shown in &mut self.chunks {
             let revision = ground.chunks[&shown.chunk].revision;
