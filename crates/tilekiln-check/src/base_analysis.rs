@@ -138,7 +138,7 @@ impl<'a> BaseAnalysis<'a> {
         Some(found.y)
     }
 
-    /// The `margin` setting (the pixels between the base's tip and the canvas's bottom) that would
+    /// The `margin` setting (the pixels between the base's bottom tip and the canvas's bottom) that would
     /// put a whole base in its place, or `None` if none would.
     pub fn margin_found(&self) -> Option<i32> {
         let offset = self.misplacement()?;
@@ -150,7 +150,7 @@ impl<'a> BaseAnalysis<'a> {
         (0..=MAX_MARGIN).contains(&margin).then_some(margin)
     }
 
-    /// Whether this `margin` puts the base's tip a whole number of half-rows (half a tile's height)
+    /// Whether this `margin` puts the base's bottom tip a whole number of half-rows (half a tile's height)
     /// below the top of the canvas.
     pub fn is_on_half_rows_with(&self, margin: i32) -> bool {
         Base { margin, ..self.base }.rows_short_of_grid() == 0

@@ -73,7 +73,7 @@ fn joins_of(layout: SheetLayout) -> Joins {
 }
 
 impl<'a> FlawedTile<'a> {
-    /// Links a flaw from [`sheet_flaws`] to its tile's art.
+    /// Links a flaw from `sheet_flaws` to its tile's art.
     pub fn on_sheet(
         flaw: Flaw,
         terrain: &'a Terrain,

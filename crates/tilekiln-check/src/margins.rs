@@ -1,6 +1,6 @@
 //! Decides whether an offset that many bases share calls for the `margin` or the `levels` setting.
 //!
-//! A base is the diamond that art stands on. `margin` is the distance from its tip to the canvas's
+//! A base is the diamond that art stands on. `margin` is the distance from its bottom tip to the canvas's
 //! bottom, and `levels` lists the vertical offsets at which it is accepted. A margin moves the
 //! anchor, and levels do not. If one of two tiles at the same height got a margin and the other
 //! levels, they would stand apart in the game. So this is decided for all the art at once.

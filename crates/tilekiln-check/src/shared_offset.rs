@@ -2,7 +2,7 @@
 //! from its place, or as far off as many others, more likely lacks a setting than has slipped.
 //!
 //! An artwork is a sprite or a terrain's sheet, and an inspection holds its measurements. The
-//! `margin` setting is the distance from the base's tip to the canvas's bottom.
+//! `margin` setting is the distance from the base's bottom tip to the canvas's bottom.
 
 use std::collections::BTreeMap;
 

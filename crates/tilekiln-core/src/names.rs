@@ -7,18 +7,18 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Normalises text to Unicode NFC. macOS stores accents separately from their letters, and other
 /// systems do not.
-pub fn composed(text: &str) -> Cow<'_, str> {
+pub fn to_nfc(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
 }
 
 /// Returns the text in NFC and lower case, so that two spellings of one name compare equal.
-pub fn folded(text: &str) -> String {
+pub fn case_folded(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
     // Convert each character separately: `str::to_lowercase` would make a Greek sigma depend on
     // what follows it.
-    composed(text).chars().flat_map(char::to_lowercase).collect()
+    to_nfc(text).chars().flat_map(char::to_lowercase).collect()
 }
 
 /// Splits a path at its extension: `a/b.png` gives `a/b` and `png`. The extension may be empty.
@@ -81,7 +81,7 @@ pub fn natural_sort_key(name: &str) -> Vec<u8> {
     key
 }
 
-/// Whether `text` matches `glob`. Both strings must already be [`folded`].
+/// Whether `text` matches `glob`. Both strings must already be [`case_folded`].
 pub fn glob_match(glob: &str, text: &str) -> bool {
     if text.is_ascii() || !glob.contains(['?', '[']) {
         return fast_glob::glob_match(glob, text);

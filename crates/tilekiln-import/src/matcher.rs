@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::error::Result;
-use tilekiln_core::names::{folded, split_extension, split_variant};
+use tilekiln_core::names::{case_folded, split_extension, split_variant};
 use tilekiln_core::origin::Origin;
 use tilekiln_model::config::{AssetSettings, Glob, GlobSet, Member, Scope, Settings, Target};
 
@@ -81,7 +81,7 @@ impl<'a> Globs<'a> {
         if self.uses.is_empty() {
             return;
         }
-        for glob in self.set.matching(&folded(text)) {
+        for glob in self.set.matching(&case_folded(text)) {
             self.uses[glob].has_matched = true;
             sections.push(self.uses[glob].section);
         }
@@ -168,7 +168,7 @@ impl<'a> Matcher<'a> {
     /// Records the globs that match a mirror image. Mirror images take no settings of their own,
     /// and the warning for a glob that matches nothing else explains that.
     pub fn note_mirror_image(&mut self, name: &str) {
-        for glob in self.names.set.matching(&folded(name)) {
+        for glob in self.names.set.matching(&case_folded(name)) {
             self.names.uses[glob].mirror_image.get_or_insert_with(|| name.to_owned());
         }
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use tilekiln_core::names::composed;
+use tilekiln_core::names::to_nfc;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 /// Keywords and reserved words of every edition.
@@ -78,7 +78,7 @@ fn lowercase(text: &str) -> Cow<'_, str> {
 fn push_identifier(path: &mut String, text: &str) {
     let start = path.len();
     // The compiler compares identifiers in Unicode NFC, and changing case can denormalise text.
-    path.extend(composed(text).chars().map(|c| if is_xid_continue(c) { c } else { '_' }));
+    path.extend(to_nfc(text).chars().map(|c| if is_xid_continue(c) { c } else { '_' }));
     if !path[start..].starts_with(|c| c == '_' || is_xid_start(c)) {
         path.insert(start, '_');
     }

@@ -44,10 +44,7 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
 
 /// Reports a sprite or a terrain's sheet for which a version-control merge has left two entries in
 /// the lock.
-fn check_duplicate_entries<'a>(
-    inspection: &'a Inspection,
-    context: &CheckContext,
-) -> Option<Diagnostic> {
+fn check_duplicate_entries(inspection: &Inspection, context: &CheckContext) -> Option<Diagnostic> {
     let lock = context.lock?;
     let mut pictures = inspection.comparisons.iter().map(|comparison| &comparison.picture);
     let picture = pictures.find(|picture| lock.indices_of_key(picture.key).len() > 1)?;

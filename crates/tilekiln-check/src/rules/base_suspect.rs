@@ -11,7 +11,7 @@ use crate::CheckContext;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     context.check_bases(|analysis| {
-        // Either the canvas cuts off a base's tip, or two clear lower edges make a base of the
+        // Either the canvas cuts off a base's bottom tip, or two clear lower edges make a base of the
         // wrong size or shape.
         let looks_like_a_tile = matches!(
             analysis.detection,

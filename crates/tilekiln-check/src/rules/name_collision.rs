@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::digest::{Digest, DigestMap};
 use tilekiln_core::finding::Rule;
-use tilekiln_core::names::folded;
+use tilekiln_core::names::case_folded;
 use tilekiln_core::origin::Origin;
 use tilekiln_model::catalog::{Artwork, Drawing};
 use tilekiln_model::identifier;
@@ -41,9 +41,9 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
 
 /// Reports each sprite or sheet whose name (ignoring case and Unicode form) or Rust constant is
 /// already taken. The sheets of one terrain share a `public_name`, and so may share a constant.
-fn check_artworks<'a>(inspections: &'a [Inspection]) -> Vec<Diagnostic> {
+fn check_artworks(inspections: &[Inspection]) -> Vec<Diagnostic> {
     let key = |inspection: &Inspection| {
-        [folded(&inspection.artwork.name), constant(inspection)]
+        [case_folded(&inspection.artwork.name), constant(inspection)]
             .map(|text| Digest::of_bytes(text.as_bytes()))
     };
     let keys: Vec<_> = inspections.par_iter().map(key).collect();
@@ -105,7 +105,7 @@ fn mirror_images<'a>(context: &CheckContext<'a>) -> impl Iterator<Item = &'a Art
 }
 
 /// Reports each generated mirror image whose Rust constant a drawn sprite already has.
-fn check_mirror_images<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
+fn check_mirror_images(context: &CheckContext) -> Vec<Diagnostic> {
     if mirror_images(context).next().is_none() {
         return Vec::new();
     }
@@ -127,7 +127,7 @@ fn check_mirror_images<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
 
 /// Reports each terrain made of pieces (separate sprites) that shares its constant with an earlier
 /// terrain, or its name with a sprite.
-fn check_piece_terrains<'a>(context: &'a CheckContext) -> Vec<Diagnostic> {
+fn check_piece_terrains(context: &CheckContext) -> Vec<Diagnostic> {
     if context.settings.terrains.is_empty() {
         return Vec::new();
     }
@@ -184,7 +184,7 @@ fn taken_by_terrain<'a>(
 }
 
 /// Reports a sprite or a sheet that has two replacement pictures in the same theme.
-fn check_replacements<'a>(inspection: &'a Inspection) -> Option<Diagnostic> {
+fn check_replacements(inspection: &Inspection) -> Option<Diagnostic> {
     let mut by_theme = HashMap::new();
     for second in &inspection.artwork.replacements {
         if let Some(first) = by_theme.insert(&second.origin.theme, second) {

@@ -166,8 +166,9 @@ fn terrain_tile(sheet: &BakedSheet, tile: &SheetTile) -> Option<Element> {
 fn wang_set(sheet: &BakedSheet) -> Element {
     let colour =
         Element::new("wangcolor").with("name", &sheet.terrain.name).with("color", "#4cb266");
-    // A tile of weight 0 is a second id for a variant, kept only for maps that use it. `joins` says
-    // whether the terrain reaches each side and corner, clockwise from north.
+    // A variant (another drawing of a tile) may be on the sheet twice. Its earlier place has weight
+    // 0, and is kept only for maps that were painted with it.
+    // `joins` says whether the terrain reaches each side and corner, clockwise from north.
     let is_painted = |tile: &&SheetTile| tile.weight > 0 && tile.joins.contains(&Some(true));
     let wang_tile = |tile: &SheetTile| {
         let colours = tile.joins.map(|joins| if joins == Some(true) { "1" } else { "0" });

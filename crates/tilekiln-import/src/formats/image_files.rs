@@ -40,7 +40,8 @@ pub struct ImageFormat {
 
 #[derive(Debug)]
 pub struct ImageReader {
-    /// Reads everything but the pixels, and refuses a file that is over a limit.
+    /// Reads everything but the pixels, and refuses a file with too large a canvas or too many
+    /// frames.
     pub read_info: fn(&[u8]) -> Result<ImageInfo, Diagnostic>,
     pub decode: Decoder,
     /// A decoder that keeps the colours of transparent pixels, if the format stores them.

@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use tilekiln_core::names::folded;
+use tilekiln_core::names::case_folded;
 use tilekiln_model::config::IdKind;
 use tilekiln_model::ids::{Id, Owner, VariantList};
 use tilekiln_model::lock::ArtKind;
@@ -167,7 +167,7 @@ impl IdAssigner<'_> {
     /// names may differ only in case.
     fn give_file_names(&mut self) {
         let names = self.owners.keys().filter_map(|id| match id {
-            Id::Files(name) => Some(folded(name)),
+            Id::Files(name) => Some(case_folded(name)),
             _ => None,
         });
         let mut taken = HashSet::<_>::from_iter(names);
@@ -177,7 +177,7 @@ impl IdAssigner<'_> {
                 continue;
             }
             let (mut name, mut number) = (record.name.clone(), 1);
-            while !taken.insert(folded(&name)) {
+            while !taken.insert(case_folded(&name)) {
                 number += 1;
                 name = format!("{}-{number}", record.name);
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
-use tilekiln_core::names::{composed, split_extension, split_theme};
+use tilekiln_core::names::{split_extension, split_theme, to_nfc};
 use tilekiln_core::origin::Origin;
 use tilekiln_model::config::{AssetSettings, ChannelKind, Cutting, Settings};
 
@@ -33,7 +33,7 @@ impl ArtFolder {
 
     /// Returns the location that diagnostics give for a file: its displayed path, and its theme.
     pub(crate) fn origin_of(&self, found: &FoundFile) -> Origin {
-        let path = composed(&found.relative);
+        let path = to_nfc(&found.relative);
         let theme = split_theme(&path).0.filter(|theme| !theme.is_empty()).map(Arc::from);
         Origin { theme, ..Origin::file(&[&self.prefix, &*found.relative].concat()) }
     }
@@ -123,7 +123,7 @@ pub fn select<'a>(
     let (mut sources, mut diagnostics) = (Vec::with_capacity(images.len()), Vec::new());
     for found in images {
         // Names are in Unicode NFC. `themes/night/a.png` splits into `night` and `a.png`.
-        let path = composed(&found.relative);
+        let path = to_nfc(&found.relative);
         let (theme, original_path) = split_theme(&path);
         // A theme's replacement takes its original's settings, but can be ignored by its own path.
         let sections = matcher.sections_for_path(original_path);

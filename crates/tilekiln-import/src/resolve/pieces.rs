@@ -8,7 +8,7 @@ use std::sync::Arc;
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::digest::Digest;
 use tilekiln_core::error::Result;
-use tilekiln_core::names::{composed, folded};
+use tilekiln_core::names::{case_folded, to_nfc};
 use tilekiln_core::store::{Memo, Store};
 use tilekiln_model::base::BaseSettings;
 use tilekiln_model::catalog::{
@@ -178,7 +178,7 @@ impl<'a> Resolver<'a> {
         others: &[(Id<Terrain>, &TerrainSettings)],
     ) -> Option<Terrain> {
         let lies_over = |upper: &TerrainSettings| {
-            upper.over.as_ref().is_some_and(|over| composed(over.get_ref()) == settings.name)
+            upper.over.as_ref().is_some_and(|over| to_nfc(over.get_ref()) == settings.name)
         };
         let uppers =
             others.iter().filter(|(_, upper)| settings.joins == Joins::None && lies_over(upper));
@@ -227,10 +227,10 @@ impl<'a> Resolver<'a> {
     }
 
     /// Looks up the terrain's `fallback` piece. Returns `None` if it is not set, or if it is
-    /// missing, which is reported.
+    /// missing, which is reported unless its file already has an error.
     fn fallback(&mut self, settings: &TerrainSettings) -> Result<Option<NamedArt>> {
         let Some(key) = &settings.fallback else { return Ok(None) };
-        let name = composed(key.get_ref());
+        let name = to_nfc(key.get_ref());
         let found = find_art(&self.catalog, |other| other == name).into_iter().next();
         match &found {
             Some(found) => self.refuse_large_piece(found, key.span())?,
@@ -318,8 +318,8 @@ fn match_globs(terrains: &[TerrainSettings], catalog: &Catalog) -> Vec<Vec<Named
     }
     let set = GlobSet::new(globs);
     let mut played = HashMap::<usize, HashSet<usize>>::new();
-    for named in find_art(catalog, |name| !set.matching(&folded(name)).is_empty()) {
-        for glob in set.matching(&folded(&named.name)) {
+    for named in find_art(catalog, |name| !set.matching(&case_folded(name)).is_empty()) {
+        for glob in set.matching(&case_folded(&named.name)) {
             let played = played.entry(glob).or_default();
             if !named.times.is_empty() {
                 played.extend(named.frames.iter().map(|id| id.index()));

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use tilekiln_core::diagnostic::Diagnostic;
-use tilekiln_core::names::composed;
+use tilekiln_core::names::to_nfc;
 use tilekiln_core::origin::{Origin, Part};
 use tilekiln_core::picture::Region;
 use tilekiln_model::config::{CellGrid, Cutting};
@@ -231,7 +231,7 @@ impl CutPlan {
         }
 
         let (mut plan, mut piece_indices) = (Self::default(), HashMap::new());
-        let slices = Vec::from_iter(info.slices.iter().map(|slice| (composed(&slice.name), slice)));
+        let slices = Vec::from_iter(info.slices.iter().map(|slice| (to_nfc(&slice.name), slice)));
         for (frame, stated) in info.frames.iter().enumerate() {
             for (index, (name, slice)) in slices.iter().enumerate() {
                 if let Some(piece) =
@@ -304,7 +304,7 @@ impl CutPlan {
         piece_at: impl Fn(usize) -> Option<usize>,
     ) {
         for tag in tags {
-            let name = composed(&tag.name);
+            let name = to_nfc(&tag.name);
             let suffix = match part_name {
                 Some(part_name) => format!("{name}/{part_name}"),
                 None => name.to_string(),

@@ -8,7 +8,7 @@ use std::{iter, mem};
 use tilekiln_core::diagnostic::Subject;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::{Level, Rule};
-use tilekiln_core::names::{composed, split_variant};
+use tilekiln_core::names::{split_variant, to_nfc};
 use tilekiln_model::catalog::{Artwork, Id, Terrain, TerrainArt, Variant};
 use tilekiln_model::config::{AssetSettings, Scope, Spanned, Written};
 use tilekiln_model::terrain::{Sheet, SheetLayout};
@@ -199,7 +199,7 @@ impl<'a> Resolver<'a> {
         name: &Spanned<String>,
         ids: &BTreeMap<String, Id<Terrain>>,
     ) -> Option<Id<Terrain>> {
-        let (span, name) = (name.span(), composed(name.get_ref()));
+        let (span, name) = (name.span(), to_nfc(name.get_ref()));
         let id = ids.get(&*name).copied();
         if id.is_none() {
             self.report_missing(&name, span, Wanted::Terrain, &[]);

@@ -7,7 +7,7 @@ use tilekiln_core::wording::{Suggestions, did_you_mean};
 use tilekiln_model::catalog::Catalog;
 use tilekiln_model::config::{DEFAULT_THEME, Settings};
 
-/// A file under `themes/` that replaces nothing.
+/// A file under `themes/`, or one sprite that is cut from it, that replaces nothing.
 pub struct Orphan {
     /// The name of the sprite that the file would replace.
     pub name: String,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use tilekiln_core::names::composed;
+use tilekiln_core::names::to_nfc;
 use tilekiln_runtime::Direction;
 
 use super::Pattern;
@@ -54,7 +54,7 @@ impl TryFrom<BTreeMap<Direction, toml::Value>> for Facings {
         let mut words = BTreeMap::<_, String>::new();
         for (direction, value) in table {
             let word = match value {
-                toml::Value::String(word) if !word.is_empty() => composed(&word).into_owned(),
+                toml::Value::String(word) if !word.is_empty() => to_nfc(&word).into_owned(),
                 toml::Value::Integer(number) => number.to_string(),
                 _ => return Err(format!("give `{direction}` the text that names have for it")),
             };

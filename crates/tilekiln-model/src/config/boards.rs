@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
-use tilekiln_core::names::{composed, folded};
+use tilekiln_core::names::{case_folded, to_nfc};
 use tilekiln_runtime::{CellMap, Grid, MapSize};
 
 use super::SettingsText;
@@ -61,7 +61,9 @@ pub fn resolve(
                 error.help("add `[grid]` with `shape = \"isometric\"`, or remove the board")
             );
         }
-        if let Some(twin) = boards.iter().find(|other| folded(&other.name) == folded(name)) {
+        if let Some(twin) =
+            boards.iter().find(|other| case_folded(&other.name) == case_folded(name))
+        {
             let message = format!("`{name}` and `{}` are one file name on some systems", twin.name);
             return Err(text.error(key.span(), message).help("rename one of them"));
         }
@@ -83,11 +85,11 @@ impl BoardTable {
     fn legend(&self, text: &SettingsText) -> Result<BTreeMap<char, Spanned<Vec<String>>>> {
         let mut legend = BTreeMap::new();
         for (key, stack) in &self.legend {
-            let Ok(symbol) = composed(key.get_ref()).parse() else {
+            let Ok(symbol) = to_nfc(key.get_ref()).parse() else {
                 let error = text.error(key.span(), "a legend's key is one character");
                 return Err(error.help("write the character that stands for it in `rows`"));
             };
-            let names = stack.get_ref().as_slice().iter().map(|name| composed(name).into_owned());
+            let names = stack.get_ref().as_slice().iter().map(|name| to_nfc(name).into_owned());
             legend.insert(symbol, Spanned::new(stack.span(), names.collect()));
         }
         Ok(legend)
@@ -97,7 +99,7 @@ impl BoardTable {
     fn symbols(&self, known: impl Fn(char) -> bool, text: &SettingsText) -> Result<CellMap<char>> {
         let typed = self.rows.get_ref();
         let rows: Vec<Vec<char>> =
-            typed.iter().map(|row| composed(row.get_ref()).chars().collect()).collect();
+            typed.iter().map(|row| to_nfc(row.get_ref()).chars().collect()).collect();
         let width = rows.first().map_or(0, Vec::len);
         if width == 0 || width.max(rows.len()) > MAX_SIDE {
             let message = format!("this board is {width}×{} cells", rows.len());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use tilekiln_core::error::Result;
-use tilekiln_core::names::{composed, folded};
+use tilekiln_core::names::{case_folded, to_nfc};
 
 use super::value::{FileName, Spanned};
 use super::{SettingsText, ThemeSettings};
@@ -60,8 +60,7 @@ pub fn resolve(
 ) -> Result<Vec<ChannelSettings>> {
     let mut channels = Vec::<ChannelSettings>::new();
     for (key, table) in tables {
-        let (name, suffix) =
-            (key.get_ref().0.clone(), composed(table.suffix.get_ref()).into_owned());
+        let (name, suffix) = (key.get_ref().0.clone(), to_nfc(table.suffix.get_ref()).into_owned());
         if suffix.is_empty()
             || suffix.contains('/')
             || channels.iter().any(|other| other.suffix == suffix)
@@ -74,7 +73,7 @@ pub fn resolve(
         }
         let mut folders =
             themes.iter().map(|theme| &theme.name).chain(channels.iter().map(|other| &other.name));
-        if let Some(twin) = folders.find(|other| folded(other) == folded(&name)) {
+        if let Some(twin) = folders.find(|other| case_folded(other) == case_folded(&name)) {
             return Err(text
                 .error(key.span(), format!("the theme or channel `{twin}` has this folder already"))
                 .help("give this channel another name"));

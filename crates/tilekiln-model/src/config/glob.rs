@@ -3,20 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
-use tilekiln_core::names::{folded, glob_match};
+use tilekiln_core::names::{case_folded, glob_match};
 
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Glob {
     /// The glob as the user wrote it.
     pub typed: String,
-    /// The glob after [`folded`], so that matching ignores letter case.
+    /// The glob after [`case_folded`], so that matching ignores letter case.
     folded: String,
 }
 
 impl Glob {
     pub fn matches(&self, text: &str) -> bool {
-        glob_match(&self.folded, &folded(text))
+        glob_match(&self.folded, &case_folded(text))
     }
 
     /// Returns short runs of bytes that every matching path must contain.
@@ -41,7 +41,7 @@ impl TryFrom<String> for Glob {
         if typed.contains(|c: char| c == '\\' || c.is_control()) {
             return Err("a glob separates folders with `/`, not `\\`".into());
         }
-        let pattern = folded(typed.trim_start_matches("./"));
+        let pattern = case_folded(typed.trim_start_matches("./"));
         if pattern.starts_with('!') {
             return Err("a glob can't start with `!`: put exceptions in a later section".into());
         }
@@ -100,7 +100,7 @@ impl<'a> GlobSet<'a> {
         (self.unindexed.len(), self.by_fragment.values().map(Vec::len).max().unwrap_or(0))
     }
 
-    /// Returns the indices of the globs that match, in ascending order. `path` must be [`folded`].
+    /// Returns the indices of the globs that match, in ascending order. `path` must be [`case_folded`].
     pub fn matching(&self, path: &str) -> Vec<usize> {
         let mut candidates = self.unindexed.clone();
         for &length in &self.fragment_lengths {

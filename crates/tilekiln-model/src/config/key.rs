@@ -60,7 +60,7 @@ impl Key {
             Self::Facings(words) => section.facings = some(Facings(words)),
             Self::Footprint(cells) => section.footprint = some(Written::List(Numbers(cells))),
             Self::FootprintOfCanvas => {
-                section.footprint = some(Written::Other(FootprintRule::Canvas))
+                section.footprint = some(Written::Other(FootprintRule::Canvas));
             }
             Self::Ignore => section.ignore = Some(true),
             Self::Levels(levels) => section.levels = some(levels.into_iter().map(Within).collect()),
@@ -69,7 +69,7 @@ impl Key {
             Self::Pattern(pattern) => section.pattern = some(pattern.try_into()?),
             Self::Regions => section.regions = some(true),
             Self::Slice(size) => {
-                section.slice = some(Written::Other(SliceTable::skipping_blank(size)))
+                section.slice = some(Written::Other(SliceTable::skipping_blank(size)));
             }
             Self::Terrain(layout) => section.terrain = some(layout),
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Deserialize;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
-use tilekiln_core::names::folded;
+use tilekiln_core::names::case_folded;
 use tilekiln_runtime::{Direction, Grid};
 
 use super::value::{OneOrMany, Spanned, Waiver, Within};
@@ -59,7 +59,7 @@ impl Glob {
     /// Whether the glob selects `path` as a map. Most JSON files are not maps, so they match only a
     /// glob that ends in `.json`.
     pub fn matches_map(&self, path: &str) -> bool {
-        let is_json = |text: &str| folded(text).ends_with(".json");
+        let is_json = |text: &str| case_folded(text).ends_with(".json");
         self.matches(path) && (!is_json(path) || is_json(&self.typed))
     }
 }

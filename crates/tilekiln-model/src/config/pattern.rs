@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use tilekiln_core::names::composed;
+use tilekiln_core::names::to_nfc;
 use tilekiln_runtime::Direction;
 
 use super::Facings;
@@ -43,7 +43,7 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(typed: String) -> Result<Self, String> {
-        let text = composed(&typed).into_owned();
+        let text = to_nfc(&typed).into_owned();
         // A pattern is matched against the end of a name, so it always starts with a wildcard.
         let mut rest = text.trim_start_matches('*');
         let mut tokens = Vec::new();

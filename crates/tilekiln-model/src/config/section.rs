@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde::Deserialize;
 use tilekiln_core::error::Result;
-use tilekiln_core::names::folded;
+use tilekiln_core::names::case_folded;
 use tilekiln_runtime::{CanvasRect, Grid};
 
 use super::animation::{Facings, FrameTimes, Play};
@@ -238,7 +238,7 @@ pub fn validate(
     grid: Option<Grid>,
     text: &SettingsText,
 ) -> Result<()> {
-    let mut atlases = BTreeMap::from([(folded(DEFAULT_ATLAS), DEFAULT_ATLAS)]);
+    let mut atlases = BTreeMap::from([(case_folded(DEFAULT_ATLAS), DEFAULT_ATLAS)]);
     for table in sections {
         let section = table.get_ref();
         match (&section.r#match, &section.sprites) {
@@ -284,7 +284,7 @@ pub fn validate(
         }
         if let Some(atlas) = &section.atlas {
             let name = &*atlas.get_ref().0;
-            let twin = *atlases.entry(folded(name)).or_insert(name);
+            let twin = *atlases.entry(case_folded(name)).or_insert(name);
             if twin != name {
                 let message = format!("`{name}` and `{twin}` are one file name on some systems");
                 return Err(text.error(atlas.span(), message).help("spell them alike"));

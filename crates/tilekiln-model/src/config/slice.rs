@@ -1,7 +1,7 @@
 //! The `slice` key, which gives the grid of cells that a sheet is cut into.
 
 use serde::Deserialize;
-use tilekiln_core::names::composed;
+use tilekiln_core::names::to_nfc;
 use tilekiln_runtime::{Offset, Size};
 
 use super::value::{Numbers, Pixels, Written};
@@ -79,7 +79,7 @@ impl From<&SliceKey> for CellGrid {
         };
         let names = match table.and_then(|table| table.names.as_ref()) {
             Some(Written::List(names)) => {
-                CellNames::Listed(names.iter().map(|name| composed(name).into_owned()).collect())
+                CellNames::Listed(names.iter().map(|name| to_nfc(name).into_owned()).collect())
             }
             Some(Written::Other(Numbering::Position)) => CellNames::Position,
             Some(Written::Other(Numbering::Index)) | None => CellNames::Index,

@@ -11,7 +11,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
-use tilekiln_core::names::composed;
+use tilekiln_core::names::to_nfc;
 use tilekiln_runtime::Grid;
 use tilekiln_runtime::manifest::Data;
 
@@ -174,7 +174,7 @@ impl TerrainTable {
             table.merge_into(&mut data.0);
         }
         Ok(TerrainSettings {
-            name: composed(key.get_ref()).into_owned(),
+            name: to_nfc(key.get_ref()).into_owned(),
             span: key.span(),
             joins: self.joins,
             over: self.over,

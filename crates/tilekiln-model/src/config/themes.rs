@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use tilekiln_core::error::Result;
-use tilekiln_core::names::folded;
+use tilekiln_core::names::case_folded;
 use tilekiln_core::picture::Rgb;
 use tilekiln_core::wording::did_you_mean;
 
@@ -154,7 +154,7 @@ pub fn resolve(
 
 /// Whether two theme names would give the same folder name or the same Rust identifier.
 fn names_collide(a: &str, b: &str) -> bool {
-    folded(a) == folded(b) || identifier::theme(a) == identifier::theme(b)
+    case_folded(a) == case_folded(b) || identifier::theme(a) == identifier::theme(b)
 }
 
 impl ThemeSettings {

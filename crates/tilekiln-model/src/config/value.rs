@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use tilekiln_core::finding::Rule;
-use tilekiln_core::names::{composed, is_windows_device};
+use tilekiln_core::names::{is_windows_device, to_nfc};
 
 /// A value with its byte range in the settings file. It wraps `toml::Spanned` so that it can
 /// implement `JsonSchema`.
@@ -149,7 +149,7 @@ impl TryFrom<String> for FileName {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let name = composed(&name).into_owned();
+        let name = to_nfc(&name).into_owned();
         let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ' ');
         if name.is_empty() || name.len() > 100 || name.trim() != name || !name.chars().all(is_plain)
         {

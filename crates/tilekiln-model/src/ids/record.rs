@@ -9,7 +9,7 @@ use crate::lock::{ArtKind, IdEntry, SheetCell};
 pub enum Id {
     /// A sprite's tile id in Tiled.
     Tiled(u32),
-    /// A source id in Godot.
+    /// The id of an atlas source (one image and its tiles) in the exported Godot `TileSet`.
     Godot(u32),
     /// The name of a terrain's exported files, by which a map refers to them.
     Files(String),

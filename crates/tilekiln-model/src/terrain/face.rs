@@ -125,7 +125,7 @@ impl Face {
     }
 
     /// Returns the offset from a pixel of a cell's blob tile to the same pixel of the dual-grid
-    /// tile at [`HUB`], the top left corner of cell (0, 0).
+    /// tile at `HUB`, the top left corner of cell (0, 0).
     pub fn shift_to_display_tile(&self, cell: Cell) -> Offset {
         self.grid.cell_to_screen(cell) - self.grid.corner_to_screen(HUB) + self.dual_anchor_shift()
     }

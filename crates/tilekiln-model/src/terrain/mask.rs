@@ -72,7 +72,7 @@ impl TileMask {
         }
     }
 
-    /// Whether a cell holds the terrain, when this is the tile of cell (0, 0) or of [`HUB`]. A blob
+    /// Whether a cell holds the terrain, when this is the tile of cell (0, 0) or of `HUB`. A blob
     /// tile's own cell always does, and a cell that the mask does not cover never does.
     pub fn holds(self, cell: Cell) -> bool {
         match self {
@@ -147,7 +147,7 @@ impl Quarter {
         Self::ALL[(self as usize + 2) % 4]
     }
 
-    /// Returns the cell under this quarter of the dual-grid tile at [`HUB`].
+    /// Returns the cell under this quarter of the dual-grid tile at `HUB`.
     pub fn cell_at_hub(self) -> Cell {
         HUB.cells()[self as usize]
     }

@@ -140,7 +140,7 @@ impl Scene {
     }
 
     /// If a map's sprite is flat, adds it to the ground's `tiles` and returns its index there, plus
-    /// 1. An image layer's sprite is always flat. A terrain's tile is flat unless one of its
+    /// one. An image layer's sprite is always flat. A terrain's tile is flat unless one of its
     /// terrains is tall. Any other tile is flat if the 3D box estimated from the size of its image
     /// does not rise above the ground. The first layer seen for each terrain is recorded as the one
     /// in whose turn that terrain is drawn.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use tilekiln_core::diagnostic::Diagnostic;
-use tilekiln_core::names::folded;
+use tilekiln_core::names::case_folded;
 use tilekiln_core::picture::Region;
 use tilekiln_runtime::manifest::Borders;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
@@ -178,7 +178,7 @@ pub fn parse(text: &str, sheet_path: &str) -> Result<Sidecar, Diagnostic> {
 
 /// Returns the frames of the only texture, or of the texture that has the sheet's file name.
 fn texture_of<'a>(sheet_path: &str, textures: Vec<Texture<'a>>) -> Option<Entries<'a>> {
-    let file_name = |path: &str| folded(path.rsplit(['/', '\\']).next().unwrap_or(path));
+    let file_name = |path: &str| case_folded(path.rsplit(['/', '\\']).next().unwrap_or(path));
     let is_only_texture = textures.len() == 1;
     let is_ours =
         |texture: &Texture| is_only_texture || file_name(&texture.image) == file_name(sheet_path);

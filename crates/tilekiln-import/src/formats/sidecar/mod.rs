@@ -7,7 +7,7 @@ mod starling;
 use std::collections::HashMap;
 
 use tilekiln_core::diagnostic::Diagnostic;
-use tilekiln_core::names::{composed, folded, split_extension};
+use tilekiln_core::names::{case_folded, split_extension, to_nfc};
 use tilekiln_core::picture::Region;
 use tilekiln_core::store::read_file;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
@@ -32,13 +32,13 @@ impl<'a> Sidecars<'a> {
     /// Indexes the JSON and XML files among `files`.
     pub fn among(files: &'a [FoundFile]) -> Self {
         let lists = files.iter().filter(|found| found.format.may_list_regions());
-        Self(lists.map(|found| (folded(&found.relative), found)).collect())
+        Self(lists.map(|found| (case_folded(&found.relative), found)).collect())
     }
 
     /// Finds a sheet's sidecar. For `a.png`, it tries `a.json`, `a.xml`, `a.png.json` and
     /// `a.png.xml`, in that order.
     pub fn beside(&self, sheet: &FoundFile) -> Option<&'a FoundFile> {
-        let path = folded(&sheet.relative);
+        let path = case_folded(&sheet.relative);
         let names = [split_extension(&path).0, &path]
             .map(|name| [format!("{name}.json"), format!("{name}.xml")]);
         names.as_flattened().iter().find_map(|name| self.0.get(name)).copied()
@@ -132,7 +132,7 @@ fn region_name(written: &str) -> String {
         Some((stem, extension)) if is_image(extension) => stem,
         _ => written,
     };
-    composed(stem).replace('\\', "/")
+    to_nfc(stem).replace('\\', "/")
 }
 
 /// Rounds to the nearest pixel, or fails if the number is too large. Halves round down, as the

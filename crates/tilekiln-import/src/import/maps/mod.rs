@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicUsize;
 use rayon::prelude::*;
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
-use tilekiln_core::names::{composed, folded};
+use tilekiln_core::names::{case_folded, to_nfc};
 use tilekiln_core::origin::Origin;
 use tilekiln_core::paths::relative;
 use tilekiln_core::store::Store;
@@ -127,7 +127,7 @@ impl<'a> MapFiles<'a> {
             settings,
             folder,
             store,
-            files: files.iter().map(|file| (folded(&file.relative), file)).collect(),
+            files: files.iter().map(|file| (case_folded(&file.relative), file)).collect(),
             maps: Vec::new(),
             tilesets: Vec::new(),
             external_tilesets: HashMap::new(),
@@ -138,7 +138,7 @@ impl<'a> MapFiles<'a> {
         let candidates =
             files.iter().filter(|file| matches!(file.format, Format::Map | Format::Json));
         let selected = Vec::from_iter(candidates.filter_map(|file| {
-            Some((file, MapSettings::of(&composed(&file.relative), &settings.maps)?))
+            Some((file, MapSettings::of(&to_nfc(&file.relative), &settings.maps)?))
         }));
         map_files.report_unused_globs(&selected);
         let kept_cells = AtomicUsize::new(0);
@@ -308,7 +308,7 @@ impl<'a> MapFiles<'a> {
 
     /// Finds the file that a path `written` in `site` refers to.
     pub fn find(&self, written: &str, site: &ReferenceSite) -> Option<&'a FoundFile> {
-        self.files.get(&folded(&site.path_to(written))).copied()
+        self.files.get(&case_folded(&site.path_to(written))).copied()
     }
 
     /// Like [`Self::find`], but reports a missing file. `kind` names the kind of file in the

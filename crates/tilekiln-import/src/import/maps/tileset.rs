@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use tilekiln_core::names::{composed, split_extension};
+use tilekiln_core::names::{split_extension, to_nfc};
 use tilekiln_core::picture::Rgb;
 use tilekiln_runtime::{CanvasRect, Cell, Offset, Size};
 
@@ -49,7 +49,7 @@ impl<'a> Tileset<'a> {
         map_files
             .diagnostics
             .extend(document.ignored.iter().map(|what| site.ignored(document.line, what)));
-        let stem = |file: &FoundFile| composed(split_extension(&file.relative).0).into_owned();
+        let stem = |file: &FoundFile| to_nfc(split_extension(&file.relative).0).into_owned();
         let mut name = if is_embedded {
             format!("{}/{}", stem(site.file), segment(&document.name))
         } else {
@@ -75,7 +75,7 @@ impl<'a> Tileset<'a> {
 
 /// Turns a name from Tiled into one segment of a `/`-separated tilekiln name.
 pub fn segment(name: &str) -> String {
-    if name.is_empty() { "unnamed".into() } else { composed(name).replace('/', "-") }
+    if name.is_empty() { "unnamed".into() } else { to_nfc(name).replace('/', "-") }
 }
 
 impl<'a> MapFiles<'a> {

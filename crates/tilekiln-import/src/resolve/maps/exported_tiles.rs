@@ -152,7 +152,7 @@ impl<'a> ExportedTiles<'a> {
             Tiling::Blob => tile.terrain = Some(name.clone()),
             Tiling::Dual => {
                 tile.corners =
-                    CORNERS.map(|corner| (found.joins[corner] == Some(true)).then(|| name.clone()))
+                    CORNERS.map(|corner| (found.joins[corner] == Some(true)).then(|| name.clone()));
             }
         }
         match meaning {

@@ -1,7 +1,7 @@
 //! Converts a Tiled map's layers and objects to the runtime's types.
 
 use tilekiln_core::diagnostic::Diagnostic;
-use tilekiln_core::names::{composed, split_extension};
+use tilekiln_core::names::{split_extension, to_nfc};
 use tilekiln_model::catalog::{Layers, MapLayer};
 use tilekiln_runtime::manifest::Data;
 use tilekiln_runtime::map::{Cells, Content, Flip, Layer, Object, ObjectShape, TileIndex};
@@ -34,7 +34,7 @@ pub fn resolve(map: ParsedMap, context: Context) -> (DraftMap, Vec<Diagnostic>) 
     without_cells.properties = Data(document.properties.values());
     without_cells.tiles = tiles.tiles;
     let map = DraftMap {
-        name: composed(split_extension(&map.site.file.relative).0).into_owned(),
+        name: to_nfc(split_extension(&map.site.file.relative).0).into_owned(),
         origin: map.site.origin,
         allow: map.site.allow,
         max_occlusion: map.settings.max_occlusion,

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
-use tilekiln_core::names::folded;
+use tilekiln_core::names::case_folded;
 use tilekiln_model::catalog::{Id, Terrain};
 use tilekiln_model::config::{Spanned, TerrainSettings};
 use tilekiln_model::terrain::{Joins, PieceId, TileMask};
@@ -231,8 +231,9 @@ impl Resolver<'_> {
         let (terrains, span) = (&self.catalog.terrains, self.settings.maps[0].span());
         let word = segment(&set.colours[usize::from(colour) - 1]);
         let (prefix, set_name) = (&tileset.name, segment(&set.name));
-        let is_free =
-            |name: &String| terrains.iter().all(|other| folded(&other.name) != folded(name));
+        let is_free = |name: &String| {
+            terrains.iter().all(|other| case_folded(&other.name) != case_folded(name))
+        };
         // A number alone would be the name of a tile.
         let mut candidates = [format!("{prefix}/{word}"), format!("{prefix}/{set_name}/{word}")]
             .into_iter()

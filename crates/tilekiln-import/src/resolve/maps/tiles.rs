@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
-use tilekiln_core::names::{composed, split_extension};
+use tilekiln_core::names::{split_extension, to_nfc};
 use tilekiln_model::catalog::Sprite;
 use tilekiln_runtime::manifest::{Animation, Data};
 use tilekiln_runtime::map::{Flip, MapTile, TileIndex};
@@ -192,7 +192,7 @@ impl<'a> Context<'a> {
         if let Some(id) = self.sprites.get(file, rect) {
             return Ok(&self.resolver.catalog.sprites[id]);
         }
-        if self.resolver.has_lost(&composed(split_extension(&file.relative).0)) {
+        if self.resolver.has_lost(&to_nfc(split_extension(&file.relative).0)) {
             // The file already has an error of its own.
             return Err(None);
         }

@@ -5,7 +5,7 @@ use std::path::MAIN_SEPARATOR;
 
 use tilekiln_check::Comparison;
 use tilekiln_core::error::{Error, Result};
-use tilekiln_core::names::{folded, glob_match};
+use tilekiln_core::names::{case_folded, glob_match};
 use tilekiln_core::wording::did_you_mean;
 use tilekiln_import::ArtFolder;
 use tilekiln_model::config::DEFAULT_THEME;
@@ -19,7 +19,7 @@ pub struct Selector<'a> {
     folder: ArtFolder,
 }
 
-/// How an argument is interpreted. The text is normalised with [`folded`], so case is ignored.
+/// How an argument is interpreted. The text is normalised with [`case_folded`], so case is ignored.
 enum Argument {
     Name(String),
     File(String),
@@ -46,13 +46,13 @@ impl<'a> Selector<'a> {
         for comparison in
             comparisons.iter().filter(|comparison| selector.has_theme(comparison.picture.key))
         {
-            names.insert(folded(comparison.picture.key.sprite));
-            files.extend(selector.paths_of(comparison).map(folded));
+            names.insert(case_folded(comparison.picture.key.sprite));
+            files.extend(selector.paths_of(comparison).map(case_folded));
         }
-        names.extend(gone.iter().map(|entry| folded(&entry.sprite)));
+        names.extend(gone.iter().map(|entry| case_folded(&entry.sprite)));
 
         for typed in &selection.globs {
-            let text = folded(typed.replace(MAIN_SEPARATOR, "/").trim_start_matches("./"));
+            let text = case_folded(typed.replace(MAIN_SEPARATOR, "/").trim_start_matches("./"));
             let argument = if names.contains(&text) {
                 Argument::Name(text)
             } else if files.contains(&text) {
@@ -86,7 +86,8 @@ impl<'a> Selector<'a> {
         if self.arguments.is_empty() {
             return true;
         }
-        let (name, paths) = (folded(key.sprite), Vec::from_iter(paths.iter().copied().map(folded)));
+        let (name, paths) =
+            (case_folded(key.sprite), Vec::from_iter(paths.iter().copied().map(case_folded)));
         self.arguments.iter().any(|argument| match argument {
             Argument::Name(wanted) => *wanted == name,
             Argument::File(wanted) => paths.contains(wanted),

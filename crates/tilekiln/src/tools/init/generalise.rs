@@ -256,7 +256,7 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
-    use tilekiln_core::names::folded;
+    use tilekiln_core::names::case_folded;
 
     #[test]
     fn the_globs_give_every_name_the_value_that_it_must_have() {
@@ -266,7 +266,7 @@ mod tests {
             let mut name =
                 || String::from_iter((0..rng.u8(1..5)).map(|_| parts[rng.usize(..parts.len())]));
             let names = BTreeMap::from_iter(
-                (0..40).map(|_| format!("d{}", name())).map(|name| (folded(&name), name)),
+                (0..40).map(|_| format!("d{}", name())).map(|name| (case_folded(&name), name)),
             );
             let texts = Vec::from_iter(names.values().map(String::as_str));
             let wanted = Vec::from_iter(texts.iter().map(|_| rng.u8(..4).saturating_sub(1)));
@@ -276,7 +276,7 @@ mod tests {
                 Choices { values: &[0, 1, 2], can_restore: true, cost: &cost }.generalise(&texts);
 
             for (name, wanted) in names.keys().zip(wanted.iter()) {
-                let matches = |glob: &String| fast_glob::glob_match(folded(glob), name);
+                let matches = |glob: &String| fast_glob::glob_match(case_folded(glob), name);
                 let last = found.rules.iter().rfind(|rule| rule.globs.iter().any(matches));
                 assert_eq!(last.map_or(&0, |rule| rule.value), wanted, "seed {seed}: {name}");
             }

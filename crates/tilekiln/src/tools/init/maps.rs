@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicUsize;
 
-use tilekiln_core::names::{composed, folded, split_extension};
+use tilekiln_core::names::{case_folded, split_extension, to_nfc};
 use tilekiln_core::tally::commonest;
 use tilekiln_import::formats::read_map;
 use tilekiln_import::scan::{Format, FoundFile};
@@ -60,9 +60,9 @@ impl<'a> Maps<'a> {
             self.0.iter().partition(|(_, grid)| grid.is_some() && *grid == draft.grid);
         let glob = |(file, _): &&(&FoundFile, _)| {
             if others.is_empty() && file.format == Format::Map {
-                format!("**/*.{}", folded(split_extension(&file.relative).1))
+                format!("**/*.{}", case_folded(split_extension(&file.relative).1))
             } else {
-                literal(&composed(&file.relative))
+                literal(&to_nfc(&file.relative))
             }
         };
         draft.maps = included.iter().map(glob).collect();

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use rayon::prelude::*;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
-use tilekiln_core::names::{composed, folded, split_extension, split_theme};
+use tilekiln_core::names::{case_folded, split_extension, split_theme, to_nfc};
 use tilekiln_core::picture::{Measurements, Picture};
 use tilekiln_core::tally::grouped;
 use tilekiln_import::documents::MAX_FRAMES;
@@ -32,8 +32,8 @@ const MIN_BASES: usize = 2;
 /// packed if a valid sidecar, a JSON or XML list of its regions, lies beside it.
 pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let originals = || survey.files.iter().filter(|file| split_theme(&file.relative).0.is_none());
-    let glob = |path: &str| literal(&composed(path));
-    let stem = |path: &str| folded(split_extension(path).0);
+    let glob = |path: &str| literal(&to_nfc(path));
+    let stem = |path: &str| case_folded(split_extension(path).0);
 
     let sidecars = Sidecars::among(survey.files);
     let canvases = grouped(survey.sprites.iter().map(|sprite| (sprite.path, sprite.art.canvas)));
@@ -60,7 +60,7 @@ pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
     draft.add_for_files("Each is an export of the Aseprite file beside it.", &exports, &ignore);
     let others = survey.files.iter().filter(|file| file.format == Format::OtherImage);
     let others = BTreeSet::from_iter(
-        others.map(|file| format!("**/*.{}", folded(split_extension(&file.relative).1))),
+        others.map(|file| format!("**/*.{}", case_folded(split_extension(&file.relative).1))),
     );
     draft.add_for_files(
         &format!("Only {} files are read.", ImageFormat::all_names()),
@@ -105,7 +105,7 @@ pub fn find_grids(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let cells = cells.collect::<Result<Vec<_>>>()?;
 
     for (cell, sheets) in grouped(cells.into_iter().flatten()) {
-        let globs = Vec::from_iter(sheets.iter().map(|sheet| literal(&composed(sheet.path))));
+        let globs = Vec::from_iter(sheets.iter().map(|sheet| literal(&to_nfc(sheet.path))));
         let keys = [Key::Slice(cell)];
         if !grid.has_bases() {
             let reason =
@@ -165,7 +165,7 @@ fn suggest_layouts(sheets: &[&SpriteStats], cell: Size, draft: &mut Draft) {
             sheet.art.canvas.height / cell.height,
         );
         let layout = SheetLayout::ALL.into_iter().find(|layout| layout.cells() == cells)?;
-        Some(((layout.name(), layout), literal(&composed(sheet.path))))
+        Some(((layout.name(), layout), literal(&to_nfc(sheet.path))))
     };
     for ((_, layout), globs) in grouped(sheets.iter().filter_map(layout)) {
         let reason = format!(
