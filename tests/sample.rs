@@ -2,8 +2,9 @@
 
 use std::fs;
 
+use tilekiln::Rule;
 use tilekiln_runtime::Embedded;
-use tilekiln_testkit::{Built, assert_same, open, repository};
+use tilekiln_testkit::{Built, RED, Studio, assert_same, open, repository, solid};
 
 tilekiln_runtime::include_assets!();
 
@@ -62,4 +63,20 @@ fn without_a_display_the_game_says_so() {
 fn every_sprite_is_verified_or_guarded() {
     let report = tilekiln::Project::new(repository()).check().unwrap();
     assert_eq!((report.summary.unguarded(), report.unaccepted), (0, vec![]));
+}
+
+#[test]
+fn a_terrain_that_is_too_large_is_not_also_gone_from_the_map_that_is_painted_with_it() {
+    let studio =
+        Studio::new(&fs::read_to_string(repository().join("config/tilekiln.toml")).unwrap());
+    studio.write(
+        "config/tilekiln.lock",
+        fs::read(repository().join("config/tilekiln.lock")).unwrap(),
+    );
+    studio.import(&repository().join("assets")).draw("roads/n-s", &solid(3000, 16, RED));
+    let rules = Vec::from_iter(studio.check().findings.iter().map(|finding| finding.rule));
+    assert!(
+        rules.contains(&Rule::SpriteTooLarge) && !rules.contains(&Rule::MissingTile),
+        "{rules:?}"
+    );
 }

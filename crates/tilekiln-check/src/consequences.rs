@@ -17,7 +17,7 @@ pub fn remove(diagnostics: &mut Vec<(Diagnostic, Level)>, context: &CheckContext
         {
             has_errors = true;
             // A rule hides art if its error means that a file could not be imported.
-            is_art_hidden |= diagnostic.rule.hides_art();
+            is_art_hidden |= diagnostic.rule.hides_art() || diagnostic.leaves_art_out;
             failed.extend(inspection_of(diagnostic, context));
         }
     }

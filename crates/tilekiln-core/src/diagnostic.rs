@@ -31,6 +31,9 @@ pub struct Diagnostic {
     /// Whether the message claims that some art is missing. Such a diagnostic is not reported while
     /// any file is unreadable, because the art may be in that file.
     pub presumes_all_art: bool,
+    /// Whether the art was left out of the catalog for this fault, though its rule does not always
+    /// mean that. Diagnostics that presume all art are then dropped, as for an unreadable file.
+    pub leaves_art_out: bool,
 }
 
 /// What a diagnostic is about, so that the report can draw it and `tilekiln fix` can plan a repair.
@@ -68,6 +71,7 @@ impl Diagnostic {
             cell: None,
             subject: None,
             presumes_all_art: false,
+            leaves_art_out: false,
         }
     }
 

@@ -16,5 +16,9 @@ pub fn of_tiles(terrain: &str, size: Size, atlas: &AtlasSettings) -> Option<Diag
     let message = format!(
         "with its pieces on one anchor, a tile of `{terrain}` is {size} px, and a page is at most {most} px"
     );
-    Some(Diagnostic::new(Rule::SpriteTooLarge, message, AtlasSettings::help_for_oversize(side)))
+    let help = AtlasSettings::help_for_oversize(side);
+    Some(Diagnostic {
+        leaves_art_out: true,
+        ..Diagnostic::new(Rule::SpriteTooLarge, message, help)
+    })
 }
