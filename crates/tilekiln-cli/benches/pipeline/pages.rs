@@ -2,13 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use fastrand::Rng;
 use image::imageops;
 use tilekiln_testkit::{Built, Studio, files_under};
 
-use crate::measure::{compare, run};
+use crate::measure::compare;
 use crate::{PLAIN, beside_fastpack, cold_build};
 
 /// Sprites from all the folders, of which some are enlarged up to this many times.
@@ -66,18 +65,10 @@ pub fn smallest(folder: &Path) {
         bytes("webp") / bytes("png")
     );
 
-    if Command::new("oxipng").arg("--version").output().is_err() {
-        return println!("  oxipng is not on the PATH");
-    }
-    let theirs = || {
-        cold_build(studio.settings(PLAIN));
-        run(Command::new("oxipng").args(["-o", "2"]).args(pages("png")))
-    };
     compare(
-        "cold build with best / oxipng alone",
+        "cold build with best / without",
         5,
         || cold_build(studio.settings(&best_settings)),
-        theirs,
+        || cold_build(studio.settings(PLAIN)),
     );
-    println!("  bytes, best / oxipng: {:.3}", best / bytes("png"));
 }
