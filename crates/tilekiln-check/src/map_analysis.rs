@@ -17,7 +17,8 @@ use tilekiln_runtime::{Cell, Grid, Manifest, MapSize, Position, Shift};
 
 /// Cached analyses, keyed by the map's content, its limits and the 3D bounding boxes of its things.
 const ANALYSES: Memo<MapAnalysis> = Memo::new("map-analyses");
-/// Each rule lists this many of a map's cells, and only counts the rest.
+/// Each rule lists this many of an editor map's cells, and only counts the rest. A board is small
+/// enough to have them all listed.
 const MAX_LISTED: usize = 100;
 /// A hidden cell lists at most this many of the cells that hide it.
 const MAX_OCCLUDERS: usize = 8;
@@ -109,7 +110,7 @@ fn hidden_cells(map: &Map, boxes: &Manifest) -> Result<FirstFew<HiddenCell>> {
     // `occlusion` counts cells from the map's first cell, which need not be (0, 0).
     let on_map = |cell: Cell| cell.step(first_cell.x, first_cell.y);
     for cell in occlusion.over(cap) {
-        hidden.add(|| {
+        hidden.add(map, || {
             let occluders = occlusion.occluders(cell).take(MAX_OCCLUDERS);
             HiddenCell {
                 cell: on_map(cell),
@@ -143,7 +144,7 @@ fn overlaps(map: &Map, boxes: &Manifest) -> Result<FirstFew<Overlap>> {
                 && let Some(&(name, layer, _)) =
                     earlier.iter().find(|(.., other)| other.intersects(ground))
             {
-                overlaps.add(|| Overlap {
+                overlaps.add(map, || Overlap {
                     cell,
                     things: [(thing.name.into(), thing.layer), (name.into(), layer)],
                 });
@@ -173,9 +174,9 @@ impl<T> Default for FirstFew<T> {
 }
 
 impl<T> FirstFew<T> {
-    /// Lists an item if there is room, and otherwise only counts it.
-    fn add(&mut self, item: impl FnOnce() -> T) {
-        if self.listed.len() < MAX_LISTED {
+    /// Lists an item of a map if there is room, and otherwise only counts it.
+    fn add(&mut self, map: &Map, item: impl FnOnce() -> T) {
+        if self.listed.len() < MAX_LISTED || map.layers().is_none() {
             self.listed.push(item());
         } else {
             self.more += 1;
