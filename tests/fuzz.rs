@@ -107,6 +107,72 @@ fn a_packer_s_regions() {
 }
 
 #[test]
+fn an_atlas_of_several_sheets() {
+    let studio = || {
+        let studio = with_a_sheet("[[assets]]\nmatch = '*.png'\nregions = true\nbase = 'auto'");
+        studio.draw("more", &block(0));
+        studio
+    };
+    let atlas = "sheet.png\nsize:64,16\nscale:1\na\nindex:0\nbounds:0,0,32,16\noffsets:0,0,32,24\nrotate:0\nsplit:1,1,2,2\npad:1,1,1,1\n\n\
+        more.png\na\n  rotate: false\n  xy: 0, 0\n  size: 32, 16\n  orig: 32, 16\n  offset: 0, 0\n  index: 1\n";
+    fuzz_file(&studio(), "assets/pack.atlas", atlas);
+    let texture = |image| {
+        format!(
+            r#"{{"image":"{image}.png","scale":1,"frames":[{{"filename":"{image}","frame":{{"x":0,"y":0,"w":32,"h":16}},
+            "borders":{{"left":1,"top":1,"right":2,"bottom":2}},"data":{{"cost":1}}}}]}}"#
+        )
+    };
+    fuzz_file(
+        &studio(),
+        "assets/pack.json",
+        &format!(r#"{{"textures":[{},{}]}}"#, texture("sheet"), texture("more")),
+    );
+}
+
+#[test]
+fn a_tileset_that_turns_stretches_and_has_shapes() {
+    let studio = with_a_sheet(MAPS);
+    let layers = "<tileset firstgid='1' source='s.tsx'/><layer width='2' height='1'><data encoding='csv'>1,3758096386</data></layer>
+        <imagelayer repeatx='1' offsetx='3'><image source='sky.png'/></imagelayer>";
+    studio.draw("sky", &block(0)).write("assets/m.tmx", tmx([2, 1], layers));
+    let tileset = "<tileset name='s' tilewidth='32' tileheight='16' tilerendersize='grid' fillmode='preserve-aspect-fit'>
+        <grid orientation='isometric' width='32' height='16'/><transformations hflip='1' vflip='1' rotate='1'/><image source='sheet.png'/>
+        <tile id='1'><objectgroup><object x='1' y='2' width='3' height='4' rotation='5'><ellipse/></object></objectgroup></tile>
+        <wangsets><wangset name='w'><wangcornercolor name='a'/><wangtile tileid='0' wangid='0x10101010'/><wangtile tileid='1' wangid='0,1,0,0,0,0,0,0'/>
+        </wangset></wangsets></tileset>";
+    fuzz_file(&studio, "assets/s.tsx", tileset);
+}
+
+#[test]
+fn a_tiled_project_and_a_world() {
+    let studio = || {
+        let studio =
+            with_a_sheet("[[assets]]\nmatch = '*'\nslice = [32, 16]\n[[maps]]\nmatch = '*.tmx'");
+        studio.write(
+            "assets/m-1-2.tmx",
+            tmx([1, 1], "<objectgroup><object type='A'/></objectgroup>"),
+        );
+        studio
+    };
+    let project = r#"{"propertyTypes":[{"name":"A","type":"class","members":[{"name":"b","type":"class","propertyType":"B","value":{"c":2}}]},
+        {"name":"B","type":"class","members":[{"name":"c","type":"int","value":1}]}]}"#;
+    fuzz_file(&studio(), "assets/p.tiled-project", project);
+    let world = r#"{"maps":[{"fileName":"m-1-2.tmx","x":3,"y":4}],
+        "patterns":[{"regexp":"m-(\\d+)-(\\d+)","multiplierX":32,"multiplierY":16,"offsetX":5,"offsetY":6}]}"#;
+    fuzz_file(&studio(), "assets/w.world", world);
+}
+
+#[test]
+fn settings_that_describe_sheets() {
+    let settings = "[[assets]]\nmatch = 'sheet.png'\nbase = 'free'\nscale = 1\n\
+        slice = [{ size = [32, 16], count = [2, 1], rows = ['r'] }, { name = 'b', origin = [2, 0], count = [2, 2], margin = 1, spacing = [2, 2] }]\n\
+        [[assets]]\nmatch = 'more.png'\nregions = { a = [0, 0, 32, 16], b = { rect = [1, 2, 3, 4], base = 'none' } }\n\
+        [animations.'*/walk']\nframes = ['*/r_1', '*/r_0']\nframe_ms = [9, 9]";
+    let studio = with_a_sheet("");
+    fuzz_file(studio.draw("more", &block(0)), "config/tilekiln.toml", &format!("{ISO}{settings}"));
+}
+
+#[test]
 fn a_lock() {
     let studio = Studio::new(&format!("exports = ['tiled']\nids = 'small'\n{ISO}"));
     accept(&studio.draw("a", &block(0)).draw("b", &block(8)).project(), &Selection::default())

@@ -73,6 +73,48 @@ fn drawn(atlas: &str, game: fn(&mut App)) -> (RgbaImage, [(TextureFormat, u32); 
     (stage.picture(), textures)
 }
 
+fn decoded(blocks: &[u8], format: PageFormat, (width, height): (u32, u32)) -> RgbaImage {
+    let mut pixels = vec![0; (width * height) as usize];
+    let decode = if format == PageFormat::Bc7 {
+        texture2ddecoder::decode_bc7
+    } else {
+        texture2ddecoder::decode_astc_4_4
+    };
+    decode(blocks, width as usize, height as usize, &mut pixels).unwrap();
+    let bytes = pixels
+        .into_iter()
+        .map(u32::to_le_bytes)
+        .flat_map(|[blue, green, red, alpha]| [red, green, blue, alpha]);
+    RgbaImage::from_raw(width, height, bytes.collect()).unwrap()
+}
+
+#[test]
+fn solid_pixels_stay_solid_and_clear_ones_stay_clear() {
+    let root = tempfile::tempdir().unwrap();
+    let path = |file: &str| root.path().join(file);
+    ["assets", "config"].into_iter().for_each(|folder| fs::create_dir(path(folder)).unwrap());
+    fs::write(path("config/tilekiln.toml"), "atlas.formats = ['png', 'bc7', 'astc']").unwrap();
+    let diamond = RgbaImage::from_fn(128, 64, |x, y| {
+        let is_inside = (2 * x + 1).abs_diff(128) + 2 * (2 * y + 1).abs_diff(64) < 128;
+        let [red, green, blue, _] = (x * 64 + y).wrapping_mul(2_654_435_761).to_be_bytes();
+        // The left half is a gradient, and the right half is noise.
+        let colour = if x < 64 { [4 * x as u8, 4 * y as u8, 90] } else { [red, green, blue] };
+        Rgba([colour[0], colour[1], colour[2], if is_inside { 255 } else { 0 }])
+    });
+    diamond.save(path("assets/diamond.png")).unwrap();
+    assert!(!tilekiln::Project::new(root.path()).build().unwrap().has_errors());
+
+    let wanted = image::open(path("out/default/main-0.png")).unwrap().into_rgba8();
+    let changed = [(PageFormat::Bc7, "bc7"), (PageFormat::Astc, "astc")].map(|(format, name)| {
+        let file = fs::read(path(&format!("out/default/main-0.{name}.ktx2"))).unwrap();
+        let file = ktx2::Reader::new(file).unwrap();
+        let found = decoded(file.levels().next().unwrap().data, format, wanted.dimensions());
+        let pairs = found.pixels().zip(wanted.pixels());
+        Vec::from_iter(pairs.map(|(a, b)| (a[3], b[3])).filter(|(found, wanted)| found != wanted))
+    });
+    assert_eq!(changed, [[], []]);
+}
+
 #[test]
 fn another_decoder_reads_each_level_of_bc7_and_astc() {
     let out = baked("formats = ['png', 'bc7', 'astc']\nscales = [1, 0.5]\nmipmaps = 1");
@@ -93,27 +135,11 @@ fn another_decoder_reads_each_level_of_bc7_and_astc() {
         );
         for (level, plain) in file.levels().zip([&plain.pages[0], &plain.mipmaps[0][0]]) {
             let wanted = image::open(out.path().join(&plain.file)).unwrap().into_rgba8();
-            let (width, height) = (wanted.width() as usize, wanted.height() as usize);
-            let mut pixels = vec![0; width * height];
-            let decode = if format == PageFormat::Bc7 {
-                texture2ddecoder::decode_bc7
-            } else {
-                texture2ddecoder::decode_astc_4_4
-            };
-            decode(level.data, width, height, &mut pixels).unwrap();
-            let bytes = pixels
-                .into_iter()
-                .map(u32::to_le_bytes)
-                .flat_map(|[blue, green, red, alpha]| [red, green, blue, alpha]);
-            let psnr = psnr(
-                &RgbaImage::from_raw(wanted.width(), wanted.height(), bytes.collect()).unwrap(),
-                &wanted,
-            );
+            let psnr = psnr(&decoded(level.data, format, wanted.dimensions()), &wanted);
             println!("{format:?} of {}: {psnr:.1} dB", plain.file);
-            // Only the page at full size is held to 35 dB. The others are at half and quarter size,
-            // where each 4×4 block covers 4 or 16 times as much of the art, and so has more colours
-            // to approximate. BC7 is down to 32 dB at half size already (see docs/performance.md).
-            assert!(psnr > if plain.file.ends_with("main-0.png") { 35.0 } else { 25.0 });
+            // At quarter size, each 4×4 block covers 16 times as much of the art, and so has many more
+            // colours to approximate.
+            assert!(psnr > if plain.file.ends_with("@0.5x.mip1.png") { 30.0 } else { 35.0 });
         }
     }
 }

@@ -108,6 +108,8 @@ fn summarise<'a>(
     for inspection in &context.inspections {
         if failed.contains(&inspection.id) {
             summary.failed += 1;
+        } else if inspection.is_blank_cell() {
+            // There is nothing in it to verify or to guard.
         } else if inspection.has_base_in_place() && !has_flawed_tile.contains(&inspection.id) {
             summary.verified += 1;
         } else {

@@ -25,10 +25,10 @@ pub struct CheckContext<'a> {
     pub catalog: &'a Catalog,
     /// The lock file, which records where accepted art stands. `None` until some art is accepted.
     pub lock: Option<&'a Lock>,
-    /// An inspection of each artwork, sorted by file. Mirror images have none, because their source
+    /// An inspection of each artwork, sorted by file. Flipped and resized copies have none, because their source
     /// sprites are checked instead.
     pub inspections: Vec<Inspection<'a>>,
-    /// The id of each sprite's inspection, by sprite index. `None` for a mirror image.
+    /// The id of each sprite's inspection, by sprite index. `None` for a copy.
     inspection_ids: Vec<Option<InspectionId>>,
     /// The flawed tiles of all terrains, each with the inspection of the sheet or the sprite that
     /// it is drawn on.
@@ -89,7 +89,7 @@ impl<'a> CheckContext<'a> {
         Ok(())
     }
 
-    /// A sprite's inspection, or `None` for a mirror image.
+    /// A sprite's inspection, or `None` for a flipped or resized copy.
     pub fn inspection_of(&self, sprite: Id<Sprite>) -> Option<&Inspection<'a>> {
         Some(&self.inspections[self.inspection_ids[sprite.index()]?.0])
     }
@@ -166,7 +166,7 @@ fn inspect_all<'a>(
     store: &Store,
 ) -> Result<(Vec<Inspection<'a>>, Vec<Option<InspectionId>>)> {
     let mut artworks = Vec::with_capacity(catalog.sprites.len());
-    for (id, sprite) in catalog.sprites.with_ids().filter(|(_, sprite)| !sprite.is_mirror_image) {
+    for (id, sprite) in catalog.sprites.with_ids().filter(|(_, sprite)| !sprite.is_copy) {
         artworks.push((&sprite.artwork, Role::Sprite(sprite), Some(id)));
     }
     for terrain in catalog.terrains.iter() {

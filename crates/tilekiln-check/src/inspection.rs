@@ -129,6 +129,12 @@ impl<'a> Inspection<'a> {
         settings.commands.accept(&self.artwork.name, has_other_drawings.then_some(theme))
     }
 
+    /// Whether the art is a part of a file, such as a spare cell of a sheet, that no theme draws.
+    pub fn is_blank_cell(&self) -> bool {
+        self.artwork.may_be_blank
+            && self.artwork.drawings().all(|drawing| drawing.measurements.is_blank())
+    }
+
     /// Whether the original has a whole base that is exactly where it belongs.
     pub fn has_base_in_place(&self) -> bool {
         self.base().is_some_and(BaseAnalysis::is_in_place)

@@ -15,7 +15,7 @@ use crate::{BaseAnalysis, CheckContext, FlawedTile, Inspection};
 pub struct InspectedDrawing<'a> {
     pub drawing: &'a Drawing,
     /// The inspection of the drawing's artwork. `None` for a terrain's piece (a sprite used as a
-    /// tile) that is a mirror image, because mirror images are not inspected.
+    /// tile) that is a flipped or resized copy, because copies are not inspected.
     pub inspection: Option<&'a Inspection<'a>>,
     /// The tile in the drawing, if the finding is about one.
     pub tile: Option<&'a FlawedTile<'a>>,

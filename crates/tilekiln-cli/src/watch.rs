@@ -118,10 +118,11 @@ fn is_save(event: &Event, places: &Places) -> bool {
     event.need_rescan() || is_write && event.paths.iter().any(|path| is_input(path, places))
 }
 
-/// Whether `path` is the settings file, the lock file, art that is not hidden, or a folder above
-/// the settings or the art.
+/// Whether `path` is the settings file, the lock file, a Tiled project, art that is not hidden, or a
+/// folder above the settings or the art.
 fn is_input(path: &Path, places: &Places) -> bool {
-    if places.config.starts_with(path) || places.lock == path {
+    let is_tiled_project = path.extension().is_some_and(|extension| extension == "tiled-project");
+    if places.config.starts_with(path) || places.lock == path || is_tiled_project {
         return true;
     }
     // The output folder may be inside the art folder.

@@ -94,8 +94,12 @@ pub fn is_unprintable(c: char) -> bool {
 
 /// Lists the first few names in backticks, followed by a count of the rest.
 pub fn first_few<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
-    const MAX_LISTED: usize = 8;
-    let more = names.len().saturating_sub(MAX_LISTED);
-    let listed = Vec::from_iter(names.take(MAX_LISTED).map(|name| format!("`{name}`"))).join(", ");
+    first(8, names)
+}
+
+/// Like [`first_few`], with up to `count` names.
+pub fn first<'a>(count: usize, names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let more = names.len().saturating_sub(count);
+    let listed = Vec::from_iter(names.take(count).map(|name| format!("`{name}`"))).join(", ");
     if more == 0 { listed } else { format!("{listed} and {more} more") }
 }

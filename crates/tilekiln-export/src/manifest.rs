@@ -18,6 +18,7 @@ pub fn describe(
 ) -> Result<Manifest> {
     let mut manifest = Manifest::default();
     manifest.grid = grid;
+    manifest.worlds.clone_from(&catalog.worlds);
     manifest.pages.clone_from(&layout.pages);
     let placed = baked.items.par_iter().zip(&layout.placements);
     let sprites = Vec::from_par_iter(

@@ -147,6 +147,24 @@ impl<'a> Matcher<'a> {
         self.combine(sections).map(Some)
     }
 
+    /// Like [`Matcher::named`], for a sprite of a file with these settings. `own_section` has the
+    /// sprite's own keys, if it is a region that the settings list.
+    pub fn of_piece(
+        &mut self,
+        file: &Arc<AssetSettings>,
+        own_section: Option<usize>,
+        name: &str,
+    ) -> Result<Option<Arc<AssetSettings>>> {
+        let Some(own_section) = own_section else { return self.named(file, &[name]) };
+        let mut sections = file.sections.clone();
+        sections.insert(sections.partition_point(|&index| index < own_section), own_section);
+        self.names.add_matching(name, &mut sections);
+        if self.settings.ignores(&sections) {
+            return Ok(None);
+        }
+        self.combine(sections).map(Some)
+    }
+
     /// Parses `name` with the animation pattern in `settings`, into a facing (a direction), a frame
     /// number and the rest of the name. `None` if there is no pattern or it does not match. It also
     /// records that the pattern was tried and whether it matched, for the report of unused

@@ -10,18 +10,18 @@ use std::{fs, iter};
 use rayon::prelude::*;
 use tilekiln_core::digest::Digest;
 use tilekiln_core::error::{Error, Result};
-use tilekiln_core::paths::{displayed, resolved};
+use tilekiln_core::paths::{displayed, relative, resolved};
 use tilekiln_core::store::Stamp;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::formats::ImageFormat;
+use crate::formats::{ImageFormat, sidecar};
 
 /// Extensions of images that tilekiln can't read but that a user may expect to be packed. Editors'
 /// working files, such as `.psd`, are not listed.
-const OTHER_FORMATS: [&str; 15] = [
-    "apng", "avif", "bmp", "dds", "exr", "gif", "heic", "jpeg", "jpg", "qoi", "svg", "tga", "tif",
-    "tiff", "webp",
-];
+const OTHER_FORMATS: [&str; 9] = ["avif", "dds", "exr", "hdr", "heic", "jxl", "svg", "tif", "tiff"];
+
+/// The extension of a project of Tiled's.
+pub const TILED_PROJECT: &str = "tiled-project";
 
 const FILES_PER_TASK: usize = 256;
 
@@ -46,8 +46,8 @@ pub enum Format {
     OtherImage,
     /// JSON may list the regions (sprite rectangles) of a sprite sheet, or be a map.
     Json,
-    /// XML may list the regions of a sheet.
-    Xml,
+    /// Another kind of file that may list the regions of a sheet.
+    Sidecar,
     Map,
     /// A file that maps refer to, such as a tileset or a template.
     MapPart,
@@ -73,7 +73,7 @@ impl Format {
         }
         match extension {
             "json" => Some(Self::Json),
-            "xml" => Some(Self::Xml),
+            _ if sidecar::EXTENSIONS.contains(&extension) => Some(Self::Sidecar),
             _ => OTHER_FORMATS.contains(&extension).then_some(Self::OtherImage),
         }
     }
@@ -87,7 +87,7 @@ impl Format {
     }
 
     pub fn may_list_regions(self) -> bool {
-        matches!(self, Self::Json | Self::Xml)
+        matches!(self, Self::Json | Self::Sidecar)
     }
 }
 
@@ -124,6 +124,12 @@ pub fn scan(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
     failure?;
     found.par_sort_unstable_by(|a, b| (&a.relative, &a.path).cmp(&(&b.relative, &b.path)));
     Ok(found)
+}
+
+/// Describes a file that lies outside the scanned `folder`. `None` if the pipeline has no use for it.
+pub fn describe_outside(path: PathBuf, folder: &Path) -> Option<FoundFile> {
+    let relative = relative(&path, folder);
+    Some(FoundFile { relative, ..describe(path, folder, SystemTime::now())? })
 }
 
 /// Classifies a file and reads its metadata. `None` if the pipeline has no use for the file.

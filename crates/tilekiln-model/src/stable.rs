@@ -69,3 +69,6 @@ pub fn id(name: &str, limit: u32) -> u32 {
     let Digest([a, b, c, d, e, f, g, h, ..]) = Digest::of_bytes(name.as_bytes());
     (u64::from_be_bytes([a, b, c, d, e, f, g, h]) % u64::from(limit)) as u32
 }
+
+/// The names of the properties that the Tiled export gives every sprite.
+pub const TILED_PROPERTIES: [&str; 3] = ["anchor_x", "anchor_y", "sprite"];

@@ -54,6 +54,9 @@ fn bake(mut project: Project, out_dir: &Path, before_start: SystemTime) -> Resul
     watch_input(&project, &project.config_file())?;
     let settings = project.settings()?;
     watch_input(&project, &project.art_folder(&settings))?;
+    for path in project.tiled_projects(&settings) {
+        watch_input(&project, &path)?;
+    }
     // Cargo can't watch a missing file, so until the lock file (`config/tilekiln.lock`) exists,
     // watch the nearest folder above it.
     let lock = project.lock_file();

@@ -2,6 +2,7 @@
 //! The lock file records each sprite's approved position, and the ids that map editors know the art
 //! by.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -10,6 +11,7 @@ use tilekiln_core::error::{Error, ErrorKind, Result};
 use tilekiln_core::paths::{displayed, normalised, relative, resolved};
 use tilekiln_core::progress::Progress;
 use tilekiln_import::StoredLock;
+use tilekiln_import::scan::TILED_PROJECT;
 use tilekiln_model::config::{self, Settings, SettingsText};
 use tilekiln_model::lock::{Lock, Turn};
 
@@ -215,6 +217,22 @@ impl Project {
     /// Returns the settings' `out` or its default, ignoring [`Project::out`].
     fn configured_out_folder(&self, settings: &Settings) -> PathBuf {
         self.root.join(settings.out.as_deref().unwrap_or(USUAL_OUT))
+    }
+
+    /// The Tiled projects above the art folder, up to the project's root, if there are maps for them
+    /// to apply to.
+    pub(crate) fn tiled_projects(&self, settings: &Settings) -> Vec<PathBuf> {
+        if settings.maps.is_empty() {
+            return Vec::new();
+        }
+        let (art, root) = (normalised(&self.art_folder(settings)), normalised(&self.root));
+        let above = art.ancestors().skip(1).take_while(|folder| folder.starts_with(&root));
+        let folders = BTreeSet::from_iter(above.chain((!root.starts_with(&art)).then_some(&*root)));
+        let entries = folders.into_iter().flat_map(fs::read_dir).flatten().flatten();
+        let mut paths = Vec::from_iter(entries.map(|entry| entry.path()));
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == TILED_PROJECT));
+        paths.sort();
+        paths
     }
 
     /// Returns the folders that builds write images to, with symlinks resolved: one for each theme,

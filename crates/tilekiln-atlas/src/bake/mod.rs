@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tilekiln_core::digest::Digest;
 use tilekiln_core::error::Result;
+use tilekiln_core::picture::Values;
 use tilekiln_core::store::{Memo, Store};
 use tilekiln_model::base::{Anchoring, Base, BaseMode};
 use tilekiln_model::catalog::{Catalog, Drawing, Sprite, TileSource};
@@ -239,7 +240,7 @@ fn trimmed_bounds(
     threshold: u8,
     store: &Store,
 ) -> Result<CanvasRect> {
-    if threshold == 1 || art.file.is_raw {
+    if threshold == 1 || art.file.values == Values::Raw {
         return Ok(measurements.ink);
     }
     store.memos.try_get_or_make(&TRIMMED, Digest::of((measurements.key(), threshold)), || {

@@ -9,6 +9,8 @@
 //! An item's region is the part of its canvas that is packed. A composition describes a picture as
 //! a list of layers, each of which is one item at one position.
 
+#[cfg(feature = "gpu")]
+mod bc7_edges;
 #[cfg(feature = "best")]
 mod best_png;
 mod bleed;
@@ -20,8 +22,6 @@ mod pages;
 mod painter;
 mod patch;
 mod png;
-#[cfg(feature = "scaling")]
-mod resample;
 mod silhouette;
 mod stamps;
 #[cfg(feature = "webp")]

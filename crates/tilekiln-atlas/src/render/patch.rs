@@ -61,14 +61,15 @@ impl Patch {
         let mut pixels = picture.ink().reframed(region);
         #[cfg(feature = "scaling")]
         if options.scale != Scale::ONE {
-            use super::resample::{Values, resample};
+            use tilekiln_core::picture::{Values, resample};
             let values = match channel {
                 _ if picture.is_raw() => Values::Raw,
                 Some(kind) if kind.is_normal() => Values::Normals,
                 _ => Values::Colours,
             };
             // Solid pixels of ground stay solid, so that no seam opens between neighbouring tiles.
-            pixels = resample(&pixels, options.scale, values, |point| item.is_ground_at(point));
+            pixels =
+                resample(&pixels, [options.scale; 2], values, &|point| item.is_ground_at(point));
         }
         if options.rotated {
             // A quarter turn clockwise.

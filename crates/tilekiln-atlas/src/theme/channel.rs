@@ -11,6 +11,8 @@ use tilekiln_core::picture::{CLEAR, Picture, Rgb, Rgba, is_visible};
 use tilekiln_core::store::Pixels;
 use tilekiln_model::catalog::{Artwork, Drawing};
 use tilekiln_model::config::ChannelKind;
+use tilekiln_runtime::Offset;
+use tilekiln_runtime::map::Flip;
 
 /// The normal that points at the viewer.
 const FLAT: Rgba = [128, 128, 255, 255];
@@ -29,20 +31,28 @@ impl Channel {
     }
 
     /// Returns the artwork's picture in this channel. Art with no file for the channel gets flat
-    /// normals in a normal map, and is transparent in any other channel. In a mirrored normal map,
-    /// red is inverted so that the normals are mirrored too.
+    /// normals in a normal map, and is transparent in any other channel. The normals of flipped art
+    /// are flipped too.
     pub fn picture(self, artwork: &Artwork, pixels: &Pixels) -> Result<Arc<Picture>> {
         let Some(Drawing { art, .. }) = self.drawing(artwork) else {
             let fill = if self.kind.is_normal() { FLAT } else { CLEAR };
             return Ok(Picture::from_fn(artwork.canvas(), |_| fill).into());
         };
         let picture = pixels.get(art)?;
-        let mirror_normal = |_, Rgb([red, green, blue])| Rgb([u8::MAX - red, green, blue]);
-        Ok(if art.is_mirrored && self.kind.is_normal() {
-            picture.recoloured(mirror_normal).into()
-        } else {
-            picture
-        })
+        if art.flip == Flip::default() || !self.kind.is_normal() {
+            return Ok(picture);
+        }
+        Ok(picture.recoloured(|_, normal| self.flipped_normal(normal, art.flip)).into())
+    }
+
+    /// Returns a normal as it is on a flipped picture.
+    fn flipped_normal(self, Rgb([red, green, blue]): Rgb, flip: Flip) -> Rgb {
+        // The vector is in 255ths, and its y points down the screen.
+        let down = if self.kind == ChannelKind::NormalDown { 1 } else { -1 };
+        let signed = |value: u8| 2 * i32::from(value) - 255;
+        let Offset { x, y } = flip.of(Offset::new(signed(red), down * signed(green)));
+        let [red, green] = [x, down * y].map(|part| ((part + 255) / 2) as u8);
+        Rgb([red, green, blue])
     }
 
     /// Returns a picture whose colours `values` takes from this channel, and whose alpha is the
@@ -70,7 +80,7 @@ impl Channel {
         let original = &artwork.original.measurements;
         let channel_key = self
             .drawing(artwork)
-            .map(|drawing| (drawing.measurements.key(), drawing.art.is_mirrored, original.ink));
+            .map(|drawing| (drawing.measurements.key(), drawing.art.flip, original.ink));
         Digest::of((self.kind, channel_key, original.pixels))
     }
 }

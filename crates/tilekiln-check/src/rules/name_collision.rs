@@ -19,7 +19,7 @@ use crate::{CheckContext, Inspection};
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let mut diagnostics = check_artworks(&context.inspections);
     diagnostics.extend(context.inspections.iter().filter_map(check_replacements));
-    diagnostics.extend(check_mirror_images(context));
+    diagnostics.extend(check_copies(context));
     diagnostics.extend(check_piece_terrains(context));
 
     let animations =
@@ -95,26 +95,20 @@ fn check_constants<'a>(
     diagnostics
 }
 
-fn mirror_images<'a>(context: &CheckContext<'a>) -> impl Iterator<Item = &'a Artwork> {
-    context
-        .catalog
-        .sprites
-        .iter()
-        .filter(|sprite| sprite.is_mirror_image)
-        .map(|sprite| &sprite.artwork)
+fn copies<'a>(context: &CheckContext<'a>) -> impl Iterator<Item = &'a Artwork> {
+    context.catalog.sprites.iter().filter(|sprite| sprite.is_copy).map(|sprite| &sprite.artwork)
 }
 
-/// Reports each generated mirror image whose Rust constant a drawn sprite already has.
-fn check_mirror_images(context: &CheckContext) -> Vec<Diagnostic> {
-    if mirror_images(context).next().is_none() {
+/// Reports each flipped or resized copy of a sprite whose Rust constant a drawn sprite already has.
+fn check_copies(context: &CheckContext) -> Vec<Diagnostic> {
+    if copies(context).next().is_none() {
         return Vec::new();
     }
     let drawn = context.inspections.iter().map(|item| (constant(item), item.artwork.origin()));
     let drawn = HashMap::<_, _>::from_iter(drawn);
-    let collisions = mirror_images(context).filter_map(|image| {
+    let collisions = copies(context).filter_map(|image| {
         let other = drawn.get(&identifier::sprite(&image.name))?;
-        let message =
-            format!("its mirror image, `{}`, would share its name with {other}", image.name);
+        let message = format!("its copy, `{}`, would share its name with {other}", image.name);
         let diagnostic = Diagnostic::new(
             Rule::NameCollision,
             message,
@@ -133,7 +127,7 @@ fn check_piece_terrains(context: &CheckContext) -> Vec<Diagnostic> {
     }
     let sprites =
         context.inspections.iter().filter(|item| !item.is_sheet()).map(|item| item.artwork);
-    let sprites = sprites.chain(mirror_images(context));
+    let sprites = sprites.chain(copies(context));
     let sprites =
         HashMap::<_, _>::from_iter(sprites.map(|item| (without_tile(&item.name), item.origin())));
     let (mut constants, mut diagnostics) = (HashMap::new(), Vec::new());

@@ -64,6 +64,7 @@ macro_rules! for_each_rule {
             MapIdUnaccepted "map-id-unaccepted" Error 470 map_id_unaccepted [import],
             ChannelSize "channel-size" Error 230 channel_size [import],
             FaintPixels "faint-pixels" Warn 220 faint_pixels [check],
+            SheetFeatureIgnored "sheet-feature-ignored" Warn 275 sheet_feature_ignored [import],
         }
     };
 }

@@ -4,9 +4,12 @@ mod colour;
 mod measurements;
 mod raster;
 mod region;
+mod resample;
 
 use std::ops::Range;
 
+use tilekiln_runtime::manifest::Scale;
+use tilekiln_runtime::map::Flip;
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
@@ -19,6 +22,20 @@ pub use colour::{
 pub use measurements::{FAINT_ALPHA, Measurements};
 pub use raster::Raster;
 pub use region::Region;
+pub use resample::resample;
+
+/// What a picture's pixels mean, which decides how they are decoded and how they are averaged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Values {
+    /// Colours. They are converted to sRGB, and averaged in linear light, weighted by alpha.
+    Colours,
+    /// Unit vectors, as in a normal map.
+    Normals,
+    /// Other numbers, such as a mask. They are averaged as they are stored, weighted by alpha.
+    Stored,
+    /// Four independent numbers. Alpha does not weight the other three, and hides nothing.
+    Raw,
+}
 
 /// A decoded image. Only its ink, the bounding box of the visible pixels, is stored; the rest of
 /// its canvas (the full, untrimmed size) is transparent.
@@ -152,16 +169,12 @@ impl Picture {
 
     /// Cuts out a region as a new picture, undoing any rotation and restoring its untrimmed canvas.
     pub fn part(&self, region: impl Into<Region>) -> Self {
-        let region @ Region { rect, canvas, offset, .. } = region.into();
-        let ink = if region.rotated {
-            Raster::from_fn(region.kept(), |point| {
-                let step = point - offset;
-                self.get(rect.origin + Offset::new(rect.size.width - 1 - step.y, step.x))
-            })
-        } else {
-            self.ink.reframed(rect).placed(offset)
-        };
-        self.with_pixels(canvas, &ink)
+        let Region { rect, flip, canvas, offset } = region.into();
+        let mut ink = self.ink.reframed(rect);
+        if flip != Flip::default() {
+            ink = ink.flipped(flip);
+        }
+        self.with_pixels(canvas, &ink.placed(offset))
     }
 
     /// Returns the picture on a new canvas, moved by `shift`. Pixels outside that canvas are lost.
@@ -193,14 +206,19 @@ impl Picture {
         Some(first..rows.next_back().unwrap_or(first) + 1)
     }
 
-    /// Returns the picture flipped horizontally on its canvas.
-    pub fn mirrored(&self) -> Self {
-        let (width, ink) = (self.canvas.width, self.ink.bounds());
-        let bounds = CanvasRect::new(CanvasPoint::new(width - ink.right(), ink.origin.y), ink.size);
-        let ink = Raster::from_fn(bounds, |point| {
-            self.get(CanvasPoint::new(width - 1 - point.x, point.y))
-        });
-        self.with_pixels(self.canvas, &ink)
+    /// Returns the picture flipped with its canvas.
+    pub fn flipped(&self, flip: Flip) -> Self {
+        let pixels = self.ink.reframed(CanvasRect::of_size(self.canvas)).flipped(flip);
+        self.with_pixels(pixels.bounds().size, &pixels)
+    }
+
+    /// Returns the picture stretched to a canvas of another size.
+    pub fn resized(&self, canvas: Size, values: Values) -> Self {
+        let scale = |new: i32, old: i32| Scale { numerator: new as u16, denominator: old as u16 };
+        let scales =
+            [scale(canvas.width, self.canvas.width), scale(canvas.height, self.canvas.height)];
+        let source = self.ink.reframed(CanvasRect::of_size(self.canvas));
+        self.with_pixels(canvas, &resample(&source, scales, values, &|_| false))
     }
 
     /// Returns a copy with `colour` applied to each visible pixel. Alpha is unchanged.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use tilekiln_runtime::map::Flip;
 use tilekiln_runtime::{Offset, Point, Rect};
 
 use super::colour::{CLEAR, Rgba, is_visible, over};
@@ -116,10 +117,18 @@ impl<S: Copy> Raster<S> {
 
     /// Returns a copy rotated 90° clockwise, with the same top left.
     pub fn turned(&self) -> Self {
-        let Rect { origin, size } = self.bounds;
-        Self::from_fn(Rect::new(origin, size.turned()), |point| {
-            let step = point - origin;
-            self.get(origin + Offset::new(step.y, size.height - 1 - step.x))
+        self.flipped(Flip { diagonal: true, horizontal: true, vertical: false })
+    }
+
+    /// Returns a flipped copy, with the same top left.
+    pub fn flipped(&self, flip: Flip) -> Self {
+        let origin = self.bounds.origin;
+        let size = if flip.diagonal { self.bounds.size.turned() } else { self.bounds.size };
+        Self::from_fn(Rect::new(origin, size), |point| {
+            let Offset { x, y } = point - origin;
+            let x = if flip.horizontal { size.width - 1 - x } else { x };
+            let y = if flip.vertical { size.height - 1 - y } else { y };
+            self.get(origin + if flip.diagonal { Offset::new(y, x) } else { Offset::new(x, y) })
         })
     }
 

@@ -1,6 +1,7 @@
 //! The position of a sprite on a sprite sheet.
 
 use serde::{Deserialize, Serialize};
+use tilekiln_runtime::map::Flip;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 
 /// A rectangle of a sprite sheet, and how to restore the sprite from it.
@@ -8,8 +9,8 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 pub struct Region {
     /// The rectangle of the sheet that holds the sprite's pixels.
     pub rect: CanvasRect,
-    /// Whether the pixels are stored rotated 90° clockwise.
-    pub rotated: bool,
+    /// The flip that sets the pixels upright, if a packer has stored them turned.
+    pub flip: Flip,
     /// The sprite's size before it was trimmed.
     pub canvas: Size,
     /// The position of the pixels' top left corner on the untrimmed canvas.
@@ -17,9 +18,12 @@ pub struct Region {
 }
 
 impl Region {
+    /// The `flip` for pixels that are stored a quarter turn clockwise.
+    pub const STORED_CLOCKWISE: Flip = Flip { diagonal: true, horizontal: false, vertical: true };
+
     /// Returns the part of the sprite's canvas that is stored on the sheet.
     pub fn kept(self) -> CanvasRect {
-        let size = if self.rotated { self.rect.size.turned() } else { self.rect.size };
+        let size = if self.flip.diagonal { self.rect.size.turned() } else { self.rect.size };
         CanvasRect::new(self.offset, size)
     }
 }
@@ -27,6 +31,6 @@ impl Region {
 impl From<CanvasRect> for Region {
     /// Creates a region that is neither rotated nor trimmed.
     fn from(rect: CanvasRect) -> Self {
-        Self { rect, rotated: false, canvas: rect.size, offset: CanvasPoint::new(0, 0) }
+        Self { rect, flip: Flip::default(), canvas: rect.size, offset: CanvasPoint::new(0, 0) }
     }
 }

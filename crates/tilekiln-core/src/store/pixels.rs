@@ -12,7 +12,7 @@ use crate::art::{Art, ImageFile};
 use crate::diagnostic::Diagnostic;
 use crate::digest::{Digest, DigestMap};
 use crate::error::{Error, Result};
-use crate::picture::{Picture, Rgba};
+use crate::picture::{Picture, Rgba, Values};
 
 const MAX_FILE_BYTES: u64 = 1 << 29;
 /// The memory limit for the cache of decoded pictures.
@@ -31,8 +31,8 @@ type Batch = Arc<[Arc<Picture>]>;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct BatchKey {
     content: Digest,
-    /// One file may be read both normally and raw, which keeps the colour of transparent pixels.
-    is_raw: bool,
+    /// One file may be read both as colours and as data.
+    values: Values,
     first_frame: usize,
 }
 
@@ -49,25 +49,18 @@ impl Default for Pixels {
 }
 
 impl Pixels {
-    /// Returns the picture that `art` refers to, with its region, colour key and mirroring applied.
+    /// Returns the picture that `art` refers to, with its region, colour key, size and flip applied.
     ///
     /// # Errors
     ///
     /// Fails if the file has to be read again and has changed.
     pub fn get(&self, art: &Art) -> Result<Arc<Picture>> {
-        let frame =
-            self.frame(&art.file, art.frame, None).map_err(|_| Error::changed(&art.file.path))?;
-        let picture = match art.region {
-            Some(region) => Arc::new(frame.part(region)),
-            None => frame,
-        };
-        let picture = match art.colour_key {
-            Some(key) => {
-                Arc::new(picture.masked(|point| picture.get(point) != key.with_alpha(u8::MAX)))
-            }
-            None => picture,
-        };
-        Ok(if art.is_mirrored { Arc::new(picture.mirrored()) } else { picture })
+        Ok(art.picture_from(self.whole_frame(art)?))
+    }
+
+    /// Returns the frame that `art` is cut from. It fails as [`Pixels::get`] does.
+    pub fn whole_frame(&self, art: &Art) -> Result<Arc<Picture>> {
+        self.frame(&art.file, art.frame, None).map_err(|_| Error::changed(&art.file.path))
     }
 
     /// Returns one whole frame of a file. Pass the file's `bytes` if they are at hand, to avoid
@@ -80,7 +73,7 @@ impl Pixels {
     ) -> Result<Arc<Picture>, Diagnostic> {
         let frames = batch_containing(file, frame);
         let key =
-            BatchKey { content: file.content, is_raw: file.is_raw, first_frame: frames.start };
+            BatchKey { content: file.content, values: file.values, first_frame: frames.start };
         let slot = lock(&self.cache).slot(key);
 
         // Other threads that want the batch wait here, so that it is decoded once.
@@ -106,8 +99,8 @@ impl Pixels {
         let size = frame_bytes(file) * frames.len();
         let _reservation = (size > UNBUDGETED_BYTES).then(|| self.decoding.reserve(size));
         let pictures = match bytes.or(file.unsaved.as_deref()) {
-            Some(bytes) => (file.decode)(bytes, frames)?,
-            None => (file.decode)(&read_again(file)?, frames)?,
+            Some(bytes) => (file.decode)(bytes, frames, file.values)?,
+            None => (file.decode)(&read_again(file)?, frames, file.values)?,
         };
         Ok(pictures.into_iter().map(Arc::new).collect())
     }

@@ -1,20 +1,18 @@
 //! Writes users' custom `data` as Tiled's custom properties.
 
 use serde_json::Value;
+use tilekiln_model::stable::TILED_PROPERTIES;
 use tilekiln_runtime::Offset;
 use tilekiln_runtime::manifest::Data;
 
 use super::xml::Element;
 use crate::property::PropertyType;
 
-/// The names of the properties that the export gives every sprite.
-const BUILT_IN: [&str; 3] = ["anchor_x", "anchor_y", "sprite"];
-
 /// Returns a sprite's `<properties>` element: its anchor, its name and its `data`.
 pub fn of_sprite(name: &str, anchor: Offset, data: &Data) -> Element {
     let values = [anchor.x.into(), anchor.y.into()];
-    let anchor = BUILT_IN.into_iter().zip(&values).map(|(key, value)| property(key, value));
-    let name = Element::new("property").with("name", BUILT_IN[2]).with("value", name);
+    let anchor = TILED_PROPERTIES.into_iter().zip(&values).map(|(key, value)| property(key, value));
+    let name = Element::new("property").with("name", TILED_PROPERTIES[2]).with("value", name);
     Element::new("properties")
         .with_children(anchor)
         .with_children([name])
@@ -28,7 +26,7 @@ pub fn of_data(data: &Data) -> Option<Element> {
 
 /// Returns a key of a sprite's `data` that clashes with a built-in property, if there is one.
 pub fn taken_key(data: &Data) -> Option<&'static str> {
-    BUILT_IN.into_iter().find(|&key| data.0.contains_key(key))
+    TILED_PROPERTIES.into_iter().find(|&key| data.0.contains_key(key))
 }
 
 fn properties(data: &Data) -> impl Iterator<Item = Element> {

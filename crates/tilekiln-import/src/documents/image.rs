@@ -10,7 +10,7 @@ use tilekiln_runtime::manifest::Borders;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 
 use super::{Slice, Tag, borders_around};
-use crate::documents::Sidecar;
+use crate::formats::ImageFormat;
 
 const MAX_SIDE: u64 = 16_384;
 /// The most pixels in one frame, which is decoded whole.
@@ -22,26 +22,27 @@ pub const MAX_FRAMES: usize = 16_384;
 /// An image file that has been read and measured.
 pub struct Document {
     pub file: Arc<ImageFile>,
+    /// The format that the file's content has, whatever its extension says.
+    pub format: &'static ImageFormat,
     pub info: ImageInfo,
     /// The measurements of each frame.
     pub measurements: Vec<Arc<Measurements>>,
-    /// The regions listed in the JSON or XML file beside the image. `None` unless the settings ask
-    /// for regions and there is such a file.
-    pub sidecar: Option<Result<Sidecar, Diagnostic>>,
 }
 
 /// Everything in an image file except its pixels.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct ImageInfo {
     pub canvas: Size,
     /// The metadata of each frame. There is always at least one.
     pub frames: Vec<Frame>,
     pub tags: Vec<Tag>,
     pub slices: Vec<Slice>,
-    /// The gamma that the colours were encoded with, or `None` for sRGB.
-    pub gamma: Option<f32>,
-    /// Whether the file is an animation (an APNG) of which only one frame is read.
-    pub has_unread_frames: bool,
+    /// How many times the frames are played if there are no tags, or 0 if they loop.
+    pub plays: usize,
+    /// Whether the file stores its pixels turned or flipped, and says how to set them upright.
+    pub is_stored_turned: bool,
+    /// Why the file's colour profile can't be applied, if it has one that can't.
+    pub profile_fault: Option<String>,
 }
 
 /// The metadata of one frame, or of one region of a packed sprite sheet.

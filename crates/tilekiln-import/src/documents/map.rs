@@ -4,11 +4,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 use tilekiln_runtime::map::{Flip, RenderOrder};
 use tilekiln_runtime::{Cell, Grid, MapSize, Shape, Size};
 
-use super::{Image, TilesetDocument};
+use super::{Ignored, Image, TilesetDocument};
 
 #[derive(Serialize, Deserialize)]
 pub struct MapDocument {
@@ -31,6 +30,7 @@ pub struct MapDocument {
     pub tilesets: Vec<TilesetEntry>,
     /// The layers from the bottom up, with groups flattened.
     pub layers: Vec<LayerDocument>,
+    pub ignored: Vec<Ignored>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,10 +59,12 @@ pub struct LayerDocument {
     /// The tint as red, green, blue and alpha, each from 0 to 1.
     pub tint: [f64; 4],
     pub parallax: [f64; 2],
-    pub properties: Properties,
+    /// The class and the properties of each group around the layer from the outside in, and then
+    /// the layer's own.
+    pub properties: Vec<(String, Properties)>,
+    /// Whether an image layer's picture repeats across, and whether it repeats down.
+    pub repeat: [bool; 2],
     pub content: LayerContent,
-    /// Descriptions of the unsupported features that the layer uses.
-    pub ignored: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -89,6 +91,7 @@ pub struct ObjectDocument {
     pub size: [Option<f64>; 2],
     pub rotation: Option<f64>,
     pub is_visible: Option<bool>,
+    pub opacity: Option<f64>,
     pub outline: Option<Outline>,
     pub properties: Properties,
 }
@@ -97,10 +100,12 @@ pub struct ObjectDocument {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Outline {
     Ellipse,
+    Capsule,
     Point,
     Polygon(Vec<[f32; 2]>),
     Polyline(Vec<[f32; 2]>),
-    Text(String),
+    /// The text, and the attributes that say how it is drawn.
+    Text(String, Properties),
     Tile(Gid),
 }
 
@@ -115,9 +120,21 @@ pub struct TemplateDocument {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Gid(pub u32);
 
-/// Custom properties by name. Each value is JSON text, since the cache can't store a [`Value`].
+/// Custom properties by name.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Properties(pub BTreeMap<String, String>);
+pub struct Properties(pub BTreeMap<String, Property>);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Property {
+    /// A flag, a number or text. It is kept as JSON text, since the cache can't store a JSON value.
+    Plain(String),
+    /// A path, relative to the folder of the file that holds the property.
+    File(String),
+    /// The name of a class, which may be empty, and those of its members that are not at their
+    /// defaults.
+    Class(String, Properties),
+    List(Vec<Property>),
+}
 
 impl MapDocument {
     /// The grid that the map is drawn on.
@@ -127,8 +144,9 @@ impl MapDocument {
 }
 
 impl ObjectDocument {
-    /// Returns this object, with the fields that it leaves unset taken from `template`. Properties
-    /// are merged by name. The position and the id are never inherited.
+    /// Returns this object, with the fields that it leaves unset taken from `template`. The
+    /// position and the id are never inherited. Nor are the properties, whose paths start from
+    /// different files.
     pub fn over(&self, template: &Self) -> Self {
         let own = self.clone();
         Self {
@@ -138,7 +156,7 @@ impl ObjectDocument {
             rotation: own.rotation.or(template.rotation),
             is_visible: own.is_visible.or(template.is_visible),
             outline: own.outline.or_else(|| template.outline.clone()),
-            properties: own.properties.over(&template.properties),
+            opacity: own.opacity.or(template.opacity),
             ..own
         }
     }
@@ -154,22 +172,5 @@ impl Gid {
     pub fn flip(self) -> Flip {
         let is_set = |bit: u32| self.0 >> bit & 1 == 1;
         Flip { horizontal: is_set(31), vertical: is_set(30), diagonal: is_set(29) }
-    }
-}
-
-impl Properties {
-    /// Merges two sets of properties. Where both have a name, `self` wins.
-    pub fn over(&self, beneath: &Self) -> Self {
-        let mut merged = beneath.0.clone();
-        merged.extend(self.0.clone());
-        Self(merged)
-    }
-
-    /// Parses the properties into JSON values.
-    pub fn values(&self) -> Map<String, Value> {
-        self.0
-            .iter()
-            .map(|(name, json)| (name.clone(), serde_json::from_str(json).unwrap_or_default()))
-            .collect()
     }
 }

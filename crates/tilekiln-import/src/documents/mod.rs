@@ -5,6 +5,8 @@ mod exported;
 mod image;
 #[cfg(feature = "maps")]
 mod map;
+#[cfg(feature = "maps")]
+mod project;
 mod regions;
 mod slices;
 pub mod tags;
@@ -17,11 +19,21 @@ pub use image::{
 };
 #[cfg(feature = "maps")]
 pub use map::{
-    Gid, LayerContent, LayerDocument, MapDocument, ObjectDocument, Outline, Properties,
+    Gid, LayerContent, LayerDocument, MapDocument, ObjectDocument, Outline, Properties, Property,
     TemplateDocument, TilesetEntry, TilesetSource,
 };
-pub use regions::{NamedRegion, Sidecar};
+#[cfg(feature = "maps")]
+pub use project::{ProjectDocument, WorldDocument, WorldEntry, WorldPattern};
+pub use regions::{NamedRegion, RegionAnimation, SheetRegions, Sidecar};
 pub use slices::{Slice, SliceKey, borders_around};
 pub use tags::{MAX_PLAYED_FRAMES, Tag};
 #[cfg(feature = "maps")]
-pub use tileset::{Image, SheetCut, TileDocument, TilesetDocument, WangKind, WangSet};
+pub use tileset::{Image, SheetCut, TileDocument, TilesetDocument, WangColour, WangKind, WangSet};
+
+/// Something in a file that tilekiln neither uses nor knows to be harmless.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Ignored {
+    pub line: usize,
+    /// A noun phrase that names it, such as "the blend mode `add`".
+    pub what: String,
+}

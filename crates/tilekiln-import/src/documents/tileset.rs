@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use tilekiln_runtime::map::Flip;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, MapSize, Offset, Size};
 
 use super::{ObjectDocument, Properties};
@@ -21,8 +22,17 @@ pub struct TilesetDocument {
     /// The tiles that have an image or metadata of their own, by id.
     pub tiles: BTreeMap<u32, TileDocument>,
     pub wang_sets: Vec<WangSet>,
-    /// Descriptions of the unsupported features that the tileset uses.
-    pub ignored: Vec<String>,
+    /// The flips that Tiled's brush may give a tile of a Wang set.
+    pub flips: Vec<Flip>,
+    pub class: String,
+    pub properties: Properties,
+    /// Whether a tile on a cell is stretched to the map's tile size.
+    pub fills_cells: bool,
+    /// Whether a stretched tile keeps its proportions, in the middle of its box.
+    pub keeps_proportions: bool,
+    /// The size of the diamond along whose axes the collision shapes are measured. `None` if they
+    /// are measured in the pixels of each tile.
+    pub shape_grid: Option<Size>,
 }
 
 /// A reference to an image file from a tileset, a tile or an image layer.
@@ -67,10 +77,19 @@ pub struct TileDocument {
 pub struct WangSet {
     pub name: String,
     pub kind: WangKind,
-    pub colours: Vec<String>,
+    pub class: String,
+    pub properties: Properties,
+    pub colours: Vec<WangColour>,
     /// Each tile's id, with the colours of its edges and corners clockwise from the top edge. A
     /// colour is an index into `colours` counted from 1, or 0 for none.
     pub tiles: Vec<(u32, [u8; 8])>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct WangColour {
+    pub name: String,
+    pub class: String,
+    pub properties: Properties,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

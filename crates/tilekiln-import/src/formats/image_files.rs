@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tilekiln_core::art::{Decoder, ImageFile};
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::digest::Digest;
-use tilekiln_core::picture::Measurements;
+use tilekiln_core::picture::{Measurements, Values};
 use tilekiln_core::store::{Memo, Store, read_file};
 
 use super::IMAGE_FORMATS;
@@ -18,23 +18,27 @@ use crate::scan::FoundFile;
 /// not be read.
 pub(super) const CONTENTS: Memo<Digest> = Memo::new("contents").sharded();
 /// Caches an image's info and measurements (facts about its pixels, such as their bounds) by its
-/// content hash and the decoder that was used.
+/// content hash and what its values mean.
 const IMAGES: Memo<MeasuredImage> = Memo::new("images").sharded().counted();
 
 /// An image format that tilekiln knows.
 #[derive(Debug)]
 pub struct ImageFormat {
-    /// The format's name in messages. In lower case, it is also the name of its cargo feature.
+    /// The format's name in messages.
     pub name: &'static str,
     /// The format's file extensions, in lower case and without the dot.
     pub extensions: &'static [&'static str],
+    /// Tests whether a file with these bytes is in the format.
+    pub has_signature: fn(&[u8]) -> bool,
     /// Whether a file can mark its own regions (the rectangles that become sprites), so that it
     /// needs no JSON or XML list of them.
     pub has_slices: bool,
     /// Why `tilekiln fix` does not edit such a file, as the rest of a sentence that starts with the
     /// file's name. `None` if the format can be rewritten.
     pub why_not_rewritten: Option<&'static str>,
-    /// The functions that read the format, or `None` if its cargo feature is off.
+    /// The Cargo feature that the format needs, if any.
+    pub feature: Option<&'static str>,
+    /// The functions that read the format, or `None` if its feature is off.
     pub reader: Option<ImageReader>,
 }
 
@@ -44,13 +48,13 @@ pub struct ImageReader {
     /// frames.
     pub read_info: fn(&[u8]) -> Result<ImageInfo, Diagnostic>,
     pub decode: Decoder,
-    /// A decoder that keeps the colours of transparent pixels, if the format stores them.
-    pub decode_raw: Option<Decoder>,
 }
 
 /// The cached facts about an image file: its info, and the measurements of each frame.
 #[derive(Serialize, Deserialize)]
 struct MeasuredImage {
+    /// The index of the file's format in `IMAGE_FORMATS`.
+    format: usize,
     info: ImageInfo,
     frames: Vec<Arc<Measurements>>,
 }
@@ -59,6 +63,17 @@ impl ImageFormat {
     /// Finds the format that has this extension, which must be in lower case.
     pub fn with_extension(extension: &str) -> Option<&'static Self> {
         IMAGE_FORMATS.iter().find(|format| format.extensions.contains(&extension))
+    }
+
+    /// Returns the functions that read the format, or an error that names its cargo feature.
+    fn reader(&self) -> Result<&ImageReader, Diagnostic> {
+        self.reader.as_ref().ok_or_else(|| {
+ let feature = self.feature.unwrap_or_default();
+            Diagnostic::unreadable(
+                format!("{} files need tilekiln's `{feature}` feature", self.name),
+                format!("add `features = [\"{feature}\"]` to tilekiln under `[build-dependencies]`, or export it as a PNG"),
+            )
+        })
     }
 
     /// Lists the names of all the formats for a message, as in "PNG and Aseprite".
@@ -75,60 +90,64 @@ impl PartialEq for ImageFormat {
     }
 }
 
-/// Reads and measures an image. A file whose stamp is in the cache is not read, and one whose
-/// content is there is not decoded. With `keeps_hidden`, transparent pixels keep their colours if
-/// the format has a decoder for that.
+/// Reads and measures an image, in whichever format its content has. A file whose stamp is in the
+/// cache is not read, and one whose content is there is not decoded.
 pub fn read_image(
     found: &FoundFile,
-    format: &ImageFormat,
-    keeps_hidden: bool,
+    values: Values,
     store: &Store,
 ) -> Result<Document, Diagnostic> {
-    let Some(reader) = &format.reader else {
-        let help = format!(
-            "turn on tilekiln's `{}` feature, or export it as a PNG",
-            format.name.to_lowercase()
-        );
-        return Err(Diagnostic::unreadable(
-            format!("this build does not read {} files", format.name),
-            help,
-        ));
+    let cache_key = |content: Digest| Digest::of((content, values));
+    let image_file = |content: Digest, format: usize, info: &ImageInfo| {
+        Ok::<_, Diagnostic>(ImageFile {
+            path: found.path.clone(),
+            content,
+            canvas: info.canvas,
+            frames: info.frames.len(),
+            decode: IMAGE_FORMATS[format].reader()?.decode,
+            feature: IMAGE_FORMATS[format].feature,
+            values,
+            unsaved: found.unsaved.clone(),
+        })
     };
-    let raw_decoder = if keeps_hidden { reader.decode_raw } else { None };
-    let cache_key = |content: Digest| Digest::of((content, format.name, raw_decoder.is_some()));
-    let image_file = |content: Digest, info: &ImageInfo| ImageFile {
-        path: found.path.clone(),
-        content,
-        canvas: info.canvas,
-        frames: info.frames.len(),
-        decode: raw_decoder.unwrap_or(reader.decode),
-        is_raw: raw_decoder.is_some(),
-        unsaved: found.unsaved.clone(),
+    let document = |content: Digest, MeasuredImage { format, info, frames }| {
+        let file = Arc::new(image_file(content, format, &info)?);
+        Ok(Document { file, format: &IMAGE_FORMATS[format], info, measurements: frames })
     };
 
     let stamp = found.stamp_digest();
     if let Some(content) = stamp.and_then(|stamp| store.memos.get(&CONTENTS, stamp))
         && let Some(image) = store.memos.get(&IMAGES, cache_key(content))
     {
-        return Ok(document(image_file(content, &image.info), image));
+        return document(content, image);
     }
 
     let bytes = match &found.unsaved {
         Some(bytes) => bytes.to_vec(),
         None => read_file(&found.path)?,
     };
-    if bytes.is_empty() {
-        return Err(Diagnostic::unreadable("the file is empty", "save it again"));
-    }
     let content = Digest::of_bytes(&bytes);
     if let Some(stamp) = stamp {
         store.memos.insert(&CONTENTS, stamp, &content);
     }
     let image = store.memos.try_get_or_make(&IMAGES, cache_key(content), || {
-        let info = (reader.read_info)(&bytes)?;
-        measure(&image_file(content, &info), info, &bytes, store)
+        let format = format_of(&bytes)?;
+        let info = (IMAGE_FORMATS[format].reader()?.read_info)(&bytes)?;
+        let frames = measure(&image_file(content, format, &info)?, &bytes, store)?;
+        Ok::<_, Diagnostic>(MeasuredImage { format, info, frames })
     })?;
-    Ok(document(image_file(content, &image.info), image))
+    document(content, image)
+}
+
+/// Returns the index in `IMAGE_FORMATS` of the format that a file's content has.
+fn format_of(bytes: &[u8]) -> Result<usize, Diagnostic> {
+    if bytes.is_empty() {
+        return Err(Diagnostic::unreadable("the file is empty", "save it again"));
+    }
+    IMAGE_FORMATS.iter().position(|format| (format.has_signature)(bytes)).ok_or_else(|| {
+        let cause = format!("whatever its name says, it is none of {}", ImageFormat::all_names());
+        Diagnostic::unreadable(cause, "export it as a PNG, or restore it from version control")
+    })
 }
 
 /// Forgets the cached content hashes, so that every file is read again even if its metadata has not
@@ -140,18 +159,13 @@ pub fn distrust_stamps(store: &Store) {
 /// Decodes and measures each frame of `file`, whose content is `bytes`.
 fn measure(
     file: &ImageFile,
-    info: ImageInfo,
     bytes: &[u8],
     store: &Store,
-) -> Result<MeasuredImage, Diagnostic> {
+) -> Result<Vec<Arc<Measurements>>, Diagnostic> {
     let mut frames = Vec::with_capacity(file.frames);
     for frame in 0..file.frames {
         let picture = store.pixels.frame(file, frame, Some(bytes))?;
         frames.push(Arc::new(Measurements::of(&picture)));
     }
-    Ok(MeasuredImage { info, frames })
-}
-
-fn document(file: ImageFile, image: MeasuredImage) -> Document {
-    Document { file: Arc::new(file), info: image.info, measurements: image.frames, sidecar: None }
+    Ok(frames)
 }

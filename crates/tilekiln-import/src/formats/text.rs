@@ -1,12 +1,17 @@
 //! Decodes text files, and finds the line numbers of byte offsets in them.
 
-pub const NOT_UTF_8: &str = "it is not UTF-8 text";
-pub const SAVE_AS_UTF_8: &str = "save it as UTF-8";
+use tilekiln_core::diagnostic::Diagnostic;
 
-/// Decodes UTF-8 and strips any byte order mark. The error is the number of the first line that is
-/// not valid UTF-8.
-pub fn decode(bytes: &[u8]) -> Result<&str, usize> {
-    let text = str::from_utf8(bytes).map_err(|cause| Lines::of(bytes).at(cause.valid_up_to()))?;
+/// Decodes UTF-8 and strips any byte order mark. Fails for a file with a merge conflict.
+pub fn decode(bytes: &[u8]) -> Result<&str, Diagnostic> {
+    let text = str::from_utf8(bytes).map_err(|cause| {
+        let line = Lines::of(bytes).at(cause.valid_up_to());
+        Diagnostic::unreadable("it is not UTF-8 text", "save it as UTF-8").on_line(line)
+    })?;
+    if let Some((_, line)) = text.lines().zip(1..).find(|(line, _)| line.starts_with("<<<<<<< ")) {
+        let help = "resolve that, or take one side's file whole";
+        return Err(Diagnostic::unreadable("it has a merge conflict", help).on_line(line));
+    }
     Ok(text.trim_start_matches('\u{feff}'))
 }
 

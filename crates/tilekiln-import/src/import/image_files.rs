@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::error::Result;
-use tilekiln_core::finding::Rule;
+use tilekiln_core::finding::{Level, Rule};
 use tilekiln_core::names::{split_extension, split_theme, to_nfc};
 use tilekiln_core::origin::Origin;
+use tilekiln_core::picture::Values;
 use tilekiln_model::config::{AssetSettings, ChannelKind, Cutting, Settings};
 
 use super::map_use::MapUses;
-use crate::formats::ImageFormat;
-use crate::formats::sidecar::Sidecars;
+use crate::formats::sidecar::ListedSheet;
 use crate::import::MapUse;
 use crate::matcher::Matcher;
 use crate::rules::unsupported_format;
@@ -47,15 +47,15 @@ impl ArtFolder {
 /// An image file that is to be read.
 pub struct ImageSource<'a> {
     pub found: &'a FoundFile,
-    pub format: &'static ImageFormat,
     pub origin: Origin,
     /// The name of the sprite that the file provides, or that it replaces in a theme.
     pub name: String,
     /// Whether the file is under `themes/`, even if it is not in any theme's folder.
     pub is_replacement: bool,
     pub settings: Arc<AssetSettings>,
-    /// The JSON or XML file that lists the image's regions, if it needs one and has one.
-    pub sidecar: Option<(&'a FoundFile, Origin)>,
+    /// What a packer's file says of the image's regions, and where that file is, if the image needs
+    /// one and has one.
+    pub sidecar: Option<(ListedSheet<'a>, Origin)>,
     /// How the maps use the image, if any do.
     pub map_use: Option<Arc<MapUse>>,
     /// If the file is a channel (an extra image of a sprite, such as a normal map), the channel's
@@ -79,17 +79,23 @@ impl ImageSource<'_> {
         !self.is_replacement && self.channel.is_none()
     }
 
-    /// Returns whether the file's transparent pixels keep their colours. A channel's do if it holds
-    /// data. Any other file follows its settings.
-    pub fn keeps_hidden(&self, settings: &Settings) -> bool {
-        self.channel.map_or(self.settings.keeps_hidden, |channel| {
-            settings.channels[channel].kind == ChannelKind::Data
-        })
+    /// Returns what the file's pixels mean. Waiving `colour-space` says that they are not colours,
+    /// so that no profile is applied to them.
+    pub fn values(&self, settings: &Settings) -> Values {
+        match self.channel.map(|channel| settings.channels[channel].kind) {
+            Some(ChannelKind::Data) => Values::Raw,
+            Some(kind) if kind.is_normal() => Values::Normals,
+            None if self.settings.keeps_hidden => Values::Raw,
+            _ if settings.level(Rule::ColourSpace, self.allow()) == Level::Allow => Values::Stored,
+            _ => Values::Colours,
+        }
     }
 
-    /// Returns whether the image is cut into several sprites, each of which has to be measured.
-    pub fn is_sheet(&self) -> bool {
-        !matches!(self.settings.cutting, Cutting::Frames) || self.tileset().is_some()
+    /// Returns whether the image is cut or scaled, so that its sprites have yet to be measured.
+    pub fn needs_measuring(&self) -> bool {
+        !matches!(self.settings.cutting, Cutting::Frames)
+            || self.tileset().is_some()
+            || self.settings.scale.is_some()
     }
 
     /// Returns how the maps use the image, if their tilesets cut it up and the settings do not.
@@ -99,9 +105,15 @@ impl ImageSource<'_> {
         self.map_use.as_deref().filter(|used| is_uncut && !used.parts.is_empty())
     }
 
-    /// Returns the name of a part of the file, as `name/suffix`, or the file's own name for `None`.
+    /// Returns what the names of the file's parts start with: the name of its atlas if it is one of
+    /// several sheets, and otherwise its own.
+    pub fn prefix(&self) -> &str {
+        self.sidecar.as_ref().and_then(|(listed, _)| listed.atlas.as_deref()).unwrap_or(&self.name)
+    }
+
+    /// Returns the name of a part of the file, as `prefix/suffix`, or the file's own name for `None`.
     pub fn name_of(&self, suffix: Option<&str>) -> String {
-        suffix.map_or_else(|| self.name.clone(), |suffix| format!("{}/{suffix}", self.name))
+        suffix.map_or_else(|| self.name.clone(), |suffix| format!("{}/{suffix}", self.prefix()))
     }
 }
 
@@ -115,8 +127,6 @@ pub fn select<'a>(
 ) -> Result<(Vec<ImageSource<'a>>, Vec<Diagnostic>)> {
     let map_uses =
         HashMap::<_, _>::from_iter(map_uses.into_iter().map(|(path, used)| (path, Arc::new(used))));
-    let sidecars = Sidecars::among(files);
-    let sidecar_of = |image| sidecars.beside(image).map(|found| (found, folder.origin_of(found)));
     let images = Vec::from_iter(
         files.iter().filter(|found| matches!(found.format, Format::Image(_) | Format::OtherImage)),
     );
@@ -134,22 +144,18 @@ pub fn select<'a>(
         }
         let settings = matcher.combine(sections)?;
         let origin = folder.origin_of(found);
-        let Format::Image(format) = found.format else {
+        if found.format == Format::OtherImage {
             diagnostics.push(unsupported_format::left_out().at(origin, &settings.art.allow));
             continue;
-        };
+        }
         let source = ImageSource {
             found,
-            format,
             origin,
             name: split_extension(original_path).0.to_owned(),
             is_replacement: theme.is_some(),
             channel: None,
             map_use: map_uses.get(split_theme(&found.relative).1).cloned(),
-            sidecar: match settings.cutting {
-                Cutting::Regions => sidecar_of(found),
-                _ => None,
-            },
+            sidecar: None,
             settings,
         };
         sources.push(source);

@@ -6,6 +6,7 @@ mod image_files;
 mod map_use;
 #[cfg(feature = "maps")]
 pub mod maps;
+mod sidecars;
 
 pub use image_files::{ArtFolder, ImageSource};
 pub use map_use::{MapUse, TilePart};
@@ -18,7 +19,6 @@ use tilekiln_model::config::Settings;
 
 use crate::documents::Document;
 use crate::formats::read_image;
-use crate::formats::sidecar::read_sidecar;
 use crate::matcher::Matcher;
 use crate::scan::FoundFile;
 
@@ -56,10 +56,11 @@ pub fn import<'a>(
     let mut matcher = Matcher::new(settings);
     let (mut images, mut diagnostics) = image_files::select(files, folder, map_uses, &mut matcher)?;
     diagnostics.extend(channels::mark(&mut images, settings));
+    diagnostics.extend(sidecars::attach(&mut images, files, folder));
     let documents = images
         .par_iter()
         .with_max_len(FILES_PER_TASK)
-        .map(|image| read(image, settings, store))
+        .map(|image| read_image(image.found, image.values(settings), store))
         .collect();
     Ok(Imported {
         matcher,
@@ -69,13 +70,4 @@ pub fn import<'a>(
         maps,
         diagnostics,
     })
-}
-
-/// Reads an image, and the list of regions beside it if it has one.
-fn read(image: &ImageSource, settings: &Settings, store: &Store) -> Result<Document, Diagnostic> {
-    let mut document = read_image(image.found, image.format, image.keeps_hidden(settings), store)?;
-    if let Some((sidecar, _)) = image.sidecar {
-        document.sidecar = Some(read_sidecar(sidecar, image.found, document.info.canvas));
-    }
-    Ok(document)
 }

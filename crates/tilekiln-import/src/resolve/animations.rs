@@ -10,10 +10,12 @@ use std::sync::Arc;
 use tilekiln_core::error::Result;
 use tilekiln_core::origin::Origin;
 use tilekiln_model::catalog::{Animation, Id, Sprite};
-use tilekiln_model::config::{AnimationSettings, AssetSettings, Play, Scope, Spanned, Written};
+use tilekiln_model::config::{
+    AnimationSettings, AssetSettings, FrameTimes, ListedAnimation, Play, Scope, Spanned, Written,
+};
 
 use super::Resolver;
-use super::plan::{Clip, Grouping};
+use super::plan::{Clip, Grouping, Piece};
 use crate::import::ImageSource;
 use crate::rules::frame_times;
 
@@ -33,13 +35,21 @@ pub struct FrameSprite {
 }
 
 /// The frames of an animation, before the settings have given them durations.
-pub struct Sequence {
+pub struct Sequence<'a> {
     pub name: String,
     /// The frames in order. Never empty.
     pub sprites: Vec<FrameSprite>,
     pub loops: bool,
     /// Whether the frames already play forwards and then backwards.
     pub bounces: bool,
+    /// The table that lists the frames, if one does. Its keys override those of the frames.
+    pub listed: Option<&'a ListedAnimation>,
+}
+
+impl Sequence<'_> {
+    pub fn looping(name: String, sprites: Vec<FrameSprite>) -> Self {
+        Self { name, sprites, loops: true, bounces: false, listed: None }
+    }
 }
 
 /// The sprites that a `frame_ms` setting groups into animations, by animation name. Each comes with
@@ -52,7 +62,7 @@ impl Resolver<'_> {
     pub(super) fn assign_to_animation(
         &mut self,
         source: &ImageSource,
-        grouping: Grouping,
+        piece: &Piece,
         sprite: &FrameSprite,
     ) -> bool {
         let (settings, name) = (&sprite.settings, self.catalog.sprites[sprite.id].name());
@@ -65,18 +75,18 @@ impl Resolver<'_> {
         // A sprite that does not match the pattern stays a plain sprite. But the name of a whole
         // sheet of frames may still match a pattern that has no `{frame}`.
         let pattern = settings.animation.pattern.as_ref().map(|pattern| pattern.get_ref());
-        let (animation, digits) = match grouping {
+        let (animation, digits) = match piece.grouping {
             _ if settings.animation.frame_ms.is_none() => return false,
-            Grouping::ByName if pattern.is_none() => split_number(name),
+            Grouping::ByName if pattern.is_none() => {
+                let (stem, digits) = split_number(name);
+                (stem.to_owned(), digits)
+            }
             Grouping::WholeSheet if pattern.is_none_or(|pattern| !pattern.has_frame()) => {
-                (&*source.name, "")
+                (source.name_of(piece.grid_name.as_deref()), "")
             }
             _ => return false,
         };
-        self.numbered
-            .entry(animation.to_owned())
-            .or_default()
-            .push((digits.to_owned(), sprite.clone()));
+        self.numbered.entry(animation).or_default().push((digits.to_owned(), sprite.clone()));
         true
     }
 
@@ -101,6 +111,7 @@ impl Resolver<'_> {
             sprites,
             loops: clip.tag.loops,
             bounces: clip.tag.bounces,
+            listed: None,
         })
     }
 
@@ -110,14 +121,14 @@ impl Resolver<'_> {
         for (name, mut frames) in mem::take(&mut self.numbered) {
             frames.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
             let sprites = frames.into_iter().map(|(_, sprite)| sprite).collect();
-            self.add_sequence(Sequence { name, sprites, loops: true, bounces: false })?;
+            self.add_sequence(Sequence::looping(name, sprites))?;
         }
         Ok(())
     }
 
     /// Adds a sequence to the catalog as an animation. If its name has a facing in it, as a tag's
     /// often does, it also joins that facing set.
-    fn add_sequence(&mut self, sequence: Sequence) -> Result<()> {
+    pub(super) fn add_sequence(&mut self, sequence: Sequence) -> Result<()> {
         let AnimationSettings { pattern, facings, .. } = &sequence.sprites[0].settings.animation;
         let pattern = pattern.as_ref().map(Spanned::get_ref).filter(|pattern| !pattern.has_frame());
         let set = pattern
@@ -144,7 +155,7 @@ impl Resolver<'_> {
         sequence: Sequence,
         set: Option<&str>,
     ) -> Result<Option<(Animation, Arc<AssetSettings>)>> {
-        let Sequence { name, mut sprites, loops, bounces } = sequence;
+        let Sequence { name, mut sprites, loops, bounces, listed } = sequence;
         let names = Vec::from_iter([&*name].into_iter().chain(set));
         for sprite in &mut sprites {
             let Some(settings) = self.matcher.named(&sprite.settings, &names)? else {
@@ -155,9 +166,10 @@ impl Resolver<'_> {
             sprite.settings = settings;
         }
         let settings = sprites[0].settings.clone();
-        let play = settings.animation.play;
+        let play = listed.and_then(|listed| listed.play).or(settings.animation.play);
 
-        let mut frames = self.with_times(&name, &sprites);
+        let mut frames =
+            self.with_times(&name, &sprites, listed.and_then(|listed| listed.frame_ms.as_ref()));
         if play == Some(Play::PingPong) && !bounces && frames.len() > 2 {
             let way_back = Vec::from_iter(frames[1..frames.len() - 1].iter().rev().copied());
             frames.extend(way_back);
@@ -178,7 +190,12 @@ impl Resolver<'_> {
     /// Pairs each frame with its duration in milliseconds. A `frame_ms` list must have one duration
     /// for each frame played, or one for each distinct sprite. Any other length is reported. A
     /// frame that gets no duration from the settings takes its file's, or else `DEFAULT_MS`.
-    fn with_times(&mut self, name: &str, sprites: &[FrameSprite]) -> Vec<(Id<Sprite>, u32)> {
+    fn with_times(
+        &mut self,
+        name: &str,
+        sprites: &[FrameSprite],
+        listed_times: Option<&Spanned<FrameTimes>>,
+    ) -> Vec<(Id<Sprite>, u32)> {
         let mut distinct = BTreeMap::new();
         for sprite in sprites {
             let next = distinct.len();
@@ -188,7 +205,7 @@ impl Resolver<'_> {
         let mut frames = Vec::with_capacity(sprites.len());
         for (index, sprite) in sprites.iter().enumerate() {
             let mut ms = None;
-            if let Some(key) = &sprite.settings.animation.frame_ms {
+            if let Some(key) = listed_times.or(sprite.settings.animation.frame_ms.as_ref()) {
                 match key.get_ref() {
                     Written::Other(duration) => ms = Some(duration.0),
                     Written::List(times) if times.len() == sprites.len() => {

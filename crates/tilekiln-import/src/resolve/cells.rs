@@ -4,7 +4,7 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_model::config::{CellGrid, CellNames};
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, MapSize, Size};
 
-use crate::documents::MAX_FRAMES;
+use crate::documents::{Document, MAX_FRAMES};
 use crate::rules::slice_size;
 
 pub struct SheetCell {
@@ -20,55 +20,115 @@ pub enum Label {
     Index,
     /// The cell is named by its column and row, as in `2_0`.
     Position(String),
-    /// The cell has this name in the settings' list of names.
+    /// The cell has this name from the settings' list of names or of rows.
     Listed(String),
-    /// The list of names has an empty name for the cell.
+    /// The list has an empty name for the cell.
     Skipped,
-    /// The list of names ends before the cell.
+    /// The list ends before the cell.
     Unlisted,
 }
 
-/// Returns a sheet's cells, row by row. Fails if the grid does not fit the canvas, gives too many
-/// cells, or has more names than cells. The limit counts the cells of all the file's `frames`,
-/// though only one frame's are returned.
-pub fn cells(grid: &CellGrid, canvas: Size, frames: usize) -> Result<Vec<SheetCell>, Diagnostic> {
-    let CellGrid { cell, margin, spacing, .. } = *grid;
-    let columns = cells_along(canvas.width, cell.width, margin.x, spacing.x);
-    let rows = cells_along(canvas.height, cell.height, margin.y, spacing.y);
-    let (columns, rows) = columns.zip(rows).ok_or_else(|| slice_size::remainder(canvas, cell))?;
+/// A grid along one axis of its sheet, in pixels.
+#[derive(Clone, Copy)]
+struct Axis {
+    /// The distance from the grid's origin to the sheet's far edge.
+    length: i32,
+    /// The distance from the grid's origin to the end of the sheet's visible pixels.
+    drawn: i32,
+    margin: i32,
+    spacing: i32,
+}
 
-    let count = columns as usize * rows as usize;
+/// Returns a sheet's cells, row by row. Fails if the grid does not fit the canvas, gives too many
+/// cells, or has more names than cells. The limit counts the cells of all the file's frames, though
+/// only one frame's are returned.
+pub fn cells(grid: &CellGrid, document: &Document) -> Result<Vec<SheetCell>, Diagnostic> {
+    let CellGrid { origin, margin, spacing, .. } = *grid;
+    let canvas = document.info.canvas;
+    let inks = document.measurements.iter().map(|frame| frame.ink);
+    let ink = inks.fold(CanvasRect::default(), CanvasRect::union);
+    let across = Axis {
+        length: canvas.width - origin.x,
+        drawn: ink.right() - origin.x,
+        margin: margin.x,
+        spacing: spacing.x,
+    };
+    let down = Axis {
+        length: canvas.height - origin.y,
+        drawn: ink.bottom() - origin.y,
+        margin: margin.y,
+        spacing: spacing.y,
+    };
+    let columns = across.fit(grid.cell.map(|cell| cell.width), grid.count.map(|count| count.width));
+    let rows = down.fit(grid.cell.map(|cell| cell.height), grid.count.map(|count| count.height));
+    let Some(((width, columns), (height, rows))) = columns.zip(rows) else {
+        return Err(slice_size::misfit(canvas, grid));
+    };
+
+    let (count, frames) = (columns as usize * rows as usize, document.file.frames);
     if count * frames > MAX_FRAMES {
         return Err(slice_size::too_many_cells(count * frames, MAX_FRAMES));
     }
-    if let CellNames::Listed(names) = &grid.names
-        && names.len() > count
-    {
-        return Err(slice_size::name_count(names.len(), count));
+    match &grid.names {
+        CellNames::Listed(names) if names.len() > count => {
+            return Err(slice_size::name_count(names.len(), count));
+        }
+        CellNames::Rows(names) if names.len() > rows as usize => {
+            return Err(slice_size::row_count(names.len(), rows as usize));
+        }
+        _ => {}
     }
     let cells = MapSize::new(columns, rows).rows().enumerate().map(|(index, at)| {
-        let left = margin.x + at.x * (cell.width + spacing.x);
-        let top = margin.y + at.y * (cell.height + spacing.y);
-        let label = match &grid.names {
-            CellNames::Index => Label::Index,
-            CellNames::Position => Label::Position(format!("{}_{}", at.x, at.y)),
-            CellNames::Listed(names) => match names.get(index) {
-                Some(name) if name.is_empty() => Label::Skipped,
-                Some(name) => Label::Listed(name.clone()),
-                None => Label::Unlisted,
-            },
-        };
-        SheetCell { at, rect: CanvasRect::new(CanvasPoint::new(left, top), cell), label }
+        let left = origin.x + margin.x + at.x * (width + spacing.x);
+        let top = origin.y + margin.y + at.y * (height + spacing.y);
+        let rect = CanvasRect::new(CanvasPoint::new(left, top), Size::new(width, height));
+        SheetCell { at, rect, label: label(&grid.names, index, at) }
     });
     Ok(cells.collect())
 }
 
-/// Returns how many cells fit along one side. Tools differ on what follows the last cell: the
-/// margin, the spacing, both or neither. Anything else means that the grid is wrong, and gives
-/// `None`. A trailing margin that could be a cell counts as one, so that no art is lost.
-fn cells_along(side: i32, cell: i32, margin: i32, spacing: i32) -> Option<i32> {
-    [0, spacing, margin, margin + spacing].into_iter().find_map(|after| {
-        let (room, pitch) = (side - margin - after + spacing, cell + spacing);
-        (room > 0 && room % pitch == 0).then_some(room / pitch)
-    })
+fn label(names: &CellNames, index: usize, at: Cell) -> Label {
+    let (listed, column) = match names {
+        CellNames::Index => return Label::Index,
+        CellNames::Position => return Label::Position(format!("{}_{}", at.x, at.y)),
+        CellNames::Listed(names) => (names.get(index), String::new()),
+        CellNames::Rows(names) => (names.get(at.y as usize), format!("_{}", at.x)),
+    };
+    match listed {
+        Some(name) if name.is_empty() => Label::Skipped,
+        Some(name) => Label::Listed(format!("{name}{column}")),
+        None => Label::Unlisted,
+    }
+}
+
+impl Axis {
+    /// Returns the length of a cell and the number of cells, given either or both. `None` if the
+    /// cells don't fit, or if one of the two is worked out and some art would then be left over.
+    fn fit(self, cell: Option<i32>, count: Option<i32>) -> Option<(i32, i32)> {
+        let Self { length, drawn, margin, spacing } = self;
+        let end = |(cell, count): (i32, i32)| margin + count * (cell + spacing) - spacing;
+        if let Some(stated) = cell.zip(count) {
+            return (end(stated) <= length).then_some(stated);
+        }
+        // The cells that fit if this many pixels follow the last.
+        let leaving = |after: i32| {
+            let room = length - margin - after + spacing;
+            let (cell, count) = match cell {
+                Some(cell) => (cell, room / (cell + spacing)),
+                None => (room / count? - spacing, count?),
+            };
+            (cell > 0 && count > 0).then_some((cell, count))
+        };
+        // Tools differ on what follows the last cell: the margin, the spacing, both or neither. A
+        // trailing margin that could be a cell counts as one, so that no art is lost. Cells of an
+        // unknown size must not swallow the margin, so for them it is tried first.
+        let mut endings = [0, spacing, margin, margin + spacing];
+        if cell.is_none() {
+            endings.swap(0, 2);
+        }
+        let exact = endings
+            .into_iter()
+            .find_map(|after| leaving(after).filter(|&cells| end(cells) + after == length));
+        exact.or_else(|| leaving(0).filter(|&cells| drawn <= end(cells)))
+    }
 }

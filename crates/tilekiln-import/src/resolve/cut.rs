@@ -14,18 +14,19 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::digest::Digest;
 use tilekiln_core::error::Result;
 use tilekiln_core::origin::{Origin, Part};
-use tilekiln_core::picture::{Measurements, Region};
+use tilekiln_core::picture::Measurements;
 use tilekiln_core::store::{Memo, Store};
 use tilekiln_model::catalog::{Artwork, Drawing};
 use tilekiln_model::config::Cutting;
-use tilekiln_runtime::CanvasRect;
+use tilekiln_runtime::map::Flip;
+use tilekiln_runtime::{Grid, Size};
 
 use super::plan::{Clip, CutPlan, Piece};
 use super::replacements::{ImageGroup, LoadedImage};
-use crate::documents::Document;
+use crate::documents::{Document, canvas_within_limits};
 use crate::import::ImageSource;
 use crate::rules::theme_orphan::Orphan;
-use crate::rules::{channel_size, theme_geometry};
+use crate::rules::{channel_size, slice_size, theme_geometry};
 
 /// Caches the measurements of a frame's regions, keyed by the file's content hash and the regions.
 const REGIONS: Memo<Vec<Arc<Measurements>>> = Memo::new("regions").sharded();
@@ -43,9 +44,9 @@ pub struct Cut {
     pub is_lost: bool,
 }
 
-pub fn cut_with_replacements(group: &ImageGroup, store: &Store) -> Result<Cut> {
+pub fn cut_with_replacements(group: &ImageGroup, grid: Option<Grid>, store: &Store) -> Result<Cut> {
     let (source, document) = group.original;
-    let CutPlan { pieces, clips, diagnostics } = match CutPlan::of(source, document) {
+    let CutPlan { pieces, clips, diagnostics } = match plan_within_limits(group.original, grid) {
         Ok(plan) => plan,
         Err(diagnostic) => {
             return Ok(Cut { diagnostics: vec![diagnostic], is_lost: true, ..Cut::default() });
@@ -67,7 +68,7 @@ pub fn cut_with_replacements(group: &ImageGroup, store: &Store) -> Result<Cut> {
 
     let mut cut = Cut { pieces: artworks, clips, diagnostics, orphans: Vec::new(), is_lost: false };
     for &replacement in &group.replacements {
-        match cut.plan_for(replacement, group.original) {
+        match cut.plan_for(replacement, group.original, grid) {
             Ok(pieces) => cut.replace(replacement, &pieces, store)?,
             Err(diagnostic) => cut.diagnostics.push(diagnostic),
         }
@@ -76,6 +77,28 @@ pub fn cut_with_replacements(group: &ImageGroup, store: &Store) -> Result<Cut> {
         cut.add_channel(channel, document, store)?;
     }
     Ok(cut)
+}
+
+/// Plans the cut of a file, and fails if its `scale` would take the pieces over an image's limits.
+fn plan_within_limits(
+    (source, document): LoadedImage,
+    grid: Option<Grid>,
+) -> Result<CutPlan, Diagnostic> {
+    let plan = CutPlan::of(source, document, grid)?;
+    let sizes = plan.pieces.iter().filter_map(|piece| scaled_size(piece, (source, document)));
+    if let Some(largest) =
+        sizes.reduce(|a, b| Size::new(a.width.max(b.width), a.height.max(b.height)))
+    {
+        canvas_within_limits(largest.width as u64, largest.height as u64, plan.pieces.len())
+            .map_err(|cause| source.locate(slice_size::scaled_too_far(&cause)))?;
+    }
+    Ok(plan)
+}
+
+/// Returns the size of a piece after its file's `scale`, or `None` if that leaves it as it is.
+fn scaled_size(piece: &Piece, (source, document): LoadedImage) -> Option<Size> {
+    let canvas = piece.region.map_or(document.info.canvas, |region| region.canvas);
+    Some(source.settings.scale?.of(canvas)).filter(|&size| size != canvas)
 }
 
 impl Cut {
@@ -108,13 +131,15 @@ impl Cut {
         &mut self,
         (source, document): LoadedImage,
         (_, original): LoadedImage,
+        grid: Option<Grid>,
     ) -> Result<Vec<Piece>, Diagnostic> {
         let has_own_regions = source.sidecar.is_some() || !document.info.slices.is_empty();
         let is_cut_by_regions = matches!(source.settings.cutting, Cutting::Regions);
 
         // A repainted sheet has its regions where the original has them. `tileset` is set if a
         // map's tileset cuts the image, and the settings do not.
-        if is_cut_by_regions && !has_own_regions || source.tileset().is_some() {
+        let has_rectangles = matches!(source.settings.cutting, Cutting::Rectangles(_));
+        if is_cut_by_regions && !has_own_regions || has_rectangles || source.tileset().is_some() {
             let (found, wanted) = (document.info.canvas, original.info.canvas);
             if found != wanted {
                 return Err(source.locate(theme_geometry::other_sheet_size(found, wanted)));
@@ -122,7 +147,7 @@ impl Cut {
             check_same_count(source, document.file.frames, original.file.frames)?;
             return Ok(self.pieces.iter().map(|(piece, _)| piece.clone()).collect());
         }
-        let plan = CutPlan::of(source, document)?;
+        let plan = plan_within_limits((source, document), grid)?;
         self.diagnostics.extend(plan.diagnostics);
         if !is_cut_by_regions {
             check_same_count(source, plan.pieces.len(), self.pieces.len())?;
@@ -183,48 +208,54 @@ pub fn drawings(
     {
         let frame = pieces[0].frame;
         let colour_key = source.map_use.as_ref().and_then(|map_use| map_use.colour_key);
-        let whole = Art {
+        let art_of = |piece: &Piece| Art {
             file: document.file.clone(),
             frame,
-            region: None,
-            is_mirrored: false,
+            region: piece.region,
+            size: scaled_size(piece, (source, document)),
+            flip: Flip::default(),
             colour_key,
         };
-        let regions = Vec::from_iter(pieces.iter().filter_map(|piece| piece.region));
-        let measurements = if !regions.is_empty() {
-            measure(&whole, &regions, store)?
-        } else if colour_key.is_some() {
-            measure(&whole, &[CanvasRect::of_size(document.info.canvas).into()], store)?
-        } else {
-            vec![document.measurements[frame].clone()]
+        let arts = Vec::from_iter(pieces.iter().map(art_of));
+        let measurements = match &arts[..] {
+            [Art { region: None, size: None, colour_key: None, .. }] => {
+                vec![document.measurements[frame].clone()]
+            }
+            _ => measure(&arts, store)?,
         };
-        // Why `tilekiln fix` can't move the art in its file, worded to follow the file's name.
-        let immovable = if source.format.why_not_rewritten.is_some() {
-            source.format.why_not_rewritten
-        } else if !regions.is_empty() {
-            Some("is a sheet of many sprites")
-        } else if document.info.has_unread_frames {
-            Some("is an animated PNG, whose other frames would be left behind")
-        } else {
-            colour_key.map(|_| "has a colour key")
-        };
-        drawings.extend(pieces.iter().zip(measurements).map(|(piece, measurements)| Drawing {
-            origin: Origin { part: piece.part.clone(), ..source.origin.clone() },
-            art: Art { region: piece.region, ..whole.clone() },
-            measurements,
-            immovable,
-        }));
+        let immovable = why_immovable(&arts[0], document);
+        for ((piece, art), measurements) in pieces.iter().zip(arts).zip(measurements) {
+            let origin = Origin { part: piece.part.clone(), ..source.origin.clone() };
+            drawings.push(Drawing { origin, art, measurements, immovable });
+        }
     }
     Ok(drawings)
 }
 
-/// Measures each region of a sheet, or returns the cached measurements.
-fn measure(sheet: &Art, regions: &[Region], store: &Store) -> Result<Vec<Arc<Measurements>>> {
-    let key =
-        Digest::of((sheet.file.content, sheet.frame, sheet.file.is_raw, sheet.colour_key, regions));
+/// Returns why `tilekiln fix` can't move this art in its file, worded to follow the file's name.
+fn why_immovable(art: &Art, document: &Document) -> Option<&'static str> {
+    let reasons = [
+        (art.region.is_some(), "is a sheet of many sprites"),
+        (document.file.frames > 1, "is an animated PNG"),
+        (document.info.is_stored_turned, "is stored turned"),
+        (art.size.is_some(), "is scaled"),
+        (art.colour_key.is_some(), "has a colour key"),
+    ];
+    let first = reasons.into_iter().find(|(holds, _)| *holds).map(|(_, reason)| reason);
+    document.format.why_not_rewritten.or(first)
+}
+
+/// Measures pictures from one frame of one file, or returns the cached measurements.
+pub fn measure(arts: &[Art], store: &Store) -> Result<Vec<Arc<Measurements>>> {
+    let Art { file, frame, colour_key, .. } = &arts[0];
+    let shapes = Vec::from_iter(arts.iter().map(|art| (art.region, art.size, art.flip)));
+    let key = Digest::of((file.content, file.values, frame, colour_key, shapes));
     store.memos.try_get_or_make(&REGIONS, key, || {
-        let picture = store.pixels.get(sheet)?;
-        let measure = |&region: &Region| Arc::new(Measurements::of(&picture.part(region)));
-        Ok(regions.par_iter().map(measure).collect())
+        // The frame is held here, so that it is decoded once however full the cache of pixels gets.
+        let whole = store.pixels.whole_frame(&arts[0])?;
+        Ok(arts
+            .par_iter()
+            .map(|art| Arc::new(Measurements::of(&art.picture_from(whole.clone()))))
+            .collect())
     })
 }

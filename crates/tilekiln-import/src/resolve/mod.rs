@@ -8,7 +8,9 @@ mod animations;
 mod blank_tiles;
 mod boards;
 mod cells;
+mod copies;
 mod cut;
+mod listed_animations;
 #[cfg(feature = "maps")]
 mod maps;
 mod mirror;
@@ -28,6 +30,7 @@ use rayon::prelude::*;
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::{Level, Rule};
+use tilekiln_core::picture::Values;
 use tilekiln_core::store::{DropLater, Store};
 use tilekiln_model::catalog::Catalog;
 use tilekiln_model::config::Settings;
@@ -40,7 +43,7 @@ use crate::matcher::Matcher;
 use crate::rules::broken_reference::{self, Reference, Wanted};
 use crate::rules::colour_space;
 use crate::rules::theme_orphan::{self, Orphan};
-use animations::NumberedFrames;
+use animations::{FrameSprite, NumberedFrames};
 use cut::{Cut, cut_with_replacements};
 use replacements::{ImageGroup, LoadedImage};
 use sets::PendingSet;
@@ -86,6 +89,8 @@ struct Resolver<'a> {
     unpaired: BTreeMap<&'a str, Vec<LoadedImage<'a>>>,
     /// The terrain sheets that are waiting to become terrains.
     sheets: Sheets<'a>,
+    /// Every sprite that was cut from a file, for the animations that list their frames by name.
+    frames: Vec<FrameSprite>,
     /// The numbered sprites that are waiting to become animations.
     numbered: NumberedFrames,
     /// The frames and facings (directions) that name patterns have found, by the name of their
@@ -105,6 +110,7 @@ pub fn resolve(
     let documents = DropLater::new(imported.documents);
     let mut resolver = Resolver::new(imported.matcher, imported.diagnostics, store);
     resolver.add_images(&imported.images, &documents)?;
+    resolver.add_listed_animations(&imported.images)?;
     resolver.add_numbered_animations()?;
     resolver.add_sets()?;
     resolver.add_terrains()?;
@@ -183,6 +189,7 @@ impl<'a> Resolver<'a> {
             lost: BTreeSet::new(),
             unpaired: BTreeMap::new(),
             sheets: Sheets::default(),
+            frames: Vec::new(),
             numbered: NumberedFrames::default(),
             sets: BTreeMap::new(),
         }
@@ -195,16 +202,18 @@ impl<'a> Resolver<'a> {
         images: &'a [ImageSource],
         documents: &'a [Result<Document, Diagnostic>],
     ) -> Result<()> {
-        let (groups, store) = (self.group_with_replacements(images, documents), self.store);
+        let groups = self.group_with_replacements(images, documents);
+        let (grid, store) = (self.settings.grid, self.store);
         // A file with a single picture is already measured, so it is not worth handing to a thread.
-        let sheets = groups.par_iter().filter(|group| group.original.0.is_sheet());
+        let sheets = groups.par_iter().filter(|group| group.original.0.needs_measuring());
         let mut cut_sheets =
-            Vec::from_par_iter(sheets.map(|group| cut_with_replacements(group, store))).into_iter();
+            Vec::from_par_iter(sheets.map(|group| cut_with_replacements(group, grid, store)))
+                .into_iter();
         for group in &groups {
-            let cut = if group.original.0.is_sheet() {
+            let cut = if group.original.0.needs_measuring() {
                 cut_sheets.next().expect("each sheet has been cut")
             } else {
-                cut_with_replacements(group, store)
+                cut_with_replacements(group, grid, store)
             };
             self.add_file(group, cut?)?;
         }
@@ -229,8 +238,10 @@ impl<'a> Resolver<'a> {
         self.diagnostics.extend(cut.diagnostics);
         self.orphans.extend(cut.orphans);
         for (source, document) in [&group.original].into_iter().chain(&group.replacements) {
-            if let Some(gamma) = document.info.gamma {
-                self.diagnostics.push(source.locate(colour_space::other_gamma(gamma)));
+            if let (Some(cause), Values::Colours) =
+                (&document.info.profile_fault, document.file.values)
+            {
+                self.diagnostics.push(source.locate(colour_space::unusable_profile(cause)));
             }
         }
         if cut.is_lost {
@@ -248,7 +259,7 @@ impl<'a> Resolver<'a> {
     /// Records that an error kept this file out of the catalog, so that references to it and its
     /// settings are not reported too.
     fn mark_lost(&mut self, source: &'a ImageSource) {
-        self.lost.insert(&source.name);
+        self.lost.extend([&source.name, source.prefix()]);
         self.matcher.note_unreadable_file(&source.settings);
     }
 

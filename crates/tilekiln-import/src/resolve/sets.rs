@@ -163,8 +163,7 @@ impl Resolver<'_> {
         frames: BTreeMap<u64, FrameSprite>,
     ) -> Result<()> {
         let (numbers, sprites) = frames.into_iter().unzip();
-        let sequence =
-            Sequence { name: animation_name(set, facing), sprites, loops: true, bounces: false };
+        let sequence = Sequence::looping(animation_name(set, facing), sprites);
         let Some((animation, settings)) = self.build_animation(sequence, Some(set))? else {
             return Ok(());
         };

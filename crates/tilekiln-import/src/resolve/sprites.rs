@@ -3,16 +3,19 @@
 
 use std::sync::Arc;
 
+use tilekiln_core::art::Art;
+use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::error::Result;
 use tilekiln_core::origin::Part;
 use tilekiln_model::base::{Base, BaseMode, footprint_of_canvas};
 use tilekiln_model::catalog::{Artwork, Sprite};
-use tilekiln_model::config::{AssetSettings, CellGrid, CellNames, Cutting, MAX_FOOTPRINT, Scope};
+use tilekiln_model::config::{AssetSettings, Cutting, FootprintRule, MAX_FOOTPRINT, Scope};
 use tilekiln_model::lock::SheetCell;
+use tilekiln_runtime::manifest::Borders;
 
 use super::Resolver;
 use super::animations::FrameSprite;
-use super::plan::{Clip, Keep, Piece};
+use super::plan::{Clip, Keep, Piece, ShortList};
 use crate::documents::{Document, Slice};
 use crate::import::ImageSource;
 use crate::rules::{ambiguous_pivot, slice_size};
@@ -26,28 +29,26 @@ impl<'a> Resolver<'a> {
         pieces: Vec<(Piece, Artwork)>,
         clips: Vec<Clip>,
     ) -> Result<()> {
-        let (mut sprites, mut last_unlisted) = (Vec::with_capacity(pieces.len()), None);
+        let (mut sprites, mut short_list) = (Vec::with_capacity(pieces.len()), None);
         for (piece, mut artwork) in pieces {
             // Adds the themes' files that replace this one sprite, and not its whole file.
             self.replace_piece(&mut artwork)?;
             let is_drawn = artwork.drawings().any(|drawing| !drawing.measurements.is_blank());
             let settings = match piece.keep {
                 Keep::IfDrawn if !is_drawn => None,
-                Keep::MustBeBlank => {
-                    if is_drawn && piece.part.is_some() {
-                        last_unlisted = piece.part.clone();
+                Keep::MustBeBlank(list) => {
+                    if is_drawn {
+                        short_list = Some(short_list_fault(list, &piece));
                     }
                     None
                 }
                 // `None` if the settings for the sprite's name ignore it.
-                _ => self.matcher.named(&source.settings, &[&artwork.name])?,
+                _ => self.matcher.of_piece(&source.settings, piece.section, &artwork.name)?,
             };
             sprites
                 .push(settings.map(|settings| self.add_sprite(source, &piece, artwork, settings)));
         }
-        if let Some(Part::Cell(last)) = last_unlisted {
-            self.report_short_list(source, last + 1);
-        }
+        self.diagnostics.extend(short_list.map(|fault| source.locate(fault)));
         if sprites.iter().flatten().any(|sprite| sprite.settings.anchor.is_none()) {
             self.report_ambiguous_pivot(source, &document.info.slices);
         }
@@ -70,8 +71,8 @@ impl<'a> Resolver<'a> {
         settings: Arc<AssetSettings>,
     ) -> FrameSprite {
         let grid = self.settings.grid;
-        let stated_anchor =
-            settings.anchor.map(|anchor| anchor.on(artwork.canvas())).or(piece.stated.pivot);
+        let pivot = piece.stated.pivot.map(|pivot| artwork.original.art.scaled_point(pivot));
+        let stated_anchor = settings.anchor.map(|anchor| anchor.on(artwork.canvas())).or(pivot);
         let map_anchor = match source.map_use.as_deref() {
             Some(map_use) if stated_anchor.is_none() && !settings.has_margin_or_footprint_key => {
                 map_use.anchor_of(piece.region, artwork.canvas())
@@ -80,6 +81,9 @@ impl<'a> Resolver<'a> {
         };
         let declared_anchor = stated_anchor.or(map_anchor);
         artwork.settings = settings.art.clone();
+        for (key, value) in &piece.data.0 {
+            Arc::make_mut(&mut artwork.settings).data.0.entry(key).or_insert_with(|| value.clone());
+        }
         if let Some(map_use) = source.map_use.as_deref()
             && !settings.has_base_key
         {
@@ -95,9 +99,10 @@ impl<'a> Resolver<'a> {
         if is_placed_by_anchor {
             Arc::make_mut(&mut artwork.settings).base.placed_by = declared_anchor;
         }
-        if let Some(grid) = grid
-            && settings.has_footprint_of_canvas
-        {
+        if settings.footprint_rule == Some(FootprintRule::Name) {
+            Arc::make_mut(&mut artwork.settings).base.footprint =
+                settings.footprint_of(&artwork.name);
+        } else if let (Some(FootprintRule::Canvas), Some(grid)) = (settings.footprint_rule, grid) {
             // A square as wide as the canvas, unless the pixels show a whole base of another shape.
             let base = &mut Arc::make_mut(&mut artwork.settings).base;
             base.footprint =
@@ -116,9 +121,12 @@ impl<'a> Resolver<'a> {
             [Scope::Pictures, Scope::Sprites].into_iter().chain(scopes.into_iter().flatten()),
         );
 
-        let nine_slice = settings.nine_slice.or(piece.stated.nine_slice);
+        let nine_slice = settings.nine_slice.or(piece
+            .stated
+            .nine_slice
+            .map(|borders| scaled_borders(borders, &artwork.original.art)));
         let cell = piece.cell.map(|cell| SheetCell {
-            sheet: source.name.clone(),
+            sheet: source.name_of(piece.grid_name.as_deref()),
             at: [cell.x as u32, cell.y as u32, piece.frame as u32],
         });
         let id = self.catalog.sprites.push(Sprite {
@@ -127,20 +135,12 @@ impl<'a> Resolver<'a> {
             declared_anchor,
             anchor_setting: settings.anchor,
             nine_slice,
-            is_mirror_image: false,
+            is_copy: false,
         });
         let mut sprite = FrameSprite { id, settings, ms: piece.stated.ms, is_numbered: false };
-        sprite.is_numbered = self.assign_to_animation(source, piece.grouping, &sprite);
+        sprite.is_numbered = self.assign_to_animation(source, piece, &sprite);
+        self.frames.push(sprite.clone());
         sprite
-    }
-
-    /// Reports that the list of cell names is too short for a sheet whose art takes `cells` cells.
-    fn report_short_list(&mut self, source: &ImageSource, cells: usize) {
-        if let Cutting::Cells(CellGrid { names: CellNames::Listed(names), .. }) =
-            &source.settings.cutting
-        {
-            self.diagnostics.push(source.locate(slice_size::name_count(names.len(), cells)));
-        }
     }
 
     /// Reports a file whose Aseprite slices have pivots, if it is unclear which one is for the
@@ -157,4 +157,21 @@ impl<'a> Resolver<'a> {
             self.diagnostics.push(source.locate(ambiguous_pivot::among(&slices)));
         }
     }
+}
+
+/// Returns the diagnostic for a list of names or of rows that ends before this drawn piece.
+fn short_list_fault(list: ShortList, piece: &Piece) -> Diagnostic {
+    let index = if let Some(Part::Cell(index)) = piece.part { index } else { 0 };
+    match list {
+        ShortList::Names(names) => slice_size::name_count(names, index + 1),
+        ShortList::Rows(names) => {
+            slice_size::row_count(names, piece.cell.map_or(0, |cell| cell.y as usize) + 1)
+        }
+    }
+}
+
+/// Scales the nine-slice borders that a file states along with its art.
+fn scaled_borders(Borders { left, top, right, bottom }: Borders, art: &Art) -> Borders {
+    let [near, far] = [[left, top], [right, bottom]].map(|widths| art.scaled_point(widths.into()));
+    [near.x, near.y, far.x, far.y].into()
 }

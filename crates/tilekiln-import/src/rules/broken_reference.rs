@@ -23,6 +23,8 @@ pub struct Reference {
 pub enum Wanted {
     /// A sprite or an animation that is used as a piece (one of the tiles) of a terrain.
     Piece,
+    /// A sprite that is a frame of an animation.
+    Frame,
     Terrain,
     SpriteOrTerrain,
 }
@@ -71,6 +73,15 @@ fn missing_name(
     let terrains = catalog.terrains.iter().map(|terrain| &*terrain.name);
     let (kind, help) = if wanted == Wanted::Terrain {
         ("terrain", suggestions.nearest_or(name, terrains, otherwise))
+    } else if wanted == Wanted::Frame {
+        (
+            "sprite",
+            suggestions.nearest_or(
+                name,
+                drawn_sprites(catalog),
+                "give its path, without the extension",
+            ),
+        )
     } else {
         (
             "sprite or terrain",
@@ -80,7 +91,7 @@ fn missing_name(
     Diagnostic::new(Rule::BrokenReference, format!("there is no {kind} `{name}`"), help)
 }
 
-/// Returns the names of the sprites that are not mirror images (flipped copies) of others.
+/// Returns the names of the sprites that are not flipped or resized copies of others.
 fn drawn_sprites(catalog: &Catalog) -> impl Iterator<Item = &str> {
-    catalog.sprites.iter().filter(|sprite| !sprite.is_mirror_image).map(|sprite| sprite.name())
+    catalog.sprites.iter().filter(|sprite| !sprite.is_copy).map(|sprite| sprite.name())
 }

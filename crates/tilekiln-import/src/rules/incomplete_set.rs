@@ -38,6 +38,12 @@ pub fn lacks_frames(
     )
 }
 
+/// Reports an animation that is left out, because a sprite in its list of frames does not exist.
+pub fn lacks_sprite(animation: &str, sprite: &str) -> Diagnostic {
+    let message = format!("the animation `{animation}` is left out, since there is no `{sprite}`");
+    Diagnostic::new(Rule::IncompleteSet, message, ADD_FRAMES)
+}
+
 /// Reports a facing that has fewer `frames` than the `longest` facing of its set.
 pub fn short_facing(set: &str, facing: Direction, frames: usize, longest: usize) -> Diagnostic {
     let frames = counted(frames, "frame");

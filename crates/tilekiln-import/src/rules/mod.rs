@@ -20,6 +20,7 @@ pub mod map_id_unaccepted;
 pub mod missing_tile;
 pub mod name_collision;
 pub mod piece_missing;
+pub mod sheet_feature_ignored;
 pub mod slice_size;
 pub mod sprite_too_large;
 pub mod terrain_size;

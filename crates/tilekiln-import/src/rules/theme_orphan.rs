@@ -51,12 +51,12 @@ fn without_original(
     settings: &Settings,
     suggestions: &mut Suggestions,
 ) -> Diagnostic {
-    if catalog.sprites.iter().any(|sprite| sprite.is_mirror_image && sprite.name() == name) {
-        let message = format!("`{name}` is a mirror image, which has no art of its own");
+    if catalog.sprites.iter().any(|sprite| sprite.is_copy && sprite.name() == name) {
+        let message = format!("`{name}` is a flipped or resized copy, which has no art of its own");
         return Diagnostic::new(
             Rule::ThemeOrphan,
             message,
-            "replace the facing that it is made from",
+            "replace the sprite that it is made from",
         );
     }
     let mut without_suffix =
@@ -81,7 +81,7 @@ fn without_original(
 /// others, and terrains' sheets.
 fn originals(catalog: &Catalog) -> impl Iterator<Item = &str> {
     let sprites =
-        catalog.sprites.iter().filter(|sprite| !sprite.is_mirror_image).map(|sprite| sprite.name());
+        catalog.sprites.iter().filter(|sprite| !sprite.is_copy).map(|sprite| sprite.name());
     let sheets = catalog.terrains.iter().flat_map(|terrain| terrain.sheets());
     sprites.chain(sheets.map(|sheet| &*sheet.artwork.name))
 }

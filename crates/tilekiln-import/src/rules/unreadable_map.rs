@@ -11,9 +11,10 @@ pub fn on_line(line: usize, cause: impl ToString, help: &str) -> Diagnostic {
     Diagnostic::new(Rule::UnreadableMap, cause.to_string(), help).on_line(line)
 }
 
-/// Turns the error from reading a file's bytes into a diagnostic of this rule.
+/// Gives this rule to an error from code that reads files of any kind.
 pub fn because(cause: Diagnostic) -> Diagnostic {
-    Diagnostic { rule: Rule::UnreadableMap, ..cause }
+    let rule = if cause.rule == Rule::UnreadableImage { Rule::UnreadableMap } else { cause.rule };
+    Diagnostic { rule, ..cause }
 }
 
 /// Reports a tileset whose image holds no whole tile, or more tiles than the limit.
@@ -26,4 +27,10 @@ pub fn tile_count(image: &str, count: usize, tile: Size) -> Diagnostic {
         message,
         "correct the tileset's tile size, or split its image",
     )
+}
+
+/// Reports an image layer that would be drawn too many times to cover its map.
+pub fn too_many_copies(layer: &str, limit: usize) -> Diagnostic {
+    let message = format!("the image of layer `{layer}` repeats over {limit} times, the limit");
+    Diagnostic::new(Rule::UnreadableMap, message, "repeat the pattern within a larger image")
 }

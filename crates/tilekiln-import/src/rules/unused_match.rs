@@ -48,6 +48,12 @@ pub fn unused_pattern(pattern: &str, example: Option<&str>) -> Diagnostic {
     )
 }
 
+/// Reports an animation with a `*`, whose `frame` fits no sprite.
+pub fn unused_frame(frame: &str) -> Diagnostic {
+    let help = "write the sprites' whole names, with no extension; here `*` stands for any text";
+    Diagnostic::new(Rule::UnusedMatch, format!("`{frame}` matches no sprite"), help)
+}
+
 pub fn unused_channel(suffix: &str) -> Diagnostic {
     let help = "correct the `suffix`, which has no extension, or remove the channel";
     Diagnostic::new(

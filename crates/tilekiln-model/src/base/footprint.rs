@@ -33,6 +33,12 @@ pub fn footprint_of_canvas(
     [square].into_iter().chain(others).find(is_shown).unwrap_or(square)
 }
 
+/// Whether a canvas is high enough for a base of this footprint. The base's top may be cropped by
+/// one tile's height, since art seldom reaches the far corner of its ground.
+pub fn has_room_for_base(canvas: Size, footprint: Footprint, grid: Grid) -> bool {
+    (footprint.x + footprint.y) * grid.half_row() <= canvas.height + grid.tile.height
+}
+
 /// Returns the squarest footprint that is as wide as the canvas and whose lower edges the art stays
 /// within, or overhangs about as little as any other's. Returns `None` if the art fills the canvas
 /// or has no opaque pixel, or unless the canvas is tall enough and is a whole number of half tiles
@@ -43,7 +49,7 @@ pub fn footprint_by_outline(art: &Measurements, grid: Grid, max_cells: i32) -> O
     let (canvas, Size { width, height }) = (art.canvas, grid.tile);
     let sum_of_sides = (2 * canvas.width + width / 2) / width;
     let has_room = (sum_of_sides * width / 2 - canvas.width).abs() <= WIDTH_TOLERANCE
-        && sum_of_sides * grid.half_row() <= canvas.height + height;
+        && has_room_for_base(canvas, Footprint::new(sum_of_sides - 1, 1), grid);
     if !(3..=max_cells).contains(&sum_of_sides) || !has_room || art.fills_canvas {
         return None;
     }

@@ -15,7 +15,9 @@ mod wall;
 pub use anchoring::Anchoring;
 pub use column::in_whole_pixels;
 pub use detection::{BaseDetection, Edges};
-pub use footprint::{footprint_by_outline, footprint_of_canvas, standing_columns};
+pub use footprint::{
+    footprint_by_outline, footprint_of_canvas, has_room_for_base, standing_columns,
+};
 pub use settings::{BaseMode, BaseSettings};
 pub use tile_size::infer_grid;
 pub use underside::{Motion, Underside};

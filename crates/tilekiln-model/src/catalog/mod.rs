@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 
 use tilekiln_core::finding::Rule;
 use tilekiln_core::origin::Origin;
-use tilekiln_runtime::manifest::Borders;
+use tilekiln_runtime::manifest::{Borders, World};
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Direction, Grid, Size};
 
 use crate::base::Anchoring;
@@ -31,7 +31,7 @@ use crate::lock::SheetCell;
 
 #[derive(Debug, Default)]
 pub struct Catalog {
-    /// The sprites in order of their file paths, followed by the generated mirror images.
+    /// The sprites in order of their file paths, followed by the generated copies.
     pub sprites: Arena<Sprite>,
     pub animations: Vec<Animation>,
     pub facing_sets: Vec<FacingSet>,
@@ -40,6 +40,7 @@ pub struct Catalog {
     /// The maps that were read from files, followed by the boards (small maps written in the
     /// settings).
     pub maps: Vec<Map>,
+    pub worlds: BTreeMap<String, World>,
     /// The ids by which editors refer to the sprites and the terrains.
     pub ids: Ids,
 }
@@ -55,8 +56,8 @@ pub struct Sprite {
     pub anchor_setting: Option<Anchor>,
     /// The borders that do not stretch, if the sprite is a nine-slice.
     pub nine_slice: Option<Borders>,
-    /// Whether the sprite is a flipped copy of another. The rules check only the original.
-    pub is_mirror_image: bool,
+    /// Whether the sprite is a flipped or resized copy of another. The rules check only the original.
+    pub is_copy: bool,
 }
 
 #[derive(Clone, Debug)]

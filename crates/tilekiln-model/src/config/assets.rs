@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
-use tilekiln_runtime::CanvasPoint;
 use tilekiln_runtime::manifest::{Borders, Data};
+use tilekiln_runtime::{CanvasPoint, Footprint};
 
+use super::regions::RegionsKey;
 use super::value::{Spanned, Written};
-use super::{Anchor, AnimationSettings, CellGrid, Section, Settings, Target};
+use super::{
+    Anchor, AnimationSettings, CellGrid, FootprintRule, Rectangle, ScaleFactor, Section, Settings,
+    Target, footprint_in_name,
+};
 use crate::base::{BaseMode, BaseSettings};
 use crate::terrain::SheetLayout;
 
@@ -29,9 +33,10 @@ pub struct AssetSettings {
     /// Whether any section sets `margin` or `footprint`, which position the base (the diamond of
     /// floor that a sprite stands on) on the canvas.
     pub has_margin_or_footprint_key: bool,
-    /// Whether `footprint = "canvas"` is set. The footprint in `art` is then a placeholder, and the
-    /// real one is measured from each sprite's canvas.
-    pub has_footprint_of_canvas: bool,
+    /// The rule that finds each sprite's footprint, if one is set. The footprint in `art` is then a
+    /// placeholder.
+    pub footprint_rule: Option<FootprintRule>,
+    pub scale: Option<ScaleFactor>,
     pub nine_slice: Option<Borders>,
     pub animation: AnimationSettings,
     /// The layout of the sheet, if the file is a terrain.
@@ -45,15 +50,29 @@ pub struct AssetSettings {
     pub is_moving_terrain: bool,
 }
 
+impl AssetSettings {
+    /// Returns the footprint of the art with this name, unless it depends on the art's canvas.
+    pub fn footprint_of(&self, name: &str) -> Footprint {
+        match self.footprint_rule {
+            Some(FootprintRule::Name) => footprint_in_name(name).unwrap_or(Footprint::ONE),
+            _ => self.art.base.footprint,
+        }
+    }
+}
+
 /// How a file is cut into sprites.
 #[derive(Clone, Debug)]
 pub enum Cutting {
     /// Each frame of the file is a sprite.
     Frames,
-    /// Each cell of a grid is a sprite.
-    Cells(CellGrid),
-    /// Each named region or slice is a sprite.
+    /// Each cell of these grids is a sprite.
+    Cells(Vec<CellGrid>),
+    /// The file is a row of sprites, each as wide as its footprint.
+    ByFootprint,
+    /// Each region in the packer's list, or each slice of the file, is a sprite.
     Regions,
+    /// Each of these rectangles is a sprite.
+    Rectangles(Vec<Rectangle>),
 }
 
 /// How a picture is checked, themed and packed, whatever it was cut from.
@@ -97,7 +116,7 @@ impl Settings {
 
     /// Combines the sections at these indices. Later ones override earlier ones, key by key, except
     /// that `data` tables are merged and `allow` lists may add up. The keys about a whole file
-    /// (`terrain`, `slice`, `regions`, `cut`, `over` and `keep_hidden`) are read only from `match`
+    /// (`terrain`, `slice`, `regions`, `scale`, `cut`, `over` and `keep_hidden`) are read only from `match`
     /// sections. Fails if those conflict.
     pub fn combine(&self, indices: &[usize]) -> Result<AssetSettings> {
         let sections = &self.sections_at(indices);
@@ -140,10 +159,11 @@ impl Settings {
             has_base_key: last!(sections.base).is_some(),
             has_margin_or_footprint_key: last!(sections.margin).is_some()
                 || last!(sections.footprint).is_some(),
-            has_footprint_of_canvas: matches!(
-                last_value!(sections.footprint),
-                Some(Written::Other(_))
-            ),
+            footprint_rule: match last_value!(sections.footprint) {
+                Some(&Written::Other(rule)) => Some(rule),
+                _ => None,
+            },
+            scale: last_value!(path_sections.scale).copied(),
             nine_slice: last_value!(sections.nine_slice).map(|borders| borders.0.into()),
             animation: AnimationSettings {
                 frame_ms: last!(sections.frame_ms).cloned(),
@@ -169,12 +189,13 @@ impl Settings {
     ) -> Result<()> {
         let narrow = "narrow this section's `match`, or remove the key";
         if let Some(slice) = last!(sections.slice)
+            && !matches!(slice.get_ref().0, Cutting::Frames)
             && terrain.is_some()
         {
             let message = "a terrain is cut by its layout, not by `slice`";
             return Err(self.text.error(slice.span(), message).help(narrow));
         }
-        if let Some(regions) = last!(sections.regions).filter(|regions| *regions.get_ref())
+        if let Some(regions) = last_regions(sections)
             && terrain.is_some()
         {
             let message = "a terrain is cut by its layout, not by `regions`";
@@ -211,15 +232,23 @@ fn waivers(sections: &[&Section]) -> Vec<Rule> {
     rules
 }
 
+/// Returns the last `regions` key, unless that is `false`.
+fn last_regions<'a>(sections: &[&'a Section]) -> Option<&'a Spanned<RegionsKey>> {
+    sections.iter().rfind(|section| section.regions.is_some())?.regions_in_use()
+}
+
 /// Returns how a file is cut. If both `slice` and `regions` are set, the later one wins.
 fn cutting(sections: &[&Section]) -> Cutting {
-    let has_regions = last_value!(sections.regions) == Some(&true);
+    let has_regions = last_regions(sections).is_some();
     for section in sections.iter().rev() {
         if let Some(slice) = &section.slice {
-            return Cutting::Cells(slice.get_ref().into());
+            return slice.get_ref().0.clone();
         }
         if has_regions && section.regions.is_some() {
-            return Cutting::Regions;
+            return match &section.rectangles[..] {
+                [] => Cutting::Regions,
+                rectangles => Cutting::Rectangles(rectangles.into()),
+            };
         }
     }
     Cutting::Frames

@@ -8,10 +8,10 @@ use tilekiln_core::finding::Rule;
 use tilekiln_runtime::Direction;
 
 use super::placement::{AnchorRule, FootprintRule};
-use super::slice::SliceTable;
-use super::value::{Numbers, Spanned, Waiver, Within, Written};
+use super::slice::SliceKey;
+use super::value::{Numbers, Spanned, TableOr, Waiver, Within, Written};
 use super::writing::quoted;
-use super::{Facings, Section};
+use super::{CellGrid, Cutting, Facings, Section};
 use crate::base::BaseMode;
 use crate::terrain::SheetLayout;
 
@@ -28,14 +28,23 @@ pub enum Key {
     Facings(BTreeMap<Direction, String>),
     Footprint([i32; 2]),
     FootprintOfCanvas,
+    FootprintOfName,
     Ignore,
     Levels(Vec<i32>),
     Margin(i32),
     Outline(i32),
     Pattern(String),
     Regions,
+    /// Scales art that is drawn for a tile of one width to a tile of another.
+    Scale {
+        from: i32,
+        to: i32,
+    },
     /// Cuts a sheet into cells of this size, and leaves out the blank ones.
     Slice([i32; 2]),
+    SliceByFootprint,
+    /// Leaves a file whole, whatever an earlier section says.
+    Unsliced,
     Terrain(SheetLayout),
 }
 
@@ -62,19 +71,30 @@ impl Key {
             Self::FootprintOfCanvas => {
                 section.footprint = some(Written::Other(FootprintRule::Canvas));
             }
+            Self::FootprintOfName => section.footprint = some(Written::Other(FootprintRule::Name)),
             Self::Ignore => section.ignore = Some(true),
             Self::Levels(levels) => section.levels = some(levels.into_iter().map(Within).collect()),
             Self::Margin(pixels) => section.margin = some(Within(pixels)),
             Self::Outline(pixels) => section.outline = some(Within(pixels)),
             Self::Pattern(pattern) => section.pattern = some(pattern.try_into()?),
-            Self::Regions => section.regions = some(true),
+            Self::Regions => section.regions = some(TableOr::Other(true)),
             Self::Slice(size) => {
-                section.slice = some(Written::Other(SliceTable::skipping_blank(size)));
+                let grid =
+                    CellGrid { cell: Some(size.into()), skip_blank: true, ..CellGrid::default() };
+                section.slice = some(SliceKey(Cutting::Cells(vec![grid])));
             }
+            Self::Scale { from, to } => section.scale = some(factor(from, to).try_into()?),
+            Self::SliceByFootprint => section.slice = some(SliceKey(Cutting::ByFootprint)),
+            Self::Unsliced => section.slice = some(SliceKey(Cutting::Frames)),
             Self::Terrain(layout) => section.terrain = some(layout),
         }
         Ok(())
     }
+}
+
+/// Returns the ratio of two widths, to five decimal places.
+fn factor(from: i32, to: i32) -> f64 {
+    (f64::from(to) / f64::from(from) * 1e5).round() / 1e5
 }
 
 impl fmt::Display for Key {
@@ -97,6 +117,7 @@ impl fmt::Display for Key {
             }
             Self::Footprint(cells) => write!(f, "footprint = {cells:?}"),
             Self::FootprintOfCanvas => write!(f, "footprint = \"canvas\""),
+            Self::FootprintOfName => write!(f, "footprint = \"name\""),
             Self::Ignore => write!(f, "ignore = true"),
             Self::Levels(levels) => write!(f, "levels = {levels:?}"),
             Self::Margin(pixels) => write!(f, "margin = {pixels}"),
@@ -104,6 +125,9 @@ impl fmt::Display for Key {
             Self::Pattern(pattern) => write!(f, "pattern = {}", quoted(pattern)),
             Self::Regions => write!(f, "regions = true"),
             Self::Slice(size) => write!(f, "slice = {{ size = {size:?}, skip_blank = true }}"),
+            Self::Scale { from, to } => write!(f, "scale = {}", factor(*from, *to)),
+            Self::SliceByFootprint => write!(f, "slice = \"footprint\""),
+            Self::Unsliced => write!(f, "slice = false"),
             Self::Terrain(layout) => write!(f, "terrain = \"{}\"", layout.name()),
         }
     }

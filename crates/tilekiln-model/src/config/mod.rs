@@ -10,9 +10,11 @@ mod exports;
 mod glob;
 mod grid;
 mod key;
+mod listed_animations;
 mod maps;
 mod pattern;
 mod placement;
+mod regions;
 #[cfg(feature = "schema")]
 mod schema;
 mod section;
@@ -33,7 +35,7 @@ use tilekiln_runtime::Grid;
 use crate::commands::Commands;
 use value::{Waiver, Within};
 
-pub use animation::{AnimationSettings, Facings, Play};
+pub use animation::{AnimationSettings, Facings, FrameTimes, Play};
 pub use assets::{ArtSettings, AssetSettings, Cutting};
 pub use atlas::{AtlasSettings, Compression, MAX_PAGE_SIDE, is_gpu_format, round_up};
 pub use boards::BoardSettings;
@@ -41,9 +43,11 @@ pub use channels::{ChannelKind, ChannelSettings};
 pub use exports::{Export, Exports, IdKind};
 pub use glob::{Glob, GlobSet};
 pub use key::Key;
+pub use listed_animations::ListedAnimation;
 pub use maps::{MapSection, MapSettings};
 pub use pattern::{Member, Pattern};
-pub use placement::{Anchor, MAX_FOOTPRINT};
+pub use placement::{Anchor, FootprintRule, MAX_FOOTPRINT, ScaleFactor, footprint_in_name};
+pub use regions::Rectangle;
 #[cfg(feature = "schema")]
 pub use schema::schema;
 pub use section::{MAX_BLOCK_HEIGHT, MAX_MARGIN, MAX_OUTLINE, Scope, Section, Target};
@@ -66,8 +70,9 @@ pub struct Settings {
     pub ids: IdKind,
     pub grid: Option<Grid>,
     pub atlas: AtlasSettings,
-    /// The `[[assets]]` sections, in file order.
+    /// The `[[assets]]` sections in file order, each followed by one for each region that it lists.
     pub sections: Vec<Section>,
+    pub animations: Vec<ListedAnimation>,
     pub terrains: Vec<TerrainSettings>,
     pub palette: Palette,
     /// Every declared theme, including those with `bake = false`, which are not written. The
@@ -109,6 +114,8 @@ struct SettingsFile {
     rules: BTreeMap<Rule, Spanned<Level>>,
     /// Settings for the files that a glob matches. Later sections override earlier ones.
     assets: Vec<Spanned<Section>>,
+    /// Animations whose frames are listed, in any order. A `*` makes one for each set of sprites.
+    animations: BTreeMap<Spanned<String>, listed_animations::AnimationTable>,
     /// Terrains that are made of loose pieces.
     terrains: BTreeMap<Spanned<String>, terrains::TerrainTable>,
     /// The colours that the art is drawn in: a ramp for each token, dark to light.
@@ -138,7 +145,8 @@ fn resolve(file: SettingsFile, text: SettingsText, deny_warnings: bool) -> Resul
     let atlas = file.atlas.resolve(grid, &text)?;
     let palette = themes::resolve_palette(file.palette, &text)?;
     let themes = themes::resolve(file.themes, &palette, &text)?;
-    section::validate(&file.assets, grid, &text)?;
+    let sections = regions::flatten(file.assets, &text)?;
+    section::validate(&sections, grid, &text)?;
     maps::validate(&file.maps, grid, &text)?;
     Ok(Settings {
         source: file.source.map(|source| folder(source, &text)).transpose()?,
@@ -148,7 +156,8 @@ fn resolve(file: SettingsFile, text: SettingsText, deny_warnings: bool) -> Resul
         maps: file.maps,
         grid,
         atlas,
-        sections: file.assets.into_iter().map(Spanned::into_inner).collect(),
+        sections: sections.into_iter().map(Spanned::into_inner).collect(),
+        animations: listed_animations::resolve(file.animations, &text)?,
         terrains: terrains::resolve(file.terrains, grid, &text)?,
         channels: channels::resolve(file.channels, &themes, &text)?,
         themes,

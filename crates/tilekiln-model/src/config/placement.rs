@@ -1,7 +1,8 @@
-//! The keys that say where a sprite stands: `anchor`, `footprint`, `side` and `box`.
+//! The keys that say where a sprite stands: `anchor`, `footprint`, `side` and `box`, and the
+//! `scale` that fits it to the grid.
 
 use serde::Deserialize;
-use tilekiln_runtime::{CanvasPoint, Direction, GroundBox, Position, Size};
+use tilekiln_runtime::{CanvasPoint, Direction, Footprint, GroundBox, Position, Size};
 
 use super::value::{Numbers, Within, Written};
 
@@ -11,7 +12,7 @@ pub const MAX_FOOTPRINT: i32 = 64;
 /// The `anchor` key: a point in canvas pixels, or an `AnchorRule`.
 pub type Anchor = Written<Numbers<2, -16384, 16384>, AnchorRule>;
 
-/// The `footprint` key: a size in cells, or `canvas` to derive it from the canvas's width.
+/// The `footprint` key: a size in cells, or a rule that finds one for each sprite.
 pub type FootprintKey = Written<Numbers<2, 1, MAX_FOOTPRINT>, FootprintRule>;
 
 /// An anchor that is computed from the size of the canvas.
@@ -55,13 +56,52 @@ impl Anchor {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum FootprintRule {
     /// As many cells as the canvas is wide. It is square unless the art shows a whole base of
     /// another shape.
     Canvas,
+    /// The cells that the name states, as in `inn_2x3`. One cell if it states none.
+    Name,
+}
+
+/// Finds the last footprint in a name, such as the `2x3` of `houses/inn_2x3_old`. Larger numbers
+/// than a footprint can have are taken for something else, such as a size in pixels.
+pub fn footprint_in_name(name: &str) -> Option<Footprint> {
+    let is_other = |c: char| !c.is_ascii_digit();
+    let side = |digits: &str| digits.parse().ok().filter(|side| (1..=MAX_FOOTPRINT).contains(side));
+    name.rmatch_indices(['x', 'X', '×']).find_map(|(at, cross)| {
+        let x = name[..at].rsplit(is_other).next()?;
+        let y = name[at + cross.len()..].split(is_other).next()?;
+        Some(Footprint::new(side(x)?, side(y)?))
+    })
+}
+
+/// The `scale` key.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct ScaleFactor(f64);
+
+impl TryFrom<f64> for ScaleFactor {
+    type Error = &'static str;
+
+    fn try_from(factor: f64) -> Result<Self, Self::Error> {
+        if !(1.0 / 64.0..=64.0).contains(&factor) {
+            return Err("a scale is a factor from 1/64 to 64, such as 1.32, and not a percentage");
+        }
+        Ok(Self(factor))
+    }
+}
+
+impl ScaleFactor {
+    /// Returns the size that a canvas is scaled to, in whole pixels.
+    pub fn of(self, canvas: Size) -> Size {
+        <[i32; 2]>::from(canvas)
+            .map(|side| ((f64::from(side) * self.0).round() as i32).max(1))
+            .into()
+    }
 }
 
 /// The `side` key: the side of its cell that a thin wall stands on. It is never diagonal.

@@ -11,9 +11,10 @@ use tilekiln_runtime::Direction;
 
 use super::data::DataTable;
 use super::glob::Glob;
-use super::placement::{AnchorRule, BoxInCells, Side};
+use super::placement::{AnchorRule, BoxInCells, ScaleFactor, Side};
+use super::slice::{SliceKey, SliceWord, WrittenSlice};
 use super::terrains::{PieceKey, PieceTable};
-use super::value::{FileName, Numbers, Spanned, Waiver, Within, Written};
+use super::value::{FileName, Numbers, Spanned, TableOr, Waiver, Within, Written};
 use super::{Facings, Pattern, SettingsFile};
 
 /// Implements `JsonSchema` for each listed type with the given inline schema.
@@ -40,6 +41,12 @@ written_as! {
     [L: JsonSchema, O: JsonSchema] Written<L, O> => |generator| json_schema!({
         "anyOf": [generator.subschema_for::<O>(), generator.subschema_for::<L>()]
     }),
+    [T: JsonSchema, O: JsonSchema] TableOr<T, O> => |generator| json_schema!({
+        "anyOf": [generator.subschema_for::<T>(), generator.subschema_for::<O>()]
+    }),
+    [] SliceKey => |generator| generator.subschema_for::<WrittenSlice>(),
+    [] SliceWord => |_| json_schema!({ "enum": ["footprint", false] }),
+    [] ScaleFactor => |_| json_schema!({ "type": "number", "minimum": 1.0 / 64.0, "maximum": 64 }),
     [const MIN: i32, const MAX: i32] Within<MIN, MAX> => |_| json_schema!({
         "type": "integer", "minimum": MIN, "maximum": MAX
     }),

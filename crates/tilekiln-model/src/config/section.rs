@@ -13,10 +13,13 @@ use tilekiln_runtime::{CanvasRect, Grid};
 use super::animation::{Facings, FrameTimes, Play};
 use super::assets::DEFAULT_ATLAS;
 use super::data::DataTable;
-use super::placement::{Anchor, BoxInCells, FootprintKey, Side};
+use super::placement::{Anchor, BoxInCells, FootprintKey, FootprintRule, ScaleFactor, Side};
+use super::regions::{RectKey, Rectangle, RegionsKey};
 use super::slice::SliceKey;
-use super::value::{FileName, Numbers, OneOrMany, Pixels, Spanned, Waiver, Within, Written};
-use super::{Glob, Key, Pattern, SettingsText};
+use super::value::{
+    FileName, Numbers, OneOrMany, Pixels, Spanned, TableOr, Waiver, Within, Written,
+};
+use super::{Cutting, Glob, Key, Pattern, SettingsText};
 use crate::base::BaseMode;
 use crate::terrain::SheetLayout;
 
@@ -31,12 +34,13 @@ pub const MAX_BLOCK_HEIGHT: i32 = 256;
 #[serde(deny_unknown_fields)]
 pub struct Section {
     /// A glob for paths under the folder of art, or a list of them.
-    r#match: Option<Spanned<OneOrMany<Glob>>>,
+    pub(super) r#match: Option<Spanned<OneOrMany<Glob>>>,
     /// In place of `match`: a glob for the names of sprites and tags, or a list of them.
-    sprites: Option<Spanned<OneOrMany<Glob>>>,
+    pub(super) sprites: Option<Spanned<OneOrMany<Glob>>>,
     /// How the art stands on the grid. Default: `full`.
     pub(super) base: Option<BaseMode>,
-    /// Cells along x and y, or `canvas` for as many as the canvas is wide. Default: `[1, 1]`.
+    /// Cells along x and y, `canvas` for as many as the canvas is wide, or `name` for those in a
+    /// name such as `inn_2x3`. Default: `[1, 1]`.
     pub(super) footprint: Option<Spanned<FootprintKey>>,
     /// Pixels between the base's bottom tip and the bottom of the canvas. Default: 0.
     pub(super) margin: Option<Spanned<Within<0, MAX_MARGIN>>>,
@@ -73,10 +77,19 @@ pub struct Section {
     pub(super) trim: Option<bool>,
     /// Whether clear pixels keep their colour, as those of a data texture must. Default: false.
     pub(super) keep_hidden: Option<bool>,
-    /// Cuts a sheet into cells: their width and height in pixels, or a table.
+    /// Cuts a sheet into cells: their width and height in pixels, a table, a list of tables, or
+    /// `footprint` for a row of cells that are as wide as that. `false` leaves it whole.
     pub(super) slice: Option<Spanned<SliceKey>>,
-    /// Cuts a sheet into the named regions of the JSON or XML file beside it, or into its slices.
-    pub(super) regions: Option<Spanned<bool>>,
+    /// Cuts a sheet into named regions: those in this table, or with `true` those of the packer's
+    /// file beside it, or its slices.
+    pub(super) regions: Option<Spanned<RegionsKey>>,
+    /// For a region in `regions`: its x, y, width and height on the sheet, in pixels.
+    pub(super) rect: Option<Spanned<RectKey>>,
+    /// The regions that were in the table `regions`.
+    #[serde(skip)]
+    pub(super) rectangles: Vec<Rectangle>,
+    /// Resizes the sprites by this factor, once they are cut from their files. Default: 1.
+    pub(super) scale: Option<Spanned<ScaleFactor>>,
     /// Makes an animation of a sheet's cells, of numbered files or of a terrain's variants, with
     /// frames this many milliseconds long. A list has a time for each frame.
     pub(super) frame_ms: Option<Spanned<FrameTimes>>,
@@ -126,7 +139,7 @@ impl Section {
     }
 
     pub fn target(&self) -> Target {
-        if self.sprites.is_some() { Target::Names } else { Target::Paths }
+        if self.r#match.is_some() { Target::Paths } else { Target::Names }
     }
 
     /// Returns each glob with the byte range of its key's value in the settings file.
@@ -137,6 +150,11 @@ impl Section {
 
     pub fn pattern(&self) -> Option<&Spanned<Pattern>> {
         self.pattern.as_ref()
+    }
+
+    /// Returns the `regions` key, unless it is absent or `false`.
+    pub(super) fn regions_in_use(&self) -> Option<&Spanned<RegionsKey>> {
+        self.regions.as_ref().filter(|key| !matches!(key.get_ref(), TableOr::Other(false)))
     }
 
     /// Returns the keys set in this section that apply only to some kinds of art.
@@ -154,6 +172,7 @@ impl Section {
         let mut keys = keys! {
             slice Files,
             regions Files,
+            scale Files,
             terrain Files,
             cut Files,
             over Files,
@@ -187,8 +206,10 @@ impl Section {
                 Some(ScopedKey { name, scope: Scope::Pictures, span })
             });
         // `footprint = "canvas"` measures the canvas in cells, so it needs a grid.
-        let is_canvas_footprint =
-            matches!(self.footprint.as_ref().map(Spanned::get_ref), Some(Written::Other(_)));
+        let is_canvas_footprint = matches!(
+            self.footprint.as_ref().map(Spanned::get_ref),
+            Some(Written::Other(FootprintRule::Canvas))
+        );
         for key in keys.iter_mut().flatten() {
             if is_canvas_footprint && key.name == "footprint" {
                 key.scope = Scope::OnGrid;
@@ -242,7 +263,7 @@ pub fn validate(
     for table in sections {
         let section = table.get_ref();
         match (&section.r#match, &section.sprites) {
-            (None, None) => {
+            (None, None) if section.rect.is_none() => {
                 let error = text.error(table.span(), "missing key `match`");
                 return Err(error.help("give it a glob of paths, or `sprites` a glob of names"));
             }
@@ -253,9 +274,14 @@ pub fn validate(
             }
             _ => {}
         }
-        if let (Some(_), Some(regions)) = (&section.slice, &section.regions)
-            && *regions.get_ref()
+        if let Some(slice) = &section.slice
+            && matches!(slice.get_ref().0, Cutting::ByFootprint)
+            && grid.is_none()
         {
+            let error = text.error(slice.span(), "a footprint's width needs a grid");
+            return Err(error.help("add `[grid]` with its `tile = [width, height]`"));
+        }
+        if let (Some(_), Some(regions)) = (&section.slice, section.regions_in_use()) {
             let error = text.error(regions.span(), "a sheet is cut by `slice` or by `regions`");
             return Err(error.help("remove one of them"));
         }

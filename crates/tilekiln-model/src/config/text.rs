@@ -72,7 +72,9 @@ fn explain(parser_message: &str, line: &str) -> (String, String) {
             ("key", "ids" | "source" | "out" | "exports") => {
                 "move it to the top, above the first section".into()
             }
-            ("key", "skip_blank" | "spacing" | "names") if !parser_message.contains("`size`") => {
+            ("key", "skip_blank" | "spacing" | "names" | "count" | "rows" | "origin")
+                if !parser_message.contains("`size`") =>
+            {
                 format!("put it in a table: `slice = {{ size = [16, 16], {typed} = … }}`")
             }
             _ => did_you_mean(typed, quoted.clone()).unwrap_or_else(|| {
@@ -89,9 +91,7 @@ fn explain(parser_message: &str, line: &str) -> (String, String) {
         "replace the non-breaking or wide space on this line with a plain one"
     } else if line.trim() == "[assets]" {
         "write `[[assets]]`, with two brackets"
-    } else if parser_message.ends_with("expected a sequence")
-        || parser_message.ends_with("SliceTable")
-    {
+    } else if parser_message.ends_with("expected a sequence") {
         "write a list in square brackets, as in [2, 1] or [\"preview\"]"
     } else if parser_message.starts_with("invalid type: string") {
         "numbers, `true` and `false` have no quotes"

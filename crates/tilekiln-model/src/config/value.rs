@@ -35,6 +35,10 @@ impl<T> Spanned<T> {
         self.0.get_ref()
     }
 
+    pub fn get_mut(&mut self) -> &mut T {
+        self.0.get_mut()
+    }
+
     pub fn into_inner(self) -> T {
         self.0.into_inner()
     }
@@ -134,8 +138,51 @@ impl<'de, L: Deserialize<'de>, O: Deserialize<'de>> Visitor<'de> for ListOrOther
         O::deserialize(number.into_deserializer()).map(Written::Other)
     }
 
+    fn visit_bool<E: de::Error>(self, flag: bool) -> Result<Self::Value, E> {
+        O::deserialize(flag.into_deserializer()).map(Written::Other)
+    }
+
     fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
         O::deserialize(MapAccessDeserializer::new(table)).map(Written::Other)
+    }
+}
+
+/// A value that is written either as a table `T`, or as a single word, number or flag `O`.
+#[derive(Debug)]
+pub enum TableOr<T, O> {
+    Table(T),
+    Other(O),
+}
+
+impl<'de, T: Deserialize<'de>, O: Deserialize<'de>> Deserialize<'de> for TableOr<T, O> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(TableOrOtherVisitor(PhantomData))
+    }
+}
+
+struct TableOrOtherVisitor<T, O>(PhantomData<(T, O)>);
+
+impl<'de, T: Deserialize<'de>, O: Deserialize<'de>> Visitor<'de> for TableOrOtherVisitor<T, O> {
+    type Value = TableOr<T, O>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a table, or a single value")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(table)).map(TableOr::Table)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        O::deserialize(text.into_deserializer()).map(TableOr::Other)
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
+        O::deserialize(number.into_deserializer()).map(TableOr::Other)
+    }
+
+    fn visit_bool<E: de::Error>(self, flag: bool) -> Result<Self::Value, E> {
+        O::deserialize(flag.into_deserializer()).map(TableOr::Other)
     }
 }
 

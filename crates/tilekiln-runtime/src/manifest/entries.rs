@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{ColourSpace, Data, PageCopy, PageId};
 use crate::{
-    BlobMask, CanvasPoint, Cell, CellMap, Direction, Footprint, GroundBox, MapSize, PageRect,
-    ScreenRect, Size, Tiling,
+    BlobMask, CanvasPoint, Cell, CellMap, Direction, Footprint, GroundBox, MapSize, Offset,
+    PageRect, ScreenRect, Size, Tiling,
 };
 
 /// An atlas page.
@@ -70,6 +70,26 @@ pub struct MapFile {
     pub file: String,
     /// The SHA-256 of the file, in hex. After a reload, a map has changed only if this has.
     pub sha256: String,
+}
+
+/// Maps that lie beside one another.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct World {
+    /// The maps, each with its place.
+    pub maps: Vec<WorldMap>,
+}
+
+/// The place of one map in a world.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct WorldMap {
+    /// The map's name in the manifest's `maps`.
+    pub map: String,
+    /// How far everything on the map is moved on the screen, to lie where it does in the world.
+    pub offset: Offset,
 }
 
 /// Where a sprite is on its page, and how it stands on the grid.

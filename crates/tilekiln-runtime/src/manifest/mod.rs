@@ -26,7 +26,7 @@ pub use copies::{ColourSpace, PageCopy, PageFormat, Scale};
 pub use data::Data;
 pub use entries::{
     Animation, Board, Borders, Hidden, Lut, MapFile, Page, PageFile, Sprite, Terrain, ThemePages,
-    Violation,
+    Violation, World, WorldMap,
 };
 pub use id::{AnimationId, FacingSetId, MapId, PageId, SpriteId, TerrainId};
 pub use read::ManifestError;
@@ -85,6 +85,9 @@ pub struct Manifest {
     /// Each map's file, which [`Map::from_json`](crate::Map::from_json) reads.
     #[serde(default, skip_serializing_if = "Table::is_empty")]
     pub maps: Table<MapId, MapFile>,
+    /// Each of Tiled's worlds, by its path without the extension.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub worlds: BTreeMap<String, World>,
 }
 
 impl Manifest {
@@ -115,6 +118,7 @@ impl Default for Manifest {
             terrains: Table::default(),
             boards: BTreeMap::new(),
             maps: Table::default(),
+            worlds: BTreeMap::new(),
         }
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::{
     Animation, Board, FacingSet, Lut, Manifest, MapFile, Page, Sprite, Table, Terrain, ThemePages,
+    World,
 };
 use crate::{AnimationId, BlobMask, DualMask, FacingSetId, Grid, MapId, SpriteId, TerrainId};
 
@@ -57,6 +58,8 @@ struct Unchecked {
     boards: BTreeMap<String, Board>,
     #[serde(default)]
     maps: Table<MapId, MapFile>,
+    #[serde(default)]
+    worlds: BTreeMap<String, World>,
 }
 
 impl<'de> Deserialize<'de> for Manifest {

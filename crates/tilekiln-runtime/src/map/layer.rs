@@ -32,6 +32,10 @@ pub struct Layer {
     pub tint: [u8; 4],
     /// How fast the layer scrolls with the camera, across and down. The game applies this.
     pub parallax: [f32; 2],
+    /// Whether an image layer's picture repeats across, and whether it repeats down. The map's
+    /// sprites have enough copies to cover the map.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeat: [bool; 2],
     /// The layer's custom properties, which override the ones that its groups have.
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Data,
@@ -95,6 +99,13 @@ pub struct Object {
     /// Whether the object is hidden in Tiled, and so is not drawn.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
+    /// The object's own opacity from 0 to 1, or `None` if it is opaque.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub opacity: Option<f32>,
+    /// How a text is drawn, under Tiled's names, such as `pixelsize` and `halign`. What is at Tiled's
+    /// default is left out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub text_style: Data,
     /// The kind of shape that the object is, or its tile.
     pub shape: ObjectShape,
     /// The object's custom properties, which override its template's and its tile's.
@@ -113,6 +124,8 @@ pub enum ObjectShape {
     Rectangle,
     /// An ellipse that fits inside the object's size.
     Ellipse,
+    /// A rectangle of the object's size, whose shorter sides are half circles.
+    Capsule,
     /// A point, which has no size.
     Point,
     /// A closed shape, by its corners relative to the object's point.

@@ -105,6 +105,8 @@ pub enum RenderOrder {
 impl Map {
     /// The newest version of the file format that this crate reads, and the one that it writes.
     pub const FORMAT: u32 = 1;
+    /// The most times that the picture of an image layer is drawn.
+    pub const MAX_IMAGE_COPIES: usize = 65_535;
 
     /// The lowest layer with this name. A layer in a group is named `group/layer`.
     pub fn layer(&self, name: &str) -> Option<&Layer> {

@@ -9,6 +9,7 @@
 //! footprint is the cells that it stands on, and its anchor is the point of its image that lies on
 //! their centre. A layer's offset is how far the layer is shifted on the screen.
 
+use std::ops::Range;
 use std::ptr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -40,7 +41,8 @@ pub struct MapSprite<'a> {
     pub(crate) host: usize,
     /// The index of `tile` in the map's `tiles`.
     pub(crate) index: TileIndex,
-    /// The cell of the tile layer that holds the sprite. It is (0, 0) for an object or an image.
+    /// The cell of the tile layer that holds the sprite. It is (0, 0) for an object or an image,
+    /// except that a copy of a repeating image has the cell that it starts on.
     pub(crate) cell: Cell,
 }
 
@@ -48,8 +50,10 @@ pub struct MapSprite<'a> {
 #[derive(Clone, Copy)]
 struct TileUse<'a> {
     index: TileIndex,
-    /// The cell that the tile is on. It is (0, 0) for an object or an image.
+    /// As [`MapSprite::cell`].
     cell: Cell,
+    /// How far a copy of a repeating image is from where it would be as a tile on `cell`.
+    shift: Offset,
     object: Option<&'a Object>,
 }
 
@@ -124,7 +128,7 @@ impl Map {
         let layer_index = self.layers.iter().position(|own| ptr::eq(own, layer)).unwrap_or(0);
         let uses = manifest.grid.into_iter().flat_map(move |grid| self.tile_uses(layer, grid));
         uses.filter_map(move |used| {
-            let TileUse { index, cell, object } = used;
+            let TileUse { index, cell, object, .. } = used;
             let (tile, sprite) = (&self.tiles[usize::from(index)], frames[usize::from(index)]?);
             let grid = manifest.grid?;
             let transform = used.transform(tile, grid);
@@ -139,13 +143,17 @@ impl Map {
                 + layer_shift(layer, grid);
 
             let axes = transform.axes.map(|axis| axis.map(|pixels| pixels as f32));
+            let mut tint = layer.tint;
+            if let Some(opacity) = object.and_then(|object| object.opacity) {
+                tint[3] = (f32::from(tint[3]) * opacity).round() as u8;
+            }
             let drawn = Drawn {
                 sprite,
                 anchor: transform
                     .moved(layer.offset)
                     .apply(tile.anchor)
                     .map(|pixels| pixels as f32),
-                style: Style { axes, tint: layer.tint },
+                style: Style { axes, tint },
             };
             let host = layer_index;
             Some(MapSprite { drawn, tile, layer, object, position, layer_index, host, index, cell })
@@ -175,21 +183,50 @@ impl Map {
         let has_cells = matches!(layer.content, Content::Tiles(_));
         let cells = has_cells.then(|| self.cells_in_draw_order(grid)).into_iter().flatten();
         let on_cells = cells.filter_map(move |cell| {
-            Some(TileUse { index: self.index_at(layer, cell)?, cell, object: None })
+            Some(TileUse {
+                index: self.index_at(layer, cell)?,
+                cell,
+                shift: Offset::ZERO,
+                object: None,
+            })
         });
 
         let cell = Cell::new(0, 0);
         let objects = layer.objects().iter().filter_map(move |object| match object.shape {
             ObjectShape::Tile { tile, .. } if !object.hidden => {
-                Some(TileUse { index: tile, cell, object: Some(object) })
+                Some(TileUse { index: tile, cell, shift: Offset::ZERO, object: Some(object) })
             }
             _ => None,
         });
-        let image = match layer.content {
-            Content::Image(index) => Some(TileUse { index, cell, object: None }),
-            _ => None,
+        let copies = self.image_copies(layer, grid).filter_map(move |shift| {
+            let Content::Image(index) = layer.content else { return None };
+            let corner = self.tiles[usize::from(index)].frame.origin + layer.offset + shift;
+            let cell = if layer.repeat == [false; 2] { cell } else { grid.pick(corner) };
+            let shift = ScreenPoint::new(0, 0) + shift - grid.cell_to_screen(cell);
+            Some(TileUse { index, cell, shift, object: None })
+        });
+        on_cells.chain(objects).chain(copies.take(Self::MAX_IMAGE_COPIES))
+    }
+
+    /// How far each copy of an image layer's picture is from the picture itself. A picture that
+    /// repeats has enough copies to cover the map's [bounds](Map::bounds), and any other has one.
+    /// The count stops at one more than [`Map::MAX_IMAGE_COPIES`].
+    pub fn image_copies(&self, layer: &Layer, grid: Grid) -> impl Iterator<Item = Offset> + use<> {
+        let picture = match layer.content {
+            Content::Image(tile) => self.tiles[usize::from(tile)].frame,
+            _ => ScreenRect::default(),
         };
-        on_cells.chain(objects).chain(image)
+        let (corner, bounds) = (picture.origin + layer.offset, self.bounds(grid));
+        let shifts = |repeats: bool, covered: Range<i32>, start: i32, side: i32| {
+            let first =
+                if repeats { (covered.start - start).div_euclid(side.max(1)) * side } else { 0 };
+            let end = if repeats { covered.end - start } else { side };
+            (first..end).step_by(side.max(1) as usize)
+        };
+        let across = shifts(layer.repeat[0], bounds.columns(), corner.x, picture.size.width);
+        let down = shifts(layer.repeat[1], bounds.rows(), corner.y, picture.size.height);
+        down.flat_map(move |y| across.clone().map(move |x| Offset::new(x, y)))
+            .take(Self::MAX_IMAGE_COPIES + 1)
     }
 
     /// Every cell of the map. Tiled draws them by diagonals on an isometric grid, and otherwise by
@@ -228,7 +265,7 @@ impl TileUse<'_> {
             return Transform::of_object(object, tile, alignment, grid);
         }
         let from_centre = Offset::new(tile.frame.origin.x, tile.frame.origin.y);
-        Transform::of_tile(tile, grid.cell_to_screen(self.cell) + from_centre)
+        Transform::of_tile(tile, grid.cell_to_screen(self.cell) + from_centre + self.shift)
     }
 }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Object, is_default};
 use crate::manifest::{Animation, Data};
-use crate::{CanvasPoint, Manifest, ScreenRect, TerrainId};
+use crate::{CanvasPoint, Manifest, Offset, ScreenRect, TerrainId};
 
 /// An index in a map's `tiles`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -43,6 +43,9 @@ pub struct MapTile {
     /// How the tile is flipped within its `frame`, whose bottom left stays where it is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub flip: Flip,
+    /// Whether an object that shows the tile keeps its proportions, in the middle of its box.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keeps_proportions: bool,
     /// The sprites that the tile shows in turn, if it is animated.
     #[serde(default, skip_serializing_if = "is_default")]
     pub animation: Option<Animation>,
@@ -58,7 +61,8 @@ pub struct MapTile {
     /// The tile's custom properties.
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Data,
-    /// The tile's collision shapes, in pixels from the top left of its `frame`.
+    /// The tile's collision shapes, in pixels from the top left of its `frame`. Like its `corners`,
+    /// they are already flipped with it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub shapes: Vec<Object>,
 }
@@ -87,4 +91,12 @@ pub struct Flip {
     /// Whether top and bottom change places.
     #[serde(default, skip_serializing_if = "is_default")]
     pub vertical: bool,
+}
+
+impl Flip {
+    /// Where the flip takes a vector on the screen.
+    pub fn of(self, vector: Offset) -> Offset {
+        let Offset { x, y } = if self.diagonal { Offset::new(vector.y, vector.x) } else { vector };
+        Offset::new(if self.horizontal { -x } else { x }, if self.vertical { -y } else { y })
+    }
 }

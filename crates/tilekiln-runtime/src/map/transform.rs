@@ -47,15 +47,25 @@ impl Transform {
         let flipped = Self::of_tile(tile, tileset_offset);
 
         let frame_size = [frame.size.width, frame.size.height].map(|side| f64::from(side.max(1)));
-        let aligned =
-            [0, 1].map(|axis| flipped.origin[axis] - f64::from(alignment[axis]) * frame_size[axis]);
+        let size = object.size.map(f64::from);
+        let mut scale = [0, 1].map(|axis| size[axis] / frame_size[axis]);
+        if tile.keeps_proportions {
+            scale = [scale[0].min(scale[1]); 2];
+        }
+        // The frame's top left, from the object's point. A frame that does not fill the object lies
+        // in its middle.
+        let corner = [0, 1].map(|axis| {
+            let inset = (size[axis] - scale[axis] * frame_size[axis]) / 2.0;
+            flipped.origin[axis] * scale[axis] + inset - f64::from(alignment[axis]) * size[axis]
+        });
+        let (sine, cosine) = f64::from(object.rotation).to_radians().sin_cos();
+        let rotated = |[x, y]: [f64; 2]| [x * cosine - y * sine, x * sine + y * cosine];
         // `object.point` runs along the map's axes, from the corner of cell (0, 0) that has the
         // least x and y.
-        let [x, y] = grid.tiled_point_to_screen(object.point);
-        let [across, down] = stretch_and_rotate(aligned, object, frame_size);
+        let ([x, y], [across, down]) = (grid.tiled_point_to_screen(object.point), rotated(corner));
         Self {
             origin: [x + across, y + down],
-            axes: flipped.axes.map(|axis| stretch_and_rotate(axis, object, frame_size)),
+            axes: flipped.axes.map(|[x, y]| rotated([x * scale[0], y * scale[1]])),
         }
     }
 
@@ -70,11 +80,4 @@ impl Transform {
         let ([across, down], x, y) = (self.axes, f64::from(point.x), f64::from(point.y));
         [0, 1].map(|axis| self.origin[axis] + across[axis] * x + down[axis] * y)
     }
-}
-
-/// Scales a vector as the frame is scaled to fill the object, and then rotates it with the object.
-fn stretch_and_rotate(vector: [f64; 2], object: &Object, frame_size: [f64; 2]) -> [f64; 2] {
-    let [x, y] = [0, 1].map(|axis| vector[axis] * f64::from(object.size[axis]) / frame_size[axis]);
-    let (sine, cosine) = f64::from(object.rotation).to_radians().sin_cos();
-    [x * cosine - y * sine, x * sine + y * cosine]
 }

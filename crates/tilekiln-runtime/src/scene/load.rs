@@ -33,17 +33,27 @@ impl Scene {
         let mut ground_tiles = HashMap::<(usize, TileIndex), Option<u32>>::new();
         for sprite in map.sprites(manifest, Duration::ZERO) {
             let animation = animation_indices[usize::from(sprite.index)];
+            let repeats = sprite.layer.repeat != [false; 2];
             let ground_tile = match sprite.object {
                 Some(_) => None,
+                None if repeats => self.add_ground_tile(&sprite, animation, manifest),
                 None => *ground_tiles
                     .entry((sprite.layer_index, sprite.index))
                     .or_insert_with(|| self.add_ground_tile(&sprite, animation, manifest)),
             };
             if let Some(number) = ground_tile {
-                let key = LayerKey::new(sprite.layer_index as u32, sprite.host as u32);
                 let (cells, index) = self.ground.edit(sprite.cell);
-                cells.layers.entry(key).or_insert_with(|| Box::new([0; CHUNK_CELLS]))[index] =
-                    number;
+                // Several copies of a small image may start on one cell. Each takes the number of a
+                // higher layer, and is still drawn in the turn of its own.
+                let mut layer = sprite.layer_index as u32;
+                let key = |layer| LayerKey::new(layer, sprite.host as u32);
+                while repeats
+                    && cells.layers.get(&key(layer)).is_some_and(|tiles| tiles[index] != 0)
+                {
+                    layer += 1;
+                }
+                cells.layers.entry(key(layer)).or_insert_with(|| Box::new([0; CHUNK_CELLS]))
+                    [index] = number;
             } else if !self.is_drawn_by_terrain(&sprite, manifest) {
                 let look = self.look_of(&sprite, sprite.position, animation, manifest);
                 let source =

@@ -194,7 +194,7 @@
   // preview/art.js
   var ROLES = (
     /** @type {const} */
-    ["still", "frame", "mirror image", "tile"]
+    ["still", "frame", "copy", "tile"]
   );
   var Sprites = class {
     /** @param {SpriteTable} table */
@@ -1914,7 +1914,7 @@ ${lines.join("\n")}
     } else if (sprite.role === "tile") {
       panel.append(dimText("This tile is baked from its terrain's art."));
     } else {
-      panel.append(dimText("This is a mirror image. Set up the sprite that it is made from."));
+      panel.append(dimText("This is a flipped or resized copy. Set up its original instead."));
     }
     return [toolbar, div("split", viewport.element, panel)];
   }

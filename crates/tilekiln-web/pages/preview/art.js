@@ -9,7 +9,7 @@ import { requestRepaint } from "./updates.js";
 /** @import { BuildInfo, ContentHash, Scene, Sprite, SpriteTable, Theme } from "./types.js" */
 
 /** The sprite roles, in the order in which the Rust code numbers them. */
-const ROLES = /** @type {const} */ (["still", "frame", "mirror image", "tile"]);
+const ROLES = /** @type {const} */ (["still", "frame", "copy", "tile"]);
 
 /**
  * Looks up sprites in the sprite table. Rows are decoded on demand, so that a project with very

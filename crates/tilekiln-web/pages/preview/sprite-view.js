@@ -58,7 +58,7 @@ export function spriteView(art, name) {
   const sprite = art.sprites.named(name);
   if (!sprite) return [dimText(`There is no sprite named ${name} now.`)];
   dropOverriddenEdits(sprite);
-  // Tiles and mirror images are generated from other art, so they have no settings of their own.
+  // Tiles and copies are generated from other art, so they have no settings of their own.
   const isEditable = sprite.role === "still" || sprite.role === "frame";
   const form = placementForm(art, sprite);
   const neighbours = chooseNeighbours(art, sprite, neighbourMode);
@@ -83,7 +83,7 @@ export function spriteView(art, name) {
   } else if (sprite.role === "tile") {
     panel.append(dimText("This tile is baked from its terrain's art."));
   } else {
-    panel.append(dimText("This is a mirror image. Set up the sprite that it is made from."));
+    panel.append(dimText("This is a flipped or resized copy. Set up its original instead."));
   }
   return [toolbar, div("split", viewport.element, panel)];
 }

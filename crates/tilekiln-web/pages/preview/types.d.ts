@@ -76,7 +76,7 @@ export interface Sprite {
   name: string;
   /** The name with any glob characters escaped, for use in the settings file. */
   glob: string;
-  role: "still" | "frame" | "mirror image" | "tile";
+  role: "still" | "frame" | "copy" | "tile";
   /** The index of the atlas page that holds the sprite. */
   page: number;
   /** The sprite's rectangle on its atlas page. A blank sprite has a width of 0. */

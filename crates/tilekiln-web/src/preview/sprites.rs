@@ -30,7 +30,8 @@ pub struct Sprites<'a> {
 enum Role {
     Still,
     Frame,
-    MirrorImage,
+    /// A flipped or resized copy of another sprite.
+    Copy,
     Tile,
 }
 
@@ -49,7 +50,7 @@ impl<'a> Sprites<'a> {
             let item = context.item(id);
             let role = match item.source {
                 Source::Tile { .. } => Role::Tile,
-                Source::Whole(sprite) if sprite.is_mirror_image => Role::MirrorImage,
+                Source::Whole(sprite) if sprite.is_copy => Role::Copy,
                 _ if frames.contains(name) => Role::Frame,
                 _ => Role::Still,
             };

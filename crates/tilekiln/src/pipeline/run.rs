@@ -4,7 +4,7 @@
 use tilekiln_check::CheckContext;
 use tilekiln_core::error::Result;
 use tilekiln_core::store::Store;
-use tilekiln_import::scan::{FoundFile, scan};
+use tilekiln_import::scan::{FoundFile, describe_outside, scan};
 use tilekiln_import::{ArtFolder, IdOptions, IdUse, Resolved, StoredLock, import, resolve};
 use tilekiln_model::config::Settings;
 
@@ -19,10 +19,15 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// Lists the files in the art folder, skipping the images that builds wrote.
+    /// Lists the files in the art folder, skipping the images that builds wrote, and then any Tiled
+    /// projects above it.
     pub fn scan(self) -> Result<Vec<FoundFile>> {
         self.project.progress.begin("scan", 0);
-        scan(&self.project.art_folder(self.settings), &self.project.picture_folders(self.settings))
+        let folder = self.project.art_folder(self.settings);
+        let mut files = scan(&folder, &self.project.picture_folders(self.settings))?;
+        let projects = self.project.tiled_projects(self.settings).into_iter();
+        files.extend(projects.filter_map(|path| describe_outside(path, &folder)));
+        Ok(files)
     }
 
     /// Imports the files, and resolves them into the catalog: the project's sprites, terrains,

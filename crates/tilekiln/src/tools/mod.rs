@@ -14,7 +14,7 @@ pub use crate::pipeline::Pipeline;
 pub use accept::{Accepted, Selection, accept};
 pub use fix::{Fixed, Repair, fix};
 pub use ids::answer;
-pub use init::{GridChoice, Initialised, init};
+pub use init::{GridChoice, Initialised, Question, init};
 pub use template::{Guide, template};
 pub use tilekiln_import::Answer;
 pub use watch::{Places, places};

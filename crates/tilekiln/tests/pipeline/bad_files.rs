@@ -146,7 +146,7 @@ fn a_png_with_odd_chunks_loads_or_is_a_finding() {
         );
     }
     let report = studio.check();
-    // A made-up gamma is not sRGB's.
+    // A made-up profile can't be applied.
     let expected = [Rule::UnreadableImage, Rule::ColourSpace];
     assert!(report.findings.iter().all(|finding| expected.contains(&finding.rule)));
     assert!(
@@ -185,6 +185,34 @@ fn assert_survives(file: &[u8], extension: &str) {
 #[test]
 fn a_spoilt_png_is_a_finding() {
     assert_survives(&png(&speckled(&mut Rng::with_seed(1), 6, 6)), "png");
+}
+
+#[test]
+fn a_spoilt_animated_png_or_profile_is_a_finding() {
+    use crate::images::{animated_png, linear_profile, with_profile};
+    assert_survives(&animated_png(&crate::images::film(), 0), "png");
+    // These have the right checksums, so they reach the code that reads a profile.
+    let (studio, mut rng, art) = (Studio::new(""), Rng::with_seed(5), png(&solid(2, 2, RED)));
+    for number in 0..60 {
+        studio.write(
+            &format!("assets/{number}.png"),
+            with_profile(&art, &spoilt(&linear_profile(), &mut rng)),
+        );
+    }
+    let findings = studio.check().findings;
+    assert!(findings.len() > 5 && findings.iter().all(|finding| finding.rule == Rule::ColourSpace));
+}
+
+#[test]
+#[cfg(feature = "images")]
+fn a_spoilt_file_of_any_other_format_is_a_finding() {
+    use crate::images::{OTHER_FORMATS, animated_gif, animated_webp, film, saved_as};
+    let art = speckled(&mut Rng::with_seed(1), 4, 4);
+    for format in OTHER_FORMATS {
+        assert_survives(&saved_as(&art, format), format.extensions_str()[0]);
+    }
+    assert_survives(&animated_gif(&film(), 0), "gif");
+    assert_survives(&animated_webp(&film(), 0), "webp");
 }
 
 #[test]

@@ -85,14 +85,14 @@ fn a_normal_that_points_up_points_right_once_it_is_turned() {
 }
 
 #[test]
-fn halved_normals_are_plain_means() {
+fn halved_normals_are_of_unit_length() {
     let studio = Studio::new(&format!("atlas.scales = [0.5]\n{NORMALS}"));
     let ridges =
         RgbaImage::from_fn(4, 4, |x, _| Rgba([if x % 2 == 0 { 28 } else { 228 }, 128, 200, 255]));
     let manifest = studio.draw("a", &solid(4, 4, RED)).draw("a_normal", &ridges).build().manifest;
     assert_eq!(
         read(&studio, &manifest.channels["normal"].copies[0].pages[0]),
-        solid(4, 4, Rgba([128, 128, 200, 255]))
+        solid(4, 4, Rgba([128, 128, 255, 255]))
     );
 }
 

@@ -10,29 +10,11 @@ use tilekiln_testkit::*;
 
 use crate::terrains::{blob_sheet, random_map, terrain, tile};
 
-fn has_odd_gamma(file: &[u8]) -> bool {
-    let chunk = |name: &[u8]| file.windows(8).find(|bytes| bytes.starts_with(name));
-    let gamma = chunk(b"gAMA").map(|bytes| u32::from_be_bytes(bytes[4..].try_into().unwrap()));
-    chunk(b"sRGB").is_none()
-        && gamma.is_some_and(|gamma| gamma != 0 && gamma.abs_diff(45_455) > 1000)
-}
-
 fn build_in_place(folder: &str, settings: &str) -> Built {
     let studio = Studio::new(settings);
     let mut project = studio.project();
     project.assets = Some(corpus(folder));
-    let findings = project.build().unwrap().findings;
-    let noted = Vec::from_iter(
-        findings.iter().map(|finding| (finding.rule, finding.file.rsplit('/').next().unwrap())),
-    );
-    let files = files_under(&corpus(folder));
-    let not_srgb = files.iter().filter(|(_, path)| has_odd_gamma(&fs::read(path).unwrap()));
-    assert_eq!(
-        noted,
-        Vec::from_iter(
-            not_srgb.map(|(file, _)| (Rule::ColourSpace, file.rsplit('/').next().unwrap()))
-        )
-    );
+    assert_eq!(project.build().unwrap().findings, []);
     Built::read(&studio.path("out"))
 }
 
@@ -40,7 +22,8 @@ fn build_in_place(folder: &str, settings: &str) -> Built {
 #[ignore = "needs TILEKILN_CORPUS"]
 fn real_sprites_read_back_exactly() {
     for (folder, count) in [("packing/kenney", 925), ("packing/dcss", 4357), ("pngsuite", 161)] {
-        let built = build_in_place(folder, "[atlas]\nrotate = true");
+        // The oracle applies no colour profile, and nor does tilekiln where this rule is allowed.
+        let built = build_in_place(folder, "atlas.rotate = true\nrules.colour-space = 'allow'");
         assert_eq!(built.names().len(), count);
         for (file, path) in files_under(&corpus(folder)) {
             if let Some(name) = file.strip_suffix(".png") {

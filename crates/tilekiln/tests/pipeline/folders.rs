@@ -26,7 +26,7 @@ fn names_are_kept_and_litter_is_passed_over() {
 
 #[test]
 fn an_image_in_another_format_is_a_warning() {
-    let finding = Studio::new("").write("assets/sky.JPG", "").finding();
+    let finding = Studio::new("").write("assets/sky.TIFF", "").finding();
     assert_eq!((finding.rule, finding.level), (Rule::UnsupportedFormat, Level::Warn));
 }
 

@@ -131,7 +131,7 @@ fn sheets_are_cut_by_their_sidecars_or_by_their_bases() {
     studio
         .draw("plain", &block(0))
         .write("assets/plain.json", "{\"hit_points\": 3}")
-        .write("assets/photo.JPG", "");
+        .write("assets/photo.TIFF", "");
     settings_for(&studio, TILE);
     let built = studio.build();
     assert_eq!(built.names()[5..], ["grid/5", "packed/b", "plain"]);

@@ -124,8 +124,8 @@ fn cells_over_the_cap_are_those_behind_tall_sprites_of_any_layer() {
 fn what_is_not_baked_is_told() {
     let keyed = SHEET.replace("gid='1'", "gid='9'").replace("<image", "<image trans='ff0000'");
     for more in [
-        "<objectgroup><object opacity='0.3'/></objectgroup>",
-        "<objectgroup><object><capsule/></object></objectgroup>",
+        "<objectgroup mode='multiply'/>",
+        "<objectgroup><object><star/></object></objectgroup>",
         &keyed,
     ] {
         assert_eq!(

@@ -132,9 +132,12 @@ fn a_bad_sidecar_is_a_finding_with_its_line() {
     };
     let cases = [
         (json(r#""b" {}"#), "expected `:`"),
-        (json(r#""b": {}"#), "missing field `frame`"),
+        (json(r#""b": {}"#), "`b` has no `frame`"),
         (json(r#""b": {"frame": {"x": 79, "y": 0, "w": 2, "h": 2}}"#), "not within the 80×12"),
-        (json(r#""b": {"frame": {"x": 0, "y": 0, "w": 1e30, "h": 2}}"#), "too many pixels"),
+        (
+            json(r#""b": {"frame": {"x": 0, "y": 0, "w": 1e30, "h": 2}}"#),
+            "the `w` of this `frame` can't be `1e30`",
+        ),
         (json(r#""b": {"frame": {"x": 9, "y": 0, "w": -2, "h": 2}}"#), "`b`"),
         (
             json(
@@ -154,10 +157,13 @@ fn a_bad_sidecar_is_a_finding_with_its_line() {
         ),
         (json(&good.replace("\"a\"", "\"a.png\"")), "`a` is given twice: here, and in line 2"),
         (xml("<SubTexture name='b' x='0' y='0' width='2'/>"), "no `height`"),
-        (xml("<SubTexture name='b' x='left' y='0' width='2' height='2'/>"), "`x` is not a number"),
+        (
+            xml("<SubTexture name='b' x='left' y='0' width='2' height='2'/>"),
+            "the `x` of this `SubTexture` can't be `left`",
+        ),
         (xml("<SubTexture name='b' x='0' y='-1' width='2' height='2'/>"), "not within"),
         (xml("<SubTexture name='a' x='2' y='0' width='2' height='2'/>"), "given twice"),
-        (xml("</b>"), "XML"),
+        (xml("</b>"), "expected `</a>`"),
         (xml("<a>"), "cut short"),
         (("xml", b"<a>\n\n\xe9</a>".to_vec()), "UTF-8"),
     ];

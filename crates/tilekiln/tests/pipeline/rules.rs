@@ -28,15 +28,6 @@ fn a_seam_names_both_pieces() {
     assert!(finding.message.contains("`h-edge`"), "{finding}");
 }
 
-fn with_gamma(art: &RgbaImage, gamma: f32) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut encoder = ::png::Encoder::new(&mut bytes, art.width(), art.height());
-    encoder.set_color(::png::ColorType::Rgba);
-    encoder.set_source_gamma(::png::ScaledFloat::new(gamma));
-    encoder.write_header().unwrap().write_image_data(art).unwrap();
-    bytes
-}
-
 /// A project that breaks the rule, or the nearest one that does not.
 pub fn example(rule: Rule, is_faulty: bool) -> Studio {
     fn either<T>(is_faulty: bool, bad: T, good: T) -> T {
@@ -98,7 +89,7 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
             either(is_faulty, "[palette]\ntop = '#00fe00'", "[palette]\ntop = '#00ff00'"),
             block(0),
         ),
-        Rule::UnreadableRegions => ("regions = true", block(0)),
+        Rule::UnreadableRegions | Rule::SheetFeatureIgnored => ("regions = true", block(0)),
         Rule::IncompleteSet => ("pattern = '*_{facing}'\nfacings = { n = 'n', s = 's' }", block(0)),
         Rule::FrameTimes => (either(is_faulty, "frame_ms = [9, 9]", "frame_ms = [9]"), block(0)),
         Rule::PieceMissing
@@ -149,7 +140,7 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         Rule::ThemeOrphan => studio.draw(either(is_faulty, "themes/dsuk/a", "themes/dusk/a"), &art),
         Rule::NameCollision => studio.draw("b-c", &art).draw(either(is_faulty, "b_c", "bc"), &art),
         Rule::UnsupportedFormat => {
-            studio.write(either(is_faulty, "assets/b.JPG", "assets/b.psd"), "")
+            studio.write(either(is_faulty, "assets/b.TIFF", "assets/b.psd"), "")
         }
         Rule::UnreadableImage => {
             studio.write("assets/b.png", &png(&art)[..either(is_faulty, 60, png(&art).len())])
@@ -158,9 +149,17 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
             "assets/a.xml",
             format!("<SubTexture name='b' x='{fault}' y='0' width='32' height='16'/>"),
         ),
+        Rule::SheetFeatureIgnored => studio.write(
+            "assets/a.xml",
+            format!(
+                "<SubTexture name='b' x='0' y='0' width='32' height='16' flipX='{is_faulty}'/>"
+            ),
+        ),
         Rule::IncompleteSet => studio.draw("b_n", &art).draw(either(is_faulty, "b_x", "b_s"), &art),
         Rule::ColourSpace => {
-            studio.write("assets/b.png", with_gamma(&art, either(is_faulty, 1.0, 0.45455)))
+            let mut profile = crate::images::linear_profile();
+            profile.truncate(either(is_faulty, 200, profile.len()));
+            studio.write("assets/b.png", crate::images::with_profile(&png(&art), &profile))
         }
         #[cfg(feature = "aseprite")]
         Rule::AmbiguousPivot => {

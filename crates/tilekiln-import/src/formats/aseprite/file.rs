@@ -34,8 +34,7 @@ pub fn read_info(bytes: &[u8]) -> Result<ImageInfo, Diagnostic> {
         // Expands each tag into the frames that it plays, with its direction and repeats.
         tags: tags::play(&spans)?,
         slices,
-        gamma: None,
-        has_unread_frames: false,
+        ..ImageInfo::default()
     })
 }
 

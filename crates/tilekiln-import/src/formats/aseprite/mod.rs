@@ -17,13 +17,14 @@ use super::ImageFormat;
 pub const FORMAT: ImageFormat = ImageFormat {
     name: "Aseprite",
     extensions: &["ase", "aseprite"],
+    has_signature: |bytes| bytes.get(4..6) == Some(&[0xe0, 0xa5]),
     has_slices: true,
     why_not_rewritten: Some("is an Aseprite file"),
+    feature: Some("aseprite"),
     #[cfg(feature = "aseprite")]
     reader: Some(super::ImageReader {
         read_info: file::read_info,
-        decode: file::decode,
-        decode_raw: None,
+        decode: |bytes, frames, _| file::decode(bytes, frames),
     }),
     #[cfg(not(feature = "aseprite"))]
     reader: None,

@@ -82,7 +82,7 @@ pub fn needed_chunks(bytes: &[u8], drawn: Range<usize>) -> Checked<Vec<u8>> {
         let is_linked = |cel| layer_of(cel).is_ok_and(|layer| linked.contains(&(index, layer)));
         chunks.retain(|&(kind, chunk)| match kind {
             LAYER | TAGS | SLICE | TILESET => true,
-            CEL => drawn.contains(&index) || is_linked(chunk),
+            CEL => (drawn.contains(&index) || is_linked(chunk)) && !is_empty_cel(chunk),
             PALETTE => is_indexed,
             // An old palette chunk is written beside the new one and has no alpha, so prefer the
             // new.
@@ -119,6 +119,17 @@ fn frame<'a>(file: &mut ByteReader<'a>) -> Checked<Frame<'a>> {
 /// Returns the layer index of a cel chunk.
 fn layer_of(cel: &[u8]) -> Checked<usize> {
     ByteReader(cel).skip(CHUNK_HEADER_BYTES)?.word()
+}
+
+/// Whether a cel chunk holds an image with no pixels. Such a cel draws nothing, and may have no
+/// pixel data at all, which the parser would refuse.
+fn is_empty_cel(cel: &[u8]) -> bool {
+    let mut fields = ByteReader(&cel[CHUNK_HEADER_BYTES..]);
+    let mut is_empty = || -> Checked<bool> {
+        let kind = fields.skip(7)?.word()?;
+        Ok(kind != LINKED_CEL && fields.skip(7)?.word()? * fields.word()? == 0)
+    };
+    is_empty().unwrap_or(false)
 }
 
 /// Returns the frame index and layer index of each cel that these frames link to.

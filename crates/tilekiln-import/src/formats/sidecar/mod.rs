@@ -1,10 +1,13 @@
-//! Reads sidecars. A sidecar is the JSON or XML file beside a packed sprite sheet, which names the
-//! sheet's regions.
+//! Reads sidecars. A sidecar is the file that a packer writes beside its sprite sheets, which names
+//! their regions.
 
+mod aseprite_tags;
+mod index;
 mod json;
+mod libgdx;
 mod starling;
 
-use std::collections::HashMap;
+pub use index::{ListedSheet, Sidecars, beside};
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::names::{case_folded, split_extension, to_nfc};
@@ -12,61 +15,43 @@ use tilekiln_core::picture::Region;
 use tilekiln_core::store::read_file;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 
-use super::text::{self, Lines};
-use crate::documents::{MAX_FILE_PIXELS, MAX_FRAMES, NamedRegion, Sidecar, canvas_within_limits};
-use crate::scan::{Format, FoundFile};
+use super::text;
+use super::tree::{Node, Parsed, or_help};
+use crate::documents::{
+    MAX_FILE_PIXELS, MAX_FRAMES, NamedRegion, SheetRegions, Sidecar, canvas_within_limits,
+};
+use crate::scan::FoundFile;
 
+/// The extensions of sidecars, in the order in which they are looked for.
+pub const EXTENSIONS: [&str; 3] = ["json", "xml", "atlas"];
+const MAX_FILE_BYTES: u64 = 1 << 26;
 const MAX_NAME_BYTES: usize = 1024;
 /// The largest magnitude of a coordinate or size, in pixels. No valid sidecar needs more.
 const MAX_COORDINATE: f64 = 65_536.0;
 const EXPORT_AGAIN: &str = "export the sheet and this file again, together";
 
-fn error_on_line(line: usize, cause: impl ToString, help: &str) -> Diagnostic {
-    Diagnostic::unreadable(cause, help).on_line(line)
-}
-
-/// The files that may be sidecars, keyed by case-folded path.
-pub struct Sidecars<'a>(HashMap<String, &'a FoundFile>);
-
-impl<'a> Sidecars<'a> {
-    /// Indexes the JSON and XML files among `files`.
-    pub fn among(files: &'a [FoundFile]) -> Self {
-        let lists = files.iter().filter(|found| found.format.may_list_regions());
-        Self(lists.map(|found| (case_folded(&found.relative), found)).collect())
+fn read(found: &FoundFile) -> Parsed<Sidecar> {
+    if found.path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
+        let cause = format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(Diagnostic::unreadable(cause, "pack the art into several atlases"));
     }
-
-    /// Finds a sheet's sidecar. For `a.png`, it tries `a.json`, `a.xml`, `a.png.json` and
-    /// `a.png.xml`, in that order.
-    pub fn beside(&self, sheet: &FoundFile) -> Option<&'a FoundFile> {
-        let path = case_folded(&sheet.relative);
-        let names = [split_extension(&path).0, &path]
-            .map(|name| [format!("{name}.json"), format!("{name}.xml")]);
-        names.as_flattened().iter().find_map(|name| self.0.get(name)).copied()
-    }
-}
-
-/// Reads the sidecar `found`, and validates it against `sheet`, the image beside it. The sheet is
-/// always that image, whatever path the sidecar gives.
-pub fn read_sidecar(
-    found: &FoundFile,
-    sheet: &FoundFile,
-    sheet_size: Size,
-) -> Result<Sidecar, Diagnostic> {
     let bytes = read_file(&found.path)?;
-    let text = text::decode(&bytes)
-        .map_err(|line| error_on_line(line, text::NOT_UTF_8, text::SAVE_AS_UTF_8))?;
-    let sidecar = match found.format {
-        Format::Xml => starling::parse(text)?,
-        _ => json::parse(text, &sheet.relative)?,
+    let text = text::decode(&bytes)?;
+    let (parsed, format) = match &*case_folded(split_extension(&found.relative).1) {
+        "xml" => (starling::parse(text), "the Starling format"),
+        "atlas" => (libgdx::parse(text), "libGDX's format"),
+        _ => (json::parse(text), "the format JSON (Hash) or JSON (Array)"),
     };
-    sidecar.validate(sheet_size)?;
-    Ok(sidecar)
+    parsed.map_err(|error| or_help(error, &format!("correct it, or export it again in {format}")))
 }
 
-impl Sidecar {
-    fn validate(&self, sheet: Size) -> Result<(), Diagnostic> {
+impl SheetRegions {
+    /// Checks the regions against the limits, and against the size that the sheet's image has.
+    pub fn validate(&self, sheet: Size) -> Parsed<()> {
         if self.regions.is_empty() {
-            return Err(error_on_line(1, "it lists no regions", EXPORT_AGAIN));
+            return Err(
+                Diagnostic::unreadable("it lists no regions", EXPORT_AGAIN).on_line(self.line)
+            );
         }
         let mut pixels = 0;
         for region in &self.regions {
@@ -74,19 +59,25 @@ impl Sidecar {
             pixels += region.region.canvas.area() as u64;
             if pixels > MAX_FILE_PIXELS {
                 let cause = format!("its regions hold over {MAX_FILE_PIXELS} pixels, the limit");
-                return Err(error_on_line(region.line, cause, "split the sheet"));
+                return Err(Diagnostic::unreadable(cause, "split the sheet").on_line(region.line));
             }
         }
         Ok(())
     }
 
-    /// Adds a region, or fails if the sidecar already has as many as the limit allows.
-    fn push(&mut self, region: NamedRegion) -> Result<(), Diagnostic> {
+    /// Adds a region, or fails if the sheet already has as many as the limit allows. A region with
+    /// no pixels is how Adobe Animate writes an empty frame, and becomes a blank sprite.
+    fn push(&mut self, mut named: NamedRegion) -> Parsed<()> {
         if self.regions.len() == MAX_FRAMES {
             let cause = format!("it has over {MAX_FRAMES} regions, the limit");
-            return Err(error_on_line(region.line, cause, "split the sheet"));
+            return Err(Diagnostic::unreadable(cause, "split the sheet").on_line(named.line));
         }
-        self.regions.push(region);
+        let Region { rect, canvas, .. } = named.region;
+        if rect.size == Size::new(0, 0) {
+            let canvas = Size::new(canvas.width.max(1), canvas.height.max(1));
+            named.region = Region { canvas, ..CanvasRect::default().into() };
+        }
+        self.regions.push(named);
         Ok(())
     }
 }
@@ -135,12 +126,23 @@ fn region_name(written: &str) -> String {
     to_nfc(stem).replace('\\', "/")
 }
 
-/// Rounds to the nearest pixel, or fails if the number is too large. Halves round down, as the
-/// centre of an odd-sized canvas does.
-fn round_to_pixel(number: f64) -> Result<i32, String> {
-    if number.abs() <= MAX_COORDINATE {
-        Ok((number - 0.5).ceil() as i32)
-    } else {
-        Err(format!("{number} is too many pixels"))
+/// Rounds to the nearest pixel, or returns `None` if the number is too large. Halves round down, as
+/// the centre of an odd-sized canvas does.
+fn round_to_pixel(number: f64) -> Option<i32> {
+    (number.abs() <= MAX_COORDINATE).then(|| (number - 0.5).ceil() as i32)
+}
+
+/// Parses an attribute as a number of pixels. `None` if it is absent.
+fn optional_pixels(node: &Node, key: &str) -> Parsed<Option<i32>> {
+    let Some(number) = node.parsed(key)? else { return Ok(None) };
+    round_to_pixel(number).map(Some).ok_or_else(|| node.invalid_attribute(key))
+}
+
+/// Parses attributes that must be present as numbers of pixels, such as the parts of a rectangle.
+fn pixels<const N: usize, T: From<[i32; N]>>(node: &Node, keys: [&str; N]) -> Parsed<T> {
+    let mut numbers = [0; N];
+    for (number, key) in numbers.iter_mut().zip(keys) {
+        *number = optional_pixels(node, key)?.ok_or_else(|| node.lacks(key))?;
     }
+    Ok(numbers.into())
 }

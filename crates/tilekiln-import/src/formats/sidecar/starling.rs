@@ -2,95 +2,66 @@
 
 use std::collections::HashMap;
 
-use quick_xml::Reader;
-use quick_xml::events::{BytesStart, Event};
-use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::picture::Region;
-use tilekiln_runtime::{CanvasPoint, Size};
+use tilekiln_runtime::manifest::Data;
+use tilekiln_runtime::map::Flip;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Size};
 
-use super::{Lines, error_on_line, region_name, round_to_pixel};
-use crate::documents::{Frame, NamedRegion, Sidecar};
+use super::{optional_pixels, pixels, region_name};
+use crate::documents::{Frame, NamedRegion, SheetRegions, Sidecar};
+use crate::formats::tree::{Node, Parsed, xml};
 
-const MALFORMED: &str = "correct it, or export it again in the Starling format";
-
-pub fn parse(text: &str) -> Result<Sidecar, Diagnostic> {
-    let lines = Lines::of(text.as_bytes());
-    let malformed = |offset: u64, cause: String| {
-        let cause = format!("its XML is not that of a sheet ({cause})");
-        error_on_line(lines.at(offset as usize), cause, MALFORMED)
+pub fn parse(text: &str) -> Parsed<Sidecar> {
+    let file = xml::parse(text, |parent, child| parent.children.push(child))?;
+    // The regions may be in an element of another name, or in none.
+    let root = file.children[0].accept();
+    let atlas = if root.name == "SubTexture" { &file } else { root };
+    let size = optional_pixels(atlas, "width")?.zip(optional_pixels(atlas, "height")?);
+    let mut sheet = SheetRegions {
+        image: atlas.get_or_empty("imagePath"),
+        line: atlas.line,
+        size: size.map(|(width, height)| Size::new(width, height)),
+        scale: atlas.number("scale")?,
+        ..SheetRegions::default()
     };
-
-    let mut reader = Reader::from_str(text);
-    let mut sidecar = Sidecar::default();
-    let mut depth = 0_usize;
-    loop {
-        let start = reader.buffer_position();
-        let event = reader.read_event();
-        let element =
-            match event.map_err(|cause| malformed(reader.error_position(), cause.to_string()))? {
-                Event::Start(element) => {
-                    depth += 1;
-                    element
-                }
-                Event::Empty(element) => element,
-                Event::End(_) => {
-                    depth = depth.saturating_sub(1);
-                    continue;
-                }
-                Event::Eof if depth > 0 => return Err(malformed(start, "it is cut short".into())),
-                Event::Eof => break,
-                _ => continue,
-            };
-        if element.name().as_ref() == b"SubTexture" {
-            let region = sub_texture(&element, lines.at(start as usize));
-            sidecar.push(region.map_err(|cause| malformed(start, cause))?)?;
-        }
+    for element in atlas.children_named("SubTexture") {
+        sheet.push(sub_texture(element)?)?;
     }
-    inherit_pivots(&mut sidecar.regions);
-    Ok(sidecar)
+    inherit_pivots(&mut sheet.regions);
+    let is_other_data = sheet.regions.is_empty() && atlas.name != "TextureAtlas";
+    let sheets = if is_other_data { Vec::new() } else { vec![sheet.into()] };
+    Ok(Sidecar { sheets, related: Vec::new(), ignored: file.unread(&[]) })
 }
 
 /// Parses one `<SubTexture>` element into a region. Numbers are rounded to whole pixels, and the
 /// name loses any image extension.
-fn sub_texture(element: &BytesStart, line: usize) -> Result<NamedRegion, String> {
-    let mut attributes = HashMap::new();
-    for attribute in element.attributes() {
-        let attribute = attribute.map_err(|cause| cause.to_string())?;
-        attributes.insert(
-            attribute.key.0,
-            attribute.unescape_value().map_err(|cause| cause.to_string())?,
-        );
-    }
-    let text = |key: &str| attributes.get(key.as_bytes());
-    let optional = |key: &str| {
-        let number =
-            |text: &str| text.trim().parse().map_err(|_| format!("`{key}` is not a number"));
-        text(key).map(|text| round_to_pixel(number(text)?)).transpose()
-    };
-    let required = |key: &str| optional(key)?.ok_or_else(|| format!("a SubTexture has no `{key}`"));
-
+fn sub_texture(element: &Node) -> Parsed<NamedRegion> {
+    let optional = |key| optional_pixels(element, key);
     // The size is measured on the sheet, so it is already swapped for a rotated region.
-    let size = Size::new(required("width")?, required("height")?);
-    let rotated = text("rotated").is_some_and(|flag| matches!(&**flag, "true" | "True" | "1"));
-    let rect = [required("x")?, required("y")?, size.width, size.height].into();
+    let rect: CanvasRect = pixels(element, ["x", "y", "width", "height"])?;
+    let is_rotated = element.flag("rotated") == Some(true);
+    // The file gives the canvas's corner relative to the trimmed pixels.
+    let [x, y] = [optional("frameX")?, optional("frameY")?].map(|value| -value.unwrap_or(0));
     let (canvas, offset) = match (optional("frameWidth")?, optional("frameHeight")?) {
         (Some(width @ 1..), Some(height @ 1..)) => {
-            // The file gives the canvas's corner relative to the trimmed pixels, so negate it.
-            let [x, y] =
-                [optional("frameX")?, optional("frameY")?].map(|value| -value.unwrap_or(0));
             (Size::new(width, height), CanvasPoint::new(x, y))
         }
-        _ => (if rotated { size.turned() } else { size }, CanvasPoint::new(0, 0)),
+        _ => (if is_rotated { rect.size.turned() } else { rect.size }, CanvasPoint::new(0, 0)),
     };
     let pivot = match (optional("pivotX")?, optional("pivotY")?) {
         (None, None) => None,
         (x, y) => Some(CanvasPoint::new(x.unwrap_or(0), y.unwrap_or(0))),
     };
+    for key in ["flipX", "flipY"] {
+        element.accept_if_one_of(key, &["false"]);
+    }
+    let flip = if is_rotated { Region::STORED_CLOCKWISE } else { Flip::default() };
     Ok(NamedRegion {
-        name: region_name(text("name").ok_or("a SubTexture has no `name`")?),
-        line,
-        region: Region { rect, rotated, canvas, offset },
+        name: region_name(element.get("name").ok_or_else(|| element.lacks("name"))?),
+        line: element.line,
+        region: Region { rect, flip, canvas, offset },
         frame: Frame { pivot, ..Frame::default() },
+        data: Data::default(),
     })
 }
 

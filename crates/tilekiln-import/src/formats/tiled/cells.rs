@@ -12,9 +12,8 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_runtime::map::Cells;
 use tilekiln_runtime::{Cell, MapSize};
 
-use super::Parsed;
-use super::node::Node;
 use crate::documents::Gid;
+use crate::formats::tree::{Node, Parsed};
 use crate::rules::unreadable_map;
 
 /// The largest width or height of a map, in cells.
@@ -124,6 +123,12 @@ fn blocks<'a>(layer: &'a Node, is_infinite: bool) -> Parsed<Vec<Block<'a>>> {
             |key| node.integer(key, -MAX_CHUNK_COORDINATE..=MAX_CHUNK_COORDINATE, Some(0));
         Ok(Extent { origin: Cell::new(position("x")?, position("y")?), size: size_of_node(node)? })
     };
+    // A layer of chunks names their encoding even if it has none, and has no place of its own.
+    for key in ["encoding", "compression"] {
+        data.get(key);
+    }
+    layer.accept_if_one_of("x", &["0"]);
+    layer.accept_if_one_of("y", &["0"]);
     let mut blocks = Vec::new();
     if !is_infinite || !data.text.trim().is_empty() {
         blocks.push(Block { extent: extent(layer)?, data, element: data });

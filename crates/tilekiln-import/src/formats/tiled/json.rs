@@ -1,23 +1,26 @@
-//! Parses Tiled's JSON (a TMJ, TSJ or TJ file) into the same tree that its XML would give.
+//! Parses Tiled's JSON (a TMJ, TSJ or TJ file, a project or a world) into the same tree that its XML
+//! would give.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
-
-use super::node::{MAX_DEPTH, Node};
-use super::{Parsed, SAVE_AGAIN};
-use crate::formats::text::Lines;
-use crate::rules::unreadable_map;
+use crate::formats::tree::json::Json;
+use crate::formats::tree::{MAX_DEPTH, Node, Parsed};
 
 /// Each JSON key that holds a list, with the XML element name of the list's items.
-const LISTS: [(&str, &str); 10] = [
+const LISTS: [(&str, &str); 17] = [
     ("animation", "frame"),
     ("chunks", "chunk"),
     ("colors", "wangcolor"),
+    ("cornercolors", "wangcornercolor"),
+    ("edgecolors", "wangedgecolor"),
     ("layers", "layer"),
+    ("maps", "map"),
+    ("members", "property"),
     ("objects", "object"),
+    ("patterns", "pattern"),
     ("properties", "property"),
+    ("propertyTypes", "propertytype"),
+    ("terrains", "terrain"),
     ("tiles", "tile"),
     ("tilesets", "tileset"),
     ("wangsets", "wangset"),
@@ -34,35 +37,45 @@ const MOVED: [(&str, &str, &str); 6] = [
     ("transparentcolor", "image", "trans"),
 ];
 
-struct Json<'a> {
-    text: &'a str,
-    lines: Lines,
-}
+struct TiledJson<'a>(Json<'a>);
 
-#[derive(Deserialize)]
-struct Point {
-    x: f64,
-    y: f64,
-}
-
-/// Parses the file. The root is named by its `type` key, or is named `kind` if it has none.
+/// Returns a node for the whole file. Its one child is named by the file's `type` key, or is named
+/// `kind` if it has none.
 pub fn parse<'a>(text: &'a str, kind: &str) -> Parsed<Node<'a>> {
-    let json = Json { text, lines: Lines::of(text.as_bytes()) };
-    let mut root = json.element(kind, text.trim(), 0)?;
+    let mut root = TiledJson(Json::new(text)).element(kind, text.trim(), 0)?;
     root.name = root.take("type").unwrap_or(root.name);
-    Ok(root)
+    let mut file = Node::new("file", 1);
+    file.children.push(root);
+    Ok(file)
 }
 
-impl<'a> Json<'a> {
+impl<'a> TiledJson<'a> {
     /// Converts a JSON object to a node called `name`. `part` must be a substring of the whole
     /// text.
     fn element(&self, name: &str, part: &'a str, depth: usize) -> Parsed<Node<'a>> {
-        let mut node = Node { name: name.into(), line: self.line_of(part), ..Node::default() };
+        let mut node = Node::new(name, self.0.line_of(part));
         if depth == MAX_DEPTH {
             return Err(Node::too_deep(node.line));
         }
-        for (key, value) in self.read::<BTreeMap<String, &RawValue>>(part)? {
-            self.add(&mut node, key, value.get(), depth + 1)?;
+        let mut old_tables = HashMap::new();
+        for (key, value) in self.0.entries(part)? {
+            let is_old_table = value.starts_with('{')
+                && matches!(
+                    &*key,
+                    "properties"
+                        | "propertytypes"
+                        | "tiles"
+                        | "tileproperties"
+                        | "tilepropertytypes"
+                );
+            if is_old_table {
+                old_tables.insert(key, value);
+            } else {
+                self.add(&mut node, key, value, depth + 1)?;
+            }
+        }
+        if !old_tables.is_empty() {
+            self.add_old_tables(&mut node, &old_tables, depth + 1)?;
         }
         if name == "layer" {
             node.name = node.take("type").filter(|kind| kind != "tilelayer").unwrap_or(node.name);
@@ -72,87 +85,120 @@ impl<'a> Json<'a> {
 
     /// Adds one JSON key to `node`, as the attribute, text or children that the XML would have.
     fn add(&self, node: &mut Node<'a>, key: String, value: &'a str, depth: usize) -> Parsed<()> {
+        let (json, line) = (&self.0, self.0.line_of(value));
         let list = value.strip_prefix('[').and_then(|list| list.strip_suffix(']'));
-        match (&*key, list) {
-            ("value", _) => node.attributes.push(("json".into(), value.into())),
-            ("data", _) => {
+        let item_name = LISTS.iter().find(|(list, _)| *list == key).map(|(_, name)| *name);
+        match (&*key, list, item_name) {
+            ("value", ..) if node.name == "property" => node.set("json", value, line),
+            _ if value == "null" => {}
+            ("data", ..) => {
                 let cells =
-                    if let Some(list) = list { list.into() } else { self.scalar(value)?.into() };
-                let holder = if node.name == "chunk" { node } else { node.child_or_new("data") };
-                (holder.text, holder.line) = (cells, self.line_of(value));
+                    if let Some(list) = list { list.into() } else { json.scalar(value)?.into() };
+                let holder = if node.name == "chunk" { node } else { child_or_new(node, "data") };
+                (holder.text, holder.line) = (cells, line);
             }
-            ("wangid", Some(list)) => node.attributes.push((key, list.into())),
-            ("polygon" | "polyline", Some(_)) => {
-                let points = self
-                    .read::<Vec<Point>>(value)?
-                    .into_iter()
-                    .map(|Point { x, y }| format!("{x},{y} "));
-                node.child_or_new(&key).attributes.push(("points".into(), points.collect()));
+            ("wangid" | "terrain", Some(list), _) => node.set(key, list, line),
+            ("polygon" | "polyline", Some(_), _) => {
+                node.children.push(self.polygon(key, value, depth)?);
             }
-            ("ellipse" | "point" | "capsule", _) if value == "true" => _ = node.child_or_new(&key),
-            ("text", _) if node.name == "text" => node.text = self.scalar(value)?.into(),
-            (_, Some(_)) => {
-                let Some(&(_, name)) = LISTS.iter().find(|(list, _)| *list == key) else {
-                    return Ok(());
-                };
-                let parent = if name == "chunk" { node.child_or_new("data") } else { node };
-                for item in self.read::<Vec<&RawValue>>(value)? {
-                    parent.children.push(self.element(name, item.get(), depth)?);
+            ("ellipse" | "point" | "capsule", ..) if value == "false" => {}
+            ("ellipse" | "point" | "capsule", ..) if value == "true" => {
+                node.children.push(Node::new(key, line));
+            }
+            ("text", ..) if node.name == "text" => node.text = json.scalar(value)?.into(),
+            (_, Some(_), Some(name)) => {
+                let parent = if name == "chunk" { child_or_new(node, "data") } else { node };
+                for item in json.items(value)? {
+                    parent.children.push(self.element(name, item, depth)?);
                 }
-            }
-            ("properties" | "tiles", _) if value.len() > "{}".len() => {
-                return Err(unreadable_map::on_line(
-                    self.line_of(value),
-                    "it is in the JSON of a Tiled before 1.2",
-                    SAVE_AGAIN,
-                ));
             }
             _ if value.starts_with('{') => node.children.push(self.element(&key, value, depth)?),
-            _ if value == "null" => {}
             _ => match MOVED.iter().find(|(moved, ..)| *moved == key) {
                 Some(&(_, child, key)) => {
-                    node.child_or_new(child).attributes.push((key.into(), self.scalar(value)?));
+                    child_or_new(node, child).set(key, json.scalar(value)?, line);
                 }
-                None => node.attributes.push((key, self.scalar(value)?)),
+                None => node.set(key, json.scalar(value)?, line),
             },
         }
         Ok(())
     }
 
-    /// Returns a JSON string unquoted, and any other value as it is written.
-    fn scalar(&self, value: &'a str) -> Parsed<String> {
-        if value.starts_with('"') { self.read(value) } else { Ok(value.into()) }
+    /// Converts a list of points to an element that has them all in its `points`.
+    fn polygon(&self, name: String, list: &'a str, depth: usize) -> Parsed<Node<'a>> {
+        let (mut polygon, mut points) = (Node::new(name, self.0.line_of(list)), String::new());
+        for item in self.0.items(list)? {
+            let mut point = self.element("point", item, depth)?;
+            let [x, y] = ["x", "y"].map(|key| point.take(key).unwrap_or_default());
+            points += &format!("{x},{y} ");
+            polygon.attributes.append(&mut point.attributes);
+            polygon.children.append(&mut point.children);
+        }
+        polygon.set("points", points, polygon.line);
+        Ok(polygon)
     }
 
-    /// Deserializes a substring of the text. An error has its line number in the whole file.
-    fn read<T: Deserialize<'a>>(&self, part: &'a str) -> Parsed<T> {
-        serde_json::from_str(part).map_err(|cause| {
-            let location = format!(" at line {} column {}", cause.line(), cause.column());
-            let line = self.line_of(part) + cause.line().saturating_sub(1);
-            unreadable_map::on_line(line, cause.to_string().trim_end_matches(&location), SAVE_AGAIN)
-        })
+    /// Adds what Tiled before 1.2 wrote as objects and not as lists: properties by their names, and
+    /// tiles by their ids. The types of the properties are in objects of their own.
+    fn add_old_tables(
+        &self,
+        node: &mut Node<'a>,
+        tables: &HashMap<String, &'a str>,
+        depth: usize,
+    ) -> Parsed<()> {
+        let table = |key: &str| tables.get(key).copied();
+        self.add_old_properties(node, table("properties"), table("propertytypes"))?;
+        let [tiles, properties, types] =
+            ["tiles", "tileproperties", "tilepropertytypes"].map(|key| self.by_key(table(key)));
+        let (tiles, properties, types) = (tiles?, properties?, types?);
+        let mut ids = Vec::from_iter(tiles.keys().chain(properties.keys()));
+        ids.sort();
+        ids.dedup();
+        for id in ids {
+            let mut tile = match tiles.get(id) {
+                Some(tile) => self.element("tile", tile, depth)?,
+                None => Node::new("tile", self.0.line_of(properties[id])),
+            };
+            tile.set("id", id, tile.line);
+            self.add_old_properties(
+                &mut tile,
+                properties.get(id).copied(),
+                types.get(id).copied(),
+            )?;
+            node.children.push(tile);
+        }
+        Ok(())
     }
 
-    fn line_of(&self, part: &str) -> usize {
-        self.lines.at(part.as_ptr().addr() - self.text.as_ptr().addr())
+    fn add_old_properties(
+        &self,
+        node: &mut Node<'a>,
+        values: Option<&'a str>,
+        types: Option<&'a str>,
+    ) -> Parsed<()> {
+        let types = self.by_key(types)?;
+        for (name, value) in self.by_key(values)? {
+            let line = self.0.line_of(value);
+            let mut property = Node::new("property", line);
+            if let Some(kind) = types.get(&name) {
+                property.set("type", self.0.scalar(kind)?, line);
+            }
+            property.set("name", name, line);
+            property.set("json", value, line);
+            node.children.push(property);
+        }
+        Ok(())
+    }
+
+    /// Returns the values of an object by their keys. There are none if the object is absent.
+    fn by_key(&self, object: Option<&'a str>) -> Parsed<HashMap<String, &'a str>> {
+        Ok(object.map(|object| self.0.entries(object)).transpose()?.into_iter().flatten().collect())
     }
 }
 
-impl Node<'_> {
-    fn child_or_new(&mut self, name: &str) -> &mut Self {
-        let position = match self.children.iter().position(|child| child.name == name) {
-            Some(position) => position,
-            None => {
-                self.children.push(Node { name: name.into(), line: self.line, ..Node::default() });
-                self.children.len() - 1
-            }
-        };
-        &mut self.children[position]
-    }
-
-    /// Removes an attribute, and returns its value.
-    fn take(&mut self, key: &str) -> Option<String> {
-        let position = self.attributes.iter().position(|(other, _)| other == key)?;
-        Some(self.attributes.remove(position).1)
-    }
+fn child_or_new<'n, 'a>(node: &'n mut Node<'a>, name: &str) -> &'n mut Node<'a> {
+    let position = node.children.iter().position(|child| child.name == name).unwrap_or_else(|| {
+        node.children.push(Node::new(name, node.line));
+        node.children.len() - 1
+    });
+    &mut node.children[position]
 }

@@ -1,8 +1,7 @@
 //! Flattens a Tiled map's layers into a list. Each layer inherits from the groups that contain it.
 
-use super::Parsed;
-use super::node::Node;
-use crate::documents::{Image, LayerContent, LayerDocument, ObjectDocument, Properties};
+use crate::documents::{Image, LayerContent, LayerDocument, ObjectDocument};
+use crate::formats::tree::{Node, Parsed};
 
 /// Returns every layer, and the elements of the tile layers, whose cells are decoded separately.
 /// Groups are not listed themselves, and a tile layer's list of tiles is left empty.
@@ -15,9 +14,9 @@ pub fn read<'a>(map: &'a Node) -> Parsed<(Vec<LayerDocument>, Vec<&'a Node<'a>>)
         offset: [0.0; 2],
         tint: [1.0; 4],
         parallax: [1.0; 2],
-        properties: Properties::default(),
+        properties: Vec::new(),
+        repeat: [false; 2],
         content: LayerContent::Image(None),
-        ignored: Vec::new(),
     };
     let mut found = Vec::new();
     collect(map, &outermost, "", &mut found)?;
@@ -43,11 +42,12 @@ fn collect<'a>(
                     .children_named("object")
                     .map(ObjectDocument::read)
                     .collect::<Parsed<_>>()?,
-                is_top_down: node.get("draworder") != Some("index"),
+                is_top_down: node.choice("draworder", &[("topdown", true), ("index", false)])
+                    != Some(false),
             },
             _ => continue,
         };
-        let layer = group.read_child(node, prefix, content)?;
+        let layer = group.read_child(node.accept(), prefix, content)?;
         match &*node.name {
             "group" => collect(node, &layer, &format!("{}/", layer.name), found)?,
             _ => found.push((layer, node)),
@@ -63,36 +63,34 @@ impl LayerDocument {
         let mut tint =
             node.colour("tintcolor")?.unwrap_or([u8::MAX; 4]).map(|value| f64::from(value) / 255.0);
         tint[3] *= node.number("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0);
-        let (offset, parallax) =
+        let (mut offset, parallax) =
             (node.pair(["offsetx", "offsety"], 0.0)?, node.pair(["parallaxx", "parallaxy"], 1.0)?);
-        let repeats = ["repeatx", "repeaty"].into_iter().any(|key| node.flag(key) == Some(true));
-        let mut ignored = self.ignored.clone();
-        if let Some(mode) = node.get("mode")
-            && mode != "normal"
-        {
-            ignored.push(format!("the blend mode `{mode}`"));
+        let mut repeat = [false; 2];
+        if node.name == "imagelayer" {
+            repeat = ["repeatx", "repeaty"].map(|key| node.flag(key) == Some(true));
+            // Tiled before 0.15 placed an image layer by `x` and `y`.
+            let old_offset = node.pair(["x", "y"], 0.0)?;
+            if offset == [0.0; 2] {
+                offset = old_offset;
+            }
         }
-        if repeats {
-            ignored.push("a picture that repeats".into());
+        for (key, plain) in [("x", "0"), ("y", "0"), ("mode", "normal")] {
+            node.accept_if_one_of(key, &[plain]);
         }
-        let objects = || node.children_named("object");
-        if objects().any(|object| object.get("opacity").is_some_and(|opacity| opacity != "1")) {
-            ignored.push("an object's own opacity".into());
-        }
-        if objects().any(|object| object.child("capsule").is_some()) {
-            ignored.push("the round ends of a capsule".into());
-        }
+        let class = node.get_or_empty("class");
+        let mut properties = self.properties.clone();
+        properties.push((class.clone(), node.properties()?));
         Ok(Self {
             name: format!("{prefix}{}", node.get_or_empty("name")),
             line: node.line,
-            class: node.get_or_empty("class"),
+            class,
             is_hidden: self.is_hidden || node.flag("visible") == Some(false),
             offset: [0, 1].map(|axis| self.offset[axis] + offset[axis]),
             tint: [0, 1, 2, 3].map(|channel| self.tint[channel] * tint[channel]),
             parallax: [0, 1].map(|axis| self.parallax[axis] * parallax[axis]),
-            properties: node.properties()?.over(&self.properties),
+            properties,
+            repeat,
             content,
-            ignored,
         })
     }
 }

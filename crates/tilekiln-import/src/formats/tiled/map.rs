@@ -4,10 +4,17 @@ use tilekiln_model::catalog::MapCells;
 use tilekiln_runtime::map::RenderOrder;
 use tilekiln_runtime::{Shape, Size};
 
-use super::node::Node;
-use super::{Parsed, cells, layers, tileset};
+use super::{cells, layers, tileset};
 use crate::documents::{LayerContent, MapDocument, TilesetEntry, TilesetSource};
+use crate::formats::tree::{Node, Parsed};
 use crate::rules::unsupported_map;
+
+const RENDER_ORDERS: [(&str, RenderOrder); 4] = [
+    ("right-down", RenderOrder::RightDown),
+    ("right-up", RenderOrder::RightUp),
+    ("left-down", RenderOrder::LeftDown),
+    ("left-up", RenderOrder::LeftUp),
+];
 
 /// Returns the map's document, and the cells of each tile layer, row by row. A cell is 0 if it is
 /// empty, and otherwise an index, counted from 1, into its layer's list of distinct tiles.
@@ -23,6 +30,10 @@ pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
     if tile.width % 2 != 0 || tile.height % 2 != 0 {
         return Err(unsupported_map::odd_tile(tile).on_line(map.line));
     }
+    // An infinite map is as wide as its cells reach, and only an oblique map is skewed.
+    map.get("width");
+    map.accept_if_one_of("skewx", &["0"]);
+    map.accept_if_one_of("skewy", &["0"]);
     let (mut layers, tile_layers) = layers::read(map)?;
     let (extent, indexed) = cells::read(map, &tile_layers)?;
     let used_lists = layers.iter_mut().filter_map(|layer| match &mut layer.content {
@@ -42,18 +53,14 @@ pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
         origin: extent.origin,
         size: extent.size,
         stated_rows: map.integer("height", 0..=100_000, Some(0))?,
-        order: match map.get("renderorder") {
-            Some("right-up") => RenderOrder::RightUp,
-            Some("left-down") => RenderOrder::LeftDown,
-            Some("left-up") => RenderOrder::LeftUp,
-            _ => RenderOrder::RightDown,
-        },
+        order: map.choice("renderorder", &RENDER_ORDERS).unwrap_or_default(),
         background: map.colour("backgroundcolor")?,
         parallax_origin: map.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?,
         class: map.get_or_empty("class"),
         properties: map.properties()?,
         tilesets: tilesets(map)?,
         layers,
+        ignored: Vec::new(),
     };
     Ok((document, cells))
 }

@@ -1,8 +1,10 @@
 //! Reads Tiled's objects, and the templates that objects can inherit from.
 
-use super::node::{Node, number};
-use super::{Parsed, map};
-use crate::documents::{Gid, ObjectDocument, Outline, TemplateDocument};
+use serde_json::Value;
+
+use super::map;
+use crate::documents::{Gid, ObjectDocument, Outline, Properties, Property, TemplateDocument};
+use crate::formats::tree::{Node, Parsed, number};
 use crate::rules::unreadable_map;
 
 pub fn read_template(template: &Node) -> Parsed<TemplateDocument> {
@@ -26,6 +28,7 @@ impl ObjectDocument {
             size: [node.number("width")?, node.number("height")?],
             rotation: node.number("rotation")?,
             is_visible: node.flag("visible"),
+            opacity: node.number("opacity")?,
             outline: outline(node)?,
             properties: node.properties()?,
         })
@@ -40,15 +43,33 @@ fn outline(object: &Node) -> Parsed<Option<Outline>> {
     for child in &object.children {
         let outline = match &*child.name {
             "ellipse" => Outline::Ellipse,
+            "capsule" => Outline::Capsule,
             "point" => Outline::Point,
             "polygon" => Outline::Polygon(read_points(child)?),
             "polyline" => Outline::Polyline(read_points(child)?),
-            "text" => Outline::Text(child.text.to_string()),
+            "text" => Outline::Text(child.text.to_string(), text_style(child)?),
             _ => continue,
         };
+        child.accept();
         return Ok(Some(outline));
     }
     Ok(None)
+}
+
+/// Reads the attributes that say how a text is drawn, under Tiled's names for them.
+fn text_style(text: &Node) -> Parsed<Properties> {
+    let mut style = Properties::default();
+    let mut add = |key: &str, value: Option<Value>| {
+        style.0.extend(value.map(|value| (key.to_owned(), Property::Plain(value.to_string()))));
+    };
+    add("pixelsize", text.parsed::<u32>("pixelsize")?.map(Value::from));
+    for key in ["fontfamily", "color", "halign", "valign"] {
+        add(key, text.get(key).map(Value::from));
+    }
+    for key in ["wrap", "bold", "italic", "underline", "strikeout", "kerning"] {
+        add(key, text.flag(key).map(Value::from));
+    }
+    Ok(style)
 }
 
 /// Parses the `points` attribute of a polygon or a polyline: `x,y` pairs separated by spaces.

@@ -2,11 +2,9 @@
 
 use tilekiln_runtime::{CanvasRect, Offset, Size};
 
-use super::Parsed;
-use super::node::Node;
-use crate::documents::{
-    Image, ObjectDocument, SheetCut, TileDocument, TilesetDocument, WangKind, WangSet,
-};
+use super::wang;
+use crate::documents::{Image, ObjectDocument, SheetCut, TileDocument, TilesetDocument};
+use crate::formats::tree::{Node, Parsed};
 use crate::rules::unsupported_map;
 
 /// The largest size, margin or offset of a tile or an image, in pixels.
@@ -36,15 +34,7 @@ pub fn read(node: &Node) -> Parsed<TilesetDocument> {
         node.child("tileoffset")
             .map_or(Ok(0), |offset| offset.integer(key, -MAX_SIDE..=MAX_SIDE, Some(0)))
     };
-    let (wang_sets, old_sets): (Vec<_>, Vec<_>) =
-        node.children_named("wangset").partition(|set| set.child("wangcolor").is_some());
-    let mut ignored = Vec::new();
-    if node.get("tilerendersize") == Some("grid") {
-        ignored.push("tiles that are stretched to the grid".into());
-    }
-    if old_sets.iter().any(|set| set.child("wangtile").is_some()) {
-        ignored.push("Wang sets of a Tiled before 1.5".into());
-    }
+    node.accept_if_one_of("objectalignment", &["unspecified"]);
     let sheet = match Image::read_child_of(node)? {
         Some(image) => Some((image, read_sheet_cut(node)?)),
         None => None,
@@ -54,18 +44,30 @@ pub fn read(node: &Node) -> Parsed<TilesetDocument> {
         line: node.line,
         sheet,
         offset: Offset::new(shift("x")?, shift("y")?),
-        alignment: node.get("objectalignment").and_then(alignment),
+        alignment: node.get_if("objectalignment", alignment),
         tiles: node
             .children_named("tile")
             .map(|tile| Ok((tile.required("id")?, read_tile(tile)?)))
             .collect::<Parsed<_>>()?,
-        wang_sets: wang_sets
-            .into_iter()
-            .map(wang_set)
-            .chain(old_terrains(node))
-            .collect::<Parsed<_>>()?,
-        ignored,
+        wang_sets: wang::read_sets(node)?,
+        flips: node.child("transformations").map_or_else(Vec::new, wang::allowed_flips),
+        class: node.get_or_empty("class"),
+        properties: node.properties()?,
+        fills_cells: node.choice("tilerendersize", &[("tile", false), ("grid", true)])
+            == Some(true),
+        keeps_proportions: node
+            .choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])
+            == Some(true),
+        shape_grid: node.child("grid").map(shape_grid).transpose()?.flatten(),
     })
+}
+
+/// Returns the size of an isometric `<grid>`, or `None` for an orthogonal one.
+fn shape_grid(grid: &Node) -> Parsed<Option<Size>> {
+    let is_isometric = grid.choice("orientation", &[("orthogonal", false), ("isometric", true)]);
+    let side = |key| grid.integer(key, 0..=MAX_SIDE, Some(0));
+    let size = Size::new(side("width")?, side("height")?);
+    Ok((is_isometric == Some(true) && size.area() > 0).then_some(size))
 }
 
 /// Parses an `objectalignment` into x and y, each 0, 1 or 2 half-sides from the tile's top left.
@@ -90,8 +92,6 @@ fn read_tile(node: &Node) -> Parsed<TileDocument> {
     let number = |key| node.integer(key, 0..=MAX_SIDE, Some(0));
     let rect = CanvasRect::from([number("x")?, number("y")?, number("width")?, number("height")?]);
     let frame = |frame: &Node| Ok((frame.required("tileid")?, frame.required("duration")?));
-    let shapes =
-        node.children_named("objectgroup").flat_map(|group| group.children_named("object"));
     Ok(TileDocument {
         image: Image::read_child_of(node)?,
         rect: Some(rect).filter(|rect| !rect.is_empty()),
@@ -99,66 +99,26 @@ fn read_tile(node: &Node) -> Parsed<TileDocument> {
         properties: node.properties()?,
         probability: node.number("probability")?,
         frames: node.children_named("frame").map(frame).collect::<Parsed<_>>()?,
-        shapes: shapes.map(ObjectDocument::read).collect::<Parsed<_>>()?,
+        shapes: node.child("objectgroup").map_or(Ok(Vec::new()), read_shapes)?,
     })
 }
 
-fn wang_set(node: &Node) -> Parsed<WangSet> {
-    let colours =
-        Vec::from_iter(node.children_named("wangcolor").map(|colour| colour.get_or_empty("name")));
-    let kind = match node.get("type") {
-        Some("corner") => WangKind::Corner,
-        Some("edge") => WangKind::Edge,
-        _ => WangKind::Mixed,
+/// Reads a tile's collision shapes. The layer that holds them is never drawn.
+fn read_shapes(group: &Node) -> Parsed<Vec<ObjectDocument>> {
+    for key in ["name", "type", "draworder", "opacity", "visible"] {
+        group.get(key);
+    }
+    group.accept_if_one_of("x", &["0"]);
+    group.accept_if_one_of("y", &["0"]);
+    // A shape that is a template's instance or a tile is left unread.
+    let is_plain = |shape: &&Node| {
+        shape.name == "object"
+            && !shape.attributes.iter().any(|stated| matches!(&*stated.key, "template" | "gid"))
     };
-    let mut tiles = Vec::new();
-    for tile in node.children_named("wangtile") {
-        let id = tile.required("tileid")?;
-        let Some(wang_id) = wang_id(tile, colours.len()) else {
-            return Err(tile.error("its `wangid` is not eight of the set's colours"));
-        };
-        tiles.push((id, wang_id));
-    }
-    Ok(WangSet { name: node.get_or_empty("name"), kind, colours, tiles })
-}
-
-/// Parses a tile's `wangid`. `None` unless it is eight numbers from 0 to `colour_count`.
-fn wang_id(tile: &Node, colour_count: usize) -> Option<[u8; 8]> {
-    let mut numbers = Vec::new();
-    for text in tile.get("wangid").unwrap_or_default().split(',') {
-        let number: u8 = text.trim().parse().ok()?;
-        if usize::from(number) > colour_count {
-            return None;
-        }
-        numbers.push(number);
-    }
-    numbers.try_into().ok()
-}
-
-/// Converts the terrains of Tiled before 1.5 to a Wang set. `None` if there are none. In that
-/// format, a tile lists the terrain index (from 0) of each of its corners, row by row.
-fn old_terrains(node: &Node) -> Option<Parsed<WangSet>> {
-    let colours =
-        Vec::from_iter(node.children_named("terrain").map(|terrain| terrain.get_or_empty("name")));
-    if colours.is_empty() {
-        return None;
-    }
-    let tiles = node
-        .children_named("tile")
-        .filter_map(|tile| old_terrain_tile(tile, colours.len()))
-        .collect();
-    Some(Ok(WangSet { name: "terrains".into(), kind: WangKind::Corner, colours, tiles }))
-}
-
-/// Returns a tile's id, and its old `terrain` attribute as a Wang id. `None` if the tile has no
-/// valid id, or does not list four corners.
-fn old_terrain_tile(tile: &Node, colour_count: usize) -> Option<(u32, [u8; 8])> {
-    let colour = |text: &str| {
-        text.parse::<u8>().ok().filter(|&index| usize::from(index) < colour_count)?.checked_add(1)
-    };
-    let corners =
-        Vec::from_iter(tile.get("terrain")?.split(',').map(|text| colour(text).unwrap_or(0)));
-    let [top_left, top_right, bottom_left, bottom_right] = corners.try_into().ok()?;
-    let id = tile.parsed("id").ok()??;
-    Some((id, [0, top_right, 0, bottom_right, 0, bottom_left, 0, top_left]))
+    group
+        .children
+        .iter()
+        .filter(is_plain)
+        .map(|shape| ObjectDocument::read(shape.accept()))
+        .collect()
 }

@@ -1,9 +1,11 @@
 //! Loads the maps that the settings select, and the tilesets and templates that the maps refer to.
 
 mod exported;
+pub mod properties;
 pub mod tileset;
+pub mod worlds;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 
@@ -14,19 +16,22 @@ use tilekiln_core::names::{case_folded, to_nfc};
 use tilekiln_core::origin::Origin;
 use tilekiln_core::paths::relative;
 use tilekiln_core::store::Store;
+use tilekiln_core::tally::grouped;
 use tilekiln_model::catalog::CellSource;
 use tilekiln_model::config::{MapSettings, Settings};
 
 use super::map_use::MapUses;
 use crate::ArtFolder;
 use crate::documents::{
-    ExportedTileset, LayerContent, MapDocument, ObjectDocument, TilesetDocument, TilesetEntry,
-    TilesetSource,
+    ExportedTileset, Ignored, LayerContent, MapDocument, ObjectDocument, TilesetDocument,
+    TilesetEntry, TilesetSource,
 };
 use crate::formats::{read_map, tiled};
 use crate::rules::{map_feature_ignored, map_grid, missing_tile, unused_match};
 use crate::scan::{Format, FoundFile};
+use properties::Project;
 use tileset::Tileset;
+use worlds::World;
 
 /// All the loaded maps, with their tilesets and templates.
 pub struct MapFiles<'a> {
@@ -35,13 +40,17 @@ pub struct MapFiles<'a> {
     pub store: &'a Store,
     /// The scanned files by case-folded path, since a map made on Windows may spell a path in any
     /// case.
-    files: HashMap<String, &'a FoundFile>,
+    files: BTreeMap<String, Vec<&'a FoundFile>>,
+    projects: Vec<Project<'a>>,
+    pub worlds: Vec<World<'a>>,
+    /// The copies of exported tilesets that maps embed, to which a user may have added.
+    pub embedded_copies: Vec<(TilesetDocument, ReferenceSite<'a>)>,
     pub maps: Vec<ParsedMap<'a>>,
     pub tilesets: Vec<Tileset<'a>>,
     /// The tileset files loaded so far, by relative path.
     external_tilesets: HashMap<&'a str, Link>,
     /// The templates loaded so far, by relative path. `None` for a template that can't be read.
-    templates: HashMap<&'a str, Option<Template>>,
+    templates: HashMap<&'a str, Option<Template<'a>>>,
     pub uses: MapUses<'a>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -65,7 +74,8 @@ pub struct ReferenceSite<'a> {
     pub allow: Vec<Rule>,
 }
 
-pub struct Template {
+pub struct Template<'a> {
+    pub site: ReferenceSite<'a>,
     pub object: ObjectDocument,
     pub tilesets: Links,
 }
@@ -78,8 +88,9 @@ pub type Links = Vec<(u32, Link)>;
 pub enum Link {
     /// A tileset that the user made, as an index into [`MapFiles::tilesets`].
     Own(usize),
-    /// A tileset that tilekiln's Tiled export writes.
-    Exported(ExportedTileset),
+    /// A tileset that tilekiln's Tiled export writes, with its index in
+    /// [`MapFiles::embedded_copies`] if it is embedded.
+    Exported(ExportedTileset, Option<usize>),
     /// A tileset that is missing or unreadable, which is already reported, or that draws nothing.
     Lost,
 }
@@ -108,9 +119,16 @@ impl ReferenceSite<'_> {
 
     /// Converts a path written in this file to a path relative to the art folder.
     pub fn path_to(&self, written: &str) -> String {
+        relative(&self.folder().join(written.replace('\\', "/")), self.art_folder())
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.file.path.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn art_folder(&self) -> &Path {
         let depth = self.file.relative.split('/').count();
-        let art_folder = self.file.path.ancestors().nth(depth).unwrap_or(Path::new(""));
-        relative(&self.file.path.with_file_name("").join(written.replace('\\', "/")), art_folder)
+        self.file.path.ancestors().nth(depth).unwrap_or(Path::new(""))
     }
 }
 
@@ -127,7 +145,10 @@ impl<'a> MapFiles<'a> {
             settings,
             folder,
             store,
-            files: files.iter().map(|file| (case_folded(&file.relative), file)).collect(),
+            files: grouped(files.iter().map(|file| (case_folded(&file.relative), file))),
+            projects: Vec::new(),
+            worlds: Vec::new(),
+            embedded_copies: Vec::new(),
             maps: Vec::new(),
             tilesets: Vec::new(),
             external_tilesets: HashMap::new(),
@@ -162,6 +183,8 @@ impl<'a> MapFiles<'a> {
                 Err(error) => map_files.diagnostics.push(site.unreadable(error)),
             }
         }
+        map_files.open_projects(files);
+        map_files.open_worlds(files);
         // Fills `uses` with how the tilesets cut each image, and where its tiles sit on their
         // cells.
         map_files.record_tile_uses();
@@ -194,9 +217,8 @@ impl<'a> MapFiles<'a> {
             return;
         }
         map.tilesets = self.link(&document.tilesets, site);
+        self.report_ignored(&document.ignored, site);
         for layer in &document.layers {
-            self.diagnostics
-                .extend(layer.ignored.iter().map(|what| site.ignored(layer.line, what)));
             match &layer.content {
                 LayerContent::Objects { objects, .. } => {
                     for object in objects {
@@ -208,6 +230,35 @@ impl<'a> MapFiles<'a> {
             }
         }
         self.maps.push(map);
+    }
+
+    fn report_ignored(&mut self, ignored: &[Ignored], site: &ReferenceSite) {
+        self.diagnostics
+            .extend(ignored.iter().map(|Ignored { line, what }| site.ignored(*line, what)));
+    }
+
+    /// Returns the document that was read from a file, and reports what the reader has ignored. If
+    /// the file can't be read, reports that instead.
+    fn accounted<T>(
+        &mut self,
+        read: Result<(T, Vec<Ignored>), Diagnostic>,
+        site: &ReferenceSite,
+    ) -> Option<T> {
+        match read {
+            Ok((document, ignored)) => {
+                self.report_ignored(&ignored, site);
+                Some(document)
+            }
+            Err(error) => {
+                self.diagnostics.push(site.unreadable(error));
+                None
+            }
+        }
+    }
+
+    /// Returns the site of another file that `from` needs.
+    fn site_of(&self, file: &'a FoundFile, from: &ReferenceSite) -> ReferenceSite<'a> {
+        ReferenceSite { file, origin: self.folder.origin_of(file), allow: from.allow.clone() }
     }
 
     /// Loads the tilesets that a map or a template lists.
@@ -231,20 +282,16 @@ impl<'a> MapFiles<'a> {
             return Link::Lost;
         }
         if let Some(tileset) = self.exported(path, site) {
-            return Link::Exported(tileset);
+            return Link::Exported(tileset, None);
         }
         let Some(file) = self.require("tileset", path, line, site) else { return Link::Lost };
         if let Some(known) = self.external_tilesets.get(&*file.relative) {
             return known.clone();
         }
-        let site =
-            ReferenceSite { file, origin: self.folder.origin_of(file), allow: site.allow.clone() };
-        let link = match tiled::read_tileset(file) {
-            Ok(document) => self.add_tileset(document, site, false),
-            Err(error) => {
-                self.diagnostics.push(site.unreadable(error));
-                Link::Lost
-            }
+        let site = self.site_of(file, site);
+        let link = match self.accounted(tiled::read_tileset(file), &site) {
+            Some(document) => self.add_tileset(document, site, false),
+            None => Link::Lost,
         };
         self.external_tilesets.insert(&file.relative, link.clone());
         link
@@ -258,10 +305,11 @@ impl<'a> MapFiles<'a> {
     ) -> Link {
         // A map for Phaser embeds a copy of each tileset, so only the image paths show that a
         // tileset is an exported one.
-        if let Some(tileset) =
-            document.images().next().and_then(|image| self.exported(&image.source, &site))
-        {
-            return Link::Exported(tileset);
+        let exported =
+            document.images().next().and_then(|image| self.exported(&image.source, &site));
+        if let Some(tileset) = exported {
+            self.embedded_copies.push((document, site));
+            return Link::Exported(tileset, Some(self.embedded_copies.len() - 1));
         }
         let tileset = Tileset::open(document, site, is_embedded, self);
         self.tilesets.push(tileset);
@@ -286,29 +334,31 @@ impl<'a> MapFiles<'a> {
         if self.templates.contains_key(&*file.relative) {
             return;
         }
-        let site =
-            ReferenceSite { file, origin: self.folder.origin_of(file), allow: site.allow.clone() };
-        let template = match tiled::read_template(file) {
-            Ok(document) => {
-                let tilesets = self.link(&document.tilesets, &site);
-                Some(Template { tilesets, object: document.object })
-            }
-            Err(error) => {
-                self.diagnostics.push(site.unreadable(error));
-                None
-            }
-        };
+        let site = self.site_of(file, site);
+        let template = self.accounted(tiled::read_template(file), &site).map(|document| Template {
+            tilesets: self.link(&document.tilesets, &site),
+            object: document.object,
+            site,
+        });
         self.templates.insert(&file.relative, template);
     }
 
     /// Returns the object's template. `None` if it has none, or the template could not be loaded.
-    pub fn template_of(&self, object: &ObjectDocument, site: &ReferenceSite) -> Option<&Template> {
+    pub fn template_of(
+        &self,
+        object: &ObjectDocument,
+        site: &ReferenceSite,
+    ) -> Option<&Template<'a>> {
         self.templates.get(&*self.find(object.template.as_ref()?, site)?.relative)?.as_ref()
     }
 
-    /// Finds the file that a path `written` in `site` refers to.
+    /// Finds the file that a path `written` in `site` refers to. Of files whose names differ only
+    /// in case, it takes the one that is spelt as written.
     pub fn find(&self, written: &str, site: &ReferenceSite) -> Option<&'a FoundFile> {
-        self.files.get(&case_folded(&site.path_to(written))).copied()
+        let path = site.path_to(written);
+        let candidates = self.files.get(&case_folded(&path))?;
+        let exact = candidates.iter().find(|file| to_nfc(&file.relative) == to_nfc(&path));
+        exact.or(candidates.first()).copied()
     }
 
     /// Like [`Self::find`], but reports a missing file. `kind` names the kind of file in the

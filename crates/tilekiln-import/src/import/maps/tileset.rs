@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use tilekiln_core::names::{split_extension, to_nfc};
-use tilekiln_core::picture::Rgb;
+use tilekiln_core::picture::{Rgb, Values};
 use tilekiln_runtime::{CanvasRect, Cell, Offset, Size};
 
 use crate::documents::{Image, MAX_FRAMES, SheetCut, TilesetDocument};
@@ -46,9 +46,6 @@ impl<'a> Tileset<'a> {
         is_embedded: bool,
         map_files: &mut MapFiles<'a>,
     ) -> Self {
-        map_files
-            .diagnostics
-            .extend(document.ignored.iter().map(|what| site.ignored(document.line, what)));
         let stem = |file: &FoundFile| to_nfc(split_extension(&file.relative).0).into_owned();
         let mut name = if is_embedded {
             format!("{}/{}", stem(site.file), segment(&document.name))
@@ -94,9 +91,7 @@ impl<'a> MapFiles<'a> {
     /// Returns an image's size, or `None` if it can't be read. That error is reported later, when
     /// the images are imported.
     fn size_of(&self, file: &FoundFile) -> Option<Size> {
-        read_image(file, file.format.image()?, false, self.store)
-            .ok()
-            .map(|document| document.info.canvas)
+        read_image(file, Values::Colours, self.store).ok().map(|document| document.info.canvas)
     }
 
     /// Cuts a tileset's image into tiles, by id. `None` if the image is missing or unreadable, or

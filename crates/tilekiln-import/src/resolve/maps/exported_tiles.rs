@@ -121,7 +121,7 @@ impl<'a> ExportedTiles<'a> {
         tile.sprite = sprite.name().into();
         tile.frame = collection.frame_of(sprite);
         tile.anchor = CanvasPoint::new(0, 0) + (anchor - collection.part_of(sprite).origin);
-        tile.properties = sprite.artwork.settings.data.clone();
+        tile.properties.0.extend(sprite.artwork.settings.data.0.clone());
     }
 
     /// Gives `tile` the art of tile `id` on a terrain's exported sheet. Returns a diagnostic if
@@ -147,7 +147,7 @@ impl<'a> ExportedTiles<'a> {
         tile.frame =
             ScreenRect::new(ScreenPoint::new(-sheet.anchor.x, -sheet.anchor.y), sheet.cell);
         tile.anchor = sheet.anchor;
-        tile.properties = settings.data.clone();
+        tile.properties.0.extend(settings.data.0.clone());
         match sheet.set {
             Tiling::Blob => tile.terrain = Some(name.clone()),
             Tiling::Dual => {

@@ -3,45 +3,68 @@
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::names::{split_extension, to_nfc};
 use tilekiln_model::catalog::{Layers, MapLayer};
-use tilekiln_runtime::manifest::Data;
 use tilekiln_runtime::map::{Cells, Content, Flip, Layer, Object, ObjectShape, TileIndex};
-use tilekiln_runtime::{Corner, Grid, Offset, Position, ScreenPoint};
+use tilekiln_runtime::{Corner, Grid, Map, Offset, Position, ScreenPoint};
 
 use super::draft::{DraftMap, TileUse};
 use super::tiles::{Context, Tiles, link_of};
-use crate::documents::{Image, LayerContent, LayerDocument, ObjectDocument, Outline};
+use crate::documents::{Image, LayerContent, LayerDocument, MapDocument, ObjectDocument, Outline};
 use crate::import::maps::{Link, ParsedMap};
+use crate::rules::unreadable_map;
+use crate::scan::FoundFile;
 
 /// Converts a map to a draft, in which the tiles from tilekiln's exported tilesets have no art yet,
 /// and returns it with the problems found in its tiles.
 pub fn resolve(map: ParsedMap, context: Context) -> (DraftMap, Vec<Diagnostic>) {
     let (document, mut tiles) = (&map.document, Tiles::new(context));
-    let mut without_cells = tilekiln_runtime::Map::default();
+    let mut without_cells = Map::default();
     let mut layers = Vec::new();
     for layer in &document.layers {
         let (runtime_layer, catalog_layer) = map.layer(layer, &mut tiles);
         without_cells.layers.push(runtime_layer);
         layers.push(catalog_layer);
     }
-    let diagnostics = tiles.diagnostics(&map.site.allow);
-    without_cells.format = tilekiln_runtime::Map::FORMAT;
+    let mut diagnostics = tiles.diagnostics(&map.site.allow);
+    without_cells.format = Map::FORMAT;
     without_cells.origin = document.origin;
     without_cells.size = document.size;
     without_cells.order = document.order;
     without_cells.background = document.background;
     without_cells.parallax_origin = document.parallax_origin.map(|pixels| pixels as f32);
     without_cells.class.clone_from(&document.class);
-    without_cells.properties = Data(document.properties.values());
+    without_cells.properties = context.scope.data(&document.class, &document.properties, &map.site);
     without_cells.tiles = tiles.tiles;
+    for (layer, MapLayer { line, .. }) in without_cells.layers.iter().zip(&layers) {
+        if without_cells.image_copies(layer, context.grid).count() > Map::MAX_IMAGE_COPIES {
+            diagnostics.push(map.site.locate(
+                *line,
+                unreadable_map::too_many_copies(&layer.name, Map::MAX_IMAGE_COPIES),
+            ));
+        }
+    }
     let map = DraftMap {
-        name: to_nfc(split_extension(&map.site.file.relative).0).into_owned(),
+        name: map_name(map.site.file),
         origin: map.site.origin,
         allow: map.site.allow,
         max_occlusion: map.settings.max_occlusion,
         layers: Layers { without_cells, layers, cells: map.cells },
         exported_tiles: tiles.exported,
+        tile_fallbacks: tiles.fallbacks,
+        class_defaults: context.scope.all_defaults(),
     };
     (map, diagnostics)
+}
+
+/// Returns the name of a map or a world: its path without the extension.
+pub fn map_name(file: &FoundFile) -> String {
+    to_nfc(split_extension(&file.relative).0).into_owned()
+}
+
+/// Returns the point of the screen from which Tiled measures a map's picture: the top left of the
+/// bounding box of its cells.
+pub fn picture_origin(map: &MapDocument, grid: Grid) -> ScreenPoint {
+    // The map's south-west corner is its leftmost point.
+    ScreenPoint::new(grid.corner_to_screen(Corner::new(0, map.stated_rows)).x, -grid.half_row())
 }
 
 impl ParsedMap<'_> {
@@ -54,7 +77,7 @@ impl ParsedMap<'_> {
             LayerContent::Tiles(used) => {
                 for &(gid, cell) in used {
                     let first_use = || place(document.line, Some(cell));
-                    tile_indices.push(tiles.index_of(gid, &self.tilesets, first_use));
+                    tile_indices.push(tiles.index_of(gid, &self.tilesets, true, first_use));
                 }
                 Content::Tiles(Cells::default())
             }
@@ -81,7 +104,10 @@ impl ParsedMap<'_> {
         layer.offset = Offset::from(document.offset.map(|pixels| pixels.round() as i32));
         layer.tint = document.tint.map(|share| (share * 255.0).round() as u8);
         layer.parallax = document.parallax.map(|factor| factor as f32);
-        layer.properties = Data(document.properties.values());
+        layer.repeat = document.repeat;
+        for (class, properties) in &document.properties {
+            layer.properties.0.extend(tiles.context.scope.data(class, properties, &self.site).0);
+        }
         let mut no_overlap_globs =
             self.settings.no_overlap.iter().flat_map(|globs| globs.get_ref().as_slice());
         let may_overlap = !no_overlap_globs.any(|glob| glob.matches(&document.name));
@@ -92,9 +118,7 @@ impl ParsedMap<'_> {
     /// Returns `None` if the picture is missing.
     fn picture(&self, image: &Image, tiles: &mut Tiles, place: TileUse) -> Option<TileIndex> {
         let context @ Context { grid, library, .. } = tiles.context;
-        // The map's south-west corner is its leftmost point.
-        let left = grid.corner_to_screen(Corner::new(0, self.document.stated_rows)).x;
-        let top_left = ScreenPoint::new(left, -grid.half_row());
+        let top_left = picture_origin(&self.document, grid);
         let sprite = context.sprite_in(library.find(&image.source, &self.site)?, None);
         tiles.add(sprite.map(|sprite| context.tile(sprite, top_left)), Flip::default(), place)
     }
@@ -106,18 +130,25 @@ impl ParsedMap<'_> {
         tiles: &mut Tiles,
         place: impl FnOnce() -> TileUse,
     ) -> Object {
-        let Context { grid, library, .. } = tiles.context;
+        let Context { grid, library, scope, .. } = tiles.context;
         let template = library.template_of(instance, &self.site);
         let document =
             template.map_or_else(|| instance.clone(), |template| instance.over(&template.object));
         let mut object = object(&document, grid);
+        if let Some(template) = template {
+            object.properties = scope.stated(&template.object.properties, &template.site);
+        }
+        object.properties.0.extend(scope.stated(&instance.properties, &self.site).0);
+        if let Some(Outline::Text(_, style)) = &document.outline {
+            object.text_style = scope.stated(style, &self.site);
+        }
         let Some(Outline::Tile(gid)) = document.outline else { return object };
         // A tile that comes from the template is numbered by the template's tilesets.
         let links = match template {
             Some(template) if instance.outline.is_none() => &template.tilesets,
             _ => &self.tilesets,
         };
-        let Some(index) = tiles.index_of(gid, links, place) else { return object };
+        let Some(index) = tiles.index_of(gid, links, false, place) else { return object };
         let stated_alignment = match link_of(gid, links) {
             Some((&Link::Own(tileset), _)) => library.tilesets[tileset].document.alignment,
             _ => None,
@@ -132,36 +163,40 @@ impl ParsedMap<'_> {
     }
 }
 
-/// Converts an object without looking up its tile. A tile object becomes a rectangle. Tiled
-/// measures in pixels along the map's axes, from the corner of cell (0, 0), and gives both sides of
-/// an isometric cell a tile's height. `position` counts from that cell's centre, and a cell's side
-/// is `Position::UNIT`.
-pub fn object(document: &ObjectDocument, grid: Grid) -> Object {
+/// Converts a point of Tiled's to a position. Tiled measures in pixels along the map's axes, from the
+/// corner of cell (0, 0), and gives both sides of an isometric cell a tile's height. A position
+/// counts from that cell's centre, and a cell's side is `Position::UNIT`.
+pub fn position_of([x, y]: [f64; 2], grid: Grid) -> Position {
     let cell_size = grid.tiled_cell_size();
     let to_position_units = |pixels: f64, cell: i32| {
         ((pixels / f64::from(cell) - 0.5) * f64::from(Position::UNIT)).round() as i32
     };
+    Position::new(to_position_units(x, cell_size.width), to_position_units(y, cell_size.height), 0)
+}
+
+/// Converts an object, without its properties or its tile. A tile object becomes a rectangle.
+pub fn object(document: &ObjectDocument, grid: Grid) -> Object {
     let mut object = Object::default();
     object.id = document.id;
     object.name = document.name.clone().unwrap_or_default();
     object.class = document.class.clone().unwrap_or_default();
-    object.position = Position::new(
-        to_position_units(document.point[0], cell_size.width),
-        to_position_units(document.point[1], cell_size.height),
-        0,
-    );
+    object.position = position_of(document.point, grid);
     object.point = document.point.map(|pixels| pixels as f32);
     object.size = document.size.map(|pixels| pixels.unwrap_or(0.0) as f32);
     object.rotation = document.rotation.unwrap_or(0.0) as f32;
     object.hidden = document.is_visible == Some(false);
-    object.properties = Data(document.properties.values());
+    object.opacity = document
+        .opacity
+        .map(|opacity| opacity.clamp(0.0, 1.0) as f32)
+        .filter(|&opacity| opacity < 1.0);
     object.shape = match document.outline.clone() {
         None | Some(Outline::Tile(_)) => ObjectShape::Rectangle,
         Some(Outline::Ellipse) => ObjectShape::Ellipse,
+        Some(Outline::Capsule) => ObjectShape::Capsule,
         Some(Outline::Point) => ObjectShape::Point,
         Some(Outline::Polygon(points)) => ObjectShape::Polygon(points),
         Some(Outline::Polyline(points)) => ObjectShape::Polyline(points),
-        Some(Outline::Text(text)) => ObjectShape::Text(text),
+        Some(Outline::Text(text, _)) => ObjectShape::Text(text),
     };
     object
 }

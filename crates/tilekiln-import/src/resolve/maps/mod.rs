@@ -4,8 +4,10 @@
 
 mod draft;
 mod exported_tiles;
+mod fitted;
 mod layers;
 mod levels;
+mod shapes;
 mod terrains;
 mod tiles;
 
@@ -17,13 +19,16 @@ use std::path::PathBuf;
 
 use tilekiln_core::error::Result;
 use tilekiln_model::catalog::{Catalog, Id, Sprite};
-use tilekiln_runtime::CanvasRect;
+use tilekiln_runtime::manifest::{World, WorldMap};
+use tilekiln_runtime::map::Flip;
+use tilekiln_runtime::{CanvasRect, Grid, Offset};
 
 use super::Resolver;
 use crate::import::maps::MapFiles;
 use crate::rules::unused_match;
 use crate::scan::FoundFile;
 use exported_tiles::ExportedTiles;
+use layers::{map_name, picture_origin};
 
 /// Finds a sprite by its source file and its rectangle there, which is `None` for the whole file.
 struct SpriteIndex(HashMap<PathBuf, HashMap<Option<CanvasRect>, Id<Sprite>>>);
@@ -31,12 +36,12 @@ struct SpriteIndex(HashMap<PathBuf, HashMap<Option<CanvasRect>, Id<Sprite>>>);
 impl SpriteIndex {
     fn of(catalog: &Catalog) -> Self {
         let mut files = HashMap::<_, HashMap<_, _>>::new();
-        for (id, sprite) in catalog.sprites.with_ids().filter(|(_, sprite)| !sprite.is_mirror_image)
-        {
+        for (id, sprite) in catalog.sprites.with_ids().filter(|(_, sprite)| !sprite.is_copy) {
             let art = &sprite.artwork.original.art;
             // A region that was trimmed or rotated is not the rectangle that Tiled shows.
-            if art.region.is_none_or(|region| !region.rotated && region.canvas == region.rect.size)
-            {
+            if art.region.is_none_or(|region| {
+                region.flip == Flip::default() && region.canvas == region.rect.size
+            }) {
                 files
                     .entry(art.file.path.clone())
                     .or_default()
@@ -67,13 +72,18 @@ impl Resolver<'_> {
         for tileset in &library.tilesets {
             levels::infer(tileset, &sprites, &mut self.catalog, grid);
         }
-        let terrains = self.add_wang_terrains(&library.tilesets, &sprites, grid)?;
+        let fitted = self.add_fitted_tiles(&library.tilesets, &sprites, grid)?;
+        let terrains = self.add_wang_terrains(&library, &sprites, &fitted, grid)?;
+        self.add_worlds(&library, grid);
         let mut drafts = Vec::new();
         for map in mem::take(&mut library.maps) {
+            let folder = map.site.folder().to_owned();
             let context = tiles::Context {
                 resolver: self,
                 library: &library,
                 sprites: &sprites,
+                fitted: &fitted,
+                scope: library.scope(&map.site, &folder),
                 terrains: &terrains,
                 grid,
             };
@@ -85,17 +95,31 @@ impl Resolver<'_> {
         Ok(drafts)
     }
 
+    fn add_worlds(&mut self, library: &MapFiles, grid: Grid) {
+        for world in &library.worlds {
+            let mut baked = World::default();
+            for &(index, place) in &world.maps {
+                let (map, mut entry) = (&library.maps[index], WorldMap::default());
+                let corner = picture_origin(&map.document, grid);
+                entry.map = map_name(map.site.file);
+                entry.offset =
+                    Offset::new(place.x.saturating_sub(corner.x), place.y.saturating_sub(corner.y));
+                baked.maps.push(entry);
+            }
+            self.catalog.worlds.insert(map_name(world.file), baked);
+        }
+    }
+
     /// Looks up the maps' exported tiles, and adds the maps to the catalog.
     pub(super) fn add_maps(&mut self, mut drafts: Vec<DraftMap>) {
-        if let Some(grid) = self.settings.grid
-            && drafts.iter().any(|map| !map.exported_tiles.is_empty())
-        {
+        let Some(grid) = self.settings.grid else { return };
+        if drafts.iter().any(|map| !map.exported_tiles.is_empty()) {
             let mut exported = ExportedTiles::new(&self.catalog, grid, &self.settings.commands);
             for map in &mut drafts {
                 self.diagnostics.extend(map.look_up_exported_tiles(&mut exported));
             }
         }
-        self.catalog.maps.extend(drafts.into_iter().map(DraftMap::finish));
+        self.catalog.maps.extend(drafts.into_iter().map(|draft| draft.finish(grid)));
     }
 
     /// Reports each `no_overlap` glob that matches no layer of any map.

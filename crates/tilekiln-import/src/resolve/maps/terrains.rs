@@ -10,13 +10,18 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::names::case_folded;
-use tilekiln_model::catalog::{Id, Terrain};
+use tilekiln_model::catalog::{Id, Sprite, Terrain};
 use tilekiln_model::config::{Spanned, TerrainSettings};
 use tilekiln_model::terrain::{Joins, PieceId, TileMask};
-use tilekiln_runtime::Grid;
+use tilekiln_runtime::map::Flip;
+use tilekiln_runtime::{Direction, Grid};
 
 use super::SpriteIndex;
+use super::fitted::{Fitted, Showing};
+use super::shapes::flipped_direction;
 use crate::documents::{WangKind, WangSet};
+use crate::import::maps::MapFiles;
+use crate::import::maps::properties::PropertyScope;
 use crate::import::maps::tileset::{Tileset, segment};
 use crate::resolve::Resolver;
 use crate::resolve::pieces::{MAX_VARIANTS, NamedArt};
@@ -45,14 +50,31 @@ const DEFAULT_WEIGHT: f64 = 4.0;
 /// matter for the set's kind.
 struct WangLayout<'a> {
     tileset: &'a Tileset<'a>,
+    /// The index of the tileset among all that the maps use.
+    tileset_index: usize,
     set: &'a WangSet,
     joins: Joins,
     /// Each bit of a tile's neighbour mask, with the index in a Wang id that sets it.
     bit_sources: &'static [(u8, usize)],
 }
 
+/// Where the pieces of Wang sets come from.
+struct WangArt<'a> {
+    sprites: &'a SpriteIndex,
+    fitted: &'a Fitted,
+    /// The flipped copies made so far, by the index of their sprite.
+    flipped: HashMap<(usize, Flip), Id<Sprite>>,
+}
+
+/// A tile, as it fills one slot of a terrain.
+struct WangPiece {
+    slot: TileMask,
+    sprite: Id<Sprite>,
+    weight: u32,
+}
+
 impl<'a> WangLayout<'a> {
-    fn new(tileset: &'a Tileset, set: &'a WangSet) -> Self {
+    fn new(tileset: &'a Tileset, tileset_index: usize, set: &'a WangSet) -> Self {
         let (joins, bit_sources): (_, &[_]) = match set.kind {
             WangKind::Corner => (Joins::Corners, &[(0, 7), (1, 1), (2, 3), (3, 5)]),
             WangKind::Edge => (Joins::Sides, &[(0, 0), (2, 2), (4, 4), (6, 6)]),
@@ -60,7 +82,7 @@ impl<'a> WangLayout<'a> {
                 (Joins::Blob, &[(0, 0), (1, 1), (2, 2), (3, 3), (4, 4), (5, 5), (6, 6), (7, 7)])
             }
         };
-        Self { tileset, set, joins, bit_sources }
+        Self { tileset, tileset_index, set, joins, bit_sources }
     }
 
     /// Returns the colours that a tile has, among the entries that matter.
@@ -104,9 +126,19 @@ impl<'a> WangLayout<'a> {
     }
 
     /// Returns the id of each tile that has only these two colours, with the mask of where it has
-    /// `upper`.
-    fn pieces(&self, upper: Colour, lower: Colour) -> impl Iterator<Item = (u32, u8)> {
-        self.set.tiles.iter().filter_map(move |(id, wang_id)| {
+    /// `upper` once it is flipped.
+    fn pieces(
+        &self,
+        [upper, lower]: [Colour; 2],
+        flip: Flip,
+        grid: Grid,
+    ) -> impl Iterator<Item = (u32, u8)> {
+        self.set.tiles.iter().filter_map(move |(id, unflipped)| {
+            // A Wang id lists the directions in the same order as `Direction::ALL`.
+            let wang_id = &mut [NO_COLOUR; 8];
+            for (direction, &colour) in Direction::ALL.into_iter().zip(unflipped) {
+                wang_id[flipped_direction(direction, flip, grid) as usize] = colour;
+            }
             let bits = self
                 .bit_sources
                 .iter()
@@ -126,18 +158,26 @@ impl Resolver<'_> {
     /// shows.
     pub(super) fn add_wang_terrains(
         &mut self,
-        tilesets: &[Tileset],
+        library: &MapFiles,
         sprites: &SpriteIndex,
+        fitted: &Fitted,
         grid: Grid,
     ) -> Result<TileTerrains> {
+        let mut art = WangArt { sprites, fitted, flipped: HashMap::new() };
         // Many maps may have a copy of one tileset.
         let (mut known, mut terrains) = (HashMap::new(), TileTerrains::new());
-        for (tileset_index, tileset) in tilesets.iter().enumerate() {
-            for set in &tileset.document.wang_sets {
-                let (layout, key) =
-                    (WangLayout::new(tileset, set), (&tileset.name, &set.name, &set.colours));
-                if let Entry::Vacant(new) = known.entry(key) {
-                    new.insert(self.add_wang_set(&layout, sprites, grid)?);
+        for (tileset_index, tileset) in library.tilesets.iter().enumerate() {
+            let scope = library.scope(&tileset.site, tileset.site.art_folder());
+            let sets = &tileset.document.wang_sets;
+            for (set_index, set) in sets.iter().enumerate() {
+                let layout = WangLayout::new(tileset, tileset_index, set);
+                // Tiled gives each new set the same name, and its colours none.
+                let namesakes =
+                    sets[..set_index].iter().filter(|other| other.name == set.name).count();
+                let colours = Vec::from_iter(set.colours.iter().map(|colour| &colour.name));
+                let key = (&tileset.name, &set.name, namesakes, colours);
+                if let Entry::Vacant(new) = known.entry(key.clone()) {
+                    new.insert(self.add_wang_set(&layout, &mut art, scope, grid)?);
                 }
                 let name =
                     |&(_, id): &(Colour, Id<Terrain>)| self.catalog.terrains[id].name.clone();
@@ -166,44 +206,27 @@ impl Resolver<'_> {
     }
 
     /// Adds a terrain for each colour of a Wang set, and returns them from the bottom up. A colour
-    /// with no usable tile gets none. Tiles whose probability is 0, and variants past
-    /// `MAX_VARIANTS`, are left out.
+    /// with no usable tile gets none.
     fn add_wang_set(
         &mut self,
         layout: &WangLayout,
-        sprites: &SpriteIndex,
+        art: &mut WangArt,
+        scope: PropertyScope,
         grid: Grid,
     ) -> Result<Vec<(Colour, Id<Terrain>)>> {
         let mut added = Vec::new();
         for (upper, lower) in layout.layers() {
             let over = added.iter().find(|&&(colour, _)| colour == lower).map(|&(_, id)| id);
-            let settings = self.wang_settings(layout, upper, over);
-            let (mut named, mut drawn) = (Vec::new(), Vec::<(TileMask, _, _)>::new());
-            for (id, bits) in layout.pieces(upper, lower) {
-                // A slot is the tile for one arrangement of neighbours. A blob mask with a corner
-                // but not both sides next to it has none.
-                let (Some(slot), Some(piece)) =
-                    (layout.joins.slot(bits), self.wang_piece(layout.tileset, id, sprites))
-                else {
-                    continue;
-                };
-                let probability = layout
-                    .tileset
-                    .document
-                    .tiles
-                    .get(&id)
-                    .and_then(|tile| tile.probability)
-                    .unwrap_or(1.0);
-                if probability > 0.0
-                    && drawn.iter().filter(|(other, ..)| *other == slot).count() < MAX_VARIANTS
-                {
-                    drawn.push((
-                        slot,
-                        PieceId(named.len()),
-                        (probability * DEFAULT_WEIGHT).round().clamp(1.0, 100.0) as u32,
-                    ));
-                    named.push(piece);
-                }
+            let settings = self.wang_settings(layout, upper, over, scope);
+            let (mut named, mut drawn) = (Vec::new(), Vec::new());
+            for WangPiece { slot, sprite, weight } in
+                self.wang_pieces(layout, [upper, lower], art, grid)?
+            {
+                drawn.push((slot, PieceId(named.len()), weight));
+                // A tile's animation is ignored, because the animations of a whole Wang set seldom
+                // fit one shared loop of frames.
+                let name = self.catalog.sprites[sprite].name().into();
+                named.push(NamedArt { name, frames: vec![sprite], times: Vec::new() });
             }
             let Some(&(_, fullest, _)) =
                 drawn.iter().max_by_key(|(slot, _, weight)| (slot.bits().count_ones(), *weight))
@@ -227,9 +250,13 @@ impl Resolver<'_> {
         WangLayout { tileset, set, joins, .. }: &WangLayout,
         colour: Colour,
         over: Option<Id<Terrain>>,
+        scope: PropertyScope,
     ) -> TerrainSettings {
         let (terrains, span) = (&self.catalog.terrains, self.settings.maps[0].span());
-        let word = segment(&set.colours[usize::from(colour) - 1]);
+        let stated = &set.colours[usize::from(colour) - 1];
+        let mut data = scope.data(&set.class, &set.properties, &tileset.site);
+        data.0.extend(scope.data(&stated.class, &stated.properties, &tileset.site).0);
+        let word = segment(&stated.name);
         let (prefix, set_name) = (&tileset.name, segment(&set.name));
         let is_free = |name: &String| {
             terrains.iter().all(|other| case_folded(&other.name) != case_folded(name))
@@ -237,29 +264,103 @@ impl Resolver<'_> {
         // A number alone would be the name of a tile.
         let mut candidates = [format!("{prefix}/{word}"), format!("{prefix}/{set_name}/{word}")]
             .into_iter()
-            .skip(word.parse::<u32>().is_ok().into());
-        let name = candidates
-            .find(is_free)
-            .unwrap_or_else(|| format!("{prefix}/{set_name}/{word}-{colour}"));
+            .skip(word.parse::<u32>().is_ok().into())
+            .chain(
+                (usize::from(colour)..)
+                    .map(|number| format!("{prefix}/{set_name}/{word}-{number}")),
+            );
+        let name = candidates.find(is_free).expect("some number is free");
         TerrainSettings {
             over: over.map(|id| Spanned::new(span.clone(), terrains[id].name.clone())),
             span,
             is_opaque: over.is_some(),
+            data,
             allow: WAIVED.iter().chain(&tileset.site.allow).copied().collect(),
             ..TerrainSettings::new(name, *joins)
         }
     }
 
-    /// Returns a tile's sprite as a piece (one of a terrain's tiles), or `None` if it has no
-    /// sprite. A tile's animation is ignored, because the animations of a whole Wang set seldom fit
-    /// one shared loop of frames.
-    fn wang_piece(&self, tileset: &Tileset, id: u32, sprites: &SpriteIndex) -> Option<NamedArt> {
+    /// Returns the pieces of the terrain that lies over another. A slot with no tile of its own gets
+    /// the flipped tiles that the tileset allows. Tiles whose probability is 0, and variants past
+    /// `MAX_VARIANTS`, are left out.
+    fn wang_pieces(
+        &mut self,
+        layout: &WangLayout,
+        colours: [Colour; 2],
+        art: &mut WangArt,
+        grid: Grid,
+    ) -> Result<Vec<WangPiece>> {
+        let document = &layout.tileset.document;
+        // Only a square can be turned by a quarter and stay what it is.
+        let is_square = grid.fills_tile() && grid.tile.width == grid.tile.height;
+        let flips = document.flips.iter().filter(|flip| is_square || !flip.diagonal);
+        let mut pieces = Vec::<WangPiece>::new();
+        for &flip in [&Flip::default()].into_iter().chain(flips) {
+            let filled = Vec::from_iter(pieces.iter().map(|piece| piece.slot));
+            for (id, bits) in layout.pieces(colours, flip, grid) {
+                // A slot is the tile for one arrangement of neighbours. A blob mask with a corner
+                // but not both sides next to it has none.
+                let (Some(slot), Some(sprite)) =
+                    (layout.joins.slot(bits), art.sprite_of(layout, id))
+                else {
+                    continue;
+                };
+                let probability =
+                    document.tiles.get(&id).and_then(|tile| tile.probability).unwrap_or(1.0);
+                let variants = pieces.iter().filter(|piece| piece.slot == slot).count();
+                if probability > 0.0 && variants < MAX_VARIANTS && !filled.contains(&slot) {
+                    let weight = (probability * DEFAULT_WEIGHT).round().clamp(1.0, 100.0) as u32;
+                    pieces.push(WangPiece {
+                        slot,
+                        sprite: self.flipped_tile(sprite, flip, art)?,
+                        weight,
+                    });
+                }
+            }
+        }
+        Ok(pieces)
+    }
+
+    /// Returns a sprite with a flip. A copy of `land/3` that is flipped diagonally and horizontally
+    /// is named `land/3@dh`.
+    fn flipped_tile(
+        &mut self,
+        sprite: Id<Sprite>,
+        flip: Flip,
+        art: &mut WangArt,
+    ) -> Result<Id<Sprite>> {
+        if flip == Flip::default() {
+            return Ok(sprite);
+        }
+        let copy = match art.flipped.entry((sprite.index(), flip)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let letters = [(flip.diagonal, 'd'), (flip.horizontal, 'h'), (flip.vertical, 'v')];
+                let letters = String::from_iter(
+                    letters.into_iter().filter(|(is_set, _)| *is_set).map(|(_, letter)| letter),
+                );
+                let name = format!("{}@{letters}", self.catalog.sprites[sprite].name());
+                *new.insert(self.add_flipped_copy(sprite, name, flip)?)
+            }
+        };
+        Ok(copy)
+    }
+}
+
+impl WangArt<'_> {
+    /// Returns the sprite that draws a tile on a cell, or `None` if the tile has none.
+    fn sprite_of(
+        &self,
+        WangLayout { tileset, tileset_index, .. }: &WangLayout,
+        id: u32,
+    ) -> Option<Id<Sprite>> {
+        let showing = Showing {
+            tileset: *tileset_index,
+            tile: id,
+            frame: id,
+            fills_cell: tileset.document.fills_cells,
+        };
         let tile = tileset.tiles.get(&id)?;
-        let sprite = sprites.get(tile.file, tile.rect)?;
-        Some(NamedArt {
-            name: self.catalog.sprites[sprite].name().into(),
-            frames: vec![sprite],
-            times: Vec::new(),
-        })
+        self.fitted.get(&showing).copied().or_else(|| self.sprites.get(tile.file, tile.rect))
     }
 }

@@ -7,17 +7,21 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::names::{split_extension, to_nfc};
 use tilekiln_model::catalog::Sprite;
+use tilekiln_model::stable;
 use tilekiln_runtime::manifest::{Animation, Data};
 use tilekiln_runtime::map::{Flip, MapTile, TileIndex};
 use tilekiln_runtime::{CanvasRect, Grid, ScreenPoint, ScreenRect};
 
 use super::SpriteIndex;
 use super::draft::{ExportedTile, TileUse};
+use super::fitted::{Fitted, Showing, box_of, place_in_box};
 use super::layers::object;
+use super::shapes::Affine;
 use super::terrains::TileTerrains;
-use crate::documents::Gid;
+use crate::documents::{Gid, TilesetDocument};
+use crate::import::maps::properties::PropertyScope;
 use crate::import::maps::tileset::Tileset;
-use crate::import::maps::{Link, Links, MapFiles};
+use crate::import::maps::{Link, Links, MapFiles, ReferenceSite};
 use crate::resolve::Resolver;
 use crate::rules::{missing_tile, tileset_mismatch};
 use crate::scan::FoundFile;
@@ -28,6 +32,8 @@ pub struct Context<'a> {
     pub resolver: &'a Resolver<'a>,
     pub library: &'a MapFiles<'a>,
     pub sprites: &'a SpriteIndex,
+    pub fitted: &'a Fitted,
+    pub scope: PropertyScope<'a>,
     pub terrains: &'a TileTerrains,
     pub grid: Grid,
 }
@@ -36,13 +42,16 @@ pub struct Context<'a> {
 pub struct Tiles<'a> {
     pub context: Context<'a>,
     pub tiles: Vec<MapTile>,
+    /// For each tile of a tileset, the properties that it has unless it sets them itself: its
+    /// class's defaults, and its tileset's properties.
+    pub fallbacks: Vec<(TileIndex, Data)>,
     /// The tiles from exported tilesets. Their entries in `tiles` are filled in later.
     pub exported: Vec<ExportedTile>,
     /// The problem with each missing tile, and where the map first uses that tile.
     pub faults: Vec<(TileUse, Diagnostic)>,
-    /// The index in `tiles` for each tileset, tile id and flip seen so far. `None` if the tile is
-    /// missing.
-    indices: HashMap<(Option<Link>, u32, Flip), Option<TileIndex>>,
+    /// The index in `tiles` for each tileset, tile id and flip seen so far, and for whether the
+    /// tile is stretched to its cell. `None` if the tile is missing.
+    indices: HashMap<(Option<Link>, u32, Flip, bool), Option<TileIndex>>,
 }
 
 /// The reason that a tile is missing, or `None` if there is nothing new to report.
@@ -53,6 +62,7 @@ impl<'a> Tiles<'a> {
         Self {
             context,
             tiles: Vec::new(),
+            fallbacks: Vec::new(),
             exported: Vec::new(),
             faults: Vec::new(),
             indices: HashMap::new(),
@@ -65,31 +75,44 @@ impl<'a> Tiles<'a> {
         &mut self,
         gid: Gid,
         links: &Links,
+        is_on_cell: bool,
         place: impl FnOnce() -> TileUse,
     ) -> Option<TileIndex> {
         let (link, id) =
             link_of(gid, links).map_or((None, gid.number()), |(link, id)| (Some(link), id));
-        let key = (link.cloned(), id, gid.flip());
+        let tileset = link.and_then(|link| self.context.tileset_of(link));
+        let fills_cell = is_on_cell && tileset.is_some_and(|(tileset, _)| tileset.fills_cells);
+        let key = (link.cloned(), id, gid.flip(), fills_cell);
         if let Some(&known) = self.indices.get(&key) {
             return known;
         }
         let (first_use, next) = (place(), TileIndex::from(self.tiles.len()));
         let tile = match link {
-            Some(&Link::Own(tileset)) => self.context.own_tile(tileset, id),
-            Some(Link::Exported(tileset)) => {
+            Some(&Link::Own(tileset)) => {
+                self.context.own_tile(Showing { tileset, tile: id, frame: id, fills_cell })
+            }
+            Some(Link::Exported(exported, _)) => {
                 self.exported.push(ExportedTile {
                     index: next,
-                    tileset: tileset.clone(),
+                    tileset: exported.clone(),
                     id,
                     first_use: first_use.clone(),
                 });
-                Ok(MapTile::default())
+                Ok(tileset.map_or_else(MapTile::default, |(copy, site)| {
+                    self.context.tile_of_copy(copy, site, id)
+                }))
             }
             Some(Link::Lost) => Err(None),
             None if id == 0 => Err(None),
             None => Err(Some(missing_tile::in_no_tileset(id))),
         };
         let index = self.add(tile, gid.flip(), first_use);
+        if let (Some(index), Some((tileset, site))) = (index, tileset) {
+            let scope = self.context.scope;
+            let mut fallback = scope.data(&tileset.class, &tileset.properties, site);
+            fallback.0.extend(scope.defaults(&self.tiles[usize::from(index)].class).0);
+            self.fallbacks.push((index, fallback));
+        }
         self.indices.insert(key, index);
         index
     }
@@ -130,36 +153,79 @@ pub fn link_of(gid: Gid, links: &Links) -> Option<(&Link, u32)> {
 }
 
 impl<'a> Context<'a> {
-    /// Builds tile `id` of one of the project's own tilesets, as opposed to one that tilekiln
-    /// exports.
-    fn own_tile(self, tileset_index: usize, id: u32) -> Result<MapTile, Missing> {
-        let tileset = &self.library.tilesets[tileset_index];
-        let sprite = self.sprite_of(tileset, id)?;
-        // Tiled puts a tile's bottom left on the bottom left of its cell's bounding box.
-        let bottom_left = ScreenPoint::new(-self.grid.tile.width / 2, self.grid.half_row())
-            + tileset.document.offset;
-        let mut tile = self.tile(
-            sprite,
-            ScreenPoint::new(bottom_left.x, bottom_left.y - sprite.artwork.canvas().height),
-        );
-        if let Some(terrains) = self.terrains.get(&(tileset_index, id)) {
+    /// Returns what a map has of a tileset: all of its own, or an embedded copy of an exported one.
+    fn tileset_of(self, link: &Link) -> Option<(&'a TilesetDocument, &'a ReferenceSite<'a>)> {
+        match *link {
+            Link::Own(index) => {
+                Some((&self.library.tilesets[index].document, &self.library.tilesets[index].site))
+            }
+            Link::Exported(_, copy) => {
+                self.library.embedded_copies.get(copy?).map(|(copy, site)| (copy, site))
+            }
+            Link::Lost => None,
+        }
+    }
+
+    /// Builds a tile of one of the project's own tilesets, as opposed to one that tilekiln exports.
+    fn own_tile(self, showing: Showing) -> Result<MapTile, Missing> {
+        let Tileset { document, site, .. } = &self.library.tilesets[showing.tileset];
+        let canvas = self.sprite_of(showing)?.artwork.canvas();
+        let frame_box = box_of(canvas, showing.fills_cell, self.grid);
+        let place = place_in_box(document, canvas, frame_box, self.grid);
+        let mut tile = self.tile(self.fitted_sprite(showing)?, place.origin);
+        tile.keeps_proportions = document.keeps_proportions;
+        if let Some(terrains) = self.terrains.get(&(showing.tileset, showing.tile)) {
             (tile.terrain, tile.corners) = terrains.clone();
         }
-        let Some(stated) = tileset.document.tiles.get(&id) else { return Ok(tile) };
-        tile.class.clone_from(&stated.class);
-        tile.properties = Data(stated.properties.values());
-        tile.shapes =
-            stated.shapes.iter().map(|shape| object(shape, Grid::square(self.grid.tile))).collect();
-        if !stated.frames.is_empty() {
-            let frame =
-                |&(id, ms): &(u32, u32)| Ok((self.sprite_of(tileset, id)?.name().to_owned(), ms));
+        self.describe(&mut tile, (document, site), showing.tile, canvas.height);
+        let stretch = Affine::stretching(canvas, place.size);
+        tile.shapes.iter_mut().for_each(|shape| stretch.apply(shape, false, self.grid));
+
+        let frames = document.tiles.get(&showing.tile).map_or(&[][..], |stated| &stated.frames);
+        if !frames.is_empty() {
+            let frame = |&(frame, ms): &(u32, u32)| {
+                Ok((self.fitted_sprite(Showing { frame, ..showing })?.name().to_owned(), ms))
+            };
             let mut animation = Animation::default();
             (animation.frames, animation.ms) =
-                stated.frames.iter().map(frame).collect::<Result<_, Missing>>()?;
+                frames.iter().map(frame).collect::<Result<_, Missing>>()?;
             animation.loops = true;
             tile.animation = Some(animation);
         }
         Ok(tile)
+    }
+
+    /// Builds a tile that has no art yet, with what an embedded copy of an exported tileset says of
+    /// it.
+    fn tile_of_copy(self, copy: &TilesetDocument, site: &ReferenceSite, id: u32) -> MapTile {
+        let of_own_image = copy.tiles.get(&id).and_then(|tile| tile.image.as_ref()?.height);
+        let height = of_own_image.or(copy.sheet.as_ref().map(|(_, cut)| cut.tile.height));
+        let mut tile = MapTile::default();
+        self.describe(&mut tile, (copy, site), id, height.unwrap_or(self.grid.tile.height));
+        tile.properties.0.retain(|key, _| !stable::TILED_PROPERTIES.contains(&&**key));
+        tile
+    }
+
+    /// Gives `tile` the class, properties and collision shapes of tile `id`, whose image is `height`
+    /// pixels high.
+    fn describe(
+        self,
+        tile: &mut MapTile,
+        (tileset, site): (&TilesetDocument, &ReferenceSite),
+        id: u32,
+        height: i32,
+    ) {
+        let Some(stated) = tileset.tiles.get(&id) else { return };
+        tile.class.clone_from(&stated.class);
+        tile.properties = self.scope.stated(&stated.properties, site);
+        for document in &stated.shapes {
+            let mut shape = object(document, Grid::square(self.grid.tile));
+            shape.properties = self.scope.data(&shape.class, &document.properties, site);
+            if let Some(diamond) = tileset.shape_grid {
+                Affine::from_diamond(diamond, height).apply(&mut shape, true, self.grid);
+            }
+            tile.shapes.push(shape);
+        }
     }
 
     /// Creates a tile that shows a sprite at its own size, with its top left corner at `top_left`.
@@ -172,8 +238,17 @@ impl<'a> Context<'a> {
         tile
     }
 
-    /// Returns the sprite for tile `id` of a tileset.
-    fn sprite_of(self, tileset: &Tileset, id: u32) -> Result<&'a Sprite, Missing> {
+    /// Returns the sprite that draws a tile or its frame, at the size that Tiled draws it.
+    fn fitted_sprite(self, showing: Showing) -> Result<&'a Sprite, Missing> {
+        match self.fitted.get(&showing) {
+            Some(&copy) => Ok(&self.resolver.catalog.sprites[copy]),
+            None => self.sprite_of(showing),
+        }
+    }
+
+    /// Returns the sprite of a tile or its frame, at its own size.
+    fn sprite_of(self, Showing { tileset, frame: id, .. }: Showing) -> Result<&'a Sprite, Missing> {
+        let tileset = &self.library.tilesets[tileset];
         let has_image = tileset.document.tiles.get(&id).is_some_and(|tile| tile.image.is_some());
         match tileset.tiles.get(&id) {
             Some(tile) => self.sprite_in(tile.file, tile.rect),

@@ -14,7 +14,7 @@ use super::corners::{self, Ground};
 use super::{Backdrop, Filling, PieceSet};
 use crate::terrain::seal::{Neighbours, Placed, carry_top_down, is_solid_ground};
 use crate::terrain::tileset::under_display_tiles;
-use crate::terrain::{Face, Joins, QuarterState, TileMask, Tileset};
+use crate::terrain::{FLAT_PIXELS, Face, Joins, QuarterState, TileMask, Tileset};
 
 pub struct PieceTileset {
     set: PieceSet,
@@ -69,7 +69,7 @@ impl PieceTileset {
             ground: OnceLock::new(),
             is_solid_ground: fill.is_some_and(|fill| is_solid_ground(&fill[0], &face)),
         };
-        if tileset.is_solid_ground && face.sides > 0 {
+        if tileset.is_solid_ground && fill.is_some_and(|fill| is_slab(&fill[0], &face)) {
             tileset.retouch(Self::with_top_carried_down);
         }
         if set.is_opaque() && matches!(set.joins, Joins::Sides | Joins::Blob) {
@@ -208,4 +208,13 @@ impl PieceTileset {
             neighbours.solid_behind(point).map_or(pixel, |behind| over(pixel, behind))
         })
     }
+}
+
+/// Whether a tile has upright sides, which are as high at its left and right tips as anywhere. A
+/// mound rises too, but thins out there.
+fn is_slab(fill: &Picture, face: &Face) -> bool {
+    let to_tip = face.grid.tile.width / 2 - FLAT_PIXELS;
+    let is_as_high =
+        |x| fill.opaque_rows(x).is_some_and(|rows| rows.end - rows.start >= face.sides);
+    face.sides > 0 && is_as_high(face.centre.x - to_tip) && is_as_high(face.centre.x + to_tip - 1)
 }

@@ -7,19 +7,10 @@ use std::io::Cursor;
 use png::{Decoder, Encoder, Info};
 use tilekiln_check::Edit;
 use tilekiln_core::picture::{Picture, is_visible};
+use tilekiln_import::formats::png::chunks::{Chunk, SIGNATURE, split};
 use tilekiln_runtime::{CanvasPoint, CanvasRect};
 
-const SIGNATURE_BYTES: usize = 8;
-/// The size of a chunk's length, type and checksum fields together.
-const FRAMING_BYTES: usize = 12;
-
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
-
-struct Chunk<'a> {
-    kind: &'a [u8],
-    /// The whole chunk, including its length, type and checksum.
-    bytes: &'a [u8],
-}
 
 /// Returns the PNG file `bytes` with `edit` (a new image size, and a move of the pixels) applied.
 /// `picture` is the same file, decoded.
@@ -70,8 +61,8 @@ fn encoded(samples: &[u8], original: &Info, edit: Edit) -> Result<Vec<u8>> {
 
 /// Returns the old file with the header and the image data of the new one.
 fn spliced(old: &[u8], new: &[u8]) -> Vec<u8> {
-    let ((old_chunks, trailer), (mut new_chunks, _)) = (chunks(old), chunks(new));
-    let mut file = old[..SIGNATURE_BYTES].to_vec();
+    let ((old_chunks, trailer), (mut new_chunks, _)) = (split(old), split(new));
+    let mut file = SIGNATURE.to_vec();
     for Chunk { kind, bytes } in old_chunks {
         match kind {
             b"IHDR" | b"IDAT" => {
@@ -86,18 +77,4 @@ fn spliced(old: &[u8], new: &[u8]) -> Vec<u8> {
     }
     file.extend(trailer);
     file
-}
-
-/// Splits a PNG into its chunks, and any bytes after the last complete one.
-fn chunks(file: &[u8]) -> (Vec<Chunk<'_>>, &[u8]) {
-    let (mut chunks, mut rest) = (Vec::<Chunk>::new(), &file[SIGNATURE_BYTES..]);
-    while let Some(&length) = rest.first_chunk()
-        && let Some((bytes, after)) = rest
-            .split_at_checked((u32::from_be_bytes(length) as usize).saturating_add(FRAMING_BYTES))
-        && chunks.last().is_none_or(|last| last.kind != b"IEND")
-    {
-        chunks.push(Chunk { kind: &bytes[4..8], bytes });
-        rest = after;
-    }
-    (chunks, rest)
 }

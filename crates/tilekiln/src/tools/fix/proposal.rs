@@ -104,8 +104,8 @@ fn moved_file(old: &Drawing, edit: Edit, run: Run) -> Result<Vec<u8>, String> {
     let png = png::moved(&bytes, &picture, edit)
         .map_err(|cause| format!("can't be rewritten: {cause}"))?;
     // The hash covers only the visible pixels, wherever they are on the canvas.
-    let keeps_every_pixel =
-        (file.decode)(&png, 0..1).is_ok_and(|moved| moved[0].digest() == old.measurements.pixels);
+    let keeps_every_pixel = (file.decode)(&png, 0..1, file.values)
+        .is_ok_and(|moved| moved[0].digest() == old.measurements.pixels);
     if keeps_every_pixel { Ok(png) } else { Err("would not keep every pixel".into()) }
 }
 

@@ -11,7 +11,7 @@ use tilekiln_model::base::{Base, BaseDetection, BaseMode, BaseSettings, Edges};
 use tilekiln_model::config::{Key, MAX_MARGIN};
 use tilekiln_runtime::{Grid, Offset};
 
-use super::draft::{Draft, UNSURE};
+use super::draft::Draft;
 use super::generalise::{Choices, cost};
 use super::survey::{SpriteStats, names};
 
@@ -75,9 +75,8 @@ fn levels(found: &[DetectedBase], names: &[&str], grid: Grid, draft: &mut Draft)
         Some(detected) if detected == level => cost::WRONG,
         _ => cost::NEEDLESS * u64::from(level != 0),
     };
-    // `generalise` picks the globs of names and their values with the lowest total cost. Each glob
-    // has a price, and the first value is the default.
-    let generalised = Choices { values: &values, can_restore: true, cost: &cost }.generalise(names);
+    let generalised =
+        Choices { values: &values, can_restore: true, cost: &cost }.generalise(names, draft.thrift);
     for rule in &generalised.rules {
         let reason = match *rule.value {
             0 => "These lie on the floor.".into(),
@@ -124,7 +123,7 @@ fn modes(sprites: &[SpriteStats], found: &[DetectedBase], levels: &[i32], draft:
         (_, Free) => 0,
     };
     let found_modes = Choices { values: &[Full, Auto, Free, None], can_restore: true, cost: &cost }
-        .generalise(&names(sprites));
+        .generalise(&names(sprites), draft.thrift);
     for rule in &found_modes.rules {
         let count = |holds: &dyn Fn(usize) -> bool| {
             rule.sprites.iter().filter(|&&sprite| holds(sprite)).count()
@@ -137,8 +136,9 @@ fn modes(sprites: &[SpriteStats], found: &[DetectedBase], levels: &[i32], draft:
             ),
             (Free, 0, 0) => "These fill no base, so only the lock can guard them.".into(),
             (Free, _, 0) => "Few of these fill a base, so they are left to the lock.".into(),
-            (Free, _, suspects) => format!(
-                "{UNSURE} these are taken for props, but the edges of {suspects} are like a base of another size."
+            (Free, _, suspects) => draft.guess(
+                &format!("these are taken for props, but the edges of {suspects} are like a base of another size."),
+                rule.sprites.iter().filter(|&&sprite| is_suspect(sprite)).map(|&sprite| &sprites[sprite]),
             ),
             (None, ..) => "These have no transparent pixel, so they are not on the grid.".into(),
         };

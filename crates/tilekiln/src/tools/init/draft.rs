@@ -3,13 +3,16 @@
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
 use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::Rule;
+use tilekiln_core::wording::first;
 use tilekiln_model::config::{self, Key, MapSection, Section, Settings, Target, ThemeSettings};
 use tilekiln_runtime::Grid;
 
 use super::pieces::PieceTerrain;
 use super::source::ArtSource;
+use super::survey::SpriteStats;
 
 /// The prefix of a comment in the generated settings that marks it as a guess.
 pub const UNSURE: &str = "Unsure:";
@@ -28,12 +31,31 @@ pub struct Draft {
     pub maps_left_out: Vec<String>,
     pub sections: Vec<DraftSection>,
     pub hints: Vec<Hint>,
+    /// Everything that is a guess, or that is left undecided.
+    pub questions: Vec<Question>,
+    /// The names of the sprites whose cut, footprint or anchor is a guess. No rule is waived for
+    /// them, since a finding may show that the guess is wrong.
+    pub guessed: BTreeSet<String>,
+    /// How many times the price of a glob is doubled. More makes the settings shorter and coarser.
+    pub thrift: u32,
+    /// The number of image files that the settings take.
+    pub files: usize,
     /// The north that the art's names use, in quarter turns clockwise from the grid's north. `None`
     /// unless the pieces of a terrain (separate sprites, such as a road's bends) show it.
     pub north: Option<usize>,
     pub themes: BTreeSet<String>,
     /// The number of sprites for which at least one rule is waived.
     pub waived: usize,
+}
+
+/// Something that `init` can't tell from the art.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Question {
+    /// What is in doubt, and what was done about it.
+    pub text: String,
+    /// The files that it is about, relative to the art folder.
+    pub files: BTreeSet<String>,
 }
 
 /// An `[[assets]]` section, with the reason that is printed above it.
@@ -78,6 +100,35 @@ impl Draft {
             target: Target::Names,
             ..DraftSection::for_files(reason, globs, keys)
         });
+    }
+
+    /// Records a guess about these sprites. Returns its text for the comment above the section that
+    /// makes it.
+    pub fn guess<'a>(
+        &mut self,
+        text: &str,
+        sprites: impl IntoIterator<Item = &'a SpriteStats<'a>>,
+    ) -> String {
+        let files = sprites.into_iter().map(|sprite| sprite.path.to_owned()).collect();
+        self.questions.push(Question { text: text.into(), files });
+        format!("{UNSURE} {text}")
+    }
+
+    /// Like [`Draft::guess`], for a guess at how the sprites are cut or where they stand.
+    pub fn guess_place(&mut self, text: &str, sprites: &[&SpriteStats]) -> String {
+        self.guessed.extend(sprites.iter().map(|sprite| sprite.name.to_owned()));
+        self.guess(text, sprites.iter().copied())
+    }
+
+    /// Asks about sprites that no section speaks of, unless there are none. The settings get a
+    /// comment that names the first few files.
+    pub fn ask(&mut self, text: &str, sprites: &[&SpriteStats]) {
+        if sprites.is_empty() {
+            return;
+        }
+        let text = self.guess_place(text, sprites);
+        let files = BTreeSet::from_iter(sprites.iter().map(|sprite| sprite.path));
+        self.hints.push(Hint::Remark(format!("{text} See {}.", first(3, files.into_iter()))));
     }
 
     /// Returns the settings to inspect the art under. `file` is their path, as messages show it.

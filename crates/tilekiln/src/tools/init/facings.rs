@@ -6,18 +6,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
+use tilekiln_core::names::{case_folded, glob_match};
 use tilekiln_core::origin::Part;
 use tilekiln_core::tally::{commonest, grouped};
 use tilekiln_core::wording::counted;
 use tilekiln_model::config::{Facings, Key, Member, Pattern};
 use tilekiln_runtime::Direction;
 
-use super::draft::{Draft, UNSURE};
+use super::draft::Draft;
 use super::generalise::{Choices, cost};
 use super::survey::Survey;
 
 /// The name patterns to try, most specific first.
-const PATTERNS: [&str; 12] = [
+const PATTERNS: [&str; 13] = [
     "{facing}/{frame}",
     "{facing}_{frame}",
     "{facing}-{frame}",
@@ -30,12 +31,20 @@ const PATTERNS: [&str; 12] = [
     "{frame}_{facing}",
     "{frame}-{facing}",
     "{facing}",
+    "{facing}_*",
 ];
 
 /// Words that mark numbered files as animation frames. Without one, they are as likely to be
 /// variants of one still sprite.
-const ACTIONS: [&str; 18] = [
+const ACTIONS: [&str; 25] = [
     "anim",
+    "animation",
+    "animations",
+    "anims",
+    "effect",
+    "effects",
+    "frames",
+    "fx",
     "attack",
     "cast",
     "death",
@@ -62,7 +71,8 @@ const COMPASS: [[&str; 8]; 4] = [
     ["north", "north_east", "east", "south_east", "south", "south_west", "west", "north_west"],
     ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"],
 ];
-const ARROWS: [[&str; 8]; 2] = [
+const ARROWS: [[&str; 8]; 3] = [
+    ["back", "back_right", "right", "front_right", "front", "front_left", "left", "back_left"],
     ["up", "up_right", "right", "down_right", "down", "down_left", "left", "up_left"],
     ["up", "upright", "right", "downright", "down", "downleft", "left", "upleft"],
 ];
@@ -87,7 +97,7 @@ enum WordKind {
     Grid,
     /// Points of the compass, where north is the top of an isometric screen.
     Compass,
-    /// Screen directions, such as `up` and `left`.
+    /// Screen directions, such as `up`, `front` and `left`.
     Arrows,
     /// Degrees, anticlockwise from the right of the screen.
     Angles,
@@ -113,12 +123,27 @@ pub fn infer(survey: &Survey, draft: &mut Draft) {
     let stills =
         survey.sprites.iter().filter(|sprite| !matches!(sprite.part, Some(Part::Frame(_))));
     let tags = survey.context.catalog.animations.iter().map(|animation| &*animation.name);
-    let names = Vec::from_iter(stills.map(|sprite| sprite.name).chain(tags));
+    let names = stills.map(|sprite| sprite.name).chain(tags);
+    // A character's stills, such as `hero_front`, lie among its frames, such as `hero_front_walk.0`.
+    // No start of a name tells those apart, so each kind gets sections of its own.
+    let (numbered, plain): (Vec<_>, Vec<_>) =
+        names.partition(|name| name.ends_with(|c: char| c.is_ascii_digit()));
+    let matched = add_sections(&plain, &[], survey, draft);
+    add_sections(&numbered, &matched, survey, draft);
+}
 
+/// Adds the sections for some names, and returns the names that have got a pattern. The globs leave
+/// the names in `taken` alone, none of which ends in a digit.
+fn add_sections<'a>(
+    names: &[&'a str],
+    taken: &[&str],
+    survey: &Survey,
+    draft: &mut Draft,
+) -> Vec<&'a str> {
     let is_grid_turned = draft.grid.is_some_and(|grid| grid.toward_viewer() != Direction::South);
     let schemes = schemes(is_grid_turned, draft.north.unwrap_or(0));
     let fits =
-        Vec::from_par_iter(schemes.par_iter().map(|scheme| scheme.fits(&names, is_grid_turned)));
+        Vec::from_par_iter(schemes.par_iter().map(|scheme| scheme.fits(names, is_grid_turned)));
     let best = Vec::from_iter(
         (0..names.len()).map(|name| fits.iter().position(|fits| fits[name] == Fit::Complete)),
     );
@@ -132,21 +157,40 @@ pub fn infer(survey: &Survey, draft: &mut Draft) {
         _ if best[name].is_some() => cost::WRONG,
         _ => cost::NEEDLESS,
     };
-    // `generalise` picks the globs of names and their values with the lowest total cost. Each glob
-    // has a price, and the first value is the default.
-    let found = Choices { values: &values, can_restore: false, cost: &cost }.generalise(&names);
+    let found = Choices { values: &values, can_restore: false, cost: &cost }
+        .generalise(names, draft.thrift);
+    let mut matched = Vec::new();
     for rule in &found.rules {
         let Some(scheme) = rule.value.map(|scheme| &schemes[scheme]) else { continue };
-        let members = rule.sprites.iter().filter_map(|&name| scheme.find(names[name]));
-        let sets = BTreeSet::from_iter(members.map(|member| member.set));
-        if !sets.is_empty() {
-            draft.add_for_sprites(
-                &scheme.reason(&sets, draft.north.is_some()),
-                &rule.globs,
-                &scheme.keys(),
-            );
+        let members = rule
+            .sprites
+            .iter()
+            .filter_map(|&name| Some((names[name], scheme.find(names[name])?.set)));
+        let (members, sets): (BTreeSet<_>, BTreeSet<_>) = members.unzip();
+        if sets.is_empty() {
+            continue;
         }
+        let reason = match scheme.reason(&sets, draft.north.is_some()) {
+            (found, None) => format!("Their {found}."),
+            (found, Some(guess)) => draft.guess(
+                &format!("their {found}. {guess}."),
+                survey.sprites.iter().filter(|sprite| members.contains(sprite.name)),
+            ),
+        };
+        let globs = Vec::from_iter(rule.globs.iter().map(|glob| sparing(glob, taken)));
+        draft.add_for_sprites(&reason, &globs, &scheme.keys());
+        matched.extend(members);
     }
+    matched
+}
+
+/// Narrows a glob to the names that end in a digit, if it matches any of `taken`.
+fn sparing(glob: &str, taken: &[&str]) -> String {
+    let folded = case_folded(glob);
+    if !taken.iter().any(|name| glob_match(&folded, &case_folded(name))) {
+        return glob.into();
+    }
+    if glob.ends_with("**") { format!("{glob}/*[0-9]") } else { format!("{glob}[0-9]") }
 }
 
 /// Returns the schemes to try, in order of preference. `is_grid_turned` is true if the grid's north
@@ -180,6 +224,8 @@ fn schemes(is_grid_turned: bool, north: usize) -> Vec<NamingScheme> {
         let pattern = &*scheme.pattern.typed;
         match scheme.words.kind {
             WordKind::Numbers(_) => pattern.ends_with("{frame}") && pattern != "{facing}{frame}",
+            WordKind::Arrows => true,
+            _ if pattern == "{facing}_*" => false,
             WordKind::Angles => pattern != "{facing}{frame}",
             _ => true,
         }
@@ -267,8 +313,12 @@ impl NamingScheme {
         keys
     }
 
-    /// Returns the comment for this scheme's section in the settings.
-    fn reason(&self, sets: &BTreeSet<String>, pieces_show_north: bool) -> String {
+    /// Returns what the scheme has found, and what it has guessed, for the comment above its section.
+    fn reason(
+        &self,
+        sets: &BTreeSet<String>,
+        pieces_show_north: bool,
+    ) -> (String, Option<&'static str>) {
         let example = sets.first().map_or("", String::as_str);
         let count = counted(
             sets.len(),
@@ -276,7 +326,7 @@ impl NamingScheme {
         );
         let found = format!("names give {count}, such as `{example}`");
         let guess = match self.words.kind {
-            WordKind::Arrows => return format!("Their {found}."),
+            WordKind::Arrows => return (found, None),
             WordKind::None => "They are taken for frames of 100 ms",
             WordKind::Grid if pieces_show_north => {
                 "North is taken to be where the terrains' pieces have it"
@@ -286,6 +336,6 @@ impl NamingScheme {
             WordKind::Angles => "0° is taken to face right, and 90° up",
             WordKind::Numbers(_) => "Nothing tells which way each number faces",
         };
-        format!("{UNSURE} their {found}. {guess}.")
+        (found, Some(guess))
     }
 }

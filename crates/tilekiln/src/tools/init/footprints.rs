@@ -1,26 +1,37 @@
-//! Infers each sprite's footprint: how many grid cells it stands on. The evidence is its base, the
-//! diamond of ground at the bottom of its art.
+//! Infers each sprite's footprint: how many grid cells it stands on. The evidence is its name, and
+//! its base, the diamond of ground at the bottom of its art.
 
 use rayon::prelude::*;
 use tilekiln_core::tally::commonest;
 use tilekiln_core::wording::counted;
 use tilekiln_model::base::{
-    Base, BaseDetection, BaseSettings, footprint_by_outline, footprint_of_canvas, standing_columns,
+    Base, BaseDetection, BaseSettings, footprint_by_outline, footprint_of_canvas,
+    has_room_for_base, standing_columns,
 };
-use tilekiln_model::config::{Key, MAX_FOOTPRINT};
+use tilekiln_model::config::{Key, MAX_FOOTPRINT, footprint_in_name};
 use tilekiln_runtime::{Footprint, Grid};
 
-use super::draft::{Draft, UNSURE};
+use super::cells::width_of;
+use super::draft::Draft;
 use super::generalise::{Choices, cost};
 use super::survey::{SpriteStats, names};
 
 /// The largest `x + y` of the footprints that are tried.
 const MAX_CELL_SUM: i32 = 24;
 
-/// A value of the `footprint` setting: a number of cells, or the footprint that each sprite's
-/// canvas and pixels give (`of_canvas` below).
+/// Names are trusted to state footprints if this many do, and this percentage of them fit their
+/// canvases.
+const MIN_NAMED: usize = 3;
+const MIN_FITTING_PERCENT: usize = 70;
+/// How many pixels a canvas may differ from the width of its footprint.
+const WIDTH_TOLERANCE: i32 = 2;
+
+/// A value of the `footprint` setting.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum FootprintSetting {
+    /// The footprint that the sprite has from the section that cuts its file, or else one cell.
+    Unset,
+    Name,
     Cells([i32; 2]),
     Canvas,
 }
@@ -33,88 +44,145 @@ struct FootprintGuess {
     /// The likely footprint, and the cost (a penalty in the choice of globs) of giving the sprite
     /// any other.
     likely: Option<(Footprint, u64)>,
-    /// Whether a whole base was detected in the pixels.
-    shows_base: bool,
+    /// Whether the name or a whole base in the pixels settles the footprint.
+    is_settled: bool,
+    /// The footprint that the sprite has without a further setting.
+    unset: Footprint,
+    /// The footprint in the sprite's name, or else one cell.
+    of_name: Footprint,
+}
+
+/// Whether the numbers in names such as `inn_2x3` are footprints: nearly all those canvases are as
+/// wide as one such base, or as a row of them.
+pub fn are_named(sprites: &[SpriteStats], grid: Grid) -> bool {
+    let fit = |sprite: &SpriteStats| {
+        let (base, canvas) =
+            (width_of(footprint_in_name(sprite.name)?, grid), sprite.art.canvas.width);
+        let count = (canvas + base / 2) / base;
+        Some(count > 0 && (canvas - count * base).abs() <= count * WIDTH_TOLERANCE)
+    };
+    let fits = Vec::from_iter(sprites.iter().filter_map(fit));
+    let fitting = fits.iter().filter(|&&fits| fits).count();
+    grid.has_bases() && fitting >= MIN_NAMED && 100 * fitting >= MIN_FITTING_PERCENT * fits.len()
 }
 
 /// Adds footprint sections to the draft settings, and returns each sprite's footprint under them.
 pub fn infer(sprites: &[SpriteStats], grid: Grid, draft: &mut Draft) -> Vec<Footprint> {
-    let guesses =
-        Vec::from_par_iter(sprites.par_iter().map(|sprite| FootprintGuess::of(sprite, grid)));
+    use FootprintSetting::{Canvas, Cells, Name, Unset};
+    let trusts_names = are_named(sprites, grid);
+    let guesses = Vec::from_par_iter(
+        sprites.par_iter().map(|sprite| FootprintGuess::of(sprite, trusts_names, grid)),
+    );
     let unusual = guesses
         .iter()
         .filter_map(|guess| guess.likely.filter(|(cells, _)| *cells != Footprint::ONE));
-    let mut values = vec![FootprintSetting::Cells([1, 1]), FootprintSetting::Canvas];
-    values.extend(commonest(unusual.map(|(cells, _)| FootprintSetting::Cells(cells.into()))));
+    let mut values = vec![Unset, Cells([1, 1])];
+    values.extend(trusts_names.then_some(Name));
+    values.push(Canvas);
+    values.extend(commonest(unusual.map(|(cells, _)| Cells(cells.into()))));
 
-    // `generalise` picks the globs of names and their values with the lowest total cost. Each glob
-    // has a price, and the first value is the default.
     let cost = |sprite: usize, setting: &FootprintSetting| guesses[sprite].cost(*setting);
-    let found =
-        Choices { values: &values, can_restore: true, cost: &cost }.generalise(&names(sprites));
+    let found = Choices { values: &values, can_restore: false, cost: &cost }
+        .generalise(&names(sprites), draft.thrift);
     for rule in &found.rules {
-        let wide = rule
-            .sprites
-            .iter()
-            .map(|&sprite| &guesses[sprite])
-            .filter(|guess| guess.footprint(*rule.value) != Footprint::ONE);
-        let is_shown = wide.clone().all(|guess| guess.shows_base);
+        let is_guess = |&&sprite: &&usize| {
+            !guesses[sprite].is_settled && guesses[sprite].footprint(*rule.value) != Footprint::ONE
+        };
+        let guessed =
+            Vec::from_iter(rule.sprites.iter().filter(is_guess).map(|&sprite| &sprites[sprite]));
         let reason = match rule.value {
-            FootprintSetting::Cells([1, 1]) => {
-                "These stand on one cell, however wide their canvas.".into()
+            Unset | Cells([1, 1]) => "These stand on one cell, however wide their canvas.".into(),
+            Name => "Their names say how many cells these stand on.".into(),
+            _ if guessed.is_empty() => "Their bases show how many cells these stand on.".into(),
+            _ => {
+                let text = format!(
+                    "their width makes {} stand on several cells, with too little of a base to tell. Check any that are not square.",
+                    counted(guessed.len(), "sprite")
+                );
+                draft.guess_place(&text, &guessed)
             }
-            _ if is_shown => "Their bases show how many cells these stand on.".into(),
-            _ => format!(
-                "{UNSURE} their width makes {} stand on several cells, with too little of a base to tell. Check any that are not square.",
-                counted(wide.count(), "sprite")
-            ),
         };
         let setting = match *rule.value {
-            FootprintSetting::Cells(cells) => Key::Footprint(cells),
-            FootprintSetting::Canvas => Key::FootprintOfCanvas,
+            Unset => continue,
+            Name => Key::FootprintOfName,
+            Cells(cells) => Key::Footprint(cells),
+            Canvas => Key::FootprintOfCanvas,
         };
         draft.add_for_sprites(&reason, &rule.globs, &[setting]);
     }
-    guesses.iter().zip(found.values).map(|(guess, setting)| guess.footprint(*setting)).collect()
+
+    let footprints = Vec::from_iter(
+        guesses.iter().zip(found.values).map(|(guess, setting)| guess.footprint(*setting)),
+    );
+    let is_overruled = |&sprite: &usize| {
+        guesses[sprite]
+            .likely
+            .is_some_and(|(likely, cost)| likely != footprints[sprite] && cost >= cost::WRONG)
+    };
+    let overruled =
+        Vec::from_iter((0..sprites.len()).filter(is_overruled).map(|sprite| &sprites[sprite]));
+    draft.ask("some sprites seem to have another `footprint` than those around them.", &overruled);
+    footprints
 }
 
 impl FootprintGuess {
-    fn of(sprite: &SpriteStats, grid: Grid) -> Self {
+    fn of(sprite: &SpriteStats, trusts_names: bool, grid: Grid) -> Self {
         let settings = BaseSettings { placed_by: sprite.placed_by, ..BaseSettings::default() };
-        let of_canvas = footprint_of_canvas(sprite.art, &settings, grid, MAX_FOOTPRINT);
-        let likely = match shown_base(sprite, &settings, grid) {
+        let (canvas, of_canvas) =
+            (sprite.art.canvas, footprint_of_canvas(sprite.art, &settings, grid, MAX_FOOTPRINT));
+        let of_name = footprint_in_name(sprite.name);
+        let fits_canvas =
+            |&named: &Footprint| (width_of(named, grid) - canvas.width).abs() <= WIDTH_TOLERANCE;
+        let named = of_name.filter(|named| trusts_names && fits_canvas(named));
+        let (likely, is_settled) = match (named, shown_base(sprite, &settings, grid)) {
+            // A strip may show a building turned, with the sides of its footprint swapped.
+            (Some(named), Some((shown, _))) if shown == grid.mirror_footprint(named) => {
+                (Some((shown, cost::WRONG)), true)
+            }
+            (Some(named), _) => (Some((named, cost::WRONG)), true),
             // A small base that is high on a wide canvas may be a hut in the middle of its yard.
-            Some((cells, level)) if cells != of_canvas && level.abs() >= grid.half_row() => {
-                Some((cells, cost::DOUBTFUL))
+            (None, Some((cells, level)))
+                if cells != of_canvas && level.abs() >= grid.half_row() =>
+            {
+                (Some((cells, cost::DOUBTFUL)), true)
             }
-            Some((cells, _)) => Some((cells, cost::WRONG)),
-            None => {
-                return Self {
-                    of_canvas,
-                    likely: by_outline(sprite, of_canvas, grid),
-                    shows_base: false,
-                };
+            (None, Some((cells, _))) => (Some((cells, cost::WRONG)), true),
+            (None, None) if !has_room_for_base(canvas, of_canvas, grid) => {
+                (Some((Footprint::ONE, cost::FORBIDDEN)), false)
             }
+            (None, None) => (by_outline(sprite, of_canvas, grid), false),
         };
-        Self { of_canvas, likely, shows_base: true }
+        Self {
+            of_canvas,
+            likely,
+            is_settled,
+            unset: sprite.footprint,
+            of_name: of_name.unwrap_or(Footprint::ONE),
+        }
     }
 
     /// Returns how badly this setting suits the sprite.
     fn cost(&self, setting: FootprintSetting) -> u64 {
         match (self.likely, self.footprint(setting), setting) {
             (Some((likely, cost)), footprint, _) if footprint != likely => cost,
-            (None, footprint, FootprintSetting::Cells(_)) if footprint != Footprint::ONE => {
+            (None, footprint, FootprintSetting::Cells(_) | FootprintSetting::Name)
+                if footprint != Footprint::ONE =>
+            {
                 cost::WRONG
             }
-            (Some((Footprint::ONE, _)) | None, _, _) | (_, _, FootprintSetting::Canvas) => 0,
-            // A fixed size costs a little, so the canvas setting, which suits more art, wins a tie.
-            _ => cost::NEEDLESS,
+            // A fixed size costs a little, so a setting that suits more art wins a tie.
+            (Some((likely, _)), _, FootprintSetting::Cells(_)) if likely != Footprint::ONE => {
+                cost::NEEDLESS
+            }
+            _ => 0,
         }
     }
 
     /// Returns the footprint that the sprite gets under this setting.
     fn footprint(&self, setting: FootprintSetting) -> Footprint {
         match setting {
+            FootprintSetting::Unset => self.unset,
+            FootprintSetting::Name => self.of_name,
             FootprintSetting::Cells(cells) => cells.into(),
             FootprintSetting::Canvas => self.of_canvas,
         }

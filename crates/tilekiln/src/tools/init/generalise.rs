@@ -7,9 +7,10 @@
 //! Here a rule is a value with the globs that get it, and becomes one section of the settings.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
+use tilekiln_core::names::to_nfc;
 use tilekiln_model::config::writing::literal;
 
 /// The costs of giving a sprite an unsuitable value, on the same scale as the price of a glob.
@@ -81,8 +82,8 @@ struct Branch {
 type Rules = BTreeMap<(Reverse<usize>, usize), (Vec<String>, Vec<Range<usize>>)>;
 
 impl<'a, V> Choices<'a, V> {
-    /// Finds the cheapest rules for these sprite names.
-    pub fn generalise(&self, names: &[&str]) -> Generalised<'a, V> {
+    /// Finds the cheapest rules for these sprite names, with a glob's price doubled `thrift` times.
+    pub fn generalise(&self, names: &[&str], thrift: u32) -> Generalised<'a, V> {
         let mut generalised =
             Generalised { rules: Vec::new(), values: vec![&self.values[0]; names.len()] };
         if names.is_empty() {
@@ -96,8 +97,9 @@ impl<'a, V> Choices<'a, V> {
         let mut sorted = Vec::from_iter(sorted);
         sorted.sort_by(|a, b| a.key.cmp(&b.key));
 
+        let price = (cost::GLOB * (1 + names.len() / SPRITES_PER_PRICE_STEP) as u64) << thrift;
         let mut rules = Rules::new();
-        collect(self.branch(&sorted, 0..names.len(), None), 0, &mut rules);
+        collect(self.branch(&sorted, 0..names.len(), None, price), 0, &mut rules);
         for ((_, value), (globs, ranges)) in rules {
             let sprites =
                 Vec::from_iter(ranges.into_iter().flatten().map(|name| sorted[name].index));
@@ -121,6 +123,7 @@ impl<'a, V> Choices<'a, V> {
         all: &[Name],
         names: Range<usize>,
         parent_prefix_len: Option<usize>,
+        price: u64,
     ) -> Branch {
         let members = &all[names.clone()];
         let (first, last) = (members[0].key.as_bytes(), members[members.len() - 1].key.as_bytes());
@@ -131,7 +134,7 @@ impl<'a, V> Choices<'a, V> {
             members.chunk_by(|a, b| a.key.as_bytes().get(shared) == b.key.as_bytes().get(shared));
         if first != last {
             for group in groups {
-                children.push(self.branch(all, start..start + group.len(), Some(shared)));
+                children.push(self.branch(all, start..start + group.len(), Some(shared), price));
                 start += group.len();
             }
         }
@@ -145,7 +148,6 @@ impl<'a, V> Choices<'a, V> {
         };
         let costs = Vec::from_iter((0..self.values.len()).map(cost_with).zip(0..));
         let globs = globs(members, parent_prefix_len, shared);
-        let price = cost::GLOB * (1 + all.len() / SPRITES_PER_PRICE_STEP) as u64;
         // The cheapest value to set with a glob on this branch, if the branch can have a glob.
         let with_glob = if globs.is_empty() {
             None
@@ -162,6 +164,22 @@ impl<'a, V> Choices<'a, V> {
             .collect();
         Branch { names, globs, children, best }
     }
+}
+
+/// Returns globs that match the `chosen` paths, and none of the others in `all`. A few paths are
+/// simply listed, so that the globs take in no file that is added later.
+pub fn globs_for(chosen: &[&str], all: &[&str]) -> Vec<String> {
+    const MAX_LISTED: usize = 8;
+    if chosen.len() <= MAX_LISTED {
+        return chosen.iter().map(|path| literal(&to_nfc(path))).collect();
+    }
+    let chosen = HashSet::<_>::from_iter(chosen);
+    let cost = |path: usize, is_matched: &bool| {
+        cost::FORBIDDEN * u64::from(chosen.contains(&all[path]) != *is_matched)
+    };
+    let found =
+        Choices { values: &[false, true], can_restore: false, cost: &cost }.generalise(all, 0);
+    found.rules.into_iter().flat_map(|rule| rule.globs).collect()
 }
 
 /// Adds a branch's rules to `rules`. Returns how deeply they are nested, and the names that keep
@@ -272,8 +290,8 @@ mod tests {
             let wanted = Vec::from_iter(texts.iter().map(|_| rng.u8(..4).saturating_sub(1)));
             let cost =
                 |sprite: usize, value: &u8| u64::from(wanted[sprite] != *value) * cost::FORBIDDEN;
-            let found =
-                Choices { values: &[0, 1, 2], can_restore: true, cost: &cost }.generalise(&texts);
+            let found = Choices { values: &[0, 1, 2], can_restore: true, cost: &cost }
+                .generalise(&texts, 0);
 
             for (name, wanted) in names.keys().zip(wanted.iter()) {
                 let matches = |glob: &String| fast_glob::glob_match(case_folded(glob), name);

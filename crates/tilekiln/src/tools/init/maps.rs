@@ -11,6 +11,7 @@ use tilekiln_model::config::writing::literal;
 use tilekiln_runtime::Grid;
 
 use super::draft::Draft;
+use super::generalise::globs_for;
 use super::survey::Survey;
 
 /// The tile widths and heights that the settings accept, in pixels.
@@ -58,14 +59,22 @@ impl<'a> Maps<'a> {
     pub fn add_to(&self, draft: &mut Draft) {
         let (included, others): (Vec<&_>, Vec<&_>) =
             self.0.iter().partition(|(_, grid)| grid.is_some() && *grid == draft.grid);
-        let glob = |(file, _): &&(&FoundFile, _)| {
-            if others.is_empty() && file.format == Format::Map {
-                format!("**/*.{}", case_folded(split_extension(&file.relative).1))
+        let mut selectable = Vec::new();
+        for (file, _) in included {
+            if file.format == Format::Json {
+                draft.maps.insert(literal(&to_nfc(&file.relative)));
+            } else if others.is_empty() {
+                draft
+                    .maps
+                    .insert(format!("**/*.{}", case_folded(split_extension(&file.relative).1)));
             } else {
-                literal(&to_nfc(&file.relative))
+                selectable.push(&*file.relative);
             }
-        };
-        draft.maps = included.iter().map(glob).collect();
+        }
+        draft.maps.extend(globs_for(
+            &selectable,
+            &Vec::from_iter(self.0.iter().map(|(file, _)| &*file.relative)),
+        ));
         draft.maps_left_out = others.iter().map(|(file, _)| file.relative.clone()).collect();
     }
 }

@@ -13,7 +13,7 @@ use tilekiln_model::base::{Base, BaseDetection, BaseSettings, Edges};
 use tilekiln_model::config::{Key, MAX_MARGIN};
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, Offset};
 
-use super::draft::{Draft, UNSURE};
+use super::draft::Draft;
 use super::generalise::{Choices, cost};
 use super::survey::{SpriteStats, names};
 
@@ -123,9 +123,8 @@ fn margins(measured: &[MeasuredSprite], names: &[&str], draft: &mut Draft) -> Ve
         Some(_) => cost::WRONG,
         None => cost::DOUBTFUL * u64::from(margin != 0),
     };
-    // `generalise` picks the globs of names and their values with the lowest total cost. Each glob
-    // has a price, and the first value is the default.
-    let found = Choices { values: &values, can_restore: true, cost: &cost }.generalise(names);
+    let found =
+        Choices { values: &values, can_restore: true, cost: &cost }.generalise(names, draft.thrift);
     for rule in &found.rules {
         let margin = *rule.value;
         let has = |is_key: fn(&i32) -> bool| values.iter().any(is_key);
@@ -143,8 +142,9 @@ fn margins(measured: &[MeasuredSprite], names: &[&str], draft: &mut Draft) -> Ve
                 "The bases of {agreeing} of these reach {} px further than a plain one.",
                 -margin
             ),
-            _ if agreeing == 0 => format!(
-                "{UNSURE} their bases lie at several heights, near this one on the canvas's half-rows."
+            _ if agreeing == 0 => draft.guess_place(
+                "their bases lie at several heights, near this one on the canvas's half-rows.",
+                &sprites_at(&rule.sprites, measured),
             ),
             _ => format!(
                 "The bases of {agreeing} of these end {margin} px above the canvas's bottom."
@@ -224,7 +224,8 @@ fn lifts(
             (u64::from(preferred.abs_diff(lift)) * cost::DOUBTFUL).min(cost::WRONG)
         }
     };
-    let found = Choices { values: &values, can_restore: false, cost: &cost }.generalise(names);
+    let found = Choices { values: &values, can_restore: false, cost: &cost }
+        .generalise(names, draft.thrift);
     for rule in &found.rules {
         let (reason, anchor) = match rule.value {
             Some(lift @ 1..) => (
@@ -236,9 +237,15 @@ fn lifts(
                 Key::AnchorOnBottom,
             ),
         };
-        draft.add_for_sprites(&format!("{UNSURE} these {reason}."), &rule.globs, &[anchor]);
+        let reason =
+            draft.guess_place(&format!("these {reason}."), &sprites_at(&rule.sprites, measured));
+        draft.add_for_sprites(&reason, &rule.globs, &[anchor]);
     }
     found.values.into_iter().copied().collect()
+}
+
+fn sprites_at<'a>(indices: &[usize], measured: &[MeasuredSprite<'a>]) -> Vec<&'a SpriteStats<'a>> {
+    indices.iter().map(|&index| measured[index].sprite).collect()
 }
 
 /// The `anchor` setting that suits a sprite.

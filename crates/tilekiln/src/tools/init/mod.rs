@@ -1,18 +1,21 @@
 //! `tilekiln init`: infers settings under which a folder of art builds without changes.
 
 mod bases;
+mod cells;
 mod draft;
 mod facings;
+mod files;
 mod footprints;
 mod generalise;
+mod grid;
 mod maps;
 mod margins;
 mod pieces;
 mod print;
+mod repetition;
 mod sheets;
 mod source;
 mod survey;
-
 mod waivers;
 
 use std::fs;
@@ -20,18 +23,23 @@ use std::fs;
 use serde::Serialize;
 use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::Report;
-use tilekiln_model::base::infer_grid;
 use tilekiln_model::config::{self, Compression, Settings, SettingsText};
+use tilekiln_runtime::Size;
 use tilekiln_runtime::manifest::PageFormat;
-use tilekiln_runtime::{Grid, Size};
 
 use super::places;
 use super::write::create;
 use crate::pipeline::Pipeline;
 use crate::project::Project;
 use draft::Draft;
+pub use draft::Question;
 use maps::Maps;
-use survey::{ArtProbe, Survey};
+use survey::ArtProbe;
+
+/// Settings of more lines than this are inferred again, with fewer exceptions.
+const PAGE_LINES: usize = 120;
+/// The values of [`Draft::thrift`] to try in turn.
+const THRIFTS: [u32; 4] = [0, 2, 4, 8];
 
 const BUILD_SCRIPT: &str = "fn main() {\n    tilekiln::build();\n}\n";
 
@@ -58,6 +66,8 @@ pub struct Initialised {
     pub created: Vec<String>,
     /// Messages for the user: what was decided or left alone, and what is left to do.
     pub advice: Vec<String>,
+    /// What could not be told from the art, each with all the files that it is about.
+    pub questions: Vec<Question>,
     /// The result of checking the art under the settings.
     #[serde(flatten)]
     pub report: Report,
@@ -72,7 +82,7 @@ pub struct Initialised {
 pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
     let cargo = fs::read_to_string(project.root.join("Cargo.toml")).unwrap_or_default();
     let cargo = cargo.parse::<toml::Table>().unwrap_or_default();
-    let (mut created, mut advice) = (Vec::new(), Vec::new());
+    let (mut created, mut advice, mut questions) = (Vec::new(), Vec::new(), Vec::new());
 
     let mut without_report = project.clone();
     without_report.out = None;
@@ -87,17 +97,14 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
         let source = source::find(project, cargo.contains_key("package"));
         let folder = project.root.join(&source.folder);
         fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
-        let draft = infer(
-            ArtProbe { pipeline: &pipeline, project },
-            Draft { source, ..Draft::default() },
-            grid,
-        )?;
-        let text = print::settings_text(&draft);
+        let probe = ArtProbe { pipeline: &pipeline, project };
+        let (draft, text) = infer_a_page(probe, &Draft { source, ..Draft::default() }, grid)?;
         // Settings that a build would refuse, such as two themes with one folder, are not written.
         config::parse(SettingsText::new(project.shown(&settings_file), &text), false)?;
         create(&settings_file, text.as_bytes())?;
         created.push(project.shown(&settings_file));
-        advice.push(print::summary(&draft, &text));
+        advice.push(print::summary(&draft));
+        questions = draft.questions;
     }
 
     if cargo.contains_key("package") {
@@ -106,26 +113,41 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
         } else {
             advice.push("build.rs is kept: see that it calls `tilekiln::build()`.".into());
         }
-        advice.extend(lines_to_add(&cargo, &features_for(&project.settings()?)));
+        let features =
+            features_for(ArtProbe { pipeline: &pipeline, project }, &project.settings()?)?;
+        advice.extend(lines_to_add(&cargo, &features));
     }
     let report = pipeline.check()?;
     if !project.lock_file().exists() {
         advice.push("Once the art stands where it should, run `tilekiln accept` and commit the lock: from then on, any sprite that moves fails the check.".into());
     }
-    Ok(Initialised { created, advice, report })
+    Ok(Initialised { created, advice, questions, report })
 }
 
-/// Returns the Cargo features that a build script needs for these settings.
-fn features_for(Settings { atlas, maps, .. }: &Settings) -> Vec<&'static str> {
+/// Returns the Cargo features that a build script needs for these settings and their art.
+fn features_for(probe: ArtProbe, settings: &Settings) -> Result<Vec<&'static str>> {
+    let Settings { atlas, maps, .. } = settings;
+    let needs_images = probe.look(settings, |survey| {
+        let mut drawings = survey.context.catalog.artworks().flat_map(|artwork| {
+            let channels = artwork.channels.iter().map(|(_, drawing)| drawing);
+            [&artwork.original].into_iter().chain(&artwork.replacements).chain(channels)
+        });
+        Ok(drawings.any(|drawing| drawing.art.file.feature == Some("images")))
+    })?;
     let has = |format| atlas.formats.contains(&format);
     let features = [
         ("best", atlas.compression == Compression::Best),
         ("gpu", has(PageFormat::Bc7) || has(PageFormat::Astc)),
+        ("images", needs_images),
         ("maps", !maps.is_empty()),
         ("scaling", atlas.has_other_sizes()),
         ("webp", has(PageFormat::Webp)),
     ];
-    features.into_iter().filter(|&(_, is_needed)| is_needed).map(|(feature, _)| feature).collect()
+    Ok(features
+        .into_iter()
+        .filter(|&(_, is_needed)| is_needed)
+        .map(|(feature, _)| feature)
+        .collect())
 }
 
 /// Returns advice on what to add to `Cargo.toml`: dependencies, features and a build profile. The
@@ -152,16 +174,34 @@ fn lines_to_add(cargo: &toml::Table, features: &[&str]) -> impl Iterator<Item = 
     dependencies.into_iter().chain([profile.into()])
 }
 
+/// Returns the most exact draft that fits on a page, or else the shortest, with its text.
+fn infer_a_page(probe: ArtProbe, start: &Draft, choice: GridChoice) -> Result<(Draft, String)> {
+    let mut drafts = Vec::new();
+    for thrift in THRIFTS {
+        let draft = infer(probe, Draft { thrift, ..start.clone() }, choice)?;
+        let text = print::settings_text(&draft);
+        if text.lines().count() <= PAGE_LINES {
+            return Ok((draft, text));
+        }
+        drafts.push((draft, text));
+    }
+    Ok(drafts
+        .into_iter()
+        .min_by_key(|(_, text)| text.lines().count())
+        .expect("some thrift is tried"))
+}
+
 /// Runs the inference steps. Each inspects the art under the settings so far, and adds to them.
 fn infer(probe: ArtProbe, draft: Draft, choice: GridChoice) -> Result<Draft> {
-    let draft = probe.revise(&draft, sheets::find_files)?;
+    let draft = probe.revise(&draft, files::infer)?;
     let draft = probe.revise(&draft, |survey, draft| {
         let maps = Maps::find(survey);
-        draft.grid = choose_grid(survey, &maps, choice)?;
+        grid::choose(survey, &maps, choice, draft)?;
         maps.add_to(draft);
         Ok(())
     })?;
-    let draft = probe.revise(&draft, sheets::find_grids)?;
+    let draft = probe.revise(&draft, grid::infer_scales)?;
+    let draft = probe.revise(&draft, sheets::infer)?;
     let draft = probe.revise(&draft, |survey, draft| {
         if let Some(grid) = draft.grid.filter(|grid| grid.has_bases()) {
             let footprints = footprints::infer(&survey.sprites, grid, draft);
@@ -176,27 +216,4 @@ fn infer(probe: ArtProbe, draft: Draft, choice: GridChoice) -> Result<Draft> {
         Ok(())
     })?;
     probe.revise(&draft, waivers::infer)
-}
-
-/// Returns the grid to write, or `None` for a plain atlas, which is also what is inferred if there
-/// are no sprites. Fails if neither the maps nor the sprites' bases show a grid.
-fn choose_grid(survey: &Survey, maps: &Maps, choice: GridChoice) -> Result<Option<Grid>> {
-    let undecided = || {
-        let message = "can't tell the tile size: too few sprites agree on an isometric base";
-        Error::usage(message).help(
-            "give it, as in `--tile 64x32` or `--tile 16x16 --square`; \
-             for a plain atlas, pass `--no-grid`",
-        )
-    };
-    Ok(match choice {
-        GridChoice::Isometric(tile) => Some(Grid::isometric(tile)),
-        GridChoice::Square(tile) => Some(Grid::square(tile)),
-        GridChoice::Plain => None,
-        GridChoice::Infer if survey.sprites.is_empty() => None,
-        GridChoice::Infer => {
-            let art =
-                Vec::from_iter(survey.sprites.iter().map(|sprite| (sprite.folder(), sprite.art)));
-            Some(maps.grid().or_else(|| infer_grid(&art)).ok_or_else(undecided)?)
-        }
-    })
 }

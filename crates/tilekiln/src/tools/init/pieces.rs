@@ -12,7 +12,7 @@ use tilekiln_model::config::writing::literal;
 use tilekiln_model::config::{PieceSettings, TerrainSettings};
 use tilekiln_model::terrain::{Joins, TileMask};
 
-use super::draft::{Draft, Hint, UNSURE};
+use super::draft::{Draft, Hint, Question, UNSURE};
 use super::survey::{ArtProbe, Survey};
 
 const SIDES: [char; 4] = ['N', 'E', 'S', 'W'];
@@ -20,6 +20,9 @@ const SIDES: [char; 4] = ['N', 'E', 'S', 'W'];
 const SHAPE_WORDS: [&str; 7] = ["bend", "corner", "crossing", "curve", "edge", "junction", "turn"];
 /// A folder with this many names like `ab` and `abc` is taken for pieces named after their sides.
 const MIN_COMBINATIONS: usize = 5;
+
+/// The most terrains that are written out. Any others are only named.
+const MAX_SUGGESTED: usize = 3;
 
 /// Pieces grouped by the stem that their names share. Each piece has its full name, and the sides
 /// that it joins as indices into `SIDES`.
@@ -69,9 +72,14 @@ pub fn infer(probe: ArtProbe, draft: &Draft) -> Result<Draft> {
     if draft.grid.is_none() {
         return Ok(draft);
     }
-    let (families, others) = probe.look(&probe.settings(&draft)?, |survey| {
-        Ok((families(survey), other_piece_folders(survey)))
+    let (mut families, mut others, paths) = probe.look(&probe.settings(&draft)?, |survey| {
+        let paths =
+            survey.sprites.iter().map(|sprite| (sprite.name.to_owned(), sprite.path.to_owned()));
+        Ok((families(survey), other_piece_folders(survey), BTreeMap::from_iter(paths)))
     })?;
+    while families.len() > MAX_SUGGESTED {
+        others.extend(families.pop_last().map(|(stem, _)| stem));
+    }
     let mut norths = Vec::new();
     for (stem, pieces) in &families {
         // An asset pack's north may be any side of the grid. Edges meet only under the right one.
@@ -90,16 +98,24 @@ pub fn infer(probe: ArtProbe, draft: &Draft) -> Result<Draft> {
 
         let fit =
             if flaws[turn] == 0 { "and meet as listed" } else { "but some don't meet as listed" };
-        let reason =
-            format!("{UNSURE} these are named for their sides, {fit}. To make them a terrain:");
+        let text = format!("these are named for their sides, {fit}. To make them a terrain:");
+        let files = pieces.iter().filter_map(|(name, _)| paths.get(name).cloned()).collect();
+        let reason = format!("{UNSURE} {text}");
+        draft.questions.push(Question { text, files });
         draft.hints.push(Hint::Terrain { reason, terrain: PieceTerrain::new(stem, pieces, turn) });
     }
     draft.north = commonest(norths.into_iter()).first().copied();
     if !others.is_empty() {
-        draft.hints.push(Hint::Remark(format!(
-            "{UNSURE} by their names, the sprites of {} are pieces of terrains. The manual's page on those says how to list them.",
+        let text = format!(
+            "by their names, the sprites of {} are pieces of terrains. The manual's page on those says how to list them.",
             first_few(others.iter().map(String::as_str))
-        )));
+        );
+        draft.hints.push(Hint::Remark(format!("{UNSURE} {text}")));
+        let of_others =
+            paths.iter().filter(|(name, _)| others.iter().any(|stem| name.starts_with(stem)));
+        draft
+            .questions
+            .push(Question { text, files: of_others.map(|(_, path)| path.clone()).collect() });
     }
     Ok(draft)
 }

@@ -1,6 +1,8 @@
 //! Formats a finished draft (the settings that `init` has inferred) as a settings file, and as a
 //! summary for the user.
 
+use std::collections::BTreeSet;
+
 use tilekiln_core::wording::{counted, first_few};
 use tilekiln_model::config::writing::{comment, literal, quoted, section, wrapped};
 
@@ -50,8 +52,8 @@ pub fn settings_text(draft: &Draft) -> String {
     parts.join("\n")
 }
 
-/// Summarises the draft in a few sentences. `text` is the draft's [`settings_text`].
-pub fn summary(draft: &Draft, text: &str) -> String {
+/// Summarises the draft in a few sentences.
+pub fn summary(draft: &Draft) -> String {
     let mut sentences = vec![match draft.grid {
         Some(grid) => format!(
             "The tile is {} px. Rules are waived for {}.",
@@ -66,8 +68,17 @@ pub fn summary(draft: &Draft, text: &str) -> String {
         let rules = first_few(draft.relaxed.iter().map(|rule| rule.name()));
         sentences.push(format!("`[rules]` turns off {rules} for all art."));
     }
-    if text.contains(&format!("# {UNSURE}")) {
-        sentences.push(format!("Read the comments that start with `{UNSURE}`, which are guesses."));
+    let open =
+        BTreeSet::from_iter(draft.questions.iter().flat_map(|question| &question.files)).len();
+    if open > 0 {
+        sentences.push(format!(
+            "Of {}, {} are settled and {open} are open, in {}. Each is a comment that starts with `{UNSURE}`, and `--format json` lists all its files.",
+            counted(draft.files, "file"),
+            draft.files.saturating_sub(open),
+            counted(draft.questions.len(), "question")
+        ));
+    } else if draft.files > 0 {
+        sentences.push(format!("Nothing is open in {}.", counted(draft.files, "file")));
     }
     sentences.join(" ")
 }

@@ -1,180 +1,224 @@
-//! Infers settings for files that are not simply one sprite: packed sheets, grids of tiles, exports
-//! of Aseprite files, and unsupported formats.
+//! Adds the sections that cut sheets into cells, and asks about the files that may be sheets.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashMap;
 
 use rayon::prelude::*;
 use tilekiln_core::error::Result;
-use tilekiln_core::finding::Rule;
-use tilekiln_core::names::{case_folded, split_extension, split_theme, to_nfc};
-use tilekiln_core::picture::{Measurements, Picture};
-use tilekiln_core::tally::grouped;
-use tilekiln_import::documents::MAX_FRAMES;
-use tilekiln_import::formats::sidecar::{Sidecars, read_sidecar};
-use tilekiln_import::formats::{ImageFormat, aseprite};
-use tilekiln_import::scan::Format;
-use tilekiln_model::base::{Base, BaseDetection};
-use tilekiln_model::config::writing::literal;
-use tilekiln_model::config::{DEFAULT_THEME, FileName, Key};
+use tilekiln_core::names::to_nfc;
+use tilekiln_core::tally::{commonest, grouped};
+use tilekiln_model::config::{CellGrid, Key, footprint_in_name};
 use tilekiln_model::terrain::SheetLayout;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Size};
+use tilekiln_runtime::{Footprint, Grid, MapSize, Size};
 
-use super::draft::{Draft, DraftSection, Hint, UNSURE};
+use super::cells::{Verdict, judge, width_of};
+use super::draft::{Draft, DraftSection, Hint};
+use super::footprints::are_named;
+use super::generalise::{Choices, cost, globs_for};
 use super::survey::{SpriteStats, Survey};
 
-/// A cell of a sheet is at most this many times as high as the grid's tile is wide.
-const MAX_CELL_ASPECT: i32 = 4;
-/// A file is a grid of tiles if this many cells, and at least a quarter of the non-blank ones, have
-/// a whole base (the diamond of ground under a tile).
-const MIN_BASES: usize = 2;
-
-/// Adds the packed sheets, the themes and the files to ignore to the draft settings. A sheet is
-/// packed if a valid sidecar, a JSON or XML list of its regions, lies beside it.
-pub fn find_files(survey: &Survey, draft: &mut Draft) -> Result<()> {
-    let originals = || survey.files.iter().filter(|file| split_theme(&file.relative).0.is_none());
-    let glob = |path: &str| literal(&to_nfc(path));
-    let stem = |path: &str| case_folded(split_extension(path).0);
-
-    let sidecars = Sidecars::among(survey.files);
-    let canvases = grouped(survey.sprites.iter().map(|sprite| (sprite.path, sprite.art.canvas)));
-    let packed_regions = |file| {
-        let sidecar = sidecars.beside(file)?;
-        read_sidecar(sidecar, file, canvases.get(&*file.relative)?[0]).ok()
-    };
-    // An Aseprite file holds everything that its export does, so the export is ignored.
-    let aseprite_stems = originals().filter(|file| file.format == Format::Image(&aseprite::FORMAT));
-    let aseprite_stems = HashSet::<_>::from_iter(aseprite_stems.map(|file| stem(&file.relative)));
-    let (exports, pngs): (Vec<_>, Vec<_>) = originals()
-        .filter(|file| file.format.image().is_some_and(|format| !format.has_slices))
-        .partition(|file| aseprite_stems.contains(&stem(&file.relative)));
-    let packed = pngs.into_iter().filter(|file| packed_regions(file).is_some());
-    let packed = Vec::from_iter(packed.map(|file| glob(&file.relative)));
-    draft.add_for_files(
-        "Each has a packer's list of its regions beside it.",
-        &packed,
-        &[Key::Regions],
-    );
-
-    let ignore = [Key::Ignore];
-    let exports = Vec::from_iter(exports.iter().map(|file| glob(&file.relative)));
-    draft.add_for_files("Each is an export of the Aseprite file beside it.", &exports, &ignore);
-    let others = survey.files.iter().filter(|file| file.format == Format::OtherImage);
-    let others = BTreeSet::from_iter(
-        others.map(|file| format!("**/*.{}", case_folded(split_extension(&file.relative).1))),
-    );
-    draft.add_for_files(
-        &format!("Only {} files are read.", ImageFormat::all_names()),
-        &Vec::from_iter(others),
-        &ignore,
-    );
-
-    // No theme is declared yet, so art under `themes/NAME/` is reported as an orphan, which gives
-    // the theme's name.
-    let orphans = survey
-        .context
-        .earlier_diagnostics
-        .iter()
-        .filter(|diagnostic| diagnostic.rule == Rule::ThemeOrphan);
-    let themes = orphans.filter_map(|orphan| orphan.origin.theme.as_deref().map(str::to_owned));
-    let is_usable =
-        |name: &String| name != DEFAULT_THEME && FileName::try_from(name.clone()).is_ok();
-    draft.themes = themes.filter(is_usable).collect();
-    Ok(())
+/// A way in which a section can cut its files.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cut {
+    Whole,
+    /// A row of cells that are as wide as the footprint in each file's name.
+    ByName,
+    /// A row of cells that are this many tiles wide.
+    Row(i32),
+    Cells([i32; 2]),
 }
 
-/// Finds the files that are rows and columns of tiles, and adds or suggests sections to slice them.
-/// A square grid has no bases to confirm a cut, so it gets only suggestions.
-pub fn find_grids(survey: &Survey, draft: &mut Draft) -> Result<()> {
+/// An image file, by its first sprite.
+struct File<'a> {
+    sprite: &'a SpriteStats<'a>,
+    verdict: Verdict,
+}
+
+pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
+    let by_path = grouped(survey.sprites.iter().map(|sprite| (sprite.path, sprite)));
+    let firsts = Vec::from_iter(by_path.values().map(|sprites| sprites[0]));
+    draft.files = firsts.len();
     let Some(grid) = draft.grid else { return Ok(()) };
-    let is_candidate = |sprite: &&SpriteStats| {
-        let Size { width, height } = sprite.art.canvas;
-        sprite.part.is_none()
-            && width % grid.tile.width == 0
-            && width >= 2 * grid.tile.width
-            && height >= grid.tile.height
-    };
-    let cell = |sprite: &SpriteStats| {
-        if !grid.has_bases() {
-            return Ok((sprite.art.canvas.height % grid.tile.height == 0).then_some(grid.tile));
+    let trusts_names = are_named(&survey.sprites, grid);
+    let judged = firsts.into_par_iter().map(|sprite| {
+        if !is_candidate(sprite, grid) {
+            return Ok(File { sprite, verdict: Verdict::Whole });
         }
-        survey.run.store.pixels.get(sprite.source).map(|picture| cell_with_bases(&picture, grid))
-    };
-    let candidates = survey.sprites.par_iter().filter(is_candidate);
-    let cells =
-        candidates.map(|sprite| Ok(cell(sprite)?.map(|cell| (<[i32; 2]>::from(cell), sprite))));
-    let cells = cells.collect::<Result<Vec<_>>>()?;
+        let named = if trusts_names { footprint_in_name(sprite.name) } else { None };
+        let picture = survey.run.store.pixels.get(sprite.source)?;
+        Ok(File { sprite, verdict: judge(&picture, sprite.art, named, grid) })
+    });
+    let files = judged.collect::<Result<Vec<_>>>()?;
 
-    for (cell, sheets) in grouped(cells.into_iter().flatten()) {
-        let globs = Vec::from_iter(sheets.iter().map(|sheet| literal(&to_nfc(sheet.path))));
-        let keys = [Key::Slice(cell)];
-        if !grid.has_bases() {
-            let reason =
-                format!("{UNSURE} these are whole tiles in size. To cut those that are sheets:");
-            draft.hints.push(Hint::Section(DraftSection::for_files(&reason, &globs, &keys)));
-        } else {
-            draft.add_for_files(
-                "Cut into cells of this size, these show a base in cell after cell.",
-                &globs,
-                &keys,
-            );
+    let cuts = add_sections(&files, grid, draft);
+    let (mut undecided, mut sheets) = (Vec::new(), Vec::new());
+    for (file, cut) in files.iter().zip(cuts) {
+        match file.cell() {
+            Some(cell) if cut != Cut::Whole => sheets.push((file.sprite, cell)),
+            Some(_) => undecided.push(file.sprite),
+            None if file.verdict == Verdict::Unsure => undecided.push(file.sprite),
+            None => {}
         }
-        suggest_layouts(&sheets, cell.into(), draft);
     }
+    draft.ask(
+        "some files may be sheets, and are left whole. Give each that is a `slice`.",
+        &undecided,
+    );
+    if !grid.has_bases() {
+        let tiles = whole_tiles(&files, grid);
+        let size = <[i32; 2]>::from(grid.tile);
+        draft.ask(
+            &format!(
+                "some files are whole tiles in size. Give those that are sheets `slice = {size:?}`."
+            ),
+            &tiles,
+        );
+        sheets.extend(tiles.into_iter().map(|sprite| (sprite, grid.tile)));
+    }
+    suggest_layouts(&sheets, &files, draft);
     Ok(())
 }
 
-/// Returns the cell size that gives the most whole bases, or `None` if no size gives enough. Cells
-/// are one tile wide, and the tallest wins a tie.
-fn cell_with_bases(picture: &Picture, grid: Grid) -> Option<Size> {
-    let (canvas, width) = (picture.canvas(), grid.tile.width);
-    let heights =
-        (grid.tile.height..=MAX_CELL_ASPECT * width).filter(|height| canvas.height % height == 0);
-    let counts = heights.filter_map(|height| {
-        let size = Size::new(width, height);
-        Some((count_bases(picture, size, grid)?, size))
-    });
-    counts.max_by_key(|&(bases, size)| (bases, size.height)).map(|(_, size)| size)
+/// Whether a sprite is a whole, unscaled file that no map or pivot places, with room for two tiles.
+fn is_candidate(sprite: &SpriteStats, grid: Grid) -> bool {
+    let Size { width, height } = sprite.art.canvas;
+    let has_room = 2 * width >= 3 * grid.tile.width || height >= 2 * grid.tile.width;
+    sprite.part.is_none() && sprite.pivot.is_none() && sprite.source.size.is_none() && has_room
 }
 
-/// Cuts the picture into cells of this size, and counts those with a whole base. Returns `None` if
-/// the result does not look like a grid of tiles.
-fn count_bases(picture: &Picture, size: Size, grid: Grid) -> Option<usize> {
-    let (canvas, Size { width, height }) = (picture.canvas(), size);
-    let cells = MapSize::new(canvas.width / width, canvas.height / height);
-    let rects = cells
-        .rows()
-        .map(|cell| CanvasRect::new(CanvasPoint::new(cell.x * width, cell.y * height), size));
-    let drawn = rects.take(MAX_FRAMES + 1).map(|rect| Measurements::of(&picture.part(rect)));
-    let drawn = Vec::from_iter(drawn.filter(|cell| !cell.is_blank()));
-    let has_base = |cell: &&Measurements| {
-        let base = Base::bare(grid, size, Footprint::ONE);
-        matches!(BaseDetection::of(cell, base), BaseDetection::Whole(Offset { x: 0, .. }))
+impl File<'_> {
+    /// The size of the file's cells, or `None` if it is to be left whole.
+    fn cell(&self) -> Option<Size> {
+        match self.verdict {
+            Verdict::Named(cell) | Verdict::Cells(cell) => Some(cell),
+            Verdict::Whole | Verdict::Unsure => None,
+        }
+    }
+
+    /// The most general cut that gives the file its cells.
+    fn best_cut(&self, grid: Grid) -> Cut {
+        match self.verdict {
+            Verdict::Named(_) => Cut::ByName,
+            Verdict::Cells(cell)
+                if grid.has_bases()
+                    && cell.height == self.sprite.art.canvas.height
+                    && cell.width % grid.tile.width == 0 =>
+            {
+                Cut::Row(cell.width / grid.tile.width)
+            }
+            Verdict::Cells(cell) => Cut::Cells(cell.into()),
+            Verdict::Whole | Verdict::Unsure => Cut::Whole,
+        }
+    }
+
+    fn cost(&self, cut: Cut, grid: Grid) -> u64 {
+        let strip =
+            |footprint| CellGrid::strip(width_of(footprint, grid), self.sprite.art.canvas)?.cell;
+        let cell = match cut {
+            Cut::Whole => None,
+            // The first sprite's canvas is not that of a file which has several.
+            _ if self.sprite.part.is_some() || self.sprite.pivot.is_some() => {
+                return cost::FORBIDDEN;
+            }
+            Cut::ByName => strip(footprint_in_name(self.sprite.name).unwrap_or(Footprint::ONE)),
+            Cut::Row(tiles) => strip(Footprint::new(tiles, tiles)),
+            Cut::Cells(cell) => Some(cell.into()),
+        };
+        match (cell, self.cell()) {
+            (found, wanted) if found == wanted => {
+                let is_named = footprint_in_name(self.sprite.name).is_some();
+                let is_needless =
+                    if is_named { cut != Cut::ByName } else { cut != self.best_cut(grid) };
+                cost::NEEDLESS * u64::from(is_needless)
+            }
+            (None, _) => 4 * cost::WRONG,
+            (Some(_), _) => cost::FORBIDDEN,
+        }
+    }
+}
+
+/// Adds the sections that cut the files, and returns how each file is then cut.
+fn add_sections(files: &[File], grid: Grid, draft: &mut Draft) -> Vec<Cut> {
+    let mut values = vec![Cut::Whole];
+    values.extend(commonest(
+        files.iter().map(|file| file.best_cut(grid)).filter(|&cut| cut != Cut::Whole),
+    ));
+    let paths = Vec::from_iter(files.iter().map(|file| to_nfc(file.sprite.path)));
+    let paths = Vec::from_iter(paths.iter().map(|path| &**path));
+    let cost = |file: usize, cut: &Cut| files[file].cost(*cut, grid);
+    // `slice = false` would not take back a `footprint`, which moves the tiles of a map.
+    let found = Choices { values: &values, can_restore: draft.maps.is_empty(), cost: &cost }
+        .generalise(&paths, draft.thrift);
+
+    let mut sections = Vec::new();
+    for rule in &found.rules {
+        let (reason, keys) = match *rule.value {
+            Cut::Whole => ("These are not cut.", vec![Key::Unsliced]),
+            Cut::ByName => (
+                "Names such as `1x1` give the footprints, and a wider file is a row of such sprites.",
+                vec![Key::FootprintOfName, Key::SliceByFootprint],
+            ),
+            Cut::Row(tiles) => (
+                "Each is a row of sprites of this footprint.",
+                vec![Key::Footprint([tiles; 2]), Key::SliceByFootprint],
+            ),
+            Cut::Cells(cell) => ("These repeat in cells of this size.", vec![Key::Slice(cell)]),
+        };
+        sections.push(DraftSection::for_files(reason, &rule.globs, &keys));
+    }
+    // They go first, so that a `slice = false` takes back no `regions`.
+    draft.sections.splice(0..0, sections);
+    found.values.into_iter().copied().collect()
+}
+
+/// Returns the uncut files that are several whole tiles in size. A file that is one of a numbered
+/// series of one size is left out, since it is likelier to be a frame.
+fn whole_tiles<'a>(files: &[File<'a>], grid: Grid) -> Vec<&'a SpriteStats<'a>> {
+    const MIN_SERIES: usize = 3;
+    let series_of = |sprite: &'a SpriteStats| {
+        (sprite.name.trim_end_matches(|c: char| c.is_ascii_digit()), sprite.art.canvas)
     };
-    let bases = drawn.iter().filter(has_base).count();
-    // A cut through a tall tile leaves its base whole, and its top in a cell of its own.
-    let is_grid = bases >= MIN_BASES && 4 * bases >= drawn.len() && drawn.len() <= MAX_FRAMES;
-    is_grid.then_some(bases)
+    let mut lengths = HashMap::<_, usize>::new();
+    files.iter().for_each(|file| *lengths.entry(series_of(file.sprite)).or_default() += 1);
+    let is_whole_tiles = |sprite: &&'a SpriteStats| {
+        let Size { width, height } = sprite.art.canvas;
+        is_candidate(sprite, grid)
+            && width % grid.tile.width == 0
+            && height % grid.tile.height == 0
+            && width > grid.tile.width
+            && lengths[&series_of(sprite)] < MIN_SERIES
+    };
+    files
+        .iter()
+        .filter(|file| file.verdict == Verdict::Whole)
+        .map(|file| file.sprite)
+        .filter(is_whole_tiles)
+        .collect()
 }
 
 /// Adds a commented-out suggestion for the sheets that have as many rows and columns as one of the
-/// standard layouts of a terrain's tiles.
-fn suggest_layouts(sheets: &[&SpriteStats], cell: Size, draft: &mut Draft) {
-    let layout = |sheet: &&SpriteStats| {
+/// standard layouts of a terrain's tiles. Each sheet comes with the size of its cells.
+fn suggest_layouts(sheets: &[(&SpriteStats, Size)], files: &[File], draft: &mut Draft) {
+    let layout_of = |&(sheet, cell): &(_, Size)| {
+        let sheet: &SpriteStats = sheet;
         let cells = MapSize::new(
             sheet.art.canvas.width / cell.width,
             sheet.art.canvas.height / cell.height,
         );
-        let layout = SheetLayout::ALL.into_iter().find(|layout| layout.cells() == cells)?;
-        Some(((layout.name(), layout), literal(&to_nfc(sheet.path))))
+        // Any strip may have as many cells as a layout with one row.
+        let is_strip = cells.height == 1 && footprint_in_name(sheet.name).is_some();
+        let layout =
+            SheetLayout::ALL.into_iter().find(|layout| layout.cells() == cells && !is_strip)?;
+        Some(((layout.name(), layout), sheet))
     };
-    for ((_, layout), globs) in grouped(sheets.iter().filter_map(layout)) {
-        let reason = format!(
-            "{UNSURE} these have the cells of a terrain's layout. If they are one, leave them uncut, and add:"
-        );
+    let paths = Vec::from_iter(files.iter().map(|file| file.sprite.path));
+    for ((_, layout), sheets) in grouped(sheets.iter().filter_map(layout_of)) {
+        let text = "these have the cells of a terrain's layout. If they are one, add:";
+        let reason = draft.guess(text, sheets.iter().copied());
+        let globs = globs_for(&Vec::from_iter(sheets.iter().map(|sheet| sheet.path)), &paths);
         draft.hints.push(Hint::Section(DraftSection::for_files(
             &reason,
             &globs,
-            &[Key::Terrain(layout)],
+            &[Key::Unsliced, Key::Terrain(layout)],
         )));
     }
 }

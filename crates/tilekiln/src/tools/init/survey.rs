@@ -8,7 +8,7 @@ use tilekiln_core::picture::Measurements;
 use tilekiln_import::scan::FoundFile;
 use tilekiln_import::{IdUse, StoredLock};
 use tilekiln_model::config::Settings;
-use tilekiln_runtime::CanvasPoint;
+use tilekiln_runtime::{CanvasPoint, Footprint};
 
 use super::draft::Draft;
 use crate::pipeline::{Pipeline, Run};
@@ -46,6 +46,8 @@ pub struct SpriteStats<'a> {
     /// The declared anchor, if the sprite's base (the ground it stands on) belongs around that
     /// anchor, as on a packed sheet or a map.
     pub placed_by: Option<CanvasPoint>,
+    /// The footprint that the settings so far give the sprite.
+    pub footprint: Footprint,
 }
 
 impl ArtProbe<'_> {
@@ -92,6 +94,7 @@ impl ArtProbe<'_> {
                     art: &drawing.measurements,
                     pivot,
                     placed_by,
+                    footprint: sprite.artwork.settings.base.footprint,
                 })
             });
             read(&Survey { run, files: &files, context: &context, sprites: sprites.collect() })

@@ -1,6 +1,7 @@
 //! Waives the rules that the art still breaks, as narrowly as a short settings file allows.
 //!
-//! To waive a rule is to turn its check off for some sprites.
+//! To waive a rule is to turn its check off for some sprites. That is never done for a sprite whose
+//! place is a guess, because the finding may be about the guess and not about the art.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -65,7 +66,14 @@ pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
             _ => {}
         }
     }
-    draft.waived = by_name.len();
+    let (guessed, by_name): (HashMap<_, _>, HashMap<_, _>) =
+        by_name.into_iter().partition(|(name, _)| draft.guessed.contains(*name));
+    let failing =
+        Vec::from_iter(survey.sprites.iter().filter(|sprite| guessed.contains_key(sprite.name)));
+    draft.ask(
+        "some sprites break a rule as they are guessed to stand. `tilekiln check` says how.",
+        &failing,
+    );
 
     let broken = Vec::from_iter(
         survey.sprites.iter().map(|sprite| by_name.get(sprite.name).cloned().unwrap_or_default()),
@@ -75,16 +83,18 @@ pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
         broken.iter().map(|sprite| sprite.rules.clone()).filter(|rules| !rules.is_empty()),
     ));
     let cost = |sprite: usize, waived: &BTreeSet<Rule>| {
-        if broken[sprite].rules.is_subset(waived) {
+        let hides_a_guess = guessed
+            .get(survey.sprites[sprite].name)
+            .is_some_and(|own| !own.rules.is_disjoint(waived));
+        if broken[sprite].rules.is_subset(waived) && !hides_a_guess {
             waived.difference(&broken[sprite].rules).count() as u64 * cost::WRONG
         } else {
             cost::FORBIDDEN
         }
     };
-    // `generalise` picks the globs of names and their values with the lowest total cost. Each glob
-    // has a price, and the first value is the default.
     let found = Choices { values: &values, can_restore: true, cost: &cost }
-        .generalise(&names(&survey.sprites));
+        .generalise(&names(&survey.sprites), draft.thrift);
+    draft.waived = found.values.iter().filter(|rules| !rules.is_empty()).count();
     for rule in &found.rules {
         let waived_sprites = Vec::from_iter(
             rule.sprites
