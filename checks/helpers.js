@@ -197,6 +197,13 @@ export function patternImage(seed, width, height, [left, top, right, bottom] = [
   return picture;
 }
 
+/** Generates an image of one colour, given as `[r, g, b, a]`. */
+export function solidImage(colour, width, height) {
+  const picture = new PNG({ width, height });
+  picture.data.fill(Buffer.from(colour));
+  return picture;
+}
+
 /**
  * Returns a pixel as `[r, g, b, a]`. A pixel that is transparent or outside the image is all zeros.
  */

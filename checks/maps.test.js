@@ -12,6 +12,7 @@ import {
   countDifferences,
   findProgram,
   patternImage,
+  solidImage,
 } from "./helpers.js";
 
 const { CURRENT_TILED, TILEKILN_CORPUS } = process.env;
@@ -101,7 +102,14 @@ maps = [{ match = "*.{tmx,tmj}" }]`);
       if (!infinite) project.writeSprite("sky", patternImage(3, 50, 30));
       project.write("assets/a.tmx", mapWithEveryFeature(orientation, infinite, order));
       project.run(TILED, "--export-map", "json", "assets/a.tmx", "assets/b.tmj");
-      project.build();
+
+      project.run(CURRENT_TILED, "--export-map", "tmx", "assets/a.tmx", "assets/c.tmx");
+      // All that either version of Tiled writes is accounted for.
+      const report = JSON.parse(project.run(builtProgram("tilekiln"), "build", "--format", "json"));
+      assert.deepEqual(
+        report.findings.filter(({ rule }) => rule === "map-feature-ignored"),
+        [],
+      );
       assert.equal(fractionDifferent(project, "assets/a.tmx", "a"), 0);
       assert.equal(
         countDifferences(
@@ -110,6 +118,45 @@ maps = [{ match = "*.{tmx,tmj}" }]`);
         ),
         0,
       );
+    },
+  );
+}
+
+/** Returns the XML of a map with the features that draw a tile or an image at another size, or more than once. */
+function mapWithStretchedTiles(orientation) {
+  const tiles = `<tile id="0"><image source="small.png"/></tile><tile id="1"><image source="wide.png"/></tile>
+    <tile id="2"><image source="cell.png"/><animation><frame tileid="0" duration="99"/><frame tileid="2" duration="99"/></animation></tile>`;
+  return `<map version="1.10" orientation="${orientation}" width="4" height="2" tilewidth="32" tileheight="16">
+  <tileset firstgid="1" name="own" tilewidth="32" tileheight="16" columns="0">${tiles}</tileset>
+  <tileset firstgid="4" name="grid" tilewidth="32" tileheight="16" columns="0" tilerendersize="grid">${tiles}</tileset>
+  <tileset firstgid="7" name="fit" tilewidth="32" tileheight="16" columns="0" tilerendersize="grid" fillmode="preserve-aspect-fit">${tiles}</tileset>
+  <imagelayer name="sky" offsetx="3" offsety="2" repeatx="1"><image source="sky.png"/></imagelayer>
+  <layer name="l" width="4" height="2"><data encoding="csv">3,4,5,6,7,8,0,1</data></layer>
+  <objectgroup name="o"><object id="1" gid="7" x="16" y="32" width="32" height="32" opacity="0.5"/></objectgroup></map>`;
+}
+
+for (const [orientation, shape] of [
+  ["isometric", "isometric"],
+  ["orthogonal", "square"],
+]) {
+  test(
+    `stretched tiles and a repeating image are drawn as Tiled does on an ${orientation} map`,
+    { skip: skipWithoutCurrentTiled },
+    () => {
+      const project = new TestProject(`exports = ["preview"]
+grid = { shape = "${shape}", tile = [32, 16] }
+assets = [{ match = "*", base = "none" }]
+maps = [{ match = "*.{tmx,tmj}" }]`);
+      // The tiles are of one colour each, since Tiled does not smooth what it stretches.
+      project.writeSprite("small", solidImage([200, 0, 0, 255], 16, 8));
+      project.writeSprite("wide", solidImage([0, 200, 0, 255], 64, 16));
+      project.writeSprite("cell", solidImage([0, 0, 200, 255], 32, 16));
+      project.writeSprite("sky", patternImage(3, 20, 9));
+      project.write("assets/a.tmx", mapWithStretchedTiles(orientation));
+      project.run(CURRENT_TILED, "--export-map", "tmx", "assets/a.tmx", "assets/b.tmx");
+      project.run(builtProgram("tilekiln"), "build", "--deny-warnings");
+      for (const name of ["a", "b"])
+        assert.equal(fractionDifferent(project, "assets/a.tmx", name), 0);
     },
   );
 }
