@@ -126,7 +126,7 @@ fn front_back_left_and_right_are_facings_in_a_page_however_large_the_game() {
             _ = studio.draw(
                 &format!("animations/effect_{}_{frame:02}", letters(number)),
                 &solid(64, 64, BLUE),
-            )
+            );
         });
     }
     assert_eq!(initialised(&studio, SQUARE).report.findings, []);
