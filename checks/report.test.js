@@ -86,7 +86,7 @@ testInBothBrowsers(
   async (t, browser) => {
     const project = new TestProject("[grid]\ntile = [32, 16]\n");
     for (let n = 0; n < 335; n++) project.writeSprite(`pack/${n % 5}/tile${n}`, diamond(32, 3));
-    project.write("assets/a.jpg", "");
+    project.write("assets/a.tif", "");
     project.writeSprite("own", diamond(32));
     project.tilekiln("build");
     const page = await openPage(t, browser, project, "report.html");

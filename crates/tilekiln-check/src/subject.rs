@@ -55,7 +55,10 @@ pub trait About {
 }
 
 impl About for Diagnostic {
-    fn about(self, inspection: &Inspection, drawing: &Drawing) -> Diagnostic {
+    fn about(mut self, inspection: &Inspection, drawing: &Drawing) -> Diagnostic {
+        if let (Some(size), Some(_)) = (drawing.art.size, self.offset) {
+            self.message += &format!(", once it is scaled to {size} px");
+        }
         let artwork = inspection.artwork;
         let index = artwork
             .drawings()

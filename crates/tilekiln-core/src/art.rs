@@ -28,6 +28,11 @@ pub struct Art {
 impl Art {
     /// Applies the region, colour key, size and flip to the whole frame, in that order.
     pub fn picture_from(&self, frame: Arc<Picture>) -> Arc<Picture> {
+        self.fit(self.cut_from(frame))
+    }
+
+    /// Applies the region and the colour key to the whole frame.
+    pub fn cut_from(&self, frame: Arc<Picture>) -> Arc<Picture> {
         let mut picture = frame;
         if let Some(region) = self.region {
             picture = picture.part(region).into();
@@ -35,6 +40,11 @@ impl Art {
         if let Some(key) = self.colour_key {
             picture = picture.masked(|point| picture.get(point) != key.with_alpha(u8::MAX)).into();
         }
+        picture
+    }
+
+    /// Applies the size and the flip to a result of [`Art::cut_from`].
+    pub fn fit(&self, mut picture: Arc<Picture>) -> Arc<Picture> {
         if let Some(size) = self.size {
             picture = picture.resized(size, self.file.values).into();
         }
@@ -73,6 +83,8 @@ pub struct ImageFile {
     pub canvas: Size,
     /// The number of frames.
     pub frames: usize,
+    /// Whether the file says to turn or flip its pixels, which the decoder does.
+    pub is_stored_turned: bool,
     pub decode: Decoder,
     /// The Cargo feature that its format needs, if any.
     pub feature: Option<&'static str>,

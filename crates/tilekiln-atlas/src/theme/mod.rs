@@ -98,11 +98,13 @@ impl<'a> Theme<'a> {
         if let Some(channel) = self.channel {
             return channel.picture(artwork, pixels);
         }
-        let picture = pixels.get(&self.drawing(artwork).art)?;
-        Ok(match self.recolour_for(artwork) {
+        let art = &self.drawing(artwork).art;
+        let picture = art.cut_from(pixels.whole_frame(art)?);
+        // Scaling comes last, since it blends colours into ones that the palette does not have.
+        Ok(art.fit(match self.recolour_for(artwork) {
             Some((recolour, _)) => Arc::new(recolour.apply(&picture)),
             None => picture,
-        })
+        }))
     }
 
     /// Returns a hash of the visible pixels of [`Theme::picture`], without drawing them.

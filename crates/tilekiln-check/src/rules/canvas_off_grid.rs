@@ -8,6 +8,7 @@ use tilekiln_core::wording::counted;
 use crate::CheckContext;
 
 /// Checks each sprite that has or needs a full-size base, unless an anchor places that base.
+/// Scaled art is left out, as no number of rows in its file need come out right.
 /// Themes' replacements with the same canvas size are reported too.
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     context.check_canvases(|analysis| {
@@ -15,6 +16,7 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
         if missing == 0
             || !analysis.is_checked_as_full()
             || analysis.is_terrain()
+            || analysis.drawing.art.size.is_some()
             || !analysis.is_placed_by_canvas()
         {
             return None;

@@ -104,6 +104,7 @@ pub fn read_image(
             content,
             canvas: info.canvas,
             frames: info.frames.len(),
+            is_stored_turned: info.is_stored_turned,
             decode: IMAGE_FORMATS[format].reader()?.decode,
             feature: IMAGE_FORMATS[format].feature,
             values,

@@ -31,6 +31,9 @@ use crate::rules::{channel_size, slice_size, theme_geometry};
 /// Caches the measurements of a frame's regions, keyed by the file's content hash and the regions.
 const REGIONS: Memo<Vec<Arc<Measurements>>> = Memo::new("regions").sharded();
 
+/// Why scaled art is [immovable](Drawing::immovable).
+pub const IS_SCALED: &str = "is scaled";
+
 /// The result of cutting one file.
 #[derive(Default)]
 pub struct Cut {
@@ -237,8 +240,8 @@ fn why_immovable(art: &Art, document: &Document) -> Option<&'static str> {
     let reasons = [
         (art.region.is_some(), "is a sheet of many sprites"),
         (document.file.frames > 1, "is an animated PNG"),
-        (document.info.is_stored_turned, "is stored turned"),
-        (art.size.is_some(), "is scaled"),
+        (document.file.is_stored_turned, "is stored turned"),
+        (art.size.is_some(), IS_SCALED),
         (art.colour_key.is_some(), "has a colour key"),
     ];
     let first = reasons.into_iter().find(|(holds, _)| *holds).map(|(_, reason)| reason);

@@ -10,7 +10,7 @@ use tilekiln_model::catalog::{Artwork, Drawing};
 use tilekiln_model::config::DEFAULT_THEME;
 
 use super::Resolver;
-use super::cut::drawings;
+use super::cut::{IS_SCALED, drawings, measure};
 use super::plan::Piece;
 use crate::documents::Document;
 use crate::import::ImageSource;
@@ -103,7 +103,18 @@ impl<'a> Resolver<'a> {
                 drawing.origin.theme == source.origin.theme && drawing.origin.part.is_some()
             };
             artwork.replacements.retain(|drawing| !is_from_its_sheet(drawing));
-            artwork.replacements.extend(drawings(replacement, &[Piece::default()], self.store)?);
+            for mut drawing in drawings(replacement, &[Piece::default()], self.store)? {
+                // The sheet's `scale` need not match this file, and still applies to it.
+                let original = &artwork.original;
+                if original.art.size.is_some()
+                    && drawing.art.stored_size() == original.art.stored_size()
+                {
+                    drawing.art.size = original.art.size;
+                    drawing.measurements = measure(&[drawing.art.clone()], self.store)?.remove(0);
+                    drawing.immovable = drawing.immovable.or(Some(IS_SCALED));
+                }
+                artwork.replacements.push(drawing);
+            }
         }
         Ok(())
     }

@@ -25,3 +25,21 @@ pub fn cut_differently(image: &Origin) -> Diagnostic {
         help,
     )
 }
+
+/// Like [`cut_differently`], for an image that has a `scale`.
+pub fn scaled(image: &Origin) -> Diagnostic {
+    Diagnostic::new(
+        Rule::TilesetMismatch,
+        format!("a tile of {image}, which the settings scale and Tiled does not"),
+        "narrow the `match` that gives this image a `scale`",
+    )
+}
+
+/// Like [`cut_differently`], for an image whose file has an orientation.
+pub fn turned(image: &Origin) -> Diagnostic {
+    Diagnostic::new(
+        Rule::TilesetMismatch,
+        format!("a tile of {image}, whose EXIF data asks for a turn that Tiled does not make"),
+        "save the image again without an orientation",
+    )
+}

@@ -144,6 +144,11 @@ fn aseprite_s_tags_play_their_own_frames_or_are_reported() {
         from_aseprite(&names, &[("attack", 0, 2), ("strike", 1, 2), ("idle", 3, 4)]).build();
     assert_plays(&built, "s/strike", &[3, 4]);
     assert_plays(&built, "s/idle", &[5, 6]);
+    // Split Tags leaves out the frames that have no tag.
+    assert_plays(&from_aseprite(&names[5..], &[("idle", 3, 4)]).build(), "s/idle", &[0, 1]);
+    // Ignore Empty leaves out frame 2, and the tag still counts it.
+    let gapped = from_aseprite(&["p 0", "p 1", "p 3", "p 4", "p 5", "p 6"], &[("walk", 3, 4)]);
+    assert!(gapped.finding().message.contains("missing after `p 1`"));
 
     let finding =
         from_aseprite(&["bat 0.ase", "bat 1.ase", "rat 0.ase", "rat 1.ase"], &[("run", 0, 1)])

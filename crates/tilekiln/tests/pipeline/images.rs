@@ -219,6 +219,11 @@ fn a_turned_picture_is_set_upright() {
             "a PNG",
         );
     }
+    let on_map = Studio::new(&format!("{ISO}[[maps]]\nmatch = '*.tmx'"));
+    on_map.write("assets/a.png", with_chunk(&png(&block(0)), b"eXIf", &exif(3)));
+    on_map
+        .write("assets/m.tmx", tmx([1, 1], &(collection(&["a"]) + &tile_layer("l", [1, 1], &[1]))));
+    assert_eq!(on_map.finding().rule, Rule::TilesetMismatch);
     if cfg!(feature = "images") {
         let (jpeg, segment) = (
             saved_as(&solid(8, 16, RED), ImageFormat::Jpeg),

@@ -155,3 +155,18 @@ fn an_old_gamma_leaves_no_warning() {
     let studio = Studio::without_settings();
     assert_eq!(initialised(studio.write("assets/old.png", file), SQUARE).report.findings, []);
 }
+
+#[test]
+fn four_evenly_spaced_letters_are_a_question() {
+    let letter = |bar| {
+        RgbaImage::from_fn(16, 16, |x, y| {
+            let is_inked = (2..14).contains(&x)
+                && (1..15).contains(&y)
+                && (!(5..11).contains(&x) || y / 3 == bar);
+            if is_inked { RED } else { Rgba([0; 4]) }
+        })
+    };
+    let studio = Studio::without_settings();
+    studio.draw("logo", &sheet(&[0, 2, 4, 1].map(letter), 4));
+    assert!(is_asked_about(&initialised(&studio, SQUARE), "logo.png"));
+}

@@ -177,3 +177,32 @@ fn a_scale_that_makes_too_large_a_sprite_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_theme_recolours_and_replaces_art_before_it_is_scaled() {
+    let stripes =
+        RgbaImage::from_fn(8, 4, |x, _| if x % 2 == 0 { RED } else { Rgba([0, 255, 0, 255]) });
+    let hex = |Rgba([red, green, blue, _]): Rgba<u8>| format!("'#{red:02x}{green:02x}{blue:02x}'");
+    let keys = format!(
+        "slice = [4, 4]\nscale = 1.5\n[palette]\nstripes = [{}, '#00ff00']\n[themes.blue.tokens]\nstripes = [{1}, {1}]\n[themes.new]",
+        hex(RED),
+        hex(BLUE)
+    );
+    let studio = described(&keys, &stripes);
+    studio.settings(&studio.read("config/tilekiln.toml").replace("'*'", "'a.png'"));
+    let built = studio.draw("themes/new/a/1", &solid(4, 4, BLUE)).build();
+    assert_same(&built.themed_sprite("blue", "a/0"), &solid(6, 6, BLUE), "recoloured");
+    assert_same(&built.themed_sprite("new", "a/1"), &solid(6, 6, BLUE), "replaced");
+}
+
+#[test]
+fn a_map_s_image_can_t_be_scaled() {
+    let studio = Studio::new(&format!(
+        "{ISO}[[assets]]\nmatch = '*.png'\nscale = 2\nbase = 'none'\n[[maps]]\nmatch = '*.tmx'"
+    ));
+    studio.draw("a", &block(0));
+    studio
+        .write("assets/m.tmx", tmx([1, 1], &(collection(&["a"]) + &tile_layer("l", [1, 1], &[1]))));
+    let finding = studio.finding();
+    assert!(finding.rule == Rule::TilesetMismatch && finding.help.contains("`scale`"), "{finding}");
+}

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::documents::tags::{self, MAX_TAGS, TagSpan};
-use crate::documents::{Ignored, NamedRegion, Tag};
+use crate::documents::{Ignored, MAX_FRAMES, NamedRegion, Tag};
 use crate::formats::tree::{Node, Parsed, or_help};
 
 /// Consecutive regions whose names differ only in their last number.
@@ -31,9 +31,9 @@ pub fn read<'a>(
                 "split the sheet",
             ));
         }
-        stated.push((span(node, regions.len())?, node.line));
+        stated.push((span(node)?, node));
     }
-    let Some(&(_, first_line)) = stated.first() else { return Ok(Vec::new()) };
+    let Some(first_line) = stated.first().map(|(_, node)| node.line) else { return Ok(Vec::new()) };
 
     let mut series = series_of(regions);
     let longest = series.iter().map(|series| series.regions.len()).max().unwrap_or(0);
@@ -41,7 +41,7 @@ pub fn read<'a>(
         && series.len() > 1
         && stated.iter().all(|(span, _)| span.frames.end <= longest);
     let mut spans = Vec::new();
-    for (span, line) in stated {
+    for (span, node) in stated {
         if let Some(own) = series.iter().position(|series| series.is_named_after(&span)) {
             spans.push(TagSpan { frames: series.remove(own).regions, ..span });
         } else if has_several_files {
@@ -49,26 +49,57 @@ pub fn read<'a>(
                 "the tag `{}`, which counts the frames of one of several files or layers (export with Split Tags to say which)",
                 span.name
             );
-            ignored.push(Ignored { line, what });
+            ignored.push(Ignored { line: node.line, what });
         } else {
+            require_frames(&span, regions).map_err(|cause| {
+                or_help(
+                    node.error(cause),
+                    "export it again with all its frames: turn off Ignore Empty",
+                )
+            })?;
             spans.push(span);
         }
     }
     tags::play(&spans).map_err(|cause| cause.on_line(first_line))
 }
 
-fn span(node: &Node, frame_count: usize) -> Parsed<TagSpan> {
+/// Fails unless the sheet has every frame up to a tag's last. Aseprite can leave out empty frames,
+/// and its tags still count them.
+fn require_frames(tag: &TagSpan, regions: &[NamedRegion]) -> Result<(), String> {
+    let plays = format!(
+        "the tag `{}` plays frames {} to {}",
+        tag.name,
+        tag.frames.start,
+        tag.frames.end - 1
+    );
+    let Some(up_to_last) = regions.get(..tag.frames.end) else {
+        return Err(format!("{plays}, and there are {}", regions.len()));
+    };
+    for [before, after] in up_to_last.array_windows() {
+        if let ((stem, Some(number)), (next_stem, Some(next))) = (numbered(before), numbered(after))
+            && stem == next_stem
+            && next.saturating_sub(number) > 1
+        {
+            return Err(format!("{plays}, and a frame is missing after `{}`", before.name));
+        }
+    }
+    Ok(())
+}
+
+/// Splits a region's name into its stem and its last number.
+fn numbered(region: &NamedRegion) -> (&str, Option<u64>) {
+    let unnumbered = region.name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let stem = unnumbered.trim_end_matches([' ', '_', '-', '/', '.']);
+    (stem, region.name[unnumbered.len()..].parse().ok())
+}
+
+fn span(node: &Node) -> Parsed<TagSpan> {
     // The artist's note on the tag.
     node.get("data");
     let (name, from, to): (String, usize, usize) =
         (node.required("name")?, node.required("from")?, node.required("to")?);
-    if from > to || to >= frame_count {
-        let cause =
-            format!("the tag `{name}` plays frames {from} to {to}, and there are {frame_count}");
-        return Err(or_help(
-            node.error(cause),
-            "export it again with all its frames: turn off Ignore Empty",
-        ));
+    if from > to || to >= MAX_FRAMES {
+        return Err(node.error(format!("the tag `{name}` plays frames {from} to {to}")));
     }
     let directions = [
         ("forward", (false, false)),
@@ -84,8 +115,7 @@ fn span(node: &Node, frame_count: usize) -> Parsed<TagSpan> {
 fn series_of(regions: &[NamedRegion]) -> Vec<Series<'_>> {
     let mut all = Vec::<Series>::new();
     for (index, region) in regions.iter().enumerate() {
-        let unnumbered = region.name.trim_end_matches(|c: char| c.is_ascii_digit());
-        let stem = unnumbered.trim_end_matches([' ', '_', '-', '/', '.']);
+        let (stem, _) = numbered(region);
         match all.last_mut() {
             Some(series) if series.stem == stem => series.regions.end += 1,
             _ => all.push(Series { stem, regions: index..index + 1 }),

@@ -93,11 +93,8 @@ pub fn read_world(found: &FoundFile) -> Accounted<WorldDocument> {
 fn parse<T>(bytes: &[u8], kind: &str, read: fn(&Node) -> Parsed<T>) -> Accounted<T> {
     let parse_and_read = || {
         let text = text::decode(bytes)?;
-        let file = if text.trim_start().starts_with('{') {
-            json::parse(text, kind)?
-        } else {
-            xml::parse(text)?
-        };
+        let is_json = matches!(kind, "project" | "world") || text.trim_start().starts_with('{');
+        let file = if is_json { json::parse(text, kind)? } else { xml::parse(text)? };
         let root = file.children[0].accept();
         if root.name != kind {
             return Err(root.error(format!("it holds a `{}`, and not a {kind}", root.name)));

@@ -265,7 +265,16 @@ impl<'a> Context<'a> {
         rect: Option<CanvasRect>,
     ) -> Result<&'a Sprite, Missing> {
         if let Some(id) = self.sprites.get(file, rect) {
-            return Ok(&self.resolver.catalog.sprites[id]);
+            let sprite = &self.resolver.catalog.sprites[id];
+            let (art, origin) =
+                (&sprite.artwork.original.art, || self.library.folder.origin_of(file));
+            return if art.size.is_some() {
+                Err(Some(tileset_mismatch::scaled(&origin())))
+            } else if art.file.is_stored_turned {
+                Err(Some(tileset_mismatch::turned(&origin())))
+            } else {
+                Ok(sprite)
+            };
         }
         if self.resolver.has_lost(&to_nfc(split_extension(&file.relative).0)) {
             // The file already has an error of its own.

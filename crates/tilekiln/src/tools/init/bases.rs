@@ -137,8 +137,18 @@ fn modes(sprites: &[SpriteStats], found: &[DetectedBase], levels: &[i32], draft:
             (Free, 0, 0) => "These fill no base, so only the lock can guard them.".into(),
             (Free, _, 0) => "Few of these fill a base, so they are left to the lock.".into(),
             (Free, _, suspects) => draft.guess(
-                &format!("these are taken for props, but the edges of {suspects} are like a base of another size."),
-                rule.sprites.iter().filter(|&&sprite| is_suspect(sprite)).map(|&sprite| &sprites[sprite]),
+                &format!(
+                    "these are taken for props, but {} edges like those of a base of another size.",
+                    if suspects == 1 {
+                        "1 sprite has".into()
+                    } else {
+                        format!("{suspects} sprites have")
+                    }
+                ),
+                rule.sprites
+                    .iter()
+                    .filter(|&&sprite| is_suspect(sprite))
+                    .map(|&sprite| &sprites[sprite]),
             ),
             (None, ..) => "These have no transparent pixel, so they are not on the grid.".into(),
         };

@@ -33,6 +33,9 @@ pub enum Verdict {
     /// The file is a row of cells of this size, as the footprint in its name says.
     Named(Size),
     Cells(Size),
+    /// The file is cut into cells of this size, but only a few repeats speak for that. So would the
+    /// letters of a word.
+    Likely(Size),
     /// The file may be a sheet, but the evidence does not settle it.
     Unsure,
 }
@@ -83,7 +86,7 @@ pub fn judge(
         && cell.height <= MAX_CELL_ASPECT * cell.width
         && (columns * rows) as usize <= MAX_FRAMES;
     if is_plausible && (repeats_often || is_too_flat && on_grid.is_some()) {
-        Verdict::Cells(cell)
+        if columns * rows >= 2 * MIN_REPEATS { Verdict::Cells(cell) } else { Verdict::Likely(cell) }
     } else if is_too_flat || width.is_some() {
         Verdict::Unsure
     } else {

@@ -123,10 +123,16 @@ impl Draft {
     /// Asks about sprites that no section speaks of, unless there are none. The settings get a
     /// comment that names the first few files.
     pub fn ask(&mut self, text: &str, sprites: &[&SpriteStats]) {
+        self.guessed.extend(sprites.iter().map(|sprite| sprite.name.to_owned()));
+        self.mention(text, sprites);
+    }
+
+    /// Like [`Draft::ask`], for a doubt that is too slight to keep a rule from being waived.
+    pub fn mention(&mut self, text: &str, sprites: &[&SpriteStats]) {
         if sprites.is_empty() {
             return;
         }
-        let text = self.guess_place(text, sprites);
+        let text = self.guess(text, sprites.iter().copied());
         let files = BTreeSet::from_iter(sprites.iter().map(|sprite| sprite.path));
         self.hints.push(Hint::Remark(format!("{text} See {}.", first(3, files.into_iter()))));
     }

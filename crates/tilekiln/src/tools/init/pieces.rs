@@ -182,6 +182,8 @@ fn are_piece_names(names: &[&str]) -> bool {
             && name.bytes().is_sorted_by(|a, b| a < b)
             && name.bytes().all(|letter| matches!(letter, b'a'..=b'h'))
     };
+    // Names that count up, such as `ab`, `ac` and `ad`, all have one length.
+    let lengths = Vec::from_iter(names.iter().filter(is_combination).map(String::len));
     (SHAPE_WORDS.into_iter().any(has_word) && has_word("straight"))
-        || names.iter().filter(is_combination).count() >= MIN_COMBINATIONS
+        || (lengths.len() >= MIN_COMBINATIONS && lengths.iter().any(|&length| length != lengths[0]))
 }

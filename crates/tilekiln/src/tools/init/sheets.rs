@@ -51,7 +51,11 @@ pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
 
     let cuts = add_sections(&files, grid, draft);
     let (mut undecided, mut sheets) = (Vec::new(), Vec::new());
+    let mut likely = Vec::new();
     for (file, cut) in files.iter().zip(cuts) {
+        if matches!(file.verdict, Verdict::Likely(_)) && cut != Cut::Whole {
+            likely.push(file.sprite);
+        }
         match file.cell() {
             Some(cell) if cut != Cut::Whole => sheets.push((file.sprite, cell)),
             Some(_) => undecided.push(file.sprite),
@@ -63,6 +67,7 @@ pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
         "some files may be sheets, and are left whole. Give each that is a `slice`.",
         &undecided,
     );
+    draft.mention("some files are cut since a few cells repeat. Give any that is one picture `slice = false`.", &likely);
     if !grid.has_bases() {
         let tiles = whole_tiles(&files, grid);
         let size = <[i32; 2]>::from(grid.tile);
@@ -89,7 +94,7 @@ impl File<'_> {
     /// The size of the file's cells, or `None` if it is to be left whole.
     fn cell(&self) -> Option<Size> {
         match self.verdict {
-            Verdict::Named(cell) | Verdict::Cells(cell) => Some(cell),
+            Verdict::Named(cell) | Verdict::Cells(cell) | Verdict::Likely(cell) => Some(cell),
             Verdict::Whole | Verdict::Unsure => None,
         }
     }
@@ -98,14 +103,14 @@ impl File<'_> {
     fn best_cut(&self, grid: Grid) -> Cut {
         match self.verdict {
             Verdict::Named(_) => Cut::ByName,
-            Verdict::Cells(cell)
+            Verdict::Cells(cell) | Verdict::Likely(cell)
                 if grid.has_bases()
                     && cell.height == self.sprite.art.canvas.height
                     && cell.width % grid.tile.width == 0 =>
             {
                 Cut::Row(cell.width / grid.tile.width)
             }
-            Verdict::Cells(cell) => Cut::Cells(cell.into()),
+            Verdict::Cells(cell) | Verdict::Likely(cell) => Cut::Cells(cell.into()),
             Verdict::Whole | Verdict::Unsure => Cut::Whole,
         }
     }
