@@ -16,6 +16,7 @@ use tilekiln_model::config::Settings;
 use tilekiln_model::lock::Lock;
 
 use crate::map_analysis::{self, MapAnalysis};
+use crate::slope_analysis::{self, WrongSlope};
 use crate::subject::About;
 use crate::{BaseAnalysis, FlawedTile, Inspection, Role, acceptance, tokens, wide_art};
 
@@ -35,6 +36,8 @@ pub struct CheckContext<'a> {
     pub(crate) flawed_tiles: Vec<(FlawedTile<'a>, Option<InspectionId>)>,
     /// The maps that limit occlusion or overlaps, each with its measurements.
     pub(crate) maps: Vec<(&'a Map, MapAnalysis)>,
+    /// The pictures that are not the slopes that the settings say.
+    pub wrong_slopes: Vec<WrongSlope<'a>>,
     /// The palette's tokens (named sets of colours) that no pixel uses.
     pub(crate) unused_tokens: Vec<&'a str>,
     /// The diagnostics of the import and resolve stages.
@@ -68,6 +71,7 @@ impl<'a> CheckContext<'a> {
             inspections,
             inspection_ids,
             maps: map_analysis::analyse(catalog, settings.grid, store)?,
+            wrong_slopes: slope_analysis::analyse(catalog, settings.grid, store)?,
             unused_tokens,
             earlier_diagnostics,
         };

@@ -23,6 +23,7 @@ mod renames;
 mod rules;
 mod shared_offset;
 mod sheet_analysis;
+mod slope_analysis;
 mod subject;
 mod tokens;
 mod wide_art;
@@ -37,6 +38,7 @@ pub use guard::unaccepted_drawings;
 pub use inspection::{Inspection, Role};
 pub use remedy::{Edit, ManualFix, Remedy};
 pub use shared_offset::is_setting;
+pub use slope_analysis::WrongSlope;
 pub use subject::InspectedDrawing;
 
 use rayon::prelude::*;

@@ -13,7 +13,7 @@ use tilekiln_core::sightline::Sightline;
 use tilekiln_core::store::{Memo, Store};
 use tilekiln_model::catalog::{Catalog, Map, MapOcclusion};
 use tilekiln_runtime::depth::Volume;
-use tilekiln_runtime::{Cell, Grid, Manifest, MapSize, Position, Shift};
+use tilekiln_runtime::{Cell, Grid, Manifest, MapSize, Position, ScreenPoint, Shift};
 
 /// Cached analyses, keyed by the map's content, its limits and the 3D bounding boxes of its things.
 const ANALYSES: Memo<MapAnalysis> = Memo::new("map-analyses");
@@ -81,7 +81,7 @@ pub fn analyse<'a>(
             let sprite = boxes
                 .sprites
                 .get(name)
-                .map(|sprite| (sprite.footprint, sprite.ground, sprite.block_height));
+                .map(|sprite| (sprite.footprint, sprite.ground, sprite.block_height, sprite.box_height, sprite.slope, sprite.quad(ScreenPoint::new(0, 0))));
             (sprite, boxes.terrains.get(name).map(|terrain| terrain.block_height))
         });
         let key = Digest::of((map.digest, map.max_occlusion, grid, Vec::from_iter(sizes)));
@@ -101,7 +101,7 @@ fn forbids_overlaps(map: &Map) -> bool {
 }
 
 /// Finds the cells whose occlusion depth exceeds the map's `max_occlusion`. Only visible layers
-/// count, and a cell is tall if a thing on it reaches at least one block above the ground.
+/// count, and a cell is tall if a thing on it reaches at least one block above the ground behind.
 fn hidden_cells(map: &Map, boxes: &Manifest) -> Result<FirstFew<HiddenCell>> {
     let mut hidden = FirstFew::default();
     let Some(cap) = map.max_occlusion else { return Ok(hidden) };

@@ -5,12 +5,12 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
-use tilekiln_atlas::render::{Renderer, SheetCell};
+use tilekiln_atlas::render::{Renderer, SheetCell, Stamp};
 use tilekiln_core::digest::Digest;
 use tilekiln_core::error::Result;
 use tilekiln_core::store::OutputFile;
 use tilekiln_runtime::manifest::{PageFile, PageFormat, PageId, Scale, ThemePages};
-use tilekiln_runtime::{CanvasRect, Manifest, PagePoint, ScreenPoint, ScreenRect, Size, SpriteId};
+use tilekiln_runtime::{CanvasRect, Drawn, Manifest, PagePoint, ScreenPoint, ScreenRect, Size, SpriteId};
 
 use crate::ExportContext;
 
@@ -87,6 +87,19 @@ impl<'a> Atlas<'a> {
         let items = sprites.into_iter().map(|(id, at)| (self.context.item_index(id), at));
         let content = self.renderer.picture(path, bounds, items)?;
         Ok(OutputFile { path: self.in_theme_folder(path), content })
+    }
+
+    /// Returns what the renderer needs to paint a sprite, however it is turned, cut or tinted.
+    pub fn stamp(&self, drawn: Drawn) -> Stamp {
+        let on_screen = |drawn: Drawn| drawn.vertices(self.manifest).map(|(screen, _)| screen);
+        let mut whole = drawn;
+        whole.outline = None;
+        Stamp {
+            item: self.context.item_index(drawn.sprite),
+            corners: on_screen(whole),
+            clip: drawn.outline.map(|_| on_screen(drawn)),
+            tint: drawn.style.tint,
+        }
     }
 
     /// Stages a PNG of cells whose edges are repeated outward by `extrude` pixels. Each cell is a

@@ -14,7 +14,7 @@
 use crate::manifest::{Board, Sprite};
 use crate::terrain::{Tilesets, TilingMode, VariantHash};
 use crate::{
-    BlobMask, Cell, CellMap, Corner, DualMask, Manifest, Position, SpriteId, TerrainId, Tiling,
+    BlobMask, Cell, CellMap, Corner, Drawn, DualMask, Manifest, Position, Scene, SpriteId, TerrainId, Tiling,
 };
 
 /// One sprite of a board.
@@ -67,8 +67,53 @@ impl Height {
     const GROUND: Self = Self { blocks: 0, extra_px: 0 };
 }
 
+impl Board {
+    /// Whether any of the board's ground is raised, by its `corner_heights` or by a terrain that is
+    /// lifted.
+    pub fn has_hills(&self, manifest: &Manifest) -> bool {
+        let mut terrains = self.size.rows().flat_map(|cell| &self.cells[cell]).filter_map(|name| manifest.terrains.id(name));
+        self.corner_heights.is_some()
+            || terrains.any(|top| manifest.layers_downward(top).any(|layer| manifest.terrains[layer].is_lifted))
+    }
+}
+
 impl Manifest {
-    /// The sprites that draw a board, back to front, with each terrain autotiled from the tileset
+    /// What to draw for any board, back to front, with the cell that each sprite belongs to. It is
+    /// empty if the manifest has no grid.
+    pub fn drawn_board(&self, board: &Board) -> Vec<(Cell, Drawn)> {
+        let Some(grid) = self.grid else { return Vec::new() };
+        if board.has_hills(self) {
+            let mut scene = Scene::new(self);
+            scene.load_board(self, board);
+            return scene.all_sprites(self);
+        }
+        let drawn = |placed: BoardSprite| {
+            let anchor = <[i32; 2]>::from(grid.to_screen(placed.position()));
+            (placed.cell, Drawn::new(placed.sprite, anchor.map(|pixels| pixels as f32)))
+        };
+        self.board_sprites(board).into_iter().map(drawn).collect()
+    }
+
+    /// The sprites that stand on the cells of a board as if it were flat, each with the index in its
+    /// cell's stack of the name that it comes from. Terrains have blob tiles.
+    pub(crate) fn stacked_sprites(&self, board: &Board) -> Vec<(usize, BoardSprite)> {
+        let mut stacks = Stacks::new(self, board);
+        stacks.tilesets.override_tilings(|_| Some(Tiling::Blob));
+        let mut sprites = Vec::new();
+        for cell in board.size.diagonals() {
+            let names = &board.cells[cell];
+            let items_in = |count: usize| stack(&names[..count], self, &stacks.tilesets).len();
+            for index in 0..names.len() {
+                for &(item, height) in &stacks.on(cell)[items_in(index)..items_in(index + 1)] {
+                    let placed = stacks.sprite(cell, item, height, Tiling::Blob);
+                    sprites.extend(placed.map(|(_, sprite)| (index, sprite)));
+                }
+            }
+        }
+        sprites
+    }
+
+    /// The sprites that draw a board as if it had no hills, back to front, with each terrain autotiled from the tileset
     /// that it was made for. A terrain joins its neighbours, with no border between them, at the
     /// same height only. Ground of several layers comes first, in passes: all tiles of one pass
     /// come before any of the next.

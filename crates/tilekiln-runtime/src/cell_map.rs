@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Cell, MapSize};
+use crate::{Cell, HeightError, Heights, MapSize};
 
 /// A value for each cell of a map, stored as rows: `[y][x]`.
 ///
@@ -44,6 +44,22 @@ impl<T> CellMap<T> {
     fn index_of(&self, cell: Cell) -> usize {
         assert!(self.size.contains(cell), "{cell:?} is outside {:?}", self.size);
         cell.y as usize * self.size.width as usize + cell.x as usize
+    }
+}
+
+impl CellMap<u8> {
+    /// The heights of a cell, from a map that holds the height of each cell's north-west corner,
+    /// and so has one more row and one more column than there are cells.
+    ///
+    /// # Errors
+    ///
+    /// If the heights can't be drawn.
+    ///
+    /// # Panics
+    ///
+    /// If a corner of the cell is off the map.
+    pub fn heights_of(&self, cell: Cell) -> Result<Heights, HeightError> {
+        Heights::new(cell.corners().map(|corner| self[Cell::new(corner.x, corner.y)]))
     }
 }
 

@@ -4,7 +4,7 @@
 //! rectangle of cells that it stands on. A page is one texture of the atlas.
 
 use crate::manifest::{PageId, Sprite};
-use crate::{Grid, PagePoint, PageRect, Point, Position, Rect, ScreenPoint, ScreenRect, Size};
+use crate::{Grid, Offset, PagePoint, PageRect, Point, Position, Rect, ScreenPoint, ScreenRect, Size};
 
 /// One textured rectangle to draw.
 ///
@@ -36,6 +36,17 @@ impl Quad {
     pub fn vertices(self) -> [(ScreenPoint, PagePoint); 4] {
         let (screen, page) = (corners(self.destination), corners(self.source));
         std::array::from_fn(|at| (screen[at], page[(at + usize::from(self.rotated)) % 4]))
+    }
+
+    /// The point of the rectangle that is nearest to a point of the screen, and where it is on the
+    /// page.
+    pub(crate) fn vertex_at(self, point: ScreenPoint) -> (ScreenPoint, PagePoint) {
+        let ScreenRect { origin, size } = self.destination;
+        let Offset { x, y } = point - origin;
+        let within = Offset::new(x.min(size.width).max(0), y.min(size.height).max(0));
+        let on_page =
+            if self.rotated { Offset::new(size.height - within.y, within.x) } else { within };
+        (origin + within, self.source.origin + on_page)
     }
 }
 

@@ -21,6 +21,10 @@ pub struct Drawn {
     pub anchor: [f32; 2],
     /// How the sprite is turned and tinted.
     pub style: Style,
+    /// The corners of the part that is drawn, clockwise, in pixels of the sprite from its anchor.
+    /// It is `None` for the whole sprite: only slopes and cliffs are cut. A triangle repeats its
+    /// last corner. [`Drawn::vertices`] applies it.
+    pub outline: Option<[[i16; 2]; 4]>,
 }
 
 /// How a sprite is flipped, stretched, rotated and tinted. The default leaves it as the artist drew
@@ -42,18 +46,27 @@ impl Default for Style {
 }
 
 impl Drawn {
+    /// The whole sprite as the artist drew it, with its anchor on this point of the screen.
+    pub fn new(sprite: SpriteId, anchor: [f32; 2]) -> Self {
+        Self { sprite, anchor, style: Style::default(), outline: None }
+    }
+
     /// The corners for a mesh: where each is on the screen, and where on the sprite's atlas page.
     /// They go clockwise from the top left of the sprite as the artist drew it.
     pub fn vertices(&self, manifest: &Manifest) -> [([f32; 2], PagePoint); 4] {
         // This is the trimmed rectangle, with any turn on the atlas page undone, and with the
         // sprite's anchor at the origin.
         let from_anchor = manifest.sprites[self.sprite].quad(ScreenPoint::new(0, 0));
-        from_anchor.vertices().map(|(corner, on_page)| (self.to_screen(corner), on_page))
+        let corners = match self.outline {
+            None => from_anchor.vertices(),
+            Some(outline) => outline.map(|corner| from_anchor.vertex_at(corner.map(i32::from).into())),
+        };
+        corners.map(|(corner, on_page)| (self.to_screen([corner.x as f32, corner.y as f32]), on_page))
     }
 
     /// Where a point of the sprite, given relative to its anchor, is on the screen.
-    fn to_screen(self, point: ScreenPoint) -> [f32; 2] {
-        let ([across, down], x, y) = (self.style.axes, point.x as f32, point.y as f32);
+    pub(crate) fn to_screen(self, [x, y]: [f32; 2]) -> [f32; 2] {
+        let [across, down] = self.style.axes;
         [0, 1].map(|axis| self.anchor[axis] + across[axis] * x + down[axis] * y)
     }
 
@@ -68,6 +81,24 @@ impl Drawn {
             ((x * down[1] - y * down[0]) / determinant).floor() as i32,
             ((y * across[0] - x * across[1]) / determinant).floor() as i32,
         )
+    }
+
+    /// Whether the middle of a pixel is inside the `outline`, if there is one. A pixel on the edge
+    /// between two outlines is in just one of them.
+    fn is_in_outline(&self, pixel: ScreenPoint, manifest: &Manifest) -> bool {
+        if self.outline.is_none() {
+            return true;
+        }
+        let (x, y) = (pixel.x as f32 + 0.5, pixel.y as f32 + 0.5);
+        let corners = self.vertices(manifest).map(|(corner, _)| corner);
+        let edges_above = (0..4).filter(|&index| {
+            let (from, to) = (corners[index], corners[(index + 1) % 4]);
+            let ([left_x, left_y], [right_x, right_y]) =
+                if from[0] < to[0] { (from, to) } else { (to, from) };
+            (left_x..right_x).contains(&x)
+                && (y - left_y) * (right_x - left_x) >= (right_y - left_y) * (x - left_x)
+        });
+        edges_above.count() % 2 == 1
     }
 
     /// The rectangle around the sprite's trimmed pixels on the screen, rounded outward.
@@ -86,11 +117,11 @@ impl Drawn {
     }
 
     /// The pixel of its atlas page that the sprite shows at a pixel of the screen, or `None` if
-    /// that is outside the sprite's trimmed rectangle. The pixel may be transparent.
+    /// that is outside the sprite's trimmed rectangle or its `outline`. The pixel may be transparent.
     pub fn pixel_at(&self, manifest: &Manifest, pixel: ScreenPoint) -> Option<PagePoint> {
         let sprite = &manifest.sprites[self.sprite];
         let (art, point) = (sprite.quad(ScreenPoint::new(0, 0)).destination, self.to_sprite(pixel));
-        if !art.contains(point) {
+        if !art.contains(point) || !self.is_in_outline(pixel, manifest) {
             return None;
         }
         let upright = point - art.origin;

@@ -26,6 +26,7 @@ mod drawn;
 mod embedded;
 mod facing;
 mod grid;
+mod hills;
 pub mod manifest;
 pub mod map;
 mod mask;
@@ -47,6 +48,7 @@ pub use drawn::{Drawn, Style};
 pub use embedded::Embedded;
 pub use facing::Pose;
 pub use grid::{Grid, Shape};
+pub use hills::{HeightError, Heights};
 pub use manifest::{
     AnimationId, FacingSetId, Manifest, ManifestError, MapId, PageId, SpriteId, TerrainId,
 };

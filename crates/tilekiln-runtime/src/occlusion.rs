@@ -1,10 +1,10 @@
-//! How many tall cells stand in front of each cell. A cell is tall if what stands on it is at least
-//! one block high, and a block is the grid's unit of height.
+//! How many tall cells stand in front of each cell. A cell is tall if it, with what stands on it, is
+//! at least one block higher than the ground of the cell behind it, and a block is the grid's unit of height.
 
 use crate::{Cell, CellMap};
 
 /// The occlusion depth of every cell of an isometric board (a map with a height for each cell): the
-/// number of cells `(x + k, y + k)`, for `k ≥ 1`, whose height is at least 1. Those cells lie
+/// number of cells `(x + k, y + k)`, for `k ≥ 1`, that are at least one block higher than its ground. Those cells lie
 /// straight down the screen from cell `(x, y)`.
 ///
 /// This is a gameplay rule, and ignores distance. The cells that a sprite's pixels really cover are
@@ -12,6 +12,7 @@ use crate::{Cell, CellMap};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Occlusion {
     heights: CellMap<i32>,
+    ground: CellMap<u8>,
     depths: CellMap<i32>,
 }
 
@@ -26,14 +27,31 @@ impl Occlusion {
     /// assert_eq!(hidden, [Cell::new(0, 0), Cell::new(1, 1)]);
     /// ```
     pub fn new(heights: CellMap<i32>) -> Self {
+        let ground = CellMap::from_fn(heights.size(), |_| 0);
+        Self::on_hills(heights, ground)
+    }
+
+    /// Measures a board that has hills. `ground` has the height of each cell's highest corner, and
+    /// `heights` includes it. A cell then counts those in front that are higher than its own ground.
+    ///
+    /// # Panics
+    /// If the two maps differ in size.
+    pub fn on_hills(heights: CellMap<i32>, ground: CellMap<u8>) -> Self {
         let size = heights.size();
+        assert_eq!(size, ground.size(), "each cell needs a height and a ground");
+        let levels = size.rows().map(|cell| usize::from(ground[cell]) + 1).max().unwrap_or(0);
         let mut depths = CellMap::from_fn(size, |_| 0);
-        for y in (1..size.height).rev() {
-            for front in (1..size.width).map(|x| Cell::new(x, y)) {
-                depths[front.step(-1, -1)] = depths[front] + i32::from(is_tall(heights[front]));
+        // Each diagonal is walked from its front end. For each height of the ground, this counts the
+        // cells so far that are higher.
+        let mut higher = vec![0; levels];
+        for front in size.rows().filter(|cell| !size.contains(cell.step(1, 1))) {
+            higher.fill(0);
+            for cell in (0..=front.x.min(front.y)).map(|steps| front.step(-steps, -steps)) {
+                depths[cell] = higher[usize::from(ground[cell])];
+                higher.iter_mut().take(heights[cell].max(0) as usize).for_each(|count| *count += 1);
             }
         }
-        Self { heights, depths }
+        Self { heights, ground, depths }
     }
 
     /// Changes a cell's height, and the depths of the cells behind it.
@@ -42,9 +60,9 @@ impl Occlusion {
     /// If the cell is off the board.
     pub fn set_height(&mut self, cell: Cell, height: i32) {
         let before = std::mem::replace(&mut self.heights[cell], height);
-        let change = i32::from(is_tall(height)) - i32::from(is_tall(before));
-        for steps in 1..=cell.x.min(cell.y) {
-            self.depths[cell.step(-steps, -steps)] += change;
+        for behind in (1..=cell.x.min(cell.y)).map(|steps| cell.step(-steps, -steps)) {
+            let ground = i32::from(self.ground[behind]);
+            self.depths[behind] += i32::from(height > ground) - i32::from(before > ground);
         }
     }
 
@@ -69,10 +87,6 @@ impl Occlusion {
         (1..)
             .map(move |steps| cell.step(steps, steps))
             .take_while(|&front| self.heights.size().contains(front))
-            .filter(|&front| is_tall(self.heights[front]))
+            .filter(move |&front| self.heights[front] > self.ground[cell].into())
     }
-}
-
-fn is_tall(height: i32) -> bool {
-    height >= 1
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::manifest::Table;
 
-/// The newest version of the save format that this crate reads, and the one that it writes.
+/// The first version of the save format.
 pub(crate) const FORMAT: u32 = 1;
 
 /// Why a save can't be restored.
@@ -31,7 +31,7 @@ impl fmt::Display for RestoreError {
         match self {
             Self::NewerFormat(format) => write!(
                 f,
-                "the save has format {format}, and this tilekiln-runtime reads up to {FORMAT}: update tilekiln-runtime"
+                "the save has format {format}, which is newer than this tilekiln-runtime: update tilekiln-runtime"
             ),
             Self::Damaged => f.write_str("the save is damaged: load an earlier one"),
             Self::MissingArt(name) => write!(
@@ -44,8 +44,8 @@ impl fmt::Display for RestoreError {
 
 impl std::error::Error for RestoreError {}
 
-pub(crate) fn require_format(format: u32) -> Result<(), RestoreError> {
-    if format > FORMAT { Err(RestoreError::NewerFormat(format)) } else { Ok(()) }
+pub(crate) fn require_format(format: u32, newest: u32) -> Result<(), RestoreError> {
+    if format > newest { Err(RestoreError::NewerFormat(format)) } else { Ok(()) }
 }
 
 /// Builds a save's list of names, and gives each id the number of its name. The numbers count from

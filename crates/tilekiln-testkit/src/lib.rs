@@ -5,6 +5,8 @@ mod art;
 mod built;
 mod editors;
 mod ground;
+mod hills;
+mod screen;
 mod studio;
 mod tmx;
 
@@ -14,6 +16,8 @@ pub use art::*;
 pub use built::{Built, Set};
 pub use editors::{GodotCell, TiledCell, godot_cells, tiled_cells};
 pub use ground::{Ground, coast, diamond, road};
+pub use hills::{SLOPES, corners_of, slope, surface};
+pub use screen::{Screen, View};
 pub use image::{Rgba, RgbaImage};
 pub use studio::{Studio, files_under, snapshot};
 pub use tmx::{collection, tile_layer, tmx};

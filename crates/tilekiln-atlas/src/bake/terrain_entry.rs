@@ -2,10 +2,11 @@
 
 use std::{iter, ptr};
 
-use tilekiln_model::catalog::{Catalog, Terrain};
-use tilekiln_model::terrain::{FLAT_PIXELS, Filling, TileMask};
+use tilekiln_model::catalog::{Catalog, Slope, Terrain};
+use tilekiln_model::terrain::{FLAT_PIXELS, Filling, Joins, TileMask};
 use tilekiln_runtime::{BlobMask, Grid, Tiling, manifest};
 
+use super::AtlasItem;
 use super::terrain::{BakedTile, Slots};
 
 /// Returns the manifest entry for a terrain. Each variant's name is repeated as many times as its
@@ -30,6 +31,15 @@ pub fn describe(
         terrain.connects.iter().map(|&other| catalog.terrains[other].name.clone()).collect();
     entry.tiling = tiling(terrain, catalog);
     entry.thickness = thickness(terrain, slots, grid);
+    entry.slopes = terrain.slopes.iter().map(|slope| slope_entry(slope, catalog)).collect();
+    entry.cliff.clone_from(&terrain.cliff);
+    if grid.shows_sides() {
+        entry.is_path = terrain.pieces().is_some_and(|pieces| pieces.set.joins == Joins::Sides);
+        if let (Some(fill), false) = (fill_tile(slots), entry.is_path) {
+            entry.cliff = entry.cliff.or_else(|| own_sides(fill, grid));
+            entry.is_lifted = terrain.block_height > 0 && is_flat(fill, grid);
+        }
+    }
     if let Some(pieces) = terrain.pieces() {
         entry.opaque =
             (terrain.is_opaque && terrain.over.is_some()).then(|| pieces.set.joins.tiling());
@@ -38,6 +48,34 @@ pub fn describe(
         entry.composed = composed.map(|(slot, _)| slot.to_string()).collect();
     }
     entry
+}
+
+fn slope_entry(slope: &Slope, catalog: &Catalog) -> manifest::Slope {
+    let mut entry = manifest::Slope::default();
+    entry.raised = slope.raised;
+    entry.masks = slope.masks.iter().map(|mask| mask.bits()).collect();
+    entry.sprites = vec![catalog.sprites[slope.frames[0]].name().to_owned(); slope.weight as usize];
+    entry
+}
+
+/// Returns the first variant of the tile that has terrain on every side, unless that is blank.
+fn fill_tile<'a>(slots: &'a Slots) -> Option<&'a AtlasItem<'a>> {
+    Some(&slots[TileMask::blob(u8::MAX).index()].first()?.frames[0])
+}
+
+/// Returns a fill tile as the art of cliffs, if it has sides that hang below the floor.
+fn own_sides(fill: &AtlasItem, grid: Grid) -> Option<manifest::Cliff> {
+    let mut cliff = manifest::Cliff::default();
+    cliff.sprite.clone_from(&fill.name);
+    cliff.height = fill.looks[0].ink.bottom() - fill.anchoring.anchor.y - grid.half_row();
+    (cliff.height > FLAT_PIXELS).then_some(cliff)
+}
+
+/// Whether a fill tile is a whole cell of ground that barely rises from the floor.
+fn is_flat(fill: &AtlasItem, grid: Grid) -> bool {
+    let ink = fill.looks[0].ink;
+    let rise = fill.anchoring.anchor.y - grid.half_row() - ink.origin.y;
+    rise.abs() <= FLAT_PIXELS.min(grid.block_px / 2) && 8 * ink.size.width >= 7 * grid.tile.width
 }
 
 /// Returns the tileset that a terrain is drawn with unless the game chooses one. Terrain that is
@@ -72,10 +110,9 @@ fn thickness(terrain: &Terrain, slots: &Slots, grid: Grid) -> Option<i32> {
         Some(variant) => variant.sheet.face.sides,
         None => terrain.settings.base.thickness?,
     };
-    // Mask 255 is the tile with terrain on every side. Art up to `FLAT_PIXELS` taller than the
-    // grid's tile may be just a generously drawn diamond, with no sides.
-    let fill = &slots[TileMask::blob(255).index()].first()?.frames[0];
-    let drawn = fill.looks[0].ink.size.height - grid.tile.height;
+    // Art up to `FLAT_PIXELS` taller than the grid's tile may be just a generously drawn diamond,
+    // with no sides.
+    let drawn = fill_tile(slots)?.looks[0].ink.size.height - grid.tile.height;
     let is_layer = terrain.over.is_some() && terrain.block_height == 0;
     (is_layer && stated > 0 && drawn >= stated.min(FLAT_PIXELS + 1)).then_some(stated)
 }

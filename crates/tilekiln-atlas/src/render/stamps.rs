@@ -29,6 +29,8 @@ pub struct Stamp {
     /// Where the corners of the item's region (the packed part of its canvas) go on the screen,
     /// clockwise from its top left.
     pub corners: [[f32; 2]; 4],
+    /// The corners of the part of the screen that is drawn on, if the item is cut.
+    pub clip: Option<[[f32; 2]; 4]>,
     /// The multiplier for each of the item's RGBA channels, out of 255.
     pub tint: Rgba,
 }
@@ -57,11 +59,12 @@ impl Renderer<'_> {
         let encode = |strip: &[usize]| {
             let mut pixels =
                 Raster::clear(bands.area(strip[0]).union(bands.area(strip[strip.len() - 1])));
-            for Stamp { item, corners, tint } in stamps() {
+            for Stamp { item, corners, clip, tint } in stamps() {
                 let patch = || painter.patch(&layers[&item]);
                 paint(
                     &mut pixels,
                     corners.map(on_picture),
+clip.map(|clip| clip.map(on_picture)),
                     self.items[item].region.size,
                     patch,
                     tint,
@@ -98,12 +101,13 @@ fn step(size: Size) -> i32 {
 fn paint<'a>(
     pixels: &mut Raster<Page>,
     corners: [[f64; 2]; 4],
+    clip: Option<[[f64; 2]; 4]>,
     size: Size,
     patch: impl FnOnce() -> &'a Patch,
     tint: Rgba,
 ) {
     let [columns, rows] = [0, 1]
-        .map(|axis| corners.map(|corner| corner[axis].clamp(-1.0, f64::from(MAX_PICTURE_SIDE))));
+        .map(|axis| clip.unwrap_or(corners).map(|corner| corner[axis].clamp(-1.0, f64::from(MAX_PICTURE_SIDE))));
     let lower_bound = |edges: [f64; 4]| edges.into_iter().fold(f64::MAX, f64::min).floor() as i32;
     let upper_bound = |edges: [f64; 4]| edges.into_iter().fold(f64::MIN, f64::max).ceil() as i32;
     let area = PageRect::from_edges(
@@ -123,13 +127,13 @@ fn paint<'a>(
     let patch = patch();
     let (source, [width, height]) = (patch.pixels(), [size.width, size.height].map(f64::from));
     let is_plain = (across, down, tint) == ([width, 0.0], [0.0, height], [u8::MAX; 4]);
-    if is_plain {
+    if is_plain && clip.is_none() {
         return pixels.draw(
             source,
             PagePoint::from(origin.map(|pixels| (pixels + 0.5).floor() as i32)) + patch.offset(),
         );
     }
-    for point in area.pixels() {
+    for point in area.pixels().filter(|&point| clip.is_none_or(|clip| is_inside(point, clip))) {
         let [x, y] = [f64::from(point.x) + 0.5 - origin[0], f64::from(point.y) + 0.5 - origin[1]];
         let within =
             [(x * down[1] - y * down[0]) * width, (y * across[0] - x * across[1]) * height];
@@ -143,4 +147,16 @@ fn paint<'a>(
             pixels.set(point, over(tinted, pixels.get(point)));
         }
     }
+}
+
+/// Whether the middle of a pixel is inside a polygon. A pixel on the edge between two polygons is in
+/// just one of them.
+fn is_inside(pixel: PagePoint, corners: [[f64; 2]; 4]) -> bool {
+    let (x, y) = (f64::from(pixel.x) + 0.5, f64::from(pixel.y) + 0.5);
+    let edges_above = (0..4).filter(|&index| {
+        let (from, to) = (corners[index], corners[(index + 1) % 4]);
+        let ([left_x, left_y], [right_x, right_y]) = if from[0] < to[0] { (from, to) } else { (to, from) };
+        (left_x..right_x).contains(&x) && (y - left_y) * (right_x - left_x) >= (right_y - left_y) * (x - left_x)
+    });
+    edges_above.count() % 2 == 1
 }

@@ -27,6 +27,7 @@ mod piece_in_wrong_slot;
 mod piece_missing;
 mod piece_off_base;
 mod slice_size;
+mod slope_mismatch;
 mod sprite_too_large;
 mod terrain_seam;
 mod theme_geometry;

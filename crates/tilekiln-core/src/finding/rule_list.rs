@@ -65,6 +65,7 @@ macro_rules! for_each_rule {
             ChannelSize "channel-size" Error 230 channel_size [import],
             FaintPixels "faint-pixels" Warn 220 faint_pixels [check],
             SheetFeatureIgnored "sheet-feature-ignored" Warn 275 sheet_feature_ignored [import],
+            SlopeMismatch "slope-mismatch" Error 185 slope_mismatch [check],
         }
     };
 }

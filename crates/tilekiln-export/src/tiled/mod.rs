@@ -79,7 +79,8 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
         files.push(atlas.text(&path, &terrain_tileset(grid, sheet).document())?);
     }
     let tilesets = map::Tilesets::new(context, &sheets);
-    for (name, board) in &manifest.boards {
+    // Tiled can draw neither a made slope nor a cliff.
+for (name, board) in manifest.boards.iter().filter(|(_, board)| !board.has_hills(manifest)) {
         let map = map::board(manifest, grid, board, &tilesets);
         files.push(atlas.text(&format!("tiled/{name}.tmx"), &map.document())?);
     }

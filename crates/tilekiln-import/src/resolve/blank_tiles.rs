@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use tilekiln_core::digest::Digest;
 use tilekiln_core::error::Result;
 use tilekiln_core::store::{Memo, Store};
-use tilekiln_model::catalog::{Catalog, Terrain, TileSource};
+use tilekiln_model::catalog::{Catalog, Terrain};
 use tilekiln_model::config::{DEFAULT_THEME, Settings};
-use tilekiln_model::terrain::{PieceTileset, TileMask, Tiles, Tileset};
+use tilekiln_model::terrain::TileMask;
 
 /// Caches the indices of a terrain's blank tiles, keyed by a hash of all its art.
 const BLANK_TILES: Memo<Vec<usize>> = Memo::new("blank-tiles");
@@ -45,11 +45,7 @@ fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTre
     // A source is one sheet, or all the separate sprites in one frame of their animation.
     for source in terrain.sources().into_iter().flatten() {
         for &theme in themes {
-            let drawings = source
-                .artworks()
-                .into_iter()
-                .map(|artwork| artwork.drawing_in(theme).measurements.key());
-            let key = Digest::of((source.layout_digest(), Vec::from_iter(drawings)));
+            let key = source.cut_digest(theme);
             if seen.insert(key) {
                 distinct.push((source, theme));
                 keys.push(key);
@@ -63,7 +59,7 @@ fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTre
             if blank.is_empty() {
                 break;
             }
-            let tiles = cut(source, theme, store)?;
+            let tiles = source.cut(theme, &store.pixels)?;
             let is_blank = |&tile: &TileMask| {
                 // There is one weight for each of the tile's variants.
                 (0..source.weights(tile).len())
@@ -74,27 +70,4 @@ fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTre
         Result::<_>::Ok(blank.into_iter().map(TileMask::index).collect())
     })?;
     Ok(TileMask::all().filter(|tile| indices.contains(&tile.index())).collect())
-}
-
-/// Cuts a terrain's sheet or its separate sprites into tiles, with a theme's replacement images but
-/// without its recolouring.
-fn cut(source: TileSource, theme: &str, store: &Store) -> Result<Tiles> {
-    match source {
-        TileSource::Sheet(variant) => {
-            let picture = store.pixels.get(&variant.artwork.drawing_in(theme).art)?;
-            Ok(Tiles::of_sheet(
-                Tileset::new(&variant.sheet, &picture, |_, art| art),
-                variant.has_siblings,
-            ))
-        }
-        TileSource::Pieces { pieces, frame, .. } => {
-            let mut pictures = Vec::new();
-            for piece in &pieces.pieces {
-                let art = piece.frame(frame);
-                let picture = store.pixels.get(&art.artwork.drawing_in(theme).art)?;
-                pictures.push(pieces.set.canvas.place(&picture, art.anchor));
-            }
-            Ok(Tiles::of_pieces(PieceTileset::new(&pieces.set, &pictures, |_, art| art)))
-        }
-    }
 }

@@ -77,7 +77,8 @@ impl Resolver<'_> {
             declared_anchor: Some(anchor),
             anchor_setting: None,
             nine_slice,
-            is_copy: true,
+            slope: None,
+is_copy: true,
         })
     }
 }

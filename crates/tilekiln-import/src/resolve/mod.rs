@@ -10,6 +10,7 @@ mod boards;
 mod cells;
 mod copies;
 mod cut;
+mod hills;
 mod listed_animations;
 #[cfg(feature = "maps")]
 mod maps;

@@ -14,7 +14,7 @@ use tilekiln_model::base::BaseSettings;
 use tilekiln_model::catalog::{
     AnchoredArt, Catalog, Id, Piece, Pieces, Sprite, Terrain, TerrainArt,
 };
-use tilekiln_model::config::{ArtSettings, GlobSet, TerrainSettings};
+use tilekiln_model::config::{ArtSettings, Glob, GlobSet, TerrainSettings};
 use tilekiln_model::terrain::{Backdrop, Fit, Joins, PieceCanvas, PieceId, PieceSet, TileMask};
 use tilekiln_runtime::{CanvasRect, Footprint, Grid};
 
@@ -47,7 +47,8 @@ impl<'a> Resolver<'a> {
         let (terrains, Some(grid)) = (&self.settings.terrains, self.settings.grid) else {
             return Ok(Vec::new());
         };
-        let mut matches = match_globs(terrains, &self.catalog).into_iter();
+        let globs = terrains.iter().flat_map(|terrain| &terrain.pieces).map(|piece| &piece.glob);
+let mut matches = match_globs(globs.collect(), &self.catalog).into_iter();
         let mut added = Vec::new();
         for settings in terrains.iter().filter(|settings| !settings.pieces.is_empty()) {
             let named = matches.by_ref().take(settings.pieces.len()).collect();
@@ -223,6 +224,8 @@ impl<'a> Resolver<'a> {
             is_opaque: settings.is_opaque,
             connects: Vec::new(),
             blank_tiles: BTreeSet::new(),
+slopes: Vec::new(),
+cliff: None,
         }
     }
 
@@ -267,7 +270,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Fails if any frame of the piece stands on more than one cell.
-    fn refuse_large_piece(&self, named: &NamedArt, span: Range<usize>) -> Result<()> {
+    pub(super) fn refuse_large_piece(&self, named: &NamedArt, span: Range<usize>) -> Result<()> {
         let is_large = |&id: &Id<Sprite>| {
             self.catalog.sprites[id].artwork.settings.base.footprint != Footprint::ONE
         };
@@ -306,12 +309,9 @@ pub fn fit(set: &PieceSet, pieces: &[Piece], store: &Store) -> Result<Fit> {
     })
 }
 
-/// Returns the art that each glob of each terrain matches. A sprite is left out if the glob also
+/// Returns the art that each glob matches. A sprite is left out if the glob also
 /// matches an animation that plays it.
-fn match_globs(terrains: &[TerrainSettings], catalog: &Catalog) -> Vec<Vec<NamedArt>> {
-    let globs = Vec::from_iter(
-        terrains.iter().flat_map(|terrain| &terrain.pieces).map(|piece| &piece.glob),
-    );
+pub fn match_globs(globs: Vec<&Glob>, catalog: &Catalog) -> Vec<Vec<NamedArt>> {
     let mut matches = vec![Vec::<NamedArt>::new(); globs.len()];
     if globs.is_empty() {
         return matches;

@@ -135,7 +135,8 @@ impl<'a> Resolver<'a> {
             declared_anchor,
             anchor_setting: settings.anchor,
             nine_slice,
-            is_copy: false,
+            slope: None,
+is_copy: false,
         });
         let mut sprite = FrameSprite { id, settings, ms: piece.stated.ms, is_numbered: false };
         sprite.is_numbered = self.assign_to_animation(source, piece, &sprite);

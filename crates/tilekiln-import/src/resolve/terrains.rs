@@ -111,7 +111,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Adds all terrains to the catalog, from sheets and from pieces (separate sprites as tiles),
-    /// and links them to each other.
+    /// links them to each other, and gives them their slopes.
     pub(super) fn add_terrains(&mut self) -> Result<()> {
         let mut links = Vec::new();
         for (name, sheets) in mem::take(&mut self.sheets) {
@@ -131,6 +131,11 @@ impl<'a> Resolver<'a> {
                 && let Some(beneath) = self.terrain_named(&over, &ids)
             {
                 self.lay_over(id, beneath, over.span())?;
+            }
+        }
+        for hills in &self.settings.hills {
+            if let Some(id) = self.terrain_named(&hills.terrain, &ids) {
+                self.add_hill_art(id, hills)?;
             }
         }
         Ok(())
@@ -166,6 +171,8 @@ impl<'a> Resolver<'a> {
             is_opaque: false,
             connects: Vec::new(),
             blank_tiles: BTreeSet::new(),
+slopes: Vec::new(),
+cliff: None,
         });
         Links { id, over, connects: &[] }
     }

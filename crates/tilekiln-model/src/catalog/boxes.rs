@@ -17,17 +17,19 @@ impl Catalog {
     pub fn boxes(&self, names: &HashSet<&str>, grid: Grid) -> Manifest {
         let mut sprites = Vec::new();
         for sprite in self.sprites.iter().filter(|sprite| names.contains(sprite.name())) {
-            sprites.push((
-                sprite.name().to_owned(),
-                sprite.manifest_entry(sprite.anchoring(Some(grid))),
-            ));
+            let mut entry = sprite.manifest_entry(sprite.anchoring(Some(grid)));
+            let ink = sprite.artwork.original.measurements.ink;
+            (entry.offset, entry.rect.size) = (ink.origin, ink.size);
+            sprites.push((sprite.name().to_owned(), entry));
         }
         let mut terrains = Vec::new();
         for terrain in self.terrains.iter() {
             for tile in TileMask::all() {
                 for variant in terrain.variants(tile) {
                     if names.contains(&*variant.name) {
-                        sprites.push((variant.name, variant.frames[0].manifest_entry(tile)));
+                        let mut entry = variant.frames[0].manifest_entry(tile);
+entry.rect.size = entry.size;
+sprites.push((variant.name, entry));
                     }
                 }
             }
@@ -60,6 +62,7 @@ impl Sprite {
         entry.ground = settings.base.ground_taken();
         entry.box_height = anchoring.box_height;
         entry.nine_slice = self.nine_slice;
+entry.slope = self.slope;
         entry.data = settings.data.clone();
         entry
     }

@@ -13,7 +13,7 @@ use tilekiln_core::finding::Rule;
 use tilekiln_core::origin::Origin;
 use tilekiln_runtime::depth::Volume;
 use tilekiln_runtime::map::{Content, TileIndex};
-use tilekiln_runtime::{Cell, CellMap, Footprint, Manifest, MapSize, Position, manifest};
+use tilekiln_runtime::{Cell, CellMap, Footprint, Heights, Manifest, MapSize, Position, manifest};
 
 #[derive(Debug)]
 pub struct Map {
@@ -42,6 +42,8 @@ pub enum MapContent {
 pub struct Stacks {
     /// The symbol of each cell. Every symbol is a key of `legend`.
     pub symbols: CellMap<char>,
+    /// The ground's height at each corner, or `None` for a flat board.
+    pub corner_heights: Option<CellMap<u8>>,
     /// For each symbol, the names of the sprites and terrains in its stack, from the ground up.
     pub legend: BTreeMap<char, Vec<String>>,
     /// The line of the settings that each row is written on.
@@ -96,6 +98,7 @@ pub struct Thing<'a> {
     pub position: Position,
     pub footprint: Footprint,
     pub block_height: i32,
+    pub slope: Option<Heights>,
     /// The 3D box that the thing occupies, by which the game sorts it for drawing.
     pub volume: Volume,
 }
@@ -108,6 +111,7 @@ impl<'a> Thing<'a> {
             position,
             footprint: entry.footprint,
             block_height: entry.block_height,
+slope: entry.slope,
             volume: entry.volume(position),
         }
     }
@@ -171,6 +175,12 @@ impl Map {
 }
 
 impl Stacks {
+    /// The height of a cell's highest corner.
+    pub fn ground_of(&self, cell: Cell) -> u8 {
+        let heights = self.corner_heights.as_ref().and_then(|all| all.heights_of(cell).ok());
+        heights.map_or(0, Heights::highest)
+    }
+
     fn for_each_thing<'a>(
         &'a self,
         manifest: &'a Manifest,
@@ -179,7 +189,7 @@ impl Stacks {
     ) {
         let mut terrain_entry = manifest::Sprite::default();
         for cell in self.symbols.size().rows() {
-            let mut level = 0;
+            let mut level = i32::from(self.ground_of(cell));
             for (layer, name) in self.legend[&self.symbols[cell]].iter().enumerate() {
                 // As in the game, a name that both a terrain and a sprite have means the terrain.
                 let entry = match manifest.terrains.get(name) {

@@ -15,14 +15,14 @@ pub use arena::{Arena, Id};
 pub use artwork::{Artwork, Drawing, packed_region};
 pub use map::{CellSource, Layers, Map, MapCells, MapContent, MapLayer, Stacks, Thing};
 pub use occlusion::MapOcclusion;
-pub use terrain::{AnchoredArt, Piece, Pieces, Terrain, TerrainArt, TileSource, Variant};
+pub use terrain::{AnchoredArt, Piece, Pieces, Slope, Terrain, TerrainArt, TileSource, Variant};
 
 use std::collections::BTreeMap;
 
 use tilekiln_core::finding::Rule;
 use tilekiln_core::origin::Origin;
 use tilekiln_runtime::manifest::{Borders, World};
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Direction, Grid, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Direction, Grid, Heights, Size};
 
 use crate::base::Anchoring;
 use crate::config::{Anchor, AtlasSettings};
@@ -56,6 +56,8 @@ pub struct Sprite {
     pub anchor_setting: Option<Anchor>,
     /// The borders that do not stretch, if the sprite is a nine-slice.
     pub nine_slice: Option<Borders>,
+    /// The corners that are raised, if the sprite is drawn for a terrain's slope.
+    pub slope: Option<Heights>,
     /// Whether the sprite is a flipped or resized copy of another. The rules check only the original.
     pub is_copy: bool,
 }

@@ -1,11 +1,11 @@
 //! Measures occlusion: how deeply each cell of a map is hidden by the tall things in front of it. A
 //! thing is a sprite or a terrain on the map. It is tall if its top is at least one block above the
-//! ground.
+//! ground of the cell behind it.
 
 use tilekiln_core::error::Result;
 use tilekiln_runtime::{CellMap, Manifest, MapSize, Occlusion, Position};
 
-use super::Map;
+use super::{Map, MapContent};
 
 /// The occlusion of a map. Its cells are counted from [`Map::first_cell`].
 pub struct MapOcclusion {
@@ -20,13 +20,15 @@ impl Map {
     /// map's file has to be read again and can't be.
     pub fn occlusion(&self, manifest: &Manifest) -> Result<MapOcclusion> {
         let (first_cell, size) = (self.first_cell(), self.size());
-        let mut heights = CellMap::from_fn(size, |_| 0);
+        let ground = self.ground(manifest)?;
+let mut heights = CellMap::from_fn(size, |cell| i32::from(ground[cell]));
         let mut tall_layers = CellMap::from_fn(size, |_| 0);
         let is_visible = |layer: usize| {
             self.layers().is_none_or(|layers| !layers.without_cells.layers[layer].hidden)
         };
         self.for_each_thing(manifest, &is_visible, &mut |thing| {
-            let top = thing.position.z.div_euclid(Position::UNIT) + thing.block_height;
+            let rise = thing.slope.map_or(thing.block_height, |slope| slope.highest().into());
+            let top = thing.position.z.div_euclid(Position::UNIT) + rise;
             if top < 1 {
                 return;
             }
@@ -39,6 +41,21 @@ impl Map {
                 }
             }
         })?;
-        Ok(MapOcclusion { occlusion: Occlusion::new(heights), tall_layers })
+        Ok(MapOcclusion { occlusion: Occlusion::on_hills(heights, ground), tall_layers })
+    }
+
+    /// The height of each cell's highest corner, counted from [`Map::first_cell`].
+    fn ground(&self, manifest: &Manifest) -> Result<CellMap<u8>> {
+        let (first_cell, size) = (self.first_cell(), self.size());
+        Ok(match &self.content {
+            MapContent::Stacks(stacks) => CellMap::from_fn(size, |cell| stacks.ground_of(cell)),
+            MapContent::Layers(layers) if !layers.without_cells.may_have_hills(manifest) => CellMap::from_fn(size, |_| 0),
+            MapContent::Layers(layers) => {
+                let hills = layers.with_cells()?.hills(manifest);
+                CellMap::from_fn(size, |cell| {
+                    hills.get(&cell.step(first_cell.x, first_cell.y)).map_or(0, |hill| hill.highest())
+                })
+            }
+        })
     }
 }

@@ -7,12 +7,15 @@ use std::ptr;
 use std::sync::Arc;
 
 use tilekiln_core::digest::Digest;
+use tilekiln_core::error::Result;
 use tilekiln_core::origin::Origin;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size, Tiling};
+use tilekiln_core::store::Pixels;
+use tilekiln_runtime::manifest::Cliff;
+use tilekiln_runtime::{BlobMask, CanvasPoint, CanvasRect, Heights, Offset, Size, Tiling};
 
-use super::{Artwork, Id};
+use super::{Artwork, Id, Sprite};
 use crate::config::ArtSettings;
-use crate::terrain::{Joins, PieceSet, Sheet, TileMask};
+use crate::terrain::{Joins, PieceSet, PieceTileset, Sheet, TileMask, Tiles, Tileset};
 
 #[derive(Debug)]
 pub struct Terrain {
@@ -33,6 +36,23 @@ pub struct Terrain {
     /// The tiles that have no visible pixel in any variant, frame or theme. They are left out of
     /// the output.
     pub blank_tiles: BTreeSet<TileMask>,
+    pub slopes: Vec<Slope>,
+    /// The art that the settings name for the terrain's cliffs.
+    pub cliff: Option<Cliff>,
+}
+
+/// A sprite or an animation that is drawn for one of a terrain's slopes.
+#[derive(Debug)]
+pub struct Slope {
+    pub raised: Heights,
+    /// The blob tiles whose place it takes. Never empty.
+    pub masks: Vec<BlobMask>,
+    /// How often it is chosen, relative to the slope's other variants.
+    pub weight: u32,
+    /// The animation's frames, or the one sprite.
+    pub frames: Vec<Id<Sprite>>,
+    /// The duration of each frame in milliseconds. It is empty for a sprite.
+    pub frame_ms: Vec<u32>,
 }
 
 /// One of the pictures that a terrain has for a tile.
@@ -210,6 +230,32 @@ impl<'a> TileSource<'a> {
                 Digest::of((&pieces.set, Vec::from_iter(anchors)))
             }
         }
+    }
+
+    /// Cuts the sheet or the pieces into tiles, with a theme's replacement images but without its
+    /// recolouring.
+    pub fn cut(self, theme: &str, pixels: &Pixels) -> Result<Tiles> {
+        match self {
+            Self::Sheet(variant) => {
+                let picture = pixels.get(&variant.artwork.drawing_in(theme).art)?;
+                Ok(Tiles::of_sheet(Tileset::new(&variant.sheet, &picture, |_, art| art), variant.has_siblings))
+            }
+            Self::Pieces { pieces, frame, .. } => {
+                let mut pictures = Vec::new();
+                for piece in &pieces.pieces {
+                    let art = piece.frame(frame);
+                    let picture = pixels.get(&art.artwork.drawing_in(theme).art)?;
+                    pictures.push(pieces.set.canvas.place(&picture, art.anchor));
+                }
+                Ok(Tiles::of_pieces(PieceTileset::new(&pieces.set, &pictures, |_, art| art)))
+            }
+        }
+    }
+
+    /// Hashes all that the result of [`TileSource::cut`] depends on.
+    pub fn cut_digest(self, theme: &str) -> Digest {
+        let drawings = self.artworks().into_iter().map(|artwork| artwork.drawing_in(theme).measurements.key());
+        Digest::of((self.layout_digest(), Vec::from_iter(drawings)))
     }
 
     /// How many blocks high the tiles from this source are.

@@ -21,6 +21,8 @@ pub struct BoardSettings {
     pub allow: Vec<Rule>,
     /// The symbol of each cell. Every symbol is a key of `legend`.
     pub symbols: CellMap<char>,
+    /// The ground's height at each corner. Every cell's heights can be drawn.
+    pub corner_heights: Option<CellMap<u8>>,
     /// Each symbol's stack of sprite and terrain names, from the ground up.
     pub legend: BTreeMap<char, Spanned<Vec<String>>>,
     /// The line of the settings file that each row is on.
@@ -34,10 +36,12 @@ pub struct BoardSettings {
 #[serde(deny_unknown_fields)]
 pub struct BoardTable {
     /// The greatest occlusion depth that a cell may have: the number of cells straight below it on
-    /// the screen that are at least one block high. Default: no limit.
+    /// the screen that are at least one block higher than its ground. Default: no limit.
     max_occlusion: Option<Within<0, 4096>>,
     /// The map, with a character for each cell.
     rows: Spanned<Vec<Spanned<String>>>,
+    /// The ground's height in blocks, with a digit for each corner: one more each way than `rows`.
+    corner_heights: Option<Spanned<Vec<Spanned<String>>>>,
     /// What each character stands for: a name, or a stack of them from the ground up.
     legend: BTreeMap<Spanned<String>, Spanned<OneOrMany<String>>>,
     /// Rules waived for this board.
@@ -68,11 +72,14 @@ pub fn resolve(
             return Err(text.error(key.span(), message).help("rename one of them"));
         }
         let legend = table.legend(text)?;
+        let symbols = table.symbols(|symbol| legend.contains_key(&symbol), text)?;
+        let corner_heights = table.corner_heights.as_ref().map(|rows| corner_heights(rows, symbols.size(), text));
         boards.push(BoardSettings {
+            corner_heights: corner_heights.transpose()?,
             name: name.clone(),
             max_occlusion: table.max_occlusion.map(|cap| cap.0),
             allow: table.allow.iter().map(|waiver| waiver.0).collect(),
-            symbols: table.symbols(|symbol| legend.contains_key(&symbol), text)?,
+            symbols,
             legend,
             line: text.line(key.span()),
             row_lines: table.rows.get_ref().iter().map(|row| text.line(row.span())).collect(),
@@ -119,4 +126,38 @@ impl BoardTable {
         let size = MapSize::new(width as i32, rows.len() as i32);
         Ok(CellMap::from_fn(size, |cell| rows[cell.y as usize][cell.x as usize]))
     }
+}
+
+/// Parses the `corner_heights` of a board that has this many cells.
+fn corner_heights(typed: &Spanned<Vec<Spanned<String>>>, cells: MapSize, text: &SettingsText) -> Result<CellMap<u8>> {
+    let (size, typed_rows) = (MapSize::new(cells.width + 1, cells.height + 1), typed.get_ref());
+    let misfit = |span, found: usize, what: &str, wanted: i32| {
+        let message = format!("this has {found} {what}, and a board of {}×{} cells needs {wanted}", cells.width, cells.height);
+        text.error(span, message).help("give a height for each corner: one more each way than `rows` has cells")
+    };
+    if typed_rows.len() != size.height as usize {
+        return Err(misfit(typed.span(), typed_rows.len(), "rows", size.height));
+    }
+    let mut rows = Vec::new();
+    for row in typed_rows {
+        let digits = row.get_ref().chars().map(|digit| {
+            digit.to_digit(10).map(|height| height as u8).ok_or_else(|| {
+                text.error(row.span(), format!("`{digit}` is no height")).help("write a digit from 0 to 9")
+            })
+        });
+        let digits = digits.collect::<Result<Vec<_>>>()?;
+        if digits.len() != size.width as usize {
+            return Err(misfit(row.span(), digits.len(), "heights", size.width));
+        }
+        rows.push(digits);
+    }
+    let heights = CellMap::from_fn(size, |corner| rows[corner.y as usize][corner.x as usize]);
+    for cell in cells.rows() {
+        if let Err(cause) = heights.heights_of(cell) {
+            let message = format!("cell ({}, {}) can't be drawn: {cause}", cell.x, cell.y);
+            let help = "let each digit differ by 1 at most from those beside, above and below it";
+            return Err(text.error(typed_rows[cell.y as usize].span(), message).help(help));
+        }
+    }
+    Ok(heights)
 }

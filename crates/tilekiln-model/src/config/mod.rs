@@ -19,6 +19,7 @@ mod regions;
 mod schema;
 mod section;
 mod slice;
+mod slopes;
 mod terrains;
 mod text;
 mod themes;
@@ -52,7 +53,8 @@ pub use regions::Rectangle;
 pub use schema::schema;
 pub use section::{MAX_BLOCK_HEIGHT, MAX_MARGIN, MAX_OUTLINE, Scope, Section, Target};
 pub use slice::{CellGrid, CellNames};
-pub use terrains::{PieceSettings, TerrainSettings};
+pub use slopes::SlopeSettings;
+pub use terrains::{HillSettings, PieceSettings, TerrainSettings};
 pub use text::SettingsText;
 pub use themes::{DEFAULT_THEME, Outline, Palette, Ramp, Shades, ThemeSettings};
 
@@ -74,6 +76,7 @@ pub struct Settings {
     pub sections: Vec<Section>,
     pub animations: Vec<ListedAnimation>,
     pub terrains: Vec<TerrainSettings>,
+    pub hills: Vec<HillSettings>,
     pub palette: Palette,
     /// Every declared theme, including those with `bake = false`, which are not written. The
     /// default theme is first.
@@ -116,7 +119,7 @@ struct SettingsFile {
     assets: Vec<Spanned<Section>>,
     /// Animations whose frames are listed, in any order. A `*` makes one for each set of sprites.
     animations: BTreeMap<Spanned<String>, listed_animations::AnimationTable>,
-    /// Terrains that are made of loose pieces.
+    /// Terrains that are made of loose pieces, and any terrain's slopes.
     terrains: BTreeMap<Spanned<String>, terrains::TerrainTable>,
     /// The colours that the art is drawn in: a ramp for each token, dark to light.
     palette: themes::PaletteTable,
@@ -148,6 +151,7 @@ fn resolve(file: SettingsFile, text: SettingsText, deny_warnings: bool) -> Resul
     let sections = regions::flatten(file.assets, &text)?;
     section::validate(&sections, grid, &text)?;
     maps::validate(&file.maps, grid, &text)?;
+    let (terrains, hills) = terrains::resolve(file.terrains, grid, &text)?;
     Ok(Settings {
         source: file.source.map(|source| folder(source, &text)).transpose()?,
         out: file.out.map(|out| folder(out, &text)).transpose()?,
@@ -158,7 +162,8 @@ fn resolve(file: SettingsFile, text: SettingsText, deny_warnings: bool) -> Resul
         atlas,
         sections: sections.into_iter().map(Spanned::into_inner).collect(),
         animations: listed_animations::resolve(file.animations, &text)?,
-        terrains: terrains::resolve(file.terrains, grid, &text)?,
+        terrains,
+hills,
         channels: channels::resolve(file.channels, &themes, &text)?,
         themes,
         palette,

@@ -13,7 +13,7 @@ use super::data::DataTable;
 use super::glob::Glob;
 use super::placement::{AnchorRule, BoxInCells, ScaleFactor, Side};
 use super::slice::{SliceKey, SliceWord, WrittenSlice};
-use super::terrains::{PieceKey, PieceTable};
+use super::terrains::TextOr;
 use super::value::{FileName, Numbers, Spanned, TableOr, Waiver, Within, Written};
 use super::{Facings, Pattern, SettingsFile};
 
@@ -55,8 +55,8 @@ written_as! {
         "minItems": N, "maxItems": N
     }),
     [] Glob => |_| json_schema!({ "type": "string" }),
-    [] PieceKey => |generator| json_schema!({
-        "anyOf": [{ "type": "string" }, generator.subschema_for::<PieceTable>()]
+    [T: JsonSchema] TextOr<T> => |generator| json_schema!({
+        "anyOf": [{ "type": "string" }, generator.subschema_for::<T>()]
     }),
     [] Pattern => |_| json_schema!({ "type": "string" }),
     [] DataTable => |_| json_schema!({ "type": "object" }),

@@ -3,7 +3,8 @@
 //! the terrain continues.
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::{fmt, mem};
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use serde::de::value::MapAccessDeserializer;
@@ -16,6 +17,7 @@ use tilekiln_runtime::Grid;
 use tilekiln_runtime::manifest::Data;
 
 use super::data::DataTable;
+use super::slopes::{self, SlopeSettings, SlopeTable};
 use super::value::{OneOrMany, Spanned, Waiver, Within};
 use super::{Glob, MAX_BLOCK_HEIGHT, SettingsText};
 use crate::terrain::{Joins, TileMask};
@@ -38,6 +40,15 @@ pub struct TerrainSettings {
     pub pieces: Vec<PieceSettings>,
 }
 
+/// What a `[terrains]` table says about hills. The terrain may be made of pieces, or from a sheet.
+#[derive(Debug)]
+pub struct HillSettings {
+    /// The terrain's name.
+    pub terrain: Spanned<String>,
+    pub slopes: Vec<SlopeSettings>,
+    pub cliff: Option<Spanned<String>>,
+}
+
 /// A glob of sprites or animations, and the slot of the tileset that they are drawn for.
 #[derive(Debug)]
 pub struct PieceSettings {
@@ -53,8 +64,8 @@ pub struct PieceSettings {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct TerrainTable {
-    /// How its pieces join.
-    joins: Joins,
+    /// How its pieces join. Leave it out to give `slopes` or a `cliff` to a terrain from a sheet.
+    joins: Option<Joins>,
     /// The terrain that is drawn beneath this one.
     over: Option<Spanned<String>>,
     /// Whether the pieces already show the terrain beneath.
@@ -73,11 +84,32 @@ pub struct TerrainTable {
     allow: Vec<Waiver>,
     /// For each glob of sprites or animations, where the terrain continues, such as `n e`.
     #[serde(default)]
-    pieces: BTreeMap<Spanned<String>, Spanned<PieceKey>>,
+    pieces: BTreeMap<Spanned<String>, Spanned<TextOr<PieceTable>>>,
+    /// For each glob of sprites or animations, the corners that are a block higher, such as `nw ne`.
+    #[serde(default)]
+    slopes: BTreeMap<Spanned<String>, Spanned<TextOr<SlopeTable>>>,
+    /// A block or a slab whose sides draw the terrain's cliffs. Default: its own sides.
+    cliff: Option<Spanned<String>>,
 }
 
-/// A piece's value, written as a [`PieceTable`] or as just its `at` string.
-pub struct PieceKey(PieceTable);
+/// A value that is written as a table, or as just the text of that table's main key.
+pub struct TextOr<T>(pub T);
+
+/// A table that can be written as text.
+pub trait HasShortForm: From<String> {
+    /// Both forms, as an error names them.
+    const EXPECTED: &str;
+}
+
+impl From<String> for PieceTable {
+    fn from(at: String) -> Self {
+        Self { at, weight: None }
+    }
+}
+
+impl HasShortForm for PieceTable {
+    const EXPECTED: &str = "directions in quotes, as \"n e\", or a table with `at` and `weight`";
+}
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -90,27 +122,27 @@ pub struct PieceTable {
     weight: Option<Within<1, 100>>,
 }
 
-impl<'de> Deserialize<'de> for PieceKey {
+impl<'de, T: HasShortForm + Deserialize<'de>> Deserialize<'de> for TextOr<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(TextOrTable).map(Self)
+        deserializer.deserialize_any(TextOrVisitor(PhantomData)).map(Self)
     }
 }
 
-struct TextOrTable;
+struct TextOrVisitor<T>(PhantomData<T>);
 
-impl<'de> Visitor<'de> for TextOrTable {
-    type Value = PieceTable;
+impl<'de, T: HasShortForm + Deserialize<'de>> Visitor<'de> for TextOrVisitor<T> {
+    type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("directions in quotes, as \"n e\", or a table with `at` and `weight`")
+        f.write_str(T::EXPECTED)
     }
 
-    fn visit_str<E: de::Error>(self, at: &str) -> Result<PieceTable, E> {
-        Ok(PieceTable { at: at.into(), weight: None })
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        Ok(text.to_owned().into())
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<PieceTable, A::Error> {
-        PieceTable::deserialize(MapAccessDeserializer::new(table))
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<T, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(table))
     }
 }
 
@@ -133,13 +165,14 @@ impl TerrainSettings {
     }
 }
 
+/// Returns the terrains that are made of pieces, and what the tables say about hills.
 pub fn resolve(
     tables: BTreeMap<Spanned<String>, TerrainTable>,
     grid: Option<Grid>,
     text: &SettingsText,
-) -> Result<Vec<TerrainSettings>> {
-    let mut terrains = Vec::new();
-    for (key, table) in tables {
+) -> Result<(Vec<TerrainSettings>, Vec<HillSettings>)> {
+    let (mut terrains, mut hills) = (Vec::new(), Vec::new());
+    for (key, mut table) in tables {
         if grid.is_none() {
             let error = text.error(key.span(), "a terrain needs a grid");
             return Err(error.help("add `[grid]` with its `tile = [width, height]`"));
@@ -148,17 +181,41 @@ pub fn resolve(
             let error = text.error(key.span(), "a terrain's name has an empty part");
             return Err(error.help("write it as a sprite's, such as \"terrains/road\""));
         }
-        terrains.push(table.resolve(&key, text)?);
+        let has_hills = !table.slopes.is_empty() || table.cliff.is_some();
+        if has_hills {
+            if !grid.is_some_and(Grid::shows_sides) {
+                let error = text.error(key.span(), "slopes and cliffs need an isometric grid");
+                return Err(error.help("remove `slopes` and `cliff`"));
+            }
+            hills.push(HillSettings {
+                terrain: Spanned::new(key.span(), to_nfc(key.get_ref()).into_owned()),
+                slopes: slopes::resolve(mem::take(&mut table.slopes), table.joins, text)?,
+                cliff: table.cliff.take(),
+            });
+        }
+        match table.joins {
+            Some(joins) => terrains.push(table.resolve(&key, joins, text)?),
+            None if has_hills && table.has_no_other_key() => {}
+            None => {
+                let error = text.error(key.span(), "missing field `joins`");
+                return Err(error.help("say how its pieces join: \"sides\", \"corners\", \"blob\" or \"none\". A terrain from a sheet takes only `slopes` and `cliff` here"));
+            }
+        }
     }
-    Ok(terrains)
+    Ok((terrains, hills))
 }
 
 impl TerrainTable {
-    fn resolve(self, key: &Spanned<String>, text: &SettingsText) -> Result<TerrainSettings> {
+    fn has_no_other_key(&self) -> bool {
+        let is_set = [self.over.is_some(), self.connects.is_some(), self.fallback.is_some(), self.block_height.is_some(), self.data.is_some(), self.opaque];
+        !is_set.contains(&true) && self.allow.is_empty() && self.pieces.is_empty()
+    }
+
+    fn resolve(self, key: &Spanned<String>, joins: Joins, text: &SettingsText) -> Result<TerrainSettings> {
         let mut pieces = Vec::new();
         for (glob, value) in self.pieces {
-            let (span, PieceKey(table)) = (glob.span(), value.get_ref());
-            let slot = parse_slot(&table.at, self.joins)
+            let (span, TextOr(table)) = (glob.span(), value.get_ref());
+            let slot = parse_slot(&table.at, joins)
                 .map_err(|(cause, help)| text.error(value.span(), cause).help(help))?;
             let glob = Glob::try_from(glob.into_inner())
                 .map_err(|cause| text.error(span.clone(), cause))?;
@@ -176,7 +233,7 @@ impl TerrainTable {
         Ok(TerrainSettings {
             name: to_nfc(key.get_ref()).into_owned(),
             span: key.span(),
-            joins: self.joins,
+            joins,
             over: self.over,
             is_opaque: self.opaque,
             connects: connects.collect(),
@@ -189,12 +246,17 @@ impl TerrainTable {
     }
 }
 
+/// Splits a list of directions at its spaces and commas.
+pub(super) fn words(directions: &str) -> impl Iterator<Item = &str> {
+    directions.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
+}
+
 /// Parses directions such as `n e` into the slot that they name. The error holds a message and a
 /// help text.
-fn parse_slot(at: &str, joins: Joins) -> Result<TileMask, (String, String)> {
+pub(super) fn parse_slot(at: &str, joins: Joins) -> Result<TileMask, (String, String)> {
     let directions = joins.directions();
     let mut bits = 0;
-    for word in at.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()) {
+    for word in words(at) {
         let found =
             directions.iter().find(|(direction, _)| word.eq_ignore_ascii_case(direction.name()));
         let Some((_, bit)) = found else {

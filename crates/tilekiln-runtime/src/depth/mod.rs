@@ -21,6 +21,7 @@
 // compares no boxes.
 
 mod graph;
+pub(crate) mod hill;
 mod level;
 mod overlaps;
 mod silhouette;

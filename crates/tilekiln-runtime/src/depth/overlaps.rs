@@ -9,6 +9,7 @@
 use std::cmp::Ordering;
 
 use super::Volume;
+use super::hill::{Footing, Hill};
 use super::silhouette::Silhouette;
 use super::value::Depth;
 use crate::spatial_hash::SpatialHash;
@@ -26,6 +27,8 @@ pub(crate) struct Overlaps {
     volumes: Vec<Volume>,
     silhouettes: Vec<Silhouette>,
     details: Vec<Details>,
+    /// What each key's box stands for. It is empty until there are hills, and may be short.
+    footings: Vec<Footing>,
     /// For each key, the rectangle around its box and its art.
     bounds: SpatialHash,
 }
@@ -53,6 +56,7 @@ impl Overlaps {
             volumes: Vec::new(),
             silhouettes: Vec::new(),
             details: Vec::new(),
+footings: Vec::new(),
             bounds: SpatialHash::new(grid, 1),
         }
     }
@@ -72,7 +76,18 @@ impl Overlaps {
         self.bounds.insert(key, art.union(volume.screen_bounds(self.grid)));
     }
 
+    /// Says what a key's box stands for. This holds until the key is removed.
+    pub(super) fn set_footing(&mut self, key: usize, footing: Footing) {
+        if key >= self.footings.len() {
+            self.footings.resize(key + 1, Footing::default());
+        }
+        self.footings[key] = footing;
+    }
+
     pub(super) fn remove(&mut self, key: usize) {
+        if let Some(footing) = self.footings.get_mut(key) {
+            *footing = Footing::default();
+        }
         self.bounds.remove(key);
     }
 
@@ -115,7 +130,10 @@ impl Overlaps {
     // This is the body of the hottest loop of both a sorter and a scene.
     #[inline(always)]
     pub(super) fn compare(&self, a: usize, b: usize, contact: Contact) -> Option<Ordering> {
-        let order = if self.silhouettes[a].overlaps(&self.silhouettes[b]) {
+        let is_hill = |key| matches!(self.footings.get(key), Some(Footing::Hill(_)));
+        let order = if is_hill(a) || is_hill(b) {
+            self.compare_with_hill(a, b)?
+        } else if self.silhouettes[a].overlaps(&self.silhouettes[b]) {
             self.compare_boxes(self.volumes[a], self.volumes[b])
         } else if contact == Contact::BoxesOrArt && self.art(a).overlaps(self.art(b)) {
             self.compare_boxes_apart(self.volumes[a], self.volumes[b])
@@ -123,6 +141,23 @@ impl Overlaps {
             return None;
         };
         Some(order.then_with(|| (self.serial(a), a).cmp(&(self.serial(b), b))))
+    }
+
+    /// Orders two items of which at least one is a part of a hill. A hill's box is only a rough one,
+    /// so it is their art that must overlap.
+    #[inline(never)]
+    fn compare_with_hill(&self, a: usize, b: usize) -> Option<Ordering> {
+        if !self.art(a).overlaps(self.art(b)) {
+            return None;
+        }
+        let hill = |key: usize, heights| Hill::new(self.volumes[key], heights);
+        match [a, b].map(|key| self.footings.get(key).copied().unwrap_or_default()) {
+            [Footing::Hill(of_a), Footing::Hill(of_b)] => hill(a, of_a).compare(hill(b, of_b)),
+            [Footing::Hill(heights), Footing::Thing(sunk)] => {
+                hill(a, heights).compare_with_thing(self.volumes[b], sunk, self.grid)
+            }
+            [Footing::Thing(_), _] => self.compare_with_hill(b, a).map(Ordering::reverse),
+        }
     }
 
     /// Orders two boxes that overlap on the screen. Boxes that intersect are ordered as if they had

@@ -12,6 +12,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use super::Volume;
+use super::hill::Footing;
 use super::overlaps::{Contact, Overlaps};
 use super::value::Depth;
 use crate::{Grid, ScreenRect};
@@ -110,6 +111,11 @@ impl DepthTracker {
         self.nodes[key].is_pending = true;
         self.pending.push(key);
         self.overlaps.insert(key, volume, art, serial);
+    }
+
+    /// Says what a box that was just inserted stands for, in a scene that has hills.
+    pub fn set_footing(&mut self, key: usize, footing: Footing) {
+        self.overlaps.set_footing(key, footing);
     }
 
     /// Removes a box. The depths of the others stay right as they are.

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ColourSpace, Data, PageCopy, PageId};
 use crate::{
-    BlobMask, CanvasPoint, Cell, CellMap, Direction, Footprint, GroundBox, MapSize, Offset,
+    BlobMask, CanvasPoint, Cell, CellMap, Direction, Footprint, GroundBox, Heights, MapSize, Offset,
     PageRect, ScreenRect, Size, Tiling,
 };
 
@@ -133,6 +133,10 @@ pub struct Sprite {
     /// blocks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub box_height: Option<i32>,
+    /// How many blocks each corner is raised, clockwise from the north-west, if the sprite is a
+    /// terrain's slope.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slope: Option<Heights>,
     /// The frames of a moving terrain's tile. The sprite itself is the first of them.
     /// [`Manifest::tile_frame`](super::Manifest::tile_frame) plays them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -250,9 +254,49 @@ pub struct Terrain {
     /// The slots that had no piece, and were composed from others: `blob-17`, `dual-5`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub composed: Vec<String>,
+    /// The slopes that are drawn. Any other is made from the flat tile.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub slopes: Vec<Slope>,
+    /// The art of the terrain's cliffs. Without it, they are made from the flat tile.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cliff: Option<Cliff>,
+    /// Whether the terrain joins its neighbours by its sides, as a road does, and so ends at a
+    /// cliff.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_path: bool,
+    /// Whether the art is flat although the terrain has a `block_height`. It is then drawn that much
+    /// higher, on cliffs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_lifted: bool,
     /// The game's own data, from the settings.
     #[serde(default, skip_serializing_if = "Data::is_empty")]
     pub data: Data,
+}
+
+/// The sprites that an artist has drawn for one slope of a terrain.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Slope {
+    /// How many blocks each corner is raised, clockwise from the north-west.
+    pub raised: Heights,
+    /// The masks of the blob tiles whose place the slope takes.
+    pub masks: Vec<u8>,
+    /// The variants. Each is named as many times as its weight.
+    pub sprites: Vec<String>,
+}
+
+/// A slab or a block whose sides are stacked to draw cliffs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Cliff {
+    /// The sprite's name.
+    pub sprite: String,
+    /// How many pixels the sprite's top face is above its anchor.
+    pub top: i32,
+    /// How many pixels high its sides are.
+    pub height: i32,
 }
 
 fn is_blob(tiling: &Tiling) -> bool {
@@ -271,14 +315,18 @@ pub struct Board {
     #[cfg_attr(test, schemars(with = "[i32; 4]"))]
     pub bounds: ScreenRect,
     /// The greatest occlusion depth allowed, if there is a cap. A cell's depth is the number of
-    /// cells straight in front of it that are at least one block high.
+    /// cells straight in front of it that are at least one block higher than its ground.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_occlusion: Option<i32>,
     /// The sprites and terrains on each cell, from the ground up.
     pub cells: CellMap<Vec<String>>,
     /// The cells in draw order.
     pub order: Vec<Cell>,
-    /// Each cell's height in blocks.
+    /// The ground's height in blocks at each corner, with one more row and column than `cells`. It
+    /// is `None` for a flat board.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub corner_heights: Option<CellMap<u8>>,
+    /// Each cell's height in blocks: that of its highest corner, and of all that stands on it.
     pub heights: CellMap<i32>,
     /// Each cell's [occlusion depth](crate::Occlusion).
     pub depth: CellMap<i32>,

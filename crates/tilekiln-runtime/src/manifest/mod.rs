@@ -25,7 +25,7 @@ use serde::Serialize;
 pub use copies::{ColourSpace, PageCopy, PageFormat, Scale};
 pub use data::Data;
 pub use entries::{
-    Animation, Board, Borders, Hidden, Lut, MapFile, Page, PageFile, Sprite, Terrain, ThemePages,
+    Animation, Board, Borders, Cliff, Hidden, Lut, MapFile, Page, PageFile, Slope, Sprite, Terrain, ThemePages,
     Violation, World, WorldMap,
 };
 pub use id::{AnimationId, FacingSetId, MapId, PageId, SpriteId, TerrainId};

@@ -21,6 +21,7 @@
 //! ```
 
 mod cells;
+mod hills;
 mod layer;
 mod read;
 mod slabs;

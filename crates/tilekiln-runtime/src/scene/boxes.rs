@@ -7,7 +7,7 @@
 
 use crate::depth::Volume;
 use crate::manifest::Sprite;
-use crate::{Footprint, Grid, Position, ScreenPoint, Shift};
+use crate::{Cell, Footprint, Grid, Heights, Position, ScreenPoint, Shift};
 
 /// The box of a sprite that stands at a position.
 ///
@@ -53,6 +53,12 @@ pub fn fit_to_art(sprite: &Sprite, at: Position, grid: Grid) -> Volume {
     let is_slab = height == 0 && !is_narrow && !is_slight(below_px, grid);
     let thickness = if is_slab { grid.pixels_to_z(below_px) } else { 0 };
     Volume::new(floor.min() + Shift::new(0, 0, -thickness), floor.max() + Shift::new(0, 0, height))
+}
+
+/// The box around a cell's surface, and the block under it.
+pub fn of_hill(cell: Cell, heights: Heights) -> Volume {
+    let (bottom, top) = (i32::from(heights.lowest()) - 1, i32::from(heights.highest()));
+    Volume::standing(Position::on(cell, bottom), Position::UNIT, (top - bottom) * Position::UNIT)
 }
 
 /// Whether an overhang, which is how far art reaches above or below its floor's outline, is under a

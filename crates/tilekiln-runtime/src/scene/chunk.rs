@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 
 use crate::terrain::PackedTerrain;
-use crate::{Cell, Chunk, MapSize};
+use crate::{Cell, Chunk, Heights, MapSize};
 
 /// How many cells a chunk has along each side.
 pub const CHUNK_SIDE: i32 = 16;
@@ -23,9 +23,25 @@ pub struct ChunkCells {
     /// The map's flat tiles on each of its layers. A cell holds 0 if it has no tile there, and
     /// otherwise the tile's index in `Ground::tiles`, the list that all chunks share, plus 1.
     pub layers: BTreeMap<LayerKey, Box<[u32; CHUNK_CELLS]>>,
+    /// It is `None` until a cell of the chunk is raised or covered, so flat ground has no cost.
+    pub hills: Option<Box<HillCells>>,
     /// How many edits the whole ground had had when this chunk was last edited. A new value tells
     /// that the chunk's sprites must be rebuilt.
     pub revision: u64,
+}
+
+/// What the cells of a chunk have on hills.
+#[derive(Clone, Debug)]
+pub struct HillCells {
+    pub heights: [Heights; CHUNK_CELLS],
+    /// The flat terrain that lies on top of each cell's own, as a road does on a plateau of rock.
+    pub covers: [PackedTerrain; CHUNK_CELLS],
+}
+
+impl Default for HillCells {
+    fn default() -> Self {
+        Self { heights: [Heights::FLOOR; CHUNK_CELLS], covers: [PackedTerrain::default(); CHUNK_CELLS] }
+    }
 }
 
 impl ChunkCells {
@@ -34,7 +50,8 @@ impl ChunkCells {
             terrains: [PackedTerrain::default(); CHUNK_CELLS],
             is_autotiled: [false; CHUNK_CELLS],
             layers: BTreeMap::new(),
-            revision: 0,
+            hills: None,
+revision: 0,
         }
     }
 }

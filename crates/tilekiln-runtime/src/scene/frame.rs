@@ -1,6 +1,6 @@
 //! A frame of a scene: what is in view, in draw order, and how that differs from the last frame.
 //!
-//! The flat ground is drawn first, in square chunks of cells. The things, which are all other
+//! The ground is drawn first, in square chunks of cells. The things, which are all other
 //! sprites, follow in order of depth.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -16,7 +16,8 @@ use crate::{Chunk, Drawn, Manifest, ScreenRect};
 #[non_exhaustive]
 pub struct Shown {
     /// The id of the thing. Not only the things that the game adds have ids: so do those from a
-    /// map, and the tiles of a terrain (a kind of ground, such as rock) that has a height.
+    /// map, the tiles of a terrain (a kind of ground, such as rock) that has a height, and the parts
+    /// of hills that can hide something.
     pub thing: ThingId,
     /// What to draw.
     pub drawn: Drawn,
@@ -39,6 +40,8 @@ pub struct GroundSprite {
     /// How many of its chunk's sprites were collected before it, cell by cell from the back. This
     /// orders the sprites of one stratum.
     pub(super) sequence: u32,
+    /// The index of its cell in its chunk.
+    pub(super) index: u8,
 }
 
 /// An id that no other scene in this process has. A clone of a scene, and a scene that is restored

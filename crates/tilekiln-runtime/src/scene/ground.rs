@@ -1,5 +1,5 @@
-//! The ground of a scene, which lies flat under all its things (the sprites ordered by depth):
-//! terrains, and a map's floor tiles.
+//! The ground of a scene, which is drawn under all its things (the sprites ordered by depth):
+//! terrains, and a map's floor tiles. The modules `relief` and `hill_sprites` add its hills.
 //!
 //! A map's terrain tiles show as they were painted in the editor, until the game paints (changes
 //! the terrain of) a cell beside them. From then on, that place is autotiled: its tiles are chosen
@@ -16,12 +16,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Look;
-use super::chunk::{CHUNK_SIDE, ChunkCells, cells_of, first_cell, locate};
+use super::hill_sprites::Piece;
+use super::terrain_art::TerrainArt;
+use super::chunk::{CHUNK_SIDE, ChunkCells, LayerKey, cells_of, first_cell, locate};
 use crate::depth::Volume;
 use crate::spatial_hash::SpatialHash;
 use crate::terrain::{Autotiler, Tilesets, TilingMode};
 use crate::{
-    Cell, Chunk, Corner, Grid, Manifest, Position, ScreenRect, Shift, SpriteId, TerrainId, Tile,
+    Cell, Chunk, Corner, Grid, Manifest, Position, ScreenRect, Shift, Size, SpriteId, TerrainId, Tile,
     Tiling,
 };
 
@@ -39,18 +41,28 @@ pub struct Ground {
     /// For each terrain of the map, the index of the layer that it is drawn with. A terrain also
     /// gets an entry when [`Ground::set_tiling`] changes its tileset.
     pub terrain_layers: BTreeMap<TerrainId, u32>,
-    tilesets: Tilesets,
+    pub tilesets: Tilesets,
+    /// The entry of each terrain, by its id.
+    terrain_art: Vec<TerrainArt>,
+    /// The greatest height that any corner has had, in blocks.
+    pub highest_corner: u8,
+    /// The greatest [lift](TerrainArt::lift) of any terrain that a cell has had.
+    pub highest_lift: u8,
+    /// Whether any cell has had a cover.
+    pub has_covers: bool,
+    /// The cells whose ground may have changed its shape since the last update.
+    pub reshaped: BTreeSet<Cell>,
     /// A rectangle, relative to the centre of a cell, that holds any sprite of the ground on that
     /// cell.
     sprite_bounds: ScreenRect,
-    grid: Grid,
+    pub grid: Grid,
     /// Where on the screen each chunk may draw.
     index: SpatialHash,
     /// The chunk that each key of `index` stands for.
     indexed_chunks: Vec<Chunk>,
-    /// The cells where the tiles of tall terrains may have changed. The scene turns those tiles
-    /// into things.
-    tall_edits: BTreeSet<Cell>,
+    /// The cells where the tiles of tall terrains, or the parts of hills that can hide something,
+    /// may have changed. The scene turns those into things.
+    pub tall_edits: BTreeSet<Cell>,
     /// How many edits there have been.
     revision: u64,
 }
@@ -71,6 +83,8 @@ pub struct FlatSprite {
     pub stratum: [u32; 2],
     pub look: Look,
     pub position: Position,
+    /// The index of the sprite's cell in its chunk.
+    pub index: usize,
 }
 
 impl Ground {
@@ -82,6 +96,11 @@ impl Ground {
             tiles: Vec::new(),
             terrain_layers: BTreeMap::new(),
             tilesets: Tilesets::default(),
+terrain_art: Vec::new(),
+highest_corner: 0,
+highest_lift: 0,
+has_covers: false,
+reshaped: BTreeSet::new(),
             sprite_bounds: ScreenRect::default(),
             grid,
             index: SpatialHash::new(grid, CHUNK_SIDE),
@@ -94,21 +113,30 @@ impl Ground {
     }
 
     /// Computes the private fields again, after the manifest (the description of the built sprites
-    /// and terrains) or a public field has changed. Every cell with a tall terrain is queued in
+    /// and terrains) or a public field has changed. Every cell that is raised or has a tall terrain is queued in
     /// `tall_edits`, so that the scene makes its things again.
     pub fn reload(&mut self, manifest: &Manifest, grid: Grid) {
         self.grid = grid;
         self.tilesets = Tilesets::new(manifest);
-        self.apply_tiling();
+        self.terrain_art = self.tilesets.ids().map(|id| TerrainArt::new(id, manifest)).collect();
+self.apply_tiling();
         self.sprite_bounds = self.measure_sprites(manifest);
 
         self.index = SpatialHash::new(grid, CHUNK_SIDE);
         self.indexed_chunks.clear();
         for chunk in Vec::from_iter(self.chunks.keys().copied()) {
             self.add_to_index(chunk);
-            let terrains = &self.chunks[&chunk].terrains;
+            let cells = &self.chunks[&chunk];
             for (cell, index) in cells_of(chunk) {
-                if terrains[index].get().is_some_and(|terrain| self.is_tall(terrain)) {
+                let art = cells.terrains[index].get().map(|terrain| self.art(terrain)).unwrap_or_default();
+                let mut highest = 0;
+                if let Some(hills) = &cells.hills {
+                    highest = hills.heights[index].highest();
+                    self.has_covers |= hills.covers[index].get().is_some();
+                }
+                self.highest_corner = self.highest_corner.max(highest);
+                self.highest_lift = self.highest_lift.max(art.lift);
+                if art.blocks > 0 || highest > 0 {
                     self.tall_edits.insert(cell);
                 }
             }
@@ -148,6 +176,9 @@ impl Ground {
 
     /// The chunks that may draw something within a rectangle of the screen.
     pub fn chunks_in(&self, view: ScreenRect) -> impl Iterator<Item = Chunk> {
+        // The index has each chunk where it would be if it were flat.
+        let lift = i32::from(self.ceiling()) * self.grid.block_px;
+        let view = ScreenRect::new(view.origin, Size::new(view.size.width, view.size.height.saturating_add(lift)));
         self.index.overlapping(view).map(|key| self.indexed_chunks[key])
     }
 
@@ -186,8 +217,12 @@ impl Ground {
         self.chunks.get(&chunk)?.terrains[index].get()
     }
 
+    pub fn art(&self, terrain: TerrainId) -> TerrainArt {
+        self.terrain_art.get(usize::from(terrain)).copied().unwrap_or_default()
+    }
+
     pub fn is_tall(&self, terrain: TerrainId) -> bool {
-        !self.tilesets.is_flat(terrain)
+        !self.tilesets.is_flat(terrain) && self.art(terrain).lift == 0
     }
 
     /// Changes the terrain at a position, and tells whether that made a difference. The cell and
@@ -195,11 +230,21 @@ impl Ground {
     pub fn paint(&mut self, at: Position, terrain: Option<TerrainId>) -> bool {
         let cell = self.cell_of(at);
         let old = self.terrain(cell);
+        let is_on_top = (1..=at.z).contains(&self.top_of_terrain(cell)) && self.grid.shows_sides();
+        let lies_on_top = terrain.map_or(self.cover(cell).is_some(), |new| self.art(new).blocks == 0);
+        if is_on_top && lies_on_top && !self.is_on_corners {
+            return self.set_cover(cell, terrain);
+        }
+        let had_cover = self.set_cover(cell, None);
         if old == terrain {
-            return false;
+            return had_cover;
         }
         let (cells, index) = self.edit(cell);
         cells.terrains[index] = terrain.into();
+        self.highest_lift = self.highest_lift.max(terrain.map_or(0, |new| self.art(new).lift));
+        if self.has_hills() || self.has_covers {
+            self.reshaped.insert(cell);
+        }
 
         // On a map of dual-grid tiles, the tile on cell (x, y) shows the terrains from (x, y) to
         // (x + 1, y + 1). The tiles to the east and the south of the edited cell do not show its
@@ -272,16 +317,11 @@ impl Ground {
         });
     }
 
-    fn autotiler(
+    pub fn autotiler(
         &self,
         mode: TilingMode,
     ) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
         Autotiler { tilesets: &self.tilesets, mode, seed: 0, terrain_at: |cell| self.terrain(cell) }
-    }
-
-    /// Takes one of the cells whose [tall tiles](Ground::tall_tiles) may have changed.
-    pub fn pop_tall_edit(&mut self) -> Option<Cell> {
-        self.tall_edits.pop_first()
     }
 
     /// The tiles of the tall terrains on a cell. They are always blob tiles, because a thing may
@@ -293,53 +333,66 @@ impl Ground {
             .map(|tile| tile.sprite)
     }
 
-    /// Calls `visit` with each flat sprite of a chunk, cell by cell from the back. The caller must
-    /// still sort them by their `stratum`, which is their map layer and their terrain's pass.
-    pub fn for_each_sprite(&self, chunk: Chunk, mut visit: impl FnMut(FlatSprite)) {
+    /// The map's tiles that a cell of a chunk still shows, from the bottom up.
+    pub fn map_tiles(&self, cells: &ChunkCells, index: usize) -> impl Iterator<Item = (LayerKey, GroundTile)> {
+        cells.layers.iter().filter_map(move |(&key, numbers)| {
+            let tile = self.tiles[numbers[index].checked_sub(1)? as usize];
+            (!(tile.is_terrain && cells.is_autotiled[index])).then_some((key, tile))
+        })
+    }
+
+    /// Calls `visit` with each sprite of a chunk's ground, cell by cell from the back. The caller
+    /// must still sort them by their `stratum`, which is their map layer and their terrain's pass.
+    pub fn for_each_sprite(&self, chunk: Chunk, manifest: &Manifest, mut visit: impl FnMut(FlatSprite)) {
         let Some(cells) = self.chunks.get(&chunk) else { return };
         let autotiler = self.autotiler(TilingMode::PerTerrain);
         let has_dual = self.tilesets.uses(Tiling::Dual);
+        let may_be_raised = self.has_hills() || self.has_covers;
         for (cell, index) in cells_of(chunk) {
-            let is_autotiled = cells.is_autotiled[index];
-            for (key, numbers) in &cells.layers {
-                let Some(tile_index) = numbers[index].checked_sub(1) else { continue };
-                let GroundTile { look, is_terrain } = self.tiles[tile_index as usize];
-                if !(is_terrain && is_autotiled) {
-                    visit(FlatSprite { stratum: [key.host(), 0], look, position: cell.into() });
+            let mut put = |stratum, look, position| visit(FlatSprite { stratum, look, position, index });
+            let is_by_hill = may_be_raised && cell.with_neighbours().any(|near| self.is_raised(near));
+            for (key, GroundTile { look, .. }) in self.map_tiles(cells, index) {
+                if !(is_by_hill && self.follows_cell(look, manifest)) {
+                    put([key.host(), 0], look, cell.into());
                 }
             }
-            if !is_autotiled {
-                continue;
+            if cells.is_autotiled[index] {
+                // One tileset's tiles lie on the cell, and the other's on its north-west corner.
+                let corner = Corner::new(cell.x, cell.y);
+                let is_corner_flat = !is_by_hill || !corner.cells().into_iter().any(|near| self.is_raised(near));
+                let (draws_dual, draws_blob) = if self.is_on_corners { (!is_by_hill, is_corner_flat) } else { (is_corner_flat, !is_by_hill) };
+                // A tall terrain's tile is a thing.
+                let mut put_tile = |tile: Tile, position| {
+                    if !self.is_tall(tile.terrain) {
+                        put([self.layer_of(tile.terrain), tile.pass], tile.sprite.into(), position);
+                    }
+                };
+                if has_dual && draws_dual {
+                    // On a map that has its terrains on corners, this puts the dual-grid tile on the
+                    // cell itself.
+                    let step = i32::from(self.is_on_corners);
+                    let corner = Corner::new(cell.x + step, cell.y + step);
+                    let position = Position::from(corner) + self.terrain_offset();
+                    // `None` means that nothing is drawn where four empty cells meet.
+                    autotiler.dual_tiles(corner, None).for_each(|tile| put_tile(tile, position));
+                }
+                if draws_blob {
+                    let tiles = autotiler.blob_tiles(cell, self.terrain(cell));
+                    tiles.for_each(|tile| put_tile(tile, self.position_of(cell)));
+                }
             }
-            if has_dual {
-                // On a map that has its terrains on corners, this puts the dual-grid tile on the
-                // cell itself.
-                let step = i32::from(self.is_on_corners);
-                let corner = Corner::new(cell.x + step, cell.y + step);
-                let position = Position::from(corner) + self.terrain_offset();
-                // `None` means that nothing is drawn where four empty cells meet.
-                let tiles = autotiler.dual_tiles(corner, None);
-                tiles.filter_map(|tile| self.flat_sprite(tile, position)).for_each(&mut visit);
+            if is_by_hill {
+                self.for_each_piece(cell, manifest, |piece: Piece| {
+                    piece.looks().for_each(|look| put(piece.stratum, look, cell.into()));
+                });
             }
-            let position = self.position_of(cell);
-            let tiles = autotiler.blob_tiles(cell, self.terrain(cell));
-            tiles.filter_map(|tile| self.flat_sprite(tile, position)).for_each(&mut visit);
         }
-    }
-
-    /// An autotiled tile as a sprite of the ground. It is `None` for a tall tile, which is a thing.
-    fn flat_sprite(&self, tile: Tile, position: Position) -> Option<FlatSprite> {
-        if self.is_tall(tile.terrain) {
-            return None;
-        }
-        let stratum = [self.layer_of(tile.terrain), tile.pass];
-        Some(FlatSprite { stratum, look: tile.sprite.into(), position })
     }
 
     /// The index of the map's layer that a terrain's autotiled tiles are drawn with. It is the
     /// highest layer that has this terrain or one beneath it, or else the lowest layer that has any
     /// terrain.
-    fn layer_of(&self, terrain: TerrainId) -> u32 {
+    pub fn layer_of(&self, terrain: TerrainId) -> u32 {
         let layers =
             self.tilesets.layers(terrain).iter().filter_map(|layer| self.terrain_layers.get(layer));
         layers.max().or(self.terrain_layers.values().min()).copied().unwrap_or(0)

@@ -12,59 +12,94 @@ use super::ground::{Ground, GroundTile};
 use super::things::Source;
 use super::{Look, Scene, ThingId, boxes};
 use crate::map::{Content, TileIndex};
-use crate::{Manifest, Map, MapSprite, Offset, Position, TerrainId, Tiling};
+use crate::{Cell, Manifest, Map, MapSprite, Offset, Position, TerrainId, Tiling};
 
 impl Scene {
     /// Loads a map, in place of all terrain and any earlier map. The things that the game has added
     /// stay.
     ///
     /// The map's flat tiles at floor level become the ground, and are drawn under everything, layer
-    /// by layer. The rest become things, as do all tile objects, which are the tiles placed freely
+    /// by layer. So do its [hills](Map::hills). The rest become things, as do all tile objects, which are the tiles placed freely
     /// on object layers. An image layer is always ground, and hidden layers are left out. The map
     /// must have been read with this manifest, the description of the built sprites and terrains.
     pub fn load(&mut self, manifest: &Manifest, map: &Map) {
-        self.remove_map_things();
-        self.ground = Ground::new(manifest, self.grid);
+        self.clear_map(manifest);
         self.load_terrains(manifest, map);
         let animation_indices = self.load_animations(map);
+        let hills = map.hills(manifest);
+        for (&cell, &heights) in &hills {
+            self.ground.store_heights(cell, heights);
+        }
 
-        // A tile that is ground on one cell of a layer is ground on all of them. So the result of
-        // `add_ground_tile` is kept for each pair of a layer and a tile.
-        let mut ground_tiles = HashMap::<(usize, TileIndex), Option<u32>>::new();
-        for sprite in map.sprites(manifest, Duration::ZERO) {
+        // A tile that is ground on one cell of a layer is ground on all of them that are as high. So
+        // the result of `add_ground_tile` is kept for each layer, tile and height.
+        let mut ground_tiles = HashMap::<(usize, TileIndex, Option<u8>), Option<u32>>::new();
+        let mut floor_host = None;
+        for mut sprite in map.sprites(manifest, Duration::ZERO) {
             let animation = animation_indices[usize::from(sprite.index)];
             let repeats = sprite.layer.repeat != [false; 2];
+            let hill = hills.get(&sprite.cell).map(|heights| heights.lowest());
+            let hill = hill.filter(|&level| sprite.surface(manifest).is_some_and(|own| own.lowest() <= level));
+            if hill.is_some() {
+                // A hill is drawn among the floor's tiles, so that those in front hide its sides.
+                sprite.host = floor_host.unwrap_or(sprite.host).min(sprite.host);
+                self.load_hill_terrains(&sprite, manifest);
+            }
             let ground_tile = match sprite.object {
                 Some(_) => None,
-                None if repeats => self.add_ground_tile(&sprite, animation, manifest),
+                None if repeats => self.add_ground_tile(&sprite, animation, hill, manifest),
                 None => *ground_tiles
-                    .entry((sprite.layer_index, sprite.index))
-                    .or_insert_with(|| self.add_ground_tile(&sprite, animation, manifest)),
+                    .entry((sprite.layer_index, sprite.index, hill))
+                    .or_insert_with(|| self.add_ground_tile(&sprite, animation, hill, manifest)),
             };
             if let Some(number) = ground_tile {
-                let (cells, index) = self.ground.edit(sprite.cell);
-                // Several copies of a small image may start on one cell. Each takes the number of a
-                // higher layer, and is still drawn in the turn of its own.
-                let mut layer = sprite.layer_index as u32;
-                let key = |layer| LayerKey::new(layer, sprite.host as u32);
-                while repeats
-                    && cells.layers.get(&key(layer)).is_some_and(|tiles| tiles[index] != 0)
-                {
-                    layer += 1;
+                if matches!(sprite.layer.content, Content::Tiles(_)) {
+                    floor_host.get_or_insert(sprite.host);
                 }
-                cells.layers.entry(key(layer)).or_insert_with(|| Box::new([0; CHUNK_CELLS]))
-                    [index] = number;
+                self.put_ground_tile(&sprite, number);
             } else if !self.is_drawn_by_terrain(&sprite, manifest) {
                 let look = self.look_of(&sprite, sprite.position, animation, manifest);
                 let source =
                     sprite.object.map_or(Source::MapTile, |object| Source::MapObject(object.id));
-                self.things.add(look, sprite.position, source);
+                // It stays where the map draws it, even if that is inside a hill.
+                let ground_z = self.ground.z_under(sprite.position);
+                self.things.add(look, sprite.position, source).ground_z = ground_z;
             }
         }
         // This measures how far the new tiles reach on the screen, and queues the cells with tall
         // terrains, whose things the next `Scene::update` makes.
         self.ground.reload(manifest, self.grid);
-        self.view.is_outdated = true;
+    }
+
+    /// Puts the ground's tile that has this number on the cell of a map's sprite.
+    fn put_ground_tile(&mut self, sprite: &MapSprite, number: u32) {
+        let (cells, index) = self.ground.edit(sprite.cell);
+        // Several copies of a small image may start on one cell. Each takes the number of a higher
+        // layer, and is still drawn in the turn of its own.
+        let mut layer = sprite.layer_index as u32;
+        let key = |layer| LayerKey::new(layer, sprite.host as u32);
+        while sprite.layer.repeat != [false; 2]
+            && cells.layers.get(&key(layer)).is_some_and(|tiles| tiles[index] != 0)
+        {
+            layer += 1;
+        }
+        cells.layers.entry(key(layer)).or_insert_with(|| Box::new([0; CHUNK_CELLS]))[index] = number;
+    }
+
+    /// Gives the ground the terrains of a tile of a hill. The map's layers come from the bottom up,
+    /// so the top tile's terrain stays.
+    fn load_hill_terrains(&mut self, sprite: &MapSprite, manifest: &Manifest) {
+        let (on_cell, on_corners) = terrain_ids(sprite, manifest);
+        let corners = sprite.cell.corners().map(|corner| Cell::new(corner.x, corner.y));
+        let places = if self.ground.is_on_corners {
+            Vec::from_iter(corners.into_iter().zip(on_corners))
+        } else {
+            vec![(sprite.cell, on_cell)]
+        };
+        for (cell, terrain) in places.into_iter().filter(|(_, terrain)| terrain.is_some()) {
+            let (cells, index) = self.ground.edit(cell);
+            cells.terrains[index] = terrain.into();
+        }
     }
 
     /// The thing that draws the map's object that has this id in the Tiled editor, if that object
@@ -76,13 +111,18 @@ impl Scene {
             .map(|thing| thing.id)
     }
 
-    /// Removes every thing that the game has not added itself.
-    fn remove_map_things(&mut self) {
+    /// Removes the ground, and every thing that the game has not added itself.
+    pub(super) fn clear_map(&mut self, manifest: &Manifest) {
         self.clear_tall_tiles();
         let of_map = self.things.iter().filter(|thing| !thing.source.is_game());
         for thing in Vec::from_iter(of_map.map(|thing| thing.id)) {
             self.things.remove(thing);
         }
+        self.ground = Ground::new(manifest, self.grid);
+        self.animations.clear();
+        // The game's things are placed again, on the new ground.
+        self.things.reload(self.grid);
+        self.view.is_outdated = true;
     }
 
     /// Gives the ground the terrains of the map's visible layers that have no offset. If the map's
@@ -104,10 +144,9 @@ impl Scene {
         }
     }
 
-    /// Replaces the scene's animations with the map's. For each of the map's tiles, it returns the
+    /// Gives the scene the map's animations. For each of the map's tiles, it returns the
     /// index of that tile's animation, if it has one.
     fn load_animations(&mut self, map: &Map) -> Vec<Option<u32>> {
-        self.animations.clear();
         let mut indices = vec![None; map.tiles.len()];
         for (tile, index) in map.tiles.iter().zip(&mut indices) {
             if let Some(animation) = &tile.animation {
@@ -124,7 +163,11 @@ impl Scene {
         if sprite.object.is_some() || sprite.layer.offset != Offset::ZERO {
             return Vec::new();
         }
-        let (on_cell, on_corners) = sprite.tile.terrain_ids(manifest);
+        self.terrains_shown_by(sprite, manifest)
+    }
+
+    fn terrains_shown_by(&self, sprite: &MapSprite, manifest: &Manifest) -> Vec<TerrainId> {
+        let (on_cell, on_corners) = terrain_ids(sprite, manifest);
         if self.ground.is_on_corners {
             on_corners.into_iter().flatten().collect()
         } else {
@@ -153,15 +196,20 @@ impl Scene {
     /// one. An image layer's sprite is always flat. A terrain's tile is flat unless one of its
     /// terrains is tall. Any other tile is flat if the 3D box estimated from the size of its image
     /// does not rise above the ground. The first layer seen for each terrain is recorded as the one
-    /// in whose turn that terrain is drawn.
+    /// in whose turn that terrain is drawn. `hill` is the height of the cell's lowest corner, if the
+    /// sprite is a tile of a hill.
     fn add_ground_tile(
         &mut self,
         sprite: &MapSprite,
         animation: Option<u32>,
+        hill: Option<u8>,
         manifest: &Manifest,
     ) -> Option<u32> {
-        let terrains = self.terrains_of(sprite, manifest);
-        let is_flat = if matches!(sprite.layer.content, Content::Image(_)) {
+        let terrains = match hill {
+            Some(_) => self.terrains_shown_by(sprite, manifest),
+            None => self.terrains_of(sprite, manifest),
+        };
+        let is_flat = if hill.is_some() || matches!(sprite.layer.content, Content::Image(_)) {
             true
         } else if terrains.is_empty() {
             let art = &manifest.sprites[sprite.drawn.sprite];
@@ -175,7 +223,8 @@ impl Scene {
         for &terrain in &terrains {
             self.ground.terrain_layers.entry(terrain).or_insert(sprite.host as u32);
         }
-        let look = self.look_of(sprite, sprite.cell.into(), animation, manifest);
+        let on_ground = Position::on(sprite.cell, hill.unwrap_or(0).into());
+let look = self.look_of(sprite, on_ground, animation, manifest);
         self.ground.tiles.push(GroundTile { look, is_terrain: !terrains.is_empty() });
         Some(self.ground.tiles.len() as u32)
     }
@@ -193,4 +242,16 @@ impl Scene {
         let without_offset = look.drawn_at(at, manifest, self.grid).anchor;
         Look { offset: [0, 1].map(|axis| sprite.drawn.anchor[axis] - without_offset[axis]), ..look }
     }
+}
+
+/// The terrain on a map's sprite's cell, and those on its corners. A drawn slope has its terrain on
+/// all of them.
+fn terrain_ids(sprite: &MapSprite, manifest: &Manifest) -> (Option<TerrainId>, [Option<TerrainId>; 4]) {
+    if manifest.sprites[sprite.drawn.sprite].slope.is_none() {
+        return sprite.tile.terrain_ids(manifest);
+    }
+    let owner = manifest.terrains.iter().find_map(|(id, _, terrain)| {
+        terrain.slopes.iter().any(|slope| slope.sprites.contains(&sprite.tile.sprite)).then_some(id)
+    });
+    (owner, [owner; 4])
 }

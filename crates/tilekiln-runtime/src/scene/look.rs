@@ -14,15 +14,24 @@ pub struct Look {
     /// How many pixels the sprite is drawn away from where its position would put it.
     pub offset: [f32; 2],
     pub style: Style,
+    /// As [`Drawn::outline`].
+    pub outline: Option<[[i16; 2]; 4]>,
 }
 
 impl From<SpriteId> for Look {
     fn from(sprite: SpriteId) -> Self {
-        Self { sprite, animation: None, offset: [0.0; 2], style: Style::default() }
+        Self { sprite, animation: None, offset: [0.0; 2], style: Style::default(), outline: None }
     }
 }
 
 impl Look {
+    /// The look that draws a part of a hill on its cell. `piece` is placed relative to the centre of
+    /// that cell's floor.
+    pub fn of_piece(piece: Drawn, animation: Option<u32>) -> Self {
+        let Drawn { sprite, anchor, style, outline } = piece;
+        Self { sprite, animation, offset: anchor, style, outline }
+    }
+
     /// What to draw at a position. The position is that of the north-west cell of the sprite's
     /// footprint, the cells that it stands on. The sprite's anchor, the point of its image by which
     /// it is placed, goes on the centre of the whole footprint. No animation is played: the caller
@@ -34,6 +43,7 @@ impl Look {
             sprite: self.sprite,
             anchor: [at.x as f32 + self.offset[0], at.y as f32 + self.offset[1]],
             style: self.style,
+outline: self.outline,
         }
     }
 

@@ -30,14 +30,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod board;
 mod boxes;
 mod chunk;
 mod frame;
 mod ground;
+mod hill_sprites;
 mod load;
 mod look;
 mod pick;
+mod relief;
 mod saved;
+mod tall_ground;
+mod terrain_art;
 mod things;
 mod view;
 
@@ -85,8 +90,7 @@ pub struct Scene {
     grid: Grid,
     ground: Ground,
     things: Things,
-    /// For each cell, the things that draw its tall terrains. Tall terrains need a depth, unlike
-    /// flat ones.
+    /// For each cell, the things that draw its ground where that needs a depth.
     tall_tiles: HashMap<Cell, Vec<ThingId>>,
     /// The animations of the map's tiles. A [`Look`], which is a sprite with its animation and the
     /// way that it is drawn, refers to one by its index.
@@ -127,8 +131,11 @@ impl Scene {
     /// Adds a sprite to the scene, with the north-west one of the cells that it stands on at this
     /// position. The next update estimates the thing's box from the size of its image, unless the
     /// project's settings file gives the sprite a box.
+    ///
+    /// A position inside a hill stands for the point of the hill above it. A thing rises and falls
+    /// with the ground under it.
     pub fn add(&mut self, sprite: SpriteId, at: impl Into<Position>) -> ThingId {
-        self.things.add(sprite.into(), at.into(), Source::Game)
+        self.things.add_on(&self.ground, sprite.into(), at.into(), Source::Game)
     }
 
     /// Removes a thing, and tells whether it was there. The other edits ignore a thing that is
@@ -137,9 +144,9 @@ impl Scene {
         self.things.remove(thing)
     }
 
-    /// Moves a thing to another position.
+    /// Moves a thing to another position, or onto the hill above that.
     pub fn move_to(&mut self, thing: ThingId, at: impl Into<Position>) {
-        self.things.edit(thing, |thing| thing.position = at.into());
+        self.things.edit(thing, |thing| thing.stand_at(at.into(), &self.ground));
     }
 
     /// Changes the sprite that a thing shows, for example to the next frame of an animation. This
@@ -175,7 +182,7 @@ impl Scene {
 
     /// A thing's position, or `None` if the thing is gone.
     pub fn position(&self, thing: ThingId) -> Option<Position> {
-        Some(self.things.get(thing)?.position)
+        Some(self.things.get(thing)?.position_on(&self.ground))
     }
 
     /// A thing as of the last update, in view or not. It is `None` if the thing is gone, or was
@@ -186,10 +193,11 @@ impl Scene {
     }
 
     /// The things whose boxes intersect the box `volume`, as of the last update. Each comes with
-    /// its own box. Boxes that only touch do not intersect.
+    /// its own box. Boxes that only touch do not intersect. Hills have no boxes: see
+    /// [`Scene::height_at`].
     pub fn intersecting(&self, volume: Volume) -> impl Iterator<Item = (ThingId, Volume)> {
         let near = self.things.near(volume.screen_bounds(self.grid));
-        near.map(|thing| (thing.id, self.things.volume(thing.id)))
+        near.filter(|thing| thing.hill.is_none()).map(|thing| (thing.id, self.things.volume(thing.id)))
             .filter(move |(_, other)| other.intersects(volume))
     }
 
@@ -198,14 +206,21 @@ impl Scene {
     /// A map made with dual-grid tiles has its terrains on the corners of its cells, and there this
     /// changes the corner nearest to the place. The map's own terrain tiles at and beside the place
     /// are replaced by autotiled ones, which are chosen by the terrains around them.
+    ///
+    /// A flat terrain that is painted at the top of a terrain with a `block_height`, or above it,
+    /// lies on that top. Painted lower down, it takes the other's place.
     pub fn paint(&mut self, at: impl Into<Position>, terrain: Option<TerrainId>) -> bool {
         self.ground.paint(at.into(), terrain)
     }
 
     /// The terrain of the cell at a place. A map made with dual-grid tiles has its terrains on the
-    /// corners of its cells, and there it is the terrain of the nearest corner.
+    /// corners of its cells, and there it is the terrain of the nearest corner. At the top of a
+    /// terrain with a `block_height`, it is any terrain that lies on that top.
     pub fn terrain(&self, at: impl Into<Position>) -> Option<TerrainId> {
-        self.ground.terrain(self.ground.cell_of(at.into()))
+        let at = at.into();
+let cell = self.ground.cell_of(at);
+let cover = self.ground.cover(cell).filter(|_| at.z >= self.ground.top_of_terrain(cell));
+cover.or(self.ground.terrain(cell))
     }
 
     /// The tileset, blob or dual-grid, that was last [chosen](Scene::set_tiling), or else the one
@@ -222,30 +237,10 @@ impl Scene {
         self.ground.set_tiling(tiling);
     }
 
-    /// Removes the things that draw tall terrains.
-    fn clear_tall_tiles(&mut self) {
-        let mut tiles = Vec::from_iter(self.tall_tiles.drain().flat_map(|(_, tiles)| tiles));
-        // The order of removal decides which storage slots later things get, so it must not vary by
-        // run.
-        tiles.sort_unstable();
-        for tile in tiles {
-            self.things.remove(tile);
-        }
-    }
-
     /// Applies the edits, by computing the tiles of tall terrains and each thing's box and depth.
     /// [`Scene::frame`] calls this itself.
     pub fn update(&mut self, manifest: &Manifest) {
-        while let Some(cell) = self.ground.pop_tall_edit() {
-            for old in self.tall_tiles.remove(&cell).into_iter().flatten() {
-                self.things.remove(old);
-            }
-            for sprite in self.ground.tall_tiles(cell) {
-                let tile =
-                    self.things.add(sprite.into(), self.ground.position_of(cell), Source::Terrain);
-                self.tall_tiles.entry(cell).or_default().push(tile);
-            }
-        }
-        self.things.update(manifest, &self.animations);
+        self.update_tall_ground(manifest);
+        self.things.update(manifest, &self.animations, &self.ground);
     }
 }

@@ -7,6 +7,7 @@
 use super::things::Source;
 use super::{Scene, Shown, ThingId};
 use crate::depth::Volume;
+use crate::hills::Sight;
 use crate::{Cell, Grid, Manifest, PageId, PagePoint, Position, ScreenPoint, Shift};
 
 /// What the scene showed at a pixel, in the last frame that it computed for drawing.
@@ -16,7 +17,7 @@ pub struct Pick {
     /// The thing that is seen. It is `None` for the ground, and for a terrain (a kind of ground,
     /// such as grass or rock) that has a height.
     pub thing: Option<ThingId>,
-    /// The cell under `position`. On a terrain that has a height, that is the cell whose top or
+    /// The cell under `position`. On a hill, or a terrain that has a height, that is the cell whose top or
     /// side is seen.
     pub cell: Cell,
     /// The point that is seen, on the ground or on the thing's box.
@@ -64,15 +65,31 @@ impl Scene {
 
     /// Picks the frontmost thing of the last frame that `is_hit` accepts, or else the ground.
     fn pick_by(&self, pixel: ScreenPoint, is_hit: impl Fn(&Shown) -> bool) -> Pick {
-        for shown in self.view.things.iter().rev().filter(|shown| is_hit(shown)) {
+        let ground = self.pick_ground(pixel);
+        for shown in self.view.things.iter().rev() {
             let Some(thing) = self.things.get(shown.thing) else { continue };
+            if thing.hill.is_some() && thing.position.cell() == ground.cell {
+                break;
+            } else if thing.hill.is_some() || !is_hit(shown) {
+                continue;
+            }
             // A sprite may stick out of its thing's box, and the line of sight then misses the box.
             let seen = ray_hit(shown.volume, pixel, self.grid).unwrap_or(thing.position);
             let position = clamp_into(shown.volume, seen);
             let thing = if thing.source == Source::Terrain { None } else { Some(thing.id) };
             return Pick { thing, cell: position.cell(), position };
         }
-        Pick { thing: None, cell: self.grid.pick(pixel), position: self.grid.position_at(pixel, 0) }
+        ground
+    }
+
+    /// The point of a slope, a cliff or the floor that is seen at a pixel.
+    fn pick_ground(&self, pixel: ScreenPoint) -> Pick {
+        let on_hills = self.ground.has_hills().then(|| {
+            let heights_of = |cell| self.ground.solid_ground(cell).unwrap_or_default();
+            Sight::at_pixel(pixel, self.grid).first_hit(self.ground.ceiling(), heights_of)
+        });
+        let (cell, position) = on_hills.flatten().unwrap_or_else(|| (self.grid.pick(pixel), self.grid.position_at(pixel, 0)));
+        Pick { thing: None, cell, position }
     }
 }
 

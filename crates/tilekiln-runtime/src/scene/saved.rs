@@ -13,18 +13,25 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::chunk::{CHUNK_CELLS, CHUNK_SIDE, ChunkCells, LayerKey};
-use super::ground::GroundTile;
+use super::ground::{Ground, GroundTile};
 use super::things::{Source, Thing};
 use super::{Look, Scene, ThingId};
 use crate::manifest::{Animation, Sprite, Terrain};
 use crate::saving::{FORMAT, NameReader, NameWriter, RestoreError, RunLengths, require_format};
-use crate::{Chunk, Manifest, Position, SpriteId, Style, TerrainId, Tiling};
+use crate::{Chunk, Heights, Manifest, Position, SpriteId, Style, TerrainId, Tiling};
 
 /// A save with a position further from 0 than this counts as damaged, so that arithmetic can't
 /// overflow.
 const MAX_COORDINATE: u32 = 1 << 26;
 /// The same limit as [`MAX_COORDINATE`], in chunks.
 const MAX_CHUNK_COORDINATE: u32 = MAX_COORDINATE / (CHUNK_SIDE * Position::UNIT) as u32;
+
+/// The format of a save that has hills. Any other keeps format 1, which older runtimes read.
+const FORMAT_WITH_HILLS: u32 = 2;
+/// A binary format can't tell that a field is missing. So a chunk stores its heights and its covers
+/// among its layers, under these keys, which no layer of a map has.
+const HEIGHTS_KEY: u32 = u32::MAX;
+const COVERS_KEY: u32 = u32::MAX - 1;
 
 /// The result of [`Scene::save`], which any serde format can store. It holds the whole scene,
 /// including its map, and can still be restored after art has been added.
@@ -98,7 +105,7 @@ impl Scene {
         let mut things = Vec::new();
         for slot in &self.things.slots {
             let thing = slot.as_ref().filter(|thing| thing.source != Source::Terrain);
-            things.push(thing.map(|thing| SavedThing::new(thing, &mut sprites)));
+            things.push(thing.map(|thing| SavedThing::new(thing, &self.ground, &mut sprites)));
         }
 
         let mut terrains = NameWriter::new(&manifest.terrains);
@@ -113,7 +120,7 @@ impl Scene {
         }
 
         SavedScene {
-            format: FORMAT,
+            format: if self.ground.chunks.values().any(|cells| cells.hills.is_some()) { FORMAT_WITH_HILLS } else { FORMAT },
             chunks,
             terrain_layers,
             sprites: sprites.names,
@@ -138,7 +145,7 @@ impl Scene {
     ///
     /// If the manifest has no grid, which gives the shape and the size of a cell.
     pub fn restore(saved: &SavedScene, manifest: &Manifest) -> Result<Self, RestoreError> {
-        require_format(saved.format)?;
+        require_format(saved.format, FORMAT_WITH_HILLS)?;
         let sprites = NameReader::new(&saved.sprites, &manifest.sprites)?;
         let terrains = NameReader::new(&saved.terrains, &manifest.terrains)?;
         for animation in &saved.animations {
@@ -173,6 +180,10 @@ impl Scene {
         // screen; and in the next `Scene::update`, the things' 3D boxes and depths, and the tiles
         // of terrains with a height.
         scene.reload(manifest);
+        require(scene.grid.shows_sides() || !scene.ground.has_hills())?;
+        for thing in scene.things.slots.iter_mut().flatten() {
+            thing.ground_z = scene.ground.z_under(thing.position);
+        }
         Ok(scene)
     }
 }
@@ -199,17 +210,17 @@ impl SavedLook {
     ) -> Result<Look, RestoreError> {
         require(self.animation.is_none_or(|index| (index as usize) < saved.animations.len()))?;
         let (offset, style) = self.manner.unwrap_or_default();
-        Ok(Look { sprite: sprites.require(self.sprite)?, animation: self.animation, offset, style })
+        Ok(Look { sprite: sprites.require(self.sprite)?, animation: self.animation, offset, style, outline: None })
     }
 }
 
 impl SavedThing {
-    fn new(thing: &Thing, sprites: &mut NameWriter<SpriteId, Sprite>) -> Self {
+    fn new(thing: &Thing, ground: &Ground, sprites: &mut NameWriter<SpriteId, Sprite>) -> Self {
         Self {
             serial: thing.id.serial,
             source: thing.source,
             look: SavedLook::new(thing.look, sprites),
-            position: thing.position,
+            position: thing.position_on(ground),
         }
     }
 
@@ -235,13 +246,18 @@ impl SavedThing {
 
 impl SavedChunk {
     fn new(at: Chunk, cells: &ChunkCells, terrains: &mut NameWriter<TerrainId, Terrain>) -> Self {
-        let layers =
-            cells.layers.iter().map(|(key, tiles)| (key.0, tiles.iter().copied().collect()));
+        let mut layers = Vec::from_iter(
+            cells.layers.iter().map(|(key, tiles)| (key.0, tiles.iter().copied().collect())));
+        if let Some(hills) = &cells.hills {
+            let heights = hills.heights.iter().map(|cell| u32::from_le_bytes(cell.corners()));
+            let covers = hills.covers.iter().map(|cell| terrains.number(cell.get()));
+            layers.extend([(HEIGHTS_KEY, heights.collect()), (COVERS_KEY, covers.collect())]);
+        }
         Self {
             at,
             terrains: cells.terrains.iter().map(|cell| terrains.number(cell.get())).collect(),
             autotiled: cells.is_autotiled.into_iter().map(u32::from).collect(),
-            layers: layers.collect(),
+            layers,
         }
     }
 
@@ -257,9 +273,23 @@ impl SavedChunk {
             *cell = terrains.get(number)?.into();
         }
         for (layer, runs) in &self.layers {
-            let tiles = decode(runs)?;
-            require(tiles.iter().all(|&number| number as usize <= saved.tiles.len()))?;
-            cells.layers.insert(LayerKey(*layer), tiles.into());
+            let numbers = decode(runs)?;
+            match *layer {
+                HEIGHTS_KEY => {
+                    for (cell, number) in cells.hills.get_or_insert_default().heights.iter_mut().zip(numbers) {
+                        *cell = Heights::new(number.to_le_bytes()).map_err(|_| RestoreError::Damaged)?;
+                    }
+                }
+                COVERS_KEY => {
+                    for (cell, number) in cells.hills.get_or_insert_default().covers.iter_mut().zip(numbers) {
+                        *cell = terrains.get(number)?.into();
+                    }
+                }
+                _ => {
+                    require(numbers.iter().all(|&number| number as usize <= saved.tiles.len()))?;
+                    cells.layers.insert(LayerKey(*layer), numbers.into());
+                }
+            }
         }
         Ok(cells)
     }

@@ -7,11 +7,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ground::Ground;
 use super::{Look, Shown, boxes};
 use crate::depth::Volume;
+use crate::depth::hill::{Footing, feet};
 use crate::depth::tracker::DepthTracker;
 use crate::manifest::Animation;
-use crate::{Drawn, Grid, Manifest, Position, ScreenRect};
+use crate::{Drawn, Grid, Heights, Manifest, Position, ScreenRect, Shift};
 
 /// The id of a thing in one scene, which also holds in a scene that is restored from a save of it.
 /// An id is never used again for another thing.
@@ -45,7 +47,8 @@ pub enum Source {
     MapTile,
     /// It is the map's tile object (a freely placed tile) that has this id in the Tiled editor.
     MapObject(u32),
-    /// It is a tile of a terrain (a kind of ground, such as grass or rock) that has a height.
+    /// It is a part of the ground that needs a depth: a tile of a terrain (a kind of ground, such as
+    /// rock) that has a height, or a part of a hill.
     Terrain,
     /// The game added it, and has given it an owner.
     Owned(Owner),
@@ -63,6 +66,11 @@ pub struct Thing {
     pub source: Source,
     pub look: Look,
     pub position: Position,
+    /// The `z` that the ground under it had when `position` was set. It rises and falls with the
+    /// ground.
+    pub ground_z: i32,
+    /// The heights of its cell, if it is a part of a hill.
+    pub hill: Option<Heights>,
     /// Where the last update put it. It is `None` until the thing's first update.
     placed: Option<Placed>,
     /// Whether it has been added or changed since the last update.
@@ -80,7 +88,21 @@ struct Placed {
 
 impl Thing {
     pub fn new(id: ThingId, look: Look, position: Position, source: Source) -> Self {
-        Self { id, source, look, position, placed: None, is_edited: true, last_shown: None }
+        Self { id, source, look, position, ground_z: 0, hill: None, placed: None, is_edited: true, last_shown: None }
+    }
+
+    /// The thing's position, once it has followed any change of the ground under it.
+    pub fn position_on(&self, ground: &Ground) -> Position {
+        if self.source == Source::Terrain {
+            return self.position;
+        }
+        self.position + Shift::new(0, 0, ground.z_under(self.position) - self.ground_z)
+    }
+
+    /// Puts the thing at a position, or on the hill above it.
+    pub fn stand_at(&mut self, at: Position, ground: &Ground) {
+        self.ground_z = ground.z_under(at);
+        self.position = if self.ground_z > 0 { Position { z: at.z.max(self.ground_z), ..at } } else { at };
     }
 
     /// The thing's sprite at its current position.
@@ -166,16 +188,22 @@ impl Things {
         self.slots.get_mut(id.index())?.as_mut().filter(|thing| thing.id == id)
     }
 
-    pub fn add(&mut self, look: Look, position: Position, source: Source) -> ThingId {
+    /// Adds a thing at a position, or on the hill above it.
+    pub fn add_on(&mut self, ground: &Ground, look: Look, at: Position, source: Source) -> ThingId {
+        let thing = self.add(look, at, source);
+        thing.stand_at(at, ground);
+        thing.id
+    }
+
+    pub fn add(&mut self, look: Look, position: Position, source: Source) -> &mut Thing {
         let slot = self.free_slots.pop().unwrap_or_else(|| {
             self.slots.push(None);
             self.slots.len() as u32 - 1
         });
         let id = ThingId { serial: self.next_serial, slot };
         self.next_serial += 1;
-        self.slots[id.index()] = Some(Thing::new(id, look, position, source));
         self.edited.push(id);
-        id
+        self.slots[id.index()].insert(Thing::new(id, look, position, source))
     }
 
     /// Removes a thing, and tells whether it was there.
@@ -198,6 +226,17 @@ impl Things {
         if (thing.look, thing.position) != before && !thing.is_edited {
             thing.is_edited = true;
             self.edited.push(id);
+        }
+    }
+
+    /// Has the next update place again the things in a rectangle of the screen that `is_wanted`
+    /// accepts.
+    pub fn place_again(&mut self, rect: ScreenRect, is_wanted: impl Fn(&Thing) -> bool) {
+        for slot in self.depths.boxes().near(rect) {
+            if let Some(thing) = self.slots[slot].as_mut().filter(|thing| !thing.is_edited && is_wanted(thing)) {
+                thing.is_edited = true;
+                self.edited.push(thing.id);
+            }
         }
     }
 
@@ -229,20 +268,31 @@ impl Things {
     }
 
     /// Gives each edited thing its place on the screen, its box and its depth.
-    pub fn update(&mut self, manifest: &Manifest, animations: &[Animation]) {
+    pub fn update(&mut self, manifest: &Manifest, animations: &[Animation], ground: &Ground) {
         let grid = self.depths.boxes().grid;
         for id in self.edited.drain(..) {
             let Some(thing) = self.slots[id.index()].as_mut().filter(|thing| thing.id == id) else {
                 continue;
             };
+            let position = thing.position_on(ground);
+            thing.ground_z += position.z - thing.position.z;
+            thing.position = position;
             let drawn = thing.drawn_without_wobble(manifest, grid);
             let art = art_bounds(drawn, thing.look.animation(manifest, animations), manifest);
             // The box is estimated from the size of the sprite, unless the project's settings file
             // gives it a box. The look's offset and style do not affect it.
-            let volume = boxes::fit_to_art(&manifest.sprites[drawn.sprite], thing.position, grid);
+            let volume = match thing.hill {
+    None => boxes::fit_to_art(&manifest.sprites[drawn.sprite], position, grid),
+    Some(heights) => boxes::of_hill(position.cell(), heights),
+};
             thing.placed = Some(Placed { drawn, position: thing.position });
             thing.is_edited = false;
             self.depths.insert(id.index(), volume, art, id.serial);
+if ground.has_hills() {
+    let sunk = |foot: Position| (ground.z_under(foot) - foot.z).max(0);
+    let footing = thing.hill.map_or_else(|| Footing::Thing(feet(volume).map(sunk)), Footing::Hill);
+    self.depths.set_footing(id.index(), footing);
+}
         }
         // The depths are assigned here. Things that were not edited may get a greater depth too, to
         // stay in front of an edited one.

@@ -27,14 +27,26 @@ impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
     /// out if `mode` draws it with dual-grid tiles, an opaque layer replaces it, or it has no tile
     /// for these neighbours.
     pub fn blob_tiles(self, cell: Cell, top: Option<TerrainId>) -> impl Iterator<Item = Tile> {
+        let mask_of = move |terrain| BlobMask::around(cell, self.continues_into(terrain));
+        self.blob_tiles_by(cell, top, mask_of).map(|(tile, _)| tile)
+    }
+
+    /// Like [`Autotiler::blob_tiles`], with each layer's mask from `mask_of`. It gives each tile with
+    /// that mask.
+    pub fn blob_tiles_by(
+        self,
+        cell: Cell,
+        top: Option<TerrainId>,
+        mask_of: impl Fn(TerrainId) -> BlobMask,
+    ) -> impl Iterator<Item = (Tile, BlobMask)> {
         let layers = self.layers_of(top);
         layers.iter().filter_map(move |&terrain| {
             if !self.is_drawn(terrain, Tiling::Blob, layers) {
                 return None;
             }
-            let mask = BlobMask::around(cell, self.continues_into(terrain));
+            let mask = mask_of(terrain);
             let sprite = self.tilesets.blob(terrain, mask, VariantHash::at(cell, self.seed))?;
-            Some(Tile { terrain, sprite, pass: self.tilesets.pass(terrain, self.mode) })
+            Some((Tile { terrain, sprite, pass: self.tilesets.pass(terrain, self.mode) }, mask))
         })
     }
 

@@ -69,7 +69,7 @@ impl TerrainMap {
     ///
     /// If the save is damaged or of a newer format, or names a terrain that the manifest lacks.
     pub fn restore(saved: &SavedTerrainMap, manifest: &Manifest) -> Result<Self, RestoreError> {
-        require_format(saved.format)?;
+        require_format(saved.format, FORMAT)?;
         let names = NameReader::new(&saved.terrains, &manifest.terrains)?;
         let count = u64::from(saved.size.width as u32) * u64::from(saved.size.height as u32);
         if count > MAX_CELLS {

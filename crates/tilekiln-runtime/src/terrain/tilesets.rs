@@ -12,8 +12,10 @@
 //! each neighbour that holds the terrain and so selects a tile, whose variants are its alternative
 //! sprites.
 
+use std::collections::BTreeMap;
+
 use super::VariantHash;
-use crate::{BlobMask, DualMask, Manifest, SpriteId, TerrainId, Tiling};
+use crate::{BlobMask, DualMask, Heights, Manifest, SpriteId, TerrainId, Tiling};
 
 /// Which of its two tilesets each terrain is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +73,8 @@ struct Tileset {
     blob: Vec<Vec<SpriteId>>,
     /// The variants of each dual-grid tile, by the index of its mask.
     dual: Vec<Vec<SpriteId>>,
+    /// The variants of each drawn slope, by its raised corners and the bits of its blob mask.
+    slopes: BTreeMap<(Heights, u8), Vec<SpriteId>>,
 }
 
 impl Tileset {
@@ -78,6 +82,12 @@ impl Tileset {
         let terrain = &manifest.terrains[id];
         let mut layers = Vec::from_iter(manifest.layers_downward(id));
         layers.reverse();
+let mut slopes = BTreeMap::<_, Vec<_>>::new();
+for slope in &terrain.slopes {
+    for &mask in &slope.masks {
+        slopes.entry((slope.raised, mask)).or_default().extend(sprite_ids(&slope.sprites, manifest));
+    }
+}
         Self {
             connects: terrain
                 .connects
@@ -92,6 +102,7 @@ impl Tileset {
             pass: [0; 3],
             blob: terrain.blob.iter().map(|variants| sprite_ids(variants, manifest)).collect(),
             dual: terrain.dual.iter().map(|variants| sprite_ids(variants, manifest)).collect(),
+            slopes,
             layers,
         }
     }
@@ -217,6 +228,11 @@ impl Tilesets {
     /// A terrain's dual-grid tile for a mask, or `None` if it draws nothing there.
     pub fn dual(&self, layer: TerrainId, mask: DualMask, hash: VariantHash) -> Option<SpriteId> {
         hash.choose(self.get(layer)?.dual.get(mask.index())?)
+    }
+
+    /// The sprite that is drawn for a terrain's slope, in place of its blob tile for a mask.
+    pub fn slope(&self, layer: TerrainId, slope: Heights, mask: BlobMask, hash: VariantHash) -> Option<SpriteId> {
+        hash.choose(self.get(layer)?.slopes.get(&(slope, mask.bits()))?)
     }
 
     /// The terrain that all others lie over, if there is one.

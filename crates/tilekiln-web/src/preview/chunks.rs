@@ -10,7 +10,7 @@ use tilekiln_core::digest::Digest;
 use tilekiln_core::error::Result;
 use tilekiln_core::store::Staging;
 use tilekiln_runtime::manifest::Animation;
-use tilekiln_runtime::{Cell, Manifest, ScreenRect, SpriteId, Style};
+use tilekiln_runtime::{Cell, Drawn, Manifest, ScreenRect, Style};
 
 use crate::page::data_script;
 
@@ -24,14 +24,11 @@ const MAX_SPRITES: usize = 1 << 22;
 
 /// One sprite of a scene.
 pub struct Placed<'a> {
-    pub sprite: SpriteId,
-    /// The animation to play in place of `sprite`, if any.
+    pub drawn: Drawn,
+    /// The animation to play in place of the sprite, if any.
     pub animation: Option<&'a Animation>,
-    pub style: Style,
     /// The index of the sprite's layer.
     pub layer: usize,
-    /// The screen position of the sprite's anchor, in pixels.
-    pub anchor: [f32; 2],
     pub bounds: ScreenRect,
     pub cell: Cell,
 }
@@ -61,6 +58,8 @@ struct Stamp<'a> {
     sprite: &'a str,
     animation: Option<&'a Animation>,
     style: Option<Style>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outline: Option<[[i16; 2]; 4]>,
     layer: usize,
 }
 
@@ -124,7 +123,7 @@ impl Placed<'_> {
     /// Returns the screen area that the sprite may cover. An animated sprite gets a margin, because
     /// later frames may be larger than the first.
     fn max_bounds(&self, manifest: &Manifest) -> ScreenRect {
-        let sprite = &manifest.sprites[self.sprite];
+        let sprite = &manifest.sprites[self.drawn.sprite];
         let is_animated = self.animation.is_some() || sprite.animation.is_some();
         self.bounds.grown(if is_animated { sprite.size.width.max(sprite.size.height) } else { 0 })
     }
@@ -133,9 +132,10 @@ impl Placed<'_> {
 impl<'a> Chunk<'a> {
     fn of(members: &[&Placed<'a>], manifest: &'a Manifest) -> Self {
         let (mut chunk, mut stamp_indices) = (Self::default(), HashMap::new());
-        for &&Placed { sprite, animation, style, layer, anchor: [x, y], cell, .. } in members {
+        for &&Placed { drawn, animation, layer, cell, .. } in members {
+let Drawn { sprite, anchor: [x, y], style, outline, .. } = drawn;
             let axes = style.axes.map(|axis| axis.map(f32::to_bits));
-            let key = (sprite, animation.map(ptr::from_ref), axes, style.tint, layer);
+            let key = (sprite, animation.map(ptr::from_ref), axes, style.tint, outline, layer);
             let stamp = *stamp_indices.entry(key).or_insert(chunk.stamps.len());
             let is_new = stamp == chunk.stamps.len();
             if is_new {
@@ -144,6 +144,7 @@ impl<'a> Chunk<'a> {
                     sprite: manifest.sprites.name(sprite),
                     animation,
                     style,
+outline,
                     layer,
                 });
             }

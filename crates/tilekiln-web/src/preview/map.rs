@@ -7,7 +7,6 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use tilekiln_atlas::render::Stamp;
 use tilekiln_core::digest::Digest;
 use tilekiln_core::error::Result;
 use tilekiln_core::store::{Memo, OutputFile};
@@ -78,11 +77,9 @@ impl<'a> MapDrawer<'a> {
         let place_sprites = || {
             let sprites = self.with_cells()?.sprites_where(manifest, Duration::ZERO, |_| true);
             Ok(sprites.map(move |placed| Placed {
-                sprite: placed.drawn.sprite,
+drawn: placed.drawn,
                 animation: placed.tile.animation.as_ref(),
-                style: placed.drawn.style,
                 layer: placed.layer_index,
-                anchor: placed.drawn.anchor,
                 bounds: placed.drawn.bounds(manifest),
                 cell: placed.position.cell(),
             }))
@@ -109,15 +106,11 @@ impl<'a> MapDrawer<'a> {
     /// Renders and stages the picture, and returns the hash of its file. It shows the layers that
     /// are not hidden, with animations at their start, and is cropped to the map's floors and image
     /// layers. A very large picture is scaled down.
-    fn draw(&self, Atlas { manifest, context, renderer }: &Atlas) -> Result<Digest> {
+    fn draw(&self, atlas @ Atlas { manifest, context, renderer }: &Atlas) -> Result<Digest> {
         let map = self.with_cells()?;
         let items = Vec::from_iter(self.sprites.iter().map(|&id| context.item_index(id)));
         renderer.stamped(map.bounds(self.grid), &items, || {
-            map.sprites(manifest, Duration::ZERO).map(|placed| Stamp {
-                item: context.item_index(placed.drawn.sprite),
-                corners: placed.drawn.vertices(manifest).map(|(screen, _)| screen),
-                tint: placed.drawn.style.tint,
-            })
+            map.sprites(manifest, Duration::ZERO).map(|placed| atlas.stamp(placed.drawn))
         })
     }
 

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
 use tilekiln_atlas::render::encode_png;
-use tilekiln_check::{BaseAnalysis, Checked, InspectedDrawing, Move};
+use tilekiln_check::{BaseAnalysis, CheckContext, Checked, InspectedDrawing, Move};
 use tilekiln_core::diagnostic::Subject;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::{Finding, Rule};
@@ -15,8 +15,10 @@ use tilekiln_core::picture::{Picture, Raster};
 use tilekiln_core::sightline::Sightline;
 use tilekiln_core::store::Pixels;
 use tilekiln_model::base::{Base, BaseDetection};
+use tilekiln_model::catalog::Drawing;
+use tilekiln_model::terrain::Misfit;
 use tilekiln_runtime::space::Canvas;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Heights, Offset, Size};
 
 /// Larger art is scaled down to at most this many pixels a side.
 const MAX_IMAGE_SIDE: i32 = 320;
@@ -78,6 +80,9 @@ struct Slip {
 pub fn of(checked: &Checked, index: usize, pixels: &Pixels) -> Result<Option<Figure>> {
     let finding = &checked.report.findings[index];
     Ok(match (checked.drawings[index], checked.subjects[index].as_deref()) {
+        (Some(drawing), _) if finding.rule == Rule::SlopeMismatch => {
+            Some(Figure::Art(slope_art(drawing.drawing, checked.context, pixels)?.into()))
+        }
         (Some(drawing), _) => Some(Figure::Art(marked_art(finding, drawing, pixels)?.into())),
         (None, Some(Subject::Picture(art))) => {
             Some(Figure::Art(Art::of(&*pixels.get(art)?).into()))
@@ -122,6 +127,31 @@ fn marked_art(finding: &Finding, subject: InspectedDrawing, pixels: &Pixels) -> 
     });
     let slip = ends.filter(|(from, to)| from != to).map(|(from, to)| Slip::new(shown, from, to));
     Ok(Art { expected: Some(expected), found, slip, ..Art::of(shown) })
+}
+
+/// Builds the figure of a slope, with the surface that the settings say and the one that is drawn.
+fn slope_art(drawing: &Drawing, context: &CheckContext, pixels: &Pixels) -> Result<Art> {
+    let art = Art::of(&*pixels.get(&drawing.art)?);
+    let wrong = context.wrong_slopes.iter().find(|wrong| ptr::eq(wrong.drawing, drawing));
+    let (Some(wrong), Some(grid)) = (wrong, context.settings.grid) else { return Ok(art) };
+    let anchor = context.catalog.sprites[wrong.sprite].anchoring(Some(grid)).anchor;
+    let mark = |slope: Heights, rise: i32, legend| {
+        let mut tips = [anchor; 4];
+        for ((tip, corner), height) in tips.iter_mut().zip(grid.outline()).zip(slope.corners()) {
+            *tip = *tip + corner + Offset::new(0, -rise * i32::from(height));
+        }
+        Mark { tips, anchor: None, legend }
+    };
+    let drawn = match wrong.misfit {
+        Misfit::Corners(slope) => Some((slope, grid.block_px)),
+        Misfit::Rise(rise) => Some((wrong.raised, rise)),
+        Misfit::Shape => None,
+    };
+    Ok(Art {
+        expected: Some(mark(wrong.raised, grid.block_px, "the slope that is listed")),
+        found: drawn.map(|(slope, rise)| mark(slope, rise, "the slope as drawn")),
+        ..art
+    })
 }
 
 /// Looks up the movement that an [`Rule::ArtMoved`] finding reports.

@@ -1,0 +1,56 @@
+//! `slope-mismatch`: a drawn slope has other corners, or another rise, than the settings say.
+
+use tilekiln_core::diagnostic::Diagnostic;
+use tilekiln_core::finding::Rule;
+use tilekiln_core::wording::counted;
+use tilekiln_model::catalog::Terrain;
+use tilekiln_model::terrain::Misfit;
+use tilekiln_runtime::Grid;
+
+use crate::CheckContext;
+use crate::slope_analysis::WrongSlope;
+use crate::subject::About;
+
+pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
+    let Some(grid) = context.settings.grid else { return Vec::new() };
+    let tall = context.catalog.terrains.iter().filter(|terrain| terrain.block_height > 0 && !terrain.slopes.is_empty());
+    let mut diagnostics = Vec::from_iter(tall.map(tall_terrain));
+    for wrong in &context.wrong_slopes {
+        let mut diagnostic = match context.inspection_of(wrong.sprite) {
+            Some(inspection) => describe(wrong, grid).about(inspection, wrong.drawing),
+            None => describe(wrong, grid).at(wrong.drawing.origin.clone(), &[]),
+        };
+        diagnostic.allow = [&*diagnostic.allow, &wrong.terrain.settings.allow].concat().into();
+        diagnostics.push(diagnostic);
+    }
+    diagnostics
+}
+
+fn tall_terrain(terrain: &Terrain) -> Diagnostic {
+    let height = counted(terrain.block_height as usize, "block");
+    let message = format!("`{}` has slopes, but is {height} high, and only flat ground can slope", terrain.name);
+    let help = "if its tiles are slabs, give them and the slopes a `thickness`: the height of a flat tile's sides in pixels";
+    Diagnostic::new(Rule::SlopeMismatch, message, help).at(terrain.origin.clone(), &terrain.settings.allow)
+}
+
+fn describe(WrongSlope { terrain, raised, misfit, .. }: &WrongSlope, grid: Grid) -> Diagnostic {
+    let listed = format!("it is listed as the slope \"{raised}\" of `{}`", terrain.name);
+    let (message, help) = match *misfit {
+        Misfit::Corners(found) if found.is_level() => {
+            (format!("{listed}, but it is level"), "move it from `slopes` to `pieces`".into())
+        }
+        Misfit::Corners(found) => (
+            format!("{listed}, but its raised corners are \"{found}\""),
+            format!("write \"{found}\" for it; nw is the top tip, and the others follow clockwise"),
+        ),
+        Misfit::Rise(rise) => (
+            format!("{listed}, but it rises {rise} px, and a block is {} px", grid.block_px),
+            format!("set `block_px = {rise}` under `[grid]` if all slopes rise that much, or redraw it"),
+        ),
+        Misfit::Shape => (
+            format!("{listed}, but it does not have the outline of that terrain's flat tile on any slope"),
+            "give it the flat tile's `thickness` and `margin`, or redraw it over `tilekiln template --terrain slopes`".into(),
+        ),
+    };
+    Diagnostic::new(Rule::SlopeMismatch, message, help)
+}

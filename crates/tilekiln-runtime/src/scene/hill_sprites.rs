@@ -1,0 +1,240 @@
+//! Chooses the sprites of a cell that is on a hill or beside one.
+//!
+//! Hills are drawn with the rest of the ground, under all things, so nothing can sink into a slope.
+//! A cell that can hide something is then drawn once more among the things, cut off where it meets
+//! the ground in front of it.
+//!
+//! A tile that lies on a corner reaches into four cells, and can't follow their slopes. So these
+//! cells are drawn from the tileset whose tiles lie on cells.
+
+use super::Look;
+use super::chunk::locate;
+use super::ground::{Ground, GroundTile};
+use crate::hills::{CliffArt, Cutout, FrontEdge, can_hide};
+use crate::terrain::{Autotiler, TilingMode, VariantHash};
+use crate::{BlobMask, Cell, Corner, Drawn, Heights, Manifest, Position, SpriteId, TerrainId, Tile};
+
+/// How many pixels a cell that is drawn among the things reaches under another such cell in front.
+const SEAM: f32 = 2.0;
+
+/// A part of a sprite that draws a cell.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    /// As [`FlatSprite::stratum`](super::ground::FlatSprite::stratum).
+    pub stratum: [u32; 2],
+    /// As [`Look::animation`].
+    pub animation: Option<u32>,
+    pub cutout: Cutout,
+}
+
+impl Piece {
+    /// The looks that draw the piece, when they stand on the floor of its cell.
+    pub fn looks(self) -> impl Iterator<Item = Look> {
+        self.cutout.sprites().map(move |drawn| Look::of_piece(drawn, self.animation))
+    }
+}
+
+/// A sprite that lies on a cell.
+#[derive(Clone, Copy)]
+struct CellTile {
+    stratum: [u32; 2],
+    look: Look,
+    kind: TileKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum TileKind {
+    /// A flat tile that can be the cell's bottom layer. It is made to fit the cell's slope.
+    Solid,
+    /// A flat tile that lies on others, such as a road. It is made to fit too.
+    Overlay,
+    /// A sprite that is drawn as it is.
+    Shaped,
+}
+
+impl Ground {
+    /// Whether a cell's ground is above the floor, or has a cover: a terrain on top of its own.
+    pub fn is_raised(&self, cell: Cell) -> bool {
+        self.ground(cell) != Heights::FLOOR || (self.has_covers && self.cover(cell).is_some())
+    }
+
+    /// Calls `visit` with each piece of a cell's ground, in draw order: its cliffs, and then its
+    /// tiles from the bottom up.
+    pub fn for_each_piece(&self, cell: Cell, manifest: &Manifest, mut visit: impl FnMut(Piece)) {
+        let (heights, mut is_first) = (self.ground(cell), true);
+                self.for_each_tile(cell, manifest, |CellTile { stratum, look, kind }| {
+            let drawn = Drawn { style: look.style, ..Drawn::new(look.sprite, look.offset) };
+            let piece = |cutout| Piece { stratum, animation: look.animation, cutout };
+            let made = || Cutout::laid_on(drawn, heights, manifest, self.grid);
+            if std::mem::take(&mut is_first) {
+                self.for_each_cliff_strip(cell, look.sprite, manifest, |cutout| {
+                    visit(Piece { stratum, animation: None, cutout });
+                });
+                if kind == TileKind::Solid && self.is_behind_slope(cell) {
+                    // A slope stretches the steps in a tile's outline past the pixels with which the
+                    // build has closed the seams. A copy, a little lower, fills what they leave open.
+                    let drop = 2 + self.grid.block_px / self.grid.tile.height;
+                    made().for_each(|cutout| visit(piece(cutout.moved_down(drop as f32))));
+                }
+            }
+            if kind == TileKind::Shaped {
+                let lift = i32::from(heights.lowest()) * self.grid.block_px;
+                visit(piece(Cutout::new(drawn, manifest).moved_down(-lift as f32)));
+            } else {
+                made().map(piece).for_each(&mut visit);
+            }
+        });
+    }
+
+    /// Whether a cell slopes, or one that meets its front does.
+    fn is_behind_slope(&self, cell: Cell) -> bool {
+        Corner::new(cell.x + 1, cell.y + 1).cells().into_iter().any(|near| !self.ground(near).is_level())
+    }
+
+    /// Calls `visit` with the strips of a cell's cliffs. `bottom` is the sprite of its lowest tile.
+    fn for_each_cliff_strip(&self, cell: Cell, bottom: SpriteId, manifest: &Manifest, mut visit: impl FnMut(Cutout)) {
+        let heights = self.ground(cell);
+        if heights == Heights::FLOOR {
+            return;
+        }
+        let art = self.terrain(cell).map(|terrain| self.art(terrain)).unwrap_or_default();
+        let in_front = cells_in_front(cell).map(|near| self.solid_ground(near));
+        // The made cliff also lies behind the art's own sides, which may be short of a cell's tips.
+        for cliff in [CliffArt::Flat(art.fill.unwrap_or(bottom))].into_iter().chain(art.sides) {
+            cliff.for_each_strip(heights, in_front, manifest, self.grid, &mut visit);
+        }
+    }
+
+/// Whether a map's tile belongs to its cell alone, unlike a backdrop or a large rug.
+    pub fn follows_cell(&self, look: Look, manifest: &Manifest) -> bool {
+        let (sprite, width) = (&manifest.sprites[look.sprite], self.grid.tile.width);
+        sprite.footprint == crate::Footprint::ONE
+            && 2 * sprite.trimmed_size().width <= 3 * width
+            && look.offset[0].abs() < width as f32 / 2.0
+    }
+
+    fn for_each_tile(&self, cell: Cell, manifest: &Manifest, mut visit: impl FnMut(CellTile)) {
+        let (chunk, index) = locate(cell);
+        let Some(cells) = self.chunks.get(&chunk) else { return };
+        let heights = self.ground(cell);
+        for (key, GroundTile { look, .. }) in self.map_tiles(cells, index) {
+            // A map may stack slabs under the top one. They stay level, and end at the floor.
+            let levels_down = (look.offset[1] / self.grid.block_px as f32).round();
+            if self.follows_cell(look, manifest) && levels_down <= f32::from(heights.lowest()) {
+                let has_shape = levels_down >= 1.0 || manifest.sprites[look.sprite].slope.is_some();
+                let kind = if has_shape { TileKind::Shaped } else { TileKind::Solid };
+visit(CellTile { stratum: [key.host(), 0], look, kind });
+            }
+        }
+        if !cells.is_autotiled[index] {
+            return;
+        }
+        self.for_each_terrain_tile(cell, |tile, mask| {
+            let stratum = [self.layer_of(tile.terrain), tile.pass];
+            let hash = VariantHash::at(cell, 0);
+            let drawn =
+                mask.and_then(|mask| self.tilesets.slope(tile.terrain, heights.slope(), mask, hash));
+            let kind = if self.art(tile.terrain).is_solid { TileKind::Solid } else { TileKind::Overlay };
+            // A drawn slope is a sprite like any other, whose seams the build has not closed. So
+            // solid ground has the made one under it.
+            if drawn.is_none() || kind == TileKind::Solid {
+                visit(CellTile { stratum, look: tile.sprite.into(), kind });
+            }
+            if let Some(sprite) = drawn {
+                visit(CellTile { stratum, look: sprite.into(), kind: TileKind::Shaped });
+            }
+        });
+    }
+
+    /// Calls `visit` with each flat terrain's tile on a cell, and the mask of a drawn slope that
+    /// could take its place.
+    fn for_each_terrain_tile(&self, cell: Cell, mut visit: impl FnMut(Tile, Option<BlobMask>)) {
+        if self.is_on_corners {
+            let (autotiler, corner) =
+                (self.autotiler(TilingMode::AllDual), Corner::new(cell.x + 1, cell.y + 1));
+            for tile in autotiler.dual_tiles(corner, None).filter(|tile| !self.is_tall(tile.terrain)) {
+                let is_fill = corner.cells().into_iter().all(autotiler.continues_into(tile.terrain));
+                visit(tile, is_fill.then_some(BlobMask::from_raw(u8::MAX)));
+            }
+            return;
+        }
+        let own = self.terrain(cell);
+        for (tile, mask) in self.tiles_of(cell, own).filter(|(tile, _)| !self.is_tall(tile.terrain)) {
+            visit(tile, Some(mask));
+        }
+        if !own.is_some_and(|terrain| self.is_tall(terrain)) {
+            self.cover_tiles(cell).for_each(|(tile, mask)| visit(tile, Some(mask)));
+        }
+    }
+
+    /// The tiles of a cell's cover, without the layers that the cell has already.
+    fn cover_tiles(&self, cell: Cell) -> impl Iterator<Item = (Tile, BlobMask)> {
+        let beneath = self.terrain(cell).map_or(&[][..], |terrain| self.tilesets.layers(terrain));
+        self.tiles_of(cell, self.cover(cell)).filter(|(tile, _)| !beneath.contains(&tile.terrain))
+    }
+
+    /// The blob tiles of a terrain on a cell. It continues into the neighbours that have it as their
+    /// terrain or their cover, unless it is a path and there is a cliff in between.
+    fn tiles_of(&self, cell: Cell, top: Option<TerrainId>) -> impl Iterator<Item = (Tile, BlobMask)> {
+        let terrains = self.autotiler(TilingMode::AllBlob);
+        let covers = Autotiler {
+            tilesets: terrains.tilesets,
+            mode: terrains.mode,
+            seed: terrains.seed,
+            terrain_at: |near| if self.has_covers { self.cover(near) } else { None },
+        };
+        terrains.blob_tiles_by(cell, top, move |layer| {
+            let (in_terrain, in_cover) = (terrains.continues_into(layer), covers.continues_into(layer));
+            let is_joined = |near: Cell| {
+                self.surface(cell).joins(self.surface(near), near.step(-cell.x, -cell.y))
+            };
+            BlobMask::around(cell, |near| {
+                (in_terrain(near) || in_cover(near)) && (!self.art(layer).is_path || is_joined(near))
+            })
+        })
+    }
+
+    fn can_hide(&self, cell: Cell) -> bool {
+        self.solid_ground(cell).is_some_and(|heights| heights != Heights::FLOOR)
+            && can_hide(cell, self.grid, |other| self.solid_ground(other).unwrap_or_default())
+    }
+
+    /// Calls `visit` with the looks that draw a cell among the things. There are none unless the
+    /// cell can hide something.
+    pub fn for_each_hiding_look(&self, cell: Cell, manifest: &Manifest, mut visit: impl FnMut(Look)) {
+        if !self.has_hills() || !self.can_hide(cell) {
+            return;
+        }
+        let in_front = cells_in_front(cell);
+        let grounds = in_front.map(|near| self.solid_ground(near));
+        let feet = FrontEdge::of_neighbours(grounds.map(Option::unwrap_or_default), self.grid);
+        let own = FrontEdge::of(self.ground(cell), self.grid);
+        let edges = [0, 1].map(|side| {
+            let seam = if self.can_hide(in_front[side]) { SEAM } else { 0.0 };
+            grounds[side].map(|_| feet[side].or_lower(own[side]).lowered(seam))
+        });
+        self.for_each_piece(cell, manifest, |piece| {
+            let parts = piece.cutout.above(edges).map(|cutout| Piece { cutout, ..piece });
+            parts.flat_map(Piece::looks).for_each(&mut visit);
+        });
+    }
+
+    /// Calls `visit` with the looks that draw a cover on a tall terrain, and the place of its top. A
+    /// slab loses its sides there, which would hang over the neighbours.
+    pub fn for_each_cover_look(&self, cell: Cell, manifest: &Manifest, mut visit: impl FnMut(Look, Position)) {
+        if !self.has_covers || !self.terrain(cell).is_some_and(|terrain| self.is_tall(terrain)) {
+            return;
+        }
+        let top = Position { z: self.top_of_terrain(cell), ..cell.into() };
+        let edges = FrontEdge::of(Heights::FLOOR, self.grid).map(|edge| Some(edge.lowered(1.0)));
+        for (tile, _) in self.cover_tiles(cell) {
+            let parts = Cutout::new(Drawn::new(tile.sprite, [0.0; 2]), manifest).above(edges);
+            parts.flat_map(Cutout::sprites).for_each(|drawn| visit(Look::of_piece(drawn, None), top));
+        }
+    }
+}
+
+/// A cell's neighbours to the south and to the east.
+fn cells_in_front(cell: Cell) -> [Cell; 2] {
+    [cell.step(0, 1), cell.step(1, 0)]
+}

@@ -1,0 +1,44 @@
+//! What a scene needs to know about each terrain to draw it on hills.
+
+use crate::hills::CliffArt;
+use crate::{BlobMask, Manifest, SpriteId, TerrainId};
+
+/// The facts about a terrain and those that it lies over.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TerrainArt {
+    /// How many blocks its top is above the cell's heights.
+    pub blocks: u8,
+    /// The same as `blocks` if all of that is lift, with no tall art. Otherwise 0.
+    pub lift: u8,
+    /// Whether it ends at a cliff.
+    pub is_path: bool,
+        /// Whether its tiles fill their cells, with nothing drawn beneath them.
+    pub is_solid: bool,
+    /// The art of its cliffs, if it has any.
+    pub sides: Option<CliffArt>,
+    /// The flat tile that cliffs are made from.
+    pub fill: Option<SpriteId>,
+}
+
+impl TerrainArt {
+    pub fn new(id: TerrainId, manifest: &Manifest) -> Self {
+        let terrain = &manifest.terrains[id];
+        let layers = || manifest.layers_downward(id).map(|layer| &manifest.terrains[layer]);
+        let blocks = layers().map(|layer| layer.block_height).max().unwrap_or(0);
+        let blocks = u8::try_from(blocks).unwrap_or(u8::MAX);
+        let has_tall_art = layers().any(|layer| layer.block_height > 0 && !layer.is_lifted);
+
+        let sides = layers().find_map(|layer| CliffArt::of(layer.cliff.as_ref()?, manifest));
+        let fill = layers().filter(|layer| !layer.is_path).find_map(|layer| {
+            manifest.sprites.id(layer.blob[BlobMask::from_raw(u8::MAX).index()].first()?)
+        });
+        Self {
+            blocks,
+            lift: if has_tall_art { 0 } else { blocks },
+            is_path: terrain.is_path,
+            is_solid: terrain.opaque.is_some() || (terrain.over.is_none() && !terrain.is_path),
+            sides,
+fill,
+        }
+    }
+}
