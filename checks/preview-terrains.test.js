@@ -203,3 +203,39 @@ test("a build that arrives during a stroke is shown when the stroke ends", async
     [3, 4, 5].map((y) => [3, y, "terrains/sand"]),
   );
 });
+
+testInBothBrowsers(
+  "a brush raises and lowers hills, which can be painted and undone",
+  async (t, browser) => {
+    const page = await openEmptyPainting(t, browser, project, REDUCED_MOTION);
+    const stored = () =>
+      page.evaluate(() =>
+        JSON.parse(Object.entries(localStorage).find(([key]) => key.includes("painting"))[1]),
+      );
+    /** The heights of the corners along the north edge of row 5, from x = 3 to x = 8. */
+    const profile = async () => (await stored()).heights.slice(5 * 13 + 3, 5 * 13 + 9).join("");
+    await clickButton(page, "terrains/grass");
+    for (let y = 1; y < 11; y++)
+      await drag(page, await cellInWindow(page, 1, y), await cellInWindow(page, 10, y));
+
+    await clickButton(page, "Raise");
+    await page.mouse.click(...(await cellInWindow(page, 5, 5)));
+    await page.mouse.click(...(await cellInWindow(page, 5, 5, 16)));
+    assert.equal(await profile(), "012210");
+    await clickButton(page, "terrains/road");
+    await page.mouse.click(...(await cellInWindow(page, 5, 5, 32)));
+    await page.mouse.click(...(await cellInWindow(page, 5, 6, 24)));
+    const roads = (await stored()).cells.flatMap((name, index) =>
+      name === "terrains/road" ? [index] : [],
+    );
+    assert.deepEqual(roads, [5 * 12 + 5, 6 * 12 + 5]);
+    if (process.env.TILEKILN_PICTURES)
+      await page.screenshot({ path: `${process.env.TILEKILN_PICTURES}/brush.png` });
+
+    await clickButton(page, "Lower");
+    await page.mouse.click(...(await cellInWindow(page, 5, 5, 32)));
+    assert.equal(await profile(), "011110");
+    await clickButton(page, "Undo");
+    assert.equal(await profile(), "012210");
+  },
+);

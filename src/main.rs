@@ -85,7 +85,7 @@ fn heading() -> Option<Direction> {
 
 /// Handles all input but walking: the keys for the theme (a look for all sprites, such as night),
 /// the terrains' tileset (blob tiles, which lie on cells, or dual-grid tiles, which lie on the
-/// corners between cells) and the terrain to paint, and the mouse.
+/// corners between cells) and the terrain to paint, the keys that raise and lower, and the mouse.
 fn handle_tool_input(art: &mut Art, world: &mut World, view: &mut View) {
     if is_key_pressed(KeyCode::T) {
         art.theme = Theme::ALL[(art.theme as usize + 1) % Theme::ALL.len()];
@@ -99,11 +99,18 @@ fn handle_tool_input(art: &mut Art, world: &mut World, view: &mut View) {
             view.brush = terrain;
         }
     }
-    // This is the cell in which the mouse points at the frontmost sprite's 3D bounding box, or else
-    // the cell of the ground under the mouse.
-    let cell = world.scene.pick(&art.manifest, view::pixel_under_mouse(art)).cell;
-    view.cursor = Some(cell);
+    // This is the point of the frontmost sprite's 3D bounding box that the mouse is over, or else
+    // the point of the ground.
+    let pick = world.scene.pick(&art.manifest, view::pixel_under_mouse(art));
+    view.cursor = Some(pick.cell);
     if is_mouse_button_down(MouseButton::Left) {
-        world.scene.paint(cell, Some(view.brush));
+        world.scene.paint(pick.position, Some(view.brush));
+    }
+    let heights = world.scene.heights(pick.cell);
+    // Both fail only at the limits of height, where nothing should happen.
+    if is_key_pressed(KeyCode::R) {
+        _ = world.scene.flatten(pick.cell, heights.lowest() + 1);
+    } else if is_key_pressed(KeyCode::F) {
+        _ = world.scene.flatten(pick.cell, heights.highest().saturating_sub(1));
     }
 }

@@ -12,7 +12,8 @@ use crate::art::Art;
 use crate::view::View;
 use crate::world::World;
 
-const USAGE: &str = "the arguments are `--screenshot FILE.png [lift|ferry|wall|loft]`, or none";
+const USAGE: &str =
+    "the arguments are `--screenshot FILE.png [lift|ferry|hill|wall|loft]`, or none";
 
 /// What happens before the picture is taken. The hero, who is the player's character, starts on the
 /// cell, walks one cell in the direction, and then waits for the number of ticks, which are the
@@ -41,6 +42,7 @@ impl Request {
         let script = match scene {
             Some("lift") => (Cell::new(4, 10), Direction::North, 70),
             Some("ferry") => (Cell::new(8, 13), Direction::East, 128),
+            Some("hill") => (Cell::new(0, 6), Direction::West, 0),
             Some("wall") => (Cell::new(2, 9), Direction::North, 0),
             Some("loft") => (Cell::new(5, 9), Direction::North, 0),
             _ => return Err(USAGE),

@@ -2,7 +2,7 @@
 //! lists the keyboard controls.
 
 use macroquad::prelude::*;
-use tilekiln_runtime::{Cell, Grid, ScreenPoint, ScreenRect, TerrainId, Tiling};
+use tilekiln_runtime::{Cell, Grid, Heights, ScreenPoint, ScreenRect, TerrainId, Tiling};
 
 use crate::art::Art;
 use crate::terrains;
@@ -36,10 +36,11 @@ impl View {
             [Vec2::ZERO, vec2(screen_width(), screen_height())].map(|at| pixel_at(at, art));
         let in_view =
             ScreenRect::from_edges(top_left.x, top_left.y, bottom_right.x + 1, bottom_right.y + 1);
+        let cursor = self.cursor.map(|cell| (cell, world.scene.heights(cell)));
         let frame = world.scene.frame(&art.manifest, in_view, world.time);
         frame.ground().for_each(|drawn| art.draw(drawn));
-        if let Some(cell) = self.cursor {
-            draw_outline(cell, art.grid());
+        if let Some((cell, heights)) = cursor {
+            draw_outline(cell, heights, art.grid());
         }
         frame.things().iter().for_each(|shown| art.draw(shown.drawn));
         set_default_camera();
@@ -50,6 +51,7 @@ impl View {
         let lines = [
             "Arrows, WASD  walk".to_owned(),
             "Mouse         paint".to_owned(),
+            "R, F          raise, lower".to_owned(),
             format!("1-5           brush: {}", art.manifest.terrains.name(self.brush)),
             format!(
                 "G             tiles: {}",
@@ -90,8 +92,11 @@ pub fn pixel_under_mouse(art: &Art) -> ScreenPoint {
     pixel_at(mouse_position().into(), art)
 }
 
-fn draw_outline(cell: Cell, grid: Grid) {
-    let tips = cell.corners().map(|corner| vector(grid.corner_to_screen(corner)));
+fn draw_outline(cell: Cell, heights: Heights, grid: Grid) {
+    let mut tips = cell.corners().map(|corner| vector(grid.corner_to_screen(corner)));
+    for (tip, height) in tips.iter_mut().zip(heights.corners()) {
+        tip.y -= (i32::from(height) * grid.block_px) as f32;
+    }
     for (from, to) in tips.iter().zip(tips.iter().cycle().skip(1)) {
         draw_line(from.x, from.y, to.x, to.y, 1.0, WHITE);
     }

@@ -1,13 +1,13 @@
 //! The game's state and rules. It needs no window.
 //!
-//! The hero, who is the player's character, walks on an island and rides two moving platforms: a
+//! The hero, who is the player's character, walks on an island, up its hill, and rides two moving platforms: a
 //! lift up to the loft, which is a raised floor, and a ferry across the water. The scene holds all
 //! that is drawn, and its things are the sprites that are not flat ground.
 
 use std::time::Duration;
 
 use tilekiln_runtime::depth::Volume;
-use tilekiln_runtime::{Cell, Direction, Manifest, Map, Position, Scene, Shift, ThingId};
+use tilekiln_runtime::{Cell, Direction, Manifest, Map, MapSize, Position, Scene, Shift, ThingId};
 
 use crate::facings::characters::hero::WALK;
 use crate::platform::{self, Platform};
@@ -22,6 +22,9 @@ const LOFT_LEVEL: i32 = 2;
 const LIFT: Cell = Cell::new(4, 9);
 const FERRY: [Cell; 4] =
     [Cell::new(9, 13), Cell::new(11, 13), Cell::new(11, 12), Cell::new(12, 12)];
+
+/// The north-west cell of the hill's top, which is two cells each way.
+const HILL: Cell = Cell::new(-3, 6);
 
 const HERO_WIDTH: i32 = 128;
 const HERO_HEIGHT: i32 = 384;
@@ -45,6 +48,7 @@ impl World {
     pub fn new(manifest: &Manifest, island: &Map) -> Self {
         let mut scene = Scene::new(manifest);
         scene.load(manifest, island);
+        add_hill(&mut scene);
         for cell in LOFT {
             scene.add(sprites::blocks::PLATFORM, Position::on(cell, LOFT_LEVEL));
         }
@@ -115,7 +119,7 @@ impl World {
         let column = Volume::standing(Position { z: 0, ..feet }, HERO_WIDTH, reach);
         let tops = self.solids(column).map(|solid| solid.max().z);
         let land = self.scene.terrain(feet).filter(|&terrain| terrain != terrains::WATER);
-        tops.filter(|&top| top <= reach).chain(land.map(|_| 0)).max()
+        tops.chain(land.map(|_| self.scene.height_at(feet))).filter(|&top| top <= reach).max()
     }
 
     /// The 3D boxes that intersect `within`, of all the scene's things but the hero.
@@ -125,6 +129,26 @@ impl World {
             .filter(|&(thing, _)| thing != self.hero_thing)
             .map(|(_, volume)| volume)
     }
+}
+
+/// Adds a headland to the island's west, with a hill and a road up it.
+fn add_hill(scene: &mut Scene) {
+    for (margin, terrain) in [(3, terrains::WATER), (2, terrains::SAND), (1, terrains::GRASS)] {
+        for step in MapSize::new(2 + 2 * margin, 2 + 2 * margin).rows() {
+            let cell = HILL.step(step.x - margin, step.y - margin);
+            // The map's own shore begins at x = 1.
+            if cell.x < 1 {
+                scene.paint(cell, Some(terrain));
+            }
+        }
+    }
+    for x in HILL.x..=1 {
+        scene.paint(Cell::new(x, HILL.y), Some(terrains::ROAD));
+    }
+    for step in MapSize::new(2, 2).rows() {
+        scene.flatten(HILL.step(step.x, step.y), 1).expect("the grid is isometric");
+    }
+    scene.add(sprites::props::TREE, HILL.step(0, 1));
 }
 
 #[cfg(test)]
@@ -143,7 +167,15 @@ mod tests {
     #[test]
     fn walls_and_water_stop_the_hero() {
         assert_eq!(play(Cell::new(2, 5), &[(Some(Direction::East), 99)]).cell(), Cell::new(2, 5));
-        assert_eq!(play(Cell::new(2, 5), &[(Some(Direction::West), 99)]).cell(), Cell::new(1, 5));
+        assert_eq!(play(Cell::new(2, 11), &[(Some(Direction::West), 99)]).cell(), Cell::new(1, 11));
+    }
+
+    #[test]
+    fn the_hero_walks_up_the_hill_and_down_again() {
+        let (start, west) = (Cell::new(0, 6), Some(Direction::West));
+        assert_eq!(play(start, &[(west, 16)]), Position::new(-256, 6 * 256, 128));
+        assert_eq!(play(start, &[(west, 48)]), Position::on(HILL, 1));
+        assert_eq!(play(start, &[(west, 80)]), Position::on(Cell::new(-5, 6), 0));
     }
 
     #[test]

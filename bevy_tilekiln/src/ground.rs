@@ -1,4 +1,4 @@
-//! Draws the ground, the flat tiles under all other sprites, as meshes. It is divided into chunks,
+//! Draws the ground, the tiles and hills under all other sprites, as meshes. It is divided into chunks,
 //! which are squares of cells. Only the chunks in view have meshes, and only those that change are
 //! rebuilt.
 //!
@@ -12,11 +12,11 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
-use tilekiln_runtime::Chunk;
-use tilekiln_runtime::scene::{Frame, GroundSprite};
+use tilekiln_runtime::scene::{Frame, GroundSprite, Shown};
+use tilekiln_runtime::{Chunk, Drawn};
 
 use crate::Art;
-use crate::things::colour;
+use crate::things::{colour, z_of};
 
 /// The `z` of the mesh that is furthest back. It is just inside the range that a 2D camera sees.
 const FIRST_Z: f32 = -999.0;
@@ -60,6 +60,18 @@ impl GroundMeshes<'_, '_> {
         }
     }
 
+    /// The components that draw a thing as a mesh of its own. A part of a hill needs that, as a
+    /// `Sprite` can be neither cut nor sheared.
+    pub fn components(&mut self, shown: &Shown, art: &Art) -> impl Bundle + use<> {
+        let page = usize::from(art.sprites[shown.drawn.sprite].page);
+        (
+            Mesh2d(self.meshes.add(mesh([shown.drawn].into_iter(), art))),
+            MeshMaterial2d(art.materials[page].clone()),
+            Transform::from_xyz(0.0, 0.0, z_of(shown.depth)),
+            NoFrustumCulling,
+        )
+    }
+
     /// Replaces the meshes of a chunk. Its old entities and mesh handles are used again as far as
     /// they go. A new mesh is not drawn until `assign_z` has given it its `Mesh2d`.
     fn rebuild(&mut self, chunk: Chunk, sprites: &[GroundSprite], art: &Art) {
@@ -72,7 +84,7 @@ impl GroundMeshes<'_, '_> {
                 None => (self.commands.spawn(NoFrustumCulling).id(), self.meshes.reserve_handle()),
             };
             self.meshes
-                .insert(&handle, mesh(run, art))
+                .insert(&handle, mesh(run.iter().map(|sprite| sprite.drawn), art))
                 .expect("a handle that is held keeps its place");
             let material = MeshMaterial2d(art.materials[page(&run[0])].clone());
             self.commands.entity(entity).try_insert(material);
@@ -101,9 +113,9 @@ impl GroundMeshes<'_, '_> {
 }
 
 /// Builds a mesh with two triangles for each sprite.
-fn mesh(sprites: &[GroundSprite], art: &Art) -> Mesh {
+fn mesh(sprites: impl Iterator<Item = Drawn>, art: &Art) -> Mesh {
     let (mut positions, mut uvs, mut colours) = (Vec::new(), Vec::new(), Vec::new());
-    for GroundSprite { drawn, .. } in sprites {
+    for drawn in sprites {
         let page = art.pages[usize::from(art.sprites[drawn.sprite].page)].size;
         // The corners come clockwise from the top left, in pixels whose y points down, unlike
         // Bevy's. `on_page` is in pixels of the atlas page at its original size, even if a scaled
@@ -114,7 +126,7 @@ fn mesh(sprites: &[GroundSprite], art: &Art) -> Mesh {
             colours.push(colour(drawn.style.tint).to_linear().to_f32_array());
         }
     }
-    let indices = (0..sprites.len() as u32)
+    let indices = (0..positions.len() as u32 / 4)
         .flat_map(|quad| [0, 2, 1, 0, 3, 2].map(|corner| 4 * quad + corner));
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::all())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)

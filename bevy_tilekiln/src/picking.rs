@@ -1,4 +1,4 @@
-//! What the mouse is over: the flat ground, or a thing, which is a sprite that the scene orders by
+//! What the mouse is over: the ground, or a thing, which is a sprite that the scene orders by
 //! depth. The scene is the `TileScene` resource, which holds the map and all that stands on it.
 
 use bevy::prelude::*;

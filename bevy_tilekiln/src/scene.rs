@@ -6,6 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use bevy::prelude::*;
+use tilekiln_runtime::scene::Shown;
 use tilekiln_runtime::{Scene, ScreenRect, ThingId};
 
 use crate::Art;
@@ -23,6 +24,20 @@ use crate::things::components;
 #[derive(Resource, Clone, Debug, Deref, DerefMut)]
 pub struct TileScene(pub Scene);
 
+/// A thing in view, and whether a mesh draws it. A scene that replaces another may use the same id
+/// for a thing of the other kind.
+type Key = (ThingId, bool);
+
+fn key(shown: &Shown) -> Key {
+    (shown.thing, needs_mesh(shown))
+}
+
+/// Whether a thing is cut or sheared, as the parts of hills are.
+fn needs_mesh(shown: &Shown) -> bool {
+    let [across, down] = shown.drawn.style.axes.map(Vec2::from);
+    shown.drawn.outline.is_some() || across.normalize().dot(down.normalize()).abs() > 1e-3
+}
+
 /// Computes the scene's frame, which is what to draw within the cameras' `views`, and updates the
 /// ground's meshes and the sprites of the things that belong to none of the game's entities. Those
 /// things have entities only while they are in view.
@@ -30,7 +45,7 @@ pub fn draw(
     In(views): In<Vec<ScreenRect>>,
     (art, time, game_entities): (Res<Art>, Res<Time>, Res<Entities>),
     mut scene: ResMut<TileScene>,
-    mut in_view: Local<HashMap<ThingId, Entity>>,
+    mut in_view: Local<HashMap<Key, Entity>>,
     mut ground: GroundMeshes,
     mut commands: Commands,
 ) {
@@ -38,9 +53,9 @@ pub fn draw(
     ground.update(frame, &art);
     // The frame's `gone_things` would not do here. If the game has replaced the scene, the new one
     // knows nothing of what the old one showed.
-    let shown = HashSet::<ThingId>::from_iter(frame.things().iter().map(|shown| shown.thing));
+    let shown = HashSet::<Key>::from_iter(frame.things().iter().map(key));
     for (_, gone) in
-        in_view.extract_if(|thing, _| !shown.contains(thing) || game_entities.of(*thing).is_some())
+        in_view.extract_if(|key, _| !shown.contains(key) || game_entities.of(key.0).is_some())
     {
         commands.entity(gone).try_despawn();
     }
@@ -48,7 +63,11 @@ pub fn draw(
     // which the frame knows nothing of.
     let changed = if art.is_changed() { frame.things() } else { frame.changed_things() };
     for shown in changed.iter().filter(|shown| game_entities.of(shown.thing).is_none()) {
-        let entity = *in_view.entry(shown.thing).or_insert_with(|| commands.spawn_empty().id());
-        commands.entity(entity).try_insert(components(shown, &art));
+        let entity = *in_view.entry(key(shown)).or_insert_with(|| commands.spawn_empty().id());
+        if needs_mesh(shown) {
+            commands.entity(entity).try_insert(ground.components(shown, &art));
+        } else {
+            commands.entity(entity).try_insert(components(shown, &art));
+        }
     }
 }

@@ -7,7 +7,7 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
-use tilekiln_runtime::scene::Shown;
+use tilekiln_runtime::scene::{Depth, Shown};
 use tilekiln_runtime::{Position, SpriteId};
 
 use crate::entities::Entities;
@@ -28,7 +28,7 @@ const DEPTHS_PER_Z: f32 = 32_768.0;
 pub struct TileSprite(pub Named<SpriteId>);
 
 /// Where on the map an entity stands, in 256ths of a cell along `x` and `y`, and of a block, the
-/// unit of height, along `z`.
+/// unit of height, along `z`. On a hill, a `z` that is too low stands for the hill's surface.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Deref, DerefMut)]
 pub struct GridPosition(pub Position);
 
@@ -36,6 +36,10 @@ pub struct GridPosition(pub Position);
 /// differs from it, the game has changed that one, and the change is copied to the other.
 #[derive(Component, Clone, Copy, PartialEq)]
 pub struct Tint(pub [u8; 4]);
+
+pub fn z_of(depth: Depth) -> f32 {
+    depth.0 as f32 / DEPTHS_PER_Z
+}
 
 pub fn colour([red, green, blue, alpha]: [u8; 4]) -> Color {
     Color::srgba_u8(red, green, blue, alpha)
@@ -160,7 +164,7 @@ pub fn components(Shown { drawn, depth, .. }: &Shown, art: &Art) -> (Sprite, Anc
         (Mat2::from_cols(right, up), anchor)
     };
     let transform = Transform {
-        translation: in_world(drawn.anchor).extend(depth.0 as f32 / DEPTHS_PER_Z),
+        translation: in_world(drawn.anchor).extend(z_of(*depth)),
         rotation: Quat::from_rotation_z(axes.x_axis.to_angle()),
         scale: Vec3::new(
             axes.x_axis.length(),

@@ -17,7 +17,7 @@ use bevy::asset::processor::{AssetProcessor, FileTransactionLogFactory};
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_tilekiln::prelude::*;
-use bevy_tilekiln::runtime::{Direction, Embedded, Manifest, ScreenPoint, ScreenRect};
+use bevy_tilekiln::runtime::{Direction, Embedded, Heights, Manifest, ScreenPoint, ScreenRect};
 use image::{Pixel, Rgba, RgbaImage};
 use stage::{SIZE, Stage, published};
 
@@ -50,10 +50,13 @@ fn drawn_without_bevy(stage: &Stage) -> RgbaImage {
     );
     for drawn in scene.frame(art, view, stage.app.world().resource::<Time>().elapsed()).sprites() {
         for at in drawn.bounds(art).intersection(view).pixels() {
-            let (source, within) = (drawn.pixel_at(art, at).unwrap(), at - view.origin);
-            picture
-                .get_pixel_mut(within.x as u32, within.y as u32)
-                .blend(page.get_pixel(source.x as u32, source.y as u32));
+            let (Some(source), within) = (drawn.pixel_at(art, at), at - view.origin) else {
+                continue;
+            };
+            let pixel = page.get_pixel(source.x as u32, source.y as u32).0;
+            let tinted = [0, 1, 2, 3]
+                .map(|at| (u32::from(pixel[at]) * u32::from(drawn.style.tint[at]) / 255) as u8);
+            picture.get_pixel_mut(within.x as u32, within.y as u32).blend(&Rgba(tinted));
         }
     }
     picture
@@ -101,6 +104,29 @@ fn the_hero_walks_behind_the_lamp_on_painted_ground() {
     // The lamp on cell (9, 9) hides a column of the hero, who shows beside it.
     let at = |picture: &RgbaImage, x: i32| *picture.get_pixel((240 + x) as u32, 24 + 120);
     assert!(at(&picture, 0) == at(&before, 0) && (3..8).any(|x| at(&picture, x) != at(&before, x)));
+}
+
+#[test]
+fn hills_are_drawn_as_the_runtime_says_and_a_cliff_hides_the_hero() {
+    let (mut stage, hero) = example();
+    let world = stage.app.world_mut();
+    let mut scene = world.resource_mut::<TileScene>();
+    scene.flatten(Cell::new(3, 11), 1).unwrap();
+    scene.set_heights(Cell::new(8, 11), Heights::new([3, 3, 2, 2]).unwrap()).unwrap();
+    world.entity_mut(hero).insert(GridPosition::new(Cell::new(3, 11)));
+    let on_hill = stage.picture();
+    // A pixel on the edge between two texels of a stretched tile may take either.
+    let wanted = drawn_without_bevy(&stage);
+    let is_off = |(a, b): &(&Rgba<u8>, &Rgba<u8>)| (0..3).any(|at| a[at].abs_diff(b[at]) > 6);
+    let off = on_hill.pixels().zip(wanted.pixels()).filter(is_off).count();
+    assert!(off < 150, "{off} pixels differ");
+    let transform = stage.app.world().get::<Transform>(hero).unwrap();
+    assert_eq!(transform.translation.y, -(14.0 * 8.0 - 16.0));
+
+    stage.app.world_mut().entity_mut(hero).insert(GridPosition::new(Cell::new(7, 10)));
+    let behind_cliff = stage.picture();
+    stage.app.world_mut().despawn(hero);
+    assert!(behind_cliff == stage.picture());
 }
 
 #[test]

@@ -78,10 +78,16 @@ pub fn analyse<'a>(
     let mut analyses = Vec::new();
     for map in maps {
         let sizes = map.names_in_use().into_iter().map(|name| {
-            let sprite = boxes
-                .sprites
-                .get(name)
-                .map(|sprite| (sprite.footprint, sprite.ground, sprite.block_height, sprite.box_height, sprite.slope, sprite.quad(ScreenPoint::new(0, 0))));
+            let sprite = boxes.sprites.get(name).map(|sprite| {
+                (
+                    sprite.footprint,
+                    sprite.ground,
+                    sprite.block_height,
+                    sprite.box_height,
+                    sprite.slope,
+                    sprite.quad(ScreenPoint::new(0, 0)),
+                )
+            });
             (sprite, boxes.terrains.get(name).map(|terrain| terrain.block_height))
         });
         let key = Digest::of((map.digest, map.max_occlusion, grid, Vec::from_iter(sizes)));

@@ -26,15 +26,29 @@ pub struct WrongSlope<'a> {
 
 /// Checks every frame of every slope, in each theme that replaces it. A tall terrain is left out, as
 /// it has no slopes to compare with.
-pub fn analyse<'a>(catalog: &'a Catalog, grid: Option<Grid>, store: &Store) -> Result<Vec<WrongSlope<'a>>> {
+pub fn analyse<'a>(
+    catalog: &'a Catalog,
+    grid: Option<Grid>,
+    store: &Store,
+) -> Result<Vec<WrongSlope<'a>>> {
     let Some(grid) = grid else { return Ok(Vec::new()) };
     let flat_terrains = catalog.terrains.iter().filter(|terrain| terrain.block_height == 0);
-    let slopes = Vec::from_iter(flat_terrains.flat_map(|terrain| terrain.slopes.iter().map(move |slope| (terrain, slope))));
-    let found = slopes.into_par_iter().map(|(terrain, slope)| compare(terrain, slope, catalog, grid, store));
+    let slopes = Vec::from_iter(
+        flat_terrains.flat_map(|terrain| terrain.slopes.iter().map(move |slope| (terrain, slope))),
+    );
+    let found = slopes
+        .into_par_iter()
+        .map(|(terrain, slope)| compare(terrain, slope, catalog, grid, store));
     Ok(found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
-fn compare<'a>(terrain: &'a Terrain, slope: &Slope, catalog: &'a Catalog, grid: Grid, store: &Store) -> Result<Vec<WrongSlope<'a>>> {
+fn compare<'a>(
+    terrain: &'a Terrain,
+    slope: &Slope,
+    catalog: &'a Catalog,
+    grid: Grid,
+    store: &Store,
+) -> Result<Vec<WrongSlope<'a>>> {
     let (source, tile) = (terrain.sources()[0][0], TileMask::Blob(slope.masks[0]));
     let key = Digest::of((source.cut_digest(DEFAULT_THEME), tile, grid));
     let flat = store.memos.try_get_or_make(&FLAT_OUTLINES, key, || {

@@ -116,7 +116,7 @@ pub struct Template {
     /// Its height in blocks
     #[arg(long, value_name = "N", default_value_t)]
     pub height: u8,
-    /// Draw a terrain sheet with a labelled key: a layout such as minitiles, or sides, corners or blob
+    /// Draw a terrain sheet with a labelled key: a layout such as minitiles, or sides, corners, blob or slopes
     #[arg(long, value_name = "LAYOUT")]
     pub terrain: Option<String>,
     /// An isometric tile's size [default: the project's grid]

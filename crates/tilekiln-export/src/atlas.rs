@@ -10,7 +10,9 @@ use tilekiln_core::digest::Digest;
 use tilekiln_core::error::Result;
 use tilekiln_core::store::OutputFile;
 use tilekiln_runtime::manifest::{PageFile, PageFormat, PageId, Scale, ThemePages};
-use tilekiln_runtime::{CanvasRect, Drawn, Manifest, PagePoint, ScreenPoint, ScreenRect, Size, SpriteId};
+use tilekiln_runtime::{
+    CanvasRect, Drawn, Manifest, PagePoint, ScreenPoint, ScreenRect, Size, SpriteId,
+};
 
 use crate::ExportContext;
 

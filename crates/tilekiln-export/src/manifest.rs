@@ -74,7 +74,7 @@ fn board(stacks: &Stacks, occlusion: &Occlusion, max_occlusion: Option<i32>, gri
     board.max_occlusion = max_occlusion;
     board.cells = CellMap::from_fn(size, |cell| stacks.legend[&stacks.symbols[cell]].clone());
     board.corner_heights.clone_from(&stacks.corner_heights);
-board.order = size.diagonals().collect();
+    board.order = size.diagonals().collect();
     board.heights = occlusion.heights().clone();
     board.depth = occlusion.depths().clone();
     board.violations = occlusion.over(max_occlusion.unwrap_or(i32::MAX)).map(violation).collect();

@@ -14,7 +14,8 @@
 use crate::manifest::{Board, Sprite};
 use crate::terrain::{Tilesets, TilingMode, VariantHash};
 use crate::{
-    BlobMask, Cell, CellMap, Corner, Drawn, DualMask, Manifest, Position, Scene, SpriteId, TerrainId, Tiling,
+    BlobMask, Cell, CellMap, Corner, Drawn, DualMask, Manifest, Position, Scene, SpriteId,
+    TerrainId, Tiling,
 };
 
 /// One sprite of a board.
@@ -71,9 +72,15 @@ impl Board {
     /// Whether any of the board's ground is raised, by its `corner_heights` or by a terrain that is
     /// lifted.
     pub fn has_hills(&self, manifest: &Manifest) -> bool {
-        let mut terrains = self.size.rows().flat_map(|cell| &self.cells[cell]).filter_map(|name| manifest.terrains.id(name));
+        let mut terrains = self
+            .size
+            .rows()
+            .flat_map(|cell| &self.cells[cell])
+            .filter_map(|name| manifest.terrains.id(name));
         self.corner_heights.is_some()
-            || terrains.any(|top| manifest.layers_downward(top).any(|layer| manifest.terrains[layer].is_lifted))
+            || terrains.any(|top| {
+                manifest.layers_downward(top).any(|layer| manifest.terrains[layer].is_lifted)
+            })
     }
 }
 

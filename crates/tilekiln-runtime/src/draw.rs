@@ -4,7 +4,9 @@
 //! rectangle of cells that it stands on. A page is one texture of the atlas.
 
 use crate::manifest::{PageId, Sprite};
-use crate::{Grid, Offset, PagePoint, PageRect, Point, Position, Rect, ScreenPoint, ScreenRect, Size};
+use crate::{
+    Grid, Offset, PagePoint, PageRect, Point, Position, Rect, ScreenPoint, ScreenRect, Size,
+};
 
 /// One textured rectangle to draw.
 ///

@@ -59,9 +59,12 @@ impl Drawn {
         let from_anchor = manifest.sprites[self.sprite].quad(ScreenPoint::new(0, 0));
         let corners = match self.outline {
             None => from_anchor.vertices(),
-            Some(outline) => outline.map(|corner| from_anchor.vertex_at(corner.map(i32::from).into())),
+            Some(outline) => {
+                outline.map(|corner| from_anchor.vertex_at(corner.map(i32::from).into()))
+            }
         };
-        corners.map(|(corner, on_page)| (self.to_screen([corner.x as f32, corner.y as f32]), on_page))
+        corners
+            .map(|(corner, on_page)| (self.to_screen([corner.x as f32, corner.y as f32]), on_page))
     }
 
     /// Where a point of the sprite, given relative to its anchor, is on the screen.

@@ -17,8 +17,8 @@ pub use built::{Built, Set};
 pub use editors::{GodotCell, TiledCell, godot_cells, tiled_cells};
 pub use ground::{Ground, coast, diamond, road};
 pub use hills::{SLOPES, corners_of, slope, surface};
-pub use screen::{Screen, View};
 pub use image::{Rgba, RgbaImage};
+pub use screen::{Screen, View};
 pub use studio::{Studio, files_under, snapshot};
 pub use tmx::{collection, tile_layer, tmx};
 

@@ -32,14 +32,16 @@ impl View {
 impl Built {
     /// Draws sprites from back to front, in the default theme.
     pub fn screen(&self, sprites: impl IntoIterator<Item = Drawn>, view: View) -> Screen {
-        let [width, height] = <[i32; 2]>::from(view.rect.size).map(|side| (f64::from(side) * view.zoom) as u32);
+        let [width, height] =
+            <[i32; 2]>::from(view.rect.size).map(|side| (f64::from(side) * view.zoom) as u32);
         let mut screen = Screen {
             picture: RgbaImage::new(width, height),
             topmost: vec![None; (width * height) as usize],
             view,
         };
         for (index, drawn) in sprites.into_iter().enumerate() {
-            let page = &self.pages["default"][usize::from(self.manifest.sprites[drawn.sprite].page)];
+            let page =
+                &self.pages["default"][usize::from(self.manifest.sprites[drawn.sprite].page)];
             let vertices = drawn.vertices(&self.manifest).map(|([x, y], on_page)| {
                 let [x, y] = screen.to_picture([x.into(), y.into()]);
                 [x, y, on_page.x.into(), on_page.y.into()]
@@ -61,7 +63,10 @@ impl Screen {
     /// The point of the screen that the middle of a pixel of the picture shows.
     pub fn to_screen(&self, x: u32, y: u32) -> [f64; 2] {
         let View { rect, zoom, .. } = self.view;
-        [(f64::from(x) + 0.5) / zoom + f64::from(rect.origin.x), (f64::from(y) + 0.5) / zoom + f64::from(rect.origin.y)]
+        [
+            (f64::from(x) + 0.5) / zoom + f64::from(rect.origin.x),
+            (f64::from(y) + 0.5) / zoom + f64::from(rect.origin.y),
+        ]
     }
 
     /// The colour at a point of the screen.
@@ -84,22 +89,28 @@ impl Screen {
         };
         let area = cross(a, b, [c[0], c[1]]);
         let span = |axis: usize, limit: u32| {
-            a[axis].min(b[axis]).min(c[axis]) as u32..(a[axis].max(b[axis]).max(c[axis]).ceil() as u32).min(limit)
+            a[axis].min(b[axis]).min(c[axis]) as u32
+                ..(a[axis].max(b[axis]).max(c[axis]).ceil() as u32).min(limit)
         };
         for y in span(1, self.picture.height()) {
             for x in span(0, self.picture.width()) {
                 // The small offsets keep a pixel from lying on an edge, and so in two triangles.
                 let point = [f64::from(x) + 0.500_13, f64::from(y) + 0.500_71];
-                let weights = [cross(b, c, point), cross(c, a, point), cross(a, b, point)].map(|part| part / area);
+                let weights = [cross(b, c, point), cross(c, a, point), cross(a, b, point)]
+                    .map(|part| part / area);
                 if area == 0.0 || weights.iter().any(|&weight| weight < 0.0) {
                     continue;
                 }
-                let on_page = [2, 3].map(|axis| a[axis] * weights[0] + b[axis] * weights[1] + c[axis] * weights[2]);
+                let on_page = [2, 3]
+                    .map(|axis| a[axis] * weights[0] + b[axis] * weights[1] + c[axis] * weights[2]);
                 let sampled = sample(page, on_page, self.view.is_smooth);
-                let colour: [f64; 4] = std::array::from_fn(|at| sampled[at] * f64::from(tint[at]) / 255.0);
+                let colour: [f64; 4] =
+                    std::array::from_fn(|at| sampled[at] * f64::from(tint[at]) / 255.0);
                 let (alpha, below) = (colour[3] / 255.0, self.picture[(x, y)].0.map(f64::from));
                 let shows_through = below[3] / 255.0 * (1.0 - alpha);
-                let mut mixed = [0, 1, 2, 3].map(|at| (colour[at] * alpha + below[at] * shows_through) / (alpha + shows_through));
+                let mut mixed = [0, 1, 2, 3].map(|at| {
+                    (colour[at] * alpha + below[at] * shows_through) / (alpha + shows_through)
+                });
                 mixed[3] = 255.0 * (alpha + shows_through);
                 self.picture[(x, y)] = Rgba(mixed.map(|channel| channel.round() as u8));
                 if alpha >= 0.5 {
@@ -118,7 +129,9 @@ fn sample(page: &RgbaImage, [x, y]: [f64; 2], is_smooth: bool) -> [f64; 4] {
         return texel(x, y);
     }
     let (left, top) = ((x - 0.5).floor(), (y - 0.5).floor());
-    let mix = |a: [f64; 4], b: [f64; 4], share: f64| [0, 1, 2, 3].map(|at| a[at] + (b[at] - a[at]) * share);
+    let mix = |a: [f64; 4], b: [f64; 4], share: f64| {
+        [0, 1, 2, 3].map(|at| a[at] + (b[at] - a[at]) * share)
+    };
     let row = |y| mix(texel(left, y), texel(left + 1.0, y), x - 0.5 - left);
     mix(row(top), row(top + 1.0), y - 0.5 - top)
 }

@@ -159,10 +159,16 @@ pub fn bake<'a>(
     let mut baked = Baked { items: sprites.collect::<Result<_>>()?, terrains: Vec::new() };
 
     let Some(grid) = grid else { return Ok(baked) };
-    for slope in catalog.terrains.iter().flat_map(|terrain| &terrain.slopes).filter(|slope| slope.frames.len() > 1) {
+    for slope in catalog
+        .terrains
+        .iter()
+        .flat_map(|terrain| &terrain.slopes)
+        .filter(|slope| slope.frames.len() > 1)
+    {
         // An animated slope plays as a moving tile does, from its first frame.
         let mut animation = Animation::default();
-        animation.frames = slope.frames.iter().map(|&id| catalog.sprites[id].name().to_owned()).collect();
+        animation.frames =
+            slope.frames.iter().map(|&id| catalog.sprites[id].name().to_owned()).collect();
         animation.ms.clone_from(&slope.frame_ms);
         animation.loops = true;
         baked.items[slope.frames[0].index()].animation = Some(animation.into());

@@ -30,6 +30,8 @@ type TileLooks = Vec<Vec<TileLook>>;
 struct TileLook {
     look: Look,
     cover: FloorCover,
+    /// Whether the terrain is meant to be seen through.
+    is_translucent: bool,
 }
 
 /// The variants of each tile in [`TileMask::all`]. A tile's list is empty if all of its variants
@@ -40,6 +42,8 @@ pub type Slots<'a> = Vec<Vec<BakedTile<'a>>>;
 pub struct BakedTile<'a> {
     /// How often this variant is chosen, relative to the tile's other variants.
     pub weight: u32,
+    /// Whether the terrain is meant to be seen through, in the default theme.
+    pub is_translucent: bool,
     /// The tile's frames, at least one. If there are several, the first holds the animation.
     pub frames: Vec<AtlasItem<'a>>,
 }
@@ -71,7 +75,12 @@ pub fn bake<'a>(
             for (variant, weight) in frames[0].weights(tile).into_iter().enumerate() {
                 let name = terrain.tile_name(tile, slot.len());
                 let items = measured.iter().map(|frame| item(frame, tile, variant));
-                slot.push(BakedTile { weight, frames: animate(name, items, &terrain.frame_ms) });
+                let is_translucent = measured[0].1[0][tile.index()][variant].is_translucent;
+                slot.push(BakedTile {
+                    weight,
+                    is_translucent,
+                    frames: animate(name, items, &terrain.frame_ms),
+                });
             }
         }
     }
@@ -173,7 +182,11 @@ fn measure_tiles(
             } else {
                 FloorCover::default()
             };
-            TileLook { look: Look { ink: picture.ink().bounds(), pixels: picture.digest() }, cover }
+            TileLook {
+                look: Look { ink: picture.ink().bounds(), pixels: picture.digest() },
+                cover,
+                is_translucent: !tiles.is_solid_ground(),
+            }
         };
         let variants =
             |tile| (0..source.weights(tile).len()).map(|variant| measure(tile, variant)).collect();

@@ -37,6 +37,7 @@ pub fn describe(
         entry.is_path = terrain.pieces().is_some_and(|pieces| pieces.set.joins == Joins::Sides);
         if let (Some(fill), false) = (fill_tile(slots), entry.is_path) {
             entry.cliff = entry.cliff.or_else(|| own_sides(fill, grid));
+            entry.is_translucent = slots[TileMask::blob(u8::MAX).index()][0].is_translucent;
             entry.is_lifted = terrain.block_height > 0 && is_flat(fill, grid);
         }
     }

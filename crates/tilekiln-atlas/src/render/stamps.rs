@@ -64,7 +64,7 @@ impl Renderer<'_> {
                 paint(
                     &mut pixels,
                     corners.map(on_picture),
-clip.map(|clip| clip.map(on_picture)),
+                    clip.map(|clip| clip.map(on_picture)),
                     self.items[item].region.size,
                     patch,
                     tint,
@@ -106,8 +106,9 @@ fn paint<'a>(
     patch: impl FnOnce() -> &'a Patch,
     tint: Rgba,
 ) {
-    let [columns, rows] = [0, 1]
-        .map(|axis| clip.unwrap_or(corners).map(|corner| corner[axis].clamp(-1.0, f64::from(MAX_PICTURE_SIDE))));
+    let [columns, rows] = [0, 1].map(|axis| {
+        clip.unwrap_or(corners).map(|corner| corner[axis].clamp(-1.0, f64::from(MAX_PICTURE_SIDE)))
+    });
     let lower_bound = |edges: [f64; 4]| edges.into_iter().fold(f64::MAX, f64::min).floor() as i32;
     let upper_bound = |edges: [f64; 4]| edges.into_iter().fold(f64::MIN, f64::max).ceil() as i32;
     let area = PageRect::from_edges(
@@ -155,8 +156,10 @@ fn is_inside(pixel: PagePoint, corners: [[f64; 2]; 4]) -> bool {
     let (x, y) = (f64::from(pixel.x) + 0.5, f64::from(pixel.y) + 0.5);
     let edges_above = (0..4).filter(|&index| {
         let (from, to) = (corners[index], corners[(index + 1) % 4]);
-        let ([left_x, left_y], [right_x, right_y]) = if from[0] < to[0] { (from, to) } else { (to, from) };
-        (left_x..right_x).contains(&x) && (y - left_y) * (right_x - left_x) >= (right_y - left_y) * (x - left_x)
+        let ([left_x, left_y], [right_x, right_y]) =
+            if from[0] < to[0] { (from, to) } else { (to, from) };
+        (left_x..right_x).contains(&x)
+            && (y - left_y) * (right_x - left_x) >= (right_y - left_y) * (x - left_x)
     });
     edges_above.count() % 2 == 1
 }

@@ -13,7 +13,11 @@ use crate::subject::About;
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let Some(grid) = context.settings.grid else { return Vec::new() };
-    let tall = context.catalog.terrains.iter().filter(|terrain| terrain.block_height > 0 && !terrain.slopes.is_empty());
+    let tall = context
+        .catalog
+        .terrains
+        .iter()
+        .filter(|terrain| terrain.block_height > 0 && !terrain.slopes.is_empty());
     let mut diagnostics = Vec::from_iter(tall.map(tall_terrain));
     for wrong in &context.wrong_slopes {
         let mut diagnostic = match context.inspection_of(wrong.sprite) {
@@ -28,16 +32,20 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
 
 fn tall_terrain(terrain: &Terrain) -> Diagnostic {
     let height = counted(terrain.block_height as usize, "block");
-    let message = format!("`{}` has slopes, but is {height} high, and only flat ground can slope", terrain.name);
+    let message = format!(
+        "`{}` has slopes, but is {height} high, and only flat ground can slope",
+        terrain.name
+    );
     let help = "if its tiles are slabs, give them and the slopes a `thickness`: the height of a flat tile's sides in pixels";
-    Diagnostic::new(Rule::SlopeMismatch, message, help).at(terrain.origin.clone(), &terrain.settings.allow)
+    Diagnostic::new(Rule::SlopeMismatch, message, help)
+        .at(terrain.origin.clone(), &terrain.settings.allow)
 }
 
 fn describe(WrongSlope { terrain, raised, misfit, .. }: &WrongSlope, grid: Grid) -> Diagnostic {
     let listed = format!("it is listed as the slope \"{raised}\" of `{}`", terrain.name);
     let (message, help) = match *misfit {
         Misfit::Corners(found) if found.is_level() => {
-            (format!("{listed}, but it is level"), "move it from `slopes` to `pieces`".into())
+            (format!("{listed}, but it is level"), "list a flat tile in `pieces`, and name a block as the `cliff`".into())
         }
         Misfit::Corners(found) => (
             format!("{listed}, but its raised corners are \"{found}\""),

@@ -80,7 +80,7 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
     }
     let tilesets = map::Tilesets::new(context, &sheets);
     // Tiled can draw neither a made slope nor a cliff.
-for (name, board) in manifest.boards.iter().filter(|(_, board)| !board.has_hills(manifest)) {
+    for (name, board) in manifest.boards.iter().filter(|(_, board)| !board.has_hills(manifest)) {
         let map = map::board(manifest, grid, board, &tilesets);
         files.push(atlas.text(&format!("tiled/{name}.tmx"), &map.document())?);
     }

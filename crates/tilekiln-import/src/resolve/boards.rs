@@ -28,16 +28,24 @@ impl Resolver<'_> {
             }
             let symbols =
                 Vec::from_iter(board.symbols.size().rows().map(|cell| board.symbols[cell]));
-            let heights = board.corner_heights.iter().flat_map(|all| all.size().rows().map(|corner| all[corner]));
+            let heights = board
+                .corner_heights
+                .iter()
+                .flat_map(|all| all.size().rows().map(|corner| all[corner]));
             self.catalog.maps.push(Map {
                 name: board.name.clone(),
                 origin: Origin::line(&settings.text.file, board.line),
                 allow: board.allow.clone(),
                 max_occlusion: board.max_occlusion,
-                digest: Digest::of((board.symbols.size().width, symbols, &legend, Vec::from_iter(heights))),
+                digest: Digest::of((
+                    board.symbols.size().width,
+                    symbols,
+                    &legend,
+                    Vec::from_iter(heights),
+                )),
                 content: MapContent::Stacks(Stacks {
                     symbols: board.symbols.clone(),
-corner_heights: board.corner_heights.clone(),
+                    corner_heights: board.corner_heights.clone(),
                     legend,
                     row_lines: board.row_lines.clone(),
                 }),

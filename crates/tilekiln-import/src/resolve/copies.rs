@@ -78,7 +78,7 @@ impl Resolver<'_> {
             anchor_setting: None,
             nine_slice,
             slope: None,
-is_copy: true,
+            is_copy: true,
         })
     }
 }

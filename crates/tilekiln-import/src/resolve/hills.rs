@@ -18,7 +18,12 @@ impl Resolver<'_> {
         let globs = hills.slopes.iter().map(|slope| &slope.glob).collect();
         for (settings, matches) in hills.slopes.iter().zip(match_globs(globs, &self.catalog)) {
             if matches.is_empty() && !self.may_have_lost(&settings.glob.typed) {
-                self.report_missing(&settings.glob.typed, settings.span.clone(), Wanted::Piece, &[]);
+                self.report_missing(
+                    &settings.glob.typed,
+                    settings.span.clone(),
+                    Wanted::Piece,
+                    &[],
+                );
             }
             for art in matches {
                 let slope = self.slope(art, settings, id)?;
@@ -32,7 +37,12 @@ impl Resolver<'_> {
     }
 
     /// Marks the sprites of `art` as a slope. Fails if they are something else already.
-    fn slope(&mut self, art: NamedArt, settings: &SlopeSettings, terrain: Id<Terrain>) -> Result<Slope> {
+    fn slope(
+        &mut self,
+        art: NamedArt,
+        settings: &SlopeSettings,
+        terrain: Id<Terrain>,
+    ) -> Result<Slope> {
         let span = || settings.span.clone();
         self.refuse_large_piece(&art, span())?;
         let pieces = self.catalog.terrains[terrain].pieces();
@@ -42,7 +52,11 @@ impl Resolver<'_> {
         for &frame in &art.frames {
             match self.catalog.sprites[frame].slope.replace(settings.raised) {
                 Some(other) if other != settings.raised => {
-                    return self.refuse_second_use(&art.name, &format!("the slope \"{other}\""), span());
+                    return self.refuse_second_use(
+                        &art.name,
+                        &format!("the slope \"{other}\""),
+                        span(),
+                    );
                 }
                 _ => {}
             }
@@ -64,17 +78,24 @@ impl Resolver<'_> {
     /// Measures the sides of the sprite that is named as a `cliff`. Returns `None` if it is missing,
     /// which is reported.
     fn cliff(&mut self, key: &Spanned<String>) -> Result<Option<Cliff>> {
-        let (name, grid) = (to_nfc(key.get_ref()), self.settings.grid.expect("a terrain has a grid"));
+        let (name, grid) =
+            (to_nfc(key.get_ref()), self.settings.grid.expect("a terrain has a grid"));
         let Some(sprite) = self.catalog.sprites.iter().find(|sprite| sprite.name() == name) else {
             self.report_missing(&name, key.span(), Wanted::Frame, &[]);
             return Ok(None);
         };
-        let (art, anchor) = (sprite.artwork.original.measurements.core, sprite.anchoring(Some(grid)).anchor);
+        let (art, anchor) =
+            (sprite.artwork.original.measurements.core, sprite.anchoring(Some(grid)).anchor);
         let mut cliff = Cliff::default();
         cliff.height = art.size.height - grid.tile.height;
         cliff.top = anchor.y - grid.half_row() - art.origin.y;
-        if cliff.height <= FLAT_PIXELS || (art.size.width - grid.tile.width).abs() > grid.tile.width / 4 {
-            let message = format!("`{name}` is {} px, which is no block on a tile of {} px", art.size, grid.tile);
+        if cliff.height <= FLAT_PIXELS
+            || (art.size.width - grid.tile.width).abs() > grid.tile.width / 4
+        {
+            let message = format!(
+                "`{name}` is {} px, which is no block on a tile of {} px",
+                art.size, grid.tile
+            );
             let help = "name a block or a slab of one cell, whose sides show";
             return Err(self.settings.text.error(key.span(), message).help(help));
         }

@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
             return Ok(Vec::new());
         };
         let globs = terrains.iter().flat_map(|terrain| &terrain.pieces).map(|piece| &piece.glob);
-let mut matches = match_globs(globs.collect(), &self.catalog).into_iter();
+        let mut matches = match_globs(globs.collect(), &self.catalog).into_iter();
         let mut added = Vec::new();
         for settings in terrains.iter().filter(|settings| !settings.pieces.is_empty()) {
             let named = matches.by_ref().take(settings.pieces.len()).collect();
@@ -224,8 +224,8 @@ let mut matches = match_globs(globs.collect(), &self.catalog).into_iter();
             is_opaque: settings.is_opaque,
             connects: Vec::new(),
             blank_tiles: BTreeSet::new(),
-slopes: Vec::new(),
-cliff: None,
+            slopes: Vec::new(),
+            cliff: None,
         }
     }
 

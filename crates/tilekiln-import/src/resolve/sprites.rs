@@ -136,7 +136,7 @@ impl<'a> Resolver<'a> {
             anchor_setting: settings.anchor,
             nine_slice,
             slope: None,
-is_copy: false,
+            is_copy: false,
         });
         let mut sprite = FrameSprite { id, settings, ms: piece.stated.ms, is_numbered: false };
         sprite.is_numbered = self.assign_to_animation(source, piece, &sprite);

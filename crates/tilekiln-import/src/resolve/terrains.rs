@@ -171,8 +171,8 @@ impl<'a> Resolver<'a> {
             is_opaque: false,
             connects: Vec::new(),
             blank_tiles: BTreeSet::new(),
-slopes: Vec::new(),
-cliff: None,
+            slopes: Vec::new(),
+            cliff: None,
         });
         Links { id, over, connects: &[] }
     }

@@ -28,8 +28,8 @@ impl Catalog {
                 for variant in terrain.variants(tile) {
                     if names.contains(&*variant.name) {
                         let mut entry = variant.frames[0].manifest_entry(tile);
-entry.rect.size = entry.size;
-sprites.push((variant.name, entry));
+                        entry.rect.size = entry.size;
+                        sprites.push((variant.name, entry));
                     }
                 }
             }
@@ -62,7 +62,7 @@ impl Sprite {
         entry.ground = settings.base.ground_taken();
         entry.box_height = anchoring.box_height;
         entry.nine_slice = self.nine_slice;
-entry.slope = self.slope;
+        entry.slope = self.slope;
         entry.data = settings.data.clone();
         entry
     }

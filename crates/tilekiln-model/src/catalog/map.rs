@@ -111,7 +111,7 @@ impl<'a> Thing<'a> {
             position,
             footprint: entry.footprint,
             block_height: entry.block_height,
-slope: entry.slope,
+            slope: entry.slope,
             volume: entry.volume(position),
         }
     }

@@ -21,7 +21,7 @@ impl Map {
     pub fn occlusion(&self, manifest: &Manifest) -> Result<MapOcclusion> {
         let (first_cell, size) = (self.first_cell(), self.size());
         let ground = self.ground(manifest)?;
-let mut heights = CellMap::from_fn(size, |cell| i32::from(ground[cell]));
+        let mut heights = CellMap::from_fn(size, |cell| i32::from(ground[cell]));
         let mut tall_layers = CellMap::from_fn(size, |_| 0);
         let is_visible = |layer: usize| {
             self.layers().is_none_or(|layers| !layers.without_cells.layers[layer].hidden)
@@ -49,11 +49,15 @@ let mut heights = CellMap::from_fn(size, |cell| i32::from(ground[cell]));
         let (first_cell, size) = (self.first_cell(), self.size());
         Ok(match &self.content {
             MapContent::Stacks(stacks) => CellMap::from_fn(size, |cell| stacks.ground_of(cell)),
-            MapContent::Layers(layers) if !layers.without_cells.may_have_hills(manifest) => CellMap::from_fn(size, |_| 0),
+            MapContent::Layers(layers) if !layers.without_cells.may_have_hills(manifest) => {
+                CellMap::from_fn(size, |_| 0)
+            }
             MapContent::Layers(layers) => {
                 let hills = layers.with_cells()?.hills(manifest);
                 CellMap::from_fn(size, |cell| {
-                    hills.get(&cell.step(first_cell.x, first_cell.y)).map_or(0, |hill| hill.highest())
+                    hills
+                        .get(&cell.step(first_cell.x, first_cell.y))
+                        .map_or(0, |hill| hill.highest())
                 })
             }
         })

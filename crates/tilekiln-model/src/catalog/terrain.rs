@@ -238,7 +238,10 @@ impl<'a> TileSource<'a> {
         match self {
             Self::Sheet(variant) => {
                 let picture = pixels.get(&variant.artwork.drawing_in(theme).art)?;
-                Ok(Tiles::of_sheet(Tileset::new(&variant.sheet, &picture, |_, art| art), variant.has_siblings))
+                Ok(Tiles::of_sheet(
+                    Tileset::new(&variant.sheet, &picture, |_, art| art),
+                    variant.has_siblings,
+                ))
             }
             Self::Pieces { pieces, frame, .. } => {
                 let mut pictures = Vec::new();
@@ -254,7 +257,8 @@ impl<'a> TileSource<'a> {
 
     /// Hashes all that the result of [`TileSource::cut`] depends on.
     pub fn cut_digest(self, theme: &str) -> Digest {
-        let drawings = self.artworks().into_iter().map(|artwork| artwork.drawing_in(theme).measurements.key());
+        let drawings =
+            self.artworks().into_iter().map(|artwork| artwork.drawing_in(theme).measurements.key());
         Digest::of((self.layout_digest(), Vec::from_iter(drawings)))
     }
 

@@ -73,7 +73,8 @@ pub fn resolve(
         }
         let legend = table.legend(text)?;
         let symbols = table.symbols(|symbol| legend.contains_key(&symbol), text)?;
-        let corner_heights = table.corner_heights.as_ref().map(|rows| corner_heights(rows, symbols.size(), text));
+        let corner_heights =
+            table.corner_heights.as_ref().map(|rows| corner_heights(rows, symbols.size(), text));
         boards.push(BoardSettings {
             corner_heights: corner_heights.transpose()?,
             name: name.clone(),
@@ -129,11 +130,19 @@ impl BoardTable {
 }
 
 /// Parses the `corner_heights` of a board that has this many cells.
-fn corner_heights(typed: &Spanned<Vec<Spanned<String>>>, cells: MapSize, text: &SettingsText) -> Result<CellMap<u8>> {
+fn corner_heights(
+    typed: &Spanned<Vec<Spanned<String>>>,
+    cells: MapSize,
+    text: &SettingsText,
+) -> Result<CellMap<u8>> {
     let (size, typed_rows) = (MapSize::new(cells.width + 1, cells.height + 1), typed.get_ref());
     let misfit = |span, found: usize, what: &str, wanted: i32| {
-        let message = format!("this has {found} {what}, and a board of {}×{} cells needs {wanted}", cells.width, cells.height);
-        text.error(span, message).help("give a height for each corner: one more each way than `rows` has cells")
+        let message = format!(
+            "this has {found} {what}, and a board of {}×{} cells needs {wanted}",
+            cells.width, cells.height
+        );
+        text.error(span, message)
+            .help("give a height for each corner: one more each way than `rows` has cells")
     };
     if typed_rows.len() != size.height as usize {
         return Err(misfit(typed.span(), typed_rows.len(), "rows", size.height));
@@ -142,7 +151,8 @@ fn corner_heights(typed: &Spanned<Vec<Spanned<String>>>, cells: MapSize, text: &
     for row in typed_rows {
         let digits = row.get_ref().chars().map(|digit| {
             digit.to_digit(10).map(|height| height as u8).ok_or_else(|| {
-                text.error(row.span(), format!("`{digit}` is no height")).help("write a digit from 0 to 9")
+                text.error(row.span(), format!("`{digit}` is no height"))
+                    .help("write a digit from 0 to 9")
             })
         });
         let digits = digits.collect::<Result<Vec<_>>>()?;

@@ -163,7 +163,7 @@ fn resolve(file: SettingsFile, text: SettingsText, deny_warnings: bool) -> Resul
         sections: sections.into_iter().map(Spanned::into_inner).collect(),
         animations: listed_animations::resolve(file.animations, &text)?,
         terrains,
-hills,
+        hills,
         channels: channels::resolve(file.channels, &themes, &text)?,
         themes,
         palette,

@@ -63,8 +63,10 @@ pub fn resolve(
         let locate = |(cause, help): Refusal| text.error(value.span(), cause).help(help);
         slopes.push(SlopeSettings {
             raised: parse_raised(&slope.raised).map_err(locate)?,
-            masks: parse_masks(slope.at.as_deref(), joins.unwrap_or(Joins::Blob)).map_err(locate)?,
-            glob: Glob::try_from(glob.into_inner()).map_err(|cause| text.error(span.clone(), cause))?,
+            masks: parse_masks(slope.at.as_deref(), joins.unwrap_or(Joins::Blob))
+                .map_err(locate)?,
+            glob: Glob::try_from(glob.into_inner())
+                .map_err(|cause| text.error(span.clone(), cause))?,
             span,
             weight: slope.weight.as_ref().map_or(1, |weight| weight.0 as u32),
         });
@@ -76,7 +78,8 @@ pub fn resolve(
 fn parse_raised(raised: &str) -> Result<Heights, Refusal> {
     let mut corners = [0_u8; 4];
     for word in words(raised) {
-        let is_named = |corner: &tilekiln_runtime::Direction| word.eq_ignore_ascii_case(corner.name());
+        let is_named =
+            |corner: &tilekiln_runtime::Direction| word.eq_ignore_ascii_case(corner.name());
         let Some(corner) = Heights::CORNERS.iter().position(is_named) else {
             let help = "choose from nw (the top tip), ne, se and sw, with spaces between them";
             return Err((format!("`{word}` is no corner"), help.into()));

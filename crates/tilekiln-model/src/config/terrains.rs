@@ -3,9 +3,9 @@
 //! the terrain continues.
 
 use std::collections::BTreeMap;
-use std::{fmt, mem};
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::{fmt, mem};
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
@@ -207,11 +207,23 @@ pub fn resolve(
 
 impl TerrainTable {
     fn has_no_other_key(&self) -> bool {
-        let is_set = [self.over.is_some(), self.connects.is_some(), self.fallback.is_some(), self.block_height.is_some(), self.data.is_some(), self.opaque];
+        let is_set = [
+            self.over.is_some(),
+            self.connects.is_some(),
+            self.fallback.is_some(),
+            self.block_height.is_some(),
+            self.data.is_some(),
+            self.opaque,
+        ];
         !is_set.contains(&true) && self.allow.is_empty() && self.pieces.is_empty()
     }
 
-    fn resolve(self, key: &Spanned<String>, joins: Joins, text: &SettingsText) -> Result<TerrainSettings> {
+    fn resolve(
+        self,
+        key: &Spanned<String>,
+        joins: Joins,
+        text: &SettingsText,
+    ) -> Result<TerrainSettings> {
         let mut pieces = Vec::new();
         for (glob, value) in self.pieces {
             let (span, TextOr(table)) = (glob.span(), value.get_ref());

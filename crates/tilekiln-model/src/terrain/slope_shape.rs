@@ -5,6 +5,8 @@
 //! ramp, whose lower outline rises too. The outline of a solid one says nothing of its south-east
 //! corner, so for that the edges between its top and its sides are looked for.
 
+use std::ops::{Range, RangeInclusive};
+
 use serde::{Deserialize, Serialize};
 use tilekiln_core::picture::{Picture, is_opaque, is_solid};
 use tilekiln_runtime::{CanvasPoint, Grid, Heights};
@@ -14,8 +16,8 @@ const SLACK_PX: f64 = 1.5;
 /// The columns are compared in this many groups. A group counts by its median, so that a tuft of
 /// grass makes no difference.
 const GROUPS: usize = 8;
-/// The least change of brightness, out of 255, that is taken for an edge between two faces.
-const MIN_STEP: f64 = 4.0;
+/// The least distance between two colours, whose channels run to 255, that is taken for an edge between two faces.
+const MIN_STEP: f64 = 7.0;
 
 /// The top and the bottom of each column of a cell's art, from left to right, in pixels below the
 /// anchor. A column with nothing opaque has `None`.
@@ -42,7 +44,7 @@ pub enum Misfit {
     Shape,
 }
 
-fn columns(grid: Grid) -> std::ops::Range<i32> {
+fn columns(grid: Grid) -> Range<i32> {
     -grid.tile.width / 2..grid.tile.width / 2
 }
 
@@ -51,7 +53,10 @@ impl Outline {
         let column = |x: i32| {
             let is_drawn = |&y: &i32| is_opaque(picture.get(CanvasPoint::new(anchor.x + x, y)));
             let rows = picture.ink().bounds().rows();
-            Some([rows.clone().find(is_drawn)? - anchor.y, rows.clone().rfind(is_drawn)? + 1 - anchor.y])
+            Some([
+                rows.clone().find(is_drawn)? - anchor.y,
+                rows.clone().rfind(is_drawn)? + 1 - anchor.y,
+            ])
         };
         Self(columns(grid).map(column).collect())
     }
@@ -71,7 +76,10 @@ impl Outline {
             let bottom = bottom.min(reach + 1.0).max(top);
             // A column can only bend in the middle of the cell.
             let points = [top, 0_f64.clamp(top, bottom), bottom].map(lifted);
-            Some([points.into_iter().fold(f64::MAX, f64::min), points.into_iter().fold(f64::MIN, f64::max)])
+            Some([
+                points.into_iter().fold(f64::MAX, f64::min),
+                points.into_iter().fold(f64::MIN, f64::max),
+            ])
         };
         columns(grid).zip(&self.0).map(column).collect()
     }
@@ -93,15 +101,62 @@ impl Outline {
         let as_overlay = worst(&|at| Some(f64::from(self.0[at]?[1]) - expected[at]?[1]));
         // Sides may be of any thickness, so they need only reach the floor.
         let floor = flat.laid_on(Heights::FLOOR, rise, grid);
-        let as_solid = worst(&|at| Some((floor[at]?[1] - 1.0 - f64::from(self.0[at]?[1])).max(0.0)));
+        let as_solid =
+            worst(&|at| Some((floor[at]?[1] - 1.0 - f64::from(self.0[at]?[1])).max(0.0)));
         (tops.max(as_solid.min(as_overlay)), as_solid <= SLACK_PX)
+    }
+
+    /// The one of `rises`, in pixels for each block, with which this is most like the outline of
+    /// `flat` on one of `slopes`. It is `None` if none fits.
+    fn best_rise(
+        &self,
+        flat: &Self,
+        slopes: impl Iterator<Item = Heights>,
+        rises: RangeInclusive<i32>,
+        grid: Grid,
+    ) -> Option<i32> {
+        let fits = slopes.flat_map(|slope| {
+            rises.clone().map(move |rise| (self.distance(flat, slope, rise, grid).0, rise))
+        });
+        let (distance, rise) = fits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (distance <= SLACK_PX).then_some(rise)
+    }
+
+    /// How far the top of a column is above that of a diamond on the anchor.
+    fn above_floor(&self, column: usize, grid: Grid) -> Option<f64> {
+        let aside = (column as f64 + 0.5) / f64::from(grid.tile.width) - 0.5;
+        Some(f64::from(grid.tile.height) * (aside.abs() - 0.5) - f64::from(self.0[column]?[0]))
+    }
+
+    /// Whether this is the outline of a level tile that fills its cell.
+    pub fn is_level(&self, grid: Grid) -> bool {
+        (1..self.0.len() - 1)
+            .all(|at| self.above_floor(at, grid).is_some_and(|height| height.abs() <= SLACK_PX))
+    }
+
+    /// The pixels by which this rises, if it is the outline of `flat` on a slope of one block.
+    pub fn rise_over(&self, flat: &Self, grid: Grid) -> Option<i32> {
+        let tips = [1, self.0.len() / 2, self.0.len() - 2]
+            .map(|at| Some(self.above_floor(at, grid)? - flat.above_floor(at, grid)?));
+        let highest = tips.into_iter().flatten().fold(0.0, f64::max).round() as i32;
+        if f64::from(highest) <= 2.0 * SLACK_PX {
+            return None;
+        }
+        self.best_rise(
+            flat,
+            Heights::slopes().filter(|slope| slope.highest() == 1),
+            highest - 1..=highest + 2,
+            grid,
+        )
     }
 }
 
 impl SlopeArt {
     pub fn of(picture: &Picture, anchor: CanvasPoint, grid: Grid) -> Self {
         let edges = [-1, 1].map(|side| {
-            [0, 1, 2].map(|tip| [0, 1, 2].map(|middle| has_edge(picture, anchor, side, [tip, middle], grid)))
+            [0, 1, 2].map(|tip| {
+                [0, 1, 2].map(|middle| has_edge(picture, anchor, side, [tip, middle], grid))
+            })
         });
         Self { outline: Outline::of(picture, anchor, grid), edges }
     }
@@ -112,19 +167,24 @@ impl SlopeArt {
         usize::from(self.edges[0][sw][se]) + usize::from(self.edges[1][ne][se])
     }
 
-    /// The slopes whose outline the sprite has, level ground among them, with the likeliest first.
+    /// The slopes whose outline the sprite has, level ground and a block among them, with the likeliest first.
     pub fn slopes_like(&self, flat: &Outline, grid: Grid) -> Vec<Heights> {
         let mut fitting = Vec::new();
-        for slope in [Heights::FLOOR].into_iter().chain(Heights::slopes()) {
+        let block = Heights::new([1; 4]).expect("a block is level");
+        for slope in [Heights::FLOOR, block].into_iter().chain(Heights::slopes()) {
             let (distance, is_solid) = self.outline.distance(flat, slope, grid.block_px, grid);
             if distance <= SLACK_PX.max(f64::from(grid.block_px) / 12.0) {
                 fitting.push((slope, if is_solid { self.edges_seen(slope) } else { 2 }, distance));
             }
         }
         fitting.sort_by(|a, b| b.1.cmp(&a.1).then(a.2.total_cmp(&b.2)));
-        // Edges count against a slope only if they show for another, as art may have no shading.
-        let most_edges = fitting.first().map_or(0, |&(_, edges, _)| edges);
-        fitting.retain(|&(_, edges, _)| edges > 0 || most_edges < 2);
+        // A slope that shows no edge is ruled out only if another does, as art may have no shading.
+        // A low south-east corner may leave no side to see, so it takes both edges to rule that out.
+        let Some(&(likeliest, most_edges, _)) = fitting.first() else { return Vec::new() };
+        let south_east = |slope: Heights| slope.corners()[2];
+        fitting.retain(|&(slope, edges, _)| {
+            edges > 0 || most_edges < if south_east(slope) > south_east(likeliest) { 1 } else { 2 }
+        });
         fitting.into_iter().map(|(slope, ..)| slope).collect()
     }
 
@@ -136,30 +196,38 @@ impl SlopeArt {
         } else if let Some(&other) = fitting.first() {
             return Some(Misfit::Corners(other));
         }
-        let distances = (1..=2 * grid.tile.height).map(|rise| (self.outline.distance(flat, slope, rise, grid).0, rise));
-        let nearest = distances.min_by(|a, b| a.0.total_cmp(&b.0));
-        Some(match nearest {
-            Some((distance, rise)) if distance <= SLACK_PX => Misfit::Rise(rise),
-            _ => Misfit::Shape,
-        })
+        let rise =
+            self.outline.best_rise(flat, [slope].into_iter(), 1..=2 * grid.tile.height, grid);
+        Some(rise.map_or(Misfit::Shape, Misfit::Rise))
     }
 }
 
-/// Whether the brightness steps one way all along a front edge of a cell, or the art ends there.
+/// Whether the colour changes in one way all along a front edge of a cell.
 /// `side` is -1 for the left edge and 1 for the right. The edge's outer and inner ends are this many
 /// blocks high.
-fn has_edge(picture: &Picture, anchor: CanvasPoint, side: i32, [tip, middle]: [i32; 2], grid: Grid) -> bool {
+fn has_edge(
+    picture: &Picture,
+    anchor: CanvasPoint,
+    side: i32,
+    [tip, middle]: [i32; 2],
+    grid: Grid,
+) -> bool {
     let half_width = grid.tile.width / 2;
     let mut steps = Vec::new();
-    // The faces are too narrow to compare near the outer end.
-    for along in 0..half_width * 2 / 3 {
+    // At the outer end, the edges of several slopes meet.
+    for along in 0..half_width * 7 / 8 {
         let share = (f64::from(along) + 0.5) / f64::from(half_width);
-        let y = (1.0 - share) * f64::from(grid.half_row() - middle * grid.block_px) - share * f64::from(tip * grid.block_px);
+        let y = (1.0 - share) * f64::from(grid.half_row() - middle * grid.block_px)
+            - share * f64::from(tip * grid.block_px);
         let x = anchor.x + if side < 0 { -1 - along } else { along };
-        let [above, below] = [-2.0, 2.0].map(|down| picture.get(CanvasPoint::new(x, anchor.y + (y + down).floor() as i32)));
-        let brightness = |pixel: [u8; 4]| pixel[..3].iter().map(|&channel| f64::from(channel)).sum::<f64>() / 3.0;
-        steps.push(if is_solid(above) && is_solid(below) { brightness(above) - brightness(below) } else { 0.0 });
+        let [above, below] = [-2.0, 2.0]
+            .map(|down| picture.get(CanvasPoint::new(x, anchor.y + (y + down).floor() as i32)));
+        if is_solid(above) && is_solid(below) {
+            steps.push([0, 1, 2].map(|at| f64::from(above[at]) - f64::from(below[at])));
+        }
     }
-    let is_mostly = |sign: f64| 4 * steps.iter().filter(|&&step| sign * step >= MIN_STEP).count() >= 3 * steps.len();
-    !steps.is_empty() && (is_mostly(1.0) || is_mostly(-1.0))
+    let total = [0, 1, 2].map(|at| steps.iter().map(|step| step[at]).sum::<f64>());
+    let dot = |step: &[f64; 3]| (0..3).map(|at| step[at] * total[at]).sum::<f64>();
+    let agreeing = steps.iter().filter(|step| dot(step) > MIN_STEP * dot(&total).sqrt()).count();
+    agreeing > half_width as usize / 4 && 4 * agreeing >= 3 * steps.len()
 }

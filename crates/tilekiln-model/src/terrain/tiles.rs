@@ -69,15 +69,23 @@ impl Tiles {
         }
     }
 
+    /// Whether the terrain is solid ground, and not meant to be seen through.
+    pub fn is_solid_ground(&self) -> bool {
+        match &self.composer {
+            Composer::Sheet(tileset) => tileset.is_solid_ground(),
+            Composer::Pieces(tileset) => tileset.is_solid_ground(),
+        }
+    }
+
     /// Returns the cropped tile with its underlap added. Square tiles get none, and nor does a
     /// terrain that is meant to be seen through, such as a grating.
     fn with_underlap(&self, tile: TileMask, variant: usize) -> Picture {
-        let (face, is_solid_ground) = match &self.composer {
-            Composer::Sheet(tileset) => (tileset.face(), tileset.is_solid_ground()),
-            Composer::Pieces(tileset) => (tileset.face(), tileset.is_solid_ground()),
+        let face = match &self.composer {
+            Composer::Sheet(tileset) => tileset.face(),
+            Composer::Pieces(tileset) => tileset.face(),
         };
         // Square tiles meet at the edges of their quads, which filtering does not soften.
-        if face.grid.fills_tile() || !is_solid_ground {
+        if face.grid.fills_tile() || !self.is_solid_ground() {
             return self.visible(tile, variant);
         }
         let art = if variant == 0 {

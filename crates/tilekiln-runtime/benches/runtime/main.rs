@@ -105,6 +105,7 @@ fn depth(name: &str, is_filled: impl Fn(&mut Rng) -> bool) {
 fn main() {
     scene::edits();
     scene::frames();
+    scene::hills();
     autotiling();
     depth("of blocks", |_| true);
     depth("of floors, a third with blocks", |rng| rng.u8(..3) == 0);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tilekiln_runtime::depth::Sorter;
-use tilekiln_runtime::{Cell, Manifest, MapSize, Position, Scene, ScreenRect};
+use tilekiln_runtime::{Cell, Corner, Heights, Manifest, MapSize, Position, Scene, ScreenRect};
 
 use crate::common::with_boxes;
 use crate::time;
@@ -35,17 +35,27 @@ pub fn edits() {
     );
 }
 
-/// Times a frame with 500 movers, in a scene with sides of `side` cells. The scene has layered
-/// ground, and a block on one cell in sixteen.
-fn frame(manifest: &Manifest, side: i32) -> Duration {
-    let (mut scene, mut rng) = (Scene::new(manifest), Rng::with_seed(0));
-    let [block, actor] = ["box0", "box1"].map(|name| manifest.sprites.id(name).unwrap());
+/// A scene with sides of `side` cells. It has layered ground, and a block on one cell in sixteen. If
+/// it is hilly, every square of 8 cells has a hill of one or two levels, and a cliff.
+fn landscape(manifest: &Manifest, side: i32, is_hilly: bool) -> Scene {
+    let (mut scene, block) = (Scene::new(manifest), manifest.sprites.id("box0").unwrap());
     for cell in MapSize::new(side, side).rows().map(|cell| cell.step(-side / 2, -side / 2)) {
         scene.paint(cell, Some(((cell.x / 5 + cell.y / 7).rem_euclid(4) as usize).into()));
         if cell.x % 4 == 0 && cell.y % 4 == 0 {
             scene.add(block, cell);
         }
+        if is_hilly && cell.x % 8 == 0 && cell.y % 8 == 0 {
+            scene.flatten(cell, 1 + u8::from(cell.x % 16 == 0)).unwrap();
+            scene.set_heights(cell.step(4, 4), Heights::new([1; 4]).unwrap()).unwrap();
+        }
     }
+    scene.update(manifest);
+    scene
+}
+
+/// Times a frame with 500 movers.
+fn frame(manifest: &Manifest, mut scene: Scene) -> Duration {
+    let (actor, mut rng) = (manifest.sprites.id("box1").unwrap(), Rng::with_seed(0));
     let lanes = [(); 500].map(|()| Cell::new(rng.i32(-16..12), 4 * rng.i32(-4..4) + rng.i32(1..4)));
     let movers = lanes.map(|cell| (scene.add(actor, cell), Position::from(cell)));
     let mut tick = 0;
@@ -66,9 +76,32 @@ fn frame(manifest: &Manifest, side: i32) -> Duration {
 /// Times a frame of a large scene, against the same frame of a small one.
 pub fn frames() {
     let manifest = with_boxes(&[[4, 4, 8], [2, 2, 6]]);
-    let [small, large] = [64, 1024].map(|side| frame(&manifest, side));
+    let [small, large] = [64, 1024].map(|side| frame(&manifest, landscape(&manifest, side, false)));
     println!(
         "a frame with 500 movers: {large:.0?} on 1024×1024, {:.2} times that on 64×64",
+        large.div_duration_f64(small)
+    );
+}
+
+/// Times a hilly frame against a flat one, and raising a corner in a large scene against a small one.
+pub fn hills() {
+    let (manifest, mut rng) = (with_boxes(&[[4, 4, 8], [2, 2, 6]]), Rng::with_seed(0));
+    let [flat, hilly] =
+        [false, true].map(|is_hilly| frame(&manifest, landscape(&manifest, 64, is_hilly)));
+    println!("a hilly frame: {hilly:.0?}, {:.2} times a flat one", hilly.div_duration_f64(flat));
+
+    let [small, large] = [64, 1024].map(|side| {
+        let mut scene = landscape(&manifest, side, true);
+        time(500, || {
+            let corner = Corner::new(rng.i32(-side / 2..side / 2), rng.i32(-side / 2..side / 2));
+            for step in [Scene::raise, Scene::lower] {
+                step(&mut scene, corner).unwrap();
+                scene.update(&manifest);
+            }
+        })
+    });
+    println!(
+        "raising and lowering a corner: {large:.0?} on 1024×1024, {:.2} times that on 64×64",
         large.div_duration_f64(small)
     );
 }

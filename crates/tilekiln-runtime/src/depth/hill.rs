@@ -7,6 +7,7 @@
 use std::cmp::Ordering;
 
 use super::Volume;
+use super::overlaps::Contact;
 use crate::hills::Sight;
 use crate::{Cell, Grid, Heights, Position, Shift};
 
@@ -31,7 +32,8 @@ impl Default for Footing {
 pub(crate) fn feet(volume: Volume) -> [Position; 4] {
     let (min, max) = (volume.min(), volume.max() + Shift::new(-1, -1, 0));
     let centre = [min.x.midpoint(volume.max().x), min.y.midpoint(volume.max().y)];
-    [centre, [min.x, max.y], [max.x, max.y], [max.x, min.y]].map(|[x, y]| Position::new(x, y, min.z))
+    [centre, [min.x, max.y], [max.x, max.y], [max.x, min.y]]
+        .map(|[x, y]| Position::new(x, y, min.z))
 }
 
 /// One cell of a hill.
@@ -56,7 +58,13 @@ impl Hill {
 
     /// `Less` if the cell is behind a thing whose sprite's rectangle overlaps its own, `Greater` if
     /// it is in front, and `None` if the order makes no difference.
-    pub fn compare_with_thing(self, volume: Volume, sunk: [i32; 4], grid: Grid) -> Option<Ordering> {
+    pub fn compare_with_thing(
+        self,
+        volume: Volume,
+        sunk: [i32; 4],
+        contact: Contact,
+        grid: Grid,
+    ) -> Option<Ordering> {
         let mut on_ground = feet(volume);
         for (foot, sunk) in on_ground.iter_mut().zip(sunk) {
             foot.z += sunk;
@@ -64,8 +72,11 @@ impl Hill {
         let hides = |&foot: &Position| Sight::is_hidden(foot, self.cell, self.heights, grid);
         let stands_on = on_ground[0].cell();
         if stands_on.x >= self.cell.x && stands_on.y >= self.cell.y {
-            // A cell that is folded can hide the part of itself that faces away.
-            let is_hidden = stands_on == self.cell && hides(&on_ground[0]);
+            // A cell can hide the part of itself that faces away. If it is a valley, though, most of
+            // what shows of it is behind the thing.
+            let [nw, ..] = self.heights.corners();
+            let is_valley = f64::from(nw) > self.heights.at(0.0, 0.0);
+            let is_hidden = stands_on == self.cell && !is_valley && hides(&on_ground[0]);
             return Some(if is_hidden { Ordering::Greater } else { Ordering::Less });
         }
 
@@ -75,11 +86,26 @@ impl Hill {
         let reach = if size.x.max(size.y) > Position::UNIT { 0 } else { Position::UNIT };
         let gap = Position::from(self.cell) - volume.max();
         let is_near = gap.x.max(gap.y) - Position::HALF < reach;
+        let hides_a_foot = || on_ground.iter().chain(&self.behind_peak(on_ground)).any(hides);
         match (is_near, is_higher) {
-            (true, true) if on_ground.iter().any(hides) => Some(Ordering::Greater),
-            (true, _) => Some(Ordering::Less),
+            (true, true) if hides_a_foot() => Some(Ordering::Greater),
+            // Beside the thing's box, only art that sticks out of it is at stake.
+            (true, _) => (contact == Contact::BoxesOrArt || gap.x.max(gap.y) < Position::HALF)
+                .then_some(Ordering::Less),
             (false, true) => Some(Ordering::Greater),
             (false, false) => None,
         }
+    }
+
+    /// The point of a box's two front edges that is straight behind the cell's centre, if there is
+    /// one. A peak of the cell may hide it, and none of the feet.
+    fn behind_peak(self, [_, left, front, right]: [Position; 4]) -> Option<Position> {
+        let column = |at: Position| at.x - at.y;
+        let wanted = column(self.cell.into());
+        let (from, to) = if wanted < column(front) { (left, front) } else { (front, right) };
+        let (part, whole) = (wanted - column(from), column(to) - column(from));
+        let Shift { x, y, z } = to - from;
+        (0 < part && part < whole)
+            .then(|| from + Shift::new(x * part / whole, y * part / whole, z * part / whole))
     }
 }

@@ -56,7 +56,7 @@ impl Overlaps {
             volumes: Vec::new(),
             silhouettes: Vec::new(),
             details: Vec::new(),
-footings: Vec::new(),
+            footings: Vec::new(),
             bounds: SpatialHash::new(grid, 1),
         }
     }
@@ -132,7 +132,7 @@ footings: Vec::new(),
     pub(super) fn compare(&self, a: usize, b: usize, contact: Contact) -> Option<Ordering> {
         let is_hill = |key| matches!(self.footings.get(key), Some(Footing::Hill(_)));
         let order = if is_hill(a) || is_hill(b) {
-            self.compare_with_hill(a, b)?
+            self.compare_with_hill(a, b, contact)?
         } else if self.silhouettes[a].overlaps(&self.silhouettes[b]) {
             self.compare_boxes(self.volumes[a], self.volumes[b])
         } else if contact == Contact::BoxesOrArt && self.art(a).overlaps(self.art(b)) {
@@ -146,7 +146,7 @@ footings: Vec::new(),
     /// Orders two items of which at least one is a part of a hill. A hill's box is only a rough one,
     /// so it is their art that must overlap.
     #[inline(never)]
-    fn compare_with_hill(&self, a: usize, b: usize) -> Option<Ordering> {
+    fn compare_with_hill(&self, a: usize, b: usize, contact: Contact) -> Option<Ordering> {
         if !self.art(a).overlaps(self.art(b)) {
             return None;
         }
@@ -154,9 +154,9 @@ footings: Vec::new(),
         match [a, b].map(|key| self.footings.get(key).copied().unwrap_or_default()) {
             [Footing::Hill(of_a), Footing::Hill(of_b)] => hill(a, of_a).compare(hill(b, of_b)),
             [Footing::Hill(heights), Footing::Thing(sunk)] => {
-                hill(a, heights).compare_with_thing(self.volumes[b], sunk, self.grid)
+                hill(a, heights).compare_with_thing(self.volumes[b], sunk, contact, self.grid)
             }
-            [Footing::Thing(_), _] => self.compare_with_hill(b, a).map(Ordering::reverse),
+            [Footing::Thing(_), _] => self.compare_with_hill(b, a, contact).map(Ordering::reverse),
         }
     }
 

@@ -11,6 +11,9 @@ use crate::{Drawn, Grid, Manifest, ScreenPoint, ScreenRect, SpriteId};
 /// The share of the light on a cliff that is made from a flat tile, on the left and on the right.
 const LIGHT: [f32; 2] = [0.66, 0.46];
 
+/// How many pixels a cliff reaches under the ground in front, whose edge may be soft.
+const FOOT_ROWS: f32 = 3.0;
+
 /// A line on the screen along a front edge of a cell, relative to the centre of the cell's floor.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FrontEdge {
@@ -50,7 +53,11 @@ impl FrontEdge {
 
     /// The line through the lower of the two edges' ends, at each end.
     pub fn or_lower(self, other: Self) -> Self {
-        Self { tip_y: self.tip_y.max(other.tip_y), middle_y: self.middle_y.max(other.middle_y), ..self }
+        Self {
+            tip_y: self.tip_y.max(other.tip_y),
+            middle_y: self.middle_y.max(other.middle_y),
+            ..self
+        }
     }
 
     /// How many pixels a point is above the line.
@@ -99,11 +106,14 @@ impl CliffArt {
                 continue;
             }
             let (strip, step) = self.strip(side, manifest, grid);
-            let first = if is_slab_edge { 0 } else { (foot.span(grid).0 / step) as i32 + 1 };
+            let first = (foot.span(grid).0 / step) as i32
+                + i32::from(in_front[side].is_none() && !is_slab_edge);
+            let under_foot = in_front[side].map(|_| foot.lowered(FOOT_ROWS));
             for number in first..=(top.span(grid).1 / step).ceil() as i32 {
                 // A pixel is left above the edge, where the cell's top covers it.
                 let raised = strip.moved_down(-step * number as f32);
-                visit(raised.keep(|point| 1.0 - top.clearance(point)));
+                let cut = raised.keep(|point| 1.0 - top.clearance(point));
+                visit(under_foot.map_or(cut, |edge| cut.keep(|point| edge.clearance(point))));
             }
         }
     }
@@ -126,7 +136,8 @@ impl CliffArt {
                 let centre = [floor.tip_x / 2.0, floor.middle_y / 2.0 + y as f32 - 0.5];
                 let mut drawn = Drawn::new(sprite, centre);
                 let slant = -floor.middle_y * floor.tip_x.signum();
-                drawn.style.axes[0] = [floor.tip_x.abs(), slant].map(|length| length / (2 * x) as f32);
+                drawn.style.axes[0] =
+                    [floor.tip_x.abs(), slant].map(|length| length / (2 * x) as f32);
                 (Cutout::of_rect(drawn, middle).shaded(LIGHT[side]), (2 * y - 1) as f32)
             }
         }

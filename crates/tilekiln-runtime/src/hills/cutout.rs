@@ -88,7 +88,10 @@ impl Cutout {
         let parts = if (is_left || is_right) && self.on_screen().all(is_above) {
             [Some(self), None]
         } else {
-            [(!is_right).then(|| half(left, -1.0, OVERLAP)), (!is_left).then(|| half(right, 1.0, 0.0))]
+            [
+                (!is_right).then(|| half(left, -1.0, OVERLAP)),
+                (!is_left).then(|| half(right, 1.0, 0.0)),
+            ]
         };
         parts.into_iter().flatten()
     }
@@ -98,7 +101,8 @@ impl Cutout {
         let last = self.count.saturating_sub(1);
         (1..last).step_by(2).map(move |second| {
             let corners = [0, second, second + 1, last.min(second + 2)];
-            let outline = corners.map(|index| self.corners[index].map(|pixels| pixels.round() as i16));
+            let outline =
+                corners.map(|index| self.corners[index].map(|pixels| pixels.round() as i16));
             Drawn { outline: self.is_cut.then_some(outline), ..self.drawn }
         })
     }

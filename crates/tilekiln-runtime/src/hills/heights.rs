@@ -143,7 +143,9 @@ impl Heights {
     pub(crate) fn joins(self, neighbour: Self, step: Cell) -> bool {
         let of_neighbour = || step.corners().into_iter().zip(neighbour.0);
         let mut own = Cell::new(0, 0).corners().into_iter().zip(self.0);
-        own.all(|(corner, height)| of_neighbour().all(|(at, other)| at != corner || other == height))
+        own.all(|(corner, height)| {
+            of_neighbour().all(|(at, other)| at != corner || other == height)
+        })
     }
 
     /// The one or two planes that make up the surface, from back to front. A cell that is no plane
@@ -151,7 +153,8 @@ impl Heights {
     /// a hill.
     pub(crate) fn faces(self) -> impl Iterator<Item = Face> {
         let [nw, ne, se, sw] = self.0.map(f32::from);
-        let (along_north, along_south, along_west, along_east) = (ne - nw, se - sw, sw - nw, se - ne);
+        let (along_north, along_south, along_west, along_east) =
+            (ne - nw, se - sw, sw - nw, se - ne);
         let face = |part, centre, east, south| Some(Face { part, centre, east, south });
         let faces = if nw + se == ne + sw {
             [face(Part::Whole, nw.midpoint(se), along_north, along_west), None]

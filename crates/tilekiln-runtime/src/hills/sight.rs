@@ -86,8 +86,9 @@ impl Sight {
             .map(|cells| (cells * f64::from(Position::UNIT)).round() as i32);
             // A point on the cell's east or south edge would belong to the next cell.
             let centre = Position::from(cell);
-            let within =
-                |at: i32, centre: i32| at.clamp(centre - Position::HALF, centre + Position::HALF - 1);
+            let within = |at: i32, centre: i32| {
+                at.clamp(centre - Position::HALF, centre + Position::HALF - 1)
+            };
             Some((cell, Position::new(within(x, centre.x), within(y, centre.y), z)))
         })
     }
@@ -107,7 +108,10 @@ impl OnScreen {
             (f64::from(cell.x + cell.y) + east + south) * f64::from(grid.half_row())
                 - heights.at(east, south) * f64::from(grid.block_px)
         };
-        Self { tips: [y(-0.5, 0.5), y(0.5, -0.5)], spine: [y(-0.5, -0.5), y(0.0, 0.0), y(0.5, 0.5)] }
+        Self {
+            tips: [y(-0.5, 0.5), y(0.5, -0.5)],
+            spine: [y(-0.5, -0.5), y(0.0, 0.0), y(0.5, 0.5)],
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 use super::cutout::OVERLAP;
 use super::heights::{Face, Part};
 use super::{Cutout, FrontEdge, Heights};
-use crate::{Drawn, Grid, Manifest, ScreenPoint};
+use crate::{Drawn, Grid, Manifest, ScreenPoint, ScreenRect, SpriteId};
 
 /// The build extends a flat tile by up to this many rows under its neighbours in front, to close
 /// the seams. Art that hangs lower than that is the side of a slab.
@@ -27,7 +27,8 @@ impl Face {
     fn light(self, grid: Grid) -> f32 {
         let facing_east_or_west = if self.east < 0.0 { 0.30 } else { 0.04 };
         let facing_south_or_north = if self.south < 0.0 { 0.12 } else { 0.20 };
-        let shade = self.east.abs() * facing_east_or_west + self.south.abs() * facing_south_or_north;
+        let shade =
+            self.east.abs() * facing_east_or_west + self.south.abs() * facing_south_or_north;
         let steepness = (grid.block_px as f32 / grid.half_row() as f32).min(1.0);
         1.0 - shade * steepness * steepness
     }
@@ -50,15 +51,31 @@ impl Cutout {
     ) -> impl Iterator<Item = Self> {
         let art = manifest.sprites[tile.sprite].quad(ScreenPoint::new(0, 0)).destination;
         let loses_sides = !heights.is_level() && art.bottom() > grid.half_row() + SEAM_ROWS;
-        let whole = Self::new(tile, manifest);
+        Self::new(tile, manifest).sloped(heights, loses_sides, grid)
+    }
+
+    /// The parts that draw any flat tile on a slope, for a reader that cuts each sprite itself. Their
+    /// sprite is a stand-in.
+    pub fn of_any_tile(slope: Heights, grid: Grid) -> impl Iterator<Item = Drawn> {
+        let room = ScreenRect::from_edges(
+            -grid.tile.width,
+            -grid.tile.height,
+            grid.tile.width,
+            grid.tile.height,
+        );
+        let tile = Self::of_rect(Drawn::new(SpriteId::from(0), [0.0; 2]), room);
+        tile.sloped(slope, true, grid).flat_map(Self::sprites)
+    }
+
+    fn sloped(self, heights: Heights, loses_sides: bool, grid: Grid) -> impl Iterator<Item = Self> {
         let visible = heights.faces().filter(move |face| face.shear_and_stretch(grid).1 > 0.0);
         visible.flat_map(move |face| {
             let part = match face.part {
-                Part::Whole => whole,
-                Part::Left => whole.keep(|[x, _]| OVERLAP - x),
-                Part::Right => whole.keep(|[x, _]| x),
-                Part::Back => whole.keep(|[_, y]| OVERLAP - y),
-                Part::Front => whole.keep(|[_, y]| y),
+                Part::Whole => self,
+                Part::Left => self.keep(|[x, _]| OVERLAP - x),
+                Part::Right => self.keep(|[x, _]| x),
+                Part::Back => self.keep(|[_, y]| OVERLAP - y),
+                Part::Front => self.keep(|[_, y]| y),
             };
             let edges = FrontEdge::of(Heights::FLOOR, grid).map(|edge| Some(edge.lowered(2.0)));
             let tops = loses_sides.then(|| part.above(edges)).into_iter().flatten();

@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{ColourSpace, Data, PageCopy, PageId};
 use crate::{
-    BlobMask, CanvasPoint, Cell, CellMap, Direction, Footprint, GroundBox, Heights, MapSize, Offset,
-    PageRect, ScreenRect, Size, Tiling,
+    BlobMask, CanvasPoint, Cell, CellMap, Direction, Footprint, GroundBox, Heights, MapSize,
+    Offset, PageRect, ScreenRect, Size, Tiling,
 };
 
 /// An atlas page.
@@ -264,6 +264,9 @@ pub struct Terrain {
     /// cliff.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_path: bool,
+    /// Whether the ground beneath shows through the tile that has the terrain on every side.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_translucent: bool,
     /// Whether the art is flat although the terrain has a `block_height`. It is then drawn that much
     /// higher, on cliffs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -10,7 +10,9 @@ use super::{
     Animation, Board, FacingSet, Lut, Manifest, MapFile, Page, Sprite, Table, Terrain, ThemePages,
     World,
 };
-use crate::{AnimationId, BlobMask, DualMask, FacingSetId, Grid, MapId, MapSize, SpriteId, TerrainId};
+use crate::{
+    AnimationId, BlobMask, DualMask, FacingSetId, Grid, MapId, MapSize, SpriteId, TerrainId,
+};
 
 /// Why a manifest can't be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -137,9 +139,14 @@ impl Manifest {
         for (_, name, terrain) in self.terrains.iter() {
             let slots = (terrain.blob.len(), terrain.dual.len());
             let slopes = terrain.slopes.iter().map(|slope| &slope.sprites);
-let cliff = terrain.cliff.iter().map(|cliff| &cliff.sprite);
-let mut tiles = terrain.blob.iter().chain(&terrain.dual).chain(slopes).flatten().chain(cliff);
-require(terrain.cliff.iter().all(|cliff| cliff.height > 0), name, "has a cliff with no height")?;
+            let cliff = terrain.cliff.iter().map(|cliff| &cliff.sprite);
+            let mut tiles =
+                terrain.blob.iter().chain(&terrain.dual).chain(slopes).flatten().chain(cliff);
+            require(
+                terrain.cliff.iter().all(|cliff| cliff.height > 0),
+                name,
+                "has a cliff with no height",
+            )?;
             require(slots == (BlobMask::ALL.len(), DualMask::ALL.len()), name, "lacks slots")?;
             require(tiles.all(is_sprite), name, "names a missing tile")?;
             require(terrain.over.iter().all(is_terrain), name, "is over a missing terrain")?;
@@ -153,11 +160,12 @@ require(terrain.cliff.iter().all(|cliff| cliff.height > 0), name, "has a cliff w
             let sizes = [board.cells.size(), board.heights.size(), board.depth.size()];
             require(sizes == [board.size; 3], name, "has maps of another size")?;
             if let Some(corners) = &board.corner_heights {
-    let fits = corners.size() == MapSize::new(board.size.width + 1, board.size.height + 1)
-        && board.size.rows().all(|cell| corners.heights_of(cell).is_ok());
-    require(fits, name, "has heights that can't be drawn")?;
-}
-let mut items = board.size.rows().flat_map(|cell| &board.cells[cell]);
+                let fits = corners.size()
+                    == MapSize::new(board.size.width + 1, board.size.height + 1)
+                    && board.size.rows().all(|cell| corners.heights_of(cell).is_ok());
+                require(fits, name, "has heights that can't be drawn")?;
+            }
+            let mut items = board.size.rows().flat_map(|cell| &board.cells[cell]);
             require(
                 items.all(|item| is_sprite(item) || is_terrain(item)),
                 name,

@@ -53,8 +53,8 @@ fn blank_terrain(old: &Terrain) -> Terrain {
     Terrain {
         blob: vec![Vec::new(); old.blob.len()],
         dual: vec![Vec::new(); old.dual.len()],
-slopes: Vec::new(),
-cliff: None,
+        slopes: Vec::new(),
+        cliff: None,
         ..old.clone()
     }
 }

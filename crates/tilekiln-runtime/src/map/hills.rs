@@ -60,7 +60,9 @@ impl Map {
     /// map with no slope tile, only the tiles of terrains can be raised ground.
     pub fn hills(&self, manifest: &Manifest) -> HashMap<Cell, Heights> {
         let mut hills = HashMap::new();
-        let Some(grid) = manifest.grid.filter(|_| self.may_have_hills(manifest)) else { return hills };
+        let Some(grid) = manifest.grid.filter(|_| self.may_have_hills(manifest)) else {
+            return hills;
+        };
         for ((_, x, y), mut stack) in self.candidates(manifest, grid).into_iter().rev() {
             let cell = Cell::new(x, y);
             let ground_of = |cell| hills.get(&cell).copied().unwrap_or(Heights::FLOOR).corners();
@@ -86,9 +88,13 @@ impl Map {
     }
 
     /// The candidates on each cell, keyed by its `x + y`, `x` and `y`, so from back to front.
-    fn candidates(&self, manifest: &Manifest, grid: Grid) -> BTreeMap<(i32, i32, i32), Vec<Candidate>> {
+    fn candidates(
+        &self,
+        manifest: &Manifest,
+        grid: Grid,
+    ) -> BTreeMap<(i32, i32, i32), Vec<Candidate>> {
         let has_slopes = self.has_slopes(manifest);
-let mut stacks = BTreeMap::<_, Vec<_>>::new();
+        let mut stacks = BTreeMap::<_, Vec<_>>::new();
         for placed in self.sprites(manifest, Duration::ZERO) {
             let is_terrain =
                 placed.tile.terrain.is_some() || placed.tile.corners.iter().any(Option::is_some);

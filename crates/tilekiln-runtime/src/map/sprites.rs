@@ -154,7 +154,7 @@ impl Map {
                     .apply(tile.anchor)
                     .map(|pixels| pixels as f32),
                 style: Style { axes, tint },
-outline: None,
+                outline: None,
             };
             let host = layer_index;
             Some(MapSprite { drawn, tile, layer, object, position, layer_index, host, index, cell })

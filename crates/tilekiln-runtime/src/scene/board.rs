@@ -16,14 +16,17 @@ impl Scene {
     pub fn load_board(&mut self, manifest: &Manifest, board: &Board) {
         self.clear_map(manifest);
         for cell in board.size.rows() {
-            if let Some(Ok(heights)) = board.corner_heights.as_ref().map(|all| all.heights_of(cell)) {
+            if let Some(Ok(heights)) = board.corner_heights.as_ref().map(|all| all.heights_of(cell))
+            {
                 self.ground.store_heights(cell, heights);
             }
         }
         let mut in_ground = Vec::new();
         for cell in board.size.rows() {
             let stack = &board.cells[cell];
-            in_ground.push(stack.iter().take_while(|name| self.add_to_ground(cell, name, manifest)).count());
+            in_ground.push(
+                stack.iter().take_while(|name| self.add_to_ground(cell, name, manifest)).count(),
+            );
         }
         // The rest are stacked as on a flat board, from the height of the cell's centre.
         for (index, placed) in manifest.stacked_sprites(board) {
@@ -42,7 +45,8 @@ impl Scene {
         let (beneath, ground) = (self.ground.terrain(cell), &mut self.ground);
         if let Some(terrain) = manifest.terrains.id(name) {
             let takes_its_place = beneath.is_none_or(|beneath| {
-                ground.art(beneath).blocks == 0 && ground.tilesets.layers(terrain).contains(&beneath)
+                ground.art(beneath).blocks == 0
+                    && ground.tilesets.layers(terrain).contains(&beneath)
             });
             if ground.cover(cell).is_some() {
                 return false;
@@ -52,7 +56,8 @@ impl Scene {
             return ground.art(terrain).blocks == 0 && ground.set_cover(cell, Some(terrain));
         }
         let Some(sprite) = manifest.sprites.id(name) else { return false };
-        let top = boxes::fit_to_art(&manifest.sprites[sprite], Position::default(), self.grid).max();
+        let top =
+            boxes::fit_to_art(&manifest.sprites[sprite], Position::default(), self.grid).max();
         if beneath.is_some() || top.z > 0 {
             return false;
         }
@@ -72,7 +77,8 @@ impl Scene {
     /// animation.
     pub(crate) fn all_sprites(&mut self, manifest: &Manifest) -> Vec<(Cell, Drawn)> {
         let far = 1 << 28;
-        let frame = self.frame(manifest, ScreenRect::from_edges(-far, -far, far, far), Default::default());
+        let frame =
+            self.frame(manifest, ScreenRect::from_edges(-far, -far, far, far), Default::default());
         let mut ground = Vec::new();
         for (chunk, sprites) in frame.changed_chunks() {
             for sprite in sprites {

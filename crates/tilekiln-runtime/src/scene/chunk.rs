@@ -40,7 +40,10 @@ pub struct HillCells {
 
 impl Default for HillCells {
     fn default() -> Self {
-        Self { heights: [Heights::FLOOR; CHUNK_CELLS], covers: [PackedTerrain::default(); CHUNK_CELLS] }
+        Self {
+            heights: [Heights::FLOOR; CHUNK_CELLS],
+            covers: [PackedTerrain::default(); CHUNK_CELLS],
+        }
     }
 }
 
@@ -51,7 +54,7 @@ impl ChunkCells {
             is_autotiled: [false; CHUNK_CELLS],
             layers: BTreeMap::new(),
             hills: None,
-revision: 0,
+            revision: 0,
         }
     }
 }

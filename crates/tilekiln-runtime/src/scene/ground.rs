@@ -16,15 +16,15 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Look;
+use super::chunk::{CHUNK_SIDE, ChunkCells, LayerKey, cells_of, first_cell, locate};
 use super::hill_sprites::Piece;
 use super::terrain_art::TerrainArt;
-use super::chunk::{CHUNK_SIDE, ChunkCells, LayerKey, cells_of, first_cell, locate};
 use crate::depth::Volume;
 use crate::spatial_hash::SpatialHash;
 use crate::terrain::{Autotiler, Tilesets, TilingMode};
 use crate::{
-    Cell, Chunk, Corner, Grid, Manifest, Position, ScreenRect, Shift, Size, SpriteId, TerrainId, Tile,
-    Tiling,
+    Cell, Chunk, Corner, Grid, Manifest, Position, ScreenRect, Shift, Size, SpriteId, TerrainId,
+    Tile, Tiling,
 };
 
 #[derive(Clone, Debug)]
@@ -96,11 +96,11 @@ impl Ground {
             tiles: Vec::new(),
             terrain_layers: BTreeMap::new(),
             tilesets: Tilesets::default(),
-terrain_art: Vec::new(),
-highest_corner: 0,
-highest_lift: 0,
-has_covers: false,
-reshaped: BTreeSet::new(),
+            terrain_art: Vec::new(),
+            highest_corner: 0,
+            highest_lift: 0,
+            has_covers: false,
+            reshaped: BTreeSet::new(),
             sprite_bounds: ScreenRect::default(),
             grid,
             index: SpatialHash::new(grid, CHUNK_SIDE),
@@ -119,7 +119,7 @@ reshaped: BTreeSet::new(),
         self.grid = grid;
         self.tilesets = Tilesets::new(manifest);
         self.terrain_art = self.tilesets.ids().map(|id| TerrainArt::new(id, manifest)).collect();
-self.apply_tiling();
+        self.apply_tiling();
         self.sprite_bounds = self.measure_sprites(manifest);
 
         self.index = SpatialHash::new(grid, CHUNK_SIDE);
@@ -128,7 +128,10 @@ self.apply_tiling();
             self.add_to_index(chunk);
             let cells = &self.chunks[&chunk];
             for (cell, index) in cells_of(chunk) {
-                let art = cells.terrains[index].get().map(|terrain| self.art(terrain)).unwrap_or_default();
+                let art = cells.terrains[index]
+                    .get()
+                    .map(|terrain| self.art(terrain))
+                    .unwrap_or_default();
                 let mut highest = 0;
                 if let Some(hills) = &cells.hills {
                     highest = hills.heights[index].highest();
@@ -178,7 +181,10 @@ self.apply_tiling();
     pub fn chunks_in(&self, view: ScreenRect) -> impl Iterator<Item = Chunk> {
         // The index has each chunk where it would be if it were flat.
         let lift = i32::from(self.ceiling()) * self.grid.block_px;
-        let view = ScreenRect::new(view.origin, Size::new(view.size.width, view.size.height.saturating_add(lift)));
+        let view = ScreenRect::new(
+            view.origin,
+            Size::new(view.size.width, view.size.height.saturating_add(lift)),
+        );
         self.index.overlapping(view).map(|key| self.indexed_chunks[key])
     }
 
@@ -231,7 +237,8 @@ self.apply_tiling();
         let cell = self.cell_of(at);
         let old = self.terrain(cell);
         let is_on_top = (1..=at.z).contains(&self.top_of_terrain(cell)) && self.grid.shows_sides();
-        let lies_on_top = terrain.map_or(self.cover(cell).is_some(), |new| self.art(new).blocks == 0);
+        let lies_on_top =
+            terrain.map_or(self.cover(cell).is_some(), |new| self.art(new).blocks == 0);
         if is_on_top && lies_on_top && !self.is_on_corners {
             return self.set_cover(cell, terrain);
         }
@@ -334,7 +341,11 @@ self.apply_tiling();
     }
 
     /// The map's tiles that a cell of a chunk still shows, from the bottom up.
-    pub fn map_tiles(&self, cells: &ChunkCells, index: usize) -> impl Iterator<Item = (LayerKey, GroundTile)> {
+    pub fn map_tiles(
+        &self,
+        cells: &ChunkCells,
+        index: usize,
+    ) -> impl Iterator<Item = (LayerKey, GroundTile)> {
         cells.layers.iter().filter_map(move |(&key, numbers)| {
             let tile = self.tiles[numbers[index].checked_sub(1)? as usize];
             (!(tile.is_terrain && cells.is_autotiled[index])).then_some((key, tile))
@@ -343,14 +354,21 @@ self.apply_tiling();
 
     /// Calls `visit` with each sprite of a chunk's ground, cell by cell from the back. The caller
     /// must still sort them by their `stratum`, which is their map layer and their terrain's pass.
-    pub fn for_each_sprite(&self, chunk: Chunk, manifest: &Manifest, mut visit: impl FnMut(FlatSprite)) {
+    pub fn for_each_sprite(
+        &self,
+        chunk: Chunk,
+        manifest: &Manifest,
+        mut visit: impl FnMut(FlatSprite),
+    ) {
         let Some(cells) = self.chunks.get(&chunk) else { return };
         let autotiler = self.autotiler(TilingMode::PerTerrain);
         let has_dual = self.tilesets.uses(Tiling::Dual);
         let may_be_raised = self.has_hills() || self.has_covers;
         for (cell, index) in cells_of(chunk) {
-            let mut put = |stratum, look, position| visit(FlatSprite { stratum, look, position, index });
-            let is_by_hill = may_be_raised && cell.with_neighbours().any(|near| self.is_raised(near));
+            let mut put =
+                |stratum, look, position| visit(FlatSprite { stratum, look, position, index });
+            let is_by_hill =
+                may_be_raised && cell.with_neighbours().any(|near| self.is_raised(near));
             for (key, GroundTile { look, .. }) in self.map_tiles(cells, index) {
                 if !(is_by_hill && self.follows_cell(look, manifest)) {
                     put([key.host(), 0], look, cell.into());
@@ -359,8 +377,13 @@ self.apply_tiling();
             if cells.is_autotiled[index] {
                 // One tileset's tiles lie on the cell, and the other's on its north-west corner.
                 let corner = Corner::new(cell.x, cell.y);
-                let is_corner_flat = !is_by_hill || !corner.cells().into_iter().any(|near| self.is_raised(near));
-                let (draws_dual, draws_blob) = if self.is_on_corners { (!is_by_hill, is_corner_flat) } else { (is_corner_flat, !is_by_hill) };
+                let is_corner_flat =
+                    !is_by_hill || !corner.cells().into_iter().any(|near| self.is_raised(near));
+                let (draws_dual, draws_blob) = if self.is_on_corners {
+                    (!is_by_hill, is_corner_flat)
+                } else {
+                    (is_corner_flat, !is_by_hill)
+                };
                 // A tall terrain's tile is a thing.
                 let mut put_tile = |tile: Tile, position| {
                     if !self.is_tall(tile.terrain) {

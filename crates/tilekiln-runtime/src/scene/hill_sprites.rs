@@ -12,7 +12,9 @@ use super::chunk::locate;
 use super::ground::{Ground, GroundTile};
 use crate::hills::{CliffArt, Cutout, FrontEdge, can_hide};
 use crate::terrain::{Autotiler, TilingMode, VariantHash};
-use crate::{BlobMask, Cell, Corner, Drawn, Heights, Manifest, Position, SpriteId, TerrainId, Tile};
+use crate::{
+    BlobMask, Cell, Corner, Drawn, Heights, Manifest, Position, SpriteId, TerrainId, Tile,
+};
 
 /// How many pixels a cell that is drawn among the things reaches under another such cell in front.
 const SEAM: f32 = 2.0;
@@ -44,9 +46,11 @@ struct CellTile {
 
 #[derive(Clone, Copy, PartialEq)]
 enum TileKind {
-    /// A flat tile that can be the cell's bottom layer. It is made to fit the cell's slope.
+    /// A flat tile that fills its cell, and can't be seen through. It is made to fit the cell's slope.
     Solid,
-    /// A flat tile that lies on others, such as a road. It is made to fit too.
+    /// The solid tile whose place a drawn slope takes. Only its lower copy is drawn, to close seams.
+    Backing,
+    /// Any other flat tile, such as a road or a border. It is made to fit too.
     Overlay,
     /// A sprite that is drawn as it is.
     Shaped,
@@ -62,7 +66,7 @@ impl Ground {
     /// tiles from the bottom up.
     pub fn for_each_piece(&self, cell: Cell, manifest: &Manifest, mut visit: impl FnMut(Piece)) {
         let (heights, mut is_first) = (self.ground(cell), true);
-                self.for_each_tile(cell, manifest, |CellTile { stratum, look, kind }| {
+        self.for_each_tile(cell, manifest, |CellTile { stratum, look, kind }| {
             let drawn = Drawn { style: look.style, ..Drawn::new(look.sprite, look.offset) };
             let piece = |cutout| Piece { stratum, animation: look.animation, cutout };
             let made = || Cutout::laid_on(drawn, heights, manifest, self.grid);
@@ -70,17 +74,17 @@ impl Ground {
                 self.for_each_cliff_strip(cell, look.sprite, manifest, |cutout| {
                     visit(Piece { stratum, animation: None, cutout });
                 });
-                if kind == TileKind::Solid && self.is_behind_slope(cell) {
-                    // A slope stretches the steps in a tile's outline past the pixels with which the
-                    // build has closed the seams. A copy, a little lower, fills what they leave open.
-                    let drop = 2 + self.grid.block_px / self.grid.tile.height;
-                    made().for_each(|cutout| visit(piece(cutout.moved_down(drop as f32))));
-                }
+            }
+            if matches!(kind, TileKind::Solid | TileKind::Backing) && self.is_behind_slope(cell) {
+                // A slope stretches the steps in a tile's outline past the pixels with which the
+                // build has closed the seams. A copy, a little lower, fills what they leave open.
+                let drop = 2 + self.grid.block_px / self.grid.tile.height;
+                made().for_each(|cutout| visit(piece(cutout.moved_down(drop as f32))));
             }
             if kind == TileKind::Shaped {
                 let lift = i32::from(heights.lowest()) * self.grid.block_px;
                 visit(piece(Cutout::new(drawn, manifest).moved_down(-lift as f32)));
-            } else {
+            } else if kind != TileKind::Backing {
                 made().map(piece).for_each(&mut visit);
             }
         });
@@ -88,11 +92,20 @@ impl Ground {
 
     /// Whether a cell slopes, or one that meets its front does.
     fn is_behind_slope(&self, cell: Cell) -> bool {
-        Corner::new(cell.x + 1, cell.y + 1).cells().into_iter().any(|near| !self.ground(near).is_level())
+        Corner::new(cell.x + 1, cell.y + 1)
+            .cells()
+            .into_iter()
+            .any(|near| !self.ground(near).is_level())
     }
 
     /// Calls `visit` with the strips of a cell's cliffs. `bottom` is the sprite of its lowest tile.
-    fn for_each_cliff_strip(&self, cell: Cell, bottom: SpriteId, manifest: &Manifest, mut visit: impl FnMut(Cutout)) {
+    fn for_each_cliff_strip(
+        &self,
+        cell: Cell,
+        bottom: SpriteId,
+        manifest: &Manifest,
+        mut visit: impl FnMut(Cutout),
+    ) {
         let heights = self.ground(cell);
         if heights == Heights::FLOOR {
             return;
@@ -105,7 +118,7 @@ impl Ground {
         }
     }
 
-/// Whether a map's tile belongs to its cell alone, unlike a backdrop or a large rug.
+    /// Whether a map's tile belongs to its cell alone, unlike a backdrop or a large rug.
     pub fn follows_cell(&self, look: Look, manifest: &Manifest) -> bool {
         let (sprite, width) = (&manifest.sprites[look.sprite], self.grid.tile.width);
         sprite.footprint == crate::Footprint::ONE
@@ -116,14 +129,19 @@ impl Ground {
     fn for_each_tile(&self, cell: Cell, manifest: &Manifest, mut visit: impl FnMut(CellTile)) {
         let (chunk, index) = locate(cell);
         let Some(cells) = self.chunks.get(&chunk) else { return };
-        let heights = self.ground(cell);
+        let (heights, mut flat_kind) = (self.ground(cell), TileKind::Solid);
         for (key, GroundTile { look, .. }) in self.map_tiles(cells, index) {
             // A map may stack slabs under the top one. They stay level, and end at the floor.
             let levels_down = (look.offset[1] / self.grid.block_px as f32).round();
             if self.follows_cell(look, manifest) && levels_down <= f32::from(heights.lowest()) {
                 let has_shape = levels_down >= 1.0 || manifest.sprites[look.sprite].slope.is_some();
-                let kind = if has_shape { TileKind::Shaped } else { TileKind::Solid };
-visit(CellTile { stratum: [key.host(), 0], look, kind });
+                // Only the bottom one of a map's flat tiles is taken to be solid.
+                let kind = if has_shape {
+                    TileKind::Shaped
+                } else {
+                    std::mem::replace(&mut flat_kind, TileKind::Overlay)
+                };
+                visit(CellTile { stratum: [key.host(), 0], look, kind });
             }
         }
         if !cells.is_autotiled[index] {
@@ -132,17 +150,22 @@ visit(CellTile { stratum: [key.host(), 0], look, kind });
         self.for_each_terrain_tile(cell, |tile, mask| {
             let stratum = [self.layer_of(tile.terrain), tile.pass];
             let hash = VariantHash::at(cell, 0);
-            let drawn =
-                mask.and_then(|mask| self.tilesets.slope(tile.terrain, heights.slope(), mask, hash));
-            let kind = if self.art(tile.terrain).is_solid { TileKind::Solid } else { TileKind::Overlay };
-            // A drawn slope is a sprite like any other, whose seams the build has not closed. So
-            // solid ground has the made one under it.
-            if drawn.is_none() || kind == TileKind::Solid {
-                visit(CellTile { stratum, look: tile.sprite.into(), kind });
+            let drawn = mask
+                .and_then(|mask| self.tilesets.slope(tile.terrain, heights.slope(), mask, hash));
+            let is_fill = mask.is_some_and(|mask| mask.bits() == u8::MAX);
+            let art = self.art(tile.terrain);
+            let kind = if art.fills_every_tile || (is_fill && art.is_solid) {
+                TileKind::Solid
+            } else {
+                TileKind::Overlay
+            };
+            let Some(sprite) = drawn else {
+                return visit(CellTile { stratum, look: tile.sprite.into(), kind });
+            };
+            if kind == TileKind::Solid {
+                visit(CellTile { stratum, look: tile.sprite.into(), kind: TileKind::Backing });
             }
-            if let Some(sprite) = drawn {
-                visit(CellTile { stratum, look: sprite.into(), kind: TileKind::Shaped });
-            }
+            visit(CellTile { stratum, look: sprite.into(), kind: TileKind::Shaped });
         });
     }
 
@@ -152,14 +175,18 @@ visit(CellTile { stratum: [key.host(), 0], look, kind });
         if self.is_on_corners {
             let (autotiler, corner) =
                 (self.autotiler(TilingMode::AllDual), Corner::new(cell.x + 1, cell.y + 1));
-            for tile in autotiler.dual_tiles(corner, None).filter(|tile| !self.is_tall(tile.terrain)) {
-                let is_fill = corner.cells().into_iter().all(autotiler.continues_into(tile.terrain));
+            for tile in
+                autotiler.dual_tiles(corner, None).filter(|tile| !self.is_tall(tile.terrain))
+            {
+                let is_fill =
+                    corner.cells().into_iter().all(autotiler.continues_into(tile.terrain));
                 visit(tile, is_fill.then_some(BlobMask::from_raw(u8::MAX)));
             }
             return;
         }
         let own = self.terrain(cell);
-        for (tile, mask) in self.tiles_of(cell, own).filter(|(tile, _)| !self.is_tall(tile.terrain)) {
+        for (tile, mask) in self.tiles_of(cell, own).filter(|(tile, _)| !self.is_tall(tile.terrain))
+        {
             visit(tile, Some(mask));
         }
         if !own.is_some_and(|terrain| self.is_tall(terrain)) {
@@ -175,7 +202,11 @@ visit(CellTile { stratum: [key.host(), 0], look, kind });
 
     /// The blob tiles of a terrain on a cell. It continues into the neighbours that have it as their
     /// terrain or their cover, unless it is a path and there is a cliff in between.
-    fn tiles_of(&self, cell: Cell, top: Option<TerrainId>) -> impl Iterator<Item = (Tile, BlobMask)> {
+    fn tiles_of(
+        &self,
+        cell: Cell,
+        top: Option<TerrainId>,
+    ) -> impl Iterator<Item = (Tile, BlobMask)> {
         let terrains = self.autotiler(TilingMode::AllBlob);
         let covers = Autotiler {
             tilesets: terrains.tilesets,
@@ -184,12 +215,14 @@ visit(CellTile { stratum: [key.host(), 0], look, kind });
             terrain_at: |near| if self.has_covers { self.cover(near) } else { None },
         };
         terrains.blob_tiles_by(cell, top, move |layer| {
-            let (in_terrain, in_cover) = (terrains.continues_into(layer), covers.continues_into(layer));
+            let (in_terrain, in_cover) =
+                (terrains.continues_into(layer), covers.continues_into(layer));
             let is_joined = |near: Cell| {
                 self.surface(cell).joins(self.surface(near), near.step(-cell.x, -cell.y))
             };
             BlobMask::around(cell, |near| {
-                (in_terrain(near) || in_cover(near)) && (!self.art(layer).is_path || is_joined(near))
+                (in_terrain(near) || in_cover(near))
+                    && (!self.art(layer).is_path || is_joined(near))
             })
         })
     }
@@ -201,7 +234,12 @@ visit(CellTile { stratum: [key.host(), 0], look, kind });
 
     /// Calls `visit` with the looks that draw a cell among the things. There are none unless the
     /// cell can hide something.
-    pub fn for_each_hiding_look(&self, cell: Cell, manifest: &Manifest, mut visit: impl FnMut(Look)) {
+    pub fn for_each_hiding_look(
+        &self,
+        cell: Cell,
+        manifest: &Manifest,
+        mut visit: impl FnMut(Look),
+    ) {
         if !self.has_hills() || !self.can_hide(cell) {
             return;
         }
@@ -221,7 +259,12 @@ visit(CellTile { stratum: [key.host(), 0], look, kind });
 
     /// Calls `visit` with the looks that draw a cover on a tall terrain, and the place of its top. A
     /// slab loses its sides there, which would hang over the neighbours.
-    pub fn for_each_cover_look(&self, cell: Cell, manifest: &Manifest, mut visit: impl FnMut(Look, Position)) {
+    pub fn for_each_cover_look(
+        &self,
+        cell: Cell,
+        manifest: &Manifest,
+        mut visit: impl FnMut(Look, Position),
+    ) {
         if !self.has_covers || !self.terrain(cell).is_some_and(|terrain| self.is_tall(terrain)) {
             return;
         }
@@ -229,7 +272,9 @@ visit(CellTile { stratum: [key.host(), 0], look, kind });
         let edges = FrontEdge::of(Heights::FLOOR, self.grid).map(|edge| Some(edge.lowered(1.0)));
         for (tile, _) in self.cover_tiles(cell) {
             let parts = Cutout::new(Drawn::new(tile.sprite, [0.0; 2]), manifest).above(edges);
-            parts.flat_map(Cutout::sprites).for_each(|drawn| visit(Look::of_piece(drawn, None), top));
+            parts
+                .flat_map(Cutout::sprites)
+                .for_each(|drawn| visit(Look::of_piece(drawn, None), top));
         }
     }
 }

@@ -39,7 +39,8 @@ impl Scene {
             let animation = animation_indices[usize::from(sprite.index)];
             let repeats = sprite.layer.repeat != [false; 2];
             let hill = hills.get(&sprite.cell).map(|heights| heights.lowest());
-            let hill = hill.filter(|&level| sprite.surface(manifest).is_some_and(|own| own.lowest() <= level));
+            let hill = hill
+                .filter(|&level| sprite.surface(manifest).is_some_and(|own| own.lowest() <= level));
             if hill.is_some() {
                 // A hill is drawn among the floor's tiles, so that those in front hide its sides.
                 sprite.host = floor_host.unwrap_or(sprite.host).min(sprite.host);
@@ -83,7 +84,8 @@ impl Scene {
         {
             layer += 1;
         }
-        cells.layers.entry(key(layer)).or_insert_with(|| Box::new([0; CHUNK_CELLS]))[index] = number;
+        cells.layers.entry(key(layer)).or_insert_with(|| Box::new([0; CHUNK_CELLS]))[index] =
+            number;
     }
 
     /// Gives the ground the terrains of a tile of a hill. The map's layers come from the bottom up,
@@ -224,7 +226,7 @@ impl Scene {
             self.ground.terrain_layers.entry(terrain).or_insert(sprite.host as u32);
         }
         let on_ground = Position::on(sprite.cell, hill.unwrap_or(0).into());
-let look = self.look_of(sprite, on_ground, animation, manifest);
+        let look = self.look_of(sprite, on_ground, animation, manifest);
         self.ground.tiles.push(GroundTile { look, is_terrain: !terrains.is_empty() });
         Some(self.ground.tiles.len() as u32)
     }
@@ -246,7 +248,10 @@ let look = self.look_of(sprite, on_ground, animation, manifest);
 
 /// The terrain on a map's sprite's cell, and those on its corners. A drawn slope has its terrain on
 /// all of them.
-fn terrain_ids(sprite: &MapSprite, manifest: &Manifest) -> (Option<TerrainId>, [Option<TerrainId>; 4]) {
+fn terrain_ids(
+    sprite: &MapSprite,
+    manifest: &Manifest,
+) -> (Option<TerrainId>, [Option<TerrainId>; 4]) {
     if manifest.sprites[sprite.drawn.sprite].slope.is_none() {
         return sprite.tile.terrain_ids(manifest);
     }

@@ -43,7 +43,7 @@ impl Look {
             sprite: self.sprite,
             anchor: [at.x as f32 + self.offset[0], at.y as f32 + self.offset[1]],
             style: self.style,
-outline: self.outline,
+            outline: self.outline,
         }
     }
 

@@ -197,7 +197,8 @@ impl Scene {
     /// [`Scene::height_at`].
     pub fn intersecting(&self, volume: Volume) -> impl Iterator<Item = (ThingId, Volume)> {
         let near = self.things.near(volume.screen_bounds(self.grid));
-        near.filter(|thing| thing.hill.is_none()).map(|thing| (thing.id, self.things.volume(thing.id)))
+        near.filter(|thing| thing.hill.is_none())
+            .map(|thing| (thing.id, self.things.volume(thing.id)))
             .filter(move |(_, other)| other.intersects(volume))
     }
 
@@ -218,9 +219,9 @@ impl Scene {
     /// terrain with a `block_height`, it is any terrain that lies on that top.
     pub fn terrain(&self, at: impl Into<Position>) -> Option<TerrainId> {
         let at = at.into();
-let cell = self.ground.cell_of(at);
-let cover = self.ground.cover(cell).filter(|_| at.z >= self.ground.top_of_terrain(cell));
-cover.or(self.ground.terrain(cell))
+        let cell = self.ground.cell_of(at);
+        let cover = self.ground.cover(cell).filter(|_| at.z >= self.ground.top_of_terrain(cell));
+        cover.or(self.ground.terrain(cell))
     }
 
     /// The tileset, blob or dual-grid, that was last [chosen](Scene::set_tiling), or else the one

@@ -41,7 +41,7 @@ impl Scene {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn pick(&self, manifest: &Manifest, pixel: ScreenPoint) -> Pick {
-        self.pick_by(pixel, |shown| {
+        self.pick_by(manifest, pixel, |shown| {
             shown.drawn.pixel_at(manifest, pixel).is_some()
                 && ray_hit(shown.volume, pixel, self.grid).is_some()
         })
@@ -56,7 +56,7 @@ impl Scene {
         pixel: ScreenPoint,
         is_opaque: impl Fn(PageId, PagePoint) -> bool,
     ) -> Pick {
-        self.pick_by(pixel, |Shown { drawn, .. }| {
+        self.pick_by(manifest, pixel, |Shown { drawn, .. }| {
             drawn
                 .pixel_at(manifest, pixel)
                 .is_some_and(|at| is_opaque(manifest.sprites[drawn.sprite].page, at))
@@ -64,13 +64,21 @@ impl Scene {
     }
 
     /// Picks the frontmost thing of the last frame that `is_hit` accepts, or else the ground.
-    fn pick_by(&self, pixel: ScreenPoint, is_hit: impl Fn(&Shown) -> bool) -> Pick {
+    fn pick_by(
+        &self,
+        manifest: &Manifest,
+        pixel: ScreenPoint,
+        is_hit: impl Fn(&Shown) -> bool,
+    ) -> Pick {
         let ground = self.pick_ground(pixel);
         for shown in self.view.things.iter().rev() {
             let Some(thing) = self.things.get(shown.thing) else { continue };
-            if thing.hill.is_some() && thing.position.cell() == ground.cell {
-                break;
-            } else if thing.hill.is_some() || !is_hit(shown) {
+            if thing.hill.is_some() {
+                let is_seen = thing.position.cell() == ground.cell
+                    && shown.drawn.bounds(manifest).contains(pixel);
+                if is_seen { break } else { continue }
+            }
+            if !is_hit(shown) {
                 continue;
             }
             // A sprite may stick out of its thing's box, and the line of sight then misses the box.
@@ -88,7 +96,9 @@ impl Scene {
             let heights_of = |cell| self.ground.solid_ground(cell).unwrap_or_default();
             Sight::at_pixel(pixel, self.grid).first_hit(self.ground.ceiling(), heights_of)
         });
-        let (cell, position) = on_hills.flatten().unwrap_or_else(|| (self.grid.pick(pixel), self.grid.position_at(pixel, 0)));
+        let (cell, position) = on_hills
+            .flatten()
+            .unwrap_or_else(|| (self.grid.pick(pixel), self.grid.position_at(pixel, 0)));
         Pick { thing: None, cell, position }
     }
 }

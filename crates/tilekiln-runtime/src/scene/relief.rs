@@ -60,7 +60,11 @@ impl Scene {
                 if from == height {
                     break;
                 }
-                self.ground.step_corner(corner, from, if from < height { from + 1 } else { from - 1 });
+                self.ground.step_corner(
+                    corner,
+                    from,
+                    if from < height { from + 1 } else { from - 1 },
+                );
             }
         }
         Ok(())
@@ -136,12 +140,15 @@ impl Ground {
         let (chunk, index) = locate(cell);
         let cells = self.chunks.get(&chunk)?;
         let has_terrain = if self.is_on_corners {
-            cell.corners().iter().any(|corner| self.terrain(Cell::new(corner.x, corner.y)).is_some())
+            cell.corners()
+                .iter()
+                .any(|corner| self.terrain(Cell::new(corner.x, corner.y)).is_some())
         } else {
             cells.terrains[index].get().is_some()
         };
         let is_drawn = |&number: &u32| {
-            number != 0 && !(cells.is_autotiled[index] && self.tiles[number as usize - 1].is_terrain)
+            number != 0
+                && !(cells.is_autotiled[index] && self.tiles[number as usize - 1].is_terrain)
         };
         (has_terrain || cells.layers.values().any(|tiles| is_drawn(&tiles[index])))
             .then(|| self.ground(cell))
@@ -233,7 +240,11 @@ impl Ground {
                     if !lags {
                         break;
                     }
-                    self.step_corner(other, height, if to > from { height + 1 } else { height - 1 });
+                    self.step_corner(
+                        other,
+                        height,
+                        if to > from { height + 1 } else { height - 1 },
+                    );
                 }
             }
             self.reshape(cell, self.heights(cell).with_corner(own, to));

@@ -120,7 +120,11 @@ impl Scene {
         }
 
         SavedScene {
-            format: if self.ground.chunks.values().any(|cells| cells.hills.is_some()) { FORMAT_WITH_HILLS } else { FORMAT },
+            format: if self.ground.chunks.values().any(|cells| cells.hills.is_some()) {
+                FORMAT_WITH_HILLS
+            } else {
+                FORMAT
+            },
             chunks,
             terrain_layers,
             sprites: sprites.names,
@@ -210,7 +214,13 @@ impl SavedLook {
     ) -> Result<Look, RestoreError> {
         require(self.animation.is_none_or(|index| (index as usize) < saved.animations.len()))?;
         let (offset, style) = self.manner.unwrap_or_default();
-        Ok(Look { sprite: sprites.require(self.sprite)?, animation: self.animation, offset, style, outline: None })
+        Ok(Look {
+            sprite: sprites.require(self.sprite)?,
+            animation: self.animation,
+            offset,
+            style,
+            outline: None,
+        })
     }
 }
 
@@ -247,7 +257,8 @@ impl SavedThing {
 impl SavedChunk {
     fn new(at: Chunk, cells: &ChunkCells, terrains: &mut NameWriter<TerrainId, Terrain>) -> Self {
         let mut layers = Vec::from_iter(
-            cells.layers.iter().map(|(key, tiles)| (key.0, tiles.iter().copied().collect())));
+            cells.layers.iter().map(|(key, tiles)| (key.0, tiles.iter().copied().collect())),
+        );
         if let Some(hills) = &cells.hills {
             let heights = hills.heights.iter().map(|cell| u32::from_le_bytes(cell.corners()));
             let covers = hills.covers.iter().map(|cell| terrains.number(cell.get()));
@@ -276,12 +287,17 @@ impl SavedChunk {
             let numbers = decode(runs)?;
             match *layer {
                 HEIGHTS_KEY => {
-                    for (cell, number) in cells.hills.get_or_insert_default().heights.iter_mut().zip(numbers) {
-                        *cell = Heights::new(number.to_le_bytes()).map_err(|_| RestoreError::Damaged)?;
+                    for (cell, number) in
+                        cells.hills.get_or_insert_default().heights.iter_mut().zip(numbers)
+                    {
+                        *cell = Heights::new(number.to_le_bytes())
+                            .map_err(|_| RestoreError::Damaged)?;
                     }
                 }
                 COVERS_KEY => {
-                    for (cell, number) in cells.hills.get_or_insert_default().covers.iter_mut().zip(numbers) {
+                    for (cell, number) in
+                        cells.hills.get_or_insert_default().covers.iter_mut().zip(numbers)
+                    {
                         *cell = terrains.get(number)?.into();
                     }
                 }

@@ -83,7 +83,10 @@ impl Scene {
             found.push((look, cell.into(), Some(heights)));
         });
         // A tall tile stays upright, on the lowest corner of a slope.
-        let foot = Position { z: i32::from(heights.lowest()) * Position::UNIT, ..ground.position_of(cell) };
+        let foot = Position {
+            z: i32::from(heights.lowest()) * Position::UNIT,
+            ..ground.position_of(cell)
+        };
         found.extend(ground.tall_tiles(cell).map(|sprite| (sprite.into(), foot, None)));
         ground.for_each_cover_look(cell, manifest, |look, top| found.push((look, top, None)));
     }

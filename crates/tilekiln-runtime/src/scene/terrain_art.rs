@@ -12,8 +12,10 @@ pub struct TerrainArt {
     pub lift: u8,
     /// Whether it ends at a cliff.
     pub is_path: bool,
-        /// Whether its tiles fill their cells, with nothing drawn beneath them.
+    /// Whether it is an area of ground that can't be seen through.
     pub is_solid: bool,
+    /// Whether even the tiles of its borders can't be seen through, as nothing is drawn beneath them.
+    pub fills_every_tile: bool,
     /// The art of its cliffs, if it has any.
     pub sides: Option<CliffArt>,
     /// The flat tile that cliffs are made from.
@@ -32,13 +34,15 @@ impl TerrainArt {
         let fill = layers().filter(|layer| !layer.is_path).find_map(|layer| {
             manifest.sprites.id(layer.blob[BlobMask::from_raw(u8::MAX).index()].first()?)
         });
+        let is_solid = !terrain.is_path && !terrain.is_translucent;
         Self {
             blocks,
             lift: if has_tall_art { 0 } else { blocks },
             is_path: terrain.is_path,
-            is_solid: terrain.opaque.is_some() || (terrain.over.is_none() && !terrain.is_path),
+            is_solid,
+            fills_every_tile: terrain.opaque.is_some() || (terrain.over.is_none() && is_solid),
             sides,
-fill,
+            fill,
         }
     }
 }

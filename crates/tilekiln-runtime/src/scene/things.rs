@@ -88,7 +88,17 @@ struct Placed {
 
 impl Thing {
     pub fn new(id: ThingId, look: Look, position: Position, source: Source) -> Self {
-        Self { id, source, look, position, ground_z: 0, hill: None, placed: None, is_edited: true, last_shown: None }
+        Self {
+            id,
+            source,
+            look,
+            position,
+            ground_z: 0,
+            hill: None,
+            placed: None,
+            is_edited: true,
+            last_shown: None,
+        }
     }
 
     /// The thing's position, once it has followed any change of the ground under it.
@@ -102,7 +112,8 @@ impl Thing {
     /// Puts the thing at a position, or on the hill above it.
     pub fn stand_at(&mut self, at: Position, ground: &Ground) {
         self.ground_z = ground.z_under(at);
-        self.position = if self.ground_z > 0 { Position { z: at.z.max(self.ground_z), ..at } } else { at };
+        self.position =
+            if self.ground_z > 0 { Position { z: at.z.max(self.ground_z), ..at } } else { at };
     }
 
     /// The thing's sprite at its current position.
@@ -233,7 +244,9 @@ impl Things {
     /// accepts.
     pub fn place_again(&mut self, rect: ScreenRect, is_wanted: impl Fn(&Thing) -> bool) {
         for slot in self.depths.boxes().near(rect) {
-            if let Some(thing) = self.slots[slot].as_mut().filter(|thing| !thing.is_edited && is_wanted(thing)) {
+            if let Some(thing) =
+                self.slots[slot].as_mut().filter(|thing| !thing.is_edited && is_wanted(thing))
+            {
                 thing.is_edited = true;
                 self.edited.push(thing.id);
             }
@@ -282,17 +295,19 @@ impl Things {
             // The box is estimated from the size of the sprite, unless the project's settings file
             // gives it a box. The look's offset and style do not affect it.
             let volume = match thing.hill {
-    None => boxes::fit_to_art(&manifest.sprites[drawn.sprite], position, grid),
-    Some(heights) => boxes::of_hill(position.cell(), heights),
-};
+                None => boxes::fit_to_art(&manifest.sprites[drawn.sprite], position, grid),
+                Some(heights) => boxes::of_hill(position.cell(), heights),
+            };
             thing.placed = Some(Placed { drawn, position: thing.position });
             thing.is_edited = false;
             self.depths.insert(id.index(), volume, art, id.serial);
-if ground.has_hills() {
-    let sunk = |foot: Position| (ground.z_under(foot) - foot.z).max(0);
-    let footing = thing.hill.map_or_else(|| Footing::Thing(feet(volume).map(sunk)), Footing::Hill);
-    self.depths.set_footing(id.index(), footing);
-}
+            if ground.has_hills() {
+                let sunk = |foot: Position| (ground.z_under(foot) - foot.z).max(0);
+                let footing = thing
+                    .hill
+                    .map_or_else(|| Footing::Thing(feet(volume).map(sunk)), Footing::Hill);
+                self.depths.set_footing(id.index(), footing);
+            }
         }
         // The depths are assigned here. Things that were not edited may get a greater depth too, to
         // stay in front of an edited one.

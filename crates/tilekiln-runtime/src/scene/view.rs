@@ -200,15 +200,20 @@ impl ShownChunk {
         let FrameContext { manifest, grid, animations, time } = context;
         self.valid_during = Duration::ZERO..Duration::MAX;
         self.sprites.clear();
-        ground.for_each_sprite(self.chunk, manifest, |FlatSprite { stratum, look, position, index }| {
-            let mut drawn = look.drawn_at(position, manifest, grid);
-            if let Some(animation) = look.animation(manifest, animations) {
-                drawn.sprite = manifest.animation_frame(animation, time);
-                self.valid_during = time..self.valid_during.end.min(animation.next_change(time));
-            }
-            let sequence = self.sprites.len() as u32;
-self.sprites.push(GroundSprite { drawn, stratum, sequence, index: index as u8 });
-        });
+        ground.for_each_sprite(
+            self.chunk,
+            manifest,
+            |FlatSprite { stratum, look, position, index }| {
+                let mut drawn = look.drawn_at(position, manifest, grid);
+                if let Some(animation) = look.animation(manifest, animations) {
+                    drawn.sprite = manifest.animation_frame(animation, time);
+                    self.valid_during =
+                        time..self.valid_during.end.min(animation.next_change(time));
+                }
+                let sequence = self.sprites.len() as u32;
+                self.sprites.push(GroundSprite { drawn, stratum, sequence, index: index as u8 });
+            },
+        );
         // A stable sort would allocate, so `sequence` keeps the order within each stratum instead.
         self.sprites.sort_unstable_by_key(|sprite| (sprite.stratum, sprite.sequence));
     }

@@ -10,8 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::{Autotiler, TerrainMap, Tilesets, TilingMode, VariantHash};
+use crate::hills::Cutout;
 use crate::mask::NEIGHBOURS;
-use crate::{Cell, Corner, DualMask, Manifest, TerrainId, Tiling};
+use crate::{BlobMask, Cell, Corner, Drawn, DualMask, Grid, Heights, Manifest, TerrainId, Tiling};
 
 impl TerrainMap {
     /// The tables for tilekiln's own preview, which are described in `pages/preview/types.d.ts` of
@@ -30,6 +31,7 @@ impl TerrainMap {
             "terrains": Vec::from_iter(terrains),
             "upward": tables.ids_where(|_| true),
             "bottom": self.bottom.map(usize::from),
+            "made_slopes": manifest.grid.filter(|grid| grid.shows_sides()).map(made_slopes),
             "blob": {
                 "steps": NEIGHBOURS,
                 "slots": manifest.lut.blob,
@@ -50,6 +52,19 @@ impl TerrainMap {
         let variants = counts.iter().filter_map(|&count| Some((count, hash.index_among(count)?)));
         json!({"cell": cell, "variants": BTreeMap::from_iter(variants)})
     }
+}
+
+/// The name of a slope in the tables: the height of each corner, clockwise from the north-west.
+fn slope_key(slope: Heights) -> String {
+    slope.corners().iter().map(u8::to_string).collect()
+}
+
+/// The parts from which each slope is made.
+fn made_slopes(grid: Grid) -> BTreeMap<String, Vec<Value>> {
+    let part = |drawn: Drawn| json!({"offset": drawn.anchor, "style": drawn.style, "outline": drawn.outline});
+    Heights::slopes()
+        .map(|slope| (slope_key(slope), Cutout::of_any_tile(slope, grid).map(part).collect()))
+        .collect()
 }
 
 /// Writes the part of the tables that describes the terrains.
@@ -78,7 +93,13 @@ impl<'a> TerrainTables<'a> {
         json!({
             "name": terrains.name(id),
             "blocks": layers.iter().map(|&layer| terrains[layer].block_height).max(),
+            "is_lifted": terrains[id].is_lifted,
+            "is_path": terrains[id].is_path,
             "composed": terrains[id].composed,
+            "slopes": Vec::from_iter(terrains[id].slopes.iter().map(|slope| {
+                let slots = Vec::from_iter(slope.masks.iter().map(|&mask| BlobMask::from_raw(mask).index()));
+                json!({"raised": slope_key(slope.raised), "slots": slots, "sprites": slope.sprites})
+            })),
             "layers": self.ids_where(|layer| layers.contains(&layer)),
             "joins": self.ids_where(|other| self.joins(id, other)),
             "blob": self.tileset(id, TilingMode::AllBlob),

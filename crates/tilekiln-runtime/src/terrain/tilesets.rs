@@ -82,12 +82,15 @@ impl Tileset {
         let terrain = &manifest.terrains[id];
         let mut layers = Vec::from_iter(manifest.layers_downward(id));
         layers.reverse();
-let mut slopes = BTreeMap::<_, Vec<_>>::new();
-for slope in &terrain.slopes {
-    for &mask in &slope.masks {
-        slopes.entry((slope.raised, mask)).or_default().extend(sprite_ids(&slope.sprites, manifest));
-    }
-}
+        let mut slopes = BTreeMap::<_, Vec<_>>::new();
+        for slope in &terrain.slopes {
+            for &mask in &slope.masks {
+                slopes
+                    .entry((slope.raised, mask))
+                    .or_default()
+                    .extend(sprite_ids(&slope.sprites, manifest));
+            }
+        }
         Self {
             connects: terrain
                 .connects
@@ -231,7 +234,13 @@ impl Tilesets {
     }
 
     /// The sprite that is drawn for a terrain's slope, in place of its blob tile for a mask.
-    pub fn slope(&self, layer: TerrainId, slope: Heights, mask: BlobMask, hash: VariantHash) -> Option<SpriteId> {
+    pub fn slope(
+        &self,
+        layer: TerrainId,
+        slope: Heights,
+        mask: BlobMask,
+        hash: VariantHash,
+    ) -> Option<SpriteId> {
         hash.choose(self.get(layer)?.slopes.get(&(slope, mask.bits()))?)
     }
 

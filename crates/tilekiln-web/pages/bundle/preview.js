@@ -572,18 +572,19 @@
       canvas.getContext("2d")
     );
   }
-  function drawSprite(context, art, theme, sprite, position, style = null) {
+  function drawSprite(context, art, theme, sprite, position, style = null, outline = null) {
     const [, , width, height] = sprite.rect;
     if (width === 0) return true;
     const image = art.pageIfLoaded(theme, sprite.page);
     if (!image) return false;
-    if (!style && !sprite.rotated) {
+    if (!style && !outline && !sprite.rotated) {
       context.drawImage(image, ...sprite.rect, ...spriteBounds(sprite, position));
       return true;
     }
     context.save();
     if (style) context.transform(...style.axes[0], ...style.axes[1], ...position);
     else context.translate(...position);
+    if (outline) context.clip(new Path2D(polygonPath([outline])));
     const [left, top] = spriteBounds(sprite);
     context.translate(left, top);
     if (sprite.rotated) context.transform(0, -1, 1, 0, 0, width);
@@ -1421,9 +1422,10 @@
       for (const [stampIndex, x, y] of placed) {
         const sprite = sprites[stampIndex];
         if (!sprite) continue;
-        const { style } = stamps[stampIndex];
+        const { style, outline } = stamps[stampIndex];
         if (!style && !intersects(spriteBounds(sprite, [x, y]), visible)) continue;
-        if (!drawSprite(context, this.art, this.theme, sprite, [x, y], style)) isComplete = false;
+        if (!drawSprite(context, this.art, this.theme, sprite, [x, y], style, outline))
+          isComplete = false;
       }
       return isComplete;
     }
@@ -1448,11 +1450,12 @@
       if (!chunk || !silhouettes) return void 0;
       this.silhouettes ??= new Map(silhouettes);
       for (const [stampIndex, x, y, ...cell] of chunk.placed.toReversed()) {
-        const { sprite: name, style, layer } = chunk.stamps[stampIndex];
+        const { sprite: name, style, outline, layer } = chunk.stamps[stampIndex];
         const sprite = this.art.sprites.named(name);
         if (!sprite || !this.isLayerVisible(layer)) continue;
         let fromAnchor = minus(pixel, [x, y]);
         if (style) fromAnchor = toBasis(style.axes, fromAnchor);
+        if (outline && !isInside(outline, fromAnchor)) continue;
         if (isOpaqueAt(spriteBounds(sprite), this.silhouettes.get(name) ?? [], fromAnchor)) {
           return { sprite, layer, cell };
         }
@@ -1463,6 +1466,14 @@
   function snapToDevicePixels(rect, scale) {
     const deviceCorners = cornersOf(rect).map((corner) => rounded(times(corner, scale)));
     return boundingRect(deviceCorners.map((corner) => times(corner, 1 / scale)));
+  }
+  function isInside(corners, point) {
+    return corners.every((from, index) => {
+      const [edge, toPoint] = [corners[(index + 1) % corners.length], point].map(
+        (to) => minus(to, from)
+      );
+      return edge[0] * toPoint[1] >= edge[1] * toPoint[0];
+    });
   }
   function isOpaqueAt(bounds, runs, pixel) {
     if (!contains(bounds, pixel)) return false;
@@ -2068,6 +2079,74 @@ ${lines.join("\n")}
     return [reportLink, ...items, omitted > 0 ? dimText(`The report has the other ${omitted}.`) : ""];
   }
 
+  // preview/relief.js
+  var CORNER_STEPS = [
+    [0, 0],
+    [1, 0],
+    [1, 1],
+    [0, 1]
+  ];
+  var Relief = class {
+    /**
+     * @param {Pair} size The size of the map, in cells.
+     * @param {number[]} heights The height of each corner in blocks, in row-major order. Edits change
+     *   this array. A missing entry is 0.
+     */
+    constructor(size, heights) {
+      this.size = size;
+      this.heights = heights;
+    }
+    get isFlat() {
+      return !this.heights.some(Boolean);
+    }
+    /** @param {Pair} corner */
+    indexOf([x, y]) {
+      return y * (this.size[0] + 1) + x;
+    }
+    /**
+     * Returns the greatest height that a corner can have: its distance from the map's edge.
+     * @param {Pair} corner
+     */
+    limitAt([x, y]) {
+      return Math.max(0, Math.min(x, y, this.size[0] - x, this.size[1] - y));
+    }
+    /**
+     * Returns the heights of a cell's corners, clockwise from the north-west.
+     * @param {Cell} cell
+     */
+    cornersOf(cell) {
+      return CORNER_STEPS.map((step) => plus(cell, step)).map(
+        (corner) => this.limitAt(corner) === 0 ? 0 : this.heights[this.indexOf(corner)] ?? 0
+      );
+    }
+    /**
+     * Returns the height of a cell's lowest corner, and the name of its slope in the lookup tables,
+     * which is "0000" for a level cell.
+     * @param {Cell} cell
+     */
+    shapeOf(cell) {
+      const corners = this.cornersOf(cell);
+      const base = Math.min(...corners);
+      return { base, slope: corners.map((height) => height - base).join("") };
+    }
+    /**
+     * Makes a cell level at a height, or as near to that as the map's edge allows. The corners around
+     * it follow, as they do in the runtime.
+     * @param {Cell} cell
+     * @param {number} height
+     */
+    flatten([cellX, cellY], height) {
+      for (let y = 0; y <= this.size[1]; y++) {
+        for (let x = 0; x <= this.size[0]; x++) {
+          const distance = Math.max(cellX - x, x - cellX - 1, cellY - y, y - cellY - 1);
+          const index = this.indexOf([x, y]);
+          const raised = Math.max(this.heights[index] ?? 0, height - distance);
+          this.heights[index] = Math.min(raised, height + distance, this.limitAt([x, y]));
+        }
+      }
+    }
+  };
+
   // preview/painting.js
   var MAX_UNDO_STEPS = 50;
   var STORAGE_KEY = `tilekiln painting in ${location.pathname}`;
@@ -2084,6 +2163,8 @@ ${lines.join("\n")}
         brush: "?",
         set: "own",
         cells: exampleIsland(tiling),
+        heights: [],
+        lift: 0,
         undos: [],
         redos: []
       };
@@ -2114,12 +2195,15 @@ ${lines.join("\n")}
      */
     renameTerrain(oldName, newName) {
       const { state } = this;
-      for (const cells of [state.cells, ...state.undos, ...state.redos]) {
+      for (const { cells } of [state, ...state.undos, ...state.redos]) {
         for (let index = 0; index < cells.length; index++) {
           if (cells[index] === oldName) cells[index] = newName;
         }
       }
       if (state.brush === oldName) state.brush = newName;
+    }
+    get relief() {
+      return new Relief(this.tiling.size, this.state.heights);
     }
     /** @param {Cell} cell */
     isInBounds(cell) {
@@ -2157,30 +2241,36 @@ ${lines.join("\n")}
      */
     beginEdit() {
       const { state } = this;
-      const before = [...state.cells];
+      const before = this.snapshot();
       return {
-        cancel() {
-          state.cells = before;
-        },
+        cancel: () => void Object.assign(state, before),
         commit() {
-          const isUnchanged = before.every((name, index) => name === state.cells[index]);
+          const isUnchanged = before.cells.every((name, index) => name === state.cells[index]) && before.heights.every((height, index) => height === (state.heights[index] ?? 0)) && state.heights.every((height, index) => height === (before.heights[index] ?? 0));
           if (isUnchanged) return;
           state.undos = [...state.undos, before].slice(-MAX_UNDO_STEPS);
           state.redos = [];
         }
       };
     }
+    /** @returns {Snapshot} */
+    snapshot() {
+      return { cells: [...this.state.cells], heights: [...this.state.heights] };
+    }
     undo() {
-      const cells = this.state.undos.pop();
-      if (!cells) return;
-      this.state.redos.push(this.state.cells);
-      this.state.cells = cells;
+      this.restoreLast(this.state.undos, this.state.redos);
     }
     redo() {
-      const cells = this.state.redos.pop();
-      if (!cells) return;
-      this.state.undos.push(this.state.cells);
-      this.state.cells = cells;
+      this.restoreLast(this.state.redos, this.state.undos);
+    }
+    /**
+     * Goes to the last state of one list, and adds the present state to the other.
+     * @param {Snapshot[]} from
+     * @param {Snapshot[]} to
+     */
+    restoreLast(from, to) {
+      if (from.length === 0) return;
+      to.push(this.snapshot());
+      Object.assign(this.state, from.pop());
     }
     save() {
       try {
@@ -2193,29 +2283,46 @@ ${lines.join("\n")}
      * position in cell coordinates.
      */
     tiles() {
-      const tiles = [...this.autotile("dual"), ...this.autotile("blob")];
+      if (!this.relief.isFlat) {
+        const tiles2 = this.autotile("blob", "blob");
+        return tiles2.sort((a, b) => a.diagonal - b.diagonal || a.x - b.x || a.pass - b.pass);
+      }
+      const tiles = [
+        ...this.autotile("dual", this.state.set),
+        ...this.autotile("blob", this.state.set)
+      ];
       return tiles.sort((a, b) => a.pass - b.pass || a.diagonal - b.diagonal || a.x - b.x);
     }
     /**
      * Chooses the tiles for the terrains that are drawn with one autotiling scheme. The result must
      * match the runtime's autotiler.
      * @param {TileSet} tileSet
+     * @param {TileSetChoice} choice
      */
-    autotile(tileSet) {
+    autotile(tileSet, choice) {
       const { steps, slots: slotByMask, places } = this.tiling[tileSet];
       const tiles = [];
       for (const { cell, variants: variantByCount } of places) {
         const neighbours = steps.map((step) => this.terrainAt(plus(cell, step)));
         const painted = tileSet === "blob" ? [this.terrainAt(cell)] : neighbours;
         const position = tileSet === "blob" ? cell : minus(cell, [0.5, 0.5]);
-        for (const id of this.layersToDraw(painted, tileSet)) {
+        for (const id of this.layersToDraw(painted, tileSet, choice)) {
           const terrain = this.tiling.terrains[id];
-          const { set, slots, pass } = terrain[this.state.set];
+          const { set, slots, pass } = terrain[choice];
           if (set !== tileSet) continue;
-          const variants = slots[slotByMask[neighbourMask(terrain, neighbours)]];
+          const slot = slotByMask[neighbourMask(terrain, neighbours)];
+          const variants = slots[slot];
           if (variants.length === 0) continue;
           const name = variants[variantByCount[variants.length]];
-          tiles.push({ name, position, pass, diagonal: cell[0] + cell[1], x: cell[0] });
+          tiles.push({
+            name,
+            terrain,
+            slot,
+            position,
+            pass,
+            diagonal: cell[0] + cell[1],
+            x: cell[0]
+          });
         }
       }
       return tiles;
@@ -2226,12 +2333,13 @@ ${lines.join("\n")}
      * @param {TerrainId[]} painted The terrains of the cells that the tile touches, with -1 for an
      *   empty cell.
      * @param {TileSet} tileSet
+     * @param {TileSetChoice} choice
      */
-    layersToDraw(painted, tileSet) {
+    layersToDraw(painted, tileSet, choice) {
       const { terrains, upward, bottom } = this.tiling;
       const present = painted.flatMap((id) => terrains[id]?.layers ?? []);
       if (present.length === 0 && tileSet === "dual" && bottom !== null) return [bottom];
-      const replaced = present.flatMap((id) => terrains[id][this.state.set].replaces);
+      const replaced = present.flatMap((id) => terrains[id][choice].replaces);
       return upward.filter((id) => present.includes(id) && !replaced.includes(id));
     }
   };
@@ -2244,7 +2352,16 @@ ${lines.join("\n")}
   }
   function loadSavedState() {
     try {
-      return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "null");
+      const state = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "null");
+      if (!state || state.heights) return state;
+      const flat = (cells) => ({ cells, heights: [] });
+      return {
+        ...state,
+        heights: [],
+        lift: 0,
+        undos: state.undos.map(flat),
+        redos: state.redos.map(flat)
+      };
     } catch {
       return null;
     }
@@ -2311,6 +2428,7 @@ ${lines.join("\n")}
     function clear() {
       const edit = painting.beginEdit();
       state.cells.fill("");
+      state.heights.fill(0);
       edit.commit();
     }
     return div(
@@ -2323,9 +2441,18 @@ ${lines.join("\n")}
   function brushPanel(art, { state }) {
     const { terrains, upward } = art.tiling;
     function brushButton(name) {
-      const properties = { className: "brush", ariaPressed: String(state.brush === name) };
-      return actionButton(name || "Erase", () => state.brush = name, properties);
+      const isChosen = state.lift === 0 && state.brush === name;
+      const properties = { className: "brush", ariaPressed: String(isChosen) };
+      return actionButton(
+        name || "Erase",
+        () => Object.assign(state, { brush: name, lift: 0 }),
+        properties
+      );
     }
+    const liftButton = (label, lift) => actionButton(label, () => state.lift = lift, {
+      className: "brush",
+      ariaPressed: String(state.lift === lift)
+    });
     const brushes = upward.map((id) => {
       const { name, blob } = terrains[id];
       const brush = brushButton(name);
@@ -2339,24 +2466,38 @@ ${lines.join("\n")}
       "terrains",
       ...brushes,
       brushButton(""),
+      ...art.tiling.made_slopes ? [liftButton("Raise", 1), liftButton("Lower", -1)] : [],
       composed.length > 0 ? dimText(`Composed from other pieces: ${composed.join(", ")}.`) : "",
       dimText(
-        "Drag to paint; the right button erases. Pan with the middle button, Shift or two fingers. By keyboard: the arrows, Space and Delete."
+        "Drag to paint; the right button erases, or turns Raise into Lower. Pan with the middle button, Shift or two fingers. By keyboard: the arrows, Space and Delete."
       )
     );
   }
   function paintingContent(art, grid, painting) {
     const { size, terrains } = art.tiling;
-    const maxHeight = Math.max(...terrains.map(({ blocks }) => blocks)) * grid.block_px;
-    function heightOf(cell) {
-      return (terrains[painting.terrainAt(cell)]?.blocks ?? 0) * grid.block_px;
+    const tallestTerrain = Math.max(...terrains.map(({ blocks }) => blocks)) * grid.block_px;
+    const maxHeight = tallestTerrain + Math.min(...size) / 2 * grid.block_px;
+    function heightsOf(cell) {
+      const corners = painting.relief.cornersOf(cell);
+      const blocks = terrains[painting.terrainAt(cell)]?.blocks ?? 0;
+      const top2 = blocks > 0 ? corners.map(() => Math.min(...corners) + blocks) : corners;
+      return top2.map((height2) => height2 * grid.block_px);
+    }
+    function surfaceUnder(pixel, elevation) {
+      const cell = cellUnder(pixel, elevation);
+      const [east, south] = plus(
+        minus(toBasis(grid.steps, plus(pixel, [0, elevation])), cell),
+        [0.5, 0.5]
+      );
+      const [nw, ne, se, sw] = heightsOf(cell);
+      return (nw + (ne - nw) * east) * (1 - south) + (sw + (se - sw) * east) * south;
     }
     function cellUnder(pixel, elevation) {
       return pixelToCell(grid, plus(pixel, [0, elevation]));
     }
     function elevationAt(pixel) {
       let elevation = maxHeight;
-      while (elevation > 0 && heightOf(cellUnder(pixel, elevation)) < elevation) elevation--;
+      while (elevation > 0 && surfaceUnder(pixel, elevation) < elevation) elevation--;
       return elevation;
     }
     const centreCell = times(minus(size, [1, 1]), 0.5);
@@ -2366,13 +2507,12 @@ ${lines.join("\n")}
     return {
       key: "terrains",
       label: "The map to paint. The arrow keys choose a cell, Space paints it, and Delete erases it",
-      bounds: [left, top - maxHeight, width, height + maxHeight],
+      bounds: [left, top - tallestTerrain, width, height + tallestTerrain],
       paint(context) {
         const now = performance.now();
-        for (const { name, position } of painting.tiles()) {
+        for (const { name, offset, style, outline } of painting.tiles().flatMap((tile) => partsOf(tile, painting, grid))) {
           const sprite = tileFrame(art, name, now);
-          if (sprite)
-            drawSprite(context, art, selectedTheme(art), sprite, cellToPixel(grid, position));
+          if (sprite) drawSprite(context, art, selectedTheme(art), sprite, offset, style, outline);
         }
       },
       paintGuides(context) {
@@ -2380,8 +2520,10 @@ ${lines.join("\n")}
         const emptyFloors = empty.map(({ cell }) => floorCorners(grid, cell));
         drawOutlines(context, "grid", emptyFloors);
         if (!cursor || !painting.isInBounds(cursor)) return;
-        const elevation = heightOf(cursor);
-        const topFace = floorCorners(grid, cursor).map((corner) => minus(corner, [0, elevation]));
+        const heights = heightsOf(cursor);
+        const topFace = floorCorners(grid, cursor).map(
+          (corner, index) => minus(corner, [0, heights[index]])
+        );
         drawOutlines(context, "hovered", [topFace]);
       },
       onHover(pixel) {
@@ -2390,12 +2532,12 @@ ${lines.join("\n")}
       },
       startDrag(start, isRightButton) {
         const elevation = elevationAt(start);
-        const terrainName = isRightButton ? "" : painting.state.brush;
         const edit = painting.beginEdit();
         let lastCell = cellUnder(start, elevation);
+        const apply = strokeFrom(painting, lastCell, isRightButton);
         function move(pixel) {
           const nextCell = cellUnder(pixel, elevation);
-          for (const cell of cellsOnLine(lastCell, nextCell)) painting.setTerrain(cell, terrainName);
+          for (const cell of cellsOnLine(lastCell, nextCell)) apply(cell);
           lastCell = nextCell;
           requestRepaint();
         }
@@ -2407,6 +2549,30 @@ ${lines.join("\n")}
         return { move, end, cancel: edit.cancel };
       },
       onKey: ({ key }) => handlePaintKey(painting, key)
+    };
+  }
+  function partsOf({ name, terrain, slot, position }, { relief, tiling }, grid) {
+    const { base, slope } = relief.isFlat ? { base: 0, slope: "" } : relief.shapeOf(position);
+    const lift = base + (terrain.is_lifted ? terrain.blocks : 0);
+    const offset = minus(cellToPixel(grid, position), [0, lift * grid.block_px]);
+    const parts = terrain.blocks === 0 ? tiling.made_slopes?.[slope] : void 0;
+    const made = parts?.map((part) => ({ ...part, name, offset: plus(offset, part.offset) }));
+    const drawn = terrain.slopes.find(
+      ({ raised, slots }) => raised === slope && slots.includes(slot)
+    );
+    const shown = drawn ? [{ name: drawn.sprites[0], offset }] : made ?? [{ name, offset }];
+    if (relief.isFlat || terrain.layers.length > 1 || terrain.is_path) return shown;
+    const backing = (made ?? shown).map((part) => ({ ...part, offset: plus(part.offset, [0, 2]) }));
+    return [...backing, ...shown];
+  }
+  function strokeFrom(painting, first, isReversed) {
+    const { brush, lift } = painting.state;
+    if (lift === 0) return (cell) => painting.setTerrain(cell, isReversed ? "" : brush);
+    const corners = painting.relief.cornersOf(first);
+    const raises = lift > 0 !== isReversed;
+    const height = raises ? Math.min(...corners) + 1 : Math.max(Math.max(...corners) - 1, 0);
+    return (cell) => {
+      if (painting.isInBounds(cell)) painting.relief.flatten(cell, height);
     };
   }
   function handlePaintKey(painting, key) {
@@ -2423,7 +2589,7 @@ ${lines.join("\n")}
     if (!isPaintKey && !isEraseKey) return false;
     cursor = cell;
     const edit = painting.beginEdit();
-    painting.setTerrain(cell, isPaintKey ? painting.state.brush : "");
+    strokeFrom(painting, cell, isEraseKey)(cell);
     edit.commit();
     rerender();
     return true;

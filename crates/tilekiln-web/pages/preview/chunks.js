@@ -137,9 +137,10 @@ export class SceneRenderer {
       if (!sprite) continue;
       // A style may rotate or scale the sprite beyond its plain bounds, so styled sprites are not
       // culled.
-      const { style } = stamps[stampIndex];
+      const { style, outline } = stamps[stampIndex];
       if (!style && !intersects(spriteBounds(sprite, [x, y]), visible)) continue;
-      if (!drawSprite(context, this.art, this.theme, sprite, [x, y], style)) isComplete = false;
+      if (!drawSprite(context, this.art, this.theme, sprite, [x, y], style, outline))
+        isComplete = false;
     }
     return isComplete;
   }
@@ -168,12 +169,13 @@ export class SceneRenderer {
     this.silhouettes ??= new Map(silhouettes);
 
     for (const [stampIndex, x, y, ...cell] of chunk.placed.toReversed()) {
-      const { sprite: name, style, layer } = chunk.stamps[stampIndex];
+      const { sprite: name, style, outline, layer } = chunk.stamps[stampIndex];
       const sprite = this.art.sprites.named(name);
       if (!sprite || !this.isLayerVisible(layer)) continue;
       let fromAnchor = minus(pixel, [x, y]);
       // Undo the map's flip, rotation and scale, as the mask is of the untransformed sprite.
       if (style) fromAnchor = toBasis(style.axes, fromAnchor);
+      if (outline && !isInside(outline, fromAnchor)) continue;
       if (isOpaqueAt(spriteBounds(sprite), this.silhouettes.get(name) ?? [], fromAnchor)) {
         return { sprite, layer, cell };
       }
@@ -190,6 +192,20 @@ export class SceneRenderer {
 function snapToDevicePixels(rect, scale) {
   const deviceCorners = cornersOf(rect).map((corner) => rounded(times(corner, scale)));
   return boundingRect(deviceCorners.map((corner) => times(corner, 1 / scale)));
+}
+
+/**
+ * Whether a point is inside a convex polygon whose corners go clockwise.
+ * @param {Pixel[]} corners
+ * @param {Pixel} point
+ */
+function isInside(corners, point) {
+  return corners.every((from, index) => {
+    const [edge, toPoint] = [corners[(index + 1) % corners.length], point].map((to) =>
+      minus(to, from),
+    );
+    return edge[0] * toPoint[1] >= edge[1] * toPoint[0];
+  });
 }
 
 /**

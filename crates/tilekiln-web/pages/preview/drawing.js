@@ -33,13 +33,14 @@ export function context2d(canvas) {
  * @param {Sprite} sprite
  * @param {Pixel} position
  * @param {Style | null} style The transform and the tint that a map applies to the sprite.
+ * @param {Pixel[] | null} outline The part of the sprite to draw, relative to its anchor.
  */
-export function drawSprite(context, art, theme, sprite, position, style = null) {
+export function drawSprite(context, art, theme, sprite, position, style = null, outline = null) {
   const [, , width, height] = sprite.rect;
   if (width === 0) return true;
   const image = art.pageIfLoaded(theme, sprite.page);
   if (!image) return false;
-  if (!style && !sprite.rotated) {
+  if (!style && !outline && !sprite.rotated) {
     context.drawImage(image, ...sprite.rect, ...spriteBounds(sprite, position));
     return true;
   }
@@ -47,6 +48,7 @@ export function drawSprite(context, art, theme, sprite, position, style = null) 
   context.save();
   if (style) context.transform(...style.axes[0], ...style.axes[1], ...position);
   else context.translate(...position);
+  if (outline) context.clip(new Path2D(polygonPath([outline])));
   const [left, top] = spriteBounds(sprite);
   context.translate(left, top);
   // Undo the quarter turn with which the sprite was packed into the atlas.

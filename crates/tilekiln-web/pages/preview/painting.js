@@ -3,6 +3,7 @@
 
 import { clamp } from "../shared/geometry.js";
 import { contains, minus, plus } from "./geometry.js";
+import { Relief } from "./relief.js";
 
 /** @import { Cell } from "../shared/types.js" */
 /** @import { Terrain, TerrainId, TileSet, TileSetChoice, Tiling } from "./types.js" */
@@ -19,9 +20,13 @@ const STORAGE_KEY = `tilekiln painting in ${location.pathname}`;
  * @property {string} brush The terrain that the user paints with.
  * @property {TileSetChoice} set The autotiling scheme to draw with.
  * @property {string[]} cells The terrain of each cell, in row-major order.
- * @property {string[][]} undos Earlier copies of `cells`, with the most recent last.
- * @property {string[][]} redos Copies of `cells` that were undone, with the most recent last.
+ * @property {number[]} heights The height of each corner. See `Relief`.
+ * @property {-1 | 0 | 1} lift Whether a stroke lowers the ground, paints it, or raises it.
+ * @property {Snapshot[]} undos Earlier states, with the most recent last.
+ * @property {Snapshot[]} redos States that were undone, with the most recent last.
  */
+
+/** @typedef {Pick<PaintingState, "cells" | "heights">} Snapshot */
 
 export class Painting {
   /**
@@ -37,6 +42,8 @@ export class Painting {
       brush: "?",
       set: "own",
       cells: exampleIsland(tiling),
+      heights: [],
+      lift: 0,
       undos: [],
       redos: [],
     };
@@ -69,12 +76,16 @@ export class Painting {
    */
   renameTerrain(oldName, newName) {
     const { state } = this;
-    for (const cells of [state.cells, ...state.undos, ...state.redos]) {
+    for (const { cells } of [state, ...state.undos, ...state.redos]) {
       for (let index = 0; index < cells.length; index++) {
         if (cells[index] === oldName) cells[index] = newName;
       }
     }
     if (state.brush === oldName) state.brush = newName;
+  }
+
+  get relief() {
+    return new Relief(this.tiling.size, this.state.heights);
   }
 
   /** @param {Cell} cell */
@@ -117,13 +128,14 @@ export class Painting {
    */
   beginEdit() {
     const { state } = this;
-    const before = [...state.cells];
+    const before = this.snapshot();
     return {
-      cancel() {
-        state.cells = before;
-      },
+      cancel: () => void Object.assign(state, before),
       commit() {
-        const isUnchanged = before.every((name, index) => name === state.cells[index]);
+        const isUnchanged =
+          before.cells.every((name, index) => name === state.cells[index]) &&
+          before.heights.every((height, index) => height === (state.heights[index] ?? 0)) &&
+          state.heights.every((height, index) => height === (before.heights[index] ?? 0));
         if (isUnchanged) return;
         state.undos = [...state.undos, before].slice(-MAX_UNDO_STEPS);
         state.redos = [];
@@ -131,18 +143,28 @@ export class Painting {
     };
   }
 
+  /** @returns {Snapshot} */
+  snapshot() {
+    return { cells: [...this.state.cells], heights: [...this.state.heights] };
+  }
+
   undo() {
-    const cells = this.state.undos.pop();
-    if (!cells) return;
-    this.state.redos.push(this.state.cells);
-    this.state.cells = cells;
+    this.restoreLast(this.state.undos, this.state.redos);
   }
 
   redo() {
-    const cells = this.state.redos.pop();
-    if (!cells) return;
-    this.state.undos.push(this.state.cells);
-    this.state.cells = cells;
+    this.restoreLast(this.state.redos, this.state.undos);
+  }
+
+  /**
+   * Goes to the last state of one list, and adds the present state to the other.
+   * @param {Snapshot[]} from
+   * @param {Snapshot[]} to
+   */
+  restoreLast(from, to) {
+    if (from.length === 0) return;
+    to.push(this.snapshot());
+    Object.assign(this.state, from.pop());
   }
 
   save() {
@@ -158,7 +180,15 @@ export class Painting {
    * position in cell coordinates.
    */
   tiles() {
-    const tiles = [...this.autotile("dual"), ...this.autotile("blob")];
+    if (!this.relief.isFlat) {
+      // Only a tile that lies on a cell can follow its slope, and a hill hides all passes behind it.
+      const tiles = this.autotile("blob", "blob");
+      return tiles.sort((a, b) => a.diagonal - b.diagonal || a.x - b.x || a.pass - b.pass);
+    }
+    const tiles = [
+      ...this.autotile("dual", this.state.set),
+      ...this.autotile("blob", this.state.set),
+    ];
     return tiles.sort((a, b) => a.pass - b.pass || a.diagonal - b.diagonal || a.x - b.x);
   }
 
@@ -166,8 +196,9 @@ export class Painting {
    * Chooses the tiles for the terrains that are drawn with one autotiling scheme. The result must
    * match the runtime's autotiler.
    * @param {TileSet} tileSet
+   * @param {TileSetChoice} choice
    */
-  autotile(tileSet) {
+  autotile(tileSet, choice) {
     const { steps, slots: slotByMask, places } = this.tiling[tileSet];
     const tiles = [];
     for (const { cell, variants: variantByCount } of places) {
@@ -176,14 +207,23 @@ export class Painting {
       const painted = tileSet === "blob" ? [this.terrainAt(cell)] : neighbours;
       const position = tileSet === "blob" ? cell : minus(cell, [0.5, 0.5]);
 
-      for (const id of this.layersToDraw(painted, tileSet)) {
+      for (const id of this.layersToDraw(painted, tileSet, choice)) {
         const terrain = this.tiling.terrains[id];
-        const { set, slots, pass } = terrain[this.state.set];
+        const { set, slots, pass } = terrain[choice];
         if (set !== tileSet) continue;
-        const variants = slots[slotByMask[neighbourMask(terrain, neighbours)]];
+        const slot = slotByMask[neighbourMask(terrain, neighbours)];
+        const variants = slots[slot];
         if (variants.length === 0) continue;
         const name = variants[variantByCount[variants.length]];
-        tiles.push({ name, position, pass, diagonal: cell[0] + cell[1], x: cell[0] });
+        tiles.push({
+          name,
+          terrain,
+          slot,
+          position,
+          pass,
+          diagonal: cell[0] + cell[1],
+          x: cell[0],
+        });
       }
     }
     return tiles;
@@ -195,12 +235,13 @@ export class Painting {
    * @param {TerrainId[]} painted The terrains of the cells that the tile touches, with -1 for an
    *   empty cell.
    * @param {TileSet} tileSet
+   * @param {TileSetChoice} choice
    */
-  layersToDraw(painted, tileSet) {
+  layersToDraw(painted, tileSet, choice) {
     const { terrains, upward, bottom } = this.tiling;
     const present = painted.flatMap((id) => terrains[id]?.layers ?? []);
     if (present.length === 0 && tileSet === "dual" && bottom !== null) return [bottom];
-    const replaced = present.flatMap((id) => terrains[id][this.state.set].replaces);
+    const replaced = present.flatMap((id) => terrains[id][choice].replaces);
     return upward.filter((id) => present.includes(id) && !replaced.includes(id));
   }
 }
@@ -225,7 +266,18 @@ function neighbourMask(terrain, neighbours) {
  */
 function loadSavedState() {
   try {
-    return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "null");
+    const state = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "null");
+    if (!state || state.heights) return state;
+    // A painting that was saved without heights has only cells in its history.
+    /** @type {(cells: string[]) => Snapshot} */
+    const flat = (cells) => ({ cells, heights: [] });
+    return {
+      ...state,
+      heights: [],
+      lift: 0,
+      undos: state.undos.map(flat),
+      redos: state.redos.map(flat),
+    };
   } catch {
     return null;
   }

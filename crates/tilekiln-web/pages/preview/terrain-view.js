@@ -5,7 +5,16 @@ import { boundingRect } from "../shared/geometry.js";
 import { tileFrame } from "./animation.js";
 import { actionButton, selectedTheme, sidePanel, themeMenu } from "./controls.js";
 import { drawOutlines, drawSprite } from "./drawing.js";
-import { cellToPixel, floorCorners, minus, pixelToCell, plus, rounded, times } from "./geometry.js";
+import {
+  cellToPixel,
+  floorCorners,
+  minus,
+  pixelToCell,
+  plus,
+  rounded,
+  times,
+  toBasis,
+} from "./geometry.js";
 import { ARROW_KEYS } from "./gestures.js";
 import { Painting } from "./painting.js";
 import { thumbnail } from "./thumbnail.js";
@@ -14,7 +23,7 @@ import { Viewport } from "./viewport.js";
 
 /** @import { Cell, Pixel } from "../shared/types.js" */
 /** @import { Art } from "./art.js" */
-/** @import { Grid, TileSetChoice, ViewportContent } from "./types.js" */
+/** @import { Grid, SlopePart, TileSetChoice, ViewportContent } from "./types.js" */
 
 /** The size of the sample tile on a brush's button, in CSS pixels. */
 const SWATCH_SIZE = 40;
@@ -86,6 +95,7 @@ function editButtons(painting) {
   function clear() {
     const edit = painting.beginEdit();
     state.cells.fill("");
+    state.heights.fill(0);
     edit.commit();
   }
   return div(
@@ -97,7 +107,7 @@ function editButtons(painting) {
 }
 
 /**
- * Creates the side panel, with a brush for each terrain and an eraser.
+ * Creates the side panel, with a brush for each terrain, an eraser, and the brushes for hills.
  * @param {Art} art
  * @param {Painting} painting
  */
@@ -105,9 +115,20 @@ function brushPanel(art, { state }) {
   const { terrains, upward } = art.tiling;
   /** @param {string} name A terrain's name, or "" for the eraser. */
   function brushButton(name) {
-    const properties = { className: "brush", ariaPressed: String(state.brush === name) };
-    return actionButton(name || "Erase", () => (state.brush = name), properties);
+    const isChosen = state.lift === 0 && state.brush === name;
+    const properties = { className: "brush", ariaPressed: String(isChosen) };
+    return actionButton(
+      name || "Erase",
+      () => Object.assign(state, { brush: name, lift: 0 }),
+      properties,
+    );
   }
+  /** @type {(label: string, lift: -1 | 1) => HTMLElement} */
+  const liftButton = (label, lift) =>
+    actionButton(label, () => (state.lift = lift), {
+      className: "brush",
+      ariaPressed: String(state.lift === lift),
+    });
   const brushes = upward.map((id) => {
     const { name, blob } = terrains[id];
     const brush = brushButton(name);
@@ -122,9 +143,10 @@ function brushPanel(art, { state }) {
     "terrains",
     ...brushes,
     brushButton(""),
+    ...(art.tiling.made_slopes ? [liftButton("Raise", 1), liftButton("Lower", -1)] : []),
     composed.length > 0 ? dimText(`Composed from other pieces: ${composed.join(", ")}.`) : "",
     dimText(
-      "Drag to paint; the right button erases. Pan with the middle button, Shift or two fingers. By keyboard: the arrows, Space and Delete.",
+      "Drag to paint; the right button erases, or turns Raise into Lower. Pan with the middle button, Shift or two fingers. By keyboard: the arrows, Space and Delete.",
     ),
   );
 }
@@ -139,14 +161,33 @@ function brushPanel(art, { state }) {
  */
 function paintingContent(art, grid, painting) {
   const { size, terrains } = art.tiling;
-  const maxHeight = Math.max(...terrains.map(({ blocks }) => blocks)) * grid.block_px;
+  const tallestTerrain = Math.max(...terrains.map(({ blocks }) => blocks)) * grid.block_px;
+  const maxHeight = tallestTerrain + (Math.min(...size) / 2) * grid.block_px;
 
   /**
-   * Returns the height of a cell's terrain, in pixels.
+   * Returns the height of each corner of a cell's surface, in pixels, clockwise from the north-west.
    * @param {Cell} cell
    */
-  function heightOf(cell) {
-    return (terrains[painting.terrainAt(cell)]?.blocks ?? 0) * grid.block_px;
+  function heightsOf(cell) {
+    const corners = painting.relief.cornersOf(cell);
+    const blocks = terrains[painting.terrainAt(cell)]?.blocks ?? 0;
+    const top = blocks > 0 ? corners.map(() => Math.min(...corners) + blocks) : corners;
+    return top.map((height) => height * grid.block_px);
+  }
+
+  /**
+   * Returns the height of the surface, in pixels, under the point that a pixel shows at an elevation.
+   * @param {Pixel} pixel
+   * @param {number} elevation
+   */
+  function surfaceUnder(pixel, elevation) {
+    const cell = cellUnder(pixel, elevation);
+    const [east, south] = plus(
+      minus(toBasis(grid.steps, plus(pixel, [0, elevation])), cell),
+      [0.5, 0.5],
+    );
+    const [nw, ne, se, sw] = heightsOf(cell);
+    return (nw + (ne - nw) * east) * (1 - south) + (sw + (se - sw) * east) * south;
   }
 
   /**
@@ -160,13 +201,13 @@ function paintingContent(art, grid, painting) {
 
   /**
    * Returns the elevation of the surface that is visible at a pixel. It follows the line of sight
-   * down from the greatest height, until it meets the top or the side of a tall terrain, or the
+   * down from the greatest height, until it meets a hill, the top or the side of a tall terrain, or the
    * floor.
    * @param {Pixel} pixel
    */
   function elevationAt(pixel) {
     let elevation = maxHeight;
-    while (elevation > 0 && heightOf(cellUnder(pixel, elevation)) < elevation) elevation--;
+    while (elevation > 0 && surfaceUnder(pixel, elevation) < elevation) elevation--;
     return elevation;
   }
 
@@ -178,13 +219,14 @@ function paintingContent(art, grid, painting) {
   return {
     key: "terrains",
     label: "The map to paint. The arrow keys choose a cell, Space paints it, and Delete erases it",
-    bounds: [left, top - maxHeight, width, height + maxHeight],
+    bounds: [left, top - tallestTerrain, width, height + tallestTerrain],
     paint(context) {
       const now = performance.now();
-      for (const { name, position } of painting.tiles()) {
+      for (const { name, offset, style, outline } of painting
+        .tiles()
+        .flatMap((tile) => partsOf(tile, painting, grid))) {
         const sprite = tileFrame(art, name, now);
-        if (sprite)
-          drawSprite(context, art, selectedTheme(art), sprite, cellToPixel(grid, position));
+        if (sprite) drawSprite(context, art, selectedTheme(art), sprite, offset, style, outline);
       }
     },
     paintGuides(context) {
@@ -192,8 +234,10 @@ function paintingContent(art, grid, painting) {
       const emptyFloors = empty.map(({ cell }) => floorCorners(grid, cell));
       drawOutlines(context, "grid", emptyFloors);
       if (!cursor || !painting.isInBounds(cursor)) return;
-      const elevation = heightOf(cursor);
-      const topFace = floorCorners(grid, cursor).map((corner) => minus(corner, [0, elevation]));
+      const heights = heightsOf(cursor);
+      const topFace = floorCorners(grid, cursor).map((corner, index) =>
+        minus(corner, [0, heights[index]]),
+      );
       drawOutlines(context, "hovered", [topFace]);
     },
     onHover(pixel) {
@@ -204,13 +248,13 @@ function paintingContent(art, grid, painting) {
       // A stroke stays at the elevation where it began. Otherwise, painting a tall terrain would
       // raise the surface under the pointer, and the stroke would jump to another cell.
       const elevation = elevationAt(start);
-      const terrainName = isRightButton ? "" : painting.state.brush;
       const edit = painting.beginEdit();
       let lastCell = cellUnder(start, elevation);
+      const apply = strokeFrom(painting, lastCell, isRightButton);
       /** @param {Pixel} pixel */
       function move(pixel) {
         const nextCell = cellUnder(pixel, elevation);
-        for (const cell of cellsOnLine(lastCell, nextCell)) painting.setTerrain(cell, terrainName);
+        for (const cell of cellsOnLine(lastCell, nextCell)) apply(cell);
         lastCell = nextCell;
         requestRepaint();
       }
@@ -222,6 +266,48 @@ function paintingContent(art, grid, painting) {
       return { move, end, cancel: edit.cancel };
     },
     onKey: ({ key }) => handlePaintKey(painting, key),
+  };
+}
+
+/**
+ * Returns the sprites that draw a tile on its cell's hill, each with its place in pixels.
+ * @param {ReturnType<Painting["tiles"]>[number]} tile
+ * @param {Painting} painting
+ * @param {Grid} grid
+ * @returns {({ name: string, offset: Pixel } & Partial<SlopePart>)[]}
+ */
+function partsOf({ name, terrain, slot, position }, { relief, tiling }, grid) {
+  const { base, slope } = relief.isFlat ? { base: 0, slope: "" } : relief.shapeOf(position);
+  const lift = base + (terrain.is_lifted ? terrain.blocks : 0);
+  const offset = minus(cellToPixel(grid, position), [0, lift * grid.block_px]);
+  const parts = terrain.blocks === 0 ? tiling.made_slopes?.[slope] : undefined;
+  const made = parts?.map((part) => ({ ...part, name, offset: plus(offset, part.offset) }));
+  const drawn = terrain.slopes.find(
+    ({ raised, slots }) => raised === slope && slots.includes(slot),
+  );
+  const shown = drawn ? [{ name: drawn.sprites[0], offset }] : (made ?? [{ name, offset }]);
+  if (relief.isFlat || terrain.layers.length > 1 || terrain.is_path) return shown;
+  // A copy of the bottom layer, a little lower, fills the seams that slopes open.
+  const backing = (made ?? shown).map((part) => ({ ...part, offset: plus(part.offset, [0, 2]) }));
+  return [...backing, ...shown];
+}
+
+/**
+ * Returns the function that applies the chosen brush to each cell of a stroke. A stroke that raises
+ * or lowers brings all its cells to one height, which is a block from that of its first.
+ * @param {Painting} painting
+ * @param {Cell} first
+ * @param {boolean} isReversed Whether the stroke erases, or does the opposite of raising or lowering.
+ * @returns {(cell: Cell) => void}
+ */
+function strokeFrom(painting, first, isReversed) {
+  const { brush, lift } = painting.state;
+  if (lift === 0) return (cell) => painting.setTerrain(cell, isReversed ? "" : brush);
+  const corners = painting.relief.cornersOf(first);
+  const raises = lift > 0 !== isReversed;
+  const height = raises ? Math.min(...corners) + 1 : Math.max(Math.max(...corners) - 1, 0);
+  return (cell) => {
+    if (painting.isInBounds(cell)) painting.relief.flatten(cell, height);
   };
 }
 
@@ -246,7 +332,7 @@ function handlePaintKey(painting, key) {
   if (!isPaintKey && !isEraseKey) return false;
   cursor = cell;
   const edit = painting.beginEdit();
-  painting.setTerrain(cell, isPaintKey ? painting.state.brush : "");
+  strokeFrom(painting, cell, isEraseKey)(cell);
   edit.commit();
   rerender();
   return true;

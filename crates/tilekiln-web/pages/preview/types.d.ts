@@ -110,6 +110,21 @@ export interface Tiling extends Record<TileSet, TileSetTables> {
   upward: TerrainId[];
   /** The terrain that the dual grid draws at a corner whose four cells are all empty. */
   bottom: TerrainId | null;
+  /**
+   * The parts from which each slope is made out of a flat tile, from back to front. A slope is named
+   * by the heights of its corners, clockwise from the north-west, as "1100". It is null on a grid
+   * that has no hills.
+   */
+  made_slopes: Record<string, SlopePart[]> | null;
+}
+
+/** A part of a flat tile, as a slope shows it. */
+export interface SlopePart {
+  /** Where the tile's anchor goes, relative to the centre of the cell at its lowest corner's height. */
+  offset: Pixel;
+  style: Style;
+  /** The corners of the part, relative to the tile's anchor. */
+  outline: Pixel[];
 }
 
 /** The lookup tables for one autotiling scheme. */
@@ -140,6 +155,12 @@ export interface Terrain extends Record<TileSetChoice, TerrainTiles> {
   name: string;
   /** The terrain's height, in blocks. */
   blocks: number;
+  /** Whether the art is flat, and is drawn `blocks` above the ground. */
+  is_lifted: boolean;
+  /** Whether the terrain joins by its sides, as a road does. */
+  is_path: boolean;
+  /** The drawn slopes, each with the blob slots whose place it takes. */
+  slopes: { raised: string; slots: number[]; sprites: string[] }[];
   /** The pieces that the art lacked, and that tilekiln composed from other pieces. */
   composed: string[];
   /** This terrain and the terrains that are drawn beneath it, from the bottom up. */
@@ -202,6 +223,8 @@ export interface Stamp {
   /** An animation that the map plays in place of the sprite. */
   animation: Clip | null;
   style: Style | null;
+  /** The part of the sprite that is drawn, relative to its anchor, if it is a part of a hill. */
+  outline?: Pixel[];
   /** An index into `Scene.layers`. */
   layer: number;
 }

@@ -19,12 +19,18 @@ pub fn picture(map: &Map, atlas: &Atlas) -> Result<OutputFile> {
     let (manifest, path) = (atlas.manifest, picture_path(map));
     let board = &manifest.boards[&map.name];
     let sprites = Vec::from_iter(manifest.drawn_board(board).into_iter().map(|(_, drawn)| drawn));
-    let bounds = sprites.iter().map(|drawn| drawn.bounds(manifest)).fold(board.bounds, ScreenRect::union);
+    let bounds =
+        sprites.iter().map(|drawn| drawn.bounds(manifest)).fold(board.bounds, ScreenRect::union);
     if !board.has_hills(manifest) {
         // Plain sprites are composed by bands, of which only those that have changed are painted.
-        return atlas.picture(&path, bounds, sprites.iter().map(|drawn| (drawn.sprite, drawn.bounds(manifest).origin)));
+        return atlas.picture(
+            &path,
+            bounds,
+            sprites.iter().map(|drawn| (drawn.sprite, drawn.bounds(manifest).origin)),
+        );
     }
-    let items = BTreeSet::from_iter(sprites.iter().map(|drawn| atlas.context.item_index(drawn.sprite)));
+    let items =
+        BTreeSet::from_iter(sprites.iter().map(|drawn| atlas.context.item_index(drawn.sprite)));
     let stamps = || sprites.iter().map(|&drawn| atlas.stamp(drawn));
     let content = atlas.renderer.stamped(bounds, &Vec::from_iter(items), stamps)?;
     Ok(OutputFile { path: atlas.in_theme_folder(&path), content })
@@ -42,7 +48,10 @@ pub fn scene<'a>(map: &'a Map, stacks: &'a Stacks, atlas: &Atlas<'a>) -> Result<
         layer: 0,
         bounds: drawn.bounds(manifest),
         // A dual-grid tile may lie on a corner just past the board's last cell.
-        cell: Cell::new(cell.x.clamp(0, board.size.width - 1), cell.y.clamp(0, board.size.height - 1)),
+        cell: Cell::new(
+            cell.x.clamp(0, board.size.width - 1),
+            cell.y.clamp(0, board.size.height - 1),
+        ),
     });
     let key = Digest::of(Vec::from_iter(sprites.iter().map(|&(cell, drawn)| {
         let [across, down] = drawn.style.axes;

@@ -133,7 +133,7 @@ impl<'a> Chunk<'a> {
     fn of(members: &[&Placed<'a>], manifest: &'a Manifest) -> Self {
         let (mut chunk, mut stamp_indices) = (Self::default(), HashMap::new());
         for &&Placed { drawn, animation, layer, cell, .. } in members {
-let Drawn { sprite, anchor: [x, y], style, outline, .. } = drawn;
+            let Drawn { sprite, anchor: [x, y], style, outline, .. } = drawn;
             let axes = style.axes.map(|axis| axis.map(f32::to_bits));
             let key = (sprite, animation.map(ptr::from_ref), axes, style.tint, outline, layer);
             let stamp = *stamp_indices.entry(key).or_insert(chunk.stamps.len());
@@ -144,7 +144,7 @@ let Drawn { sprite, anchor: [x, y], style, outline, .. } = drawn;
                     sprite: manifest.sprites.name(sprite),
                     animation,
                     style,
-outline,
+                    outline,
                     layer,
                 });
             }

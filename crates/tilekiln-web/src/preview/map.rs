@@ -77,7 +77,7 @@ impl<'a> MapDrawer<'a> {
         let place_sprites = || {
             let sprites = self.with_cells()?.sprites_where(manifest, Duration::ZERO, |_| true);
             Ok(sprites.map(move |placed| Placed {
-drawn: placed.drawn,
+                drawn: placed.drawn,
                 animation: placed.tile.animation.as_ref(),
                 layer: placed.layer_index,
                 bounds: placed.drawn.bounds(manifest),

@@ -173,6 +173,7 @@ fn the_terrains_that_init_suggests_for_kenney_s_roads_build_as_they_are() {
     assert!(settings.contains("\"roadNS\" = \"e w\""), "{settings}");
     let hints = settings
         .split("\n\n")
+        .filter(|part| !part.contains("slopes"))
         .filter_map(|part| Some(part[part.find("# [terrains")?..].replace("# ", "") + "\n"));
     let report = studio.settings(&(settings.clone() + &String::from_iter(hints))).check();
     let manifest = studio.build().manifest;

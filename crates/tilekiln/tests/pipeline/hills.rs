@@ -1,63 +1,394 @@
-//! Hills: their settings, their rule, and their pictures.
+//! Hills in the settings, in the rule for slopes, on boards and on maps.
 
 use std::time::Duration;
 
-use tilekiln_runtime::{Cell, Heights, Manifest, MapSize, Position, Scene, ScreenRect};
+use tilekiln::Rule;
+use tilekiln::tools::{GridChoice, Guide, init, template};
+use tilekiln_runtime::{Cell, Corner, Heights, Manifest, MapSize, Position, Scene, ScreenRect};
 use tilekiln_testkit::*;
 
-pub const TERRAINS: [&str; 3] = ["terrains/grass", "terrains/sand", "terrains/road"];
-pub const SIDE: i32 = 20;
+const STEEP: &str = "nw nw ne sw";
 
-/// A hill of three levels with a road up each of its sides, a mesa with cliffs, and a shore of
-/// `sand` that runs up the hill's foot.
-pub fn landscape(manifest: &Manifest, [grass, sand, road]: [&str; 3]) -> Scene {
-    let mut scene = Scene::new(manifest);
-    for cell in MapSize::new(SIDE, SIDE).rows() {
-        let is_road = (cell.x == 9 && cell.y < 19) || (cell.y == 9 && cell.x > 0);
-        let name = if is_road { road } else if cell.y - cell.x > 8 { sand } else { grass };
-        scene.paint(cell, manifest.terrains.id(name));
-    }
-    let levels = [([5, 5], [13, 14], 1), ([7, 7], [12, 11], 2), ([8, 8], [10, 10], 3), ([3, 12], [5, 13], 1), ([15, 2], [16, 3], 2)];
-    for ([west, north], [east, south], height) in levels {
-        for cell in MapSize::new(east - west + 1, south - north + 1).rows() {
-            scene.flatten(cell.step(west, north), height).unwrap();
-        }
-    }
-    for (x, y, corners) in [(16, 15, [2; 4]), (17, 15, [2; 4]), (16, 16, [2, 2, 1, 1]), (16, 17, [1, 1, 0, 0]), (19, 19, [1; 4])] {
-        scene.set_heights(Cell::new(x, y), Heights::new(corners).unwrap()).unwrap();
-    }
-    scene
+fn file_of(raised: &str) -> String {
+    format!("grass/{}", raised.replace(' ', "-"))
 }
 
-pub fn whole_view(manifest: &Manifest) -> ScreenRect {
-    let grid = manifest.grid.unwrap();
-    grid.bounds(MapSize::new(SIDE, SIDE)).grown(grid.tile.height)
+/// A project whose terrain `terrains/grass` has a flat tile and thirteen drawn slopes.
+pub fn with_slopes(tile: [u32; 2], rise: u32, thickness: u32) -> Studio {
+    let listed = SLOPES.into_iter().chain([STEEP]);
+    let slopes = String::from_iter(
+        listed.clone().map(|raised| format!("'{}' = '{raised}'\n", file_of(raised))),
+    );
+    let studio = Studio::new(&format!(
+        "grid = {{ tile = {tile:?}, block_px = {rise} }}\nrules = {{ canvas-off-grid = 'allow', unused-match = 'allow' }}\n\
+         [[assets]]\nmatch = 'grass/*'\nthickness = {thickness}\n[[assets]]\nmatch = 'cars/*'\nbase = 'free'\n\
+         [terrains.'terrains/grass']\njoins = 'none'\npieces = {{ 'grass/flat' = '' }}\n[terrains.'terrains/grass'.slopes]\n{slopes}"
+    ));
+    for raised in listed {
+        studio.draw(&file_of(raised), &slope(tile, raised, rise, thickness, true));
+    }
+    studio.draw("grass/flat", &slope(tile, "", rise, thickness, true));
+    studio
 }
 
-/// Draws the landscape at several zooms, with both filters, and asserts that the background shows
-/// nowhere inside it.
-pub fn assert_no_gap(built: &Built, scene: &mut Scene, name: &str) {
-    let (manifest, grid) = (&built.manifest, built.manifest.grid.unwrap());
-    let rect = whole_view(manifest);
-    let sprites = Vec::from_iter(scene.frame(manifest, rect, Duration::ZERO).sprites());
-    for (zoom, is_smooth) in [(0.5, false), (0.5, true), (0.77, false), (1.0, false), (1.3, true), (2.0, false), (3.0, false), (3.0, true)] {
-        let screen = built.screen(sprites.iter().copied(), View { rect, zoom, is_smooth });
-        screen.save(&format!("{name}-{zoom}-{is_smooth}"));
-        let is_inland = |[x, y]: [f64; 2]| {
-            let (across, down) = (x / f64::from(grid.tile.width), y / f64::from(grid.tile.height));
-            [down + across, down - across].iter().all(|along| (0.0..f64::from(SIDE - 1)).contains(along))
-        };
-        let gaps = screen.picture.enumerate_pixels().filter(|&(x, y, pixel)| pixel[3] < 250 && is_inland(screen.to_screen(x, y)));
-        let gaps = Vec::from_iter(gaps.map(|(x, y, pixel)| (x, y, pixel[3])));
-        if !gaps.is_empty() { println!("{name} at {zoom} {is_smooth}: {} gaps {:?}", gaps.len(), &gaps[..gaps.len().min(4)]); }
-    }
-    let _ = Position::default();
+fn amend(studio: &Studio, more: &str) {
+    studio.settings(&(studio.read("config/tilekiln.toml") + more));
+}
+
+pub fn example(is_faulty: bool) -> Studio {
+    let studio = with_slopes([32, 16], 8, 0);
+    studio.draw(
+        "grass/nw-ne",
+        &slope([32, 16], if is_faulty { "nw sw" } else { "nw ne" }, 8, 0, true),
+    );
+    studio
+}
+
+fn names_drawn<'a>(scene: &mut Scene, manifest: &'a Manifest) -> Vec<&'a str> {
+    let frame = scene.frame(manifest, ScreenRect::from_edges(-999, -999, 999, 999), Duration::ZERO);
+    frame.sprites().map(|drawn| manifest.sprites.name(drawn.sprite)).collect()
 }
 
 #[test]
-fn the_sample_s_flat_tiles_make_hills_with_no_gap() {
-    let studio = Studio::new(&std::fs::read_to_string(repository().join("config/tilekiln.toml")).unwrap());
-    let built = studio.import(&repository().join("assets")).build();
-    let mut scene = landscape(&built.manifest, ["terrains/grass", "terrains/water", "terrains/road"]);
-    assert_no_gap(&built, &mut scene, "sample");
+fn a_slope_with_other_corners_is_told_by_the_corners_that_it_has() {
+    for (tile, rise, thickness) in [([32, 16], 8, 0), ([64, 32], 11, 7), ([100, 50], 15, 15)] {
+        let studio = with_slopes(tile, rise, thickness);
+        assert_eq!(studio.check().findings, [], "{tile:?}");
+        // Each file gets the art of the next, so that each differs from its listing.
+        for turn in [1, 3, 4] {
+            let drawn_for = |index: usize| SLOPES[(index + turn) % SLOPES.len()];
+            for (index, listed) in SLOPES.into_iter().enumerate() {
+                studio
+                    .draw(&file_of(listed), &slope(tile, drawn_for(index), rise, thickness, true));
+            }
+            let findings = studio.check().findings;
+            for (index, listed) in SLOPES.into_iter().enumerate() {
+                let found = Heights::new(corners_of(drawn_for(index))).unwrap();
+                let finding = findings
+                    .iter()
+                    .find(|finding| finding.file == format!("assets/{}.png", file_of(listed)));
+                let is_told = finding
+                    .is_some_and(|finding| finding.help.starts_with(&format!("write \"{found}\"")));
+                assert!(is_told, "{tile:?}: {listed} is {found}: {finding:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_wrong_rise_is_measured_and_the_report_shows_both_surfaces() {
+    let studio = with_slopes([64, 32], 16, 0);
+    let finding = studio.draw("grass/nw-ne", &slope([64, 32], "nw ne", 12, 0, true)).finding();
+    assert!(finding.message.ends_with("it rises 12 px, and a block is 16 px"), "{finding}");
+    assert!(studio.project().build().unwrap().has_errors());
+    let report = studio.read("out/report.html");
+    assert!(report.contains("the slope that is listed") && report.contains("the slope as drawn"));
+}
+
+#[test]
+fn slabs_without_a_thickness_and_a_theme_s_wrong_slope_are_found() {
+    let studio = with_slopes([64, 32], 10, 10);
+    let settings = studio.read("config/tilekiln.toml");
+    let finding = studio.settings(&settings.replace("thickness = 10", "margin = 0")).finding();
+    assert!(
+        finding.rule == Rule::SlopeMismatch && finding.help.contains("`thickness`"),
+        "{finding}"
+    );
+
+    studio
+        .settings(&(settings + "[themes.snow]"))
+        .draw("themes/snow/grass/nw", &slope([64, 32], "ne", 10, 10, true));
+    assert_eq!(studio.finding().file, "assets/themes/snow/grass/nw.png");
+}
+
+#[test]
+fn slopes_and_heights_that_can_t_be_drawn_are_refused_with_their_line() {
+    let board = |heights: &str| {
+        format!("[boards.b]\nrows = ['..']\nlegend = {{ '.' = 'a' }}\ncorner_heights = {heights}")
+    };
+    let slopes = |joins: &str, value: &str| {
+        format!("[terrains.t]\njoins = '{joins}'\npieces.a = ''\nslopes.b = {value}")
+    };
+    for (settings, wanted) in [
+        (board("['000']"), "this has 1 rows, and a board of 2×1 cells needs 2"),
+        (board("['000', '00']"), "this has 2 heights"),
+        (board("['000', '0x0']"), "`x` is no height"),
+        (board("['000', '020']"), "cell (0, 0) can't be drawn"),
+        (slopes("none", "'n'"), "`n` is no corner"),
+        (slopes("none", "'nw nw'"), "one block at most"),
+        (slopes("none", "'nw ne se sw'"), "no slope"),
+        (slopes("none", "'nw nw ne se sw'"), "write \"nw\""),
+        (slopes("sides", "'nw ne'"), "which sides it joins"),
+        (slopes("none", "3"), "corners in quotes"),
+        (
+            "[terrains.t]\njoins = 'none'\npieces.a = ''\nslopes.'*' = 'nw'".into(),
+            "`a` is a flat piece already",
+        ),
+        ("[terrains.t]\njoins = 'none'\npieces.a = ''\ncliff = 'a'".into(), "no block"),
+    ] {
+        let error = Studio::new(&format!("{ISO}{settings}")).draw("a", &block(0)).error();
+        assert!(error.contains(wanted) && error.contains("tilekiln.toml:6"), "{error}");
+    }
+    let square =
+        Studio::new("grid = { shape = 'square', tile = [16, 16] }\nterrains.t.slopes.a = 'nw'");
+    assert!(square.error().contains("isometric"));
+}
+
+#[test]
+fn a_drawn_slope_wins_and_a_road_takes_its_ramp_only_where_it_runs_through() {
+    let studio = with_slopes([64, 32], 12, 0);
+    amend(
+        &studio,
+        "[terrains.road]\njoins = 'sides'\nover = 'terrains/grass'\npieces = { 'cars/ns' = 'n s', 'cars/ew' = 'e w' }\nslopes.'cars/ramp' = { raised = 'nw ne', at = 'n s' }",
+    );
+    let flat = |sides| road(sides, BLUE, CLEAR);
+    let ramp = RgbaImage::from_fn(64, 48, |x, y| {
+        let (across, down) = ((f64::from(x) + 0.5) / 64.0 - 0.5, f64::from(y) + 0.5 - 32.0);
+        // On this slope, y = 32 × down − 12 × (0.5 − down + across).
+        let down = (down + 6.0 + 12.0 * across) / 44.0;
+        if (down + across).abs() < 0.25 && (down - across).abs() < 0.5 { BLUE } else { CLEAR }
+    });
+    let manifest = &studio
+        .draw("cars/ns", &flat("n s"))
+        .draw("cars/ew", &flat("e w"))
+        .draw("cars/ramp", &ramp)
+        .build()
+        .manifest;
+    let mut scene = Scene::new(manifest);
+    scene.set_heights(Cell::new(0, 1), Heights::new([1, 1, 0, 0]).unwrap()).unwrap();
+    (0..3).for_each(|y| _ = scene.paint(Cell::new(0, y), manifest.terrains.id("road")));
+    // The road ends at the cliff behind the ramp.
+    let drawn = names_drawn(&mut scene, manifest);
+    assert!(drawn.contains(&"grass/nw-ne") && !drawn.contains(&"cars/ramp"), "{drawn:?}");
+    scene.set_heights(Cell::new(0, 0), Heights::new([1; 4]).unwrap()).unwrap();
+    assert!(names_drawn(&mut scene, manifest).contains(&"cars/ramp"));
+}
+
+#[test]
+fn a_terrain_from_a_sheet_takes_slopes_which_may_be_animated() {
+    let studio = Studio::new(
+        "grid = { tile = [32, 16], block_px = 8 }\n[[assets]]\nmatch = 'sea.png'\nterrain = 'single'\n\
+         [[assets]]\nmatch = 'fall_*'\nframe_ms = 100\n[terrains.sea.slopes]\nfall = 'nw ne'",
+    );
+    let fall = slope([32, 16], "nw ne", 8, 0, true);
+    let manifest =
+        &studio.draw("sea", &block(0)).draw("fall_0", &fall).draw("fall_1", &fall).build().manifest;
+    let mut scene = Scene::new(manifest);
+    MapSize::new(3, 3).rows().for_each(|cell| _ = scene.paint(cell, manifest.terrains.id("sea")));
+    scene.set_heights(Cell::new(1, 1), Heights::new([1, 1, 0, 0]).unwrap()).unwrap();
+    let frame =
+        scene.frame(manifest, ScreenRect::from_edges(-99, -99, 99, 99), Duration::from_millis(150));
+    assert!(frame.ground().any(|drawn| manifest.sprites.name(drawn.sprite) == "fall_1"));
+}
+
+#[test]
+fn a_road_lies_on_a_plateau_and_flat_art_with_a_height_is_lifted() {
+    let studio = Studio::new(&format!(
+        "{ISO}[terrains]\nrock = {{ joins = 'none', pieces.block = '' }}\npath = {{ joins = 'none', pieces.blue = '' }}\n\
+         mesa = {{ joins = 'none', pieces.flat = '', block_height = 2 }}"
+    ));
+    let built = studio
+        .draw("block", &block(16))
+        .draw("flat", &block(0))
+        .draw("blue", &diamond([32, 16], |_, _| BLUE))
+        .build();
+    let (manifest, rect) = (&built.manifest, ScreenRect::from_edges(-40, -60, 40, 40));
+    let [rock, path, mesa] = ["rock", "path", "mesa"].map(|name| manifest.terrains.id(name));
+    for (plateau, blocks) in [(rock, 1), (mesa, 2)] {
+        let (mut scene, cell) = (Scene::new(manifest), Cell::new(0, 0));
+        let colour_on_top = |scene: &mut Scene| {
+            let screen = built
+                .screen(scene.frame(manifest, rect, Duration::ZERO).sprites(), View::plain(rect));
+            assert_eq!(screen.at([-4.0, 0.0])[3], 255, "the side shows");
+            screen.at([0.0, -16.0 * f64::from(blocks)])
+        };
+        scene.paint(cell, plateau);
+        assert_eq!(colour_on_top(&mut scene), GREEN);
+        let top = scene.pick(manifest, [0, -16 * blocks].into()).position;
+        assert_eq!(
+            (top.cell(), top.z, scene.on_ground(cell).z),
+            (cell, 256 * blocks, 256 * blocks)
+        );
+
+        assert!(scene.paint(top, path));
+        let mut scene = Scene::restore(&scene.save(manifest), manifest).unwrap();
+        assert_eq!(colour_on_top(&mut scene), BLUE);
+        assert_eq!((scene.terrain(top), scene.terrain(cell)), (path, plateau));
+        assert!(scene.paint(top, None));
+        assert_eq!(colour_on_top(&mut scene), GREEN);
+        assert!(scene.paint(cell, path));
+        assert_eq!(scene.height_at(cell), 0);
+    }
+}
+
+#[test]
+fn a_board_s_hill_is_drawn_with_what_stands_on_it_and_counts_toward_the_cap() {
+    let studio = with_slopes([32, 16], 8, 0);
+    let board = |cap: i32| {
+        format!(
+            "exports = ['preview', 'tiled']\n{}[boards.b]\nmax_occlusion = {cap}\nrows = ['....', '....', '..x.', '....']\n\
+         legend = {{ '.' = 'terrains/grass', x = ['terrains/grass', 'cars/box'] }}\n\
+         corner_heights = ['00000', '00000', '00111', '00111', '00111']",
+            studio.read("config/tilekiln.toml")
+        )
+    };
+    let (strict, loose) = (board(2), board(3));
+    let blue_box =
+        RgbaImage::from_fn(32, 24, |x, y| if block(8)[(x, y)][3] > 0 { BLUE } else { CLEAR });
+    let finding = studio.draw("cars/box", &blue_box).settings(&strict).finding();
+    assert_eq!((finding.rule, finding.cell), (Rule::OcclusionOverCap, Some(Cell::new(0, 0))));
+
+    let built = studio.settings(&loose).build();
+    let board = &built.manifest.boards["b"];
+    let diagonal =
+        |values: &tilekiln_runtime::CellMap<i32>| [0, 1, 2, 3].map(|at| values[Cell::new(at, at)]);
+    // The plateau hides nothing that stands on it.
+    assert_eq!((diagonal(&board.heights), diagonal(&board.depth)), ([0, 1, 2, 1], [3, 1, 0, 0]));
+
+    let mut scene = Scene::new(&built.manifest);
+    scene.load_board(&built.manifest, board);
+    let frame = scene.frame(&built.manifest, board.bounds.grown(99), Duration::ZERO);
+    let on_top = frame
+        .things()
+        .iter()
+        .find(|shown| built.manifest.sprites.name(shown.drawn.sprite) == "cars/box");
+    assert_eq!(on_top.unwrap().drawn.anchor, [0.0, 32.0 - 8.0]);
+    let bounds = frame
+        .sprites()
+        .map(|drawn| drawn.bounds(&built.manifest))
+        .fold(board.bounds, ScreenRect::union);
+    let (wanted, found) = (
+        built.screen(frame.sprites(), View::plain(bounds)).picture,
+        open(studio.path("out/default/boards/b.png")),
+    );
+    assert_eq!(found.dimensions(), wanted.dimensions());
+    // A pixel on the edge between two texels of a stretched tile may take either.
+    let differing = found
+        .pixels()
+        .zip(wanted.pixels())
+        .filter(|(a, b)| (0..4).any(|at| a[at].abs_diff(b[at]) > 1));
+    assert!(differing.count() < 10);
+}
+
+#[test]
+fn slopes_that_are_stamped_from_the_export_and_raised_layers_become_heights() {
+    let studio = with_slopes([32, 16], 8, 0);
+    studio.settings(&format!(
+        "exports = ['tiled']\nids = 'small'\n{}[[maps]]\nmatch = '*.tmx'",
+        studio.read("config/tilekiln.toml")
+    ));
+    studio.build();
+    let stamps = studio.read("out/default/tiled/sprites.tsx");
+    let gid = |name: &str| {
+        let before = &stamps[..stamps.find(&format!("{}.png", file_of(name))).unwrap()];
+        1 + before
+            .rsplit_once("<tile id=\"")
+            .unwrap()
+            .1
+            .split('"')
+            .next()
+            .unwrap()
+            .parse::<u32>()
+            .unwrap()
+    };
+    let floor =
+        ["se", "se sw", "sw", "flat", "ne se", "", "nw sw", "flat", "ne", "nw ne", "nw", "flat"];
+    let floor = floor.map(|name| if name.is_empty() { 0 } else { gid(name) });
+    // One raised tile is the hill's top, and the other is a bridge.
+    let mut raised = [0; 12];
+    (raised[5], raised[7]) = (gid("flat"), gid("flat"));
+    let layers = tile_layer("floor", [4, 3], &floor)
+        + &tile_layer("top", [4, 3], &raised).replace("<layer", "<layer offsety='-8'");
+    studio.write(
+        "assets/m.tmx",
+        tmx(
+            [4, 3],
+            &format!("<tileset firstgid='1' source='../out/default/tiled/sprites.tsx'/>{layers}"),
+        ),
+    );
+    let built = studio.build();
+    let (manifest, map) = &studio.map("m");
+
+    let (mut scene, mut raised_in_game) = (Scene::new(manifest), Scene::new(manifest));
+    scene.load(manifest, map);
+    raised_in_game.flatten(Cell::new(1, 1), 1).unwrap();
+    assert!(map.size.rows().all(|cell| scene.heights(cell) == raised_in_game.heights(cell)));
+    assert_eq!(scene.height_at(Position::new(256, 512, 0)), 128);
+
+    let rect = ScreenRect::from_edges(-60, -30, 80, 60);
+    let as_painted = built.screen(
+        map.sprites(manifest, Duration::ZERO).map(|placed| placed.drawn),
+        View::plain(rect),
+    );
+    let frame = scene.frame(manifest, rect, Duration::ZERO);
+    assert_eq!(frame.things().len(), 1);
+    let in_game = built.screen(frame.sprites(), View::plain(rect));
+    for (x, y, pixel) in as_painted.picture.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0) {
+        assert_eq!(in_game.picture[(x, y)], *pixel, "at ({x}, {y})");
+    }
+
+    [[1, 1], [2, 1], [2, 2], [1, 2]]
+        .into_iter()
+        .for_each(|corner| scene.lower(Corner::from(corner)).unwrap());
+    assert!(
+        names_drawn(&mut scene, manifest).iter().all(|name| manifest
+            .sprites
+            .get(name)
+            .unwrap()
+            .slope
+            .is_none())
+    );
+}
+
+#[test]
+fn the_guide_for_slopes_passes_with_its_own_settings() {
+    for (tile, block_px) in [([32, 16], 8), ([32, 16], 16), ([100, 50], 15), ([64, 32], 40)] {
+        let studio = Studio::new(&format!("grid = {{ tile = {tile:?}, block_px = {block_px} }}\n"));
+        let mut guide = Guide::default();
+        guide.terrain = Some("slopes".into());
+        let files = template(&studio.project(), &guide).unwrap();
+        amend(&studio, &std::fs::read_to_string(&files[0]).unwrap());
+        assert_eq!(
+            studio.draw("slopes", &open(&files[1])).check().findings,
+            [],
+            "{tile:?} {block_px}"
+        );
+        assert_eq!(
+            studio.build().manifest.terrains.get("terrains/hills").unwrap().slopes.len(),
+            12
+        );
+    }
+}
+
+/// Returns the settings that `init` wrote, with all its suggestions for terrains switched on.
+pub fn with_suggested_slopes(settings: &str) -> String {
+    let advice = settings.replace("\n# ", " ");
+    let block_px = advice.split_once("set `").unwrap().1.split('`').next().unwrap();
+    let hints = settings.split("\n\n").filter(|part| part.contains("# [terrains"));
+    let hints = String::from_iter(
+        hints.map(|part| part[part.find("# [").unwrap()..].replace("# ", "") + "\n"),
+    );
+    settings.replace("[grid]\n", &format!("[grid]\n{block_px}\n")) + &hints
+}
+
+#[test]
+fn init_finds_slopes_with_their_rise_and_their_thickness() {
+    for (rise, thickness) in [(8, 0), (13, 9)] {
+        let studio = Studio::without_settings();
+        for raised in SLOPES.into_iter().chain(["flat"]) {
+            studio.draw(&file_of(raised), &slope([64, 32], raised, rise, thickness, true));
+        }
+        init(&studio.project(), GridChoice::Infer).unwrap();
+        let manifest = studio
+            .settings(&with_suggested_slopes(&studio.read("config/tilekiln.toml")))
+            .build()
+            .manifest;
+        assert_eq!(manifest.grid.unwrap().block_px, rise as i32);
+        for raised in SLOPES {
+            assert_eq!(
+                manifest.sprites.get(&file_of(raised)).unwrap().slope.map(Heights::corners),
+                Some(corners_of(raised))
+            );
+        }
+    }
 }

@@ -32,6 +32,7 @@ mod ids;
 mod images;
 mod init;
 mod init_sheets;
+mod landscapes;
 mod lock;
 mod map_faults;
 mod map_features;

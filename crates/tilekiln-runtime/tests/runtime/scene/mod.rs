@@ -1,6 +1,7 @@
 //! A scene, against rays cast through the screen, a terrain map, and a scene that is made afresh.
 
 mod ground;
+mod hills;
 #[allow(dead_code)]
 mod order;
 

@@ -71,7 +71,15 @@ pub struct DraftSection {
 #[derive(Clone)]
 pub enum Hint {
     Section(DraftSection),
-    Terrain { reason: String, terrain: PieceTerrain },
+    Terrain {
+        reason: String,
+        terrain: PieceTerrain,
+    },
+    /// Settings that are already text.
+    Text {
+        reason: String,
+        settings: String,
+    },
     Remark(String),
 }
 

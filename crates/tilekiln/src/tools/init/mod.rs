@@ -14,6 +14,7 @@ mod pieces;
 mod print;
 mod repetition;
 mod sheets;
+mod slopes;
 mod source;
 mod survey;
 mod waivers;
@@ -213,7 +214,7 @@ fn infer(probe: ArtProbe, draft: Draft, choice: GridChoice) -> Result<Draft> {
     let draft = pieces::infer(probe, &draft)?;
     let draft = probe.revise(&draft, |survey, draft| {
         facings::infer(survey, draft);
-        Ok(())
+        slopes::infer(survey, draft)
     })?;
     probe.revise(&draft, waivers::infer)
 }

@@ -108,6 +108,7 @@ fn hint_text(hint: &Hint) -> String {
         Hint::Terrain { reason, terrain } => {
             comment(reason) + &commented_out(&terrain_text(terrain))
         }
+        Hint::Text { reason, settings } => comment(reason) + &commented_out(settings),
         Hint::Remark(remark) => comment(remark),
     }
 }

@@ -9,9 +9,9 @@ use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Footprint, Grid, MapSize, Offset, Size};
 
 /// The two colours of the top face, which alternate from cell to cell.
-const TOPS: [Rgba; 2] = [[176, 212, 240, 255], [156, 196, 230, 255]];
+pub const TOPS: [Rgba; 2] = [[176, 212, 240, 255], [156, 196, 230, 255]];
 /// The colours of the left side, then the right. Each has two, which alternate from block to block.
-const SIDES: [[Rgba; 2]; 2] =
+pub const SIDES: [[Rgba; 2]; 2] =
     [[[112, 156, 204, 255], [100, 144, 194, 255]], [[76, 112, 168, 255], [66, 100, 156, 255]]];
 const ANCHOR: Rgba = [255, 64, 128, 255];
 

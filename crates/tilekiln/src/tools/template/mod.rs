@@ -4,6 +4,7 @@ mod block;
 mod font;
 mod pieces;
 mod sheet;
+mod slopes;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -30,7 +31,8 @@ pub struct Guide {
     /// The guide's height, in blocks of the grid's `block_px` pixels.
     pub height: u8,
     /// The name of a terrain sheet layout, or of a way for pieces (a terrain's separately drawn
-    /// tiles) to join. If set, the guide is a whole sheet, with a labelled key.
+    /// tiles) to join. If set, the guide is a whole sheet, with a labelled key. `slopes` gives
+    /// a sheet of slopes.
     pub terrain: Option<String>,
     /// An isometric tile to use in place of the project's grid.
     pub tile: Option<Size>,
@@ -49,6 +51,26 @@ pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
         Error::usage("a template needs a grid")
             .help("add `[grid]` to the settings, or pass `--tile 32x16`")
     })?;
+    let files = if guide.terrain.as_deref() == Some(slopes::NAME) {
+        slope_files(guide, grid)?
+    } else {
+        guide_files(guide, grid)?
+    };
+    // If the whole project folder is art, a guide outside the output folder would be packed.
+    let parent = if project.keeps_output_beside_art(&settings) {
+        project.out_folder(&settings)
+    } else {
+        project.root.clone()
+    };
+    let folder = project.out.clone().unwrap_or_else(|| parent.join("templates"));
+    files.iter().map(|(name, bytes)| save(&folder, name, bytes)).collect()
+}
+
+/// A file's name, and its contents.
+type NamedFile = (String, Vec<u8>);
+
+/// Returns the guide for a block or a terrain, after any files that go with it.
+fn guide_files(guide: &Guide, grid: Grid) -> Result<Vec<NamedFile>> {
     let (footprint, height) = (guide.footprint.unwrap_or(Footprint::ONE), i32::from(guide.height));
     let terrain = guide.terrain.as_deref().map(TerrainGuide::named).transpose()?;
     let layout = terrain.as_ref().and_then(|terrain| terrain.layout);
@@ -80,14 +102,24 @@ pub fn template(project: &Project, guide: &Guide) -> Result<Vec<PathBuf>> {
             files.push((format!("{name}.png"), encode_png(&sheet)));
         }
     }
-    // If the whole project folder is art, a guide outside the output folder would be packed.
-    let parent = if project.keeps_output_beside_art(&settings) {
-        project.out_folder(&settings)
-    } else {
-        project.root.clone()
-    };
-    let folder = project.out.clone().unwrap_or_else(|| parent.join("templates"));
-    files.iter().map(|(name, bytes)| save(&folder, name, bytes)).collect()
+    Ok(files)
+}
+
+/// Returns the settings for the guide for slopes, and then that guide.
+fn slope_files(guide: &Guide, grid: Grid) -> Result<Vec<NamedFile>> {
+    if guide.height > 0 || !grid.shows_sides() {
+        return Err(Error::usage("slopes are flat ground on an isometric grid")
+            .help("leave out `--height`, and use such a grid"));
+    }
+    let size = slopes::cell_size(grid);
+    if size.area() * slopes::CELLS > MAX_PIXELS {
+        return Err(Error::usage(format!("a guide of {size} px is too large"))
+            .help("ask for a smaller one"));
+    }
+    Ok(vec![
+        (format!("{}.toml", slopes::NAME), slopes::settings(grid).into()),
+        (format!("{}.png", slopes::NAME), encode_png(&slopes::guide(grid))),
+    ])
 }
 
 /// A kind of terrain guide: a sheet with a `layout`, or separate pieces with `joins`.
@@ -117,7 +149,7 @@ impl TerrainGuide {
 
     fn named(name: &str) -> Result<Self> {
         Self::all().find(|guide| guide.name == name).ok_or_else(|| {
-            let names = Vec::from_iter(Self::all().map(|guide| guide.name));
+            let names = Vec::from_iter(Self::all().map(|guide| guide.name).chain([slopes::NAME]));
             Error::usage(format!("there is no layout `{name}`"))
                 .help(format!("choose from {}", names.join(", ")))
         })
