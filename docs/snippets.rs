@@ -20,6 +20,9 @@ mod maps {}
 #[doc = include_str!("scene.md")]
 mod scene {}
 
+#[doc = include_str!("hills.md")]
+mod hills {}
+
 #[doc = include_str!("pages.md")]
 mod pages {}
 

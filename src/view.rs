@@ -60,8 +60,8 @@ impl View {
             format!("T             theme: {}", art.theme.name()),
             "Esc           quit".to_owned(),
         ];
-        for (row, line) in (1..).zip(lines) {
-            draw_text(&line, 16.0, 8.0 + 18.0 * row as f32, 16.0, LIGHTGRAY);
+        for (rows_up, line) in (1..).zip(lines.iter().rev()) {
+            draw_text(line, 16.0, screen_height() - 18.0 * rows_up as f32, 16.0, LIGHTGRAY);
         }
     }
 }

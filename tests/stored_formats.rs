@@ -1,11 +1,11 @@
-//! A lock, a baked map and a saved scene of format 1. Every later release must read them whole.
+//! A lock, a baked map and saved scenes, as they were stored. Every later release must read them whole.
 
 use std::fs;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use tilekiln::Rule;
-use tilekiln_runtime::{Manifest, Map, Scene, ScreenRect};
+use tilekiln_runtime::{Cell, Manifest, Map, Position, Scene, ScreenRect};
 use tilekiln_testkit::{Studio, open, repository, shifted};
 
 fn stored(path: &str) -> String {
@@ -57,4 +57,21 @@ fn a_lock_guards_what_it_guarded() {
     let moved = shifted(&open(studio.path("assets/props/tree.png")), 0, -1);
     let finding = studio.draw("props/tree", &moved).finding();
     assert_eq!((finding.rule, finding.offset), (Rule::ArtMoved, Some([0, -1].into())));
+}
+
+#[test]
+fn a_saved_scene_of_format_2_has_its_hills() {
+    let manifest = Manifest::from_json(&stored("island-1/manifest.json")).unwrap();
+    let [grass, stone, wood] =
+        ["grass", "stone", "wood"].map(|name| manifest.terrains.id(&format!("terrains/{name}")));
+    let scene =
+        Scene::restore(&serde_json::from_str(&stored("hills-2/scene.json")).unwrap(), &manifest)
+            .unwrap();
+    assert_eq!(scene.heights(Cell::new(3, 2)).corners(), [2, 1, 1, 2]);
+    let plateau = Cell::new(5, 5);
+    let terrains = [Cell::new(0, 0).into(), plateau.into(), scene.on_ground(plateau)]
+        .map(|at: Position| scene.terrain(at));
+    assert_eq!(terrains, [grass, stone, wood]);
+    let (tree, _) = scene.owned().next().unwrap();
+    assert_eq!(scene.position(tree), Some(Position::on(Cell::new(2, 2), 2)));
 }

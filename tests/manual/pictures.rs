@@ -4,8 +4,10 @@ use std::fs;
 
 use image::imageops::{self, FilterType};
 use tilekiln::tools::{Guide, template};
+use tilekiln_runtime::{Cell, MapSize, Scene, ScreenRect};
 use tilekiln_testkit::{
-    ISO, LAYOUTS, RgbaImage, Set, Studio, assert_generated, open, padded, png, repository, sheet,
+    ISO, LAYOUTS, RgbaImage, Set, Studio, View, assert_generated, open, padded, png, repository,
+    sheet,
 };
 
 fn assert_picture(name: &str, zoom: u32, image: &RgbaImage) {
@@ -35,6 +37,49 @@ fn the_inn() {
     assert_picture("inn", 2, &framed(&board("default")));
     let themes = ["default", "cozy-clean", "voxel", "night"].map(|theme| framed(&board(theme)));
     assert_picture("themes", 1, &sheet(&themes, 2));
+}
+
+#[test]
+fn hills_from_flat_tiles() {
+    let studio = Studio::new(&format!(
+        "{ISO}block_px = 8\n[[assets]]\nmatch = '**'\nignore = true\n\
+         [[assets]]\nmatch = ['terrains/{{water,sand,grass*}}.png', 'roads/*', 'props/tree.png']\nignore = false\nbase = 'free'\n\
+         [[assets]]\nmatch = 'terrains/{{water,grass*}}.png'\nterrain = 'minitiles'\n\
+         [[assets]]\nmatch = 'terrains/sand.png'\nterrain = 'single'\nover = 'terrains/water'\n\
+         [[assets]]\nmatch = 'terrains/grass*.png'\nover = 'terrains/sand'\n\
+         [terrains.road]\njoins = 'sides'\nover = 'terrains/grass'\n\
+         pieces = {{ 'roads/n-s' = 'n s', 'roads/e-w' = 'e w', 'roads/e-s' = 'e s' }}"
+    ));
+    let built = studio.import(&repository().join("assets")).build();
+    let (manifest, mut scene) = (&built.manifest, Scene::new(&built.manifest));
+    for cell in MapSize::new(14, 14).rows() {
+        let from_edge = cell.x.min(cell.y).min(13 - cell.x).min(13 - cell.y);
+        let name = match from_edge {
+            0 => "terrains/water",
+            1 => "terrains/sand",
+            _ if cell.x.min(cell.y) == 5 => "road",
+            _ => "terrains/grass",
+        };
+        scene.paint(cell, manifest.terrains.id(name));
+    }
+    for (corner, height) in [
+        ([4, 4], 3),
+        ([5, 5], 3),
+        ([4, 5], 3),
+        ([5, 4], 3),
+        ([4, 8], 1),
+        ([6, 8], 1),
+        ([5, 8], 1),
+        ([10, 10], 2),
+    ] {
+        scene.flatten(corner.into(), height).unwrap();
+    }
+    for cell in [[4, 4], [10, 10], [9, 3]] {
+        scene.add(manifest.sprites.id("props/tree").unwrap(), Cell::from(cell));
+    }
+    let rect = ScreenRect::from_edges(-240, -40, 240, 240);
+    let frame = scene.frame(manifest, rect, Default::default());
+    assert_picture("hills", 2, &framed(&built.screen(frame.sprites(), View::plain(rect)).picture));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //! profile and the timing of their frames.
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, Limits};
+use image::{DynamicImage, Limits};
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::picture::{Picture, Values};
 use tilekiln_runtime::Size;
@@ -34,11 +34,6 @@ pub struct Timing {
 }
 
 impl Presentation {
-    pub fn of(decoder: &mut dyn ImageDecoder) -> Result<Self, Diagnostic> {
-        let profile = decoder.icc_profile().map_err(damaged)?.map(Profile::Icc);
-        Ok(Self { orientation: decoder.orientation().map_err(damaged)?, profile })
-    }
-
     /// Describes a file whose stored pixels have this width and height. A still has an empty
     /// `timing`. Fails if the file is over a limit.
     pub fn info(

@@ -13,6 +13,7 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::picture::{Picture, Values};
 
 use crate::documents::{ImageInfo, MAX_FRAME_PIXELS, MAX_FRAMES, canvas_within_limits};
+use crate::formats::colour_profile::Profile;
 use crate::formats::raster::{Presentation, Timing, allocating, damaged};
 
 /// The memory that a decoder may take: enough for four copies of the largest frame.
@@ -29,7 +30,7 @@ pub fn read_info(bytes: &[u8], format: ImageFormat) -> Result<ImageInfo, Diagnos
 
         _ => Timing::default(),
     };
-    Presentation::of(&mut decoder)?.info(decoder.dimensions(), timing)
+    presentation_of(&mut decoder)?.info(decoder.dimensions(), timing)
 }
 
 pub fn decode(
@@ -39,7 +40,7 @@ pub fn decode(
     values: Values,
 ) -> Result<Vec<Picture>, Diagnostic> {
     let mut decoder = open(bytes, format).map_err(damaged)?;
-    let presentation = Presentation::of(&mut decoder)?;
+    let presentation = presentation_of(&mut decoder)?;
     let Some(mut frames) = frames_of(bytes, format).map_err(damaged)? else {
         let still = DynamicImage::from_decoder(decoder).map_err(damaged)?;
         return Ok(vec![presentation.picture(still, values)?]);
@@ -118,4 +119,9 @@ fn webp_timing(bytes: &[u8]) -> Result<Timing, Diagnostic> {
         image_webp::LoopCount::Times(plays) => plays.get().into(),
     };
     Ok(Timing { frame_ms, plays })
+}
+
+fn presentation_of(decoder: &mut dyn ImageDecoder) -> Result<Presentation, Diagnostic> {
+    let profile = decoder.icc_profile().map_err(damaged)?.map(Profile::Icc);
+    Ok(Presentation { orientation: decoder.orientation().map_err(damaged)?, profile })
 }

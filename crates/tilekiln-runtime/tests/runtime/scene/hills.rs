@@ -83,7 +83,7 @@ fn after_any_edits_a_scene_draws_what_its_save_does() {
                     .unwrap(),
                 _ => {
                     _ = scene
-                        .paint(cell, rng.choice([None, Some(0.into()), Some(1.into())]).unwrap())
+                        .paint(cell, rng.choice([None, Some(0.into()), Some(1.into())]).unwrap());
                 }
             }
         }
