@@ -27,6 +27,8 @@ pub struct Piece {
     /// As [`Look::animation`].
     pub animation: Option<u32>,
     pub cutout: Cutout,
+    /// How many of the cell's tiles lie under the piece's own. It is `None` for a cliff.
+    tiles_beneath: Option<usize>,
 }
 
 impl Piece {
@@ -65,14 +67,17 @@ impl Ground {
     /// Calls `visit` with each piece of a cell's ground, in draw order: its cliffs, and then its
     /// tiles from the bottom up.
     pub fn for_each_piece(&self, cell: Cell, manifest: &Manifest, mut visit: impl FnMut(Piece)) {
-        let (heights, mut is_first) = (self.ground(cell), true);
+        let (heights, mut count) = (self.ground(cell), 0);
         self.for_each_tile(cell, manifest, |CellTile { stratum, look, kind }| {
             let drawn = Drawn { style: look.style, ..Drawn::new(look.sprite, look.offset) };
-            let piece = |cutout| Piece { stratum, animation: look.animation, cutout };
+            let tiles_beneath = Some(count);
+            count += 1;
+            let piece =
+                |cutout| Piece { stratum, animation: look.animation, cutout, tiles_beneath };
             let made = || Cutout::laid_on(drawn, heights, manifest, self.grid);
-            if std::mem::take(&mut is_first) {
+            if tiles_beneath == Some(0) {
                 self.for_each_cliff_strip(cell, look.sprite, manifest, |cutout| {
-                    visit(Piece { stratum, animation: None, cutout });
+                    visit(Piece { stratum, animation: None, cutout, tiles_beneath: None });
                 });
             }
             if matches!(kind, TileKind::Solid | TileKind::Backing) && self.is_behind_slope(cell) {
@@ -227,6 +232,12 @@ impl Ground {
         })
     }
 
+    /// Whether a cell still shows any of the map's tiles. The lower ones may then be its sides.
+    fn has_map_tiles(&self, cell: Cell) -> bool {
+        let (chunk, index) = locate(cell);
+        self.chunks.get(&chunk).is_some_and(|cells| self.map_tiles(cells, index).next().is_some())
+    }
+
     fn can_hide(&self, cell: Cell) -> bool {
         self.solid_ground(cell).is_some_and(|heights| heights != Heights::FLOOR)
             && can_hide(cell, self.grid, |other| self.solid_ground(other).unwrap_or_default())
@@ -251,7 +262,20 @@ impl Ground {
             let seam = if self.can_hide(in_front[side]) { SEAM } else { 0.0 };
             grounds[side].map(|_| feet[side].or_lower(own[side]).lowered(seam))
         });
+        // Things are drawn cell by cell, so the edge of a covered tile could show on the cell behind.
+        let (mut count, mut top_solid) = (0, 0);
+        self.for_each_tile(cell, manifest, |tile| {
+            if matches!(tile.kind, TileKind::Solid | TileKind::Backing) {
+                top_solid = count;
+            }
+            count += 1;
+        });
         self.for_each_piece(cell, manifest, |piece| {
+            if piece.tiles_beneath.is_some_and(|beneath| beneath < top_solid)
+                && !self.has_map_tiles(cell)
+            {
+                return;
+            }
             let parts = piece.cutout.above(edges).map(|cutout| Piece { cutout, ..piece });
             parts.flat_map(Piece::looks).for_each(&mut visit);
         });

@@ -2281,17 +2281,14 @@ ${lines.join("\n")}
     /**
      * Returns the tiles that draw the painting, in drawing order. Each has a sprite name and a
      * position in cell coordinates.
+     * @param {boolean} canHide Whether hills are steep enough to hide the ground behind them.
      */
-    tiles() {
-      if (!this.relief.isFlat) {
-        const tiles2 = this.autotile("blob", "blob");
-        return tiles2.sort((a, b) => a.diagonal - b.diagonal || a.x - b.x || a.pass - b.pass);
-      }
-      const tiles = [
-        ...this.autotile("dual", this.state.set),
-        ...this.autotile("blob", this.state.set)
-      ];
-      return tiles.sort((a, b) => a.pass - b.pass || a.diagonal - b.diagonal || a.x - b.x);
+    tiles(canHide) {
+      const isFlat = this.relief.isFlat;
+      const choice = isFlat ? this.state.set : "blob";
+      const tiles = [...this.autotile("dual", choice), ...this.autotile("blob", choice)];
+      tiles.sort((a, b) => a.diagonal - b.diagonal || a.x - b.x || a.pass - b.pass);
+      return canHide && !isFlat ? tiles : tiles.sort((a, b) => a.pass - b.pass);
     }
     /**
      * Chooses the tiles for the terrains that are drawn with one autotiling scheme. The result must
@@ -2510,7 +2507,7 @@ ${lines.join("\n")}
       bounds: [left, top - tallestTerrain, width, height + tallestTerrain],
       paint(context) {
         const now = performance.now();
-        for (const { name, offset, style, outline } of painting.tiles().flatMap((tile) => partsOf(tile, painting, grid))) {
+        for (const { name, offset, style, outline } of painting.tiles(grid.block_px > 2 * grid.steps[0][1]).flatMap((tile) => partsOf(tile, painting, grid))) {
           const sprite = tileFrame(art, name, now);
           if (sprite) drawSprite(context, art, selectedTheme(art), sprite, offset, style, outline);
         }

@@ -178,20 +178,16 @@ export class Painting {
   /**
    * Returns the tiles that draw the painting, in drawing order. Each has a sprite name and a
    * position in cell coordinates.
+   * @param {boolean} canHide Whether hills are steep enough to hide the ground behind them.
    */
-  tiles() {
-    if (!this.relief.isFlat) {
-      // Only a tile that lies on a cell can follow its slope, and a hill hides all passes behind it.
-      const tiles = this.autotile("blob", "blob");
-      return tiles.sort((a, b) => a.diagonal - b.diagonal || a.x - b.x || a.pass - b.pass);
-    }
-    const tiles = [
-      ...this.autotile("dual", this.state.set),
-      ...this.autotile("blob", this.state.set),
-    ];
-    return tiles.sort((a, b) => a.pass - b.pass || a.diagonal - b.diagonal || a.x - b.x);
+  tiles(canHide) {
+    const isFlat = this.relief.isFlat;
+    // Only a tile that lies on a cell can follow its slope.
+    const choice = isFlat ? this.state.set : "blob";
+    const tiles = [...this.autotile("dual", choice), ...this.autotile("blob", choice)];
+    tiles.sort((a, b) => a.diagonal - b.diagonal || a.x - b.x || a.pass - b.pass);
+    return canHide && !isFlat ? tiles : tiles.sort((a, b) => a.pass - b.pass);
   }
-
   /**
    * Chooses the tiles for the terrains that are drawn with one autotiling scheme. The result must
    * match the runtime's autotiler.

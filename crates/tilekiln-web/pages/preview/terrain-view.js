@@ -223,7 +223,7 @@ function paintingContent(art, grid, painting) {
     paint(context) {
       const now = performance.now();
       for (const { name, offset, style, outline } of painting
-        .tiles()
+        .tiles(grid.block_px > 2 * grid.steps[0][1])
         .flatMap((tile) => partsOf(tile, painting, grid))) {
         const sprite = tileFrame(art, name, now);
         if (sprite) drawSprite(context, art, selectedTheme(art), sprite, offset, style, outline);
