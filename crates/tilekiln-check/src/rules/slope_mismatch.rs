@@ -4,7 +4,7 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::wording::counted;
 use tilekiln_model::catalog::Terrain;
-use tilekiln_model::terrain::Misfit;
+use tilekiln_model::terrain::{Joins, Misfit};
 use tilekiln_runtime::Grid;
 
 use crate::CheckContext;
@@ -36,7 +36,7 @@ fn tall_terrain(terrain: &Terrain) -> Diagnostic {
         "`{}` has slopes, but is {height} high, and only flat ground can slope",
         terrain.name
     );
-    let help = "if its tiles are slabs, give them and the slopes a `thickness`: the height of a flat tile's sides in pixels";
+    let help = "if its tiles are slabs, give them and the slopes a `thickness`: the height of a flat tile's sides in pixels. A map's tileset needs that as its Drawing Offset";
     Diagnostic::new(Rule::SlopeMismatch, message, help)
         .at(terrain.origin.clone(), &terrain.settings.allow)
 }
@@ -58,6 +58,21 @@ fn describe(WrongSlope { terrain, raised, misfit, .. }: &WrongSlope, grid: Grid)
         Misfit::Shape => (
             format!("{listed}, but it does not have the outline of that terrain's flat tile on any slope"),
             "give it the flat tile's `thickness` and `margin`, or redraw it over `tilekiln template --terrain slopes`".into(),
+        ),
+        Misfit::Crosswise(tile) => {
+            let sides = Joins::Sides.words(tile);
+            (
+                format!("{listed}, but it looks like the flat tile for \"{sides}\", which runs across its `at`"),
+                format!("write `at = \"{sides}\"` for it"),
+            )
+        }
+        Misfit::FlatTileLifted(lift) => (
+            format!("{listed}, whose flat tile has its top {lift} px above height 0"),
+            format!("add {lift} to the `thickness` of that terrain's flat tiles and slopes, and to the Drawing Offset of a map's tileset that has them"),
+        ),
+        Misfit::SlopingCliff => (
+            format!("it is the `cliff` of `{}`, but its top is not level", terrain.name),
+            "name a block or a slab".into(),
         ),
     };
     Diagnostic::new(Rule::SlopeMismatch, message, help)

@@ -4,6 +4,7 @@
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::origin::Origin;
+use tilekiln_runtime::Offset;
 
 /// Reports an image whose column count has changed since the tileset was saved. Tiles are numbered
 /// row by row, so the ids now refer to different tiles.
@@ -41,5 +42,16 @@ pub fn turned(image: &Origin) -> Diagnostic {
         Rule::TilesetMismatch,
         format!("a tile of {image}, whose EXIF data asks for a turn that Tiled does not make"),
         "save the image again without an orientation",
+    )
+}
+
+/// Reports a tile of a map's hills whose anchor is drawn this far from the centre of its cell.
+pub fn off_cell(sprite: &str, Offset { x, y }: Offset) -> Diagnostic {
+    Diagnostic::new(
+        Rule::TilesetMismatch,
+        format!(
+            "the map has slopes, and draws `{sprite}` ({x}, {y}) px from where the game draws its terrain"
+        ),
+        format!("in Tiled, add ({}, {}) to the Drawing Offset of its tileset", -x, -y),
     )
 }

@@ -21,6 +21,7 @@ mod slope_shape;
 mod surface;
 mod tiles;
 mod tileset;
+mod top_colours;
 
 pub use face::Face;
 pub use joins::Joins;
@@ -33,3 +34,4 @@ pub use slope_shape::{Misfit, Outline, SlopeArt};
 pub use surface::{FLAT_PIXELS, Surface};
 pub use tiles::Tiles;
 pub use tileset::Tileset;
+pub use top_colours::TopColours;

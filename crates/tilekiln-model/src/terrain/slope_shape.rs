@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use tilekiln_core::picture::{Picture, is_opaque, is_solid};
 use tilekiln_runtime::{CanvasPoint, Grid, Heights};
 
+use super::TileMask;
+
 /// An outline may be this many pixels off, as the steps of pixel art are.
 const SLACK_PX: f64 = 1.5;
 /// The columns are compared in this many groups. A group counts by its median, so that a tuft of
@@ -42,6 +44,12 @@ pub enum Misfit {
     Rise(i32),
     /// It is no slope, or it is not on its anchor.
     Shape,
+    /// It is a ramp whose road runs across the listed one, as that of this tile does.
+    Crosswise(TileMask),
+    /// The top of its flat tile is this many pixels above the floor.
+    FlatTileLifted(i32),
+    /// It is named as a cliff, and its top is not level.
+    SlopingCliff,
 }
 
 fn columns(grid: Grid) -> Range<i32> {
@@ -128,17 +136,38 @@ impl Outline {
         Some(f64::from(grid.tile.height) * (aside.abs() - 0.5) - f64::from(self.0[column]?[0]))
     }
 
-    /// Whether this is the outline of a level tile that fills its cell.
-    pub fn is_level(&self, grid: Grid) -> bool {
-        (1..self.0.len() - 1)
-            .all(|at| self.above_floor(at, grid).is_some_and(|height| height.abs() <= SLACK_PX))
+    /// How many pixels the top is above the floor, if this is the outline of a level tile that fills
+    /// its cell.
+    pub fn level_height(&self, grid: Grid) -> Option<i32> {
+        let heights: Vec<f64> =
+            (1..self.0.len() - 1).map(|at| self.above_floor(at, grid)).collect::<Option<_>>()?;
+        let mean = heights.iter().sum::<f64>() / heights.len() as f64;
+        heights.iter().all(|height| (height - mean).abs() <= SLACK_PX).then(|| mean.round() as i32)
+    }
+
+    /// How far the top is above the floor, in pixels, at the left tip, the top one and the right one.
+    fn tips(&self, grid: Grid) -> [Option<f64>; 3] {
+        [1, self.0.len() / 2, self.0.len() - 2].map(|at| self.above_floor(at, grid))
+    }
+
+    /// Whether one tip is higher than another by most of a block.
+    pub fn is_sloping(&self, grid: Grid) -> bool {
+        let tips = || self.tips(grid).into_iter().flatten();
+        let difference = tips().fold(f64::MIN, f64::max) - tips().fold(f64::MAX, f64::min);
+        difference > (2.0 * SLACK_PX).max(0.75 * f64::from(grid.block_px))
+    }
+
+    /// The pixels by which a level tile's top is above the floor, if that is enough to spoil a hill.
+    pub fn lift(&self, grid: Grid) -> Option<i32> {
+        let harmless = (2.0 * SLACK_PX).max(f64::from(grid.block_px) / 4.0);
+        self.level_height(grid).filter(|&lift| f64::from(lift) > harmless)
     }
 
     /// The pixels by which this rises, if it is the outline of `flat` on a slope of one block.
     pub fn rise_over(&self, flat: &Self, grid: Grid) -> Option<i32> {
-        let tips = [1, self.0.len() / 2, self.0.len() - 2]
-            .map(|at| Some(self.above_floor(at, grid)? - flat.above_floor(at, grid)?));
-        let highest = tips.into_iter().flatten().fold(0.0, f64::max).round() as i32;
+        let tips = self.tips(grid).into_iter().zip(flat.tips(grid));
+        let highest =
+            tips.filter_map(|(own, flat)| Some(own? - flat?)).fold(0.0, f64::max).round() as i32;
         if f64::from(highest) <= 2.0 * SLACK_PX {
             return None;
         }

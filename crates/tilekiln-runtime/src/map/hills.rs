@@ -23,9 +23,12 @@ impl MapSprite<'_> {
     /// that is only moved up, by whole blocks.
     pub(crate) fn surface(&self, manifest: &Manifest) -> Option<Heights> {
         let (sprite, z) = (&manifest.sprites[self.drawn.sprite], self.position.z);
+        let level = (z + Position::HALF).div_euclid(Position::UNIT);
+        // Art is often a pixel higher or lower than a block, and its layer is moved to match.
+        let slack = manifest.grid?.pixels_to_z(1).min(Position::UNIT / 8) + 1;
         let is_on_cell = matches!(self.layer.content, Content::Tiles(_))
             && self.layer.offset.x == 0
-            && z % Position::UNIT == 0;
+            && (z - level * Position::UNIT).abs() <= slack;
         let is_flat = sprite.block_height == 0
             && (sprite.box_height, sprite.ground, sprite.footprint) == (None, None, Footprint::ONE);
         let shape = match sprite.slope {
@@ -38,7 +41,7 @@ impl MapSprite<'_> {
             None if is_flat => Heights::FLOOR,
             None => return None,
         };
-        let level = u8::try_from(z / Position::UNIT).ok().filter(|_| is_on_cell)?;
+        let level = u8::try_from(level).ok().filter(|_| is_on_cell)?;
         Heights::new(shape.raised(level).corners()).ok()
     }
 }

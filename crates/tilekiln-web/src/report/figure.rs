@@ -145,7 +145,8 @@ fn slope_art(drawing: &Drawing, context: &CheckContext, pixels: &Pixels) -> Resu
     let drawn = match wrong.misfit {
         Misfit::Corners(slope) => Some((slope, grid.block_px)),
         Misfit::Rise(rise) => Some((wrong.raised, rise)),
-        Misfit::Shape => None,
+        Misfit::Shape | Misfit::FlatTileLifted(_) => None,
+        Misfit::Crosswise(_) | Misfit::SlopingCliff => return Ok(art),
     };
     Ok(Art {
         expected: Some(mark(wrong.raised, grid.block_px, "the slope that is listed")),

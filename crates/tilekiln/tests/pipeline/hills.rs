@@ -95,6 +95,12 @@ fn slabs_without_a_thickness_and_a_theme_s_wrong_slope_are_found() {
         "{finding}"
     );
 
+    // Sides that are less than a block high don't make the terrain tall.
+    let thin = with_slopes([64, 32], 20, 12);
+    let too_thin = thin.read("config/tilekiln.toml").replace("thickness = 12", "thickness = 4");
+    let finding = thin.settings(&too_thin).finding();
+    assert!(finding.help.starts_with("add 8 to the `thickness`"), "{finding}");
+
     studio
         .settings(&(settings + "[themes.snow]"))
         .draw("themes/snow/grass/nw", &slope([64, 32], "ne", 10, 10, true));
@@ -162,6 +168,58 @@ fn a_drawn_slope_wins_and_a_road_takes_its_ramp_only_where_it_runs_through() {
     assert!(drawn.contains(&"grass/nw-ne") && !drawn.contains(&"cars/ramp"), "{drawn:?}");
     scene.set_heights(Cell::new(0, 0), Heights::new([1; 4]).unwrap()).unwrap();
     assert!(names_drawn(&mut scene, manifest).contains(&"cars/ramp"));
+
+    let crosswise = studio.read("config/tilekiln.toml").replace("at = 'n s'", "at = 'e w'");
+    let findings = studio.settings(&crosswise).check().findings;
+    assert!(matches!(&findings[..], [one] if one.rule == Rule::SlopeMismatch), "{findings:?}");
+}
+
+#[test]
+fn a_cliff_that_slopes_is_found() {
+    let studio = with_slopes([64, 32], 12, 12);
+    let settings = studio.read("config/tilekiln.toml");
+    let with_cliff =
+        |name: &str| settings.replace("joins =", &format!("cliff = '{name}'\njoins ="));
+    assert_eq!(studio.settings(&with_cliff("grass/flat")).check().findings, []);
+    let finding = studio.settings(&with_cliff("grass/nw-ne")).finding();
+    assert!(finding.message.ends_with("its top is not level"), "{finding}");
+}
+
+#[test]
+fn a_map_s_own_slabs_must_lie_on_their_anchors_and_are_then_their_terrain() {
+    let studio = with_slopes([32, 16], 8, 8);
+    amend(&studio, "[[maps]]\nmatch = '*.tmx'");
+    let write_map = |drawing_offset: i32| {
+        let tiles = ["flat", "nw ne"].iter().enumerate().map(|(id, name)| {
+            format!("<tile id='{id}'><image source='{}.png'/></tile>", file_of(name))
+        });
+        let tileset = format!(
+            "<tileset firstgid='1' name='own' tilewidth='32' tileheight='40' tilecount='2' columns='0'>\
+             <tileoffset x='0' y='{drawing_offset}'/>{}</tileset>",
+            String::from_iter(tiles)
+        );
+        let floor = tile_layer("floor", [1, 3], &[1, 2, 1]);
+        // The layer is a pixel higher than a block.
+        let top = tile_layer("top", [1, 3], &[1, 0, 0]).replace("<layer", "<layer offsety='-9'");
+        studio.write("assets/m.tmx", tmx([1, 3], &(tileset + &floor + &top)));
+    };
+    write_map(0);
+    // Unless the settings place the sprites, their anchors are where the map has them.
+    assert!(studio.finding().help.ends_with("Drawing Offset"));
+    studio.settings(
+        &studio.read("config/tilekiln.toml").replace("thickness", "margin = 0\nthickness"),
+    );
+    let finding = studio.finding();
+    assert!(finding.help.starts_with("in Tiled, add (0, 8) to the Drawing Offset"), "{finding}");
+
+    write_map(8);
+    studio.build();
+    let (manifest, map) = &studio.map("m");
+    let mut scene = Scene::new(manifest);
+    scene.load(manifest, map);
+    let cells = [0, 1, 2].map(|y| Cell::new(0, y));
+    assert_eq!(cells.map(|cell| scene.height_at(cell)), [256, 128, 0]);
+    assert_eq!(cells.map(|cell| scene.terrain(cell)), [manifest.terrains.id("terrains/grass"); 3]);
 }
 
 #[test]

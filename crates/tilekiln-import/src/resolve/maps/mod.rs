@@ -8,6 +8,7 @@ mod fitted;
 mod layers;
 mod levels;
 mod shapes;
+mod slopes;
 mod terrains;
 mod tiles;
 
@@ -29,6 +30,7 @@ use crate::rules::unused_match;
 use crate::scan::FoundFile;
 use exported_tiles::ExportedTiles;
 use layers::{map_name, picture_origin};
+use slopes::TerrainSprites;
 
 /// Finds a sprite by its source file and its rectangle there, which is `None` for the whole file.
 struct SpriteIndex(HashMap<PathBuf, HashMap<Option<CanvasRect>, Id<Sprite>>>);
@@ -112,13 +114,15 @@ impl Resolver<'_> {
 
     /// Looks up the maps' exported tiles, and adds the maps to the catalog.
     pub(super) fn add_maps(&mut self, mut drafts: Vec<DraftMap>) {
-        let Some(grid) = self.settings.grid else { return };
+        let Some(grid) = self.settings.grid.filter(|_| !drafts.is_empty()) else { return };
         if drafts.iter().any(|map| !map.exported_tiles.is_empty()) {
             let mut exported = ExportedTiles::new(&self.catalog, grid, &self.settings.commands);
             for map in &mut drafts {
                 self.diagnostics.extend(map.look_up_exported_tiles(&mut exported));
             }
         }
+        let terrain_sprites = TerrainSprites::of(&self.catalog);
+        self.diagnostics.extend(drafts.iter_mut().filter_map(|map| terrain_sprites.link(map)));
         self.catalog.maps.extend(drafts.into_iter().map(|draft| draft.finish(grid)));
     }
 

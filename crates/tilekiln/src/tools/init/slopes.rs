@@ -12,8 +12,8 @@ use tilekiln_core::tally::{commonest, grouped};
 use tilekiln_core::wording::first_few;
 use tilekiln_model::base::Base;
 use tilekiln_model::config::writing::{literal, quoted, wrapped};
-use tilekiln_model::terrain::{FLAT_PIXELS, Outline, SlopeArt};
-use tilekiln_runtime::{CanvasPoint, Footprint, Grid, Heights, Offset};
+use tilekiln_model::terrain::{FLAT_PIXELS, Outline, SlopeArt, TopColours};
+use tilekiln_runtime::{CanvasPoint, Footprint, Grid, Heights};
 
 use super::draft::{Draft, Hint};
 use super::generalise::globs_for;
@@ -76,8 +76,10 @@ pub fn infer<'a>(survey: &'a Survey<'a>, draft: &mut Draft) -> Result<()> {
     } else {
         format!(" There are more in {}.", first_few(others.into_iter()))
     };
+    let has_roads = draft.hints.iter().any(|hint| matches!(hint, Hint::Terrain { .. }));
+    let ramps = if has_roads { " A ramp needs the lines of its own terrain too." } else { "" };
     let text = format!(
-        "these are slopes. To use them, set `block_px = {}` under `[grid]`, and add these lines.{more}",
+        "these are slopes. To use them, set `block_px = {}` under `[grid]`, and add these lines.{ramps}{more}",
         first.rise
     );
     let reason = draft.guess(
@@ -103,9 +105,9 @@ impl Tile<'_> {
 
     /// The height of the tile's sides, if it is flat.
     fn thickness(&self, grid: Grid) -> Option<i32> {
-        let sides = self.sprite.art.core.size.height - grid.tile.height;
-        let thickness = if sides > FLAT_PIXELS { sides } else { 0 };
-        self.outline(thickness, grid).is_level(grid).then_some(thickness)
+        let sides =
+            self.outline(0, grid).level_height(grid).filter(|&sides| sides >= -FLAT_PIXELS)?;
+        Some(if sides > FLAT_PIXELS { sides } else { 0 })
     }
 }
 
@@ -151,18 +153,11 @@ impl<'a> Family<'a> {
 
     /// How much the colours of a slope's top differ from those of a flat tile.
     fn difference(&self, (tile, slope): (&Tile, Heights), flat: &Tile, grid: Grid) -> u32 {
-        let [on_slope, on_flat] = [tile, flat].map(|tile| tile.anchor(self.thickness, grid));
-        let steps = [-0.42, -0.28, -0.14, 0.0, 0.14, 0.28, 0.42];
-        let mut total = 0;
-        for (east, south) in steps.into_iter().flat_map(|east| steps.map(|south| (east, south))) {
-            let x = ((east - south) * f64::from(grid.tile.width) / 2.0) as i32;
-            let y = (east + south) * f64::from(grid.half_row());
-            let lifted = y - slope.at(east, south) * f64::from(self.rise);
-            let found = tile.picture.get(on_slope + Offset::new(x, lifted as i32));
-            let wanted = flat.picture.get(on_flat + Offset::new(x, y as i32));
-            total += (0..3).map(|at| u32::from(found[at].abs_diff(wanted[at]))).sum::<u32>();
-        }
-        total
+        let top = |tile: &Tile, slope| {
+            let anchor = tile.anchor(self.thickness, grid);
+            TopColours::of(&tile.picture, anchor, slope, grid.with_block_px(self.rise))
+        };
+        top(tile, slope).difference(&top(flat, Heights::FLOOR))
     }
 
     /// The settings that give each slope to the flat tile that it is most like. If that is a piece of
