@@ -42,7 +42,9 @@ impl SpatialHash {
 
     /// Adds a rectangle, or moves the one that has this key. An empty rectangle removes the key.
     pub fn insert(&mut self, key: usize, rect: ScreenRect) {
-        if self.get(key) == Some(rect) {
+        // Most moves are small, and leave a rectangle in the buckets that it has.
+        if self.get(key).is_some_and(|old| self.buckets_under(old) == self.buckets_under(rect)) {
+            self.rects[key] = rect;
             return;
         }
         self.remove(key);

@@ -131,7 +131,7 @@ impl Overlaps {
     #[inline(always)]
     pub(super) fn compare(&self, a: usize, b: usize, contact: Contact) -> Option<Ordering> {
         let is_hill = |key| matches!(self.footings.get(key), Some(Footing::Hill(_)));
-        let order = if is_hill(a) || is_hill(b) {
+        let order = if !self.footings.is_empty() && (is_hill(a) || is_hill(b)) {
             self.compare_with_hill(a, b, contact)?
         } else if self.silhouettes[a].overlaps(&self.silhouettes[b]) {
             self.compare_boxes(self.volumes[a], self.volumes[b])

@@ -8,7 +8,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ground::Ground;
-use super::{Look, Shown, boxes};
+use super::{Depth, Look, Shown, boxes};
 use crate::depth::Volume;
 use crate::depth::hill::{Footing, feet};
 use crate::depth::tracker::DepthTracker;
@@ -256,12 +256,12 @@ impl Things {
     /// A thing as the last update left it. It is `None` if the thing is gone, or was added since.
     pub fn shown(&self, id: ThingId) -> Option<Shown> {
         let drawn = self.get(id)?.placed?.drawn;
-        Some(Shown {
-            thing: id,
-            drawn,
-            volume: self.volume(id),
-            depth: self.depths.depth(id.index()),
-        })
+        Some(Shown { thing: id, drawn, volume: self.volume(id), depth: self.depth(id) })
+    }
+
+    /// The depth of a thing, which must have been placed by an update.
+    pub fn depth(&self, id: ThingId) -> Depth {
+        self.depths.depth(id.index())
     }
 
     /// The box of a thing, which must have been placed by an update.

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use super::ground::{FlatSprite, Ground};
 use super::things::Things;
-use super::{GroundSprite, SceneId, Shown, ThingId};
+use super::{Depth, GroundSprite, SceneId, Shown, ThingId};
 use crate::manifest::Animation;
 use crate::{Chunk, Grid, Manifest, ScreenRect};
 
@@ -36,6 +36,8 @@ pub struct View {
     wanted_chunks: Vec<Chunk>,
     /// The sprite buffers of chunks that have left the view, for the next chunks that enter it.
     spare_buffers: Vec<Vec<GroundSprite>>,
+    /// A buffer in which the visible things are sorted.
+    order: Vec<(Depth, ThingId)>,
 }
 
 /// A copy of a scene has shown nothing yet, so its first frame reports all that is in view as
@@ -101,19 +103,23 @@ impl View {
         self.gone_things.clear();
         self.gone_things.extend(self.things.drain(..).map(|shown| shown.thing));
 
-        for thing in rects.iter().flat_map(|&rect| things.visible_in(rect)) {
-            let Some(mut shown) = things.shown(thing.id) else { continue };
+        // The keys are sorted on their own, as they are a fraction of the size of what is shown.
+        let visible = rects.iter().flat_map(|&rect| things.visible_in(rect));
+        self.order.clear();
+        visible.for_each(|thing| self.order.push((things.depth(thing.id), thing.id)));
+        self.order.sort_unstable();
+        // A thing may be in several of the rectangles.
+        self.order.dedup();
+
+        self.changed_things.clear();
+        for &(_, id) in &self.order {
+            let (Some(mut shown), Some(thing)) = (things.shown(id), things.get_mut(id)) else {
+                continue;
+            };
             if let Some(animation) = thing.look.animation(manifest, animations) {
                 shown.drawn.sprite = manifest.animation_frame(animation, time);
             }
             self.things.push(shown);
-        }
-        self.things.sort_unstable_by_key(|shown| (shown.depth, shown.thing));
-        self.things.dedup_by_key(|shown| shown.thing);
-
-        self.changed_things.clear();
-        for &shown in &self.things {
-            let Some(thing) = things.get_mut(shown.thing) else { continue };
             let is_unchanged = thing.last_shown == Some((self.frame_number - 1, shown));
             if self.is_outdated || !is_unchanged {
                 self.changed_things.push(shown);
