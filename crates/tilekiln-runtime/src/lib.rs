@@ -61,7 +61,7 @@ pub use pixel::{
 };
 pub use position::{Position, Shift};
 pub use saving::RestoreError;
-pub use scene::{Scene, ThingId};
+pub use scene::{Obstacle, Scene, ThingId, Walker};
 pub use terrain::{Changes, Chunk, Outside, SavedTerrainMap, TerrainMap, Tile};
 
 /// Includes what `tilekiln::build()` generated: the modules `sprites`, `terrains` and `animations`

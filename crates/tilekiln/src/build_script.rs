@@ -11,7 +11,6 @@ use tilekiln_core::paths::displayed;
 use tilekiln_core::wording::one_line;
 use tilekiln_export::{MANIFEST, generate_rust};
 use tilekiln_model::config::Settings;
-use tilekiln_runtime::Manifest;
 
 use crate::pipeline::Pipeline;
 use crate::project::Project;
@@ -25,7 +24,7 @@ const FALLBACK_OUT: &str = "tilekiln-out";
 ///
 /// The package needs `config/tilekiln.toml`, which may be empty, and `assets/` or the folder that
 /// the settings name as `source`. Faults are reported through Cargo, and errors fail the build.
-/// Files are written to `OUT_DIR` alone, unless the settings have `out`.
+/// Files are written to `OUT_DIR` alone, unless the settings have `out` or `ship`.
 pub fn build() {
     // Cargo compares watched files with the time at which it started this script. This time is a
     // little earlier.
@@ -66,11 +65,11 @@ fn bake(mut project: Project, out_dir: &Path, before_start: SystemTime) -> Resul
     }
     // With `None`, no new ids are written to the lock file. The closure is called only if the art
     // has no errors.
-    Pipeline::new(project)?.build_then(&settings, None, |output| {
+    Pipeline::new(project)?.build_then(&settings, None, |output, shipped| {
         embed(output, &settings, &mut Output::open(&out_dir.join("tilekiln"))?)?;
-        if settings.out.is_some() {
-            for file in output.files() {
-                watch_output(&output.path(file), before_start)?;
+        for folder in settings.out.is_some().then_some(output).into_iter().chain(shipped) {
+            for file in folder.files() {
+                watch_output(&folder.path(file), before_start)?;
             }
         }
         Ok(())
@@ -100,10 +99,7 @@ fn cargo_path(variable: &str) -> Result<PathBuf> {
 /// Puts the generated code, and the files that it includes, where `include_assets!` looks. They
 /// replace everything that an earlier run put there.
 fn embed(published: &Output, settings: &Settings, embedded: &mut Output) -> Result<()> {
-    let json = published.read(MANIFEST)?;
-    let mut manifest = Manifest::from_json(&String::from_utf8_lossy(&json)).map_err(|cause| {
-        Error::usage(format!("the game could not load its manifest: {cause}")).caused_by(cause)
-    })?;
+    let mut manifest = published.manifest()?;
     // The generated code includes every atlas page in this copy of the manifest, so remove the
     // pages of themes that are not embedded.
     for theme in settings.themes.iter().filter(|theme| !theme.embed) {
@@ -113,7 +109,7 @@ fn embed(published: &Output, settings: &Settings, embedded: &mut Output) -> Resu
     }
     let file = |path: &str, bytes: &[u8]| embedded.staging.put_file(path, bytes);
 
-    let mut files = vec![file(MANIFEST, &json)?];
+    let mut files = vec![file(MANIFEST, &published.read(MANIFEST)?)?];
     files.push(file("assets.rs", generate_rust(&manifest).as_bytes())?);
     let pages = manifest.themes.values().flat_map(|theme| &theme.pages);
     for path in BTreeSet::from_iter(

@@ -219,6 +219,11 @@ impl Project {
         self.root.join(settings.out.as_deref().unwrap_or(USUAL_OUT))
     }
 
+    /// Returns the folder that gets only what a game loads, if the settings name one.
+    pub(crate) fn ship_folder(&self, settings: &Settings) -> Option<PathBuf> {
+        Some(self.root.join(settings.ship.as_ref()?))
+    }
+
     /// The Tiled projects above the art folder, up to the project's root, if there are maps for them
     /// to apply to.
     pub(crate) fn tiled_projects(&self, settings: &Settings) -> Vec<PathBuf> {
@@ -240,7 +245,8 @@ impl Project {
     /// skips them.
     pub(crate) fn picture_folders(&self, settings: &Settings) -> Vec<PathBuf> {
         let mut folders = Vec::new();
-        for out in self.out.iter().chain([&self.configured_out_folder(settings)]) {
+        let configured = [self.configured_out_folder(settings)];
+        for out in self.out.iter().chain(&configured).chain(&self.ship_folder(settings)) {
             let names = settings
                 .themes
                 .iter()
@@ -270,6 +276,26 @@ impl Project {
                     .help("choose one outside it, or pages would be packed as sprites"))
             }
         }
+    }
+
+    /// Fails if the `ship` folder overlaps the art, where the next build would pack its pages, or the
+    /// output folder, which has more than a game loads.
+    pub(crate) fn refuse_misplaced_ship(&self, settings: &Settings) -> Result<()> {
+        let Some(ship) = self.ship_folder(settings) else { return Ok(()) };
+        let art = ("art", self.art_folder(settings), "source");
+        let outs = [self.out_folder(settings), self.configured_out_folder(settings)];
+        for (what, folder, key) in [art].into_iter().chain(outs.map(|out| ("output", out, "out"))) {
+            let (own, other) = (resolved(&ship), resolved(&folder));
+            if own.starts_with(&other) || other.starts_with(&own) {
+                let (ship, folder) = (self.shown(&ship), self.shown(&folder));
+                let message =
+                    format!("the `ship` folder {ship} overlaps the {what} folder {folder}");
+                return Err(Error::usage(message).help(format!(
+                    "change `ship` or `{key}`, so that neither folder is in the other"
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Formats a path for messages: relative to the project root, with `/` as the separator.

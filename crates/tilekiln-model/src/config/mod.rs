@@ -68,6 +68,8 @@ pub struct Settings {
     pub source: Option<String>,
     /// A folder that `cargo build` publishes to, besides `OUT_DIR`.
     pub out: Option<String>,
+    /// A folder that gets only the files that a game loads.
+    pub ship: Option<String>,
     pub exports: Exports,
     pub ids: IdKind,
     pub grid: Option<Grid>,
@@ -104,6 +106,8 @@ struct SettingsFile {
     source: Option<Spanned<String>>,
     /// A folder that `cargo build` publishes to, besides `OUT_DIR`.
     out: Option<Spanned<String>>,
+    /// A folder that gets only what a game loads: the manifest, its pages and its maps.
+    ship: Option<Spanned<String>>,
     /// Files to write beside the atlases and the manifest.
     exports: Vec<Spanned<Export>>,
     /// The ids in Tiled of the art that is there when the lock first records any. Default:
@@ -155,6 +159,7 @@ fn resolve(file: SettingsFile, text: SettingsText, deny_warnings: bool) -> Resul
     Ok(Settings {
         source: file.source.map(|source| folder(source, &text)).transpose()?,
         out: file.out.map(|out| folder(out, &text)).transpose()?,
+        ship: file.ship.map(|ship| folder(ship, &text)).transpose()?,
         exports: exports::resolve(&file.exports),
         ids: file.ids.unwrap_or_default(),
         maps: file.maps,
@@ -228,7 +233,7 @@ fn levels(
     Ok(levels)
 }
 
-/// Validates the folder path of `source` or `out`.
+/// Validates the folder path of `source`, `out` or `ship`.
 fn folder(path: Spanned<String>, text: &SettingsText) -> Result<String> {
     // In a TOML string, the `\t` of "target\tiles" is a tab.
     if path.get_ref().is_empty() || path.get_ref().contains(|c: char| c.is_control() || c == '\\') {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Direction, Position};
+use crate::{Cell, Direction, Position, Shift};
 
 /// How many blocks above the floor each corner of a cell is. The two corners of an edge differ by
 /// one block at most. Where neighbouring cells differ at a corner that they share, there is a cliff.
@@ -189,11 +189,15 @@ impl Heights {
 
     /// The `z` of the surface under a position on the cell.
     pub(crate) fn z_under(self, position: Position) -> i32 {
+        self.z_at(position - Position::from(position.cell()))
+    }
+
+    /// The `z` of the surface this far from the centre of the cell.
+    pub(crate) fn z_at(self, from_centre: Shift) -> i32 {
         if self.is_level() {
             return i32::from(self.0[0]) * Position::UNIT;
         }
-        let (from_centre, unit) =
-            (position - Position::from(position.cell()), f64::from(Position::UNIT));
+        let unit = f64::from(Position::UNIT);
         (self.at(f64::from(from_centre.x) / unit, f64::from(from_centre.y) / unit) * unit) as i32
     }
 }

@@ -33,25 +33,30 @@
 mod board;
 mod boxes;
 mod chunk;
+mod covering;
 mod frame;
 mod ground;
 mod hill_sprites;
 mod load;
 mod look;
 mod pick;
+mod placing;
 mod relief;
 mod saved;
 mod tall_ground;
 mod terrain_art;
 mod things;
 mod view;
+mod walking;
 
 use std::collections::HashMap;
 
 pub use frame::{Frame, GroundSprite, SceneId, Shown};
 pub use pick::Pick;
+pub use placing::Obstacle;
 pub use saved::SavedScene;
 pub use things::{Owner, ThingId};
+pub use walking::Walker;
 
 use crate::depth::Volume;
 pub use crate::depth::value::Depth;
@@ -190,6 +195,12 @@ impl Scene {
     /// frame of its animation.
     pub fn shown(&self, thing: ThingId) -> Option<Shown> {
         self.things.shown(thing)
+    }
+
+    /// Whether a thing is a part of the ground: of a hill, or of a terrain that has a height. The
+    /// scene replaces such things as the ground changes.
+    pub fn is_ground(&self, thing: ThingId) -> bool {
+        self.things.get(thing).is_some_and(|thing| thing.source == Source::Terrain)
     }
 
     /// The things whose boxes intersect the box `volume`, as of the last update. Each comes with

@@ -41,10 +41,26 @@ impl Scene {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn pick(&self, manifest: &Manifest, pixel: ScreenPoint) -> Pick {
+        self.pick_by(manifest, pixel, |shown| self.has_box_at(shown, pixel, manifest))
+    }
+
+    /// The ground at a pixel of the last frame, whatever stands on it. That includes hills, and
+    /// terrains that have a height.
+    pub fn pick_ground(&self, manifest: &Manifest, pixel: ScreenPoint) -> Pick {
         self.pick_by(manifest, pixel, |shown| {
-            shown.drawn.pixel_at(manifest, pixel).is_some()
-                && ray_hit(shown.volume, pixel, self.grid).is_some()
+            self.is_ground(shown.thing) && self.has_box_at(shown, pixel, manifest)
         })
+    }
+
+    /// Whether both a thing's box and its sprite's rectangle cover a pixel.
+    pub(super) fn has_box_at(
+        &self,
+        shown: &Shown,
+        pixel: ScreenPoint,
+        manifest: &Manifest,
+    ) -> bool {
+        shown.drawn.pixel_at(manifest, pixel).is_some()
+            && ray_hit(shown.volume, pixel, self.grid).is_some()
     }
 
     /// Like [`Scene::pick`], but it sees through a sprite's transparent pixels, and also hits the
@@ -56,11 +72,7 @@ impl Scene {
         pixel: ScreenPoint,
         is_opaque: impl Fn(PageId, PagePoint) -> bool,
     ) -> Pick {
-        self.pick_by(manifest, pixel, |Shown { drawn, .. }| {
-            drawn
-                .pixel_at(manifest, pixel)
-                .is_some_and(|at| is_opaque(manifest.sprites[drawn.sprite].page, at))
-        })
+        self.pick_by(manifest, pixel, |shown| is_opaque_at(shown, pixel, manifest, &is_opaque))
     }
 
     /// Picks the frontmost thing of the last frame that `is_hit` accepts, or else the ground.
@@ -70,7 +82,7 @@ impl Scene {
         pixel: ScreenPoint,
         is_hit: impl Fn(&Shown) -> bool,
     ) -> Pick {
-        let ground = self.pick_ground(pixel);
+        let ground = self.pick_hills(pixel);
         for shown in self.view.things.iter().rev() {
             let Some(thing) = self.things.get(shown.thing) else { continue };
             if thing.hill.is_some() {
@@ -91,7 +103,7 @@ impl Scene {
     }
 
     /// The point of a slope, a cliff or the floor that is seen at a pixel.
-    fn pick_ground(&self, pixel: ScreenPoint) -> Pick {
+    pub(super) fn pick_hills(&self, pixel: ScreenPoint) -> Pick {
         let on_hills = self.ground.has_hills().then(|| {
             let heights_of = |cell| self.ground.solid_ground(cell).unwrap_or_default();
             Sight::at_pixel(pixel, self.grid).first_hit(self.ground.ceiling(), heights_of)
@@ -101,6 +113,17 @@ impl Scene {
             .unwrap_or_else(|| (self.grid.pick(pixel), self.grid.position_at(pixel, 0)));
         Pick { thing: None, cell, position }
     }
+}
+
+/// Whether a thing's sprite has an opaque pixel at a pixel of the screen.
+pub(super) fn is_opaque_at(
+    Shown { drawn, .. }: &Shown,
+    pixel: ScreenPoint,
+    manifest: &Manifest,
+    is_opaque: impl Fn(PageId, PagePoint) -> bool,
+) -> bool {
+    let page = manifest.sprites[drawn.sprite].page;
+    drawn.pixel_at(manifest, pixel).is_some_and(|at| is_opaque(page, at))
 }
 
 /// The point of a box that is nearest to `at`. It stays just inside the box's east and south faces,

@@ -6,7 +6,7 @@ use super::{Look, Scene, ThingId};
 use crate::{Cell, Heights, Manifest, Position, ScreenRect};
 
 /// Things that stand this many blocks above the ground are still found when it changes under them.
-const MAX_STOREYS: i32 = 64;
+pub const MAX_STOREYS: i32 = 64;
 
 /// What one such thing draws, where, and for a part of a hill the heights of its cell.
 type GroundThing = (Look, Position, Option<Heights>);

@@ -113,6 +113,7 @@ impl Pipeline {
             // Fails if the folder has another program's `manifest.json`.
             Output::validate(&folder)?;
         }
+        self.project.refuse_misplaced_ship(settings)?;
         self.run(settings, |run| {
             let mut output = writes_report.then(|| Output::open(&folder)).transpose()?;
             let report = run.check(output.as_mut())?;
@@ -130,7 +131,7 @@ impl Pipeline {
             // Ids are not recorded for art that `--assets` puts in place of the settings' folder.
             let records_ids = settings.may_have_ids() && !self.project.has_stand_in_art(&settings);
             let turn = records_ids.then(|| self.project.take_turn()).transpose()?;
-            self.build_then(&settings, turn.as_ref(), |_| Ok(()))
+            self.build_then(&settings, turn.as_ref(), |_, _| Ok(()))
         });
         report.inspect_err(|error| {
             announce_error(
@@ -169,17 +170,21 @@ impl Pipeline {
         Ok(settings)
     }
 
-    /// Builds the art and, if it has no errors, calls `use_output` before any other build can
-    /// start. Ids are recorded only if `turn`, the guard for changing the lock file, is given.
+    /// Builds the art and, if it has no errors, calls `use_output` with the output folder and any
+    /// `ship` folder, before any other build can start.
+    /// Ids are recorded only if `turn`, the guard for changing the lock file, is given.
     pub(crate) fn build_then(
         &mut self,
         settings: &Settings,
         turn: Option<&Turn>,
-        use_output: impl Sync + Fn(&Output) -> Result<()>,
+        use_output: impl Sync + Fn(&Output, Option<&Output>) -> Result<()>,
     ) -> Result<Report> {
         self.project.refuse_output_among_art(settings)?;
+        self.project.refuse_misplaced_ship(settings)?;
         let Self { project, threads, store, purpose, .. } = self;
         let folder = project.out_folder(settings);
+        // Art that `--assets` puts in place of the settings' folder is not the game's.
+        let ship = project.ship_folder(settings).filter(|_| !project.has_stand_in_art(settings));
         let report = threads.install(|| {
             retry_if_changed(|is_retry| {
                 project.progress.restart();
@@ -189,11 +194,13 @@ impl Pipeline {
                 if is_retry {
                     distrust_stamps(store);
                 }
-                let report = Run { project, settings, store }.build(&mut output, turn)?;
+                let mut report = Run { project, settings, store }.build(&mut output, turn)?;
                 // Lets a report or preview that is open in a browser know about this build.
                 output.announce(*purpose);
                 if !report.has_errors() {
-                    use_output(&output)?;
+                    let shipped = ship.as_deref().map(|ship| output.ship(ship)).transpose()?;
+                    report.notes.extend(shipped.as_ref().and_then(Output::note));
+                    use_output(&output, shipped.as_ref())?;
                 }
                 Ok(annotate(report, project, Some(&output)))
             })

@@ -8,6 +8,7 @@ mod bridge;
 mod files;
 mod latest_run;
 mod ledger;
+mod ship;
 mod transaction;
 
 pub use latest_run::{Purpose, announce_error};

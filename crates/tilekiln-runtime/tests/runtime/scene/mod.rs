@@ -4,6 +4,7 @@ mod ground;
 mod hills;
 #[allow(dead_code)]
 mod order;
+mod play;
 
 use std::time::Duration;
 
