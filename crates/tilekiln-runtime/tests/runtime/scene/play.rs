@@ -63,7 +63,7 @@ fn houses_go_up_on_free_level_ground_and_are_found_on_each_of_their_cells() {
                     assert_eq!(scene.fit(Footprint::new(3, 2), first, |other| other != thing), fit);
                 }
                 Err(Obstacle::NoGround(cell)) => {
-                    refusals[0] += u32::from(scene.terrain(cell).is_none())
+                    refusals[0] += u32::from(scene.terrain(cell).is_none());
                 }
                 Err(Obstacle::Thing(thing)) => {
                     assert!(lot.iter().any(|cell| taken.get(cell) == Some(&thing)));
