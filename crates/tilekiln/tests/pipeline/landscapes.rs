@@ -6,7 +6,7 @@ use fastrand::Rng;
 use tilekiln_runtime::depth::Volume;
 use tilekiln_runtime::{
     Cell, Corner, Grid, Heights, Manifest, MapSize, Position, Scene, ScreenPoint, ScreenRect,
-    Shift, SpriteId,
+    Shift, SpriteId, Walker,
 };
 use tilekiln_testkit::*;
 
@@ -106,6 +106,10 @@ pub fn assert_ramps_hide_no_car(built: &Built, terrain: &str, cars: &[SpriteId])
                 )
                 .unwrap();
         }
+        scene.update(manifest);
+        // The only ways off the ramp are up and down it.
+        let steps = scene.steps(Cell::new(0, 0), Walker::default(), |_| true);
+        assert!(steps.len() == 2 && steps.iter().all(|(to, _)| to.x * uphill.1 == to.y * uphill.0));
         for &sprite in cars {
             let car = scene.add(sprite, Cell::new(0, 0));
             for along in (-384..=384).step_by(32).chain((-384..=384).rev().step_by(48)) {
@@ -128,6 +132,7 @@ pub fn assert_ramps_hide_no_car(built: &Built, terrain: &str, cars: &[SpriteId])
                     "{} at {along} on \"{raised}\"",
                     manifest.sprites.name(sprite)
                 );
+                assert_eq!(scene.covering(manifest, car).count(), 0, "at {along} on \"{raised}\"");
             }
             scene.remove(car);
         }

@@ -4,19 +4,11 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tilekiln_runtime::{
-    Cell, Corner, Drawn, HeightError, Heights, Manifest, MapSize, Position, Scene, ScreenRect,
+    Cell, Corner, Drawn, HeightError, Heights, MapSize, Position, Scene, ScreenRect,
 };
 
-use super::everything;
+use super::{everything, meadow};
 use crate::common::with_boxes;
-
-fn meadow(manifest: &Manifest, side: i32) -> Scene {
-    let mut scene = Scene::new(manifest);
-    MapSize::new(side, side)
-        .rows()
-        .for_each(|cell| _ = scene.paint(cell, manifest.terrains.id("grass")));
-    scene
-}
 
 #[test]
 fn neighbours_follow_as_little_as_they_must() {

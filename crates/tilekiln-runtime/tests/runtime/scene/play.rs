@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use fastrand::Rng;
 use serde_json::json;
 use tilekiln_runtime::{
-    Cell, Corner, Footprint, Heights, Manifest, MapSize, Obstacle, Position, Scene, Walker,
+    Cell, Corner, Footprint, Heights, Manifest, MapSize, Obstacle, Position, Walker,
 };
 
-use super::everything;
+use super::{everything, meadow};
 use crate::common::with_boxes;
 
 /// `box0` is a block, `box1` a house of 3×2 cells, `box2` and `box3` thin walls on a cell's north
@@ -23,14 +23,6 @@ fn town() -> Manifest {
         .filter(|(name, _)| name.starts_with("lava#"))
         .for_each(|(_, tile)| *tile = block.clone());
     Manifest::from_json(&json.to_string()).unwrap()
-}
-
-fn meadow(manifest: &Manifest, side: i32) -> Scene {
-    let mut scene = Scene::new(manifest);
-    MapSize::new(side, side)
-        .rows()
-        .for_each(|cell| _ = scene.paint(cell, manifest.terrains.id("grass")));
-    scene
 }
 
 #[test]
