@@ -39,7 +39,7 @@ pub fn analyse<'a>(
     );
     let found = slopes.into_par_iter().map(|(terrain, slope)| analysis.compare(terrain, slope));
     let mut wrong = Vec::from_iter(found.collect::<Result<Vec<_>>>()?.into_iter().flatten());
-    // One slope is enough to tell of a fault in the flat tile.
+    // A lifted flat tile is reported on the first slope of its terrain, and not on the others.
     wrong.dedup_by(|a, b| {
         matches!(a.misfit, Misfit::FlatTileLifted(_))
             && a.misfit == b.misfit
@@ -65,7 +65,7 @@ impl<'a> Analysis<'a, '_> {
         let (flat, flat_top) = self.flat_tile(terrain, tile)?;
         let (_, crosswise_top) = self.flat_tile(terrain, crosswise)?;
         // A pavement may well stand higher than the ground that it lies over.
-        let lift = flat.lift(self.grid).filter(|_| terrain.over.is_none());
+        let lift = if terrain.over.is_none() { flat.lift(self.grid) } else { None };
 
         let mut wrong = Vec::new();
         for &sprite in &slope.frames {

@@ -41,7 +41,10 @@ impl MapSprite<'_> {
             None if is_flat => Heights::FLOOR,
             None => return None,
         };
-        let level = u8::try_from(level).ok().filter(|_| is_on_cell)?;
+        if !is_on_cell {
+            return None;
+        }
+        let level = u8::try_from(level).ok()?;
         Heights::new(shape.raised(level).corners()).ok()
     }
 }
@@ -63,9 +66,10 @@ impl Map {
     /// map with no slope tile, only the tiles of terrains can be raised ground.
     pub fn hills(&self, manifest: &Manifest) -> HashMap<Cell, Heights> {
         let mut hills = HashMap::new();
-        let Some(grid) = manifest.grid.filter(|_| self.may_have_hills(manifest)) else {
+        let Some(grid) = manifest.grid else { return hills };
+        if !self.may_have_hills(manifest) {
             return hills;
-        };
+        }
         for ((_, x, y), mut stack) in self.candidates(manifest, grid).into_iter().rev() {
             let cell = Cell::new(x, y);
             let ground_of = |cell| hills.get(&cell).copied().unwrap_or(Heights::FLOOR).corners();

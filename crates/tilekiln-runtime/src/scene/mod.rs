@@ -231,8 +231,10 @@ impl Scene {
     pub fn terrain(&self, at: impl Into<Position>) -> Option<TerrainId> {
         let at = at.into();
         let cell = self.ground.cell_of(at);
-        let cover = self.ground.cover(cell).filter(|_| at.z >= self.ground.top_of_terrain(cell));
-        cover.or(self.ground.terrain(cell))
+        match self.ground.cover(cell) {
+            Some(cover) if at.z >= self.ground.top_of_terrain(cell) => Some(cover),
+            _ => self.ground.terrain(cell),
+        }
     }
 
     /// The tileset, blob or dual-grid, that was last [chosen](Scene::set_tiling), or else the one

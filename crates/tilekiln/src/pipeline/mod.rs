@@ -184,7 +184,8 @@ impl Pipeline {
         let Self { project, threads, store, purpose, .. } = self;
         let folder = project.out_folder(settings);
         // Art that `--assets` puts in place of the settings' folder is not the game's.
-        let ship = project.ship_folder(settings).filter(|_| !project.has_stand_in_art(settings));
+        let ship =
+            if project.has_stand_in_art(settings) { None } else { project.ship_folder(settings) };
         let report = threads.install(|| {
             retry_if_changed(|is_retry| {
                 project.progress.restart();

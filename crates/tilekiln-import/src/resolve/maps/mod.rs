@@ -114,7 +114,10 @@ impl Resolver<'_> {
 
     /// Looks up the maps' exported tiles, and adds the maps to the catalog.
     pub(super) fn add_maps(&mut self, mut drafts: Vec<DraftMap>) {
-        let Some(grid) = self.settings.grid.filter(|_| !drafts.is_empty()) else { return };
+        let Some(grid) = self.settings.grid else { return };
+        if drafts.is_empty() {
+            return;
+        }
         if drafts.iter().any(|map| !map.exported_tiles.is_empty()) {
             let mut exported = ExportedTiles::new(&self.catalog, grid, &self.settings.commands);
             for map in &mut drafts {

@@ -44,7 +44,7 @@ impl<'a> TerrainSprites<'a> {
         let is_on_corners = tiles.iter().any(|tile| tile.corners.iter().any(Option::is_some));
         let mut misplaced = None;
         for tile in tiles {
-            let terrain = self.pieces.get(&*tile.sprite).filter(|_| !is_on_corners);
+            let terrain = if is_on_corners { None } else { self.pieces.get(&*tile.sprite) };
             if let Some(&terrain) = terrain {
                 tile.terrain.get_or_insert_with(|| terrain.into());
             }
