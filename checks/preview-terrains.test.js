@@ -158,6 +158,18 @@ testInBothBrowsers(
   },
 );
 
+test("the highlighted cell is forgotten if the pointer leaves just as the map is replaced", async (t) => {
+  const page = await openEmptyPainting(t, chromium, project, REDUCED_MOTION);
+  await page.mouse.move(...(await cellInWindow(page, 2, 3)));
+  // Both happen in one task, so the browser can't tell the new viewport of the pointer in between.
+  await page.getByRole("button", { name: "terrains/wood" }).evaluate((button) => {
+    button.click();
+    document.body.dispatchEvent(new PointerEvent("pointermove", { bubbles: true }));
+  });
+  await page.locator(".viewport").press(" ");
+  await assertPainted(page, project, [[6, 6, "terrains/wood"]]);
+});
+
 test("on a touch screen one finger paints, and two pan and paint nothing", async (t) => {
   const page = await openEmptyPainting(t, chromium, project, {
     hasTouch: true,

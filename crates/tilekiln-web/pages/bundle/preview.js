@@ -701,10 +701,15 @@
     }
     element.onpointerup = onRelease;
     element.onpointercancel = onRelease;
-    element.onpointerleave = (event) => {
+    function onLeave(event) {
       showTooltip(content.onHover?.(void 0) ?? "", event);
       repaintGuides();
-    };
+    }
+    element.onpointerleave = onLeave;
+    function onFirstMove(event) {
+      if (element.isConnected && !event.composedPath().includes(element)) onLeave(event);
+    }
+    document.addEventListener("pointermove", onFirstMove, { once: true });
     element.onmousedown = (event) => {
       if (event.button === MIDDLE_BUTTON) event.preventDefault();
     };

@@ -121,10 +121,20 @@ export function addPointerHandlers(viewport, repaintGuides) {
   element.onpointerup = onRelease;
   element.onpointercancel = onRelease;
 
-  element.onpointerleave = (event) => {
+  /** @param {PointerEvent} event */
+  function onLeave(event) {
     showTooltip(content.onHover?.(undefined) ?? "", event);
     repaintGuides();
-  };
+  }
+  element.onpointerleave = onLeave;
+
+  // This viewport may replace one that was under the pointer. If the pointer moves away before the
+  // browser has noticed that, neither viewport gets a pointerleave event.
+  /** @param {PointerEvent} event */
+  function onFirstMove(event) {
+    if (element.isConnected && !event.composedPath().includes(element)) onLeave(event);
+  }
+  document.addEventListener("pointermove", onFirstMove, { once: true });
 
   element.onmousedown = (event) => {
     // By default, the middle button starts the browser's autoscroll or pastes the selection.
