@@ -14,6 +14,7 @@ func _init() -> void:
 	var seen := {"sets": {}, "animations": animations(), "sprites": sprites(FOLDER + "sprites/")}
 	for index in tile_set.get_terrain_sets_count():
 		seen.sets[tile_set.get_terrain_name(index, 0)] = paint(tile_set, index)
+	seen.outlines = outlines(tile_set)
 	FileAccess.open("res://seen.json", FileAccess.WRITE).store_string(JSON.stringify(seen))
 	quit()
 
@@ -63,6 +64,18 @@ func middle_tile(layer: TileMapLayer) -> Variant:
 		"east": [east.x, east.y],
 		"y_sort": data.y_sort_origin,
 	}
+
+
+# The collision polygon of the first tile of each source that has one, by the source's name.
+func outlines(tile_set: TileSet) -> Dictionary:
+	var found := {}
+	for index in tile_set.get_source_count():
+		var source: TileSetAtlasSource = tile_set.get_source(tile_set.get_source_id(index))
+		var data := source.get_tile_data(source.get_tile_id(0), 0)
+		if data.get_collision_polygons_count(0) > 0:
+			var points := Array(data.get_collision_polygon_points(0, 0))
+			found[source.resource_name] = points.map(func(point): return [point.x, point.y])
+	return found
 
 
 # Describes every sprite texture in a folder and its subfolders, by resource path.

@@ -115,10 +115,19 @@ function assertGodotMatchesManifest(project, east) {
   }
   Object.values(seen.animations).forEach((clip) => (clip.frames = clip.frames.map(spriteNameOf)));
   assert.deepEqual(seen.animations, manifest.animations);
+  return seen;
 }
 
 test("Godot paints an isometric set, and loads sprites and animations", { skip }, () => {
-  assertGodotMatchesManifest(TestProject.sample(["godot"], DATA_SECTION), [16, 8]);
+  const { outlines } = assertGodotMatchesManifest(
+    TestProject.sample(["godot"], DATA_SECTION),
+    [16, 8],
+  );
+  const cornersOf = (name) => outlines[name]?.join(" ");
+  assert.equal(cornersOf("blocks/wall"), "0,-8 16,0 0,8 -16,0");
+  assert.equal(cornersOf("terrains/stone#blob"), "0,-8 16,0 0,8 -16,0");
+  assert.equal(cornersOf("props/table"), "0,-8 32,8 16,16 -16,0");
+  assert.equal(cornersOf("terrains/grass#blob") ?? cornersOf("roads/n-s"), undefined);
 });
 
 test("Godot paints a square set, and names are escaped", { skip }, () => {

@@ -98,6 +98,19 @@ test("tile ids do not change when art is added, and names are escaped", () => {
   );
 });
 
+test("what stands on the ground has its outline as a collision shape", () => {
+  const outlineOf = (tile) =>
+    tile.objectgroup?.objects[0].polygon.map(({ x, y }) => [x, y]).join(" ");
+  const { tiles } = tilesetAsJson("objects.tsx");
+  const named = (name) =>
+    tiles.find(({ properties }) => properties.some(({ value }) => value === name));
+  // Tiled measures along the axes of the cell at the image's bottom left, whose sides are 16 long.
+  assert.equal(outlineOf(named("blocks/wall")), "0,0 16,0 16,16 0,16");
+  assert.equal(outlineOf(named("props/table")), "-8,-8 24,-8 24,8 -8,8");
+  assert.equal(outlineOf(named("roads/n-s")), undefined);
+  assert.ok(tilesetAsJson("tiles/terrains/stone.blob.tsx").tiles.every(outlineOf));
+});
+
 test("data arrives as typed properties, on a sprite and on each tile of a terrain", () => {
   const project = TestProject.sample(["tiled"], DATA_SECTION);
   const { data } = project.build().sprites["blocks/wall"];

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tilekiln::Rule;
-use tilekiln_runtime::{Cell, Manifest, Map, Position, Scene, ScreenRect};
+use tilekiln_runtime::{Cell, Cutaway, Manifest, Map, Position, Scene, ScreenRect, Team, Turn};
 use tilekiln_testkit::{Studio, open, repository, shifted};
 
 fn stored(path: &str) -> String {
@@ -74,4 +74,24 @@ fn a_saved_scene_of_format_2_has_its_hills() {
     assert_eq!(terrains, [grass, stone, wood]);
     let (tree, _) = scene.owned().next().unwrap();
     assert_eq!(scene.position(tree), Some(Position::on(Cell::new(2, 2), 2)));
+}
+
+#[test]
+fn a_scene_of_format_3_keeps_its_layers_its_roles_and_its_view() {
+    let manifest = Manifest::from_json(&stored("island-1/manifest.json")).unwrap();
+    let saved = serde_json::from_str(&stored("town-3/scene.json")).unwrap();
+    let scene = Scene::restore(&saved, &manifest).unwrap();
+    let names = scene.terrains(Cell::new(0, 0)).map(|terrain| manifest.terrains.name(terrain));
+    assert!(names.eq(["terrains/water", "terrains/grass", "terrains/wood"]));
+    let top_tile =
+        scene.tiles(Cell::new(3, 2)).last().map(|(_, sprite)| manifest.sprites.name(sprite));
+    assert_eq!(top_tile, Some("blocks/wall"));
+
+    let cutaway = Cutaway::above(256).within(Cell::new(3, 2), Cell::new(10, 8));
+    assert_eq!((scene.view(), scene.cutaway()), (Turn::Quarter, Some(cutaway)));
+    let (base, _) = scene.owned().next().unwrap();
+    let top = scene.group(base).nth(1).unwrap();
+    assert!(!scene.is_pickable(base) && scene.is_hidden(top) && scene.is_overlay(top));
+    assert_eq!(scene.team(base), Some(&Team::Theme("night".into())));
+    assert_eq!(scene.team(top), Some(&Team::Colour([1, 2, 3])));
 }

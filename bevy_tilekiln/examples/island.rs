@@ -3,6 +3,8 @@
 //! Run `cargo build` at the root first. With `tilekiln watch` running there, saved art shows at
 //! once.
 
+mod common;
+
 use bevy::prelude::*;
 use bevy_tilekiln::prelude::*;
 use bevy_tilekiln::runtime::Direction::{East, North, South, West};
@@ -11,22 +13,13 @@ use bevy_tilekiln::runtime::Direction::{East, North, South, West};
 const SPEED: f32 = 900.0;
 
 fn main() -> AppExit {
-    let assets = AssetPlugin { file_path: "../out".into(), ..default() };
-    let defaults = DefaultPlugins.set(assets).set(ImagePlugin::default_nearest());
-    App::new().add_plugins((defaults, game)).run()
+    common::run(game)
 }
 
 pub fn game(app: &mut App) {
-    app.add_plugins(TilekilnPlugin::new("manifest.json"))
-        .add_systems(Startup, set_up)
+    app.add_plugins(common::island)
         .add_systems(Update, (walk, paint, change_theme).run_if(resource_exists::<Art>));
-}
-
-fn set_up(mut commands: Commands) {
-    let zoomed = Transform::from_xyz(0.0, -104.0, 0.0).with_scale(Vec3::new(0.5, 0.5, 1.0));
-    commands.spawn((Camera2d, Msaa::Off, zoomed));
-    commands.spawn(TileMap::new("maps/island"));
-    commands
+    app.world_mut()
         .spawn((TileAnimation::new("characters/hero/walk"), GridPosition::new(Cell::new(7, 10))));
 }
 

@@ -79,7 +79,7 @@ impl TileAnimation {
 
 impl Clip {
     /// The sprite that the clip shows at a time, and whether the clip is over by then. It is `None`
-    /// if the manifest, which lists all that tilekiln has built, has no clip of this name.
+    /// if the manifest, which lists all that tilekiln has built, has no such clip.
     fn at(
         &self,
         time: Duration,
@@ -87,6 +87,8 @@ impl Clip {
         manifest: &Manifest,
     ) -> Option<(SpriteId, bool)> {
         match *self {
+            Self::Animation(id) if usize::from(id) >= manifest.animations.len() => None,
+            Self::Facings(id) if usize::from(id) >= manifest.facings.len() => None,
             Self::Animation(id) => {
                 Some((manifest.frame(id, time), manifest.animations[id].has_ended(time)))
             }

@@ -10,11 +10,12 @@ use std::ops::Deref;
 
 use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
-use tilekiln_runtime::{Embedded, Manifest, Map, MapId, PageId, Position, Scene};
+use tilekiln_runtime::{Embedded, Manifest, Map, MapId, PageId, Position, Scene, Team};
 
-use crate::TileScene;
 use crate::files::{Files, Published};
 use crate::pages::{Preference, Textures};
+use crate::sprites::Derived;
+use crate::{MapScene, TileScene};
 
 /// The art that is drawn. The resource exists once a build has loaded without an error, and it
 /// derefs to the manifest.
@@ -23,6 +24,7 @@ pub struct Art {
     build: Build,
     theme: String,
     pub(crate) textures: Pages,
+    channel_pages: HashMap<String, Textures>,
     /// A material for each page, which the meshes of the ground are drawn with.
     pub(crate) materials: Vec<Handle<ColorMaterial>>,
 }
@@ -57,7 +59,6 @@ pub struct Pages {
     /// The textures whose alpha is read to find the sprite under the mouse. They are the same as
     /// `drawn`, unless `drawn` is in a compressed GPU format, whose pixels can't be read.
     pub picked: Textures,
-    channels: HashMap<String, Textures>,
 }
 
 /// Where builds come from.
@@ -86,16 +87,39 @@ impl Art {
     /// The texture of a page of a channel, such as `normal`, for a material of the game's own. Art
     /// that is embedded in the program has no channels.
     pub fn channel(&self, name: &str, page: PageId) -> Option<&Handle<Image>> {
-        self.textures.channels.get(name)?.images.get(usize::from(page))
+        self.channel_pages.get(name)?.images.get(usize::from(page))
     }
 
     /// The point of Bevy's world where a position on the map is drawn, for example to have a camera
     /// follow it. It is the origin if the manifest has no grid, which gives the shape and the size
-    /// of a cell.
+    /// of a cell. For a map that is moved, or a view that is turned, use
+    /// [`Scenes::to_world`](crate::Scenes::to_world).
     pub fn to_world(&self, position: Position) -> Vec2 {
         self.grid
             .map(|grid| grid.to_screen(position))
             .map_or(Vec2::ZERO, |at| Vec2::new(at.x as f32, -at.y as f32))
+    }
+
+    /// Decodes the pages of another theme than the active one.
+    pub(crate) fn decode_theme(
+        &self,
+        theme: &str,
+        images: &mut Assets<Image>,
+    ) -> Result<Pages, String> {
+        self.build.pages(theme, images)
+    }
+
+    /// Decodes the channel that marks what takes a team's colour, for its pixels to be read.
+    pub(crate) fn decode_mask(&self, images: &mut Assets<Image>) -> Result<Textures, String> {
+        let Some(channel) = self.build.manifest.channels.get(Team::CHANNEL) else {
+            return Err(
+                "the art has no `[channels.team]`, or is embedded, which leaves channels out"
+                    .into(),
+            );
+        };
+        let Build { files, preference, .. } = &self.build;
+        let usage = RenderAssetUsages::MAIN_WORLD;
+        Textures::decode(&preference.to_pick(channel), channel.colour_space, files, usage, images)
     }
 
     /// Parses one of the build's maps. An error names the map's file.
@@ -126,7 +150,7 @@ impl Build {
         Self { manifest, files: Files(files.into()), preference: Preference::default() }
     }
 
-    /// Decodes the pages of a theme, and of every channel, in the scale and file format that
+    /// Decodes the pages of a theme, in the scale and file format that
     /// `preference` chooses. An error names the file at fault.
     fn pages(&self, theme: &str, images: &mut Assets<Image>) -> Result<Pages, String> {
         self.manifest.grid.ok_or("the manifest has no grid")?;
@@ -145,18 +169,20 @@ impl Build {
         } else {
             decode(to_pick, theme.colour_space, RenderAssetUsages::MAIN_WORLD)?
         };
+        Ok(Pages { drawn, picked })
+    }
+
+    /// Decodes the pages of every channel, as [`Build::pages`] does those of a theme.
+    fn channels(&self, images: &mut Assets<Image>) -> Result<HashMap<String, Textures>, String> {
         let mut channels = HashMap::new();
         for (name, channel) in &self.manifest.channels {
+            let (copy, usage) = (self.preference.to_draw(channel), RenderAssetUsages::all());
             channels.insert(
                 name.clone(),
-                decode(
-                    self.preference.to_draw(channel),
-                    channel.colour_space,
-                    RenderAssetUsages::all(),
-                )?,
+                Textures::decode(&copy, channel.colour_space, &self.files, usage, images)?,
             );
         }
-        Ok(Pages { drawn, picked, channels })
+        Ok(channels)
     }
 }
 
@@ -189,6 +215,7 @@ pub fn poll_new_build(
 pub fn apply_build_and_theme(
     In(newer): In<Option<Build>>,
     (art, scene): (Option<ResMut<Art>>, Option<ResMut<TileScene>>),
+    mut other_scenes: Query<&mut MapScene>,
     theme: Res<ActiveTheme>,
     mut images: ResMut<Assets<Image>>,
     mut materials: ResMut<Assets<ColorMaterial>>,
@@ -196,10 +223,11 @@ pub fn apply_build_and_theme(
 ) {
     let rethemed = art.as_ref().filter(|art| theme.is_changed() && art.theme != **theme);
     let Some(build) = newer.as_ref().or(rethemed.map(|art| &art.build)) else { return };
-    let pages = match build.pages(&theme, &mut images) {
-        Ok(pages) => pages,
-        Err(cause) => return error!("the art stays as it was: {cause}"),
+    let (pages, channels) = match (build.pages(&theme, &mut images), build.channels(&mut images)) {
+        (Ok(pages), Ok(channels)) => (pages, channels),
+        (Err(cause), _) | (_, Err(cause)) => return error!("the art stays as it was: {cause}"),
     };
+    commands.insert_resource(Derived::default());
     // The ground's meshes keep their materials through a change of theme.
     let mut old = art.iter().flat_map(|art| &art.materials).cloned();
     let material = |page: &Handle<Image>| match old.next() {
@@ -216,7 +244,14 @@ pub fn apply_build_and_theme(
                 Some(mut scene) => scene.reload(&build.manifest),
                 None => commands.insert_resource(TileScene(Scene::new(&build.manifest))),
             }
-            commands.insert_resource(Art { build, theme, textures: pages, materials });
+            other_scenes.iter_mut().for_each(|mut scene| scene.reload(&build.manifest));
+            commands.insert_resource(Art {
+                build,
+                theme,
+                textures: pages,
+                channel_pages: channels,
+                materials,
+            });
         }
         (None, None) => {}
     }

@@ -41,33 +41,36 @@ impl ViewerItem<'_, '_> {
     }
 }
 
-/// The part of the scene that each camera sees, as a rectangle in the scene's pixels.
-pub fn find_views(
-    viewers: Query<Viewer, With<Camera2d>>,
-    transforms: TransformHelper,
-) -> Vec<ScreenRect> {
-    let viewers = viewers.iter().filter(ViewerItem::sees_scene);
-    viewers.filter_map(|viewer| view_of(&viewer, &transforms)).collect()
+/// The corners of what each camera sees of the world.
+pub type Views = Vec<[Vec3; 4]>;
+
+/// Finds what the orthographic cameras see, however they are rotated.
+pub fn find_views(viewers: Query<Viewer, With<Camera2d>>, transforms: TransformHelper) -> Views {
+    let view_of = |viewer: ViewerItem| {
+        let Projection::Orthographic(OrthographicProjection { area, .. }) = viewer.projection
+        else {
+            return None;
+        };
+        let transform = transforms.compute_global_transform(viewer.entity).ok()?;
+        let corners =
+            [area.min, area.max, area.min.with_x(area.max.x), area.max.with_x(area.min.x)];
+        Some(corners.map(|corner| transform.transform_point(corner.extend(0.0))))
+    };
+    viewers.iter().filter(ViewerItem::sees_scene).filter_map(view_of).collect()
 }
 
-/// The rectangle around all that an orthographic camera sees, however the camera is rotated.
-fn view_of(viewer: &ViewerItem, transforms: &TransformHelper) -> Option<ScreenRect> {
-    let Projection::Orthographic(OrthographicProjection { area, .. }) = viewer.projection else {
-        return None;
+/// The rectangle around each view, in the pixels of a scene whose map has this transform.
+pub fn in_scene(views: &Views, placement: GlobalTransform) -> Vec<ScreenRect> {
+    let (to_scene, limit) = (placement.affine().inverse(), Vec2::splat(MAX_COORDINATE));
+    let rect_of = |corners: &[Vec3; 4]| {
+        let corners = corners.map(|corner| to_scene.transform_point3(corner).truncate());
+        let seen = corners.into_iter().fold(Rect::EMPTY, |seen, corner| seen.union_point(corner));
+        let [min, max] =
+            [seen.min.floor(), seen.max.ceil()].map(|at| at.clamp(-limit, limit).as_ivec2());
+        // Bevy's y points up, and the scene's y points down.
+        (!seen.is_empty()).then(|| ScreenRect::from_edges(min.x, -max.y, max.x, -min.y))
     };
-    let transform = transforms.compute_global_transform(viewer.entity).ok()?;
-    let mut seen = Rect::EMPTY;
-    for corner in [area.min, area.max, area.min.with_x(area.max.x), area.max.with_x(area.min.x)] {
-        seen = seen.union_point(transform.transform_point(corner.extend(0.0)).truncate());
-    }
-    if seen.is_empty() {
-        return None;
-    }
-    let limit = Vec2::splat(MAX_COORDINATE);
-    let [min, max] =
-        [seen.min.floor(), seen.max.ceil()].map(|at| at.clamp(-limit, limit).as_ivec2());
-    // Bevy's y points up, and the scene's y points down.
-    Some(ScreenRect::from_edges(min.x, -max.y, max.x, -min.y))
+    views.iter().filter_map(rect_of).collect()
 }
 
 /// A sprite, which may show the image that a camera draws to.

@@ -1,30 +1,36 @@
-//! Tracks which entity each thing belongs to, even after the game has replaced the scene: the
-//! `TileScene` resource, which holds the map and all that stands on it. A thing is a sprite that
-//! the scene orders by depth, as opposed to its flat ground.
+//! Tracks which entity each thing belongs to, even after the game has replaced a scene. A thing is a
+//! sprite that a scene orders by depth, as opposed to its flat ground.
 //!
 //! A scene that is restored from a save may use a [`ThingId`] for one thing that the last scene
 //! used for another. So each entity marks its thing with an [`Owner`], a number that stands for the
 //! entity. A save keeps that number, and it is random, so no entity of another run of the game has
 //! the same one.
 
-use std::collections::HashMap;
-
 use bevy::asset::uuid::Uuid;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use tilekiln_runtime::scene::{Owner, SceneId};
-use tilekiln_runtime::{Scene, ThingId};
+use tilekiln_runtime::scene::{Owner, SceneId, Shown};
+use tilekiln_runtime::{Position, Scene, Team, ThingId};
 
-use crate::things::{Tint, colour};
-use crate::{Art, GridPosition, TileScene, TileSprite};
+use crate::scene::SceneKey;
+use crate::sprites::colour;
+use crate::stage::Stages;
+use crate::{
+    Art, FromMap, GridPosition, InTeam, OnMap, Overlay, PartOf, Scenes, TileSprite, Unpickable,
+};
 
-/// The thing in the [`TileScene`] that stands for an entity's [`TileSprite`], the component that
-/// says which sprite it shows. The plugin inserts this component.
+/// The bit of an [`Owner`] that says that its entity is [`FromMap`]. The random part of an owner comes
+/// from a UUID, which never sets it.
+const FROM_MAP_BIT: u64 = 1 << 62;
+
+/// The thing in a scene that stands for an entity's [`TileSprite`], the component that says which
+/// sprite it shows. The plugin inserts this component.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Deref)]
 pub struct InScene(ThingId);
 
 /// Triggered for an entity that the plugin has spawned, because a restored scene has the thing of
-/// an entity that is gone. The new entity has the saved sprite in a [`TileSprite`], and the saved
-/// place on the map in a [`GridPosition`].
+/// an entity that is gone. The new entity has the saved sprite in a [`TileSprite`], the saved place in
+/// a [`GridPosition`], and the plugin's other components that a scene keeps.
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Restored {
@@ -32,103 +38,239 @@ pub struct Restored {
     pub entity: Entity,
     /// The thing that the old entity had in its [`InScene`].
     pub thing: ThingId,
+    /// The map whose scene was restored. It is `None` for a main scene that has no map.
+    pub map: Option<Entity>,
 }
 
-/// The links between the game's entities and their things.
-#[derive(Resource, Default)]
-pub struct Entities {
-    /// The scene that the things are in.
-    scene: Option<SceneId>,
-    by_thing: HashMap<ThingId, Entity>,
-    owners: HashMap<Entity, Owner>,
+/// An entity's thing, and what the two last had in common. If the entity now differs from that, the
+/// game has changed it, and the change is copied to the thing.
+#[derive(Component)]
+pub struct Link {
+    pub key: SceneKey,
+    pub scene: SceneId,
+    pub thing: ThingId,
+    pub owner: Owner,
+    pub leader: Option<ThingId>,
+    pub flags: Flags,
+    pub team: Option<Team>,
+    /// The thing's tint.
+    pub tint: [u8; 4],
+    /// The colour of the entity's `Sprite`, which is the tint with any fade.
+    pub colour: [u8; 4],
+    /// What the entity's `Sprite` was made from. It is `None` for a link that is new in this frame.
+    pub shown: Option<(Shown, Option<Team>)>,
+    /// The transform that goes with that, on a map that has none.
+    pub local: Transform,
 }
 
-impl Entities {
-    /// The entity that a thing belongs to. The things that came from the map have none, nor do
-    /// those that the game adds to the scene directly.
-    pub fn of(&self, thing: ThingId) -> Option<Entity> {
-        self.by_thing.get(&thing).copied()
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Flags {
+    pub is_hidden: bool,
+    pub is_overlay: bool,
+    pub is_unpickable: bool,
+}
+
+impl Flags {
+    fn of(thing: ThingId, scene: &Scene) -> Self {
+        Self {
+            is_hidden: scene.is_hidden(thing),
+            is_overlay: scene.is_overlay(thing),
+            is_unpickable: !scene.is_pickable(thing),
+        }
     }
 
-    /// Forgets the things that the game has removed.
-    pub fn forget_removed_things(&mut self, scene: &Scene) {
-        self.by_thing.retain(|&thing, _| scene.position(thing).is_some());
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            is_hidden: self.is_hidden || other.is_hidden,
+            is_overlay: self.is_overlay || other.is_overlay,
+            is_unpickable: self.is_unpickable || other.is_unpickable,
+        }
     }
 
-    /// Links an entity to a thing that has just been added, and returns the component to insert.
-    /// The thing is marked with the entity's owner, which is made on first use.
-    pub fn claim(&mut self, entity: Entity, thing: ThingId, scene: &mut Scene) -> InScene {
-        let random = || Owner(Uuid::new_v4().as_u64_pair().1);
-        scene.set_owner(thing, *self.owners.entry(entity).or_insert_with(random));
-        self.by_thing.insert(thing, entity);
-        InScene(thing)
+    pub fn apply(self, thing: ThingId, scene: &mut Scene) {
+        scene.set_hidden(thing, self.is_hidden);
+        scene.set_overlay(thing, self.is_overlay);
+        scene.set_pickable(thing, !self.is_unpickable);
     }
 }
 
-/// When the game has replaced the scene, links each entity to the thing that is marked with that
+impl Link {
+    /// The link of an entity that is just as its thing is.
+    pub fn new(key: SceneKey, scene: &Scene, thing: ThingId, owner: Owner) -> Self {
+        let tint = scene.tint(thing).unwrap_or_default();
+        Self {
+            key,
+            scene: scene.id(),
+            thing,
+            owner,
+            leader: Some(scene.leader(thing)).filter(|&leader| leader != thing),
+            flags: Flags::of(thing, scene),
+            team: scene.team(thing).cloned(),
+            tint,
+            colour: tint,
+            shown: None,
+            local: Transform::IDENTITY,
+        }
+    }
+
+    pub fn new_owner(is_from_map: bool) -> Owner {
+        Owner(Uuid::new_v4().as_u64_pair().1 | if is_from_map { FROM_MAP_BIT } else { 0 })
+    }
+
+    /// The link, with the component that tells the game its thing.
+    pub fn with_marker(self) -> (InScene, Self) {
+        (InScene(self.thing), self)
+    }
+
+    /// Whether this is the link's scene, and still has its thing.
+    pub fn holds_in(&self, scene: &Scene) -> bool {
+        self.scene == scene.id() && scene.sprite(self.thing).is_some()
+    }
+
+    /// The tint that a colour of the `Sprite` stands for. An alpha that the plugin has faded is not
+    /// the game's, so the tint keeps its own.
+    pub fn tint_for(&self, [red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+        [red, green, blue, if alpha == self.colour[3] { self.tint[3] } else { alpha }]
+    }
+
+    /// Tints the thing with the colour of the entity's `Sprite`, if the game has changed that.
+    pub fn take_colour(&mut self, colour: [u8; 4], scene: &mut Scene) {
+        if colour != self.colour {
+            (self.tint, self.colour, self.shown) = (self.tint_for(colour), colour, None);
+            scene.set_tint(self.thing, self.tint);
+        }
+    }
+
+    /// Takes the thing out of its scene. A game that loads a save may despawn its old entities after
+    /// it has replaced the scene. Their ids may mean other things in the new scene, which must stay.
+    pub fn remove_thing(&self, scenes: &mut Scenes, stages: &mut Stages) {
+        if let Some(scene) = scenes.by_key_mut(self.key).filter(|scene| self.holds_in(scene)) {
+            scene.remove(self.thing);
+            stages.entry(self.key).or_default().entities.remove(&self.thing);
+        }
+    }
+}
+
+/// When the game has replaced a scene, links each entity to the thing that is marked with that
 /// entity's owner number. An owned thing whose entity is gone gets a new entity, for which
 /// [`Restored`] is triggered.
-pub fn adopt_new_scene(
+pub fn adopt_new_scenes(
     art: Res<Art>,
-    mut scene: ResMut<TileScene>,
-    mut entities: ResMut<Entities>,
+    (mut scenes, mut stages): (Scenes, ResMut<Stages>),
+    links: Query<(Entity, &Link)>,
     mut commands: Commands,
 ) {
-    if entities.scene == Some(scene.id()) {
-        return;
-    }
-    entities.scene = Some(scene.id());
-    // The game may have kept this scene aside for a while. `reload` gives it the sprites that were
-    // loaded last, and makes its next frame report everything as changed.
-    scene.reload(&art);
-    // `shown` gives `None` for a restored thing until the scene has been updated.
-    scene.update(&art);
-    let mut alive = HashMap::<Owner, Entity>::from_iter(
-        entities.owners.iter().map(|(&entity, &owner)| (owner, entity)),
-    );
-    entities.by_thing.clear();
-    for (thing, owner) in scene.owned() {
-        let (Some(shown), Some(position)) = (scene.shown(thing), scene.position(thing)) else {
+    for (&key, stage) in stages.iter_mut() {
+        let map = scenes.map_of(key);
+        let Some(scene) = scenes.by_key_mut(key) else { continue };
+        if stage.scene.replace(scene.id()) == Some(scene.id()) {
             continue;
-        };
-        let tint = shown.drawn.style.tint;
-        let entity = match alive.remove(&owner) {
-            Some(entity) => commands.entity(entity).try_insert((InScene(thing), Tint(tint))).id(),
-            None => {
-                let look = (
-                    TileSprite::new(shown.drawn.sprite),
-                    Sprite { color: colour(tint), ..default() },
-                );
-                let entity =
-                    commands.spawn((look, GridPosition(position), InScene(thing), Tint(tint))).id();
-                commands.trigger(Restored { entity, thing });
-                entity
+        }
+        // The game may have kept this scene aside for a while. `reload` gives it the sprites that were
+        // loaded last, and makes its next frame report everything as changed.
+        scene.reload(&art);
+        let mut alive =
+            HashMap::<Owner, _>::from_iter(links.iter().map(|linked| (linked.1.owner, linked)));
+        stage.entities.clear();
+        stage.fades.clear();
+        scene.reset_opacities();
+        let mut restored = Vec::new();
+        for (thing, owner) in Vec::from_iter(scene.owned()) {
+            let mut link = Link::new(key, scene, thing, owner);
+            let entity = match alive.remove(&owner) {
+                // The entity has gone to another map since, and stays there.
+                Some((_, old)) if old.key != key => {
+                    scene.remove(thing);
+                    continue;
+                }
+                Some((entity, old)) => {
+                    (link.tint, link.colour) = (old.tint, old.colour);
+                    scene.set_tint(thing, old.tint);
+                    entity
+                }
+                None => {
+                    let entity = commands.spawn_empty().id();
+                    restored.push((entity, thing, owner));
+                    entity
+                }
+            };
+            commands.entity(entity).try_insert(link.with_marker());
+            stage.entities.insert(thing, entity);
+        }
+
+        for &(entity, thing, owner) in &restored {
+            let leader = scene.leader(thing);
+            let whole = if leader == thing { None } else { stage.entities.get(&leader) };
+            let mut entity = commands.entity(entity);
+            restore_components(&mut entity, scene, thing, whole.copied());
+            if let SceneKey::Other(map) = key {
+                entity.insert(OnMap(map));
             }
-        };
-        entities.by_thing.insert(thing, entity);
-        entities.owners.insert(entity, owner);
+            if let Some(map) = map
+                && owner.0 & FROM_MAP_BIT != 0
+            {
+                entity.insert(FromMap(map));
+            }
+        }
+        for (entity, thing, _) in restored {
+            commands.trigger(Restored { entity, thing, map });
+        }
+    }
+}
+
+/// Gives a new entity the components that describe a thing. `whole` is the entity of its leader.
+fn restore_components(
+    entity: &mut EntityCommands,
+    scene: &Scene,
+    thing: ThingId,
+    whole: Option<Entity>,
+) {
+    let (Some(sprite), Some(tint), Some(mut position)) =
+        (scene.sprite(thing), scene.tint(thing), scene.position(thing))
+    else {
+        return;
+    };
+    let (mut flags, mut team) = (Flags::of(thing, scene), scene.team(thing));
+    if let Some(whole) = whole {
+        // A part needs only the components that it does not take from its whole.
+        let leader = scene.leader(thing);
+        let taken = Flags::of(leader, scene);
+        position = Position::default() + (position - scene.position(leader).unwrap_or_default());
+        flags.is_hidden &= !taken.is_hidden;
+        flags.is_overlay &= !taken.is_overlay;
+        flags.is_unpickable &= !taken.is_unpickable;
+        team = team.filter(|&own| scene.team(leader) != Some(own));
+        entity.insert(PartOf(whole));
+    }
+    entity
+        .insert((
+            TileSprite::new(sprite),
+            Sprite { color: colour(tint), ..default() },
+            GridPosition(position),
+        ))
+        .insert_if(Visibility::Hidden, || flags.is_hidden)
+        .insert_if(Overlay, || flags.is_overlay)
+        .insert_if(Unpickable, || flags.is_unpickable);
+    if let Some(team) = team {
+        entity.insert(InTeam(team.clone()));
     }
 }
 
 /// Takes the plugin's components off an entity that has lost its [`TileSprite`].
 pub fn on_remove_tile_sprite(removed: On<Remove, TileSprite>, mut commands: Commands) {
-    commands.entity(removed.entity).try_remove::<(InScene, Tint, Sprite)>();
+    commands.entity(removed.entity).try_remove::<(InScene, Link, Sprite)>();
 }
 
-/// Removes an entity's thing from the scene, when the entity is despawned or loses its [`InScene`].
+/// Removes an entity's thing from its scene, when the entity is despawned or loses its [`InScene`].
 pub fn on_remove_in_scene(
     removed: On<Remove, InScene>,
-    things: Query<&InScene>,
-    mut scene: If<ResMut<TileScene>>,
-    mut entities: ResMut<Entities>,
-) -> Result {
-    let &InScene(thing) = things.get(removed.entity)?;
-    entities.owners.remove(&removed.entity);
-    // A game that loads a save may despawn its old entities after it has replaced the scene. Their
-    // ids may mean other things in the new scene, which must stay.
-    if entities.scene == Some(scene.id()) && entities.of(thing) == Some(removed.entity) {
-        scene.remove(thing);
-        entities.by_thing.remove(&thing);
+    links: Query<&Link>,
+    mut scenes: If<Scenes>,
+    mut stages: ResMut<Stages>,
+    mut commands: Commands,
+) {
+    if let Ok(link) = links.get(removed.entity) {
+        link.remove_thing(&mut scenes, &mut stages);
     }
-    Ok(())
+    commands.entity(removed.entity).try_remove::<Link>();
 }

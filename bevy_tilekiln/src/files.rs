@@ -9,7 +9,7 @@ use std::sync::Arc;
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
-use tilekiln_runtime::Manifest;
+use tilekiln_runtime::{Manifest, Team};
 
 use crate::pages::Preference;
 
@@ -46,7 +46,7 @@ pub struct PublishedLoader {
 }
 
 impl PublishedLoader {
-    /// The path of every page that is drawn or is read for mouse picking, and of every map. Some
+    /// The path of every page that is drawn or whose pixels are read, and of every map. Some
     /// may be listed twice. Of each theme (a look for the sprites, such as night) and each channel
     /// (extra data for their pixels, such as normals), only the scale and the file formats that
     /// `preference` chooses are listed, with their mip levels.
@@ -55,7 +55,7 @@ impl PublishedLoader {
         for pages in manifest.themes.values().chain(manifest.channels.values()) {
             copies.push(self.preference.to_draw(pages));
         }
-        for pages in manifest.themes.values() {
+        for pages in manifest.themes.values().chain(manifest.channels.get(Team::CHANNEL)) {
             copies.push(self.preference.to_pick(pages));
         }
         let mut paths = Vec::new();

@@ -5,18 +5,17 @@
 //! A stratum is a step in the ground's draw order: a layer of the map, and a pass within that
 //! layer. Passes order the terrains that lie over one another, such as grass over sand.
 
-use std::collections::HashMap;
-
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
 use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use tilekiln_runtime::scene::{Frame, GroundSprite, Shown};
 use tilekiln_runtime::{Chunk, Drawn};
 
 use crate::Art;
-use crate::things::{colour, z_of};
+use crate::sprites::{colour, place, z_of};
 
 /// The `z` of the mesh that is furthest back. It is just inside the range that a 2D camera sees.
 const FIRST_Z: f32 = -999.0;
@@ -34,49 +33,56 @@ struct Batch {
 #[derive(Default)]
 pub struct Batches(HashMap<Chunk, Vec<Batch>>);
 
+impl Batches {
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.0.values().flatten().map(|batch| batch.entity)
+    }
+}
+
 #[derive(SystemParam)]
 pub struct GroundMeshes<'w, 's> {
-    batches: Local<'s, Batches>,
     meshes: ResMut<'w, Assets<Mesh>>,
     commands: Commands<'w, 's>,
 }
 
 impl GroundMeshes<'_, '_> {
     /// Despawns the meshes of the chunks that have left the view, and builds meshes for the chunks
-    /// that have come into view or have changed.
-    pub fn update(&mut self, frame: Frame, art: &Art) {
+    /// that have come into view or have changed. Tells whether it built any.
+    pub fn update(&mut self, batches: &mut Batches, frame: Frame, art: &Art) -> bool {
         for (_, gone) in
-            self.batches.0.extract_if(|chunk, _| frame.chunks().all(|shown| shown != *chunk))
+            batches.0.extract_if(|chunk, _| frame.chunks().all(|shown| shown != *chunk))
         {
             gone.into_iter().for_each(|batch| self.commands.entity(batch.entity).try_despawn());
         }
         let mut has_changed = false;
         for (chunk, sprites) in frame.changed_chunks() {
-            self.rebuild(chunk, sprites, art);
+            self.rebuild(batches.0.entry(chunk).or_default(), sprites, art);
             has_changed = true;
         }
-        if has_changed {
-            self.assign_z();
-        }
+        has_changed
     }
 
     /// The components that draw a thing as a mesh of its own. A part of a hill needs that, as a
     /// `Sprite` can be neither cut nor sheared.
-    pub fn components(&mut self, shown: &Shown, art: &Art) -> impl Bundle + use<> {
+    pub fn components(
+        &mut self,
+        shown: &Shown,
+        placement: GlobalTransform,
+        art: &Art,
+    ) -> impl Bundle + use<> {
         let page = usize::from(art.sprites[shown.drawn.sprite].page);
         (
             Mesh2d(self.meshes.add(mesh([shown.drawn].into_iter(), art))),
             MeshMaterial2d(art.materials[page].clone()),
-            Transform::from_xyz(0.0, 0.0, z_of(shown.depth)),
+            place(Transform::from_xyz(0.0, 0.0, z_of(shown.depth)), placement),
             NoFrustumCulling,
         )
     }
 
     /// Replaces the meshes of a chunk. Its old entities and mesh handles are used again as far as
-    /// they go. A new mesh is not drawn until `assign_z` has given it its `Mesh2d`.
-    fn rebuild(&mut self, chunk: Chunk, sprites: &[GroundSprite], art: &Art) {
+    /// they go. A new mesh is not drawn until `place` has given it its `Mesh2d`.
+    fn rebuild(&mut self, batches: &mut Vec<Batch>, sprites: &[GroundSprite], art: &Art) {
         let page = |sprite: &GroundSprite| usize::from(art.sprites[sprite.drawn.sprite].page);
-        let batches = self.batches.0.entry(chunk).or_default();
         let mut old = std::mem::take(batches).into_iter();
         for run in sprites.chunk_by(|a, b| (a.stratum, page(a)) == (b.stratum, page(b))) {
             let (entity, handle) = match old.next() {
@@ -93,10 +99,10 @@ impl GroundMeshes<'_, '_> {
         old.for_each(|batch| self.commands.entity(batch.entity).try_despawn());
     }
 
-    /// Gives every mesh its `z`: by stratum, then by chunk from back to front, then by its order in
+    /// Gives every mesh its transform. Their `z` goes by stratum, then by chunk from back to front, then by its order in
     /// the chunk.
-    fn assign_z(&mut self) {
-        let meshes = self.batches.0.iter().flat_map(|(chunk, batches)| {
+    pub fn place(&mut self, batches: &Batches, placement: GlobalTransform) {
+        let meshes = batches.0.iter().flat_map(|(chunk, batches)| {
             batches.iter().enumerate().map(|(index, batch)| {
                 (batch.stratum, chunk.x + chunk.y, chunk.x, index, batch.entity, &batch.mesh)
             })
@@ -107,7 +113,9 @@ impl GroundMeshes<'_, '_> {
             let transform = Transform::from_xyz(0.0, 0.0, FIRST_Z + rank as f32 * Z_STEP);
             // Bevy sorts a mesh by the `z` that it had when its `Mesh2d` was last changed, so that
             // component is inserted again.
-            self.commands.entity(entity).try_insert((transform, Mesh2d(mesh.clone())));
+            self.commands
+                .entity(entity)
+                .try_insert((place(transform, placement), Mesh2d(mesh.clone())));
         }
     }
 }
@@ -128,7 +136,7 @@ fn mesh(sprites: impl Iterator<Item = Drawn>, art: &Art) -> Mesh {
     }
     let indices = (0..positions.len() as u32 / 4)
         .flat_map(|quad| [0, 2, 1, 0, 3, 2].map(|corner| 4 * quad + corner));
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::all())
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)

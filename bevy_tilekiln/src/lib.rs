@@ -17,6 +17,7 @@
 //!
 //! A pixel of the art is a unit of Bevy's world, with the centre of cell (0, 0) at the origin. The
 //! flat ground has a `z` below −512, and the sprites that stand on it have a `z` from −512 to 512.
+//! Silhouettes and overlays are above those.
 
 #![warn(missing_docs)]
 
@@ -26,11 +27,17 @@ mod cameras;
 mod entities;
 mod files;
 mod ground;
+#[cfg(feature = "ui")]
+mod icon;
 mod map;
 mod named;
+mod occlusion;
 mod pages;
 mod picking;
+mod roles;
 mod scene;
+mod sprites;
+mod stage;
 mod things;
 
 use bevy::asset::{AssetEventSystems, AssetServerMode};
@@ -42,20 +49,27 @@ use tilekiln_runtime::Embedded;
 pub use animation::{AnimationEnded, Clip, Facing, TileAnimation};
 pub use art::{ActiveTheme, Art};
 pub use entities::{InScene, Restored};
-pub use map::{LoadedMap, TileMap};
+#[cfg(feature = "ui")]
+pub use icon::TileIcon;
+pub use map::{FromMap, LoadedMap, TileMap};
 pub use named::Named;
+pub use occlusion::{FadesCover, Silhouette};
 pub use picking::{Hit, Hovered};
-pub use scene::TileScene;
+pub use roles::{InTeam, Overlay, PartOf, Parts, Unpickable};
+pub use scene::{MapEntities, MapScene, OnMap, Scenes, TileScene};
 pub use things::{GridPosition, TileSprite};
 /// The runtime crate, whose types appear in this crate's API.
 pub use tilekiln_runtime as runtime;
 
 /// What most games need.
 pub mod prelude {
-    pub use crate::runtime::{Cell, Position, Shift};
+    #[cfg(feature = "ui")]
+    pub use crate::TileIcon;
+    pub use crate::runtime::{Cell, Position, Shift, Turn};
     pub use crate::{
-        ActiveTheme, AnimationEnded, Art, Facing, GridPosition, Hovered, InScene, LoadedMap,
-        Restored, TileAnimation, TileMap, TileScene, TileSprite, TilekilnPlugin, TilekilnSystems,
+        ActiveTheme, AnimationEnded, Art, Facing, FadesCover, GridPosition, Hovered, InScene,
+        InTeam, LoadedMap, MapScene, OnMap, Overlay, PartOf, Restored, Scenes, Silhouette,
+        TileAnimation, TileMap, TileScene, TileSprite, TilekilnPlugin, TilekilnSystems, Unpickable,
     };
 }
 
@@ -114,14 +128,18 @@ impl Plugin for TilekilnPlugin {
         app.init_asset::<files::Published>();
         let load = (
             art::poll_new_build.pipe(art::apply_build_and_theme),
-            (map::load, picking::hover).chain().run_if(resource_exists::<Art>),
+            (map::assign_scenes, map::load, picking::hover).chain().run_if(resource_exists::<Art>),
         );
         let draw = (
-            entities::adopt_new_scene,
+            stage::follow_maps,
+            entities::adopt_new_scenes,
             animation::play,
-            things::sync_things_from_entities,
-            cameras::find_views.pipe(scene::draw),
+            things::sync_things_from_entities::<Without<PartOf>>,
+            things::sync_things_from_entities::<With<PartOf>>,
+            occlusion::fade,
+            cameras::find_views.pipe(stage::draw),
             things::sync_entities_from_things,
+            occlusion::draw_silhouettes,
         );
         app.insert_resource(art::Sources {
             published: None,
@@ -129,9 +147,13 @@ impl Plugin for TilekilnPlugin {
         })
         .init_resource::<ActiveTheme>()
         .init_resource::<Hovered>()
-        .init_resource::<entities::Entities>()
+        .init_resource::<map::Maps>()
+        .init_resource::<stage::Stages>()
+        .init_resource::<sprites::Derived>()
         .add_observer(entities::on_remove_tile_sprite)
         .add_observer(entities::on_remove_in_scene)
+        .add_observer(map::on_add_map)
+        .add_observer(map::on_add_position)
         .add_observer(map::unload)
         .configure_sets(
             PostUpdate,
@@ -139,12 +161,21 @@ impl Plugin for TilekilnPlugin {
                 .after(CameraUpdateSystems)
                 .before(AssetEventSystems)
                 .before(TransformSystems::Propagate)
-                .before(VisibilitySystems::CalculateBounds),
+                .before(VisibilitySystems::CalculateBounds)
+                .before(VisibilitySystems::VisibilityPropagate),
         )
         .add_systems(PreUpdate, load.chain().in_set(TilekilnSystems::Load))
         .add_systems(
             PostUpdate,
             draw.chain().in_set(TilekilnSystems::Draw).run_if(resource_exists::<Art>),
+        );
+        #[cfg(feature = "ui")]
+        app.add_systems(
+            PostUpdate,
+            icon::update
+                .before(bevy::ui::UiSystems::Prepare)
+                .before(AssetEventSystems)
+                .run_if(resource_exists::<Art>),
         );
     }
 

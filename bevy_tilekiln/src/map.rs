@@ -1,73 +1,173 @@
-//! The map that the scene shows. The scene is the `TileScene` resource, which holds all that is
-//! drawn: the map's tiles, each cell's terrain (such as grass or water) and the game's sprites.
+//! Loads maps into their scenes. A scene holds all that is drawn of a map: its tiles, each cell's
+//! terrain (such as grass or water) and the game's sprites.
 
 use bevy::prelude::*;
-use tilekiln_runtime::{Map, MapId};
+use tilekiln_runtime::{Map, MapId, Offset, Scene};
 
-use crate::{Art, Named, TileScene};
+use crate::{Art, GridPosition, MapScene, Named, OnMap, Scenes, TileScene};
 
-/// Shows a map: its ground, its terrains and what stands on it. A Bevy world shows one map at a
-/// time, until this component is changed or removed.
+/// Shows a map or a world: its ground, its terrains and what stands on it. The entity's `Transform`
+/// and `Visibility` place and hide all of that.
+///
+/// The first map is loaded into the [`TileScene`]. Each that is spawned while that one exists gets a
+/// [`MapScene`] of its own.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
+#[require(Transform, Visibility)]
 pub struct TileMap(pub Named<MapId>);
 
 impl TileMap {
-    /// Shows the map that has this id or name.
+    /// Shows the map that has this id or name, or else the world that has the name. A world's name may
+    /// end with `.world`.
     pub fn new(map: impl Into<Named<MapId>>) -> Self {
         Self(map.into())
+    }
+
+    /// The maps to load, each with its place. It logs an error if the manifest, which lists all that
+    /// tilekiln has built, has none of this name.
+    fn find(&self, art: &Art) -> Option<Vec<(MapId, Offset)>> {
+        if let Named::Name(name) = &self.0
+            && art.maps.id(name).is_none()
+            && let Some(world) = art.worlds.get(name.strip_suffix(".world").unwrap_or(name))
+        {
+            return Some(
+                world
+                    .maps
+                    .iter()
+                    .filter_map(|one| Some((art.maps.id(&one.map)?, one.offset)))
+                    .collect(),
+            );
+        }
+        Some(vec![(self.0.find(&art.maps, "map or world")?, Offset::ZERO)])
     }
 }
 
 /// A [`TileMap`]'s layers, objects and custom properties, as they were made in the Tiled editor. It
 /// is inserted each time that the map is loaded, so an observer of `Insert` can spawn what the
-/// objects stand for.
+/// objects stand for. What it spawns with a [`GridPosition`] is put on this map, and is [`FromMap`].
 #[derive(Component, Clone, Debug, Deref)]
 pub struct LoadedMap {
     #[deref]
     map: Map,
-    /// The digest of the map's file, which tells whether a new build (a later run of tilekiln) has
-    /// changed the map.
-    sha256: String,
+    /// The digest and the place of each file, which tell whether a new build (a later run of tilekiln)
+    /// has changed the map.
+    files: Vec<(String, Offset)>,
 }
 
-/// Loads a [`TileMap`] into the scene when the component is new or changed, or a new build has
+/// Marks an entity as spawned from a map's objects. When a new build changes that map, the entity is
+/// despawned before the map's [`LoadedMap`] is inserted again, so that it is not doubled.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FromMap(pub Entity);
+
+#[derive(Resource, Default)]
+pub struct Maps {
+    /// The map that is in the [`TileScene`].
+    pub main: Option<Entity>,
+    /// The maps that have no scene yet, in the order in which they were spawned.
+    waiting: Vec<Entity>,
+    /// The map whose [`LoadedMap`] is being inserted.
+    loading: Option<Entity>,
+}
+
+pub fn on_add_map(added: On<Add, TileMap>, mut maps: ResMut<Maps>) {
+    maps.waiting.push(added.entity);
+}
+
+/// Gives each new [`TileMap`] the main scene if that is free, or else one of its own.
+pub fn assign_scenes(
+    without_scene: Query<(), (With<TileMap>, Without<MapScene>)>,
+    art: Res<Art>,
+    mut maps: ResMut<Maps>,
+    mut commands: Commands,
+) {
+    let Maps { main, waiting, .. } = &mut *maps;
+    for map in waiting.drain(..).filter(|&map| without_scene.contains(map)) {
+        if *main.get_or_insert(map) != map {
+            commands.entity(map).insert(MapScene(Scene::new(&art)));
+        }
+    }
+}
+
+/// Loads a [`TileMap`] into its scene when the component is new or changed, or a new build has
 /// changed its file. That replaces all terrain and the last map's sprites, but not the game's own.
 pub fn load(
     maps: Query<(Entity, Ref<TileMap>, Option<&LoadedMap>)>,
+    spawned: Query<(Entity, &FromMap)>,
     art: Res<Art>,
-    mut scene: ResMut<TileScene>,
+    mut scenes: Scenes,
     mut commands: Commands,
 ) {
     for (entity, wanted, loaded) in
         maps.iter().filter(|(_, wanted, _)| wanted.is_changed() || art.is_changed())
     {
-        // `find` logs an error if the manifest, which lists all that tilekiln has built, has no
-        // such map.
-        let Some(id) = wanted.0.find(&art.maps, "map") else { continue };
-        let sha256 = &art.maps[id].sha256;
+        let (Some(places), Some(scene)) = (wanted.find(&art), scenes.get_mut(entity)) else {
+            continue;
+        };
+        let files = Vec::from_iter(
+            places.iter().map(|&(id, offset)| (art.maps[id].sha256.clone(), offset)),
+        );
         // The game's changes to the terrain stay, unless the map itself has changed.
-        if !wanted.is_changed() && loaded.is_some_and(|loaded| loaded.sha256 == *sha256) {
+        let is_same_map = loaded.is_some_and(|loaded| loaded.files == files);
+        if is_same_map && !wanted.is_changed() {
             continue;
         }
-        match art.map(id) {
-            Ok(map) => {
-                scene.load(&art, &map);
-                commands.entity(entity).insert(LoadedMap { map, sha256: sha256.clone() });
+        let map = match read(&places, &art) {
+            Ok(map) => map,
+            Err(cause) => {
+                error!("the map stays as it was: {cause}");
+                continue;
             }
-            Err(cause) => error!("the map stays as it was: {cause}"),
+        };
+        scene.load(&art, &map);
+        for (old, _) in spawned.iter().filter(|(_, from)| from.0 == entity) {
+            if is_same_map || !wanted.is_changed() {
+                commands.entity(old).try_despawn();
+            } else {
+                // The game has gone on to another map, and decides itself what it takes along.
+                commands.entity(old).try_remove::<FromMap>();
+            }
         }
+        commands.queue(move |world: &mut World| {
+            world.resource_mut::<Maps>().loading = Some(entity);
+            world.commands().entity(entity).try_insert(LoadedMap { map, files });
+            // This runs the game's observers, and the commands that they give.
+            world.flush();
+            world.resource_mut::<Maps>().loading = None;
+        });
     }
 }
 
-/// Clears the map out of the scene when its [`TileMap`] is removed.
+fn read(places: &[(MapId, Offset)], art: &Art) -> Result<Map, String> {
+    if let [(id, _)] = places {
+        return art.map(*id);
+    }
+    let maps = places.iter().map(|&(id, offset)| Ok((art.map(id)?, offset)));
+    let (maps, grid) =
+        (maps.collect::<Result<Vec<_>, String>>()?, art.grid.ok_or("the manifest has no grid")?);
+    Map::join(&maps, grid).map_err(|cause| cause.to_string())
+}
+
+/// Ties an entity to the map that is being loaded, if there is one.
+pub fn on_add_position(added: On<Add, GridPosition>, maps: Res<Maps>, mut commands: Commands) {
+    let Some(map) = maps.loading else { return };
+    commands.entity(added.entity).try_insert_if_new(FromMap(map));
+    if maps.main != Some(map) {
+        commands.entity(added.entity).try_insert_if_new(OnMap(map));
+    }
+}
+
+/// Clears a map out of its scene when its [`TileMap`] is removed. This also clears the terrain that
+/// the game has painted. The game's own sprites stay.
 pub fn unload(
     removed: On<Remove, TileMap>,
-    art: If<Res<Art>>,
-    mut scene: If<ResMut<TileScene>>,
+    (art, mut main): (If<Res<Art>>, If<ResMut<TileScene>>),
+    mut others: Query<&mut MapScene>,
+    mut maps: ResMut<Maps>,
     mut commands: Commands,
 ) {
-    // This also clears the terrain that the game has set with `Scene::paint`. The game's own
-    // sprites stay.
-    scene.load(&art, &Map::default());
+    if maps.main.take_if(|map| *map == removed.entity).is_some() {
+        main.load(&art, &Map::default());
+    } else if let Ok(mut scene) = others.get_mut(removed.entity) {
+        scene.load(&art, &Map::default());
+    }
     commands.entity(removed.entity).try_remove::<LoadedMap>();
 }

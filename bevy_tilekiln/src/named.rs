@@ -18,16 +18,23 @@ pub enum Named<Id> {
 }
 
 impl<Id: Copy + From<usize> + Into<usize>> Named<Id> {
+    /// The entry's id in a table, if it is there.
+    pub(crate) fn id_in<T>(&self, table: &Table<Id, T>) -> Option<Id> {
+        match self {
+            Self::Id(id) => Some(*id).filter(|&id| id.into() < table.len()),
+            Self::Name(name) => table.id(name),
+        }
+    }
+
     /// Finds the entry's id in a table, which is the manifest's list of sprites or of maps. If
     /// there is no such entry, it logs an error, in which `kind` is the word for the entry:
     /// "sprite" or "map".
     pub(crate) fn find<T>(&self, table: &Table<Id, T>, kind: &str) -> Option<Id> {
-        let (id, name) = match self {
-            Self::Id(id) => (Some(*id).filter(|&id| id.into() < table.len()), "of that id"),
-            Self::Name(name) => (table.id(name), &**name),
-        };
-        if id.is_none() {
-            error!("the manifest has no {kind} {name}");
+        let id = self.id_in(table);
+        match (id, self) {
+            (None, Self::Id(_)) => error!("the manifest has no {kind} of that id"),
+            (None, Self::Name(name)) => error!("the manifest has no {kind} {name}"),
+            (Some(_), _) => {}
         }
         id
     }

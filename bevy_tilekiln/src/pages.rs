@@ -9,6 +9,7 @@ use bevy::image::{
 };
 use bevy::prelude::*;
 use tilekiln_runtime::manifest::{ColourSpace, PageCopy, PageFile, PageFormat, ThemePages};
+use tilekiln_runtime::{PageId, PagePoint};
 
 use crate::files::Files;
 
@@ -87,6 +88,19 @@ impl Textures {
             handles.push(images.add(image));
         }
         Ok(Self { images: handles, scale: copy.scale.factor() })
+    }
+
+    /// A pixel of a page's texture as it is stored, or `None` if it can't be read.
+    pub fn pixel(&self, page: PageId, at: UVec2, images: &Assets<Image>) -> Option<[u8; 4]> {
+        let image = images.get(&self.images[usize::from(page)])?;
+        image.pixel_bytes(at.extend(0)).ok()?.try_into().ok()
+    }
+
+    /// Whether the alpha at a point of a page is at least a half. A page whose pixels can't be read
+    /// counts as opaque.
+    pub fn is_opaque(&self, page: PageId, at: PagePoint, images: &Assets<Image>) -> bool {
+        let at = (Vec2::new(at.x as f32, at.y as f32) * self.scale).as_uvec2();
+        self.pixel(page, at, images).is_none_or(|[.., alpha]| alpha >= 128)
     }
 }
 

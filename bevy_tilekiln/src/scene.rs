@@ -1,22 +1,19 @@
-//! The scene, which holds the map and all that stands on it, and the entities that draw what the
-//! cameras see of it.
+//! The scenes, each of which holds a map and all that stands on it.
 //!
-//! A thing is a sprite that the scene orders by depth, as opposed to its flat ground.
+//! The main scene is a resource, and is all that a game with one map needs. Each further map has a
+//! scene of its own, in a component.
 
-use std::collections::{HashMap, HashSet};
-
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use tilekiln_runtime::scene::Shown;
-use tilekiln_runtime::{Scene, ScreenRect, ThingId};
+use tilekiln_runtime::{Position, Scene, ScreenPoint};
 
 use crate::Art;
-use crate::entities::Entities;
-use crate::ground::GroundMeshes;
-use crate::things::components;
+use crate::map::Maps;
 
-/// The ground and the things that are drawn. Use it to change a cell's terrain (such as grass or
-/// water), to ask which things take up a space, or to save it all. It exists once the [`Art`]
-/// resource does, which holds the loaded sprites and their textures.
+/// The main scene: the ground and the things of the first [`TileMap`](crate::TileMap), and every
+/// entity that is [on no other](OnMap). Use it to change a cell's terrain (such as grass or water),
+/// to ask which things take up a space, or to save it all. It exists once the [`Art`] resource does,
+/// which holds the loaded sprites and their textures.
 ///
 /// To load a game, replace it with a scene that is restored from a save. The
 /// [`Restored`](crate::Restored) event then tells of each entity that the plugin spawns for a saved
@@ -24,50 +21,114 @@ use crate::things::components;
 #[derive(Resource, Clone, Debug, Deref, DerefMut)]
 pub struct TileScene(pub Scene);
 
-/// A thing in view, and whether a mesh draws it. A scene that replaces another may use the same id
-/// for a thing of the other kind.
-type Key = (ThingId, bool);
+/// A further scene, which is placed and hidden by its entity's `Transform` and `Visibility`. The
+/// plugin gives one to each [`TileMap`](crate::TileMap) but the first. Spawn one yourself for a place
+/// that the game builds, and replace it to load a save.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[require(Transform, Visibility)]
+pub struct MapScene(pub Scene);
 
-fn key(shown: &Shown) -> Key {
-    (shown.thing, needs_mesh(shown))
+/// Puts an entity on a map, which is an entity with a [`TileMap`](crate::TileMap) or a [`MapScene`].
+/// The entity is despawned with that map. Without this, it is in the main scene.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[relationship(relationship_target = MapEntities)]
+pub struct OnMap(pub Entity);
+
+/// The entities that are [`OnMap`] this one.
+#[derive(Component, Debug, Deref)]
+#[relationship_target(relationship = OnMap, linked_spawn)]
+pub struct MapEntities(Vec<Entity>);
+
+/// Names one of the scenes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SceneKey {
+    Main,
+    /// The entity that has the [`MapScene`].
+    Other(Entity),
 }
 
-/// Whether a thing is cut or sheared, as the parts of hills are.
-fn needs_mesh(shown: &Shown) -> bool {
-    let [across, down] = shown.drawn.style.axes.map(Vec2::from);
-    shown.drawn.outline.is_some() || across.normalize().dot(down.normalize()).abs() > 1e-3
+/// The scene of any map, main or not. A map is given by its entity, and `None` stands for the main
+/// scene. Like [`TileScene`], this can be used once the [`Art`] resource exists.
+#[derive(SystemParam)]
+pub struct Scenes<'w, 's> {
+    art: Res<'w, Art>,
+    maps: Res<'w, Maps>,
+    main: ResMut<'w, TileScene>,
+    others: Query<'w, 's, (Entity, &'static mut MapScene)>,
+    transforms: Query<'w, 's, &'static GlobalTransform>,
 }
 
-/// Computes the scene's frame, which is what to draw within the cameras' `views`, and updates the
-/// ground's meshes and the sprites of the things that belong to none of the game's entities. Those
-/// things have entities only while they are in view.
-pub fn draw(
-    In(views): In<Vec<ScreenRect>>,
-    (art, time, game_entities): (Res<Art>, Res<Time>, Res<Entities>),
-    mut scene: ResMut<TileScene>,
-    mut in_view: Local<HashMap<Key, Entity>>,
-    mut ground: GroundMeshes,
-    mut commands: Commands,
-) {
-    let frame = scene.frame_of_views(&art, &views, time.elapsed());
-    ground.update(frame, &art);
-    // The frame's `gone_things` would not do here. If the game has replaced the scene, the new one
-    // knows nothing of what the old one showed.
-    let shown = HashSet::<Key>::from_iter(frame.things().iter().map(key));
-    for (_, gone) in
-        in_view.extract_if(|key, _| !shown.contains(key) || game_entities.of(key.0).is_some())
-    {
-        commands.entity(gone).try_despawn();
+impl Scenes<'_, '_> {
+    /// A map's scene, or `None` if the entity has none.
+    pub fn get(&self, map: impl Into<Option<Entity>>) -> Option<&Scene> {
+        self.by_key(self.key(map.into()))
     }
-    // A new theme (another look for the same sprites, such as night) changes every thing's texture,
-    // which the frame knows nothing of.
-    let changed = if art.is_changed() { frame.things() } else { frame.changed_things() };
-    for shown in changed.iter().filter(|shown| game_entities.of(shown.thing).is_none()) {
-        let entity = *in_view.entry(key(shown)).or_insert_with(|| commands.spawn_empty().id());
-        if needs_mesh(shown) {
-            commands.entity(entity).try_insert(ground.components(shown, &art));
-        } else {
-            commands.entity(entity).try_insert(components(shown, &art));
+
+    /// A map's scene, to change it.
+    pub fn get_mut(&mut self, map: impl Into<Option<Entity>>) -> Option<&mut Scene> {
+        self.by_key_mut(self.key(map.into()))
+    }
+
+    /// The point of Bevy's world where a map shows a place, however the map is moved and its view is
+    /// turned.
+    pub fn to_world(
+        &self,
+        map: impl Into<Option<Entity>>,
+        at: impl Into<Position>,
+    ) -> Option<Vec2> {
+        let map = map.into();
+        let ScreenPoint { x, y, .. } = self.get(map)?.to_screen(at);
+        Some(self.transform(map).transform_point(Vec3::new(x as f32, -y as f32, 0.0)).truncate())
+    }
+
+    /// The point of a map's ground that is seen at a point of Bevy's world.
+    pub fn ground_at(&self, map: impl Into<Option<Entity>>, point: Vec2) -> Option<Position> {
+        let map = map.into();
+        Some(self.get(map)?.pick_ground(&self.art, to_pixel(point, self.transform(map))).position)
+    }
+
+    fn transform(&self, map: Option<Entity>) -> GlobalTransform {
+        let transform = map.or(self.maps.main).and_then(|map| self.transforms.get(map).ok());
+        transform.copied().unwrap_or_default()
+    }
+
+    pub(crate) fn key(&self, map: Option<Entity>) -> SceneKey {
+        match map {
+            Some(map) if self.maps.main != Some(map) => SceneKey::Other(map),
+            _ => SceneKey::Main,
         }
     }
+
+    /// The entity of a scene's map. The main scene may have none.
+    pub(crate) fn map_of(&self, key: SceneKey) -> Option<Entity> {
+        match key {
+            SceneKey::Main => self.maps.main,
+            SceneKey::Other(map) => Some(map),
+        }
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = SceneKey> {
+        [SceneKey::Main].into_iter().chain(self.others.iter().map(|(map, _)| SceneKey::Other(map)))
+    }
+
+    pub(crate) fn by_key(&self, key: SceneKey) -> Option<&Scene> {
+        match key {
+            SceneKey::Main => Some(&self.main),
+            SceneKey::Other(map) => Some(self.others.get(map).ok()?.1),
+        }
+    }
+
+    pub(crate) fn by_key_mut(&mut self, key: SceneKey) -> Option<&mut Scene> {
+        match key {
+            SceneKey::Main => Some(&mut self.main),
+            SceneKey::Other(map) => Some(self.others.get_mut(map).ok()?.1.into_inner()),
+        }
+    }
+}
+
+/// The pixel of a scene that is at a point of the world, where `placement` is its map's transform.
+pub(crate) fn to_pixel(point: Vec2, placement: GlobalTransform) -> ScreenPoint {
+    let local = placement.affine().inverse().transform_point3(point.extend(0.0));
+    // Bevy's y points up, and the scene's y points down.
+    ScreenPoint::new(local.x.floor() as i32, (-local.y).floor() as i32)
 }

@@ -1,7 +1,5 @@
 //! However a view was reached, it has the pixels of a fresh world in the same state.
 
-use std::fs;
-
 use bevy::prelude::*;
 use bevy_tilekiln::prelude::*;
 use fastrand::Rng;
@@ -9,7 +7,7 @@ use image::{Rgba, RgbaImage};
 use tempfile::TempDir;
 
 use crate::saving::{restore, save};
-use crate::stage::{Stage, copy, published};
+use crate::stage::{self, Stage};
 
 const TERRAINS: [&str; 4] = ["slabs", "terrains/grass", "terrains/sand", "terrains/stone"];
 const PROPS: [&str; 3] = ["props/tree", "props/barrel", "blocks/wall"];
@@ -17,10 +15,6 @@ const SIDE: i32 = 96;
 
 /// The sample's art, and ground whose sides show wherever it is drawn out of order.
 fn baked() -> TempDir {
-    let root = tempfile::tempdir().unwrap();
-    for folder in ["assets", "config"] {
-        copy(&published().join("..").join(folder), &root.path().join(folder));
-    }
     let slab = RgbaImage::from_fn(32, 24, |x, y| {
         let (inset, y) = ((x as f32 - 15.5).abs() / 2.0, y as f32 + 0.5);
         match y {
@@ -29,13 +23,11 @@ fn baked() -> TempDir {
             _ => Rgba([200, 40, 40, 255]),
         }
     });
-    slab.save(root.path().join("assets/slab.png")).unwrap();
-    let settings = root.path().join("config/tilekiln.toml");
     let more = "\n[[assets]]\nmatch = 'slab.png'\nthickness = 8\n[terrains.slabs]\njoins = 'none'\npieces.slab = ''\n";
-    fs::write(&settings, fs::read_to_string(&settings).unwrap() + more).unwrap();
-    let report = tilekiln::Project::new(root.path()).build().unwrap();
-    assert!(!report.has_errors(), "{:#?}", report.findings);
-    root
+    stage::baked(|root| {
+        stage::copy_sample(root, more);
+        slab.save(root.join("assets/slab.png")).unwrap();
+    })
 }
 
 /// What the player has done to the world, which a save must keep.

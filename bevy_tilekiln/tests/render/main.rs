@@ -3,11 +3,38 @@
 mod cameras;
 mod copies;
 mod histories;
-#[allow(dead_code)]
-#[path = "../../examples/island.rs"]
-mod island;
+mod maps;
+mod occlusion;
+mod player;
 mod saving;
 mod stage;
+mod teams;
+mod town;
+
+#[allow(dead_code, clippy::duplicate_mod)]
+#[path = "../../examples"]
+mod examples {
+    #[path = "icons.rs"]
+    pub mod icons;
+    #[path = "island.rs"]
+    pub mod island;
+    #[path = "layers.rs"]
+    pub mod layers;
+    #[path = "maps.rs"]
+    pub mod maps;
+    #[path = "moving.rs"]
+    pub mod moving;
+    #[path = "occlusion.rs"]
+    pub mod occlusion;
+    #[path = "placing.rs"]
+    pub mod placing;
+    #[path = "teams.rs"]
+    pub mod teams;
+    #[path = "town.rs"]
+    pub mod town;
+    #[path = "turning.rs"]
+    pub mod turning;
+}
 
 use std::fs;
 use std::sync::LazyLock;
@@ -33,19 +60,31 @@ fn assert_alike(found: &RgbaImage, wanted: &RgbaImage) {
     }
 }
 
+/// How many pixels differ plainly. On a slope, one on the edge between two texels may take either.
+fn differences(found: &RgbaImage, wanted: &RgbaImage) -> usize {
+    let is_off = |(a, b): &(&Rgba<u8>, &Rgba<u8>)| (0..3).any(|at| a[at].abs_diff(b[at]) > 6);
+    found.pixels().zip(wanted.pixels()).filter(is_off).count()
+}
+
 fn island_in(theme: &str) -> RgbaImage {
     image::open(published().join(theme).join("maps/maps/island.png")).unwrap().into()
 }
 
 /// Draws the runtime's own frame pixel by pixel, as the reference for what Bevy should draw.
 fn drawn_without_bevy(stage: &Stage) -> RgbaImage {
-    let (art, mut scene) =
-        (stage.app.world().resource::<Art>(), stage.app.world().resource::<TileScene>().0.clone());
+    scene_without_bevy(stage, stage.app.world().resource::<TileScene>())
+}
+
+/// The same for any scene, where the camera looks.
+fn scene_without_bevy(stage: &Stage, scene: &bevy_tilekiln::runtime::Scene) -> RgbaImage {
+    let (art, mut scene) = (stage.app.world().resource::<Art>(), scene.clone());
+    let IVec3 { x, y, .. } =
+        stage.app.world().get::<Transform>(stage.camera).unwrap().translation.as_ivec3();
     let page = image::open(stage.folder.path().join(&art.themes["default"].pages[0].file))
         .unwrap()
         .into_rgba8();
     let (view, mut picture) = (
-        ScreenRect::from_edges(-240, -24, 240, 232),
+        ScreenRect::from_edges(x - 240, -y - 128, x + 240, -y + 128),
         RgbaImage::from_pixel(SIZE[0], SIZE[1], Rgba([0, 0, 0, 255])),
     );
     for drawn in scene.frame(art, view, stage.app.world().resource::<Time>().elapsed()).sprites() {
@@ -64,7 +103,7 @@ fn drawn_without_bevy(stage: &Stage) -> RgbaImage {
 
 /// Starts the example game, and returns it with the entity of its hero.
 fn example() -> (Stage, Entity) {
-    let mut stage = Stage::new(island::game);
+    let mut stage = Stage::new(examples::island::game);
     stage.run_until(|world| world.query::<&LoadedMap>().iter(world).count() == 1);
     let world = stage.app.world_mut();
     let hero = world.query_filtered::<Entity, With<TileAnimation>>().single(world).unwrap();
@@ -115,10 +154,7 @@ fn hills_are_drawn_as_the_runtime_says_and_a_cliff_hides_the_hero() {
     scene.set_heights(Cell::new(8, 11), Heights::new([3, 3, 2, 2]).unwrap()).unwrap();
     world.entity_mut(hero).insert(GridPosition::new(Cell::new(3, 11)));
     let on_hill = stage.picture();
-    // A pixel on the edge between two texels of a stretched tile may take either.
-    let wanted = drawn_without_bevy(&stage);
-    let is_off = |(a, b): &(&Rgba<u8>, &Rgba<u8>)| (0..3).any(|at| a[at].abs_diff(b[at]) > 6);
-    let off = on_hill.pixels().zip(wanted.pixels()).filter(is_off).count();
+    let off = differences(&on_hill, &drawn_without_bevy(&stage));
     assert!(off < 150, "{off} pixels differ");
     let transform = stage.app.world().get::<Transform>(hero).unwrap();
     assert_eq!(transform.translation.y, -(14.0 * 8.0 - 16.0));

@@ -55,6 +55,24 @@ pub fn copy(from: &Path, to: &Path) {
     }
 }
 
+/// Builds a project in a new folder, after `prepare` has put its files there.
+pub fn baked(prepare: impl FnOnce(&Path)) -> tempfile::TempDir {
+    let root = tempfile::tempdir().unwrap();
+    prepare(root.path());
+    let report = tilekiln::Project::new(root.path()).build().unwrap();
+    assert!(!report.has_errors(), "{:#?}", report.findings);
+    root
+}
+
+/// Copies the sample's art and settings to a folder, and adds to the settings.
+pub fn copy_sample(root: &Path, more_settings: &str) {
+    for folder in ["assets", "config"] {
+        copy(&published().join("..").join(folder), &root.join(folder));
+    }
+    let settings = root.join("config/tilekiln.toml");
+    fs::write(&settings, fs::read_to_string(&settings).unwrap() + more_settings).unwrap();
+}
+
 pub struct Stage {
     pub app: App,
     pub folder: tempfile::TempDir,
@@ -115,6 +133,7 @@ impl Stage {
         world.entity_mut(camera).insert((
             RenderTarget::from(target.clone()),
             CompositingSpace::Srgb,
+            IsDefaultUiCamera,
             Transform::from_xyz(0.0, -104.0, 0.0),
         ));
         Self { app, folder, camera, target }
@@ -151,6 +170,15 @@ impl Stage {
     pub fn picture(&mut self) -> RgbaImage {
         (0..3).for_each(|_| self.app.update());
         self.next_frame()
+    }
+
+    /// The picture, which is also written to the folder `TILEKILN_PICTURES`, if that is set.
+    pub fn kept_picture(&mut self, name: &str) -> RgbaImage {
+        let picture = self.picture();
+        if let Some(folder) = std::env::var_os("TILEKILN_PICTURES") {
+            picture.save(Path::new(&folder).join(format!("bevy-{name}.png"))).unwrap();
+        }
+        picture
     }
 
     pub fn next_frame(&mut self) -> RgbaImage {

@@ -12,7 +12,7 @@ use tilekiln_core::store::OutputFile;
 use tilekiln_model::ids::{SheetTile, TileSheet};
 use tilekiln_runtime::manifest::{Data, Sprite};
 use tilekiln_runtime::{
-    CanvasPoint, CanvasRect, Cell, Manifest, PagePoint, Size, SpriteId, Tiling,
+    CanvasPoint, CanvasRect, Cell, Grid, Manifest, Offset, PagePoint, Size, SpriteId, Tiling,
 };
 
 use crate::rules::{export_refused, reserved_name};
@@ -74,6 +74,12 @@ impl<'a> BakedSheet<'a> {
         };
         let frames = animation.frames.iter().zip(&animation.ms);
         frames.filter_map(|(name, &ms)| Some((sprites.id(name)?, ms))).collect()
+    }
+
+    /// The [outline](Sprite::outline) of a tile, if its terrain has a height.
+    pub fn outline_of(&self, tile: &SheetTile, grid: Grid) -> Option<[Offset; 4]> {
+        let sprite = &self.manifest.sprites[self.sprite_of(tile)?];
+        if sprite.block_height > 0 { sprite.outline(grid) } else { None }
     }
 
     /// The size of the picture, when each tile's edges are repeated outward by `extrude` pixels.

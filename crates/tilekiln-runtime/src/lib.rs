@@ -38,6 +38,7 @@ mod saving;
 pub mod scene;
 mod spatial_hash;
 mod terrain;
+mod turn;
 
 pub use board::BoardSprite;
 pub use cell::{Cell, Corner, Footprint, GroundBox, MapSize};
@@ -61,8 +62,9 @@ pub use pixel::{
 };
 pub use position::{Position, Shift};
 pub use saving::RestoreError;
-pub use scene::{Obstacle, Scene, ThingId, Walker};
+pub use scene::{Cutaway, Obstacle, Scene, Team, ThingId, Walker};
 pub use terrain::{Changes, Chunk, Outside, SavedTerrainMap, TerrainMap, Tile};
+pub use turn::Turn;
 
 /// Includes what `tilekiln::build()` generated: the modules `sprites`, `terrains` and `animations`
 /// with a constant for each id, the enum `Theme` with the embedded atlas pages of each theme (one

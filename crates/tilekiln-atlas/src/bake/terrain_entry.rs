@@ -33,13 +33,14 @@ pub fn describe(
     entry.thickness = thickness(terrain, slots, grid);
     entry.slopes = terrain.slopes.iter().map(|slope| slope_entry(slope, catalog)).collect();
     entry.cliff.clone_from(&terrain.cliff);
-    if grid.shows_sides() {
-        entry.is_path = terrain.pieces().is_some_and(|pieces| pieces.set.joins == Joins::Sides);
-        if let (Some(fill), false) = (fill_tile(slots), entry.is_path) {
-            entry.cliff = entry.cliff.or_else(|| own_sides(fill, grid));
-            entry.is_translucent = slots[TileMask::blob(u8::MAX).index()][0].is_translucent;
-            entry.is_lifted = terrain.block_height > 0 && is_flat(fill, grid);
-        }
+    entry.is_path = terrain.pieces().is_some_and(|pieces| pieces.set.joins == Joins::Sides);
+    if grid.shows_sides()
+        && !entry.is_path
+        && let Some(fill) = fill_tile(slots)
+    {
+        entry.cliff = entry.cliff.or_else(|| own_sides(fill, grid));
+        entry.is_translucent = slots[TileMask::blob(u8::MAX).index()][0].is_translucent;
+        entry.is_lifted = terrain.block_height > 0 && is_flat(fill, grid);
     }
     if let Some(pieces) = terrain.pieces() {
         entry.opaque =

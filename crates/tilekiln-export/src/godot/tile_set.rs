@@ -63,7 +63,7 @@ pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
         set.body += "tile_shape = 1\ntile_layout = 5\n";
     }
     set.body += &format!(
-        "tile_size = Vector2i({}, {})\n{}",
+        "tile_size = Vector2i({}, {})\nphysics_layer_0/collision_layer = 1\n{}",
         grid.tile.width,
         grid.tile.height,
         layers.declarations()
@@ -133,10 +133,8 @@ impl TileSet {
             quoted(&sheet.name)
         );
         self.add_source(&sheet.name, id, &format!("tiles/{}.png", sheet.stem), sheet.cell);
-        let bit_names = if grid.shape == Shape::Isometric { ISOMETRIC_BITS } else { SQUARE_BITS };
-        self.sources.extend(
-            sheet.tiles.iter().map(|tile| tile_data(sheet, index, tile, bit_names, layers)),
-        );
+        self.sources
+            .extend(sheet.tiles.iter().map(|tile| tile_data(sheet, index, tile, grid, layers)));
     }
 
     /// Adds a sprite as a source of one tile. Painted on the north-west cell of its footprint, the
@@ -153,10 +151,18 @@ impl TileSet {
         self.sources.extend(
             properties
                 .into_iter()
+                .chain(sprite.outline(grid).map(|outline| collision(outline, centre)))
                 .chain(layers.values(&sprite.data))
                 .map(|property| format!("0:0/{property}\n")),
         );
     }
+}
+
+/// Returns the property that gives a tile an outline as its collision polygon. `anchor` is where the
+/// sprite's anchor is, from the centre of the cell that it is painted on.
+fn collision(outline: [Offset; 4], anchor: Offset) -> String {
+    let points = outline.map(|corner| format!("{}, {}", anchor.x + corner.x, anchor.y + corner.y));
+    format!("0/physics_layer_0/polygon_0/points = PackedVector2Array({})", points.join(", "))
 }
 
 /// Returns the property lines for one tile of a terrain's sheet.
@@ -164,7 +170,7 @@ fn tile_data(
     sheet: &BakedSheet,
     terrain_set: usize,
     tile: &SheetTile,
-    bit_names: [&str; 8],
+    grid: Grid,
     layers: &Layers,
 ) -> String {
     // Godot centres the art on the cell and then subtracts `texture_origin`. It y-sorts by the
@@ -185,12 +191,14 @@ fn tile_data(
     // A tile of weight 0 is kept only for maps that already use it, so no brush may paint it.
     if tile.weight > 0 {
         properties.extend([format!("0/terrain_set = {terrain_set}"), "0/terrain = 0".into()]);
+        let bit_names = if grid.shape == Shape::Isometric { ISOMETRIC_BITS } else { SQUARE_BITS };
         let joined = bit_names.iter().zip(tile.joins).filter(|&(_, joins)| joins == Some(true));
         properties.extend(joined.map(|(bit, _)| format!("0/terrains_peering_bit/{bit} = 0")));
     }
     if tile.weight > 1 {
         properties.push(format!("0/probability = {}.0", tile.weight));
     }
+    properties.extend(sheet.outline_of(tile, grid).map(|outline| collision(outline, Offset::ZERO)));
     properties.extend(layers.values(sheet.data()));
     let Cell { x, y } = tile.place;
     properties.iter().map(|property| format!("{x}:{y}/{property}\n")).collect()

@@ -8,10 +8,10 @@ use tilekiln_model::config::IdKind;
 use tilekiln_model::ids::Collection;
 use tilekiln_model::stable;
 use tilekiln_runtime::manifest::Sprite;
-use tilekiln_runtime::{CanvasRect, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Grid, Size};
 
 use super::xml::Element;
-use super::{grid_element, properties, tile_offset, tileset, with_size};
+use super::{collision, grid_element, properties, tile_offset, tileset, with_size};
 use crate::tile_sheet::plain_sprites;
 use crate::{Atlas, ExportContext};
 
@@ -40,7 +40,7 @@ pub fn write(collection: Collection, atlas: &Atlas) -> Result<Vec<OutputFile>> {
         let (path, part) = (image_path(collection, name), collection.part_of(sprite));
         // A sprite has several ids only if two version control branches numbered it differently.
         for tile_id in context.catalog.ids.in_tiled(name) {
-            tiles.push(tile(name, entry, &path, part).with("id", tile_id));
+            tiles.push(tile(name, entry, &path, part, manifest.grid).with("id", tile_id));
         }
         pictures.push((id, format!("tiled/{path}"), part));
         largest =
@@ -60,8 +60,17 @@ pub fn write(collection: Collection, atlas: &Atlas) -> Result<Vec<OutputFile>> {
 
 /// Returns the `<tile>` element for a sprite, without its id. `part` is the part of the sprite's
 /// canvas that its image shows.
-fn tile(name: &str, sprite: &Sprite, image_path: &str, part: CanvasRect) -> Element {
+fn tile(
+    name: &str,
+    sprite: &Sprite,
+    image_path: &str,
+    part: CanvasRect,
+    grid: Option<Grid>,
+) -> Element {
     let image = with_size(Element::new("image").with("source", image_path), part.size);
     let properties = properties::of_sprite(name, sprite.anchor - part.origin, &sprite.data);
-    Element::new("tile").with_children([properties, image])
+    let anchor = CanvasPoint::new(0, 0) + (sprite.anchor - part.origin);
+    let shapes = grid
+        .and_then(|grid| Some(collision::shapes(sprite.outline(grid)?, anchor, part.size, grid)));
+    Element::new("tile").with_children([properties, image]).with_children(shapes)
 }

@@ -3,6 +3,7 @@
 //! A sheet is the image of a terrain's tileset.
 
 mod collection;
+mod collision;
 mod map;
 mod properties;
 mod xml;
@@ -139,13 +140,13 @@ fn terrain_tileset(grid: Grid, sheet: &BakedSheet) -> Element {
             grid_element(grid),
             with_size(image, sheet.size(EXTRUDE)),
         ])
-        .with_children(sheet.tiles.iter().filter_map(|tile| terrain_tile(sheet, tile)))
+        .with_children(sheet.tiles.iter().filter_map(|tile| terrain_tile(sheet, tile, grid)))
         .with_children([Element::new("wangsets").with_children([wang_set(sheet)])])
 }
 
 /// Returns the `<tile>` element for a terrain's tile, or `None` if the tile has no properties,
-/// animation or probability.
-fn terrain_tile(sheet: &BakedSheet, tile: &SheetTile) -> Option<Element> {
+/// outline, animation or probability.
+fn terrain_tile(sheet: &BakedSheet, tile: &SheetTile, grid: Grid) -> Option<Element> {
     let frame = |(&(_, ms), frame): (&(SpriteId, u32), i32)| {
         let id = tile.id + frame * sheet.rows_per_frame * sheet.columns;
         Element::new("frame").with("tileid", id).with("duration", ms)
@@ -153,7 +154,12 @@ fn terrain_tile(sheet: &BakedSheet, tile: &SheetTile) -> Option<Element> {
     let frames = sheet.frames_of(tile);
     let animation = Element::new("animation").with_children(frames.iter().zip(0..).map(frame));
     let animation = (!frames.is_empty()).then_some(animation);
-    let children = Vec::from_iter(properties::of_data(sheet.data()).into_iter().chain(animation));
+    let shapes = sheet
+        .outline_of(tile, grid)
+        .map(|outline| collision::shapes(outline, sheet.anchor, sheet.cell, grid));
+    let children = Vec::from_iter(
+        [properties::of_data(sheet.data()), shapes, animation].into_iter().flatten(),
+    );
     let element = Element::new("tile").with("id", tile.id);
     match tile.weight {
         ..=1 => (!children.is_empty()).then(|| element.with_children(children)),

@@ -63,6 +63,7 @@ impl Sprite {
         entry.box_height = anchoring.box_height;
         entry.nine_slice = self.nine_slice;
         entry.slope = self.slope;
+        entry.when_turned = settings.when_turned;
         entry.data = settings.data.clone();
         entry
     }

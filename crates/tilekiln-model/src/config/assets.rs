@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
-use tilekiln_runtime::manifest::{Borders, Data};
+use tilekiln_runtime::manifest::{Borders, Data, WhenTurned};
 use tilekiln_runtime::{CanvasPoint, Footprint};
 
 use super::regions::RegionsKey;
@@ -83,6 +83,7 @@ pub struct ArtSettings {
     pub allow: Vec<Rule>,
     pub themed: bool,
     pub trim: bool,
+    pub when_turned: Option<WhenTurned>,
     /// The name of the group of atlas pages that the picture is packed on.
     pub atlas: String,
     /// The user's own data, which is passed on to the game.
@@ -147,6 +148,7 @@ impl Settings {
             allow: waivers(sections),
             themed: last!(sections.themed).copied().unwrap_or(true),
             trim: last!(sections.trim).copied().unwrap_or(self.atlas.trim),
+            when_turned: last_value!(sections.when_turned).map(|&turning| turning.into()),
             atlas: last_value!(sections.atlas).map_or(DEFAULT_ATLAS, |name| &name.0).to_owned(),
             data,
         };

@@ -2,6 +2,7 @@
 //! `scale` that fits it to the grid.
 
 use serde::Deserialize;
+use tilekiln_runtime::manifest::WhenTurned;
 use tilekiln_runtime::{CanvasPoint, Direction, Footprint, GroundBox, Position, Size};
 
 use super::value::{Numbers, Within, Written};
@@ -141,5 +142,25 @@ impl TryFrom<Vec<f64>> for BoxInCells {
             return Err("this box ends before it starts: write x0, y0, x1, y1".into());
         }
         Ok(Self(cells.map(|edge| (edge * f64::from(Position::UNIT)).round() as i32).into()))
+    }
+}
+
+/// The value of `when_turned`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Turning {
+    /// Flip the art from left to right, in the views where that stands for the turn.
+    Mirror,
+    /// Draw the art as it is.
+    Keep,
+}
+
+impl From<Turning> for WhenTurned {
+    fn from(turning: Turning) -> Self {
+        match turning {
+            Turning::Mirror => Self::Mirror,
+            Turning::Keep => Self::Keep,
+        }
     }
 }

@@ -13,7 +13,9 @@ use tilekiln_runtime::{CanvasRect, Grid};
 use super::animation::{Facings, FrameTimes, Play};
 use super::assets::DEFAULT_ATLAS;
 use super::data::DataTable;
-use super::placement::{Anchor, BoxInCells, FootprintKey, FootprintRule, ScaleFactor, Side};
+use super::placement::{
+    Anchor, BoxInCells, FootprintKey, FootprintRule, ScaleFactor, Side, Turning,
+};
 use super::regions::{RectKey, Rectangle, RegionsKey};
 use super::slice::SliceKey;
 use super::value::{
@@ -102,6 +104,9 @@ pub struct Section {
     pub(super) facings: Option<Spanned<Facings>>,
     /// Fills a missing facing from its mirror image.
     pub(super) mirror: Option<Spanned<bool>>,
+    /// What a turned view does with art that lacks the facing that it needs. Default: `mirror` if its
+    /// base is longer one way than the other, or else `keep`.
+    pub(super) when_turned: Option<Spanned<Turning>>,
     /// The borders that do not stretch, in pixels: left, top, right, bottom.
     pub(super) nine_slice: Option<Spanned<Numbers<4, 0, 16384>>>,
     /// The page group. Default: `main`.
@@ -184,6 +189,7 @@ impl Section {
             facings Facings,
             mirror FacingSets,
             data Pictures,
+            when_turned OnGrid,
             height_px OnGrid,
             side OnGrid,
             r#box OnGrid,

@@ -20,7 +20,18 @@ const DEPTH_PER_UNIT: i32 = 4;
 /// drawn over it where their sprites reach beyond their own boxes.
 const FLAT_SETBACK_CELLS: i32 = 3;
 
+/// The depths of overlays lie around this one. It is past those of all other things, on a map that an
+/// `f32` can sort.
+const OVERLAY_MIDDLE: i32 = 3 << 23;
+/// How far the depth of an overlay can be from that.
+const OVERLAY_REACH: i32 = 7 << 20;
+
 impl Depth {
+    /// The depth in a scene of an overlay that has this depth among the overlays.
+    pub(crate) fn of_overlay(self) -> Self {
+        Self(OVERLAY_MIDDLE + self.0.clamp(-OVERLAY_REACH, OVERLAY_REACH))
+    }
+
     /// The depth that a box gets unless an overlapping box forces another on it. It grows as the
     /// centre of the box's bottom face comes nearer to the viewer, and as that face rises. A flat
     /// box is set further back.

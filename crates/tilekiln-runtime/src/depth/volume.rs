@@ -55,6 +55,18 @@ impl Volume {
         self.max
     }
 
+    /// The same box after a movement.
+    pub(crate) fn moved(self, by: Shift) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// The corners of the box's bottom face, clockwise from the north-west.
+    pub fn base(self) -> [Position; 4] {
+        let Self { min, max } = self;
+        [[min.x, min.y], [max.x, min.y], [max.x, max.y], [min.x, max.y]]
+            .map(|[x, y]| Position::new(x, y, min.z))
+    }
+
     /// Whether the two share any room. Boxes that only touch do not.
     pub fn intersects(self, other: Self) -> bool {
         is_positive(self.max - other.min) && is_positive(other.max - self.min)

@@ -3,7 +3,7 @@
 //! On an isometric grid the flip swaps the map's two axes. On a square grid it swaps east and west.
 
 use super::{Grid, Shape};
-use crate::{Direction, Footprint, GroundBox};
+use crate::{Direction, Footprint, GroundBox, Turn};
 
 impl Grid {
     /// The direction that a sprite faces once it is flipped from left to right.
@@ -19,6 +19,16 @@ impl Grid {
         // points straight down the screen.
         let count = Direction::ALL.len();
         Direction::ALL[(2 * self.toward_viewer() as usize + count - direction as usize) % count]
+    }
+
+    /// Whether a flip from left to right can stand in for a turn of the map. On an isometric grid
+    /// both a flip and a quarter turn swap the axes. On a square grid both a flip and a half turn
+    /// swap east and west.
+    pub(crate) const fn mirror_stands_for(self, turn: Turn) -> bool {
+        match self.shape {
+            Shape::Isometric => matches!(turn, Turn::Quarter | Turn::ThreeQuarters),
+            Shape::Square => matches!(turn, Turn::Half),
+        }
     }
 
     /// The footprint of a sprite (how many cells it stands on along each axis) once it is flipped

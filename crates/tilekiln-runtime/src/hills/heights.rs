@@ -138,6 +138,12 @@ impl Heights {
         self
     }
 
+    /// The heights with each corner's value moved this many corners clockwise.
+    pub(crate) fn rotated_clockwise(mut self, corners: usize) -> Self {
+        self.0.rotate_right(corners);
+        self
+    }
+
     /// Whether there is no cliff between this cell and a neighbour, which lies one `step` of cells
     /// east and south of it.
     pub(crate) fn joins(self, neighbour: Self, step: Cell) -> bool {

@@ -137,6 +137,9 @@ pub struct Sprite {
     /// terrain's slope.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slope: Option<Heights>,
+    /// What a turned view does with the sprite, if the settings say so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when_turned: Option<WhenTurned>,
     /// The frames of a moving terrain's tile. The sprite itself is the first of them.
     /// [`Manifest::tile_frame`](super::Manifest::tile_frame) plays them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -144,6 +147,17 @@ pub struct Sprite {
     /// The game's own data, from the settings.
     #[serde(default, skip_serializing_if = "Data::is_empty")]
     pub data: Data,
+}
+
+/// What a turned view does with a sprite that is not drawn in the facing that it needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum WhenTurned {
+    /// It is flipped from left to right, in the views where that stands for the turn.
+    Mirror,
+    /// It is drawn as it is.
+    Keep,
 }
 
 /// Widths in pixels from each edge of a canvas, stored as `[left, top, right, bottom]`.

@@ -25,6 +25,14 @@ impl Cells {
         self.0.get(index)?.checked_sub(1).map(TileIndex)
     }
 
+    pub(super) fn empty(cell_count: usize) -> Self {
+        Self(vec![0; cell_count])
+    }
+
+    pub(super) fn set(&mut self, index: usize, tile: TileIndex) {
+        self.0[index] = tile.0 + 1;
+    }
+
     /// Whether there are exactly `cell_count` cells, and each is empty or names one of `tile_count`
     /// tiles.
     pub(super) fn is_valid(&self, cell_count: usize, tile_count: usize) -> bool {

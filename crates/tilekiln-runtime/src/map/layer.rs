@@ -8,7 +8,25 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cells, TileIndex, is_default};
 use crate::manifest::Data;
-use crate::{Offset, Position};
+use crate::{Grid, Offset, Position, Shift};
+
+/// An index in a map's `layers`.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct LayerIndex(pub(crate) u32);
+
+impl From<usize> for LayerIndex {
+    fn from(index: usize) -> Self {
+        Self(u32::try_from(index).unwrap_or(u32::MAX))
+    }
+}
+
+impl From<LayerIndex> for usize {
+    fn from(index: LayerIndex) -> Self {
+        index.0 as usize
+    }
+}
 
 /// One layer of a map, with the settings that it inherits from the groups around it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,6 +85,16 @@ impl Layer {
     /// The objects of an object layer. Other kinds of layer have none.
     pub fn objects(&self) -> &[Object] {
         if let Content::Objects(objects) = &self.content { objects } else { &[] }
+    }
+
+    /// The movement on the map that the layer's offset stands for. On an isometric grid, where tiles
+    /// can be stacked, an offset straight up or down the screen is a change of height.
+    pub(crate) fn shift(&self, grid: Grid) -> Shift {
+        if self.offset.x == 0 && grid.shows_sides() {
+            Shift::new(0, 0, grid.pixels_to_z(-self.offset.y))
+        } else {
+            grid.to_ground(self.offset)
+        }
     }
 }
 

@@ -29,11 +29,12 @@ mod sprites;
 mod terrains;
 mod tile;
 mod transform;
+mod world;
 
 use serde::{Deserialize, Serialize};
 
 pub use cells::Cells;
-pub use layer::{Content, Layer, Object, ObjectShape};
+pub use layer::{Content, Layer, LayerIndex, Object, ObjectShape};
 pub use read::MapError;
 pub use sprites::MapSprite;
 pub use tile::{Flip, MapTile, TileIndex};
@@ -114,6 +115,11 @@ impl Map {
         self.layers.iter().find(|layer| layer.name == name)
     }
 
+    /// The index of the lowest layer with this name.
+    pub fn layer_index(&self, name: &str) -> Option<LayerIndex> {
+        self.layers.iter().position(|layer| layer.name == name).map(LayerIndex::from)
+    }
+
     /// The tile that a layer of this map has on a cell.
     pub fn tile_at(&self, layer: &Layer, cell: Cell) -> Option<&MapTile> {
         self.tiles.get(usize::from(self.index_at(layer, cell)?))
@@ -125,7 +131,7 @@ impl Map {
     }
 
     /// The index in `tiles` of the tile that a layer has on a cell.
-    fn index_at(&self, layer: &Layer, cell: Cell) -> Option<TileIndex> {
+    pub(crate) fn index_at(&self, layer: &Layer, cell: Cell) -> Option<TileIndex> {
         let Content::Tiles(cells) = &layer.content else { return None };
         let within =
             Cell::new(cell.x.checked_sub(self.origin.x)?, cell.y.checked_sub(self.origin.y)?);

@@ -12,7 +12,7 @@ use crate::manifest::Animation;
 
 /// A map with a cell coordinate or a pixel offset further from 0 than this is refused, so that
 /// arithmetic can't overflow.
-const MAX_COORDINATE: u32 = 1 << 20;
+pub(super) const MAX_COORDINATE: u32 = 1 << 20;
 
 /// Why a map can't be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +24,8 @@ pub enum MapError {
     Damaged(String),
     /// The map names this sprite or terrain, which the manifest does not have.
     MissingArt(String),
+    /// The maps of a world lie too far apart, or have too many layers, to be joined.
+    WorldTooLarge,
 }
 
 impl fmt::Display for MapError {
@@ -35,6 +37,11 @@ impl fmt::Display for MapError {
                 Map::FORMAT
             ),
             Self::Damaged(cause) => write!(f, "the map is damaged ({cause}): build it again"),
+            Self::WorldTooLarge => write!(
+                f,
+                "the world's layers would have more than {} cells: move its maps closer together, or load them one by one",
+                Cells::MAX
+            ),
             Self::MissingArt(name) => {
                 write!(
                     f,
@@ -81,7 +88,7 @@ impl Map {
     }
 
     /// Checks that the map is consistent in itself. The error says what is wrong with it.
-    fn validate(&self) -> Result<(), String> {
+    pub(super) fn validate(&self) -> Result<(), String> {
         let [width, height] =
             <[i32; 2]>::from(self.size).map(|side| usize::try_from(side).unwrap_or(usize::MAX));
         let cell_count = width.saturating_mul(height);

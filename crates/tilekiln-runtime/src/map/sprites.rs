@@ -18,7 +18,7 @@ use super::slabs::Slabs;
 use super::transform::Transform;
 use super::{Content, Layer, Map, MapTile, Object, ObjectShape, RenderOrder, TileIndex};
 use crate::{
-    Cell, Drawn, Grid, Manifest, Offset, Position, ScreenPoint, ScreenRect, Shift, SpriteId, Style,
+    Cell, Drawn, Grid, Manifest, Offset, Position, ScreenPoint, ScreenRect, SpriteId, Style,
 };
 
 /// One sprite of a map.
@@ -140,7 +140,7 @@ impl Map {
             let stands_at = ScreenPoint::from(anchor) - grid.footprint_centre(footprint);
             let position = Position::from(cell)
                 + grid.to_ground(stands_at - grid.cell_to_screen(cell))
-                + layer_shift(layer, grid);
+                + layer.shift(grid);
 
             let axes = transform.axes.map(|axis| axis.map(|pixels| pixels as f32));
             let mut tint = layer.tint;
@@ -291,14 +291,4 @@ fn interleave(sprites: &mut Vec<MapSprite>, slabs: &Slabs) {
         }
         is_hidden
     });
-}
-
-/// The movement on the map that a layer's offset stands for. On an isometric grid, where tiles can
-/// be stacked, an offset straight up or down the screen is a change of height.
-fn layer_shift(layer: &Layer, grid: Grid) -> Shift {
-    if layer.offset.x == 0 && grid.shows_sides() {
-        Shift::new(0, 0, grid.pixels_to_z(-layer.offset.y))
-    } else {
-        grid.to_ground(layer.offset)
-    }
 }

@@ -1,8 +1,7 @@
 //! Loads a board (a small map that is written in the settings) into a scene.
 
-use super::chunk::{CHUNK_CELLS, CHUNK_SIDE, LayerKey, first_cell};
-use super::ground::GroundTile;
-use super::things::Source;
+use super::chunk::{CHUNK_SIDE, LayerKey, first_cell};
+use super::thing::Source;
 use super::{Scene, boxes};
 use crate::manifest::Board;
 use crate::{Cell, Drawn, Manifest, Position, ScreenRect};
@@ -37,7 +36,7 @@ impl Scene {
                 self.things.add_on(&self.ground, placed.sprite.into(), position, Source::MapTile);
             }
         }
-        self.ground.reload(manifest, self.grid);
+        self.reload(manifest);
     }
 
     /// Adds the next name of a cell's stack to the ground, and tells whether it could.
@@ -48,12 +47,12 @@ impl Scene {
                 ground.art(beneath).blocks == 0
                     && ground.tilesets.layers(terrain).contains(&beneath)
             });
-            if ground.cover(cell).is_some() {
+            if ground.covers(cell).next().is_some() {
                 return false;
             } else if takes_its_place {
-                return ground.paint(cell.into(), Some(terrain));
+                return ground.repaint(cell, Some(terrain), &[]);
             }
-            return ground.art(terrain).blocks == 0 && ground.set_cover(cell, Some(terrain));
+            return ground.art(terrain).blocks == 0 && ground.repaint(cell, beneath, &[terrain]);
         }
         let Some(sprite) = manifest.sprites.id(name) else { return false };
         let top =
@@ -61,15 +60,10 @@ impl Scene {
         if beneath.is_some() || top.z > 0 {
             return false;
         }
-        let known = ground.tiles.iter().position(|tile| tile.look.sprite == sprite);
-        let number = 1 + known.unwrap_or_else(|| {
-            ground.tiles.push(GroundTile { look: sprite.into(), is_terrain: false });
-            ground.tiles.len() - 1
-        });
+        let number = ground.plain_tile(sprite.into(), manifest);
         let (cells, index) = ground.edit(cell);
         let layer = cells.layers.values().filter(|tiles| tiles[index] != 0).count() as u32;
-        let tiles = cells.layers.entry(LayerKey::new(layer, layer));
-        tiles.or_insert_with(|| Box::new([0; CHUNK_CELLS]))[index] = number as u32;
+        cells.set_tile(index, LayerKey::new(layer, layer), number);
         true
     }
 

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 
 use crate::terrain::PackedTerrain;
-use crate::{Cell, Chunk, Heights, MapSize};
+use crate::{Cell, Chunk, Heights, MapSize, TerrainId};
 
 /// How many cells a chunk has along each side.
 pub const CHUNK_SIDE: i32 = 16;
@@ -23,28 +23,14 @@ pub struct ChunkCells {
     /// The map's flat tiles on each of its layers. A cell holds 0 if it has no tile there, and
     /// otherwise the tile's index in `Ground::tiles`, the list that all chunks share, plus 1.
     pub layers: BTreeMap<LayerKey, Box<[u32; CHUNK_CELLS]>>,
-    /// It is `None` until a cell of the chunk is raised or covered, so flat ground has no cost.
-    pub hills: Option<Box<HillCells>>,
+    /// It is `None` until a cell of the chunk is raised, so flat ground has no cost.
+    pub heights: Option<Box<[Heights; CHUNK_CELLS]>>,
+    /// The first cover of each cell, then the second, and so on. A cover is a flat terrain that lies
+    /// on top of the cell's own, as a road does.
+    pub covers: Vec<[PackedTerrain; CHUNK_CELLS]>,
     /// How many edits the whole ground had had when this chunk was last edited. A new value tells
     /// that the chunk's sprites must be rebuilt.
     pub revision: u64,
-}
-
-/// What the cells of a chunk have on hills.
-#[derive(Clone, Debug)]
-pub struct HillCells {
-    pub heights: [Heights; CHUNK_CELLS],
-    /// The flat terrain that lies on top of each cell's own, as a road does on a plateau of rock.
-    pub covers: [PackedTerrain; CHUNK_CELLS],
-}
-
-impl Default for HillCells {
-    fn default() -> Self {
-        Self {
-            heights: [Heights::FLOOR; CHUNK_CELLS],
-            covers: [PackedTerrain::default(); CHUNK_CELLS],
-        }
-    }
 }
 
 impl ChunkCells {
@@ -53,9 +39,40 @@ impl ChunkCells {
             terrains: [PackedTerrain::default(); CHUNK_CELLS],
             is_autotiled: [false; CHUNK_CELLS],
             layers: BTreeMap::new(),
-            hills: None,
+            heights: None,
+            covers: Vec::new(),
             revision: 0,
         }
+    }
+
+    pub fn heights_of(&self, index: usize) -> Heights {
+        self.heights.as_ref().map_or(Heights::FLOOR, |heights| heights[index])
+    }
+
+    pub fn set_heights(&mut self, index: usize, heights: Heights) {
+        if self.heights_of(index) != heights {
+            self.heights.get_or_insert_with(|| Box::new([Heights::FLOOR; CHUNK_CELLS]))[index] =
+                heights;
+        }
+    }
+
+    /// A cell's covers, from the bottom up.
+    pub fn covers_of(&self, index: usize) -> impl Iterator<Item = TerrainId> {
+        self.covers.iter().filter_map(move |covers| covers[index].get())
+    }
+
+    pub fn set_covers(&mut self, index: usize, covers: &[TerrainId]) {
+        if self.covers.len() < covers.len() {
+            self.covers.resize(covers.len(), [PackedTerrain::default(); CHUNK_CELLS]);
+        }
+        for (level, cells) in self.covers.iter_mut().enumerate() {
+            cells[index] = covers.get(level).copied().into();
+        }
+    }
+
+    /// Sets the number of the map's tile that a cell has on a layer.
+    pub fn set_tile(&mut self, index: usize, key: LayerKey, number: u32) {
+        self.layers.entry(key).or_insert_with(|| Box::new([0; CHUNK_CELLS]))[index] = number;
     }
 }
 
@@ -70,10 +87,14 @@ pub struct LayerKey(pub u32);
 
 impl LayerKey {
     /// No map has this many layers.
-    const MAX_LAYERS: u32 = 1 << 16;
+    pub const MAX_LAYERS: u32 = 1 << 16;
 
     pub fn new(layer: u32, host: u32) -> Self {
         Self(host + (layer - host) * Self::MAX_LAYERS)
+    }
+
+    pub fn layer(self) -> u32 {
+        self.host() + self.0 / Self::MAX_LAYERS
     }
 
     pub fn host(self) -> u32 {

@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use super::view::{FrameContext, View};
+use super::view::FrameContext;
 use super::{Depth, Scene, ThingId};
 use crate::depth::Volume;
 use crate::{Chunk, Drawn, Manifest, ScreenRect};
@@ -23,7 +23,7 @@ pub struct Shown {
     pub drawn: Drawn,
     /// The thing's depth. A thing with a greater depth is drawn later.
     pub depth: Depth,
-    /// The 3D box that the thing takes up.
+    /// The 3D box that the thing takes up on the map.
     pub volume: Volume,
 }
 
@@ -59,9 +59,14 @@ impl Default for SceneId {
 
 /// What to draw for one view of a scene.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame<'a>(&'a View);
+pub struct Frame<'a>(&'a Scene);
 
 impl<'a> Frame<'a> {
+    /// The scene, to ask more about the frame's things, such as their [teams](Scene::team).
+    pub fn scene(self) -> &'a Scene {
+        self.0
+    }
+
     /// Everything, back to front: the ground, and then the things.
     pub fn sprites(self) -> impl Iterator<Item = Drawn> + 'a {
         self.ground().chain(self.things().iter().map(|shown| shown.drawn))
@@ -69,30 +74,31 @@ impl<'a> Frame<'a> {
 
     /// The ground, back to front.
     pub fn ground(self) -> impl Iterator<Item = Drawn> + 'a {
-        let runs = self.0.ground_runs.iter();
-        runs.flat_map(|run| &self.0.chunks[run.chunk].sprites[run.sprites.clone()])
+        let runs = self.0.view.ground_runs.iter();
+        runs.flat_map(|run| &self.0.view.chunks[run.chunk].sprites[run.sprites.clone()])
             .map(|sprite| sprite.drawn)
     }
 
     /// The things, back to front.
     pub fn things(self) -> &'a [Shown] {
-        &self.0.things
+        &self.0.view.things
     }
 
     /// The things that the last frame did not show, or showed differently. After the scene has
     /// loaded a map or switched to rebuilt art, that is every thing in view.
     pub fn changed_things(self) -> &'a [Shown] {
-        &self.0.changed_things
+        &self.0.view.changed_things
     }
 
     /// The things that the last frame showed, and this one does not.
     pub fn gone_things(self) -> &'a [ThingId] {
-        &self.0.gone_things
+        &self.0.view.gone_things
     }
 
-    /// The chunks of the ground, back to front.
+    /// The chunks of the ground, back to front. A [turned view](Scene::set_view) numbers them as they
+    /// lie on the screen.
     pub fn chunks(self) -> impl Iterator<Item = Chunk> + 'a {
-        self.0.chunks.iter().map(|shown| shown.chunk)
+        self.0.view.chunks.iter().map(|shown| shown.chunk)
     }
 
     /// The chunks that are new in view or have changed, for a game that keeps meshes of the ground.
@@ -100,6 +106,7 @@ impl<'a> Frame<'a> {
     /// layer and pass), chunks are drawn by their `x + y`, and then by `x`.
     pub fn changed_chunks(self) -> impl Iterator<Item = (Chunk, &'a [GroundSprite])> {
         self.0
+            .view
             .chunks
             .iter()
             .filter(|shown| shown.has_changed)
@@ -108,7 +115,7 @@ impl<'a> Frame<'a> {
 
     /// The chunks that the last frame showed, and this one does not.
     pub fn gone_chunks(self) -> &'a [Chunk] {
-        &self.0.gone_chunks
+        &self.0.view.gone_chunks
     }
 }
 
@@ -135,13 +142,19 @@ impl Scene {
         time: Duration,
     ) -> Frame<'_> {
         self.update(manifest);
-        let context =
-            FrameContext { manifest, grid: self.grid, animations: &self.animations, time };
+        let context = FrameContext {
+            manifest,
+            grid: self.grid,
+            animations: &self.animations,
+            time,
+            cutaway: self.cutaway,
+        };
         self.view.frame_number += 1;
         self.view.show_things(&mut self.things, views, context);
-        self.view.choose_chunks(&self.ground, views);
-        self.view.show_ground(&self.ground, context);
+        let ground = self.turned.as_ref().map_or(&self.ground, |turned| &turned.ground);
+        self.view.choose_chunks(ground, views);
+        self.view.show_ground(ground, context);
         self.view.is_outdated = false;
-        Frame(&self.view)
+        Frame(self)
     }
 }

@@ -1,5 +1,6 @@
 //! The ground of a scene, which is drawn under all its things (the sprites ordered by depth):
-//! terrains, and a map's floor tiles. The modules `relief` and `hill_sprites` add its hills.
+//! terrains, and a map's floor tiles. The module `painting` changes its terrains, and
+//! `relief` and `hill_sprites` add its hills.
 //!
 //! A map's terrain tiles show as they were painted in the editor, until the game paints (changes
 //! the terrain of) a cell beside them. From then on, that place is autotiled: its tiles are chosen
@@ -17,14 +18,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Look;
 use super::chunk::{CHUNK_SIDE, ChunkCells, LayerKey, cells_of, first_cell, locate};
-use super::hill_sprites::Piece;
 use super::terrain_art::TerrainArt;
 use crate::depth::Volume;
 use crate::spatial_hash::SpatialHash;
-use crate::terrain::{Autotiler, Tilesets, TilingMode};
+use crate::terrain::{Autotiler, Covers, Tilesets, TilingMode};
 use crate::{
-    Cell, Chunk, Corner, Grid, Manifest, Position, ScreenRect, Shift, Size, SpriteId, TerrainId,
-    Tile, Tiling,
+    Cell, Chunk, Grid, Manifest, Position, ScreenRect, Shift, Size, SpriteId, TerrainId, Tiling,
 };
 
 #[derive(Clone, Debug)]
@@ -63,28 +62,19 @@ pub struct Ground {
     /// The cells where the tiles of tall terrains, or the parts of hills that can hide something,
     /// may have changed. The scene turns those into things.
     pub tall_edits: BTreeSet<Cell>,
+    /// The cells that were edited since the ground's turned copy last followed it. It is `None` if
+    /// there is no such copy.
+    pub edited_cells: Option<BTreeSet<Cell>>,
     /// How many edits there have been.
     revision: u64,
 }
 
 /// A flat tile of the map.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GroundTile {
     pub look: Look,
     /// Whether it is a terrain's tile, which is not drawn once its cell is autotiled.
     pub is_terrain: bool,
-}
-
-/// A sprite of the ground, on the map.
-pub struct FlatSprite {
-    /// The index of the map's layer that it is drawn with, and then its terrain's pass: a number
-    /// that orders terrains that lie over one another. The ground is drawn in the order of these
-    /// pairs.
-    pub stratum: [u32; 2],
-    pub look: Look,
-    pub position: Position,
-    /// The index of the sprite's cell in its chunk.
-    pub index: usize,
 }
 
 impl Ground {
@@ -106,6 +96,7 @@ impl Ground {
             index: SpatialHash::new(grid, CHUNK_SIDE),
             indexed_chunks: Vec::new(),
             tall_edits: BTreeSet::new(),
+            edited_cells: None,
             revision: 0,
         };
         ground.reload(manifest, grid);
@@ -122,21 +113,16 @@ impl Ground {
         self.apply_tiling();
         self.sprite_bounds = self.measure_sprites(manifest);
 
-        self.index = SpatialHash::new(grid, CHUNK_SIDE);
-        self.indexed_chunks.clear();
-        for chunk in Vec::from_iter(self.chunks.keys().copied()) {
-            self.add_to_index(chunk);
-            let cells = &self.chunks[&chunk];
+        self.rebuild_index();
+
+        for (&chunk, cells) in &self.chunks {
+            self.has_covers |= !cells.covers.is_empty();
             for (cell, index) in cells_of(chunk) {
                 let art = cells.terrains[index]
                     .get()
                     .map(|terrain| self.art(terrain))
                     .unwrap_or_default();
-                let mut highest = 0;
-                if let Some(hills) = &cells.hills {
-                    highest = hills.heights[index].highest();
-                    self.has_covers |= hills.covers[index].get().is_some();
-                }
+                let highest = cells.heights_of(index).highest();
                 self.highest_corner = self.highest_corner.max(highest);
                 self.highest_lift = self.highest_lift.max(art.lift);
                 if art.blocks > 0 || highest > 0 {
@@ -146,19 +132,50 @@ impl Ground {
         }
     }
 
-    /// The rectangle around every terrain tile and every flat tile of the map, each put on cell (0,
-    /// 0), with a margin.
+    /// The rectangle around every terrain tile and every flat tile of the map.
     fn measure_sprites(&self, manifest: &Manifest) -> ScreenRect {
         let slots = manifest.terrains.iter().flat_map(|(.., one)| one.blob.iter().chain(&one.dual));
         let terrain_tiles = slots.flatten().filter_map(|name| manifest.sprites.id(name));
-        let mut bounds = ScreenRect::default();
-        for look in terrain_tiles.map(Look::from).chain(self.tiles.iter().map(|tile| tile.look)) {
-            let drawn = look.drawn_at(Position::default(), manifest, self.grid);
-            bounds = bounds.union(drawn.bounds(manifest));
-        }
+        let looks = terrain_tiles.map(Look::from).chain(self.tiles.iter().map(|tile| tile.look));
+        looks
+            .map(|look| self.measure(look, manifest))
+            .fold(ScreenRect::default(), ScreenRect::union)
+    }
+
+    /// The rectangle around a tile that is put on cell (0, 0), with a margin.
+    fn measure(&self, look: Look, manifest: &Manifest) -> ScreenRect {
+        let bounds = look.drawn_at(Position::default(), manifest, self.grid).bounds(manifest);
         // The margin allows for dual-grid tiles, which lie half a cell off, and for later frames of
         // an animation, which may be a little larger than the first.
         bounds.grown(self.grid.tile.width.max(self.grid.tile.height))
+    }
+
+    /// Appends a tile to `tiles`, and returns the number by which a chunk refers to it.
+    pub fn add_tile(&mut self, tile: GroundTile, manifest: &Manifest) -> u32 {
+        self.tiles.push(tile);
+        let bounds = self.sprite_bounds.union(self.measure(tile.look, manifest));
+        if bounds != self.sprite_bounds {
+            self.sprite_bounds = bounds;
+            self.rebuild_index();
+        }
+        self.tiles.len() as u32
+    }
+
+    /// The number of the tile that has this look and belongs to no terrain. It is added if need be.
+    pub fn plain_tile(&mut self, look: Look, manifest: &Manifest) -> u32 {
+        let tile = GroundTile { look, is_terrain: false };
+        match self.tiles.iter().position(|known| *known == tile) {
+            Some(index) => index as u32 + 1,
+            None => self.add_tile(tile, manifest),
+        }
+    }
+
+    fn rebuild_index(&mut self) {
+        self.index = SpatialHash::new(self.grid, CHUNK_SIDE);
+        self.indexed_chunks.clear();
+        for chunk in Vec::from_iter(self.chunks.keys().copied()) {
+            self.add_to_index(chunk);
+        }
     }
 
     /// Records the part of the screen that a chunk's sprites can reach.
@@ -195,6 +212,9 @@ impl Ground {
         if !self.chunks.contains_key(&chunk) {
             self.add_to_index(chunk);
         }
+        if let Some(edited) = &mut self.edited_cells {
+            edited.insert(cell);
+        }
         self.revision += 1;
         let cells = self.chunks.entry(chunk).or_insert_with(ChunkCells::empty);
         cells.revision = self.revision;
@@ -202,7 +222,7 @@ impl Ground {
     }
 
     /// The offset from the centre of a cell to the point where that cell's terrain lies.
-    fn terrain_offset(&self) -> Shift {
+    pub fn terrain_offset(&self) -> Shift {
         let half = if self.is_on_corners { -Position::HALF } else { 0 };
         Shift::new(half, half, 0)
     }
@@ -229,45 +249,6 @@ impl Ground {
 
     pub fn is_tall(&self, terrain: TerrainId) -> bool {
         !self.tilesets.is_flat(terrain) && self.art(terrain).lift == 0
-    }
-
-    /// Changes the terrain at a position, and tells whether that made a difference. The cell and
-    /// the neighbours whose tiles depend on its terrain are autotiled from then on.
-    pub fn paint(&mut self, at: Position, terrain: Option<TerrainId>) -> bool {
-        let cell = self.cell_of(at);
-        let old = self.terrain(cell);
-        let is_on_top = (1..=at.z).contains(&self.top_of_terrain(cell)) && self.grid.shows_sides();
-        let lies_on_top =
-            terrain.map_or(self.cover(cell).is_some(), |new| self.art(new).blocks == 0);
-        if is_on_top && lies_on_top && !self.is_on_corners {
-            return self.set_cover(cell, terrain);
-        }
-        let had_cover = self.set_cover(cell, None);
-        if old == terrain {
-            return had_cover;
-        }
-        let (cells, index) = self.edit(cell);
-        cells.terrains[index] = terrain.into();
-        self.highest_lift = self.highest_lift.max(terrain.map_or(0, |new| self.art(new).lift));
-        if self.has_hills() || self.has_covers {
-            self.reshaped.insert(cell);
-        }
-
-        // On a map of dual-grid tiles, the tile on cell (x, y) shows the terrains from (x, y) to
-        // (x + 1, y + 1). The tiles to the east and the south of the edited cell do not show its
-        // terrain, and stay.
-        let last_step = if self.is_on_corners && self.tiling == Tiling::Dual { 0 } else { 1 };
-        for near in cell.with_neighbours() {
-            let (cells, index) = self.edit(near);
-            if near.x - cell.x <= last_step && near.y - cell.y <= last_step {
-                cells.is_autotiled[index] = true;
-            }
-            if [old, self.terrain(near)].into_iter().flatten().any(|terrain| self.is_tall(terrain))
-            {
-                self.tall_edits.insert(near);
-            }
-        }
-        true
     }
 
     /// Has every flat terrain drawn with this tileset. If that is a change, all cells are
@@ -328,7 +309,14 @@ impl Ground {
         &self,
         mode: TilingMode,
     ) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
-        Autotiler { tilesets: &self.tilesets, mode, seed: 0, terrain_at: |cell| self.terrain(cell) }
+        let covers = self.has_covers.then_some(self as &dyn Covers);
+        Autotiler {
+            tilesets: &self.tilesets,
+            mode,
+            seed: 0,
+            terrain_at: |cell| self.terrain(cell),
+            covers,
+        }
     }
 
     /// The tiles of the tall terrains on a cell. They are always blob tiles, because a thing may
@@ -350,66 +338,6 @@ impl Ground {
             let tile = self.tiles[numbers[index].checked_sub(1)? as usize];
             (!(tile.is_terrain && cells.is_autotiled[index])).then_some((key, tile))
         })
-    }
-
-    /// Calls `visit` with each sprite of a chunk's ground, cell by cell from the back. The caller
-    /// must still sort them by their `stratum`, which is their map layer and their terrain's pass.
-    pub fn for_each_sprite(
-        &self,
-        chunk: Chunk,
-        manifest: &Manifest,
-        mut visit: impl FnMut(FlatSprite),
-    ) {
-        let Some(cells) = self.chunks.get(&chunk) else { return };
-        let autotiler = self.autotiler(TilingMode::PerTerrain);
-        let has_dual = self.tilesets.uses(Tiling::Dual);
-        let may_be_raised = self.has_hills() || self.has_covers;
-        for (cell, index) in cells_of(chunk) {
-            let mut put =
-                |stratum, look, position| visit(FlatSprite { stratum, look, position, index });
-            let is_by_hill =
-                may_be_raised && cell.with_neighbours().any(|near| self.is_raised(near));
-            for (key, GroundTile { look, .. }) in self.map_tiles(cells, index) {
-                if !(is_by_hill && self.follows_cell(look, manifest)) {
-                    put([key.host(), 0], look, cell.into());
-                }
-            }
-            if cells.is_autotiled[index] {
-                // One tileset's tiles lie on the cell, and the other's on its north-west corner.
-                let corner = Corner::new(cell.x, cell.y);
-                let is_corner_flat =
-                    !is_by_hill || !corner.cells().into_iter().any(|near| self.is_raised(near));
-                let (draws_dual, draws_blob) = if self.is_on_corners {
-                    (!is_by_hill, is_corner_flat)
-                } else {
-                    (is_corner_flat, !is_by_hill)
-                };
-                // A tall terrain's tile is a thing.
-                let mut put_tile = |tile: Tile, position| {
-                    if !self.is_tall(tile.terrain) {
-                        put([self.layer_of(tile.terrain), tile.pass], tile.sprite.into(), position);
-                    }
-                };
-                if has_dual && draws_dual {
-                    // On a map that has its terrains on corners, this puts the dual-grid tile on the
-                    // cell itself.
-                    let step = i32::from(self.is_on_corners);
-                    let corner = Corner::new(cell.x + step, cell.y + step);
-                    let position = Position::from(corner) + self.terrain_offset();
-                    // `None` means that nothing is drawn where four empty cells meet.
-                    autotiler.dual_tiles(corner, None).for_each(|tile| put_tile(tile, position));
-                }
-                if draws_blob {
-                    let tiles = autotiler.blob_tiles(cell, self.terrain(cell));
-                    tiles.for_each(|tile| put_tile(tile, self.position_of(cell)));
-                }
-            }
-            if is_by_hill {
-                self.for_each_piece(cell, manifest, |piece: Piece| {
-                    piece.looks().for_each(|look| put(piece.stratum, look, cell.into()));
-                });
-            }
-        }
     }
 
     /// The index of the map's layer that a terrain's autotiled tiles are drawn with. It is the

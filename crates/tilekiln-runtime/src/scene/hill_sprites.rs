@@ -10,11 +10,10 @@
 use super::Look;
 use super::chunk::locate;
 use super::ground::{Ground, GroundTile};
+use super::ground_sprites::TerrainTile;
 use crate::hills::{CliffArt, Cutout, FrontEdge, can_hide};
-use crate::terrain::{Autotiler, TilingMode, VariantHash};
-use crate::{
-    BlobMask, Cell, Corner, Drawn, Heights, Manifest, Position, SpriteId, TerrainId, Tile,
-};
+use crate::terrain::VariantHash;
+use crate::{Cell, Corner, Drawn, Heights, Manifest, Position, SpriteId};
 
 /// How many pixels a cell that is drawn among the things reaches under another such cell in front.
 const SEAM: f32 = 2.0;
@@ -22,7 +21,7 @@ const SEAM: f32 = 2.0;
 /// A part of a sprite that draws a cell.
 #[derive(Clone, Copy)]
 pub struct Piece {
-    /// As [`FlatSprite::stratum`](super::ground::FlatSprite::stratum).
+    /// As [`FlatSprite::stratum`](super::ground_sprites::FlatSprite::stratum).
     pub stratum: [u32; 2],
     /// As [`Look::animation`].
     pub animation: Option<u32>,
@@ -59,9 +58,9 @@ enum TileKind {
 }
 
 impl Ground {
-    /// Whether a cell's ground is above the floor, or has a cover: a terrain on top of its own.
+    /// Whether a cell's ground is above the floor.
     pub fn is_raised(&self, cell: Cell) -> bool {
-        self.ground(cell) != Heights::FLOOR || (self.has_covers && self.cover(cell).is_some())
+        self.ground(cell) != Heights::FLOOR
     }
 
     /// Calls `visit` with each piece of a cell's ground, in draw order: its cliffs, and then its
@@ -152,14 +151,15 @@ impl Ground {
         if !cells.is_autotiled[index] {
             return;
         }
-        self.for_each_terrain_tile(cell, |tile, mask| {
-            let stratum = [self.layer_of(tile.terrain), tile.pass];
+        let mut put = |tile: TerrainTile| {
+            let TerrainTile { stratum, mask, .. } = tile;
             let hash = VariantHash::at(cell, 0);
             let drawn = mask
                 .and_then(|mask| self.tilesets.slope(tile.terrain, heights.slope(), mask, hash));
             let is_fill = mask.is_some_and(|mask| mask.bits() == u8::MAX);
             let art = self.art(tile.terrain);
-            let kind = if art.fills_every_tile || (is_fill && art.is_solid) {
+            let fills_every_tile = if tile.is_cover { art.is_opaque } else { art.fills_every_tile };
+            let kind = if fills_every_tile || (is_fill && art.is_solid) {
                 TileKind::Solid
             } else {
                 TileKind::Overlay
@@ -171,65 +171,11 @@ impl Ground {
                 visit(CellTile { stratum, look: tile.sprite.into(), kind: TileKind::Backing });
             }
             visit(CellTile { stratum, look: sprite.into(), kind: TileKind::Shaped });
-        });
-    }
-
-    /// Calls `visit` with each flat terrain's tile on a cell, and the mask of a drawn slope that
-    /// could take its place.
-    fn for_each_terrain_tile(&self, cell: Cell, mut visit: impl FnMut(Tile, Option<BlobMask>)) {
-        if self.is_on_corners {
-            let (autotiler, corner) =
-                (self.autotiler(TilingMode::AllDual), Corner::new(cell.x + 1, cell.y + 1));
-            for tile in
-                autotiler.dual_tiles(corner, None).filter(|tile| !self.is_tall(tile.terrain))
-            {
-                let is_fill =
-                    corner.cells().into_iter().all(autotiler.continues_into(tile.terrain));
-                visit(tile, is_fill.then_some(BlobMask::from_raw(u8::MAX)));
-            }
-            return;
-        }
-        let own = self.terrain(cell);
-        for (tile, mask) in self.tiles_of(cell, own).filter(|(tile, _)| !self.is_tall(tile.terrain))
-        {
-            visit(tile, Some(mask));
-        }
-        if !own.is_some_and(|terrain| self.is_tall(terrain)) {
-            self.cover_tiles(cell).for_each(|(tile, mask)| visit(tile, Some(mask)));
-        }
-    }
-
-    /// The tiles of a cell's cover, without the layers that the cell has already.
-    fn cover_tiles(&self, cell: Cell) -> impl Iterator<Item = (Tile, BlobMask)> {
-        let beneath = self.terrain(cell).map_or(&[][..], |terrain| self.tilesets.layers(terrain));
-        self.tiles_of(cell, self.cover(cell)).filter(|(tile, _)| !beneath.contains(&tile.terrain))
-    }
-
-    /// The blob tiles of a terrain on a cell. It continues into the neighbours that have it as their
-    /// terrain or their cover, unless it is a path and there is a cliff in between.
-    fn tiles_of(
-        &self,
-        cell: Cell,
-        top: Option<TerrainId>,
-    ) -> impl Iterator<Item = (Tile, BlobMask)> {
-        let terrains = self.autotiler(TilingMode::AllBlob);
-        let covers = Autotiler {
-            tilesets: terrains.tilesets,
-            mode: terrains.mode,
-            seed: terrains.seed,
-            terrain_at: |near| if self.has_covers { self.cover(near) } else { None },
         };
-        terrains.blob_tiles_by(cell, top, move |layer| {
-            let (in_terrain, in_cover) =
-                (terrains.continues_into(layer), covers.continues_into(layer));
-            let is_joined = |near: Cell| {
-                self.surface(cell).joins(self.surface(near), near.step(-cell.x, -cell.y))
-            };
-            BlobMask::around(cell, |near| {
-                (in_terrain(near) || in_cover(near))
-                    && (!self.art(layer).is_path || is_joined(near))
-            })
-        })
+        self.for_each_terrain_tile(cell, &mut put);
+        if !self.has_covers_on_top(cell) {
+            self.for_each_cover_tile(cell, put);
+        }
     }
 
     /// Whether a cell still shows any of the map's tiles. The lower ones may then be its sides.
@@ -289,17 +235,17 @@ impl Ground {
         manifest: &Manifest,
         mut visit: impl FnMut(Look, Position),
     ) {
-        if !self.has_covers || !self.terrain(cell).is_some_and(|terrain| self.is_tall(terrain)) {
+        if !self.has_covers_on_top(cell) {
             return;
         }
         let top = Position { z: self.top_of_terrain(cell), ..cell.into() };
         let edges = FrontEdge::of(Heights::FLOOR, self.grid).map(|edge| Some(edge.lowered(1.0)));
-        for (tile, _) in self.cover_tiles(cell) {
+        self.for_each_cover_tile(cell, |tile| {
             let parts = Cutout::new(Drawn::new(tile.sprite, [0.0; 2]), manifest).above(edges);
             parts
                 .flat_map(Cutout::sprites)
                 .for_each(|drawn| visit(Look::of_piece(drawn, None), top));
-        }
+        });
     }
 }
 

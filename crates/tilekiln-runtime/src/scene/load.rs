@@ -7,11 +7,12 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::chunk::{CHUNK_CELLS, LayerKey};
+use super::chunk::LayerKey;
 use super::ground::{Ground, GroundTile};
-use super::things::Source;
+use super::thing::Source;
+use super::tiles::MapLayer;
 use super::{Look, Scene, ThingId, boxes};
-use crate::map::{Content, TileIndex};
+use crate::map::{Content, LayerIndex, TileIndex};
 use crate::{Cell, Manifest, Map, MapSprite, Offset, Position, TerrainId, Tiling};
 
 impl Scene {
@@ -24,6 +25,7 @@ impl Scene {
     /// must have been read with this manifest, the description of the built sprites and terrains.
     pub fn load(&mut self, manifest: &Manifest, map: &Map) {
         self.clear_map(manifest);
+        self.layers = map.layers.iter().map(|layer| MapLayer::new(layer, self.grid)).collect();
         self.load_terrains(manifest, map);
         let animation_indices = self.load_animations(map);
         let hills = map.hills(manifest);
@@ -60,8 +62,10 @@ impl Scene {
                 self.put_ground_tile(&sprite, number);
             } else if !self.is_drawn_by_terrain(&sprite, manifest) {
                 let look = self.look_of(&sprite, sprite.position, animation, manifest);
-                let source =
-                    sprite.object.map_or(Source::MapTile, |object| Source::MapObject(object.id));
+                let source = match sprite.object {
+                    Some(object) => Source::MapObject(object.id),
+                    None => Source::Tile(sprite.cell, LayerIndex::from(sprite.layer_index)),
+                };
                 // It stays where the map draws it, even if that is inside a hill.
                 let ground_z = self.ground.z_under(sprite.position);
                 self.things.add(look, sprite.position, source).ground_z = ground_z;
@@ -69,7 +73,7 @@ impl Scene {
         }
         // This measures how far the new tiles reach on the screen, and queues the cells with tall
         // terrains, whose things the next `Scene::update` makes.
-        self.ground.reload(manifest, self.grid);
+        self.reload(manifest);
     }
 
     /// Puts the ground's tile that has this number on the cell of a map's sprite.
@@ -84,24 +88,33 @@ impl Scene {
         {
             layer += 1;
         }
-        cells.layers.entry(key(layer)).or_insert_with(|| Box::new([0; CHUNK_CELLS]))[index] =
-            number;
+        cells.set_tile(index, key(layer), number);
     }
 
     /// Gives the ground the terrains of a tile of a hill. The map's layers come from the bottom up,
-    /// so the top tile's terrain stays.
+    /// so the top tile's terrain stays, unless it is a path that lies on the one before.
     fn load_hill_terrains(&mut self, sprite: &MapSprite, manifest: &Manifest) {
-        let (on_cell, on_corners) = terrain_ids(sprite, manifest);
-        let corners = sprite.cell.corners().map(|corner| Cell::new(corner.x, corner.y));
-        let places = if self.ground.is_on_corners {
-            Vec::from_iter(corners.into_iter().zip(on_corners))
-        } else {
-            vec![(sprite.cell, on_cell)]
-        };
-        for (cell, terrain) in places.into_iter().filter(|(_, terrain)| terrain.is_some()) {
-            let (cells, index) = self.ground.edit(cell);
-            cells.terrains[index] = terrain.into();
+        for (cell, terrain) in self.terrain_places(sprite.cell, terrain_ids(sprite, manifest)) {
+            if self.ground.art(terrain).is_path {
+                self.ground.stack_terrain(cell, terrain);
+            } else {
+                self.ground.store_terrains(cell, Some(terrain), &[]);
+            }
+            self.layers[sprite.layer_index].note_terrain(terrain);
         }
+    }
+
+    /// The terrains that a tile on a cell puts on the ground, each with the cell that stores it.
+    fn terrain_places(
+        &self,
+        cell: Cell,
+        (on_cell, on_corners): TileTerrains,
+    ) -> impl Iterator<Item = (Cell, TerrainId)> + use<> {
+        let terrains =
+            if self.ground.is_on_corners { on_corners } else { [on_cell, None, None, None] };
+        // The first corner has the numbers of the cell itself.
+        let places = cell.corners().map(|corner| Cell::new(corner.x, corner.y));
+        places.into_iter().zip(terrains).filter_map(|(place, terrain)| Some((place, terrain?)))
     }
 
     /// The thing that draws the map's object that has this id in the Tiled editor, if that object
@@ -118,13 +131,11 @@ impl Scene {
         self.clear_tall_tiles();
         let of_map = self.things.iter().filter(|thing| !thing.source.is_game());
         for thing in Vec::from_iter(of_map.map(|thing| thing.id)) {
-            self.things.remove(thing);
+            self.remove(thing);
         }
         self.ground = Ground::new(manifest, self.grid);
         self.animations.clear();
-        // The game's things are placed again, on the new ground.
-        self.things.reload(self.grid);
-        self.view.is_outdated = true;
+        self.layers.clear();
     }
 
     /// Gives the ground the terrains of the map's visible layers that have no offset. If the map's
@@ -136,13 +147,18 @@ impl Scene {
         self.ground.is_on_corners =
             has_corners && map.tiles.iter().all(|tile| tile.terrain.is_none());
         self.ground.tiling = if self.ground.is_on_corners { Tiling::Dual } else { Tiling::Blob };
-        let terrains = map.terrains(manifest, self.ground.tiling, |layer| {
-            !layer.hidden && layer.offset == Offset::ZERO
-        });
-        for cell in terrains.size().rows() {
-            let Some(terrain) = terrains.get(cell) else { continue };
-            let (cells, index) = self.ground.edit(cell.step(map.origin.x, map.origin.y));
-            cells.terrains[index] = Some(terrain).into();
+        let terrains = Vec::from_iter(map.tiles.iter().map(|tile| tile.terrain_ids(manifest)));
+        for (index, layer) in map.layers.iter().enumerate() {
+            if layer.hidden || layer.offset != Offset::ZERO {
+                continue;
+            }
+            for cell in map.size.rows().map(|cell| cell.step(map.origin.x, map.origin.y)) {
+                let Some(tile) = map.index_at(layer, cell) else { continue };
+                for (place, terrain) in self.terrain_places(cell, terrains[usize::from(tile)]) {
+                    self.ground.stack_terrain(place, terrain);
+                    self.layers[index].note_terrain(terrain);
+                }
+            }
         }
     }
 
@@ -246,12 +262,11 @@ impl Scene {
     }
 }
 
-/// The terrain on a map's sprite's cell, and those on its corners. A drawn slope has its terrain on
-/// all of them.
-fn terrain_ids(
-    sprite: &MapSprite,
-    manifest: &Manifest,
-) -> (Option<TerrainId>, [Option<TerrainId>; 4]) {
+/// The terrain that a tile puts on its cell, and those that it puts on the cell's corners.
+type TileTerrains = (Option<TerrainId>, [Option<TerrainId>; 4]);
+
+/// The terrains of a map's sprite. A drawn slope has its terrain on its cell and on all corners.
+fn terrain_ids(sprite: &MapSprite, manifest: &Manifest) -> TileTerrains {
     if manifest.sprites[sprite.drawn.sprite].slope.is_none() {
         return sprite.tile.terrain_ids(manifest);
     }

@@ -36,35 +36,49 @@ mod chunk;
 mod covering;
 mod frame;
 mod ground;
+mod ground_sprites;
+mod groups;
 mod hill_sprites;
 mod load;
 mod look;
+mod outlines;
+mod painting;
 mod pick;
 mod placing;
 mod relief;
+mod roles;
 mod saved;
 mod tall_ground;
 mod terrain_art;
+mod thing;
 mod things;
+mod tiles;
+mod turned;
+mod turned_art;
 mod view;
 mod walking;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use frame::{Frame, GroundSprite, SceneId, Shown};
 pub use pick::Pick;
 pub use placing::Obstacle;
+pub use roles::{Cutaway, Team};
 pub use saved::SavedScene;
-pub use things::{Owner, ThingId};
+pub use thing::{Owner, ThingId};
 pub use walking::Walker;
 
 use crate::depth::Volume;
 pub use crate::depth::value::Depth;
 use crate::manifest::Animation;
-use crate::{Cell, Grid, Manifest, Position, SpriteId, TerrainId, Tiling};
+use crate::map::LayerIndex;
+use crate::{Cell, Grid, Manifest, Position, SpriteId, Tiling, Turn};
 use ground::Ground;
 use look::Look;
-use things::{Source, Things};
+use thing::Source;
+use things::Things;
+use tiles::MapLayer;
+use turned::Turned;
 use view::View;
 
 /// Terrain on a grid with no edges, a map's tiles, and sprites that are added, moved and removed.
@@ -95,7 +109,19 @@ pub struct Scene {
     grid: Grid,
     ground: Ground,
     things: Things,
-    /// For each cell, the things that draw its ground where that needs a depth.
+    /// How many sprites the manifest has.
+    sprite_count: usize,
+    /// The other things in the group of each leader.
+    followers: BTreeMap<ThingId, BTreeSet<ThingId>>,
+    /// The layers of the map.
+    layers: Vec<MapLayer>,
+    /// The things that draw the map's tall and raised tiles. Some may have been removed.
+    tile_things: HashMap<(Cell, LayerIndex), ThingId>,
+    cutaway: Option<Cutaway>,
+    turn: Turn,
+    /// It is `None` if the view is not turned, and from a reload until the next update.
+    turned: Option<Turned>,
+    /// For each cell of the view, the things that draw its ground where that needs a depth.
     tall_tiles: HashMap<Cell, Vec<ThingId>>,
     /// The animations of the map's tiles. A [`Look`], which is a sprite with its animation and the
     /// way that it is drawn, refers to one by its index.
@@ -115,6 +141,13 @@ impl Scene {
             grid,
             ground: Ground::new(manifest, grid),
             things: Things::new(grid),
+            sprite_count: manifest.sprites.len(),
+            followers: BTreeMap::new(),
+            layers: Vec::new(),
+            tile_things: HashMap::new(),
+            cutaway: None,
+            turn: Turn::None,
+            turned: None,
             tall_tiles: HashMap::new(),
             animations: Vec::new(),
             view: View::default(),
@@ -130,7 +163,13 @@ impl Scene {
         // tall, so the next update makes their things again.
         self.clear_tall_tiles();
         self.things.reload(self.grid);
-        self.view.is_outdated = true;
+        self.sprite_count = manifest.sprites.len();
+        self.find_tile_things();
+        self.forget_turned();
+    }
+
+    fn has_sprite(&self, sprite: SpriteId) -> bool {
+        usize::from(sprite) < self.sprite_count
     }
 
     /// Adds a sprite to the scene, with the north-west one of the cells that it stands on at this
@@ -138,32 +177,61 @@ impl Scene {
     /// project's settings file gives the sprite a box.
     ///
     /// A position inside a hill stands for the point of the hill above it. A thing rises and falls
-    /// with the ground under it.
+    /// with the ground under it. For a sprite that the manifest lacks, the result is the id of a
+    /// thing that is gone.
     pub fn add(&mut self, sprite: SpriteId, at: impl Into<Position>) -> ThingId {
+        if !self.has_sprite(sprite) {
+            return self.things.unused_id();
+        }
         self.things.add_on(&self.ground, sprite.into(), at.into(), Source::Game)
     }
 
     /// Removes a thing, and tells whether it was there. The other edits ignore a thing that is
     /// gone.
     pub fn remove(&mut self, thing: ThingId) -> bool {
+        self.leave_group(thing);
         self.things.remove(thing)
     }
 
-    /// Moves a thing to another position, or onto the hill above that.
+    /// Moves a thing to another position, or onto the hill above that. If it leads a
+    /// [group](Scene::set_group), the others move as far.
     pub fn move_to(&mut self, thing: ThingId, at: impl Into<Position>) {
+        let group = self.followers.get(&thing).and_then(|all| Some((all, self.position(thing)?)));
         self.things.edit(thing, |thing| thing.stand_at(at.into(), &self.ground));
+        if let Some((followers, from)) = group
+            && let Some(to) = self.position(thing)
+        {
+            for &follower in followers {
+                self.things.edit(follower, |follower| {
+                    follower
+                        .stand_at(follower.position_on(&self.ground) + (to - from), &self.ground);
+                });
+            }
+        }
     }
 
     /// Changes the sprite that a thing shows, for example to the next frame of an animation. This
-    /// ends any animation that the thing had from the map.
+    /// ends any animation that the thing had from the map. A sprite that the manifest lacks is ignored.
     pub fn set_sprite(&mut self, thing: ThingId, sprite: SpriteId) {
-        self.things
-            .edit(thing, |thing| thing.look = Look { sprite, animation: None, ..thing.look });
+        if self.has_sprite(sprite) {
+            self.things
+                .edit(thing, |thing| thing.look = Look { sprite, animation: None, ..thing.look });
+        }
+    }
+
+    /// The sprite that a thing was given. A [turned view](Scene::set_view) may draw another.
+    pub fn sprite(&self, thing: ThingId) -> Option<SpriteId> {
+        Some(self.things.get(thing)?.look.sprite)
     }
 
     /// Sets the factors, out of 255, that a thing's red, green, blue and alpha are multiplied by.
     pub fn set_tint(&mut self, thing: ThingId, tint: [u8; 4]) {
         self.things.edit(thing, |thing| thing.look.style.tint = tint);
+    }
+
+    /// A thing's [tint](Scene::set_tint).
+    pub fn tint(&self, thing: ThingId) -> Option<[u8; 4]> {
+        Some(self.things.get(thing)?.look.style.tint)
     }
 
     /// Gives an owner to a thing that the game has added. An owner is a number of the game's
@@ -187,7 +255,11 @@ impl Scene {
 
     /// A thing's position, or `None` if the thing is gone.
     pub fn position(&self, thing: ThingId) -> Option<Position> {
-        Some(self.things.get(thing)?.position_on(&self.ground))
+        let thing = self.things.get(thing)?;
+        if thing.source == Source::Terrain {
+            return Some(self.turn.inverse().position(thing.position));
+        }
+        Some(thing.position_on(&self.ground))
     }
 
     /// A thing as of the last update, in view or not. It is `None` if the thing is gone, or was
@@ -207,34 +279,15 @@ impl Scene {
     /// its own box. Boxes that only touch do not intersect. Hills have no boxes: see
     /// [`Scene::height_at`].
     pub fn intersecting(&self, volume: Volume) -> impl Iterator<Item = (ThingId, Volume)> {
-        let near = self.things.near(volume.screen_bounds(self.grid));
-        near.filter(|thing| thing.hill.is_none())
-            .map(|thing| (thing.id, self.things.volume(thing.id)))
-            .filter(move |(_, other)| other.intersects(volume))
-    }
-
-    /// Changes the terrain at a place, and tells whether that made a difference.
-    ///
-    /// A map made with dual-grid tiles has its terrains on the corners of its cells, and there this
-    /// changes the corner nearest to the place. The map's own terrain tiles at and beside the place
-    /// are replaced by autotiled ones, which are chosen by the terrains around them.
-    ///
-    /// A flat terrain that is painted at the top of a terrain with a `block_height`, or above it,
-    /// lies on that top. Painted lower down, it takes the other's place.
-    pub fn paint(&mut self, at: impl Into<Position>, terrain: Option<TerrainId>) -> bool {
-        self.ground.paint(at.into(), terrain)
-    }
-
-    /// The terrain of the cell at a place. A map made with dual-grid tiles has its terrains on the
-    /// corners of its cells, and there it is the terrain of the nearest corner. At the top of a
-    /// terrain with a `block_height`, it is any terrain that lies on that top.
-    pub fn terrain(&self, at: impl Into<Position>) -> Option<TerrainId> {
-        let at = at.into();
-        let cell = self.ground.cell_of(at);
-        match self.ground.cover(cell) {
-            Some(cover) if at.z >= self.ground.top_of_terrain(cell) => Some(cover),
-            _ => self.ground.terrain(cell),
+        let mut in_view = self.turn.volume(volume).screen_bounds(self.grid);
+        if self.turn != Turn::None {
+            // A turned view may draw a thing on a saddle up to a block from its place.
+            in_view = in_view.grown(self.grid.block_px);
         }
+        let near = self.things.near(in_view);
+        near.filter(|(thing, _)| thing.hill.is_none())
+            .map(|(thing, volume)| (thing.id, volume))
+            .filter(move |(_, other)| other.intersects(volume))
     }
 
     /// The tileset, blob or dual-grid, that was last [chosen](Scene::set_tiling), or else the one
@@ -249,12 +302,16 @@ impl Scene {
     /// may stand between the parts of a dual-grid tile, which reaches into four cells.
     pub fn set_tiling(&mut self, tiling: Tiling) {
         self.ground.set_tiling(tiling);
+        if self.turned.is_some() {
+            self.forget_turned();
+        }
     }
 
     /// Applies the edits, by computing the tiles of tall terrains and each thing's box and depth.
     /// [`Scene::frame`] calls this itself.
     pub fn update(&mut self, manifest: &Manifest) {
+        self.update_turned(manifest);
         self.update_tall_ground(manifest);
-        self.things.update(manifest, &self.animations, &self.ground);
+        self.things.update(manifest, &self.animations, &self.ground, self.turned.as_ref());
     }
 }

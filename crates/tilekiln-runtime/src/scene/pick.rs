@@ -4,7 +4,7 @@
 //! map. The ground is the flat tiles under all things. On the map, `x` runs east, `y` south and `z`
 //! up.
 
-use super::things::Source;
+use super::thing::Source;
 use super::{Scene, Shown, ThingId};
 use crate::depth::Volume;
 use crate::hills::Sight;
@@ -14,7 +14,7 @@ use crate::{Cell, Grid, Manifest, PageId, PagePoint, Position, ScreenPoint, Shif
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pick {
-    /// The thing that is seen. It is `None` for the ground, and for a terrain (a kind of ground,
+    /// The thing that is seen, or the leader of its group. It is `None` for the ground, and for a terrain (a kind of ground,
     /// such as grass or rock) that has a height.
     pub thing: Option<ThingId>,
     /// The cell under `position`. On a hill, or a terrain that has a height, that is the cell whose top or
@@ -26,7 +26,8 @@ pub struct Pick {
 
 impl Scene {
     /// The frontmost thing at a pixel of the last frame, or else the ground. Both the thing's box
-    /// and its sprite's rectangle, without the transparent margins, must cover the pixel.
+    /// and its sprite's rectangle, without the transparent margins, must cover the pixel. Overlays, and
+    /// things that are hidden or not pickable, are ignored.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -60,7 +61,7 @@ impl Scene {
         manifest: &Manifest,
     ) -> bool {
         shown.drawn.pixel_at(manifest, pixel).is_some()
-            && ray_hit(shown.volume, pixel, self.grid).is_some()
+            && ray_hit(self.turn.volume(shown.volume), pixel, self.grid).is_some()
     }
 
     /// Like [`Scene::pick`], but it sees through a sprite's transparent pixels, and also hits the
@@ -82,36 +83,49 @@ impl Scene {
         pixel: ScreenPoint,
         is_hit: impl Fn(&Shown) -> bool,
     ) -> Pick {
-        let ground = self.pick_hills(pixel);
+        let (hill_cell, on_hill) = self.pick_hills(pixel);
+        let to_map = self.turn.inverse();
         for shown in self.view.things.iter().rev() {
             let Some(thing) = self.things.get(shown.thing) else { continue };
             if thing.hill.is_some() {
-                let is_seen = thing.position.cell() == ground.cell
+                let is_seen = thing.position.cell() == hill_cell
                     && shown.drawn.bounds(manifest).contains(pixel);
                 if is_seen { break } else { continue }
             }
-            if !is_hit(shown) {
+            let is_ignored = thing.role.is_unpickable
+                || thing.role.is_overlay
+                || !thing.is_visible(self.cutaway);
+            if is_ignored || !is_hit(shown) {
                 continue;
             }
             // A sprite may stick out of its thing's box, and the line of sight then misses the box.
-            let seen = ray_hit(shown.volume, pixel, self.grid).unwrap_or(thing.position);
-            let position = clamp_into(shown.volume, seen);
-            let thing = if thing.source == Source::Terrain { None } else { Some(thing.id) };
+            let seen = ray_hit(self.turn.volume(shown.volume), pixel, self.grid);
+            let seen = seen.map(|at| to_map.position(at)).or_else(|| self.position(thing.id));
+            let position = clamp_into(shown.volume, seen.unwrap_or_default());
+            let thing = (thing.source != Source::Terrain).then(|| self.leader(thing.id));
             return Pick { thing, cell: position.cell(), position };
         }
-        ground
+        let (cell, mut position) = (to_map.cell(hill_cell), to_map.position(on_hill));
+        if on_hill.cell() == hill_cell {
+            // A point on a cell's edge belongs to the cell only on two of its sides.
+            let floor =
+                Volume::standing(Position { z: position.z, ..cell.into() }, Position::UNIT, 0);
+            position = clamp_into(floor, position);
+        }
+        Pick { thing: None, cell, position }
     }
 
-    /// The point of a slope, a cliff or the floor that is seen at a pixel.
-    pub(super) fn pick_hills(&self, pixel: ScreenPoint) -> Pick {
-        let on_hills = self.ground.has_hills().then(|| {
-            let heights_of = |cell| self.ground.solid_ground(cell).unwrap_or_default();
-            Sight::at_pixel(pixel, self.grid).first_hit(self.ground.ceiling(), heights_of)
+    /// The cell and the point of a slope, a cliff or the floor that is seen at a pixel, in the space
+    /// of the turned view.
+    pub(super) fn pick_hills(&self, pixel: ScreenPoint) -> (Cell, Position) {
+        let ground = self.drawn_ground();
+        let on_hills = ground.has_hills().then(|| {
+            let heights_of = |cell| ground.solid_ground(cell).unwrap_or_default();
+            Sight::at_pixel(pixel, self.grid).first_hit(ground.ceiling(), heights_of)
         });
-        let (cell, position) = on_hills
+        on_hills
             .flatten()
-            .unwrap_or_else(|| (self.grid.pick(pixel), self.grid.position_at(pixel, 0)));
-        Pick { thing: None, cell, position }
+            .unwrap_or_else(|| (self.grid.pick(pixel), self.grid.position_at(pixel, 0)))
     }
 }
 

@@ -80,7 +80,8 @@ impl Scene {
             }
             let floor = Position::on(cell, level.lowest().into());
             // A slab or a block whose top is the surface is the floor, and no obstacle.
-            let rises = |thing| self.things.volume(thing).max().z > floor.z;
+            let rises =
+                |thing| self.shown(thing).is_some_and(|shown| shown.volume.max().z > floor.z);
             if let Some(thing) = self.things_on(cell).find(|&one| rises(one) && is_obstacle(one)) {
                 return Err(Obstacle::Thing(thing));
             }

@@ -7,7 +7,7 @@
 use super::Scene;
 use super::chunk::locate;
 use super::ground::Ground;
-use crate::{Cell, Corner, HeightError, Heights, Position, TerrainId};
+use crate::{Cell, Corner, HeightError, Heights, Position};
 
 impl Scene {
     /// Raises a corner by one block. The corners around it follow, so that the ground stays a hill
@@ -122,8 +122,7 @@ impl Ground {
 
     pub fn heights(&self, cell: Cell) -> Heights {
         let (chunk, index) = locate(cell);
-        let hills = self.chunks.get(&chunk).and_then(|cells| cells.hills.as_ref());
-        hills.map_or(Heights::FLOOR, |hills| hills.heights[index])
+        self.chunks.get(&chunk).map_or(Heights::FLOOR, |cells| cells.heights_of(index))
     }
 
     /// The heights of a cell's ground.
@@ -144,7 +143,7 @@ impl Ground {
                 .iter()
                 .any(|corner| self.terrain(Cell::new(corner.x, corner.y)).is_some())
         } else {
-            cells.terrains[index].get().is_some()
+            cells.terrains[index].get().is_some() || cells.covers_of(index).next().is_some()
         };
         let is_drawn = |&number: &u32| {
             number != 0
@@ -178,28 +177,10 @@ impl Ground {
         }
     }
 
-    /// The flat terrain that lies on top of a cell's own.
-    pub fn cover(&self, cell: Cell) -> Option<TerrainId> {
-        let (chunk, index) = locate(cell);
-        self.chunks.get(&chunk)?.hills.as_ref()?.covers[index].get()
-    }
-
-    /// Sets a cell's cover, and tells whether that made a difference.
-    pub fn set_cover(&mut self, cell: Cell, cover: Option<TerrainId>) -> bool {
-        if self.cover(cell) == cover {
-            return false;
-        }
-        let (cells, index) = self.edit(cell);
-        cells.hills.get_or_insert_default().covers[index] = cover.into();
-        self.has_covers = true;
-        self.autotile_around(cell);
-        true
-    }
-
     /// Sets a cell's heights, and leaves its tiles as they are.
     pub fn store_heights(&mut self, cell: Cell, heights: Heights) {
         let (cells, index) = self.edit(cell);
-        cells.hills.get_or_insert_default().heights[index] = heights;
+        cells.set_heights(index, heights);
         self.highest_corner = self.highest_corner.max(heights.highest());
     }
 
@@ -212,8 +193,9 @@ impl Ground {
     }
 
     fn autotile_around(&mut self, cell: Cell) {
-        // A cell that still waits for the next update has had this done since the last one.
-        if self.reshaped.insert(cell) {
+        // A cell that still waits for the next update has had this done since the last one, unless
+        // only a corner of it was painted.
+        if self.reshaped.insert(cell) || self.is_on_corners {
             for near in cell.with_neighbours() {
                 let (cells, index) = self.edit(near);
                 cells.is_autotiled[index] = true;

@@ -14,11 +14,14 @@ use serde::{Deserialize, Serialize};
 
 use super::chunk::{CHUNK_CELLS, CHUNK_SIDE, ChunkCells, LayerKey};
 use super::ground::{Ground, GroundTile};
-use super::things::{Source, Thing};
-use super::{Look, Scene, ThingId};
+use super::roles::Role;
+use super::thing::{Source, Thing};
+use super::tiles::MapLayer;
+use super::{Cutaway, Look, Scene, ThingId};
 use crate::manifest::{Animation, Sprite, Terrain};
-use crate::saving::{FORMAT, NameReader, NameWriter, RestoreError, RunLengths, require_format};
-use crate::{Chunk, Heights, Manifest, Position, SpriteId, Style, TerrainId, Tiling};
+use crate::saving::{NameReader, NameWriter, RestoreError, RunLengths, require_format};
+use crate::terrain::PackedTerrain;
+use crate::{Chunk, Heights, Manifest, Position, SpriteId, Style, TerrainId, Tiling, Turn};
 
 /// A save with a position further from 0 than this counts as damaged, so that arithmetic can't
 /// overflow.
@@ -26,12 +29,15 @@ const MAX_COORDINATE: u32 = 1 << 26;
 /// The same limit as [`MAX_COORDINATE`], in chunks.
 const MAX_CHUNK_COORDINATE: u32 = MAX_COORDINATE / (CHUNK_SIDE * Position::UNIT) as u32;
 
-/// The format of a save that has hills. Any other keeps format 1, which older runtimes read.
-const FORMAT_WITH_HILLS: u32 = 2;
+/// The version of the format that is written. Version 2 added heights and one cover for each cell,
+/// and version 3 the [`Extras`] and further covers.
+const FORMAT: u32 = 3;
 /// A binary format can't tell that a field is missing. So a chunk stores its heights and its covers
-/// among its layers, under these keys, which no layer of a map has.
+/// among its layers, under keys that no layer of a map has.
 const HEIGHTS_KEY: u32 = u32::MAX;
-const COVERS_KEY: u32 = u32::MAX - 1;
+/// The key of the first covers. Each further level has the next lower key.
+const FIRST_COVERS_KEY: u32 = u32::MAX - 1;
+const LAST_COVERS_KEY: u32 = u32::MAX - u16::MAX as u32;
 
 /// The result of [`Scene::save`], which any serde format can store. It holds the whole scene,
 /// including its map, and can still be restored after art has been added.
@@ -43,7 +49,8 @@ pub struct SavedScene {
     /// The names of the terrains. Other fields refer to them by number, from 1, with 0 for none.
     terrains: Vec<String>,
     animations: Vec<Animation>,
-    tiling: Tiling,
+    #[serde(rename = "tiling")]
+    setup: Setup,
     is_on_corners: bool,
     /// Pairs of a terrain's number and the index of the map's layer in whose turn it is drawn.
     terrain_layers: Vec<(u32, u32)>,
@@ -54,6 +61,27 @@ pub struct SavedScene {
     /// out, as the restored scene computes them again from the cells' terrains.
     things: Vec<Option<SavedThing>>,
     next_serial: u64,
+}
+
+/// Before version 3, this was the name of the tileset alone. A binary format can take a new variant,
+/// but not a new field, so the format grows by a variant here.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Setup {
+    Blob,
+    Dual,
+    Extras(Extras),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Extras {
+    tiling: Tiling,
+    turn: Turn,
+    cutaway: Option<Cutaway>,
+    /// The map's layers, with their terrains by number.
+    layers: Vec<MapLayer<u32>>,
+    /// The role of each thing that has another than the default.
+    roles: Vec<(ThingId, Role)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -120,17 +148,13 @@ impl Scene {
         }
 
         SavedScene {
-            format: if self.ground.chunks.values().any(|cells| cells.hills.is_some()) {
-                FORMAT_WITH_HILLS
-            } else {
-                FORMAT
-            },
+            format: FORMAT,
+            setup: Setup::Extras(Extras::new(self, &mut terrains)),
             chunks,
             terrain_layers,
             sprites: sprites.names,
             terrains: terrains.names,
             animations: self.animations.clone(),
-            tiling: self.ground.tiling,
             is_on_corners: self.ground.is_on_corners,
             tiles,
             things,
@@ -149,7 +173,7 @@ impl Scene {
     ///
     /// If the manifest has no grid, which gives the shape and the size of a cell.
     pub fn restore(saved: &SavedScene, manifest: &Manifest) -> Result<Self, RestoreError> {
-        require_format(saved.format, FORMAT_WITH_HILLS)?;
+        require_format(saved.format, FORMAT)?;
         let sprites = NameReader::new(&saved.sprites, &manifest.sprites)?;
         let terrains = NameReader::new(&saved.terrains, &manifest.terrains)?;
         for animation in &saved.animations {
@@ -159,7 +183,7 @@ impl Scene {
         }
         let mut scene = Self::new(manifest);
         scene.animations.clone_from(&saved.animations);
-        (scene.ground.tiling, scene.ground.is_on_corners) = (saved.tiling, saved.is_on_corners);
+        scene.ground.is_on_corners = saved.is_on_corners;
         for &(terrain, layer) in &saved.terrain_layers {
             scene.ground.terrain_layers.insert(terrains.require(terrain)?, layer);
         }
@@ -180,6 +204,11 @@ impl Scene {
                 scene.things.free_slots.push(slot);
             }
         }
+        match &saved.setup {
+            Setup::Blob => scene.ground.tiling = Tiling::Blob,
+            Setup::Dual => scene.ground.tiling = Tiling::Dual,
+            Setup::Extras(extras) => extras.restore(&mut scene, &terrains)?,
+        }
         // This rebuilds what a save leaves out: at once, the index of where each chunk is on the
         // screen; and in the next `Scene::update`, the things' 3D boxes and depths, and the tiles
         // of terrains with a height.
@@ -195,6 +224,56 @@ impl Scene {
 /// Reports the save as damaged unless a condition holds.
 fn require(condition: bool) -> Result<(), RestoreError> {
     if condition { Ok(()) } else { Err(RestoreError::Damaged) }
+}
+
+impl Extras {
+    fn new(scene: &Scene, terrains: &mut NameWriter<TerrainId, Terrain>) -> Self {
+        let layers = scene.layers.iter().map(|layer| MapLayer {
+            shift: layer.shift,
+            tint: layer.tint,
+            terrains: layer.terrains.iter().map(|&terrain| terrains.number(terrain)).collect(),
+        });
+        let special = scene
+            .things
+            .iter()
+            .filter(|thing| thing.source != Source::Terrain && thing.role != Role::default());
+        Self {
+            tiling: scene.ground.tiling,
+            turn: scene.turn,
+            cutaway: scene.cutaway,
+            layers: layers.collect(),
+            roles: special.map(|thing| (thing.id, thing.role.clone())).collect(),
+        }
+    }
+
+    /// Completes a scene that has its things already.
+    fn restore(
+        &self,
+        scene: &mut Scene,
+        terrains: &NameReader<TerrainId>,
+    ) -> Result<(), RestoreError> {
+        (scene.ground.tiling, scene.turn, scene.cutaway) = (self.tiling, self.turn, self.cutaway);
+        require(self.layers.len() <= LayerKey::MAX_LAYERS as usize)?;
+        for layer in &self.layers {
+            require(is_in_range([layer.shift.x, layer.shift.y, layer.shift.z]))?;
+            let terrains = layer.terrains.iter().map(|&number| terrains.require(number));
+            scene.layers.push(MapLayer {
+                shift: layer.shift,
+                tint: layer.tint,
+                terrains: terrains.collect::<Result<_, _>>()?,
+            });
+        }
+        for (id, role) in &self.roles {
+            let thing = scene.things.get_mut(*id).ok_or(RestoreError::Damaged)?;
+            thing.role = Role { leader: thing.role.leader, ..role.clone() };
+            scene.set_group(*id, role.leader);
+        }
+        Ok(())
+    }
+}
+
+fn is_in_range(coordinates: [i32; 3]) -> bool {
+    coordinates.iter().all(|along| along.unsigned_abs() <= MAX_COORDINATE)
 }
 
 impl SavedLook {
@@ -241,10 +320,7 @@ impl SavedThing {
         sprites: &NameReader<SpriteId>,
     ) -> Result<Thing, RestoreError> {
         let Position { x, y, z } = self.position;
-        require(
-            self.serial < saved.next_serial
-                && [x, y, z].iter().all(|along| along.unsigned_abs() <= MAX_COORDINATE),
-        )?;
+        require(self.serial < saved.next_serial && is_in_range([x, y, z]))?;
         Ok(Thing::new(
             ThingId { serial: self.serial, slot },
             self.look.restore(saved, sprites)?,
@@ -259,10 +335,14 @@ impl SavedChunk {
         let mut layers = Vec::from_iter(
             cells.layers.iter().map(|(key, tiles)| (key.0, tiles.iter().copied().collect())),
         );
-        if let Some(hills) = &cells.hills {
-            let heights = hills.heights.iter().map(|cell| u32::from_le_bytes(cell.corners()));
-            let covers = hills.covers.iter().map(|cell| terrains.number(cell.get()));
-            layers.extend([(HEIGHTS_KEY, heights.collect()), (COVERS_KEY, covers.collect())]);
+        if let Some(heights) = &cells.heights {
+            layers.push((
+                HEIGHTS_KEY,
+                heights.iter().map(|cell| u32::from_le_bytes(cell.corners())).collect(),
+            ));
+        }
+        for (covers, key) in cells.covers.iter().zip((LAST_COVERS_KEY..=FIRST_COVERS_KEY).rev()) {
+            layers.push((key, covers.iter().map(|cell| terrains.number(cell.get())).collect()));
         }
         Self {
             at,
@@ -287,19 +367,17 @@ impl SavedChunk {
             let numbers = decode(runs)?;
             match *layer {
                 HEIGHTS_KEY => {
-                    for (cell, number) in
-                        cells.hills.get_or_insert_default().heights.iter_mut().zip(numbers)
-                    {
-                        *cell = Heights::new(number.to_le_bytes())
-                            .map_err(|_| RestoreError::Damaged)?;
+                    for (index, number) in numbers.into_iter().enumerate() {
+                        let heights = Heights::new(number.to_le_bytes());
+                        cells.set_heights(index, heights.map_err(|_| RestoreError::Damaged)?);
                     }
                 }
-                COVERS_KEY => {
-                    for (cell, number) in
-                        cells.hills.get_or_insert_default().covers.iter_mut().zip(numbers)
-                    {
+                LAST_COVERS_KEY..=FIRST_COVERS_KEY => {
+                    let mut covers = [PackedTerrain::default(); CHUNK_CELLS];
+                    for (cell, number) in covers.iter_mut().zip(numbers) {
                         *cell = terrains.get(number)?.into();
                     }
+                    cells.covers.push(covers);
                 }
                 _ => {
                     require(numbers.iter().all(|&number| number as usize <= saved.tiles.len()))?;

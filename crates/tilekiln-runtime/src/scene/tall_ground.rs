@@ -1,7 +1,8 @@
 //! Keeps the things that draw the ground where it needs a depth: the tiles of tall terrains, what
-//! lies on top of those, and the cells of hills that can hide something.
+//! lies on top of those, and the cells of hills that can hide something. Cells here are those of
+//! the turned view.
 
-use super::things::Source;
+use super::thing::Source;
 use super::{Look, Scene, ThingId};
 use crate::{Cell, Heights, Manifest, Position, ScreenRect};
 
@@ -25,11 +26,11 @@ impl Scene {
 
     /// Makes the things of the cells that have been edited.
     pub(super) fn update_tall_ground(&mut self, manifest: &Manifest) {
-        while let Some(cell) = self.ground.reshaped.pop_first() {
+        while let Some(cell) = self.drawn_ground_mut().reshaped.pop_first() {
             self.queue_around_reshaped(cell);
         }
         let mut wanted = Vec::new();
-        while let Some(cell) = self.ground.tall_edits.pop_first() {
+        while let Some(cell) = self.drawn_ground_mut().tall_edits.pop_first() {
             wanted.clear();
             self.collect_ground_things(cell, manifest, &mut wanted);
             let describe = |&id: &ThingId| {
@@ -53,15 +54,15 @@ impl Scene {
     /// Queues what may change with the shape of a cell's ground: its neighbours, the cells in front
     /// that are high enough to hide it, and the things that stand on or beside it.
     fn queue_around_reshaped(&mut self, cell: Cell) {
-        let lift = i32::from(self.ground.ceiling()) * self.grid.block_px;
+        let lift = i32::from(self.drawn_ground().ceiling()) * self.grid.block_px;
         // Whether a cell can hide anything also changes how the two behind it are cut off.
         let farthest = lift / self.grid.tile.height + 1;
         let in_front = (0..=farthest).flat_map(|steps| {
             [(0, 0), (1, 0), (0, 1), (1, -1), (-1, 1)].map(|(x, y)| cell.step(steps + x, steps + y))
         });
-        let is_high = |&other: &Cell| self.ground.ground(other) != Heights::FLOOR;
+        let is_high = |&other: &Cell| self.drawn_ground().ground(other) != Heights::FLOOR;
         let queued = Vec::from_iter(in_front.filter(is_high).chain(cell.with_neighbours()));
-        self.ground.tall_edits.extend(queued);
+        self.drawn_ground_mut().tall_edits.extend(queued);
 
         let (centre, tile) = (self.grid.cell_to_screen(cell), self.grid.tile);
         let column = ScreenRect::from_edges(
@@ -70,14 +71,15 @@ impl Scene {
             centre.x + tile.width / 2,
             centre.y + tile.height,
         );
+        let turn = self.turn;
         self.things.place_again(column, |thing| {
-            let Cell { x, y } = thing.position.cell().step(-cell.x, -cell.y);
+            let Cell { x, y } = turn.cell(thing.position.cell()).step(-cell.x, -cell.y);
             thing.source != Source::Terrain && x.abs().max(y.abs()) <= 1
         });
     }
 
     fn collect_ground_things(&self, cell: Cell, manifest: &Manifest, found: &mut Vec<GroundThing>) {
-        let ground = &self.ground;
+        let ground = self.drawn_ground();
         let heights = ground.ground(cell);
         ground.for_each_hiding_look(cell, manifest, |look| {
             found.push((look, cell.into(), Some(heights)));

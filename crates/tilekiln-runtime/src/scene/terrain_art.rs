@@ -1,4 +1,4 @@
-//! What a scene needs to know about each terrain to draw it on hills.
+//! What a scene needs to know about each terrain to lay it on others, and to draw it on hills.
 
 use crate::hills::CliffArt;
 use crate::{BlobMask, Manifest, SpriteId, TerrainId};
@@ -12,6 +12,12 @@ pub struct TerrainArt {
     pub lift: u8,
     /// Whether it ends at a cliff.
     pub is_path: bool,
+    /// Whether its tiles have sides that hang below the ground.
+    pub is_slab: bool,
+    /// Whether its tiles show the terrain that it is declared to lie over.
+    pub is_opaque: bool,
+    /// The terrain that it is declared to lie over.
+    pub over: Option<TerrainId>,
     /// Whether it is an area of ground that can't be seen through.
     pub is_solid: bool,
     /// Whether even the tiles of its borders can't be seen through, as nothing is drawn beneath them.
@@ -39,10 +45,18 @@ impl TerrainArt {
             blocks,
             lift: if has_tall_art { 0 } else { blocks },
             is_path: terrain.is_path,
+            is_slab: terrain.thickness.is_some(),
+            is_opaque: terrain.opaque.is_some(),
+            over: manifest.layers_downward(id).nth(1),
             is_solid,
             fills_every_tile: terrain.opaque.is_some() || (terrain.over.is_none() && is_solid),
             sides,
             fill,
         }
+    }
+
+    /// Whether it is flat, and brings no ground of its own that would be drawn in place of another's.
+    pub fn is_thin(self) -> bool {
+        self.blocks == 0 && !self.is_slab && !self.is_opaque
     }
 }

@@ -1,143 +1,17 @@
 //! The things of a scene: the sprites that are ordered by depth, stored in slots and found by id.
 //!
-//! A thing's look is its sprite with its animation, its offset in pixels and its style (a tint and
-//! a transform, such as a flip). Its box is the room that it takes up on the map, in three
-//! dimensions. Edits take effect in the next update, which places each edited thing: it computes
-//! the thing's place on the screen, its box and its depth.
-
-use serde::{Deserialize, Serialize};
+//! Edits take effect in the next update, which places each edited thing: it computes the thing's
+//! place on the screen, its depth, and its box, which is the room that it takes up on the map.
 
 use super::ground::Ground;
-use super::{Depth, Look, Shown, boxes};
+use super::thing::{Placed, Source, Thing};
+use super::turned::Turned;
+use super::{Depth, Look, Shown, ThingId, boxes};
 use crate::depth::Volume;
 use crate::depth::hill::{Footing, feet};
 use crate::depth::tracker::DepthTracker;
 use crate::manifest::Animation;
-use crate::{Drawn, Grid, Heights, Manifest, Position, ScreenRect, Shift};
-
-/// The id of a thing in one scene, which also holds in a scene that is restored from a save of it.
-/// An id is never used again for another thing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ThingId {
-    /// A number that counts up as things are added. Of two things in one place, the later is in
-    /// front.
-    pub(super) serial: u64,
-    /// The thing's index in [`Things::slots`].
-    pub(super) slot: u32,
-}
-
-impl ThingId {
-    fn index(self) -> usize {
-        self.slot as usize
-    }
-}
-
-/// A number of the game's choosing that says which of the game's entities a thing belongs to. A
-/// saved scene keeps it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Owner(pub u64);
-
-/// What put a thing in the scene. Binary saves store a variant by its number, so add new ones last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Source {
-    /// The game added it.
-    Game,
-    /// It is a tile of the map that rises above the flat ground, by its own height or by its
-    /// layer's.
-    MapTile,
-    /// It is the map's tile object (a freely placed tile) that has this id in the Tiled editor.
-    MapObject(u32),
-    /// It is a part of the ground that needs a depth: a tile of a terrain (a kind of ground, such as
-    /// rock) that has a height, or a part of a hill.
-    Terrain,
-    /// The game added it, and has given it an owner.
-    Owned(Owner),
-}
-
-impl Source {
-    pub fn is_game(self) -> bool {
-        matches!(self, Self::Game | Self::Owned(_))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Thing {
-    pub id: ThingId,
-    pub source: Source,
-    pub look: Look,
-    pub position: Position,
-    /// The `z` that the ground under it had when `position` was set. It rises and falls with the
-    /// ground.
-    pub ground_z: i32,
-    /// The heights of its cell, if it is a part of a hill.
-    pub hill: Option<Heights>,
-    /// Where the last update put it. It is `None` until the thing's first update.
-    placed: Option<Placed>,
-    /// Whether it has been added or changed since the last update.
-    is_edited: bool,
-    /// The number of the last frame that showed it, and how that frame showed it.
-    pub last_shown: Option<(u64, Shown)>,
-}
-
-/// A thing's sprite on the screen, and the position that this was computed from.
-#[derive(Clone, Copy, Debug)]
-struct Placed {
-    drawn: Drawn,
-    position: Position,
-}
-
-impl Thing {
-    pub fn new(id: ThingId, look: Look, position: Position, source: Source) -> Self {
-        Self {
-            id,
-            source,
-            look,
-            position,
-            ground_z: 0,
-            hill: None,
-            placed: None,
-            is_edited: true,
-            last_shown: None,
-        }
-    }
-
-    /// The thing's position, once it has followed any change of the ground under it.
-    pub fn position_on(&self, ground: &Ground) -> Position {
-        if self.source == Source::Terrain {
-            return self.position;
-        }
-        self.position + Shift::new(0, 0, ground.z_under(self.position) - self.ground_z)
-    }
-
-    /// Puts the thing at a position, or on the hill above it.
-    pub fn stand_at(&mut self, at: Position, ground: &Ground) {
-        self.ground_z = ground.z_under(at);
-        self.position =
-            if self.ground_z > 0 { Position { z: at.z.max(self.ground_z), ..at } } else { at };
-    }
-
-    /// The thing's sprite at its current position.
-    ///
-    /// The projection from the map to the screen rounds each axis of the map on its own, which
-    /// would make a walk straight down or straight across the screen wobble by a pixel. So a screen
-    /// coordinate that the thing's last move should not have changed keeps its old value, as long
-    /// as that is within a pixel of the true one.
-    fn drawn_without_wobble(&self, manifest: &Manifest, grid: Grid) -> Drawn {
-        let mut drawn = self.look.drawn_at(self.position, manifest, grid);
-        if let Some(old) = self.placed
-            && old.position != self.position
-        {
-            let is_unmoved = grid.unmoved_screen_axes(self.position - old.position);
-            let projected = self.look.drawn_at(old.position, manifest, grid).anchor;
-            for axis in 0..2 {
-                if is_unmoved[axis] && (old.drawn.anchor[axis] - projected[axis]).abs() <= 1.0 {
-                    drawn.anchor[axis] = old.drawn.anchor[axis];
-                }
-            }
-        }
-        drawn
-    }
-}
+use crate::{Drawn, Grid, Manifest, Position, ScreenRect, Shift, Turn};
 
 /// The rectangle around a drawn sprite, and around every frame of its animation if it has one.
 fn art_bounds(drawn: Drawn, animation: Option<&Animation>, manifest: &Manifest) -> ScreenRect {
@@ -160,9 +34,11 @@ pub struct Things {
     /// The things that were added or changed since the last update. Some may have been removed
     /// since.
     edited: Vec<ThingId>,
-    /// The box, the screen rectangle around the sprite, and the depth of each placed thing, by its
-    /// slot.
+    /// The box in the view, the screen rectangle around the sprite, and the depth of each placed
+    /// thing that is no overlay, by its slot.
     depths: DepthTracker,
+    /// The same for overlays, which are ordered only among themselves.
+    overlay_depths: DepthTracker,
 }
 
 impl Things {
@@ -173,6 +49,7 @@ impl Things {
             next_serial: 0,
             edited: Vec::new(),
             depths: DepthTracker::new(grid),
+            overlay_depths: DepthTracker::new(grid),
         }
     }
 
@@ -180,11 +57,33 @@ impl Things {
     /// changed.
     pub fn reload(&mut self, grid: Grid) {
         self.depths.set_grid(grid);
+        self.overlay_depths.set_grid(grid);
         self.edited.clear();
         for thing in self.slots.iter_mut().flatten() {
             thing.is_edited = true;
             self.edited.push(thing.id);
         }
+    }
+
+    /// Forgets where every thing is on the screen, and its depth. [`Things::reload`] must follow.
+    pub fn forget_places(&mut self) {
+        let grid = self.depths.boxes().grid;
+        (self.depths, self.overlay_depths) = (DepthTracker::new(grid), DepthTracker::new(grid));
+        self.slots.iter_mut().flatten().for_each(|thing| thing.placed = None);
+    }
+
+    /// Makes a thing an overlay or a plain thing. If that is a change, the next update places it anew.
+    pub fn set_overlay(&mut self, id: ThingId, is_overlay: bool) {
+        let Some(thing) = self.get_mut(id).filter(|thing| thing.role.is_overlay != is_overlay)
+        else {
+            return;
+        };
+        (thing.role.is_overlay, thing.placed) = (is_overlay, None);
+        if !std::mem::replace(&mut thing.is_edited, true) {
+            self.edited.push(id);
+        }
+        self.depths.remove(id.index());
+        self.overlay_depths.remove(id.index());
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Thing> {
@@ -206,6 +105,12 @@ impl Things {
         thing.id
     }
 
+    /// An id that stands for no thing, now or later.
+    pub fn unused_id(&mut self) -> ThingId {
+        self.next_serial += 1;
+        ThingId { serial: self.next_serial - 1, slot: u32::MAX }
+    }
+
     pub fn add(&mut self, look: Look, position: Position, source: Source) -> &mut Thing {
         let slot = self.free_slots.pop().unwrap_or_else(|| {
             self.slots.push(None);
@@ -224,6 +129,7 @@ impl Things {
         }
         self.slots[id.index()] = None;
         self.depths.remove(id.index());
+        self.overlay_depths.remove(id.index());
         self.free_slots.push(id.slot);
         true
     }
@@ -243,7 +149,7 @@ impl Things {
     /// Has the next update place again the things in a rectangle of the screen that `is_wanted`
     /// accepts.
     pub fn place_again(&mut self, rect: ScreenRect, is_wanted: impl Fn(&Thing) -> bool) {
-        for slot in self.depths.boxes().near(rect) {
+        for slot in self.depths.boxes().near(rect).chain(self.overlay_depths.boxes().near(rect)) {
             if let Some(thing) =
                 self.slots[slot].as_mut().filter(|thing| !thing.is_edited && is_wanted(thing))
             {
@@ -255,62 +161,91 @@ impl Things {
 
     /// A thing as the last update left it. It is `None` if the thing is gone, or was added since.
     pub fn shown(&self, id: ThingId) -> Option<Shown> {
-        let drawn = self.get(id)?.placed?.drawn;
-        Some(Shown { thing: id, drawn, volume: self.volume(id), depth: self.depth(id) })
+        let thing = self.get(id)?;
+        let Placed { mut drawn, volume, .. } = thing.placed?;
+        let alpha = &mut drawn.style.tint[3];
+        *alpha = (u16::from(*alpha) * u16::from(thing.opacity) / u16::from(u8::MAX)) as u8;
+        Some(Shown { thing: id, drawn, volume, depth: self.depth(thing) })
     }
 
     /// The depth of a thing, which must have been placed by an update.
-    pub fn depth(&self, id: ThingId) -> Depth {
-        self.depths.depth(id.index())
+    pub fn depth(&self, thing: &Thing) -> Depth {
+        if thing.role.is_overlay {
+            self.overlay_depths.depth(thing.id.index()).of_overlay()
+        } else {
+            self.depths.depth(thing.id.index())
+        }
     }
 
-    /// The box of a thing, which must have been placed by an update.
-    pub fn volume(&self, id: ThingId) -> Volume {
-        self.depths.boxes().volume(id.index())
-    }
-
-    /// The placed things whose sprite or box may reach into a rectangle of the screen.
-    pub fn near(&self, rect: ScreenRect) -> impl Iterator<Item = &Thing> {
-        self.depths.boxes().near(rect).filter_map(|slot| self.slots[slot].as_ref())
+    /// The placed things whose sprite or box may reach into a rectangle of the screen, each with its
+    /// box on the map. Overlays are left out.
+    pub fn near(&self, rect: ScreenRect) -> impl Iterator<Item = (&Thing, Volume)> {
+        let things = self.depths.boxes().near(rect).filter_map(|slot| self.slots[slot].as_ref());
+        things.filter_map(|thing| Some((thing, thing.placed?.volume)))
     }
 
     /// The placed things whose sprite reaches into a rectangle of the screen.
-    pub fn visible_in(&self, rect: ScreenRect) -> impl Iterator<Item = &Thing> {
-        self.near(rect)
-            .filter(move |thing| self.depths.boxes().art(thing.id.index()).overlaps(rect))
+    pub fn drawn_in(&self, rect: ScreenRect) -> impl Iterator<Item = &Thing> {
+        [&self.depths, &self.overlay_depths].into_iter().flat_map(move |depths| {
+            let slots = depths
+                .boxes()
+                .near(rect)
+                .filter(move |&slot| depths.boxes().art(slot).overlaps(rect));
+            slots.filter_map(|slot| self.slots[slot].as_ref())
+        })
     }
 
     /// Gives each edited thing its place on the screen, its box and its depth.
-    pub fn update(&mut self, manifest: &Manifest, animations: &[Animation], ground: &Ground) {
+    pub fn update(
+        &mut self,
+        manifest: &Manifest,
+        animations: &[Animation],
+        ground: &Ground,
+        turned: Option<&Turned>,
+    ) {
         let grid = self.depths.boxes().grid;
+        let (turn, drawn_ground) =
+            turned.map_or((Turn::None, ground), |turned| (turned.art.turn, &turned.ground));
         for id in self.edited.drain(..) {
             let Some(thing) = self.slots[id.index()].as_mut().filter(|thing| thing.id == id) else {
                 continue;
             };
-            let position = thing.position_on(ground);
-            thing.ground_z += position.z - thing.position.z;
-            thing.position = position;
-            let drawn = thing.drawn_without_wobble(manifest, grid);
-            let art = art_bounds(drawn, thing.look.animation(manifest, animations), manifest);
+            let on_ground = thing.position_on(ground);
+            thing.ground_z += on_ground.z - thing.position.z;
+            thing.position = on_ground;
             // The box is estimated from the size of the sprite, unless the project's settings file
             // gives it a box. The look's offset and style do not affect it.
-            let volume = match thing.hill {
-                None => boxes::fit_to_art(&manifest.sprites[drawn.sprite], position, grid),
-                Some(heights) => boxes::of_hill(position.cell(), heights),
+            let own_box = match thing.hill {
+                None => boxes::fit_to_art(&manifest.sprites[thing.look.sprite], on_ground, grid),
+                Some(heights) => boxes::of_hill(on_ground.cell(), heights),
             };
-            thing.placed = Some(Placed { drawn, position: thing.position });
+            let (mut look, mut position, mut volume) = (thing.look, on_ground, own_box);
+            if thing.source == Source::Terrain {
+                volume = turn.inverse().volume(own_box);
+            } else if let Some(turned) = turned {
+                (look, position) =
+                    (turned.art.look(look, manifest), thing.turned_position(ground, turn));
+            }
+            let in_view = turn.volume(volume).moved(Shift::new(0, 0, position.z - on_ground.z));
+
+            let drawn = thing.drawn_without_wobble(look, position, manifest, grid);
+            let art = art_bounds(drawn, look.animation(manifest, animations), manifest);
+            thing.placed = Some(Placed { drawn, position, volume });
             thing.is_edited = false;
-            self.depths.insert(id.index(), volume, art, id.serial);
-            if ground.has_hills() {
-                let sunk = |foot: Position| (ground.z_under(foot) - foot.z).max(0);
+            let depths =
+                if thing.role.is_overlay { &mut self.overlay_depths } else { &mut self.depths };
+            depths.insert(id.index(), in_view, art, id.serial);
+            if drawn_ground.has_hills() {
+                let sunk = |foot: Position| (drawn_ground.z_under(foot) - foot.z).max(0);
                 let footing = thing
                     .hill
-                    .map_or_else(|| Footing::Thing(feet(volume).map(sunk)), Footing::Hill);
-                self.depths.set_footing(id.index(), footing);
+                    .map_or_else(|| Footing::Thing(feet(in_view).map(sunk)), Footing::Hill);
+                depths.set_footing(id.index(), footing);
             }
         }
         // The depths are assigned here. Things that were not edited may get a greater depth too, to
         // stay in front of an edited one.
         self.depths.settle();
+        self.overlay_depths.settle();
     }
 }

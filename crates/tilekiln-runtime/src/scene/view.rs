@@ -9,9 +9,10 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::ground::{FlatSprite, Ground};
+use super::ground::Ground;
+use super::ground_sprites::FlatSprite;
 use super::things::Things;
-use super::{Depth, GroundSprite, SceneId, Shown, ThingId};
+use super::{Cutaway, Depth, GroundSprite, SceneId, Shown, ThingId};
 use crate::manifest::Animation;
 use crate::{Chunk, Grid, Manifest, ScreenRect};
 
@@ -87,6 +88,7 @@ pub struct FrameContext<'a> {
     /// The animations of the map's tiles.
     pub animations: &'a [Animation],
     pub time: Duration,
+    pub cutaway: Option<Cutaway>,
 }
 
 impl View {
@@ -98,15 +100,16 @@ impl View {
         rects: &[ScreenRect],
         context: FrameContext,
     ) {
-        let FrameContext { manifest, animations, time, .. } = context;
+        let FrameContext { manifest, animations, time, cutaway, .. } = context;
         // Every thing of the last frame counts as gone, until this frame turns out to show it.
         self.gone_things.clear();
         self.gone_things.extend(self.things.drain(..).map(|shown| shown.thing));
 
         // The keys are sorted on their own, as they are a fraction of the size of what is shown.
-        let visible = rects.iter().flat_map(|&rect| things.visible_in(rect));
+        let drawn = rects.iter().flat_map(|&rect| things.drawn_in(rect));
+        let visible = drawn.filter(|thing| thing.is_visible(cutaway));
         self.order.clear();
-        visible.for_each(|thing| self.order.push((things.depth(thing.id), thing.id)));
+        visible.for_each(|thing| self.order.push((things.depth(thing), thing.id)));
         self.order.sort_unstable();
         // A thing may be in several of the rectangles.
         self.order.dedup();
@@ -203,7 +206,7 @@ impl ShownChunk {
     /// Collects the chunk's sprites as they are at the context's time, in draw order, and notes
     /// until when their animations stay on these frames.
     fn rebuild(&mut self, ground: &Ground, context: FrameContext) {
-        let FrameContext { manifest, grid, animations, time } = context;
+        let FrameContext { manifest, grid, animations, time, .. } = context;
         self.valid_during = Duration::ZERO..Duration::MAX;
         self.sprites.clear();
         ground.for_each_sprite(

@@ -77,7 +77,7 @@ impl Scene {
     }
 
     /// Whether a walker can step between two cells that share an edge.
-    fn is_open(
+    pub(super) fn is_open(
         &self,
         from: Cell,
         to: Cell,
@@ -117,7 +117,7 @@ impl Scene {
     }
 
     /// The `z` of a cell's surface at a point, which may be on its edge.
-    fn surface_z(&self, cell: Cell, at: Position) -> i32 {
+    pub(super) fn surface_z(&self, cell: Cell, at: Position) -> i32 {
         self.ground.surface(cell).z_at(at - Position::from(cell))
     }
 }

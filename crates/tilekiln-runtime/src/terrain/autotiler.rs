@@ -12,6 +12,12 @@
 use super::{Tile, Tilesets, TilingMode, VariantHash};
 use crate::{BlobMask, Cell, Corner, DualMask, TerrainId, Tiling};
 
+/// Ground that can have covers: terrains that are laid on top of a cell's own.
+pub(crate) trait Covers {
+    /// Whether a cell has this terrain as a cover.
+    fn has_cover(&self, cell: Cell, terrain: TerrainId) -> bool;
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Autotiler<'a, F> {
     pub tilesets: &'a Tilesets,
@@ -20,6 +26,7 @@ pub(crate) struct Autotiler<'a, F> {
     pub seed: u64,
     /// A function that gives the terrain of any cell.
     pub terrain_at: F,
+    pub covers: Option<&'a dyn Covers>,
 }
 
 impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
@@ -77,14 +84,17 @@ impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
 
     /// Returns a test for whether a layer continues into a cell, so that it needs no border there.
     /// It does if the cell has that layer too, or a terrain in the layer's `connects`, the list of
-    /// others that count as it.
+    /// others that count as it. A cover counts as a layer.
     pub fn continues_into(self, layer: TerrainId) -> impl Fn(Cell) -> bool {
         // A terrain always has the same layers beneath it, so it has the same index in every stack.
         let index = self.tilesets.layers(layer).len().saturating_sub(1);
         let connects = self.tilesets.connects(layer);
         move |cell| {
             let layers = self.layers_of((self.terrain_at)(cell));
-            layers.get(index) == Some(&layer) || connects.iter().any(|other| layers.contains(other))
+            let is_cover = |terrain| self.covers.is_some_and(|all| all.has_cover(cell, terrain));
+            layers.get(index) == Some(&layer)
+                || is_cover(layer)
+                || connects.iter().any(|other| layers.contains(other) || is_cover(*other))
         }
     }
 

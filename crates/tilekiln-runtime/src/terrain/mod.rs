@@ -18,7 +18,7 @@ mod variant;
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
-pub(crate) use autotiler::Autotiler;
+pub(crate) use autotiler::{Autotiler, Covers};
 pub use changes::{Changes, Chunk};
 pub use saved::SavedTerrainMap;
 pub(crate) use tilesets::{Tilesets, TilingMode};
@@ -236,6 +236,7 @@ impl TerrainMap {
         mode: TilingMode,
     ) -> Autotiler<'_, impl Copy + Fn(Cell) -> Option<TerrainId>> {
         Autotiler {
+            covers: None,
             tilesets: &self.tilesets,
             mode,
             seed: self.seed,
@@ -261,7 +262,7 @@ impl TerrainMap {
 }
 
 /// An `Option<TerrainId>` in half the memory: 0 for `None`, and otherwise the id plus 1.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PackedTerrain(u32);
 
 impl PackedTerrain {

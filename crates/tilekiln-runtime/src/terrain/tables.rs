@@ -125,6 +125,7 @@ impl<'a> TerrainTables<'a> {
     /// autotiler itself is asked, on a map that has `other` everywhere.
     fn joins(&self, terrain: TerrainId, other: TerrainId) -> bool {
         let autotiler = Autotiler {
+            covers: None,
             tilesets: self.tilesets,
             mode: TilingMode::PerTerrain,
             seed: 0,

@@ -28,7 +28,7 @@ pub(crate) enum TilingMode {
 }
 
 impl TilingMode {
-    const ALL: [Self; 3] = [Self::AllBlob, Self::AllDual, Self::PerTerrain];
+    pub const ALL: [Self; 3] = [Self::AllBlob, Self::AllDual, Self::PerTerrain];
 }
 
 impl From<Tiling> for TilingMode {

@@ -144,8 +144,8 @@ fn a_saved_scene_outlasts_added_art_and_names_what_is_gone() {
     let earlier = with_boxes(&[[4, 4, 4]]);
     assert_eq!(restore(&json, &earlier).unwrap_err(), RestoreError::MissingArt("box1".into()));
     assert_eq!(
-        restore(&json.replace("\"format\":1", "\"format\":3"), &later).unwrap_err(),
-        RestoreError::NewerFormat(3)
+        restore(&json.replace("\"format\":3", "\"format\":4"), &later).unwrap_err(),
+        RestoreError::NewerFormat(4)
     );
     assert_eq!(
         restore(&json.replace("\"sprite\":1", "\"sprite\":99"), &later).unwrap_err(),

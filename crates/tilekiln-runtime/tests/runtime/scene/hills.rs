@@ -122,13 +122,12 @@ fn a_high_hill_is_in_view_though_its_floor_is_not() {
 }
 
 #[test]
-fn only_a_save_with_hills_has_format_2_and_its_heights_are_checked() {
+fn the_heights_in_a_save_are_checked() {
     let manifest = &with_boxes(&[]);
     let mut scene = meadow(manifest, 2);
     let json = |scene: &Scene| serde_json::to_string(&scene.save(manifest)).unwrap();
-    assert!(json(&scene).starts_with(r#"{"format":1,"#));
     scene.set_heights(Cell::new(0, 0), Heights::new([1, 1, 0, 0]).unwrap()).unwrap();
-    assert!(json(&scene).starts_with(r#"{"format":2,"#));
+    assert!(Scene::restore(&serde_json::from_str(&json(&scene)).unwrap(), manifest).is_ok());
     let too_steep = json(&scene).replace("[257,1]", "[259,1]");
     assert!(Scene::restore(&serde_json::from_str(&too_steep).unwrap(), manifest).is_err());
 }

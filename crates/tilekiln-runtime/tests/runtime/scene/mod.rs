@@ -5,6 +5,7 @@ mod hills;
 #[allow(dead_code)]
 mod order;
 mod play;
+mod roles;
 
 use std::time::Duration;
 
