@@ -148,13 +148,11 @@ fn apply(scene: &mut Scene, manifest: &Manifest, edit: Edit, quarters: usize) {
                 scene.flatten(under, 0).unwrap();
             }
             if name == "more/fence" {
-                Vec::from_iter(
-                    MapSize::new(3, 3).rows().map(|at| turned(cell).step(at.x - 1, at.y - 1)),
-                )
-                .into_iter()
-                .for_each(|near| {
-                    _ = (scene.flatten(near, 0), scene.paint(near, Some(terrain("terrains/grass"))))
-                });
+                for step in MapSize::new(3, 3).rows() {
+                    let near = turned(cell).step(step.x - 1, step.y - 1);
+                    scene.paint(near, Some(terrain("terrains/grass")));
+                    scene.flatten(near, 0).unwrap();
+                }
             }
             scene.add(manifest.sprites.id(&shown).unwrap(), at);
         }
