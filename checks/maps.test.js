@@ -14,43 +14,10 @@ import {
   patternImage,
   solidImage,
 } from "./helpers.js";
+import { fractionDifferent, skipWithoutCurrentTiled } from "./rasterizer.js";
 
 const { CURRENT_TILED, TILEKILN_CORPUS } = process.env;
 const TILED = findProgram("tiled", "TILED");
-// Prefer the current rasterizer. The one in Tiled 1.8 crops image layers, and draws an infinite
-// isometric map outside its picture.
-const RASTERIZER = CURRENT_TILED
-  ? path.join(CURRENT_TILED, "../tmxrasterizer")
-  : findProgram("tmxrasterizer", "TMXRASTERIZER");
-const skipWithoutCurrentTiled = !CURRENT_TILED && "CURRENT_TILED names no Tiled from 1.11 on";
-
-/**
- * Rasterizes a map file with Tiled, and compares the result with tilekiln's picture of the map
- * called `name`. Among the pixels that are visible in either picture, it returns the fraction that
- * differ by more than 2 out of 255 in some channel.
- */
-function fractionDifferent(project, mapFile, name) {
-  project.run(RASTERIZER, "--no-smoothing", mapFile, "tiled.png");
-  const ours = project.readImage(`out/default/maps/${name}.png`);
-  const theirs = project.readImage("tiled.png");
-  assert.deepEqual([ours.width, ours.height], [theirs.width, theirs.height]);
-  let visible = 0;
-  let different = 0;
-  for (let offset = 0; offset < ours.data.length; offset += 4) {
-    const ourAlpha = ours.data[offset + 3];
-    const theirAlpha = theirs.data[offset + 3];
-    if (ourAlpha === 0 && theirAlpha === 0) continue;
-    // The colours are compared with premultiplied alpha.
-    const colourErrors = [offset, offset + 1, offset + 2].map(
-      (index) => Math.abs(ours.data[index] * ourAlpha - theirs.data[index] * theirAlpha) / 255,
-    );
-    visible++;
-    if (Math.max(...colourErrors, Math.abs(ourAlpha - theirAlpha)) > 2) different++;
-  }
-  assert.ok(visible > 1000);
-  return different / visible;
-}
-
 /**
  * Returns the XML of a map that places tiles in every way that Tiled can: flipped, offset, tinted,
  * translucent, hidden, grouped, and as scaled or rotated objects.

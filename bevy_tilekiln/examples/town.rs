@@ -225,16 +225,8 @@ fn load(
     Ok(())
 }
 
-fn restore_hero(
-    restored: On<Restored>,
-    save: Res<Save>,
-    mut positions: Query<&mut GridPosition>,
-    mut commands: Commands,
-) -> Result {
+fn restore_hero(restored: On<Restored>, save: Res<Save>, mut commands: Commands) {
     if (restored.map, restored.thing) == save.hero {
-        // With a `z` of 0, the hero follows the hills down as well as up.
-        positions.get_mut(restored.entity)?.z = 0;
         commands.entity(restored.entity).insert((Hero::default(), save.facing));
     }
-    Ok(())
 }

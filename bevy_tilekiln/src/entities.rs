@@ -113,8 +113,17 @@ impl Link {
         }
     }
 
-    pub fn new_owner(is_from_map: bool) -> Owner {
-        Owner(Uuid::new_v4().as_u64_pair().1 | if is_from_map { FROM_MAP_BIT } else { 0 })
+    pub fn new_owner() -> Owner {
+        Owner(Uuid::new_v4().as_u64_pair().1)
+    }
+
+    /// Records in the thing's owner whether the entity is [`FromMap`] the map that it is on.
+    pub fn mark(&mut self, is_from_map: bool, scene: &mut Scene) {
+        let owner =
+            Owner(self.owner.0 & !FROM_MAP_BIT | if is_from_map { FROM_MAP_BIT } else { 0 });
+        if std::mem::replace(&mut self.owner, owner) != owner {
+            scene.set_owner(self.thing, owner);
+        }
     }
 
     /// The link, with the component that tells the game its thing.
@@ -163,21 +172,24 @@ pub fn adopt_new_scenes(
     for (&key, stage) in stages.iter_mut() {
         let map = scenes.map_of(key);
         let Some(scene) = scenes.by_key_mut(key) else { continue };
-        if stage.scene.replace(scene.id()) == Some(scene.id()) {
+        let last = stage.scene.replace(scene.id());
+        stage.is_new = last != Some(scene.id()) && stage.loaded != Some(scene.id());
+        if last == Some(scene.id()) {
             continue;
         }
         // The game may have kept this scene aside for a while. `reload` gives it the sprites that were
         // loaded last, and makes its next frame report everything as changed.
         scene.reload(&art);
-        let mut alive =
-            HashMap::<Owner, _>::from_iter(links.iter().map(|linked| (linked.1.owner, linked)));
+        let mut alive = HashMap::<Owner, _>::from_iter(
+            links.iter().map(|linked| (Owner(linked.1.owner.0 & !FROM_MAP_BIT), linked)),
+        );
         stage.entities.clear();
         stage.fades.clear();
         scene.reset_opacities();
         let mut restored = Vec::new();
         for (thing, owner) in Vec::from_iter(scene.owned()) {
             let mut link = Link::new(key, scene, thing, owner);
-            let entity = match alive.remove(&owner) {
+            let entity = match alive.remove(&Owner(owner.0 & !FROM_MAP_BIT)) {
                 // The entity has gone to another map since, and stays there.
                 Some((_, old)) if old.key != key => {
                     scene.remove(thing);
@@ -203,7 +215,8 @@ pub fn adopt_new_scenes(
             let whole = if leader == thing { None } else { stage.entities.get(&leader) };
             let mut entity = commands.entity(entity);
             restore_components(&mut entity, scene, thing, whole.copied());
-            if let SceneKey::Other(map) = key {
+            // A part is on the map of its whole.
+            if let (SceneKey::Other(map), None) = (key, whole) {
                 entity.insert(OnMap(map));
             }
             if let Some(map) = map
@@ -231,6 +244,10 @@ fn restore_components(
         return;
     };
     let (mut flags, mut team) = (Flags::of(thing, scene), scene.team(thing));
+    if whole.is_none() && scene.stands_on_hill(thing) {
+        // This makes it follow the ground down again.
+        position.z = 0;
+    }
     if let Some(whole) = whole {
         // A part needs only the components that it does not take from its whole.
         let leader = scene.leader(thing);

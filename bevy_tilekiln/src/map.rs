@@ -4,13 +4,15 @@
 use bevy::prelude::*;
 use tilekiln_runtime::{Map, MapId, Offset, Scene};
 
-use crate::{Art, GridPosition, MapScene, Named, OnMap, Scenes, TileScene};
+use crate::scene::SceneKey;
+use crate::stage::Stages;
+use crate::{Art, GridPosition, MapScene, Named, OnMap, PartOf, Scenes, TileScene};
 
 /// Shows a map or a world: its ground, its terrains and what stands on it. The entity's `Transform`
 /// and `Visibility` place and hide all of that.
 ///
-/// The first map is loaded into the [`TileScene`]. Each that is spawned while that one exists gets a
-/// [`MapScene`] of its own.
+/// A map is loaded into the [`TileScene`] if no other is there, and otherwise gets a [`MapScene`] of its
+/// own. A scene that the game restores from a save at the same time is kept as it is.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 #[require(Transform, Visibility)]
 pub struct TileMap(pub Named<MapId>);
@@ -66,6 +68,8 @@ pub struct Maps {
     waiting: Vec<Entity>,
     /// The map whose [`LoadedMap`] is being inserted.
     loading: Option<Entity>,
+    /// Whether that map's scene comes from a save, which has what the map's objects stand for.
+    is_restored: bool,
 }
 
 pub fn on_add_map(added: On<Add, TileMap>, mut maps: ResMut<Maps>) {
@@ -93,12 +97,13 @@ pub fn load(
     maps: Query<(Entity, Ref<TileMap>, Option<&LoadedMap>)>,
     spawned: Query<(Entity, &FromMap)>,
     art: Res<Art>,
-    mut scenes: Scenes,
+    (mut scenes, mut stages): (Scenes, ResMut<Stages>),
     mut commands: Commands,
 ) {
     for (entity, wanted, loaded) in
         maps.iter().filter(|(_, wanted, _)| wanted.is_changed() || art.is_changed())
     {
+        let key = scenes.key(Some(entity));
         let (Some(places), Some(scene)) = (wanted.find(&art), scenes.get_mut(entity)) else {
             continue;
         };
@@ -117,8 +122,13 @@ pub fn load(
                 continue;
             }
         };
-        scene.load(&art, &map);
-        for (old, _) in spawned.iter().filter(|(_, from)| from.0 == entity) {
+        // A game that loads a save may name its map at the same time.
+        let is_restored = wanted.is_changed() && stages.has_just_restored(key, scene);
+        if !is_restored {
+            scene.load(&art, &map);
+            stages.entry(key).or_default().loaded = Some(scene.id());
+        }
+        for (old, _) in spawned.iter().filter(|(_, from)| from.0 == entity && !is_restored) {
             if is_same_map || !wanted.is_changed() {
                 commands.entity(old).try_despawn();
             } else {
@@ -127,7 +137,8 @@ pub fn load(
             }
         }
         commands.queue(move |world: &mut World| {
-            world.resource_mut::<Maps>().loading = Some(entity);
+            let mut maps = world.resource_mut::<Maps>();
+            (maps.loading, maps.is_restored) = (Some(entity), is_restored);
             world.commands().entity(entity).try_insert(LoadedMap { map, files });
             // This runs the game's observers, and the commands that they give.
             world.flush();
@@ -147,10 +158,19 @@ fn read(places: &[(MapId, Offset)], art: &Art) -> Result<Map, String> {
 }
 
 /// Ties an entity to the map that is being loaded, if there is one.
-pub fn on_add_position(added: On<Add, GridPosition>, maps: Res<Maps>, mut commands: Commands) {
+pub fn on_add_position(
+    added: On<Add, GridPosition>,
+    parts: Query<(), With<PartOf>>,
+    maps: Res<Maps>,
+    mut commands: Commands,
+) {
     let Some(map) = maps.loading else { return };
+    if maps.is_restored {
+        return commands.entity(added.entity).try_despawn();
+    }
     commands.entity(added.entity).try_insert_if_new(FromMap(map));
-    if maps.main != Some(map) {
+    // A part is on the map of its whole.
+    if maps.main != Some(map) && !parts.contains(added.entity) {
         commands.entity(added.entity).try_insert_if_new(OnMap(map));
     }
 }
@@ -161,11 +181,14 @@ pub fn unload(
     removed: On<Remove, TileMap>,
     (art, mut main): (If<Res<Art>>, If<ResMut<TileScene>>),
     mut others: Query<&mut MapScene>,
-    mut maps: ResMut<Maps>,
+    (mut maps, stages): (ResMut<Maps>, Res<Stages>),
     mut commands: Commands,
 ) {
     if maps.main.take_if(|map| *map == removed.entity).is_some() {
-        main.load(&art, &Map::default());
+        // A scene that the game has only just put in place has another map than this one.
+        if stages.get(&SceneKey::Main).is_none_or(|stage| stage.scene == Some(main.id())) {
+            main.load(&art, &Map::default());
+        }
     } else if let Ok(mut scene) = others.get_mut(removed.entity) {
         scene.load(&art, &Map::default());
     }

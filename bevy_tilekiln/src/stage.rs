@@ -6,8 +6,8 @@
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
-use tilekiln_runtime::ThingId;
 use tilekiln_runtime::scene::{SceneId, Shown};
+use tilekiln_runtime::{Scene, ThingId};
 
 use crate::cameras::{self, Views};
 use crate::ground::{Batches, GroundMeshes};
@@ -23,6 +23,10 @@ pub struct Stages(HashMap<SceneKey, Stage>);
 pub struct Stage {
     /// The scene whose things are linked to entities. The game may have replaced it since.
     pub scene: Option<SceneId>,
+    /// Whether that scene took the place of another in the last frame.
+    pub is_new: bool,
+    /// The scene that the plugin has last loaded a map into, which therefore is not from a save.
+    pub loaded: Option<SceneId>,
     /// The game's entity that each thing belongs to. The things that came from the map have none, nor
     /// do those that the game adds to the scene directly.
     pub entities: HashMap<ThingId, Entity>,
@@ -35,6 +39,14 @@ pub struct Stage {
     pub fades: HashMap<ThingId, f32>,
     in_view: HashMap<Key, Entity>,
     ground: Batches,
+}
+
+impl Stages {
+    /// Whether the game has just put a scene in place that has a map already, as a restored one does.
+    pub fn has_just_restored(&self, key: SceneKey, scene: &Scene) -> bool {
+        scene.has_map()
+            && self.get(&key).is_none_or(|stage| stage.is_new || stage.scene != Some(scene.id()))
+    }
 }
 
 /// A thing in view, and whether a mesh draws it. A scene that replaces another may use the same id

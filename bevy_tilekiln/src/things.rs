@@ -110,7 +110,7 @@ pub struct Standing {
     name: Ref<'static, TileSprite>,
     sprite: Ref<'static, Sprite>,
     stated: Stated,
-    is_from_map: Has<FromMap>,
+    source: Option<&'static FromMap>,
     link: Option<&'static mut Link>,
 }
 
@@ -123,7 +123,7 @@ pub fn sync_things_from_entities<F: QueryFilter>(
     (mut scenes, mut stages): (Scenes, ResMut<Stages>),
     mut commands: Commands,
 ) {
-    for StandingItem { entity, name, sprite, stated, is_from_map, link } in &mut standing {
+    for StandingItem { entity, name, sprite, stated, source, link } in &mut standing {
         let (mut wanted, mut next) = (Wanted::of(&stated, &hidden), stated.whole);
         for _ in 0..MAX_NESTING {
             let Some(whole) = next.and_then(|whole| wholes.get(whole.0).ok()) else { break };
@@ -133,6 +133,7 @@ pub fn sync_things_from_entities<F: QueryFilter>(
         if let Some(link) = link.as_ref().filter(|link| link.key != key) {
             link.remove_thing(&mut scenes, &mut stages);
         }
+        let is_from_map = source.is_some_and(|source| scenes.map_of(key) == Some(source.0));
         let Some(scene) = scenes.by_key_mut(key) else { continue };
         let is_renamed = name.is_changed() || art.is_changed();
         // This logs an error if the manifest, which lists all that tilekiln has built, has no such
@@ -150,6 +151,7 @@ pub fn sync_things_from_entities<F: QueryFilter>(
                 if sprite.is_changed() || link.shown.is_none() {
                     link.take_colour(colour(), scene);
                 }
+                link.mark(is_from_map, scene);
                 apply(&wanted, &mut link, scene);
             }
             // A name that was not found is looked up again only after a change, or its error would
@@ -166,13 +168,13 @@ pub fn sync_things_from_entities<F: QueryFilter>(
                     entities.remove(&old.thing);
                 }
                 let thing = scene.add(sprite, wanted.position);
-                let owner =
-                    old.as_ref().map_or_else(|| Link::new_owner(is_from_map), |old| old.owner);
+                let owner = old.as_ref().map_or_else(Link::new_owner, |old| old.owner);
                 // A faded sprite's alpha is not the game's.
                 let tint = old.map_or(colour(), |old| old.tint_for(colour()));
                 scene.set_owner(thing, owner);
                 scene.set_tint(thing, tint);
                 let mut link = Link { colour: colour(), ..Link::new(key, scene, thing, owner) };
+                link.mark(is_from_map, scene);
                 apply(&wanted, &mut link, scene);
                 entities.insert(thing, entity);
                 commands.entity(entity).insert(link.with_marker());

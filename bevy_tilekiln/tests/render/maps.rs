@@ -72,6 +72,29 @@ fn an_edited_map_does_not_double_what_was_spawned_from_it_even_after_a_load() {
 }
 
 #[test]
+fn a_save_that_is_loaded_as_its_map_is_spawned_is_kept_whole() {
+    let start = || {
+        let mut stage = Stage::new(examples::maps::game).loaded();
+        let small = stage.only::<With<MapScene>>();
+        stage.app.world_mut().despawn(small);
+        stage
+    };
+    let mut stage = start();
+    stage.app.world_mut().resource_mut::<TileScene>().flatten(Cell::new(7, 10), 1).unwrap();
+    let (wanted, saved) = (stage.picture(), save(stage.app.world()));
+
+    let mut stage = start();
+    restore(stage.app.world_mut(), &saved);
+    for entity in stage.all::<Or<(With<InScene>, With<TileMap>)>>() {
+        stage.app.world_mut().despawn(entity);
+    }
+    stage.app.world_mut().spawn(TileMap::new("maps/island"));
+    assert!(stage.picture() == wanted);
+    let guest = stage.only::<With<InScene>>();
+    assert_eq!(stage.app.world().get::<GridPosition>(guest).unwrap().z, 0);
+}
+
+#[test]
 fn a_world_is_one_map() {
     let project = baked(|root| {
         copy_sample(root, "");

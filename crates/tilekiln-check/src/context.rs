@@ -205,9 +205,12 @@ fn collect_flawed_tiles<'a>(
             mem::take(&mut sheet.flawed_tiles).into_iter().map(|tile| (tile, Some(sheet.id))),
         );
     }
-    // Borrowed pieces are checked with the terrain that owns them.
+    // Borrowed pieces are checked with the terrain that owns them. The edges that are compared are
+    // those of four-sided cells.
     let by_terrain = catalog.terrains.par_iter().map(|terrain| match terrain.pieces() {
-        Some(pieces) if !pieces.is_borrowed => FlawedTile::among_pieces(terrain, pieces, store),
+        Some(pieces) if !pieces.is_borrowed && !pieces.set.is_hexagonal() => {
+            FlawedTile::among_pieces(terrain, pieces, store)
+        }
         _ => Ok(Vec::new()),
     });
     for piece in by_terrain.collect::<Result<Vec<_>>>()?.into_iter().flatten() {

@@ -27,7 +27,9 @@ pub fn describe(terrains: &[Terrain]) -> Vec<String> {
         for (&slot, filling) in shown {
             match filling {
                 Filling::Drawn(_) => {}
-                Filling::Composed(_) => composed.push(slot_name(set.joins, slot)),
+                Filling::Composed(_) | Filling::Sectors(_) => {
+                    composed.push(slot_name(set.joins, slot))
+                }
                 Filling::Fallback(piece) => {
                     fallen_back.push(slot_name(set.joins, slot));
                     fallback = Some(&pieces[piece.0].name);

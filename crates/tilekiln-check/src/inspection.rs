@@ -12,7 +12,7 @@ use tilekiln_core::error::Result;
 use tilekiln_core::finding::{Level, Rule};
 use tilekiln_core::picture::Measurements;
 use tilekiln_core::store::Store;
-use tilekiln_model::base::{Anchoring, Base, BaseDetection, Motion};
+use tilekiln_model::base::{Anchoring, Base, BaseDetection, Motion, hexagon};
 use tilekiln_model::catalog::{Artwork, Drawing, Sprite, Terrain};
 use tilekiln_model::config::{DEFAULT_THEME, Settings};
 use tilekiln_model::lock::Key;
@@ -32,6 +32,8 @@ pub struct Inspection<'a> {
     /// An analysis of each drawing that is expected to have a base (the diamond it stands on), the
     /// original first.
     pub(super) bases: Vec<BaseAnalysis<'a>>,
+    /// Each drawing that has a hexagonal base, with how far that is from its place.
+    pub hexagons: Vec<(&'a Drawing, Offset)>,
     /// The first seam (a hole where two quarters of a tile meet) in each drawing of a sheet that
     /// has one.
     pub seams: Vec<(&'a Drawing, Seam)>,
@@ -79,7 +81,26 @@ impl<'a> Inspection<'a> {
                 }
             }
         }
-        Ok(Self { id, artwork, role, bases, seams, flawed_tiles, tiles, comparisons: Vec::new() })
+        let hexagon = |drawing: &'a Drawing| {
+            let grid = settings.grid.filter(|grid| grid.is_hexagonal())?;
+            let anchor = match role {
+                Role::Sprite(sprite) => sprite.anchoring(Some(grid)).anchor,
+                Role::Sheet(_, sheet) => sheet.anchoring.anchor,
+            };
+            Some((drawing, hexagon::misplacement(&drawing.measurements, anchor, base, grid)?))
+        };
+        let hexagons = artwork.usable_drawings().filter_map(hexagon).collect();
+        Ok(Self {
+            id,
+            artwork,
+            role,
+            hexagons,
+            bases,
+            seams,
+            flawed_tiles,
+            tiles,
+            comparisons: Vec::new(),
+        })
     }
 
     /// The analysis of the original's base, whether or not one was found in the pixels. `None` if
@@ -137,7 +158,11 @@ impl<'a> Inspection<'a> {
 
     /// Whether the original has a whole base that is exactly where it belongs.
     pub fn has_base_in_place(&self) -> bool {
+        let is_original_in_place = |&(drawing, offset): &(&Drawing, Offset)| {
+            ptr::eq(drawing, &raw const self.artwork.original) && offset == Offset::ZERO
+        };
         self.base().is_some_and(BaseAnalysis::is_in_place)
+            || self.hexagons.iter().any(is_original_in_place)
     }
 
     pub fn is_sheet(&self) -> bool {

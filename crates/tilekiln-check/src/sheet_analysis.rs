@@ -9,7 +9,7 @@ use tilekiln_core::picture::{Measurements, Picture, is_visible};
 use tilekiln_core::store::{Memo, Store};
 use tilekiln_model::catalog::Drawing;
 use tilekiln_model::terrain::{Face, Quarter, Sheet, TileMask, Tileset};
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Tiling};
 
 use crate::edges::Flaw;
 use crate::flawed_tiles::sheet_flaws;
@@ -40,9 +40,14 @@ impl SheetAnalysis {
                 let fill = Arc::new(Measurements::of(&sheet.fill(&picture)));
                 let measure =
                     |(cell, _)| Arc::new(Measurements::of(&picture.part(sheet.region(cell))));
+                let tiles = sheet.layout.tiles().map(measure).collect();
+                // A hexagonal sheet is one tile, which has no quarters to compare.
+                if sheet.face.grid.is_hexagonal() {
+                    return Ok(Self { fill, tiles, seam: None, flaws: Vec::new() });
+                }
                 Ok(Self {
                     fill,
-                    tiles: sheet.layout.tiles().map(measure).collect(),
+                    tiles,
                     seam: first_seam(sheet, &picture),
                     flaws: sheet_flaws(sheet, &picture),
                 })
@@ -94,11 +99,11 @@ fn is_within(face: &Face, pixel: CanvasPoint, quarters: i64) -> bool {
 
 /// Whether a pixel is so far from any edge where the terrain ends that it must show terrain.
 fn is_inland(face: &Face, tile: TileMask, pixel: CanvasPoint) -> bool {
-    match tile {
-        TileMask::Blob(_) => is_within(face, pixel, 1),
+    match tile.tiling() {
+        Tiling::Blob => is_within(face, pixel, 1),
         // All four corners have terrain.
-        TileMask::Dual(_) if tile == TileMask::dual(15) => true,
-        TileMask::Dual(_) => {
+        Tiling::Dual if tile == TileMask::dual(15) => true,
+        Tiling::Dual => {
             // Near the rim, in a quarter whose cell has terrain.
             !is_within(face, pixel, 3) && tile.holds(face.quarter(pixel).cell_at_hub())
         }

@@ -103,6 +103,9 @@ pub struct Init {
     /// The tiles are square, not isometric
     #[arg(long, requires = "tile")]
     pub square: bool,
+    /// The tiles are hexagons, whose size the art tells
+    #[arg(long, conflicts_with_all = ["tile", "no_grid"])]
+    pub hexagonal: bool,
     /// Pack a plain atlas, with no grid
     #[arg(long, conflicts_with = "tile")]
     pub no_grid: bool,

@@ -27,6 +27,7 @@ pub fn init(project: &Project, arguments: &Init) -> Result<Outcome, Error> {
     let grid = match *arguments {
         Init { tile: Some(tile), square: true, .. } => GridChoice::Square(tile),
         Init { tile: Some(tile), .. } => GridChoice::Isometric(tile),
+        Init { hexagonal: true, .. } => GridChoice::Hexagonal,
         Init { no_grid: true, .. } => GridChoice::Plain,
         _ => GridChoice::Infer,
     };

@@ -137,10 +137,14 @@ impl<'a> BakedSheet<'a> {
 
 /// Returns the sprites that are neither terrain tiles nor frames of terrain tiles.
 pub fn plain_sprites(manifest: &Manifest) -> Vec<(SpriteId, &str, &Sprite)> {
-    let slots =
-        manifest.terrains.iter().flat_map(|(.., terrain)| terrain.blob.iter().chain(&terrain.dual));
+    // Whole pieces are the artist's own sprites. A baked tile has the terrain's name before a `#`.
+    let baked = manifest.terrains.iter().flat_map(|(_, name, terrain)| {
+        terrain
+            .tile_names()
+            .filter(move |tile| tile.strip_prefix(name).is_some_and(|rest| rest.starts_with('#')))
+    });
     let animations = manifest.sprites.iter().filter_map(|(.., sprite)| sprite.animation.as_ref());
-    let names = slots.chain(animations.map(|animation| &animation.frames)).flatten();
+    let names = baked.chain(animations.flat_map(|animation| &animation.frames));
     let tiles = BTreeSet::from_iter(names.map(String::as_str));
     manifest.sprites.iter().filter(|(_, name, _)| !tiles.contains(name)).collect()
 }

@@ -14,8 +14,7 @@
 use crate::manifest::{Board, Sprite};
 use crate::terrain::{Tilesets, TilingMode, VariantHash};
 use crate::{
-    BlobMask, Cell, CellMap, Corner, Drawn, DualMask, Manifest, Position, Scene, SpriteId,
-    TerrainId, Tiling,
+    Cell, CellMap, Corner, Drawn, DualMask, Manifest, Position, Scene, SpriteId, TerrainId, Tiling,
 };
 
 /// One sprite of a board.
@@ -112,7 +111,7 @@ impl Manifest {
             let items_in = |count: usize| stack(&names[..count], self, &stacks.tilesets).len();
             for index in 0..names.len() {
                 for &(item, height) in &stacks.on(cell)[items_in(index)..items_in(index + 1)] {
-                    let placed = stacks.sprite(cell, item, height, Tiling::Blob);
+                    let placed = stacks.sprites(cell, item, height, Tiling::Blob);
                     sprites.extend(placed.map(|(_, sprite)| (index, sprite)));
                 }
             }
@@ -127,10 +126,10 @@ impl Manifest {
     pub fn board_sprites(&self, board: &Board) -> Vec<BoardSprite> {
         let stacks = Stacks::new(self, board);
         let mut sprites = Vec::new();
-        for corner in board.cells.size().corners() {
+        for corner in stacks.tilesets.corners_from_back(board.cells.size()) {
             let cell = Cell::new(corner.x, corner.y);
             for layer in stacks.dual_layers(corner) {
-                sprites.extend(stacks.sprite(
+                sprites.extend(stacks.sprites(
                     cell,
                     Item::Layer(layer),
                     Height::GROUND,
@@ -138,7 +137,7 @@ impl Manifest {
                 ));
             }
             for &(item, height) in stacks.on(cell) {
-                sprites.extend(stacks.sprite(cell, item, height, Tiling::Blob));
+                sprites.extend(stacks.sprites(cell, item, height, Tiling::Blob));
             }
         }
         sprites.sort_by_key(|&(pass, _)| pass);
@@ -167,19 +166,18 @@ impl<'a> Stacks<'a> {
         self.cells.get(cell).map_or(&[], Vec::as_slice)
     }
 
-    /// The sprite that draws an item, and the pass that it is drawn in. With [`Tiling::Dual`], the
-    /// item is drawn on the cell's north-west corner. It is `None` for a terrain that draws no tile
-    /// there.
-    fn sprite(
+    /// The sprites that draw an item, each with the pass that it is drawn in. With [`Tiling::Dual`],
+    /// the item is drawn on the cell's north-west corner.
+    fn sprites(
         &self,
         cell: Cell,
         item: Item,
         height: Height,
         tiling: Tiling,
-    ) -> Option<(u32, BoardSprite)> {
-        let (sprite, terrain) = match item {
-            Item::Sprite(sprite) => (sprite, None),
-            Item::Layer(layer) => (self.tile(cell, layer, height, tiling)?, Some(layer)),
+    ) -> impl Iterator<Item = (u32, BoardSprite)> {
+        let (sprites, terrain) = match item {
+            Item::Sprite(sprite) => (vec![sprite], None),
+            Item::Layer(layer) => (self.tiles(cell, layer, height, tiling), Some(layer)),
         };
         let is_lowest = self.on(cell).first() == Some(&(item, height));
         // A flat terrain on the ground has a pass by its place among the layers. The last pass is
@@ -188,12 +186,14 @@ impl<'a> Stacks<'a> {
             Some(layer) if height == Height::GROUND => {
                 self.tilesets.pass(layer, TilingMode::PerTerrain)
             }
-            None if is_lowest && self.is_floor_slab(sprite) => 0,
+            None if is_lowest && self.is_floor_slab(sprites[0]) => 0,
             _ => self.tilesets.last_pass(TilingMode::PerTerrain),
         };
         let extra = self.manifest.grid.map_or(0, |grid| grid.pixels_to_z(height.extra_px));
         let z = height.blocks * Position::UNIT + extra;
-        Some((pass, BoardSprite { sprite, cell, level: height.blocks, terrain, tiling, z }))
+        sprites.into_iter().map(move |sprite| {
+            (pass, BoardSprite { sprite, cell, level: height.blocks, terrain, tiling, z })
+        })
     }
 
     /// Whether a sprite is a slab: it has a `block_height` of 0, and sides that hang below the
@@ -231,18 +231,12 @@ impl<'a> Stacks<'a> {
             && self.tilesets.tiling(layer, TilingMode::PerTerrain) == Tiling::Dual
     }
 
-    /// A layer's tile on a cell, or on that cell's north-west corner. It is `None` if the layer is
+    /// A layer's tiles on a cell, or on that cell's north-west corner. It has none if the layer is
     /// drawn with the other tileset, it has no tile for these neighbours, or an opaque layer is
     /// drawn in its place.
-    fn tile(
-        &self,
-        cell: Cell,
-        layer: TerrainId,
-        height: Height,
-        tiling: Tiling,
-    ) -> Option<SpriteId> {
+    fn tiles(&self, cell: Cell, layer: TerrainId, height: Height, tiling: Tiling) -> Vec<SpriteId> {
         if self.is_dual(layer, height) != (tiling == Tiling::Dual) {
-            return None;
+            return Vec::new();
         }
         // The cell alone chooses among the alternative sprites for a tile, as a board has no random
         // seed.
@@ -250,19 +244,20 @@ impl<'a> Stacks<'a> {
         match tiling {
             Tiling::Blob => {
                 if self.is_replaced(layer, cell, height) {
-                    return None;
+                    return Vec::new();
                 }
-                let mask = BlobMask::around(cell, |near| self.continues_into(layer, near, height));
-                self.tilesets.blob(layer, mask, hash)
+                let neighbours =
+                    self.tilesets.neighbours(cell, |near| self.continues_into(layer, near, height));
+                self.tilesets.on_cell(layer, neighbours, hash).collect()
             }
             Tiling::Dual => {
                 let corner = Corner::new(cell.x, cell.y);
                 if corner.cells().into_iter().any(|near| self.is_replaced(layer, near, height)) {
-                    return None;
+                    return Vec::new();
                 }
                 let mask =
                     DualMask::around(corner, |near| self.continues_into(layer, near, height));
-                self.tilesets.dual(layer, mask, hash)
+                Vec::from_iter(self.tilesets.dual(layer, mask, hash))
             }
         }
     }

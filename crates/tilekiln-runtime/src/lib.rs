@@ -48,7 +48,7 @@ pub use draw::Quad;
 pub use drawn::{Drawn, Style};
 pub use embedded::Embedded;
 pub use facing::Pose;
-pub use grid::{Grid, Shape};
+pub use grid::{Grid, OffsetRows, Shape, Top};
 pub use hills::{HeightError, Heights};
 pub use manifest::{
     AnimationId, FacingSetId, Manifest, ManifestError, MapId, PageId, SpriteId, TerrainId,

@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Corner};
+use crate::{Cell, Corner, Direction, Grid};
 
 /// One of a terrain's two tilesets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -88,8 +88,8 @@ impl BlobMask {
     /// let road = |cell: Cell| cell.y == 0;
     /// assert_eq!(BlobMask::around(Cell::new(5, 0), road).bits(), 4 + 64);
     /// ```
-    pub fn around(cell: Cell, mut present: impl FnMut(Cell) -> bool) -> Self {
-        Self::from_raw(bits(NEIGHBOURS.map(|(east, south)| present(cell.step(east, south)))))
+    pub fn around(cell: Cell, present: impl FnMut(Cell) -> bool) -> Self {
+        Neighbours::around(cell, None, present).blob_mask()
     }
 
     /// Whether the cell this many cells east and south of the mask's own is known to hold the
@@ -109,6 +109,27 @@ impl BlobMask {
     /// The index of the mask's tile, below 47.
     pub const fn index(self) -> usize {
         Self::TABLE[self.0 as usize] as usize
+    }
+}
+
+/// Which of the cells around one a terrain continues into. It has the bits of a [`BlobMask`], but a
+/// diagonal neighbour counts by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Neighbours(pub u8);
+
+impl Neighbours {
+    /// Asks `present` about each neighbour that a cell has on this grid.
+    pub fn around(cell: Cell, grid: Option<Grid>, mut present: impl FnMut(Cell) -> bool) -> Self {
+        match grid {
+            Some(grid) if grid.is_hexagonal() => Self(bits(Direction::ALL.map(|direction| {
+                grid.step_toward(direction).is_some_and(|(x, y)| present(cell.step(x, y)))
+            }))),
+            _ => Self(bits(NEIGHBOURS.map(|(east, south)| present(cell.step(east, south))))),
+        }
+    }
+
+    pub const fn blob_mask(self) -> BlobMask {
+        BlobMask::from_raw(self.0)
     }
 }
 

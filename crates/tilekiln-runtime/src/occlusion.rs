@@ -1,7 +1,7 @@
 //! How many tall cells stand in front of each cell. A cell is tall if it, with what stands on it, is
 //! at least one block higher than the ground of the cell behind it, and a block is the grid's unit of height.
 
-use crate::{Cell, CellMap};
+use crate::{Cell, CellMap, Grid, MapSize};
 
 /// The occlusion depth of every cell of an isometric board (a map with a height for each cell): the
 /// number of cells `(x + k, y + k)`, for `k ≥ 1`, that are at least one block higher than its ground. Those cells lie
@@ -14,6 +14,8 @@ pub struct Occlusion {
     heights: CellMap<i32>,
     ground: CellMap<u8>,
     depths: CellMap<i32>,
+    /// The step from a cell to the one in front of it.
+    forward: (i32, i32),
 }
 
 impl Occlusion {
@@ -37,21 +39,37 @@ impl Occlusion {
     /// # Panics
     /// If the two maps differ in size.
     pub fn on_hills(heights: CellMap<i32>, ground: CellMap<u8>) -> Self {
+        Self::along((1, 1), heights, ground)
+    }
+
+    /// Like [`Occlusion::on_hills`], on any grid.
+    ///
+    /// # Panics
+    /// If the two maps differ in size.
+    pub fn on_grid(grid: Grid, heights: CellMap<i32>, ground: CellMap<u8>) -> Self {
+        Self::along(grid.step_down(), heights, ground)
+    }
+
+    fn along(
+        forward @ (east, south): (i32, i32),
+        heights: CellMap<i32>,
+        ground: CellMap<u8>,
+    ) -> Self {
         let size = heights.size();
         assert_eq!(size, ground.size(), "each cell needs a height and a ground");
         let levels = size.rows().map(|cell| usize::from(ground[cell]) + 1).max().unwrap_or(0);
         let mut depths = CellMap::from_fn(size, |_| 0);
-        // Each diagonal is walked from its front end. For each height of the ground, this counts the
+        // Each line of sight is walked from its front end. For each height of the ground, this counts the
         // cells so far that are higher.
         let mut higher = vec![0; levels];
-        for front in size.rows().filter(|cell| !size.contains(cell.step(1, 1))) {
+        for front in size.rows().filter(|cell| !size.contains(cell.step(east, south))) {
             higher.fill(0);
-            for cell in (0..=front.x.min(front.y)).map(|steps| front.step(-steps, -steps)) {
+            for cell in line(front, (-east, -south), size) {
                 depths[cell] = higher[usize::from(ground[cell])];
                 higher.iter_mut().take(heights[cell].max(0) as usize).for_each(|count| *count += 1);
             }
         }
-        Self { heights, ground, depths }
+        Self { heights, ground, depths, forward }
     }
 
     /// Changes a cell's height, and the depths of the cells behind it.
@@ -60,7 +78,8 @@ impl Occlusion {
     /// If the cell is off the board.
     pub fn set_height(&mut self, cell: Cell, height: i32) {
         let before = std::mem::replace(&mut self.heights[cell], height);
-        for behind in (1..=cell.x.min(cell.y)).map(|steps| cell.step(-steps, -steps)) {
+        let (east, south) = self.forward;
+        for behind in line(cell, (-east, -south), self.heights.size()).skip(1) {
             let ground = i32::from(self.ground[behind]);
             self.depths[behind] += i32::from(height > ground) - i32::from(before > ground);
         }
@@ -84,9 +103,14 @@ impl Occlusion {
     /// The tall cells that count toward this cell's occlusion depth, starting with the closest to
     /// it.
     pub fn occluders(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        (1..)
-            .map(move |steps| cell.step(steps, steps))
-            .take_while(|&front| self.heights.size().contains(front))
+        line(cell, self.forward, self.heights.size())
+            .skip(1)
             .filter(move |&front| self.heights[front] > self.ground[cell].into())
     }
+}
+
+/// The cells from `first` on that are a step apart, as far as they are on the map.
+fn line(first: Cell, (east, south): (i32, i32), size: MapSize) -> impl Iterator<Item = Cell> {
+    let cells = (0..).map(move |steps| first.step(steps * east, steps * south));
+    cells.take_while(move |&cell| size.contains(cell))
 }

@@ -159,19 +159,19 @@ pub fn bake<'a>(
     let mut baked = Baked { items: sprites.collect::<Result<_>>()?, terrains: Vec::new() };
 
     let Some(grid) = grid else { return Ok(baked) };
-    for slope in catalog
-        .terrains
-        .iter()
-        .flat_map(|terrain| &terrain.slopes)
-        .filter(|slope| slope.frames.len() > 1)
-    {
-        // An animated slope plays as a moving tile does, from its first frame.
-        let mut animation = Animation::default();
-        animation.frames =
-            slope.frames.iter().map(|&id| catalog.sprites[id].name().to_owned()).collect();
-        animation.ms.clone_from(&slope.frame_ms);
-        animation.loops = true;
-        baked.items[slope.frames[0].index()].animation = Some(animation.into());
+    for terrain in catalog.terrains.iter() {
+        // An animated slope or whole piece plays as a moving tile does, from its first frame.
+        let slopes = terrain.slopes.iter().map(|slope| (&slope.frames, &slope.frame_ms));
+        let pieces = terrain.whole_pieces().into_iter().flat_map(|whole| &whole.pieces);
+        let all = slopes.chain(pieces.map(|piece| (&piece.frames, &piece.frame_ms)));
+        for (frames, frame_ms) in all.filter(|(frames, _)| frames.len() > 1) {
+            let mut animation = Animation::default();
+            animation.frames =
+                frames.iter().map(|&id| catalog.sprites[id].name().to_owned()).collect();
+            animation.ms.clone_from(frame_ms);
+            animation.loops = true;
+            baked.items[frames[0].index()].animation = Some(animation.into());
+        }
     }
     let terrains =
         catalog.terrains.par_iter().map(|terrain| terrain::bake(terrain, themes, grid, store));
@@ -179,7 +179,7 @@ pub fn bake<'a>(
         baked
             .terrains
             .push((terrain.name.clone(), terrain_entry::describe(terrain, &slots, catalog, grid)));
-        let tiles = slots.into_iter().flatten().flat_map(|tile| tile.frames);
+        let tiles = slots.into_values().flatten().flat_map(|tile| tile.frames);
         baked.items.extend(tiles.map(|tile| AtlasItem {
             // Grow the region by `trim_margin` and snap it outward to `align`, so that the anchor
             // falls on a whole pixel at every scale. An empty region stays empty.

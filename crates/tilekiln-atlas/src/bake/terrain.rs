@@ -3,6 +3,7 @@
 //!
 //! A source is the art that one frame of the tiles is cut from: a sheet, or separate sprites.
 
+use std::collections::BTreeMap;
 use std::{iter, ptr};
 
 use rayon::prelude::*;
@@ -23,8 +24,8 @@ use crate::theme::Theme;
 /// Caches the measurements of the tiles that one theme cuts from one source.
 const TILES: Memo<TileLooks> = Memo::new("tiles").counted();
 
-/// What one theme draws, indexed by position in [`TileMask::all`] and then by variant.
-type TileLooks = Vec<Vec<TileLook>>;
+/// What one theme draws, by [`TileMask::index`] and then by variant.
+type TileLooks = BTreeMap<usize, Vec<TileLook>>;
 
 #[derive(Serialize, Deserialize)]
 struct TileLook {
@@ -34,9 +35,9 @@ struct TileLook {
     is_translucent: bool,
 }
 
-/// The variants of each tile in [`TileMask::all`]. A tile's list is empty if all of its variants
+/// The variants of each tile. A tile's list is empty if all of its variants
 /// are blank.
-pub type Slots<'a> = Vec<Vec<BakedTile<'a>>>;
+pub type Slots<'a> = BTreeMap<TileMask, Vec<BakedTile<'a>>>;
 
 /// One variant of a terrain's tile.
 pub struct BakedTile<'a> {
@@ -59,7 +60,7 @@ pub fn bake<'a>(
     grid: Grid,
     store: &Store,
 ) -> Result<Slots<'a>> {
-    let mut slots: Slots = TileMask::all().map(|_| Vec::new()).collect();
+    let mut slots: Slots = terrain.tiles().map(|tile| (tile, Vec::new())).collect();
     for frames in terrain.sources() {
         let measure = |&source: &TileSource<'a>| {
             let by_theme = themes
@@ -68,14 +69,14 @@ pub fn bake<'a>(
             Ok((source, by_theme.collect::<Result<_>>()?))
         };
         let measured: Vec<Measured> = frames.par_iter().map(measure).collect::<Result<_>>()?;
-        for (tile, slot) in TileMask::all().zip(&mut slots) {
+        for (&tile, slot) in &mut slots {
             if terrain.blank_tiles.contains(&tile) {
                 continue;
             }
             for (variant, weight) in frames[0].weights(tile).into_iter().enumerate() {
                 let name = terrain.tile_name(tile, slot.len());
                 let items = measured.iter().map(|frame| item(frame, tile, variant));
-                let is_translucent = measured[0].1[0][tile.index()][variant].is_translucent;
+                let is_translucent = measured[0].1[0][&tile.index()][variant].is_translucent;
                 slot.push(BakedTile {
                     weight,
                     is_translucent,
@@ -132,7 +133,7 @@ fn share_one_region(frames: &mut [AtlasItem]) {
 /// Builds the atlas item for one frame of a tile's variant. [`animate`] fills in the name.
 fn item<'a>((source, by_theme): &Measured<'a>, tile: TileMask, variant: usize) -> AtlasItem<'a> {
     let (mut looks, mut cover) = (Vec::new(), FloorCover::default());
-    for measured in by_theme.iter().map(|tiles| &tiles[tile.index()][variant]) {
+    for measured in by_theme.iter().map(|tiles| &tiles[&tile.index()][variant]) {
         looks.push(measured.look);
         cover.raise_to(measured.cover.clone());
     }
@@ -190,6 +191,6 @@ fn measure_tiles(
         };
         let variants =
             |tile| (0..source.weights(tile).len()).map(|variant| measure(tile, variant)).collect();
-        Ok(TileMask::all().map(variants).collect())
+        Ok(TileMask::on(grid).map(|tile| (tile.index(), variants(tile))).collect())
     })
 }

@@ -1,10 +1,11 @@
 //! Builds a terrain's entry in the manifest.
 
+use std::collections::BTreeMap;
 use std::{iter, ptr};
 
-use tilekiln_model::catalog::{Catalog, Slope, Terrain};
-use tilekiln_model::terrain::{FLAT_PIXELS, Filling, Joins, TileMask};
-use tilekiln_runtime::{BlobMask, Grid, Tiling, manifest};
+use tilekiln_model::catalog::{Catalog, Slope, Terrain, WholePieces};
+use tilekiln_model::terrain::{FLAT_PIXELS, Filling, Joins, TileMask, hexagon};
+use tilekiln_runtime::{BlobMask, DualMask, Grid, Tiling, manifest};
 
 use super::AtlasItem;
 use super::terrain::{BakedTile, Slots};
@@ -19,11 +20,18 @@ pub fn describe(
 ) -> manifest::Terrain {
     let weighted =
         |tile: &BakedTile| iter::repeat_n(tile.frames[0].name.clone(), tile.weight as usize);
-    // The slots hold the blob tiles first, and then the dual-grid tiles.
-    let mut names = slots.iter().map(|slot| slot.iter().flat_map(weighted).collect());
+    let names = |tile| slots.get(&tile).into_iter().flatten().flat_map(weighted).collect();
     let mut entry = manifest::Terrain::default();
-    entry.blob = names.by_ref().take(BlobMask::ALL.len()).collect();
-    entry.dual = names.collect();
+    entry.blob = BlobMask::ALL.map(|mask| names(TileMask::Blob(mask))).into();
+    entry.dual = DualMask::ALL.map(|mask| names(TileMask::Dual(mask))).into();
+    entry.pieces = grid.top.map(|top| {
+        let tiles = Vec::from_iter(hexagon::tiles(top));
+        let index = |bits| tiles.partition_point(|&tile| tile < hexagon::tile(top, bits)) as u16;
+        let mut pieces = manifest::Pieces::default();
+        pieces.by_mask = (0..=u8::MAX).map(|bits| vec![index(bits)]).collect();
+        pieces.variants = tiles.into_iter().map(names).collect();
+        pieces
+    });
     entry.block_height = terrain.block_height;
     entry.data = terrain.settings.data.clone();
     entry.over = terrain.over.map(|beneath| catalog.terrains[beneath].name.clone());
@@ -39,16 +47,41 @@ pub fn describe(
         && let Some(fill) = fill_tile(slots)
     {
         entry.cliff = entry.cliff.or_else(|| own_sides(fill, grid));
-        entry.is_translucent = slots[TileMask::blob(u8::MAX).index()][0].is_translucent;
+        entry.is_translucent = slots[&TileMask::blob(u8::MAX)][0].is_translucent;
         entry.is_lifted = terrain.block_height > 0 && is_flat(fill, grid);
     }
     if let Some(pieces) = terrain.pieces() {
         entry.opaque =
             (terrain.is_opaque && terrain.over.is_some()).then(|| pieces.set.joins.tiling());
         let composed =
-            pieces.set.slots.iter().filter(|(_, filling)| matches!(filling, Filling::Composed(_)));
+            pieces.set.slots.iter().filter(|(_, filling)| {
+                matches!(filling, Filling::Composed(_) | Filling::Sectors(_))
+            });
         entry.composed = composed.map(|(slot, _)| slot.to_string()).collect();
     }
+    if let Some(whole) = terrain.whole_pieces() {
+        entry.pieces = Some(pieces_entry(whole, catalog));
+        entry.is_path = matches!(whole.joins, Joins::Sides | Joins::Overlay);
+        entry.opaque = (terrain.is_opaque && terrain.over.is_some()).then_some(Tiling::Blob);
+    }
+    entry
+}
+
+fn pieces_entry(whole: &WholePieces, catalog: &Catalog) -> manifest::Pieces {
+    let mut variants = BTreeMap::<_, Vec<_>>::new();
+    for piece in &whole.pieces {
+        let name = catalog.sprites[piece.frames[0]].name().to_owned();
+        variants.entry(piece.at).or_default().extend(iter::repeat_n(name, piece.weight as usize));
+    }
+    let index_of = |at| variants.keys().position(|&key| key == at).map(|index| index as u16);
+    let indices = |masks: &Option<Vec<u8>>| match masks {
+        Some(masks) => masks.iter().filter_map(|&mask| index_of(Some(mask))).collect(),
+        // The fallback is the piece with no mask.
+        None => Vec::from_iter(index_of(None)),
+    };
+    let mut entry = manifest::Pieces::default();
+    entry.by_mask = whole.choice.by_mask.iter().map(indices).collect();
+    entry.variants = variants.into_values().collect();
     entry
 }
 
@@ -62,7 +95,7 @@ fn slope_entry(slope: &Slope, catalog: &Catalog) -> manifest::Slope {
 
 /// Returns the first variant of the tile that has terrain on every side, unless that is blank.
 fn fill_tile<'a>(slots: &'a Slots) -> Option<&'a AtlasItem<'a>> {
-    Some(&slots[TileMask::blob(u8::MAX).index()].first()?.frames[0])
+    Some(&slots.get(&TileMask::blob(u8::MAX))?.first()?.frames[0])
 }
 
 /// Returns a fill tile as the art of cliffs, if it has sides that hang below the floor.

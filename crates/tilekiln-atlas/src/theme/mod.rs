@@ -17,7 +17,7 @@ use tilekiln_core::picture::{Picture, Rgb};
 use tilekiln_core::store::Pixels;
 use tilekiln_model::catalog::{AnchoredArt, Artwork, Drawing, Piece, Pieces, TileSource, Variant};
 use tilekiln_model::config::{ChannelKind, Outline, Settings, ThemeSettings};
-use tilekiln_model::terrain::{PieceTileset, Tiles, Tileset};
+use tilekiln_model::terrain::Tiles;
 use tilekiln_runtime::manifest::ColourSpace;
 
 use channel::Channel;
@@ -144,11 +144,10 @@ impl<'a> Theme<'a> {
             TileSource::Sheet(Variant { artwork, sheet, has_siblings, .. }) => {
                 let picture = picture(artwork)?;
                 let outliner = outline.map(|outline| Outliner::for_sheet(outline, sheet, &picture));
-                let tileset = Tileset::new(sheet, &picture, |tile, art| {
+                Ok(Tiles::of_sheet(sheet, &picture, *has_siblings, |tile, art| {
                     let art = add_noise(art);
                     outliner.as_ref().map(|outliner| outliner.apply(tile, &art)).unwrap_or(art)
-                });
-                Ok(Tiles::of_sheet(tileset, *has_siblings))
+                }))
             }
             TileSource::Pieces { pieces: Pieces { set, pieces, .. }, frame, .. } => {
                 // Put the pieces on one shared canvas, with their anchors on the same point.
@@ -165,12 +164,12 @@ impl<'a> Theme<'a> {
                     }
                     _ => None,
                 };
-                Ok(Tiles::of_pieces(PieceTileset::new(set, &pictures, |tile, art| {
+                Ok(Tiles::of_pieces(set, &pictures, |tile, art| {
                     outliner
                         .as_ref()
                         .map(|outliner| outliner.apply(tile, &art).into())
                         .unwrap_or(art)
-                })))
+                }))
             }
         }
     }

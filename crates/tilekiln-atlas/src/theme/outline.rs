@@ -6,7 +6,7 @@
 use tilekiln_core::picture::{Picture, is_opaque};
 use tilekiln_model::config::Outline;
 use tilekiln_model::terrain::{Face, Quarter, QuarterState, Sheet, TileMask, Tileset};
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Grid, Offset};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Grid, Offset, Tiling};
 
 /// Draws the outline on one terrain's tiles. The line lies inside the art, so that no bounding box
 /// changes.
@@ -59,15 +59,15 @@ impl Outliner {
         let face = &self.face;
         let is_open = |pixel: CanvasPoint| {
             !is_top(art, tile, face, pixel)
-                && match tile {
+                && match tile.tiling() {
                     // A gap that the fill tile (with terrain on every side) has too is part of the
                     // pattern, not an edge.
                     _ if face.contains(pixel) => {
                         self.fill.as_ref().is_none_or(|fill| is_opaque(fill.get(pixel)))
                     }
                     // Off the tile's own face, a pixel is open if its cell lacks the terrain.
-                    TileMask::Blob(_) => !tile.holds(face.cell_at(tile, pixel)),
-                    TileMask::Dual(_) => false,
+                    Tiling::Blob => !tile.holds(face.cell_at(tile, pixel)),
+                    Tiling::Dual => false,
                 }
         };
         let offsets = offsets_within(self.outline.width, face.grid);

@@ -1,4 +1,4 @@
-//! `base-off-grid`: a whole base (the diamond that art stands on) is not in its place on the
+//! `base-off-grid`: a whole base (the diamond or hexagon that art stands on) is not in its place on the
 //! canvas.
 //!
 //! A base is whole if it has the expected size. Replacements are the pictures that themes use in
@@ -15,6 +15,12 @@ use crate::{BaseAnalysis, CheckContext, Inspection};
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for inspection in &context.inspections {
+        for &(drawing, offset) in
+            inspection.hexagons.iter().filter(|(_, offset)| *offset != Offset::ZERO)
+        {
+            diagnostics
+                .push(off_its_place("the base", "the art", "", offset).about(inspection, drawing));
+        }
         let Some((analysis, offset)) = misplaced(inspection) else { continue };
         diagnostics.push(describe(analysis, offset).about(inspection, analysis.drawing));
 
@@ -50,6 +56,10 @@ fn describe(analysis: &BaseAnalysis, offset: Offset) -> Diagnostic {
     let has_anchor_on_it =
         analysis.is_placed_by_canvas() && analysis.declared_anchor == analysis.anchor_found();
     let with_anchor = if has_anchor_on_it { ", and its anchor with it" } else { "" };
+    off_its_place(base, art, with_anchor, offset)
+}
+
+fn off_its_place(base: &str, art: &str, with_anchor: &str, offset: Offset) -> Diagnostic {
     let message = format!("{base} is {} its place", position(offset));
     Diagnostic::new(
         Rule::BaseOffGrid,

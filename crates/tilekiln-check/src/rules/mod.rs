@@ -19,6 +19,7 @@ mod edge_mismatch;
 mod faint_pixels;
 mod footprint_overlap;
 mod frame_jump;
+mod ground_gap;
 mod name_collision;
 mod occlusion_over_cap;
 mod odd_width;

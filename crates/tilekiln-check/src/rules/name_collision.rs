@@ -135,7 +135,7 @@ fn check_piece_terrains(context: &CheckContext) -> Vec<Diagnostic> {
         let constant = identifier::terrain(&terrain.name);
         let twin = constants.insert(constant.clone(), &terrain.origin);
         let (shared, other) = match (twin, sprites.get(&*terrain.name)) {
-            _ if terrain.pieces().is_none() => continue,
+            _ if !terrain.sheets().is_empty() => continue,
             (Some(twin), _) => (format!("the Rust name `{constant}`"), twin),
             (None, Some(&sprite)) => ("its name".into(), sprite),
             (None, None) => continue,

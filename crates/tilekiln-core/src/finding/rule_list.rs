@@ -66,6 +66,7 @@ macro_rules! for_each_rule {
             FaintPixels "faint-pixels" Warn 220 faint_pixels [check],
             SheetFeatureIgnored "sheet-feature-ignored" Warn 275 sheet_feature_ignored [import],
             SlopeMismatch "slope-mismatch" Error 185 slope_mismatch [check],
+            GroundGap "ground-gap" Error 135 ground_gap [check],
         }
     };
 }

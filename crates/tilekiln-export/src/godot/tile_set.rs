@@ -9,7 +9,7 @@ use tilekiln_core::store::OutputFile;
 use tilekiln_model::ids::SheetTile;
 use tilekiln_model::stable;
 use tilekiln_runtime::manifest::Sprite;
-use tilekiln_runtime::{CanvasRect, Cell, Grid, Offset, Shape, Size, Tiling};
+use tilekiln_runtime::{CanvasRect, Cell, Grid, Offset, Shape, Size, Tiling, Top};
 
 use super::data::{Layers, literal, quoted};
 use super::{resource, texture_link};
@@ -31,6 +31,13 @@ const SQUARE_BITS: [&str; 8] = [
 const ISOMETRIC_BITS: [&str; 8] = [
     "top_right_side", "right_corner", "bottom_right_side", "bottom_corner",
     "bottom_left_side", "left_corner", "top_left_side", "top_corner",
+];
+
+/// Godot's names for a hexagon's neighbours, by their directions on the screen.
+#[rustfmt::skip]
+const HEXAGON_BITS: [&str; 8] = [
+    "top_side", "top_right_side", "right_side", "bottom_right_side",
+    "bottom_side", "bottom_left_side", "left_side", "top_left_side",
 ];
 
 /// The parts of the resource's text.
@@ -59,13 +66,9 @@ pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
             .chain(sprites.iter().map(|(.., sprite)| &sprite.data)),
     );
     let mut set = TileSet::default();
-    if grid.shape == Shape::Isometric {
-        set.body += "tile_shape = 1\ntile_layout = 5\n";
-    }
+    let (layout, Size { width, height }) = layout(grid);
     set.body += &format!(
-        "tile_size = Vector2i({}, {})\nphysics_layer_0/collision_layer = 1\n{}",
-        grid.tile.width,
-        grid.tile.height,
+        "{layout}tile_size = Vector2i({width}, {height})\nphysics_layer_0/collision_layer = 1\n{}",
         layers.declarations()
     );
 
@@ -98,6 +101,28 @@ pub fn write(atlas: &Atlas, grid: Grid) -> Result<Vec<OutputFile>> {
     Ok(files)
 }
 
+/// Returns the properties and the tile size with which Godot puts each cell where the grid does.
+fn layout(grid: Grid) -> (String, Size) {
+    let [east, south] = grid.basis();
+    let (stairs, pitch) = match grid.top {
+        Some(Top::Flat) => ("tile_layout = 3\ntile_offset_axis = 1", east.x),
+        Some(Top::Pointy) => ("tile_layout = 2", south.y),
+        None if grid.shape == Shape::Isometric => {
+            return ("tile_shape = 1\ntile_layout = 5\n".into(), grid.tile);
+        }
+        None => return (String::new(), grid.tile),
+    };
+    // Godot's hexagons are always three quarters of a tile apart. Where no whole tile gives that, its
+    // half-offset squares do, which have the same six neighbours.
+    let (shape, length) = if pitch % 3 == 0 { (3, pitch / 3 * 4) } else { (2, pitch) };
+    let tile = if grid.top == Some(Top::Flat) {
+        Size::new(length, south.y)
+    } else {
+        Size::new(east.x, length)
+    };
+    (format!("tile_shape = {shape}\n{stairs}\n"), tile)
+}
+
 /// Returns the path of a sprite's image, relative to the export's folder.
 fn stamp_path(name: &str) -> String {
     format!("stamps/{}", stable::path(name, ".png"))
@@ -125,7 +150,9 @@ impl TileSet {
     /// Adds a terrain's sheet as a terrain set of its own, so that painting one terrain never uses
     /// another's tiles.
     fn add_sheet(&mut self, sheet: &BakedSheet, id: u32, grid: Grid, layers: &Layers) {
-        let (index, mode) = (self.terrain_sets.len(), u32::from(sheet.set == Tiling::Dual));
+        // The modes match corners and sides, corners, and sides.
+        let mode = if grid.is_hexagonal() { 2 } else { u32::from(sheet.set == Tiling::Dual) };
+        let index = self.terrain_sets.len();
         self.terrain_sets.insert(sheet.name.clone(), index.into());
         self.body += &format!(
             "terrain_set_{index}/mode = {mode}\nterrain_set_{index}/terrain_0/name = {}\n\
@@ -133,8 +160,8 @@ impl TileSet {
             quoted(&sheet.name)
         );
         self.add_source(&sheet.name, id, &format!("tiles/{}.png", sheet.stem), sheet.cell);
-        self.sources
-            .extend(sheet.tiles.iter().map(|tile| tile_data(sheet, index, tile, grid, layers)));
+        let tiles = sheet.tiles.iter().filter(|tile| !tile.is_only_for_tiled);
+        self.sources.extend(tiles.map(|tile| tile_data(sheet, index, tile, grid, layers)));
     }
 
     /// Adds a sprite as a source of one tile. Painted on the north-west cell of its footprint, the
@@ -191,7 +218,11 @@ fn tile_data(
     // A tile of weight 0 is kept only for maps that already use it, so no brush may paint it.
     if tile.weight > 0 {
         properties.extend([format!("0/terrain_set = {terrain_set}"), "0/terrain = 0".into()]);
-        let bit_names = if grid.shape == Shape::Isometric { ISOMETRIC_BITS } else { SQUARE_BITS };
+        let bit_names = match grid.shape {
+            Shape::Isometric => ISOMETRIC_BITS,
+            Shape::Hexagonal => HEXAGON_BITS,
+            _ => SQUARE_BITS,
+        };
         let joined = bit_names.iter().zip(tile.joins).filter(|&(_, joins)| joins == Some(true));
         properties.extend(joined.map(|(bit, _)| format!("0/terrains_peering_bit/{bit} = 0")));
     }

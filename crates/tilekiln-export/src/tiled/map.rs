@@ -68,7 +68,9 @@ pub fn board(manifest: &Manifest, grid: Grid, board: &Board, tilesets: &Tilesets
     let size = MapSize::new(board.size.width + extra, board.size.height + extra);
     for placed in sprites.into_iter().filter(is_exported) {
         let is_floor = |&terrain: &TerrainId| {
-            placed.level == 0 && manifest.terrains[terrain].block_height == 0
+            // A cell may show several whole pieces, and a tile layer holds one.
+            let terrain = &manifest.terrains[terrain];
+            placed.level == 0 && terrain.block_height == 0 && terrain.pieces.is_none()
         };
         if let Some(terrain) = placed.terrain.filter(is_floor) {
             let terrain = layer_terrain(manifest, terrain, placed.tiling);

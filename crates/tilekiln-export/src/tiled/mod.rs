@@ -14,6 +14,7 @@ use tilekiln_core::store::OutputFile;
 use tilekiln_model::config::Export;
 use tilekiln_model::ids::{Collection, SheetTile};
 use tilekiln_model::stable;
+use tilekiln_runtime::manifest::Board;
 use tilekiln_runtime::{Grid, Offset, ScreenPoint, Shape, Size, SpriteId, Tiling};
 
 use crate::exporter::Exporter;
@@ -80,8 +81,9 @@ fn write(atlas: &Atlas) -> Result<Vec<OutputFile>> {
         files.push(atlas.text(&path, &terrain_tileset(grid, sheet).document())?);
     }
     let tilesets = map::Tilesets::new(context, &sheets);
-    // Tiled can draw neither a made slope nor a cliff.
-    for (name, board) in manifest.boards.iter().filter(|(_, board)| !board.has_hills(manifest)) {
+    // Tiled can draw neither a made slope nor a cliff, and has no map in the shape of a hexagonal board.
+    let fits = |board: &Board| grid.shows_sides() && !board.has_hills(manifest);
+    for (name, board) in manifest.boards.iter().filter(|(_, board)| fits(board)) {
         let map = map::board(manifest, grid, board, &tilesets);
         files.push(atlas.text(&format!("tiled/{name}.tmx"), &map.document())?);
     }
@@ -141,7 +143,7 @@ fn terrain_tileset(grid: Grid, sheet: &BakedSheet) -> Element {
             with_size(image, sheet.size(EXTRUDE)),
         ])
         .with_children(sheet.tiles.iter().filter_map(|tile| terrain_tile(sheet, tile, grid)))
-        .with_children([Element::new("wangsets").with_children([wang_set(sheet)])])
+        .with_children([Element::new("wangsets").with_children([wang_set(sheet, grid)])])
 }
 
 /// Returns the `<tile>` element for a terrain's tile, or `None` if the tile has no properties,
@@ -170,7 +172,7 @@ fn terrain_tile(sheet: &BakedSheet, tile: &SheetTile, grid: Grid) -> Option<Elem
 /// Returns the Wang set that Tiled's terrain brush uses. The terrain's surroundings have no Wang
 /// colour, so that the brush paints on an empty layer. Tiled then can't tell the tile with no
 /// neighbours from an empty cell, so that tile is left out and has to be placed by hand.
-fn wang_set(sheet: &BakedSheet) -> Element {
+fn wang_set(sheet: &BakedSheet, grid: Grid) -> Element {
     let colour =
         Element::new("wangcolor").with("name", &sheet.terrain.name).with("color", "#4cb266");
     // A variant (another drawing of a tile) may be on the sheet twice. Its earlier place has weight
@@ -178,7 +180,11 @@ fn wang_set(sheet: &BakedSheet) -> Element {
     // `joins` says whether the terrain reaches each side and corner, clockwise from north.
     let is_painted = |tile: &&SheetTile| tile.weight > 0 && tile.joins.contains(&Some(true));
     let wang_tile = |tile: &SheetTile| {
-        let colours = tile.joins.map(|joins| if joins == Some(true) { "1" } else { "0" });
+        let mut colours = tile.joins.map(|joins| if joins == Some(true) { "1" } else { "0" });
+        if grid.is_hexagonal() {
+            // Tiled takes hexagons for diamonds, whose first side is the upper right one.
+            colours.rotate_left(1);
+        }
         Element::new("wangtile").with("tileid", tile.id).with("wangid", colours.join(","))
     };
     let kind = if sheet.set == Tiling::Blob { "mixed" } else { "corner" };

@@ -5,17 +5,23 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tilekiln_runtime::map::{Flip, RenderOrder};
-use tilekiln_runtime::{Cell, Grid, MapSize, Shape, Size};
+use tilekiln_runtime::{Cell, Grid, MapSize, Offset, OffsetRows, ScreenRect};
 
 use super::{Ignored, Image, TilesetDocument};
 
 #[derive(Serialize, Deserialize)]
 pub struct MapDocument {
     pub line: usize,
-    pub shape: Shape,
-    /// The size of a grid cell, in pixels.
-    pub tile: Size,
-    /// The map's first cell. Only an infinite map can start elsewhere than (0, 0).
+    #[serde(with = "whole_grid")]
+    pub grid: Grid,
+    /// How the file numbers its cells, if it is a staggered or a hexagonal map. The cells here are
+    /// already those of `grid`.
+    pub stagger: Option<OffsetRows>,
+    /// The rectangle on the screen around the cells that the editor shows, unless that is all of them.
+    pub floors: Option<ScreenRect>,
+    /// Where the map belongs, if it is one of several in its file.
+    pub level: Option<Level>,
+    /// The map's first cell.
     pub origin: Cell,
     pub size: MapSize,
     /// The height in cells that the file states. Tiled positions image layers by it.
@@ -31,6 +37,19 @@ pub struct MapDocument {
     /// The layers from the bottom up, with groups flattened.
     pub layers: Vec<LayerDocument>,
     pub ignored: Vec<Ignored>,
+}
+
+/// One of the maps of an LDtk project. Its picture is its `floors`, whatever lies outside them.
+#[derive(Serialize, Deserialize)]
+pub struct Level {
+    /// What follows the file's name in the map's name, after a `/`.
+    pub name: String,
+    /// The path of the file that the level is saved in, from the project's folder, if it has its own.
+    pub file: Option<String>,
+    /// What follows the file's name in the name of the level's world. It may be empty.
+    pub world: String,
+    /// Where the level's top left is in that world.
+    pub place: Offset,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,13 +89,39 @@ pub struct LayerDocument {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum LayerContent {
     /// The distinct tiles that the layer uses, each with the first cell that has it.
-    Tiles(Vec<(Gid, Cell)>),
+    Tiles(Vec<(UsedTile, Cell)>),
+    /// The distinct values that a layer of numbers uses.
+    Values(Vec<GridValue>),
+    /// A tile that is drawn once, from cell (0, 0), as an image layer's picture is.
+    Backdrop(UsedTile),
     Objects {
         objects: Vec<ObjectDocument>,
         /// Whether the objects are drawn from north to south, instead of in the order of the list.
         is_top_down: bool,
     },
     Image(Option<Image>),
+}
+
+/// A tile, and how many pixels it is from where Tiled would draw it on its cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct UsedTile {
+    pub gid: Gid,
+    pub shift: Offset,
+}
+
+impl From<Gid> for UsedTile {
+    fn from(gid: Gid) -> Self {
+        Self { gid, shift: Offset::ZERO }
+    }
+}
+
+/// A value of an LDtk int grid, which draws nothing.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct GridValue {
+    pub value: i32,
+    pub name: String,
+    /// The square that it stands for, from the centre of its cell.
+    pub frame: ScreenRect,
 }
 
 /// An object on a map or in a tile. A field that is `None` is inherited from its template, if any.
@@ -136,13 +181,6 @@ pub enum Property {
     List(Vec<Property>),
 }
 
-impl MapDocument {
-    /// The grid that the map is drawn on.
-    pub fn grid(&self) -> Grid {
-        Grid::new(self.shape, self.tile)
-    }
-}
-
 impl ObjectDocument {
     /// Returns this object, with the fields that it leaves unset taken from `template`. The
     /// position and the id are never inherited. Nor are the properties, whose paths start from
@@ -169,8 +207,36 @@ impl Gid {
         self.0 & 0x0fff_ffff
     }
 
-    pub fn flip(self) -> Flip {
+    pub fn flipped(self, horizontal: bool, vertical: bool) -> Self {
+        Self(self.0 | u32::from(horizontal) << 31 | u32::from(vertical) << 30)
+    }
+
+    /// How the tile is flipped, and by how many degrees it is then rotated. On a hexagonal map, the
+    /// flag of a diagonal flip stands for a rotation.
+    pub fn flip_and_rotation(self, grid: Grid) -> (Flip, u8) {
         let is_set = |bit: u32| self.0 >> bit & 1 == 1;
-        Flip { horizontal: is_set(31), vertical: is_set(30), diagonal: is_set(29) }
+        let flip = Flip { horizontal: is_set(31), vertical: is_set(30), diagonal: is_set(29) };
+        if grid.is_hexagonal() {
+            (
+                Flip { diagonal: false, ..flip },
+                60 * u8::from(is_set(29)) + 120 * u8::from(is_set(28)),
+            )
+        } else {
+            (flip, 0)
+        }
+    }
+}
+
+/// Stores a grid as JSON text, since the cache can't store a value that leaves some fields out.
+mod whole_grid {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+    use tilekiln_runtime::Grid;
+
+    pub fn serialize<S: Serializer>(grid: &Grid, serializer: S) -> Result<S::Ok, S::Error> {
+        serde_json::to_string(grid).map_err(ser::Error::custom)?.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Grid, D::Error> {
+        serde_json::from_str(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

@@ -19,8 +19,8 @@ pub use image::{
 };
 #[cfg(feature = "maps")]
 pub use map::{
-    Gid, LayerContent, LayerDocument, MapDocument, ObjectDocument, Outline, Properties, Property,
-    TemplateDocument, TilesetEntry, TilesetSource,
+    Gid, GridValue, LayerContent, LayerDocument, Level, MapDocument, ObjectDocument, Outline,
+    Properties, Property, TemplateDocument, TilesetEntry, TilesetSource, UsedTile,
 };
 #[cfg(feature = "maps")]
 pub use project::{ProjectDocument, WorldDocument, WorldEntry, WorldPattern};

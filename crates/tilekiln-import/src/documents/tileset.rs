@@ -8,7 +8,7 @@ use tilekiln_runtime::{CanvasPoint, CanvasRect, MapSize, Offset, Size};
 
 use super::{ObjectDocument, Properties};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct TilesetDocument {
     pub name: String,
     pub line: usize,
@@ -21,6 +21,8 @@ pub struct TilesetDocument {
     pub alignment: Option<[u8; 2]>,
     /// The tiles that have an image or metadata of their own, by id.
     pub tiles: BTreeMap<u32, TileDocument>,
+    /// Whether the ids were made up by the reader, and so must not name the tiles' sprites.
+    pub has_no_ids: bool,
     pub wang_sets: Vec<WangSet>,
     /// The flips that Tiled's brush may give a tile of a Wang set.
     pub flips: Vec<Flip>,
@@ -28,6 +30,8 @@ pub struct TilesetDocument {
     pub properties: Properties,
     /// Whether a tile on a cell is stretched to the map's tile size.
     pub fills_cells: bool,
+    /// The size that such a tile is stretched to, in place of the map's tile size.
+    pub stretched_size: Option<Size>,
     /// Whether a stretched tile keeps its proportions, in the middle of its box.
     pub keeps_proportions: bool,
     /// The size of the diamond along whose axes the collision shapes are measured. `None` if they

@@ -4,6 +4,8 @@ pub mod aseprite;
 mod colour_profile;
 mod image_files;
 #[cfg(feature = "maps")]
+mod ldtk;
+#[cfg(feature = "maps")]
 mod map_files;
 mod other_images;
 pub mod png;
@@ -16,7 +18,7 @@ mod tree;
 
 pub use image_files::{ImageFormat, ImageReader, distrust_stamps, read_image};
 #[cfg(feature = "maps")]
-pub use map_files::{MapFormat, read_map};
+pub use map_files::{MapFormat, read_maps};
 
 /// A file is read as the first of these formats that recognises its content.
 const IMAGE_FORMATS: &[ImageFormat] = &[
@@ -31,4 +33,4 @@ const IMAGE_FORMATS: &[ImageFormat] = &[
 ];
 
 #[cfg(feature = "maps")]
-const MAP_FORMATS: &[MapFormat] = &[tiled::FORMAT];
+const MAP_FORMATS: &[MapFormat] = &[tiled::FORMAT, ldtk::FORMAT];

@@ -47,12 +47,16 @@ impl<'a> Holders<'a> {
             // A list of frames for each variant sheet. A terrain that is animated, or made of
             // separate sprites, has a single list, so an animation's later sheets get no holder.
             let sources = terrain.sources();
+            let first = match terrain.whole_pieces() {
+                Some(whole) => &catalog.sprites[whole.pieces[0].frames[0]].artwork,
+                None => sources[0][0].artworks()[0],
+            };
             all.push(Holder {
                 name: &terrain.name,
                 origin: &terrain.origin,
                 allow: &terrain.settings.allow,
                 terrain: Some(terrain),
-                ..Holder::of(ArtKind::Terrain, sources[0][0].artworks()[0])
+                ..Holder::of(ArtKind::Terrain, first)
             });
             let variants = terrain.sheets().iter().take(sources.len());
             all.extend(variants.map(|variant| Holder::of(ArtKind::Variant, &variant.artwork)));

@@ -12,7 +12,6 @@ use tilekiln_model::config::IdKind;
 use tilekiln_model::ids::{Id, Owner, VariantList};
 use tilekiln_model::lock::ArtKind;
 use tilekiln_model::stable;
-use tilekiln_model::terrain::TileMask;
 
 use super::IdAssigner;
 use super::painted::PaintedIds;
@@ -194,7 +193,7 @@ impl<'a> IdAssigner<'a> {
         for (holder, record) in self.holders.all.iter().zip(&self.records) {
             if let Some((terrain, files)) = holder.terrain.zip(record.files()) {
                 lists.extend(
-                    TileMask::all().filter_map(|tile| VariantList::of(terrain, files, tile)),
+                    terrain.tiles().filter_map(|tile| VariantList::of(terrain, files, tile)),
                 );
             }
         }

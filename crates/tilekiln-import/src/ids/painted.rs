@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use tilekiln_model::catalog::Terrain;
 use tilekiln_model::config::{Export, Settings};
-use tilekiln_model::ids::{Id, VariantList, tile_and_block};
+use tilekiln_model::ids::{Block, Id, VariantList};
 use tilekiln_model::stable;
 use tilekiln_runtime::Tiling;
 
@@ -81,8 +81,8 @@ impl<'a> PaintedIds<'a> {
         let mut ids = Vec::new();
         for tile in self.terrain_tiles.get(&*stable::terrain_stem(files)).into_iter().flatten() {
             ids.push((Id::Files(files.into()), tile.map));
-            if let Some((terrain, (mask, block))) =
-                terrain.zip(tile_and_block(tile.tiling, tile.id))
+            if let Some(terrain) = terrain
+                && let Some((mask, block)) = Block::of(terrain, tile.tiling).tile_and_block(tile.id)
                 && let Some(list) = VariantList::of(terrain, files, mask)
             {
                 ids.push((list.id(block), tile.map));

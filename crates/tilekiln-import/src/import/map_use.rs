@@ -17,6 +17,8 @@ pub struct MapUse {
     /// The offset from each tile's bottom left to the centre of its map cell. The key is the tile's
     /// rectangle, or `None` if the tile is the whole image. Image layers add no entry.
     pub to_cell: HashMap<Option<CanvasRect>, Offset>,
+    /// Whether a map on the project's grid has tiles of the image, whose bases can then be checked.
+    pub is_on_grid: bool,
     /// The colour that is treated as transparent.
     pub colour_key: Option<Rgb>,
 }

@@ -54,7 +54,7 @@ fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTre
     }
 
     let indices = store.memos.try_get_or_make(&BLANK_TILES, Digest::of(keys), || {
-        let mut blank = Vec::from_iter(TileMask::all());
+        let mut blank = Vec::from_iter(terrain.tiles());
         for (source, theme) in distinct {
             if blank.is_empty() {
                 break;
@@ -69,5 +69,5 @@ fn blank_tiles(terrain: &Terrain, themes: &[&str], store: &Store) -> Result<BTre
         }
         Result::<_>::Ok(blank.into_iter().map(TileMask::index).collect())
     })?;
-    Ok(TileMask::all().filter(|tile| indices.contains(&tile.index())).collect())
+    Ok(terrain.tiles().filter(|tile| indices.contains(&tile.index())).collect())
 }

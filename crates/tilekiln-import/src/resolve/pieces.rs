@@ -12,10 +12,12 @@ use tilekiln_core::names::{case_folded, to_nfc};
 use tilekiln_core::store::{Memo, Store};
 use tilekiln_model::base::BaseSettings;
 use tilekiln_model::catalog::{
-    AnchoredArt, Catalog, Id, Piece, Pieces, Sprite, Terrain, TerrainArt,
+    AnchoredArt, Catalog, Id, Piece, Pieces, Sprite, Terrain, TerrainArt, WholePiece, WholePieces,
 };
 use tilekiln_model::config::{ArtSettings, Glob, GlobSet, TerrainSettings};
-use tilekiln_model::terrain::{Backdrop, Fit, Joins, PieceCanvas, PieceId, PieceSet, TileMask};
+use tilekiln_model::terrain::{
+    Backdrop, Fit, Joins, PieceCanvas, PieceChoice, PieceId, PieceSet, TileMask,
+};
 use tilekiln_runtime::{CanvasRect, Footprint, Grid};
 
 use super::Resolver;
@@ -95,10 +97,10 @@ impl<'a> Resolver<'a> {
             }
             for art in matches {
                 self.refuse_large_piece(&art, piece.span.clone())?;
-                drawn.push((piece.slot, PieceId(named.len()), piece.weight));
+                drawn.push((piece.at, PieceId(named.len()), piece.weight));
                 named.push(art);
             }
-            if drawn.iter().filter(|(slot, ..)| *slot == piece.slot).count() > MAX_VARIANTS {
+            if drawn.iter().filter(|(slot, ..)| *slot == piece.at).count() > MAX_VARIANTS {
                 let message =
                     format!("this gives one slot over {MAX_VARIANTS} variants, the limit");
                 return Err(self
@@ -117,7 +119,45 @@ impl<'a> Resolver<'a> {
             named.push(art);
         }
 
+        if settings.joins.keeps_pieces_whole(grid) {
+            return Ok(Some(self.whole_terrain(settings, named, &drawn, grid)));
+        }
+        let slot = |at| settings.joins.slot_on(at, grid).expect("the settings refuse any other");
+        let drawn = drawn.into_iter().map(|(at, id, weight)| (slot(at), id, weight)).collect();
         self.assemble(settings, &named, drawn, fallback, grid)
+    }
+
+    /// Builds a terrain whose pieces are drawn as they are. `drawn` has the mask and the weight of each
+    /// of `named`, except for a last one that is the fallback.
+    fn whole_terrain(
+        &self,
+        settings: &TerrainSettings,
+        named: Vec<NamedArt>,
+        drawn: &[(u8, PieceId, u32)],
+        grid: Grid,
+    ) -> Terrain {
+        let first = &self.catalog.sprites[named[0].frames[0]].artwork.settings;
+        let block_height = self.median_height(&named, grid);
+        let piece = |(index, art): (usize, NamedArt)| WholePiece {
+            at: drawn.get(index).map(|&(at, ..)| at),
+            weight: drawn.get(index).map_or(1, |&(.., weight)| weight),
+            frames: art.frames,
+            frame_ms: art.times,
+        };
+        let whole = WholePieces {
+            joins: settings.joins,
+            pieces: named.into_iter().enumerate().map(piece).collect(),
+            choice: PieceChoice::new(settings.joins, &drawn.iter().map(|&(at, ..)| at).collect()),
+        };
+        self.terrain(settings, TerrainArt::Whole(whole), first, block_height, Vec::new())
+    }
+
+    fn median_height(&self, named: &[NamedArt], grid: Grid) -> i32 {
+        let height =
+            |art: &NamedArt| self.catalog.sprites[art.frames[0]].anchoring(Some(grid)).block_height;
+        let mut heights = Vec::from_iter(named.iter().map(height));
+        heights.sort_unstable();
+        heights[heights.len() / 2]
     }
 
     /// Builds a terrain from its pieces. Each entry of `drawn` is a slot, an index into `named` and
@@ -161,14 +201,15 @@ impl<'a> Resolver<'a> {
         // Fills each empty slot with a tile composed from parts of other pieces, or else with
         // `fallback`.
         set.complete(fit(&set, &pieces, self.store)?, fallback);
-        let mut heights = Vec::from_iter(
-            named
-                .iter()
-                .map(|art| self.catalog.sprites[art.frames[0]].anchoring(Some(grid)).block_height),
-        );
-        heights.sort_unstable();
-        let pieces = Pieces { set, pieces, is_borrowed: false };
-        Ok(Some(self.terrain(settings, pieces, heights[heights.len() / 2], timeline.frame_ms())))
+        let first = pieces[0].frames[0].artwork.settings.clone();
+        let art = TerrainArt::Pieces(Pieces { set, pieces, is_borrowed: false }.into());
+        Ok(Some(self.terrain(
+            settings,
+            art,
+            &first,
+            self.median_height(named, grid),
+            timeline.frame_ms(),
+        )))
     }
 
     /// Builds plain ground that has no pieces of its own from the pieces of an opaque terrain that
@@ -192,22 +233,29 @@ impl<'a> Resolver<'a> {
                 pieces: upper_pieces.pieces.clone(),
                 is_borrowed: true,
             };
-            Some(self.terrain(settings, pieces, 0, upper.frame_ms.clone()))
+            let first = &upper_pieces.pieces[0].frames[0].artwork.settings;
+            Some(self.terrain(
+                settings,
+                TerrainArt::Pieces(pieces.into()),
+                first,
+                0,
+                upper.frame_ms.clone(),
+            ))
         })
     }
 
     /// Creates a terrain from finished pieces. `block_height`, its height in blocks of the grid's
     /// `block_px` pixels, is used unless the settings give one. The settings of its art come from
-    /// the first piece, apart from its waivers, its data, and all of its base but the thickness.
+    /// `first`, the first piece's, apart from its waivers, its data, and all of its base but the thickness.
     fn terrain(
         &self,
         settings: &TerrainSettings,
-        pieces: Pieces,
+        art: TerrainArt,
+        first: &ArtSettings,
         block_height: i32,
         frame_ms: Vec<u32>,
     ) -> Terrain {
-        let first = &pieces.pieces[0].frames[0].artwork.settings;
-        let art = ArtSettings {
+        let art_settings = ArtSettings {
             base: BaseSettings { thickness: first.base.thickness, ..BaseSettings::default() },
             allow: settings.allow.clone(),
             data: settings.data.clone(),
@@ -216,8 +264,8 @@ impl<'a> Resolver<'a> {
         Terrain {
             name: settings.name.clone(),
             origin: self.matcher.origin_of(settings.span.clone()),
-            settings: art.into(),
-            art: TerrainArt::Pieces(pieces.into()),
+            settings: art_settings.into(),
+            art,
             block_height: settings.block_height.unwrap_or(block_height),
             frame_ms,
             over: None,

@@ -11,6 +11,7 @@ use tilekiln_model::base::{Base, BaseMode, footprint_of_canvas};
 use tilekiln_model::catalog::{Artwork, Sprite};
 use tilekiln_model::config::{AssetSettings, Cutting, FootprintRule, MAX_FOOTPRINT, Scope};
 use tilekiln_model::lock::SheetCell;
+use tilekiln_runtime::Grid;
 use tilekiln_runtime::manifest::Borders;
 
 use super::Resolver;
@@ -88,7 +89,7 @@ impl<'a> Resolver<'a> {
             && !settings.has_base_key
         {
             Arc::make_mut(&mut artwork.settings).base.mode =
-                if map_use.has_tiles() { BaseMode::Auto } else { BaseMode::None };
+                if map_use.is_on_grid { BaseMode::Auto } else { BaseMode::None };
         }
 
         // A packed or cropped canvas does not show where the base belongs, so the anchor decides.
@@ -109,7 +110,8 @@ impl<'a> Resolver<'a> {
                 footprint_of_canvas(&artwork.original.measurements, base, grid, MAX_FOOTPRINT);
         }
 
-        let has_base = Base::exists(&artwork.settings.base, grid);
+        let has_base =
+            Base::exists(&artwork.settings.base, grid) || grid.is_some_and(Grid::is_hexagonal);
         let scopes = [
             grid.map(|_| Scope::OnGrid),
             has_base.then_some(Scope::Bases),

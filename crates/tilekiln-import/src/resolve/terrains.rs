@@ -55,7 +55,7 @@ impl<'a> Resolver<'a> {
         };
         // A terrain's tiles are laid out around a base (the shape that stands on the grid) even if
         // the base is not checked.
-        if grid.has_bases() {
+        if grid.has_bases() || grid.is_hexagonal() {
             self.matcher.note(&settings, [Scope::Bases, Scope::Margins]);
         }
         self.matcher.note(&settings, [Scope::Pictures]);

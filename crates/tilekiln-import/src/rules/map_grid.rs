@@ -1,28 +1,26 @@
-//! `map-grid`: a map's grid differs from the project's.
+//! `map-grid`: a map is painted with the exported tilesets, but its grid differs from the project's.
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_runtime::Grid;
 
-use crate::documents::MapDocument;
-
-/// Reports a map whose grid shape or tile size differs from `grid`. `None` if they match.
-pub fn compare(map: &MapDocument, grid: Grid) -> Option<Diagnostic> {
-    let map_grid = map.grid();
-    // A map states no block height, so that is left out of the comparison.
-    if map_grid == grid.with_block_px(map_grid.block_px) {
-        return None;
-    }
+pub fn differs(of_map: Grid, of_project: Grid) -> Diagnostic {
+    let describe = |grid: Grid| {
+        let side = if grid.is_hexagonal() {
+            format!(" with a side of {}", grid.side)
+        } else {
+            String::new()
+        };
+        format!("{}, of {} px{side}", grid.shape.name(), grid.tile)
+    };
     let message = format!(
-        "its grid is {}, of {} px, and that of the settings is {}, of {} px",
-        map_grid.shape.name(),
-        map_grid.tile,
-        grid.shape.name(),
-        grid.tile
+        "its grid is {}, and the exported tilesets that it uses are for that of the settings, which is {}",
+        describe(of_map),
+        describe(of_project)
     );
-    Some(Diagnostic::new(
+    Diagnostic::new(
         Rule::MapGrid,
         message,
         "correct `[grid]`, or narrow the `match` of `[[maps]]` to leave this map out",
-    ))
+    )
 }

@@ -2,23 +2,15 @@
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
-use tilekiln_runtime::Size;
 
 pub fn orientation(name: &str) -> Diagnostic {
-    let message = format!("it is {name}, and only isometric and orthogonal maps are supported");
+    let message = format!(
+        "it is {name}, and only orthogonal, isometric, staggered and hexagonal maps are supported"
+    );
     Diagnostic::new(
         Rule::UnsupportedMap,
         message,
         "narrow the `match` of `[[maps]]` to leave it out",
-    )
-}
-
-pub fn odd_tile(tile: Size) -> Diagnostic {
-    let message = format!("its tiles are {tile} px, and only even sides are supported");
-    Diagnostic::new(
-        Rule::UnsupportedMap,
-        message,
-        "redraw its tiles with even sides, or narrow the `match` of `[[maps]]` to leave it out",
     )
 }
 

@@ -32,7 +32,7 @@ fn explain(scope: Scope) -> (&'static str, &'static str) {
             ("it is for sprites on a `[grid]`, and this section matches none", rematch)
         }
         Scope::Bases => (
-            "it is for art on an isometric grid, and this section matches none with a base",
+            "it is for art on an isometric or hexagonal grid, and this section matches none with a base",
             rematch,
         ),
         Scope::Margins => (

@@ -41,7 +41,9 @@ impl Anchoring {
         let anchor = match (declared_anchor, base) {
             (Some(anchor), _) => anchor,
             (None, Some(base)) => base.anchor(settings.thickness),
-            (None, None) => CanvasPoint::new(art.canvas.width / 2, art.canvas.height / 2),
+            (None, None) => grid
+                .and_then(|grid| super::hexagon::anchor(art.canvas, settings, grid))
+                .unwrap_or(CanvasPoint::new(art.canvas.width / 2, art.canvas.height / 2)),
         };
         // Only a prop with a `box` or a wall with a `side` has this: the part of the footprint that
         // it covers.

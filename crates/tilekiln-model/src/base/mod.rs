@@ -7,6 +7,7 @@ mod anchoring;
 mod column;
 mod detection;
 mod footprint;
+pub mod hexagon;
 mod settings;
 mod tile_size;
 mod underside;

@@ -24,7 +24,7 @@ impl Catalog {
         }
         let mut terrains = Vec::new();
         for terrain in self.terrains.iter() {
-            for tile in TileMask::all() {
+            for tile in terrain.tiles() {
                 for variant in terrain.variants(tile) {
                     if names.contains(&*variant.name) {
                         let mut entry = variant.frames[0].manifest_entry(tile);

@@ -15,7 +15,10 @@ pub use arena::{Arena, Id};
 pub use artwork::{Artwork, Drawing, packed_region};
 pub use map::{CellSource, Layers, Map, MapCells, MapContent, MapLayer, Stacks, Thing};
 pub use occlusion::MapOcclusion;
-pub use terrain::{AnchoredArt, Piece, Pieces, Slope, Terrain, TerrainArt, TileSource, Variant};
+pub use terrain::{
+    AnchoredArt, Piece, Pieces, Slope, Terrain, TerrainArt, TileSource, Variant, WholePiece,
+    WholePieces,
+};
 
 use std::collections::BTreeMap;
 

@@ -41,7 +41,9 @@ impl Map {
                 }
             }
         })?;
-        Ok(MapOcclusion { occlusion: Occlusion::on_hills(heights, ground), tall_layers })
+        let own_grid = self.layers().and_then(|layers| layers.without_cells.grid);
+        let grid = own_grid.or(manifest.grid).expect("the settings refuse a map with no grid");
+        Ok(MapOcclusion { occlusion: Occlusion::on_grid(grid, heights, ground), tall_layers })
     }
 
     /// The height of each cell's highest corner, counted from [`Map::first_cell`].

@@ -11,11 +11,11 @@ use tilekiln_core::error::Result;
 use tilekiln_core::origin::Origin;
 use tilekiln_core::store::Pixels;
 use tilekiln_runtime::manifest::Cliff;
-use tilekiln_runtime::{BlobMask, CanvasPoint, CanvasRect, Heights, Offset, Size, Tiling};
+use tilekiln_runtime::{BlobMask, CanvasPoint, CanvasRect, Grid, Heights, Offset, Size, Tiling};
 
 use super::{Artwork, Id, Sprite};
 use crate::config::ArtSettings;
-use crate::terrain::{Joins, PieceSet, PieceTileset, Sheet, TileMask, Tiles, Tileset};
+use crate::terrain::{Joins, PieceChoice, PieceSet, Sheet, TileMask, Tiles};
 
 #[derive(Debug)]
 pub struct Terrain {
@@ -71,6 +71,28 @@ pub enum TerrainArt {
     /// sheet's name, as in `grass~2`. Never empty.
     Sheets(Vec<Variant>),
     Pieces(Box<Pieces>),
+    Whole(WholePieces),
+}
+
+/// The art of a terrain whose sprites are drawn as they are. No tile is cut from them.
+#[derive(Debug)]
+pub struct WholePieces {
+    pub joins: Joins,
+    /// Never empty.
+    pub pieces: Vec<WholePiece>,
+    pub choice: PieceChoice,
+}
+
+#[derive(Debug)]
+pub struct WholePiece {
+    /// The mask of the directions that it is drawn for, or `None` for the terrain's `fallback`.
+    pub at: Option<u8>,
+    /// How often it is chosen, relative to the other pieces for its mask.
+    pub weight: u32,
+    /// The animation's frames, or the one sprite.
+    pub frames: Vec<Id<Sprite>>,
+    /// The duration of each frame in milliseconds. It is empty for a sprite.
+    pub frame_ms: Vec<u32>,
 }
 
 /// One sheet of a terrain's tiles.
@@ -126,6 +148,20 @@ impl Terrain {
         if let TerrainArt::Pieces(pieces) = &self.art { Some(pieces) } else { None }
     }
 
+    /// The grid that its tiles are cut for, or `None` if none are cut.
+    pub fn grid(&self) -> Option<Grid> {
+        Some(self.sources().first()?[0].grid())
+    }
+
+    /// Yields the masks of its tiles.
+    pub fn tiles(&self) -> impl Iterator<Item = TileMask> + use<> {
+        self.grid().into_iter().flat_map(TileMask::on)
+    }
+
+    pub fn whole_pieces(&self) -> Option<&WholePieces> {
+        if let TerrainArt::Whole(whole) = &self.art { Some(whole) } else { None }
+    }
+
     /// Returns the tileset, blob or dual, that the art is drawn for. Returns `None` if both draw
     /// the same picture: for plain ground, or a sheet that supplies only quarters to compose tiles
     /// from.
@@ -133,6 +169,7 @@ impl Terrain {
         match &self.art {
             TerrainArt::Pieces(pieces) if pieces.set.joins == Joins::None => None,
             TerrainArt::Pieces(pieces) => Some(pieces.set.joins.tiling()),
+            TerrainArt::Whole(_) => Some(Tiling::Blob),
             TerrainArt::Sheets(sheets) => match sheets[0].sheet.layout {
                 layout if layout.is_dual() => Some(Tiling::Dual),
                 layout => layout.is_whole_set().then_some(Tiling::Blob),
@@ -161,7 +198,7 @@ impl Terrain {
     }
 
     /// Returns a list of frames for each variant sheet. An animated terrain, or one made from
-    /// pieces, has a single list.
+    /// pieces, has a single list, and one of whole pieces has none.
     pub fn sources(&self) -> Vec<Vec<TileSource<'_>>> {
         let sheets = self.sheets().iter().map(TileSource::Sheet);
         match self.pieces() {
@@ -191,6 +228,13 @@ impl<'a> TileSource<'a> {
         match self {
             Self::Sheet(variant) => &variant.artwork.settings,
             Self::Pieces { terrain, .. } => &terrain.settings,
+        }
+    }
+
+    pub fn grid(self) -> Grid {
+        match self {
+            Self::Sheet(variant) => variant.sheet.face.grid,
+            Self::Pieces { pieces, .. } => pieces.set.canvas.grid,
         }
     }
 
@@ -238,10 +282,7 @@ impl<'a> TileSource<'a> {
         match self {
             Self::Sheet(variant) => {
                 let picture = pixels.get(&variant.artwork.drawing_in(theme).art)?;
-                Ok(Tiles::of_sheet(
-                    Tileset::new(&variant.sheet, &picture, |_, art| art),
-                    variant.has_siblings,
-                ))
+                Ok(Tiles::of_sheet(&variant.sheet, &picture, variant.has_siblings, |_, art| art))
             }
             Self::Pieces { pieces, frame, .. } => {
                 let mut pictures = Vec::new();
@@ -250,7 +291,7 @@ impl<'a> TileSource<'a> {
                     let picture = pixels.get(&art.artwork.drawing_in(theme).art)?;
                     pictures.push(pieces.set.canvas.place(&picture, art.anchor));
                 }
-                Ok(Tiles::of_pieces(PieceTileset::new(&pieces.set, &pictures, |_, art| art)))
+                Ok(Tiles::of_pieces(&pieces.set, &pictures, |_, art| art))
             }
         }
     }

@@ -59,8 +59,11 @@ pub fn resolve(
     let mut boards: Vec<BoardSettings> = Vec::new();
     for (key, table) in tables {
         let name = &key.get_ref().0;
-        if !grid.is_some_and(Grid::shows_sides) {
-            let error = text.error(key.span(), "a board needs an isometric grid");
+        if !grid.is_some_and(|grid| grid.shows_sides() || grid.is_hexagonal()) {
+            let error = text.error(
+                key.span(),
+                "a board needs an isometric grid with even sides, or a hexagonal one",
+            );
             return Err(
                 error.help("add `[grid]` with `shape = \"isometric\"`, or remove the board")
             );
@@ -73,6 +76,11 @@ pub fn resolve(
         }
         let legend = table.legend(text)?;
         let symbols = table.symbols(|symbol| legend.contains_key(&symbol), text)?;
+        if table.corner_heights.is_some() && !grid.is_some_and(Grid::shows_sides) {
+            return Err(text
+                .error(key.span(), "hexagons have no hills")
+                .help("remove `corner_heights`"));
+        }
         let corner_heights =
             table.corner_heights.as_ref().map(|rows| corner_heights(rows, symbols.size(), text));
         boards.push(BoardSettings {

@@ -1,4 +1,4 @@
-//! The `[[maps]]` sections, which select the Tiled maps to check and build. A cell's occlusion
+//! The `[[maps]]` sections, which select the maps to check and build. A cell's occlusion
 //! depth is the number of tall cells straight below it on the screen.
 
 use std::ops::Range;
@@ -16,7 +16,7 @@ use super::{Glob, SettingsText};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct MapSection {
-    /// A glob for the paths of Tiled maps under the folder of art, or a list of them.
+    /// A glob for the paths of Tiled maps and LDtk projects under the folder of art, or a list of them.
     r#match: Spanned<OneOrMany<Glob>>,
     /// The greatest occlusion depth that a cell may have: the number of cells straight below it on
     /// the screen that are at least one block high. Default: no limit.
@@ -28,6 +28,7 @@ pub struct MapSection {
 }
 
 /// The combined settings of the sections that match one map.
+#[derive(Clone)]
 pub struct MapSettings<'a> {
     pub max_occlusion: Option<i32>,
     pub no_overlap: Option<&'a Spanned<OneOrMany<Glob>>>,

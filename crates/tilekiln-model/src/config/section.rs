@@ -302,6 +302,13 @@ pub fn validate(
             let error = text.error(terrain.span(), "a terrain needs a grid");
             return Err(error.help("add `[grid]` with its `tile = [width, height]`"));
         }
+        if let (Some(terrain), Some(grid)) = (&section.terrain, grid)
+            && !terrain.get_ref().fits(grid)
+        {
+            let message = "this layout can't be cut into hexagons, or tiles with an odd side";
+            let help = "cut the sheet with `slice`, and list its `pieces` under `[terrains]`. Hexagons can be `single` too";
+            return Err(text.error(terrain.span(), message).help(help));
+        }
         if let Some(levels) = section.levels.as_ref().filter(|list| list.get_ref().is_empty()) {
             let error = text.error(levels.span(), "no level is accepted");
             return Err(error.help("list at least one, such as `[0]`"));

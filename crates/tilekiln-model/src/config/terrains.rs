@@ -13,8 +13,8 @@ use serde::{Deserialize, Deserializer};
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::names::to_nfc;
-use tilekiln_runtime::Grid;
 use tilekiln_runtime::manifest::Data;
+use tilekiln_runtime::{Direction, Grid};
 
 use super::data::DataTable;
 use super::slopes::{self, SlopeSettings, SlopeTable};
@@ -55,7 +55,8 @@ pub struct PieceSettings {
     pub glob: Glob,
     /// The byte range of the glob in the settings file.
     pub span: Range<usize>,
-    pub slot: TileMask,
+    /// The mask of the directions in which the terrain continues.
+    pub at: u8,
     /// How often each piece is chosen, relative to the other variants of its slot.
     pub weight: u32,
 }
@@ -173,9 +174,21 @@ pub fn resolve(
 ) -> Result<(Vec<TerrainSettings>, Vec<HillSettings>)> {
     let (mut terrains, mut hills) = (Vec::new(), Vec::new());
     for (key, mut table) in tables {
-        if grid.is_none() {
+        let Some(grid) = grid else {
             let error = text.error(key.span(), "a terrain needs a grid");
             return Err(error.help("add `[grid]` with its `tile = [width, height]`"));
+        };
+        if table.joins == Some(Joins::Corners) {
+            if !grid.can_cut_tiles() {
+                let error =
+                    text.error(key.span(), "tiles with an odd side can't join by their corners");
+                return Err(error.help("use `sides`, `blob`, `overlay` or `none`"));
+            }
+            if grid.is_hexagonal() && (table.opaque || table.fallback.is_some()) {
+                let error =
+                    text.error(key.span(), "triangles can't be `opaque` or have a `fallback`");
+                return Err(error.help("draw all 14, and leave them clear where the terrain ends"));
+            }
         }
         if key.get_ref().split('/').any(str::is_empty) {
             let error = text.error(key.span(), "a terrain's name has an empty part");
@@ -183,8 +196,15 @@ pub fn resolve(
         }
         let has_hills = !table.slopes.is_empty() || table.cliff.is_some();
         if has_hills {
-            if !grid.is_some_and(Grid::shows_sides) {
-                let error = text.error(key.span(), "slopes and cliffs need an isometric grid");
+            if table.joins == Some(Joins::Overlay) {
+                let error = text.error(key.span(), "an overlay has no slopes or cliffs of its own");
+                return Err(error.help(
+                    "remove `slopes` and `cliff`: its pieces are bent to follow the ground",
+                ));
+            }
+            if !grid.shows_sides() {
+                let error = text
+                    .error(key.span(), "slopes and cliffs need an isometric grid with even sides");
                 return Err(error.help("remove `slopes` and `cliff`"));
             }
             hills.push(HillSettings {
@@ -194,11 +214,11 @@ pub fn resolve(
             });
         }
         match table.joins {
-            Some(joins) => terrains.push(table.resolve(&key, joins, text)?),
+            Some(joins) => terrains.push(table.resolve(&key, joins, grid, text)?),
             None if has_hills && table.has_no_other_key() => {}
             None => {
                 let error = text.error(key.span(), "missing field `joins`");
-                return Err(error.help("say how its pieces join: \"sides\", \"corners\", \"blob\" or \"none\". A terrain from a sheet takes only `slopes` and `cliff` here"));
+                return Err(error.help("say how its pieces join: \"sides\", \"corners\", \"blob\", \"overlay\" or \"none\". A terrain from a sheet takes only `slopes` and `cliff` here"));
             }
         }
     }
@@ -222,17 +242,18 @@ impl TerrainTable {
         self,
         key: &Spanned<String>,
         joins: Joins,
+        grid: Grid,
         text: &SettingsText,
     ) -> Result<TerrainSettings> {
         let mut pieces = Vec::new();
         for (glob, value) in self.pieces {
             let (span, TextOr(table)) = (glob.span(), value.get_ref());
-            let slot = parse_slot(&table.at, joins)
+            let at = parse_mask(&table.at, joins, grid)
                 .map_err(|(cause, help)| text.error(value.span(), cause).help(help))?;
             let glob = Glob::try_from(glob.into_inner())
                 .map_err(|cause| text.error(span.clone(), cause))?;
             let weight = table.weight.map_or(1, |weight| weight.0 as u32);
-            pieces.push(PieceSettings { glob, span, slot, weight });
+            pieces.push(PieceSettings { glob, span, at, weight });
         }
         pieces.sort_by_key(|piece| piece.span.start);
         let connects = self.connects.iter().flat_map(|names| {
@@ -266,7 +287,35 @@ pub(super) fn words(directions: &str) -> impl Iterator<Item = &str> {
 /// Parses directions such as `n e` into the slot that they name. The error holds a message and a
 /// help text.
 pub(super) fn parse_slot(at: &str, joins: Joins) -> Result<TileMask, (String, String)> {
-    let directions = joins.directions();
+    joins.slot(parse_directions(at, joins, &joins.directions())?).ok_or_else(|| {
+        let cause = "a corner counts only where both sides beside it do".into();
+        (cause, "add those sides, as in \"n ne e\", or leave the corner out".into())
+    })
+}
+
+/// Parses the directions of a piece, and checks that they name a slot on this grid.
+fn parse_mask(at: &str, joins: Joins, grid: Grid) -> Result<u8, (String, String)> {
+    if joins != Joins::Overlay && !grid.is_hexagonal() {
+        parse_slot(at, joins)?;
+    }
+    let bits = parse_directions(at, joins, &joins.directions_on(grid))?;
+    if joins == Joins::Overlay || joins.slot_on(bits, grid).is_some() {
+        return Ok(bits);
+    }
+    let whole = joins.slots_on(grid).into_iter().filter(|slot| slot.bits().count_ones() == 3);
+    let triangles = Vec::from_iter(whole.map(|slot| format!("\"{}\"", joins.words(slot))));
+    Err((
+        "these are not corners of one triangle".into(),
+        format!("name some of {}", triangles.join(", or of ")),
+    ))
+}
+
+/// Parses directions into a mask. `directions` lists those that may be used, each with its bit.
+fn parse_directions(
+    at: &str,
+    joins: Joins,
+    directions: &[(Direction, u8)],
+) -> Result<u8, (String, String)> {
     let mut bits = 0;
     for word in words(at) {
         let found =
@@ -284,8 +333,5 @@ pub(super) fn parse_slot(at: &str, joins: Joins) -> Result<TileMask, (String, St
         };
         bits |= bit;
     }
-    joins.slot(bits).ok_or_else(|| {
-        let cause = "a corner counts only where both sides beside it do".into();
-        (cause, "add those sides, as in \"n ne e\", or leave the corner out".into())
-    })
+    Ok(bits)
 }

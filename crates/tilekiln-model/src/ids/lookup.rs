@@ -6,7 +6,7 @@ use tilekiln_runtime::Tiling;
 
 use super::Ids;
 use super::record::{Id, Record};
-use super::variants::{VariantList, tile_and_block};
+use super::variants::{Block, VariantList};
 use crate::catalog::Terrain;
 use crate::lock::ArtKind;
 use crate::stable;
@@ -103,7 +103,8 @@ impl Ids {
     /// Returns the variant that a tile id of a terrain's sheet shows, or [`Meaning::Unknown`] for a
     /// tile that is composed from other pieces.
     pub fn meaning_of_tile(&self, terrain: &Terrain, tiling: Tiling, id: u32) -> Meaning<'_> {
-        let variant = tile_and_block(tiling, id)
+        let variant = Block::of(terrain, tiling)
+            .tile_and_block(id)
             .and_then(|(tile, block)| Some(self.variant_list(terrain, tile)?.id(block)));
         variant.map_or(Meaning::Unknown, |id| self.meaning_of(&id))
     }

@@ -12,7 +12,7 @@ pub use collection::Collection;
 pub use lookup::Meaning;
 pub use record::{Id, Record};
 pub use tile_sheet::{SheetTile, TileSheet};
-pub use variants::{VariantList, tile_and_block};
+pub use variants::{Block, VariantList};
 
 use std::collections::HashMap;
 

@@ -4,12 +4,10 @@
 //! each pattern of neighbours). So a tile keeps its place, and with that its id, when variants are
 //! added.
 
-use tilekiln_runtime::{
-    BlobMask, CanvasPoint, Cell, DualMask, ScreenPoint, ScreenRect, Size, Tiling,
-};
+use tilekiln_runtime::{CanvasPoint, Cell, ScreenPoint, ScreenRect, Size, Tiling};
 
 use super::Ids;
-use super::variants::block_size;
+use super::variants::Block;
 use crate::catalog::Terrain;
 use crate::stable;
 use crate::terrain::TileMask;
@@ -50,13 +48,15 @@ pub struct SheetTile {
     /// Whether the terrain reaches each side and corner, clockwise from north. A dual tile has only
     /// corners, so its sides are `None`.
     pub joins: [Option<bool>; 8],
+    /// Whether it is a hexagon's second place on the sheet, which only Tiled's brush needs.
+    pub is_only_for_tiled: bool,
 }
 
 impl<'a> TileSheet<'a> {
     /// Lays out one of a terrain's two tilesets. Returns `None` if all of its tiles are blank.
     pub fn new(terrain: &'a Terrain, set: Tiling, ids: &Ids) -> Option<Self> {
-        let (columns, rows) = block_size(set);
-        let masks = Vec::from_iter(TileMask::all().filter(|tile| tile.tiling() == set));
+        terrain.grid()?;
+        let Block { columns, rows, tiles: masks } = Block::of(terrain, set);
         // For each slot and each of its variants, the blocks that show the variant.
         let blocks = Vec::from_iter(masks.iter().map(|&tile| ids.blocks_of(terrain, tile)));
         // Later frames lie below the blocks, so a deleted variant must keep its rows. Otherwise its
@@ -67,12 +67,16 @@ impl<'a> TileSheet<'a> {
 
         let (mut tiles, mut canvases) = (Vec::new(), Vec::new());
         for (slot, (&mask, blocks)) in masks.iter().zip(&blocks).enumerate() {
+            let is_only_for_tiled =
+                matches!(mask, TileMask::Hexagon(..)) && slot != usize::from(mask.bits());
             let tile = |block: u32, sprite, weight| {
                 let id = block as i32 * columns * rows + slot as i32;
                 let place = Cell::new(id % columns, id / columns);
-                SheetTile { place, id, sprite, weight, joins: joins(set, slot) }
+                SheetTile { place, id, sprite, weight, joins: joins(mask, slot), is_only_for_tiled }
             };
-            let variants = terrain.variants(mask);
+            // The brush also paints the cells beside a joint between two hexagons, which have no terrain.
+            let is_beside_joint = is_only_for_tiled && mask.bits() == 0;
+            let variants = if is_beside_joint { Vec::new() } else { terrain.variants(mask) };
             if variants.is_empty() {
                 tiles.extend((0..block_count).map(|block| tile(block, None, 1)));
             }
@@ -110,13 +114,14 @@ impl<'a> TileSheet<'a> {
 }
 
 /// Returns [`SheetTile::joins`] for the tile at index `slot` of a tileset.
-fn joins(set: Tiling, slot: usize) -> [Option<bool>; 8] {
+fn joins(tile: TileMask, slot: usize) -> [Option<bool>; 8] {
     let bit = |bits: u8, bit: usize| Some(bits >> bit & 1 == 1);
-    match set {
-        Tiling::Blob => std::array::from_fn(|index| bit(BlobMask::ALL[slot].bits(), index)),
-        Tiling::Dual => {
+    match tile {
+        TileMask::Hexagon(..) => std::array::from_fn(|index| bit(slot as u8, index)),
+        TileMask::Blob(mask) => std::array::from_fn(|index| bit(mask.bits(), index)),
+        TileMask::Dual(_) | TileMask::Triangle(_) => {
             let [top_left, top_right, bottom_right, bottom_left] =
-                std::array::from_fn(|index| bit(DualMask::ALL[slot].bits(), index));
+                std::array::from_fn(|index| bit(tile.bits(), index));
             [None, top_right, None, bottom_right, None, bottom_left, None, top_left]
         }
     }

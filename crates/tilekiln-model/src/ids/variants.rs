@@ -7,7 +7,7 @@ use tilekiln_runtime::{BlobMask, DualMask, Tiling};
 use super::record::Id;
 use crate::catalog::Terrain;
 use crate::lock::ArtKind;
-use crate::terrain::TileMask;
+use crate::terrain::{TileMask, hexagon};
 
 /// The highest variant number, such as the 3 in `grass~3`, that chooses its own block. A higher one
 /// takes any free block, or the exported sheet would be huge.
@@ -74,23 +74,33 @@ impl<'a> VariantList<'a> {
     }
 }
 
-/// Returns how many columns and rows of tiles one block has.
-pub fn block_size(tiling: Tiling) -> (i32, i32) {
-    match tiling {
-        Tiling::Blob => (8, 6),
-        Tiling::Dual => (4, 4),
-    }
+/// The cells of a block of a terrain's exported sheet.
+pub struct Block {
+    pub columns: i32,
+    pub rows: i32,
+    /// The tile in each cell, row by row. The last cell of a blob block is unused.
+    pub tiles: Vec<TileMask>,
 }
 
-/// Splits a tile id of an exported sheet into its tile and its block. Returns `None` for the unused
-/// last cell of a blob block.
-pub fn tile_and_block(tiling: Tiling, id: u32) -> Option<(TileMask, u32)> {
-    let (columns, rows) = block_size(tiling);
-    let per_block = (columns * rows) as u32;
-    let place = (id % per_block) as usize;
-    let tile = match tiling {
-        Tiling::Blob => TileMask::Blob(*BlobMask::ALL.get(place)?),
-        Tiling::Dual => TileMask::Dual(DualMask::ALL[place]),
-    };
-    Some((tile, id / per_block))
+impl Block {
+    pub fn of(terrain: &Terrain, tiling: Tiling) -> Self {
+        let ((columns, rows), tiles) = match (terrain.grid().and_then(|grid| grid.top), tiling) {
+            // Tiled takes two sides of a hexagon for corners, which it shares with two more cells. So each
+            // of the 64 tiles is here four times, for every state of those cells' corners.
+            (Some(top), Tiling::Blob) => {
+                ((16, 16), (0..=u8::MAX).map(|bits| hexagon::tile(top, bits)).collect())
+            }
+            // No editor lays out the dual grid of hexagons.
+            (Some(_), Tiling::Dual) => ((4, 4), Vec::new()),
+            (None, Tiling::Blob) => ((8, 6), BlobMask::ALL.map(TileMask::Blob).to_vec()),
+            (None, Tiling::Dual) => ((4, 4), DualMask::ALL.map(TileMask::Dual).to_vec()),
+        };
+        Self { columns, rows, tiles }
+    }
+
+    /// Splits a tile id of the sheet into its tile and its block. Returns `None` for an unused cell.
+    pub fn tile_and_block(&self, id: u32) -> Option<(TileMask, u32)> {
+        let per_block = (self.columns * self.rows) as u32;
+        Some((*self.tiles.get((id % per_block) as usize)?, id / per_block))
+    }
 }

@@ -2,7 +2,7 @@
 //! tiles lie on cells, and dual-grid ("display") tiles on the corners where four cells meet. Map
 //! space has its axes along the grid, east and south.
 
-use tilekiln_runtime::{CanvasPoint, Cell, Corner, Grid, Offset, ScreenPoint, Size};
+use tilekiln_runtime::{CanvasPoint, Cell, Corner, Grid, Offset, ScreenPoint, Size, Tiling};
 
 use super::Octant;
 use super::mask::{HUB, Quarter, TileMask};
@@ -106,9 +106,9 @@ impl Face {
     /// Returns the cell whose face a pixel of `tile` is on. A blob tile lies on cell (0, 0), and a
     /// dual-grid tile on that cell's top left corner.
     pub fn cell_at(&self, tile: TileMask, pixel: CanvasPoint) -> Cell {
-        let centre = match tile {
-            TileMask::Blob(_) => ScreenPoint::new(0, 0),
-            TileMask::Dual(_) => self.grid.corner_to_screen(HUB),
+        let centre = match tile.tiling() {
+            Tiling::Blob => ScreenPoint::new(0, 0),
+            Tiling::Dual => self.grid.corner_to_screen(HUB),
         };
         self.grid.pick(centre + (pixel - self.centre))
     }

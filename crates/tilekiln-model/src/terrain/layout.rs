@@ -2,7 +2,7 @@
 //! A mask has a bit for each cell around the tile that has the terrain.
 
 use serde::Deserialize;
-use tilekiln_runtime::{Cell, MapSize};
+use tilekiln_runtime::{Cell, Grid, MapSize};
 
 use super::mask::TileMask;
 
@@ -60,6 +60,11 @@ const BLOB_7X7: &[&[u8]] = &[
 ];
 
 impl SheetLayout {
+    /// Whether a terrain's tiles can be cut from such a sheet on this grid.
+    pub fn fits(self, grid: Grid) -> bool {
+        grid.can_cut_tiles() && (self == Self::Single || !grid.is_hexagonal())
+    }
+
     pub const ALL: [Self; 8] = [
         Self::Minitiles,
         Self::RpgMakerA2,

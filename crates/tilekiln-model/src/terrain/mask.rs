@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use tilekiln_runtime::{BlobMask, Cell, Corner, DualMask, Grid, Tiling};
+use tilekiln_runtime::{BlobMask, Cell, Corner, DualMask, Grid, Tiling, Top};
+
+use super::hexagon;
 
 /// The grid corner on which a dual-grid tile is taken to lie when its four cells are worked out:
 /// the top left corner of cell (0, 0).
@@ -16,6 +18,12 @@ pub enum TileMask {
     Blob(BlobMask),
     /// A dual-grid tile, which lies on a grid corner and is chosen by the four cells there.
     Dual(DualMask),
+    /// What a hexagonal grid has in place of a blob tile. It has a bit for each direction of the screen,
+    /// clockwise from north, in which the terrain continues.
+    Hexagon(Top, u8),
+    /// A piece of a hexagonal grid that lies between the centres of three cells. It has a bit for the
+    /// direction of each corner that has the terrain. Two of them make a dual-grid tile.
+    Triangle(u8),
 }
 
 impl TileMask {
@@ -35,11 +43,23 @@ impl TileMask {
         BlobMask::ALL.map(Self::Blob).into_iter().chain(DualMask::ALL.map(Self::Dual))
     }
 
-    /// Returns the tile's index in [`TileMask::all`].
+    /// Yields the tiles that a terrain has on a grid.
+    pub fn on(grid: Grid) -> impl Iterator<Item = Self> {
+        let hexagons = grid.top.into_iter().flat_map(hexagon::tiles);
+        Self::all()
+            .filter(move |tile| !grid.is_hexagonal() || tile.tiling() == Tiling::Dual)
+            .chain(hexagons)
+    }
+
+    /// Returns a number that no other tile of the same grid has. For a tile of [`TileMask::all`], it is
+    /// the index there.
     pub fn index(self) -> usize {
         match self {
             Self::Blob(mask) => mask.index(),
             Self::Dual(mask) => BlobMask::ALL.len() + mask.index(),
+            Self::Hexagon(_, bits) | Self::Triangle(bits) => {
+                BlobMask::ALL.len() + DualMask::ALL.len() + usize::from(bits)
+            }
         }
     }
 
@@ -47,19 +67,23 @@ impl TileMask {
         match self {
             Self::Blob(mask) => mask.bits(),
             Self::Dual(mask) => mask.bits(),
+            Self::Hexagon(_, bits) | Self::Triangle(bits) => bits,
         }
     }
 
     pub fn tiling(self) -> Tiling {
         match self {
-            Self::Blob(_) => Tiling::Blob,
-            Self::Dual(_) => Tiling::Dual,
+            Self::Blob(_) | Self::Hexagon(..) => Tiling::Blob,
+            Self::Dual(_) | Self::Triangle(_) => Tiling::Dual,
         }
     }
 
     /// Whether this is a fill tile: one that has terrain all over.
     pub fn is_fill(self) -> bool {
-        [Self::blob(255), Self::dual(15)].contains(&self)
+        match self {
+            Self::Hexagon(_, bits) => bits.count_ones() == 6,
+            _ => [Self::blob(255), Self::dual(15)].contains(&self),
+        }
     }
 
     /// Returns the emptiest tile of the same tileset that may lie `step` away. Returns `None` for a
@@ -69,6 +93,8 @@ impl TileMask {
         match self {
             Self::Blob(_) => holds(step).then(|| Self::Blob(BlobMask::around(step, holds))),
             Self::Dual(_) => Some(Self::Dual(DualMask::around(Corner::new(step.x, step.y), holds))),
+            Self::Hexagon(top, _) => holds(step).then(|| hexagon::tile_around(top, step, holds)),
+            Self::Triangle(_) => None,
         }
     }
 
@@ -78,6 +104,11 @@ impl TileMask {
         match self {
             Self::Blob(mask) => mask.has(cell.x, cell.y),
             Self::Dual(mask) => DualMask::around(HUB, |c| c == cell).bits() & mask.bits() != 0,
+            Self::Hexagon(top, bits) => {
+                cell == Cell::new(0, 0)
+                    || hexagon::sides(top).any(|(bit, near)| near == cell && bits & bit != 0)
+            }
+            Self::Triangle(_) => false,
         }
     }
 
@@ -85,9 +116,9 @@ impl TileMask {
     /// cell that it shows. Returns `None` if there is no terrain there.
     pub fn piece_at(self, place: Quarter) -> Option<(QuarterState, Quarter)> {
         // A dual-grid tile's top left is the bottom right of its top left cell, and so on.
-        let (cell, quarter) = match self {
-            Self::Blob(_) => (Cell::new(0, 0), place),
-            Self::Dual(_) => (place.cell_at_hub(), place.opposite()),
+        let (cell, quarter) = match self.tiling() {
+            Tiling::Blob => (Cell::new(0, 0), place),
+            Tiling::Dual => (place.cell_at_hub(), place.opposite()),
         };
         self.holds(cell).then(|| (QuarterState::of(cell, quarter, |c| self.holds(c)), quarter))
     }
@@ -98,6 +129,8 @@ impl fmt::Display for TileMask {
         match self {
             Self::Blob(mask) => write!(f, "blob-{}", mask.bits()),
             Self::Dual(mask) => write!(f, "dual-{}", mask.bits()),
+            Self::Hexagon(_, bits) => write!(f, "hexagon-{bits}"),
+            Self::Triangle(bits) => write!(f, "triangle-{bits}"),
         }
     }
 }

@@ -8,6 +8,7 @@
 //! a sheet. Either way, [`Tiles`] seals the seams between the finished tiles.
 
 mod face;
+pub mod hexagon;
 mod joins;
 mod layout;
 mod mask;
@@ -22,6 +23,7 @@ mod surface;
 mod tiles;
 mod tileset;
 mod top_colours;
+mod whole;
 
 pub use face::Face;
 pub use joins::Joins;
@@ -35,3 +37,4 @@ pub use surface::{FLAT_PIXELS, Surface};
 pub use tiles::Tiles;
 pub use tileset::Tileset;
 pub use top_colours::TopColours;
+pub use whole::PieceChoice;

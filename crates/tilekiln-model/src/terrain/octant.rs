@@ -14,7 +14,7 @@
 
 use std::ops::Range;
 
-use tilekiln_runtime::{Cell, Direction};
+use tilekiln_runtime::{Cell, Direction, Tiling};
 
 use super::face::{Face, MapPoint};
 use super::{Quarter, TileMask};
@@ -85,11 +85,11 @@ impl Octant {
     /// Returns what this octant's half edge shows in `tile`.
     pub fn edge(self, tile: TileMask) -> Edge {
         let corner = |octant: usize| Quarter::ALL[octant.div_ceil(2) % 4];
-        let cells = match tile {
-            TileMask::Blob(_) => {
+        let cells = match tile.tiling() {
+            Tiling::Blob => {
                 [self.side().step(), corner(self.0).outward()].map(|(x, y)| Cell::new(x, y))
             }
-            TileMask::Dual(_) => [self.0, self.0 ^ 1].map(|half| corner(half).cell_at_hub()),
+            Tiling::Dual => [self.0, self.0 ^ 1].map(|half| corner(half).cell_at_hub()),
         };
         let [is_crossed, goes_on] = cells.map(|cell| tile.holds(cell));
         Edge { is_crossed, goes_on }

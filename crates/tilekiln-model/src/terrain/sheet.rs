@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use tilekiln_core::picture::Picture;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Grid, Offset, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Grid, Offset, Size, Tiling};
 
 use super::{Face, QuarterState, SheetLayout, TileMask, Tileset, prototypes, single};
 use crate::base::{Anchoring, Base, BaseSettings};
@@ -32,7 +32,7 @@ impl Sheet {
         let cells = layout.cells();
         let smallest = Self::smallest_cell(settings, grid);
         // Packs such as Kenney's draw a lone diamond one pixel narrow, to give it a middle column.
-        let is_narrow = layout == SheetLayout::Single && !grid.fills_tile();
+        let is_narrow = layout == SheetLayout::Single && grid.has_bases();
         let width = if is_narrow { size.width + size.width % 2 } else { size.width };
         let canvas = Size::new(width / cells.width, size.height / cells.height);
 
@@ -98,9 +98,9 @@ impl Sheet {
     /// Returns a tile's anchor within its cell. The two tilesets' anchors differ only if the
     /// quarters are cut off-centre.
     pub fn anchor(&self, tile: TileMask) -> CanvasPoint {
-        match tile {
-            TileMask::Blob(_) => self.anchoring.anchor,
-            TileMask::Dual(_) => self.anchoring.anchor + self.face.dual_anchor_shift(),
+        match tile.tiling() {
+            Tiling::Blob => self.anchoring.anchor,
+            Tiling::Dual => self.anchoring.anchor + self.face.dual_anchor_shift(),
         }
     }
 

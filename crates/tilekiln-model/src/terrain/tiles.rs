@@ -2,20 +2,22 @@
 //! images). Blob tiles lie on cells, and dual-grid tiles on the corners where four cells meet.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use tilekiln_core::picture::{Picture, Rgba};
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Direction, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Direction, Grid, Size};
 
+use super::hexagon::HexagonTileset;
 use super::seal::{Neighbours, Placed, REACH, seal};
-use super::{Face, Octant, PieceTileset, TileMask, Tileset};
+use super::{Face, Octant, PieceSet, PieceTileset, Sheet, TileMask, Tileset};
 
 /// Produces any tile of a terrain on demand, with or without its seams sealed by an underlap: extra
 /// pixels that lie under its neighbours.
 pub struct Tiles {
     composer: Composer,
-    /// A cache of each tile's first variant, indexed by [`TileMask::index`].
-    first_variants: Vec<OnceLock<Picture>>,
+    /// A cache of each tile's first variant.
+    first_variants: BTreeMap<TileMask, OnceLock<Picture>>,
     /// Whether tiles from other sheets may lie beside these.
     has_other_variants: bool,
     /// Set for the tiles of a channel, such as a normal map. Holds the same tiles with the
@@ -28,21 +30,45 @@ pub struct Tiles {
 enum Composer {
     Sheet(Box<Tileset>),
     Pieces(Box<PieceTileset>),
+    Hexagons(Box<HexagonTileset>),
 }
 
 impl Tiles {
-    pub fn of_sheet(tileset: Tileset, has_other_variants: bool) -> Self {
-        Self { has_other_variants, ..Self::new(Composer::Sheet(tileset.into())) }
+    /// Cuts the tiles from a sheet. `finish` styles each tile that others are composed from.
+    pub fn of_sheet(
+        sheet: &Sheet,
+        picture: &Picture,
+        has_other_variants: bool,
+        finish: impl Fn(TileMask, Picture) -> Picture,
+    ) -> Self {
+        if sheet.face.grid.is_hexagonal() {
+            return Self::new(
+                Composer::Hexagons(HexagonTileset::of_sheet(sheet, picture, finish).into()),
+                sheet.face.grid,
+            );
+        }
+        let composer = Composer::Sheet(Tileset::new(sheet, picture, finish).into());
+        Self { has_other_variants, ..Self::new(composer, sheet.face.grid) }
     }
 
-    pub fn of_pieces(tileset: PieceTileset) -> Self {
-        Self::new(Composer::Pieces(tileset.into()))
+    /// Cuts the tiles from pieces, whose `pictures` lie on the set's canvas.
+    pub fn of_pieces(
+        set: &PieceSet,
+        pictures: &[Picture],
+        finish: impl Fn(TileMask, Arc<Picture>) -> Arc<Picture>,
+    ) -> Self {
+        let composer = if set.is_hexagonal() {
+            Composer::Hexagons(HexagonTileset::of_pieces(set, pictures, finish).into())
+        } else {
+            Composer::Pieces(PieceTileset::new(set, pictures, finish).into())
+        };
+        Self::new(composer, set.canvas.grid)
     }
 
-    fn new(composer: Composer) -> Self {
+    fn new(composer: Composer, grid: Grid) -> Self {
         Self {
             composer,
-            first_variants: TileMask::all().map(|_| OnceLock::new()).collect(),
+            first_variants: TileMask::on(grid).map(|tile| (tile, OnceLock::new())).collect(),
             has_other_variants: true,
             alpha: None,
         }
@@ -74,6 +100,7 @@ impl Tiles {
         match &self.composer {
             Composer::Sheet(tileset) => tileset.is_solid_ground(),
             Composer::Pieces(tileset) => tileset.is_solid_ground(),
+            Composer::Hexagons(tileset) => tileset.is_solid_ground,
         }
     }
 
@@ -83,6 +110,7 @@ impl Tiles {
         let face = match &self.composer {
             Composer::Sheet(tileset) => tileset.face(),
             Composer::Pieces(tileset) => tileset.face(),
+            Composer::Hexagons(tileset) => &tileset.face,
         };
         // Square tiles meet at the edges of their quads, which filtering does not soften.
         if face.grid.fills_tile() || !self.is_solid_ground() {
@@ -99,7 +127,7 @@ impl Tiles {
             Composer::Sheet(_) => {
                 CanvasRect::new(ink.origin, Size::new(ink.size.width, ink.size.height + 1))
             }
-            Composer::Pieces(_) => ink.grown(REACH),
+            Composer::Pieces(_) | Composer::Hexagons(_) => ink.grown(REACH),
         };
         let max_bounds = max_bounds.intersection(CanvasRect::of_size(face.canvas));
         // A dual-grid tile's mask says little about its neighbours, and loose pieces differ at
@@ -141,21 +169,23 @@ impl Tiles {
             let neighbour = match &self.composer {
                 Composer::Sheet(_) => tile.neighbour(step),
                 Composer::Pieces(tileset) => tileset.neighbour(tile, step),
+                Composer::Hexagons(tileset) => tileset.neighbour(tile, step),
             };
             Some(Placed { art: self.first_variant(neighbour?).ink(), shift: face.shift_to(step) })
         };
-        Neighbours {
-            earlier: [NorthWest, West, North, SouthWest, NorthEast]
-                .into_iter()
-                .filter_map(placed)
-                .collect(),
-            later: [South, East, SouthEast].into_iter().filter_map(placed).collect(),
-        }
+        let (earlier, later): (&[_], &[_]) = match tile {
+            // These name steps in cells, which on a hexagonal grid are not directions of the screen.
+            TileMask::Hexagon(..) => (&[North, NorthEast, West], &[East, SouthWest, South]),
+            _ => (&[NorthWest, West, North, SouthWest, NorthEast], &[South, East, SouthEast]),
+        };
+        let all_placed =
+            |directions: &[Direction]| directions.iter().copied().filter_map(placed).collect();
+        Neighbours { earlier: all_placed(earlier), later: all_placed(later) }
     }
 
     /// Returns a tile's first variant, unsealed, from the cache.
     fn first_variant(&self, tile: TileMask) -> &Picture {
-        self.first_variants[tile.index()].get_or_init(|| self.composed(tile, 0).into_owned())
+        self.first_variants[&tile].get_or_init(|| self.composed(tile, 0).into_owned())
     }
 
     /// Returns a variant of a tile, unsealed and uncropped. A sheet is a single variant, and
@@ -164,6 +194,7 @@ impl Tiles {
         match &self.composer {
             Composer::Sheet(tileset) => tileset.tile(tile),
             Composer::Pieces(tileset) => tileset.tile(tile, variant),
+            Composer::Hexagons(tileset) => tileset.tile(tile, variant),
         }
     }
 
@@ -173,6 +204,7 @@ impl Tiles {
         match &self.composer {
             Composer::Sheet(_) => art,
             Composer::Pieces(tileset) => art.part(tileset.frame(tile)),
+            Composer::Hexagons(tileset) => art.part(tileset.frame),
         }
     }
 }

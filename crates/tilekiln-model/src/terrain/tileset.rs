@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use tilekiln_core::picture::{CLEAR, Picture, Raster, is_opaque, is_visible};
 use tilekiln_runtime::space::Canvas;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Corner, DualMask, Offset};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Corner, DualMask, Offset, Tiling};
 
 use super::mask::{Quarter, QuarterState, TileMask};
 use super::seal::{Placed, is_solid_ground, lay_together};
@@ -74,9 +74,9 @@ impl Tileset {
         }
         let part = |place: Quarter| {
             let (state, quarter) = tile.piece_at(place)?;
-            let shift = match tile {
-                TileMask::Blob(_) => Offset::ZERO,
-                TileMask::Dual(_) => self.face.shift_to_display_tile(place.cell_at_hub()),
+            let shift = match tile.tiling() {
+                Tiling::Blob => Offset::ZERO,
+                Tiling::Dual => self.face.shift_to_display_tile(place.cell_at_hub()),
             };
             Some(Placed { art: &self.pieces[state as usize][quarter as usize], shift })
         };

@@ -22,7 +22,7 @@ pub(crate) struct Overlaps {
     /// The projection from the map to the screen. After it changes, every box must be inserted
     /// again.
     pub grid: Grid,
-    /// The box of each key. This and the next two lists are kept apart, because a comparison reads
+    /// The box of each key, on the [upright](Grid::upright) grid. This and the next two lists are kept apart, because a comparison reads
     /// little of each, and is faster when what it reads fits in the processor's cache.
     volumes: Vec<Volume>,
     silhouettes: Vec<Silhouette>,
@@ -70,10 +70,14 @@ impl Overlaps {
             self.silhouettes.resize(key + 1, Silhouette::default());
             self.details.resize(key + 1, Details::default());
         }
-        self.volumes[key] = volume;
-        self.silhouettes[key] = Silhouette::new(self.grid, volume);
+        let mut bounds = art.union(volume.screen_bounds(self.grid));
+        self.volumes[key] = volume.moved(self.grid.shift_to_upright(volume));
+        if self.grid.is_hexagonal() {
+            bounds = bounds.union(self.volumes[key].screen_bounds(self.grid.upright()));
+        }
+        self.silhouettes[key] = Silhouette::new(self.grid.upright(), self.volumes[key]);
         self.details[key] = Details { art, serial };
-        self.bounds.insert(key, art.union(volume.screen_bounds(self.grid)));
+        self.bounds.insert(key, bounds);
     }
 
     /// Says what a key's box stands for. This holds until the key is removed.

@@ -106,7 +106,9 @@ impl DepthTracker {
             self.nodes.resize(key + 1, Node::default());
         }
         if !self.overlaps.contains(key) {
-            self.nodes[key].depth = Depth::preferred(volume, self.overlaps.grid);
+            let grid = self.overlaps.grid;
+            self.nodes[key].depth =
+                Depth::preferred(volume.moved(grid.shift_to_upright(volume)), grid);
         }
         self.nodes[key].is_pending = true;
         self.pending.push(key);

@@ -74,15 +74,15 @@ impl Volume {
 
     /// The smallest rectangle of pixels around the box on the screen. It is never empty.
     pub(crate) fn screen_bounds(self, grid: Grid) -> ScreenRect {
-        let [east, south] = grid.basis();
+        let [east, south] = grid.doubled_basis();
         let (left, right) = self.extent([east.x, south.x, 0]);
-        let (top, bottom) = self.extent([east.y, south.y, -grid.block_px]);
+        let (top, bottom) = self.extent([east.y, south.y, -2 * grid.block_px]);
         ScreenRect::from_edges(left, top, right, bottom)
     }
 
     /// The first pixel that the box covers along one axis of the screen, and the pixel after its
     /// last. `steps` is how far one cell east, one cell south and one block up move along that
-    /// axis, in pixels.
+    /// axis, in half pixels.
     fn extent(self, steps: [i32; 3]) -> (i32, i32) {
         let Self { min, max } = self;
         let (mut start, mut end) = (0, 0);
@@ -92,7 +92,7 @@ impl Volume {
             start += a.min(b);
             end += a.max(b);
         }
-        let unit = i64::from(Position::UNIT);
+        let unit = 2 * i64::from(Position::UNIT);
         let start = start.div_euclid(unit).clamp(-MAX_COORDINATE, MAX_COORDINATE - 1);
         let end = (end + unit - 1).div_euclid(unit).clamp(start + 1, MAX_COORDINATE);
         (start as i32, end as i32)

@@ -1,6 +1,6 @@
 //! What happens on the map when a sprite is flipped from left to right on the screen.
 //!
-//! On an isometric grid the flip swaps the map's two axes. On a square grid it swaps east and west.
+//! On an isometric grid the flip swaps the map's two axes. On any other it swaps east and west.
 
 use super::{Grid, Shape};
 use crate::{Direction, Footprint, GroundBox, Turn};
@@ -27,7 +27,7 @@ impl Grid {
     pub(crate) const fn mirror_stands_for(self, turn: Turn) -> bool {
         match self.shape {
             Shape::Isometric => matches!(turn, Turn::Quarter | Turn::ThreeQuarters),
-            Shape::Square => matches!(turn, Turn::Half),
+            Shape::Square | Shape::Hexagonal => matches!(turn, Turn::Half),
         }
     }
 
@@ -36,7 +36,7 @@ impl Grid {
     pub const fn mirror_footprint(self, footprint: Footprint) -> Footprint {
         match self.shape {
             Shape::Isometric => Footprint::new(footprint.y, footprint.x),
-            Shape::Square => footprint,
+            Shape::Square | Shape::Hexagonal => footprint,
         }
     }
 
@@ -47,7 +47,7 @@ impl Grid {
         let GroundBox { west, north, east, south } = ground;
         match self.shape {
             Shape::Isometric => GroundBox { west: north, north: west, east: south, south: east },
-            Shape::Square => {
+            Shape::Square | Shape::Hexagonal => {
                 let width = GroundBox::from(footprint).east;
                 GroundBox { west: width - east, east: width - west, ..ground }
             }

@@ -7,11 +7,14 @@
 //! height. A cell's floor is its diamond or rectangle of ground. A block is the unit of height. On
 //! the map, x grows eastward and y southward, and a cell's top left corner is its north-west one.
 
+mod hexagon;
 mod mirror;
 mod projection;
 mod tiled;
 
 use serde::{Deserialize, Serialize};
+
+pub use hexagon::{OffsetRows, Top};
 
 use crate::{Direction, Offset, Size};
 
@@ -26,6 +29,9 @@ pub enum Shape {
     Isometric,
     /// A rectangle.
     Square,
+    /// A hexagon, with a flat or a pointy [top](Top). Cells have axial coordinates, so the six
+    /// neighbours are a step along `x`, a step along `y`, or a step along each in opposite senses.
+    Hexagonal,
 }
 
 impl Shape {
@@ -34,6 +40,7 @@ impl Shape {
         match self {
             Self::Isometric => "isometric",
             Self::Square => "square",
+            Self::Hexagonal => "hexagonal",
         }
     }
 }
@@ -65,21 +72,35 @@ impl Shape {
 pub struct Grid {
     /// The shape of a cell.
     pub shape: Shape,
-    /// The size of a cell. Both sides are even and positive.
+    /// The size of the rectangle around a cell.
     pub tile: Size,
     /// Screen pixels per unit of block height.
     pub block_px: i32,
+    /// The length of a hexagon's level or upright sides. It is 0 for any other shape.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub side: i32,
+    /// Which way up a hexagon lies. It is `None` for any other shape.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub top: Option<Top>,
+}
+
+fn is_zero(number: &i32) -> bool {
+    *number == 0
 }
 
 impl Grid {
-    /// A grid of cells of this shape, with blocks as tall as a tile.
+    /// A grid of cells of this shape, with blocks as tall as a tile. Hexagons get a flat top that is
+    /// half as wide as they are.
     ///
     /// # Panics
     ///
     /// If a side of the tile is under 2 pixels.
     pub const fn new(shape: Shape, tile: Size) -> Self {
         assert!(tile.width >= 2 && tile.height >= 2, "a tile is at least 2×2 pixels");
-        Self { shape, tile, block_px: tile.height }
+        match shape {
+            Shape::Hexagonal => Self::hexagonal(tile, tile.width / 2, Top::Flat),
+            _ => Self { shape, tile, block_px: tile.height, side: 0, top: None },
+        }
     }
 
     /// A grid of diamonds, with blocks as tall as a tile.
@@ -100,6 +121,23 @@ impl Grid {
         Self::new(Shape::Square, tile)
     }
 
+    /// Whether a grid that was read from a file is one that a constructor could have made.
+    pub(crate) fn is_valid(self) -> bool {
+        let Size { width, height } = self.tile;
+        let length = if self.top == Some(Top::Pointy) { height } else { width };
+        width.min(height) >= 2
+            && self.block_px > 0
+            && match self.top {
+                Some(top) => {
+                    (0..=length).contains(&self.side)
+                        && self
+                            == Self::hexagonal(self.tile, self.side, top)
+                                .with_block_px(self.block_px)
+                }
+                None => !self.is_hexagonal(),
+            }
+    }
+
     /// The same grid with blocks that are this many pixels tall.
     pub const fn with_block_px(self, block_px: i32) -> Self {
         Self { block_px, ..self }
@@ -114,8 +152,27 @@ impl Grid {
         self.tile.width / 2
     }
 
+    /// Whether a side of the tile is odd, so that its centre lies inside a pixel. Cells are then
+    /// placed by the corner of that pixel that is up and to the left.
+    pub const fn has_odd_side(self) -> bool {
+        self.tile.width % 2 != 0 || self.tile.height % 2 != 0
+    }
+
+    /// The [basis vectors](Self::basis) in half pixels, in which they are always whole.
+    pub(crate) const fn doubled_basis(self) -> [Offset; 2] {
+        let Size { width, height } = self.tile;
+        match (self.shape, self.top) {
+            (Shape::Isometric, _) => [Offset::new(width, height), Offset::new(-width, height)],
+            (Shape::Square, _) => [Offset::new(2 * width, 0), Offset::new(0, 2 * height)],
+            (_, Some(Top::Pointy)) => {
+                [Offset::new(2 * width, 0), Offset::new(width, height + self.side)]
+            }
+            _ => [Offset::new(width + self.side, height), Offset::new(0, 2 * height)],
+        }
+    }
+
     /// The basis vectors: how far a step of one cell east moves on the screen, and how far a step
-    /// of one cell south does.
+    /// of one cell south does. For a diamond with an odd side, they are rounded toward zero.
     ///
     /// ```
     /// # use tilekiln_runtime::{Grid, Offset, Size};
@@ -124,15 +181,12 @@ impl Grid {
     /// assert_eq!(Grid::square(tile).basis(), [Offset::new(32, 0), Offset::new(0, 16)]);
     /// ```
     pub const fn basis(self) -> [Offset; 2] {
-        let (across, down) = (self.half_column(), self.half_row());
-        match self.shape {
-            Shape::Isometric => [Offset::new(across, down), Offset::new(-across, down)],
-            Shape::Square => [Offset::new(self.tile.width, 0), Offset::new(0, self.tile.height)],
-        }
+        let [east, south] = self.doubled_basis();
+        [Offset::new(east.x / 2, east.y / 2), Offset::new(south.x / 2, south.y / 2)]
     }
 
     /// The corners of a cell's floor on the screen, relative to its centre. They go clockwise from
-    /// the north-west corner.
+    /// the north-west corner, or from the left one of a hexagon's highest corners.
     ///
     /// ```
     /// # use tilekiln_runtime::{Grid, Offset, Size};
@@ -140,25 +194,34 @@ impl Grid {
     /// assert!(Grid::isometric(Size::new(32, 16)).outline().eq(diamond));
     /// ```
     pub fn outline(self) -> impl ExactSizeIterator<Item = Offset> + Clone {
-        let (x, y) = (self.half_column(), self.half_row());
-        let corners = match self.shape {
-            Shape::Isometric => [[0, -y], [x, 0], [0, y], [-x, 0]],
-            Shape::Square => [[-x, -y], [x, -y], [x, y], [-x, y]],
+        let (left, top) = (-self.half_column(), -self.half_row());
+        let (right, bottom) = (left + self.tile.width, top + self.tile.height);
+        let four = |[a, b, c, d]: [[i32; 2]; 4]| ([a, b, c, d, d, d], 4);
+        let (corners, count) = match self.shape {
+            Shape::Isometric => four([[0, top], [right, 0], [0, bottom], [left, 0]]),
+            Shape::Square => four([[left, top], [right, top], [right, bottom], [left, bottom]]),
+            Shape::Hexagonal => (self.hexagon_corners([left, top, right, bottom]), 6),
         };
-        corners.into_iter().map(Offset::from)
+        corners.into_iter().take(count).map(Offset::from)
     }
 
     /// Whether a cell's [outline](Self::outline) is the whole rectangle of its tile. If it is not,
     /// cells have sloping edges, and the rectangles of neighbouring tiles overlap.
     pub fn fills_tile(self) -> bool {
-        let tile_corner = (self.half_column(), self.half_row());
-        self.outline().all(|corner| (corner.x.abs(), corner.y.abs()) == tile_corner)
+        self.shape == Shape::Square
+    }
+
+    /// Whether a terrain's tiles can be cut from one another. A diamond or a rectangle with an odd side
+    /// has no equal quarters to cut it into.
+    pub const fn can_cut_tiles(self) -> bool {
+        self.is_hexagonal() || !self.has_odd_side()
     }
 
     /// The direction on the map that leads toward the viewer, which is straight down the screen.
     ///
     /// Its [`step`](Direction::step), in cells east and south, is 1 on each axis that leads toward
-    /// the viewer, and 0 on an axis that only runs across the screen.
+    /// the viewer, and 0 on an axis that only runs across the screen. Hexagons are sorted as if they
+    /// were rectangles in rows, for which it is south.
     ///
     /// ```
     /// # use tilekiln_runtime::{Direction, Grid, Size};
@@ -169,17 +232,17 @@ impl Grid {
     pub const fn toward_viewer(self) -> Direction {
         match self.shape {
             Shape::Isometric => Direction::SouthEast,
-            Shape::Square => Direction::South,
+            Shape::Square | Shape::Hexagonal => Direction::South,
         }
     }
 
-    /// Whether a sprite is expected to stand on a base: the outline of its footprint (the cells
+    /// Whether a sprite is expected to stand on a diamond, its base: the outline of its footprint (the cells
     /// that it stands on), drawn at the bottom of its untrimmed image. Its footprint, its height
     /// and its anchor (the point that is put on its position) can then be measured from that image.
     pub const fn has_bases(self) -> bool {
         match self.shape {
-            Shape::Isometric => true,
-            Shape::Square => false,
+            Shape::Isometric => !self.has_odd_side(),
+            Shape::Square | Shape::Hexagonal => false,
         }
     }
 
@@ -188,8 +251,8 @@ impl Grid {
     /// be stacked. Otherwise each is a flat picture of its cell.
     pub const fn shows_sides(self) -> bool {
         match self.shape {
-            Shape::Isometric => true,
-            Shape::Square => false,
+            Shape::Isometric => !self.has_odd_side(),
+            Shape::Square | Shape::Hexagonal => false,
         }
     }
 }

@@ -17,15 +17,18 @@ impl Grid {
     /// assert_eq!(grid.cell_to_screen(Cell::new(0, 1)), ScreenPoint::new(-16, 8));
     /// ```
     pub const fn cell_to_screen(self, Cell { x, y }: Cell) -> ScreenPoint {
-        let [east, south] = self.basis();
+        let [east, south] = self.doubled_basis();
         let across = x as i64 * east.x as i64 + y as i64 * south.x as i64;
         let down = x as i64 * east.y as i64 + y as i64 * south.y as i64;
-        ScreenPoint::new(across as i32, down as i32)
+        ScreenPoint::new((across >> 1) as i32, (down >> 1) as i32)
     }
 
     /// The inverse of [`Grid::cell_to_screen`]. It is exact on cell centres only; for the cell
     /// under the mouse, use [`Grid::pick`].
     pub const fn centre_to_cell(self, centre: ScreenPoint) -> Cell {
+        if self.is_hexagonal() || self.has_odd_side() {
+            return self.pick(centre);
+        }
         let half_columns = centre.x.div_euclid(self.half_column());
         let half_rows = centre.y.div_euclid(self.half_row());
         // The result is in half cells, since half tiles go in.
@@ -44,12 +47,16 @@ impl Grid {
     /// ```
     #[doc(alias = "screen_to_cell")]
     pub const fn pick(self, pixel: ScreenPoint) -> Cell {
+        if self.is_hexagonal() {
+            return self.pick_hexagon(pixel);
+        }
         let (width, height) = (self.tile.width as i64, self.tile.height as i64);
         // The middle of the pixel is scaled so that half a tile measures `half` in both directions,
         // which keeps the arithmetic in whole numbers.
         let half = width * height;
-        let across = (2 * pixel.x as i64 + 1) * height;
-        let down = (2 * pixel.y as i64 + 1) * width;
+        // The true centre of a tile with an odd side is half a pixel past the point that places it.
+        let across = (2 * pixel.x as i64 + 1 - width % 2) * height;
+        let down = (2 * pixel.y as i64 + 1 - height % 2) * width;
         let (east, south) = self.to_map_axes(across, down);
         let x = (east + half).div_euclid(2 * half);
         let y = (south + half).div_euclid(2 * half);
@@ -70,13 +77,18 @@ impl Grid {
         let (half_column, half_row) = (self.half_column() as i64, self.half_row() as i64);
         // `across`, `down` and `lift` are in pixels times `unit`.
         let (across, down) = match self.shape {
-            Shape::Isometric => {
+            Shape::Isometric if !self.has_odd_side() => {
                 let x = self.isometric_half_pixels(position.x);
                 let y = self.isometric_half_pixels(position.y);
                 ((x - y) * unit / 2, ((x + y) * half_row * unit).div_euclid(2 * half_column))
             }
-            Shape::Square => {
-                (2 * position.x as i64 * half_column, 2 * position.y as i64 * half_row)
+            _ => {
+                let ([east, south], x, y) =
+                    (self.doubled_basis(), position.x as i64, position.y as i64);
+                (
+                    (x * east.x as i64 + y * south.x as i64) >> 1,
+                    (x * east.y as i64 + y * south.y as i64) >> 1,
+                )
             }
         };
         let lift = position.z as i64 * self.block_px as i64;
@@ -98,13 +110,21 @@ impl Grid {
     pub(crate) fn position_at(self, pixel: ScreenPoint, z: i32) -> Position {
         let unit = f64::from(Position::UNIT);
         let lift = f64::from(z) * f64::from(self.block_px) / unit;
-        let across = (f64::from(pixel.x) + 0.5) / f64::from(self.tile.width);
-        let down = (f64::from(pixel.y) + 0.5 + lift) / f64::from(self.tile.height);
-        let (east, south) = match self.shape {
-            Shape::Isometric => (down + across, down - across),
-            Shape::Square => (across, down),
-        };
+        let across = f64::from(pixel.x) + 0.5 - f64::from(self.tile.width % 2) / 2.0;
+        let down = f64::from(pixel.y) + 0.5 - f64::from(self.tile.height % 2) / 2.0;
+        let [east, south] = self.to_cells([across, down + lift]);
         Position::new((east * unit).floor() as i32, (south * unit).floor() as i32, z)
+    }
+
+    /// How many cells east and south a movement on the screen goes.
+    pub(super) fn to_cells(self, [across, down]: [f64; 2]) -> [f64; 2] {
+        let [[east_x, east_y], [south_x, south_y]] =
+            self.doubled_basis().map(|step| [step.x, step.y].map(f64::from));
+        let half_area = (east_x * south_y - south_x * east_y) / 2.0;
+        [
+            (across * south_y - down * south_x) / half_area,
+            (down * east_x - across * east_y) / half_area,
+        ]
     }
 
     /// The movement along the ground that shows as this movement on the screen, rounded down.
@@ -115,18 +135,19 @@ impl Grid {
     /// assert_eq!(grid.to_ground(Offset::new(16, 8)), Shift::new(256, 0, 0));
     /// ```
     pub const fn to_ground(self, on_screen: Offset) -> Shift {
-        let (width, height) = (self.tile.width as i64, self.tile.height as i64);
-        let across = on_screen.x as i64 * height * Position::UNIT as i64;
-        let down = on_screen.y as i64 * width * Position::UNIT as i64;
-        let (east, south) = self.to_map_axes(across, down);
-        let area = width * height;
-        Shift::new(east.div_euclid(area) as i32, south.div_euclid(area) as i32, 0)
+        let [east, south] = self.doubled_basis();
+        let area = east.x as i64 * south.y as i64 - south.x as i64 * east.y as i64;
+        let scale = 2 * Position::UNIT as i64;
+        let (across, down) = (on_screen.x as i64 * scale, on_screen.y as i64 * scale);
+        let x = (across * south.y as i64 - down * south.x as i64).div_euclid(area);
+        let y = (down * east.x as i64 - across * east.y as i64).div_euclid(area);
+        Shift::new(x as i32, y as i32, 0)
     }
 
     /// Whether a movement on the map leaves the screen's x unchanged, and whether it leaves the
     /// screen's y unchanged, before any rounding. A change of height counts as a change of y.
     pub(crate) fn unmoved_screen_axes(self, movement: Shift) -> [bool; 2] {
-        let [east, south] = self.basis();
+        let [east, south] = self.doubled_basis();
         let (x, y) = (i64::from(movement.x), i64::from(movement.y));
         let across = x * i64::from(east.x) + y * i64::from(south.x);
         let down = x * i64::from(east.y) + y * i64::from(south.y);
@@ -135,6 +156,7 @@ impl Grid {
 
     /// Turns a vector on the screen, measured in tile widths and tile heights, into cells east and
     /// south. The conversion is linear, so both may be multiplied by any factor to keep them whole.
+    /// It is for grids whose cells have four sides, and leaves a vector as it is on hexagons.
     ///
     /// ```
     /// # use tilekiln_runtime::{Grid, Size};
@@ -146,7 +168,7 @@ impl Grid {
     pub const fn to_map_axes(self, across: i64, down: i64) -> (i64, i64) {
         match self.shape {
             Shape::Isometric => (down + across, down - across),
-            Shape::Square => (across, down),
+            Shape::Square | Shape::Hexagonal => (across, down),
         }
     }
 
@@ -154,7 +176,7 @@ impl Grid {
     pub const fn to_screen_axes(self, east: i64, south: i64) -> (i64, i64) {
         match self.shape {
             Shape::Isometric => ((east - south) / 2, (east + south) / 2),
-            Shape::Square => (east, south),
+            Shape::Square | Shape::Hexagonal => (east, south),
         }
     }
 

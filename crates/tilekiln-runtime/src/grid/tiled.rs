@@ -4,16 +4,16 @@
 //! that shows a picture from a tileset.
 
 use super::{Grid, Shape};
-use crate::Size;
+use crate::{Position, Size};
 
 impl Grid {
     /// The size of a cell in the coordinates of Tiled's objects, which run along the map's axes. On
     /// an isometric map, Tiled gives both sides of a cell the length that the cell's diamond is
-    /// high on the screen.
+    /// high on the screen. On a hexagonal map, objects are measured on the screen.
     pub const fn tiled_cell_size(self) -> Size {
         match self.shape {
             Shape::Isometric => Size::new(self.tile.height, self.tile.height),
-            Shape::Square => self.tile,
+            Shape::Square | Shape::Hexagonal => self.tile,
         }
     }
 
@@ -22,7 +22,7 @@ impl Grid {
     pub const fn tiled_object_alignment(self) -> [f32; 2] {
         match self.shape {
             Shape::Isometric => [0.5, 1.0],
-            Shape::Square => [0.0, 1.0],
+            Shape::Square | Shape::Hexagonal => [0.0, 1.0],
         }
     }
 
@@ -34,7 +34,31 @@ impl Grid {
         let [x, y] = point.map(f64::from);
         match self.shape {
             Shape::Isometric => [(x - y) * width / (2.0 * height), (x + y - height) / 2.0],
-            Shape::Square => [x - width / 2.0, y - height / 2.0],
+            Shape::Square | Shape::Hexagonal => {
+                [x - (width / 2.0).floor(), y - (height / 2.0).floor()]
+            }
+        }
+    }
+
+    /// Converts a point in the coordinates of Tiled's objects to a position.
+    pub fn tiled_point_to_position(self, [x, y]: [f64; 2]) -> Position {
+        let Size { width, height } = self.tiled_cell_size();
+        let cells = if self.is_hexagonal() {
+            self.to_cells([x - f64::from(width / 2), y - f64::from(height / 2)])
+        } else {
+            [x / f64::from(width) - 0.5, y / f64::from(height) - 0.5]
+        };
+        let [x, y] = cells.map(|cells| (cells * f64::from(Position::UNIT)).round() as i32);
+        Position::new(x, y, 0)
+    }
+
+    /// How far a movement of whole cells goes in the coordinates of Tiled's objects.
+    pub(crate) const fn tiled_distance_to(self, cell: crate::Cell) -> [i32; 2] {
+        let (size, on_screen) = (self.tiled_cell_size(), self.cell_to_screen(cell));
+        if self.is_hexagonal() {
+            [on_screen.x, on_screen.y]
+        } else {
+            [cell.x * size.width, cell.y * size.height]
         }
     }
 }

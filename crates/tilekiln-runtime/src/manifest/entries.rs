@@ -248,6 +248,10 @@ pub struct Terrain {
     pub blob: Vec<Vec<String>>,
     /// The 16 slots of the dual set, by [`DualMask::index`](crate::DualMask::index).
     pub dual: Vec<Vec<String>>,
+    /// The sprites that draw the terrain on cells, if it is an overlay or its grid has no blob
+    /// tiles. The slots of the blob set are then empty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pieces: Option<Pieces>,
     /// The terrain's height in blocks, each of which is the grid's `block_px` pixels high.
     pub block_height: i32,
     /// The terrain that is drawn beneath this one.
@@ -288,6 +292,27 @@ pub struct Terrain {
     /// The game's own data, from the settings.
     #[serde(default, skip_serializing_if = "Data::is_empty")]
     pub data: Data,
+}
+
+impl Terrain {
+    /// The name of every sprite that can draw the terrain on flat ground. A name may repeat.
+    pub fn tile_names(&self) -> impl Iterator<Item = &String> {
+        let pieces = self.pieces.iter().flat_map(|pieces| &pieces.variants);
+        self.blob.iter().chain(&self.dual).chain(pieces).flatten()
+    }
+}
+
+/// A terrain's sprites that lie on cells in place of blob tiles, any number of them on a cell.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Pieces {
+    /// The variants of each piece. Each is named as many times as its weight.
+    pub variants: Vec<Vec<String>>,
+    /// For each of the 256 masks, the pieces to draw from the bottom up, as indices into `variants`.
+    /// A mask has a bit for each direction in which the terrain continues, from 1 for north and 2 for
+    /// north-east to 128 for north-west.
+    pub by_mask: Vec<Vec<u16>>,
 }
 
 /// The sprites that an artist has drawn for one slope of a terrain.

@@ -25,8 +25,8 @@ use serde::Serialize;
 pub use copies::{ColourSpace, PageCopy, PageFormat, Scale};
 pub use data::Data;
 pub use entries::{
-    Animation, Board, Borders, Cliff, Hidden, Lut, MapFile, Page, PageFile, Slope, Sprite, Terrain,
-    ThemePages, Violation, WhenTurned, World, WorldMap,
+    Animation, Board, Borders, Cliff, Hidden, Lut, MapFile, Page, PageFile, Pieces, Slope, Sprite,
+    Terrain, ThemePages, Violation, WhenTurned, World, WorldMap,
 };
 pub use id::{AnimationId, FacingSetId, MapId, PageId, SpriteId, TerrainId};
 pub use read::ManifestError;

@@ -7,8 +7,8 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, de};
 
 use super::{
-    Animation, Board, FacingSet, Lut, Manifest, MapFile, Page, Sprite, Table, Terrain, ThemePages,
-    World,
+    Animation, Board, FacingSet, Lut, Manifest, MapFile, Page, Pieces, Sprite, Table, Terrain,
+    ThemePages, World,
 };
 use crate::{
     AnimationId, BlobMask, DualMask, FacingSetId, Grid, MapId, MapSize, SpriteId, TerrainId,
@@ -107,10 +107,7 @@ impl Manifest {
         let is_sprite = |name: &String| self.sprites.id(name).is_some();
         let is_terrain = |name: &String| self.terrains.id(name).is_some();
 
-        if let Some(grid) = self.grid {
-            let smallest = grid.half_row().min(grid.tile.width / 2).min(grid.block_px);
-            require(smallest > 0, "grid", "has no size")?;
-        }
+        require(self.grid.is_none_or(Grid::is_valid), "grid", "has no size")?;
         for (name, theme) in self.themes.iter().chain(&self.channels) {
             let copies =
                 theme.copies.iter().flat_map(|copy| copy.mipmaps.iter().chain([&copy.pages]));
@@ -140,8 +137,15 @@ impl Manifest {
             let slots = (terrain.blob.len(), terrain.dual.len());
             let slopes = terrain.slopes.iter().map(|slope| &slope.sprites);
             let cliff = terrain.cliff.iter().map(|cliff| &cliff.sprite);
-            let mut tiles =
-                terrain.blob.iter().chain(&terrain.dual).chain(slopes).flatten().chain(cliff);
+            let mut tiles = terrain.tile_names().chain(slopes.flatten()).chain(cliff);
+            if let Some(Pieces { variants, by_mask }) = &terrain.pieces {
+                let is_listed = |&piece: &u16| usize::from(piece) < variants.len();
+                require(
+                    by_mask.len() == 256 && by_mask.iter().flatten().all(is_listed),
+                    name,
+                    "lacks pieces",
+                )?;
+            }
             require(
                 terrain.cliff.iter().all(|cliff| cliff.height > 0),
                 name,

@@ -53,6 +53,7 @@ fn blank_terrain(old: &Terrain) -> Terrain {
     Terrain {
         blob: vec![Vec::new(); old.blob.len()],
         dual: vec![Vec::new(); old.dual.len()],
+        pieces: None,
         slopes: Vec::new(),
         cliff: None,
         ..old.clone()

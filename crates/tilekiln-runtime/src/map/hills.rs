@@ -52,7 +52,8 @@ impl MapSprite<'_> {
 impl Map {
     /// Whether the map has a slope tile or a raised layer. If not, it has no [hills](Map::hills).
     pub fn may_have_hills(&self, manifest: &Manifest) -> bool {
-        manifest.grid.is_some_and(Grid::shows_sides)
+        self.grid.is_none()
+            && manifest.grid.is_some_and(Grid::shows_sides)
             && (self.has_slopes(manifest) || self.layers.iter().any(|layer| layer.offset.y < 0))
     }
 

@@ -1,4 +1,4 @@
-//! Maps that were made in the editor Tiled, as the build has converted them to JSON.
+//! Maps that were made in the editors Tiled and LDtk, as the build has converted them to JSON.
 //!
 //! A map refers to sprites by their names in the manifest, the file that describes a build's art. A
 //! reloaded manifest is a newer build's, read while the game runs. Layers, groups, objects, classes
@@ -40,7 +40,7 @@ pub use sprites::MapSprite;
 pub use tile::{Flip, MapTile, TileIndex};
 
 use crate::manifest::Data;
-use crate::{Cell, MapSize};
+use crate::{Cell, Grid, Manifest, MapSize, ScreenRect};
 
 /// A map's layers, objects and properties. It names its sprites, so it suits a manifest that has
 /// been [reloaded](crate::Manifest::reload) too.
@@ -64,10 +64,16 @@ use crate::{Cell, MapSize};
 pub struct Map {
     /// The version of the file format.
     pub format: u32,
-    /// The map's north-west cell. That is (0, 0) unless the map is infinite.
+    /// The map's north-west cell. That is (0, 0) unless the map is infinite, staggered or hexagonal.
     pub origin: Cell,
     /// How many cells the map extends east and south from its origin.
     pub size: MapSize,
+    /// The map's own grid, if that is not the manifest's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grid: Option<Grid>,
+    /// The map's [bounds](Map::bounds), if they are not those of its cells.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub picture: Option<ScreenRect>,
     /// The order in which a layer's cells are drawn on a square grid.
     #[serde(default, skip_serializing_if = "is_default")]
     pub order: RenderOrder,
@@ -105,10 +111,16 @@ pub enum RenderOrder {
 }
 
 impl Map {
-    /// The newest version of the file format that this crate reads, and the one that it writes.
-    pub const FORMAT: u32 = 1;
+    /// The newest version of the file format that this crate reads. Version 2 added `grid`, and a tile's
+    /// `rotation`. A map with neither is written as version 1.
+    pub const FORMAT: u32 = 2;
     /// The most times that the picture of an image layer is drawn.
     pub const MAX_IMAGE_COPIES: usize = 65_535;
+
+    /// The grid that the map is drawn on.
+    pub(crate) fn grid_in(&self, manifest: &Manifest) -> Option<Grid> {
+        self.grid.or(manifest.grid)
+    }
 
     /// The lowest layer with this name. A layer in a group is named `group/layer`.
     pub fn layer(&self, name: &str) -> Option<&Layer> {

@@ -7,8 +7,8 @@ use std::fmt;
 use serde::Deserialize;
 
 use super::{Cells, Content, Layer, Map, MapTile, ObjectShape};
-use crate::Manifest;
 use crate::manifest::Animation;
+use crate::{Grid, Manifest};
 
 /// A map with a cell coordinate or a pixel offset further from 0 than this is refused, so that
 /// arithmetic can't overflow.
@@ -26,6 +26,8 @@ pub enum MapError {
     MissingArt(String),
     /// The maps of a world lie too far apart, or have too many layers, to be joined.
     WorldTooLarge,
+    /// The maps of a world are not all on one grid, and so can't be joined.
+    WorldOfSeveralGrids,
 }
 
 impl fmt::Display for MapError {
@@ -42,6 +44,9 @@ impl fmt::Display for MapError {
                 "the world's layers would have more than {} cells: move its maps closer together, or load them one by one",
                 Cells::MAX
             ),
+            Self::WorldOfSeveralGrids => {
+                f.write_str("the world's maps have different grids: load them one by one")
+            }
             Self::MissingArt(name) => {
                 write!(
                     f,
@@ -96,6 +101,12 @@ impl Map {
             || !are_in_range([self.origin.x, self.origin.y, self.size.width, self.size.height])
         {
             return Err("it is too large".into());
+        }
+        let has_picture_in_range = self.picture.is_none_or(|rect| {
+            <[i32; 4]>::from(rect).iter().all(|edge| edge.unsigned_abs() <= 1 << 29)
+        });
+        if !self.grid.is_none_or(Grid::is_valid) || !has_picture_in_range {
+            return Err("its grid or its picture has no such size".into());
         }
         if let Some(tile) = self.tiles.iter().find(|tile| !is_valid_tile(tile)) {
             return Err(format!("the tile `{}` lacks frames, or is out of reach", tile.sprite));

@@ -35,7 +35,10 @@ impl Slabs {
     /// and layers that are shifted on the screen take no part, and a square grid has no slabs.
     pub fn new(map: &Map, manifest: &Manifest) -> Self {
         let is_slab = Vec::from_iter(map.tiles.iter().map(|tile| is_slab(tile, manifest)));
-        if !manifest.grid.is_some_and(Grid::shows_sides) || !is_slab.contains(&true) {
+        if map.grid.is_some()
+            || !manifest.grid.is_some_and(Grid::shows_sides)
+            || !is_slab.contains(&true)
+        {
             return Self::default();
         }
         let mut slabs = Self {

@@ -126,11 +126,12 @@ impl Map {
     ) -> impl Iterator<Item = MapSprite<'a>> {
         let frames = Vec::from_iter(self.tiles.iter().map(|tile| frame_of(tile, manifest, time)));
         let layer_index = self.layers.iter().position(|own| ptr::eq(own, layer)).unwrap_or(0);
-        let uses = manifest.grid.into_iter().flat_map(move |grid| self.tile_uses(layer, grid));
+        let uses =
+            self.grid_in(manifest).into_iter().flat_map(move |grid| self.tile_uses(layer, grid));
         uses.filter_map(move |used| {
             let TileUse { index, cell, object, .. } = used;
             let (tile, sprite) = (&self.tiles[usize::from(index)], frames[usize::from(index)]?);
-            let grid = manifest.grid?;
+            let grid = self.grid_in(manifest)?;
             let transform = used.transform(tile, grid);
 
             // The position is worked back from where Tiled draws the anchor, which lies on the
@@ -164,9 +165,17 @@ impl Map {
     /// The rectangle on the screen around the map's cells at ground height and its images, with
     /// room for the offsets of its layers. It is the extent of the picture that Tiled exports.
     pub fn bounds(&self, grid: Grid) -> ScreenRect {
+        if let Some(picture) = self.picture {
+            return picture;
+        }
+        let grid = self.grid.unwrap_or(grid);
         let ScreenRect { origin, size } = grid.bounds(self.size);
         let origin = origin + (grid.cell_to_screen(self.origin) - ScreenPoint::new(0, 0));
-        let floors = ScreenRect::new(origin, size);
+        self.bounds_around(ScreenRect::new(origin, size))
+    }
+
+    /// The [bounds](Map::bounds) that the map would have if this were the rectangle around its cells.
+    pub fn bounds_around(&self, floors: ScreenRect) -> ScreenRect {
         let mut bounds = floors;
         for layer in &self.layers {
             let content = match layer.content {
@@ -230,15 +239,12 @@ impl Map {
             .take(Self::MAX_IMAGE_COPIES + 1)
     }
 
-    /// Every cell of the map. Tiled draws them by diagonals on an isometric grid, and otherwise by
-    /// rows, in the map's render order: Tiled's setting for which corner to start from.
+    /// Every cell of the map. Tiled draws them from the top of the screen down, except that a square grid
+    /// follows the map's render order: Tiled's setting for which corner to start from.
     fn cells_in_draw_order(&self, grid: Grid) -> impl Iterator<Item = Cell> {
-        let (diagonals, rows) = if grid.toward_viewer().is_diagonal() {
-            (Some(self.size.diagonals()), None)
-        } else {
-            (None, Some(self.size.rows().map(|cell| self.in_render_order(cell))))
-        };
-        let cells = diagonals.into_iter().flatten().chain(rows.into_iter().flatten());
+        let cells = grid.back_to_front(self.size);
+        let cells = cells
+            .map(move |cell| if grid.fills_tile() { self.in_render_order(cell) } else { cell });
         cells.map(|cell| cell.step(self.origin.x, self.origin.y))
     }
 

@@ -34,7 +34,8 @@ impl From<TileIndex> for usize {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct MapTile {
-    /// The sprite's name. It is empty for a terrain's slot that draws nothing.
+    /// The sprite's name. It is empty for a terrain's slot that draws nothing, and for a value of an
+    /// LDtk int grid.
     pub sprite: String,
     /// The box that Tiled draws the tile in, relative to the centre of its cell.
     pub frame: ScreenRect,
@@ -43,6 +44,9 @@ pub struct MapTile {
     /// How the tile is flipped within its `frame`, whose bottom left stays where it is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub flip: Flip,
+    /// How many degrees the flipped tile is rotated clockwise about its middle, on a hexagonal map.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rotation: u8,
     /// Whether an object that shows the tile keeps its proportions, in the middle of its box.
     #[serde(default, skip_serializing_if = "is_default")]
     pub keeps_proportions: bool,

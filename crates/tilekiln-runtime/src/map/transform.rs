@@ -27,10 +27,18 @@ impl Transform {
         let (left, bottom) = (top_left.x, top_left.y + size.height);
         let x = if horizontal { left + flipped_size.width } else { left };
         let y = if vertical { bottom } else { bottom - flipped_size.height };
-        Self {
+        let flipped = Self {
             origin: [x.into(), y.into()],
             axes: if diagonal { [down, across] } else { [across, down] },
+        };
+        if tile.rotation == 0 {
+            return flipped;
         }
+        let centre =
+            [f64::from(2 * left + size.width) / 2.0, f64::from(2 * bottom - size.height) / 2.0];
+        let rotated = rotation(tile.rotation.into());
+        let [x, y] = rotated([flipped.origin[0] - centre[0], flipped.origin[1] - centre[1]]);
+        Self { origin: [centre[0] + x, centre[1] + y], axes: flipped.axes.map(rotated) }
     }
 
     /// The transform of a tile object, which is a tile placed freely and not on a cell. `alignment`
@@ -42,7 +50,7 @@ impl Transform {
         let frame = tile.frame;
         let tileset_offset = ScreenPoint::new(
             frame.origin.x + grid.tile.width / 2,
-            frame.bottom() - grid.half_row(),
+            frame.bottom() - (grid.tile.height - grid.half_row()),
         );
         let flipped = Self::of_tile(tile, tileset_offset);
 
@@ -58,8 +66,7 @@ impl Transform {
             let inset = (size[axis] - scale[axis] * frame_size[axis]) / 2.0;
             flipped.origin[axis] * scale[axis] + inset - f64::from(alignment[axis]) * size[axis]
         });
-        let (sine, cosine) = f64::from(object.rotation).to_radians().sin_cos();
-        let rotated = |[x, y]: [f64; 2]| [x * cosine - y * sine, x * sine + y * cosine];
+        let rotated = rotation(object.rotation.into());
         // `object.point` runs along the map's axes, from the corner of cell (0, 0) that has the
         // least x and y.
         let ([x, y], [across, down]) = (grid.tiled_point_to_screen(object.point), rotated(corner));
@@ -80,4 +87,10 @@ impl Transform {
         let ([across, down], x, y) = (self.axes, f64::from(point.x), f64::from(point.y));
         [0, 1].map(|axis| self.origin[axis] + across[axis] * x + down[axis] * y)
     }
+}
+
+/// A function that rotates a vector clockwise on the screen.
+fn rotation(degrees: f64) -> impl Fn([f64; 2]) -> [f64; 2] + Copy {
+    let (sine, cosine) = degrees.to_radians().sin_cos();
+    move |[x, y]| [x * cosine - y * sine, x * sine + y * cosine]
 }

@@ -37,10 +37,16 @@ impl Map {
     ///
     /// # Errors
     ///
-    /// If the layers would together have more than [`Cells::MAX`] cells.
+    /// If the layers would together have more than [`Cells::MAX`] cells, or the maps are not all on one
+    /// grid.
     pub fn join(maps: &[(Self, Offset)], grid: Grid) -> Result<Self, MapError> {
         let Some((first, first_offset)) = maps.first() else { return Ok(Self::default()) };
-        let mut world = Self { tiles: Vec::new(), layers: Vec::new(), ..first.clone() };
+        if maps.iter().any(|(map, _)| map.grid != first.grid) {
+            return Err(MapError::WorldOfSeveralGrids);
+        }
+        let grid = first.grid.unwrap_or(grid);
+        let mut world =
+            Self { tiles: Vec::new(), layers: Vec::new(), picture: None, ..first.clone() };
         let mut parts = Vec::new();
         for (number, (map, offset)) in (0..).zip(maps) {
             let at = ScreenPoint::new(
@@ -57,34 +63,43 @@ impl Map {
         for part in &parts {
             // The map's layers keep their order among those that the world has already.
             let mut next = 0;
-            for layer in &part.map.layers {
-                next = world.add_layer(layer, part, next, grid)? + 1;
+            for (index, layer) in part.map.layers.iter().enumerate() {
+                // A layer that is new to the world goes just under the map's next one that is not.
+                let mut shared = part.map.layers[index..]
+                    .iter()
+                    .filter_map(|layer| world.layer_like(layer, part, next));
+                next = shared.next().unwrap_or(world.layers.len());
+                world.add_layer(layer, part, next, grid)?;
+                next += 1;
             }
         }
         world.validate().map_err(|_| MapError::WorldTooLarge)?;
         Ok(world)
     }
 
-    /// Adds the content of a part's layer to the first layer from the index `from` up that is like
-    /// it, or else to a new layer there. Returns that layer's index.
+    /// The first layer from the index `from` up that can take the content of a part's layer.
+    fn layer_like(&self, layer: &Layer, part: &Part, from: usize) -> Option<usize> {
+        (from..self.layers.len()).find(|&index| can_share(&self.layers[index], layer, part.rest))
+    }
+
+    /// Adds the content of a part's layer to the layer at an index if that is like it, or else to a new
+    /// layer there.
     fn add_layer(
         &mut self,
         layer: &Layer,
         part: &Part,
-        from: usize,
+        index: usize,
         grid: Grid,
-    ) -> Result<usize, MapError> {
-        let mut added = Layer { offset: layer.offset + part.rest, ..layer.clone() };
-        let like = self.layers[from..].iter().position(|other| can_share(other, &added));
-        if like.is_none() {
+    ) -> Result<(), MapError> {
+        if self.layer_like(layer, part, index) != Some(index) {
+            let mut added = Layer { offset: layer.offset + part.rest, ..layer.clone() };
             added.content = self.empty_content(&layer.content, part)?;
             if let Content::Image(_) = added.content {
                 added.offset =
                     added.offset + (grid.cell_to_screen(part.start) - ScreenPoint::new(0, 0));
             }
-            self.layers.insert(from, added);
+            self.layers.insert(index, added);
         }
-        let index = from + like.unwrap_or(0);
         match &mut self.layers[index].content {
             Content::Tiles(cells) => {
                 for cell in part.map.size.rows() {
@@ -100,7 +115,7 @@ impl Map {
             }
             Content::Image(_) => {}
         }
-        Ok(index)
+        Ok(())
     }
 
     /// The content that a new layer of the world starts with, for a part's layer that has `content`.
@@ -130,9 +145,8 @@ impl Part<'_> {
         let mut moved = object.clone();
         moved.id = object.id.saturating_add(self.first_id);
         moved.position += Position::from(self.start) - Position::default();
-        let cell = grid.tiled_cell_size();
-        moved.point[0] += (self.start.x * cell.width) as f32;
-        moved.point[1] += (self.start.y * cell.height) as f32;
+        let distance = grid.tiled_distance_to(self.start);
+        moved.point = [0, 1].map(|axis| object.point[axis] + distance[axis] as f32);
         if let ObjectShape::Tile { tile, .. } = &mut moved.shape {
             *tile = self.tile(*tile);
         }
@@ -155,13 +169,14 @@ fn extent(parts: &[Part]) -> Option<(Cell, MapSize)> {
     Some((min, MapSize::new(max.x - min.x, max.y - min.y)))
 }
 
-/// Whether two layers differ in nothing but their tiles or their objects.
-fn can_share(a: &Layer, b: &Layer) -> bool {
+/// Whether two layers differ in nothing but their tiles or their objects, once `b` is shifted.
+fn can_share(a: &Layer, b: &Layer, b_shift: Offset) -> bool {
     let is_same_kind = matches!(
         (&a.content, &b.content),
         (Content::Tiles(_), Content::Tiles(_)) | (Content::Objects(_), Content::Objects(_))
     );
     is_same_kind
-        && (&a.name, &a.class, a.hidden, a.offset) == (&b.name, &b.class, b.hidden, b.offset)
+        && (&a.name, &a.class, a.hidden, a.offset)
+            == (&b.name, &b.class, b.hidden, b.offset + b_shift)
         && (a.tint, a.parallax, &a.properties) == (b.tint, b.parallax, &b.properties)
 }

@@ -13,7 +13,7 @@ impl Scene {
     /// The terrain or the flat sprite at the bottom of a cell's stack is the ground, and follows the
     /// board's `corner_heights`. So does a flat terrain on top of that. The rest are things.
     pub fn load_board(&mut self, manifest: &Manifest, board: &Board) {
-        self.clear_map(manifest);
+        self.clear_map(manifest, None);
         for cell in board.size.rows() {
             if let Some(Ok(heights)) = board.corner_heights.as_ref().map(|all| all.heights_of(cell))
             {

@@ -42,7 +42,11 @@ pub fn fit_to_art(sprite: &Sprite, at: Position, grid: Grid) -> Volume {
     // These are the pixels by which the art reaches above and below the floor's outline on the
     // screen.
     let (floor_size, [east, south]) = (floor.max() - floor.min(), grid.basis());
-    let half_floor_px = (floor_size.x * east.y + floor_size.y * south.y) / (2 * Position::UNIT);
+    let half_floor_px = if grid.is_hexagonal() {
+        floor_size.y * grid.tile.height / (2 * Position::UNIT)
+    } else {
+        (floor_size.x * east.y + floor_size.y * south.y) / (2 * Position::UNIT)
+    };
     let (above_px, below_px) = (-art.origin.y - half_floor_px, art.bottom() - half_floor_px);
 
     let is_flat = above_px <= 0 || (!is_narrow && is_slight(above_px, grid));

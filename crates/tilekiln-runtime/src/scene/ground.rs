@@ -134,8 +134,8 @@ impl Ground {
 
     /// The rectangle around every terrain tile and every flat tile of the map.
     fn measure_sprites(&self, manifest: &Manifest) -> ScreenRect {
-        let slots = manifest.terrains.iter().flat_map(|(.., one)| one.blob.iter().chain(&one.dual));
-        let terrain_tiles = slots.flatten().filter_map(|name| manifest.sprites.id(name));
+        let names = manifest.terrains.iter().flat_map(|(.., terrain)| terrain.tile_names());
+        let terrain_tiles = names.filter_map(|name| manifest.sprites.id(name));
         let looks = terrain_tiles.map(Look::from).chain(self.tiles.iter().map(|tile| tile.look));
         looks
             .map(|look| self.measure(look, manifest))
@@ -235,7 +235,7 @@ impl Ground {
     /// The cell whose terrain lies nearest to a position.
     pub fn cell_of(&self, at: Position) -> Cell {
         let offset = self.terrain_offset();
-        Position::new(at.x - offset.x, at.y - offset.y, 0).cell()
+        self.grid.cell_at(Position::new(at.x - offset.x, at.y - offset.y, 0))
     }
 
     pub fn terrain(&self, cell: Cell) -> Option<TerrainId> {

@@ -6,6 +6,7 @@ use super::Look;
 use super::chunk::{LayerKey, cells_of};
 use super::ground::{Ground, GroundTile};
 use super::hill_sprites::Piece;
+use crate::mask::Neighbours;
 use crate::terrain::{TilingMode, VariantHash};
 use crate::{
     BlobMask, Cell, Chunk, Corner, DualMask, Manifest, Position, SpriteId, TerrainId, Tile, Tiling,
@@ -49,8 +50,11 @@ impl Ground {
         let has_dual = self.tilesets.uses(Tiling::Dual);
         let may_be_raised = self.has_hills();
         for (cell, index) in cells_of(chunk) {
-            let mut put =
-                |stratum, look, position| visit(FlatSprite { stratum, look, position, index });
+            let mut put = |[layer, pass]: [u32; 2], look, position| {
+                let stratum =
+                    [layer, if self.grid.is_hexagonal() { in_row(pass, cell) } else { pass }];
+                visit(FlatSprite { stratum, look, position, index });
+            };
             let is_by_hill =
                 may_be_raised && cell.with_neighbours().any(|near| self.is_raised(near));
             for (key, GroundTile { look, .. }) in self.map_tiles(cells, index) {
@@ -115,7 +119,7 @@ impl Ground {
                 put(tile, self.fill_mask(cell, tile.terrain));
             }
         } else {
-            let mask_of = |terrain| self.blob_mask(cell, terrain);
+            let mask_of = |terrain| self.neighbours(cell, terrain);
             let autotiler = self.autotiler(TilingMode::AllBlob);
             for (tile, mask) in autotiler.blob_tiles_by(cell, self.terrain(cell), mask_of) {
                 put(tile, Some(mask));
@@ -137,9 +141,10 @@ impl Ground {
         };
         if !self.is_on_corners {
             for (level, terrain) in self.covers(cell).enumerate() {
-                let mask = self.blob_mask(cell, terrain);
-                let sprite = self.tilesets.blob(terrain, mask, VariantHash::at(cell, 0));
-                put(level, terrain, sprite, Some(mask));
+                let neighbours = self.neighbours(cell, terrain);
+                for sprite in self.tilesets.on_cell(terrain, neighbours, VariantHash::at(cell, 0)) {
+                    put(level, terrain, Some(sprite), Some(neighbours.blob_mask()));
+                }
             }
             return;
         }
@@ -184,11 +189,11 @@ impl Ground {
     }
 
     /// The neighbours that a terrain on a cell continues into. A path ends at a cliff.
-    fn blob_mask(&self, cell: Cell, terrain: TerrainId) -> BlobMask {
+    fn neighbours(&self, cell: Cell, terrain: TerrainId) -> Neighbours {
         let continues = self.autotiler(TilingMode::AllBlob).continues_into(terrain);
         let is_joined =
             |near: Cell| self.surface(cell).joins(self.surface(near), near.step(-cell.x, -cell.y));
-        BlobMask::around(cell, |near| {
+        self.tilesets.neighbours(cell, |near| {
             continues(near) && (!self.art(terrain).is_path || is_joined(near))
         })
     }
@@ -203,4 +208,11 @@ impl Ground {
 /// On ground that has its terrains on corners, the corner that the autotiler knows a cell's tile by.
 fn dual_corner(cell: Cell) -> Corner {
     Corner::new(cell.x + 1, cell.y + 1)
+}
+
+/// The pass of a hexagon's tile, combined with its row. No order of chunks draws every hexagon after
+/// those behind it, so each row is drawn across all chunks before the next.
+fn in_row(pass: u32, cell: Cell) -> u32 {
+    const ROWS: i32 = 1 << 20;
+    pass.saturating_mul(ROWS as u32).saturating_add((cell.y + ROWS / 2).clamp(0, ROWS - 1) as u32)
 }

@@ -1,6 +1,7 @@
 //! Groups of things, such as the floors of a tower. Each group has a leader, which stands for it.
 
 use super::{Scene, ThingId};
+use crate::Position;
 
 impl Scene {
     /// Puts a thing in the group of another, or with `None` takes it out of its group. If the thing
@@ -46,6 +47,30 @@ impl Scene {
         leader.into_iter().chain(followers.into_iter().flatten().copied())
     }
 
+    /// Follows a move of a thing to the height `z`. If it leads a group, `from` is where it was.
+    pub(super) fn keep_group_together(&mut self, moved: ThingId, from: Option<Position>, z: i32) {
+        self.note_height_in_group(moved, z);
+        let Some((from, to)) = from.zip(self.position(moved)) else { return };
+        for &follower in self.followers.get(&moved).into_iter().flatten() {
+            self.things.edit(follower, |follower| {
+                let z = follower.above_leader.map_or(0, |height| to.z + height);
+                follower.stand_at(Position { z, ..follower.position + (to - from) }, &self.ground);
+            });
+        }
+    }
+
+    /// Records how far above its leader a thing belongs, so that it comes back down after a hill has
+    /// pushed it up.
+    fn note_height_in_group(&mut self, id: ThingId, z: i32) {
+        let Some(leader) = self.things.get(id).and_then(|thing| self.position(thing.role.leader?))
+        else {
+            return;
+        };
+        if let Some(thing) = self.things.get_mut(id) {
+            thing.above_leader = (!(0..=thing.ground_z).contains(&z)).then_some(z - leader.z);
+        }
+    }
+
     /// Takes a thing out of its group, which breaks up if the thing led it.
     pub(super) fn leave_group(&mut self, thing: ThingId) {
         self.set_leader(thing, None);
@@ -65,6 +90,9 @@ impl Scene {
         }
         if let Some(leader) = leader {
             self.followers.entry(leader).or_default().insert(id);
+            let z =
+                if self.stands_on_hill(id) { 0 } else { self.position(id).map_or(0, |at| at.z) };
+            self.note_height_in_group(id, z);
         }
     }
 }

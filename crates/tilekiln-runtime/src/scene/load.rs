@@ -13,7 +13,7 @@ use super::thing::Source;
 use super::tiles::MapLayer;
 use super::{Look, Scene, ThingId, boxes};
 use crate::map::{Content, LayerIndex, TileIndex};
-use crate::{Cell, Manifest, Map, MapSprite, Offset, Position, TerrainId, Tiling};
+use crate::{Cell, Grid, Manifest, Map, MapSprite, Offset, Position, TerrainId, Tiling};
 
 impl Scene {
     /// Loads a map, in place of all terrain and any earlier map. The things that the game has added
@@ -24,7 +24,7 @@ impl Scene {
     /// on object layers. An image layer is always ground, and hidden layers are left out. The map
     /// must have been read with this manifest, the description of the built sprites and terrains.
     pub fn load(&mut self, manifest: &Manifest, map: &Map) {
-        self.clear_map(manifest);
+        self.clear_map(manifest, map.grid);
         self.layers = map.layers.iter().map(|layer| MapLayer::new(layer, self.grid)).collect();
         self.load_terrains(manifest, map);
         let animation_indices = self.load_animations(map);
@@ -74,6 +74,11 @@ impl Scene {
         // This measures how far the new tiles reach on the screen, and queues the cells with tall
         // terrains, whose things the next `Scene::update` makes.
         self.reload(manifest);
+    }
+
+    /// Whether the scene has a map with any layers, which it may have from a save.
+    pub fn has_map(&self) -> bool {
+        !self.layers.is_empty() || !self.ground.tiles.is_empty()
     }
 
     /// Puts the ground's tile that has this number on the cell of a map's sprite.
@@ -126,8 +131,10 @@ impl Scene {
             .map(|thing| thing.id)
     }
 
-    /// Removes the ground, and every thing that the game has not added itself.
-    pub(super) fn clear_map(&mut self, manifest: &Manifest) {
+    /// Removes the ground, and every thing that the game has not added itself. `map_grid` is the
+    /// next map's own grid, if it has one.
+    pub(super) fn clear_map(&mut self, manifest: &Manifest, map_grid: Option<Grid>) {
+        (self.map_grid, self.grid) = (map_grid, map_grid.or(manifest.grid).unwrap_or(self.grid));
         self.clear_tall_tiles();
         let of_map = self.things.iter().filter(|thing| !thing.source.is_game());
         for thing in Vec::from_iter(of_map.map(|thing| thing.id)) {

@@ -107,6 +107,8 @@ use view::View;
 #[derive(Clone, Debug)]
 pub struct Scene {
     grid: Grid,
+    /// The grid of the loaded map, if that is not the manifest's.
+    map_grid: Option<Grid>,
     ground: Ground,
     things: Things,
     /// How many sprites the manifest has.
@@ -139,6 +141,7 @@ impl Scene {
         let grid = manifest.grid.expect("a scene needs a manifest with a `[grid]`");
         Self {
             grid,
+            map_grid: None,
             ground: Ground::new(manifest, grid),
             things: Things::new(grid),
             sprite_count: manifest.sprites.len(),
@@ -157,7 +160,10 @@ impl Scene {
     /// Switches to a [reloaded](Manifest::reload) manifest, which describes newer art under the
     /// same ids, and keeps all that is in the scene.
     pub fn reload(&mut self, manifest: &Manifest) {
-        self.grid = manifest.grid.unwrap_or(self.grid);
+        self.grid = self.map_grid.or(manifest.grid).unwrap_or(self.grid);
+        if self.grid.is_hexagonal() {
+            self.turn = Turn::None;
+        }
         self.ground.reload(manifest, self.grid);
         // A terrain that was tall may be flat now. The ground has queued the cells that are still
         // tall, so the next update makes their things again.
@@ -166,6 +172,11 @@ impl Scene {
         self.sprite_count = manifest.sprites.len();
         self.find_tile_things();
         self.forget_turned();
+    }
+
+    /// The scene's grid. It is the manifest's, unless the loaded map has [its own](crate::Map::grid).
+    pub fn grid(&self) -> Grid {
+        self.grid
     }
 
     fn has_sprite(&self, sprite: SpriteId) -> bool {
@@ -196,17 +207,11 @@ impl Scene {
     /// Moves a thing to another position, or onto the hill above that. If it leads a
     /// [group](Scene::set_group), the others move as far.
     pub fn move_to(&mut self, thing: ThingId, at: impl Into<Position>) {
-        let group = self.followers.get(&thing).and_then(|all| Some((all, self.position(thing)?)));
-        self.things.edit(thing, |thing| thing.stand_at(at.into(), &self.ground));
-        if let Some((followers, from)) = group
-            && let Some(to) = self.position(thing)
-        {
-            for &follower in followers {
-                self.things.edit(follower, |follower| {
-                    follower
-                        .stand_at(follower.position_on(&self.ground) + (to - from), &self.ground);
-                });
-            }
+        let at = at.into();
+        let from = self.followers.contains_key(&thing).then(|| self.position(thing)).flatten();
+        self.things.edit(thing, |thing| thing.stand_at(at, &self.ground));
+        if !self.followers.is_empty() {
+            self.keep_group_together(thing, from, at.z);
         }
     }
 
@@ -262,6 +267,13 @@ impl Scene {
         Some(thing.position_on(&self.ground))
     }
 
+    /// Whether a thing stands on a hill itself, and not above it. A `z` of 0 would put it there too.
+    pub fn stands_on_hill(&self, thing: ThingId) -> bool {
+        self.things
+            .get(thing)
+            .is_some_and(|thing| thing.ground_z > 0 && thing.position.z == thing.ground_z)
+    }
+
     /// A thing as of the last update, in view or not. It is `None` if the thing is gone, or was
     /// added since. An animated tile has the sprite that it was placed with here, not the current
     /// frame of its animation.
@@ -303,7 +315,10 @@ impl Scene {
     pub fn set_tiling(&mut self, tiling: Tiling) {
         self.ground.set_tiling(tiling);
         if self.turned.is_some() {
+            // The copy had edits to follow, which its things would now miss.
             self.forget_turned();
+            self.clear_tall_tiles();
+            self.things.reload(self.grid);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Scene, ThingId, Walker, boxes};
 use crate::manifest::Sprite;
-use crate::{Cell, Direction, Grid, Offset, Position, ScreenPoint};
+use crate::{Cell, Grid, Offset, Position, ScreenPoint};
 
 /// A box that is no higher than this is stepped over, as a rug or a patch of road is.
 const STEP: i32 = Position::UNIT / 4;
@@ -32,15 +32,16 @@ impl Scene {
     /// The edges of a cell at which the ground stops a walker, because it ends or has a cliff. Each
     /// is the two corners that it runs between, on the cell's surface.
     pub fn barriers(&self, cell: Cell, walker: Walker) -> impl Iterator<Item = [Position; 2]> {
-        let corners = cell
-            .corners()
-            .map(|corner| Position { z: self.surface_z(cell, corner.into()), ..corner.into() });
-        let sides = [Direction::North, Direction::East, Direction::South, Direction::West];
-        sides.into_iter().enumerate().filter_map(move |(index, side)| {
-            let (east, south) = side.step();
+        let centre = Position::from(cell);
+        let corners = Vec::from_iter(self.grid.outline().map(|corner| {
+            let at = centre + self.grid.to_ground(corner);
+            Position { z: self.surface_z(cell, at), ..at }
+        }));
+        // Both go clockwise, and the first side starts at the first corner.
+        self.grid.neighbours(cell).enumerate().filter_map(move |(index, (_, beyond))| {
             let is_barrier = self.ground.solid_ground(cell).is_some()
-                && !self.is_open(cell, cell.step(east, south), walker, |_| false);
-            is_barrier.then(|| [corners[index], corners[(index + 1) % 4]])
+                && !self.is_open(cell, beyond, walker, |_| false);
+            is_barrier.then(|| [corners[index], corners[(index + 1) % corners.len()]])
         })
     }
 }

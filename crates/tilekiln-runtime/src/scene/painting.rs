@@ -66,12 +66,16 @@ impl Scene {
         ground.repaint(cell, own, &covers)
     }
 
-    /// Takes the top terrain off a place, and returns it.
+    /// Takes the top terrain off a place, and returns it. A painted terrain leaves the one that it is
+    /// declared to lie `over`.
     pub fn peel(&mut self, at: impl Into<Position>) -> Option<TerrainId> {
         let cell = self.ground.cell_of(at.into());
         let (mut own, mut covers) =
             (self.ground.terrain(cell), Vec::from_iter(self.ground.covers(cell)));
-        let top = covers.pop().or_else(|| own.take());
+        let mut top = covers.pop();
+        if top.is_none() {
+            (top, own) = (own, own.and_then(|own| self.ground.art(own).over));
+        }
         self.ground.repaint(cell, own, &covers);
         top
     }

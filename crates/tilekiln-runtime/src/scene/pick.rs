@@ -149,6 +149,11 @@ fn clamp_into(volume: Volume, at: Position) -> Position {
 
 /// The point where the line of sight through a pixel first meets a box, or `None` if it misses.
 fn ray_hit(volume: Volume, pixel: ScreenPoint, grid: Grid) -> Option<Position> {
+    if grid.is_hexagonal() {
+        let shift = grid.shift_to_upright(volume);
+        let at = ray_hit(volume.moved(shift), pixel, grid.upright())?;
+        return Some(at + Shift::new(-shift.x, -shift.y, 0));
+    }
     let (min, max) = (volume.min(), volume.max());
     // The line starts at the height of the box's top. If it is in front of the box there, it is
     // followed away from the viewer, and so downward, until it has passed the box's front faces.

@@ -21,7 +21,10 @@ use super::{Cutaway, Look, Scene, ThingId};
 use crate::manifest::{Animation, Sprite, Terrain};
 use crate::saving::{NameReader, NameWriter, RestoreError, RunLengths, require_format};
 use crate::terrain::PackedTerrain;
-use crate::{Chunk, Heights, Manifest, Position, SpriteId, Style, TerrainId, Tiling, Turn};
+use crate::{
+    Chunk, Grid, Heights, Manifest, Position, Shape, Size, SpriteId, Style, TerrainId, Tiling, Top,
+    Turn,
+};
 
 /// A save with a position further from 0 than this counts as damaged, so that arithmetic can't
 /// overflow.
@@ -82,7 +85,12 @@ struct Extras {
     layers: Vec<MapLayer<u32>>,
     /// The role of each thing that has another than the default.
     roles: Vec<(ThingId, Role)>,
+    /// The map's own grid, if it has one.
+    grid: Option<SavedGrid>,
 }
+
+/// The fields of a [`Grid`], which itself leaves some out, as a binary format can't.
+type SavedGrid = (Shape, Size, i32, i32, Option<Top>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedLook {
@@ -217,6 +225,9 @@ impl Scene {
         for thing in scene.things.slots.iter_mut().flatten() {
             thing.ground_z = scene.ground.z_under(thing.position);
         }
+        if let Setup::Extras(extras) = &saved.setup {
+            extras.roles.iter().for_each(|(thing, role)| scene.set_group(*thing, role.leader));
+        }
         Ok(scene)
     }
 }
@@ -241,6 +252,9 @@ impl Extras {
             tiling: scene.ground.tiling,
             turn: scene.turn,
             cutaway: scene.cutaway,
+            grid: scene
+                .map_grid
+                .map(|grid| (grid.shape, grid.tile, grid.block_px, grid.side, grid.top)),
             layers: layers.collect(),
             roles: special.map(|thing| (thing.id, thing.role.clone())).collect(),
         }
@@ -253,6 +267,14 @@ impl Extras {
         terrains: &NameReader<TerrainId>,
     ) -> Result<(), RestoreError> {
         (scene.ground.tiling, scene.turn, scene.cutaway) = (self.tiling, self.turn, self.cutaway);
+        scene.map_grid = self.grid.map(|(shape, tile, block_px, side, top)| Grid {
+            shape,
+            tile,
+            block_px,
+            side,
+            top,
+        });
+        require(scene.map_grid.is_none_or(Grid::is_valid))?;
         require(self.layers.len() <= LayerKey::MAX_LAYERS as usize)?;
         for layer in &self.layers {
             require(is_in_range([layer.shift.x, layer.shift.y, layer.shift.z]))?;
@@ -265,8 +287,8 @@ impl Extras {
         }
         for (id, role) in &self.roles {
             let thing = scene.things.get_mut(*id).ok_or(RestoreError::Damaged)?;
-            thing.role = Role { leader: thing.role.leader, ..role.clone() };
-            scene.set_group(*id, role.leader);
+            // Groups are joined once the things stand on the ground.
+            thing.role = Role { leader: None, ..role.clone() };
         }
         Ok(())
     }

@@ -73,6 +73,8 @@ pub struct Thing {
     /// The `z` that the ground under it had when `position` was set. It rises and falls with the
     /// ground.
     pub ground_z: i32,
+    /// How far it is above the leader of its group. It is `None` if it stands on the ground.
+    pub above_leader: Option<i32>,
     /// The heights of its cell, if it is a part of a hill.
     pub hill: Option<Heights>,
     /// Where the last update put it. It is `None` until the thing's first update.
@@ -102,6 +104,7 @@ impl Thing {
             opacity: u8::MAX,
             position,
             ground_z: 0,
+            above_leader: None,
             hill: None,
             placed: None,
             is_edited: true,

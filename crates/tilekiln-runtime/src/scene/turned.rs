@@ -40,13 +40,19 @@ impl Scene {
     /// assert_eq!(scene.pick(manifest, ScreenPoint::new(-48, -24)).cell, cell);
     /// # Ok::<(), ManifestError>(())
     /// ```
-    pub fn set_view(&mut self, manifest: &Manifest, turn: Turn) {
+    ///
+    /// Returns `false`, and changes nothing, on a hexagonal grid, whose view can't be turned.
+    pub fn set_view(&mut self, manifest: &Manifest, turn: Turn) -> bool {
+        if self.grid.is_hexagonal() && turn != Turn::None {
+            return false;
+        }
         if self.turn != turn {
             self.turn = turn;
             self.things.forget_places();
             self.reload(manifest);
             self.update(manifest);
         }
+        true
     }
 
     /// How the view is [turned](Scene::set_view).

@@ -19,7 +19,8 @@ pub struct Walker {
     /// The highest cliff that it goes up or down, and the highest thing that it steps over. The
     /// default is a quarter of a block.
     pub climb: i32,
-    /// Whether it steps across corners too, where both ways around are open. The default is `false`.
+    /// Whether it steps across the corners of four-sided cells too, where both ways around are open. The
+    /// default is `false`.
     pub cuts_corners: bool,
 }
 
@@ -58,6 +59,10 @@ impl Scene {
         is_obstacle: impl Fn(ThingId) -> bool,
     ) -> Vec<(Cell, u32)> {
         let is_open = |from, to| self.is_open(from, to, walker, &is_obstacle);
+        if self.grid.is_hexagonal() {
+            let open = self.grid.neighbours(from).filter(|&(_, to)| is_open(from, to));
+            return open.map(|(_, to)| (to, Position::UNIT as u32)).collect();
+        }
         let step = |direction: Direction| {
             let (east, south) = direction.step();
             let to = from.step(east, south);
@@ -103,6 +108,8 @@ impl Scene {
         walker: Walker,
         is_obstacle: impl Fn(ThingId) -> bool,
     ) -> bool {
+        // A step across the corner of a hexagon's box would graze those of the two beside it.
+        let end = if self.grid.is_hexagonal() { cell.into() } else { end };
         let on_surface = |at| Position { z: self.surface_z(cell, at), ..at };
         let (line, half) =
             (Volume::new(on_surface(cell.into()), on_surface(end)), walker.width / 2);

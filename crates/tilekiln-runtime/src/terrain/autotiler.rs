@@ -10,6 +10,7 @@
 //! it, or one beneath it, has a height in blocks, the grid's unit of height. Otherwise it is flat.
 
 use super::{Tile, Tilesets, TilingMode, VariantHash};
+use crate::mask::Neighbours;
 use crate::{BlobMask, Cell, Corner, DualMask, TerrainId, Tiling};
 
 /// Ground that can have covers: terrains that are laid on top of a cell's own.
@@ -34,26 +35,26 @@ impl<'a, F: Copy + Fn(Cell) -> Option<TerrainId>> Autotiler<'a, F> {
     /// out if `mode` draws it with dual-grid tiles, an opaque layer replaces it, or it has no tile
     /// for these neighbours.
     pub fn blob_tiles(self, cell: Cell, top: Option<TerrainId>) -> impl Iterator<Item = Tile> {
-        let mask_of = move |terrain| BlobMask::around(cell, self.continues_into(terrain));
+        let mask_of = move |terrain| self.tilesets.neighbours(cell, self.continues_into(terrain));
         self.blob_tiles_by(cell, top, mask_of).map(|(tile, _)| tile)
     }
 
-    /// Like [`Autotiler::blob_tiles`], with each layer's mask from `mask_of`. It gives each tile with
-    /// that mask.
+    /// Like [`Autotiler::blob_tiles`], with each layer's neighbours from `mask_of`. It gives each tile
+    /// with their blob mask.
     pub fn blob_tiles_by(
         self,
         cell: Cell,
         top: Option<TerrainId>,
-        mask_of: impl Fn(TerrainId) -> BlobMask,
+        mask_of: impl Fn(TerrainId) -> Neighbours,
     ) -> impl Iterator<Item = (Tile, BlobMask)> {
         let layers = self.layers_of(top);
-        layers.iter().filter_map(move |&terrain| {
-            if !self.is_drawn(terrain, Tiling::Blob, layers) {
-                return None;
-            }
-            let mask = mask_of(terrain);
-            let sprite = self.tilesets.blob(terrain, mask, VariantHash::at(cell, self.seed))?;
-            Some((Tile { terrain, sprite, pass: self.tilesets.pass(terrain, self.mode) }, mask))
+        let drawn =
+            layers.iter().filter(move |&&terrain| self.is_drawn(terrain, Tiling::Blob, layers));
+        drawn.flat_map(move |&terrain| {
+            let (neighbours, pass) = (mask_of(terrain), self.tilesets.pass(terrain, self.mode));
+            let sprites =
+                self.tilesets.on_cell(terrain, neighbours, VariantHash::at(cell, self.seed));
+            sprites.map(move |sprite| (Tile { terrain, sprite, pass }, neighbours.blob_mask()))
         })
     }
 

@@ -193,20 +193,29 @@ impl TerrainMap {
 
     /// Every tile of the map from one tileset, with its place, from back to front.
     fn tiles_of_all_passes(&self, tiling: Tiling) -> impl Iterator<Item = (Position, Tile)> {
-        // Only one of the two lists of places is present.
-        let cells = (tiling == Tiling::Blob).then(|| self.size().diagonals()).into_iter().flatten();
-        let corners = (tiling == Tiling::Dual).then(|| self.size().corners()).into_iter().flatten();
-        let blob =
-            cells.flat_map(|cell| self.blob_tiles(cell).map(move |tile| (cell.into(), tile)));
+        // An overlay lies on cells whichever tileset is asked for.
+        let has_cells = tiling == Tiling::Blob
+            || self.tilesets.ids().any(|id| self.tilesets.is_only_on_cells(id));
+        let cells =
+            has_cells.then(|| self.tilesets.cells_from_back(self.size())).into_iter().flatten();
+        let corners = (tiling == Tiling::Dual)
+            .then(|| self.tilesets.corners_from_back(self.size()))
+            .into_iter()
+            .flatten();
+        let on_cells = cells.flat_map(move |cell| {
+            let tiles = self.autotiler(tiling.into()).blob_tiles(cell, self.get(cell));
+            tiles.map(move |tile| (cell.into(), tile))
+        });
         let dual = corners.flat_map(|at| self.dual_tiles(at).map(move |tile| (at.into(), tile)));
-        blob.chain(dual)
+        dual.chain(on_cells)
     }
 
     /// Like [`TerrainMap::tiles`], but with each terrain from the tileset that it was made for.
     pub fn own_tiles(&self) -> impl Iterator<Item = (Position, Tile)> {
         let autotiler = self.autotiler(TilingMode::PerTerrain);
+
         let mut tiles = Vec::new();
-        for corner in self.size().corners() {
+        for corner in self.tilesets.corners_from_back(self.size()) {
             let cell = Cell::new(corner.x, corner.y);
             for tile in autotiler.dual_tiles(corner, self.bottom) {
                 tiles.push((corner.into(), tile));
@@ -220,7 +229,7 @@ impl TerrainMap {
     }
 
     /// The cell's tiles from the blob tilesets, from the bottom layer up. A layer is left out if
-    /// the tiles of a layer above it already show it.
+    /// the tiles of a layer above it already show it. An overlay gives each of its pieces.
     pub fn blob_tiles(&self, cell: Cell) -> impl Iterator<Item = Tile> {
         self.autotiler(TilingMode::AllBlob).blob_tiles(cell, self.get(cell))
     }

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 
 use super::{Autotiler, TerrainMap, Tilesets, TilingMode, VariantHash};
 use crate::hills::Cutout;
-use crate::mask::NEIGHBOURS;
-use crate::{BlobMask, Cell, Corner, Drawn, DualMask, Grid, Heights, Manifest, TerrainId, Tiling};
+use crate::{
+    BlobMask, Cell, Corner, Direction, Drawn, DualMask, Grid, Heights, Manifest, TerrainId, Tiling,
+};
 
 impl TerrainMap {
     /// The tables for tilekiln's own preview, which are described in `pages/preview/types.d.ts` of
@@ -22,9 +23,13 @@ impl TerrainMap {
         let tables = TerrainTables::new(manifest, &self.tilesets);
         let terrains = manifest.terrains.iter().map(|(id, ..)| tables.terrain(id));
 
-        let slots = manifest.terrains.iter().flat_map(|(.., one)| one.blob.iter().chain(&one.dual));
+        let slots = manifest.terrains.iter().flat_map(|(.., one)| {
+            let pieces = one.pieces.iter().flat_map(|pieces| &pieces.variants);
+            one.blob.iter().chain(&one.dual).chain(pieces)
+        });
+        let steps = Direction::ALL.map(|direction| manifest.grid?.step_toward(direction));
         let variant_counts = BTreeSet::from_iter(slots.map(Vec::len));
-        let cells = self.size().diagonals();
+        let cells = self.tilesets.cells_from_back(self.size());
         let corners = self.size().corners().map(|Corner { x, y }| Cell::new(x, y));
         json!({
             "size": self.size(),
@@ -33,7 +38,7 @@ impl TerrainMap {
             "bottom": self.bottom.map(usize::from),
             "made_slopes": manifest.grid.filter(|grid| grid.shows_sides()).map(made_slopes),
             "blob": {
-                "steps": NEIGHBOURS,
+                "steps": steps,
                 "slots": manifest.lut.blob,
                 "places": Vec::from_iter(cells.map(|cell| self.variants_at(cell, &variant_counts))),
             },
@@ -96,6 +101,7 @@ impl<'a> TerrainTables<'a> {
             "is_lifted": terrains[id].is_lifted,
             "is_path": terrains[id].is_path,
             "composed": terrains[id].composed,
+            "pieces": terrains[id].pieces,
             "slopes": Vec::from_iter(terrains[id].slopes.iter().map(|slope| {
                 let slots = Vec::from_iter(slope.masks.iter().map(|&mask| BlobMask::from_raw(mask).index()));
                 json!({"raised": slope_key(slope.raised), "slots": slots, "sprites": slope.sprites})

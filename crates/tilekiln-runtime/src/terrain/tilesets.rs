@@ -15,7 +15,11 @@
 use std::collections::BTreeMap;
 
 use super::VariantHash;
-use crate::{BlobMask, DualMask, Heights, Manifest, SpriteId, TerrainId, Tiling};
+use crate::mask::Neighbours;
+use crate::{
+    BlobMask, Cell, Corner, DualMask, Grid, Heights, Manifest, MapSize, Size, SpriteId, TerrainId,
+    Tiling,
+};
 
 /// Which of its two tilesets each terrain is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +51,7 @@ pub(crate) struct Tilesets {
     terrains: Vec<Tileset>,
     /// For each [`TilingMode`], the last pass. Everything that stands on the ground is drawn in it.
     last_pass: [u32; 3],
+    grid: Option<Grid>,
 }
 
 /// Both tilesets of one terrain, and how it is drawn.
@@ -69,8 +74,12 @@ struct Tileset {
     /// For each [`TilingMode`], the pass that it is drawn in. It applies only if the terrain is
     /// flat.
     pass: [u32; 3],
-    /// The variants of each blob tile, by the index of its mask.
-    blob: Vec<Vec<SpriteId>>,
+    /// The variants of each blob tile, by the index of its mask, or else of each piece.
+    on_cells: Vec<Vec<SpriteId>>,
+    /// For a terrain of pieces, the indices into `on_cells` that each mask of neighbours draws.
+    pieces_by_mask: Option<Vec<Vec<u16>>>,
+    /// Whether it has pieces and no dual-grid tiles.
+    is_only_on_cells: bool,
     /// The variants of each dual-grid tile, by the index of its mask.
     dual: Vec<Vec<SpriteId>>,
     /// The variants of each drawn slope, by its raised corners and the bits of its blob mask.
@@ -91,6 +100,7 @@ impl Tileset {
                     .extend(sprite_ids(&slope.sprites, manifest));
             }
         }
+        let on_cells = terrain.pieces.as_ref().map_or(&terrain.blob, |pieces| &pieces.variants);
         Self {
             connects: terrain
                 .connects
@@ -103,8 +113,10 @@ impl Tileset {
             made_for: terrain.tiling,
             tiling: terrain.tiling,
             pass: [0; 3],
-            blob: terrain.blob.iter().map(|variants| sprite_ids(variants, manifest)).collect(),
+            on_cells: on_cells.iter().map(|variants| sprite_ids(variants, manifest)).collect(),
+            pieces_by_mask: terrain.pieces.as_ref().map(|pieces| pieces.by_mask.clone()),
             dual: terrain.dual.iter().map(|variants| sprite_ids(variants, manifest)).collect(),
+            is_only_on_cells: terrain.pieces.is_some() && terrain.dual.iter().all(Vec::is_empty),
             slopes,
             layers,
         }
@@ -119,7 +131,7 @@ impl Tilesets {
     pub fn new(manifest: &Manifest) -> Self {
         let terrains =
             manifest.terrains.iter().map(|(id, ..)| Tileset::new(manifest, id)).collect();
-        let mut tilesets = Self { terrains, last_pass: [0; 3] };
+        let mut tilesets = Self { terrains, last_pass: [0; 3], grid: manifest.grid };
         tilesets.assign_passes();
         tilesets
     }
@@ -129,7 +141,7 @@ impl Tilesets {
     pub fn override_tilings(&mut self, chosen: impl Fn(TerrainId) -> Option<Tiling>) {
         for (index, terrain) in self.terrains.iter_mut().enumerate() {
             terrain.tiling = match chosen(TerrainId::new(index)) {
-                Some(tiling) if terrain.is_flat => tiling,
+                Some(tiling) if terrain.is_flat && !terrain.is_only_on_cells => tiling,
                 _ => terrain.made_for,
             };
         }
@@ -165,6 +177,19 @@ impl Tilesets {
         if terrain.opaque.is_some() { !self.replaces(upper, lower, mode) } else { !terrain.is_slab }
     }
 
+    /// The cells of a map, each after those that its tile may cover.
+    pub fn cells_from_back(&self, size: MapSize) -> impl Iterator<Item = Cell> + use<> {
+        // The order of diamonds does for squares too.
+        let hexagons = self.grid.filter(|grid| grid.is_hexagonal());
+        hexagons.unwrap_or(Grid::isometric(Size::new(2, 2))).back_to_front(size)
+    }
+
+    /// Like [`Tilesets::cells_from_back`], for the corners of a map.
+    pub fn corners_from_back(&self, size: MapSize) -> impl Iterator<Item = Corner> + use<> {
+        let cells = self.cells_from_back(MapSize::new(size.width + 1, size.height + 1));
+        cells.map(|Cell { x, y }| Corner::new(x, y))
+    }
+
     /// The id of every terrain.
     pub fn ids(&self) -> impl Iterator<Item = TerrainId> + use<> {
         (0..self.terrains.len()).map(TerrainId::new)
@@ -173,10 +198,16 @@ impl Tilesets {
     /// The tileset that a terrain is drawn with.
     pub fn tiling(&self, terrain: TerrainId, mode: TilingMode) -> Tiling {
         match mode {
+            TilingMode::AllDual if self.is_only_on_cells(terrain) => Tiling::Blob,
             TilingMode::AllBlob => Tiling::Blob,
             TilingMode::AllDual => Tiling::Dual,
             TilingMode::PerTerrain => self.get(terrain).map_or(Tiling::Blob, |entry| entry.tiling),
         }
+    }
+
+    /// Whether a terrain has pieces and no dual-grid tiles, so that it lies on cells in every mode.
+    pub fn is_only_on_cells(&self, terrain: TerrainId) -> bool {
+        self.get(terrain).is_some_and(|entry| entry.is_only_on_cells)
     }
 
     /// Whether any terrain is drawn with this tileset in [`TilingMode::PerTerrain`].
@@ -223,9 +254,27 @@ impl Tilesets {
         self.get(terrain).map_or(&[], |entry| &entry.layers)
     }
 
-    /// A terrain's blob tile for a mask, or `None` if it draws nothing there.
-    pub fn blob(&self, layer: TerrainId, mask: BlobMask, hash: VariantHash) -> Option<SpriteId> {
-        hash.choose(self.get(layer)?.blob.get(mask.index())?)
+    /// Asks `present` about each neighbour of a cell.
+    pub fn neighbours(&self, cell: Cell, present: impl FnMut(Cell) -> bool) -> Neighbours {
+        Neighbours::around(cell, self.grid, present)
+    }
+
+    /// What a terrain draws on a cell, from the bottom up: its blob tile, or its pieces.
+    pub fn on_cell(
+        &self,
+        layer: TerrainId,
+        neighbours: Neighbours,
+        hash: VariantHash,
+    ) -> impl Iterator<Item = SpriteId> {
+        let entry = self.get(layer);
+        let (blob, pieces) = match entry.and_then(|entry| entry.pieces_by_mask.as_ref()) {
+            Some(by_mask) => {
+                (None, by_mask.get(usize::from(neighbours.0)).map_or(&[][..], Vec::as_slice))
+            }
+            None => (Some(neighbours.blob_mask().index()), &[][..]),
+        };
+        let slots = blob.into_iter().chain(pieces.iter().map(|&piece| usize::from(piece)));
+        slots.filter_map(move |slot| hash.choose(entry?.on_cells.get(slot)?))
     }
 
     /// A terrain's dual-grid tile for a mask, or `None` if it draws nothing there.

@@ -3,6 +3,7 @@
 mod common;
 mod depth;
 mod direction;
+mod hexagons;
 mod manifest;
 mod placing;
 mod reference;

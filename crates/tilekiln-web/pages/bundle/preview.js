@@ -512,14 +512,39 @@
   function cellToPixel({ steps }, [x, y]) {
     return plus(times(steps[0], x), times(steps[1], y));
   }
-  function pixelToCell({ steps }, pixel) {
-    return rounded(toBasis(steps, pixel));
+  function pixelToCell(grid, pixel) {
+    const near = rounded(toBasis(grid.steps, pixel));
+    if (!grid.hexagon) return near;
+    const steps = [
+      [0, 0],
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+      [0, -1]
+    ];
+    const cells = steps.map((step) => plus(near, step));
+    return cells.find((cell) => isInside(floorCorners(grid, cell), pixel)) ?? near;
+  }
+  function isInside(corners, point) {
+    return corners.every((corner, index) => {
+      const side = minus(corners[(index + 1) % corners.length], corner);
+      const toPoint = minus(point, corner);
+      return side[0] * toPoint[1] >= side[1] * toPoint[0];
+    });
   }
   function floorCorners(grid, cell, footprint = [1, 1]) {
+    if (grid.hexagon && pairsEqual(footprint, [1, 1]))
+      return grid.hexagon.map((corner) => plus(corner, cellToPixel(grid, cell)));
     const corners = cornersOf([...minus(cell, times(footprint, 0.5)), ...footprint]);
     return corners.map((corner) => cellToPixel(grid, corner));
   }
   function gridLines(grid, firstCell, [width, height]) {
+    if (grid.hexagon) {
+      return Array.from(
+        { length: width * height },
+        (_, index) => floorCorners(grid, plus(firstCell, [index % width, Math.floor(index / width)]))
+      );
+    }
     const firstCorner = minus(firstCell, [0.5, 0.5]);
     const corner = (x, y) => cellToPixel(grid, plus(firstCorner, [x, y]));
     const lines = [];
@@ -1460,7 +1485,7 @@
         if (!sprite || !this.isLayerVisible(layer)) continue;
         let fromAnchor = minus(pixel, [x, y]);
         if (style) fromAnchor = toBasis(style.axes, fromAnchor);
-        if (outline && !isInside(outline, fromAnchor)) continue;
+        if (outline && !isInside2(outline, fromAnchor)) continue;
         if (isOpaqueAt(spriteBounds(sprite), this.silhouettes.get(name) ?? [], fromAnchor)) {
           return { sprite, layer, cell };
         }
@@ -1472,7 +1497,7 @@
     const deviceCorners = cornersOf(rect).map((corner) => rounded(times(corner, scale)));
     return boundingRect(deviceCorners.map((corner) => times(corner, 1 / scale)));
   }
-  function isInside(corners, point) {
+  function isInside2(corners, point) {
     return corners.every((from, index) => {
       const [edge, toPoint] = [corners[(index + 1) % corners.length], point].map(
         (to) => minus(to, from)
@@ -1631,7 +1656,8 @@
       true
     );
   }
-  function sceneContent(key, grid, scene, renderer, hovered) {
+  function sceneContent(key, projectGrid, scene, renderer, hovered) {
+    const grid = scene.grid ?? projectGrid;
     const flaggedCells = scene.board ? cellsOverCap(scene.board) : scene.faults.cells;
     const [, , tileWidth] = boundingRect(floorCorners(grid, [0, 0]));
     const { bounds, contents } = scene.drawing.chunks;
@@ -2286,13 +2312,15 @@ ${lines.join("\n")}
     /**
      * Returns the tiles that draw the painting, in drawing order. Each has a sprite name and a
      * position in cell coordinates.
-     * @param {boolean} canHide Whether hills are steep enough to hide the ground behind them.
+     * @param {Grid} grid
      */
-    tiles(canHide) {
+    tiles(grid) {
+      const canHide = grid.block_px > 2 * grid.steps[0][1];
+      const row = ({ cell }) => grid.hexagon ? cellToPixel(grid, cell)[1] : cell[0] + cell[1];
       const isFlat = this.relief.isFlat;
       const choice = isFlat ? this.state.set : "blob";
       const tiles = [...this.autotile("dual", choice), ...this.autotile("blob", choice)];
-      tiles.sort((a, b) => a.diagonal - b.diagonal || a.x - b.x || a.pass - b.pass);
+      tiles.sort((a, b) => row(a) - row(b) || a.cell[0] - b.cell[0] || a.pass - b.pass);
       return canHide && !isFlat ? tiles : tiles.sort((a, b) => a.pass - b.pass);
     }
     /**
@@ -2305,26 +2333,21 @@ ${lines.join("\n")}
       const { steps, slots: slotByMask, places } = this.tiling[tileSet];
       const tiles = [];
       for (const { cell, variants: variantByCount } of places) {
-        const neighbours = steps.map((step) => this.terrainAt(plus(cell, step)));
+        const neighbours = steps.map((step) => step ? this.terrainAt(plus(cell, step)) : -1);
         const painted = tileSet === "blob" ? [this.terrainAt(cell)] : neighbours;
         const position = tileSet === "blob" ? cell : minus(cell, [0.5, 0.5]);
         for (const id of this.layersToDraw(painted, tileSet, choice)) {
           const terrain = this.tiling.terrains[id];
           const { set, slots, pass } = terrain[choice];
           if (set !== tileSet) continue;
-          const slot = slotByMask[neighbourMask(terrain, neighbours)];
-          const variants = slots[slot];
-          if (variants.length === 0) continue;
-          const name = variants[variantByCount[variants.length]];
-          tiles.push({
-            name,
-            terrain,
-            slot,
-            position,
-            pass,
-            diagonal: cell[0] + cell[1],
-            x: cell[0]
-          });
+          const mask = neighbourMask(terrain, neighbours);
+          const slot = slotByMask[mask];
+          const pieces = tileSet === "blob" ? terrain.pieces : null;
+          const shown = pieces?.by_mask[mask].map((piece) => pieces.variants[piece]) ?? [slots[slot]];
+          for (const variants of shown.filter(({ length }) => length > 0)) {
+            const name = variants[variantByCount[variants.length]];
+            tiles.push({ name, terrain, slot, position, pass, cell });
+          }
         }
       }
       return tiles;
@@ -2456,9 +2479,9 @@ ${lines.join("\n")}
       ariaPressed: String(state.lift === lift)
     });
     const brushes = upward.map((id) => {
-      const { name, blob } = terrains[id];
+      const { name, blob, pieces } = terrains[id];
       const brush = brushButton(name);
-      const swatch = art.sprites.named(blob.slots.flat().at(-1) ?? "");
+      const swatch = art.sprites.named((pieces?.variants ?? blob.slots).flat().at(-1) ?? "");
       if (swatch)
         brush.prepend(thumbnail(art, [swatch], { zoom: 0, fitSize: SWATCH_SIZE, showGuides: false }));
       return brush;
@@ -2512,7 +2535,7 @@ ${lines.join("\n")}
       bounds: [left, top - tallestTerrain, width, height + tallestTerrain],
       paint(context) {
         const now = performance.now();
-        for (const { name, offset, style, outline } of painting.tiles(grid.block_px > 2 * grid.steps[0][1]).flatMap((tile) => partsOf(tile, painting, grid))) {
+        for (const { name, offset, style, outline } of painting.tiles(grid).flatMap((tile) => partsOf(tile, painting, grid))) {
           const sprite = tileFrame(art, name, now);
           if (sprite) drawSprite(context, art, selectedTheme(art), sprite, offset, style, outline);
         }
@@ -2524,7 +2547,7 @@ ${lines.join("\n")}
         if (!cursor || !painting.isInBounds(cursor)) return;
         const heights = heightsOf(cursor);
         const topFace = floorCorners(grid, cursor).map(
-          (corner, index) => minus(corner, [0, heights[index]])
+          (corner, index) => minus(corner, [0, heights[index % heights.length]])
         );
         drawOutlines(context, "hovered", [topFace]);
       },

@@ -73,29 +73,59 @@ export function cellToPixel({ steps }, [x, y]) {
  * @param {Grid} grid
  * @param {Pixel} pixel
  */
-export function pixelToCell({ steps }, pixel) {
-  return rounded(toBasis(steps, pixel));
+export function pixelToCell(grid, pixel) {
+  const near = rounded(toBasis(grid.steps, pixel));
+  if (!grid.hexagon) return near;
+  /** @type {Cell[]} */
+  const steps = [
+    [0, 0],
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+    [0, -1],
+  ];
+  const cells = steps.map((step) => plus(near, step));
+  return cells.find((cell) => isInside(floorCorners(grid, cell), pixel)) ?? near;
 }
 
 /**
- * Returns the four corners, in pixels, of an area of floor that is centred on a cell.
+ * Whether a point lies in a convex polygon whose corners go clockwise on the screen.
+ * @param {Pixel[]} corners
+ * @param {Pixel} point
+ */
+function isInside(corners, point) {
+  return corners.every((corner, index) => {
+    const side = minus(corners[(index + 1) % corners.length], corner);
+    const toPoint = minus(point, corner);
+    return side[0] * toPoint[1] >= side[1] * toPoint[0];
+  });
+}
+
+/**
+ * Returns the corners, in pixels, of an area of floor that is centred on a cell.
  * @param {Grid} grid
  * @param {Cell} cell
  * @param {Pair} footprint The size of the area, in cells.
  */
 export function floorCorners(grid, cell, footprint = [1, 1]) {
+  if (grid.hexagon && pairsEqual(footprint, [1, 1]))
+    return grid.hexagon.map((corner) => plus(corner, cellToPixel(grid, cell)));
   const corners = cornersOf([...minus(cell, times(footprint, 0.5)), ...footprint]);
   return corners.map((corner) => cellToPixel(grid, corner));
 }
 
 /**
- * Returns the grid lines of a rectangular area of cells. Each line is a pair of end points, in
- * pixels.
+ * Returns the grid lines of a rectangular area of cells. Each line is a list of points, in pixels.
  * @param {Grid} grid
  * @param {Cell} firstCell The area's cell with the smallest coordinates.
  * @param {Pair} size The size of the area, in cells.
  */
 export function gridLines(grid, firstCell, [width, height]) {
+  if (grid.hexagon) {
+    return Array.from({ length: width * height }, (_, index) =>
+      floorCorners(grid, plus(firstCell, [index % width, Math.floor(index / width)])),
+    );
+  }
   const firstCorner = minus(firstCell, [0.5, 0.5]);
   /** @type {(x: number, y: number) => Pixel} */
   const corner = (x, y) => cellToPixel(grid, plus(firstCorner, [x, y]));

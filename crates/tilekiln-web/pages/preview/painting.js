@@ -2,11 +2,11 @@
 // that turns its cells into tiles.
 
 import { clamp } from "../shared/geometry.js";
-import { contains, minus, plus } from "./geometry.js";
+import { cellToPixel, contains, minus, plus } from "./geometry.js";
 import { Relief } from "./relief.js";
 
 /** @import { Cell } from "../shared/types.js" */
-/** @import { Terrain, TerrainId, TileSet, TileSetChoice, Tiling } from "./types.js" */
+/** @import { Grid, Terrain, TerrainId, TileSet, TileSetChoice, Tiling } from "./types.js" */
 
 const MAX_UNDO_STEPS = 50;
 /** The key includes the page's path, so that each project has its own painting. */
@@ -178,14 +178,18 @@ export class Painting {
   /**
    * Returns the tiles that draw the painting, in drawing order. Each has a sprite name and a
    * position in cell coordinates.
-   * @param {boolean} canHide Whether hills are steep enough to hide the ground behind them.
+   * @param {Grid} grid
    */
-  tiles(canHide) {
+  tiles(grid) {
+    // Steep hills can hide the ground behind them.
+    const canHide = grid.block_px > 2 * grid.steps[0][1];
+    /** @type {(tile: { cell: Cell }) => number} */
+    const row = ({ cell }) => (grid.hexagon ? cellToPixel(grid, cell)[1] : cell[0] + cell[1]);
     const isFlat = this.relief.isFlat;
     // Only a tile that lies on a cell can follow its slope.
     const choice = isFlat ? this.state.set : "blob";
     const tiles = [...this.autotile("dual", choice), ...this.autotile("blob", choice)];
-    tiles.sort((a, b) => a.diagonal - b.diagonal || a.x - b.x || a.pass - b.pass);
+    tiles.sort((a, b) => row(a) - row(b) || a.cell[0] - b.cell[0] || a.pass - b.pass);
     return canHide && !isFlat ? tiles : tiles.sort((a, b) => a.pass - b.pass);
   }
   /**
@@ -198,7 +202,7 @@ export class Painting {
     const { steps, slots: slotByMask, places } = this.tiling[tileSet];
     const tiles = [];
     for (const { cell, variants: variantByCount } of places) {
-      const neighbours = steps.map((step) => this.terrainAt(plus(cell, step)));
+      const neighbours = steps.map((step) => (step ? this.terrainAt(plus(cell, step)) : -1));
       // A blob tile draws its own cell. A dual-grid tile draws the corner where four cells meet.
       const painted = tileSet === "blob" ? [this.terrainAt(cell)] : neighbours;
       const position = tileSet === "blob" ? cell : minus(cell, [0.5, 0.5]);
@@ -207,19 +211,14 @@ export class Painting {
         const terrain = this.tiling.terrains[id];
         const { set, slots, pass } = terrain[choice];
         if (set !== tileSet) continue;
-        const slot = slotByMask[neighbourMask(terrain, neighbours)];
-        const variants = slots[slot];
-        if (variants.length === 0) continue;
-        const name = variants[variantByCount[variants.length]];
-        tiles.push({
-          name,
-          terrain,
-          slot,
-          position,
-          pass,
-          diagonal: cell[0] + cell[1],
-          x: cell[0],
-        });
+        const mask = neighbourMask(terrain, neighbours);
+        const slot = slotByMask[mask];
+        const pieces = tileSet === "blob" ? terrain.pieces : null;
+        const shown = pieces?.by_mask[mask].map((piece) => pieces.variants[piece]) ?? [slots[slot]];
+        for (const variants of shown.filter(({ length }) => length > 0)) {
+          const name = variants[variantByCount[variants.length]];
+          tiles.push({ name, terrain, slot, position, pass, cell });
+        }
       }
     }
     return tiles;

@@ -172,14 +172,15 @@ function layerCheckboxes(key, scene) {
  * Returns the viewport content for a scene in one theme. Hovering describes what is under the
  * pointer, and clicking selects it.
  * @param {string} key The scene's key.
- * @param {Grid} grid
+ * @param {Grid} projectGrid
  * @param {Scene} scene
  * @param {SceneRenderer} renderer
  * @param {{ cell?: Cell }} hovered The cell under the pointer. The viewports of all the themes
  *   share this object, so that they all outline that cell.
  * @returns {ViewportContent}
  */
-function sceneContent(key, grid, scene, renderer, hovered) {
+function sceneContent(key, projectGrid, scene, renderer, hovered) {
+  const grid = scene.grid ?? projectGrid;
   const flaggedCells = scene.board ? cellsOverCap(scene.board) : scene.faults.cells;
   const [, , tileWidth] = boundingRect(floorCorners(grid, [0, 0]));
   const { bounds, contents } = scene.drawing.chunks;

@@ -130,10 +130,10 @@ function brushPanel(art, { state }) {
       ariaPressed: String(state.lift === lift),
     });
   const brushes = upward.map((id) => {
-    const { name, blob } = terrains[id];
+    const { name, blob, pieces } = terrains[id];
     const brush = brushButton(name);
     // The terrain's last tile is the one with the most neighbours, so it makes the best sample.
-    const swatch = art.sprites.named(blob.slots.flat().at(-1) ?? "");
+    const swatch = art.sprites.named((pieces?.variants ?? blob.slots).flat().at(-1) ?? "");
     if (swatch)
       brush.prepend(thumbnail(art, [swatch], { zoom: 0, fitSize: SWATCH_SIZE, showGuides: false }));
     return brush;
@@ -223,7 +223,7 @@ function paintingContent(art, grid, painting) {
     paint(context) {
       const now = performance.now();
       for (const { name, offset, style, outline } of painting
-        .tiles(grid.block_px > 2 * grid.steps[0][1])
+        .tiles(grid)
         .flatMap((tile) => partsOf(tile, painting, grid))) {
         const sprite = tileFrame(art, name, now);
         if (sprite) drawSprite(context, art, selectedTheme(art), sprite, offset, style, outline);
@@ -236,7 +236,7 @@ function paintingContent(art, grid, painting) {
       if (!cursor || !painting.isInBounds(cursor)) return;
       const heights = heightsOf(cursor);
       const topFace = floorCorners(grid, cursor).map((corner, index) =>
-        minus(corner, [0, heights[index]]),
+        minus(corner, [0, heights[index % heights.length]]),
       );
       drawOutlines(context, "hovered", [topFace]);
     },

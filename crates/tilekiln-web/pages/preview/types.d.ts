@@ -23,6 +23,8 @@ export interface Grid {
   steps: [Pixel, Pixel];
   /** The height of one block, in pixels. */
   block_px: number;
+  /** The corners of a cell's floor, relative to its centre, if cells are hexagons. */
+  hexagon: Pixel[] | null;
 }
 
 /**
@@ -129,8 +131,8 @@ export interface SlopePart {
 
 /** The lookup tables for one autotiling scheme. */
 export interface TileSetTables {
-  /** For each bit of the neighbour mask, the offset from a tile's position to that neighbour. */
-  steps: Cell[];
+  /** For each bit of the neighbour mask, the offset from a tile's position to that neighbour. A hexagon lacks two. */
+  steps: (Cell | null)[];
   /** Maps a neighbour mask to an index into `TerrainTiles.slots`. */
   slots: number[];
   /**
@@ -163,6 +165,8 @@ export interface Terrain extends Record<TileSetChoice, TerrainTiles> {
   slopes: { raised: string; slots: number[]; sprites: string[] }[];
   /** The pieces that the art lacked, and that tilekiln composed from other pieces. */
   composed: string[];
+  /** Sprites that lie on cells in place of blob tiles, and which of them each neighbour mask draws. */
+  pieces: { variants: string[][]; by_mask: number[][] } | null;
   /** This terrain and the terrains that are drawn beneath it, from the bottom up. */
   layers: TerrainId[];
   /** The terrains that this terrain connects to without an edge, when they are its neighbours. */
@@ -175,6 +179,8 @@ export interface Scene {
   /** The cell with the smallest coordinates. */
   origin: Cell;
   size: Pair;
+  /** The scene's own grid. It is null if that is the project's. */
+  grid: Grid | null;
   layers: [name: string, isHidden: boolean][];
   /** The path of a PNG of the whole scene, relative to a theme's folder. */
   picture: string;

@@ -65,6 +65,7 @@ pub fn scene<'a>(map: &'a Map, stacks: &'a Stacks, atlas: &Atlas<'a>) -> Result<
         file: &map.origin.file,
         origin: map.first_cell(),
         size: map.size(),
+        grid: None,
         layers: Vec::new(),
         picture: picture_path(map),
         drawing: Drawing::of(atlas, key, ids, board.bounds, || Ok(placed))?,

@@ -91,6 +91,7 @@ impl<'a> MapDrawer<'a> {
             file: &self.map.origin.file,
             origin: self.map.first_cell(),
             size: self.map.size(),
+            grid: without_cells.grid.map(super::describe_grid),
             layers: without_cells
                 .layers
                 .iter()

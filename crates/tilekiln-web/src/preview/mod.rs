@@ -19,7 +19,7 @@ use tilekiln_core::store::{OutputFile, Staging};
 use tilekiln_export::{Atlas, ExportContext, named_maps};
 use tilekiln_model::catalog::MapContent;
 use tilekiln_model::config::DEFAULT_THEME;
-use tilekiln_runtime::{Cell, Manifest, MapSize, TerrainMap};
+use tilekiln_runtime::{Cell, Grid, Manifest, MapSize, TerrainMap};
 
 use crate::page::{Page, data_script};
 use map::MapDrawer;
@@ -102,12 +102,8 @@ fn data(
     let files = BTreeMap::from_iter(
         scenes.iter().flat_map(Scene::files).map(|file| (file.path.clone(), file)),
     );
-    let grid = manifest.grid.map(|grid| {
-        let steps = [Cell::new(1, 0), Cell::new(0, 1)].map(|cell| grid.cell_to_screen(cell));
-        json!({"steps": steps, "block_px": grid.block_px})
-    });
     let general = json!({
-        "grid": grid,
+        "grid": manifest.grid.map(describe_grid),
         "pages": sprites::pages(manifest),
         "looks": looks(manifest),
         "animations": manifest.animations,
@@ -129,4 +125,14 @@ fn looks(manifest: &Manifest) -> Vec<Value> {
         json!({"name": name, "is_channel": manifest.channels.contains_key(name), "pages": look.pages})
     });
     looks.collect()
+}
+
+/// What the page needs to know of a grid.
+fn describe_grid(grid: Grid) -> Value {
+    // Two steps are whole pixels even if the tile has an odd side.
+    let steps = [Cell::new(2, 0), Cell::new(0, 2)]
+        .map(|cell| grid.cell_to_screen(cell))
+        .map(|point| [point.x, point.y].map(|pixels| f64::from(pixels) / 2.0));
+    let hexagon = grid.is_hexagonal().then(|| Vec::from_iter(grid.outline()));
+    json!({"steps": steps, "block_px": grid.block_px, "hexagon": hexagon})
 }

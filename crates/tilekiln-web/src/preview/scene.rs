@@ -31,6 +31,8 @@ pub struct Scene<'a> {
     /// The cell with the smallest coordinates.
     pub origin: Cell,
     pub size: MapSize,
+    /// The scene's own grid, if that is not the project's.
+    pub grid: Option<serde_json::Value>,
     /// Each layer's name, and whether the layer is hidden.
     pub layers: Vec<(String, bool)>,
     /// The path of the whole scene's picture, relative to a theme's folder.

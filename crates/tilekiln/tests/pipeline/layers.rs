@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tilekiln_runtime::depth::Volume;
 use tilekiln_runtime::{
     Cell, Manifest, Map, MapError, MapSize, Offset, Scene, ScreenPoint, ScreenRect, Tiling, Turn,
 };
@@ -111,6 +112,18 @@ fn every_tile_of_a_map_is_read_and_can_be_changed_and_removed() {
     scene.set_view(manifest, Turn::Half);
     scene.set_tile(manifest, wood, cell, manifest.sprites.id("terrains/sand#blob-255-0"));
     assert_eq!(drawn_on(&mut scene, manifest, cell), ["water", "sand", "grass", "sand"]);
+
+    // The map's road is its cell's own terrain, and leaves the grass that it lies over.
+    let cell = Cell::new(5, 10);
+    assert_eq!(scene.peel(cell), manifest.terrains.id("terrains/road"));
+    assert_eq!(drawn_on(&mut scene, manifest, cell), ["water", "sand", "grass"]);
+
+    // An edit that is not drawn yet outlasts a change of tileset.
+    scene.paint(Cell::new(11, 2), manifest.terrains.id("terrains/grass"));
+    scene.set_tiling(scene.tiling());
+    scene.update(manifest);
+    let room = Volume::standing(Cell::new(11, 2).into(), 64, 64);
+    assert_eq!(scene.intersecting(room).count(), 0);
 
     for cell in map.size.rows() {
         for (layer, _) in Vec::from_iter(scene.tiles(cell)).into_iter().rev() {

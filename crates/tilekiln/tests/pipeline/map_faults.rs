@@ -14,9 +14,16 @@ fn floor() -> String {
 pub fn example(rule: Rule, is_faulty: bool) -> Studio {
     let (good, bad) = match rule {
         Rule::UnreadableMap => ("1,2", "1"),
-        Rule::UnsupportedMap => ("isometric", "staggered"),
+        Rule::UnsupportedMap => ("isometric", "oblique"),
         Rule::MapFeatureIgnored => ("<layer", "<layer mode='add'"),
-        Rule::MapGrid => ("height=\"1\" tilewidth=\"32\"", "height='1' tilewidth='64'"),
+        Rule::MapGrid => {
+            let tileset = "<tileset firstgid='1' source='../out/default/tiled/sprites.tsx'/>";
+            let map = tmx([1, 1], &(tileset.to_owned() + &tile_layer("floor", [1, 1], &[0])));
+            return project(
+                "[[assets]]\nmatch = '*'\nbase = 'free'",
+                &if is_faulty { map.replace("tilewidth=\"32\"", "tilewidth='64'") } else { map },
+            );
+        }
         Rule::MissingTile => ("1,2", "1,5"),
         Rule::TilesetMismatch => ("width=\"64\"", "width='32'"),
         _ => {

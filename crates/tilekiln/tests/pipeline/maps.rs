@@ -254,7 +254,7 @@ fn the_runtime_refuses_a_baked_map_that_it_could_not_draw() {
     let studio = project("", &tmx([2, 1], &format!("{SHEET}{}", tile_layer("l", [2, 1], &[1, 1]))));
     let (manifest, json) = (studio.build().manifest, studio.read("out/maps/m.json"));
     let read = |old, new| Map::from_json(&json.replace(old, new), &manifest).unwrap_err();
-    assert_eq!(read("\"format\":1", "\"format\":2"), MapError::NewerFormat(2));
+    assert_eq!(read("\"format\":1", "\"format\":3"), MapError::NewerFormat(3));
     assert_eq!(read("s/0", "gone"), MapError::MissingArt("gone".into()));
     for cells in ["[1]", "[2,-1]", "[-1,1]", "[1,-2147483648]"] {
         assert!(matches!(read("[1,-1]", cells), MapError::Damaged(_)), "{cells}");
@@ -268,12 +268,12 @@ fn init_finds_the_maps_and_their_grid_and_leaves_out_what_it_cannot_read() {
     studio
         .draw("s", &sheet(&vec![block(0); 4], 2))
         .write("assets/m.tmx", &map)
-        .write("assets/hex.tmx", map.replace("isometric", "hexagonal"));
+        .write("assets/skewed.tmx", map.replace("isometric", "oblique"));
     let done = init(&studio.write("Cargo.toml", "[package]").project(), GridChoice::Infer).unwrap();
     assert_eq!((done.report.findings, done.report.summary.verified), (vec![], 4));
     assert!(
         done.advice.concat().contains("features = [\"maps\"]")
-            && studio.read("config/tilekiln.toml").contains("`hex.tmx`")
+            && studio.read("config/tilekiln.toml").contains("`skewed.tmx`")
     );
     assert_eq!(studio.build().manifest.maps.len(), 1);
 }

@@ -99,6 +99,7 @@ pub fn example(rule: Rule, is_faulty: bool) -> Studio {
         | Rule::EdgeMismatch => {
             return crate::tile_checks::example(rule, is_faulty);
         }
+        Rule::GroundGap => return crate::square_ground::example(is_faulty),
         Rule::SlopeMismatch => return crate::hills::example(is_faulty),
         Rule::UnreadableMap
         | Rule::UnsupportedMap

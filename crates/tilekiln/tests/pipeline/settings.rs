@@ -13,7 +13,8 @@ fn an_unknown_key_points_at_its_line_and_suggests_the_nearest() {
 #[test]
 fn each_mistake_is_named_with_its_line() {
     let mistakes = [
-        ("[grid]\ntile = [111, 64]", "write [112, 64]"),
+        ("\ngrid = { tile = [32, 16], top = 'flat' }", "only a hexagon has"),
+        ("\ngrid = { shape = 'hexagonal', tile = [32, 16], side = 33 }", "make it 32 or less"),
         ("[grid]\ntile = [32, 16, 8]", "expected 2 numbers"),
         ("[grid]\ntile = '32x16'", "square brackets"),
         ("[atlas]\npadding = '2'", "no quotes"),

@@ -9,15 +9,13 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use rayon::prelude::*;
 use ruzstd::decoding::StreamingDecoder;
 use tilekiln_core::diagnostic::Diagnostic;
-use tilekiln_runtime::map::Cells;
 use tilekiln_runtime::{Cell, MapSize};
 
-use crate::documents::Gid;
+use crate::documents::{Gid, UsedTile};
+use crate::formats::map_files::{MAX_SIDE, check_cell_count};
 use crate::formats::tree::{Node, Parsed};
 use crate::rules::unreadable_map;
 
-/// The largest width or height of a map, in cells.
-pub const MAX_SIDE: i32 = 8192;
 /// The furthest that a chunk of an infinite map may be from cell (0, 0), in cells along each axis.
 const MAX_CHUNK_COORDINATE: i32 = 100_000;
 /// The side of a chunk, in cells. Tiled sizes an infinite map in whole chunks.
@@ -36,7 +34,7 @@ pub struct Indexed {
     /// The cells, row by row: 0 if empty, or else an index into `used`, counted from 1.
     pub cells: Vec<u32>,
     /// Each distinct gid, with the first cell that has it.
-    pub used: Vec<(Gid, Cell)>,
+    pub used: Vec<(UsedTile, Cell)>,
 }
 
 /// A rectangle of cells that is encoded in one piece: a whole layer, or a chunk of one.
@@ -93,7 +91,7 @@ pub fn read(map: &Node, layers: &[&Node]) -> Parsed<(Extent, Vec<Indexed>)> {
     ))
 }
 
-fn area(size: MapSize) -> usize {
+pub fn area(size: MapSize) -> usize {
     size.width as usize * size.height as usize
 }
 
@@ -101,18 +99,6 @@ fn size_of_node(node: &Node) -> Parsed<MapSize> {
     Ok(MapSize::new(
         node.integer("width", 1..=MAX_SIDE, None)?,
         node.integer("height", 1..=MAX_SIDE, None)?,
-    ))
-}
-
-fn check_cell_count(map: &Node, cells: usize) -> Parsed<()> {
-    if cells <= Cells::MAX {
-        return Ok(());
-    }
-    let cause = format!("its layers have {cells} cells in all, and the limit is {}", Cells::MAX);
-    Err(unreadable_map::on_line(
-        map.line,
-        cause,
-        "merge some layers, or split it into several maps",
     ))
 }
 
@@ -249,7 +235,7 @@ fn index_cells(mut cells: Vec<u32>, Extent { origin, size }: Extent) -> Indexed 
         if recent[slot].0 != *cell {
             let index = indices.entry(*cell).or_insert_with(|| {
                 used.push((
-                    Gid(*cell),
+                    Gid(*cell).into(),
                     origin.step(position as i32 % size.width, position as i32 / size.width),
                 ));
                 used.len() as u32

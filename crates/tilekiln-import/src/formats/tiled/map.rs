@@ -2,12 +2,10 @@
 
 use tilekiln_model::catalog::MapCells;
 use tilekiln_runtime::map::RenderOrder;
-use tilekiln_runtime::{Shape, Size};
 
-use super::{cells, layers, tileset};
+use super::{cells, layers, stagger, tileset};
 use crate::documents::{LayerContent, MapDocument, TilesetEntry, TilesetSource};
 use crate::formats::tree::{Node, Parsed};
-use crate::rules::unsupported_map;
 
 const RENDER_ORDERS: [(&str, RenderOrder); 4] = [
     ("right-down", RenderOrder::RightDown),
@@ -19,23 +17,17 @@ const RENDER_ORDERS: [(&str, RenderOrder); 4] = [
 /// Returns the map's document, and the cells of each tile layer, row by row. A cell is 0 if it is
 /// empty, and otherwise an index, counted from 1, into its layer's list of distinct tiles.
 pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
-    let shape = match map.get("orientation").unwrap_or("orthogonal") {
-        "orthogonal" => Shape::Square,
-        "isometric" => Shape::Isometric,
-        other => return Err(unsupported_map::orientation(other).on_line(map.line)),
-    };
-    let side = |key| map.integer(key, 1..=tileset::MAX_SIDE, None);
-    let tile = Size::new(side("tilewidth")?, side("tileheight")?);
-
-    if tile.width % 2 != 0 || tile.height % 2 != 0 {
-        return Err(unsupported_map::odd_tile(tile).on_line(map.line));
-    }
+    let (grid, stagger) = stagger::read_grid(map)?;
     // An infinite map is as wide as its cells reach, and only an oblique map is skewed.
     map.get("width");
     map.accept_if_one_of("skewx", &["0"]);
     map.accept_if_one_of("skewy", &["0"]);
     let (mut layers, tile_layers) = layers::read(map)?;
-    let (extent, indexed) = cells::read(map, &tile_layers)?;
+    let (stored, mut indexed) = cells::read(map, &tile_layers)?;
+    let extent = match stagger {
+        Some(rows) => stagger::move_to_grid(map, &mut indexed, stored, grid, rows)?,
+        None => stored,
+    };
     let used_lists = layers.iter_mut().filter_map(|layer| match &mut layer.content {
         LayerContent::Tiles(used) => Some(used),
         _ => None,
@@ -48,8 +40,10 @@ pub fn read(map: &Node) -> Parsed<(MapDocument, MapCells)> {
 
     let document = MapDocument {
         line: map.line,
-        shape,
-        tile,
+        grid,
+        stagger,
+        floors: stagger.map(|rows| stagger::floors(stored, grid, rows)),
+        level: None,
         origin: extent.origin,
         size: extent.size,
         stated_rows: map.integer("height", 0..=100_000, Some(0))?,

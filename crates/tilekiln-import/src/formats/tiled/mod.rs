@@ -9,13 +9,14 @@ mod layers;
 mod map;
 mod object;
 mod project;
+mod stagger;
 mod tileset;
 mod values;
 mod wang;
 mod world;
 mod xml;
 
-use super::map_files::read_bytes;
+use super::map_files::{MapReader, read_bytes};
 use super::tree::{Harmless, Node, Parsed, or_help};
 use super::{MapFormat, text};
 use crate::documents::{
@@ -29,17 +30,17 @@ pub const WORLD: &str = "world";
 pub const FORMAT: MapFormat = MapFormat {
     extensions: &["tmx", "tmj"],
     part_extensions: &["tsx", "tsj", "tx", "tj", TILED_PROJECT, WORLD],
-    read: |bytes| {
+    read: MapReader::One(|bytes| {
         let ((map, cells), ignored) = parse(bytes, "map", map::read)?;
         Ok((MapDocument { ignored, ..map }, cells))
-    },
+    }),
 };
 
 /// What Tiled writes that changes nothing in a game.
 const HARMLESS: &Harmless = &[
     // The version that saved the file, and the editor's own settings.
     ("*", "version tiledversion editorsettings"),
-    // The editor's counters, and the shape of cells that only staggered and hexagonal maps have.
+    // The editor's counters, and the shape of cells, which Tiled keeps for maps that have no use for it.
     ("map", "nextlayerid nextobjectid compressionlevel hexsidelength staggeraxis staggerindex"),
     // A layer's id and lock, the colour of its outlines, and extents that follow from its cells.
     ("layer", "id locked startx starty width height"),

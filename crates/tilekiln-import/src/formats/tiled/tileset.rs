@@ -49,12 +49,14 @@ pub fn read(node: &Node) -> Parsed<TilesetDocument> {
             .children_named("tile")
             .map(|tile| Ok((tile.required("id")?, read_tile(tile)?)))
             .collect::<Parsed<_>>()?,
+        has_no_ids: false,
         wang_sets: wang::read_sets(node)?,
         flips: node.child("transformations").map_or_else(Vec::new, wang::allowed_flips),
         class: node.get_or_empty("class"),
         properties: node.properties()?,
         fills_cells: node.choice("tilerendersize", &[("tile", false), ("grid", true)])
             == Some(true),
+        stretched_size: None,
         keeps_proportions: node
             .choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])
             == Some(true),

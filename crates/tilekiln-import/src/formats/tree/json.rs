@@ -9,6 +9,9 @@ use serde_json::value::RawValue;
 use super::{MAX_DEPTH, Node, Parsed, error_on};
 use crate::formats::text::Lines;
 
+/// The keys of values of any type, whose lists may hold both objects and nulls. LDtk's fields have them.
+const MIXED_LISTS: [&str; 2] = ["__value", "realEditorValues"];
+
 /// A whole JSON text. Each `part` that its methods take is a substring of it.
 pub struct Json<'a> {
     text: &'a str,
@@ -36,7 +39,9 @@ impl<'a> Json<'a> {
             let first_item = value.strip_prefix('[').map(str::trim_start);
             if value.starts_with('{') {
                 node.children.push(self.object(key, value, depth + 1)?);
-            } else if first_item.is_some_and(|item| item.starts_with(['{', ']'])) {
+            } else if first_item.is_some_and(|item| item.starts_with(['{', ']']))
+                && !MIXED_LISTS.contains(&&*key)
+            {
                 let mut list = Node { text: value.into(), ..Node::new(key, line) };
                 for item in self.items(value)? {
                     list.children.push(self.object(String::new(), item, depth + 1)?);

@@ -15,6 +15,7 @@ use std::str::FromStr;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use serde::de::DeserializeOwned;
 use tilekiln_core::diagnostic::Diagnostic;
 
 use crate::documents::Ignored;
@@ -100,6 +101,26 @@ impl<'a> Node<'a> {
 
     pub fn children_named(&self, name: &str) -> impl Iterator<Item = &Node<'a>> {
         self.children.iter().filter(move |child| child.name == name).map(Node::accept)
+    }
+
+    /// Returns the items of the JSON list with this name. There are none if it is absent.
+    pub fn list(&self, name: &str) -> impl Iterator<Item = &Node<'a>> {
+        self.child(name).into_iter().flat_map(Node::items)
+    }
+
+    /// Parses an attribute that holds JSON, such as a list of numbers. It must be present.
+    pub fn json<T: DeserializeOwned>(&self, key: &str) -> Parsed<T> {
+        // An empty list has become a child.
+        let text = self
+            .get(key)
+            .or_else(|| Some(&self.child(key)?.text))
+            .ok_or_else(|| self.lacks(key))?;
+        serde_json::from_str(text).map_err(|_| self.invalid_attribute(key))
+    }
+
+    /// The same element, as if it were an item of a list.
+    pub fn unnamed(self) -> Self {
+        Self { name: String::new(), ..self }
     }
 
     pub fn child(&self, name: &str) -> Option<&Node<'a>> {

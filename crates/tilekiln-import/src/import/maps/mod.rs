@@ -19,6 +19,7 @@ use tilekiln_core::store::Store;
 use tilekiln_core::tally::grouped;
 use tilekiln_model::catalog::CellSource;
 use tilekiln_model::config::{MapSettings, Settings};
+use tilekiln_runtime::Grid;
 
 use super::map_use::MapUses;
 use crate::ArtFolder;
@@ -26,7 +27,7 @@ use crate::documents::{
     ExportedTileset, Ignored, LayerContent, MapDocument, ObjectDocument, TilesetDocument,
     TilesetEntry, TilesetSource,
 };
-use crate::formats::{read_map, tiled};
+use crate::formats::{read_maps, tiled};
 use crate::rules::{map_feature_ignored, map_grid, missing_tile, unused_match};
 use crate::scan::{Format, FoundFile};
 use properties::Project;
@@ -164,7 +165,7 @@ impl<'a> MapFiles<'a> {
         map_files.report_unused_globs(&selected);
         let kept_cells = AtomicUsize::new(0);
         let read = Vec::from_par_iter(
-            selected.par_iter().map(|(file, _)| read_map(file, store, &kept_cells)),
+            selected.par_iter().map(|(file, _)| read_maps(file, store, &kept_cells)),
         );
         for ((file, settings), read) in selected.into_iter().zip(read) {
             let site = ReferenceSite {
@@ -173,13 +174,13 @@ impl<'a> MapFiles<'a> {
                 allow: settings.allow.clone(),
             };
             match read {
-                Ok((document, cells)) => map_files.open(ParsedMap {
-                    site,
-                    settings,
-                    document,
-                    cells,
-                    tilesets: Links::new(),
-                }),
+                Ok(maps) => {
+                    for (document, cells) in maps {
+                        let (site, settings, tilesets) =
+                            (site.clone(), settings.clone(), Links::new());
+                        map_files.open(ParsedMap { site, settings, document, cells, tilesets });
+                    }
+                }
                 Err(error) => map_files.diagnostics.push(site.unreadable(error)),
             }
         }
@@ -206,18 +207,26 @@ impl<'a> MapFiles<'a> {
         }
     }
 
-    /// Loads the tilesets and templates that a map refers to, and adds the map. A map whose grid is
-    /// not the project's is reported and left out.
+    /// Loads the tilesets and templates that a map refers to, and adds the map. A map that uses the
+    /// exported tilesets on another grid than the project's is reported and left out.
     fn open(&mut self, mut map: ParsedMap<'a>) {
         let (site, document) = (&map.site, &map.document);
-        if let Some(other_grid) =
-            self.settings.grid.and_then(|grid| map_grid::compare(document, grid))
-        {
-            self.diagnostics.push(site.locate(document.line, other_grid));
-            return;
-        }
+        let first_new_tileset = self.tilesets.len();
         map.tilesets = self.link(&document.tilesets, site);
-        self.report_ignored(&document.ignored, site);
+        if let Some((own, grid)) = self.own_grid(document).zip(self.settings.grid) {
+            if map.tilesets.iter().any(|(_, link)| matches!(link, Link::Exported(..))) {
+                self.diagnostics.push(site.locate(document.line, map_grid::differs(own, grid)));
+                return;
+            }
+            self.tilesets[first_new_tileset..]
+                .iter_mut()
+                .for_each(|tileset| tileset.own_grid = Some(own));
+        }
+        // A level that is saved in a file of its own has its lines there.
+        let level_file =
+            document.level.as_ref().and_then(|level| self.find(level.file.as_ref()?, site));
+        let own_site = level_file.map(|file| self.site_of(file, site));
+        self.report_ignored(&document.ignored, own_site.as_ref().unwrap_or(site));
         for layer in &document.layers {
             match &layer.content {
                 LayerContent::Objects { objects, .. } => {
@@ -229,7 +238,20 @@ impl<'a> MapFiles<'a> {
                 _ => {}
             }
         }
+        if let Some(own_site) = own_site {
+            map.site.origin = own_site.origin;
+        }
         self.maps.push(map);
+    }
+
+    /// Returns a map's grid if it is not the project's. A map states no block height, so that is left
+    /// out of the comparison.
+    pub fn own_grid(&self, map: &MapDocument) -> Option<Grid> {
+        let is_project_s = self
+            .settings
+            .grid
+            .is_some_and(|grid| grid.with_block_px(map.grid.block_px) == map.grid);
+        (!is_project_s).then_some(map.grid)
     }
 
     fn report_ignored(&mut self, ignored: &[Ignored], site: &ReferenceSite) {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use tilekiln_core::names::{split_extension, to_nfc};
 use tilekiln_core::picture::{Rgb, Values};
-use tilekiln_runtime::{CanvasRect, Cell, Offset, Size};
+use tilekiln_runtime::{CanvasRect, Cell, Grid, Offset, Size};
 
 use crate::documents::{Image, MAX_FRAMES, SheetCut, TilesetDocument};
 use crate::import::maps::{MapFiles, ReferenceSite};
@@ -25,6 +25,8 @@ pub struct Tileset<'a> {
     /// Whether the tileset's single image could not be cut into tiles, which is reported
     /// separately.
     pub is_lost: bool,
+    /// The grid of the first map that uses the tileset, if that is not the project's.
+    pub own_grid: Option<Grid>,
 }
 
 /// Where a tile's pixels are.
@@ -66,7 +68,7 @@ impl<'a> Tileset<'a> {
             });
             tiles.insert(id, TileImage { file, rect, cell: None, colour_key: image.colour_key });
         }
-        Self { document, site, name, tiles, is_lost }
+        Self { document, site, name, tiles, is_lost, own_grid: None }
     }
 }
 
@@ -148,14 +150,17 @@ impl<'a> MapFiles<'a> {
         tilesets.sort_by_key(|tileset| Reverse(tileset.tiles.len()));
         let mut names = HashSet::new();
         for tileset in tilesets {
-            let to_cell =
-                Offset::new(grid.tile.width / 2, -grid.half_row()) - tileset.document.offset;
+            let grid = tileset.own_grid.unwrap_or(grid);
+            let to_cell = Offset::new(grid.tile.width / 2, grid.half_row() - grid.tile.height)
+                - tileset.document.offset;
             let mut has_other_key = false;
             for (&id, tile) in &tileset.tiles {
                 let used = self.uses.entry(&tile.file.relative).or_default();
                 if !used.has_tiles() {
                     used.colour_key = tile.colour_key.map(Rgb);
                 }
+                used.is_on_grid |=
+                    tileset.own_grid.is_none() && tileset.document.stretched_size.is_none();
                 has_other_key |= used.colour_key != tile.colour_key.map(Rgb);
                 if used.to_cell.contains_key(&tile.rect) {
                     continue;
@@ -166,11 +171,12 @@ impl<'a> MapFiles<'a> {
                     continue;
                 };
                 let [x, y, width, height] = rect.into();
-                let (name, cell) = if names.insert((&tile.file.relative, id)) {
-                    (id.to_string(), tile.cell)
-                } else {
-                    (format!("{width}x{height}/{x}_{y}"), None)
-                };
+                let (name, cell) =
+                    if !tileset.document.has_no_ids && names.insert((&tile.file.relative, id)) {
+                        (id.to_string(), tile.cell)
+                    } else {
+                        (format!("{width}x{height}/{x}_{y}"), None)
+                    };
                 used.parts.push(TilePart { name, rect, cell });
             }
             if has_other_key {

@@ -149,6 +149,7 @@ impl<'a> ExportedTiles<'a> {
         tile.anchor = sheet.anchor;
         tile.properties.0.extend(settings.data.0.clone());
         match sheet.set {
+            Tiling::Blob if found.is_only_for_tiled && found.sprite.is_none() => {}
             Tiling::Blob => tile.terrain = Some(name.clone()),
             Tiling::Dual => {
                 tile.corners =

@@ -29,8 +29,8 @@ pub struct Showing {
 pub type Fitted = HashMap<Showing, Id<Sprite>>;
 
 /// Returns the box that a tile with this canvas is drawn in.
-pub fn box_of(canvas: Size, fills_cell: bool, grid: Grid) -> Size {
-    if fills_cell { grid.tile } else { canvas }
+pub fn box_of(tileset: &TilesetDocument, canvas: Size, fills_cell: bool, grid: Grid) -> Size {
+    if fills_cell { tileset.stretched_size.unwrap_or(grid.tile) } else { canvas }
 }
 
 /// Returns where Tiled draws an image that it stretches to a box, relative to the centre of its
@@ -50,7 +50,7 @@ pub fn place_in_box(
         [0, 1].map(|axis| (f64::from(lengths[axis]) * scales[axis]).round() as i32)
     };
     let (size, offset) = (scaled(canvas).map(|side| side.max(1)), scaled(offset));
-    let corner = [-grid.tile.width / 2, grid.half_row() - frame[1]];
+    let corner = [-grid.tile.width / 2, grid.tile.height - grid.half_row() - frame[1]];
     let origin = [0, 1].map(|axis| corner[axis] + offset[axis] + (frame[axis] - size[axis]) / 2);
     ScreenRect::new(origin.into(), size.into())
 }
@@ -66,6 +66,7 @@ impl Resolver<'_> {
         // Many maps may have a copy of one tileset.
         let (mut fitted, mut copies, mut names) = (Fitted::new(), HashMap::new(), HashSet::new());
         for (index, tileset) in tilesets.iter().enumerate() {
+            let grid = tileset.own_grid.unwrap_or(grid);
             for showing in showings(index, tileset) {
                 let Some(wanted) = self.wanted_copy(showing, tileset, sprites, grid) else {
                     continue;
@@ -104,7 +105,7 @@ impl Resolver<'_> {
             (&self.catalog.sprites[sprite_of(showing.tile)?], sprite_of(showing.frame)?);
         let (tile_canvas, canvas) =
             (tile.artwork.canvas(), self.catalog.sprites[frame].artwork.canvas());
-        let frame_box = box_of(tile_canvas, showing.fills_cell, grid);
+        let frame_box = box_of(&tileset.document, tile_canvas, showing.fills_cell, grid);
         if canvas == frame_box && tile_canvas == frame_box {
             return None;
         }

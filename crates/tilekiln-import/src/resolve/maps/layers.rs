@@ -4,9 +4,10 @@ use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::names::{split_extension, to_nfc};
 use tilekiln_model::catalog::{Layers, MapLayer};
 use tilekiln_runtime::map::{Cells, Content, Flip, Layer, Object, ObjectShape, TileIndex};
-use tilekiln_runtime::{Corner, Grid, Map, Offset, Position, ScreenPoint};
+use tilekiln_runtime::{Cell, Grid, Map, Offset, OffsetRows, ScreenPoint};
 
 use super::draft::{DraftMap, TileUse};
+use super::shapes::Affine;
 use super::tiles::{Context, Tiles, link_of};
 use crate::documents::{Image, LayerContent, LayerDocument, MapDocument, ObjectDocument, Outline};
 use crate::import::maps::{Link, ParsedMap};
@@ -25,7 +26,10 @@ pub fn resolve(map: ParsedMap, context: Context) -> (DraftMap, Vec<Diagnostic>) 
         layers.push(catalog_layer);
     }
     let mut diagnostics = tiles.diagnostics(&map.site.allow);
-    without_cells.format = Map::FORMAT;
+    without_cells.grid = context.library.own_grid(document);
+    let is_plain =
+        without_cells.grid.is_none() && tiles.tiles.iter().all(|tile| tile.rotation == 0);
+    without_cells.format = if is_plain { 1 } else { Map::FORMAT };
     without_cells.origin = document.origin;
     without_cells.size = document.size;
     without_cells.order = document.order;
@@ -34,6 +38,10 @@ pub fn resolve(map: ParsedMap, context: Context) -> (DraftMap, Vec<Diagnostic>) 
     without_cells.class.clone_from(&document.class);
     without_cells.properties = context.scope.data(&document.class, &document.properties, &map.site);
     without_cells.tiles = tiles.tiles;
+    without_cells.picture = match document.floors {
+        Some(floors) if document.level.is_none() => Some(without_cells.bounds_around(floors)),
+        floors => floors,
+    };
     for (layer, MapLayer { line, .. }) in without_cells.layers.iter().zip(&layers) {
         if without_cells.image_copies(layer, context.grid).count() > Map::MAX_IMAGE_COPIES {
             diagnostics.push(map.site.locate(
@@ -43,10 +51,11 @@ pub fn resolve(map: ParsedMap, context: Context) -> (DraftMap, Vec<Diagnostic>) 
         }
     }
     let map = DraftMap {
-        name: map_name(map.site.file),
+        name: map.name(),
         origin: map.site.origin,
         allow: map.site.allow,
-        max_occlusion: map.settings.max_occlusion,
+        // Occlusion is measured on the project's grid.
+        max_occlusion: if without_cells.grid.is_none() { map.settings.max_occlusion } else { None },
         layers: Layers { without_cells, layers, cells: map.cells },
         exported_tiles: tiles.exported,
         tile_fallbacks: tiles.fallbacks,
@@ -63,11 +72,27 @@ pub fn map_name(file: &FoundFile) -> String {
 /// Returns the point of the screen from which Tiled measures a map's picture: the top left of the
 /// bounding box of its cells.
 pub fn picture_origin(map: &MapDocument, grid: Grid) -> ScreenPoint {
-    // The map's south-west corner is its leftmost point.
-    ScreenPoint::new(grid.corner_to_screen(Corner::new(0, map.stated_rows)).x, -grid.half_row())
+    let tile_corner = ScreenPoint::new(-grid.tile.width / 2, -grid.half_row());
+    match map.stagger {
+        // The first cell is in a shifted line, so the next line reaches further out.
+        Some(OffsetRows::EvenColumns) => tile_corner + Offset::new(0, -grid.half_row()),
+        Some(OffsetRows::EvenRows) => tile_corner + Offset::new(-grid.tile.width / 2, 0),
+        Some(_) => tile_corner,
+        // The map's south-west cell is its leftmost.
+        None => {
+            tile_corner + Offset::new(grid.cell_to_screen(Cell::new(0, map.stated_rows - 1)).x, 0)
+        }
+    }
 }
 
 impl ParsedMap<'_> {
+    /// Returns the map's name, which for a level starts with that of its project.
+    pub fn name(&self) -> String {
+        let level =
+            self.document.level.as_ref().map_or(String::new(), |level| format!("/{}", level.name));
+        map_name(self.site.file) + &level
+    }
+
     /// Converts one layer, and adds the tiles that it uses to `tiles`.
     fn layer(&self, document: &LayerDocument, tiles: &mut Tiles) -> (Layer, MapLayer) {
         let place =
@@ -75,11 +100,20 @@ impl ParsedMap<'_> {
         let (mut layer, mut tile_indices) = (Layer::default(), Vec::new());
         layer.content = match &document.content {
             LayerContent::Tiles(used) => {
-                for &(gid, cell) in used {
+                for &(tile, cell) in used {
                     let first_use = || place(document.line, Some(cell));
-                    tile_indices.push(tiles.index_of(gid, &self.tilesets, true, first_use));
+                    tile_indices.push(tiles.index_of(tile, &self.tilesets, true, first_use));
                 }
                 Content::Tiles(Cells::default())
+            }
+            LayerContent::Values(values) => {
+                tile_indices.extend(values.iter().map(|value| Some(tiles.add_value(value))));
+                Content::Tiles(Cells::default())
+            }
+            &LayerContent::Backdrop(tile) => {
+                let picture =
+                    tiles.index_of(tile, &self.tilesets, true, || place(document.line, None));
+                picture.map_or_else(Content::default, Content::Image)
             }
             LayerContent::Objects { objects, is_top_down } => {
                 let mut converted = Vec::with_capacity(objects.len());
@@ -135,6 +169,14 @@ impl ParsedMap<'_> {
         let document =
             template.map_or_else(|| instance.clone(), |template| instance.over(&template.object));
         let mut object = object(&document, grid);
+        if self.document.stagger.is_some() {
+            let is_tile = matches!(document.outline, Some(Outline::Tile(_) | Outline::Text(..)));
+            Affine::from_picture(picture_origin(&self.document, grid), grid).place(
+                &mut object,
+                is_tile,
+                grid,
+            );
+        }
         if let Some(template) = template {
             object.properties = scope.stated(&template.object.properties, &template.site);
         }
@@ -148,30 +190,20 @@ impl ParsedMap<'_> {
             Some(template) if instance.outline.is_none() => &template.tilesets,
             _ => &self.tilesets,
         };
-        let Some(index) = tiles.index_of(gid, links, false, place) else { return object };
+        let Some(index) = tiles.index_of(gid.into(), links, false, place) else { return object };
         let stated_alignment = match link_of(gid, links) {
             Some((&Link::Own(tileset), _)) => library.tilesets[tileset].document.alignment,
             _ => None,
         };
         let alignment = match stated_alignment {
             Some(halves) => halves.map(|count| f32::from(count) / 2.0),
-            // The bottom centre on an isometric map, and the bottom left on a square one.
+            // The bottom centre on an isometric map, and the bottom left on any other.
+            None if self.document.stagger.is_some() => [0.0, 1.0],
             None => grid.tiled_object_alignment(),
         };
         object.shape = ObjectShape::Tile { tile: index, alignment };
         object
     }
-}
-
-/// Converts a point of Tiled's to a position. Tiled measures in pixels along the map's axes, from the
-/// corner of cell (0, 0), and gives both sides of an isometric cell a tile's height. A position
-/// counts from that cell's centre, and a cell's side is `Position::UNIT`.
-pub fn position_of([x, y]: [f64; 2], grid: Grid) -> Position {
-    let cell_size = grid.tiled_cell_size();
-    let to_position_units = |pixels: f64, cell: i32| {
-        ((pixels / f64::from(cell) - 0.5) * f64::from(Position::UNIT)).round() as i32
-    };
-    Position::new(to_position_units(x, cell_size.width), to_position_units(y, cell_size.height), 0)
 }
 
 /// Converts an object, without its properties or its tile. A tile object becomes a rectangle.
@@ -180,7 +212,7 @@ pub fn object(document: &ObjectDocument, grid: Grid) -> Object {
     object.id = document.id;
     object.name = document.name.clone().unwrap_or_default();
     object.class = document.class.clone().unwrap_or_default();
-    object.position = position_of(document.point, grid);
+    object.position = grid.tiled_point_to_position(document.point);
     object.point = document.point.map(|pixels| pixels as f32);
     object.size = document.size.map(|pixels| pixels.unwrap_or(0.0) as f32);
     object.rotation = document.rotation.unwrap_or(0.0) as f32;

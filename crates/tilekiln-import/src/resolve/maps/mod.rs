@@ -1,4 +1,4 @@
-//! Adds Tiled maps to the catalog of the project's art and maps, in two passes. Tiles from a map's
+//! Adds the editors' maps to the catalog of the project's art and maps, in two passes. Tiles from a map's
 //! own tilesets are looked up among the sprites first. Tiles from the tilesets that tilekiln
 //! exports are looked up by id, once the ids have been assigned.
 
@@ -22,10 +22,10 @@ use tilekiln_core::error::Result;
 use tilekiln_model::catalog::{Catalog, Id, Sprite};
 use tilekiln_runtime::manifest::{World, WorldMap};
 use tilekiln_runtime::map::Flip;
-use tilekiln_runtime::{CanvasRect, Grid, Offset};
+use tilekiln_runtime::{CanvasRect, Offset};
 
 use super::Resolver;
-use crate::import::maps::MapFiles;
+use crate::import::maps::{MapFiles, ParsedMap};
 use crate::rules::unused_match;
 use crate::scan::FoundFile;
 use exported_tiles::ExportedTiles;
@@ -76,7 +76,7 @@ impl Resolver<'_> {
         }
         let fitted = self.add_fitted_tiles(&library.tilesets, &sprites, grid)?;
         let terrains = self.add_wang_terrains(&library, &sprites, &fitted, grid)?;
-        self.add_worlds(&library, grid);
+        self.add_worlds(&library);
         let mut drafts = Vec::new();
         for map in mem::take(&mut library.maps) {
             let folder = map.site.folder().to_owned();
@@ -87,7 +87,7 @@ impl Resolver<'_> {
                 fitted: &fitted,
                 scope: library.scope(&map.site, &folder),
                 terrains: &terrains,
-                grid,
+                grid: library.own_grid(&map.document).unwrap_or(grid),
             };
             let (map, diagnostics) = layers::resolve(map, context);
             drafts.push(map);
@@ -97,17 +97,27 @@ impl Resolver<'_> {
         Ok(drafts)
     }
 
-    fn add_worlds(&mut self, library: &MapFiles, grid: Grid) {
+    fn add_worlds(&mut self, library: &MapFiles) {
+        let entry = |map: &ParsedMap, place: Offset| {
+            let (corner, mut entry) =
+                (picture_origin(&map.document, map.document.grid), WorldMap::default());
+            entry.map = map.name();
+            entry.offset =
+                Offset::new(place.x.saturating_sub(corner.x), place.y.saturating_sub(corner.y));
+            entry
+        };
+        for map in &library.maps {
+            if let Some(level) = &map.document.level {
+                let world =
+                    self.catalog.worlds.entry(map_name(map.site.file) + &level.world).or_default();
+                world.maps.push(entry(map, level.place));
+            }
+        }
         for world in &library.worlds {
             let mut baked = World::default();
-            for &(index, place) in &world.maps {
-                let (map, mut entry) = (&library.maps[index], WorldMap::default());
-                let corner = picture_origin(&map.document, grid);
-                entry.map = map_name(map.site.file);
-                entry.offset =
-                    Offset::new(place.x.saturating_sub(corner.x), place.y.saturating_sub(corner.y));
-                baked.maps.push(entry);
-            }
+            baked.maps.extend(
+                world.maps.iter().map(|&(index, place)| entry(&library.maps[index], place)),
+            );
             self.catalog.worlds.insert(map_name(world.file), baked);
         }
     }

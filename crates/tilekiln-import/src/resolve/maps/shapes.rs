@@ -6,8 +6,6 @@ use std::f64::consts::TAU;
 use tilekiln_runtime::map::{Flip, MapTile, Object, ObjectShape};
 use tilekiln_runtime::{Cell, Direction, Grid, Offset, ScreenPoint, Size};
 
-use super::layers::position_of;
-
 /// How many corners the polygon has that stands for a slanted ellipse or capsule.
 const ROUND_CORNERS: u32 = 24;
 
@@ -32,6 +30,32 @@ impl Affine {
             origin: [width / 2.0, f64::from(tile_height) - height],
             axes: [[across, 0.5], [-across, 0.5]],
         }
+    }
+
+    /// The transform from the pixels of a staggered or hexagonal map's picture, which starts at
+    /// `corner` of the screen, to the coordinates that objects have on its grid.
+    pub fn from_picture(corner: ScreenPoint, grid: Grid) -> Self {
+        let [width, height] = [grid.tile.width, grid.tile.height].map(f64::from);
+        if grid.is_hexagonal() {
+            let origin =
+                [corner.x + grid.tile.width / 2, corner.y + grid.half_row()].map(f64::from);
+            return Self { origin, ..Self::IDENTITY };
+        }
+        let ratio = height / width;
+        let linear = Self { origin: [0.0; 2], axes: [[ratio, -ratio], [1.0, 1.0]] };
+        Self {
+            origin: linear.vector([corner.x.into(), f64::from(corner.y) + height / 2.0]),
+            ..linear
+        }
+    }
+
+    /// The transform that rotates a box of this size clockwise about its middle.
+    fn rotating(size: Size, degrees: u8) -> Self {
+        let (sine, cosine) = f64::from(degrees).to_radians().sin_cos();
+        let linear = Self { origin: [0.0; 2], axes: [[cosine, sine], [-sine, cosine]] };
+        let middle = [size.width, size.height].map(|side| f64::from(side) / 2.0);
+        let moved = linear.vector(middle);
+        Self { origin: [middle[0] - moved[0], middle[1] - moved[1]], ..linear }
     }
 
     pub fn stretching(from: Size, to: Size) -> Self {
@@ -91,7 +115,19 @@ impl Affine {
                 shape.size = [0.0; 2];
             }
         }
-        shape.position = position_of(shape.point.map(f64::from), Grid::square(grid.tile));
+        shape.position =
+            Grid::square(grid.tile).tiled_point_to_position(shape.point.map(f64::from));
+    }
+
+    /// Moves an object of a map. One that `keeps_size`, as a tile or a text does, has only its point moved.
+    pub fn place(self, object: &mut Object, keeps_size: bool, grid: Grid) {
+        if keeps_size {
+            let point = self.vector(object.point.map(f64::from));
+            object.point = [0, 1].map(|axis| (self.origin[axis] + point[axis]) as f32);
+        } else {
+            self.apply(object, true, grid);
+        }
+        object.position = grid.tiled_point_to_position(object.point.map(f64::from));
     }
 }
 
@@ -117,8 +153,12 @@ fn outline(kind: &ObjectShape, size @ [width, height]: [f64; 2]) -> Vec<[f64; 2]
 pub fn apply_flip(tile: &mut MapTile, grid: Grid) {
     const CORNERS: [Direction; 4] =
         [Direction::NorthWest, Direction::NorthEast, Direction::SouthEast, Direction::SouthWest];
-    let transform = Affine::flipping(tile.frame.size, tile.flip);
-    tile.shapes.iter_mut().for_each(|shape| transform.apply(shape, false, grid));
+    for transform in [
+        Affine::flipping(tile.frame.size, tile.flip),
+        Affine::rotating(tile.frame.size, tile.rotation),
+    ] {
+        tile.shapes.iter_mut().for_each(|shape| transform.apply(shape, false, grid));
+    }
     for (corner, terrain) in CORNERS.into_iter().zip(tile.corners.clone()) {
         let flipped = flipped_direction(corner, tile.flip, grid);
         if let Some(index) = CORNERS.iter().position(|&other| other == flipped) {

@@ -167,6 +167,10 @@ impl Resolver<'_> {
         // Many maps may have a copy of one tileset.
         let (mut known, mut terrains) = (HashMap::new(), TileTerrains::new());
         for (tileset_index, tileset) in library.tilesets.iter().enumerate() {
+            // Terrains are baked for the project's grid, so such a tileset's tiles stay plain ones.
+            if tileset.own_grid.is_some() || grid.is_hexagonal() || grid.has_odd_side() {
+                continue;
+            }
             let scope = library.scope(&tileset.site, tileset.site.art_folder());
             let sets = &tileset.document.wang_sets;
             for (set_index, set) in sets.iter().enumerate() {

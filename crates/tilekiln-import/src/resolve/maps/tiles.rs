@@ -18,7 +18,7 @@ use super::fitted::{Fitted, Showing, box_of, place_in_box};
 use super::layers::object;
 use super::shapes::Affine;
 use super::terrains::TileTerrains;
-use crate::documents::{Gid, TilesetDocument};
+use crate::documents::{Gid, GridValue, TilesetDocument, UsedTile};
 use crate::import::maps::properties::PropertyScope;
 use crate::import::maps::tileset::Tileset;
 use crate::import::maps::{Link, Links, MapFiles, ReferenceSite};
@@ -49,9 +49,9 @@ pub struct Tiles<'a> {
     pub exported: Vec<ExportedTile>,
     /// The problem with each missing tile, and where the map first uses that tile.
     pub faults: Vec<(TileUse, Diagnostic)>,
-    /// The index in `tiles` for each tileset, tile id and flip seen so far, and for whether the
+    /// The index in `tiles` for each tileset, tile id, and flags with shift seen so far, and for whether the
     /// tile is stretched to its cell. `None` if the tile is missing.
-    indices: HashMap<(Option<Link>, u32, Flip, bool), Option<TileIndex>>,
+    indices: HashMap<(Option<Link>, u32, UsedTile, bool), Option<TileIndex>>,
 }
 
 /// The reason that a tile is missing, or `None` if there is nothing new to report.
@@ -73,7 +73,7 @@ impl<'a> Tiles<'a> {
     /// `place` called. Returns `None` if the tile is missing.
     pub fn index_of(
         &mut self,
-        gid: Gid,
+        used @ UsedTile { gid, shift }: UsedTile,
         links: &Links,
         is_on_cell: bool,
         place: impl FnOnce() -> TileUse,
@@ -82,7 +82,8 @@ impl<'a> Tiles<'a> {
             link_of(gid, links).map_or((None, gid.number()), |(link, id)| (Some(link), id));
         let tileset = link.and_then(|link| self.context.tileset_of(link));
         let fills_cell = is_on_cell && tileset.is_some_and(|(tileset, _)| tileset.fills_cells);
-        let key = (link.cloned(), id, gid.flip(), fills_cell);
+        let key =
+            (link.cloned(), id, UsedTile { gid: Gid(gid.0 - gid.number()), ..used }, fills_cell);
         if let Some(&known) = self.indices.get(&key) {
             return known;
         }
@@ -106,7 +107,12 @@ impl<'a> Tiles<'a> {
             None if id == 0 => Err(None),
             None => Err(Some(missing_tile::in_no_tileset(id))),
         };
-        let index = self.add(tile, gid.flip(), first_use);
+        let (flip, rotation) = gid.flip_and_rotation(self.context.grid);
+        let tile = tile.map(|mut tile| {
+            (tile.rotation, tile.frame.origin) = (rotation, tile.frame.origin + shift);
+            tile
+        });
+        let index = self.add(tile, flip, first_use);
         if let (Some(index), Some((tileset, site))) = (index, tileset) {
             let scope = self.context.scope;
             let mut fallback = scope.data(&tileset.class, &tileset.properties, site);
@@ -115,6 +121,15 @@ impl<'a> Tiles<'a> {
         }
         self.indices.insert(key, index);
         index
+    }
+
+    /// Adds a tile that draws nothing, for a value of an int grid.
+    pub fn add_value(&mut self, GridValue { value, name, frame }: &GridValue) -> TileIndex {
+        let mut tile = MapTile::default();
+        (tile.class, tile.frame) = (name.clone(), *frame);
+        tile.properties.0.insert("value".into(), (*value).into());
+        self.tiles.push(tile);
+        (self.tiles.len() - 1).into()
     }
 
     /// Adds a tile and returns its index. For a missing tile, records the reason and returns
@@ -170,7 +185,7 @@ impl<'a> Context<'a> {
     fn own_tile(self, showing: Showing) -> Result<MapTile, Missing> {
         let Tileset { document, site, .. } = &self.library.tilesets[showing.tileset];
         let canvas = self.sprite_of(showing)?.artwork.canvas();
-        let frame_box = box_of(canvas, showing.fills_cell, self.grid);
+        let frame_box = box_of(document, canvas, showing.fills_cell, self.grid);
         let place = place_in_box(document, canvas, frame_box, self.grid);
         let mut tile = self.tile(self.fitted_sprite(showing)?, place.origin);
         tile.keeps_proportions = document.keeps_proportions;
@@ -234,7 +249,7 @@ impl<'a> Context<'a> {
         let mut tile = MapTile::default();
         tile.sprite = sprite.name().into();
         tile.frame = ScreenRect::new(top_left, sprite.artwork.canvas());
-        tile.anchor = sprite.anchoring(Some(self.grid)).anchor;
+        tile.anchor = sprite.anchoring(self.resolver.settings.grid).anchor;
         tile
     }
 

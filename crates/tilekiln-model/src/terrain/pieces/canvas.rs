@@ -11,7 +11,7 @@ use crate::terrain::{Face, Joins};
 
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct PieceCanvas {
-    grid: Grid,
+    pub grid: Grid,
     pub size: Size,
     /// The point on which every piece's anchor is placed.
     pub anchor: CanvasPoint,

@@ -10,11 +10,14 @@ mod corners;
 mod tileset;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tilekiln_core::picture::Picture;
 use tilekiln_runtime::CanvasRect;
 
+use super::hexagon::{Sectors, Triangle};
+use super::mask::HUB;
 use super::{Face, Joins, Surface, TileMask};
 use compose::{Composer, Recipe};
 
@@ -32,8 +35,24 @@ pub enum Filling {
     Drawn(Vec<(PieceId, u32)>),
     /// A tile composed from parts of other pieces.
     Composed(Recipe),
+    /// A hexagon composed from sectors of other pieces.
+    Sectors(Sectors),
     /// The terrain's fallback piece, used when the slot is neither drawn nor composed.
     Fallback(PieceId),
+}
+
+impl Filling {
+    /// The picture of each variant. `pieces` are indexed by [`PieceId`], and lie on the canvas of `face`.
+    pub(super) fn pictures(&self, pieces: &[Picture], face: &Face) -> Vec<Arc<Picture>> {
+        match self {
+            Self::Drawn(variants) => {
+                variants.iter().map(|(piece, _)| pieces[piece.0].clone().into()).collect()
+            }
+            Self::Composed(recipe) => vec![recipe.draw(pieces, face).into()],
+            Self::Sectors(sectors) => vec![sectors.draw(pieces, face).into()],
+            Self::Fallback(piece) => vec![pieces[piece.0].clone().into()],
+        }
+    }
 }
 
 /// What the pieces show around their terrain.
@@ -99,6 +118,14 @@ impl PieceSet {
     /// Measures the set's heights and works out how to compose its missing pieces. `pictures` are
     /// indexed by [`PieceId`], and must already be placed on the set's canvas.
     pub fn measure(&self, pictures: &[Picture]) -> Fit {
+        if self.is_hexagonal() {
+            // Hexagons are flat, and their sectors are chosen by their masks alone.
+            return Fit {
+                surface: self.surface,
+                recipes: self.missing().map(|_| None).collect(),
+                corners: None,
+            };
+        }
         let drawn = Vec::from_iter(self.drawn().map(|(slot, piece)| (slot, &pictures[piece.0])));
         let measured = Self { surface: Surface::of(&drawn, &self.canvas.floor()), ..self.clone() };
         let mut first_variants = Vec::from_iter(self.drawn());
@@ -107,7 +134,7 @@ impl PieceSet {
         let recipes = self.missing().map(|slot| composer.compose(slot)).collect();
         let corners = match self.joins {
             Joins::Sides | Joins::Blob => composer.outer_corners(),
-            Joins::Corners | Joins::None => None,
+            Joins::Corners | Joins::None | Joins::Overlay => None,
         };
         Fit { surface: measured.surface, recipes, corners }
     }
@@ -116,9 +143,17 @@ impl PieceSet {
     /// dual-grid tile with no terrain never gets the fallback.
     pub fn complete(&mut self, fit: Fit, fallback: Option<PieceId>) {
         (self.surface, self.corners, self.fallback) = (fit.surface, fit.corners, fallback);
+        let mut firsts = Vec::from_iter(self.drawn().map(|(slot, piece)| (slot.bits(), piece)));
+        firsts.dedup_by_key(|(bits, _)| *bits);
         for (slot, recipe) in Vec::from_iter(self.missing()).into_iter().zip(fit.recipes) {
-            let filling = match (recipe, fallback) {
-                (Some(recipe), _) => Filling::Composed(recipe),
+            let composed = match slot {
+                TileMask::Hexagon(top, bits) => {
+                    Sectors::choose(bits, top, &firsts).map(Filling::Sectors)
+                }
+                _ => recipe.map(Filling::Composed),
+            };
+            let filling = match (composed, fallback) {
+                (Some(composed), _) => composed,
                 (None, Some(piece)) if slot != TileMask::dual(0) => Filling::Fallback(piece),
                 (None, _) => continue,
             };
@@ -161,6 +196,10 @@ impl PieceSet {
         })
     }
 
+    pub fn is_hexagonal(&self) -> bool {
+        self.canvas.grid.is_hexagonal()
+    }
+
     /// Whether the pieces paint a ground around their terrain.
     pub fn is_opaque(&self) -> bool {
         self.backdrop != Backdrop::Clear
@@ -177,13 +216,27 @@ impl PieceSet {
     /// terrain is needed only if the pieces paint a ground.
     pub fn missing(&self) -> impl Iterator<Item = TileMask> {
         let is_needed = |slot: &TileMask| self.is_opaque() || *slot != TileMask::dual(0);
-        self.joins.slots().filter(is_needed).filter(|slot| !self.slots.contains_key(slot))
+        self.joins
+            .slots_on(self.canvas.grid)
+            .into_iter()
+            .filter(is_needed)
+            .filter(|slot| !self.slots.contains_key(slot))
     }
 
     /// Returns the slot whose pieces are a tile's variants, if it has any. In the tileset that is
     /// cut from the drawn one, only the all-terrain tile has variants, because two variants of an
     /// edge need not match where they are cut. With `Joins::Sides`, even that tile has none.
     pub fn slot_of_variants(&self, tile: TileMask) -> Option<TileMask> {
+        if self.is_hexagonal() {
+            return match (self.joins, tile) {
+                // Of a dual-grid tile's two triangles, the one with more variants gives their number.
+                (Joins::Corners, TileMask::Dual(_)) => Triangle::pair_on(HUB, self.canvas.grid)
+                    .map(|triangle| triangle.slot(|cell| tile.holds(cell)))
+                    .into_iter()
+                    .max_by_key(|&slot| self.variants(slot).len()),
+                _ => self.joins.slot_of(tile),
+            };
+        }
         let varies = tile.is_fill() && self.joins != Joins::Sides;
         self.joins.slot_of(tile).or(varies.then(|| self.joins.fullest()))
     }
@@ -218,10 +271,11 @@ impl PieceSet {
 
     /// Returns the part of the shared canvas that a tile is cropped to.
     pub fn frame(&self, tile: TileMask) -> CanvasRect {
-        if tile.tiling() == self.joins.tiling() {
-            self.canvas.drawn
+        let is_as_drawn = if self.is_hexagonal() {
+            self.joins != Joins::Corners
         } else {
-            CanvasRect::of_size(self.canvas.size)
-        }
+            tile.tiling() == self.joins.tiling()
+        };
+        if is_as_drawn { self.canvas.drawn } else { CanvasRect::of_size(self.canvas.size) }
     }
 }

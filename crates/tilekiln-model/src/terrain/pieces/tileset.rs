@@ -11,7 +11,7 @@ use tilekiln_core::picture::{Picture, is_solid, over};
 use tilekiln_runtime::{CanvasRect, Cell};
 
 use super::corners::{self, Ground};
-use super::{Backdrop, Filling, PieceSet};
+use super::{Backdrop, PieceSet};
 use crate::terrain::seal::{Neighbours, Placed, carry_top_down, is_solid_ground};
 use crate::terrain::tileset::under_display_tiles;
 use crate::terrain::{FLAT_PIXELS, Face, Joins, QuarterState, TileMask, Tileset};
@@ -42,13 +42,7 @@ impl PieceTileset {
         let face = set.face();
         let mut slots = BTreeMap::new();
         for (&slot, filling) in &set.slots {
-            let variants: Vec<Arc<Picture>> = match filling {
-                Filling::Drawn(variants) => {
-                    variants.iter().map(|(piece, _)| pictures[piece.0].clone().into()).collect()
-                }
-                Filling::Composed(recipe) => vec![recipe.draw(pictures, &face).into()],
-                Filling::Fallback(piece) => vec![pictures[piece.0].clone().into()],
-            };
+            let variants = filling.pictures(pictures, &face);
             slots.insert(slot, variants);
         }
         let mut drawn = BTreeMap::new();
@@ -132,14 +126,12 @@ impl PieceTileset {
             }
             (None, TileMask::Blob(_)) => Cow::Owned(self.blob_tile(tile, variant)),
             // Quarters of different variants would cut up whatever is drawn in a cell's middle.
-            (None, TileMask::Dual(_))
+            (None, _)
                 if tile.is_fill() && self.set.joins == Joins::None && self.quarters.len() > 1 =>
             {
                 self.tile(TileMask::blob(255), variant)
             }
-            (None, TileMask::Dual(_)) => {
-                self.quarters[variant].get_or_init(|| self.quartered(variant)).tile(tile)
-            }
+            (None, _) => self.quarters[variant].get_or_init(|| self.quartered(variant)).tile(tile),
         }
     }
 

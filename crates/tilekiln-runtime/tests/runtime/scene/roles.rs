@@ -59,6 +59,20 @@ fn a_group_covers_moves_and_is_picked_as_one_until_its_leader_goes() {
 }
 
 #[test]
+fn a_group_is_as_it_was_after_it_has_crossed_a_hill() {
+    let manifest = &art();
+    let (mut scene, block) = (meadow(manifest, 12), manifest.sprites.id("box0").unwrap());
+    scene.flatten(Cell::new(5, 5), 2).unwrap();
+    let places = [(1, 0), (2, 0), (2, 1)].map(|(x, level)| Position::on(Cell::new(x, 5), level));
+    let things = places.map(|at| scene.add(block, at));
+    things.into_iter().for_each(|thing| scene.set_group(thing, Some(things[0])));
+    for x in (2..10).chain([1]) {
+        scene.move_to(things[0], Cell::new(x, 5));
+    }
+    assert_eq!(things.map(|thing| scene.position(thing).unwrap()), places);
+}
+
+#[test]
 fn an_overlay_is_drawn_last_and_is_in_nobody_s_way() {
     let manifest = &art();
     let (mut scene, hero, floors) = tower(manifest);

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use tilekiln_core::error::{Error, Result};
 use tilekiln_core::tally::{commonest, grouped};
-use tilekiln_model::base::{Base, BaseDetection, infer_grid};
+use tilekiln_model::base::{Base, BaseDetection, hexagon, infer_grid};
 use tilekiln_model::config::{Key, footprint_in_name};
-use tilekiln_runtime::{Footprint, Grid, Size};
+use tilekiln_runtime::{Footprint, Grid, Size, Top};
 
 use super::GridChoice;
 use super::cells::tile_of_strip;
@@ -30,6 +30,12 @@ pub fn choose(survey: &Survey, maps: &Maps, choice: GridChoice, draft: &mut Draf
     draft.grid = match choice {
         GridChoice::Isometric(tile) => Some(Grid::isometric(tile)),
         GridChoice::Square(tile) => Some(Grid::square(tile)),
+        GridChoice::Hexagonal => {
+            Some(hexagons(survey, &[Top::Flat, Top::Pointy]).ok_or_else(|| {
+                Error::usage("can't tell the tile size: too few sprites are hexagons of one size")
+                    .help("write `[grid]` by hand, with its `shape`, `tile`, `side` and `top`")
+            })?)
+        }
         GridChoice::Plain => None,
         GridChoice::Infer if survey.sprites.is_empty() => None,
         GridChoice::Infer => match maps.grid() {
@@ -40,7 +46,18 @@ pub fn choose(survey: &Survey, maps: &Maps, choice: GridChoice, draft: &mut Draf
     Ok(())
 }
 
+fn hexagons(survey: &Survey, tops: &[Top]) -> Option<Grid> {
+    hexagon::infer_grid(&Vec::from_iter(survey.sprites.iter().map(|sprite| sprite.art)), tops)
+}
+
 fn grid_of_art(survey: &Survey) -> Result<Grid> {
+    // A hexagon with a pointy top has the outline of an isometric block, so it must be asked for.
+    if let Some(grid) = hexagons(survey, &[Top::Flat]) {
+        let with_base = survey.sprites.iter().filter(|sprite| hexagon::has_base(sprite.art, grid));
+        if 2 * with_base.count() >= survey.sprites.len() {
+            return Ok(grid);
+        }
+    }
     let by_bases = grid_of_bases(survey.sprites.iter());
     let by_cells = tile_width_of_cells(survey)?.map(|width| {
         // Bases of several cells have the tile's proportions, though not its size.
@@ -52,7 +69,7 @@ fn grid_of_art(survey: &Survey) -> Result<Grid> {
         [by_bases, by_cells].into_iter().flatten().filter(|&grid| are_named(&survey.sprites, grid));
     named.min_by_key(|grid| grid.tile.width).or(by_bases).or(by_cells).ok_or_else(|| {
         Error::usage("can't tell the tile size: too few sprites agree on an isometric base").help(
-            "give it, as in `--tile 64x32` or `--tile 16x16 --square`; \
+            "give it, as in `--tile 64x32`, `--tile 16x16 --square` or `--hexagonal`; \
              for a plain atlas, pass `--no-grid`",
         )
     })

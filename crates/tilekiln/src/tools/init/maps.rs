@@ -1,11 +1,11 @@
-//! Finds the project's Tiled maps, and the grid that they use.
+//! Finds the project's maps, and the grid that they use.
 
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicUsize;
 
 use tilekiln_core::names::{case_folded, split_extension, to_nfc};
 use tilekiln_core::tally::commonest;
-use tilekiln_import::formats::read_map;
+use tilekiln_import::formats::read_maps;
 use tilekiln_import::scan::{Format, FoundFile};
 use tilekiln_model::config::writing::literal;
 use tilekiln_runtime::Grid;
@@ -22,25 +22,25 @@ const SIDES: RangeInclusive<i32> = 2..=2048;
 pub struct Maps<'a>(Vec<(&'a FoundFile, Option<Grid>)>);
 
 impl<'a> Maps<'a> {
-    /// Finds the Tiled maps among the project's files, including those saved as JSON. A JSON file
+    /// Finds the maps among the project's files, including those saved as JSON. A JSON file
     /// counts only if it reads as a map with layers.
     pub fn find(survey: &Survey<'a>) -> Self {
-        // `read_map` counts cells here, to limit how many stay in memory.
+        // `read_maps` counts cells here, to limit how many stay in memory.
         let kept_cells = AtomicUsize::new(0);
         let mut maps = Vec::new();
         for file in survey.files {
             if !matches!(file.format, Format::Map | Format::Json) {
                 continue;
             }
-            let read = read_map(file, survey.run.store, &kept_cells)
+            let read = read_maps(file, survey.run.store, &kept_cells)
                 .ok()
-                .map(|(map, _)| map)
+                .and_then(|maps| Some(maps.into_iter().next()?.0))
                 .filter(|map| !map.layers.is_empty());
             if file.format == Format::Map || read.is_some() {
                 let usable = read.filter(|map| {
-                    SIDES.contains(&map.tile.width) && SIDES.contains(&map.tile.height)
+                    SIDES.contains(&map.grid.tile.width) && SIDES.contains(&map.grid.tile.height)
                 });
-                maps.push((file, usable.map(|map| map.grid())));
+                maps.push((file, usable.map(|map| map.grid)));
             }
         }
         Self(maps)
@@ -48,17 +48,16 @@ impl<'a> Maps<'a> {
 
     /// Returns the commonest grid among the maps, or `None` if no map has a usable one.
     pub fn grid(&self) -> Option<Grid> {
-        let key = |grid: &Grid| (grid.shape.name(), <[i32; 2]>::from(grid.tile));
+        let key = |grid: &Grid| (grid.shape.name(), <[i32; 2]>::from(grid.tile), grid.side);
         let grids = || self.0.iter().filter_map(|(_, grid)| *grid);
         let commonest = *commonest(grids().map(|grid| key(&grid))).first()?;
         grids().find(|grid| key(grid) == commonest)
     }
 
-    /// Adds globs for the maps on the grid of the draft settings, and records the other maps as
-    /// left out.
+    /// Adds globs for the maps that can be read, and records the others as left out.
     pub fn add_to(&self, draft: &mut Draft) {
         let (included, others): (Vec<&_>, Vec<&_>) =
-            self.0.iter().partition(|(_, grid)| grid.is_some() && *grid == draft.grid);
+            self.0.iter().partition(|(_, grid)| grid.is_some() && draft.grid.is_some());
         let mut selectable = Vec::new();
         for (file, _) in included {
             if file.format == Format::Json {

@@ -55,6 +55,8 @@ pub enum GridChoice {
     Isometric(Size),
     /// A square grid with this tile size.
     Square(Size),
+    /// The grid of hexagons that the sprites are drawn for.
+    Hexagonal,
     /// No grid: the art is only packed into an atlas.
     Plain,
 }

@@ -58,7 +58,7 @@ impl PieceTerrain {
         let mut settings = TerrainSettings::new(self.name, Self::JOINS);
         for (name, slot) in self.pieces {
             let glob = literal(&name).try_into().map_err(Error::usage)?;
-            settings.pieces.push(PieceSettings { glob, span: 0..0, slot, weight: 1 });
+            settings.pieces.push(PieceSettings { glob, span: 0..0, at: slot.bits(), weight: 1 });
         }
         Ok(settings)
     }

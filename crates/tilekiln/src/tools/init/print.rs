@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use tilekiln_core::wording::{counted, first_few};
 use tilekiln_model::config::writing::{comment, literal, quoted, section, wrapped};
+use tilekiln_runtime::{Grid, Top};
 
 use super::draft::{Draft, DraftSection, Hint, UNSURE};
 use super::pieces::PieceTerrain;
@@ -23,11 +24,7 @@ const PIECES_WIDTH: usize = 90;
 pub fn settings_text(draft: &Draft) -> String {
     let mut parts = vec![format!("ids = \"small\"\n{}", draft.source.key()), PREVIEW_HINT.into()];
     parts.push(match draft.grid {
-        Some(grid) => format!(
-            "[grid]\nshape = \"{}\"\ntile = {:?}\n",
-            grid.shape.name(),
-            <[i32; 2]>::from(grid.tile)
-        ),
+        Some(grid) => grid_text(grid),
         None => GRID_HINT.into(),
     });
     parts.extend(draft.max_size.map(|size| format!("[atlas]\nmax_size = {size}\n")));
@@ -83,13 +80,23 @@ pub fn summary(draft: &Draft) -> String {
     sentences.join(" ")
 }
 
+fn grid_text(grid: Grid) -> String {
+    let (shape, tile) = (grid.shape.name(), <[i32; 2]>::from(grid.tile));
+    let hexagon = grid.top.map_or(String::new(), |top| {
+        format!(
+            "side = {}\ntop = \"{}\"\n",
+            grid.side,
+            if top == Top::Flat { "flat" } else { "pointy" }
+        )
+    });
+    format!("[grid]\nshape = \"{shape}\"\ntile = {tile:?}\n{hexagon}")
+}
+
 fn maps_text(draft: &Draft) -> String {
     let mut text = String::new();
     if !draft.maps_left_out.is_empty() {
         let paths = first_few(draft.maps_left_out.iter().map(String::as_str));
-        text += &comment(&format!(
-            "These maps are left out, as they are on another grid or can't be read: {paths}."
-        ));
+        text += &comment(&format!("These maps are left out, as they can't be read: {paths}."));
     }
     if !draft.maps.is_empty() {
         let globs = Vec::from_iter(draft.maps.iter().map(|glob| quoted(glob)));

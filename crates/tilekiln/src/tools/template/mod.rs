@@ -72,10 +72,11 @@ type NamedFile = (String, Vec<u8>);
 /// Returns the guide for a block or a terrain, after any files that go with it.
 fn guide_files(guide: &Guide, grid: Grid) -> Result<Vec<NamedFile>> {
     let (footprint, height) = (guide.footprint.unwrap_or(Footprint::ONE), i32::from(guide.height));
-    let terrain = guide.terrain.as_deref().map(TerrainGuide::named).transpose()?;
+    let terrain =
+        guide.terrain.as_deref().map(|name| TerrainGuide::named(name, grid)).transpose()?;
     let layout = terrain.as_ref().and_then(|terrain| terrain.layout);
     if height > 0 && (!grid.shows_sides() || layout == Some(SheetLayout::DualPrototypes)) {
-        return Err(Error::usage("square tiles and `dual-prototypes` are flat")
+        return Err(Error::usage("square tiles, hexagons and `dual-prototypes` are flat")
             .help("leave out `--height`"));
     }
     let cells = terrain.as_ref().map_or(1, |terrain| terrain.chart.cells.rows().count());
@@ -96,7 +97,10 @@ fn guide_files(guide: &Guide, grid: Grid) -> Result<Vec<NamedFile>> {
             let (name, sheet) = (format!("{name}-h{height}"), sheet::guide(&chart, grid, height));
             files.push((format!("{name}-key.png"), encode_png(&sheet::key(&chart, &sheet))));
             if let Some(joins) = joins {
-                let text = pieces::settings(&name, joins, size, height);
+                let size = sheet.bounds().size;
+                let cell =
+                    Size::new(size.width / chart.cells.width, size.height / chart.cells.height);
+                let text = pieces::settings(&name, joins, &chart, cell, height);
                 files.push((format!("{name}.toml"), text.into()));
             }
             files.push((format!("{name}.png"), encode_png(&sheet)));
@@ -131,25 +135,34 @@ struct TerrainGuide {
 }
 
 impl TerrainGuide {
-    fn all() -> impl Iterator<Item = Self> {
+    fn all(grid: Grid) -> impl Iterator<Item = Self> {
         let of_layout = |layout: SheetLayout| Self {
             name: layout.name(),
             chart: layout.into(),
             layout: Some(layout),
             joins: None,
         };
-        let of_pieces = |joins: Joins| Self {
+        let of_pieces = move |joins: Joins| Self {
             name: joins.name(),
-            chart: joins.into(),
+            chart: pieces::chart(joins, grid),
             layout: None,
             joins: Some(joins),
         };
-        SheetLayout::ALL.into_iter().map(of_layout).chain(pieces::KINDS.map(of_pieces))
+        SheetLayout::ALL
+            .into_iter()
+            .filter(move |layout| layout.fits(grid))
+            .map(of_layout)
+            .chain(pieces::KINDS.map(of_pieces))
     }
 
-    fn named(name: &str) -> Result<Self> {
-        Self::all().find(|guide| guide.name == name).ok_or_else(|| {
-            let names = Vec::from_iter(Self::all().map(|guide| guide.name).chain([slopes::NAME]));
+    fn named(name: &str, grid: Grid) -> Result<Self> {
+        if !grid.can_cut_tiles() {
+            return Err(Error::usage("there is no terrain's guide for tiles with an odd side")
+                .help("draw its pieces over the guide for one tile"));
+        }
+        Self::all(grid).find(|guide| guide.name == name).ok_or_else(|| {
+            let names =
+                Vec::from_iter(Self::all(grid).map(|guide| guide.name).chain([slopes::NAME]));
             Error::usage(format!("there is no layout `{name}`"))
                 .help(format!("choose from {}", names.join(", ")))
         })

@@ -1,11 +1,16 @@
 //! Draws the guide (an image for artists to draw over) for a terrain sheet, and a labelled key that
 //! says what goes in each cell.
 
-use tilekiln_core::picture::{Picture, Raster, Rgba};
+use std::collections::BTreeMap;
+
+use tilekiln_core::picture::{CLEAR, Picture, Raster, Rgba};
 use tilekiln_model::base::BaseSettings;
-use tilekiln_model::terrain::{Joins, QuarterState, Sheet, SheetLayout, TileMask, Tileset};
+use tilekiln_model::terrain::hexagon::Triangle;
+use tilekiln_model::terrain::{Joins, QuarterState, Sheet, SheetLayout, TileMask, Tiles, Tileset};
 use tilekiln_runtime::space::Canvas;
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Cell, Footprint, Grid, MapSize, Offset, Size};
+use tilekiln_runtime::{
+    CanvasPoint, CanvasRect, Cell, Footprint, Grid, MapSize, Offset, ScreenRect, Size, Tiling,
+};
 
 use super::{block, font};
 
@@ -38,6 +43,9 @@ pub fn guide(chart: &Chart, grid: Grid, height: i32) -> Raster<Canvas> {
     let settings = BaseSettings { block_height: Some(height), ..BaseSettings::default() };
     let single =
         Sheet::fit(SheetLayout::Single, fill.canvas(), &settings, grid).expect("it is one tile");
+    if grid.is_hexagonal() {
+        return hexagonal_guide(chart, &single, &fill);
+    }
     // Composes every tile of the terrain from the one block.
     let tileset = Tileset::new(&single, &fill, |_, art| art);
 
@@ -49,6 +57,36 @@ pub fn guide(chart: &Chart, grid: Grid, height: i32) -> Raster<Canvas> {
         let art = tileset.tile(if tile == TileMask::dual(15) { TileMask::blob(255) } else { tile });
         let art = art.ink().reframed(CanvasRect::of_size(fill.canvas()));
         sheet.paste(&art, single.region(cell).origin);
+    }
+    sheet
+}
+
+/// Draws the guide for hexagons, which are carved from `fill`, or for the triangles between them.
+fn hexagonal_guide(chart: &Chart, single: &Sheet, fill: &Picture) -> Raster<Canvas> {
+    let (grid, tiles) = (single.face.grid, Tiles::of_sheet(single, fill, false, |_, art| art));
+    let triangles = BTreeMap::from_iter(Triangle::slots(grid));
+    let draw = |tile| match (tile, triangles.get(&tile)) {
+        (_, Some(&triangle)) => {
+            let ScreenRect { origin, size } = triangle.bounds();
+            Picture::from_fn(size, |point| {
+                let pixel = origin + Offset::new(point.x, point.y);
+                let corner = triangle.slot(|cell| cell == grid.pick(pixel));
+                if triangle.contains(pixel) && corner.bits() & tile.bits() != 0 {
+                    block::TOPS[0]
+                } else {
+                    CLEAR
+                }
+            })
+        }
+        (TileMask::Hexagon(..), _) => tiles.visible(tile, 0),
+        _ => fill.clone(),
+    };
+    let size = draw(chart.tiles[0].1).canvas();
+    let origin = |cell: Cell| CanvasPoint::new(cell.x * size.width, cell.y * size.height);
+    let end = origin(Cell::new(chart.cells.width, chart.cells.height));
+    let mut sheet = Raster::clear(CanvasRect::from_edges(0, 0, end.x, end.y));
+    for &(cell, tile) in &chart.tiles {
+        sheet.paste(&draw(tile).ink().reframed(CanvasRect::of_size(size)), origin(cell));
     }
     sheet
 }
@@ -92,11 +130,11 @@ fn label(chart: &Chart, cell: Cell) -> [String; 2] {
     // A tile whose four quarters all look alike, such as four outer corners, is named for that
     // look.
     let state = QuarterState::ALL.into_iter().find(|state| state.tile() == tile);
-    let detail = match (tile, held.is_empty()) {
-        (TileMask::Blob(_), true) => "joins nothing".into(),
-        (TileMask::Blob(_), false) => format!("joins {held}"),
-        (TileMask::Dual(_), true) => "background".into(),
-        (TileMask::Dual(_), false) => format!("on {held}"),
+    let detail = match (tile.tiling(), held.is_empty()) {
+        (Tiling::Blob, true) => "joins nothing".into(),
+        (Tiling::Blob, false) => format!("joins {held}"),
+        (Tiling::Dual, true) => "background".into(),
+        (Tiling::Dual, false) => format!("on {held}"),
     };
     [state.map_or(tile.to_string(), |state| state.name().into()), detail]
 }
