@@ -149,7 +149,7 @@ for (const grid of GRIDS) {
     const page = await openPage(t, chromium, project, "preview.html#terrains");
     await waitForArt(page);
     await clickButton(page, "Clear");
-    await page.locator("canvas[tabindex]").focus();
+    await page.getByRole("application").focus();
     for (const key of [
       "Space",
       "ArrowRight",

@@ -75,13 +75,19 @@ for (const [name, attributes] of Object.entries(shapes)) {
 }
 
 test("diamonds with odd sides are within two pixels of where Tiled draws them", { skip }, () => {
-  // Tiled puts every other row on half pixels, and rounds those by where its painting starts.
-  const attributes = 'orientation="isometric" tilewidth="31" tileheight="15"';
-  const project = projectOfMaps([0, 0, 0].map(() => randomMap(random, attributes, 0)));
-  for (const index of [0, 1, 2]) {
-    const fraction = fractionDifferent(project, `assets/${index}.tmx`, index, { reach: 2 });
-    assert.ok(fraction < 0.02, `map ${index}: ${fraction}`);
-  }
+  // Tiled puts every other row on half pixels, and rounds those by where its painting starts. These
+  // tiles are too small to overlap, so that each shows whole wherever it is put.
+  const project = new TestProject("");
+  project.writeSprite("dot", patternImage(1, 31, 15, [11, 5, 11, 5]));
+  const gids = Array.from({ length: 63 }, () => (random() % 5 ? 1 : 0));
+  project.write(
+    "assets/0.tmx",
+    `<map version="1.8" orientation="isometric" tilewidth="31" tileheight="15" width="9" height="7">
+    <tileset firstgid="1" name="dot" tilewidth="31" tileheight="15"><image source="dot.png"/></tileset>
+    <layer name="l" width="9" height="7"><data encoding="csv">${gids}</data></layer></map>`,
+  );
+  initAndBuild(project);
+  assert.equal(fractionDifferent(project, "assets/0.tmx", 0, { reach: 2 }), 0);
 });
 
 test("maps on other grids than the project's are drawn on their own", { skip }, () => {

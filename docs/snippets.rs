@@ -28,3 +28,6 @@ mod pages {}
 
 #[doc = include_str!("existing-game.md")]
 mod existing_game {}
+
+#[doc = include_str!("grids.md")]
+mod grids {}

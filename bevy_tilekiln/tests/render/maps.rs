@@ -1,13 +1,15 @@
 //! Several maps at once, worlds, and maps that are edited while the game runs.
 
+use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use bevy::prelude::*;
 use bevy_tilekiln::prelude::*;
-use bevy_tilekiln::runtime::{AnimationId, Scene, SpriteId};
+use bevy_tilekiln::runtime::{AnimationId, Grid, Scene, Size, SpriteId, Top};
 
 use crate::saving::{restore, save};
-use crate::stage::{Stage, baked, copy_sample};
+use crate::stage::{Stage, baked, copy, copy_sample};
 use crate::{assert_alike, differences, drawn_without_bevy, examples, scene_without_bevy};
 
 #[test]
@@ -148,4 +150,67 @@ fn wrong_names_and_stale_entities_are_logged_or_ignored() {
         stage.run_until_logged(&[words]);
     }
     assert_eq!(differences(&stage.picture(), &first), 0);
+}
+
+#[test]
+#[ignore = "needs TILEKILN_CORPUS"]
+fn a_level_from_ldtk_loads_with_its_entities() {
+    let samples = Path::new(&std::env::var("TILEKILN_CORPUS").unwrap()).join("games/ldtk");
+    let name = "Typical_TopDown_example";
+    let project = baked(|root| {
+        copy(&samples, &root.join("assets"));
+        let settings = format!(
+            "grid = {{ shape = 'square', tile = [16, 16] }}\nmaps = [{{ match = '{name}.ldtk' }}]"
+        );
+        fs::create_dir(root.join("config")).unwrap();
+        fs::write(root.join("config/tilekiln.toml"), settings).unwrap();
+    });
+    let mut stage = Stage::with_art(&project.path().join("out"), |app| {
+        app.add_plugins(TilekilnPlugin::new("manifest.json"));
+        app.world_mut().spawn((Camera2d, Msaa::Off, Transform::from_xyz(250.0, -120.0, 0.0)));
+        app.world_mut().spawn(TileMap::new("Typical_TopDown_example/World_Level_0"));
+    })
+    .loaded();
+    assert_alike(&stage.kept_picture("ldtk"), &drawn_without_bevy(&stage));
+
+    let json = fs::read(samples.join(format!("{name}.ldtk"))).unwrap();
+    let level = &serde_json::from_slice::<serde_json::Value>(&json).unwrap()["levels"][0];
+    let layers = level["layerInstances"].as_array().unwrap().iter();
+    let entities = layers.flat_map(|layer| layer["entityInstances"].as_array().unwrap());
+    let wanted = BTreeSet::from_iter(
+        entities.map(|one| ["iid", "__identifier"].map(|key| one[key].as_str().unwrap())),
+    );
+    let map = stage.only::<With<LoadedMap>>();
+    let objects = stage.app.world().get::<LoadedMap>(map).unwrap().objects();
+    assert!(wanted.len() > 5);
+    assert_eq!(BTreeSet::from_iter(objects.map(|object| [&*object.name, &*object.class])), wanted);
+}
+
+#[test]
+fn hexagons_are_drawn_and_picked() {
+    let project = baked(|root| {
+        let settings = "grid = { shape = 'hexagonal', tile = [32, 28] }\nassets = [{ match = '*', terrain = 'single' }]";
+        let grid = Grid::hexagonal(Size::new(32, 28), 16, Top::Flat);
+        let tile = image::RgbaImage::from_fn(32, 28, |x, y| {
+            let is_inside = grid.pick([x as i32 - 16, y as i32 - 14].into()) == Cell::new(0, 0);
+            image::Rgba([8 * x as u8, 200, 8 * y as u8, if is_inside { 255 } else { 0 }])
+        });
+        for folder in ["config", "assets"] {
+            fs::create_dir(root.join(folder)).unwrap();
+        }
+        fs::write(root.join("config/tilekiln.toml"), settings).unwrap();
+        tile.save(root.join("assets/grass.png")).unwrap();
+    });
+    let mut stage = Stage::with_art(&project.path().join("out"), |app| {
+        app.add_plugins(TilekilnPlugin::new("manifest.json"));
+        app.world_mut().spawn((Camera2d, Msaa::Off));
+    });
+    stage.run_until(|world| world.contains_resource::<TileScene>());
+    let grass = stage.app.world().resource::<Art>().terrains.id("grass");
+    let cells = (-4..4).flat_map(|x| (-4..4).map(move |y| Cell::new(x, y)));
+    for cell in cells.filter(|cell| (cell.x * 3 + cell.y * cell.y) % 5 != 2) {
+        stage.app.world_mut().resource_mut::<TileScene>().paint(cell, grass);
+    }
+    assert_alike(&stage.kept_picture("hexagons"), &drawn_without_bevy(&stage));
+    assert_eq!(stage.point_at(None, Cell::new(2, -1)).ground_cell, Cell::new(2, -1));
 }

@@ -28,7 +28,7 @@ pub fn describe(terrains: &[Terrain]) -> Vec<String> {
             match filling {
                 Filling::Drawn(_) => {}
                 Filling::Composed(_) | Filling::Sectors(_) => {
-                    composed.push(slot_name(set.joins, slot))
+                    composed.push(slot_name(set.joins, slot));
                 }
                 Filling::Fallback(piece) => {
                     fallen_back.push(slot_name(set.joins, slot));

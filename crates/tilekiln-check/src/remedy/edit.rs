@@ -61,6 +61,12 @@ impl<'a> FixPlanner<'a, '_> {
         if let Some(moved) = self.move_to_undo(drawing) {
             return -moved.offset;
         }
+        let hexagon = self.inspection.hexagons.iter().find(|(other, _)| ptr::eq(*other, drawing));
+        if let Some(&(_, offset)) = hexagon
+            && self.breaks(drawing, Rule::BaseOffGrid)
+        {
+            return -offset;
+        }
         if ptr::eq(drawing, original) {
             if !self.breaks(drawing, Rule::BaseOffGrid) {
                 return Offset::ZERO;

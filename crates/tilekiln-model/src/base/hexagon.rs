@@ -66,7 +66,13 @@ fn find(art: &Measurements, outline: i32, grid: Grid) -> Option<(CanvasPoint, i3
     };
     let y = *commonest(columns.iter().filter(is_level).map(|(point, depth)| point.y - depth))
         .first()?;
-    let errors = Vec::from_iter(columns.iter().map(|(point, depth)| (point.y - depth - y).abs()));
+    // A pixel whose middle is on an edge goes to one cell on the left and to the other on the right.
+    // Artists draw both sides alike, so either will do.
+    let error = |&(point, depth): &(CanvasPoint, i32)| {
+        let mirrored = below_centre(x - point.x - 1 + grid.tile.width % 2).unwrap_or(depth);
+        (point.y - depth - y).abs().min((point.y - mirrored - y).abs())
+    };
+    let errors = Vec::from_iter(columns.iter().map(error));
     // A steep side is further off in a column than it is across itself.
     let slope = if grid.top == Some(Top::Flat) {
         grid.tile.height / (grid.tile.width - grid.side).max(1)

@@ -130,7 +130,7 @@ fn init_measures_hexagons() {
 #[test]
 fn one_fill_tile_gives_a_terrain_with_borders_variants_and_themes() {
     for grid in GRIDS {
-        let keys = "themes.inked.outline = { colour = '#000000' }\n[[assets]]\nmatch = '*'\nterrain = 'single'";
+        let keys = "themes.inked.outline = { color = '#000000' }\n[[assets]]\nmatch = '*'\nterrain = 'single'";
         let studio = Studio::new(&(settings(grid) + keys));
         let built = studio
             .draw("grass", &hexagon(grid, |_| GREEN))

@@ -29,7 +29,7 @@ fn drawn_from_json(project: &Value, level: &Value, folder: &Path) -> RgbaImage {
             [0, 1].map(|at| (crop[2 + at] * place["scale"][at].as_f64().unwrap()).round() as u32);
         let part = cropped(&open(folder.join(path)), crop.map(|pixels| pixels.round() as u32));
         let [x, y] = [0, 1].map(|at| number(&place["topLeftPx"][at]));
-        overlay(&mut picture, &resize(&part, width, height, FilterType::Nearest), x, y);
+        overlay(&mut picture, &resize(&part, width, height, FilterType::Triangle), x, y);
     }
     for layer in level["layerInstances"]
         .as_array()
@@ -296,7 +296,7 @@ fn every_level_of_ldtk_s_samples_is_drawn_as_its_json_says_with_the_settings_of_
                 let errors =
                     found.iter().zip(wanted.iter()).map(|(a, b)| u64::from(a.abs_diff(*b)));
                 let mean = errors.sum::<u64>() as f64 / found.len() as f64;
-                println!("{map}: mean error {mean:.2}");
+
                 assert!(mean < 1.0, "{map}: {mean}");
             }
             count += 1;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tilekiln::Rule;
-use tilekiln_runtime::{Cell, Direction, Scene, TerrainMap, Tiling};
+use tilekiln_runtime::{Cell, Direction, Offset, Scene, TerrainMap, Tiling};
 use tilekiln_testkit::*;
 
 const HEXAGONS: &str = "grid = { shape = 'hexagonal', tile = [32, 16] }\n";
@@ -117,20 +117,27 @@ fn freeciv_s_roads_and_rivers_autotile_with_settings_alone() {
             let map = built.terrain_map(9, |_| if rng.u8(..5) < 2 { terrain } else { "grassland" });
             let draw = |map: &TerrainMap| built.ground(map, Tiling::Blob, Duration::ZERO);
             let (ground, bare) = (draw(&map), draw(&built.terrain_map(9, |_| "grassland")));
-            let origin = grid.bounds(map.size()).grown(grid.tile.width).origin;
-            let has = |cell| map.get(cell) == manifest.terrains.id(terrain);
-            for cell in map.size().rows().filter(|&cell| has(cell)) {
-                for (_, near) in grid.neighbours(cell) {
-                    // The art crosses the middle of a side, give or take its bends, where it joins.
-                    let [a, b] = [cell, near].map(|one| grid.cell_to_screen(one) - origin);
-                    let around = [(a.x + b.x) as u32 / 2 - 4, (a.y + b.y) as u32 / 2 - 2, 8, 4];
-                    let is_crossed =
-                        cropped(&ground.picture, around) != cropped(&bare.picture, around);
-                    assert!(is_crossed || !has(near), "{game} {terrain} {cell:?} {near:?}");
-                }
-            }
             if let Some(folder) = std::env::var_os("TILEKILN_PICTURES") {
                 ground.save(&format!("{}/{game}-{terrain}.png", folder.display()));
+            }
+            let origin = grid.bounds(map.size()).grown(grid.tile.width).origin;
+            let is_art = |x, y| ground.picture[(x, y)] != bare.picture[(x, y)];
+            let cell_at = |x, y| grid.pick(origin + Offset::new(x as i32, y as i32));
+            // The pairs of cells between which the art runs without a break.
+            let mut crossed = BTreeSet::new();
+            for (x, y, _) in ground.picture.enumerate_pixels().filter(|&(x, y, _)| is_art(x, y)) {
+                for (right, down) in
+                    [(x + 1, y), (x, y + 1)].into_iter().filter(|&(x, y)| is_art(x, y))
+                {
+                    let [a, b] = [cell_at(x, y), cell_at(right, down)];
+                    crossed.extend([(a, b), (b, a)]);
+                }
+            }
+            let has = |cell| map.get(cell) == manifest.terrains.id(terrain);
+            for cell in map.size().rows().filter(|&cell| has(cell)) {
+                for (_, near) in grid.neighbours(cell).filter(|&(_, near)| has(near)) {
+                    assert!(crossed.contains(&(cell, near)), "{game} {terrain} {cell:?} {near:?}");
+                }
             }
         }
     }
