@@ -103,8 +103,9 @@ pub fn scan(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
     let mut filter = OutputFilter { output, excluded_paths: Vec::new() };
     filter.exclude_output_under(folder, &resolved(folder));
     let mut failure = Ok(());
-    let entries =
-        entries.filter_entry(|entry| !is_hidden(entry.file_name()) && !filter.excludes(entry));
+    let entries = entries.filter_entry(|entry| {
+        !is_hidden(entry.file_name()) && !is_ldtk_backup(entry.path()) && !filter.excludes(entry)
+    });
     // An outer `None` stops the walk at the first fatal error. An inner `None` skips one entry.
     let files = entries.map_while(|entry| match entry {
         Ok(entry) if entry.file_type().is_file() => Some(Some(entry.into_path())),
@@ -200,4 +201,10 @@ fn check_walk_error(cause: walkdir::Error, folder: &Path, output: &[PathBuf]) ->
         None => Error::usage(format!("the link {} makes a loop of folders", displayed(&path)))
             .help("remove the link, or point it outside the folders that hold it"),
     })
+}
+
+/// Whether this is the folder `NAME/backups`, where LDtk keeps old copies of `NAME.ldtk`.
+fn is_ldtk_backup(path: &Path) -> bool {
+    path.ends_with("backups")
+        && path.parent().is_some_and(|folder| folder.with_added_extension("ldtk").is_file())
 }

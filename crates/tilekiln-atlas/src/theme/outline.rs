@@ -62,7 +62,7 @@ impl Outliner {
                 && match tile.tiling() {
                     // A gap that the fill tile (with terrain on every side) has too is part of the
                     // pattern, not an edge.
-                    _ if face.contains(pixel) => {
+                    _ if face.is_on(tile, pixel) => {
                         self.fill.as_ref().is_none_or(|fill| is_opaque(fill.get(pixel)))
                     }
                     // Off the tile's own face, a pixel is open if its cell lacks the terrain.

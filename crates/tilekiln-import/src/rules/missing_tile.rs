@@ -17,7 +17,7 @@ pub fn file_gone(kind: &str, path: &str) -> Diagnostic {
     Diagnostic::new(
         Rule::MissingTile,
         format!("the {kind} `{path}` is gone"),
-        "restore it, or choose another in Tiled",
+        "restore it, or choose another in the map's editor",
     )
 }
 

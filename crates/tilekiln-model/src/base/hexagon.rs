@@ -9,6 +9,8 @@ use super::{BaseMode, BaseSettings};
 
 /// How many pixels wider or narrower than the tile a base may be.
 const WIDTH_TOLERANCE: i32 = 2;
+/// Art that has lost more than its tile divided by this to the canvas's edge is not known for a hexagon.
+const MAX_CLIPPED_DIVISOR: i32 = 5;
 /// At most one column in this many may be more than a pixel off the hexagon's outline.
 const COLUMNS_PER_STRAY: usize = 10;
 /// The fewest sprites that must show a hexagon for a grid to be inferred.
@@ -46,13 +48,23 @@ pub fn misplacement(
 fn find(art: &Measurements, outline: i32, grid: Grid) -> Option<(CanvasPoint, i32)> {
     let body = art.body.clone()?;
     let spare = body.len() as i32 - grid.tile.width;
-    if (spare - 2 * outline).abs() > WIDTH_TOLERANCE {
+    let lacking = 2 * outline - spare;
+    let may_be_clipped = lacking > 0 && (body.start == 0 || body.end == art.canvas.width);
+    let most_lacking = if may_be_clipped { grid.tile.width / MAX_CLIPPED_DIVISOR } else { 0 };
+    if !(-WIDTH_TOLERANCE..=most_lacking.max(WIDTH_TOLERANCE)).contains(&lacking) {
         return None;
     }
     // A base whose width has the wrong parity is half a pixel to one side, which is taken to be toward
     // the middle of the canvas.
     let doubled = 2 * body.start + spare + 2 * (grid.tile.width / 2);
-    let x = doubled.div_euclid(2) + i32::from(doubled % 2 != 0 && doubled < art.canvas.width);
+    let middle = doubled.div_euclid(2) + i32::from(doubled % 2 != 0 && doubled < art.canvas.width);
+    let reach = if may_be_clipped { lacking } else { 0 };
+    let fits = (middle - reach..=middle + reach).filter_map(|x| fit_at(art, x, grid));
+    fits.min_by_key(|&(centre, error)| (error, (centre.x - middle).abs()))
+}
+
+/// Like [`find`], for a hexagon whose centre is in column `x`.
+fn fit_at(art: &Measurements, x: i32, grid: Grid) -> Option<(CanvasPoint, i32)> {
     let below_centre = |across| {
         let is_inside = |&down: &i32| grid.pick(ScreenPoint::new(across, down)) == Cell::new(0, 0);
         Some((0..=grid.half_row()).rfind(is_inside)? + 1)
@@ -60,17 +72,26 @@ fn find(art: &Measurements, outline: i32, grid: Grid) -> Option<(CanvasPoint, i3
     let columns = Vec::from_iter(
         art.underside().filter_map(|point| Some((point, below_centre(point.x - x)?))),
     );
-    // A level side says exactly where the base is.
-    let is_level = |&&(_, depth): &&(CanvasPoint, i32)| {
-        grid.top != Some(Top::Flat) || depth == grid.half_row()
+    let short = grid.tile.height - art.core.size.height;
+    let is_sunk = art.core.bottom() == art.canvas.height
+        && (1..=grid.tile.height / MAX_CLIPPED_DIVISOR).contains(&short);
+    let y = if is_sunk && grid.top == Some(Top::Flat) {
+        // The canvas's edge has cut a new level side, so only the top one tells.
+        art.core.origin.y + grid.half_row()
+    } else {
+        // A level side says exactly where the base is.
+        let telling = columns
+            .iter()
+            .filter(|(_, depth)| grid.top != Some(Top::Flat) || *depth == grid.half_row());
+        *commonest(telling.map(|(point, depth)| point.y - depth)).first()?
     };
-    let y = *commonest(columns.iter().filter(is_level).map(|(point, depth)| point.y - depth))
-        .first()?;
     // A pixel whose middle is on an edge goes to one cell on the left and to the other on the right.
     // Artists draw both sides alike, so either will do.
     let error = |&(point, depth): &(CanvasPoint, i32)| {
         let mirrored = below_centre(x - point.x - 1 + grid.tile.width % 2).unwrap_or(depth);
-        (point.y - depth - y).abs().min((point.y - mirrored - y).abs())
+        let [own, other] =
+            [depth, mirrored].map(|depth| (point.y - (y + depth).min(art.canvas.height)).abs());
+        own.min(other)
     };
     let errors = Vec::from_iter(columns.iter().map(error));
     // A steep side is further off in a column than it is across itself.
@@ -79,8 +100,9 @@ fn find(art: &Measurements, outline: i32, grid: Grid) -> Option<(CanvasPoint, i3
     } else {
         0
     };
-    let strays = errors.iter().filter(|&&error| error > 1 + slope).count();
-    let is_whole = strays * COLUMNS_PER_STRAY <= errors.len() && errors.len() * 2 > body.len();
+    let strays = errors.iter().filter(|error| **error > 1 + slope).count();
+    let is_whole =
+        strays * COLUMNS_PER_STRAY <= errors.len() && errors.len() as i32 * 2 > grid.tile.width;
     is_whole.then(|| (CanvasPoint::new(x, y), errors.iter().sum()))
 }
 
@@ -90,12 +112,16 @@ pub fn infer_grid(sprites: &[&Measurements], tops: &[Top]) -> Option<Grid> {
     let mut sizes = commonest(sprites.iter().map(|art| <[i32; 2]>::from(art.core.size)));
     sizes.truncate(4);
     let mut candidates = Vec::new();
-    for tile in sizes.into_iter().map(Size::from).filter(|tile| tile.width.min(tile.height) >= 8) {
+    for tile in
+        sizes.iter().copied().map(Size::from).filter(|tile| tile.width.min(tile.height) >= 8)
+    {
         let alike = Vec::from_iter(sprites.iter().filter(|art| art.core.size == tile).take(16));
         for &top in tops {
             let length = if top == Top::Flat { tile.width } else { tile.height };
-            // A shorter side would make a diamond of it, and a longer one a rectangle.
-            for side in (length / 4..=length * 3 / 4).filter(|side| (length - side) % 2 == 0) {
+            // A shorter side would make a diamond of it. A longer one would make a rectangle, or with a
+            // pointy top it may be the side of a block, whose tile the outline does not tell.
+            let longest = if top == Top::Flat { length * 3 / 4 } else { length / 2 + 2 };
+            for side in (length / 4..=longest).filter(|side| (length - side) % 2 == 0) {
                 let grid = Grid::hexagonal(tile, side, top);
                 let errors =
                     Vec::from_iter(alike.iter().filter_map(|art| Some(find(art, 0, grid)?.1)));
@@ -107,7 +133,9 @@ pub fn infer_grid(sprites: &[&Measurements], tops: &[Top]) -> Option<Grid> {
     }
     let (_, grid) =
         candidates.into_iter().min_by_key(|&(error, grid)| (grid.tile.height, error))?;
-    Some(grid)
+    // A few small hexagons among other art, such as icons, are no evidence.
+    let of_commonest_size = sprites.iter().filter(|art| art.core.size == sizes[0].into()).count();
+    (sprites.iter().filter(|art| has_base(art, grid)).count() >= of_commonest_size).then_some(grid)
 }
 
 /// Whether the art has a base of this hexagonal grid, wherever on its canvas.

@@ -5,6 +5,7 @@
 use tilekiln_runtime::{CanvasPoint, Cell, Corner, Grid, Offset, ScreenPoint, Size, Tiling};
 
 use super::Octant;
+use super::hexagon::Triangle;
 use super::mask::{HUB, Quarter, TileMask};
 
 /// The position of a tile's top face on its canvas.
@@ -116,6 +117,19 @@ impl Face {
     /// Whether a pixel is on the top face.
     pub fn contains(&self, pixel: CanvasPoint) -> bool {
         self.cell_at(TileMask::blob(0), pixel) == Cell::new(0, 0)
+    }
+
+    /// Whether a pixel is on a tile's own part of the ground. That is the top face, except that a
+    /// dual-grid tile between hexagons has two triangles, whose outermost pixels are left out.
+    pub fn is_on(&self, tile: TileMask, pixel: CanvasPoint) -> bool {
+        if !(self.grid.is_hexagonal() && tile.tiling() == Tiling::Dual) {
+            return self.contains(pixel);
+        }
+        let triangles = Triangle::pair_on(HUB, self.grid);
+        let on_screen = self.grid.corner_to_screen(HUB) + (pixel - self.centre);
+        [[-1, 0], [1, 0], [0, -1], [0, 1]]
+            .into_iter()
+            .all(|step| triangles.iter().any(|triangle| triangle.contains(on_screen + step.into())))
     }
 
     /// Returns the offset from a blob tile's anchor to a dual-grid tile's, which compensates for an

@@ -104,11 +104,12 @@ fn a_tile_as_large_as_its_canvas_fails_if_it_is_moved_and_a_tree_is_not_judged()
     for grid in GRIDS {
         let (studio, tile) = (Studio::new(&settings(grid)), hexagon(grid, |_| GREEN));
         assert_eq!(studio.draw("a", &tile).draw("tree", &solid(9, 70, RED)).check().findings, []);
-        assert_eq!(
-            studio.draw("a", &shifted(&tile, 0, -1)).finding().rule,
-            Rule::BaseOffGrid,
-            "{grid:?}"
-        );
+        for [x, y] in [[0, -1], [0, 1], [1, 0], [-1, 0], [0, 4], [2, 0], [-4, 0]] {
+            let findings = studio.draw("a", &shifted(&tile, x, y)).check().findings;
+            let found =
+                Vec::from_iter(findings.iter().map(|finding| (finding.rule, finding.offset)));
+            assert_eq!(found, [(Rule::BaseOffGrid, Some(Offset::new(x, y)))], "{grid:?}");
+        }
     }
 }
 
@@ -124,6 +125,52 @@ fn init_measures_hexagons() {
         let report = init(&studio.project(), choice).unwrap().report;
         assert_eq!((report.findings, report.summary.verified), (vec![], 3));
         assert_eq!(studio.build().manifest.grid, Some(grid));
+    }
+}
+
+#[test]
+fn init_does_not_take_icons_or_blocks_for_the_tile() {
+    let studio = Studio::without_settings();
+    let block = hexagon(Grid::hexagonal(Size::new(64, 88), 56, Top::Pointy), |_| GREEN);
+    let icon = hexagon(Grid::hexagonal(Size::new(16, 20), 10, Top::Pointy), |_| RED);
+    for index in 0..8 {
+        studio.draw(&index.to_string(), if index < 5 { &block } else { &icon });
+    }
+    assert!(init(&studio.project(), GridChoice::Hexagonal).is_err());
+}
+
+#[test]
+fn triangles_are_outlined_only_where_the_terrain_ends_and_a_scene_draws_them() {
+    for grid in GRIDS {
+        let studio = from_guide(grid, "corners");
+        studio.settings(
+            &(studio.read("config/tilekiln.toml")
+                + "[themes.inked]\noutline = { color = '#000000' }"),
+        );
+        let built = studio.build();
+        let (manifest, map) = (&built.manifest, random_map(&built, "terrains/corners"));
+        let terrain = manifest.terrains.get("terrains/corners").unwrap();
+        let is_inked = |variants: &[String]| {
+            built
+                .themed_sprite("inked", &variants[0])
+                .pixels()
+                .any(|pixel| pixel.0 == [0, 0, 0, 255])
+        };
+        let on_cells = &terrain.pieces.as_ref().unwrap().variants;
+        let tiles = [&terrain.dual[1], &terrain.dual[15], &on_cells[0], &on_cells[63]];
+        assert_eq!(tiles.map(|tile| is_inked(tile)), [true, false, true, false], "{grid:?}");
+
+        let mut scene = Scene::new(manifest);
+        for cell in map.size().rows() {
+            scene.paint(cell, map.get(cell));
+        }
+        let view = View::plain(grid.bounds(map.size()).grown(grid.tile.width));
+        let frame = scene.frame(manifest, view.rect, Duration::ZERO);
+        assert_same(
+            &built.screen(frame.ground(), view).picture,
+            &built.ground(&map, Tiling::Dual, Duration::ZERO).picture,
+            "the scene",
+        );
     }
 }
 

@@ -304,3 +304,12 @@ fn every_level_of_ldtk_s_samples_is_drawn_as_its_json_says_with_the_settings_of_
     }
     assert_eq!(count, built.manifest.maps.len());
 }
+
+#[test]
+fn backups_are_no_maps() {
+    let studio = studio_with(&project(vec![described_level()]));
+    let first = studio.build().manifest;
+    studio.write("assets/game/backups/older/game.ldtk", studio.read("assets/game.ldtk"));
+    studio.settings(&studio.read("config/tilekiln.toml").replace("'*.ldtk", "'**/*.ldtk"));
+    assert_eq!(studio.build().manifest.maps.len(), first.maps.len());
+}

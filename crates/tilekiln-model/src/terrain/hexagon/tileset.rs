@@ -91,7 +91,7 @@ impl HexagonTileset {
 }
 
 /// Draws a dual-grid tile from its two triangles, or a cell's tile from its share of the six around it.
-/// Each pixel of a triangle goes to the nearest of its cells that have the terrain.
+/// Each pixel of a triangle goes to the cell that it is on, or else the nearest, that has the terrain.
 fn from_triangles(tile: TileMask, variant: usize, slots: &Variants, face: &Face) -> Picture {
     let (grid, own, holds) = (face.grid, Cell::new(0, 0), |cell| tile.holds(cell));
     let (centre, triangles) = match tile.tiling() {
@@ -106,8 +106,11 @@ fn from_triangles(tile: TileMask, variant: usize, slots: &Variants, face: &Face)
     for triangle in triangles {
         let Some(variants) = slots.get(&triangle.slot(holds)) else { continue };
         let is_kept = |pixel: CanvasPoint| {
+            let on_screen = triangle.anchor() + (pixel - face.centre);
+            let beneath =
+                Some(grid.pick(on_screen)).filter(|&cell| triangle.has(cell) && holds(cell));
             tile.tiling() == Tiling::Dual
-                || triangle.nearest(triangle.anchor() + (pixel - face.centre), holds) == Some(own)
+                || beneath.or_else(|| triangle.nearest(on_screen, holds)) == Some(own)
         };
         parts
             .push((variants[variant % variants.len()].masked(is_kept), triangle.anchor() - centre));

@@ -32,7 +32,7 @@ pub fn choose(survey: &Survey, maps: &Maps, choice: GridChoice, draft: &mut Draf
         GridChoice::Square(tile) => Some(Grid::square(tile)),
         GridChoice::Hexagonal => {
             Some(hexagons(survey, &[Top::Flat, Top::Pointy]).ok_or_else(|| {
-                Error::usage("can't tell the tile size: too few sprites are hexagons of one size")
+                Error::usage("can't tell the tile size: too few sprites are hexagons of one size, with no thickness")
                     .help("write `[grid]` by hand, with its `shape`, `tile`, `side` and `top`")
             })?)
         }
