@@ -201,6 +201,12 @@ fn one_fill_tile_gives_a_terrain_with_borders_variants_and_themes() {
             tile.pixels().any(|pixel| pixel.0 == [0, 0, 0, 255])
         };
         assert_eq!([is_inked(0), is_inked(255)], [true, false]);
+
+        // A lone cell's borders are straight, so no row of it has a notch.
+        let lone = built.sprite(&pieces.variants[0][0]);
+        for row in lone.rows().map(Vec::from_iter) {
+            assert!(row.chunk_by(|a, b| a[3] == b[3]).count() <= 3, "{grid:?}");
+        }
     }
 }
 

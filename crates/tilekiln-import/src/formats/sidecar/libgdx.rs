@@ -43,7 +43,7 @@ fn parse_lines(text: &str) -> Node<'_> {
             starts_page = true;
             continue;
         }
-        let page = file.children.last_mut().filter(|_| !starts_page);
+        let page = if starts_page { None } else { file.children.last_mut() };
         match (line.split_once(':'), page) {
             (Some((key, values)), Some(page)) => match page.children.last_mut() {
                 Some(region) => region.set(key.trim(), values.trim(), number),

@@ -6,8 +6,8 @@ use tilekiln_runtime::{CanvasPoint, Cell, Offset};
 use crate::terrain::{Face, TileMask};
 
 /// How far the terrain is set back from a cell that lacks it, as a part of the distance between the
-/// centres of cells.
-const INSET: f64 = 0.125;
+/// centres of cells. At an eighth, a straight border could run through the middles of pixels, and be ragged.
+const INSET: f64 = 0.12;
 
 /// A point in a plane in which the centres of neighbours are 1 apart, however the grid is squashed.
 type EvenPoint = [f64; 2];
