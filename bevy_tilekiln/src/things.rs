@@ -213,7 +213,7 @@ pub fn sync_entities_from_things(
     for (mut link, mut sprite, mut anchor, mut transform) in &mut drawn {
         let scene = scenes.by_key(link.key).filter(|scene| link.holds_in(scene));
         let (Some(scene), Some(stage)) = (scene, stages.get(&link.key)) else {
-            // Its map has no scene, as when that is still loading.
+            // The entity's map has no scene, for example because it is still loading.
             transform.scale = Vec3::ZERO;
             continue;
         };

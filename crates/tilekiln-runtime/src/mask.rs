@@ -112,7 +112,7 @@ impl BlobMask {
     }
 }
 
-/// Which of the cells around one a terrain continues into. It has the bits of a [`BlobMask`], but a
+/// The neighbours of a cell that a terrain continues into. It has the bits of a [`BlobMask`], but a
 /// diagonal neighbour counts by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Neighbours(pub u8);

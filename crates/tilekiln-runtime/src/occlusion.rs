@@ -30,19 +30,11 @@ impl Occlusion {
     /// ```
     pub fn new(heights: CellMap<i32>) -> Self {
         let ground = CellMap::from_fn(heights.size(), |_| 0);
-        Self::on_hills(heights, ground)
-    }
-
-    /// Measures a board that has hills. `ground` has the height of each cell's highest corner, and
-    /// `heights` includes it. A cell then counts those in front that are higher than its own ground.
-    ///
-    /// # Panics
-    /// If the two maps differ in size.
-    pub fn on_hills(heights: CellMap<i32>, ground: CellMap<u8>) -> Self {
         Self::along((1, 1), heights, ground)
     }
 
-    /// Like [`Occlusion::on_hills`], on any grid.
+    /// Measures a board on any grid, which may have hills. `ground` has the height of each cell's highest corner, and
+    /// `heights` includes it. A cell then counts those in front that are higher than its own ground.
     ///
     /// # Panics
     /// If the two maps differ in size.

@@ -39,7 +39,7 @@ pub struct MapDocument {
     pub ignored: Vec<Ignored>,
 }
 
-/// One of the maps of an LDtk project. Its picture is its `floors`, whatever lies outside them.
+/// A level of an LDtk project. The level's picture is cropped to its `floors`.
 #[derive(Serialize, Deserialize)]
 pub struct Level {
     /// What follows the file's name in the map's name, after a `/`.
@@ -84,6 +84,24 @@ pub struct LayerDocument {
     /// Whether an image layer's picture repeats across, and whether it repeats down.
     pub repeat: [bool; 2],
     pub content: LayerContent,
+}
+
+impl LayerDocument {
+    /// A visible layer with no class, offset, tint, parallax or properties.
+    pub fn new(name: &str, line: usize, content: LayerContent) -> Self {
+        Self {
+            name: name.into(),
+            line,
+            class: String::new(),
+            is_hidden: false,
+            offset: [0.0; 2],
+            tint: [1.0; 4],
+            parallax: [1.0; 2],
+            properties: Vec::new(),
+            repeat: [false; 2],
+            content,
+        }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]

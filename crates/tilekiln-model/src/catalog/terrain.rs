@@ -150,7 +150,11 @@ impl Terrain {
 
     /// The grid that its tiles are cut for, or `None` if none are cut.
     pub fn grid(&self) -> Option<Grid> {
-        Some(self.sources().first()?[0].grid())
+        match &self.art {
+            TerrainArt::Sheets(sheets) => Some(sheets[0].sheet.face.grid),
+            TerrainArt::Pieces(pieces) => Some(pieces.set.canvas.grid),
+            TerrainArt::Whole(_) => None,
+        }
     }
 
     /// Yields the masks of its tiles.
@@ -228,13 +232,6 @@ impl<'a> TileSource<'a> {
         match self {
             Self::Sheet(variant) => &variant.artwork.settings,
             Self::Pieces { terrain, .. } => &terrain.settings,
-        }
-    }
-
-    pub fn grid(self) -> Grid {
-        match self {
-            Self::Sheet(variant) => variant.sheet.face.grid,
-            Self::Pieces { pieces, .. } => pieces.set.canvas.grid,
         }
     }
 

@@ -25,22 +25,21 @@ impl PieceChoice {
             Joins::Overlay => drawn.iter().fold(0, |all, mask| all | mask),
             _ => joins.directions().iter().fold(0, |all, (_, bit)| all | bit),
         };
-        let alone = |mask: u8| drawn.contains(&mask).then(|| vec![mask]);
         let (mut by_mask, mut missing) = (Vec::<Option<Vec<u8>>>::new(), Vec::new());
         for mask in 0..=u8::MAX {
-            // Every part of a mask is a smaller number, so its pieces are chosen already.
-            let of_part = |part: u8| by_mask[usize::from(part)].clone();
             let relevant = match joins {
                 Joins::Blob => BlobMask::from_raw(mask).bits(),
                 _ => mask & counted,
             };
-            let parts = || drawn.iter().filter(move |&&piece| piece != 0 && piece & !mask == 0);
-            let pieces = match alone(mask) {
-                _ if relevant != mask => of_part(relevant),
-                None if joins == Joins::Overlay => parts()
-                    .filter_map(|&piece| Some([vec![piece], of_part(mask & !piece)?].concat()))
-                    .min_by_key(Vec::len),
-                pieces => pieces,
+            // Every part of a mask is a smaller number, so its pieces are chosen already.
+            let pieces = if relevant != mask {
+                by_mask[usize::from(relevant)].clone()
+            } else if drawn.contains(&mask) {
+                Some(vec![mask])
+            } else if joins == Joins::Overlay {
+                fewest_overlays(mask, drawn, &by_mask)
+            } else {
+                None
             };
             // Once the smallest overlays are drawn, the larger ones follow from them.
             let is_needed = joins != Joins::Overlay || mask.count_ones() <= 1;
@@ -51,4 +50,17 @@ impl PieceChoice {
         }
         Self { by_mask, missing }
     }
+}
+
+/// Returns the fewest `drawn` pieces that have exactly the directions of `mask` between them. `smaller`
+/// has the pieces for every smaller mask.
+fn fewest_overlays(mask: u8, drawn: &BTreeSet<u8>, smaller: &[Option<Vec<u8>>]) -> Option<Vec<u8>> {
+    let mut choices = Vec::new();
+    for &piece in drawn {
+        let is_part_of_mask = piece != 0 && piece & !mask == 0;
+        if is_part_of_mask && let Some(rest) = &smaller[usize::from(mask & !piece)] {
+            choices.push([&[piece], &rest[..]].concat());
+        }
+    }
+    choices.into_iter().min_by_key(Vec::len)
 }

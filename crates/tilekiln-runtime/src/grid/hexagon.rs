@@ -17,7 +17,7 @@ use super::{Grid, Shape};
 use crate::depth::Volume;
 use crate::{Cell, Direction, MapSize, Position, ScreenPoint, Shift, Size};
 
-/// Which way up a hexagon lies.
+/// Whether a hexagon has a side or a corner at the top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -161,7 +161,7 @@ impl Grid {
     /// assert_eq!(grid.to_offset(Cell::new(-1, 2), OffsetRows::OddRows), [0, 2]);
     /// ```
     pub const fn from_offset(self, [column, row]: [i32; 2], rows: OffsetRows) -> Cell {
-        // One of these counts shifted lines, and the other half tiles along them.
+        // Shifted columns or rows are counted whole, and the way along them in half tiles.
         let (across, down) = if rows.shifts_columns() {
             (column, 2 * row + rows.shift_of(column))
         } else {

@@ -63,7 +63,8 @@ impl Ground {
                 }
             }
             if cells.is_autotiled[index] {
-                // One tileset's tiles lie on the cell, and the other's on its north-west corner.
+                // Blob tiles lie on the cell and dual-grid tiles on its north-west corner. Ground that has
+                // its terrains on corners has them the other way round.
                 let corner = Corner::new(cell.x, cell.y);
                 let is_corner_flat =
                     !is_by_hill || !corner.cells().into_iter().any(|near| self.is_raised(near));

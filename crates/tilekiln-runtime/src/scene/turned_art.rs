@@ -26,7 +26,7 @@ pub struct TurnedArt {
 struct PlaceInSet {
     set: FacingSetId,
     facing: Direction,
-    /// Its index among the frames of that facing.
+    /// The sprite's index among the frames of that facing.
     frame: usize,
     frame_count: usize,
 }

@@ -213,7 +213,6 @@ impl TerrainMap {
     /// Like [`TerrainMap::tiles`], but with each terrain from the tileset that it was made for.
     pub fn own_tiles(&self) -> impl Iterator<Item = (Position, Tile)> {
         let autotiler = self.autotiler(TilingMode::PerTerrain);
-
         let mut tiles = Vec::new();
         for corner in self.tilesets.corners_from_back(self.size()) {
             let cell = Cell::new(corner.x, corner.y);

@@ -118,22 +118,6 @@ pub fn read(
     Ok((document, cells))
 }
 
-/// A plain layer with this name and content.
-fn layer_named(name: &str, line: usize, content: LayerContent) -> LayerDocument {
-    LayerDocument {
-        name: name.into(),
-        line,
-        class: String::new(),
-        is_hidden: false,
-        offset: [0.0; 2],
-        tint: [1.0; 4],
-        parallax: [1.0; 2],
-        properties: Vec::new(),
-        repeat: [false; 2],
-        content,
-    }
-}
-
 impl Reader<'_> {
     /// A tile of this height with its top left at an offset from its cell's. Tiled would put its bottom
     /// on the cell's.
@@ -168,7 +152,7 @@ impl Reader<'_> {
         let content = LayerContent::Backdrop(self.placed(gid, size.height, corner));
         self.layers.push(LayerDocument {
             repeat: [repeats; 2],
-            ..layer_named("__background", place.line, content)
+            ..LayerDocument::new("__background", place.line, content)
         });
         Ok(())
     }
@@ -186,7 +170,7 @@ impl Reader<'_> {
             offset: node.pair(["__pxTotalOffsetX", "__pxTotalOffsetY"], 0.0)?,
             tint: [1.0, 1.0, 1.0, node.number("__opacity")?.unwrap_or(1.0).clamp(0.0, 1.0)],
             parallax: kind.parallax.unwrap_or([1.0; 2]),
-            ..layer_named(
+            ..LayerDocument::new(
                 &node.required::<String>("__identifier")?,
                 node.line,
                 LayerContent::Image(None),

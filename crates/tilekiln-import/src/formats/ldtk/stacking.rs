@@ -8,7 +8,7 @@ use std::hash::Hash;
 
 use tilekiln_runtime::{Cell, MapSize, Offset, ScreenRect};
 
-/// One sheet. `T` is what its cells hold.
+/// Tiles of an LDtk layer that have a cell each, and so can be one tile layer. `T` is what its cells hold.
 pub struct Sheet<T> {
     /// The opacity of all its tiles.
     pub alpha: f64,

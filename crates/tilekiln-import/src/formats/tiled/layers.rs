@@ -6,18 +6,7 @@ use crate::formats::tree::{Node, Parsed};
 /// Returns every layer, and the elements of the tile layers, whose cells are decoded separately.
 /// Groups are not listed themselves, and a tile layer's list of tiles is left empty.
 pub fn read<'a>(map: &'a Node) -> Parsed<(Vec<LayerDocument>, Vec<&'a Node<'a>>)> {
-    let outermost = LayerDocument {
-        name: String::new(),
-        line: map.line,
-        class: String::new(),
-        is_hidden: false,
-        offset: [0.0; 2],
-        tint: [1.0; 4],
-        parallax: [1.0; 2],
-        properties: Vec::new(),
-        repeat: [false; 2],
-        content: LayerContent::Image(None),
-    };
+    let outermost = LayerDocument::new("", map.line, LayerContent::Image(None));
     let mut found = Vec::new();
     collect(map, &outermost, "", &mut found)?;
     let with_cells =
