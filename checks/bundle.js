@@ -1,4 +1,4 @@
-// Bundles the ES modules of the report and of the preview into one classic script each, because a
+// Bundles the ES modules of the report, the preview and the editor into one classic script each, because a
 // page that is opened from the disk cannot import modules. The bundles are committed, so that
 // building tilekiln does not need Node.
 //
@@ -11,7 +11,7 @@ import { buildSync } from "esbuild";
 const PAGES_FOLDER = path.join(import.meta.dirname, "../crates/tilekiln-web/pages");
 const COMMAND = "npm run --prefix checks bundle";
 
-/** Returns the bundled script of "report" or "preview". */
+/** Returns the bundled script of one page. */
 function bundle(page) {
   const { outputFiles } = buildSync({
     // The bundle names each module relative to this folder, so it is the same on every machine.
@@ -32,7 +32,7 @@ function bundle(page) {
   return script;
 }
 
-for (const page of ["report", "preview"]) {
+for (const page of ["report", "preview", "editor"]) {
   const file = path.join(PAGES_FOLDER, "bundle", `${page}.js`);
   const script = bundle(page);
   if (!process.argv.includes("--check")) {

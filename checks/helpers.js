@@ -14,7 +14,13 @@ import { PNG } from "pngjs";
 
 export const ROOT = path.join(import.meta.dirname, "..");
 const SCRATCH = fs.mkdtempSync(path.join(os.tmpdir(), "tilekiln-"));
-process.on("exit", () => fs.rmSync(SCRATCH, { recursive: true, force: true }));
+/** The commands that tests have started, and that run until they are stopped. */
+const children = new Set();
+
+process.on("exit", () => {
+  for (const child of children) child.kill();
+  fs.rmSync(SCRATCH, { recursive: true, force: true });
+});
 /**
  * A sprite name that needs escaping in HTML, XML, URLs and Godot's text format. If a page treats it
  * as markup, it sets `window.injected`.
@@ -77,7 +83,7 @@ export async function launchFirefox() {
 export class TestProject {
   constructor(settings) {
     this.root = fs.mkdtempSync(path.join(SCRATCH, "project-"));
-    this.write("config/tilekiln.toml", settings);
+    if (settings !== undefined) this.write("config/tilekiln.toml", settings);
   }
 
   /**
@@ -135,8 +141,24 @@ export class TestProject {
     // If an earlier `after` hook fails, ours is skipped. So the child process must not keep Node
     // running, and it is also killed on exit.
     watch.unref();
-    process.on("exit", () => watch.kill());
+    children.add(watch);
     t.after(() => watch.kill());
+  }
+
+  /**
+   * Starts `tilekiln edit`, and stops it when the test `t` ends, if one is given. Returns the address
+   * that it prints, and its process.
+   */
+  async edit(t, program = builtProgram("tilekiln")) {
+    const editor = spawn(program, ["edit", "--no-open", "--project", this.root], {
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    children.add(editor);
+    t?.after(() => editor.kill());
+    const [line] = await once(editor.stdout, "data");
+    editor.stdout.destroy();
+    editor.unref();
+    return { address: String(line).trim(), editor };
   }
 
   /** Passes the text of the settings file to `change`, and saves the result. */
@@ -267,4 +289,20 @@ export async function openPageWithLibrary(chromium, project, library) {
   await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
   await page.addScriptTag({ path: path.join(import.meta.dirname, "node_modules", library) });
   return page;
+}
+
+/**
+ * Generates a white 2:1 diamond of this width, with rows of transparent pixels below and above it.
+ */
+export function diamond(width, below = 0, above = 0) {
+  const picture = new PNG({ width, height: above + width / 2 + below });
+  for (let y = 0; y < width / 2; y++) {
+    const half = 2 * Math.min(y + 1, width / 2 - y);
+    picture.data.fill(
+      255,
+      4 * ((above + y + 0.5) * width - half),
+      4 * ((above + y + 0.5) * width + half),
+    );
+  }
+  return picture;
 }

@@ -11,23 +11,27 @@ const firefox = await launchFirefox();
 /**
  * Registers a test twice, to run in Chromium and in Firefox. `run` gets the test and the browser.
  */
-export function testInBothBrowsers(title, run) {
-  test(`Chromium: ${title}`, (t) => run(t, chromium));
-  test(`Firefox: ${title}`, (t) => run(t, firefox));
+export function testInBothBrowsers(title, run, options = {}) {
+  test(`Chromium: ${title}`, options, (t) => run(t, chromium));
+  test(`Firefox: ${title}`, options, (t) => run(t, firefox));
 }
 
 /**
  * Runs in the page before its own scripts, and records what they do. `canvas.drawn` lists the
  * source and destination rectangles of each image drawn since the canvas was cleared, and
- * `canvas.source` is the URL of the last one. `window.copied` is the text that was last copied to
+ * `canvas.source` is the URL of the last one. `canvas.outline` is the last path that was stroked. `window.copied` is the text that was last copied to
  * the clipboard.
  */
 function installSpies() {
-  const { drawImage, clearRect } = CanvasRenderingContext2D.prototype;
+  const { drawImage, clearRect, stroke } = CanvasRenderingContext2D.prototype;
   Object.assign(CanvasRenderingContext2D.prototype, {
     clearRect(...rect) {
       this.canvas.drawn = [];
       clearRect.apply(this, rect);
+    },
+    stroke(path) {
+      this.canvas.outline = path;
+      stroke.call(this, path);
     },
     drawImage(image, ...rects) {
       (this.canvas.drawn ??= []).push([rects.slice(0, 4), rects.slice(4)]);
@@ -44,7 +48,7 @@ function installSpies() {
 }
 
 /**
- * Opens a page from the project's output folder, and waits until it shows the time of the run. When
+ * Opens a page from the project's output folder, or at an HTTP address, and waits until it shows the time of the run. When
  * the test `t` ends, it fails if the page threw an error or ran a script injected through a name.
  */
 export async function openPage(t, launchedBrowser, project, address, options = {}) {
@@ -56,8 +60,8 @@ export async function openPage(t, launchedBrowser, project, address, options = {
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));
   await page.addInitScript(installSpies);
-  await page.goto(`${pathToFileURL(project.path("out"))}/${address}`);
-  await page.waitForSelector("time");
+  await page.goto(new URL(address, `${pathToFileURL(project.path("out"))}/`).href);
+  await page.waitForSelector("time", { state: "attached" });
   t.after(async () => {
     const injected = await page.evaluate(() => window.injected);
     await page.close();
@@ -132,4 +136,17 @@ export async function drag(page, from, to, button = "left") {
   await page.mouse.down({ button });
   await page.mouse.move(...to);
   await page.mouse.up({ button });
+}
+
+/** Whether the last outline that the first viewport drew is around this point of the window. */
+export async function isOutlined(page, point) {
+  await waitForPaint(page);
+  return page.$eval(
+    "canvas.guides",
+    (canvas, [x, y]) => {
+      const box = canvas.getBoundingClientRect();
+      return canvas.getContext("2d").isPointInPath(canvas.outline, x - box.left, y - box.top);
+    },
+    point,
+  );
 }

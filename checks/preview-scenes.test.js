@@ -9,6 +9,7 @@ import {
   chromium,
   clickButton,
   drawnRects,
+  isOutlined,
   openPage,
   testInBothBrowsers,
   toWindowPoint,
@@ -304,4 +305,20 @@ test("a first build that fails still has a page that says why, with collapsible 
   assert.match(await page.innerText("#findings"), /half0\.png[^]*the other 50/);
   await page.click("#findings summary");
   assert.ok((await page.locator("#findings").boundingBox()).height < 40);
+});
+
+test("a raised tile is outlined where it lies, and a clicked cell forgets a sprite that has left it", async (t) => {
+  const board = (top) => `[boards.pile]\nrows = ["a"]\nlegend.a = ["blocks/counter", "${top}"]\n`;
+  const { project } = buildPreviewProject(board("terrains/wood"));
+  const page = await openPage(t, chromium, project, "preview.html#boards/pile");
+  await waitForArt(page);
+  const top = await cellInWindow(page, 0, 0, 16);
+  await page.mouse.click(...top);
+  await page.locator("aside a", { hasText: "terrains/wood" }).waitFor();
+  assert.ok(await isOutlined(page, top));
+
+  project.editSettings((text) => text.replace(board("terrains/wood"), board("props/barrel")));
+  project.build();
+  await page.locator("aside", { hasText: "blocks/counter + props/barrel" }).waitFor();
+  assert.doesNotMatch(await page.innerText("aside"), /terrains\/wood/);
 });

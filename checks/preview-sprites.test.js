@@ -1,5 +1,4 @@
-// Tests of the preview's Sprites and Pages tabs, its animation player, and its editor for one
-// sprite.
+// Tests of the preview's Sprites and Pages tabs, its animation player, and its view of one sprite.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -8,8 +7,6 @@ import { HOSTILE_NAME, TestProject, patternImage } from "./helpers.js";
 import {
   chromium,
   clickButton,
-  clickCopy,
-  drag,
   openPage,
   testInBothBrowsers,
   toWindowPoint,
@@ -52,7 +49,7 @@ testInBothBrowsers(
     await page.mouse.click(...(await toWindowPoint(page, [rect[0] + 4, rect[1] + 4])));
     await waitForText(page, "h2", name);
     await page.getByRole("link", { name: "Open the sprite" }).click();
-    await waitForText(page, "pre", `sprites = "${name}"`);
+    await waitForText(page, "aside", "anchor 4, 4");
   },
 );
 
@@ -130,33 +127,6 @@ testInBothBrowsers(
   },
 );
 
-testInBothBrowsers(
-  "settings copied from the page reproduce the edited anchor, footprint and height",
-  async (t, browser) => {
-    const { project, manifest } = buildPreviewProject();
-    const page = await openPage(t, browser, project, "preview.html#sprite/blocks%2Fplatform");
-    const [x, y] = manifest.sprites["blocks/platform"].anchor;
-    await drag(page, await toWindowPoint(page, [x, y]), await toWindowPoint(page, [x + 3, y - 2]));
-    await page.locator(".viewport").press("ArrowUp");
-    await page.getByLabel("Footprint x").press("ArrowUp");
-    await page.getByLabel("Height in blocks").press("ArrowUp");
-    const spriteSnippet = await clickCopy(page);
-
-    await page.goto(page.url().replace("blocks%2Fplatform", "props%2Ftree"));
-    await waitForText(page, "h2", "props/tree");
-    await page.getByLabel("Anchor y").press("Control+a");
-    await page.keyboard.type(String(manifest.sprites["props/tree"].size[1] - 5));
-    await page.getByLabel("Settings for").selectOption("props/");
-    const folderSnippet = await clickCopy(page);
-    project.editSettings((text) => text + spriteSnippet + folderSnippet);
-    const { sprites } = project.build();
-    const { anchor, footprint, block_height } = sprites["blocks/platform"];
-    assert.deepEqual([anchor, footprint, block_height], [[x + 3, y - 3], [2, 1], 1]);
-    for (const { anchor, size } of [sprites["props/tree"], sprites["props/table"]])
-      assert.deepEqual(anchor, [size[0] / 2, size[1] - 5]);
-  },
-);
-
 test("a channel can be selected in the theme menu", async (t) => {
   const lit = new TestProject('exports = ["preview"]\n[channels.normal]\nsuffix = "_n"\n');
   ["wall", "wall_n"].forEach((name, seed) => lit.writeSprite(name, patternImage(seed, 8, 8)));
@@ -168,20 +138,51 @@ test("a channel can be selected in the theme menu", async (t) => {
   );
 });
 
-test("edits survive a build and apply to a folder, unless the settings override them", async (t) => {
-  const { project } = buildPreviewProject();
-  const page = await openPage(t, chromium, project, "preview.html#sprites");
+test("a name is found with its file's extension, or typed into the address, and going back restores the focus", async (t) => {
+  const page = await openPage(t, chromium, project, "preview.html#sprite/props/barrel");
+  await waitForText(page, "h2", "props/barrel");
+  await page.getByRole("link", { name: "All sprites" }).click();
+  await page.getByRole("searchbox").fill("barrel.png");
   await page.locator("a.card", { hasText: "props/barrel" }).press("Enter");
-  await page.getByLabel("Anchor x").fill("10");
-  await page.getByLabel("Height in blocks").fill("1");
-  const spriteSnippet = await clickCopy(page);
-  project.editSettings((text) => text + spriteSnippet.replace("[10,", "[12,"));
-  project.build();
-  await waitForText(page, "aside", "anchor 12,");
-  assert.equal(await page.getByLabel("Anchor x").inputValue(), "12");
-  await page.getByLabel("Settings for").selectOption("props/");
-  assert.match(await clickCopy(page), /block_height = 1/);
-
+  await waitForText(page, "aside", "tilekiln edit");
   await page.goBack();
   await waitForText(page, ":focus", "props/barrel");
+});
+
+test("a change of zoom keeps the first card in view, and Pages returns to a result", async (t) => {
+  const many = new TestProject(
+    'exports = ["preview"]\n[[assets]]\nmatch = "sheet.png"\nslice = [40, 40]\n',
+  );
+  many.writeSprite("sheet", patternImage(1, 400, 400));
+  many.build();
+  const page = await openPage(t, chromium, many, "preview.html");
+  await page.locator("a.card", { hasText: "sheet/21" }).evaluate((card) => card.scrollIntoView());
+  await page.getByLabel("Zoom").selectOption("8");
+  const [card, list] = await Promise.all(
+    [page.locator("a.card", { hasText: "sheet/21" }), page.locator(".scroll")].map((part) =>
+      part.boundingBox(),
+    ),
+  );
+  assert.ok(Math.abs(card.y - list.y) < 2);
+
+  await page.getByRole("link", { name: "Pages" }).click();
+  await page.getByRole("searchbox").fill("sheet/55");
+  async function assertIsCentred() {
+    const [x, y, width, height] = JSON.parse(many.read("out/manifest.json")).sprites["sheet/55"]
+      .rect;
+    await waitForText(page, "aside", `at ${x}, ${y} of`);
+    const [point, box] = [
+      await toWindowPoint(page, [x + width / 2, y + height / 2]),
+      await page.locator(".viewport").boundingBox(),
+    ];
+    assert.ok(Math.hypot(point[0] - box.x - box.width / 2, point[1] - box.y - box.height / 2) < 4);
+  }
+  await page.getByRole("link", { name: "sheet/55" }).click();
+  await assertIsCentred();
+  await page.locator(".viewport").press("ArrowLeft");
+  await page.getByRole("link", { name: "sheet/55" }).click();
+  await assertIsCentred();
+  many.writeSprite("a large one", patternImage(2, 300, 300));
+  many.build();
+  await assertIsCentred();
 });

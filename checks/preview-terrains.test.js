@@ -11,6 +11,7 @@ import {
   clickButton,
   drag,
   drawnRects,
+  isOutlined,
   openPage,
   testInBothBrowsers,
   waitForArt,
@@ -251,3 +252,44 @@ testInBothBrowsers(
     assert.equal(await profile(), "012210");
   },
 );
+
+test("a stroke from a plateau to the ground outlines the cell that it paints", async (t) => {
+  const page = await openEmptyPainting(t, chromium, project, REDUCED_MOTION);
+  await clickButton(page, "terrains/stone");
+  await page.mouse.click(...(await cellInWindow(page, 3, 3)));
+  await clickButton(page, "terrains/sand");
+  await page.mouse.move(...(await cellInWindow(page, 3, 3, 16)));
+  await page.mouse.down();
+  await page.mouse.move(...(await cellInWindow(page, 6, 3, 16)));
+  assert.ok(await isOutlined(page, await cellInWindow(page, 6, 3)));
+  await page.mouse.up();
+  await assertPainted(
+    page,
+    project,
+    [3, 4, 5, 6].map((x) => [x, 3, "terrains/sand"]),
+  );
+});
+
+test("an idle tab takes in what another paints, and does not overwrite it after a build", async (t) => {
+  const { project } = buildPreviewProject();
+  const context = await chromium.newContext({
+    viewport: { width: 1300, height: 900 },
+    ...REDUCED_MOTION,
+  });
+  const tabs = { newPage: () => context.newPage() };
+  const idle = await openPage(t, tabs, project, "preview.html#terrains");
+  await waitForArt(idle);
+  const busy = await openEmptyPainting(t, tabs, project);
+  await clickButton(busy, "terrains/sand");
+  await busy.mouse.click(...(await cellInWindow(busy, 2, 2)));
+
+  const time = await idle.getAttribute("time", "datetime");
+  project.writeSprite("props/new", project.readImage("assets/props/lamp.png"));
+  project.build();
+  await idle.locator(`time:not([datetime="${time}"])`).waitFor();
+  await busy.reload();
+  for (const page of [idle, busy]) {
+    await waitForArt(page);
+    await assertPainted(page, project, [[2, 2, "terrains/sand"]]);
+  }
+});

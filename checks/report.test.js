@@ -1,11 +1,19 @@
 // Tests of the report, opened from the disk in real browsers.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import fs from "node:fs";
+import http from "node:http";
 import path from "node:path";
 import { test } from "node:test";
-import { PNG } from "pngjs";
-import { HOSTILE_NAME, TestProject, builtProgram, patternImage, seededRandom } from "./helpers.js";
+import {
+  HOSTILE_NAME,
+  TestProject,
+  builtProgram,
+  diamond,
+  patternImage,
+  seededRandom,
+} from "./helpers.js";
 import {
   chromium,
   clickButton,
@@ -14,22 +22,6 @@ import {
   testInBothBrowsers,
   waitForText,
 } from "./page-helpers.js";
-
-/**
- * Generates a white 2:1 diamond of this width, with rows of transparent pixels below and above it.
- */
-function diamond(width, below = 0, above = 0) {
-  const picture = new PNG({ width, height: above + width / 2 + below });
-  for (let y = 0; y < width / 2; y++) {
-    const half = 2 * Math.min(y + 1, width / 2 - y);
-    picture.data.fill(
-      255,
-      4 * ((above + y + 0.5) * width - half),
-      4 * ((above + y + 0.5) * width + half),
-    );
-  }
-  return picture;
-}
 
 /** Returns a project whose build has failed, because its only tile is one pixel too high. */
 function misalignedProject() {
@@ -225,4 +217,75 @@ test("with no `watch`, the page polls for a run less and less often", async (t) 
     page.waitForEvent("request"),
     page.evaluate(() => dispatchEvent(new Event("focus"))),
   ]);
+});
+
+test("over HTTP, the report follows two builds that land in one second", async (t) => {
+  const project = misalignedProject();
+  // Like most servers, this one tells a changed file only by the second in which it was written.
+  const server = http.createServer(({ url, headers }, response) => {
+    if (url.includes(".html") && headers["if-modified-since"]) return response.writeHead(304).end();
+    const file = project.path(url.split("?")[0]);
+    fs.readFile(file, (error, bytes) =>
+      response
+        .writeHead(error ? 404 : 200, { "Last-Modified": new Date().toUTCString() })
+        .end(bytes),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const page = await openPage(
+    t,
+    chromium,
+    project,
+    `http://127.0.0.1:${server.address().port}/out/report.html`,
+  );
+  await waitForText(page, "h1", "needs mending");
+  project.tilekiln("fix");
+  await waitForText(page, "h1", "No faults found");
+});
+
+test("settings that are wrong at the first build give a report that says so", async (t) => {
+  const project = new TestProject("[gird]\n");
+  project.writeSprite("tile", diamond(32));
+  assert.equal(project.tilekiln("build"), 2);
+  const page = await openPage(t, chromium, project, "report.html");
+  await waitForText(page, "#failure", "did you mean `grid`");
+  project.write("config/tilekiln.toml", "");
+  project.build();
+  await waitForText(page, "h1", "No faults found");
+});
+
+test("a tile that is nearly right, and a new anchor on 16 frames, are each one entry with one remedy", async (t) => {
+  const project = new TestProject("[grid]\ntile = [128, 64]\n");
+  for (let n = 0; n < 16; n++) project.writeSprite(`walk/${n}`, diamond(132, 0, 33));
+  project.tilekiln("build");
+  const page = await openPage(t, chromium, project, "report.html");
+  assert.equal(await clickCopy(page), "tile = [132, 66]\n");
+
+  const anchored = (y) => `[[assets]]\nmatch = "**"\nanchor = [66, ${y}]\n`;
+  project.write("config/tilekiln.toml", anchored(60));
+  project.tilekiln("accept");
+  project.write("config/tilekiln.toml", anchored(62));
+  project.tilekiln("build");
+  await waitForText(page, "h2", "A new anchor puts 16 sprites");
+  assert.deepEqual(
+    [await page.locator("article").count(), await page.locator("section pre").count()],
+    [2, 1],
+  );
+  assert.equal(project.tilekiln(...(await clickCopy(page)).split(" ").slice(1)), 0);
+});
+
+test("a filter does not hide new errors in silence, and a long block of settings shows its key", async (t) => {
+  const project = misalignedProject();
+  const page = await openPage(t, chromium, project, "report.html");
+  await page.locator("#overview").getByRole("button", { name: "base-off-grid" }).click();
+  project.writeSprite("tile", diamond(256));
+  for (let n = 0; n < 60; n++)
+    project.writeSprite(
+      `a prop with a long name ${n}`,
+      patternImage(n, 256, 128, [100, 9, 100, 30]),
+    );
+  project.tilekiln("build");
+  await waitForText(page, "section", 'It sets `base = "free"`');
+  await page.getByRole("searchbox").fill("nothing of the kind");
+  await waitForText(page, "#filters", "The filters hide 60 errors");
 });

@@ -10,14 +10,14 @@ use std::ptr;
 use tilekiln_core::finding::{Finding, Level, Rule};
 use tilekiln_core::names::{folder_of, folders_above};
 use tilekiln_core::tally::grouped;
-use tilekiln_core::wording::position;
+use tilekiln_core::wording::{counted, position};
 use tilekiln_model::base::{BaseDetection, BaseMode, infer_grid};
 use tilekiln_model::config::writing::{literal, section};
 use tilekiln_model::config::{Key, Target};
 use tilekiln_runtime::Size;
 
 use crate::rules::{base_missing, base_overhang};
-use crate::{BaseAnalysis, Checked, Inspection, Remedy};
+use crate::{BaseAnalysis, Checked, Inspection, Move, Remedy};
 
 /// The rules that a wrong `tile` size in the settings breaks.
 const TILE_SIZE_RULES: [Rule; 6] = [
@@ -41,6 +41,9 @@ pub struct Cause {
     pub setting: Option<Setting>,
     /// Whether `fix` would repair any of the findings. Always `false` for a cause with a title.
     pub is_mendable: bool,
+    /// The names of the sprites to accept, if they have all moved alike, and that would clear the
+    /// findings and approve nothing else.
+    pub moved: Vec<String>,
 }
 
 /// TOML text to put in the settings file.
@@ -60,6 +63,8 @@ enum Diagnosis {
     OtherTile([i32; 2]),
     /// The settings lack some keys. The string is the cause's title.
     MissingKeys(String),
+    /// The anchors of several sprites have been changed, which moves their art by this offset.
+    NewAnchor([i32; 2]),
     Unknown(Rule, Level),
 }
 
@@ -89,6 +94,10 @@ impl<'a> Checked<'a> {
             remedies.get(&ptr::from_ref(inspection?)).copied()
         };
         let tile = self.inferred_tile_size();
+        let anchor_changes =
+            grouped(findings.iter().zip(&self.drawings).filter_map(|(finding, subject)| {
+                Some((anchor_change(finding, (*subject)?.inspection)?, ()))
+            }));
         let mut cases = Vec::new();
         for (index, (finding, subject)) in findings.iter().zip(&self.drawings).enumerate() {
             let inspection = subject.and_then(|subject| subject.inspection);
@@ -97,6 +106,10 @@ impl<'a> Checked<'a> {
                 && TILE_SIZE_RULES.contains(&finding.rule)
             {
                 (Diagnosis::OtherTile(tile.into()), None)
+            } else if let Some(offset) = anchor_change(finding, inspection)
+                && anchor_changes[&offset].len() > 1
+            {
+                (Diagnosis::NewAnchor(offset), None)
             } else if let Some(analysis) = inspection.and_then(Inspection::base)
                 && let Some((title, keys)) = missing_keys(finding, analysis, remedy)
             {
@@ -116,10 +129,19 @@ impl<'a> Checked<'a> {
         let mut causes = Vec::new();
         for (diagnosis, mut cases) in grouped(cases.into_iter()) {
             cases.sort_by_key(|case| Reverse(findings[case.index].level));
+            let mut moved = Vec::new();
             let (title, setting) = match diagnosis {
+                Diagnosis::NewAnchor(offset) => {
+                    moved.extend(
+                        cases.iter().filter_map(|case| Some(case.inspection?.artwork.name.clone())),
+                    );
+                    moved.dedup();
+                    let (count, place) = (counted(moved.len(), "sprite"), position(offset.into()));
+                    (Some(format!("A new anchor puts {count} {place} the accepted place")), None)
+                }
                 Diagnosis::OtherTile(tile @ [width, height]) => (
                     Some(format!(
-                        "No base fits the grid, and many fit a tile of {width}×{height} px"
+                        "The bases fit a tile of {width}×{height} px, and not the grid's"
                     )),
                     Some(Setting::Tile(format!("tile = {tile:?}\n"))),
                 ),
@@ -138,6 +160,7 @@ impl<'a> Checked<'a> {
                 findings: cases.iter().map(|case| case.index).collect(),
                 title,
                 setting,
+                moved,
             });
         }
         causes.sort_by_key(|cause| Reverse((cause.level, cause.findings.len())));
@@ -145,11 +168,13 @@ impl<'a> Checked<'a> {
     }
 
     /// The tile size that the art's bases suggest, if it differs from the configured one. `None`
-    /// unless `base-missing` is reported, no artwork is verified, and enough of the art agrees.
+    /// unless more art breaks the rules about bases than is verified, and enough of the art agrees. A
+    /// tile that is near the right one may verify a few sprites by chance.
     fn inferred_tile_size(&self) -> Option<Size> {
-        let lacks_bases =
-            self.report.findings.iter().any(|finding| finding.rule == Rule::BaseMissing);
-        if !lacks_bases || self.report.summary.verified != 0 {
+        let is_about_base = |finding: &&Finding| TILE_SIZE_RULES.contains(&finding.rule);
+        if self.report.findings.iter().filter(is_about_base).count()
+            <= 4 * self.report.summary.verified
+        {
             return None;
         }
         let grid = self.context.settings.grid?;
@@ -158,6 +183,14 @@ impl<'a> Checked<'a> {
             Vec::from_iter(bases.map(|base| (folder_of(&base.drawing.origin.file), &*base.art)));
         Some(infer_grid(&art)?.tile).filter(|&tile| tile != grid.tile)
     }
+}
+
+/// Returns how far a change of its anchor has moved the art of an `art-moved` finding. `None` if the
+/// artwork has moved for any other reason too.
+fn anchor_change(finding: &Finding, inspection: Option<&Inspection>) -> Option<[i32; 2]> {
+    let is_only_cause =
+        finding.rule == Rule::ArtMoved && inspection?.moves().all(Move::is_anchor_change);
+    is_only_cause.then_some(finding.offset?.into())
 }
 
 /// Guesses which settings an artwork lacks. Returns the cause's title and the keys to add.

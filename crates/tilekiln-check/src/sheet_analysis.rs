@@ -26,8 +26,16 @@ pub struct SheetAnalysis {
     pub tiles: Vec<Arc<Measurements>>,
 }
 
-/// The names of two tile quarters that leave a hole where they meet.
-pub type Seam = [String; 2];
+/// Two tile quarters that leave a hole where they meet.
+#[derive(Serialize, Deserialize)]
+pub struct Seam {
+    /// The quarters' names.
+    pub quarters: [String; 2],
+    /// The index in [`TileMask::all`] of a tile that has both quarters.
+    pub tile: usize,
+    /// The bounding box of the hole in that tile.
+    pub hole: CanvasRect,
+}
 
 impl SheetAnalysis {
     /// Analyses a sheet's original picture or a theme's replacement, or returns the cached result.
@@ -76,17 +84,25 @@ fn first_seam(sheet: &Sheet, picture: &Picture) -> Option<Seam> {
     };
     let near_joints: Vec<_> = on_face().filter(is_near_joint).collect();
 
-    TileMask::all().find_map(|tile| {
+    TileMask::all().enumerate().find_map(|(index, tile)| {
         let art = tileset.tile(tile);
         let holes = near_joints.iter().filter(|&&pixel| !is_visible(art.get(pixel)));
-        let quarters = holes
-            .filter(|&&pixel| is_inland(face, tile, pixel))
-            .find_map(|&pixel| quarters_around(face, &art, pixel, reach))?;
+        let holes = Vec::from_iter(
+            holes
+                .filter(|&&pixel| is_inland(face, tile, pixel))
+                .filter_map(|&pixel| Some((pixel, quarters_around(face, &art, pixel, reach)?))),
+        );
+        let &(_, quarters) = holes.first()?;
+        let pixels = holes.iter().filter(|(_, between)| *between == quarters);
+        let hole = pixels
+            .map(|&(pixel, _)| CanvasRect::new(pixel, [1, 1].into()))
+            .reduce(CanvasRect::union)?;
         // Name the quarters as they are drawn on the sheet, not by their places in this tile.
         let [a, b] = quarters.map(|quarter| tile.piece_at(quarter));
-        Some([a?, b?].map(|(state, quarter)| {
+        let quarters = [a?, b?].map(|(state, quarter)| {
             format!("the {} quarter of `{}`", quarter.name(face.grid), state.name())
-        }))
+        });
+        Some(Seam { quarters, tile: index, hole })
     })
 }
 

@@ -37,6 +37,8 @@ pub enum Command {
         #[arg(long)]
         poll: bool,
     },
+    /// Set the project up by eye, in a browser, which shows each save
+    Edit(Edit),
     /// Write settings that fit the art that is there, and a build.rs in a Cargo package
     Init(Init),
     /// Record where the art stands in the lock, so that a later move fails the check
@@ -93,6 +95,19 @@ pub enum Ids {
         /// The name of the sprite or terrain
         name: String,
     },
+}
+
+#[derive(Args)]
+pub struct Edit {
+    /// The port to listen on, at 127.0.0.1 [default: any that is free]
+    #[arg(long, value_name = "N", default_value_t, hide_default_value = true)]
+    pub port: u16,
+    /// Only print the address, and start no browser
+    #[arg(long)]
+    pub no_open: bool,
+    /// Look for saves twice a second, on a drive that reports none
+    #[arg(long)]
+    pub poll: bool,
 }
 
 #[derive(Args)]

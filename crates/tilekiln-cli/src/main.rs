@@ -2,9 +2,11 @@
 
 mod arguments;
 mod commands;
+mod edit;
 mod github;
 mod print;
 mod progress;
+mod saves;
 mod watch;
 
 use std::error::Error;
@@ -15,6 +17,10 @@ use tilekiln::Report;
 
 use arguments::{Arguments, Command, Format};
 use print::Printer;
+
+/// A large project makes millions of small allocations, on every core.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const EXIT_ART_HAS_ERRORS: u8 = 1;
 const EXIT_COULD_NOT_RUN: u8 = 2;
@@ -44,6 +50,7 @@ fn run(arguments: Arguments, printer: &mut Printer) -> Result<ExitCode, Box<dyn 
         Command::Build { timings } => commands::build(&project, timings)?,
         Command::Check => project.check()?.into(),
         Command::Watch { poll } => match watch::run(&project, poll, printer)? {},
+        Command::Edit(edit) => match edit::run(&project, &edit)? {},
         Command::Completions { shell } => commands::completions(shell),
         Command::Init(init) => commands::init(&project, &init)?,
         Command::Accept { globs, new, theme } => commands::accept(&project, globs, new, theme)?,

@@ -1,5 +1,6 @@
 //! The scan stage: lists the images and maps under a folder, and the files that may describe them.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
@@ -36,6 +37,8 @@ pub struct FoundFile {
     pub stamp: Option<Stamp>,
     /// Bytes to read instead of the file on disk, to try out a change before it is saved.
     pub unsaved: Option<Arc<[u8]>>,
+    /// Whether the scan followed a symlink on its way to the file.
+    pub is_linked: bool,
 }
 
 /// The kind of a file, judged by its extension.
@@ -54,6 +57,11 @@ pub enum Format {
 }
 
 impl FoundFile {
+    /// Reads the file's metadata again.
+    pub fn restamp(&mut self) {
+        self.stamp = stamp_of(&self.path, SystemTime::now());
+    }
+
     /// A digest of the file's path and stamp, under which the digest of its content is cached.
     pub(crate) fn stamp_digest(&self) -> Option<Digest> {
         Some(Digest::of((self.path.as_os_str(), self.stamp?)))
@@ -100,7 +108,7 @@ pub fn scan(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
             .help("put your sprites there and run `tilekiln init`, or name it as `source`"));
     }
     let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-    let mut filter = OutputFilter { output, excluded_paths: Vec::new() };
+    let mut filter = OutputFilter { output, excluded_paths: Vec::new(), links: Vec::new() };
     filter.exclude_output_under(folder, &resolved(folder));
     let mut failure = Ok(());
     let entries = entries.filter_entry(|entry| {
@@ -123,6 +131,12 @@ pub fn scan(folder: &Path, output: &[PathBuf]) -> Result<Vec<FoundFile>> {
         .flat_map_iter(|batch| batch.into_iter().filter_map(|path| describe(path, folder, now)))
         .collect();
     failure?;
+    if !filter.links.is_empty() {
+        let links = HashSet::<_>::from_iter(filter.links.iter().map(PathBuf::as_path));
+        for file in &mut found {
+            file.is_linked = file.path.ancestors().any(|path| links.contains(path));
+        }
+    }
     found.par_sort_unstable_by(|a, b| (&a.relative, &a.path).cmp(&(&b.relative, &b.path)));
     Ok(found)
 }
@@ -140,8 +154,12 @@ fn describe(path: PathBuf, folder: &Path, now: SystemTime) -> Option<FoundFile> 
     if MAIN_SEPARATOR != '/' {
         relative = relative.replace(MAIN_SEPARATOR, "/");
     }
-    let stamp = fs::metadata(&path).ok().and_then(|file| Stamp::settled(&file, now));
-    Some(FoundFile { path, relative, format, stamp, unsaved: None })
+    let stamp = stamp_of(&path, now);
+    Some(FoundFile { path, relative, format, stamp, unsaved: None, is_linked: false })
+}
+
+fn stamp_of(path: &Path, now: SystemTime) -> Option<Stamp> {
+    Stamp::settled(&fs::metadata(path).ok()?, now)
 }
 
 /// Keeps the walk out of the output folders, or atlas pages would be packed as sprites.
@@ -150,6 +168,8 @@ struct OutputFilter<'a> {
     /// The paths at which the walk will meet an output folder, directly or through the symlinks
     /// that it has followed so far.
     excluded_paths: Vec<PathBuf>,
+    /// The symlinks that the walk has met.
+    links: Vec<PathBuf>,
 }
 
 impl OutputFilter<'_> {
@@ -159,6 +179,7 @@ impl OutputFilter<'_> {
             return self.excluded_paths.iter().any(|path| path == entry.path());
         }
         let target = resolved(entry.path());
+        self.links.push(entry.path().to_owned());
         self.exclude_output_under(entry.path(), &target);
         self.output.iter().any(|folder| target.starts_with(folder))
     }

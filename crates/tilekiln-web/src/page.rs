@@ -48,7 +48,7 @@ pub fn data_script(value: &impl Serialize) -> Vec<u8> {
     format!("document.currentScript.value = JSON.parse({});\n", json(&json(value))).into()
 }
 
-fn json(value: &impl Serialize) -> String {
+pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a page's keys are all text")
 }
 

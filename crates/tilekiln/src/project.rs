@@ -112,8 +112,14 @@ impl Project {
             }
             read => read.map_err(Error::io("read", &path))?,
         };
+        self.settings_from(&text)
+    }
+
+    /// Validates `text` as if it were the settings file's.
+    pub(crate) fn settings_from(&self, text: &str) -> Result<Settings> {
+        let path = self.config_file();
         let mut settings =
-            config::parse(SettingsText::new(self.shown(&path), &text), self.deny_warnings)?;
+            config::parse(SettingsText::new(self.shown(&path), text), self.deny_warnings)?;
         // The commands that messages suggest must repeat these options.
         if self.shown(&path) != CONFIG {
             settings.commands.add_option("--config", &self.shown(&path));
@@ -127,7 +133,7 @@ impl Project {
 
     /// Fails if there is a lock file, which shows that the missing settings once existed. A project
     /// may have no settings, but one that lost them must not pass with nothing checked.
-    fn refuse_lost_settings(&self) -> Result<()> {
+    pub(crate) fn refuse_lost_settings(&self) -> Result<()> {
         let lock = self.lock_file();
         if !lock.exists() {
             return Ok(());

@@ -11,7 +11,8 @@ use crate::subject::About;
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for inspection in &context.inspections {
-        for (drawing, [one, other]) in &inspection.seams {
+        for (drawing, seam) in &inspection.seams {
+            let [one, other] = &seam.quarters;
             let message = format!("{one} and {other} leave a hole where they meet");
             let help = "draw both up to their shared edge, as `tilekiln template` shows it";
             diagnostics

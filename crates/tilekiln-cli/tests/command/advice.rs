@@ -36,19 +36,19 @@ fn a_card_s_command_accepts_that_card_and_nothing_else() {
         for name in files {
             studio.draw(name, &shifted(&open(studio.path(&format!("assets/{name}.png"))), 2, 0));
         }
-        let cards =
-            || {
-                run(&studio, &format!("build{options}"));
-                let listing = studio.report_block("listing");
-                let findings = listing["entries"]
-                    .as_array()
-                    .unwrap()
-                    .iter()
-                    .flat_map(|entry| entry["findings"].as_array().unwrap());
-                Vec::from_iter(findings.map(|card| {
-                    ["file", "command"].map(|key| card[key].as_str().unwrap().to_owned())
-                }))
-            };
+        let cards = || {
+            run(&studio, &format!("build{options}"));
+            let listing = studio.report_block("listing");
+            let findings = listing["entries"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .flat_map(|entry| entry["findings"].as_array().unwrap());
+            Vec::from_iter(findings.map(|card| {
+                [&card["file"], &card["accept"]["text"]]
+                    .map(|text| text.as_str().unwrap().to_owned())
+            }))
+        };
         let mut wanted = cards();
         assert_eq!(wanted.len(), files.len());
         while !wanted.is_empty() {

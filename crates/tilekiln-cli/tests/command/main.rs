@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod advice;
+mod edit;
 mod mishaps;
 mod output;
 mod released;

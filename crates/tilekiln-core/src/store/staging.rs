@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,18 +25,35 @@ pub struct OutputFile {
 /// File contents, looked up by hash. New contents are in the staging folder, and contents from the
 /// last build are read from where they were published.
 pub struct Staging {
-    folder: PathBuf,
-    /// The file that holds each content.
-    paths: Mutex<HashMap<Digest, PathBuf>>,
+    /// `None` if new contents are kept in memory, for the editor, which publishes nothing.
+    folder: Option<PathBuf>,
+    places: Mutex<HashMap<Digest, Place>>,
+}
+
+/// Where a content is.
+#[derive(Clone)]
+enum Place {
+    File(PathBuf),
+    Memory(Arc<[u8]>),
 }
 
 impl Staging {
     /// Opens the staging folder, and deletes anything that a killed build left in it. `published`
     /// gives the hash and path of each existing output file.
     pub fn new(folder: PathBuf, published: impl Iterator<Item = (Digest, PathBuf)>) -> Self {
-        let staging = Self { folder, paths: Mutex::new(published.collect()) };
+        let places = published.map(|(content, path)| (content, Place::File(path)));
+        let staging = Self { folder: Some(folder), places: Mutex::new(places.collect()) };
         staging.clear();
         staging
+    }
+
+    pub fn in_memory() -> Self {
+        Self { folder: None, places: Mutex::default() }
+    }
+
+    /// Forgets the contents that `is_kept` rejects.
+    pub fn retain(&self, is_kept: impl Fn(&Digest) -> bool) {
+        lock(&self.places).retain(|content, _| is_kept(content));
     }
 
     /// Returns the content hash that is cached for `key`. If there is none, or its file is gone,
@@ -58,15 +75,18 @@ impl Staging {
     }
 
     pub fn has(&self, content: Digest) -> bool {
-        self.path_of(content).is_some()
+        lock(&self.places).contains_key(&content)
     }
 
     /// Stages `bytes`, unless the same content is already available, and returns their hash.
     pub fn put(&self, bytes: &[u8]) -> Result<Digest> {
         let content = Digest::of_bytes(bytes);
         if !self.has(content) {
-            let path = self.write(&content.to_string(), bytes)?;
-            lock(&self.paths).insert(content, path);
+            let place = match self.folder {
+                Some(_) => Place::File(self.write(&content.to_string(), bytes)?),
+                None => Place::Memory(bytes.into()),
+            };
+            lock(&self.places).insert(content, place);
         }
         Ok(content)
     }
@@ -82,7 +102,10 @@ impl Staging {
     ///
     /// Fails if the content was in a published file that has since been changed.
     pub fn get(&self, content: Digest) -> Result<Vec<u8>> {
-        let path = self.path_of(content).ok_or_else(|| Error::changed(&self.folder))?;
+        let path = match self.place_of(content).ok_or_else(|| Error::changed(self.folder()))? {
+            Place::File(path) => path,
+            Place::Memory(bytes) => return Ok(bytes.to_vec()),
+        };
         let bytes = fs::read(&path).ok().filter(|bytes| Digest::of_bytes(bytes) == content);
         bytes.ok_or_else(|| Error::changed(&path))
     }
@@ -96,7 +119,7 @@ impl Staging {
             .enumerate()
             .map(|(number, content)| self.take_or_copy(content, number, &mut taken))
             .collect();
-        lock(&self.paths).clear();
+        lock(&self.places).clear();
         files
     }
 
@@ -108,8 +131,8 @@ impl Staging {
         number: usize,
         taken: &mut HashSet<Digest>,
     ) -> Result<PathBuf> {
-        if let Some(path) = self.path_of(content)
-            && path.starts_with(&self.folder)
+        if let Some(Place::File(path)) = self.place_of(content)
+            && path.starts_with(self.folder())
             && taken.insert(content)
         {
             return Ok(path);
@@ -117,25 +140,30 @@ impl Staging {
         self.write(&format!("{content}.{number}"), &self.get(content)?)
     }
 
-    fn path_of(&self, content: Digest) -> Option<PathBuf> {
-        lock(&self.paths).get(&content).cloned()
+    fn place_of(&self, content: Digest) -> Option<Place> {
+        lock(&self.places).get(&content).cloned()
+    }
+
+    fn folder(&self) -> &Path {
+        self.folder.as_deref().unwrap_or(Path::new(""))
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-        let path = self.folder.join(name);
-        let written = fs::create_dir_all(&self.folder).and_then(|()| fs::write(&path, bytes));
+        let path = self.folder().join(name);
+        let written = fs::create_dir_all(self.folder()).and_then(|()| fs::write(&path, bytes));
         written.map_err(Error::io("write", &path))?;
         Ok(path)
     }
 
     /// Deletes the staged files and their folder. Errors are ignored: the next build tries again.
     fn clear(&self) {
-        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+        let Some(folder) = &self.folder else { return };
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             if is_named_by_digest(&entry.path()) {
                 _ = fs::remove_file(entry.path());
             }
         }
-        _ = fs::remove_dir(&self.folder);
+        _ = fs::remove_dir(folder);
     }
 }
 

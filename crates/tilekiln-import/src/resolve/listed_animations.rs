@@ -43,7 +43,11 @@ impl<'a> Resolver<'a> {
         let names = HashSet::<_>::from_iter(sequences.iter().map(|sequence| &sequence.name));
         self.numbered.retain(|name, _| !names.contains(name));
         self.catalog.animations.retain(|animation| !names.contains(&animation.name));
-        sequences.into_iter().try_for_each(|sequence| self.add_sequence(sequence))
+        let first = self.catalog.animations.len();
+        sequences.into_iter().try_for_each(|sequence| self.add_sequence(sequence))?;
+        let added = self.catalog.animations.iter().enumerate().skip(first);
+        self.listed = added.map(|(index, animation)| (animation.name.clone(), index)).collect();
+        Ok(())
     }
 
     /// Adds the animations in a sheet's sidecar, except those whose frames the settings have already

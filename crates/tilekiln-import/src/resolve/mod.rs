@@ -94,6 +94,8 @@ struct Resolver<'a> {
     frames: Vec<FrameSprite>,
     /// The numbered sprites that are waiting to become animations.
     numbered: NumberedFrames,
+    /// The index in the catalog of each animation that the settings list.
+    listed: BTreeMap<String, usize>,
     /// The frames and facings (directions) that name patterns have found, by the name of their
     /// animation or facing set.
     sets: BTreeMap<String, PendingSet>,
@@ -192,6 +194,7 @@ impl<'a> Resolver<'a> {
             sheets: Sheets::default(),
             frames: Vec::new(),
             numbered: NumberedFrames::default(),
+            listed: BTreeMap::new(),
             sets: BTreeMap::new(),
         }
     }

@@ -155,7 +155,7 @@ impl Resolver<'_> {
     }
 
     /// Builds an animation from numbered frames. It becomes a facing of the set, or goes straight
-    /// into the catalog if `facing` is `None`.
+    /// into the catalog if `facing` is `None`. One that the settings list under its name takes its place.
     fn add_frames(
         &mut self,
         set: &str,
@@ -167,13 +167,23 @@ impl Resolver<'_> {
         let Some((animation, settings)) = self.build_animation(sequence, Some(set))? else {
             return Ok(());
         };
-        match facing {
-            Some(facing) => {
+        let listed =
+            self.listed.get(&animation.name).map(|&index| self.catalog.animations[index].clone());
+        match (facing, listed) {
+            (Some(facing), listed) => {
                 let origin = animation.origin.clone();
-                let content = ViewContent::Animated { animation, numbers, is_in_catalog: false };
+                let content = match listed {
+                    Some(animation) => ViewContent::Animated {
+                        animation,
+                        numbers: Vec::new(),
+                        is_in_catalog: true,
+                    },
+                    None => ViewContent::Animated { animation, numbers, is_in_catalog: false },
+                };
                 self.add_view(set, facing, View { content, origin, settings });
             }
-            None => self.catalog.animations.push(animation),
+            (None, None) => self.catalog.animations.push(animation),
+            (None, Some(_)) => {}
         }
         Ok(())
     }

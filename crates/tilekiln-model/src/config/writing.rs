@@ -23,7 +23,7 @@ pub fn section(target: Target, globs: &[String], keys: &[Key]) -> String {
 }
 
 /// Prints a TOML array, on one line if it fits after a key of `key_length` bytes.
-fn list(items: impl Iterator<Item = String>, key_length: usize) -> String {
+pub fn list(items: impl Iterator<Item = String>, key_length: usize) -> String {
     let lines = wrapped(items.map(|item| item + ","), LINE_WIDTH - "    ".len());
     match &lines[..] {
         [line] if key_length + " = []".len() + line.len() <= LINE_WIDTH => {
@@ -63,7 +63,8 @@ pub fn literal(path: &str) -> String {
     path.char_indices().map(escape).collect()
 }
 
-/// Quotes `text` as a TOML string, using JSON's escapes, which TOML shares.
+/// Quotes `text` as a TOML string, using JSON's escapes, which TOML shares. Only TOML needs the
+/// delete character escaped.
 pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }

@@ -44,8 +44,13 @@ impl Lock {
     pub fn read(path: &Path, shown: &str) -> Result<Option<Self>> {
         match fs::read(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            read => text::parse(&read.map_err(Error::io("read", path))?, shown).map(Some),
+            read => Self::parse(&read.map_err(Error::io("read", path))?, shown).map(Some),
         }
+    }
+
+    /// Parses the bytes of a lock file. `shown` is its path as messages show it.
+    pub fn parse(bytes: &[u8], shown: &str) -> Result<Self> {
+        text::parse(bytes, shown)
     }
 
     /// Replaces the file atomically, so that a reader never sees half of it. A symbolic link is

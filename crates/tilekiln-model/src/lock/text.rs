@@ -137,7 +137,7 @@ impl Line<'_> {
 
 impl Lock {
     /// Returns the text of the lock file.
-    pub(super) fn text(&self) -> String {
+    pub fn text(&self) -> String {
         let about = "Written by tilekiln. Commit it.";
         let pictures = self.entries.iter().map(serde_json::to_string);
         let kind = self.id_kind.map(|ids| serde_json::to_string(&KindLine { ids }));

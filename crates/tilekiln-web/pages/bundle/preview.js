@@ -21,10 +21,10 @@
         uiState.scrolls[key] = [element.scrollLeft, element.scrollTop];
       }
       if (element === document.activeElement) {
-        const isSearchBox = element instanceof HTMLInputElement && element.type === "search";
+        const hasCaret = element instanceof HTMLInputElement && element.selectionStart !== null;
         uiState.focus = {
           key,
-          selection: isSearchBox ? [element.selectionStart, element.selectionEnd] : void 0
+          selection: hasCaret ? [element.selectionStart, element.selectionEnd] : void 0
         };
       }
     }
@@ -83,20 +83,6 @@
     return text.split(/`([^`]*)`/).map(
       (span, index) => index % 2 === 1 ? html("code", {}, backtick(), span, backtick()) : span
     );
-  }
-  function copyableText(key, text) {
-    const block = withKey(`text:${key}`, html("pre", {}, text));
-    const copyButton = button(`copy:${key}`, copy, "Copy");
-    async function copy() {
-      try {
-        await navigator.clipboard.writeText(text);
-        copyButton.textContent = "Copied";
-      } catch {
-        getSelection()?.selectAllChildren(block);
-        copyButton.textContent = "Press Ctrl+C";
-      }
-    }
-    return div("copyable", block, copyButton);
   }
   function searchBox(label, value, onInput) {
     const input = html("input", { type: "search", placeholder: label, ariaLabel: label, value });
@@ -177,6 +163,28 @@
   function rerender() {
     renderPage();
   }
+  var busy = { isPressing: false, isTyping: false };
+  var waiting = [];
+  function track(types, read) {
+    function note(event) {
+      Object.assign(busy, read(event));
+      if (busy.isPressing || busy.isTyping) return;
+      for (const resume of waiting) setTimeout(resume);
+      waiting = [];
+    }
+    for (const type of types) addEventListener(type, note, { capture: true });
+  }
+  track(["pointerdown", "pointermove", "pointerup", "pointercancel"], ({ buttons }) => ({
+    isPressing: buttons > 0
+  }));
+  track(["input"], ({ target }) => ({ isTyping: "savesOnChange" in target.dataset }));
+  track(["focusout"], () => ({ isTyping: false }));
+  track(["change", "contextmenu"], () => ({ isPressing: false, isTyping: false }));
+  async function userPause() {
+    while (busy.isPressing || busy.isTyping) {
+      await new Promise((resolve) => waiting.push(() => resolve(void 0)));
+    }
+  }
   var painters = /* @__PURE__ */ new Map();
   var isRepaintScheduled = false;
   function requestRepaint() {
@@ -219,7 +227,7 @@
      * @returns {Sprite}
      */
     at(index) {
-      const { names, numbers, clips, globs } = this.table;
+      const { names, numbers, clips } = this.table;
       let cursor2 = index * this.rowLength;
       const readNumber = () => numbers[cursor2++];
       const readPair = () => (
@@ -228,7 +236,6 @@
       );
       return {
         name: names[index],
-        glob: globs[index] ?? names[index],
         clip: clips[index],
         role: ROLES[readNumber()],
         page: readNumber(),
@@ -396,12 +403,18 @@
 
   // shared/text.js
   var LEVEL_NOUNS = { error: "error", warn: "warning", note: "note" };
+  var IMAGE_EXTENSION = /\.(png|jpe?g|gif|webp|bmp|tga|qoi|ase|aseprite)$/;
   function pluralize(count, noun) {
     return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
   }
   function searchMatcher(search) {
-    const words = search.normalize().toLowerCase().split(" ").filter(Boolean);
+    const typed = search.normalize().toLowerCase().split(" ").filter(Boolean);
+    const words = typed.map((word) => word.replace(IMAGE_EXTENSION, ""));
     return (text) => words.every((word) => text.toLowerCase().includes(word));
+  }
+  function foldersAbove(name) {
+    const slashes = [...name.matchAll(/\//g)];
+    return ["", ...slashes.map(({ index }) => name.slice(0, index + 1))].reverse();
   }
 
   // preview/controls.js
@@ -589,6 +602,7 @@
     hovered: { stroke: "#ffffff", width: 1.5 },
     selected: { stroke: "#f8b040", width: 2 },
     halo: { stroke: "#000000", width: 4 },
+    composed: { stroke: "#f6c453", width: 1.5, fill: "#f6c45326" },
     finding: { stroke: "#ff7a6b", width: 1.5, fill: "#ff7a6b40" }
   };
   function context2d(canvas) {
@@ -767,6 +781,12 @@
       event.preventDefault();
     };
   }
+  function undoShortcut(event) {
+    const key = event.key?.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || key !== "z" && key !== "y") return void 0;
+    event.preventDefault();
+    return key === "z" && !event.shiftKey ? "undo" : "redo";
+  }
 
   // preview/viewport.js
   var MIN_ZOOM = 1 / 512;
@@ -777,9 +797,6 @@
   var activeViewports = [];
   function forgetViewports() {
     activeViewports = [];
-  }
-  function isAnyPointerDown() {
-    return activeViewports.some(({ pointers }) => pointers.size > 0);
   }
   function repaintAllGuides() {
     for (const viewport of activeViewports) viewport.paintGuides();
@@ -954,8 +971,8 @@
   function atlasView(art, name) {
     if (art.pages.length === 0) return [dimText("There is no art yet.")];
     const sprite = art.sprites.named(name);
-    if (sprite && sprite.rect[2] > 0 && centredSprite !== name) centreOnSprite(sprite);
-    centredSprite = name;
+    if (sprite && sprite.rect[2] > 0 && centredSprite !== placeKey(sprite)) centreOnSprite(sprite);
+    centredSprite = placeKey(sprite);
     const page = Math.min(selectedPage, art.pages.length - 1);
     const viewport = new Viewport(atlasPageContent(art, page, sprite));
     const results = div("stack", ...searchResults(art, name));
@@ -980,6 +997,9 @@
     );
     return [toolbar, div("split", viewport.element, panel)];
   }
+  function placeKey(sprite) {
+    return sprite ? `${sprite.page} ${sprite.rect} ${sprite.name}` : "";
+  }
   function centreOnSprite({ page, rect }) {
     selectedPage = page;
     const zoom = Math.floor(SELECTED_SPRITE_SIZE / Math.max(rect[2], rect[3]));
@@ -993,6 +1013,12 @@
     const moreButton = paginate(options, names, (name) => {
       const link = viewLink("pages", name, name);
       link.ariaCurrent = String(name === selectedName);
+      if (name === selectedName) {
+        link.onclick = () => {
+          forgetCentredSprite();
+          rerender();
+        };
+      }
       return link;
     });
     const heading = search ? `${pluralize(names.length, "sprite")} found` : "Search for a sprite, or click one.";
@@ -1039,8 +1065,9 @@
         return lines.join("\n");
       },
       onClick(pixel) {
-        centredSprite = spritesAt(pixel)[0]?.name ?? "";
-        location.hash = routeHash("pages", centredSprite);
+        const [sprite] = spritesAt(pixel);
+        centredSprite = placeKey(sprite);
+        location.hash = routeHash("pages", sprite?.name);
       }
     };
   }
@@ -1172,7 +1199,7 @@
     ["tiles", "Terrain tiles"]
   ];
   var category = "art";
-  function galleryView(art) {
+  function galleryView(art, wrapCard = (_, card) => card) {
     const results = withKey("gallery", div("scroll"));
     const count = html("output", { className: "dim" });
     function updateResults() {
@@ -1180,7 +1207,7 @@
       const cards = div("cards");
       const key = `cards:${category}:${preferences.search}`;
       const options = { key, container: cards, initialCount: CARDS_PER_PAGE };
-      const moreButton = paginate(options, items, (item) => galleryCard(art, item));
+      const moreButton = paginate(options, items, (item) => wrapCard(item, galleryCard(art, item)));
       const observer = new IntersectionObserver(
         (changes) => {
           if (changes.at(-1)?.isIntersecting) moreButton.click();
@@ -1201,13 +1228,24 @@
       search,
       menu("Show", CATEGORIES, category, (value) => category = value),
       themeMenu(art),
-      cardZoomMenu(),
+      keepingPlace(cardZoomMenu()),
       checkbox("Anchors and bases", preferences.showGuides, (checked) => {
         preferences.showGuides = checked;
       }),
       count
     );
     return [toolbar, results];
+  }
+  function keepingPlace(control) {
+    const cards = () => [...document.querySelectorAll(".scroll > .cards > *")];
+    let first = 0;
+    function notePlace() {
+      const top = document.querySelector(".scroll")?.getBoundingClientRect().top ?? 0;
+      first = cards().findIndex((card) => card.getBoundingClientRect().bottom > top);
+    }
+    control.addEventListener("change", notePlace, { capture: true });
+    control.addEventListener("change", () => cards()[first]?.scrollIntoView({ inline: "nearest" }));
+    return control;
   }
   function galleryItems({ sprites, facings, animations }) {
     const matchesSearch = searchMatcher(preferences.search);
@@ -1288,14 +1326,16 @@
     playback.startedAt = play ? performance.now() : void 0;
     requestRepaint();
   }
-  function playerView(art, kind, name) {
+  function playerView(art, kind, name, cardControls = () => "") {
     const titled = titledClips(art, kind, name);
     if (titled.length === 0) return [dimText(`There is no ${kind} named ${name} now.`)];
     if (playback.name !== name) seek(0, { play: !reducedMotion.matches });
     playback.name = name;
     const clips = titled.map(({ clip }) => clip);
     const allFrames = clipSprites(art, clips);
-    const cards = titled.map(({ title, clip }) => clipCard(art, title, clip, allFrames));
+    const cards = titled.map(
+      ({ title, clip }) => clipCard(art, title, clip, allFrames, cardControls(title))
+    );
     let longest = clips[0];
     for (const clip of clips) {
       if (clip.frames.length > longest.frames.length) longest = clip;
@@ -1309,7 +1349,7 @@
     );
     return [toolbar, withKey("facings", div("scroll", div("cards", ...cards)))];
   }
-  function clipCard(art, title, clip, allFrames) {
+  function clipCard(art, title, clip, allFrames, controls) {
     const frameLink = withKey(`frame:${title}`, html("a", { href: "#" }));
     const { cardZoom: zoom, showGuides } = preferences;
     const picture = thumbnail(art, allFrames, { zoom, fitSize: PICTURE_SIZE, showGuides }, () => {
@@ -1319,7 +1359,7 @@
       frameLink.href = routeHash("sprite", frameName);
       return art.sprites.named(frameName);
     });
-    const caption = div("caption", html("p", {}, title), html("p", {}, frameLink));
+    const caption = div("caption", html("p", {}, title), html("p", {}, frameLink), controls);
     return div("card", div("well", picture), caption);
   }
   function playbackControls(clip) {
@@ -1469,7 +1509,7 @@
       return this.art.dataIfLoaded(this.silhouettesHash);
     }
     /**
-     * Returns the frontmost visible sprite that is opaque at a pixel, with its layer and its cell.
+     * Returns the frontmost visible sprite that is opaque at a pixel, with its layer, its cell and its anchor.
      * Returns undefined if there is none, or if the data is still loading.
      * @param {Pixel} pixel
      */
@@ -1485,9 +1525,12 @@
         if (!sprite || !this.isLayerVisible(layer)) continue;
         let fromAnchor = minus(pixel, [x, y]);
         if (style) fromAnchor = toBasis(style.axes, fromAnchor);
-        if (outline && !isInside2(outline, fromAnchor)) continue;
+        if (outline && !isInside(outline, fromAnchor)) continue;
         if (isOpaqueAt(spriteBounds(sprite), this.silhouettes.get(name) ?? [], fromAnchor)) {
-          return { sprite, layer, cell };
+          return { sprite, layer, cell, anchor: (
+            /** @type {Pixel} */
+            [x, y]
+          ) };
         }
       }
       return void 0;
@@ -1496,14 +1539,6 @@
   function snapToDevicePixels(rect, scale) {
     const deviceCorners = cornersOf(rect).map((corner) => rounded(times(corner, scale)));
     return boundingRect(deviceCorners.map((corner) => times(corner, 1 / scale)));
-  }
-  function isInside2(corners, point) {
-    return corners.every((from, index) => {
-      const [edge, toPoint] = [corners[(index + 1) % corners.length], point].map(
-        (to) => minus(to, from)
-      );
-      return edge[0] * toPoint[1] >= edge[1] * toPoint[0];
-    });
   }
   function isOpaqueAt(bounds, runs, pixel) {
     if (!contains(bounds, pixel)) return false;
@@ -1590,6 +1625,9 @@
     const key = routeHash(tab, scene.name);
     const allThemes = art.themes.filter((theme) => !theme.is_channel);
     const shownThemes = showsEveryTheme ? allThemes : [selectedTheme(art)];
+    const selection = selections.get(key);
+    if (selection && selection.drawing !== drawingKey(scene))
+      selections.set(key, { cell: selection.cell });
     const hovered = {};
     const viewports = shownThemes.map((theme) => {
       const renderer = new SceneRenderer(
@@ -1622,6 +1660,9 @@
     );
     const viewportGrid = div("viewports", ...viewports.map(({ element }) => element));
     return [toolbar, div("split", viewportGrid, panel)];
+  }
+  function drawingKey({ drawing }) {
+    return drawing.chunks.contents.join();
   }
   function hasErrors(scene) {
     return scene.faults.level === "error";
@@ -1664,8 +1705,16 @@
     const isLarge = contents.length > 1;
     function hitAt(pixel) {
       const hit = renderer.hitTest(pixel);
-      if (hit)
-        return { cell: hit.cell, sprite: hit.sprite.name, layer: scene.layers[hit.layer]?.[0] };
+      if (hit) {
+        const [layer] = scene.layers[hit.layer] ?? [];
+        return {
+          cell: hit.cell,
+          sprite: hit.sprite.name,
+          layer,
+          lift: liftOf(hit, grid),
+          drawing: drawingKey(scene)
+        };
+      }
       const cell = pixelToCell(grid, pixel);
       return contains([...scene.origin, ...scene.size], cell) ? { cell } : void 0;
     }
@@ -1681,14 +1730,21 @@
       paintGuides(context, visible) {
         const area = expandRect(visible, tileWidth);
         const floorsInView = (cells) => cells.filter((cell) => contains(area, cellToPixel(grid, cell))).map((cell) => floorCorners(grid, cell));
-        const selection = selections.get(key);
         drawOutlines(context, "finding", floorsInView(flaggedCells));
-        if (selection) drawOutlines(context, "selected", floorsInView([selection.cell]));
-        if (hovered.cell) drawOutlines(context, "hovered", floorsInView([hovered.cell]));
+        const outline = (kind, hit) => {
+          if (!hit) return;
+          const corners = floorCorners(grid, hit.cell).map(
+            (corner) => minus(corner, [0, hit.lift ?? 0])
+          );
+          drawOutlines(context, "halo", [corners]);
+          drawOutlines(context, kind, [corners]);
+        };
+        outline("selected", selections.get(key));
+        outline("hovered", hovered.hit);
       },
       onHover(pixel) {
         const hit = pixel && hitAt(pixel);
-        hovered.cell = hit?.cell;
+        hovered.hit = hit;
         if (!hit) return "";
         return [hit.sprite, hit.layer, ...describeCell(scene, hit.cell)].filter(Boolean).join("\n");
       },
@@ -1700,12 +1756,19 @@
       }
     };
   }
+  function liftOf({ sprite, cell, anchor }, grid) {
+    const isTile = sprite.role === "tile";
+    const place = isTile && sprite.name.includes("#dual-") ? minus(cell, [0.5, 0.5]) : cell;
+    const [across, up] = minus(cellToPixel(grid, place), anchor);
+    const isOverCell = Math.abs(across) < 1 && up > 0;
+    return (isOverCell ? up : 0) + (isTile ? sprite.blocks * grid.block_px : 0);
+  }
   function sceneSummary(art, scene) {
     const isTooLarge = scene.drawing.chunks.contents.length === 0;
     const details = dimText(
       `${scene.size.join("\xD7")} cells${isTooLarge ? ", too many to draw here" : ""}. `
     );
-    if (!art.folder) {
+    if (scene.picture) {
       const theme = selectedTheme(art).is_channel ? art.themes[0] : selectedTheme(art);
       const href = art.urlOf(`${theme.name}/${scene.picture}`);
       details.append("See it as ", html("a", { href, target: "_blank" }, "one picture"), ".");
@@ -1745,82 +1808,6 @@
     return collapsible(`faults:${key}`, title, createButtons, true);
   }
 
-  // preview/settings-snippet.js
-  function scopesOf({ name, glob }) {
-    const folders = name.split("/").slice(0, -1);
-    const escapedFolders = glob.split("/").slice(0, -1);
-    const scopes = [{ prefix: "", glob }];
-    for (let depth = folders.length; depth > 0; depth--) {
-      scopes.push({
-        prefix: `${folders.slice(0, depth).join("/")}/`,
-        glob: `${escapedFolders.slice(0, depth).join("/")}/**`
-      });
-    }
-    if (folders.length === 0) scopes.push({ prefix: "/", glob: "*" });
-    return scopes;
-  }
-  function isInFolder(name, prefix) {
-    return prefix === "/" ? !name.includes("/") : name.startsWith(prefix);
-  }
-  function isAnchorCentred({ size }, { anchor }) {
-    return anchor[0] === Math.floor(size[0] / 2);
-  }
-  function hasBaseMoved(sprite, placement) {
-    return !pairsEqual(placement.anchor, sprite.anchor) || !pairsEqual(placement.footprint, sprite.footprint);
-  }
-  function settingsSnippet(sprite, placement, { scope, edits, checksBase: checksBase2, skipsBaseCheck }) {
-    const { anchor, footprint, blocks } = placement;
-    const isFolder = scope.prefix !== "";
-    const baseMoved = hasBaseMoved(sprite, placement);
-    const writesHeight = blocks !== sprite.blocks || isFolder && "blocks" in edits;
-    const writesFootprint = !pairsEqual(footprint, sprite.footprint) || isFolder && "footprint" in edits;
-    const isHeightOnly = writesHeight && !baseMoved && !writesFootprint && !("anchor" in edits);
-    const lines = ["[[assets]]", `sprites = ${JSON.stringify(scope.glob)}`];
-    if (!isHeightOnly) {
-      if (isAnchorCentred(sprite, placement) && (isFolder || checksBase2 && baseMoved)) {
-        lines.push(`anchor = { bottom = ${sprite.size[1] - anchor[1]} }`);
-      } else {
-        lines.push(`anchor = [${anchor.join(", ")}]`);
-      }
-    }
-    if (writesFootprint) lines.push(`footprint = [${footprint.join(", ")}]`);
-    if (writesHeight) lines.push(`block_height = ${blocks}`);
-    if (skipsBaseCheck) lines.push('base = "free"');
-    return `
-${lines.join("\n")}
-`;
-  }
-
-  // preview/sprite-edits.js
-  var editsByName = /* @__PURE__ */ new Map();
-  var lastBuiltByName = /* @__PURE__ */ new Map();
-  function editsOf({ name }) {
-    return editsByName.get(name) ?? {};
-  }
-  function editedPlacement(sprite) {
-    const { anchor, footprint, blocks } = sprite;
-    return { anchor, footprint, blocks, ...editsOf(sprite) };
-  }
-  function addEdits(sprite, edits) {
-    editsByName.set(sprite.name, { ...editsOf(sprite), ...edits });
-  }
-  function resetEdits({ name }) {
-    editsByName.delete(name);
-  }
-  function dropOverriddenEdits(sprite) {
-    const edits = editsOf(sprite);
-    const lastBuilt = lastBuiltByName.get(sprite.name) ?? sprite;
-    for (
-      const field of
-      /** @type {(keyof Placement)[]} */
-      Object.keys(edits)
-    ) {
-      const built = String(sprite[field]);
-      if (built !== String(lastBuilt[field]) && built !== String(edits[field])) delete edits[field];
-    }
-    lastBuiltByName.set(sprite.name, sprite);
-  }
-
   // preview/sprite-canvas.js
   var NEIGHBOUR_DIRECTIONS = [
     [-1, 0],
@@ -1830,8 +1817,9 @@ ${lines.join("\n")}
   ];
   var GRID_MARGIN = 3;
   var ANCHOR_ARM2 = 10;
-  function spriteContent(art, sprite, neighbours, edit) {
+  function spriteContent(art, sprite, neighbours, editor) {
     const { grid } = art;
+    const placement = () => editor?.placement() ?? sprite;
     const pointsToShow = [...cornersOf(spriteBounds(sprite, sprite.anchor)), sprite.anchor];
     if (grid) {
       const floor = floorCorners(grid, [0, 0], plus(sprite.footprint, [1, 1]));
@@ -1839,26 +1827,28 @@ ${lines.join("\n")}
     }
     const content = {
       key: `sprite:${sprite.name}`,
-      label: "The sprite. The arrow keys move its anchor",
+      label: editor ? "The sprite. The arrow keys move its anchor" : "The sprite",
       bounds: expandRect(boundingRect(pointsToShow), 4),
       paint(context) {
-        if (grid) drawGrid(context, grid, editedPlacement(sprite));
-        drawNeighbour(context, art, sprite, neighbours, 0);
-        drawNeighbour(context, art, sprite, neighbours, 1);
+        const edited = { ...sprite, ...placement() };
+        if (grid) drawGrid(context, grid, placement());
+        drawNeighbour(context, art, edited, neighbours, 0);
+        drawNeighbour(context, art, edited, neighbours, 1);
         drawSprite(context, art, selectedTheme(art), sprite, sprite.anchor);
         context.globalAlpha = 0.3;
-        drawNeighbour(context, art, sprite, neighbours, 2);
-        drawNeighbour(context, art, sprite, neighbours, 3);
+        drawNeighbour(context, art, edited, neighbours, 2);
+        drawNeighbour(context, art, edited, neighbours, 3);
         context.globalAlpha = 1;
       },
       paintGuides(context) {
         drawOutlines(context, "grid", [cornersOf([0, 0, ...sprite.size])]);
-        drawPlacement(context, grid, editedPlacement(sprite));
+        drawPlacement(context, grid, placement());
       }
     };
-    if (!edit) return content;
+    if (!editor) return content;
+    const { edit } = editor;
     content.startDrag = (start) => {
-      const { anchor } = editedPlacement(sprite);
+      const { anchor } = placement();
       return {
         move: (pixel) => edit({ anchor: plus(anchor, rounded(minus(pixel, start))) }),
         cancel: () => edit({ anchor })
@@ -1867,7 +1857,7 @@ ${lines.join("\n")}
     content.onKey = ({ key }) => {
       const direction = ARROW_KEYS[key];
       if (!direction) return false;
-      edit({ anchor: plus(editedPlacement(sprite).anchor, direction) });
+      edit({ anchor: plus(placement().anchor, direction) });
       return true;
     };
     return content;
@@ -1883,21 +1873,24 @@ ${lines.join("\n")}
   function drawNeighbour(context, art, sprite, neighbours, side) {
     let neighbour = neighbours[side];
     if (!neighbour || !art.grid) return;
-    const { anchor, footprint } = editedPlacement(sprite);
-    if (neighbour.name === sprite.name) neighbour = { ...sprite, anchor, footprint };
+    const { anchor, footprint } = sprite;
+    if (neighbour.name === sprite.name) neighbour = sprite;
     const [distanceX, distanceY] = times(plus(footprint, neighbour.footprint), 0.5);
     const [directionX, directionY] = NEIGHBOUR_DIRECTIONS[side];
     const offset = cellToPixel(art.grid, [directionX * distanceX, directionY * distanceY]);
     drawSprite(context, art, selectedTheme(art), neighbour, plus(anchor, offset));
   }
-  function drawPlacement(context, grid, { anchor, footprint, blocks }) {
+  function drawPlacement(context, grid, { anchor, footprint, blocks, box }) {
     context.save();
     context.translate(...anchor);
     if (grid) {
       const base = floorCorners(grid, [0, 0], footprint);
-      const top = base.map((corner) => minus(corner, [0, blocks * grid.block_px]));
-      const verticalEdges = base.map((corner, index) => [corner, top[index]]);
-      drawOutlines(context, "volume", [top, ...verticalEdges]);
+      const [x0, y0, x1, y1] = box ?? [0, 0, ...footprint];
+      const centre = times(minus([x0 + x1, y0 + y1], footprint), 0.5);
+      const ground = floorCorners(grid, centre, [x1 - x0, y1 - y0]);
+      const top = ground.map((corner) => minus(corner, [0, blocks * grid.block_px]));
+      const verticalEdges = ground.map((corner, index) => [corner, top[index]]);
+      drawOutlines(context, "volume", [ground, top, ...verticalEdges]);
       drawOutlines(context, "base", [base]);
     }
     const cross = crossLines([0, 0], ANCHOR_ARM2 * devicePixelRatio / context.getTransform().a);
@@ -1909,12 +1902,10 @@ ${lines.join("\n")}
     if (mode === "none") return [];
     if (mode === "folder") {
       const ownIndex = sprites.names.indexOf(sprite.name);
-      for (const { prefix } of scopesOf(sprite).slice(1)) {
-        const others = sprites.findIndices(
-          (name, index) => index !== ownIndex && isInFolder(name, prefix)
-        );
+      for (const folder of foldersAbove(sprite.name)) {
+        const nearby = [1, -1, 2, -2, 3, -3, 4, -4].map((step) => ownIndex + step);
+        const others = nearby.filter((index) => sprites.names[index]?.startsWith(folder));
         if (others.length === 0) continue;
-        others.sort((a, b) => Math.abs(a - ownIndex) - Math.abs(b - ownIndex));
         return NEIGHBOUR_DIRECTIONS.map((_, side) => sprites.at(others[side % others.length]));
       }
     }
@@ -1922,25 +1913,24 @@ ${lines.join("\n")}
   }
 
   // preview/sprite-view.js
-  var LIMITS = { anchor: [-16384, 16384], footprint: [1, 64], blocks: [0, 256] };
   var NEIGHBOUR_MODES = [
     ["folder", "Its folder"],
     ["itself", "Itself"],
     ["none", "None"]
   ];
+  var NOTES = {
+    tile: "This tile is baked from its terrain's art.",
+    copy: "This is a flipped or resized copy. Set up its original instead.",
+    drawn: "To change its anchor, footprint or height, run `tilekiln edit`."
+  };
   var neighbourMode = "folder";
-  var scopePrefix = "";
-  var checksBase = false;
-  function spriteView(art, name) {
+  function spriteView(art, name, createEditor) {
     const sprite = art.sprites.named(name);
     if (!sprite) return [dimText(`There is no sprite named ${name} now.`)];
-    dropOverriddenEdits(sprite);
-    const isEditable = sprite.role === "still" || sprite.role === "frame";
-    const form = placementForm(art, sprite);
+    const kind = sprite.role === "tile" || sprite.role === "copy" ? sprite.role : "drawn";
+    const editor = kind === "drawn" ? createEditor?.(art, sprite) : void 0;
     const neighbours = chooseNeighbours(art, sprite, neighbourMode);
-    const viewport = new Viewport(
-      spriteContent(art, sprite, neighbours, isEditable ? form.edit : void 0)
-    );
+    const viewport = new Viewport(spriteContent(art, sprite, neighbours, editor));
     const toolbar = div(
       "bar",
       viewLink("sprites", "", "All sprites"),
@@ -1949,117 +1939,13 @@ ${lines.join("\n")}
       themeMenu(art),
       viewport.zoomControls()
     );
-    const summary = dimText(`${sprite.size.join("\xD7")} px, anchor ${sprite.anchor.join(", ")}`);
-    const panel = sidePanel("sprite", html("h2", {}, name), summary);
-    if (isEditable) {
-      panel.append(...form.elements);
-    } else if (sprite.role === "tile") {
-      panel.append(dimText("This tile is baked from its terrain's art."));
-    } else {
-      panel.append(dimText("This is a flipped or resized copy. Set up its original instead."));
-    }
+    const panel = sidePanel(
+      "sprite",
+      html("h2", {}, name),
+      dimText(`${sprite.size.join("\xD7")} px, anchor ${sprite.anchor.join(", ")}`),
+      ...editor?.elements ?? [dimText(...withInlineCode(NOTES[kind]))]
+    );
     return [toolbar, div("split", viewport.element, panel)];
-  }
-  function placementForm(art, sprite) {
-    const snippet = div("stack");
-    const inputs = /* @__PURE__ */ new Map();
-    function refresh() {
-      requestRepaint();
-      snippet.replaceChildren(...snippetControls(art, sprite));
-      for (const [input, read] of inputs) {
-        const value = read(editedPlacement(sprite));
-        if (input.valueAsNumber !== value) input.valueAsNumber = value;
-      }
-    }
-    function edit(edits) {
-      addEdits(sprite, edits);
-      refresh();
-    }
-    function pairInputs(label, field) {
-      return ["x", "y"].map((axisName, axis) => {
-        const input = numberInput(
-          `${label} ${axisName}`,
-          LIMITS[field],
-          (value) => edit({ [field]: editedPlacement(sprite)[field].with(axis, value) })
-        );
-        inputs.set(input, (placement) => placement[field][axis]);
-        return input;
-      });
-    }
-    const elements = [
-      dimText(
-        "Drag the anchor, or nudge it with the arrow keys. Pan with the middle button, Shift or two fingers."
-      ),
-      formRow("Anchor", ...pairInputs("Anchor", "anchor"))
-    ];
-    if (art.grid) {
-      const heightInput = numberInput(
-        "Height in blocks",
-        LIMITS.blocks,
-        (blocks) => edit({ blocks })
-      );
-      inputs.set(heightInput, ({ blocks }) => blocks);
-      elements.push(
-        formRow("Footprint", ...pairInputs("Footprint", "footprint")),
-        formRow("Height", heightInput)
-      );
-    }
-    const resetButton = actionButton("Reset", () => resetEdits(sprite));
-    elements.push(snippet, div("group", resetButton));
-    refresh();
-    return { elements, edit };
-  }
-  function numberInput(label, [min, max], onInput) {
-    const input = html("input", {
-      type: "number",
-      ariaLabel: label,
-      min: String(min),
-      max: String(max),
-      required: true
-    });
-    input.oninput = () => {
-      if (input.validity.valid) onInput(input.valueAsNumber);
-    };
-    return withKey(label, input);
-  }
-  function formRow(label, ...inputs) {
-    return div("bar field", html("span", {}, label), div("group", ...inputs));
-  }
-  function snippetControls({ sprites }, sprite) {
-    const placement = editedPlacement(sprite);
-    const edits = editsOf(sprite);
-    const scopes = scopesOf(sprite);
-    const scope = scopes.find(({ prefix }) => prefix === scopePrefix) ?? scopes[0];
-    const isFolder = scope.prefix !== "";
-    const folderIndices = isFolder ? sprites.findIndices((name) => isInFolder(name, scope.prefix)) : [];
-    const options = scopes.map(({ prefix, glob }) => [prefix, prefix ? glob : "This sprite"]);
-    const controls = [
-      menu("Settings for", options, scope.prefix, (prefix) => scopePrefix = prefix)
-    ];
-    if (isFolder) {
-      let text = `${pluralize(folderIndices.length, "sprite")}.`;
-      if (!isAnchorCentred(sprite, placement) && folderIndices.some((index) => !pairsEqual(sprites.at(index).size, sprite.size))) {
-        text += " Their canvases differ, so one point may not suit them all. A centred anchor would.";
-      }
-      controls.push(dimText(text));
-    }
-    const movesBase = hasBaseMoved(sprite, placement) || isFolder && ("anchor" in edits || "footprint" in edits);
-    const movesCheckedBase = movesBase && (sprite.isBaseChecked || folderIndices.some((index) => sprites.at(index).isBaseChecked));
-    if (movesCheckedBase) {
-      controls.push(
-        checkbox(
-          "Check its base around this anchor",
-          checksBase,
-          (checked) => checksBase = checked
-        )
-      );
-    }
-    const skipsBaseCheck = movesCheckedBase && !checksBase;
-    const snippet = settingsSnippet(sprite, placement, { scope, edits, checksBase, skipsBaseCheck });
-    let advice = "Paste this at the end of the settings.";
-    if (movesBase) advice += " If the art has been accepted, run `tilekiln accept` then.";
-    controls.push(copyableText("settings", snippet), dimText(...withInlineCode(advice)));
-    return controls;
   }
 
   // preview/status.js
@@ -2076,10 +1962,13 @@ ${lines.join("\n")}
     const isCheck = run?.purpose === "check";
     const badge = byId("status");
     badge.className = worstLevel;
-    if (hasFailed) badge.textContent = isCheck ? "Check failed" : "Build failed";
+    const isEdit = run?.purpose === "edit";
+    if (isEdit) badge.textContent = fatalError ? "Stopped" : totals[0] ?? "No faults";
+    else if (hasFailed) badge.textContent = isCheck ? "Check failed" : "Build failed";
     else badge.textContent = totals[0] ?? (isCheck ? "Checked" : "Built");
     byId("time").replaceChildren(runTimestamp(run));
-    document.title = `${hasFailed ? "Failed: " : ""}tilekiln preview`;
+    document.title = `${hasFailed ? "Failed: " : ""}tilekiln ${isEdit ? "edit" : "preview"}`;
+    if (isEdit && !fatalError) return byId("findings").replaceChildren();
     const sentences = [];
     if (fatalError) sentences.push("It could not run.");
     else if (totals.length > 0) sentences.push(`${totals.join(", ")}.`);
@@ -2108,6 +1997,150 @@ ${lines.join("\n")}
     });
     const omitted = total - findings.length;
     return [reportLink, ...items, omitted > 0 ? dimText(`The report has the other ${omitted}.`) : ""];
+  }
+
+  // preview/painting-canvas.js
+  var cursor;
+  function paintingContent(art, grid, painting) {
+    const { size, terrains } = art.tiling;
+    const tallestTerrain = Math.max(...terrains.map(({ blocks }) => blocks)) * grid.block_px;
+    const maxHeight = tallestTerrain + Math.min(...size) / 2 * grid.block_px;
+    function heightsOf(cell) {
+      const corners = painting.relief.cornersOf(cell);
+      const blocks = terrains[painting.terrainAt(cell)]?.blocks ?? 0;
+      const top2 = blocks > 0 ? corners.map(() => Math.min(...corners) + blocks) : corners;
+      return top2.map((height2) => height2 * grid.block_px);
+    }
+    function surfaceUnder(pixel, elevation) {
+      const cell = cellUnder(pixel, elevation);
+      const [east, south] = plus(
+        minus(toBasis(grid.steps, plus(pixel, [0, elevation])), cell),
+        [0.5, 0.5]
+      );
+      const [nw, ne, se, sw] = heightsOf(cell);
+      return (nw + (ne - nw) * east) * (1 - south) + (sw + (se - sw) * east) * south;
+    }
+    function cellUnder(pixel, elevation) {
+      return pixelToCell(grid, plus(pixel, [0, elevation]));
+    }
+    function elevationAt(pixel) {
+      let elevation = maxHeight;
+      while (elevation > 0 && surfaceUnder(pixel, elevation) < elevation) elevation--;
+      return elevation;
+    }
+    let strokeElevation;
+    const centreCell = times(minus(size, [1, 1]), 0.5);
+    const [left, top, width, height] = boundingRect(
+      floorCorners(grid, centreCell, plus(size, [1, 1]))
+    );
+    return {
+      key: "terrains",
+      label: "The map to paint. The arrow keys choose a cell, Space paints it, and Delete erases it",
+      bounds: [left, top - tallestTerrain, width, height + tallestTerrain],
+      paint(context) {
+        const now = performance.now();
+        for (const { name, offset, style, outline } of painting.tiles(grid).flatMap((tile) => partsOf(tile, painting, grid))) {
+          const sprite = tileFrame(art, name, now);
+          if (sprite) drawSprite(context, art, selectedTheme(art), sprite, offset, style, outline);
+        }
+      },
+      paintGuides(context) {
+        const empty = art.tiling.blob.places.filter(({ cell }) => painting.terrainAt(cell) < 0);
+        const emptyFloors = empty.map(({ cell }) => floorCorners(grid, cell));
+        drawOutlines(context, "grid", emptyFloors);
+        if (!cursor || !painting.isInBounds(cursor)) return;
+        const heights = heightsOf(cursor);
+        const topFace = floorCorners(grid, cursor).map(
+          (corner, index) => minus(corner, [0, heights[index % heights.length]])
+        );
+        drawOutlines(context, "halo", [topFace]);
+        drawOutlines(context, "hovered", [topFace]);
+      },
+      onHover(pixel) {
+        cursor = pixel && cellUnder(pixel, strokeElevation ?? elevationAt(pixel));
+        return "";
+      },
+      startDrag(start, isRightButton) {
+        const elevation = elevationAt(start);
+        strokeElevation = elevation;
+        const edit = painting.beginEdit();
+        let lastCell = cellUnder(start, elevation);
+        const apply = strokeFrom(painting, lastCell, isRightButton);
+        function move(pixel) {
+          const nextCell = cellUnder(pixel, elevation);
+          for (const cell of cellsOnLine(lastCell, nextCell)) apply(cell);
+          lastCell = nextCell;
+          requestRepaint();
+        }
+        function end() {
+          strokeElevation = void 0;
+          edit.commit();
+          rerender();
+        }
+        function cancel() {
+          strokeElevation = void 0;
+          edit.cancel();
+        }
+        move(start);
+        return { move, end, cancel };
+      },
+      onKey: ({ key }) => handlePaintKey(painting, key)
+    };
+  }
+  function partsOf({ name, terrain, slot, position }, { relief, tiling }, grid) {
+    const { base, slope } = relief.isFlat ? { base: 0, slope: "" } : relief.shapeOf(position);
+    const lift = base + (terrain.is_lifted ? terrain.blocks : 0);
+    const offset = minus(cellToPixel(grid, position), [0, lift * grid.block_px]);
+    const parts = terrain.blocks === 0 ? tiling.made_slopes?.[slope] : void 0;
+    const made = parts?.map((part) => ({ ...part, name, offset: plus(offset, part.offset) }));
+    const drawn = terrain.slopes.find(
+      ({ raised, slots }) => raised === slope && slots.includes(slot)
+    );
+    const shown = drawn ? [{ name: drawn.sprites[0], offset }] : made ?? [{ name, offset }];
+    if (relief.isFlat || terrain.layers.length > 1 || terrain.is_path) return shown;
+    const backing = (made ?? shown).map((part) => ({ ...part, offset: plus(part.offset, [0, 2]) }));
+    return [...backing, ...shown];
+  }
+  function strokeFrom(painting, first, isReversed) {
+    const { brush, lift } = painting.state;
+    if (lift === 0) return (cell) => painting.setTerrain(cell, isReversed ? "" : brush);
+    const corners = painting.relief.cornersOf(first);
+    const raises = lift > 0 !== isReversed;
+    const height = raises ? Math.min(...corners) + 1 : Math.max(Math.max(...corners) - 1, 0);
+    return (cell) => {
+      if (painting.isInBounds(cell)) painting.relief.flatten(cell, height);
+    };
+  }
+  function handlePaintKey(painting, key) {
+    const mapCentre = rounded(times(painting.tiling.size, 0.5));
+    const cell = cursor && painting.isInBounds(cursor) ? cursor : mapCentre;
+    const direction = ARROW_KEYS[key];
+    if (direction) {
+      const next = plus(cell, direction);
+      cursor = painting.isInBounds(next) ? next : cell;
+      return true;
+    }
+    const isPaintKey = key === " " || key === "Enter";
+    const isEraseKey = key === "Delete" || key === "Backspace";
+    if (!isPaintKey && !isEraseKey) return false;
+    cursor = cell;
+    const edit = painting.beginEdit();
+    strokeFrom(painting, cell, isEraseKey)(cell);
+    edit.commit();
+    rerender();
+    return true;
+  }
+  function cellsOnLine(from, to) {
+    const [dx, dy] = minus(to, from);
+    const cells = [from];
+    let stepsX = 0;
+    let stepsY = 0;
+    while (stepsX < Math.abs(dx) || stepsY < Math.abs(dy)) {
+      if ((stepsX + 0.5) * Math.abs(dy) < (stepsY + 0.5) * Math.abs(dx)) stepsX++;
+      else stepsY++;
+      cells.push(plus(from, [stepsX * Math.sign(dx), stepsY * Math.sign(dy)]));
+    }
+    return cells;
   }
 
   // preview/relief.js
@@ -2185,15 +2218,17 @@ ${lines.join("\n")}
     /**
      * Restores the saved painting, or starts with an example island if there is none.
      * @param {Tiling} tiling
+     * @param {string[]} [cells] The cells of a painting that is not saved, to start with instead.
      */
-    constructor(tiling) {
+    constructor(tiling, cells) {
       this.tiling = tiling;
-      this.state = loadSavedState() ?? {
+      this.synced = cells ? void 0 : "";
+      this.state = (cells ? null : loadSavedState()) ?? {
         names: [],
         // No terrain has this name, so `setTiling` replaces it with the top terrain.
         brush: "?",
         set: "own",
-        cells: exampleIsland(tiling),
+        cells: cells ?? exampleIsland(tiling),
         heights: [],
         lift: 0,
         undos: [],
@@ -2271,6 +2306,7 @@ ${lines.join("\n")}
      * step, or `cancel` to put the cells back.
      */
     beginEdit() {
+      this.sync();
       const { state } = this;
       const before = this.snapshot();
       return {
@@ -2303,9 +2339,14 @@ ${lines.join("\n")}
       to.push(this.snapshot());
       Object.assign(this.state, from.pop());
     }
-    save() {
+    /** Saves what has changed in this tab. If nothing has, takes in what another tab has saved. */
+    sync() {
+      if (this.synced === void 0) return;
       try {
-        localStorage.setItem(STORAGE_KEY, JSON.stringify(this.state));
+        const text = JSON.stringify(this.state);
+        if (text === this.synced) Object.assign(this.state, loadSavedState());
+        else localStorage.setItem(STORAGE_KEY, text);
+        this.synced = JSON.stringify(this.state);
       } catch {
       }
     }
@@ -2413,7 +2454,6 @@ ${lines.join("\n")}
   // preview/terrain-view.js
   var SWATCH_SIZE = 40;
   var currentPainting;
-  var cursor;
   function terrainView(art) {
     const { grid, tiling } = art;
     if (!grid || tiling.terrains.length === 0) {
@@ -2425,8 +2465,9 @@ ${lines.join("\n")}
     }
     currentPainting ??= new Painting(tiling);
     const painting = currentPainting;
+    painting.sync();
     painting.setTiling(tiling);
-    painting.save();
+    painting.sync();
     const viewport = new Viewport(paintingContent(art, grid, painting));
     const toolbar = div(
       "bar",
@@ -2498,170 +2539,39 @@ ${lines.join("\n")}
       )
     );
   }
-  function paintingContent(art, grid, painting) {
-    const { size, terrains } = art.tiling;
-    const tallestTerrain = Math.max(...terrains.map(({ blocks }) => blocks)) * grid.block_px;
-    const maxHeight = tallestTerrain + Math.min(...size) / 2 * grid.block_px;
-    function heightsOf(cell) {
-      const corners = painting.relief.cornersOf(cell);
-      const blocks = terrains[painting.terrainAt(cell)]?.blocks ?? 0;
-      const top2 = blocks > 0 ? corners.map(() => Math.min(...corners) + blocks) : corners;
-      return top2.map((height2) => height2 * grid.block_px);
-    }
-    function surfaceUnder(pixel, elevation) {
-      const cell = cellUnder(pixel, elevation);
-      const [east, south] = plus(
-        minus(toBasis(grid.steps, plus(pixel, [0, elevation])), cell),
-        [0.5, 0.5]
-      );
-      const [nw, ne, se, sw] = heightsOf(cell);
-      return (nw + (ne - nw) * east) * (1 - south) + (sw + (se - sw) * east) * south;
-    }
-    function cellUnder(pixel, elevation) {
-      return pixelToCell(grid, plus(pixel, [0, elevation]));
-    }
-    function elevationAt(pixel) {
-      let elevation = maxHeight;
-      while (elevation > 0 && surfaceUnder(pixel, elevation) < elevation) elevation--;
-      return elevation;
-    }
-    const centreCell = times(minus(size, [1, 1]), 0.5);
-    const [left, top, width, height] = boundingRect(
-      floorCorners(grid, centreCell, plus(size, [1, 1]))
-    );
-    return {
-      key: "terrains",
-      label: "The map to paint. The arrow keys choose a cell, Space paints it, and Delete erases it",
-      bounds: [left, top - tallestTerrain, width, height + tallestTerrain],
-      paint(context) {
-        const now = performance.now();
-        for (const { name, offset, style, outline } of painting.tiles(grid).flatMap((tile) => partsOf(tile, painting, grid))) {
-          const sprite = tileFrame(art, name, now);
-          if (sprite) drawSprite(context, art, selectedTheme(art), sprite, offset, style, outline);
-        }
-      },
-      paintGuides(context) {
-        const empty = art.tiling.blob.places.filter(({ cell }) => painting.terrainAt(cell) < 0);
-        const emptyFloors = empty.map(({ cell }) => floorCorners(grid, cell));
-        drawOutlines(context, "grid", emptyFloors);
-        if (!cursor || !painting.isInBounds(cursor)) return;
-        const heights = heightsOf(cursor);
-        const topFace = floorCorners(grid, cursor).map(
-          (corner, index) => minus(corner, [0, heights[index % heights.length]])
-        );
-        drawOutlines(context, "hovered", [topFace]);
-      },
-      onHover(pixel) {
-        cursor = pixel && cellUnder(pixel, elevationAt(pixel));
-        return "";
-      },
-      startDrag(start, isRightButton) {
-        const elevation = elevationAt(start);
-        const edit = painting.beginEdit();
-        let lastCell = cellUnder(start, elevation);
-        const apply = strokeFrom(painting, lastCell, isRightButton);
-        function move(pixel) {
-          const nextCell = cellUnder(pixel, elevation);
-          for (const cell of cellsOnLine(lastCell, nextCell)) apply(cell);
-          lastCell = nextCell;
-          requestRepaint();
-        }
-        function end() {
-          edit.commit();
-          rerender();
-        }
-        move(start);
-        return { move, end, cancel: edit.cancel };
-      },
-      onKey: ({ key }) => handlePaintKey(painting, key)
-    };
-  }
-  function partsOf({ name, terrain, slot, position }, { relief, tiling }, grid) {
-    const { base, slope } = relief.isFlat ? { base: 0, slope: "" } : relief.shapeOf(position);
-    const lift = base + (terrain.is_lifted ? terrain.blocks : 0);
-    const offset = minus(cellToPixel(grid, position), [0, lift * grid.block_px]);
-    const parts = terrain.blocks === 0 ? tiling.made_slopes?.[slope] : void 0;
-    const made = parts?.map((part) => ({ ...part, name, offset: plus(offset, part.offset) }));
-    const drawn = terrain.slopes.find(
-      ({ raised, slots }) => raised === slope && slots.includes(slot)
-    );
-    const shown = drawn ? [{ name: drawn.sprites[0], offset }] : made ?? [{ name, offset }];
-    if (relief.isFlat || terrain.layers.length > 1 || terrain.is_path) return shown;
-    const backing = (made ?? shown).map((part) => ({ ...part, offset: plus(part.offset, [0, 2]) }));
-    return [...backing, ...shown];
-  }
-  function strokeFrom(painting, first, isReversed) {
-    const { brush, lift } = painting.state;
-    if (lift === 0) return (cell) => painting.setTerrain(cell, isReversed ? "" : brush);
-    const corners = painting.relief.cornersOf(first);
-    const raises = lift > 0 !== isReversed;
-    const height = raises ? Math.min(...corners) + 1 : Math.max(Math.max(...corners) - 1, 0);
-    return (cell) => {
-      if (painting.isInBounds(cell)) painting.relief.flatten(cell, height);
-    };
-  }
-  function handlePaintKey(painting, key) {
-    const mapCentre = rounded(times(painting.tiling.size, 0.5));
-    const cell = cursor && painting.isInBounds(cursor) ? cursor : mapCentre;
-    const direction = ARROW_KEYS[key];
-    if (direction) {
-      const next = plus(cell, direction);
-      cursor = painting.isInBounds(next) ? next : cell;
-      return true;
-    }
-    const isPaintKey = key === " " || key === "Enter";
-    const isEraseKey = key === "Delete" || key === "Backspace";
-    if (!isPaintKey && !isEraseKey) return false;
-    cursor = cell;
-    const edit = painting.beginEdit();
-    strokeFrom(painting, cell, isEraseKey)(cell);
-    edit.commit();
-    rerender();
-    return true;
-  }
-  function cellsOnLine(from, to) {
-    const [dx, dy] = minus(to, from);
-    const cells = [from];
-    let stepsX = 0;
-    let stepsY = 0;
-    while (stepsX < Math.abs(dx) || stepsY < Math.abs(dy)) {
-      if ((stepsX + 0.5) * Math.abs(dy) < (stepsY + 0.5) * Math.abs(dx)) stepsX++;
-      else stepsY++;
-      cells.push(plus(from, [stepsX * Math.sign(dx), stepsY * Math.sign(dy)]));
-    }
-    return cells;
-  }
-  function handleUndoShortcut(event) {
-    if (!event.ctrlKey && !event.metaKey) return;
-    const key = event.key.toLowerCase();
-    if (key !== "z" && key !== "y") return;
-    event.preventDefault();
-    if (key === "z" && !event.shiftKey) currentPainting?.undo();
-    else currentPainting?.redo();
+  function travelInPainting(way) {
+    currentPainting?.[way]();
     rerender();
   }
+  addEventListener("storage", () => {
+    if (currentPainting) userPause().then(rerender);
+  });
 
-  // preview/main.js
+  // preview/app.js
   var DRAFT_FOLDER = ".cache/draft/";
-  var TABS = ["Maps", "Boards", "Terrains", "Pages", "Sprites"];
-  var VIEWS = /* @__PURE__ */ new Map([
-    ["maps", (art, name) => sceneView(art, "maps", name)],
-    ["boards", (art, name) => sceneView(art, "boards", name)],
-    ["terrains", terrainView],
-    ["pages", atlasView],
-    ["sprites", galleryView],
-    ["sprite", spriteView],
-    ["set", (art, name) => playerView(art, "set", name)],
-    ["animation", (art, name) => playerView(art, "animation", name)]
+  function withArt(create) {
+    return (art, name) => art ? create(art, name) : [dimText("No art has been built yet.")];
+  }
+  var views = /* @__PURE__ */ new Map([
+    ["maps", withArt((art, name) => sceneView(art, "maps", name))],
+    ["boards", withArt((art, name) => sceneView(art, "boards", name))],
+    ["terrains", withArt((art) => terrainView(art))],
+    ["pages", withArt(atlasView)],
+    ["sprites", withArt((art) => galleryView(art))],
+    ["sprite", withArt((art, name) => spriteView(art, name))],
+    ["set", withArt((art, name) => playerView(art, "set", name))],
+    ["animation", withArt((art, name) => playerView(art, "animation", name))]
   ]);
+  var app;
   var current = {};
   var defaultView;
   function currentRoute() {
-    const [view, encodedName = ""] = location.hash.slice(1).split("/");
-    if (VIEWS.has(view)) {
+    const [view, ...nameParts] = location.hash.slice(1).split("/");
+    if (views.has(view)) {
+      const encodedName = nameParts.join("/").replace(/[+&]/g, encodeURIComponent);
       return { view, name: new URLSearchParams(`name=${encodedName}`).get("name") ?? "" };
     }
-    if (current.art) defaultView ??= firstNonEmptyView(current.art);
+    defaultView ??= app.firstView?.() ?? (current.art && firstNonEmptyView(current.art));
     return { view: defaultView ?? "sprites", name: "" };
   }
   function firstNonEmptyView(art) {
@@ -2673,14 +2583,15 @@ ${lines.join("\n")}
   function render() {
     const { art } = current;
     const { view, name } = currentRoute();
-    const activeTab = TABS.find((tab) => tab.toLowerCase() === view) ?? "Sprites";
-    const tabs = TABS.map((tab) => tabLink(tab, tab === activeTab));
+    const titles = app.tabs(current.art, view);
+    const activeTab = titles.find((tab) => tab.toLowerCase() === view) ?? "Sprites";
+    const tabs = titles.map((tab) => tabLink(tab, tab === activeTab));
     preservingUiState(() => {
       forgetViewports();
       byId("tip").hidden = true;
       byId("views").replaceChildren(...tabs);
-      if (art) byId("view").replaceChildren(...VIEWS.get(view)?.(art, name) ?? []);
-      else byId("view").replaceChildren(dimText("No art has been built yet."));
+      byId("view").replaceChildren(...views.get(view)?.(art, name) ?? []);
+      app.onRender?.();
     });
   }
   function tabLink(tab, isActive) {
@@ -2692,25 +2603,18 @@ ${lines.join("\n")}
     return withKey(`tab:${tab}`, link);
   }
   async function showRun(run) {
-    if (isAnyPointerDown()) return false;
+    const artBefore = current.art;
+    const error = await loadRunFiles(run).catch((error2) => error2);
+    await userPause();
     current.run = run;
-    try {
-      await loadRunFiles(run);
-      showStatus(current);
-      return true;
-    } catch (error) {
-      showStatus(
-        current,
-        /** @type {Error} */
-        error
-      );
-      return false;
-    }
+    showStatus(current, error);
+    if (!run || current.art !== artBefore || !current.art || run.purpose === "edit") render();
+    return !error;
   }
   async function loadRunFiles(run) {
     let versions = run?.versions;
     if (!versions) {
-      if (current.statusUrl) return;
+      if (current.statusUrl || run?.purpose === "edit") return;
       versions = { report: null, status: "any", data: "any", draft: null };
     }
     if (!versions.status) throw new Error("The latest build made no preview.");
@@ -2734,7 +2638,6 @@ ${lines.join("\n")}
     if (current.art) await art?.preloadFrom(current.art);
     current.art = art;
     current.artUrl = url;
-    render();
   }
   function showLoadError(error, art) {
     if (art === current.art) showStatus(current, error);
@@ -2749,10 +2652,18 @@ ${lines.join("\n")}
     uiState.focus = focusByUrl.get(newURL);
     restoreUiState();
   }
-  setPageRenderer(render);
+  function startApp(options) {
+    app = options;
+    for (const [name, view] of Object.entries(options.views ?? {})) views.set(name, view);
+    setPageRenderer(render);
+    addEventListener("hashchange", onNavigate);
+  }
+
+  // preview/main.js
+  startApp({ tabs: () => ["Maps", "Boards", "Terrains", "Pages", "Sprites"] });
   addEventListener("keydown", (event) => {
-    if (currentRoute().view === "terrains") handleUndoShortcut(event);
+    const way = currentRoute().view === "terrains" && undoShortcut(event);
+    if (way) travelInPainting(way);
   });
-  addEventListener("hashchange", onNavigate);
   pollRuns(showRun);
 })();

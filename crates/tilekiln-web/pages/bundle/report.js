@@ -21,10 +21,10 @@
         uiState.scrolls[key] = [element.scrollLeft, element.scrollTop];
       }
       if (element === document.activeElement) {
-        const isSearchBox = element instanceof HTMLInputElement && element.type === "search";
+        const hasCaret = element instanceof HTMLInputElement && element.selectionStart !== null;
         uiState.focus = {
           key,
-          selection: isSearchBox ? [element.selectionStart, element.selectionEnd] : void 0
+          selection: hasCaret ? [element.selectionStart, element.selectionEnd] : void 0
         };
       }
     }
@@ -104,38 +104,6 @@
     return withKey(label, input);
   }
 
-  // shared/lists.js
-  function collapsible(key, title, createContent, startsOpen = false) {
-    const open = uiState.folds[key] ?? startsOpen;
-    const details = html("details", { open }, withKey(key, html("summary", {}, title)));
-    function fillIfOpen() {
-      const hasOnlySummary = details.children.length === 1;
-      if (details.open && hasOnlySummary) details.append(...createContent());
-    }
-    details.ontoggle = () => {
-      uiState.folds[key] = details.open;
-      fillIfOpen();
-    };
-    fillIfOpen();
-    return details;
-  }
-  function paginate({ key, container, initialCount, step = initialCount }, items, renderItem) {
-    let length = 0;
-    const moreButton = button(`more:${key}`, () => {
-      uiState.lengths[key] = length + Math.max(step, Math.floor(length / 2));
-      growTo(uiState.lengths[key]);
-    });
-    moreButton.className = "more";
-    function growTo(newLength) {
-      for (const item of items.slice(length, newLength)) container.append(renderItem(item));
-      length = Math.min(newLength, items.length);
-      moreButton.textContent = `Show more: ${(items.length - length).toLocaleString("en")} left`;
-      moreButton.hidden = length === items.length;
-    }
-    growTo(uiState.lengths[key] ?? initialCount);
-    return moreButton;
-  }
-
   // shared/geometry.js
   function polygonPath(polygons) {
     return polygons.map((points) => `M${points.join(" ")}Z`).join("");
@@ -208,11 +176,13 @@
 
   // shared/text.js
   var LEVEL_NOUNS = { error: "error", warn: "warning", note: "note" };
+  var IMAGE_EXTENSION = /\.(png|jpe?g|gif|webp|bmp|tga|qoi|ase|aseprite)$/;
   function pluralize(count, noun) {
     return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
   }
-  function searchMatcher(search2) {
-    const words = search2.normalize().toLowerCase().split(" ").filter(Boolean);
+  function searchMatcher(search) {
+    const typed = search.normalize().toLowerCase().split(" ").filter(Boolean);
+    const words = typed.map((word) => word.replace(IMAGE_EXTENSION, ""));
     return (text) => words.every((word) => text.toLowerCase().includes(word));
   }
 
@@ -234,6 +204,38 @@
         `${finding.file} ${finding.sprite ?? ""} ${finding.rule} ${finding.message}`
       );
     };
+  }
+
+  // shared/lists.js
+  function collapsible(key, title, createContent, startsOpen = false) {
+    const open = uiState.folds[key] ?? startsOpen;
+    const details = html("details", { open }, withKey(key, html("summary", {}, title)));
+    function fillIfOpen() {
+      const hasOnlySummary = details.children.length === 1;
+      if (details.open && hasOnlySummary) details.append(...createContent());
+    }
+    details.ontoggle = () => {
+      uiState.folds[key] = details.open;
+      fillIfOpen();
+    };
+    fillIfOpen();
+    return details;
+  }
+  function paginate({ key, container, initialCount, step = initialCount }, items, renderItem) {
+    let length = 0;
+    const moreButton = button(`more:${key}`, () => {
+      uiState.lengths[key] = length + Math.max(step, Math.floor(length / 2));
+      growTo(uiState.lengths[key]);
+    });
+    moreButton.className = "more";
+    function growTo(newLength) {
+      for (const item of items.slice(length, newLength)) container.append(renderItem(item));
+      length = Math.min(newLength, items.length);
+      moreButton.textContent = `Show more: ${(items.length - length).toLocaleString("en")} left`;
+      moreButton.hidden = length === items.length;
+    }
+    growTo(uiState.lengths[key] ?? initialCount);
+    return moreButton;
   }
 
   // report/drawing.js
@@ -404,8 +406,16 @@
 
   // report/findings.js
   var INITIAL_CARDS = { knownCause: 2, unknownCause: 6 };
+  var REMEDY_TITLES = {
+    tile: "If that is so, give [grid] this tile",
+    sections: "If that is so, add this to the settings",
+    waiver: "To leave this art unchecked, add this to the settings",
+    fix: "To have the art moved or padded",
+    accept: "If that is meant, accept them all"
+  };
   var MAX_NAMED_FOLDERS = 3;
-  function groupSection(group, findings, { explanations }) {
+  function groupSection(group, findings, source2) {
+    const { explanations } = source2.listing;
     const rules = [...new Set(group.findings.map(({ rule }) => rule))];
     const key = group.title ?? `${group.level} ${rules[0]}`;
     const hasKnownCause = Boolean(group.title);
@@ -419,10 +429,11 @@
       html("h2", {}, ...withInlineCode(heading)),
       dimText(`In ${describeFolders(findings)}`)
     );
-    for (const [index, [advice, text]] of group.remedies.entries()) {
-      const startsOpen = hasKnownCause || !text.startsWith("[");
-      const content = () => [copyableText(`${index}:${key}`, text)];
-      section.append(collapsible(`remedy:${index}:${key}`, advice, content, startsOpen));
+    for (const remedy of group.remedies) {
+      const remedyKey = `${remedy.kind}:${key}`;
+      const content = () => [keysOf(remedy.text), source2.remedyControls(remedyKey, remedy)];
+      const title = REMEDY_TITLES[remedy.kind];
+      section.append(collapsible(`remedy:${remedyKey}`, title, content, remedy.kind !== "waiver"));
     }
     for (const rule of rules) {
       const content = () => splitParagraphs(explanations[rule]).map((text) => html("p", {}, ...withInlineCode(text)));
@@ -433,7 +444,7 @@
     const moreButton = paginate(
       { key, container: cards, initialCount, step: 20 },
       findings,
-      findingCard
+      (finding) => findingCard(finding, source2, !group.remedies.some(({ kind }) => kind === "accept"))
     );
     section.append(cards, moreButton);
     const omitted = group.count - group.findings.length;
@@ -452,22 +463,25 @@
     const rest = folders.length - MAX_NAMED_FOLDERS;
     return rest > 0 ? `${named} and ${pluralize(rest, "more folder")}` : named;
   }
-  function findingCard({ place: index, file, line, message, help, command }) {
+  function keysOf(settings) {
+    if (!settings.includes("sprites = [\n")) return "";
+    const keys = new Set(settings.match(/^(?!sprites )\w+ = .*/gm));
+    return dimText(...withInlineCode(`It sets ${[...keys].map((key) => `\`${key}\``).join(", ")}.`));
+  }
+  function findingCard(finding, source2, offersAccept) {
+    const { file, line, message, help, accept } = finding;
+    const figure = source2.figureOf(finding);
     return html(
       "article",
       { className: "stack" },
       html("h3", {}, line === null ? file : `${file}:${line}`),
       html("p", {}, ...withInlineCode(`${message}.`)),
-      findingFigure(index),
+      figure && "art" in figure ? spriteFigure(figure.art) : "",
+      figure && "sightline" in figure ? sightlineFigure(figure.sightline) : "",
       html("p", { className: "help" }, ...withInlineCode(help)),
-      command ? copyableText(command, command) : ""
+      accept && offersAccept ? source2.remedyControls(accept.text, accept) : "",
+      source2.findingControls?.(finding) ?? ""
     );
-  }
-  function findingFigure(index) {
-    if (document.readyState === "loading") return "";
-    const figure = readJsonBlock(`figure-${index}`);
-    if (!figure) return "";
-    return "art" in figure ? spriteFigure(figure.art) : sightlineFigure(figure.sightline);
   }
 
   // report/overview.js
@@ -516,7 +530,9 @@
 
   // report/sprites.js
   var NAMES_PER_PAGE = 300;
-  function spriteLists({ unguarded, guarded, unaccepted }) {
+  function spriteLists(source2) {
+    if (!source2.sprites) return [];
+    const { unguarded, guarded, unaccepted } = source2.sprites;
     const matchesSearch = searchMatcher(filters.search);
     const notJudged = "Their pixels can't prove their alignment, as with props and characters.";
     return [
@@ -524,7 +540,7 @@
         "Not accepted yet",
         "The lock does not guard these as they are now.",
         unaccepted.filter(([name]) => matchesSearch(name)),
-        unacceptedItem
+        (sprite) => unacceptedItem(sprite, source2)
       ),
       ...spriteList(
         "Not judged, and unguarded",
@@ -543,9 +559,9 @@
   function nameItem(name) {
     return html("li", {}, name);
   }
-  function unacceptedItem([name, isNew, command]) {
+  function unacceptedItem([name, isNew, accept], source2) {
     const text = `${name} is ${isNew ? "new" : "redrawn"}`;
-    return html("li", {}, text, copyableText(`unaccepted:${name}`, command));
+    return html("li", {}, text, source2.remedyControls(`unaccepted:${accept.text}`, accept));
   }
   function spriteList(title, description, items, renderItem) {
     if (items.length === 0) return [];
@@ -557,72 +573,104 @@
     return [collapsible(title, `${title}: ${items.length.toLocaleString("en")}`, createContent)];
   }
 
-  // report/main.js
-  var listing = readJsonBlock("listing");
-  var originalHeadline = byId("headline").textContent;
-  var activeFilterBar = div("bar");
-  var unverifiedSprites;
-  var beforeReload = history.state ?? {};
-  var version = beforeReload.version;
-  function render() {
-    const passesFilters = findingFilter();
-    const matches = listing.entries.map((group) => ({ group, findings: group.findings.filter(passesFilters) })).filter(({ findings }) => findings.length > 0);
-    const isAllFilteredOut = matches.length === 0 && listing.entries.length > 0;
-    preservingUiState(() => {
-      byId("overview").replaceChildren(...overviewTables(listing, render));
-      activeFilterBar.replaceChildren(...clearFilterButtons(render));
+  // report/view.js
+  function reportBody(source2) {
+    const { listing } = source2;
+    if (!listing.rules.some(({ name }) => name === filters.rule)) filters.rule = "";
+    if (!listing.folders.some(({ name }) => name === filters.folder)) filters.folder = "";
+    const overview = html("div", { id: "overview" });
+    const activeFilters = div("bar");
+    const entries = html("div", { id: "entries", className: "stack" });
+    const spriteSection = div("stack");
+    const search = searchBox("Search files, sprites and messages", filters.search, (text) => {
+      filters.search = text;
+      update();
+    });
+    function clearFilters() {
+      Object.assign(filters, { search: "", rule: "", folder: "" });
+      search.value = "";
+      update();
+    }
+    function fill() {
+      const passesFilters = findingFilter();
+      const matches = listing.entries.map((group) => ({ group, findings: group.findings.filter(passesFilters) })).filter(({ findings }) => findings.length > 0);
       const sections = div("stack");
       const moreButton = paginate(
         { key: "entries", container: sections, initialCount: 12 },
         matches,
-        ({ group, findings }) => groupSection(group, findings, listing)
+        ({ group, findings }) => groupSection(group, findings, source2)
       );
-      byId("entries").replaceChildren(
-        sections,
-        moreButton,
-        isAllFilteredOut ? dimText("No finding matches.") : ""
+      entries.replaceChildren(sections, moreButton);
+      overview.replaceChildren(...overviewTables(listing, update));
+      activeFilters.replaceChildren(...clearFilterButtons(update));
+      spriteSection.replaceChildren(...spriteLists(source2));
+      const hidden = listing.entries.flatMap(({ findings }) => findings).filter((finding) => !passesFilters(finding));
+      if (hidden.length === 0) return;
+      const errors = hidden.filter(({ level }) => level === "error").length;
+      const count = errors > 0 ? pluralize(errors, "error") : pluralize(hidden.length, "finding");
+      const text = html(
+        "span",
+        { className: errors > 0 ? "error level" : "dim" },
+        `The filters hide ${count}.`
       );
-      byId("art").replaceChildren(...unverifiedSprites ? spriteLists(unverifiedSprites) : []);
-    });
+      activeFilters.append(text, button("clear", clearFilters, "Show all"));
+    }
+    function update() {
+      preservingUiState(fill);
+    }
+    fill();
+    const filterBar = html("div", { id: "filters", className: "bar" }, search, activeFilters);
+    const notes = listing.notes.map(
+      (note) => html("p", { className: "advice" }, ...withInlineCode(note))
+    );
+    return { elements: [overview, filterBar, entries, spriteSection, ...notes], update };
   }
+
+  // report/main.js
+  var originalHeadline = byId("headline").textContent;
+  var source = {
+    listing: readJsonBlock("listing"),
+    sprites: void 0,
+    figureOf: ({ place }) => source.sprites && readJsonBlock(`figure-${place}`),
+    remedyControls: (key, { text }) => copyableText(key, text)
+  };
+  var beforeReload = history.state ?? {};
+  var version = beforeReload.version;
   function showRun(run) {
     if (run?.versions?.report) {
-      const isOutdated = version ? version !== run.versions.report : run.at > performance.timeOrigin;
+      const mayBeOld = run.at > performance.timeOrigin || location.protocol !== "file:";
+      const isOutdated = version ? version !== run.versions.report : mayBeOld;
       version = run.versions.report;
       if (isOutdated) {
         saveUiState();
-        history.replaceState({ version, place: uiState, filters, scroll: scrollY }, "");
+        const address = location.protocol === "file:" ? location.href : `?${version}`;
+        history.replaceState({ version, place: uiState, filters, scroll: scrollY }, "", address);
         location.reload();
         return true;
       }
     }
-    const error = run?.error;
+    const ownError = readJsonBlock("error");
+    const error = run?.error ?? ownError;
     const headline = error ? "The latest run failed" : originalHeadline;
     byId("headline").textContent = headline;
     document.title = `tilekiln: ${headline}`;
     byId("time").replaceChildren(runTimestamp(run));
     byId("failure").hidden = !error;
-    byId("failure").textContent = error ? `${error}
+    byId("failure").textContent = ownError ? error : `${error}
 
-What follows is from an earlier run.` : "";
+What follows is from an earlier run.`;
+    byId("results").hidden = Boolean(ownError);
     byId("results").classList.toggle("stale", Boolean(error));
     return true;
   }
   Object.assign(filters, beforeReload.filters);
   Object.assign(uiState, beforeReload.place, { scrolls: {} });
   var focusBeforeReload = uiState.focus;
-  var search = searchBox("Search files, sprites and messages", filters.search, (text) => {
-    filters.search = text;
-    render();
-  });
-  byId("filters").append(search, activeFilterBar);
-  for (const note of listing.notes) {
-    byId("notes").append(html("p", { className: "advice" }, ...withInlineCode(note)));
-  }
-  render();
+  var body = reportBody(source);
+  byId("results").append(...body.elements);
   addEventListener("DOMContentLoaded", () => {
-    unverifiedSprites = readJsonBlock("sprites");
-    render();
+    source.sprites = readJsonBlock("sprites");
+    body.update();
     if (beforeReload.place) {
       uiState.scrolls = beforeReload.place.scrolls;
       uiState.focus = focusBeforeReload;
@@ -630,6 +678,6 @@ What follows is from an earlier run.` : "";
       scrollTo(0, beforeReload.scroll ?? 0);
       history.replaceState({ version }, "");
     }
+    pollRuns(showRun);
   });
-  pollRuns(showRun);
 })();

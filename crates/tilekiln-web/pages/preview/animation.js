@@ -8,7 +8,7 @@ import { requestRepaint } from "./updates.js";
 /** @import { Clip } from "./types.js" */
 
 /** The compass directions that a facing set can have, in display order. */
-const DIRECTIONS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
+export const DIRECTIONS = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 /** All animations share one timer, which is set for the earliest upcoming change of frame. */

@@ -48,13 +48,12 @@ class Sprites {
    * @returns {Sprite}
    */
   at(index) {
-    const { names, numbers, clips, globs } = this.table;
+    const { names, numbers, clips } = this.table;
     let cursor = index * this.rowLength;
     const readNumber = () => numbers[cursor++];
     const readPair = () => /** @type {Pair} */ ([readNumber(), readNumber()]);
     return {
       name: names[index],
-      glob: globs[index] ?? names[index],
       clip: clips[index],
       role: ROLES[readNumber()],
       page: readNumber(),

@@ -16,6 +16,7 @@ import {
 } from "./controls.js";
 import { drawOutlines } from "./drawing.js";
 import { centreOf, contains, cornersOf } from "./geometry.js";
+import { rerender } from "./updates.js";
 import { Viewport, moveCamera } from "./viewport.js";
 
 /** @import { Pixel, Rect } from "../shared/types.js" */
@@ -33,8 +34,8 @@ const MAX_NAMES_IN_TOOLTIP = 8;
 /** The index of the atlas page that is shown. */
 let selectedPage = 0;
 /**
- * The name of the sprite that the camera was last centred on. It is kept so that a re-render does
- * not undo the user's panning by centring on the same sprite again.
+ * The sprite that the camera was last centred on, as `placeKey` gives it. It is kept so that a
+ * re-render does not undo the user's panning, unless the sprite has moved.
  */
 let centredSprite = "";
 
@@ -51,8 +52,8 @@ export function forgetCentredSprite() {
 export function atlasView(art, name) {
   if (art.pages.length === 0) return [dimText("There is no art yet.")];
   const sprite = art.sprites.named(name);
-  if (sprite && sprite.rect[2] > 0 && centredSprite !== name) centreOnSprite(sprite);
-  centredSprite = name;
+  if (sprite && sprite.rect[2] > 0 && centredSprite !== placeKey(sprite)) centreOnSprite(sprite);
+  centredSprite = placeKey(sprite);
   // A new build may have fewer pages than the one in which the page was selected.
   const page = Math.min(selectedPage, art.pages.length - 1);
   const viewport = new Viewport(atlasPageContent(art, page, sprite));
@@ -82,6 +83,11 @@ export function atlasView(art, name) {
   return [toolbar, div("split", viewport.element, panel)];
 }
 
+/** @param {Sprite | undefined} sprite */
+function placeKey(sprite) {
+  return sprite ? `${sprite.page} ${sprite.rect} ${sprite.name}` : "";
+}
+
 /**
  * Switches to the sprite's atlas page, and points the camera at the sprite.
  * @param {Sprite} sprite
@@ -105,6 +111,13 @@ function searchResults({ sprites }, selectedName) {
   const moreButton = paginate(options, names, (name) => {
     const link = viewLink("pages", name, name);
     link.ariaCurrent = String(name === selectedName);
+    // A link to the address that is open does nothing by itself.
+    if (name === selectedName) {
+      link.onclick = () => {
+        forgetCentredSprite();
+        rerender();
+      };
+    }
     return link;
   });
   const heading = search
@@ -184,8 +197,9 @@ function atlasPageContent(art, page, selected) {
     },
     onClick(pixel) {
       // The clicked sprite is already in view, so count it as centred to keep the camera still.
-      centredSprite = spritesAt(pixel)[0]?.name ?? "";
-      location.hash = routeHash("pages", centredSprite);
+      const [sprite] = spritesAt(pixel);
+      centredSprite = placeKey(sprite);
+      location.hash = routeHash("pages", sprite?.name);
     },
   };
 }

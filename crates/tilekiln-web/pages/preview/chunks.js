@@ -9,6 +9,7 @@ import {
   contains,
   cornersOf,
   intersects,
+  isInside,
   minus,
   rounded,
   spriteBounds,
@@ -156,7 +157,7 @@ export class SceneRenderer {
   }
 
   /**
-   * Returns the frontmost visible sprite that is opaque at a pixel, with its layer and its cell.
+   * Returns the frontmost visible sprite that is opaque at a pixel, with its layer, its cell and its anchor.
    * Returns undefined if there is none, or if the data is still loading.
    * @param {Pixel} pixel
    */
@@ -177,7 +178,7 @@ export class SceneRenderer {
       if (style) fromAnchor = toBasis(style.axes, fromAnchor);
       if (outline && !isInside(outline, fromAnchor)) continue;
       if (isOpaqueAt(spriteBounds(sprite), this.silhouettes.get(name) ?? [], fromAnchor)) {
-        return { sprite, layer, cell };
+        return { sprite, layer, cell, anchor: /** @type {Pixel} */ ([x, y]) };
       }
     }
     return undefined;
@@ -192,20 +193,6 @@ export class SceneRenderer {
 function snapToDevicePixels(rect, scale) {
   const deviceCorners = cornersOf(rect).map((corner) => rounded(times(corner, scale)));
   return boundingRect(deviceCorners.map((corner) => times(corner, 1 / scale)));
-}
-
-/**
- * Whether a point is inside a convex polygon whose corners go clockwise.
- * @param {Pixel[]} corners
- * @param {Pixel} point
- */
-function isInside(corners, point) {
-  return corners.every((from, index) => {
-    const [edge, toPoint] = [corners[(index + 1) % corners.length], point].map((to) =>
-      minus(to, from),
-    );
-    return edge[0] * toPoint[1] >= edge[1] * toPoint[0];
-  });
 }
 
 /**

@@ -16,6 +16,7 @@ const OUTLINE_STYLES = {
   hovered: { stroke: "#ffffff", width: 1.5 },
   selected: { stroke: "#f8b040", width: 2 },
   halo: { stroke: "#000000", width: 4 },
+  composed: { stroke: "#f6c453", width: 1.5, fill: "#f6c45326" },
   finding: { stroke: "#ff7a6b", width: 1.5, fill: "#ff7a6b40" },
 };
 

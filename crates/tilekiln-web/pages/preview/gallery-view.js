@@ -42,8 +42,9 @@ let category = "art";
 /**
  * Creates the gallery's toolbar and its scrolling list of cards.
  * @param {Art} art
+ * @param {(item: GalleryItem, card: HTMLElement) => HTMLElement} wrapCard Adds controls to a card.
  */
-export function galleryView(art) {
+export function galleryView(art, wrapCard = (_, card) => card) {
   const results = withKey("gallery", div("scroll"));
   const count = html("output", { className: "dim" });
   function updateResults() {
@@ -51,7 +52,7 @@ export function galleryView(art) {
     const cards = div("cards");
     const key = `cards:${category}:${preferences.search}`;
     const options = { key, container: cards, initialCount: CARDS_PER_PAGE };
-    const moreButton = paginate(options, items, (item) => galleryCard(art, item));
+    const moreButton = paginate(options, items, (item) => wrapCard(item, galleryCard(art, item)));
     // Load more cards when the button is about to scroll into view. The huge horizontal margin
     // makes that work however far the list is scrolled sideways.
     const observer = new IntersectionObserver(
@@ -75,7 +76,7 @@ export function galleryView(art) {
     search,
     menu("Show", CATEGORIES, category, (value) => (category = value)),
     themeMenu(art),
-    cardZoomMenu(),
+    keepingPlace(cardZoomMenu()),
     checkbox("Anchors and bases", preferences.showGuides, (checked) => {
       preferences.showGuides = checked;
     }),
@@ -85,12 +86,29 @@ export function galleryView(art) {
 }
 
 /**
+ * Makes a control that resizes the cards keep the first card that is in view at the top.
+ * @param {HTMLElement} control
+ */
+function keepingPlace(control) {
+  const cards = () => [...document.querySelectorAll(".scroll > .cards > *")];
+  let first = 0;
+  function notePlace() {
+    const top = document.querySelector(".scroll")?.getBoundingClientRect().top ?? 0;
+    first = cards().findIndex((card) => card.getBoundingClientRect().bottom > top);
+  }
+  // These run before and after the control's own handler, which re-renders the view.
+  control.addEventListener("change", notePlace, { capture: true });
+  control.addEventListener("change", () => cards()[first]?.scrollIntoView({ inline: "nearest" }));
+  return control;
+}
+
+/**
  * Returns the items in the selected category that match the search. To avoid repetition, "All art"
  * without a search leaves out the frames of animations and the members of facing sets.
  * @param {Art} art
  * @returns {GalleryItem[]}
  */
-function galleryItems({ sprites, facings, animations }) {
+export function galleryItems({ sprites, facings, animations }) {
   const matchesSearch = searchMatcher(preferences.search);
   const hidesMembers = category === "art" && !preferences.search;
   const hiddenNames = new Set(hidesMembers ? [...facings.values()].flatMap(Object.values) : []);

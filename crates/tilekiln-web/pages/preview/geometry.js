@@ -93,7 +93,7 @@ export function pixelToCell(grid, pixel) {
  * @param {Pixel[]} corners
  * @param {Pixel} point
  */
-function isInside(corners, point) {
+export function isInside(corners, point) {
   return corners.every((corner, index) => {
     const side = minus(corners[(index + 1) % corners.length], corner);
     const toPoint = minus(point, corner);

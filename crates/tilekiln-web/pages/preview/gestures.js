@@ -179,3 +179,15 @@ export function addKeyHandler(viewport) {
     event.preventDefault();
   };
 }
+
+/**
+ * Takes Ctrl+Z as "undo", and Ctrl+Y or Ctrl+Shift+Z as "redo". Cmd works in place of Ctrl. Returns
+ * undefined for any other key.
+ * @param {KeyboardEvent} event
+ */
+export function undoShortcut(event) {
+  const key = event.key?.toLowerCase();
+  if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return undefined;
+  event.preventDefault();
+  return key === "z" && !event.shiftKey ? "undo" : "redo";
+}

@@ -32,16 +32,19 @@ export class Painting {
   /**
    * Restores the saved painting, or starts with an example island if there is none.
    * @param {Tiling} tiling
+   * @param {string[]} [cells] The cells of a painting that is not saved, to start with instead.
    */
-  constructor(tiling) {
+  constructor(tiling, cells) {
     this.tiling = tiling;
+    /** The state as it was when it was last saved or loaded, or undefined if it is never saved. */
+    this.synced = cells ? undefined : "";
     /** @type {PaintingState} */
-    this.state = loadSavedState() ?? {
+    this.state = (cells ? null : loadSavedState()) ?? {
       names: [],
       // No terrain has this name, so `setTiling` replaces it with the top terrain.
       brush: "?",
       set: "own",
-      cells: exampleIsland(tiling),
+      cells: cells ?? exampleIsland(tiling),
       heights: [],
       lift: 0,
       undos: [],
@@ -127,6 +130,7 @@ export class Painting {
    * step, or `cancel` to put the cells back.
    */
   beginEdit() {
+    this.sync();
     const { state } = this;
     const before = this.snapshot();
     return {
@@ -167,9 +171,14 @@ export class Painting {
     Object.assign(this.state, from.pop());
   }
 
-  save() {
+  /** Saves what has changed in this tab. If nothing has, takes in what another tab has saved. */
+  sync() {
+    if (this.synced === undefined) return;
     try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify(this.state));
+      const text = JSON.stringify(this.state);
+      if (text === this.synced) Object.assign(this.state, loadSavedState());
+      else localStorage.setItem(STORAGE_KEY, text);
+      this.synced = JSON.stringify(this.state);
     } catch {
       // Storage is disabled or full, so the painting will last only until the page is closed.
     }

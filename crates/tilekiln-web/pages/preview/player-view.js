@@ -16,6 +16,7 @@ import { cardZoomMenu, preferences, routeHash, themeMenu } from "./controls.js";
 import { thumbnail } from "./thumbnail.js";
 import { painters, requestRepaint } from "./updates.js";
 
+/** @import { Child } from "../shared/types.js" */
 /** @import { Art } from "./art.js" */
 /** @import { Clip, Sprite } from "./types.js" */
 
@@ -61,8 +62,9 @@ function seek(time, { play }) {
  * @param {Art} art
  * @param {"set" | "animation"} kind
  * @param {string} name
+ * @param {(title: string) => Child} cardControls Creates any controls for the card with this title.
  */
-export function playerView(art, kind, name) {
+export function playerView(art, kind, name, cardControls = () => "") {
   const titled = titledClips(art, kind, name);
   if (titled.length === 0) return [dimText(`There is no ${kind} named ${name} now.`)];
   if (playback.name !== name) seek(0, { play: !reducedMotion.matches });
@@ -70,7 +72,9 @@ export function playerView(art, kind, name) {
 
   const clips = titled.map(({ clip }) => clip);
   const allFrames = clipSprites(art, clips);
-  const cards = titled.map(({ title, clip }) => clipCard(art, title, clip, allFrames));
+  const cards = titled.map(({ title, clip }) =>
+    clipCard(art, title, clip, allFrames, cardControls(title)),
+  );
   let longest = clips[0];
   for (const clip of clips) {
     if (clip.frames.length > longest.frames.length) longest = clip;
@@ -92,8 +96,9 @@ export function playerView(art, kind, name) {
  * @param {Clip} clip
  * @param {Sprite[]} allFrames The frames of every clip in the view, so that all the cards have the
  *   same size.
+ * @param {Child} controls
  */
-function clipCard(art, title, clip, allFrames) {
+function clipCard(art, title, clip, allFrames, controls) {
   const frameLink = withKey(`frame:${title}`, html("a", { href: "#" }));
   const { cardZoom: zoom, showGuides } = preferences;
   const picture = thumbnail(art, allFrames, { zoom, fitSize: PICTURE_SIZE, showGuides }, () => {
@@ -103,7 +108,7 @@ function clipCard(art, title, clip, allFrames) {
     frameLink.href = routeHash("sprite", frameName);
     return art.sprites.named(frameName);
   });
-  const caption = div("caption", html("p", {}, title), html("p", {}, frameLink));
+  const caption = div("caption", html("p", {}, title), html("p", {}, frameLink), controls);
   return div("card", div("well", picture), caption);
 }
 

@@ -17,13 +17,13 @@ import {
 } from "./controls.js";
 import { cellsOverCap, depthTable, describeCellContents } from "./depth-table.js";
 import { drawOutlines } from "./drawing.js";
-import { cellToPixel, contains, floorCorners, pixelToCell } from "./geometry.js";
+import { cellToPixel, contains, floorCorners, minus, pixelToCell } from "./geometry.js";
 import { rerender } from "./updates.js";
 import { Viewport, moveCamera } from "./viewport.js";
 
 /** @import { Cell, Pixel } from "../shared/types.js" */
 /** @import { Art } from "./art.js" */
-/** @import { Grid, MenuOption, Scene, ViewportContent } from "./types.js" */
+/** @import { Grid, MenuOption, Scene, Sprite, ViewportContent } from "./types.js" */
 
 /**
  * A large scene does not start zoomed out to fit, but with tiles about this many CSS pixels wide.
@@ -32,8 +32,9 @@ const INITIAL_TILE_WIDTH = 32;
 
 /**
  * What is at a point of a scene: the cell, and the names of the sprite and its layer if a sprite is
- * there.
- * @typedef {{ cell: Cell, sprite?: string, layer?: string }} SceneHit
+ * there. `lift` is how many pixels above the floor that sprite lies, and `drawing` identifies the
+ * content of the scene at the time.
+ * @typedef {{ cell: Cell, sprite?: string, layer?: string, lift?: number, drawing?: string }} SceneHit
  */
 
 /** Whether the scene is shown in all the themes side by side. */
@@ -73,7 +74,12 @@ export function sceneView(art, tab, name) {
 
   const allThemes = art.themes.filter((theme) => !theme.is_channel);
   const shownThemes = showsEveryTheme ? allThemes : [selectedTheme(art)];
-  /** @type {{ cell?: Cell }} */
+  const selection = selections.get(key);
+  // Once the scene has changed, the sprite that was clicked may no longer be on its cell.
+  if (selection && selection.drawing !== drawingKey(scene))
+    selections.set(key, { cell: selection.cell });
+
+  /** @type {{ hit?: SceneHit }} */
   const hovered = {};
   const viewports = shownThemes.map((theme) => {
     const renderer = new SceneRenderer(art, scene, theme, (layer) =>
@@ -107,6 +113,11 @@ export function sceneView(art, tab, name) {
   );
   const viewportGrid = div("viewports", ...viewports.map(({ element }) => element));
   return [toolbar, div("split", viewportGrid, panel)];
+}
+
+/** @param {Scene} scene */
+function drawingKey({ drawing }) {
+  return drawing.chunks.contents.join();
 }
 
 /** @param {Scene} scene */
@@ -175,7 +186,7 @@ function layerCheckboxes(key, scene) {
  * @param {Grid} projectGrid
  * @param {Scene} scene
  * @param {SceneRenderer} renderer
- * @param {{ cell?: Cell }} hovered The cell under the pointer. The viewports of all the themes
+ * @param {{ hit?: SceneHit }} hovered What is under the pointer. The viewports of all the themes
  *   share this object, so that they all outline that cell.
  * @returns {ViewportContent}
  */
@@ -194,8 +205,16 @@ function sceneContent(key, projectGrid, scene, renderer, hovered) {
    */
   function hitAt(pixel) {
     const hit = renderer.hitTest(pixel);
-    if (hit)
-      return { cell: hit.cell, sprite: hit.sprite.name, layer: scene.layers[hit.layer]?.[0] };
+    if (hit) {
+      const [layer] = scene.layers[hit.layer] ?? [];
+      return {
+        cell: hit.cell,
+        sprite: hit.sprite.name,
+        layer,
+        lift: liftOf(hit, grid),
+        drawing: drawingKey(scene),
+      };
+    }
     const cell = pixelToCell(grid, pixel);
     return contains([...scene.origin, ...scene.size], cell) ? { cell } : undefined;
   }
@@ -218,14 +237,22 @@ function sceneContent(key, projectGrid, scene, renderer, hovered) {
         cells
           .filter((cell) => contains(area, cellToPixel(grid, cell)))
           .map((cell) => floorCorners(grid, cell));
-      const selection = selections.get(key);
       drawOutlines(context, "finding", floorsInView(flaggedCells));
-      if (selection) drawOutlines(context, "selected", floorsInView([selection.cell]));
-      if (hovered.cell) drawOutlines(context, "hovered", floorsInView([hovered.cell]));
+      /** @type {(kind: "selected" | "hovered", hit: SceneHit | undefined) => void} */
+      const outline = (kind, hit) => {
+        if (!hit) return;
+        const corners = floorCorners(grid, hit.cell).map((corner) =>
+          minus(corner, [0, hit.lift ?? 0]),
+        );
+        drawOutlines(context, "halo", [corners]);
+        drawOutlines(context, kind, [corners]);
+      };
+      outline("selected", selections.get(key));
+      outline("hovered", hovered.hit);
     },
     onHover(pixel) {
       const hit = pixel && hitAt(pixel);
-      hovered.cell = hit?.cell;
+      hovered.hit = hit;
       if (!hit) return "";
       return [hit.sprite, hit.layer, ...describeCell(scene, hit.cell)].filter(Boolean).join("\n");
     },
@@ -239,6 +266,20 @@ function sceneContent(key, projectGrid, scene, renderer, hovered) {
 }
 
 /**
+ * Returns how many pixels above its cell's floor a sprite lies. For a tall terrain, that is its top.
+ * @param {{ sprite: Sprite, cell: Cell, anchor: Pixel }} hit
+ * @param {Grid} grid
+ */
+function liftOf({ sprite, cell, anchor }, grid) {
+  const isTile = sprite.role === "tile";
+  // A dual-grid tile's anchor is on its cell's first corner.
+  const place = isTile && sprite.name.includes("#dual-") ? minus(cell, [0.5, 0.5]) : cell;
+  const [across, up] = minus(cellToPixel(grid, place), anchor);
+  const isOverCell = Math.abs(across) < 1 && up > 0;
+  return (isOverCell ? up : 0) + (isTile ? sprite.blocks * grid.block_px : 0);
+}
+
+/**
  * Creates the top of the side panel: the scene's name, whether it has errors, its size, and a link
  * to a PNG of it.
  * @param {Art} art
@@ -249,8 +290,7 @@ function sceneSummary(art, scene) {
   const details = dimText(
     `${scene.size.join("×")} cells${isTooLarge ? ", too many to draw here" : ""}. `,
   );
-  // The PNG exists only in a published build, whose folder is "", and only for themes.
-  if (!art.folder) {
+  if (scene.picture) {
     const theme = selectedTheme(art).is_channel ? art.themes[0] : selectedTheme(art);
     const href = art.urlOf(`${theme.name}/${scene.picture}`);
     details.append("See it as ", html("a", { href, target: "_blank" }, "one picture"), ".");

@@ -3,6 +3,7 @@
 // sprite stays still, and the grid and the neighbours move.
 
 import { boundingRect, expandRect } from "../shared/geometry.js";
+import { foldersAbove } from "../shared/text.js";
 import { selectedTheme } from "./controls.js";
 import { drawOutlines, drawSprite } from "./drawing.js";
 import {
@@ -18,12 +19,10 @@ import {
   times,
 } from "./geometry.js";
 import { ARROW_KEYS } from "./gestures.js";
-import { isInFolder, scopesOf } from "./settings-snippet.js";
-import { editedPlacement } from "./sprite-edits.js";
 
 /** @import { Cell } from "../shared/types.js" */
 /** @import { Art } from "./art.js" */
-/** @import { Grid, Placement, Sprite, ViewportContent } from "./types.js" */
+/** @import { Grid, Placement, PlacementEditor, Sprite, ViewportContent } from "./types.js" */
 
 /**
  * The direction from the sprite to each neighbour. The first two are behind it, and the last two
@@ -42,16 +41,16 @@ const GRID_MARGIN = 3;
 const ANCHOR_ARM = 10;
 
 /**
- * Returns the viewport content for a sprite. Dragging and the arrow keys move its anchor.
+ * Returns the viewport content for a sprite. With an editor, dragging and the arrow keys move its anchor.
  * @param {Art} art
  * @param {Sprite} sprite
  * @param {Sprite[]} neighbours One sprite for each of `NEIGHBOUR_DIRECTIONS`, or none.
- * @param {((edits: Partial<Placement>) => void) | undefined} edit Applies a change to the sprite.
- *   It is undefined if the sprite cannot be edited.
+ * @param {PlacementEditor} [editor]
  * @returns {ViewportContent}
  */
-export function spriteContent(art, sprite, neighbours, edit) {
+export function spriteContent(art, sprite, neighbours, editor) {
   const { grid } = art;
+  const placement = () => editor?.placement() ?? sprite;
   const pointsToShow = [...cornersOf(spriteBounds(sprite, sprite.anchor)), sprite.anchor];
   if (grid) {
     const floor = floorCorners(grid, [0, 0], plus(sprite.footprint, [1, 1]));
@@ -61,28 +60,30 @@ export function spriteContent(art, sprite, neighbours, edit) {
   /** @type {ViewportContent} */
   const content = {
     key: `sprite:${sprite.name}`,
-    label: "The sprite. The arrow keys move its anchor",
+    label: editor ? "The sprite. The arrow keys move its anchor" : "The sprite",
     bounds: expandRect(boundingRect(pointsToShow), 4),
     paint(context) {
-      if (grid) drawGrid(context, grid, editedPlacement(sprite));
-      drawNeighbour(context, art, sprite, neighbours, 0);
-      drawNeighbour(context, art, sprite, neighbours, 1);
+      const edited = { ...sprite, ...placement() };
+      if (grid) drawGrid(context, grid, placement());
+      drawNeighbour(context, art, edited, neighbours, 0);
+      drawNeighbour(context, art, edited, neighbours, 1);
       drawSprite(context, art, selectedTheme(art), sprite, sprite.anchor);
       // The neighbours in front are translucent, so that they do not hide the sprite.
       context.globalAlpha = 0.3;
-      drawNeighbour(context, art, sprite, neighbours, 2);
-      drawNeighbour(context, art, sprite, neighbours, 3);
+      drawNeighbour(context, art, edited, neighbours, 2);
+      drawNeighbour(context, art, edited, neighbours, 3);
       context.globalAlpha = 1;
     },
     paintGuides(context) {
       drawOutlines(context, "grid", [cornersOf([0, 0, ...sprite.size])]);
-      drawPlacement(context, grid, editedPlacement(sprite));
+      drawPlacement(context, grid, placement());
     },
   };
-  if (!edit) return content;
+  if (!editor) return content;
+  const { edit } = editor;
 
   content.startDrag = (start) => {
-    const { anchor } = editedPlacement(sprite);
+    const { anchor } = placement();
     return {
       move: (pixel) => edit({ anchor: plus(anchor, rounded(minus(pixel, start))) }),
       cancel: () => edit({ anchor }),
@@ -91,7 +92,7 @@ export function spriteContent(art, sprite, neighbours, edit) {
   content.onKey = ({ key }) => {
     const direction = ARROW_KEYS[key];
     if (!direction) return false;
-    edit({ anchor: plus(editedPlacement(sprite).anchor, direction) });
+    edit({ anchor: plus(placement().anchor, direction) });
     return true;
   };
   return content;
@@ -117,16 +118,16 @@ function drawGrid(context, grid, { anchor, footprint }) {
  * neighbour or no grid.
  * @param {CanvasRenderingContext2D} context
  * @param {Art} art
- * @param {Sprite} sprite
+ * @param {Sprite} sprite The sprite, with any edits to its placement.
  * @param {Sprite[]} neighbours
  * @param {number} side An index into `neighbours` and `NEIGHBOUR_DIRECTIONS`.
  */
 function drawNeighbour(context, art, sprite, neighbours, side) {
   let neighbour = neighbours[side];
   if (!neighbour || !art.grid) return;
-  const { anchor, footprint } = editedPlacement(sprite);
+  const { anchor, footprint } = sprite;
   // A copy of the sprite itself shows the user's edits too.
-  if (neighbour.name === sprite.name) neighbour = { ...sprite, anchor, footprint };
+  if (neighbour.name === sprite.name) neighbour = sprite;
   const [distanceX, distanceY] = times(plus(footprint, neighbour.footprint), 0.5);
   const [directionX, directionY] = NEIGHBOUR_DIRECTIONS[side];
   const offset = cellToPixel(art.grid, [directionX * distanceX, directionY * distanceY]);
@@ -140,14 +141,17 @@ function drawNeighbour(context, art, sprite, neighbours, side) {
  * @param {Grid | null} grid
  * @param {Placement} placement
  */
-function drawPlacement(context, grid, { anchor, footprint, blocks }) {
+function drawPlacement(context, grid, { anchor, footprint, blocks, box }) {
   context.save();
   context.translate(...anchor);
   if (grid) {
     const base = floorCorners(grid, [0, 0], footprint);
-    const top = base.map((corner) => minus(corner, [0, blocks * grid.block_px]));
-    const verticalEdges = base.map((corner, index) => [corner, top[index]]);
-    drawOutlines(context, "volume", [top, ...verticalEdges]);
+    const [x0, y0, x1, y1] = box ?? [0, 0, ...footprint];
+    const centre = times(minus([x0 + x1, y0 + y1], footprint), 0.5);
+    const ground = floorCorners(grid, centre, [x1 - x0, y1 - y0]);
+    const top = ground.map((corner) => minus(corner, [0, blocks * grid.block_px]));
+    const verticalEdges = ground.map((corner, index) => [corner, top[index]]);
+    drawOutlines(context, "volume", [ground, top, ...verticalEdges]);
     drawOutlines(context, "base", [base]);
   }
   const cross = crossLines([0, 0], (ANCHOR_ARM * devicePixelRatio) / context.getTransform().a);
@@ -169,13 +173,11 @@ export function chooseNeighbours({ sprites }, sprite, mode) {
   if (mode === "none") return [];
   if (mode === "folder") {
     const ownIndex = sprites.names.indexOf(sprite.name);
-    // The first scope is the sprite alone, and the rest are its folders.
-    for (const { prefix } of scopesOf(sprite).slice(1)) {
-      const others = sprites.findIndices(
-        (name, index) => index !== ownIndex && isInFolder(name, prefix),
-      );
+    for (const folder of foldersAbove(sprite.name)) {
+      // Names are in order, so the nearest ones are on either side of this one.
+      const nearby = [1, -1, 2, -2, 3, -3, 4, -4].map((step) => ownIndex + step);
+      const others = nearby.filter((index) => sprites.names[index]?.startsWith(folder));
       if (others.length === 0) continue;
-      others.sort((a, b) => Math.abs(a - ownIndex) - Math.abs(b - ownIndex));
       return NEIGHBOUR_DIRECTIONS.map((_, side) => sprites.at(others[side % others.length]));
     }
   }

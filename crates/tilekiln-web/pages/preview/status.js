@@ -37,10 +37,15 @@ export function showStatus({ run, status, art }, loadError) {
 
   const badge = byId("status");
   badge.className = worstLevel;
-  if (hasFailed) badge.textContent = isCheck ? "Check failed" : "Build failed";
+  const isEdit = run?.purpose === "edit";
+  if (isEdit) badge.textContent = fatalError ? "Stopped" : (totals[0] ?? "No faults");
+  else if (hasFailed) badge.textContent = isCheck ? "Check failed" : "Build failed";
   else badge.textContent = totals[0] ?? (isCheck ? "Checked" : "Built");
   byId("time").replaceChildren(runTimestamp(run));
-  document.title = `${hasFailed ? "Failed: " : ""}tilekiln preview`;
+  document.title = `${hasFailed ? "Failed: " : ""}tilekiln ${isEdit ? "edit" : "preview"}`;
+
+  // The editor has the report as a tab. A list that came and went with each edit would move the view.
+  if (isEdit && !fatalError) return byId("findings").replaceChildren();
 
   const sentences = [];
   if (fatalError) sentences.push("It could not run.");

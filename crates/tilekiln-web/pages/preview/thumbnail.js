@@ -98,3 +98,16 @@ function thumbnailBounds(sprites, base) {
   const anchorCorners = cornersOf([0, 0, 1, 1]);
   return boundingRect([...spriteCorners, ...base, ...anchorCorners].map(rounded));
 }
+
+/**
+ * Puts an element over a point of a thumbnail.
+ * @param {HTMLElement} picture A result of `thumbnail`.
+ * @param {Pixel} point The point, relative to the sprite's anchor.
+ * @param {HTMLElement} element
+ */
+export function placeOnThumbnail(picture, [x, y], element) {
+  const bounds = /** @type {SVGSVGElement} */ (picture.querySelector("svg")).viewBox.baseVal;
+  element.style.left = `${(100 * (x - bounds.x)) / bounds.width}%`;
+  element.style.top = `${(100 * (y - bounds.y)) / bounds.height}%`;
+  picture.append(element);
+}

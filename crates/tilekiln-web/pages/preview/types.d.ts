@@ -2,7 +2,8 @@
 // their field names must match the Rust code. The rest are used only between the preview's own
 // modules.
 
-import type { Cell, Level, Pair, Pixel, Rect } from "../shared/types.js";
+import type { Cell, Child, Level, Pair, Pixel, Rect } from "../shared/types.js";
+import type { Art } from "./art.js";
 
 /** The index of a terrain in `Tiling.terrains`. */
 export type TerrainId = number;
@@ -69,15 +70,11 @@ export interface SpriteTable {
   numbers: number[];
   /** The animation of each animated tile, by sprite index. */
   clips: Record<number, Clip>;
-  /** The escaped form of each name that contains glob characters, by sprite index. */
-  globs: Record<number, string>;
 }
 
 /** One decoded row of the `SpriteTable`. */
 export interface Sprite {
   name: string;
-  /** The name with any glob characters escaped, for use in the settings file. */
-  glob: string;
   role: "still" | "frame" | "copy" | "tile";
   /** The index of the atlas page that holds the sprite. */
   page: number;
@@ -182,8 +179,8 @@ export interface Scene {
   /** The scene's own grid. It is null if that is the project's. */
   grid: Grid | null;
   layers: [name: string, isHidden: boolean][];
-  /** The path of a PNG of the whole scene, relative to a theme's folder. */
-  picture: string;
+  /** The path of a PNG of the whole scene, relative to a theme's folder, if the build wrote one. */
+  picture: string | null;
   drawing: {
     /**
      * The scene's pixel bounds are cut into squares of `side` pixels. `contents` has the data file
@@ -299,8 +296,34 @@ export interface DragHandler {
   cancel?(): void;
 }
 
-/** The settings that place a sprite on the grid, which the user can edit in the sprite view. */
-export type Placement = Pick<Sprite, "anchor" | "footprint" | "blocks">;
+/** The settings that place a sprite on the grid. */
+export interface Placement extends Pick<Sprite, "anchor" | "footprint" | "blocks"> {
+  /** The ground that the sprite takes, in cells from its footprint's top corner. */
+  box?: [x0: number, y0: number, x1: number, y1: number];
+}
+
+/** The editor's side of the sprite view. */
+export interface PlacementEditor {
+  /** Returns the sprite's placement, with the edits that are not saved yet. */
+  placement(): Placement;
+  edit(edits: Partial<Placement>): void;
+  /** The controls for the side panel. */
+  elements: Child[];
+}
+
+/** Creates the elements of a view. `name` is what follows the view's own name in the URL fragment. */
+export type View = (art: Art | undefined, name: string) => Child[];
+
+/** What the preview or the editor puts in the frame that they share. */
+export interface AppOptions {
+  /** Returns the titles of the tabs. A tab opens the view that has its title in lower case. */
+  tabs(art: Art | undefined, currentView: string): string[];
+  /** Views that are added to the preview's, or take their place. */
+  views?: Record<string, View>;
+  /** Returns the view to open if the URL names none, or undefined to let the art decide. */
+  firstView?(): string | undefined;
+  onRender?(): void;
+}
 
 /** The value and the visible text of one option in a drop-down menu. */
 export type MenuOption = [value: string, text: string];

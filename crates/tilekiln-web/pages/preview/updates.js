@@ -17,6 +17,44 @@ export function rerender() {
   renderPage();
 }
 
+/** Whether a mouse button or a finger is down, and whether a field has text that is not saved yet. */
+const busy = { isPressing: false, isTyping: false };
+
+/** @type {(() => void)[]} */
+let waiting = [];
+
+/**
+ * Notes what the user is doing whenever one of these events occurs.
+ * @param {string[]} types
+ * @param {(event: any) => Partial<typeof busy>} read
+ */
+function track(types, read) {
+  /** @param {Event} event */
+  function note(event) {
+    Object.assign(busy, read(event));
+    if (busy.isPressing || busy.isTyping) return;
+    // The delay lets the click that follows a release reach its element.
+    for (const resume of waiting) setTimeout(resume);
+    waiting = [];
+  }
+  for (const type of types) addEventListener(type, note, { capture: true });
+}
+
+track(["pointerdown", "pointermove", "pointerup", "pointercancel"], ({ buttons }) => ({
+  isPressing: buttons > 0,
+}));
+track(["input"], ({ target }) => ({ isTyping: "savesOnChange" in target.dataset }));
+track(["focusout"], () => ({ isTyping: false }));
+// No pointerup event arrives once a menu is open.
+track(["change", "contextmenu"], () => ({ isPressing: false, isTyping: false }));
+
+/** Waits until a re-render would interrupt no drag, click or typing. */
+export async function userPause() {
+  while (busy.isPressing || busy.isTyping) {
+    await new Promise((resolve) => waiting.push(() => resolve(undefined)));
+  }
+}
+
 /**
  * Maps an element to the function that redraws it. An entry is dropped once its element has left
  * the document.

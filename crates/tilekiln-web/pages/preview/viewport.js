@@ -37,11 +37,6 @@ export function forgetViewports() {
   activeViewports = [];
 }
 
-/** Tests whether a mouse button or a finger is down in any viewport. */
-export function isAnyPointerDown() {
-  return activeViewports.some(({ pointers }) => pointers.size > 0);
-}
-
 function repaintAllGuides() {
   for (const viewport of activeViewports) viewport.paintGuides();
 }

@@ -1,21 +1,29 @@
 // The main list of the report: a section for each group of findings that share a cause, with a card
 // for each finding.
 
-import { copyableText, dimText, div, html, withInlineCode } from "../shared/elements.js";
+import { dimText, div, html, withInlineCode } from "../shared/elements.js";
 import { collapsible, paginate } from "../shared/lists.js";
 import { LEVEL_NOUNS, pluralize } from "../shared/text.js";
-import { readJsonBlock } from "./data.js";
 import { spriteFigure } from "./figure.js";
 import { folderLabel, folderOf } from "./filters.js";
 import { sightlineFigure } from "./sightline.js";
 
-/** @import { Figure, Finding, FindingGroup, Listing } from "./types.js" */
+/** @import { Finding, FindingGroup, ReportSource } from "./types.js" */
 
 /**
  * How many cards a section shows at first. Findings with a known common cause look alike, so fewer
  * are needed.
  */
 const INITIAL_CARDS = { knownCause: 2, unknownCause: 6 };
+/** The title of each kind of remedy. */
+const REMEDY_TITLES = {
+  tile: "If that is so, give [grid] this tile",
+  sections: "If that is so, add this to the settings",
+  waiver: "To leave this art unchecked, add this to the settings",
+  fix: "To have the art moved or padded",
+  accept: "If that is meant, accept them all",
+};
+
 /** A section names this many of its folders, and only counts the rest. */
 const MAX_NAMED_FOLDERS = 3;
 
@@ -24,9 +32,10 @@ const MAX_NAMED_FOLDERS = 3;
  * and its findings.
  * @param {FindingGroup} group
  * @param {Finding[]} findings The group's findings that pass the filters.
- * @param {Listing} listing
+ * @param {ReportSource} source
  */
-export function groupSection(group, findings, { explanations }) {
+export function groupSection(group, findings, source) {
+  const { explanations } = source.listing;
   const rules = [...new Set(group.findings.map(({ rule }) => rule))];
   const key = group.title ?? `${group.level} ${rules[0]}`;
   const hasKnownCause = Boolean(group.title);
@@ -42,11 +51,11 @@ export function groupSection(group, findings, { explanations }) {
     dimText(`In ${describeFolders(findings)}`),
   );
 
-  for (const [index, [advice, text]] of group.remedies.entries()) {
-    // A settings snippet starts with a TOML header. It starts collapsed unless the cause is known.
-    const startsOpen = hasKnownCause || !text.startsWith("[");
-    const content = () => [copyableText(`${index}:${key}`, text)];
-    section.append(collapsible(`remedy:${index}:${key}`, advice, content, startsOpen));
+  for (const remedy of group.remedies) {
+    const remedyKey = `${remedy.kind}:${key}`;
+    const content = () => [keysOf(remedy.text), source.remedyControls(remedyKey, remedy)];
+    const title = REMEDY_TITLES[remedy.kind];
+    section.append(collapsible(`remedy:${remedyKey}`, title, content, remedy.kind !== "waiver"));
   }
   for (const rule of rules) {
     const content = () =>
@@ -59,7 +68,8 @@ export function groupSection(group, findings, { explanations }) {
   const moreButton = paginate(
     { key, container: cards, initialCount, step: 20 },
     findings,
-    findingCard,
+    (finding) =>
+      findingCard(finding, source, !group.remedies.some(({ kind }) => kind === "accept")),
   );
   section.append(cards, moreButton);
 
@@ -91,31 +101,33 @@ function describeFolders(findings) {
 }
 
 /**
+ * Names the keys in a long block of settings, where the list of sprites would push them out of sight.
+ * @param {string} settings
+ */
+function keysOf(settings) {
+  if (!settings.includes("sprites = [\n")) return "";
+  const keys = new Set(settings.match(/^(?!sprites )\w+ = .*/gm));
+  return dimText(...withInlineCode(`It sets ${[...keys].map((key) => `\`${key}\``).join(", ")}.`));
+}
+
+/**
  * Creates the card for one finding: its file, its message, its figure and how to fix it.
  * @param {Finding} finding
+ * @param {ReportSource} source
+ * @param {boolean} offersAccept False if the finding's whole group is accepted at once.
  */
-function findingCard({ place: index, file, line, message, help, command }) {
+function findingCard(finding, source, offersAccept) {
+  const { file, line, message, help, accept } = finding;
+  const figure = source.figureOf(finding);
   return html(
     "article",
     { className: "stack" },
     html("h3", {}, line === null ? file : `${file}:${line}`),
     html("p", {}, ...withInlineCode(`${message}.`)),
-    findingFigure(index),
+    figure && "art" in figure ? spriteFigure(figure.art) : "",
+    figure && "sightline" in figure ? sightlineFigure(figure.sightline) : "",
     html("p", { className: "help" }, ...withInlineCode(help)),
-    command ? copyableText(command, command) : "",
+    accept && offersAccept ? source.remedyControls(accept.text, accept) : "",
+    source.findingControls?.(finding) ?? "",
   );
-}
-
-/**
- * Creates the figure of the finding with this index, or returns "" if it has none.
- * @param {number} index
- */
-function findingFigure(index) {
-  // The figures are at the end of the file, and may be half read while the page loads. The report
-  // is rendered again once it has loaded.
-  if (document.readyState === "loading") return "";
-  /** @type {Figure | undefined} */
-  const figure = readJsonBlock(`figure-${index}`);
-  if (!figure) return "";
-  return "art" in figure ? spriteFigure(figure.art) : sightlineFigure(figure.sightline);
 }

@@ -1,28 +1,30 @@
 // The entry point of the report. The report's data is embedded in its HTML file, so the page shows
 // a new run of tilekiln by reloading itself.
 
-import { byId, dimText, div, html, searchBox, withInlineCode } from "../shared/elements.js";
-import { paginate } from "../shared/lists.js";
+import { byId, copyableText } from "../shared/elements.js";
 import { pollRuns, runTimestamp } from "../shared/runs.js";
-import { preservingUiState, restoreUiState, saveUiState, uiState } from "../shared/ui-state.js";
+import { restoreUiState, saveUiState, uiState } from "../shared/ui-state.js";
 import { readJsonBlock } from "./data.js";
-import { filters, findingFilter } from "./filters.js";
-import { groupSection } from "./findings.js";
-import { clearFilterButtons, overviewTables } from "./overview.js";
-import { spriteLists } from "./sprites.js";
+import { filters } from "./filters.js";
+import { reportBody } from "./view.js";
 
 /** @import { Run, UiState } from "../shared/types.js" */
-/** @import { Listing, UnverifiedSprites } from "./types.js" */
+/** @import { ReportSource } from "./types.js" */
 
-/** @type {Listing} */
-const listing = readJsonBlock("listing");
 const originalHeadline = byId("headline").textContent;
-const activeFilterBar = div("bar");
+
 /**
- * The sprite lists are at the end of the file, so they are undefined until the page has loaded.
- * @type {UnverifiedSprites | undefined}
+ * The figures and the sprite lists are at the end of the file, and may be half read while the page
+ * loads. So they are shown only once it has loaded.
+ * @type {ReportSource}
  */
-let unverifiedSprites;
+const source = {
+  listing: readJsonBlock("listing"),
+  sprites: undefined,
+  figureOf: ({ place }) => source.sprites && readJsonBlock(`figure-${place}`),
+  remedyControls: (key, { text }) => copyableText(key, text),
+};
+
 /**
  * The state that the page saved in the browser's history just before it reloaded itself. `place` is
  * its UI state, and `scroll` is the window's vertical scroll position.
@@ -32,32 +34,6 @@ const beforeReload = history.state ?? {};
 /** The content hash of the report that is on screen, once it is known. */
 let version = beforeReload.version;
 
-/** Rebuilds every part of the page that depends on the filters. */
-function render() {
-  const passesFilters = findingFilter();
-  const matches = listing.entries
-    .map((group) => ({ group, findings: group.findings.filter(passesFilters) }))
-    .filter(({ findings }) => findings.length > 0);
-  const isAllFilteredOut = matches.length === 0 && listing.entries.length > 0;
-
-  preservingUiState(() => {
-    byId("overview").replaceChildren(...overviewTables(listing, render));
-    activeFilterBar.replaceChildren(...clearFilterButtons(render));
-    const sections = div("stack");
-    const moreButton = paginate(
-      { key: "entries", container: sections, initialCount: 12 },
-      matches,
-      ({ group, findings }) => groupSection(group, findings, listing),
-    );
-    byId("entries").replaceChildren(
-      sections,
-      moreButton,
-      isAllFilteredOut ? dimText("No finding matches.") : "",
-    );
-    byId("art").replaceChildren(...(unverifiedSprites ? spriteLists(unverifiedSprites) : []));
-  });
-}
-
 /**
  * Reloads the page if the run wrote a different report. Otherwise it shows the run's time, and its
  * error if it has one. It always returns true, which tells `pollRuns` that the run was handled.
@@ -65,24 +41,32 @@ function render() {
  */
 function showRun(run) {
   if (run?.versions?.report) {
-    // A newly opened page does not know its own hash, so it checks whether the run came after it
-    // was opened.
-    const isOutdated = version ? version !== run.versions.report : run.at > performance.timeOrigin;
+    // A newly opened page does not know its own hash. One from the disk is as new as its opening,
+    // but one from a server may have come out of the browser's cache.
+    const mayBeOld = run.at > performance.timeOrigin || location.protocol !== "file:";
+    const isOutdated = version ? version !== run.versions.report : mayBeOld;
     version = run.versions.report;
     if (isOutdated) {
       saveUiState();
-      history.replaceState({ version, place: uiState, filters, scroll: scrollY }, "");
+      // The hash in the address keeps a server from answering that the page has not changed.
+      const address = location.protocol === "file:" ? location.href : `?${version}`;
+      history.replaceState({ version, place: uiState, filters, scroll: scrollY }, "", address);
       location.reload();
       return true;
     }
   }
-  const error = run?.error;
+  // A report that was written for a run that failed has that run's error, and nothing else.
+  const ownError = readJsonBlock("error");
+  const error = run?.error ?? ownError;
   const headline = error ? "The latest run failed" : originalHeadline;
   byId("headline").textContent = headline;
   document.title = `tilekiln: ${headline}`;
   byId("time").replaceChildren(runTimestamp(run));
   byId("failure").hidden = !error;
-  byId("failure").textContent = error ? `${error}\n\nWhat follows is from an earlier run.` : "";
+  byId("failure").textContent = ownError
+    ? error
+    : `${error}\n\nWhat follows is from an earlier run.`;
+  byId("results").hidden = Boolean(ownError);
   byId("results").classList.toggle("stale", Boolean(error));
   return true;
 }
@@ -92,19 +76,12 @@ Object.assign(filters, beforeReload.filters);
 Object.assign(uiState, beforeReload.place, { scrolls: {} });
 const focusBeforeReload = uiState.focus;
 
-const search = searchBox("Search files, sprites and messages", filters.search, (text) => {
-  filters.search = text;
-  render();
-});
-byId("filters").append(search, activeFilterBar);
-for (const note of listing.notes) {
-  byId("notes").append(html("p", { className: "advice" }, ...withInlineCode(note)));
-}
-render();
+const body = reportBody(source);
+byId("results").append(...body.elements);
 
 addEventListener("DOMContentLoaded", () => {
-  unverifiedSprites = readJsonBlock("sprites");
-  render();
+  source.sprites = readJsonBlock("sprites");
+  body.update();
   if (beforeReload.place) {
     uiState.scrolls = beforeReload.place.scrolls;
     uiState.focus = focusBeforeReload;
@@ -112,5 +89,5 @@ addEventListener("DOMContentLoaded", () => {
     scrollTo(0, beforeReload.scroll ?? 0);
     history.replaceState({ version }, "");
   }
+  pollRuns(showRun);
 });
-pollRuns(showRun);

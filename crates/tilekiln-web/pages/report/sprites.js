@@ -1,20 +1,22 @@
 // The lists at the end of the report. They name the sprites that have no finding, but whose
 // alignment the checks could not verify either.
 
-import { copyableText, dimText, html, withInlineCode } from "../shared/elements.js";
+import { dimText, html, withInlineCode } from "../shared/elements.js";
 import { collapsible, paginate } from "../shared/lists.js";
 import { searchMatcher } from "../shared/text.js";
 import { filters } from "./filters.js";
 
-/** @import { UnverifiedSprites } from "./types.js" */
+/** @import { ReportSource, UnverifiedSprites } from "./types.js" */
 
 const NAMES_PER_PAGE = 300;
 
 /**
  * Creates a collapsible list for each category that has a sprite matching the search.
- * @param {UnverifiedSprites} sprites
+ * @param {ReportSource} source
  */
-export function spriteLists({ unguarded, guarded, unaccepted }) {
+export function spriteLists(source) {
+  if (!source.sprites) return [];
+  const { unguarded, guarded, unaccepted } = source.sprites;
   const matchesSearch = searchMatcher(filters.search);
   const notJudged = "Their pixels can't prove their alignment, as with props and characters.";
   return [
@@ -22,7 +24,7 @@ export function spriteLists({ unguarded, guarded, unaccepted }) {
       "Not accepted yet",
       "The lock does not guard these as they are now.",
       unaccepted.filter(([name]) => matchesSearch(name)),
-      unacceptedItem,
+      (sprite) => unacceptedItem(sprite, source),
     ),
     ...spriteList(
       "Not judged, and unguarded",
@@ -45,12 +47,13 @@ function nameItem(name) {
 }
 
 /**
- * Creates the list item for a new or redrawn sprite, with the command that accepts it.
+ * Creates the list item for a new or redrawn sprite, with the way to accept it.
  * @param {UnverifiedSprites["unaccepted"][number]} sprite
+ * @param {ReportSource} source
  */
-function unacceptedItem([name, isNew, command]) {
+function unacceptedItem([name, isNew, accept], source) {
   const text = `${name} is ${isNew ? "new" : "redrawn"}`;
-  return html("li", {}, text, copyableText(`unaccepted:${name}`, command));
+  return html("li", {}, text, source.remedyControls(`unaccepted:${accept.text}`, accept));
 }
 
 /**

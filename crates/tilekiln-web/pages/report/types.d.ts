@@ -1,7 +1,7 @@
 // The JSON data that tilekiln embeds in the report. The field names must match the Rust structs
 // that are serialized to it.
 
-import type { Cell, Level, Pair, Pixel, Rect } from "../shared/types.js";
+import type { Cell, Child, Level, Pair, Pixel, Rect } from "../shared/types.js";
 
 /** The main content of the report. */
 export interface Listing {
@@ -30,9 +30,26 @@ export interface FindingGroup {
   title: string | null;
   /** The total number of findings. `findings` has fewer if the report reached its size limit. */
   count: number;
-  /** Ways to fix the whole group, each with a command or a settings snippet to copy. */
-  remedies: [advice: string, text: string][];
+  /** Ways to clear the whole group. */
+  remedies: Remedy[];
   findings: Finding[];
+}
+
+/** A way to clear findings. Its text is some settings, or for "fix" and "accept" a command. */
+export type Remedy =
+  | { kind: "tile" | "sections" | "waiver" | "fix"; text: string }
+  | { kind: "accept"; text: string; sprites: string[]; theme: string | null };
+
+/** All that a report shows, and how it offers remedies: as text to copy, or as buttons. */
+export interface ReportSource {
+  listing: Listing;
+  /** It is undefined until it has loaded. */
+  sprites: UnverifiedSprites | undefined;
+  figureOf(finding: Finding): Figure | undefined;
+  /** `key` identifies the result across re-renders. */
+  remedyControls(key: string, remedy: Remedy): Child;
+  /** Creates any further controls for one finding. */
+  findingControls?(finding: Finding): Child;
 }
 
 /** One problem that a check found. */
@@ -46,8 +63,10 @@ export interface Finding {
   sprite: string | null;
   message: string;
   help: string;
-  /** A shell command that resolves this finding. */
-  command: string | null;
+  /** How to accept the art, if that clears the finding. */
+  accept: Remedy | null;
+  /** Whether `fix` would mend the file. */
+  is_mendable: boolean;
 }
 
 /** The sprites whose alignment the checks did not verify. */
@@ -57,9 +76,9 @@ export interface UnverifiedSprites {
   /** Sprites that cannot be checked from their pixels, but whose position the lock file records. */
   guarded: string[];
   /**
-   * Sprites that were added or redrawn since `tilekiln accept`, with the command to accept each.
+   * Sprites that were added or redrawn since `tilekiln accept`, with how to accept each.
    */
-  unaccepted: [name: string, isNew: boolean, command: string][];
+  unaccepted: [name: string, isNew: boolean, accept: Remedy][];
 }
 
 /** The illustration of a finding. */

@@ -3,6 +3,8 @@
 /** The word that the pages use for a finding of each severity level. */
 export const LEVEL_NOUNS = { error: "error", warn: "warning", note: "note" };
 
+const IMAGE_EXTENSION = /\.(png|jpe?g|gif|webp|bmp|tga|qoi|ase|aseprite)$/;
+
 /**
  * Formats a count with its noun, such as "1 error" or "1,200 errors".
  * @param {number} count
@@ -19,6 +21,17 @@ export function pluralize(count, noun) {
  * @returns {(text: string) => boolean}
  */
 export function searchMatcher(search) {
-  const words = search.normalize().toLowerCase().split(" ").filter(Boolean);
+  const typed = search.normalize().toLowerCase().split(" ").filter(Boolean);
+  // A sprite's name lacks its file's extension.
+  const words = typed.map((word) => word.replace(IMAGE_EXTENSION, ""));
   return (text) => words.every((word) => text.toLowerCase().includes(word));
+}
+
+/**
+ * Returns the folders that hold a name, with the nearest first: "a/b/", "a/" and "" for "a/b/c".
+ * @param {string} name
+ */
+export function foldersAbove(name) {
+  const slashes = [...name.matchAll(/\//g)];
+  return ["", ...slashes.map(({ index }) => name.slice(0, index + 1))].reverse();
 }

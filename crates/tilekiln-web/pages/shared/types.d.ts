@@ -18,15 +18,15 @@ export type Child = Node | string;
 export interface Run {
   /** The time of the run, in milliseconds since 1970. */
   at: number;
-  /** The command that was run. After "watch", another build follows at the next save. */
-  purpose: "check" | "build" | "watch";
-  error?: string;
+  /** The command that was run. After "watch" and "edit", another build follows at the next save. */
+  purpose: "check" | "build" | "watch" | "edit";
+  error?: string | null;
   /**
    * The content hash of each output file that the pages load, or null if the file does not exist.
    * `report` is the report itself, `status` holds the preview's findings, `data` holds the
    * published art, and `draft` holds the art of a build that failed its checks.
    */
-  versions?: Record<"report" | "status" | "data" | "draft", string | null>;
+  versions?: Partial<Record<"report" | "status" | "data" | "draft", string | null>> | null;
 }
 
 /** The UI state that must survive a re-render, stored under each element's key. */
@@ -37,6 +37,6 @@ export interface UiState {
   lengths: Record<string, number>;
   /** The scroll position of each element that has been scrolled. */
   scrolls: Record<string, Pair>;
-  /** The focused element, and its text selection if it is a search box. */
+  /** The focused element, and its text selection if it is a text field. */
   focus?: { key: string; selection?: [start: number | null, end: number | null] };
 }

@@ -30,10 +30,10 @@ export function saveUiState() {
       uiState.scrolls[key] = [element.scrollLeft, element.scrollTop];
     }
     if (element === document.activeElement) {
-      const isSearchBox = element instanceof HTMLInputElement && element.type === "search";
+      const hasCaret = element instanceof HTMLInputElement && element.selectionStart !== null;
       uiState.focus = {
         key,
-        selection: isSearchBox ? [element.selectionStart, element.selectionEnd] : undefined,
+        selection: hasCaret ? [element.selectionStart, element.selectionEnd] : undefined,
       };
     }
   }

@@ -38,7 +38,12 @@ pub fn picture(map: &Map, atlas: &Atlas) -> Result<OutputFile> {
 
 /// Builds the board's scene (the data from which the preview shows it), and writes the scene's
 /// files to the staging folder.
-pub fn scene<'a>(map: &'a Map, stacks: &'a Stacks, atlas: &Atlas<'a>) -> Result<Scene<'a>> {
+pub fn scene<'a>(
+    map: &'a Map,
+    stacks: &'a Stacks,
+    atlas: &Atlas<'a>,
+    has_picture: bool,
+) -> Result<Scene<'a>> {
     let manifest = atlas.manifest;
     let board = &manifest.boards[&map.name];
     let sprites = manifest.drawn_board(board);
@@ -67,7 +72,7 @@ pub fn scene<'a>(map: &'a Map, stacks: &'a Stacks, atlas: &Atlas<'a>) -> Result<
         size: map.size(),
         grid: None,
         layers: Vec::new(),
-        picture: picture_path(map),
+        picture: has_picture.then(|| picture_path(map)),
         drawing: Drawing::of(atlas, key, ids, board.bounds, || Ok(placed))?,
         board: Some(BoardCells {
             cap: map.max_occlusion,

@@ -72,7 +72,7 @@ impl<'a> MapDrawer<'a> {
 
     /// Builds the map's scene for the preview, and stages the files that it is drawn from. The
     /// scene includes hidden layers.
-    pub fn scene(&self, atlas: &Atlas) -> Result<Scene<'a>> {
+    pub fn scene(&self, atlas: &Atlas, has_picture: bool) -> Result<Scene<'a>> {
         let (manifest, without_cells) = (atlas.manifest, &self.layers.without_cells);
         let place_sprites = || {
             let sprites = self.with_cells()?.sprites_where(manifest, Duration::ZERO, |_| true);
@@ -97,7 +97,7 @@ impl<'a> MapDrawer<'a> {
                 .iter()
                 .map(|layer| (layer.name.clone(), layer.hidden))
                 .collect(),
-            picture: self.picture_path(),
+            picture: has_picture.then(|| self.picture_path()),
             drawing: Drawing::of(atlas, self.key, sprites, floor, place_sprites)?,
             board: None,
             faults: Faults::default(),

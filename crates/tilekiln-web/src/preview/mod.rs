@@ -41,14 +41,18 @@ const SANDBOX: MapSize = MapSize::new(12, 12);
 
 const SCRIPT: &str = include_str!("../../pages/bundle/preview.js");
 
-/// Stages the page, and the status file with the report's counts and its most severe findings.
-pub fn status(report: &Report, staging: &Staging) -> Result<[OutputFile; 2]> {
+pub fn page(staging: &Staging) -> Result<OutputFile> {
     let page = Page {
         title: "tilekiln preview",
         style: include_str!("../../pages/preview/style.css"),
         body: include_str!("../../pages/preview/body.html"),
         script: SCRIPT,
     };
+    staging.put_file(PAGE, page.html().as_bytes())
+}
+
+/// Stages the status file, with the report's counts and its most severe findings.
+pub fn status(report: &Report, staging: &Staging) -> Result<OutputFile> {
     let mut findings = Vec::from_iter(&report.findings);
     findings.sort_by_key(|finding| Reverse(finding.level));
     let mut counts = BTreeMap::<_, usize>::new();
@@ -57,32 +61,29 @@ pub fn status(report: &Report, staging: &Staging) -> Result<[OutputFile; 2]> {
     }
     findings.truncate(MAX_FINDINGS);
     let status = json!({"counts": counts, "findings": findings});
-    Ok([
-        staging.put_file(PAGE, page.html().as_bytes())?,
-        staging.put_file(STATUS, &data_script(&status))?,
-    ])
+    staging.put_file(STATUS, &data_script(&status))
 }
 
 /// Stages the preview's data file, and the files that maps and boards are drawn from. `atlases`
-/// must hold an atlas for each theme. If the report has no errors, each map and board also gets a
+/// must hold an atlas for each theme. If `with_pictures` is set, each map and board also gets a
 /// whole picture in each theme.
-pub fn art(atlases: &[Atlas], report: &Report) -> Result<Vec<OutputFile>> {
+pub fn art(atlases: &[Atlas], report: &Report, with_pictures: bool) -> Result<Vec<OutputFile>> {
     let first = &atlases[0];
-    let atlases_to_draw = if report.has_errors() { &[] } else { atlases };
+    let atlases_to_draw = if with_pictures { atlases } else { &[] };
     let (mut files, mut scenes) = (Vec::new(), Vec::new());
     for (map, layers) in named_maps(first.context.catalog) {
         let drawer = MapDrawer::new(map, layers, first.context);
         for atlas in atlases_to_draw {
             files.push(drawer.picture(atlas)?);
         }
-        scenes.push(drawer.scene(first)?);
+        scenes.push(drawer.scene(first, with_pictures)?);
     }
     for map in &first.context.catalog.maps {
         let MapContent::Stacks(stacks) = &map.content else { continue };
         for atlas in atlases_to_draw {
             files.push(board::picture(map, atlas)?);
         }
-        scenes.push(board::scene(map, stacks, first)?);
+        scenes.push(board::scene(map, stacks, first, with_pictures)?);
     }
     files.extend(data(first.context, scenes, report, first.renderer.staging)?);
     Ok(files)

@@ -35,8 +35,8 @@ pub struct Scene<'a> {
     pub grid: Option<serde_json::Value>,
     /// Each layer's name, and whether the layer is hidden.
     pub layers: Vec<(String, bool)>,
-    /// The path of the whole scene's picture, relative to a theme's folder.
-    pub picture: String,
+    /// The path of the whole scene's picture, relative to a theme's folder, if it has one.
+    pub picture: Option<String>,
     pub drawing: Drawing,
     /// The cells of a board, or `None` for a map from an editor.
     pub board: Option<BoardCells<'a>>,

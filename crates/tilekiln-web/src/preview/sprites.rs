@@ -8,7 +8,6 @@ use tilekiln_atlas::bake::Source;
 use tilekiln_core::names::natural_sort_key;
 use tilekiln_export::ExportContext;
 use tilekiln_model::base::{Base, BaseMode};
-use tilekiln_model::config::writing::literal;
 use tilekiln_runtime::manifest::Animation;
 use tilekiln_runtime::{Manifest, Size};
 
@@ -21,9 +20,6 @@ pub struct Sprites<'a> {
     numbers: Vec<i32>,
     /// The animation of each animated tile, by sprite index.
     clips: BTreeMap<usize, &'a Animation>,
-    /// The escaped form, for use in the settings, of each name that contains glob characters, by
-    /// sprite index.
-    globs: BTreeMap<usize, String>,
 }
 
 /// What a sprite is used as. The order must match `ROLES` in `pages/preview/art.js`.
@@ -71,10 +67,6 @@ impl<'a> Sprites<'a> {
             sprites.names.push(name);
             if let Some(clip) = sprite.animation.as_deref() {
                 sprites.clips.insert(index, clip);
-            }
-            let glob = literal(name);
-            if glob != name {
-                sprites.globs.insert(index, glob);
             }
         }
         sprites

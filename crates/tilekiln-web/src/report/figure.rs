@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
 use tilekiln_atlas::render::encode_png;
-use tilekiln_check::{BaseAnalysis, CheckContext, Checked, InspectedDrawing, Move};
+use tilekiln_check::{BaseAnalysis, CheckContext, Checked, InspectedDrawing, Move, Role};
 use tilekiln_core::diagnostic::Subject;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::{Finding, Rule};
@@ -16,7 +16,7 @@ use tilekiln_core::sightline::Sightline;
 use tilekiln_core::store::Pixels;
 use tilekiln_model::base::{Base, BaseDetection};
 use tilekiln_model::catalog::Drawing;
-use tilekiln_model::terrain::Misfit;
+use tilekiln_model::terrain::{Misfit, TileMask, Tileset};
 use tilekiln_runtime::space::Canvas;
 use tilekiln_runtime::{CanvasPoint, CanvasRect, Heights, Offset, Size};
 
@@ -109,10 +109,10 @@ fn marked_art(finding: &Finding, subject: InspectedDrawing, pixels: &Pixels) -> 
         return moved_art(moved, pixels);
     }
     let picture = pixels.get(&subject.drawing.art)?;
-    let analysis = match subject.base() {
-        Some(analysis) if finding.rule != Rule::TerrainSeam => analysis,
-        _ => return Ok(Art::of(&picture)),
-    };
+    if finding.rule == Rule::TerrainSeam {
+        return Ok(seam_art(&picture, subject));
+    }
+    let Some(analysis) = subject.base() else { return Ok(Art::of(&picture)) };
     // A terrain's base is measured on its fill tile (with terrain on every side), so that tile is
     // shown instead of the whole sheet.
     let fill = analysis.sheet.map(|sheet| sheet.fill(&picture));
@@ -127,6 +127,22 @@ fn marked_art(finding: &Finding, subject: InspectedDrawing, pixels: &Pixels) -> 
     });
     let slip = ends.filter(|(from, to)| from != to).map(|(from, to)| Slip::new(shown, from, to));
     Ok(Art { expected: Some(expected), found, slip, ..Art::of(shown) })
+}
+
+/// Builds the figure of the tile in which two quarters of a `sheet` leave a hole, with the hole marked.
+fn seam_art(sheet: &Picture, subject: InspectedDrawing) -> Art {
+    let seam = subject.inspection.and_then(|inspection| {
+        let (_, seam) =
+            inspection.seams.iter().find(|(drawing, _)| ptr::eq(*drawing, subject.drawing))?;
+        let Role::Sheet(_, layout) = inspection.role else { return None };
+        Some((seam, TileMask::all().nth(seam.tile)?, Tileset::new(layout, sheet, |_, art| art)))
+    });
+    let Some((seam, tile, tileset)) = seam else { return Art::of(sheet) };
+    let legend = "the hole, in a tile that is made from the sheet";
+    Art {
+        found: Some(Mark { tips: corners(seam.hole.grown(1)), anchor: None, legend }),
+        ..Art::of(&tileset.tile(tile))
+    }
 }
 
 /// Builds the figure of a slope, with the surface that the settings say and the one that is drawn.
@@ -203,9 +219,14 @@ impl Image {
         });
         Self {
             rect: CanvasRect::new(origin, Size::new(scaled.width * step, scaled.height * step)),
-            url: format!("data:image/png;base64,{}", STANDARD.encode(encode_png(&sampled))),
+            url: data_url(&sampled),
         }
     }
+}
+
+/// Encodes pixels as a PNG in a URL.
+pub fn data_url(pixels: &Raster<Canvas>) -> String {
+    format!("data:image/png;base64,{}", STANDARD.encode(encode_png(pixels)))
 }
 
 impl Slip {

@@ -6,23 +6,27 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tilekiln_check::{Cause, Checked, Setting, unaccepted_drawings};
+use tilekiln_check::{Cause, Checked, Inspection, Setting, unaccepted_drawings};
 use tilekiln_core::finding::{Finding, Level, Rule};
 use tilekiln_core::names::folder_of;
 use tilekiln_core::tally::grouped;
 use tilekiln_core::wording::one_line;
+use tilekiln_model::catalog::Drawing;
 use tilekiln_model::commands::Commands;
+use tilekiln_model::config::{DEFAULT_THEME, Settings};
 use tilekiln_runtime::Cell;
+
+use crate::page::json;
 
 /// Once the listed findings take about this many bytes, the rest are counted but not listed.
 const MAX_LISTED_BYTES: usize = 7 << 20;
 /// The estimated size of a finding's JSON in bytes, apart from its text.
-const JSON_OVERHEAD_BYTES: usize = 128;
+const JSON_OVERHEAD_BYTES: usize = 148;
 /// The most folders that the overview shows. The ones with the mildest and fewest findings are left
 /// out.
 const MAX_FOLDERS: usize = 2000;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Listing<'a> {
     notes: Vec<String>,
     rules: Vec<Count<'a>>,
@@ -50,9 +54,35 @@ struct Entry<'a> {
     title: Option<&'a str>,
     /// The number of findings in the group, including any that are not listed.
     count: usize,
-    /// The ways to clear the whole group, each as an instruction and the text to copy.
-    remedies: Vec<(&'static str, Cow<'a, str>)>,
+    remedies: Vec<Remedy<'a>>,
     findings: Vec<ListedFinding<'a>>,
+}
+
+/// A way to clear findings. The report shows its text to copy, and the editor has a button for it.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Remedy<'a> {
+    /// A key for `[grid]`.
+    Tile { text: &'a str },
+    /// Sections that describe the art.
+    Sections { text: &'a str },
+    /// Sections that turn a rule off for the art.
+    Waiver { text: &'a str },
+    /// The command that mends the art.
+    Fix { text: String },
+    /// The command that records the art in the lock file as approved.
+    Accept { text: String, sprites: Vec<&'a str>, theme: Option<&'a str> },
+}
+
+impl<'a> Remedy<'a> {
+    /// Accepts one drawing of an artwork.
+    fn accept(inspection: &'a Inspection, drawing: &'a Drawing, settings: &Settings) -> Self {
+        Self::Accept {
+            text: inspection.accept_command(drawing, settings),
+            sprites: vec![&inspection.artwork.name],
+            theme: Some(drawing.origin.theme.as_deref().unwrap_or(DEFAULT_THEME)),
+        }
+    }
 }
 
 /// A finding as the report shows it.
@@ -68,9 +98,10 @@ struct ListedFinding<'a> {
     sprite: Option<Cow<'a, str>>,
     message: Cow<'a, str>,
     help: Cow<'a, str>,
-    /// The command that accepts the art (records it in the lock file as approved), if that clears
-    /// the finding.
-    command: Option<String>,
+    /// How to accept the art, if that clears the finding.
+    accept: Option<Remedy<'a>>,
+    /// Whether `fix` would mend the file.
+    is_mendable: bool,
 }
 
 impl<'a> Listing<'a> {
@@ -134,23 +165,23 @@ fn counts<'a>(findings: &'a [Finding], name_of: fn(&Finding) -> &str) -> Vec<Cou
 
 impl<'a> Entry<'a> {
     fn of(cause: &'a Cause, commands: &Commands) -> Self {
-        let command = cause
-            .is_mendable
-            .then(|| ("To have the art moved or padded, run", commands.plain("fix").into()));
+        let fix = cause.is_mendable.then(|| Remedy::Fix { text: commands.plain("fix") });
         let setting = cause.setting.as_ref().map(|setting| match setting {
-            Setting::Tile(line) => ("Put this under [grid], in place of its tile", line.into()),
-            Setting::Sections(text) => {
-                ("If that is so, paste this at the end of the settings", text.into())
-            }
-            Setting::Waiver(text) => {
-                ("To leave this art unchecked, paste this at the end of the settings", text.into())
-            }
+            Setting::Tile(text) => Remedy::Tile { text },
+            Setting::Sections(text) => Remedy::Sections { text },
+            Setting::Waiver(text) => Remedy::Waiver { text },
+        });
+        let sprites = Vec::from_iter(cause.moved.iter().map(String::as_str));
+        let accept = (!sprites.is_empty()).then(|| Remedy::Accept {
+            text: commands.with_names("accept", &sprites),
+            sprites,
+            theme: None,
         });
         Self {
             level: cause.level,
             title: cause.title.as_deref(),
             count: cause.findings.len(),
-            remedies: command.into_iter().chain(setting).collect(),
+            remedies: fix.into_iter().chain(setting).chain(accept).collect(),
             findings: Vec::new(),
         }
     }
@@ -162,9 +193,9 @@ impl<'a> ListedFinding<'a> {
             &checked.report.findings[place];
         let art = checked.drawings[place]
             .and_then(|inspected| Some((inspected.inspection?, inspected.drawing)));
-        let command = match art {
+        let accept = match art {
             Some((inspection, drawing)) if rule.is_cleared_by_accepting() => {
-                Some(inspection.accept_command(drawing, checked.context.settings))
+                Some(Remedy::accept(inspection, drawing, checked.context.settings))
             }
             _ => None,
         };
@@ -178,17 +209,18 @@ impl<'a> ListedFinding<'a> {
             sprite: art.map(|(inspection, _)| one_line(&inspection.artwork.name)),
             message: one_line(message),
             help: one_line(help),
-            command,
+            accept,
+            is_mendable: help
+                .contains(&format!("`{}`", checked.context.settings.commands.plain("fix"))),
         }
     }
 
     /// Estimates the size of this finding's JSON.
     fn bytes(&self) -> usize {
-        let texts = [&*self.file, &self.message, &self.help]
-            .into_iter()
-            .chain(self.sprite.as_deref())
-            .chain(self.command.as_deref());
-        JSON_OVERHEAD_BYTES + texts.map(str::len).sum::<usize>()
+        let texts =
+            [&*self.file, &self.message, &self.help].into_iter().chain(self.sprite.as_deref());
+        let accept = self.accept.as_ref().map_or(0, |remedy| json(remedy).len());
+        JSON_OVERHEAD_BYTES + accept + texts.map(str::len).sum::<usize>()
     }
 }
 
@@ -200,8 +232,8 @@ pub struct Sprites<'a> {
     /// The names of the sprites that the lock file guards.
     guarded: Vec<Cow<'a, str>>,
     /// For each picture (an original or a theme's replacement) that is not yet accepted: its
-    /// sprite's name, whether it is new, and the command that accepts it.
-    unaccepted: Vec<(Cow<'a, str>, bool, String)>,
+    /// sprite's name, whether it is new, and how to accept it.
+    unaccepted: Vec<(Cow<'a, str>, bool, Remedy<'a>)>,
 }
 
 pub fn sprites<'a>(checked: &'a Checked) -> Sprites<'a> {
@@ -216,8 +248,8 @@ pub fn sprites<'a>(checked: &'a Checked) -> Sprites<'a> {
         guarded: names(true),
         unaccepted: unaccepted
             .map(|(inspection, drawing, is_new)| {
-                let command = inspection.accept_command(drawing, checked.context.settings);
-                (one_line(&inspection.artwork.name), is_new, command)
+                let accept = Remedy::accept(inspection, drawing, checked.context.settings);
+                (one_line(&inspection.artwork.name), is_new, accept)
             })
             .collect(),
     }

@@ -8,18 +8,20 @@ mod tile_pair;
 use rayon::prelude::*;
 use tilekiln_check::Checked;
 use tilekiln_core::diagnostic::Subject;
-use tilekiln_core::error::Result;
+use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::{Level, Report};
 use tilekiln_core::store::{OutputFile, Pixels, Staging};
 
-use crate::page::{Page, data_block};
+use crate::page::{Page, data_block, json};
+use figure::Figure;
+pub use figure::data_url;
 use listing::Listing;
 
 pub const PAGE: &str = "report.html";
 
 const SCRIPT: &str = include_str!("../../pages/bundle/report.js");
 
-/// The budget for all figures, in bytes of HTML. The batch that would exceed it is dropped whole,
+/// The budget for all figures, in bytes of JSON. The batch that would exceed it is dropped whole,
 /// and later findings get no figure either.
 const MAX_FIGURE_BYTES: usize = 8 << 20;
 /// The budget for all figures, in decoded pixels. A finding that would exceed it gets no figure.
@@ -37,24 +39,49 @@ pub fn write(
 ) -> Result<OutputFile> {
     let (report, causes) = (&checked.report, checked.causes());
     let (listing, headline) = (Listing::of(checked, &causes), headline(report, has_settings));
-    let body = format!(
-        include_str!("../../pages/report/body.html"),
-        headline = headline,
-        totals = report.totals()
-    ) + &data_block("listing", &listing);
-    let title = &format!("tilekiln: {headline}");
-    let mut html = Page {
-        title,
-        style: include_str!("../../pages/report/style.css"),
-        body: &body,
-        script: SCRIPT,
-    }
-    .html();
-
+    let mut html = page(headline, &report.totals(), &listing);
     // These blocks follow the script, so that the page is usable before the browser has read them.
-    html += &figures(checked, &listing.places, pixels)?;
+    for (place, figure) in figures(checked, &listing.places, pixels)? {
+        html += &data_block(&format!("figure-{place}"), &figure);
+    }
     html += &data_block("sprites", &listing::sprites(checked));
     staging.put_file(PAGE, html.as_bytes())
+}
+
+/// Stages a report that has only the error which stopped the run.
+pub fn write_failure(error: &Error, staging: &Staging) -> Result<OutputFile> {
+    let html =
+        page("The run failed", "", &Listing::default()) + &data_block("error", &error.to_string());
+    staging.put_file(PAGE, html.as_bytes())
+}
+
+/// `headline` and `totals` are inserted unescaped, so they must be our own words.
+fn page(headline: &str, totals: &str, listing: &Listing) -> String {
+    let body =
+        format!(include_str!("../../pages/report/body.html"), headline = headline, totals = totals);
+    let page = Page {
+        title: &format!("tilekiln: {headline}"),
+        style: concat!(
+            include_str!("../../pages/report/page.css"),
+            include_str!("../../pages/report/style.css")
+        ),
+        body: &(body + &data_block("listing", listing)),
+        script: SCRIPT,
+    };
+    page.html()
+}
+
+/// Returns what the report shows, for the editor's page.
+#[cfg(feature = "editor")]
+pub fn data(checked: &Checked, pixels: &Pixels) -> Result<serde_json::Value> {
+    let causes = checked.causes();
+    let listing = Listing::of(checked, &causes);
+    Ok(serde_json::json!({
+        "totals": checked.report.totals(),
+        "figures": std::collections::BTreeMap::from_iter(figures(checked, &listing.places, pixels)?),
+        "sprites": listing::sprites(checked),
+        "listing": listing,
+    }))
 }
 
 fn headline(report: &Report, has_settings: bool) -> &'static str {
@@ -69,7 +96,7 @@ fn headline(report: &Report, has_settings: bool) -> &'static str {
 
 /// Renders the figures of the findings at these indices in the report, until the budgets of pixels
 /// and bytes are spent.
-fn figures(checked: &Checked, indices: &[usize], pixels: &Pixels) -> Result<String> {
+fn figures(checked: &Checked, indices: &[usize], pixels: &Pixels) -> Result<Vec<(usize, Figure)>> {
     let (mut affordable, mut pixels_left) = (Vec::new(), MAX_DECODED_PIXELS);
     for &place in indices {
         let cost = match (checked.drawings[place], checked.subjects[place].as_deref()) {
@@ -83,24 +110,17 @@ fn figures(checked: &Checked, indices: &[usize], pixels: &Pixels) -> Result<Stri
         }
     }
 
-    let mut html = String::new();
+    let (mut figures, mut bytes) = (Vec::new(), 0);
     for batch in affordable.chunks(FIGURES_PER_BATCH) {
-        let blocks = batch
+        let drawn = batch
             .par_iter()
-            .map(|&place| figure_block(checked, place, pixels))
-            .collect::<Result<String>>()?;
-        if html.len() + blocks.len() > MAX_FIGURE_BYTES {
+            .map(|&place| Ok(figure::of(checked, place, pixels)?.map(|figure| (place, figure))));
+        let drawn = Vec::from_iter(drawn.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        bytes += json(&drawn).len();
+        if bytes > MAX_FIGURE_BYTES {
             break;
         }
-        html += &blocks;
+        figures.extend(drawn);
     }
-    Ok(html)
-}
-
-/// Returns the element that holds a finding's figure, or an empty string if it has no figure.
-fn figure_block(checked: &Checked, place: usize, pixels: &Pixels) -> Result<String> {
-    Ok(match figure::of(checked, place, pixels)? {
-        Some(figure) => data_block(&format!("figure-{place}"), &figure),
-        None => String::new(),
-    })
+    Ok(figures)
 }

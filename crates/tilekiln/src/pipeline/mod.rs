@@ -142,6 +142,11 @@ impl Pipeline {
         })
     }
 
+    #[cfg(feature = "tools")]
+    pub(crate) fn store(&self) -> &Store {
+        &self.store
+    }
+
     /// Checks again after a tool has changed the art or the lock file. Updates the report and the
     /// preview if the output folder has them.
     #[cfg(feature = "tools")]

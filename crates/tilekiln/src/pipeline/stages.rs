@@ -12,9 +12,8 @@ use tilekiln_check::{Checked, check};
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::{Level, Report, Rule};
-use tilekiln_core::store::{DropLater, OutputFile};
+use tilekiln_core::store::{DropLater, OutputFile, Staging};
 use tilekiln_export::{Atlas, ExportContext, can_refuse, constraints, diagnose, export};
-use tilekiln_import::scan::FoundFile;
 use tilekiln_import::{IdUse, Resolved};
 use tilekiln_model::lock::Turn;
 use tilekiln_web::{preview, report};
@@ -23,32 +22,32 @@ use super::Run;
 use crate::publish::{Output, Purpose};
 
 /// How far a run goes.
+#[derive(Clone, Copy)]
 enum Goal<'a> {
-    /// Finds everything that a build would, and publishes the report if there is an output folder.
-    Check(Option<&'a mut Output>),
-    /// Publishes the art too. New ids are recorded in the lock file only with a [`Turn`], the guard
-    /// for changing that file.
-    Build(&'a mut Output, Option<&'a Turn>),
+    /// Finds everything that a build would.
+    Check,
+    /// Makes the output too, in the staging folder.
+    Build(&'a Staging),
+    /// Makes the pages and the preview's data, and nothing that only a game needs.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
+    Show(&'a Staging),
 }
 
 impl Run<'_> {
-    /// Runs every stage after the scan, as far as the goal needs and the findings allow.
-    fn run_stages(self, files: &[FoundFile], goal: Goal) -> Result<Report> {
+    /// Runs the stages that follow `resolve`, as far as the goal needs and the findings allow. Calls
+    /// `finish` with the findings and the files that were made.
+    fn run_stages<T>(
+        self,
+        resolved: &Resolved,
+        goal: Goal,
+        finish: impl FnOnce(Checked, Vec<OutputFile>) -> Result<T>,
+    ) -> Result<T> {
         let Self { project, settings, store } = self;
-        // `DropLater` frees a large value on an idle thread.
-        let resolved =
-            DropLater::new(self.import_and_resolve(files, project.lock()?, goal.id_use())?);
         let catalog = &resolved.catalog;
-
-        let inspected = self.inspect(&resolved)?;
+        let inspected = self.inspect(resolved)?;
         let mut diagnostics = check(&inspected);
-        if !self.needs_layout(&diagnostics, &goal) {
-            return self.publish(
-                Checked::new(&inspected, diagnostics),
-                Vec::new(),
-                &resolved,
-                goal,
-            );
+        if !self.needs_layout(&diagnostics, goal) {
+            return finish(Checked::new(&inspected, diagnostics), Vec::new());
         }
 
         project.progress.begin("bake", 0);
@@ -63,10 +62,8 @@ impl Run<'_> {
         diagnostics.extend(diagnose(&context));
         let checked = Checked::new(&inspected, diagnostics);
         let has_errors = checked.report.has_errors();
-        let staging = match &goal {
-            // Art that has errors is still rendered, if the preview is to show it.
-            Goal::Build(output, _) if !has_errors || settings.has_preview() => &output.staging,
-            _ => return self.publish(checked, Vec::new(), &resolved, goal),
+        let Some(staging) = self.staging_for(goal, has_errors) else {
+            return finish(checked, Vec::new());
         };
 
         project.progress.begin("export", themes.len() * layout.pages.len());
@@ -76,24 +73,56 @@ impl Run<'_> {
             store,
             staging,
         }));
+        let is_for_game = matches!(goal, Goal::Build(_)) && !has_errors;
         // The copies are the pages in other scales and formats.
-        let copies = if has_errors { Copies::None } else { Copies::All };
+        let copies = if is_for_game { Copies::All } else { Copies::None };
         let mut art =
             context.add_pages(render_pages(&renderers, &layout, &settings.atlas, copies)?);
-        if !has_errors {
+        if is_for_game {
             art.extend(export(&mut context, &renderers, store, staging)?);
         }
-        if settings.has_preview() {
-            art.extend(preview::art(&Atlas::of_each_theme(&context, &renderers), &checked.report)?);
+        if settings.has_preview() || matches!(goal, Goal::Show(_)) {
+            let atlases = Atlas::of_each_theme(&context, &renderers);
+            art.extend(preview::art(&atlases, &checked.report, is_for_game)?);
         }
+        // `DropLater` frees a large value on an idle thread.
         let _manifest = DropLater::new(context.manifest);
+        finish(checked, art)
+    }
 
-        self.publish(checked, art, &resolved, goal)
+    /// Finds everything that a build would, and returns what `read` makes of that.
+    #[cfg(feature = "tools")]
+    pub fn examine<T>(
+        self,
+        resolved: &Resolved,
+        read: impl FnOnce(&Checked) -> Result<T>,
+    ) -> Result<T> {
+        self.run_stages(resolved, Goal::Check, |checked, _| read(&checked))
+    }
+
+    /// Returns the findings, and stages the files that the editor's page loads.
+    #[cfg(feature = "tools")]
+    pub fn show(self, resolved: &Resolved, staging: &Staging) -> Result<(Report, Vec<OutputFile>)> {
+        self.run_stages(resolved, Goal::Show(staging), |checked, mut files| {
+            files.push(preview::status(&checked.report, staging)?);
+            Ok((checked.report, files))
+        })
     }
 
     /// Checks the art, and publishes the report to `output` if that is given.
     pub fn check(self, output: Option<&mut Output>) -> Result<Report> {
-        self.run_stages(&self.scan()?, Goal::Check(output))
+        let resolved = self.import_and_resolve(&self.scan()?, self.project.lock()?, IdUse::Read)?;
+        self.run_stages(&DropLater::new(resolved), Goal::Check, |checked, _| {
+            if let Some(output) = output {
+                output.add(&self.stage_findings(
+                    &checked,
+                    output.has(preview::PAGE),
+                    &output.staging,
+                )?)?;
+                output.announce(Purpose::Check);
+            }
+            Ok(checked.report)
+        })
     }
 
     /// Builds the art. Records ids in the lock file only if `turn` is given. If the inputs and the
@@ -104,7 +133,28 @@ impl Run<'_> {
         if let Some(report) = inputs.and_then(|inputs| self.earlier_report(inputs, output)) {
             return Ok(report);
         }
-        let report = self.run_stages(&files, Goal::Build(output, turn))?;
+        let id_use = if turn.is_some() { IdUse::Record } else { IdUse::Read };
+        let resolved =
+            DropLater::new(self.import_and_resolve(&files, self.project.lock()?, id_use)?);
+        let staging = &output.staging;
+        let (report, art, findings) =
+            self.run_stages(&resolved, Goal::Build(staging), |checked, art| {
+                self.project.progress.begin("publish", 0);
+                let findings =
+                    self.stage_findings(&checked, self.settings.has_preview(), staging)?;
+                Ok((checked.report, art, findings))
+            })?;
+        // A build that fails records ids too, so that the next edit is compared with this one. It
+        // records none while an unreadable file may hide some art.
+        if let Some((turn, lines)) = turn.zip(resolved.id_lines.as_ref())
+            && !report.has_hidden_art()
+        {
+            let lock = lines.added_to(&resolved.lock);
+            if lock != resolved.lock {
+                lock.write(&self.project.lock_file(), turn)?;
+            }
+        }
+        publish(&report, art, findings, output)?;
         // Writing the lock file changes the inputs. Such a build is not cached, because it would
         // have to write the lock file again if the old one were restored.
         if let Some(inputs) = inputs
@@ -119,7 +169,7 @@ impl Run<'_> {
 
     /// Whether the art has to be baked (its terrains' tiles generated) and packed into atlas pages,
     /// and can be. A run that renders nothing still needs that if an export may refuse the result.
-    fn needs_layout(self, diagnostics: &[Diagnostic], goal: &Goal) -> bool {
+    fn needs_layout(self, diagnostics: &[Diagnostic], goal: Goal) -> bool {
         let settings = self.settings;
         if diagnostics.iter().any(|diagnostic| diagnostic.rule == Rule::SpriteTooLarge) {
             return false;
@@ -127,52 +177,17 @@ impl Run<'_> {
         let has_errors = diagnostics
             .iter()
             .any(|diagnostic| settings.level(diagnostic.rule, &diagnostic.allow) == Level::Error);
-        let will_render =
-            matches!(goal, Goal::Build(..)) && (!has_errors || settings.has_preview());
-        will_render || can_refuse(settings)
+        self.staging_for(goal, has_errors).is_some() || can_refuse(settings)
     }
 
-    /// Runs the last stage: puts the report and `art`, which is in the staging folder so far, in
-    /// the output folder, and new ids in the lock file. Only a build with no errors replaces the
-    /// earlier output. Art with errors goes beside it, as the preview's draft.
-    fn publish(
-        self,
-        checked: Checked,
-        mut art: Vec<OutputFile>,
-        resolved: &Resolved,
-        goal: Goal,
-    ) -> Result<Report> {
+    /// Returns where the art is to be rendered, or `None` if it is not. Art that has errors is still
+    /// rendered, if a page is to show it.
+    fn staging_for(self, goal: Goal<'_>, has_errors: bool) -> Option<&Staging> {
         match goal {
-            Goal::Check(None) => {}
-            Goal::Check(Some(output)) => {
-                output.add(&self.stage_findings(&checked, output.has(preview::PAGE), output)?)?;
-                output.announce(Purpose::Check);
-            }
-            Goal::Build(output, turn) => {
-                self.project.progress.begin("publish", 0);
-                let findings =
-                    self.stage_findings(&checked, self.settings.has_preview(), output)?;
-                // A build that fails records ids too, so that the next edit is compared with this
-                // one. It records none while an unreadable file may hide some art.
-                if let Some((turn, lines)) = turn.zip(resolved.id_lines.as_ref())
-                    && !checked.report.has_hidden_art()
-                {
-                    let lock = lines.added_to(&resolved.lock);
-                    if lock != resolved.lock {
-                        lock.write(&self.project.lock_file(), turn)?;
-                    }
-                }
-                if checked.report.has_errors() {
-                    for file in &mut art {
-                        file.path.insert_str(0, preview::DRAFT);
-                    }
-                    output.add(&[art, findings].concat())?;
-                } else {
-                    output.replace_all(&[art, findings].concat())?;
-                }
-            }
+            Goal::Build(staging) if !has_errors || self.settings.has_preview() => Some(staging),
+            Goal::Show(staging) => Some(staging),
+            Goal::Build(_) | Goal::Check => None,
         }
-        Ok(checked.report)
     }
 
     /// Writes the report to the staging folder and, if `with_preview` is set, the preview page and
@@ -181,23 +196,30 @@ impl Run<'_> {
         self,
         checked: &Checked,
         with_preview: bool,
-        output: &Output,
+        staging: &Staging,
     ) -> Result<Vec<OutputFile>> {
         let has_settings = self.project.config_file().exists();
-        let mut files =
-            vec![report::write(checked, has_settings, &self.store.pixels, &output.staging)?];
+        let mut files = vec![report::write(checked, has_settings, &self.store.pixels, staging)?];
         if with_preview {
-            files.extend(preview::status(&checked.report, &output.staging)?);
+            files.extend([preview::page(staging)?, preview::status(&checked.report, staging)?]);
         }
         Ok(files)
     }
 }
 
-impl Goal<'_> {
-    fn id_use(&self) -> IdUse<'static> {
-        match self {
-            Self::Build(_, Some(_)) => IdUse::Record,
-            _ => IdUse::Read,
-        }
+/// Runs the last stage, which moves the staged files to the output folder. Only a build with no errors
+/// replaces the earlier output. Art with errors goes beside it, as the preview's draft.
+fn publish(
+    report: &Report,
+    mut art: Vec<OutputFile>,
+    findings: Vec<OutputFile>,
+    output: &mut Output,
+) -> Result<()> {
+    if !report.has_errors() {
+        return output.replace_all(&[art, findings].concat());
     }
+    for file in &mut art {
+        file.path.insert_str(0, preview::DRAFT);
+    }
+    output.add(&[art, findings].concat())
 }

@@ -41,9 +41,16 @@ impl Output {
     }
 }
 
-/// Tells open pages why a run failed, if an earlier run wrote the script in this output folder.
+/// Tells open pages why a run failed. If the settings are at fault and the output folder has no report
+/// yet, it gets one that says so.
 pub fn announce_error(folder: &Path, purpose: Purpose, error: &Error) {
-    if folder.join(LATEST_RUN).exists() {
+    if error.location().is_some()
+        && !folder.join(report::PAGE).exists()
+        && let Ok(mut output) = Output::open(folder)
+    {
+        _ = report::write_failure(error, &output.staging).and_then(|page| output.add(&[page]));
+        write(folder, purpose, json!({"error": error.to_string()}));
+    } else if folder.join(LATEST_RUN).exists() {
         write(folder, purpose, json!({"error": error.to_string()}));
     }
 }

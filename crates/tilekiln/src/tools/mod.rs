@@ -2,6 +2,7 @@
 //! they are behind the `tools` feature.
 
 mod accept;
+mod edit;
 mod fix;
 mod ids;
 mod init;
@@ -12,6 +13,7 @@ mod write;
 
 pub use crate::pipeline::Pipeline;
 pub use accept::{Accepted, Selection, accept};
+pub use edit::{Changed, Contents, Editor, Request};
 pub use fix::{Fixed, Repair, fix};
 pub use ids::answer;
 pub use init::{GridChoice, Initialised, Question, init};

@@ -29,7 +29,7 @@ fn follow_the_report(studio: &Studio, habit: Habit) -> Built {
         let listing = studio.report_block("listing");
         let entries = listing["entries"].as_array().unwrap().iter();
         let remedies =
-            entries.map(|entry| entry["remedies"][0][1].as_str().expect("each has a remedy"));
+            entries.map(|entry| entry["remedies"][0]["text"].as_str().expect("each has a remedy"));
         let count = if matches!(habit, Habit::OneAtATime) { 1 } else { usize::MAX };
         let (commands, sections): (Vec<_>, Vec<_>) =
             remedies.take(count).partition(|&remedy| remedy == "tilekiln fix");
@@ -167,7 +167,7 @@ fn two_waivers_from_the_report_both_hold() {
     let rules = Vec::from_iter(findings.iter().map(|finding| finding.rule));
     assert_eq!(rules, [Rule::BlockHeightMismatch, Rule::OddWidth]);
     for entry in studio.report_block("listing")["entries"].as_array().unwrap() {
-        paste(&studio, entry["remedies"][0][1].as_str().unwrap());
+        paste(&studio, entry["remedies"][0]["text"].as_str().unwrap());
     }
     assert_eq!(studio.check().findings, []);
     paste(&studio, "[[assets]]\nsprites = 'a'\nallow = []");

@@ -122,7 +122,7 @@ fn new_and_redrawn_art_is_listed_and_can_be_refused() {
     studio.build();
     assert_eq!(
         studio.report_block("sprites")["unaccepted"][1],
-        serde_json::json!(["c", true, "tilekiln accept c"])
+        serde_json::json!(["c", true, {"kind": "accept", "text": "tilekiln accept c", "sprites": ["c"], "theme": "default"}])
     );
 
     studio.settings(&format!(

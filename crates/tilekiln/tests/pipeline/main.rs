@@ -16,6 +16,8 @@ mod corpus;
 mod covering;
 mod defaults;
 mod detection;
+mod editor;
+mod editor_histories;
 mod exports;
 mod facings;
 mod false_alarms;

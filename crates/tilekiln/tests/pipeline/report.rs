@@ -68,7 +68,7 @@ fn one_missing_setting_is_one_entry_and_what_that_offers_clears_it() {
         let findings = studio.project().build().unwrap().findings;
         let entries = &studio.report_block("listing")["entries"];
         assert_eq!(entries[0]["count"], findings.len(), "{key}: {entries:#}");
-        let section = entries[0]["remedies"][0][1].as_str().unwrap();
+        let section = entries[0]["remedies"][0]["text"].as_str().unwrap();
         assert_eq!(section, format!("[[assets]]\nsprites = \"pack/**\"\n{key}\n"));
         studio.settings(&format!("{}\n{section}", studio.read("config/tilekiln.toml")));
         assert_eq!(studio.check().findings, [], "{key}");
@@ -84,7 +84,7 @@ fn a_wrong_tile_is_told_from_the_bases() {
     let findings = studio.project().build().unwrap().findings;
     let entry = &studio.report_block("listing")["entries"][0];
     assert_eq!(
-        (&entry["count"], &entry["remedies"][0][1]),
+        (&entry["count"], &entry["remedies"][0]["text"]),
         (&json!(findings.len()), &json!("tile = [48, 24]\n"))
     );
 }

@@ -26,6 +26,11 @@ fn a_seam_names_both_pieces() {
     let finding = example(Rule::TerrainSeam, true).finding();
     assert_eq!(finding.message.matches(" quarter of `").count(), 2, "{finding}");
     assert!(finding.message.contains("`h-edge`"), "{finding}");
+
+    let studio = example(Rule::TerrainSeam, true);
+    studio.project().build().unwrap();
+    let figure = &studio.report_block("figure-0")["art"];
+    assert!(figure["found"]["legend"].as_str().unwrap().starts_with("the hole"), "{figure}");
 }
 
 /// A project that breaks the rule, or the nearest one that does not.

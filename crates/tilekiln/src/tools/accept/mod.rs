@@ -15,8 +15,9 @@ use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::Report;
 use tilekiln_core::store::Store;
 use tilekiln_import::IdUse;
+use tilekiln_import::scan::FoundFile;
 use tilekiln_model::base::Motion;
-use tilekiln_model::lock::{Entry, Heights, Key, Lock, Turn};
+use tilekiln_model::lock::{Entry, Heights, Key, Lock};
 use tilekiln_runtime::Offset;
 
 use crate::pipeline::{Pipeline, Run};
@@ -83,13 +84,18 @@ pub fn accept(project: &Project, selection: &Selection) -> Result<Accepted> {
         return Err(Error::usage(message).help("run `tilekiln init` first"));
     }
     let turn = project.take_turn()?;
-    let accepted = pipeline.run(&settings, |run| record(run, selection, &turn))?;
+    let (lock, accepted) = pipeline.run(&settings, |run| new_lock(run, &run.scan()?, selection))?;
+    lock.write(&project.lock_file(), &turn)?;
     Ok(Accepted { report: pipeline.check_again(&settings)?, ..accepted })
 }
 
-/// Writes the new lock file, and returns what changed. The report is left empty.
-fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
-    let resolved = run.import_and_resolve(&run.scan()?, run.project.lock()?, IdUse::Record)?;
+/// Returns the lock with the selection approved, and what has changed. The report is left empty.
+pub(super) fn new_lock(
+    run: Run,
+    files: &[FoundFile],
+    selection: &Selection,
+) -> Result<(Lock, Accepted)> {
+    let resolved = run.import_and_resolve(files, run.project.lock()?, IdUse::Record)?;
     let (old, mut context) = (&resolved.lock, run.inspect(&resolved)?);
     // `inspect` makes no comparisons until some art has been accepted.
     if context.lock.is_none() {
@@ -128,8 +134,7 @@ fn record(run: Run, selection: &Selection, turn: &Turn) -> Result<Accepted> {
     if let (Some(lines), None) = (&resolved.id_lines, resolved.error_that_hides_art(run.settings)) {
         lock = lines.added_to(&lock);
     }
-    lock.write(&run.project.lock_file(), turn)?;
-    Ok(accepted)
+    Ok((lock, accepted))
 }
 
 /// Returns a picture's entry for the new lock file, and whether that approves its current state.

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use serde::Serialize;
 use tilekiln_check::{Checked, Remedy, check};
-use tilekiln_core::error::Result;
+use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::Report;
 use tilekiln_import::IdUse;
 
@@ -16,6 +16,7 @@ use super::write::Scratch;
 use crate::pipeline::{Pipeline, Run};
 use crate::project::Project;
 use crate::publish::CACHE;
+pub(super) use proposal::MendedFile;
 use proposal::Proposal;
 
 /// What [`fix`] did, or would do.
@@ -70,13 +71,51 @@ pub fn fix(project: &Project, dry_run: bool) -> Result<Fixed> {
 
 /// Fixes every file that it safely can, and adds those to `mended`. Returns the refused files.
 fn fix_all(run: Run, dry_run: bool, mended: &mut Vec<Repair>) -> Result<Vec<Repair>> {
+    let scratch = run.project.out_folder(run.settings).join(CACHE).join("fix");
+    propose(run, None, |proposal| {
+        if !dry_run {
+            proposal.save(&Scratch::open(&scratch)?)?;
+        }
+        mended.extend(proposal.repairs());
+        Ok(())
+    })
+}
+
+/// Returns what `fix` would save for the sprite in one file, which is named as findings name it.
+/// That includes the sprite's replacements in themes. Fails with the reason if it would save nothing.
+pub(super) fn mended_files(run: Run, file: &str) -> Result<Vec<MendedFile>> {
+    let mut mended = Vec::new();
+    let refused = propose(run, Some(file), |proposal| {
+        mended.extend(proposal.files(run)?);
+        Ok(())
+    })?;
+    if !mended.is_empty() {
+        return Ok(mended);
+    }
+    let reason =
+        refused.first().map_or("it has no fault that a move would mend", |repair| &repair.message);
+    Err(Error::usage(format!("can't mend {file}: {reason}")))
+}
+
+/// Calls `take` with each fix that is safe, for all the art or for the sprite in `only_file`. Returns
+/// the refused files.
+fn propose(
+    run: Run,
+    only_file: Option<&str>,
+    take: impl FnMut(&Proposal) -> Result<()>,
+) -> Result<Vec<Repair>> {
     let mut files = run.scan()?;
     let resolved = run.import_and_resolve(&files, run.project.lock()?, IdUse::Read)?;
     let context = run.inspect(&resolved)?;
     let checked = Checked::new(&context, check(&context));
 
     let (mut proposals, mut refused) = (Vec::new(), Vec::new());
-    for remedy @ Remedy { edits, .. } in &checked.remedies {
+    for remedy @ Remedy { edits, faults, .. } in &checked.remedies {
+        if only_file
+            .is_some_and(|file| faults.iter().all(|(drawing, _)| *drawing.origin.file != *file))
+        {
+            continue;
+        }
         let proposal = match edits {
             Ok(edits) => Proposal::new(remedy, edits, run).map_err(Into::into),
             Err(refusal) => Err(refusal.clone()),
@@ -89,13 +128,6 @@ fn fix_all(run: Run, dry_run: bool, mended: &mut Vec<Repair>) -> Result<Vec<Repa
     // Checks the project with the edits in memory, and refuses any that leave their finding or
     // cause a new error.
     refused.extend(proposal::drop_harmful(&mut proposals, &mut files, &checked.report, run)?);
-
-    let scratch = run.project.out_folder(run.settings).join(CACHE).join("fix");
-    for proposal in proposals {
-        if !dry_run {
-            proposal.save(&Scratch::open(&scratch)?)?;
-        }
-        mended.extend(proposal.repairs());
-    }
+    proposals.iter().try_for_each(take)?;
     Ok(refusals::by_file(refused))
 }

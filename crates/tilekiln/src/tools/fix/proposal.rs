@@ -34,6 +34,14 @@ struct EditedFile<'a> {
     png: Arc<[u8]>,
 }
 
+/// An image's bytes before and after a fix.
+pub struct MendedFile {
+    /// The image's path in the art folder.
+    pub path: String,
+    pub before: Vec<u8>,
+    pub after: Vec<u8>,
+}
+
 impl<'a> Proposal<'a> {
     /// Applies the edits in memory. Returns `None` if there is nothing to change. The error says
     /// why a file can't be rewritten.
@@ -63,6 +71,21 @@ impl<'a> Proposal<'a> {
             }
         }
         staged.into_iter().try_for_each(Staged::replace)
+    }
+
+    /// Returns the files for the caller to save. Fails if one has changed since it was checked.
+    pub fn files(&self, run: Run) -> Result<Vec<MendedFile>> {
+        let mut files = Vec::new();
+        for EditedFile { old, png, .. } in &self.files {
+            let ImageFile { path, content, .. } = &*old.art.file;
+            let before = fs::read(path).map_err(Error::io("read", path))?;
+            if Digest::of_bytes(&before) != *content {
+                return Err(Error::changed(path));
+            }
+            let path = run.art_folder().path_of(&old.origin).into();
+            files.push(MendedFile { path, before, after: png.to_vec() });
+        }
+        Ok(files)
     }
 
     /// Describes the change to each file. The move is given relative to the anchor, not the canvas.

@@ -20,20 +20,22 @@ mod survey;
 mod waivers;
 
 use std::fs;
+use std::path::PathBuf;
 
 use serde::Serialize;
 use tilekiln_core::error::{Error, Result};
 use tilekiln_core::finding::Report;
 use tilekiln_model::config::{self, Compression, Settings, SettingsText};
-use tilekiln_runtime::Size;
 use tilekiln_runtime::manifest::PageFormat;
+use tilekiln_runtime::{Grid, Size};
 
 use super::places;
 use super::write::create;
 use crate::pipeline::Pipeline;
 use crate::project::Project;
 use draft::Draft;
-pub use draft::Question;
+pub use draft::{Question, UNSURE};
+pub use generalise::globs_for;
 use maps::Maps;
 use survey::ArtProbe;
 
@@ -83,8 +85,7 @@ pub struct Initialised {
 ///
 /// Fails if the tile size can't be inferred from the art, or a file can't be written.
 pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
-    let cargo = fs::read_to_string(project.root.join("Cargo.toml")).unwrap_or_default();
-    let cargo = cargo.parse::<toml::Table>().unwrap_or_default();
+    let cargo = cargo_manifest(project);
     let (mut created, mut advice, mut questions) = (Vec::new(), Vec::new(), Vec::new());
 
     let mut without_report = project.clone();
@@ -97,11 +98,11 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
         let file = project.shown(&settings_file);
         advice.push(format!("{file} is kept as it is. For new settings, remove it and run again."));
     } else {
-        let source = source::find(project, cargo.contains_key("package"));
-        let folder = project.root.join(&source.folder);
+        let start = first_draft(project);
+        let folder = project.root.join(&start.source.folder);
         fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
         let probe = ArtProbe { pipeline: &pipeline, project };
-        let (draft, text) = infer_a_page(probe, &Draft { source, ..Draft::default() }, grid)?;
+        let (draft, text) = infer_a_page(probe, &start, grid)?;
         // Settings that a build would refuse, such as two themes with one folder, are not written.
         config::parse(SettingsText::new(project.shown(&settings_file), &text), false)?;
         create(&settings_file, text.as_bytes())?;
@@ -125,6 +126,42 @@ pub fn init(project: &Project, grid: GridChoice) -> Result<Initialised> {
         advice.push("Once the art stands where it should, run `tilekiln accept` and commit the lock: from then on, any sprite that moves fails the check.".into());
     }
     Ok(Initialised { created, advice, questions, report })
+}
+
+/// Returns the project's `Cargo.toml`, which is empty if there is none.
+fn cargo_manifest(project: &Project) -> toml::Table {
+    let text = fs::read_to_string(project.root.join("Cargo.toml")).unwrap_or_default();
+    text.parse().unwrap_or_default()
+}
+
+/// Returns a draft that has only the art folder.
+fn first_draft(project: &Project) -> Draft {
+    let source = source::find(project, cargo_manifest(project).contains_key("package"));
+    Draft { source, ..Draft::default() }
+}
+
+/// Returns the folder that [`init`] would take the art from.
+pub(super) fn art_folder(project: &Project) -> PathBuf {
+    project.root.join(first_draft(project).source.folder)
+}
+
+/// Returns the settings that name that folder.
+pub(super) fn source_key(project: &Project) -> String {
+    first_draft(project).source.key()
+}
+
+/// Returns the grid that [`GridChoice::Infer`] would choose.
+pub(super) fn likely_grid(pipeline: &Pipeline, project: &Project) -> Result<Option<Grid>> {
+    Ok(infer_grid(ArtProbe { pipeline, project }, &first_draft(project), GridChoice::Infer)?.grid)
+}
+
+/// Returns the settings that [`init`] would write.
+pub(super) fn inferred_settings(
+    pipeline: &Pipeline,
+    project: &Project,
+    grid: GridChoice,
+) -> Result<String> {
+    Ok(infer_a_page(ArtProbe { pipeline, project }, &first_draft(project), grid)?.1)
 }
 
 /// Returns the Cargo features that a build script needs for these settings and their art.
@@ -194,16 +231,19 @@ fn infer_a_page(probe: ArtProbe, start: &Draft, choice: GridChoice) -> Result<(D
         .expect("some thrift is tried"))
 }
 
-/// Runs the inference steps. Each inspects the art under the settings so far, and adds to them.
-fn infer(probe: ArtProbe, draft: Draft, choice: GridChoice) -> Result<Draft> {
-    let draft = probe.revise(&draft, files::infer)?;
-    let draft = probe.revise(&draft, |survey, draft| {
+/// Runs the first inference steps, which choose the files and the grid.
+fn infer_grid(probe: ArtProbe, draft: &Draft, choice: GridChoice) -> Result<Draft> {
+    probe.revise(&probe.revise(draft, files::infer)?, |survey, draft| {
         let maps = Maps::find(survey);
         grid::choose(survey, &maps, choice, draft)?;
         maps.add_to(draft);
         Ok(())
-    })?;
-    let draft = probe.revise(&draft, grid::infer_scales)?;
+    })
+}
+
+/// Runs the inference steps. Each inspects the art under the settings so far, and adds to them.
+fn infer(probe: ArtProbe, draft: Draft, choice: GridChoice) -> Result<Draft> {
+    let draft = probe.revise(&infer_grid(probe, &draft, choice)?, grid::infer_scales)?;
     let draft = probe.revise(&draft, sheets::infer)?;
     let draft = probe.revise(&draft, |survey, draft| {
         if let Some(grid) = draft.grid.filter(|grid| grid.has_bases()) {
