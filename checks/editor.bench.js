@@ -1,6 +1,7 @@
 // Measures how long an edit and a saved sprite take to reach the editor's page, against a cold build.
-// The arguments are the tilekiln program, built for release, and a folder of sprites. The project has
-// ten copies of those, each in other colours, and the default settings.
+// The arguments are the tilekiln program, built for release, and a folder of sprites, of which ten
+// copies are made. The copies are packed apart, as different sprites would be, unless a third
+// argument is `--dedupe`.
 
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -10,24 +11,22 @@ import { PNG } from "pngjs";
 import { TestProject, findProgram } from "./helpers.js";
 
 const ROUNDS = 9;
-const [program, folder] = process.argv.slice(2);
+const [program, folder, option] = process.argv.slice(2);
 
-/** Returns a PNG with its red changed, so that no copy shares its pixels with another. */
+/** Returns a PNG with its red changed. */
 function recoloured(file, amount) {
   const picture = PNG.sync.read(fs.readFileSync(file));
   for (let red = 0; red < picture.data.length; red += 4) picture.data[red] += amount;
-  return PNG.sync.write(picture, { deflateStrategy: 0, filterType: 0 });
+  return PNG.sync.write(picture);
 }
 
-const project = new TestProject("");
+const project = new TestProject(option === "--dedupe" ? "" : "[atlas]\ndedupe = false\n");
 const files = fs
   .readdirSync(folder, { recursive: true })
   .filter((file) => file.endsWith(".png"))
   .sort();
-for (const file of files) {
-  for (let copy = 0; copy < 10; copy++)
-    project.write(`assets/${copy}/${file}`, recoloured(path.join(folder, file), copy));
-}
+for (let copy = 0; copy < 10; copy++)
+  fs.cpSync(folder, project.path(`assets/${copy}`), { recursive: true });
 
 /** The time in milliseconds since 1970, which the page and this program agree on. */
 const now = () => performance.timeOrigin + performance.now();

@@ -1,12 +1,23 @@
 //! The progress of a build. The library never prints, so callers read this and display it.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 /// A view of a project's latest build, which another thread may read while it runs. Clones show
 /// the same build.
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<Mutex<Log>>);
+pub struct Progress(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    log: Mutex<Log>,
+    /// The counts that have yet to be added to the last stage. Every thread counts for every file, so
+    /// they take no lock.
+    made: AtomicUsize,
+    reused: AtomicUsize,
+}
 
 #[derive(Debug, Default)]
 struct Log {
@@ -63,19 +74,22 @@ impl Progress {
 
     #[doc(hidden)]
     pub fn count_made(&self) {
-        if let Some(stage) = self.log().stages.last_mut() {
-            stage.made += 1;
-        }
+        self.0.made.fetch_add(1, Relaxed);
     }
 
     #[doc(hidden)]
     pub fn count_reused(&self) {
-        if let Some(stage) = self.log().stages.last_mut() {
-            stage.reused += 1;
-        }
+        self.0.reused.fetch_add(1, Relaxed);
     }
 
+    /// Locks the log, and brings its counts up to date.
     fn log(&self) -> MutexGuard<'_, Log> {
-        self.0.lock().expect("no holder panics")
+        let mut log = self.0.log.lock().expect("no holder panics");
+        let [made, reused] = [&self.0.made, &self.0.reused].map(|count| count.swap(0, Relaxed));
+        if let Some(stage) = log.stages.last_mut() {
+            stage.made += made;
+            stage.reused += reused;
+        }
+        log
     }
 }

@@ -61,14 +61,11 @@ impl<'a> ExportContext<'a> {
     /// sprites.
     pub fn item_index(&self, sprite: SpriteId) -> usize {
         let indices = self.item_indices.get_or_init(|| {
-            let mut indices = vec![0; self.manifest.sprites.len()];
-            // Iterate in reverse, because the manifest keeps the first of several items with one
-            // name.
-            for (index, item) in self.items.iter().enumerate().rev() {
-                if let Some(id) = self.manifest.sprites.id(&item.name) {
-                    indices[usize::from(id)] = index;
-                }
-            }
+            // The manifest is in order of name, and keeps the first of several items with one name.
+            // The items are nearly in that order already, so this sort is quick.
+            let mut indices = Vec::from_iter(0..self.items.len());
+            indices.sort_by_key(|&index| &self.items[index].name);
+            indices.dedup_by_key(|&mut index| &self.items[index].name);
             indices
         });
         indices[usize::from(sprite)]

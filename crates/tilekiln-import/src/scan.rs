@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 use std::{fs, iter};
 
@@ -15,6 +15,7 @@ use tilekiln_core::paths::{displayed, relative, resolved};
 use tilekiln_core::store::Stamp;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::documents::Document;
 use crate::formats::{ImageFormat, sidecar};
 
 /// Extensions of images that tilekiln can't read but that a user may expect to be packed. Editors'
@@ -26,7 +27,6 @@ pub const TILED_PROJECT: &str = "tiled-project";
 
 const FILES_PER_TASK: usize = 256;
 
-#[derive(Debug)]
 pub struct FoundFile {
     pub path: PathBuf,
     /// The path relative to the scanned folder, with `/` as the separator.
@@ -39,6 +39,9 @@ pub struct FoundFile {
     pub unsaved: Option<Arc<[u8]>>,
     /// Whether the scan followed a symlink on its way to the file.
     pub is_linked: bool,
+    /// The image as it was first read under this stamp. A list of files that is kept from one run to
+    /// the next then needs no cache.
+    pub(crate) image: OnceLock<Arc<Document>>,
 }
 
 /// The kind of a file, judged by its extension.
@@ -60,6 +63,7 @@ impl FoundFile {
     /// Reads the file's metadata again.
     pub fn restamp(&mut self) {
         self.stamp = stamp_of(&self.path, SystemTime::now());
+        self.image.take();
     }
 
     /// A digest of the file's path and stamp, under which the digest of its content is cached.
@@ -155,7 +159,15 @@ fn describe(path: PathBuf, folder: &Path, now: SystemTime) -> Option<FoundFile> 
         relative = relative.replace(MAIN_SEPARATOR, "/");
     }
     let stamp = stamp_of(&path, now);
-    Some(FoundFile { path, relative, format, stamp, unsaved: None, is_linked: false })
+    Some(FoundFile {
+        path,
+        relative,
+        format,
+        stamp,
+        unsaved: None,
+        is_linked: false,
+        image: OnceLock::new(),
+    })
 }
 
 fn stamp_of(path: &Path, now: SystemTime) -> Option<Stamp> {

@@ -14,7 +14,8 @@ use zlib_rs::{Deflate, DeflateFlush};
 /// The size of a band in pixels. It is fixed, so that the file does not depend on the number of
 /// threads.
 const BAND_PIXELS: i32 = 1 << 17;
-const LEVEL: i32 = 6;
+/// Level 6 would make pages up to 4% smaller, and a cold build a tenth slower.
+const LEVEL: i32 = 5;
 const WINDOW_BITS: u8 = 15;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
 /// Unfiltered rows keep repeated sprites as repeated bytes, and so compress best.

@@ -96,7 +96,22 @@ pub fn read_image(
     found: &FoundFile,
     values: Values,
     store: &Store,
-) -> Result<Document, Diagnostic> {
+) -> Result<Arc<Document>, Diagnostic> {
+    let is_settled = found.stamp.is_some();
+    if let Some(image) = found.image.get()
+        && is_settled
+        && image.file.values == values
+    {
+        return Ok(image.clone());
+    }
+    let image = Arc::new(read_document(found, values, store)?);
+    if is_settled {
+        _ = found.image.set(image.clone());
+    }
+    Ok(image)
+}
+
+fn read_document(found: &FoundFile, values: Values, store: &Store) -> Result<Document, Diagnostic> {
     let cache_key = |content: Digest| Digest::of((content, values));
     let image_file = |content: Digest, format: usize, info: &ImageInfo| {
         Ok::<_, Diagnostic>(ImageFile {

@@ -11,6 +11,8 @@ mod sidecars;
 pub use image_files::{ArtFolder, ImageSource};
 pub use map_use::{MapUse, TilePart};
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::error::Result;
@@ -33,7 +35,7 @@ pub struct Imported<'a> {
     pub(crate) matcher: Matcher<'a>,
     pub(crate) images: Vec<ImageSource<'a>>,
     /// For each of `images`, its contents or the reason why it can't be read.
-    pub(crate) documents: Vec<Result<Document, Diagnostic>>,
+    pub(crate) documents: Vec<Result<Arc<Document>, Diagnostic>>,
     #[cfg(feature = "maps")]
     pub(crate) maps: maps::MapFiles<'a>,
     pub(crate) diagnostics: Vec<Diagnostic>,

@@ -26,6 +26,7 @@ mod variant_order;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use tilekiln_core::diagnostic::Diagnostic;
@@ -204,7 +205,7 @@ impl<'a> Resolver<'a> {
     fn add_images(
         &mut self,
         images: &'a [ImageSource],
-        documents: &'a [Result<Document, Diagnostic>],
+        documents: &'a [Result<Arc<Document>, Diagnostic>],
     ) -> Result<()> {
         let groups = self.group_with_replacements(images, documents);
         let (grid, store) = (self.settings.grid, self.store);

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::mem;
+use std::sync::Arc;
 
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::error::Result;
@@ -36,13 +37,13 @@ impl<'a> Resolver<'a> {
     pub(super) fn group_with_replacements(
         &mut self,
         sources: &'a [ImageSource],
-        documents: &'a [Result<Document, Diagnostic>],
+        documents: &'a [Result<Arc<Document>, Diagnostic>],
     ) -> Vec<ImageGroup<'a>> {
         let mut replacements = vec![Vec::new(); sources.len()];
         let mut channels = HashMap::<_, Vec<_>>::new();
         let originals = originals_by_name(sources);
         for (source, document) in sources.iter().zip(documents) {
-            match document {
+            match document.as_deref() {
                 Err(unreadable) => {
                     self.diagnostics
                         .push(source.locate(unreadable_image::because(unreadable.clone())));

@@ -205,20 +205,29 @@
     ["still", "frame", "copy", "tile"]
   );
   var Sprites = class {
-    /** @param {SpriteTable} table */
-    constructor(table) {
-      this.table = table;
-      this.names = table.names;
-      this.rowLength = table.numbers.length / table.names.length;
+    /**
+     * @param {SpriteBlock[]} blocks All but the last have the same number of sprites.
+     * @param {Sprites} [previous] The sprites of the build before.
+     */
+    constructor(blocks, previous) {
+      this.blocks = blocks;
+      this.names = /** @type {string[]} */
+      [].concat(...blocks.map(({ names }) => names));
+      this.blockLength = blocks[0]?.names.length;
+      this.rowLength = blocks[0]?.numbers.length / this.blockLength;
       this.cache = /* @__PURE__ */ new Map();
       this.indexByName = void 0;
+      if (previous?.names.length === this.names.length && previous.names.every((name, index) => name === this.names[index])) {
+        this.indexByName = previous.indexByName;
+      }
     }
     /**
      * Returns a sprite's role without decoding the rest of its row.
      * @param {number} index
      */
     roleAt(index) {
-      return ROLES[this.table.numbers[index * this.rowLength]];
+      const { numbers } = this.blocks[Math.floor(index / this.blockLength)];
+      return ROLES[numbers[index % this.blockLength * this.rowLength]];
     }
     /**
      * Decodes the sprite at an index. The fields are read in the order in which the Rust code writes
@@ -227,16 +236,17 @@
      * @returns {Sprite}
      */
     at(index) {
-      const { names, numbers, clips } = this.table;
-      let cursor2 = index * this.rowLength;
+      const { names, numbers, clips } = this.blocks[Math.floor(index / this.blockLength)];
+      const row = index % this.blockLength;
+      let cursor2 = row * this.rowLength;
       const readNumber = () => numbers[cursor2++];
       const readPair = () => (
         /** @type {Pair} */
         [readNumber(), readNumber()]
       );
       return {
-        name: names[index],
-        clip: clips[index],
+        name: names[row],
+        clip: clips[row],
         role: ROLES[readNumber()],
         page: readNumber(),
         rect: [...readPair(), ...readPair()],
@@ -271,13 +281,13 @@
   };
   var Art = class {
     /**
-     * @param {[BuildInfo, SpriteTable, Scene[]]} data The value in `preview.data.js`.
+     * @param {[BuildInfo, ContentHash[], Scene[]]} data The value in `preview.data.js`.
      * @param {string} folder The URL prefix of the build's files. It is empty for a published build,
      *   and names the draft folder for a build that failed its checks.
      * @param {(error: Error, art: Art) => void} onLoadError Called when one of the build's files
      *   cannot be loaded.
      */
-    constructor([info, sprites, scenes], folder, onLoadError) {
+    constructor([info, blockHashes, scenes], folder, onLoadError) {
       this.folder = folder;
       this.onLoadError = onLoadError;
       this.grid = info.grid;
@@ -286,10 +296,11 @@
       this.tiling = info.tiling;
       this.animations = new Map(Object.entries(info.animations));
       this.facings = new Map(Object.entries(info.facings));
-      this.sprites = new Sprites(sprites);
+      this.blockHashes = blockHashes;
+      this.sprites = new Sprites([]);
       this.maps = scenes.filter(({ board }) => !board);
       this.boards = scenes.filter(({ board }) => board);
-      this.pageImages = new Map(this.themes.map((theme) => [theme, []]));
+      this.pageImages = new Map(this.themes.map((theme) => [theme, Array(theme.pages.length)]));
       this.dataFiles = /* @__PURE__ */ new Map();
     }
     /**
@@ -347,25 +358,35 @@
       return this.dataFiles.get(hash);
     }
     /**
-     * Prepares this build to replace the one on screen without flicker. It reuses the data files that
-     * have not changed, and waits for its own version of each atlas page that was in use.
-     * @param {Art} previous
+     * Loads the table of sprites, and prepares this build to replace the one on screen without flicker.
+     * It reuses the files that have not changed, and waits for its own version of each atlas page that
+     * was in use.
+     * @param {Art | undefined} previous
      */
-    async preloadFrom(previous) {
-      for (const { drawing } of [...this.maps, ...this.boards]) {
-        for (const hash of [...drawing.chunks.contents, drawing.silhouettes]) {
-          const value = previous.dataFiles.get(hash);
-          if (value) this.dataFiles.set(hash, value);
-        }
+    async load(previous) {
+      const drawings = [...this.maps, ...this.boards].map(({ drawing }) => drawing);
+      const hashes = drawings.flatMap(({ chunks, silhouettes }) => [...chunks.contents, silhouettes]);
+      for (const hash of [...hashes, ...this.blockHashes]) {
+        const value = previous?.dataFiles.get(hash);
+        if (value) this.dataFiles.set(hash, value);
       }
-      const loading = [];
-      for (const [previousTheme, images] of previous.pageImages) {
+      const decoding = [];
+      for (const [previousTheme, images] of previous?.pageImages ?? []) {
         const theme = this.themes.find(({ name }) => name === previousTheme.name);
         for (const [page, image] of images.entries()) {
-          if (image && theme?.pages[page]) loading.push(this.requestPage(theme, page).decode());
+          if (!image || !theme?.pages[page]) continue;
+          const isSame = theme.pages[page].sha256 === previousTheme.pages[page].sha256 && image.naturalWidth > 0;
+          if (isSame) this.pageImages.get(theme)?.splice(page, 1, image);
+          else decoding.push(this.requestPage(theme, page).decode());
         }
       }
-      await Promise.allSettled(loading);
+      const blocks = this.blockHashes.map(async (hash) => {
+        const block = this.dataFiles.get(hash) ?? await loadDataScript(this.urlOf(`preview.files/${hash}.js`));
+        this.dataFiles.set(hash, block);
+        return block;
+      });
+      const [loaded] = await Promise.all([Promise.all(blocks), Promise.allSettled(decoding)]);
+      this.sprites = new Sprites(loaded, previous?.sprites);
     }
   };
 
@@ -2635,7 +2656,7 @@
     const url = `${folder}preview.data.js?${version}`;
     if (url === current.artUrl) return;
     const art = version ? new Art(await loadDataScript(url), folder, showLoadError) : void 0;
-    if (current.art) await art?.preloadFrom(current.art);
+    await art?.load(current.art);
     current.art = art;
     current.artUrl = url;
   }

@@ -177,7 +177,7 @@ async function loadArt(folder, version) {
   const url = `${folder}preview.data.js?${version}`;
   if (url === current.artUrl) return;
   const art = version ? new Art(await loadDataScript(url), folder, showLoadError) : undefined;
-  if (current.art) await art?.preloadFrom(current.art);
+  await art?.load(current.art);
   current.art = art;
   current.artUrl = url;
 }

@@ -61,18 +61,17 @@ export interface BuildInfo {
 }
 
 /**
- * All the sprites, in a compact form that parses quickly. A sprite's index is its position in
- * `names`.
+ * A part of the table of all sprites, in a compact form that parses quickly.
  */
-export interface SpriteTable {
+export interface SpriteBlock {
   names: string[];
   /** A flat array with one row of numbers for each sprite. `Sprites.at` decodes a row. */
   numbers: number[];
-  /** The animation of each animated tile, by sprite index. */
+  /** The animation of each animated tile, by its position in `names`. */
   clips: Record<number, Clip>;
 }
 
-/** One decoded row of the `SpriteTable`. */
+/** One decoded row of a `SpriteBlock`. */
 export interface Sprite {
   name: string;
   role: "still" | "frame" | "copy" | "tile";

@@ -10,13 +10,13 @@ mod scene;
 mod sprites;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::Report;
 use tilekiln_core::store::{OutputFile, Staging};
-use tilekiln_export::{Atlas, ExportContext, named_maps};
+use tilekiln_export::{Atlas, named_maps};
 use tilekiln_model::catalog::MapContent;
 use tilekiln_model::config::DEFAULT_THEME;
 use tilekiln_runtime::{Cell, Grid, Manifest, MapSize, TerrainMap};
@@ -33,6 +33,9 @@ pub const PAGE: &str = "preview.html";
 pub const DATA: &str = "preview.data.js";
 /// The file that holds the latest run's findings.
 pub const STATUS: &str = "preview.status.js";
+
+/// The output folder for the data files that are named by their hash.
+const FOLDER: &str = "preview.files";
 
 /// The most findings that the preview lists. The rest are left to the report.
 const MAX_FINDINGS: usize = 100;
@@ -85,36 +88,38 @@ pub fn art(atlases: &[Atlas], report: &Report, with_pictures: bool) -> Result<Ve
         }
         scenes.push(board::scene(map, stacks, first, with_pictures)?);
     }
-    files.extend(data(first.context, scenes, report, first.renderer.staging)?);
+    files.extend(data(first, scenes, report)?);
     Ok(files)
 }
 
-/// Stages the preview's main data file. Returns it after the files that the scenes are drawn from.
-fn data(
-    context: &ExportContext,
-    mut scenes: Vec<Scene>,
-    report: &Report,
-    staging: &Staging,
-) -> Result<Vec<OutputFile>> {
-    let manifest = &context.manifest;
+/// Stages the preview's main data file. Returns it after the files that it names.
+fn data(atlas: &Atlas, mut scenes: Vec<Scene>, report: &Report) -> Result<Vec<OutputFile>> {
+    let (manifest, staging) = (atlas.manifest, atlas.renderer.staging);
+    let (table, pages) = rayon::join(
+        || sprites::table(atlas.context, &atlas.renderer.store.memos, staging),
+        || sprites::pages(manifest),
+    );
+    let table = table?;
     for scene in &mut scenes {
         scene.mark_faults(report);
     }
-    let files = BTreeMap::from_iter(
-        scenes.iter().flat_map(Scene::files).map(|file| (file.path.clone(), file)),
-    );
+    let contents =
+        BTreeSet::from_iter(scenes.iter().flat_map(Scene::contents).chain(table.iter().copied()));
+    let files = contents
+        .into_iter()
+        .map(|content| OutputFile { path: format!("{FOLDER}/{content}.js"), content });
+    let table = Vec::from_iter(table.iter().map(ToString::to_string));
     let general = json!({
         "grid": manifest.grid.map(describe_grid),
-        "pages": sprites::pages(manifest),
+        "pages": pages,
         "looks": looks(manifest),
         "animations": manifest.animations,
         "facings": manifest.facings,
         // The lookup tables with which the page chooses tiles for the scratch map.
         "tiling": TerrainMap::new(manifest, SANDBOX).tables(manifest),
     });
-    let data =
-        staging.put_file(DATA, &data_script(&(general, sprites::Sprites::of(context), &scenes)))?;
-    Ok(files.into_values().chain([data]).collect())
+    let data = staging.put_file(DATA, &data_script(&(general, table, &scenes)))?;
+    Ok(files.chain([data]).collect())
 }
 
 /// Lists the themes, with the default first, and then the channels (such as normal maps), each with

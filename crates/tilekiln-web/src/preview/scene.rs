@@ -7,7 +7,7 @@ use serde::Serialize;
 use tilekiln_core::digest::Digest;
 use tilekiln_core::error::Result;
 use tilekiln_core::finding::{Finding, Level, Report};
-use tilekiln_core::store::{Memo, OutputFile};
+use tilekiln_core::store::Memo;
 use tilekiln_export::Atlas;
 use tilekiln_runtime::{Cell, CellMap, MapSize, ScreenRect, SpriteId};
 
@@ -19,9 +19,6 @@ use crate::page::data_script;
 const CHUNKS: Memo<Chunks> = Memo::new("preview-chunks");
 /// Caches the hash of a scene's silhouette file, keyed by the names and pixels of its sprites.
 const SILHOUETTES: Memo<Digest> = Memo::new("preview-silhouettes");
-
-/// The output folder for the files that are named by their hash.
-const FOLDER: &str = "preview.files";
 
 #[derive(Serialize)]
 pub struct Scene<'a> {
@@ -144,11 +141,10 @@ impl<'a> Scene<'a> {
         self.faults = Faults { cells, level: findings.map(|finding| finding.level).max() };
     }
 
-    /// Yields the scene's chunk files and its silhouette file.
-    pub(super) fn files(&self) -> impl Iterator<Item = OutputFile> {
+    /// Yields the hashes of the scene's chunk files and of its silhouette file.
+    pub(super) fn contents(&self) -> impl Iterator<Item = Digest> {
         let Drawing { chunks, silhouettes } = &self.drawing;
-        let contents = chunks.digests().chain(Digest::from_hex(silhouettes));
-        contents.map(|content| OutputFile { path: format!("{FOLDER}/{content}.js"), content })
+        chunks.digests().chain(Digest::from_hex(silhouettes))
     }
 }
 

@@ -104,7 +104,9 @@ fn a_failed_build_s_draft_stays_in_the_cache_until_the_next_run() {
     assert!(studio.draw("b", &shifted(&roomy(), 0, -1)).project().build().unwrap().has_errors());
     assert!(
         pages(&studio) == good
-            && studio.read("out/.cache/draft/preview.data.js").contains(r#"\"b\""#)
+            && files_under(&studio.path("out/.cache/draft/preview.files"))
+                .values()
+                .any(|file| std::fs::read_to_string(file).unwrap().contains(r#"\"b\""#))
     );
     studio.draw("b", &roomy()).build();
     assert!(!studio.path("out/.cache/draft").exists() && studio.output() == studio.clean_output());

@@ -19,6 +19,7 @@ pub use request::Request;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
@@ -184,8 +185,13 @@ impl Editor {
         let settings = self.project.settings_from(text)?;
         self.project.refuse_output_among_art(&settings)?;
         let (listing, staging) = (Mutex::new(&mut self.listing), &self.contents.0);
+        let is_retry = AtomicBool::new(false);
         let (resolved, report, files) = self.pipeline.run(&settings, |run| {
             let mut listing = listing.lock().expect("no holder panics");
+            // A second attempt means that a file has changed unnoticed.
+            if is_retry.swap(true, Ordering::Relaxed) {
+                listing.note(&Changed::Anything, |_| true);
+            }
             listing.update(run)?;
             let resolved =
                 run.import_and_resolve(&listing.files, run.project.lock()?, IdUse::Read)?;
