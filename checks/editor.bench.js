@@ -1,7 +1,7 @@
 // Measures how long an edit and a saved sprite take to reach the editor's page, against a cold build.
 // The arguments are the tilekiln program, built for release, and a folder of sprites, of which ten
-// copies are made. The copies are packed apart, as different sprites would be, unless a third
-// argument is `--dedupe`.
+// copies are made. Each copy has other colours, or the copies would be packed only once. A third
+// argument of `--equal` leaves them equal.
 
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -13,20 +13,24 @@ import { TestProject, findProgram } from "./helpers.js";
 const ROUNDS = 9;
 const [program, folder, option] = process.argv.slice(2);
 
-/** Returns a PNG with its red changed. */
-function recoloured(file, amount) {
+/** Returns a PNG with an amount added to one channel. */
+function recoloured(file, channel, amount) {
   const picture = PNG.sync.read(fs.readFileSync(file));
-  for (let red = 0; red < picture.data.length; red += 4) picture.data[red] += amount;
+  for (let at = channel; at < picture.data.length; at += 4) picture.data[at] += amount;
   return PNG.sync.write(picture);
 }
 
-const project = new TestProject(option === "--dedupe" ? "" : "[atlas]\ndedupe = false\n");
+const project = new TestProject("");
 const files = fs
   .readdirSync(folder, { recursive: true })
   .filter((file) => file.endsWith(".png"))
   .sort();
-for (let copy = 0; copy < 10; copy++)
-  fs.cpSync(folder, project.path(`assets/${copy}`), { recursive: true });
+for (let copy = 0; copy < 10; copy++) {
+  for (const file of files) {
+    const bytes = recoloured(path.join(folder, file), 1, option === "--equal" ? 0 : copy);
+    project.write(`assets/${copy}/${file}`, bytes);
+  }
+}
 
 /** The time in milliseconds since 1970, which the page and this program agree on. */
 const now = () => performance.timeOrigin + performance.now();
@@ -73,7 +77,7 @@ async function nextDrawing(after) {
 }
 
 async function saveSprite(round) {
-  const bytes = recoloured(path.join(folder, files[0]), 20 + round);
+  const bytes = recoloured(path.join(folder, files[0]), 0, 20 + round);
   const start = now();
   project.write(`assets/3/${files[0]}`, bytes);
   return (await nextDrawing(start)) - start;

@@ -16,12 +16,22 @@ fn manifest() -> Manifest {
     Manifest::from_json(&stored("island-1/manifest.json")).unwrap()
 }
 
-fn assert_draws_the_island(scene: &mut Scene, manifest: &Manifest) {
+/// Asserts that the scene draws what is listed in a folder of `tests/stored`.
+fn assert_draws(folder: &str, scene: &mut Scene, manifest: &Manifest) {
     let view = ScreenRect::from_edges(-500, -200, 500, 500);
     let frame = scene.frame(manifest, view, Duration::ZERO);
     let drawn =
         Vec::from_iter(frame.sprites().map(|one| (manifest.sprites.name(one.sprite), one.anchor)));
-    let wanted: Value = serde_json::from_str(&stored("island-1/drawn.json")).unwrap();
+    if folder == "grids-2" && std::env::var_os("ONCE").is_some() {
+        fs::write(repository().join("tests/stored/grids-2/drawn.json"), json!(drawn).to_string())
+            .unwrap();
+        fs::write(
+            repository().join("tests/stored/grids-2/scene.json"),
+            serde_json::to_string(&scene.save(manifest)).unwrap(),
+        )
+        .unwrap();
+    } // ONCE
+    let wanted: Value = serde_json::from_str(&stored(&format!("{folder}/drawn.json"))).unwrap();
     // The order of sprites that do not overlap may change.
     let sorted = |list: Value| {
         let mut items = Vec::from_iter(list.as_array().unwrap().iter().map(Value::to_string));
@@ -36,14 +46,14 @@ fn a_baked_map_draws_what_it_drew() {
     let manifest = manifest();
     let mut scene = Scene::new(&manifest);
     scene.load(&manifest, &Map::from_json(&stored("island-1/map.json"), &manifest).unwrap());
-    assert_draws_the_island(&mut scene, &manifest);
+    assert_draws("island-1", &mut scene, &manifest);
 }
 
 #[test]
 fn a_saved_scene_draws_what_it_drew() {
     let (manifest, saved) =
         (manifest(), serde_json::from_str(&stored("island-1/scene.json")).unwrap());
-    assert_draws_the_island(&mut Scene::restore(&saved, &manifest).unwrap(), &manifest);
+    assert_draws("island-1", &mut Scene::restore(&saved, &manifest).unwrap(), &manifest);
 }
 
 #[test]
@@ -94,4 +104,45 @@ fn a_scene_of_format_3_keeps_its_layers_its_roles_and_its_view() {
     assert!(!scene.is_pickable(base) && scene.is_hidden(top) && scene.is_overlay(top));
     assert_eq!(scene.team(base), Some(&Team::Theme("night".into())));
     assert_eq!(scene.team(top), Some(&Team::Colour([1, 2, 3])));
+}
+
+#[test]
+fn a_map_of_format_2_and_its_saved_scene_keep_their_hexagons() {
+    let manifest = Manifest::from_json(&stored("grids-2/manifest.json")).unwrap();
+    let map = Map::from_json(&stored("grids-2/map.json"), &manifest).unwrap();
+    assert!(map.format == 2 && map.grid.unwrap().is_hexagonal());
+    let mut scene = Scene::new(&manifest);
+    scene.load(&manifest, &map);
+    assert_draws("grids-2", &mut scene, &manifest);
+
+    let saved = serde_json::from_str(&stored("grids-2/scene.json")).unwrap();
+    assert_draws("grids-2", &mut Scene::restore(&saved, &manifest).unwrap(), &manifest);
+}
+
+#[test]
+fn a_manifest_with_cliffs_and_overlays_is_read_whole() {
+    let json = stored("grids-2/manifest.json");
+    let read = Manifest::from_json(&json).unwrap();
+    assert_eq!(json!(read), serde_json::from_str::<Value>(&json).unwrap());
+}
+
+#[test]
+fn settings_and_a_lock_with_ids_give_the_same_art_the_same_ids() {
+    let (studio, lock) =
+        (Studio::new(&stored("grids-2/tilekiln.toml")), stored("grids-2/tilekiln.lock"));
+    studio.import(&repository().join("tests/stored/release-0.1/assets"));
+    studio
+        .write("assets/hexes.tmx", stored("grids-2/hexes.tmx"))
+        .write("config/tilekiln.lock", &lock);
+    let report = studio.check();
+    assert!(report.findings.is_empty() && report.summary.unguarded() == 0, "{report:?}");
+
+    let (built, was) =
+        (studio.build().manifest, Manifest::from_json(&stored("grids-2/manifest.json")).unwrap());
+    assert_eq!(json!((&built.animations, &built.boards)), json!((&was.animations, &was.boards)));
+    for (_, name, sprite) in was.sprites.iter() {
+        assert_eq!(built.sprites.get(name).map(|now| now.anchor), Some(sprite.anchor), "{name}");
+    }
+    assert_eq!(studio.read("out/ids.json"), stored("grids-2/ids.json"));
+    assert_eq!(studio.read("config/tilekiln.lock"), lock);
 }

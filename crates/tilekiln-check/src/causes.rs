@@ -181,7 +181,10 @@ impl<'a> Checked<'a> {
         let bases = self.context.inspections.iter().filter_map(Inspection::base);
         let art =
             Vec::from_iter(bases.map(|base| (folder_of(&base.drawing.origin.file), &*base.art)));
-        Some(infer_grid(&art)?.tile).filter(|&tile| tile != grid.tile)
+        let tile = infer_grid(&art)?.tile;
+        // Beside art that is verified, bases of several whole cells are those of large buildings.
+        let is_building = self.report.summary.verified > 0 && tile.width % grid.tile.width == 0;
+        (tile != grid.tile && !is_building).then_some(tile)
     }
 }
 

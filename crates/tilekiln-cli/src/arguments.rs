@@ -64,6 +64,8 @@ pub enum Command {
     },
     /// Write a guide to draw over, into templates/ or --out
     Template(Template),
+    /// Save a picture of a whole map or board, of any size
+    Draw(Draw),
     /// Say what a rule checks, why, and how to mend a fault
     Explain {
         /// The rule's name; without it, the rules are listed
@@ -95,6 +97,17 @@ pub enum Ids {
         /// The name of the sprite or terrain
         name: String,
     },
+}
+
+#[derive(Args)]
+pub struct Draw {
+    /// The name of the map or the board, or the map's file
+    pub map: String,
+    /// The PNG file to write
+    pub file: PathBuf,
+    /// The theme to draw it in [default: the art as it is drawn]
+    #[arg(long, value_name = "NAME")]
+    pub theme: Option<String>,
 }
 
 #[derive(Args)]

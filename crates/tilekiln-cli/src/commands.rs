@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::mem::ManuallyDrop;
+use std::path::MAIN_SEPARATOR;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
@@ -9,7 +10,7 @@ use serde_json::json;
 use tilekiln::tools::{self, Answer, GridChoice, Guide, Pipeline, Repair, Selection};
 use tilekiln::{Error, Project, Rule};
 
-use crate::arguments::{Arguments, Ids, Init, Template};
+use crate::arguments::{Arguments, Draw, Ids, Init, Template};
 use crate::print::{Outcome, print_stderr, printable};
 use crate::progress;
 
@@ -82,7 +83,7 @@ fn project_relative_path(project: &Project, typed: &str) -> Option<String> {
     if !file.is_file() {
         return None;
     }
-    relative.to_str().map(String::from)
+    relative.to_str().map(|path| path.replace(MAIN_SEPARATOR, "/"))
 }
 
 /// Records in the lock file what should happen to the map editor ids of art that was renamed,
@@ -129,6 +130,13 @@ pub fn template(project: &Project, arguments: Template) -> Result<Outcome, Error
         tools::template(project, &guide)?.iter().map(|f| f.display().to_string()).collect();
     let lines = files.iter().map(|file| printable(&format!("wrote {file}"))).collect();
     Ok(Outcome { json: json!({ "files": files }), lines, report: None })
+}
+
+pub fn draw(project: &Project, Draw { map, file, theme }: Draw) -> Result<Outcome, Error> {
+    let map = project_relative_path(project, &map).unwrap_or(map);
+    let report = tools::draw(project, &map, theme.as_deref(), &file)?;
+    let lines = vec![printable(&format!("wrote {}", file.display()))];
+    Ok(Outcome { json: json!(report), lines, report: Some(report) })
 }
 
 /// Explains the rule `name`, or lists all rules if there is no name.

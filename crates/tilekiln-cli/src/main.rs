@@ -57,6 +57,7 @@ fn run(arguments: Arguments, printer: &mut Printer) -> Result<ExitCode, Box<dyn 
         Command::Ids(ids) => commands::ids(&project, ids)?,
         Command::Fix { dry_run } => commands::fix(&project, dry_run)?,
         Command::Template(template) => commands::template(&project, template)?,
+        Command::Draw(draw) => commands::draw(&project, draw)?,
         Command::Explain { rule } => commands::explain(rule.as_deref())?,
     };
     printer.outcome(&outcome)?;

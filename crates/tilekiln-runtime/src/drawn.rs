@@ -86,22 +86,10 @@ impl Drawn {
         )
     }
 
-    /// Whether the middle of a pixel is inside the `outline`, if there is one. A pixel on the edge
-    /// between two outlines is in just one of them.
+    /// Whether the middle of a pixel is inside the `outline`, if there is one.
     fn is_in_outline(&self, pixel: ScreenPoint, manifest: &Manifest) -> bool {
-        if self.outline.is_none() {
-            return true;
-        }
-        let (x, y) = (pixel.x as f32 + 0.5, pixel.y as f32 + 0.5);
-        let corners = self.vertices(manifest).map(|(corner, _)| corner);
-        let edges_above = (0..4).filter(|&index| {
-            let (from, to) = (corners[index], corners[(index + 1) % 4]);
-            let ([left_x, left_y], [right_x, right_y]) =
-                if from[0] < to[0] { (from, to) } else { (to, from) };
-            (left_x..right_x).contains(&x)
-                && (y - left_y) * (right_x - left_x) >= (right_y - left_y) * (x - left_x)
-        });
-        edges_above.count() % 2 == 1
+        let corners = || self.vertices(manifest).map(|(corner, _)| corner.map(f64::from));
+        self.outline.is_none() || is_in_quadrilateral(pixel.into(), corners())
     }
 
     /// The rectangle around the sprite's trimmed pixels on the screen, rounded outward.
@@ -135,4 +123,19 @@ impl Drawn {
         };
         Some(sprite.rect.origin + on_page)
     }
+}
+
+/// Whether the middle of a pixel is inside these corners. A pixel on the edge between two
+/// quadrilaterals is in just one of them.
+#[doc(hidden)]
+pub fn is_in_quadrilateral(pixel: [i32; 2], corners: [[f64; 2]; 4]) -> bool {
+    let [x, y] = pixel.map(|edge| f64::from(edge) + 0.5);
+    let edges_above = (0..4).filter(|&index| {
+        let (from, to) = (corners[index], corners[(index + 1) % 4]);
+        let ([left_x, left_y], [right_x, right_y]) =
+            if from[0] < to[0] { (from, to) } else { (to, from) };
+        (left_x..right_x).contains(&x)
+            && (y - left_y) * (right_x - left_x) >= (right_y - left_y) * (x - left_x)
+    });
+    edges_above.count() % 2 == 1
 }

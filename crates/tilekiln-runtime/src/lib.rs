@@ -45,7 +45,7 @@ pub use cell::{Cell, Corner, Footprint, GroundBox, MapSize};
 pub use cell_map::CellMap;
 pub use direction::Direction;
 pub use draw::Quad;
-pub use drawn::{Drawn, Style};
+pub use drawn::{Drawn, Style, is_in_quadrilateral};
 pub use embedded::Embedded;
 pub use facing::Pose;
 pub use grid::{Grid, OffsetRows, Shape, Top};

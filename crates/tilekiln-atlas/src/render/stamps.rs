@@ -8,7 +8,7 @@ use tilekiln_core::digest::Digest;
 use tilekiln_core::error::Result;
 use tilekiln_core::picture::{Raster, Rgba, is_visible, multiply, over};
 use tilekiln_runtime::space::Page;
-use tilekiln_runtime::{Offset, PagePoint, PageRect, ScreenRect, Size};
+use tilekiln_runtime::{Offset, PagePoint, PageRect, ScreenRect, Size, is_in_quadrilateral};
 
 use super::composition::Layer;
 use super::painter::Painter;
@@ -134,7 +134,10 @@ fn paint<'a>(
             PagePoint::from(origin.map(|pixels| (pixels + 0.5).floor() as i32)) + patch.offset(),
         );
     }
-    for point in area.pixels().filter(|&point| clip.is_none_or(|clip| is_inside(point, clip))) {
+    for point in area
+        .pixels()
+        .filter(|&point| clip.is_none_or(|clip| is_in_quadrilateral(point.into(), clip)))
+    {
         let [x, y] = [f64::from(point.x) + 0.5 - origin[0], f64::from(point.y) + 0.5 - origin[1]];
         let within =
             [(x * down[1] - y * down[0]) * width, (y * across[0] - x * across[1]) * height];
@@ -148,18 +151,4 @@ fn paint<'a>(
             pixels.set(point, over(tinted, pixels.get(point)));
         }
     }
-}
-
-/// Whether the middle of a pixel is inside a polygon. A pixel on the edge between two polygons is in
-/// just one of them.
-fn is_inside(pixel: PagePoint, corners: [[f64; 2]; 4]) -> bool {
-    let (x, y) = (f64::from(pixel.x) + 0.5, f64::from(pixel.y) + 0.5);
-    let edges_above = (0..4).filter(|&index| {
-        let (from, to) = (corners[index], corners[(index + 1) % 4]);
-        let ([left_x, left_y], [right_x, right_y]) =
-            if from[0] < to[0] { (from, to) } else { (to, from) };
-        (left_x..right_x).contains(&x)
-            && (y - left_y) * (right_x - left_x) >= (right_y - left_y) * (x - left_x)
-    });
-    edges_above.count() % 2 == 1
 }

@@ -22,10 +22,9 @@ use tilekiln_testkit::{
     Built, RED, Studio, files_under, open, prism, repository, scribble, sheet, solid,
 };
 
-/// What FastPack is asked for as well.
-const PLAIN: &str = "[atlas]\nextrude = 0\ndedupe = false\nbleed = false\n";
+/// These flags ask FastPack for what tilekiln does by default.
 const FASTPACK: &str = "--max-width 2048 --max-height 2048 --shape-padding 2 --border-padding 0 \
-    --extrude 0 --trim-mode trim --trim-threshold 0 --no-allow-rotation --no-detect-aliases --multipack";
+    --extrude 1 --trim-mode trim --trim-threshold 0 --no-allow-rotation --multipack";
 /// FastPack's `good` takes minutes on more sprites than this.
 const MOST_FOR_GOOD: usize = 1500;
 const DEBOUNCE: Duration = Duration::from_millis(50);
@@ -48,6 +47,7 @@ fn main() {
     renames();
     themes();
     maps::large_map();
+    maps::forty_maps();
     save_to_output();
 }
 
@@ -71,7 +71,7 @@ fn rebuild(studio: &Studio) -> Duration {
 }
 
 fn one_folder(folder: &Path) {
-    let studio = Studio::new(PLAIN);
+    let studio = Studio::new("");
     studio.import(folder);
     let assets = studio.path("assets");
     cold_build(&studio);
@@ -93,13 +93,6 @@ fn one_folder(folder: &Path) {
     compare("nothing changed / walk and stat", 51, || rebuild(&studio), || floor::walk(&assets));
     beside_fastpack(&studio, &built);
 
-    let bleeding = PLAIN.replace("bleed = false", "");
-    compare(
-        "cold build with bleeding / without",
-        15,
-        || cold_build(studio.settings(&bleeding)),
-        || cold_build(studio.settings(PLAIN)),
-    );
     pages::smallest(folder);
 }
 
@@ -136,16 +129,30 @@ fn area_of_pages(folder: &Path) -> u32 {
     pages.map(|(width, height)| width * height).sum()
 }
 
+/// Returns a project with ten copies of a folder. Each has other colours, or they would be packed
+/// only once.
+fn ten_recoloured_copies(folder: &Path) -> Studio {
+    let studio = Studio::new("");
+    for (name, path) in files_under(folder) {
+        let Some(name) = name.strip_suffix(".png") else { continue };
+        let mut picture = open(path);
+        for copy in 0..10 {
+            studio.draw(&format!("{copy}/{name}"), &picture);
+            picture.pixels_mut().for_each(|pixel| pixel[1] = pixel[1].wrapping_add(1));
+        }
+    }
+    studio
+}
+
 fn ten_copies(folder: &Path) {
     println!("ten copies of {}", folder.display());
-    let [one, ten, locked] = [(); 3].map(|()| Studio::new(PLAIN));
+    let [one, equal] = [(); 2].map(|()| Studio::new(""));
+    let [ten, locked] = [(); 2].map(|()| ten_recoloured_copies(folder));
     one.import(folder);
     let files = files_under(folder);
     for copy in 0..10 {
         for (name, path) in &files {
-            for studio in [&ten, &locked] {
-                studio.write(&format!("assets/{copy}/{name}"), fs::read(path).unwrap());
-            }
+            equal.write(&format!("assets/{copy}/{name}"), fs::read(path).unwrap());
         }
     }
     compare("ten / one", 5, || cold_build(&ten), || cold_build(&one));
@@ -159,7 +166,9 @@ fn ten_copies(folder: &Path) {
         rebuild(studio)
     };
     compare("one sprite recoloured / cold build", 5, || recoloured(&ten), || cold_build(&ten));
-    compare("the same with a lock / without", 9, || recoloured(&locked), || recoloured(&ten));
+    cold_build(&equal);
+    compare("the same if the copies are equal", 5, || recoloured(&equal), || cold_build(&equal));
+    compare("a recolouring with a lock / without", 9, || recoloured(&locked), || recoloured(&ten));
     fs::remove_dir_all(ten.path("out")).unwrap();
     println!("  peak memory: {}", peak_megabytes(&build(&ten)));
 }

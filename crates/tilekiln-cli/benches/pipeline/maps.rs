@@ -1,7 +1,7 @@
-//! A large map, beside the `tiled` crate, which only parses it.
+//! A large map beside the `tiled` crate, which only parses it, and the disk that many maps take.
 
 use fastrand::Rng;
-use tilekiln_testkit::{ISO, Studio, block, sheet, tile_layer, tmx};
+use tilekiln_testkit::{ISO, Studio, block, files_under, sheet, tile_layer, tmx};
 
 use crate::measure::{compare, peak_megabytes, timed};
 use crate::{build, cold_build, rebuild};
@@ -30,4 +30,27 @@ pub fn large_map() {
     compare("another map edited / cold build", 5, edited, || cold_build(&studio));
     std::fs::remove_dir_all(studio.path("out")).unwrap();
     println!("  peak memory: {}", peak_megabytes(&build(&studio)));
+}
+
+pub fn forty_maps() {
+    println!("forty maps of 200×200 cells and three full layers, in four themes");
+    let (studio, mut rng) = (Studio::new(""), Rng::with_seed(0));
+    studio.draw("s", &sheet(&vec![block(0); 256], 16));
+    for number in 0..40 {
+        let layers = ["a", "b", "c"].map(|name| {
+            tile_layer(name, [200, 200], &Vec::from_iter((0..200 * 200).map(|_| rng.u32(1..=256))))
+        });
+        studio.write(
+            &format!("assets/{number}.tmx"),
+            tmx([200, 200], &(TILESET.to_owned() + &layers.concat())),
+        );
+    }
+    let themes = "themes = { a.saturation = 0, b.saturation = 30, c.saturation = 60 }";
+    for exports in ["[]", "['preview']"] {
+        studio.settings(&format!("exports = {exports}\n{themes}\n{ISO}[[maps]]\nmatch = '*.tmx'"));
+        let time = cold_build(&studio);
+        let files = files_under(&studio.path("out")).into_values();
+        let bytes: u64 = files.map(|file| file.metadata().unwrap().len()).sum();
+        println!("  exports = {exports}: {:.1} MB, in {time:.1?}", bytes as f64 / 1e6);
+    }
 }

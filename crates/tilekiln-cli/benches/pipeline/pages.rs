@@ -8,7 +8,7 @@ use image::imageops;
 use tilekiln_testkit::{Built, Studio, files_under};
 
 use crate::measure::compare;
-use crate::{PLAIN, beside_fastpack, cold_build};
+use crate::{beside_fastpack, cold_build};
 
 /// Sprites from all the folders, of which some are enlarged up to this many times.
 const MIXES: [(usize, u32); 2] = [(900, 4), (600, 8)];
@@ -18,7 +18,7 @@ pub fn mixed_sizes(folders: &[PathBuf]) {
         folders.iter().map(|folder| Vec::from_iter(files_under(folder).into_values())),
     );
     for (count, most) in MIXES {
-        let (studio, mut rng) = (Studio::new(PLAIN), Rng::with_seed(0));
+        let (studio, mut rng) = (Studio::new(""), Rng::with_seed(0));
         let files = std::iter::repeat_with(|| {
             let folder = rng.choice(&folders).unwrap();
             (rng.choice(folder).unwrap(), rng.f32())
@@ -43,8 +43,8 @@ pub fn mixed_sizes(folders: &[PathBuf]) {
 }
 
 pub fn smallest(folder: &Path) {
-    let best_settings = format!("{PLAIN}compression = 'best'");
-    let studio = Studio::new(&best_settings);
+    let best_settings = "atlas.compression = 'best'";
+    let studio = Studio::new(best_settings);
     studio.import(folder);
     let pages = |extension: &str| {
         Vec::from_iter(
@@ -58,7 +58,7 @@ pub fn smallest(folder: &Path) {
     };
     cold_build(&studio);
     let best = bytes("png");
-    cold_build(studio.settings(&format!("{PLAIN}formats = ['webp']")));
+    cold_build(studio.settings("atlas.formats = ['webp']"));
     println!(
         "  bytes beside the plain pages': best {:.3}, WebP {:.3}",
         best / bytes("png"),
@@ -68,7 +68,7 @@ pub fn smallest(folder: &Path) {
     compare(
         "cold build with best / without",
         5,
-        || cold_build(studio.settings(&best_settings)),
-        || cold_build(studio.settings(PLAIN)),
+        || cold_build(studio.settings(best_settings)),
+        || cold_build(studio.settings("")),
     );
 }

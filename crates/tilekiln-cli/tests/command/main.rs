@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod advice;
+mod draw;
 mod edit;
 mod mishaps;
 mod output;

@@ -78,11 +78,13 @@ impl<'a> PaintedIds<'a> {
     /// that name, and the block (a variant's rows on the exported sheet) that each painted tile is
     /// in. `terrain` is `None` if the terrain is gone, and then only the name is added.
     pub fn add_terrain(&mut self, files: &str, terrain: Option<&Terrain>) {
-        let mut ids = Vec::new();
+        let (mut ids, mut layouts) = (Vec::new(), HashMap::new());
         for tile in self.terrain_tiles.get(&*stable::terrain_stem(files)).into_iter().flatten() {
             ids.push((Id::Files(files.into()), tile.map));
             if let Some(terrain) = terrain
-                && let Some((mask, block)) = Block::of(terrain, tile.tiling).tile_and_block(tile.id)
+                && let layout =
+                    layouts.entry(tile.tiling).or_insert_with(|| Block::of(terrain, tile.tiling))
+                && let Some((mask, block)) = layout.tile_and_block(tile.id)
                 && let Some(list) = VariantList::of(terrain, files, mask)
             {
                 ids.push((list.id(block), tile.map));

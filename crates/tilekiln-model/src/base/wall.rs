@@ -134,9 +134,9 @@ impl WallUnderside {
         // A short cap's height is less reliable than the width that it adds to the foot.
         let down = |end: i64, rise| {
             let thickness = (end - self.start - self.length).max(0);
-            match self.cap_drop.filter(|_| self.is_cap_long) {
-                Some(cap_drop) => cap_drop - rise,
-                None => self.foot_drop + 2 * self.rise_over(depth - thickness) + rise,
+            match self.cap_drop {
+                Some(cap_drop) if self.is_cap_long => cap_drop - rise,
+                _ => self.foot_drop + 2 * self.rise_over(depth - thickness) + rise,
             }
         };
         // A wall that lacks the column at the side tip is still aligned if its foot and cap are.

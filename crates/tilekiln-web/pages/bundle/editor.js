@@ -1398,6 +1398,15 @@
   // preview/chunks.js
   var MAX_CACHED_CHUNK_SIZE = 384;
   var CACHE_BUDGET_MS = 12;
+  function placedSprites({ steps, placed }) {
+    const sprites = [];
+    for (let index = 0; index < placed.length; index += 2) {
+      const [, x, y, cellX, cellY] = sprites.at(-1) ?? [0, 0, 0, 0, 0];
+      const step = steps[placed[index + 1]];
+      sprites.push([placed[index], x + step[0], y + step[1], cellX + step[2], cellY + step[3]]);
+    }
+    return sprites;
+  }
   var SceneRenderer = class {
     /**
      * @param {Art} art
@@ -1484,12 +1493,13 @@
      * @param {(stamp: Stamp) => Sprite | undefined} spriteFor Chooses the sprite, or the animation
      *   frame, to draw.
      */
-    paintChunk(context, { stamps, placed }, visible, spriteFor) {
+    paintChunk(context, chunk, visible, spriteFor) {
+      const { stamps } = chunk;
       const sprites = stamps.map(
         (stamp) => this.isLayerVisible(stamp.layer) ? spriteFor(stamp) : void 0
       );
       let isComplete = true;
-      for (const [stampIndex, x, y] of placed) {
+      for (const [stampIndex, x, y] of placedSprites(chunk)) {
         const sprite = sprites[stampIndex];
         if (!sprite) continue;
         const { style, outline } = stamps[stampIndex];
@@ -1519,7 +1529,7 @@
       const silhouettes = this.requestSilhouettes();
       if (!chunk || !silhouettes) return void 0;
       this.silhouettes ??= new Map(silhouettes);
-      for (const [stampIndex, x, y, ...cell] of chunk.placed.toReversed()) {
+      for (const [stampIndex, x, y, ...cell] of placedSprites(chunk).reverse()) {
         const { sprite: name, style, outline, layer } = chunk.stamps[stampIndex];
         const sprite = this.art.sprites.named(name);
         if (!sprite || !this.isLayerVisible(layer)) continue;
@@ -1772,6 +1782,8 @@
       const theme = selectedTheme(art).is_channel ? art.themes[0] : selectedTheme(art);
       const href = art.urlOf(`${theme.name}/${scene.picture}`);
       details.append("See it as ", html("a", { href, target: "_blank" }, "one picture"), ".");
+    } else {
+      details.append("The command ", html("code", {}, "tilekiln draw"), " saves it as one picture.");
     }
     return [
       html("h2", {}, scene.name),

@@ -33,6 +33,21 @@ const MAX_CACHED_CHUNK_SIZE = 384;
  */
 const CACHE_BUDGET_MS = 12;
 
+/**
+ * Lists a chunk's sprites from back to front, by adding up the steps between them.
+ * @param {Chunk} chunk
+ */
+function placedSprites({ steps, placed }) {
+  /** @type {[stamp: number, anchorX: number, anchorY: number, cellX: number, cellY: number][]} */
+  const sprites = [];
+  for (let index = 0; index < placed.length; index += 2) {
+    const [, x, y, cellX, cellY] = sprites.at(-1) ?? [0, 0, 0, 0, 0];
+    const step = steps[placed[index + 1]];
+    sprites.push([placed[index], x + step[0], y + step[1], cellX + step[2], cellY + step[3]]);
+  }
+  return sprites;
+}
+
 /** Draws one scene in one theme. */
 export class SceneRenderer {
   /**
@@ -128,12 +143,13 @@ export class SceneRenderer {
    * @param {(stamp: Stamp) => Sprite | undefined} spriteFor Chooses the sprite, or the animation
    *   frame, to draw.
    */
-  paintChunk(context, { stamps, placed }, visible, spriteFor) {
+  paintChunk(context, chunk, visible, spriteFor) {
+    const { stamps } = chunk;
     const sprites = stamps.map((stamp) =>
       this.isLayerVisible(stamp.layer) ? spriteFor(stamp) : undefined,
     );
     let isComplete = true;
-    for (const [stampIndex, x, y] of placed) {
+    for (const [stampIndex, x, y] of placedSprites(chunk)) {
       const sprite = sprites[stampIndex];
       if (!sprite) continue;
       // A style may rotate or scale the sprite beyond its plain bounds, so styled sprites are not
@@ -169,7 +185,7 @@ export class SceneRenderer {
     if (!chunk || !silhouettes) return undefined;
     this.silhouettes ??= new Map(silhouettes);
 
-    for (const [stampIndex, x, y, ...cell] of chunk.placed.toReversed()) {
+    for (const [stampIndex, x, y, ...cell] of placedSprites(chunk).reverse()) {
       const { sprite: name, style, outline, layer } = chunk.stamps[stampIndex];
       const sprite = this.art.sprites.named(name);
       if (!sprite || !this.isLayerVisible(layer)) continue;

@@ -294,6 +294,8 @@ function sceneSummary(art, scene) {
     const theme = selectedTheme(art).is_channel ? art.themes[0] : selectedTheme(art);
     const href = art.urlOf(`${theme.name}/${scene.picture}`);
     details.append("See it as ", html("a", { href, target: "_blank" }, "one picture"), ".");
+  } else {
+    details.append("The command ", html("code", {}, "tilekiln draw"), " saves it as one picture.");
   }
   return [
     html("h2", {}, scene.name),

@@ -215,8 +215,10 @@ export interface Board {
 /** The sprites in one square of a scene. */
 export interface Chunk {
   stamps: Stamp[];
-  /** Each placed sprite, from back to front. `stamp` is an index into `stamps`. */
-  placed: [stamp: number, anchorX: number, anchorY: number, cellX: number, cellY: number][];
+  /** The different distances from one sprite to the next. The first sprite's is from zero. */
+  steps: [anchorX: number, anchorY: number, cellX: number, cellY: number][];
+  /** Two numbers for each sprite, from back to front: an index into `stamps`, and one into `steps`. */
+  placed: number[];
 }
 
 /** Everything about a placed sprite except its position, so that many placements can share it. */

@@ -2,7 +2,7 @@
 //! screen, each with its own file. The preview loads only the chunks that are in view.
 
 use std::collections::HashMap;
-use std::ptr;
+use std::{array, ptr};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -47,10 +47,14 @@ pub struct Chunks {
 #[derive(Default, Serialize)]
 struct Chunk<'a> {
     stamps: Vec<Stamp<'a>>,
-    /// The sprites, back to front, each as an index into `stamps`, the anchor's x and y, and the
-    /// cell's x and y.
-    placed: Vec<(usize, f32, f32, i32, i32)>,
+    steps: Vec<Step>,
+    /// The sprites, back to front. Each is two numbers: an index into `stamps`, and one into `steps`.
+    placed: Vec<usize>,
 }
+
+/// How far a sprite is from the one before it: its anchor's x and y, and its cell's x and y. A map
+/// has few different steps, so they take far less room than positions would.
+type Step = [f64; 4];
 
 /// A placed sprite without its position. Sprites that differ only in position share one stamp.
 #[derive(Serialize)]
@@ -131,24 +135,29 @@ impl Placed<'_> {
 
 impl<'a> Chunk<'a> {
     fn of(members: &[&Placed<'a>], manifest: &'a Manifest) -> Self {
-        let (mut chunk, mut stamp_indices) = (Self::default(), HashMap::new());
-        for &&Placed { drawn, animation, layer, cell, .. } in members {
+        let mut chunk = Self::default();
+        let (mut stamp_indices, mut step_indices) = (HashMap::new(), HashMap::new());
+        let mut previous = [0.0; 4];
+        for placed in members {
+            let Placed { drawn, animation, layer, cell, .. } = **placed;
             let Drawn { sprite, anchor: [x, y], style, outline, .. } = drawn;
             let axes = style.axes.map(|axis| axis.map(f32::to_bits));
             let key = (sprite, animation.map(ptr::from_ref), axes, style.tint, outline, layer);
-            let stamp = *stamp_indices.entry(key).or_insert(chunk.stamps.len());
-            let is_new = stamp == chunk.stamps.len();
-            if is_new {
+            let stamp = *stamp_indices.entry(key).or_insert_with(|| {
                 let style = Some(style).filter(|style| *style != Style::default());
-                chunk.stamps.push(Stamp {
-                    sprite: manifest.sprites.name(sprite),
-                    animation,
-                    style,
-                    outline,
-                    layer,
-                });
-            }
-            chunk.placed.push((stamp, x, y, cell.x, cell.y));
+                let sprite = manifest.sprites.name(sprite);
+                chunk.stamps.push(Stamp { sprite, animation, style, outline, layer });
+                chunk.stamps.len() - 1
+            });
+
+            let position: [f64; 4] = [x.into(), y.into(), cell.x.into(), cell.y.into()];
+            let step: Step = array::from_fn(|axis| position[axis] - previous[axis]);
+            let step = *step_indices.entry(step.map(f64::to_bits)).or_insert_with(|| {
+                chunk.steps.push(step);
+                chunk.steps.len() - 1
+            });
+            chunk.placed.extend([stamp, step]);
+            previous = position;
         }
         chunk
     }

@@ -13,7 +13,7 @@ use tilekiln_core::store::{Memo, OutputFile};
 use tilekiln_export::{Atlas, ExportContext};
 use tilekiln_model::catalog::{Layers, Map};
 use tilekiln_model::stable;
-use tilekiln_runtime::{Grid, SpriteId};
+use tilekiln_runtime::{Grid, ScreenRect, SpriteId};
 
 use super::chunks::Placed;
 use super::scene::{Drawing, Faults, Scene};
@@ -55,6 +55,11 @@ impl<'a> MapDrawer<'a> {
         }
     }
 
+    /// Returns the part of the screen that the map's picture shows.
+    pub fn bounds(&self) -> ScreenRect {
+        self.layers.without_cells.bounds(self.grid)
+    }
+
     /// Returns a picture of the whole map in one theme, rendering it if it is not cached.
     pub fn picture(&self, atlas: &Atlas) -> Result<OutputFile> {
         let renderer = atlas.renderer;
@@ -84,8 +89,7 @@ impl<'a> MapDrawer<'a> {
                 cell: placed.position.cell(),
             }))
         };
-        let (sprites, floor) =
-            (self.sprites.iter().copied().collect(), without_cells.bounds(self.grid));
+        let (sprites, floor) = (self.sprites.iter().copied().collect(), self.bounds());
         Ok(Scene {
             name: &self.map.name,
             file: &self.map.origin.file,
@@ -110,7 +114,7 @@ impl<'a> MapDrawer<'a> {
     fn draw(&self, atlas @ Atlas { manifest, context, renderer }: &Atlas) -> Result<Digest> {
         let map = self.with_cells()?;
         let items = Vec::from_iter(self.sprites.iter().map(|&id| context.item_index(id)));
-        renderer.stamped(map.bounds(self.grid), &items, || {
+        renderer.stamped(self.bounds(), &items, || {
             map.sprites(manifest, Duration::ZERO).map(|placed| atlas.stamp(placed.drawn))
         })
     }

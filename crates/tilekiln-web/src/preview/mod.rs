@@ -17,9 +17,9 @@ use tilekiln_core::error::Result;
 use tilekiln_core::finding::Report;
 use tilekiln_core::store::{OutputFile, Staging};
 use tilekiln_export::{Atlas, named_maps};
-use tilekiln_model::catalog::MapContent;
+use tilekiln_model::catalog::{Map, MapContent};
 use tilekiln_model::config::DEFAULT_THEME;
-use tilekiln_runtime::{Cell, Grid, Manifest, MapSize, TerrainMap};
+use tilekiln_runtime::{Cell, Grid, Manifest, MapSize, ScreenRect, TerrainMap};
 
 use crate::page::{Page, data_script};
 use map::MapDrawer;
@@ -41,6 +41,10 @@ const FOLDER: &str = "preview.files";
 const MAX_FINDINGS: usize = 100;
 /// The size in cells of the scratch map on which the user can paint terrains.
 const SANDBOX: MapSize = MapSize::new(12, 12);
+
+/// A build writes a whole picture only for a map or a board of at most this many pixels. Pictures of
+/// larger ones would take most of the output folder, and the preview does not need them.
+const MAX_PICTURE_PIXELS: usize = 1 << 22;
 
 const SCRIPT: &str = include_str!("../../pages/bundle/preview.js");
 
@@ -68,28 +72,43 @@ pub fn status(report: &Report, staging: &Staging) -> Result<OutputFile> {
 }
 
 /// Stages the preview's data file, and the files that maps and boards are drawn from. `atlases`
-/// must hold an atlas for each theme. If `with_pictures` is set, each map and board also gets a
-/// whole picture in each theme.
+/// must hold an atlas for each theme. If `with_pictures` is set, each small map and board also
+/// gets a whole picture in each theme.
 pub fn art(atlases: &[Atlas], report: &Report, with_pictures: bool) -> Result<Vec<OutputFile>> {
     let first = &atlases[0];
-    let atlases_to_draw = if with_pictures { atlases } else { &[] };
+    let gets_picture =
+        |bounds: ScreenRect| with_pictures && bounds.size.area() <= MAX_PICTURE_PIXELS;
     let (mut files, mut scenes) = (Vec::new(), Vec::new());
     for (map, layers) in named_maps(first.context.catalog) {
         let drawer = MapDrawer::new(map, layers, first.context);
-        for atlas in atlases_to_draw {
-            files.push(drawer.picture(atlas)?);
+        let has_picture = gets_picture(drawer.bounds());
+        if has_picture {
+            for atlas in atlases {
+                files.push(drawer.picture(atlas)?);
+            }
         }
-        scenes.push(drawer.scene(first, with_pictures)?);
+        scenes.push(drawer.scene(first, has_picture)?);
     }
     for map in &first.context.catalog.maps {
         let MapContent::Stacks(stacks) = &map.content else { continue };
-        for atlas in atlases_to_draw {
-            files.push(board::picture(map, atlas)?);
+        let has_picture = gets_picture(first.manifest.boards[&map.name].bounds);
+        if has_picture {
+            for atlas in atlases {
+                files.push(board::picture(map, atlas)?);
+            }
         }
-        scenes.push(board::scene(map, stacks, first, with_pictures)?);
+        scenes.push(board::scene(map, stacks, first, has_picture)?);
     }
     files.extend(data(first, scenes, report)?);
     Ok(files)
+}
+
+/// Stages a picture of a whole map or board, whatever its size.
+pub fn picture(map: &Map, atlas: &Atlas) -> Result<OutputFile> {
+    match map.layers() {
+        Some(layers) => MapDrawer::new(map, layers, atlas.context).picture(atlas),
+        None => board::picture(map, atlas),
+    }
 }
 
 /// Stages the preview's main data file. Returns it after the files that it names.

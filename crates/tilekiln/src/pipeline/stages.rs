@@ -15,6 +15,7 @@ use tilekiln_core::finding::{Level, Report, Rule};
 use tilekiln_core::store::{DropLater, OutputFile, Staging};
 use tilekiln_export::{Atlas, ExportContext, can_refuse, constraints, diagnose, export};
 use tilekiln_import::{IdUse, Resolved};
+use tilekiln_model::catalog::Map;
 use tilekiln_model::lock::Turn;
 use tilekiln_web::{preview, report};
 
@@ -31,6 +32,9 @@ enum Goal<'a> {
     /// Makes the pages and the preview's data, and nothing that only a game needs.
     #[cfg_attr(not(feature = "tools"), expect(dead_code))]
     Show(&'a Staging),
+    /// Makes one picture of a map, in the theme of this name.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
+    Draw(&'a Staging, &'a Map, &'a str),
 }
 
 impl Run<'_> {
@@ -73,6 +77,12 @@ impl Run<'_> {
             store,
             staging,
         }));
+        if let Goal::Draw(_, map, theme) = goal {
+            let mut atlases = Atlas::of_each_theme(&context, &renderers);
+            atlases.retain(|atlas| atlas.renderer.theme.name() == theme);
+            let pictures = atlases.iter().map(|atlas| preview::picture(map, atlas));
+            return finish(checked, pictures.collect::<Result<_>>()?);
+        }
         let is_for_game = matches!(goal, Goal::Build(_)) && !has_errors;
         // The copies are the pages in other scales and formats.
         let copies = if is_for_game { Copies::All } else { Copies::None };
@@ -106,6 +116,22 @@ impl Run<'_> {
         self.run_stages(resolved, Goal::Show(staging), |checked, mut files| {
             files.push(preview::status(&checked.report, staging)?);
             Ok((checked.report, files))
+        })
+    }
+
+    /// Returns the findings, and a PNG of one map in one theme. There is no PNG if the art can't be
+    /// packed.
+    #[cfg(feature = "tools")]
+    pub fn draw(
+        self,
+        resolved: &Resolved,
+        map: &Map,
+        theme: &str,
+    ) -> Result<(Report, Option<Vec<u8>>)> {
+        let staging = Staging::in_memory();
+        self.run_stages(resolved, Goal::Draw(&staging, map, theme), |checked, files| {
+            let png = files.first().map(|file| staging.get(file.content)).transpose()?;
+            Ok((checked.report, png))
         })
     }
 
@@ -185,7 +211,7 @@ impl Run<'_> {
     fn staging_for(self, goal: Goal<'_>, has_errors: bool) -> Option<&Staging> {
         match goal {
             Goal::Build(staging) if !has_errors || self.settings.has_preview() => Some(staging),
-            Goal::Show(staging) => Some(staging),
+            Goal::Show(staging) | Goal::Draw(staging, ..) => Some(staging),
             Goal::Build(_) | Goal::Check => None,
         }
     }

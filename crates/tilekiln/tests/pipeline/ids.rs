@@ -13,14 +13,14 @@ use crate::id_histories::square_tmx;
 use crate::lock::{accept_all, recoloured, tree};
 use crate::maps::placed;
 
-const LOCK: &str = "config/tilekiln.lock";
-const SQUARE: &str = "grid = { shape = 'square', tile = [8, 8] }";
+pub const LOCK: &str = "config/tilekiln.lock";
+pub const SQUARE: &str = "grid = { shape = 'square', tile = [8, 8] }";
 
-fn art(number: u32) -> RgbaImage {
+pub fn art(number: u32) -> RgbaImage {
     speckled(&mut Rng::with_seed(number.into()), 8, 8)
 }
 
-fn tile(red: u8) -> RgbaImage {
+pub fn tile(red: u8) -> RgbaImage {
     solid(8, 8, Rgba([red, 0, 0, 255]))
 }
 
@@ -38,7 +38,7 @@ fn in_tiled(studio: &Studio) -> BTreeMap<String, u32> {
 }
 
 /// With the sprites `a` and `b` and the terrain `grass`, and a map that has the first and the last.
-fn painted() -> Studio {
+pub fn painted() -> Studio {
     let studio = Studio::new(&format!(
         "ids = 'small'\nexports = ['tiled']\n{ISO}[[assets]]\nmatch = '{{grass,lawn}}.png'\nterrain = 'single'\n[[maps]]\nmatch = '*.tmx'"
     ));
@@ -50,7 +50,7 @@ fn painted() -> Studio {
 }
 
 /// A project on a square grid that exports to Tiled, and reads the map `m`.
-fn square(keys: &str) -> Studio {
+pub fn square(keys: &str) -> Studio {
     let studio = Studio::new(&format!(
         "exports = ['tiled']\n{SQUARE}\nmaps = [{{ match = '*.tmx' }}]\n{keys}"
     ));
@@ -58,7 +58,7 @@ fn square(keys: &str) -> Studio {
     studio
 }
 
-fn paint(studio: &Studio, tileset: &str, ids: &[u32]) {
+pub fn paint(studio: &Studio, tileset: &str, ids: &[u32]) {
     let (size, gids) = ([ids.len(), 1], Vec::from_iter(ids.iter().map(|id| id + 1)));
     let tileset = format!("<tileset firstgid='1' source='../out/default/tiled/{tileset}'/>");
     studio.write("assets/m.tmx", square_tmx(size, &(tileset + &tile_layer("l", size, &gids))));
@@ -66,17 +66,17 @@ fn paint(studio: &Studio, tileset: &str, ids: &[u32]) {
 
 /// The red in the middle of each cell of `m`.
 #[track_caller]
-fn shown(studio: &Studio) -> Vec<u8> {
+pub fn shown(studio: &Studio) -> Vec<u8> {
     let ((manifest, map), built) = (studio.map("m"), studio.build());
     placed(&manifest, &map).iter().map(|(name, _)| built.sprite(name).get_pixel(4, 4)[0]).collect()
 }
 
-fn rename(studio: &Studio, old: &str, new: &str) {
+pub fn rename(studio: &Studio, old: &str, new: &str) {
     let [old, new] = [old, new].map(|name| studio.path(&format!("assets/{name}.png")));
     fs::rename(old, new).unwrap();
 }
 
-fn remove(studio: &Studio, name: &str) {
+pub fn remove(studio: &Studio, name: &str) {
     fs::remove_file(studio.path(&format!("assets/{name}.png"))).unwrap();
 }
 
@@ -348,67 +348,6 @@ fn nothing_is_asked_about_art_that_no_map_has() {
     let studio = painted();
     remove(&studio, "b");
     studio.draw("c", &recoloured(&block(16), 9)).build();
-}
-
-#[test]
-fn two_branches_that_took_one_id_are_told_which_maps_have_it() {
-    let studio = example(Rule::IdCollision, true);
-    let finding = studio.finding();
-    assert!(finding.message.ends_with("which is on `assets/m.tmx`"), "{finding}");
-    assert!(finding.help.contains("`tilekiln ids renumber b`"), "{finding}");
-    assert_eq!(answer(&studio.project(), &Answer::Renumber("b".into())).unwrap().findings, []);
-    let (manifest, map) = studio.map("m");
-    assert_eq!(placed(&manifest, &map)[1].0, "a");
-}
-
-#[test]
-fn a_contested_id_that_no_map_has_goes_to_neither_even_when_a_map_comes_later() {
-    let studio = square("terrains.ground = { joins = 'none', pieces = { 'ground/*' = '' } }");
-    studio.draw("ground/a", &tile(10)).build();
-    paint(&studio, "tiles/ground.blob.tsx", &[46]);
-    let base = studio.read(LOCK);
-    studio.draw("ground/b", &tile(20)).build();
-    let ours = studio.read(LOCK);
-    remove(&studio, "ground/b");
-    studio.write(LOCK, base).draw("ground/c", &tile(30)).build();
-    let merged = ours + &studio.read(LOCK);
-    assert_eq!(shown(studio.write(LOCK, &merged).draw("ground/b", &tile(20))), [10]);
-
-    paint(studio.write(LOCK, studio.read(LOCK) + &merged), "tiles/ground.blob.tsx", &[94]);
-    assert!(studio.finding().message.ends_with("which two branches gave to different art"));
-}
-
-#[test]
-fn a_line_that_a_merge_has_left_gives_its_id_to_nothing() {
-    let studio = painted();
-    let old = studio.read(LOCK);
-    rename(&studio, "a", "z");
-    studio.build();
-    let (manifest, map) =
-        studio.write(LOCK, old + &studio.read(LOCK)).draw("a", &block(24)).map("m");
-    assert_eq!(placed(&manifest, &map)[1].0, "z");
-}
-
-#[test]
-fn the_first_of_two_names_that_want_one_id_keeps_it_in_a_fresh_clone() {
-    for [first, second] in [["t32", "t188"], ["t188", "t32"]] {
-        let studio = Studio::new(&format!(
-            "exports = ['godot']\n{SQUARE}\nassets = [{{ match = '*', terrain = 'single' }}]"
-        ));
-        studio.draw(first, &tile(10)).build();
-        let before = godot_cells(&studio.path("out"));
-        studio.draw(second, &tile(20)).build();
-        let keeps_its_id = |what: &str| {
-            studio.build();
-            let after = godot_cells(&studio.path("out"));
-            assert!(before.iter().all(|(cell, colour)| after[cell] == *colour), "{first}, {what}");
-        };
-        // A project may have been built before the lock held ids, when only the output had them.
-        fs::remove_file(studio.path(LOCK)).unwrap();
-        keeps_its_id("by the last output");
-        fs::remove_dir_all(studio.path("out")).unwrap();
-        keeps_its_id("by the lock");
-    }
 }
 
 #[test]

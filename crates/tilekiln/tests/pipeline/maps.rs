@@ -8,7 +8,7 @@ use fastrand::Rng;
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
 use serde_json::json;
-use tilekiln::tools::{GridChoice, init};
+use tilekiln::tools::{GridChoice, draw, init};
 use tilekiln_runtime::map::ObjectShape;
 use tilekiln_runtime::{Cell, Manifest, Map, MapError, Position, Tiling};
 use tilekiln_testkit::*;
@@ -245,7 +245,8 @@ fn a_large_map_stays_out_of_the_manifest_and_its_picture_is_scaled() {
     assert!(
         studio.read("out/manifest.json").len() < 4000 && studio.read("out/maps/m.json").len() < 400
     );
-    let picture = open(studio.path("out/default/maps/m.png"));
+    draw(&studio.project(), "m", None, &studio.path("m.png")).unwrap();
+    let picture = open(studio.path("m.png"));
     assert_eq!((picture.dimensions(), *picture.get_pixel(2730, 1365)), ((5462, 2731), GREEN));
 }
 
