@@ -44,7 +44,10 @@ project.tilekiln("build");
 await page.goto(pathToFileURL(project.path("out/preview.html")).href);
 await save("preview");
 
-fs.copyFileSync(path.join(ROOT, "checks/one-pixel-high.png"), project.path("assets/blocks/tower.png"));
+fs.copyFileSync(
+  path.join(ROOT, "checks/one-pixel-high.png"),
+  project.path("assets/blocks/tower.png"),
+);
 project.tilekiln("build");
 await page.goto(pathToFileURL(project.path("out/report.html")).href);
 await save("report");

@@ -52,14 +52,25 @@ async function waitUntil(what, window, isShown) {
 const env = { ...process.env, LIBGL_ALWAYS_SOFTWARE: "1" };
 const game = spawn(program, { env, stdio: "inherit", timeout: 120_000 });
 try {
-  const window = execFileSync("xdotool", ["search", "--sync", "--onlyvisible", "--name", "My game"], { timeout: 60_000 }).toString().trim();
+  const window = execFileSync(
+    "xdotool",
+    ["search", "--sync", "--onlyvisible", "--name", "My game"],
+    { timeout: 60_000 },
+  )
+    .toString()
+    .trim();
   xdotool("windowmove", window, "0", "0", "mousemove", "--window", window, "400", "150");
   const first = await waitUntil("the hero", window, (seen) => columnsOf(SHIRT, seen).length > 0);
 
   xdotool("keydown", "Right");
-  await waitUntil("a walk", window, (seen) => columnsOf(SHIRT, seen)[0] > columnsOf(SHIRT, first)[0] + 60);
+  await waitUntil(
+    "a walk",
+    window,
+    (seen) => columnsOf(SHIRT, seen)[0] > columnsOf(SHIRT, first)[0] + 60,
+  );
   xdotool("keyup", "Right", "mousedown", "1");
-  const isNew = (seen) => columnsOf(GRASS, { ...seen, data: seen.data.subarray(0, 4 * seen.width * 170) }).length > 0;
+  const isNew = (seen) =>
+    columnsOf(GRASS, { ...seen, data: seen.data.subarray(0, 4 * seen.width * 170) }).length > 0;
   assert.ok(!isNew(first));
   const last = await waitUntil("new grass", window, isNew);
   if (pictureFile) fs.writeFileSync(pictureFile, PNG.sync.write(last));

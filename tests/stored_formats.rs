@@ -22,15 +22,6 @@ fn assert_draws(folder: &str, scene: &mut Scene, manifest: &Manifest) {
     let frame = scene.frame(manifest, view, Duration::ZERO);
     let drawn =
         Vec::from_iter(frame.sprites().map(|one| (manifest.sprites.name(one.sprite), one.anchor)));
-    if folder == "grids-2" && std::env::var_os("ONCE").is_some() {
-        fs::write(repository().join("tests/stored/grids-2/drawn.json"), json!(drawn).to_string())
-            .unwrap();
-        fs::write(
-            repository().join("tests/stored/grids-2/scene.json"),
-            serde_json::to_string(&scene.save(manifest)).unwrap(),
-        )
-        .unwrap();
-    } // ONCE
     let wanted: Value = serde_json::from_str(&stored(&format!("{folder}/drawn.json"))).unwrap();
     // The order of sprites that do not overlap may change.
     let sorted = |list: Value| {

@@ -16,7 +16,7 @@ use tilekiln_core::store::Store;
 use tilekiln_model::base::{Motion, Underside};
 use tilekiln_model::catalog::Drawing;
 use tilekiln_model::lock::{Entry, Key, Lock};
-use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset};
 
 use crate::renames::Renames;
 
@@ -119,7 +119,10 @@ impl<'a> AnchoredPicture<'a> {
         let motion = if entry.pixels == self.pixels() {
             if shift == Offset::ZERO { Motion::InPlace } else { Motion::Moved(shift) }
         } else if entry.shape != self.shape(store)? {
-            by_underside()
+            match by_underside() {
+                Motion::InPlace => self.motion_off_canvas(entry),
+                motion => motion,
+            }
         } else if shift != Offset::ZERO {
             Motion::Moved(shift)
         } else {
@@ -133,6 +136,38 @@ impl<'a> AnchoredPicture<'a> {
         let is_fixed = self.misplacement == Some(Offset::ZERO)
             && entry.off_grid.is_some_and(|offset| motion == Motion::Moved(-offset));
         Ok(if is_fixed { Motion::InPlace } else { motion })
+    }
+
+    /// Looks for a move that has pushed part of the art off its canvas, and left its underside as it
+    /// was. That happens to art with a level underside, such as a square tile. The sign of it is that
+    /// the art has drawn back on one side, and reached the canvas's edge on the other.
+    fn motion_off_canvas(&self, entry: &Entry) -> Motion {
+        let (was, now, canvas) = (entry.bounds(), self.art.ink, self.art.canvas);
+        let Some(level) = entry.level_underside() else { return Motion::InPlace };
+        if (entry.canvas, entry.anchor) != (canvas, self.anchor) {
+            return Motion::InPlace;
+        }
+        let mut offset = Offset::ZERO;
+        if was.right() == canvas.width {
+            offset.x += (now.origin.x - was.origin.x).max(0);
+        }
+        if was.origin.x == 0 {
+            offset.x -= (was.right() - now.right()).max(0);
+        }
+        if level == canvas.height {
+            offset.y = (now.origin.y - was.origin.y).max(0);
+        }
+        // Erasing a strip of the art would look the same, but hardly anyone does that to a whole tile.
+        let was_whole_tile = was == CanvasRect::of_size(canvas) && entry.has_straight_underside();
+        match offset {
+            Offset::ZERO => Motion::InPlace,
+            _ if was_whole_tile
+                && now == was.intersection(CanvasRect::new(was.origin + offset, was.size)) =>
+            {
+                Motion::Moved(offset)
+            }
+            _ => Motion::Redrawn,
+        }
     }
 
     /// How far the bounding box has moved relative to the anchor.
@@ -178,16 +213,10 @@ impl<'a> Move<'a> {
     /// Whether the move has pushed part of the art off the canvas. Always `false` if the canvas's
     /// size or the anchor has changed too.
     pub fn has_clipped(self) -> bool {
-        let (Entry { canvas, art, underside, .. }, picture) = (self.accepted, self.picture);
-        // The lock has no bounding box, so the old size is read off the underside, which has a
-        // height for each column.
-        let size = Size::new(
-            underside.0.len() as i32,
-            underside.0.iter().max().map_or(0, |&rows| rows.into()),
-        );
-        let whole = CanvasRect::of_size(*canvas);
-        (*canvas, self.accepted.anchor) == (picture.art.canvas, picture.anchor)
-            && whole.union(CanvasRect::new(*art + self.offset, size)) != whole
+        let (accepted, picture) = (self.accepted, self.picture);
+        let (whole, was) = (CanvasRect::of_size(accepted.canvas), accepted.bounds());
+        (accepted.canvas, accepted.anchor) == (picture.art.canvas, picture.anchor)
+            && whole.union(CanvasRect::new(was.origin + self.offset, was.size)) != whole
     }
 
     /// Whether only the anchor has moved, through the settings or a pivot, on an unchanged canvas.

@@ -40,11 +40,13 @@ impl Built {
             view,
         };
         for (index, drawn) in sprites.into_iter().enumerate() {
-            let page =
-                &self.pages["default"][usize::from(self.manifest.sprites[drawn.sprite].page)];
+            let number = usize::from(self.manifest.sprites[drawn.sprite].page);
+            let page = &self.pages["default"][number];
+            // The page may be a scaled copy, or a mip level.
+            let scale = f64::from(page.width()) / f64::from(self.manifest.pages[number].size.width);
             let vertices = drawn.vertices(&self.manifest).map(|([x, y], on_page)| {
                 let [x, y] = screen.to_picture([x.into(), y.into()]);
-                [x, y, on_page.x.into(), on_page.y.into()]
+                [x, y, f64::from(on_page.x) * scale, f64::from(on_page.y) * scale]
             });
             for triangle in [[0, 1, 2], [0, 2, 3]] {
                 screen.fill(triangle.map(|corner| vertices[corner]), page, drawn.style.tint, index);

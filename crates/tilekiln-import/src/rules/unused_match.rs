@@ -19,6 +19,9 @@ pub fn unused_glob(glob: &str, target: Target, settings: &Settings) -> Diagnosti
         (None, Target::Names) if ImageFormat::with_extension(extension).is_some() => {
             format!("names have no extension: write `{stem}`, or `{stem}/**` for a sheet's sprites")
         }
+        (None, Target::Names) if !glob.contains('*') => {
+            format!("correct it or remove it; if it is a sheet that is now cut, write `{glob}/*`")
+        }
         _ => "correct it or remove it; `*` stops at `/`, and `**` does not".into(),
     };
     let kind = if target == Target::Paths { "file" } else { "name" };
@@ -64,7 +67,7 @@ pub fn unused_channel(suffix: &str) -> Diagnostic {
 }
 
 pub fn unused_map_glob(glob: &str) -> Diagnostic {
-    let help = "globs start under the folder of art; a map is a `.tmx` or `.tmj`, or a `.json` if the glob ends so";
+    let help = "globs start under the folder of art; a map is a `.tmx`, `.tmj` or `.ldtk`, or a `.json` if the glob ends so";
     Diagnostic::new(Rule::UnusedMatch, format!("`{glob}` matches no map"), help)
 }
 

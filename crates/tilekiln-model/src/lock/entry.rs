@@ -4,7 +4,8 @@
 use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine};
 use serde::{Deserialize, Serialize};
 use tilekiln_core::digest::ShortDigest;
-use tilekiln_runtime::{CanvasPoint, Offset, Size};
+use tilekiln_core::tally::commonest;
+use tilekiln_runtime::{CanvasPoint, CanvasRect, Offset, Size};
 
 use crate::base::Underside;
 
@@ -62,6 +63,26 @@ impl Entry {
     pub fn underside(&self) -> Underside {
         let columns = (0..).zip(&self.underside.0).filter(|(_, height)| **height != 0);
         Underside::new(columns.map(|(x, &height)| self.reach() + Offset::new(x, height.into())))
+    }
+
+    /// Returns the bounding box of the visible pixels, down to the lowest opaque one.
+    pub fn bounds(&self) -> CanvasRect {
+        let heights = &self.underside.0;
+        let height = heights.iter().copied().max().unwrap_or(0);
+        CanvasRect::new(self.art, Size::new(heights.len() as i32, height.into()))
+    }
+
+    /// Returns the y on the canvas at which at least half of the art's columns end, if there is one.
+    pub fn level_underside(&self) -> Option<i32> {
+        let heights = &self.underside.0;
+        let level = *commonest(heights.iter().copied()).first()?;
+        let count = heights.iter().filter(|height| **height == level).count();
+        (level != 0 && 2 * count >= heights.len()).then(|| self.art.y + i32::from(level))
+    }
+
+    /// Whether all the art's columns end at the same height.
+    pub fn has_straight_underside(&self) -> bool {
+        self.underside.0.windows(2).all(|pair| pair[0] == pair[1])
     }
 
     /// Whether every size and coordinate is within [`MAX_COORDINATE`] of 0.

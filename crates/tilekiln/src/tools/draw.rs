@@ -35,7 +35,9 @@ pub fn draw(project: &Project, map: &str, theme: Option<&str>, file: &Path) -> R
         Error::usage("nothing can be drawn while a sprite is too large for a page")
             .help(format!("mend what `{}` reports first", settings.commands.plain("check")))
     })?;
-    fs::write(file, png).map_err(Error::io("write", file))?;
+    fs::create_dir_all(resolved(file).parent().unwrap_or(file))
+        .and_then(|()| fs::write(file, png))
+        .map_err(Error::io("write", file))?;
     Ok(report)
 }
 
@@ -69,13 +71,19 @@ fn find_map<'a>(catalog: &'a Catalog, wanted: &str) -> Result<&'a Map> {
         return Ok(map);
     }
     let in_file = Vec::from_iter(catalog.maps.iter().filter(|map| &*map.origin.file == wanted));
-    let choices = match in_file[..] {
-        [map] => return Ok(map),
-        [] => Vec::from_iter(&catalog.maps),
-        // An LDtk project has several levels.
-        _ => in_file,
-    };
-    Err(unknown("map or board", wanted, &Vec::from_iter(choices.iter().map(|map| &*map.name))))
+    match in_file[..] {
+        [map] => Ok(map),
+        [] => Err(unknown(
+            "map or board",
+            wanted,
+            &Vec::from_iter(catalog.maps.iter().map(|map| &*map.name)),
+        )),
+        _ => {
+            let names = first_few(in_file.iter().map(|map| &*map.name));
+            Err(Error::usage(format!("{wanted} has several maps"))
+                .help(format!("choose from {names}")))
+        }
+    }
 }
 
 fn unknown(kind: &str, wanted: &str, names: &[&str]) -> Error {

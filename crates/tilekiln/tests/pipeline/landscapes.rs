@@ -57,32 +57,37 @@ pub fn landscape(manifest: &Manifest, [grass, sand, road]: [&str; 3]) -> Scene {
 /// Draws the landscape at several zooms, with both filters, and asserts that the background shows
 /// nowhere inside it.
 pub fn assert_no_gap(built: &Built, scene: &mut Scene, name: &str) {
+    for (zoom, is_smooth) in [(0.5, true), (0.77, false), (1.3, true), (2.0, false), (3.0, true)] {
+        let (alpha, pixel) = faintest_pixel(built, scene, zoom, is_smooth, name);
+        assert!(alpha >= 250, "{name} at a zoom of {zoom}: an alpha of {alpha} at {pixel:?}");
+    }
+}
+
+/// Draws the landscape, and returns the lowest alpha inside it and where that is.
+pub fn faintest_pixel(
+    built: &Built,
+    scene: &mut Scene,
+    zoom: f64,
+    is_smooth: bool,
+    name: &str,
+) -> (u8, [u32; 2]) {
     let (manifest, grid) = (&built.manifest, built.manifest.grid.unwrap());
     let whole = grid.bounds(MapSize::new(SIDE, SIDE)).grown(grid.tile.height);
-    let sprites = Vec::from_iter(scene.frame(manifest, whole, Duration::ZERO).sprites());
-    for (zoom, is_smooth) in [(0.5, true), (0.77, false), (1.3, true), (2.0, false), (3.0, true)] {
-        // A large picture is cut down to a strip through the hill and the mesa.
-        let half_width = (whole.size.width / 2).min((6e5 / zoom / zoom) as i32 / whole.size.height);
-        let rect = ScreenRect::from_edges(-half_width, whole.origin.y, half_width, whole.bottom());
-        let screen = built.screen(sprites.iter().copied(), View { rect, zoom, is_smooth });
-        screen.save(&format!("{name}-{zoom}"));
-        let is_inland = |[x, y]: [f64; 2]| {
-            let (across, down) = (x / f64::from(grid.tile.width), y / f64::from(grid.tile.height));
-            [down + across, down - across]
-                .iter()
-                .all(|along| (0.0..f64::from(SIDE - 1)).contains(along))
-        };
-        let pixels = screen.picture.enumerate_pixels();
-        let gaps = Vec::from_iter(
-            pixels.filter(|&(x, y, pixel)| pixel[3] < 250 && is_inland(screen.to_screen(x, y))),
-        );
-        assert!(
-            gaps.is_empty(),
-            "{name} at a zoom of {zoom}: {} gaps, from {:?}",
-            gaps.len(),
-            gaps[0]
-        );
-    }
+    // A large picture is cut down to a strip through the hill and the mesa.
+    let half_width = (whole.size.width / 2).min((6e5 / zoom / zoom) as i32 / whole.size.height);
+    let rect = ScreenRect::from_edges(-half_width, whole.origin.y, half_width, whole.bottom());
+    let sprites = scene.frame(manifest, whole, Duration::ZERO).sprites();
+    let screen = built.screen(sprites, View { rect, zoom, is_smooth });
+    screen.save(&format!("{name}-{zoom}"));
+    let is_inland = |[x, y]: [f64; 2]| {
+        let (across, down) = (x / f64::from(grid.tile.width), y / f64::from(grid.tile.height));
+        [down + across, down - across]
+            .iter()
+            .all(|along| (0.0..f64::from(SIDE - 1)).contains(along))
+    };
+    let inland =
+        screen.picture.enumerate_pixels().filter(|&(x, y, _)| is_inland(screen.to_screen(x, y)));
+    inland.map(|(x, y, pixel)| (pixel[3], [x, y])).min().unwrap()
 }
 
 /// Drives each car over each of the four ramps, which has cliffs for its sides and leads up to a

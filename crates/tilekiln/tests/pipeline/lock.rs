@@ -96,6 +96,33 @@ fn recolouring_and_drawing_above_pass_and_a_move_is_still_caught_after_them() {
 }
 
 #[test]
+fn a_square_tile_that_is_pushed_off_its_canvas_does_not_pass() {
+    let accepted = |art: &RgbaImage| {
+        let studio = Studio::new("grid = { shape = 'square', tile = [16, 16] }");
+        accept_all(studio.draw("a", art));
+        studio
+    };
+    let (whole, wall) = (solid(16, 16, RED), padded(&solid(10, 12, RED), [6, 4, 0, 0]));
+    for [x, y] in [[1, 0], [-1, 0], [0, 1], [0, -1], [2, 1], [-1, 3]] {
+        assert_eq!(
+            moves(accepted(&whole).draw("a", &shifted(&whole, x, y))),
+            moved("a.png", [x, y])
+        );
+    }
+    // Of a tile that is partly clear, a strip may have been erased on purpose.
+    for [x, y] in [[1, 0], [0, 1]] {
+        assert_eq!(
+            accepted(&wall).draw("a", &shifted(&wall, x, y)).finding().rule,
+            Rule::ArtUnaccepted
+        );
+    }
+    let (mut holed, taller) = (whole.clone(), padded(&solid(10, 14, RED), [6, 2, 0, 0]));
+    holed.put_pixel(0, 0, CLEAR);
+    assert_eq!(accepted(&whole).draw("a", &holed).check().findings, []);
+    assert_eq!(accepted(&wall).draw("a", &taller).check().findings, []);
+}
+
+#[test]
 fn art_too_faint_to_have_an_underside_is_guarded_by_its_shape() {
     let smoke = |blue| padded(&solid(5, 9, Rgba([0, 0, blue, 40])), [9, 9, 9, 9]);
     let studio = iso("base = 'free'");

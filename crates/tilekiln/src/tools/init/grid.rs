@@ -33,7 +33,7 @@ pub fn choose(survey: &Survey, maps: &Maps, choice: GridChoice, draft: &mut Draf
         GridChoice::Hexagonal => {
             Some(hexagons(survey, &[Top::Flat, Top::Pointy]).ok_or_else(|| {
                 Error::usage("can't tell the tile size: too few sprites are hexagons of one size, with no thickness")
-                    .help("write `[grid]` by hand, with its `shape`, `tile`, `side` and `top`")
+                    .help("if they are on sheets or have a thickness, run `init --no-grid`, and add a `[grid]` with its `shape`, `tile`, `side` and `top`")
             })?)
         }
         GridChoice::Plain => None,

@@ -20,9 +20,11 @@ const TERRAIN_HINT: &str = "# Terrain sheets are packed as sprites until their l
 /// counting indentation.
 const PIECES_WIDTH: usize = 90;
 
+const IDS: &str = "# This keeps the ids of a Tiled export small.\nids = \"small\"\n";
+
 /// Returns the text of the settings file, with the draft's hints commented out.
 pub fn settings_text(draft: &Draft) -> String {
-    let mut parts = vec![format!("ids = \"small\"\n{}", draft.source.key()), PREVIEW_HINT.into()];
+    let mut parts = vec![format!("{IDS}{}", draft.source.key()), PREVIEW_HINT.into()];
     parts.push(match draft.grid {
         Some(grid) => grid_text(grid),
         None => GRID_HINT.into(),
@@ -52,6 +54,9 @@ pub fn settings_text(draft: &Draft) -> String {
 /// Summarises the draft in a few sentences.
 pub fn summary(draft: &Draft) -> String {
     let mut sentences = vec![match draft.grid {
+        Some(grid) if draft.waived == 0 => {
+            format!("The tile is {} px. No rule is waived.", grid.tile)
+        }
         Some(grid) => format!(
             "The tile is {} px. Rules are waived for {}.",
             grid.tile,
@@ -75,7 +80,10 @@ pub fn summary(draft: &Draft) -> String {
             counted(draft.questions.len(), "question")
         ));
     } else if draft.files > 0 {
-        sentences.push(format!("Nothing is open in {}.", counted(draft.files, "file")));
+        sentences.push(format!(
+            "There are no open questions about the {}.",
+            counted(draft.files, "file")
+        ));
     }
     sentences.join(" ")
 }

@@ -53,7 +53,12 @@ pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
     let (mut undecided, mut sheets) = (Vec::new(), Vec::new());
     let mut likely = Vec::new();
     for (file, cut) in files.iter().zip(cuts) {
-        if matches!(file.verdict, Verdict::Likely(_)) && cut != Cut::Whole {
+        // A large, tall cell may be a whole column of smaller ones.
+        let is_doubtful = match file.verdict {
+            Verdict::Cells(cell) => cell.width > grid.tile.width && cell.height > 2 * cell.width,
+            verdict => matches!(verdict, Verdict::Likely(_)),
+        };
+        if is_doubtful && cut != Cut::Whole {
             likely.push(file.sprite);
         }
         match file.cell() {
@@ -64,7 +69,7 @@ pub fn infer(survey: &Survey, draft: &mut Draft) -> Result<()> {
         }
     }
     draft.ask(
-        "some files may be sheets, and are left whole. Give each that is a `slice`.",
+        "some files may be sheets, and are left whole. If one is a sheet, give it a `slice`.",
         &undecided,
     );
     draft.mention("some files are cut since a few cells repeat. Give any that is one picture `slice = false`.", &likely);

@@ -2,6 +2,7 @@
 //! them. They are only suggested, because they need a `block_px`, which changes the height of all
 //! other art.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -66,7 +67,8 @@ pub fn infer<'a>(survey: &'a Survey<'a>, draft: &mut Draft) -> Result<()> {
     }
     let mut families =
         Vec::from_par_iter(folders.par_iter().filter_map(|tiles| Family::find(tiles, grid)));
-    families.sort_by_key(|family| std::cmp::Reverse(family.slopes.len()));
+    // A slope whose hidden corner is misread looks like another one, so count the different shapes.
+    families.sort_by_key(|family| Reverse((shapes_of(&family.slopes), family.slopes.len())));
     let Some(first) = families.first() else { return Ok(()) };
 
     let others =
@@ -74,7 +76,10 @@ pub fn infer<'a>(survey: &'a Survey<'a>, draft: &mut Draft) -> Result<()> {
     let more = if others.is_empty() {
         String::new()
     } else {
-        format!(" There are more in {}.", first_few(others.into_iter()))
+        format!(
+            " There are more in {}, which need tables like these.",
+            first_few(others.into_iter())
+        )
     };
     let has_roads = draft.hints.iter().any(|hint| matches!(hint, Hint::Terrain { .. }));
     let ramps = if has_roads { " A ramp needs the lines of its own terrain too." } else { "" };
@@ -89,6 +94,11 @@ pub fn infer<'a>(survey: &'a Survey<'a>, draft: &mut Draft) -> Result<()> {
     let settings = first.settings(&names(&survey.sprites), draft, grid);
     draft.hints.push(Hint::Text { reason, settings });
     Ok(())
+}
+
+/// Counts the different shapes among some slopes.
+fn shapes_of(slopes: &[(&Tile, Heights)]) -> usize {
+    BTreeSet::from_iter(slopes.iter().map(|&(_, slope)| slope)).len()
 }
 
 impl Tile<'_> {
@@ -141,8 +151,7 @@ impl<'a> Family<'a> {
         }
         // A slope that raises only its bottom tip has the outline of a flat tile.
         flats.retain(|flat| slopes.iter().all(|(slope, _)| !std::ptr::eq(*slope, *flat)));
-        let shapes = BTreeSet::from_iter(slopes.iter().map(|&(_, slope)| slope));
-        (shapes.len() >= MIN_SLOPES && !flats.is_empty()).then_some(Self {
+        (shapes_of(&slopes) >= MIN_SLOPES && !flats.is_empty()).then_some(Self {
             thickness,
             rise,
             tiles,
