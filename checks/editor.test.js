@@ -274,3 +274,67 @@ test("changes from a text editor and a second tab are taken in, and a broken edi
   await waitForText(first, "#refusal", "is no direction");
   assert.equal(project.read(SETTINGS), saved);
 });
+
+test("an Aseprite tag's frames are reordered, by its own name or by its facing's", async (t) => {
+  const project = TestProject.sample([]);
+  const before = project.build().animations;
+  const page = await openEditor(t, chromium, project);
+  for (const name of ["walk/n", "walk-east"]) {
+    await page.goto(page.url().replace(/(#.*)?$/, `#animation/characters/hero/${name}`));
+    await waitForText(page, "h2", name);
+    await press(page, "Delay frame 1");
+  }
+  const after = project.build().animations;
+  for (const name of ["characters/hero/walk/n", "characters/hero/walk/e"]) {
+    const [first, second, ...rest] = before[name].frames;
+    assert.deepEqual(after[name].frames, [second, first, ...rest]);
+  }
+});
+
+test("undo takes an unsaved change first, waits for a typo, and outlasts new line endings", async (t) => {
+  const project = TestProject.sample([]);
+  const original = project.read(SETTINGS);
+  const page = await openEditor(t, chromium, project, "#sprite/props/lamp");
+  await type(page, "Height in blocks", "5");
+  await press(page, "Save");
+  const saved = project.read(SETTINGS);
+  await page.locator(".viewport").press("ArrowUp");
+  await page.keyboard.press("Control+z");
+  await page.locator(".trial").waitFor({ state: "hidden" });
+  await settle(page);
+  assert.equal(project.read(SETTINGS), saved);
+
+  project.editSettings((text) => `[oops\n${text}`);
+  await waitForText(page, "#findings", "oops");
+  await clickButton(page, "Undo");
+  await waitForText(page, "#refusal", "must wait");
+  project.write(SETTINGS, saved.replaceAll("\n", "\r\n"));
+  await press(page, "Undo");
+  assert.equal(project.read(SETTINGS), original.replaceAll("\n", "\r\n"));
+});
+
+test("hexagons on a sheet get their grid by hand, which can then change its shape", async (t) => {
+  const project = new TestProject();
+  project.writeSprite("sheet", patternImage(1, 128, 64));
+  const page = await openEditor(t, chromium, project);
+  await choose(page, "Shape", "hexagonal");
+  await waitForArt(page);
+  await dragOnArt(page, [0, 0], [60, 52]);
+  await type(page, "Side", "28");
+  await takePicture(page, "editor-hexagons");
+  await press(page, "Write the settings");
+  assert.match(project.read(SETTINGS), /"hexagonal"\ntile = \[60, 52]\nside = 28\ntop = "flat"\n/);
+
+  await openTab(page, "Grid");
+  await choose(page, "Shape", "square");
+  await press(page, "Save");
+  assert.match(project.read(SETTINGS), /"square"\ntile = \[60, 52]\n(\n|$)/);
+});
+
+test("the line of a piece that has been renamed is removed in the builder", async (t) => {
+  const project = TestProject.sample([]);
+  fs.renameSync(project.path("assets/roads/n-e.png"), project.path("assets/roads/bend.png"));
+  const page = await openEditor(t, chromium, project, "#terrains/terrains/road");
+  await press(page, "Remove the missing roads/n-e");
+  assert.doesNotMatch(project.read(SETTINGS), /roads\/n-e/);
+});

@@ -14,11 +14,11 @@ for (const folder of ["assets", "config"])
   fs.cpSync(path.join(ROOT, folder), project.path(folder), { recursive: true });
 
 const browser = await chromium.launch({ executablePath: findProgram("chromium", "CHROMIUM") });
-const page = await browser.newPage({ viewport: { width: 1100, height: 720 } });
+const page = await browser.newPage({ viewport: { width: 1240, height: 800 } });
 
-async function save(name) {
+async function save(name, part = page) {
   await page.waitForTimeout(1500);
-  await page.screenshot({ path: path.join(ROOT, `docs/pictures/${name}.png`) });
+  await part.screenshot({ path: path.join(ROOT, `docs/pictures/${name}.png`) });
 }
 
 const { address, editor } = await project.edit();
@@ -32,9 +32,12 @@ await page.getByLabel("Only its pieces").check();
 await save("editor-terrain");
 
 await page.getByRole("link", { name: "Sheets", exact: true }).click();
-await page.getByRole("link", { name: "terrains/stone.png", exact: true }).click();
+fs.copyFileSync(project.path("assets/terrains/stone.png"), project.path("assets/stones.png"));
+await page.getByRole("link", { name: "stones.png", exact: true }).click();
 await page.getByRole("combobox", { name: "Cut it", exact: true }).selectOption("grids");
+await page.getByLabel("Size y").fill("32");
 await save("editor-sheet");
+fs.rmSync(project.path("assets/stones.png"));
 
 await page.getByRole("link", { name: "Themes", exact: true }).click();
 await save("editor-theme");
@@ -49,6 +52,7 @@ fs.copyFileSync(
   project.path("assets/blocks/tower.png"),
 );
 project.tilekiln("build");
+await page.setViewportSize({ width: 760, height: 800 });
 await page.goto(pathToFileURL(project.path("out/report.html")).href);
-await save("report");
+await save("report", page.locator("article"));
 await browser.close();

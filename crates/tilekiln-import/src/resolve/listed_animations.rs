@@ -43,6 +43,9 @@ impl<'a> Resolver<'a> {
         let names = HashSet::<_>::from_iter(sequences.iter().map(|sequence| &sequence.name));
         self.numbered.retain(|name, _| !names.contains(name));
         self.catalog.animations.retain(|animation| !names.contains(&animation.name));
+        for set in self.sets.values_mut() {
+            set.remove_tags(|name| names.contains(name));
+        }
         let first = self.catalog.animations.len();
         sequences.into_iter().try_for_each(|sequence| self.add_sequence(sequence))?;
         let added = self.catalog.animations.iter().enumerate().skip(first);

@@ -29,6 +29,15 @@ pub struct PendingSet {
     frames: BTreeMap<Option<Direction>, BTreeMap<u64, FrameSprite>>,
     /// The finished sprite or animation for each facing.
     views: BTreeMap<Direction, View>,
+    /// For each facing that is an animation of its own, such as a tag, the name of that.
+    tags: BTreeMap<Direction, String>,
+}
+
+impl PendingSet {
+    /// Removes the facings that are made from animations which have been replaced.
+    pub fn remove_tags(&mut self, is_replaced: impl Fn(&String) -> bool) {
+        self.views.retain(|facing, _| !self.tags.get(facing).is_some_and(&is_replaced));
+    }
 }
 
 /// One facing of a set.
@@ -120,6 +129,7 @@ impl Resolver<'_> {
             is_in_catalog,
         };
         self.add_view(&member.set, facing, View { content, origin: tag.origin.clone(), settings });
+        self.sets.entry(member.set).or_default().tags.entry(facing).or_insert(tag.name.clone());
     }
 
     /// Adds a facing to a set, or reports it if the set already has that facing.
@@ -167,23 +177,14 @@ impl Resolver<'_> {
         let Some((animation, settings)) = self.build_animation(sequence, Some(set))? else {
             return Ok(());
         };
-        let listed =
-            self.listed.get(&animation.name).map(|&index| self.catalog.animations[index].clone());
-        match (facing, listed) {
-            (Some(facing), listed) => {
+        match facing {
+            Some(facing) => {
                 let origin = animation.origin.clone();
-                let content = match listed {
-                    Some(animation) => ViewContent::Animated {
-                        animation,
-                        numbers: Vec::new(),
-                        is_in_catalog: true,
-                    },
-                    None => ViewContent::Animated { animation, numbers, is_in_catalog: false },
-                };
+                let content = ViewContent::Animated { animation, numbers, is_in_catalog: false };
                 self.add_view(set, facing, View { content, origin, settings });
             }
-            (None, None) => self.catalog.animations.push(animation),
-            (None, Some(_)) => {}
+            None if self.listed.contains_key(&animation.name) => {}
+            None => self.catalog.animations.push(animation),
         }
         Ok(())
     }
@@ -192,7 +193,13 @@ impl Resolver<'_> {
     /// and reported otherwise.
     fn add_set(&mut self, name: String, drawn: BTreeMap<Direction, View>) -> Result<()> {
         let mut views = BTreeMap::new();
-        for (facing, view) in drawn {
+        for (facing, mut view) in drawn {
+            // An animation that the settings list under this facing's name takes its place.
+            if let Some(&index) = self.listed.get(&animation_name(&name, Some(facing))) {
+                let animation = self.catalog.animations[index].clone();
+                view.content =
+                    ViewContent::Animated { animation, numbers: Vec::new(), is_in_catalog: true };
+            }
             // Adds the settings that match the set's name, which may say to ignore this facing.
             // `note` keeps the keys for facing sets from being reported as unused.
             if let Some(settings) = self.matcher.named(&view.settings, &[&name])? {

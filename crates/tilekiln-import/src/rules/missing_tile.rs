@@ -62,7 +62,7 @@ pub fn blank_terrain(stem: &str) -> Diagnostic {
 pub fn former_piece(painted: &str, piece: &str) -> Diagnostic {
     Diagnostic::new(
         Rule::MissingTile,
-        format!("{painted}, which `{piece}` is no longer a piece for"),
+        format!("{painted}, but `{piece}` is no longer listed for that tile"),
         RESTORE,
     )
     .presuming_all_art()

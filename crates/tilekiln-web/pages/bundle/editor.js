@@ -2547,7 +2547,7 @@
       ...art.tiling.made_slopes ? [liftButton("Raise", 1), liftButton("Lower", -1)] : [],
       composed.length > 0 ? dimText(`Composed from other pieces: ${composed.join(", ")}.`) : "",
       dimText(
-        "Drag to paint; the right button erases, or turns Raise into Lower. Pan with the middle button, Shift or two fingers. By keyboard: the arrows, Space and Delete."
+        "Drag to paint; the right button does the opposite. Pan with the middle button, Shift or two fingers. By keyboard: the arrows, Space and Delete."
       )
     );
   }
@@ -2695,6 +2695,7 @@
     const close = button("close", () => showRefusal(""), "Close");
     byId("refusal").replaceChildren(...text ? [html("pre", {}, text), close] : []);
   }
+  addEventListener("hashchange", () => showRefusal(""));
   async function show(next) {
     if (state && next.at <= state.at) return;
     state = next;
@@ -3063,6 +3064,7 @@
         ({ changes: changes2 }) => changes2,
         () => untried
       );
+      element.closest("aside")?.querySelector("select")?.focus();
       edit(title, () => tried ?? untried, discard);
     }
     function update() {
@@ -3444,19 +3446,32 @@
     ["hexagonal", "Hexagons"],
     ["plain", "None: only pack the art"]
   ];
+  var TOPS = [
+    ["flat", "Flat"],
+    ["pointy", "Pointy"]
+  ];
   var unsaved2 = {};
   function gridView(art, chosenFile) {
     const { list, file, picture, placeholder } = choosePicture("grid", chosenFile);
     const known = state.has_settings ? state.settings.grid : query("likely grid", "likely_grid").value;
     const shape = unsaved2.shape ?? known?.shape ?? (state.has_settings && !known ? "plain" : "isometric");
     const tile = () => unsaved2.tile ?? known?.tile ?? [64, 32];
+    const top = unsaved2.top ?? known?.top ?? "flat";
+    const side = () => unsaved2.side ?? known?.side ?? Math.floor(tile()[top === "flat" ? 0 : 1] / 2);
+    const isHexagonal = shape === "hexagonal";
+    const hexagon = () => ({ tile: tile(), side: side(), top });
     const trial = trialPanel({
       title: "Change the grid",
       changes() {
-        if (!state.has_settings || !(unsaved2.shape || unsaved2.tile)) return [];
+        if (!state.has_settings || !(unsaved2.shape || unsaved2.tile || unsaved2.side !== void 0 || unsaved2.top))
+          return [];
         if (shape === "plain") return [keyChange(["grid"], null)];
         const shapeChange = unsaved2.shape ? [keyChange(["grid", "shape"], shape)] : [];
-        return [...shapeChange, keyChange(["grid", "tile"], tile())];
+        const keys = isHexagonal ? hexagon() : { tile: tile(), side: null, top: null };
+        return [
+          ...shapeChange,
+          ...Object.entries(keys).map(([key, value]) => keyChange(["grid", key], value))
+        ];
       },
       discard: () => unsaved2 = { corner: unsaved2.corner }
     });
@@ -3464,7 +3479,7 @@
       requestRepaint();
       trial.update();
     });
-    const hasSize = shape !== "plain" && (shape !== "hexagonal" || state.has_settings);
+    const hasSize = shape !== "plain";
     const panel2 = sidePanel(
       "grid",
       html("h2", {}, state.has_settings ? "The grid" : "Start with the size of a tile"),
@@ -3473,15 +3488,24 @@
         "Choose a picture of flat ground, and drag a box around the top of one tile. The arrow keys move the grid."
       ) : "",
       hasSize ? form.pair("Tile", { min: 2, max: 2048 }, tile, (value) => unsaved2.tile = value) : "",
+      isHexagonal ? menu("Top", TOPS, top, (value) => unsaved2.top = value) : "",
+      isHexagonal ? row(
+        "Side",
+        form.number("Side", { min: 0, max: 2048 }, side, (value) => unsaved2.side = value),
+        "px"
+      ) : "",
       state.settings.grid && art?.grid ? blockHeightRow(art.grid) : "",
       state.has_settings ? trial.element : div(
         "group",
-        mainButton("Write the settings", () => start(shape, tile))
+        mainButton(
+          "Write the settings",
+          () => start(hasSize ? { [shape]: isHexagonal ? hexagon() : tile() } : shape)
+        )
       )
     );
     if (!picture) return [div("split", list, placeholder, panel2)];
     const content = pictureContent(file, picture, "The picture. The arrow keys move the grid");
-    if (hasSize) addGrid(content, picture, shape, tile, form);
+    if (hasSize) addGrid(content, picture, () => drawnGrid(shape, hexagon()), tile, form);
     const viewport = new Viewport(content);
     return [
       div("bar", html("h2", {}, file), viewport.zoomControls()),
@@ -3496,8 +3520,7 @@
       "px high"
     );
   }
-  async function start(shape, tile) {
-    const grid = shape === "isometric" || shape === "square" ? { [shape]: tile() } : shape;
+  async function start(grid) {
     if (await act(
       () => ({ start: grid }),
       () => unsaved2 = {}
@@ -3505,17 +3528,24 @@
       location.hash = routeHash(state.questions > 0 ? "questions" : "sprites");
     }
   }
-  function addGrid(content, picture, shape, tile, form) {
+  function drawnGrid(shape, { tile: [width, height], side, top }) {
+    const [x, y, half] = [width / 2, height / 2, side / 2];
+    const grid = (steps, hexagon) => ({ steps, block_px: 0, hexagon: hexagon ?? null });
+    switch (shape === "hexagonal" ? top : shape) {
+      case "isometric":
+        return grid([[x, y], [-x, y]]);
+      case "flat":
+        return grid([[x + half, y], [0, height]], [[-half, -y], [half, -y], [x, 0], [half, y], [-half, y], [-x, 0]]);
+      case "pointy":
+        return grid([[width, 0], [x, y + half]], [[0, -y], [x, -half], [x, half], [0, y], [-x, half], [-x, -half]]);
+      default:
+        return grid([[width, 0], [0, height]]);
+    }
+  }
+  function addGrid(content, picture, currentGrid, tile, form) {
     content.paintGuides = (context) => {
       const [width, height] = tile();
-      const steps = shape === "isometric" ? [
-        [width / 2, height / 2],
-        [-width / 2, height / 2]
-      ] : [
-        [width, 0],
-        [0, height]
-      ];
-      const grid = { steps, block_px: 0, hexagon: null };
+      const grid = currentGrid();
       context.translate(...centreOf([...unsaved2.corner ?? [0, 0], width, height]));
       drawOutlines(context, "volume", gridLines(grid, [-2, -2], [5, 5]));
       drawOutlines(context, "halo", [floorCorners(grid, [0, 0])]);
@@ -3525,7 +3555,8 @@
       move(to) {
         const rect = draggedRect(from, to, picture.size);
         if (!rect) return;
-        const unit = shape === "isometric" ? 2 : 1;
+        const isSquare = currentGrid().steps.flat().filter((length) => length === 0).length === 2;
+        const unit = isSquare ? 1 : 2;
         const [width, height] = [rect[2], rect[3]].map(
           (side) => Math.max(2, unit * Math.round(side / unit))
         );
@@ -4496,7 +4527,8 @@ ${remedy.text}` : remedy.text;
   var cuts = /* @__PURE__ */ new Map();
   function sheetView(chosenFile) {
     const { list, file, picture, placeholder } = choosePicture("sheets", chosenFile);
-    const keys = file ? query("keys", { keys: { file } }).value : void 0;
+    const { value: keys, error } = file ? query("keys", { keys: { file } }) : {};
+    if (error) placeholder.replaceChildren(html("pre", { className: "dim" }, error));
     if (!picture || !keys) return [div("split", list, placeholder)];
     const keysText = JSON.stringify([keys.slice?.[0], keys.regions?.[0], keys.terrain?.[0]]);
     const known = cuts.get(file);
@@ -4522,6 +4554,7 @@ ${remedy.text}` : remedy.text;
       ([method]) => state.pieces || !["footprint", "terrain"].includes(method)
     );
     const panel2 = sidePanel("sheet", menu("Cut it", methods, cut.method, choose("method")));
+    if (keys.ignore?.[0]) panel2.append(dimText("The settings leave this file out of the build."));
     if (cut.method === "grids") panel2.append(...gridTool(cut, picture.size, content, form));
     if (cut.method === "rectangles") panel2.append(...rectangleTool(cut, picture.size, content, form));
     if (cut.method === "terrain") {
@@ -4807,7 +4840,7 @@ ${remedy.text}` : remedy.text;
     ["none", "Not at all: plain ground"],
     ["sides", "By their sides: roads"],
     ["corners", "By their corners: coasts"],
-    ["blob", "By both: 47 pieces"],
+    ["blob", "By both: streets and walls"],
     ["overlay", "As overlays: diagonals"]
   ];
   var newJoins = "none";
@@ -4887,10 +4920,26 @@ ${remedy.text}` : remedy.text;
         )
       );
     }
+    toolbar.append(...missingPieceButtons(name, table));
     return [
       toolbar,
       div("split", piecePanel(art, grid, name, table), resultPanel(art, grid, name, table))
     ];
+  }
+  function missingPieceButtons(name, table) {
+    return (
+      /** @type {const} */
+      ["pieces", "slopes"].flatMap(
+        (key) => Object.keys(table[key] ?? {}).filter((glob) => !own(state.pieces?.matches, glob)).map((glob) => {
+          const title = `Remove the missing ${glob}`;
+          return button(
+            title,
+            () => edit(title, [keyChange(["terrains", name, key, glob], null)]),
+            title
+          );
+        })
+      )
+    );
   }
   function usedNames({ pieces = {}, slopes = {} }) {
     return new Set(
@@ -4926,7 +4975,7 @@ ${remedy.text}` : remedy.text;
     }
     showCards();
     const markingButton = (label, value) => actionButton(label, () => marking = value, { ariaPressed: String(shownMarking === value) });
-    const hint = shownMarking === "raised" ? "Tick the flat pieces. On a slope, click each corner that is raised, or Shift-click one that is two blocks high." : "Click each dot where the terrain continues. Tick a piece that continues nowhere.";
+    const hint = shownMarking === "raised" ? "Tick the flat pieces. On a slope, click each corner that is raised. For a corner that is two blocks high, raise its neighbours and then Shift-click it." : "Click each dot where the terrain continues. Tick a piece that continues nowhere.";
     const bar = div(
       "bar",
       spriteSearchBox(showCards),
@@ -5048,6 +5097,8 @@ ${remedy.text}` : remedy.text;
     function showCards() {
       const matchesSearch = searchMatcher(preferences.search);
       const indices = art.sprites.findIndices((sprite) => matchesSearch(sprite));
+      const isTile = (index) => Number(art.sprites.roleAt(index) === "tile");
+      indices.sort((first, second) => isTile(first) - isTile(second));
       const cards = div("pictures");
       const options2 = { key: `themed:${preferences.search}`, container: cards, initialCount: 96 };
       results.replaceChildren(
@@ -5195,7 +5246,9 @@ ${remedy.text}` : remedy.text;
     if (!way) return;
     const { view, name } = currentRoute();
     const isPainting = view === "terrains" && !name && target instanceof Element && target.matches(".viewport");
+    const discard = document.querySelector(".trial:not([hidden]) [data-key=Discard]");
     if (isPainting) travelInPainting(way);
+    else if (way === "undo" && discard instanceof HTMLElement) discard.click();
     else act(() => way);
   }
   byId("status").before(historyButtons);

@@ -55,6 +55,8 @@ function showRefusal(text) {
   byId("refusal").replaceChildren(...(text ? [html("pre", {}, text), close] : []));
 }
 
+addEventListener("hashchange", () => showRefusal(""));
+
 /** @param {State} next */
 async function show(next) {
   if (state && next.at <= state.at) return;

@@ -26,9 +26,15 @@ const SHAPES = [
   ["plain", "None: only pack the art"],
 ];
 
+/** @type {MenuOption[]} */
+const TOPS = [
+  ["flat", "Flat"],
+  ["pointy", "Pointy"],
+];
+
 /**
  * What the user has chosen and not saved. `corner` is where the tile's bounding box starts on the picture.
- * @type {{ shape?: string, tile?: Pair, corner?: Pixel }}
+ * @type {{ shape?: string, tile?: Pair, side?: number, top?: string, corner?: Pixel }}
  */
 let unsaved = {};
 
@@ -46,14 +52,26 @@ export function gridView(art, chosenFile) {
     unsaved.shape ?? known?.shape ?? (state.has_settings && !known ? "plain" : "isometric");
   /** @type {() => Pair} */
   const tile = () => unsaved.tile ?? known?.tile ?? [64, 32];
+  const top = unsaved.top ?? known?.top ?? "flat";
+  const side = () => unsaved.side ?? known?.side ?? Math.floor(tile()[top === "flat" ? 0 : 1] / 2);
+  const isHexagonal = shape === "hexagonal";
+  const hexagon = () => ({ tile: tile(), side: side(), top });
 
   const trial = trialPanel({
     title: "Change the grid",
     changes() {
-      if (!state.has_settings || !(unsaved.shape || unsaved.tile)) return [];
+      if (
+        !state.has_settings ||
+        !(unsaved.shape || unsaved.tile || unsaved.side !== undefined || unsaved.top)
+      )
+        return [];
       if (shape === "plain") return [keyChange(["grid"], null)];
       const shapeChange = unsaved.shape ? [keyChange(["grid", "shape"], shape)] : [];
-      return [...shapeChange, keyChange(["grid", "tile"], tile())];
+      const keys = isHexagonal ? hexagon() : { tile: tile(), side: null, top: null };
+      return [
+        ...shapeChange,
+        ...Object.entries(keys).map(([key, value]) => keyChange(["grid", key], value)),
+      ];
     },
     discard: () => (unsaved = { corner: unsaved.corner }),
   });
@@ -62,8 +80,7 @@ export function gridView(art, chosenFile) {
     trial.update();
   });
 
-  // A first project's hexagons are measured from the art, since they have more to them than a size.
-  const hasSize = shape !== "plain" && (shape !== "hexagonal" || state.has_settings);
+  const hasSize = shape !== "plain";
   const panel = sidePanel(
     "grid",
     html("h2", {}, state.has_settings ? "The grid" : "Start with the size of a tile"),
@@ -76,18 +93,28 @@ export function gridView(art, chosenFile) {
     hasSize
       ? form.pair("Tile", { min: 2, max: 2048 }, tile, (value) => (unsaved.tile = value))
       : "",
+    isHexagonal ? menu("Top", TOPS, top, (value) => (unsaved.top = value)) : "",
+    isHexagonal
+      ? row(
+          "Side",
+          form.number("Side", { min: 0, max: 2048 }, side, (value) => (unsaved.side = value)),
+          "px",
+        )
+      : "",
     state.settings.grid && art?.grid ? blockHeightRow(art.grid) : "",
     state.has_settings
       ? trial.element
       : div(
           "group",
-          mainButton("Write the settings", () => start(shape, tile)),
+          mainButton("Write the settings", () =>
+            start(hasSize ? { [shape]: isHexagonal ? hexagon() : tile() } : shape),
+          ),
         ),
   );
   if (!picture) return [div("split", list, placeholder, panel)];
 
   const content = pictureContent(file, picture, "The picture. The arrow keys move the grid");
-  if (hasSize) addGrid(content, picture, shape, tile, form);
+  if (hasSize) addGrid(content, picture, () => drawnGrid(shape, hexagon()), tile, form);
   const viewport = new Viewport(content);
   return [
     div("bar", html("h2", {}, file), viewport.zoomControls()),
@@ -109,11 +136,9 @@ function blockHeightRow(grid) {
 
 /**
  * Writes the first settings, and goes on to the questions that they leave.
- * @param {string} shape
- * @param {() => Pair} tile
+ * @param {object | string} grid
  */
-async function start(shape, tile) {
-  const grid = shape === "isometric" || shape === "square" ? { [shape]: tile() } : shape;
+async function start(grid) {
   if (
     await act(
       () => ({ start: grid }),
@@ -125,28 +150,40 @@ async function start(shape, tile) {
 }
 
 /**
+ * Returns the geometry of a grid that is not yet in the settings.
+ * @param {string} shape
+ * @param {{ tile: Pair, side: number, top: string }} size
+ * @returns {Grid}
+ */
+function drawnGrid(shape, { tile: [width, height], side, top }) {
+  const [x, y, half] = [width / 2, height / 2, side / 2];
+  /** @type {(steps: Grid["steps"], hexagon?: Pixel[]) => Grid} */
+  const grid = (steps, hexagon) => ({ steps, block_px: 0, hexagon: hexagon ?? null });
+  // prettier-ignore
+  switch (shape === "hexagonal" ? top : shape) {
+    case "isometric":
+      return grid([[x, y], [-x, y]]);
+    case "flat":
+      return grid([[x + half, y], [0, height]], [[-half, -y], [half, -y], [x, 0], [half, y], [-half, y], [-x, 0]]);
+    case "pointy":
+      return grid([[width, 0], [x, y + half]], [[0, -y], [x, -half], [x, half], [0, y], [-x, half], [-x, -half]]);
+    default:
+      return grid([[width, 0], [0, height]]);
+  }
+}
+
+/**
  * Draws a grid over a picture, and lets a drag set its tile.
  * @param {ViewportContent} content
  * @param {Picture} picture
- * @param {string} shape
+ * @param {() => Grid} currentGrid
  * @param {() => Pair} tile
  * @param {LiveForm} form
  */
-function addGrid(content, picture, shape, tile, form) {
+function addGrid(content, picture, currentGrid, tile, form) {
   content.paintGuides = (context) => {
     const [width, height] = tile();
-    /** @type {Grid["steps"]} */
-    const steps =
-      shape === "isometric"
-        ? [
-            [width / 2, height / 2],
-            [-width / 2, height / 2],
-          ]
-        : [
-            [width, 0],
-            [0, height],
-          ];
-    const grid = { steps, block_px: 0, hexagon: null };
+    const grid = currentGrid();
     context.translate(...centreOf([...(unsaved.corner ?? [0, 0]), width, height]));
     drawOutlines(context, "volume", gridLines(grid, [-2, -2], [5, 5]));
     drawOutlines(context, "halo", [floorCorners(grid, [0, 0])]);
@@ -156,8 +193,12 @@ function addGrid(content, picture, shape, tile, form) {
     move(to) {
       const rect = draggedRect(from, to, picture.size);
       if (!rect) return;
-      // A diamond's tips must fall on whole pixels.
-      const unit = shape === "isometric" ? 2 : 1;
+      // The tips of a diamond or a hexagon must fall on whole pixels.
+      const isSquare =
+        currentGrid()
+          .steps.flat()
+          .filter((length) => length === 0).length === 2;
+      const unit = isSquare ? 1 : 2;
       const [width, height] = [rect[2], rect[3]].map((side) =>
         Math.max(2, unit * Math.round(side / unit)),
       );

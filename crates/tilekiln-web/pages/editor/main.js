@@ -71,7 +71,10 @@ function onKey(event) {
   const { view, name } = currentRoute();
   const isPainting =
     view === "terrains" && !name && target instanceof Element && target.matches(".viewport");
+  const discard = document.querySelector(".trial:not([hidden]) [data-key=Discard]");
   if (isPainting) travelInPainting(way);
+  // The latest change is the one that has not been saved.
+  else if (way === "undo" && discard instanceof HTMLElement) discard.click();
   else act(() => way);
 }
 

@@ -1,6 +1,6 @@
 // The Sheets tab, which cuts an image file into sprites.
 
-import { div, html } from "../shared/elements.js";
+import { dimText, div, html } from "../shared/elements.js";
 import { menu, sidePanel } from "../preview/controls.js";
 import { requestRepaint } from "../preview/updates.js";
 import { Viewport } from "../preview/viewport.js";
@@ -34,8 +34,9 @@ const cuts = new Map();
 /** @param {string} chosenFile */
 export function sheetView(chosenFile) {
   const { list, file, picture, placeholder } = choosePicture("sheets", chosenFile);
-  /** @type {KeysInEffect | undefined} */
-  const keys = file ? query("keys", { keys: { file } }).value : undefined;
+  /** @type {{ value?: KeysInEffect, error?: string }} */
+  const { value: keys, error } = file ? query("keys", { keys: { file } }) : {};
+  if (error) placeholder.replaceChildren(html("pre", { className: "dim" }, error));
   if (!picture || !keys) return [div("split", list, placeholder)];
 
   const keysText = JSON.stringify([keys.slice?.[0], keys.regions?.[0], keys.terrain?.[0]]);
@@ -66,6 +67,7 @@ export function sheetView(chosenFile) {
     ([method]) => state.pieces || !["footprint", "terrain"].includes(method),
   );
   const panel = sidePanel("sheet", menu("Cut it", methods, cut.method, choose("method")));
+  if (keys.ignore?.[0]) panel.append(dimText("The settings leave this file out of the build."));
   if (cut.method === "grids") panel.append(...gridTool(cut, picture.size, content, form));
   if (cut.method === "rectangles") panel.append(...rectangleTool(cut, picture.size, content, form));
   if (cut.method === "terrain") {

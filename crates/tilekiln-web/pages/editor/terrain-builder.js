@@ -33,7 +33,7 @@ const JOINS = [
   ["none", "Not at all: plain ground"],
   ["sides", "By their sides: roads"],
   ["corners", "By their corners: coasts"],
-  ["blob", "By both: 47 pieces"],
+  ["blob", "By both: streets and walls"],
   ["overlay", "As overlays: diagonals"],
 ];
 
@@ -133,10 +133,31 @@ function builder(art, grid, name, table) {
       ),
     );
   }
+  toolbar.append(...missingPieceButtons(name, table));
   return [
     toolbar,
     div("split", piecePanel(art, grid, name, table), resultPanel(art, grid, name, table)),
   ];
+}
+
+/**
+ * Creates a button for each line of `pieces` or `slopes` whose art is gone. Such a line has no card.
+ * @param {string} name
+ * @param {TerrainTable} table
+ */
+function missingPieceButtons(name, table) {
+  return /** @type {const} */ (["pieces", "slopes"]).flatMap((key) =>
+    Object.keys(table[key] ?? {})
+      .filter((glob) => !own(state.pieces?.matches, glob))
+      .map((glob) => {
+        const title = `Remove the missing ${glob}`;
+        return button(
+          title,
+          () => edit(title, [keyChange(["terrains", name, key, glob], null)]),
+          title,
+        );
+      }),
+  );
 }
 
 /**
@@ -192,7 +213,7 @@ function piecePanel(art, grid, name, table) {
     actionButton(label, () => (marking = value), { ariaPressed: String(shownMarking === value) });
   const hint =
     shownMarking === "raised"
-      ? "Tick the flat pieces. On a slope, click each corner that is raised, or Shift-click one that is two blocks high."
+      ? "Tick the flat pieces. On a slope, click each corner that is raised. For a corner that is two blocks high, raise its neighbours and then Shift-click it."
       : "Click each dot where the terrain continues. Tick a piece that continues nowhere.";
   const bar = div(
     "bar",

@@ -35,6 +35,9 @@ export function themeView(art, chosen) {
   function showCards() {
     const matchesSearch = searchMatcher(preferences.search);
     const indices = art.sprites.findIndices((sprite) => matchesSearch(sprite));
+    // A terrain has dozens of tiles that look alike, so they go last.
+    const isTile = (/** @type {number} */ index) => Number(art.sprites.roleAt(index) === "tile");
+    indices.sort((first, second) => isTile(first) - isTile(second));
     const cards = div("pictures");
     const options = { key: `themed:${preferences.search}`, container: cards, initialCount: 96 };
     results.replaceChildren(

@@ -54,6 +54,8 @@ export function trialPanel({ title, changes, discard, amend }) {
         ({ changes }) => changes,
         () => untried,
       );
+    // This panel is about to be hidden, so the keyboard's place moves to the controls above it.
+    element.closest("aside")?.querySelector("select")?.focus();
     edit(title, () => tried ?? untried, discard);
   }
 

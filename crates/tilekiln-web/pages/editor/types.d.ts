@@ -31,7 +31,13 @@ export interface State extends Run {
   pieces: PieceTerrains | null;
 }
 
-export type GridTable = { shape?: string; tile: Pair; block_px?: number };
+export type GridTable = {
+  shape?: string;
+  tile: Pair;
+  block_px?: number;
+  side?: number;
+  top?: string;
+};
 export type AnimationTable = { frames: string[]; frame_ms?: number | number[]; play?: string };
 export type ThemeTable = {
   tokens?: Record<string, string | string[] | undefined>;

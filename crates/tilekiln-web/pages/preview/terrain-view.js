@@ -127,7 +127,7 @@ function brushPanel(art, { state }) {
     ...(art.tiling.made_slopes ? [liftButton("Raise", 1), liftButton("Lower", -1)] : []),
     composed.length > 0 ? dimText(`Composed from other pieces: ${composed.join(", ")}.`) : "",
     dimText(
-      "Drag to paint; the right button erases, or turns Raise into Lower. Pan with the middle button, Shift or two fingers. By keyboard: the arrows, Space and Delete.",
+      "Drag to paint; the right button does the opposite. Pan with the middle button, Shift or two fingers. By keyboard: the arrows, Space and Delete.",
     ),
   );
 }

@@ -77,6 +77,17 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
+/// Converts a text's line endings to those of `model`, which an editor or Git may have changed.
+fn with_endings_of(model: &[u8], text: Vec<u8>) -> Vec<u8> {
+    let has_returns = model.contains(&b'\r');
+    match String::from_utf8(text) {
+        Ok(text) if has_returns && !text.contains('\r') => text.replace('\n', "\r\n").into(),
+        Ok(text) if !has_returns => text.replace("\r\n", "\n").into(),
+        Ok(text) => text.into(),
+        Err(binary) => binary.into_bytes(),
+    }
+}
+
 impl History {
     /// Reads the history that is kept in `folder`. A missing or damaged one is empty.
     pub fn open(folder: PathBuf) -> Self {
@@ -137,9 +148,20 @@ impl History {
             let (from, to) = if way == Way::Undo { (after, before) } else { (before, after) };
             let path = files.path_of(file);
             let current = path.as_ref().map_or(Ok(None), |path| read(path))?;
+            let is_text = !matches!(file, Editable::Art(_));
+            let is_broken =
+                is_text && current.as_ref().is_some_and(|text| !files.is_valid(file, text));
             let Some(after) =
                 path.ok().and_then(|_| self.rebased(file, [*from, *to], &current, files))
             else {
+                // The step is kept, since it may fit once the file is mended.
+                if is_broken {
+                    return Err(Error::usage(format!(
+                        "“{}” must wait, because its file has an error",
+                        step.title
+                    ))
+                    .help("mend that first"));
+                }
                 self.save()?;
                 let message = format!(
                     "“{}” is skipped, because what it changed has been changed again elsewhere",
@@ -174,7 +196,9 @@ impl History {
         if *current == from || *current == to {
             return Some(to);
         }
-        let merged = diffy::merge_bytes(&from?, current.as_ref()?, &to?).ok()?;
+        let current = current.as_ref()?;
+        let [from, to] = [from?, to?].map(|text| with_endings_of(current, text));
+        let merged = diffy::merge_bytes(&from, current, &to).ok()?;
         files.is_valid(file, &merged).then_some(Some(merged))
     }
 

@@ -8,7 +8,7 @@ use tilekiln_core::error::{Error, ErrorKind, Result};
 use tilekiln_core::picture::Values;
 use tilekiln_import::IdUse;
 use tilekiln_import::formats::read_image;
-use tilekiln_runtime::Size;
+use tilekiln_runtime::{Size, Top};
 use tilekiln_web::report;
 
 use super::change::Change;
@@ -64,7 +64,7 @@ enum Kind {
 enum Start {
     Isometric([u16; 2]),
     Square([u16; 2]),
-    Hexagonal,
+    Hexagonal { tile: [u16; 2], side: u16, top: Top },
     Plain,
 }
 
@@ -188,7 +188,14 @@ impl Editor {
         let grid = match grid {
             Start::Isometric(tile) => GridChoice::Isometric(size(tile)?),
             Start::Square(tile) => GridChoice::Square(size(tile)?),
-            Start::Hexagonal => GridChoice::Hexagonal,
+            Start::Hexagonal { tile, side, top } => {
+                let keys = format!(
+                    "shape = 'hexagonal'\ntile = {tile:?}\nside = {side}\ntop = {}",
+                    json!(top)
+                );
+                let settings = self.project.settings_from(&format!("[grid]\n{keys}"))?;
+                settings.grid.map_or(GridChoice::Plain, GridChoice::Exact)
+            }
             Start::Plain => GridChoice::Plain,
         };
         let text = init::inferred_settings(&self.pipeline, &self.project, grid)?;

@@ -36,6 +36,7 @@ pub fn choose(survey: &Survey, maps: &Maps, choice: GridChoice, draft: &mut Draf
                     .help("if they are on sheets or have a thickness, run `init --no-grid`, and add a `[grid]` with its `shape`, `tile`, `side` and `top`")
             })?)
         }
+        GridChoice::Exact(grid) => Some(grid),
         GridChoice::Plain => None,
         GridChoice::Infer if survey.sprites.is_empty() => None,
         GridChoice::Infer => match maps.grid() {

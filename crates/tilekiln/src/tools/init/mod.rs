@@ -59,6 +59,8 @@ pub enum GridChoice {
     Square(Size),
     /// The grid of hexagons that the sprites are drawn for.
     Hexagonal,
+    /// This grid.
+    Exact(Grid),
     /// No grid: the art is only packed into an atlas.
     Plain,
 }
