@@ -15,7 +15,9 @@ const [program, folder, option] = process.argv.slice(2);
 
 /** Returns a PNG with an amount added to one channel. */
 function recoloured(file, channel, amount) {
-  const picture = PNG.sync.read(fs.readFileSync(file));
+  const bytes = fs.readFileSync(file);
+  // Some files have bytes after their last chunk, which pngjs refuses.
+  const picture = PNG.sync.read(bytes.subarray(0, bytes.indexOf("IEND") + 8));
   for (let at = channel; at < picture.data.length; at += 4) picture.data[at] += amount;
   return PNG.sync.write(picture);
 }

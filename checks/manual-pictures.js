@@ -54,5 +54,5 @@ fs.copyFileSync(
 project.tilekiln("build");
 await page.setViewportSize({ width: 760, height: 800 });
 await page.goto(pathToFileURL(project.path("out/report.html")).href);
-await save("report", page.locator("article"));
+await save("report", page.locator("section:has(article)"));
 await browser.close();

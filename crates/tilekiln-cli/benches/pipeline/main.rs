@@ -235,6 +235,8 @@ fn save_to_output() {
     let [watched, unwatched] = [(); 2].map(|()| Studio::new(&settings));
     watched.import(&root.join("assets"));
     unwatched.import(&root.join("assets"));
+    // A first build adds ids to the lock, which `watch` would take for another save.
+    cold_build(&watched);
     cold_build(&unwatched);
 
     let mut command = Command::new(env!("CARGO_BIN_EXE_tilekiln"));

@@ -33,12 +33,14 @@ pub fn large_map() {
 }
 
 pub fn forty_maps() {
-    println!("forty maps of 200×200 cells and three full layers, in four themes");
+    println!("forty maps of 200×200 cells and two layers, in four themes");
     let (studio, mut rng) = (Studio::new(""), Rng::with_seed(0));
     studio.draw("s", &sheet(&vec![block(0); 256], 16));
     for number in 0..40 {
-        let layers = ["a", "b", "c"].map(|name| {
-            tile_layer(name, [200, 200], &Vec::from_iter((0..200 * 200).map(|_| rng.u32(1..=256))))
+        // The ground is full, and one cell in five has a thing on it.
+        let layers = [("ground", 1), ("things", 5)].map(|(name, rarity)| {
+            let tile = |_| if rng.u32(..rarity) == 0 { rng.u32(1..=256) } else { 0 };
+            tile_layer(name, [200, 200], &Vec::from_iter((0..200 * 200).map(tile)))
         });
         studio.write(
             &format!("assets/{number}.tmx"),

@@ -225,8 +225,8 @@ export interface Chunk {
 export interface Stamp {
   sprite: string;
   /** An animation that the map plays in place of the sprite. */
-  animation: Clip | null;
-  style: Style | null;
+  animation?: Clip;
+  style?: Style;
   /** The part of the sprite that is drawn, relative to its anchor, if it is a part of a hill. */
   outline?: Pixel[];
   /** An index into `Scene.layers`. */

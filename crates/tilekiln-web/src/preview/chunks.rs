@@ -60,7 +60,9 @@ type Step = [f64; 4];
 #[derive(Serialize)]
 struct Stamp<'a> {
     sprite: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
     animation: Option<&'a Animation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     style: Option<Style>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outline: Option<[[i16; 2]; 4]>,
