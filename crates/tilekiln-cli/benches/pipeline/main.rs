@@ -249,7 +249,10 @@ fn save_to_output() {
         15,
         || {
             recolour(&watched, "props/barrel");
-            timed(|| builds.next())
+            let time = timed(|| builds.next());
+            // That build records the new pixels in the lock, which starts another.
+            builds.next();
+            time
         },
         || {
             recolour(&unwatched, "props/barrel");
