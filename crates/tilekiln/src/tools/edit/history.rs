@@ -226,7 +226,7 @@ impl History {
                 (Some(new), _) => new.replace()?,
                 (None, Some(bytes)) => _ = create(&path, bytes)?,
                 (None, None) if before.is_some() => {
-                    fs::remove_file(&path).map_err(Error::io("remove", &path))?
+                    fs::remove_file(&path).map_err(Error::io("remove", &path))?;
                 }
                 (None, None) => {}
             }

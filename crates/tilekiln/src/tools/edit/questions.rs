@@ -122,7 +122,7 @@ impl Question {
         match &mut self.subject {
             Subject::Suggestion(settings) => *settings += &format!("{content}\n"),
             _ if content.starts_with('[') => {
-                self.subject = Subject::Suggestion(format!("{content}\n"))
+                self.subject = Subject::Suggestion(format!("{content}\n"));
             }
             _ => self.text += &format!(" {content}"),
         }
