@@ -21,7 +21,9 @@ export const skipWithoutCurrentTiled =
  */
 export function fractionDifferent(project, mapFile, name, { reach = 0 } = {}) {
   project.run(RASTERIZER, "--no-smoothing", mapFile, "tiled.png");
-  const ours = project.readImage(`out/default/maps/${name}.png`);
+  // A build draws no large map, so ask for the picture.
+  assert.equal(project.tilekiln("draw", name, project.path("out/ours.png")), 0);
+  const ours = project.readImage("out/ours.png");
   const theirs = project.readImage("tiled.png");
   assert.ok(Math.abs(ours.width - theirs.width) <= reach, `${ours.width} ${theirs.width}`);
   assert.ok(Math.abs(ours.height - theirs.height) <= reach, `${ours.height} ${theirs.height}`);
