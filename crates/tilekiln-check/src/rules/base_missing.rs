@@ -5,20 +5,64 @@
 use tilekiln_core::diagnostic::Diagnostic;
 use tilekiln_core::finding::Rule;
 use tilekiln_core::wording::{movement, position};
-use tilekiln_model::base::{Base, BaseDetection, BaseMode, BaseSettings, Edges};
+use tilekiln_model::base::{Base, BaseDetection, BaseMode, BaseSettings, Edges, hexagon};
 use tilekiln_model::config::{Key, MAX_FOOTPRINT};
-use tilekiln_runtime::{CanvasPoint, Footprint};
+use tilekiln_runtime::{CanvasPoint, Footprint, Grid, Top};
 
 use super::base_overhang::{levels_for, overhang};
-use crate::{BaseAnalysis, CheckContext};
+use crate::subject::About;
+use crate::{BaseAnalysis, CheckContext, Inspection};
 
 pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
-    context.check_bases(|analysis| {
+    let mut diagnostics = context.check_bases(|analysis| {
         if analysis.settings.mode != BaseMode::Full {
             return None;
         }
         describe(Rule::BaseMissing, analysis)
-    })
+    });
+    diagnostics.extend(hexagons_of_another_grid(context));
+    diagnostics
+}
+
+/// On a hexagonal grid, art with no hexagon passes as a prop. A wrong `[grid]` would so make props of
+/// all the ground, and this reports the hexagons that the art has instead.
+fn hexagons_of_another_grid(context: &CheckContext) -> Vec<Diagnostic> {
+    let inspections = &context.inspections;
+    let Some(grid) = context.settings.grid.filter(|grid| grid.is_hexagonal()) else {
+        return Vec::new();
+    };
+    if inspections.iter().any(|inspection| !inspection.hexagons.is_empty()) {
+        return Vec::new();
+    }
+    let mut ground = Vec::from_iter(inspections.iter().filter(|inspection| {
+        inspection.artwork.settings.base.mode == BaseMode::Full && !inspection.is_blank_cell()
+    }));
+    let art =
+        Vec::from_iter(ground.iter().map(|inspection| &*inspection.artwork.original.measurements));
+    let Some(drawn) = hexagon::infer_grid(&art, &[Top::Flat, Top::Pointy]) else {
+        return Vec::new();
+    };
+    ground.retain(|inspection| hexagon::has_base(&inspection.artwork.original.measurements, drawn));
+    if ground.len() < hexagon::MIN_AGREEING {
+        return Vec::new();
+    }
+
+    let top = |grid: Grid| if grid.top == Some(Top::Flat) { "flat" } else { "pointy" };
+    let shape = |grid: Grid| {
+        format!("{} px, with a {} top and sides of {} px", grid.tile, top(grid), grid.side)
+    };
+    let message = format!("the hexagon is {}; the grid's is {}", shape(drawn), shape(grid));
+    let help = format!(
+        "set `tile = {:?}`, `side = {}` and `top = \"{}\"` under `[grid]`, or set `base = \"free\"` if it is not ground",
+        <[i32; 2]>::from(drawn.tile),
+        drawn.side,
+        top(drawn)
+    );
+    let report = |inspection: &Inspection| {
+        Diagnostic::new(Rule::BaseMissing, message.clone(), help.clone())
+            .about(inspection, &inspection.artwork.original)
+    };
+    ground.into_iter().map(report).collect()
 }
 
 /// Says what was found instead of a whole base, and what to do. `None` if the base is whole.

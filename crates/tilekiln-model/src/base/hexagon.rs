@@ -14,7 +14,7 @@ const MAX_CLIPPED_DIVISOR: i32 = 5;
 /// At most one column in this many may be more than a pixel off the hexagon's outline.
 const COLUMNS_PER_STRAY: usize = 10;
 /// The fewest sprites that must show a hexagon for a grid to be inferred.
-const MIN_AGREEING: usize = 3;
+pub const MIN_AGREEING: usize = 3;
 
 /// The anchor of art that declares none. It is `None` if the art has no base, or no room for one.
 pub fn anchor(canvas: Size, settings: &BaseSettings, grid: Grid) -> Option<CanvasPoint> {

@@ -114,6 +114,24 @@ fn a_tile_as_large_as_its_canvas_fails_if_it_is_moved_and_a_tree_is_not_judged()
 }
 
 #[test]
+fn ground_that_is_drawn_for_other_hexagons_fails_and_the_advice_gives_their_grid() {
+    for (drawn, declared) in GRIDS.into_iter().zip(GRIDS.into_iter().cycle().skip(1)) {
+        let studio = Studio::new(&settings(declared));
+        studio.draw("tree", &solid(9, 70, RED));
+        assert_eq!(studio.draw("grass", &hexagon(drawn, |_| GREEN)).check().findings, []);
+        studio.draw("lava", &hexagon(drawn, |_| RED)).draw("sea", &hexagon(drawn, |_| BLUE));
+
+        let findings = studio.check().findings;
+        let rules = Vec::from_iter(findings.iter().map(|finding| finding.rule));
+        assert_eq!(rules, [Rule::BaseMissing; 3], "{drawn:?}");
+        let keys = Vec::from_iter(findings[0].help.split('`').skip(1).step_by(2).take(3));
+        studio.settings(&format!("[grid]\nshape = 'hexagonal'\n{}", keys.join("\n")));
+        let report = studio.check();
+        assert_eq!((report.findings, report.summary.verified), (vec![], 3));
+    }
+}
+
+#[test]
 fn init_measures_hexagons() {
     for grid in GRIDS {
         let studio = Studio::without_settings();
