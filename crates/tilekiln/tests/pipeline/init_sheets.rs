@@ -58,6 +58,15 @@ fn a_flat_strip_is_cut_or_asked_about_and_never_stands_on_many_cells() {
 }
 
 #[test]
+fn a_sheet_that_is_ruled_into_cells_is_asked_about() {
+    let mut ruled = RgbaImage::from_fn(97, 71, |x, _| if x % 29 == 0 { RED } else { CLEAR });
+    imageops::overlay(&mut ruled, &solid(20, 60, BLUE), 4, 9);
+    let done = initialised(with_houses().draw("hills", &ruled), GridChoice::Infer);
+    let question = done.questions.iter().find(|question| question.text.contains("may be sheets"));
+    assert!(question.unwrap().files.contains("hills.png"));
+}
+
+#[test]
 fn strips_alone_show_the_tile_with_or_without_footprints_in_their_names() {
     for stem in ["shed", "shed_1x1"] {
         let studio = Studio::without_settings();

@@ -85,9 +85,10 @@ pub fn judge(
     let is_plausible = cell.width <= MAX_CELL_ASPECT * cell.height
         && cell.height <= MAX_CELL_ASPECT * cell.width
         && (columns * rows) as usize <= MAX_FRAMES;
+    let is_ruled = across.is_ruled(canvas.height) || down.is_ruled(canvas.width);
     if is_plausible && (repeats_often || is_too_flat && on_grid.is_some()) {
         if columns * rows >= 2 * MIN_REPEATS { Verdict::Cells(cell) } else { Verdict::Likely(cell) }
-    } else if is_too_flat || width.is_some() {
+    } else if is_too_flat || width.is_some() || is_ruled {
         Verdict::Unsure
     } else {
         Verdict::Whole

@@ -7,6 +7,8 @@ use tilekiln_runtime::CanvasPoint;
 pub const MAX_CLEAN_CUT: u32 = 20;
 /// Cells are alike if their likeness is at least this percentage.
 const MIN_LIKENESS: u32 = 35;
+/// The fewest lines that rule a picture into cells.
+const MIN_RULES: usize = 2;
 
 /// A picture seen along one axis. A "line" is a column for the axis across, and a row for the axis
 /// down.
@@ -48,6 +50,13 @@ impl Profile {
             extent += fullest(before).max(fullest(after));
         }
         (100 * cut / extent.max(1)) as u32
+    }
+
+    /// Whether the picture is ruled into cells, as by several thin lines that are opaque for all of
+    /// their `length`.
+    pub fn is_ruled(&self, length: i32) -> bool {
+        let is_full = Vec::from_iter(self.ink.iter().map(|&ink| ink == length as u32));
+        is_full.windows(3).filter(|lines| *lines == [false, true, false]).count() >= MIN_RULES
     }
 
     /// Returns how much each cell of this length is like the next, as a percentage.
