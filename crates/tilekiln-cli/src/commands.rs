@@ -71,7 +71,11 @@ pub fn accept(
         ("removed", &result.removed),
     ];
     let counts = counts.map(|(kind, names)| format!("{} {kind}", names.len())).join(", ");
-    lines.push(printable(&format!("{}: {counts}. Commit it.", result.lock)));
+    lines.push(printable(&if result.has_changed {
+        format!("{}: {counts}. Commit it.", result.lock)
+    } else {
+        format!("{} is up to date.", result.lock)
+    }));
     Ok(Outcome { json: json!(result), lines, report: Some(result.report) })
 }
 

@@ -114,3 +114,17 @@ fn accept_takes_a_file_by_its_path_from_the_current_folder() {
     );
     assert_eq!(ran.json()["new"], serde_json::json!(["props/a"]));
 }
+
+#[test]
+fn accept_counts_no_blank_cell_and_asks_for_a_commit_only_if_the_lock_has_changed() {
+    let studio = Studio::new("[[assets]]\nmatch = 'sheet.png'\nslice = [4, 4]");
+    studio.draw("a", &solid(2, 2, BLUE)).draw("sheet", &padded(&solid(4, 4, RED), [0, 0, 8, 0]));
+    let first_line = || run(&studio, "accept").stdout.lines().next().unwrap().to_owned();
+    assert!(
+        first_line().ends_with(": 2 new, 0 renamed, 0 moved, 0 redrawn, 0 removed. Commit it.")
+    );
+    assert_eq!(first_line(), "config/tilekiln.lock is up to date.");
+    std::fs::remove_file(studio.path("assets/sheet.png")).unwrap();
+    studio.settings("");
+    assert!(first_line().ends_with(" 1 removed. Commit it."));
+}

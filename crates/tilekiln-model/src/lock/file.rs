@@ -54,18 +54,18 @@ impl Lock {
     }
 
     /// Replaces the file atomically, so that a reader never sees half of it. A symbolic link is
-    /// followed, and an unchanged file is not rewritten.
-    pub fn write(&self, path: &Path, _turn: &Turn) -> Result<()> {
+    /// followed, and an unchanged file is not rewritten. Returns whether the file has changed.
+    pub fn write(&self, path: &Path, _turn: &Turn) -> Result<bool> {
         let (text, target) = (self.text(), resolved(path));
         if fs::read(&target).is_ok_and(|old| old == text.as_bytes()) {
-            return Ok(());
+            return Ok(false);
         }
         let temporary = target.with_file_name(".tilekiln-new-lock");
         let result = write_and_rename(&text, &temporary, &target);
         if result.is_err() {
             _ = fs::remove_file(&temporary);
         }
-        result.map_err(Error::io("write", path))
+        result.map(|()| true).map_err(Error::io("write", path))
     }
 }
 

@@ -43,5 +43,6 @@ fn record(run: Run, answer: &Answer, turn: &Turn) -> Result<()> {
         return Err(Error::usage(answer.why_unused())
             .help("give names as findings show them, with no extension"));
     }
-    lines.added_to(&resolved.lock).write(&run.project.lock_file(), turn)
+    lines.added_to(&resolved.lock).write(&run.project.lock_file(), turn)?;
+    Ok(())
 }

@@ -36,12 +36,15 @@ pub struct Selection {
     pub theme: Option<String>,
 }
 
-/// What [`accept`] did. Each list has the names of sprites.
+/// What [`accept`] did. Each list has the names of sprites. A sheet's blank cells are recorded
+/// too, but are not listed as new or removed.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Accepted {
     /// The lock file's path, relative to the project root.
     pub lock: String,
+    /// Whether the lock file has changed, and so needs to be committed.
+    pub has_changed: bool,
     /// The sprites that had no entry in the lock file.
     pub new: Vec<String>,
     /// The sprites that the lock file had under another name.
@@ -85,8 +88,8 @@ pub fn accept(project: &Project, selection: &Selection) -> Result<Accepted> {
     }
     let turn = project.take_turn()?;
     let (lock, accepted) = pipeline.run(&settings, |run| new_lock(run, &run.scan()?, selection))?;
-    lock.write(&project.lock_file(), &turn)?;
-    Ok(Accepted { report: pipeline.check_again(&settings)?, ..accepted })
+    let has_changed = lock.write(&project.lock_file(), &turn)?;
+    Ok(Accepted { has_changed, report: pipeline.check_again(&settings)?, ..accepted })
 }
 
 /// Returns the lock with the selection approved, and what has changed. The report is left empty.
@@ -123,10 +126,11 @@ pub(super) fn new_lock(
     // Art that could not be loaded only seems gone, so then no entry is dropped.
     let may_drop = !selection.only_new && !resolved.may_lack_art();
     for entry in gone {
-        if may_drop && selector.selects_entry(entry) {
-            push_once(&mut accepted.removed, &entry.sprite);
-        } else {
+        let was_blank = entry.underside.0.is_empty();
+        if !may_drop || !selector.selects_entry(entry) {
             entries.push(entry.clone());
+        } else if !was_blank {
+            push_once(&mut accepted.removed, &entry.sprite);
         }
     }
     // Map editor ids don't depend on what is approved, so all are recorded, whatever the selection.
@@ -157,6 +161,7 @@ impl Accepted {
     /// Adds the sprite to the list for its kind of change, if it has changed.
     fn count(&mut self, Comparison { picture, accepted, motion }: &Comparison, is_approved: bool) {
         let list = match (accepted, motion) {
+            (None, _) if picture.art.is_blank() => return,
             (None, _) => &mut self.new,
             (_, Motion::Moved(_)) if is_approved => &mut self.moved,
             (_, Motion::Redrawn) if is_approved => &mut self.redrawn,
