@@ -128,6 +128,26 @@ fn a_change_from_elsewhere_is_never_overwritten_by_an_edit_or_by_an_undo() {
 }
 
 #[test]
+fn an_edit_is_undone_after_the_line_before_it_has_been_changed_by_hand() {
+    let settings = "[[assets]]\nsprites = 'wall'\nmargin = 0\n";
+    let studio = studio(settings);
+    let mut editor = open(&studio);
+    edit(&mut editor, &height("wall", 2)).unwrap();
+    studio.settings(&studio.read(SETTINGS).replace("margin = 0", "margin = 1"));
+    ask(&mut editor, json!("undo")).unwrap();
+    assert_eq!(studio.read(SETTINGS), settings.replace("margin = 0", "margin = 1"));
+}
+
+#[test]
+fn a_table_gets_its_header_before_the_tables_within_it() {
+    let inner = "# Wood.\n[themes.night.tokens]\n";
+    assert_eq!(
+        edited(inner, &[key(&["themes", "night", "multiply"], json!("#8890c8"))]),
+        format!("[themes.night]\nmultiply = \"#8890c8\"\n\n{inner}")
+    );
+}
+
+#[test]
 fn an_edit_that_would_break_the_settings_or_name_a_folder_is_refused_with_the_reason() {
     let studio = studio(ISO);
     let mut editor = open(&studio);

@@ -14,6 +14,7 @@ use tilekiln_core::error::{Error, Result};
 use tilekiln_core::paths::displayed;
 use tilekiln_model::lock::Turn;
 
+use super::merge::merge;
 use crate::tools::write::{Scratch, create};
 
 /// How many changes can be undone.
@@ -198,7 +199,7 @@ impl History {
         }
         let current = current.as_ref()?;
         let [from, to] = [from?, to?].map(|text| with_endings_of(current, text));
-        let merged = diffy::merge_bytes(&from, current, &to).ok()?;
+        let merged = merge(&from, [current, &to])?;
         files.is_valid(file, &merged).then_some(Some(merged))
     }
 

@@ -8,6 +8,7 @@ mod change;
 mod document;
 mod history;
 mod listing;
+mod merge;
 mod questions;
 mod reach;
 mod request;

@@ -58,3 +58,16 @@ pub fn end_of_paragraph(text: &str, position: usize) -> usize {
         }
     }
 }
+
+/// Returns the start of the line at `position`, or of the comments that lead up to it.
+pub fn start_of_comments(text: &str, position: usize) -> usize {
+    let mut start = line_start(text, position);
+    while start > line_start(text, 0) {
+        let previous = line_start(text, start - 1);
+        if !text[previous..start].trim_start().starts_with('#') {
+            break;
+        }
+        start = previous;
+    }
+    start
+}

@@ -13,7 +13,7 @@ use std::ops::Range;
 use tilekiln_core::error::{Error, Result};
 
 use headers::{has_header, tables_text};
-use lines::{delete, end_of_paragraph, indent, line_end, line_start};
+use lines::{delete, end_of_paragraph, indent, line_end, line_start, start_of_comments};
 use outline::{Entry, Outline};
 use value::dotted;
 
@@ -239,8 +239,16 @@ impl Document {
         )
     }
 
-    /// Writes a table under a header, after the tables that are most closely related to it.
+    /// Writes a table under a header. It goes before the tables within it, or else after those that
+    /// are most closely related to it.
     fn add_tables(&mut self, path: &[Step], value: &Value) -> Result<()> {
+        let tables = tables_text(path, value).join("\n\n");
+        if let Some(inner) =
+            self.outline.containers.iter().find(|other| other.path.starts_with(path))
+        {
+            let start = start_of_comments(&self.text, inner.span.start);
+            return self.splice(start..start, &format!("{tables}\n\n"));
+        }
         let shared = |other: &[Step]| path.iter().zip(other).take_while(|(a, b)| a == b).count();
         let headers =
             self.outline.containers.iter().enumerate().filter(|(_, header)| !header.is_inline);
@@ -252,7 +260,6 @@ impl Document {
             }
             _ => self.text.trim_end_matches(['\r', '\n']).len(),
         };
-        let tables = tables_text(path, value).join("\n\n");
         let is_first = end == line_start(&self.text, 0);
         let ending = if end == self.text.len() { "\n" } else { "" };
         self.splice(end..end, &format!("{}{tables}{ending}", if is_first { "" } else { "\n\n" }))
