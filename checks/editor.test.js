@@ -219,6 +219,8 @@ testInBothBrowsers(
     ]);
     await press(page, "Fix this file", page.locator("article", { hasText: "one/tile" }));
     await waitForText(page, "#status", "1 error");
+    await settle(page);
+    assert.ok(await page.evaluate(() => Boolean(document.activeElement.closest("main"))));
     assert.deepEqual(fs.readFileSync(project.path("assets/two/tile.png")), before);
 
     fs.rmSync(project.path("assets/two"), { recursive: true });

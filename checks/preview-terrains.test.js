@@ -154,7 +154,7 @@ testInBothBrowsers(
     await assertPainted(page, project, cells);
     await page.keyboard.press("Control+z");
     await assertPainted(page, project, cells.slice(0, 1));
-    await clickButton(page, "Redo");
+    await clickButton(page, "Redo painting");
     await assertPainted(page, project, cells);
   },
 );
@@ -248,7 +248,7 @@ testInBothBrowsers(
     await clickButton(page, "Lower");
     await page.mouse.click(...(await cellInWindow(page, 5, 5, 32)));
     assert.equal(await profile(), "011110");
-    await clickButton(page, "Undo");
+    await clickButton(page, "Undo painting");
     assert.equal(await profile(), "012210");
   },
 );

@@ -37,6 +37,9 @@
     const { focus } = uiState;
     if (!focus) return;
     const element = elements.get(focus.key);
+    if (!element && document.activeElement === document.body) {
+      document.querySelector("main")?.focus({ preventScroll: true });
+    }
     if (!element || element === document.activeElement) return;
     element.focus({ preventScroll: true });
     if (element instanceof HTMLInputElement && focus.selection) {
@@ -2511,8 +2514,12 @@
     }
     return div(
       "group",
-      actionButton("Undo", () => painting.undo(), { ariaDisabled: String(state2.undos.length === 0) }),
-      actionButton("Redo", () => painting.redo(), { ariaDisabled: String(state2.redos.length === 0) }),
+      actionButton("Undo painting", () => painting.undo(), {
+        ariaDisabled: String(state2.undos.length === 0)
+      }),
+      actionButton("Redo painting", () => painting.redo(), {
+        ariaDisabled: String(state2.redos.length === 0)
+      }),
       actionButton("Clear", clear)
     );
   }
@@ -4525,7 +4532,7 @@ ${remedy.text}` : remedy.text;
     ["terrain", "As a terrain"]
   ];
   var cuts = /* @__PURE__ */ new Map();
-  function sheetView(chosenFile) {
+  function sheetView(art, chosenFile) {
     const { list, file, picture, placeholder } = choosePicture("sheets", chosenFile);
     const { value: keys, error } = file ? query("keys", { keys: { file } }) : {};
     if (error) placeholder.replaceChildren(html("pre", { className: "dim" }, error));
@@ -4555,6 +4562,9 @@ ${remedy.text}` : remedy.text;
     );
     const panel2 = sidePanel("sheet", menu("Cut it", methods, cut.method, choose("method")));
     if (keys.ignore?.[0]) panel2.append(dimText("The settings leave this file out of the build."));
+    if (cut.method === "whole" && art?.maps.length) {
+      panel2.append(dimText("If this is the tileset of a map, the map cuts it. Leave it as it is."));
+    }
     if (cut.method === "grids") panel2.append(...gridTool(cut, picture.size, content, form));
     if (cut.method === "rectangles") panel2.append(...rectangleTool(cut, picture.size, content, form));
     if (cut.method === "terrain") {
@@ -5005,6 +5015,8 @@ ${remedy.text}` : remedy.text;
       const count = slots.filter((slot) => slot.state === state2).length;
       return count > 0 ? [html("span", { className: state2 }, `${count} ${state2}`)] : [];
     });
+    const slopes = Object.keys(table.slopes ?? {}).length;
+    if (slopes > 0) counts.push(html("span", { className: "drawn" }, pluralize(slopes, "slope")));
     const strip = withKey("slots", div("slots", ...tiles));
     const summary = div("bar slot-counts", ...counts);
     if (art.tiling.terrains.length === 0) {
@@ -5262,7 +5274,7 @@ ${remedy.text}` : remedy.text;
     views: {
       grid: gridView,
       questions: questionsView,
-      sheets: (_, file) => sheetView(file),
+      sheets: sheetView,
       sprites: withArt(galleryEditor),
       sprite: withArt((art, name) => spriteView(art, name, placementEditor)),
       pattern: patternView,

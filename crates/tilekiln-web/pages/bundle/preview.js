@@ -37,6 +37,9 @@
     const { focus } = uiState;
     if (!focus) return;
     const element = elements.get(focus.key);
+    if (!element && document.activeElement === document.body) {
+      document.querySelector("main")?.focus({ preventScroll: true });
+    }
     if (!element || element === document.activeElement) return;
     element.focus({ preventScroll: true });
     if (element instanceof HTMLInputElement && focus.selection) {
@@ -2532,8 +2535,12 @@
     }
     return div(
       "group",
-      actionButton("Undo", () => painting.undo(), { ariaDisabled: String(state.undos.length === 0) }),
-      actionButton("Redo", () => painting.redo(), { ariaDisabled: String(state.redos.length === 0) }),
+      actionButton("Undo painting", () => painting.undo(), {
+        ariaDisabled: String(state.undos.length === 0)
+      }),
+      actionButton("Redo painting", () => painting.redo(), {
+        ariaDisabled: String(state.redos.length === 0)
+      }),
       actionButton("Clear", clear)
     );
   }

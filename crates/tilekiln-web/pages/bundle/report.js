@@ -37,6 +37,9 @@
     const { focus } = uiState;
     if (!focus) return;
     const element = elements.get(focus.key);
+    if (!element && document.activeElement === document.body) {
+      document.querySelector("main")?.focus({ preventScroll: true });
+    }
     if (!element || element === document.activeElement) return;
     element.focus({ preventScroll: true });
     if (element instanceof HTMLInputElement && focus.selection) {

@@ -89,7 +89,7 @@ startApp({
   views: {
     grid: gridView,
     questions: questionsView,
-    sheets: (_, file) => sheetView(file),
+    sheets: sheetView,
     sprites: withArt(galleryEditor),
     sprite: withArt((art, name) => spriteView(art, name, placementEditor)),
     pattern: patternView,

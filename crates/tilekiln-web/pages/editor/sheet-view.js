@@ -12,6 +12,7 @@ import { gridTool, newGrid, rectangleTool } from "./sheet-tools.js";
 import { trialPanel } from "./trial.js";
 
 /** @import { Pair } from "../shared/types.js" */
+/** @import { Art } from "../preview/art.js" */
 /** @import { MenuOption } from "../preview/types.js" */
 /** @import { Cut, Keys, KeysInEffect } from "./types.js" */
 
@@ -31,8 +32,11 @@ const METHODS = [
  */
 const cuts = new Map();
 
-/** @param {string} chosenFile */
-export function sheetView(chosenFile) {
+/**
+ * @param {Art | undefined} art
+ * @param {string} chosenFile
+ */
+export function sheetView(art, chosenFile) {
   const { list, file, picture, placeholder } = choosePicture("sheets", chosenFile);
   /** @type {{ value?: KeysInEffect, error?: string }} */
   const { value: keys, error } = file ? query("keys", { keys: { file } }) : {};
@@ -68,6 +72,9 @@ export function sheetView(chosenFile) {
   );
   const panel = sidePanel("sheet", menu("Cut it", methods, cut.method, choose("method")));
   if (keys.ignore?.[0]) panel.append(dimText("The settings leave this file out of the build."));
+  if (cut.method === "whole" && art?.maps.length) {
+    panel.append(dimText("If this is the tileset of a map, the map cuts it. Leave it as it is."));
+  }
   if (cut.method === "grids") panel.append(...gridTool(cut, picture.size, content, form));
   if (cut.method === "rectangles") panel.append(...rectangleTool(cut, picture.size, content, form));
   if (cut.method === "terrain") {

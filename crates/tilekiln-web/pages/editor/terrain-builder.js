@@ -2,7 +2,7 @@
 
 import { button, dimText, div, html } from "../shared/elements.js";
 import { paginate } from "../shared/lists.js";
-import { searchMatcher } from "../shared/text.js";
+import { pluralize, searchMatcher } from "../shared/text.js";
 import { withKey } from "../shared/ui-state.js";
 import {
   actionButton,
@@ -256,6 +256,8 @@ function resultPanel(art, grid, name, table) {
     const count = slots.filter((slot) => slot.state === state).length;
     return count > 0 ? [html("span", { className: state }, `${count} ${state}`)] : [];
   });
+  const slopes = Object.keys(table.slopes ?? {}).length;
+  if (slopes > 0) counts.push(html("span", { className: "drawn" }, pluralize(slopes, "slope")));
   const strip = withKey("slots", div("slots", ...tiles));
   const summary = div("bar slot-counts", ...counts);
   if (art.tiling.terrains.length === 0) {

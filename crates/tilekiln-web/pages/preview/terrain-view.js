@@ -81,8 +81,12 @@ function editButtons(painting) {
   }
   return div(
     "group",
-    actionButton("Undo", () => painting.undo(), { ariaDisabled: String(state.undos.length === 0) }),
-    actionButton("Redo", () => painting.redo(), { ariaDisabled: String(state.redos.length === 0) }),
+    actionButton("Undo painting", () => painting.undo(), {
+      ariaDisabled: String(state.undos.length === 0),
+    }),
+    actionButton("Redo painting", () => painting.redo(), {
+      ariaDisabled: String(state.redos.length === 0),
+    }),
     actionButton("Clear", clear),
   );
 }

@@ -50,6 +50,10 @@ export function restoreUiState() {
   const { focus } = uiState;
   if (!focus) return;
   const element = elements.get(focus.key);
+  if (!element && document.activeElement === document.body) {
+    // The control is gone, as a button is once it has mended its finding.
+    document.querySelector("main")?.focus({ preventScroll: true });
+  }
   if (!element || element === document.activeElement) return;
   element.focus({ preventScroll: true });
   if (element instanceof HTMLInputElement && focus.selection) {
