@@ -146,7 +146,7 @@ test("a name is found with its file's extension, or typed into the address, and 
   await page.locator("a.card", { hasText: "props/barrel" }).press("Enter");
   await waitForText(page, "aside", "tilekiln edit");
   await page.goBack();
-  await waitForText(page, ":focus", "props/barrel");
+  await waitForText(page, "a:focus", "props/barrel");
 });
 
 test("a change of zoom keeps the first card in view, and Pages returns to a result", async (t) => {

@@ -205,8 +205,12 @@ test("a build that arrives during a stroke is shown when the stroke ends", async
   await page.mouse.move(...(await cellInWindow(page, 3, 3)));
   await page.mouse.down();
   project.writeSprite("terrains/added", project.readImage("assets/terrains/wood.png"));
+  const isLoaded = page.waitForResponse(/preview\.data\.js/);
   project.build();
-  for (let poll = 0; poll < 3; poll++) await page.waitForRequest(/latest-run/);
+  await isLoaded;
+  // This is time for the page to show the build, which it must not do yet.
+  await page.waitForTimeout(500);
+  assert.equal(await page.getByRole("button", { name: "terrains/added" }).count(), 0);
   await page.mouse.move(...(await cellInWindow(page, 3, 5)));
   await page.mouse.up();
   await page.getByRole("button", { name: "terrains/added" }).waitFor();

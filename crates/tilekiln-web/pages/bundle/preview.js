@@ -2687,7 +2687,7 @@
     if (currentRoute().view !== "pages") forgetCentredSprite();
     render();
     focusByUrl.set(oldURL, uiState.focus);
-    if (document.activeElement !== document.body) return;
+    if (!document.activeElement?.matches("body, #view")) return;
     byId("view").focus();
     uiState.focus = focusByUrl.get(newURL);
     restoreUiState();

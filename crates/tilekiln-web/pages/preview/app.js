@@ -205,8 +205,8 @@ function onNavigate({ oldURL, newURL }) {
   if (currentRoute().view !== "pages") forgetCentredSprite();
   render();
   focusByUrl.set(oldURL, uiState.focus);
-  // The focus falls back to the body when the focused element was part of the old view.
-  if (document.activeElement !== document.body) return;
+  // The focus falls back to one of these when the focused element was part of the old view.
+  if (!document.activeElement?.matches("body, #view")) return;
   byId("view").focus();
   uiState.focus = focusByUrl.get(newURL);
   restoreUiState();
