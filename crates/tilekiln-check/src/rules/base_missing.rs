@@ -24,8 +24,8 @@ pub fn check(context: &CheckContext) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// On a hexagonal grid, art with no hexagon passes as a prop. A wrong `[grid]` would so make props of
-/// all the ground, and this reports the hexagons that the art has instead.
+/// Reports ground that is drawn for other hexagons than those of `[grid]`. Art that lacks the grid's
+/// hexagon passes as a prop, so without this check a wrong `[grid]` would give no finding.
 fn hexagons_of_another_grid(context: &CheckContext) -> Vec<Diagnostic> {
     let inspections = &context.inspections;
     let Some(grid) = context.settings.grid.filter(|grid| grid.is_hexagonal()) else {
@@ -47,7 +47,7 @@ fn hexagons_of_another_grid(context: &CheckContext) -> Vec<Diagnostic> {
         return Vec::new();
     }
 
-    let top = |grid: Grid| if grid.top == Some(Top::Flat) { "flat" } else { "pointy" };
+    let top = |grid: Grid| grid.top.map_or("", Top::name);
     let shape = |grid: Grid| {
         format!("{} px, with a {} top and sides of {} px", grid.tile, top(grid), grid.side)
     };

@@ -28,6 +28,16 @@ pub enum Top {
     Pointy,
 }
 
+impl Top {
+    /// The top's name in `tilekiln.toml` and `manifest.json`, such as `flat`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Flat => "flat",
+            Self::Pointy => "pointy",
+        }
+    }
+}
+
 /// A way to number the hexagons or the diamonds of a rectangular map by column and row, as editors
 /// store them. Every other column, or every other row, is shifted by half a tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

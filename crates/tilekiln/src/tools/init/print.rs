@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use tilekiln_core::wording::{counted, first_few};
 use tilekiln_model::config::writing::{comment, literal, quoted, section, wrapped};
-use tilekiln_runtime::{Grid, Top};
+use tilekiln_runtime::Grid;
 
 use super::draft::{Draft, DraftSection, Hint, UNSURE};
 use super::pieces::PieceTerrain;
@@ -90,13 +90,9 @@ pub fn summary(draft: &Draft) -> String {
 
 fn grid_text(grid: Grid) -> String {
     let (shape, tile) = (grid.shape.name(), <[i32; 2]>::from(grid.tile));
-    let hexagon = grid.top.map_or(String::new(), |top| {
-        format!(
-            "side = {}\ntop = \"{}\"\n",
-            grid.side,
-            if top == Top::Flat { "flat" } else { "pointy" }
-        )
-    });
+    let hexagon = grid
+        .top
+        .map_or(String::new(), |top| format!("side = {}\ntop = \"{}\"\n", grid.side, top.name()));
     format!("[grid]\nshape = \"{shape}\"\ntile = {tile:?}\n{hexagon}")
 }
 
