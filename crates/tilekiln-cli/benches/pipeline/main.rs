@@ -47,7 +47,8 @@ fn main() {
     renames();
     themes();
     maps::large_map();
-    maps::forty_maps();
+    maps::forty_maps(&[("ground", 1), ("things", 5)]);
+    maps::forty_maps(&[("a", 1), ("b", 1), ("c", 1)]);
     save_to_output();
 }
 
@@ -250,7 +251,8 @@ fn save_to_output() {
         || {
             recolour(&watched, "props/barrel");
             let time = timed(|| builds.next());
-            // That build records the new pixels in the lock, which starts another.
+            // The timed build writes the sprite's new pixels to the lock. `watch` sees the lock change
+            // and builds again, so wait for that second build before the next round.
             builds.next();
             time
         },

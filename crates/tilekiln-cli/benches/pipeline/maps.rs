@@ -32,19 +32,19 @@ pub fn large_map() {
     println!("  peak memory: {}", peak_megabytes(&build(&studio)));
 }
 
-pub fn forty_maps() {
-    println!("forty maps of 200×200 cells and two layers, in four themes");
+/// Each layer has a name and a rarity: one cell in that many has a tile.
+pub fn forty_maps(layers: &[(&str, u32)]) {
+    println!("forty maps of 200×200 cells, in four themes, with the layers {layers:?}");
     let (studio, mut rng) = (Studio::new(""), Rng::with_seed(0));
     studio.draw("s", &sheet(&vec![block(0); 256], 16));
     for number in 0..40 {
-        // The ground is full, and one cell in five has a thing on it.
-        let layers = [("ground", 1), ("things", 5)].map(|(name, rarity)| {
+        let layers = String::from_iter(layers.iter().map(|&(name, rarity)| {
             let tile = |_| if rng.u32(..rarity) == 0 { rng.u32(1..=256) } else { 0 };
             tile_layer(name, [200, 200], &Vec::from_iter((0..200 * 200).map(tile)))
-        });
+        }));
         studio.write(
             &format!("assets/{number}.tmx"),
-            tmx([200, 200], &(TILESET.to_owned() + &layers.concat())),
+            tmx([200, 200], &(TILESET.to_owned() + &layers)),
         );
     }
     let themes = "themes = { a.saturation = 0, b.saturation = 30, c.saturation = 60 }";
