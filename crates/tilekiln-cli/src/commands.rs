@@ -71,11 +71,12 @@ pub fn accept(
         ("removed", &result.removed),
     ];
     let counts = counts.map(|(kind, names)| format!("{} {kind}", names.len())).join(", ");
-    lines.push(printable(&if result.has_changed {
+    let outcome = if result.has_changed {
         format!("{}: {counts}. Commit it.", result.lock)
     } else {
         format!("{} is up to date.", result.lock)
-    }));
+    };
+    lines.push(printable(&outcome));
     Ok(Outcome { json: json!(result), lines, report: Some(result.report) })
 }
 

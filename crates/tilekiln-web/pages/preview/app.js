@@ -205,7 +205,7 @@ function onNavigate({ oldURL, newURL }) {
   if (currentRoute().view !== "pages") forgetCentredSprite();
   render();
   focusByUrl.set(oldURL, uiState.focus);
-  // The focus falls back to one of these when the focused element was part of the old view.
+  // If the focused element was part of the old view, the focus is now on the body or the view.
   if (!document.activeElement?.matches("body, #view")) return;
   byId("view").focus();
   uiState.focus = focusByUrl.get(newURL);

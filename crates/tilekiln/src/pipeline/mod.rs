@@ -54,8 +54,8 @@ pub struct Pipeline {
     project: Project,
     threads: ThreadPool,
     store: Store,
-    /// Whether builds are one-off or part of a watch session. A report or preview that is open in a
-    /// browser is told which.
+    /// Whether more builds will follow, as under `tilekiln watch`. A report or preview that is open
+    /// in a browser is told, so that it knows how often to look for them.
     purpose: Purpose,
     /// The output folder according to the last settings file that was read.
     last_out: Option<PathBuf>,
@@ -82,7 +82,7 @@ impl Pipeline {
         })
     }
 
-    /// Marks builds as part of a watch session, so that an open report or preview expects more.
+    /// Tells an open report or preview that more builds will follow, as under `tilekiln watch`.
     #[cfg(feature = "tools")]
     #[must_use]
     pub fn watching(self) -> Self {
